@@ -1,0 +1,88 @@
+//! The classic grey fBm image, and the marble and wood made from it.
+
+use flowfield::prelude::*;
+
+choice! {
+    pub enum Style { Clouds = "clouds", Marble = "marble", Wood = "wood" }
+}
+
+params! {
+    pub struct Params {
+        /// Clouds are the noise itself. Marble and wood are stripes and rings that it bends.
+        style: Style = Style::Clouds;
+        /// Smaller values give larger clouds.
+        scale: f32 = 0.0125, 0.0005..=0.05, log;
+        /// How quickly the clouds blow by.
+        drift: Drift = 0.004, 0.0..=0.05;
+        /// The kind of noise. Simplex is busier, and p5 is blockier.
+        basis: Basis = Basis::Perlin;
+        /// More octaves add ever finer detail.
+        octaves: u32 = 4, 1..=16;
+        /// How strong the fine detail is.
+        falloff: f32 = 0.5, 0.0..=1.0;
+        /// The colours, from low to high. With gray, the level is the noise, as in a height map.
+        palette: Palette = "gray";
+        /// Gives marble and wood their own colours instead of the palette's.
+        natural: bool = true;
+    }
+}
+
+pub struct Clouds;
+
+impl Sketch for Clouds {
+    const NAME: &str = "clouds";
+    const DESCRIPTION: &str = "The classic grey fBm image, and the marble and wood made from it";
+    const CANVAS: [u32; 2] = [640, 480];
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).slide(p.drift);
+        let palette = match p.style {
+            Style::Marble if p.natural => {
+                Palette::new([0x39404d, 0xa9adb3, 0xe3e1dc, 0xf6f3ec].map(Color::hex))
+            }
+            Style::Wood if p.natural => {
+                Palette::new([0xe0b47c, 0xcf9a5e, 0xb0733d, 0x62351a].map(Color::hex))
+            }
+            _ => p.palette.clone(),
+        };
+        canvas.shade(|patch| {
+            let values = match p.style {
+                Style::Clouds => patch.noise(&noise, p.scale),
+                Style::Marble => {
+                    let billows =
+                        patch.noise(&noise.clone().fractal(Fractal::Billow), p.scale * 0.45);
+                    let vein =
+                        |(at, n): (Point, f32)| at.dot(Point::new(0.26, 0.18)) * p.scale + 0.75 * n;
+                    patch
+                        .points()
+                        .zip(billows)
+                        .map(|pixel| Point::from_turns(vein(pixel)).y.abs().sqrt())
+                        .collect()
+                }
+                Style::Wood => {
+                    let pith = |at: Point| {
+                        Point::new((at.x - cx.center().x) * 0.2, at.y - cx.center().y).length()
+                    };
+                    let ring = |(at, n): (Point, f32)| (pith(at) * p.scale * 3.0 + 2.5 * n).fract();
+                    let grain = |age: f32| age * age * smoothstep((1.0 - age) * 9.0);
+                    patch
+                        .points()
+                        .zip(patch.noise(&noise, p.scale * 0.5))
+                        .map(ring)
+                        .map(grain)
+                        .collect()
+                }
+            };
+            patch.paint(&palette, &values);
+        });
+    }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::NONE
+    }
+}

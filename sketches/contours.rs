@@ -1,0 +1,67 @@
+//! A topographic map of the noise.
+
+use flowfield::prelude::*;
+
+params! {
+    pub struct Params {
+        /// Smaller values give broader hills.
+        scale: f32 = 0.004, 0.0005..=0.05, log;
+        /// How quickly the picture changes.
+        drift: Drift = 0.0008, 0.0..=0.05;
+        /// The kind of noise. Simplex is busier, and p5 is blockier.
+        basis: Basis = Basis::Perlin;
+        /// More octaves add ever finer detail.
+        octaves: u32 = 4, 1..=16;
+        /// How strong the fine detail is.
+        falloff: f32 = 0.4, 0.0..=1.0;
+        /// How many heights get a line.
+        levels: u32 = 21, 1..=100;
+        /// The height of the middle line, and so of the only one when there is one level.
+        threshold: f32 = 0.5, 0.0..=1.0;
+        /// The width of a line, in canvas units. Every fifth is bolder.
+        width: f32 = 0.8, 0.05..=20.0, log;
+        /// The colour of the lines.
+        color: Color = "#4a3426";
+        /// Tints the ground by its height. Without it the ground is the background.
+        tint: bool = true;
+        /// The tints, from low ground to high.
+        palette: Palette = "atlas";
+        /// The colour of untinted ground.
+        background: Color = "#f4efe2";
+    }
+}
+
+pub struct Contours;
+
+impl Sketch for Contours {
+    const NAME: &str = "contours";
+    const DESCRIPTION: &str = "A topographic map of the noise";
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
+        canvas.background(p.background);
+        if p.tint {
+            canvas.shade(|patch| {
+                let mut heights = patch.noise(&noise, p.scale);
+                heights.iter_mut().for_each(|n| *n = 0.5 + (*n - p.threshold) * 2.0);
+                patch.paint(&p.palette, &heights);
+            });
+        }
+        let from_middle = |level: usize| level as i32 - p.levels as i32 / 2;
+        let height = |level| p.threshold + from_middle(level) as f32 * 0.6 / p.levels as f32;
+        let heights: Vec<f32> = (0..p.levels as usize).map(height).collect();
+        for contour in Relief::of_noise(cx, &noise, p.scale).contours(&heights) {
+            let weight = if from_middle(contour.level) % 5 == 0 { 2.0 } else { 1.0 };
+            canvas.path(&contour.points, Stroke::new(p.width * weight, p.color));
+        }
+    }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::NONE
+    }
+}

@@ -1,0 +1,92 @@
+//! Particles follow headings read from noise, and leave fading trails.
+
+use flowfield::prelude::*;
+
+choice! {
+    pub enum Kind { Angle = "angle", Even = "even", Curl = "curl", Warp = "warp", Ridged = "ridged" }
+}
+
+params! {
+    pub struct Params {
+        /// How many trails are drawn at once.
+        particles: u32 = 1200, 1..=10_000_000, log;
+        /// Smaller values give wider swirls.
+        scale: f32 = 0.004, 0.0005..=0.05, log;
+        /// How quickly the field itself changes.
+        drift: Drift = 0.002, 0.0..=0.05;
+        /// The kind of noise. Simplex is busier, and p5 is blockier.
+        basis: Basis = Basis::Perlin;
+        /// More octaves add ever finer wiggles.
+        octaves: u32 = 4, 1..=16;
+        /// How strong the fine wiggles are.
+        falloff: f32 = 0.25, 0.0..=1.0;
+        /// How noise becomes a heading. Angle gathers into rivers, even has no favourite
+        /// direction, curl eddies like water, warp is marbled and ridged has creases.
+        field: Kind = Kind::Angle;
+        /// How far the heading swings between low and high noise. Curl does not use it.
+        turns: f32 = 2.0, 0.0..=8.0;
+        /// Canvas units travelled in a step.
+        speed: f32 = 1.5, 0.0..=20.0;
+        /// Heavier particles overshoot the bends.
+        inertia: f32 = 0.0, 0.0..=0.99;
+        /// Steps until a particle starts again. 0 is for ever, and lets them pile up.
+        lifetime: u32 = 90, 0..=3600, log;
+        /// What a particle does when it leaves the canvas.
+        edge: Edge = Edge::Respawn;
+        /// A picture whose bright parts are where particles are born.
+        mask: Option<Mask> = None;
+        /// The width of a trail, in canvas units.
+        width: f32 = 1.2, 0.05..=40.0, log;
+        /// How strong a fresh trail is.
+        opacity: f32 = 0.353, 0.0..=1.0;
+        /// With add, crossing trails glow.
+        blend: Blend = Blend::Over;
+        /// How much of a trail disappears each step.
+        fade: f32 = 0.047, 0.0..=1.0, log;
+        /// The colours, from low noise to high.
+        palette: Palette = "dusk";
+        /// The colour behind the trails.
+        background: Color = "#0c0e14";
+    }
+}
+
+pub struct FlowField(Particles);
+
+impl Sketch for FlowField {
+    const NAME: &str = "flowfield";
+    const DESCRIPTION: &str = "Particles follow headings read from noise and leave fading trails";
+    type Params = Params;
+
+    fn new(cx: &Context, p: &Params) -> Self {
+        Self(Particles::scatter(cx, p.particles))
+    }
+
+    fn update(&mut self, cx: &Context, p: &Params) {
+        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
+        let angles = |noise| AngleField::new(noise).scale(p.scale).turns(p.turns);
+        let mut field: Box<dyn Field> = match p.field {
+            Kind::Angle => Box::new(angles(noise)),
+            Kind::Even => Box::new(angles(noise).even()),
+            Kind::Curl => Box::new(CurlField::new(noise).scale(p.scale)),
+            Kind::Warp => Box::new(angles(noise.warp(0.9, 1))),
+            Kind::Ridged => Box::new(angles(noise.fractal(Fractal::Ridged)).turns(p.turns / 2.0)),
+        };
+        if let Some(pointer) = cx.pointer() {
+            let reach = cx.size().length() / 16.0;
+            field = Box::new(field.plus(Vortex::new(pointer, reach).times(4.0)));
+        }
+        self.0.set_count(p.particles).set_lifetime(p.lifetime).set_mask(p.mask.as_ref());
+        self.0.set_speed(p.speed).set_inertia(p.inertia).set_edge(p.edge);
+        self.0.advance(cx, &field);
+    }
+
+    fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
+        canvas.background(p.background);
+        canvas.fade(p.fade);
+        canvas.trails(&self.0, Stroke::new(p.width, &p.palette).opacity(p.opacity).blend(p.blend));
+    }
+
+    fn memory(p: &Params) -> Memory {
+        Memory::trails(p.lifetime, p.fade)
+    }
+}

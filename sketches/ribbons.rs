@@ -1,0 +1,80 @@
+//! A poster of thick and thin bands that follow the field and never touch.
+
+use flowfield::prelude::*;
+
+params! {
+    pub struct Params {
+        /// Smaller values give wider sweeps.
+        scale: f32 = 0.0016, 0.0005..=0.05, log;
+        /// How quickly the field changes. The ribbons are laid afresh each step, so they shimmer.
+        drift: Drift = 0.0, 0.0..=0.05;
+        /// The kind of noise. Simplex is busier, and p5 is blockier.
+        basis: Basis = Basis::Perlin;
+        /// More octaves add ever finer detail.
+        octaves: u32 = 2, 1..=16;
+        /// How strong the fine detail is.
+        falloff: f32 = 0.25, 0.0..=1.0;
+        /// How far the heading swings between low and high noise.
+        turns: f32 = 0.55, 0.0..=8.0;
+        /// The width of the widest ribbons, in canvas units.
+        width: f32 = 40.0, 4.0..=200.0, log;
+        /// The least gap between two ribbons, in canvas units.
+        spacing: f32 = 3.0, 1.0..=50.0, log;
+        /// The longest that a ribbon may be, in canvas units.
+        length: f32 = 340.0, 20.0..=10_000.0, log;
+        /// Canvas units left clear along the edges.
+        margin: f32 = 36.0, 0.0..=300.0;
+        /// A picture whose bright parts are where ribbons start.
+        mask: Option<Mask> = None;
+        /// The colours. The earlier in the list, the more often it is used.
+        palette: Palette = "poster";
+        /// The colour of the paper.
+        background: Color = "#f2ead9";
+    }
+}
+
+pub struct Ribbons;
+
+impl Sketch for Ribbons {
+    const NAME: &str = "ribbons";
+    const DESCRIPTION: &str =
+        "A poster of thick and thin bands that follow the field and never touch";
+    const CANVAS: [u32; 2] = [640, 840];
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
+        let field = AngleField::new(noise).scale(p.scale).turns(p.turns);
+        // A few wide ribbons go first, while there is room, and thinner ones fill in round them.
+        let wide = (cx.size().x * cx.size().y / (4.0 * p.width * p.length)).ceil() as usize;
+        let width = |count: usize, random: &mut Random| {
+            let weights: &[f32] =
+                if count < wide { &[3.0, 2.0] } else { &[1.0, 3.0, 4.0, 2.0, 1.0] };
+            p.width * [1.0, 0.6, 0.34, 0.17, 0.08][random.weighted(weights)]
+        };
+        let layout =
+            Streamlines::new(cx).spacing(p.spacing).length(p.length.min(160.0) / 4.0..=p.length);
+        let ribbons = layout
+            .margin(p.margin)
+            .mask(p.mask.as_ref())
+            .scatter(2 * wide as u32)
+            .trace_wide(&field, width);
+
+        let colors = p.palette.colors();
+        let weights: Vec<f32> = (0..colors.len()).map(|rank| 1.0 / (2.0 + rank as f32)).collect();
+        let mut random = cx.random(0);
+        canvas.background(p.background);
+        for ribbon in ribbons {
+            let stroke = Stroke::new(ribbon.width, colors[random.weighted(&weights)]);
+            canvas.path(&ribbon.points, stroke);
+        }
+    }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::NONE
+    }
+}

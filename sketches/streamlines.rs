@@ -1,0 +1,71 @@
+//! Evenly spaced lines along the field, as for a pen plotter.
+
+use flowfield::prelude::*;
+
+choice! {
+    pub enum Kind { Angle = "angle", Curl = "curl" }
+}
+
+params! {
+    pub struct Params {
+        /// Smaller values give wider swirls.
+        scale: f32 = 0.003, 0.0005..=0.05, log;
+        /// How quickly the field changes. The lines are laid afresh each step, so they shimmer.
+        drift: Drift = 0.0, 0.0..=0.05;
+        /// The kind of noise. Simplex is busier, and p5 is blockier.
+        basis: Basis = Basis::Perlin;
+        /// More octaves add ever finer detail.
+        octaves: u32 = 3, 1..=16;
+        /// How strong the fine detail is.
+        falloff: f32 = 0.25, 0.0..=1.0;
+        /// Angle gathers the lines into folds, and curl winds them round eddies.
+        field: Kind = Kind::Angle;
+        /// How far the heading swings between low and high noise. Curl does not use it.
+        turns: f32 = 0.8, 0.0..=8.0;
+        /// No two lines come closer than this, in canvas units.
+        spacing: f32 = 4.5, 1.0..=100.0, log;
+        /// The longest that a line may be, in canvas units.
+        length: f32 = 2000.0, 20.0..=10_000.0, log;
+        /// Canvas units left clear along the edges.
+        margin: f32 = 30.0, 0.0..=300.0;
+        /// A picture whose bright parts are where lines start.
+        mask: Option<Mask> = None;
+        /// The width of a line, in canvas units.
+        width: f32 = 2.4, 0.05..=20.0, log;
+        /// The colours, from low noise to high.
+        palette: Palette = "ink";
+        /// The colour of the paper.
+        background: Color = "#f4efe2";
+    }
+}
+
+pub struct Lines;
+
+impl Sketch for Lines {
+    const NAME: &str = "streamlines";
+    const DESCRIPTION: &str = "Evenly spaced lines along the field, as for a pen plotter";
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
+        let field: Box<dyn Field> = match p.field {
+            Kind::Angle => Box::new(AngleField::new(noise).scale(p.scale).turns(p.turns)),
+            Kind::Curl => Box::new(CurlField::new(noise).scale(p.scale)),
+        };
+        let shortest = (4.0 * p.spacing).min(p.length / 2.0);
+        let layout = Streamlines::new(cx).spacing(p.spacing).length(shortest..=p.length);
+        canvas.background(p.background);
+        for line in layout.margin(p.margin).mask(p.mask.as_ref()).trace(&field) {
+            let color = p.palette.at(0.45 + (line.value - 0.5) * 2.8);
+            canvas.path(&line.points, Stroke::new(p.width, color));
+        }
+    }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::NONE
+    }
+}

@@ -1,0 +1,135 @@
+//! Drawing many marks in parallel: sort them by tile, then draw each tile's in their own order.
+//! How the work is split up never reaches the pixels.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::ink::{Ink, TILE};
+use super::marks::{Bounds, Mark};
+use crate::math::simd::*;
+
+/// Entries that are sorted together, within the second cache.
+const RUN: usize = 8192;
+/// Runs that are held at once, which bounds the memory whatever the number of marks.
+const RUNS: usize = 160;
+
+/// Buffers that serve from step to step.
+#[derive(Default)]
+pub(super) struct Bins<M> {
+    runs: Vec<Run<M>>,
+}
+
+#[derive(Default)]
+struct Run<M> {
+    /// A copy of each mark for each tile that it touches.
+    sorted: Vec<M>,
+    /// Where each tile's marks end in `sorted`, after a leading 0.
+    ends: Vec<u32>,
+}
+
+/// The band's grid of tiles.
+#[derive(Clone, Copy)]
+struct Grid {
+    columns: usize,
+    first_row: usize,
+    tiles: usize,
+}
+
+impl Grid {
+    #[inline(always)]
+    fn each_tile(self, bounds: Bounds, mut visit: impl FnMut(usize)) {
+        let [left, top, right, bottom] = bounds.map(|edge| usize::from(edge) / TILE);
+        if left == right && top == bottom {
+            return visit((top - self.first_row) * self.columns + left);
+        }
+        for row in top..bottom + 1 {
+            for column in left..right + 1 {
+                visit((row - self.first_row) * self.columns + column);
+            }
+        }
+    }
+}
+
+impl<M: Mark> Bins<M> {
+    /// Draws the marks that `make` gives for the items from 0 to `count`.
+    pub fn draw(
+        &mut self,
+        ink: &mut Ink,
+        count: usize,
+        make: impl Fn(Range<usize>, &mut Vec<M>) + Sync,
+    ) {
+        let grid = Grid {
+            columns: ink.columns(),
+            first_row: ink.rows.start as usize / TILE,
+            tiles: ink.tiles.len(),
+        };
+        // Large marks make many entries each, so fewer of them go in a run.
+        let (mut sample, mut entries) = (Vec::new(), 0);
+        make(0..count.min(64), &mut sample);
+        sample.iter().for_each(|mark| grid.each_tile(mark.bounds(), |_| entries += 1));
+        let run = (RUN / (entries / sample.len().max(1)).max(1)).max(16);
+        for first in (0..count).step_by(run * RUNS) {
+            let needed = (count - first).div_ceil(run).min(RUNS);
+            self.runs.resize_with(needed.max(self.runs.len()), Run::default);
+            let runs = &mut self.runs[..needed];
+            runs.par_iter_mut().enumerate().for_each_init(Vec::new, |marks, (index, sorted)| {
+                marks.clear();
+                make(first + index * run..count.min(first + (index + 1) * run), marks);
+                sorted.sort(marks, grid);
+            });
+            // A few marks are drawn sooner than other threads could be woken.
+            let share = if count < 256 { usize::MAX } else { 1 };
+            ink.tiles_mut().with_min_len(share).for_each(|(index, origin, tile)| {
+                if runs.iter().any(|run| !run.of(index).is_empty()) {
+                    let pixels = tile.open();
+                    vectorized!(simd => draw_tile(simd, runs, index, origin, pixels));
+                }
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn draw_tile<S: Simd, M: Mark>(
+    simd: S,
+    runs: &[Run<M>],
+    tile: usize,
+    origin: [u32; 2],
+    pixels: &mut [f32],
+) {
+    for run in runs {
+        for mark in run.of(tile) {
+            mark.draw(simd, origin, pixels);
+        }
+    }
+}
+
+impl<M: Mark> Run<M> {
+    /// A counting sort, which keeps the order within each tile.
+    fn sort(&mut self, marks: &[M], grid: Grid) {
+        self.ends.clear();
+        self.ends.resize(grid.tiles + 1, 0);
+        let next = &mut self.ends[1..];
+        marks.iter().for_each(|mark| grid.each_tile(mark.bounds(), |tile| next[tile] += 1));
+        let mut total = 0;
+        for next in next.iter_mut() {
+            total += std::mem::replace(next, total);
+        }
+        if self.sorted.len() < total as usize {
+            // A little to spare, since the total wavers from step to step.
+            self.sorted = vec![M::default(); (total + total / 32) as usize];
+        }
+        for mark in marks {
+            grid.each_tile(mark.bounds(), |tile| {
+                self.sorted[next[tile] as usize] = *mark;
+                next[tile] += 1;
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn of(&self, tile: usize) -> &[M] {
+        &self.sorted[self.ends[tile] as usize..self.ends[tile + 1] as usize]
+    }
+}

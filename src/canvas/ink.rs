@@ -1,0 +1,152 @@
+//! The pixels: premultiplied linear light in `f32`, in square tiles that exist only where drawn on.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Color;
+use crate::math::Point;
+
+/// Pixels along a tile's side. Tiles lie on one grid for the whole picture, so bands agree.
+pub(crate) const TILE: usize = 64;
+/// Floats in a row of a tile: red, green, blue and alpha for each pixel.
+pub(super) const ROW: usize = 4 * TILE;
+
+/// The gain is folded into the pixels at every multiple of this step, and oftener for a fast fade.
+pub(crate) const FADE_CYCLE: i64 = 256;
+/// Ink this faint is dropped, long before it could become a slow subnormal number.
+const FAINT: f32 = 1e-17;
+
+#[derive(Default)]
+pub(super) struct Tile {
+    storage: Vec<f32>,
+    inked: bool,
+}
+
+impl Tile {
+    /// Where the pixels lie in the storage: on whole cache lines.
+    fn span(&self) -> Range<usize> {
+        let skip = self.storage.as_ptr().addr().wrapping_neg() % 64 / 4;
+        skip..skip + ROW * TILE
+    }
+
+    pub fn pixels(&self) -> Option<&[f32]> {
+        self.inked.then(|| &self.storage[self.span()])
+    }
+
+    /// The pixels, for drawing on.
+    pub fn open(&mut self) -> &mut [f32] {
+        let blank = !self.inked;
+        let pixels = self.overwrite();
+        if blank {
+            pixels.fill(0.0);
+        }
+        pixels
+    }
+
+    /// The pixels, for a caller that will set every one.
+    pub fn overwrite(&mut self) -> &mut [f32] {
+        self.storage.resize(ROW * TILE + 16, 0.0);
+        self.inked = true;
+        let span = self.span();
+        &mut self.storage[span]
+    }
+}
+
+/// A picture, or a band of its rows.
+pub(crate) struct Ink {
+    pub(super) width: u32,
+    pub(super) rows: Range<u32>,
+    /// Pixels to a canvas unit, across and down.
+    pub(super) zoom: Point,
+    pub(super) tiles: Vec<Tile>,
+    /// What the stored values are multiplied by. Fading changes this alone.
+    pub(super) gain: f32,
+    pub(super) background: Color,
+}
+
+impl Ink {
+    /// `rows` must start on a tile.
+    pub(super) fn new(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
+        let count = (size[0] as usize).div_ceil(TILE) * rows.len().div_ceil(TILE);
+        Self {
+            width: size[0],
+            rows,
+            zoom: Point::new(size[0] as f32 / canvas[0] as f32, size[1] as f32 / canvas[1] as f32),
+            tiles: std::iter::repeat_with(Tile::default).take(count).collect(),
+            gain: 1.0,
+            background: Color::BLACK,
+        }
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        (self.width as usize).div_ceil(TILE)
+    }
+
+    /// Each tile with its number and the pixel at its top left.
+    pub(super) fn tiles_mut(
+        &mut self,
+    ) -> impl IndexedParallelIterator<Item = (usize, [u32; 2], &mut Tile)> {
+        let (columns, top) = (self.columns(), self.rows.start);
+        let corner = move |index: usize| {
+            [(index % columns * TILE) as u32, top + (index / columns * TILE) as u32]
+        };
+        self.tiles.par_iter_mut().enumerate().map(move |(index, tile)| (index, corner(index), tile))
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.tiles.iter_mut().for_each(|tile| tile.inked = false);
+        self.gain = 1.0;
+    }
+
+    /// Keeps this share of the ink, which is above 0 and at most 1.
+    pub(super) fn fade(&mut self, kept: f32, step: i64) {
+        let (mut cycle, mut loss) = (1, kept);
+        while cycle < FADE_CYCLE && loss * loss > 1e-12 {
+            (cycle, loss) = (2 * cycle, loss * loss);
+        }
+        // The second test only matters when the fade differs from step to step.
+        if step % cycle == 0 || self.gain < 1e-20 {
+            self.settle();
+        }
+        self.gain *= kept;
+    }
+
+    /// Folds the gain into the pixels, and lets go of what has faded away.
+    pub(super) fn settle(&mut self) {
+        let gain = std::mem::replace(&mut self.gain, 1.0);
+        if gain == 1.0 {
+            return;
+        }
+        self.tiles.par_iter_mut().filter(|tile| tile.inked).for_each(|tile| {
+            let mut any = 0;
+            for value in tile.open() {
+                *value = if *value * gain > FAINT { *value * gain } else { 0.0 };
+                any |= value.to_bits();
+            }
+            tile.inked = any != 0;
+        });
+    }
+
+    /// A copy that is `t` of the way from nothing to this picture, to be finished by [`Self::add_share`].
+    pub fn share(&self, t: f32) -> Self {
+        let tiles = self.tiles.iter().map(|_| Tile::default()).collect();
+        let mut copy =
+            Self { rows: self.rows.clone(), tiles, gain: 1.0, background: Color::BLACK, ..*self };
+        copy.add_share(self, t);
+        copy
+    }
+
+    /// Adds `t` of another picture, for a frame that falls between two steps.
+    pub fn add_share(&mut self, other: &Self, t: f32) {
+        for (sum, light) in self.background.rgb.iter_mut().zip(other.background.rgb) {
+            *sum += t * light;
+        }
+        let weight = t * other.gain;
+        self.tiles.par_iter_mut().zip(&other.tiles).for_each(|(tile, other)| {
+            if let Some(pixels) = other.pixels() {
+                tile.open().iter_mut().zip(pixels).for_each(|(sum, value)| *sum += weight * value);
+            }
+        });
+    }
+}

@@ -1,0 +1,284 @@
+//! What a sketch draws on. The same calls go to pixels or to a record of lines.
+
+mod bins;
+mod color;
+mod fill;
+mod ink;
+mod marks;
+mod palette;
+mod patch;
+mod path;
+mod plot;
+mod raster;
+mod resolve;
+mod style;
+mod text;
+mod trails;
+
+use std::ops::Range;
+
+use kurbo::BezPath;
+
+pub use self::palette::Palette;
+pub use color::Color;
+pub(crate) use color::parse_colors;
+pub(crate) use ink::{FADE_CYCLE, Ink, TILE};
+pub use patch::Patch;
+pub(crate) use plot::{Line, Plot};
+pub(crate) use resolve::Encoding;
+pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
+
+use crate::flow::Particles;
+use crate::math::Point;
+use raster::Raster;
+use style::Spread;
+
+/// The surface that a sketch draws on, in canvas units: origin top left, y down.
+///
+/// Ink stays from step to step until it is faded or cleared, and is laid over the background
+/// last. The same calls draw at any size in pixels, and to SVG, where fills become outlines.
+/// Anything with a coordinate that is not finite is left out.
+///
+/// ```
+/// # use flowfield::prelude::*;
+/// # fn draw(cx: &Context, particles: &Particles, canvas: &mut Canvas) {
+/// canvas.background(Color::hex(0x0c0e14));
+/// canvas.fade(0.05);
+/// canvas.trails(particles, Stroke::new(1.2, WHITE).opacity(0.4));
+/// canvas.circle(cx.center(), 20.0, BLACK);
+/// # }
+/// ```
+pub struct Canvas {
+    target: Target,
+    step: i64,
+    /// How many batches of trails this step has drawn.
+    batches: usize,
+}
+
+enum Target {
+    Raster(Box<Raster>),
+    Plot(Plot),
+}
+
+impl std::fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Canvas").finish_non_exhaustive()
+    }
+}
+
+impl Canvas {
+    /// Sets the colour under the ink, which starts as black. It hides nothing, unlike in p5.js,
+    /// and its opacity is not used.
+    pub fn background(&mut self, color: Color) {
+        let color =
+            Color::linear(color.rgb.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 }));
+        match &mut self.target {
+            Target::Raster(raster) => raster.ink.background = color,
+            Target::Plot(plot) => plot.background = color,
+        }
+    }
+
+    /// Removes all the ink.
+    pub fn clear(&mut self) {
+        match &mut self.target {
+            Target::Raster(raster) => raster.flushed().clear(),
+            Target::Plot(plot) => plot.clear(),
+        }
+    }
+
+    /// Removes this share of the ink, from 0 to 1. It costs almost nothing, and leaves no ghosts.
+    pub fn fade(&mut self, amount: f32) {
+        match &mut self.target {
+            _ if amount >= 1.0 => self.clear(),
+            Target::Raster(raster) if amount > 0.0 => {
+                raster.flushed().fade(1.0 - amount, self.step)
+            }
+            Target::Plot(plot) if amount > 0.0 => plot.fade(1.0 - amount),
+            _ => {}
+        }
+    }
+
+    /// Draws each particle's last move, joined to the one before.
+    pub fn trails(&mut self, particles: &Particles, stroke: Stroke) {
+        let batch = self.next_batch();
+        match &mut self.target {
+            Target::Raster(raster) => raster.trails(particles, &stroke),
+            Target::Plot(plot) => {
+                let mut indices = 0..;
+                trails::each_segment(particles, 0..particles.iter().len(), &stroke, |segment| {
+                    plot.trail(batch, indices.next().unwrap_or(0), &segment);
+                });
+            }
+        }
+    }
+
+    /// Draws one step of many trails, each with its own width and colour: for particles of your
+    /// own, or to style [`Particles`] one by one. Give them in the same order at every step, and
+    /// each is joined to the segment that ended where it starts.
+    pub fn segments(&mut self, segments: impl IntoIterator<Item = Segment>) {
+        let batch = self.next_batch();
+        match &mut self.target {
+            Target::Raster(raster) => raster.segments(batch, segments.into_iter()),
+            Target::Plot(plot) => segments
+                .into_iter()
+                .enumerate()
+                .for_each(|(index, segment)| plot.trail(batch, index, &segment)),
+        }
+    }
+
+    /// Draws many discs of one radius and colour.
+    pub fn dots(
+        &mut self,
+        centers: impl IntoIterator<Item = Point>,
+        radius: f32,
+        fill: impl Into<Fill>,
+    ) {
+        let fill = fill.into();
+        centers.into_iter().for_each(|center| self.circle(center, radius, fill.clone()));
+    }
+
+    /// Draws a straight line.
+    pub fn line(&mut self, from: Point, to: Point, stroke: Stroke) {
+        self.path(&[from, to], stroke);
+    }
+
+    /// Draws a line through points, with round joins. It is closed if the last point is the first.
+    pub fn path(&mut self, points: &[Point], stroke: Stroke) {
+        match &mut self.target {
+            Target::Raster(raster) => raster.path(points, &stroke),
+            Target::Plot(plot) if stroke.opacity > 0.0 => {
+                plot.path(points, stroke.width, |t| stroke.paint.at(t))
+            }
+            Target::Plot(_) => {}
+        }
+    }
+
+    /// Draws the outline of a circle.
+    pub fn ring(&mut self, center: Point, radius: f32, stroke: Stroke) {
+        self.path(&circle_points(center, radius), stroke);
+    }
+
+    /// Fills a circle.
+    pub fn circle(&mut self, center: Point, radius: f32, fill: impl Into<Fill>) {
+        let fill = fill.into();
+        match (&mut self.target, fill.spread) {
+            (Target::Raster(raster), Spread::Flat) => raster.dot(center, radius, &fill),
+            _ => self.polygon(&circle_points(center, radius), fill),
+        }
+    }
+
+    /// Fills a rectangle, given its top left corner and its size.
+    pub fn rect(&mut self, corner: Point, size: Point, fill: impl Into<Fill>) {
+        let (across, down) = (Point::new(size.x, 0.0), Point::new(0.0, size.y));
+        self.polygon(&[corner, corner + across, corner + size, corner + down], fill);
+    }
+
+    /// Fills the shape inside these points.
+    pub fn polygon(&mut self, points: &[Point], fill: impl Into<Fill>) {
+        if let [first, rest @ ..] = points {
+            let mut outline = BezPath::new();
+            outline.move_to(to_kurbo(*first));
+            rest.iter().for_each(|&point| outline.line_to(to_kurbo(point)));
+            outline.close_path();
+            self.fill(&outline, &fill.into());
+        }
+    }
+
+    /// Writes text in a built-in monospaced font. `start` is the left end of its baseline.
+    pub fn text(&mut self, text: &str, start: Point, size: f32, fill: impl Into<Fill>) {
+        self.fill(&text::outline(text, start, size), &fill.into());
+    }
+
+    /// How wide [`text`](Self::text) draws the longest line of this text.
+    pub fn text_width(&self, text: &str, size: f32) -> f32 {
+        text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32
+            * text::ADVANCE
+            * size
+    }
+
+    /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for
+    /// one [`Patch`] after another. A pen cannot draw this, so SVG leaves it out.
+    pub fn shade(&mut self, paint: impl Fn(&mut Patch) + Sync) {
+        if let Target::Raster(raster) = &mut self.target {
+            raster
+                .flushed()
+                .shade([0.0, 0.0, f32::MAX, f32::MAX], Blend::Over, &|patch, _| paint(patch));
+        }
+    }
+
+    fn fill(&mut self, outline: &BezPath, fill: &Fill) {
+        match &mut self.target {
+            Target::Raster(raster) => raster.flushed().fill(outline, fill),
+            Target::Plot(plot) if fill.opacity > 0.0 => plot.outline(outline, fill.paint.at(0.5)),
+            Target::Plot(_) => {}
+        }
+    }
+
+    fn next_batch(&mut self) -> usize {
+        self.batches += 1;
+        self.batches - 1
+    }
+}
+
+/// The player's side.
+impl Canvas {
+    /// A canvas that keeps these rows of a picture of `size` pixels.
+    pub(crate) fn raster(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
+        Self {
+            target: Target::Raster(Box::new(Raster::new(Ink::new(canvas, size, rows)))),
+            step: 0,
+            batches: 0,
+        }
+    }
+
+    /// A canvas that records lines.
+    pub(crate) fn vector() -> Self {
+        Self { target: Target::Plot(Plot::new()), step: 0, batches: 0 }
+    }
+
+    /// Forgets everything that was drawn.
+    pub(crate) fn reset(&mut self) {
+        if let Target::Raster(raster) = &mut self.target {
+            raster.forget();
+        }
+        self.clear();
+        self.background(Color::BLACK);
+    }
+
+    pub(crate) fn begin_step(&mut self, step: i64) {
+        (self.step, self.batches) = (step, 0);
+        if let (Target::Raster(raster), 0) = (&mut self.target, step % FADE_CYCLE) {
+            raster.ink.settle();
+        }
+    }
+
+    pub(crate) fn end_step(&mut self) {
+        if let Target::Raster(raster) = &mut self.target {
+            raster.flushed();
+        }
+    }
+
+    pub(crate) fn ink(&self) -> &Ink {
+        match &self.target {
+            Target::Raster(raster) => &raster.ink,
+            Target::Plot(_) => unreachable!("a vector canvas has no pixels"),
+        }
+    }
+
+    pub(crate) fn plot(&self) -> &Plot {
+        match &self.target {
+            Target::Plot(plot) => plot,
+            Target::Raster(_) => unreachable!("a raster canvas has no lines"),
+        }
+    }
+}
+
+/// A closed polygon that strays from the circle by less than a hundredth of a unit.
+fn circle_points(center: Point, radius: f32) -> Vec<Point> {
+    let sides = (23.0 * radius.max(0.0).sqrt()).clamp(12.0, 4096.0) as u32;
+    (0..=sides).map(|i| center + Point::from_turns(i as f32 / sides as f32) * radius).collect()
+}
+
+fn to_kurbo(point: Point) -> kurbo::Point {
+    kurbo::Point::new(point.x.into(), point.y.into())
+}

@@ -1,0 +1,177 @@
+use std::fmt::{self, Display};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::color::{Color, parse_colors};
+use crate::error::{Error, find_name};
+use crate::math::simd::*;
+
+/// Saved pieces name these, so a palette's colours never change.
+const NAMED: [(&str, &[u32]); 10] = [
+    ("dusk", &[0x508cff, 0xffd2ff]),
+    ("ember", &[0x1c0b22, 0x7a1533, 0xe0452b, 0xffa43d, 0xfff1c4]),
+    ("lagoon", &[0x06142e, 0x0b4f6c, 0x1aa6a0, 0xb5ead2, 0xfff4dc, 0xf2905d]),
+    ("aurora", &[0x7a3cff, 0x2f8cff, 0x19e6b4, 0xd6ff7a]),
+    ("alpine", &[0x10243a, 0x234c5c, 0x5c7f6e, 0xa39a86, 0xe4ddd4, 0xffffff]),
+    ("atlas", &[0x6fa3b5, 0xb3d3cf, 0xe9e8cb, 0xe5c795, 0xc08a5f]),
+    ("poster", &[0x1f3a5a, 0xdb4b32, 0xf0b23e, 0x3f8f8b, 0xeaa59a, 0x20201f]),
+    ("orchid", &[0x160c33, 0x552a86, 0xc2479b, 0xff9c9c, 0xffeedd]),
+    ("ink", &[0x14213d, 0x27648c, 0xc8452f]),
+    (GRAY, &[0x000000, 0xffffff]),
+];
+
+/// The one palette that is not blended in Oklab: its sRGB level is the value, as a height map needs.
+const GRAY: &str = "gray";
+
+/// A row of colours, evenly spaced from 0 to 1 and blended in Oklab.
+///
+/// It parses from a name (`dusk`, `ember`, `lagoon`, `aurora`, `alpine`, `atlas`, `poster`,
+/// `orchid`, `ink`, `gray`) or from a list of colours.
+///
+/// ```
+/// use flowfield::{Color, Palette};
+///
+/// let palette: Palette = "#000, #f80, white".parse()?;
+/// assert_eq!(palette.at(0.5).to_rgb8(), [0xff, 0x88, 0x00]);
+/// assert_eq!(palette.colors()[2], Color::WHITE);
+/// # Ok::<(), flowfield::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Palette(Arc<Stops>);
+
+#[derive(Debug, PartialEq)]
+struct Stops {
+    name: Option<&'static str>,
+    colors: Vec<Color>,
+    /// Cube roots of cone responses. Oklab is a linear map of these, so they blend alike.
+    roots: Vec<[f32; 3]>,
+}
+
+impl Palette {
+    /// A palette of these colours, without their opacities. With none it is black.
+    pub fn new(colors: impl IntoIterator<Item = Color>) -> Self {
+        Self::with_name(None, colors.into_iter().map(|color| color.with_alpha(1.0)).collect())
+    }
+
+    fn with_name(name: Option<&'static str>, mut colors: Vec<Color>) -> Self {
+        if colors.is_empty() {
+            colors.push(Color::BLACK);
+        }
+        // The matrices here and in `blend` are from Björn Ottosson's definition of Oklab (2020).
+        let roots = |[l, a, b]: [f32; 3]| {
+            [
+                l + 0.396_337_78 * a + 0.215_803_76 * b,
+                l - 0.105_561_346 * a - 0.063_854_17 * b,
+                l - 0.089_484_18 * a - 1.291_485_5 * b,
+            ]
+        };
+        let roots = colors.iter().map(|color| roots(color.to_oklab())).collect();
+        Self(Arc::new(Stops { name, colors, roots }))
+    }
+
+    /// Every palette that has a name.
+    pub(crate) fn named() -> impl Iterator<Item = Self> {
+        NAMED.into_iter().map(|(name, colors)| {
+            Self::with_name(Some(name), colors.iter().copied().map(Color::hex).collect())
+        })
+    }
+
+    /// The colours themselves, of which there is at least one.
+    pub fn colors(&self) -> &[Color] {
+        &self.0.colors
+    }
+
+    /// The blended colour at `t`. Beyond 0 and 1 it stays at the end colours.
+    pub fn at(&self, t: f32) -> Color {
+        let [mut red, mut green, mut blue] = [[0.0]; 3];
+        self.fill(&[t], [&mut red, &mut green, &mut blue]);
+        Color::linear([red[0], green[0], blue[0]])
+    }
+
+    /// The red, green and blue light for many values.
+    pub(super) fn fill(&self, values: &[f32], out: [&mut [f32]; 3]) {
+        if self.0.name == Some(GRAY) {
+            vectorized!(simd => gray(simd, values, out));
+        } else {
+            vectorized!(simd => blend(simd, &self.0.roots, values, out));
+        }
+    }
+}
+
+#[inline(always)]
+fn blend<S: Simd>(simd: S, roots: &[[f32; 3]], values: &[f32], out: [&mut [f32]; 3]) {
+    let zero = Floats::<S>::splat(simd, 0.0);
+    sweep(
+        simd,
+        [values],
+        out,
+        #[inline(always)]
+        |[t], _| {
+            let mut place = t.simd_gt(0.0).select(t, zero) * (roots.len() - 1) as f32;
+            let [mut l, mut m, mut s] =
+                [zero + roots[0][0], zero + roots[0][1], zero + roots[0][2]];
+            for pair in roots.windows(2) {
+                let share = place.max(0.0).min(1.0);
+                l += share * (pair[1][0] - pair[0][0]);
+                m += share * (pair[1][1] - pair[0][1]);
+                s += share * (pair[1][2] - pair[0][2]);
+                place -= 1.0;
+            }
+            let [l, m, s] = [l * l * l, m * m * m, s * s * s];
+            [
+                (l * 4.076_741_7 - m * 3.307_711_6 + s * 0.230_969_94).max(0.0).min(1.0),
+                (m * 2.609_757_4 - l * 1.268_438 - s * 0.341_319_38).max(0.0).min(1.0),
+                (s * 1.707_614_7 - l * 0.004_196_086_3 - m * 0.703_418_6).max(0.0).min(1.0),
+            ]
+        },
+    );
+}
+
+#[inline(always)]
+fn gray<S: Simd>(simd: S, values: &[f32], out: [&mut [f32]; 3]) {
+    /// The curved part of sRGB decoding, within 6e-7.
+    const DECODE: [f32; 9] = [
+        0.000_852_605_15,
+        0.035_384_763,
+        0.484_084_25,
+        0.871_672_4,
+        -0.899_913_8,
+        1.017_030_1,
+        -0.812_826_63,
+        0.382_034_5,
+        -0.078_318_82,
+    ];
+    sweep(
+        simd,
+        [values],
+        out,
+        #[inline(always)]
+        |[t], _| {
+            let t = t.simd_gt(0.0).select(t, Floats::<S>::splat(simd, 0.0)).min(1.0);
+            [t.simd_le(0.040_45).select(t * (1.0 / 12.92), polynomial::<S, 9>(t, DECODE)); 3]
+        },
+    );
+}
+
+impl FromStr for Palette {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let name = if text.trim().eq_ignore_ascii_case("grey") { GRAY } else { text };
+        match find_name("palette", name, NAMED.map(|named| named.0)) {
+            Ok(index) => Ok(Self::named().nth(index).unwrap_or_else(|| Self::new([]))),
+            Err(unknown) => parse_colors(text).map(Self::new).map_err(|not_colors| {
+                let one_word = text.trim().chars().all(char::is_alphabetic);
+                if one_word { unknown } else { not_colors }
+            }),
+        }
+    }
+}
+
+/// Its name, or else its colours.
+impl Display for Palette {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let listed = || self.colors().iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
+        f.write_str(&self.0.name.map_or_else(listed, String::from))
+    }
+}

@@ -1,0 +1,195 @@
+use rayon::prelude::*;
+
+use super::ink::{Ink, TILE, Tile};
+use super::{Blend, Color, Palette};
+use crate::math::Point;
+use crate::math::simd::*;
+use crate::noise::Noise;
+
+const PIXELS: usize = TILE * TILE;
+
+/// A block of pixels for [`Canvas::shade`](super::Canvas::shade) to colour. It starts transparent.
+///
+/// Lists of values have one for each pixel, row by row. A patch at the edge may reach past the canvas.
+///
+/// ```
+/// # use flowfield::prelude::*;
+/// # fn draw(cx: &Context, palette: &Palette, canvas: &mut Canvas) {
+/// let noise = cx.noise();
+/// canvas.shade(|patch| {
+///     let heights = patch.noise(&noise, 0.01);
+///     patch.paint(palette, &heights);
+/// });
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct Patch {
+    xs: [f32; TILE],
+    ys: [f32; TILE],
+    pub(super) light: [Vec<f32>; 3],
+    pub(super) alpha: Vec<f32>,
+    pub(super) cover: Cover,
+}
+
+/// Whether a patch's `light` and `alpha` mean anything yet.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Cover {
+    Nothing,
+    Opaque,
+    ByAlpha,
+}
+
+impl Patch {
+    /// The middle of each column of pixels, in canvas units.
+    pub fn xs(&self) -> &[f32] {
+        &self.xs
+    }
+
+    /// The middle of each row of pixels, in canvas units.
+    pub fn ys(&self) -> &[f32] {
+        &self.ys
+    }
+
+    /// The middle of each pixel, in canvas units.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = Point> + use<> {
+        let (xs, ys) = (self.xs, self.ys);
+        (0..PIXELS).map(move |i| Point::new(xs[i % TILE], ys[i / TILE]))
+    }
+
+    /// The noise at each pixel, at `scale` cells to a canvas unit.
+    pub fn noise(&self, noise: &Noise, scale: f32) -> Vec<f32> {
+        self.noise_beside(noise, scale, Point::ZERO)
+    }
+
+    /// The noise `offset` canvas units from each pixel. The difference from
+    /// [`noise`](Self::noise) is the slope in that direction, which is what lighting needs.
+    pub fn noise_beside(&self, noise: &Noise, scale: f32, offset: Point) -> Vec<f32> {
+        let mut values = vec![0.0; PIXELS];
+        noise.grid(
+            &self.xs.map(|x| (x + offset.x) * scale),
+            &self.ys.map(|y| (y + offset.y) * scale),
+            &mut values,
+        );
+        values
+    }
+
+    /// Colours each pixel by its value in a palette.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one value for each pixel.
+    pub fn paint(&mut self, palette: &Palette, values: &[f32]) {
+        assert_eq!(values.len(), PIXELS, "Patch::paint needs one value for each pixel");
+        palette.fill(values, self.light.each_mut().map(|plane| &mut plane[..]));
+        self.cover = Cover::Opaque;
+    }
+
+    /// Colours each pixel by a function of its number and its place. It may be translucent.
+    pub fn pixels(&mut self, mut color: impl FnMut(usize, Point) -> Color) {
+        for (i, point) in self.points().enumerate() {
+            [self.light[0][i], self.light[1][i], self.light[2][i], self.alpha[i]] =
+                color(i, point).into();
+        }
+        self.cover = Cover::ByAlpha;
+    }
+
+    /// Multiplies each pixel's light: below 1 is shadow, and above 1 rolls off to white.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one factor for each pixel.
+    pub fn light(&mut self, factors: &[f32]) {
+        assert_eq!(factors.len(), PIXELS, "Patch::light needs one factor for each pixel");
+        for plane in &mut self.light {
+            plane.iter_mut().zip(factors).for_each(|(light, factor)| *light *= factor);
+        }
+    }
+
+    /// Lays what was painted on a tile.
+    #[inline(always)]
+    fn lay<S: Simd>(&self, simd: S, tile: &mut Tile, boost: f32, blend: Blend) {
+        let replaces = self.cover == Cover::Opaque && blend == Blend::Over;
+        let pixels = if replaces { tile.overwrite() } else { tile.open() };
+        let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
+        for (index, pixels) in pixels.chunks_exact_mut(4 * lanes).enumerate() {
+            let alpha = if self.cover == Cover::Opaque {
+                zero + 1.0
+            } else {
+                tamed(simd, &self.alpha, index, 1.0)
+            };
+            let (weight, hides) = (alpha * boost, if blend == Blend::Over { alpha } else { zero });
+            let [red, green, blue] = &self.light;
+            let new = weave::<S>([
+                tamed(simd, red, index, 1e6) * weight,
+                tamed(simd, green, index, 1e6) * weight,
+                tamed(simd, blue, index, 1e6) * weight,
+                hides * boost,
+            ]);
+            let kept = weave::<S>([-hides + 1.0; 4]);
+            for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
+                let old = if replaces {
+                    zero
+                } else {
+                    Floats::<S>::from_slice(simd, pixels) * kept[part]
+                };
+                (old + new[part]).store_slice(pixels);
+            }
+        }
+    }
+}
+
+/// A vector of a plane, from 0 to `most`: whatever a sketch worked out, the ink stays finite.
+#[inline(always)]
+fn tamed<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> {
+    let value = nth(simd, plane, index);
+    value.simd_gt(0.0).select(value, Floats::<S>::splat(simd, 0.0)).min(most)
+}
+
+/// Four planes as pixels of four channels.
+#[inline(always)]
+fn weave<S: Simd>([red, green, blue, alpha]: [Floats<S>; 4]) -> [Floats<S>; 4] {
+    let (red_blue, green_alpha) = (red.interleave(blue), green.interleave(alpha));
+    let (first, second) =
+        (red_blue.0.interleave(green_alpha.0), red_blue.1.interleave(green_alpha.1));
+    [first.0, first.1, second.0, second.1]
+}
+
+impl Ink {
+    /// Lets `paint` colour a patch for each tile that touches `area`, given as left, top, right and
+    /// bottom in pixels. It also gets the tile's first pixel.
+    pub(super) fn shade(
+        &mut self,
+        area: [f32; 4],
+        blend: Blend,
+        paint: &(dyn Fn(&mut Patch, [u32; 2]) + Sync),
+    ) {
+        let (zoom, boost) = (self.zoom, 1.0 / self.gain);
+        let touches = |[x, y]: [f32; 2]| {
+            x < area[2] && y < area[3] && x + TILE as f32 > area[0] && y + TILE as f32 > area[1]
+        };
+        let blank = || {
+            let plane = || vec![0.0; PIXELS];
+            Patch {
+                xs: [0.0; TILE],
+                ys: [0.0; TILE],
+                light: [plane(), plane(), plane()],
+                alpha: plane(),
+                cover: Cover::Nothing,
+            }
+        };
+        let tiles: Vec<_> = self
+            .tiles_mut()
+            .with_min_len(4096)
+            .filter(|(_, origin, _)| touches(origin.map(|edge| edge as f32)))
+            .collect();
+        tiles.into_par_iter().with_min_len(4).for_each_init(blank, |patch, (_, origin, tile)| {
+            patch.xs = std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
+            patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
+            patch.cover = Cover::Nothing;
+            paint(patch, origin);
+            if patch.cover != Cover::Nothing {
+                vectorized!(simd => patch.lay(simd, tile, boost, blend));
+            }
+        });
+    }
+}

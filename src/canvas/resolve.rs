@@ -1,0 +1,197 @@
+//! From ink to finished pixels: over the background, rolled off, and encoded as sRGB.
+
+use rayon::prelude::*;
+
+use super::color::encode;
+use super::ink::{Ink, ROW, TILE};
+use crate::math::simd::*;
+
+/// How finished pixels are stored. They always have red, green, blue and alpha.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Encoding {
+    /// Two bytes a channel, high byte first.
+    pub deep: bool,
+    /// Without the background.
+    pub transparent: bool,
+}
+
+impl Encoding {
+    pub fn pixel_bytes(self) -> usize {
+        if self.deep { 8 } else { 4 }
+    }
+}
+
+/// The 8-bit sRGB level plus a half, from the square root of the light; within 0.04 of a level.
+const LEVEL: [f32; 7] =
+    [-10.269_342, 401.697_78, -484.390_3, 994.171_6, -1_275.907_1, 871.833_56, -241.674_16];
+
+#[derive(Clone, Copy)]
+struct Finish {
+    gain: f32,
+    background: [f32; 3],
+    encoding: Encoding,
+}
+
+impl Ink {
+    /// Replaces `out` with the finished pixels, row by row.
+    pub fn resolve(&self, encoding: Encoding, out: &mut Vec<u8>) {
+        let bytes = encoding.pixel_bytes();
+        let stride = self.width as usize * bytes;
+        out.resize(stride * self.rows.len(), 0);
+        let (finish, blank) = (self.finish(encoding), self.blank_pixel(encoding).repeat(TILE));
+        out.par_chunks_mut(stride * TILE).zip(self.tiles.par_chunks(self.columns())).for_each(
+            |(out, tiles)| {
+                for (column, tile) in tiles.iter().enumerate() {
+                    let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
+                    let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
+                    match tile.pixels() {
+                        Some(pixels) => {
+                            vectorized!(simd => finish.tile(simd, pixels, &blank, rows))
+                        }
+                        None => rows.for_each(|row| row.copy_from_slice(&blank[..span.len()])),
+                    }
+                }
+            },
+        );
+    }
+
+    /// The finished pixel where there is no ink.
+    pub fn blank_pixel(&self, encoding: Encoding) -> Vec<u8> {
+        let mut row = vec![0; TILE * encoding.pixel_bytes()];
+        let finish = self.finish(encoding);
+        vectorized!(simd => finish.row(simd, &[0.0; ROW], None, &mut row));
+        row.truncate(encoding.pixel_bytes());
+        row
+    }
+
+    fn finish(&self, encoding: Encoding) -> Finish {
+        let background = if encoding.transparent { [0.0; 3] } else { self.background.rgb };
+        Finish { gain: self.gain, background, encoding }
+    }
+}
+
+impl Finish {
+    #[inline(always)]
+    fn tile<'a, S: Simd>(
+        self,
+        simd: S,
+        pixels: &[f32],
+        blank: &[u8],
+        rows: impl Iterator<Item = &'a mut [u8]>,
+    ) {
+        let mut spare = [0; 8 * TILE];
+        for (ink, out) in pixels.chunks_exact(ROW).zip(rows) {
+            let whole = out.len() == blank.len();
+            self.row(simd, ink, Some(blank), if whole { out } else { &mut spare });
+            if !whole {
+                out.copy_from_slice(&spare[..out.len()]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn row<S: Simd>(self, simd: S, ink: &[f32], blank: Option<&[u8]>, out: &mut [u8]) {
+        let lanes = Floats::<S>::LEN;
+        let plain = self.encoding == Encoding::default();
+        for (ink, out) in ink
+            .chunks_exact(4 * lanes)
+            .zip(out.chunks_exact_mut(lanes * self.encoding.pixel_bytes()))
+        {
+            let (red_blue, green_alpha) = nth(simd, ink, 0).deinterleave(nth(simd, ink, 1));
+            let (more_red_blue, more_green_alpha) =
+                nth(simd, ink, 2).deinterleave(nth(simd, ink, 3));
+            let (red, blue) = red_blue.deinterleave(more_red_blue);
+            let (green, alpha) = green_alpha.deinterleave(more_green_alpha);
+            let [red, green, blue, alpha] = self.compose::<S>([red, green, blue, alpha]);
+            if plain {
+                let packed = level::<S>(red)
+                    | (level::<S>(green) << 8)
+                    | (level::<S>(blue) << 16)
+                    | 0xff00_0000;
+                packed.to_bytes().store_slice(&mut out[..4 * lanes]);
+            } else {
+                self.exactly(
+                    [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()],
+                    blank,
+                    out,
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn compose<S: Simd>(self, [red, green, blue, alpha]: [Floats<S>; 4]) -> [Floats<S>; 4] {
+        let alpha = (alpha * self.gain).min(1.0);
+        let through = -alpha + 1.0;
+        let mut light = [
+            red * self.gain + through * self.background[0],
+            green * self.gain + through * self.background[1],
+            blue * self.gain + through * self.background[2],
+        ];
+        let peak = light[0].max(light[1]).max(light[2]);
+        let over = peak.simd_gt(1.0);
+        if over.any_true() {
+            // Light past what a channel can show spills into the others, toward white.
+            let share = peak.recip();
+            for light in &mut light {
+                *light = over.select((*light * share - 1.0) * share + 1.0, *light);
+            }
+        }
+        [light[0], light[1], light[2], alpha]
+    }
+
+    /// The slow and exact way, for 16 bits and for transparency.
+    #[inline(never)]
+    fn exactly(self, [red, green, blue, alpha]: [&[f32]; 4], blank: Option<&[u8]>, out: &mut [u8]) {
+        for (i, out) in out.chunks_exact_mut(self.encoding.pixel_bytes()).enumerate() {
+            let light = [red[i], green[i], blue[i]];
+            if let Some(blank) = blank.filter(|_| light == self.background && alpha[i] < 1e-6) {
+                out.copy_from_slice(&blank[..out.len()]);
+                continue;
+            }
+            // Added light has no alpha of its own, and needs as much as its brightest channel.
+            let alpha = if self.encoding.transparent {
+                light.into_iter().fold(alpha[i], f32::max)
+            } else {
+                1.0
+            };
+            let most = if self.encoding.deep { 65_535.0 } else { 255.0 };
+            let [red, green, blue] =
+                light.map(|light| if alpha * most < 0.5 { 0.0 } else { encode(light / alpha) });
+            let levels = [red, green, blue, alpha].map(|level| (level * most + 0.5) as u16);
+            if self.encoding.deep {
+                out.copy_from_slice(levels.map(u16::to_be_bytes).as_flattened());
+            } else {
+                out.copy_from_slice(&levels.map(|level| level as u8));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn level<S: Simd>(light: Floats<S>) -> Words<S> {
+    let light = light.max(0.0);
+    let level = light
+        .simd_le(0.003_130_8)
+        .select(light * (12.92 * 255.0) + 0.5, polynomial::<S, 7>(light.sqrt(), LEVEL));
+    level.to_int::<S::i32s>().bitcast()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::Color;
+
+    #[test]
+    fn every_level_survives_both_encodings() {
+        let mut ink = Ink::new([1, 1], [1, 1], 0..1);
+        for level in 0..=255 {
+            ink.background = Color::rgb8(level, 255 - level, level);
+            assert_eq!(ink.blank_pixel(Encoding::default()), [level, 255 - level, level, 255]);
+            assert_eq!(
+                ink.blank_pixel(Encoding { deep: true, transparent: false })[..2],
+                [level, level]
+            );
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! How lines and areas are painted.
+
+use super::{Color, Palette};
+use crate::math::Point;
+
+/// How new ink meets old.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Blend {
+    /// It covers it, as paint does.
+    #[default]
+    Over,
+    /// It adds light, which rolls off to white where it piles up.
+    Add,
+}
+
+/// How a path ends.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cap {
+    /// In a half circle.
+    #[default]
+    Round,
+    /// Flat, at the end point.
+    Butt,
+    /// Flat, half the width past the end point.
+    Square,
+}
+
+/// One colour or a palette. A [`Stroke`] takes either.
+#[derive(Debug, Clone)]
+pub struct Paint(pub(super) Pigment);
+
+#[derive(Debug, Clone)]
+pub(super) enum Pigment {
+    Solid(Color),
+    Graded(Palette),
+}
+
+impl Paint {
+    pub(super) fn at(&self, t: f32) -> Color {
+        match &self.0 {
+            Pigment::Solid(color) => *color,
+            Pigment::Graded(palette) => palette.at(t),
+        }
+    }
+
+    /// Writes the light for each value, and returns the opacity.
+    pub(super) fn fill(&self, values: &[f32], mut out: [&mut [f32]; 3]) -> f32 {
+        match &self.0 {
+            Pigment::Solid(color) => {
+                out.iter_mut().zip(color.rgb).for_each(|(plane, light)| plane.fill(light));
+                color.alpha
+            }
+            Pigment::Graded(palette) => {
+                palette.fill(values, out);
+                1.0
+            }
+        }
+    }
+}
+
+impl From<Color> for Paint {
+    fn from(color: Color) -> Self {
+        Self(Pigment::Solid(color))
+    }
+}
+
+impl From<&Palette> for Paint {
+    fn from(palette: &Palette) -> Self {
+        Self(Pigment::Graded(palette.clone()))
+    }
+}
+
+/// How a line is drawn. A palette colours trails by their field's value, and a path from its
+/// start to its end.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Stroke {
+    pub(super) width: f32,
+    pub(super) paint: Paint,
+    pub(super) opacity: f32,
+    pub(super) blend: Blend,
+    pub(super) cap: Cap,
+    pub(super) taper: [f32; 2],
+}
+
+impl Stroke {
+    /// An opaque line of this width in canvas units, in a [`Color`] or a `&`[`Palette`].
+    pub fn new(width: f32, paint: impl Into<Paint>) -> Self {
+        Self {
+            width,
+            paint: paint.into(),
+            opacity: 1.0,
+            blend: Blend::Over,
+            cap: Cap::Round,
+            taper: [0.0; 2],
+        }
+    }
+
+    /// Multiplies the paint's opacity.
+    pub fn opacity(self, opacity: f32) -> Self {
+        Self { opacity, ..self }
+    }
+
+    /// Sets how the line meets the ink below.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// Sets how a path ends. Trails always end flat.
+    pub fn cap(self, cap: Cap) -> Self {
+        Self { cap, ..self }
+    }
+
+    /// Narrows a path to a point over these shares of its length, from 0 to 1, at each end.
+    pub fn taper(self, start: f32, end: f32) -> Self {
+        Self { taper: [start, end], ..self }
+    }
+}
+
+/// How an area is painted: a [`Color`] converts to one, or make a gradient.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Fill {
+    pub(super) paint: Paint,
+    pub(super) spread: Spread,
+    pub(super) opacity: f32,
+    pub(super) blend: Blend,
+}
+
+/// Where on its paint each point of a fill lies.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Spread {
+    Flat,
+    Linear(Point, Point),
+    Radial(Point, f32),
+}
+
+impl Spread {
+    #[inline]
+    pub fn at(self, point: Point) -> f32 {
+        match self {
+            Self::Flat => 0.0,
+            Self::Linear(from, to) => (point - from).dot(to - from) / (to - from).dot(to - from),
+            Self::Radial(center, radius) => point.distance(center) / radius,
+        }
+    }
+}
+
+impl Fill {
+    fn new(paint: Paint, spread: Spread) -> Self {
+        Self { paint, spread, opacity: 1.0, blend: Blend::Over }
+    }
+
+    /// A gradient that runs through a palette between two points of the canvas.
+    pub fn linear(from: Point, to: Point, palette: &Palette) -> Self {
+        Self::new(palette.into(), Spread::Linear(from, to))
+    }
+
+    /// A gradient that runs through a palette from a centre outward.
+    pub fn radial(center: Point, radius: f32, palette: &Palette) -> Self {
+        Self::new(palette.into(), Spread::Radial(center, radius))
+    }
+
+    /// Multiplies the opacity.
+    pub fn opacity(self, opacity: f32) -> Self {
+        Self { opacity, ..self }
+    }
+
+    /// Sets how the area meets the ink below.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+}
+
+impl From<Color> for Fill {
+    fn from(color: Color) -> Self {
+        Self::new(color.into(), Spread::Flat)
+    }
+}
+
+/// One step of a trail, for [`Canvas::segments`](super::Canvas::segments).
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[must_use]
+pub struct Segment {
+    pub(super) from: Point,
+    pub(super) to: Point,
+    pub(super) width: f32,
+    pub(super) color: Color,
+    pub(super) blend: Blend,
+    /// The move that ended at `from`, or zero where a trail begins.
+    pub(super) before: Point,
+}
+
+impl Segment {
+    /// A move from one point to another, with a width in canvas units.
+    #[inline]
+    pub fn new(from: Point, to: Point, width: f32, color: Color) -> Self {
+        Self { from, to, width, color, blend: Blend::Over, before: Point::ZERO }
+    }
+
+    /// Sets how it meets the ink below.
+    #[inline]
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// Whether it starts where a trail ended, give or take rounding.
+    pub(super) fn starts_at(&self, end: Point) -> bool {
+        self.from.distance(end) <= 1e-3 + 1e-6 * (end.x.abs() + end.y.abs())
+    }
+}

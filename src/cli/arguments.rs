@@ -1,0 +1,177 @@
+//! The commands and flags. Values stay text here, and go through the same readers as piece files.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Sketches driven by noise. With no command, opens the window.
+#[derive(Parser)]
+#[command(
+    name = "flowfield",
+    version,
+    args_override_self = true,
+    after_help = "Examples:
+  flowfield                               open the window; press ? there for the keys
+  flowfield picture.png                   bring back the sketch that made a picture
+  flowfield render --seed 7 -o a.png      render with no display
+  flowfield render a.png --size 3200 -o large.png"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: Window,
+    /// How many threads to draw with [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<String>,
+    /// Print nothing but data and errors
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Render to a picture, a video, a plot or frames, with no display
+    #[command(after_help = "Examples:
+  flowfield render --seed 7 --frame 600 -o still.png
+  flowfield render still.png --size 1440 -o clip.mp4
+  flowfield render still.png --loop 4 --size 480 -o loop.gif
+  flowfield render still.png --paper A3 --margin 15mm -o print.png
+  flowfield render still.png --paper A4 --pens 2 -o plot.svg
+  flowfield render still.png --frames 0..120 --resume -o frames/")]
+    Render(Box<Render>),
+    /// Render a contact sheet of many seeds
+    #[command(after_help = "Example:\n  flowfield sheet --seeds 0..24 -o sheet.png")]
+    Sheet(Box<Sheet>),
+    /// List the sketches
+    List,
+    /// Show a sketch's parameters
+    Params {
+        sketch: String,
+        /// Print JSON, for programs
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the piece inside a file, as TOML
+    #[command(after_help = "Example:\n  flowfield info picture.png > piece.toml")]
+    Info { file: PathBuf },
+    /// Start a crate with a sketch of your own
+    #[command(after_help = "Example:\n  flowfield new wind")]
+    New(New),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  flowfield completions bash > completions.bash")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+/// What decides the piece. Flags override the source.
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct PieceFlags {
+    /// A sketch's name, a piece file, or anything exported [default: the first sketch]
+    pub source: Option<PathBuf>,
+    /// 0 to 4294967295 [default: the source's, or random for a sketch's name]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    /// Set a parameter, and drop its events and keyframes
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// The canvas, in canvas units
+    #[arg(long, value_name = "WxH")]
+    pub canvas: Option<String>,
+    /// Reshape the canvas, keeping its area, as in 9:16
+    #[arg(long, value_name = "W:H")]
+    pub aspect: Option<String>,
+    /// Make a seamless loop that starts from the piece's moment
+    #[arg(long = "loop", value_name = "SECONDS", allow_negative_numbers = true)]
+    pub seconds: Option<String>,
+    /// The moment to show [default: the piece's; for a render, else 300]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub frame: Option<String>,
+}
+
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct Window {
+    #[command(flatten)]
+    pub piece: PieceFlags,
+    /// Bring back the piece that the window last showed
+    #[arg(long, conflicts_with = "source")]
+    pub last: bool,
+}
+
+#[derive(Args)]
+pub struct Render {
+    #[command(flatten)]
+    pub piece: PieceFlags,
+    /// A .png, .svg, .gif, .mp4, .webm, .mov or .toml file; a folder/ for frames; - for raw RGBA8
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+    pub out: PathBuf,
+    /// Output pixels, as WxH or a width [default: the piece's, else the canvas]
+    #[arg(long, value_name = "WxH", conflicts_with = "paper")]
+    pub size: Option<String>,
+    /// From A up to but not including B [default: the piece's range, else ten seconds]
+    #[arg(long, value_name = "A..B", conflicts_with = "frame")]
+    pub frames: Option<String>,
+    /// Frames a second, 1 to 60; the motion keeps its speed [default: 60; GIF: 25]
+    #[arg(long, value_name = "F")]
+    pub fps: Option<String>,
+    /// Fit the canvas on a page: A0 to A6, letter, legal, tabloid, or as in 210x297mm
+    #[arg(long)]
+    pub paper: Option<String>,
+    /// Space to leave round the page, as in 15mm
+    #[arg(long, value_name = "LENGTH")]
+    pub margin: Option<String>,
+    /// Pixels to an inch [default with a paper: 300]
+    #[arg(long, value_name = "N")]
+    pub dpi: Option<String>,
+    /// Bits for each channel of a PNG: 8 or 16
+    #[arg(long, value_name = "BITS")]
+    pub depth: Option<String>,
+    /// Leave the background out (PNG, .mov and raw frames)
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub transparent: Option<String>,
+    /// For SVG: a number of pens, or their colours, as in "#111,#c33" [default: 4]
+    #[arg(long)]
+    pub pens: Option<String>,
+    /// Render only the frames that the folder lacks
+    #[arg(long)]
+    pub resume: bool,
+    /// Write into a folder that holds frames of another piece, size or rate
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Sheet {
+    #[command(flatten)]
+    pub piece: PieceFlags,
+    /// From A up to but not including B
+    #[arg(long, value_name = "A..B", default_value = "0..24", conflicts_with = "seed")]
+    pub seeds: String,
+    /// The pixels of one cell, as WxH or a width [default: 400 along the longer side]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<String>,
+    /// The PNG to write
+    #[arg(
+        short,
+        long,
+        value_name = "OUT.png",
+        default_value = "sheet.png",
+        allow_hyphen_values = true
+    )]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// A folder that is empty or does not exist yet
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// Take the library from this git repository
+    #[arg(long, value_name = "URL", conflicts_with = "path")]
+    pub git: Option<String>,
+    /// Take the library from this folder [default: the source that this program was built from]
+    #[arg(long, value_name = "DIR")]
+    pub path: Option<PathBuf>,
+}

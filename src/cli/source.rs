@@ -1,0 +1,113 @@
+//! From a source and its flags to a piece.
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::{PieceFlags, Window};
+use super::terminal::Terminal;
+use crate::error::{Error, Result};
+use crate::export::{self, Watcher};
+use crate::sketch::{
+    Catalog, Output, Piece, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
+};
+
+pub struct Source {
+    pub piece: Piece,
+    /// Where it was read from, unless it is a sketch by name.
+    pub file: Option<PathBuf>,
+    seed_is_random: bool,
+}
+
+/// Reads a flag if it was given, with its name in any error.
+pub fn flag<T>(
+    name: &str,
+    text: &Option<String>,
+    read: impl FnOnce(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    text.as_deref().map(read).transpose().map_err(|error| error.at(format!("--{name}")))
+}
+
+impl Source {
+    /// Everything but `--frame`, whose meaning depends on the rate.
+    pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
+        let path = flags.source.as_deref().unwrap_or(Path::new(catalog.0[0].name));
+        let name = path.to_string_lossy();
+        let (mut piece, file) = match catalog.find(&name) {
+            Ok(sketch) => (Piece::of(sketch, Piece::random_seed()), None),
+            Err(error) if !path.exists() && !name.contains(['.', '/', '\\']) => return Err(error),
+            Err(_) => (export::open(path, catalog)?, Some(path.to_owned())),
+        };
+        piece.seed = flag("seed", &flags.seed, |text| parse_whole(text, 0..=u32::MAX))?
+            .unwrap_or(piece.seed);
+        for setting in &flags.set {
+            let (name, value) = setting.split_once('=').ok_or_else(|| {
+                Error::usage(format!("--set {setting}: expected NAME=VALUE, as in scale=0.004, in quotes if it has spaces"))
+            })?;
+            piece.set(name, value.trim()).map_err(|error| error.at("--set"))?;
+        }
+        piece = flag("loop", &flags.seconds, |text| piece.looped(text))?.unwrap_or(piece);
+        let canvas = flag("canvas", &flags.canvas, parse_pair)?.unwrap_or(piece.canvas);
+        piece.set_canvas(
+            flag("aspect", &flags.aspect, |text| reshape(canvas, text))?.unwrap_or(canvas),
+        )?;
+        Ok(Self { piece, seed_is_random: file.is_none() && flags.seed.is_none(), file })
+    }
+
+    /// Applies `--size`. Another shape reshapes a named sketch, but would make a saved piece
+    /// another picture.
+    pub fn set_size(&mut self, text: &str, flags: &PieceFlags) -> Result<()> {
+        let piece = &mut self.piece;
+        let size = match text.trim().parse::<f64>() {
+            Ok(_) => Output::size_for_width(parse_whole(text, 1..=limits::SIDE)?, piece.canvas),
+            Err(_) => parse_pair(text)?,
+        };
+        let [width, height] = parse_pair(&format!("{}x{}", size[0], size[1]))?;
+        if !Output::fits(size, piece.canvas) {
+            if self.file.is_some() || flags.aspect.is_some() {
+                let ([across, down], fit) =
+                    (piece.canvas, Output::size_within(size.map(f64::from), piece.canvas));
+                return Err(Error::usage(format!(
+                    "{width}x{height} is not the shape of the {across}x{down} canvas; {}x{} fits, \
+                     or add --aspect {width}:{height} for another picture in that shape",
+                    fit[0], fit[1]
+                )));
+            }
+            piece.canvas = reshape(piece.canvas, &format!("{width}:{height}"))?;
+        }
+        piece.output =
+            Output { size: Some(size), paper: None, margin: None, ..piece.output.clone() };
+        Ok(())
+    }
+
+    /// Applies `--frame`, counted at the piece's rate.
+    pub fn set_frame(&mut self, flags: &PieceFlags) -> Result<Option<u32>> {
+        let rate = self.piece.rate();
+        let frame =
+            flag("frame", &flags.frame, |text| parse_whole(text, 0..=last_frame(rate) - 1))?;
+        self.piece.step = frame.map(|frame| rate.step_of(frame)).or(self.piece.step);
+        Ok(frame)
+    }
+
+    /// Applies `--frames`.
+    pub fn set_frames(&mut self, text: &str) -> Result<()> {
+        self.piece.set_frames(parse_range(text, last_frame(self.piece.rate()))?);
+        Ok(())
+    }
+
+    /// Prints a seed that the user could not otherwise know.
+    pub fn announce(&self, terminal: &Terminal) {
+        if self.seed_is_random {
+            terminal.note(&format!("seed {}", self.piece.seed));
+        }
+    }
+}
+
+/// The frame at which 24 hours are up.
+fn last_frame(rate: Rate) -> u32 {
+    (f64::from(limits::STEPS) / rate.step_of(1)) as u32
+}
+
+pub fn for_window(catalog: &Catalog, flags: &Window) -> Result<Source> {
+    let mut source = Source::new(catalog, &flags.piece)?;
+    source.set_frame(&flags.piece)?;
+    Ok(source)
+}

@@ -1,0 +1,82 @@
+//! Messages, the progress bar and Ctrl-C. Data goes to standard output, all else to standard error.
+
+use std::cell::{Cell, OnceCell};
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::error::{Error, Fault, Result};
+use crate::export::Watcher;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on the first Ctrl-C lets the work end tidily, and a second ends it at once.
+pub fn catch_interrupts() {
+    // If the program has a handler of its own, that one stays in charge.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Relaxed) {
+            std::process::exit(Fault::Interrupted as i32);
+        }
+    });
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+pub fn print(data: &str) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    let written = out.write_all(data.as_bytes()).and_then(|()| out.flush());
+    written.map_err(|cause| Error::failure(format!("cannot write to standard output: {cause}")))
+}
+
+pub fn say(text: &str) {
+    // If standard error is closed there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub struct Terminal {
+    pub quiet: bool,
+    started: Instant,
+    bar: OnceCell<ProgressBar>,
+    counting: Cell<&'static str>,
+}
+
+impl Terminal {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, started: Instant::now(), bar: OnceCell::new(), counting: Cell::new("") }
+    }
+}
+
+impl Watcher for Terminal {
+    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+        if interrupted() {
+            return Err(Error::interrupted("interrupted"));
+        }
+        if self.quiet || self.started.elapsed() < Duration::from_millis(400) {
+            return Ok(());
+        }
+        let bar = self.bar.get_or_init(|| {
+            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
+                .expect("the template is valid");
+            ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+        });
+        if self.counting.replace(what) != what {
+            bar.set_message(what);
+            bar.reset_eta();
+        }
+        bar.set_length(total);
+        bar.set_position(done);
+        Ok(())
+    }
+
+    fn note(&self, text: &str) {
+        match self.bar.get() {
+            _ if self.quiet => {}
+            Some(bar) => bar.suspend(|| say(text)),
+            None => say(text),
+        }
+    }
+}

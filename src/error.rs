@@ -1,0 +1,101 @@
+//! The one error type.
+
+use std::fmt::Display;
+
+/// Why something could not be done: what was wrong, where, and what would work.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub(crate) fault: Fault,
+    message: String,
+}
+
+/// The kinds of error that a script can tell apart by exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Failure = 1,
+    Usage = 2,
+    Interrupted = 130,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    fn new(fault: Fault, message: impl Display) -> Self {
+        let message = message.to_string();
+        Self { fault, message }
+    }
+
+    pub(crate) fn failure(message: impl Display) -> Self {
+        Self::new(Fault::Failure, message)
+    }
+
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self::new(Fault::Usage, message)
+    }
+
+    pub(crate) fn interrupted(message: impl Display) -> Self {
+        Self::new(Fault::Interrupted, message)
+    }
+
+    pub(crate) fn reading(path: &std::path::Path, cause: impl Display) -> Self {
+        Self::failure(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn writing(path: &std::path::Path, cause: impl Display) -> Self {
+        Self::failure(format!("cannot write {}: {cause}", path.display()))
+    }
+
+    /// Puts a file, a line or a flag in front of the message.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        Self::new(self.fault, format!("{place}: {}", self.message))
+    }
+}
+
+/// Finds `name` among `names`: spelt exactly if possible, else in any letter case.
+/// The error offers the nearest name, or all of them.
+pub(crate) fn find_name<'a>(
+    what: &str,
+    name: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Result<usize> {
+    let names: Vec<&str> = names.into_iter().collect();
+    let lower = name.trim().to_lowercase();
+    let exact = names.iter().position(|known| *known == name);
+    let found = exact.or_else(|| names.iter().position(|known| known.to_lowercase() == lower));
+    found.ok_or_else(|| {
+        let shown: String = name.chars().take(60).collect();
+        let distance = |known: &str| strsim::damerau_levenshtein(known, &shown.to_lowercase());
+        let nearest = names.iter().min_by_key(|known| distance(known));
+        let advice = match nearest {
+            Some(near) if distance(near) <= near.len().div_ceil(3) => {
+                format!("did you mean {near:?}?")
+            }
+            Some(_) => format!("choose from {}", names.join(", ")),
+            None => "there are none".to_owned(),
+        };
+        Error::usage(format!("unknown {what} {shown:?}; {advice}"))
+    })
+}
+
+/// Where the latest panic happened, once [`quiet_panics`] is in force.
+static PANIC_PLACE: std::sync::Mutex<Option<String>> = std::sync::Mutex::new(None);
+
+/// Stops panics from printing, for a program that reports each one it catches as an error.
+pub(crate) fn quiet_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        if let Ok(mut place) = PANIC_PLACE.lock() {
+            *place = panic.location().map(ToString::to_string);
+        }
+    }));
+}
+
+/// What a caught panic said, and where.
+pub(crate) fn describe_panic(panic: &(dyn std::any::Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+    match PANIC_PLACE.lock().ok().and_then(|mut place| place.take()) {
+        Some(place) => format!("{text} (at {place})"),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,197 @@
+//! Finished pixels for any moment of a piece, in bands when the picture is large.
+
+use std::ops::Range;
+
+use super::page::Page;
+use super::queue::Queue;
+use super::{Watcher, wind};
+use crate::canvas::{Canvas, Ink, TILE};
+use crate::error::Result;
+use crate::sketch::{Piece, Player};
+
+/// The most pixels whose ink is held at once: 512 MiB of it, and just room for 8K.
+const BAND_PIXELS: usize = 1 << 25;
+
+/// Takes whole rows of finished pixels, from the top down.
+pub(super) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+pub(super) struct Camera {
+    pub page: Page,
+    piece: Piece,
+    band_rows: u32,
+    /// It carries on from frame to frame if the picture is one band. Otherwise each band replays.
+    player: Player,
+}
+
+impl Camera {
+    pub fn new(piece: &Piece) -> Result<Self> {
+        // A frame between two steps holds a second copy of the ink.
+        let between = piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0;
+        Self::with_bands(piece, BAND_PIXELS >> u8::from(between))
+    }
+
+    fn with_bands(piece: &Piece, band_pixels: usize) -> Result<Self> {
+        let page = Page::of(piece)?;
+        let [width, height] = page.picture;
+        let fitting = band_pixels / width as usize;
+        let band_rows = if fitting >= height as usize {
+            height
+        } else {
+            (fitting / TILE * TILE).max(TILE) as u32
+        };
+        let player = Player::on(
+            piece,
+            Canvas::raster(piece.canvas, page.picture, 0..band_rows.min(height)),
+        )?;
+        Ok(Self { page, piece: piece.clone(), band_rows, player })
+    }
+
+    pub fn is_banded(&self) -> bool {
+        self.band_rows < self.page.picture[1]
+    }
+
+    /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
+    pub fn shoot(&mut self, step: f64, watcher: &dyn Watcher, rows: Rows) -> Result<()> {
+        let Page { size, picture, encoding, .. } = self.page;
+        let [left, top] = [0, 1].map(|axis| (size[axis] - picture[axis]) / 2);
+        let (mut pixels, mut row) = (Vec::new(), Vec::new());
+        for first in (0..picture[1]).step_by(self.band_rows as usize) {
+            let band = first..picture[1].min(first + self.band_rows);
+            if self.is_banded() {
+                self.player = Player::on(
+                    &self.piece,
+                    Canvas::raster(self.piece.canvas, picture, band.clone()),
+                )?;
+            }
+            let blank = self.expose(step, watcher, |ink| {
+                ink.resolve(encoding, &mut pixels);
+                ink.blank_pixel(encoding)
+            })?;
+            let margin = blank.repeat(size[0] as usize);
+            (0..if first == 0 { top } else { 0 }).try_for_each(|_| rows(&margin))?;
+            row.clone_from(&margin);
+            for drawn in pixels.chunks(picture[0] as usize * blank.len()) {
+                row[left as usize * blank.len()..][..drawn.len()].copy_from_slice(drawn);
+                rows(&row)?;
+            }
+            if band.end == picture[1] {
+                (top + picture[1]..size[1]).try_for_each(|_| rows(&margin))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces `pixels` with the whole page of a frame.
+    pub fn frame(&mut self, frame: u32, watcher: &dyn Watcher, pixels: &mut Vec<u8>) -> Result<()> {
+        let (step, encoding) = (self.piece.rate().step_of(frame), self.page.encoding);
+        if !self.is_banded() && self.page.size == self.page.picture {
+            return self.expose(step, watcher, |ink| ink.resolve(encoding, pixels));
+        }
+        pixels.clear();
+        self.shoot(step, watcher, &mut |rows| {
+            pixels.extend_from_slice(rows);
+            Ok(())
+        })
+    }
+
+    /// Sends frames through a queue until they end or something stops them, and says how many went.
+    pub fn film(
+        &mut self,
+        frames: Range<u32>,
+        queue: Queue,
+        watcher: &dyn Watcher,
+    ) -> (u32, Result<()>) {
+        self.film_some(frames.len(), frames, queue, watcher)
+    }
+
+    pub fn film_some(
+        &mut self,
+        total: usize,
+        mut frames: impl Iterator<Item = u32>,
+        mut queue: Queue,
+        watcher: &dyn Watcher,
+    ) -> (u32, Result<()>) {
+        let mut done = 0;
+        let filmed = frames.try_for_each(|frame| {
+            watcher.progress("frames", u64::from(done), total as u64)?;
+            queue.send(frame, |pixels| self.frame(frame, watcher, pixels))?;
+            done += 1;
+            Ok(())
+        });
+        (done, queue.finish().and(filmed))
+    }
+
+    fn expose<T>(
+        &mut self,
+        step: f64,
+        watcher: &dyn Watcher,
+        read: impl FnOnce(&Ink) -> T,
+    ) -> Result<T> {
+        wind(&mut self.player, step as u32, watcher)?;
+        let later = step.fract() as f32;
+        if later == 0.0 {
+            return Ok(read(self.player.canvas().ink()));
+        }
+        let mut blend = self.player.canvas().ink().share(1.0 - later);
+        self.player.seek(step as u32 + 1)?;
+        blend.add_share(self.player.canvas().ink(), later);
+        Ok(read(&blend))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prelude::*;
+
+    struct Everything(Particles);
+
+    impl Sketch for Everything {
+        const NAME: &str = "everything";
+        type Params = ();
+
+        fn new(cx: &Context, (): &()) -> Self {
+            Self(Particles::scatter(cx, 500))
+        }
+
+        fn update(&mut self, cx: &Context, (): &()) {
+            self.0.advance(cx, &AngleField::new(cx.noise()));
+        }
+
+        fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
+            let (noise, palette) = (cx.noise(), "ember".parse().unwrap());
+            if cx.step() == 0 {
+                canvas.shade(|patch| patch.paint(&palette, &patch.noise(&noise, 0.01)));
+            }
+            canvas.fade(0.1);
+            canvas.trails(&self.0, Stroke::new(1.0, WHITE));
+            canvas.trails(&self.0, Stroke::new(9.0, &palette).opacity(0.2));
+            canvas.ring(cx.center(), 200.0, Stroke::new(5.0, WHITE));
+            canvas.text(
+                "bands",
+                Point::new(10.0, 400.0),
+                250.0,
+                Fill::radial(cx.center(), 300.0, &palette),
+            );
+        }
+    }
+
+    #[test]
+    fn bands_have_the_pixels_of_a_whole_render() {
+        let mut piece = Piece::new::<Everything>(3);
+        for (key, value) in
+            [("paper", "A6"), ("margin", "9mm"), ("dpi", "131"), ("depth", "16"), ("fps", "24")]
+        {
+            piece.output.set(key, value).unwrap();
+        }
+        let [whole, banded] = [BAND_PIXELS, 90_000].map(|band_pixels| {
+            let (mut camera, mut pixels) =
+                (Camera::with_bands(&piece, band_pixels).unwrap(), Vec::new());
+            camera.frame(5, &(), &mut pixels).unwrap();
+            assert_eq!(camera.is_banded(), band_pixels < BAND_PIXELS);
+            assert_eq!(pixels.len(), camera.page.row_bytes() * camera.page.size[1] as usize);
+            pixels
+        });
+        assert!(whole == banded);
+    }
+}

@@ -1,0 +1,87 @@
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// What a piece can be rendered to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Png,
+    Svg,
+    Gif,
+    Video(Codec),
+    /// Numbered PNG frames.
+    Folder,
+    /// RGBA8 frames on standard output.
+    Raw,
+    /// The piece alone.
+    Piece,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Codec {
+    H264,
+    Vp9,
+    ProRes,
+}
+
+impl Format {
+    /// The format that a file's extension stands for.
+    pub(super) fn by_extension(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_ascii_lowercase().to_str()? {
+            "png" => Self::Png,
+            "svg" => Self::Svg,
+            "gif" => Self::Gif,
+            "mp4" => Self::Video(Codec::H264),
+            "webm" => Self::Video(Codec::Vp9),
+            "mov" => Self::Video(Codec::ProRes),
+            "toml" => Self::Piece,
+            _ => return None,
+        })
+    }
+
+    /// The format that an output path asks for.
+    pub fn of(path: &Path) -> Result<Self> {
+        let text = path.to_string_lossy();
+        if text == "-" {
+            return Ok(Self::Raw);
+        }
+        match Self::by_extension(path) {
+            _ if text.ends_with(std::path::is_separator) => Ok(Self::Folder),
+            Some(_) if path.is_dir() => {
+                Err(Error::writing(path, "it is a folder; end it with / to put frames in it"))
+            }
+            Some(format) => Ok(format),
+            None if path.is_dir() => Ok(Self::Folder),
+            None => Err(Error::usage(format!(
+                "cannot tell what to make of {text:?}; end it with .png, .svg, .gif, .mp4, .webm, .mov or .toml, \
+                 or with / for a folder of frames, or give - for raw frames"
+            ))),
+        }
+    }
+
+    /// Whether it has many frames.
+    pub fn moves(self) -> bool {
+        !matches!(self, Self::Png | Self::Svg | Self::Piece)
+    }
+
+    /// Fails, naming the formats that would work, unless this one uses the output setting.
+    pub fn check_setting(self, key: &str) -> Result<()> {
+        let png = matches!(self, Self::Png | Self::Folder);
+        let (used, by) = match key {
+            "size" => (self != Self::Svg, "pixels; size an SVG with --paper"),
+            "depth" | "dpi" => (png, "PNG"),
+            "transparent" => (
+                png || matches!(self, Self::Raw | Self::Video(Codec::ProRes)),
+                "PNG, .mov and raw frames",
+            ),
+            "paper" | "margin" => (png || self == Self::Svg, "PNG and SVG"),
+            "pens" => (self == Self::Svg, "SVG"),
+            _ => (true, ""),
+        };
+        if used || self == Self::Piece {
+            Ok(())
+        } else {
+            Err(Error::usage(format!("--{key} is only for {by}")))
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Turning a piece into files, and finding the piece in those files again.
+
+mod camera;
+mod file;
+mod folder;
+mod format;
+mod gif;
+mod open;
+mod page;
+mod pens;
+mod png;
+mod polyline;
+mod queue;
+mod sheet;
+mod svg;
+mod video;
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+pub(crate) use file::write_piece;
+pub(crate) use format::Format;
+pub(crate) use open::open;
+pub(crate) use sheet::sheet;
+#[cfg(feature = "window")]
+pub(crate) use {
+    self::png::write_still,
+    folder::{Folder, TAKE},
+    format::Codec,
+    queue::Queue,
+    video::{Video, has_ffmpeg},
+};
+
+use crate::error::{Error, Result};
+use crate::sketch::{Piece, Player, Rate};
+use camera::Camera;
+
+/// Whoever is waiting for an export.
+pub(crate) trait Watcher {
+    /// Says how far the work is. It fails if the work should stop.
+    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()>;
+    /// Something that the user should know.
+    fn note(&self, text: &str);
+}
+
+/// For work that nobody is watching.
+impl Watcher for () {
+    fn progress(&self, _: &str, _: u64, _: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn note(&self, _: &str) {}
+}
+
+/// What to do about the frames that a folder already holds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Existing {
+    /// Keep those that are right.
+    pub resume: bool,
+    /// Go on even if some are of another piece.
+    pub force: bool,
+}
+
+/// Renders a piece's moment, or its range, by its output settings.
+pub(crate) fn render(
+    piece: &Piece,
+    format: Format,
+    path: &Path,
+    existing: Existing,
+    watcher: &dyn Watcher,
+) -> Result<()> {
+    let mut piece = piece.clone();
+    piece.load_images()?;
+    match format {
+        Format::Piece => {
+            // A piece that could not be drawn is refused now, not when it is next opened.
+            page::Page::of(&piece)?;
+            Player::new(&piece, [1, 1])?;
+            write_piece(&piece, path)
+        }
+        Format::Png => {
+            let still = piece.still(piece.moment());
+            let mut camera = Camera::new(&still)?;
+            let text = still.to_toml(file::folder_of(path));
+            file::write_whole(path, |out| {
+                png::encode(out, path, &camera.page.clone(), &text, png::Effort::Small, |rows| {
+                    camera.shoot(still.moment(), watcher, rows)
+                })
+            })
+        }
+        Format::Svg => svg::render(&piece.still(piece.moment()), path, watcher),
+        Format::Folder => folder::render(&piece, path, existing, watcher),
+        Format::Gif => gif::render(&piece, path, watcher),
+        Format::Video(codec) => video::render(&piece, codec, path, watcher),
+        Format::Raw => {
+            let write = |_, pixels: &[u8]| {
+                let mut out = std::io::stdout().lock();
+                out.write_all(pixels)
+                    .and_then(|()| out.flush())
+                    .map_err(|cause| Error::writing(Path::new("to standard output"), cause))
+            };
+            Camera::new(&piece)?.film(piece.frames(), queue::Queue::new([write]), watcher).1
+        }
+    }
+}
+
+impl Piece {
+    pub(crate) fn rate(&self) -> Rate {
+        self.output.fps.unwrap_or(Rate::FULL)
+    }
+
+    /// The frames of its range, else of one loop, else of ten seconds.
+    pub(crate) fn frames(&self) -> Range<u32> {
+        let [first, end] = self.steps.unwrap_or([0.0, self.loop_steps.map_or(600.0, f64::from)]);
+        let first = self.rate().frame_from(first);
+        first..self.rate().frame_from(end).max(first + 1)
+    }
+
+    /// Makes these frames its range.
+    pub(crate) fn set_frames(&mut self, frames: Range<u32>) {
+        self.steps = Some([frames.start, frames.end].map(|frame| self.rate().step_of(frame)));
+    }
+}
+
+/// Brings a player to a step, telling the watcher of a long way there.
+fn wind(player: &mut Player, step: u32, watcher: &dyn Watcher) -> Result<()> {
+    let total = player.approach(step)?;
+    let mut left = total;
+    while left > 0 {
+        if total > 60 {
+            watcher.progress("steps", total - left, total)?;
+        }
+        left = player.approach(step)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,41 @@
+use std::path::Path;
+
+use super::{Format, folder, gif, png, svg, video};
+use crate::error::{Error, Result};
+use crate::sketch::{Catalog, Piece};
+
+/// Formats that we never write, but that sites turn our files into.
+const CONVERTED: [&str; 6] = ["jpg", "jpeg", "webp", "avif", "heic", "mkv"];
+
+/// The piece in a piece file, in anything that was exported, or in a folder of frames.
+pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
+    if path.is_dir() {
+        return open_folder(path, catalog);
+    }
+    let converted = path
+        .extension()
+        .is_some_and(|given| CONVERTED.iter().any(|known| given.eq_ignore_ascii_case(known)));
+    let text = match Format::by_extension(path) {
+        Some(Format::Png) => png::piece_in(path)?,
+        Some(Format::Gif) => gif::piece_in(path)?,
+        Some(Format::Svg) => svg::piece_in(path)?,
+        Some(Format::Video(_)) => video::piece_in(path)?,
+        _ if converted && path.exists() => None,
+        _ => return Piece::read(path, catalog),
+    };
+    let text = text.ok_or_else(|| {
+        Error::failure(format!("{} has no piece inside; most sites and editors strip it, so use the file as it was exported", path.display()))
+    })?;
+    Piece::parse(&text, path, catalog)
+}
+
+/// The piece of a folder's first frame, with the range of them all.
+fn open_folder(path: &Path, catalog: &Catalog) -> Result<Piece> {
+    let frames = folder::frames_in(path)?;
+    let (Some(first), Some(last)) = (frames.first(), frames.last()) else {
+        return Err(Error::reading(path, "it is a folder with no frames in it"));
+    };
+    let mut piece = open(&path.join(format!("{first:05}.png")), catalog)?;
+    piece.set_frames(*first..last.saturating_add(1));
+    Ok(piece)
+}

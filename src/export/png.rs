@@ -1,0 +1,118 @@
+//! PNG, with the piece in a text chunk.
+
+use std::io::{BufReader, Write};
+use std::path::Path;
+
+use png::text_metadata::ITXtChunk;
+use png::{BitDepth, ColorType, DeflateCompression, Filter};
+
+use super::camera::Rows;
+use super::file;
+use super::page::{MILLIMETRES_PER_INCH, Page};
+use crate::error::{Error, Result};
+use crate::sketch::{Piece, limits};
+
+const KEYWORD: &str = "flowfield";
+
+/// What matters more.
+#[derive(Clone, Copy)]
+pub(super) enum Effort {
+    Fast,
+    Small,
+}
+
+/// Writes the rows that `draw` hands over, as they come. `path` is for messages.
+pub(super) fn encode(
+    out: &mut dyn Write,
+    path: &Path,
+    page: &Page,
+    piece: &str,
+    effort: Effort,
+    draw: impl FnOnce(Rows) -> Result<()>,
+) -> Result<()> {
+    file::check_length(piece, path)?;
+    let failed = |cause: png::EncodingError| Error::writing(path, cause);
+    let mut encoder = png::Encoder::new(out, page.size[0], page.size[1]);
+    let encoding = page.encoding;
+    encoder.set_color(if encoding.transparent { ColorType::Rgba } else { ColorType::Rgb });
+    encoder.set_depth(if encoding.deep { BitDepth::Sixteen } else { BitDepth::Eight });
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_pixel_dims(page.dpi.map(|dpi| {
+        let per_metre = (f64::from(dpi) * 1000.0 / MILLIMETRES_PER_INCH).round() as u32;
+        png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }
+    }));
+    let (level, filter) = match effort {
+        Effort::Fast => (2, Filter::Up),
+        Effort::Small => (6, Filter::Adaptive),
+    };
+    encoder.set_deflate_compression(DeflateCompression::Level(level));
+    encoder.set_filter(filter);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    let mut chunk = ITXtChunk::new(KEYWORD, piece);
+    chunk.compressed = piece.len() > 4096;
+    writer.write_text_chunk(&chunk).map_err(failed)?;
+    let mut stream = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
+    let mut opaque = Vec::new();
+    draw(&mut |rows| {
+        rows.chunks(page.row_bytes()).try_for_each(|row| {
+            let row = match (encoding.transparent, encoding.deep) {
+                (true, _) => row,
+                (false, true) => without_alpha::<8>(row, &mut opaque),
+                (false, false) => without_alpha::<4>(row, &mut opaque),
+            };
+            stream.write_all(row).map_err(|cause| Error::writing(path, cause))
+        })
+    })?;
+    stream.finish().map_err(failed)?;
+    writer.finish().map_err(failed)
+}
+
+fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    let (kept, pixels) = (BYTES / 4 * 3, row.as_chunks::<BYTES>().0);
+    buffer.resize(row.len(), 0);
+    // Whole pixels are quicker to copy, and each overwrites the alpha of the one before.
+    for (index, pixel) in pixels.iter().enumerate() {
+        buffer[index * kept..][..BYTES].copy_from_slice(pixel);
+    }
+    &buffer[..pixels.len() * kept]
+}
+
+/// Saves the finished pixels of a still's piece, as `render` would.
+#[cfg(feature = "window")]
+pub(crate) fn write_still(still: &Piece, pixels: &[u8], path: &Path) -> Result<()> {
+    let (page, text) = (Page::of(still)?, still.to_toml(file::folder_of(path)));
+    file::write_whole(path, |out| {
+        encode(out, path, &page, &text, Effort::Small, |rows| rows(pixels))
+    })
+}
+
+/// The text of the piece in a PNG, if it has one.
+pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
+    let failed = |cause| match cause {
+        png::DecodingError::LimitsExceeded => Piece::too_long(path),
+        _ => Error::reading(path, format!("it is not a whole PNG ({cause})")),
+    };
+    let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
+    let limits = png::Limits { bytes: 4 * limits::PIECE_BYTES };
+    let mut reader =
+        png::Decoder::new_with_limits(BufReader::new(file), limits).read_info().map_err(failed)?;
+    if reader.info().utf8_text.iter().all(|chunk| chunk.keyword != KEYWORD) {
+        // Optimisers may move text to the end.
+        reader.finish().map_err(failed)?;
+    }
+    let Some(mut chunk) =
+        reader.info().utf8_text.iter().find(|chunk| chunk.keyword == KEYWORD).cloned()
+    else {
+        return Ok(None);
+    };
+    chunk.decompress_text_with_limit(limits::PIECE_BYTES).map_err(|_| {
+        Error::reading(
+            path,
+            format!(
+                "its piece is damaged, or longer than the limit of {} MiB",
+                limits::PIECE_BYTES >> 20
+            ),
+        )
+    })?;
+    chunk.get_text().map(Some).map_err(failed)
+}

@@ -1,0 +1,160 @@
+//! SVG for pen plotters: polylines in millimetres, with one Inkscape layer for each pen.
+
+use std::io::{BufReader, Read, Write};
+use std::path::Path;
+
+use kurbo::{Point, Rect};
+use quick_xml::events::Event;
+
+use super::page::{MILLIMETRES_PER_INCH, paper_of};
+use super::{Watcher, file, pens, polyline, wind};
+use crate::canvas::{Canvas, Color, Line};
+use crate::error::{Error, Result};
+use crate::sketch::{Pens, Piece, Player, limits};
+
+const ELEMENT: &str = "flowfield:piece";
+/// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
+const TOLERANCE: f64 = 0.049;
+/// Without a paper, a canvas unit is a CSS pixel.
+const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
+
+/// A line on the page, in millimetres.
+struct Track {
+    points: Vec<Point>,
+    width: f64,
+    color: Color,
+}
+
+pub(super) fn render(piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+    let canvas = piece.canvas.map(f64::from);
+    let [page, room] =
+        paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
+    let text = piece.to_toml(file::folder_of(path));
+    file::check_length(&text, path)?;
+    let draft = file::draft(path)?;
+    let mut player = Player::on(piece, Canvas::vector())?;
+    wind(&mut player, piece.moment() as u32, watcher)?;
+    let plot = player.canvas().plot();
+    let tracks: Vec<Track> =
+        plot.lines().flat_map(|line| place(&line, canvas, page, room)).collect();
+    if tracks.is_empty() {
+        return Err(Error::failure(format!(
+            "the sketch {:?} draws no lines here, and a pen cannot shade pixels; render it to .png instead",
+            piece.sketch.name
+        )));
+    }
+    let (pens, chosen) = pens::assign(
+        piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)),
+        tracks.iter().map(|track| track.color),
+    );
+    let mut layers: Vec<_> = pens.into_iter().map(|pen| (pen, Vec::new())).collect();
+    tracks.iter().zip(chosen).for_each(|(track, pen)| layers[pen].1.push(track));
+    file::fill(&draft, path, |out| {
+        write(out, page, plot.background, &text, &layers)
+            .map_err(|cause| Error::writing(path, cause))
+    })?;
+    file::keep(draft, path)?;
+    let metres = tracks.iter().map(|track| polyline::length(&track.points)).sum::<f64>() / 1000.0;
+    let used = layers.iter().filter(|layer| !layer.1.is_empty()).count();
+    watcher.note(&format!(
+        "{} lines, {metres:.2} m drawn, {used} pen{}",
+        tracks.len(),
+        if used == 1 { "" } else { "s" }
+    ));
+    Ok(())
+}
+
+/// Clips a line to the canvas and puts it on the page.
+fn place(line: &Line, canvas: [f64; 2], page: [f64; 2], room: [f64; 2]) -> Vec<Track> {
+    let zoom = (room[0] / canvas[0]).min(room[1] / canvas[1]);
+    let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
+    let points: Vec<_> =
+        line.points.iter().map(|point| Point::new(point.x.into(), point.y.into())).collect();
+    let parts = polyline::clip(&points, Rect::new(0.0, 0.0, canvas[0], canvas[1])).into_iter().map(
+        |part| {
+            let part: Vec<_> = part
+                .iter()
+                .map(|point| Point::new(left + point.x * zoom, top + point.y * zoom))
+                .collect();
+            Track {
+                points: polyline::simplify(&part, TOLERANCE),
+                width: f64::from(line.width) * zoom,
+                color: line.color,
+            }
+        },
+    );
+    parts.filter(|track| polyline::length(&track.points) > 0.0).collect()
+}
+
+fn write(
+    out: &mut dyn Write,
+    page: [f64; 2],
+    background: Color,
+    piece: &str,
+    layers: &[(Color, Vec<&Track>)],
+) -> std::io::Result<()> {
+    let short = |millimetres: f64| (millimetres * 1000.0).round() / 1000.0;
+    let [width, height] = page.map(short);
+    // The background is a style and a page colour, which viewers show and plotters ignore.
+    writeln!(
+        out,
+        r#"<?xml version="1.0" encoding="UTF-8"?>
+<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd" xmlns:flowfield="urn:flowfield" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}" style="background-color:{background}">
+<metadata><{ELEMENT}>{}</{ELEMENT}></metadata>
+<sodipodi:namedview pagecolor="{background}" inkscape:document-units="mm"/>"#,
+        quick_xml::escape::partial_escape(piece)
+    )?;
+    for (number, (pen, tracks)) in (1..).zip(layers).filter(|(_, layer)| !layer.1.is_empty()) {
+        writeln!(
+            out,
+            r#"<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{number} {pen}" fill="none" stroke="{pen}" stroke-linejoin="round">"#
+        )?;
+        let ends: Vec<_> = tracks
+            .iter()
+            .map(|track| [track.points[0], track.points[track.points.len() - 1]])
+            .collect();
+        for (index, backward) in polyline::order(&ends, page) {
+            let track = tracks[index];
+            let mut points: Vec<_> = track
+                .points
+                .iter()
+                .map(|point| format!("{},{}", short(point.x), short(point.y)))
+                .collect();
+            if backward {
+                points.reverse();
+            }
+            writeln!(
+                out,
+                r#"<polyline stroke-width="{}" points="{}"/>"#,
+                short(track.width),
+                points.join(" ")
+            )?;
+        }
+        writeln!(out, "</g>")?;
+    }
+    writeln!(out, "</svg>")
+}
+
+/// The text of the piece in an SVG, if it has one.
+pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
+    let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
+    // The piece comes first, and escaping makes it at most five times as long.
+    let mut reader =
+        quick_xml::Reader::from_reader(BufReader::new(file.take(6 * limits::PIECE_BYTES as u64)));
+    let failed =
+        |cause: quick_xml::Error| Error::reading(path, format!("it is not a whole SVG ({cause})"));
+    let mut buffer = Vec::new();
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer).map_err(failed)? {
+            Event::Start(start) if start.name() == quick_xml::name::QName(ELEMENT) => break,
+            Event::Eof => return Ok(None),
+            _ => {}
+        }
+    }
+    let escaped =
+        reader.read_text_into(quick_xml::name::QName(ELEMENT), &mut buffer).map_err(failed)?;
+    Ok(Some(
+        quick_xml::escape::unescape(&escaped).map_err(|cause| failed(cause.into()))?.into_owned(),
+    ))
+}

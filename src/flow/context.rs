@@ -1,0 +1,97 @@
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::math::{Point, Random, hash};
+use crate::noise::Noise;
+
+pub(crate) const STEPS_PER_SECOND: u32 = 60;
+
+/// All that a sketch may know about the world at one step.
+#[derive(Debug)]
+pub struct Context {
+    seed: u32,
+    size: Point,
+    step: u32,
+    loop_steps: Option<u32>,
+    pointer: Option<Point>,
+    /// Whether anything that varies from step to step was asked for. If not, a sketch without
+    /// memory need not be drawn again.
+    timed: AtomicBool,
+}
+
+impl Context {
+    /// The context of one step, for using fields and particles outside a sketch.
+    pub fn new(seed: u32, canvas: [u32; 2], step: u32) -> Self {
+        Self::at(seed, canvas, step, None, None)
+    }
+
+    pub(crate) fn at(
+        seed: u32,
+        canvas: [u32; 2],
+        step: u32,
+        loop_steps: Option<u32>,
+        pointer: Option<Point>,
+    ) -> Self {
+        let size = canvas.map(|side| side as f32).into();
+        Self { seed, size, step, loop_steps, pointer, timed: AtomicBool::new(false) }
+    }
+
+    /// The piece's seed.
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    /// The canvas's width and height in canvas units, whatever the size in pixels.
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
+    /// The middle of the canvas.
+    pub fn center(&self) -> Point {
+        self.size / 2.0
+    }
+
+    /// Steps since the sketch started. In a loop it returns to 0 each time round.
+    pub fn step(&self) -> u32 {
+        self.timed.store(true, Relaxed);
+        self.step
+    }
+
+    /// [`step`](Self::step) in seconds.
+    pub fn time(&self) -> f32 {
+        self.step() as f32 / STEPS_PER_SECOND as f32
+    }
+
+    /// How far round the loop this step is, from 0 up to 1, if the piece is a loop.
+    pub fn phase(&self) -> Option<f32> {
+        self.loop_steps.map(|length| self.step() as f32 / length as f32)
+    }
+
+    /// Where the pointer is while the right mouse button is held. It is recorded, so it replays.
+    pub fn pointer(&self) -> Option<Point> {
+        self.timed.store(true, Relaxed);
+        self.pointer
+    }
+
+    /// The seed's noise, with the default settings.
+    pub fn noise(&self) -> Noise {
+        Noise::new(self.seed)
+    }
+
+    /// The seed's random stream for a key. It starts alike at every step.
+    pub fn random(&self, key: u64) -> Random {
+        Random::new(self.seed, key)
+    }
+
+    /// A random stream for a key that is new at each step.
+    pub fn step_random(&self, key: u64) -> Random {
+        Random::new(self.seed, hash(key, self.step().into()))
+    }
+
+    pub(crate) fn loop_steps(&self) -> Option<u32> {
+        self.loop_steps
+    }
+
+    pub(crate) fn was_timed(&self) -> bool {
+        self.timed.load(Relaxed)
+    }
+}

@@ -1,0 +1,46 @@
+//! Fields around a point.
+
+use super::field::{Field, Flow};
+use crate::math::Point;
+
+/// A pull toward a point: none at the centre, 1 at the radius, and fading beyond.
+/// Use [`Field::times`] for another strength, or a negative one to push.
+#[derive(Debug, Clone, Copy)]
+pub struct Attractor {
+    center: Point,
+    radius: f32,
+}
+
+impl Attractor {
+    /// An attractor at `center` that pulls hardest `radius` canvas units away.
+    pub fn new(center: Point, radius: f32) -> Self {
+        Self { center, radius }
+    }
+}
+
+impl Field for Attractor {
+    fn at(&self, point: Point) -> Flow {
+        let inward = (self.center - point) / self.radius;
+        let nearness = 4.0 / (3.0 + inward.dot(inward) * inward.dot(inward));
+        Flow::new(inward * nearness, 0.75 * nearness)
+    }
+}
+
+/// A clockwise swirl around a point: none at the centre, 1 at the radius, and fading beyond.
+/// Use [`Field::times`] for another strength, or a negative one to reverse it.
+#[derive(Debug, Clone, Copy)]
+pub struct Vortex(Attractor);
+
+impl Vortex {
+    /// A vortex at `center` that turns fastest `radius` canvas units away.
+    pub fn new(center: Point, radius: f32) -> Self {
+        Self(Attractor::new(center, radius))
+    }
+}
+
+impl Field for Vortex {
+    fn at(&self, point: Point) -> Flow {
+        let pull = self.0.at(point);
+        Flow::new(-pull.vector.perpendicular(), pull.value)
+    }
+}

@@ -1,0 +1,23 @@
+//! Geometry that follows noise: fields, masks, particles, streamlines and contours. No pixels.
+
+mod angle;
+mod context;
+mod contours;
+mod curl;
+mod field;
+mod forces;
+mod mask;
+mod particles;
+mod streamlines;
+
+pub use angle::AngleField;
+pub use context::Context;
+pub(crate) use context::STEPS_PER_SECOND;
+pub use contours::{Contour, Relief};
+pub use curl::CurlField;
+pub use field::{Field, Flow, Flows, Obstacle};
+pub use forces::{Attractor, Vortex};
+pub use mask::{Mask, MaskField};
+pub(crate) use particles::{Block, looped_lifetime};
+pub use particles::{Edge, Particle, Particles};
+pub use streamlines::{Streamline, Streamlines};

@@ -1,0 +1,387 @@
+use rayon::prelude::*;
+
+use super::field::{BATCH, Field, Flows, Obstacle};
+use super::{Context, Mask};
+use crate::math::simd::*;
+use crate::math::{Point, hash, unit};
+
+const MAX_PARTICLES: u32 = 10_000_000;
+
+/// [`Field::fill`] with its type erased, so that a step is compiled once, here, for every sketch.
+type FieldFill<'a> = dyn Fn(&[f32], &[f32], Flows) + Sync + 'a;
+
+/// What happens to a particle that leaves the canvas.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edge {
+    /// It starts again somewhere new.
+    #[default]
+    Respawn,
+    /// It comes back in at the opposite side, leaving no streak.
+    Wrap,
+    /// It is reflected.
+    Bounce,
+}
+
+/// One of the [`Particles`], after a step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Particle {
+    /// Its place in the list, which it keeps through all its lives.
+    pub index: usize,
+    /// Where it is. It came from `position - velocity`.
+    pub position: Point,
+    /// Its last move, in canvas units.
+    pub velocity: Point,
+    /// The field's value where that move began.
+    pub value: f32,
+}
+
+/// Many points that a [`Field`] carries along, advanced in parallel batches.
+///
+/// Each is reborn once in every lifetime, on a staggered schedule, at a place that depends only on
+/// the seed, its index and the step. That keeps them from piling up in a field's sinks, and is
+/// what lets a piece seek and loop.
+///
+/// ```
+/// use flowfield::prelude::*;
+///
+/// let cx = Context::new(7, [800, 600], 0);
+/// let mut particles = Particles::scatter(&cx, 100).lifetime(90);
+/// particles.set_speed(2.0).advance(&cx, &|_| Point::new(1.0, 0.0));
+/// assert!(particles.iter().all(|particle| particle.velocity == Point::new(2.0, 0.0)));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Particles {
+    pub(crate) blocks: Vec<Block>,
+    count: usize,
+    /// How many have been given a place. The rest get theirs in the next step.
+    born: usize,
+    rules: Rules,
+}
+
+/// A run of particles, as separate arrays that stay in the cache for a whole step.
+#[derive(Debug, Clone)]
+#[repr(C, align(64))]
+pub(crate) struct Block {
+    pub x: [f32; BATCH],
+    pub y: [f32; BATCH],
+    pub vx: [f32; BATCH],
+    pub vy: [f32; BATCH],
+    /// The move before the last, or zero where a trail begins.
+    pub before_x: [f32; BATCH],
+    pub before_y: [f32; BATCH],
+    pub value: [f32; BATCH],
+}
+
+impl Block {
+    pub const LEN: usize = BATCH;
+    const EMPTY: Self = {
+        let zeros = [0.0; BATCH];
+        Self {
+            x: zeros,
+            y: zeros,
+            vx: zeros,
+            vy: zeros,
+            before_x: zeros,
+            before_y: zeros,
+            value: zeros,
+        }
+    };
+}
+
+#[derive(Debug, Clone)]
+struct Rules {
+    key: u64,
+    lifetime: u32,
+    speed: f32,
+    inertia: f32,
+    max_speed: f32,
+    edge: Edge,
+    mask: Option<Mask>,
+}
+
+impl Particles {
+    /// This many particles, spread over the canvas by their first [`advance`](Self::advance).
+    /// They live for ever and move 1.5 units a step.
+    ///
+    /// # Panics
+    ///
+    /// If there are more than ten million.
+    pub fn scatter(cx: &Context, count: u32) -> Self {
+        let key = u64::from(cx.seed());
+        let rules = Rules {
+            key,
+            lifetime: 0,
+            speed: 1.5,
+            inertia: 0.0,
+            max_speed: f32::MAX,
+            edge: Edge::Respawn,
+            mask: None,
+        };
+        let mut particles = Self { blocks: Vec::new(), count: 0, born: 0, rules };
+        particles.set_count(count);
+        particles
+    }
+
+    /// Gives them a lifetime; see [`set_lifetime`](Self::set_lifetime).
+    #[must_use]
+    pub fn lifetime(mut self, steps: u32) -> Self {
+        self.set_lifetime(steps);
+        self
+    }
+
+    /// Gives them birthplaces of their own. Use a different key for each set in a sketch.
+    #[must_use]
+    pub fn key(mut self, key: u64) -> Self {
+        self.rules.key = hash(self.rules.key, key);
+        self
+    }
+
+    /// Adds or removes particles. The others carry on undisturbed.
+    ///
+    /// # Panics
+    ///
+    /// If there would be more than ten million.
+    pub fn set_count(&mut self, count: u32) -> &mut Self {
+        assert!(count <= MAX_PARTICLES, "{count} particles is past the limit of {MAX_PARTICLES}");
+        self.count = count as usize;
+        self.born = self.born.min(self.count);
+        self.blocks.resize(self.count.div_ceil(BATCH), Block::EMPTY);
+        self
+    }
+
+    /// Sets the steps between rebirths; 0 is for ever. In a loop, the nearest number that divides
+    /// the loop is used.
+    pub fn set_lifetime(&mut self, steps: u32) -> &mut Self {
+        self.rules.lifetime = steps;
+        self
+    }
+
+    /// Sets the canvas units that a vector of length 1 moves a particle in a step.
+    pub fn set_speed(&mut self, speed: f32) -> &mut Self {
+        self.rules.speed = speed;
+        self
+    }
+
+    /// Sets how much of its velocity a particle keeps each step, from 0 (it follows the field
+    /// exactly) to 1 (it never turns).
+    pub fn set_inertia(&mut self, inertia: f32) -> &mut Self {
+        self.rules.inertia = inertia;
+        self
+    }
+
+    /// Sets the most canvas units that a particle may move in a step.
+    pub fn set_max_speed(&mut self, max_speed: f32) -> &mut Self {
+        self.rules.max_speed = max_speed;
+        self
+    }
+
+    /// Sets what happens at the edge of the canvas.
+    pub fn set_edge(&mut self, edge: Edge) -> &mut Self {
+        self.rules.edge = edge;
+        self
+    }
+
+    /// Sets where particles are born. `None` is anywhere.
+    pub fn set_mask(&mut self, mask: Option<&Mask>) -> &mut Self {
+        self.rules.mask = mask.cloned();
+        self
+    }
+
+    /// Moves every particle one step along a field.
+    pub fn advance(&mut self, cx: &Context, field: &(impl Field + ?Sized)) {
+        self.advance_by(cx, &field.obstacles(), &|xs, ys, out| field.fill(xs, ys, out));
+    }
+
+    fn advance_by(&mut self, cx: &Context, obstacles: &[Obstacle], fill: &FieldFill<'_>) {
+        let lifetime = looped_lifetime(self.rules.lifetime, cx.loop_steps());
+        let step = Step {
+            rules: &self.rules,
+            canvas: cx.size(),
+            key: hash(self.rules.key, cx.step().into()),
+            obstacles,
+            due: (lifetime > 0).then(|| (due_residue(cx.step(), lifetime), lifetime as usize)),
+            born: self.born,
+        };
+        let count = self.count;
+        self.blocks.par_iter_mut().enumerate().with_min_len(8).for_each(|(index, block)| {
+            let (first, len) = (index * BATCH, BATCH.min(count - index * BATCH));
+            step.renew(block, first, len);
+            (block.before_x, block.before_y) = (block.vx, block.vy);
+            fill(
+                &block.x[..len],
+                &block.y[..len],
+                Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]),
+            );
+            vectorized!(simd => step.carry(simd, block));
+            step.turn_back(block, len);
+        });
+        self.born = count;
+    }
+
+    /// Every particle, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Particle> + '_ {
+        (0..self.born).map(|index| {
+            let (block, i) = (&self.blocks[index / BATCH], index % BATCH);
+            let (position, velocity) =
+                (Point::new(block.x[i], block.y[i]), Point::new(block.vx[i], block.vy[i]));
+            Particle { index, position, velocity, value: block.value[i] }
+        })
+    }
+}
+
+/// The lifetime nearest to the one asked for that divides the loop, if there is a loop.
+pub(crate) fn looped_lifetime(lifetime: u32, loop_steps: Option<u32>) -> u32 {
+    let Some(length) = loop_steps.filter(|_| lifetime > 0) else {
+        return lifetime;
+    };
+    let divisors =
+        (1..=length.isqrt()).filter(|&d| length.is_multiple_of(d)).flat_map(|d| [d, length / d]);
+    divisors.min_by_key(|&d| (d.abs_diff(lifetime), u32::MAX - d)).unwrap_or(length)
+}
+
+/// The particles reborn at this step are those whose index leaves this remainder. It strides by
+/// the golden ratio, so that even a handful of particles have their rebirths spread out.
+fn due_residue(step: u32, lifetime: u32) -> usize {
+    let coprime = |&stride: &u64| {
+        let (mut a, mut b) = (stride, u64::from(lifetime));
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    let stride = (u64::from(lifetime) * 618 / 1000..).find(coprime).unwrap_or(1);
+    (u64::from(step) * stride % u64::from(lifetime)) as usize
+}
+
+/// What is the same for every block in one step.
+struct Step<'a> {
+    rules: &'a Rules,
+    canvas: Point,
+    key: u64,
+    obstacles: &'a [Obstacle],
+    /// The remainder of the indices that are due for rebirth, and the lifetime.
+    due: Option<(usize, usize)>,
+    born: usize,
+}
+
+impl Step<'_> {
+    /// Gives a new place to the particles that are new, due, or off the canvas.
+    fn renew(&self, block: &mut Block, first: usize, len: usize) {
+        for i in self.born.saturating_sub(first)..len {
+            self.bear(block, first, i);
+        }
+        if let Some((residue, lifetime)) = self.due {
+            for i in ((residue + lifetime - first % lifetime) % lifetime..len).step_by(lifetime) {
+                self.bear(block, first, i);
+            }
+        }
+        let strays = vectorized!(simd => strays(simd, block, self.canvas));
+        for (word, mut bits) in strays.into_iter().enumerate() {
+            while bits != 0 {
+                let i = word * 64 + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                if i < len {
+                    self.fetch_back(block, first, i);
+                }
+            }
+        }
+    }
+
+    fn bear(&self, block: &mut Block, first: usize, i: usize) {
+        let mut bits = hash(self.key, (first + i) as u64);
+        let mut place = Point::ZERO;
+        for _ in 0..64 {
+            place = match &self.rules.mask {
+                Some(mask) => mask.pick(self.canvas, bits),
+                None => Point::new(
+                    unit(bits as u32) * self.canvas.x,
+                    unit((bits >> 32) as u32) * self.canvas.y,
+                ),
+            };
+            if !self.blocked(place) {
+                break;
+            }
+            bits = hash(bits, 1);
+        }
+        (block.x[i], block.y[i], block.vx[i], block.vy[i]) = (place.x, place.y, 0.0, 0.0);
+    }
+
+    fn fetch_back(&self, block: &mut Block, first: usize, i: usize) {
+        if self.rules.edge == Edge::Respawn || !Point::new(block.x[i], block.y[i]).is_finite() {
+            return self.bear(block, first, i);
+        }
+        let axes = [
+            (&mut block.x[i], &mut block.vx[i], self.canvas.x),
+            (&mut block.y[i], &mut block.vy[i], self.canvas.y),
+        ];
+        for (place, velocity, side) in
+            axes.into_iter().filter(|axis| !(0.0..=axis.2).contains(axis.0))
+        {
+            if self.rules.edge == Edge::Wrap {
+                *place = place.rem_euclid(side);
+            } else {
+                *place = side - (side - place.rem_euclid(2.0 * side)).abs();
+                *velocity = -*velocity;
+            }
+        }
+    }
+
+    /// Turns the field's vectors, which the velocities hold for now, into velocities, and moves.
+    #[inline(always)]
+    fn carry<S: Simd>(&self, simd: S, block: &mut Block) {
+        let Rules { speed, inertia, max_speed, .. } = *self.rules;
+        let moved = [&mut block.x[..], &mut block.y, &mut block.vx, &mut block.vy];
+        sweep(
+            simd,
+            [&block.before_x, &block.before_y],
+            moved,
+            #[inline(always)]
+            |[bx, by], [x, y, dx, dy]| {
+                let (mut vx, mut vy) = (dx * speed, dy * speed);
+                if inertia != 0.0 {
+                    // A newborn has no velocity to keep, and starts at the field's.
+                    let newborn = bx.simd_eq(0.0) & by.simd_eq(0.0);
+                    vx = newborn.select(vx, vx + (bx - vx) * inertia);
+                    vy = newborn.select(vy, vy + (by - vy) * inertia);
+                }
+                if max_speed < f32::MAX {
+                    let length = (vx * vx + vy * vy).sqrt();
+                    let fast = length.simd_gt(max_speed);
+                    vx = fast.select(vx * max_speed / length, vx);
+                    vy = fast.select(vy * max_speed / length, vy);
+                }
+                [x + vx, y + vy, vx, vy]
+            },
+        );
+    }
+
+    /// Undoes the moves that inertia or a long step took into an obstacle.
+    fn turn_back(&self, block: &mut Block, len: usize) {
+        for i in (0..len).take_while(|_| !self.obstacles.is_empty()) {
+            if self.blocked(Point::new(block.x[i], block.y[i])) {
+                block.x[i] -= std::mem::take(&mut block.vx[i]);
+                block.y[i] -= std::mem::take(&mut block.vy[i]);
+            }
+        }
+    }
+
+    fn blocked(&self, point: Point) -> bool {
+        self.obstacles.iter().any(|obstacle| obstacle.holds(point))
+    }
+}
+
+/// One bit for each particle that is not on the canvas.
+#[inline(always)]
+fn strays<S: Simd>(simd: S, block: &Block, canvas: Point) -> [u64; BATCH / 64] {
+    let mut bits = [0; BATCH / 64];
+    let lanes = Floats::<S>::LEN;
+    for (index, (x, y)) in block.x.chunks_exact(lanes).zip(block.y.chunks_exact(lanes)).enumerate()
+    {
+        let (x, y) = (Floats::<S>::from_slice(simd, x), Floats::<S>::from_slice(simd, y));
+        let inside = x.simd_ge(0.0) & x.simd_le(canvas.x) & y.simd_ge(0.0) & y.simd_le(canvas.y);
+        bits[index * lanes / 64] |= (!inside).to_bitmask() << (index * lanes % 64);
+    }
+    bits
+}

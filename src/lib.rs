@@ -1,0 +1,71 @@
+//! A creative-coding framework for sketches driven by noise.
+//!
+//! A picture is a pure function of a small saved [`Piece`], so whatever you see in the window can
+//! be rendered again at any size, with no display and no GPU. This is a whole program, with a
+//! window, a panel for its parameters, and every export:
+//!
+//! ```no_run
+#![doc = include_str!("cli/template.rs")]
+//! ```
+//!
+//! - [`Sketch`], [`params!`] and [`App`] make a program.
+//! - [`Noise`] is the noise. [`Field`], [`Particles`], [`Streamlines`] and [`Relief`] follow it.
+//! - [`Canvas`] draws.
+//! - [`Player`] renders a piece from code.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations)]
+
+// Each of these uses only the ones before it.
+mod error;
+
+mod math;
+
+mod noise;
+
+mod flow;
+
+mod canvas;
+
+mod sketch;
+
+mod export;
+
+#[cfg(feature = "window")]
+mod studio;
+
+mod cli;
+
+pub use canvas::{Blend, Canvas, Cap, Color, Fill, Paint, Palette, Patch, Segment, Stroke};
+pub use cli::App;
+pub use error::Error;
+pub use flow::{
+    AngleField, Attractor, Context, Contour, CurlField, Edge, Field, Flow, Flows, Mask, MaskField,
+    Obstacle, Particle, Particles, Relief, Streamline, Streamlines, Vortex,
+};
+pub use math::{Point, Random, lerp, pow, smoothstep};
+pub use noise::{Basis, Drift, Fractal, Noise};
+pub use sketch::{Memory, Params, Piece, Player, Sketch};
+
+/// What a sketch needs: `use flowfield::prelude::*`.
+pub mod prelude {
+    pub use std::process::ExitCode;
+
+    pub use crate::{
+        AngleField, App, Attractor, Basis, Blend, Canvas, Cap, Color, Context, CurlField, Drift,
+        Edge, Field, Fill, Flow, Fractal, Mask, MaskField, Memory, Noise, Palette, Particles,
+        Point, Random, Relief, Segment, Sketch, Streamlines, Stroke, Vortex, choice, lerp, params,
+        smoothstep,
+    };
+
+    /// [`Color::WHITE`].
+    pub const WHITE: Color = Color::WHITE;
+    /// [`Color::BLACK`].
+    pub const BLACK: Color = Color::BLACK;
+}
+
+/// What the macros expand to. It is not part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::sketch::{Modifier, Param, Source, Spec, log, restart};
+}

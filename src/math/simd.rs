@@ -1,0 +1,126 @@
+//! Run-time choice of the SIMD level, and the loop that every kernel runs in.
+//!
+//! A kernel and each closure in it must be `#[inline(always)]`: only code that is inlined
+//! into [`vectorized!`] is compiled with the chosen level's instructions.
+
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+pub(crate) use fearless_simd::prelude::*;
+
+use crate::error::{Result, find_name};
+
+/// A vector of floats as wide as the level allows.
+pub(crate) type Floats<S> = <S as Simd>::f32s;
+/// As many 32-bit words as [`Floats`] has lanes.
+pub(crate) type Words<S> = <S as Simd>::u32s;
+
+/// Adding this rounds a float below 2²² to a whole number and leaves that number in the low bits.
+/// Unlike a conversion it is defined, and the same on every level, for every input.
+pub(crate) const ROUNDER: f32 = 12_582_912.0;
+
+const LEVEL_NAMES: [&str; 6] = ["scalar", "sse2", "sse4.2", "avx2", "avx512", "neon"];
+
+/// The position in [`LEVEL_NAMES`] of the level that `FLOWFIELD_SIMD` asks for, if it is set.
+pub(crate) fn cap() -> Result<Option<usize>> {
+    let name = std::env::var("FLOWFIELD_SIMD").unwrap_or_default();
+    (!name.is_empty()).then(|| find_name("FLOWFIELD_SIMD level", &name, LEVEL_NAMES)).transpose()
+}
+
+/// The best level that the processor has and the cap allows.
+#[inline]
+pub(crate) fn level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        let best = Level::new();
+        let capped = match cap().ok().flatten().map(|index| LEVEL_NAMES[index]) {
+            Some("scalar") => Some(Level::fallback()),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some("sse2") => best.as_sse2().map(Level::Sse2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some("sse4.2") => best.as_sse4_2().map(Level::Sse4_2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some("avx2") => best.as_avx2().map(Level::Avx2),
+            _ => None,
+        };
+        capped.unwrap_or(best)
+    });
+    *LEVEL
+}
+
+/// Compiles an expression once for each level and runs the best.
+macro_rules! vectorized {
+    ($simd:pat => $body:expr) => {
+        fearless_simd::dispatch!($crate::math::simd::level(), $simd => $body)
+    };
+}
+pub(crate) use vectorized;
+
+/// Runs `kernel` along slices, a vector at a time. It gets the inputs and what the outputs hold,
+/// and returns the new outputs. The last few elements are padded to a whole vector, so an element
+/// gets the same bits wherever it stands.
+#[inline(always)]
+pub(crate) fn sweep<S: Simd, const I: usize, const O: usize>(
+    simd: S,
+    inputs: [&[f32]; I],
+    outputs: [&mut [f32]; O],
+    kernel: impl Fn([Floats<S>; I], [Floats<S>; O]) -> [Floats<S>; O],
+) {
+    let (len, lanes) = (outputs[0].len(), Floats::<S>::LEN);
+    let zero = Floats::<S>::splat(simd, 0.0);
+    let whole = len - len % lanes;
+    for block in 0..len / lanes {
+        let span = block * lanes..(block + 1) * lanes;
+        let (mut given, mut held) = ([zero; I], [zero; O]);
+        for i in 0..I {
+            given[i] = Floats::<S>::from_slice(simd, &inputs[i][span.clone()]);
+        }
+        for o in 0..O {
+            held[o] = Floats::<S>::from_slice(simd, &outputs[o][span.clone()]);
+        }
+        let results = kernel(given, held);
+        for o in 0..O {
+            results[o].store_slice(&mut outputs[o][span.clone()]);
+        }
+    }
+    if whole < len {
+        let (mut given, mut held) = ([zero; I], [zero; O]);
+        for i in 0..I {
+            given[i] = padded(simd, &inputs[i][whole..len]);
+        }
+        for o in 0..O {
+            held[o] = padded(simd, &outputs[o][whole..len]);
+        }
+        let results = kernel(given, held);
+        for o in 0..O {
+            match &mut outputs[o][whole..len] {
+                [only] => *only = results[o][0],
+                rest => rest.copy_from_slice(&results[o].as_slice()[..len - whole]),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn padded<S: Simd>(simd: S, values: &[f32]) -> Floats<S> {
+    let mut vector = Floats::<S>::splat(simd, values[0]);
+    if values.len() > 1 {
+        vector.as_mut_slice()[..values.len()].copy_from_slice(values);
+    }
+    vector
+}
+
+/// The vector with this number, counting from the start of a slice.
+#[inline(always)]
+pub(crate) fn nth<S: Simd>(simd: S, values: &[f32], index: usize) -> Floats<S> {
+    Floats::<S>::from_slice(simd, &values[index * Floats::<S>::LEN..][..Floats::<S>::LEN])
+}
+
+/// A polynomial, lowest power first.
+#[inline(always)]
+pub(crate) fn polynomial<S: Simd, const N: usize>(x: Floats<S>, terms: [f32; N]) -> Floats<S> {
+    let mut sum = x * terms[N - 1] + terms[N - 2];
+    for i in (0..N - 2).rev() {
+        sum = sum * x + terms[i];
+    }
+    sum
+}

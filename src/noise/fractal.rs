@@ -1,0 +1,251 @@
+//! From points to values: time, warp and tiling around a sum of octaves.
+
+use super::lattice::Octave;
+use super::{Basis, CHUNK, Motion, Noise, Shape};
+use crate::math::simd::*;
+use crate::math::trig::sin_cos;
+
+/// How each octave is folded before the octaves are added up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fractal {
+    /// Not at all: fractional Brownian motion, or fBm.
+    #[default]
+    Smooth,
+    /// Into sharp crests, by `1 − |2n − 1|`.
+    Ridged,
+    /// Into round puffs with sharp creases, by `|2n − 1|`. Also called turbulence.
+    Billow,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Range {
+    Unit,
+    Signed,
+}
+
+/// One of a seed's independent fields, and how its octaves are folded.
+#[derive(Clone, Copy)]
+pub(super) struct Layer {
+    pub number: u32,
+    pub fractal: Fractal,
+}
+
+impl Layer {
+    /// The field that pushes one axis at one level of a warp.
+    pub fn push(level: u32, axis: usize) -> Self {
+        let number = 2 + 4 * level + 2 * axis as u32;
+        Self { number, fractal: Fractal::Smooth }
+    }
+}
+
+impl Shape {
+    /// Each octave's frequency and weight.
+    pub(super) fn series(self) -> impl Iterator<Item = (f32, f32)> {
+        let powers = move |ratio: f32| {
+            (0..self.octaves)
+                .scan(1.0, move |power, _| Some(std::mem::replace(power, *power * ratio)))
+        };
+        let first = match self.basis {
+            Basis::P5 => 0.5,
+            _ => 1.0 / powers(self.falloff.abs()).sum::<f32>(),
+        };
+        powers(self.lacunarity).zip(powers(self.falloff).map(move |power| power * first))
+    }
+
+    /// Turns a sum of signed octaves into final values.
+    pub(super) fn finish(self, fractal: Fractal, range: Range, values: &mut [f32]) {
+        let (bias, bound) = match self.basis {
+            // p5.js adds up octaves that run from 0 to 1, and never divides by their weights.
+            Basis::P5 => (self.series().map(|(_, weight)| weight).sum::<f32>() - 1.0, f32::MAX),
+            _ => (0.0, 1.0),
+        };
+        let soft = self.overshoots() && fractal == Fractal::Smooth;
+        let (scale, offset) = if range == Range::Unit { (0.5, 0.5) } else { (1.0, 0.0) };
+        vectorized!(simd => sweep(simd, [], [values], #[inline(always)] |[], [sum]| {
+            [within(simd, sum + bias, soft, bound) * scale + offset]
+        }));
+    }
+
+    /// Folds one octave and adds it to `sum`.
+    pub(super) fn add_folded(self, fractal: Fractal, octave: &[f32], weight: f32, sum: &mut [f32]) {
+        let weight = if fractal == Fractal::Ridged { -weight } else { weight };
+        let soft = self.overshoots();
+        vectorized!(simd => sweep(simd, [octave], [sum], #[inline(always)] |[value], [sum]| {
+            [sum + (within(simd, value, soft, 1.0).abs() * 2.0 - 1.0) * weight]
+        }));
+    }
+
+    /// The hashed bases are scaled for their usual values, so a rare peak needs bending into range.
+    fn overshoots(self) -> bool {
+        matches!(self.basis, Basis::Perlin | Basis::Simplex)
+    }
+}
+
+/// Brings values within `bound` of zero, and NaN to zero. The `soft` limit leaves values below 0.8
+/// alone and levels off at 1 with no crease.
+#[inline(always)]
+fn within<S: Simd>(simd: S, value: Floats<S>, soft: bool, bound: f32) -> Floats<S> {
+    if value.abs().simd_le(0.8).all_true() {
+        return value;
+    }
+    let value = value.simd_eq(value).select(value, Floats::<S>::splat(simd, 0.0));
+    let mut size = value.abs();
+    if soft {
+        size = size.min(1.2);
+        let excess = (size - 0.8).max(0.0);
+        size -= excess * excess * 1.25;
+    }
+    size.min(bound).copysign(value)
+}
+
+impl Noise {
+    /// The final values at up to [`CHUNK`] points.
+    pub(super) fn sample(&self, given: &[&[f32]], out: &mut [f32], range: Range) {
+        let mut axes: [&[f32]; 4] = [&[]; 4];
+        axes[..given.len()].copy_from_slice(given);
+        let mut dimensions = given.len();
+        let mut moved;
+        if let Motion::Drift(drift) | Motion::Slide(drift) = self.motion {
+            let axis = if let Motion::Slide(_) = self.motion { 0 } else { dimensions.min(3) };
+            moved = [drift.z(); CHUNK];
+            for (moved, given) in moved.iter_mut().zip(axes[axis]) {
+                *moved += given;
+            }
+            axes[axis] = &moved[..out.len()];
+            dimensions = dimensions.max(axis + 1);
+        }
+        let axes = &axes[..dimensions];
+        if self.warp.1 == 0 {
+            self.sum(self.main_layer(), axes, out, range);
+        } else {
+            let pushes = &mut [[0.0; CHUNK]; 2][..given.len().min(2)];
+            self.warped(axes, pushes, 0, out, range);
+        }
+        self.equalize(dimensions, range, out);
+    }
+
+    pub(super) fn main_layer(&self) -> Layer {
+        Layer { number: 0, fractal: self.shape.fractal }
+    }
+
+    /// How far a loop has turned the field into its twin.
+    pub(super) fn turn(&self) -> f32 {
+        match self.motion {
+            Motion::Still => 0.0,
+            Motion::Drift(drift) | Motion::Slide(drift) => drift.turn,
+        }
+    }
+
+    /// Carries on a warp of which `done` levels have left their result in `pushes`.
+    pub(super) fn warped(
+        &self,
+        axes: &[&[f32]],
+        pushes: &mut [[f32; CHUNK]],
+        done: u32,
+        out: &mut [f32],
+        range: Range,
+    ) {
+        let (amount, levels) = self.warp;
+        let len = out.len();
+        let mut places = [[0.0; CHUNK]; 2];
+        for level in done..=levels {
+            let mut pushed: [&[f32]; 4] = [&[]; 4];
+            pushed[..axes.len()].copy_from_slice(axes);
+            for (axis, (place, push)) in places.iter_mut().zip(&*pushes).enumerate() {
+                for ((place, start), push) in place.iter_mut().zip(axes[axis]).zip(push) {
+                    *place = start + amount * push;
+                }
+                pushed[axis] = &place[..len];
+            }
+            let pushed = &pushed[..axes.len()];
+            if level == levels {
+                return self.sum(self.main_layer(), pushed, out, range);
+            }
+            for (axis, push) in pushes.iter_mut().enumerate() {
+                self.sum(Layer::push(level, axis), pushed, &mut push[..len], Range::Signed);
+            }
+        }
+    }
+
+    /// All the octaves of one layer.
+    fn sum(&self, layer: Layer, axes: &[&[f32]], out: &mut [f32], range: Range) {
+        let tiling = self.tiling(axes);
+        let add = |index, frequency, weight: f32, sum: &mut [f32]| {
+            let shares = self.shape.basis.twin_weights(self.turn() * frequency);
+            for (twin, share) in (0..).zip(shares).filter(|&(_, share)| share != 0.0) {
+                let octave = Octave::new(self.seed, layer.number + twin, index, frequency);
+                self.add_tiled(&octave, axes, &tiling, weight * share, sum);
+            }
+        };
+        out.fill(0.0);
+        for (index, (frequency, weight)) in self.shape.series().enumerate() {
+            if layer.fractal == Fractal::Smooth {
+                add(index, frequency, weight, out);
+            } else {
+                let octave = &mut [0.0; CHUNK][..out.len()];
+                add(index, frequency, 1.0, octave);
+                self.shape.add_folded(layer.fractal, octave, weight, out);
+            }
+        }
+        self.shape.finish(layer.fractal, range, out);
+    }
+
+    /// Across a tile the field turns from the one a period further on into its own, so that the
+    /// two edges meet. That works for any basis, period and lacunarity.
+    fn tiling(&self, axes: &[&[f32]]) -> Vec<TiledAxis> {
+        let tiled = (0..axes.len()).filter(|&axis| self.periods[axis] > 0.0);
+        tiled
+            .map(|axis| {
+                let period = self.periods[axis];
+                let mut copies: [(Vec<f32>, Vec<f32>); 2] = Default::default();
+                for coordinate in axes[axis] {
+                    let place = coordinate.rem_euclid(period);
+                    let (own, next) = sin_cos(0.25 * crate::math::smoothstep(place / period));
+                    for (copy, (place, weight)) in
+                        copies.iter_mut().zip([(place, own), (place + period, next)])
+                    {
+                        copy.0.push(place);
+                        copy.1.push(weight);
+                    }
+                }
+                TiledAxis { axis, copies }
+            })
+            .collect()
+    }
+
+    fn add_tiled(
+        &self,
+        octave: &Octave,
+        axes: &[&[f32]],
+        tiling: &[TiledAxis],
+        weight: f32,
+        sum: &mut [f32],
+    ) {
+        let Some((tiled, rest)) = tiling.split_first() else {
+            return self.add_basis(octave, axes, weight, sum);
+        };
+        for (places, shares) in &tiled.copies {
+            let mut moved = axes.to_vec();
+            moved[tiled.axis] = places;
+            let mut copy = vec![0.0; sum.len()];
+            self.add_tiled(octave, &moved, rest, weight, &mut copy);
+            for ((sum, value), share) in sum.iter_mut().zip(copy).zip(shares) {
+                *sum += value * share;
+            }
+        }
+    }
+
+    /// The usual steepness of [`Noise::get`] in a plane: the root mean square of its gradient.
+    pub(crate) fn steepness(&self) -> f32 {
+        let basis = self.shape.basis;
+        let slopes = self.shape.series().map(|(frequency, weight)| frequency * weight);
+        basis.deviation() * basis.pace() * (slopes.map(|s| s * s).sum::<f32>() / 2.0).sqrt()
+    }
+}
+
+/// The two places that stand for each point along a tiled axis, and their weights.
+struct TiledAxis {
+    axis: usize,
+    copies: [(Vec<f32>, Vec<f32>); 2],
+}

@@ -1,0 +1,79 @@
+//! What the hashed bases share: each octave's place, and the gradient at a lattice corner.
+//! Every number here is part of the piece format, since saved pictures depend on it.
+
+use fearless_simd::prelude::*;
+
+use crate::math::simd::{Floats, Words};
+use crate::math::trig::sin_cos_lanes;
+use crate::math::{hash, unit};
+
+/// Odd multipliers that spread each axis's cell number over all 32 bits.
+pub(super) const STRIDES: [u32; 4] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d, 0x27d4_eb2f];
+const MIXER: u32 = 0x2c1b_3c6d;
+
+/// Gradients are whole 32-bit words read as signed numbers; this scales them to −1..1.
+pub(super) const WORD: f32 = 1.0 / (1u32 << 31) as f32;
+
+/// One octave of one layer. Layers are independent fields of a seed: the even ones are the noise
+/// itself and the pushes of its warp, and each odd one is the twin of the layer before.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Octave {
+    pub frequency: f32,
+    pub layer: u32,
+    /// Moves the lattice off the whole numbers. Twins share it.
+    pub shift: [f32; 4],
+    /// Added to each axis's hash, which moves the lattice by a vast whole number of cells.
+    pub key: [u32; 4],
+}
+
+impl Octave {
+    pub fn new(seed: u32, layer: u32, index: usize, frequency: f32) -> Self {
+        let name = |layer: u32| u64::from(seed) << 32 | u64::from(layer) << 8 | index as u64;
+        let shifts = hash(name(layer & !1), 0);
+        let keys = [hash(name(layer), 1), hash(name(layer), 2)];
+        Self {
+            frequency,
+            layer,
+            shift: [0, 16, 32, 48].map(|bit| unit(((shifts >> bit) as u32) << 16) * 0.7 - 0.35),
+            key: [keys[0], keys[0] >> 32, keys[1], keys[1] >> 32].map(|key| key as u32),
+        }
+    }
+}
+
+/// The gradient of a corner, from the exclusive or of its axes' hashes, times the offset from it.
+/// The result is in units of [`WORD`], except in 2D, where gradients are unit vectors.
+#[inline(always)]
+pub(super) fn corner<S: Simd, const N: usize>(axes: Words<S>, offset: [Floats<S>; N]) -> Floats<S> {
+    let mut bits = axes * MIXER;
+    // In 3D one multiplication is enough and time is short. The others get a second round.
+    if N != 3 {
+        bits = (bits ^ (bits >> 15)) * MIXER;
+    }
+    if N == 2 {
+        let (sin, cos) = sin_cos_lanes::<S>(signed::<S>(bits) * (WORD / 2.0));
+        return cos * offset[0] + sin * offset[1];
+    }
+    let mut dot = signed::<S>(bits) * offset[0];
+    for (axis, offset) in offset.iter().enumerate().skip(1) {
+        dot += component::<S>(bits, axis) * *offset;
+    }
+    dot
+}
+
+/// The three parts of a 3D corner's gradient, as [`corner`] reads them.
+#[inline(always)]
+pub(super) fn gradient<S: Simd>(axes: Words<S>) -> [Floats<S>; 3] {
+    let bits = axes * MIXER;
+    [signed::<S>(bits), component::<S>(bits, 1), component::<S>(bits, 2)]
+}
+
+/// A product's best bits are its highest, so each axis reads just below the one before.
+#[inline(always)]
+fn component<S: Simd>(bits: Words<S>, axis: usize) -> Floats<S> {
+    signed::<S>(bits << (5 * axis as u32))
+}
+
+#[inline(always)]
+fn signed<S: Simd>(bits: Words<S>) -> Floats<S> {
+    bits.bitcast::<S::i32s>().to_float()
+}

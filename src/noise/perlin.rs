@@ -1,0 +1,98 @@
+//! Gradient noise (Perlin, 1985 and 2002) with hashed gradients.
+
+use super::lattice::{Octave, STRIDES, WORD, corner};
+use crate::math::simd::*;
+
+/// Brings an octave to about −1..1, by number of dimensions.
+pub(super) const GAIN: [f32; 5] =
+    [0.0, 2.0 * WORD, std::f32::consts::SQRT_2, 1.42 * WORD, 1.46 * WORD];
+
+/// Where points lie along one axis: the hash of and offset from the corner on either side, and
+/// how much the second counts.
+#[derive(Clone, Copy)]
+pub(super) struct Axis<S: Simd> {
+    pub hash: [Words<S>; 2],
+    pub offset: [Floats<S>; 2],
+    pub weight: Floats<S>,
+}
+
+impl<S: Simd> Axis<S> {
+    /// Corners lie halfway between whole numbers, so that rounding finds the cell.
+    #[inline(always)]
+    pub fn new(octave: &Octave, axis: usize, coordinate: Floats<S>) -> Self {
+        let position = coordinate * octave.frequency + octave.shift[axis];
+        let rounded = position + ROUNDER;
+        let centred = position - (rounded - ROUNDER);
+        let hash = rounded.to_bits() * STRIDES[axis] + octave.key[axis];
+        Self {
+            hash: [hash, hash + STRIDES[axis]],
+            offset: [centred + 0.5, centred - 0.5],
+            // 6t⁵ − 15t⁴ + 10t³, about the middle of the cell.
+            weight: centred * polynomial::<S, 3>(centred * centred, [1.875, -5.0, 6.0]) + 0.5,
+        }
+    }
+
+    /// Blends what `side` gives for the corner before and the corner after.
+    #[inline(always)]
+    pub fn blend(&self, side: impl Fn(Words<S>, Floats<S>) -> Floats<S>) -> Floats<S> {
+        let before = side(self.hash[0], self.offset[0]);
+        let after = side(self.hash[1], self.offset[1]);
+        before + self.weight * (after - before)
+    }
+}
+
+/// Nests one [`Axis::blend`] for each axis around a corner's dot product.
+macro_rules! cell {
+    ([] $hash:expr; $($offset:ident)*) => { corner::<S, _>($hash, [$($offset),*]) };
+    ([$axis:ident $($rest:ident)*] $($hash:expr)?; $($inner:ident)*) => {
+        $axis.blend(#[inline(always)] |hash, offset| {
+            cell!([$($rest)*] hash $(^ $hash)?; offset $($inner)*)
+        })
+    };
+}
+
+/// Adds one octave, times `weight`, to `sum`.
+pub(super) fn add(octave: &Octave, axes: &[&[f32]], weight: f32, sum: &mut [f32]) {
+    let gain = weight * GAIN[axes.len()];
+    match *axes {
+        [x] => vectorized!(simd => add_in(simd, octave, [x], gain, sum)),
+        [x, y] => vectorized!(simd => add_in(simd, octave, [x, y], gain, sum)),
+        [x, y, z] => vectorized!(simd => add_in(simd, octave, [x, y, z], gain, sum)),
+        [x, y, z, w] => vectorized!(simd => add_in(simd, octave, [x, y, z, w], gain, sum)),
+        _ => unreachable!("noise has one to four dimensions"),
+    }
+}
+
+#[inline(always)]
+fn add_in<S: Simd, const N: usize>(
+    simd: S,
+    octave: &Octave,
+    axes: [&[f32]; N],
+    gain: f32,
+    sum: &mut [f32],
+) {
+    let octave = *octave;
+    sweep(
+        simd,
+        axes,
+        [sum],
+        #[inline(always)]
+        |point, [sum]| {
+            // Axes past the last are never read, and the compiler drops them.
+            let x = Axis::<S>::new(&octave, 0, point[0]);
+            let y = Axis::<S>::new(&octave, 1, point[1 % N]);
+            let z = Axis::<S>::new(&octave, 2, point[2 % N]);
+            let w = Axis::<S>::new(&octave, 3, point[3 % N]);
+            let value = if const { N == 1 } {
+                cell!([x];)
+            } else if const { N == 2 } {
+                cell!([y x];)
+            } else if const { N == 3 } {
+                cell!([z y x];)
+            } else {
+                cell!([w z y x];)
+            };
+            [sum + value * gain]
+        },
+    );
+}

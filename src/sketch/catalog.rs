@@ -1,0 +1,79 @@
+//! Sketches with their types erased, so that one program can hold a list of them.
+
+use std::sync::Arc;
+
+use super::{Memory, Params, Sketch, Source, Spec, Value};
+use crate::canvas::Canvas;
+use crate::error::{Error, Result, find_name};
+use crate::flow::Context;
+
+/// A sketch that has been set up.
+pub(super) trait Running: Send {
+    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas);
+}
+
+impl<S: Sketch> Running for S {
+    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas) {
+        let params = params::<S>(values);
+        self.update(cx, &params);
+        self.draw(cx, &params, canvas);
+    }
+}
+
+fn params<S: Sketch>(values: &[Value]) -> S::Params {
+    S::Params::read(&mut Source(values.iter()))
+}
+
+/// All that is known of one sketch.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub canvas: [u32; 2],
+    pub specs: Vec<Spec>,
+    /// The first mistake in the declarations, which is reported when the sketch is used.
+    flaw: Option<Error>,
+    pub(super) memory: fn(&[Value]) -> Memory,
+    pub(super) start: fn(&Context, &[Value]) -> Box<dyn Running>,
+}
+
+impl Entry {
+    pub fn of<S: Sketch>() -> Arc<Self> {
+        let checked = S::Params::specs().into_iter().map(Spec::checked).collect::<Result<Vec<_>>>();
+        let canvas = super::parse_pair(&format!("{}x{}", S::CANVAS[0], S::CANVAS[1]));
+        let flaw = checked.as_ref().err().cloned().or(canvas.err().map(|error| error.at("CANVAS")));
+        Arc::new(Self {
+            name: S::NAME,
+            description: S::DESCRIPTION,
+            canvas: S::CANVAS,
+            flaw: flaw.map(|error| {
+                Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
+            }),
+            specs: checked.unwrap_or_default(),
+            memory: |values| S::memory(&params::<S>(values)),
+            start: |cx, values| Box::new(S::new(cx, &params::<S>(values))),
+        })
+    }
+
+    /// Fails if the sketch's declarations are wrong.
+    pub fn check(&self) -> Result<()> {
+        self.flaw.clone().map_or(Ok(()), Err)
+    }
+
+    /// The position of a parameter in `specs`.
+    pub fn index_of(&self, name: &str) -> Result<usize> {
+        self.check()?;
+        find_name("parameter", name, self.specs.iter().map(|spec| spec.name))
+    }
+}
+
+/// The sketches of a program, the default one first.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Catalog(pub Vec<Arc<Entry>>);
+
+impl Catalog {
+    pub fn find(&self, name: &str) -> Result<&Arc<Entry>> {
+        let entry = &self.0[find_name("sketch", name, self.0.iter().map(|entry| entry.name))?];
+        entry.check().map(|()| entry)
+    }
+}

@@ -1,0 +1,233 @@
+//! The `params!` and `choice!` macros, and the hidden items that they expand to.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::spec::{Kind, Spec, Value};
+use crate::canvas::{Blend, Color, Palette};
+use crate::flow::{Edge, Mask};
+use crate::noise::{Basis, Drift, Fractal};
+
+/// Declares a sketch's parameters, once, for the panel, `--set`, piece files and `params`.
+///
+/// Each is `name: Type = default`, then for a number its range, then any of `log` (a logarithmic
+/// slider) and `restart` (only [`Sketch::new`](crate::Sketch::new) reads it, so a change starts
+/// the sketch again). The doc comment is its tooltip.
+///
+/// ```
+/// use flowfield::prelude::*;
+///
+/// choice! {
+///     pub enum Weather { Calm = "calm", Storm = "storm" }
+/// }
+///
+/// params! {
+///     pub struct Params {
+///         /// Smaller values give wider swirls.
+///         scale: f32 = 0.004, 0.0005..=0.05, log;
+///         /// How quickly the field itself changes.
+///         drift: Drift = 0.002, 0.0..=0.05;
+///         stars: u32 = 200, 1..=10_000, restart;
+///         glow: bool = true;
+///         weather: Weather = Weather::Calm;
+///         basis: Basis = Basis::Perlin; // also Fractal, Edge and Blend
+///         background: Color = "#0c0e14";
+///         palette: Palette = "dusk";
+///         title: String = "Wind";
+///         mask: Option<Mask> = None;
+///     }
+/// }
+/// ```
+#[macro_export]
+macro_rules! params {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[doc = $doc:literal])* $field:ident: $kind:ty = $default:expr $(, $modifier:expr)*;)*
+    }) => {
+        $(#[$meta])*
+        $vis struct $name {
+            $($(#[doc = $doc])* pub $field: $kind,)*
+        }
+
+        impl $crate::Params for $name {
+            fn specs() -> ::std::vec::Vec<$crate::__private::Spec> {
+                #[allow(unused_imports)]
+                use $crate::__private::{Modifier, Param, log, restart};
+                ::std::vec![$({
+                    let spec = <$kind as Param>::spec($default).named(stringify!($field), &[$($doc),*]);
+                    $(let spec = Modifier::apply($modifier, spec);)*
+                    spec
+                }),*]
+            }
+
+            fn read(_source: &mut $crate::__private::Source<'_>) -> Self {
+                Self { $($field: $crate::__private::Param::read(_source),)* }
+            }
+        }
+    };
+}
+
+/// Declares an enum that can be a parameter, with the name that users type for each variant.
+/// See [`params!`] for an example.
+#[macro_export]
+macro_rules! choice {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident {
+        $($(#[$variant_meta:meta])* $variant:ident = $text:literal),+ $(,)?
+    }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        $vis enum $name {
+            $($(#[$variant_meta])* $variant,)+
+        }
+
+        $crate::choice!(@names $name { $($variant = $text),+ });
+    };
+    (@names $name:ident { $($variant:ident = $text:literal),+ }) => {
+        impl $crate::__private::Param for $name {
+            type Default = Self;
+
+            fn spec(default: Self) -> $crate::__private::Spec {
+                $crate::__private::Spec::choice(&[$($text),+], match default { $(Self::$variant => $text,)+ })
+            }
+
+            fn read(source: &mut $crate::__private::Source<'_>) -> Self {
+                match source.choice() {
+                    $($text => Self::$variant,)+
+                    other => ::std::unreachable!("{other} was checked against these choices"),
+                }
+            }
+        }
+    };
+}
+
+choice!(@names Basis { Perlin = "perlin", Simplex = "simplex", Classic = "classic", P5 = "p5" });
+choice!(@names Fractal { Smooth = "smooth", Ridged = "ridged", Billow = "billow" });
+choice!(@names Edge { Respawn = "respawn", Wrap = "wrap", Bounce = "bounce" });
+choice!(@names Blend { Over = "over", Add = "add" });
+
+/// A sketch's parameters. Only [`params!`](crate::params) implements it; `()` is no parameters.
+pub trait Params: Sized {
+    #[doc(hidden)]
+    fn specs() -> Vec<Spec>;
+    #[doc(hidden)]
+    fn read(source: &mut Source<'_>) -> Self;
+}
+
+impl Params for () {
+    fn specs() -> Vec<Spec> {
+        Vec::new()
+    }
+
+    fn read(_: &mut Source<'_>) {}
+}
+
+/// The values of one step, in the order of their declarations.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Source<'a>(pub(super) std::slice::Iter<'a, Value>);
+
+impl Source<'_> {
+    pub fn choice(&mut self) -> &'static str {
+        match self.0.next() {
+            Some(Value::Choice(name)) => name,
+            other => unreachable!("{other:?} is not a choice"),
+        }
+    }
+}
+
+/// A type that a parameter can have.
+#[doc(hidden)]
+pub trait Param {
+    type Default;
+    fn spec(default: Self::Default) -> Spec;
+    fn read(source: &mut Source<'_>) -> Self;
+}
+
+macro_rules! param {
+    ($type:ty: $kind:ident, |$default:tt: $given:ty| $make:expr, $pattern:pat => $read:expr) => {
+        impl Param for $type {
+            type Default = $given;
+
+            fn spec($default: $given) -> Spec {
+                Spec::new(Kind::$kind, $make)
+            }
+
+            fn read(source: &mut Source<'_>) -> Self {
+                match source.0.next() {
+                    Some($pattern) => $read,
+                    other => unreachable!("{other:?} is not a {}", stringify!($type)),
+                }
+            }
+        }
+    };
+}
+
+param!(f32: Number, |n: f32| Value::Number(n), Value::Number(n) => *n);
+param!(Drift: Drift, |rate: f32| Value::Number(rate), Value::Drift(drift) => *drift);
+param!(u32: Integer, |n: u32| Value::Integer(n), Value::Integer(n) => *n);
+param!(bool: Switch, |on: bool| Value::Switch(on), Value::Switch(on) => *on);
+// Defaults that are written as text stay text until `Spec::checked` reads them.
+param!(Color: Color, |text: &'static str| Value::Text(text.into()), Value::Color(color) => *color);
+param!(Palette: Palette, |text: &'static str| Value::Text(text.into()), Value::Palette(palette) => palette.clone());
+param!(String: Text, |text: &'static str| Value::Text(text.into()), Value::Text(text) => text.to_string());
+param!(
+    Option<Mask>: Image,
+    |_: Option<std::convert::Infallible>| Value::Image(None),
+    Value::Image(image) => image.as_ref().and_then(|image| image.mask.clone())
+);
+
+impl Spec {
+    fn new(kind: Kind, default: Value) -> Self {
+        let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
+        Self { name: "", doc: String::new(), kind, default, range, log: false, restart: false }
+    }
+
+    pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {
+        Self::new(Kind::Choice(names), Value::Choice(default))
+    }
+
+    #[must_use]
+    pub fn named(self, name: &'static str, doc: &[&str]) -> Self {
+        let doc = doc.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ");
+        Self { name: name.trim_start_matches("r#"), doc, ..self }
+    }
+
+    /// Holds the default to the same check as any other value.
+    pub(super) fn checked(mut self) -> crate::error::Result<Self> {
+        self.default = self.parse(&self.default.to_string(), Path::new(""))?;
+        Ok(self)
+    }
+}
+
+/// What may follow a parameter's default.
+#[doc(hidden)]
+pub trait Modifier {
+    fn apply(self, spec: Spec) -> Spec;
+}
+
+impl Modifier for RangeInclusive<f64> {
+    fn apply(self, spec: Spec) -> Spec {
+        Spec { range: [*self.start(), *self.end()], ..spec }
+    }
+}
+
+impl Modifier for RangeInclusive<u32> {
+    fn apply(self, spec: Spec) -> Spec {
+        (f64::from(*self.start())..=f64::from(*self.end())).apply(spec)
+    }
+}
+
+impl<F: FnOnce(Spec) -> Spec> Modifier for F {
+    fn apply(self, spec: Spec) -> Spec {
+        self(spec)
+    }
+}
+
+#[doc(hidden)]
+pub fn log(spec: Spec) -> Spec {
+    Spec { log: true, ..spec }
+}
+
+#[doc(hidden)]
+pub fn restart(spec: Spec) -> Spec {
+    Spec { restart: true, ..spec }
+}

@@ -1,0 +1,61 @@
+use crate::flow::looped_lifetime;
+
+/// After how many steps a sketch's past stops mattering; see [`Sketch::memory`](super::Sketch::memory).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Memory(Reach);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Bounded {
+        lifetime: u32,
+        settling: u64,
+    },
+    /// With what to tell someone who asks for a loop.
+    Endless(&'static str),
+}
+
+impl Memory {
+    /// Each step is a whole picture of its own. The canvas is cleared before each `draw`.
+    pub const NONE: Self = Self::steps(0);
+
+    /// Anything since the first step may still matter.
+    pub const UNKNOWN: Self = Self(Reach::Endless(
+        "the sketch declares no memory; give it a `fn memory` that returns `Memory::NONE`, \
+         `Memory::trails(lifetime, fade)` or `Memory::steps(n)`",
+    ));
+
+    /// Nothing older than this many steps affects the state or the picture.
+    pub const fn steps(steps: u32) -> Self {
+        Self(Reach::Bounded { lifetime: 0, settling: steps as u64 })
+    }
+
+    /// For [`Particles`](crate::Particles) that live `lifetime` steps, on a canvas that fades by
+    /// `fade` each step.
+    pub fn trails(lifetime: u32, fade: f32) -> Self {
+        if lifetime == 0 {
+            return Self(Reach::Endless(
+                "with lifetime=0 particles never return to where they began; try --set lifetime=90",
+            ));
+        }
+        let kept = f64::from(1.0 - fade.min(1.0));
+        if kept >= 1.0 || kept.is_nan() {
+            return Self(Reach::Endless(
+                "with fade=0 trails pile up for ever; try --set fade=0.05",
+            ));
+        }
+        // Ink that weighs more than 2⁻⁴⁸ can still tip the rounding of a 16-bit pixel.
+        let settling = (-48.0 / libm::log2(kept)).ceil() as u64;
+        Self(Reach::Bounded { lifetime, settling })
+    }
+
+    /// The number of steps, in a loop of the given length if there is one, or why there is none.
+    pub(super) fn length(self, loop_steps: Option<u32>) -> Result<u64, &'static str> {
+        match self.0 {
+            Reach::Bounded { lifetime: 0, settling } => Ok(settling),
+            Reach::Bounded { lifetime, settling } => {
+                Ok(u64::from(looped_lifetime(lifetime, loop_steps)) + settling)
+            }
+            Reach::Endless(advice) => Err(advice),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Sketches, their parameters, the pieces that describe a picture, and the player that draws one.
+
+mod catalog;
+mod declare;
+pub(crate) mod limits;
+mod memory;
+mod output;
+mod piece;
+mod player;
+mod read;
+mod spec;
+mod timeline;
+mod units;
+mod write;
+
+pub(crate) use catalog::{Catalog, Entry};
+pub use declare::{Modifier, Param, Params, Source, log, restart};
+pub use memory::Memory;
+pub(crate) use output::{Output, Pens};
+pub(crate) use piece::Event;
+pub use piece::Piece;
+pub use player::Player;
+pub use spec::Spec;
+pub(crate) use spec::{Kind, Value};
+pub(crate) use timeline::Timeline;
+pub(crate) use units::{Rate, parse_number, parse_pair, parse_range, parse_whole, reshape};
+
+use crate::canvas::Canvas;
+use crate::flow::Context;
+
+/// A picture that changes step by step, 60 steps to the second.
+///
+/// Everything a sketch does must follow from its [`Context`] and its parameters: no clock, no
+/// files, no unseeded randomness. That is what lets any moment be drawn again, at any size.
+///
+/// ```
+/// use flowfield::prelude::*;
+///
+/// params! {
+///     pub struct Params {
+///         /// How big the dot is.
+///         radius: f32 = 40.0, 1.0..=200.0;
+///     }
+/// }
+///
+/// struct Dot;
+///
+/// impl Sketch for Dot {
+///     const NAME: &str = "dot";
+///     type Params = Params;
+///
+///     fn new(_: &Context, _: &Params) -> Self {
+///         Dot
+///     }
+///
+///     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+///         canvas.circle(cx.center(), p.radius, Color::WHITE);
+///     }
+///
+///     fn memory(_: &Params) -> Memory {
+///         Memory::NONE
+///     }
+/// }
+///
+/// let mut player = flowfield::Player::new(&flowfield::Piece::new::<Dot>(7), [80, 60])?;
+/// player.seek(0)?;
+/// assert_eq!(player.pixels()[(30 * 80 + 40) * 4..][..4], [255; 4]);
+/// # Ok::<(), flowfield::Error>(())
+/// ```
+pub trait Sketch: Sized + Send + 'static {
+    /// What the command line and pieces call it.
+    const NAME: &str;
+    /// One line for `list` and the sketch picker.
+    const DESCRIPTION: &str = "";
+    /// The default canvas, in canvas units.
+    const CANVAS: [u32; 2] = [800, 600];
+
+    /// A struct declared with [`params!`](crate::params), or `()`.
+    type Params: Params;
+
+    /// Sets the sketch up. The player calls it again for a new seed, and when it seeks.
+    fn new(cx: &Context, params: &Self::Params) -> Self;
+
+    /// Moves one step on. It runs before each `draw`, the first included.
+    fn update(&mut self, cx: &Context, params: &Self::Params) {
+        let _ = (cx, params);
+    }
+
+    /// Draws this step over what earlier steps left.
+    fn draw(&self, cx: &Context, params: &Self::Params, canvas: &mut Canvas);
+
+    /// After how many steps the past stops mattering. A sketch that says so can be looped, and
+    /// any step of it is reached in bounded time; one that does not replays from the start.
+    fn memory(params: &Self::Params) -> Memory {
+        let _ = params;
+        Memory::UNKNOWN
+    }
+}

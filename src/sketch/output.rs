@@ -1,0 +1,81 @@
+use super::units::{Paper, Rate, parse_length, parse_pair, parse_whole};
+use crate::canvas::{Color, parse_colors};
+use crate::error::{Error, Result, find_name};
+
+/// How a piece was exported, and so how `render` exports it unless told otherwise.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Output {
+    /// In pixels.
+    pub size: Option<[u32; 2]>,
+    pub fps: Option<Rate>,
+    /// Whether channels have 16 bits instead of 8.
+    pub deep: bool,
+    pub transparent: bool,
+    pub paper: Option<Paper>,
+    /// In millimetres.
+    pub margin: Option<f64>,
+    pub dpi: Option<u32>,
+    pub pens: Option<Pens>,
+}
+
+/// The pens of a plot.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Pens {
+    /// At most this many, in colours that suit the drawing.
+    Count(u32),
+    Colors(Vec<Color>),
+}
+
+impl Output {
+    /// The keys of a piece's `[output]` table, which are also the names of flags.
+    pub const KEYS: [&str; 8] =
+        ["size", "fps", "depth", "transparent", "paper", "margin", "dpi", "pens"];
+
+    /// Sets one of [`Self::KEYS`] from text.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        match key {
+            "size" => self.size = Some(parse_pair(text)?),
+            "fps" => self.fps = Some(Rate::parse(text)?),
+            "depth" => {
+                self.deep = match parse_whole(text, 0..=u32::MAX) {
+                    Ok(bits @ (8 | 16)) => bits == 16,
+                    _ => return Err(Error::usage(format!("{text:?} is not a depth; use 8 or 16"))),
+                }
+            }
+            "transparent" => self.transparent = parse_switch(text)?,
+            "paper" => self.paper = Some(Paper::parse(text)?),
+            "margin" => self.margin = Some(parse_length(text, 0.0)?),
+            "dpi" => self.dpi = Some(parse_whole(text, 1..=10_000)?),
+            "pens" if text.trim().parse::<f64>().is_ok() => {
+                self.pens = Some(Pens::Count(parse_whole(text, 1..=64)?));
+            }
+            "pens" => self.pens = Some(Pens::Colors(parse_colors(text)?)),
+            _ => unreachable!("{key} is not an output setting"),
+        }
+        Ok(())
+    }
+
+    /// Whether these pixels have the canvas's shape, as nearly as rounding either allows.
+    pub fn fits(size: [u32; 2], canvas: [u32; 2]) -> bool {
+        let ([w, h], [cw, ch]) = (size.map(f64::from), canvas.map(f64::from));
+        let slack = 0.5 * (w + h).max(cw + ch);
+        (w * ch - h * cw).abs() <= slack
+    }
+
+    /// The size of the canvas's shape that is this many pixels wide.
+    pub fn size_for_width(width: u32, canvas: [u32; 2]) -> [u32; 2] {
+        let height = f64::from(width) * f64::from(canvas[1]) / f64::from(canvas[0]);
+        [width, height.round().max(1.0) as u32]
+    }
+
+    /// The largest size of the canvas's shape that fits in `room`.
+    pub fn size_within(room: [f64; 2], canvas: [u32; 2]) -> [u32; 2] {
+        let zoom = (room[0] / f64::from(canvas[0])).min(room[1] / f64::from(canvas[1]));
+        canvas.map(|side| (f64::from(side) * zoom).round().max(1.0) as u32)
+    }
+}
+
+pub(super) fn parse_switch(text: &str) -> Result<bool> {
+    let words = ["true", "false", "on", "off", "yes", "no", "1", "0"];
+    Ok(find_name("switch position", text, words)? % 2 == 0)
+}

@@ -1,0 +1,257 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Entry, Output, Sketch, Spec, Timeline, Value, limits};
+use crate::error::{Error, Result};
+use crate::flow::STEPS_PER_SECOND;
+use crate::math::Point;
+
+/// The moment of a still whose piece names none.
+const STILL_STEP: u32 = 300;
+
+/// Everything that decides a picture: a sketch, a seed, a canvas, the parameters' values and
+/// their changes over time. A [`Player`](super::Player) draws it.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub(crate) sketch: Arc<Entry>,
+    pub(crate) seed: u32,
+    pub(crate) canvas: [u32; 2],
+    /// The moment of a still. It may lie between two steps.
+    pub(crate) step: Option<f64>,
+    /// A recording's first step, and the one after its last.
+    pub(crate) steps: Option<[f64; 2]>,
+    pub(crate) loop_steps: Option<u32>,
+    /// One for each of the sketch's parameters.
+    pub(crate) values: Vec<Value>,
+    /// Where each drift parameter starts, by the parameter's position.
+    pub(crate) origins: Vec<f32>,
+    pub(crate) output: Output,
+    /// In order of step.
+    pub(crate) events: Vec<Event>,
+    /// In order of time.
+    pub(crate) keyframes: Vec<Keyframe>,
+}
+
+/// Values for some parameters, by their positions.
+pub(crate) type Changes = Vec<(usize, Value)>;
+
+/// A change made live, applied before its step.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Event {
+    pub step: u32,
+    pub set: Changes,
+    /// Starts the sketch again, even if it is the same seed.
+    pub seed: Option<u32>,
+    /// Where the pointer is held, or that it was let go.
+    pub pointer: Option<Option<Point>>,
+    pub clear: bool,
+}
+
+/// Values that numbers and colours ease to, on the sketch's own clock.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Keyframe {
+    pub seconds: f64,
+    pub set: Changes,
+    pub ease: Ease,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Ease {
+    Smooth,
+    Linear,
+    In,
+    Out,
+    Hold,
+}
+
+impl Ease {
+    pub const ALL: [Self; 5] = [Self::Smooth, Self::Linear, Self::In, Self::Out, Self::Hold];
+
+    pub fn name(self) -> &'static str {
+        ["smooth", "linear", "in", "out", "hold"][self as usize]
+    }
+
+    /// How far the value has come, `t` of the way through the time; and the area under that curve.
+    pub fn progress(self, t: f64) -> (f64, f64) {
+        match self {
+            Self::Smooth => (t * t * (3.0 - 2.0 * t), t * t * t * (1.0 - t / 2.0)),
+            Self::Linear => (t, t * t / 2.0),
+            Self::In => (t * t, t * t * t / 3.0),
+            Self::Out => (t * (2.0 - t), t * t * (1.0 - t / 3.0)),
+            Self::Hold => (0.0, 0.0),
+        }
+    }
+}
+
+impl Piece {
+    /// A sketch with its default canvas and parameters.
+    pub fn new<S: Sketch>(seed: u32) -> Self {
+        Self::of(&Entry::of::<S>(), seed)
+    }
+
+    /// A new seed that is short enough to read out.
+    pub(crate) fn random_seed() -> u32 {
+        rand::random_range(0..1_000_000)
+    }
+
+    pub(crate) fn of(sketch: &Arc<Entry>, seed: u32) -> Self {
+        Self {
+            sketch: sketch.clone(),
+            seed,
+            canvas: sketch.canvas,
+            step: None,
+            steps: None,
+            loop_steps: None,
+            values: sketch.specs.iter().map(|spec| spec.default.clone()).collect(),
+            origins: vec![0.0; sketch.specs.len()],
+            output: Output::default(),
+            events: Vec::new(),
+            keyframes: Vec::new(),
+        }
+    }
+
+    /// Sets a parameter from text, as `--set` does.
+    ///
+    /// # Errors
+    ///
+    /// If the sketch has no such parameter, or the parameter does not allow the value.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let index = self.sketch.index_of(name)?;
+        let value = self.sketch.specs[index].parse(value, Path::new(""))?;
+        self.assign(index, value);
+        Ok(())
+    }
+
+    /// Sets the canvas, in canvas units, as `--canvas` does.
+    ///
+    /// # Errors
+    ///
+    /// If a side is 0 or more than 32,768.
+    pub fn set_canvas(&mut self, [width, height]: [u32; 2]) -> Result<(), Error> {
+        self.canvas = super::parse_pair(&format!("{width}x{height}"))?;
+        self.output.size = self.output.size.filter(|&size| Output::fits(size, self.canvas));
+        Ok(())
+    }
+
+    /// Gives a parameter one value for all time, which drops its events and keyframes.
+    pub(crate) fn assign(&mut self, index: usize, value: Value) {
+        self.values[index] = value;
+        self.events.retain_mut(|event| {
+            let had_changes = !event.set.is_empty();
+            event.set.retain(|change| change.0 != index);
+            !had_changes || !event.set.is_empty() || event.seed.is_some() || event.pointer.is_some()
+        });
+        self.drop_keyframes(index);
+    }
+
+    fn drop_keyframes(&mut self, index: usize) {
+        self.keyframes.retain_mut(|keyframe| {
+            keyframe.set.retain(|change| change.0 != index);
+            !keyframe.set.is_empty()
+        });
+    }
+
+    /// Reads every image that the piece names and has not read yet.
+    pub(crate) fn load_images(&mut self) -> Result<()> {
+        let changes = self.events.iter_mut().flat_map(|event| &mut event.set);
+        let values =
+            self.values.iter_mut().enumerate().chain(changes.map(|(index, value)| (*index, value)));
+        for (index, value) in values {
+            self.sketch.specs[index].load(value)?;
+        }
+        Ok(())
+    }
+
+    /// The step that a still of this piece shows.
+    pub(crate) fn moment(&self) -> f64 {
+        self.step.unwrap_or(match (self.loop_steps, self.steps) {
+            (Some(_), _) => 0.0,
+            (None, Some([first, end])) => f64::from(STILL_STEP).min(end - 1.0).max(first),
+            (None, None) => STILL_STEP.into(),
+        })
+    }
+
+    /// The shortest piece that draws this one's picture at `step`: it begins at the last restart
+    /// and holds nothing later.
+    pub(crate) fn still(&self, step: f64) -> Self {
+        let (start, seed) = Timeline::new(self).run_at(step as u32);
+        let mut still = Self {
+            seed,
+            step: Some(step - f64::from(start)),
+            steps: None,
+            events: Vec::new(),
+            ..self.clone()
+        };
+        let mut pointer = None;
+        for event in self.events.iter().take_while(|event| f64::from(event.step) <= step.ceil()) {
+            if event.step > start {
+                still.events.push(Event { step: event.step - start, ..event.clone() });
+                continue;
+            }
+            pointer = event.pointer.unwrap_or(pointer);
+            for (index, value) in &event.set {
+                still.values[*index] = value.clone();
+                still.drop_keyframes(*index);
+            }
+        }
+        if pointer.is_some() {
+            still.events.insert(0, Event { pointer: Some(pointer), ..Event::default() });
+        }
+        still
+    }
+
+    /// A piece without events that starts from this one's seed, values and field at `step`.
+    pub(crate) fn continued_from(&self, step: u32) -> Self {
+        let timeline = Timeline::new(self);
+        let mut piece = Self { step: None, steps: None, events: Vec::new(), ..self.clone() };
+        piece.seed = timeline.run_at(step).1;
+        for (index, value) in timeline.values(step.into()).into_iter().enumerate() {
+            if let Value::Drift(drift) = value {
+                piece.origins[index] = drift.z();
+            }
+        }
+        for (index, value) in
+            self.events.iter().take_while(|event| event.step <= step).flat_map(|event| &event.set)
+        {
+            piece.values[*index] = value.clone();
+            piece.drop_keyframes(*index);
+        }
+        piece
+    }
+
+    /// A loop of this many seconds that starts from the field and values of this piece's moment.
+    pub(crate) fn looped(&self, seconds: &str) -> Result<Self> {
+        let loop_steps = Some(parse_loop(seconds)?);
+        let start = match self.loop_steps {
+            Some(_) => Self { step: None, steps: None, ..self.clone() },
+            None => self.continued_from(self.moment() as u32),
+        };
+        Ok(Self { loop_steps, ..start })
+    }
+}
+
+impl Spec {
+    /// Reads the image that a value names, if it names one that has not been read.
+    pub(crate) fn load(&self, value: &mut Value) -> Result<()> {
+        if let Value::Image(Some(image)) = value
+            && image.mask.is_none()
+        {
+            *image = Arc::new(image.load(self.name)?);
+        }
+        Ok(())
+    }
+}
+
+/// The steps in a loop of this many seconds.
+pub(super) fn parse_loop(seconds: &str) -> Result<u32> {
+    let per_second = f64::from(STEPS_PER_SECOND);
+    let seconds = super::parse_number(seconds, 0.01..=f64::from(limits::STEPS) / per_second)?;
+    let steps = seconds * per_second;
+    if (steps - steps.round()).abs() > 0.01 {
+        let near = (seconds * 20.0).round().max(1.0) / 20.0;
+        return Err(Error::usage(format!(
+            "{seconds} seconds is not a whole number of frames at 60 a second; {near} is"
+        )));
+    }
+    Ok(steps.round() as u32)
+}

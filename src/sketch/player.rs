@@ -1,0 +1,239 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::catalog::Running;
+use super::{Piece, Timeline, Value, limits};
+use crate::canvas::{Canvas, FADE_CYCLE};
+use crate::error::{Error, Result};
+use crate::flow::Context;
+
+/// Draws a [`Piece`] step by step. The window and every export are views of one.
+/// See [`Sketch`](super::Sketch) for an example.
+pub struct Player {
+    piece: Piece,
+    timeline: Timeline,
+    canvas: Canvas,
+    sketch: Option<Box<dyn Running>>,
+    /// The step that runs next, once there is a plan.
+    next: Option<i64>,
+    /// The step that `next` is on the way to.
+    target: Option<u32>,
+    /// The steps that a loop needs before its picture is right.
+    warm_up: u64,
+    /// The seed and values of the picture on the canvas, if nothing else had a part in it.
+    timeless: Option<(u32, Vec<Value>)>,
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Player").field("piece", &self.piece).finish_non_exhaustive()
+    }
+}
+
+impl Player {
+    /// A player that draws the piece's canvas on `size` pixels.
+    ///
+    /// # Errors
+    ///
+    /// If a side is 0 or more than 32,768, or an image that the piece names cannot be read.
+    pub fn new(piece: &Piece, size: [u32; 2]) -> Result<Self, Error> {
+        super::parse_pair(&format!("{}x{}", size[0], size[1])).map_err(|error| error.at("size"))?;
+        Self::on(piece, Canvas::raster(piece.canvas, size, 0..size[1]))
+    }
+
+    /// A player that draws on a band of pixels, or records lines.
+    pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
+        piece.sketch.check()?;
+        let mut piece = piece.clone();
+        piece.load_images()?;
+        let timeline = Timeline::new(&piece);
+        let warm_up = guarded(&piece, || warm_up(&piece, &timeline))??;
+        Ok(Self {
+            piece,
+            timeline,
+            canvas,
+            sketch: None,
+            next: None,
+            target: None,
+            warm_up,
+            timeless: None,
+        })
+    }
+
+    /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
+    ///
+    /// # Errors
+    ///
+    /// If the sketch panics, or the step is more than 24 hours in.
+    pub fn seek(&mut self, step: u32) -> Result<(), Error> {
+        while self.approach(step)? > 0 {}
+        Ok(())
+    }
+
+    /// The picture as rows of sRGB red, green, blue and alpha bytes.
+    pub fn pixels(&self) -> Vec<u8> {
+        let mut pixels = Vec::new();
+        self.read_pixels(&mut pixels);
+        pixels
+    }
+
+    /// The same as [`pixels`](Self::pixels), into a buffer that can serve frame after frame.
+    pub fn read_pixels(&self, pixels: &mut Vec<u8>) {
+        self.canvas.ink().resolve(crate::canvas::Encoding::default(), pixels);
+    }
+
+    /// Runs at most one step toward `step`, and says how many are left.
+    pub(crate) fn approach(&mut self, step: u32) -> Result<u64> {
+        if step > limits::STEPS {
+            return Err(Error::usage(format!(
+                "step {step} is past the limit of {} (24 hours)",
+                limits::STEPS
+            )));
+        }
+        let goal = i64::from(step);
+        if self.target.replace(step) != Some(step) && self.next != Some(goal) {
+            let start = guarded(&self.piece, || self.start_for(step))?;
+            if !self.next.is_some_and(|next| (start..=goal + 1).contains(&next)) {
+                (self.sketch, self.next) = (None, Some(start));
+            }
+        }
+        let next = self.next.unwrap_or(goal);
+        if next > goal {
+            return Ok(0);
+        }
+        let name = self.piece.sketch.name;
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.run(next))) {
+            (self.sketch, self.next, self.target, self.timeless) = (None, None, None, None);
+            return Err(panicked(name, &*panic));
+        }
+        self.next = Some(next + 1);
+        Ok((goal - next) as u64)
+    }
+
+    /// Adds an event for a step that has not run yet, in place of any later ones.
+    #[cfg(feature = "window")]
+    pub(crate) fn perform(&mut self, event: super::Event) {
+        if self.piece.events.last().is_some_and(|last| last.step > event.step) {
+            self.piece.events.retain(|old| old.step <= event.step);
+            self.timeline = Timeline::new(&self.piece);
+        }
+        self.timeline.push(&event);
+        self.piece.events.push(event);
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn piece(&self) -> &Piece {
+        &self.piece
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub(crate) fn canvas(&self) -> &Canvas {
+        &self.canvas
+    }
+
+    fn memory(&self, values: &[Value]) -> Option<u64> {
+        (self.piece.sketch.memory)(values).length(self.piece.loop_steps).ok()
+    }
+
+    /// The latest step from which a fresh start gives the true picture at `step`.
+    fn start_for(&self, step: u32) -> i64 {
+        // The gain of the ink is reset at these steps, so a start there rounds as a replay does.
+        let aligned = |clock: i64, memory| {
+            if memory == 0 { clock } else { clock - clock.rem_euclid(FADE_CYCLE) }
+        };
+        if self.piece.loop_steps.is_some() {
+            return aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
+        }
+        // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
+        // which the memory stayed the same for as long as it lasts.
+        let first = self.timeline.run_at(step).0;
+        let (mut end, mut at, mut memory) = (step, step, None);
+        loop {
+            let here = self.memory(&self.timeline.values(at.into()));
+            if here != memory {
+                (end, memory) = (at, here);
+            }
+            let since = self.timeline.steady_since(at);
+            if let Some(memory) = memory.filter(|&memory| memory <= u64::from(end - since)) {
+                return i64::from(first) + aligned(i64::from(end - first) - memory as i64, memory);
+            }
+            if since == first {
+                return first.into();
+            }
+            at = since - 1;
+        }
+    }
+
+    fn run(&mut self, step: i64) {
+        let (first, seed) = self.timeline.run_at(step.max(0) as u32);
+        let clock = self.timeline.clock(step);
+        let values = self.timeline.values(step);
+        let repaints = self.memory(&values) == Some(0);
+        if repaints
+            && self.timeless.as_ref().is_some_and(|drawn| drawn.0 == seed && drawn.1 == values)
+        {
+            return;
+        }
+        let cx = Context::at(
+            seed,
+            self.piece.canvas,
+            clock,
+            self.piece.loop_steps,
+            self.timeline.pointer(step),
+        );
+        if clock == 0 && self.piece.loop_steps.is_none() {
+            self.sketch = None;
+        }
+        if self.sketch.is_none() || repaints {
+            self.canvas.reset();
+        } else if self.timeline.clears(step) {
+            self.canvas.clear();
+        }
+        let sketch = self.sketch.get_or_insert_with(|| (self.piece.sketch.start)(&cx, &values));
+        self.canvas.begin_step(step - i64::from(first));
+        sketch.step(&cx, &values, &mut self.canvas);
+        self.canvas.end_step();
+        self.timeless = (repaints && !cx.was_timed()).then_some((seed, values));
+    }
+}
+
+/// The steps that a loop must run before its first frame, or why the piece cannot loop.
+fn warm_up(piece: &Piece, timeline: &Timeline) -> Result<u64> {
+    let Some(length) = piece.loop_steps else {
+        return Ok(0);
+    };
+    let refuse = |advice: &str| Error::usage(format!("this piece cannot loop: {advice}"));
+    if let Some(name) = timeline.unclosed(length) {
+        let end = f64::from(length) / f64::from(crate::flow::STEPS_PER_SECOND);
+        return Err(refuse(&format!(
+            "the keyframes of {name} end on another value than they start on; \
+             add one with its first value at {end} seconds, or drop them with --set {name}=VALUE"
+        )));
+    }
+    let (mut least, mut most) = (u64::MAX, 0);
+    for step in 0..if piece.keyframes.is_empty() { 1 } else { length } {
+        let memory = (piece.sketch.memory)(&timeline.values(step.into()))
+            .length(Some(length))
+            .map_err(refuse)?;
+        (least, most) = (least.min(memory), most.max(memory));
+    }
+    if most > limits::WARM_UP {
+        return Err(refuse(&format!(
+            "its past matters for {most} steps, too long to warm up; try a larger fade, such as 0.01"
+        )));
+    }
+    // When the memory itself is eased, only a whole lap is sure to renew every particle.
+    Ok(if least == most { most } else { most + u64::from(length) })
+}
+
+/// Runs code that calls into the sketch.
+fn guarded<T>(piece: &Piece, call: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(call)).map_err(|panic| panicked(piece.sketch.name, &*panic))
+}
+
+fn panicked(sketch: &str, panic: &(dyn std::any::Any + Send)) -> Error {
+    Error::failure(format!("the sketch {sketch:?} failed: {}", crate::error::describe_panic(panic)))
+}

@@ -1,0 +1,454 @@
+//! Reading a piece from TOML, with the file and line in every error.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::piece::{Changes, Ease, Keyframe, parse_loop};
+use super::write::FORMAT;
+use super::{
+    Catalog, Event, Kind, Output, Piece, Spec, Value, limits, parse_number, parse_pair, parse_whole,
+};
+use crate::error::{Error, Result, find_name};
+use crate::flow::STEPS_PER_SECOND;
+use crate::math::Point;
+
+type Node<'a> = Spanned<DeValue<'a>>;
+
+const KEYS: [&str; 13] = [
+    "format",
+    "sketch",
+    "seed",
+    "canvas",
+    "step",
+    "steps",
+    "loop",
+    "take",
+    "params",
+    "origin",
+    "output",
+    "events",
+    "keyframes",
+];
+
+impl Piece {
+    /// Reads a piece file. Images that it names are not read yet.
+    pub(crate) fn read(path: &Path, catalog: &Catalog) -> Result<Self> {
+        Self::parse(&read_text(path)?, path, catalog)
+    }
+
+    /// Reads the text of a piece that was found in the file `path`.
+    pub(crate) fn parse(text: &str, path: &Path, catalog: &Catalog) -> Result<Self> {
+        Reader { text, path, catalog, in_take: false }.piece()
+    }
+
+    /// The error for a piece that is longer than the limit.
+    pub(crate) fn too_long(path: &Path) -> Error {
+        Error::usage(format!(
+            "the piece is longer than the limit of {} MiB",
+            limits::PIECE_BYTES >> 20
+        ))
+        .at(path.display())
+    }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let failed = |cause| Error::reading(path, cause);
+    let file = std::fs::File::open(path).map_err(failed)?;
+    if file.metadata().map_err(failed)?.len() > limits::PIECE_BYTES as u64 {
+        return Err(Piece::too_long(path));
+    }
+    std::io::read_to_string(file.take(limits::PIECE_BYTES as u64 + 1)).map_err(|cause| match cause
+        .kind()
+    {
+        std::io::ErrorKind::InvalidData => {
+            Error::reading(path, "it is not UTF-8 text; save it as UTF-8")
+        }
+        _ => failed(cause),
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    text: &'a str,
+    path: &'a Path,
+    catalog: &'a Catalog,
+    /// Whether a frame named this file as its take.
+    in_take: bool,
+}
+
+impl Reader<'_> {
+    fn piece(self) -> Result<Piece> {
+        if self.text.len() > limits::PIECE_BYTES {
+            return Err(Piece::too_long(self.path));
+        }
+        let root = DeTable::parse(self.text).map_err(|error| self.syntax(&error))?;
+        let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
+        self.check_format(&root)?;
+        let [
+            _,
+            sketch,
+            seed,
+            canvas,
+            step,
+            steps,
+            looped,
+            take,
+            params,
+            origin,
+            output,
+            events,
+            keyframes,
+        ] = self.fields(&root, KEYS)?;
+        let mut piece = match (take, sketch) {
+            (Some(take), _) => self.take(take)?,
+            (None, Some(sketch)) => {
+                Piece::of(self.scalar(sketch, "", |name| self.catalog.find(name))?, 0)
+            }
+            (None, None) => {
+                let example = self.catalog.0.first().map_or("name", |entry| entry.name);
+                return Err(self.wrong(
+                    0,
+                    format!("the piece names no sketch; add a line such as sketch = \"{example}\""),
+                ));
+            }
+        };
+        let moment = |text: &str| parse_number(text, 0.0..=limits::STEPS.into());
+        piece.seed = self.optional(seed, "seed", parse_seed)?.unwrap_or(piece.seed);
+        piece.canvas = self
+            .optional(canvas, "canvas", |text| parse_pair(&as_pair(text, canvas)))?
+            .unwrap_or(piece.canvas);
+        piece.step = self.optional(step, "step", moment)?;
+        piece.loop_steps = self.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
+        piece.steps = steps.map(|steps| self.range(steps)).transpose()?;
+        for (index, value) in self.changes(&piece, params)? {
+            piece.values[index] = value;
+        }
+        let specs = piece.sketch.clone();
+        let drifts: Vec<_> =
+            (0..specs.specs.len()).filter(|&i| specs.specs[i].kind == Kind::Drift).collect();
+        let names: Vec<_> = drifts.iter().map(|&i| specs.specs[i].name).collect();
+        for (found, node) in self.entries(origin, "drift parameter", &names)? {
+            piece.origins[drifts[found]] =
+                self.scalar(node, names[found], |text| parse_number(text, -1e15..=1e15))? as f32;
+        }
+        for (found, node) in self.entries(output, "output setting", &Output::KEYS)? {
+            let key = Output::KEYS[found];
+            self.scalar(node, key, |text| {
+                piece.output.set(
+                    key,
+                    &if key == "size" { as_pair(text, Some(node)) } else { text.into() },
+                )?;
+                match piece.output.size {
+                    Some(size) if !Output::fits(size, piece.canvas) => {
+                        let [width, height] = Output::size_for_width(size[0], piece.canvas);
+                        Err(Error::usage(format!(
+                            "it has another shape than the canvas; [{width}, {height}] fits"
+                        )))
+                    }
+                    _ => Ok(()),
+                }
+            })?;
+        }
+        for node in self.list(events, "events")? {
+            if piece.loop_steps.is_some() {
+                return Err(self.wrong(
+                    node.span().start,
+                    "a loop cannot have events; use keyframes, or remove `loop`",
+                ));
+            }
+            piece.events.push(self.event(&piece, node)?);
+        }
+        for node in self.list(keyframes, "keyframes")? {
+            piece.keyframes.push(self.keyframe(&piece, node)?);
+        }
+        piece.events.sort_by_key(|event| event.step);
+        piece.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        Ok(piece)
+    }
+
+    /// Comes before all else, since a later format may have keys that this one lacks.
+    fn check_format(self, root: &Node) -> Result<()> {
+        let mut entries = root.get_ref().as_table().into_iter().flatten();
+        let format = entries.find(|(key, _)| key.get_ref().eq_ignore_ascii_case("format"));
+        self.optional(format.map(|entry| entry.1), "format", |text| match parse_whole(text, 1..=u32::MAX)? {
+            later if later > FORMAT => Err(Error::usage(format!(
+                "{later} is from a later release; this one reads format {FORMAT}, so update flowfield"
+            ))),
+            _ => Ok(()),
+        })
+        .map(drop)
+    }
+
+    fn take(self, name: &Node) -> Result<Piece> {
+        let (path, text) = self.scalar(name, "take", |name| {
+            if self.in_take {
+                return Err(Error::usage("a take cannot name another take"));
+            }
+            let path = self.folder().join(name);
+            let text = read_text(&path).map_err(|error| {
+                Error::failure(format!(
+                    "{error}; this frame needs the take that was saved beside it"
+                ))
+            })?;
+            Ok((path, text))
+        })?;
+        let take = Reader { text: &text, path: &path, in_take: true, ..self }.piece()?;
+        Ok(Piece { output: Output::default(), ..take })
+    }
+
+    fn range(self, node: &Node) -> Result<[f64; 2]> {
+        let range = self.two(node, "steps", 0.0..=f64::from(limits::STEPS))?;
+        if range[0] >= range[1] {
+            return Err(
+                self.wrong(node.span().start, "steps: the second number must be the larger")
+            );
+        }
+        Ok(range)
+    }
+
+    fn event(self, piece: &Piece, node: &Node) -> Result<Event> {
+        let [step, set, seed, pointer, clear] =
+            self.fields(node, ["step", "set", "seed", "pointer", "clear"])?;
+        let step = step.ok_or_else(|| {
+            self.wrong(node.span().start, "an event needs a step, such as step = 120")
+        })?;
+        let place = |node: &Node| match node.get_ref() {
+            DeValue::Boolean(false) => Ok(None),
+            _ => self
+                .two(node, "pointer", -1e6..=1e6)
+                .map(|[x, y]| Some(Point::new(x as f32, y as f32))),
+        };
+        Ok(Event {
+            step: self.scalar(step, "step", |text| parse_whole(text, 0..=limits::STEPS))?,
+            set: self.changes(piece, set)?,
+            seed: self.optional(seed, "seed", parse_seed)?,
+            pointer: pointer.map(place).transpose()?,
+            clear: self.optional(clear, "clear", super::output::parse_switch)?.unwrap_or(false),
+        })
+    }
+
+    fn keyframe(self, piece: &Piece, node: &Node) -> Result<Keyframe> {
+        let [Some(at), Some(set), ease] = self.fields(node, ["at", "set", "ease"])? else {
+            return Err(self.wrong(
+                node.span().start,
+                "a keyframe needs a time and values, such as at = 3.0 and set = { speed = 4.0 }",
+            ));
+        };
+        let changes = self.changes(piece, Some(set))?;
+        for spec in changes.iter().map(|change| &piece.sketch.specs[change.0]) {
+            if spec.restart
+                || !matches!(spec.kind, Kind::Number | Kind::Drift | Kind::Integer | Kind::Color)
+            {
+                let why = if spec.restart {
+                    "it restarts the sketch"
+                } else {
+                    "only numbers and colours do"
+                };
+                return Err(self.wrong(
+                    set.span().start,
+                    format!("{} cannot ease, as {why}; change it with an event", spec.name),
+                ));
+            }
+        }
+        let ease =
+            self.optional(ease, "", |name| find_name("ease", name, Ease::ALL.map(Ease::name)))?;
+        Ok(Keyframe {
+            seconds: self.scalar(at, "at", |text| {
+                parse_number(text, 0.0..=(limits::STEPS / STEPS_PER_SECOND).into())
+            })?,
+            set: changes,
+            ease: Ease::ALL[ease.unwrap_or(0)],
+        })
+    }
+
+    fn changes(self, piece: &Piece, table: Option<&Node>) -> Result<Changes> {
+        let specs = &piece.sketch.specs;
+        let names: Vec<_> = specs.iter().map(|spec| spec.name).collect();
+        let entries = self.entries(table, "parameter", &names)?.into_iter();
+        entries.map(|(index, node)| Ok((index, self.value(&specs[index], node)?))).collect()
+    }
+
+    fn value(self, spec: &Spec, node: &Node) -> Result<Value> {
+        if node.get_ref().is_array() && spec.kind != Kind::Palette {
+            return Err(self.wrong(
+                node.span().start,
+                format!("{}: a list is not allowed; use {}", spec.name, spec.allowed()),
+            ));
+        }
+        if !(spec.kind == Kind::Image && node.get_ref().is_table()) {
+            return self.scalar(node, "", |text| spec.parse(text, self.folder()));
+        }
+        let [path, checksum] = self.fields(node, ["path", "checksum"])?;
+        let path = path
+            .ok_or_else(|| self.wrong(node.span().start, format!("{} needs a path", spec.name)))?;
+        let mut value = self.scalar(path, "", |text| spec.parse(text, self.folder()))?;
+        if let Value::Image(Some(image)) = &mut value {
+            Arc::make_mut(image).checksum = self.optional(checksum, "checksum", parse_seed)?;
+        }
+        Ok(value)
+    }
+
+    /// A table's values, by the positions of their keys in `names`.
+    fn entries<'n, 't>(
+        self,
+        table: Option<&'n Node<'t>>,
+        what: &str,
+        names: &[&str],
+    ) -> Result<Vec<(usize, &'n Node<'t>)>> {
+        let Some(node) = table else {
+            return Ok(Vec::new());
+        };
+        let table = node.get_ref().as_table().ok_or_else(|| {
+            self.wrong(
+                node.span().start,
+                format!(
+                    "expected a table with a {what} on the left of each =, not a {}",
+                    node.get_ref().type_str()
+                ),
+            )
+        })?;
+        let mut entries: Vec<(usize, _)> = Vec::new();
+        for (key, value) in table {
+            let wrong = |problem: &dyn std::fmt::Display| self.wrong(key.span().start, problem);
+            let index = find_name(what, key.get_ref(), names.iter().copied()).map_err(|error| {
+                let top_level = KEYS.contains(&&**key.get_ref());
+                let parameter =
+                    self.catalog.0.iter().any(|entry| entry.index_of(key.get_ref()).is_ok());
+                match (names == KEYS, top_level, parameter) {
+                    (true, _, true) => wrong(&format!(
+                        "{key} is a parameter; put it under a line that says [params]"
+                    )),
+                    (false, true, _) => wrong(&format!(
+                        "{key} does not belong here; move it above the first [table]"
+                    )),
+                    _ => wrong(&error),
+                }
+            })?;
+            if entries.iter().any(|entry| entry.0 == index) {
+                return Err(wrong(&format!("{} is given twice; keep one", names[index])));
+            }
+            entries.push((index, value));
+        }
+        Ok(entries)
+    }
+
+    fn fields<'n, 't, const N: usize>(
+        self,
+        table: &'n Node<'t>,
+        names: [&str; N],
+    ) -> Result<[Option<&'n Node<'t>>; N]> {
+        let mut fields = [None; N];
+        for (index, node) in self.entries(Some(table), "key", &names)? {
+            fields[index] = Some(node);
+        }
+        Ok(fields)
+    }
+
+    fn list<'n, 't>(self, node: Option<&'n Node<'t>>, key: &str) -> Result<&'n [Node<'t>]> {
+        node.map_or(Ok(&[]), |node| match node.get_ref() {
+            DeValue::Array(items) => Ok(items),
+            _ => Err(self.wrong(
+                node.span().start,
+                format!("start each of the {key} with [[{key}]], in double brackets"),
+            )),
+        })
+    }
+
+    fn two(self, node: &Node, key: &str, range: std::ops::RangeInclusive<f64>) -> Result<[f64; 2]> {
+        let number = |item| self.scalar(item, key, |text| parse_number(text, range.clone()));
+        match node.get_ref().as_array().map(|items| &items[..]) {
+            Some([first, second]) => Ok([number(first)?, number(second)?]),
+            _ => Err(self
+                .wrong(node.span().start, format!("{key}: expected two numbers, as in [0, 600]"))),
+        }
+    }
+
+    /// Hands a value to the same reader of text that the command line uses.
+    fn scalar<T>(self, node: &Node, key: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let text = as_text(node.get_ref())
+            .ok_or_else(|| Error::usage("expected a single value, not a table"));
+        let value = text.and_then(|text| read(&text));
+        value.map_err(|error| {
+            if key.is_empty() { error } else { error.at(key) }.at(self.place(node.span().start))
+        })
+    }
+
+    fn optional<T>(
+        self,
+        node: Option<&Node>,
+        key: &str,
+        read: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        node.map(|node| self.scalar(node, key, read)).transpose()
+    }
+
+    fn syntax(self, error: &toml::de::Error) -> Error {
+        let offset = error.span().map_or(0, |span| span.start);
+        let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or("");
+        let value = line.split_once('=').map_or("", |parts| parts.1.trim());
+        let decimal_comma =
+            |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
+        let advice = if line.contains(['“', '”', '‘', '’']) {
+            "; use straight quotes (\"), not curly ones"
+        } else if value.as_bytes().windows(3).any(decimal_comma) {
+            "; write decimals with a point and no separators, as in 0.004 or 1200"
+        } else if value.starts_with(|c: char| c == '#' || c.is_alphabetic()) {
+            "; put names and colours in quotes, and write true and false in lower case"
+        } else if value.contains('\\') {
+            "; write paths with / in place of \\"
+        } else {
+            ""
+        };
+        self.wrong(offset, format!("{}{advice}", error.message()))
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    fn line(self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    fn place(self, offset: usize) -> String {
+        format!("{}:{}", self.path.display(), self.line(offset))
+    }
+
+    fn wrong(self, offset: usize, problem: impl std::fmt::Display) -> Error {
+        Error::usage(problem).at(self.place(offset))
+    }
+}
+
+fn parse_seed(text: &str) -> Result<u32> {
+    parse_whole(text, 0..=u32::MAX)
+}
+
+/// A value as it would be typed after `--set`. A list has commas between its items.
+fn as_text(value: &DeValue) -> Option<String> {
+    Some(match value {
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
+            Ok(number) => number.to_string(),
+            Err(_) => number.to_string(),
+        },
+        DeValue::Float(number) => number.as_str().to_owned(),
+        DeValue::Boolean(on) => on.to_string(),
+        DeValue::Datetime(date) => date.to_string(),
+        DeValue::Array(items) => {
+            items.iter().map(|item| as_text(item.get_ref())).collect::<Option<Vec<_>>>()?.join(",")
+        }
+        DeValue::Table(_) => return None,
+    })
+}
+
+/// `[800, 600]` as `800x600`.
+fn as_pair(text: &str, node: Option<&Node>) -> String {
+    match node.and_then(|node| node.get_ref().as_array()) {
+        Some(items) if items.len() == 2 => text.replacen(',', "x", 1),
+        _ => text.to_owned(),
+    }
+}

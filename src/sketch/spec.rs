@@ -1,0 +1,172 @@
+//! What a parameter is, and the one check that every new value goes through.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::output::parse_switch;
+use super::units::{parse_number, parse_whole};
+use crate::canvas::{Color, Palette};
+use crate::error::{Error, Result, find_name};
+use crate::flow::Mask;
+use crate::noise::Drift;
+
+/// One row of a sketch's table of parameters.
+#[doc(hidden)]
+#[derive(Debug, Clone)]
+pub struct Spec {
+    pub(crate) name: &'static str,
+    pub(crate) doc: String,
+    pub(crate) kind: Kind,
+    pub(crate) default: Value,
+    /// The least and the greatest value of a number.
+    pub(crate) range: [f64; 2],
+    pub(crate) log: bool,
+    pub(crate) restart: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Number,
+    /// A number that the player adds up step by step.
+    Drift,
+    Integer,
+    Switch,
+    Choice(&'static [&'static str]),
+    Color,
+    Palette,
+    Text,
+    Image,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Value {
+    Number(f32),
+    /// What a sketch gets for a [`Kind::Drift`]. Pieces hold the rate, as a `Number`.
+    Drift(Drift),
+    Integer(u32),
+    Switch(bool),
+    Choice(&'static str),
+    Color(Color),
+    Palette(Palette),
+    Text(Arc<str>),
+    Image(Option<Arc<Image>>),
+}
+
+/// A picture file that a piece names.
+#[derive(Debug, Clone)]
+pub(crate) struct Image {
+    /// Absolute. It is made relative when a piece is written.
+    pub path: PathBuf,
+    /// The checksum of the mask that the piece was made with.
+    pub checksum: Option<u32>,
+    pub mask: Option<Mask>,
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.path, self.checksum) == (&other.path, other.checksum)
+    }
+}
+
+impl Image {
+    /// Reads the file, and checks that it is still the picture it was.
+    pub fn load(&self, parameter: &str) -> Result<Self> {
+        let path = self.path.display();
+        let mask = Mask::open(&self.path).map_err(|error| {
+            Error::failure(format!(
+                "{parameter}: {error}; name the image with --set {parameter}=PATH"
+            ))
+        })?;
+        if self.checksum.is_some_and(|checksum| checksum != mask.checksum()) {
+            return Err(Error::failure(format!(
+                "{parameter}: {path} has changed since this piece was saved, so the picture would differ; \
+                 restore it, or accept it with --set {parameter}=\"{path}\""
+            )));
+        }
+        let path = self.path.canonicalize().map_err(|cause| Error::reading(&self.path, cause))?;
+        Ok(Self { path, checksum: Some(mask.checksum()), mask: Some(mask) })
+    }
+}
+
+impl Spec {
+    /// The value that this text stands for, if the parameter allows it. An image's path is taken
+    /// from `folder`, and its file is not read yet.
+    pub(crate) fn parse(&self, text: &str, folder: &Path) -> Result<Value> {
+        let [min, max] = self.range;
+        let value = || {
+            Ok(match self.kind {
+                Kind::Number | Kind::Drift => Value::Number(parse_number(text, min..=max)? as f32),
+                Kind::Integer => Value::Integer(parse_whole(text, min as u32..=max as u32)?),
+                Kind::Switch => Value::Switch(parse_switch(text)?),
+                Kind::Choice(names) => {
+                    Value::Choice(names[find_name("choice", text, names.iter().copied())?])
+                }
+                Kind::Color => Value::Color(text.parse()?),
+                Kind::Palette => Value::Palette(text.parse()?),
+                Kind::Text => Value::Text(text.into()),
+                Kind::Image if text.trim().is_empty() => Value::Image(None),
+                Kind::Image => {
+                    let path = std::path::absolute(folder.join(text)).map_err(Error::usage)?;
+                    Value::Image(Some(Arc::new(Image { path, checksum: None, mask: None })))
+                }
+            })
+        };
+        value().map_err(|error: Error| error.at(self.name))
+    }
+
+    /// The allowed value nearest to a number, rounded to a few digits so that it reads well.
+    #[cfg(feature = "window")]
+    pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
+        let rounded: f64 = format!("{number:.0$e}", digits - 1).parse().unwrap_or(number);
+        let allowed = rounded.clamp(self.range[0], self.range[1]);
+        if self.kind == Kind::Integer {
+            Value::Integer(allowed.round() as u32)
+        } else {
+            Value::Number(allowed as f32)
+        }
+    }
+
+    /// The allowed values, for people to read.
+    pub(crate) fn allowed(&self) -> String {
+        match self.kind {
+            Kind::Number | Kind::Drift | Kind::Integer => {
+                format!("{} to {}", self.range[0], self.range[1])
+            }
+            Kind::Switch => "true or false".into(),
+            Kind::Choice(names) => names.join(", "),
+            Kind::Color => "a colour".into(),
+            Kind::Palette => "a palette, or a list of colours".into(),
+            Kind::Text => "any text".into(),
+            Kind::Image => "a PNG or JPEG file".into(),
+        }
+    }
+}
+
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Number(number) => Some(number.into()),
+            Self::Integer(number) => Some(number.into()),
+            _ => None,
+        }
+    }
+}
+
+/// The text that [`Spec::parse`] reads back.
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Drift(drift) => drift.z().fmt(f),
+            Self::Integer(number) => number.fmt(f),
+            Self::Switch(on) => on.fmt(f),
+            Self::Choice(name) => name.fmt(f),
+            Self::Color(color) => color.fmt(f),
+            Self::Palette(palette) => palette.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Image(Some(image)) => image.path.display().fmt(f),
+            Self::Image(None) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! A piece's events and keyframes, arranged to give the state at any step without replaying.
+
+use std::sync::Arc;
+
+use super::piece::{Ease, Event, Piece};
+use super::{Entry, Kind, Value};
+use crate::flow::STEPS_PER_SECOND;
+use crate::math::Point;
+use crate::noise::Drift;
+
+/// Steps are signed here, because a loop warms up before step 0.
+pub(crate) struct Timeline {
+    sketch: Arc<Entry>,
+    loop_steps: Option<u32>,
+    tracks: Vec<Track>,
+    /// The step at which the sketch starts or starts again, and its seed from then on.
+    runs: Vec<(u32, u32)>,
+    pointer: Vec<(u32, Option<Point>)>,
+    clears: Vec<u32>,
+}
+
+/// One parameter. Its keyframes rule until its first event.
+struct Track {
+    /// By steps since the sketch started. The first is the piece's own value, at 0.
+    keys: Vec<(f64, Value, Ease)>,
+    events: Vec<(u32, Value)>,
+    origin: f32,
+}
+
+/// The last of these entries that is not after `step`.
+fn latest<T>(entries: &[(u32, T)], step: i64) -> Option<&(u32, T)> {
+    entries[..entries.partition_point(|entry| i64::from(entry.0) <= step)].last()
+}
+
+impl Track {
+    fn eased(&self, clock: f64) -> Value {
+        let next = self.keys.partition_point(|key| key.0 <= clock);
+        let (start, from, _) = &self.keys[next - 1];
+        let Some((end, to, ease)) = self.keys.get(next) else {
+            return from.clone();
+        };
+        let t = ease.progress((clock - start) / (end - start)).0;
+        let between = |a: f64, b: f64| a + t * (b - a);
+        match (from, to) {
+            (&Value::Number(a), &Value::Number(b)) => {
+                Value::Number(between(a.into(), b.into()) as f32)
+            }
+            (&Value::Integer(a), &Value::Integer(b)) => {
+                Value::Integer(between(a.into(), b.into()).round() as u32)
+            }
+            (Value::Color(a), Value::Color(b)) => Value::Color(a.mix(*b, t as f32)),
+            _ => from.clone(),
+        }
+    }
+
+    /// What a rate adds up to by its keyframes alone, from 0 to `clock`.
+    fn eased_sum(&self, clock: f64) -> f64 {
+        let mut sum = 0.0;
+        for (index, (start, from, _)) in
+            self.keys.iter().enumerate().take_while(|(_, key)| key.0 < clock)
+        {
+            let from = from.number().unwrap_or(0.0);
+            sum += match self.keys.get(index + 1) {
+                Some((end, _, _)) if end <= start => 0.0,
+                Some((end, to, ease)) => {
+                    let t = ((clock - start) / (end - start)).min(1.0);
+                    (end - start)
+                        * (from * t + (to.number().unwrap_or(0.0) - from) * ease.progress(t).1)
+                }
+                None => from * (clock - start),
+            };
+        }
+        sum
+    }
+
+    /// What a rate adds up to from the step `start`, at which the sketch started, to `step`.
+    fn sum(&self, start: u32, step: u32) -> f64 {
+        let within = |at: u32| f64::from(at.clamp(start, step) - start);
+        let mut sum = self.eased_sum(within(self.events.first().map_or(step, |event| event.0)));
+        for (index, (at, rate)) in self.events.iter().enumerate() {
+            let until = self.events.get(index + 1).map_or(step, |event| event.0);
+            sum += rate.number().unwrap_or(0.0) * (within(until) - within(*at));
+        }
+        sum
+    }
+}
+
+impl Timeline {
+    pub fn new(piece: &Piece) -> Self {
+        let track = |(value, &origin): (&Value, _)| Track {
+            keys: vec![(0.0, value.clone(), Ease::Hold)],
+            events: Vec::new(),
+            origin,
+        };
+        let mut timeline = Self {
+            sketch: piece.sketch.clone(),
+            loop_steps: piece.loop_steps,
+            tracks: piece.values.iter().zip(&piece.origins).map(track).collect(),
+            runs: vec![(0, piece.seed)],
+            pointer: Vec::new(),
+            clears: Vec::new(),
+        };
+        for keyframe in &piece.keyframes {
+            // A tenth of a second must be step 6 exactly, whatever binary makes of it.
+            let step = (keyframe.seconds * f64::from(STEPS_PER_SECOND) * 1e6).round() / 1e6;
+            for (index, value) in &keyframe.set {
+                timeline.tracks[*index].keys.push((step, value.clone(), keyframe.ease));
+            }
+        }
+        piece.events.iter().for_each(|event| timeline.push(event));
+        timeline
+    }
+
+    /// Adds an event that is not before any other.
+    pub fn push(&mut self, event: &Event) {
+        for (index, value) in &event.set {
+            self.tracks[*index].events.push((event.step, value.clone()));
+        }
+        if event.seed.is_some()
+            || event.set.iter().any(|change| self.sketch.specs[change.0].restart)
+        {
+            self.runs.push((event.step, event.seed.unwrap_or(self.run_at(event.step).1)));
+        }
+        self.pointer.extend(event.pointer.map(|place| (event.step, place)));
+        self.clears.extend(event.clear.then_some(event.step));
+    }
+
+    /// The step at which the sketch last started, and its seed.
+    pub fn run_at(&self, step: u32) -> (u32, u32) {
+        *latest(&self.runs, step.into()).unwrap_or(&self.runs[0])
+    }
+
+    /// The step as the sketch counts it: from its last start, or from the start of the loop.
+    pub fn clock(&self, step: i64) -> u32 {
+        match self.loop_steps {
+            Some(length) => step.rem_euclid(length.into()) as u32,
+            None => step as u32 - self.run_at(step as u32).0,
+        }
+    }
+
+    pub fn pointer(&self, step: i64) -> Option<Point> {
+        latest(&self.pointer, step)?.1
+    }
+
+    pub fn clears(&self, step: i64) -> bool {
+        u32::try_from(step).is_ok_and(|step| self.clears.binary_search(&step).is_ok())
+    }
+
+    /// The values as the user sees them, with each drift as a rate.
+    pub fn settings(&self, step: i64) -> Vec<Value> {
+        let clock = self.clock(step).into();
+        let value = |track: &Track| {
+            latest(&track.events, step).map_or_else(|| track.eased(clock), |event| event.1.clone())
+        };
+        self.tracks.iter().map(value).collect()
+    }
+
+    /// The values as the sketch sees them, with each drift added up.
+    pub fn values(&self, step: i64) -> Vec<Value> {
+        let mut values = self.settings(step);
+        let clock = self.clock(step);
+        for ((value, track), spec) in values.iter_mut().zip(&self.tracks).zip(&self.sketch.specs) {
+            if spec.kind != Kind::Drift {
+                continue;
+            }
+            *value = Value::Drift(match self.loop_steps {
+                Some(length) => {
+                    let whole = track.eased_sum(length.into());
+                    let phase =
+                        if whole == 0.0 { 0.0 } else { track.eased_sum(clock.into()) / whole };
+                    Drift::at(track.origin).looping(whole as f32, phase as f32)
+                }
+                None => Drift::at(
+                    (f64::from(track.origin) + track.sum(step as u32 - clock, step as u32)) as f32,
+                ),
+            });
+        }
+        values
+    }
+
+    /// The first step from which no setting changes up to `step`.
+    pub(super) fn steady_since(&self, step: u32) -> u32 {
+        let start = self.run_at(step).0;
+        let since = |track: &Track| match (latest(&track.events, step.into()), track.keys.last()) {
+            (Some(event), _) => event.0,
+            (None, key) => (start + key.map_or(0, |key| key.0.ceil() as u32)).min(step),
+        };
+        self.tracks.iter().map(since).fold(start, u32::max)
+    }
+
+    /// The name of a parameter whose keyframes do not bring it back by the end of the loop.
+    pub(super) fn unclosed(&self, length: u32) -> Option<&'static str> {
+        let differs = |track: &Track| track.eased(0.0) != track.eased(length.into());
+        Some(self.sketch.specs[self.tracks.iter().position(differs)?].name)
+    }
+}

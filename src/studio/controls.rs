@@ -1,0 +1,166 @@
+//! One row of widgets for each kind of parameter.
+
+use std::path::Path;
+
+use nannou::prelude::egui::{self, Color32, Ui};
+
+use crate::canvas::{Color, Palette};
+use crate::error::Result;
+use crate::sketch::{Kind, Spec, Value};
+
+/// Widths in points: of a row's name, of the box for typing at its end, and of what lies between.
+const NAME: f32 = 78.0;
+pub(super) const TYPED: f32 = 62.0;
+pub(super) const WIDGET: f32 = 116.0;
+const HEIGHT: f32 = 18.0;
+
+/// A row's name. It is also a button, and returns its response.
+pub(super) fn name(ui: &mut Ui, text: &str, changed: bool) -> egui::Response {
+    let text = egui::RichText::new(text).color(if changed {
+        Color32::from_rgb(255, 214, 140)
+    } else {
+        Color32::from_gray(190)
+    });
+    let label = |ui: &mut Ui| {
+        ui.set_min_width(NAME);
+        ui.add(egui::Label::new(text).truncate().selectable(false).sense(egui::Sense::click()))
+    };
+    ui.allocate_ui_with_layout(
+        [NAME, HEIGHT].into(),
+        egui::Layout::left_to_right(egui::Align::Center),
+        label,
+    )
+    .inner
+}
+
+/// A box that shows a value, and returns what was typed in its place once that is confirmed.
+pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<String> {
+    let id = ui.next_auto_id().with("typed");
+    let draft = ui.data(|data| data.get_temp::<String>(id));
+    let mut text = draft.clone().unwrap_or_else(|| shown.into());
+    let response =
+        ui.add_sized([width, HEIGHT], egui::TextEdit::singleline(&mut text).id(id).hint_text(hint));
+    if response.has_focus() {
+        if response.changed() {
+            ui.data_mut(|data| data.insert_temp(id, text));
+        }
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let edited = draft.is_some() || response.changed();
+    (edited && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
+}
+
+/// Shows a parameter, and returns the value that the user has just asked for.
+pub(super) fn row(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<Result<Value>> {
+    let tip = format!(
+        "{}\n\n{}. Double-click the name for the default, {}.",
+        spec.doc,
+        spec.allowed(),
+        spec.default
+    );
+    let whole = WIDGET + ui.spacing().item_spacing.x + TYPED;
+    let text = value.to_string();
+    let line = ui.horizontal(|ui| {
+        let reset =
+            name(ui, spec.name, *value != spec.default).on_hover_text(tip.trim()).double_clicked();
+        let asked = match (value, spec.kind) {
+            (_, Kind::Choice(names)) => choose(ui, &text, whole, names.iter().copied()),
+            (Value::Switch(on), _) => {
+                ui.checkbox(&mut on.clone(), "").changed().then(|| (!on).to_string())
+            }
+            (Value::Color(color), _) => {
+                ui.spacing_mut().interact_size.x = WIDGET;
+                pick(ui, *color).map(|color| color.to_string()).or(typed(ui, &text, TYPED, ""))
+            }
+            (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
+            (_, Kind::Text) => typed(ui, &text, whole, ""),
+            (_, Kind::Image) => typed(ui, &text, whole, "path to a PNG or JPEG"),
+            _ => slide(ui, spec, value).or(typed(ui, &text, TYPED, "")),
+        };
+        asked.or(reset.then(|| spec.default.to_string()))
+    });
+    let mut asked = line.inner;
+    if let Value::Palette(palette) = value {
+        asked = asked.or(ui.horizontal(|ui| edit_palette(ui, palette, whole)).inner);
+    }
+    asked
+        .map(|text| spec.parse(&text, Path::new("")))
+        .filter(|asked| !asked.as_ref().is_ok_and(|asked| asked == value))
+}
+
+fn slide(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<String> {
+    let ([min, max], mut number) = (spec.range, value.number()?);
+    let least = if spec.kind == Kind::Integer { 1.0 } else { max / 1000.0 };
+    let slider =
+        egui::Slider::new(&mut number, min..=max).logarithmic(spec.log).smallest_positive(least);
+    let response =
+        ui.add(slider.show_value(false).smart_aim(false).clamping(egui::SliderClamping::Edits));
+    response.on_hover_text(&spec.doc).changed().then(|| spec.nearest(number, 3).to_string())
+}
+
+/// A drop-down list. It returns the item that was picked.
+pub(super) fn choose<'a>(
+    ui: &mut Ui,
+    current: &str,
+    width: f32,
+    items: impl Iterator<Item = &'a str>,
+) -> Option<String> {
+    let list = |ui: &mut Ui| {
+        items.fold(None, |picked, item| {
+            ui.selectable_label(item == current, item).clicked().then(|| item.into()).or(picked)
+        })
+    };
+    egui::ComboBox::from_id_salt(ui.next_auto_id())
+        .width(width)
+        .height(400.0)
+        .truncate()
+        .selected_text(current)
+        .show_ui(ui, list)
+        .inner?
+}
+
+fn pick(ui: &mut Ui, color: Color) -> Option<Color> {
+    let mut rgb = color.to_rgb8();
+    ui.color_edit_button_srgb(&mut rgb).changed().then(|| Color::rgb8(rgb[0], rgb[1], rgb[2]))
+}
+
+fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> {
+    let list = |ui: &mut Ui| {
+        let mut picked = None;
+        for palette in Palette::named() {
+            let button = ui.add(
+                egui::Button::selectable(palette == *current, palette.to_string())
+                    .min_size([width, HEIGHT].into()),
+            );
+            let area = button.rect.shrink(2.0).with_min_x(button.rect.left() + 70.0);
+            let step = area.width() / palette.colors().len() as f32;
+            for (i, [red, green, blue]) in
+                palette.colors().iter().map(|color| color.to_rgb8()).enumerate()
+            {
+                let swatch = area.with_min_x(area.left() + step * i as f32);
+                ui.painter().rect_filled(swatch, 0.0, Color32::from_rgb(red, green, blue));
+            }
+            picked = picked.or(button.clicked().then(|| palette.to_string()));
+        }
+        ui.separator();
+        picked.or(typed(ui, &current.to_string(), width, "#111, #c33, …"))
+    };
+    let text =
+        Some(current.to_string()).filter(|text| !text.starts_with('#')).unwrap_or("custom".into());
+    let combo = egui::ComboBox::from_id_salt(ui.next_auto_id())
+        .width(width)
+        .height(400.0)
+        .selected_text(text);
+    combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).inner?
+}
+
+/// A swatch for each colour, which opens a picker.
+fn edit_palette(ui: &mut Ui, palette: &Palette, width: f32) -> Option<String> {
+    name(ui, "", false);
+    let mut colors = palette.colors().to_vec();
+    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.spacing_mut().interact_size.x = width / colors.len() as f32;
+    colors.iter_mut().for_each(|color| *color = pick(ui, *color).unwrap_or(*color));
+    (colors != palette.colors()).then(|| Palette::new(colors).to_string())
+}

@@ -1,0 +1,52 @@
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::error::Result;
+use crate::sketch::Piece;
+
+const INTERVAL: Duration = Duration::from_millis(80);
+
+/// When a file was last written, and its length.
+type Stamp = Option<(SystemTime, u64)>;
+
+/// A file that is read again whenever it is saved. It is polled by its name, which follows
+/// editors that save by renaming, and works on any file system.
+pub(crate) struct Followed {
+    path: PathBuf,
+    load: Box<dyn Fn() -> Result<Piece> + Send>,
+    loaded: Stamp,
+    seen: Stamp,
+    checked: Instant,
+}
+
+impl Followed {
+    pub fn new(path: PathBuf, load: impl Fn() -> Result<Piece> + Send + 'static) -> Self {
+        let mut followed =
+            Self { path, load: Box::new(load), loaded: None, seen: None, checked: Instant::now() };
+        followed.loaded = followed.stamp();
+        followed
+    }
+
+    fn stamp(&self) -> Stamp {
+        let metadata = self.path.metadata().ok().filter(|metadata| metadata.is_file())?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+
+    pub(super) fn name(&self) -> std::path::Display<'_> {
+        self.path.display()
+    }
+
+    /// The new piece, once the file has changed and then stayed as it is for a moment.
+    pub(super) fn poll(&mut self) -> Option<Result<Piece>> {
+        if self.checked.elapsed() < INTERVAL {
+            return None;
+        }
+        let now = self.stamp();
+        let settled = std::mem::replace(&mut self.seen, now) == now;
+        self.checked = Instant::now();
+        (settled && now.is_some() && now != self.loaded).then(|| {
+            self.loaded = now;
+            (self.load)()
+        })
+    }
+}

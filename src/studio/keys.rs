@@ -1,0 +1,59 @@
+use nannou::prelude::egui::{self, Key};
+
+use super::link::Command;
+
+/// For the list that `?` shows.
+pub(super) const HELP: [(&str, &str); 15] = [
+    ("Click", "new seed"),
+    ("Left, Right", "walk through the seeds seen"),
+    ("Up, Down", "scale × or ÷ 1.25, and clear"),
+    ("Right button", "hold to stir"),
+    ("Space", "pause or play"),
+    (".", "one step, while paused"),
+    ("Backspace", "restart with the same seed"),
+    ("S", "save a PNG"),
+    ("Ctrl+S", "save the piece as TOML"),
+    ("R", "start or stop recording"),
+    ("Ctrl+Z", "undo; with Shift, redo"),
+    ("Tab", "show or hide the panel"),
+    ("F", "full screen"),
+    ("?", "this list"),
+    ("Esc", "quit"),
+];
+
+/// What a key or a button asks for.
+#[derive(Clone)]
+pub(super) enum Action {
+    Engine(Command),
+    Panel,
+    FullScreen,
+    Help,
+    Quit,
+}
+
+/// The action for an input event. Only the keys that are worth holding down repeat.
+pub(super) fn action(event: &egui::Event) -> Option<Action> {
+    let &egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
+        // Where the question mark is depends on the keyboard, so it is taken as text.
+        return matches!(event, egui::Event::Text(text) if text == "?").then_some(Action::Help);
+    };
+    Some(Action::Engine(match (key, modifiers.command) {
+        (Key::ArrowUp, false) => Command::Scale(1.25),
+        (Key::ArrowDown, false) => Command::Scale(0.8),
+        (Key::Period, false) => Command::Step,
+        (Key::Z, true) if modifiers.shift => Command::Redo,
+        (Key::Z, true) => Command::Undo,
+        _ if repeat => return None,
+        (Key::S, true) => Command::SavePiece,
+        (_, true) => return None,
+        (Key::ArrowLeft | Key::ArrowRight, _) => Command::Walk { forward: key == Key::ArrowRight },
+        (Key::Space, _) => Command::Pause,
+        (Key::Backspace, _) => Command::Restart,
+        (Key::S, _) => Command::SavePicture,
+        (Key::R, _) => Command::Record,
+        (Key::Tab, _) => return Some(Action::Panel),
+        (Key::F, _) => return Some(Action::FullScreen),
+        (Key::Escape, _) => return Some(Action::Quit),
+        _ => return None,
+    }))
+}

@@ -1,0 +1,52 @@
+//! Names for new files under `out/`.
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+const FOLDER: &str = "out";
+
+/// A name that no file has, whatever its extension. A hidden file holds it until this is dropped,
+/// so that neither a slow save nor another window can take the same one.
+pub(super) struct Claim {
+    pub stem: PathBuf,
+    _marker: TempPath,
+}
+
+impl Claim {
+    pub fn new(sketch: &str) -> Result<Self> {
+        let folder = Path::new(FOLDER);
+        let failed = |cause| Error::writing(folder, cause);
+        std::fs::create_dir_all(folder).map_err(failed)?;
+        let prefix = format!("{}-", sketch.replace(|c: char| !c.is_alphanumeric(), "-"));
+        let number = |name: &str| {
+            name.trim_start_matches('.')
+                .strip_prefix(&prefix)?
+                .split('.')
+                .next()?
+                .parse::<u32>()
+                .ok()
+        };
+        loop {
+            let taken = folder
+                .read_dir()
+                .map_err(failed)?
+                .flatten()
+                .filter_map(|entry| number(entry.file_name().to_str()?));
+            let name = format!("{prefix}{:04}", taken.max().map_or(1, |last| u64::from(last) + 1));
+            match tempfile::Builder::new()
+                .prefix(&format!(".{name}"))
+                .rand_bytes(0)
+                .tempfile_in(folder)
+            {
+                Ok(marker) => {
+                    return Ok(Self { stem: folder.join(name), _marker: marker.into_temp_path() });
+                }
+                Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {}
+                Err(cause) => return Err(failed(cause)),
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The panel beside the picture.
+
+use nannou::prelude::egui::{self, Ui};
+
+use super::controls::{self, TYPED, WIDGET};
+use super::keys::Action;
+use super::link::{Command, Status};
+use crate::sketch::{Catalog, parse_whole};
+
+/// In points.
+pub(super) const WIDTH: f32 = 300.0;
+const OWN_ASPECT: &str = "the sketch's own";
+const ASPECTS: [&str; 9] = [OWN_ASPECT, "1:1", "4:3", "3:2", "16:9", "21:9", "4:5", "2:3", "9:16"];
+
+/// Shows the panel, and adds what the user asks for. Changes are marked with `gesture`.
+pub(super) fn show(
+    ui: &mut Ui,
+    catalog: &Catalog,
+    status: &Status,
+    gesture: u64,
+    actions: &mut Vec<Action>,
+) {
+    egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_inside(ui, |ui| {
+        ui.spacing_mut().slider_width = WIDGET;
+        ui.spacing_mut().item_spacing = [6.0, 4.0].into();
+        ui.add_space(6.0);
+        actions.extend(piece(ui, catalog, status).map(Action::Engine));
+        ui.separator();
+        buttons(ui, status, actions);
+        ui.separator();
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (index, (spec, value)) in
+                status.sketch.specs.iter().zip(&status.settings).enumerate()
+            {
+                let sketch = status.sketch.name;
+                let asked = ui.push_id((sketch, index), |ui| controls::row(ui, spec, value)).inner;
+                // Each parameter has gestures of its own: one press may end typing and start a drag.
+                let gesture = gesture << 16 | index as u64;
+                let set = |value| Command::Set { sketch, index, value, gesture };
+                actions.extend(
+                    asked.map(|asked| Action::Engine(asked.map_or_else(Command::Complain, set))),
+                );
+            }
+        });
+    });
+}
+
+/// The sketch, the aspect and the seed.
+fn piece(ui: &mut Ui, catalog: &Catalog, status: &Status) -> Option<Command> {
+    let whole = WIDGET + ui.spacing().item_spacing.x + TYPED;
+    let sketch = ui.horizontal(|ui| {
+        controls::name(ui, "sketch", false).on_hover_text(status.sketch.description);
+        let name = controls::choose(
+            ui,
+            status.sketch.name,
+            whole,
+            catalog.0.iter().map(|entry| entry.name),
+        )?;
+        (name != status.sketch.name)
+            .then(|| catalog.find(&name).cloned().map_or_else(Command::Complain, Command::Sketch))
+    });
+    let aspect = ui.horizontal(|ui| {
+        controls::name(ui, "aspect", false)
+            .on_hover_text("Reshapes the canvas and keeps its area.");
+        let picked = controls::choose(
+            ui,
+            &format!("{} × {}", status.canvas[0], status.canvas[1]),
+            whole,
+            ASPECTS.into_iter(),
+        )?;
+        Some(Command::Aspect(ASPECTS[1..].iter().copied().find(|aspect| *aspect == picked)))
+    });
+    let seed = ui.horizontal(|ui| {
+        controls::name(ui, "seed", false);
+        let typed = controls::typed(ui, &status.seed.to_string(), 74.0, "").map(|text| {
+            match parse_whole(&text, 0..=u32::MAX) {
+                Ok(seed) => Command::Seed(Some(seed)),
+                Err(error) => Command::Complain(error.at("seed")),
+            }
+        });
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let walk = |forward| Command::Walk { forward };
+        let buttons = [
+            ("<", "Left", walk(false)),
+            (">", "Right", walk(true)),
+            ("New seed", "Click the picture", Command::Seed(None)),
+        ];
+        buttons.into_iter().fold(typed, |asked, (text, key, command)| {
+            ui.button(text).on_hover_text(key).clicked().then_some(command).or(asked)
+        })
+    });
+    sketch.inner.or(aspect.inner).or(seed.inner)
+}
+
+fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    let width = (ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0;
+    let (engine, recording) = (Action::Engine, status.recorded.is_some());
+    let all = [
+        (if status.playing { "Pause" } else { "Play" }, "Space", true, engine(Command::Pause)),
+        ("Step", "The . key, while paused", !status.playing, engine(Command::Step)),
+        ("Restart", "Backspace", true, engine(Command::Restart)),
+        ("Reset", "Every parameter to its default", true, engine(Command::Reset)),
+        ("Undo", "Ctrl+Z", status.can_undo, engine(Command::Undo)),
+        ("Redo", "Ctrl+Shift+Z", status.can_redo, engine(Command::Redo)),
+        ("Fill screen", "F", true, Action::FullScreen),
+        ("Keys", "?", true, Action::Help),
+        ("Save PNG", "S", true, engine(Command::SavePicture)),
+        ("Save piece", "Ctrl+S", true, engine(Command::SavePiece)),
+        (if recording { "Stop" } else { "Record" }, "R", true, engine(Command::Record)),
+    ];
+    ui.spacing_mut().button_padding.x = 2.0;
+    for line in all.chunks(4) {
+        ui.horizontal(|ui| {
+            for (text, key, enabled, action) in line {
+                let button = ui
+                    .add_enabled_ui(*enabled, |ui| {
+                        ui.add_sized([width, 20.0], egui::Button::new(*text))
+                    })
+                    .inner;
+                actions.extend(button.on_hover_text(*key).clicked().then(|| action.clone()));
+            }
+            if line.len() < 4 {
+                let mut video = status.video == Some(true);
+                let switch = ui.add_enabled(
+                    status.video.is_some() && !recording,
+                    egui::Checkbox::new(&mut video, "MP4"),
+                );
+                let switch = switch
+                    .on_hover_text("Off records PNG frames.")
+                    .on_disabled_hover_text("Needs ffmpeg, and no recording in progress.");
+                actions.extend(switch.changed().then_some(engine(Command::RecordVideo(video))));
+            }
+        });
+    }
+}

@@ -1,0 +1,84 @@
+use std::path::PathBuf;
+
+use super::outbox::Claim;
+use crate::error::Result;
+use crate::export::{Codec, Folder, Queue, TAKE, Video, write_piece};
+use crate::sketch::{Output, Piece, Rate};
+
+/// A recording in progress: every step as a frame, and the take that performs them again.
+pub(super) struct Recorder {
+    queue: Queue,
+    video: Option<Video>,
+    output: Output,
+    first: u32,
+    pub frames: u32,
+    /// Where the frames go, as it is shown to the user.
+    pub place: String,
+    take: PathBuf,
+    _claim: Claim,
+}
+
+impl Recorder {
+    /// Starts at `step`, as an MP4 or as PNG frames. It also returns anything worth mentioning.
+    pub fn start(
+        piece: &Piece,
+        step: u32,
+        size: [u32; 2],
+        as_video: bool,
+    ) -> Result<(Self, Option<String>)> {
+        let claim = Claim::new(piece.sketch.name)?;
+        let output = Output { size: Some(size), fps: Some(Rate::FULL), ..Output::default() };
+        let piece = Piece { output: output.clone(), ..piece.clone() };
+        let (queue, video, note, place, take);
+        if as_video {
+            let path = claim.stem.with_extension("mp4");
+            let started = Video::start(&piece, Codec::H264, &path)?;
+            (video, queue, note) = (Some(started.0), started.1, started.2);
+            (place, take) = (path.display().to_string(), claim.stem.with_extension("toml"));
+        } else {
+            (video, queue, note) =
+                (None, Folder::new(&piece, &claim.stem, true)?.into_queue(), None);
+            (place, take) = (format!("{}/", claim.stem.display()), claim.stem.join(TAKE));
+        }
+        Ok((
+            Self { queue, video, output, first: step, frames: 0, place, take, _claim: claim },
+            note,
+        ))
+    }
+
+    /// Adds the next frame. It waits if the disk or the encoder is behind.
+    pub fn add(&mut self, pixels: &[u8]) -> Result<()> {
+        self.queue.send(self.first + self.frames, |buffer| {
+            pixels.clone_into(buffer);
+            Ok(())
+        })?;
+        self.frames += 1;
+        Ok(())
+    }
+
+    /// Writes the take as far as it has come, and returns it.
+    pub fn save_take(&self, piece: &Piece) -> Result<Piece> {
+        let end = self.first + self.frames.max(1);
+        let mut take =
+            Piece { output: self.output.clone(), step: Some((end - 1).into()), ..piece.clone() };
+        take.set_frames(self.first..end);
+        take.events.retain(|event| event.step < end);
+        write_piece(&take, &self.take).map(|()| take)
+    }
+
+    /// Waits for the last frame, and says where everything is.
+    pub fn finish(self, piece: &Piece) -> Result<String> {
+        let take = self.save_take(piece);
+        let written = self.queue.finish();
+        if let Some(video) = self.video {
+            video.finish(take.as_ref().unwrap_or(piece))?;
+        }
+        written.and(take)?;
+        Ok(format!(
+            "recorded {} frames to {}; the take is {}",
+            self.frames,
+            self.place,
+            self.take.display()
+        ))
+    }
+}

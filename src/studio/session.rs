@@ -1,0 +1,428 @@
+//! The live piece: the moment that is shown, and what each change does to it.
+//!
+//! The picture is always what a player makes of the piece. A change either adds an event for the
+//! next step, or edits the piece and replays it.
+
+use super::history::{History, Snapshot};
+use crate::error::Result;
+use crate::math::Point;
+use crate::sketch::{Event, Output, Piece, Player, Value, limits};
+
+/// The most pixels along a side that every graphics driver can show as one texture.
+const LARGEST: f64 = 8192.0;
+
+pub(super) struct Session {
+    player: Player,
+    /// The moment that is shown, or being replayed toward.
+    pub step: u32,
+    pub playing: bool,
+    /// While recording, every change is an event and the size stays as it is.
+    pub recording: bool,
+    /// The piece of a recording that a change has ended, until the engine takes it.
+    pub ended_take: Option<Piece>,
+    room: [u32; 2],
+    pub size: [u32; 2],
+    /// Whether the player has yet to reach `step`.
+    pub behind: bool,
+    /// The changes for the next step.
+    pending: Option<Event>,
+    /// Roughly how many bytes the events would take in a file.
+    weight: usize,
+    pub history: History,
+}
+
+fn weigh(event: &Event) -> usize {
+    100 + event.set.iter().map(|change| 80 + 6 * change.1.to_string().len()).sum::<usize>()
+}
+
+impl Session {
+    pub fn new(piece: Piece) -> Result<Self> {
+        let player = Player::new(&piece, [1, 1])?;
+        let (room, history) = (piece.canvas, History::default());
+        let mut session = Self {
+            player,
+            step: 0,
+            playing: true,
+            recording: false,
+            ended_take: None,
+            room,
+            size: [1, 1],
+            behind: true,
+            pending: None,
+            weight: 0,
+            history,
+        };
+        session.open(piece)?;
+        session.history.past.clear();
+        Ok(session)
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    pub fn piece(&self) -> &Piece {
+        self.player.piece()
+    }
+
+    pub fn seed(&self) -> u32 {
+        self.pending
+            .as_ref()
+            .and_then(|event| event.seed)
+            .unwrap_or(self.player.timeline().run_at(self.step).1)
+    }
+
+    pub fn settings(&self) -> Vec<Value> {
+        let mut settings = self.player.timeline().settings(self.step.into());
+        for (index, value) in self.pending.iter().flat_map(|event| &event.set) {
+            settings[*index] = value.clone();
+        }
+        settings
+    }
+
+    /// The piece of the moment that is shown.
+    pub fn still(&self) -> Piece {
+        self.piece().still(self.step.into())
+    }
+
+    /// The same, a step later if that takes in a change that was just made.
+    pub fn settled_still(&self) -> Piece {
+        let now = self.snapshot(Vec::new());
+        now.piece.still(now.step.into())
+    }
+
+    /// Whether a change becomes an event. A loop has none.
+    fn performs(&self) -> bool {
+        (self.playing || self.recording) && self.piece().loop_steps.is_none()
+    }
+
+    fn pending(&mut self) -> &mut Event {
+        self.pending.get_or_insert(Event { step: self.step + 1, ..Event::default() })
+    }
+
+    fn size_for(&self, piece: &Piece) -> [u32; 2] {
+        Output::size_within(self.room.map(|side| f64::from(side).min(LARGEST)), piece.canvas)
+    }
+
+    /// Replays another piece, unless it cannot be played. That ends a recording.
+    fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
+        let size = self.size_for(piece);
+        let old = std::mem::replace(&mut self.player, Player::new(piece, size)?);
+        if self.recording {
+            self.ended_take = Some(old.piece().clone());
+        }
+        (self.size, self.step, self.behind, self.recording, self.pending) =
+            (size, step.min(limits::STEPS - 1), true, false, None);
+        self.weight = piece.events.iter().map(weigh).sum();
+        self.history.see(self.seed());
+        Ok(())
+    }
+
+    fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
+        let mut piece = self.piece().clone();
+        if let Some(pending) = &self.pending {
+            piece.events.retain(|event| event.step <= pending.step);
+            piece.events.push(pending.clone());
+        }
+        Snapshot { piece, step: self.step + u32::from(self.pending.is_some()), changed }
+    }
+
+    /// Makes a change that can be undone.
+    fn undoably(
+        &mut self,
+        changed: Vec<usize>,
+        gesture: Option<u64>,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let before = self.history.is_new(gesture).then(|| self.snapshot(changed));
+        change(self)?;
+        before.into_iter().for_each(|before| self.history.remember(before, gesture));
+        Ok(())
+    }
+
+    /// Shows a piece: paused at its moment if it has one, else playing from its start.
+    pub fn open(&mut self, piece: Piece) -> Result<()> {
+        let step = piece.step.or(piece.steps.map(|steps| steps[0])).unwrap_or(0.0);
+        self.replace(&piece, step as u32)?;
+        self.playing = piece.step.is_none();
+        Ok(())
+    }
+
+    /// Shows a piece whose file has changed. If it names no moment, a paused picture stays at its
+    /// own, and one with keyframes plays them from the start.
+    pub fn reload(&mut self, piece: &Piece) -> Result<()> {
+        let here = if self.playing && !piece.keyframes.is_empty() { 0 } else { self.step };
+        self.replace(piece, piece.step.map_or(here, |step| step as u32))
+    }
+
+    pub fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
+        self.undoably(Vec::new(), None, |session| session.load(piece, step))
+    }
+
+    pub fn set_canvas(&mut self, canvas: [u32; 2]) -> Result<()> {
+        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        piece.set_canvas(canvas)?;
+        self.replace(&piece, step)
+    }
+
+    pub fn resize(&mut self, room: [u32; 2]) -> Result<()> {
+        self.room = room;
+        self.refit()
+    }
+
+    /// Replays at the size that there is room for, if that is another.
+    pub fn refit(&mut self) -> Result<()> {
+        if self.size_for(self.piece()) == self.size || self.recording {
+            return Ok(());
+        }
+        let now = self.snapshot(Vec::new());
+        self.load(&now.piece, now.step)
+    }
+
+    pub fn set(
+        &mut self,
+        mut changes: Vec<(usize, Value)>,
+        clear: bool,
+        gesture: Option<u64>,
+    ) -> Result<()> {
+        for (index, value) in &mut changes {
+            self.piece().sketch.specs[*index].load(value)?;
+        }
+        self.undoably(changes.iter().map(|change| change.0).collect(), gesture, |session| {
+            session.apply(changes, clear)
+        })
+    }
+
+    fn apply(&mut self, changes: Vec<(usize, Value)>, clear: bool) -> Result<()> {
+        if self.performs() {
+            let event = self.pending();
+            event.set.retain(|old| changes.iter().all(|new| new.0 != old.0));
+            event.set.extend(changes);
+            event.clear |= clear;
+            return Ok(());
+        }
+        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        // The piece is cut at its last restart first, so that dropping events cannot move the moment.
+        let mut piece = if piece.events.iter().all(|event| event.step <= step) {
+            piece.still(step.into())
+        } else {
+            Piece { step: Some(step.into()), ..piece }
+        };
+        changes.into_iter().for_each(|(index, value)| piece.assign(index, value));
+        self.load(&piece, piece.moment() as u32)
+    }
+
+    pub fn reseed(&mut self, seed: u32) -> Result<()> {
+        self.undoably(Vec::new(), None, |session| session.start_again(seed, !session.playing))
+    }
+
+    pub fn restart(&mut self) -> Result<()> {
+        self.undoably(Vec::new(), None, |session| session.start_again(session.seed(), false))
+    }
+
+    /// Starts the sketch again from a seed, or draws the same moment with it.
+    fn start_again(&mut self, seed: u32, same_moment: bool) -> Result<()> {
+        self.history.see(seed);
+        if self.recording && self.performs() {
+            self.pending().seed = Some(seed);
+            return Ok(());
+        }
+        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        if !same_moment && piece.loop_steps.is_none() {
+            piece.events.retain(|event| event.step <= step);
+            piece.events.push(Event { step, seed: Some(seed), ..Event::default() });
+        }
+        let piece = Piece { seed, ..piece.still(step.into()) };
+        self.load(&piece, if same_moment { piece.moment() as u32 } else { 0 })
+    }
+
+    pub fn point(&mut self, place: Option<Point>) {
+        let held = self
+            .pending
+            .as_ref()
+            .and_then(|event| event.pointer)
+            .unwrap_or(self.player.timeline().pointer(self.step.into()));
+        // Letting go counts even while paused, or the pointer would stay held for ever.
+        if place != held && (self.performs() || place.is_none()) {
+            self.pending().pointer = Some(place);
+        }
+    }
+
+    /// Undoes a change, or redoes one. Says whether there was one.
+    pub fn travel(&mut self, forward: bool) -> Result<bool> {
+        let History { past, future, gesture, .. } = &mut self.history;
+        *gesture = None;
+        let Some(then) = (if forward { future } else { past }).pop_back() else {
+            return Ok(false);
+        };
+        let now = self.snapshot(then.changed.clone());
+        let timeline = crate::sketch::Timeline::new(&then.piece);
+        let (settings, seed) = (timeline.settings(then.step.into()), timeline.run_at(then.step).1);
+        let same_stage = then.piece.sketch.name == now.piece.sketch.name
+            && then.piece.canvas == now.piece.canvas;
+        if !then.changed.is_empty() && (self.performs() || then.step != now.step) {
+            self.apply(
+                then.changed.iter().map(|&index| (index, settings[index].clone())).collect(),
+                false,
+            )?;
+        } else if self.recording && same_stage {
+            // A take cannot go back in time, so it starts the earlier seed again.
+            self.start_again(seed, false)?;
+        } else {
+            self.load(&then.piece, then.step)?;
+        }
+        if forward { &mut self.history.past } else { &mut self.history.future }.push_back(now);
+        Ok(true)
+    }
+
+    pub fn has_pending(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    /// Makes a later step the one to show. Near a piece's limits it starts a new piece that
+    /// carries on from the same field, so that whatever is saved can be opened.
+    pub fn advance(&mut self, steps: u32) -> Result<()> {
+        if self.step + steps >= limits::STEPS || self.weight > limits::PIECE_BYTES / 2 {
+            let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+            return match piece.loop_steps {
+                Some(length) => self.load(&piece, (step + steps) % length),
+                None => self.load(&piece.continued_from(step), 0),
+            };
+        }
+        if let Some(event) = self.pending.take() {
+            self.weight += weigh(&event);
+            self.player.perform(event);
+        }
+        (self.step, self.behind) = (self.step + steps, true);
+        Ok(())
+    }
+
+    /// Runs one step toward the moment, and says how many are left.
+    pub fn approach(&mut self) -> Result<u64> {
+        let left = self.player.approach(self.step);
+        self.behind = left.as_ref().is_ok_and(|&left| left > 0);
+        left
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prelude::*;
+    use crate::sketch::{Catalog, Entry};
+
+    params! {
+        struct Params {
+            drift: Drift = 0.002, 0.0..=0.05;
+            count: u32 = 40, 1..=100;
+            lifetime: u32 = 20, 0..=50;
+            fade: f32 = 0.3, 0.0..=1.0;
+            key: u32 = 0, 0..=3, restart;
+        }
+    }
+
+    struct Specks(Particles);
+
+    impl Sketch for Specks {
+        const NAME: &str = "specks";
+        const CANVAS: [u32; 2] = [80, 60];
+        type Params = Params;
+
+        fn new(cx: &Context, p: &Params) -> Self {
+            Self(Particles::scatter(cx, p.count).key(p.key.into()))
+        }
+
+        fn update(&mut self, cx: &Context, p: &Params) {
+            let stir = cx.pointer().map(|pointer| Vortex::new(pointer, 20.0));
+            let field = AngleField::new(cx.noise()).scale(0.02).drift(p.drift).plus(stir);
+            self.0.set_count(p.count).set_lifetime(p.lifetime).advance(cx, &field);
+        }
+
+        fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
+            canvas.fade(p.fade);
+            canvas.trails(&self.0, Stroke::new(1.0, WHITE));
+        }
+
+        fn memory(p: &Params) -> Memory {
+            Memory::trails(p.lifetime, p.fade)
+        }
+    }
+
+    /// Catches up, and checks that the saved still opens as the picture that is shown.
+    fn assert_reopens(session: &mut Session) {
+        while session.approach().unwrap() > 0 {}
+        let text = session.still().to_toml(".".as_ref());
+        let piece =
+            Piece::parse(&text, "saved".as_ref(), &Catalog(vec![Entry::of::<Specks>()])).unwrap();
+        let mut player = Player::new(&piece, session.size).unwrap();
+        player.seek(piece.moment() as u32).unwrap();
+        assert!(player.pixels() == session.player().pixels(), "{text}");
+    }
+
+    #[test]
+    fn whatever_is_done_the_saved_piece_is_the_picture() {
+        for seed in 0..12 {
+            let (mut random, mut session) =
+                (Random::new(seed, 0), Session::new(Piece::new::<Specks>(seed)).unwrap());
+            for _ in 0..60 {
+                let index = random.index(5);
+                let [min, max] = session.piece().sketch.specs[index].range;
+                let number = random.range(min as f32..max as f32);
+                let value = if index % 3 == 0 {
+                    Value::Number(number)
+                } else {
+                    Value::Integer(number as u32)
+                };
+                match random.index(12) {
+                    0 => session.playing ^= true,
+                    1 => session.recording ^= true,
+                    2 => session.reseed(random.index(100) as u32).unwrap(),
+                    3 => session.point((index > 1).then(|| random.point(Point::new(80.0, 60.0)))),
+                    4 => _ = session.travel(index < 2).unwrap(),
+                    5 => session.resize([40 + random.index(80) as u32, 90]).unwrap(),
+                    _ => session.set(vec![(index, value)], index == 0, None).unwrap(),
+                }
+                let longest = [3, 400][random.index(2)];
+                for _ in 0..random.index(longest) {
+                    session.advance(1).unwrap();
+                    while session.approach().unwrap() > 0 {}
+                }
+                assert_reopens(&mut session);
+            }
+        }
+    }
+
+    #[test]
+    fn after_a_day_it_carries_on_from_the_same_field() {
+        let piece = Piece { step: Some((limits::STEPS - 3).into()), ..Piece::new::<Specks>(1) };
+        let mut session = Session::new(piece).unwrap();
+        for _ in 0..6 {
+            session.advance(1).unwrap();
+            assert_reopens(&mut session);
+        }
+        assert_eq!(session.step, 3);
+        assert!((session.piece().origins[0] - 0.002 * limits::STEPS as f32).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
+        let mut session = Session::new(Piece::new::<Specks>(1)).unwrap();
+        for count in [50, 60, 70] {
+            session.set(vec![(1, Value::Integer(count))], false, Some(9)).unwrap();
+            session.advance(5).unwrap();
+        }
+        session.reseed(2).unwrap();
+        assert_eq!((session.seed(), session.step), (2, 0));
+        assert_eq!(session.history.beside(2, false), Some(1));
+        session.travel(false).unwrap();
+        assert_eq!(
+            (session.seed(), session.step, &session.settings()[1]),
+            (1, 15, &Value::Integer(70))
+        );
+        session.travel(false).unwrap();
+        assert_eq!(session.settings()[1], Value::Integer(40));
+        assert!(!session.travel(false).unwrap());
+        session.travel(true).unwrap();
+        assert_eq!(session.settings()[1], Value::Integer(70));
+    }
+}

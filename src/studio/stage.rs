@@ -1,0 +1,106 @@
+//! The part of the window that holds the picture: where it lies, its input, and what is written on it.
+
+use nannou::prelude::egui::{self, Align2, Color32, FontId, PointerButton, Pos2, Rect, Ui, Vec2};
+
+use super::keys::HELP;
+use super::link::Status;
+use crate::math::Point;
+use crate::sketch::Output;
+
+const INSET: f32 = 8.0;
+const NOTE_SECONDS: u64 = 6;
+
+pub(super) struct Stage {
+    /// The pixels that there is room for.
+    pub room: [u32; 2],
+    /// Where the picture goes, in points. Its edges lie on whole pixels, so it stays sharp.
+    pub picture: Rect,
+    pub clicked: bool,
+    /// Where the right button is held, in canvas units.
+    pub pointer: Option<Point>,
+}
+
+/// Fills what is left of the window. `shown` is the size of the picture at hand, which is
+/// stretched until one that fits arrives.
+pub(super) fn show(ui: &mut Ui, status: &Status, shown: [u32; 2], rate: f32) -> Stage {
+    let (area, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+    let room = [area.width(), area.height()].map(|side| (side * density).round().max(1.0) as u32);
+    let shape = if Output::fits(shown, status.canvas) { status.canvas } else { shown };
+    let size = Output::size_within(room.map(f64::from), shape);
+    let corner = Vec2::from([0, 1].map(|axis| ((room[axis] - size[axis]) / 2) as f32)) / density;
+    let picture =
+        Rect::from_min_size(area.min + corner, Vec2::from(size.map(|side| side as f32)) / density);
+
+    let response =
+        ui.interact(picture, ui.id().with("picture"), egui::Sense::CLICK | egui::Sense::DRAG);
+    let held =
+        response.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down());
+    let pointer = response.interact_pointer_pos().filter(|_| held).map(|place| {
+        let share = (picture.clamp(place) - picture.min) / picture.size();
+        // Tenths of a unit are fine enough, and keep a take's file short.
+        Point::from(
+            [0, 1].map(|axis| (share[axis] * status.canvas[axis] as f32 * 10.0).round() / 10.0),
+        )
+    });
+
+    let write = |place: Pos2, align: Align2, text: String, color: Color32| {
+        let lines =
+            ui.painter().layout(text, FontId::monospace(12.0), color, area.width() - 4.0 * INSET);
+        let frame = align.anchor_size(place, lines.size() + Vec2::new(10.0, 6.0));
+        ui.painter().rect_filled(frame, 3.0, Color32::from_black_alpha(200));
+        ui.painter().galley(frame.min + Vec2::new(5.0, 3.0), lines, color);
+    };
+    let inner = area.shrink(INSET);
+    write(inner.left_bottom(), Align2::LEFT_BOTTOM, label(status, rate), Color32::from_gray(205));
+    if let Some(message) = status
+        .message
+        .as_ref()
+        .filter(|message| message.is_error || message.since.elapsed().as_secs() < NOTE_SECONDS)
+    {
+        let color =
+            if message.is_error { Color32::from_rgb(255, 140, 120) } else { Color32::WHITE };
+        write(inner.left_top(), Align2::LEFT_TOP, message.text.clone(), color);
+    }
+    if let Some(done) = status.replay {
+        let bar =
+            area.with_min_y(area.bottom() - 3.0).with_max_x(area.left() + done * area.width());
+        ui.painter().rect_filled(bar, 0.0, Color32::from_rgb(120, 160, 255));
+    }
+    Stage { room, picture, clicked: response.clicked_by(PointerButton::Primary), pointer }
+}
+
+fn label(status: &Status, rate: f32) -> String {
+    let mut settings = status.sketch.specs.iter().zip(&status.settings);
+    let scale =
+        settings.find(|(spec, _)| spec.name == "scale").and_then(|(_, value)| value.number());
+    let pace = match status.replay {
+        Some(done) => format!("replaying {:.0}%", 100.0 * done),
+        None if status.playing => format!("{rate:.0} fps"),
+        None => format!("paused at step {}", status.step),
+    };
+    let parts = [
+        scale.map(|scale| format!("scale {scale:.4}")),
+        Some(format!("seed {}", status.seed)),
+        Some(pace),
+        status.recorded.map(|frames| format!("REC {frames}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("   ")
+}
+
+/// The list of keys, over the middle of the picture.
+pub(super) fn show_help(context: &egui::Context, picture: Rect) {
+    egui::Area::new("keys".into()).pivot(Align2::CENTER_CENTER).fixed_pos(picture.center()).show(
+        context,
+        |ui| {
+            egui::Frame::popup(ui.style()).inner_margin(14.0).show(ui, |ui| {
+                egui::Grid::new("list").spacing([18.0, 4.0]).show(ui, |ui| {
+                    for (key, effect) in HELP {
+                        ui.strong(key);
+                        ui.label(effect);
+                        ui.end_row();
+                    }
+                });
+            });
+        },
+    );
+}
