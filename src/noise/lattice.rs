@@ -9,7 +9,7 @@ use crate::math::{hash, unit};
 
 /// Odd multipliers that spread each axis's cell number over all 32 bits.
 pub(super) const STRIDES: [u32; 4] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d, 0x27d4_eb2f];
-const MIXER: u32 = 0x2c1b_3c6d;
+pub(super) const MIXER: u32 = 0x2c1b_3c6d;
 
 /// Gradients are whole 32-bit words read as signed numbers; this scales them to −1..1.
 pub(super) const WORD: f32 = 1.0 / (1u32 << 31) as f32;

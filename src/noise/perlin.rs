@@ -96,3 +96,55 @@ fn add_in<S: Simd, const N: usize>(
         },
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::lattice::MIXER;
+    use super::*;
+    use crate::{Noise, Random};
+
+    /// One 3D octave as the textbook has it, in f64, with the same hash.
+    fn textbook(octave: &Octave, point: [f64; 3]) -> f64 {
+        let corner = |corner: usize| {
+            let (mut hash, mut weight, mut offset) = (0, 1.0, [0.0; 3]);
+            for axis in 0..3 {
+                let position =
+                    point[axis] * f64::from(octave.frequency) + f64::from(octave.shift[axis]) + 0.5;
+                let cell = position.floor() + (corner >> axis & 1) as f64;
+                offset[axis] = position - cell;
+                let t = 1.0 - offset[axis].abs();
+                weight *= 6.0 * t.powi(5) - 15.0 * t.powi(4) + 10.0 * t.powi(3);
+                hash ^= ROUNDER
+                    .to_bits()
+                    .wrapping_add_signed(cell as i32)
+                    .wrapping_mul(STRIDES[axis])
+                    .wrapping_add(octave.key[axis]);
+            }
+            weight
+                * (0..3)
+                    .map(|axis| {
+                        f64::from((hash.wrapping_mul(MIXER) << (5 * axis)) as i32) * offset[axis]
+                    })
+                    .sum::<f64>()
+        };
+        (0..8).map(corner).sum::<f64>() * f64::from(GAIN[3])
+    }
+
+    #[test]
+    fn value_and_gradient_agree_with_the_textbook_formula() {
+        let octaves = [0, 1, 2, 3].map(|index| Octave::new(7, 0, index, (1 << index) as f32));
+        let fbm = |point| {
+            0.5 + 0.5
+                * octaves.iter().map(|o| textbook(o, point) / f64::from(o.frequency)).sum::<f64>()
+                / 1.875
+        };
+        let mut random = Random::new(1, 0);
+        for _ in 0..500 {
+            let point = [(); 3].map(|()| random.range(-4.0..4.0));
+            let [x, y, z] = point.map(f64::from);
+            assert!((f64::from(Noise::new(7).get(point)) - fbm([x, y, z])).abs() < 2e-6);
+            let slope = (fbm([x, y + 1e-6, z]) - fbm([x, y - 1e-6, z])) / 2e-6;
+            assert!((f64::from(Noise::new(7).gradient(point)[1]) - slope).abs() < 1e-3);
+        }
+    }
+}

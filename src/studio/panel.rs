@@ -22,7 +22,8 @@ pub(super) fn show(
 ) {
     egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_inside(ui, |ui| {
         ui.spacing_mut().slider_width = WIDGET;
-        ui.spacing_mut().item_spacing = [6.0, 4.0].into();
+        ui.spacing_mut().item_spacing = [6.0, 3.0].into();
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ui.add_space(6.0);
         actions.extend(piece(ui, catalog, status).map(Action::Engine));
         ui.separator();
@@ -102,7 +103,7 @@ fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         ("Reset", "Every parameter to its default", true, engine(Command::Reset)),
         ("Undo", "Ctrl+Z", status.can_undo, engine(Command::Undo)),
         ("Redo", "Ctrl+Shift+Z", status.can_redo, engine(Command::Redo)),
-        ("Fill screen", "F", true, Action::FullScreen),
+        ("Full screen", "F", true, Action::FullScreen),
         ("Keys", "?", true, Action::Help),
         ("Save PNG", "S", true, engine(Command::SavePicture)),
         ("Save piece", "Ctrl+S", true, engine(Command::SavePiece)),

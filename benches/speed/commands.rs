@@ -1,0 +1,101 @@
+//! The rows that run the real program: PNG frames, seeking and memory. They need ffmpeg, and GNU
+//! `time` for the peak memory.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use crate::{print_pair, take_turns};
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
+
+pub fn run(wanted: &dyn Fn(&str) -> bool) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let render = |arguments: &str| {
+        command(folder.path(), PROGRAM, &format!("render --seed 7 --quiet --threads 2 {arguments}"))
+    };
+    for sketch in
+        ["flowfield", "warp", "ridged", "contours", "clouds", "terrain", "streamlines", "ribbons"]
+    {
+        let name = format!("seek: frame 216,000 / frame 2,000, {sketch}");
+        if wanted(&name) {
+            print_pair(
+                &name,
+                take_turns(
+                    [216_000, 2000].map(|frame| render(&format!("{sketch} --frame {frame} -o -"))),
+                    wall_seconds,
+                ),
+            );
+        }
+    }
+
+    println!(
+        "\n| 60 PNG frames at 1080p | ffmpeg, s | ours with drawing, s | speed ratio | size ratio | speed ratio at its level 1 | size ratio |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for source in ["flowfield", "flowfield --set particles=20000", "contours"]
+        .into_iter()
+        .filter(|_| wanted("png"))
+    {
+        let frames = format!("{source} --canvas 1920x1080 --frames 100..160");
+        let ffmpeg =
+            |arguments: &str| command(folder.path(), "ffmpeg", &format!("-v error -y {arguments}"));
+        wall_seconds(&mut render(&format!("{frames} --force -o ours/")));
+        wall_seconds(&mut ffmpeg(
+            "-start_number 100 -i ours/%05d.png -f rawvideo -pix_fmt rgb24 raw",
+        ));
+        let [usual, fastest] = [("usual", ""), ("fastest", "-compression_level 1 ")].map(|(name, level)| {
+            std::fs::create_dir_all(folder.path().join(name)).expect("a temporary folder");
+            ffmpeg(&format!("-f rawvideo -pix_fmt rgb24 -s 1920x1080 -i raw -threads 2 {level}{name}/%05d.png"))
+        });
+        let [usual, fastest, ours] =
+            take_turns([usual, fastest, render(&format!("{frames} -o ours/"))], wall_seconds);
+        let bytes = |name: &str| {
+            let files = folder.path().join(name).read_dir().expect("the frames").flatten();
+            files.map(|file| file.metadata().expect("a frame").len()).sum::<u64>() as f64
+        };
+        let [to_usual, to_fastest] = ["usual", "fastest"].map(|name| bytes("ours") / bytes(name));
+        println!(
+            "| {source} | {usual:.2} | {ours:.2} | **{:.2}** | {to_usual:.2} | {:.2} | {to_fastest:.2} |",
+            usual / ours,
+            fastest / ours
+        );
+    }
+
+    println!("\n| render | peak memory, MB |\n|---|--:|");
+    for arguments in [
+        "--canvas 1920x1080 --set particles=1000000 --frames 0..200 -o -",
+        "--size 200 --frames 0..3600 -o -",
+        "--size 200 --frames 0..216000 -o -",
+        "--frames 0..120 -o clip.mp4",
+        "--frames 0..1200 -o clip.mp4",
+        "--size 16000x12000 -o large.png",
+    ]
+    .into_iter()
+    .filter(|_| wanted("memory"))
+    {
+        let mut timed = command(folder.path(), "time", "-f %M");
+        let output = timed
+            .arg(PROGRAM)
+            .args(render(arguments).get_args())
+            .output()
+            .expect("GNU time is installed");
+        let kilobytes: f64 = String::from_utf8_lossy(&output.stderr)
+            .trim()
+            .parse()
+            .expect("only the peak is printed");
+        println!("| `{arguments}` | {:.0} |", kilobytes * 1.024e-3);
+    }
+}
+
+fn command(folder: &Path, program: &str, arguments: &str) -> Command {
+    let mut command = Command::new(program);
+    command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null());
+    command
+}
+
+fn wall_seconds(command: &mut Command) -> f64 {
+    let start = Instant::now();
+    assert!(command.status().expect("it is installed").success(), "{command:?} failed");
+    start.elapsed().as_secs_f64()
+}

@@ -1,0 +1,81 @@
+//! Times one piece of work done by flowfield, through its public API.
+
+#[path = "../../sketches/clouds.rs"]
+mod clouds;
+#[path = "../../sketches/contours.rs"]
+mod contours;
+#[path = "../../sketches/flowfield.rs"]
+mod flow;
+#[path = "../../sketches/ridged.rs"]
+mod ridged;
+#[path = "../../sketches/warp.rs"]
+mod warp;
+
+use std::hint::black_box;
+
+use flowfield::prelude::*;
+use flowfield::{Error, Piece, Player};
+
+use crate::timing::{HEIGHT, POINTS, SCALE, WIDTH, median_seconds, scattered};
+
+/// The seconds that the work takes. A sketch's name is followed by its canvas and `NAME=VALUE`s.
+pub fn time(words: &[String]) -> Result<f64, Error> {
+    let mut piece = match words[0].as_str() {
+        "scattered" => {
+            let ([xs, ys, zs], mut out) = (scattered(), vec![0.0; POINTS]);
+            return Ok(median_seconds(|| Noise::new(0).fill([&xs, &ys, &zs], black_box(&mut out))));
+        }
+        "slice" => {
+            let (axis, mut out): (Vec<f32>, _) =
+                ((0..WIDTH).map(|i| i as f32 * SCALE).collect(), vec![0.0; WIDTH * HEIGHT]);
+            let noise = Noise::new(0).drift(Drift::at(0.3));
+            return Ok(median_seconds(|| noise.grid(&axis, &axis[..HEIGHT], black_box(&mut out))));
+        }
+        "flowfield" => Piece::new::<flow::FlowField>(7),
+        "sink" => Piece::new::<Sink>(7),
+        "warp" => Piece::new::<warp::Warp>(7),
+        "ridged" => Piece::new::<ridged::Ridged>(7),
+        "contours" => Piece::new::<contours::Contours>(7),
+        "clouds" => Piece::new::<clouds::Clouds>(7),
+        other => panic!("unknown work {other}"),
+    };
+    let size = [1, 2].map(|index| words[index].parse().expect("a whole number"));
+    piece.set_canvas(size)?;
+    for (name, value) in words[3..].iter().filter_map(|word| word.split_once('=')) {
+        piece.set(name, value)?;
+    }
+    // By now every particle has had a whole life, and the trails have gathered.
+    let (mut player, mut step, mut pixels) = (Player::new(&piece, size)?, 100, Vec::new());
+    player.seek(step)?;
+    Ok(median_seconds(|| {
+        step += 1;
+        player.seek(step).expect("the sketch runs");
+        player.read_pixels(black_box(&mut pixels));
+    }))
+}
+
+/// The worst case for the tiles: 100,000 particles that all circle one pixel.
+struct Sink(Particles);
+
+impl Sketch for Sink {
+    const NAME: &str = "sink";
+    type Params = ();
+
+    fn new(cx: &Context, (): &()) -> Self {
+        Self(Particles::scatter(cx, 100_000))
+    }
+
+    fn update(&mut self, cx: &Context, (): &()) {
+        let inward = |point: Point| (Point::new(100.0, 100.0) - point) * 0.2;
+        self.0.advance(
+            cx,
+            &AngleField::new(cx.noise())
+                .plus(|point: Point| inward(point) + inward(point).normalize() * 2.0),
+        );
+    }
+
+    fn draw(&self, _: &Context, (): &(), canvas: &mut Canvas) {
+        canvas.fade(0.047);
+        canvas.trails(&self.0, Stroke::new(1.2, WHITE).opacity(0.353));
+    }
+}
