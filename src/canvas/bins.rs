@@ -6,13 +6,16 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::ink::{Ink, TILE};
-use super::marks::{Bounds, Mark};
+use super::stamp::{Bounds, Brush};
 use crate::math::simd::*;
 
 /// Entries that are sorted together, within the second cache.
 const RUN: usize = 8192;
 /// Runs that are held at once, which bounds the memory whatever the number of marks.
 const RUNS: usize = 160;
+
+/// With more marks than this, a tile is worth fetching whole.
+const BUSY: usize = 100;
 
 /// Buffers that serve from step to step.
 #[derive(Default)]
@@ -51,11 +54,12 @@ impl Grid {
     }
 }
 
-impl<M: Mark> Bins<M> {
+impl<M: Copy + Default + Send + Sync> Bins<M> {
     /// Draws the marks that `make` gives for the items from 0 to `count`.
-    pub fn draw(
+    pub fn draw<B: Brush<Mark = M>>(
         &mut self,
         ink: &mut Ink,
+        brush: &B,
         count: usize,
         make: impl Fn(Range<usize>, &mut Vec<M>) + Sync,
     ) {
@@ -67,7 +71,7 @@ impl<M: Mark> Bins<M> {
         // Large marks make many entries each, so fewer of them go in a run.
         let (mut sample, mut entries) = (Vec::new(), 0);
         make(0..count.min(64), &mut sample);
-        sample.iter().for_each(|mark| grid.each_tile(mark.bounds(), |_| entries += 1));
+        sample.iter().for_each(|mark| grid.each_tile(B::bounds(mark), |_| entries += 1));
         let run = (RUN / (entries / sample.len().max(1)).max(1)).max(16);
         for first in (0..count).step_by(run * RUNS) {
             let needed = (count - first).div_ceil(run).min(RUNS);
@@ -76,42 +80,56 @@ impl<M: Mark> Bins<M> {
             runs.par_iter_mut().enumerate().for_each_init(Vec::new, |marks, (index, sorted)| {
                 marks.clear();
                 make(first + index * run..count.min(first + (index + 1) * run), marks);
-                sorted.sort(marks, grid);
+                sorted.sort::<B>(marks, grid);
             });
             // A few marks are drawn sooner than other threads could be woken.
             let share = if count < 256 { usize::MAX } else { 1 };
             ink.tiles_mut().with_min_len(share).for_each(|(index, origin, tile)| {
-                if runs.iter().any(|run| !run.of(index).is_empty()) {
+                let marks: usize = runs.iter().map(|run| run.of(index).len()).sum();
+                if marks > 0 {
                     let pixels = tile.open();
-                    vectorized!(simd => draw_tile(simd, runs, index, origin, pixels));
+                    if marks > BUSY {
+                        fetch(pixels.iter().step_by(16).copied());
+                        runs.iter()
+                            .for_each(|run| fetch(run.of(index).iter().step_by(2).map(B::bounds)));
+                    }
+                    vectorized!(simd => draw_tile(simd, brush, runs, index, origin, pixels));
                 }
             });
         }
     }
 }
 
+/// Reads values for nothing, in a loop so short that their cache misses overlap. Met one by one
+/// while drawing, they would cost more than the drawing.
 #[inline(always)]
-fn draw_tile<S: Simd, M: Mark>(
+fn fetch<T>(values: impl Iterator<Item = T>) {
+    values.for_each(|value| _ = std::hint::black_box(value));
+}
+
+#[inline(always)]
+fn draw_tile<S: Simd, B: Brush>(
     simd: S,
-    runs: &[Run<M>],
+    brush: &B,
+    runs: &[Run<B::Mark>],
     tile: usize,
     origin: [u32; 2],
     pixels: &mut [f32],
 ) {
     for run in runs {
         for mark in run.of(tile) {
-            mark.draw(simd, origin, pixels);
+            brush.draw(simd, mark, origin, pixels);
         }
     }
 }
 
-impl<M: Mark> Run<M> {
+impl<M: Copy + Default + Send + Sync> Run<M> {
     /// A counting sort, which keeps the order within each tile.
-    fn sort(&mut self, marks: &[M], grid: Grid) {
+    fn sort<B: Brush<Mark = M>>(&mut self, marks: &[M], grid: Grid) {
         self.ends.clear();
         self.ends.resize(grid.tiles + 1, 0);
         let next = &mut self.ends[1..];
-        marks.iter().for_each(|mark| grid.each_tile(mark.bounds(), |tile| next[tile] += 1));
+        marks.iter().for_each(|mark| grid.each_tile(B::bounds(mark), |tile| next[tile] += 1));
         let mut total = 0;
         for next in next.iter_mut() {
             total += std::mem::replace(next, total);
@@ -121,7 +139,7 @@ impl<M: Mark> Run<M> {
             self.sorted = vec![M::default(); (total + total / 32) as usize];
         }
         for mark in marks {
-            grid.each_tile(mark.bounds(), |tile| {
+            grid.each_tile(B::bounds(mark), |tile| {
                 self.sorted[next[tile] as usize] = *mark;
                 next[tile] += 1;
             });

@@ -1,14 +1,15 @@
 //! From a polyline and a stroke to the stretches that draw it.
 
-use super::marks::{CORNER, Start, Stretch};
+use super::span::{Start, Stretch};
+use super::stamp::CORNER;
 use super::style::Pigment;
-use super::{Cap, Stroke};
+use super::{Cap, Color, Stroke};
 use crate::math::Point;
 
 /// Calls `visit` with each stretch of a path, in order.
 pub(super) fn each_stretch(points: &[Point], stroke: &Stroke, mut visit: impl FnMut(Stretch)) {
     let mut points: Vec<Point> = points.iter().copied().filter(|point| point.is_finite()).collect();
-    points.dedup_by(|next, kept| next.distance(*kept) < 1e-4);
+    points.dedup_by(|next, kept| (*next - *kept).dot(*next - *kept) < 1e-8);
     let Some(last) = points.len().checked_sub(1).filter(|&last| last > 0) else {
         return;
     };
@@ -19,8 +20,10 @@ pub(super) fn each_stretch(points: &[Point], stroke: &Stroke, mut visit: impl Fn
         points[0] -= back * (stroke.width / 2.0);
         points[last] += on * (stroke.width / 2.0);
     }
-    let total: f32 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+
     let varies = stroke.taper != [0.0; 2] || matches!(stroke.paint.0, Pigment::Graded(_));
+    let total: f32 =
+        if varies { points.windows(2).map(|pair| pair[0].distance(pair[1])).sum() } else { 0.0 };
     let width = |t: f32| {
         let grown = |part: f32, share: f32| {
             if part < share { part / share * (2.0 - part / share) } else { 1.0 }
@@ -31,27 +34,34 @@ pub(super) fn each_stretch(points: &[Point], stroke: &Stroke, mut visit: impl Fn
     let mut before = closed.then(|| heading(&points, last - 1));
     let mut done = 0.0;
     for i in 0..last {
-        let (way, length) = (heading(&points, i), points[i].distance(points[i + 1]));
+        let length = points[i].distance(points[i + 1]);
+        let way = (points[i + 1] - points[i]) * (1.0 / length);
+        let mut draw = |ends, widths, color: Color, is_last| {
+            let start = match before.replace(way) {
+                Some(before) if before.dot(way) > CORNER => Start::After(before),
+                None if !round => Start::Flat,
+                _ => Start::Round,
+            };
+            let (color, round_end) =
+                (color.with_alpha(color.alpha * stroke.opacity), round && is_last && i + 1 == last);
+            visit(Stretch { ends, widths, start, round_end, color, blend: stroke.blend });
+        };
+        if !varies {
+            draw([points[i], points[i + 1]], [stroke.width; 2], stroke.paint.at(0.0), true);
+            continue;
+        }
         // A long side is cut up, so that its width and colour can follow their curves.
-        let parts =
-            if varies { (256.0 * length / total).min(length).ceil().max(1.0) as u32 } else { 1 };
+        let parts = (256.0 * length / total).min(length).ceil().max(1.0) as u32;
         for part in 0..parts {
             let shares = [part, part + 1].map(|part| part as f32 / parts as f32);
             let [from, to] = shares.map(|share| (done + share * length) / total);
-            let color = stroke.paint.at((from + to) / 2.0);
-            visit(Stretch {
-                ends: shares.map(|share| points[i].lerp(points[i + 1], share)),
-                widths: [width(from), width(to)],
-                start: match before {
-                    Some(before) if before.dot(way) > CORNER => Start::After(before),
-                    None if !round => Start::Flat,
-                    _ => Start::Round,
-                },
-                round_end: round && i + 1 == last && part + 1 == parts,
-                color: color.with_alpha(color.alpha * stroke.opacity),
-                blend: stroke.blend,
-            });
-            before = Some(way);
+            let ends = shares.map(|share| points[i].lerp(points[i + 1], share));
+            draw(
+                ends,
+                [width(from), width(to)],
+                stroke.paint.at((from + to) / 2.0),
+                part + 1 == parts,
+            );
         }
         done += length;
     }

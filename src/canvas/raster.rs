@@ -2,7 +2,9 @@
 
 use super::bins::Bins;
 use super::ink::Ink;
-use super::marks::{Dash, Lens, Span, THIN};
+use super::span::{Span, Spans, Stretch};
+use super::stamp::Lens;
+use super::trails::{Dash, Dashes, THIN};
 use super::{Fill, Segment, Stroke, path, trails};
 use crate::flow::Particles;
 use crate::math::Point;
@@ -15,7 +17,7 @@ pub(super) struct Raster {
     dashes: Bins<Dash>,
     spans: Bins<Span>,
     /// Paths and dots wait here, so that many small calls are still drawn in parallel.
-    waiting: Vec<Span>,
+    waiting: Vec<Stretch>,
     /// The latest segments of each batch, for the next ones to join.
     latest: Vec<Vec<Segment>>,
 }
@@ -33,8 +35,10 @@ impl Raster {
 
     /// The ink, with everything that was waiting drawn on it.
     pub fn flushed(&mut self) -> &mut Ink {
-        self.spans
-            .draw(&mut self.ink, self.waiting.len(), |items, out| out.extend(&self.waiting[items]));
+        let lens = Lens::of(&self.ink);
+        self.spans.draw(&mut self.ink, &Spans, self.waiting.len(), |items, out| {
+            out.extend(self.waiting[items].iter().filter_map(|stretch| Span::new(&lens, stretch)));
+        });
         self.waiting.clear();
         &mut self.ink
     }
@@ -47,11 +51,12 @@ impl Raster {
     pub fn trails(&mut self, particles: &Particles, stroke: &Stroke) {
         let (lens, count) = (Lens::of(self.flushed()), particles.iter().len());
         if lens.length(stroke.width) <= THIN {
-            self.dashes.draw(&mut self.ink, count, |items, out| {
-                trails::dashes(particles, items, stroke, &lens, out)
+            let dashes = Dashes::new(lens, stroke);
+            self.dashes.draw(&mut self.ink, &dashes, count, |items, out| {
+                dashes.make(particles, items, out)
             });
         } else {
-            self.spans.draw(&mut self.ink, count, |items, out| {
+            self.spans.draw(&mut self.ink, &Spans, count, |items, out| {
                 trails::each_segment(particles, items, stroke, |segment| {
                     out.extend(Span::of_segment(&lens, &segment))
                 });
@@ -80,32 +85,26 @@ impl Raster {
     fn draw_latest(&mut self, batch: usize) {
         let lens = Lens::of(self.flushed());
         let segments = &self.latest[batch];
-        if segments.iter().all(|segment| lens.length(segment.width) <= THIN) {
-            self.dashes.draw(&mut self.ink, segments.len(), |items, out| {
-                out.extend(segments[items].iter().filter_map(|segment| Dash::new(&lens, segment)));
-            });
-        } else {
-            self.spans.draw(&mut self.ink, segments.len(), |items, out| {
-                out.extend(
-                    segments[items].iter().filter_map(|segment| Span::of_segment(&lens, segment)),
-                );
-            });
-        }
+        self.spans.draw(&mut self.ink, &Spans, segments.len(), |items, out| {
+            out.extend(
+                segments[items].iter().filter_map(|segment| Span::of_segment(&lens, segment)),
+            );
+        });
     }
 
     pub fn path(&mut self, points: &[Point], stroke: &Stroke) {
-        let lens = Lens::of(&self.ink);
-        path::each_stretch(points, stroke, |stretch| self.queue(Span::new(&lens, &stretch)));
+        path::each_stretch(points, stroke, |stretch| self.queue(stretch));
     }
 
     pub fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
         let color = fill.paint.at(0.0);
         let color = color.with_alpha(color.alpha * fill.opacity);
-        self.queue(Span::dot(&Lens::of(&self.ink), center, radius, color, fill.blend));
+        self.queue(Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend));
     }
 
-    fn queue(&mut self, span: Option<Span>) {
-        self.waiting.extend(span);
+    #[inline]
+    fn queue(&mut self, stretch: Stretch) {
+        self.waiting.push(stretch);
         if self.waiting.len() == MOST_WAITING {
             self.flushed();
         }

@@ -21,9 +21,10 @@ impl Encoding {
     }
 }
 
-/// The 8-bit sRGB level plus a half, from the square root of the light; within 0.04 of a level.
-const LEVEL: [f32; 7] =
-    [-10.269_342, 401.697_78, -484.390_3, 994.171_6, -1_275.907_1, 871.833_56, -241.674_16];
+/// The 8-bit sRGB level plus a half, within 0.09 of a level, is a polynomial in the square root of
+/// the light. Its even and odd terms are kept apart so that neither waits for the root.
+const LEVEL: [[f32; 3]; 2] =
+    [[-9.728_237, -357.718, -414.067_93], [387.081_73, 518.091_74, 131.923_19]];
 
 #[derive(Clone, Copy)]
 struct Finish {
@@ -91,36 +92,40 @@ impl Finish {
 
     #[inline(always)]
     fn row<S: Simd>(self, simd: S, ink: &[f32], blank: Option<&[u8]>, out: &mut [u8]) {
-        let lanes = Floats::<S>::LEN;
-        let plain = self.encoding == Encoding::default();
-        for (ink, out) in ink
-            .chunks_exact(4 * lanes)
-            .zip(out.chunks_exact_mut(lanes * self.encoding.pixel_bytes()))
-        {
-            let (red_blue, green_alpha) = nth(simd, ink, 0).deinterleave(nth(simd, ink, 1));
-            let (more_red_blue, more_green_alpha) =
-                nth(simd, ink, 2).deinterleave(nth(simd, ink, 3));
-            let (red, blue) = red_blue.deinterleave(more_red_blue);
-            let (green, alpha) = green_alpha.deinterleave(more_green_alpha);
-            let [red, green, blue, alpha] = self.compose::<S>([red, green, blue, alpha]);
-            if plain {
+        let (lanes, ink) = (Floats::<S>::LEN, &ink[..ROW]);
+        if self.encoding == Encoding::default() {
+            for (ink, out) in
+                ink.chunks_exact(4 * lanes).zip(out[..4 * TILE].chunks_exact_mut(4 * lanes))
+            {
+                let [red, green, blue, _] = self.compose(simd, ink);
                 let packed = level::<S>(red)
                     | (level::<S>(green) << 8)
                     | (level::<S>(blue) << 16)
                     | 0xff00_0000;
-                packed.to_bytes().store_slice(&mut out[..4 * lanes]);
-            } else {
-                self.exactly(
-                    [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()],
-                    blank,
-                    out,
-                );
+                packed.to_bytes().store_slice(out);
             }
+            return;
+        }
+        for (ink, out) in ink
+            .chunks_exact(4 * lanes)
+            .zip(out.chunks_exact_mut(lanes * self.encoding.pixel_bytes()))
+        {
+            let [red, green, blue, alpha] = self.compose(simd, ink);
+            self.exactly(
+                [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()],
+                blank,
+                out,
+            );
         }
     }
 
+    /// The light and the alpha of a vector's worth of pixels.
     #[inline(always)]
-    fn compose<S: Simd>(self, [red, green, blue, alpha]: [Floats<S>; 4]) -> [Floats<S>; 4] {
+    fn compose<S: Simd>(self, simd: S, ink: &[f32]) -> [Floats<S>; 4] {
+        let (red_blue, green_alpha) = nth(simd, ink, 0).deinterleave(nth(simd, ink, 1));
+        let (more_red_blue, more_green_alpha) = nth(simd, ink, 2).deinterleave(nth(simd, ink, 3));
+        let (red, blue) = red_blue.deinterleave(more_red_blue);
+        let (green, alpha) = green_alpha.deinterleave(more_green_alpha);
         let alpha = (alpha * self.gain).min(1.0);
         let through = -alpha + 1.0;
         let mut light = [
@@ -170,10 +175,9 @@ impl Finish {
 
 #[inline(always)]
 fn level<S: Simd>(light: Floats<S>) -> Words<S> {
-    let light = light.max(0.0);
-    let level = light
-        .simd_le(0.003_130_8)
-        .select(light * (12.92 * 255.0) + 0.5, polynomial::<S, 7>(light.sqrt(), LEVEL));
+    let curved =
+        polynomial::<S, 3>(light, LEVEL[0]) + polynomial::<S, 3>(light, LEVEL[1]) * light.sqrt();
+    let level = light.simd_le(0.003_130_8).select(light * (12.92 * 255.0) + 0.5, curved);
     level.to_int::<S::i32s>().bitcast()
 }
 

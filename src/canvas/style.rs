@@ -38,6 +38,7 @@ pub(super) enum Pigment {
 }
 
 impl Paint {
+    #[inline]
     pub(super) fn at(&self, t: f32) -> Color {
         match &self.0 {
             Pigment::Solid(color) => *color,

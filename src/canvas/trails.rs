@@ -1,34 +1,31 @@
-//! From particles to marks.
+//! From particles to marks. Thin trails, which come by the million, have a mark of their own that
+//! is half a cache line long and is worked out a vector at a time.
 
 use std::ops::Range;
 
-use super::marks::{Dash, Lens};
-use super::{Color, Segment, Stroke};
+use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
+use super::{Blend, Color, Segment, Stroke};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
+use crate::math::simd::*;
 
-/// Calls `visit` with each run of these particles that lies in one block, its red, green and
-/// blue light, and its opacity.
-fn each_run(
+/// Lines up to this many pixels wide are too thin for their corners to show.
+pub(super) const THIN: f32 = 2.5;
+/// The steps in which a thin trail reads its palette.
+const SHADES: usize = 2048;
+
+/// The runs of these particles that lie in one block each.
+fn runs(
     particles: &Particles,
     items: Range<usize>,
-    stroke: &Stroke,
-    mut visit: impl FnMut(&Block, Range<usize>, [&[f32]; 3], f32),
-) {
-    let mut light = [[0.0; Block::LEN]; 3];
-    for index in items.start / Block::LEN..items.end.div_ceil(Block::LEN) {
-        let (block, first) = (&particles.blocks[index], index * Block::LEN);
-        let run = items.start.max(first) - first..(items.end - first).min(Block::LEN);
-        let alpha = stroke
-            .paint
-            .fill(&block.value[run.clone()], light.each_mut().map(|plane| &mut plane[..run.len()]));
-        visit(
-            block,
-            run.clone(),
-            light.each_ref().map(|plane| &plane[..run.len()]),
-            alpha * stroke.opacity,
-        );
-    }
+) -> impl Iterator<Item = (&Block, Range<usize>)> {
+    (items.start / Block::LEN..items.end.div_ceil(Block::LEN)).map(move |index| {
+        let first = index * Block::LEN;
+        (
+            &particles.blocks[index],
+            items.start.max(first) - first..(items.end - first).min(Block::LEN),
+        )
+    })
 }
 
 /// Calls `visit` with the last move of each of these particles.
@@ -38,10 +35,13 @@ pub(super) fn each_segment(
     stroke: &Stroke,
     mut visit: impl FnMut(Segment),
 ) {
-    each_run(particles, items, stroke, |block, run, [red, green, blue], alpha| {
-        for (k, i) in run.enumerate() {
+    let mut light = [[0.0; Block::LEN]; 3];
+    for (block, run) in runs(particles, items) {
+        let planes = light.each_mut().map(|plane| &mut plane[run.clone()]);
+        let alpha = stroke.opacity * stroke.paint.fill(&block.value[run.clone()], planes);
+        for i in run {
             let to = Point::new(block.x[i], block.y[i]);
-            let color = Color { rgb: [red[k], green[k], blue[k]], alpha };
+            let color = Color { rgb: [light[0][i], light[1][i], light[2][i]], alpha };
             let segment =
                 Segment::new(to - Point::new(block.vx[i], block.vy[i]), to, stroke.width, color);
             visit(Segment {
@@ -49,16 +49,139 @@ pub(super) fn each_segment(
                 ..segment.blend(stroke.blend)
             });
         }
-    });
+    }
 }
 
-/// Adds the dashes for these particles.
-pub(super) fn dashes(
-    particles: &Particles,
-    items: Range<usize>,
-    stroke: &Stroke,
-    lens: &Lens,
-    out: &mut Vec<Dash>,
-) {
-    each_segment(particles, items, stroke, |segment| out.extend(Dash::new(lens, &segment)));
+/// A thin segment with flat ends, in pixels. As floats: the x and y of its middle, those of its
+/// heading, and half its length plus half a pixel. Then its shade times two, plus one if it goes on
+/// from another. Then its [`Bounds`], two to a word.
+pub(super) type Dash = [u32; 8];
+
+/// Draws the dashes of one stroke.
+pub(super) struct Dashes {
+    lens: Lens,
+    width: f32,
+    opacity: f32,
+    joins: bool,
+    shades: Box<[[f32; 4]; SHADES]>,
+}
+
+impl Dashes {
+    pub fn new(lens: Lens, stroke: &Stroke) -> Self {
+        let values: [f32; SHADES] = std::array::from_fn(|i| i as f32 / (SHADES - 1) as f32);
+        let [mut red, mut green, mut blue] = [[0.0; SHADES]; 3];
+        let alpha = stroke.paint.fill(&values, [&mut red, &mut green, &mut blue]);
+        Self {
+            lens,
+            width: between(lens.length(stroke.width), 0.0, THIN),
+            opacity: between(alpha * stroke.opacity, 0.0, 1.0),
+            joins: stroke.blend == Blend::Over,
+            shades: Box::new(std::array::from_fn(|i| {
+                lens.stored([red[i], green[i], blue[i]], stroke.blend)
+            })),
+        }
+    }
+
+    /// Adds a dash for each of these particles. One that cannot be seen has empty bounds.
+    pub fn make(&self, particles: &Particles, items: Range<usize>, out: &mut Vec<Dash>) {
+        let mut dashes = [[0; 8]; Block::LEN];
+        for (block, run) in runs(particles, items) {
+            vectorized!(simd => self.make_block(simd, block, run.clone(), dashes.as_flattened_mut()));
+            out.extend_from_slice(&dashes[run]);
+        }
+    }
+
+    #[inline(always)]
+    fn make_block<S: Simd>(&self, simd: S, block: &Block, run: Range<usize>, out: &mut [u32]) {
+        let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
+        let (Lens { zoom, clip: [left, top, right, bottom], .. }, side) =
+            (self.lens, 0.5 * self.width + 0.5);
+        for i in run.start / lanes..run.end.div_ceil(lanes) {
+            let (dx, dy) = (nth(simd, &block.vx, i) * zoom.x, nth(simd, &block.vy, i) * zoom.y);
+            let (x, y) = (
+                nth(simd, &block.x, i) * zoom.x - dx * 0.5,
+                nth(simd, &block.y, i) * zoom.y - dy * 0.5,
+            );
+            let length = (dx * dx + dy * dy).sqrt();
+            let (inverse, reach) = (length.recip(), length * 0.5 + 0.5);
+            let (cos, sin) = (dx * inverse, dy * inverse);
+            let (wide, tall) = (
+                cos.abs() * reach + sin.abs() * side - 0.5,
+                sin.abs() * reach + cos.abs() * side - 0.5,
+            );
+            let seen = (x - wide).simd_lt(right)
+                & (y - tall).simd_lt(bottom)
+                & (x + wide).simd_ge(left)
+                & (y + tall).simd_ge(top)
+                & (wide + tall).simd_lt(FAR);
+            let first = whole::<S>((x - wide).max(left)) | whole::<S>((y - tall).max(top)) << 16;
+            let last = whole::<S>((x + wide).min(right - 1.0))
+                | whole::<S>((y + tall).min(bottom - 1.0)) << 16;
+
+            let (bx, by) = (nth(simd, &block.before_x, i), nth(simd, &block.before_y, i));
+            let along = bx * cos + by * sin;
+            let bends = (along * along.abs()).simd_gt((bx * bx + by * by) * (CORNER * CORNER));
+            let value = nth(simd, &block.value, i);
+            let shade = whole::<S>(
+                value.simd_gt(0.0).select(value, zero).min(1.0) * (SHADES - 1) as f32 + 0.5,
+            ) << 1;
+            let none = zero.to_bits();
+
+            let mut words = [
+                x.to_bits(),
+                y.to_bits(),
+                cos.to_bits(),
+                sin.to_bits(),
+                reach.to_bits(),
+                bends.select(shade | u32::from(self.joins), shade),
+                seen.select(first, !none),
+                seen.select(last, none),
+            ];
+            // Three perfect shuffles turn eight planes into records of eight words.
+            for _ in 0..3 {
+                let planes = words;
+                for k in 0..4 {
+                    (words[2 * k], words[2 * k + 1]) = planes[k].interleave(planes[k + 4]);
+                }
+            }
+            for (words, out) in
+                words.iter().zip(out[8 * lanes * i..][..8 * lanes].chunks_exact_mut(lanes))
+            {
+                words.store_slice(out);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn whole<S: Simd>(value: Floats<S>) -> Words<S> {
+    value.to_int::<S::i32s>().bitcast()
+}
+
+impl Brush for Dashes {
+    type Mark = Dash;
+
+    #[inline(always)]
+    fn bounds(&[.., first, last]: &Dash) -> Bounds {
+        [first as u16, (first >> 16) as u16, last as u16, (last >> 16) as u16]
+    }
+
+    #[inline(always)]
+    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, corner: Point, pixels: &mut [f32]) {
+        let float = |index: usize| f32::from_bits(dash[index]);
+        let (x, y) = block(simd, corner - Point::new(float(0), float(1)));
+        let (cos, sin, reach) = (float(2), float(3), float(4));
+        let (along, aside) = (x * cos + y * sin, (x * sin - y * cos).abs());
+        let across =
+            (-aside + (0.5 * self.width + 0.5)).max(0.0).min(between(self.width, 0.0, 1.0))
+                * self.opacity;
+        let (before, until) = (unit(-along + (1.0 - reach)), unit(-along + reach));
+        let joined = [0.0, 1.0][dash[5] as usize & 1];
+        lay(
+            simd,
+            cover(across, before, until, joined),
+            &self.shades[dash[5] as usize / 2 % SHADES],
+            pixels,
+        );
+    }
 }

@@ -35,7 +35,9 @@ impl Folder {
     /// A queue that encodes frames on every thread.
     pub fn into_queue(self) -> Queue {
         let folder = Arc::new(self);
-        let write = move |frame, pixels: &[u8]| folder.write(frame, |rows| rows(pixels));
+        let write = move |frame, pixels: &[u8]| {
+            folder.write(frame, png::Effort::for_frame(&folder.page, pixels), |rows| rows(pixels))
+        };
         Queue::new(std::iter::repeat_n(write, rayon::current_num_threads()))
     }
 
@@ -52,11 +54,16 @@ impl Folder {
         }
     }
 
-    fn write(&self, frame: u32, draw: impl FnOnce(Rows) -> Result<()>) -> Result<()> {
+    fn write(
+        &self,
+        frame: u32,
+        effort: png::Effort,
+        draw: impl FnOnce(Rows) -> Result<()>,
+    ) -> Result<()> {
         let path = self.file(frame);
         let draft = file::own_draft(&path)?;
         file::fill(&draft, &path, |out| {
-            png::encode(out, &path, &self.page, &self.text(frame), png::Effort::Fast, draw)
+            png::encode(out, &path, &self.page, &self.text(frame), effort, draw)
         })?;
         file::keep(draft, &path)
     }
@@ -132,6 +139,8 @@ pub(super) fn render(
     }
     missing.iter().zip(0..).try_for_each(|(&frame, done)| {
         watcher.progress("frames", done, missing.len() as u64)?;
-        folder.write(frame, |rows| camera.shoot(piece.rate().step_of(frame), watcher, rows))
+        folder.write(frame, png::Effort::Some, |rows| {
+            camera.shoot(piece.rate().step_of(frame), watcher, rows)
+        })
     })
 }

@@ -84,7 +84,7 @@ pub(crate) fn render(
             let mut camera = Camera::new(&still)?;
             let text = still.to_toml(file::folder_of(path));
             file::write_whole(path, |out| {
-                png::encode(out, path, &camera.page.clone(), &text, png::Effort::Small, |rows| {
+                png::encode(out, path, &camera.page.clone(), &text, png::Effort::Full, |rows| {
                     camera.shoot(still.moment(), watcher, rows)
                 })
             })

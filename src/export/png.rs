@@ -14,11 +14,40 @@ use crate::sketch::{Piece, limits};
 
 const KEYWORD: &str = "flowfield";
 
-/// What matters more.
+/// How hard to compress.
 #[derive(Clone, Copy)]
 pub(super) enum Effort {
-    Fast,
-    Small,
+    Least,
+    Some,
+    More,
+    /// For stills, where time hardly matters.
+    Full,
+}
+
+impl Effort {
+    /// The lowest effort that does not bloat a frame, judged by a few of its rows. The least is by
+    /// far the fastest and suits trails, but it finds no repeats, which some pictures are full of.
+    pub fn for_frame(page: &Page, pixels: &[u8]) -> Self {
+        let rows: Vec<&[u8]> = pixels.chunks(page.row_bytes()).collect();
+        let sample: Vec<&[u8]> = rows
+            .chunks(8)
+            .skip(rows.len() / 48)
+            .step_by(rows.len() / 24 + 1)
+            .flatten()
+            .copied()
+            .collect();
+        let page = Page { size: [page.size[0], sample.len() as u32], ..page.clone() };
+        let size = |effort| {
+            let mut bytes = Vec::new();
+            let draw = |rows: Rows| sample.iter().try_for_each(|row| rows(row));
+            encode(&mut bytes, Path::new(""), &page, "", effort, draw).map_or(0, |()| bytes.len())
+        };
+        let allowed = size(Self::More) * 142 / 100;
+        [Self::Least, Self::Some]
+            .into_iter()
+            .find(|&effort| size(effort) <= allowed)
+            .unwrap_or(Self::More)
+    }
 }
 
 /// Writes the rows that `draw` hands over, as they come. `path` is for messages.
@@ -41,11 +70,13 @@ pub(super) fn encode(
         let per_metre = (f64::from(dpi) * 1000.0 / MILLIMETRES_PER_INCH).round() as u32;
         png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }
     }));
-    let (level, filter) = match effort {
-        Effort::Fast => (2, Filter::Up),
-        Effort::Small => (6, Filter::Adaptive),
+    let (compression, filter) = match effort {
+        Effort::Least => (DeflateCompression::FdeflateUltraFast, Filter::Paeth),
+        Effort::Some => (DeflateCompression::Level(2), Filter::NoFilter),
+        Effort::More => (DeflateCompression::Level(6), Filter::NoFilter),
+        Effort::Full => (DeflateCompression::Level(6), Filter::Adaptive),
     };
-    encoder.set_deflate_compression(DeflateCompression::Level(level));
+    encoder.set_deflate_compression(compression);
     encoder.set_filter(filter);
     let mut writer = encoder.write_header().map_err(failed)?;
     let mut chunk = ITXtChunk::new(KEYWORD, piece);
@@ -82,7 +113,7 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
 pub(crate) fn write_still(still: &Piece, pixels: &[u8], path: &Path) -> Result<()> {
     let (page, text) = (Page::of(still)?, still.to_toml(file::folder_of(path)));
     file::write_whole(path, |out| {
-        encode(out, path, &page, &text, Effort::Small, |rows| rows(pixels))
+        encode(out, path, &page, &text, Effort::Full, |rows| rows(pixels))
     })
 }
 

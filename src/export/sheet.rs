@@ -70,7 +70,7 @@ pub(crate) fn sheet(
         }
         Ok(())
     };
-    file::write_whole(path, |out| png::encode(out, path, &page, &text, png::Effort::Small, draw))
+    file::write_whole(path, |out| png::encode(out, path, &page, &text, png::Effort::Full, draw))
 }
 
 /// The pixels of the strip under a line of cells.

@@ -41,7 +41,7 @@ impl Codec {
     fn settings(self, transparent: bool) -> (&'static str, &'static str) {
         match self {
             Self::H264 => ("yuv420p", "-c:v libx264 -preset fast -crf 16"),
-            Self::Vp9 => ("yuv420p", "-c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4"),
+            Self::Vp9 => ("yuv420p", "-c:v libvpx-vp9 -crf 16 -b:v 0 -row-mt 1 -cpu-used 4"),
             Self::ProRes if transparent => ("yuva444p10le", "-c:v prores_ks -profile:v 4444"),
             Self::ProRes => ("yuv422p10le", "-c:v prores_ks -profile:v hq"),
         }

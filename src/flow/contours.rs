@@ -1,15 +1,26 @@
 //! Marching squares, joined into whole lines.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
 use super::Context;
 use crate::math::Point;
+use crate::math::simd::*;
 use crate::noise::Noise;
 
 /// The most samples that [`Relief::of_noise`] takes along a side.
 const MOST_SAMPLES: f32 = 4096.0;
+
+/// Rows of cells that one thread searches.
+const STRIP: usize = 32;
+
+/// A contour's way through one cell. A cell has the number of its top left sample. Its corners and
+/// sides count clockwise from the top left, and side `k` runs from corner `k` to the next.
+#[derive(Clone, Copy)]
+struct Link {
+    cell: usize,
+    entry: usize,
+    exit: usize,
+}
 
 /// A line of constant height, with the higher ground on its left. It ends on the border, or else
 /// its last point is its first.
@@ -67,77 +78,126 @@ impl Relief {
 
     /// Every line along which the height crosses one of these levels.
     pub fn contours(&self, levels: &[f32]) -> Vec<Contour> {
-        let traced = levels.par_iter().enumerate().flat_map_iter(|(level, &height)| {
-            self.trace(height).into_iter().map(move |points| Contour { points, level })
+        let mut order: Vec<usize> =
+            (0..levels.len()).filter(|&level| !levels[level].is_nan()).collect();
+        order.sort_by(|&a, &b| levels[a].total_cmp(&levels[b]));
+        let rising: Vec<f32> = order.iter().map(|&level| levels[level]).collect();
+        let cell_rows = self.heights.len() / self.columns - 1;
+        let strips = (0..cell_rows).into_par_iter().step_by(STRIP);
+        let strips: Vec<_> =
+            strips.map(|first| self.links(first..cell_rows.min(first + STRIP), &rising)).collect();
+        let traced = order.par_iter().enumerate().flat_map_iter(|(rank, &level)| {
+            let links = strips.iter().flat_map(|strip| &strip[rank]).copied().collect();
+            self.join(links, levels[level]).into_iter().map(move |points| Contour { points, level })
         });
         traced.collect()
     }
 
-    fn trace(&self, level: f32) -> Vec<Vec<Point>> {
-        let mut links = self.links(level);
-        let mut entered: Vec<usize> = links.values().copied().collect();
-        entered.sort_unstable();
-        let mut from_border: Vec<usize> =
-            links.keys().copied().filter(|edge| entered.binary_search(edge).is_err()).collect();
-        let mut lines = Vec::new();
+    /// Chains one level's links, which are in the order of their cells, into lines.
+    fn join(&self, links: Vec<Link>, level: f32) -> Vec<Vec<Point>> {
+        // A link's successor is in a neighbouring cell, so one cursor for each side walks the list once.
+        let mut cursors = [0; 4];
+        let mut follows = vec![false; links.len()];
+        let mut successor = |link: &Link| {
+            let cell = [
+                link.cell.wrapping_sub(self.columns),
+                link.cell + 1,
+                link.cell + self.columns,
+                link.cell.wrapping_sub(1),
+            ][link.exit];
+            let cursor = &mut cursors[link.exit];
+            while cell < self.heights.len()
+                && links.get(*cursor).is_some_and(|other| other.cell < cell)
+            {
+                *cursor += 1;
+            }
+            let fits = |&i: &usize| links[i].cell == cell && links[i].entry == (link.exit + 2) % 4;
+            (*cursor..links.len().min(*cursor + 2)).find(fits).inspect(|&next| follows[next] = true)
+        };
+        let next: Vec<Option<usize>> = links.iter().map(&mut successor).collect();
+        let (mut done, mut lines) = (vec![false; links.len()], Vec::new());
         // Once the lines that start on the border are gone, all that is left is rings.
-        while let Some(mut edge) = from_border.pop().or_else(|| links.keys().next().copied()) {
-            let mut points = vec![self.crossing(edge, level)];
-            while let Some(next) = links.remove(&edge) {
-                points.push(self.crossing(next, level));
-                edge = next;
+        for first in (0..links.len()).filter(|&i| !follows[i]).chain(0..links.len()) {
+            if done[first] {
+                continue;
+            }
+            let (mut points, mut at) =
+                (vec![self.crossing(links[first].cell, links[first].entry, level)], Some(first));
+            while let Some(i) = at.filter(|&i| !std::mem::replace(&mut done[i], true)) {
+                points.push(self.crossing(links[i].cell, links[i].exit, level));
+                at = next[i];
             }
             lines.push(points);
         }
         lines
     }
 
-    /// For each edge by which the line enters a cell, the edge by which it leaves. The edge to the
-    /// right of sample `i` is `2i`, and the one below it `2i + 1`.
-    fn links(&self, level: f32) -> BTreeMap<usize, usize> {
+    /// The links in some rows of cells, for each of the levels, which rise.
+    fn links(&self, rows: std::ops::Range<usize>, levels: &[f32]) -> Vec<Vec<Link>> {
         let columns = self.columns;
-        let high: Vec<u8> = self.heights.iter().map(|&height| u8::from(height >= level)).collect();
-        let mut links = Vec::new();
-        for start in (0..high.len() - columns).step_by(columns) {
-            let (upper, lower) = high[start..start + 2 * columns].split_at(columns);
-            for run in (0..columns - 1).step_by(32) {
-                let end = (run + 33).min(columns);
-                let differs = |(a, b): (&u8, &u8)| (a ^ upper[run]) | (b ^ upper[run]);
-                if upper[run..end]
-                    .iter()
-                    .zip(&lower[run..end])
-                    .fold(0, |any, pair| any | differs(pair))
-                    == 0
-                {
-                    continue;
-                }
-                for i in start + run..start + end - 1 {
-                    // Clockwise from the top left; side `k` runs from corner `k` to the next.
-                    let corners = [i, i + 1, i + columns + 1, i + columns];
-                    let is_high = corners.map(|corner| high[corner] == 1);
-                    if is_high == [is_high[0]; 4] {
-                        continue;
-                    }
-                    let sides = [2 * i, 2 * i + 3, 2 * (i + columns), 2 * i + 1];
-                    // In a saddle, the middle decides whether the high corners are joined.
-                    let joined = corners.iter().map(|&corner| self.heights[corner]).sum::<f32>()
-                        >= 4.0 * level;
-                    for entry in (0..4).filter(|&k| !is_high[k] && is_high[(k + 1) % 4]) {
-                        let order = if joined { [3, 2, 1] } else { [1, 2, 3] };
-                        let exit = order
-                            .map(|turn| (entry + turn) % 4)
-                            .into_iter()
-                            .find(|&k| is_high[k] && !is_high[(k + 1) % 4]);
-                        links.extend(exit.map(|exit| (sides[entry], sides[exit])));
-                    }
+        // For each sample, how many of the levels it reaches.
+        let mut ranks = vec![0.0; (rows.len() + 1) * columns];
+        vectorized!(simd => sweep(simd, [&self.heights[rows.start * columns..]], [&mut ranks[..]], #[inline(always)] |[height], [mut rank]| {
+            for &level in levels {
+                rank = height.simd_ge(level).select(rank + 1.0, rank);
+            }
+            [rank]
+        }));
+        let (mut links, mut crossed) = (vec![Vec::new(); levels.len()], vec![0; columns]);
+        for (row, ranks) in rows.zip(ranks.windows(2 * columns).step_by(columns)) {
+            let (upper, lower) = ranks.split_at(columns);
+            // Listing the crossed cells first, with no branch, is far quicker than guessing at each.
+            let mut count = 0;
+            for (column, (upper, lower)) in upper.windows(2).zip(lower.windows(2)).enumerate() {
+                crossed[count] = column;
+                let differs = |other: f32| other.to_bits() ^ upper[0].to_bits();
+                count +=
+                    usize::from(differs(upper[1]) | differs(lower[0]) | differs(lower[1]) != 0);
+            }
+            for &column in &crossed[..count] {
+                let cell = row * columns + column;
+                let [a, b, c, d] = [
+                    upper[column] as u32,
+                    upper[column + 1] as u32,
+                    lower[column + 1] as u32,
+                    lower[column] as u32,
+                ];
+                for rank in a.min(b).min(c).min(d)..a.max(b).max(c).max(d) {
+                    let high = u32::from(a > rank)
+                        | u32::from(b > rank) << 1
+                        | u32::from(c > rank) << 2
+                        | u32::from(d > rank) << 3;
+                    self.link(cell, high, levels[rank as usize], &mut links[rank as usize]);
                 }
             }
         }
-        links.into_iter().collect()
+        links
     }
 
-    fn crossing(&self, edge: usize, level: f32) -> Point {
-        let (i, down) = (edge / 2, edge % 2 == 1);
+    /// Adds the one or two links of a cell. Bit `k` of `high` says whether corner `k` reaches the level.
+    fn link(&self, cell: usize, high: u32, level: f32, links: &mut Vec<Link>) {
+        let next_high = (high >> 1 | high << 3) & 15;
+        let (entries, exits) = (next_high & !high, high & !next_high);
+        let entry = entries.trailing_zeros() as usize;
+        if entries.is_power_of_two() {
+            return links.push(Link { cell, entry, exit: exits.trailing_zeros() as usize });
+        }
+        // In a saddle, the middle decides whether the high corners are joined.
+        let middle: f32 = [0, 1, self.columns, self.columns + 1]
+            .iter()
+            .map(|corner| self.heights[cell + corner])
+            .sum();
+        let turn = if middle >= 4.0 * level { 3 } else { 1 };
+        links.extend([entry, entry + 2].map(|entry| Link {
+            cell,
+            entry,
+            exit: (entry + turn) % 4,
+        }));
+    }
+
+    /// Where the level crosses a side of a cell. Both cells that share the side get the same bits.
+    fn crossing(&self, cell: usize, side: usize, level: f32) -> Point {
+        let (i, down) = (cell + [0, 1, self.columns, 0][side], side % 2 == 1);
         let (from, to) = (self.heights[i], self.heights[i + if down { self.columns } else { 1 }]);
         let t = (level - from) / (to - from);
         let (along, below) = if down { (0.0, t) } else { (t, 0.0) };

@@ -24,6 +24,14 @@ pub(super) enum Range {
     Signed,
 }
 
+impl Range {
+    /// The scale and the offset that take a signed value into this range.
+    #[inline(always)]
+    pub fn mapping(self) -> (f32, f32) {
+        if self == Self::Unit { (0.5, 0.5) } else { (1.0, 0.0) }
+    }
+}
+
 /// One of a seed's independent fields, and how its octaves are folded.
 #[derive(Clone, Copy)]
 pub(super) struct Layer {
@@ -54,25 +62,25 @@ impl Shape {
     }
 
     /// Turns a sum of signed octaves into final values.
-    pub(super) fn finish(self, fractal: Fractal, range: Range, values: &mut [f32]) {
+    fn finish(self, fractal: Fractal, range: Range, values: &mut [f32]) {
         let (bias, bound) = match self.basis {
             // p5.js adds up octaves that run from 0 to 1, and never divides by their weights.
             Basis::P5 => (self.series().map(|(_, weight)| weight).sum::<f32>() - 1.0, f32::MAX),
             _ => (0.0, 1.0),
         };
         let soft = self.overshoots() && fractal == Fractal::Smooth;
-        let (scale, offset) = if range == Range::Unit { (0.5, 0.5) } else { (1.0, 0.0) };
+        let (scale, offset) = range.mapping();
         vectorized!(simd => sweep(simd, [], [values], #[inline(always)] |[], [sum]| {
             [within(simd, sum + bias, soft, bound) * scale + offset]
         }));
     }
 
     /// Folds one octave and adds it to `sum`.
-    pub(super) fn add_folded(self, fractal: Fractal, octave: &[f32], weight: f32, sum: &mut [f32]) {
+    fn add_folded(self, fractal: Fractal, octave: &[f32], weight: f32, sum: &mut [f32]) {
         let weight = if fractal == Fractal::Ridged { -weight } else { weight };
         let soft = self.overshoots();
         vectorized!(simd => sweep(simd, [octave], [sum], #[inline(always)] |[value], [sum]| {
-            [sum + (within(simd, value, soft, 1.0).abs() * 2.0 - 1.0) * weight]
+            [sum + folded(simd, value, soft) * weight]
         }));
     }
 
@@ -82,10 +90,16 @@ impl Shape {
     }
 }
 
+/// A signed octave as billows. Ridges are the same upside down.
+#[inline(always)]
+pub(super) fn folded<S: Simd>(simd: S, value: Floats<S>, soft: bool) -> Floats<S> {
+    within(simd, value, soft, 1.0).abs() * 2.0 - 1.0
+}
+
 /// Brings values within `bound` of zero, and NaN to zero. The `soft` limit leaves values below 0.8
 /// alone and levels off at 1 with no crease.
 #[inline(always)]
-fn within<S: Simd>(simd: S, value: Floats<S>, soft: bool, bound: f32) -> Floats<S> {
+pub(super) fn within<S: Simd>(simd: S, value: Floats<S>, soft: bool, bound: f32) -> Floats<S> {
     if value.abs().simd_le(0.8).all_true() {
         return value;
     }

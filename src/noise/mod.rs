@@ -10,6 +10,7 @@ mod lattice;
 mod p5;
 mod perlin;
 mod simplex;
+mod strip;
 
 pub use basis::Basis;
 pub use drift::Drift;

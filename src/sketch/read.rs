@@ -123,7 +123,7 @@ impl Reader<'_> {
             .unwrap_or(piece.canvas);
         piece.step = self.optional(step, "step", moment)?;
         piece.loop_steps = self.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
-        piece.steps = steps.map(|steps| self.range(steps)).transpose()?;
+        piece.steps = steps.map(|steps| self.range(steps)).transpose()?.or(piece.steps);
         for (index, value) in self.changes(&piece, params)? {
             piece.values[index] = value;
         }

@@ -84,8 +84,7 @@ impl Image {
                  restore it, or accept it with --set {parameter}=\"{path}\""
             )));
         }
-        let path = self.path.canonicalize().map_err(|cause| Error::reading(&self.path, cause))?;
-        Ok(Self { path, checksum: Some(mask.checksum()), mask: Some(mask) })
+        Ok(Self { path: self.path.clone(), checksum: Some(mask.checksum()), mask: Some(mask) })
     }
 }
 

@@ -152,6 +152,10 @@ fn literal(value: &Value, folder: &Path) -> String {
 fn relative(file: &Path, folder: &Path) -> String {
     let folder = Path::new(".").join(folder);
     let folder = folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
+    // Only the folder is resolved, since the file itself may be missing.
+    let resolved =
+        file.parent().and_then(|parent| Some(parent.canonicalize().ok()?.join(file.file_name()?)));
+    let file = resolved.as_deref().unwrap_or(file);
     let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let parts = up.chain(file.components().skip(shared));

@@ -1,0 +1,181 @@
+//! The mark that paths, dots and wide trails are made of.
+
+use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
+use super::{Blend, Color, Segment};
+use crate::math::Point;
+use crate::math::simd::*;
+
+/// How a [`Span`] begins.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    Flat,
+    Round,
+    /// Where a span with this heading ended.
+    After(Point),
+}
+
+/// A piece of a line of any width, or a dot. It starts on the plane where the piece before it
+/// ended, which fills the outside of a bend and leaves the inside alone.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Span {
+    color: [f32; 4],
+    start: Point,
+    heading: Point,
+    length: f32,
+    /// Half the width at the start, and how that grows along a pixel.
+    radius: [f32; 2],
+    /// The normal of the plane that it starts on, and how much of a pixel on it is not covered.
+    plane: (Point, f32),
+    /// Beyond these distances along it, it is rounded.
+    straight: [f32; 2],
+    /// The distance along it at which it is cut off.
+    end: f32,
+    opacity: f32,
+    joined: f32,
+    bounds: Bounds,
+}
+
+/// A [`Span`] as it is asked for, in canvas units.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    pub ends: [Point; 2],
+    pub widths: [f32; 2],
+    pub start: Start,
+    pub round_end: bool,
+    pub color: Color,
+    pub blend: Blend,
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn new(lens: &Lens, stretch: &Stretch) -> Option<Self> {
+        let (start, travel) =
+            (lens.point(stretch.ends[0]), lens.point(stretch.ends[1] - stretch.ends[0]));
+        let length = travel.length();
+        let heading = if length > 0.0 { travel / length } else { Point::new(1.0, 0.0) };
+        let radius = |width: f32| between(0.5 * lens.length(width), 0.0, FAR);
+        let (first, last) = (radius(stretch.widths[0]), radius(stretch.widths[1]));
+        let widest = between(first, last, FAR);
+        // With each start, how far the mark can reach back, as a share of its radius.
+        let (plane, rounded_from, back) = match stretch.start {
+            Start::Flat => ((heading, 0.5), -FAR, 0.0),
+            Start::Round => ((Point::ZERO, 0.0), 0.0, 1.0),
+            Start::After(before) => {
+                let before = lens.point(before).normalize();
+                ((before, 0.5), -0.5, before.dot(heading.perpendicular()).abs())
+            }
+        };
+        let reach =
+            0.5 * length + 0.5 + (widest + 0.5) * if stretch.round_end { 1.0 } else { back };
+        let (cos, sin, side) = (heading.x.abs(), heading.y.abs(), widest + 0.5);
+        let bounds = bounds(
+            lens,
+            start + travel * 0.5,
+            Point::new(cos * reach + sin * side, sin * reach + cos * side),
+        )?;
+        let visible =
+            widest > 0.0 && stretch.color.alpha > 0.0 && (length > 0.0 || stretch.round_end);
+        visible.then(|| Self {
+            color: lens.stored(stretch.color.rgb, stretch.blend),
+            start,
+            heading,
+            length,
+            radius: [first, if length > 1e-6 { (last - first) / length } else { 0.0 }],
+            plane,
+            straight: [rounded_from, if stretch.round_end { length } else { FAR }],
+            end: if stretch.round_end { FAR } else { length },
+            opacity: stretch.color.alpha.min(1.0),
+            joined: f32::from(
+                matches!(stretch.start, Start::After(_)) && stretch.blend == Blend::Over,
+            ),
+            bounds,
+        })
+    }
+
+    #[inline(always)]
+    pub fn of_segment(lens: &Lens, segment: &Segment) -> Option<Self> {
+        let smooth =
+            segment.before.normalize().dot((segment.to - segment.from).normalize()) > CORNER;
+        let start = if smooth { Start::After(segment.before) } else { Start::Flat };
+        let (ends, widths) = ([segment.from, segment.to], [segment.width; 2]);
+        Self::new(
+            lens,
+            &Stretch {
+                ends,
+                widths,
+                start,
+                round_end: false,
+                color: segment.color,
+                blend: segment.blend,
+            },
+        )
+    }
+}
+
+impl Stretch {
+    /// A disc whose ink equals its area, however small it is.
+    pub fn dot(lens: &Lens, center: Point, radius: f32, color: Color, blend: Blend) -> Self {
+        // A soft edge one pixel wide adds a twelfth to the square of the radius.
+        let square =
+            lens.length(between(radius, 0.0, FAR)) * lens.length(between(radius, 0.0, FAR));
+        let width = 2.0 * (square - 1.0 / 12.0).max(0.25).sqrt() / lens.length(1.0);
+        let color = color.with_alpha(color.alpha * (3.0 * square).min(1.0));
+        Self {
+            ends: [center; 2],
+            widths: [width; 2],
+            start: Start::Round,
+            round_end: true,
+            color,
+            blend,
+        }
+    }
+}
+
+/// Draws spans, each of which carries all that it needs.
+pub(super) struct Spans;
+
+impl Brush for Spans {
+    type Mark = Span;
+
+    #[inline(always)]
+    fn bounds(span: &Span) -> Bounds {
+        span.bounds
+    }
+
+    #[inline(always)]
+    fn stamp<S: Simd>(&self, simd: S, span: &Span, corner: Point, pixels: &mut [f32]) {
+        let middle = corner + Point::new(1.5, 1.5) - span.start;
+        let widest = span.radius[0] + (span.radius[1] * span.length).max(0.0);
+        let far_aside = middle.dot(span.heading.perpendicular()).abs() > widest + 3.0;
+        if far_aside || middle.dot(span.heading) > span.end + 3.0 || middle.dot(span.plane.0) < -3.0
+        {
+            return;
+        }
+        let (x, y) = block(simd, corner - span.start);
+        let along = x * span.heading.x + y * span.heading.y;
+        let aside = x * span.heading.y - y * span.heading.x;
+        let beyond = (-along + span.straight[0]).max(along - span.straight[1]).max(0.0);
+        let radius = along.max(0.0).min(span.length) * span.radius[1] + span.radius[0];
+        let distance = (aside * aside + beyond * beyond).sqrt();
+        let across =
+            (radius - distance + 0.5).min((radius + radius).min(1.0)).max(0.0) * span.opacity;
+        let before = unit(-(x * span.plane.0.x + y * span.plane.0.y) + span.plane.1);
+        let until = unit(-along + (span.end + 0.5)).max(before);
+        lay(simd, cover(across, before, until, span.joined), &span.color, pixels);
+    }
+}
+
+/// The pixels whose centres lie within `reach` of `center`, if any do.
+#[inline(always)]
+fn bounds(lens: &Lens, center: Point, reach: Point) -> Option<Bounds> {
+    let reach = reach - Point::new(0.5, 0.5);
+    let (first, last, [left, top, right, bottom]) = (center - reach, center + reach, lens.clip);
+    let seen = first.x < right
+        && first.y < bottom
+        && last.x >= left
+        && last.y >= top
+        && reach.x + reach.y < FAR;
+    let (column, row) =
+        (|x| between(x, left, right - 1.0) as u16, |y| between(y, top, bottom - 1.0) as u16);
+    seen.then(|| [column(first.x), row(first.y), column(last.x), row(last.y)])
+}

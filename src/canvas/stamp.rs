@@ -1,0 +1,154 @@
+//! How a mark reaches the pixels: four by four at a time, by how much of each it covers.
+//!
+//! A mark covers the part of a pixel's length from `before` to `until`, and `across` of its
+//! width. If earlier marks of the same line covered the length up to `before`, this one must lay
+//! `across · (until − before) / (1 − across · before)` over them for the sum to equal one stroke.
+//! That is what joins segments without beads, even opaque ones.
+
+use fearless_simd::{f32x4, f32x16};
+
+use super::Blend;
+use super::ink::{Ink, ROW, TILE};
+use crate::math::Point;
+use crate::math::simd::*;
+
+/// A turn is a corner, and not a bend, when the cosine of its angle is below this.
+pub(super) const CORNER: f32 = 0.2;
+/// More pixels than any mark may reach.
+pub(super) const FAR: f32 = 1e9;
+
+/// The first and last pixel that a mark may touch: left, top, right, bottom.
+pub(super) type Bounds = [u16; 4];
+
+/// Draws marks of one kind, and holds what they have in common.
+pub(super) trait Brush: Sync {
+    type Mark: Copy + Default + Send + Sync;
+
+    fn bounds(mark: &Self::Mark) -> Bounds;
+
+    /// Draws on the 4 × 4 pixels whose first has its centre at `corner`.
+    fn stamp<S: Simd>(&self, simd: S, mark: &Self::Mark, corner: Point, pixels: &mut [f32]);
+
+    /// Draws on the tile whose first pixel is `origin`.
+    #[inline(always)]
+    fn draw<S: Simd>(&self, simd: S, mark: &Self::Mark, origin: [u32; 2], pixels: &mut [f32]) {
+        let [left, top, right, bottom] = Self::bounds(mark);
+        let ((left, across), (top, down)) =
+            (blocks(left, right, origin[0]), blocks(top, bottom, origin[1]));
+        let (mut x, mut y) = (left, top);
+        loop {
+            let corner = Point::new(
+                (origin[0] as i32 + x) as f32 + 0.5,
+                (origin[1] as i32 + y) as f32 + 0.5,
+            );
+            self.stamp(
+                simd,
+                mark,
+                corner,
+                &mut pixels[y as usize * ROW + 4 * x as usize..][..3 * ROW + 16],
+            );
+            x += 4;
+            if x >= left + across {
+                (x, y) = (left, y + 4);
+                if y >= top + down {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// Along one axis of a tile: where the whole blocks that cover these pixels start, and how many
+/// pixels they span. They are moved back if they would not fit.
+#[inline(always)]
+fn blocks(first: u16, last: u16, origin: u32) -> (i32, i32) {
+    let first = (i32::from(first) - origin as i32).max(0);
+    let last = (i32::from(last) - origin as i32).min(TILE as i32 - 1);
+    let span = ((last - first).max(0) + 4) & !3;
+    (first.min(TILE as i32 - span), span)
+}
+
+/// How canvas units and colours become an [`Ink`]'s pixels and stored values.
+#[derive(Clone, Copy)]
+pub(super) struct Lens {
+    pub zoom: Point,
+    /// Left, top, right and bottom, in pixels.
+    pub clip: [f32; 4],
+    /// Undoes the ink's gain.
+    boost: f32,
+}
+
+impl Lens {
+    pub fn of(ink: &Ink) -> Self {
+        let clip = [0.0, ink.rows.start as f32, ink.width as f32, ink.rows.end as f32];
+        Self { zoom: ink.zoom, clip, boost: 1.0 / ink.gain }
+    }
+
+    #[inline(always)]
+    pub fn point(&self, point: Point) -> Point {
+        Point::new(point.x * self.zoom.x, point.y * self.zoom.y)
+    }
+
+    #[inline(always)]
+    pub fn length(&self, length: f32) -> f32 {
+        length * (0.5 * (self.zoom.x + self.zoom.y))
+    }
+
+    /// What full cover leaves in a pixel. Added light has no alpha.
+    #[inline(always)]
+    pub fn stored(&self, rgb: [f32; 3], blend: Blend) -> [f32; 4] {
+        // The floor keeps a channel that is painted over and over from becoming subnormal.
+        let light = |light: f32| self.boost * between(light, 1e-12, 1e6);
+        [
+            light(rgb[0]),
+            light(rgb[1]),
+            light(rgb[2]),
+            if blend == Blend::Add { 0.0 } else { self.boost },
+        ]
+    }
+}
+
+/// Clamps in two instructions, and takes NaN to `least`.
+#[inline(always)]
+pub(super) fn between(value: f32, least: f32, most: f32) -> f32 {
+    let value = if value > least { value } else { least };
+    if value < most { value } else { most }
+}
+
+/// The centres of 4 × 4 pixels, given the first.
+#[inline(always)]
+pub(super) fn block<S: Simd>(simd: S, first: Point) -> (f32x16<S>, f32x16<S>) {
+    const ACROSS: [f32; 16] = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
+    const DOWN: [f32; 16] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
+    (f32x16::load_array(simd, ACROSS) + first.x, f32x16::load_array(simd, DOWN) + first.y)
+}
+
+#[inline(always)]
+pub(super) fn unit<S: Simd>(value: f32x16<S>) -> f32x16<S> {
+    value.max(0.0).min(1.0)
+}
+
+/// `joined` is 1 for a mark that goes on from another, else 0.
+#[inline(always)]
+pub(super) fn cover<S: Simd>(
+    across: f32x16<S>,
+    before: f32x16<S>,
+    until: f32x16<S>,
+    joined: f32,
+) -> f32x16<S> {
+    across * (until - before) / (-(across * before * joined) + 1.000_000_1)
+}
+
+/// Blends a stored colour into 4 × 4 pixels, by how much of each it covers.
+#[inline(always)]
+pub(super) fn lay<S: Simd>(simd: S, cover: f32x16<S>, color: &[f32; 4], pixels: &mut [f32]) {
+    let (upper, lower) = cover.interleave(cover);
+    let ((first, second), (third, fourth)) = (upper.interleave(upper), lower.interleave(lower));
+    let adds = color[3].to_bits() == 0;
+    let color = f32x16::block_splat(f32x4::load_array_ref(simd, color));
+    for (row, cover) in [first, second, third, fourth].into_iter().enumerate() {
+        let pixels = &mut pixels[row * ROW..][..16];
+        let old = f32x16::from_slice(simd, pixels);
+        (old + cover * if adds { color } else { color - old }).store_slice(pixels);
+    }
+}

@@ -1,0 +1,177 @@
+use std::cell::Cell;
+use std::f64::consts::PI;
+
+use flowfield::prelude::*;
+use flowfield::{Piece, Player};
+
+use crate::support::{Picture, light};
+
+type Draw = fn(&Context, &mut Canvas);
+
+thread_local!(static DRAW: Cell<Draw> = const { Cell::new(|_, _| ()) });
+
+struct Scratch;
+
+impl Sketch for Scratch {
+    const NAME: &str = "scratch";
+    const CANVAS: [u32; 2] = [200, 200];
+    type Params = ();
+
+    fn new(_: &Context, (): &()) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
+        DRAW.get()(cx, canvas);
+    }
+}
+
+fn drawn(step: u32, draw: Draw) -> Picture {
+    DRAW.set(draw);
+    let mut player = Player::new(&Piece::new::<Scratch>(0), [200, 200]).unwrap();
+    player.seek(step).unwrap();
+    Picture { size: [200, 200], bytes: player.pixels() }
+}
+
+fn assert_ink(area: f64, draw: Draw) {
+    let ink: f64 = drawn(0, draw).pixels().iter().map(|pixel| light(pixel[1])).sum();
+    assert!((ink / area - 1.0).abs() < 0.02, "{ink} of ink for an area of {area}");
+}
+
+const A: Point = Point::new(30.3, 40.7);
+const B: Point = Point::new(150.3, 130.7);
+
+#[test]
+fn ink_equals_area() {
+    assert_ink(150.0 * 0.2, |_, c| c.line(A, B, Stroke::new(0.2, WHITE).cap(Cap::Butt)));
+    assert_ink(150.0 * 0.2, |_, c| c.segments([Segment::new(A, B, 0.2, WHITE)]));
+    assert_ink(150.0 * 20.0, |_, c| c.line(A, B, Stroke::new(20.0, WHITE).cap(Cap::Butt)));
+    assert_ink(150.0 * 20.0 + 100.0 * PI, |_, c| c.line(A, B, Stroke::new(20.0, WHITE)));
+    assert_ink(170.0 * 20.0, |_, c| c.line(A, B, Stroke::new(20.0, WHITE).cap(Cap::Square)));
+    assert_ink(150.0 * 12.0 * 2.0 / 3.0, |_, c| {
+        c.line(A, B, Stroke::new(12.0, WHITE).taper(0.5, 0.5))
+    });
+    assert_ink(900.0 * PI, |cx, c| c.circle(cx.center(), 30.0, WHITE));
+    assert_ink(400.0 * 0.09 * PI, |_, c| {
+        c.dots(
+            (0..400)
+                .map(|i| Point::new(5.0 + (i % 20) as f32 * 7.05, 5.0 + (i / 20) as f32 * 7.05)),
+            0.3,
+            WHITE,
+        )
+    });
+    assert_ink(120.0 * PI * 3.0, |cx, c| c.ring(cx.center(), 60.0, Stroke::new(3.0, WHITE)));
+    assert_ink(100.5 * 80.0, |_, c| c.rect(A, Point::new(100.5, 80.0), WHITE));
+    assert_ink(120.0 * 90.0 / 2.0, |_, c| c.polygon(&[A, B, Point::new(A.x, B.y)], WHITE));
+}
+
+#[test]
+fn trails_join_without_beads_or_gaps() {
+    let straight = drawn(99, |cx, canvas| {
+        let at = |step: u32, y| Point::new(10.2 + 1.37 * step as f32, y);
+        let segment = |y, width, alpha| {
+            Segment::new(at(cx.step(), y), at(cx.step() + 1, y), width, WHITE.with_alpha(alpha))
+        };
+        canvas.segments([segment(20.5, 1.0, 1.0), segment(40.2, 1.2, 0.35)]);
+        canvas.segments([segment(63.5, 9.0, 0.8)]);
+    });
+    for y in [20, 39, 40, 59, 63, 64] {
+        let first = straight.at(15, y)[0];
+        assert!(
+            first > 50 && (15..140).all(|x| straight.at(x, y)[0].abs_diff(first) <= 1),
+            "row {y}"
+        );
+    }
+    let bend = drawn(59, |cx, canvas| {
+        let at = |step: u32| cx.center() + Point::from_turns(step as f32 / 80.0) * 50.0;
+        canvas.segments([Segment::new(
+            at(cx.step()),
+            at(cx.step() + 1),
+            40.0,
+            WHITE.with_alpha(0.5),
+        )]);
+    });
+    for (radius, i) in
+        [33.0, 50.0, 67.0].into_iter().flat_map(|radius| (10..290).map(move |i| (radius, i)))
+    {
+        let p = Point::new(100.0, 100.0) + Point::from_turns(i as f32 / 400.0) * radius;
+        assert!(bend.at(p.x as usize, p.y as usize)[0].abs_diff(188) <= 1, "{p:?}");
+    }
+}
+
+#[test]
+fn ink_fades_to_exactly_nothing() {
+    let draw: Draw = |cx, canvas| {
+        canvas.background(Color::hex(0x0c0e14));
+        canvas.fade(0.02);
+        if cx.step() == 0 {
+            canvas.circle(cx.center(), 50.0, WHITE);
+        }
+    };
+    let expected = 0.98f64.powi(30) + (1.0 - 0.98f64.powi(30)) * light(0x0c);
+    assert!((light(drawn(30, draw).at(100, 100)[0]) - expected).abs() < 0.005);
+    assert!(drawn(600, draw).pixels().iter().all(|pixel| *pixel == [0x0c, 0x0e, 0x14, 255]));
+}
+
+#[test]
+fn added_light_rolls_off_to_white() {
+    let glow = |step| {
+        drawn(step, |cx, canvas| {
+            canvas.circle(
+                cx.center(),
+                9.0,
+                Fill::from(Color::from([0.25, 0.0, 0.0, 1.0])).blend(Blend::Add),
+            )
+        })
+        .at(100, 100)
+    };
+    assert_eq!(glow(1), [188, 0, 0, 255]);
+    assert!(glow(7)[0] == 255 && glow(7)[1] > 100 && glow(400)[1] > 250);
+}
+
+#[test]
+fn gradients_text_and_shading_land_where_they_are_put() {
+    let picture = drawn(0, |cx, canvas| {
+        let gray = "gray".parse().unwrap();
+        canvas.rect(
+            Point::ZERO,
+            cx.size(),
+            Fill::linear(Point::ZERO, Point::new(255.0, 0.0), &gray),
+        );
+        canvas.shade(|patch| {
+            patch.pixels(|_, at| {
+                Color::hex(0xff0000).with_alpha(if at.y > 150.0 { 1.0 } else { 0.0 })
+            })
+        });
+        canvas.text("H", Point::new(0.0, 120.0), 100.0, Color::hex(0x00ff00));
+        assert!((canvas.text_width("ab\nc", 100.0) - 120.4).abs() < 0.1);
+    });
+    assert!((0..200).all(|x| picture.at(x, 5)[0].abs_diff(x as u8) <= 1));
+    assert_eq!(
+        [picture.at(100, 150), picture.at(11, 100), picture.at(30, 110)].map(|pixel| pixel[1] / 30),
+        [0, 8, 1]
+    );
+}
+
+#[test]
+fn wild_numbers_draw_nothing_and_panics_are_errors() {
+    let picture = drawn(2, |_, canvas| {
+        for wild in [f32::NAN, f32::INFINITY, f32::MAX, -1e20] {
+            let far = Point::new(wild, wild);
+            canvas.line(far, far * 0.5, Stroke::new(1.0, WHITE));
+            canvas.segments([
+                Segment::new(far, far * 0.5, 1.0, WHITE),
+                Segment::new(A, B, f32::NAN, WHITE),
+            ]);
+            canvas.circle(far, 3.0, WHITE);
+            canvas.rect(far, A, WHITE);
+            canvas.text("a", far, 9.0, WHITE);
+            canvas.fade(wild);
+        }
+    });
+    assert!(picture.pixels().iter().all(|pixel| *pixel == [0, 0, 0, 255]));
+    DRAW.set(|_, _| panic!("out of ideas"));
+    let error =
+        Player::new(&Piece::new::<Scratch>(0), [9, 9]).unwrap().seek(0).unwrap_err().to_string();
+    assert!(error.contains("\"scratch\"") && error.contains("out of ideas"));
+}

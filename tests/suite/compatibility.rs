@@ -1,0 +1,230 @@
+//! The two promises: saved work keeps opening, and programs keep working.
+//! Add to this file and to `tests/compatibility/`, but never change what is there.
+
+use flowfield::prelude::*;
+use flowfield::{
+    Contour, Error, Flows, Obstacle, Paint, Particle, Patch, Piece, Player, Streamline, pow,
+};
+
+use crate::support::{Desk, Picture, SKETCHES, largest_change, project};
+
+#[test]
+fn saved_pieces_draw_their_golden_pictures() {
+    let desk = Desk::new();
+    for name in SKETCHES.into_iter().chain(["take", "loop"]) {
+        let golden = Picture::open(&project(&format!("tests/compatibility/{name}.png")));
+        for kind in ["toml", "png"] {
+            let picture = desk.still(&format!(
+                "'{}'",
+                project(&format!("tests/compatibility/{name}.{kind}")).display()
+            ));
+            assert!(largest_change(&picture.bytes, &golden.bytes) <= 1, "{name}.{kind}");
+        }
+    }
+    for kind in ["svg", "gif", "mp4", "webm", "mov"] {
+        let piece = desk.piece(&format!(
+            "'{}'",
+            project(&format!("tests/compatibility/export.{kind}")).display()
+        ));
+        assert!(
+            piece["seed"].as_integer() == Some(7)
+                && piece["params"]["particles"].as_integer() == Some(20),
+            "{kind}"
+        );
+    }
+}
+
+choice! {
+    enum Mood { Calm = "calm", Wild = "wild" }
+}
+
+params! {
+    struct Params {
+        /// A number.
+        scale: f32 = 0.01, 0.001..=0.1, log;
+        drift: Drift = 0.002, 0.0..=0.05;
+        count: u32 = 200, 1..=1000, restart;
+        glow: bool = true;
+        mood: Mood = Mood::Calm;
+        basis: Basis = Basis::Simplex;
+        fractal: Fractal = Fractal::Billow;
+        edge: Edge = Edge::Wrap;
+        blend: Blend = Blend::Add;
+        ground: Color = "navy";
+        palette: Palette = "ember";
+        title: String = "Everything";
+        mask: Option<Mask> = None;
+    }
+}
+
+struct Breeze;
+
+impl Field for Breeze {
+    fn at(&self, _: Point) -> Flow {
+        Flow::new(Point::new(0.3, 0.0), 0.2)
+    }
+
+    fn obstacles(&self) -> Vec<Obstacle> {
+        vec![Obstacle::new(Point::new(40.0, 40.0), 10.0)]
+    }
+}
+
+/// Uses the whole public API.
+struct Everything(Particles);
+
+impl Sketch for Everything {
+    const NAME: &str = "everything";
+    const DESCRIPTION: &str = "A little of each";
+    const CANVAS: [u32; 2] = [300, 200];
+    type Params = Params;
+
+    fn new(cx: &Context, p: &Params) -> Self {
+        Self(Particles::scatter(cx, p.count).lifetime(30).key(2))
+    }
+
+    fn update(&mut self, cx: &Context, p: &Params) {
+        let noise = cx.noise().basis(p.basis).octaves(3).falloff(0.4).lacunarity(2.1);
+        let angles = AngleField::new(noise.clone().warp(0.5, 1))
+            .scale(p.scale)
+            .drift(p.drift)
+            .turns(1.0)
+            .even()
+            .snap(8);
+        let curl = CurlField::new(noise).scale(p.scale).drift(p.drift).obstacle(cx.center(), 20.0);
+        let forces =
+            Attractor::new(cx.center(), 50.0).plus(cx.pointer().map(|at| Vortex::new(at, 9.0)));
+        let picture = p.mask.as_ref().map(|mask| MaskField::new(cx, mask).reach(6.0));
+        let field: Box<dyn Field> = Box::new(
+            angles
+                .plus(curl)
+                .plus(forces.times(0.2))
+                .plus(picture)
+                .plus(Breeze)
+                .plus(|_| Point::ZERO),
+        );
+        self.0
+            .set_count(p.count)
+            .set_lifetime(30)
+            .set_speed(2.0)
+            .set_inertia(0.3)
+            .set_max_speed(3.0);
+        self.0.set_edge(p.edge).set_mask(p.mask.as_ref()).advance(cx, &field);
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        canvas.background(p.ground);
+        canvas.fade(0.2);
+        if cx.step() == 25 {
+            canvas.clear();
+            let noise = Noise::new(cx.seed())
+                .fractal(p.fractal)
+                .tile([2.0, 2.0])
+                .equalized()
+                .slide(p.drift);
+            canvas.shade(|patch: &mut Patch| {
+                patch.paint(&p.palette, &patch.noise(&noise, p.scale));
+                patch.light(&patch.noise_beside(
+                    &noise,
+                    p.scale,
+                    Point::new(patch.xs()[0], patch.ys()[0]),
+                ));
+            });
+            canvas.shade(|patch| patch.pixels(|_, at| BLACK.with_alpha(smoothstep(at.y / 400.0))));
+        }
+        canvas
+            .trails(&self.0, Stroke::new(1.0, Paint::from(&p.palette)).opacity(0.8).blend(p.blend));
+        let own = |Particle { index, position, velocity, value, .. }| {
+            Segment::new(position - velocity, position, (index % 4) as f32, p.palette.at(value))
+        };
+        canvas.segments(self.0.iter().take(20).map(own).map(|segment| segment.blend(Blend::Over)));
+        let layout = Streamlines::new(cx)
+            .spacing(30.0)
+            .length(20.0..=90.0)
+            .margin(5.0)
+            .scatter(2)
+            .mask(p.mask.as_ref());
+        for Streamline { points, width, value, .. } in
+            [layout.trace(&Breeze), layout.trace_wide(&Breeze, |_, random| random.range(2.0..5.0))]
+                .concat()
+        {
+            canvas.path(
+                &points,
+                Stroke::new(width + value, &p.palette).cap(Cap::Square).taper(0.2, 0.5),
+            );
+        }
+        for Contour { points, level, .. } in
+            Relief::of_noise(cx, &cx.noise(), p.scale).contours(&[0.4, 0.6])
+        {
+            canvas.path(&points, Stroke::new(0.5, p.palette.colors()[level + 2]).cap(Cap::Butt));
+        }
+        let (mut random, hue) =
+            (cx.random(1), cx.step_random(1).unit() + cx.time() + cx.phase().unwrap_or(0.0));
+        let color = Color::oklch(0.8, 0.1, hue).mix(Color::rgb8(1, 2, 3), 0.2);
+        canvas.dots((0..9).map(|_| random.point(cx.size())), 2.0, color);
+        canvas.line(
+            Point::ZERO,
+            Point::from_turns(0.1) * (60.0 + random.gaussian()),
+            Stroke::new(lerp(1.0, 3.0, 0.5), WHITE),
+        );
+        canvas.ring(
+            cx.center(),
+            20.0 + random.index(3) as f32 + random.weighted(&[1.0, 2.0]) as f32,
+            Stroke::new(1.0, color),
+        );
+        canvas.circle(
+            cx.center(),
+            pow(2.0, 4.0),
+            Fill::radial(cx.center(), 16.0, &Palette::new([WHITE, color])).blend(p.blend),
+        );
+        canvas.rect(
+            Point::new(10.0, 170.0),
+            Point::new(canvas.text_width(&p.title, 14.0), 4.0),
+            Fill::linear(Point::ZERO, cx.size(), &p.palette).opacity(0.9),
+        );
+        canvas.polygon(
+            &[[280.0, 10.0], [290.0, 30.0], [270.0, 30.0]].map(Point::from),
+            Color::hex(0x00ff88),
+        );
+        if p.glow && p.mood == Mood::Wild {
+            canvas.text(&p.title, Point::new(10.0, 165.0), 14.0, Color::from([1.0, 1.0, 0.5, 1.0]));
+        }
+    }
+
+    fn memory(p: &Params) -> Memory {
+        [Memory::UNKNOWN, Memory::NONE, Memory::steps(9), Memory::trails(30, 0.2)]
+            [usize::from(!p.glow)]
+    }
+}
+
+#[test]
+fn a_program_on_the_whole_api_builds_and_draws_its_golden_picture() -> Result<(), Error> {
+    let _main: fn() -> ExitCode = || App::new().sketch::<Everything>().run();
+    let mut piece = Piece::new::<Everything>(7);
+    piece.set("mood", "wild")?;
+    piece.set_canvas([300, 200])?;
+    let (mut player, mut pixels) = (Player::new(&piece, [300, 200])?, Vec::new());
+    player.seek(30)?;
+    player.read_pixels(&mut pixels);
+    assert!(
+        pixels == player.pixels()
+            && largest_change(
+                &pixels,
+                &Picture::open(&project("tests/compatibility/program.png")).bytes
+            ) <= 1
+    );
+
+    let [mut dx, mut dy, mut value] = [[0.0]; 3];
+    Breeze.fill(&[0.0], &[0.0], Flows::new(&mut dx, &mut dy, &mut value));
+    assert_eq!([dx, dy, value], [[0.3], [0.0], [0.2]]);
+    let brightness = Mask::open(project("tests/masks/gray.png"))?
+        .brightness(&Context::new(0, [64, 48], 0), Point::new(9.0, 9.0));
+    assert_eq!(
+        (brightness, "#fff".parse::<Color>()?.to_rgb8(), <[f32; 4]>::from(WHITE)),
+        (1.0, [255; 3], [1.0; 4])
+    );
+    let way = Point::new(3.0, 4.0).limit(2.5).perpendicular().normalize().lerp(Point::ZERO, 0.5);
+    assert!(
+        (way.length() - 0.5).abs() < 1e-6 && way.dot(-way / 2.0) < 0.0 && way.to_turns() > 0.25
+    );
+    Ok(())
+}

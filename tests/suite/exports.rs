@@ -1,0 +1,195 @@
+use std::collections::HashSet;
+
+use crate::support::*;
+
+fn probe(desk: &Desk, file: &str) -> serde_json::Value {
+    let report =
+        desk.sh(&format!("ffprobe -v error -count_frames -show_streams -of json {file}")).stdout;
+    serde_json::from_slice::<serde_json::Value>(&report).unwrap()["streams"][0].take()
+}
+
+fn decode(desk: &Desk, file: &str) -> Vec<u8> {
+    desk.sh(&format!("ffmpeg -v error -i {file} -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -")).stdout
+}
+
+#[test]
+fn videos_are_what_was_asked_for() {
+    let desk = Desk::new();
+    for (file, codec, fps, rate) in [
+        ("a.mp4", "h264", "29.97", "30000/1001"),
+        ("a.webm", "vp9", "24", "24/1"),
+        ("a.mov", "prores", "60", "60/1"),
+    ] {
+        desk.run(&format!("render --size 160 --fps {fps} --frames 10..47 -o {file}"));
+        let stream = probe(&desk, file);
+        let reported = [
+            "codec_name",
+            "nb_read_frames",
+            "r_frame_rate",
+            "color_space",
+            "color_primaries",
+            "color_transfer",
+        ]
+        .map(|key| stream[key].as_str().unwrap());
+        assert_eq!(reported, [codec, "37", rate, "bt709", "bt709", "bt709"]);
+        assert!(stream["width"] == 160 && stream["height"] == 120);
+        let again = desk.run(&format!("render {file} -o -"));
+        assert!(mean_change(&again, &decode(&desk, file)) < 2.5, "{file}");
+    }
+    let mp4 = desk.read("a.mp4");
+    let place = |name: &[u8]| mp4.windows(4).position(|bytes| bytes == name).unwrap();
+    assert!(place(b"moov") < place(b"mdat") && probe(&desk, "a.mp4")["pix_fmt"] == "yuv420p");
+    desk.run("render --size 160 --transparent --frame 60 -o clear.mov");
+    assert!(decode(&desk, "clear.mov").chunks(4).filter(|pixel| pixel[3] == 0).count() > 1000);
+}
+
+#[test]
+fn flat_colours_survive_mp4_and_odd_sides_are_repeated() {
+    let desk = Desk::new();
+    for color in [0x0c0e14u32, 0xff0000, 0x20c040, 0x508cff, 0xffffff] {
+        let said = desk.sh(&format!("flowfield render --canvas 63x47 --set opacity=0 --set background={color:06x} --frames 0..3 -o a.mp4")).stderr;
+        assert!(text(&said).contains("63x47 becomes 64x48"));
+        let flat = (color << 8 | 255).to_be_bytes().repeat(3 * 64 * 48);
+        assert!(largest_change(&decode(&desk, "a.mp4"), &flat) <= 3, "{color:06x}");
+    }
+}
+
+#[test]
+fn a_large_piece_with_awkward_text_comes_back_from_every_format() {
+    let desk = Desk::new();
+    let mask = "-a ]]> <b>&amp; \"é\" =;#\\ %d\n.png";
+    desk.write(mask, std::fs::read(project("tests/masks/gray.png")).unwrap());
+    let events: String = (0..24_000)
+        .map(|i| {
+            format!("[[events]]\nstep = {}\npointer = [{}.5, 20.25]\n", 1 + i / 2000, 1000 + i)
+        })
+        .collect();
+    desk.write(
+        "big.toml",
+        format!(
+            "sketch = 'flowfield'\ncanvas = [64, 48]\nstep = 20\n[params]\nmask = {}\n{events}",
+            toml::Value::from(mask)
+        ),
+    );
+    desk.run("render big.toml -o whole.toml");
+    assert!(desk.read("whole.toml").len() > 1 << 20);
+    let whole = desk.piece("whole.toml");
+    assert_eq!(whole["params"]["mask"]["path"].as_str(), Some(mask));
+    for file in ["a.png", "a.svg", "a.gif", "a.mp4", "a.webm", "a.mov", "frames/"] {
+        desk.run(&format!("render big.toml --frame 20 -o {file}"));
+        let back = desk.piece(file);
+        assert!(back["events"] == whole["events"] && back["params"] == whole["params"], "{file}");
+    }
+    assert!(desk.read("frames/00020.png").len() < 20_000);
+    desk.sh("rm frames/take.toml");
+    desk.fails("info frames/00020.png", 1, &["take.toml", "needs the take"]);
+}
+
+#[test]
+fn ffmpeg_gets_names_as_names_and_its_failures_are_shown() {
+    let desk = Desk::new();
+    for name in ["-y.mp4", "pipe:1.mp4", "%d é;.webm"] {
+        desk.run(&format!("render --size 32 --frame 1 -o '{name}'"));
+        assert_eq!(desk.piece(&format!("'{name}'"))["sketch"].as_str(), Some("flowfield"));
+    }
+    desk.write("old.mp4", "older");
+    desk.sh_fails(&format!("PATH= '{PROGRAM}' render -o old.mp4"), 1, &["ffmpeg", "install"]);
+    desk.write("bin/ffmpeg", "#!/bin/sh\necho Unknown encoder >&2\nexit 1\n");
+    desk.sh_fails(
+        "chmod +x bin/ffmpeg; PATH=bin:$PATH flowfield render -o old.mp4",
+        1,
+        &["Unknown encoder"],
+    );
+    assert!(
+        desk.read("old.mp4") == b"older" && desk.list("").iter().all(|name| !name.starts_with('.'))
+    );
+}
+
+#[test]
+fn a_gif_has_one_palette_honest_delays_and_needs_no_ffmpeg() {
+    let desk = Desk::new();
+    for (flags, count) in [("", 50), ("--fps 30", 60), ("--fps 50", 100)] {
+        desk.sh(&format!("PATH= '{PROGRAM}' render --seed 1 --canvas 200x150 --set particles=60 --loop 2 {flags} -o a.gif"));
+        let (bytes, exact) = (desk.read("a.gif"), desk.run("render a.gif -o -"));
+        let mut decoder = gif::Decoder::new(&bytes[..]).unwrap();
+        let table = decoder.global_palette().unwrap().to_vec();
+        let (mut delays, mut pixels) = (Vec::new(), Vec::new());
+        while let Some(frame) = decoder.read_next_frame().unwrap() {
+            assert!(frame.palette.is_none() && frame.delay >= 2);
+            delays.push(frame.delay);
+            pixels.extend(frame.buffer.iter().flat_map(|&entry| {
+                table[3 * usize::from(entry)..][..3].iter().copied().chain([255])
+            }));
+        }
+        assert_eq!(
+            (delays.len(), delays.iter().sum::<u16>(), decoder.repeat()),
+            (count, 200, gif::Repeat::Infinite)
+        );
+        assert!(mean_change(&pixels, &exact) < 0.5);
+        assert!(
+            pixels
+                .chunks(4)
+                .zip(exact.chunks(4))
+                .all(|(shown, exact)| exact != BACKGROUND || shown == BACKGROUND)
+        );
+    }
+    desk.fails("render --fps 60 -o a.gif", 2, &["--fps 50"]);
+}
+
+#[test]
+fn a_print_has_its_page_resolution_and_colour_space() {
+    let desk = Desk::new();
+    let page = desk.still("clouds --paper a4 --margin 1in --dpi 100");
+    assert_eq!(page.size, [1169, 827]);
+    let inked = |x, y| page.at(x, y) != [0, 0, 0, 255];
+    assert!(
+        !inked(584, 99)
+            && inked(584, 100)
+            && inked(584, 726)
+            && !inked(584, 727)
+            && !inked(165, 400)
+            && inked(167, 400)
+    );
+    let reader =
+        png::Decoder::new(std::io::Cursor::new(desk.read("still.png"))).read_info().unwrap();
+    assert!(reader.info().pixel_dims.unwrap().xppu == 3937 && reader.info().srgb.is_some());
+    assert!(desk.still("still.png") == page);
+    assert_eq!(desk.still("clouds --paper 2x3in --dpi 50").size, [100, 150]);
+}
+
+#[test]
+fn transparent_over_the_background_is_the_picture() {
+    let desk = Desk::new();
+    let (clear, opaque) =
+        (desk.still("--seed 7 --size 400 --transparent"), desk.still("--seed 7 --size 400"));
+    let over = |pixel: &[u8; 4]| {
+        [0, 1, 2, 3].map(|c| {
+            let alpha = f64::from(pixel[3]) / 255.0;
+            if c == 3 {
+                255
+            } else {
+                level(light(pixel[c]) * alpha + light(BACKGROUND[c]) * (1.0 - alpha)).round() as u8
+            }
+        })
+    };
+    assert!(
+        largest_change(&clear.pixels().iter().flat_map(over).collect::<Vec<_>>(), &opaque.bytes)
+            <= 5
+    );
+    assert!(clear.pixels().iter().filter(|pixel| pixel[3] == 0).count() > 30_000);
+}
+
+#[test]
+fn height_maps_have_real_16_bit_precision() {
+    let desk = Desk::new();
+    for source in ["clouds", "ridged --set relief=0 --set palette=gray"] {
+        desk.run(&format!("render {source} --seed 1 --depth 16 -o a.png"));
+        let heights: HashSet<u16> = image::open(desk.path("a.png"))
+            .unwrap()
+            .into_rgb16()
+            .pixels()
+            .map(|pixel| pixel[0])
+            .collect();
+        assert!(heights.len() > 20_000, "{source}");
+    }
+}

@@ -1,0 +1,90 @@
+//! Limits, full disks, closed pipes and Ctrl-C.
+
+use crate::support::*;
+
+/// A PNG's header and text, with hardly any picture.
+fn hollow_png(size: u32, piece: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::new(&mut bytes, size, size).write_header().unwrap();
+    let mut chunk = png::text_metadata::ITXtChunk::new("flowfield", piece);
+    chunk.compressed = true;
+    writer.write_text_chunk(&chunk).unwrap();
+    writer.write_chunk(png::chunk::IDAT, &[0x78, 0x9c]).unwrap();
+    drop(writer);
+    bytes
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_before_it_is_allocated() {
+    let desk = Desk::new();
+    desk.write("bomb.png", hollow_png(1, &"#".repeat((64 << 20) + 1)));
+    desk.write("vast.png", hollow_png(14_200, ""));
+    std::fs::File::create(desk.path("long.toml")).unwrap().set_len((64 << 20) + 1).unwrap();
+    for (flags, status, limit) in [
+        ("--size 32769", 2, "32768"),
+        ("--canvas 10x40000", 2, "32768"),
+        ("--canvas 10x1000 --size 1000", 2, "32768"),
+        ("--paper A0 --dpi 1200", 2, "32768"),
+        ("--set particles=10000001", 2, "10000000"),
+        ("--set octaves=17", 2, "1 to 16"),
+        ("--frame 5184000", 2, "5183999"),
+        ("--loop 86401", 2, "86400"),
+        ("long.toml", 2, "64 MiB"),
+        ("bomb.png", 1, "64 MiB"),
+        ("--set mask=vast.png", 1, "200 megapixels"),
+    ] {
+        desk.fails(&format!("render {flags} -o a.png"), status, &[limit]);
+    }
+    assert_eq!(desk.still("--frame 5183999 --canvas 32768x1").size, [32_768, 1]);
+}
+
+#[test]
+fn a_full_disk_or_closed_pipe_is_a_message_and_spares_older_files() {
+    let desk = Desk::new();
+    let files = ["a.gif", "a.mov", "a.png", "a.svg"];
+    for file in files {
+        desk.write(file, "older");
+        let frames = if file == "a.mov" { "--frames 60..90" } else { "--frame 60" };
+        desk.sh_fails(
+            &format!("trap '' XFSZ; ulimit -f 16; flowfield render {frames} -o {file}"),
+            1,
+            &[],
+        );
+        assert_eq!(desk.read(file), b"older");
+    }
+    assert_eq!(desk.list(""), files);
+    desk.sh_fails(
+        "trap '' XFSZ; ulimit -f 16; flowfield render --frames 60..90 -o frames/",
+        1,
+        &["cannot write frames/000"],
+    );
+    assert!(desk.list("frames").is_empty());
+    desk.fails("render -o - | head -c 10", 1, &["standard output"]);
+    desk.fails("list > /dev/full", 1, &["standard output"]);
+}
+
+#[test]
+fn ctrl_c_keeps_a_playable_clip_and_the_older_file() {
+    for (file, partial) in [("a.mp4", "a-partial.mp4"), ("a.gif", "a-partial.gif")] {
+        let desk = Desk::new();
+        desk.write(file, "older");
+        let render = desk.spawn(&format!("render --size 200 --frames 0..1000000 -o {file}"));
+        wait_for("some frames", || {
+            desk.list("")
+                .into_iter()
+                .find(|name| name.starts_with('.') && desk.read(name).len() > 30_000)
+        });
+        signal(&render, "INT");
+        let output = render.wait_with_output().unwrap();
+        assert!(
+            output.status.code() == Some(130) && text(&output.stderr).contains(partial),
+            "{}",
+            text(&output.stderr)
+        );
+        assert!(desk.read(file) == b"older" && desk.list("") == [partial, file]);
+        let count = desk.sh(&format!("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 {partial}")).stdout;
+        assert!(
+            text(&output.stderr).contains(&format!("the first {} frames", text(&count).trim()))
+        );
+    }
+}

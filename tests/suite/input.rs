@@ -1,0 +1,169 @@
+//! Input as people type it.
+
+use crate::support::*;
+
+const CLEAN: &str = "format = 1\nsketch = \"flowfield\"\nseed = 7\ncanvas = [120, 90]\nstep = 30\n\n[params]\nparticles = 1200\nturns = 2.0\nfield = \"even\"\nbackground = \"#ffffff\"\npalette = \"#112233,#cc3333\"\n";
+
+#[test]
+fn untidy_piece_files_give_the_clean_picture() {
+    let desk = Desk::new();
+    desk.write("clean.toml", CLEAN);
+    let clean = desk.still("clean.toml");
+    let swaps = [
+        ("format", "\u{feff}format"),
+        ("\n", "\r\n"),
+        ("\n", " # a comment\n"),
+        (" = ", "="),
+        ("2.0", "2"),
+        ("1200", "1200.0"),
+        ("1200", "1_200"),
+        ("seed = 7", "Seed = 7.0"),
+        ("flowfield", "FlowField"),
+        ("[params]", "[PARAMS]"),
+        ("field = \"even\"", "Field = 'EVEN'"),
+        ("format = 1\n", ""),
+        ("particles = 1200\n", ""),
+        ("#ffffff", "#FFF"),
+        ("#ffffff", "ffffff"),
+        ("#ffffff", "White"),
+        ("[120, 90]", "'120×90'"),
+        ("\"#112233,#cc3333\"", "['#123', 'C33']"),
+        (",#", " #"),
+    ];
+    for (tidy, untidy) in swaps {
+        desk.write("my pièce.TOML", CLEAN.replace(tidy, untidy));
+        assert!(desk.still("'my pièce.TOML'") == clean, "{untidy:?}");
+    }
+    desk.write("-dash.toml", CLEAN);
+    desk.run("render -dash.toml -o -out.PNG");
+    assert!(desk.picture("-out.PNG") == clean && desk.still("-out.PNG") == clean);
+    for canvas in ["120X90", "120×90", "'120 x 90'"] {
+        assert!(desk.still(&format!("FLOWFIELD --seed 7 --frame 30 --canvas {canvas} --set 'Field = Even' --set background=WHITE --set palette=123,c33")) == clean);
+    }
+}
+
+#[test]
+fn wrong_piece_files_get_the_line_the_cause_and_a_cure() {
+    let desk = Desk::new();
+    let cases: [(&str, &str, &[&str]); 17] = [
+        ("turns = 2.0", "scale = 0,004", &[":9:", "with a point"]),
+        ("turns = 2.0", "scale = '0,004'", &[":9:", "with a point"]),
+        ("turns", "scael", &[":9:", "unknown parameter \"scael\"; did you mean \"scale\"?"]),
+        ("2.0", "9", &[":9:", "turns", "0 to 8"]),
+        ("2.0", "nan", &[":9:", "not a number"]),
+        ("2.0", "[1, 2]", &[":9:", "0 to 8"]),
+        ("1200", "1200.5", &[":8:", "whole number"]),
+        ("\"even\"", "even", &[":10:", "quotes"]),
+        ("\"even\"", "“even”", &[":10:", "straight quotes"]),
+        ("#ffffff", "#ffffff80", &[":11:", "opacity"]),
+        ("format = 1", "format = 2\nlayers = 3", &[":1:", "later release"]),
+        ("seed = 7", "sede = 7", &[":3:", "did you mean \"seed\""]),
+        ("seed = 7", "seed = 7\nSEED = 8", &[":4:", "twice"]),
+        ("seed = 7", "scale = 0.01", &[":3:", "[params]"]),
+        ("sketch = \"flowfield\"\n", "", &["names no sketch"]),
+        (
+            "[params]",
+            "[[keyframes]]\nat = 1\nset = { field = 'curl' }\n[params]",
+            &[":9:", "cannot ease"],
+        ),
+        ("[params]", "[output]\nsize = [100, 100]\n[params]", &[":8:", "[100, 75]"]),
+    ];
+    for (right, wrong, parts) in cases {
+        desk.write("piece.toml", CLEAN.replace(right, wrong));
+        desk.fails("render piece.toml -o a.png", 2, &[&["piece.toml:"], parts].concat());
+    }
+    assert_eq!(desk.list(""), ["piece.toml"]);
+}
+
+#[test]
+fn wrong_flags_get_one_message() {
+    let desk = Desk::new();
+    desk.write("clean.toml", CLEAN);
+    for (flags, part) in [
+        ("flowfeld", "did you mean \"flowfield\""),
+        ("--set scael=1", "did you mean \"scale\""),
+        ("--set scale=1", "0.0005 to 0.05"),
+        ("--set scale", "NAME=VALUE"),
+        ("--set palette=embr", "\"ember\""),
+        ("--seed -1", "0 to 4294967295"),
+        ("--threads 0", "1 to"),
+        ("--size 0", "1 to 32768"),
+        ("--canvas 800", "1920x1080"),
+        ("--frames 0..9", "--frame N"),
+        ("--depth 12", "8 or 16"),
+        ("--pens 2", "only for SVG"),
+        ("--margin 5mm", "--paper"),
+        ("--paper A4 --margin 20cm", "no room"),
+        ("--resume", "folder"),
+        ("clean.toml --size 400x400", "400x300 fits, or add --aspect"),
+    ] {
+        desk.fails(&format!("render {flags} -o a.png"), 2, &[part]);
+    }
+    desk.fails("render -o a.jpg", 2, &[".png"]);
+    desk.fails("render --frames 9..9 -o a/", 2, &["empty"]);
+    desk.fails("render missing.toml -o a.png", 1, &["missing.toml"]);
+    desk.fails("render -o no/such/a.png", 1, &["no/such/a.png"]);
+    desk.fails("render -o clean.toml/frames/", 1, &["cannot write clean.toml/frames"]);
+    desk.sh_fails("FLOWFIELD_SIMD=avx9 flowfield list", 2, &["avx2"]);
+    desk.fails("", 1, &["render"]);
+    assert_eq!(desk.list(""), ["clean.toml"]);
+}
+
+#[test]
+fn shapes_keep_the_area() {
+    let desk = Desk::new();
+    assert_eq!(desk.still("--frame 0 --aspect 9:16").size, [520, 924]);
+    assert_eq!(desk.still("still.png --size 1080x1920").size, [1080, 1920]);
+    desk.still("--frame 0 --size 192x108");
+    assert_eq!(desk.piece("still.png")["canvas"].to_string(), "[924, 520]");
+}
+
+#[test]
+fn a_mask_is_found_from_its_piece_and_missed_when_it_changes() {
+    let desk = Desk::new();
+    let mask = |name: &str| std::fs::read(project("tests/masks").join(name)).unwrap();
+    desk.write("art/masks/m.png", mask("gray.png"));
+    desk.write("art/piece.toml", "sketch = 'flowfield'\nstep = 1\n[params]\nmask = 'masks/m.png'");
+    let picture = desk.still("art/piece.toml");
+    assert!(
+        (0..600).all(|y| picture.at(420, y) == BACKGROUND)
+            && picture.pixels().iter().any(|pixel| *pixel != BACKGROUND)
+    );
+    assert_eq!(desk.piece("still.png")["params"]["mask"]["path"].as_str(), Some("art/masks/m.png"));
+    desk.sh("mkdir elsewhere; cd elsewhere; flowfield render ../still.png -o again.png");
+    assert!(desk.still("elsewhere/again.png") == picture);
+    desk.write("art/masks/m.png", mask("rotated.jpg"));
+    desk.fails("render still.png -o b.png", 1, &["m.png has changed", "--set mask="]);
+    desk.run("render still.png --set mask=art/masks/m.png -o b.png");
+    desk.sh("rm art/masks/m.png");
+    desk.fails("render still.png -o b.png", 1, &["mask", "m.png"]);
+}
+
+#[test]
+fn a_file_with_no_piece_says_so() {
+    let desk = Desk::new();
+    desk.write("a.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>");
+    desk.sh("for kind in png gif mp4 webm mov jpg; do ffmpeg -v error -f lavfi -i color=s=16x16 -frames:v 1 a.$kind; done");
+    for file in desk.list("") {
+        desk.fails(&format!("info {file}"), 1, &[&format!("{file} has no piece inside")]);
+    }
+}
+
+#[test]
+fn data_goes_to_standard_output_and_quiet_says_nothing_else() {
+    let desk = Desk::new();
+    assert!(
+        text(&desk.run("list")).lines().map(|line| line.split(' ').next().unwrap()).eq(SKETCHES)
+    );
+    assert!(text(&desk.run("params flowfield")).contains("Smaller values give wider swirls."));
+    assert!(
+        text(&desk.run("completions bash")).contains("--frames")
+            && text(&desk.run("render --help")).contains("Examples:")
+    );
+    let loud = desk.sh("flowfield render --size 8 -o a.png");
+    assert!(
+        loud.stdout.is_empty()
+            && text(&loud.stderr).contains(&format!("seed {}", desk.piece("a.png")["seed"]))
+    );
+    assert!(desk.sh("flowfield render --size 8 --quiet -o a.png").stderr.is_empty());
+}

@@ -1,0 +1,100 @@
+use flowfield::Point;
+use resvg::usvg::roxmltree::Document;
+use resvg::{tiny_skia, usvg};
+
+use crate::support::*;
+
+/// Each layer's colour and lines.
+fn layers(svg: &str) -> Vec<(String, Vec<Vec<Point>>)> {
+    let point = |pair: &str| {
+        Point::from(
+            <[&str; 2]>::from(pair.split_once(',').unwrap()).map(|n| n.parse::<f32>().unwrap()),
+        )
+    };
+    let document = Document::parse(svg).unwrap();
+    assert!(
+        document.descendants().all(|node| !node.has_tag_name("rect") && !node.has_tag_name("path"))
+    );
+    let groups = document.descendants().filter(|node| {
+        node.attribute(("http://www.inkscape.org/namespaces/inkscape", "groupmode"))
+            == Some("layer")
+    });
+    let layer = |group: usvg::roxmltree::Node| {
+        let lines = group
+            .children()
+            .filter_map(|line| line.attribute("points"))
+            .map(|points| points.split(' ').map(point).collect());
+        (group.attribute("stroke").unwrap().into(), lines.collect())
+    };
+    groups.map(layer).collect()
+}
+
+#[test]
+fn a_plot_is_sized_clipped_ordered_and_measured() {
+    let desk = Desk::new();
+    let said = text(&desk.sh("flowfield render --seed 7 --paper A4 --margin 15mm -o a.svg").stderr);
+    let svg = text(&desk.read("a.svg"));
+    assert!(svg.contains(r#"width="297mm" height="210mm" viewBox="0 0 297 210""#));
+    let pens = layers(&svg);
+    let lines: Vec<_> = pens.iter().flat_map(|pen| &pen.1).collect();
+    assert!(pens.len() == 4 && (1200..3500).contains(&lines.len()));
+    assert!(
+        lines
+            .iter()
+            .copied()
+            .flatten()
+            .all(|p| (28.49..=268.51).contains(&p.x) && (14.99..=195.01).contains(&p.y))
+    );
+    let drawn: f32 =
+        lines.iter().flat_map(|line| line.windows(2)).map(|side| side[0].distance(side[1])).sum();
+    assert!(
+        said.contains(&format!("{} lines, {:.1}", lines.len(), (drawn / 100.0).floor() / 10.0)),
+        "{said}"
+    );
+    let travel: f32 =
+        lines.windows(2).map(|pair| pair[0].last().unwrap().distance(pair[1][0])).sum();
+    assert!(travel < 8.0 * lines.len() as f32, "{travel}");
+
+    desk.run("render ribbons --seed 1 --set palette='#000,#f00' --pens '#c33,#111,#0f0' -o b.svg");
+    let pens = layers(&text(&desk.read("b.svg")));
+    assert!(
+        pens.len() == 2
+            && pens[0].0 == "#cc3333"
+            && pens[1].0 == "#111111"
+            && pens[1].1.len() > pens[0].1.len()
+    );
+    desk.fails("render warp -o c.svg", 1, &[".png"]);
+}
+
+#[test]
+fn a_plots_lines_fall_on_the_pictures() {
+    let desk = Desk::new();
+    for source in ["flowfield", "contours --set tint=off", "streamlines", "ribbons"] {
+        let picture =
+            desk.still(&format!("{source} --seed 7 --set background=#0c0e14 --transparent"));
+        desk.run("render still.png -o a.svg");
+        let svg = text(&desk.read("a.svg")).replace("background-color:#0c0e14", "");
+        let tree =
+            usvg::Tree::from_str(&svg, &usvg::Options::default(), &Default::default()).unwrap();
+        let mut plot =
+            tiny_skia::Pixmap::new(picture.size[0] as u32, picture.size[1] as u32).unwrap();
+        resvg::render(&tree, tiny_skia::Transform::identity(), &mut plot.as_mut());
+        let (plotted, inked): (Vec<u8>, Vec<u8>) =
+            plot.pixels().iter().zip(picture.pixels()).map(|(a, b)| (a.alpha(), b[3])).unzip();
+        let share = |of: &[u8], strong: u8, on: &[u8]| {
+            mean(
+                of.iter()
+                    .zip(on)
+                    .filter(|pair| *pair.0 > strong)
+                    .map(|pair| f64::from(*pair.1 > 0)),
+            )
+        };
+        // Plotted lines end flat, so the round ends of wide ribbons are in the picture only.
+        assert!(
+            share(&plotted, 160, &inked) > 0.99 && share(&inked, 50, &plotted) > 0.88,
+            "{source}: {} {}",
+            share(&plotted, 160, &inked),
+            share(&inked, 50, &plotted)
+        );
+    }
+}

@@ -1,0 +1,207 @@
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
+pub const SKETCHES: [&str; 8] =
+    ["flowfield", "warp", "ridged", "contours", "clouds", "terrain", "streamlines", "ribbons"];
+/// A level that the machine lacks acts as its best.
+pub const LEVELS: [&str; 6] = ["scalar", "sse2", "sse4.2", "avx2", "avx512", "neon"];
+pub const BACKGROUND: [u8; 4] = [0x0c, 0x0e, 0x14, 0xff];
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// An empty folder to run the program in.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A shell line, in which `flowfield` is the program under test.
+    pub fn shell(&self, line: &str) -> Command {
+        let path = format!(
+            "{}:{}",
+            Path::new(PROGRAM).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
+        let mut command = Command::new("bash");
+        command
+            .args(["-eo", "pipefail", "-c", line])
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
+        command
+            .env("PATH", path)
+            .env("XDG_STATE_HOME", self.path("state"))
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn sh(&self, line: &str) -> Output {
+        let output = self.shell(line).output().unwrap();
+        assert!(output.status.success(), "{line}\n{}", text(&output.stderr));
+        output
+    }
+
+    /// Runs the program, and returns what it wrote to standard output.
+    pub fn run(&self, arguments: &str) -> Vec<u8> {
+        self.sh(&format!("flowfield {arguments}")).stdout
+    }
+
+    pub fn spawn(&self, arguments: &str) -> Child {
+        self.shell(&format!("exec flowfield {arguments}")).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// Checks that a line fails with this status and one message, which holds all of `parts`.
+    pub fn sh_fails(&self, line: &str, status: i32, parts: &[&str]) {
+        let output = self.shell(line).output().unwrap();
+        let said = text(&output.stderr);
+        assert_eq!(output.status.code(), Some(status), "{line}\n{said}");
+        assert!(
+            said.matches("error:").count() == 1
+                && !said.contains("panick")
+                && !said.contains("a bug"),
+            "{line}\n{said}"
+        );
+        for part in parts {
+            assert!(said.contains(part), "{line}\nlacks {part:?}: {said}");
+        }
+    }
+
+    pub fn fails(&self, arguments: &str, status: i32, parts: &[&str]) {
+        self.sh_fails(&format!("flowfield {arguments}"), status, parts);
+    }
+
+    pub fn still(&self, arguments: &str) -> Picture {
+        self.run(&format!("render {arguments} -o still.png"));
+        self.picture("still.png")
+    }
+
+    pub fn picture(&self, name: &str) -> Picture {
+        Picture::open(&self.path(name))
+    }
+
+    pub fn piece(&self, name: &str) -> toml::Table {
+        text(&self.run(&format!("info {name}"))).parse().unwrap()
+    }
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into()
+}
+
+pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub fn signal(child: &Child, name: &str) {
+    assert!(
+        Command::new("bash")
+            .args(["-c", &format!("kill -{name} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+/// 8-bit RGBA.
+#[derive(PartialEq)]
+pub struct Picture {
+    pub size: [usize; 2],
+    pub bytes: Vec<u8>,
+}
+
+impl Picture {
+    pub fn open(path: &Path) -> Self {
+        let image = image::load_from_memory(&std::fs::read(path).unwrap()).unwrap().into_rgba8();
+        Self { size: [image.width() as usize, image.height() as usize], bytes: image.into_raw() }
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> [u8; 4] {
+        self.pixels()[y * self.size[0] + x]
+    }
+
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.bytes.as_chunks().0
+    }
+
+    /// The mean of each block of `factor` × `factor` pixels in linear light, as red, green, blue.
+    pub fn shrunk(&self, factor: usize) -> Vec<f64> {
+        let width = self.size[0] / factor;
+        let lights: Vec<f64> = (0..=255).map(light).collect();
+        let mut sums = vec![0.0; 3 * self.pixels().len() / factor / factor];
+        for (i, pixel) in self.pixels().iter().enumerate() {
+            let block = i / self.size[0] / factor * width + i % self.size[0] / factor;
+            (0..3).for_each(|c| {
+                sums[3 * block + c] += lights[usize::from(pixel[c])] / (factor * factor) as f64
+            });
+        }
+        sums
+    }
+}
+
+pub fn light(level: u8) -> f64 {
+    let level = f64::from(level) / 255.0;
+    if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn level(light: f64) -> f64 {
+    255.0 * if light <= 0.0031308 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
+
+pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+pub fn mean_change(a: &[u8], b: &[u8]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    mean(a.iter().zip(b).map(|(a, b)| a.abs_diff(*b).into()))
+}
+
+pub fn largest_change(a: &[u8], b: &[u8]) -> u8 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
+/// The fenced blocks of one language in a page of the manual.
+pub fn code_blocks(page: &str, language: &str) -> Vec<String> {
+    let page = std::fs::read_to_string(project(page)).unwrap();
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(&format!("{language}\n")).map(String::from))
+        .collect()
+}
