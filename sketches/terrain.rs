@@ -40,11 +40,9 @@ impl Sketch for Terrain {
         };
         canvas.rect(Point::ZERO, size, downward(0.0, &[0xb8d4f0, 0xddeeff]));
 
-        let ground = |x: f32| {
-            Point::new(x, size.y * (0.35 - 0.28 * noise.signed([x / size.x * p.frequency])))
-        };
-        let mut land: Vec<Point> =
-            (0..=2 * size.x as u32).map(|i| ground(i as f32 / 2.0)).collect();
+        let height = |t: f32| 0.35 - 0.28 * noise.signed([t * p.frequency]);
+        let ground = |t: f32| Point::new(t * size.x, height(t) * size.y);
+        let mut land: Vec<Point> = (0..=2400).map(|i| ground(i as f32 / 2400.0)).collect();
         land.extend([size, Point::new(0.0, size.y)]);
         canvas.polygon(&land, downward(0.2 * size.y, &[0x6aaa64, 0x4a7c45, 0x2d4a2a]));
 

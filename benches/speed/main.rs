@@ -11,7 +11,7 @@ mod timing;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const ROUNDS: usize = 1;
+const ROUNDS: usize = 5;
 
 /// The name, our work, our threads, the peer's work, and the ratio that it must reach.
 #[rustfmt::skip]

@@ -148,7 +148,7 @@ impl Canvas {
         match &mut self.target {
             Target::Raster(raster) => raster.path(points, &stroke),
             Target::Plot(plot) if stroke.opacity > 0.0 => {
-                plot.path(points, stroke.width, |t| stroke.paint.at(t))
+                plot.path(points, stroke.width, stroke.cap, |t| stroke.paint.at(t))
             }
             Target::Plot(_) => {}
         }

@@ -6,10 +6,39 @@ use super::style::Pigment;
 use super::{Cap, Color, Stroke};
 use crate::math::Point;
 
-/// Calls `visit` with each stretch of a path, in order.
-pub(super) fn each_stretch(points: &[Point], stroke: &Stroke, mut visit: impl FnMut(Stretch)) {
-    let mut points: Vec<Point> = points.iter().copied().filter(|point| point.is_finite()).collect();
+/// A point that lies this close to the line between its neighbours is not worth a join, in pixels.
+const FLAT: f32 = 0.05;
+
+/// Drops needless points, but never two in a row, so the line strays by at most `tolerance`.
+fn thin(points: &mut Vec<Point>, tolerance: f32) {
+    let (mut kept, mut next) = (0, 1);
+    while next < points.len() {
+        if let Some(&after) = points.get(next + 1) {
+            let (chord, here) = (after - points[kept], points[next] - points[kept]);
+            let (aside, along, square) =
+                (here.dot(chord.perpendicular()), here.dot(chord), chord.dot(chord));
+            next += usize::from(
+                (aside * aside < tolerance * tolerance * square) & (0.0 < along) & (along < square),
+            );
+        }
+        kept += 1;
+        points[kept] = points[next];
+        next += 1;
+    }
+    points.truncate(kept + 1);
+}
+
+/// Calls `visit` with each stretch of a path, in order. `zoom` is the pixels to a canvas unit.
+pub(super) fn each_stretch(
+    points: &[Point],
+    stroke: &Stroke,
+    zoom: f32,
+    mut visit: impl FnMut(Stretch),
+) {
+    let mut points = points.to_vec();
+    points.retain(|point| point.is_finite());
     points.dedup_by(|next, kept| (*next - *kept).dot(*next - *kept) < 1e-8);
+    thin(&mut points, FLAT / zoom);
     let Some(last) = points.len().checked_sub(1).filter(|&last| last > 0) else {
         return;
     };

@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, PathEl};
 
-use super::{Color, Segment};
+use super::{Cap, Color, Segment};
 use crate::math::Point;
 
 /// A line counts as gone once fading has halved it this many times.
@@ -15,6 +15,7 @@ const OUTLINE: f32 = 1.0;
 pub(crate) struct Line {
     pub points: Vec<Point>,
     pub width: f32,
+    pub round_ends: bool,
     /// Its mean colour.
     pub color: Color,
 }
@@ -31,6 +32,7 @@ struct Vertex {
 struct Trace {
     vertices: Vec<Vertex>,
     width: f32,
+    round_ends: bool,
 }
 
 pub(crate) struct Plot {
@@ -73,13 +75,23 @@ impl Plot {
         let trace = &mut batch[index];
         let vertex = |place| Vertex { place, rgb: segment.color.rgb, drawn: self.faded };
         if !trace.vertices.last().is_some_and(|last| segment.starts_at(last.place)) {
-            let fresh = Trace { vertices: vec![vertex(segment.from)], width: segment.width };
+            let fresh = Trace {
+                vertices: vec![vertex(segment.from)],
+                width: segment.width,
+                round_ends: false,
+            };
             self.finished.push(std::mem::replace(trace, fresh));
         }
         trace.vertices.push(vertex(segment.to));
     }
 
-    pub(super) fn path(&mut self, points: &[Point], width: f32, color: impl Fn(f32) -> Color) {
+    pub(super) fn path(
+        &mut self,
+        points: &[Point],
+        width: f32,
+        cap: Cap,
+        color: impl Fn(f32) -> Color,
+    ) {
         if color(0.5).alpha > 0.0 {
             let vertex = |(i, &place): (usize, &Point)| Vertex {
                 place,
@@ -92,7 +104,7 @@ impl Plot {
                 .map(vertex)
                 .filter(|vertex| vertex.place.is_finite())
                 .collect();
-            self.finished.push(Trace { vertices, width });
+            self.finished.push(Trace { vertices, width, round_ends: cap == Cap::Round });
         }
     }
 
@@ -108,7 +120,7 @@ impl Plot {
                 }
                 _ => {
                     points.extend(points.first().copied());
-                    self.path(&std::mem::take(&mut points), OUTLINE, |_| color);
+                    self.path(&std::mem::take(&mut points), OUTLINE, Cap::Round, |_| color);
                 }
             },
         );
@@ -127,6 +139,7 @@ impl Plot {
             Some(Line {
                 points: seen.iter().map(|vertex| vertex.place).collect(),
                 width: trace.width,
+                round_ends: trace.round_ends,
                 color: Color::linear(mean),
             })
         })

@@ -93,7 +93,7 @@ impl Raster {
     }
 
     pub fn path(&mut self, points: &[Point], stroke: &Stroke) {
-        path::each_stretch(points, stroke, |stretch| self.queue(stretch));
+        path::each_stretch(points, stroke, self.ink.zoom.x, |stretch| self.queue(stretch));
     }
 
     pub fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {

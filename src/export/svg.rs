@@ -22,6 +22,7 @@ const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
 struct Track {
     points: Vec<Point>,
     width: f64,
+    round_ends: bool,
     color: Color,
 }
 
@@ -79,6 +80,7 @@ fn place(line: &Line, canvas: [f64; 2], page: [f64; 2], room: [f64; 2]) -> Vec<T
             Track {
                 points: polyline::simplify(&part, TOLERANCE),
                 width: f64::from(line.width) * zoom,
+                round_ends: line.round_ends,
                 color: line.color,
             }
         },
@@ -123,12 +125,9 @@ fn write(
             if backward {
                 points.reverse();
             }
-            writeln!(
-                out,
-                r#"<polyline stroke-width="{}" points="{}"/>"#,
-                short(track.width),
-                points.join(" ")
-            )?;
+            let (width, points) = (short(track.width), points.join(" "));
+            let cap = if track.round_ends { r#" stroke-linecap="round""# } else { "" };
+            writeln!(out, r#"<polyline stroke-width="{width}"{cap} points="{points}"/>"#)?;
         }
         writeln!(out, "</g>")?;
     }

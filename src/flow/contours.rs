@@ -18,8 +18,8 @@ const STRIP: usize = 32;
 #[derive(Clone, Copy)]
 struct Link {
     cell: usize,
-    entry: usize,
-    exit: usize,
+    entry: u8,
+    exit: u8,
 }
 
 /// A line of constant height, with the higher ground on its left. It ends on the border, or else
@@ -46,6 +46,7 @@ pub struct Contour {
 pub struct Relief {
     size: Point,
     columns: usize,
+    rows: usize,
     heights: Vec<f32>,
 }
 
@@ -60,7 +61,7 @@ impl Relief {
             columns >= 2 && heights.len() >= 2 * columns && heights.len().is_multiple_of(columns),
             "a Relief needs at least two whole rows of at least two heights"
         );
-        Self { size, columns, heights }
+        Self { size, columns, rows: heights.len() / columns, heights }
     }
 
     /// The noise over the canvas, at `scale` cells to a canvas unit. It is sampled every two
@@ -82,12 +83,12 @@ impl Relief {
             (0..levels.len()).filter(|&level| !levels[level].is_nan()).collect();
         order.sort_by(|&a, &b| levels[a].total_cmp(&levels[b]));
         let rising: Vec<f32> = order.iter().map(|&level| levels[level]).collect();
-        let cell_rows = self.heights.len() / self.columns - 1;
+        let cell_rows = self.rows - 1;
         let strips = (0..cell_rows).into_par_iter().step_by(STRIP);
         let strips: Vec<_> =
             strips.map(|first| self.links(first..cell_rows.min(first + STRIP), &rising)).collect();
         let traced = order.par_iter().enumerate().flat_map_iter(|(rank, &level)| {
-            let links = strips.iter().flat_map(|strip| &strip[rank]).copied().collect();
+            let links = strips.iter().map(|strip| &strip[rank][..]).collect::<Vec<_>>().concat();
             self.join(links, levels[level]).into_iter().map(move |points| Contour { points, level })
         });
         traced.collect()
@@ -104,8 +105,8 @@ impl Relief {
                 link.cell + 1,
                 link.cell + self.columns,
                 link.cell.wrapping_sub(1),
-            ][link.exit];
-            let cursor = &mut cursors[link.exit];
+            ][usize::from(link.exit)];
+            let cursor = &mut cursors[usize::from(link.exit)];
             while cell < self.heights.len()
                 && links.get(*cursor).is_some_and(|other| other.cell < cell)
             {
@@ -178,9 +179,9 @@ impl Relief {
     fn link(&self, cell: usize, high: u32, level: f32, links: &mut Vec<Link>) {
         let next_high = (high >> 1 | high << 3) & 15;
         let (entries, exits) = (next_high & !high, high & !next_high);
-        let entry = entries.trailing_zeros() as usize;
+        let entry = entries.trailing_zeros() as u8;
         if entries.is_power_of_two() {
-            return links.push(Link { cell, entry, exit: exits.trailing_zeros() as usize });
+            return links.push(Link { cell, entry, exit: exits.trailing_zeros() as u8 });
         }
         // In a saddle, the middle decides whether the high corners are joined.
         let middle: f32 = [0, 1, self.columns, self.columns + 1]
@@ -196,15 +197,15 @@ impl Relief {
     }
 
     /// Where the level crosses a side of a cell. Both cells that share the side get the same bits.
-    fn crossing(&self, cell: usize, side: usize, level: f32) -> Point {
-        let (i, down) = (cell + [0, 1, self.columns, 0][side], side % 2 == 1);
+    fn crossing(&self, cell: usize, side: u8, level: f32) -> Point {
+        let (i, down) = (cell + [0, 1, self.columns, 0][usize::from(side)], side % 2 == 1);
         let (from, to) = (self.heights[i], self.heights[i + if down { self.columns } else { 1 }]);
         let t = (level - from) / (to - from);
         let (along, below) = if down { (0.0, t) } else { (t, 0.0) };
-        let cells = [self.columns - 1, self.heights.len() / self.columns - 1];
+        let cells = [self.columns - 1, self.rows - 1];
         Point::new(
-            ((i % self.columns) as f32 + along) / cells[0] as f32 * self.size.x,
-            ((i / self.columns) as f32 + below) / cells[1] as f32 * self.size.y,
+            ((i % self.columns) as u32 as f32 + along) / cells[0] as f32 * self.size.x,
+            ((i / self.columns) as u32 as f32 + below) / cells[1] as f32 * self.size.y,
         )
     }
 }

@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 use super::{Context, Field, Mask, Obstacle};
 use crate::math::{Point, Random, hash};
 
+/// The most points that the lines of one canvas may come to.
+const MOST_POINTS: f32 = 5e7;
+
 /// A line that follows a field.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -78,12 +81,20 @@ impl Streamlines {
     }
 
     /// Traces lines of no width.
+    ///
+    /// # Panics
+    ///
+    /// If filling the canvas at this spacing could take more than fifty million points.
     pub fn trace(&self, field: &impl Field) -> Vec<Streamline> {
         self.trace_wide(field, |_, _| 0.0)
     }
 
     /// Traces lines with widths. `width` is asked at each attempt, with the number of lines so
     /// far. Early lines have the most room, so make those the wide ones.
+    ///
+    /// # Panics
+    ///
+    /// As [`trace`](Self::trace) does.
     pub fn trace_wide(
         &self,
         field: &impl Field,
@@ -152,6 +163,11 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     fn new(rules: &'a Streamlines, field: &'a dyn Field) -> Self {
         let gap = rules.spacing.max(0.25);
+        let stride = (gap / 2.0).clamp(0.5, 2.0);
+        assert!(
+            rules.canvas.x * rules.canvas.y / (gap * stride) <= MOST_POINTS,
+            "lines {gap} apart on a canvas this large would not fit in memory; use a larger spacing, or a smaller canvas with a larger --size"
+        );
         let cell = (1.5 * gap).max(4.0).max((rules.canvas.x * rules.canvas.y).sqrt() / 4096.0);
         let cells = [rules.canvas.x, rules.canvas.y].map(|side| (side / cell) as usize + 1);
         let taken = Taken {
@@ -161,15 +177,7 @@ impl<'a> Layout<'a> {
             spots: Vec::new(),
             widest: 0.0,
         };
-        Self {
-            rules,
-            field,
-            obstacles: field.obstacles(),
-            gap,
-            stride: (gap / 2.0).clamp(0.5, 2.0),
-            taken,
-            lines: Vec::new(),
-        }
+        Self { rules, field, obstacles: field.obstacles(), gap, stride, taken, lines: Vec::new() }
     }
 
     fn attempt_in_mask(&mut self, start: Point, width: f32) {

@@ -394,6 +394,10 @@ impl Reader<'_> {
             |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
         let advice = if line.contains(['“', '”', '‘', '’']) {
             "; use straight quotes (\"), not curly ones"
+        } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+            "; the line has a no-break or other special space, so type its spaces again"
+        } else if line.starts_with("```") {
+            "; remove the ``` lines"
         } else if value.as_bytes().windows(3).any(decimal_comma) {
             "; write decimals with a point and no separators, as in 0.004 or 1200"
         } else if value.starts_with(|c: char| c == '#' || c.is_alphabetic()) {

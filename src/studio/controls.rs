@@ -41,12 +41,24 @@ pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<
     let response =
         ui.add_sized([width, HEIGHT], egui::TextEdit::singleline(&mut text).id(id).hint_text(hint));
     if response.has_focus() {
+        // The first click selects everything, and a second places the cursor.
+        if response.clicked() && !ui.data(|data| data.get_temp(id.with("entered")).unwrap_or(false))
+        {
+            let mut state = egui::TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+            state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+            state.store(ui.ctx(), id);
+            ui.data_mut(|data| data.insert_temp(id.with("entered"), true));
+        }
         if response.changed() {
             ui.data_mut(|data| data.insert_temp(id, text));
         }
         return None;
     }
-    ui.data_mut(|data| data.remove::<String>(id));
+    ui.data_mut(|data| {
+        data.remove::<String>(id);
+        data.remove::<bool>(id.with("entered"));
+    });
     let edited = draft.is_some() || response.changed();
     (edited && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
 }

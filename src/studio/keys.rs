@@ -1,4 +1,5 @@
-use nannou::prelude::egui::{self, Key};
+use nannou::prelude::egui::{self, Key, Modifiers};
+use nannou::prelude::{App, KeyCode};
 
 use super::link::Command;
 
@@ -31,12 +32,23 @@ pub(super) enum Action {
     Quit,
 }
 
+/// The modifiers that were let go during this frame. egui gives every key the modifiers as they
+/// stand at the end of the frame, so without these a quick Ctrl+S would be a plain S.
+pub(super) fn just_released(app: &App) -> Modifiers {
+    let keys = app.keys();
+    let command =
+        [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+    let shift = keys.any_just_released([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+    Modifiers { command: keys.any_just_released(command), shift, ..Modifiers::NONE }
+}
+
 /// The action for an input event. Only the keys that are worth holding down repeat.
-pub(super) fn action(event: &egui::Event) -> Option<Action> {
+pub(super) fn action(event: &egui::Event, released: Modifiers) -> Option<Action> {
     let &egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
         // Where the question mark is depends on the keyboard, so it is taken as text.
         return matches!(event, egui::Event::Text(text) if text == "?").then_some(Action::Help);
     };
+    let modifiers = modifiers | released;
     Some(Action::Engine(match (key, modifiers.command) {
         (Key::ArrowUp, false) => Command::Scale(1.25),
         (Key::ArrowDown, false) => Command::Scale(0.8),

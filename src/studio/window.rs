@@ -152,7 +152,8 @@ fn update(app: &App, model: &mut Model) {
     if let Some(picture) = picture.filter(|_| app.image_assets().contains(&model.texture)) {
         app.modify_image(&model.texture, |image| *image = to_image(picture));
     }
-    let (place, actions) = studio.show(&app.egui_for_window(window), &status);
+    let (place, actions) =
+        studio.show(&app.egui_for_window(window), &status, keys::just_released(app));
     model.place = place;
     for action in actions {
         match action {
@@ -231,13 +232,21 @@ impl Studio {
     }
 
     /// Lays out one frame. It returns where the picture goes, and what the user asked for.
-    fn show(&mut self, context: &egui::Context, status: &Status) -> (egui::Rect, Vec<Action>) {
+    fn show(
+        &mut self,
+        context: &egui::Context,
+        status: &Status,
+        released: egui::Modifiers,
+    ) -> (egui::Rect, Vec<Action>) {
         let mut actions = Vec::new();
         context.set_theme(egui::Theme::Dark);
         // egui's zoom would move the panel's points away from the picture's.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         if !self.busy {
-            context.input(|input| actions.extend(input.events.iter().filter_map(keys::action)));
+            context.input(|input| {
+                actions
+                    .extend(input.events.iter().filter_map(|event| keys::action(event, released)))
+            });
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
         if context.input(|input| input.pointer.any_pressed()) {

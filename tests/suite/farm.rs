@@ -27,8 +27,8 @@ fn the_manuals_recipes_give_the_files_of_one_run_and_join_them() {
     desk.sh(&recipes[0]);
     assert_same_files(&desk, "whole", "frames");
     desk.sh(&recipes[1]);
-    let count = desk.sh("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 joined.mp4").stdout;
-    assert_eq!(text(&count).trim(), "600");
+
+    assert_eq!(desk.count_frames("joined.mp4"), 600);
 }
 
 #[test]

@@ -28,6 +28,7 @@ fn what_is_past_a_limit_is_refused_before_it_is_allocated() {
         ("--set particles=10000001", 2, "10000000"),
         ("--set octaves=17", 2, "1 to 16"),
         ("--frame 5184000", 2, "5183999"),
+        ("streamlines --canvas 32768x32768 --size 64", 1, "larger spacing"),
         ("--loop 86401", 2, "86400"),
         ("long.toml", 2, "64 MiB"),
         ("bomb.png", 1, "64 MiB"),
@@ -82,9 +83,10 @@ fn ctrl_c_keeps_a_playable_clip_and_the_older_file() {
             text(&output.stderr)
         );
         assert!(desk.read(file) == b"older" && desk.list("") == [partial, file]);
-        let count = desk.sh(&format!("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 {partial}")).stdout;
+
         assert!(
-            text(&output.stderr).contains(&format!("the first {} frames", text(&count).trim()))
+            text(&output.stderr)
+                .contains(&format!("the first {} frames", desk.count_frames(partial)))
         );
     }
 }

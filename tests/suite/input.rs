@@ -45,10 +45,11 @@ fn untidy_piece_files_give_the_clean_picture() {
 #[test]
 fn wrong_piece_files_get_the_line_the_cause_and_a_cure() {
     let desk = Desk::new();
-    let cases: [(&str, &str, &[&str]); 17] = [
+    let cases: [(&str, &str, &[&str]); 18] = [
         ("turns = 2.0", "scale = 0,004", &[":9:", "with a point"]),
         ("turns = 2.0", "scale = '0,004'", &[":9:", "with a point"]),
         ("turns", "scael", &[":9:", "unknown parameter \"scael\"; did you mean \"scale\"?"]),
+        ("seed = 7", "seed\u{a0}= 7", &[":3:", "no-break"]),
         ("2.0", "9", &[":9:", "turns", "0 to 8"]),
         ("2.0", "nan", &[":9:", "not a number"]),
         ("2.0", "[1, 2]", &[":9:", "0 to 8"]),
@@ -166,4 +167,18 @@ fn data_goes_to_standard_output_and_quiet_says_nothing_else() {
             && text(&loud.stderr).contains(&format!("seed {}", desk.piece("a.png")["seed"]))
     );
     assert!(desk.sh("flowfield render --size 8 --quiet -o a.png").stderr.is_empty());
+}
+
+#[test]
+fn long_work_shows_a_progress_bar_on_a_terminal() {
+    let desk = Desk::new();
+    let line = "exec script -qfc 'flowfield render --size 50 --frames 0..5000000 -o - > /dev/null' screen > /dev/null";
+    let mut terminal = desk.shell(line).env("TERM", "xterm").spawn().unwrap();
+    wait_for("the bar", || {
+        std::fs::read(desk.path("screen"))
+            .ok()
+            .filter(|shown| text(shown).contains("/5000000 frames"))
+    });
+    signal(&terminal, "TERM");
+    terminal.wait().unwrap();
 }

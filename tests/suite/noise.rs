@@ -312,14 +312,14 @@ fn gradient_agrees_with_finite_differences() {
     for noise in BASES.map(|basis| Noise::new(4).basis(basis).octaves(3)) {
         for point in points(200, 3, 2.0) {
             let gradient = noise.gradient::<3>(point[..].try_into().unwrap());
-            for axis in 0..3 {
+            for (axis, given) in gradient.into_iter().enumerate() {
                 let beside = |by: f32| {
                     get(&noise, &[0, 1, 2].map(|i| point[i] + if i == axis { by } else { 0.0 }))
                 };
                 let slope = (8.0 * (beside(0.003) - beside(-0.003))
                     - (beside(0.006) - beside(-0.006)))
                     / 0.036;
-                assert!((gradient[axis] - slope).abs() < 0.01, "{noise:?} {point:?}");
+                assert!((given - slope).abs() < 0.01, "{noise:?} {point:?}");
             }
         }
     }

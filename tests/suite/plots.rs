@@ -89,9 +89,9 @@ fn a_plots_lines_fall_on_the_pictures() {
                     .map(|pair| f64::from(*pair.1 > 0)),
             )
         };
-        // Plotted lines end flat, so the round ends of wide ribbons are in the picture only.
+
         assert!(
-            share(&plotted, 160, &inked) > 0.99 && share(&inked, 50, &plotted) > 0.88,
+            share(&plotted, 160, &inked) > 0.99 && share(&inked, 50, &plotted) > 0.99,
             "{source}: {} {}",
             share(&plotted, 160, &inked),
             share(&inked, 50, &plotted)

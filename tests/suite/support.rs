@@ -106,6 +106,13 @@ impl Desk {
         Picture::open(&self.path(name))
     }
 
+    /// How many frames ffprobe can decode from a file.
+    pub fn count_frames(&self, name: &str) -> u32 {
+        let probe =
+            "ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0";
+        text(&self.sh(&format!("{probe} {name}")).stdout).trim().parse().unwrap()
+    }
+
     pub fn piece(&self, name: &str) -> toml::Table {
         text(&self.run(&format!("info {name}"))).parse().unwrap()
     }

@@ -118,7 +118,9 @@ impl Screen {
     }
 
     fn scale(&self) -> f64 {
-        let piece = self.desk.piece(&self.hear("saved ", || self.key("ctrl+s")));
+        let saved = self.hear("saved ", || self.key("ctrl+s"));
+        assert!(saved.ends_with(".toml"));
+        let piece = self.desk.piece(&saved);
         let events = piece.get("events").and_then(|events| events.as_array()).into_iter().flatten();
         events
             .rev()
@@ -231,7 +233,7 @@ fn the_panel_drags_undoes_types_and_switches_sketch() {
 
     let typing = |text: &str| {
         screen.click(SCALE_BOX);
-        screen.key("ctrl+a");
+
         screen.x(&format!("type --delay 80 '{text}'"));
         screen.key("Return");
     };
@@ -310,8 +312,10 @@ fn leaving_while_recording_keeps_the_video_and_last_brings_the_piece_back() {
             screen.key("Escape")
         }
         assert_eq!(screen.ended(), Some(if interrupt { 130 } else { 0 }));
-        let count = screen.desk.sh(&format!("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 {video}")).stdout;
-        assert!(screen.log().contains(&format!("recorded {} frames", text(&count).trim())));
+
+        assert!(
+            screen.log().contains(&format!("recorded {} frames", screen.desk.count_frames(&video)))
+        );
         assert_eq!(screen.desk.piece(&video), screen.desk.piece(&video.replace("mp4", "toml")));
     }
     screen.open("", "--last");
@@ -340,4 +344,29 @@ fn no_display_or_driver_points_to_render() {
         screen.line("VK_ICD_FILENAMES=none VK_DRIVER_FILES=none WGPU_BACKEND=vulkan flowfield");
     screen.desk.sh_fails(&without_driver, 1, &["no graphics driver", "render"]);
     assert!(screen.desk.list("state").is_empty());
+}
+
+#[test]
+fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
+    let mut screen = Screen::new();
+    let _manager = Running(
+        screen
+            .desk
+            .shell(&screen.line("HOME=$PWD exec openbox --startup 'touch managed' 2> /dev/null"))
+            .spawn()
+            .unwrap(),
+    );
+    wait_for("the window manager", || screen.desk.path("managed").metadata().ok());
+    screen.open("", "terrain");
+    for size in ["2300x1300", "900x600"] {
+        screen.key("f");
+        wait_for(size, || {
+            screen.x(&format!("getwindowgeometry {}", screen.window)).contains(size).then_some(())
+        });
+    }
+    let video = screen.hear("recording to ", || screen.key("r"));
+    screen.key("alt+F4");
+    assert_eq!(screen.ended(), Some(0));
+    let video = video.split(' ').next().unwrap();
+    assert!(screen.log().contains(&format!("recorded {} frames", screen.desk.count_frames(video))));
 }

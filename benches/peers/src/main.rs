@@ -7,8 +7,8 @@ use std::hint::black_box;
 
 use noise::{Fbm, MultiFractal, NoiseFn, Perlin, RidgedMulti};
 use quick_noise::simd::{SimdSliceIterExt, StaticArch};
-use tiny_skia::{Color, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 use timing::{HEIGHT, POINTS, SCALE, WIDTH, median_seconds, scattered, uniform};
+use tiny_skia::{Color, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -26,11 +26,21 @@ fn main() {
             let ([xs, ys, zs], mut out) = (scattered(), vec![0.0; POINTS]);
             median_seconds(|| {
                 type Batch = quick_noise::BatchNoise<3, quick_noise::Fbm, quick_noise::Perlin>;
-                Batch::builder(xs.simd_iter::<StaticArch>(), ys.simd_iter::<StaticArch>(), zs.simd_iter::<StaticArch>()).octaves(4).frequency(1.0).fill(black_box(&mut out[..]));
+                Batch::builder(
+                    xs.simd_iter::<StaticArch>(),
+                    ys.simd_iter::<StaticArch>(),
+                    zs.simd_iter::<StaticArch>(),
+                )
+                .octaves(4)
+                .frequency(1.0)
+                .fill(black_box(&mut out[..]));
             })
         }
         // The slice can lie in any of three planes, and the peer gets its fastest.
-        "quick-slice" => [(WIDTH, HEIGHT, 1), (WIDTH, 1, HEIGHT), (HEIGHT, WIDTH, 1)].map(quick_slice).into_iter().fold(f64::MAX, f64::min),
+        "quick-slice" => [(WIDTH, HEIGHT, 1), (WIDTH, 1, HEIGHT), (HEIGHT, WIDTH, 1)]
+            .map(quick_slice)
+            .into_iter()
+            .fold(f64::MAX, f64::min),
         "baseline" => baseline(number(1), number(2), number(3)),
         sketch => per_pixel(sketch),
     };
@@ -39,7 +49,12 @@ fn main() {
 
 fn quick_slice((x, y, z): (usize, usize, usize)) -> f64 {
     let (grid, mut out) = (quick_noise::Grid::<3>::new(x, y, z), vec![0.0; WIDTH * HEIGHT]);
-    median_seconds(|| grid.builder::<quick_noise::Fbm, quick_noise::Perlin>().octaves(4).frequency(SCALE).fill(black_box(&mut out[..])))
+    median_seconds(|| {
+        grid.builder::<quick_noise::Fbm, quick_noise::Perlin>()
+            .octaves(4)
+            .frequency(SCALE)
+            .fill(black_box(&mut out[..]))
+    })
 }
 
 fn fbm(seed: u32, octaves: usize, falloff: f64) -> Fbm<Perlin> {
@@ -66,7 +81,13 @@ fn baseline(count: u32, width: u32, height: u32) -> f64 {
             (*x, *y) = (*x + 1.5 * cos, *y + 1.5 * sin);
             path.line_to(*x, *y);
             paint.set_color_rgba8((80.0 + 175.0 * n) as u8, (140.0 + 70.0 * n) as u8, 255, 90);
-            pixmap.stroke_path(&path.finish().expect("a line"), &paint, &stroke, Transform::identity(), None);
+            pixmap.stroke_path(
+                &path.finish().expect("a line"),
+                &paint,
+                &stroke,
+                Transform::identity(),
+                None,
+            );
             if !(0.0..whole.width()).contains(x) || !(0.0..whole.height()).contains(y) {
                 (*x, *y) = place();
             }
@@ -80,7 +101,9 @@ fn baseline(count: u32, width: u32, height: u32) -> f64 {
 /// slopes from the pixel before, which are the cheapest ways to get them.
 fn per_pixel(sketch: &str) -> f64 {
     let table: Vec<[f64; 3]> = (0..256).map(|i| [i, 255 - i, i / 2].map(f64::from)).collect();
-    let color = |t: f64, light: f64| table[(t.clamp(0.0, 1.0) * 255.0) as usize].map(|level| (level * light) as u8);
+    let color = |t: f64, light: f64| {
+        table[(t.clamp(0.0, 1.0) * 255.0) as usize].map(|level| (level * light) as u8)
+    };
     let mut above = vec![0.0; WIDTH];
     match sketch {
         "clouds" => {
@@ -90,12 +113,17 @@ fn per_pixel(sketch: &str) -> f64 {
         "warp" => {
             let layers = [0, 10, 20, 30, 40].map(|seed| fbm(seed, 4, 0.42));
             image(0.003, |_, x, y| {
-                let push = |first: usize, at: [f64; 3]| [x + 2.8 * layers[first].get(at), y + 2.8 * layers[first + 1].get(at), 0.3];
+                let push = |first: usize, at: [f64; 3]| {
+                    [x + 2.8 * layers[first].get(at), y + 2.8 * layers[first + 1].get(at), 0.3]
+                };
                 color(0.45 + 1.15 * layers[4].get(push(2, push(0, [x, y, 0.3]))), 1.0)
             })
         }
         "ridged" => {
-            let noise = RidgedMulti::<Perlin>::new(0).set_octaves(7).set_persistence(0.48).set_lacunarity(2.0);
+            let noise = RidgedMulti::<Perlin>::new(0)
+                .set_octaves(7)
+                .set_persistence(0.48)
+                .set_lacunarity(2.0);
             image(0.003, |column, x, y| {
                 let height = (0.5 + 0.5 * noise.get([x, y, 0.3])).powi(3);
                 let facing = 130.0 * (height - std::mem::replace(&mut above[column], height));
