@@ -10,7 +10,8 @@ const PIXELS: usize = TILE * TILE;
 
 /// A block of pixels for [`Canvas::shade`](super::Canvas::shade) to colour. It starts transparent.
 ///
-/// Lists of values have one for each pixel, row by row. A patch at the edge may reach past the canvas.
+/// Lists of values have one for each pixel, row by row. A patch at the edge may reach past the
+/// canvas. The size and place of patches may change, so let a colour depend only on its own pixel.
 ///
 /// ```
 /// # use flowfield::prelude::*;

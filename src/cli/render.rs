@@ -1,5 +1,7 @@
 //! `render` and `sheet`.
 
+use std::io::IsTerminal;
+
 use super::arguments::{Render, Sheet};
 use super::source::{Source, flag};
 use super::terminal::{Terminal, catch_interrupts};
@@ -22,6 +24,11 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
     if flags.frames.is_some() && matches!(format, Format::Png | Format::Svg) {
         return Err(Error::usage(
             "--frames needs an output that moves, such as frames/ or clip.mp4; for a still use --frame N",
+        ));
+    }
+    if format == Format::Raw && std::io::stdout().is_terminal() {
+        return Err(Error::usage(
+            "raw frames would fill the terminal; pipe them to a program or a file",
         ));
     }
     let mut source = Source::new(catalog, &flags.piece)?;

@@ -20,16 +20,23 @@ pub(crate) struct Folder {
     page: Page,
     /// Without a moment, a range or events.
     piece: Piece,
-    has_take: bool,
+    /// If the frames name a take: the line that they end with.
+    take_line: Option<String>,
 }
 
 impl Folder {
+    /// A folder for a take that is still being performed.
+    #[cfg(feature = "window")]
+    pub fn live(piece: &Piece, path: &Path) -> Result<Self> {
+        Self::new(piece, path, Some(String::new()))
+    }
+
     /// Makes the folder if it is missing.
-    pub fn new(piece: &Piece, path: &Path, has_take: bool) -> Result<Self> {
+    fn new(piece: &Piece, path: &Path, take_line: Option<String>) -> Result<Self> {
         let page = Page::of(piece)?;
         std::fs::create_dir_all(path).map_err(|cause| Error::writing(path, cause))?;
         let piece = Piece { step: None, steps: None, events: Vec::new(), ..piece.clone() };
-        Ok(Self { path: path.into(), page, piece, has_take })
+        Ok(Self { path: path.into(), page, piece, take_line })
     }
 
     /// A queue that encodes frames on every thread.
@@ -47,10 +54,9 @@ impl Folder {
 
     fn text(&self, frame: u32) -> String {
         let step = self.piece.rate().step_of(frame);
-        if self.has_take {
-            self.piece.to_frame_toml(TAKE, step)
-        } else {
-            Piece { step: Some(step), ..self.piece.clone() }.to_toml(&self.path)
+        match &self.take_line {
+            Some(line) => self.piece.to_frame_toml(TAKE, step) + line,
+            None => Piece { step: Some(step), ..self.piece.clone() }.to_toml(&self.path),
         }
     }
 
@@ -69,12 +75,11 @@ impl Folder {
     }
 
     /// The frames here that are this piece's, and one that is not.
-    fn survey(&self, take_matches: bool) -> Result<(BTreeSet<u32>, Option<PathBuf>)> {
+    fn survey(&self) -> Result<(BTreeSet<u32>, Option<PathBuf>)> {
         let (mut own, mut foreign) = (BTreeSet::new(), None);
         for frame in frames_in(&self.path)? {
             let path = self.file(frame);
-            if take_matches && png::piece_in(&path).is_ok_and(|text| text == Some(self.text(frame)))
-            {
+            if png::piece_in(&path).is_ok_and(|text| text == Some(self.text(frame))) {
                 own.insert(frame);
             } else {
                 foreign.get_or_insert(path);
@@ -103,28 +108,25 @@ pub(super) fn render(
     watcher: &dyn Watcher,
 ) -> Result<()> {
     let mut camera = Camera::new(piece)?;
-    let folder = Folder::new(piece, path, !piece.events.is_empty())?;
+    let mut folder = Folder::new(piece, path, None)?;
     let whole = |piece: &Piece| Piece { step: None, steps: None, ..piece.clone() };
-    let take = path.join(TAKE);
-    // Frames are listed before the take is read, and the take is written before any frame, so
-    // processes that start together never mistake each other's frames.
-    let was_empty = frames_in(path)?.is_empty();
-    let saved = (folder.has_take && take.exists())
+    let (take, has_take, text) =
+        (path.join(TAKE), !piece.events.is_empty(), whole(piece).to_toml(path));
+    // This tells the frames of two takes apart, even after `--force` has replaced the take's file.
+    folder.take_line = has_take
+        .then(|| format!("\n# The take's checksum: {:08x}\n", crc32fast::hash(text.as_bytes())));
+    let saved = (has_take && take.exists())
         .then(|| Piece::read(&take, &Catalog(vec![piece.sketch.clone()])));
-    let same = saved.map(|saved| {
-        saved.is_ok_and(|saved| whole(&saved).to_toml(path) == whole(piece).to_toml(path))
-    });
-    let take_matches = same.unwrap_or(!folder.has_take);
-    let (own, foreign) =
-        if was_empty { Default::default() } else { folder.survey(take_matches)? };
-    let foreign = foreign.or((same == Some(false)).then(|| take.clone()));
+    let same_take = saved.map(|saved| saved.is_ok_and(|saved| whole(&saved).to_toml(path) == text));
+    let (own, foreign) = folder.survey()?;
+    let foreign = foreign.or((same_take == Some(false)).then(|| take.clone()));
     if let Some(foreign) = foreign.filter(|_| !existing.force) {
         return Err(Error::failure(format!(
             "{} is of another piece, size or rate; choose another folder, or add --force to write over it",
             foreign.display()
         )));
     }
-    if !take_matches {
+    if has_take && same_take != Some(true) {
         file::write_piece(&whole(piece), &take)?;
     }
     let missing: Vec<u32> =

@@ -36,8 +36,7 @@ impl Recorder {
             (video, queue, note) = (Some(started.0), started.1, started.2);
             (place, take) = (path.display().to_string(), claim.stem.with_extension("toml"));
         } else {
-            (video, queue, note) =
-                (None, Folder::new(&piece, &claim.stem, true)?.into_queue(), None);
+            (video, queue, note) = (None, Folder::live(&piece, &claim.stem)?.into_queue(), None);
             (place, take) = (format!("{}/", claim.stem.display()), claim.stem.join(TAKE));
         }
         Ok((

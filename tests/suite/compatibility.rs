@@ -122,12 +122,9 @@ impl Sketch for Everything {
                 .equalized()
                 .slide(p.drift);
             canvas.shade(|patch: &mut Patch| {
+                assert_eq!(patch.points().len(), patch.xs().len() * patch.ys().len());
                 patch.paint(&p.palette, &patch.noise(&noise, p.scale));
-                patch.light(&patch.noise_beside(
-                    &noise,
-                    p.scale,
-                    Point::new(patch.xs()[0], patch.ys()[0]),
-                ));
+                patch.light(&patch.noise_beside(&noise, p.scale, Point::new(9.0, 5.0)));
             });
             canvas.shade(|patch| patch.pixels(|_, at| BLACK.with_alpha(smoothstep(at.y / 400.0))));
         }

@@ -59,6 +59,8 @@ fn a_folder_of_other_frames_is_refused_without_force() {
     ] {
         desk.fails(&format!("render {other} --frames 700..701"), 1, &["another piece", "--force"]);
     }
+    desk.run("render other.toml --frames 0..1 --force -o whole/");
+    desk.fails("render other.toml --resume -o whole/", 1, &["00001.png", "another piece"]);
     desk.run("render clouds --seed 2 --size 40 --frames 0..3 --force -o plain/");
     assert_eq!(desk.piece("plain/00002.png")["seed"].as_integer(), Some(2));
 }
