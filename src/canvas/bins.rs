@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::ink::{Ink, TILE};
+use super::ink::Ink;
 use super::stamp::{Bounds, Brush};
+use super::tile::TILE;
 use crate::math::simd::*;
 
 /// Entries that are sorted together, within the second cache.

@@ -4,8 +4,9 @@ use kurbo::{BezPath, PathEl};
 use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
 use super::Fill;
-use super::ink::{Ink, TILE};
+use super::ink::Ink;
 use super::patch::Cover;
+use super::tile::TILE;
 
 impl Ink {
     /// Fills an outline given in canvas units, by the non-zero rule.

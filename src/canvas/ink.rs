@@ -5,53 +5,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Color;
+use super::tile::{TILE, Tile};
 use crate::math::Point;
-
-/// Pixels along a tile's side. Tiles lie on one grid for the whole picture, so bands agree.
-pub(crate) const TILE: usize = 64;
-/// Floats in a row of a tile: red, green, blue and alpha for each pixel.
-pub(super) const ROW: usize = 4 * TILE;
 
 /// The gain is folded into the pixels at every multiple of this step, and oftener for a fast fade.
 pub(crate) const FADE_CYCLE: i64 = 256;
 /// Ink this faint is dropped, long before it could become a slow subnormal number.
 const FAINT: f32 = 1e-17;
-
-#[derive(Default)]
-pub(super) struct Tile {
-    storage: Vec<f32>,
-    inked: bool,
-}
-
-impl Tile {
-    /// Where the pixels lie in the storage: on whole cache lines.
-    fn span(&self) -> Range<usize> {
-        let skip = self.storage.as_ptr().addr().wrapping_neg() % 64 / 4;
-        skip..skip + ROW * TILE
-    }
-
-    pub fn pixels(&self) -> Option<&[f32]> {
-        self.inked.then(|| &self.storage[self.span()])
-    }
-
-    /// The pixels, for drawing on.
-    pub fn open(&mut self) -> &mut [f32] {
-        let blank = !self.inked;
-        let pixels = self.overwrite();
-        if blank {
-            pixels.fill(0.0);
-        }
-        pixels
-    }
-
-    /// The pixels, for a caller that will set every one.
-    pub fn overwrite(&mut self) -> &mut [f32] {
-        self.storage.resize(ROW * TILE + 16, 0.0);
-        self.inked = true;
-        let span = self.span();
-        &mut self.storage[span]
-    }
-}
 
 /// A picture, or a band of its rows.
 pub(crate) struct Ink {
@@ -95,7 +55,7 @@ impl Ink {
     }
 
     pub(super) fn clear(&mut self) {
-        self.tiles.iter_mut().for_each(|tile| tile.inked = false);
+        self.tiles.iter_mut().for_each(Tile::clear);
         self.gain = 1.0;
     }
 
@@ -118,13 +78,15 @@ impl Ink {
         if gain == 1.0 {
             return;
         }
-        self.tiles.par_iter_mut().filter(|tile| tile.inked).for_each(|tile| {
+        self.tiles.par_iter_mut().filter(|tile| !tile.is_blank()).for_each(|tile| {
             let mut any = 0;
             for value in tile.open() {
                 *value = if *value * gain > FAINT { *value * gain } else { 0.0 };
                 any |= value.to_bits();
             }
-            tile.inked = any != 0;
+            if any == 0 {
+                tile.clear();
+            }
         });
     }
 
@@ -143,10 +105,16 @@ impl Ink {
             *sum += t * light;
         }
         let weight = t * other.gain;
-        self.tiles.par_iter_mut().zip(&other.tiles).for_each(|(tile, other)| {
-            if let Some(pixels) = other.pixels() {
-                tile.open().iter_mut().zip(pixels).for_each(|(sum, value)| *sum += weight * value);
-            }
-        });
+        self.tiles.par_iter_mut().zip(&other.tiles).for_each_init(
+            Tile::default,
+            |spare, (tile, other)| {
+                if let Some(pixels) = other.pixels(spare) {
+                    tile.open()
+                        .iter_mut()
+                        .zip(pixels)
+                        .for_each(|(sum, value)| *sum += weight * value);
+                }
+            },
+        );
     }
 }

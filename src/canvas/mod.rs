@@ -13,7 +13,9 @@ mod resolve;
 mod span;
 mod stamp;
 mod style;
+mod swatch;
 mod text;
+mod tile;
 mod trails;
 
 use std::ops::Range;
@@ -23,11 +25,12 @@ use kurbo::BezPath;
 pub use self::palette::Palette;
 pub use color::Color;
 pub(crate) use color::parse_colors;
-pub(crate) use ink::{FADE_CYCLE, Ink, TILE};
+pub(crate) use ink::{FADE_CYCLE, Ink};
 pub use patch::Patch;
 pub(crate) use plot::{Line, Plot};
 pub(crate) use resolve::Encoding;
 pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
+pub(crate) use tile::TILE;
 
 use crate::flow::Particles;
 use crate::math::Point;
@@ -146,7 +149,7 @@ impl Canvas {
     /// Draws a line through points, with round joins. It is closed if the last point is the first.
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
         match &mut self.target {
-            Target::Raster(raster) => raster.path(points, &stroke),
+            Target::Raster(raster) => raster.path(points, stroke),
             Target::Plot(plot) if stroke.opacity > 0.0 => {
                 plot.path(points, stroke.width, stroke.cap, |t| stroke.paint.at(t))
             }

@@ -42,8 +42,10 @@ pub struct Palette(Arc<Stops>);
 #[derive(Debug, PartialEq)]
 struct Stops {
     name: Option<&'static str>,
+    is_gray: bool,
     colors: Vec<Color>,
     /// Cube roots of cone responses. Oklab is a linear map of these, so they blend alike.
+    /// The first colour's come first, then how much each colour adds to the one before.
     roots: Vec<[f32; 3]>,
 }
 
@@ -65,8 +67,13 @@ impl Palette {
                 l - 0.089_484_18 * a - 1.291_485_5 * b,
             ]
         };
-        let roots = colors.iter().map(|color| roots(color.to_oklab())).collect();
-        Self(Arc::new(Stops { name, colors, roots }))
+        let mut before = [0.0; 3];
+        let rise = |roots: [f32; 3]| {
+            let before = std::mem::replace(&mut before, roots);
+            [0, 1, 2].map(|cone| roots[cone] - before[cone])
+        };
+        let roots = colors.iter().map(|color| roots(color.to_oklab())).map(rise).collect();
+        Self(Arc::new(Stops { name, is_gray: name == Some(GRAY), colors, roots }))
     }
 
     /// Every palette that has a name.
@@ -90,45 +97,38 @@ impl Palette {
 
     /// The red, green and blue light for many values.
     pub(super) fn fill(&self, values: &[f32], out: [&mut [f32]; 3]) {
-        if self.0.name == Some(GRAY) {
-            vectorized!(simd => gray(simd, values, out));
-        } else {
-            vectorized!(simd => blend(simd, &self.0.roots, values, out));
-        }
+        vectorized!(simd => sweep(simd, [values], out, #[inline(always)] |[t], _| self.light(simd, t)));
+    }
+
+    /// The red, green and blue light for a vector of values.
+    #[inline(always)]
+    pub(super) fn light<S: Simd>(&self, simd: S, t: Floats<S>) -> [Floats<S>; 3] {
+        let t = t.simd_gt(0.0).select(t, Floats::<S>::splat(simd, 0.0));
+        if self.0.is_gray { [gray::<S>(t.min(1.0)); 3] } else { blend(simd, &self.0.roots, t) }
     }
 }
 
 #[inline(always)]
-fn blend<S: Simd>(simd: S, roots: &[[f32; 3]], values: &[f32], out: [&mut [f32]; 3]) {
-    let zero = Floats::<S>::splat(simd, 0.0);
-    sweep(
-        simd,
-        [values],
-        out,
-        #[inline(always)]
-        |[t], _| {
-            let mut place = t.simd_gt(0.0).select(t, zero) * (roots.len() - 1) as f32;
-            let [mut l, mut m, mut s] =
-                [zero + roots[0][0], zero + roots[0][1], zero + roots[0][2]];
-            for pair in roots.windows(2) {
-                let share = place.max(0.0).min(1.0);
-                l += share * (pair[1][0] - pair[0][0]);
-                m += share * (pair[1][1] - pair[0][1]);
-                s += share * (pair[1][2] - pair[0][2]);
-                place -= 1.0;
-            }
-            let [l, m, s] = [l * l * l, m * m * m, s * s * s];
-            [
-                (l * 4.076_741_7 - m * 3.307_711_6 + s * 0.230_969_94).max(0.0).min(1.0),
-                (m * 2.609_757_4 - l * 1.268_438 - s * 0.341_319_38).max(0.0).min(1.0),
-                (s * 1.707_614_7 - l * 0.004_196_086_3 - m * 0.703_418_6).max(0.0).min(1.0),
-            ]
-        },
-    );
+fn blend<S: Simd>(simd: S, roots: &[[f32; 3]], t: Floats<S>) -> [Floats<S>; 3] {
+    let (mut place, zero) = (t * (roots.len() - 1) as f32, Floats::<S>::splat(simd, 0.0));
+    let [mut l, mut m, mut s] = [zero + roots[0][0], zero + roots[0][1], zero + roots[0][2]];
+    for rise in &roots[1..] {
+        let share = place.max(0.0).min(1.0);
+        l += share * rise[0];
+        m += share * rise[1];
+        s += share * rise[2];
+        place -= 1.0;
+    }
+    let [l, m, s] = [l * l * l, m * m * m, s * s * s];
+    [
+        (l * 4.076_741_7 - m * 3.307_711_6 + s * 0.230_969_94).max(0.0).min(1.0),
+        (m * 2.609_757_4 - l * 1.268_438 - s * 0.341_319_38).max(0.0).min(1.0),
+        (s * 1.707_614_7 - l * 0.004_196_086_3 - m * 0.703_418_6).max(0.0).min(1.0),
+    ]
 }
 
 #[inline(always)]
-fn gray<S: Simd>(simd: S, values: &[f32], out: [&mut [f32]; 3]) {
+fn gray<S: Simd>(t: Floats<S>) -> Floats<S> {
     /// The curved part of sRGB decoding, within 6e-7.
     const DECODE: [f32; 9] = [
         0.000_852_605_15,
@@ -141,16 +141,7 @@ fn gray<S: Simd>(simd: S, values: &[f32], out: [&mut [f32]; 3]) {
         0.382_034_5,
         -0.078_318_82,
     ];
-    sweep(
-        simd,
-        [values],
-        out,
-        #[inline(always)]
-        |[t], _| {
-            let t = t.simd_gt(0.0).select(t, Floats::<S>::splat(simd, 0.0)).min(1.0);
-            [t.simd_le(0.040_45).select(t * (1.0 / 12.92), polynomial::<S, 9>(t, DECODE)); 3]
-        },
-    );
+    t.simd_le(0.040_45).select(t * (1.0 / 12.92), polynomial::<S, 9>(t, DECODE))
 }
 
 impl FromStr for Palette {

@@ -1,6 +1,7 @@
 use rayon::prelude::*;
 
-use super::ink::{Ink, TILE, Tile};
+use super::ink::Ink;
+use super::tile::{TILE, Tile, weave};
 use super::{Blend, Color, Palette};
 use crate::math::Point;
 use crate::math::simd::*;
@@ -30,6 +31,9 @@ pub struct Patch {
     pub(super) light: [Vec<f32>; 3],
     pub(super) alpha: Vec<f32>,
     pub(super) cover: Cover,
+    /// The palette that `values` are to be looked up in, if `light` is still waiting for that.
+    wash: Option<Palette>,
+    values: Vec<f32>,
 }
 
 /// Whether a patch's `light` and `alpha` mean anything yet.
@@ -81,8 +85,8 @@ impl Patch {
     /// Unless there is one value for each pixel.
     pub fn paint(&mut self, palette: &Palette, values: &[f32]) {
         assert_eq!(values.len(), PIXELS, "Patch::paint needs one value for each pixel");
-        palette.fill(values, self.light.each_mut().map(|plane| &mut plane[..]));
-        self.cover = Cover::Opaque;
+        values.clone_into(&mut self.values);
+        (self.cover, self.wash) = (Cover::Opaque, Some(palette.clone()));
     }
 
     /// Colours each pixel by a function of its number and its place. It may be translucent.
@@ -91,7 +95,7 @@ impl Patch {
             [self.light[0][i], self.light[1][i], self.light[2][i], self.alpha[i]] =
                 color(i, point).into();
         }
-        self.cover = Cover::ByAlpha;
+        (self.cover, self.wash) = (Cover::ByAlpha, None);
     }
 
     /// Multiplies each pixel's light: below 1 is shadow, and above 1 rolls off to white.
@@ -101,8 +105,15 @@ impl Patch {
     /// Unless there is one factor for each pixel.
     pub fn light(&mut self, factors: &[f32]) {
         assert_eq!(factors.len(), PIXELS, "Patch::light needs one factor for each pixel");
+        self.develop();
         for plane in &mut self.light {
             plane.iter_mut().zip(factors).for_each(|(light, factor)| *light *= factor);
+        }
+    }
+
+    fn develop(&mut self) {
+        if let Some(palette) = self.wash.take() {
+            palette.fill(&self.values, self.light.each_mut().map(|plane| &mut plane[..]));
         }
     }
 
@@ -146,15 +157,6 @@ fn tamed<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> 
     value.simd_gt(0.0).select(value, Floats::<S>::splat(simd, 0.0)).min(most)
 }
 
-/// Four planes as pixels of four channels.
-#[inline(always)]
-fn weave<S: Simd>([red, green, blue, alpha]: [Floats<S>; 4]) -> [Floats<S>; 4] {
-    let (red_blue, green_alpha) = (red.interleave(blue), green.interleave(alpha));
-    let (first, second) =
-        (red_blue.0.interleave(green_alpha.0), red_blue.1.interleave(green_alpha.1));
-    [first.0, first.1, second.0, second.1]
-}
-
 impl Ink {
     /// Lets `paint` colour a patch for each tile that touches `area`, given as left, top, right and
     /// bottom in pixels. It also gets the tile's first pixel.
@@ -176,6 +178,8 @@ impl Ink {
                 light: [plane(), plane(), plane()],
                 alpha: plane(),
                 cover: Cover::Nothing,
+                wash: None,
+                values: Vec::new(),
             }
         };
         let tiles: Vec<_> = self
@@ -188,7 +192,10 @@ impl Ink {
             patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
             patch.cover = Cover::Nothing;
             paint(patch, origin);
-            if patch.cover != Cover::Nothing {
+            if let Some(palette) = patch.wash.take_if(|_| boost == 1.0 && blend == Blend::Over) {
+                tile.wash(palette, &mut patch.values);
+            } else if patch.cover != Cover::Nothing {
+                patch.develop();
                 vectorized!(simd => patch.lay(simd, tile, boost, blend));
             }
         });

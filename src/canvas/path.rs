@@ -9,6 +9,22 @@ use crate::math::Point;
 /// A point that lies this close to the line between its neighbours is not worth a join, in pixels.
 const FLAT: f32 = 0.05;
 
+/// A path whose width or colour varies is cut into about this many parts, but none below a unit.
+const PARTS: f32 = 256.0;
+
+fn varies(stroke: &Stroke) -> bool {
+    stroke.taper != [0.0; 2] || matches!(stroke.paint.0, Pigment::Graded(_))
+}
+
+fn length(points: &[Point]) -> f32 {
+    points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+/// About how many stretches a path makes at most. It is never 0.
+pub(super) fn most_stretches(points: &[Point], stroke: &Stroke) -> usize {
+    points.len().max(2) - 1 + if varies(stroke) { length(points).min(PARTS) as usize } else { 0 }
+}
+
 /// Drops needless points, but never two in a row, so the line strays by at most `tolerance`.
 fn thin(points: &mut Vec<Point>, tolerance: f32) {
     let (mut kept, mut next) = (0, 1);
@@ -50,9 +66,8 @@ pub(super) fn each_stretch(
         points[last] += on * (stroke.width / 2.0);
     }
 
-    let varies = stroke.taper != [0.0; 2] || matches!(stroke.paint.0, Pigment::Graded(_));
-    let total: f32 =
-        if varies { points.windows(2).map(|pair| pair[0].distance(pair[1])).sum() } else { 0.0 };
+    let varies = varies(stroke);
+    let total = if varies { length(&points) } else { 0.0 };
     let width = |t: f32| {
         let grown = |part: f32, share: f32| {
             if part < share { part / share * (2.0 - part / share) } else { 1.0 }
@@ -80,7 +95,7 @@ pub(super) fn each_stretch(
             continue;
         }
         // A long side is cut up, so that its width and colour can follow their curves.
-        let parts = (256.0 * length / total).min(length).ceil().max(1.0) as u32;
+        let parts = (PARTS * length / total).min(length).ceil().max(1.0) as u32;
         for part in 0..parts {
             let shares = [part, part + 1].map(|part| part as f32 / parts as f32);
             let [from, to] = shares.map(|share| (done + share * length) / total);

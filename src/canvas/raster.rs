@@ -1,5 +1,7 @@
 //! The canvas's pixel target: it turns lines into marks and hands them to the bins in batches.
 
+use std::ops::Range;
+
 use super::bins::Bins;
 use super::ink::Ink;
 use super::span::{Span, Spans, Stretch};
@@ -9,15 +11,27 @@ use super::{Fill, Segment, Stroke, path, trails};
 use crate::flow::Particles;
 use crate::math::Point;
 
-/// How many marks may wait before they are drawn.
-const MOST_WAITING: usize = 1 << 17;
+/// About how many marks may wait before they are drawn.
+const MOST_WAITING: usize = 1 << 19;
+/// A path of more marks than this is cut up at once, since it is too much for one thread to sort.
+const LONGEST: usize = 1 << 14;
+
+enum Figure {
+    Stretch(Stretch),
+    Path(Range<usize>, Stroke),
+}
 
 pub(super) struct Raster {
     pub ink: Ink,
     dashes: Bins<Dash>,
     spans: Bins<Span>,
-    /// Paths and dots wait here, so that many small calls are still drawn in parallel.
-    waiting: Vec<Stretch>,
+    /// Paths and dots wait here, so that many small calls are still drawn in parallel. Each has
+    /// the weight of those before it.
+    waiting: Vec<(usize, Figure)>,
+    /// The points of the paths that wait.
+    points: Vec<Point>,
+    /// About how many marks all that waits will make.
+    weight: usize,
     /// The latest segments of each batch, for the next ones to join.
     latest: Vec<Vec<Segment>>,
 }
@@ -29,6 +43,8 @@ impl Raster {
             dashes: Bins::default(),
             spans: Bins::default(),
             waiting: Vec::new(),
+            points: Vec::new(),
+            weight: 0,
             latest: Vec::new(),
         }
     }
@@ -36,16 +52,35 @@ impl Raster {
     /// The ink, with everything that was waiting drawn on it.
     pub fn flushed(&mut self) -> &mut Ink {
         let lens = Lens::of(&self.ink);
-        self.spans.draw(&mut self.ink, &Spans, self.waiting.len(), |items, out| {
-            out.extend(self.waiting[items].iter().filter_map(|stretch| Span::new(&lens, stretch)));
+        self.spans.draw(&mut self.ink, &Spans, self.weight, |weights, out| {
+            let [first, end] = [weights.start, weights.end]
+                .map(|weight| self.waiting.partition_point(|(before, _)| *before < weight));
+            let mut mark = |stretch: Stretch| out.extend(Span::new(&lens, &stretch));
+            for (_, figure) in &self.waiting[first..end] {
+                match figure {
+                    Figure::Stretch(stretch) => mark(*stretch),
+                    Figure::Path(points, stroke) => path::each_stretch(
+                        &self.points[points.clone()],
+                        stroke,
+                        lens.zoom.x,
+                        &mut mark,
+                    ),
+                }
+            }
         });
-        self.waiting.clear();
+        self.stop_waiting();
         &mut self.ink
     }
 
     pub fn forget(&mut self) {
-        self.waiting.clear();
+        self.stop_waiting();
         self.latest.clear();
+    }
+
+    fn stop_waiting(&mut self) {
+        self.waiting.clear();
+        self.points.clear();
+        self.weight = 0;
     }
 
     pub fn trails(&mut self, particles: &Particles, stroke: &Stroke) {
@@ -92,20 +127,29 @@ impl Raster {
         });
     }
 
-    pub fn path(&mut self, points: &[Point], stroke: &Stroke) {
-        path::each_stretch(points, stroke, self.ink.zoom.x, |stretch| self.queue(stretch));
+    pub fn path(&mut self, points: &[Point], stroke: Stroke) {
+        let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
+        if weight > LONGEST {
+            let queue = |stretch| self.queue(Figure::Stretch(stretch), 1);
+            return path::each_stretch(points, &stroke, zoom, queue);
+        }
+        let first = self.points.len();
+        self.points.extend_from_slice(points);
+        self.queue(Figure::Path(first..self.points.len(), stroke), weight);
     }
 
     pub fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
         let color = fill.paint.at(0.0);
         let color = color.with_alpha(color.alpha * fill.opacity);
-        self.queue(Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend));
+        let stretch = Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend);
+        self.queue(Figure::Stretch(stretch), 1);
     }
 
     #[inline]
-    fn queue(&mut self, stretch: Stretch) {
-        self.waiting.push(stretch);
-        if self.waiting.len() == MOST_WAITING {
+    fn queue(&mut self, figure: Figure, weight: usize) {
+        self.waiting.push((self.weight, figure));
+        self.weight += weight;
+        if self.weight >= MOST_WAITING {
             self.flushed();
         }
     }

@@ -3,7 +3,9 @@
 use rayon::prelude::*;
 
 use super::color::encode;
-use super::ink::{Ink, ROW, TILE};
+use super::ink::Ink;
+use super::swatch::Swatch;
+use super::tile::{ROW, TILE, Tile, unweave};
 use crate::math::simd::*;
 
 /// How finished pixels are stored. They always have red, green, blue and alpha.
@@ -40,27 +42,31 @@ impl Ink {
         let stride = self.width as usize * bytes;
         out.resize(stride * self.rows.len(), 0);
         let (finish, blank) = (self.finish(encoding), self.blank_pixel(encoding).repeat(TILE));
-        out.par_chunks_mut(stride * TILE).zip(self.tiles.par_chunks(self.columns())).for_each(
-            |(out, tiles)| {
-                for (column, tile) in tiles.iter().enumerate() {
-                    let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
-                    let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
-                    match tile.pixels() {
-                        Some(pixels) => {
-                            vectorized!(simd => finish.tile(simd, pixels, &blank, rows))
-                        }
-                        None => rows.for_each(|row| row.copy_from_slice(&blank[..span.len()])),
-                    }
+        let bands = out.par_chunks_mut(stride * TILE).zip(self.tiles.par_chunks(self.columns()));
+        bands.for_each_init(<(Tile, Swatch)>::default, |(spare, swatch), (out, tiles)| {
+            for (column, tile) in tiles.iter().enumerate() {
+                let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
+                let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
+                if let Some((palette, values)) = tile.as_wash()
+                    && encoding == Encoding::default()
+                    && Swatch::suits(palette)
+                {
+                    swatch.mix(palette, spare, |pixels, rows| finish.tile(pixels, &blank, rows));
+                    swatch.look_up(values, rows);
+                } else if let Some(pixels) = tile.pixels(spare) {
+                    finish.tile(pixels, &blank, rows);
+                } else {
+                    rows.for_each(|row| row.copy_from_slice(&blank[..span.len()]));
                 }
-            },
-        );
+            }
+        });
     }
 
     /// The finished pixel where there is no ink.
     pub fn blank_pixel(&self, encoding: Encoding) -> Vec<u8> {
         let mut row = vec![0; TILE * encoding.pixel_bytes()];
         let finish = self.finish(encoding);
-        vectorized!(simd => finish.row(simd, &[0.0; ROW], None, &mut row));
+        vectorized!(simd => finish.row(simd, &[0.0; ROW], None, &mut [[0.0; TILE]; 3], &mut row));
         row.truncate(encoding.pixel_bytes());
         row
     }
@@ -72,35 +78,39 @@ impl Ink {
 }
 
 impl Finish {
-    #[inline(always)]
-    fn tile<'a, S: Simd>(
-        self,
-        simd: S,
-        pixels: &[f32],
-        blank: &[u8],
-        rows: impl Iterator<Item = &'a mut [u8]>,
-    ) {
-        let mut spare = [0; 8 * TILE];
-        for (ink, out) in pixels.chunks_exact(ROW).zip(rows) {
+    fn tile<'a>(self, pixels: &[f32], blank: &[u8], rows: impl Iterator<Item = &'a mut [u8]>) {
+        let (mut spare, mut planes) = ([0; 8 * TILE], [[0.0; TILE]; 3]);
+        vectorized!(simd => for (ink, out) in pixels.chunks_exact(ROW).zip(rows) {
             let whole = out.len() == blank.len();
-            self.row(simd, ink, Some(blank), if whole { out } else { &mut spare });
+            self.row(simd, ink, Some(blank), &mut planes, if whole { out } else { &mut spare });
             if !whole {
                 out.copy_from_slice(&spare[..out.len()]);
             }
-        }
+        });
     }
 
     #[inline(always)]
-    fn row<S: Simd>(self, simd: S, ink: &[f32], blank: Option<&[u8]>, out: &mut [u8]) {
+    fn row<S: Simd>(
+        self,
+        simd: S,
+        ink: &[f32],
+        blank: Option<&[u8]>,
+        planes: &mut [[f32; TILE]; 3],
+        out: &mut [u8],
+    ) {
         let (lanes, ink) = (Floats::<S>::LEN, &ink[..ROW]);
         if self.encoding == Encoding::default() {
-            for (ink, out) in
-                ink.chunks_exact(4 * lanes).zip(out[..4 * TILE].chunks_exact_mut(4 * lanes))
-            {
-                let [red, green, blue, _] = self.compose(simd, ink);
-                let packed = level::<S>(red)
-                    | (level::<S>(green) << 8)
-                    | (level::<S>(blue) << 16)
+            // Two short loops keep the processor busier than one with a long chain of results.
+            for (index, ink) in ink.chunks_exact(4 * lanes).enumerate() {
+                let light = self.compose(simd, ink);
+                for channel in 0..3 {
+                    light[channel].store_slice(&mut planes[channel][index * lanes..][..lanes]);
+                }
+            }
+            for (index, out) in out[..4 * TILE].chunks_exact_mut(4 * lanes).enumerate() {
+                let packed = level::<S>(nth(simd, &planes[0], index))
+                    | (level::<S>(nth(simd, &planes[1], index)) << 8)
+                    | (level::<S>(nth(simd, &planes[2], index)) << 16)
                     | 0xff00_0000;
                 packed.to_bytes().store_slice(out);
             }
@@ -122,10 +132,7 @@ impl Finish {
     /// The light and the alpha of a vector's worth of pixels.
     #[inline(always)]
     fn compose<S: Simd>(self, simd: S, ink: &[f32]) -> [Floats<S>; 4] {
-        let (red_blue, green_alpha) = nth(simd, ink, 0).deinterleave(nth(simd, ink, 1));
-        let (more_red_blue, more_green_alpha) = nth(simd, ink, 2).deinterleave(nth(simd, ink, 3));
-        let (red, blue) = red_blue.deinterleave(more_red_blue);
-        let (green, alpha) = green_alpha.deinterleave(more_green_alpha);
+        let [red, green, blue, alpha] = unweave(simd, ink);
         let alpha = (alpha * self.gain).min(1.0);
         let through = -alpha + 1.0;
         let mut light = [

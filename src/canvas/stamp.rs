@@ -5,10 +5,11 @@
 //! `across · (until − before) / (1 − across · before)` over them for the sum to equal one stroke.
 //! That is what joins segments without beads, even opaque ones.
 
-use fearless_simd::{f32x4, f32x16};
+use fearless_simd::{f32x4, f32x16, u32x16};
 
 use super::Blend;
-use super::ink::{Ink, ROW, TILE};
+use super::ink::Ink;
+use super::tile::{ROW, TILE};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -115,11 +116,12 @@ pub(super) fn between(value: f32, least: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
-/// The centres of 4 × 4 pixels, given the first.
+/// The centres of 4 × 4 pixels, given the first. They go column by column, so that [`lay`] never
+/// has to move a value out of its own four lanes.
 #[inline(always)]
 pub(super) fn block<S: Simd>(simd: S, first: Point) -> (f32x16<S>, f32x16<S>) {
-    const ACROSS: [f32; 16] = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
-    const DOWN: [f32; 16] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
+    const ACROSS: [f32; 16] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
+    const DOWN: [f32; 16] = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
     (f32x16::load_array(simd, ACROSS) + first.x, f32x16::load_array(simd, DOWN) + first.y)
 }
 
@@ -142,13 +144,20 @@ pub(super) fn cover<S: Simd>(
 /// Blends a stored colour into 4 × 4 pixels, by how much of each it covers.
 #[inline(always)]
 pub(super) fn lay<S: Simd>(simd: S, cover: f32x16<S>, color: &[f32; 4], pixels: &mut [f32]) {
-    let (upper, lower) = cover.interleave(cover);
-    let ((first, second), (third, fourth)) = (upper.interleave(upper), lower.interleave(lower));
     let adds = color[3].to_bits() == 0;
     let color = f32x16::block_splat(f32x4::load_array_ref(simd, color));
-    for (row, cover) in [first, second, third, fourth].into_iter().enumerate() {
+    // Written out, so that each row's shuffle is a constant.
+    let covers = [row::<S, 0>(cover), row::<S, 1>(cover), row::<S, 2>(cover), row::<S, 3>(cover)];
+    for (row, cover) in covers.into_iter().enumerate() {
         let pixels = &mut pixels[row * ROW..][..16];
         let old = f32x16::from_slice(simd, pixels);
         (old + cover * if adds { color } else { color - old }).store_slice(pixels);
     }
+}
+
+/// One row of a block, with each value repeated for the four channels.
+#[inline(always)]
+fn row<S: Simd, const Y: u32>(block: f32x16<S>) -> f32x16<S> {
+    let bytes = u32x16::splat(block.simd, 0x0302_0100 + Y * 0x0404_0404);
+    block.swizzle_dyn_within_blocks(bytes.to_bytes())
 }

@@ -20,6 +20,8 @@ struct Link {
     cell: usize,
     entry: u8,
     exit: u8,
+    /// Where it leaves.
+    end: Point,
 }
 
 /// A line of constant height, with the higher ground on its left. It ends on the border, or else
@@ -115,18 +117,21 @@ impl Relief {
             let fits = |&i: &usize| links[i].cell == cell && links[i].entry == (link.exit + 2) % 4;
             (*cursor..links.len().min(*cursor + 2)).find(fits).inspect(|&next| follows[next] = true)
         };
-        let next: Vec<Option<usize>> = links.iter().map(&mut successor).collect();
+        // A link that leaves by the border leads to itself.
+        let next: Vec<usize> =
+            (0..links.len()).map(|i| successor(&links[i]).unwrap_or(i)).collect();
         let (mut done, mut lines) = (vec![false; links.len()], Vec::new());
         // Once the lines that start on the border are gone, all that is left is rings.
         for first in (0..links.len()).filter(|&i| !follows[i]).chain(0..links.len()) {
             if done[first] {
                 continue;
             }
-            let (mut points, mut at) =
-                (vec![self.crossing(links[first].cell, links[first].entry, level)], Some(first));
-            while let Some(i) = at.filter(|&i| !std::mem::replace(&mut done[i], true)) {
-                points.push(self.crossing(links[i].cell, links[i].exit, level));
-                at = next[i];
+            let Link { cell, entry, .. } = links[first];
+            let start = self.crossing([cell % self.columns, cell / self.columns], entry, level);
+            let (mut points, mut at) = (vec![start], first);
+            while !std::mem::replace(&mut done[at], true) {
+                points.push(links[at].end);
+                at = next[at];
             }
             lines.push(points);
         }
@@ -137,38 +142,28 @@ impl Relief {
     fn links(&self, rows: std::ops::Range<usize>, levels: &[f32]) -> Vec<Vec<Link>> {
         let columns = self.columns;
         // For each sample, how many of the levels it reaches.
-        let mut ranks = vec![0.0; (rows.len() + 1) * columns];
-        vectorized!(simd => sweep(simd, [&self.heights[rows.start * columns..]], [&mut ranks[..]], #[inline(always)] |[height], [mut rank]| {
-            for &level in levels {
-                rank = height.simd_ge(level).select(rank + 1.0, rank);
-            }
-            [rank]
-        }));
-        let (mut links, mut crossed) = (vec![Vec::new(); levels.len()], vec![0; columns]);
-        for (row, ranks) in rows.zip(ranks.windows(2 * columns).step_by(columns)) {
-            let (upper, lower) = ranks.split_at(columns);
-            // Listing the crossed cells first, with no branch, is far quicker than guessing at each.
-            let mut count = 0;
-            for (column, (upper, lower)) in upper.windows(2).zip(lower.windows(2)).enumerate() {
-                crossed[count] = column;
-                let differs = |other: f32| other.to_bits() ^ upper[0].to_bits();
-                count +=
-                    usize::from(differs(upper[1]) | differs(lower[0]) | differs(lower[1]) != 0);
-            }
-            for &column in &crossed[..count] {
-                let cell = row * columns + column;
-                let [a, b, c, d] = [
-                    upper[column] as u32,
-                    upper[column + 1] as u32,
-                    lower[column + 1] as u32,
-                    lower[column] as u32,
-                ];
+        let mut ranks = vec![0; (rows.len() + 1) * columns + 16];
+        let heights = &self.heights[rows.start * columns..(rows.end + 1) * columns];
+        vectorized!(simd => rank(simd, heights, levels, &mut ranks));
+        let (mut links, mut crossed) = (vec![Vec::new(); levels.len()], vec![0; columns + 16]);
+        for (index, row) in rows.enumerate() {
+            let (upper, lower) = (&ranks[index * columns..], &ranks[(index + 1) * columns..]);
+            let count =
+                vectorized!(simd => list_crossed(simd, [upper, lower], columns - 1, &mut crossed));
+            for column in crossed[..count].iter().map(|&column| column as usize) {
+                let [a, b, c, d] =
+                    [upper[column], upper[column + 1], lower[column + 1], lower[column]];
                 for rank in a.min(b).min(c).min(d)..a.max(b).max(c).max(d) {
                     let high = u32::from(a > rank)
                         | u32::from(b > rank) << 1
                         | u32::from(c > rank) << 2
                         | u32::from(d > rank) << 3;
-                    self.link(cell, high, levels[rank as usize], &mut links[rank as usize]);
+                    self.link(
+                        [column, row],
+                        high,
+                        levels[rank as usize],
+                        &mut links[rank as usize],
+                    );
                 }
             }
         }
@@ -176,12 +171,14 @@ impl Relief {
     }
 
     /// Adds the one or two links of a cell. Bit `k` of `high` says whether corner `k` reaches the level.
-    fn link(&self, cell: usize, high: u32, level: f32, links: &mut Vec<Link>) {
+    fn link(&self, place: [usize; 2], high: u32, level: f32, links: &mut Vec<Link>) {
+        let cell = place[1] * self.columns + place[0];
+        let link = |entry, exit| Link { cell, entry, exit, end: self.crossing(place, exit, level) };
         let next_high = (high >> 1 | high << 3) & 15;
         let (entries, exits) = (next_high & !high, high & !next_high);
         let entry = entries.trailing_zeros() as u8;
         if entries.is_power_of_two() {
-            return links.push(Link { cell, entry, exit: exits.trailing_zeros() as u8 });
+            return links.push(link(entry, exits.trailing_zeros() as u8));
         }
         // In a saddle, the middle decides whether the high corners are joined.
         let middle: f32 = [0, 1, self.columns, self.columns + 1]
@@ -189,23 +186,59 @@ impl Relief {
             .map(|corner| self.heights[cell + corner])
             .sum();
         let turn = if middle >= 4.0 * level { 3 } else { 1 };
-        links.extend([entry, entry + 2].map(|entry| Link {
-            cell,
-            entry,
-            exit: (entry + turn) % 4,
-        }));
+        links.extend([entry, entry + 2].map(|entry| link(entry, (entry + turn) % 4)));
     }
 
     /// Where the level crosses a side of a cell. Both cells that share the side get the same bits.
-    fn crossing(&self, cell: usize, side: u8, level: f32) -> Point {
-        let (i, down) = (cell + [0, 1, self.columns, 0][usize::from(side)], side % 2 == 1);
-        let (from, to) = (self.heights[i], self.heights[i + if down { self.columns } else { 1 }]);
+    #[inline(always)]
+    fn crossing(&self, [column, row]: [usize; 2], side: u8, level: f32) -> Point {
+        let (column, row) = (column + usize::from(side == 1), row + usize::from(side == 2));
+        let (i, down) = (row * self.columns + column, usize::from(side % 2));
+        let (from, to) = (self.heights[i], self.heights[i + [1, self.columns][down]]);
         let t = (level - from) / (to - from);
-        let (along, below) = if down { (0.0, t) } else { (t, 0.0) };
-        let cells = [self.columns - 1, self.rows - 1];
+        // Indexing, because a branch on the side would be a toss-up.
+        let (along, below) = ([t, 0.0][down], [0.0, t][down]);
+        let cells = [self.columns - 1, self.rows - 1].map(|cells| cells as u32 as f32);
         Point::new(
-            ((i % self.columns) as u32 as f32 + along) / cells[0] as f32 * self.size.x,
-            ((i / self.columns) as u32 as f32 + below) / cells[1] as f32 * self.size.y,
+            (column as u32 as f32 + along) / cells[0] * self.size.x,
+            (row as u32 as f32 + below) / cells[1] * self.size.y,
         )
     }
+}
+
+/// Counts the levels that each height reaches. `ranks` has a vector to spare.
+#[inline(always)]
+fn rank<S: Simd>(simd: S, heights: &[f32], levels: &[f32], ranks: &mut [u32]) {
+    let lanes = Floats::<S>::LEN;
+    for (heights, ranks) in heights.chunks(lanes).zip(ranks.chunks_exact_mut(lanes)) {
+        let heights =
+            if heights.len() == lanes { nth(simd, heights, 0) } else { padded(simd, heights) };
+        let mut rank = Words::<S>::splat(simd, 0);
+        for &level in levels {
+            rank -= heights.simd_ge(level).to_vector().bitcast::<Words<S>>();
+        }
+        rank.store_slice(ranks);
+    }
+}
+
+/// Lists the cells between two rows of ranks whose corners differ, and returns their number. That
+/// takes no branch, and is far quicker than guessing at each. The slices have a vector to spare.
+#[inline(always)]
+fn list_crossed<S: Simd>(simd: S, rows: [&[u32]; 2], cells: usize, crossed: &mut [u32]) -> usize {
+    let (lanes, mut count) = (Words::<S>::LEN, 0);
+    for first in (0..cells).step_by(lanes) {
+        let [a, b, c, d] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(
+            #[inline(always)]
+            |(row, across)| Words::<S>::from_slice(simd, &rows[row][first + across..][..lanes]),
+        );
+        let columns = Words::<S>::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| lane as u32,
+        ) + first as u32;
+        let differs = !((a ^ b) | (a ^ c) | (a ^ d)).simd_eq(0) & columns.simd_lt(cells as u32);
+        columns.compress(differs).store_slice(&mut crossed[count..][..lanes]);
+        count += differs.to_bitmask().count_ones() as usize;
+    }
+    count
 }

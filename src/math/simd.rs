@@ -100,8 +100,9 @@ pub(crate) fn sweep<S: Simd, const I: usize, const O: usize>(
     }
 }
 
+/// A vector of fewer values than it has lanes.
 #[inline(always)]
-fn padded<S: Simd>(simd: S, values: &[f32]) -> Floats<S> {
+pub(crate) fn padded<S: Simd>(simd: S, values: &[f32]) -> Floats<S> {
     let mut vector = Floats::<S>::splat(simd, values[0]);
     if values.len() > 1 {
         vector.as_mut_slice()[..values.len()].copy_from_slice(values);

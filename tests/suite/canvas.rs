@@ -2,7 +2,7 @@ use std::cell::Cell;
 use std::f64::consts::PI;
 
 use flowfield::prelude::*;
-use flowfield::{Piece, Player};
+use flowfield::{Patch, Piece, Player};
 
 use crate::support::{Picture, light};
 
@@ -151,6 +151,45 @@ fn gradients_text_and_shading_land_where_they_are_put() {
         [picture.at(100, 150), picture.at(11, 100), picture.at(30, 110)].map(|pixel| pixel[1] / 30),
         [0, 8, 1]
     );
+}
+
+#[test]
+fn painting_a_patch_equals_colouring_its_pixels() {
+    fn scene(cx: &Context, canvas: &mut Canvas, paint: fn(&mut Patch, &Palette, &[f32])) {
+        let palette = "ember".parse().unwrap();
+        if !cx.step().is_multiple_of(256) {
+            canvas.fade(0.2);
+        }
+        // Shaded on fresh ink, on faded ink, and again after the fade has been folded in.
+        if [0, 3, 256].contains(&cx.step()) {
+            canvas.shade(|patch| paint(patch, &palette, &patch.noise(&cx.noise(), 0.03)));
+            canvas.line(A, B, Stroke::new(3.0, WHITE).opacity(0.5));
+        }
+    }
+    for step in [0, 2, 4, 256, 257] {
+        let painted =
+            drawn(step, |cx, c| scene(cx, c, |patch, palette, n| patch.paint(palette, n)));
+        let colored = drawn(step, |cx, c| {
+            scene(cx, c, |patch, palette, n| patch.pixels(|i, _| palette.at(n[i])))
+        });
+        let close = painted.bytes.iter().zip(&colored.bytes).all(|(a, b)| a.abs_diff(*b) <= 1);
+        assert!(painted.at(5, 190)[0] > 50 && close, "step {step}");
+    }
+}
+
+#[test]
+fn paths_of_any_length_keep_their_order_among_dots() {
+    fn scene(canvas: &mut Canvas, points: u32) {
+        let along = |i| A.lerp(B, i as f32 / (points - 1) as f32);
+        canvas.circle(A, 9.0, Color::hex(0xff0000));
+        canvas.path(&(0..points).map(along).collect::<Vec<_>>(), Stroke::new(6.0, WHITE));
+        canvas.circle(B, 9.0, Color::hex(0xff0000));
+    }
+    let draws: [Draw; 3] = [|_, c| scene(c, 2), |_, c| scene(c, 9000), |_, c| scene(c, 40_000)];
+    for picture in draws.map(|draw| drawn(0, draw)) {
+        let green = [(25, 36), (30, 40), (90, 85), (150, 130)].map(|(x, y)| picture.at(x, y)[1]);
+        assert_eq!(green, [0, 255, 255, 0]);
+    }
 }
 
 #[test]
