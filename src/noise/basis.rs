@@ -63,7 +63,7 @@ impl Noise {
             (Basis::P5, _) => {
                 self.add_tabled(octave, axes, weight, sum, |point| p5::value(self.seed, point));
             }
-            _ => perlin::add(octave, axes, weight, sum),
+            _ => perlin::add(std::iter::once((*octave, weight)), axes, sum),
         }
     }
 

@@ -1,7 +1,7 @@
 //! From points to values: time, warp and tiling around a sum of octaves.
 
-use super::lattice::Octave;
-use super::{Basis, CHUNK, Motion, Noise, Shape};
+use super::lattice::{Octave, Term};
+use super::{Basis, CHUNK, Motion, Noise, Shape, perlin};
 use crate::math::simd::*;
 use crate::math::trig::sin_cos;
 
@@ -185,24 +185,42 @@ impl Noise {
     /// All the octaves of one layer.
     fn sum(&self, layer: Layer, axes: &[&[f32]], out: &mut [f32], range: Range) {
         let tiling = self.tiling(axes);
-        let add = |index, frequency, weight: f32, sum: &mut [f32]| {
+        let twins = |index, frequency, weight: f32| {
             let shares = self.shape.basis.twin_weights(self.turn() * frequency);
-            for (twin, share) in (0..).zip(shares).filter(|&(_, share)| share != 0.0) {
-                let octave = Octave::new(self.seed, layer.number + twin, index, frequency);
-                self.add_tiled(&octave, axes, &tiling, weight * share, sum);
-            }
+            (layer.number..).zip(shares).filter(|&(_, share)| share != 0.0).map(
+                move |(twin, share)| {
+                    (Octave::new(self.seed, twin, index, frequency), weight * share)
+                },
+            )
         };
+        let octaves = self.shape.series().enumerate();
         out.fill(0.0);
-        for (index, (frequency, weight)) in self.shape.series().enumerate() {
-            if layer.fractal == Fractal::Smooth {
-                add(index, frequency, weight, out);
-            } else {
+        if layer.fractal == Fractal::Smooth {
+            let terms =
+                octaves.flat_map(|(index, (frequency, weight))| twins(index, frequency, weight));
+            self.add_terms(terms, axes, &tiling, out);
+        } else {
+            for (index, (frequency, weight)) in octaves {
                 let octave = &mut [0.0; CHUNK][..out.len()];
-                add(index, frequency, 1.0, octave);
+                self.add_terms(twins(index, frequency, 1.0), axes, &tiling, octave);
                 self.shape.add_folded(layer.fractal, octave, weight, out);
             }
         }
         self.shape.finish(layer.fractal, range, out);
+    }
+
+    fn add_terms(
+        &self,
+        terms: impl Iterator<Item = Term>,
+        axes: &[&[f32]],
+        tiling: &[TiledAxis],
+        sum: &mut [f32],
+    ) {
+        if self.shape.basis == Basis::Perlin && tiling.is_empty() {
+            perlin::add(terms, axes, sum);
+        } else {
+            terms.for_each(|(octave, weight)| self.add_tiled(&octave, axes, tiling, weight, sum));
+        }
     }
 
     /// Across a tile the field turns from the one a period further on into its own, so that the

@@ -16,7 +16,7 @@ pub(super) const WORD: f32 = 1.0 / (1u32 << 31) as f32;
 
 /// One octave of one layer. Layers are independent fields of a seed: the even ones are the noise
 /// itself and the pushes of its warp, and each odd one is the twin of the layer before.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Octave {
     pub frequency: f32,
     pub layer: u32,
@@ -25,6 +25,9 @@ pub(super) struct Octave {
     /// Added to each axis's hash, which moves the lattice by a vast whole number of cells.
     pub key: [u32; 4],
 }
+
+/// An octave, and its weight in a sum.
+pub(super) type Term = (Octave, f32);
 
 impl Octave {
     pub fn new(seed: u32, layer: u32, index: usize, frequency: f32) -> Self {

@@ -1,6 +1,6 @@
 //! Gradient noise (Perlin, 1985 and 2002) with hashed gradients.
 
-use super::lattice::{Octave, STRIDES, WORD, corner};
+use super::lattice::{Octave, STRIDES, Term, WORD, corner};
 use crate::math::simd::*;
 
 /// Brings an octave to about −1..1, by number of dimensions.
@@ -51,50 +51,94 @@ macro_rules! cell {
     };
 }
 
-/// Adds one octave, times `weight`, to `sum`.
-pub(super) fn add(octave: &Octave, axes: &[&[f32]], weight: f32, sum: &mut [f32]) {
-    let gain = weight * GAIN[axes.len()];
+/// How many octaves are added in one pass over the points.
+const PASS: usize = 4;
+
+/// Adds octaves, each times its weight, to `sum`.
+pub(super) fn add(terms: impl Iterator<Item = Term>, axes: &[&[f32]], sum: &mut [f32]) {
+    let (mut pass, mut len) = ([Term::default(); PASS], 0);
+    terms.for_each(|(octave, weight)| {
+        if len == PASS {
+            add_pass(&pass, axes, sum);
+            len = 0;
+        }
+        pass[len] = (octave, weight * GAIN[axes.len()]);
+        len += 1;
+    });
+    add_pass(&pass[..len], axes, sum);
+}
+
+fn add_pass(terms: &[Term], axes: &[&[f32]], sum: &mut [f32]) {
     match *axes {
-        [x] => vectorized!(simd => add_in(simd, octave, [x], gain, sum)),
-        [x, y] => vectorized!(simd => add_in(simd, octave, [x, y], gain, sum)),
-        [x, y, z] => vectorized!(simd => add_in(simd, octave, [x, y, z], gain, sum)),
-        [x, y, z, w] => vectorized!(simd => add_in(simd, octave, [x, y, z, w], gain, sum)),
+        [x] => vectorized!(simd => add_in(simd, terms, [x], sum)),
+        [x, y] => vectorized!(simd => add_in(simd, terms, [x, y], sum)),
+        [x, y, z] => vectorized!(simd => add_in(simd, terms, [x, y, z], sum)),
+        [x, y, z, w] => vectorized!(simd => add_in(simd, terms, [x, y, z, w], sum)),
         _ => unreachable!("noise has one to four dimensions"),
     }
 }
 
+/// Takes two vectors at a time through all the octaves. Each is a long chain of dependent steps,
+/// and the processor works on one while the other waits.
 #[inline(always)]
-fn add_in<S: Simd, const N: usize>(
-    simd: S,
-    octave: &Octave,
-    axes: [&[f32]; N],
-    gain: f32,
-    sum: &mut [f32],
-) {
-    let octave = *octave;
+fn add_in<S: Simd, const N: usize>(simd: S, terms: &[Term], axes: [&[f32]; N], sum: &mut [f32]) {
+    let lanes = Floats::<S>::LEN;
+    let (pairs, rest) = sum.split_at_mut(sum.len() - sum.len() % (2 * lanes));
+    for (index, pair) in pairs.chunks_exact_mut(2 * lanes).enumerate() {
+        let mut points = [[Floats::<S>::splat(simd, 0.0); N]; 2];
+        for (axis, values) in axes.iter().enumerate() {
+            let values = &values[index * 2 * lanes..][..2 * lanes];
+            (points[0][axis], points[1][axis]) = (nth(simd, values, 0), nth(simd, values, 1));
+        }
+        let mut sums = [nth(simd, pair, 0), nth(simd, pair, 1)];
+        for (octave, gain) in terms {
+            let places = [locate::<S, N>(octave, points[0]), locate::<S, N>(octave, points[1])];
+            // Written out twice instead, this compiles to a slower order.
+            for (sum, place) in sums.iter_mut().zip(&places) {
+                *sum += value::<S, N>(*place) * *gain;
+            }
+        }
+        sums[0].store_slice(&mut pair[..lanes]);
+        sums[1].store_slice(&mut pair[lanes..]);
+    }
     sweep(
         simd,
-        axes,
-        [sum],
+        axes.map(|values| &values[pairs.len()..]),
+        [rest],
         #[inline(always)]
-        |point, [sum]| {
-            // Axes past the last are never read, and the compiler drops them.
-            let x = Axis::<S>::new(&octave, 0, point[0]);
-            let y = Axis::<S>::new(&octave, 1, point[1 % N]);
-            let z = Axis::<S>::new(&octave, 2, point[2 % N]);
-            let w = Axis::<S>::new(&octave, 3, point[3 % N]);
-            let value = if const { N == 1 } {
-                cell!([x];)
-            } else if const { N == 2 } {
-                cell!([y x];)
-            } else if const { N == 3 } {
-                cell!([z y x];)
-            } else {
-                cell!([w z y x];)
-            };
-            [sum + value * gain]
+        |point, [mut sum]| {
+            for (octave, gain) in terms {
+                sum += value::<S, N>(locate::<S, N>(octave, point)) * *gain;
+            }
+            [sum]
         },
     );
+}
+
+/// Where points lie in an octave's lattice. Axes past the last are never read, and the compiler
+/// drops them.
+#[inline(always)]
+fn locate<S: Simd, const N: usize>(octave: &Octave, point: [Floats<S>; N]) -> [Axis<S>; 4] {
+    [
+        Axis::new(octave, 0, point[0]),
+        Axis::new(octave, 1, point[1 % N]),
+        Axis::new(octave, 2, point[2 % N]),
+        Axis::new(octave, 3, point[3 % N]),
+    ]
+}
+
+/// One octave's noise there, before its [`GAIN`].
+#[inline(always)]
+fn value<S: Simd, const N: usize>([x, y, z, w]: [Axis<S>; 4]) -> Floats<S> {
+    if const { N == 1 } {
+        cell!([x];)
+    } else if const { N == 2 } {
+        cell!([y x];)
+    } else if const { N == 3 } {
+        cell!([z y x];)
+    } else {
+        cell!([w z y x];)
+    }
 }
 
 #[cfg(test)]
