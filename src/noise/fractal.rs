@@ -96,11 +96,17 @@ pub(super) fn folded<S: Simd>(simd: S, value: Floats<S>, soft: bool) -> Floats<S
     within(simd, value, soft, 1.0).abs() * 2.0 - 1.0
 }
 
+/// Which values [`within`] leaves alone.
+#[inline(always)]
+pub(super) fn usual<S: Simd>(value: Floats<S>) -> S::mask32s {
+    value.abs().simd_le(0.8)
+}
+
 /// Brings values within `bound` of zero, and NaN to zero. The `soft` limit leaves values below 0.8
 /// alone and levels off at 1 with no crease.
 #[inline(always)]
 pub(super) fn within<S: Simd>(simd: S, value: Floats<S>, soft: bool, bound: f32) -> Floats<S> {
-    if value.abs().simd_le(0.8).all_true() {
+    if usual::<S>(value).all_true() {
         return value;
     }
     let value = value.simd_eq(value).select(value, Floats::<S>::splat(simd, 0.0));

@@ -6,13 +6,13 @@
 //! finest one's, all their `p` and `q` add up to one pair. That leaves two multiplications for
 //! each octave and pixel.
 
-use super::fractal::{Range, folded, within};
+use super::fractal::{Range, folded, usual, within};
 use super::lattice::{Octave, STRIDES, corner, gradient};
 use super::perlin::Axis;
 use crate::math::simd::*;
 
 /// Columns that are worked together, so that their terms stay in the first cache.
-pub(super) const STRIP: usize = 10 * GROUP;
+pub(super) const STRIP: usize = 8 * GROUP;
 /// Four of the widest vectors.
 const GROUP: usize = 64;
 
@@ -105,8 +105,15 @@ impl Strip<'_> {
                     } else {
                         sums = stacks[0].quad(simd, group, quad);
                     }
+                    // Peaks are rare, so one branch serves all four.
+                    let [a, b, c, d] = sums;
+                    if !(usual::<S>(a) & usual::<S>(b) & usual::<S>(c) & usual::<S>(d)).all_true() {
+                        for sum in &mut sums {
+                            *sum = within(simd, *sum, !FOLD, 1.0);
+                        }
+                    }
                     for (sum, values) in sums.into_iter().zip(values.chunks_exact_mut(lanes)) {
-                        (within(simd, sum, !FOLD, 1.0) * scale + offset).store_slice(values);
+                        (sum * scale + offset).store_slice(values);
                     }
                 }
                 if !whole {
