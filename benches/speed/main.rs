@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const ROUNDS: usize = 5;
+/// For the rows against quick-noise, where the sides differ by less than a busy machine's rounds do.
+const CLOSE_ROUNDS: usize = 25;
 
 /// The name, our work, our threads, the peer's work, and the ratio that it must reach.
 #[rustfmt::skip]
@@ -55,7 +57,7 @@ fn main() {
     let peers = build_peers(scratch);
     let mut bars = Vec::new();
     println!(
-        "| work / peer | peer, ms | ours, ms | ratio | ratio at AVX2 | must reach |\n|---|--:|--:|--:|--:|--:|"
+        "| work / peer | peer, ms | ours, ms | ratio | ratio at AVX2 | must reach | rounds that do |\n|---|--:|--:|--:|--:|--:|--:|"
     );
     for (name, work, threads, peer, least) in AGAINST_PEERS.into_iter().filter(|row| wanted(row.0))
     {
@@ -63,10 +65,13 @@ fn main() {
         theirs.args(peer.split(' '));
         let mut capped = worker(work, threads);
         capped.env("FLOWFIELD_SIMD", "avx2");
-        let [theirs, best, capped] =
-            take_turns([theirs, worker(work, threads), capped], printed_seconds);
+        let count = if peer.starts_with("quick") { CLOSE_ROUNDS } else { ROUNDS };
+        let mut sides = [theirs, worker(work, threads), capped];
+        let rounds: Vec<_> = (0..count).map(|_| sides.each_mut().map(printed_seconds)).collect();
+        let reached = rounds.iter().filter(|[theirs, best, _]| theirs / best >= least).count();
+        let [theirs, best, capped] = medians(&rounds);
         println!(
-            "| {name} | {:.2} | {:.2} | **{:.2}** | {:.2} | {least} |",
+            "| {name} | {:.2} | {:.2} | **{:.2}** | {:.2} | {least} | {reached} of {count} |",
             theirs * 1e3,
             best * 1e3,
             theirs / best,
@@ -119,10 +124,14 @@ fn take_turns<const N: usize>(
     measure: impl Fn(&mut Command) -> f64,
 ) -> [f64; N] {
     let rounds: Vec<_> = (0..ROUNDS).map(|_| commands.each_mut().map(&measure)).collect();
+    medians(&rounds)
+}
+
+fn medians<const N: usize>(rounds: &[[f64; N]]) -> [f64; N] {
     std::array::from_fn(|side| {
         let mut times: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
         times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
+        times[times.len() / 2]
     })
 }
 
