@@ -66,8 +66,7 @@ fn main() {
         let mut capped = worker(work, threads);
         capped.env("FLOWFIELD_SIMD", "avx2");
         let count = if peer.starts_with("quick") { CLOSE_ROUNDS } else { ROUNDS };
-        let mut sides = [theirs, worker(work, threads), capped];
-        let rounds: Vec<_> = (0..count).map(|_| sides.each_mut().map(printed_seconds)).collect();
+        let rounds = run_rounds(count, [theirs, worker(work, threads), capped], printed_seconds);
         let reached = rounds.iter().filter(|[theirs, best, _]| theirs / best >= least).count();
         let [theirs, best, capped] = medians(&rounds);
         println!(
@@ -120,11 +119,18 @@ fn printed_seconds(command: &mut Command) -> f64 {
 
 /// Each command's median over the rounds.
 fn take_turns<const N: usize>(
-    mut commands: [Command; N],
+    commands: [Command; N],
     measure: impl Fn(&mut Command) -> f64,
 ) -> [f64; N] {
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| commands.each_mut().map(&measure)).collect();
-    medians(&rounds)
+    medians(&run_rounds(ROUNDS, commands, measure))
+}
+
+fn run_rounds<const N: usize>(
+    count: usize,
+    mut commands: [Command; N],
+    measure: impl Fn(&mut Command) -> f64,
+) -> Vec<[f64; N]> {
+    (0..count).map(|_| commands.each_mut().map(&measure)).collect()
 }
 
 fn medians<const N: usize>(rounds: &[[f64; N]]) -> [f64; N] {
