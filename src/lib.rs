@@ -32,6 +32,9 @@ mod sketch;
 mod export;
 
 #[cfg(feature = "window")]
+mod live;
+
+#[cfg(feature = "window")]
 mod studio;
 
 mod cli;

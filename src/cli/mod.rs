@@ -143,7 +143,7 @@ fn undashed(argument: OsString) -> OsString {
 
 #[cfg(feature = "window")]
 fn open_window(catalog: &Catalog, mut flags: arguments::Window, terminal: &Terminal) -> Result<()> {
-    let latest = crate::studio::latest_file(&program());
+    let latest = crate::live::latest_file(&program());
     if flags.last {
         let saved = latest.clone().filter(|path| path.exists());
         flags.piece.source = Some(saved.ok_or_else(|| {
@@ -159,9 +159,9 @@ fn open_window(catalog: &Catalog, mut flags: arguments::Window, terminal: &Termi
     let followed = source
         .file
         .filter(|_| !flags.last)
-        .map(|path| crate::studio::Followed::new(path, move || Ok(load()?.piece)));
+        .map(|path| crate::live::Followed::new(path, move || Ok(load()?.piece)));
     terminal::catch_interrupts();
-    crate::studio::run(crate::studio::Setup {
+    crate::studio::run(crate::live::Setup {
         catalog: catalog.clone(),
         piece: source.piece,
         followed,

@@ -1,7 +1,7 @@
 use nannou::prelude::egui::{self, Key, Modifiers};
 use nannou::prelude::{App, KeyCode};
 
-use super::link::Command;
+use crate::live::Command;
 
 /// For the list that `?` shows.
 pub(super) const HELP: [(&str, &str); 15] = [

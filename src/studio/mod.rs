@@ -1,44 +1,10 @@
-//! The window. An engine thread owns the piece and draws it; the window thread shows the latest
-//! picture and sends commands, so a slow sketch never holds up the controls.
+//! The window. It shows the engine's latest picture and sends it commands, so a slow sketch never
+//! holds up the controls.
 
 mod controls;
-mod engine;
-mod follow;
-mod history;
 mod keys;
-mod link;
-mod outbox;
 mod panel;
-mod recorder;
-mod session;
 mod stage;
 mod window;
 
-use std::path::PathBuf;
-
-pub(crate) use follow::Followed;
 pub(crate) use window::run;
-
-use crate::sketch::{Catalog, Piece};
-
-/// What the window opens with.
-pub(crate) struct Setup {
-    pub catalog: Catalog,
-    pub piece: Piece,
-    pub followed: Option<Followed>,
-    /// Where the latest piece is kept, for `--last`.
-    pub latest: Option<PathBuf>,
-    /// Repeats a message outside the window.
-    pub report: fn(&str),
-    pub interrupted: fn() -> bool,
-}
-
-/// The file in the user's state folder that holds a program's latest piece.
-pub(crate) fn latest_file(program: &str) -> Option<PathBuf> {
-    Some(
-        dirs::state_dir()
-            .or_else(dirs::data_local_dir)?
-            .join("flowfield")
-            .join(format!("{program}.toml")),
-    )
-}

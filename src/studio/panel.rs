@@ -4,7 +4,7 @@ use nannou::prelude::egui::{self, Ui};
 
 use super::controls::{self, TYPED, WIDGET};
 use super::keys::Action;
-use super::link::{Command, Status};
+use crate::live::{Command, Status};
 use crate::sketch::{Catalog, parse_whole};
 
 /// In points.

@@ -3,7 +3,7 @@
 use nannou::prelude::egui::{self, Align2, Color32, FontId, PointerButton, Pos2, Rect, Ui, Vec2};
 
 use super::keys::HELP;
-use super::link::Status;
+use crate::live::Status;
 use crate::math::Point;
 use crate::sketch::Output;
 

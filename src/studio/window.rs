@@ -12,9 +12,9 @@ use nannou::prelude::{
 };
 
 use super::keys::{self, Action};
-use super::link::{Command, Link, Picture, Status, lock};
-use super::{Setup, panel, stage};
+use super::{panel, stage};
 use crate::error::{Error, Result, describe_panic};
+use crate::live::{Command, Link, Picture, Setup, Status, lock};
 use crate::math::Point;
 use crate::sketch::{Catalog, Output, Value};
 

@@ -13,7 +13,7 @@ use crate::math::Point;
 use crate::sketch::{Entry, Value};
 
 #[derive(Clone)]
-pub(super) enum Command {
+pub(crate) enum Command {
     /// Changes with the same `gesture` are undone together.
     Set {
         sketch: &'static str,
@@ -51,7 +51,7 @@ pub(super) enum Command {
 
 /// What the window shows of the engine's state.
 #[derive(Clone)]
-pub(super) struct Status {
+pub(crate) struct Status {
     pub sketch: Arc<Entry>,
     pub seed: u32,
     pub canvas: [u32; 2],
@@ -72,29 +72,29 @@ pub(super) struct Status {
 }
 
 #[derive(Clone)]
-pub(super) struct Message {
+pub(crate) struct Message {
     pub text: String,
     pub is_error: bool,
     pub since: Instant,
 }
 
-pub(super) struct Picture {
+pub(crate) struct Picture {
     pub size: [u32; 2],
     pub pixels: Vec<u8>,
 }
 
 /// The engine's latest. A picture that the window has not taken is replaced by the next.
-pub(super) struct Latest {
+pub(crate) struct Latest {
     pub status: Status,
     pub picture: Option<Picture>,
 }
 
-pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The window's end. Dropping it lets the engine finish its files, and waits for that.
-pub(super) struct Link {
+pub(crate) struct Link {
     commands: Option<Sender<Command>>,
     latest: Arc<Mutex<Latest>>,
     engine: Option<JoinHandle<()>>,

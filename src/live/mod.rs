@@ -1,0 +1,38 @@
+//! The studio's core: commands in, pictures and status out. It knows of no window.
+
+mod engine;
+mod follow;
+mod history;
+mod link;
+mod outbox;
+mod recorder;
+mod session;
+
+use std::path::PathBuf;
+
+pub(crate) use follow::Followed;
+pub(crate) use link::{Command, Link, Picture, Status, lock};
+
+use crate::sketch::{Catalog, Piece};
+
+/// What the window opens with.
+pub(crate) struct Setup {
+    pub catalog: Catalog,
+    pub piece: Piece,
+    pub followed: Option<Followed>,
+    /// Where the latest piece is kept, for `--last`.
+    pub latest: Option<PathBuf>,
+    /// Repeats a message outside the window.
+    pub report: fn(&str),
+    pub interrupted: fn() -> bool,
+}
+
+/// The file in the user's state folder that holds a program's latest piece.
+pub(crate) fn latest_file(program: &str) -> Option<PathBuf> {
+    Some(
+        dirs::state_dir()
+            .or_else(dirs::data_local_dir)?
+            .join("flowfield")
+            .join(format!("{program}.toml")),
+    )
+}
