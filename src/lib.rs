@@ -31,7 +31,8 @@ mod sketch;
 
 mod export;
 
-#[cfg(feature = "window")]
+// Without a window only the tests drive the engine.
+#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 mod live;
 
 #[cfg(feature = "window")]

@@ -26,7 +26,6 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// A folder for a take that is still being performed.
-    #[cfg(feature = "window")]
     pub fn live(piece: &Piece, path: &Path) -> Result<Self> {
         Self::new(piece, path, Some(String::new()))
     }

@@ -19,18 +19,14 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
+pub(crate) use self::png::write_still;
 pub(crate) use file::write_piece;
-pub(crate) use format::Format;
+pub(crate) use folder::{Folder, TAKE};
+pub(crate) use format::{Codec, Format};
 pub(crate) use open::open;
+pub(crate) use queue::Queue;
 pub(crate) use sheet::sheet;
-#[cfg(feature = "window")]
-pub(crate) use {
-    self::png::write_still,
-    folder::{Folder, TAKE},
-    format::Codec,
-    queue::Queue,
-    video::{Video, has_ffmpeg},
-};
+pub(crate) use video::{Video, has_ffmpeg};
 
 use crate::error::{Error, Result};
 use crate::sketch::{Piece, Player, Rate};

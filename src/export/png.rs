@@ -109,7 +109,6 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
 }
 
 /// Saves the finished pixels of a still's piece, as `render` would.
-#[cfg(feature = "window")]
 pub(crate) fn write_still(still: &Piece, pixels: &[u8], path: &Path) -> Result<()> {
     let (page, text) = (Page::of(still)?, still.to_toml(file::folder_of(path)));
     file::write_whole(path, |out| {

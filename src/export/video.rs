@@ -190,7 +190,6 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
         .and_then(|(_, text)| text.as_str().map(String::from)))
 }
 
-#[cfg(feature = "window")]
 pub(crate) fn has_ffmpeg() -> bool {
     command("ffmpeg").arg("-version").output().is_ok_and(|output| output.status.success())
 }

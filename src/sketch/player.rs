@@ -110,7 +110,6 @@ impl Player {
     }
 
     /// Adds an event for a step that has not run yet, in place of any later ones.
-    #[cfg(feature = "window")]
     pub(crate) fn perform(&mut self, event: super::Event) {
         if self.piece.events.last().is_some_and(|last| last.step > event.step) {
             self.piece.events.retain(|old| old.step <= event.step);
@@ -120,12 +119,10 @@ impl Player {
         self.piece.events.push(event);
     }
 
-    #[cfg(feature = "window")]
     pub(crate) fn piece(&self) -> &Piece {
         &self.piece
     }
 
-    #[cfg(feature = "window")]
     pub(crate) fn timeline(&self) -> &Timeline {
         &self.timeline
     }

@@ -115,7 +115,6 @@ impl Spec {
     }
 
     /// The allowed value nearest to a number, rounded to a few digits so that it reads well.
-    #[cfg(feature = "window")]
     pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
         let rounded: f64 = format!("{number:.0$e}", digits - 1).parse().unwrap_or(number);
         let allowed = rounded.clamp(self.range[0], self.range[1]);
