@@ -6,15 +6,15 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::link::{Command, Latest, Message, Picture, Status, lock};
+use super::link::{Latest, lock};
 use super::outbox::Claim;
 use super::recorder::Recorder;
 use super::session::Session;
-use super::{Followed, Setup};
+use super::{Command, Followed, Message, Picture, Setup, Status};
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format};
 use crate::flow::STEPS_PER_SECOND;
-use crate::sketch::{Catalog, Kind, Output, Piece, reshape};
+use crate::sketch::{Catalog, Output, Piece};
 
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as u64);
 /// How many steps one picture may make up for. A sketch that is slower than that slows down.
@@ -22,24 +22,24 @@ const CATCH_UP: u32 = 3;
 const IDLE: Duration = Duration::from_millis(40);
 
 pub(super) struct Engine {
-    catalog: Catalog,
-    session: Session,
-    followed: Option<Followed>,
+    pub catalog: Catalog,
+    pub session: Session,
+    pub followed: Option<Followed>,
     latest: Option<PathBuf>,
     report: fn(&str),
-    recorder: Option<Recorder>,
+    pub recorder: Option<Recorder>,
     /// Whether a recording starts with the next picture.
-    armed: bool,
-    video: Option<bool>,
+    pub armed: bool,
+    pub video: Option<bool>,
     /// Files that are being written, each with what to say when it is done.
     jobs: Vec<JoinHandle<Result<String>>>,
-    message: Option<Message>,
+    pub message: Option<Message>,
     obeyed: u64,
     /// The steps that the current replay had to go at first, and has now.
     replay: Option<(u64, u64)>,
     /// Whether the player holds the picture of the session's moment.
     drawn: bool,
-    next_step: Instant,
+    pub next_step: Instant,
     /// When the latest piece is next written, if it has changed.
     next_save: Option<Instant>,
 }
@@ -138,129 +138,15 @@ impl Engine {
         result.map_err(|error| self.say(error.to_string(), true)).ok()
     }
 
-    fn say(&mut self, text: String, is_error: bool) {
+    pub fn say(&mut self, text: String, is_error: bool) {
         (self.report)(&if is_error { format!("error: {text}") } else { text.clone() });
         self.message = Some(Message { text, is_error, since: Instant::now() });
     }
 
-    fn mention_pause(&mut self) {
+    pub fn mention_pause(&mut self) {
         if !self.session.playing {
             self.say("paused at the piece's moment; Space plays".into(), false);
         }
-    }
-
-    fn obey(&mut self, command: Command) -> Result<()> {
-        if !matches!(command, Command::Resize(_) | Command::Pointer(_)) {
-            self.message.take_if(|message| message.is_error);
-        }
-        let session = &mut self.session;
-        let sketch = session.piece().sketch.clone();
-        match command {
-            Command::Set { sketch: name, index, value, gesture } if name == sketch.name => {
-                session.set(vec![(index, value)], false, Some(gesture))?
-            }
-            Command::Set { .. } => {}
-            Command::Reset => {
-                let changed = sketch
-                    .specs
-                    .iter()
-                    .zip(session.settings())
-                    .enumerate()
-                    .filter(|(_, (spec, value))| spec.default != *value);
-                let changes: Vec<_> =
-                    changed.map(|(index, (spec, _))| (index, spec.default.clone())).collect();
-                if !changes.is_empty() {
-                    session.set(changes, false, None)?;
-                }
-            }
-            Command::Scale(factor) => {
-                let found = sketch
-                    .specs
-                    .iter()
-                    .position(|spec| spec.name == "scale" && spec.kind == Kind::Number);
-                let index = found.ok_or_else(|| {
-                    Error::usage(
-                        "Up and Down change a parameter named scale, and this sketch has none",
-                    )
-                })?;
-                let (spec, old) =
-                    (&sketch.specs[index], session.settings()[index].number().unwrap_or(0.0));
-                let value = spec.nearest(old * factor, 6);
-                session.set(vec![(index, value)], true, None)?;
-            }
-            Command::Seed(seed) => session.reseed(seed.unwrap_or_else(Piece::random_seed))?,
-            Command::Walk { forward } => match session.history.beside(session.seed(), forward) {
-                Some(seed) => session.reseed(seed)?,
-                None => self.say(
-                    format!(
-                        "that is the {} seed seen; click for a new one",
-                        if forward { "last" } else { "first" }
-                    ),
-                    false,
-                ),
-            },
-            Command::Restart => session.restart()?,
-            Command::Pointer(place) => session.point(place),
-            Command::Sketch(other) => {
-                let piece = Piece::of(&other, session.seed());
-                session.replace(&piece, if session.playing { 0 } else { piece.moment() as u32 })?;
-            }
-            Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
-            Command::Aspect(Some(aspect)) => {
-                session.set_canvas(reshape(session.piece().canvas, aspect)?)?
-            }
-            Command::Open(path) => {
-                session.open(export::open(&path, &self.catalog)?)?;
-                let catalog = self.catalog.clone();
-                self.followed =
-                    Some(Followed::new(path.clone(), move || export::open(&path, &catalog)));
-                self.mention_pause();
-            }
-            Command::Pause => {
-                session.playing ^= true;
-                self.next_step = Instant::now();
-                if session.has_pending() && !session.recording {
-                    session.advance(1)?;
-                }
-            }
-            Command::Step if session.playing => session.playing = false,
-            Command::Step => {
-                // A recording needs the picture of every step, however fast they are asked for.
-                while self.recorder.is_some() && self.session.behind {
-                    self.draw()?;
-                }
-                self.session.advance(1)?;
-            }
-            Command::Undo | Command::Redo => {
-                let forward = matches!(command, Command::Redo);
-                if !session.travel(forward)? {
-                    self.say(
-                        format!("nothing to {}", if forward { "redo" } else { "undo" }),
-                        false,
-                    );
-                }
-            }
-            Command::SavePicture => self.save_picture()?,
-            Command::SavePiece => {
-                let claim = Claim::new(sketch.name)?;
-                let path = claim.stem.with_extension("toml");
-                export::write_piece(&session.settled_still(), &path)?;
-                self.say(format!("saved {}", path.display()), false);
-            }
-            Command::Record if self.recorder.is_some() => {
-                self.end_recording(&self.session.piece().clone());
-                self.session.refit()?;
-            }
-            Command::Record => {
-                self.armed ^= true;
-                // The moment that is shown is the first frame.
-                session.behind = true;
-            }
-            Command::RecordVideo(video) => self.video = self.video.and(Some(video)),
-            Command::Resize(room) => session.resize(room)?,
-            Command::Complain(error) => return Err(error),
-        }
-        Ok(())
     }
 
     fn follow(&mut self) -> Result<()> {
@@ -274,7 +160,7 @@ impl Engine {
     }
 
     /// Runs one step if any is due, and returns the picture if that finished one.
-    fn draw(&mut self) -> Result<Option<Picture>> {
+    pub fn draw(&mut self) -> Result<Option<Picture>> {
         let now = Instant::now();
         if !self.session.behind {
             self.replay = None;
@@ -327,7 +213,7 @@ impl Engine {
             .inspect_err(|_| self.end_recording(&self.session.piece().clone()))
     }
 
-    fn end_recording(&mut self, piece: &Piece) {
+    pub fn end_recording(&mut self, piece: &Piece) {
         self.session.recording = false;
         if let Some(recorder) = self.recorder.take() {
             let piece = piece.clone();
@@ -335,7 +221,7 @@ impl Engine {
         }
     }
 
-    fn save_picture(&mut self) -> Result<()> {
+    pub fn save_picture(&mut self) -> Result<()> {
         let session = &self.session;
         let still = Piece {
             output: Output { size: Some(session.size), ..Output::default() },

@@ -1,87 +1,12 @@
-//! What passes between the window and the engine.
+//! The window's end of the engine's thread.
 
-use std::path::PathBuf;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Instant;
 
-use super::Setup;
 use super::engine::Engine;
-use crate::error::{Error, Result};
-use crate::math::Point;
-use crate::sketch::{Entry, Value};
-
-#[derive(Clone)]
-pub(crate) enum Command {
-    /// Changes with the same `gesture` are undone together.
-    Set {
-        sketch: &'static str,
-        index: usize,
-        value: Value,
-        gesture: u64,
-    },
-    Reset,
-    /// Multiplies the parameter named `scale`, and clears.
-    Scale(f64),
-    /// A seed, or a random one.
-    Seed(Option<u32>),
-    /// To the next seed that was seen, or the one before.
-    Walk {
-        forward: bool,
-    },
-    Restart,
-    Pointer(Option<Point>),
-    Sketch(Arc<Entry>),
-    /// A shape for the canvas, or the sketch's own.
-    Aspect(Option<&'static str>),
-    Open(PathBuf),
-    Pause,
-    Step,
-    Undo,
-    Redo,
-    SavePicture,
-    SavePiece,
-    Record,
-    RecordVideo(bool),
-    /// The pixels that the picture has room for.
-    Resize([u32; 2]),
-    Complain(Error),
-}
-
-/// What the window shows of the engine's state.
-#[derive(Clone)]
-pub(crate) struct Status {
-    pub sketch: Arc<Entry>,
-    pub seed: u32,
-    pub canvas: [u32; 2],
-    pub settings: Vec<Value>,
-    pub step: u32,
-    pub playing: bool,
-    /// How far a replay has come, from 0 to 1.
-    pub replay: Option<f32>,
-    /// How many frames the recording has.
-    pub recorded: Option<u32>,
-    /// Whether recordings are videos; `None` without ffmpeg.
-    pub video: Option<bool>,
-    pub can_undo: bool,
-    pub can_redo: bool,
-    pub message: Option<Message>,
-    /// How many commands have been carried out.
-    pub obeyed: u64,
-}
-
-#[derive(Clone)]
-pub(crate) struct Message {
-    pub text: String,
-    pub is_error: bool,
-    pub since: Instant,
-}
-
-pub(crate) struct Picture {
-    pub size: [u32; 2],
-    pub pixels: Vec<u8>,
-}
+use super::{Command, Picture, Setup, Status};
+use crate::error::Result;
 
 /// The engine's latest. A picture that the window has not taken is replaced by the next.
 pub(crate) struct Latest {

@@ -1,17 +1,24 @@
 //! The studio's core: commands in, pictures and status out. It knows of no window.
 
+mod command;
 mod engine;
 mod follow;
 mod history;
 mod link;
+mod obey;
 mod outbox;
 mod recorder;
 mod session;
+mod status;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 
+pub(crate) use command::Command;
 pub(crate) use follow::Followed;
-pub(crate) use link::{Command, Link, Picture, Status, lock};
+pub(crate) use link::{Link, lock};
+pub(crate) use status::{Message, Picture, Status};
 
 use crate::sketch::{Catalog, Piece};
 

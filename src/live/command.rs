@@ -1,0 +1,45 @@
+//! What the engine can be asked to do.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::Error;
+use crate::math::Point;
+use crate::sketch::{Entry, Value};
+
+#[derive(Clone)]
+pub(crate) enum Command {
+    /// Changes with the same `gesture` are undone together.
+    Set {
+        sketch: &'static str,
+        index: usize,
+        value: Value,
+        gesture: u64,
+    },
+    Reset,
+    /// Multiplies the parameter named `scale`, and clears.
+    Scale(f64),
+    /// A seed, or a random one.
+    Seed(Option<u32>),
+    /// To the next seed that was seen, or the one before.
+    Walk {
+        forward: bool,
+    },
+    Restart,
+    Pointer(Option<Point>),
+    Sketch(Arc<Entry>),
+    /// A shape for the canvas, or the sketch's own.
+    Aspect(Option<&'static str>),
+    Open(PathBuf),
+    Pause,
+    Step,
+    Undo,
+    Redo,
+    SavePicture,
+    SavePiece,
+    Record,
+    RecordVideo(bool),
+    /// The pixels that the picture has room for.
+    Resize([u32; 2]),
+    Complain(Error),
+}

@@ -1,0 +1,116 @@
+use crate::live::session::Session;
+use crate::prelude::*;
+use crate::sketch::{Catalog, Entry};
+use crate::sketch::{Piece, Player, Value, limits};
+
+params! {
+    struct Params {
+        drift: Drift = 0.002, 0.0..=0.05;
+        count: u32 = 40, 1..=100;
+        lifetime: u32 = 20, 0..=50;
+        fade: f32 = 0.3, 0.0..=1.0;
+        key: u32 = 0, 0..=3, restart;
+    }
+}
+
+struct Specks(Particles);
+
+impl Sketch for Specks {
+    const NAME: &str = "specks";
+    const CANVAS: [u32; 2] = [80, 60];
+    type Params = Params;
+
+    fn new(cx: &Context, p: &Params) -> Self {
+        Self(Particles::scatter(cx, p.count).key(p.key.into()))
+    }
+
+    fn update(&mut self, cx: &Context, p: &Params) {
+        let stir = cx.pointer().map(|pointer| Vortex::new(pointer, 20.0));
+        let field = AngleField::new(cx.noise()).scale(0.02).drift(p.drift).plus(stir);
+        self.0.set_count(p.count).set_lifetime(p.lifetime).advance(cx, &field);
+    }
+
+    fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
+        canvas.fade(p.fade);
+        canvas.trails(&self.0, Stroke::new(1.0, WHITE));
+    }
+
+    fn memory(p: &Params) -> Memory {
+        Memory::trails(p.lifetime, p.fade)
+    }
+}
+
+/// Catches up, and checks that the saved still opens as the picture that is shown.
+fn assert_reopens(session: &mut Session) {
+    while session.approach().unwrap() > 0 {}
+    let text = session.still().to_toml(".".as_ref());
+    let piece =
+        Piece::parse(&text, "saved".as_ref(), &Catalog(vec![Entry::of::<Specks>()])).unwrap();
+    let mut player = Player::new(&piece, session.size).unwrap();
+    player.seek(piece.moment() as u32).unwrap();
+    assert!(player.pixels() == session.player().pixels(), "{text}");
+}
+
+#[test]
+fn whatever_is_done_the_saved_piece_is_the_picture() {
+    for seed in 0..12 {
+        let (mut random, mut session) =
+            (Random::new(seed, 0), Session::new(Piece::new::<Specks>(seed)).unwrap());
+        for _ in 0..60 {
+            let index = random.index(5);
+            let [min, max] = session.piece().sketch.specs[index].range;
+            let number = random.range(min as f32..max as f32);
+            let value =
+                if index % 3 == 0 { Value::Number(number) } else { Value::Integer(number as u32) };
+            match random.index(12) {
+                0 => session.playing ^= true,
+                1 => session.recording ^= true,
+                2 => session.reseed(random.index(100) as u32).unwrap(),
+                3 => session.point((index > 1).then(|| random.point(Point::new(80.0, 60.0)))),
+                4 => _ = session.travel(index < 2).unwrap(),
+                5 => session.resize([40 + random.index(80) as u32, 90]).unwrap(),
+                _ => session.set(vec![(index, value)], index == 0, None).unwrap(),
+            }
+            let longest = [3, 400][random.index(2)];
+            for _ in 0..random.index(longest) {
+                session.advance(1).unwrap();
+                while session.approach().unwrap() > 0 {}
+            }
+            assert_reopens(&mut session);
+        }
+    }
+}
+
+#[test]
+fn after_a_day_it_carries_on_from_the_same_field() {
+    let piece = Piece { step: Some((limits::STEPS - 3).into()), ..Piece::new::<Specks>(1) };
+    let mut session = Session::new(piece).unwrap();
+    for _ in 0..6 {
+        session.advance(1).unwrap();
+        assert_reopens(&mut session);
+    }
+    assert_eq!(session.step, 3);
+    assert!((session.piece().origins[0] - 0.002 * limits::STEPS as f32).abs() < 0.01);
+}
+
+#[test]
+fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
+    let mut session = Session::new(Piece::new::<Specks>(1)).unwrap();
+    for count in [50, 60, 70] {
+        session.set(vec![(1, Value::Integer(count))], false, Some(9)).unwrap();
+        session.advance(5).unwrap();
+    }
+    session.reseed(2).unwrap();
+    assert_eq!((session.seed(), session.step), (2, 0));
+    assert_eq!(session.history.beside(2, false), Some(1));
+    session.travel(false).unwrap();
+    assert_eq!(
+        (session.seed(), session.step, &session.settings()[1]),
+        (1, 15, &Value::Integer(70))
+    );
+    session.travel(false).unwrap();
+    assert_eq!(session.settings()[1], Value::Integer(40));
+    assert!(!session.travel(false).unwrap());
+    session.travel(true).unwrap();
+    assert_eq!(session.settings()[1], Value::Integer(70));
+}
