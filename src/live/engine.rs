@@ -6,13 +6,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::easel::{Local, Progress};
 use super::link::{Latest, lock};
 use super::outbox::Claim;
 use super::recorder::Recorder;
 use super::session::Session;
 use super::{Command, Followed, Message, Picture, Setup, Status};
 use crate::error::{Error, Result};
-use crate::export::{self, Existing, Format};
+use crate::export;
 use crate::flow::STEPS_PER_SECOND;
 use crate::sketch::{Catalog, Output, Piece};
 
@@ -37,8 +38,6 @@ pub(super) struct Engine {
     obeyed: u64,
     /// The steps that the current replay had to go at first, and has now.
     replay: Option<(u64, u64)>,
-    /// Whether the player holds the picture of the session's moment.
-    drawn: bool,
     pub next_step: Instant,
     /// When the latest piece is next written, if it has changed.
     next_save: Option<Instant>,
@@ -49,7 +48,7 @@ impl Engine {
         let Setup { catalog, piece, followed, latest, report, .. } = setup;
         let mut engine = Self {
             catalog,
-            session: Session::new(piece)?,
+            session: Session::new(piece, Box::new(Local::default()))?,
             followed,
             latest,
             report,
@@ -60,7 +59,6 @@ impl Engine {
             message: None,
             obeyed: 0,
             replay: None,
-            drawn: false,
             next_step: Instant::now(),
             next_save: None,
         };
@@ -75,7 +73,7 @@ impl Engine {
             seed: session.seed(),
             canvas: session.piece().canvas,
             settings: session.settings(),
-            step: session.player().timeline().clock(session.step.into()),
+            step: session.clock(),
             playing: session.playing,
             replay: self
                 .replay
@@ -173,16 +171,15 @@ impl Engine {
                 (self.next_step + STEP * steps).max(now.checked_sub(STEP).unwrap_or(now));
             self.session.advance(steps)?;
         }
-        self.drawn = false;
-        let left = self.session.approach().inspect_err(|_| self.session.playing = false)?;
-        self.replay =
-            (left > 0).then(|| (self.replay.map_or(left, |replay| replay.0.max(left)), left));
-        if left > 0 {
-            return Ok(None);
-        }
-        self.drawn = true;
+        let picture = match self.session.approach().inspect_err(|_| self.session.playing = false)? {
+            Progress::Left(left) => {
+                self.replay = Some((self.replay.map_or(left, |replay| replay.0.max(left)), left));
+                return Ok(None);
+            }
+            Progress::Done(picture) => picture,
+        };
+        self.replay = None;
         self.next_save.get_or_insert(now + Duration::from_secs(1));
-        let picture = Picture { size: self.session.size, pixels: self.session.player().pixels() };
         self.attempt(|engine| engine.record(&picture));
         Ok(Some(picture))
     }
@@ -223,19 +220,26 @@ impl Engine {
 
     pub fn save_picture(&mut self) -> Result<()> {
         let session = &self.session;
-        let still = Piece {
-            output: Output { size: Some(session.size), ..Output::default() },
-            ..session.still()
+        let (still, size, mut picture) = match session.shown().filter(|_| !session.behind) {
+            Some((still, picture)) => (still, picture.size, Some(picture.clone())),
+            None => (session.still(), session.size, None),
         };
-        let claim = Claim::new(still.sketch.name)?;
-        let pixels = (self.drawn && !session.behind).then(|| session.player().pixels());
+        let still = Piece { output: Output { size: Some(size), ..Output::default() }, ..still };
+        let (claim, mut easel) = (Claim::new(still.sketch.name)?, session.another_easel());
         self.jobs.push(std::thread::spawn(move || {
             let (path, _claim) = (claim.stem.with_extension("png"), claim);
-            match pixels {
-                Some(pixels) => export::write_still(&still, &pixels, &path)?,
-                None => export::render(&still, Format::Png, &path, Existing::default(), &())?,
+            if picture.is_none() {
+                easel.load(&still, size)?;
             }
-            Ok(format!("saved {}", path.display()))
+            loop {
+                if let Some(picture) = &picture {
+                    export::write_still(&still, &picture.pixels, &path)?;
+                    return Ok(format!("saved {}", path.display()));
+                }
+                if let Progress::Done(done) = easel.approach(still.moment() as u32)? {
+                    picture = Some(done);
+                }
+            }
         }));
         Ok(())
     }

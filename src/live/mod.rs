@@ -1,6 +1,7 @@
 //! The studio's core: commands in, pictures and status out. It knows of no window.
 
 mod command;
+mod easel;
 mod engine;
 mod follow;
 mod history;

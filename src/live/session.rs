@@ -3,16 +3,20 @@
 //! The picture is always what a player makes of the piece. A change either adds an event for the
 //! next step, or edits the piece and replays it.
 
+use super::Picture;
+use super::easel::{Easel, Progress};
 use super::history::{History, Snapshot};
 use crate::error::Result;
 use crate::math::Point;
-use crate::sketch::{Event, Output, Piece, Player, Value, limits};
+use crate::sketch::{Event, Output, Piece, Score, Timeline, Value, limits};
 
 /// The most pixels along a side that every graphics driver can show as one texture.
 const LARGEST: f64 = 8192.0;
 
 pub(super) struct Session {
-    player: Player,
+    score: Score,
+    easel: Box<dyn Easel>,
+    shown: Option<Shown>,
     /// The moment that is shown, or being replayed toward.
     pub step: u32,
     pub playing: bool,
@@ -22,7 +26,7 @@ pub(super) struct Session {
     pub ended_take: Option<Piece>,
     room: [u32; 2],
     pub size: [u32; 2],
-    /// Whether the player has yet to reach `step`.
+    /// Whether the easel has yet to reach `step`.
     pub behind: bool,
     /// The changes for the next step.
     pending: Option<Event>,
@@ -31,16 +35,25 @@ pub(super) struct Session {
     pub history: History,
 }
 
+/// The latest picture that was finished.
+struct Shown {
+    picture: Picture,
+    step: u32,
+    /// Its piece, if the session has gone on to another.
+    earlier: Option<Piece>,
+}
+
 fn weigh(event: &Event) -> usize {
     100 + event.set.iter().map(|change| 80 + 6 * change.1.to_string().len()).sum::<usize>()
 }
 
 impl Session {
-    pub fn new(piece: Piece) -> Result<Self> {
-        let player = Player::new(&piece, [1, 1])?;
+    pub fn new(piece: Piece, easel: Box<dyn Easel>) -> Result<Self> {
         let (room, history) = (piece.canvas, History::default());
         let mut session = Self {
-            player,
+            score: Score::new(piece.clone()),
+            easel,
+            shown: None,
             step: 0,
             playing: true,
             recording: false,
@@ -57,23 +70,35 @@ impl Session {
         Ok(session)
     }
 
-    pub fn player(&self) -> &Player {
-        &self.player
+    pub fn piece(&self) -> &Piece {
+        &self.score.piece
     }
 
-    pub fn piece(&self) -> &Piece {
-        self.player.piece()
+    /// The step as the sketch counts it.
+    pub fn clock(&self) -> u32 {
+        self.score.timeline.clock(self.step.into())
+    }
+
+    /// The picture that is on screen, and its piece, which may not be the session's any more.
+    pub fn shown(&self) -> Option<(Piece, &Picture)> {
+        let Shown { picture, step, earlier } = self.shown.as_ref()?;
+        Some((earlier.as_ref().unwrap_or(self.piece()).still((*step).into()), picture))
+    }
+
+    /// An empty easel that can draw the session's piece.
+    pub fn another_easel(&self) -> Box<dyn Easel> {
+        self.easel.another()
     }
 
     pub fn seed(&self) -> u32 {
         self.pending
             .as_ref()
             .and_then(|event| event.seed)
-            .unwrap_or(self.player.timeline().run_at(self.step).1)
+            .unwrap_or(self.score.timeline.run_at(self.step).1)
     }
 
     pub fn settings(&self) -> Vec<Value> {
-        let mut settings = self.player.timeline().settings(self.step.into());
+        let mut settings = self.score.timeline.settings(self.step.into());
         for (index, value) in self.pending.iter().flat_map(|event| &event.set) {
             settings[*index] = value.clone();
         }
@@ -106,10 +131,15 @@ impl Session {
 
     /// Replays another piece, unless it cannot be played. That ends a recording.
     fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
-        let size = self.size_for(piece);
-        let old = std::mem::replace(&mut self.player, Player::new(piece, size)?);
+        let (size, mut loaded) = (self.size_for(piece), piece.clone());
+        loaded.load_images()?;
+        self.easel.load(&loaded, size)?;
+        let old = std::mem::replace(&mut self.score, Score::new(loaded)).piece;
         if self.recording {
-            self.ended_take = Some(old.piece().clone());
+            self.ended_take = Some(old.clone());
+        }
+        if let Some(shown) = &mut self.shown {
+            shown.earlier.get_or_insert(old);
         }
         (self.size, self.step, self.behind, self.recording, self.pending) =
             (size, step.min(limits::STEPS - 1), true, false, None);
@@ -241,7 +271,7 @@ impl Session {
             .pending
             .as_ref()
             .and_then(|event| event.pointer)
-            .unwrap_or(self.player.timeline().pointer(self.step.into()));
+            .unwrap_or(self.score.timeline.pointer(self.step.into()));
         // Letting go counts even while paused, or the pointer would stay held for ever.
         if place != held && (self.performs() || place.is_none()) {
             self.pending().pointer = Some(place);
@@ -256,7 +286,7 @@ impl Session {
             return Ok(false);
         };
         let now = self.snapshot(then.changed.clone());
-        let timeline = crate::sketch::Timeline::new(&then.piece);
+        let timeline = Timeline::new(&then.piece);
         let (settings, seed) = (timeline.settings(then.step.into()), timeline.run_at(then.step).1);
         let same_stage = then.piece.sketch.name == now.piece.sketch.name
             && then.piece.canvas == now.piece.canvas;
@@ -291,16 +321,20 @@ impl Session {
         }
         if let Some(event) = self.pending.take() {
             self.weight += weigh(&event);
-            self.player.perform(event);
+            self.easel.perform(&event);
+            self.score.perform(event);
         }
         (self.step, self.behind) = (self.step + steps, true);
         Ok(())
     }
 
-    /// Runs one step toward the moment, and says how many are left.
-    pub fn approach(&mut self) -> Result<u64> {
-        let left = self.player.approach(self.step);
-        self.behind = left.as_ref().is_ok_and(|&left| left > 0);
-        left
+    /// Does a little of the work toward the moment.
+    pub fn approach(&mut self) -> Result<Progress> {
+        let progress = self.easel.approach(self.step);
+        self.behind = !matches!(progress, Ok(Progress::Done(_)) | Err(_));
+        if let Ok(Progress::Done(picture)) = &progress {
+            self.shown = Some(Shown { picture: picture.clone(), step: self.step, earlier: None });
+        }
+        progress
     }
 }

@@ -34,7 +34,9 @@ pub(crate) struct Message {
     pub since: Instant,
 }
 
+#[derive(Clone)]
 pub(crate) struct Picture {
     pub size: [u32; 2],
-    pub pixels: Vec<u8>,
+    /// Rows of sRGB red, green, blue and alpha.
+    pub pixels: Arc<Vec<u8>>,
 }

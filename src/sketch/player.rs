@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::catalog::Running;
-use super::{Piece, Timeline, Value, limits};
+use super::{Piece, Score, Value, limits};
 use crate::canvas::{Canvas, FADE_CYCLE};
 use crate::error::{Error, Result};
 use crate::flow::Context;
@@ -9,8 +9,7 @@ use crate::flow::Context;
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](super::Sketch) for an example.
 pub struct Player {
-    piece: Piece,
-    timeline: Timeline,
+    score: Score,
     canvas: Canvas,
     sketch: Option<Box<dyn Running>>,
     /// The step that runs next, once there is a plan.
@@ -25,7 +24,7 @@ pub struct Player {
 
 impl std::fmt::Debug for Player {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Player").field("piece", &self.piece).finish_non_exhaustive()
+        f.debug_struct("Player").field("piece", &self.score.piece).finish_non_exhaustive()
     }
 }
 
@@ -45,18 +44,9 @@ impl Player {
         piece.sketch.check()?;
         let mut piece = piece.clone();
         piece.load_images()?;
-        let timeline = Timeline::new(&piece);
-        let warm_up = guarded(&piece, || warm_up(&piece, &timeline))??;
-        Ok(Self {
-            piece,
-            timeline,
-            canvas,
-            sketch: None,
-            next: None,
-            target: None,
-            warm_up,
-            timeless: None,
-        })
+        let score = Score::new(piece);
+        let warm_up = guarded(&score.piece, || warm_up(&score))??;
+        Ok(Self { score, canvas, sketch: None, next: None, target: None, warm_up, timeless: None })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -91,7 +81,7 @@ impl Player {
         }
         let goal = i64::from(step);
         if self.target.replace(step) != Some(step) && self.next != Some(goal) {
-            let start = guarded(&self.piece, || self.start_for(step))?;
+            let start = guarded(&self.score.piece, || self.start_for(step))?;
             if !self.next.is_some_and(|next| (start..=goal + 1).contains(&next)) {
                 (self.sketch, self.next) = (None, Some(start));
             }
@@ -100,7 +90,7 @@ impl Player {
         if next > goal {
             return Ok(0);
         }
-        let name = self.piece.sketch.name;
+        let name = self.score.piece.sketch.name;
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.run(next))) {
             (self.sketch, self.next, self.target, self.timeless) = (None, None, None, None);
             return Err(panicked(name, &*panic));
@@ -111,20 +101,7 @@ impl Player {
 
     /// Adds an event for a step that has not run yet, in place of any later ones.
     pub(crate) fn perform(&mut self, event: super::Event) {
-        if self.piece.events.last().is_some_and(|last| last.step > event.step) {
-            self.piece.events.retain(|old| old.step <= event.step);
-            self.timeline = Timeline::new(&self.piece);
-        }
-        self.timeline.push(&event);
-        self.piece.events.push(event);
-    }
-
-    pub(crate) fn piece(&self) -> &Piece {
-        &self.piece
-    }
-
-    pub(crate) fn timeline(&self) -> &Timeline {
-        &self.timeline
+        self.score.perform(event);
     }
 
     pub(crate) fn canvas(&self) -> &Canvas {
@@ -132,7 +109,7 @@ impl Player {
     }
 
     fn memory(&self, values: &[Value]) -> Option<u64> {
-        (self.piece.sketch.memory)(values).length(self.piece.loop_steps).ok()
+        (self.score.piece.sketch.memory)(values).length(self.score.piece.loop_steps).ok()
     }
 
     /// The latest step from which a fresh start gives the true picture at `step`.
@@ -141,19 +118,19 @@ impl Player {
         let aligned = |clock: i64, memory| {
             if memory == 0 { clock } else { clock - clock.rem_euclid(FADE_CYCLE) }
         };
-        if self.piece.loop_steps.is_some() {
+        if self.score.piece.loop_steps.is_some() {
             return aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
         }
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.
-        let first = self.timeline.run_at(step).0;
+        let first = self.score.timeline.run_at(step).0;
         let (mut end, mut at, mut memory) = (step, step, None);
         loop {
-            let here = self.memory(&self.timeline.values(at.into()));
+            let here = self.memory(&self.score.timeline.values(at.into()));
             if here != memory {
                 (end, memory) = (at, here);
             }
-            let since = self.timeline.steady_since(at);
+            let since = self.score.timeline.steady_since(at);
             if let Some(memory) = memory.filter(|&memory| memory <= u64::from(end - since)) {
                 return i64::from(first) + aligned(i64::from(end - first) - memory as i64, memory);
             }
@@ -165,9 +142,9 @@ impl Player {
     }
 
     fn run(&mut self, step: i64) {
-        let (first, seed) = self.timeline.run_at(step.max(0) as u32);
-        let clock = self.timeline.clock(step);
-        let values = self.timeline.values(step);
+        let (first, seed) = self.score.timeline.run_at(step.max(0) as u32);
+        let clock = self.score.timeline.clock(step);
+        let values = self.score.timeline.values(step);
         let repaints = self.memory(&values) == Some(0);
         if repaints
             && self.timeless.as_ref().is_some_and(|drawn| drawn.0 == seed && drawn.1 == values)
@@ -176,20 +153,21 @@ impl Player {
         }
         let cx = Context::at(
             seed,
-            self.piece.canvas,
+            self.score.piece.canvas,
             clock,
-            self.piece.loop_steps,
-            self.timeline.pointer(step),
+            self.score.piece.loop_steps,
+            self.score.timeline.pointer(step),
         );
-        if clock == 0 && self.piece.loop_steps.is_none() {
+        if clock == 0 && self.score.piece.loop_steps.is_none() {
             self.sketch = None;
         }
         if self.sketch.is_none() || repaints {
             self.canvas.reset();
-        } else if self.timeline.clears(step) {
+        } else if self.score.timeline.clears(step) {
             self.canvas.clear();
         }
-        let sketch = self.sketch.get_or_insert_with(|| (self.piece.sketch.start)(&cx, &values));
+        let sketch =
+            self.sketch.get_or_insert_with(|| (self.score.piece.sketch.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first));
         sketch.step(&cx, &values, &mut self.canvas);
         self.canvas.end_step();
@@ -198,7 +176,7 @@ impl Player {
 }
 
 /// The steps that a loop must run before its first frame, or why the piece cannot loop.
-fn warm_up(piece: &Piece, timeline: &Timeline) -> Result<u64> {
+fn warm_up(Score { piece, timeline }: &Score) -> Result<u64> {
     let Some(length) = piece.loop_steps else {
         return Ok(0);
     };

@@ -108,8 +108,9 @@ fn model(app: &App) -> Model {
         .dropped_file(|_, model, path| model.studio.link.send(Command::Open(path)))
         .view(view)
         .build();
-    let texture =
-        app.asset_server().add(to_image(Picture { size: [1, 1], pixels: vec![0, 0, 0, 255] }));
+    let texture = app
+        .asset_server()
+        .add(to_image(Picture { size: [1, 1], pixels: vec![0, 0, 0, 255].into() }));
     Model { window, texture, place: egui::Rect::ZERO, studio }
 }
 
@@ -118,7 +119,7 @@ fn to_image(Picture { size: [width, height], pixels }: Picture) -> Image {
     Image::new(
         size,
         TextureDimension::D2,
-        pixels,
+        pixels.to_vec(),
         TextureFormat::Rgba8UnormSrgb,
         RenderAssetUsages::default(),
     )

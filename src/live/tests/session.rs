@@ -1,3 +1,4 @@
+use crate::live::easel::{Local, Progress};
 use crate::live::session::Session;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
@@ -42,20 +43,22 @@ impl Sketch for Specks {
 
 /// Catches up, and checks that the saved still opens as the picture that is shown.
 fn assert_reopens(session: &mut Session) {
-    while session.approach().unwrap() > 0 {}
+    while !matches!(session.approach().unwrap(), Progress::Done(_)) {}
     let text = session.still().to_toml(".".as_ref());
     let piece =
         Piece::parse(&text, "saved".as_ref(), &Catalog(vec![Entry::of::<Specks>()])).unwrap();
     let mut player = Player::new(&piece, session.size).unwrap();
     player.seek(piece.moment() as u32).unwrap();
-    assert!(player.pixels() == session.player().pixels(), "{text}");
+    assert!(player.pixels() == *session.shown().unwrap().1.pixels, "{text}");
 }
 
 #[test]
 fn whatever_is_done_the_saved_piece_is_the_picture() {
     for seed in 0..12 {
-        let (mut random, mut session) =
-            (Random::new(seed, 0), Session::new(Piece::new::<Specks>(seed)).unwrap());
+        let (mut random, mut session) = (
+            Random::new(seed, 0),
+            Session::new(Piece::new::<Specks>(seed), Box::new(Local::default())).unwrap(),
+        );
         for _ in 0..60 {
             let index = random.index(5);
             let [min, max] = session.piece().sketch.specs[index].range;
@@ -74,7 +77,7 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
             let longest = [3, 400][random.index(2)];
             for _ in 0..random.index(longest) {
                 session.advance(1).unwrap();
-                while session.approach().unwrap() > 0 {}
+                while !matches!(session.approach().unwrap(), Progress::Done(_)) {}
             }
             assert_reopens(&mut session);
         }
@@ -84,7 +87,7 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
 #[test]
 fn after_a_day_it_carries_on_from_the_same_field() {
     let piece = Piece { step: Some((limits::STEPS - 3).into()), ..Piece::new::<Specks>(1) };
-    let mut session = Session::new(piece).unwrap();
+    let mut session = Session::new(piece, Box::new(Local::default())).unwrap();
     for _ in 0..6 {
         session.advance(1).unwrap();
         assert_reopens(&mut session);
@@ -95,7 +98,7 @@ fn after_a_day_it_carries_on_from_the_same_field() {
 
 #[test]
 fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
-    let mut session = Session::new(Piece::new::<Specks>(1)).unwrap();
+    let mut session = Session::new(Piece::new::<Specks>(1), Box::new(Local::default())).unwrap();
     for count in [50, 60, 70] {
         session.set(vec![(1, Value::Integer(count))], false, Some(9)).unwrap();
         session.advance(5).unwrap();

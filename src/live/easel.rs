@@ -1,0 +1,55 @@
+//! Where a session's piece is drawn.
+
+use super::Picture;
+use crate::error::{Error, Result};
+use crate::sketch::{Event, Piece, Player};
+
+/// How far an easel has come toward a step.
+pub(crate) enum Progress {
+    /// This many steps are left.
+    Left(u64),
+    Done(Picture),
+}
+
+/// A player, wherever it runs.
+pub(crate) trait Easel: Send {
+    /// Starts on another piece. If that fails, it keeps the one it has.
+    fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()>;
+    /// Adds an event for a step that has not run yet, in place of any later ones.
+    fn perform(&mut self, event: &Event);
+    /// Does a little of the work toward a step.
+    fn approach(&mut self, step: u32) -> Result<Progress>;
+    /// An empty easel for the same sketches.
+    fn another(&self) -> Box<dyn Easel>;
+}
+
+/// The easel for this program's own sketches.
+#[derive(Default)]
+pub(crate) struct Local {
+    player: Option<Player>,
+    size: [u32; 2],
+}
+
+impl Easel for Local {
+    fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()> {
+        *self = Self { player: Some(Player::new(piece, size)?), size };
+        Ok(())
+    }
+
+    fn perform(&mut self, event: &Event) {
+        self.player.iter_mut().for_each(|player| player.perform(event.clone()));
+    }
+
+    fn approach(&mut self, step: u32) -> Result<Progress> {
+        let player =
+            self.player.as_mut().ok_or_else(|| Error::failure("there is no piece to draw"))?;
+        Ok(match player.approach(step)? {
+            0 => Progress::Done(Picture { size: self.size, pixels: player.pixels().into() }),
+            left => Progress::Left(left),
+        })
+    }
+
+    fn another(&self) -> Box<dyn Easel> {
+        Box::new(Self::default())
+    }
+}
