@@ -150,25 +150,19 @@ fn open_window(catalog: &Catalog, mut flags: arguments::Window, terminal: &Termi
             Error::failure("there is no earlier piece; the window keeps one once it has been open")
         })?);
     }
-    let load = {
-        let (catalog, flags) = (catalog.clone(), flags.clone());
-        move || source::for_window(&catalog, &flags)
-    };
-    let source = load()?;
+    let source = source::for_window(catalog, &flags)?;
     source.announce(terminal);
-    let followed = source
-        .file
-        .filter(|_| !flags.last)
-        .map(|path| crate::live::Followed::new(path, move || Ok(load()?.piece)));
+    let followed = source.file.filter(|_| !flags.last).map(|path| {
+        crate::live::Followed::new(path, move |catalog| {
+            Ok(source::for_window(catalog, &flags)?.piece)
+        })
+    });
     terminal::catch_interrupts();
-    crate::studio::run(crate::live::Setup {
-        catalog: catalog.clone(),
-        piece: source.piece,
-        followed,
-        latest,
-        report: if terminal.quiet { |_| () } else { terminal::say },
-        interrupted: terminal::interrupted,
-    })
+    let (catalog, piece) = (catalog.clone(), source.piece);
+    let setup = crate::live::Setup { catalog, piece, followed, out: "out".into(), latest };
+    let link =
+        crate::live::Link::start(setup, if terminal.quiet { |_| () } else { terminal::say })?;
+    crate::studio::run(link, terminal::interrupted)
 }
 
 #[cfg(not(feature = "window"))]

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Medium;
 use crate::error::Error;
 use crate::math::Point;
 use crate::sketch::{Entry, Value};
 
 #[derive(Clone)]
 pub(crate) enum Command {
-    /// Changes with the same `gesture` are undone together.
+    /// It is ignored if the sketch is another by now. Changes with the same `gesture` are undone together.
     Set {
-        sketch: &'static str,
+        sketch: Arc<Entry>,
         index: usize,
         value: Value,
         gesture: u64,
@@ -27,7 +28,7 @@ pub(crate) enum Command {
     },
     Restart,
     Pointer(Option<Point>),
-    Sketch(Arc<Entry>),
+    Sketch(String),
     /// A shape for the canvas, or the sketch's own.
     Aspect(Option<&'static str>),
     Open(PathBuf),
@@ -38,7 +39,7 @@ pub(crate) enum Command {
     SavePicture,
     SavePiece,
     Record,
-    RecordVideo(bool),
+    RecordAs(Medium),
     /// The pixels that the picture has room for.
     Resize([u32; 2]),
     Complain(Error),

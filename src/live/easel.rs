@@ -21,6 +21,16 @@ pub(crate) trait Easel: Send {
     fn approach(&mut self, step: u32) -> Result<Progress>;
     /// An empty easel for the same sketches.
     fn another(&self) -> Box<dyn Easel>;
+
+    /// Draws a still, however long its replay takes.
+    fn finish(&mut self, still: &Piece, size: [u32; 2]) -> Result<Picture> {
+        self.load(still, size)?;
+        loop {
+            if let Progress::Done(picture) = self.approach(still.moment() as u32)? {
+                return Ok(picture);
+            }
+        }
+    }
 }
 
 /// The easel for this program's own sketches.

@@ -1,90 +1,126 @@
-//! The thread that obeys commands, keeps time, draws, and writes files.
+//! The engine: each tick obeys commands, works on the next picture, and says how things stand.
 
-use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::easel::{Local, Progress};
-use super::link::{Latest, lock};
-use super::outbox::Claim;
-use super::recorder::Recorder;
+use super::files::Files;
+use super::pace::{CATCH_UP, Pace};
 use super::session::Session;
-use super::{Command, Followed, Message, Picture, Setup, Status};
-use crate::error::{Error, Result};
+use super::{Command, Followed, Medium, Message, Picture, Setup, Status};
+use crate::error::Result;
 use crate::export;
-use crate::flow::STEPS_PER_SECOND;
-use crate::sketch::{Catalog, Output, Piece};
+use crate::sketch::{Catalog, Piece};
 
-const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as u64);
-/// How many steps one picture may make up for. A sketch that is slower than that slows down.
-const CATCH_UP: u32 = 3;
+/// The time between ticks while nothing moves.
 const IDLE: Duration = Duration::from_millis(40);
+const KEEP_SAFE: Duration = Duration::from_secs(1);
+
+/// What comes of a tick.
+pub(super) struct Tick {
+    pub status: Status,
+    /// The picture, if this tick finished one.
+    pub picture: Option<Picture>,
+    /// Every new message. The status has only the last.
+    pub said: Vec<Message>,
+    /// When to tick again, unless a command comes first.
+    pub next: Instant,
+}
+
+/// The steps between a picture and the moment that is wanted.
+#[derive(Clone, Copy)]
+struct Replay {
+    all: u64,
+    left: u64,
+}
 
 pub(super) struct Engine {
     pub catalog: Catalog,
     pub session: Session,
+    pub files: Files,
     pub followed: Option<Followed>,
-    latest: Option<PathBuf>,
-    report: fn(&str),
-    pub recorder: Option<Recorder>,
+    pub medium: Medium,
     /// Whether a recording starts with the next picture.
     pub armed: bool,
-    pub video: Option<bool>,
-    /// Files that are being written, each with what to say when it is done.
-    jobs: Vec<JoinHandle<Result<String>>>,
+    /// Single steps that wait their turn, because a recording needs the picture of each.
+    pub owed: u32,
+    pub pace: Pace,
     pub message: Option<Message>,
+    /// The time of this tick.
+    pub now: Instant,
+    said: Vec<Message>,
     obeyed: u64,
-    /// The steps that the current replay had to go at first, and has now.
-    replay: Option<(u64, u64)>,
-    pub next_step: Instant,
+    replay: Option<Replay>,
     /// When the latest piece is next written, if it has changed.
     next_save: Option<Instant>,
 }
 
 impl Engine {
-    pub fn new(setup: Setup) -> Result<Self> {
-        let Setup { catalog, piece, followed, latest, report, .. } = setup;
+    pub fn new(setup: Setup, now: Instant) -> Result<Self> {
+        let Setup { catalog, piece, followed, out, latest } = setup;
         let mut engine = Self {
             catalog,
             session: Session::new(piece, Box::new(Local::default()))?,
+            files: Files::new(out, latest),
             followed,
-            latest,
-            report,
-            recorder: None,
+            medium: if export::has_ffmpeg() { Medium::Video } else { Medium::OnlyFrames },
             armed: false,
-            video: export::has_ffmpeg().then_some(true),
-            jobs: Vec::new(),
+            owed: 0,
+            pace: Pace { next: now },
             message: None,
+            now,
+            said: Vec::new(),
             obeyed: 0,
             replay: None,
-            next_step: Instant::now(),
             next_save: None,
         };
         engine.mention_pause();
         Ok(engine)
     }
 
+    /// `now` is the only clock that the engine reads.
+    pub fn tick(&mut self, now: Instant, commands: impl IntoIterator<Item = Command>) -> Tick {
+        self.now = now;
+        for command in commands {
+            self.obeyed += 1;
+            self.attempt(|engine| engine.obey(command));
+        }
+        self.attempt(Self::follow);
+        let picture = self.attempt(Self::draw).flatten();
+        self.collect_jobs(false);
+        if self.next_save.is_some_and(|due| due <= now) {
+            self.attempt(Self::keep_safe);
+        }
+        let next = match (self.session.behind || self.owed > 0, self.session.playing) {
+            (true, _) => now,
+            (false, true) => self.pace.next,
+            (false, false) => now + IDLE,
+        };
+        Tick { status: self.status(), picture, said: std::mem::take(&mut self.said), next }
+    }
+
+    /// Finishes every file, and returns the last messages.
+    pub fn finish(mut self) -> Vec<Message> {
+        self.attempt(Self::keep_safe);
+        self.end_recording();
+        self.collect_jobs(true);
+        self.said
+    }
+
     pub fn status(&self) -> Status {
         let session = &self.session;
+        let replay = self.replay.filter(|replay| replay.all > CATCH_UP.into());
+        let recorded = self.files.recorder.as_ref().map(|recorder| recorder.frames);
         Status {
+            catalog: self.catalog.clone(),
             sketch: session.piece().sketch.clone(),
             seed: session.seed(),
             canvas: session.piece().canvas,
             settings: session.settings(),
             step: session.clock(),
             playing: session.playing,
-            replay: self
-                .replay
-                .filter(|replay| replay.0 > CATCH_UP.into())
-                .map(|(all, left)| 1.0 - left as f32 / all as f32),
-            recorded: self
-                .recorder
-                .as_ref()
-                .map(|recorder| recorder.frames)
-                .or(self.armed.then_some(0)),
-            video: self.video,
+            replay: replay.map(|Replay { all, left }| 1.0 - left as f32 / all as f32),
+            recorded: recorded.or(self.armed.then_some(0)),
+            medium: self.medium,
             can_undo: !session.history.past.is_empty(),
             can_redo: !session.history.future.is_empty(),
             message: self.message.clone(),
@@ -92,183 +128,122 @@ impl Engine {
         }
     }
 
-    /// Works until the window lets go of its end. Nothing happens before the first command, so a
-    /// window that fails to open leaves the latest piece alone.
-    pub fn run(mut self, commands: &Receiver<Command>, latest: &Mutex<Latest>) {
-        let Ok(first) = commands.recv() else { return };
-        let mut received = Some(first);
-        loop {
-            for command in received.into_iter().chain(commands.try_iter()) {
-                self.obeyed += 1;
-                self.attempt(|engine| engine.obey(command));
-            }
-            self.attempt(Self::follow);
-            let picture = self.attempt(Self::draw).flatten();
-            self.collect_jobs(false);
-            if self.next_save.is_some_and(|due| due <= Instant::now()) {
-                self.attempt(Self::keep_safe);
-            }
-            let status = self.status();
-            let mut latest = lock(latest);
-            (latest.status, latest.picture) = (status, picture.or(latest.picture.take()));
-            drop(latest);
-            let wait = match (self.session.behind, self.session.playing) {
-                (true, _) => Duration::ZERO,
-                (false, true) => self.next_step.saturating_duration_since(Instant::now()),
-                (false, false) => IDLE,
-            };
-            received = match commands.recv_timeout(wait) {
-                Err(RecvTimeoutError::Disconnected) => break,
-                other => other.ok(),
-            };
-        }
-        self.attempt(Self::keep_safe);
-        self.end_recording(&self.session.piece().clone());
-        self.collect_jobs(true);
-    }
-
     /// Shows any error, and ends the recording if what was done cannot be part of a take.
     fn attempt<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let result = action(self);
         if let Some(ended) = self.session.ended_take.take() {
-            self.end_recording(&ended);
+            self.files.end_recording(&ended);
         }
-        result.map_err(|error| self.say(error.to_string(), true)).ok()
+        result.map_err(|error| self.announce(error.to_string(), true)).ok()
     }
 
-    pub fn say(&mut self, text: String, is_error: bool) {
-        (self.report)(&if is_error { format!("error: {text}") } else { text.clone() });
-        self.message = Some(Message { text, is_error, since: Instant::now() });
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.announce(text.into(), false);
+    }
+
+    fn announce(&mut self, text: String, is_error: bool) {
+        self.said.push(self.message.insert(Message { text, is_error, since: self.now }).clone());
     }
 
     pub fn mention_pause(&mut self) {
         if !self.session.playing {
-            self.say("paused at the piece's moment; Space plays".into(), false);
+            self.say("paused at the piece's moment; Space plays");
         }
     }
 
     fn follow(&mut self) -> Result<()> {
         let Some(followed) = &mut self.followed else { return Ok(()) };
-        if let Some(piece) = followed.poll() {
+        if let Some(piece) = followed.poll(self.now, &self.catalog) {
             let text = format!("reloaded {}", followed.name());
             self.session.reload(&piece?)?;
-            self.say(text, false);
+            self.say(text);
         }
         Ok(())
     }
 
-    /// Runs one step if any is due, and returns the picture if that finished one.
-    pub fn draw(&mut self) -> Result<Option<Picture>> {
-        let now = Instant::now();
-        if !self.session.behind {
-            self.replay = None;
-            if !self.session.playing || now < self.next_step {
-                return Ok(None);
+    /// The steps to go on by, now that the last picture is done.
+    fn due(&mut self) -> u32 {
+        match self.owed {
+            0 if !self.session.playing => 0,
+            0 => self.pace.take(self.now, if self.session.recording { 1 } else { CATCH_UP }),
+            _ => {
+                self.owed -= 1;
+                1
             }
-            let due = 1 + (now - self.next_step).div_duration_f32(STEP) as u32;
-            let steps = due.min(if self.recorder.is_some() { 1 } else { CATCH_UP });
-            self.next_step =
-                (self.next_step + STEP * steps).max(now.checked_sub(STEP).unwrap_or(now));
-            self.session.advance(steps)?;
         }
-        let picture = match self.session.approach().inspect_err(|_| self.session.playing = false)? {
-            Progress::Left(left) => {
-                self.replay = Some((self.replay.map_or(left, |replay| replay.0.max(left)), left));
-                return Ok(None);
+    }
+
+    /// Works on the picture that is due, and returns it if that finished it.
+    fn draw(&mut self) -> Result<Option<Picture>> {
+        if !self.session.behind {
+            match self.due() {
+                0 => return Ok(None),
+                steps => self.session.advance(steps)?,
             }
-            Progress::Done(picture) => picture,
-        };
-        self.replay = None;
-        self.next_save.get_or_insert(now + Duration::from_secs(1));
-        self.attempt(|engine| engine.record(&picture));
-        Ok(Some(picture))
+        }
+        let replay = self.replay.take();
+        match self.session.approach().inspect_err(|_| self.give_up())? {
+            Progress::Left(left) => {
+                self.replay = Some(Replay { all: replay.map_or(0, |old| old.all).max(left), left });
+                Ok(None)
+            }
+            Progress::Done(picture) => {
+                self.next_save.get_or_insert(self.now + KEEP_SAFE);
+                self.attempt(|engine| engine.record(&picture));
+                Ok(Some(picture))
+            }
+        }
+    }
+
+    /// After the sketch has failed. A take cannot have a gap, so it ends here.
+    fn give_up(&mut self) {
+        (self.session.playing, self.armed, self.owed) = (false, false, 0);
+        self.end_recording();
     }
 
     fn record(&mut self, picture: &Picture) -> Result<()> {
+        let session = &mut self.session;
         if std::mem::take(&mut self.armed) {
-            let (recorder, note) = Recorder::start(
-                self.session.piece(),
-                self.session.step,
+            let as_video = self.medium == Medium::Video;
+            let text = self.files.start_recording(
+                session.piece(),
+                session.step,
                 picture.size,
-                self.video == Some(true),
+                as_video,
             )?;
-            self.say(
-                format!(
-                    "recording to {}{}",
-                    recorder.place,
-                    note.map_or(String::new(), |note| format!(" ({note})"))
-                ),
-                false,
-            );
-            (self.recorder, self.session.recording) = (Some(recorder), true);
+            session.recording = true;
+            self.say(text);
         }
-        let Some(recorder) = self.recorder.as_mut().filter(|_| self.session.recording) else {
-            return Ok(());
-        };
-        recorder
-            .add(&picture.pixels)
-            .inspect_err(|_| self.end_recording(&self.session.piece().clone()))
+        match self.files.recorder.as_mut().filter(|_| self.session.recording) {
+            Some(recorder) => recorder.add(&picture.pixels).inspect_err(|_| self.end_recording()),
+            None => Ok(()),
+        }
     }
 
-    pub fn end_recording(&mut self, piece: &Piece) {
+    pub fn end_recording(&mut self) {
         self.session.recording = false;
-        if let Some(recorder) = self.recorder.take() {
-            let piece = piece.clone();
-            self.jobs.push(std::thread::spawn(move || recorder.finish(&piece)));
-        }
+        self.files.end_recording(self.session.piece());
     }
 
+    /// Saves what is on screen; during a replay, what is about to be.
     pub fn save_picture(&mut self) -> Result<()> {
         let session = &self.session;
-        let (still, size, mut picture) = match session.shown().filter(|_| !session.behind) {
-            Some((still, picture)) => (still, picture.size, Some(picture.clone())),
-            None => (session.still(), session.size, None),
-        };
-        let still = Piece { output: Output { size: Some(size), ..Output::default() }, ..still };
-        let (claim, mut easel) = (Claim::new(still.sketch.name)?, session.another_easel());
-        self.jobs.push(std::thread::spawn(move || {
-            let (path, _claim) = (claim.stem.with_extension("png"), claim);
-            if picture.is_none() {
-                easel.load(&still, size)?;
-            }
-            loop {
-                if let Some(picture) = &picture {
-                    export::write_still(&still, &picture.pixels, &path)?;
-                    return Ok(format!("saved {}", path.display()));
-                }
-                if let Progress::Done(done) = easel.approach(still.moment() as u32)? {
-                    picture = Some(done);
-                }
-            }
-        }));
-        Ok(())
+        if let Some((still, picture)) = session.shown().filter(|_| !session.behind) {
+            let picture = picture.clone();
+            return self.files.save_picture(still, |_| Ok(picture));
+        }
+        let (mut easel, size) = (session.another_easel(), session.size);
+        self.files.save_picture(session.still(), move |still: &Piece| easel.finish(still, size))
     }
 
-    /// Writes the latest piece, and the take so far, against a crash.
     fn keep_safe(&mut self) -> Result<()> {
         self.next_save = None;
-        if let Some(recorder) = &self.recorder {
-            recorder.save_take(self.session.piece())?;
-        }
-        // If it fails once it is not tried again, or the message would never leave the screen.
-        let Some(path) = self.latest.take() else { return Ok(()) };
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .map_err(|cause| Error::writing(&path, cause))?;
-        export::write_piece(&self.session.settled_still(), &path)?;
-        self.latest = Some(path);
-        Ok(())
+        self.files.keep_safe(self.session.piece(), &self.session.settled_still())
     }
 
     fn collect_jobs(&mut self, wait: bool) {
-        for job in self.jobs.extract_if(.., |job| wait || job.is_finished()).collect::<Vec<_>>() {
-            match job
-                .join()
-                .unwrap_or_else(|panic| Err(Error::failure(crate::error::describe_panic(&*panic))))
-            {
-                Ok(text) => self.say(text, false),
-                Err(error) => self.say(error.to_string(), true),
-            }
+        for outcome in self.files.collect(wait) {
+            self.attempt(|engine| outcome.map(|text| engine.say(text)));
         }
     }
 }

@@ -2,9 +2,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::error::Result;
-use crate::sketch::Piece;
+use crate::sketch::{Catalog, Piece};
 
 const INTERVAL: Duration = Duration::from_millis(80);
+
+/// Reads a piece for the sketches that there are by then.
+pub(crate) type Load = dyn Fn(&Catalog) -> Result<Piece> + Send;
 
 /// When a file was last written, and its length.
 type Stamp = Option<(SystemTime, u64)>;
@@ -13,16 +16,16 @@ type Stamp = Option<(SystemTime, u64)>;
 /// editors that save by renaming, and works on any file system.
 pub(crate) struct Followed {
     path: PathBuf,
-    load: Box<dyn Fn() -> Result<Piece> + Send>,
+    load: Box<Load>,
     loaded: Stamp,
     seen: Stamp,
-    checked: Instant,
+    checked: Option<Instant>,
 }
 
 impl Followed {
-    pub fn new(path: PathBuf, load: impl Fn() -> Result<Piece> + Send + 'static) -> Self {
+    pub fn new(path: PathBuf, load: impl Fn(&Catalog) -> Result<Piece> + Send + 'static) -> Self {
         let mut followed =
-            Self { path, load: Box::new(load), loaded: None, seen: None, checked: Instant::now() };
+            Self { path, load: Box::new(load), loaded: None, seen: None, checked: None };
         followed.loaded = followed.stamp();
         followed
     }
@@ -37,16 +40,16 @@ impl Followed {
     }
 
     /// The new piece, once the file has changed and then stayed as it is for a moment.
-    pub(super) fn poll(&mut self) -> Option<Result<Piece>> {
-        if self.checked.elapsed() < INTERVAL {
+    pub(super) fn poll(&mut self, now: Instant, catalog: &Catalog) -> Option<Result<Piece>> {
+        if self.checked.is_some_and(|checked| now < checked + INTERVAL) {
             return None;
         }
-        let now = self.stamp();
-        let settled = std::mem::replace(&mut self.seen, now) == now;
-        self.checked = Instant::now();
-        (settled && now.is_some() && now != self.loaded).then(|| {
-            self.loaded = now;
-            (self.load)()
+        let stamp = self.stamp();
+        let settled = std::mem::replace(&mut self.seen, stamp) == stamp;
+        self.checked = Some(now);
+        (settled && stamp.is_some() && stamp != self.loaded).then(|| {
+            self.loaded = stamp;
+            (self.load)(catalog)
         })
     }
 }

@@ -3,11 +3,13 @@
 mod command;
 mod easel;
 mod engine;
+mod files;
 mod follow;
 mod history;
 mod link;
 mod obey;
 mod outbox;
+mod pace;
 mod recorder;
 mod session;
 mod status;
@@ -19,20 +21,19 @@ use std::path::PathBuf;
 pub(crate) use command::Command;
 pub(crate) use follow::Followed;
 pub(crate) use link::{Link, lock};
-pub(crate) use status::{Message, Picture, Status};
+pub(crate) use status::{Medium, Message, Picture, Status};
 
 use crate::sketch::{Catalog, Piece};
 
-/// What the window opens with.
+/// What the engine starts with.
 pub(crate) struct Setup {
     pub catalog: Catalog,
     pub piece: Piece,
     pub followed: Option<Followed>,
+    /// The folder for what is saved and recorded.
+    pub out: PathBuf,
     /// Where the latest piece is kept, for `--last`.
     pub latest: Option<PathBuf>,
-    /// Repeats a message outside the window.
-    pub report: fn(&str),
-    pub interrupted: fn() -> bool,
 }
 
 /// The file in the user's state folder that holds a program's latest piece.

@@ -1,10 +1,9 @@
 //! What each command does.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use super::engine::Engine;
-use super::outbox::Claim;
-use super::{Command, Followed};
+use super::{Command, Followed, Medium};
 use crate::error::{Error, Result};
 use crate::export;
 use crate::sketch::{Kind, Piece, reshape};
@@ -17,7 +16,9 @@ impl Engine {
         let session = &mut self.session;
         let sketch = session.piece().sketch.clone();
         match command {
-            Command::Set { sketch: name, index, value, gesture } if name == sketch.name => {
+            Command::Set { sketch: meant, index, value, gesture }
+                if Arc::ptr_eq(&meant, &sketch) =>
+            {
                 session.set(vec![(index, value)], false, Some(gesture))?
             }
             Command::Set { .. } => {}
@@ -52,18 +53,15 @@ impl Engine {
             Command::Seed(seed) => session.reseed(seed.unwrap_or_else(Piece::random_seed))?,
             Command::Walk { forward } => match session.history.beside(session.seed(), forward) {
                 Some(seed) => session.reseed(seed)?,
-                None => self.say(
-                    format!(
-                        "that is the {} seed seen; click for a new one",
-                        if forward { "last" } else { "first" }
-                    ),
-                    false,
-                ),
+                None => {
+                    let end = if forward { "last" } else { "first" };
+                    self.say(format!("that is the {end} seed seen; click for a new one"));
+                }
             },
             Command::Restart => session.restart()?,
             Command::Pointer(place) => session.point(place),
-            Command::Sketch(other) => {
-                let piece = Piece::of(&other, session.seed());
+            Command::Sketch(name) => {
+                let piece = Piece::of(self.catalog.find(&name)?, session.seed());
                 session.replace(&piece, if session.playing { 0 } else { piece.moment() as u32 })?;
             }
             Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
@@ -72,44 +70,36 @@ impl Engine {
             }
             Command::Open(path) => {
                 session.open(export::open(&path, &self.catalog)?)?;
-                let catalog = self.catalog.clone();
-                self.followed =
-                    Some(Followed::new(path.clone(), move || export::open(&path, &catalog)));
+                let load = {
+                    let path = path.clone();
+                    move |catalog: &_| export::open(&path, catalog)
+                };
+                self.followed = Some(Followed::new(path, load));
                 self.mention_pause();
             }
             Command::Pause => {
                 session.playing ^= true;
-                self.next_step = Instant::now();
+                self.pace.next = self.now;
                 if session.has_pending() && !session.recording {
                     session.advance(1)?;
                 }
             }
             Command::Step if session.playing => session.playing = false,
-            Command::Step => {
-                // A recording needs the picture of every step, however fast they are asked for.
-                while self.recorder.is_some() && self.session.behind {
-                    self.draw()?;
-                }
-                self.session.advance(1)?;
-            }
+            Command::Step if session.recording => self.owed += 1,
+            Command::Step => session.advance(1)?,
             Command::Undo | Command::Redo => {
                 let forward = matches!(command, Command::Redo);
                 if !session.travel(forward)? {
-                    self.say(
-                        format!("nothing to {}", if forward { "redo" } else { "undo" }),
-                        false,
-                    );
+                    self.say(if forward { "nothing to redo" } else { "nothing to undo" });
                 }
             }
             Command::SavePicture => self.save_picture()?,
             Command::SavePiece => {
-                let claim = Claim::new(sketch.name)?;
-                let path = claim.stem.with_extension("toml");
-                export::write_piece(&session.settled_still(), &path)?;
-                self.say(format!("saved {}", path.display()), false);
+                let text = self.files.save_piece(&session.settled_still())?;
+                self.say(text);
             }
-            Command::Record if self.recorder.is_some() => {
-                self.end_recording(&self.session.piece().clone());
+            Command::Record if session.recording => {
+                self.end_recording();
                 self.session.refit()?;
             }
             Command::Record => {
@@ -117,7 +107,8 @@ impl Engine {
                 // The moment that is shown is the first frame.
                 session.behind = true;
             }
-            Command::RecordVideo(video) => self.video = self.video.and(Some(video)),
+            Command::RecordAs(_) if self.medium == Medium::OnlyFrames => {}
+            Command::RecordAs(medium) => self.medium = medium,
             Command::Resize(room) => session.resize(room)?,
             Command::Complain(error) => return Err(error),
         }

@@ -6,8 +6,6 @@ use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
-const FOLDER: &str = "out";
-
 /// A name that no file has, whatever its extension. A hidden file holds it until this is dropped,
 /// so that neither a slow save nor another window can take the same one.
 pub(super) struct Claim {
@@ -16,8 +14,7 @@ pub(super) struct Claim {
 }
 
 impl Claim {
-    pub fn new(sketch: &str) -> Result<Self> {
-        let folder = Path::new(FOLDER);
+    pub fn new(folder: &Path, sketch: &str) -> Result<Self> {
         let failed = |cause| Error::writing(folder, cause);
         std::fs::create_dir_all(folder).map_err(failed)?;
         let prefix = format!("{}-", sketch.replace(|c: char| !c.is_alphanumeric(), "-"));

@@ -21,12 +21,12 @@ pub(super) struct Recorder {
 impl Recorder {
     /// Starts at `step`, as an MP4 or as PNG frames. It also returns anything worth mentioning.
     pub fn start(
+        claim: Claim,
         piece: &Piece,
         step: u32,
         size: [u32; 2],
         as_video: bool,
     ) -> Result<(Self, Option<String>)> {
-        let claim = Claim::new(piece.sketch.name)?;
         let output = Output { size: Some(size), fps: Some(Rate::FULL), ..Output::default() };
         let piece = Piece { output: output.clone(), ..piece.clone() };
         let (queue, video, note, place, take);

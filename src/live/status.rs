@@ -1,13 +1,15 @@
 //! What comes out of the engine.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::sketch::{Entry, Value};
+use crate::sketch::{Catalog, Entry, Value};
 
 /// What the window shows of the engine's state.
 #[derive(Clone)]
 pub(crate) struct Status {
+    pub catalog: Catalog,
     pub sketch: Arc<Entry>,
     pub seed: u32,
     pub canvas: [u32; 2],
@@ -18,8 +20,7 @@ pub(crate) struct Status {
     pub replay: Option<f32>,
     /// How many frames the recording has.
     pub recorded: Option<u32>,
-    /// Whether recordings are videos; `None` without ffmpeg.
-    pub video: Option<bool>,
+    pub medium: Medium,
     pub can_undo: bool,
     pub can_redo: bool,
     pub message: Option<Message>,
@@ -27,11 +28,27 @@ pub(crate) struct Status {
     pub obeyed: u64,
 }
 
+/// What a recording is made as.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Medium {
+    Video,
+    Frames,
+    /// Frames, for want of ffmpeg.
+    OnlyFrames,
+}
+
 #[derive(Clone)]
 pub(crate) struct Message {
     pub text: String,
     pub is_error: bool,
     pub since: Instant,
+}
+
+/// As a terminal shows it.
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", if self.is_error { "error: " } else { "" }, self.text)
+    }
 }
 
 #[derive(Clone)]

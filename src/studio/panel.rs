@@ -4,8 +4,8 @@ use nannou::prelude::egui::{self, Ui};
 
 use super::controls::{self, TYPED, WIDGET};
 use super::keys::Action;
-use crate::live::{Command, Status};
-use crate::sketch::{Catalog, parse_whole};
+use crate::live::{Command, Medium, Status};
+use crate::sketch::parse_whole;
 
 /// In points.
 pub(super) const WIDTH: f32 = 300.0;
@@ -13,19 +13,13 @@ const OWN_ASPECT: &str = "the sketch's own";
 const ASPECTS: [&str; 9] = [OWN_ASPECT, "1:1", "4:3", "3:2", "16:9", "21:9", "4:5", "2:3", "9:16"];
 
 /// Shows the panel, and adds what the user asks for. Changes are marked with `gesture`.
-pub(super) fn show(
-    ui: &mut Ui,
-    catalog: &Catalog,
-    status: &Status,
-    gesture: u64,
-    actions: &mut Vec<Action>,
-) {
+pub(super) fn show(ui: &mut Ui, status: &Status, gesture: u64, actions: &mut Vec<Action>) {
     egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_inside(ui, |ui| {
         ui.spacing_mut().slider_width = WIDGET;
         ui.spacing_mut().item_spacing = [6.0, 3.0].into();
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ui.add_space(6.0);
-        actions.extend(piece(ui, catalog, status).map(Action::Engine));
+        actions.extend(piece(ui, status).map(Action::Engine));
         ui.separator();
         buttons(ui, status, actions);
         ui.separator();
@@ -33,11 +27,12 @@ pub(super) fn show(
             for (index, (spec, value)) in
                 status.sketch.specs.iter().zip(&status.settings).enumerate()
             {
-                let sketch = status.sketch.name;
-                let asked = ui.push_id((sketch, index), |ui| controls::row(ui, spec, value)).inner;
+                let id = (status.sketch.name, spec.name);
+                let asked = ui.push_id(id, |ui| controls::row(ui, spec, value)).inner;
                 // Each parameter has gestures of its own: one press may end typing and start a drag.
                 let gesture = gesture << 16 | index as u64;
-                let set = |value| Command::Set { sketch, index, value, gesture };
+                let set =
+                    |value| Command::Set { sketch: status.sketch.clone(), index, value, gesture };
                 actions.extend(
                     asked.map(|asked| Action::Engine(asked.map_or_else(Command::Complain, set))),
                 );
@@ -47,7 +42,7 @@ pub(super) fn show(
 }
 
 /// The sketch, the aspect and the seed.
-fn piece(ui: &mut Ui, catalog: &Catalog, status: &Status) -> Option<Command> {
+fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
     let whole = WIDGET + ui.spacing().item_spacing.x + TYPED;
     let sketch = ui.horizontal(|ui| {
         controls::name(ui, "sketch", false).on_hover_text(status.sketch.description);
@@ -55,10 +50,9 @@ fn piece(ui: &mut Ui, catalog: &Catalog, status: &Status) -> Option<Command> {
             ui,
             status.sketch.name,
             whole,
-            catalog.0.iter().map(|entry| entry.name),
+            status.catalog.0.iter().map(|entry| entry.name),
         )?;
-        (name != status.sketch.name)
-            .then(|| catalog.find(&name).cloned().map_or_else(Command::Complain, Command::Sketch))
+        (name != status.sketch.name).then_some(Command::Sketch(name))
     });
     let aspect = ui.horizontal(|ui| {
         controls::name(ui, "aspect", false)
@@ -121,15 +115,16 @@ fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
                 actions.extend(button.on_hover_text(*key).clicked().then(|| action.clone()));
             }
             if line.len() < 4 {
-                let mut video = status.video == Some(true);
+                let mut video = status.medium == Medium::Video;
                 let switch = ui.add_enabled(
-                    status.video.is_some() && !recording,
+                    status.medium != Medium::OnlyFrames && !recording,
                     egui::Checkbox::new(&mut video, "MP4"),
                 );
                 let switch = switch
                     .on_hover_text("Off records PNG frames.")
                     .on_disabled_hover_text("Needs ffmpeg, and no recording in progress.");
-                actions.extend(switch.changed().then_some(engine(Command::RecordVideo(video))));
+                let medium = if video { Medium::Video } else { Medium::Frames };
+                actions.extend(switch.changed().then_some(engine(Command::RecordAs(medium))));
             }
         });
     }

@@ -1,7 +1,7 @@
 //! The nannou application: it opens the window, shows the picture as a texture and passes input on.
 
 use std::panic::catch_unwind;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use nannou::prelude::bevy_asset::RenderAssetUsages;
@@ -14,9 +14,9 @@ use nannou::prelude::{
 use super::keys::{self, Action};
 use super::{panel, stage};
 use crate::error::{Error, Result, describe_panic};
-use crate::live::{Command, Link, Picture, Setup, Status, lock};
+use crate::live::{Command, Link, Picture, Status, lock};
 use crate::math::Point;
-use crate::sketch::{Catalog, Output, Value};
+use crate::sketch::{Entry, Output, Value};
 
 /// nannou's model function cannot capture anything, so the studio waits here for it.
 static WAITING: Mutex<Option<Studio>> = Mutex::new(None);
@@ -36,7 +36,6 @@ struct Model {
 /// The state of the window that has nothing to do with nannou.
 struct Studio {
     link: Link,
-    catalog: Catalog,
     interrupted: fn() -> bool,
     panel: bool,
     help: bool,
@@ -48,7 +47,7 @@ struct Studio {
     /// Counts presses, to tell one drag from the next.
     gesture: u64,
     /// Values that were sent, by the command's number. They are shown until the engine has them.
-    unconfirmed: Vec<(u64, &'static str, usize, Value)>,
+    unconfirmed: Vec<(u64, Arc<Entry>, usize, Value)>,
     room: [u32; 2],
     pointer: Option<Point>,
     shown: [u32; 2],
@@ -58,12 +57,10 @@ struct Studio {
 }
 
 /// Opens the window, and returns when it has closed and every file is finished.
-pub(crate) fn run(setup: Setup) -> Result<()> {
-    let (catalog, interrupted, shown) =
-        (setup.catalog.clone(), setup.interrupted, setup.piece.canvas);
+pub(crate) fn run(link: Link, interrupted: fn() -> bool) -> Result<()> {
+    let shown = link.receive().0.canvas;
     *lock(&WAITING) = Some(Studio {
-        link: Link::start(setup)?,
-        catalog,
+        link,
         interrupted,
         panel: true,
         help: false,
@@ -210,14 +207,15 @@ fn view(app: &App, model: &Model) {
 impl Studio {
     fn send(&mut self, command: Command) {
         if let Command::Set { sketch, index, value, .. } = &command {
-            self.unconfirmed.push((self.link.sent + 1, sketch, *index, value.clone()));
+            self.unconfirmed.push((self.link.sent + 1, sketch.clone(), *index, value.clone()));
         }
         self.link.send(command);
     }
 
     fn receive(&mut self) -> (Status, Option<Picture>) {
         let (mut status, picture) = self.link.receive();
-        self.unconfirmed.retain(|sent| sent.0 > status.obeyed && sent.1 == status.sketch.name);
+        self.unconfirmed
+            .retain(|sent| sent.0 > status.obeyed && Arc::ptr_eq(&sent.1, &status.sketch));
         for (.., index, value) in &self.unconfirmed {
             status.settings[*index] = value.clone();
         }
@@ -258,7 +256,7 @@ impl Studio {
             .max_rect(context.content_rect());
         let mut ui = egui::Ui::new(context.clone(), "studio".into(), whole);
         if self.panel {
-            panel::show(&mut ui, &self.catalog, status, self.gesture, &mut actions);
+            panel::show(&mut ui, status, self.gesture, &mut actions);
         }
         let stage = stage::show(&mut ui, status, self.shown, self.pace.2);
         if self.help {

@@ -1,45 +1,9 @@
+use super::bench::Specks;
 use crate::live::easel::{Local, Progress};
 use crate::live::session::Session;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
 use crate::sketch::{Piece, Player, Value, limits};
-
-params! {
-    struct Params {
-        drift: Drift = 0.002, 0.0..=0.05;
-        count: u32 = 40, 1..=100;
-        lifetime: u32 = 20, 0..=50;
-        fade: f32 = 0.3, 0.0..=1.0;
-        key: u32 = 0, 0..=3, restart;
-    }
-}
-
-struct Specks(Particles);
-
-impl Sketch for Specks {
-    const NAME: &str = "specks";
-    const CANVAS: [u32; 2] = [80, 60];
-    type Params = Params;
-
-    fn new(cx: &Context, p: &Params) -> Self {
-        Self(Particles::scatter(cx, p.count).key(p.key.into()))
-    }
-
-    fn update(&mut self, cx: &Context, p: &Params) {
-        let stir = cx.pointer().map(|pointer| Vortex::new(pointer, 20.0));
-        let field = AngleField::new(cx.noise()).scale(0.02).drift(p.drift).plus(stir);
-        self.0.set_count(p.count).set_lifetime(p.lifetime).advance(cx, &field);
-    }
-
-    fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
-        canvas.fade(p.fade);
-        canvas.trails(&self.0, Stroke::new(1.0, WHITE));
-    }
-
-    fn memory(p: &Params) -> Memory {
-        Memory::trails(p.lifetime, p.fade)
-    }
-}
 
 /// Catches up, and checks that the saved still opens as the picture that is shown.
 fn assert_reopens(session: &mut Session) {

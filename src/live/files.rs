@@ -1,0 +1,96 @@
+//! The files that the engine writes: pictures, pieces, recordings and the latest piece. Slow ones
+//! are finished in the background.
+
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+
+use super::Picture;
+use super::outbox::Claim;
+use super::recorder::Recorder;
+use crate::error::{Error, Result, describe_panic};
+use crate::export;
+use crate::sketch::{Output, Piece};
+
+pub(super) struct Files {
+    out: PathBuf,
+    latest: Option<PathBuf>,
+    pub recorder: Option<Recorder>,
+    /// Each ends with what to say.
+    jobs: Vec<JoinHandle<Result<String>>>,
+}
+
+impl Files {
+    pub fn new(out: PathBuf, latest: Option<PathBuf>) -> Self {
+        Self { out, latest, recorder: None, jobs: Vec::new() }
+    }
+
+    /// Saves a still, and says where.
+    pub fn save_piece(&self, still: &Piece) -> Result<String> {
+        let claim = Claim::new(&self.out, still.sketch.name)?;
+        let path = claim.stem.with_extension("toml");
+        export::write_piece(still, &path)?;
+        Ok(format!("saved {}", path.display()))
+    }
+
+    /// Starts to save the picture that `draw` makes of a still.
+    pub fn save_picture(
+        &mut self,
+        still: Piece,
+        draw: impl FnOnce(&Piece) -> Result<Picture> + Send + 'static,
+    ) -> Result<()> {
+        let claim = Claim::new(&self.out, still.sketch.name)?;
+        self.jobs.push(std::thread::spawn(move || {
+            let Picture { size, pixels } = draw(&still)?;
+            let still = Piece { output: Output { size: Some(size), ..Output::default() }, ..still };
+            let (path, _claim) = (claim.stem.with_extension("png"), claim);
+            export::write_still(&still, &pixels, &path)?;
+            Ok(format!("saved {}", path.display()))
+        }));
+        Ok(())
+    }
+
+    /// Starts a recording whose first frame is `step`, and says where it goes.
+    pub fn start_recording(
+        &mut self,
+        piece: &Piece,
+        step: u32,
+        size: [u32; 2],
+        as_video: bool,
+    ) -> Result<String> {
+        let claim = Claim::new(&self.out, piece.sketch.name)?;
+        let (recorder, note) = Recorder::start(claim, piece, step, size, as_video)?;
+        let note = note.map_or(String::new(), |note| format!(" ({note})"));
+        Ok(format!("recording to {}{note}", self.recorder.insert(recorder).place))
+    }
+
+    /// Ends any recording, of which `piece` is the take.
+    pub fn end_recording(&mut self, piece: &Piece) {
+        if let Some(recorder) = self.recorder.take() {
+            let piece = piece.clone();
+            self.jobs.push(std::thread::spawn(move || recorder.finish(&piece)));
+        }
+    }
+
+    /// Writes the take so far, and the latest still, against a crash.
+    pub fn keep_safe(&mut self, take: &Piece, still: &Piece) -> Result<()> {
+        if let Some(recorder) = &self.recorder {
+            recorder.save_take(take)?;
+        }
+        // If it fails once it is not tried again, or the message would never leave the screen.
+        let Some(path) = self.latest.take() else { return Ok(()) };
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(|cause| Error::writing(&path, cause))?;
+        export::write_piece(still, &path)?;
+        self.latest = Some(path);
+        Ok(())
+    }
+
+    /// What came of the jobs that have ended; with `wait`, of them all.
+    pub fn collect(&mut self, wait: bool) -> Vec<Result<String>> {
+        let outcome = |job: JoinHandle<_>| {
+            job.join().unwrap_or_else(|panic| Err(Error::failure(describe_panic(&*panic))))
+        };
+        self.jobs.extract_if(.., |job| wait || job.is_finished()).map(outcome).collect()
+    }
+}

@@ -1,0 +1,138 @@
+use std::time::Duration;
+
+use super::bench::*;
+use crate::live::Command;
+use crate::live::pace::STEP;
+use crate::prelude::*;
+use crate::sketch::Piece;
+
+#[test]
+fn it_keeps_sixty_steps_a_second_and_slows_down_when_it_is_late() {
+    let mut bench = Bench::specks();
+    bench.play(1);
+    let start = bench.status.step;
+    (0..1000).for_each(|_| bench.wait(Duration::from_millis(1)));
+    assert_eq!(bench.status.step - start, 60);
+    (0..30).for_each(|_| bench.wait(2 * STEP));
+    assert_eq!(bench.status.step - start, 120);
+    bench.wait(Duration::from_secs(10));
+    assert!((123..=125).contains(&(bench.status.step - start)));
+    bench.send([Command::Pause]);
+    let paused = bench.status.step;
+    bench.play(50);
+    assert!(
+        bench.status.step == paused && bench.pixels() == drawn(&Piece::new::<Specks>(1), paused)
+    );
+}
+
+#[test]
+fn a_change_while_paused_replays_the_moment_and_undo_brings_the_picture_back() {
+    let mut bench = Bench::specks();
+    bench.play(100);
+    bench.send([Command::Pause]);
+    let before = bench.pixels();
+    bench.tick([Command::Seed(Some(2))]);
+    let progress: Vec<_> =
+        std::iter::from_fn(|| bench.tick([]).then(|| bench.status.replay.unwrap())).collect();
+    assert!(progress.len() > 90 && progress.is_sorted() && bench.status.replay.is_none());
+    bench.set("count", "90");
+    let mut piece = Piece::new::<Specks>(2);
+    piece.set("count", "90").unwrap();
+    assert!(bench.pixels() == drawn(&piece, 100));
+    bench.send([Command::Undo, Command::Undo]);
+    assert!(bench.pixels() == before && !bench.status.can_undo);
+    bench.send([Command::Undo, Command::Redo, Command::Redo]);
+    assert!(bench.pixels() == drawn(&piece, 100) && bench.said == ["nothing to undo"]);
+}
+
+#[test]
+fn a_take_has_every_step_however_late_or_fast_they_come() {
+    let mut bench = Bench::specks();
+    bench.play(5);
+    bench.send([Command::Record]);
+    bench.set("fade", "0.1");
+    bench.play(3);
+    bench.send([Command::Seed(Some(8)), Command::Pointer(Some(Point::new(30.0, 30.0)))]);
+    bench.wait(10 * STEP);
+    bench.send([Command::Undo, Command::Pause]);
+    let recorded = bench.status.recorded.unwrap();
+    bench.send(vec![Command::Step; 4]);
+    assert_eq!(bench.status.recorded, Some(recorded + 4));
+    bench.send([Command::Record]);
+    bench.assert_take("out/specks-0001", &catalog::<Specks>(), 5..9 + recorded);
+}
+
+#[test]
+fn saving_during_a_replay_saves_the_moment_that_is_coming() {
+    let mut bench = Bench::specks();
+    bench.play(40);
+    bench.send([
+        Command::Pause,
+        Command::SavePicture,
+        Command::Seed(Some(5)),
+        Command::SavePicture,
+    ]);
+    bench.finish_files();
+    for (name, seed) in [("out/specks-0001.png", 1), ("out/specks-0002.png", 5)] {
+        assert!(pixels_of(&bench.path(name)) == drawn(&Piece::new::<Specks>(seed), 40));
+        assert_eq!(bench.open(name, &catalog::<Specks>()).seed, seed);
+    }
+}
+
+#[test]
+fn an_opened_file_is_followed_and_a_broken_one_changes_nothing() {
+    let mut bench = Bench::specks();
+    let save = |bench: &mut Bench, text: &str| {
+        std::fs::write(bench.path("a.toml"), format!("sketch = 'specks'\n{text}")).unwrap();
+        bench.play(12);
+    };
+    save(&mut bench, "seed = 3");
+    bench.send([Command::Open(bench.path("a.toml")), Command::Record]);
+    save(&mut bench, "seed = 44");
+    assert!(bench.status.seed == 44 && bench.status.recorded.is_none());
+    save(&mut bench, "seed = 5\n[params]\nfdae = 1");
+    let message = bench.status.message.clone().unwrap();
+    assert!(message.is_error && message.text.contains("a.toml:4") && bench.status.seed == 44);
+    assert!(bench.status.playing && bench.status.step >= 24);
+}
+
+#[test]
+fn the_latest_piece_is_kept_each_second_and_at_the_end() {
+    let mut bench = Bench::specks();
+    bench.play(55);
+    assert!(!bench.path("latest.toml").exists());
+    bench.play(10);
+    assert!(bench.open("latest.toml", &catalog::<Specks>()).step > Some(55.0));
+    bench.send([Command::Seed(Some(77))]);
+    let latest = bench.path("latest.toml");
+    bench.engine.finish();
+    assert_eq!(Piece::read(&latest, &catalog::<Specks>()).unwrap().seed, 77);
+}
+
+pub struct Brittle;
+
+impl Sketch for Brittle {
+    const NAME: &str = "specks";
+    const CANVAS: [u32; 2] = Specks::CANVAS;
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, _: &Params, canvas: &mut Canvas) {
+        assert!(cx.step() < 10, "too far");
+        canvas.circle(cx.center(), 3.0 * cx.step() as f32, WHITE);
+    }
+}
+
+#[test]
+fn a_panic_pauses_and_leaves_a_whole_take_and_the_last_picture() {
+    let mut bench = Bench::new(catalog::<Brittle>(), |_| ());
+    bench.send([Command::Record]);
+    bench.play(20);
+    assert!(!bench.status.playing && bench.said.iter().any(|said| said.contains("too far")));
+    bench.send([Command::SavePicture]);
+    bench.assert_take("out/specks-0001", &catalog::<Brittle>(), 0..10);
+    assert_eq!(bench.open("out/specks-0002.png", &catalog::<Brittle>()).step, Some(9.0));
+}
