@@ -46,6 +46,11 @@ impl Error {
         Self::failure(format!("cannot write {}: {cause}", path.display()))
     }
 
+    /// Adds a likely cause after the message.
+    pub(crate) fn because(self, cause: impl Display) -> Self {
+        Self::new(self.fault, format!("{} ({cause})", self.message))
+    }
+
     /// Puts a file, a line or a flag in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self::new(self.fault, format!("{place}: {}", self.message))

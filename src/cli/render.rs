@@ -127,6 +127,7 @@ pub fn sheet(catalog: &Catalog, flags: &Sheet, terminal: &Terminal) -> Result<()
     flag("size", &flags.size, |text| source.set_size(text, &flags.piece))?;
     source.set_frame(&flags.piece)?;
     catch_interrupts();
+    source.other_code.iter().for_each(|warning| terminal.note(warning));
     export::sheet(&source.piece, seeds, &flags.out, terminal)?;
     terminal.note(&format!("wrote {}", flags.out.display()));
     Ok(())

@@ -15,6 +15,8 @@ pub struct Source {
     /// Where it was read from, unless it is a sketch by name.
     pub file: Option<PathBuf>,
     seed_is_random: bool,
+    /// A warning, if the piece was saved with other code than will draw it.
+    pub other_code: Option<String>,
 }
 
 /// Reads a flag if it was given, with its name in any error.
@@ -49,7 +51,8 @@ impl Source {
         piece.set_canvas(
             flag("aspect", &flags.aspect, |text| reshape(canvas, text))?.unwrap_or(canvas),
         )?;
-        Ok(Self { piece, seed_is_random: file.is_none() && flags.seed.is_none(), file })
+        let other_code = piece.adopt_code();
+        Ok(Self { piece, other_code, seed_is_random: file.is_none() && flags.seed.is_none(), file })
     }
 
     /// Applies `--size`. Another shape reshapes a named sketch, but would make a saved piece
@@ -93,8 +96,9 @@ impl Source {
         Ok(())
     }
 
-    /// Prints a seed that the user could not otherwise know.
+    /// Prints what the user could not otherwise know.
     pub fn announce(&self, terminal: &Terminal) {
+        self.other_code.iter().for_each(|warning| terminal.note(warning));
         if self.seed_is_random {
             terminal.note(&format!("seed {}", self.piece.seed));
         }

@@ -54,7 +54,7 @@ impl Folder {
     fn text(&self, frame: u32) -> String {
         let step = self.piece.rate().step_of(frame);
         match &self.take_line {
-            Some(line) => self.piece.to_frame_toml(TAKE, step) + line,
+            Some(line) => self.piece.to_frame_toml(&self.path, TAKE, step) + line,
             None => Piece { step: Some(step), ..self.piece.clone() }.to_toml(&self.path),
         }
     }

@@ -132,6 +132,7 @@ impl Session {
     /// Replays another piece, unless it cannot be played. That ends a recording.
     fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
         let (size, mut loaded) = (self.size_for(piece), piece.clone());
+        loaded.adopt_code();
         loaded.load_images()?;
         self.easel.load(&loaded, size)?;
         let old = std::mem::replace(&mut self.score, Score::new(loaded)).piece;

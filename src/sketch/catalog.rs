@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Memory, Params, Sketch, Source, Spec, Value};
+use super::{Memory, Origin, Params, Sketch, Source, Spec, Value};
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name};
 use crate::flow::Context;
@@ -25,12 +25,13 @@ fn params<S: Sketch>(values: &[Value]) -> S::Params {
 }
 
 /// All that is known of one sketch.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Entry {
     pub name: &'static str,
     pub description: &'static str,
     pub canvas: [u32; 2],
     pub specs: Vec<Spec>,
+    pub origin: Origin,
     /// The first mistake in the declarations, which is reported when the sketch is used.
     flaw: Option<Error>,
     pub(super) memory: fn(&[Value]) -> Memory,
@@ -42,7 +43,10 @@ impl Entry {
         let checked = S::Params::specs().into_iter().map(Spec::checked).collect::<Result<Vec<_>>>();
         let canvas = super::parse_pair(&format!("{}x{}", S::CANVAS[0], S::CANVAS[1]));
         let flaw = checked.as_ref().err().cloned().or(canvas.err().map(|error| error.at("CANVAS")));
+        // The bundled sketches are those of the crate named flowfield.
+        let bundled = std::any::type_name::<S>().starts_with("flowfield::");
         Arc::new(Self {
+            origin: if bundled { Origin::Bundled } else { Origin::Program },
             name: S::NAME,
             description: S::DESCRIPTION,
             canvas: S::CANVAS,

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Entry, Output, Sketch, Spec, Timeline, Value, limits};
+use super::{CodeName, Entry, Output, Sketch, Spec, Timeline, Value, limits};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
@@ -14,6 +14,8 @@ const STILL_STEP: u32 = 300;
 #[derive(Debug, Clone)]
 pub struct Piece {
     pub(crate) sketch: Arc<Entry>,
+    /// The code that draws it, unless that is part of the program.
+    pub(crate) code: Option<CodeName>,
     pub(crate) seed: u32,
     pub(crate) canvas: [u32; 2],
     /// The moment of a still. It may lie between two steps.
@@ -97,6 +99,7 @@ impl Piece {
     pub(crate) fn of(sketch: &Arc<Entry>, seed: u32) -> Self {
         Self {
             sketch: sketch.clone(),
+            code: sketch.origin.code(),
             seed,
             canvas: sketch.canvas,
             step: None,

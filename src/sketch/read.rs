@@ -7,10 +7,12 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::origin::other_code;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
 use super::write::FORMAT;
 use super::{
-    Catalog, Event, Kind, Output, Piece, Spec, Value, limits, parse_number, parse_pair, parse_whole,
+    Catalog, CodeName, Event, Kind, Origin, Output, Piece, Spec, Value, limits, parse_number,
+    parse_pair, parse_whole,
 };
 use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
@@ -18,9 +20,10 @@ use crate::math::Point;
 
 type Node<'a> = Spanned<DeValue<'a>>;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "format",
     "sketch",
+    "code",
     "seed",
     "canvas",
     "step",
@@ -88,9 +91,60 @@ impl Reader<'_> {
         let root = DeTable::parse(self.text).map_err(|error| self.syntax(&error))?;
         let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
         self.check_format(&root)?;
+        let fields = self.fields(&root, KEYS)?;
+        let [_, sketch, Some(code), ..] = fields else { return self.body(fields) };
+        let code = self.code(code)?;
+        let running = self.check_code(&code, sketch)?;
+        let piece = self.body(fields).map_err(|error| match running {
+            Some(running) if code.checksum.is_some() && code.checksum != running.checksum => {
+                error.because(other_code(&code, &running))
+            }
+            _ => error,
+        })?;
+        Ok(Piece { code: Some(code), ..piece })
+    }
+
+    fn code(self, node: &Node) -> Result<CodeName> {
+        let (path, checksum) = self.file(node, "code")?;
+        let path = self.scalar(path, "code", |text| {
+            std::path::absolute(self.folder().join(text)).map_err(Error::usage)
+        })?;
+        Ok(CodeName { path, checksum })
+    }
+
+    /// Fails unless the user has named some code, which it returns, or is running a program of
+    /// their own that has the sketch.
+    fn check_code(self, code: &CodeName, sketch: Option<&Node>) -> Result<Option<CodeName>> {
+        let named = self.optional(sketch, "", |name| self.catalog.find(name)).unwrap_or_default();
+        let running = self.catalog.0.first().and_then(|entry| entry.origin.code());
+        if running.is_some() || named.is_some_and(|entry| matches!(entry.origin, Origin::Program)) {
+            return Ok(running);
+        }
+        let missing = if code.path.exists() { "" } else { ", which is missing" };
+        let code = code.typed();
+        Err(Error::failure(format!(
+            "{} needs the code in {code}{missing}. Opening a piece never runs code; \
+             to run it, add --code {code}",
+            self.path.display()
+        )))
+    }
+
+    /// A file's path and checksum, from a table of them or from the path alone.
+    fn file<'n, 't>(self, node: &'n Node<'t>, key: &str) -> Result<(&'n Node<'t>, Option<u32>)> {
+        if !node.get_ref().is_table() {
+            return Ok((node, None));
+        }
+        let [path, checksum] = self.fields(node, ["path", "checksum"])?;
+        let path =
+            path.ok_or_else(|| self.wrong(node.span().start, format!("{key} needs a path")))?;
+        Ok((path, self.optional(checksum, "checksum", parse_seed)?))
+    }
+
+    fn body(self, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
         let [
             _,
             sketch,
+            _,
             seed,
             canvas,
             step,
@@ -102,7 +156,7 @@ impl Reader<'_> {
             output,
             events,
             keyframes,
-        ] = self.fields(&root, KEYS)?;
+        ] = fields;
         let mut piece = match (take, sketch) {
             (Some(take), _) => self.take(take)?,
             (None, Some(sketch)) => {
@@ -176,7 +230,7 @@ impl Reader<'_> {
         let format = entries.find(|(key, _)| key.get_ref().eq_ignore_ascii_case("format"));
         self.optional(format.map(|entry| entry.1), "format", |text| match parse_whole(text, 1..=u32::MAX)? {
             later if later > FORMAT => Err(Error::usage(format!(
-                "{later} is from a later release; this one reads format {FORMAT}, so update flowfield"
+                "{later} is from a later release; this one reads formats up to {FORMAT}, so update flowfield"
             ))),
             _ => Ok(()),
         })
@@ -279,15 +333,13 @@ impl Reader<'_> {
                 format!("{}: a list is not allowed; use {}", spec.name, spec.allowed()),
             ));
         }
-        if !(spec.kind == Kind::Image && node.get_ref().is_table()) {
+        if spec.kind != Kind::Image {
             return self.scalar(node, "", |text| spec.parse(text, self.folder()));
         }
-        let [path, checksum] = self.fields(node, ["path", "checksum"])?;
-        let path = path
-            .ok_or_else(|| self.wrong(node.span().start, format!("{} needs a path", spec.name)))?;
+        let (path, checksum) = self.file(node, spec.name)?;
         let mut value = self.scalar(path, "", |text| spec.parse(text, self.folder()))?;
         if let Value::Image(Some(image)) = &mut value {
-            Arc::make_mut(image).checksum = self.optional(checksum, "checksum", parse_seed)?;
+            Arc::make_mut(image).checksum = checksum;
         }
         Ok(value)
     }

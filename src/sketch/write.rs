@@ -6,13 +6,13 @@ use super::piece::Changes;
 use super::{Pens, Piece, Value};
 use crate::flow::STEPS_PER_SECOND;
 
-/// The version of the piece format that this release writes, and the latest that it reads.
-pub(super) const FORMAT: u32 = 1;
+/// The latest version of the piece format. A piece is written in the lowest that holds it.
+pub(super) const FORMAT: u32 = 2;
 
 impl Piece {
-    /// The text of this piece for a file in `folder`, from which its images are named.
+    /// The text of this piece for a file in `folder`, from which its images and code are named.
     pub(crate) fn to_toml(&self, folder: &Path) -> String {
-        let mut lines = self.head();
+        let mut lines = self.head(folder);
         lines.push(format!("seed = {}", self.seed));
         lines.push(format!("canvas = {:?}", self.canvas));
         lines.extend(self.step.map(|step| format!("step = {step}")));
@@ -71,16 +71,22 @@ impl Piece {
     }
 
     /// The text for one frame of a take, which names the take's file instead of repeating it.
-    pub(crate) fn to_frame_toml(&self, take: &str, step: f64) -> String {
-        let mut lines = self.head();
+    pub(crate) fn to_frame_toml(&self, folder: &Path, take: &str, step: f64) -> String {
+        let mut lines = self.head(folder);
         lines.push(format!("take = {}", quoted(take)));
         lines.push(format!("step = {step}"));
         self.write_output(&mut lines);
         lines.join("\n") + "\n"
     }
 
-    fn head(&self) -> Vec<String> {
-        vec![format!("format = {FORMAT}"), format!("sketch = {}", quoted(self.sketch.name))]
+    fn head(&self, folder: &Path) -> Vec<String> {
+        let format = if self.code.is_some() { 2 } else { 1 };
+        let mut lines =
+            vec![format!("format = {format}"), format!("sketch = {}", quoted(self.sketch.name))];
+        if let Some(code) = &self.code {
+            lines.push(format!("code = {}", file(&code.path, code.checksum, folder)));
+        }
+        lines
     }
 
     fn write_output(&self, lines: &mut Vec<String>) {
@@ -137,19 +143,21 @@ fn literal(value: &Value, folder: &Path) -> String {
     match value {
         Value::Number(number) => format!("{number:?}"),
         Value::Integer(_) | Value::Switch(_) => value.to_string(),
-        Value::Image(Some(image)) => {
-            let path = quoted(&relative(&image.path, folder));
-            match image.checksum {
-                Some(checksum) => format!("{{ path = {path}, checksum = {checksum:#010x} }}"),
-                None => path,
-            }
-        }
+        Value::Image(Some(image)) => file(&image.path, image.checksum, folder),
         _ => quoted(&value.to_string()),
     }
 }
 
+fn file(path: &Path, checksum: Option<u32>, folder: &Path) -> String {
+    let path = quoted(&relative(path, folder));
+    match checksum {
+        Some(checksum) => format!("{{ path = {path}, checksum = {checksum:#010x} }}"),
+        None => path,
+    }
+}
+
 /// The way from `folder` to `file`, with forward slashes on every system.
-fn relative(file: &Path, folder: &Path) -> String {
+pub(super) fn relative(file: &Path, folder: &Path) -> String {
     let folder = Path::new(".").join(folder);
     let folder = folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
     // Only the folder is resolved, since the file itself may be missing.
@@ -159,5 +167,6 @@ fn relative(file: &Path, folder: &Path) -> String {
     let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let parts = up.chain(file.components().skip(shared));
-    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+    let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+    if parts.is_empty() { ".".into() } else { parts.join("/") }
 }

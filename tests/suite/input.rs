@@ -57,7 +57,7 @@ fn wrong_piece_files_get_the_line_the_cause_and_a_cure() {
         ("\"even\"", "even", &[":10:", "quotes"]),
         ("\"even\"", "“even”", &[":10:", "straight quotes"]),
         ("#ffffff", "#ffffff80", &[":11:", "opacity"]),
-        ("format = 1", "format = 2\nlayers = 3", &[":1:", "later release"]),
+        ("format = 1", "format = 3\nlayers = 3", &[":1:", "later release"]),
         ("seed = 7", "sede = 7", &[":3:", "did you mean \"seed\""]),
         ("seed = 7", "seed = 7\nSEED = 8", &[":4:", "twice"]),
         ("seed = 7", "scale = 0.01", &[":3:", "[params]"]),
