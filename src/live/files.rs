@@ -28,7 +28,7 @@ impl Files {
     pub fn save_piece(&self, still: &Piece) -> Result<String> {
         let claim = Claim::new(&self.out, still.sketch.name)?;
         let path = claim.stem.with_extension("toml");
-        export::write_piece(still, &path)?;
+        export::write_piece(&claim.keep_code(still)?, &path)?;
         Ok(format!("saved {}", path.display()))
     }
 
@@ -41,6 +41,7 @@ impl Files {
         let claim = Claim::new(&self.out, still.sketch.name)?;
         self.jobs.push(std::thread::spawn(move || {
             let Picture { size, pixels } = draw(&still)?;
+            let still = claim.keep_code(&still)?;
             let still = Piece { output: Output { size: Some(size), ..Output::default() }, ..still };
             let (path, _claim) = (claim.stem.with_extension("png"), claim);
             export::write_still(&still, &pixels, &path)?;

@@ -3,13 +3,15 @@ use std::path::PathBuf;
 use super::outbox::Claim;
 use crate::error::Result;
 use crate::export::{Codec, Folder, Queue, TAKE, Video, write_piece};
-use crate::sketch::{Output, Piece, Rate};
+use crate::sketch::{CodeName, Output, Piece, Rate};
 
 /// A recording in progress: every step as a frame, and the take that performs them again.
 pub(super) struct Recorder {
     queue: Queue,
     video: Option<Video>,
     output: Output,
+    /// The copy of the code.
+    code: Option<CodeName>,
     first: u32,
     pub frames: u32,
     /// Where the frames go, as it is shown to the user.
@@ -28,7 +30,7 @@ impl Recorder {
         as_video: bool,
     ) -> Result<(Self, Option<String>)> {
         let output = Output { size: Some(size), fps: Some(Rate::FULL), ..Output::default() };
-        let piece = Piece { output: output.clone(), ..piece.clone() };
+        let piece = Piece { output: output.clone(), ..claim.keep_code(piece)? };
         let (queue, video, note, place, take);
         if as_video {
             let path = claim.stem.with_extension("mp4");
@@ -40,7 +42,17 @@ impl Recorder {
             (place, take) = (format!("{}/", claim.stem.display()), claim.stem.join(TAKE));
         }
         Ok((
-            Self { queue, video, output, first: step, frames: 0, place, take, _claim: claim },
+            Self {
+                queue,
+                video,
+                output,
+                code: piece.code,
+                first: step,
+                frames: 0,
+                place,
+                take,
+                _claim: claim,
+            },
             note,
         ))
     }
@@ -58,8 +70,12 @@ impl Recorder {
     /// Writes the take as far as it has come, and returns it.
     pub fn save_take(&self, piece: &Piece) -> Result<Piece> {
         let end = self.first + self.frames.max(1);
-        let mut take =
-            Piece { output: self.output.clone(), step: Some((end - 1).into()), ..piece.clone() };
+        let mut take = Piece {
+            output: self.output.clone(),
+            code: self.code.clone(),
+            step: Some((end - 1).into()),
+            ..piece.clone()
+        };
         take.set_frames(self.first..end);
         take.events.retain(|event| event.step < end);
         write_piece(&take, &self.take).map(|()| take)
