@@ -9,7 +9,7 @@ use super::session::Session;
 use super::{Command, Followed, Medium, Message, Picture, Setup, Status};
 use crate::error::Result;
 use crate::export;
-use crate::sketch::{Catalog, Piece};
+use crate::sketch::Piece;
 
 /// The time between ticks while nothing moves.
 const IDLE: Duration = Duration::from_millis(40);
@@ -34,7 +34,6 @@ struct Replay {
 }
 
 pub(super) struct Engine {
-    pub catalog: Catalog,
     pub session: Session,
     pub files: Files,
     pub followed: Option<Followed>,
@@ -58,8 +57,7 @@ impl Engine {
     pub fn new(setup: Setup, now: Instant) -> Result<Self> {
         let Setup { catalog, piece, followed, out, latest } = setup;
         let mut engine = Self {
-            catalog,
-            session: Session::new(piece, Box::new(Local::default()))?,
+            session: Session::new(catalog, piece, Box::new(Local::default()))?,
             files: Files::new(out, latest),
             followed,
             medium: if export::has_ffmpeg() { Medium::Video } else { Medium::OnlyFrames },
@@ -111,7 +109,7 @@ impl Engine {
         let replay = self.replay.filter(|replay| replay.all > CATCH_UP.into());
         let recorded = self.files.recorder.as_ref().map(|recorder| recorder.frames);
         Status {
-            catalog: self.catalog.clone(),
+            catalog: session.catalog.clone(),
             sketch: session.piece().sketch.clone(),
             seed: session.seed(),
             canvas: session.piece().canvas,
@@ -153,7 +151,7 @@ impl Engine {
 
     fn follow(&mut self) -> Result<()> {
         let Some(followed) = &mut self.followed else { return Ok(()) };
-        if let Some(piece) = followed.poll(self.now, &self.catalog) {
+        if let Some(piece) = followed.poll(self.now, &self.session.catalog) {
             let text = format!("reloaded {}", followed.name());
             self.session.reload(&piece?)?;
             self.say(text);

@@ -1,8 +1,9 @@
 //! What can be undone, and the seeds that have been seen.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use crate::sketch::Piece;
+use crate::sketch::{Catalog, Piece};
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;
@@ -15,12 +16,30 @@ pub(super) struct Snapshot {
     pub changed: Vec<usize>,
 }
 
+impl Snapshot {
+    /// The same for the sketches that there are now, unless all that it changed is gone.
+    fn carried_to(self, catalog: &Catalog) -> Option<Self> {
+        let (old, new) = (&self.piece.sketch, catalog.heir_of(&self.piece.sketch));
+        if Arc::ptr_eq(old, new) {
+            return Some(self);
+        }
+        let place =
+            |&index: &usize| new.specs.iter().position(|spec| spec.name == old.specs[index].name);
+        let changed: Vec<_> = self.changed.iter().filter_map(place).collect();
+        (changed.is_empty() == self.changed.is_empty()).then(|| Self {
+            piece: self.piece.carried_to(new, self.step).0,
+            step: self.step,
+            changed,
+        })
+    }
+}
+
 #[derive(Default)]
 pub(super) struct History {
     pub past: VecDeque<Snapshot>,
     pub future: VecDeque<Snapshot>,
     /// The gesture that the latest snapshot stands before.
-    pub gesture: Option<u64>,
+    gesture: Option<u64>,
     seeds: Vec<u32>,
 }
 
@@ -37,6 +56,14 @@ impl History {
         self.past.push_back(before);
         self.future.clear();
         self.gesture = gesture;
+    }
+
+    /// Takes the next snapshot to redo, or to undo.
+    pub fn take(&mut self, forward: bool, catalog: &Catalog) -> Option<Snapshot> {
+        self.gesture = None;
+        let snapshots = if forward { &mut self.future } else { &mut self.past };
+        std::iter::from_fn(|| snapshots.pop_back())
+            .find_map(|snapshot| snapshot.carried_to(catalog))
     }
 
     pub fn see(&mut self, seed: u32) {

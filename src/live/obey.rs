@@ -61,7 +61,7 @@ impl Engine {
             Command::Restart => session.restart()?,
             Command::Pointer(place) => session.point(place),
             Command::Sketch(name) => {
-                let piece = Piece::of(self.catalog.find(&name)?, session.seed());
+                let piece = Piece::of(session.catalog.find(&name)?, session.seed());
                 session.replace(&piece, if session.playing { 0 } else { piece.moment() as u32 })?;
             }
             Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
@@ -69,7 +69,7 @@ impl Engine {
                 session.set_canvas(reshape(session.piece().canvas, aspect)?)?
             }
             Command::Open(path) => {
-                session.open(export::open(&path, &self.catalog)?)?;
+                session.open(export::open(&path, &session.catalog)?)?;
                 let load = {
                     let path = path.clone();
                     move |catalog: &_| export::open(&path, catalog)

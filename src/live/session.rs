@@ -8,12 +8,13 @@ use super::easel::{Easel, Progress};
 use super::history::{History, Snapshot};
 use crate::error::Result;
 use crate::math::Point;
-use crate::sketch::{Event, Output, Piece, Score, Timeline, Value, limits};
+use crate::sketch::{Catalog, Event, Output, Piece, Score, Timeline, Value, limits};
 
 /// The most pixels along a side that every graphics driver can show as one texture.
 const LARGEST: f64 = 8192.0;
 
 pub(super) struct Session {
+    pub catalog: Catalog,
     score: Score,
     easel: Box<dyn Easel>,
     shown: Option<Shown>,
@@ -48,9 +49,10 @@ fn weigh(event: &Event) -> usize {
 }
 
 impl Session {
-    pub fn new(piece: Piece, easel: Box<dyn Easel>) -> Result<Self> {
+    pub fn new(catalog: Catalog, piece: Piece, easel: Box<dyn Easel>) -> Result<Self> {
         let (room, history) = (piece.canvas, History::default());
         let mut session = Self {
+            catalog,
             score: Score::new(piece.clone()),
             easel,
             shown: None,
@@ -190,6 +192,17 @@ impl Session {
         self.undoably(Vec::new(), None, |session| session.load(piece, step))
     }
 
+    /// Goes on at the same moment with new code, and returns notes on what could not be kept. It
+    /// is not a change to undo, since the editor does that.
+    pub fn recode(&mut self, catalog: Catalog, easel: Box<dyn Easel>) -> Result<Vec<String>> {
+        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        let (piece, notes) = piece.carried_to(catalog.heir_of(&piece.sketch), step);
+        let old = std::mem::replace(&mut self.easel, easel);
+        self.load(&piece, step).inspect_err(|_| self.easel = old)?;
+        self.catalog = catalog;
+        Ok(notes)
+    }
+
     pub fn set_canvas(&mut self, canvas: [u32; 2]) -> Result<()> {
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
         piece.set_canvas(canvas)?;
@@ -281,11 +294,7 @@ impl Session {
 
     /// Undoes a change, or redoes one. Says whether there was one.
     pub fn travel(&mut self, forward: bool) -> Result<bool> {
-        let History { past, future, gesture, .. } = &mut self.history;
-        *gesture = None;
-        let Some(then) = (if forward { future } else { past }).pop_back() else {
-            return Ok(false);
-        };
+        let Some(then) = self.history.take(forward, &self.catalog) else { return Ok(false) };
         let now = self.snapshot(then.changed.clone());
         let timeline = Timeline::new(&then.piece);
         let (settings, seed) = (timeline.settings(then.step.into()), timeline.run_at(then.step).1);

@@ -76,6 +76,11 @@ impl Entry {
 pub(crate) struct Catalog(pub Vec<Arc<Entry>>);
 
 impl Catalog {
+    /// The sketch that takes the place of one from earlier code: its namesake, else the first.
+    pub fn heir_of(&self, sketch: &Entry) -> &Arc<Entry> {
+        self.0.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.0[0])
+    }
+
     pub fn find(&self, name: &str) -> Result<&Arc<Entry>> {
         let entry = &self.0[find_name("sketch", name, self.0.iter().map(|entry| entry.name))?];
         entry.check().map(|()| entry)

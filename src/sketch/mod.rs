@@ -1,5 +1,6 @@
 //! Sketches, their parameters, the pieces that describe a picture, and the player that draws one.
 
+mod carry;
 mod catalog;
 mod declare;
 pub(crate) mod limits;

@@ -294,9 +294,7 @@ impl Reader<'_> {
         };
         let changes = self.changes(piece, Some(set))?;
         for spec in changes.iter().map(|change| &piece.sketch.specs[change.0]) {
-            if spec.restart
-                || !matches!(spec.kind, Kind::Number | Kind::Drift | Kind::Integer | Kind::Color)
-            {
+            if !spec.eases() {
                 let why = if spec.restart {
                     "it restarts the sketch"
                 } else {

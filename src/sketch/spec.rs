@@ -125,6 +125,12 @@ impl Spec {
         }
     }
 
+    /// Whether keyframes may set it.
+    pub(super) fn eases(&self) -> bool {
+        !self.restart
+            && matches!(self.kind, Kind::Number | Kind::Drift | Kind::Integer | Kind::Color)
+    }
+
     /// The allowed values, for people to read.
     pub(crate) fn allowed(&self) -> String {
         match self.kind {

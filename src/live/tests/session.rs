@@ -5,6 +5,10 @@ use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
 use crate::sketch::{Piece, Player, Value, limits};
 
+fn session_of(piece: Piece) -> Session {
+    Session::new(Catalog(vec![piece.sketch.clone()]), piece, Box::new(Local::default())).unwrap()
+}
+
 /// Catches up, and checks that the saved still opens as the picture that is shown.
 fn assert_reopens(session: &mut Session) {
     while !matches!(session.approach().unwrap(), Progress::Done(_)) {}
@@ -19,10 +23,8 @@ fn assert_reopens(session: &mut Session) {
 #[test]
 fn whatever_is_done_the_saved_piece_is_the_picture() {
     for seed in 0..12 {
-        let (mut random, mut session) = (
-            Random::new(seed, 0),
-            Session::new(Piece::new::<Specks>(seed), Box::new(Local::default())).unwrap(),
-        );
+        let (mut random, mut session) =
+            (Random::new(seed, 0), session_of(Piece::new::<Specks>(seed)));
         for _ in 0..60 {
             let index = random.index(5);
             let [min, max] = session.piece().sketch.specs[index].range;
@@ -51,7 +53,7 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
 #[test]
 fn after_a_day_it_carries_on_from_the_same_field() {
     let piece = Piece { step: Some((limits::STEPS - 3).into()), ..Piece::new::<Specks>(1) };
-    let mut session = Session::new(piece, Box::new(Local::default())).unwrap();
+    let mut session = session_of(piece);
     for _ in 0..6 {
         session.advance(1).unwrap();
         assert_reopens(&mut session);
@@ -62,7 +64,7 @@ fn after_a_day_it_carries_on_from_the_same_field() {
 
 #[test]
 fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
-    let mut session = Session::new(Piece::new::<Specks>(1), Box::new(Local::default())).unwrap();
+    let mut session = session_of(Piece::new::<Specks>(1));
     for count in [50, 60, 70] {
         session.set(vec![(1, Value::Integer(count))], false, Some(9)).unwrap();
         session.advance(5).unwrap();

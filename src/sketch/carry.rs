@@ -1,0 +1,109 @@
+//! Carrying a piece over to a sketch whose declarations may have changed.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::piece::{Changes, Keyframe};
+use super::{Entry, Event, Kind, Output, Piece, Spec, Timeline, Value};
+
+/// One parameter, before and after.
+struct Pair<'a> {
+    old: &'a Spec,
+    new: &'a Spec,
+}
+
+impl Pair<'_> {
+    /// The value that stands for an old one, if the parameter still allows it. A default follows
+    /// the code, so that editing it changes the picture.
+    fn carry(&self, value: &Value) -> Option<Value> {
+        let Self { old, new } = self;
+        let numbers = old.default.number().is_some() && new.default.number().is_some();
+        let alike =
+            numbers || std::mem::discriminant(&old.kind) == std::mem::discriminant(&new.kind);
+        match new.kind {
+            _ if *value == old.default => Some(new.default.clone()),
+            _ if !alike => None,
+            Kind::Image => Some(value.clone()),
+            _ => new.parse(&value.to_string(), Path::new("")).ok(),
+        }
+    }
+}
+
+impl Piece {
+    /// This piece for another sketch, with parameters matched by name, and a line about each one
+    /// that is lost or that ignores a new default. Values that cannot be kept are judged as they
+    /// stand at `step`.
+    pub(crate) fn carried_to(&self, sketch: &Arc<Entry>, step: u32) -> (Self, Vec<String>) {
+        let (mut piece, mut notes) = (Self::of(sketch, self.seed), Vec::new());
+        let settings = Timeline::new(self).settings(step.into());
+        // For each old parameter whose changes over time are kept: where it is now.
+        let mut kept: Vec<Option<(usize, Pair)>> = Vec::new();
+        for (index, old) in self.sketch.specs.iter().enumerate() {
+            let (name, now) = (old.name, &settings[index]);
+            kept.push(None);
+            let Some(place) = sketch.specs.iter().position(|spec| spec.name == name) else {
+                notes.push(format!("{name} is gone, so its value {now} is dropped"));
+                continue;
+            };
+            let new = &sketch.specs[place];
+            let pair = Pair { old, new };
+            if new.kind == Kind::Drift {
+                piece.origins[place] = self.origins[index];
+            }
+            let Some(current) = pair.carry(now) else {
+                let allowed = new.allowed();
+                notes.push(format!(
+                    "{name} takes {allowed} now, so {now} gives way to {}",
+                    new.default
+                ));
+                continue;
+            };
+            if new.default != old.default && current != new.default {
+                notes.push(format!(
+                    "{name} stays at {now} as you set it; its new default is {}",
+                    new.default
+                ));
+            }
+            match pair.carry(&self.values[index]).filter(|_| self.changes_fit(index, &pair)) {
+                Some(first) => (piece.values[place], kept[index]) = (first, Some((place, pair))),
+                None => {
+                    notes.push(format!(
+                        "{name} keeps {current}, but not its other values over time"
+                    ));
+                    piece.values[place] = current;
+                }
+            }
+        }
+        let carry = |changes: &Changes| -> Changes {
+            let one = |(index, value): &(usize, Value)| {
+                let (place, pair) = kept[*index].as_ref()?;
+                Some((*place, pair.carry(value)?))
+            };
+            changes.iter().filter_map(one).collect()
+        };
+        piece.events = (self.events.iter())
+            .map(|event| Event { set: carry(&event.set), ..event.clone() })
+            .filter(|event| *event != Event { step: event.step, ..Event::default() })
+            .collect();
+        piece.keyframes = (self.keyframes.iter())
+            .map(|keyframe| Keyframe { set: carry(&keyframe.set), ..*keyframe })
+            .filter(|keyframe| !keyframe.set.is_empty())
+            .collect();
+        if self.canvas != self.sketch.canvas {
+            piece.canvas = self.canvas;
+        }
+        let size = self.output.size.filter(|&size| Output::fits(size, piece.canvas));
+        piece.output = Output { size, ..self.output.clone() };
+        (piece.step, piece.steps, piece.loop_steps) = (self.step, self.steps, self.loop_steps);
+        (piece, notes)
+    }
+
+    /// Whether all of a parameter's events and keyframes are still allowed.
+    fn changes_fit(&self, index: usize, pair: &Pair) -> bool {
+        let events = self.events.iter().flat_map(|event| &event.set);
+        let keyframes = self.keyframes.iter().flat_map(|keyframe| &keyframe.set);
+        let fits = |(of, value): &(usize, Value)| *of != index || pair.carry(value).is_some();
+        (pair.new.eases() || keyframes.clone().all(|change| change.0 != index))
+            && events.chain(keyframes).all(fits)
+    }
+}
