@@ -31,7 +31,9 @@ mod sketch;
 
 mod export;
 
-// Without a window only the tests drive the engine.
+mod code;
+
+// Without a window only the tests drive the engine, but live code still draws through it.
 #[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 mod live;
 

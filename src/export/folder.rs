@@ -100,6 +100,10 @@ pub(super) fn frames_in(folder: &Path) -> Result<BTreeSet<u32>> {
         .collect())
 }
 
+pub(crate) fn has_frames(folder: &Path) -> bool {
+    frames_in(folder).is_ok_and(|frames| !frames.is_empty())
+}
+
 pub(super) fn render(
     piece: &Piece,
     path: &Path,

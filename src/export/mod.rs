@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub(crate) use self::png::write_still;
 pub(crate) use file::write_piece;
-pub(crate) use folder::{Folder, TAKE};
+pub(crate) use folder::{Folder, TAKE, has_frames};
 pub(crate) use format::{Codec, Format};
 pub(crate) use open::open;
 pub(crate) use queue::Queue;

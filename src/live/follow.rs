@@ -1,6 +1,7 @@
 use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
+use crate::code::{Stamp, stamp};
 use crate::error::Result;
 use crate::sketch::{Catalog, Piece};
 
@@ -9,11 +10,7 @@ const INTERVAL: Duration = Duration::from_millis(80);
 /// Reads a piece for the sketches that there are by then.
 pub(crate) type Load = dyn Fn(&Catalog) -> Result<Piece> + Send;
 
-/// When a file was last written, and its length.
-type Stamp = Option<(SystemTime, u64)>;
-
-/// A file that is read again whenever it is saved. It is polled by its name, which follows
-/// editors that save by renaming, and works on any file system.
+/// A file that is read again whenever it is saved.
 pub(crate) struct Followed {
     path: PathBuf,
     load: Box<Load>,
@@ -24,15 +21,7 @@ pub(crate) struct Followed {
 
 impl Followed {
     pub fn new(path: PathBuf, load: impl Fn(&Catalog) -> Result<Piece> + Send + 'static) -> Self {
-        let mut followed =
-            Self { path, load: Box::new(load), loaded: None, seen: None, checked: None };
-        followed.loaded = followed.stamp();
-        followed
-    }
-
-    fn stamp(&self) -> Stamp {
-        let metadata = self.path.metadata().ok().filter(|metadata| metadata.is_file())?;
-        Some((metadata.modified().ok()?, metadata.len()))
+        Self { loaded: stamp(&path), path, load: Box::new(load), seen: None, checked: None }
     }
 
     pub(super) fn name(&self) -> std::path::Display<'_> {
@@ -44,7 +33,7 @@ impl Followed {
         if self.checked.is_some_and(|checked| now < checked + INTERVAL) {
             return None;
         }
-        let stamp = self.stamp();
+        let stamp = stamp(&self.path);
         let settled = std::mem::replace(&mut self.seen, stamp) == stamp;
         self.checked = Some(now);
         (settled && stamp.is_some() && stamp != self.loaded).then(|| {

@@ -1,5 +1,6 @@
 //! The limits that every input is held to before anything is allocated for it.
 
+use crate::error::Result;
 use crate::flow::STEPS_PER_SECOND;
 
 /// Pixels, or canvas units, along one side.
@@ -10,3 +11,14 @@ pub const STEPS: u32 = 24 * 60 * 60 * STEPS_PER_SECOND;
 pub const PIECE_BYTES: usize = 64 << 20;
 /// Steps that may be run to warm up a loop: half an hour.
 pub const WARM_UP: u64 = 30 * 60 * STEPS_PER_SECOND as u64;
+/// The cache in which live code is built.
+pub const CACHE_MEGABYTES: u32 = 2048;
+/// The memory of live code that is drawing for a window.
+pub const MEMORY_MEGABYTES: u32 = 4096;
+
+/// A limit that an environment variable can change.
+pub fn megabytes(variable: &str, default: u32) -> Result<u64> {
+    let given = std::env::var(variable).ok().filter(|text| !text.is_empty());
+    let limit = given.map_or(Ok(default), |text| super::parse_whole(&text, 1..=u32::MAX));
+    limit.map(u64::from).map_err(|error| error.at(variable))
+}

@@ -1,0 +1,31 @@
+//! Lists the library's source files, so that the program can carry them; see `src/code/library.rs`.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn collect(folder: &str, names: &mut Vec<String>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.file_name().to_string_lossy().into_owned();
+        let name = format!("{folder}/{file}");
+        if Path::new(&name).is_dir() {
+            collect(&name, names)?;
+        } else if name.ends_with(".rs") && !file.starts_with('.') {
+            names.push(name);
+        }
+    }
+    Ok(())
+}
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=src");
+    let mut names = ["LICENSE-APACHE", "LICENSE-MIT", "build.rs"].map(String::from).to_vec();
+    collect("src", &mut names)?;
+    names.sort();
+    let entry = |name: &String| {
+        format!(
+            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {name:?}))),\n"
+        )
+    };
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
+    fs::write(out.join("files.rs"), format!("&[\n{}]", names.iter().map(entry).collect::<String>()))
+}

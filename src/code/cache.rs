@@ -1,0 +1,150 @@
+//! The folder in which every sketch of a user is built.
+//!
+//! ```text
+//! lock             held by whoever is building
+//! library/SUM/     the library's source
+//! sketches/SUM/    what Cargo is told about one sketch
+//! target/          Cargo's build folder
+//! built/           what each thing in it was built from
+//! programs/        those that are running
+//! ```
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::library;
+use crate::error::{Error, Result};
+use crate::sketch::limits;
+
+const LOCK: &str = "lock";
+const PROGRAMS: &str = "programs";
+const DISPOSABLE: [&str; 4] = ["target", "built", "sketches", "library"];
+
+pub(super) struct Cache {
+    pub root: PathBuf,
+}
+
+/// The right to change the cache, until it is dropped.
+pub(super) struct Turn {
+    _lock: File,
+}
+
+/// A built sketch, under a name of its own, so that later builds leave it alone.
+pub(crate) struct Program {
+    path: PathBuf,
+    /// Says that it is in use. The system lets go of it if this process is killed.
+    _lock: File,
+    _folder: TempDir,
+}
+
+impl Program {
+    pub fn command(&self) -> Command {
+        Command::new(&self.path)
+    }
+}
+
+impl Cache {
+    pub fn find() -> Result<Self> {
+        let chosen = std::env::var_os("FLOWFIELD_CACHE").filter(|path| !path.is_empty());
+        let root = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("flowfield")));
+        let root = root
+            .ok_or_else(|| Error::failure("there is no cache folder; name one in FLOWFIELD_CACHE"))?
+            .join("live");
+        let made = fs::create_dir_all(&root).and_then(|()| dunce::canonicalize(&root));
+        Ok(Self { root: made.map_err(|cause| Self::failed(&root, cause))? })
+    }
+
+    fn failed(path: &Path, cause: std::io::Error) -> Error {
+        Error::writing(path, format!("{cause}; FLOWFIELD_CACHE can name another folder"))
+    }
+
+    pub fn target(&self) -> PathBuf {
+        self.root.join("target")
+    }
+
+    /// The folder for what Cargo is told about this code.
+    pub fn folder_for(&self, code: &Path) -> PathBuf {
+        let sum = crc32fast::hash(code.as_os_str().as_encoded_bytes());
+        self.root.join("sketches").join(format!("sketch-{sum:08x}"))
+    }
+
+    /// Waits until nobody else is building. `waiting` fails to give up.
+    pub fn turn(&self, mut waiting: impl FnMut() -> Result<()>) -> Result<Turn> {
+        let failed = |cause| Self::failed(&self.root, cause);
+        fs::create_dir_all(self.root.join(PROGRAMS)).map_err(failed)?;
+        let lock = File::create(self.root.join(LOCK)).map_err(failed)?;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Turn { _lock: lock }),
+                Err(TryLockError::Error(cause)) => return Err(failed(cause)),
+                Err(TryLockError::WouldBlock) => waiting()?,
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Makes sure that the library is there, and says where.
+    pub fn library(&self, _: &Turn) -> Result<PathBuf> {
+        let folder = self.root.join("library").join(format!("{:08x}", library::checksum()));
+        library::write_to(&folder).map(|()| folder)
+    }
+
+    /// Removes programs that nobody is running. If the rest is past the limit it removes that too,
+    /// and says so.
+    pub fn trim(&self, _: &Turn) -> Result<Option<String>> {
+        for folder in self.root.join(PROGRAMS).read_dir().into_iter().flatten().flatten() {
+            if File::open(folder.path().join(LOCK)).map_or(true, |lock| lock.try_lock().is_ok()) {
+                // Windows refuses while a render is still running it.
+                let _ = fs::remove_dir_all(folder.path());
+            }
+        }
+        let limit = limits::megabytes("FLOWFIELD_CACHE_MB", limits::CACHE_MEGABYTES)?;
+        let folders = DISPOSABLE.map(|name| self.root.join(name));
+        if folders.iter().map(|folder| bytes_in(folder)).sum::<u64>() <= limit << 20 {
+            return Ok(None);
+        }
+        for folder in folders.iter().filter(|folder| folder.exists()) {
+            fs::remove_dir_all(folder).map_err(|cause| Self::failed(folder, cause))?;
+        }
+        Ok(Some(format!("emptied {}, which was past its limit of {limit} MB", self.root.display())))
+    }
+
+    /// Notes what a built file was made from, or that this is unknown, and returns the old note.
+    pub fn note(&self, _: &Turn, built: &str, from: Option<&str>) -> Result<Option<String>> {
+        let path = self.root.join("built").join(built);
+        let old = fs::read_to_string(&path).ok();
+        library::update(&path, from.unwrap_or_default()).map(|_| old)
+    }
+
+    pub fn keep(&self, _: &Turn, executable: &Path, name: &str) -> Result<Program> {
+        let keep = || {
+            let folder = tempfile::tempdir_in(self.root.join(PROGRAMS))?;
+            let lock = File::create(folder.path().join(LOCK))?;
+            lock.lock()?;
+            fs::create_dir(folder.path().join("bin"))?;
+            let path =
+                folder.path().join("bin").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+            // Unix cannot run a fresh copy while another thread is starting a process, and Windows
+            // cannot build over a file that is running by another name.
+            if cfg!(unix) {
+                fs::hard_link(executable, &path)?;
+            } else {
+                fs::copy(executable, &path)?;
+            }
+            Ok(Program { path, _lock: lock, _folder: folder })
+        };
+        keep().map_err(|cause| Self::failed(&self.root, cause))
+    }
+}
+
+fn bytes_in(folder: &Path) -> u64 {
+    let size = |entry: fs::DirEntry| match entry.metadata() {
+        Ok(found) if found.is_dir() => bytes_in(&entry.path()),
+        found => found.map_or(0, |found| found.len()),
+    };
+    folder.read_dir().into_iter().flatten().flatten().map(size).sum()
+}

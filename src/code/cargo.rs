@@ -1,0 +1,179 @@
+//! One run of Cargo, and what it reports.
+
+use std::io::{BufRead, BufReader, ErrorKind, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::diagnostic::Diagnostic;
+use super::project::{PROFILE, Project};
+use super::tether::Tethered;
+use crate::error::{Error, Result};
+
+/// How many of a build's crates are done. Both are 0 until Cargo has counted them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Crates {
+    pub done: u64,
+    pub total: u64,
+}
+
+impl Crates {
+    /// Whether there is more to build than the sketch itself.
+    pub fn others_left(self) -> bool {
+        self.done + 1 < self.total
+    }
+}
+
+/// A library or a program from a folder of this machine.
+pub(super) struct Local {
+    pub package: String,
+    pub manifest: PathBuf,
+    pub file: PathBuf,
+    pub is_program: bool,
+    /// Whether Cargo took it to be up to date.
+    pub fresh: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Report {
+    pub succeeded: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    pub locals: Vec<Local>,
+    /// What Cargo itself said.
+    pub log: String,
+}
+
+enum Line {
+    Message(Value),
+    Log(String),
+}
+
+fn command(verb: &str, project: &Project, target: &Path) -> Command {
+    let mut command = Command::new("cargo");
+    command.current_dir(&project.folder).args([verb, "--profile", PROFILE, "--color", "never"]);
+    command.arg("--config").arg(&project.config).arg("--target-dir").arg(target);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn cannot_start(cause: std::io::Error) -> Error {
+    Error::failure(match cause.kind() {
+        ErrorKind::NotFound => {
+            "building a sketch needs cargo, which is not on the PATH; install Rust from https://rustup.rs".into()
+        }
+        _ => format!("cannot start cargo: {cause}"),
+    })
+}
+
+/// Builds the project into `report`. `poll` is called many times a second, and fails to stop it.
+pub(super) fn build(
+    project: &Project,
+    target: &Path,
+    report: &mut Report,
+    mut poll: impl FnMut(Crates) -> Result<()>,
+) -> Result<()> {
+    let colored = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let mut command = command("build", project, target);
+    command
+        .args(["--bin", &project.binary, "--no-default-features"])
+        .args(["--features", &project.features.join(",")])
+        .args(["--message-format", if colored { "json-diagnostic-rendered-ansi" } else { "json" }])
+        // Its progress bar is the only place where it says how many crates there are.
+        .envs([("CARGO_TERM_PROGRESS_WHEN", "always"), ("CARGO_TERM_PROGRESS_WIDTH", "80")]);
+    let mut cargo = Tethered::spawn(&mut command).map_err(cannot_start)?;
+    let (out, log) = (cargo.child.stdout.take(), cargo.child.stderr.take());
+    let (messages, lines) = channel();
+    let logged = messages.clone();
+    std::thread::spawn(move || {
+        let lines =
+            out.into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
+        lines.flat_map(|line| line.parse()).try_for_each(|json| messages.send(Line::Message(json)))
+    });
+    std::thread::spawn(move || {
+        let parts =
+            log.into_iter().flat_map(|log| BufReader::new(log).split(b'\r').map_while(Result::ok));
+        for part in parts {
+            String::from_utf8_lossy(&part)
+                .lines()
+                .for_each(|line| _ = logged.send(Line::Log(line.into())));
+        }
+    });
+    let mut crates = Crates::default();
+    loop {
+        match lines.recv_timeout(Duration::from_millis(20)) {
+            Ok(Line::Message(message)) => report.take_in(&message, &project.folder),
+            Ok(Line::Log(line)) => match read_bar(&line) {
+                Some(now) => crates = now,
+                None => report.log += &format!("{}\n", line.trim_end()),
+            },
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        poll(crates)?;
+    }
+    report.succeeded = cargo.child.wait().map_err(cannot_start)?.success();
+    Ok(())
+}
+
+/// Makes Cargo forget that it has built a package.
+pub(super) fn clean(project: &Project, target: &Path, package: &str) -> Result<()> {
+    let output = command("clean", project, target).args(["--package", package]).output();
+    let output = output.map_err(cannot_start)?;
+    let log = String::from_utf8_lossy(&output.stderr).into_owned();
+    if output.status.success() {
+        Ok(())
+    } else {
+        Err(Report { log, ..Report::default() }.failure())
+    }
+}
+
+/// Reads a line such as `Building [==>  ] 12/95: png, toml`.
+fn read_bar(line: &str) -> Option<Crates> {
+    let count = line.trim_start().strip_prefix("Building [")?.split_once("] ")?.1;
+    let (done, total) = count.split([':', ' ']).next()?.split_once('/')?;
+    Some(Crates { done: done.parse().ok()?, total: total.parse().ok()? })
+}
+
+impl Report {
+    fn take_in(&mut self, message: &Value, folder: &Path) {
+        match message["reason"].as_str() {
+            Some("compiler-message") => {
+                self.diagnostics.extend(Diagnostic::read(&message["message"], folder))
+            }
+            Some("compiler-artifact") => self.locals.extend(Local::read(message)),
+            _ => {}
+        }
+    }
+
+    /// Why Cargo failed, when it was not for a mistake that the compiler found.
+    pub fn failure(&self) -> Error {
+        let from_error = self.log.find("error").map_or(&*self.log, |start| &self.log[start..]);
+        Error::failure(format!("cargo failed: {}", from_error.trim_start_matches("error:").trim()))
+    }
+}
+
+impl Local {
+    fn read(artifact: &Value) -> Option<Self> {
+        let package = artifact["package_id"].as_str().filter(|id| id.starts_with("path+"))?;
+        let executable = artifact["executable"].as_str();
+        (artifact["target"]["kind"][0] != "custom-build").then_some(Self {
+            package: package.into(),
+            manifest: artifact["manifest_path"].as_str()?.into(),
+            file: executable.or(artifact["filenames"][0].as_str())?.into(),
+            is_program: executable.is_some(),
+            fresh: artifact["fresh"] == true,
+        })
+    }
+
+    /// The files that went into a program, from the makefile rule that Cargo leaves beside it.
+    pub fn inputs(&self) -> Result<Vec<PathBuf>> {
+        let path = self.file.with_extension("d");
+        let rule = std::fs::read_to_string(&path).map_err(|cause| Error::reading(&path, cause))?;
+        let rule = rule.replace("\\ ", "\0");
+        let names = rule.trim_end_matches(['\r', '\n']).split(' ').skip(1);
+        Ok(names.map(|name| name.replace('\0', " ").into()).collect())
+    }
+}

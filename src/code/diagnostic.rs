@@ -1,0 +1,102 @@
+//! What the compiler has to say, in full for the terminal and in short for the window.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::error::Error;
+
+/// The compiler's codes for a crate that it cannot find.
+const NO_SUCH_CRATE: [&str; 3] = ["E0432", "E0433", "E0463"];
+
+pub(crate) struct Diagnostic {
+    pub is_error: bool,
+    /// As the compiler prints it.
+    pub full: String,
+    message: String,
+    lacks_crate: bool,
+    pub(super) place: Option<Place>,
+}
+
+pub(super) struct Place {
+    pub file: PathBuf,
+    line: u64,
+    text: String,
+    /// The characters of `text` that are meant, counted from 1.
+    columns: [usize; 2],
+    label: String,
+}
+
+impl Diagnostic {
+    /// Reads one of rustc's JSON messages, whose paths start from `folder`.
+    pub(super) fn read(json: &Value, folder: &Path) -> Option<Self> {
+        let (level, message) = (json["level"].as_str()?, json["message"].as_str()?);
+        let primary = json["spans"].as_array()?.iter().find(|span| span["is_primary"] == true);
+        let code = json["code"]["code"].as_str().unwrap_or_default();
+        (level != "failure-note").then_some(Self {
+            is_error: level.starts_with("error"),
+            full: from_here(json["rendered"].as_str()?.trim_end()),
+            message: message.into(),
+            lacks_crate: NO_SUCH_CRATE.contains(&code)
+                && json["rendered"].as_str()?.contains("crate `"),
+            place: primary.and_then(|span| Place::read(span, folder)),
+        })
+    }
+}
+
+impl Place {
+    fn read(span: &Value, folder: &Path) -> Option<Self> {
+        // A mistake that shows inside another file's macro was made where that is called.
+        let calls = || std::iter::successors(Some(span), |span| span["expansion"].get("span"));
+        let file = &calls().last()?["file_name"];
+        let own = calls().find(|span| span["file_name"] == *file)?;
+        let line = &own["text"][0];
+        let column = |key: &str| line[key].as_u64().unwrap_or(1) as usize;
+        Some(Self {
+            file: folder.join(file.as_str()?),
+            line: own["line_start"].as_u64()?,
+            text: line["text"].as_str().unwrap_or_default().into(),
+            columns: [column("highlight_start"), column("highlight_end")],
+            label: span["label"].as_str().unwrap_or_default().into(),
+        })
+    }
+
+    /// The line, with the part that is meant underlined.
+    fn quote(&self) -> String {
+        let (text, [start, end]) = (self.text.trim_start(), self.columns);
+        let indent = self.text.chars().count() - text.chars().count();
+        let (gap, marks) = (start.saturating_sub(1 + indent), end.saturating_sub(start).max(1));
+        let quote = format!("  {text}\n  {}{} {}", " ".repeat(gap), "^".repeat(marks), self.label);
+        quote.trim_end().into()
+    }
+}
+
+/// The first error with its line, and how many more there are.
+pub(super) fn summary(diagnostics: &[Diagnostic], is_crate: bool) -> Option<Error> {
+    let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
+    let first = errors.next()?;
+    let mut text = match &first.place {
+        Some(place) => {
+            format!("{}:{}: {}\n{}", place.file.display(), place.line, first.message, place.quote())
+        }
+        None => first.message.clone(),
+    };
+    if first.lacks_crate && !is_crate {
+        text += "\na sketch that uses other crates needs one of its own: `flowfield new FOLDER`";
+    }
+    match errors.count() {
+        0 => {}
+        more => text += &format!("\nand {more} more, in the terminal"),
+    }
+    Some(Error::failure(from_here(&text)))
+}
+
+/// Shortens the paths in a message to start from the current folder.
+pub(crate) fn from_here(text: &str) -> String {
+    match std::env::current_dir() {
+        Ok(here) if here.parent().is_some() => {
+            text.replace(&format!("{}{}", here.display(), std::path::MAIN_SEPARATOR), "")
+        }
+        _ => text.into(),
+    }
+}

@@ -1,0 +1,135 @@
+//! What Cargo is told about a sketch: its manifest, its binary and its profile.
+
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::cache::{Cache, Turn};
+use super::{Code, library};
+use crate::error::{Error, Result};
+
+pub(super) const PROFILE: &str = "live";
+pub(super) const MANIFEST: &str = "Cargo.toml";
+/// The features of a crate that bring a window, which the running program has already.
+const WINDOWS: [&str; 4] = ["window", "light", "flowfield/window", "flowfield/light"];
+
+pub(super) struct Project {
+    /// Where the manifest is.
+    pub folder: PathBuf,
+    /// Settings for Cargo.
+    pub config: PathBuf,
+    pub binary: String,
+    pub features: Vec<String>,
+    /// Files that belong to the code although the compiler does not read them.
+    pub also: Vec<PathBuf>,
+    /// Folders whose files do not: a copy of the code would still find them where they are.
+    pub fixed: Vec<PathBuf>,
+}
+
+impl Project {
+    pub fn prepare(code: &Code, cache: &Cache, turn: &Turn) -> Result<Self> {
+        let (library, own) = (cache.library(turn)?, cache.folder_for(&code.path));
+        let mut project = Self {
+            folder: if code.is_crate { code.path.clone() } else { own.clone() },
+            config: own.join("config.toml"),
+            binary: own.file_name().unwrap_or_default().to_string_lossy().into(),
+            features: Vec::new(),
+            also: Vec::new(),
+            fixed: vec![cache.root.clone()],
+        };
+        let mut config = String::new();
+        if code.is_crate {
+            project.read_manifest()?;
+            let vendored = code.path.join(library::VENDORED);
+            if library::is_in(&vendored) {
+                // The cache has this very library built already.
+                config += &format!("paths = [{}]\n", quoted(&library)?);
+                project.also.extend(library::names().map(|name| vendored.join(name)));
+            }
+        } else {
+            let manifest = manifest(&project.binary, &quoted(&code.path)?, &quoted(&library)?);
+            if library::update(&own.join(MANIFEST), &manifest)? || !own.join("Cargo.lock").exists()
+            {
+                library::update(&own.join("Cargo.lock"), library::LOCK)?;
+            }
+        }
+        library::update(&project.config, &(config + &profile()))?;
+        Ok(project)
+    }
+
+    fn read_manifest(&mut self) -> Result<()> {
+        let path = self.folder.join(MANIFEST);
+        let text = std::fs::read_to_string(&path).map_err(|cause| Error::reading(&path, cause))?;
+        let manifest = Value::Table(text.parse().map_err(|cause| Error::reading(&path, cause))?);
+        let find = |table: &str, key: &str| manifest.get(table)?.get(key);
+        let listed = manifest.get("bin").and_then(|bins| bins.get(0)?.get("name"));
+        let binary = find("package", "default-run").or(listed).or(find("package", "name"));
+        self.binary = binary.and_then(Value::as_str).map(String::from).ok_or_else(|| {
+            Error::reading(&path, "it has no [package]; name the folder of the sketch's own crate")
+        })?;
+        let defaults = find("features", "default").and_then(Value::as_array).into_iter().flatten();
+        let defaults = defaults.filter_map(Value::as_str);
+        self.features = defaults.filter(|name| !WINDOWS.contains(name)).map(String::from).collect();
+        let dependencies =
+            manifest.get("dependencies").and_then(Value::as_table).into_iter().flatten();
+        let paths = dependencies.filter_map(|(_, dependency)| dependency.get("path")?.as_str());
+        let absolute = paths.filter(|path| Path::new(path).is_absolute());
+        self.fixed.extend(absolute.filter_map(|path| dunce::canonicalize(path).ok()));
+        self.fixed.retain(|folder| !self.folder.starts_with(folder));
+        self.also = vec![path, self.folder.join("Cargo.lock")];
+        Ok(())
+    }
+}
+
+/// A path as a TOML string.
+fn quoted(path: &Path) -> Result<String> {
+    let text =
+        path.to_str().ok_or_else(|| Error::reading(path, "Cargo needs a path that is UTF-8"))?;
+    Ok(Value::from(text).to_string())
+}
+
+/// The crate around a sketch of one file.
+fn manifest(name: &str, file: &str, library: &str) -> String {
+    format!(
+        r#"[package]
+name = "{name}"
+edition = "2024"
+
+[[bin]]
+name = "{name}"
+path = {file}
+
+[dependencies]
+flowfield = {{ path = {library}, default-features = false }}
+
+[workspace]
+"#
+    )
+}
+
+/// The library and its crates are optimised as they are in its own builds, which keeps the first
+/// build short. The sketch, and any crate that it adds, are optimised fully.
+fn profile() -> String {
+    let (ours, mut crates) = library::profile();
+    let plain = Table::from_iter([("opt-level".into(), ours["opt-level"].clone())]);
+    for name in library::dependencies() {
+        crates.entry(name).or_insert(plain.clone().into());
+    }
+    // It is never edited here, so what a quick rebuild would need is a waste of time and space.
+    crates.insert("flowfield".into(), toml::toml! { opt-level = 3 incremental = false }.into());
+    let crates: String =
+        crates.iter().map(|(name, settings)| format!("{name} = {settings}\n")).collect();
+    format!(
+        r#"[profile.{PROFILE}]
+inherits = "dev"
+opt-level = 3
+debug = false
+debug-assertions = false
+overflow-checks = false
+incremental = true
+panic = "unwind"
+
+[profile.{PROFILE}.package]
+{crates}"#
+    )
+}
