@@ -34,8 +34,14 @@ pub(crate) struct Entry {
     pub origin: Origin,
     /// The first mistake in the declarations, which is reported when the sketch is used.
     flaw: Option<Error>,
-    pub(super) memory: fn(&[Value]) -> Memory,
-    pub(super) start: fn(&Context, &[Value]) -> Box<dyn Running>,
+    /// None for a sketch that runs in another process.
+    functions: Option<Functions>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Functions {
+    pub memory: fn(&[Value]) -> Memory,
+    pub start: fn(&Context, &[Value]) -> Box<dyn Running>,
 }
 
 impl Entry {
@@ -54,8 +60,29 @@ impl Entry {
                 Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
             }),
             specs: checked.unwrap_or_default(),
-            memory: |values| S::memory(&params::<S>(values)),
-            start: |cx, values| Box::new(S::new(cx, &params::<S>(values))),
+            functions: Some(Functions {
+                memory: |values| S::memory(&params::<S>(values)),
+                start: |cx, values| Box::new(S::new(cx, &params::<S>(values))),
+            }),
+        })
+    }
+
+    /// A sketch that runs in another process, which has checked these declarations.
+    pub fn elsewhere(
+        name: &'static str,
+        description: &'static str,
+        canvas: [u32; 2],
+        specs: Vec<Spec>,
+        origin: Origin,
+    ) -> Self {
+        Self { name, description, canvas, specs, origin, flaw: None, functions: None }
+    }
+
+    /// What runs the sketch, if its declarations are right.
+    pub(super) fn functions(&self) -> Result<Functions> {
+        self.check()?;
+        self.functions.ok_or_else(|| {
+            Error::failure(format!("the sketch {:?} is not in this program", self.name))
         })
     }
 

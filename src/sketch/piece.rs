@@ -156,13 +156,14 @@ impl Piece {
 
     /// Reads every image that the piece names and has not read yet.
     pub(crate) fn load_images(&mut self) -> Result<()> {
+        let sketch = self.sketch.clone();
+        self.values_mut().try_for_each(|(index, value)| sketch.specs[index].load(value))
+    }
+
+    /// The first values and those of every event, each with its parameter's position.
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = (usize, &mut Value)> {
         let changes = self.events.iter_mut().flat_map(|event| &mut event.set);
-        let values =
-            self.values.iter_mut().enumerate().chain(changes.map(|(index, value)| (*index, value)));
-        for (index, value) in values {
-            self.sketch.specs[index].load(value)?;
-        }
-        Ok(())
+        self.values.iter_mut().enumerate().chain(changes.map(|(index, value)| (*index, value)))
     }
 
     /// The step that a still of this piece shows.

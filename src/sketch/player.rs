@@ -1,6 +1,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::catalog::Running;
+use super::catalog::{Functions, Running};
 use super::{Piece, Score, Value, limits};
 use crate::canvas::{Canvas, FADE_CYCLE};
 use crate::error::{Error, Result};
@@ -10,6 +10,7 @@ use crate::flow::Context;
 /// See [`Sketch`](super::Sketch) for an example.
 pub struct Player {
     score: Score,
+    functions: Functions,
     canvas: Canvas,
     sketch: Option<Box<dyn Running>>,
     /// The step that runs next, once there is a plan.
@@ -41,12 +42,21 @@ impl Player {
 
     /// A player that draws on a band of pixels, or records lines.
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
-        piece.sketch.check()?;
+        let functions = piece.sketch.functions()?;
         let mut piece = piece.clone();
         piece.load_images()?;
         let score = Score::new(piece);
-        let warm_up = guarded(&score.piece, || warm_up(&score))??;
-        Ok(Self { score, canvas, sketch: None, next: None, target: None, warm_up, timeless: None })
+        let warm_up = guarded(&score.piece, || warm_up(&score, functions))??;
+        Ok(Self {
+            score,
+            functions,
+            canvas,
+            sketch: None,
+            next: None,
+            target: None,
+            warm_up,
+            timeless: None,
+        })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -109,7 +119,7 @@ impl Player {
     }
 
     fn memory(&self, values: &[Value]) -> Option<u64> {
-        (self.score.piece.sketch.memory)(values).length(self.score.piece.loop_steps).ok()
+        (self.functions.memory)(values).length(self.score.piece.loop_steps).ok()
     }
 
     /// The latest step from which a fresh start gives the true picture at `step`.
@@ -166,8 +176,7 @@ impl Player {
         } else if self.score.timeline.clears(step) {
             self.canvas.clear();
         }
-        let sketch =
-            self.sketch.get_or_insert_with(|| (self.score.piece.sketch.start)(&cx, &values));
+        let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first));
         sketch.step(&cx, &values, &mut self.canvas);
         self.canvas.end_step();
@@ -176,7 +185,7 @@ impl Player {
 }
 
 /// The steps that a loop must run before its first frame, or why the piece cannot loop.
-fn warm_up(Score { piece, timeline }: &Score) -> Result<u64> {
+fn warm_up(Score { piece, timeline }: &Score, functions: Functions) -> Result<u64> {
     let Some(length) = piece.loop_steps else {
         return Ok(0);
     };
@@ -190,7 +199,7 @@ fn warm_up(Score { piece, timeline }: &Score) -> Result<u64> {
     }
     let (mut least, mut most) = (u64::MAX, 0);
     for step in 0..if piece.keyframes.is_empty() { 1 } else { length } {
-        let memory = (piece.sketch.memory)(&timeline.values(step.into()))
+        let memory = (functions.memory)(&timeline.values(step.into()))
             .length(Some(length))
             .map_err(refuse)?;
         (least, most) = (least.min(memory), most.max(memory));
