@@ -12,6 +12,7 @@ use clap::{Args, Parser, Subcommand};
     args_override_self = true,
     after_help = "Examples:
   flowfield                               open the window; press ? there for the keys
+  flowfield wind.rs                       open your own sketch, and build it on every save
   flowfield picture.png                   bring back the sketch that made a picture
   flowfield render --seed 7 -o a.png      render with no display
   flowfield render a.png --size 3200 -o large.png"
@@ -27,6 +28,28 @@ pub struct Arguments {
     /// Print nothing but data and errors
     #[arg(long, short, global = true)]
     pub quiet: bool,
+    /// Draw for the window that started this program
+    #[arg(long = crate::live::FLAG, hide = true)]
+    pub easel: bool,
+}
+
+impl Arguments {
+    /// For a command that can take code: its source, if code may stand there, and its `--code`.
+    pub fn places_for_code(
+        &mut self,
+    ) -> Option<(Option<&mut Option<PathBuf>>, &mut Option<PathBuf>)> {
+        let piece = match &mut self.command {
+            None => &mut self.window.piece,
+            Some(Command::Render(flags)) => &mut flags.piece,
+            Some(Command::Sheet(flags)) => &mut flags.piece,
+            Some(Command::List { source, code } | Command::Params { sketch: source, code, .. }) => {
+                return Some((Some(source), &mut code.code));
+            }
+            Some(Command::Info { code, .. }) => return Some((None, &mut code.code)),
+            Some(Command::New(_) | Command::Completions { .. }) => return None,
+        };
+        Some((Some(&mut piece.source), &mut piece.code.code))
+    }
 }
 
 #[derive(Subcommand)]
@@ -44,17 +67,30 @@ pub enum Command {
     #[command(after_help = "Example:\n  flowfield sheet --seeds 0..24 -o sheet.png")]
     Sheet(Box<Sheet>),
     /// List the sketches
-    List,
+    List {
+        /// A sketch's .rs file, or a crate's folder [default: this program]
+        #[arg(value_name = "CODE")]
+        source: Option<PathBuf>,
+        #[command(flatten)]
+        code: CodeFlag,
+    },
     /// Show a sketch's parameters
     Params {
-        sketch: String,
+        /// A sketch's name, its .rs file or a crate's folder [default: the first sketch]
+        sketch: Option<PathBuf>,
+        #[command(flatten)]
+        code: CodeFlag,
         /// Print JSON, for programs
         #[arg(long)]
         json: bool,
     },
     /// Print the piece inside a file, as TOML
     #[command(after_help = "Example:\n  flowfield info picture.png > piece.toml")]
-    Info { file: PathBuf },
+    Info {
+        file: PathBuf,
+        #[command(flatten)]
+        code: CodeFlag,
+    },
     /// Start a crate with a sketch of your own
     #[command(after_help = "Example:\n  flowfield new wind")]
     New(New),
@@ -66,11 +102,20 @@ pub enum Command {
     },
 }
 
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct CodeFlag {
+    /// Build this .rs file or crate's folder, and use its sketches
+    #[arg(long, value_name = "CODE")]
+    pub code: Option<PathBuf>,
+}
+
 /// What decides the piece. Flags override the source.
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct PieceFlags {
-    /// A sketch's name, a piece file, or anything exported [default: the first sketch]
+    /// A sketch's name, .rs file or crate; a piece file; or anything exported [default: the first sketch]
     pub source: Option<PathBuf>,
+    #[command(flatten)]
+    pub code: CodeFlag,
     /// 0 to 4294967295 [default: the source's, or random for a sketch's name]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<String>,
@@ -96,8 +141,11 @@ pub struct Window {
     #[command(flatten)]
     pub piece: PieceFlags,
     /// Bring back the piece that the window last showed
-    #[arg(long, conflicts_with = "source")]
+    #[arg(long)]
     pub last: bool,
+    /// Print the setting that gives an editor completion in a .rs file, and open no window
+    #[arg(long)]
+    pub editor: bool,
 }
 
 #[derive(Args)]

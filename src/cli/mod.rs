@@ -1,11 +1,13 @@
 //! The command line.
 
 mod arguments;
+mod code;
 mod describe;
 mod new;
 mod render;
 mod source;
 mod terminal;
+mod window;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -41,9 +43,10 @@ impl App {
 
     /// Does what the command line asks. Return the result from `main`: 0, 1 for a failure, 2 for
     /// wrong use, or 130 when interrupted.
-    pub fn run(self) -> ExitCode {
+    pub fn run(mut self) -> ExitCode {
         quiet_panics();
-        let matches = command().get_matches_from(std::env::args_os().map(undashed));
+        code::adopt(&mut self.catalog);
+        let matches = command().get_matches_from(command_line());
         let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         let outcome =
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.obey(arguments)));
@@ -62,7 +65,10 @@ impl App {
         }
     }
 
-    fn obey(&self, arguments: Arguments) -> Result<()> {
+    fn obey(&self, mut arguments: Arguments) -> Result<()> {
+        if arguments.easel {
+            return crate::live::serve(self.check().map(|()| &self.catalog));
+        }
         self.check()?;
         crate::math::simd::cap()?;
         let threads = arguments
@@ -74,25 +80,37 @@ impl App {
             pool.map_err(|cause| Error::failure(format!("--threads: {cause}")))?;
         }
         let (catalog, terminal) = (&self.catalog, Terminal::new(arguments.quiet));
-        match arguments.command {
-            None => open_window(catalog, arguments.window, &terminal),
-            Some(_) if arguments.window != Default::default() => {
-                Err(Error::usage("put the command first, and its source and flags after it"))
+        if arguments.command.is_some() && arguments.window != Default::default() {
+            return Err(Error::usage("put the command first, and its source and flags after it"));
+        }
+        let named = code::take(&mut arguments, catalog)?;
+        let Some(given) = arguments.command else {
+            return match (named.map(|named| named.code), arguments.window.editor) {
+                (Some(code), true) => code::editor(code),
+                (None, true) => {
+                    Err(Error::usage("--editor needs a sketch's file, such as wind.rs"))
+                }
+                (code, false) => window::open(catalog, code, arguments.window, &terminal),
+            };
+        };
+        if let Some(named) = named {
+            return code::hand_over(named, terminal.quiet);
+        }
+        match given {
+            Command::Render(flags) => render::render(catalog, &flags, &terminal),
+            Command::Sheet(flags) => render::sheet(catalog, &flags, &terminal),
+            Command::List { .. } => print(&describe::list(catalog)),
+            Command::Params { sketch, json, .. } => {
+                let name =
+                    sketch.map_or(catalog.0[0].name.into(), |name| name.display().to_string());
+                let describe = if json { describe::params_json } else { describe::params };
+                print(&describe(catalog.find(&name)?))
             }
-            Some(Command::Render(flags)) => render::render(catalog, &flags, &terminal),
-            Some(Command::Sheet(flags)) => render::sheet(catalog, &flags, &terminal),
-            Some(Command::List) => print(&describe::list(catalog)),
-            Some(Command::Params { sketch, json: true }) => {
-                print(&describe::params_json(catalog.find(&sketch)?))
-            }
-            Some(Command::Params { sketch, json: false }) => {
-                print(&describe::params(catalog.find(&sketch)?))
-            }
-            Some(Command::Info { file }) => {
+            Command::Info { file, .. } => {
                 print(&crate::export::open(&file, catalog)?.to_toml(Path::new(".")))
             }
-            Some(Command::New(flags)) => new::create(&flags, &terminal),
-            Some(Command::Completions { shell }) => {
+            Command::New(flags) => new::create(&flags, &terminal),
+            Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut command(), program(), &mut script);
                 print(&String::from_utf8_lossy(&script))
@@ -130,6 +148,10 @@ fn command() -> clap::Command {
     examples(Arguments::command()).mut_subcommands(examples)
 }
 
+fn command_line() -> impl Iterator<Item = OsString> {
+    std::env::args_os().map(undashed)
+}
+
 /// Makes a file whose name begins with a dash look like a file, and not like a flag.
 fn undashed(argument: OsString) -> OsString {
     let path = Path::new(&argument);
@@ -139,37 +161,4 @@ fn undashed(argument: OsString) -> OsString {
     } else {
         argument
     }
-}
-
-#[cfg(feature = "window")]
-fn open_window(catalog: &Catalog, mut flags: arguments::Window, terminal: &Terminal) -> Result<()> {
-    let latest = crate::live::latest_file(&program());
-    if flags.last {
-        let saved = latest.clone().filter(|path| path.exists());
-        flags.piece.source = Some(saved.ok_or_else(|| {
-            Error::failure("there is no earlier piece; the window keeps one once it has been open")
-        })?);
-    }
-    let source = source::for_window(catalog, &flags)?;
-    source.announce(terminal);
-    let followed = source.file.filter(|_| !flags.last).map(|path| {
-        crate::live::Followed::new(path, move |catalog| {
-            Ok(source::for_window(catalog, &flags)?.piece)
-        })
-    });
-    terminal::catch_interrupts();
-    let (catalog, piece) = (catalog.clone(), source.piece);
-    let setup = crate::live::Setup { catalog, piece, followed, out: "out".into(), latest };
-    let link =
-        crate::live::Link::start(setup, if terminal.quiet { |_| () } else { terminal::say })?;
-    crate::studio::run(link, terminal::interrupted)
-}
-
-#[cfg(not(feature = "window"))]
-fn open_window(catalog: &Catalog, flags: arguments::Window, _: &Terminal) -> Result<()> {
-    source::for_window(catalog, &flags)?;
-    Err(Error::failure(format!(
-        "this build has no window; build it with the `window` feature, or use `{} render -o picture.png`",
-        program()
-    )))
 }

@@ -48,19 +48,18 @@ impl Terminal {
     pub fn new(quiet: bool) -> Self {
         Self { quiet, started: Instant::now(), bar: OnceCell::new(), counting: Cell::new("") }
     }
-}
 
-impl Watcher for Terminal {
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        if interrupted() {
-            return Err(Error::interrupted("interrupted"));
-        }
+    /// Progress through things so unequal that the time left cannot be told.
+    pub fn count(&self, what: &'static str, done: u64, total: u64) {
+        self.show_bar("{wide_bar} {pos}/{len} {msg}, {elapsed}", what, done, total);
+    }
+
+    fn show_bar(&self, template: &str, what: &'static str, done: u64, total: u64) {
         if self.quiet || self.started.elapsed() < Duration::from_millis(400) {
-            return Ok(());
+            return;
         }
         let bar = self.bar.get_or_init(|| {
-            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
-                .expect("the template is valid");
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
             ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
         });
         if self.counting.replace(what) != what {
@@ -69,6 +68,15 @@ impl Watcher for Terminal {
         }
         bar.set_length(total);
         bar.set_position(done);
+    }
+}
+
+impl Watcher for Terminal {
+    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+        if interrupted() {
+            return Err(Error::interrupted("interrupted"));
+        }
+        self.show_bar("{wide_bar} {pos}/{len} {msg}, {eta} left", what, done, total);
         Ok(())
     }
 

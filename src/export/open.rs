@@ -12,6 +12,12 @@ pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
     if path.is_dir() {
         return open_folder(path, catalog);
     }
+    if path.extension().is_some_and(|given| given.eq_ignore_ascii_case("rs")) {
+        return Err(Error::usage(format!(
+            "{} is code, and not a piece; it runs only when it is the source on the command line",
+            path.display()
+        )));
+    }
     let converted = path
         .extension()
         .is_some_and(|given| CONVERTED.iter().any(|known| given.eq_ignore_ascii_case(known)));

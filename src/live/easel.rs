@@ -1,13 +1,20 @@
 //! Where a session's piece is drawn.
 
+use std::time::{Duration, Instant};
+
 use super::Picture;
 use crate::error::{Error, Result};
-use crate::sketch::{Event, Piece, Player};
+use crate::sketch::{Catalog, Event, Piece, Player};
+
+/// How long one step may take when nobody is there to stop it.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// How far an easel has come toward a step.
 pub(crate) enum Progress {
     /// This many steps are left.
     Left(u64),
+    /// Another process is in the middle of a step.
+    Busy,
     Done(Picture),
 }
 
@@ -25,11 +32,31 @@ pub(crate) trait Easel: Send {
     /// Draws a still, however long its replay takes.
     fn finish(&mut self, still: &Piece, size: [u32; 2]) -> Result<Picture> {
         self.load(still, size)?;
+        let mut moved = Instant::now();
         loop {
-            if let Progress::Done(picture) = self.approach(still.moment() as u32)? {
-                return Ok(picture);
+            match self.approach(still.moment() as u32)? {
+                Progress::Done(picture) => return Ok(picture),
+                Progress::Left(_) => moved = Instant::now(),
+                Progress::Busy if moved.elapsed() < PATIENCE => {}
+                Progress::Busy => {
+                    return Err(Error::failure(
+                        "the picture was not saved, because a step did not end",
+                    ));
+                }
             }
         }
+    }
+}
+
+/// Sketches, and an easel that can draw them.
+pub(crate) struct Sketches {
+    pub catalog: Catalog,
+    pub easel: Box<dyn Easel>,
+}
+
+impl Sketches {
+    pub fn local(catalog: Catalog) -> Self {
+        Self { catalog, easel: Box::new(Local::default()) }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::easel::{Local, Progress};
+use super::easel::Progress;
 use super::files::Files;
 use super::pace::{CATCH_UP, Pace};
 use super::session::Session;
-use super::{Command, Followed, Medium, Message, Picture, Setup, Status};
+use super::{Coding, Command, Followed, Medium, Message, Picture, Setup, Status};
 use crate::error::Result;
 use crate::export;
 use crate::sketch::Piece;
@@ -14,6 +14,7 @@ use crate::sketch::Piece;
 /// The time between ticks while nothing moves.
 const IDLE: Duration = Duration::from_millis(40);
 const KEEP_SAFE: Duration = Duration::from_secs(1);
+const STUCK: Duration = Duration::from_secs(2);
 
 /// What comes of a tick.
 pub(super) struct Tick {
@@ -33,8 +34,20 @@ struct Replay {
     left: u64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Health {
+    Well,
+    /// A step has been running since then.
+    Busy(Instant),
+    /// And for so long that it may never end.
+    Stuck,
+    /// A step has failed, and with that the piece has paused.
+    Failed,
+}
+
 pub(super) struct Engine {
     pub session: Session,
+    pub coding: Coding,
     pub files: Files,
     pub followed: Option<Followed>,
     pub medium: Medium,
@@ -42,6 +55,8 @@ pub(super) struct Engine {
     pub armed: bool,
     /// Single steps that wait their turn, because a recording needs the picture of each.
     pub owed: u32,
+    /// Whether the piece would be playing, but for a failure.
+    pub resume: bool,
     pub pace: Pace,
     pub message: Option<Message>,
     /// The time of this tick.
@@ -49,26 +64,30 @@ pub(super) struct Engine {
     said: Vec<Message>,
     obeyed: u64,
     replay: Option<Replay>,
+    health: Health,
     /// When the latest piece is next written, if it has changed.
     next_save: Option<Instant>,
 }
 
 impl Engine {
     pub fn new(setup: Setup, now: Instant) -> Result<Self> {
-        let Setup { catalog, piece, followed, out, latest } = setup;
+        let Setup { sketches, coding, piece, followed, out, latest } = setup;
         let mut engine = Self {
-            session: Session::new(catalog, piece, Box::new(Local::default()))?,
+            session: Session::new(piece, sketches)?,
+            coding,
             files: Files::new(out, latest),
             followed,
             medium: if export::has_ffmpeg() { Medium::Video } else { Medium::OnlyFrames },
             armed: false,
             owed: 0,
+            resume: false,
             pace: Pace { next: now },
             message: None,
             now,
             said: Vec::new(),
             obeyed: 0,
             replay: None,
+            health: Health::Well,
             next_save: None,
         };
         engine.mention_pause();
@@ -82,6 +101,7 @@ impl Engine {
             self.obeyed += 1;
             self.attempt(|engine| engine.obey(command));
         }
+        self.hear_news();
         self.attempt(Self::follow);
         let picture = self.attempt(Self::draw).flatten();
         self.collect_jobs(false);
@@ -122,6 +142,9 @@ impl Engine {
             can_undo: !session.history.past.is_empty(),
             can_redo: !session.history.future.is_empty(),
             message: self.message.clone(),
+            building: self.coding.building,
+            trouble: (self.coding.mistake.as_ref().map(ToString::to_string))
+                .or_else(|| (self.health == Health::Stuck).then(|| self.stuck())),
             obeyed: self.obeyed,
         }
     }
@@ -129,10 +152,20 @@ impl Engine {
     /// Shows any error, and ends the recording if what was done cannot be part of a take.
     fn attempt<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let result = action(self);
+        self.end_broken_take();
+        result.map_err(|error| self.announce(error.to_string(), true)).ok()
+    }
+
+    pub fn end_broken_take(&mut self) {
         if let Some(ended) = self.session.ended_take.take() {
+            self.owed = 0;
             self.files.end_recording(&ended);
         }
-        result.map_err(|error| self.announce(error.to_string(), true)).ok()
+    }
+
+    /// For the terminal: the window shows it as the status's `trouble`.
+    pub fn report(&mut self, text: String) {
+        self.said.push(Message { text, is_error: true, since: self.now });
     }
 
     pub fn say(&mut self, text: impl Into<String>) {
@@ -150,7 +183,8 @@ impl Engine {
     }
 
     fn follow(&mut self) -> Result<()> {
-        let Some(followed) = &mut self.followed else { return Ok(()) };
+        let followed = self.followed.as_mut().filter(|_| !self.coding.is_blank());
+        let Some(followed) = followed else { return Ok(()) };
         if let Some(piece) = followed.poll(self.now, &self.session.catalog) {
             let text = format!("reloaded {}", followed.name());
             self.session.reload(&piece?)?;
@@ -179,24 +213,52 @@ impl Engine {
                 steps => self.session.advance(steps)?,
             }
         }
-        let replay = self.replay.take();
         match self.session.approach().inspect_err(|_| self.give_up())? {
+            Progress::Busy => self.notice_busy(),
             Progress::Left(left) => {
-                self.replay = Some(Replay { all: replay.map_or(0, |old| old.all).max(left), left });
-                Ok(None)
+                let all = self.replay.map_or(0, |old| old.all).max(left);
+                (self.replay, self.health) = (Some(Replay { all, left }), Health::Well);
             }
             Progress::Done(picture) => {
+                (self.replay, self.health) = (None, Health::Well);
                 self.next_save.get_or_insert(self.now + KEEP_SAFE);
                 self.attempt(|engine| engine.record(&picture));
-                Ok(Some(picture))
+                return Ok(Some(picture));
             }
         }
+        Ok(None)
+    }
+
+    /// A slow step cannot be told from an endless one, so it is left to run.
+    fn notice_busy(&mut self) {
+        match self.health {
+            Health::Busy(since) if self.now >= since + STUCK => {
+                (self.replay, self.health) = (None, Health::Stuck);
+                self.report(self.stuck());
+            }
+            Health::Busy(_) | Health::Stuck => {}
+            Health::Well | Health::Failed => self.health = Health::Busy(self.now),
+        }
+    }
+
+    fn stuck(&self) -> String {
+        let name = self.session.piece().sketch.name;
+        format!(
+            "the sketch {name:?} is still in one step; if that is an endless loop, mend it and save"
+        )
     }
 
     /// After the sketch has failed. A take cannot have a gap, so it ends here.
     fn give_up(&mut self) {
-        (self.session.playing, self.armed, self.owed) = (false, false, 0);
+        self.resume |= std::mem::take(&mut self.session.playing);
+        (self.health, self.replay, self.armed, self.owed) = (Health::Failed, None, false, 0);
         self.end_recording();
+    }
+
+    /// Gives new code a clean start, and plays again if it was a failure that paused.
+    pub fn recover(&mut self) {
+        self.session.playing |= std::mem::take(&mut self.resume);
+        (self.health, self.replay) = (Health::Well, None);
     }
 
     fn record(&mut self, picture: &Picture) -> Result<()> {
@@ -223,10 +285,22 @@ impl Engine {
         self.files.end_recording(self.session.piece());
     }
 
+    /// The picture on screen and its piece, if the session's own moment cannot be drawn.
+    fn last_good(&self) -> Option<(Piece, &Picture)> {
+        self.session.shown().filter(|_| matches!(self.health, Health::Stuck | Health::Failed))
+    }
+
+    pub fn save_piece(&mut self) -> Result<()> {
+        let still = self.last_good().map_or_else(|| self.session.settled_still(), |good| good.0);
+        self.files.save_piece(&still).map(|text| self.say(text))
+    }
+
     /// Saves what is on screen; during a replay, what is about to be.
     pub fn save_picture(&mut self) -> Result<()> {
         let session = &self.session;
-        if let Some((still, picture)) = session.shown().filter(|_| !session.behind) {
+        let is_current = session.shows_this_piece() && (session.playing || !session.behind);
+        if let Some((still, picture)) = if is_current { session.shown() } else { self.last_good() }
+        {
             let picture = picture.clone();
             return self.files.save_picture(still, |_| Ok(picture));
         }
@@ -236,6 +310,9 @@ impl Engine {
 
     fn keep_safe(&mut self) -> Result<()> {
         self.next_save = None;
+        if self.coding.is_blank() {
+            return Ok(());
+        }
         self.files.keep_safe(self.session.piece(), &self.session.settled_still())
     }
 

@@ -1,5 +1,6 @@
 //! The studio's core: commands in, pictures and status out. It knows of no window.
 
+mod child;
 mod command;
 mod easel;
 mod engine;
@@ -10,6 +11,8 @@ mod link;
 mod obey;
 mod outbox;
 mod pace;
+mod rebuild;
+mod recode;
 mod recorder;
 mod session;
 mod status;
@@ -18,16 +21,21 @@ mod tests;
 
 use std::path::PathBuf;
 
+pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
+pub(crate) use easel::Sketches;
 pub(crate) use follow::Followed;
 pub(crate) use link::{Link, lock};
+pub(crate) use rebuild::Rebuilder;
+pub(crate) use recode::Coding;
 pub(crate) use status::{Medium, Message, Picture, Status};
 
-use crate::sketch::{Catalog, Piece};
+use crate::sketch::Piece;
 
 /// What the engine starts with.
 pub(crate) struct Setup {
-    pub catalog: Catalog,
+    pub sketches: Sketches,
+    pub coding: Coding,
     pub piece: Piece,
     pub followed: Option<Followed>,
     /// The folder for what is saved and recorded.

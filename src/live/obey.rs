@@ -12,6 +12,9 @@ impl Engine {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {
         if !matches!(command, Command::Resize(_) | Command::Pointer(_)) {
             self.message.take_if(|message| message.is_error);
+            if self.coding.is_blank() {
+                return Err(Error::usage("there is no picture yet; mend the code and save it"));
+            }
         }
         let session = &mut self.session;
         let sketch = session.piece().sketch.clone();
@@ -79,7 +82,7 @@ impl Engine {
             }
             Command::Pause => {
                 session.playing ^= true;
-                self.pace.next = self.now;
+                (self.pace.next, self.resume) = (self.now, false);
                 if session.has_pending() && !session.recording {
                     session.advance(1)?;
                 }
@@ -94,10 +97,7 @@ impl Engine {
                 }
             }
             Command::SavePicture => self.save_picture()?,
-            Command::SavePiece => {
-                let text = self.files.save_piece(&session.settled_still())?;
-                self.say(text);
-            }
+            Command::SavePiece => self.save_piece()?,
             Command::Record if session.recording => {
                 self.end_recording();
                 self.session.refit()?;

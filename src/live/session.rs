@@ -4,7 +4,7 @@
 //! next step, or edits the piece and replays it.
 
 use super::Picture;
-use super::easel::{Easel, Progress};
+use super::easel::{Easel, Progress, Sketches};
 use super::history::{History, Snapshot};
 use crate::error::Result;
 use crate::math::Point;
@@ -25,7 +25,7 @@ pub(super) struct Session {
     pub recording: bool,
     /// The piece of a recording that a change has ended, until the engine takes it.
     pub ended_take: Option<Piece>,
-    room: [u32; 2],
+    pub room: [u32; 2],
     pub size: [u32; 2],
     /// Whether the easel has yet to reach `step`.
     pub behind: bool,
@@ -49,7 +49,7 @@ fn weigh(event: &Event) -> usize {
 }
 
 impl Session {
-    pub fn new(catalog: Catalog, piece: Piece, easel: Box<dyn Easel>) -> Result<Self> {
+    pub fn new(piece: Piece, Sketches { catalog, easel }: Sketches) -> Result<Self> {
         let (room, history) = (piece.canvas, History::default());
         let mut session = Self {
             catalog,
@@ -85,6 +85,11 @@ impl Session {
     pub fn shown(&self) -> Option<(Piece, &Picture)> {
         let Shown { picture, step, earlier } = self.shown.as_ref()?;
         Some((earlier.as_ref().unwrap_or(self.piece()).still((*step).into()), picture))
+    }
+
+    /// Whether the picture on screen is of this piece, at this step or one that came before.
+    pub fn shows_this_piece(&self) -> bool {
+        self.shown.as_ref().is_some_and(|shown| shown.earlier.is_none())
     }
 
     /// An empty easel that can draw the session's piece.
@@ -194,7 +199,7 @@ impl Session {
 
     /// Goes on at the same moment with new code, and returns notes on what could not be kept. It
     /// is not a change to undo, since the editor does that.
-    pub fn recode(&mut self, catalog: Catalog, easel: Box<dyn Easel>) -> Result<Vec<String>> {
+    pub fn recode(&mut self, Sketches { catalog, easel }: Sketches) -> Result<Vec<String>> {
         let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
         let (piece, notes) = piece.carried_to(catalog.heir_of(&piece.sketch), step);
         let old = std::mem::replace(&mut self.easel, easel);

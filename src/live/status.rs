@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
+use crate::code::Crates;
 use crate::sketch::{Catalog, Entry, Value};
 
 /// What the window shows of the engine's state.
@@ -24,6 +25,10 @@ pub(crate) struct Status {
     pub can_undo: bool,
     pub can_redo: bool,
     pub message: Option<Message>,
+    /// Whether live code is being built, and how far that is.
+    pub building: Option<Crates>,
+    /// Why the picture is not that of the code as it is saved. It stays for as long as that holds.
+    pub trouble: Option<String>,
     /// How many commands have been carried out.
     pub obeyed: u64,
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
-use crate::live::{Command, Medium, Picture, Setup, Status};
+use crate::live::{Coding, Command, Medium, Picture, Setup, Sketches, Status};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Piece, Player};
 
@@ -75,7 +75,8 @@ impl Bench {
         let (folder, now) = (tempfile::tempdir().unwrap(), Instant::now());
         let mut setup = Setup {
             piece: Piece::of(&catalog.0[0], 1),
-            catalog,
+            sketches: Sketches::local(catalog),
+            coding: Coding::default(),
             followed: None,
             out: folder.path().join("out"),
             latest: Some(folder.path().join("latest.toml")),

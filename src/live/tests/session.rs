@@ -1,12 +1,12 @@
-use super::bench::Specks;
-use crate::live::easel::{Local, Progress};
+use super::bench::{Specks, catalog};
+use crate::live::easel::{Progress, Sketches};
 use crate::live::session::Session;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
 use crate::sketch::{Piece, Player, Value, limits};
 
 fn session_of(piece: Piece) -> Session {
-    Session::new(Catalog(vec![piece.sketch.clone()]), piece, Box::new(Local::default())).unwrap()
+    Session::new(piece, Sketches::local(catalog::<Specks>())).unwrap()
 }
 
 /// Catches up, and checks that the saved still opens as the picture that is shown.

@@ -1,0 +1,73 @@
+//! Opening the window, on this program's sketches or on live code.
+
+use super::arguments::Window;
+use super::terminal::{self, Terminal};
+use super::{code, program, source};
+use crate::code::{Builder, Code};
+use crate::error::{Error, Result};
+use crate::live::{self, Coding, Followed, Link, Rebuilder, Setup, Sketches};
+use crate::sketch::{Catalog, Piece};
+
+/// What opens the window, if this build has one.
+type Host = fn(Link, fn() -> bool) -> Result<()>;
+
+#[cfg(feature = "window")]
+const HOST: Option<Host> = Some(crate::studio::run);
+#[cfg(not(feature = "window"))]
+const HOST: Option<Host> = None;
+
+pub fn open(
+    catalog: &Catalog,
+    code: Option<Code>,
+    mut flags: Window,
+    terminal: &Terminal,
+) -> Result<()> {
+    let Some(host) = HOST else {
+        if code.is_none() {
+            source::for_window(catalog, &flags)?;
+        }
+        return Err(Error::failure(format!(
+            "this build has no window; build it with the `window` feature, or use `{} render -o picture.png`",
+            program()
+        )));
+    };
+    let latest = live::latest_file(&program());
+    if flags.last {
+        if flags.piece.source.is_some() {
+            return Err(Error::usage("--last is a source itself; name no other"));
+        }
+        let saved = latest.clone().filter(|path| path.exists());
+        flags.piece.source = Some(saved.ok_or_else(|| {
+            Error::failure("there is no earlier piece; the window keeps one once it has been open")
+        })?);
+    }
+    let load = {
+        let flags = flags.clone();
+        move |catalog: &Catalog| Ok(source::for_window(catalog, &flags)?.piece)
+    };
+    let (mut coding, mut sketches) = (Coding::default(), Sketches::local(catalog.clone()));
+    let _rebuilder;
+    if let Some(code) = code {
+        let (name, quiet, mut builder) = (code.name(), terminal.quiet, Builder::new(code)?);
+        let first = Sketches::start(code::build(&mut builder, quiet)?, || Ok(()));
+        let news;
+        (_rebuilder, news) = Rebuilder::start(builder, move |said| code::show(said, quiet));
+        coding = Coding::new(news);
+        sketches = first.unwrap_or_else(|mistake| {
+            terminal::say(&format!("error: {mistake}"));
+            coding.start_broken(name, mistake, Box::new(load.clone()))
+        });
+    }
+    let (piece, file) = if coding.is_blank() {
+        (Piece::of(&sketches.catalog.0[0], 0), flags.piece.source.clone())
+    } else {
+        let source = source::for_window(&sketches.catalog, &flags)?;
+        source.announce(terminal);
+        (source.piece, source.file)
+    };
+    let followed = file.filter(|_| !flags.last).map(|path| Followed::new(path, load));
+    terminal::catch_interrupts();
+    let setup = Setup { sketches, coding, piece, followed, out: "out".into(), latest };
+    let report = if terminal.quiet { |_: &str| () } else { terminal::say };
+    host(Link::start(setup, report)?, terminal::interrupted)
+}

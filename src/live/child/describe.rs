@@ -1,0 +1,123 @@
+//! A catalog's declarations as JSON, and back.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::wire::pair;
+use crate::sketch::{Catalog, Entry, Kind, Origin, Spec, Value};
+
+/// A kind goes by its position here, or as its list of choices.
+const KINDS: [Kind; 8] = [
+    Kind::Number,
+    Kind::Drift,
+    Kind::Integer,
+    Kind::Switch,
+    Kind::Color,
+    Kind::Palette,
+    Kind::Text,
+    Kind::Image,
+];
+
+pub(super) fn write(catalog: &Catalog) -> Json {
+    let spec = |spec: &Spec| {
+        let kind = match spec.kind {
+            Kind::Choice(names) => json!(names),
+            plain => json!(KINDS.iter().position(|&kind| kind == plain)),
+        };
+        // As text, because JSON has no infinity, and its reader may miss the last bit.
+        let range = spec.range.map(|end| end.to_string());
+        json!({
+            "name": spec.name, "doc": spec.doc, "kind": kind, "default": spec.default.to_string(),
+            "range": range, "log": spec.log, "restart": spec.restart,
+        })
+    };
+    let entry = |entry: &Arc<Entry>| {
+        json!({
+            "name": entry.name, "description": entry.description, "canvas": entry.canvas,
+            "params": entry.specs.iter().map(spec).collect::<Json>(),
+        })
+    };
+    catalog.0.iter().map(entry).collect()
+}
+
+/// Names last as long as the program, which costs a few hundred bytes a build.
+fn name(json: &Json) -> Option<&'static str> {
+    Some(json.as_str()?.to_owned().leak())
+}
+
+pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
+    let entry = |json: &Json| {
+        let specs = json["params"].as_array()?.iter().map(read_spec).collect::<Option<_>>()?;
+        let (called, description) = (name(&json["name"])?, name(&json["description"])?);
+        Some(
+            Entry::elsewhere(called, description, pair(&json["canvas"])?, specs, origin.clone())
+                .into(),
+        )
+    };
+    let entries: Vec<_> = json.as_array()?.iter().map(entry).collect::<Option<_>>()?;
+    (!entries.is_empty()).then_some(Catalog(entries))
+}
+
+fn read_spec(json: &Json) -> Option<Spec> {
+    let kind = match json["kind"].as_array() {
+        Some(names) => Kind::Choice(names.iter().map(name).collect::<Option<Vec<_>>>()?.leak()),
+        None => *KINDS.get(json["kind"].as_u64()? as usize)?,
+    };
+    let end = |index: usize| json["range"][index].as_str()?.parse().ok();
+    let mut spec = Spec {
+        name: name(&json["name"])?,
+        doc: json["doc"].as_str()?.into(),
+        kind,
+        default: Value::Switch(false),
+        range: [end(0)?, end(1)?],
+        log: json["log"].as_bool()?,
+        restart: json["restart"].as_bool()?,
+    };
+    spec.default = spec.parse(json["default"].as_str()?, Path::new("")).ok()?;
+    Some(spec)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prelude::*;
+
+    params! {
+        #[allow(dead_code)]
+        struct Every {
+            /// With "quotes".
+            number: f32 = 0.1, 0.1..=f64::INFINITY, log;
+            drift: Drift = 0.002, 0.0..=0.05;
+            whole: u32 = 3, 1..=9, restart;
+            on: bool = true;
+            basis: Basis = Basis::Simplex;
+            color: Color = "#0c0e14";
+            palette: Palette = "#111, #c33";
+            text: String = " two\nlines ";
+            mask: Option<Mask> = None;
+        }
+    }
+
+    struct All;
+
+    impl Sketch for All {
+        const NAME: &str = "all";
+        type Params = Every;
+
+        fn new(_: &Context, _: &Every) -> Self {
+            Self
+        }
+
+        fn draw(&self, _: &Context, _: &Every, _: &mut Canvas) {}
+    }
+
+    #[test]
+    fn every_kind_of_parameter_arrives_as_it_was_declared() {
+        let sent = Catalog(vec![Entry::of::<All>()]);
+        let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
+        assert_eq!(arrived.0[0].specs.len(), 9);
+        assert_eq!(format!("{:?}", arrived.0[0].specs), format!("{:?}", sent.0[0].specs));
+    }
+}

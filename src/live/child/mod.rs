@@ -1,0 +1,21 @@
+//! Live code draws in a child process, so that whatever it does, the piece, the history and a
+//! recording are safe in this one.
+
+mod describe;
+mod remote;
+mod serve;
+mod wire;
+
+pub(crate) use serve::serve;
+
+use crate::error::Result;
+use crate::sketch::limits;
+
+/// The flag that makes a program draw for a window.
+pub(crate) const FLAG: &str = "easel";
+/// The status with which a child ends itself for taking too much memory.
+const OUT_OF_MEMORY: i32 = 86;
+
+fn memory_limit() -> Result<u64> {
+    limits::megabytes("FLOWFIELD_MEMORY_MB", limits::MEMORY_MEGABYTES)
+}

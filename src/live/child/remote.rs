@@ -1,0 +1,184 @@
+//! The window's side: an easel that never waits long for its child, and starts another when that
+//! one has died or is in the way.
+
+use std::io::{BufReader, Write, stdout};
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use super::wire::{Reply, Request, VERSION};
+use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
+use crate::code::{Outcome, Program, Tethered, from_here};
+use crate::error::{Error, Result};
+use crate::live::easel::{Easel, Progress, Sketches};
+use crate::sketch::{Event, Origin, Piece, Score};
+
+/// The longest wait for a reply, in which no command is obeyed.
+const WAIT: Duration = Duration::from_millis(20);
+/// How long a child gets to finish a step that nobody wants any more.
+const GRACE: Duration = Duration::from_millis(100);
+/// How long its `main` may take to reach `App::run`.
+const START: Duration = Duration::from_secs(20);
+
+struct Remote {
+    program: Arc<Program>,
+    child: Option<Child>,
+    /// What to draw, and its size.
+    work: Option<(Score, [u32; 2])>,
+}
+
+struct Child {
+    process: Tethered,
+    replies: Receiver<Reply>,
+    has_piece: bool,
+    /// The step that it is working toward.
+    asked: Option<u32>,
+}
+
+impl Child {
+    fn start(program: &Program) -> Result<Self> {
+        let mut command = program.command();
+        command.arg(format!("--{FLAG}")).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.env("RAYON_NUM_THREADS", rayon::current_num_threads().to_string());
+        let mut process = Tethered::spawn(&mut command).map_err(|cause| {
+            Error::failure(format!("cannot start the sketch: {cause}; save it again"))
+        })?;
+        let mut output = BufReader::new(process.child.stdout.take().expect("it was piped"));
+        let (sender, replies) = channel();
+        std::thread::spawn(move || {
+            // If the terminal has gone, the sketch still runs.
+            let print = |text: &[u8]| _ = stdout().write_all(text).and_then(|()| stdout().flush());
+            std::iter::from_fn(|| Reply::read(&mut output, print).ok())
+                .try_for_each(|reply| sender.send(reply))
+        });
+        Ok(Self { process, replies, has_piece: false, asked: None })
+    }
+
+    fn send(&mut self, request: &Request) {
+        // If it has died, that shows when its replies end.
+        let _ = self.process.child.stdin.as_mut().map(|input| request.write(input));
+    }
+
+    /// Why its replies have ended.
+    fn end(&mut self) -> String {
+        let deadline = Instant::now() + Duration::from_secs(2);
+        let status = loop {
+            match self.process.child.try_wait() {
+                Ok(Some(status)) => break status,
+                Ok(None) if Instant::now() < deadline => {
+                    std::thread::sleep(Duration::from_millis(2))
+                }
+                _ => return "stopped answering".into(),
+            }
+        };
+        match (status.code(), memory_limit()) {
+            (Some(OUT_OF_MEMORY), Ok(limit)) => format!(
+                "was stopped for taking more than {limit} MB of memory; FLOWFIELD_MEMORY_MB sets that limit"
+            ),
+            _ => format!("ended with {status}"),
+        }
+    }
+}
+
+impl Sketches {
+    /// Starts a build's program, and asks for its sketches. `waiting` fails to give up.
+    pub fn start(outcome: Outcome, mut waiting: impl FnMut() -> Result<()>) -> Result<Self> {
+        let build = outcome.into_build()?;
+        let (mut child, deadline) = (Child::start(&build.program)?, Instant::now() + START);
+        let unfit = |what: &str| {
+            let update = if build.sources.name.path.is_dir() {
+                ", and the crate needs the same release of flowfield as this program"
+            } else {
+                ""
+            };
+            Error::failure(format!(
+                "the sketch's program {what}; its main must call `App::new().sketch::<…>().run()`{update}"
+            ))
+        };
+        let catalog = loop {
+            match child.replies.recv_timeout(WAIT) {
+                Ok(Reply::Hello { version: VERSION, sketches }) => {
+                    break describe::read(&sketches, &Origin::Code(build.sources.clone()));
+                }
+                Ok(Reply::Failed(why)) => return Err(Error::failure(why)),
+                Ok(_) => break None,
+                Err(RecvTimeoutError::Disconnected) => return Err(unfit(&child.end())),
+                Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => waiting()?,
+                Err(RecvTimeoutError::Timeout) => return Err(unfit("does not answer")),
+            }
+        };
+        let catalog = catalog.ok_or_else(|| unfit("cannot be understood"))?;
+        let easel = Box::new(Remote { program: build.program, child: Some(child), work: None });
+        Ok(Self { catalog, easel })
+    }
+}
+
+fn text_of(piece: Piece) -> String {
+    Piece { code: None, ..piece }.to_toml(Path::new("."))
+}
+
+impl Easel for Remote {
+    /// Whether the sketch can play the piece shows at the next approach.
+    fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()> {
+        self.work = Some((Score::new(piece.clone()), size));
+        let is_free = |child: &Child| {
+            child.asked.is_none()
+                || child
+                    .replies
+                    .recv_timeout(GRACE)
+                    .is_ok_and(|reply| !matches!(reply, Reply::Hello { .. }))
+        };
+        let free = self.child.take().filter(is_free);
+        self.child = free.map(|child| Child { has_piece: false, asked: None, ..child });
+        Ok(())
+    }
+
+    fn perform(&mut self, event: &Event) {
+        let Some((score, _)) = &mut self.work else { return };
+        score.perform(event.clone());
+        if let Some(child) = self.child.as_mut().filter(|child| child.has_piece) {
+            let alone = Piece { events: vec![event.clone()], ..Piece::of(&score.piece.sketch, 0) };
+            child.send(&Request::Perform(text_of(alone)));
+        }
+    }
+
+    fn approach(&mut self, step: u32) -> Result<Progress> {
+        let (score, size) =
+            self.work.as_ref().ok_or_else(|| Error::failure("there is no piece to draw"))?;
+        let child = match &mut self.child {
+            Some(child) => child,
+            none => none.insert(Child::start(&self.program)?),
+        };
+        if !std::mem::replace(&mut child.has_piece, true) {
+            child.send(&Request::Load { piece: text_of(score.piece.clone()), size: *size });
+        }
+        if child.asked.is_none() {
+            child.asked = Some(step);
+            child.send(&Request::Approach(step));
+        }
+        let reply = match child.replies.recv_timeout(WAIT) {
+            Ok(Reply::Hello { .. }) | Err(RecvTimeoutError::Timeout) => return Ok(Progress::Busy),
+            Ok(reply) => reply,
+            Err(RecvTimeoutError::Disconnected) => {
+                let why = format!("the sketch {:?} {}", score.piece.sketch.name, child.end());
+                self.child = None;
+                return Err(Error::failure(why));
+            }
+        };
+        let is_wanted = child.asked.take() == Some(step);
+        match reply {
+            Reply::Done(picture) if is_wanted && picture.size == *size => {
+                Ok(Progress::Done(picture))
+            }
+            Reply::Left(steps) => Ok(Progress::Left(steps)),
+            Reply::Failed(why) => Err(Error::failure(from_here(&why))),
+            _ => Ok(Progress::Left(1)),
+        }
+    }
+
+    fn another(&self) -> Box<dyn Easel> {
+        Box::new(Self { program: self.program.clone(), child: None, work: None })
+    }
+}

@@ -1,0 +1,106 @@
+//! The child's side: it draws what it is asked to, until its input closes.
+
+use std::path::Path;
+use std::sync::mpsc::channel;
+use std::time::{Duration, Instant};
+
+use super::wire::{Reply, Request, VERSION};
+use super::{OUT_OF_MEMORY, describe, memory_limit};
+use crate::error::{Error, Result};
+use crate::live::easel::{Easel, Local, Progress};
+use crate::sketch::{Catalog, Piece, Value};
+
+/// How long a replay runs before it reports.
+const SLICE: Duration = Duration::from_millis(8);
+
+struct Server<'a> {
+    catalog: &'a Catalog,
+    easel: Local,
+    /// The images that have been read, so that a replay need not read them again.
+    images: Vec<Value>,
+    /// Why the last piece cannot be drawn.
+    refusal: Option<Error>,
+}
+
+/// Draws for the window that started this process, or tells it what is wrong with the sketches.
+pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
+    let send = |reply: Reply| reply.write(&mut std::io::stdout().lock()).map_err(Error::failure);
+    let checked = catalog.and_then(|catalog| {
+        catalog.0.iter().try_for_each(|entry| entry.check())?;
+        Ok((catalog, memory_limit()?))
+    });
+    let (catalog, limit) = match checked {
+        Ok(checked) => checked,
+        Err(error) => return send(Reply::Failed(error.to_string())),
+    };
+    send(Reply::Hello { version: VERSION, sketches: describe::write(catalog) })?;
+    std::thread::spawn(move || guard_memory(limit << 20));
+    // A thread of its own reads, so that the window can always write, whatever the sketch is doing.
+    let (sender, requests) = channel();
+    std::thread::spawn(move || {
+        let lines = std::io::stdin().lines().map_while(Result::ok);
+        lines.map_while(|line| Request::read(&line)).try_for_each(|request| sender.send(request))
+    });
+    let mut server = Server { catalog, easel: Local::default(), images: Vec::new(), refusal: None };
+    requests.into_iter().filter_map(|request| server.obey(request)).try_for_each(send)
+}
+
+fn guard_memory(limit: u64) {
+    while let Some(used) = memory_stats::memory_stats() {
+        if used.physical_mem as u64 > limit {
+            std::process::exit(OUT_OF_MEMORY);
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+impl Server<'_> {
+    fn obey(&mut self, request: Request) -> Option<Reply> {
+        match request {
+            Request::Load { piece, size } => {
+                self.refusal =
+                    self.read(&piece, true).and_then(|piece| self.easel.load(&piece, size)).err();
+            }
+            Request::Perform(piece) => match self.read(&piece, false) {
+                Ok(piece) => piece.events.iter().for_each(|event| self.easel.perform(event)),
+                Err(error) => self.refusal = Some(error),
+            },
+            Request::Approach(step) => {
+                return Some(
+                    self.approach(step).unwrap_or_else(|error| Reply::Failed(error.to_string())),
+                );
+            }
+        }
+        None
+    }
+
+    /// Reads a piece and its images. If it replaces the last, that one's images are let go.
+    fn read(&mut self, text: &str, replaces: bool) -> Result<Piece> {
+        let mut piece = Piece::parse(text, Path::new("the window's piece"), self.catalog)?;
+        let (sketch, mut used) = (piece.sketch.clone(), Vec::new());
+        for (index, value) in
+            piece.values_mut().filter(|(_, value)| matches!(value, Value::Image(Some(_))))
+        {
+            match self.images.iter().chain(&used).find(|known| *known == value) {
+                Some(known) => *value = known.clone(),
+                None => sketch.specs[index].load(value)?,
+            }
+            used.push(value.clone());
+        }
+        self.images.retain(|_| !replaces);
+        self.images.extend(used);
+        Ok(piece)
+    }
+
+    fn approach(&mut self, step: u32) -> Result<Reply> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
+        let start = Instant::now();
+        loop {
+            match self.easel.approach(step)? {
+                Progress::Done(picture) => return Ok(Reply::Done(picture)),
+                Progress::Left(steps) if start.elapsed() > SLICE => return Ok(Reply::Left(steps)),
+                Progress::Left(_) | Progress::Busy => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What passes between the window and a child. A request is a line of JSON on the child's standard
+//! input. A reply is a mark, a line of JSON and any pixels on its standard output, where it may
+//! stand between the things that the sketch prints.
+
+use std::io::{self, BufRead, ErrorKind, Write};
+
+use serde_json::{Value, json};
+
+use crate::live::Picture;
+
+/// A crate may have another release of the library than the window. Raise this when an old
+/// child could misread a request, or an old window a reply.
+pub(super) const VERSION: u64 = 1;
+/// Text in UTF-8 never has its first byte.
+const MARK: &[u8] = b"\xffflowfield";
+
+/// Pieces go as their TOML, with paths from the current folder.
+pub(super) enum Request {
+    Load {
+        piece: String,
+        size: [u32; 2],
+    },
+    /// A piece that holds just the event.
+    Perform(String),
+    /// The only one that has a reply.
+    Approach(u32),
+}
+
+pub(super) enum Reply {
+    /// Comes first, unasked.
+    Hello {
+        version: u64,
+        sketches: Value,
+    },
+    Left(u64),
+    Done(Picture),
+    Failed(String),
+}
+
+pub(super) fn pair(json: &Value) -> Option<[u32; 2]> {
+    serde_json::from_value(json.clone()).ok()
+}
+
+impl Request {
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let json = match self {
+            Self::Load { piece, size } => json!({ "load": piece, "size": size }),
+            Self::Perform(piece) => json!({ "perform": piece }),
+            Self::Approach(step) => json!({ "approach": step }),
+        };
+        out.write_all(format!("{json}\n").as_bytes())
+    }
+
+    pub fn read(line: &str) -> Option<Self> {
+        let json: Value = line.parse().ok()?;
+        Some(match (json["load"].as_str(), json["perform"].as_str()) {
+            (Some(piece), _) => Self::Load { piece: piece.into(), size: pair(&json["size"])? },
+            (_, Some(piece)) => Self::Perform(piece.into()),
+            _ => Self::Approach(json["approach"].as_u64()?.try_into().ok()?),
+        })
+    }
+}
+
+impl Reply {
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let json = match self {
+            Self::Hello { version, sketches } => {
+                json!({ "version": version, "sketches": sketches })
+            }
+            Self::Left(steps) => json!({ "left": steps }),
+            Self::Done(picture) => json!({ "done": picture.size }),
+            Self::Failed(why) => json!({ "failed": why }),
+        };
+        out.write_all(&[MARK, format!("{json}\n").as_bytes()].concat())?;
+        if let Self::Done(picture) = self {
+            out.write_all(&picture.pixels)?;
+        }
+        out.flush()
+    }
+
+    /// The next reply. What comes before it goes to `printed`.
+    pub fn read(input: &mut impl BufRead, mut printed: impl FnMut(&[u8])) -> io::Result<Self> {
+        let mut matched = 0;
+        while matched < MARK.len() {
+            let bytes = input.fill_buf()?;
+            if bytes.first() == Some(&MARK[matched]) {
+                matched += 1;
+                input.consume(1);
+            } else if matched > 0 {
+                printed(&MARK[..std::mem::take(&mut matched)]);
+            } else if bytes.is_empty() {
+                return Err(ErrorKind::UnexpectedEof.into());
+            } else {
+                let text = bytes.iter().position(|&byte| byte == MARK[0]).unwrap_or(bytes.len());
+                printed(&bytes[..text]);
+                input.consume(text);
+            }
+        }
+        let mut line = String::new();
+        input.read_line(&mut line)?;
+        let mut json: Value = line.parse()?;
+        if let Some(size) = pair(&json["done"]) {
+            let mut pixels = vec![0; 4 * size[0] as usize * size[1] as usize];
+            input.read_exact(&mut pixels)?;
+            return Ok(Self::Done(Picture { size, pixels: pixels.into() }));
+        }
+        match (json["left"].as_u64(), json["failed"].as_str(), json["version"].as_u64()) {
+            (Some(steps), ..) => Ok(Self::Left(steps)),
+            (_, Some(why), _) => Ok(Self::Failed(why.into())),
+            (.., Some(version)) => Ok(Self::Hello { version, sketches: json["sketches"].take() }),
+            _ => Err(ErrorKind::InvalidData.into()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replies_and_whatever_a_sketch_prints_come_apart_again() {
+        let texts: [&[u8]; 4] =
+            [b"no new line", b"", b"\xff\xffflow\n{\"left\":1}\n", b"\xffflowfiel"];
+        let picture = Picture { size: [1, 5], pixels: MARK.repeat(2).into() };
+        let mut stream = Vec::new();
+        for text in texts {
+            stream.extend(text);
+            Reply::Done(picture.clone()).write(&mut stream).unwrap();
+        }
+        for capacity in [1, 3, 4096] {
+            let mut input = io::BufReader::with_capacity(capacity, &stream[..]);
+            for text in texts {
+                let mut printed = Vec::<u8>::new();
+                let reply = Reply::read(&mut input, |bytes| printed.extend(bytes)).unwrap();
+                assert!(matches!(reply, Reply::Done(got) if got.pixels == picture.pixels));
+                assert_eq!(printed, text);
+            }
+            assert!(Reply::read(&mut input, |_| ()).is_err());
+        }
+    }
+}
