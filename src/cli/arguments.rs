@@ -91,8 +91,10 @@ pub enum Command {
         #[command(flatten)]
         code: CodeFlag,
     },
-    /// Start a crate with a sketch of your own
-    #[command(after_help = "Example:\n  flowfield new wind")]
+    /// Start a sketch of your own
+    #[command(
+        after_help = "Examples:\n  flowfield new wind.rs    one file\n  flowfield new wind       a crate, which can use other crates"
+    )]
     New(New),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  flowfield completions bash > completions.bash")]
@@ -213,13 +215,13 @@ pub struct Sheet {
 
 #[derive(Args)]
 pub struct New {
-    /// A folder that is empty or does not exist yet
-    #[arg(value_name = "DIR")]
-    pub folder: PathBuf,
+    /// A .rs file; or for a crate, a folder that is empty or does not exist yet
+    #[arg(value_name = "FILE.rs|DIR")]
+    pub place: PathBuf,
     /// Take the library from this git repository
     #[arg(long, value_name = "URL", conflicts_with = "path")]
     pub git: Option<String>,
-    /// Take the library from this folder [default: the source that this program was built from]
+    /// Take the library from this folder [default: a copy of this program's, inside the crate]
     #[arg(long, value_name = "DIR")]
     pub path: Option<PathBuf>,
 }

@@ -1,75 +1,120 @@
-//! `new`: a crate with one sketch.
+//! `new`: one file with a sketch, or a crate around it.
 
+use std::io::Write;
 use std::path::Path;
 
 use toml::{Table, Value};
 
 use super::arguments::New;
+use super::program;
 use super::terminal::Terminal;
+use crate::code::library::{self, LOCK, VENDORED};
 use crate::error::{Error, Result};
 use crate::export::Watcher;
-
-const SKETCH: &str = include_str!("template.rs");
-// With our profile and our versions, a shared build folder needs nothing built again.
-const MANIFEST: &str = include_str!("../../Cargo.toml");
-const LOCK: &str = include_str!("../../Cargo.lock");
+use crate::sketch::as_typed;
 
 pub fn create(flags: &New, terminal: &Terminal) -> Result<()> {
-    let folder = &flags.folder;
-    if folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-        return Err(Error::failure(format!(
-            "{} already exists, and nothing is ever overwritten; choose another name",
-            folder.display()
-        )));
+    let path = &flags.place;
+    let made =
+        if crate::code::is_rust(path) && !path.is_dir() { file(flags) } else { folder(flags) }?;
+    // A name alone could be that of a sketch, or of a command.
+    let is_bare = path.is_dir() && path.components().count() == 1 && path.is_relative();
+    let typed = as_typed(&format!("{}{}", if is_bare { "./" } else { "" }, path.display()));
+    terminal.note(&format!(
+        "made {made}. `{} {typed}` opens it, and builds it again on every save.",
+        program()
+    ));
+    Ok(())
+}
+
+fn taken(path: &Path) -> Error {
+    Error::failure(format!(
+        "{} already exists, and nothing is ever overwritten; choose another name",
+        path.display()
+    ))
+}
+
+fn sketch(name: &str) -> String {
+    include_str!("template.rs").replace("\"wind\"", &format!("{name:?}"))
+}
+
+fn file(flags: &New) -> Result<String> {
+    let path = &flags.place;
+    if flags.git.is_some() || flags.path.is_some() {
+        return Err(Error::usage(
+            "--git and --path are for a crate; one file is built with this program's own library",
+        ));
     }
-    let (key, place) = library(flags)?;
+    let text = sketch(&path.file_stem().unwrap_or_default().to_string_lossy());
+    path.parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::File::create_new(path)?.write_all(text.as_bytes()))
+        .map_err(|cause| match cause.kind() {
+            std::io::ErrorKind::AlreadyExists => taken(path),
+            _ => Error::writing(path, cause),
+        })?;
+    Ok(path.display().to_string())
+}
+
+fn folder(flags: &New) -> Result<String> {
+    let folder = &flags.place;
+    if folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        return Err(taken(folder));
+    }
+    let library = Library::named_by(flags)?;
     let name = crate_name(folder);
+    // With our versions and our profile, a shared build folder needs little built again.
     let files = [
-        ("Cargo.toml", manifest(&name, key, &place)),
+        ("Cargo.toml", manifest(&name, &library)),
         ("Cargo.lock", LOCK.into()),
         (".gitignore", "/target\n/out\n".into()),
-        ("src/main.rs", SKETCH.replace("\"wind\"", &format!("{name:?}"))),
+        ("src/main.rs", sketch(&name)),
     ];
     std::fs::create_dir_all(folder.join("src")).map_err(|cause| Error::writing(folder, cause))?;
     for (file, text) in files {
         std::fs::write(folder.join(file), text)
             .map_err(|cause| Error::writing(&folder.join(file), cause))?;
     }
-    let built = std::env::current_exe().ok().and_then(|exe| {
-        Some(exe.ancestors().skip(1).find(|up| up.join(".rustc_info.json").exists())?.to_owned())
-    });
-    let shared = built
-        .map_or("a folder of your choice, the same for all your sketches".into(), |path| {
-            path.display().to_string()
-        });
-    terminal.note(&format!(
-        "made the crate {name} in {}. Its sketch is src/main.rs; `cargo run` there opens it.\n\
-         So that nannou is not built twice, share a build folder: set CARGO_TARGET_DIR to {shared}",
-        folder.display()
-    ));
-    Ok(())
+    if library.place == VENDORED {
+        library::write_to(&folder.join(VENDORED))?;
+    }
+    Ok(format!("the crate {name}, whose sketch is {}", folder.join("src/main.rs").display()))
 }
 
-/// The key and value by which the crate names this library.
-fn library(flags: &New) -> Result<(&'static str, String)> {
-    if let Some(url) = &flags.git {
-        return Ok(("git", url.clone()));
+/// How the crate names this library.
+struct Library {
+    key: &'static str,
+    place: String,
+    has_light: bool,
+}
+
+impl Library {
+    fn named_by(flags: &New) -> Result<Self> {
+        let Some(path) = &flags.path else {
+            let (key, place) =
+                flags.git.clone().map_or(("path", VENDORED.into()), |url| ("git", url));
+            // A repository may be at a release that lacks the feature.
+            return Ok(Self { key, place, has_light: flags.git.is_none() });
+        };
+        let read = || {
+            let found: Table =
+                std::fs::read_to_string(path.join("Cargo.toml")).ok()?.parse().ok()?;
+            let place = std::path::absolute(path).ok()?.into_os_string().into_string().ok()?;
+            let has_light =
+                found.get("features").is_some_and(|features| features.get("light").is_some());
+            (found.get("package")?.get("name")?.as_str()? == "flowfield").then_some(Self {
+                key: "path",
+                place,
+                has_light,
+            })
+        };
+        read().ok_or_else(|| {
+            Error::failure(format!(
+                "the flowfield library is not in {}; name it with --path DIR or --git URL, or leave both out",
+                path.display()
+            ))
+        })
     }
-    let path = flags.path.as_deref().unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")));
-    let found = std::fs::read_to_string(path.join("Cargo.toml"))
-        .ok()
-        .and_then(|text| text.parse::<Table>().ok());
-    let is_ours = found.is_some_and(|table| {
-        table.get("package").and_then(|package| package.get("name")?.as_str()) == Some("flowfield")
-    });
-    let absolute =
-        std::path::absolute(path).ok().and_then(|path| path.into_os_string().into_string().ok());
-    absolute.filter(|_| is_ours).map(|path| ("path", path)).ok_or_else(|| {
-        Error::failure(format!(
-            "the flowfield library is not in {}; name it with --path DIR or --git URL",
-            path.display()
-        ))
-    })
 }
 
 /// The folder's name, as far as Cargo allows it.
@@ -102,16 +147,14 @@ fn crate_name(folder: &Path) -> String {
     }
 }
 
-fn manifest(name: &str, key: &str, place: &str) -> String {
-    let ours: Table = MANIFEST.parse().expect("Cargo has read our manifest");
-    let mut dev = ours["profile"]["dev"].as_table().cloned().unwrap_or_default();
-    let packages =
-        dev.remove("package").and_then(|packages| packages.as_table().cloned()).unwrap_or_default();
-    let hot: String = std::iter::once(name)
-        .chain(packages.keys().map(String::as_str))
-        .map(|name| format!("{name}.opt-level = 3\n"))
+fn manifest(name: &str, Library { key, place, has_light }: &Library) -> String {
+    let (settings, crates) = library::profile();
+    let hot: String = crates
+        .iter()
+        .map(|(name, its)| format!("{name}.opt-level = {}\n", its["opt-level"]))
         .collect();
-    let place = Value::from(place);
+    let light = if *has_light { "light = [\"flowfield/light\"]\n" } else { "" };
+    let place = Value::from(place.as_str());
     format!(
         r#"[package]
 name = "{name}"
@@ -121,17 +164,20 @@ edition = "2024"
 [features]
 default = ["window"]
 window = ["flowfield/window"]
-
+{light}
 [dependencies]
 flowfield = {{ {key} = {place}, default-features = false }}
 
-# These make plain `cargo run` nearly as fast as a release.
+# These make plain `cargo run` nearly as fast as a release. Add a line for each crate that you call
+# while drawing; `flowfield FOLDER` needs none.
 [profile.dev]
-{dev}
+{settings}
 [profile.dev.package]
+{name}.opt-level = 3
 {hot}
 # Keeps the crate out of any workspace around it.
 [workspace]
+exclude = ["vendor"]
 "#
     )
 }

@@ -19,7 +19,7 @@ mod write;
 pub(crate) use catalog::{Catalog, Entry};
 pub use declare::{Modifier, Param, Params, Source, log, restart};
 pub use memory::Memory;
-pub(crate) use origin::{CodeName, Origin, Sources};
+pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
 pub(crate) use output::{Output, Pens};
 pub(crate) use piece::Event;
 pub use piece::Piece;

@@ -49,12 +49,16 @@ impl Sources {
 impl CodeName {
     /// The path as it would be typed in the current folder.
     pub fn typed(&self) -> String {
-        let path = relative(&self.path, Path::new(""));
-        if path.contains(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)) {
-            format!("'{}'", path.replace('\'', r"'\''"))
-        } else {
-            path
-        }
+        as_typed(&relative(&self.path, Path::new("")))
+    }
+}
+
+/// A path in quotes, if a shell needs them.
+pub(crate) fn as_typed(path: &str) -> String {
+    if path.contains(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)) {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    } else {
+        path.into()
     }
 }
 

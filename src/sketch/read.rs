@@ -107,7 +107,8 @@ impl Reader<'_> {
     fn code(self, node: &Node) -> Result<CodeName> {
         let (path, checksum) = self.file(node, "code")?;
         let path = self.scalar(path, "code", |text| {
-            std::path::absolute(self.folder().join(text)).map_err(Error::usage)
+            let path = self.folder().join(text);
+            dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path)).map_err(Error::usage)
         })?;
         Ok(CodeName { path, checksum })
     }
