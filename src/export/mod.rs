@@ -11,11 +11,11 @@ mod pens;
 mod png;
 mod polyline;
 mod queue;
+mod raw;
 mod sheet;
 mod svg;
 mod video;
 
-use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
@@ -28,7 +28,7 @@ pub(crate) use queue::Queue;
 pub(crate) use sheet::sheet;
 pub(crate) use video::{Video, has_ffmpeg};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::sketch::{Piece, Player, Rate};
 use camera::Camera;
 
@@ -89,15 +89,7 @@ pub(crate) fn render(
         Format::Folder => folder::render(&piece, path, existing, watcher),
         Format::Gif => gif::render(&piece, path, watcher),
         Format::Video(codec) => video::render(&piece, codec, path, watcher),
-        Format::Raw => {
-            let write = |_, pixels: &[u8]| {
-                let mut out = std::io::stdout().lock();
-                out.write_all(pixels)
-                    .and_then(|()| out.flush())
-                    .map_err(|cause| Error::writing(Path::new("to standard output"), cause))
-            };
-            Camera::new(&piece)?.film(piece.frames(), queue::Queue::new([write]), watcher).1
-        }
+        Format::Raw => raw::render(&piece, watcher),
     }
 }
 

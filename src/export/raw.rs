@@ -1,0 +1,31 @@
+//! Raw frames on standard output.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::Watcher;
+use super::camera::Camera;
+use super::queue::Queue;
+use crate::error::{Error, Result};
+use crate::sketch::Piece;
+
+pub(super) fn render(piece: &Piece, watcher: &dyn Watcher) -> Result<()> {
+    let failed = |cause| Error::writing(Path::new("to standard output"), cause);
+    let mut out = take_standard_output().map_err(failed)?;
+    let write =
+        move |_, pixels: &[u8]| out.write_all(pixels).and_then(|()| out.flush()).map_err(failed);
+    Camera::new(piece)?.film(piece.frames(), Queue::new([write]), watcher).1
+}
+
+/// From now on whatever the sketch prints goes to standard error, and not between the frames.
+#[cfg(unix)]
+fn take_standard_output() -> io::Result<std::fs::File> {
+    let out = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok(out.into())
+}
+
+#[cfg(not(unix))]
+fn take_standard_output() -> io::Result<io::Stdout> {
+    Ok(io::stdout())
+}
