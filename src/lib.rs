@@ -34,10 +34,10 @@ mod export;
 mod code;
 
 // Without a window only the tests drive the engine, but live code still draws through it.
-#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code, unused_imports))]
 mod live;
 
-#[cfg(feature = "window")]
+#[cfg(any(feature = "window", feature = "light"))]
 mod studio;
 
 mod cli;

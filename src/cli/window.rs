@@ -11,9 +11,9 @@ use crate::sketch::{Catalog, Piece};
 /// What opens the window, if this build has one.
 type Host = fn(Link, fn() -> bool) -> Result<()>;
 
-#[cfg(feature = "window")]
+#[cfg(any(feature = "window", feature = "light"))]
 const HOST: Option<Host> = Some(crate::studio::run);
-#[cfg(not(feature = "window"))]
+#[cfg(not(any(feature = "window", feature = "light")))]
 const HOST: Option<Host> = None;
 
 pub fn open(
@@ -27,7 +27,7 @@ pub fn open(
             source::for_window(catalog, &flags)?;
         }
         return Err(Error::failure(format!(
-            "this build has no window; build it with the `window` feature, or use `{} render -o picture.png`",
+            "this build has no window; build it with the `window` or the `light` feature, or use `{} render -o picture.png`",
             program()
         )));
     };

@@ -25,7 +25,7 @@ pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
 pub(crate) use easel::Sketches;
 pub(crate) use follow::Followed;
-pub(crate) use link::{Link, lock};
+pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;
 pub(crate) use recode::Coding;
 pub(crate) use status::{Medium, Message, Picture, Status};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use nannou::prelude::egui::{self, Color32, Ui};
+use egui::{Color32, Ui};
 
 use crate::canvas::{Color, Palette};
 use crate::error::Result;

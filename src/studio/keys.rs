@@ -1,5 +1,4 @@
-use nannou::prelude::egui::{self, Key, Modifiers};
-use nannou::prelude::{App, KeyCode};
+use egui::{Key, Modifiers};
 
 use crate::live::Command;
 
@@ -32,17 +31,8 @@ pub(super) enum Action {
     Quit,
 }
 
-/// The modifiers that were let go during this frame. egui gives every key the modifiers as they
-/// stand at the end of the frame, so without these a quick Ctrl+S would be a plain S.
-pub(super) fn just_released(app: &App) -> Modifiers {
-    let keys = app.keys();
-    let command =
-        [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
-    let shift = keys.any_just_released([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
-    Modifiers { command: keys.any_just_released(command), shift, ..Modifiers::NONE }
-}
-
-/// The action for an input event. Only the keys that are worth holding down repeat.
+/// The action for an input event. Only the keys that are worth holding down repeat. `released`
+/// are modifiers that may have been down for it, although the event does not say so.
 pub(super) fn action(event: &egui::Event, released: Modifiers) -> Option<Action> {
     let &egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
         // Where the question mark is depends on the keyboard, so it is taken as text.

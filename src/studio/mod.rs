@@ -1,10 +1,49 @@
-//! The window. It shows the engine's latest picture and sends it commands, so a slow sketch never
-//! holds up the controls.
+//! The window: one interface, in one of two hosts. It shows the engine's latest picture and sends
+//! it commands, so a slow sketch never holds up the controls.
 
 mod controls;
+mod interface;
 mod keys;
+#[cfg(not(feature = "window"))]
+mod on_eframe;
+#[cfg(feature = "window")]
+mod on_nannou;
 mod panel;
 mod stage;
-mod window;
 
-pub(crate) use window::run;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{Error, Result, describe_panic};
+use crate::live::Link;
+use interface::Interface;
+#[cfg(not(feature = "window"))]
+use on_eframe as host;
+#[cfg(feature = "window")]
+use on_nannou as host;
+
+/// Why a host could not open its window.
+enum Lack {
+    Display,
+    /// With the Debian package of a driver that needs no GPU.
+    Driver(&'static str),
+    Other(String),
+}
+
+/// Opens the window, and returns when it has closed and every file is finished.
+pub(crate) fn run(link: Link, interrupted: fn() -> bool) -> Result<()> {
+    let failure = Arc::new(OnceLock::new());
+    let interface = Interface::new(link, interrupted, failure.clone());
+    let ran = catch_unwind(AssertUnwindSafe(|| host::run(interface)));
+    let why = match ran.unwrap_or_else(|panic| Err(Lack::Other(describe_panic(&*panic)))) {
+        Ok(()) => return failure.get().cloned().map_or(Ok(()), Err),
+        Err(Lack::Display) => "there is no display to open a window on".into(),
+        Err(Lack::Driver(package)) => format!(
+            "there is no graphics driver for the window (on Linux, {package} has one that needs no GPU)"
+        ),
+        Err(Lack::Other(cause)) => format!("the window failed: {cause}"),
+    };
+    Err(Error::failure(format!(
+        "{why}; `render -o picture.png` needs neither a display nor a graphics driver"
+    )))
+}

@@ -1,6 +1,6 @@
 //! The panel beside the picture.
 
-use nannou::prelude::egui::{self, Ui};
+use egui::Ui;
 
 use super::controls::{self, TYPED, WIDGET};
 use super::keys::Action;

@@ -1,6 +1,6 @@
 //! The part of the window that holds the picture: where it lies, its input, and what is written on it.
 
-use nannou::prelude::egui::{self, Align2, Color32, FontId, PointerButton, Pos2, Rect, Ui, Vec2};
+use egui::{Align2, Color32, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
 use super::keys::HELP;
 use crate::live::Status;
@@ -8,6 +8,7 @@ use crate::math::Point;
 use crate::sketch::Output;
 
 const INSET: f32 = 8.0;
+const RED: Color32 = Color32::from_rgb(255, 140, 120);
 const NOTE_SECONDS: u64 = 6;
 
 pub(super) struct Stage {
@@ -22,7 +23,13 @@ pub(super) struct Stage {
 
 /// Fills what is left of the window. `shown` is the size of the picture at hand, which is
 /// stretched until one that fits arrives.
-pub(super) fn show(ui: &mut Ui, status: &Status, shown: [u32; 2], rate: f32) -> Stage {
+pub(super) fn show(
+    ui: &mut Ui,
+    status: &Status,
+    shown: [u32; 2],
+    texture: Option<TextureId>,
+    rate: f32,
+) -> Stage {
     let (area, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     let room = [area.width(), area.height()].map(|side| (side * density).round().max(1.0) as u32);
     let shape = if Output::fits(shown, status.canvas) { status.canvas } else { shown };
@@ -30,6 +37,11 @@ pub(super) fn show(ui: &mut Ui, status: &Status, shown: [u32; 2], rate: f32) -> 
     let corner = Vec2::from([0, 1].map(|axis| ((room[axis] - size[axis]) / 2) as f32)) / density;
     let picture =
         Rect::from_min_size(area.min + corner, Vec2::from(size.map(|side| side as f32)) / density);
+
+    if let Some(texture) = texture {
+        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+        ui.painter().image(texture, picture, whole, Color32::WHITE);
+    }
 
     let response =
         ui.interact(picture, ui.id().with("picture"), egui::Sense::CLICK | egui::Sense::DRAG);
@@ -49,17 +61,22 @@ pub(super) fn show(ui: &mut Ui, status: &Status, shown: [u32; 2], rate: f32) -> 
         let frame = align.anchor_size(place, lines.size() + Vec2::new(10.0, 6.0));
         ui.painter().rect_filled(frame, 3.0, Color32::from_black_alpha(200));
         ui.painter().galley(frame.min + Vec2::new(5.0, 3.0), lines, color);
+        frame
     };
     let inner = area.shrink(INSET);
     write(inner.left_bottom(), Align2::LEFT_BOTTOM, label(status, rate), Color32::from_gray(205));
+    let mut corner = inner.left_top();
+    if let Some(trouble) = &status.trouble {
+        corner = write(corner, Align2::LEFT_TOP, trouble.clone(), RED).left_bottom()
+            + Vec2::DOWN * INSET;
+    }
     if let Some(message) = status
         .message
         .as_ref()
         .filter(|message| message.is_error || message.since.elapsed().as_secs() < NOTE_SECONDS)
     {
-        let color =
-            if message.is_error { Color32::from_rgb(255, 140, 120) } else { Color32::WHITE };
-        write(inner.left_top(), Align2::LEFT_TOP, message.text.clone(), color);
+        let color = if message.is_error { RED } else { Color32::WHITE };
+        write(corner, Align2::LEFT_TOP, message.text.clone(), color);
     }
     if let Some(done) = status.replay {
         let bar =
@@ -83,6 +100,10 @@ fn label(status: &Status, rate: f32) -> String {
         Some(format!("seed {}", status.seed)),
         Some(pace),
         status.recorded.map(|frames| format!("REC {frames}")),
+        status.building.map(|crates| match crates.others_left() {
+            true => format!("building {} of {} crates", crates.done, crates.total),
+            false => "building".into(),
+        }),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("   ")
 }

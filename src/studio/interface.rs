@@ -1,0 +1,230 @@
+//! The studio's interface, one frame at a time. It knows egui, and nothing of its host.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use egui::{Color32, Context, Modifiers, TextureId};
+
+use super::keys::{self, Action};
+use super::{panel, stage};
+use crate::error::{Error, describe_panic};
+use crate::live::{Command, Link, Picture, Status};
+use crate::math::Point;
+use crate::sketch::{Entry, Output, Value};
+
+/// In points.
+pub(super) const SMALLEST: [f32; 2] = [480.0, 320.0];
+/// What lies around the picture.
+pub(super) const BACKDROP: Color32 = Color32::from_rgb(20, 20, 22);
+
+pub(super) struct Interface {
+    link: Link,
+    interrupted: fn() -> bool,
+    /// Why the window closed itself, since a host has no way to return it.
+    failure: Arc<OnceLock<Error>>,
+    status: Status,
+    panel: bool,
+    help: bool,
+    full_screen: bool,
+    /// Whether the last frame had a text box or a drop-down open. Input then belongs to that.
+    busy: bool,
+    /// Whether the press that is now a click began while it was busy.
+    dismissing: bool,
+    /// Counts presses, to tell one drag from the next.
+    gesture: u64,
+    unconfirmed: Vec<Sent>,
+    room: [u32; 2],
+    pointer: Option<Point>,
+    shown: [u32; 2],
+    title: String,
+    rate: Rate,
+}
+
+/// A value that was sent. It is shown until the engine has it.
+struct Sent {
+    /// The command's number.
+    command: u64,
+    sketch: Arc<Entry>,
+    index: usize,
+    value: Value,
+}
+
+/// Counts pictures.
+struct Rate {
+    count: u32,
+    since: Instant,
+    per_second: f32,
+}
+
+/// What a frame asks of the host.
+pub(super) struct Frame {
+    pub title: Option<String>,
+    pub full_screen: Option<bool>,
+    pub quit: bool,
+}
+
+impl Interface {
+    pub fn new(link: Link, interrupted: fn() -> bool, failure: Arc<OnceLock<Error>>) -> Self {
+        let status = link.receive().0;
+        Self {
+            link,
+            interrupted,
+            failure,
+            shown: status.canvas,
+            status,
+            panel: true,
+            help: false,
+            full_screen: false,
+            busy: false,
+            dismissing: false,
+            gesture: 0,
+            unconfirmed: Vec::new(),
+            room: [0; 2],
+            pointer: None,
+            title: String::new(),
+            rate: Rate { count: 0, since: Instant::now(), per_second: 0.0 },
+        }
+    }
+
+    /// The size to open the window at, in points.
+    pub fn first_size(&self) -> [u32; 2] {
+        let canvas @ [width, height] = self.status.canvas;
+        let fitting = (600..=1200).contains(&width) && height <= 720;
+        let [width, height] =
+            if fitting { canvas } else { Output::size_within([1000.0, 660.0], canvas) };
+        [width.max(400) + panel::WIDTH as u32, height.max(600)]
+    }
+
+    /// Whether the window has to close, for a reason that is no input of its own.
+    pub fn must_close(&self) -> bool {
+        if self.link.is_broken() {
+            self.failure.get_or_init(|| {
+                let cause = describe_panic(&());
+                Error::failure(format!(
+                    "a bug in flowfield stopped the window: {cause}; --last brings the piece back"
+                ))
+            });
+        } else if (self.interrupted)() {
+            self.failure.get_or_init(|| Error::interrupted("interrupted"));
+        }
+        self.failure.get().is_some()
+    }
+
+    /// For a file that was dropped on the window.
+    pub fn open(&mut self, path: PathBuf) {
+        self.send(Command::Open(path));
+    }
+
+    fn send(&mut self, command: Command) {
+        if let Command::Set { sketch, index, value, .. } = command.clone() {
+            self.unconfirmed.push(Sent { command: self.link.sent + 1, sketch, index, value });
+        }
+        self.link.send(command);
+    }
+
+    /// Hears from the engine, and returns any new picture. It comes before each frame.
+    pub fn receive(&mut self) -> Option<Picture> {
+        let (mut status, picture) = self.link.receive();
+        self.unconfirmed.retain(|sent| {
+            sent.command > status.obeyed && Arc::ptr_eq(&sent.sketch, &status.sketch)
+        });
+        for sent in &self.unconfirmed {
+            status.settings[sent.index] = sent.value.clone();
+        }
+        let rate = &mut self.rate;
+        if let Some(picture) = &picture {
+            (self.shown, rate.count) = (picture.size, rate.count + 1);
+        }
+        if rate.since.elapsed().as_secs() >= 1 {
+            let per_second = rate.count as f32 / rate.since.elapsed().as_secs_f32();
+            *rate = Rate { count: 0, since: Instant::now(), per_second };
+        }
+        self.status = status;
+        picture
+    }
+
+    /// Lays out one frame, and acts on its input. `texture` is the picture, once there is one.
+    pub fn frame(
+        &mut self,
+        context: &Context,
+        texture: Option<TextureId>,
+        released: Modifiers,
+    ) -> Frame {
+        let actions = self.show(context, texture, released);
+        let title = title(&self.status);
+        let title =
+            (std::mem::replace(&mut self.title, title) != self.title).then(|| self.title.clone());
+        let mut frame = Frame { title, full_screen: None, quit: false };
+        for action in actions {
+            match action {
+                Action::Engine(command) => self.send(command),
+                Action::Panel => self.panel ^= true,
+                Action::Help => self.help ^= true,
+                Action::Quit if self.help => self.help = false,
+                Action::Quit => frame.quit = true,
+                Action::FullScreen => {
+                    self.full_screen ^= true;
+                    frame.full_screen = Some(self.full_screen);
+                }
+            }
+        }
+        frame
+    }
+
+    /// Returns what the user asked for.
+    fn show(
+        &mut self,
+        context: &Context,
+        texture: Option<TextureId>,
+        released: Modifiers,
+    ) -> Vec<Action> {
+        let status = &self.status;
+        let mut actions = Vec::new();
+        context.set_theme(egui::Theme::Dark);
+        // egui's zoom would move the panel's points away from the picture's.
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        if !self.busy {
+            context.input(|input| {
+                actions
+                    .extend(input.events.iter().filter_map(|event| keys::action(event, released)))
+            });
+            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
+        if context.input(|input| input.pointer.any_pressed()) {
+            (self.gesture, self.dismissing) = (self.gesture + 1, self.busy);
+        }
+        let whole = egui::UiBuilder::new()
+            .layer_id(egui::LayerId::background())
+            .max_rect(context.content_rect());
+        let mut ui = egui::Ui::new(context.clone(), "studio".into(), whole);
+        if self.panel {
+            panel::show(&mut ui, status, self.gesture, &mut actions);
+        }
+        let stage = stage::show(&mut ui, status, self.shown, texture, self.rate.per_second);
+        if self.help {
+            stage::show_help(context, stage.picture);
+        }
+        self.busy = context.text_edit_focused() || egui::Popup::is_any_open(context);
+        let commands = [
+            (std::mem::replace(&mut self.room, stage.room) != stage.room)
+                .then_some(Command::Resize(stage.room)),
+            (std::mem::replace(&mut self.pointer, stage.pointer) != stage.pointer)
+                .then_some(Command::Pointer(stage.pointer)),
+            (stage.clicked && !self.dismissing).then_some(Command::Seed(None)),
+        ];
+        actions.extend(commands.into_iter().flatten().map(Action::Engine));
+        actions
+    }
+}
+
+fn title(status: &Status) -> String {
+    let states = [
+        (status.replay.is_some(), ", replaying"),
+        (!status.playing, ", paused"),
+        (status.recorded.is_some(), ", recording"),
+    ];
+    let states: String =
+        states.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
+    format!("{}, seed {}{states}", status.sketch.name, status.seed)
+}

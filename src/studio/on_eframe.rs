@@ -1,0 +1,80 @@
+//! The light host: eframe opens the window, and the picture is one of egui's textures.
+
+use std::time::Duration;
+
+use egui::{Color32, ColorImage, Modifiers, TextureHandle, TextureOptions, ViewportCommand};
+
+use super::Lack;
+use super::interface::{BACKDROP, Interface, SMALLEST};
+use crate::live::Picture;
+
+/// The least time between frames, for a display that does not set the pace itself.
+const FRAME: Duration = Duration::from_millis(8);
+
+struct Host {
+    interface: Interface,
+    texture: Option<TextureHandle>,
+}
+
+pub(super) fn run(interface: Interface) -> Result<(), Lack> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size(interface.first_size().map(|side| side as f32))
+        .with_min_inner_size(SMALLEST)
+        .with_icon(egui::IconData::default());
+    // Dithering would change the picture's pixels.
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let host = Box::new(Host { interface, texture: None });
+    eframe::run_native("flowfield", options, Box::new(|_| Ok(host))).map_err(|error| match error {
+        eframe::Error::WinitEventLoop(cause) if !cause.to_string().contains("library") => {
+            Lack::Display
+        }
+        eframe::Error::Glutin(_)
+        | eframe::Error::NoGlutinConfigs(..)
+        | eframe::Error::OpenGL(_) => Lack::Driver("libgl1-mesa-dri"),
+        other => Lack::Other(other.to_string()),
+    })
+}
+
+fn to_image(Picture { size, pixels }: Picture) -> ColorImage {
+    let color = |&[red, green, blue, _]: &[u8; 4]| Color32::from_rgb(red, green, blue);
+    ColorImage::new(
+        size.map(|side| side as usize),
+        pixels.as_chunks().0.iter().map(color).collect(),
+    )
+}
+
+impl eframe::App for Host {
+    /// Unlike `ui`, this also runs while the window is hidden.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if self.interface.must_close() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        context.request_repaint_after(FRAME);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let context = ui.ctx();
+        match (self.interface.receive().map(to_image), &mut self.texture) {
+            (Some(image), Some(texture)) => texture.set(image, TextureOptions::LINEAR),
+            (Some(image), none) => {
+                *none = Some(context.load_texture("picture", image, TextureOptions::LINEAR))
+            }
+            (None, _) => {}
+        }
+        for file in context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
+            file.path.into_iter().for_each(|path| self.interface.open(path));
+        }
+        let texture = self.texture.as_ref().map(TextureHandle::id);
+        let frame = self.interface.frame(context, texture, Modifiers::NONE);
+        let commands = [
+            frame.title.map(ViewportCommand::Title),
+            frame.full_screen.map(ViewportCommand::Fullscreen),
+            frame.quit.then_some(ViewportCommand::Close),
+        ];
+        commands.into_iter().flatten().for_each(|command| context.send_viewport_cmd(command));
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        BACKDROP.to_normalized_gamma_f32()
+    }
+}
