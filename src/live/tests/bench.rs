@@ -1,13 +1,14 @@
 //! An engine with a clock that the test winds, and a small sketch for it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
 use crate::live::{Coding, Command, Medium, Picture, Setup, Sketches, Status};
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry, Piece, Player};
+use crate::sketch::{Catalog, Entry, Origin, Piece, Player, Sources};
 
 params! {
     pub struct Params {
@@ -46,6 +47,24 @@ impl Sketch for Specks {
     }
 }
 
+/// It panics at step 10.
+pub struct Brittle;
+
+impl Sketch for Brittle {
+    const NAME: &str = "specks";
+    const CANVAS: [u32; 2] = Specks::CANVAS;
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, _: &Params, canvas: &mut Canvas) {
+        assert!(cx.step() < 10, "too far");
+        canvas.circle(cx.center(), 3.0 * cx.step() as f32, WHITE);
+    }
+}
+
 pub struct Bench {
     pub engine: Engine,
     pub now: Instant,
@@ -57,6 +76,15 @@ pub struct Bench {
 
 pub fn catalog<S: Sketch>() -> Catalog {
     Catalog(vec![Entry::of::<S>()])
+}
+
+/// A sketch as if it had been built from a file with this text.
+pub fn built<S: Sketch>(text: &str) -> Catalog {
+    let path = std::path::absolute("specks.rs").unwrap();
+    let sources = Sources::new(path.clone(), [(path, text.into())].into());
+    let mut entry = Entry::of::<S>();
+    Arc::make_mut(&mut entry).origin = Origin::Code(sources.into());
+    Catalog(vec![entry])
 }
 
 pub fn drawn(piece: &Piece, step: u32) -> Vec<u8> {

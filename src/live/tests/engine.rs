@@ -109,23 +109,6 @@ fn the_latest_piece_is_kept_each_second_and_at_the_end() {
     assert_eq!(Piece::read(&latest, &catalog::<Specks>()).unwrap().seed, 77);
 }
 
-pub struct Brittle;
-
-impl Sketch for Brittle {
-    const NAME: &str = "specks";
-    const CANVAS: [u32; 2] = Specks::CANVAS;
-    type Params = Params;
-
-    fn new(_: &Context, _: &Params) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, _: &Params, canvas: &mut Canvas) {
-        assert!(cx.step() < 10, "too far");
-        canvas.circle(cx.center(), 3.0 * cx.step() as f32, WHITE);
-    }
-}
-
 #[test]
 fn a_panic_pauses_and_leaves_a_whole_take_and_the_last_picture() {
     let mut bench = Bench::new(catalog::<Brittle>(), |_| ());

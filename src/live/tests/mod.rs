@@ -1,3 +1,4 @@
 mod bench;
 mod engine;
+mod recode;
 mod session;
