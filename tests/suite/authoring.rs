@@ -2,40 +2,45 @@
 
 use crate::support::*;
 
+fn assert_is_a_picture(desk: &Desk, name: &str) {
+    let picture = desk.picture(name);
+    assert!(picture.pixels().iter().filter(|pixel| **pixel != picture.at(0, 0)).count() > 1000);
+}
+
 #[test]
-fn a_new_crate_builds_and_renders_and_so_does_the_manuals_code() {
+fn a_new_crate_builds_by_itself_and_opens_what_its_live_code_drew() {
     let desk = Desk::new();
     desk.run("new 'My Wind'");
     assert!(text(&desk.read("My Wind/src/main.rs")).lines().count() < 40);
+    desk.run("render 'My Wind' --seed 1 --frame 30 --size 200 -o live.png");
+    // Unoptimised, which builds in a third of the time.
+    desk.sh(&format!(
+        "cd 'My Wind'; '{}' run -q --no-default-features --release --config profile.release.opt-level=0 \
+         --target-dir '{}/new' -- render ../live.png -o ../own.png",
+        env!("CARGO"),
+        env!("CARGO_TARGET_TMPDIR")
+    ));
+    assert_is_a_picture(&desk, "own.png");
+    assert!(desk.picture("own.png") == desk.picture("live.png"));
+}
+
+#[test]
+fn the_manuals_code_builds_and_renders() {
+    let desk = Desk::new();
     let programs: Vec<_> = ["README.md", "docs/tutorial.md", "docs/p5.md"]
         .iter()
         .flat_map(|page| code_blocks(page, "rust"))
         .collect();
     assert_eq!(programs.len(), 3);
+    desk.run("new wind.rs");
+    assert_eq!(text(&desk.read("wind.rs")), programs[0]);
     for (index, program) in programs.iter().enumerate() {
-        desk.write(&format!("My Wind/src/bin/manual{index}.rs"), program);
+        desk.write(&format!("manual{index}.rs"), program);
+        desk.run(&format!("render manual{index}.rs --seed 1 --size 200 -o a.png"));
+        assert_is_a_picture(&desk, "a.png");
     }
-    let target = format!("{}/new", env!("CARGO_TARGET_TMPDIR"));
-    let run = |binary: &str, flags: &str| {
-        format!(
-            "cd 'My Wind'; '{}' run -q --no-default-features --target-dir '{target}' --bin {binary} -- {flags}",
-            env!("CARGO")
-        )
-    };
-    for binary in ["my-wind", "manual0", "manual1", "manual2"] {
-        desk.sh(&run(binary, "render --seed 1 --size 200 -o ../a.png"));
-        let picture = desk.picture("a.png");
-        assert!(
-            picture.pixels().iter().filter(|pixel| **pixel != picture.at(0, 0)).count() > 1000,
-            "{binary}"
-        );
-    }
-    desk.sh(&run("my-wind", "render --loop 1 --size 100 -o ../a.gif"));
-    desk.sh_fails(
-        &run("manual2", "render --loop 1 -o ../a.gif"),
-        2,
-        &["declares no memory", "fn memory"],
-    );
+    desk.run("render manual0.rs --loop 1 --size 100 -o a.gif");
+    desk.fails("render manual2.rs --loop 1 -o a.gif", 2, &["declares no memory", "fn memory"]);
 }
 
 #[test]
@@ -43,8 +48,14 @@ fn new_never_overwrites_and_keeps_text_as_text() {
     let desk = Desk::new();
     desk.write("taken/notes.txt", "mine");
     desk.fails("new taken", 1, &["already exists"]);
+    desk.write("taken/mine.rs", "mine");
+    desk.fails("new taken/mine.rs", 1, &["already exists"]);
+    desk.fails("new a.rs --git somewhere", 2, &["for a crate"]);
     desk.fails("new lost --path taken", 1, &["--git"]);
-    assert!(desk.list("") == ["taken"] && desk.list("taken") == ["notes.txt"]);
+    assert!(desk.list("") == ["taken"] && desk.list("taken") == ["mine.rs", "notes.txt"]);
+    assert_eq!(desk.read("taken/mine.rs"), b"mine");
+    desk.run(r#"new 'deep/a"\b.rs'"#);
+    assert_eq!(desk.run(r#"list 'deep/a"\b.rs'"#), b"a\"\\b\n");
     desk.run(r#"new '3 "é"' --git 'https://example.org/a"\b'"#);
     let manifest: toml::Table = text(&desk.read("3 \"é\"/Cargo.toml")).parse().unwrap();
     assert_eq!(manifest["package"]["name"].as_str(), Some("sketch-3"));

@@ -2,16 +2,21 @@
 
 mod authoring;
 mod canvas;
+mod code;
 mod compatibility;
 mod exports;
 mod farm;
 mod faults;
 mod flow;
 mod input;
+#[cfg(any(feature = "window", feature = "light"))]
+mod live_code;
 mod noise;
 mod pictures;
 mod plots;
+#[cfg(any(feature = "window", feature = "light"))]
+mod screen;
 mod support;
 mod time;
-#[cfg(feature = "window")]
+#[cfg(any(feature = "window", feature = "light"))]
 mod window;

@@ -30,6 +30,13 @@ impl Desk {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Replaces a part of a text file, which must be there.
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let before = text(&self.read(name));
+        assert!(before.contains(old), "{name} lacks {old}");
+        self.write(name, before.replace(old, new));
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
@@ -56,6 +63,9 @@ impl Desk {
             .stdin(Stdio::null());
         command
             .env("PATH", path)
+            // One cache for all, so that the library is built once.
+            .env("FLOWFIELD_CACHE", env!("CARGO_TARGET_TMPDIR"))
+            .env("FLOWFIELD_CACHE_MB", "1500")
             .env("XDG_STATE_HOME", self.path("state"))
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");

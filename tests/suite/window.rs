@@ -1,9 +1,6 @@
 //! The real window, under Xvfb.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard};
-
+use crate::screen::*;
 use crate::support::*;
 
 /// Places in the default window, in points.
@@ -12,165 +9,6 @@ const MP4_SWITCH: &str = "1033 138";
 const SCALE_HANDLE: &str = "945 192";
 const SCALE_BOX: &str = "1050 192";
 const EMPTY_PANEL: &str = "1096 40";
-
-/// A process that ends with the test, whether that passes or not.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Screen {
-    program: Option<Running>,
-    window: String,
-    display: String,
-    _server: Running,
-    desk: Desk,
-    /// Software rendering takes every core, so one window is open at a time.
-    _turn: MutexGuard<'static, ()>,
-}
-
-impl Screen {
-    fn new() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let mut server = Command::new("Xvfb");
-        server
-            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 2300x1300x24".split(' '))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut server = Running(server.spawn().expect("Xvfb; run scripts/test"));
-        let number =
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self {
-            program: None,
-            window: String::new(),
-            display: format!(":{number}"),
-            _server: server,
-            desk: Desk::new(),
-            _turn,
-        }
-    }
-
-    fn line(&self, line: &str) -> String {
-        format!("export DISPLAY={} XDG_RUNTIME_DIR=$PWD; {line}", self.display)
-    }
-
-    fn open(&mut self, environment: &str, arguments: &str) {
-        let line = self.line(&format!("{environment} exec '{PROGRAM}' {arguments} 2> log"));
-        self.program = Some(Running(self.desk.shell(&line).spawn().unwrap()));
-        let search = self.line("xdotool search --onlyvisible --name ', seed ' || true");
-        self.window = wait_for("the window", || {
-            Some(text(&self.desk.sh(&search).stdout).trim().to_owned()).filter(|id| !id.is_empty())
-        });
-        self.x(&format!("windowfocus --sync {} mousemove 400 300 sleep 0.5", self.window));
-    }
-
-    fn x(&self, arguments: &str) -> String {
-        text(&self.desk.sh(&self.line(&format!("xdotool {arguments}"))).stdout)
-    }
-
-    /// The pauses let the window draw a frame between one input and the next, as it would for a person.
-    fn key(&self, keys: &str) {
-        keys.split(' ').for_each(|key| _ = self.x(&format!("key {key} sleep 0.3")));
-    }
-
-    fn click(&self, place: &str) {
-        self.x(&format!("mousemove {place} sleep 0.4 click 1 sleep 0.4"));
-    }
-
-    fn drag(&self, button: u32, from: &str) {
-        self.x(&format!(
-            "mousemove {from} sleep 0.4 mousedown {button} {} sleep 0.3 mouseup {button} sleep 0.3",
-            "sleep 0.2 mousemove_relative 8 0 ".repeat(4)
-        ));
-    }
-
-    fn title(&self, holds: impl Fn(&str) -> bool) -> String {
-        wait_for("a title", || {
-            Some(self.x(&format!("getwindowname {}", self.window)).trim().to_owned())
-                .filter(|title| holds(title) && !title.contains("replaying"))
-        })
-    }
-
-    fn log(&self) -> String {
-        text(&self.desk.read("log"))
-    }
-
-    /// Does something, and returns the rest of the next message that starts with `start`.
-    fn hear(&self, start: &str, action: impl FnOnce()) -> String {
-        let messages = || {
-            self.log()
-                .lines()
-                .filter_map(|line| line.strip_prefix(start).map(String::from))
-                .collect::<Vec<_>>()
-        };
-        let before = messages().len();
-        action();
-        wait_for(start, || messages().get(before).cloned())
-    }
-
-    fn save(&self) -> String {
-        self.hear("saved ", || self.key("s"))
-    }
-
-    fn scale(&self) -> f64 {
-        let saved = self.hear("saved ", || self.key("ctrl+s"));
-        assert!(saved.ends_with(".toml"));
-        let piece = self.desk.piece(&saved);
-        let events = piece.get("events").and_then(|events| events.as_array()).into_iter().flatten();
-        events
-            .rev()
-            .find_map(|event| event.get("set")?.get("scale"))
-            .unwrap_or(&piece["params"]["scale"])
-            .as_float()
-            .unwrap()
-    }
-
-    /// Checks that the screen comes to show this file pixel for pixel, away from the labels.
-    fn assert_shows(&self, file: &str) {
-        let saved = self.desk.picture(file);
-        let [width, height] = saved.size;
-        let grab = format!(
-            "ffmpeg -v error -f x11grab -draw_mouse 0 -video_size {width}x{height} -i {} -frames:v 1 -f rawvideo -pix_fmt rgba -",
-            self.display
-        );
-        let middle = 4 * width * (height / 8)..4 * width * (height * 7 / 8);
-        wait_for("the picture on screen", || {
-            (self.desk.sh(&grab).stdout[middle.clone()] == saved.bytes[middle.clone()])
-                .then_some(())
-        });
-    }
-
-    fn ended(&mut self) -> Option<i32> {
-        let program = &mut self.program.as_mut().unwrap().0;
-        wait_for("the end", || program.try_wait().unwrap()).code()
-    }
-
-    /// Checks that a folder has no gaps and that its take renders to the very same frames.
-    fn assert_take_replays(&self, folder: &str) {
-        let mut frames = self.desk.list(folder);
-        assert_eq!(frames.pop().unwrap(), "take.toml");
-        let first: usize = frames[0][..5].parse().unwrap();
-        assert!(
-            frames.len() > 5
-                && frames
-                    .iter()
-                    .zip(first..)
-                    .all(|(name, number)| *name == format!("{number:05}.png"))
-        );
-        self.desk.run(&format!("render {folder}/take.toml -o again/"));
-        assert_eq!(
-            self.desk.list("again").iter().filter(|name| name.ends_with(".png")).count(),
-            frames.len()
-        );
-        assert!(frames.iter().all(|name| self.desk.picture(&format!("again/{name}"))
-            == self.desk.picture(&format!("{folder}/{name}"))));
-    }
-}
 
 #[test]
 fn clicks_and_keys_do_what_the_manual_says() {
@@ -340,8 +178,10 @@ fn an_export_reopens_sharp_on_a_hidpi_screen() {
 fn no_display_or_driver_points_to_render() {
     let screen = Screen::new();
     screen.desk.fails("", 1, &["no display", "render"]);
-    let without_driver =
-        screen.line("VK_ICD_FILENAMES=none VK_DRIVER_FILES=none WGPU_BACKEND=vulkan flowfield");
+    let without_driver = screen.line(
+        "VK_ICD_FILENAMES=none VK_DRIVER_FILES=none WGPU_BACKEND=vulkan \
+         LIBGL_DRIVERS_PATH=none GALLIUM_DRIVER=none __EGL_VENDOR_LIBRARY_FILENAMES=none flowfield",
+    );
     screen.desk.sh_fails(&without_driver, 1, &["no graphics driver", "render"]);
     assert!(screen.desk.list("state").is_empty());
 }
@@ -369,4 +209,20 @@ fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
     assert_eq!(screen.ended(), Some(0));
     let video = video.split(' ').next().unwrap();
     assert!(screen.log().contains(&format!("recorded {} frames", screen.desk.count_frames(video))));
+}
+
+#[cfg(feature = "window")]
+#[test]
+fn the_plain_nannou_example_draws_particles_that_move() {
+    let example = std::path::Path::new(PROGRAM).with_file_name("examples/plain_nannou");
+    assert!(example.exists(), "`cargo test` builds it, unless it is given one target");
+    let mut screen = Screen::new();
+    screen.start(&format!("exec '{}'", example.display()), "in nannou");
+    let streaks = || {
+        let pixels = screen.grab([800, 600]);
+        let lit = pixels.as_chunks::<4>().0.iter().filter(|pixel| pixel[1] > 80).count();
+        (5_000..200_000).contains(&lit).then_some(pixels)
+    };
+    let first = wait_for("streaks", streaks);
+    wait_for("them to move", || streaks().filter(|later| *later != first));
 }

@@ -1,0 +1,181 @@
+//! A display of its own for a test, with the window on it.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard};
+
+use crate::support::*;
+
+/// A process that ends with the test, whether that passes or not.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Screen {
+    pub program: Option<Running>,
+    pub window: String,
+    display: String,
+    _server: Running,
+    pub desk: Desk,
+    /// Software rendering takes every core, so one window is open at a time.
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut server = Command::new("Xvfb");
+        server
+            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 2300x1300x24".split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Running(server.spawn().expect("Xvfb; run scripts/test"));
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self {
+            program: None,
+            window: String::new(),
+            display: format!(":{number}"),
+            _server: server,
+            desk: Desk::new(),
+            _turn,
+        }
+    }
+
+    pub fn line(&self, line: &str) -> String {
+        format!("export DISPLAY={} XDG_RUNTIME_DIR=$PWD; {line}", self.display)
+    }
+
+    pub fn open(&mut self, environment: &str, arguments: &str) {
+        self.start(&format!("{environment} exec '{PROGRAM}' {arguments}"), ", seed ");
+    }
+
+    /// Runs a shell line, and waits for a window with this in its title.
+    pub fn start(&mut self, line: &str, title: &str) {
+        let line = self.line(&format!("{line} > printed 2> log"));
+        self.program = Some(Running(self.desk.shell(&line).spawn().unwrap()));
+        let search = self.line(&format!("xdotool search --onlyvisible --name '{title}' || true"));
+        self.window = wait_for("the window", || {
+            Some(text(&self.desk.sh(&search).stdout).trim().to_owned()).filter(|id| !id.is_empty())
+        });
+        self.x(&format!("windowfocus --sync {} mousemove 400 300 sleep 0.5", self.window));
+    }
+
+    pub fn x(&self, arguments: &str) -> String {
+        text(&self.desk.sh(&self.line(&format!("xdotool {arguments}"))).stdout)
+    }
+
+    /// The pauses let the window draw a frame between one input and the next, as it would for a person.
+    pub fn key(&self, keys: &str) {
+        keys.split(' ').for_each(|key| _ = self.x(&format!("key {key} sleep 0.3")));
+    }
+
+    pub fn click(&self, place: &str) {
+        self.x(&format!("mousemove {place} sleep 0.4 click 1 sleep 0.4"));
+    }
+
+    pub fn drag(&self, button: u32, from: &str) {
+        self.x(&format!(
+            "mousemove {from} sleep 0.4 mousedown {button} {} sleep 0.3 mouseup {button} sleep 0.3",
+            "sleep 0.2 mousemove_relative 8 0 ".repeat(4)
+        ));
+    }
+
+    pub fn title(&self, holds: impl Fn(&str) -> bool) -> String {
+        wait_for("a title", || {
+            Some(self.x(&format!("getwindowname {}", self.window)).trim().to_owned())
+                .filter(|title| holds(title) && !title.contains("replaying"))
+        })
+    }
+
+    pub fn log(&self) -> String {
+        text(&self.desk.read("log"))
+    }
+
+    /// Does something, and returns the rest of the next message that starts with `start`.
+    pub fn hear(&self, start: &str, action: impl FnOnce()) -> String {
+        let messages = || {
+            self.log()
+                .lines()
+                .filter_map(|line| line.strip_prefix(start).map(String::from))
+                .collect::<Vec<_>>()
+        };
+        let before = messages().len();
+        action();
+        wait_for(start, || messages().get(before).cloned())
+    }
+
+    pub fn save(&self) -> String {
+        self.hear("saved ", || self.key("s"))
+    }
+
+    pub fn scale(&self) -> f64 {
+        let saved = self.hear("saved ", || self.key("ctrl+s"));
+        assert!(saved.ends_with(".toml"));
+        let piece = self.desk.piece(&saved);
+        let events = piece.get("events").and_then(|events| events.as_array()).into_iter().flatten();
+        events
+            .rev()
+            .find_map(|event| event.get("set")?.get("scale"))
+            .unwrap_or(&piece["params"]["scale"])
+            .as_float()
+            .unwrap()
+    }
+
+    /// Checks that the screen comes to show this file pixel for pixel, away from the labels.
+    pub fn assert_shows(&self, file: &str) {
+        let saved = self.desk.picture(file);
+        let [width, height] = saved.size;
+        let middle = 4 * width * (height / 8)..4 * width * (height * 7 / 8);
+        wait_for("the picture on screen", || {
+            (self.grab(saved.size)[middle.clone()] == saved.bytes[middle.clone()]).then_some(())
+        });
+    }
+
+    /// Whether there is red writing at the top of the picture.
+    pub fn shows_trouble(&self) -> bool {
+        let is_red = |&&[red, green, blue, _]: &&[u8; 4]| red > 180 && green < 145 && blue > 80;
+        self.grab([600, 30]).as_chunks().0.iter().filter(is_red).count() > 50
+    }
+
+    /// The top left of the screen, as RGBA.
+    pub fn grab(&self, [width, height]: [usize; 2]) -> Vec<u8> {
+        let grab = format!(
+            "ffmpeg -v error -f x11grab -draw_mouse 0 -video_size {width}x{height} -i {} -frames:v 1 -f rawvideo -pix_fmt rgba -",
+            self.display
+        );
+        self.desk.sh(&grab).stdout
+    }
+
+    pub fn ended(&mut self) -> Option<i32> {
+        let program = &mut self.program.as_mut().unwrap().0;
+        wait_for("the end", || program.try_wait().unwrap()).code()
+    }
+
+    /// Checks that a folder has no gaps and that its take renders to the very same frames.
+    pub fn assert_take_replays(&self, folder: &str) {
+        let mut frames = self.desk.list(folder);
+        assert_eq!(frames.pop().unwrap(), "take.toml");
+        let first: usize = frames[0][..5].parse().unwrap();
+        assert!(
+            frames.len() > 5
+                && frames
+                    .iter()
+                    .zip(first..)
+                    .all(|(name, number)| *name == format!("{number:05}.png"))
+        );
+        self.desk.run(&format!("render {folder}/take.toml -o again/"));
+        assert_eq!(
+            self.desk.list("again").iter().filter(|name| name.ends_with(".png")).count(),
+            frames.len()
+        );
+        assert!(frames.iter().all(|name| self.desk.picture(&format!("again/{name}"))
+            == self.desk.picture(&format!("{folder}/{name}"))));
+    }
+}
