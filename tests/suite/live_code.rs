@@ -102,7 +102,7 @@ fn a_crash_or_a_runaway_leaves_the_piece_and_a_playable_recording() {
         screen.title(|title| title == "wind, seed 7");
     }
     let take = desk.piece("out/wind-0003.mp4 --code out/wind-0003.rs");
-    assert_eq!(take["code"]["path"].as_str(), Some("wind-0003.rs"));
+    assert_eq!(take["code"]["path"].as_str(), Some("out/wind-0003.rs"));
     assert_eq!(take["events"][0]["set"]["scale"].as_float(), Some(0.005));
 }
 

@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
@@ -18,7 +19,15 @@ pub struct Desk(tempfile::TempDir);
 
 impl Desk {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        static TRIMMED: Once = Once::new();
+        let desk = || Self(tempfile::tempdir().unwrap());
+        // Emptied in the middle of a run, the cache would keep a window's test waiting too long.
+        // Without cargo, a build goes no further than that.
+        TRIMMED.call_once(|| {
+            let trim = format!("FLOWFIELD_CACHE_MB=1500 PATH= '{PROGRAM}' list a.rs");
+            desk().sh_fails(&format!("touch a.rs; {trim}"), 1, &["cargo"]);
+        });
+        desk()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -65,7 +74,7 @@ impl Desk {
             .env("PATH", path)
             // One cache for all, so that the library is built once.
             .env("FLOWFIELD_CACHE", env!("CARGO_TARGET_TMPDIR"))
-            .env("FLOWFIELD_CACHE_MB", "1500")
+            .env("FLOWFIELD_CACHE_MB", "100000")
             .env("XDG_STATE_HOME", self.path("state"))
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");

@@ -179,7 +179,7 @@ fn no_display_or_driver_points_to_render() {
     let screen = Screen::new();
     screen.desk.fails("", 1, &["no display", "render"]);
     let without_driver = screen.line(
-        "VK_ICD_FILENAMES=none VK_DRIVER_FILES=none WGPU_BACKEND=vulkan \
+        "VK_ICD_FILENAMES=none VK_DRIVER_FILES=none WGPU_BACKEND=vulkan LIBGL_DEBUG=quiet \
          LIBGL_DRIVERS_PATH=none GALLIUM_DRIVER=none __EGL_VENDOR_LIBRARY_FILENAMES=none flowfield",
     );
     screen.desk.sh_fails(&without_driver, 1, &["no graphics driver", "render"]);
