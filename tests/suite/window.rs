@@ -178,9 +178,11 @@ fn an_export_reopens_sharp_on_a_hidpi_screen() {
 fn no_display_or_driver_points_to_render() {
     let screen = Screen::new();
     screen.desk.fails("", 1, &["no display", "render"]);
+    // Mesa reports an error of its own.
     let without_driver = screen.line(
-        "VK_ICD_FILENAMES=none VK_DRIVER_FILES=none WGPU_BACKEND=vulkan LIBGL_DEBUG=quiet \
-         LIBGL_DRIVERS_PATH=none GALLIUM_DRIVER=none __EGL_VENDOR_LIBRARY_FILENAMES=none flowfield",
+        "VK_ICD_FILENAMES=none VK_DRIVER_FILES=none WGPU_BACKEND=vulkan \
+         LIBGL_DRIVERS_PATH=none GALLIUM_DRIVER=none __EGL_VENDOR_LIBRARY_FILENAMES=none \
+         flowfield 2>&1 | grep -v ^libGL >&2",
     );
     screen.desk.sh_fails(&without_driver, 1, &["no graphics driver", "render"]);
     assert!(screen.desk.list("state").is_empty());
