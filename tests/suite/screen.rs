@@ -95,7 +95,7 @@ impl Screen {
     }
 
     pub fn log(&self) -> String {
-        text(&self.desk.read("log"))
+        without_waiting(&self.desk.read("log"))
     }
 
     /// Does something, and returns the rest of the next message that starts with `start`.

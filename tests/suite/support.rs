@@ -141,6 +141,11 @@ pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into()
 }
 
+/// What the program said, less the note that depends on which other tests are running.
+pub fn without_waiting(said: &[u8]) -> String {
+    text(said).replace("waiting for another sketch's build\n", "")
+}
+
 pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
