@@ -6,7 +6,7 @@ use flowfield::{
     Contour, Error, Flows, Obstacle, Paint, Particle, Patch, Piece, Player, Streamline, pow,
 };
 
-use crate::support::{Desk, Picture, SKETCHES, largest_change, project};
+use crate::support::{Desk, Picture, SKETCHES, largest_change, project, text};
 
 #[test]
 fn saved_pieces_draw_their_golden_pictures() {
@@ -32,6 +32,16 @@ fn saved_pieces_draw_their_golden_pictures() {
             "{kind}"
         );
     }
+}
+
+#[test]
+fn a_saved_picture_and_its_code_draw_it_again() {
+    let (desk, folder) = (Desk::new(), project("tests/compatibility"));
+    let line = format!("flowfield render '{0}/wind.png' --code '{0}/wind.rs'", folder.display());
+    let said = desk.sh(&format!("{line} -o a.png")).stderr;
+    assert!(!text(&said).contains("differ"), "the code's checksum no longer matches");
+    let golden = Picture::open(&folder.join("wind.png"));
+    assert!(largest_change(&desk.picture("a.png").bytes, &golden.bytes) <= 1);
 }
 
 choice! {
