@@ -90,7 +90,8 @@ fn model(app: &App) -> Model {
 
 fn to_image(Picture { size: [width, height], pixels }: Picture) -> Image {
     let size = Extent3d { width, height, depth_or_array_layers: 1 };
-    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+    // If the main world kept it too, Bevy would copy every picture.
+    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
     Image::new(size, TextureDimension::D2, Arc::unwrap_or_clone(pixels), format, usage)
 }
 
