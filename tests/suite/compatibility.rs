@@ -6,7 +6,7 @@ use flowfield::{
     Contour, Error, Flows, Obstacle, Paint, Particle, Patch, Piece, Player, Streamline, pow,
 };
 
-use crate::support::{Desk, Picture, SKETCHES, largest_change, project, text};
+use crate::support::{Desk, Picture, SKETCHES, largest_change, project, without_waiting};
 
 #[test]
 fn saved_pieces_draw_their_golden_pictures() {
@@ -39,7 +39,7 @@ fn a_saved_picture_and_its_code_draw_it_again() {
     let (desk, folder) = (Desk::new(), project("tests/compatibility"));
     let line = format!("flowfield render '{0}/wind.png' --code '{0}/wind.rs'", folder.display());
     let said = desk.sh(&format!("{line} -o a.png")).stderr;
-    assert!(!text(&said).contains("differ"), "the code's checksum no longer matches");
+    assert_eq!(without_waiting(&said), "wrote a.png\n", "the code's checksum no longer matches");
     let golden = Picture::open(&folder.join("wind.png"));
     assert!(largest_change(&desk.picture("a.png").bytes, &golden.bytes) <= 1);
 }
