@@ -125,7 +125,7 @@ pub fn hand_over(named: Named, quiet: bool) -> Result<()> {
     let cause = {
         // The child gets Ctrl-C too, and ends its work tidily.
         super::terminal::catch_interrupts();
-        match crate::code::Tethered::spawn(&mut command).and_then(|mut run| run.child.wait()) {
+        match crate::tether::Tethered::spawn(&mut command).and_then(|mut run| run.child.wait()) {
             Ok(status) => std::process::exit(status.code().unwrap_or(1)),
             Err(cause) => cause,
         }

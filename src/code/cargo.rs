@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::diagnostic::Diagnostic;
 use super::project::{PROFILE, Project};
-use super::tether::Tethered;
 use crate::error::{Error, Result};
+use crate::tether::Tethered;
 
 /// How many of a build's crates are done. Both are 0 until Cargo has counted them.
 #[derive(Clone, Copy, Default)]

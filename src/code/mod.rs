@@ -6,7 +6,6 @@ mod cargo;
 mod diagnostic;
 pub(crate) mod library;
 mod project;
-mod tether;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +14,6 @@ pub(crate) use builder::{Builder, Listener, Outcome};
 pub(crate) use cache::Program;
 pub(crate) use cargo::Crates;
 pub(crate) use diagnostic::{Diagnostic, from_here};
-pub(crate) use tether::Tethered;
 pub(crate) use watch::{Stamp, stamp};
 
 use crate::error::{Error, Result};

@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 
 use super::wire::{Reply, Request, VERSION};
 use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
-use crate::code::{Outcome, Program, Tethered, from_here};
+use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
 use crate::live::easel::{Easel, Progress, Sketches};
 use crate::sketch::{Event, Origin, Piece, Score};
+use crate::tether::Tethered;
 
 /// The longest wait for a reply, in which no command is obeyed.
 const WAIT: Duration = Duration::from_millis(20);
