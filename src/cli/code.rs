@@ -124,7 +124,7 @@ pub fn hand_over(named: Named, quiet: bool) -> Result<()> {
     #[cfg(not(unix))]
     let cause = {
         // The child gets Ctrl-C too, and ends its work tidily.
-        super::terminal::catch_interrupts();
+        super::interrupt::catch();
         match crate::tether::Tethered::spawn(&mut command).and_then(|mut run| run.child.wait()) {
             Ok(status) => std::process::exit(status.code().unwrap_or(1)),
             Err(cause) => cause,

@@ -3,6 +3,7 @@
 mod arguments;
 mod code;
 mod describe;
+mod interrupt;
 mod new;
 mod render;
 mod source;

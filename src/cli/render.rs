@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 
 use super::arguments::{Render, Sheet};
+use super::interrupt;
 use super::source::{Source, flag};
-use super::terminal::{Terminal, catch_interrupts};
+use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format, Watcher};
 use crate::flow::STEPS_PER_SECOND;
@@ -40,7 +41,7 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
     if format.moves() {
         check_rate(&source.piece, format)?;
     }
-    catch_interrupts();
+    interrupt::catch();
     let existing = Existing { resume: flags.resume, force: flags.force };
     source.announce(terminal);
     export::render(&source.piece, format, &flags.out, existing, terminal)?;
@@ -126,7 +127,7 @@ pub fn sheet(catalog: &Catalog, flags: &Sheet, terminal: &Terminal) -> Result<()
     source.piece.output = Output::default();
     flag("size", &flags.size, |text| source.set_size(text, &flags.piece))?;
     source.set_frame(&flags.piece)?;
-    catch_interrupts();
+    interrupt::catch();
     source.other_code.iter().for_each(|warning| terminal.note(warning));
     export::sheet(&source.piece, seeds, &flags.out, terminal)?;
     terminal.note(&format!("wrote {}", flags.out.display()));

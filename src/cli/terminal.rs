@@ -1,30 +1,14 @@
-//! Messages, the progress bar and Ctrl-C. Data goes to standard output, all else to standard error.
+//! Messages and the progress bar. Data goes to standard output, all else to standard error.
 
 use std::cell::{Cell, OnceCell};
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::error::{Error, Fault, Result};
+use super::interrupt;
+use crate::error::{Error, Result};
 use crate::export::Watcher;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// From now on the first Ctrl-C lets the work end tidily, and a second ends it at once.
-pub fn catch_interrupts() {
-    // If the program has a handler of its own, that one stays in charge.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(Fault::Interrupted as i32);
-        }
-    });
-}
-
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
 
 pub fn print(data: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();
@@ -73,7 +57,7 @@ impl Terminal {
 
 impl Watcher for Terminal {
     fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        if interrupted() {
+        if interrupt::happened() {
             return Err(Error::interrupted("interrupted"));
         }
         self.show_bar("{wide_bar} {pos}/{len} {msg}, {eta} left", what, done, total);

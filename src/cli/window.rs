@@ -2,7 +2,7 @@
 
 use super::arguments::Window;
 use super::terminal::{self, Terminal};
-use super::{code, program, source};
+use super::{code, interrupt, program, source};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
 use crate::live::{self, Coding, Followed, Link, Rebuilder, Setup, Sketches};
@@ -66,8 +66,8 @@ pub fn open(
         (source.piece, source.file)
     };
     let followed = file.filter(|_| !flags.last).map(|path| Followed::new(path, load));
-    terminal::catch_interrupts();
+    interrupt::catch();
     let setup = Setup { sketches, coding, piece, followed, out: "out".into(), latest };
     let report = if terminal.quiet { |_: &str| () } else { terminal::say };
-    host(Link::start(setup, report)?, terminal::interrupted)
+    host(Link::start(setup, report)?, interrupt::happened)
 }

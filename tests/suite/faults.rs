@@ -1,4 +1,4 @@
-//! Limits, full disks, closed pipes and Ctrl-C.
+//! Limits, full disks and closed pipes.
 
 use crate::support::*;
 
@@ -62,31 +62,4 @@ fn a_full_disk_or_closed_pipe_is_a_message_and_spares_older_files() {
     assert!(desk.list("frames").is_empty());
     desk.fails("render -o - | head -c 10", 1, &["standard output"]);
     desk.fails("list > /dev/full", 1, &["standard output"]);
-}
-
-#[test]
-fn ctrl_c_keeps_a_playable_clip_and_the_older_file() {
-    for (file, partial) in [("a.mp4", "a-partial.mp4"), ("a.gif", "a-partial.gif")] {
-        let desk = Desk::new();
-        desk.write(file, "older");
-        let render = desk.spawn(&format!("render --size 200 --frames 0..1000000 -o {file}"));
-        wait_for("some frames", || {
-            desk.list("")
-                .into_iter()
-                .find(|name| name.starts_with('.') && desk.read(name).len() > 30_000)
-        });
-        signal(&render, "INT");
-        let output = render.wait_with_output().unwrap();
-        assert!(
-            output.status.code() == Some(130) && text(&output.stderr).contains(partial),
-            "{}",
-            text(&output.stderr)
-        );
-        assert!(desk.read(file) == b"older" && desk.list("") == [partial, file]);
-
-        assert!(
-            text(&output.stderr)
-                .contains(&format!("the first {} frames", desk.count_frames(partial)))
-        );
-    }
 }

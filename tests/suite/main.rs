@@ -9,6 +9,7 @@ mod farm;
 mod faults;
 mod flow;
 mod input;
+mod interrupts;
 #[cfg(any(feature = "window", feature = "light"))]
 mod live_code;
 mod noise;
