@@ -1,17 +1,35 @@
 //! Writing a piece as TOML. Every parameter is written, so a later default cannot change it.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
-use super::piece::Changes;
-use super::{Pens, Piece, Value};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+
+use super::piece::{Changes, Keyframe};
+use super::{Event, Pens, Piece, Value};
 use crate::flow::STEPS_PER_SECOND;
+use crate::math::Point;
 
 /// The latest version of the piece format. A piece is written in the lowest that holds it.
 pub(super) const FORMAT: u32 = 2;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Lists {
+    AsTables,
+    OnOneLine,
+}
+
 impl Piece {
     /// The text of this piece for a file in `folder`, from which its images and code are named.
     pub(crate) fn to_toml(&self, folder: &Path) -> String {
+        self.write(folder, Lists::AsTables)
+    }
+
+    /// The same with all events on one line, and all keyframes on another.
+    pub(crate) fn to_toml_in_few_lines(&self, folder: &Path) -> String {
+        self.write(folder, Lists::OnOneLine)
+    }
+
+    fn write(&self, folder: &Path, layout: Lists) -> String {
         let mut lines = self.head(folder);
         lines.push(format!("seed = {}", self.seed));
         lines.push(format!("canvas = {:?}", self.canvas));
@@ -24,13 +42,38 @@ impl Piece {
         );
         let specs = &self.sketch.specs;
         let assignment = |index: usize, value: &Value| {
-            format!("{} = {}", key(specs[index].name), literal(value, folder))
+            format!("{} = {}", specs[index].name.to_toml_key(), literal(value, folder))
         };
         let set = |changes: &Changes| {
             let changes: Vec<_> =
                 changes.iter().map(|(index, value)| assignment(*index, value)).collect();
             (!changes.is_empty()).then(|| format!("set = {{ {} }}", changes.join(", ")))
         };
+        let event = |event: &Event| {
+            let pointer = |place: Option<Point>| match place {
+                Some(point) => format!("pointer = [{:?}, {:?}]", point.x, point.y),
+                None => "pointer = false".into(),
+            };
+            vec![
+                Some(format!("step = {}", event.step)),
+                event.seed.map(|seed| format!("seed = {seed}")),
+                set(&event.set),
+                event.pointer.map(pointer),
+                event.clear.then(|| "clear = true".into()),
+            ]
+        };
+        let keyframe = |keyframe: &Keyframe| {
+            vec![
+                Some(format!("at = {:?}", keyframe.seconds)),
+                set(&keyframe.set).or(Some("set = {}".into())),
+                Some(format!("ease = {}", quoted(keyframe.ease.name()))),
+            ]
+        };
+        // A key must come before the first table, and tables may come last.
+        let mut tables = Vec::new();
+        let place = if layout == Lists::OnOneLine { &mut lines } else { &mut tables };
+        list(place, "events", self.events.iter().map(event), layout);
+        list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
         table(
             &mut lines,
             "[params]",
@@ -40,33 +83,7 @@ impl Piece {
             |(index, &z): (usize, &f32)| (z != 0.0).then(|| assignment(index, &Value::Number(z)));
         table(&mut lines, "[origin]", self.origins.iter().enumerate().map(origin));
         self.write_output(&mut lines);
-        for event in &self.events {
-            table(
-                &mut lines,
-                "[[events]]",
-                [
-                    Some(format!("step = {}", event.step)),
-                    event.seed.map(|seed| format!("seed = {seed}")),
-                    set(&event.set),
-                    event.pointer.map(|place| match place {
-                        Some(point) => format!("pointer = [{:?}, {:?}]", point.x, point.y),
-                        None => "pointer = false".into(),
-                    }),
-                    event.clear.then(|| "clear = true".into()),
-                ],
-            );
-        }
-        for keyframe in &self.keyframes {
-            table(
-                &mut lines,
-                "[[keyframes]]",
-                [
-                    Some(format!("at = {:?}", keyframe.seconds)),
-                    set(&keyframe.set).or(Some("set = {}".into())),
-                    Some(format!("ease = {}", quoted(keyframe.ease.name()))),
-                ],
-            );
-        }
+        lines.append(&mut tables);
         lines.join("\n") + "\n"
     }
 
@@ -123,20 +140,26 @@ fn table(lines: &mut Vec<String>, header: &str, entries: impl IntoIterator<Item 
     }
 }
 
-fn key(name: &str) -> String {
-    if name.is_ascii() { name.to_owned() } else { quoted(name) }
+/// Adds a list of tables, unless it is empty.
+fn list(
+    lines: &mut Vec<String>,
+    name: &str,
+    items: impl ExactSizeIterator<Item = Vec<Option<String>>>,
+    layout: Lists,
+) {
+    if layout == Lists::AsTables || items.len() == 0 {
+        return items.for_each(|entries| table(lines, &format!("[[{name}]]"), entries));
+    }
+    let inline = |entries: Vec<_>| {
+        format!("{{{}}}", entries.into_iter().flatten().collect::<Vec<String>>().join(","))
+    };
+    lines.push(format!("{name} = [{}]", items.map(inline).collect::<Vec<_>>().join(",")));
 }
 
-/// A string on one line, of characters that XML and every metadata field can also hold.
+/// A string on one line, without the two characters that TOML allows and XML does not.
 fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => {
-            format!("\\u{:04x}", u32::from(c))
-        }
-        _ => c.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
+    let quoted = TomlStringBuilder::new(text).as_basic().to_toml_value();
+    quoted.replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff")
 }
 
 fn literal(value: &Value, folder: &Path) -> String {
@@ -156,17 +179,19 @@ fn file(path: &Path, checksum: Option<u32>, folder: &Path) -> String {
     }
 }
 
-/// The way from `folder` to `file`, with forward slashes on every system.
+/// The way from `folder` to `file`, with forward slashes on every system. There is none to another
+/// drive, so that takes the whole path.
 pub(super) fn relative(file: &Path, folder: &Path) -> String {
     let folder = Path::new(".").join(folder);
-    let folder = folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
+    let folder =
+        dunce::canonicalize(&folder).or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
     // Only the folder is resolved, since the file itself may be missing.
-    let resolved =
-        file.parent().and_then(|parent| Some(parent.canonicalize().ok()?.join(file.file_name()?)));
-    let file = resolved.as_deref().unwrap_or(file);
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts = up.chain(file.components().skip(shared));
-    let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
-    if parts.is_empty() { ".".into() } else { parts.join("/") }
+    let resolve = |parent| Some(dunce::canonicalize(parent).ok()?.join(file.file_name()?));
+    let file = file.parent().and_then(resolve).unwrap_or(file.into());
+    let same_drive = file.components().next() == folder.components().next();
+    match pathdiff::diff_paths(&file, &folder).filter(|_| same_drive) {
+        Some(way) if way.as_os_str().is_empty() => ".".into(),
+        Some(way) => way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        None => file.to_string_lossy().into(),
+    }
 }
