@@ -1,6 +1,8 @@
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::spec::Image;
 use super::{CodeName, Entry, Output, Sketch, Spec, Timeline, Value, limits};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
@@ -16,6 +18,8 @@ pub struct Piece {
     pub(crate) sketch: Arc<Entry>,
     /// The code that draws it, unless that is part of the program.
     pub(crate) code: Option<CodeName>,
+    /// The file that held most of it, if it was read from a frame of a take.
+    pub(crate) take: Option<PathBuf>,
     pub(crate) seed: u32,
     pub(crate) canvas: [u32; 2],
     /// The moment of a still. It may lie between two steps.
@@ -100,6 +104,7 @@ impl Piece {
         Self {
             sketch: sketch.clone(),
             code: sketch.origin.code(),
+            take: None,
             seed,
             canvas: sketch.canvas,
             step: None,
@@ -154,10 +159,63 @@ impl Piece {
         });
     }
 
-    /// Reads every image that the piece names and has not read yet.
+    /// Reads every image that the piece names and has not read yet, each of them once.
     pub(crate) fn load_images(&mut self) -> Result<()> {
-        let sketch = self.sketch.clone();
-        self.values_mut().try_for_each(|(index, value)| sketch.specs[index].load(value))
+        let (sketch, mut read) = (self.sketch.clone(), HashMap::<PathBuf, Arc<Image>>::new());
+        for (index, value) in self.values_mut() {
+            let Value::Image(Some(image)) = value else { continue };
+            let known = read.get(&image.path).filter(|known| {
+                image.mask.is_none() && image.checksum.is_none_or(|sum| Some(sum) == known.checksum)
+            });
+            match known {
+                Some(known) => *image = known.clone(),
+                None if image.mask.is_some() => {}
+                None => {
+                    *image = Arc::new(image.load(sketch.specs[index].name)?);
+                    read.insert(image.path.clone(), image.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The images that it names.
+    pub(crate) fn images(&self) -> BTreeSet<&Path> {
+        let changes = self.events.iter().flat_map(|event| &event.set).map(|change| &change.1);
+        (self.values.iter().chain(changes))
+            .filter_map(|value| match value {
+                Value::Image(Some(image)) => Some(image.path.as_path()),
+                _ => None,
+            })
+            .collect()
+    }
+
+    /// Every file that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.images().into_iter().chain(self.take.as_deref())
+    }
+
+    /// Without a moment or a range.
+    pub(crate) fn timeless(&self) -> Self {
+        Self { step: None, steps: None, ..self.clone() }
+    }
+
+    /// Whether two pieces give the same frames, wherever their images and code are kept.
+    pub(crate) fn draws_as(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|piece| {
+            let mut piece = piece.clone();
+            for (_, value) in piece.values_mut() {
+                if let Value::Image(Some(image)) = value
+                    && image.checksum.is_some()
+                {
+                    Arc::make_mut(image).path.clear();
+                }
+            }
+            let code = piece.code.map(|code| code.checksum);
+            let stage = (piece.sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
+            (stage, piece.values, piece.origins, piece.output, piece.events, piece.keyframes)
+        });
+        a == b
     }
 
     /// The first values and those of every event, each with its parameter's position.
@@ -227,7 +285,7 @@ impl Piece {
     pub(crate) fn looped(&self, seconds: &str) -> Result<Self> {
         let loop_steps = Some(parse_loop(seconds)?);
         let start = match self.loop_steps {
-            Some(_) => Self { step: None, steps: None, ..self.clone() },
+            Some(_) => self.timeless(),
             None => self.continued_from(self.moment() as u32),
         };
         Ok(Self { loop_steps, ..start })

@@ -252,7 +252,7 @@ impl Reader<'_> {
             Ok((path, text))
         })?;
         let take = Reader { text: &text, path: &path, in_take: true, ..self }.piece()?;
-        Ok(Piece { output: Output::default(), ..take })
+        Ok(Piece { output: Output::default(), take: Some(path), ..take })
     }
 
     fn range(self, node: &Node) -> Result<[f64; 2]> {
