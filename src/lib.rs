@@ -19,6 +19,8 @@
 // Each of these uses only the ones before it.
 mod error;
 
+mod room;
+
 mod tether;
 
 mod math;
