@@ -51,6 +51,11 @@ impl Error {
         Self::new(self.fault, format!("{} ({cause})", self.message))
     }
 
+    /// Adds what was done about it, or what could be.
+    pub(crate) fn and(self, more: impl Display) -> Self {
+        Self::new(self.fault, format!("{}; {more}", self.message))
+    }
+
     /// Puts a file, a line or a flag in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self::new(self.fault, format!("{place}: {}", self.message))

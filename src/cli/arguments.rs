@@ -1,6 +1,6 @@
 //! The commands and flags. Values stay text here, and go through the same readers as piece files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 
@@ -102,6 +102,17 @@ pub enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
+}
+
+impl Command {
+    /// Where it writes, if it makes a picture.
+    pub fn out(&self) -> Option<&Path> {
+        match self {
+            Self::Render(flags) => Some(&flags.out),
+            Self::Sheet(flags) => Some(&flags.out),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Args, Clone, Default, PartialEq)]

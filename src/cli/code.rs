@@ -3,14 +3,14 @@
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::arguments::{Arguments, Command};
 use super::terminal::{Terminal, print, say};
 use crate::code::{Builder, Code, Crates, Diagnostic, Listener, Outcome};
 use crate::error::{Error, Result};
-use crate::export::Watcher;
+use crate::export::{self, Watcher};
 use crate::sketch::{Catalog, CodeName, Origin, Sources};
 
 /// Tells a program that it is a build of some code: the checksum, a colon and the path.
@@ -113,8 +113,9 @@ pub fn editor(code: Code) -> Result<()> {
 }
 
 /// Builds the code, and lets its program do the rest of the command in place of this one.
-pub fn hand_over(named: Named, quiet: bool) -> Result<()> {
+pub fn hand_over(named: Named, out: Option<&Path>, quiet: bool) -> Result<()> {
     let build = build(&mut Builder::new(named.code)?, quiet)?.into_build()?;
+    out.map_or(Ok(()), |out| export::spare(build.sources.files.keys().map(PathBuf::as_path), out))?;
     let CodeName { path, checksum } = &build.sources.name;
     let mut command = build.program.command();
     command.args(&without_code(super::command_line().collect(), named.as_source)[1..]);

@@ -95,7 +95,7 @@ impl App {
             };
         };
         if let Some(named) = named {
-            return code::hand_over(named, terminal.quiet);
+            return code::hand_over(named, given.out(), terminal.quiet);
         }
         match given {
             Command::Render(flags) => render::render(catalog, &flags, &terminal),

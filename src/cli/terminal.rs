@@ -56,10 +56,12 @@ impl Terminal {
 }
 
 impl Watcher for Terminal {
+    fn check(&self) -> Result<()> {
+        if interrupt::happened() { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+    }
+
     fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        if interrupt::happened() {
-            return Err(Error::interrupted("interrupted"));
-        }
+        self.check()?;
         self.show_bar("{wide_bar} {pos}/{len} {msg}, {eta} left", what, done, total);
         Ok(())
     }

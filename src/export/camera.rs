@@ -1,12 +1,11 @@
 //! Finished pixels for any moment of a piece, in bands when the picture is large.
 
-use std::ops::Range;
-
 use super::page::Page;
 use super::queue::Queue;
 use super::{Watcher, wind};
 use crate::canvas::{Canvas, Ink, TILE};
 use crate::error::Result;
+use crate::room;
 use crate::sketch::{Piece, Player};
 
 /// The most pixels whose ink is held at once: 512 MiB of it, and just room for 8K.
@@ -23,11 +22,30 @@ pub(super) struct Camera {
     player: Player,
 }
 
+/// How many copies of the ink are held: a frame between two steps needs a second.
+fn inks(piece: &Piece) -> usize {
+    1 + usize::from(piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0)
+}
+
 impl Camera {
+    /// A camera for a caller that takes the picture row by row.
     pub fn new(piece: &Piece) -> Result<Self> {
-        // A frame between two steps holds a second copy of the ink.
-        let between = piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0;
-        Self::with_bands(piece, BAND_PIXELS >> u8::from(between))
+        Self::for_frames(piece, 0)
+    }
+
+    /// A camera for a caller that holds this many whole frames at once.
+    pub fn for_frames(piece: &Piece, held: usize) -> Result<Self> {
+        let camera = Self::with_bands(piece, BAND_PIXELS / inks(piece))?;
+        camera.make_room(held).map(|()| camera)
+    }
+
+    /// Fails unless there is memory for a band, and for this many whole frames.
+    pub fn make_room(&self, held: usize) -> Result<()> {
+        let ([width, height], rows) = (self.page.size, self.band_rows as usize);
+        let ink = size_of::<[f32; 4]>() * inks(&self.piece) * self.page.picture[0] as usize * rows;
+        let pixels = self.page.row_bytes() * (held * height as usize + rows);
+        room::check(ink + pixels, format_args!("a picture of {width}x{height} in this format"))
+            .map_err(|error| error.and("use a smaller size"))
     }
 
     fn with_bands(piece: &Piece, band_pixels: usize) -> Result<Self> {
@@ -88,37 +106,26 @@ impl Camera {
             return self.expose(step, watcher, |ink| ink.resolve(encoding, pixels));
         }
         pixels.clear();
+        pixels.reserve_exact(self.page.row_bytes() * self.page.size[1] as usize);
         self.shoot(step, watcher, &mut |rows| {
             pixels.extend_from_slice(rows);
             Ok(())
         })
     }
 
-    /// Sends frames through a queue until they end or something stops them, and says how many went.
+    /// Sends frames through a queue, until they end or something stops them.
     pub fn film(
         &mut self,
-        frames: Range<u32>,
-        queue: Queue,
-        watcher: &dyn Watcher,
-    ) -> (u32, Result<()>) {
-        self.film_some(frames.len(), frames, queue, watcher)
-    }
-
-    pub fn film_some(
-        &mut self,
-        total: usize,
-        mut frames: impl Iterator<Item = u32>,
+        frames: impl ExactSizeIterator<Item = u32>,
         mut queue: Queue,
         watcher: &dyn Watcher,
-    ) -> (u32, Result<()>) {
-        let mut done = 0;
-        let filmed = frames.try_for_each(|frame| {
-            watcher.progress("frames", u64::from(done), total as u64)?;
-            queue.send(frame, |pixels| self.frame(frame, watcher, pixels))?;
-            done += 1;
-            Ok(())
+    ) -> Result<()> {
+        let total = frames.len() as u64;
+        let filmed = frames.zip(0..).try_for_each(|(frame, done)| {
+            watcher.progress("frames", done, total)?;
+            queue.send(frame, |pixels| self.frame(frame, watcher, pixels))
         });
-        (done, queue.finish().and(filmed))
+        queue.finish().and(filmed)
     }
 
     fn expose<T>(

@@ -1,71 +1,132 @@
 //! Files that appear whole or not at all: each is written under a hidden name and then renamed.
 
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
+use super::{Watcher, attend};
 use crate::error::{Error, Result};
 use crate::sketch::{Piece, limits};
+
+/// What a draft's name ends with.
+pub(super) const DRAFT: &str = ".part";
+/// How often a rename that is not allowed is tried, a twentieth of a second apart. On Windows a
+/// virus scanner or a preview holds a file open for a moment, and that forbids it.
+const TRIES: u32 = 10;
 
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn create(path: &Path, builder: &mut tempfile::Builder) -> Result<NamedTempFile> {
-    let folder = folder_of(path);
+/// Fails if writing `path` would replace one of these files, however either is spelt.
+pub(crate) fn spare<'a>(inputs: impl IntoIterator<Item = &'a Path>, path: &Path) -> Result<()> {
+    // Comparing opens both, which would wait for ever on a pipe.
+    let is_hit = |input: &&Path| {
+        input.is_file() && path.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
+    };
+    inputs.into_iter().find(is_hit).map_or(Ok(()), |input| {
+        Err(Error::usage(format!(
+            "writing {} would replace {}, which the piece reads; choose another name for the output",
+            path.display(),
+            input.file_name().unwrap_or_default().display()
+        )))
+    })
+}
+
+/// A hidden file beside `path`, which removes itself unless it is kept.
+pub(super) fn draft(path: &Path) -> Result<NamedTempFile> {
+    draft_named(path, ".flowfield-")
+}
+
+pub(super) fn draft_named(path: &Path, prefix: &str) -> Result<NamedTempFile> {
+    let (folder, mut builder) = (folder_of(path), tempfile::Builder::new());
     if !folder.is_dir() {
         return Err(Error::writing(path, format!("there is no folder {}", folder.display())));
     }
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    builder.tempfile_in(folder).map_err(|cause| Error::writing(path, cause.kind()))
+    let made = builder.prefix(prefix).suffix(DRAFT).tempfile_in(folder);
+    made.map_err(|cause| Error::writing(path, cause.kind()))
 }
 
-/// A hidden file beside `path`, which removes itself unless it is kept.
-pub(super) fn draft(path: &Path) -> Result<NamedTempFile> {
-    create(path, tempfile::Builder::new().prefix(".flowfield-").suffix(".part"))
+/// A way to write to a draft for a thread that does not own it.
+pub(super) fn handle(draft: &NamedTempFile, path: &Path) -> Result<File> {
+    draft.as_file().try_clone().map_err(|cause| Error::writing(path, cause))
 }
 
-/// A draft whose name follows from `path`, so that it replaces the one a killed render left.
-pub(super) fn own_draft(path: &Path) -> Result<NamedTempFile> {
-    let name = format!(".{}.part", path.file_name().unwrap_or_default().display());
-    // Usually there is none to remove, and any real trouble shows when the new one is made.
-    let _ = std::fs::remove_file(path.with_file_name(&name));
-    create(path, tempfile::Builder::new().prefix(&name).rand_bytes(0))
-}
-
-pub(super) fn fill<T>(
-    draft: &NamedTempFile,
+pub(super) fn fill(
+    file: &File,
     path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<T>,
-) -> Result<T> {
-    let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
-    let result = write(&mut out)?;
-    out.flush().map_err(|cause| Error::writing(path, cause))?;
-    Ok(result)
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, file);
+    write(&mut out)?;
+    out.flush().map_err(|cause| Error::writing(path, cause))
 }
 
+pub(super) fn rename(
+    mut draft: NamedTempFile,
+    path: &Path,
+) -> Result<File, tempfile::PersistError> {
+    for _ in 1..TRIES {
+        match draft.persist(path) {
+            Err(failed) if failed.error.kind() == ErrorKind::PermissionDenied => {
+                draft = failed.file
+            }
+            outcome => return outcome,
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    draft.persist(path)
+}
+
+/// Puts a finished draft in place. If the older file cannot be replaced, as on Windows while a
+/// player has it open, the work is kept beside it.
 pub(super) fn keep(draft: NamedTempFile, path: &Path) -> Result<()> {
-    draft.persist(path).map(drop).map_err(|cause| Error::writing(path, cause.error))
+    let Err(failed) = rename(draft, path) else { return Ok(()) };
+    let why = Error::writing(path, &failed.error);
+    Err(match keep_beside(failed.file, path, "new") {
+        Ok(other) => why.and(format!("the new file is {}", other.display())),
+        Err(_) => why,
+    })
 }
 
-/// Keeps what an interrupted export got done, under a name that no other file has, and adds
-/// that name to the error.
-pub(super) fn keep_partial(draft: NamedTempFile, path: &Path, frames: u32, why: &Error) -> Error {
-    let name = |count: u32| {
-        let (stem, extension) =
-            (path.file_stem().unwrap_or_default(), path.extension().unwrap_or_default());
-        let count = if count > 1 { format!("-{count}") } else { String::new() };
-        path.with_file_name(format!("{}-partial{count}.{}", stem.display(), extension.display()))
+/// Keeps a draft as `NAME-mark`, with a number if that is taken.
+fn keep_beside(mut draft: NamedTempFile, path: &Path, mark: &str) -> Result<PathBuf> {
+    let [stem, extension] = [path.file_stem(), path.extension()].map(Option::unwrap_or_default);
+    let mut count = 1;
+    loop {
+        let number = if count > 1 { format!("-{count}") } else { String::new() };
+        let name = format!("{}-{mark}{number}.{}", stem.display(), extension.display());
+        let other = path.with_file_name(name);
+        match draft.persist_noclobber(&other) {
+            Ok(_) => return Ok(other),
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => draft = failed.file,
+            Err(failed) => return Err(Error::writing(&other, failed.error)),
+        }
+        count += 1;
+    }
+}
+
+/// The start of a clip that was stopped, as a file that plays.
+pub(super) struct Partial {
+    pub draft: NamedTempFile,
+    pub frames: u32,
+}
+
+/// Keeps what a stopped export got done, if anything, and adds where to the reason.
+pub(super) fn keep_partial(partial: Result<Option<Partial>>, path: &Path, why: Error) -> Error {
+    let keep = |Partial { draft, frames }| {
+        let name = keep_beside(draft, path, "partial")?;
+        Ok(format!("the first {frames} frames are in {}", name.display()))
     };
-    let partial: PathBuf = (1..).map(name).find(|name| !name.exists()).unwrap_or_default();
-    match keep(draft, &partial) {
-        Ok(()) => Error::interrupted(format!(
-            "{why}; the first {frames} frames are in {}",
-            partial.display()
-        )),
-        Err(error) => error,
+    match partial.and_then(|partial| partial.map(keep).transpose()) {
+        Ok(Some(kept)) => why.and(kept),
+        Ok(None) => why,
+        Err(error) => why.and(format!("the frames that were done could not be kept: {error}")),
     }
 }
 
@@ -74,7 +135,19 @@ pub(super) fn write_whole(
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let draft = draft(path)?;
-    fill(&draft, path, write)?;
+    fill(draft.as_file(), path, write)?;
+    keep(draft, path)
+}
+
+/// The same for work that may be long, and that the watcher can stop at any time.
+pub(super) fn write_attended(
+    path: &Path,
+    watcher: &dyn Watcher,
+    write: impl FnOnce(&mut dyn Write, &Path, &dyn Watcher) -> Result<()> + Send + 'static,
+) -> Result<()> {
+    let draft = draft(path)?;
+    let (file, name) = (handle(&draft, path)?, path.to_owned());
+    attend(watcher, move |watcher| fill(&file, &name, |out| write(out, &name, watcher)))?;
     keep(draft, path)
 }
 

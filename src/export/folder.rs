@@ -1,19 +1,26 @@
 //! A folder of numbered PNG frames. A frame's bytes never depend on the range it was rendered in,
-//! so many processes can fill one folder.
+//! so many processes can fill one folder, also when their ranges overlap.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tempfile::NamedTempFile;
 
 use super::camera::{Camera, Rows};
 use super::page::Page;
 use super::queue::Queue;
-use super::{Existing, Watcher, file, png};
+use super::survey::{Survey, checksum_line};
+use super::{Existing, Watcher, attend, file, png};
 use crate::error::{Error, Result};
-use crate::sketch::{Catalog, Piece};
+use crate::sketch::Piece;
 
 /// The file that holds the events, which the frames name instead of repeating.
 pub(crate) const TAKE: &str = "take.toml";
+/// The file that jobs lock while they settle whose an empty folder is.
+const LOCK: &str = ".flowfield-lock";
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -22,20 +29,50 @@ pub(crate) struct Folder {
     piece: Piece,
     /// If the frames name a take: the line that they end with.
     take_line: Option<String>,
+    job: Arc<Mutex<Job>>,
+}
+
+/// What one render has under way in the folder.
+#[derive(Default)]
+struct Job {
+    /// Its drafts, by frame. They are here so that they can be removed while a thread is writing.
+    drafts: HashMap<u32, NamedTempFile>,
+    /// The drafts that were there before it, which are of no use once their frames exist.
+    leftovers: HashMap<u32, Vec<PathBuf>>,
+    /// The whole piece, for as long as no frame of it holds the folder.
+    unclaimed: Option<Piece>,
+    is_over: bool,
+}
+
+fn lock(job: &Mutex<Job>) -> MutexGuard<'_, Job> {
+    job.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Job {
+    fn sweep(&mut self, frame: u32) {
+        // Another job may have been quicker.
+        let leftovers = self.leftovers.remove(&frame).unwrap_or_default();
+        leftovers.iter().for_each(|draft| _ = std::fs::remove_file(draft));
+    }
 }
 
 impl Folder {
     /// A folder for a take that is still being performed.
     pub fn live(piece: &Piece, path: &Path) -> Result<Self> {
-        Self::new(piece, path, Some(String::new()))
+        Self::new(piece, path, Some(String::new()), Arc::default())
     }
 
     /// Makes the folder if it is missing.
-    fn new(piece: &Piece, path: &Path, take_line: Option<String>) -> Result<Self> {
+    fn new(
+        piece: &Piece,
+        path: &Path,
+        take_line: Option<String>,
+        job: Arc<Mutex<Job>>,
+    ) -> Result<Self> {
         let page = Page::of(piece)?;
         std::fs::create_dir_all(path).map_err(|cause| Error::writing(path, cause))?;
-        let piece = Piece { step: None, steps: None, events: Vec::new(), ..piece.clone() };
-        Ok(Self { path: path.into(), page, piece, take_line })
+        let piece = Piece { events: Vec::new(), ..piece.timeless() };
+        Ok(Self { path: path.into(), page, piece, take_line, job })
     }
 
     /// A queue that encodes frames on every thread.
@@ -47,10 +84,6 @@ impl Folder {
         Queue::new(std::iter::repeat_n(write, rayon::current_num_threads()))
     }
 
-    fn file(&self, frame: u32) -> PathBuf {
-        self.path.join(format!("{frame:05}.png"))
-    }
-
     fn text(&self, frame: u32) -> String {
         let step = self.piece.rate().step_of(frame);
         match &self.take_line {
@@ -59,45 +92,98 @@ impl Folder {
         }
     }
 
+    /// The job, unless it has been given up.
+    fn job(&self) -> Result<MutexGuard<'_, Job>> {
+        let job = lock(&self.job);
+        if job.is_over { Err(Error::interrupted("interrupted")) } else { Ok(job) }
+    }
+
     fn write(
         &self,
         frame: u32,
         effort: png::Effort,
         draw: impl FnOnce(Rows) -> Result<()>,
     ) -> Result<()> {
-        let path = self.file(frame);
-        let draft = file::own_draft(&path)?;
-        file::fill(&draft, &path, |out| {
+        let (path, mut job) = (frame_file(&self.path, frame), self.job()?);
+        let draft = file::draft_named(&path, &format!(".{frame:05}.png."))?;
+        let handle = file::handle(&draft, &path)?;
+        job.drafts.insert(frame, draft);
+        drop(job);
+        let written = file::fill(&handle, &path, |out| {
             png::encode(out, &path, &self.page, &self.text(frame), effort, draw)
-        })?;
-        file::keep(draft, &path)
+        });
+        drop(handle);
+        let mut job = self.job()?;
+        let draft = job.drafts.remove(&frame).expect("it was put there above");
+        written?;
+        match &job.unclaimed {
+            Some(piece) => self.claim(piece, || publish(draft, &path))?,
+            None => publish(draft, &path)?,
+        }
+        job.unclaimed = None;
+        job.sweep(frame);
+        Ok(())
     }
 
-    /// The frames here that are this piece's, and one that is not.
-    fn survey(&self) -> Result<(BTreeSet<u32>, Option<PathBuf>)> {
-        let (mut own, mut foreign) = (BTreeSet::new(), None);
-        for frame in frames_in(&self.path)? {
-            let path = self.file(frame);
-            if png::piece_in(&path).is_ok_and(|text| text == Some(self.text(frame))) {
-                own.insert(frame);
-            } else {
-                foreign.get_or_insert(path);
-            }
-        }
-        Ok((own, foreign))
+    /// Puts the first frame in the folder, unless another piece has got there first. A lock makes
+    /// looking and writing one act. From then on the frame keeps others out, so the lock can go.
+    fn claim(&self, piece: &Piece, publish: impl FnOnce() -> Result<()>) -> Result<()> {
+        let path = self.path.join(LOCK);
+        let turn = File::options().append(true).create(true).open(&path);
+        let turn = turn.map_err(|cause| Error::writing(&path, cause))?;
+        // Some network file systems have no locks. There, looking first has to do.
+        let _ = turn.lock();
+        let claimed = Survey::of(piece, &self.path).and_then(|survey| {
+            survey.refuse_foreign()?;
+            self.save_take(piece, &survey)?;
+            publish()
+        });
+        let _ = std::fs::remove_file(&path);
+        claimed
     }
+
+    fn save_take(&self, piece: &Piece, survey: &Survey) -> Result<()> {
+        if piece.events.is_empty() || survey.has_take {
+            return Ok(());
+        }
+        file::write_piece(&piece.timeless(), &self.path.join(TAKE))
+    }
+}
+
+fn publish(draft: NamedTempFile, path: &Path) -> Result<()> {
+    match file::rename(draft, path) {
+        // A job that finished the same frame sooner took this draft for a leftover.
+        Err(failed) if failed.error.kind() == ErrorKind::NotFound && path.exists() => Ok(()),
+        outcome => outcome.map(drop).map_err(|failed| Error::writing(path, failed.error)),
+    }
+}
+
+pub(super) fn frame_file(folder: &Path, frame: u32) -> PathBuf {
+    folder.join(format!("{frame:05}.png"))
+}
+
+fn names_in(folder: &Path) -> Result<impl Iterator<Item = String> + use<>> {
+    let entries = std::fs::read_dir(folder).map_err(|cause| Error::reading(folder, cause))?;
+    Ok(entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()))
 }
 
 /// The numbers of the frames in a folder.
 pub(super) fn frames_in(folder: &Path) -> Result<BTreeSet<u32>> {
-    let entries = std::fs::read_dir(folder).map_err(|cause| Error::reading(folder, cause))?;
     let number = |name: String| {
         name.strip_suffix(".png")?.parse().ok().filter(|frame| name == format!("{frame:05}.png"))
     };
-    Ok(entries
-        .flatten()
-        .filter_map(|entry| number(entry.file_name().into_string().ok()?))
-        .collect())
+    Ok(names_in(folder)?.filter_map(number).collect())
+}
+
+fn drafts_in(folder: &Path) -> Result<HashMap<u32, Vec<PathBuf>>> {
+    let number = |name: &str| {
+        name.strip_prefix('.')?.strip_suffix(file::DRAFT)?.split_once(".png")?.0.parse().ok()
+    };
+    let mut drafts = HashMap::<u32, Vec<_>>::new();
+    for (frame, name) in names_in(folder)?.filter_map(|name| Some((number(&name)?, name))) {
+        drafts.entry(frame).or_default().push(folder.join(name));
+    }
+    Ok(drafts)
 }
 
 pub(crate) fn has_frames(folder: &Path) -> bool {
@@ -105,42 +191,62 @@ pub(crate) fn has_frames(folder: &Path) -> bool {
 }
 
 pub(super) fn render(
-    piece: &Piece,
+    piece: Piece,
     path: &Path,
     existing: Existing,
     watcher: &dyn Watcher,
 ) -> Result<()> {
+    let job = Arc::<Mutex<Job>>::default();
+    let (path, shared) = (path.to_owned(), job.clone());
+    let outcome = attend(watcher, move |watcher| fill(&piece, &path, existing, shared, watcher));
+    *lock(&job) = Job { is_over: true, ..Job::default() };
+    outcome
+}
+
+fn fill(
+    piece: &Piece,
+    path: &Path,
+    existing: Existing,
+    job: Arc<Mutex<Job>>,
+    watcher: &dyn Watcher,
+) -> Result<()> {
     let mut camera = Camera::new(piece)?;
-    let mut folder = Folder::new(piece, path, None)?;
-    let whole = |piece: &Piece| Piece { step: None, steps: None, ..piece.clone() };
-    let (take, has_take, text) =
-        (path.join(TAKE), !piece.events.is_empty(), whole(piece).to_toml(path));
-    // This tells the frames of two takes apart, even after `--force` has replaced the take's file.
-    folder.take_line = has_take
-        .then(|| format!("\n# The take's checksum: {:08x}\n", crc32fast::hash(text.as_bytes())));
-    let saved = (has_take && take.exists())
-        .then(|| Piece::read(&take, &Catalog(vec![piece.sketch.clone()])));
-    let same_take = saved.map(|saved| saved.is_ok_and(|saved| whole(&saved).to_toml(path) == text));
-    let (own, foreign) = folder.survey()?;
-    let foreign = foreign.or((same_take == Some(false)).then(|| take.clone()));
-    if let Some(foreign) = foreign.filter(|_| !existing.force) {
-        return Err(Error::failure(format!(
-            "{} is of another piece, size or rate; choose another folder, or add --force to write over it",
-            foreign.display()
-        )));
+    if !camera.is_banded() {
+        camera.make_room(rayon::current_num_threads() + 1)?;
     }
-    if has_take && same_take != Some(true) {
-        file::write_piece(&whole(piece), &take)?;
+    let mut folder = Folder::new(piece, path, None, job)?;
+    let survey = Survey::of(piece, path)?;
+    if !existing.force {
+        survey.refuse_foreign()?;
     }
+    let frames = piece.frames();
+    for input in piece.images() {
+        let frame =
+            input.canonicalize().ok().and_then(|real| real.file_stem()?.to_str()?.parse().ok());
+        let frame = frame.filter(|frame| frames.contains(frame));
+        frame.map_or(Ok(()), |frame| file::spare([input], &frame_file(path, frame)))?;
+    }
+    if !piece.events.is_empty() {
+        let saved = std::fs::read(path.join(TAKE)).ok().filter(|_| survey.has_take);
+        let text = saved.unwrap_or_else(|| piece.timeless().to_toml(path).into());
+        folder.take_line = Some(checksum_line(&text));
+    }
+    let mut job = folder.job()?;
+    if existing.force || !survey.own.is_empty() {
+        folder.save_take(piece, &survey)?;
+    } else {
+        job.unclaimed = Some(piece.clone());
+    }
+    job.leftovers = drafts_in(path)?;
+    survey.own.iter().for_each(|&frame| job.sweep(frame));
+    drop(job);
     let missing: Vec<u32> =
-        piece.frames().filter(|frame| !(existing.resume && own.contains(frame))).collect();
+        frames.clone().filter(|frame| !(existing.resume && survey.own.contains(frame))).collect();
     if existing.resume {
-        watcher.note(&format!("{} of {} frames are missing", missing.len(), piece.frames().len()));
+        watcher.note(&format!("{} of {} frames are missing", missing.len(), frames.len()));
     }
     if !camera.is_banded() {
-        return camera
-            .film_some(missing.len(), missing.into_iter(), folder.into_queue(), watcher)
-            .1;
+        return camera.film(missing.into_iter(), folder.into_queue(), watcher);
     }
     missing.iter().zip(0..).try_for_each(|(&frame, done)| {
         watcher.progress("frames", done, missing.len() as u64)?;

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use super::Codec;
 use crate::error::{Error, Result};
 
 /// What a piece can be rendered to.
@@ -15,13 +16,6 @@ pub(crate) enum Format {
     Raw,
     /// The piece alone.
     Piece,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Codec {
-    H264,
-    Vp9,
-    ProRes,
 }
 
 impl Format {

@@ -1,15 +1,18 @@
 //! GIF, with one palette for the whole clip and the piece in an application extension.
 
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::mpsc::{Sender, channel};
 
 use palette::Srgb;
 use quantette::PaletteSize;
 use quantette::wu::{BinnerU8x3, WuU8x3};
+use tempfile::NamedTempFile;
 
 use super::camera::Camera;
-use super::{Watcher, file};
+use super::file::{self, Partial};
+use super::{Watcher, attend};
 use crate::error::{Error, Fault, Result};
 use crate::sketch::{Piece, limits};
 
@@ -18,57 +21,99 @@ const APPLICATION: &[u8] = b"FLOWFELDTML";
 /// How many frames, and pixels of each, the palette is chosen from.
 const SAMPLE: (usize, usize) = (12, 150_000);
 
+/// What ends a GIF.
+const TRAILER: &[u8] = b";";
+
 pub(super) fn render(piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
-    let (frames, mut piece) = (piece.frames(), piece.clone());
-    piece.set_frames(frames.clone());
-    let text = piece.to_toml(file::folder_of(path));
-    file::check_length(&text, path)?;
-    let draft = file::draft(path)?;
-    let mut camera = Camera::new(&piece)?;
-    let mut colors = Colors::choose(&mut camera, frames.clone(), watcher)?;
-    let [width, height] = camera.page.size.map(|side| side as u16);
-    let failed = |cause| Error::writing(path, cause);
-    let mut done = 0;
-    let filmed = file::fill(&draft, path, |out: &mut dyn Write| {
-        let mut encoder =
-            gif::Encoder::new(out, width, height, colors.table.as_flattened()).map_err(failed)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-        encoder
-            .write_raw_extension(
-                gif::Extension::Application.into(),
-                &[APPLICATION, text.as_bytes()],
-            )
-            .map_err(failed)?;
-        // Delays are hundredths of a second. Rounding the running time keeps the total right.
-        let shown =
-            |count: u32| (f64::from(count) * 100.0 / piece.rate().per_second()).round() as u64;
-        let mut pixels = Vec::new();
-        let filmed = frames.clone().try_for_each(|frame| {
-            watcher.progress("frames", done.into(), frames.len() as u64)?;
-            camera.frame(frame, watcher, &mut pixels)?;
-            let buffer = pixels
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&[r, g, b, _]| colors.nearest([r, g, b]))
-                .collect();
-            let delay = (shown(done + 1) - shown(done)) as u16;
-            encoder
-                .write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() })
-                .map_err(failed)?;
-            done += 1;
-            Ok(())
-        });
-        encoder.into_inner().map_err(failed)?;
-        Ok::<Result<()>, _>(filmed)
-    })?;
-    match filmed {
+    let mut piece = piece.clone();
+    piece.set_frames(piece.frames());
+    let extension = extension(&piece, path)?;
+    let (draft, (mark, marks)) = (file::draft(path)?, channel());
+    let (out, name, clip) = (file::handle(&draft, path)?, path.to_owned(), piece.clone());
+    match attend(watcher, move |watcher| encode(&clip, &extension, out, &name, &mark, watcher)) {
         Ok(()) => file::keep(draft, path),
-        Err(why) if why.fault == Fault::Interrupted && done > 0 => {
-            Err(file::keep_partial(draft, path, done, &why))
+        Err(why) if why.fault == Fault::Interrupted => {
+            let marks: Vec<u64> = marks.try_iter().collect();
+            Err(file::keep_partial(salvage(piece, &draft, &marks, path), path, why))
         }
         Err(why) => Err(why),
     }
+}
+
+/// The extension that holds a piece.
+fn extension(piece: &Piece, path: &Path) -> Result<Vec<u8>> {
+    let text = piece.to_toml(file::folder_of(path));
+    file::check_length(&text, path)?;
+    let mut bytes = vec![b'!', gif::Extension::Application as u8];
+    for block in std::iter::once(APPLICATION).chain(text.as_bytes().chunks(255)).chain([&[][..]]) {
+        bytes.push(block.len() as u8);
+        bytes.extend(block);
+    }
+    Ok(bytes)
+}
+
+/// `marks` hears where the header, the extension and then each frame end, once they are written.
+fn encode(
+    piece: &Piece,
+    extension: &[u8],
+    mut out: std::fs::File,
+    path: &Path,
+    marks: &Sender<u64>,
+    watcher: &dyn Watcher,
+) -> Result<()> {
+    // The second frame's worth is for the entries, and for their compressed form.
+    let (mut camera, frames) = (Camera::for_frames(piece, 2)?, piece.frames());
+    let mut colors = Colors::choose(&mut camera, frames.clone(), watcher)?;
+    let [width, height] = camera.page.size.map(|side| side as u16);
+    let failed = |cause| Error::writing(path, cause);
+    let mut write = |bytes: &mut Vec<u8>| {
+        let end = out.write_all(bytes).and_then(|()| out.stream_position());
+        bytes.clear();
+        end.map(|end| _ = marks.send(end)).map_err(|cause| Error::writing(path, cause))
+    };
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, colors.table.as_flattened())
+        .map_err(failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    write(encoder.get_mut())?;
+    write(&mut extension.to_vec())?;
+    // Delays are hundredths of a second. Rounding the running time keeps the total right.
+    let shown = |count: u32| (f64::from(count) * 100.0 / piece.rate().per_second()).round() as u64;
+    let mut pixels = Vec::new();
+    for (done, frame) in (0..).zip(frames.clone()) {
+        watcher.progress("frames", done.into(), frames.len() as u64)?;
+        camera.frame(frame, watcher, &mut pixels)?;
+        let buffer =
+            pixels.as_chunks().0.iter().map(|&[r, g, b, _]| colors.nearest([r, g, b])).collect();
+        let delay = (shown(done + 1) - shown(done)) as u16;
+        encoder
+            .write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() })
+            .map_err(failed)?;
+        write(encoder.get_mut())?;
+    }
+    out.write_all(TRAILER).map_err(|cause| Error::writing(path, cause))
+}
+
+/// A copy of the frames that are whole, with a piece whose range is just those.
+fn salvage(
+    mut piece: Piece,
+    stopped: &NamedTempFile,
+    marks: &[u64],
+    path: &Path,
+) -> Result<Option<Partial>> {
+    let &[header, first, .., end] = marks else { return Ok(None) };
+    let (start, frames) = (piece.frames().start, marks.len() as u32 - 2);
+    piece.set_frames(start..start + frames);
+    let (extension, mut draft) = (extension(&piece, path)?, file::draft(path)?);
+    let stretch = |bytes: Range<u64>| {
+        let mut file = stopped.reopen()?;
+        file.seek(SeekFrom::Start(bytes.start)).map(|_| file.take(bytes.end - bytes.start))
+    };
+    let mut copy = || {
+        let whole = stretch(0..header)?.chain(&extension[..]).chain(stretch(first..end)?);
+        std::io::copy(&mut whole.chain(TRAILER), draft.as_file_mut())
+    };
+    copy().map_err(|cause| Error::writing(path, cause))?;
+    Ok(Some(Partial { draft, frames }))
 }
 
 /// The clip's palette. There is no dithering, so a colour has the same entry in every frame.

@@ -1,53 +1,43 @@
 //! Turning a piece into files, and finding the piece in those files again.
 
 mod camera;
+mod codec;
+mod ffmpeg;
 mod file;
 mod folder;
 mod format;
 mod gif;
 mod open;
 mod page;
+mod parts;
 mod pens;
 mod png;
 mod polyline;
 mod queue;
 mod raw;
 mod sheet;
+mod survey;
 mod svg;
 mod video;
+mod watcher;
 
 use std::ops::Range;
 use std::path::Path;
 
 pub(crate) use self::png::write_still;
-pub(crate) use file::write_piece;
+pub(crate) use codec::Codec;
+pub(crate) use file::{spare, write_piece};
 pub(crate) use folder::{Folder, TAKE, has_frames};
-pub(crate) use format::{Codec, Format};
+pub(crate) use format::Format;
 pub(crate) use open::open;
 pub(crate) use queue::Queue;
 pub(crate) use sheet::sheet;
-pub(crate) use video::{Video, has_ffmpeg};
+pub(crate) use video::Video;
+pub(crate) use watcher::Watcher;
 
 use crate::error::Result;
 use crate::sketch::{Piece, Player, Rate};
-use camera::Camera;
-
-/// Whoever is waiting for an export.
-pub(crate) trait Watcher {
-    /// Says how far the work is. It fails if the work should stop.
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()>;
-    /// Something that the user should know.
-    fn note(&self, text: &str);
-}
-
-/// For work that nobody is watching.
-impl Watcher for () {
-    fn progress(&self, _: &str, _: u64, _: u64) -> Result<()> {
-        Ok(())
-    }
-
-    fn note(&self, _: &str) {}
-}
+use watcher::attend;
 
 /// What to do about the frames that a folder already holds.
 #[derive(Clone, Copy, Default)]
@@ -66,31 +56,28 @@ pub(crate) fn render(
     existing: Existing,
     watcher: &dyn Watcher,
 ) -> Result<()> {
-    let mut piece = piece.clone();
-    piece.load_images()?;
+    if !matches!(format, Format::Folder | Format::Raw) {
+        spare(piece.inputs(), path)?;
+    }
+    let piece = with_images(piece.clone(), watcher)?;
     match format {
         Format::Piece => {
             // A piece that could not be drawn is refused now, not when it is next opened.
             page::Page::of(&piece)?;
-            Player::new(&piece, [1, 1])?;
+            let piece = attend(watcher, |_| Player::new(&piece, [1, 1]).map(|_| piece))?;
             write_piece(&piece, path)
         }
-        Format::Png => {
-            let still = piece.still(piece.moment());
-            let mut camera = Camera::new(&still)?;
-            let text = still.to_toml(file::folder_of(path));
-            file::write_whole(path, |out| {
-                png::encode(out, path, &camera.page.clone(), &text, png::Effort::Full, |rows| {
-                    camera.shoot(still.moment(), watcher, rows)
-                })
-            })
-        }
-        Format::Svg => svg::render(&piece.still(piece.moment()), path, watcher),
-        Format::Folder => folder::render(&piece, path, existing, watcher),
+        Format::Png => png::render(piece.still(piece.moment()), path, watcher),
+        Format::Svg => svg::render(piece.still(piece.moment()), path, watcher),
+        Format::Folder => folder::render(piece, path, existing, watcher),
         Format::Gif => gif::render(&piece, path, watcher),
         Format::Video(codec) => video::render(&piece, codec, path, watcher),
-        Format::Raw => raw::render(&piece, watcher),
+        Format::Raw => raw::render(piece, watcher),
     }
+}
+
+fn with_images(mut piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
+    attend(watcher, |_| piece.load_images().map(|()| piece))
 }
 
 impl Piece {
@@ -116,8 +103,9 @@ fn wind(player: &mut Player, step: u32, watcher: &dyn Watcher) -> Result<()> {
     let total = player.approach(step)?;
     let mut left = total;
     while left > 0 {
-        if total > 60 {
-            watcher.progress("steps", total - left, total)?;
+        match total {
+            ..=60 => watcher.check()?,
+            _ => watcher.progress("steps", total - left, total)?,
         }
         left = player.approach(step)?;
     }

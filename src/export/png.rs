@@ -1,18 +1,23 @@
 //! PNG, with the piece in a text chunk.
 
-use std::io::{BufReader, Write};
+use std::fs::File;
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
-use super::camera::Rows;
-use super::file;
+use super::camera::{Camera, Rows};
 use super::page::{MILLIMETRES_PER_INCH, Page};
+use super::parts::{self, Entry};
+use super::{Watcher, file};
 use crate::error::{Error, Result};
 use crate::sketch::{Piece, limits};
 
-const KEYWORD: &str = "flowfield";
+/// libpng drops a chunk of more than 8 million bytes.
+const LONGEST_CHUNK: usize = 7_900_000;
+const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+const END: &[u8; 12] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 
 /// How hard to compress.
 #[derive(Clone, Copy)]
@@ -79,9 +84,12 @@ pub(super) fn encode(
     encoder.set_deflate_compression(compression);
     encoder.set_filter(filter);
     let mut writer = encoder.write_header().map_err(failed)?;
-    let mut chunk = ITXtChunk::new(KEYWORD, piece);
-    chunk.compressed = piece.len() > 4096;
-    writer.write_text_chunk(&chunk).map_err(failed)?;
+    for Entry { name, text } in parts::split(piece, LONGEST_CHUNK) {
+        let compressed = (4097..=parts::PART).contains(&text.len());
+        let mut chunk = ITXtChunk::new(name, text);
+        chunk.compressed = compressed;
+        writer.write_text_chunk(&chunk).map_err(failed)?;
+    }
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
     let mut opaque = Vec::new();
     draw(&mut |rows| {
@@ -108,6 +116,21 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
     &buffer[..pixels.len() * kept]
 }
 
+pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+    let page = Page::of(&still)?;
+    file::write_attended(path, watcher, move |out, path, watcher| {
+        let (mut camera, mut done) = (Camera::new(&still)?, 0);
+        let total = u64::from(page.size[1]);
+        watcher.progress("rows", done, total)?;
+        encode(out, path, &page, &still.to_toml(file::folder_of(path)), Effort::Full, |rows| {
+            camera.shoot(still.moment(), watcher, &mut |row| {
+                done += 1;
+                watcher.progress("rows", done, total).and_then(|()| rows(row))
+            })
+        })
+    })
+}
+
 /// Saves the finished pixels of a still's piece, as `render` would.
 pub(crate) fn write_still(still: &Piece, pixels: &[u8], path: &Path) -> Result<()> {
     let (page, text) = (Page::of(still)?, still.to_toml(file::folder_of(path)));
@@ -122,27 +145,36 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
         png::DecodingError::LimitsExceeded => Piece::too_long(path),
         _ => Error::reading(path, format!("it is not a whole PNG ({cause})")),
     };
-    let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
+    let file = File::open(path).map_err(|cause| Error::reading(path, cause))?;
     let limits = png::Limits { bytes: 4 * limits::PIECE_BYTES };
     let mut reader =
         png::Decoder::new_with_limits(BufReader::new(file), limits).read_info().map_err(failed)?;
-    if reader.info().utf8_text.iter().all(|chunk| chunk.keyword != KEYWORD) {
+    if !reader.info().utf8_text.iter().any(|chunk| parts::is_ours(&chunk.keyword)) {
         // Optimisers may move text to the end.
         reader.finish().map_err(failed)?;
     }
-    let Some(mut chunk) =
-        reader.info().utf8_text.iter().find(|chunk| chunk.keyword == KEYWORD).cloned()
-    else {
-        return Ok(None);
-    };
-    chunk.decompress_text_with_limit(limits::PIECE_BYTES).map_err(|_| {
-        Error::reading(
-            path,
-            format!(
-                "its piece is damaged, or longer than the limit of {} MiB",
-                limits::PIECE_BYTES >> 20
-            ),
-        )
-    })?;
-    chunk.get_text().map(Some).map_err(failed)
+    let (mut entries, mut room) = (Vec::new(), limits::PIECE_BYTES);
+    for chunk in reader.info().utf8_text.iter().filter(|chunk| parts::is_ours(&chunk.keyword)) {
+        let mut chunk = chunk.clone();
+        chunk.decompress_text_with_limit(room).map_err(|_| {
+            let limit = limits::PIECE_BYTES >> 20;
+            Error::reading(
+                path,
+                format!("its piece is damaged, or longer than the limit of {limit} MiB"),
+            )
+        })?;
+        let text = chunk.get_text().map_err(failed)?;
+        room = room.saturating_sub(text.len());
+        entries.push(Entry { name: chunk.keyword, text });
+    }
+    Ok(parts::join(entries))
+}
+
+/// Whether a file begins as a PNG does, as far as it goes, and lacks the end of one.
+pub(super) fn is_cut_short(path: &Path) -> std::io::Result<bool> {
+    let (mut file, mut start, mut end) = (File::open(path)?, Vec::new(), Vec::new());
+    (&file).take(SIGNATURE.len() as u64).read_to_end(&mut start)?;
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(END.len() as u64)))?;
+    file.read_to_end(&mut end)?;
+    Ok(SIGNATURE.starts_with(&start) && end != END)
 }

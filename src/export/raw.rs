@@ -3,18 +3,20 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::Watcher;
 use super::camera::Camera;
 use super::queue::Queue;
+use super::{Watcher, attend};
 use crate::error::{Error, Result};
 use crate::sketch::Piece;
 
-pub(super) fn render(piece: &Piece, watcher: &dyn Watcher) -> Result<()> {
+pub(super) fn render(piece: Piece, watcher: &dyn Watcher) -> Result<()> {
     let failed = |cause| Error::writing(Path::new("to standard output"), cause);
     let mut out = take_standard_output().map_err(failed)?;
     let write =
         move |_, pixels: &[u8]| out.write_all(pixels).and_then(|()| out.flush()).map_err(failed);
-    Camera::new(piece)?.film(piece.frames(), Queue::new([write]), watcher).1
+    attend(watcher, move |watcher| {
+        Camera::for_frames(&piece, 2)?.film(piece.frames(), Queue::new([write]), watcher)
+    })
 }
 
 /// From now on whatever the sketch prints goes to standard error, and not between the frames.

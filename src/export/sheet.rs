@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::camera::Camera;
+use super::camera::{Camera, Rows};
 use super::page::Page;
-use super::{Watcher, file, png};
+use super::{Watcher, file, png, with_images};
 use crate::canvas::{Canvas, Color, Encoding};
 use crate::error::{Error, Result};
 use crate::math::Point;
+use crate::room;
 use crate::sketch::{Output, Piece, limits};
 
 /// Pixels between cells, and under each for its label.
@@ -24,10 +25,11 @@ pub(crate) fn sheet(
     path: &Path,
     watcher: &dyn Watcher,
 ) -> Result<()> {
+    file::spare(piece.inputs(), path)?;
     let cell = piece.output.size.unwrap_or(Output::size_within([400.0; 2], piece.canvas));
-    let mut still =
+    let still =
         Piece { seed: seeds.start, output: Output::default(), ..piece.still(piece.moment()) };
-    still.load_images()?;
+    let mut still = with_images(still, watcher)?;
     let count = seeds.len() as u64;
     let label = (f64::from(seeds.end).log10() as u32 + 1) * 10;
     let pitch = [cell[0].max(label) + GAP, cell[1] + LABEL].map(u64::from);
@@ -48,7 +50,9 @@ pub(crate) fn sheet(
     let text = still.to_toml(file::folder_of(path));
     still.output.size = Some(cell);
     let stride = page.row_bytes();
-    let draw = |rows: super::camera::Rows| {
+    room::check(stride * cell[1] as usize, "a line of the sheet")
+        .map_err(|error| error.and("use a smaller --size"))?;
+    let draw = move |rows: Rows, watcher: &dyn Watcher| {
         rows(&labels(&[], size[0], 0)[..stride * GAP as usize])?;
         for line in seeds.clone().collect::<Vec<_>>().chunks(columns as usize) {
             let mut strip = labels(&[], size[0], 0)[..stride].repeat(cell[1] as usize);
@@ -70,7 +74,9 @@ pub(crate) fn sheet(
         }
         Ok(())
     };
-    file::write_whole(path, |out| png::encode(out, path, &page, &text, png::Effort::Full, draw))
+    file::write_attended(path, watcher, move |out, path, watcher| {
+        png::encode(out, path, &page, &text, png::Effort::Full, |rows| draw(rows, watcher))
+    })
 }
 
 /// The pixels of the strip under a line of cells.

@@ -5,14 +5,19 @@ use std::path::Path;
 
 use kurbo::{Point, Rect};
 use quick_xml::events::Event;
+use quick_xml::name::QName;
 
 use super::page::{MILLIMETRES_PER_INCH, paper_of};
+use super::parts::{self, Entry};
 use super::{Watcher, file, pens, polyline, wind};
 use crate::canvas::{Canvas, Color, Line};
 use crate::error::{Error, Result};
 use crate::sketch::{Pens, Piece, Player, limits};
 
 const ELEMENT: &str = "flowfield:piece";
+/// The element of each part of a longer piece than libxml2 reads as one text, 10 million bytes.
+const PART: &str = "flowfield:part";
+const LONGEST_TEXT: usize = 9_900_000;
 /// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
 const TOLERANCE: f64 = 0.049;
 /// Without a paper, a canvas unit is a CSS pixel.
@@ -26,13 +31,17 @@ struct Track {
     color: Color,
 }
 
-pub(super) fn render(piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+    paper_of(&still)?;
+    file::write_attended(path, watcher, move |out, path, watcher| plot(&still, out, path, watcher))
+}
+
+fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) -> Result<()> {
     let canvas = piece.canvas.map(f64::from);
     let [page, room] =
         paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
     let text = piece.to_toml(file::folder_of(path));
     file::check_length(&text, path)?;
-    let draft = file::draft(path)?;
     let mut player = Player::on(piece, Canvas::vector())?;
     wind(&mut player, piece.moment() as u32, watcher)?;
     let plot = player.canvas().plot();
@@ -50,11 +59,8 @@ pub(super) fn render(piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Resul
     );
     let mut layers: Vec<_> = pens.into_iter().map(|pen| (pen, Vec::new())).collect();
     tracks.iter().zip(chosen).for_each(|(track, pen)| layers[pen].1.push(track));
-    file::fill(&draft, path, |out| {
-        write(out, page, plot.background, &text, &layers)
-            .map_err(|cause| Error::writing(path, cause))
-    })?;
-    file::keep(draft, path)?;
+    write(out, page, plot.background, &text, &layers)
+        .map_err(|cause| Error::writing(path, cause))?;
     let metres = tracks.iter().map(|track| polyline::length(&track.points)).sum::<f64>() / 1000.0;
     let used = layers.iter().filter(|layer| !layer.1.is_empty()).count();
     watcher.note(&format!(
@@ -97,14 +103,18 @@ fn write(
 ) -> std::io::Result<()> {
     let short = |millimetres: f64| (millimetres * 1000.0).round() / 1000.0;
     let [width, height] = page.map(short);
+    let element = |Entry { name, text }| match quick_xml::escape::partial_escape(text) {
+        text if name == parts::WHOLE => format!("<{ELEMENT}>{text}</{ELEMENT}>"),
+        text => format!(r#"<{PART} id="{name}">{text}</{PART}>"#),
+    };
+    let metadata: String = parts::split(piece, LONGEST_TEXT).into_iter().map(element).collect();
     // The background is a style and a page colour, which viewers show and plotters ignore.
     writeln!(
         out,
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd" xmlns:flowfield="urn:flowfield" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}" style="background-color:{background}">
-<metadata><{ELEMENT}>{}</{ELEMENT}></metadata>
-<sodipodi:namedview pagecolor="{background}" inkscape:document-units="mm"/>"#,
-        quick_xml::escape::partial_escape(piece)
+<metadata>{metadata}</metadata>
+<sodipodi:namedview pagecolor="{background}" inkscape:document-units="mm"/>"#
     )?;
     for (number, (pen, tracks)) in (1..).zip(layers).filter(|(_, layer)| !layer.1.is_empty()) {
         writeln!(
@@ -142,18 +152,25 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
         quick_xml::Reader::from_reader(BufReader::new(file.take(6 * limits::PIECE_BYTES as u64)));
     let failed =
         |cause: quick_xml::Error| Error::reading(path, format!("it is not a whole SVG ({cause})"));
-    let mut buffer = Vec::new();
+    let (mut buffer, mut entries) = (Vec::new(), Vec::new());
     loop {
         buffer.clear();
-        match reader.read_event_into(&mut buffer).map_err(failed)? {
-            Event::Start(start) if start.name() == quick_xml::name::QName(ELEMENT) => break,
-            Event::Eof => return Ok(None),
-            _ => {}
+        let (element, name) = match reader.read_event_into(&mut buffer).map_err(failed)? {
+            Event::Start(start) if start.name() == QName(ELEMENT) => (ELEMENT, parts::WHOLE.into()),
+            Event::Start(start) if start.name() == QName(PART) => {
+                let id = start.try_get_attribute("id").map_err(|cause| failed(cause.into()))?;
+                (PART, id.map(|id| id.value.into_owned()).unwrap_or_default())
+            }
+            Event::Start(_) | Event::Empty(_) if !entries.is_empty() => break,
+            Event::Eof => break,
+            _ => continue,
+        };
+        let escaped = reader.read_text_into(QName(element), &mut buffer).map_err(failed)?;
+        let text = quick_xml::escape::unescape(&escaped).map_err(|cause| failed(cause.into()))?;
+        entries.push(Entry { name, text: text.into_owned() });
+        if element == ELEMENT {
+            break;
         }
     }
-    let escaped =
-        reader.read_text_into(quick_xml::name::QName(ELEMENT), &mut buffer).map_err(failed)?;
-    Ok(Some(
-        quick_xml::escape::unescape(&escaped).map_err(|cause| failed(cause.into()))?.into_owned(),
-    ))
+    Ok(parts::join(entries))
 }

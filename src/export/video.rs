@@ -1,137 +1,189 @@
-//! Video through the `ffmpeg` program, which gets raw frames on a pipe.
+//! Video through the `ffmpeg` program. It gets raw frames on a pipe and writes a stream, which can
+//! be cut anywhere. A second run copies that into the real container, with the piece.
 
-use std::ffi::OsString;
 use std::fs::File;
-use std::io::{ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use super::camera::Camera;
-use super::format::Codec;
+use super::ffmpeg::{self, Run, command, literally};
+use super::file::{self, Partial};
 use super::page::Page;
+use super::parts::{self, Entry};
 use super::queue::Queue;
-use super::{Watcher, file};
+use super::{Codec, Watcher, attend};
 use crate::error::{Error, Fault, Result};
-use crate::sketch::Piece;
+use crate::sketch::{Piece, limits};
 
-/// A key of our own, because containers cut a long `comment` short.
-const KEY: &str = "flowfield";
+/// The frames are sRGB, which has BT.709's primaries but a curve of its own.
+const COLOR: &str =
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+/// How long ffmpeg may do nothing, in seconds, and how much longer for each megapixel of a frame.
+const PATIENCE: [u32; 2] = [20, 10];
+/// The same while a stopped video is being saved, when somebody is waiting.
+const HASTE: Duration = Duration::from_secs(5);
+/// How long a stopped video's encoder gets to write the frames that it holds.
+const MOMENT: Duration = Duration::from_millis(150);
 
 /// A video that is being encoded.
 pub(crate) struct Video {
     path: PathBuf,
     codec: Codec,
     ffmpeg: Run,
-    /// The stream, without its piece.
-    draft: NamedTempFile,
-}
-
-impl Codec {
-    fn container(self) -> &'static str {
-        match self {
-            Self::H264 => "mp4",
-            Self::Vp9 => "webm",
-            Self::ProRes => "mov",
-        }
-    }
-
-    /// The pixel format, and the encoder's arguments.
-    fn settings(self, transparent: bool) -> (&'static str, &'static str) {
-        match self {
-            Self::H264 => ("yuv420p", "-c:v libx264 -preset fast -crf 16"),
-            Self::Vp9 => ("yuv420p", "-c:v libvpx-vp9 -crf 16 -b:v 0 -row-mt 1 -cpu-used 4"),
-            Self::ProRes if transparent => ("yuva444p10le", "-c:v prores_ks -profile:v 4444"),
-            Self::ProRes => ("yuv422p10le", "-c:v prores_ks -profile:v hq"),
-        }
-    }
+    stream: NamedTempFile,
+    patience: Duration,
+    /// What the user should know, and has not been told.
+    pub notes: Vec<String>,
 }
 
 impl Video {
-    /// Starts ffmpeg, and returns the queue that feeds it and, if the size had to change, a note.
-    pub fn start(
-        piece: &Piece,
-        codec: Codec,
-        path: &Path,
-    ) -> Result<(Self, Queue, Option<String>)> {
-        let [width, height] = Page::of(piece)?.size;
-        let even = [width, height]
-            .map(|side| if codec == Codec::H264 { side.next_multiple_of(2) } else { side });
-        let note = (even != [width, height]).then(|| {
-            format!("H.264 needs even sides, so the last row or column is repeated: {width}x{height} becomes {}x{}", even[0], even[1])
-        });
-        let (pixel_format, encoder) = codec.settings(piece.output.transparent);
-        let (draft, rate) = (file::draft(path)?, piece.rate());
+    /// Starts ffmpeg, and returns the queue that feeds it.
+    pub fn start(piece: &Piece, codec: Codec, path: &Path) -> Result<(Self, Queue)> {
+        let (picture, rate) = (Page::of(piece)?.size, piece.rate());
+        let (size @ [width, height], notes) = codec.fit(picture, rate)?;
+        let (pixel_format, settings) = codec.settings(piece.output.transparent);
         let arguments = format!(
-            "-f rawvideo -pix_fmt rgba -s {}x{} -framerate {}/{} -i pipe:0 \
+            "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {}/{} -i pipe:0 \
              -vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format={pixel_format},\
-             setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv \
-             {encoder} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -f {} -y",
-            even[0],
-            even[1],
+             setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
+             -c:v {} {settings} {COLOR} -flush_packets 1 -f nut -y",
             rate.frames,
             rate.seconds,
-            codec.container()
+            codec.encoder()
         );
-        let mut ffmpeg = Run::start(
-            command("ffmpeg")
-                .args(arguments.split(' '))
-                .arg(literally(draft.path()))
-                .stdin(Stdio::piped()),
-        )?;
-        let mut pipe = ffmpeg.child.stdin.take().expect("it was piped");
-        let mut padded = Vec::new();
+        let patience = ffmpeg::patience(PATIENCE[0] + PATIENCE[1] * (width * height / 1_000_000))?;
+        let (stream, mut encode) = (file::draft(path)?, command("ffmpeg"));
+        encode.args(arguments.split(' ')).arg(literally(stream.path())).stdin(Stdio::piped());
+        let mut ffmpeg = Run::start(&mut encode, Some(file::handle(&stream, path)?), patience)?;
+        let (mut feed, mut padded) = (ffmpeg.feed.take().expect("it was piped"), Vec::new());
         let queue = Queue::new([move |_, pixels: &[u8]| {
-            let pixels = if even == [width, height] {
+            feed.write(if size == picture {
                 pixels
             } else {
-                pad(pixels, width, even, &mut padded)
-            };
-            pipe.write_all(pixels)
-                .map_err(|cause| Error::failure(format!("ffmpeg stopped reading: {cause}")))
+                pad(pixels, picture[0], size, &mut padded)
+            })
         }]);
-        Ok((Self { path: path.into(), codec, ffmpeg, draft }, queue, note))
+        Ok((Self { path: path.into(), codec, ffmpeg, stream, patience, notes }, queue))
     }
 
-    /// Once the queue is finished: waits for ffmpeg, attaches the piece and puts the file in place.
-    pub fn finish(self, piece: &Piece) -> Result<()> {
-        let path = self.path.clone();
-        file::keep(self.with_piece(piece)?, &path)
+    /// Once the queue has taken this many frames and is finished: waits for ffmpeg, attaches the
+    /// piece and puts the file in place.
+    pub fn finish(&mut self, piece: &Piece, frames: u32, watcher: &dyn Watcher) -> Result<()> {
+        let said = self.wait(watcher)?;
+        self.notes.extend((!said.is_empty()).then(|| format!("ffmpeg said: {said}")));
+        // Some versions exit with 0 after failing to write, so only reading the file proves it.
+        let lacking = |why: &str| {
+            Error::writing(&self.path, format!("ffmpeg wrote {why}\n{said}").trim_end())
+        };
+        if is_empty(&self.stream) {
+            return Err(lacking("nothing"));
+        }
+        let whole = self.wrap(piece, frames, watcher)?;
+        if is_empty(&whole) {
+            return Err(lacking("nothing"));
+        }
+        match self.times(&whole, &["-xerror"], watcher)?.len() {
+            count if count == frames as usize => file::keep(whole, &self.path),
+            count => Err(lacking(&format!("{count} of the {frames} frames"))),
+        }
     }
 
-    fn with_piece(self, piece: &Piece) -> Result<NamedTempFile> {
+    /// Waits for the encoder, and returns what it said.
+    fn wait(&mut self, watcher: &dyn Watcher) -> Result<String> {
+        let report = self.ffmpeg.wait(watcher).map_err(|error| {
+            // Without the encoder, it may only complain of the encoder's options.
+            let is_missing = |trial: Error| trial.to_string().contains("Unknown encoder");
+            if error.fault == Fault::Interrupted
+                || self.ffmpeg.has_stalled()
+                || !self.codec.try_out().is_err_and(is_missing)
+            {
+                return error;
+            }
+            Error::failure(format!(
+                "{error}\nThis ffmpeg was built without {}. Install a full build, or render to \
+                 another kind of video, a .gif or frames/",
+                self.codec.encoder()
+            ))
+        });
+        report.map(|report| report.said)
+    }
+
+    /// The first frames of the stream in the real container, with the piece.
+    fn wrap(&self, piece: &Piece, frames: u32, watcher: &dyn Watcher) -> Result<NamedTempFile> {
         let path = &self.path;
-        self.ffmpeg.wait()?;
-        let text = piece.to_toml(file::folder_of(path));
+        // ffmpeg 5 takes time that grows with the square of the lines in a tag.
+        let text = piece.to_toml_in_few_lines(file::folder_of(path));
         file::check_length(&text, path)?;
-        let mut metadata = format!(";FFMETADATA1\n{KEY}=");
-        for character in text.chars() {
-            metadata.extend(
-                ['=', ';', '#', '\\', '\n']
-                    .contains(&character)
-                    .then_some('\\')
-                    .into_iter()
-                    .chain([character]),
-            );
+        let mut metadata = String::from(";FFMETADATA1\n");
+        // The name is our own, because containers cut a long `comment` short.
+        for Entry { name, text } in parts::split(&text, self.codec.longest_tag()) {
+            let escape = |c| "=;#\\\n".contains(c).then_some('\\').into_iter().chain([c]);
+            metadata += &format!("{name}={}\n", text.chars().flat_map(escape).collect::<String>());
         }
         let (tags, whole) = (file::draft(path)?, file::draft(path)?);
-        file::fill(&tags, path, |out| {
-            writeln!(out, "{metadata}").map_err(|cause| Error::writing(path, cause))
-        })?;
+        std::fs::write(&tags, metadata).map_err(|cause| Error::writing(path, cause))?;
         let mut copy = command("ffmpeg");
-        copy.arg("-i")
-            .arg(literally(self.draft.path()))
-            .args(["-f", "ffmetadata", "-i"])
-            .arg(literally(tags.path()));
-        copy.args("-map 0 -map_metadata 1 -c copy -fflags +bitexact -y -f".split(' '))
-            .arg(self.codec.container());
+        copy.arg("-i").arg(literally(self.stream.path()));
+        copy.args(["-f", "ffmetadata", "-i"]).arg(literally(tags.path()));
+        let arguments = format!(
+            "-map 0 -map_metadata 1 -c copy -frames:v {frames} {COLOR} -fflags +bitexact -y -f {}",
+            self.codec.container()
+        );
+        copy.args(arguments.split(' '));
         if self.codec != Codec::Vp9 {
             copy.args(["-movflags", "+faststart+use_metadata_tags+write_colr"]);
         }
-        Run::start(copy.arg(literally(whole.path())))?.wait()?;
+        copy.arg(literally(whole.path()));
+        Run::start(&mut copy, Some(file::handle(&whole, path)?), self.patience)?.wait(watcher)?;
         Ok(whole)
     }
+
+    /// When each frame in a file is shown, counted in frames, in the order in which they are stored.
+    fn times(
+        &self,
+        file: &NamedTempFile,
+        flags: &[&str],
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<i64>> {
+        let mut list = command("ffmpeg");
+        list.args(flags).arg("-i").arg(literally(file.path()));
+        list.args("-c copy -flush_packets 1 -f framecrc -".split(' '));
+        let printed = Run::start(&mut list, None, self.patience)?.wait(watcher)?.printed;
+        let time = |line: &str| {
+            let mut numbers = line.split(',').skip(2).map(|field| field.trim().parse::<i64>().ok());
+            let (shown, length) = (numbers.next()??, numbers.next()??.max(1));
+            Some((shown + length / 2) / length)
+        };
+        Ok(printed.lines().filter(|line| !line.starts_with('#')).filter_map(time).collect())
+    }
+
+    /// Stops the encoder, and wraps as much of the stream as plays without a gap.
+    fn salvage(mut self, mut piece: Piece) -> Result<Option<Partial>> {
+        let is_whole = self.ffmpeg.stop(MOMENT);
+        if is_empty(&self.stream) {
+            return Ok(None);
+        }
+        self.patience = self.patience.min(HASTE);
+        let mut times = self.times(&self.stream, &[], &())?;
+        times.truncate(times.len().saturating_sub(usize::from(!is_whole)));
+        // H.264 stores a frame ahead of those that lead up to it.
+        let (mut frames, mut latest) = (0, 0);
+        for (count, time) in (1..).zip(&times) {
+            latest = latest.max(time - times[0]);
+            frames = if latest + 1 == i64::from(count) { count } else { frames };
+        }
+        let first = piece.frames().start;
+        piece.set_frames(first..first + frames);
+        let partial = || Ok(Partial { draft: self.wrap(&piece, frames, &())?, frames });
+        (frames > 0).then(partial).transpose()
+    }
+}
+
+fn is_empty(file: &NamedTempFile) -> bool {
+    !file.path().metadata().is_ok_and(|file| file.len() > 0)
 }
 
 pub(super) fn render(
@@ -140,19 +192,27 @@ pub(super) fn render(
     path: &Path,
     watcher: &dyn Watcher,
 ) -> Result<()> {
-    let mut camera = Camera::new(piece)?;
-    let (video, queue, note) = Video::start(piece, codec, path)?;
-    note.inspect(|note| watcher.note(note));
     let (frames, mut piece) = (piece.frames(), piece.clone());
-    let (done, filmed) = camera.film(frames.clone(), queue, watcher);
-    piece.set_frames(frames.start..frames.start + done);
-    match filmed {
-        Ok(()) => video.finish(&piece),
-        Err(why) if why.fault == Fault::Interrupted && done > 0 => {
-            Err(file::keep_partial(video.with_piece(&piece)?, path, done, &why))
-        }
+    piece.set_frames(frames.clone());
+    codec.fit(Page::of(&piece)?.size, piece.rate())?;
+    let clip = piece.clone();
+    let mut camera = attend(watcher, move |_| Camera::for_frames(&clip, 3))?;
+    let (mut video, queue) = Video::start(&piece, codec, path)?;
+    video.notes.drain(..).for_each(|note| watcher.note(&note));
+    let count = frames.len() as u32;
+    let outcome = match attend(watcher, move |watcher| camera.film(frames, queue, watcher)) {
+        Ok(()) => video.finish(&piece, count, watcher),
         // When ffmpeg gives up, what it said is worth more than our broken pipe.
-        Err(why) => Err(video.ffmpeg.wait().err().filter(|_| done > 0).unwrap_or(why)),
+        Err(why) if why.fault != Fault::Interrupted && video.ffmpeg.has_stopped_reading() => video
+            .wait(watcher)
+            .and_then(|said| Err(Error::failure(format!("{why}\n{said}").trim_end()))),
+        Err(why) => Err(why),
+    };
+    match outcome {
+        Err(why) if why.fault == Fault::Interrupted || video.ffmpeg.has_stalled() => {
+            Err(file::keep_partial(video.salvage(piece), path, why))
+        }
+        outcome => outcome.map(|()| video.notes.iter().for_each(|note| watcher.note(note))),
     }
 }
 
@@ -169,82 +229,18 @@ fn pad<'a>(pixels: &[u8], width: u32, size: [u32; 2], padded: &'a mut Vec<u8>) -
 
 /// The text of the piece in a video, if it has one.
 pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
-    File::open(path).map_err(|cause| Error::reading(path, cause))?;
+    let file = File::open(path).and_then(|file| file.metadata());
+    let bytes = file.map_err(|cause| Error::reading(path, cause))?.len();
+    // A tag of many lines, as the first release wrote it, keeps ffprobe 5 silent for this long.
+    let slow = (bytes.min(limits::PIECE_BYTES as u64) >> 20).pow(2) as u32;
     let mut probe = command("ffprobe");
-    let output = probe
-        .args(["-show_entries", "format_tags", "-of", "json"])
-        .arg(literally(path))
-        .output()
-        .map_err(cannot_start)?;
-    if !output.status.success() {
-        return Err(Error::reading(
-            path,
-            format!("ffprobe says: {}", String::from_utf8_lossy(&output.stderr).trim()),
-        ));
-    }
-    let report: serde_json::Value =
-        serde_json::from_slice(&output.stdout).map_err(|cause| Error::reading(path, cause))?;
-    let mut tags = report["format"]["tags"].as_object().into_iter().flatten();
-    Ok(tags
-        .find(|(key, _)| key.eq_ignore_ascii_case(KEY))
-        .and_then(|(_, text)| text.as_str().map(String::from)))
-}
-
-pub(crate) fn has_ffmpeg() -> bool {
-    command("ffmpeg").arg("-version").output().is_ok_and(|output| output.status.success())
-}
-
-/// Keeps ffmpeg from reading a path as an option or a protocol.
-fn literally(path: &Path) -> OsString {
-    let mut argument = OsString::from("file:");
-    argument.push(path);
-    argument
-}
-
-fn command(program: &str) -> Command {
-    let mut command = Command::new(program);
-    command.args(["-v", "error"]).stdin(Stdio::null());
-    // Out of our process group, Ctrl-C reaches only us, and we end the video properly.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command
-}
-
-fn cannot_start(cause: std::io::Error) -> Error {
-    Error::failure(match cause.kind() {
-        ErrorKind::NotFound => "video needs the ffmpeg program, which is not on the PATH. Install it with \
-            `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`; GIF and PNG frames work without it"
-            .to_owned(),
-        _ => format!("cannot start ffmpeg: {cause}"),
-    })
-}
-
-/// A running ffmpeg, with what it says going to a file so that it never blocks on a pipe.
-struct Run {
-    child: Child,
-    log: File,
-}
-
-impl Run {
-    fn start(command: &mut Command) -> Result<Self> {
-        let no_log = |cause| Error::writing(&std::env::temp_dir(), cause);
-        let log = tempfile::tempfile().map_err(no_log)?;
-        let child = command
-            .stdout(Stdio::null())
-            .stderr(log.try_clone().map_err(no_log)?)
-            .spawn()
-            .map_err(cannot_start)?;
-        Ok(Self { child, log })
-    }
-
-    fn wait(mut self) -> Result<()> {
-        let status = self.child.wait().map_err(cannot_start)?;
-        let said =
-            self.log.rewind().and_then(|()| std::io::read_to_string(&self.log)).unwrap_or_default();
-        // Some versions exit with 0 after failing to write, but at this level they only speak of errors.
-        if status.success() && said.trim().is_empty() {
-            return Ok(());
-        }
-        Err(Error::failure(format!("ffmpeg failed ({status}) and said:\n{}", said.trim())))
-    }
+    probe.args(["-show_entries", "format_tags", "-of", "json"]).arg(literally(path));
+    let mut run = Run::start(&mut probe, None, ffmpeg::patience(PATIENCE[0] + slow)?)?;
+    let printed = run.wait(&()).map_err(|error| Error::reading(path, error))?.printed;
+    let report: serde_json::Value = printed.parse().map_err(|cause| Error::reading(path, cause))?;
+    let tags = report["format"]["tags"].as_object().into_iter().flatten();
+    let entry = |(name, text): (&String, &serde_json::Value)| {
+        Some(Entry { name: name.clone(), text: text.as_str()?.into() })
+    };
+    Ok(parts::join(tags.filter_map(entry).collect()))
 }

@@ -8,7 +8,7 @@ use super::pace::{CATCH_UP, Pace};
 use super::session::Session;
 use super::{Coding, Command, Followed, Medium, Message, Picture, Setup, Status};
 use crate::error::Result;
-use crate::export;
+use crate::export::Codec;
 use crate::sketch::Piece;
 
 /// The time between ticks while nothing moves.
@@ -77,7 +77,7 @@ impl Engine {
             coding,
             files: Files::new(out, latest),
             followed,
-            medium: if export::has_ffmpeg() { Medium::Video } else { Medium::OnlyFrames },
+            medium: if Codec::H264.try_out().is_ok() { Medium::Video } else { Medium::OnlyFrames },
             armed: false,
             owed: 0,
             resume: false,

@@ -34,8 +34,10 @@ impl Recorder {
         let (queue, video, note, place, take);
         if as_video {
             let path = claim.stem.with_extension("mp4");
-            let started = Video::start(&piece, Codec::H264, &path)?;
-            (video, queue, note) = (Some(started.0), started.1, started.2);
+            let (mut started, frames) = Video::start(&piece, Codec::H264, &path)?;
+            note =
+                Some(std::mem::take(&mut started.notes).join("; ")).filter(|all| !all.is_empty());
+            (video, queue) = (Some(started), frames);
             (place, take) = (path.display().to_string(), claim.stem.with_extension("toml"));
         } else {
             (video, queue, note) = (None, Folder::live(&piece, &claim.stem)?.into_queue(), None);
@@ -85,8 +87,8 @@ impl Recorder {
     pub fn finish(self, piece: &Piece) -> Result<String> {
         let take = self.save_take(piece);
         let written = self.queue.finish();
-        if let Some(video) = self.video {
-            video.finish(take.as_ref().unwrap_or(piece))?;
+        if let Some(mut video) = self.video {
+            video.finish(take.as_ref().unwrap_or(piece), self.frames, &())?;
         }
         written.and(take)?;
         Ok(format!(

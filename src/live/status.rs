@@ -38,7 +38,7 @@ pub(crate) struct Status {
 pub(crate) enum Medium {
     Video,
     Frames,
-    /// Frames, for want of ffmpeg.
+    /// Frames, for want of an ffmpeg that can write H.264.
     OnlyFrames,
 }
 

@@ -1,0 +1,218 @@
+//! Running ffmpeg and ffprobe so that they can neither hang us nor outlive us.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::Path;
+use std::process::{ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use super::Watcher;
+use super::watcher::GLANCE;
+use crate::error::{Error, Result};
+use crate::sketch::parse_whole;
+use crate::tether::Tethered;
+
+const PATIENCE: &str = "FLOWFIELD_FFMPEG_SECONDS";
+/// The time between two looks at a run. They are counted, so that time spent suspended is not.
+const LOOK: Duration = Duration::from_millis(5);
+/// How much of what it says is passed on, in bytes.
+const MOST_SAID: u64 = 4000;
+
+/// Keeps ffmpeg from reading a path as an option or a protocol.
+pub(super) fn literally(path: &Path) -> OsString {
+    let mut argument = OsString::from("file:");
+    argument.push(path);
+    argument
+}
+
+pub(super) fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.args(["-v", "error"]).stdin(Stdio::null());
+    // Ctrl-C must reach only us. On Unix the tether sees to that, and this is the same for Windows:
+    // CREATE_NEW_PROCESS_GROUP.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200);
+    command
+}
+
+/// How long a run may keep us waiting without reading or writing anything.
+pub(super) fn patience(seconds: u32) -> Result<Duration> {
+    let given = std::env::var(PATIENCE).ok().filter(|text| !text.is_empty());
+    let seconds = given.map_or(Ok(seconds), |text| parse_whole(&text, 1..=u32::MAX));
+    seconds.map(|seconds| Duration::from_secs(seconds.into())).map_err(|error| error.at(PATIENCE))
+}
+
+/// What a run and whoever feeds it know of each other.
+#[derive(Default)]
+struct Pulse {
+    /// Whether the next frame is still being drawn, so that the wait is not ffmpeg's doing.
+    excused: AtomicBool,
+    writes: AtomicU64,
+    stopped_reading: AtomicBool,
+    stalled: AtomicBool,
+}
+
+/// A run's standard input. Dropping it ends the video.
+pub(super) struct Feed {
+    pipe: ChildStdin,
+    pulse: Arc<Pulse>,
+}
+
+impl Feed {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.pulse.excused.store(false, Relaxed);
+        for part in bytes.chunks(1 << 20) {
+            self.pipe.write_all(part).map_err(|cause| {
+                self.pulse.stopped_reading.store(true, Relaxed);
+                Error::failure(format!("ffmpeg stopped reading: {cause}"))
+            })?;
+            self.pulse.writes.fetch_add(1, Relaxed);
+        }
+        self.pulse.excused.store(true, Relaxed);
+        Ok(())
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        self.pulse.excused.store(false, Relaxed);
+    }
+}
+
+/// What a run that ended well wrote to standard output and to standard error.
+pub(super) struct Report {
+    pub printed: String,
+    pub said: String,
+}
+
+/// A running program. What it prints and says goes to files, so it never blocks on a pipe.
+pub(super) struct Run {
+    program: String,
+    pub feed: Option<Feed>,
+    printed: File,
+    said: File,
+    patience: Duration,
+    pulse: Arc<Pulse>,
+    ending: Receiver<io::Result<ExitStatus>>,
+    /// The thread that holds the process, and what keeps it from killing it.
+    minder: Option<(JoinHandle<()>, Sender<()>)>,
+}
+
+impl Run {
+    /// `output` is the file whose changes show that it is at work, if that is not what it prints.
+    pub fn start(command: &mut Command, output: Option<File>, patience: Duration) -> Result<Self> {
+        let program = command.get_program().display().to_string();
+        let no_log = |cause| Error::writing(&std::env::temp_dir(), cause);
+        let [printed, said] = [(); 2].map(|()| tempfile::tempfile().map_err(no_log));
+        let (printed, said) = (printed?, said?);
+        let copy = |file: &File| file.try_clone().map_err(no_log);
+        let output = output.map_or_else(|| copy(&printed), Ok)?;
+        let mut process = Tethered::spawn(command.stdout(copy(&printed)?).stderr(copy(&said)?))
+            .map_err(|cause| cannot_start(&program, &cause))?;
+        let pulse = Arc::<Pulse>::default();
+        let feed = process.child.stdin.take().map(|pipe| Feed { pipe, pulse: pulse.clone() });
+        pulse.excused.store(feed.is_some(), Relaxed);
+        let ((leash, held), (end, ending), shared) = (channel(), channel(), pulse.clone());
+        let minder = std::thread::spawn(move || {
+            let ended = mind(process, &output, &shared, patience, &held);
+            ended.into_iter().for_each(|ended| _ = end.send(ended));
+        });
+        let minder = Some((minder, leash));
+        Ok(Self { program, feed, printed, said, patience, pulse, ending, minder })
+    }
+
+    pub fn has_stopped_reading(&self) -> bool {
+        self.pulse.stopped_reading.load(Relaxed)
+    }
+
+    pub fn has_stalled(&self) -> bool {
+        self.pulse.stalled.load(Relaxed)
+    }
+
+    /// Waits for the end. The status decides, since ffmpeg's libraries also say harmless things.
+    pub fn wait(&mut self, watcher: &dyn Watcher) -> Result<Report> {
+        let program = &self.program;
+        let status = loop {
+            match self.ending.recv_timeout(GLANCE) {
+                Ok(status) => break status.map_err(|cause| cannot_start(program, &cause))?,
+                Err(RecvTimeoutError::Timeout) => watcher.check()?,
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::failure(format!(
+                        "{program} did nothing for {} seconds, and was stopped \
+                         ({PATIENCE} sets that limit)",
+                        self.patience.as_secs()
+                    )));
+                }
+            }
+        };
+        let said = contents(&self.said, MOST_SAID);
+        if !status.success() {
+            return Err(Error::failure(format!("{program} failed ({status}) and said:\n{said}")));
+        }
+        Ok(Report { printed: contents(&self.printed, u64::MAX), said })
+    }
+
+    /// Gives it a moment to end by itself, and then kills it. Says whether it ended well.
+    pub fn stop(&mut self, moment: Duration) -> bool {
+        let ended = self.ending.recv_timeout(moment);
+        if let Some((minder, leash)) = self.minder.take() {
+            drop(leash);
+            let _ = minder.join();
+        }
+        matches!(ended, Ok(Ok(status)) if status.success())
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.stop(Duration::ZERO);
+    }
+}
+
+/// How the process ended, unless it stalled or was let go of. In any case it is gone afterwards.
+fn mind(
+    mut process: Tethered,
+    output: &File,
+    pulse: &Pulse,
+    patience: Duration,
+    held: &Receiver<()>,
+) -> Option<io::Result<ExitStatus>> {
+    let (mut last, mut idle) = (None, Duration::ZERO);
+    while held.recv_timeout(LOOK) == Err(RecvTimeoutError::Timeout) {
+        if let Some(ended) = process.child.try_wait().transpose() {
+            return Some(ended);
+        }
+        let written = output.metadata().map(|file| (file.len(), file.modified().ok())).ok();
+        let signs = Some((pulse.writes.load(Relaxed), written));
+        let is_alive = std::mem::replace(&mut last, signs) != signs || pulse.excused.load(Relaxed);
+        idle = if is_alive { Duration::ZERO } else { idle + LOOK };
+        if idle > patience {
+            pulse.stalled.store(true, Relaxed);
+            break;
+        }
+    }
+    None
+}
+
+fn contents(mut file: &File, most: u64) -> String {
+    let mut bytes = Vec::new();
+    // What cannot be read back is missed by whoever needs it.
+    let _ = file.rewind().and_then(|()| file.take(most).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).trim().into()
+}
+
+fn cannot_start(program: &str, cause: &io::Error) -> Error {
+    Error::failure(match cause.kind() {
+        ErrorKind::NotFound => format!(
+            "video needs the {program} program, which is not on the PATH. Install it with \
+             `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`; \
+             GIF and PNG frames work without it"
+        ),
+        _ => format!("cannot start {program}: {cause}"),
+    })
+}

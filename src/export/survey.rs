@@ -1,0 +1,88 @@
+//! Which of the frames in a folder are a piece's own. They are compared by meaning, since another
+//! release, or a sketch that has gained a parameter, writes the same piece in other words.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::folder::{TAKE, frame_file, frames_in};
+use super::png;
+use crate::error::{Error, Result};
+use crate::sketch::{Catalog, Piece};
+
+/// What a frame of a take ends with, before the CRC-32 of the take's text. That tells the frames of
+/// two takes apart, even after `--force` has replaced the take's file.
+const CHECKSUM: &str = "\n# The take's checksum: ";
+
+pub(super) struct Survey {
+    /// The frames that are the piece's, and whole.
+    pub own: BTreeSet<u32>,
+    /// A file that is of something else.
+    pub foreign: Option<PathBuf>,
+    /// Whether the piece has a take, and the folder holds it already.
+    pub has_take: bool,
+}
+
+pub(super) fn checksum_line(take: &[u8]) -> String {
+    format!("{CHECKSUM}{:08x}\n", crc32fast::hash(take))
+}
+
+impl Survey {
+    pub fn of(piece: &Piece, folder: &Path) -> Result<Self> {
+        let (catalog, take) = (Catalog(vec![piece.sketch.clone()]), folder.join(TAKE));
+        let (mut has_take, mut other_take) = (false, None);
+        // What the frames of this take may end with.
+        let mut endings = vec![checksum_line(piece.timeless().to_toml(folder).as_bytes())];
+        if !piece.events.is_empty() && take.exists() {
+            match Piece::read(&take, &catalog).ok().filter(|saved| saved.draws_as(piece)) {
+                Some(saved) => {
+                    let text =
+                        std::fs::read(&take).map_err(|cause| Error::reading(&take, cause))?;
+                    endings.push(checksum_line(&text));
+                    // The window records frames before it knows their take.
+                    endings.extend(saved.steps.map(|_| String::new()));
+                    has_take = true;
+                }
+                None => other_take = Some(take.clone()),
+            }
+        }
+        let is_alike = |text: &str, path: &Path| {
+            let ending = text.find(CHECKSUM).map_or("", |start| &text[start..]);
+            let is_known = endings.iter().any(|known| known == ending);
+            if piece.events.is_empty() || has_take {
+                let saved = Piece::parse(text, path, &catalog);
+                saved.is_ok_and(|saved| saved.draws_as(piece))
+                    && (piece.events.is_empty() || is_known)
+            } else {
+                // The take's file is gone, and its checksum covers the output too.
+                is_known
+            }
+        };
+        // Frames differ only in their step, so one reading serves for all that are written alike.
+        let (mut verdicts, mut own, mut foreign) = (HashMap::new(), BTreeSet::new(), None);
+        for frame in frames_in(folder)? {
+            let path = frame_file(folder, frame);
+            let step = format!("\nstep = {}\n", piece.rate().step_of(frame));
+            let is_ours = png::piece_in(&path).map(|text| {
+                text.filter(|text| text.contains(&step)).is_some_and(|text| {
+                    let rest = text.replacen(&step, "\n", 1);
+                    *verdicts.entry(rest).or_insert_with(|| is_alike(&text, &path))
+                })
+            });
+            match (is_ours, png::is_cut_short(&path).unwrap_or(false)) {
+                (Ok(true) | Err(_), true) => {}
+                (Ok(true), false) => _ = own.insert(frame),
+                _ => _ = foreign.get_or_insert(path),
+            }
+        }
+        Ok(Self { own, foreign: foreign.or(other_take), has_take })
+    }
+
+    pub fn refuse_foreign(&self) -> Result<()> {
+        self.foreign.as_ref().map_or(Ok(()), |foreign| {
+            Err(Error::failure(format!(
+                "{} is of another piece, size or rate; choose another folder, or add --force to write over it",
+                foreign.display()
+            )))
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! Whoever is waiting for an export, and how they get an answer however long one step takes.
+
+use std::panic::resume_unwind;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+
+/// The time between two looks at the work.
+pub(super) const GLANCE: Duration = Duration::from_millis(25);
+/// How long work that was told to stop gets to do so.
+const GRACE: Duration = Duration::from_millis(100);
+/// A sketch gets the stack that a main thread has.
+const STACK: usize = 8 << 20;
+
+pub(crate) trait Watcher {
+    /// Fails if the work should stop.
+    fn check(&self) -> Result<()>;
+    /// Says how far the work is, and then does as `check` does.
+    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()>;
+    /// Something that the user should know.
+    fn note(&self, text: &str);
+}
+
+/// For work that nobody is watching.
+impl Watcher for () {
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn progress(&self, _: &str, _: u64, _: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn note(&self, _: &str) {}
+}
+
+#[derive(Clone, Copy)]
+struct Count {
+    what: &'static str,
+    done: u64,
+    total: u64,
+}
+
+/// Stands for a watcher on another thread.
+struct Relay {
+    count: Arc<Mutex<Option<Count>>>,
+    stop: Arc<OnceLock<Error>>,
+    notes: Sender<String>,
+}
+
+impl Watcher for Relay {
+    fn check(&self) -> Result<()> {
+        self.stop.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+        *self.count.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some(Count { what, done, total });
+        self.check()
+    }
+
+    fn note(&self, text: &str) {
+        // Work that was left behind has no listener.
+        let _ = self.notes.send(text.into());
+    }
+}
+
+/// Does the work on another thread, and keeps the watcher informed. Work that does not stop when
+/// it is told to is left behind, so whatever must be cleaned up has to belong to the caller.
+pub(super) fn attend<T: Send + 'static>(
+    watcher: &dyn Watcher,
+    work: impl FnOnce(&dyn Watcher) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (count, stop, (notes, heard)) = (Arc::default(), Arc::default(), channel());
+    let relay = Relay { count: Arc::clone(&count), stop: Arc::clone(&stop), notes };
+    let worker = (std::thread::Builder::new().stack_size(STACK))
+        .spawn(move || work(&relay))
+        .map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
+    loop {
+        match heard.recv_timeout(GLANCE) {
+            Ok(note) => watcher.note(&note),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                let result = worker.join().unwrap_or_else(|panic| resume_unwind(panic));
+                return watcher.check().and(result);
+            }
+        }
+        let latest = *count.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = match latest {
+            Some(Count { what, done, total }) => watcher.progress(what, done, total),
+            None => watcher.check(),
+        };
+        if let Err(why) = answer {
+            stop.get_or_init(|| why.clone());
+            let _ = heard.recv_timeout(GRACE);
+            return Err(why);
+        }
+    }
+}
