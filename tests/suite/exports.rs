@@ -31,7 +31,7 @@ fn videos_are_what_was_asked_for() {
             "color_transfer",
         ]
         .map(|key| stream[key].as_str().unwrap());
-        assert_eq!(reported, [codec, "37", rate, "bt709", "bt709", "bt709"]);
+        assert_eq!(reported, [codec, "37", rate, "bt709", "bt709", "iec61966-2-1"]);
         assert!(stream["width"] == 160 && stream["height"] == 120);
         let again = desk.run(&format!("render {file} -o -"));
         assert!(mean_change(&again, &decode(&desk, file)) < 2.5, "{file}");
@@ -86,23 +86,46 @@ fn a_large_piece_with_awkward_text_comes_back_from_every_format() {
 }
 
 #[test]
-fn ffmpeg_gets_names_as_names_and_its_failures_are_shown() {
+fn a_very_long_take_is_kept_in_a_form_that_other_programs_read() {
     let desk = Desk::new();
-    for name in ["-y.mp4", "pipe:1.mp4", "%d é;.webm"] {
-        desk.run(&format!("render --size 32 --frame 1 -o '{name}'"));
-        assert_eq!(desk.piece(&format!("'{name}'"))["sketch"].as_str(), Some("flowfield"));
-    }
-    desk.write("old.mp4", "older");
-    desk.sh_fails(&format!("PATH= '{PROGRAM}' render -o old.mp4"), 1, &["ffmpeg", "install"]);
-    desk.write("bin/ffmpeg", "#!/bin/sh\necho Unknown encoder >&2\nexit 1\n");
-    desk.sh_fails(
-        "chmod +x bin/ffmpeg; PATH=bin:$PATH flowfield render -o old.mp4",
-        1,
-        &["Unknown encoder"],
-    );
-    assert!(
-        desk.read("old.mp4") == b"older" && desk.list("").iter().all(|name| !name.starts_with('.'))
-    );
+    let take = |masks: usize, events: u32| {
+        let event = |i| format!("[[events]]\nstep = 1\npointer = [{i}.5, 20.25]\n");
+        let mask =
+            format!("[[events]]\nstep = 1\nset = {{ mask = 'm/{}é.png' }}\n", "m".repeat(240));
+        desk.write(
+            &format!("m/{}é.png", "m".repeat(240)),
+            std::fs::read(project("tests/masks/gray.png")).unwrap(),
+        );
+        let events: String = (0..events).map(event).chain([mask.repeat(masks)]).collect();
+        desk.write("a.toml", format!("sketch = 'flowfield'\ncanvas = [64, 48]\n{events}"));
+        desk.run("render a.toml --frame 2 -o a.toml");
+        let whole = text(&desk.read("a.toml"));
+        whole[whole.find("[[events]]").unwrap()..].to_owned()
+    };
+    let assert_holds = |file: &str, events: &str| {
+        desk.run(&format!("render a.toml --frame 2 -o {file}"));
+        assert!(text(&desk.run(&format!("info {file}"))).ends_with(events), "{file}");
+    };
+    // Pillow inflates at most 1 MiB of a chunk, and libpng drops one of more than 8 MB.
+    let assert_chunks_fit = || {
+        let limits = png::Limits { bytes: 1 << 28 };
+        let bytes = std::io::Cursor::new(desk.read("a.png"));
+        let reader = png::Decoder::new_with_limits(bytes, limits).read_info().unwrap();
+        for chunk in &reader.info().utf8_text {
+            let most = if chunk.compressed { 1 << 20 } else { 8_000_000 };
+            assert!(chunk.get_text().unwrap().len() < most);
+        }
+    };
+    assert_holds("a.png", &take(0, 30_000));
+    assert_chunks_fit();
+    let events = take(57_000, 0);
+    assert!(events.len() > 17 << 20);
+    ["a.png", "a.webm", "a.svg"].into_iter().for_each(|file| assert_holds(file, &events));
+    assert_chunks_fit();
+    // libxml2 reads at most ten million bytes as one text.
+    assert!(desk.read("a.svg").split(|&byte| byte == b'<').all(|text| text.len() < 10_000_000));
+    // ffmpeg 5 takes time that grows with the square of the lines in a tag.
+    assert!(desk.read("a.webm").iter().filter(|&&byte| byte == b'\n').count() < 1000);
 }
 
 #[test]

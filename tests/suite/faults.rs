@@ -63,3 +63,38 @@ fn a_full_disk_or_closed_pipe_is_a_message_and_spares_older_files() {
     desk.fails("render -o - | head -c 10", 1, &["standard output"]);
     desk.fails("list > /dev/full", 1, &["standard output"]);
 }
+
+#[test]
+fn no_output_replaces_a_file_that_the_piece_reads() {
+    let (desk, logo) = (Desk::new(), std::fs::read(project("tests/masks/gray.png")).unwrap());
+    desk.write("art/logo.png", &logo);
+    desk.write("art/00002.png", &logo);
+    desk.sh("ln -s art same; ln -s art/logo.png link.png");
+    let later = "[[events]]\nstep = 900\nset = { mask = 'art/logo.png' }";
+    desk.write("take.toml", format!("sketch = 'flowfield'\ncanvas = [8, 6]\n{later}"));
+    desk.run("render take.toml --frames 0..1 -o frames/");
+    let take = desk.read("frames/take.toml");
+    for line in [
+        "render --set mask=art/logo.png -o art/logo.png",
+        "render --set mask=art/logo.png -o $PWD/art/../same/./logo.png",
+        "render --set mask=link.png -o art/logo.png",
+        "render take.toml -o art/logo.png",
+        "sheet --set mask=art/logo.png -o same/logo.png",
+        "render --set mask=art/00002.png --force --frames 0..3 -o same/",
+        "render frames/00000.png --set speed=1 -o frames/take.toml",
+    ] {
+        desk.fails(line, 2, &["which the piece reads"]);
+    }
+    assert!(desk.list("art").iter().all(|name| desk.read(&format!("art/{name}")) == logo));
+    assert!(desk.read("frames/take.toml") == take);
+}
+
+#[test]
+fn work_that_cannot_take_the_place_of_the_older_file_is_kept_beside_it() {
+    let desk = Desk::new();
+    // A folder gets in the way once the render has begun.
+    desk.write("bin/ffmpeg", "#!/bin/sh\nmkdir -p a.mp4/in\nPATH=${PATH#bin:} exec ffmpeg \"$@\"");
+    let line = "chmod +x bin/*; PATH=bin:$PATH flowfield render --size 32 --frames 0..9 -o a.mp4";
+    desk.sh_fails(line, 1, &["cannot write a.mp4", "the new file is a-new.mp4"]);
+    assert_eq!(desk.count_frames("a-new.mp4"), 9);
+}

@@ -172,13 +172,16 @@ fn data_goes_to_standard_output_and_quiet_says_nothing_else() {
 #[test]
 fn long_work_shows_a_progress_bar_on_a_terminal() {
     let desk = Desk::new();
-    let line = "exec script -qfc 'flowfield render --size 50 --frames 0..5000000 -o - > /dev/null' screen > /dev/null";
-    let mut terminal = desk.shell(line).env("TERM", "xterm").spawn().unwrap();
-    wait_for("the bar", || {
-        std::fs::read(desk.path("screen"))
-            .ok()
-            .filter(|shown| text(shown).contains("/5000000 frames"))
-    });
-    signal(&terminal, "TERM");
-    terminal.wait().unwrap();
+    for (flags, count) in [
+        ("--size 50 --frames 0..5000000 -o - > /dev/null", "/5000000 frames"),
+        ("warp --size 20000 -o a.png", "/15000 rows"),
+    ] {
+        let line = format!("exec script -qfc 'flowfield render {flags}' screen > /dev/null");
+        let mut terminal = desk.shell(&line).env("TERM", "xterm").spawn().unwrap();
+        wait_for("the bar", || {
+            std::fs::read(desk.path("screen")).ok().filter(|shown| text(shown).contains(count))
+        });
+        signal(&terminal, "TERM");
+        terminal.wait().unwrap();
+    }
 }

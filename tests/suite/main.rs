@@ -7,6 +7,7 @@ mod compatibility;
 mod exports;
 mod farm;
 mod faults;
+mod ffmpeg;
 mod flow;
 mod input;
 mod interrupts;
