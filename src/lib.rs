@@ -31,6 +31,8 @@ mod flow;
 
 mod canvas;
 
+mod import;
+
 mod sketch;
 
 mod export;

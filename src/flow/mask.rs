@@ -1,17 +1,8 @@
-use std::io::Cursor;
-use std::path::Path;
 use std::sync::Arc;
-
-use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use super::Context;
 use super::field::{Field, Flow};
-use crate::error::Error;
 use crate::math::{Point, hash, lerp, unit};
-
-const MAX_PIXELS: u64 = 200_000_000;
-/// Larger images are scaled down to this many pixels a side.
-const KEPT_SIDE: u32 = 2048;
 
 /// A picture that says where things are born: often where it is bright, never where it is black
 /// or transparent. It is fitted inside the canvas and centred.
@@ -36,31 +27,8 @@ impl std::fmt::Debug for Mask {
 }
 
 impl Mask {
-    /// Reads a PNG or JPEG, turned as its EXIF data says. A black shape on a transparent ground
-    /// counts as bright.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read, has more than 200 megapixels, or is black all over.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
-        let image = decode(&bytes).map_err(|cause| Error::reading(path, cause))?.into_rgba16();
-        let lit = |&image::Rgba([r, g, b, alpha]): &image::Rgba<u16>| {
-            let luma = (2126 * u64::from(r) + 7152 * u64::from(g) + 722 * u64::from(b)) / 10_000;
-            (luma * u64::from(alpha) / 65_535) as u16
-        };
-        let mut levels: Vec<u16> = image.pixels().map(lit).collect();
-        if levels.iter().all(|&level| level == 0) && image.pixels().any(|pixel| pixel[3] == 0) {
-            levels = image.pixels().map(|pixel| pixel[3]).collect();
-        }
-        if levels.iter().all(|&level| level == 0) {
-            return Err(Error::reading(
-                path,
-                "it is black all over, so nothing could be born; paint white where things should start",
-            ));
-        }
-        let size = [image.width() as usize, image.height() as usize];
+    /// A mask of these rows of brightness, which are not all 0, from a file with this checksum.
+    pub(crate) fn new(size: [usize; 2], levels: &[u16], checksum: u32) -> Self {
         let mut across = Vec::with_capacity(levels.len());
         let mut down = Vec::with_capacity(size[1]);
         for row in levels.chunks(size[0]) {
@@ -71,7 +39,7 @@ impl Mask {
             }
             down.push(down.last().unwrap_or(&0) + u64::from(sum));
         }
-        Ok(Self(Arc::new(Levels { size, across, down, checksum: crc32fast::hash(&bytes) })))
+        Self(Arc::new(Levels { size, across, down, checksum }))
     }
 
     /// The brightness under a point of the canvas, from 0 to 1.
@@ -119,28 +87,6 @@ impl Mask {
     pub(crate) fn checksum(&self) -> u32 {
         self.0.checksum
     }
-}
-
-fn decode(bytes: &[u8]) -> Result<DynamicImage, Box<dyn std::error::Error>> {
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    if !matches!(reader.format(), Some(image::ImageFormat::Png | image::ImageFormat::Jpeg)) {
-        return Err("it is not a PNG or JPEG image".into());
-    }
-    reader.no_limits();
-    let mut decoder = reader.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(
-            format!("{width}x{height} is past the limit of 200 megapixels; scale it down").into()
-        );
-    }
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    if width.max(height) > KEPT_SIDE {
-        image = image.thumbnail(KEPT_SIDE, KEPT_SIDE);
-    }
-    image.apply_orientation(orientation);
-    Ok(image)
 }
 
 /// A flow along the contours of a picture's brightness, as an engraver's lines follow a face.

@@ -4,6 +4,7 @@ mod carry;
 mod catalog;
 mod declare;
 pub(crate) mod limits;
+mod literal;
 mod memory;
 mod origin;
 mod output;

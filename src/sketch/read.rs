@@ -7,6 +7,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::literal::{Node, as_pair, as_text};
 use super::origin::other_code;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
 use super::write::FORMAT;
@@ -17,8 +18,6 @@ use super::{
 use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
-
-type Node<'a> = Spanned<DeValue<'a>>;
 
 const KEYS: [&str; 14] = [
     "format",
@@ -480,30 +479,4 @@ impl Reader<'_> {
 
 fn parse_seed(text: &str) -> Result<u32> {
     parse_whole(text, 0..=u32::MAX)
-}
-
-/// A value as it would be typed after `--set`. A list has commas between its items.
-fn as_text(value: &DeValue) -> Option<String> {
-    Some(match value {
-        DeValue::String(text) => text.to_string(),
-        DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
-            Ok(number) => number.to_string(),
-            Err(_) => number.to_string(),
-        },
-        DeValue::Float(number) => number.as_str().to_owned(),
-        DeValue::Boolean(on) => on.to_string(),
-        DeValue::Datetime(date) => date.to_string(),
-        DeValue::Array(items) => {
-            items.iter().map(|item| as_text(item.get_ref())).collect::<Option<Vec<_>>>()?.join(",")
-        }
-        DeValue::Table(_) => return None,
-    })
-}
-
-/// `[800, 600]` as `800x600`.
-fn as_pair(text: &str, node: Option<&Node>) -> String {
-    match node.and_then(|node| node.get_ref().as_array()) {
-        Some(items) if items.len() == 2 => text.replacen(',', "x", 1),
-        _ => text.to_owned(),
-    }
 }

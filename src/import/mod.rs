@@ -1,0 +1,3 @@
+//! Files in: images and palettes.
+
+mod mask;
