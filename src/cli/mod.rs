@@ -108,7 +108,7 @@ impl App {
                 print(&describe(catalog.find(&name)?))
             }
             Command::Info { file, .. } => {
-                print(&crate::export::open(&file, catalog)?.to_toml(Path::new(".")))
+                print(&crate::export::open(&file, catalog)?.to_toml(&terminal::output_folder()))
             }
             Command::New(flags) => new::create(&flags, &terminal),
             Command::Completions { shell } => {

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -14,6 +15,16 @@ pub fn print(data: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();
     let written = out.write_all(data.as_bytes()).and_then(|()| out.flush());
     written.map_err(|cause| Error::failure(format!("cannot write to standard output: {cause}")))
+}
+
+/// The folder of the file that standard output goes to, or else the current one.
+pub fn output_folder() -> PathBuf {
+    #[cfg(target_os = "macos")]
+    let file = rustix::fs::getpath(std::io::stdout()).ok().and_then(|path| path.into_string().ok());
+    #[cfg(not(target_os = "macos"))]
+    let file = std::fs::canonicalize("/dev/stdout").ok();
+    let file = file.as_ref().map(Path::new).filter(|file| file.is_file());
+    file.and_then(Path::parent).unwrap_or(Path::new(".")).into()
 }
 
 pub fn say(text: &str) {

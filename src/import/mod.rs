@@ -1,3 +1,18 @@
 //! Files in: images and palettes.
 
 mod mask;
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// A whole file of at most this many bytes. A piece may name anything, such as a device that never ends.
+fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let failed = |cause| Error::reading(path, cause);
+    let (file, mut bytes) = (std::fs::File::open(path).map_err(failed)?, Vec::new());
+    if file.take(most + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > most {
+        return Err(Error::reading(path, format!("it is past the limit of {} MiB", most >> 20)));
+    }
+    Ok(bytes)
+}

@@ -142,7 +142,7 @@ impl Spec {
             Kind::Color => "a colour".into(),
             Kind::Palette => "a palette, or a list of colours".into(),
             Kind::Text => "any text".into(),
-            Kind::Image => "a PNG or JPEG file".into(),
+            Kind::Image => "an image file".into(),
         }
     }
 }

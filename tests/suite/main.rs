@@ -13,6 +13,7 @@ mod input;
 mod interrupts;
 #[cfg(any(feature = "window", feature = "light"))]
 mod live_code;
+mod masks;
 mod noise;
 mod pictures;
 mod plots;

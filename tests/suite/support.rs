@@ -65,9 +65,10 @@ impl Desk {
             Path::new(PROGRAM).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
-        let mut command = Command::new("bash");
+        let mut command = Command::new("env");
+        // Tests that run in the background would otherwise pass on an ignored SIGINT.
         command
-            .args(["-eo", "pipefail", "-c", line])
+            .args(["--default-signal", "bash", "-eo", "pipefail", "-c", line])
             .current_dir(self.0.path())
             .stdin(Stdio::null());
         command
@@ -76,6 +77,7 @@ impl Desk {
             .env("FLOWFIELD_CACHE", env!("CARGO_TARGET_TMPDIR"))
             .env("FLOWFIELD_CACHE_MB", "100000")
             .env("XDG_STATE_HOME", self.path("state"))
+            .env_remove("RUST_BACKTRACE")
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command
