@@ -16,7 +16,6 @@ const MAX_PIXELS: u64 = 200_000_000;
 const KEPT_SIDE: u32 = 2048;
 const FORMATS: [ImageFormat; 5] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff];
-const CUT_SHORT: &str = "it is cut short; copy or export it again";
 
 impl Mask {
     /// Reads a PNG, JPEG, WebP, GIF or TIFF, turned as its EXIF data says. A black shape on a
@@ -63,7 +62,7 @@ fn decode(bytes: &[u8]) -> Result<Decoded, Box<dyn std::error::Error>> {
     match reader.format().filter(|format| FORMATS.contains(format)) {
         None => return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image".into()),
         // Its decoder would fill in the rest with grey.
-        Some(ImageFormat::Jpeg) if !jpeg_ends(bytes) => return Err(CUT_SHORT.into()),
+        Some(ImageFormat::Jpeg) if !jpeg_ends(bytes) => return Err("it is cut short".into()),
         Some(_) => reader.no_limits(),
     }
     let mut decoder = reader.into_decoder().map_err(explain)?;
@@ -92,15 +91,15 @@ fn decode(bytes: &[u8]) -> Result<Decoded, Box<dyn std::error::Error>> {
 
 fn explain(error: ImageError) -> String {
     match error {
-        ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
-            CUT_SHORT.into()
+        ImageError::IoError(_) | ImageError::Decoding(_) => {
+            format!("it is damaged or cut short ({error})")
         }
         other => other.to_string(),
     }
 }
 
 /// Whether it is a black shape on a transparent ground, give or take a dot of colour: nine tenths
-/// of the shape are black, and going by brightness the rest would outweigh them.
+/// of the shape are black, and going by brightness the rest would get far more than its share.
 fn is_silhouette(image: &DynamicImage) -> bool {
     // How much of the shape has each brightness.
     let (mut shape, mut clear) = ([0u64; 256], 0u64);
@@ -114,14 +113,14 @@ fn is_silhouette(image: &DynamicImage) -> bool {
     // With less ground than this it is a picture with rounded corners.
     10 * clear >= u64::from(image.width()) * u64::from(image.height())
         && 10 * black >= 9 * area
-        && (10 * shape[0] >= 9 * area || 2 * light(&shape[..3]) < light(&shape))
+        && (10 * shape[0] >= 9 * area || 5 * light(&shape[..3]) < 4 * light(&shape))
 }
 
 /// Whether a JPEG has its end marker. Its header may hold a thumbnail with one of its own.
 fn jpeg_ends(bytes: &[u8]) -> bool {
-    const SCAN: u8 = 0xda;
+    // Each segment of the header gives its length. The first scan, 0xda, is where that ends.
     let mut rest = bytes.get(2..).unwrap_or_default();
-    while let &[0xff, 0xc0..SCAN | 0xdb..0xff, high, low, ..] = rest {
+    while let &[0xff, 0xc0..=0xd9 | 0xdb..=0xfe, high, low, ..] = rest {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
     rest.windows(2).any(|pair| pair == [0xff, 0xd9])
