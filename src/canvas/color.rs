@@ -104,22 +104,45 @@ impl From<Color> for [f32; 4] {
     }
 }
 
-/// Three or six hex digits, with or without `#`, or a CSS name, in any letter case.
+/// Three or six hex digits, with `#`, `0x` or neither; a CSS name; or a CSS function such as
+/// `rgb(11, 57, 84)`, which is rounded to 8 bits. Letter case does not matter.
 impl FromStr for Color {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let lower = text.trim().to_lowercase();
-        let digits = lower.strip_prefix('#').unwrap_or(&lower);
-        let hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let color =
-            if hex { digits.parse::<Srgb<u8>>().ok() } else { palette::named::from_str(&lower) };
-        color.map(|color| Self::rgb8(color.red, color.green, color.blue)).ok_or_else(|| {
-            Error::usage(match digits.len() {
-                4 | 8 if hex => format!("{text:?} has an opacity, which is set apart from the colour; use three or six digits"),
-                _ => format!("{text:?} is not a colour; write it as #508cff, #fff or a CSS name such as white"),
-            })
-        })
+        let wrong = |problem: &str| Error::usage(format!("{text:?} {problem}"));
+        let translucent =
+            || wrong("has an opacity, which is set apart from the colour; leave it out");
+        let unknown = || {
+            wrong(
+                "is not a colour; write it as #508cff, #fff, rgb(80, 140, 255) or a CSS name such as white",
+            )
+        };
+        if lower.contains('(') {
+            let css = csscolorparser::parse(&lower).map_err(|_| unknown())?;
+            // CSS would clamp these without a word, and read p5.js's opacity of 128 as opaque.
+            let numbers =
+                lower.split(['(', ')', ',', '/', ' ']).filter_map(|word| word.parse().ok());
+            let numbers: Vec<f32> = numbers.filter(|_| lower.starts_with("rgb")).collect();
+            if numbers.iter().any(|level| !(0.0..=255.0).contains(level)) {
+                return Err(wrong("is out of range; use 0 to 255"));
+            }
+            let [red, green, blue, _] = css.to_rgba8();
+            let is_opaque = css.a == 1.0 && matches!(numbers.get(3), None | Some(1.0 | 255.0));
+            return if is_opaque { Ok(Self::rgb8(red, green, blue)) } else { Err(translucent()) };
+        }
+        let prefixed = lower.strip_prefix("0x").filter(|digits| digits.len() > 3);
+        let digits = prefixed.or(lower.strip_prefix('#')).unwrap_or(&lower);
+        let color = match digits.len() {
+            _ if !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+                palette::named::from_str(&lower)
+            }
+            8 if digits.ends_with("ff") && lower.starts_with('#') => digits[..6].parse().ok(),
+            4 | 8 => return Err(translucent()),
+            _ => digits.parse::<Srgb<u8>>().ok(),
+        };
+        color.map(|color| Self::rgb8(color.red, color.green, color.blue)).ok_or_else(unknown)
     }
 }
 
@@ -131,15 +154,33 @@ impl Display for Color {
     }
 }
 
-/// One to 64 colours, with commas or spaces between them.
+/// The most colours in a palette.
+pub(crate) const MOST_COLORS: usize = 64;
+
+/// A list of colours, as it is typed or pasted: with commas, spaces, semicolons or dashes between
+/// them, perhaps in quotes and brackets, or at the end of a link.
 pub(crate) fn parse_colors(text: &str) -> Result<Vec<Color>, Error> {
-    let items: Vec<_> = text
-        .split([',', ' ', '\t', '\n'])
-        .filter(|item| !item.trim().is_empty())
-        .take(65)
-        .collect();
-    if !(1..=64).contains(&items.len()) {
-        return Err(Error::usage("expected 1 to 64 colours, as in \"#111,#c33\""));
+    let link = text.trim().strip_prefix("https://").map(|link| link.trim_end_matches('/'));
+    let list = link.and_then(|link| link.rsplit('/').next()).unwrap_or(text);
+    let mut depth = 0;
+    let is_between = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth <= 0 && (c.is_whitespace() || ",;-\"'[]".contains(c))
+    };
+    let items: Vec<_> = list.split(is_between).filter(|item| !item.is_empty()).collect();
+    if !(1..=MOST_COLORS).contains(&items.len()) {
+        return Err(Error::usage(format!(
+            "expected 1 to {MOST_COLORS} colours, as in \"#111,#c33\", and not {}",
+            items.len()
+        )));
+    }
+    let is_level = |item: &&str| item.parse::<u8>().is_ok();
+    // Three digits are a colour, but nobody who writes `[255, 200, 100]` means three of them.
+    if items.iter().all(is_level) && (text.contains('[') || items.iter().any(|item| item.len() < 3))
+    {
+        return Err(Error::usage(format!(
+            "{text:?} has levels and not colours; write each colour as in rgb(11, 57, 84)"
+        )));
     }
     items.into_iter().map(str::parse).collect()
 }

@@ -24,7 +24,7 @@ use kurbo::BezPath;
 
 pub use self::palette::Palette;
 pub use color::Color;
-pub(crate) use color::parse_colors;
+pub(crate) use color::{MOST_COLORS, parse_colors};
 pub(crate) use ink::{FADE_CYCLE, Ink};
 pub use patch::Patch;
 pub(crate) use plot::{Line, Plot};

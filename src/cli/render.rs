@@ -1,6 +1,7 @@
 //! `render` and `sheet`.
 
 use std::io::IsTerminal;
+use std::path::Path;
 
 use super::arguments::{Render, Sheet};
 use super::interrupt;
@@ -79,8 +80,15 @@ fn set_output(source: &mut Source, flags: &Render, format: Format) -> Result<()>
         format.check_setting(key)?;
         flag(key, text, |text| match key {
             "size" => source.set_size(text, &flags.piece),
-            _ => source.piece.output.set(key, text),
+            _ => source.piece.output.set(key, text, Path::new("")),
         })?;
+    }
+    if let Some(paper) = source.piece.output.paper
+        && flags.paper.as_ref().is_some_and(|text| paper.is_doubtful(text))
+    {
+        source
+            .warnings
+            .push(format!("the page is {paper}; add cm or in if that is not what you meant"));
     }
     // Written out, so that the same settings always give the same bytes.
     let piece = &mut source.piece;
@@ -128,7 +136,7 @@ pub fn sheet(catalog: &Catalog, flags: &Sheet, terminal: &Terminal) -> Result<()
     flag("size", &flags.size, |text| source.set_size(text, &flags.piece))?;
     source.set_frame(&flags.piece)?;
     interrupt::catch();
-    source.other_code.iter().for_each(|warning| terminal.note(warning));
+    source.warnings.iter().for_each(|warning| terminal.note(warning));
     export::sheet(&source.piece, seeds, &flags.out, terminal)?;
     terminal.note(&format!("wrote {}", flags.out.display()));
     Ok(())

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::export::{self, Watcher};
 use crate::sketch::{
     Catalog, Output, Piece, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
+    without_unit,
 };
 
 pub struct Source {
@@ -15,8 +16,8 @@ pub struct Source {
     /// Where it was read from, unless it is a sketch by name.
     pub file: Option<PathBuf>,
     seed_is_random: bool,
-    /// A warning, if the piece was saved with other code than will draw it.
-    pub other_code: Option<String>,
+    /// How the picture will differ from the one that was saved.
+    pub warnings: Vec<String>,
 }
 
 /// Reads a flag if it was given, with its name in any error.
@@ -38,29 +39,35 @@ impl Source {
             Err(error) if !path.exists() && !name.contains(['.', '/', '\\']) => return Err(error),
             Err(_) => (export::open(path, catalog)?, Some(path.to_owned())),
         };
-        piece.seed = flag("seed", &flags.seed, |text| parse_whole(text, 0..=u32::MAX))?
-            .unwrap_or(piece.seed);
+        if let Some(seed) = flag("seed", &flags.seed, |text| parse_whole(text, 0..=u32::MAX))? {
+            piece.set_seed(seed);
+        }
         for setting in &flags.set {
             let (name, value) = setting.split_once('=').ok_or_else(|| {
                 Error::usage(format!("--set {setting}: expected NAME=VALUE, as in scale=0.004, in quotes if it has spaces"))
             })?;
             piece.set(name, value.trim()).map_err(|error| error.at("--set"))?;
         }
+        let looping = (flags.seconds.is_some() && !piece.events.is_empty()).then(|| {
+            let step = piece.moment() as u32;
+            format!("a loop has no events, so it keeps the seed, values and field of step {step}")
+        });
         piece = flag("loop", &flags.seconds, |text| piece.looped(text))?.unwrap_or(piece);
         let canvas = flag("canvas", &flags.canvas, parse_pair)?.unwrap_or(piece.canvas);
         piece.set_canvas(
             flag("aspect", &flags.aspect, |text| reshape(canvas, text))?.unwrap_or(canvas),
         )?;
-        let other_code = piece.adopt_code();
-        Ok(Self { piece, other_code, seed_is_random: file.is_none() && flags.seed.is_none(), file })
+        let warnings = piece.adopt_code().into_iter().chain(looping).collect();
+        Ok(Self { piece, warnings, seed_is_random: file.is_none() && flags.seed.is_none(), file })
     }
 
     /// Applies `--size`. Another shape reshapes a named sketch, but would make a saved piece
     /// another picture.
     pub fn set_size(&mut self, text: &str, flags: &PieceFlags) -> Result<()> {
         let piece = &mut self.piece;
-        let size = match text.trim().parse::<f64>() {
-            Ok(_) => Output::size_for_width(parse_whole(text, 1..=limits::SIDE)?, piece.canvas),
+        let width = without_unit(text, "px");
+        let size = match width.trim().parse::<f64>() {
+            Ok(_) => Output::size_for_width(parse_whole(width, 1..=limits::SIDE)?, piece.canvas),
             Err(_) => parse_pair(text)?,
         };
         let [width, height] = parse_pair(&format!("{}x{}", size[0], size[1]))?;
@@ -98,7 +105,7 @@ impl Source {
 
     /// Prints what the user could not otherwise know.
     pub fn announce(&self, terminal: &Terminal) {
-        self.other_code.iter().for_each(|warning| terminal.note(warning));
+        self.warnings.iter().for_each(|warning| terminal.note(warning));
         if self.seed_is_random {
             terminal.note(&format!("seed {}", self.piece.seed));
         }

@@ -189,7 +189,7 @@ mod tests {
         for (key, value) in
             [("paper", "A6"), ("margin", "9mm"), ("dpi", "131"), ("depth", "16"), ("fps", "24")]
         {
-            piece.output.set(key, value).unwrap();
+            piece.output.set(key, value, "".as_ref()).unwrap();
         }
         let [whole, banded] = [BAND_PIXELS, 90_000].map(|band_pixels| {
             let (mut camera, mut pixels) =

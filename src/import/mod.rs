@@ -1,9 +1,12 @@
 //! Files in: images and palettes.
 
 mod mask;
+mod palette;
 
 use std::io::Read;
 use std::path::Path;
+
+pub(crate) use palette::palette_file;
 
 use crate::error::{Error, Result};
 

@@ -29,7 +29,9 @@ pub(crate) use score::Score;
 pub use spec::Spec;
 pub(crate) use spec::{Kind, Value};
 pub(crate) use timeline::Timeline;
-pub(crate) use units::{Rate, parse_number, parse_pair, parse_range, parse_whole, reshape};
+pub(crate) use units::{
+    Rate, parse_number, parse_pair, parse_range, parse_whole, reshape, without_unit,
+};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;

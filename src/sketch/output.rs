@@ -1,6 +1,9 @@
-use super::units::{Paper, Rate, parse_length, parse_pair, parse_whole};
+use std::path::Path;
+
+use super::units::{Paper, Rate, parse_length, parse_pair, parse_whole, without_unit};
 use crate::canvas::{Color, parse_colors};
 use crate::error::{Error, Result, find_name};
+use crate::import::palette_file;
 
 /// How a piece was exported, and so how `render` exports it unless told otherwise.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -31,8 +34,8 @@ impl Output {
     pub const KEYS: [&str; 8] =
         ["size", "fps", "depth", "transparent", "paper", "margin", "dpi", "pens"];
 
-    /// Sets one of [`Self::KEYS`] from text.
-    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+    /// Sets one of [`Self::KEYS`] from text, in which a path is taken from `folder`.
+    pub fn set(&mut self, key: &str, text: &str, folder: &Path) -> Result<()> {
         match key {
             "size" => self.size = Some(parse_pair(text)?),
             "fps" => self.fps = Some(Rate::parse(text)?),
@@ -45,11 +48,14 @@ impl Output {
             "transparent" => self.transparent = parse_switch(text)?,
             "paper" => self.paper = Some(Paper::parse(text)?),
             "margin" => self.margin = Some(parse_length(text, 0.0)?),
-            "dpi" => self.dpi = Some(parse_whole(text, 1..=10_000)?),
+            "dpi" => self.dpi = Some(parse_whole(without_unit(text, "dpi"), 1..=10_000)?),
             "pens" if text.trim().parse::<f64>().is_ok() => {
                 self.pens = Some(Pens::Count(parse_whole(text, 1..=64)?));
             }
-            "pens" => self.pens = Some(Pens::Colors(parse_colors(text)?)),
+            "pens" => {
+                let colors = palette_file(text, folder).unwrap_or_else(|| parse_colors(text));
+                self.pens = Some(Pens::Colors(colors?));
+            }
             _ => unreachable!("{key} is not an output setting"),
         }
         Ok(())

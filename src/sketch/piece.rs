@@ -141,6 +141,12 @@ impl Piece {
         Ok(())
     }
 
+    /// Gives it one seed for all time. The sketch still starts again where a take changed its seed.
+    pub(crate) fn set_seed(&mut self, seed: u32) {
+        self.seed = seed;
+        self.events.iter_mut().filter_map(|event| event.seed.as_mut()).for_each(|old| *old = seed);
+    }
+
     /// Gives a parameter one value for all time, which drops its events and keyframes.
     pub(crate) fn assign(&mut self, index: usize, value: Value) {
         self.values[index] = value;
@@ -307,7 +313,10 @@ impl Spec {
 /// The steps in a loop of this many seconds.
 pub(super) fn parse_loop(seconds: &str) -> Result<u32> {
     let per_second = f64::from(STEPS_PER_SECOND);
-    let seconds = super::parse_number(seconds, 0.01..=f64::from(limits::STEPS) / per_second)?;
+    let seconds = super::parse_number(
+        super::without_unit(seconds, "s"),
+        0.01..=f64::from(limits::STEPS) / per_second,
+    )?;
     let steps = seconds * per_second;
     if (steps - steps.round()).abs() > 0.01 {
         let near = (seconds * 20.0).round().max(1.0) / 20.0;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::literal::{Node, as_pair, as_text};
+use super::literal::{Node, as_color, as_colors, as_pair, as_text};
 use super::origin::other_code;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
 use super::write::FORMAT;
@@ -192,10 +192,15 @@ impl Reader<'_> {
         for (found, node) in self.entries(output, "output setting", &Output::KEYS)? {
             let key = Output::KEYS[found];
             self.scalar(node, key, |text| {
-                piece.output.set(
-                    key,
-                    &if key == "size" { as_pair(text, Some(node)) } else { text.into() },
-                )?;
+                let text = match (key, node.get_ref()) {
+                    ("size", _) => as_pair(text, Some(node)),
+                    ("pens", DeValue::Array(_)) => as_colors(node.get_ref())?,
+                    ("pens", DeValue::Integer(number)) if number.as_str().len() > 2 => {
+                        as_color(node.get_ref())?
+                    }
+                    _ => text.into(),
+                };
+                piece.output.set(key, &text, self.folder())?;
                 match piece.output.size {
                     Some(size) if !Output::fits(size, piece.canvas) => {
                         let [width, height] = Output::size_for_width(size[0], piece.canvas);
@@ -206,6 +211,12 @@ impl Reader<'_> {
                     _ => Ok(()),
                 }
             })?;
+        }
+        if let Some(looped) = looped.filter(|_| !piece.events.is_empty()) {
+            return Err(self.wrong(
+                looped.span().start,
+                "a loop cannot have the events of a take; remove `loop`, and give --loop instead",
+            ));
         }
         for node in self.list(events, "events")? {
             if piece.loop_steps.is_some() {
@@ -325,7 +336,13 @@ impl Reader<'_> {
     }
 
     fn value(self, spec: &Spec, node: &Node) -> Result<Value> {
-        if node.get_ref().is_array() && spec.kind != Kind::Palette {
+        if matches!(spec.kind, Kind::Color | Kind::Palette) {
+            let as_text = if spec.kind == Kind::Color { as_color } else { as_colors };
+            let text = as_text(node.get_ref()).map_err(|error| error.at(spec.name));
+            let value = text.and_then(|text| spec.parse(&text, self.folder()));
+            return value.map_err(|error| error.at(self.place(node.span().start)));
+        }
+        if node.get_ref().is_array() {
             return Err(self.wrong(
                 node.span().start,
                 format!("{}: a list is not allowed; use {}", spec.name, spec.allowed()),

@@ -9,6 +9,7 @@ use super::units::{parse_number, parse_whole};
 use crate::canvas::{Color, Palette};
 use crate::error::{Error, Result, find_name};
 use crate::flow::Mask;
+use crate::import::palette_file;
 use crate::noise::Drift;
 
 /// One row of a sketch's table of parameters.
@@ -89,8 +90,8 @@ impl Image {
 }
 
 impl Spec {
-    /// The value that this text stands for, if the parameter allows it. An image's path is taken
-    /// from `folder`, and its file is not read yet.
+    /// The value that this text stands for, if the parameter allows it. Paths are taken
+    /// from `folder`. A palette's file is read, and an image's is not yet.
     pub(crate) fn parse(&self, text: &str, folder: &Path) -> Result<Value> {
         let [min, max] = self.range;
         let value = || {
@@ -102,7 +103,10 @@ impl Spec {
                     Value::Choice(names[find_name("choice", text, names.iter().copied())?])
                 }
                 Kind::Color => Value::Color(text.parse()?),
-                Kind::Palette => Value::Palette(text.parse()?),
+                Kind::Palette => Value::Palette(match palette_file(text, folder) {
+                    Some(colors) => Palette::new(colors?),
+                    None => text.parse()?,
+                }),
                 Kind::Text => Value::Text(text.into()),
                 Kind::Image if text.trim().is_empty() => Value::Image(None),
                 Kind::Image => {
@@ -140,7 +144,7 @@ impl Spec {
             Kind::Switch => "true or false".into(),
             Kind::Choice(names) => names.join(", "),
             Kind::Color => "a colour".into(),
-            Kind::Palette => "a palette, or a list of colours".into(),
+            Kind::Palette => "a palette, a list of colours, or a .gpl or .hex file".into(),
             Kind::Text => "any text".into(),
             Kind::Image => "an image file".into(),
         }

@@ -23,8 +23,17 @@ pub(crate) fn parse_number(text: &str, range: RangeInclusive<f64>) -> Result<f64
     Err(Error::usage(problem))
 }
 
-/// A whole number within a range. `1200.0` and `1e3` count.
+/// A whole number within a range. `1200.0` and `1e3` count, but not `10.000` if ten thousand
+/// is in the range too.
 pub(crate) fn parse_whole(text: &str, range: RangeInclusive<u32>) -> Result<u32> {
+    if let Some(large) = with_dotted_thousands(text.trim()).filter(|large| range.contains(large)) {
+        let small = text.trim().parse::<f64>().ok().filter(|small| small.fract() == 0.0);
+        return Err(Error::usage(format!(
+            "the point in {} may mark thousands; write {large}{}",
+            text.trim(),
+            small.map_or(String::new(), |small| format!(" or {small}"))
+        )));
+    }
     let number = parse_number(text, f64::from(*range.start())..=f64::from(*range.end()))?;
     if number.fract() != 0.0 {
         let (below, above) = (number.floor(), number.ceil());
@@ -35,11 +44,30 @@ pub(crate) fn parse_whole(text: &str, range: RangeInclusive<u32>) -> Result<u32>
     Ok(number as u32)
 }
 
+/// The number that `10.000` is where a point marks the thousands.
+fn with_dotted_thousands(text: &str) -> Option<u32> {
+    let (first, rest) = text.split_once('.')?;
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.split('.').all(|group| group.len() == 3);
+    text.replace('.', "").parse().ok().filter(|_| is_grouped)
+}
+
+/// The text without a unit that goes without saying, as in `1920px`.
+pub(crate) fn without_unit<'a>(text: &'a str, unit: &str) -> &'a str {
+    let text = text.trim();
+    match text.split_at_checked(text.len().saturating_sub(unit.len())) {
+        Some((number, end)) if end.eq_ignore_ascii_case(unit) && !number.is_empty() => number,
+        _ => text,
+    }
+}
+
 const TIMES: [char; 4] = ['x', 'X', '×', '*'];
 
 /// A width and a height, as in `1920x1080`.
 pub(crate) fn parse_pair(text: &str) -> Result<[u32; 2]> {
-    let (width, height) = text.split_once(TIMES).ok_or_else(|| {
+    let bare = text.to_lowercase().replace("px", "");
+    let (width, height) = bare.split_once(TIMES).ok_or_else(|| {
         Error::usage(format!("{text:?} is not a width and a height; write them as in 1920x1080"))
     })?;
     Ok([parse_whole(width, 1..=limits::SIDE)?, parse_whole(height, 1..=limits::SIDE)?])
@@ -79,16 +107,25 @@ pub(crate) fn reshape(canvas: [u32; 2], aspect: &str) -> Result<[u32; 2]> {
 /// A length in millimetres, from `15mm`, `1.5cm`, `0.5in` or a bare number of millimetres.
 pub(crate) fn parse_length(text: &str, least: f64) -> Result<f64> {
     let (number, unit) = split_unit(text)?;
+    in_millimetres(number, unit.unwrap_or(1.0), least)
+}
+
+fn in_millimetres(number: &str, unit: f64, least: f64) -> Result<f64> {
     Ok(parse_number(number, least / unit..=100_000.0 / unit)? * unit)
 }
 
-fn split_unit(text: &str) -> Result<(&str, f64)> {
-    let number = text.trim().trim_end_matches(char::is_alphabetic);
-    let unit = match &text.trim()[number.len()..] {
-        "" => 0,
+/// The number, and the millimetres in its unit if it has one.
+fn split_unit(text: &str) -> Result<(&str, Option<f64>)> {
+    const INCH_MARKS: [char; 3] = ['"', '”', '″'];
+    let number =
+        text.trim().trim_end_matches(|c: char| c.is_alphabetic() || INCH_MARKS.contains(&c));
+    let unit = match text.trim()[number.len()..].to_lowercase().as_str() {
+        "" => return Ok((number, None)),
+        "inch" | "inches" => 2,
+        mark if mark.trim_matches(INCH_MARKS).is_empty() => 2,
         name => find_name("unit", name, ["mm", "cm", "in"])?,
     };
-    Ok((number, [1.0, 10.0, 25.4][unit]))
+    Ok((number, Some([1.0, 10.0, 25.4][unit])))
 }
 
 /// Frames a second, as an exact fraction.
@@ -108,7 +145,7 @@ impl Rate {
 
     /// 23.976, 29.97 and 59.94 mean the television rates that they are short for.
     pub fn parse(text: &str) -> Result<Self> {
-        let rate = parse_number(text, 1.0..=60.0)?;
+        let rate = parse_number(without_unit(text, "fps"), 1.0..=60.0)?;
         let television = [24_000, 30_000, 60_000].map(|frames| Self { frames, seconds: 1001 });
         if let Some(&found) = television.iter().find(|tv| (tv.per_second() - rate).abs() < 0.005) {
             return Ok(found);
@@ -166,6 +203,10 @@ const SHEETS: [(&str, [f64; 2]); 10] = [
     ("tabloid", [279.4, 431.8]),
 ];
 
+/// A8, the smallest common card, rounded down. A page with no unit that is smaller both ways was
+/// hardly meant in millimetres.
+const SMALLEST_BARE: [f64; 2] = [50.0, 74.0];
+
 impl Paper {
     /// A name such as `A3`, or a size such as `210x297mm` or `8inx10in`.
     pub fn parse(text: &str) -> Result<Self> {
@@ -174,14 +215,28 @@ impl Paper {
                 SHEETS[find_name("paper", text, SHEETS.map(|sheet| sheet.0))?];
             return Ok(Self { name: Some(name), millimetres });
         };
-        let width = match width.trim().ends_with(char::is_alphabetic) {
-            true => parse_length(width, 1.0)?,
-            false => parse_length(
-                &format!("{width}{}", &height.trim()[split_unit(height)?.0.len()..]),
-                1.0,
-            )?,
-        };
-        Ok(Self { name: None, millimetres: [width, parse_length(height, 1.0)?] })
+        let ((width, first), (height, second)) = (split_unit(width)?, split_unit(height)?);
+        let unit = first.or(second);
+        let sides = [(width, first), (height, second)]
+            .map(|(side, own)| in_millimetres(side, own.or(unit).unwrap_or(1.0), 1.0));
+        let [width, height] = sides;
+        let millimetres @ [width, height] = [width?, height?];
+        if unit.is_none()
+            && width.min(height) < SMALLEST_BARE[0]
+            && width.max(height) < SMALLEST_BARE[1]
+        {
+            let size = format!("{width}x{height}");
+            return Err(Error::usage(format!(
+                "{size} has no unit, and would be tiny in millimetres; write {size}in, {size}cm or {size}mm"
+            )));
+        }
+        Ok(Self { name: None, millimetres })
+    }
+
+    /// Whether it was typed with no unit, and would also be a poster in centimetres.
+    pub fn is_doubtful(self, typed: &str) -> bool {
+        let is_bare = typed.split(TIMES).all(|side| side.trim().parse::<f64>().is_ok());
+        is_bare && self.millimetres.iter().all(|&side| side <= 120.0)
     }
 
     /// Width and height in millimetres. A named size turns to suit the canvas.

@@ -177,7 +177,11 @@ fn a_print_has_its_page_resolution_and_colour_space() {
         png::Decoder::new(std::io::Cursor::new(desk.read("still.png"))).read_info().unwrap();
     assert!(reader.info().pixel_dims.unwrap().xppu == 3937 && reader.info().srgb.is_some());
     assert!(desk.still("still.png") == page);
-    assert_eq!(desk.still("clouds --paper 2x3in --dpi 50").size, [100, 150]);
+    let said = desk.sh("flowfield render clouds --paper 50x70 -o a.png").stderr;
+    assert!(text(&said).contains("50x70mm; add cm"));
+    for paper in ["2x3in", "2inx3", "'2\" x 3\"'", "50.8x76.2", "5.08cmx3inches"] {
+        assert_eq!(desk.still(&format!("clouds --paper {paper} --dpi 50dpi")).size, [100, 150]);
+    }
 }
 
 #[test]

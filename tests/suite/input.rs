@@ -9,6 +9,10 @@ fn untidy_piece_files_give_the_clean_picture() {
     let desk = Desk::new();
     desk.write("clean.toml", CLEAN);
     let clean = desk.still("clean.toml");
+    let gimp =
+        b"GIMP Palette\nName: two\nColumns: 2\n# 1 2 3\n 17  34  51\tBleu fonc\xe9\n\n204 51 51";
+    desk.write("colors/two.GPL", gimp);
+    desk.write("colors/two.hex", "\u{feff}112233\r\n#CC3333 \r\n\r\n");
     let swaps = [
         ("format", "\u{feff}format"),
         ("\n", "\r\n"),
@@ -29,11 +33,28 @@ fn untidy_piece_files_give_the_clean_picture() {
         ("[120, 90]", "'120×90'"),
         ("\"#112233,#cc3333\"", "['#123', 'C33']"),
         (",#", " #"),
+        ("\"#ffffff\"", "0xFFffff"),
+        ("\"#ffffff\"", "[255, 255, 255]"),
+        ("#ffffff", "RGB(100% 100% 100% / 1)"),
+        ("#ffffff", "hsl(-20deg, 0%, 100%)"),
+        ("#ffffff", "oklch(1 0 0)"),
+        ("\"#112233,#cc3333\"", "[[17, 34, 51], 0xcc3333]"),
+        ("#112233,#cc3333", "rgb(17, 34, 51), rgba(204,51,51,1)"),
+        ("#112233,#cc3333", "112233-cc3333"),
+        ("#112233,#cc3333", "https://example.com/palette/112233-cc3333"),
+        ("#112233,#cc3333", "['#112233ff', '0xcc3333']"),
+        ("#112233,#cc3333", "colors/two.GPL"),
+        ("#112233,#cc3333", "colors/two.hex"),
+        ("turns = 2.0", "turns = 2.000\noctaves = 4.000"),
+        ("[120, 90]", "'120px x 90PX'"),
     ];
     for (tidy, untidy) in swaps {
         desk.write("my pièce.TOML", CLEAN.replace(tidy, untidy));
         assert!(desk.still("'my pièce.TOML'") == clean, "{untidy:?}");
     }
+    desk.run("render clean.toml --set palette=colors/two.hex --size 120px -o held.png");
+    desk.sh("rm -r colors");
+    assert!(desk.still("held.png") == clean);
     desk.write("-dash.toml", CLEAN);
     desk.run("render -dash.toml -o -out.PNG");
     assert!(desk.picture("-out.PNG") == clean && desk.still("-out.PNG") == clean);
@@ -45,7 +66,7 @@ fn untidy_piece_files_give_the_clean_picture() {
 #[test]
 fn wrong_piece_files_get_the_line_the_cause_and_a_cure() {
     let desk = Desk::new();
-    let cases: [(&str, &str, &[&str]); 18] = [
+    let cases: [(&str, &str, &[&str]); _] = [
         ("turns = 2.0", "scale = 0,004", &[":9:", "with a point"]),
         ("turns = 2.0", "scale = '0,004'", &[":9:", "with a point"]),
         ("turns", "scael", &[":9:", "unknown parameter \"scael\"; did you mean \"scale\"?"]),
@@ -57,6 +78,21 @@ fn wrong_piece_files_get_the_line_the_cause_and_a_cure() {
         ("\"even\"", "even", &[":10:", "quotes"]),
         ("\"even\"", "“even”", &[":10:", "straight quotes"]),
         ("#ffffff", "#ffffff80", &[":11:", "opacity"]),
+        ("\"#ffffff\"", "255", &[":11:", "\"#ffffff\" for that grey", "\"#225555\""]),
+        ("\"#ffffff\"", "112233", &[":11:", "write \"#112233\""]),
+        ("\"#ffffff\"", "1e5", &[":11:", "number 1e5"]),
+        ("\"#ffffff\"", "0xfff", &[":11:", "write \"#ffffff\""]),
+        ("\"#ffffff\"", "[1, 0, 0]", &[":11:", "out of 1 or out of 255"]),
+        ("\"#ffffff\"", "[0.1, 0.2, 0.3]", &[":11:", "0 to 255"]),
+        ("#ffffff", "rgb(300, 0, 0)", &[":11:", "0 to 255"]),
+        ("#ffffff", "rgba(1, 2, 3, 0.5)", &[":11:", "opacity"]),
+        ("\"#112233,#cc3333\"", "[255, 200, 100]", &[":12:", "#ffc864"]),
+        ("\"#112233,#cc3333\"", "[111, 222]", &[":12:", "number 111"]),
+        ("#112233,#cc3333", "[[255, 200, 100]]", &[":12:", "rgb(11, 57, 84)"]),
+        ("#112233,#cc3333", "rgb(1, 2), red", &[":12:", "\"rgb(1, 2)\" is not"]),
+        ("[params]", "[output]\npens = [111, 222]\n[params]", &[":8:", "number 111"]),
+        ("1200", "10.000", &[":8:", "10000 or 10"]),
+        ("1200", "1.200", &[":8:", "write 1200"]),
         ("format = 1", "format = 3\nlayers = 3", &[":1:", "later release"]),
         ("seed = 7", "sede = 7", &[":3:", "did you mean \"seed\""]),
         ("seed = 7", "seed = 7\nSEED = 8", &[":4:", "twice"]),
@@ -80,6 +116,8 @@ fn wrong_piece_files_get_the_line_the_cause_and_a_cure() {
 fn wrong_flags_get_one_message() {
     let desk = Desk::new();
     desk.write("clean.toml", CLEAN);
+    desk.write("wrong.gpl", "GIMP Palette\n1 2 3\n1 2 300");
+    desk.write("long.hex", "123\n".repeat(65));
     for (flags, part) in [
         ("flowfeld", "did you mean \"flowfield\""),
         ("--set scael=1", "did you mean \"scale\""),
@@ -94,6 +132,11 @@ fn wrong_flags_get_one_message() {
         ("--depth 12", "8 or 16"),
         ("--pens 2", "only for SVG"),
         ("--margin 5mm", "--paper"),
+        ("--paper 8.5x11", "8.5x11in"),
+        ("--paper 40x50", "40x50cm"),
+        ("--size 1.920", "write 1920"),
+        ("--set palette=wrong.gpl", "wrong.gpl:3: expected three levels"),
+        ("--set palette=long.hex", "65 colours"),
         ("--paper A4 --margin 20cm", "no room"),
         ("--resume", "folder"),
         ("clean.toml --size 400x400", "400x300 fits, or add --aspect"),
@@ -107,7 +150,7 @@ fn wrong_flags_get_one_message() {
     desk.fails("render -o clean.toml/frames/", 1, &["cannot write clean.toml/frames"]);
     desk.sh_fails("FLOWFIELD_SIMD=avx9 flowfield list", 2, &["avx2"]);
     desk.fails("", 1, &["render"]);
-    assert_eq!(desk.list(""), ["clean.toml"]);
+    assert_eq!(desk.list(""), ["clean.toml", "long.hex", "wrong.gpl"]);
 }
 
 #[test]

@@ -1,0 +1,61 @@
+//! Palette files: GIMP's `.gpl`, and `.hex` with one colour a line.
+
+use std::path::Path;
+
+use crate::canvas::{Color, MOST_COLORS};
+use crate::error::{Error, Result};
+
+/// The colours in the file that this text names from `folder`, if it names a palette file.
+pub(crate) fn palette_file(name: &str, folder: &Path) -> Option<Result<Vec<Color>>> {
+    let path = folder.join(name.trim());
+    let read_line = match path.extension()?.to_ascii_lowercase().to_str()? {
+        "gpl" => gimp_line,
+        "hex" => hex_line,
+        _ => return None,
+    };
+    Some(super::read(&path, 1 << 20).and_then(|bytes| {
+        // Only the colours' names can be other than ASCII, and those are not used.
+        colors(&String::from_utf8_lossy(&bytes), read_line, &path)
+    }))
+}
+
+type ReadLine = fn(&str) -> Result<Option<Color>>;
+
+fn colors(text: &str, read_line: ReadLine, path: &Path) -> Result<Vec<Color>> {
+    if text.contains('\0') {
+        return Err(Error::reading(path, "it is not UTF-8 text; save it as UTF-8"));
+    }
+    let mut colors = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let lines = line.split('\r').map(|line| line.trim_start_matches('\u{feff}').trim());
+        for line in lines.filter(|line| !line.is_empty()) {
+            let at_line = |error: Error| error.at(format_args!("{}:{number}", path.display()));
+            colors.extend(read_line(line).map_err(at_line)?);
+        }
+    }
+    match colors.len() {
+        1..=MOST_COLORS => Ok(colors),
+        count => Err(Error::usage(format!(
+            "{} has {count} colours, and a palette takes 1 to {MOST_COLORS}",
+            path.display()
+        ))),
+    }
+}
+
+/// A header, a comment, or three levels and perhaps a name.
+fn gimp_line(line: &str) -> Result<Option<Color>> {
+    let lower = line.to_lowercase();
+    let starts = ["gimp palette", "name:", "columns:", "channels:", "#"];
+    if starts.iter().any(|start| lower.starts_with(start)) {
+        return Ok(None);
+    }
+    match line.split_whitespace().take(3).map(str::parse).collect::<Vec<_>>()[..] {
+        [Ok(red), Ok(green), Ok(blue)] => Ok(Some(Color::rgb8(red, green, blue))),
+        _ => Err(Error::usage("expected three levels from 0 to 255, as in 11 57 84")),
+    }
+}
+
+fn hex_line(line: &str) -> Result<Option<Color>> {
+    let is_comment = ["# ", ";", "//"].iter().any(|start| line.starts_with(start));
+    (!is_comment).then(|| line.parse()).transpose()
+}
