@@ -129,7 +129,7 @@ pub struct PieceFlags {
     pub source: Option<PathBuf>,
     #[command(flatten)]
     pub code: CodeFlag,
-    /// 0 to 4294967295 [default: the source's, or random for a sketch's name]
+    /// 0 to 4294967295, for all of a take [default: the source's, or random for a sketch's name]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<String>,
     /// Set a parameter, and drop its events and keyframes

@@ -155,3 +155,24 @@ fn what_cannot_loop_says_what_would() {
     desk.fails("render open.toml --loop 2 -o a.gif", 2, &["falloff", "at 2 seconds"]);
     assert_eq!(desk.list(""), ["open.toml"]);
 }
+
+#[test]
+fn a_seed_replaces_every_seed_of_a_take_and_a_loop_says_where_it_starts() {
+    let desk = Desk::new();
+    let take = |first: u32, second: u32| {
+        format!(
+            "sketch = 'clouds'\nseed = {first}\nstep = 40\n[[events]]\nstep = 10\nseed = {second}"
+        )
+    };
+    desk.write("take.toml", take(1, 2));
+    desk.write("fives.toml", take(5, 5));
+    for flags in ["--frames 0..20", "--loop 0.5"] {
+        let frames = |source: &str| desk.run(&format!("render {source} --size 40 {flags} -o -"));
+        assert!(frames("take.toml --seed 5") == frames("fives.toml"), "{flags}");
+    }
+    assert!(
+        text(&desk.sh("flowfield render take.toml --loop 1 -o a.toml").stderr).contains("step 40")
+    );
+    desk.write("frame.toml", "take = 'take.toml'\nloop = 1");
+    desk.fails("render frame.toml -o a.png", 2, &["frame.toml:2", "--loop"]);
+}
