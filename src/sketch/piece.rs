@@ -155,14 +155,31 @@ impl Piece {
             event.set.retain(|change| change.0 != index);
             !had_changes || !event.set.is_empty() || event.seed.is_some() || event.pointer.is_some()
         });
-        self.drop_keyframes(index);
+        self.drop_keyframes(&[index].into());
     }
 
-    fn drop_keyframes(&mut self, index: usize) {
+    fn drop_keyframes(&mut self, indices: &BTreeSet<usize>) {
         self.keyframes.retain_mut(|keyframe| {
-            keyframe.set.retain(|change| change.0 != index);
+            keyframe.set.retain(|change| !indices.contains(&change.0));
             !keyframe.set.is_empty()
         });
+    }
+
+    /// Starts with the values that these events leave, in place of those parameters' keyframes.
+    fn start_after(&mut self, events: &[Event]) {
+        let mut changed = BTreeSet::new();
+        for (index, value) in events.iter().flat_map(|event| &event.set) {
+            self.values[*index] = value.clone();
+            changed.insert(*index);
+        }
+        if !changed.is_empty() {
+            self.drop_keyframes(&changed);
+        }
+    }
+
+    /// The events up to and including a step.
+    fn events_until(&self, step: u32) -> &[Event] {
+        &self.events[..self.events.partition_point(|event| event.step <= step)]
     }
 
     /// Reads every image that the piece names and has not read yet, each of them once.
@@ -250,39 +267,33 @@ impl Piece {
             events: Vec::new(),
             ..self.clone()
         };
-        let mut pointer = None;
-        for event in self.events.iter().take_while(|event| f64::from(event.step) <= step.ceil()) {
-            if event.step > start {
-                still.events.push(Event { step: event.step - start, ..event.clone() });
-                continue;
-            }
-            pointer = event.pointer.unwrap_or(pointer);
-            for (index, value) in &event.set {
-                still.values[*index] = value.clone();
-                still.drop_keyframes(*index);
-            }
-        }
+        let (before, until) = (self.events_until(start), self.events_until(step.ceil() as u32));
+        let shifted = |event: &Event| Event { step: event.step - start, ..event.clone() };
+        still.events.extend(until[before.len()..].iter().map(shifted));
+        still.start_after(before);
+        let pointer = before.iter().rev().find_map(|event| event.pointer).flatten();
         if pointer.is_some() {
             still.events.insert(0, Event { pointer: Some(pointer), ..Event::default() });
         }
         still
     }
 
-    /// A piece without events that starts from this one's seed, values and field at `step`.
+    /// A piece without events that has this one's seed and values at `step`.
+    pub(crate) fn as_left_at(&self, step: u32) -> Self {
+        let (mut piece, events) =
+            (Self { events: Vec::new(), ..self.timeless() }, self.events_until(step));
+        piece.seed = events.iter().rev().find_map(|event| event.seed).unwrap_or(self.seed);
+        piece.start_after(events);
+        piece
+    }
+
+    /// The same, starting from the field at `step` too.
     pub(crate) fn continued_from(&self, step: u32) -> Self {
-        let timeline = Timeline::new(self);
-        let mut piece = Self { step: None, steps: None, events: Vec::new(), ..self.clone() };
-        piece.seed = timeline.run_at(step).1;
-        for (index, value) in timeline.values(step.into()).into_iter().enumerate() {
+        let mut piece = self.as_left_at(step);
+        for (index, value) in Timeline::new(self).values(step.into()).into_iter().enumerate() {
             if let Value::Drift(drift) = value {
                 piece.origins[index] = drift.z();
             }
-        }
-        for (index, value) in
-            self.events.iter().take_while(|event| event.step <= step).flat_map(|event| &event.set)
-        {
-            piece.values[*index] = value.clone();
-            piece.drop_keyframes(*index);
         }
         piece
     }

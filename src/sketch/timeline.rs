@@ -21,10 +21,29 @@ pub(crate) struct Timeline {
 
 /// One parameter. Its keyframes rule until its first event.
 struct Track {
-    /// By steps since the sketch started. The first is the piece's own value, at 0.
-    keys: Vec<(f64, Value, Ease)>,
-    events: Vec<(u32, Value)>,
+    /// The first is the piece's own value, at 0.
+    keys: Vec<Key>,
+    events: Vec<(u32, Change)>,
     origin: f32,
+}
+
+struct Key {
+    /// In steps since the sketch started.
+    at: f64,
+    value: Value,
+    ease: Ease,
+    /// What the value, as a rate, has added up to by then.
+    sum: f64,
+}
+
+struct Change {
+    value: Value,
+    /// What the value, as a rate, has added up to since the sketch last started.
+    sum: f64,
+}
+
+fn rate(value: &Value) -> f64 {
+    value.number().unwrap_or(0.0)
 }
 
 /// The last of these entries that is not after `step`.
@@ -34,9 +53,9 @@ fn latest<T>(entries: &[(u32, T)], step: i64) -> Option<&(u32, T)> {
 
 impl Track {
     fn eased(&self, clock: f64) -> Value {
-        let next = self.keys.partition_point(|key| key.0 <= clock);
-        let (start, from, _) = &self.keys[next - 1];
-        let Some((end, to, ease)) = self.keys.get(next) else {
+        let next = self.keys.partition_point(|key| key.at <= clock);
+        let Key { at: start, value: from, .. } = &self.keys[next - 1];
+        let Some(Key { at: end, value: to, ease, .. }) = self.keys.get(next) else {
             return from.clone();
         };
         let t = ease.progress((clock - start) / (end - start)).0;
@@ -53,42 +72,42 @@ impl Track {
         }
     }
 
+    /// Adds a key that is not before any other.
+    fn push_key(&mut self, at: f64, value: Value, ease: Ease) {
+        self.keys.push(Key { at, value, ease, sum: 0.0 });
+        let last = self.keys.len() - 1;
+        self.keys[last].sum = self.eased_sum(at);
+    }
+
     /// What a rate adds up to by its keyframes alone, from 0 to `clock`.
     fn eased_sum(&self, clock: f64) -> f64 {
-        let mut sum = 0.0;
-        for (index, (start, from, _)) in
-            self.keys.iter().enumerate().take_while(|(_, key)| key.0 < clock)
-        {
-            let from = from.number().unwrap_or(0.0);
-            sum += match self.keys.get(index + 1) {
-                Some((end, _, _)) if end <= start => 0.0,
-                Some((end, to, ease)) => {
-                    let t = ((clock - start) / (end - start)).min(1.0);
-                    (end - start)
-                        * (from * t + (to.number().unwrap_or(0.0) - from) * ease.progress(t).1)
+        let next = self.keys.partition_point(|key| key.at < clock);
+        let Some(key) = self.keys[..next].last() else { return 0.0 };
+        let from = rate(&key.value);
+        key.sum
+            + match self.keys.get(next) {
+                Some(Key { at: end, value: to, ease, .. }) => {
+                    let t = (clock - key.at) / (end - key.at);
+                    (end - key.at) * (from * t + (rate(to) - from) * ease.progress(t).1)
                 }
-                None => from * (clock - start),
-            };
-        }
-        sum
+                None => from * (clock - key.at),
+            }
     }
 
     /// What a rate adds up to from the step `start`, at which the sketch started, to `step`.
     fn sum(&self, start: u32, step: u32) -> f64 {
-        let within = |at: u32| f64::from(at.clamp(start, step) - start);
-        let mut sum = self.eased_sum(within(self.events.first().map_or(step, |event| event.0)));
-        for (index, (at, rate)) in self.events.iter().enumerate() {
-            let until = self.events.get(index + 1).map_or(step, |event| event.0);
-            sum += rate.number().unwrap_or(0.0) * (within(until) - within(*at));
+        match latest(&self.events, step.into()) {
+            None => self.eased_sum((step - start).into()),
+            Some((at, change)) if *at <= start => rate(&change.value) * f64::from(step - start),
+            Some((at, change)) => change.sum + rate(&change.value) * f64::from(step - at),
         }
-        sum
     }
 }
 
 impl Timeline {
     pub fn new(piece: &Piece) -> Self {
         let track = |(value, &origin): (&Value, _)| Track {
-            keys: vec![(0.0, value.clone(), Ease::Hold)],
+            keys: vec![Key { at: 0.0, value: value.clone(), ease: Ease::Hold, sum: 0.0 }],
             events: Vec::new(),
             origin,
         };
@@ -104,7 +123,7 @@ impl Timeline {
             // A tenth of a second must be step 6 exactly, whatever binary makes of it.
             let step = (keyframe.seconds * f64::from(STEPS_PER_SECOND) * 1e6).round() / 1e6;
             for (index, value) in &keyframe.set {
-                timeline.tracks[*index].keys.push((step, value.clone(), keyframe.ease));
+                timeline.tracks[*index].push_key(step, value.clone(), keyframe.ease);
             }
         }
         piece.events.iter().for_each(|event| timeline.push(event));
@@ -113,8 +132,11 @@ impl Timeline {
 
     /// Adds an event that is not before any other.
     pub fn push(&mut self, event: &Event) {
+        let start = self.run_at(event.step).0;
         for (index, value) in &event.set {
-            self.tracks[*index].events.push((event.step, value.clone()));
+            let track = &mut self.tracks[*index];
+            let sum = track.sum(start, event.step);
+            track.events.push((event.step, Change { value: value.clone(), sum }));
         }
         if event.seed.is_some()
             || event.set.iter().any(|change| self.sketch.specs[change.0].restart)
@@ -150,7 +172,8 @@ impl Timeline {
     pub fn settings(&self, step: i64) -> Vec<Value> {
         let clock = self.clock(step).into();
         let value = |track: &Track| {
-            latest(&track.events, step).map_or_else(|| track.eased(clock), |event| event.1.clone())
+            latest(&track.events, step)
+                .map_or_else(|| track.eased(clock), |event| event.1.value.clone())
         };
         self.tracks.iter().map(value).collect()
     }
@@ -183,7 +206,7 @@ impl Timeline {
         let start = self.run_at(step).0;
         let since = |track: &Track| match (latest(&track.events, step.into()), track.keys.last()) {
             (Some(event), _) => event.0,
-            (None, key) => (start + key.map_or(0, |key| key.0.ceil() as u32)).min(step),
+            (None, key) => (start + key.map_or(0, |key| key.at.ceil() as u32)).min(step),
         };
         self.tracks.iter().map(since).fold(start, u32::max)
     }
