@@ -1,6 +1,8 @@
 //! The one error type.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::fmt::Display;
+use std::io::Write;
 
 /// Why something could not be done: what was wrong, where, and what would work.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -91,11 +93,16 @@ pub(crate) fn find_name<'a>(
 /// Where the latest panic happened, once [`quiet_panics`] is in force.
 static PANIC_PLACE: std::sync::Mutex<Option<String>> = std::sync::Mutex::new(None);
 
-/// Stops panics from printing, for a program that reports each one it catches as an error.
+/// Stops panics from printing anything but a backtrace, for a program that reports each one it catches as an error.
 pub(crate) fn quiet_panics() {
     std::panic::set_hook(Box::new(|panic| {
         if let Ok(mut place) = PANIC_PLACE.lock() {
             *place = panic.location().map(ToString::to_string);
+        }
+        // It is captured only if RUST_BACKTRACE asks for it.
+        let backtrace = Backtrace::capture();
+        if backtrace.status() == BacktraceStatus::Captured {
+            let _ = writeln!(std::io::stderr(), "stack backtrace:\n{backtrace}");
         }
     }));
 }
