@@ -32,6 +32,7 @@ pub(crate) use resolve::Encoding;
 pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
 pub(crate) use tile::TILE;
 
+use crate::error::Result;
 use crate::flow::Particles;
 use crate::math::Point;
 use raster::Raster;
@@ -259,6 +260,14 @@ impl Canvas {
     pub(crate) fn end_step(&mut self) {
         if let Target::Raster(raster) = &mut self.target {
             raster.flushed();
+        }
+    }
+
+    /// Fails if something had to be left out.
+    pub(crate) fn check(&self) -> Result<()> {
+        match &self.target {
+            Target::Plot(plot) => plot.refusal.clone().map_or(Ok(()), Err),
+            Target::Raster(_) => Ok(()),
         }
     }
 

@@ -3,12 +3,19 @@
 use kurbo::{BezPath, PathEl};
 
 use super::{Cap, Color, Segment};
+use crate::error::Error;
 use crate::math::Point;
+use crate::room;
 
 /// A line counts as gone once fading has halved it this many times.
 const HALVINGS: f64 = 5.0;
 /// The width of the outline that stands for a filled shape, in canvas units.
 const OUTLINE: f32 = 1.0;
+
+/// The fewest vertices between two requests for memory.
+const ALLOWANCE: usize = 1 << 19;
+/// The bytes that a vertex and a line may yet need, to grow and to be written.
+const NEEDS: [usize; 2] = [64, 256];
 
 /// One unbroken line, in canvas units.
 #[derive(Debug, Clone)]
@@ -41,12 +48,23 @@ pub(crate) struct Plot {
     growing: Vec<Vec<Trace>>,
     /// How many times fading has halved the canvas so far.
     faded: f64,
+    /// How many more vertices may come before memory is asked for again.
+    allowance: usize,
+    /// Why it has stopped recording.
+    pub(super) refusal: Option<Error>,
     pub background: Color,
 }
 
 impl Plot {
     pub(super) fn new() -> Self {
-        Self { finished: Vec::new(), growing: Vec::new(), faded: 0.0, background: Color::BLACK }
+        Self {
+            finished: Vec::new(),
+            growing: Vec::new(),
+            faded: 0.0,
+            allowance: ALLOWANCE,
+            refusal: None,
+            background: Color::BLACK,
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -64,9 +82,32 @@ impl Plot {
         }
     }
 
+    /// Whether there is room for this many more vertices.
+    fn admit(&mut self, count: usize) -> bool {
+        self.allowance = self.allowance.saturating_sub(count);
+        if self.allowance == 0 && self.refusal.is_none() {
+            let traces = self.finished.iter().chain(self.growing.iter().flatten());
+            let vertices: usize = traces.clone().map(|trace| trace.vertices.len()).sum();
+            let lines = traces.count();
+            let room = room::check(
+                NEEDS[0] * vertices + NEEDS[1] * lines,
+                format_args!("a plot of {lines} lines or more"),
+            );
+            self.refusal = room
+                .err()
+                .map(|error| error.and("draw fewer lines or particles, or render to .png"));
+            self.allowance = ALLOWANCE.max(vertices / 4);
+        }
+        self.refusal.is_none()
+    }
+
     /// Carries on the trail of one particle of one batch, or starts it again.
     pub(super) fn trail(&mut self, batch: usize, index: usize, segment: &Segment) {
-        if !(segment.color.alpha > 0.0 && segment.from.is_finite() && segment.to.is_finite()) {
+        if !(segment.color.alpha > 0.0
+            && segment.from.is_finite()
+            && segment.to.is_finite()
+            && self.admit(1))
+        {
             return;
         }
         self.growing.resize_with(self.growing.len().max(batch + 1), Vec::new);
@@ -80,7 +121,9 @@ impl Plot {
                 width: segment.width,
                 round_ends: false,
             };
-            self.finished.push(std::mem::replace(trace, fresh));
+            self.finished.extend(
+                Some(std::mem::replace(trace, fresh)).filter(|old| !old.vertices.is_empty()),
+            );
         }
         trace.vertices.push(vertex(segment.to));
     }
@@ -92,7 +135,7 @@ impl Plot {
         cap: Cap,
         color: impl Fn(f32) -> Color,
     ) {
-        if color(0.5).alpha > 0.0 {
+        if color(0.5).alpha > 0.0 && self.admit(points.len()) {
             let vertex = |(i, &place): (usize, &Point)| Vertex {
                 place,
                 rgb: color((i as f32 + 0.5) / points.len() as f32).rgb,

@@ -6,6 +6,7 @@ use super::Context;
 use crate::math::Point;
 use crate::math::simd::*;
 use crate::noise::Noise;
+use crate::room;
 
 /// The most samples that [`Relief::of_noise`] takes along a side.
 const MOST_SAMPLES: f32 = 4096.0;
@@ -80,12 +81,17 @@ impl Relief {
     }
 
     /// Every line along which the height crosses one of these levels.
+    ///
+    /// # Panics
+    ///
+    /// If the lines would not fit in memory.
     pub fn contours(&self, levels: &[f32]) -> Vec<Contour> {
         let mut order: Vec<usize> =
             (0..levels.len()).filter(|&level| !levels[level].is_nan()).collect();
         order.sort_by(|&a, &b| levels[a].total_cmp(&levels[b]));
         let rising: Vec<f32> = order.iter().map(|&level| levels[level]).collect();
         let cell_rows = self.rows - 1;
+        self.make_room(&rising);
         let strips = (0..cell_rows).into_par_iter().step_by(STRIP);
         let strips: Vec<_> =
             strips.map(|first| self.links(first..cell_rows.min(first + STRIP), &rising)).collect();
@@ -94,6 +100,21 @@ impl Relief {
             self.join(links, levels[level]).into_iter().map(move |points| Contour { points, level })
         });
         traced.collect()
+    }
+
+    /// Judges by a few rows how much the lines will take.
+    fn make_room(&self, levels: &[f32]) {
+        const APART: usize = 61;
+        /// A link in a list that may be half full, and its point.
+        const BYTES: usize = 2 * size_of::<Link>() + 2 * size_of::<Point>();
+        let links = |row| self.links(row..row + 1, levels).iter().map(Vec::len).sum::<usize>();
+        let count = APART * (APART / 2..self.rows - 1).step_by(APART).map(links).sum::<usize>();
+        let what = format_args!("contours of some {} million points", count / 1_000_000);
+        if let Err(error) = room::check(BYTES * count, what) {
+            panic!(
+                "{error}; use fewer levels, a smaller scale, or a smaller canvas with a larger --size"
+            );
+        }
     }
 
     /// Chains one level's links, which are in the order of their cells, into lines.

@@ -34,9 +34,53 @@ fn what_is_past_a_limit_is_refused_before_it_is_allocated() {
         ("bomb.png", 1, "64 MiB"),
         ("--set mask=vast.png", 1, "200 megapixels"),
     ] {
-        desk.fails(&format!("render {flags} -o a.png"), status, &[limit]);
+        // Less than any of them would take.
+        let line = format!(
+            "ulimit -v 700000; MALLOC_ARENA_MAX=1 flowfield render {flags} --threads 2 -o a.png"
+        );
+        desk.sh_fails(&line, status, &[limit]);
     }
     assert_eq!(desk.still("--frame 5183999 --canvas 32768x1").size, [32_768, 1]);
+}
+
+#[test]
+fn what_does_not_fit_in_memory_is_refused_and_never_aborts() {
+    let desk = Desk::new();
+    for (flags, status, part) in [
+        (
+            "contours --canvas 8000x8000 --size 99 --set scale=0.05 --set levels=100 -o a.png",
+            1,
+            "fewer levels",
+        ),
+        ("--set particles=10000000 -o a.svg", 1, "fewer lines"),
+        ("--size 32768 -o a.gif", 1, "smaller size"),
+        ("--size 32768 -o - > /dev/null", 1, "smaller size"),
+        ("--size 32768 -o a.mp4", 2, "264 megapixels"),
+        ("--size 18000 -o a.mov", 1, "smaller size"),
+    ] {
+        let line = format!("ulimit -v 2500000; flowfield render --seed 1 --threads 2 {flags}");
+        desk.sh_fails(&line, status, &[part]);
+    }
+    assert!(desk.list("").is_empty());
+}
+
+#[test]
+fn a_mask_that_is_named_again_and_again_is_held_once() {
+    let desk = Desk::new();
+    image::GrayImage::from_pixel(2000, 2000, [255].into()).save(desk.path("m.png")).unwrap();
+    let events = "[[events]]\nstep = 1\nset = { mask = 'm.png' }\n".repeat(500);
+    desk.write("a.toml", format!("sketch = 'flowfield'\n{events}"));
+    desk.sh("ulimit -v 2000000; flowfield render a.toml --threads 2 --frame 2 -o a.png");
+    assert_eq!(desk.piece("a.png")["events"].as_array().unwrap().len(), 500);
+}
+
+#[test]
+fn a_panic_shows_its_backtrace_when_asked() {
+    for (setting, is_shown) in [(0, false), (1, true)] {
+        let line = "flowfield render streamlines --canvas 32768x32768 --size 8 -o a.png";
+        let output = Desk::new().shell(&format!("RUST_BACKTRACE={setting} {line}")).output();
+        assert_eq!(text(&output.unwrap().stderr).contains("Streamlines"), is_shown);
+    }
 }
 
 #[test]
