@@ -13,14 +13,22 @@ pub struct Player {
     functions: Functions,
     canvas: Canvas,
     sketch: Option<Box<dyn Running>>,
-    /// The step that runs next, once there is a plan.
-    next: Option<i64>,
-    /// The step that `next` is on the way to.
-    target: Option<u32>,
+    course: Option<Course>,
     /// The steps that a loop needs before its picture is right.
     warm_up: u64,
     /// The seed and values of the picture on the canvas, if nothing else had a part in it.
     timeless: Option<(u32, Vec<Value>)>,
+}
+
+/// The steps since a fresh start.
+#[derive(Clone, Copy)]
+struct Course {
+    began: i64,
+    next: i64,
+    /// The earliest step for which the start is known to have been early enough.
+    true_from: u32,
+    /// The step that it is on the way to.
+    target: u32,
 }
 
 impl std::fmt::Debug for Player {
@@ -47,16 +55,7 @@ impl Player {
         piece.load_images()?;
         let score = Score::new(piece);
         let warm_up = guarded(&score.piece, || warm_up(&score, functions))??;
-        Ok(Self {
-            score,
-            functions,
-            canvas,
-            sketch: None,
-            next: None,
-            target: None,
-            warm_up,
-            timeless: None,
-        })
+        Ok(Self { score, functions, canvas, sketch: None, course: None, warm_up, timeless: None })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -89,24 +88,39 @@ impl Player {
                 limits::STEPS
             )));
         }
-        let goal = i64::from(step);
-        if self.target.replace(step) != Some(step) && self.next != Some(goal) {
-            let start = guarded(&self.score.piece, || self.start_for(step))?;
-            if !self.next.is_some_and(|next| (start..=goal + 1).contains(&next)) {
-                (self.sketch, self.next) = (None, Some(start));
-            }
-        }
-        let next = self.next.unwrap_or(goal);
+        let (goal, course @ Course { next, .. }) = (i64::from(step), self.course_to(step)?);
+        self.course = Some(course);
         if next > goal {
             return Ok(0);
         }
         let name = self.score.piece.sketch.name;
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.run(next))) {
-            (self.sketch, self.next, self.target, self.timeless) = (None, None, None, None);
-            return Err(panicked(name, &*panic));
-        }
-        self.next = Some(next + 1);
+        let ran = catch_unwind(AssertUnwindSafe(|| self.run(next)));
+        ran.map_err(|panic| panicked(name, &*panic))
+            .and_then(|()| self.canvas.check())
+            .inspect_err(|_| (self.sketch, self.course, self.timeless) = (None, None, None))?;
+        self.course = Some(Course { next: next + 1, ..course });
         Ok((goal - next) as u64)
+    }
+
+    /// Goes on from where it is if that gives the true picture, and is no longer than a fresh start.
+    fn course_to(&mut self, step: u32) -> Result<Course> {
+        let goal = i64::from(step);
+        let is_plain =
+            |old: &Course| old.target == step || old.next == goal && old.true_from <= step;
+        if let Some(old) = self.course.filter(is_plain) {
+            return Ok(Course { target: step, ..old });
+        }
+        let start = guarded(&self.score.piece, || self.start_for(step))?;
+        let serves = |old: &Course| {
+            (start..=goal + 1).contains(&old.next) && (old.true_from <= step || old.began <= start)
+        };
+        Ok(match self.course.filter(serves) {
+            Some(old) => Course { target: step, true_from: old.true_from.min(step), ..old },
+            None => {
+                self.sketch = None;
+                Course { began: start, next: start, true_from: step, target: step }
+            }
+        })
     }
 
     /// Adds an event for a step that has not run yet, in place of any later ones.

@@ -1,9 +1,9 @@
-use super::bench::{Specks, catalog};
+use super::bench::{Specks, catalog, drawn};
 use crate::live::easel::{Progress, Sketches};
 use crate::live::session::Session;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
-use crate::sketch::{Piece, Player, Value, limits};
+use crate::sketch::{Piece, Player, Timeline, Value, limits};
 
 fn session_of(piece: Piece) -> Session {
     Session::new(piece, Sketches::local(catalog::<Specks>())).unwrap()
@@ -82,4 +82,32 @@ fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
     assert!(!session.travel(false).unwrap());
     session.travel(true).unwrap();
     assert_eq!(session.settings()[1], Value::Integer(70));
+}
+
+#[test]
+fn a_player_that_is_turned_back_on_its_way_still_warms_up_fully() {
+    let mut piece = Piece::new::<Specks>(1);
+    piece.set("fade", "0.2").unwrap();
+    for (far, steps, near) in [(1000, 3, 771), (1000, 3, 780), (1000, 100, 900), (1000, 20, 1400)] {
+        let mut player = Player::new(&piece, piece.canvas).unwrap();
+        (0..steps).for_each(|_| _ = player.approach(far).unwrap());
+        player.seek(near).unwrap();
+        assert!(player.pixels() == drawn(&piece, near), "{near}");
+    }
+}
+
+#[test]
+fn drift_is_the_sum_of_its_rates_through_keyframes_events_and_restarts() {
+    let text = "sketch = 'specks'
+        keyframes = [{ at = 1, set = { drift = 0.04 }, ease = 'in' }, { at = 1, set = { drift = 0.01 } }, { at = 2, set = { drift = 0 } }]
+        events = [{ step = 150, seed = 2 }, { step = 250, set = { drift = 0.03 } }, { step = 260, set = { drift = 0.02 } }, { step = 260, seed = 3 }, { step = 280, set = { drift = 0.05 } }]";
+    let timeline = Timeline::new(&Piece::parse(text, "a".as_ref(), &catalog::<Specks>()).unwrap());
+    let mut sum = 0.0;
+    for step in 0..400 {
+        sum = if timeline.clock(step) == 0 { 0.0 } else { sum };
+        let Value::Drift(drift) = timeline.values(step)[0] else { panic!("it is a drift") };
+        // Adding step by step lags the curve by half a step.
+        assert!((f64::from(drift.z()) - sum).abs() < 0.021, "{step}");
+        sum += timeline.settings(step)[0].number().unwrap();
+    }
 }
