@@ -120,7 +120,7 @@ impl Patch {
     /// Lays what was painted on a tile.
     #[inline(always)]
     fn lay<S: Simd>(&self, simd: S, tile: &mut Tile, boost: f32, blend: Blend) {
-        let replaces = self.cover == Cover::Opaque && blend == Blend::Over;
+        let replaces = self.cover == Cover::Opaque && blend.hides();
         let pixels = if replaces { tile.overwrite() } else { tile.open() };
         let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
         for (index, pixels) in pixels.chunks_exact_mut(4 * lanes).enumerate() {
@@ -129,7 +129,7 @@ impl Patch {
             } else {
                 tamed(simd, &self.alpha, index, 1.0)
             };
-            let (weight, hides) = (alpha * boost, if blend == Blend::Over { alpha } else { zero });
+            let (weight, hides) = (alpha * boost, if blend.hides() { alpha } else { zero });
             let [red, green, blue] = &self.light;
             let new = weave::<S>([
                 tamed(simd, red, index, 1e6) * weight,
@@ -192,7 +192,7 @@ impl Ink {
             patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
             patch.cover = Cover::Nothing;
             paint(patch, origin);
-            if let Some(palette) = patch.wash.take_if(|_| boost == 1.0 && blend == Blend::Over) {
+            if let Some(palette) = patch.wash.take_if(|_| boost == 1.0 && blend.hides()) {
                 tile.wash(palette, &mut patch.values);
             } else if patch.cover != Cover::Nothing {
                 patch.develop();

@@ -85,9 +85,7 @@ impl Span {
             straight: [rounded_from, if stretch.round_end { length } else { FAR }],
             end: if stretch.round_end { FAR } else { length },
             opacity: stretch.color.alpha.min(1.0),
-            joined: f32::from(
-                matches!(stretch.start, Start::After(_)) && stretch.blend == Blend::Over,
-            ),
+            joined: f32::from(matches!(stretch.start, Start::After(_)) && stretch.blend.hides()),
             bounds,
         })
     }

@@ -100,12 +100,7 @@ impl Lens {
     pub fn stored(&self, rgb: [f32; 3], blend: Blend) -> [f32; 4] {
         // The floor keeps a channel that is painted over and over from becoming subnormal.
         let light = |light: f32| self.boost * between(light, 1e-12, 1e6);
-        [
-            light(rgb[0]),
-            light(rgb[1]),
-            light(rgb[2]),
-            if blend == Blend::Add { 0.0 } else { self.boost },
-        ]
+        [light(rgb[0]), light(rgb[1]), light(rgb[2]), if blend.hides() { self.boost } else { 0.0 }]
     }
 }
 
@@ -141,10 +136,16 @@ pub(super) fn cover<S: Simd>(
     across * (until - before) / (-(across * before * joined) + 1.000_000_1)
 }
 
+/// [`Blend::hides`], for a colour that [`Lens::stored`] made.
+#[inline(always)]
+pub(super) fn hides(color: &[f32; 4]) -> bool {
+    color[3].to_bits() != 0
+}
+
 /// Blends a stored colour into 4 × 4 pixels, by how much of each it covers.
 #[inline(always)]
 pub(super) fn lay<S: Simd>(simd: S, cover: f32x16<S>, color: &[f32; 4], pixels: &mut [f32]) {
-    let adds = color[3].to_bits() == 0;
+    let adds = !hides(color);
     let color = f32x16::block_splat(f32x4::load_array_ref(simd, color));
     // Written out, so that each row's shuffle is a constant.
     let covers = [row::<S, 0>(cover), row::<S, 1>(cover), row::<S, 2>(cover), row::<S, 3>(cover)];

@@ -14,6 +14,17 @@ pub enum Blend {
     Add,
 }
 
+impl Blend {
+    /// Whether new ink hides what is under it. Ink that does not has no alpha.
+    #[inline(always)]
+    pub(super) fn hides(self) -> bool {
+        match self {
+            Self::Over => true,
+            Self::Add => false,
+        }
+    }
+}
+
 /// How a path ends.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
-use super::{Blend, Color, Segment, Stroke};
+use super::{Color, Segment, Stroke};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
 use crate::math::simd::*;
@@ -75,7 +75,7 @@ impl Dashes {
             lens,
             width: between(lens.length(stroke.width), 0.0, THIN),
             opacity: between(alpha * stroke.opacity, 0.0, 1.0),
-            joins: stroke.blend == Blend::Over,
+            joins: stroke.blend.hides(),
             shades: Box::new(std::array::from_fn(|i| {
                 lens.stored([red[i], green[i], blue[i]], stroke.blend)
             })),
