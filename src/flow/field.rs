@@ -96,6 +96,16 @@ impl Obstacle {
 /// let both = wind.plus(gravity.times(0.5));
 /// assert_eq!(both.at(Point::ZERO).vector, Point::new(1.0, 0.5));
 /// ```
+///
+/// A [`Sketch`](crate::Sketch) is `Send`, so it keeps a field of any type as `Box<dyn Field + Send>`:
+///
+/// ```
+/// # use flowfield::prelude::*;
+/// # let cx = Context::new(0, [80, 60], 0);
+/// let field: Box<dyn Field + Send> = Box::new(CurlField::new(cx.noise()).times(2.0));
+/// let field: Box<dyn Field + Send> = Box::new(field.plus(|_| Point::new(1.0, 0.0)));
+/// std::thread::spawn(move || Particles::scatter(&cx, 9).advance(&cx, &field)).join().unwrap();
+/// ```
 pub trait Field: Sync {
     /// The flow at one point.
     fn at(&self, point: Point) -> Flow;
@@ -143,19 +153,26 @@ impl<F: Fn(Point) -> R + Sync, R: Into<Flow>> Field for F {
     }
 }
 
-impl Field for Box<dyn Field + '_> {
-    fn at(&self, point: Point) -> Flow {
-        (**self).at(point)
-    }
+// `Send` cannot be asked of every field, since a closure that is only `Sync` is one.
+macro_rules! boxed {
+    ($($field:ty),*) => {$(
+        impl Field for Box<$field> {
+            fn at(&self, point: Point) -> Flow {
+                (**self).at(point)
+            }
 
-    fn fill(&self, xs: &[f32], ys: &[f32], out: Flows<'_>) {
-        (**self).fill(xs, ys, out);
-    }
+            fn fill(&self, xs: &[f32], ys: &[f32], out: Flows<'_>) {
+                (**self).fill(xs, ys, out);
+            }
 
-    fn obstacles(&self) -> Vec<Obstacle> {
-        (**self).obstacles()
-    }
+            fn obstacles(&self) -> Vec<Obstacle> {
+                (**self).obstacles()
+            }
+        }
+    )*};
 }
+
+boxed!(dyn Field + '_, dyn Field + Send + '_, dyn Field + Send + Sync + '_);
 
 impl<F: Field> Field for Option<F> {
     fn at(&self, point: Point) -> Flow {
