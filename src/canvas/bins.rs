@@ -117,9 +117,10 @@ fn draw_tile<S: Simd, B: Brush>(
     origin: [u32; 2],
     pixels: &mut [f32],
 ) {
+    let mut notes = B::Notes::default();
     for run in runs {
         for mark in run.of(tile) {
-            brush.draw(simd, mark, origin, pixels);
+            brush.draw(simd, mark, origin, pixels, &mut notes);
         }
     }
 }

@@ -4,6 +4,7 @@ mod bins;
 mod color;
 mod fill;
 mod ink;
+mod knot;
 mod palette;
 mod patch;
 mod path;
@@ -119,7 +120,8 @@ impl Canvas {
 
     /// Draws one step of many trails, each with its own width and colour: for particles of your
     /// own, or to style [`Particles`] one by one. Give them in the same order at every step, and
-    /// each is joined to the segment that ended where it starts.
+    /// each is joined to the segment that ended where it starts: in the step before, or just before
+    /// it in the list.
     pub fn segments(&mut self, segments: impl IntoIterator<Item = Segment>) {
         let batch = self.next_batch();
         match &mut self.target {
@@ -148,12 +150,14 @@ impl Canvas {
     }
 
     /// Draws a line through points, with round joins. It is closed if the last point is the first.
+    ///
+    /// A translucent line blends once at its corners, and twice where it crosses itself. With
+    /// [`Cap::Butt`] it is joined to a path just before it that ends flat where it starts, so a
+    /// ribbon can be drawn in slices.
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
         match &mut self.target {
             Target::Raster(raster) => raster.path(points, stroke),
-            Target::Plot(plot) if stroke.opacity > 0.0 => {
-                plot.path(points, stroke.width, stroke.cap, |t| stroke.paint.at(t))
-            }
+            Target::Plot(plot) if stroke.opacity > 0.0 => plot.stroke(points, &stroke),
             Target::Plot(_) => {}
         }
     }
@@ -259,7 +263,7 @@ impl Canvas {
 
     pub(crate) fn end_step(&mut self) {
         if let Target::Raster(raster) = &mut self.target {
-            raster.flushed();
+            raster.end_step();
         }
     }
 

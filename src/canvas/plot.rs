@@ -2,7 +2,8 @@
 
 use kurbo::{BezPath, PathEl};
 
-use super::{Cap, Color, Segment};
+use super::style::meets;
+use super::{Cap, Color, Segment, Stroke, path};
 use crate::error::Error;
 use crate::math::Point;
 use crate::room;
@@ -12,6 +13,10 @@ const HALVINGS: f64 = 5.0;
 /// The width of the outline that stands for a filled shape, in canvas units.
 const OUTLINE: f32 = 1.0;
 
+/// A line's width is even, so one that varies is cut where it has changed by this share of its widest.
+const WIDTH_STEP: f32 = 1.0 / 16.0;
+/// The pixels to a canvas unit that a tapered line is followed as finely as.
+const DETAIL: f32 = 16.0;
 /// The fewest vertices between two requests for memory.
 const ALLOWANCE: usize = 1 << 19;
 /// The bytes that a vertex and a line may yet need, to grow and to be written.
@@ -22,7 +27,7 @@ const NEEDS: [usize; 2] = [64, 256];
 pub(crate) struct Line {
     pub points: Vec<Point>,
     pub width: f32,
-    pub round_ends: bool,
+    pub cap: Cap,
     /// Its mean colour.
     pub color: Color,
 }
@@ -31,6 +36,8 @@ pub(crate) struct Line {
 struct Vertex {
     place: Point,
     rgb: [f32; 3],
+    /// That of the line on its way here.
+    width: f32,
     /// How faded the canvas was when the line arrived here.
     drawn: f64,
 }
@@ -38,8 +45,7 @@ struct Vertex {
 #[derive(Default)]
 struct Trace {
     vertices: Vec<Vertex>,
-    width: f32,
-    round_ends: bool,
+    cap: Cap,
 }
 
 pub(crate) struct Plot {
@@ -114,13 +120,14 @@ impl Plot {
         let batch = &mut self.growing[batch];
         batch.resize_with(batch.len().max(index + 1), Trace::default);
         let trace = &mut batch[index];
-        let vertex = |place| Vertex { place, rgb: segment.color.rgb, drawn: self.faded };
-        if !trace.vertices.last().is_some_and(|last| segment.starts_at(last.place)) {
-            let fresh = Trace {
-                vertices: vec![vertex(segment.from)],
-                width: segment.width,
-                round_ends: false,
-            };
+        let vertex = |place| Vertex {
+            place,
+            rgb: segment.color.rgb,
+            width: segment.width,
+            drawn: self.faded,
+        };
+        if !trace.vertices.last().is_some_and(|last| meets(segment.from, last.place)) {
+            let fresh = Trace { vertices: vec![vertex(segment.from)], cap: Cap::Butt };
             self.finished.extend(
                 Some(std::mem::replace(trace, fresh)).filter(|old| !old.vertices.is_empty()),
             );
@@ -128,17 +135,34 @@ impl Plot {
         trace.vertices.push(vertex(segment.to));
     }
 
-    pub(super) fn path(
-        &mut self,
-        points: &[Point],
-        width: f32,
-        cap: Cap,
-        color: impl Fn(f32) -> Color,
-    ) {
+    pub(super) fn stroke(&mut self, points: &[Point], stroke: &Stroke) {
+        if stroke.taper == [0.0; 2] {
+            return self.path(points, stroke.width, stroke.cap, |t| stroke.paint.at(t));
+        }
+        let mut vertices = Vec::new();
+        path::each_stretch(points, None, stroke, DETAIL, |stretch, _| {
+            let (rgb, width) = (stretch.color.rgb, (stretch.widths[0] + stretch.widths[1]) / 2.0);
+            let ends = &stretch.ends[usize::from(!vertices.is_empty())..];
+            vertices.extend(ends.iter().map(|&place| Vertex {
+                place,
+                rgb,
+                width,
+                drawn: self.faded,
+            }));
+        });
+        if stroke.paint.at(0.5).alpha > 0.0 && self.admit(vertices.len()) {
+            // The stretches have a square cap's length already.
+            let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
+            self.finished.push(Trace { vertices, cap });
+        }
+    }
+
+    fn path(&mut self, points: &[Point], width: f32, cap: Cap, color: impl Fn(f32) -> Color) {
         if color(0.5).alpha > 0.0 && self.admit(points.len()) {
             let vertex = |(i, &place): (usize, &Point)| Vertex {
                 place,
                 rgb: color((i as f32 + 0.5) / points.len() as f32).rgb,
+                width,
                 drawn: self.faded,
             };
             let vertices = points
@@ -147,7 +171,9 @@ impl Plot {
                 .map(vertex)
                 .filter(|vertex| vertex.place.is_finite())
                 .collect();
-            self.finished.push(Trace { vertices, width, round_ends: cap == Cap::Round });
+            // A closed path has a join and no ends.
+            let is_closed = points.len() > 3 && meets(points[0], points[points.len() - 1]);
+            self.finished.push(Trace { vertices, cap: if is_closed { Cap::Round } else { cap } });
         }
     }
 
@@ -170,21 +196,31 @@ impl Plot {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line> {
-        self.finished.iter().chain(self.growing.iter().flatten()).filter_map(|trace| {
+        self.finished.iter().chain(self.growing.iter().flatten()).flat_map(|trace| {
             let gone =
                 trace.vertices.partition_point(|vertex| vertex.drawn < self.faded - HALVINGS);
-            let seen =
-                Some(&trace.vertices[gone.saturating_sub(1)..]).filter(|seen| seen.len() > 1)?;
-            let mean = [0, 1, 2].map(|i| {
-                (seen.iter().map(|vertex| f64::from(vertex.rgb[i])).sum::<f64>()
-                    / seen.len() as f64) as f32
-            });
-            Some(Line {
-                points: seen.iter().map(|vertex| vertex.place).collect(),
-                width: trace.width,
-                round_ends: trace.round_ends,
-                color: Color::linear(mean),
-            })
+            even_lines(&trace.vertices[gone.saturating_sub(1)..], trace.cap)
         })
     }
+}
+
+/// Lines of one width each, which follow on from each other through these vertices.
+fn even_lines(vertices: &[Vertex], cap: Cap) -> impl Iterator<Item = Line> {
+    let mean = |run: &[Vertex], of: &dyn Fn(&Vertex) -> f32| {
+        (run.iter().map(|vertex| f64::from(of(vertex))).sum::<f64>() / run.len() as f64) as f32
+    };
+    let color = Color::linear([0, 1, 2].map(|i| mean(vertices, &|vertex| vertex.rgb[i])));
+    let slack = WIDTH_STEP * vertices.iter().map(|vertex| vertex.width).fold(0.0, f32::max);
+    let mut first = 0;
+    std::iter::from_fn(move || {
+        let rest = vertices.get(first + 1..)?;
+        let width = rest.first()?.width;
+        let other = rest.iter().position(|vertex| (vertex.width - width).abs() > slack);
+        let run = &vertices[first..=first + other.unwrap_or(rest.len())];
+        // Round ends fill the gaps between the parts.
+        let cap = if first == 0 || other.is_none() { cap } else { Cap::Round };
+        first += run.len() - 1;
+        let points = run.iter().map(|vertex| vertex.place).collect();
+        Some(Line { points, width: mean(&run[1..], &|vertex| vertex.width), cap, color })
+    })
 }

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::bins::Bins;
 use super::ink::Ink;
+use super::knot::{Fold, Knot, Knots};
 use super::span::{Span, Spans, Stretch};
 use super::stamp::Lens;
+use super::style::meets;
 use super::trails::{Dash, Dashes, THIN};
-use super::{Fill, Segment, Stroke, path, trails};
+use super::{Cap, Fill, Segment, Stroke, path, trails};
 use crate::flow::Particles;
 use crate::math::Point;
 
@@ -18,13 +20,14 @@ const LONGEST: usize = 1 << 14;
 
 enum Figure {
     Stretch(Stretch),
-    Path(Range<usize>, Stroke),
+    Path { points: Range<usize>, after: Option<Point>, stroke: Stroke },
 }
 
 pub(super) struct Raster {
     pub ink: Ink,
     dashes: Bins<Dash>,
     spans: Bins<Span>,
+    knots: Bins<Knot>,
     /// Paths and dots wait here, so that many small calls are still drawn in parallel. Each has
     /// the weight of those before it.
     waiting: Vec<(usize, Figure)>,
@@ -32,8 +35,42 @@ pub(super) struct Raster {
     points: Vec<Point>,
     /// About how many marks all that waits will make.
     weight: usize,
+    /// Whether a path that waits is translucent.
+    may_fold: bool,
+    /// This step's latest path, if it ends flat, for the next slice of a ribbon to join.
+    slice: Vec<Point>,
     /// The latest segments of each batch, for the next ones to join.
     latest: Vec<Vec<Segment>>,
+}
+
+/// The figures that wait, for the threads that cut them up.
+struct Waiting<'a> {
+    figures: &'a [(usize, Figure)],
+    points: &'a [Point],
+    lens: Lens,
+}
+
+impl Waiting<'_> {
+    /// Calls `visit` for the figures that start within these weights.
+    #[inline(always)]
+    fn each_span(&self, weights: Range<usize>, mut visit: impl FnMut(Span, Option<(u32, Fold)>)) {
+        let [first, end] = [weights.start, weights.end]
+            .map(|weight| self.figures.partition_point(|(before, _)| *before < weight));
+        for (number, (_, figure)) in (first as u32..).zip(&self.figures[first..end]) {
+            let mut mark = |stretch: Stretch, fold: Option<Fold>| {
+                if let Some(span) = Span::new(&self.lens, &stretch) {
+                    visit(span, fold.map(|fold| (number, fold)));
+                }
+            };
+            match figure {
+                Figure::Stretch(stretch) => mark(*stretch, None),
+                Figure::Path { points, after, stroke } => {
+                    let points = &self.points[points.clone()];
+                    path::each_stretch(points, *after, stroke, self.lens.zoom.x, mark);
+                }
+            }
+        }
+    }
 }
 
 impl Raster {
@@ -42,6 +79,9 @@ impl Raster {
             ink,
             dashes: Bins::default(),
             spans: Bins::default(),
+            knots: Bins::default(),
+            may_fold: false,
+            slice: Vec::new(),
             waiting: Vec::new(),
             points: Vec::new(),
             weight: 0,
@@ -52,27 +92,28 @@ impl Raster {
     /// The ink, with everything that was waiting drawn on it.
     pub fn flushed(&mut self) -> &mut Ink {
         let lens = Lens::of(&self.ink);
-        self.spans.draw(&mut self.ink, &Spans, self.weight, |weights, out| {
-            let [first, end] = [weights.start, weights.end]
-                .map(|weight| self.waiting.partition_point(|(before, _)| *before < weight));
-            let mut mark = |stretch: Stretch| out.extend(Span::new(&lens, &stretch));
-            for (_, figure) in &self.waiting[first..end] {
-                match figure {
-                    Figure::Stretch(stretch) => mark(*stretch),
-                    Figure::Path(points, stroke) => path::each_stretch(
-                        &self.points[points.clone()],
-                        stroke,
-                        lens.zoom.x,
-                        &mut mark,
-                    ),
-                }
-            }
-        });
+        let waiting = Waiting { figures: &self.waiting, points: &self.points, lens };
+        if self.may_fold {
+            let knots = Knots { pitch: 1.0 / lens.length(1.0) };
+            self.knots.draw(&mut self.ink, &knots, self.weight, |weights, out| {
+                waiting.each_span(weights, |span, fold| out.push(Knot { span, fold }))
+            });
+        } else {
+            self.spans.draw(&mut self.ink, &Spans, self.weight, |weights, out| {
+                waiting.each_span(weights, |span, _| out.push(span))
+            });
+        }
         self.stop_waiting();
         &mut self.ink
     }
 
+    pub fn end_step(&mut self) {
+        self.flushed();
+        self.slice.clear();
+    }
+
     pub fn forget(&mut self) {
+        self.slice.clear();
         self.stop_waiting();
         self.latest.clear();
     }
@@ -80,7 +121,7 @@ impl Raster {
     fn stop_waiting(&mut self) {
         self.waiting.clear();
         self.points.clear();
-        self.weight = 0;
+        (self.weight, self.may_fold) = (0, false);
     }
 
     pub fn trails(&mut self, particles: &Particles, stroke: &Stroke) {
@@ -104,12 +145,12 @@ impl Raster {
         let latest = &mut self.latest[batch];
         let mut count = 0;
         for segment in segments {
+            // It goes on from the last step's, or else is the next slice of a ribbon.
+            let beside = || segment.after(latest.get(usize::checked_sub(count, 1)?)?);
+            let joined = latest.get(count).and_then(|old| segment.after(old)).or_else(beside);
             match latest.get_mut(count) {
-                Some(old) if segment.starts_at(old.to) => {
-                    *old = Segment { before: old.to - old.from, ..segment }
-                }
-                Some(old) => *old = segment,
-                None => latest.push(segment),
+                Some(old) => *old = joined.unwrap_or(segment),
+                None => latest.push(joined.unwrap_or(segment)),
             }
             count += 1;
         }
@@ -129,13 +170,22 @@ impl Raster {
 
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
         let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
-        if weight > LONGEST {
-            let queue = |stretch| self.queue(Figure::Stretch(stretch), 1);
-            return path::each_stretch(points, &stroke, zoom, queue);
+        let ends = points.first().zip(self.slice.last()).filter(|_| stroke.cap == Cap::Butt);
+        let after = ends.filter(|(start, end)| meets(**start, **end));
+        let after = after.and_then(|_| path::last_heading(&self.slice, zoom));
+        self.slice.clear();
+        if stroke.cap == Cap::Butt {
+            self.slice.extend_from_slice(points);
+        }
+        // A fold is found within one figure, so a translucent path stays whole.
+        if weight > LONGEST && !stroke.shows_through() {
+            let queue = |stretch, _| self.queue(Figure::Stretch(stretch), 1);
+            return path::each_stretch(points, after, &stroke, zoom, queue);
         }
         let first = self.points.len();
         self.points.extend_from_slice(points);
-        self.queue(Figure::Path(first..self.points.len(), stroke), weight);
+        self.may_fold |= stroke.shows_through();
+        self.queue(Figure::Path { points: first..self.points.len(), after, stroke }, weight);
     }
 
     pub fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {

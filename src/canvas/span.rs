@@ -1,5 +1,7 @@
 //! The mark that paths, dots and wide trails are made of.
 
+use fearless_simd::f32x16;
+
 use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
 use super::{Blend, Color, Segment};
 use crate::math::Point;
@@ -18,7 +20,7 @@ pub(super) enum Start {
 /// ended, which fills the outside of a bend and leaves the inside alone.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Span {
-    color: [f32; 4],
+    pub color: [f32; 4],
     start: Point,
     heading: Point,
     length: f32,
@@ -30,7 +32,7 @@ pub(super) struct Span {
     straight: [f32; 2],
     /// The distance along it at which it is cut off.
     end: f32,
-    opacity: f32,
+    pub opacity: f32,
     joined: f32,
     bounds: Bounds,
 }
@@ -134,6 +136,7 @@ pub(super) struct Spans;
 
 impl Brush for Spans {
     type Mark = Span;
+    type Notes = ();
 
     #[inline(always)]
     fn bounds(span: &Span) -> Bounds {
@@ -141,25 +144,44 @@ impl Brush for Spans {
     }
 
     #[inline(always)]
-    fn stamp<S: Simd>(&self, simd: S, span: &Span, corner: Point, pixels: &mut [f32]) {
-        let middle = corner + Point::new(1.5, 1.5) - span.start;
-        let widest = span.radius[0] + (span.radius[1] * span.length).max(0.0);
-        let far_aside = middle.dot(span.heading.perpendicular()).abs() > widest + 3.0;
-        if far_aside || middle.dot(span.heading) > span.end + 3.0 || middle.dot(span.plane.0) < -3.0
-        {
-            return;
+    fn stamp<S: Simd>(&self, simd: S, span: &Span, corner: Point, pixels: &mut [f32], (): &mut ()) {
+        if let Some(Reach { across, before, until, .. }) = span.reach(simd, corner) {
+            let cover = cover(across * span.opacity, before, until, span.joined);
+            lay(simd, cover, &span.color, pixels);
         }
-        let (x, y) = block(simd, corner - span.start);
-        let along = x * span.heading.x + y * span.heading.y;
-        let aside = x * span.heading.y - y * span.heading.x;
-        let beyond = (-along + span.straight[0]).max(along - span.straight[1]).max(0.0);
-        let radius = along.max(0.0).min(span.length) * span.radius[1] + span.radius[0];
+    }
+}
+
+/// What a span covers of 4 × 4 pixels, in the terms of [`cover`].
+pub(super) struct Reach<S: Simd> {
+    pub across: f32x16<S>,
+    pub before: f32x16<S>,
+    pub until: f32x16<S>,
+    /// How far along the span each pixel lies, in pixels.
+    pub along: f32x16<S>,
+}
+
+impl Span {
+    /// For the block whose first pixel has its centre at `corner`, unless that is far off.
+    #[inline(always)]
+    pub fn reach<S: Simd>(&self, simd: S, corner: Point) -> Option<Reach<S>> {
+        let middle = corner + Point::new(1.5, 1.5) - self.start;
+        let widest = self.radius[0] + (self.radius[1] * self.length).max(0.0);
+        let far_aside = middle.dot(self.heading.perpendicular()).abs() > widest + 3.0;
+        if far_aside || middle.dot(self.heading) > self.end + 3.0 || middle.dot(self.plane.0) < -3.0
+        {
+            return None;
+        }
+        let (x, y) = block(simd, corner - self.start);
+        let along = x * self.heading.x + y * self.heading.y;
+        let aside = x * self.heading.y - y * self.heading.x;
+        let beyond = (-along + self.straight[0]).max(along - self.straight[1]).max(0.0);
+        let radius = along.max(0.0).min(self.length) * self.radius[1] + self.radius[0];
         let distance = (aside * aside + beyond * beyond).sqrt();
-        let across =
-            (radius - distance + 0.5).min((radius + radius).min(1.0)).max(0.0) * span.opacity;
-        let before = unit(-(x * span.plane.0.x + y * span.plane.0.y) + span.plane.1);
-        let until = unit(-along + (span.end + 0.5)).max(before);
-        lay(simd, cover(across, before, until, span.joined), &span.color, pixels);
+        let across = (radius - distance + 0.5).min((radius + radius).min(1.0)).max(0.0);
+        let before = unit(-(x * self.plane.0.x + y * self.plane.0.y) + self.plane.1);
+        let until = unit(-along + (self.end + 0.5)).max(before);
+        Some(Reach { across, before, until, along })
     }
 }
 

@@ -25,14 +25,31 @@ pub(super) type Bounds = [u16; 4];
 pub(super) trait Brush: Sync {
     type Mark: Copy + Default + Send + Sync;
 
+    /// What it keeps from mark to mark within a tile.
+    type Notes: Default;
+
     fn bounds(mark: &Self::Mark) -> Bounds;
 
     /// Draws on the 4 × 4 pixels whose first has its centre at `corner`.
-    fn stamp<S: Simd>(&self, simd: S, mark: &Self::Mark, corner: Point, pixels: &mut [f32]);
+    fn stamp<S: Simd>(
+        &self,
+        simd: S,
+        mark: &Self::Mark,
+        corner: Point,
+        pixels: &mut [f32],
+        notes: &mut Self::Notes,
+    );
 
     /// Draws on the tile whose first pixel is `origin`.
     #[inline(always)]
-    fn draw<S: Simd>(&self, simd: S, mark: &Self::Mark, origin: [u32; 2], pixels: &mut [f32]) {
+    fn draw<S: Simd>(
+        &self,
+        simd: S,
+        mark: &Self::Mark,
+        origin: [u32; 2],
+        pixels: &mut [f32],
+        notes: &mut Self::Notes,
+    ) {
         let [left, top, right, bottom] = Self::bounds(mark);
         let ((left, across), (top, down)) =
             (blocks(left, right, origin[0]), blocks(top, bottom, origin[1]));
@@ -47,6 +64,7 @@ pub(super) trait Brush: Sync {
                 mark,
                 corner,
                 &mut pixels[y as usize * ROW + 4 * x as usize..][..3 * ROW + 16],
+                notes,
             );
             x += 4;
             if x >= left + across {

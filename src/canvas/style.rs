@@ -129,6 +129,15 @@ impl Stroke {
     pub fn taper(self, start: f32, end: f32) -> Self {
         Self { taper: [start, end], ..self }
     }
+
+    /// Whether a second coat would show.
+    pub(super) fn shows_through(&self) -> bool {
+        let alpha = match &self.paint.0 {
+            Pigment::Solid(color) => color.alpha,
+            Pigment::Graded(_) => 1.0,
+        };
+        alpha * self.opacity < 1.0 || !self.blend.hides()
+    }
 }
 
 /// How an area is painted: a [`Color`] converts to one, or make a gradient.
@@ -218,8 +227,13 @@ impl Segment {
         Self { blend, ..self }
     }
 
-    /// Whether it starts where a trail ended, give or take rounding.
-    pub(super) fn starts_at(&self, end: Point) -> bool {
-        self.from.distance(end) <= 1e-3 + 1e-6 * (end.x.abs() + end.y.abs())
+    /// The same, going on from another if it starts where that ended.
+    pub(super) fn after(self, other: &Self) -> Option<Self> {
+        meets(self.from, other.to).then_some(Self { before: other.to - other.from, ..self })
     }
+}
+
+/// Whether something starts where another ended, give or take rounding.
+pub(super) fn meets(start: Point, end: Point) -> bool {
+    start.distance(end) <= 1e-3 + 1e-6 * (end.x.abs() + end.y.abs())
 }

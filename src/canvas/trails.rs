@@ -160,6 +160,7 @@ fn whole<S: Simd>(value: Floats<S>) -> Words<S> {
 
 impl Brush for Dashes {
     type Mark = Dash;
+    type Notes = ();
 
     #[inline(always)]
     fn bounds(&[.., first, last]: &Dash) -> Bounds {
@@ -167,7 +168,7 @@ impl Brush for Dashes {
     }
 
     #[inline(always)]
-    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, corner: Point, pixels: &mut [f32]) {
+    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, corner: Point, pixels: &mut [f32], (): &mut ()) {
         let float = |index: usize| f32::from_bits(dash[index]);
         let (x, y) = block(simd, corner - Point::new(float(0), float(1)));
         let (cos, sin, reach) = (float(2), float(3), float(4));

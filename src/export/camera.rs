@@ -173,6 +173,8 @@ mod tests {
             canvas.fade(0.1);
             canvas.trails(&self.0, Stroke::new(1.0, WHITE));
             canvas.trails(&self.0, Stroke::new(9.0, &palette).opacity(0.2));
+            let zigzag = [[9.0, 9.0], [400.0, 590.0], [420.0, 9.0]].map(Point::from);
+            canvas.path(&zigzag, Stroke::new(30.0, WHITE).opacity(0.3));
             canvas.ring(cx.center(), 200.0, Stroke::new(5.0, WHITE));
             canvas.text(
                 "bands",

@@ -10,7 +10,7 @@ use quick_xml::name::QName;
 use super::page::{MILLIMETRES_PER_INCH, paper_of};
 use super::parts::{self, Entry};
 use super::{Watcher, file, pens, polyline, wind};
-use crate::canvas::{Canvas, Color, Line};
+use crate::canvas::{Canvas, Cap, Color, Line};
 use crate::error::{Error, Result};
 use crate::sketch::{Pens, Piece, Player, limits};
 
@@ -27,7 +27,7 @@ const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
 struct Track {
     points: Vec<Point>,
     width: f64,
-    round_ends: bool,
+    cap: Cap,
     color: Color,
 }
 
@@ -86,7 +86,7 @@ fn place(line: &Line, canvas: [f64; 2], page: [f64; 2], room: [f64; 2]) -> Vec<T
             Track {
                 points: polyline::simplify(&part, TOLERANCE),
                 width: f64::from(line.width) * zoom,
-                round_ends: line.round_ends,
+                cap: line.cap,
                 color: line.color,
             }
         },
@@ -136,7 +136,11 @@ fn write(
                 points.reverse();
             }
             let (width, points) = (short(track.width), points.join(" "));
-            let cap = if track.round_ends { r#" stroke-linecap="round""# } else { "" };
+            let cap = match track.cap {
+                Cap::Round => r#" stroke-linecap="round""#,
+                Cap::Square => r#" stroke-linecap="square""#,
+                Cap::Butt => "",
+            };
             writeln!(out, r#"<polyline stroke-width="{width}"{cap} points="{points}"/>"#)?;
         }
         writeln!(out, "</g>")?;
@@ -173,4 +177,60 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
         }
     }
     Ok(parts::join(entries))
+}
+
+#[cfg(test)]
+mod tests {
+    use resvg::{tiny_skia, usvg};
+
+    use super::plot;
+    use crate::prelude::*;
+    use crate::{Piece, Player};
+
+    struct Ends;
+
+    impl Sketch for Ends {
+        const NAME: &str = "ends";
+        type Params = ();
+
+        fn new(_: &Context, (): &()) -> Self {
+            Self
+        }
+
+        fn draw(&self, _: &Context, (): &(), canvas: &mut Canvas) {
+            let wide = || Stroke::new(60.0, WHITE);
+            let strokes = [
+                wide().cap(Cap::Square),
+                wide().taper(0.5, 0.5),
+                wide().cap(Cap::Square).taper(0.0, 0.8),
+                wide().cap(Cap::Butt).taper(0.3, 0.0),
+            ];
+            for (y, stroke) in [70.0, 220.0, 370.0, 520.0].into_iter().zip(strokes) {
+                canvas.line(Point::new(100.0, y), Point::new(700.0, y), stroke);
+            }
+        }
+
+        fn memory((): &()) -> Memory {
+            Memory::NONE
+        }
+    }
+
+    #[test]
+    fn tapers_and_caps_cover_what_they_do_in_pixels() {
+        let (piece, mut svg) = (Piece::new::<Ends>(0), Vec::new());
+        plot(&piece, &mut svg, "a.svg".as_ref(), &()).unwrap();
+        let svg = String::from_utf8(svg).unwrap();
+        let tree = usvg::Tree::from_str(&svg, &Default::default(), &Default::default()).unwrap();
+        let mut shown = tiny_skia::Pixmap::new(800, 600).unwrap();
+        resvg::render(&tree, tiny_skia::Transform::identity(), &mut shown.as_mut());
+        let mut player = Player::new(&piece, [800, 600]).unwrap();
+        player.seek(0).unwrap();
+        let drawn = player.pixels();
+        for (place, x) in (0..4).flat_map(|place| (0..800).map(move |x| (place, x))) {
+            let [a, b] = [shown.data(), &drawn].map(|pixels| {
+                (150 * place..150 * place + 150).filter(|y| pixels[4 * (800 * y + x)] > 160).count()
+            });
+            assert!(a.abs_diff(b) <= 6, "line {place} is {a} wide at {x}, and not {b}");
+        }
+    }
 }

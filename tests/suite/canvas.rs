@@ -99,6 +99,74 @@ fn trails_join_without_beads_or_gaps() {
     }
 }
 
+fn brightest(picture: &Picture) -> u8 {
+    picture.pixels().iter().map(|pixel| pixel[0]).max().unwrap()
+}
+
+#[test]
+fn a_translucent_path_has_one_coat_at_its_corners_and_two_where_it_crosses() {
+    const SQUARE: [[f32; 2]; 5] =
+        [[40.3, 40.], [160., 40.3], [160., 160.], [40., 160.], [40.3, 40.]];
+    const ZIGZAG: [[f32; 2]; 7] =
+        [[20., 20.], [40., 180.], [55., 20.], [120., 99.], [126., 92.], [131., 99.], [180., 30.]];
+    fn half(width: f32) -> Stroke {
+        Stroke::new(width, WHITE).opacity(0.5)
+    }
+    let draws: [Draw; 5] = [
+        |_, c| c.path(&SQUARE.map(Point::from), half(24.0)),
+        |_, c| c.path(&ZIGZAG.map(Point::from), half(20.0).cap(Cap::Square)),
+        |_, c| c.path(&ZIGZAG.map(Point::from), half(20.0).taper(0.1, 0.3)),
+        |_, c| {
+            c.path(
+                &SQUARE.map(Point::from),
+                Stroke::new(2.0, Color::from([0.5, 0.5, 0.5, 1.0])).blend(Blend::Add),
+            )
+        },
+        |_, c| {
+            let curl =
+                |i| Point::new(30.0 + i as f32, 100.0) + Point::from_turns(i as f32 / 60.0) * 16.0;
+            c.path(&(0..140).map(curl).collect::<Vec<_>>(), half(24.0));
+        },
+    ];
+    for (index, draw) in draws.into_iter().enumerate() {
+        assert_eq!(brightest(&drawn(0, draw)), 188, "{index}");
+    }
+    assert_ink(0.5 * (4.0 * 119.85 * 24.0 - 576.0 + 144.0 * PI), draws[0]);
+    let crossed = drawn(0, |_, c| {
+        c.path(&[[20., 20.], [180., 180.], [180., 20.], [20., 180.]].map(Point::from), half(9.0))
+    });
+    assert_eq!([crossed.at(100, 100)[0], crossed.at(178, 175)[0]], [225, 188]);
+}
+
+#[test]
+fn the_slices_of_a_ribbon_join_without_cracks() {
+    fn at(i: usize) -> Point {
+        Point::new(100.0, 100.0) + Point::from_turns(i as f32 / 80.0) * 60.0
+    }
+    let draws: [Draw; 3] = [
+        |_, c| {
+            c.segments(
+                (0..60).map(|i| Segment::new(at(i), at(i + 1), 30.0 + 0.3 * i as f32, WHITE)),
+            )
+        },
+        |_, c| {
+            (0..60).for_each(|i| c.line(at(i), at(i + 1), Stroke::new(30.0, WHITE).cap(Cap::Butt)))
+        },
+        |_, c| {
+            for first in (0..60).step_by(6) {
+                let slice: Vec<_> = (first..=first + 6).map(at).collect();
+                c.path(&slice, Stroke::new(30.0, WHITE).cap(Cap::Butt));
+            }
+        },
+    ];
+    for (index, picture) in draws.map(|draw| drawn(0, draw)).iter().enumerate() {
+        for (radius, i) in (48..73).flat_map(|radius| (10..740).map(move |i| (radius, i))) {
+            let p = Point::new(100.0, 100.0) + Point::from_turns(i as f32 / 1000.0) * radius as f32;
+            assert!(picture.at(p.x as usize, p.y as usize)[0] >= 254, "{index} {p:?}");
+        }
+    }
+}
+
 #[test]
 fn ink_fades_to_exactly_nothing() {
     let draw: Draw = |cx, canvas| {
@@ -205,10 +273,16 @@ fn wild_numbers_draw_nothing_and_panics_are_errors() {
             canvas.circle(far, 3.0, WHITE);
             canvas.rect(far, A, WHITE);
             canvas.text("a", far, 9.0, WHITE);
-            canvas.fade(wild);
         }
     });
     assert!(picture.pixels().iter().all(|pixel| *pixel == [0, 0, 0, 255]));
+    let faded = drawn(0, |_, canvas| {
+        canvas.circle(A, 9.0, WHITE);
+        canvas.fade(f32::INFINITY);
+        canvas.circle(B, 9.0, WHITE.with_alpha(0.5));
+        [f32::NAN, -1e20].into_iter().for_each(|wild| canvas.fade(wild));
+    });
+    assert_eq!([faded.at(30, 40)[0], faded.at(150, 130)[0]], [0, 188]);
     DRAW.set(|_, _| panic!("out of ideas"));
     let error =
         Player::new(&Piece::new::<Scratch>(0), [9, 9]).unwrap().seek(0).unwrap_err().to_string();
