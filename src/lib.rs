@@ -48,6 +48,9 @@ mod studio;
 
 mod cli;
 
+#[cfg(test)]
+mod properties;
+
 pub use canvas::{Blend, Canvas, Cap, Color, Fill, Paint, Palette, Patch, Segment, Stroke};
 pub use cli::App;
 pub use error::Error;
