@@ -30,21 +30,24 @@ pub(crate) fn cap() -> Result<Option<usize>> {
 /// The best level that the processor has and the cap allows.
 #[inline]
 pub(crate) fn level() -> Level {
-    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
-        let best = Level::new();
-        let capped = match cap().ok().flatten().map(|index| LEVEL_NAMES[index]) {
-            Some("scalar") => Some(Level::fallback()),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some("sse2") => best.as_sse2().map(Level::Sse2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some("sse4.2") => best.as_sse4_2().map(Level::Sse4_2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some("avx2") => best.as_avx2().map(Level::Avx2),
-            _ => None,
-        };
-        capped.unwrap_or(best)
-    });
+    static LEVEL: LazyLock<Level> =
+        LazyLock::new(|| capped(cap().ok().flatten().map(|index| LEVEL_NAMES[index])));
     *LEVEL
+}
+
+fn capped(name: Option<&str>) -> Level {
+    let best = Level::new();
+    let capped = match name {
+        Some("scalar") => Some(Level::fallback()),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Some("sse2") => best.as_sse2().map(Level::Sse2),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Some("sse4.2") => best.as_sse4_2().map(Level::Sse4_2),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Some("avx2") => best.as_avx2().map(Level::Avx2),
+        _ => None,
+    };
+    capped.unwrap_or(best)
 }
 
 /// Compiles an expression once for each level and runs the best.
@@ -124,4 +127,21 @@ pub(crate) fn polynomial<S: Simd, const N: usize>(x: Floats<S>, terms: [f32; N])
         sum = sum * x + terms[i];
     }
     sum
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Comparing the levels' bits shows nothing unless they really are different kernels.
+    #[test]
+    fn each_cap_below_the_best_level_takes_effect() {
+        let name = |cap| format!("{:?}", capped(cap)).to_lowercase().replace('_', ".");
+        let best = LEVEL_NAMES.iter().position(|level| name(None).starts_with(level)).unwrap();
+        assert!(name(Some("scalar")).starts_with("fallback"));
+        let lowest = if LEVEL_NAMES[best] == "neon" { best } else { 1 };
+        for &level in &LEVEL_NAMES[lowest..=best] {
+            assert!(name(Some(level)).starts_with(level), "{level}");
+        }
+    }
 }

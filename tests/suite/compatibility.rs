@@ -235,3 +235,46 @@ fn a_program_on_the_whole_api_builds_and_draws_its_golden_picture() -> Result<()
     );
     Ok(())
 }
+
+params! {
+    struct Recall {
+        kind: u32 = 0, 0..=3;
+    }
+}
+
+/// As wide as the steps that it has run.
+struct Counter(u32);
+
+impl Sketch for Counter {
+    const NAME: &str = "counter";
+    const CANVAS: [u32; 2] = [1100, 1];
+    type Params = Recall;
+
+    fn new(_: &Context, _: &Recall) -> Self {
+        Self(0)
+    }
+
+    fn update(&mut self, _: &Context, _: &Recall) {
+        self.0 += 1;
+    }
+
+    fn draw(&self, _: &Context, _: &Recall, canvas: &mut Canvas) {
+        canvas.rect(Point::ZERO, Point::new(self.0 as f32, 1.0), WHITE);
+    }
+
+    fn memory(p: &Recall) -> Memory {
+        [Memory::UNKNOWN, Memory::NONE, Memory::steps(9), Memory::trails(90, 0.2)][p.kind as usize]
+    }
+}
+
+#[test]
+fn each_kind_of_memory_starts_where_it_did() -> Result<(), Error> {
+    for (kind, steps) in [("0", 1001), ("1", 1), ("2", 233), ("3", 489)] {
+        let mut piece = Piece::new::<Counter>(0);
+        piece.set("kind", kind)?;
+        let mut player = Player::new(&piece, Counter::CANVAS)?;
+        player.seek(1000)?;
+        assert_eq!(player.pixels().chunks(4).filter(|pixel| pixel[0] == 255).count(), steps);
+    }
+    Ok(())
+}

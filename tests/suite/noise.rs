@@ -2,7 +2,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use flowfield::prelude::*;
 
-use crate::support::{LEVELS, mean, text};
+use crate::support::{levels, mean, text};
 
 const HASHED: [Basis; 2] = [Basis::Perlin, Basis::Simplex];
 const BASES: [Basis; 4] = [Basis::Perlin, Basis::Simplex, Basis::Classic, Basis::P5];
@@ -237,7 +237,7 @@ fn fill_equals_get() {
 
 #[test]
 fn every_simd_level_gives_the_same_bits() {
-    let bits = LEVELS.map(|level| {
+    let bits = levels().into_iter().map(|level| {
         let mut test = std::process::Command::new(std::env::current_exe().unwrap());
         let output = test
             .args(["--exact", "noise::fill_equals_get", "--nocapture"])
@@ -247,6 +247,7 @@ fn every_simd_level_gives_the_same_bits() {
         assert!(output.status.success(), "{level}: {}", text(&output.stderr));
         text(&output.stdout).split("bits ").nth(1).unwrap().split('.').next().unwrap().to_owned()
     });
+    let bits: Vec<_> = bits.collect();
     assert!(bits.iter().all(|other| *other == bits[0]), "{bits:?}");
 }
 

@@ -42,7 +42,7 @@ fn threads_and_simd_levels_change_no_pixel() {
             };
             let first = render("", 2);
             assert!([1, 2, 7].iter().all(|&threads| render("", threads) == first), "{source}");
-            assert!(LEVELS.iter().all(|level| render(level, 2) == first), "{source}");
+            assert!(levels().iter().all(|level| render(level, 2) == first), "{source}");
         }
     }
 }
@@ -51,26 +51,20 @@ fn threads_and_simd_levels_change_no_pixel() {
 fn every_sketch_keeps_its_composition_at_four_times_the_size() {
     let desk = Desk::new();
     for sketch in SKETCHES {
-        let small = desk.still(&format!("{sketch} --seed 7"));
-        let large = desk.still(&format!("{sketch} --seed 7 --size {}", 4 * small.size[0]));
-        let (small, large) = (small.shrunk(1), large.shrunk(4));
-        let error = mean(small.iter().zip(&large).map(|(&a, &b)| (level(a) - level(b)).abs()));
-        let [less, more] = [small, large].map(|lights| {
-            lights
-                .iter()
-                .enumerate()
-                .map(|(i, value)| value - light(BACKGROUND[i % 3]))
-                .sum::<f64>()
-        });
-        println!(
-            "{sketch}: mean error {error:.2} levels, ink {:+.2}%",
-            100.0 * (more / less - 1.0)
-        );
         // The finest crests of `ridged` are smaller than a pixel, and are sampled, not averaged.
-        assert!(
-            error < if sketch == "ridged" { 3.0 } else { 1.5 } && (more / less - 1.0).abs() < 0.06,
-            "{sketch}"
-        );
+        let closer = if sketch == "ridged" { "--canvas 200x150" } else { "" };
+        let [small, large] = [(1, 960), (4, 3840)].map(|(factor, width)| {
+            desk.still(&format!("{sketch} {closer} --seed 7 --size {width}")).shrunk(factor)
+        });
+        let error = mean(small.iter().zip(&large).map(|(&a, &b)| (level(a) - level(b)).abs()));
+        // How far the pixels stray from the mean: the weight of the ink, whatever the ground.
+        let [less, more] = [small, large].map(|lights| {
+            let middle = [0, 1, 2].map(|c| mean(lights.iter().skip(c).step_by(3).copied()));
+            mean(lights.iter().enumerate().map(|(i, light)| (light - middle[i % 3]).abs()))
+        });
+        let change = 100.0 * (more / less - 1.0);
+        println!("{sketch}: mean error {error:.2} levels, contrast {change:+.2}%");
+        assert!(error < 1.5 && change.abs() < 2.0, "{sketch}");
     }
 }
 
@@ -171,13 +165,11 @@ fn no_allowed_value_hangs_or_panics() {
             serde_json::from_slice(&desk.run(&format!("params {sketch} --json"))).unwrap();
         let params = table["params"].as_array().unwrap();
         assert!(params.iter().all(|param| param["doc"] != ""));
-        let render = |settings: String, random: &mut Random| {
-            let [width, height] =
-                [[1, 1], [1, 97], [131, 1], [3, 2], [65, 63], [201, 155]][random.index(6)];
-            let pixels = desk.run(&format!(
-                "render {sketch} --seed {} --canvas {width}x{height} --frame 1 {settings} -o -",
-                random.index(99)
-            ));
+        let render = |settings: String, [width, height]: [usize; 2], frame: usize| {
+            let flags =
+                format!("--seed {frame} --canvas {width}x{height} --frame {frame} {settings}");
+            let pixels =
+                desk.sh(&format!("timeout 100 flowfield render {sketch} {flags} -o -")).stdout;
             assert_eq!(pixels.len(), 4 * width * height);
         };
         for (param, end) in params
@@ -185,7 +177,9 @@ fn no_allowed_value_hangs_or_panics() {
             .filter(|param| param["min"].is_number())
             .flat_map(|param| [(param, "min"), (param, "max")])
         {
-            render(format!("--set {}={}", param["name"], param[end]), &mut random);
+            // Far enough for particles to die and to leave, unless there are millions.
+            let frame = if param[end].as_f64() > Some(1e5) { 1 } else { 300 };
+            render(format!("--set {}={}", param["name"], param[end]), [400, 300], frame);
         }
         for _ in 0..16 {
             let mut setting = |param: &serde_json::Value| {
@@ -207,7 +201,9 @@ fn no_allowed_value_hangs_or_panics() {
                 };
                 format!(" --set {}={value}", param["name"])
             };
-            render(params.iter().map(&mut setting).collect(), &mut random);
+            let settings = params.iter().map(&mut setting).collect();
+            let canvases = [[1, 1], [1, 97], [131, 1], [3, 2], [65, 63], [201, 155]];
+            render(settings, canvases[random.index(6)], random.index(40));
         }
     }
 }

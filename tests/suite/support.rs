@@ -6,9 +6,25 @@ use std::time::{Duration, Instant};
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
 pub const SKETCHES: [&str; 8] =
     ["flowfield", "warp", "ridged", "contours", "clouds", "terrain", "streamlines", "ribbons"];
-/// A level that the machine lacks acts as its best.
-pub const LEVELS: [&str; 6] = ["scalar", "sse2", "sse4.2", "avx2", "avx512", "neon"];
 pub const BACKGROUND: [u8; 4] = [0x0c, 0x0e, 0x14, 0xff];
+
+/// The SIMD levels that this processor has. A cap at any other would only repeat the best.
+pub fn levels() -> Vec<&'static str> {
+    let best = fearless_simd::Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let vectors = [
+        ("sse2", best.as_sse2().is_some()),
+        ("sse4.2", best.as_sse4_2().is_some()),
+        ("avx2", best.as_avx2().is_some()),
+        ("avx512", best.as_avx512().is_some()),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let vectors = [("neon", best.as_neon().is_some())];
+    let vectors = vectors.into_iter().filter_map(|(name, is_there)| is_there.then_some(name));
+    let levels: Vec<_> = ["scalar"].into_iter().chain(vectors).collect();
+    assert!(levels.len() > 1, "there is nothing to compare");
+    levels
+}
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -120,12 +120,20 @@ fn every_sketch_and_basis_loops() {
             seam > 0.0 && seam <= 1.25 * inside.iter().copied().fold(0.0, f64::max),
             "{source}"
         );
+        if ["streamlines", "ribbons"].contains(&source) {
+            // Laid afresh at each step, they change as much at any speed. But twice the drift must
+            // go round the same circle in half the time.
+            desk.write("start.toml", format!("sketch = '{source}'\nstep = 0"));
+            let [slow, fast] = ["0.002 --loop 2 --fps 30", "0.004 --loop 1"].map(|flags| {
+                desk.run(&format!("render start.toml {SMALL} --set drift={flags} -o -"))
+            });
+            assert!(slow == fast && slow[..FRAME] != slow[30 * FRAME..][..FRAME], "{source}");
+            continue;
+        }
         let speed = mean(inside.into_iter())
             / mean(changes(&desk.run(&format!("{moving} --frames 240..360 -o -"))).into_iter());
         println!("{source}: {speed:.2} of the speed without a loop");
-        // These two lay their lines afresh at each step, so how much they change is down to chance.
-        let flickers = ["streamlines", "ribbons"].contains(&source);
-        assert!(flickers || (0.8..1.25).contains(&speed), "{source}");
+        assert!((0.8..1.25).contains(&speed), "{source}");
     }
 }
 
