@@ -3,6 +3,7 @@
 mod carry;
 mod catalog;
 mod declare;
+mod edit;
 pub(crate) mod limits;
 mod literal;
 mod memory;
@@ -19,6 +20,7 @@ mod write;
 
 pub(crate) use catalog::{Catalog, Entry};
 pub use declare::{Modifier, Param, Params, Source, log, restart};
+pub(crate) use edit::Edit;
 pub use memory::Memory;
 pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
 pub(crate) use output::{Output, Pens};

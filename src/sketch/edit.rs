@@ -1,0 +1,105 @@
+//! Carrying changes from one version of a piece to another.
+
+use super::piece::{Ease, Keyframe};
+use super::{Piece, Value};
+
+/// All that a piece says of one parameter.
+#[derive(PartialEq)]
+struct Story<'a> {
+    first: &'a Value,
+    origin: f32,
+    events: Vec<(u32, &'a Value)>,
+    keyframes: Vec<(f64, &'a Value, Ease)>,
+}
+
+impl Story<'_> {
+    fn is_steady(&self) -> bool {
+        self.events.is_empty() && self.keyframes.is_empty()
+    }
+}
+
+/// How a file has been edited.
+pub(crate) enum Edit {
+    /// In no more than what a hand on the panel could do, if at all.
+    Settings {
+        seed: Option<u32>,
+        values: Vec<(usize, Value)>,
+    },
+    Structure,
+}
+
+impl Piece {
+    fn story(&self, index: usize) -> Story<'_> {
+        fn value_in(set: &[(usize, Value)], index: usize) -> Option<&Value> {
+            set.iter().find(|change| change.0 == index).map(|change| &change.1)
+        }
+        Story {
+            first: &self.values[index],
+            origin: self.origins[index],
+            events: (self.events.iter())
+                .filter_map(|event| Some((event.step, value_in(&event.set, index)?)))
+                .collect(),
+            keyframes: (self.keyframes.iter())
+                .filter_map(|key| Some((key.seconds, value_in(&key.set, index)?, key.ease)))
+                .collect(),
+        }
+    }
+
+    fn seeds(&self) -> Vec<u32> {
+        std::iter::once(self.seed)
+            .chain(self.events.iter().filter_map(|event| event.seed))
+            .collect()
+    }
+
+    /// Whether a parameter's keyframes still rule at a step.
+    pub(crate) fn is_eased(&self, index: usize, step: u32) -> bool {
+        let Story { events, keyframes, .. } = self.story(index);
+        !keyframes.is_empty() && events.first().is_none_or(|event| event.0 > step)
+    }
+
+    /// Gives a parameter the first value and the keyframes that it has in another piece.
+    pub(crate) fn ease_as(&mut self, index: usize, other: &Self) {
+        let Story { first, keyframes, .. } = other.story(index);
+        self.assign(index, first.clone());
+        self.keyframes.extend(keyframes.into_iter().map(|(seconds, value, ease)| Keyframe {
+            seconds,
+            set: vec![(index, value.clone())],
+            ease,
+        }));
+        self.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    }
+
+    /// What turned `old`, a piece of the same sketch, into this one. Its output does not count.
+    pub(crate) fn edit_from(&self, old: &Self) -> Edit {
+        let changed =
+            (0..self.values.len()).filter(|&index| self.values[index] != old.values[index]);
+        let values: Vec<_> = changed.map(|index| (index, self.values[index].clone())).collect();
+        let seed = Some(self.seed).filter(|&seed| seed != old.seed);
+        let is_plain = (self.canvas, self.step, self.loop_steps)
+            == (old.canvas, old.step, old.loop_steps)
+            && (&self.origins, &self.events, &self.keyframes)
+                == (&old.origins, &old.events, &old.keyframes)
+            && values.iter().all(|change| self.story(change.0).is_steady())
+            && (seed.is_none() || self.events.is_empty());
+        if is_plain { Edit::Settings { seed, values } } else { Edit::Structure }
+    }
+
+    /// This piece, which is an edit of `old`, with what `live` has made of `old` by a step wherever
+    /// the edit has not touched it. The pieces are all of one sketch.
+    pub(crate) fn keeping(&self, live: &Self, step: u32, old: &Self) -> Self {
+        let (mut merged, chosen) = (self.clone(), live.as_left_at(step));
+        if self.seeds() == old.seeds() && live.seeds() != old.seeds() {
+            merged.set_seed(chosen.seed);
+        }
+        if self.canvas == old.canvas && live.canvas != old.canvas {
+            (merged.canvas, merged.output.size) = (live.canvas, None);
+        }
+        for index in 0..self.values.len() {
+            let before = old.story(index);
+            if self.story(index) == before && live.story(index) != before {
+                merged.ease_as(index, &chosen);
+            }
+        }
+        merged
+    }
+}
