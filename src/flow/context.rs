@@ -16,6 +16,8 @@ pub struct Context {
     /// Whether anything that varies from step to step was asked for. If not, a sketch without
     /// memory need not be drawn again.
     timed: AtomicBool,
+    /// Whether the pointer was asked for.
+    stirred: AtomicBool,
 }
 
 impl Context {
@@ -32,7 +34,7 @@ impl Context {
         pointer: Option<Point>,
     ) -> Self {
         let size = canvas.map(|side| side as f32).into();
-        Self { seed, size, step, loop_steps, pointer, timed: AtomicBool::new(false) }
+        Self { seed, size, step, loop_steps, pointer, timed: false.into(), stirred: false.into() }
     }
 
     /// The piece's seed.
@@ -69,6 +71,7 @@ impl Context {
     /// Where the pointer is while the right mouse button is held. It is recorded, so it replays.
     pub fn pointer(&self) -> Option<Point> {
         self.timed.store(true, Relaxed);
+        self.stirred.store(true, Relaxed);
         self.pointer
     }
 
@@ -89,6 +92,10 @@ impl Context {
 
     pub(crate) fn loop_steps(&self) -> Option<u32> {
         self.loop_steps
+    }
+
+    pub(crate) fn was_stirred(&self) -> bool {
+        self.stirred.load(Relaxed)
     }
 
     pub(crate) fn was_timed(&self) -> bool {

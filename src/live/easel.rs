@@ -81,7 +81,11 @@ impl Easel for Local {
         let player =
             self.player.as_mut().ok_or_else(|| Error::failure("there is no piece to draw"))?;
         Ok(match player.approach(step)? {
-            0 => Progress::Done(Picture { size: self.size, pixels: player.pixels().into() }),
+            0 => Progress::Done(Picture {
+                size: self.size,
+                pixels: player.pixels().into(),
+                stirs: player.stirs,
+            }),
             left => Progress::Left(left),
         })
     }

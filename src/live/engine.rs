@@ -108,7 +108,10 @@ impl Engine {
         if self.next_save.is_some_and(|due| due <= now) {
             self.attempt(Self::keep_safe);
         }
-        let next = match (self.session.behind || self.owed > 0, self.session.playing) {
+        let next = match (
+            self.session.behind || self.session.is_resizing() || self.owed > 0,
+            self.session.playing,
+        ) {
             (true, _) => now,
             (false, true) => self.pace.next,
             (false, false) => now + IDLE,
@@ -136,6 +139,7 @@ impl Engine {
             settings: session.settings(),
             step: session.clock(),
             playing: session.playing,
+            stirs: session.stirs(),
             replay: replay.map(|Replay { all, left }| 1.0 - left as f32 / all as f32),
             recorded: recorded.or(self.armed.then_some(0)),
             medium: self.medium,
@@ -187,8 +191,11 @@ impl Engine {
         let Some(followed) = followed else { return Ok(()) };
         if let Some(piece) = followed.poll(self.now, &self.session.catalog) {
             let text = format!("reloaded {}", followed.name());
-            self.session.reload(&piece?)?;
-            self.say(text);
+            let has_changed = self.session.reload(piece?)?;
+            // A file that is mended may be just as it was before it broke.
+            if has_changed || self.message.as_ref().is_some_and(|message| message.is_error) {
+                self.say(text);
+            }
         }
         Ok(())
     }
@@ -207,9 +214,12 @@ impl Engine {
 
     /// Works on the picture that is due, and returns it if that finished it.
     fn draw(&mut self) -> Result<Option<Picture>> {
+        if !self.session.playing || self.armed {
+            self.session.wait_for_size();
+        }
         if !self.session.behind {
-            match self.due() {
-                0 => return Ok(None),
+            match if self.session.owes_time() { 0 } else { self.due() } {
+                0 => return Ok(self.session.catch_up()),
                 steps => self.session.advance(steps)?,
             }
         }

@@ -40,7 +40,7 @@ impl Files {
     ) -> Result<()> {
         let claim = Claim::new(&self.out, still.sketch.name)?;
         self.jobs.push(std::thread::spawn(move || {
-            let Picture { size, pixels } = draw(&still)?;
+            let Picture { size, pixels, .. } = draw(&still)?;
             let still = claim.keep_code(&still)?;
             let still = Piece { output: Output { size: Some(size), ..Output::default() }, ..still };
             let (path, _claim) = (claim.stem.with_extension("png"), claim);

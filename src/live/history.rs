@@ -61,9 +61,14 @@ impl History {
     /// Takes the next snapshot to redo, or to undo.
     pub fn take(&mut self, forward: bool, catalog: &Catalog) -> Option<Snapshot> {
         self.gesture = None;
-        let snapshots = if forward { &mut self.future } else { &mut self.past };
+        let snapshots = self.stack(forward);
         std::iter::from_fn(|| snapshots.pop_back())
             .find_map(|snapshot| snapshot.carried_to(catalog))
+    }
+
+    /// What can be redone, or undone.
+    pub fn stack(&mut self, forward: bool) -> &mut VecDeque<Snapshot> {
+        if forward { &mut self.future } else { &mut self.past }
     }
 
     pub fn see(&mut self, seed: u32) {

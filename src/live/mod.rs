@@ -14,10 +14,12 @@ mod pace;
 mod rebuild;
 mod recode;
 mod recorder;
+mod revisit;
 mod session;
 mod status;
 #[cfg(test)]
 mod tests;
+mod understudy;
 
 use std::path::PathBuf;
 

@@ -63,10 +63,7 @@ impl Engine {
             },
             Command::Restart => session.restart()?,
             Command::Pointer(place) => session.point(place),
-            Command::Sketch(name) => {
-                let piece = Piece::of(session.catalog.find(&name)?, session.seed());
-                session.replace(&piece, if session.playing { 0 } else { piece.moment() as u32 })?;
-            }
+            Command::Sketch(name) => session.switch_to(&name)?,
             Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
             Command::Aspect(Some(aspect)) => {
                 session.set_canvas(reshape(session.piece().canvas, aspect)?)?

@@ -3,10 +3,13 @@
 //! The picture is always what a player makes of the piece. A change either adds an event for the
 //! next step, or edits the piece and replays it.
 
+use std::collections::HashMap;
+
 use super::Picture;
 use super::easel::{Easel, Progress, Sketches};
 use super::history::{History, Snapshot};
-use crate::error::Result;
+use super::understudy::Understudy;
+use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::sketch::{Catalog, Event, Output, Piece, Score, Timeline, Value, limits};
 
@@ -17,6 +20,7 @@ pub(super) struct Session {
     pub catalog: Catalog,
     score: Score,
     easel: Box<dyn Easel>,
+    understudy: Option<Understudy>,
     shown: Option<Shown>,
     /// The moment that is shown, or being replayed toward.
     pub step: u32,
@@ -34,6 +38,10 @@ pub(super) struct Session {
     /// Roughly how many bytes the events would take in a file.
     weight: usize,
     pub history: History,
+    /// The piece as it was opened, or as its file last had it.
+    pub opened: Piece,
+    /// Each sketch's piece as it was left for another.
+    pub shelf: HashMap<&'static str, Piece>,
 }
 
 /// The latest picture that was finished.
@@ -55,6 +63,7 @@ impl Session {
             catalog,
             score: Score::new(piece.clone()),
             easel,
+            understudy: None,
             shown: None,
             step: 0,
             playing: true,
@@ -66,6 +75,8 @@ impl Session {
             pending: None,
             weight: 0,
             history,
+            opened: piece.clone(),
+            shelf: HashMap::new(),
         };
         session.open(piece)?;
         session.history.past.clear();
@@ -87,9 +98,15 @@ impl Session {
         Some((earlier.as_ref().unwrap_or(self.piece()).still((*step).into()), picture))
     }
 
-    /// Whether the picture on screen is of this piece, at this step or one that came before.
+    /// Whether the picture on screen is of this piece and size, at this step or one that came before.
     pub fn shows_this_piece(&self) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.earlier.is_none())
+        self.shown
+            .as_ref()
+            .is_some_and(|shown| shown.earlier.is_none() && shown.picture.size == self.size)
+    }
+
+    pub fn stirs(&self) -> bool {
+        self.shown.as_ref().is_some_and(|shown| shown.picture.stirs)
     }
 
     /// An empty easel that can draw the session's piece.
@@ -142,6 +159,7 @@ impl Session {
         loaded.adopt_code();
         loaded.load_images()?;
         self.easel.load(&loaded, size)?;
+        self.understudy = None;
         let old = std::mem::replace(&mut self.score, Score::new(loaded)).piece;
         if self.recording {
             self.ended_take = Some(old.clone());
@@ -156,7 +174,7 @@ impl Session {
         Ok(())
     }
 
-    fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
+    pub fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
         let mut piece = self.piece().clone();
         if let Some(pending) = &self.pending {
             piece.events.retain(|event| event.step <= pending.step);
@@ -179,22 +197,28 @@ impl Session {
     }
 
     /// Shows a piece: paused at its moment if it has one, else playing from its start.
-    pub fn open(&mut self, piece: Piece) -> Result<()> {
+    pub fn open(&mut self, mut piece: Piece) -> Result<()> {
         let step = piece.step.or(piece.steps.map(|steps| steps[0])).unwrap_or(0.0);
+        piece.load_images()?;
         self.replace(&piece, step as u32)?;
-        self.playing = piece.step.is_none();
+        (self.playing, self.opened) = (piece.step.is_none(), piece);
         Ok(())
     }
 
-    /// Shows a piece whose file has changed. If it names no moment, a paused picture stays at its
-    /// own, and one with keyframes plays them from the start.
-    pub fn reload(&mut self, piece: &Piece) -> Result<()> {
-        let here = if self.playing && !piece.keyframes.is_empty() { 0 } else { self.step };
-        self.replace(piece, piece.step.map_or(here, |step| step as u32))
+    pub fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
+        let left = self.snapshot(Vec::new());
+        self.undoably(Vec::new(), None, |session| session.load(piece, step))?;
+        let name = left.piece.sketch.name;
+        if name != piece.sketch.name {
+            self.shelf.insert(name, left.piece.as_left_at(left.step));
+        }
+        Ok(())
     }
 
-    pub fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
-        self.undoably(Vec::new(), None, |session| session.load(piece, step))
+    /// For what is saved from now on. It has no part in the picture.
+    pub fn set_output(&mut self, output: &Output) {
+        let size = output.size.filter(|&size| Output::fits(size, self.piece().canvas));
+        self.score.piece.output = Output { size, ..output.clone() };
     }
 
     /// Goes on at the same moment with new code, and returns notes on what could not be kept. It
@@ -219,13 +243,63 @@ impl Session {
         self.refit()
     }
 
-    /// Replays at the size that there is room for, if that is another.
+    /// Replays at the size that there is room for, if that is another. What is playing goes on at
+    /// its old size meanwhile.
     pub fn refit(&mut self) -> Result<()> {
-        if self.size_for(self.piece()) == self.size || self.recording {
+        let size = self.size_for(self.piece());
+        if size == self.size || self.recording {
             return Ok(());
         }
-        let now = self.snapshot(Vec::new());
-        self.load(&now.piece, now.step)
+        let on_screen = self.shown.as_ref().filter(|shown| shown.earlier.is_none() && self.playing);
+        let playing_size = on_screen.map(|shown| shown.picture.size);
+        let Some(playing_size) =
+            playing_size.filter(|&old| self.understudy.is_some() || old == self.size)
+        else {
+            let now = self.snapshot(Vec::new());
+            return self.load(&now.piece, now.step);
+        };
+        let spare = self.understudy.take().map(|old| old.easel);
+        self.size = playing_size;
+        if size != playing_size {
+            let mut easel = spare.unwrap_or_else(|| self.easel.another());
+            easel.load(self.piece(), size)?;
+            (self.understudy, self.size) = (Some(Understudy::new(easel)), size);
+        }
+        Ok(())
+    }
+
+    /// Gives up the picture at the old size, and waits for the new one.
+    pub fn wait_for_size(&mut self) {
+        if let Some(understudy) = self.understudy.take() {
+            (self.easel, self.behind) = (understudy.easel, true);
+        }
+    }
+
+    pub fn is_resizing(&self) -> bool {
+        self.understudy.is_some()
+    }
+
+    /// Whether the new size must gain some ground before the next step.
+    pub fn owes_time(&self) -> bool {
+        self.understudy.as_ref().is_some_and(Understudy::is_owed_time)
+    }
+
+    /// Does a little of the work toward the new size, and returns its picture once it has caught up.
+    pub fn catch_up(&mut self) -> Option<Picture> {
+        match self.understudy.as_mut()?.approach(self.step) {
+            Ok(Progress::Left(_) | Progress::Busy) => None,
+            Ok(Progress::Done(picture)) => {
+                self.easel = self.understudy.take()?.easel;
+                self.shown =
+                    Some(Shown { picture: picture.clone(), step: self.step, earlier: None });
+                Some(picture)
+            }
+            // It fails again in plain view.
+            Err(_) => {
+                self.wait_for_size();
+                None
+            }
+        }
     }
 
     pub fn set(
@@ -300,23 +374,42 @@ impl Session {
     /// Undoes a change, or redoes one. Says whether there was one.
     pub fn travel(&mut self, forward: bool) -> Result<bool> {
         let Some(then) = self.history.take(forward, &self.catalog) else { return Ok(false) };
+        let eased: Vec<usize> = then
+            .changed
+            .iter()
+            .copied()
+            .filter(|&index| then.piece.is_eased(index, then.step))
+            .collect();
+        if let Some(&index) = eased.first().filter(|_| self.recording) {
+            let name = then.piece.sketch.specs[index].name;
+            self.history.stack(forward).push_back(then);
+            return Err(Error::usage(format!(
+                "a take cannot go back to the keyframes of {name}; stop recording first"
+            )));
+        }
         let now = self.snapshot(then.changed.clone());
         let timeline = Timeline::new(&then.piece);
         let (settings, seed) = (timeline.settings(then.step.into()), timeline.run_at(then.step).1);
         let same_stage = then.piece.sketch.name == now.piece.sketch.name
             && then.piece.canvas == now.piece.canvas;
         if !then.changed.is_empty() && (self.performs() || then.step != now.step) {
-            self.apply(
-                then.changed.iter().map(|&index| (index, settings[index].clone())).collect(),
-                false,
-            )?;
+            let fixed = then.changed.iter().filter(|index| !eased.contains(index));
+            let fixed: Vec<_> = fixed.map(|&index| (index, settings[index].clone())).collect();
+            if !eased.is_empty() {
+                let mut piece = now.piece.clone();
+                eased.iter().for_each(|&index| piece.ease_as(index, &then.piece));
+                self.load(&piece, now.step)?;
+            }
+            if !fixed.is_empty() {
+                self.apply(fixed, false)?;
+            }
         } else if self.recording && same_stage {
             // A take cannot go back in time, so it starts the earlier seed again.
             self.start_again(seed, false)?;
         } else {
             self.load(&then.piece, then.step)?;
         }
-        if forward { &mut self.history.past } else { &mut self.history.future }.push_back(now);
+        self.history.stack(!forward).push_back(now);
         Ok(true)
     }
 
@@ -337,8 +430,10 @@ impl Session {
         if let Some(event) = self.pending.take() {
             self.weight += weigh(&event);
             self.easel.perform(&event);
+            self.understudy.iter_mut().for_each(|understudy| understudy.easel.perform(&event));
             self.score.perform(event);
         }
+        self.understudy.iter_mut().for_each(|understudy| understudy.fall_behind(steps));
         (self.step, self.behind) = (self.step + steps, true);
         Ok(())
     }

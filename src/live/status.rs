@@ -17,6 +17,8 @@ pub(crate) struct Status {
     pub settings: Vec<Value>,
     pub step: u32,
     pub playing: bool,
+    /// Whether the sketch heeds the pointer.
+    pub stirs: bool,
     /// How far a replay has come, from 0 to 1.
     pub replay: Option<f32>,
     /// How many frames the recording has.
@@ -61,4 +63,6 @@ pub(crate) struct Picture {
     pub size: [u32; 2],
     /// Rows of sRGB red, green, blue and alpha.
     pub pixels: Arc<Vec<u8>>,
+    /// Whether its sketch heeds the pointer.
+    pub stirs: bool,
 }

@@ -18,6 +18,8 @@ pub struct Player {
     warm_up: u64,
     /// The seed and values of the picture on the canvas, if nothing else had a part in it.
     timeless: Option<(u32, Vec<Value>)>,
+    /// Whether the sketch has ever asked for the pointer.
+    pub(crate) stirs: bool,
 }
 
 /// The steps since a fresh start.
@@ -55,7 +57,16 @@ impl Player {
         piece.load_images()?;
         let score = Score::new(piece);
         let warm_up = guarded(&score.piece, || warm_up(&score, functions))??;
-        Ok(Self { score, functions, canvas, sketch: None, course: None, warm_up, timeless: None })
+        Ok(Self {
+            score,
+            functions,
+            canvas,
+            sketch: None,
+            course: None,
+            warm_up,
+            timeless: None,
+            stirs: false,
+        })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -194,6 +205,7 @@ impl Player {
         self.canvas.begin_step(step - i64::from(first));
         sketch.step(&cx, &values, &mut self.canvas);
         self.canvas.end_step();
+        self.stirs |= cx.was_stirred();
         self.timeless = (repaints && !cx.was_timed()).then_some((seed, values));
     }
 }

@@ -123,10 +123,9 @@ fn a_watched_file_is_followed_and_a_broken_one_is_survived() {
     screen.desk.write("piece.toml", "sketch = 'flowfield'\nseed = 1");
     screen.open("", "piece.toml");
     screen.hear("recording to ", || screen.key("r"));
-    screen.hear("recorded ", || {
-        screen.desk.write("piece.toml", "sketch = 'flowfield'\nseed = 2\n[params]\nscale = 0.02")
-    });
-    screen.title(|title| title == "flowfield, seed 2");
+    screen.desk.write("piece.toml", "sketch = 'flowfield'\nseed = 2\n[params]\nscale = 0.02");
+    screen.title(|title| title == "flowfield, seed 2, recording");
+    screen.hear("recorded ", || screen.key("r"));
     let error = screen.hear("error: ", || {
         screen.desk.write("piece.toml", "sketch = 'flowfield'\nseed = 3\n[params]\nscael = 0.01")
     });

@@ -68,7 +68,7 @@ impl Reply {
                 json!({ "version": version, "sketches": sketches })
             }
             Self::Left(steps) => json!({ "left": steps }),
-            Self::Done(picture) => json!({ "done": picture.size }),
+            Self::Done(picture) => json!({ "done": picture.size, "stirs": picture.stirs }),
             Self::Failed(why) => json!({ "failed": why }),
         };
         out.write_all(&[MARK, format!("{json}\n").as_bytes()].concat())?;
@@ -102,7 +102,11 @@ impl Reply {
         if let Some(size) = pair(&json["done"]) {
             let mut pixels = vec![0; 4 * size[0] as usize * size[1] as usize];
             input.read_exact(&mut pixels)?;
-            return Ok(Self::Done(Picture { size, pixels: pixels.into() }));
+            return Ok(Self::Done(Picture {
+                size,
+                pixels: pixels.into(),
+                stirs: json["stirs"] == true,
+            }));
         }
         match (json["left"].as_u64(), json["failed"].as_str(), json["version"].as_u64()) {
             (Some(steps), ..) => Ok(Self::Left(steps)),
@@ -121,7 +125,7 @@ mod tests {
     fn replies_and_whatever_a_sketch_prints_come_apart_again() {
         let texts: [&[u8]; 4] =
             [b"no new line", b"", b"\xff\xffflow\n{\"left\":1}\n", b"\xffflowfiel"];
-        let picture = Picture { size: [1, 5], pixels: MARK.repeat(2).into() };
+        let picture = Picture { size: [1, 5], pixels: MARK.repeat(2).into(), stirs: true };
         let mut stream = Vec::new();
         for text in texts {
             stream.extend(text);
@@ -132,7 +136,9 @@ mod tests {
             for text in texts {
                 let mut printed = Vec::<u8>::new();
                 let reply = Reply::read(&mut input, |bytes| printed.extend(bytes)).unwrap();
-                assert!(matches!(reply, Reply::Done(got) if got.pixels == picture.pixels));
+                assert!(
+                    matches!(reply, Reply::Done(got) if got.stirs && got.pixels == picture.pixels)
+                );
                 assert_eq!(printed, text);
             }
             assert!(Reply::read(&mut input, |_| ()).is_err());

@@ -4,7 +4,7 @@ use super::bench::*;
 use crate::live::Command;
 use crate::live::pace::STEP;
 use crate::prelude::*;
-use crate::sketch::Piece;
+use crate::sketch::{Catalog, Entry, Piece, Player};
 
 #[test]
 fn it_keeps_sixty_steps_a_second_and_slows_down_when_it_is_late() {
@@ -79,21 +79,129 @@ fn saving_during_a_replay_saves_the_moment_that_is_coming() {
     }
 }
 
+fn save(bench: &mut Bench, text: &str) {
+    std::fs::write(bench.path("a.toml"), format!("sketch = 'specks'\n{text}")).unwrap();
+    bench.play(12);
+}
+
+#[test]
+fn saving_a_followed_file_applies_only_what_the_edit_changed() {
+    let mut bench = Bench::specks();
+    save(&mut bench, "seed = 3\n[params]\ncount = 7");
+    bench.send([
+        Command::Open(bench.path("a.toml")),
+        Command::Seed(Some(9)),
+        Command::Aspect(Some("1:1")),
+    ]);
+    bench.set("count", "70");
+    bench.set("fade", "0.5");
+    bench.send([Command::Record]);
+    let state = |bench: &Bench| {
+        let values = ["count", "fade", "lifetime"].map(|name| bench.setting(name)).join(" ");
+        (bench.status.seed, bench.status.canvas[0], values, bench.status.recorded.is_some())
+    };
+    save(&mut bench, "seed = 3 # touched\n[params]\ncount = 7");
+    assert_eq!(state(&bench), (9, 69, "70 0.5 20".into(), true));
+    save(&mut bench, "seed = 3\n[params]\ncount = 8\nlifetime = 9");
+    assert_eq!(state(&bench), (9, 69, "8 0.5 9".into(), true));
+    let eased = "[[keyframes]]\nat = 0.05\nset = { lifetime = 30 }";
+    save(&mut bench, &format!("seed = 3\n[params]\ncount = 8\nlifetime = 9\n{eased}"));
+    bench.play(9);
+    assert_eq!(state(&bench), (9, 69, "8 0.5 30".into(), false));
+}
+
+#[test]
+fn undo_brings_keyframes_back() {
+    for pause in [false, true] {
+        let mut bench = Bench::specks();
+        save(&mut bench, "[[keyframes]]\nat = 1\nset = { count = 100, fade = 0.9 }");
+        bench.send([Command::Open(bench.path("a.toml"))]);
+        let eased = bench.open("a.toml", &catalog::<Specks>());
+        bench.play(10);
+        bench.send(pause.then_some(Command::Pause));
+        bench.set("count", "5");
+        bench.send(pause.then_some(Command::Pause));
+        bench.play(10);
+        bench.send([Command::Record]);
+        bench.send([Command::Undo]);
+        assert!(
+            bench.said.last().unwrap().contains("stop recording")
+                && bench.status.recorded.is_some()
+        );
+        bench.send([Command::Record, Command::Undo]);
+        bench.play(50);
+        assert!(
+            bench.setting("count") == "100" && bench.pixels() == drawn(&eased, bench.status.step)
+        );
+        bench.send([Command::Redo]);
+        assert_eq!(bench.setting("count"), "5");
+    }
+}
+
+#[test]
+fn a_resize_keeps_playing_until_the_new_size_has_caught_up() {
+    let mut bench = Bench::specks();
+    bench.play(200);
+    bench.tick([Command::Resize([160, 120])]);
+    let (start, mut pictures) = (bench.status.step, 0);
+    // A clock so fast that there is never time to spare.
+    while bench
+        .picture
+        .take_if(|picture| picture.size == [80, 60])
+        .inspect(|_| pictures += 1)
+        .is_some()
+        || bench.picture.is_none()
+    {
+        bench.now += STEP;
+        bench.tick((pictures == 5).then_some(Command::Pointer(Some(Point::new(9.0, 9.0)))));
+        assert!(bench.status.step < 1000 && bench.status.replay.is_none());
+    }
+    assert!(pictures > 20 && bench.status.step > start + 20);
+    let mut player = Player::new(bench.engine.session.piece(), [160, 120]).unwrap();
+    player.seek(bench.status.step).unwrap();
+    assert!(bench.pixels() == player.pixels());
+    bench.tick([Command::Resize([40, 30])]);
+    bench.send([Command::Record]);
+    assert_eq!(bench.picture.as_ref().unwrap().size, [40, 30]);
+}
+
+struct Plain;
+
+impl Sketch for Plain {
+    const NAME: &str = "plain";
+    type Params = ();
+
+    fn new(_: &Context, (): &()) -> Self {
+        Self
+    }
+
+    fn draw(&self, _: &Context, (): &(), _: &mut Canvas) {}
+}
+
+#[test]
+fn each_sketch_keeps_its_values_and_says_whether_it_can_be_stirred() {
+    let mut bench = Bench::new(Catalog(vec![Entry::of::<Specks>(), Entry::of::<Plain>()]), |_| ());
+    bench.send([Command::Aspect(Some("1:1"))]);
+    bench.set("count", "77");
+    bench.send([Command::Sketch("plain".into())]);
+    assert!(bench.status.canvas == [69, 69] && !bench.status.stirs);
+    bench.send([Command::Aspect(None), Command::Sketch("specks".into())]);
+    assert!(
+        bench.status.canvas == [69, 69] && bench.setting("count") == "77" && bench.status.stirs
+    );
+}
+
 #[test]
 fn an_opened_file_is_followed_and_a_broken_one_changes_nothing() {
     let mut bench = Bench::specks();
-    let save = |bench: &mut Bench, text: &str| {
-        std::fs::write(bench.path("a.toml"), format!("sketch = 'specks'\n{text}")).unwrap();
-        bench.play(12);
-    };
     save(&mut bench, "seed = 3");
     bench.send([Command::Open(bench.path("a.toml")), Command::Record]);
     save(&mut bench, "seed = 44");
-    assert!(bench.status.seed == 44 && bench.status.recorded.is_none());
+    assert!(bench.status.seed == 44 && bench.status.recorded > Some(9));
     save(&mut bench, "seed = 5\n[params]\nfdae = 1");
     let message = bench.status.message.clone().unwrap();
     assert!(message.is_error && message.text.contains("a.toml:4") && bench.status.seed == 44);
-    assert!(bench.status.playing && bench.status.step >= 24);
+    assert!(bench.status.playing && bench.status.step >= 12);
 }
 
 #[test]

@@ -12,6 +12,9 @@ fn session_of(piece: Piece) -> Session {
 /// Catches up, and checks that the saved still opens as the picture that is shown.
 fn assert_reopens(session: &mut Session) {
     while !matches!(session.approach().unwrap(), Progress::Done(_)) {}
+    while session.is_resizing() {
+        session.catch_up();
+    }
     let text = session.still().to_toml(".".as_ref());
     let piece =
         Piece::parse(&text, "saved".as_ref(), &Catalog(vec![Entry::of::<Specks>()])).unwrap();

@@ -1,0 +1,73 @@
+//! Coming back to a file or a sketch, without losing what was chosen in the window.
+
+use std::sync::Arc;
+
+use super::history::Snapshot;
+use super::session::Session;
+use crate::error::Result;
+use crate::sketch::{Edit, Entry, Piece};
+
+/// The piece for a sketch whose code may have changed since.
+fn current(piece: &Piece, sketch: &Arc<Entry>) -> Piece {
+    if Arc::ptr_eq(&piece.sketch, sketch) { piece.clone() } else { piece.carried_to(sketch, 0).0 }
+}
+
+impl Session {
+    /// Applies what has changed in the file that was opened, and says whether anything has.
+    pub fn reload(&mut self, mut new: Piece) -> Result<bool> {
+        new.load_images()?;
+        let is_same_sketch = self.opened.sketch.name == new.sketch.name;
+        let old = is_same_sketch.then(|| current(&self.opened, &new.sketch));
+        let is_shown = self.piece().sketch.name == new.sketch.name;
+        let has_changed = match old.as_ref().map(|old| new.edit_from(old)) {
+            Some(Edit::Settings { seed: None, values }) if values.is_empty() => false,
+            Some(Edit::Settings { seed, values }) if is_shown => {
+                if !values.is_empty() {
+                    self.set(values, false, None)?;
+                }
+                seed.map_or(Ok(()), |seed| self.reseed(seed)).map(|()| true)?
+            }
+            _ => self.restage(&new, old.as_ref()).map(|()| true)?,
+        };
+        let has_new_output = new.output != self.opened.output;
+        if has_new_output && is_shown {
+            self.set_output(&new.output);
+        }
+        self.opened = new;
+        Ok(has_changed || has_new_output)
+    }
+
+    /// Shows an edit as a new piece. Unless it names a moment, a paused picture stays at its own,
+    /// and keyframes play from the start.
+    fn restage(&mut self, new: &Piece, old: Option<&Piece>) -> Result<()> {
+        let Snapshot { piece: live, step, .. } = self.snapshot(Vec::new());
+        let mut piece = match old {
+            Some(old) if live.sketch.name == new.sketch.name => new.keeping(&live, step, old),
+            Some(old) => new.keeping(&self.shelved(&new.sketch).unwrap_or(old.clone()), 0, old),
+            None => new.clone(),
+        };
+        if new.seed == self.opened.seed && new.events.is_empty() {
+            piece.seed = self.seed();
+        }
+        let here = match self.playing && !new.keyframes.is_empty() {
+            true => 0,
+            false if new.events.is_empty() => self.clock(),
+            false => step,
+        };
+        self.replace(&piece, new.step.map_or(here, |step| step as u32))
+    }
+
+    fn shelved(&self, sketch: &Arc<Entry>) -> Option<Piece> {
+        self.shelf.get(sketch.name).map(|piece| current(piece, sketch))
+    }
+
+    /// Shows another sketch as it was left, with the same seed. One that has not been shown yet
+    /// gets its defaults, and the canvas if that was chosen.
+    pub fn switch_to(&mut self, name: &str) -> Result<()> {
+        let (sketch, now) = (self.catalog.find(name)?, self.piece());
+        let canvas = if now.canvas == now.sketch.canvas { sketch.canvas } else { now.canvas };
+        let piece = self.shelved(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
+        let piece = Piece { seed: self.seed(), ..piece };
+        self.replace(&piece, if self.playing { 0 } else { piece.moment() as u32 })
+    }
+}
