@@ -110,7 +110,8 @@ impl FromStr for Color {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let lower = text.trim().to_lowercase();
+        // A page that it was copied from may have had no-break spaces.
+        let lower = text.trim().to_lowercase().replace(char::is_whitespace, " ");
         let wrong = |problem: &str| Error::usage(format!("{text:?} {problem}"));
         let translucent =
             || wrong("has an opacity, which is set apart from the colour; leave it out");

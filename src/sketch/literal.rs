@@ -55,7 +55,12 @@ pub(super) fn as_colors(value: &DeValue) -> Result<String> {
             "three numbers could be one colour or three; write [\"{one}\"], or each colour in quotes"
         )));
     }
-    let colors = items.iter().map(|item| as_color(item.get_ref()));
+    let colors = items.iter().map(|item| match item.get_ref() {
+        DeValue::Array(inner) if inner.iter().all(|item| item.get_ref().is_str()) => {
+            as_colors(item.get_ref())
+        }
+        color => as_color(color),
+    });
     Ok(colors.collect::<Result<Vec<_>>>()?.join(","))
 }
 
