@@ -14,12 +14,10 @@ mod pace;
 mod rebuild;
 mod recode;
 mod recorder;
-mod revisit;
 mod session;
 mod status;
 #[cfg(test)]
 mod tests;
-mod understudy;
 
 use std::path::PathBuf;
 

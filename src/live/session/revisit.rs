@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::history::Snapshot;
-use super::session::Session;
+use super::Session;
 use crate::error::Result;
+use crate::live::history::Snapshot;
 use crate::sketch::{Edit, Entry, Piece};
 
 /// The piece for a sketch whose code may have changed since.

@@ -3,15 +3,19 @@
 //! The picture is always what a player makes of the piece. A change either adds an event for the
 //! next step, or edits the piece and replays it.
 
+mod resize;
+mod revisit;
+mod undo;
+
 use std::collections::HashMap;
 
 use super::Picture;
 use super::easel::{Easel, Progress, Sketches};
 use super::history::{History, Snapshot};
-use super::understudy::Understudy;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::math::Point;
-use crate::sketch::{Catalog, Event, Output, Piece, Score, Timeline, Value, limits};
+use crate::sketch::{Catalog, Event, Output, Piece, Score, Value, limits};
+use resize::Understudy;
 
 /// The most pixels along a side that every graphics driver can show as one texture.
 const LARGEST: f64 = 8192.0;
@@ -39,9 +43,9 @@ pub(super) struct Session {
     weight: usize,
     pub history: History,
     /// The piece as it was opened, or as its file last had it.
-    pub opened: Piece,
+    opened: Piece,
     /// Each sketch's piece as it was left for another.
-    pub shelf: HashMap<&'static str, Piece>,
+    shelf: HashMap<&'static str, Piece>,
 }
 
 /// The latest picture that was finished.
@@ -174,26 +178,13 @@ impl Session {
         Ok(())
     }
 
-    pub fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
+    fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
         let mut piece = self.piece().clone();
         if let Some(pending) = &self.pending {
             piece.events.retain(|event| event.step <= pending.step);
             piece.events.push(pending.clone());
         }
         Snapshot { piece, step: self.step + u32::from(self.pending.is_some()), changed }
-    }
-
-    /// Makes a change that can be undone.
-    fn undoably(
-        &mut self,
-        changed: Vec<usize>,
-        gesture: Option<u64>,
-        change: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        let before = self.history.is_new(gesture).then(|| self.snapshot(changed));
-        change(self)?;
-        before.into_iter().for_each(|before| self.history.remember(before, gesture));
-        Ok(())
     }
 
     /// Shows a piece: paused at its moment if it has one, else playing from its start.
@@ -216,7 +207,7 @@ impl Session {
     }
 
     /// For what is saved from now on. It has no part in the picture.
-    pub fn set_output(&mut self, output: &Output) {
+    fn set_output(&mut self, output: &Output) {
         let size = output.size.filter(|&size| Output::fits(size, self.piece().canvas));
         self.score.piece.output = Output { size, ..output.clone() };
     }
@@ -236,70 +227,6 @@ impl Session {
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
         piece.set_canvas(canvas)?;
         self.replace(&piece, step)
-    }
-
-    pub fn resize(&mut self, room: [u32; 2]) -> Result<()> {
-        self.room = room;
-        self.refit()
-    }
-
-    /// Replays at the size that there is room for, if that is another. What is playing goes on at
-    /// its old size meanwhile.
-    pub fn refit(&mut self) -> Result<()> {
-        let size = self.size_for(self.piece());
-        if size == self.size || self.recording {
-            return Ok(());
-        }
-        let on_screen = self.shown.as_ref().filter(|shown| shown.earlier.is_none() && self.playing);
-        let playing_size = on_screen.map(|shown| shown.picture.size);
-        let Some(playing_size) =
-            playing_size.filter(|&old| self.understudy.is_some() || old == self.size)
-        else {
-            let now = self.snapshot(Vec::new());
-            return self.load(&now.piece, now.step);
-        };
-        let spare = self.understudy.take().map(|old| old.easel);
-        self.size = playing_size;
-        if size != playing_size {
-            let mut easel = spare.unwrap_or_else(|| self.easel.another());
-            easel.load(self.piece(), size)?;
-            (self.understudy, self.size) = (Some(Understudy::new(easel)), size);
-        }
-        Ok(())
-    }
-
-    /// Gives up the picture at the old size, and waits for the new one.
-    pub fn wait_for_size(&mut self) {
-        if let Some(understudy) = self.understudy.take() {
-            (self.easel, self.behind) = (understudy.easel, true);
-        }
-    }
-
-    pub fn is_resizing(&self) -> bool {
-        self.understudy.is_some()
-    }
-
-    /// Whether the new size must gain some ground before the next step.
-    pub fn owes_time(&self) -> bool {
-        self.understudy.as_ref().is_some_and(Understudy::is_owed_time)
-    }
-
-    /// Does a little of the work toward the new size, and returns its picture once it has caught up.
-    pub fn catch_up(&mut self) -> Option<Picture> {
-        match self.understudy.as_mut()?.approach(self.step) {
-            Ok(Progress::Left(_) | Progress::Busy) => None,
-            Ok(Progress::Done(picture)) => {
-                self.easel = self.understudy.take()?.easel;
-                self.shown =
-                    Some(Shown { picture: picture.clone(), step: self.step, earlier: None });
-                Some(picture)
-            }
-            // It fails again in plain view.
-            Err(_) => {
-                self.wait_for_size();
-                None
-            }
-        }
     }
 
     pub fn set(
@@ -369,48 +296,6 @@ impl Session {
         if place != held && (self.performs() || place.is_none()) {
             self.pending().pointer = Some(place);
         }
-    }
-
-    /// Undoes a change, or redoes one. Says whether there was one.
-    pub fn travel(&mut self, forward: bool) -> Result<bool> {
-        let Some(then) = self.history.take(forward, &self.catalog) else { return Ok(false) };
-        let eased: Vec<usize> = then
-            .changed
-            .iter()
-            .copied()
-            .filter(|&index| then.piece.is_eased(index, then.step))
-            .collect();
-        if let Some(&index) = eased.first().filter(|_| self.recording) {
-            let name = then.piece.sketch.specs[index].name;
-            self.history.stack(forward).push_back(then);
-            return Err(Error::usage(format!(
-                "a take cannot go back to the keyframes of {name}; stop recording first"
-            )));
-        }
-        let now = self.snapshot(then.changed.clone());
-        let timeline = Timeline::new(&then.piece);
-        let (settings, seed) = (timeline.settings(then.step.into()), timeline.run_at(then.step).1);
-        let same_stage = then.piece.sketch.name == now.piece.sketch.name
-            && then.piece.canvas == now.piece.canvas;
-        if !then.changed.is_empty() && (self.performs() || then.step != now.step) {
-            let fixed = then.changed.iter().filter(|index| !eased.contains(index));
-            let fixed: Vec<_> = fixed.map(|&index| (index, settings[index].clone())).collect();
-            if !eased.is_empty() {
-                let mut piece = now.piece.clone();
-                eased.iter().for_each(|&index| piece.ease_as(index, &then.piece));
-                self.load(&piece, now.step)?;
-            }
-            if !fixed.is_empty() {
-                self.apply(fixed, false)?;
-            }
-        } else if self.recording && same_stage {
-            // A take cannot go back in time, so it starts the earlier seed again.
-            self.start_again(seed, false)?;
-        } else {
-            self.load(&then.piece, then.step)?;
-        }
-        self.history.stack(!forward).push_back(now);
-        Ok(true)
     }
 
     pub fn has_pending(&self) -> bool {

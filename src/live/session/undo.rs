@@ -1,0 +1,62 @@
+//! Undo and redo.
+
+use super::Session;
+use crate::error::{Error, Result};
+use crate::sketch::Timeline;
+
+impl Session {
+    /// Makes a change that can be undone.
+    pub(super) fn undoably(
+        &mut self,
+        changed: Vec<usize>,
+        gesture: Option<u64>,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let before = self.history.is_new(gesture).then(|| self.snapshot(changed));
+        change(self)?;
+        before.into_iter().for_each(|before| self.history.remember(before, gesture));
+        Ok(())
+    }
+
+    /// Undoes a change, or redoes one. Says whether there was one.
+    pub fn travel(&mut self, forward: bool) -> Result<bool> {
+        let Some(then) = self.history.take(forward, &self.catalog) else { return Ok(false) };
+        let eased: Vec<usize> = then
+            .changed
+            .iter()
+            .copied()
+            .filter(|&index| then.piece.is_eased(index, then.step))
+            .collect();
+        if let Some(&index) = eased.first().filter(|_| self.recording) {
+            let name = then.piece.sketch.specs[index].name;
+            self.history.stack(forward).push_back(then);
+            return Err(Error::usage(format!(
+                "a take cannot go back to the keyframes of {name}; stop recording first"
+            )));
+        }
+        let now = self.snapshot(then.changed.clone());
+        let timeline = Timeline::new(&then.piece);
+        let (settings, seed) = (timeline.settings(then.step.into()), timeline.run_at(then.step).1);
+        let same_stage = then.piece.sketch.name == now.piece.sketch.name
+            && then.piece.canvas == now.piece.canvas;
+        if !then.changed.is_empty() && (self.performs() || then.step != now.step) {
+            let fixed = then.changed.iter().filter(|index| !eased.contains(index));
+            let fixed: Vec<_> = fixed.map(|&index| (index, settings[index].clone())).collect();
+            if !eased.is_empty() {
+                let mut piece = now.piece.clone();
+                eased.iter().for_each(|&index| piece.ease_as(index, &then.piece));
+                self.load(&piece, now.step)?;
+            }
+            if !fixed.is_empty() {
+                self.apply(fixed, false)?;
+            }
+        } else if self.recording && same_stage {
+            // A take cannot go back in time, so it starts the earlier seed again.
+            self.start_again(seed, false)?;
+        } else {
+            self.load(&then.piece, then.step)?;
+        }
+        self.history.stack(!forward).push_back(now);
+        Ok(true)
+    }
+}
