@@ -9,8 +9,8 @@ use nannou::prelude::bevy_asset::RenderAssetUsages;
 use nannou::prelude::bevy_render::view::Msaa;
 use nannou::prelude::camera::{Camera, Camera2d};
 use nannou::prelude::{
-    App, ClearColorConfig, Entity, Extent3d, Handle, Image, KeyCode, MonitorSelection, PresentMode,
-    Srgba, TextureDimension, TextureFormat, World,
+    App, ClearColorConfig, Draw, Entity, Extent3d, Handle, Image, KeyCode, MonitorSelection,
+    PresentMode, Srgba, TextureDimension, TextureFormat, World,
 };
 
 use super::Lack;
@@ -103,6 +103,8 @@ fn update(app: &App, model: &mut Model) {
     if !app.window_ids().contains(&window) {
         return;
     }
+    // Every frame, nannou makes a material for the window's `Draw`, and it never frees one.
+    in_world(app, move |world| _ = world.entity_mut(window).remove::<Draw>());
     if let Some(picture) =
         interface.receive().filter(|_| app.image_assets().contains(&model.texture))
     {
