@@ -1,10 +1,9 @@
 //! The studio's interface, one frame at a time. It knows egui, and nothing of its host.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use egui::{Color32, Context, Modifiers, TextureId};
+use egui::{Color32, Context, TextureId, ViewportCommand};
 
 use super::keys::{self, Action};
 use super::{panel, stage};
@@ -57,13 +56,6 @@ struct Rate {
     per_second: f32,
 }
 
-/// What a frame asks of the host.
-pub(super) struct Frame {
-    pub title: Option<String>,
-    pub full_screen: Option<bool>,
-    pub quit: bool,
-}
-
 impl Interface {
     pub fn new(link: Link, interrupted: fn() -> bool, failure: Arc<OnceLock<Error>>) -> Self {
         let status = link.receive().0;
@@ -96,8 +88,8 @@ impl Interface {
         [width.max(400) + panel::WIDTH as u32, height.max(600)]
     }
 
-    /// Whether the window has to close, for a reason that is no input of its own.
-    pub fn must_close(&self) -> bool {
+    /// Closes the window if it has to. It comes before each frame, and also while the window is hidden.
+    pub fn attend(&self, context: &Context) {
         if self.link.is_broken() {
             self.failure.get_or_init(|| {
                 let cause = describe_panic(&());
@@ -108,12 +100,9 @@ impl Interface {
         } else if (self.interrupted)() {
             self.failure.get_or_init(|| Error::interrupted("interrupted"));
         }
-        self.failure.get().is_some()
-    }
-
-    /// For a file that was dropped on the window.
-    pub fn open(&mut self, path: PathBuf) {
-        self.send(Command::Open(path));
+        if self.failure.get().is_some() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
     }
 
     fn send(&mut self, command: Command) {
@@ -145,52 +134,41 @@ impl Interface {
     }
 
     /// Lays out one frame, and acts on its input. `texture` is the picture, once there is one.
-    pub fn frame(
-        &mut self,
-        context: &Context,
-        texture: Option<TextureId>,
-        released: Modifiers,
-    ) -> Frame {
-        let actions = self.show(context, texture, released);
+    pub fn frame(&mut self, context: &Context, texture: Option<TextureId>) {
+        let actions = self.show(context, texture);
         let title = title(&self.status);
-        let title =
-            (std::mem::replace(&mut self.title, title) != self.title).then(|| self.title.clone());
-        let mut frame = Frame { title, full_screen: None, quit: false };
+        if std::mem::replace(&mut self.title, title) != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
+        }
         for action in actions {
             match action {
                 Action::Engine(command) => self.send(command),
                 Action::Panel => self.panel ^= true,
                 Action::Help => self.help ^= true,
                 Action::Quit if self.help => self.help = false,
-                Action::Quit => frame.quit = true,
+                Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
                 Action::FullScreen => {
                     self.full_screen ^= true;
-                    frame.full_screen = Some(self.full_screen);
+                    context.send_viewport_cmd(ViewportCommand::Fullscreen(self.full_screen));
                 }
             }
         }
-        frame
     }
 
     /// Returns what the user asked for.
-    fn show(
-        &mut self,
-        context: &Context,
-        texture: Option<TextureId>,
-        released: Modifiers,
-    ) -> Vec<Action> {
+    fn show(&mut self, context: &Context, texture: Option<TextureId>) -> Vec<Action> {
         let status = &self.status;
         let mut actions = Vec::new();
         context.set_theme(egui::Theme::Dark);
         // egui's zoom would move the panel's points away from the picture's.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         if !self.busy {
-            context.input(|input| {
-                actions
-                    .extend(input.events.iter().filter_map(|event| keys::action(event, released)))
-            });
+            context.input(|input| actions.extend(input.events.iter().filter_map(keys::action)));
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
+        let dropped = context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
+        let paths = dropped.into_iter().filter_map(|file| file.path);
+        actions.extend(paths.map(|path| Action::Engine(Command::Open(path))));
         if context.input(|input| input.pointer.any_pressed()) {
             (self.gesture, self.dismissing) = (self.gesture + 1, self.busy);
         }

@@ -1,4 +1,4 @@
-use egui::{Key, Modifiers};
+use egui::Key;
 
 use crate::live::Command;
 
@@ -31,14 +31,12 @@ pub(super) enum Action {
     Quit,
 }
 
-/// The action for an input event. Only the keys that are worth holding down repeat. `released`
-/// are modifiers that may have been down for it, although the event does not say so.
-pub(super) fn action(event: &egui::Event, released: Modifiers) -> Option<Action> {
+/// The action for an input event. Only the keys that are worth holding down repeat.
+pub(super) fn action(event: &egui::Event) -> Option<Action> {
     let &egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
         // Where the question mark is depends on the keyboard, so it is taken as text.
         return matches!(event, egui::Event::Text(text) if text == "?").then_some(Action::Help);
     };
-    let modifiers = modifiers | released;
     Some(Action::Engine(match (key, modifiers.command) {
         (Key::ArrowUp, false) => Command::Scale(1.25),
         (Key::ArrowDown, false) => Command::Scale(0.8),

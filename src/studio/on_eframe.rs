@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Color32, ColorImage, Modifiers, TextureHandle, TextureOptions, ViewportCommand};
+use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 
 use super::Lack;
 use super::interface::{BACKDROP, Interface, SMALLEST};
@@ -46,9 +46,7 @@ fn to_image(Picture { size, pixels }: Picture) -> ColorImage {
 impl eframe::App for Host {
     /// Unlike `ui`, this also runs while the window is hidden.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        if self.interface.must_close() {
-            context.send_viewport_cmd(ViewportCommand::Close);
-        }
+        self.interface.attend(context);
         context.request_repaint_after(FRAME);
     }
 
@@ -61,17 +59,7 @@ impl eframe::App for Host {
             }
             (None, _) => {}
         }
-        for file in context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-            file.path.into_iter().for_each(|path| self.interface.open(path));
-        }
-        let texture = self.texture.as_ref().map(TextureHandle::id);
-        let frame = self.interface.frame(context, texture, Modifiers::NONE);
-        let commands = [
-            frame.title.map(ViewportCommand::Title),
-            frame.full_screen.map(ViewportCommand::Fullscreen),
-            frame.quit.then_some(ViewportCommand::Close),
-        ];
-        commands.into_iter().flatten().for_each(|command| context.send_viewport_cmd(command));
+        self.interface.frame(context, self.texture.as_ref().map(TextureHandle::id));
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

@@ -1,0 +1,142 @@
+//! The nannou application: it opens the window, and hands the picture to egui as a texture.
+
+mod bridge;
+
+use std::panic::catch_unwind;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bevy_app::{AppExit, Update};
+use bevy_egui::{
+    EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin, EguiTextureHandle,
+    EguiUserTextures, PrimaryEguiContext,
+};
+use egui::FullOutput;
+use nannou::app::ModelHolder;
+use nannou::prelude::bevy_asset::{Assets, RenderAssetUsages};
+use nannou::prelude::bevy_render::view::Msaa;
+use nannou::prelude::camera::{Camera, Camera2d};
+use nannou::prelude::{
+    App, ClearColorConfig, Draw, Entity, Extent3d, Handle, Image, Mut, PresentMode, Srgba,
+    TextureDimension, TextureFormat, World,
+};
+
+use super::Lack;
+use super::interface::{BACKDROP, Interface, SMALLEST};
+use crate::error::describe_panic;
+use crate::live::Picture;
+use bridge::Bridge;
+
+/// nannou's model function cannot capture anything, so the interface waits here for it.
+static WAITING: Mutex<Option<Interface>> = Mutex::new(None);
+
+/// Leaves something there, and takes what was there.
+fn leave(interface: Option<Interface>) -> Option<Interface> {
+    std::mem::replace(&mut WAITING.lock().unwrap_or_else(PoisonError::into_inner), interface)
+}
+
+struct Model {
+    window: Entity,
+    camera: Entity,
+    context: egui::Context,
+    texture: Handle<Image>,
+    /// What egui calls the texture, once there is a picture in it.
+    id: Option<egui::TextureId>,
+    interface: Interface,
+}
+
+pub(super) fn run(interface: Interface) -> Result<(), Lack> {
+    leave(Some(interface));
+    // Bevy logs a dozen lines unless a subscriber is there first. The program's own may stay.
+    let _ = tracing::subscriber::set_global_default(tracing::subscriber::NoSubscriber::new());
+    let ran = catch_unwind(|| {
+        #[expect(deprecated, reason = "`update` runs egui's passes itself")]
+        let egui = EguiPlugin {
+            enable_multipass_for_primary_context: false,
+            // There are only two textures, and an array of them is slow without a GPU.
+            bindless_mode_array_size: None,
+        };
+        let studio = |app: &mut bevy_app::App| _ = app.add_systems(Update, update);
+        nannou::app(model).add_plugin(egui).add_plugin(studio).run();
+    });
+    leave(None);
+    ran.map_err(|panic| match describe_panic(&*panic) {
+        cause if cause.contains("event loop") && !cause.contains("library") => Lack::Display,
+        cause if cause.contains("GPU") || cause.contains("adapter") => {
+            Lack::Driver("mesa-vulkan-drivers")
+        }
+        cause => Lack::Other(cause),
+    })
+}
+
+fn model(app: &App) -> Model {
+    let interface = leave(None).expect("`run` left it there");
+    let [width, height] = interface.first_size();
+    // nannou's own camera is for lit 3D scenes, and preparing one takes most of a frame. The picture
+    // is already smooth, and multisampling halves the frame rate without a GPU.
+    let backdrop = Srgba::rgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b());
+    let plain =
+        Camera { clear_color: ClearColorConfig::Custom(backdrop.into()), ..Camera::default() };
+    let mut egui = EguiContext::default();
+    let context = egui.get_mut().clone();
+    let only_paint = EguiContextSettings {
+        run_manually: true,
+        enable_cursor_icon_updates: false,
+        enable_ime: false,
+        ..EguiContextSettings::default()
+    };
+    let camera = app.command_scope(|mut commands| {
+        commands.spawn((Camera2d, plain, Msaa::Off, egui, only_paint, PrimaryEguiContext)).id()
+    });
+    let window = (app.new_window::<Model>().primary().title("flowfield"))
+        .size(width, height)
+        .min_size(SMALLEST[0], SMALLEST[1])
+        .present_mode(PresentMode::AutoVsync)
+        .camera(camera)
+        .build();
+    let texture = app.image_assets().reserve_handle();
+    Model { window, camera, context, texture, id: None, interface }
+}
+
+fn to_image(Picture { size: [width, height], pixels }: Picture) -> Image {
+    let size = Extent3d { width, height, depth_or_array_layers: 1 };
+    // If the main world kept it too, Bevy would copy every picture.
+    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
+    Image::new(size, TextureDimension::D2, Arc::unwrap_or_clone(pixels), format, usage)
+}
+
+fn update(world: &mut World) {
+    world.try_resource_scope(|world, mut model: Mut<ModelHolder<Model>>| {
+        // Every frame, nannou makes a material for the window's `Draw`, and it never frees one.
+        if let Ok(mut window) = world.get_entity_mut(model.window) {
+            window.remove::<Draw>();
+        }
+        // bevy_egui wants an output from every frame, with a window or without.
+        let output = frame(world, &mut model)
+            .unwrap_or_else(|| model.context.run_ui(egui::RawInput::default(), |_| ()));
+        // It also gathers input that nothing reads.
+        world.entity_mut(model.camera).insert((EguiFullOutput(Some(output)), EguiInput::default()));
+    });
+}
+
+/// Runs the interface, while its window is open.
+fn frame(world: &mut World, model: &mut Model) -> Option<FullOutput> {
+    let Model { window, context, texture, id, interface, .. } = model;
+    let mut bridge = world.remove_non_send().or_else(|| Bridge::new(context, *window))?;
+    let input = bridge.input(world)?;
+    let mut output = context.run_ui(input, |ui| {
+        interface.attend(ui);
+        if let Some(picture) = interface.receive() {
+            _ = world.resource_mut::<Assets<Image>>().insert(&*texture, to_image(picture));
+            id.get_or_insert_with(|| {
+                let handle = EguiTextureHandle::Strong(texture.clone());
+                world.resource_mut::<EguiUserTextures>().add_image(handle)
+            });
+        }
+        interface.frame(ui, *id);
+    });
+    if bridge.obey(&mut output) {
+        world.write_message(AppExit::Success);
+    }
+    world.insert_non_send(bridge);
+    Some(output)
+}
