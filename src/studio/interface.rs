@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use egui::{Color32, Context, TextureId, ViewportCommand};
+use egui::{Color32, Context, RawInput, TextureId, ViewportCommand};
 
 use super::keys::{self, Action};
-use super::{panel, stage};
+use super::{panel, stage, turns};
 use crate::error::{Error, describe_panic};
 use crate::live::{Command, Link, Picture, Status};
 use crate::math::Point;
@@ -18,11 +18,11 @@ pub(super) const SMALLEST: [f32; 2] = [480.0, 320.0];
 pub(super) const BACKDROP: Color32 = Color32::from_rgb(20, 20, 22);
 
 pub(super) struct Interface {
-    link: Link,
+    pub link: Link,
     interrupted: fn() -> bool,
     /// Why the window closed itself, since a host has no way to return it.
     failure: Arc<OnceLock<Error>>,
-    status: Status,
+    pub status: Status,
     panel: bool,
     help: bool,
     full_screen: bool,
@@ -107,6 +107,7 @@ impl Interface {
 
     fn send(&mut self, command: Command) {
         if let Command::Set { sketch, index, value, .. } = command.clone() {
+            self.status.settings[index] = value.clone();
             self.unconfirmed.push(Sent { command: self.link.sent + 1, sketch, index, value });
         }
         self.link.send(command);
@@ -131,6 +132,12 @@ impl Interface {
         }
         self.status = status;
         picture
+    }
+
+    /// Acts on as much of a frame's input as has to come before the rest. The host calls it before
+    /// egui sees that input.
+    pub fn catch_up(&mut self, context: &Context, input: &mut RawInput) {
+        turns::catch_up(context, input, |context| self.frame(context, None));
     }
 
     /// Lays out one frame, and acts on its input. `texture` is the picture, once there is one.

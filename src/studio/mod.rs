@@ -10,6 +10,9 @@ mod on_eframe;
 mod on_nannou;
 mod panel;
 mod stage;
+#[cfg(test)]
+mod tests;
+mod turns;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};

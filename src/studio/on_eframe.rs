@@ -44,6 +44,13 @@ fn to_image(Picture { size, pixels }: Picture) -> ColorImage {
 }
 
 impl eframe::App for Host {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        // eframe throws away a hidden window's output, and any new glyphs would go with it.
+        if input.viewport().visible() != Some(false) {
+            self.interface.catch_up(context, input);
+        }
+    }
+
     /// Unlike `ui`, this also runs while the window is hidden.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         self.interface.attend(context);

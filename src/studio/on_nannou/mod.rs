@@ -122,7 +122,8 @@ fn update(world: &mut World) {
 fn frame(world: &mut World, model: &mut Model) -> Option<FullOutput> {
     let Model { window, context, texture, id, interface, .. } = model;
     let mut bridge = world.remove_non_send().or_else(|| Bridge::new(context, *window))?;
-    let input = bridge.input(world)?;
+    let mut input = bridge.input(world)?;
+    interface.catch_up(context, &mut input);
     let mut output = context.run_ui(input, |ui| {
         interface.attend(ui);
         if let Some(picture) = interface.receive() {

@@ -1,0 +1,181 @@
+//! The interface with no window: the test is its host, and reads what it paints.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use egui::{
+    Event, FullOutput, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2,
+    ViewportCommand, ViewportId, ViewportInfo,
+};
+
+use crate::live::{Coding, Link, Setup, Sketches, Status};
+use crate::prelude::*;
+use crate::sketch::{Catalog, Entry, Piece};
+use crate::studio::interface::Interface;
+
+params! {
+    #[expect(dead_code, reason = "they are there for their widgets")]
+    pub struct Params {
+        size: f32 = 10.0, 0.0..=100.0;
+        count: u32 = 3, 0..=1000;
+        filled: bool = false;
+        basis: Basis = Basis::Perlin;
+        palette: Palette = "dusk";
+        paper: Color = "#808080";
+    }
+}
+
+struct Dot;
+
+impl Sketch for Dot {
+    const NAME: &str = "dot";
+    const CANVAS: [u32; 2] = [800, 600];
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        canvas.circle(cx.center(), p.size, WHITE);
+    }
+}
+
+pub struct Bench {
+    pub context: egui::Context,
+    pub interface: Interface,
+    /// What the host knows of its window.
+    pub window: ViewportInfo,
+    /// All that has been asked of the window, apart from titles.
+    pub asked: Vec<ViewportCommand>,
+    pub output: FullOutput,
+    seconds: f64,
+    _folder: tempfile::TempDir,
+}
+
+pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(30), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+pub fn button(pos: Pos2, pressed: bool) -> Event {
+    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    Event::PointerButton { pos, button, pressed, modifiers }
+}
+
+pub fn drag(from: Pos2, to: Pos2) -> Vec<Event> {
+    vec![Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)]
+}
+
+pub fn click(place: Pos2) -> Vec<Event> {
+    drag(place, place)
+}
+
+pub fn key(key: Key) -> Vec<Event> {
+    let modifiers = Modifiers::NONE;
+    let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+    vec![event(true), event(false)]
+}
+
+pub fn text(text: &str) -> Vec<Event> {
+    vec![Event::Text(text.into())]
+}
+
+impl Bench {
+    /// Paused at step 0, with seed 1, before its first frame.
+    pub fn unopened(canvas: [u32; 2], interrupted: fn() -> bool) -> Self {
+        let (folder, catalog) = (tempfile::tempdir().unwrap(), Catalog(vec![Entry::of::<Dot>()]));
+        let setup = Setup {
+            piece: Piece { canvas, step: Some(0.0), ..Piece::of(&catalog.0[0], 1) },
+            sketches: Sketches::local(catalog),
+            coding: Coding::default(),
+            followed: None,
+            out: folder.path().join("out"),
+            latest: None,
+        };
+        let link = Link::start(setup, |_| ()).unwrap();
+        let interface = Interface::new(link, interrupted, Arc::new(OnceLock::new()));
+        let size = Vec2::from(interface.first_size().map(|side| side as f32));
+        let window = ViewportInfo {
+            inner_rect: Some(Rect::from_min_size(Pos2::new(40.0, 40.0), size)),
+            monitor_size: Some(Vec2::new(1920.0, 1080.0)),
+            fullscreen: Some(false),
+            ..ViewportInfo::default()
+        };
+        let (context, output) = Default::default();
+        Self { context, interface, window, asked: vec![], output, seconds: 0.0, _folder: folder }
+    }
+
+    pub fn new() -> Self {
+        let mut bench = Self::unopened(Dot::CANVAS, || false);
+        bench.slowly([]);
+        bench
+    }
+
+    pub fn frame(&mut self, events: Vec<Event>) {
+        self.seconds += 0.02;
+        let mut input = RawInput {
+            screen_rect: self.window.inner_rect.map(|inner| inner.translate(-inner.min.to_vec2())),
+            viewports: [(ViewportId::ROOT, self.window.clone())].into_iter().collect(),
+            time: Some(self.seconds),
+            events,
+            ..RawInput::default()
+        };
+        self.interface.catch_up(&self.context, &mut input);
+        self.output = self.context.run_ui(input, |ui| {
+            self.interface.attend(ui);
+            self.interface.receive();
+            self.interface.frame(ui, None);
+        });
+        let commands = self.output.viewport_output[&ViewportId::ROOT].commands.iter().cloned();
+        self.asked.extend(commands.filter(|command| !matches!(command, ViewportCommand::Title(_))));
+    }
+
+    /// Gives each event a frame of its own with one to spare, and waits for the engine.
+    pub fn slowly(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            self.frame(vec![event]);
+            self.frame(vec![]);
+        }
+        self.quickly(vec![]);
+    }
+
+    /// Puts all the events in one frame, and waits for the engine.
+    pub fn quickly(&mut self, events: Vec<Event>) {
+        self.frame(events);
+        let link = &self.interface.link;
+        wait_for("the engine", || link.receive().0.obeyed == link.sent);
+        self.frame(vec![]);
+    }
+
+    /// Lets egui's clock run on.
+    pub fn linger(&mut self) {
+        (0..60).for_each(|_| self.frame(vec![]));
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.interface.status
+    }
+
+    pub fn setting(&self, name: &str) -> String {
+        self.status().settings[self.status().sketch.index_of(name).unwrap()].to_string()
+    }
+
+    /// Where some text starts, if it is on screen.
+    pub fn find(&self, text: &str) -> Option<Pos2> {
+        self.output.shapes.iter().find_map(|clipped| match &clipped.shape {
+            Shape::Text(shape) if shape.galley.text() == text => {
+                Some(shape.visual_bounding_rect().left_center() + Vec2::RIGHT * 3.0)
+            }
+            _ => None,
+        })
+    }
+
+    /// A place on a parameter's row, in points from the start of its widget.
+    pub fn row(&self, name: &str, along: f32) -> Pos2 {
+        self.find(name).unwrap() + Vec2::RIGHT * (81.0 + along)
+    }
+}
