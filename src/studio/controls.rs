@@ -156,7 +156,8 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
             picked = picked.or(button.clicked().then(|| palette.to_string()));
         }
         ui.separator();
-        picked.or(typed(ui, &current.to_string(), width, "#111, #c33, …"))
+        // A click does not close this list by itself, because one in the box has to leave it open.
+        picked.or(typed(ui, &current.to_string(), width, "#111, #c33, …")).inspect(|_| ui.close())
     };
     let text =
         Some(current.to_string()).filter(|text| !text.starts_with('#')).unwrap_or("custom".into());

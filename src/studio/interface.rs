@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use egui::{Color32, Context, RawInput, TextureId, ViewportCommand};
 
-use super::keys::{self, Action};
+use super::keys::{self, Action, Holder};
 use super::{panel, stage, turns};
 use crate::error::{Error, describe_panic};
 use crate::live::{Command, Link, Picture, Status};
@@ -26,9 +26,8 @@ pub(super) struct Interface {
     panel: bool,
     help: bool,
     full_screen: bool,
-    /// Whether the last frame had a text box or a drop-down open. Input then belongs to that.
-    busy: bool,
-    /// Whether the press that is now a click began while it was busy.
+    holder: Holder,
+    /// Whether the press that is now a click began with a text box or a popup open.
     dismissing: bool,
     /// Counts presses, to tell one drag from the next.
     gesture: u64,
@@ -68,7 +67,7 @@ impl Interface {
             panel: true,
             help: false,
             full_screen: false,
-            busy: false,
+            holder: Holder::Nothing,
             dismissing: false,
             gesture: 0,
             unconfirmed: Vec::new(),
@@ -165,19 +164,16 @@ impl Interface {
     /// Returns what the user asked for.
     fn show(&mut self, context: &Context, texture: Option<TextureId>) -> Vec<Action> {
         let status = &self.status;
-        let mut actions = Vec::new();
+        let mut actions = keys::actions(context, self.holder);
         context.set_theme(egui::Theme::Dark);
         // egui's zoom would move the panel's points away from the picture's.
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        if !self.busy {
-            context.input(|input| actions.extend(input.events.iter().filter_map(keys::action)));
-            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
-        }
         let dropped = context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
         let paths = dropped.into_iter().filter_map(|file| file.path);
         actions.extend(paths.map(|path| Action::Engine(Command::Open(path))));
         if context.input(|input| input.pointer.any_pressed()) {
-            (self.gesture, self.dismissing) = (self.gesture + 1, self.busy);
+            self.gesture += 1;
+            self.dismissing = matches!(self.holder, Holder::TextBox | Holder::Popup);
         }
         let whole = egui::UiBuilder::new()
             .layer_id(egui::LayerId::background())
@@ -190,7 +186,7 @@ impl Interface {
         if self.help {
             stage::show_help(context, stage.picture);
         }
-        self.busy = context.text_edit_focused() || egui::Popup::is_any_open(context);
+        self.holder = Holder::after_pass(context);
         let commands = [
             (std::mem::replace(&mut self.room, stage.room) != stage.room)
                 .then_some(Command::Resize(stage.room)),

@@ -1,4 +1,4 @@
-use egui::Key;
+use egui::{Context, Key};
 
 use crate::live::Command;
 
@@ -31,8 +31,52 @@ pub(super) enum Action {
     Quit,
 }
 
+/// What has first call on the keys.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Holder {
+    Nothing,
+    /// It takes only Esc, which ends it.
+    Drag,
+    /// A list or a picker. It too takes only Esc.
+    Popup,
+    TextBox,
+}
+
+impl Holder {
+    /// As a pass has left things. By the start of the next, Esc has already taken the focus away.
+    pub fn after_pass(context: &Context) -> Self {
+        if context.text_edit_focused() {
+            Self::TextBox
+        } else if egui::Popup::is_any_open(context) {
+            Self::Popup
+        } else if context.dragged_id().is_some() {
+            Self::Drag
+        } else {
+            Self::Nothing
+        }
+    }
+}
+
+/// What this pass's keys ask for, apart from those that are the holder's.
+pub(super) fn actions(context: &Context, holder: Holder) -> Vec<Action> {
+    if holder == Holder::TextBox {
+        return Vec::new();
+    }
+    let mut actions: Vec<_> =
+        context.input(|input| input.events.iter().filter_map(action).collect());
+    actions.retain(|action| holder == Holder::Nothing || !matches!(action, Action::Quit));
+    // Tab out of a box gives a button or a slider the focus, and that would act on the keys too.
+    context.memory_mut(|memory| {
+        memory.move_focus(egui::FocusDirection::None);
+        if let Some(focused) = memory.focused().filter(|_| !actions.is_empty()) {
+            memory.surrender_focus(focused);
+        }
+    });
+    actions
+}
+
 /// The action for an input event. Only the keys that are worth holding down repeat.
-pub(super) fn action(event: &egui::Event) -> Option<Action> {
+fn action(event: &egui::Event) -> Option<Action> {
     let &egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
         // Where the question mark is depends on the keyboard, so it is taken as text.
         return matches!(event, egui::Event::Text(text) if text == "?").then_some(Action::Help);
