@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use egui::{Color32, Context, RawInput, TextureId, ViewportCommand};
 
+use super::full_screen::FullScreen;
 use super::keys::{self, Action, Holder};
 use super::{panel, stage, turns};
 use crate::error::{Error, describe_panic};
@@ -25,7 +26,7 @@ pub(super) struct Interface {
     pub status: Status,
     panel: bool,
     help: bool,
-    full_screen: bool,
+    full_screen: FullScreen,
     holder: Holder,
     /// Whether the press that is now a click began with a text box or a popup open.
     dismissing: bool,
@@ -66,7 +67,7 @@ impl Interface {
             status,
             panel: true,
             help: false,
-            full_screen: false,
+            full_screen: FullScreen::default(),
             holder: Holder::Nothing,
             dismissing: false,
             gesture: 0,
@@ -141,6 +142,7 @@ impl Interface {
 
     /// Lays out one frame, and acts on its input. `texture` is the picture, once there is one.
     pub fn frame(&mut self, context: &Context, texture: Option<TextureId>) {
+        self.full_screen.observe(context);
         let actions = self.show(context, texture);
         let title = title(&self.status);
         if std::mem::replace(&mut self.title, title) != self.title {
@@ -152,11 +154,9 @@ impl Interface {
                 Action::Panel => self.panel ^= true,
                 Action::Help => self.help ^= true,
                 Action::Quit if self.help => self.help = false,
+                Action::Quit if self.full_screen.is_on => self.full_screen.toggle(context),
                 Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
-                Action::FullScreen => {
-                    self.full_screen ^= true;
-                    context.send_viewport_cmd(ViewportCommand::Fullscreen(self.full_screen));
-                }
+                Action::FullScreen => self.full_screen.toggle(context),
             }
         }
     }

@@ -18,7 +18,7 @@ pub(super) const HELP: [(&str, &str); 15] = [
     ("Tab", "show or hide the panel"),
     ("F", "full screen"),
     ("?", "this list"),
-    ("Esc", "quit"),
+    ("Esc", "leave full screen, or quit"),
 ];
 
 /// What a key or a button asks for.

@@ -2,6 +2,7 @@
 //! it commands, so a slow sketch never holds up the controls.
 
 mod controls;
+mod full_screen;
 mod interface;
 mod keys;
 #[cfg(not(feature = "window"))]

@@ -28,11 +28,15 @@ pub struct Screen {
 
 impl Screen {
     pub fn new() -> Self {
+        Self::of_size("2300x1300")
+    }
+
+    pub fn of_size(size: &str) -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut server = Command::new("Xvfb");
         server
-            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 2300x1300x24".split(' '))
+            .args(format!("-displayfd 1 -noreset -nolisten tcp -screen 0 {size}x24").split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut server = Running(server.spawn().expect("Xvfb; run scripts/test"));
@@ -50,6 +54,21 @@ impl Screen {
 
     pub fn line(&self, line: &str) -> String {
         format!("export DISPLAY={} XDG_RUNTIME_DIR=$PWD; {line}", self.display)
+    }
+
+    /// Starts a window manager, in which Alt+F4 closes a window and F11 makes it full screen.
+    pub fn manage(&self) -> Running {
+        let bind =
+            |key, action| format!("<keybind key='{key}'><action name='{action}'/></keybind>");
+        let keys = bind("A-F4", "Close") + &bind("F11", "ToggleFullscreen");
+        let settings = format!(
+            "<openbox_config xmlns='http://openbox.org/3.4/rc'><keyboard>{keys}</keyboard></openbox_config>"
+        );
+        self.desk.write("openbox.xml", &settings);
+        let line = "HOME=$PWD exec openbox --config-file openbox.xml --startup 'touch managed' 2> /dev/null";
+        let manager = Running(self.desk.shell(&self.line(line)).spawn().unwrap());
+        wait_for("the window manager", || self.desk.path("managed").metadata().ok());
+        manager
     }
 
     pub fn open(&mut self, environment: &str, arguments: &str) {
@@ -91,6 +110,14 @@ impl Screen {
         wait_for("a title", || {
             Some(self.x(&format!("getwindowname {}", self.window)).trim().to_owned())
                 .filter(|title| holds(title) && !title.contains("replaying"))
+        })
+    }
+
+    /// The window's width and height, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        let geometry = self.x(&format!("getwindowgeometry --shell {}", self.window));
+        ["WIDTH=", "HEIGHT="].map(|name| {
+            geometry.lines().find_map(|line| line.strip_prefix(name)?.parse().ok()).unwrap()
         })
     }
 

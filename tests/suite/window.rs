@@ -190,26 +190,45 @@ fn no_display_or_driver_points_to_render() {
 #[test]
 fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
     let mut screen = Screen::new();
-    let _manager = Running(
-        screen
-            .desk
-            .shell(&screen.line("HOME=$PWD exec openbox --startup 'touch managed' 2> /dev/null"))
-            .spawn()
-            .unwrap(),
-    );
-    wait_for("the window manager", || screen.desk.path("managed").metadata().ok());
+    let _manager = screen.manage();
     screen.open("", "terrain");
-    for size in ["2300x1300", "900x600"] {
-        screen.key("f");
-        wait_for(size, || {
-            screen.x(&format!("getwindowgeometry {}", screen.window)).contains(size).then_some(())
-        });
+    // F11 is the window manager's own key.
+    for keys in [["f", "f"], ["f", "Escape"], ["F11", "Escape"], ["f", "F11"], ["f", "Escape"]] {
+        for (key, size) in keys.into_iter().zip([[2300, 1300], [900, 600]]) {
+            screen.key(key);
+            wait_for(key, || (screen.size() == size).then_some(()));
+            screen.hear("saved ", || screen.key("ctrl+s"));
+        }
     }
     let video = screen.hear("recording to ", || screen.key("r"));
     screen.key("alt+F4");
     assert_eq!(screen.ended(), Some(0));
     let video = video.split(' ').next().unwrap();
     assert!(screen.log().contains(&format!("recorded {} frames", screen.desk.count_frames(video))));
+}
+
+#[test]
+fn input_counts_in_order_however_much_of_it_one_frame_gets() {
+    let mut screen = Screen::new();
+    screen.open("", "--seed 7 --frame 10");
+    screen.click("980 192");
+    let clicked = screen.scale();
+    screen.key("ctrl+z");
+    let at_once = |input: &str| {
+        let program = &screen.program.as_ref().unwrap().0;
+        signal(program, "STOP");
+        screen.x(input);
+        signal(program, "CONT");
+    };
+    at_once("mousemove 980 192 click 1 mousemove 400 300");
+    assert!(clicked != 0.004 && screen.scale() == clicked);
+    screen.x(&format!("mousemove {SCALE_HANDLE} sleep 0.4 mousedown 1 sleep 0.4"));
+    at_once("mousemove 980 192 mouseup 1 mousemove 400 300");
+    assert_eq!(screen.scale(), clicked);
+    let saved = screen.hear("saved ", || {
+        at_once(&format!("mousemove {SCALE_BOX} click 1 key 0 period 0 2 Return ctrl+s"))
+    });
+    assert_eq!(screen.desk.piece(&saved)["params"]["scale"].as_float(), Some(0.02));
 }
 
 #[cfg(feature = "window")]

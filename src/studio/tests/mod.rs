@@ -1,3 +1,4 @@
 mod bench;
+mod full_screen;
 mod input;
 mod keys;
