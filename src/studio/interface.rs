@@ -3,18 +3,16 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use egui::{Color32, Context, RawInput, TextureId, ViewportCommand};
+use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand};
 
 use super::full_screen::FullScreen;
 use super::keys::{self, Action, Holder};
-use super::{panel, stage, turns};
+use super::{panel, size, stage, turns};
 use crate::error::{Error, describe_panic};
 use crate::live::{Command, Link, Picture, Status};
 use crate::math::Point;
-use crate::sketch::{Entry, Output, Value};
+use crate::sketch::{Entry, Value};
 
-/// In points.
-pub(super) const SMALLEST: [f32; 2] = [480.0, 320.0];
 /// What lies around the picture.
 pub(super) const BACKDROP: Color32 = Color32::from_rgb(20, 20, 22);
 
@@ -27,6 +25,8 @@ pub(super) struct Interface {
     panel: bool,
     help: bool,
     full_screen: FullScreen,
+    /// Whether the window has been fitted to its screen. After that, its size is the user's.
+    fitted: bool,
     holder: Holder,
     /// Whether the press that is now a click began with a text box or a popup open.
     dismissing: bool,
@@ -68,6 +68,7 @@ impl Interface {
             panel: true,
             help: false,
             full_screen: FullScreen::default(),
+            fitted: false,
             holder: Holder::Nothing,
             dismissing: false,
             gesture: 0,
@@ -80,12 +81,8 @@ impl Interface {
     }
 
     /// The size to open the window at, in points.
-    pub fn first_size(&self) -> [u32; 2] {
-        let canvas @ [width, height] = self.status.canvas;
-        let fitting = (600..=1200).contains(&width) && height <= 720;
-        let [width, height] =
-            if fitting { canvas } else { Output::size_within([1000.0, 660.0], canvas) };
-        [width.max(400) + panel::WIDTH as u32, height.max(600)]
+    pub fn first_size(&self) -> Vec2 {
+        size::wanted(self.status.canvas)
     }
 
     /// Closes the window if it has to. It comes before each frame, and also while the window is hidden.
@@ -142,6 +139,7 @@ impl Interface {
 
     /// Lays out one frame, and acts on its input. `texture` is the picture, once there is one.
     pub fn frame(&mut self, context: &Context, texture: Option<TextureId>) {
+        self.fitted = self.fitted || size::fit(context, self.status.canvas);
         self.full_screen.observe(context);
         let actions = self.show(context, texture);
         let title = title(&self.status);

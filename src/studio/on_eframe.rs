@@ -5,7 +5,8 @@ use std::time::Duration;
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 
 use super::Lack;
-use super::interface::{BACKDROP, Interface, SMALLEST};
+use super::interface::{BACKDROP, Interface};
+use super::size::SMALLEST;
 use crate::live::Picture;
 
 /// The least time between frames, for a display that does not set the pace itself.
@@ -18,7 +19,7 @@ struct Host {
 
 pub(super) fn run(interface: Interface) -> Result<(), Lack> {
     let viewport = egui::ViewportBuilder::default()
-        .with_inner_size(interface.first_size().map(|side| side as f32))
+        .with_inner_size(interface.first_size())
         .with_min_inner_size(SMALLEST)
         .with_icon(egui::IconData::default());
     // Dithering would change the picture's pixels.

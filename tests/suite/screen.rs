@@ -28,7 +28,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn new() -> Self {
-        Self::of_size("2300x1300")
+        Self::of_size("2300x1400")
     }
 
     pub fn of_size(size: &str) -> Self {

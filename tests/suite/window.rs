@@ -194,7 +194,7 @@ fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
     screen.open("", "terrain");
     // F11 is the window manager's own key.
     for keys in [["f", "f"], ["f", "Escape"], ["F11", "Escape"], ["f", "F11"], ["f", "Escape"]] {
-        for (key, size) in keys.into_iter().zip([[2300, 1300], [900, 600]]) {
+        for (key, size) in keys.into_iter().zip([[2300, 1400], [900, 600]]) {
             screen.key(key);
             wait_for(key, || (screen.size() == size).then_some(()));
             screen.hear("saved ", || screen.key("ctrl+s"));
@@ -229,6 +229,19 @@ fn input_counts_in_order_however_much_of_it_one_frame_gets() {
         at_once(&format!("mousemove {SCALE_BOX} click 1 key 0 period 0 2 Return ctrl+s"))
     });
     assert_eq!(screen.desk.piece(&saved)["params"]["scale"].as_float(), Some(0.02));
+}
+
+#[test]
+fn it_opens_no_larger_than_the_screen() {
+    let mut screen = Screen::of_size("1280x720");
+    for (environment, canvas) in [("", "1200x720"), ("WINIT_X11_SCALE_FACTOR=1.5", "800x600")] {
+        screen.open(environment, &format!("--frame 10 --canvas {canvas}"));
+        screen.save();
+        let [width, height] = screen.size();
+        assert!((1000..1280).contains(&width) && (500..660).contains(&height), "{width}x{height}");
+        screen.key("Escape");
+        assert_eq!(screen.ended(), Some(0));
+    }
 }
 
 #[cfg(feature = "window")]

@@ -21,7 +21,8 @@ use nannou::prelude::{
 };
 
 use super::Lack;
-use super::interface::{BACKDROP, Interface, SMALLEST};
+use super::interface::{BACKDROP, Interface};
+use super::size::SMALLEST;
 use crate::error::describe_panic;
 use crate::live::Picture;
 use bridge::Bridge;
@@ -70,7 +71,7 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
 
 fn model(app: &App) -> Model {
     let interface = leave(None).expect("`run` left it there");
-    let [width, height] = interface.first_size();
+    let size = interface.first_size();
     // nannou's own camera is for lit 3D scenes, and preparing one takes most of a frame. The picture
     // is already smooth, and multisampling halves the frame rate without a GPU.
     let backdrop = Srgba::rgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b());
@@ -88,8 +89,8 @@ fn model(app: &App) -> Model {
         commands.spawn((Camera2d, plain, Msaa::Off, egui, only_paint, PrimaryEguiContext)).id()
     });
     let window = (app.new_window::<Model>().primary().title("flowfield"))
-        .size(width, height)
-        .min_size(SMALLEST[0], SMALLEST[1])
+        .size(size.x as u32, size.y as u32)
+        .min_size(SMALLEST.x, SMALLEST.y)
         .present_mode(PresentMode::AutoVsync)
         .camera(camera)
         .build();

@@ -98,7 +98,7 @@ impl Bench {
         };
         let link = Link::start(setup, |_| ()).unwrap();
         let interface = Interface::new(link, interrupted, Arc::new(OnceLock::new()));
-        let size = Vec2::from(interface.first_size().map(|side| side as f32));
+        let size = interface.first_size();
         let window = ViewportInfo {
             inner_rect: Some(Rect::from_min_size(Pos2::new(40.0, 40.0), size)),
             monitor_size: Some(Vec2::new(1920.0, 1080.0)),

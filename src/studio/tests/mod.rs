@@ -2,3 +2,4 @@ mod bench;
 mod full_screen;
 mod input;
 mod keys;
+mod size;
