@@ -9,6 +9,9 @@ use crate::sketch::Output;
 
 const INSET: f32 = 8.0;
 const RED: Color32 = Color32::from_rgb(255, 140, 120);
+/// What lies behind writing. It is opaque, because Bevy blends in linear light, where the least
+/// transparency lets much of a light picture through.
+const BACKING: Color32 = Color32::from_gray(12);
 const NOTE_SECONDS: u64 = 6;
 
 pub(super) struct Stage {
@@ -59,7 +62,7 @@ pub(super) fn show(
         let lines =
             ui.painter().layout(text, FontId::monospace(12.0), color, area.width() - 4.0 * INSET);
         let frame = align.anchor_size(place, lines.size() + Vec2::new(10.0, 6.0));
-        ui.painter().rect_filled(frame, 3.0, Color32::from_black_alpha(200));
+        ui.painter().rect_filled(frame, 3.0, BACKING);
         ui.painter().galley(frame.min + Vec2::new(5.0, 3.0), lines, color);
         frame
     };
@@ -79,8 +82,9 @@ pub(super) fn show(
         write(corner, Align2::LEFT_TOP, message.text.clone(), color);
     }
     if let Some(done) = status.replay {
-        let bar =
-            area.with_min_y(area.bottom() - 3.0).with_max_x(area.left() + done * area.width());
+        let track = area.with_min_y(area.bottom() - 3.0);
+        let bar = track.with_max_x(area.left() + done * area.width());
+        ui.painter().rect_filled(track, 0.0, BACKING);
         ui.painter().rect_filled(bar, 0.0, Color32::from_rgb(120, 160, 255));
     }
     Stage { room, picture, clicked: response.clicked_by(PointerButton::Primary), pointer }

@@ -244,6 +244,29 @@ fn it_opens_no_larger_than_the_screen() {
     }
 }
 
+#[test]
+fn writing_can_be_read_on_a_white_picture() {
+    let mut screen = Screen::new();
+    screen.open("", "--frame 1 --set background=white --set opacity=0");
+    screen.assert_shows(&screen.save());
+    screen.click(SCALE_BOX);
+    screen.hear("error: ", || screen.key("x Return"));
+    // Luminance and contrast are as WCAG 2 defines them, and 7 is its stricter bar.
+    let linear = |value: u8| ((f64::from(value) / 255.0 + 0.055) / 1.055).powf(2.4);
+    let luminance = |&[red, green, blue, _]: &[u8; 4]| {
+        0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue)
+    };
+    wait_for("the error on screen", || screen.shows_trouble().then_some(()));
+    let pixels = screen.grab([100, 600]);
+    for (what, rows) in [("error", 11..25), ("label", 575..589)] {
+        let inside = rows.flat_map(|row| &pixels.as_chunks().0[100 * row + 12..100 * (row + 1)]);
+        let (dark, light) = (inside.map(luminance))
+            .fold((1.0, 0.0), |(dark, light), next| (next.min(dark), next.max(light)));
+        let contrast = (light + 0.05) / (dark + 0.05);
+        assert!(contrast > 7.0, "the {what} has a contrast of {contrast:.1}");
+    }
+}
+
 #[cfg(feature = "window")]
 #[test]
 fn the_plain_nannou_example_draws_particles_that_move() {
