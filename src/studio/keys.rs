@@ -21,6 +21,11 @@ pub(super) const HELP: [(&str, &str); 15] = [
     ("Esc", "leave full screen, or quit"),
 ];
 
+/// Keys as this system's keyboard has them: on a Mac, the shortcuts are on Cmd.
+pub(super) fn spell(context: &Context, keys: &str) -> String {
+    keys.replace("Ctrl+", if context.os().is_mac() { "Cmd+" } else { "Ctrl+" })
+}
+
 /// What a key or a button asks for.
 #[derive(Clone)]
 pub(super) enum Action {

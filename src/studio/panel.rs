@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::controls::{self, TYPED, WIDGET};
-use super::keys::Action;
+use super::keys::{Action, spell};
 use crate::live::{Command, Medium, Status};
 use crate::sketch::parse_whole;
 
@@ -112,7 +112,8 @@ fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
                         ui.add_sized([width, 20.0], egui::Button::new(*text))
                     })
                     .inner;
-                actions.extend(button.on_hover_text(*key).clicked().then(|| action.clone()));
+                let button = button.on_hover_text(spell(ui, key));
+                actions.extend(button.clicked().then(|| action.clone()));
             }
             if line.len() < 4 {
                 let mut video = status.medium == Medium::Video;

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
-use super::keys::HELP;
+use super::keys::{HELP, spell};
 use crate::live::Status;
 use crate::math::Point;
 use crate::sketch::Output;
@@ -120,7 +120,7 @@ pub(super) fn show_help(context: &egui::Context, picture: Rect) {
             egui::Frame::popup(ui.style()).inner_margin(14.0).show(ui, |ui| {
                 egui::Grid::new("list").spacing([18.0, 4.0]).show(ui, |ui| {
                     for (key, effect) in HELP {
-                        ui.strong(key);
+                        ui.strong(spell(context, key));
                         ui.label(effect);
                         ui.end_row();
                     }

@@ -2,4 +2,5 @@ mod bench;
 mod full_screen;
 mod input;
 mod keys;
+mod labels;
 mod size;
