@@ -1,14 +1,14 @@
 //! The studio's interface, one frame at a time. It knows egui, and nothing of its host.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Instant;
 
 use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand};
 
 use super::full_screen::FullScreen;
 use super::keys::{self, Action, Holder};
-use super::{panel, size, stage, turns};
-use crate::error::{Error, describe_panic};
+use super::{Ending, panel, size, stage, turns};
+use crate::error::{Error, Result, describe_panic};
 use crate::live::{Command, Link, Picture, Status};
 use crate::math::Point;
 use crate::sketch::{Entry, Value};
@@ -19,8 +19,7 @@ pub(super) const BACKDROP: Color32 = Color32::from_rgb(20, 20, 22);
 pub(super) struct Interface {
     pub link: Link,
     interrupted: fn() -> bool,
-    /// Why the window closed itself, since a host has no way to return it.
-    failure: Arc<OnceLock<Error>>,
+    ending: Ending,
     pub status: Status,
     panel: bool,
     help: bool,
@@ -57,12 +56,12 @@ struct Rate {
 }
 
 impl Interface {
-    pub fn new(link: Link, interrupted: fn() -> bool, failure: Arc<OnceLock<Error>>) -> Self {
+    pub fn new(link: Link, interrupted: fn() -> bool, ending: Ending) -> Self {
         let status = link.receive().0;
         Self {
             link,
             interrupted,
-            failure,
+            ending,
             shown: status.canvas,
             status,
             panel: true,
@@ -88,18 +87,21 @@ impl Interface {
     /// Closes the window if it has to. It comes before each frame, and also while the window is hidden.
     pub fn attend(&self, context: &Context) {
         if self.link.is_broken() {
-            self.failure.get_or_init(|| {
-                let cause = describe_panic(&());
-                Error::failure(format!(
-                    "a bug in flowfield stopped the window: {cause}; --last brings the piece back"
-                ))
-            });
+            let cause = describe_panic(&());
+            let text = format!(
+                "a bug in flowfield stopped the window: {cause}; --last brings the piece back"
+            );
+            self.close(context, Err(Error::failure(text)));
         } else if (self.interrupted)() {
-            self.failure.get_or_init(|| Error::interrupted("interrupted"));
+            self.close(context, Err(Error::interrupted("interrupted")));
+        } else if context.input(|input| input.viewport().close_requested()) {
+            self.close(context, Ok(()));
         }
-        if self.failure.get().is_some() {
-            context.send_viewport_cmd(ViewportCommand::Close);
-        }
+    }
+
+    pub fn close(&self, context: &Context, reason: Result<()>) {
+        _ = self.ending.set(reason);
+        context.send_viewport_cmd(ViewportCommand::Close);
     }
 
     fn send(&mut self, command: Command) {
@@ -153,7 +155,7 @@ impl Interface {
                 Action::Help => self.help ^= true,
                 Action::Quit if self.help => self.help = false,
                 Action::Quit if self.full_screen.is_on => self.full_screen.toggle(context),
-                Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+                Action::Quit => self.close(context, Ok(())),
                 Action::FullScreen => self.full_screen.toggle(context),
             }
         }

@@ -27,7 +27,7 @@ use on_eframe as host;
 #[cfg(feature = "window")]
 use on_nannou as host;
 
-/// Why a host could not open its window.
+/// Why a host could not open its window, or keep it open.
 enum Lack {
     Display,
     /// With the Debian package of a driver that needs no GPU.
@@ -35,13 +35,19 @@ enum Lack {
     Other(String),
 }
 
+/// Why the window closed, since a host has no way to return it. The first reason holds.
+type Ending = Arc<OnceLock<Result<()>>>;
+
 /// Opens the window, and returns when it has closed and every file is finished.
 pub(crate) fn run(link: Link, interrupted: fn() -> bool) -> Result<()> {
-    let failure = Arc::new(OnceLock::new());
-    let interface = Interface::new(link, interrupted, failure.clone());
+    let ending = Ending::default();
+    let interface = Interface::new(link, interrupted, ending.clone());
     let ran = catch_unwind(AssertUnwindSafe(|| host::run(interface)));
     let why = match ran.unwrap_or_else(|panic| Err(Lack::Other(describe_panic(&*panic)))) {
-        Ok(()) => return failure.get().cloned().map_or(Ok(()), Err),
+        Ok(()) => match ending.get() {
+            Some(ending) => return ending.clone(),
+            None => "the window failed: its event loop ended unasked".into(),
+        },
         Err(Lack::Display) => "there is no display to open a window on".into(),
         Err(Lack::Driver(package)) => format!(
             "there is no graphics driver for the window (on Linux, {package} has one that needs no GPU)"

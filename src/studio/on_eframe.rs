@@ -25,7 +25,14 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
     // Dithering would change the picture's pixels.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let host = Box::new(Host { interface, texture: None });
-    eframe::run_native("flowfield", options, Box::new(|_| Ok(host))).map_err(|error| match error {
+    let mut opened = false;
+    let start: eframe::AppCreator = Box::new(|_| {
+        opened = true;
+        Ok(host)
+    });
+    eframe::run_native("flowfield", options, start).map_err(|error| match error {
+        // The display and the driver were there, so this is a fault in one of them.
+        _ if opened => Lack::Other(error.to_string()),
         eframe::Error::WinitEventLoop(cause) if !cause.to_string().contains("library") => {
             Lack::Display
         }

@@ -267,6 +267,33 @@ fn writing_can_be_read_on_a_white_picture() {
     }
 }
 
+/// Breaks a window that is recording, checks how the program ends, and returns its error.
+fn fail_while_recording(command: &str, arguments: &str) -> String {
+    let mut screen = Screen::new();
+    screen.open("", "");
+    let video = screen.hear("recording to ", || screen.key("r"));
+    screen.x(&format!("{command} {} {arguments}", screen.window));
+    assert_eq!(screen.ended(), Some(1));
+    let log = screen.log();
+    assert!(log.contains(&format!("recorded {} frames", screen.desk.count_frames(&video))));
+    assert_eq!(screen.desk.piece(&video), screen.desk.piece(&video.replace("mp4", "toml")));
+    log.lines().last().unwrap().into()
+}
+
+/// OpenGL draws what it can of such a window, and carries on.
+#[cfg(feature = "window")]
+#[test]
+fn a_gpu_error_is_named_and_leaves_the_files_whole() {
+    let error = fail_while_recording("windowsize", "17000 320");
+    assert!(error.contains("the GPU reported") && error.contains("texture size"), "{error}");
+}
+
+#[test]
+fn losing_the_window_is_an_error_and_leaves_the_files_whole() {
+    let error = fail_while_recording("windowclose", "");
+    assert!(error.starts_with("error: the window failed: "), "{error}");
+}
+
 #[cfg(feature = "window")]
 #[test]
 fn the_plain_nannou_example_draws_particles_that_move() {

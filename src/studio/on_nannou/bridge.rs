@@ -34,7 +34,6 @@ impl Bridge {
             let mut info = egui::ViewportInfo::default();
             for RawWinitWindowEvent { event, .. } in events.drain() {
                 match event {
-                    WindowEvent::Destroyed => return None,
                     WindowEvent::CloseRequested => info.events.push(ViewportEvent::Close),
                     event => _ = self.state.on_window_event(window, &event),
                 }
@@ -42,8 +41,8 @@ impl Bridge {
             egui_winit::update_viewport_info(&mut info, self.state.egui_ctx(), window, false);
             let mut input = self.state.take_egui_input(window);
             input.viewports.insert(ViewportId::ROOT, info);
-            Some(input)
-        })?
+            input
+        })
     }
 
     /// Does what a frame asks of the window, and returns whether that is to close.

@@ -13,6 +13,9 @@ use bevy_egui::{
 use egui::FullOutput;
 use nannou::app::ModelHolder;
 use nannou::prelude::bevy_asset::{Assets, RenderAssetUsages};
+use nannou::prelude::bevy_render::error_handler::{
+    RenderError, RenderErrorHandler, RenderErrorPolicy,
+};
 use nannou::prelude::bevy_render::view::Msaa;
 use nannou::prelude::camera::{Camera, Camera2d};
 use nannou::prelude::{
@@ -23,7 +26,7 @@ use nannou::prelude::{
 use super::Lack;
 use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
-use crate::error::describe_panic;
+use crate::error::{Error, describe_panic};
 use crate::live::Picture;
 use bridge::Bridge;
 
@@ -56,11 +59,15 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
             // There are only two textures, and an array of them is slow without a GPU.
             bindless_mode_array_size: None,
         };
-        let studio = |app: &mut bevy_app::App| _ = app.add_systems(Update, update);
+        let studio = |app: &mut bevy_app::App| {
+            app.insert_resource(RenderErrorHandler(give_up)).add_systems(Update, update);
+        };
         nannou::app(model).add_plugin(egui).add_plugin(studio).run();
     });
-    leave(None);
+    let opened = leave(None).is_none();
     ran.map_err(|panic| match describe_panic(&*panic) {
+        // The display and the driver were there, so this is a fault in one of them.
+        cause if opened => Lack::Other(cause),
         cause if cause.contains("event loop") && !cause.contains("library") => Lack::Display,
         cause if cause.contains("GPU") || cause.contains("adapter") => {
             Lack::Driver("mesa-vulkan-drivers")
@@ -141,4 +148,20 @@ fn frame(world: &mut World, model: &mut Model) -> Option<FullOutput> {
     }
     world.insert_non_send(bridge);
     Some(output)
+}
+
+/// Bevy's own answer to a GPU error is to log it and exit, and nannou drops the exit's status.
+fn give_up(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {
+    if let Some(model) = world.get_resource::<ModelHolder<Model>>() {
+        let details: String =
+            error.description.split_whitespace().flat_map(|word| [" ", word]).collect();
+        let text = format!(
+            "the window failed: the GPU reported an error ({:?}){}{details}; --last brings the piece back",
+            error.ty,
+            if details.is_empty() { "" } else { ":" },
+        );
+        model.interface.close(&model.context, Err(Error::failure(text)));
+    }
+    world.write_message(AppExit::error());
+    RenderErrorPolicy::StopRendering
 }

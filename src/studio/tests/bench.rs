@@ -1,6 +1,5 @@
 //! The interface with no window: the test is its host, and reads what it paints.
 
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use egui::{
@@ -11,6 +10,7 @@ use egui::{
 use crate::live::{Coding, Link, Setup, Sketches, Status};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Piece};
+use crate::studio::Ending;
 use crate::studio::interface::Interface;
 
 params! {
@@ -97,7 +97,7 @@ impl Bench {
             latest: None,
         };
         let link = Link::start(setup, |_| ()).unwrap();
-        let interface = Interface::new(link, interrupted, Arc::new(OnceLock::new()));
+        let interface = Interface::new(link, interrupted, Ending::default());
         let size = interface.first_size();
         let window = ViewportInfo {
             inner_rect: Some(Rect::from_min_size(Pos2::new(40.0, 40.0), size)),
