@@ -1,18 +1,45 @@
 //! The engine on a thread of its own, by the real clock.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
 use super::engine::Engine;
-use super::{Command, Picture, Setup, Status};
+use super::{Command, Message, Picture, Setup, Status};
+use crate::code::Crates;
 use crate::error::Result;
 
 /// The engine's latest. A picture that the window has not taken is replaced by the next.
 struct Latest {
     status: Status,
     picture: Option<Picture>,
+    stopped: bool,
+}
+
+/// Hears after each tick whether there is news.
+type Watcher = Box<dyn Fn(bool) + Send + Sync>;
+
+struct Shared {
+    latest: Mutex<Latest>,
+    watcher: OnceLock<Watcher>,
+}
+
+impl Shared {
+    /// `change` returns whether it is news.
+    fn update(&self, change: impl FnOnce(&mut Latest) -> bool) {
+        let is_news = change(&mut lock(&self.latest));
+        self.watcher.get().inspect(|watcher| watcher(is_news));
+    }
+}
+
+/// The engine's end. Dropping it tells the window, so a panic is news too.
+struct EngineEnd(Arc<Shared>);
+
+impl Drop for EngineEnd {
+    fn drop(&mut self) {
+        self.0.update(|latest| !std::mem::replace(&mut latest.stopped, true));
+    }
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -22,7 +49,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 /// The window's end. Dropping it lets the engine finish its files, and waits for that.
 pub(crate) struct Link {
     commands: Option<Sender<Command>>,
-    latest: Arc<Mutex<Latest>>,
+    shared: Arc<Shared>,
     engine: Option<JoinHandle<()>>,
     /// How many commands have been sent.
     pub sent: u64,
@@ -32,10 +59,17 @@ impl Link {
     /// `report` repeats each message outside the window.
     pub fn start(setup: Setup, report: fn(&str)) -> Result<Self> {
         let engine = Engine::new(setup, Instant::now())?;
-        let latest = Arc::new(Mutex::new(Latest { status: engine.status(), picture: None }));
-        let ((commands, received), shared) = (channel(), latest.clone());
-        let engine = std::thread::spawn(move || run(engine, &received, &shared, report));
-        Ok(Self { commands: Some(commands), latest, engine: Some(engine), sent: 0 })
+        let latest = Mutex::new(Latest { status: engine.status(), picture: None, stopped: false });
+        let shared = Arc::new(Shared { latest, watcher: OnceLock::new() });
+        let ((commands, received), end) = (channel(), EngineEnd(shared.clone()));
+        let engine = std::thread::spawn(move || run(engine, &received, end, report));
+        Ok(Self { commands: Some(commands), shared, engine: Some(engine), sent: 0 })
+    }
+
+    /// Has `watcher` called on the engine's thread after every tick, with whether `receive` has
+    /// anything new. There are ticks while nothing moves, too. A link has one watcher.
+    pub fn watch(&self, watcher: impl Fn(bool) + Send + Sync + 'static) {
+        _ = self.shared.watcher.set(Box::new(watcher));
     }
 
     pub fn send(&mut self, command: Command) {
@@ -45,12 +79,12 @@ impl Link {
     }
 
     pub fn receive(&self) -> (Status, Option<Picture>) {
-        let mut latest = lock(&self.latest);
+        let mut latest = lock(&self.shared.latest);
         (latest.status.clone(), latest.picture.take())
     }
 
     pub fn is_broken(&self) -> bool {
-        self.engine.as_ref().is_none_or(JoinHandle::is_finished)
+        lock(&self.shared.latest).stopped
     }
 }
 
@@ -64,15 +98,18 @@ impl Drop for Link {
 
 /// Ticks until the window lets go of its end. Nothing happens before the first command, so a
 /// window that fails to open leaves the latest piece alone.
-fn run(mut engine: Engine, commands: &Receiver<Command>, latest: &Mutex<Latest>, report: fn(&str)) {
+fn run(mut engine: Engine, commands: &Receiver<Command>, end: EngineEnd, report: fn(&str)) {
     let Ok(first) = commands.recv() else { return };
     let mut received = Some(first);
     loop {
         let tick = engine.tick(Instant::now(), received.into_iter().chain(commands.try_iter()));
         tick.said.iter().for_each(|message| report(&message.to_string()));
-        let mut latest = lock(latest);
-        *latest = Latest { status: tick.status, picture: tick.picture.or(latest.picture.take()) };
-        drop(latest);
+        end.0.update(|latest| {
+            let is_news = tick.picture.is_some() || !looks_alike(&latest.status, &tick.status);
+            latest.status = tick.status;
+            latest.picture = tick.picture.or(latest.picture.take());
+            is_news
+        });
         received = match commands.recv_timeout(tick.next.saturating_duration_since(Instant::now()))
         {
             Err(RecvTimeoutError::Disconnected) => break,
@@ -80,4 +117,38 @@ fn run(mut engine: Engine, commands: &Receiver<Command>, latest: &Mutex<Latest>,
         };
     }
     engine.finish().iter().for_each(|message| report(&message.to_string()));
+}
+
+/// Whether the window would show the same for both.
+fn looks_alike(old: &Status, new: &Status) -> bool {
+    // Every field is named, so that a new one cannot be forgotten.
+    fn plain(status: &Status) -> impl PartialEq {
+        let Status {
+            catalog,
+            sketch,
+            seed,
+            canvas,
+            settings,
+            step,
+            playing,
+            replay,
+            recorded,
+            medium,
+            can_undo,
+            can_redo,
+            message,
+            building,
+            trouble,
+            obeyed,
+        } = status;
+        let sketches: Vec<_> = catalog.0.iter().chain([sketch]).map(Arc::as_ptr).collect();
+        let message =
+            message.as_ref().map(|Message { text, is_error, since }| (text, is_error, since));
+        let building = building.map(|Crates { done, total }| (done, total));
+        (
+            (sketches, seed, canvas, settings, step, playing, replay),
+            (recorded, medium, can_undo, can_redo, message, building, trouble, obeyed),
+        )
+    }
+    plain(old) == plain(new)
 }

@@ -1,7 +1,7 @@
 //! The studio's interface, one frame at a time. It knows egui, and nothing of its host.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand};
 
@@ -55,6 +55,10 @@ struct Rate {
     per_second: f32,
 }
 
+impl Rate {
+    const PERIOD: Duration = Duration::from_secs(1);
+}
+
 impl Interface {
     pub fn new(link: Link, interrupted: fn() -> bool, ending: Ending) -> Self {
         let status = link.receive().0;
@@ -82,6 +86,18 @@ impl Interface {
     /// The size to open the window at, in points.
     pub fn first_size(&self) -> Vec2 {
         size::wanted(self.status.canvas)
+    }
+
+    /// Has egui call for a frame whenever there is news. Between those, input and egui's timers,
+    /// the host can sleep.
+    pub fn attach(&self, context: &Context) {
+        let (context, interrupted) = (context.clone(), self.interrupted);
+        self.link.watch(move |is_news| {
+            if is_news || interrupted() {
+                // With no delay at all, egui would have two frames drawn.
+                context.request_repaint_after(Duration::from_nanos(1));
+            }
+        });
     }
 
     /// Closes the window if it has to. It comes before each frame, and also while the window is hidden.
@@ -125,7 +141,9 @@ impl Interface {
         if let Some(picture) = &picture {
             (self.shown, rate.count) = (picture.size, rate.count + 1);
         }
-        if rate.since.elapsed().as_secs() >= 1 {
+        if !self.status.playing {
+            *rate = Rate { count: 0, since: Instant::now(), per_second: 0.0 };
+        } else if rate.since.elapsed() >= Rate::PERIOD {
             let per_second = rate.count as f32 / rate.since.elapsed().as_secs_f32();
             *rate = Rate { count: 0, since: Instant::now(), per_second };
         }
@@ -183,6 +201,10 @@ impl Interface {
             panel::show(&mut ui, status, self.gesture, &mut actions);
         }
         let stage = stage::show(&mut ui, status, self.shown, texture, self.rate.per_second);
+        if status.playing {
+            // The rate has to fall even if no picture comes.
+            context.request_repaint_after(Rate::PERIOD);
+        }
         if self.help {
             stage::show_help(context, stage.picture);
         }

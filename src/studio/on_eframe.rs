@@ -9,8 +9,8 @@ use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
 use crate::live::Picture;
 
-/// The least time between frames, for a display that does not set the pace itself.
-const FRAME: Duration = Duration::from_millis(8);
+/// How often a hidden window looks whether it is back, since no event has to say so.
+const HIDDEN: Duration = Duration::from_millis(250);
 
 struct Host {
     interface: Interface,
@@ -26,7 +26,8 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let host = Box::new(Host { interface, texture: None });
     let mut opened = false;
-    let start: eframe::AppCreator = Box::new(|_| {
+    let start: eframe::AppCreator = Box::new(|creation| {
+        host.interface.attach(&creation.egui_ctx);
         opened = true;
         Ok(host)
     });
@@ -62,7 +63,9 @@ impl eframe::App for Host {
     /// Unlike `ui`, this also runs while the window is hidden.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         self.interface.attend(context);
-        context.request_repaint_after(FRAME);
+        if context.input(|input| input.viewport().visible() == Some(false)) {
+            context.request_repaint_after(HIDDEN);
+        }
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

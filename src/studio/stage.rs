@@ -1,5 +1,7 @@
 //! The part of the window that holds the picture: where it lies, its input, and what is written on it.
 
+use std::time::Duration;
+
 use egui::{Align2, Color32, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
 use super::keys::{HELP, spell};
@@ -12,7 +14,8 @@ const RED: Color32 = Color32::from_rgb(255, 140, 120);
 /// What lies behind writing. It is opaque, because Bevy blends in linear light, where the least
 /// transparency lets much of a light picture through.
 const BACKING: Color32 = Color32::from_gray(12);
-const NOTE_SECONDS: u64 = 6;
+/// How long a message stays, unless it is an error.
+const NOTE: Duration = Duration::from_secs(6);
 
 pub(super) struct Stage {
     /// The pixels that there is room for.
@@ -73,13 +76,13 @@ pub(super) fn show(
         corner = write(corner, Align2::LEFT_TOP, trouble.clone(), RED).left_bottom()
             + Vec2::DOWN * INSET;
     }
-    if let Some(message) = status
-        .message
-        .as_ref()
-        .filter(|message| message.is_error || message.since.elapsed().as_secs() < NOTE_SECONDS)
-    {
-        let color = if message.is_error { RED } else { Color32::WHITE };
-        write(corner, Align2::LEFT_TOP, message.text.clone(), color);
+    if let Some(message) = &status.message {
+        if message.is_error {
+            write(corner, Align2::LEFT_TOP, message.text.clone(), RED);
+        } else if let Some(left) = NOTE.checked_sub(message.since.elapsed()) {
+            write(corner, Align2::LEFT_TOP, message.text.clone(), Color32::WHITE);
+            ui.request_repaint_after(left);
+        }
     }
     if let Some(done) = status.replay {
         let track = area.with_min_y(area.bottom() - 3.0);

@@ -294,6 +294,30 @@ fn losing_the_window_is_an_error_and_leaves_the_files_whole() {
     assert!(error.starts_with("error: the window failed: "), "{error}");
 }
 
+#[test]
+fn paused_or_minimised_it_still_follows_files_ends_notes_and_hears_ctrl_c() {
+    let mut screen = Screen::new();
+    let piece = |seed| format!("sketch = 'flowfield'\nseed = {seed}\nstep = 30");
+    screen.desk.write("piece.toml", piece(1));
+    screen.open("", "piece.toml");
+    screen.hear("reloaded ", || screen.desk.write("piece.toml", piece(2)));
+    screen.title(|title| title == "flowfield, seed 2, paused");
+    let top = screen.desk.still("piece.toml").bytes[..4 * 800 * 40].to_vec();
+    wait_for("the note to go", || (screen.grab([800, 40]) == top).then_some(()));
+
+    let _manager = screen.manage();
+    screen.x(&format!("windowactivate --sync {}", screen.window));
+    let video = screen.hear("recording to ", || screen.key("r period"));
+    screen.x(&format!("windowminimize --sync {} sleep 1", screen.window));
+    screen.hear("recorded 2 frames", || screen.desk.write("piece.toml", piece(3)));
+    assert_eq!(screen.desk.count_frames(&video), 2);
+    screen.x(&format!("windowactivate --sync {}", screen.window));
+    screen.title(|title| title == "flowfield, seed 3, paused");
+    screen.x(&format!("windowminimize --sync {} sleep 1", screen.window));
+    signal(&screen.program.as_ref().unwrap().0, "INT");
+    assert_eq!(screen.ended(), Some(130));
+}
+
 #[cfg(feature = "window")]
 #[test]
 fn the_plain_nannou_example_draws_particles_that_move() {

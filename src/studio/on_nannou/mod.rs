@@ -1,6 +1,7 @@
 //! The nannou application: it opens the window, and hands the picture to egui as a texture.
 
 mod bridge;
+mod sleep;
 
 use std::panic::catch_unwind;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -62,7 +63,7 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
         let studio = |app: &mut bevy_app::App| {
             app.insert_resource(RenderErrorHandler(give_up)).add_systems(Update, update);
         };
-        nannou::app(model).add_plugin(egui).add_plugin(studio).run();
+        nannou::app(model).add_plugin(egui).add_plugin(studio).add_plugin(sleep::plugin).run();
     });
     let opened = leave(None).is_none();
     ran.map_err(|panic| match describe_panic(&*panic) {
@@ -129,7 +130,12 @@ fn update(world: &mut World) {
 /// Runs the interface, while its window is open.
 fn frame(world: &mut World, model: &mut Model) -> Option<FullOutput> {
     let Model { window, context, texture, id, interface, .. } = model;
-    let mut bridge = world.remove_non_send().or_else(|| Bridge::new(context, *window))?;
+    let mut bridge = world.remove_non_send().or_else(|| {
+        let bridge = Bridge::new(context, *window)?;
+        sleep::wake_for(context, world);
+        interface.attach(context);
+        Some(bridge)
+    })?;
     let mut input = bridge.input(world)?;
     interface.catch_up(context, &mut input);
     let mut output = context.run_ui(input, |ui| {
@@ -143,6 +149,10 @@ fn frame(world: &mut World, model: &mut Model) -> Option<FullOutput> {
         }
         interface.frame(ui, *id);
     });
+    // New glyphs can reach Bevy's renderer a frame after the text that needs them.
+    if !output.textures_delta.is_empty() {
+        context.request_repaint();
+    }
     if bridge.obey(&mut output) {
         world.write_message(AppExit::Success);
     }

@@ -106,6 +106,7 @@ impl Bench {
             ..ViewportInfo::default()
         };
         let (context, output) = Default::default();
+        interface.attach(&context);
         Self { context, interface, window, asked: vec![], output, seconds: 0.0, _folder: folder }
     }
 

@@ -3,4 +3,5 @@ mod full_screen;
 mod input;
 mod keys;
 mod labels;
+mod rest;
 mod size;
