@@ -88,9 +88,14 @@ impl Interface {
         size::wanted(self.status.canvas)
     }
 
-    /// Has egui call for a frame whenever there is news. Between those, input and egui's timers,
-    /// the host can sleep.
+    /// Sets egui up, and has it call for a frame whenever there is news. Between those, input and
+    /// egui's timers, the host can sleep.
     pub fn attach(&self, context: &Context) {
+        context.set_theme(egui::Theme::Dark);
+        // egui's zoom would move the panel's points away from the picture's.
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        // Without a GPU, the frames for blinking take a tenth of a core.
+        context.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
         let (context, interrupted) = (context.clone(), self.interrupted);
         self.link.watch(move |is_news| {
             if is_news || interrupted() {
@@ -183,9 +188,6 @@ impl Interface {
     fn show(&mut self, context: &Context, texture: Option<TextureId>) -> Vec<Action> {
         let status = &self.status;
         let mut actions = keys::actions(context, self.holder);
-        context.set_theme(egui::Theme::Dark);
-        // egui's zoom would move the panel's points away from the picture's.
-        context.options_mut(|options| options.zoom_with_keyboard = false);
         let dropped = context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
         let paths = dropped.into_iter().filter_map(|file| file.path);
         actions.extend(paths.map(|path| Action::Engine(Command::Open(path))));

@@ -58,3 +58,14 @@ fn an_interrupt_wakes_the_window_and_closes_it() {
     bench.frame(vec![]);
     assert_eq!(bench.asked, [ViewportCommand::Close]);
 }
+
+#[test]
+fn a_box_that_is_left_open_needs_no_frames() {
+    let mut bench = Bench::new();
+    // The error takes the place of the first note, which has a timer.
+    bench.slowly([key(Key::ArrowUp), click(bench.row("seed", 30.0))].concat());
+    bench.linger();
+    fall_asleep(&mut bench);
+    assert!(bench.context.text_edit_focused());
+    assert_eq!(sleep(&bench), Duration::MAX);
+}
