@@ -131,6 +131,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             settings,
             step,
             playing,
+            stirs,
             replay,
             recorded,
             medium,
@@ -146,7 +147,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             message.as_ref().map(|Message { text, is_error, since }| (text, is_error, since));
         let building = building.map(|Crates { done, total }| (done, total));
         (
-            (sketches, seed, canvas, settings, step, playing, replay),
+            (sketches, seed, canvas, settings, step, playing, stirs, replay),
             (recorded, medium, can_undo, can_redo, message, building, trouble, obeyed),
         )
     }

@@ -87,7 +87,7 @@ pub(super) fn row(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<Result<Valu
             }
             (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
             (_, Kind::Text) => typed(ui, &text, whole, ""),
-            (_, Kind::Image) => typed(ui, &text, whole, "path to a PNG or JPEG"),
+            (_, Kind::Image) => typed(ui, &text, whole, "path to an image"),
             _ => slide(ui, spec, value).or(typed(ui, &text, TYPED, "")),
         };
         asked.or(reset.then(|| spec.default.to_string()))

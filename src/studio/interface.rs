@@ -208,7 +208,7 @@ impl Interface {
             context.request_repaint_after(Rate::PERIOD);
         }
         if self.help {
-            stage::show_help(context, stage.picture);
+            stage::show_help(context, stage.picture, status.stirs);
         }
         self.holder = Holder::after_pass(context);
         let commands = [

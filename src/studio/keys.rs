@@ -2,12 +2,15 @@ use egui::{Context, Key};
 
 use crate::live::Command;
 
+/// The line that is left out for a sketch that ignores the pointer.
+pub(super) const STIR: (&str, &str) = ("Right button", "hold to stir");
+
 /// For the list that `?` shows.
 pub(super) const HELP: [(&str, &str); 15] = [
     ("Click", "new seed"),
     ("Left, Right", "walk through the seeds seen"),
     ("Up, Down", "scale × or ÷ 1.25, and clear"),
-    ("Right button", "hold to stir"),
+    STIR,
     ("Space", "pause or play"),
     (".", "one step, while paused"),
     ("Backspace", "restart with the same seed"),

@@ -44,7 +44,7 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
     })
 }
 
-fn to_image(Picture { size, pixels }: Picture) -> ColorImage {
+fn to_image(Picture { size, pixels, .. }: Picture) -> ColorImage {
     let color = |&[red, green, blue, _]: &[u8; 4]| Color32::from_rgb(red, green, blue);
     ColorImage::new(
         size.map(|side| side as usize),

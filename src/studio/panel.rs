@@ -121,9 +121,10 @@ fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
                     status.medium != Medium::OnlyFrames && !recording,
                     egui::Checkbox::new(&mut video, "MP4"),
                 );
-                let switch = switch
-                    .on_hover_text("Off records PNG frames.")
-                    .on_disabled_hover_text("Needs ffmpeg, and no recording in progress.");
+                let switch =
+                    switch.on_hover_text("Off records PNG frames.").on_disabled_hover_text(
+                        "Needs ffmpeg with libx264, and no recording in progress.",
+                    );
                 let medium = if video { Medium::Video } else { Medium::Frames };
                 actions.extend(switch.changed().then_some(engine(Command::RecordAs(medium))));
             }

@@ -106,7 +106,7 @@ fn model(app: &App) -> Model {
     Model { window, camera, context, texture, id: None, interface }
 }
 
-fn to_image(Picture { size: [width, height], pixels }: Picture) -> Image {
+fn to_image(Picture { size: [width, height], pixels, .. }: Picture) -> Image {
     let size = Extent3d { width, height, depth_or_array_layers: 1 };
     // If the main world kept it too, Bevy would copy every picture.
     let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);

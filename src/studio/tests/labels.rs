@@ -21,3 +21,10 @@ fn the_command_key_has_the_name_that_is_printed_on_it() {
         assert!(["S", "Z"].iter().all(|key| bench.find(&format!("{name}+{key}")).is_some()));
     }
 }
+
+#[test]
+fn stirring_is_not_offered_for_a_sketch_that_ignores_it() {
+    let mut bench = Bench::new();
+    bench.slowly(text("?"));
+    assert!(bench.find("new seed").is_some() && bench.find("hold to stir").is_none());
+}
