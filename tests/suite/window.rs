@@ -309,7 +309,8 @@ fn paused_or_minimised_it_still_follows_files_ends_notes_and_hears_ctrl_c() {
     screen.x(&format!("windowactivate --sync {}", screen.window));
     let video = screen.hear("recording to ", || screen.key("r period"));
     screen.x(&format!("windowminimize --sync {} sleep 1", screen.window));
-    screen.hear("recorded 2 frames", || screen.desk.write("piece.toml", piece(3)));
+    // Another moment makes another piece, which ends the take.
+    screen.hear("recorded 2 frames", || screen.desk.write("piece.toml", piece(3) + "0"));
     assert_eq!(screen.desk.count_frames(&video), 2);
     screen.x(&format!("windowactivate --sync {}", screen.window));
     screen.title(|title| title == "flowfield, seed 3, paused");
