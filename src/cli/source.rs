@@ -7,8 +7,8 @@ use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::export::{self, Watcher};
 use crate::sketch::{
-    Catalog, Output, Piece, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
-    without_unit,
+    Catalog, Output, Piece, Rate, check_pair, limits, parse_pair, parse_range, parse_whole,
+    reshape, without_unit,
 };
 
 pub struct Source {
@@ -70,7 +70,7 @@ impl Source {
             Ok(_) => Output::size_for_width(parse_whole(width, 1..=limits::SIDE)?, piece.canvas),
             Err(_) => parse_pair(text)?,
         };
-        let [width, height] = parse_pair(&format!("{}x{}", size[0], size[1]))?;
+        let [width, height] = check_pair(size)?;
         if !Output::fits(size, piece.canvas) {
             if self.file.is_some() || flags.aspect.is_some() {
                 let ([across, down], fit) =

@@ -47,7 +47,7 @@ pub(super) struct Functions {
 impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
         let checked = S::Params::specs().into_iter().map(Spec::checked).collect::<Result<Vec<_>>>();
-        let canvas = super::parse_pair(&format!("{}x{}", S::CANVAS[0], S::CANVAS[1]));
+        let canvas = super::check_pair(S::CANVAS);
         let flaw = checked.as_ref().err().cloned().or(canvas.err().map(|error| error.at("CANVAS")));
         // The bundled sketches are those of the crate named flowfield.
         let bundled = std::any::type_name::<S>().starts_with("flowfield::");

@@ -32,7 +32,7 @@ pub use spec::Spec;
 pub(crate) use spec::{Kind, Value};
 pub(crate) use timeline::Timeline;
 pub(crate) use units::{
-    Rate, parse_number, parse_pair, parse_range, parse_whole, reshape, without_unit,
+    Rate, check_pair, parse_number, parse_pair, parse_range, parse_whole, reshape, without_unit,
 };
 
 use crate::canvas::Canvas;

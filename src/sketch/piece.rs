@@ -136,7 +136,7 @@ impl Piece {
     ///
     /// If a side is 0 or more than 32,768.
     pub fn set_canvas(&mut self, [width, height]: [u32; 2]) -> Result<(), Error> {
-        self.canvas = super::parse_pair(&format!("{width}x{height}"))?;
+        self.canvas = super::check_pair([width, height])?;
         self.output.size = self.output.size.filter(|&size| Output::fits(size, self.canvas));
         Ok(())
     }

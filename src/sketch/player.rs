@@ -46,7 +46,7 @@ impl Player {
     ///
     /// If a side is 0 or more than 32,768, or an image that the piece names cannot be read.
     pub fn new(piece: &Piece, size: [u32; 2]) -> Result<Self, Error> {
-        super::parse_pair(&format!("{}x{}", size[0], size[1])).map_err(|error| error.at("size"))?;
+        super::check_pair(size).map_err(|error| error.at("size"))?;
         Self::on(piece, Canvas::raster(piece.canvas, size, 0..size[1]))
     }
 

@@ -73,6 +73,16 @@ pub(crate) fn parse_pair(text: &str) -> Result<[u32; 2]> {
     Ok([parse_whole(width, 1..=limits::SIDE)?, parse_whole(height, 1..=limits::SIDE)?])
 }
 
+/// The same limits, for sides that are numbers already.
+pub(crate) fn check_pair(sides: [u32; 2]) -> Result<[u32; 2]> {
+    match sides.into_iter().find(|side| !(1..=limits::SIDE).contains(side)) {
+        Some(side) => {
+            Err(Error::usage(format!("{side} is out of range; use 1 to {}", limits::SIDE)))
+        }
+        None => Ok(sides),
+    }
+}
+
 /// `A..B`: from A up to but not including B, which is at most `end`.
 pub(crate) fn parse_range(text: &str, end: u32) -> Result<Range<u32>> {
     let (from, to) =
