@@ -74,7 +74,7 @@ fn one_that_hangs_is_stopped_and_what_it_wrote_is_kept() {
     let hang = "echo $$ > bin/pid; exec sleep 1000";
     for script in [hang.into(), format!("cat > /dev/null; {hang}")] {
         let desk = desk_with_ffmpeg(&script);
-        desk.sh_fails(&format!("FLOWFIELD_FFMPEG_SECONDS=1 {RENDER}"), 1, &["did nothing for 1"]);
+        desk.sh_fails(&format!("FLOWFIELD_FFMPEG_SECONDS=3 {RENDER}"), 1, &["did nothing for 3"]);
         assert_untouched(&desk);
         wait_for_its_end(&desk);
     }

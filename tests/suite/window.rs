@@ -52,6 +52,15 @@ fn clicks_and_keys_do_what_the_manual_says() {
 }
 
 #[test]
+fn an_ffmpeg_without_libx264_is_not_what_records() {
+    let mut screen = Screen::new();
+    let script = "#!/bin/bash\nPATH=${PATH#bin:} exec ffmpeg \"${@/libx264/absent}\"";
+    screen.desk.write("bin/ffmpeg", script);
+    screen.open("chmod +x bin/ffmpeg; PATH=bin:$PATH", "terrain");
+    assert_eq!(screen.hear("recording to ", || screen.key("r")), "out/terrain-0001/");
+}
+
+#[test]
 fn the_panel_drags_undoes_types_and_switches_sketch() {
     let mut screen = Screen::new();
     screen.open("", "--seed 7 --frame 200");
