@@ -102,7 +102,7 @@ impl Cache {
                 let _ = fs::remove_dir_all(folder.path());
             }
         }
-        let limit = limits::megabytes("FLOWFIELD_CACHE_MB", limits::CACHE_MEGABYTES)?;
+        let limit = limits::from_variable("FLOWFIELD_CACHE_MB", limits::CACHE_MEGABYTES)?;
         let folders = DISPOSABLE.map(|name| self.root.join(name));
         if folders.iter().map(|folder| bytes_in(folder)).sum::<u64>() <= limit << 20 {
             return Ok(None);

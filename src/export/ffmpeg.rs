@@ -14,7 +14,7 @@ use std::time::Duration;
 use super::Watcher;
 use super::watcher::GLANCE;
 use crate::error::{Error, Result};
-use crate::sketch::parse_whole;
+use crate::sketch::limits;
 use crate::tether::Tethered;
 
 const PATIENCE: &str = "FLOWFIELD_FFMPEG_SECONDS";
@@ -42,9 +42,7 @@ pub(super) fn command(program: &str) -> Command {
 
 /// How long a run may keep us waiting without reading or writing anything.
 pub(super) fn patience(seconds: u32) -> Result<Duration> {
-    let given = std::env::var(PATIENCE).ok().filter(|text| !text.is_empty());
-    let seconds = given.map_or(Ok(seconds), |text| parse_whole(&text, 1..=u32::MAX));
-    seconds.map(|seconds| Duration::from_secs(seconds.into())).map_err(|error| error.at(PATIENCE))
+    limits::from_variable(PATIENCE, seconds).map(Duration::from_secs)
 }
 
 /// What a run and whoever feeds it know of each other.

@@ -17,7 +17,7 @@ pub const CACHE_MEGABYTES: u32 = 2048;
 pub const MEMORY_MEGABYTES: u32 = 4096;
 
 /// A limit that an environment variable can change.
-pub fn megabytes(variable: &str, default: u32) -> Result<u64> {
+pub fn from_variable(variable: &str, default: u32) -> Result<u64> {
     let given = std::env::var(variable).ok().filter(|text| !text.is_empty());
     let limit = given.map_or(Ok(default), |text| super::parse_whole(&text, 1..=u32::MAX));
     limit.map(u64::from).map_err(|error| error.at(variable))

@@ -17,5 +17,5 @@ pub(crate) const FLAG: &str = "easel";
 const OUT_OF_MEMORY: i32 = 86;
 
 fn memory_limit() -> Result<u64> {
-    limits::megabytes("FLOWFIELD_MEMORY_MB", limits::MEMORY_MEGABYTES)
+    limits::from_variable("FLOWFIELD_MEMORY_MB", limits::MEMORY_MEGABYTES)
 }
