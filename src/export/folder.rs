@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 use super::camera::{Camera, Rows};
 use super::page::Page;
 use super::queue::Queue;
-use super::survey::{Survey, checksum_line};
+use super::survey::Survey;
 use super::{Existing, Watcher, attend, file, png};
 use crate::error::{Error, Result};
 use crate::sketch::Piece;
@@ -226,11 +226,7 @@ fn fill(
         let frame = frame.filter(|frame| frames.contains(frame));
         frame.map_or(Ok(()), |frame| file::spare([input], &frame_file(path, frame)))?;
     }
-    if !piece.events.is_empty() {
-        let saved = std::fs::read(path.join(TAKE)).ok().filter(|_| survey.has_take);
-        let text = saved.unwrap_or_else(|| piece.timeless().to_toml(path).into());
-        folder.take_line = Some(checksum_line(&text));
-    }
+    folder.take_line.clone_from(&survey.take_line);
     let mut job = folder.job()?;
     if existing.force || !survey.own.is_empty() {
         folder.save_take(piece, &survey)?;

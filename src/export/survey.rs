@@ -20,9 +20,11 @@ pub(super) struct Survey {
     pub foreign: Option<PathBuf>,
     /// Whether the piece has a take, and the folder holds it already.
     pub has_take: bool,
+    /// If the piece has a take: the line that new frames end with.
+    pub take_line: Option<String>,
 }
 
-pub(super) fn checksum_line(take: &[u8]) -> String {
+fn checksum_line(take: &[u8]) -> String {
     format!("{CHECKSUM}{:08x}\n", crc32fast::hash(take))
 }
 
@@ -30,14 +32,16 @@ impl Survey {
     pub fn of(piece: &Piece, folder: &Path) -> Result<Self> {
         let (catalog, take) = (Catalog(vec![piece.sketch.clone()]), folder.join(TAKE));
         let (mut has_take, mut other_take) = (false, None);
+        let line = || checksum_line(piece.timeless().to_toml(folder).as_bytes());
+        let mut take_line = (!piece.events.is_empty()).then(line);
         // What the frames of this take may end with.
-        let mut endings = vec![checksum_line(piece.timeless().to_toml(folder).as_bytes())];
+        let mut endings = Vec::from_iter(take_line.clone());
         if !piece.events.is_empty() && take.exists() {
             match Piece::read(&take, &catalog).ok().filter(|saved| saved.draws_as(piece)) {
                 Some(saved) => {
                     let text =
                         std::fs::read(&take).map_err(|cause| Error::reading(&take, cause))?;
-                    endings.push(checksum_line(&text));
+                    endings.push(take_line.insert(checksum_line(&text)).clone());
                     // The window records frames before it knows their take.
                     endings.extend(saved.steps.map(|_| String::new()));
                     has_take = true;
@@ -74,7 +78,7 @@ impl Survey {
                 _ => _ = foreign.get_or_insert(path),
             }
         }
-        Ok(Self { own, foreign: foreign.or(other_take), has_take })
+        Ok(Self { own, foreign: foreign.or(other_take), has_take, take_line })
     }
 
     pub fn refuse_foreign(&self) -> Result<()> {
