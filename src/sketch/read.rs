@@ -194,9 +194,12 @@ impl Reader<'_> {
             self.scalar(node, key, |text| {
                 let text = match (key, node.get_ref()) {
                     ("size", _) => as_pair(text, Some(node)),
-                    ("pens", DeValue::Array(_)) => as_colors(node.get_ref())?,
-                    ("pens", DeValue::Integer(number)) if number.as_str().len() > 2 => {
-                        as_color(node.get_ref())?
+                    // A small number is a count, in a list too.
+                    ("pens", DeValue::Array(_)) if text.parse::<u8>().is_err() => {
+                        as_colors(node.get_ref())?
+                    }
+                    ("pens", DeValue::Integer(number)) if number.radix() == 16 => {
+                        as_color(node.get_ref()).unwrap_or(text.into())
                     }
                     _ => text.into(),
                 };

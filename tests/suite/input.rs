@@ -229,3 +229,15 @@ fn long_work_shows_a_progress_bar_on_a_terminal() {
         terminal.wait().unwrap();
     }
 }
+
+#[test]
+fn a_small_number_of_pens_is_a_count_and_six_hex_digits_are_a_colour() {
+    let desk = Desk::new();
+    let write = |pens| desk.write("a.toml", format!("sketch = 'ribbons'\noutput.pens = {pens}"));
+    for (pens, read) in [("[2]", "2"), ("0x10", "16"), ("0x000010", "[\"#000010\"]")] {
+        write(pens);
+        assert_eq!(desk.piece("a.toml")["output"]["pens"].to_string(), read);
+    }
+    write("100");
+    desk.fails("info a.toml", 2, &["1 to 64"]);
+}
