@@ -93,7 +93,8 @@ pub(crate) fn find_name<'a>(
 /// Where the latest panic happened, once [`quiet_panics`] is in force.
 static PANIC_PLACE: std::sync::Mutex<Option<String>> = std::sync::Mutex::new(None);
 
-/// Stops panics from printing anything but a backtrace, for a program that reports each one it catches as an error.
+/// Stops panics from printing anything but a backtrace, for a program that reports each one it
+/// catches as an error.
 pub(crate) fn quiet_panics() {
     std::panic::set_hook(Box::new(|panic| {
         if let Ok(mut place) = PANIC_PLACE.lock() {

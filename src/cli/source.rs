@@ -16,7 +16,7 @@ pub struct Source {
     /// Where it was read from, unless it is a sketch by name.
     pub file: Option<PathBuf>,
     seed_is_random: bool,
-    /// How the picture will differ from the one that was saved.
+    /// How the picture may differ from what the user expects.
     pub warnings: Vec<String>,
 }
 
