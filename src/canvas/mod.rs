@@ -14,11 +14,13 @@ mod resolve;
 mod span;
 mod stamp;
 mod style;
+mod surface;
 mod swatch;
 mod text;
 mod tile;
 mod trails;
 
+use std::any::Any;
 use std::ops::Range;
 
 use kurbo::BezPath;
@@ -38,6 +40,7 @@ use crate::flow::Particles;
 use crate::math::Point;
 use raster::Raster;
 use style::Spread;
+use surface::Surface;
 
 /// The surface that a sketch draws on, in canvas units: origin top left, y down.
 ///
@@ -55,15 +58,13 @@ use style::Spread;
 /// # }
 /// ```
 pub struct Canvas {
-    target: Target,
+    surface: Box<dyn Surface>,
+    background: Color,
     step: i64,
     /// How many batches of trails this step has drawn.
     batches: usize,
-}
-
-enum Target {
-    Raster(Box<Raster>),
-    Plot(Plot),
+    /// Holds the segments of one call.
+    segments: Vec<Segment>,
 }
 
 impl std::fmt::Debug for Canvas {
@@ -76,46 +77,28 @@ impl Canvas {
     /// Sets the colour under the ink, which starts as black. It hides nothing, unlike in p5.js,
     /// and its opacity is not used.
     pub fn background(&mut self, color: Color) {
-        let color =
+        self.background =
             Color::linear(color.rgb.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 }));
-        match &mut self.target {
-            Target::Raster(raster) => raster.ink.background = color,
-            Target::Plot(plot) => plot.background = color,
-        }
     }
 
     /// Removes all the ink.
     pub fn clear(&mut self) {
-        match &mut self.target {
-            Target::Raster(raster) => raster.flushed().clear(),
-            Target::Plot(plot) => plot.clear(),
-        }
+        self.surface.clear();
     }
 
     /// Removes this share of the ink, from 0 to 1. It costs almost nothing, and leaves no ghosts.
     pub fn fade(&mut self, amount: f32) {
-        match &mut self.target {
-            _ if amount >= 1.0 => self.clear(),
-            Target::Raster(raster) if amount > 0.0 => {
-                raster.flushed().fade(1.0 - amount, self.step)
-            }
-            Target::Plot(plot) if amount > 0.0 => plot.fade(1.0 - amount),
-            _ => {}
+        if amount >= 1.0 {
+            self.clear();
+        } else if amount > 0.0 {
+            self.surface.fade(1.0 - amount, self.step);
         }
     }
 
     /// Draws each particle's last move, joined to the one before.
     pub fn trails(&mut self, particles: &Particles, stroke: Stroke) {
         let batch = self.next_batch();
-        match &mut self.target {
-            Target::Raster(raster) => raster.trails(particles, &stroke),
-            Target::Plot(plot) => {
-                let mut indices = 0..;
-                trails::each_segment(particles, 0..particles.iter().len(), &stroke, |segment| {
-                    plot.trail(batch, indices.next().unwrap_or(0), &segment);
-                });
-            }
-        }
+        self.surface.trails(batch, particles, &stroke);
     }
 
     /// Draws one step of many trails, each with its own width and colour: for particles of your
@@ -124,13 +107,9 @@ impl Canvas {
     /// it in the list.
     pub fn segments(&mut self, segments: impl IntoIterator<Item = Segment>) {
         let batch = self.next_batch();
-        match &mut self.target {
-            Target::Raster(raster) => raster.segments(batch, segments.into_iter()),
-            Target::Plot(plot) => segments
-                .into_iter()
-                .enumerate()
-                .for_each(|(index, segment)| plot.trail(batch, index, &segment)),
-        }
+        self.segments.clear();
+        self.segments.extend(segments);
+        self.surface.segments(batch, &self.segments);
     }
 
     /// Draws many discs of one radius and colour.
@@ -155,11 +134,7 @@ impl Canvas {
     /// [`Cap::Butt`] it is joined to a path just before it that ends flat where it starts, so a
     /// ribbon can be drawn in slices.
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
-        match &mut self.target {
-            Target::Raster(raster) => raster.path(points, stroke),
-            Target::Plot(plot) if stroke.opacity > 0.0 => plot.stroke(points, &stroke),
-            Target::Plot(_) => {}
-        }
+        self.surface.path(points, stroke);
     }
 
     /// Draws the outline of a circle.
@@ -170,8 +145,8 @@ impl Canvas {
     /// Fills a circle.
     pub fn circle(&mut self, center: Point, radius: f32, fill: impl Into<Fill>) {
         let fill = fill.into();
-        match (&mut self.target, fill.spread) {
-            (Target::Raster(raster), Spread::Flat) => raster.dot(center, radius, &fill),
+        match fill.spread {
+            Spread::Flat => self.surface.dot(center, radius, &fill),
             _ => self.polygon(&circle_points(center, radius), fill),
         }
     }
@@ -184,18 +159,12 @@ impl Canvas {
 
     /// Fills the shape inside these points.
     pub fn polygon(&mut self, points: &[Point], fill: impl Into<Fill>) {
-        if let [first, rest @ ..] = points {
-            let mut outline = BezPath::new();
-            outline.move_to(to_kurbo(*first));
-            rest.iter().for_each(|&point| outline.line_to(to_kurbo(point)));
-            outline.close_path();
-            self.fill(&outline, &fill.into());
-        }
+        self.surface.fill(&polygon_outline(points), &fill.into());
     }
 
     /// Writes text in a built-in monospaced font. `start` is the left end of its baseline.
     pub fn text(&mut self, text: &str, start: Point, size: f32, fill: impl Into<Fill>) {
-        self.fill(&text::outline(text, start, size), &fill.into());
+        self.surface.fill(&text::outline(text, start, size), &fill.into());
     }
 
     /// How wide [`text`](Self::text) draws the longest line of this text.
@@ -208,19 +177,7 @@ impl Canvas {
     /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for
     /// one [`Patch`] after another. A pen cannot draw this, so SVG leaves it out.
     pub fn shade(&mut self, paint: impl Fn(&mut Patch) + Sync) {
-        if let Target::Raster(raster) = &mut self.target {
-            raster
-                .flushed()
-                .shade([0.0, 0.0, f32::MAX, f32::MAX], Blend::Over, &|patch, _| paint(patch));
-        }
-    }
-
-    fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        match &mut self.target {
-            Target::Raster(raster) => raster.flushed().fill(outline, fill),
-            Target::Plot(plot) if fill.opacity > 0.0 => plot.outline(outline, fill.paint.at(0.5)),
-            Target::Plot(_) => {}
-        }
+        self.surface.shade(&paint);
     }
 
     fn next_batch(&mut self) -> usize {
@@ -233,61 +190,56 @@ impl Canvas {
 impl Canvas {
     /// A canvas that keeps these rows of a picture of `size` pixels.
     pub(crate) fn raster(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
-        Self {
-            target: Target::Raster(Box::new(Raster::new(Ink::new(canvas, size, rows)))),
-            step: 0,
-            batches: 0,
-        }
+        Self::on(Raster::new(Ink::new(canvas, size, rows)))
     }
 
     /// A canvas that records lines.
     pub(crate) fn vector() -> Self {
-        Self { target: Target::Plot(Plot::new()), step: 0, batches: 0 }
+        Self::on(Plot::new())
+    }
+
+    fn on(surface: impl Surface) -> Self {
+        let surface = Box::new(surface);
+        Self { surface, background: Color::BLACK, step: 0, batches: 0, segments: Vec::new() }
     }
 
     /// Forgets everything that was drawn.
     pub(crate) fn reset(&mut self) {
-        if let Target::Raster(raster) = &mut self.target {
-            raster.forget();
-        }
-        self.clear();
-        self.background(Color::BLACK);
+        self.surface.reset();
+        self.background = Color::BLACK;
     }
 
     pub(crate) fn begin_step(&mut self, step: i64) {
         (self.step, self.batches) = (step, 0);
-        if let (Target::Raster(raster), 0) = (&mut self.target, step % FADE_CYCLE) {
-            raster.ink.settle();
-        }
+        self.surface.begin_step(step);
     }
 
     pub(crate) fn end_step(&mut self) {
-        if let Target::Raster(raster) = &mut self.target {
-            raster.end_step();
-        }
+        self.surface.end_step(self.background);
     }
 
     /// Fails if something had to be left out.
     pub(crate) fn check(&self) -> Result<()> {
-        match &self.target {
-            Target::Plot(plot) => plot.refusal.clone().map_or(Ok(()), Err),
-            Target::Raster(_) => Ok(()),
-        }
+        self.surface.check()
     }
 
     pub(crate) fn ink(&self) -> &Ink {
-        match &self.target {
-            Target::Raster(raster) => &raster.ink,
-            Target::Plot(_) => unreachable!("a vector canvas has no pixels"),
-        }
+        &(&*self.surface as &dyn Any).downcast_ref::<Raster>().expect("a canvas of pixels").ink
     }
 
     pub(crate) fn plot(&self) -> &Plot {
-        match &self.target {
-            Target::Plot(plot) => plot,
-            Target::Raster(_) => unreachable!("a raster canvas has no lines"),
-        }
+        (&*self.surface as &dyn Any).downcast_ref().expect("a canvas of lines")
     }
+}
+
+fn polygon_outline(points: &[Point]) -> BezPath {
+    let mut outline = BezPath::new();
+    if let [first, rest @ ..] = points {
+        outline.move_to(to_kurbo(*first));
+        rest.iter().for_each(|&point| outline.line_to(to_kurbo(point)));
+        outline.close_path();
+    }
+    outline
 }
 
 /// A closed polygon that strays from the circle by less than a hundredth of a unit.

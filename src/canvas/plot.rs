@@ -3,8 +3,12 @@
 use kurbo::{BezPath, PathEl};
 
 use super::style::meets;
-use super::{Cap, Color, Segment, Stroke, path};
-use crate::error::Error;
+use super::surface::Surface;
+use super::{
+    Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline, trails,
+};
+use crate::error::{Error, Result};
+use crate::flow::Particles;
 use crate::math::Point;
 use crate::room;
 
@@ -57,7 +61,7 @@ pub(crate) struct Plot {
     /// How many more vertices may come before memory is asked for again.
     allowance: usize,
     /// Why it has stopped recording.
-    pub(super) refusal: Option<Error>,
+    refusal: Option<Error>,
     pub background: Color,
 }
 
@@ -70,21 +74,6 @@ impl Plot {
             allowance: ALLOWANCE,
             refusal: None,
             background: Color::BLACK,
-        }
-    }
-
-    pub(super) fn clear(&mut self) {
-        *self = Self { background: self.background, ..Self::new() };
-    }
-
-    pub(super) fn fade(&mut self, kept: f32) {
-        self.faded -= libm::log2(kept.into());
-        let oldest = self.faded - HALVINGS;
-        self.finished
-            .retain(|trace| trace.vertices.last().is_some_and(|last| last.drawn >= oldest));
-        for trace in self.growing.iter_mut().flatten() {
-            let gone = trace.vertices.partition_point(|vertex| vertex.drawn < oldest);
-            trace.vertices.drain(..gone.saturating_sub(1));
         }
     }
 
@@ -108,7 +97,7 @@ impl Plot {
     }
 
     /// Carries on the trail of one particle of one batch, or starts it again.
-    pub(super) fn trail(&mut self, batch: usize, index: usize, segment: &Segment) {
+    fn trail(&mut self, batch: usize, index: usize, segment: &Segment) {
         if !(segment.color.alpha > 0.0
             && segment.from.is_finite()
             && segment.to.is_finite()
@@ -135,9 +124,9 @@ impl Plot {
         trace.vertices.push(vertex(segment.to));
     }
 
-    pub(super) fn stroke(&mut self, points: &[Point], stroke: &Stroke) {
+    fn stroke(&mut self, points: &[Point], stroke: &Stroke) {
         if stroke.taper == [0.0; 2] {
-            return self.path(points, stroke.width, stroke.cap, |t| stroke.paint.at(t));
+            return self.trace(points, stroke.width, stroke.cap, |t| stroke.paint.at(t));
         }
         let mut vertices = Vec::new();
         path::each_stretch(points, None, stroke, DETAIL, |stretch, _| {
@@ -157,7 +146,7 @@ impl Plot {
         }
     }
 
-    fn path(&mut self, points: &[Point], width: f32, cap: Cap, color: impl Fn(f32) -> Color) {
+    fn trace(&mut self, points: &[Point], width: f32, cap: Cap, color: impl Fn(f32) -> Color) {
         if color(0.5).alpha > 0.0 && self.admit(points.len()) {
             let vertex = |(i, &place): (usize, &Point)| Vertex {
                 place,
@@ -178,7 +167,7 @@ impl Plot {
     }
 
     /// A pen cannot fill, so it goes round the outline.
-    pub(super) fn outline(&mut self, outline: &BezPath, color: Color) {
+    fn outline(&mut self, outline: &BezPath, color: Color) {
         let mut points = Vec::new();
         kurbo::flatten(
             outline.iter().take_while(PathEl::is_finite),
@@ -189,7 +178,7 @@ impl Plot {
                 }
                 _ => {
                     points.extend(points.first().copied());
-                    self.path(&std::mem::take(&mut points), OUTLINE, Cap::Round, |_| color);
+                    self.trace(&std::mem::take(&mut points), OUTLINE, Cap::Round, |_| color);
                 }
             },
         );
@@ -201,6 +190,64 @@ impl Plot {
                 trace.vertices.partition_point(|vertex| vertex.drawn < self.faded - HALVINGS);
             even_lines(&trace.vertices[gone.saturating_sub(1)..], trace.cap)
         })
+    }
+}
+
+impl Surface for Plot {
+    fn end_step(&mut self, background: Color) {
+        self.background = background;
+    }
+
+    fn reset(&mut self) {
+        self.clear();
+    }
+
+    fn clear(&mut self) {
+        *self = Self { background: self.background, ..Self::new() };
+    }
+
+    fn fade(&mut self, kept: f32, _: i64) {
+        self.faded -= libm::log2(kept.into());
+        let oldest = self.faded - HALVINGS;
+        self.finished
+            .retain(|trace| trace.vertices.last().is_some_and(|last| last.drawn >= oldest));
+        for trace in self.growing.iter_mut().flatten() {
+            let gone = trace.vertices.partition_point(|vertex| vertex.drawn < oldest);
+            trace.vertices.drain(..gone.saturating_sub(1));
+        }
+    }
+
+    fn trails(&mut self, batch: usize, particles: &Particles, stroke: &Stroke) {
+        let mut indices = 0..;
+        trails::each_segment(particles, 0..particles.iter().len(), stroke, |segment| {
+            self.trail(batch, indices.next().unwrap_or(0), &segment);
+        });
+    }
+
+    fn segments(&mut self, batch: usize, segments: &[Segment]) {
+        segments.iter().enumerate().for_each(|(index, segment)| self.trail(batch, index, segment));
+    }
+
+    fn path(&mut self, points: &[Point], stroke: Stroke) {
+        if stroke.opacity > 0.0 {
+            self.stroke(points, &stroke);
+        }
+    }
+
+    fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
+        self.fill(&polygon_outline(&circle_points(center, radius)), fill);
+    }
+
+    fn fill(&mut self, outline: &BezPath, fill: &Fill) {
+        if fill.opacity > 0.0 {
+            self.outline(outline, fill.paint.at(0.5));
+        }
+    }
+
+    fn shade(&mut self, _: &(dyn Fn(&mut Patch) + Sync)) {}
+
+    fn check(&self) -> Result<()> {
+        self.refusal.clone().map_or(Ok(()), Err)
     }
 }
 

@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
+use kurbo::BezPath;
+
 use super::bins::Bins;
-use super::ink::Ink;
+use super::ink::{FADE_CYCLE, Ink};
 use super::knot::{Fold, Knot, Knots};
 use super::span::{Span, Spans, Stretch};
 use super::stamp::Lens;
 use super::style::meets;
+use super::surface::Surface;
 use super::trails::{Dash, Dashes, THIN};
-use super::{Cap, Fill, Segment, Stroke, path, trails};
+use super::{Blend, Cap, Color, Fill, Patch, Segment, Stroke, path, trails};
 use crate::flow::Particles;
 use crate::math::Point;
 
@@ -90,7 +93,7 @@ impl Raster {
     }
 
     /// The ink, with everything that was waiting drawn on it.
-    pub fn flushed(&mut self) -> &mut Ink {
+    fn flushed(&mut self) -> &mut Ink {
         let lens = Lens::of(&self.ink);
         let waiting = Waiting { figures: &self.waiting, points: &self.points, lens };
         if self.may_fold {
@@ -107,24 +110,60 @@ impl Raster {
         &mut self.ink
     }
 
-    pub fn end_step(&mut self) {
-        self.flushed();
-        self.slice.clear();
-    }
-
-    pub fn forget(&mut self) {
-        self.slice.clear();
-        self.stop_waiting();
-        self.latest.clear();
-    }
-
     fn stop_waiting(&mut self) {
         self.waiting.clear();
         self.points.clear();
         (self.weight, self.may_fold) = (0, false);
     }
 
-    pub fn trails(&mut self, particles: &Particles, stroke: &Stroke) {
+    fn draw_latest(&mut self, batch: usize) {
+        let lens = Lens::of(self.flushed());
+        let segments = &self.latest[batch];
+        self.spans.draw(&mut self.ink, &Spans, segments.len(), |items, out| {
+            out.extend(
+                segments[items].iter().filter_map(|segment| Span::of_segment(&lens, segment)),
+            );
+        });
+    }
+
+    #[inline]
+    fn queue(&mut self, figure: Figure, weight: usize) {
+        self.waiting.push((self.weight, figure));
+        self.weight += weight;
+        if self.weight >= MOST_WAITING {
+            self.flushed();
+        }
+    }
+}
+
+impl Surface for Raster {
+    fn begin_step(&mut self, step: i64) {
+        if step % FADE_CYCLE == 0 {
+            self.ink.settle();
+        }
+    }
+
+    fn end_step(&mut self, background: Color) {
+        self.flushed().background = background;
+        self.slice.clear();
+    }
+
+    fn reset(&mut self) {
+        self.slice.clear();
+        self.stop_waiting();
+        self.latest.clear();
+        self.ink.clear();
+    }
+
+    fn clear(&mut self) {
+        self.flushed().clear();
+    }
+
+    fn fade(&mut self, kept: f32, step: i64) {
+        self.flushed().fade(kept, step);
+    }
+
+    fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
         let (lens, count) = (Lens::of(self.flushed()), particles.iter().len());
         if lens.length(stroke.width) <= THIN {
             let dashes = Dashes::new(lens, stroke);
@@ -140,11 +179,11 @@ impl Raster {
         }
     }
 
-    pub fn segments(&mut self, batch: usize, segments: impl Iterator<Item = Segment>) {
+    fn segments(&mut self, batch: usize, segments: &[Segment]) {
         self.latest.resize_with(self.latest.len().max(batch + 1), Vec::new);
         let latest = &mut self.latest[batch];
         let mut count = 0;
-        for segment in segments {
+        for &segment in segments {
             // It goes on from the last step's, or else is the next slice of a ribbon.
             let beside = || segment.after(latest.get(usize::checked_sub(count, 1)?)?);
             let joined = latest.get(count).and_then(|old| segment.after(old)).or_else(beside);
@@ -158,17 +197,7 @@ impl Raster {
         self.draw_latest(batch);
     }
 
-    fn draw_latest(&mut self, batch: usize) {
-        let lens = Lens::of(self.flushed());
-        let segments = &self.latest[batch];
-        self.spans.draw(&mut self.ink, &Spans, segments.len(), |items, out| {
-            out.extend(
-                segments[items].iter().filter_map(|segment| Span::of_segment(&lens, segment)),
-            );
-        });
-    }
-
-    pub fn path(&mut self, points: &[Point], stroke: Stroke) {
+    fn path(&mut self, points: &[Point], stroke: Stroke) {
         let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
         let ends = points.first().zip(self.slice.last()).filter(|_| stroke.cap == Cap::Butt);
         let after = ends.filter(|(start, end)| meets(**start, **end));
@@ -188,19 +217,18 @@ impl Raster {
         self.queue(Figure::Path { points: first..self.points.len(), after, stroke }, weight);
     }
 
-    pub fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
+    fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
         let color = fill.paint.at(0.0);
         let color = color.with_alpha(color.alpha * fill.opacity);
         let stretch = Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend);
         self.queue(Figure::Stretch(stretch), 1);
     }
 
-    #[inline]
-    fn queue(&mut self, figure: Figure, weight: usize) {
-        self.waiting.push((self.weight, figure));
-        self.weight += weight;
-        if self.weight >= MOST_WAITING {
-            self.flushed();
-        }
+    fn fill(&mut self, outline: &BezPath, fill: &Fill) {
+        self.flushed().fill(outline, fill);
+    }
+
+    fn shade(&mut self, paint: &(dyn Fn(&mut Patch) + Sync)) {
+        self.flushed().shade([0.0, 0.0, f32::MAX, f32::MAX], Blend::Over, &|patch, _| paint(patch));
     }
 }

@@ -91,6 +91,7 @@ fn labels(seeds: &[u32], width: u32, pitch: u32) -> Vec<u8> {
             Color::hex(0xd8dae0),
         );
     }
+    canvas.end_step();
     let mut pixels = Vec::new();
     canvas.ink().resolve(Encoding::default(), &mut pixels);
     pixels
