@@ -1,24 +1,13 @@
 //! What a sketch draws on. The same calls go to pixels or to a record of lines.
 
-mod bins;
 mod color;
-mod fill;
-mod ink;
-mod knot;
 mod palette;
-mod patch;
 mod path;
 mod plot;
 mod raster;
-mod resolve;
-mod span;
-mod stamp;
 mod style;
 mod surface;
-mod swatch;
 mod text;
-mod tile;
-mod trails;
 
 use std::any::Any;
 use std::ops::Range;
@@ -28,12 +17,12 @@ use kurbo::BezPath;
 pub use self::palette::Palette;
 pub use color::Color;
 pub(crate) use color::{MOST_COLORS, parse_colors};
-pub(crate) use ink::{FADE_CYCLE, Ink};
-pub use patch::Patch;
 pub(crate) use plot::{Line, Plot};
-pub(crate) use resolve::Encoding;
+pub(crate) use raster::Encoding;
+pub use raster::Patch;
+pub(crate) use raster::TILE;
+pub(crate) use raster::{FADE_CYCLE, Ink};
 pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
-pub(crate) use tile::TILE;
 
 use crate::error::Result;
 use crate::flow::Particles;

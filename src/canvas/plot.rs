@@ -2,11 +2,10 @@
 
 use kurbo::{BezPath, PathEl};
 
+use super::raster::trails;
 use super::style::meets;
 use super::surface::Surface;
-use super::{
-    Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline, trails,
-};
+use super::{Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline};
 use crate::error::{Error, Result};
 use crate::flow::Particles;
 use crate::math::Point;

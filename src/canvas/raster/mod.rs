@@ -1,20 +1,35 @@
 //! The canvas's pixel target: it turns lines into marks and hands them to the bins in batches.
 
+mod bins;
+mod fill;
+mod ink;
+pub(super) mod knot;
+mod patch;
+mod resolve;
+pub(super) mod span;
+pub(super) mod stamp;
+mod swatch;
+mod tile;
+pub(super) mod trails;
+
 use std::ops::Range;
 
 use kurbo::BezPath;
 
-use super::bins::Bins;
-use super::ink::{FADE_CYCLE, Ink};
-use super::knot::{Fold, Knot, Knots};
-use super::span::{Span, Spans, Stretch};
-use super::stamp::Lens;
-use super::style::meets;
-use super::surface::Surface;
-use super::trails::{Dash, Dashes, THIN};
-use super::{Blend, Cap, Color, Fill, Patch, Segment, Stroke, path, trails};
+use crate::canvas::style::meets;
+use crate::canvas::surface::Surface;
+use crate::canvas::{Blend, Cap, Color, Fill, Segment, Stroke, path};
 use crate::flow::Particles;
 use crate::math::Point;
+use bins::Bins;
+pub(crate) use ink::{FADE_CYCLE, Ink};
+use knot::{Fold, Knot, Knots};
+pub use patch::Patch;
+pub(crate) use resolve::Encoding;
+use span::{Span, Spans, Stretch};
+use stamp::Lens;
+pub(crate) use tile::TILE;
+use trails::{Dash, Dashes, THIN};
 
 /// About how many marks may wait before they are drawn.
 const MOST_WAITING: usize = 1 << 19;

@@ -12,7 +12,7 @@ use crate::math::simd::*;
 
 /// Where a stretch lies in a path that folds. Distances are along the path, in canvas units.
 #[derive(Clone, Copy)]
-pub(super) struct Fold {
+pub(in crate::canvas) struct Fold {
     pub start: f32,
     /// Two passes over a pixel that are closer than this are one.
     pub reach: f32,

@@ -2,14 +2,14 @@ use rayon::prelude::*;
 
 use super::ink::Ink;
 use super::tile::{TILE, Tile, weave};
-use super::{Blend, Color, Palette};
+use crate::canvas::{Blend, Color, Palette};
 use crate::math::Point;
 use crate::math::simd::*;
 use crate::noise::Noise;
 
 const PIXELS: usize = TILE * TILE;
 
-/// A block of pixels for [`Canvas::shade`](super::Canvas::shade) to colour. It starts transparent.
+/// A block of pixels for [`Canvas::shade`](crate::Canvas::shade) to colour. It starts transparent.
 ///
 /// Lists of values have one for each pixel, row by row. A patch at the edge may reach past the
 /// canvas. The size and place of patches may change, so let a colour depend only on its own pixel.

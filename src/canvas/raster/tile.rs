@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Palette;
+use crate::canvas::Palette;
 use crate::math::simd::*;
 
 /// Pixels along a tile's side. Tiles lie on one grid for the whole picture, so bands agree.

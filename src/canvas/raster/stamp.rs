@@ -7,14 +7,14 @@
 
 use fearless_simd::{f32x4, f32x16, u32x16};
 
-use super::Blend;
 use super::ink::Ink;
 use super::tile::{ROW, TILE};
+use crate::canvas::Blend;
 use crate::math::Point;
 use crate::math::simd::*;
 
 /// A turn is a corner, and not a bend, when the cosine of its angle is below this.
-pub(super) const CORNER: f32 = 0.2;
+pub(in crate::canvas) const CORNER: f32 = 0.2;
 /// More pixels than any mark may reach.
 pub(super) const FAR: f32 = 1e9;
 

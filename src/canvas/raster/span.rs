@@ -3,13 +3,13 @@
 use fearless_simd::f32x16;
 
 use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
-use super::{Blend, Color, Segment};
+use crate::canvas::{Blend, Color, Segment};
 use crate::math::Point;
 use crate::math::simd::*;
 
 /// How a [`Span`] begins.
 #[derive(Clone, Copy)]
-pub(super) enum Start {
+pub(in crate::canvas) enum Start {
     Flat,
     Round,
     /// Where a span with this heading ended.
@@ -39,7 +39,7 @@ pub(super) struct Span {
 
 /// A [`Span`] as it is asked for, in canvas units.
 #[derive(Clone, Copy)]
-pub(super) struct Stretch {
+pub(in crate::canvas) struct Stretch {
     pub ends: [Point; 2],
     pub widths: [f32; 2],
     pub start: Start,
@@ -114,7 +114,7 @@ impl Span {
 
 impl Stretch {
     /// A disc whose ink equals its area, however small it is.
-    pub fn dot(lens: &Lens, center: Point, radius: f32, color: Color, blend: Blend) -> Self {
+    pub(super) fn dot(lens: &Lens, center: Point, radius: f32, color: Color, blend: Blend) -> Self {
         // A soft edge one pixel wide adds a twelfth to the square of the radius.
         let square =
             lens.length(between(radius, 0.0, FAR)) * lens.length(between(radius, 0.0, FAR));

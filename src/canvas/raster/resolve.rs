@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::color::encode;
 use super::ink::Ink;
 use super::swatch::Swatch;
 use super::tile::{ROW, TILE, Tile, unweave};
+use crate::canvas::color::encode;
 use crate::math::simd::*;
 
 /// How finished pixels are stored. They always have red, green, blue and alpha.

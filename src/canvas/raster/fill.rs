@@ -3,10 +3,10 @@
 use kurbo::{BezPath, PathEl};
 use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
-use super::Fill;
 use super::ink::Ink;
 use super::patch::Cover;
 use super::tile::TILE;
+use crate::canvas::Fill;
 
 impl Ink {
     /// Fills an outline given in canvas units, by the non-zero rule.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Color;
 use super::tile::{TILE, Tile};
+use crate::canvas::Color;
 use crate::math::Point;
 
 /// The gain is folded into the pixels at every multiple of this step, and oftener for a fast fade.
@@ -27,7 +27,7 @@ pub(crate) struct Ink {
 
 impl Ink {
     /// `rows` must start on a tile.
-    pub(super) fn new(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
+    pub(in crate::canvas) fn new(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
         let count = (size[0] as usize).div_ceil(TILE) * rows.len().div_ceil(TILE);
         Self {
             width: size[0],

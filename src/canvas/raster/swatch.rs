@@ -2,8 +2,8 @@
 
 use std::slice::ChunksExactMut;
 
-use super::Palette;
 use super::tile::{TILE, Tile};
+use crate::canvas::Palette;
 use crate::math::simd::*;
 
 /// As many as a tile has pixels, so that they are finished as a tile is.

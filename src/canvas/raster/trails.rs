@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
-use super::{Color, Segment, Stroke};
+use crate::canvas::{Color, Segment, Stroke};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
 use crate::math::simd::*;
@@ -29,7 +29,7 @@ fn runs(
 }
 
 /// Calls `visit` with the last move of each of these particles.
-pub(super) fn each_segment(
+pub(in crate::canvas) fn each_segment(
     particles: &Particles,
     items: Range<usize>,
     stroke: &Stroke,
