@@ -79,6 +79,14 @@ pub mod prelude {
     pub const BLACK: Color = Color::BLACK;
 }
 
+/// Shapes, type, images, layers and transforms: `use flowfield::{drawing::*, prelude::*}`.
+///
+/// They are not in the prelude, where they would clash with a `Shape` or a `Transform` that a
+/// program already takes from another `*`.
+pub mod drawing {
+    pub use crate::math::Transform;
+}
+
 /// What the macros expand to. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {

@@ -3,11 +3,13 @@
 mod point;
 mod random;
 pub(crate) mod simd;
+mod transform;
 pub(crate) mod trig;
 
 pub use point::Point;
 pub use random::Random;
 pub(crate) use random::{hash, unit};
+pub use transform::Transform;
 
 /// The S-curve `3t² − 2t³`, held at 0 below `t = 0` and at 1 above `t = 1`.
 pub fn smoothstep(t: f32) -> f32 {

@@ -77,6 +77,12 @@ impl Point {
         Self::new(-self.y, self.x)
     }
 
+    /// This vector turned clockwise by an angle in turns, as seen on the canvas.
+    #[must_use]
+    pub fn rotate(self, turns: f32) -> Self {
+        super::Transform::rotate(turns).vector(self)
+    }
+
     /// The point that lies `t` of the way to `other`.
     #[inline]
     pub fn lerp(self, other: Self, t: f32) -> Self {
