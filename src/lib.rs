@@ -84,7 +84,7 @@ pub mod prelude {
 /// They are not in the prelude, where they would clash with a `Shape` or a `Transform` that a
 /// program already takes from another `*`.
 pub mod drawing {
-    pub use crate::math::Transform;
+    pub use crate::math::{Bounds, Shape, Transform};
 }
 
 /// What the macros expand to. It is not part of the API, and may change in any release.

@@ -2,6 +2,7 @@
 
 mod point;
 mod random;
+mod shape;
 pub(crate) mod simd;
 mod transform;
 pub(crate) mod trig;
@@ -9,6 +10,7 @@ pub(crate) mod trig;
 pub use point::Point;
 pub use random::Random;
 pub(crate) use random::{hash, unit};
+pub use shape::{Bounds, Shape};
 pub use transform::Transform;
 
 /// The S-curve `3t² − 2t³`, held at 0 below `t = 0` and at 1 above `t = 1`.

@@ -1,0 +1,73 @@
+//! Shape arithmetic, by i_overlay. Its results are straight lines, and never overlap themselves.
+
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::simplify::SimplifyShape;
+use i_overlay::float::single::SingleFloatOverlay;
+use i_overlay::mesh::float::stroke::offset::StrokeOffset;
+use i_overlay::mesh::float::style::{LineCap, LineJoin, StrokeStyle};
+use kurbo::{PathEl, Shape as _};
+
+use super::{FAR, Shape};
+use crate::math::Point;
+
+type Ring = Vec<[f64; 2]>;
+
+impl Shape {
+    /// What is inside either shape.
+    #[must_use]
+    pub fn join(&self, other: &Self) -> Self {
+        self.overlay(other, OverlayRule::Union)
+    }
+
+    /// What is inside this shape and not inside the other.
+    #[must_use]
+    pub fn cut(&self, other: &Self) -> Self {
+        self.overlay(other, OverlayRule::Difference)
+    }
+
+    /// What is inside both shapes.
+    #[must_use]
+    pub fn intersect(&self, other: &Self) -> Self {
+        self.overlay(other, OverlayRule::Intersect)
+    }
+
+    /// What a round pen of this width covers as it follows the outlines. Joined to the shape it
+    /// makes that bolder, and cut from it thinner.
+    #[must_use]
+    pub fn widen(&self, width: f32) -> Self {
+        if !(width > 0.0 && f64::from(width) < FAR) {
+            return Self::new();
+        }
+        // The angle of each side of a round corner, in radians.
+        let step = f64::from(8.0 * self.tolerance() / width).sqrt();
+        let style = StrokeStyle::new(width.into())
+            .line_join(LineJoin::Round(step))
+            .start_cap(LineCap::Round(step))
+            .end_cap(LineCap::Round(step));
+        // Round ends that meet make a round corner, so closed outlines need no care.
+        Self::from_rings(self.rings().stroke(style, false))
+    }
+
+    /// The area of its inside, in square units.
+    pub fn area(&self) -> f32 {
+        Self::from_rings(self.rings().simplify_shape(FillRule::NonZero)).path().area().abs() as f32
+    }
+
+    fn overlay(&self, other: &Self, rule: OverlayRule) -> Self {
+        Self::from_rings(self.rings().overlay(&other.rings(), rule, FillRule::NonZero))
+    }
+
+    fn rings(&self) -> Vec<Ring> {
+        let pair = |point: &Point| [point.x.into(), point.y.into()];
+        self.outlines().iter().map(|line| line.iter().map(pair).collect()).collect()
+    }
+
+    fn from_rings(islands: Vec<Vec<Ring>>) -> Self {
+        Self::from_path(islands.into_iter().flatten().flat_map(|ring| {
+            let mut points = ring.into_iter().map(|[x, y]| kurbo::Point::new(x, y));
+            let start = points.next().map(PathEl::MoveTo);
+            start.into_iter().chain(points.map(PathEl::LineTo)).chain([PathEl::ClosePath])
+        }))
+    }
+}
