@@ -1,21 +1,15 @@
 //! From an image file to a mask.
 
-use std::io::Cursor;
 use std::path::Path;
 
-use image::{
-    DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba,
-};
+use image::{DynamicImage, GenericImageView, Rgba};
 
+use super::image_file::{Decoded, decode};
 use crate::error::Error;
 use crate::flow::Mask;
-use crate::room;
 
-const MAX_PIXELS: u64 = 200_000_000;
 /// Larger images are scaled down to this many pixels a side.
 const KEPT_SIDE: u32 = 2048;
-const FORMATS: [ImageFormat; 5] =
-    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff];
 
 impl Mask {
     /// Reads a PNG, JPEG, WebP, GIF or TIFF, turned as its EXIF data says. A black shape on a
@@ -27,8 +21,14 @@ impl Mask {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let bytes = super::read(path, 2 << 30)?;
-        let Decoded { image, is_silhouette } =
-            decode(&bytes).map_err(|cause| Error::reading(path, cause))?;
+        let Decoded { pixels: mut image, orientation } =
+            decode(&bytes, KEPT_SIDE).map_err(|cause| Error::reading(path, cause))?;
+        // Scaling mixes in the colour of transparent pixels, so this comes first.
+        let is_silhouette = image.has_alpha() && is_silhouette(&image);
+        if image.width().max(image.height()) > KEPT_SIDE {
+            image = image.thumbnail(KEPT_SIDE, KEPT_SIDE);
+        }
+        image.apply_orientation(orientation);
         let image = image.into_rgba16();
         let lit = |pixel: &Rgba<u16>| (luma(pixel.0) * u64::from(pixel[3]) / 65_535) as u16;
         let mut levels: Vec<u16> = image.pixels().map(lit).collect();
@@ -51,53 +51,6 @@ fn luma<T: Into<u64>>([red, green, blue, _]: [T; 4]) -> u64 {
     (2126 * red.into() + 7152 * green.into() + 722 * blue.into()) / 10_000
 }
 
-struct Decoded {
-    /// Upright, and no larger than is kept.
-    image: DynamicImage,
-    is_silhouette: bool,
-}
-
-fn decode(bytes: &[u8]) -> Result<Decoded, Box<dyn std::error::Error>> {
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    match reader.format().filter(|format| FORMATS.contains(format)) {
-        None => return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image".into()),
-        // Its decoder would fill in the rest with grey.
-        Some(ImageFormat::Jpeg) if !jpeg_ends(bytes) => return Err("it is cut short".into()),
-        Some(_) => reader.no_limits(),
-    }
-    let mut decoder = reader.into_decoder().map_err(explain)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(
-            format!("{width}x{height} is past the limit of 200 megapixels; scale it down").into()
-        );
-    }
-    // A decoder may hold the picture twice, and what is kept passes through 16-bit RGBA.
-    let kept = 16 * width.min(KEPT_SIDE) as usize * height.min(KEPT_SIDE) as usize;
-    room::check(
-        2 * decoder.total_bytes() as usize + kept,
-        format_args!("its {width}x{height} pixels"),
-    )?;
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(explain)?;
-    // Scaling mixes in the colour of transparent pixels, so this comes first.
-    let is_silhouette = image.has_alpha() && is_silhouette(&image);
-    if width.max(height) > KEPT_SIDE {
-        image = image.thumbnail(KEPT_SIDE, KEPT_SIDE);
-    }
-    image.apply_orientation(orientation);
-    Ok(Decoded { image, is_silhouette })
-}
-
-fn explain(error: ImageError) -> String {
-    match error {
-        ImageError::IoError(_) | ImageError::Decoding(_) => {
-            format!("it is damaged or cut short ({error})")
-        }
-        other => other.to_string(),
-    }
-}
-
 /// Whether it is a black shape on a transparent ground, give or take a dot of colour: nine tenths
 /// of the shape are black, and going by brightness the rest would get far more than its share.
 fn is_silhouette(image: &DynamicImage) -> bool {
@@ -114,14 +67,4 @@ fn is_silhouette(image: &DynamicImage) -> bool {
     10 * clear >= u64::from(image.width()) * u64::from(image.height())
         && 10 * black >= 9 * area
         && (10 * shape[0] >= 9 * area || 5 * light(&shape[..3]) < 4 * light(&shape))
-}
-
-/// Whether a JPEG has its end marker. Its header may hold a thumbnail with one of its own.
-fn jpeg_ends(bytes: &[u8]) -> bool {
-    // Each segment of the header gives its length. The first scan, 0xda, is where that ends.
-    let mut rest = bytes.get(2..).unwrap_or_default();
-    while let &[0xff, 0xc0..=0xd9 | 0xdb..=0xfe, high, low, ..] = rest {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
-    }
-    rest.windows(2).any(|pair| pair == [0xff, 0xd9])
 }

@@ -1,5 +1,6 @@
 //! Files in: images and palettes.
 
+mod image_file;
 mod mask;
 mod palette;
 
