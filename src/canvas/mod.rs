@@ -1,6 +1,8 @@
 //! What a sketch draws on. The same calls go to pixels or to a record of lines.
 
 mod color;
+mod image;
+mod image_sampler;
 mod palette;
 mod path;
 mod plot;
@@ -14,9 +16,12 @@ use std::ops::Range;
 
 use kurbo::BezPath;
 
+pub use self::image::Image;
+pub(crate) use self::image::{premultiplied, srgb_lights};
 pub use self::palette::Palette;
 pub use color::Color;
 pub(crate) use color::{MOST_COLORS, parse_colors};
+pub use image_sampler::Sampler;
 pub(crate) use plot::{Line, Plot};
 pub(crate) use raster::Encoding;
 pub use raster::Patch;

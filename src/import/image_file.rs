@@ -1,13 +1,16 @@
 //! From an image file to its pixels, for masks and for images.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
+use std::path::Path;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
+use crate::error::Error;
 use crate::room;
 
 const MAX_PIXELS: u64 = 200_000_000;
+const MAX_BYTES: u64 = 2 << 30;
 const FORMATS: [ImageFormat; 5] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff];
 
@@ -15,10 +18,38 @@ pub(super) struct Decoded {
     /// As they are stored, before they are turned.
     pub pixels: DynamicImage,
     pub orientation: Orientation,
+    /// The ICC colour profile.
+    pub profile: Option<Vec<u8>>,
+    /// The file's.
+    pub checksum: u32,
 }
 
+type Cause = Box<dyn std::error::Error>;
+
 /// `kept_side` is the most pixels a side that the caller will keep, which it needs memory for.
-pub(super) fn decode(bytes: &[u8], kept_side: u32) -> Result<Decoded, Box<dyn std::error::Error>> {
+pub(super) fn open(path: &Path, kept_side: u32) -> Result<Decoded, Error> {
+    let decoded = read(path).and_then(|bytes| decode(&bytes, kept_side));
+    decoded.map_err(|cause| Error::reading(path, cause))
+}
+
+/// The whole file, unless its length or its first bytes rule it out: a film that was dropped on the
+/// window by mistake would take seconds to read.
+fn read(path: &Path) -> Result<Vec<u8>, Cause> {
+    let too_long = || format!("it is past the limit of {} MiB", MAX_BYTES >> 20).into();
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    if file.metadata()?.len() > MAX_BYTES {
+        return Err(too_long());
+    }
+    if (&file).take(64).read_to_end(&mut bytes)? == 0 {
+        return Err("it is empty".into());
+    }
+    if image::guess_format(&bytes).is_ok_and(|format| FORMATS.contains(&format)) {
+        file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > MAX_BYTES { Err(too_long()) } else { Ok(bytes) }
+}
+
+fn decode(bytes: &[u8], kept_side: u32) -> Result<Decoded, Cause> {
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     match reader.format().filter(|format| FORMATS.contains(format)) {
         None => return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image".into()),
@@ -28,6 +59,9 @@ pub(super) fn decode(bytes: &[u8], kept_side: u32) -> Result<Decoded, Box<dyn st
     }
     let mut decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
+    if width.min(height) == 0 {
+        return Err("it has no pixels".into());
+    }
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(
             format!("{width}x{height} is past the limit of 200 megapixels; scale it down").into()
@@ -40,8 +74,9 @@ pub(super) fn decode(bytes: &[u8], kept_side: u32) -> Result<Decoded, Box<dyn st
         format_args!("its {width}x{height} pixels"),
     )?;
     let orientation = decoder.orientation()?;
+    let profile = decoder.icc_profile().unwrap_or_default();
     let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?;
-    Ok(Decoded { pixels, orientation })
+    Ok(Decoded { pixels, orientation, profile, checksum: crc32fast::hash(bytes) })
 }
 
 fn explain(error: ImageError) -> String {

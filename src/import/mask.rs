@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::{DynamicImage, GenericImageView, Rgba};
 
-use super::image_file::{Decoded, decode};
+use super::image_file::{Decoded, open};
 use crate::error::Error;
 use crate::flow::Mask;
 
@@ -20,9 +20,7 @@ impl Mask {
     /// If the file cannot be read, is cut short, has more than 200 megapixels, or is black all over.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes = super::read(path, 2 << 30)?;
-        let Decoded { pixels: mut image, orientation } =
-            decode(&bytes, KEPT_SIDE).map_err(|cause| Error::reading(path, cause))?;
+        let Decoded { pixels: mut image, orientation, checksum, .. } = open(path, KEPT_SIDE)?;
         // Scaling mixes in the colour of transparent pixels, so this comes first.
         let is_silhouette = image.has_alpha() && is_silhouette(&image);
         if image.width().max(image.height()) > KEPT_SIDE {
@@ -43,7 +41,13 @@ impl Mask {
             ));
         }
         let size = [image.width() as usize, image.height() as usize];
-        Ok(Self::new(size, &levels, crc32fast::hash(&bytes)))
+        Ok(Self::new(size, &levels, checksum))
+    }
+
+    /// The same, with the file's checksum.
+    #[allow(dead_code)]
+    pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32), Error> {
+        Self::open(path).map(|mask| (mask.clone(), mask.checksum()))
     }
 }
 

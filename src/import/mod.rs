@@ -1,6 +1,8 @@
 //! Files in: images and palettes.
 
+mod image;
 mod image_file;
+mod image_profile;
 mod mask;
 mod palette;
 

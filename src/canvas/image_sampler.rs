@@ -1,0 +1,107 @@
+//! An image as it lies on the canvas.
+
+use super::{Color, Image};
+use crate::math::Point;
+
+/// An [`Image`] laid on the canvas, to read its colour and lightness at any point. Make one with
+/// [`Image::fit`], [`Image::cover`] or [`Image::place`]. It can be used in a field and in `shade`.
+///
+/// ```
+/// use flowfield::{drawing::*, prelude::*};
+///
+/// let dot = Image::drawn([100, 100], |c| c.circle(Point::new(50.0, 50.0), 30.0, BLACK));
+/// let cx = Context::new(7, [800, 600], 0);
+/// let photo = dot.fit(&cx).over(WHITE).soften(4.0);
+/// assert_eq!((photo.corner(), photo.size()), (Point::new(100.0, 0.0), Point::new(600.0, 600.0)));
+/// assert_eq!(photo.color(Point::ZERO), WHITE);
+/// assert_eq!(photo.lightness(cx.center()), 0.0);
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Sampler {
+    image: Image,
+    corner: Point,
+    size: Point,
+    /// The image's pixels to a canvas unit, across and down.
+    density: Point,
+    radius: f32,
+    ground: Color,
+}
+
+impl Sampler {
+    pub(super) fn new(image: Image, corner: Point, size: Point) -> Self {
+        let [width, height] = image.size().map(|side| side as f32);
+        let density = Point::new(width / size.x, height / size.y);
+        Self { image, corner, size, density, radius: 0.0, ground: Color::BLACK.with_alpha(0.0) }
+    }
+
+    /// Blurs it over this many canvas units each way, which takes no longer for a wide blur than
+    /// for a narrow one. Sample about as softly as your marks are far apart, or grain will show.
+    pub fn soften(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets the colour that lies around the picture and shows through it. At first there is none.
+    pub fn over(self, ground: Color) -> Self {
+        Self { ground, ..self }
+    }
+
+    /// The picture's top left corner on the canvas.
+    pub fn corner(&self) -> Point {
+        self.corner
+    }
+
+    /// The picture's width and height in canvas units.
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
+    /// The colour at a point of the canvas, with its opacity.
+    pub fn color(&self, point: Point) -> Color {
+        match self.light(point) {
+            [.., 0.0] => self.ground,
+            // Rounding must not make an opaque picture a translucent paint.
+            [red, green, blue, alpha] => Color {
+                rgb: [red, green, blue].map(|light| (light / alpha).min(1.0)),
+                alpha: if alpha > 0.9999 { 1.0 } else { alpha },
+            },
+        }
+    }
+
+    /// How light it looks at a point of the canvas, from 0 to 1, as in [`Color::oklch`]. What is
+    /// still transparent counts as black.
+    pub fn lightness(&self, point: Point) -> f32 {
+        // Ottosson's Oklab, without the two axes of colour.
+        const CONES: [([f32; 3], f32); 3] = [
+            ([0.412_221_46, 0.536_332_55, 0.051_445_995], 0.210_454_26),
+            ([0.211_903_5, 0.680_699_5, 0.107_396_96], 0.793_617_8),
+            ([0.088_302_46, 0.281_718_85, 0.629_978_7], -0.004_072_047),
+        ];
+        let [red, green, blue, _] = self.light(point);
+        let part = |([r, g, b], weight): ([f32; 3], f32)| {
+            weight * libm::cbrtf(r * red + g * green + b * blue)
+        };
+        CONES.into_iter().map(part).sum::<f32>().clamp(0.0, 1.0)
+    }
+
+    /// Premultiplied, and over the ground.
+    fn light(&self, point: Point) -> [f32; 4] {
+        let offset = point - self.corner;
+        let share = Point::new(offset.x / self.size.x, offset.y / self.size.y);
+        let place = Point::new(offset.x * self.density.x, offset.y * self.density.y);
+        let radius = self.radius * (self.density.x * self.density.y).abs().sqrt();
+        let mut light = if !((0.0..=1.0).contains(&share.x) && (0.0..=1.0).contains(&share.y)) {
+            [0.0; 4]
+        } else if radius > 1.0 {
+            self.image.blurred(place, radius)
+        } else {
+            self.image.sample(place, 1.0)
+        };
+        let Color { rgb: [red, green, blue], alpha } = self.ground;
+        let through = (1.0 - light[3]) * alpha;
+        for (light, ground) in light.iter_mut().zip([red, green, blue, 1.0]) {
+            *light += ground * through;
+        }
+        light
+    }
+}
