@@ -9,6 +9,7 @@ mod forces;
 mod mask;
 mod particles;
 mod streamlines;
+mod target;
 
 pub use angle::AngleField;
 pub use context::Context;

@@ -1,6 +1,9 @@
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use super::field::{BATCH, Field, Flows, Obstacle};
+use super::target::Target;
 use super::{Context, Mask};
 use crate::math::simd::*;
 use crate::math::{Point, hash, unit};
@@ -57,6 +60,8 @@ pub struct Particles {
     count: usize,
     /// How many have been given a place. The rest get theirs in the next step.
     born: usize,
+    /// Those that the sketch has put somewhere since the last step, by index.
+    placed: BTreeMap<usize, Point>,
     rules: Rules,
 }
 
@@ -88,6 +93,10 @@ impl Block {
             value: zeros,
         }
     };
+
+    fn put(&mut self, i: usize, place: Point) {
+        (self.x[i], self.y[i], self.vx[i], self.vy[i]) = (place.x, place.y, 0.0, 0.0);
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -99,6 +108,8 @@ struct Rules {
     max_speed: f32,
     edge: Edge,
     mask: Option<Mask>,
+    birthplaces: Vec<Point>,
+    targets: Vec<Target>,
 }
 
 impl Particles {
@@ -118,8 +129,11 @@ impl Particles {
             max_speed: f32::MAX,
             edge: Edge::Respawn,
             mask: None,
+            birthplaces: Vec::new(),
+            targets: Vec::new(),
         };
-        let mut particles = Self { blocks: Vec::new(), count: 0, born: 0, rules };
+        let mut particles =
+            Self { blocks: Vec::new(), count: 0, born: 0, placed: BTreeMap::new(), rules };
         particles.set_count(count);
         particles
     }
@@ -189,6 +203,55 @@ impl Particles {
         self
     }
 
+    /// Sets where each particle is born, whatever the mask: the first at the first place, and so on
+    /// round the list. One place makes a fountain, and an empty list is anywhere again. Keep them on
+    /// the canvas, since the [`Edge`] applies at once.
+    pub fn set_birthplaces(&mut self, places: &[Point]) -> &mut Self {
+        places.clone_into(&mut self.rules.birthplaces);
+        self
+    }
+
+    /// Gives each particle in turn a target, and a pull toward it from 0 to 1. Those that the list
+    /// does not reach have none. Call it after [`set_count`](Self::set_count).
+    ///
+    /// | pull | the particle |
+    /// |---|---|
+    /// | 0 | follows the field |
+    /// | 0.3 | leans toward its target, over some two seconds |
+    /// | 0.5 | gets close within a second, and the field holds it 15 steps' travel away |
+    /// | 1 | is there in one step, and rests: it has no velocity, so it draws no trail |
+    ///
+    /// Ease the pull up to gather particles, and drop it to let the field carry them off. The
+    /// harder the pull, the nearer to its target a particle is reborn, so one that is held does not
+    /// flicker, and [`Memory::trails`](crate::Memory::trails) still holds.
+    ///
+    /// ```
+    /// use flowfield::prelude::*;
+    ///
+    /// let cx = Context::new(7, [800, 600], 0);
+    /// let ring = |i: usize| cx.center() + Point::from_turns(i as f32 / 100.0) * 200.0;
+    /// let mut particles = Particles::scatter(&cx, 100).lifetime(90);
+    /// particles.set_targets((0..100).map(|i| (ring(i), 1.0)));
+    /// particles.advance(&cx, &CurlField::new(cx.noise()));
+    /// assert!(particles.iter().all(|particle| particle.position == ring(particle.index)));
+    /// ```
+    pub fn set_targets(&mut self, targets: impl IntoIterator<Item = (Point, f32)>) -> &mut Self {
+        let targets = targets.into_iter().take(self.count);
+        self.rules.targets.clear();
+        self.rules.targets.extend(targets.map(|(place, pull)| Target::new(place, pull)));
+        self
+    }
+
+    /// Puts one particle somewhere now, at rest and with no streak. Its next step starts there even
+    /// if it is due to be reborn. An index past the last particle does nothing.
+    pub fn place(&mut self, index: usize, place: Point) -> &mut Self {
+        if index < self.count {
+            self.blocks[index / BATCH].put(index % BATCH, place);
+            self.placed.insert(index, place);
+        }
+        self
+    }
+
     /// Moves every particle one step along a field.
     pub fn advance(&mut self, cx: &Context, field: &(impl Field + ?Sized)) {
         self.advance_by(cx, &field.obstacles(), &|xs, ys, out| field.fill(xs, ys, out));
@@ -203,6 +266,7 @@ impl Particles {
             obstacles,
             due: (lifetime > 0).then(|| (due_residue(cx.step(), lifetime), lifetime as usize)),
             born: self.born,
+            placed: &self.placed,
         };
         let count = self.count;
         self.blocks.par_iter_mut().enumerate().with_min_len(8).for_each(|(index, block)| {
@@ -214,10 +278,15 @@ impl Particles {
                 &block.y[..len],
                 Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]),
             );
-            vectorized!(simd => step.carry(simd, block));
+            if first < step.rules.targets.len() {
+                step.carry_and_pull(block, first, len);
+            } else {
+                vectorized!(simd => step.carry(simd, block));
+            }
             step.turn_back(block, len);
         });
         self.born = count;
+        self.placed.clear();
     }
 
     /// Every particle, in order.
@@ -264,6 +333,7 @@ struct Step<'a> {
     /// The remainder of the indices that are due for rebirth, and the lifetime.
     due: Option<(usize, usize)>,
     born: usize,
+    placed: &'a BTreeMap<usize, Point>,
 }
 
 impl Step<'_> {
@@ -276,6 +346,9 @@ impl Step<'_> {
             for i in ((residue + lifetime - first % lifetime) % lifetime..len).step_by(lifetime) {
                 self.bear(block, first, i);
             }
+        }
+        for (index, &place) in self.placed.range(first..first + len) {
+            block.put(index - first, place);
         }
         let strays = vectorized!(simd => strays(simd, block, self.canvas));
         for (word, mut bits) in strays.into_iter().enumerate() {
@@ -290,7 +363,19 @@ impl Step<'_> {
     }
 
     fn bear(&self, block: &mut Block, first: usize, i: usize) {
-        let mut bits = hash(self.key, (first + i) as u64);
+        let place = self.birthplace(first + i);
+        block.put(i, self.target(first + i).map_or(place, |target| target.start(place)));
+    }
+
+    fn target(&self, index: usize) -> Option<Target> {
+        self.rules.targets.get(index).copied().filter(|target| target.pulls())
+    }
+
+    fn birthplace(&self, index: usize) -> Point {
+        if let places @ [_, ..] = &self.rules.birthplaces[..] {
+            return places[index % places.len()];
+        }
+        let mut bits = hash(self.key, index as u64);
         let mut place = Point::ZERO;
         for _ in 0..64 {
             place = match &self.rules.mask {
@@ -305,11 +390,19 @@ impl Step<'_> {
             }
             bits = hash(bits, 1);
         }
-        (block.x[i], block.y[i], block.vx[i], block.vy[i]) = (place.x, place.y, 0.0, 0.0);
+        place
     }
 
     fn fetch_back(&self, block: &mut Block, first: usize, i: usize) {
-        if self.rules.edge == Edge::Respawn || !Point::new(block.x[i], block.y[i]).is_finite() {
+        let is_lost = !Point::new(block.x[i], block.y[i]).is_finite();
+        let is_outside = |Target { place, .. }| {
+            !((0.0..=self.canvas.x).contains(&place.x) && (0.0..=self.canvas.y).contains(&place.y))
+        };
+        // One that is bound for a place off the canvas would streak back there again and again.
+        if !is_lost && self.target(first + i).is_some_and(is_outside) {
+            return;
+        }
+        if self.rules.edge == Edge::Respawn || is_lost {
             return self.bear(block, first, i);
         }
         let axes = [
@@ -355,6 +448,19 @@ impl Step<'_> {
                 [x + vx, y + vy, vx, vy]
             },
         );
+    }
+
+    /// The same, with the moves bent toward the particles' targets.
+    fn carry_and_pull(&self, block: &mut Block, first: usize, len: usize) {
+        let (xs, ys) = (block.x, block.y);
+        vectorized!(simd => self.carry(simd, block));
+        let targets = self.rules.targets.iter().skip(first).take(len);
+        for (i, target) in targets.enumerate().filter(|(_, target)| target.pulls()) {
+            let (from, free) = (Point::new(xs[i], ys[i]), Point::new(block.x[i], block.y[i]));
+            let end = target.end(from, free, self.rules.max_speed);
+            (block.x[i], block.y[i]) = (end.x, end.y);
+            (block.vx[i], block.vy[i]) = (end.x - from.x, end.y - from.y);
+        }
     }
 
     /// Undoes the moves that inertia or a long step took into an obstacle.
