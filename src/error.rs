@@ -77,7 +77,11 @@ pub(crate) fn find_name<'a>(
     let found = exact.or_else(|| names.iter().position(|known| known.to_lowercase() == lower));
     found.ok_or_else(|| {
         let shown: String = name.chars().take(60).collect();
-        let distance = |known: &str| strsim::damerau_levenshtein(known, &shown.to_lowercase());
+        // "bloom" is as good as "finish.bloom".
+        let distance = |known: &str| match known.split_once('.') {
+            Some((_, last)) if last == lower => 0,
+            _ => strsim::damerau_levenshtein(known, &shown.to_lowercase()),
+        };
         let nearest = names.iter().min_by_key(|known| distance(known));
         let advice = match nearest {
             Some(near) if distance(near) <= near.len().div_ceil(3) => {

@@ -91,5 +91,5 @@ pub mod drawing {
 /// What the macros expand to. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::sketch::{Modifier, Param, Source, Spec, log, restart};
+    pub use crate::sketch::{Modifier, Param, Source, Spec, added, log, restart};
 }

@@ -30,6 +30,7 @@ pub(crate) struct Entry {
     pub name: &'static str,
     pub description: &'static str,
     pub canvas: [u32; 2],
+    /// The sketch's own parameters, then those of the finish.
     pub specs: Vec<Spec>,
     pub origin: Origin,
     /// The first mistake in the declarations, which is reported when the sketch is used.
@@ -46,7 +47,8 @@ pub(super) struct Functions {
 
 impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
-        let checked = S::Params::specs().into_iter().map(Spec::checked).collect::<Result<Vec<_>>>();
+        let specs = S::Params::specs().into_iter().chain(super::finish::specs());
+        let checked = specs.map(Spec::checked).collect::<Result<Vec<_>>>();
         let canvas = super::check_pair(S::CANVAS);
         let flaw = checked.as_ref().err().cloned().or(canvas.err().map(|error| error.at("CANVAS")));
         // The bundled sketches are those of the crate named flowfield.

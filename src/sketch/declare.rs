@@ -11,8 +11,12 @@ use crate::noise::{Basis, Drift, Fractal};
 /// Declares a sketch's parameters, once, for the panel, `--set`, piece files and `params`.
 ///
 /// Each is `name: Type = default`, then for a number its range, then any of `log` (a logarithmic
-/// slider) and `restart` (only [`Sketch::new`](crate::Sketch::new) reads it, so a change starts
-/// the sketch again). The doc comment is its tooltip.
+/// slider), `restart` (only [`Sketch::new`](crate::Sketch::new) reads it, so a change starts
+/// the sketch again) and `added`. The doc comment is its tooltip.
+///
+/// Mark a parameter `added` when you give it to a sketch that is already in use. A piece then leaves
+/// it out while it is at its default, so earlier builds of the sketch still open that piece. The
+/// default must therefore draw what the sketch drew without it, and must never change.
 ///
 /// ```
 /// use flowfield::prelude::*;
@@ -28,7 +32,7 @@ use crate::noise::{Basis, Drift, Fractal};
 ///         /// How quickly the field itself changes.
 ///         drift: Drift = 0.002, 0.0..=0.05;
 ///         stars: u32 = 200, 1..=10_000, restart;
-///         glow: bool = true;
+///         glow: bool = false, added;
 ///         weather: Weather = Weather::Calm;
 ///         basis: Basis = Basis::Perlin; // also Fractal, Edge and Blend
 ///         background: Color = "#0c0e14";
@@ -51,7 +55,7 @@ macro_rules! params {
         impl $crate::Params for $name {
             fn specs() -> ::std::vec::Vec<$crate::__private::Spec> {
                 #[allow(unused_imports)]
-                use $crate::__private::{Modifier, Param, log, restart};
+                use $crate::__private::{Modifier, Param, added, log, restart};
                 ::std::vec![$({
                     let spec = <$kind as Param>::spec($default).named(stringify!($field), &[$($doc),*]);
                     $(let spec = Modifier::apply($modifier, spec);)*
@@ -178,7 +182,8 @@ param!(
 impl Spec {
     fn new(kind: Kind, default: Value) -> Self {
         let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
-        Self { name: "", doc: String::new(), kind, default, range, log: false, restart: false }
+        let (log, restart, added) = (false, false, false);
+        Self { name: "", doc: String::new(), kind, default, range, log, restart, added }
     }
 
     pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {
@@ -230,4 +235,9 @@ pub fn log(spec: Spec) -> Spec {
 #[doc(hidden)]
 pub fn restart(spec: Spec) -> Spec {
     Spec { restart: true, ..spec }
+}
+
+#[doc(hidden)]
+pub fn added(spec: Spec) -> Spec {
+    Spec { added: true, ..spec }
 }

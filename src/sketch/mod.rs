@@ -4,6 +4,8 @@ mod carry;
 mod catalog;
 mod declare;
 mod edit;
+mod finish;
+mod format;
 pub(crate) mod limits;
 mod literal;
 mod memory;
@@ -19,8 +21,10 @@ mod units;
 mod write;
 
 pub(crate) use catalog::{Catalog, Entry};
-pub use declare::{Modifier, Param, Params, Source, log, restart};
+pub use declare::{Modifier, Param, Params, Source, added, log, restart};
 pub(crate) use edit::Edit;
+#[allow(unused_imports)]
+pub(crate) use finish::finish_of;
 pub use memory::Memory;
 pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
 pub(crate) use output::{Output, Pens};

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::format::FORMAT;
 use super::literal::{Node, as_color, as_colors, as_pair, as_text};
 use super::origin::other_code;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
-use super::write::FORMAT;
 use super::{
     Catalog, CodeName, Event, Kind, Origin, Output, Piece, Spec, Value, limits, parse_number,
     parse_pair, parse_whole,
@@ -382,21 +382,10 @@ impl Reader<'_> {
             )
         })?;
         let mut entries: Vec<(usize, _)> = Vec::new();
-        for (key, value) in table {
-            let wrong = |problem: &dyn std::fmt::Display| self.wrong(key.span().start, problem);
-            let index = find_name(what, key.get_ref(), names.iter().copied()).map_err(|error| {
-                let top_level = KEYS.contains(&&**key.get_ref());
-                let parameter =
-                    self.catalog.0.iter().any(|entry| entry.index_of(key.get_ref()).is_ok());
-                match (names == KEYS, top_level, parameter) {
-                    (true, _, true) => wrong(&format!(
-                        "{key} is a parameter; put it under a line that says [params]"
-                    )),
-                    (false, true, _) => wrong(&format!(
-                        "{key} does not belong here; move it above the first [table]"
-                    )),
-                    _ => wrong(&error),
-                }
+        for (key, start, value) in flattened(table, names) {
+            let wrong = |problem: &dyn std::fmt::Display| self.wrong(start, problem);
+            let index = find_name(what, &key, names.iter().copied()).map_err(|error| {
+                self.misplaced(&key, names).map_or(wrong(&error), |advice| wrong(&advice))
             })?;
             if entries.iter().any(|entry| entry.0 == index) {
                 return Err(wrong(&format!("{} is given twice; keep one", names[index])));
@@ -404,6 +393,22 @@ impl Reader<'_> {
             entries.push((index, value));
         }
         Ok(entries)
+    }
+
+    /// Where a key goes that is not among `names`, if it is known elsewhere.
+    fn misplaced(self, key: &str, names: &[&str]) -> Option<String> {
+        let sketches = || self.catalog.0.iter();
+        let mut parameters = sketches().flat_map(|entry| &entry.specs).map(|spec| spec.name);
+        if names != KEYS && KEYS.contains(&key) {
+            Some(format!("{key} does not belong here; move it above the first [table]"))
+        } else if names == KEYS && sketches().any(|entry| entry.index_of(key).is_ok()) {
+            Some(format!("{key} is a parameter; put it under a line that says [params]"))
+        } else {
+            let member = parameters.find(|name| is_member(name, key))?;
+            Some(format!(
+                "{key} is a set of parameters; write each under a line that says [params], as in {member} = 0.5"
+            ))
+        }
     }
 
     fn fields<'n, 't, const N: usize>(
@@ -495,6 +500,31 @@ impl Reader<'_> {
     fn wrong(self, offset: usize, problem: impl std::fmt::Display) -> Error {
         Error::usage(problem).at(self.place(offset))
     }
+}
+
+/// Whether a name is that of a key, a dot and more.
+fn is_member(name: &str, key: &str) -> bool {
+    name.split_once('.').is_some_and(|(first, _)| first.eq_ignore_ascii_case(key.trim()))
+}
+
+/// A table's keys, where they stand, and their values. To TOML `finish.bloom` is a key in a table
+/// named `finish`, so such a table gives its own keys under their whole names.
+fn flattened<'n, 't>(table: &'n DeTable<'t>, names: &[&str]) -> Vec<(String, usize, &'n Node<'t>)> {
+    let mut entries = Vec::new();
+    for (key, value) in table {
+        // A sketch may have a file parameter of that name too.
+        let is_file = |inner: &DeTable| inner.keys().any(|key| key.get_ref() == "path");
+        let is_set = |inner: &&DeTable| {
+            names.iter().any(|name| is_member(name, key.get_ref())) && !is_file(inner)
+        };
+        match value.get_ref().as_table().filter(is_set) {
+            Some(inner) => entries.extend(inner.iter().map(|(last, value)| {
+                (format!("{}.{}", key.get_ref(), last.get_ref()), last.span().start, value)
+            })),
+            None => entries.push((key.get_ref().to_string(), key.span().start, value)),
+        }
+    }
+    entries
 }
 
 fn parse_seed(text: &str) -> Result<u32> {

@@ -24,6 +24,8 @@ pub struct Spec {
     pub(crate) range: [f64; 2],
     pub(crate) log: bool,
     pub(crate) restart: bool,
+    /// Whether pieces leave it out until it is used.
+    pub(crate) added: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

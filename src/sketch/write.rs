@@ -1,4 +1,5 @@
-//! Writing a piece as TOML. Every parameter is written, so a later default cannot change it.
+//! Writing a piece as TOML. Every parameter is written, so a later default cannot change it, but
+//! for those that were `added` and are not used.
 
 use std::path::Path;
 
@@ -8,9 +9,6 @@ use super::piece::{Changes, Keyframe};
 use super::{Event, Pens, Piece, Value};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
-
-/// The latest version of the piece format. A piece is written in the lowest that holds it.
-pub(super) const FORMAT: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Lists {
@@ -30,7 +28,7 @@ impl Piece {
     }
 
     fn write(&self, folder: &Path, layout: Lists) -> String {
-        let mut lines = self.head(folder);
+        let mut lines = self.head(folder, self.format());
         lines.push(format!("seed = {}", self.seed));
         lines.push(format!("canvas = {:?}", self.canvas));
         lines.extend(self.step.map(|step| format!("step = {step}")));
@@ -74,11 +72,8 @@ impl Piece {
         let place = if layout == Lists::OnOneLine { &mut lines } else { &mut tables };
         list(place, "events", self.events.iter().map(event), layout);
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
-        table(
-            &mut lines,
-            "[params]",
-            self.values.iter().enumerate().map(|(i, value)| Some(assignment(i, value))),
-        );
+        let param = |(index, value)| self.mentions(index).then(|| assignment(index, value));
+        table(&mut lines, "[params]", self.values.iter().enumerate().map(param));
         let origin =
             |(index, &z): (usize, &f32)| (z != 0.0).then(|| assignment(index, &Value::Number(z)));
         table(&mut lines, "[origin]", self.origins.iter().enumerate().map(origin));
@@ -88,16 +83,22 @@ impl Piece {
     }
 
     /// The text for one frame of a take, which names the take's file instead of repeating it.
-    pub(crate) fn to_frame_toml(&self, folder: &Path, take: &str, step: f64) -> String {
-        let mut lines = self.head(folder);
+    /// `format` is the take's.
+    pub(crate) fn to_frame_toml(
+        &self,
+        folder: &Path,
+        take: &str,
+        format: u32,
+        step: f64,
+    ) -> String {
+        let mut lines = self.head(folder, format);
         lines.push(format!("take = {}", quoted(take)));
         lines.push(format!("step = {step}"));
         self.write_output(&mut lines);
         lines.join("\n") + "\n"
     }
 
-    fn head(&self, folder: &Path) -> Vec<String> {
-        let format = if self.code.is_some() { 2 } else { 1 };
+    fn head(&self, folder: &Path, format: u32) -> Vec<String> {
         let mut lines =
             vec![format!("format = {format}"), format!("sketch = {}", quoted(self.sketch.name))];
         if let Some(code) = &self.code {

@@ -30,7 +30,7 @@ pub(super) fn write(catalog: &Catalog) -> Json {
         let range = spec.range.map(|end| end.to_string());
         json!({
             "name": spec.name, "doc": spec.doc, "kind": kind, "default": spec.default.to_string(),
-            "range": range, "log": spec.log, "restart": spec.restart,
+            "range": range, "log": spec.log, "restart": spec.restart, "added": spec.added,
         })
     };
     let entry = |entry: &Arc<Entry>| {
@@ -74,6 +74,8 @@ fn read_spec(json: &Json) -> Option<Spec> {
         range: [end(0)?, end(1)?],
         log: json["log"].as_bool()?,
         restart: json["restart"].as_bool()?,
+        // A crate with an earlier library does not say.
+        added: json["added"] == true,
     };
     spec.default = spec.parse(json["default"].as_str()?, Path::new("")).ok()?;
     Some(spec)
@@ -91,7 +93,7 @@ mod tests {
             number: f32 = 0.1, 0.1..=f64::INFINITY, log;
             drift: Drift = 0.002, 0.0..=0.05;
             whole: u32 = 3, 1..=9, restart;
-            on: bool = true;
+            on: bool = true, added;
             basis: Basis = Basis::Simplex;
             color: Color = "#0c0e14";
             palette: Palette = "#111, #c33";
@@ -117,7 +119,7 @@ mod tests {
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
         let sent = Catalog(vec![Entry::of::<All>()]);
         let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
-        assert_eq!(arrived.0[0].specs.len(), 9);
+        assert_eq!(arrived.0[0].specs.len(), 14);
         assert_eq!(format!("{:?}", arrived.0[0].specs), format!("{:?}", sent.0[0].specs));
     }
 }

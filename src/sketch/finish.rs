@@ -1,0 +1,33 @@
+//! The parameters of the finish, which every sketch has after its own.
+
+use super::{Params, Source, Spec, Value};
+
+const NAMES: [&str; 5] =
+    ["finish.bloom", "finish.grain", "finish.vignette", "finish.blur", "finish.exposure"];
+
+crate::params! {
+    struct Finish {
+        /// Bright parts glow, and spill their light on what is around them.
+        bloom: f32 = 0.0, 0.0..=1.0, added;
+        /// The speckle of film, new at each step.
+        grain: f32 = 0.0, 0.0..=1.0, added;
+        /// Darkens the picture toward its corners.
+        vignette: f32 = 0.0, 0.0..=1.0, added;
+        /// Softens the whole picture, over this many canvas units.
+        blur: f32 = 0.0, 0.0..=100.0, log, added;
+        /// In stops: 1 doubles the light, and -1 halves it.
+        exposure: f32 = 0.0, -5.0..=5.0, added;
+    }
+}
+
+pub(super) fn specs() -> impl Iterator<Item = Spec> {
+    Finish::specs().into_iter().zip(NAMES).map(|(spec, name)| Spec { name, ..spec })
+}
+
+/// The bloom, grain, vignette, blur and exposure among all of a sketch's values.
+#[allow(dead_code)]
+pub(crate) fn finish_of(values: &[Value]) -> [f32; 5] {
+    let last = &values[values.len() - NAMES.len()..];
+    let Finish { bloom, grain, vignette, blur, exposure } = Finish::read(&mut Source(last.iter()));
+    [bloom, grain, vignette, blur, exposure]
+}

@@ -1,0 +1,47 @@
+//! The versions of the piece format, and which of them a piece needs.
+
+use super::{Origin, Piece, Value};
+
+/// The latest version.
+pub(super) const FORMAT: u32 = 2;
+
+/// The bundled sketches that every reader of format 1 has.
+const FIRST_SKETCHES: [&str; 8] =
+    ["flowfield", "warp", "ridged", "contours", "clouds", "terrain", "streamlines", "ribbons"];
+
+impl Piece {
+    /// The lowest version that holds it.
+    pub(crate) fn format(&self) -> u32 {
+        let sketch = &self.sketch;
+        let is_later_sketch =
+            matches!(sketch.origin, Origin::Bundled) && !FIRST_SKETCHES.contains(&sketch.name);
+        let has_later_parameter =
+            (0..sketch.specs.len()).any(|index| sketch.specs[index].added && self.mentions(index));
+        let mut values = self.values.iter().chain(self.changes().map(|change| &change.1));
+        let is_later =
+            self.code.is_some() || is_later_sketch || has_later_parameter || values.any(is_vector);
+        if is_later { 2 } else { 1 }
+    }
+
+    /// Whether its text has a parameter. One that was `added` is left out until it is used.
+    pub(super) fn mentions(&self, index: usize) -> bool {
+        let spec = &self.sketch.specs[index];
+        !spec.added
+            || self.values[index] != spec.default
+            || self.origins[index] != 0.0
+            || self.changes().any(|change| change.0 == index)
+    }
+
+    /// What its events and keyframes set.
+    fn changes(&self) -> impl Iterator<Item = &(usize, Value)> {
+        let events = self.events.iter().flat_map(|event| &event.set);
+        events.chain(self.keyframes.iter().flat_map(|keyframe| &keyframe.set))
+    }
+}
+
+/// Whether a value names an SVG. It goes by the name, since a piece can be written without its files.
+fn is_vector(value: &Value) -> bool {
+    let Value::Image(Some(image)) = value else { return false };
+    let extension = image.path.extension().unwrap_or_default();
+    ["svg", "svgz"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
