@@ -86,10 +86,11 @@ pub mod prelude {
 pub mod drawing {
     pub use crate::canvas::{Image, Sampler};
     pub use crate::math::{Bounds, Shape, Transform};
+    pub use crate::sketch::NoiseParams;
 }
 
 /// What the macros expand to. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::sketch::{Modifier, Param, Source, Spec, added, log, restart};
+    pub use crate::sketch::{Modifier, Param, Source, Spec, added, log, redeclare, restart};
 }

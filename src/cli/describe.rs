@@ -76,6 +76,9 @@ pub fn params_json(sketch: &Entry) -> String {
                 .map(|end| if spec.kind == Kind::Integer { json!(end as u32) } else { json!(end) });
             (entry["min"], entry["max"], entry["log"]) = (min, max, json!(spec.log));
         }
+        if let Some(group) = spec.groups.first() {
+            entry["group"] = json!(group.name);
+        }
         if let Some(choices) = choices {
             entry["choices"] = choices;
         }

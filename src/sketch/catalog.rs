@@ -24,6 +24,23 @@ fn params<S: Sketch>(values: &[Value]) -> S::Params {
     S::Params::read(&mut Source(values.iter()))
 }
 
+/// The error for two parameters of one name, which groups can bring together.
+fn namesakes(sketch: &str, specs: &[Spec]) -> Option<Error> {
+    let path = |spec: &Spec| {
+        spec.groups.iter().map(|group| group.name).chain([spec.name]).collect::<Vec<_>>().join(".")
+    };
+    specs.iter().enumerate().find_map(|(index, second)| {
+        let first = specs[..index].iter().find(|first| first.name == second.name)?;
+        Some(Error::failure(format!(
+            "the sketch {sketch:?} has two parameters named {:?}, in the fields {} and {}; \
+             a group's parameters keep their own names, so rename one",
+            first.name,
+            path(first),
+            path(second)
+        )))
+    })
+}
+
 /// All that is known of one sketch.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
@@ -49,8 +66,10 @@ impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
         let specs = S::Params::specs().into_iter().chain(super::finish::specs());
         let checked = specs.map(Spec::checked).collect::<Result<Vec<_>>>();
-        let canvas = super::check_pair(S::CANVAS);
-        let flaw = checked.as_ref().err().cloned().or(canvas.err().map(|error| error.at("CANVAS")));
+        let canvas = super::check_pair(S::CANVAS).map_err(|error| error.at("CANVAS"));
+        let wrong = checked.as_ref().err().or(canvas.as_ref().err()).map(|error| {
+            Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
+        });
         // The bundled sketches are those of the crate named flowfield.
         let bundled = std::any::type_name::<S>().starts_with("flowfield::");
         Arc::new(Self {
@@ -58,9 +77,7 @@ impl Entry {
             name: S::NAME,
             description: S::DESCRIPTION,
             canvas: S::CANVAS,
-            flaw: flaw.map(|error| {
-                Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
-            }),
+            flaw: wrong.or_else(|| namesakes(S::NAME, checked.as_ref().ok()?)),
             specs: checked.unwrap_or_default(),
             functions: Some(Functions {
                 memory: |values| S::memory(&params::<S>(values)),

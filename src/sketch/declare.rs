@@ -42,10 +42,44 @@ use crate::noise::{Basis, Drift, Fractal};
 ///     }
 /// }
 /// ```
+///
+/// # Groups
+///
+/// A field with no default is a group: another struct that was declared here. Its parameters keep
+/// their own names, in pieces and for `--set`, and the panel folds them under the field's name. Braces
+/// give some of them another default, and with it another tooltip or range.
+///
+/// ```
+/// use flowfield::{drawing::*, prelude::*};
+///
+/// params! {
+///     pub struct Pen {
+///         width: f32 = 1.0, 0.1..=20.0, log;
+///         color: Color = "white";
+///     }
+/// }
+///
+/// params! {
+///     pub struct Params {
+///         /// The shape of the hills.
+///         noise: NoiseParams {
+///             /// Smaller values give broader hills.
+///             scale = 0.002;
+///             octaves = 3, 1..=6;
+///         };
+///         pen: Pen;
+///     }
+/// }
+///
+/// fn stroke(p: &Params) -> Stroke {
+///     Stroke::new(p.pen.width, p.pen.color)
+/// }
+/// ```
 #[macro_export]
 macro_rules! params {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
-        $($(#[doc = $doc:literal])* $field:ident: $kind:ty = $default:expr $(, $modifier:expr)*;)*
+        $($(#[doc = $doc:literal])* $field:ident: $kind:ty
+            $({ $($own:tt)* })? $(= $default:expr)? $(, $modifier:expr)*;)*
     }) => {
         $(#[$meta])*
         $vis struct $name {
@@ -54,19 +88,51 @@ macro_rules! params {
 
         impl $crate::Params for $name {
             fn specs() -> ::std::vec::Vec<$crate::__private::Spec> {
-                #[allow(unused_imports)]
-                use $crate::__private::{Modifier, Param, added, log, restart};
-                ::std::vec![$({
-                    let spec = <$kind as Param>::spec($default).named(stringify!($field), &[$($doc),*]);
-                    $(let spec = Modifier::apply($modifier, spec);)*
-                    spec
-                }),*]
+                let mut _specs = ::std::vec::Vec::new();
+                $(_specs.extend(
+                    $crate::params!(@specs $field [$($doc),*] $kind $({ $($own)* })? $(= $default)?)
+                        .map($crate::params!(@modify $($modifier),*)),
+                );)*
+                _specs
             }
 
             fn read(_source: &mut $crate::__private::Source<'_>) -> Self {
-                Self { $($field: $crate::__private::Param::read(_source),)* }
+                Self { $($field: $crate::params!(@read _source $kind $(= $default)?),)* }
             }
         }
+    };
+    (@specs $field:ident $doc:tt $kind:ty = $default:expr) => {
+        ::std::iter::once(
+            <$kind as $crate::__private::Param>::spec($default).named(stringify!($field), &$doc),
+        )
+    };
+    (@specs $field:ident $doc:tt $kind:ty $({
+        $($(#[doc = $own:literal])* $($path:ident).+ = $default:expr $(, $modifier:expr)*;)*
+    })?) => {{
+        let mut _specs = <$kind as $crate::Params>::specs();
+        $($($crate::__private::redeclare(
+            &mut _specs,
+            |group: &$kind| &group$(.$path)+,
+            &[$(stringify!($path)),+],
+            &[$($own),*],
+            $default,
+            $crate::params!(@modify $($modifier),*),
+        );)*)?
+        _specs.into_iter().map(|spec| spec.within(stringify!($field), &$doc))
+    }};
+    (@modify $($modifier:expr),*) => {
+        |spec: $crate::__private::Spec| {
+            #[allow(unused_imports)]
+            use $crate::__private::{added, log, restart};
+            $(let spec = $crate::__private::Modifier::apply($modifier, spec);)*
+            spec
+        }
+    };
+    (@read $source:ident $kind:ty = $default:expr) => {
+        <$kind as $crate::__private::Param>::read($source)
+    };
+    (@read $source:ident $kind:ty) => {
+        <$kind as $crate::Params>::read($source)
     };
 }
 
@@ -109,6 +175,10 @@ choice!(@names Edge { Respawn = "respawn", Wrap = "wrap", Bounce = "bounce" });
 choice!(@names Blend { Over = "over", Add = "add" });
 
 /// A sketch's parameters. Only [`params!`](crate::params) implements it; `()` is no parameters.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` was not declared with `params!`",
+    note = "a parameter needs a default, as in `size: f32 = 1.0;`, and only a group has none"
+)]
 pub trait Params: Sized {
     #[doc(hidden)]
     fn specs() -> Vec<Spec>;
@@ -140,6 +210,10 @@ impl Source<'_> {
 
 /// A type that a parameter can have.
 #[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "a parameter cannot be a `{Self}`",
+    note = "an enum is declared with `choice!`, and a group takes no `=`, as in `noise: NoiseParams;`"
+)]
 pub trait Param {
     type Default;
     fn spec(default: Self::Default) -> Spec;
@@ -182,8 +256,8 @@ param!(
 impl Spec {
     fn new(kind: Kind, default: Value) -> Self {
         let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
-        let (log, restart, added) = (false, false, false);
-        Self { name: "", doc: String::new(), kind, default, range, log, restart, added }
+        let (log, restart, added, groups) = (false, false, false, Vec::new());
+        Self { name: "", doc: String::new(), kind, default, range, log, restart, added, groups }
     }
 
     pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {
@@ -192,8 +266,7 @@ impl Spec {
 
     #[must_use]
     pub fn named(self, name: &'static str, doc: &[&str]) -> Self {
-        let doc = doc.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ");
-        Self { name: name.trim_start_matches("r#"), doc, ..self }
+        Self { name: name.trim_start_matches("r#"), doc: tooltip(doc), ..self }
     }
 
     /// Holds the default to the same check as any other value.
@@ -201,6 +274,11 @@ impl Spec {
         self.default = self.parse(&self.default.to_string(), Path::new(""))?;
         Ok(self)
     }
+}
+
+/// The lines of a doc comment as one.
+pub(super) fn tooltip(doc: &[&str]) -> String {
+    doc.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ")
 }
 
 /// What may follow a parameter's default.

@@ -21,7 +21,8 @@ crate::params! {
 }
 
 pub(super) fn specs() -> impl Iterator<Item = Spec> {
-    Finish::specs().into_iter().zip(NAMES).map(|(spec, name)| Spec { name, ..spec })
+    let named = Finish::specs().into_iter().zip(NAMES).map(|(spec, name)| Spec { name, ..spec });
+    named.map(|spec| spec.within("finish", &["What is done to the whole picture, last."]))
 }
 
 /// The bloom, grain, vignette, blur and exposure among all of a sketch's values.

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Group;
 use super::output::parse_switch;
 use super::units::{parse_number, parse_whole};
 use crate::canvas::{Color, Palette};
@@ -26,6 +27,8 @@ pub struct Spec {
     pub(crate) restart: bool,
     /// Whether pieces leave it out until it is used.
     pub(crate) added: bool,
+    /// Those that it is in, the outermost first.
+    pub(crate) groups: Vec<Group>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::wire::pair;
-use crate::sketch::{Catalog, Entry, Kind, Origin, Spec, Value};
+use crate::sketch::{Catalog, Entry, Group, Kind, Origin, Spec, Value};
 
 /// A kind goes by its position here, or as its list of choices.
 const KINDS: [Kind; 8] = [
@@ -31,6 +31,7 @@ pub(super) fn write(catalog: &Catalog) -> Json {
         json!({
             "name": spec.name, "doc": spec.doc, "kind": kind, "default": spec.default.to_string(),
             "range": range, "log": spec.log, "restart": spec.restart, "added": spec.added,
+            "groups": spec.groups.iter().map(|group| json!([group.name, group.doc])).collect::<Json>(),
         })
     };
     let entry = |entry: &Arc<Entry>| {
@@ -66,6 +67,7 @@ fn read_spec(json: &Json) -> Option<Spec> {
         None => *KINDS.get(json["kind"].as_u64()? as usize)?,
     };
     let end = |index: usize| json["range"][index].as_str()?.parse().ok();
+    let group = |json: &Json| Some(Group { name: name(&json[0])?, doc: json[1].as_str()?.into() });
     let mut spec = Spec {
         name: name(&json["name"])?,
         doc: json["doc"].as_str()?.into(),
@@ -74,8 +76,14 @@ fn read_spec(json: &Json) -> Option<Spec> {
         range: [end(0)?, end(1)?],
         log: json["log"].as_bool()?,
         restart: json["restart"].as_bool()?,
-        // A crate with an earlier library does not say.
+        // A crate with an earlier library sends neither of these.
         added: json["added"] == true,
+        groups: json["groups"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(group)
+            .collect::<Option<_>>()?,
     };
     spec.default = spec.parse(json["default"].as_str()?, Path::new("")).ok()?;
     Some(spec)
@@ -85,6 +93,13 @@ fn read_spec(json: &Json) -> Option<Spec> {
 mod tests {
     use super::*;
     use crate::prelude::*;
+
+    params! {
+        #[allow(dead_code)]
+        struct Pen {
+            width: f32 = 1.0;
+        }
+    }
 
     params! {
         #[allow(dead_code)]
@@ -99,6 +114,8 @@ mod tests {
             palette: Palette = "#111, #c33";
             text: String = " two\nlines ";
             mask: Option<Mask> = None;
+            /// A group.
+            pen: Pen { width = 2.0; };
         }
     }
 
@@ -119,7 +136,7 @@ mod tests {
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
         let sent = Catalog(vec![Entry::of::<All>()]);
         let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
-        assert_eq!(arrived.0[0].specs.len(), 14);
+        assert_eq!(arrived.0[0].specs.len(), 15);
         assert_eq!(format!("{:?}", arrived.0[0].specs), format!("{:?}", sent.0[0].specs));
     }
 }
