@@ -1,6 +1,6 @@
 //! The classic grey fBm image, and the marble and wood made from it.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 choice! {
     pub enum Style { Clouds = "clouds", Marble = "marble", Wood = "wood" }
@@ -10,16 +10,13 @@ params! {
     pub struct Params {
         /// Clouds are the noise itself. Marble and wood are stripes and rings that it bends.
         style: Style = Style::Clouds;
-        /// Smaller values give larger clouds.
-        scale: f32 = 0.0125, 0.0005..=0.05, log;
-        /// How quickly the clouds blow by.
-        drift: Drift = 0.004, 0.0..=0.05;
-        /// The kind of noise. Simplex is busier, and p5 is blockier.
-        basis: Basis = Basis::Perlin;
-        /// More octaves add ever finer detail.
-        octaves: u32 = 4, 1..=16;
-        /// How strong the fine detail is.
-        falloff: f32 = 0.5, 0.0..=1.0;
+        noise: NoiseParams {
+            /// Smaller values give larger clouds.
+            scale = 0.0125;
+            /// How quickly the clouds blow by.
+            drift = 0.004;
+            falloff = 0.5;
+        };
         /// The colours, from low to high. With gray, the level is the noise, as in a height map.
         palette: Palette = "gray";
         /// Gives marble and wood their own colours instead of the palette's.
@@ -40,7 +37,8 @@ impl Sketch for Clouds {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).slide(p.drift);
+        let noise = p.noise.sliding(cx);
+        let scale = p.noise.scale;
         let palette = match p.style {
             Style::Marble if p.natural => {
                 Palette::new([0x39404d, 0xa9adb3, 0xe3e1dc, 0xf6f3ec].map(Color::hex))
@@ -52,12 +50,12 @@ impl Sketch for Clouds {
         };
         canvas.shade(|patch| {
             let values = match p.style {
-                Style::Clouds => patch.noise(&noise, p.scale),
+                Style::Clouds => patch.noise(&noise, scale),
                 Style::Marble => {
                     let billows =
-                        patch.noise(&noise.clone().fractal(Fractal::Billow), p.scale * 0.45);
+                        patch.noise(&noise.clone().fractal(Fractal::Billow), scale * 0.45);
                     let vein =
-                        |(at, n): (Point, f32)| at.dot(Point::new(0.26, 0.18)) * p.scale + 0.75 * n;
+                        |(at, n): (Point, f32)| at.dot(Point::new(0.26, 0.18)) * scale + 0.75 * n;
                     patch
                         .points()
                         .zip(billows)
@@ -68,11 +66,11 @@ impl Sketch for Clouds {
                     let pith = |at: Point| {
                         Point::new((at.x - cx.center().x) * 0.2, at.y - cx.center().y).length()
                     };
-                    let ring = |(at, n): (Point, f32)| (pith(at) * p.scale * 3.0 + 2.5 * n).fract();
+                    let ring = |(at, n): (Point, f32)| (pith(at) * scale * 3.0 + 2.5 * n).fract();
                     let grain = |age: f32| age * age * smoothstep((1.0 - age) * 9.0);
                     patch
                         .points()
-                        .zip(patch.noise(&noise, p.scale * 0.5))
+                        .zip(patch.noise(&noise, scale * 0.5))
                         .map(ring)
                         .map(grain)
                         .collect()

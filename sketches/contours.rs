@@ -1,19 +1,15 @@
 //! A topographic map of the noise.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 params! {
     pub struct Params {
-        /// Smaller values give broader hills.
-        scale: f32 = 0.004, 0.0005..=0.05, log;
-        /// How quickly the picture changes.
-        drift: Drift = 0.0008, 0.0..=0.05;
-        /// The kind of noise. Simplex is busier, and p5 is blockier.
-        basis: Basis = Basis::Perlin;
-        /// More octaves add ever finer detail.
-        octaves: u32 = 4, 1..=16;
-        /// How strong the fine detail is.
-        falloff: f32 = 0.4, 0.0..=1.0;
+        noise: NoiseParams {
+            /// Smaller values give broader hills.
+            scale = 0.004;
+            drift = 0.0008;
+            falloff = 0.4;
+        };
         /// How many heights get a line.
         levels: u32 = 21, 1..=100;
         /// The height of the middle line, and so of the only one when there is one level.
@@ -43,11 +39,11 @@ impl Sketch for Contours {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
+        let noise = p.noise.drifting(cx);
         canvas.background(p.background);
         if p.tint {
             canvas.shade(|patch| {
-                let mut heights = patch.noise(&noise, p.scale);
+                let mut heights = patch.noise(&noise, p.noise.scale);
                 heights.iter_mut().for_each(|n| *n = 0.5 + (*n - p.threshold) * 2.0);
                 patch.paint(&p.palette, &heights);
             });
@@ -55,7 +51,7 @@ impl Sketch for Contours {
         let from_middle = |level: usize| level as i32 - p.levels as i32 / 2;
         let height = |level| p.threshold + from_middle(level) as f32 * 0.6 / p.levels as f32;
         let heights: Vec<f32> = (0..p.levels as usize).map(height).collect();
-        for contour in Relief::of_noise(cx, &noise, p.scale).contours(&heights) {
+        for contour in Relief::of_noise(cx, &noise, p.noise.scale).contours(&heights) {
             let weight = if from_middle(contour.level) % 5 == 0 { 2.0 } else { 1.0 };
             canvas.path(&contour.points, Stroke::new(p.width * weight, p.color));
         }

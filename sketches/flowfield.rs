@@ -1,6 +1,6 @@
 //! Particles follow headings read from noise, and leave fading trails.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 choice! {
     pub enum Kind { Angle = "angle", Even = "even", Curl = "curl", Warp = "warp", Ridged = "ridged" }
@@ -10,16 +10,14 @@ params! {
     pub struct Params {
         /// How many trails are drawn at once.
         particles: u32 = 1200, 1..=10_000_000, log;
-        /// Smaller values give wider swirls.
-        scale: f32 = 0.004, 0.0005..=0.05, log;
-        /// How quickly the field itself changes.
-        drift: Drift = 0.002, 0.0..=0.05;
-        /// The kind of noise. Simplex is busier, and p5 is blockier.
-        basis: Basis = Basis::Perlin;
-        /// More octaves add ever finer wiggles.
-        octaves: u32 = 4, 1..=16;
-        /// How strong the fine wiggles are.
-        falloff: f32 = 0.25, 0.0..=1.0;
+        noise: NoiseParams {
+            /// How quickly the field itself changes.
+            drift = 0.002;
+            /// More octaves add ever finer wiggles.
+            octaves = 4;
+            /// How strong the fine wiggles are.
+            falloff = 0.25;
+        };
         /// How noise becomes a heading. Angle gathers into rivers, even has no favourite
         /// direction, curl eddies like water, warp is marbled and ridged has creases.
         field: Kind = Kind::Angle;
@@ -62,12 +60,12 @@ impl Sketch for FlowField {
     }
 
     fn update(&mut self, cx: &Context, p: &Params) {
-        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
-        let angles = |noise| AngleField::new(noise).scale(p.scale).turns(p.turns);
+        let noise = p.noise.drifting(cx);
+        let angles = |noise| AngleField::new(noise).scale(p.noise.scale).turns(p.turns);
         let mut field: Box<dyn Field> = match p.field {
             Kind::Angle => Box::new(angles(noise)),
             Kind::Even => Box::new(angles(noise).even()),
-            Kind::Curl => Box::new(CurlField::new(noise).scale(p.scale)),
+            Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),
             Kind::Warp => Box::new(angles(noise.warp(0.9, 1))),
             Kind::Ridged => Box::new(angles(noise.fractal(Fractal::Ridged)).turns(p.turns / 2.0)),
         };

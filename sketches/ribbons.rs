@@ -1,19 +1,16 @@
 //! A poster of thick and thin bands that follow the field and never touch.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 params! {
     pub struct Params {
-        /// Smaller values give wider sweeps.
-        scale: f32 = 0.0016, 0.0005..=0.05, log;
-        /// How quickly the field changes. The ribbons are laid afresh each step, so they shimmer.
-        drift: Drift = 0.0, 0.0..=0.05;
-        /// The kind of noise. Simplex is busier, and p5 is blockier.
-        basis: Basis = Basis::Perlin;
-        /// More octaves add ever finer detail.
-        octaves: u32 = 2, 1..=16;
-        /// How strong the fine detail is.
-        falloff: f32 = 0.25, 0.0..=1.0;
+        noise: NoiseParams {
+            /// Smaller values give wider sweeps.
+            scale = 0.0016;
+            /// How quickly the field changes. The ribbons are laid afresh each step, so they shimmer.
+            drift = 0.0;
+            octaves = 2;
+        };
         /// How far the heading swings between low and high noise.
         turns: f32 = 0.55, 0.0..=8.0;
         /// The width of the widest ribbons, in canvas units.
@@ -47,8 +44,8 @@ impl Sketch for Ribbons {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
-        let field = AngleField::new(noise).scale(p.scale).turns(p.turns);
+        let noise = p.noise.drifting(cx);
+        let field = AngleField::new(noise).scale(p.noise.scale).turns(p.turns);
         // A few wide ribbons go first, while there is room, and thinner ones fill in round them.
         let wide = (cx.size().x * cx.size().y / (4.0 * p.width * p.length)).ceil() as usize;
         let width = |count: usize, random: &mut Random| {

@@ -1,19 +1,16 @@
 //! Ridged noise as lit mountain crests.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 params! {
     pub struct Params {
-        /// Smaller values give larger mountains.
-        scale: f32 = 0.003, 0.0005..=0.05, log;
-        /// How quickly the picture changes.
-        drift: Drift = 0.0005, 0.0..=0.05;
-        /// The kind of noise. Simplex is busier, and p5 is blockier.
-        basis: Basis = Basis::Perlin;
-        /// More octaves add ever finer detail.
-        octaves: u32 = 7, 1..=16;
-        /// How strong the fine detail is.
-        falloff: f32 = 0.48, 0.0..=1.0;
+        noise: NoiseParams {
+            /// Smaller values give larger mountains.
+            scale = 0.003;
+            drift = 0.0005;
+            octaves = 7;
+            falloff = 0.48;
+        };
         /// How deep the shadows are. With 0 and the gray palette, the picture is a height map.
         relief: f32 = 1.0, 0.0..=4.0;
         /// Where the sun is, in turns clockwise from the right.
@@ -35,19 +32,14 @@ impl Sketch for Ridged {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = cx
-            .noise()
-            .basis(p.basis)
-            .octaves(p.octaves)
-            .falloff(p.falloff)
-            .drift(p.drift)
-            .fractal(Fractal::Ridged);
+        let noise = p.noise.drifting(cx).fractal(Fractal::Ridged);
+        let scale = p.noise.scale;
         // Cubing flattens the valleys and sharpens the crests.
         let height = |n: f32| n * n * n;
-        let (sunward, steepness) = (Point::from_turns(p.sun) * 0.25, 1.6 * p.relief / p.scale);
+        let (sunward, steepness) = (Point::from_turns(p.sun) * 0.25, 1.6 * p.relief / scale);
         canvas.shade(|patch| {
-            let mut heights = patch.noise(&noise, p.scale);
-            let mut light = patch.noise_beside(&noise, p.scale, sunward);
+            let mut heights = patch.noise(&noise, scale);
+            let mut light = patch.noise_beside(&noise, scale, sunward);
             for (here, light) in heights.iter_mut().zip(&mut light) {
                 *here = height(*here);
                 let facing = (*here - height(*light)) * steepness;

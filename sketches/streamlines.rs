@@ -1,6 +1,6 @@
 //! Evenly spaced lines along the field, as for a pen plotter.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 choice! {
     pub enum Kind { Angle = "angle", Curl = "curl" }
@@ -8,16 +8,12 @@ choice! {
 
 params! {
     pub struct Params {
-        /// Smaller values give wider swirls.
-        scale: f32 = 0.003, 0.0005..=0.05, log;
-        /// How quickly the field changes. The lines are laid afresh each step, so they shimmer.
-        drift: Drift = 0.0, 0.0..=0.05;
-        /// The kind of noise. Simplex is busier, and p5 is blockier.
-        basis: Basis = Basis::Perlin;
-        /// More octaves add ever finer detail.
-        octaves: u32 = 3, 1..=16;
-        /// How strong the fine detail is.
-        falloff: f32 = 0.25, 0.0..=1.0;
+        noise: NoiseParams {
+            scale = 0.003;
+            /// How quickly the field changes. The lines are laid afresh each step, so they shimmer.
+            drift = 0.0;
+            octaves = 3;
+        };
         /// Angle gathers the lines into folds, and curl winds them round eddies.
         field: Kind = Kind::Angle;
         /// How far the heading swings between low and high noise. Curl does not use it.
@@ -51,10 +47,10 @@ impl Sketch for Lines {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).drift(p.drift);
+        let noise = p.noise.drifting(cx);
         let field: Box<dyn Field> = match p.field {
-            Kind::Angle => Box::new(AngleField::new(noise).scale(p.scale).turns(p.turns)),
-            Kind::Curl => Box::new(CurlField::new(noise).scale(p.scale)),
+            Kind::Angle => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
+            Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),
         };
         let shortest = (4.0 * p.spacing).min(p.length / 2.0);
         let layout = Streamlines::new(cx).spacing(p.spacing).length(shortest..=p.length);

@@ -1,19 +1,15 @@
 //! Domain warping: marbled, liquid colour.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 params! {
     pub struct Params {
-        /// Smaller values give broader folds.
-        scale: f32 = 0.003, 0.0005..=0.05, log;
-        /// How quickly the picture changes.
-        drift: Drift = 0.001, 0.0..=0.05;
-        /// The kind of noise. Simplex is busier, and p5 is blockier.
-        basis: Basis = Basis::Perlin;
-        /// More octaves add ever finer detail.
-        octaves: u32 = 4, 1..=16;
-        /// How strong the fine detail is.
-        falloff: f32 = 0.42, 0.0..=1.0;
+        noise: NoiseParams {
+            /// Smaller values give broader folds.
+            scale = 0.003;
+            drift = 0.001;
+            falloff = 0.42;
+        };
         /// How far the noise pushes itself about. 0 leaves plain noise.
         warp: f32 = 2.8, 0.0..=8.0;
         /// With two levels the push is itself pushed, which draws the colour out into threads.
@@ -37,15 +33,9 @@ impl Sketch for Warp {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = cx
-            .noise()
-            .basis(p.basis)
-            .octaves(p.octaves)
-            .falloff(p.falloff)
-            .drift(p.drift)
-            .warp(p.warp, p.levels);
+        let noise = p.noise.drifting(cx).warp(p.warp, p.levels);
         canvas.shade(|patch| {
-            let mut values = patch.noise(&noise, p.scale);
+            let mut values = patch.noise(&noise, p.noise.scale);
             values.iter_mut().for_each(|n| *n = 0.45 + (*n - 0.5) * p.contrast);
             patch.paint(&p.palette, &values);
         });
