@@ -9,6 +9,7 @@ mod farm;
 mod faults;
 mod ffmpeg;
 mod flow;
+mod groups;
 mod input;
 mod interrupts;
 #[cfg(any(feature = "window", feature = "light"))]
