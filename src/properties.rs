@@ -44,13 +44,9 @@ const WORDS: &str = "0|1|9|255|.|..|.000|-|+|e|e999|nan|inf|0x|#|fff|,|;|x|×|*|
     oklch(|from |%|[|]|[[|{|}|=| |\t|\n|\r|\0|é|İ|−|\u{a0}|\u{feff}|\u{fffe}|\u{85}|🌀|<|&|]]>|A4|true|https://|\
     4294967296|step|seed|loop = 1\n|take = 'a'\n|[params]\n|[[events]]\n|.gpl";
 
-fn pick<T: Copy>(random: &mut Random, items: &[T]) -> T {
-    items[random.index(items.len())]
-}
-
 fn babble(random: &mut Random) -> String {
     let words: Vec<_> = WORDS.split('|').collect();
-    (0..random.index(7)).map(|_| pick(random, &words)).collect()
+    (0..random.index(7)).map(|_| *random.pick(&words)).collect()
 }
 
 fn color(random: &mut Random) -> Color {
@@ -60,12 +56,12 @@ fn color(random: &mut Random) -> Color {
 fn assignments(random: &mut Random, count: usize) -> Vec<String> {
     let colors: Vec<_> = (0..=random.index(64)).map(|_| color(random).to_string()).collect();
     let mut all = vec![
-        format!("scale = {:e}", random.range(-1.0..1.0) * pick(random, &[1e-30, 1e-3, 1e3])),
+        format!("scale = {:e}", random.range(-1.0..1.0) * *random.pick(&[1e-30, 1e-3, 1e3])),
         format!("drift = {}", random.range(0.0..0.049)),
         format!("'größe' = {}", random.index(100_001)),
         format!("ground = '{}'", color(random)),
         format!("glow = {}", random.index(2) == 0),
-        format!("basis = '{}'", pick(random, &["simplex", "p5"])),
+        format!("basis = '{}'", *random.pick(&["simplex", "p5"])),
         format!("palette = {colors:?}"),
         format!("title = {}", toml::Value::from(babble(random))),
     ];
@@ -86,12 +82,12 @@ fn any_piece(random: &mut Random, catalog: &Catalog) -> Piece {
     for _ in 0..if loops { 0 } else { random.index(5) } {
         let (step, set) = (random.index(12), assignments(random, 8).join(","));
         let pointer = format!("pointer = [{}, 1e-9]", random.range(-99.0..99.0));
-        let more = pick(random, &["seed = 5", "clear = true", "pointer = false", &pointer, ""]);
+        let more = *random.pick(&["seed = 5", "clear = true", "pointer = false", &pointer, ""]);
         lines.push(format!("[[events]]\nstep = {step}\nset = {{ {set} }}\n{more}"));
     }
     for _ in 0..if loops { 0 } else { random.index(4) } {
         let (at, set) = (random.range(0.0..9.0), assignments(random, 4).join(","));
-        let ease = pick(random, &["smooth", "linear", "in", "out", "hold"]);
+        let ease = *random.pick(&["smooth", "linear", "in", "out", "hold"]);
         lines.push(format!("[[keyframes]]\nat = {at}\nset = {{ {set} }}\nease = '{ease}'"));
     }
     Piece::parse(&lines.join("\n"), Path::new("a"), catalog).unwrap()
@@ -123,7 +119,7 @@ fn any_output(random: &mut Random) -> Output {
 fn damage(random: &mut Random, mut bytes: Vec<u8>) -> Vec<u8> {
     for _ in 0..=random.index(3) {
         let start = random.index(bytes.len() + 1);
-        let end = bytes.len().min(start + pick(random, &[0, 1, 1, 5, 40, 1 << 20]));
+        let end = bytes.len().min(start + *random.pick(&[0, 1, 1, 5, 40, 1 << 20]));
         let new = [babble(random).into_bytes(), vec![random.index(256) as u8]];
         bytes.splice(start..end, new[random.index(2)].clone());
     }
@@ -197,7 +193,7 @@ fn palette_files_give_their_colours_and_damaged_ones_do_not_panic() {
     let (mut random, folder) = (Random::new(4, 0), tempfile::tempdir().unwrap());
     for _ in 0..300 {
         let colors: Vec<_> = (0..=random.index(64)).map(|_| color(&mut random)).collect();
-        let end = pick(&mut random, &["\n", "\r\n", "\r", " \n\n"]);
+        let end = *random.pick(&["\n", "\r\n", "\r", " \n\n"]);
         let levels = |[r, g, b]: [u8; 3]| format!("{r:3} {g}\t{b} 7 up{end}");
         let gimp: String = colors.iter().map(|color| levels(color.to_rgb8())).collect();
         let hex: String =

@@ -47,13 +47,51 @@ impl Random {
 
     /// An index into `weights`, each as likely as its weight. 0 if no weight is positive.
     pub fn weighted(&mut self, weights: &[f32]) -> usize {
-        let target = self.unit() * weights.iter().map(|w| w.max(0.0)).sum::<f32>();
+        self.by_weight(weights.iter().copied())
+    }
+
+    /// One of these, each as likely as the next.
+    ///
+    /// ```
+    /// let mut random = flowfield::Random::new(7, 0);
+    /// let sides = *random.pick(&[3, 4, 6]);
+    /// let metal = *random.pick_weighted(&[("tin", 9.0), ("gold", 1.0), ("air", 0.0)]);
+    /// assert!(12 % sides == 0 && metal != "air" && random.chance(1.0));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If there are none.
+    #[track_caller]
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        items.get(self.index(items.len())).expect("there is nothing to pick from")
+    }
+
+    /// One of these, each as likely as the weight beside it. The first if no weight is positive.
+    ///
+    /// # Panics
+    ///
+    /// If there are none.
+    #[track_caller]
+    pub fn pick_weighted<'a, T>(&mut self, items: &'a [(T, f32)]) -> &'a T {
+        let index = self.by_weight(items.iter().map(|item| item.1));
+        &items.get(index).expect("there is nothing to pick from").0
+    }
+
+    /// True with this probability: never at 0, and always at 1.
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.unit() < probability
+    }
+
+    fn by_weight(&mut self, weights: impl Iterator<Item = f32> + Clone) -> usize {
+        let mut weights = weights.map(|weight| weight.max(0.0));
+        let target = self.unit() * weights.clone().sum::<f32>();
         let mut total = 0.0;
-        let passes = |weight: &f32| {
-            total += weight.max(0.0);
+        let passes = |weight| {
+            total += weight;
             total > target
         };
-        weights.iter().position(passes).unwrap_or(0)
+        weights.position(passes).unwrap_or(0)
     }
 
     /// A number from the bell curve with mean 0 and standard deviation 1.
@@ -85,4 +123,27 @@ pub(crate) const fn hash(a: u64, b: u64) -> u64 {
 #[inline(always)]
 pub(crate) fn unit(bits: u32) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn picks_and_chances_come_as_often_as_they_should() {
+        let share = |happens: fn(&mut Random) -> bool| {
+            let mut random = Random::new(1, 0);
+            (0..20_000).filter(|_| happens(&mut random)).count() as f32 / 20_000.0
+        };
+        const WEIGHTED: [(char, f32); 4] = [('a', -1.0), ('b', 3.0), ('c', f32::NAN), ('d', 1.0)];
+        for (found, wanted) in [
+            (share(|random| *random.pick(&[1, 2, 3, 4, 5]) == 5), 0.2),
+            (share(|random| *random.pick_weighted(&WEIGHTED) == 'b'), 0.75),
+            (share(|random| *random.pick_weighted(&WEIGHTED) == 'd'), 0.25),
+            (share(|random| random.chance(0.1)), 0.1),
+        ] {
+            assert!((found - wanted).abs() < 0.01, "{found} for {wanted}");
+        }
+        assert_eq!(share(|random| random.chance(0.0) || !random.chance(1.0)), 0.0);
+    }
 }
