@@ -1,0 +1,73 @@
+//! Finding the points of lines that lie near a place.
+
+use crate::math::Point;
+
+pub(super) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub place: Point,
+    /// The signed distance along its line from where that was started.
+    pub along: f32,
+    pub radius: f32,
+    /// The spot that was added to the same cell before it.
+    pub before: u32,
+}
+
+/// Every point of every line, by the cell that it lies in.
+pub(super) struct Taken {
+    pub cell: f32,
+    pub cells: [usize; 2],
+    pub last: Vec<u32>,
+    pub spots: Vec<Spot>,
+    /// The largest radius of a finished line.
+    pub widest: f32,
+}
+
+impl Taken {
+    fn cell_of(&self, place: Point) -> [usize; 2] {
+        [
+            ((place.x / self.cell) as usize).min(self.cells[0] - 1),
+            ((place.y / self.cell) as usize).min(self.cells[1] - 1),
+        ]
+    }
+
+    fn last_at(&mut self, place: Point) -> &mut u32 {
+        let [column, row] = self.cell_of(place);
+        &mut self.last[row * self.cells[0] + column]
+    }
+
+    pub fn add(&mut self, spot: Spot) {
+        let index = self.spots.len() as u32;
+        let before = std::mem::replace(self.last_at(spot.place), index);
+        self.spots.push(Spot { before, ..spot });
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        for spot in self.spots.split_off(len).into_iter().rev() {
+            *self.last_at(spot.place) = spot.before;
+        }
+    }
+
+    pub fn any_within(
+        &self,
+        place: Point,
+        reach: f32,
+        test: impl Fn(usize, &Spot) -> bool,
+    ) -> bool {
+        let [left, top] = self.cell_of(place - Point::new(reach, reach));
+        let [right, bottom] = self.cell_of(place + Point::new(reach, reach));
+        (top..=bottom).flat_map(|row| &self.last[row * self.cells[0]..][left..=right]).any(
+            |&last| {
+                let mut index = last;
+                while let Some(spot) = self.spots.get(index as usize) {
+                    if test(index as usize, spot) {
+                        return true;
+                    }
+                    index = spot.before;
+                }
+                false
+            },
+        )
+    }
+}
