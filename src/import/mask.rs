@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::flow::Mask;
 
 /// Larger images are scaled down to this many pixels a side.
-const KEPT_SIDE: u32 = 2048;
+const KEPT_SIDE: u32 = Mask::KEPT_SIDE;
 
 impl Mask {
     /// Reads a PNG, JPEG, WebP, GIF or TIFF, turned as its EXIF data says. A black shape on a
