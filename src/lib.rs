@@ -85,6 +85,7 @@ pub mod prelude {
 /// program already takes from another `*`.
 pub mod drawing {
     pub use crate::canvas::{Image, Sampler};
+    pub use crate::flow::ImageField;
     pub use crate::math::{Bounds, Shape, Transform};
     pub use crate::sketch::NoiseParams;
 }

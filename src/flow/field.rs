@@ -123,6 +123,12 @@ pub trait Field: Sync {
         Vec::new()
     }
 
+    /// Whether a vector and its opposite mean the same, as along an edge. Particles and streamlines
+    /// then go on the way that they were going. The sum of two fields never is.
+    fn is_two_way(&self) -> bool {
+        false
+    }
+
     /// The sum of two fields, with the values of the first and the obstacles of both.
     fn plus(self, other: impl Field) -> impl Field
     where
@@ -168,6 +174,10 @@ macro_rules! boxed {
             fn obstacles(&self) -> Vec<Obstacle> {
                 (**self).obstacles()
             }
+
+            fn is_two_way(&self) -> bool {
+                (**self).is_two_way()
+            }
         }
     )*};
 }
@@ -192,6 +202,10 @@ impl<F: Field> Field for Option<F> {
 
     fn obstacles(&self) -> Vec<Obstacle> {
         self.iter().flat_map(Field::obstacles).collect()
+    }
+
+    fn is_two_way(&self) -> bool {
+        self.iter().any(Field::is_two_way)
     }
 }
 
@@ -234,5 +248,9 @@ impl<F: Field> Field for Scaled<F> {
 
     fn obstacles(&self) -> Vec<Obstacle> {
         self.0.obstacles()
+    }
+
+    fn is_two_way(&self) -> bool {
+        self.0.is_two_way()
     }
 }

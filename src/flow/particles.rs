@@ -94,6 +94,15 @@ impl Block {
         }
     };
 
+    /// Reverses those of the field's vectors that would send a particle back the way it came.
+    fn keep_heading(&mut self, speed: f32) {
+        for i in 0..BATCH {
+            let along = self.vx[i] * self.before_x[i] + self.vy[i] * self.before_y[i];
+            let way = if along * speed < 0.0 { -1.0 } else { 1.0 };
+            (self.vx[i], self.vy[i]) = (self.vx[i] * way, self.vy[i] * way);
+        }
+    }
+
     fn put(&mut self, i: usize, place: Point) {
         (self.x[i], self.y[i], self.vx[i], self.vy[i]) = (place.x, place.y, 0.0, 0.0);
     }
@@ -254,10 +263,17 @@ impl Particles {
 
     /// Moves every particle one step along a field.
     pub fn advance(&mut self, cx: &Context, field: &(impl Field + ?Sized)) {
-        self.advance_by(cx, &field.obstacles(), &|xs, ys, out| field.fill(xs, ys, out));
+        let fill = |xs: &[f32], ys: &[f32], out: Flows| field.fill(xs, ys, out);
+        self.advance_by(cx, &field.obstacles(), field.is_two_way(), &fill);
     }
 
-    fn advance_by(&mut self, cx: &Context, obstacles: &[Obstacle], fill: &FieldFill<'_>) {
+    fn advance_by(
+        &mut self,
+        cx: &Context,
+        obstacles: &[Obstacle],
+        is_two_way: bool,
+        fill: &FieldFill<'_>,
+    ) {
         let lifetime = looped_lifetime(self.rules.lifetime, cx.loop_steps());
         let step = Step {
             rules: &self.rules,
@@ -278,6 +294,9 @@ impl Particles {
                 &block.y[..len],
                 Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]),
             );
+            if is_two_way {
+                block.keep_heading(step.rules.speed);
+            }
             if first < step.rules.targets.len() {
                 step.carry_and_pull(block, first, len);
             } else {
