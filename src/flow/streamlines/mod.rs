@@ -1,11 +1,12 @@
 //! Jobard and Lefer, "Creating Evenly-Spaced Streamlines of Arbitrary Density" (1997).
 
 mod layout;
+mod shading;
 mod taken;
 
 use std::ops::RangeInclusive;
 
-use self::layout::Layout;
+use self::layout::{Layout, Spacing};
 use super::{Context, Field, Mask};
 use crate::math::{Point, Random, hash};
 
@@ -15,8 +16,10 @@ use crate::math::{Point, Random, hash};
 pub struct Streamline {
     /// From upstream to downstream, at most two canvas units apart.
     pub points: Vec<Point>,
-    /// The width that room was kept for.
+    /// The width that room was kept for, or the greatest if it varies.
     pub width: f32,
+    /// The width at each point, in canvas units: draw it with `Stroke::new(1.0, …).widths(…)`.
+    pub widths: Vec<f32>,
     /// The field's value where the line was started.
     pub value: f32,
 }
@@ -40,6 +43,7 @@ pub struct Streamlines {
     margin: f32,
     scatter: u32,
     mask: Option<Mask>,
+    confine: bool,
 }
 
 impl Streamlines {
@@ -53,6 +57,7 @@ impl Streamlines {
             margin: 0.0,
             scatter: 1,
             mask: None,
+            confine: false,
         }
     }
 
@@ -81,6 +86,13 @@ impl Streamlines {
         Self { mask: mask.cloned(), ..self }
     }
 
+    /// Keeps lines inside the [`Mask`] with all of their width, and fills it evenly, where they would
+    /// otherwise only start in it. For lettering, let the [`length`](Self::length) be as short as
+    /// a stroke is wide.
+    pub fn confine(self, confine: bool) -> Self {
+        Self { confine, ..self }
+    }
+
     /// Traces lines of no width.
     ///
     /// # Panics
@@ -101,16 +113,67 @@ impl Streamlines {
         field: &impl Field,
         mut width: impl FnMut(usize, &mut Random) -> f32,
     ) -> Vec<Streamline> {
-        self.lay(field, &mut width)
+        self.lay(field, &Spacing::Even, &mut width).lines
     }
 
-    fn lay(
+    /// Traces lines whose spacing and width depend on the place. No two come closer, edge to edge,
+    /// than the smaller of their two spacings there, which is held at [`spacing`](Self::spacing) or
+    /// more. Set that to the least that you will ask for, since it also decides how finely lines
+    /// are traced.
+    ///
+    /// ```
+    /// use flowfield::prelude::*;
+    ///
+    /// let cx = Context::new(7, [200, 100], 0);
+    /// let down = |_: Point| Point::new(0.0, 1.0);
+    /// let lines = Streamlines::new(&cx).spacing(2.0).trace_varied(&down, |at| at.x / 10.0, |_| 1.0);
+    /// let left = lines.iter().filter(|line| line.points[0].x < 100.0).count();
+    /// assert!(left > 2 * (lines.len() - left));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// As [`trace`](Self::trace) does.
+    pub fn trace_varied(
         &self,
-        field: &dyn Field,
-        width: &mut dyn FnMut(usize, &mut Random) -> f32,
+        field: &impl Field,
+        spacing: impl Fn(Point) -> f32,
+        width: impl Fn(Point) -> f32,
     ) -> Vec<Streamline> {
+        self.lay(field, &Spacing::Varied { gap: &spacing, width: &width }, &mut |_, _| 0.0).lines
+    }
+
+    /// Traces lines that swell and thin to make tones, as in an engraving. `cover` is the share of
+    /// the paper that they should cover at a place, from 0 to 1: each takes that share of the room
+    /// that its neighbours leave it, so the tone is right however they happen to lie.
+    ///
+    /// `spacing` is from the middle of one line to the middle of the next, and is held at
+    /// [`spacing`](Self::spacing) or more. Lines that converge run on to about half of it. A margin,
+    /// a mask and obstacles confine the middle of a line.
+    ///
+    /// # Panics
+    ///
+    /// As [`trace`](Self::trace) does.
+    pub fn trace_shaded(
+        &self,
+        field: &impl Field,
+        spacing: impl Fn(Point) -> f32,
+        cover: impl Fn(Point) -> f32 + Sync,
+    ) -> Vec<Streamline> {
+        self.lay(field, &Spacing::Shaded(&spacing), &mut |_, _| 0.0).shade(&cover)
+    }
+
+    fn lay<'a>(
+        &'a self,
+        field: &'a dyn Field,
+        spacing: &'a Spacing<'a>,
+        width: &mut dyn FnMut(usize, &mut Random) -> f32,
+    ) -> Layout<'a> {
         let mut random = Random::new(self.seed, u64::from_be_bytes(*b"  stream"));
-        let mut layout = Layout::new(self, field);
+        let mut layout = Layout::new(self, field, spacing);
+        if self.mask.as_ref().is_some_and(Mask::is_black) {
+            return layout;
+        }
         for attempt in 0..u64::from(self.scatter) * 20 {
             if layout.lines.len() == self.scatter as usize {
                 break;
@@ -122,30 +185,32 @@ impl Streamlines {
             layout.attempt(start, width(layout.lines.len(), &mut random));
         }
         // Grow beside each line in turn. When that runs dry, sweep for places it never reached.
-        let [columns, rows] = layout.taken.cells;
+        // A stroke of a letter may pass between the middles of the cells.
+        let parts = if layout.is_confined() { 3 } else { 1 };
+        let ([columns, rows], side) =
+            (layout.taken.cells.map(|cells| cells * parts), layout.taken.cell / parts as f32);
         let mut sweep = (0..columns * rows)
             .map(|cell| Point::new((cell % columns) as f32 + 0.5, (cell / columns) as f32 + 0.5));
         let mut grown = 0;
         loop {
             let Some(parent) = layout.lines.get(grown).cloned() else {
                 let Some(cell) = sweep.next() else {
-                    return layout.lines;
+                    return layout;
                 };
-                layout.attempt_in_mask(cell * layout.taken.cell, width(grown, &mut random));
+                layout.attempt_in_mask(cell * side, width(grown, &mut random));
                 continue;
             };
-            grown += 1;
-            for pair in parent.points.windows(2).step_by(2) {
+            for (i, pair) in parent.points.windows(2).enumerate().step_by(2) {
                 for side in [1.0, -1.0] {
                     let width = width(layout.lines.len(), &mut random);
-                    // With no more than the least gap, a line would end as soon as the flow narrowed.
-                    let away = (parent.width + width) / 2.0 + 1.4 * layout.gap + 0.3;
+                    let away = layout.beside(grown, i, width);
                     layout.attempt_in_mask(
                         pair[0] + (pair[1] - pair[0]).normalize().perpendicular() * (side * away),
                         width,
                     );
                 }
             }
+            grown += 1;
         }
     }
 }

@@ -53,7 +53,7 @@ impl Taken {
         &self,
         place: Point,
         reach: f32,
-        test: impl Fn(usize, &Spot) -> bool,
+        mut test: impl FnMut(usize, &Spot) -> bool,
     ) -> bool {
         let [left, top] = self.cell_of(place - Point::new(reach, reach));
         let [right, bottom] = self.cell_of(place + Point::new(reach, reach));
