@@ -1,6 +1,7 @@
 //! An image as it lies on the canvas.
 
 use super::{Color, Image};
+use crate::flow::{Context, Mask};
 use crate::math::Point;
 
 /// An [`Image`] laid on the canvas, to read its colour and lightness at any point. Make one with
@@ -26,13 +27,23 @@ pub struct Sampler {
     density: Point,
     radius: f32,
     ground: Color,
+    /// The square roots of the lights that become black and white.
+    levels: Option<[f32; 2]>,
 }
 
 impl Sampler {
     pub(super) fn new(image: Image, corner: Point, size: Point) -> Self {
         let [width, height] = image.size().map(|side| side as f32);
         let density = Point::new(width / size.x, height / size.y);
-        Self { image, corner, size, density, radius: 0.0, ground: Color::BLACK.with_alpha(0.0) }
+        Self {
+            image,
+            corner,
+            size,
+            density,
+            radius: 0.0,
+            ground: Color::BLACK.with_alpha(0.0),
+            levels: None,
+        }
     }
 
     /// Blurs it over this many canvas units each way, which takes no longer for a wide blur than
@@ -44,6 +55,28 @@ impl Sampler {
     /// Sets the colour that lies around the picture and shows through it. At first there is none.
     pub fn over(self, ground: Color) -> Self {
         Self { ground, ..self }
+    }
+
+    /// Stretches its contrast, so that the darkest hundredth of what is on the canvas is black and
+    /// the lightest hundredth white. A faint or dim photograph then serves as a good one does.
+    pub fn normalized(self, cx: &Context) -> Self {
+        const SIDE: u16 = 96;
+        let plain = Self { levels: None, ..self };
+        let share = |i: u16| (f32::from(i) + 0.5) / f32::from(SIDE);
+        let points = (0..SIDE * SIDE)
+            .map(|i| Point::new(share(i % SIDE) * cx.size().x, share(i / SIDE) * cx.size().y));
+        let soft = plain.clone().soften(cx.size().length() / 400.0);
+        let level = |[red, green, blue, alpha]: [f32; 4]| {
+            (alpha > 0.5).then(|| ((0.2126 * red + 0.7152 * green + 0.0722 * blue) / alpha).sqrt())
+        };
+        let mut levels: Vec<f32> = points.filter_map(|point| level(soft.light(point))).collect();
+        levels.sort_by(f32::total_cmp);
+        let levels = match levels[levels.len() / 100..levels.len() - levels.len() / 100] {
+            // With less between them it is one colour, and some grain.
+            [black, .., white] if white - black > 0.03 => Some([black, white]),
+            _ => None,
+        };
+        Self { levels, ..plain }
     }
 
     /// The picture's top left corner on the canvas.
@@ -68,20 +101,30 @@ impl Sampler {
         }
     }
 
-    /// How light it looks at a point of the canvas, from 0 to 1, as in [`Color::oklch`]. What is
-    /// still transparent counts as black.
+    /// The [lightness](Color::lightness) at a point of the canvas. What is still transparent counts
+    /// as black.
     pub fn lightness(&self, point: Point) -> f32 {
-        // Ottosson's Oklab, without the two axes of colour.
-        const CONES: [([f32; 3], f32); 3] = [
-            ([0.412_221_46, 0.536_332_55, 0.051_445_995], 0.210_454_26),
-            ([0.211_903_5, 0.680_699_5, 0.107_396_96], 0.793_617_8),
-            ([0.088_302_46, 0.281_718_85, 0.629_978_7], -0.004_072_047),
-        ];
         let [red, green, blue, _] = self.light(point);
-        let part = |([r, g, b], weight): ([f32; 3], f32)| {
-            weight * libm::cbrtf(r * red + g * green + b * blue)
-        };
-        CONES.into_iter().map(part).sum::<f32>().clamp(0.0, 1.0)
+        Color::linear([red, green, blue]).lightness()
+    }
+
+    /// A mask that is bright where the picture is light, and black where it is transparent.
+    pub fn light_parts(&self, cx: &Context) -> Mask {
+        self.parts(cx, |lightness| lightness)
+    }
+
+    /// A mask that is bright where the picture is dark, and black where it is transparent.
+    pub fn dark_parts(&self, cx: &Context) -> Mask {
+        self.parts(cx, |lightness| 1.0 - lightness)
+    }
+
+    fn parts(&self, cx: &Context, brightness: fn(f32) -> f32) -> Mask {
+        // A mask has two pixels to a unit, and a photograph may have many more.
+        let soft = self.clone().soften(self.radius.max(0.5));
+        Mask::from_fn(cx, |point| {
+            let color = soft.color(point);
+            color.alpha * brightness(color.lightness())
+        })
     }
 
     /// Premultiplied, and over the ground.
@@ -102,6 +145,29 @@ impl Sampler {
         for (light, ground) in light.iter_mut().zip([red, green, blue, 1.0]) {
             *light += ground * through;
         }
+        if let (Some([black, white]), alpha @ 1e-6..) = (self.levels, light[3]) {
+            for light in &mut light[..3] {
+                let level = (((*light / alpha).sqrt() - black) / (white - black)).clamp(0.0, 1.0);
+                *light = level * level * alpha;
+            }
+        }
         light
+    }
+}
+
+impl Color {
+    /// How light it looks, from 0 to 1, as in [`Color::oklch`]. Its opacity has no part in it.
+    pub fn lightness(self) -> f32 {
+        // Ottosson's Oklab without the two axes of colour, in `f32`, since it is asked for often.
+        const CONES: [([f32; 3], f32); 3] = [
+            ([0.412_221_46, 0.536_332_55, 0.051_445_995], 0.210_454_26),
+            ([0.211_903_5, 0.680_699_5, 0.107_396_96], 0.793_617_8),
+            ([0.088_302_46, 0.281_718_85, 0.629_978_7], -0.004_072_047),
+        ];
+        let [red, green, blue] = self.rgb;
+        let part = |([r, g, b], weight): ([f32; 3], f32)| {
+            weight * libm::cbrtf(r * red + g * green + b * blue)
+        };
+        CONES.into_iter().map(part).sum::<f32>().clamp(0.0, 1.0)
     }
 }
