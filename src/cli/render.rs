@@ -9,12 +9,7 @@ use super::source::{Source, flag};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format, Watcher};
-use crate::flow::STEPS_PER_SECOND;
-use crate::sketch::{Catalog, Output, Piece, Rate, parse_range};
-
-/// Browsers slow down a GIF whose frames last less than 20 ms.
-const FASTEST_GIF: f64 = 50.0;
-const GIF_RATE: Rate = Rate::whole(25);
+use crate::sketch::{Catalog, Output, parse_range};
 
 pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<()> {
     let format = Format::of(&flags.out)?;
@@ -39,9 +34,7 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
         source.piece.set_frames(frame..frame + 1);
     }
     flag("frames", &flags.frames, |text| source.set_frames(text))?;
-    if format.moves() {
-        check_rate(&source.piece, format)?;
-    }
+    source.piece.settle_output_for(format)?;
     interrupt::catch();
     let existing = Existing { resume: flags.resume, force: flags.force };
     source.announce(terminal);
@@ -54,18 +47,8 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
 
 /// Keeps those of the source's output settings that this format uses, and applies the flags.
 fn set_output(source: &mut Source, flags: &Render, format: Format) -> Result<()> {
-    let (old, uses) = (source.piece.output.clone(), |key| format.check_setting(key).is_ok());
-    let too_fast = |rate: &Rate| format == Format::Gif && rate.per_second() > FASTEST_GIF;
-    source.piece.output = Output {
-        size: old.size.filter(|_| uses("size") && flags.paper.is_none()),
-        fps: old.fps.filter(|rate| !too_fast(rate)).or((format == Format::Gif).then_some(GIF_RATE)),
-        deep: old.deep && uses("depth"),
-        transparent: old.transparent && uses("transparent"),
-        paper: old.paper.filter(|_| uses("paper")),
-        margin: old.margin.filter(|_| uses("margin")),
-        dpi: old.dpi.filter(|_| uses("dpi")),
-        pens: old.pens.filter(|_| uses("pens")),
-    };
+    source.piece.keep_output_for(format);
+    source.piece.output.size.take_if(|_| flags.paper.is_some());
     let given = [
         &flags.size,
         &flags.fps,
@@ -90,40 +73,7 @@ fn set_output(source: &mut Source, flags: &Render, format: Format) -> Result<()>
             .warnings
             .push(format!("the page is {paper}; add cm or in if that is not what you meant"));
     }
-    // Written out, so that the same settings always give the same bytes.
-    let piece = &mut source.piece;
-    if uses("size") && piece.output.paper.is_none() && format != Format::Piece {
-        piece.output.size.get_or_insert(piece.canvas);
-    }
-    if format.moves() {
-        piece.output.fps.get_or_insert(Rate::FULL);
-    }
     Ok(())
-}
-
-fn check_rate(piece: &Piece, format: Format) -> Result<()> {
-    let rate = piece.rate();
-    if format == Format::Gif && rate.per_second() > FASTEST_GIF {
-        return Err(Error::usage(format!(
-            "browsers slow down a GIF of {rate} frames a second; use --fps 50 or less"
-        )));
-    }
-    let whole = |steps: u32| {
-        (u64::from(steps) * u64::from(rate.frames))
-            .is_multiple_of(u64::from(STEPS_PER_SECOND * rate.seconds))
-    };
-    let Some(steps) = piece.loop_steps.filter(|&steps| !whole(steps)) else {
-        return Ok(());
-    };
-    let seconds = |steps: u32| (f64::from(steps) / f64::from(STEPS_PER_SECOND) * 1e4).round() / 1e4;
-    let nearest = (1..)
-        .flat_map(|off| [steps.saturating_sub(off), steps + off])
-        .find(|&other| other > 0 && whole(other));
-    Err(Error::usage(format!(
-        "a loop of {} seconds is not a whole number of frames at {rate} a second; use --loop {}, or another --fps",
-        seconds(steps),
-        seconds(nearest.unwrap_or(steps))
-    )))
 }
 
 pub fn sheet(catalog: &Catalog, flags: &Sheet, terminal: &Terminal) -> Result<()> {

@@ -7,8 +7,7 @@ use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::export::{self, Watcher};
 use crate::sketch::{
-    Catalog, Output, Piece, Rate, check_pair, limits, parse_pair, parse_range, parse_whole,
-    reshape, without_unit,
+    Catalog, Output, Piece, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
 };
 
 pub struct Source {
@@ -65,12 +64,7 @@ impl Source {
     /// another picture.
     pub fn set_size(&mut self, text: &str, flags: &PieceFlags) -> Result<()> {
         let piece = &mut self.piece;
-        let width = without_unit(text, "px");
-        let size = match width.trim().parse::<f64>() {
-            Ok(_) => Output::size_for_width(parse_whole(width, 1..=limits::SIDE)?, piece.canvas),
-            Err(_) => parse_pair(text)?,
-        };
-        let [width, height] = check_pair(size)?;
+        let size @ [width, height] = Output::parse_size(text, piece.canvas)?;
         if !Output::fits(size, piece.canvas) {
             if self.file.is_some() || flags.aspect.is_some() {
                 let ([across, down], fit) =
@@ -83,8 +77,7 @@ impl Source {
             }
             piece.canvas = reshape(piece.canvas, &format!("{width}:{height}"))?;
         }
-        piece.output =
-            Output { size: Some(size), paper: None, margin: None, ..piece.output.clone() };
+        piece.output.set_size(size);
         Ok(())
     }
 

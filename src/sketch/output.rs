@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use super::units::{Paper, Rate, parse_length, parse_pair, parse_whole, without_unit};
+use super::limits;
+use super::units::{Paper, Rate, check_pair, parse_length, parse_pair, parse_whole, without_unit};
 use crate::canvas::{Color, parse_colors};
 use crate::error::{Error, Result, find_name};
 use crate::import::palette_file;
@@ -59,6 +60,29 @@ impl Output {
             _ => unreachable!("{key} is not an output setting"),
         }
         Ok(())
+    }
+
+    /// The pixels that `WxH` stands for, or a width alone on this canvas.
+    pub fn parse_size(text: &str, canvas: [u32; 2]) -> Result<[u32; 2]> {
+        let width = without_unit(text, "px");
+        check_pair(match width.trim().parse::<f64>() {
+            Ok(_) => Self::size_for_width(parse_whole(width, 1..=limits::SIDE)?, canvas),
+            Err(_) => parse_pair(text)?,
+        })
+    }
+
+    /// Sets the pixels, in place of any page.
+    pub fn set_size(&mut self, size: [u32; 2]) {
+        (self.size, self.paper, self.margin) = (Some(size), None, None);
+    }
+
+    /// Fails unless these pixels have the canvas's shape.
+    pub fn check_fit(size: [u32; 2], canvas: [u32; 2]) -> Result<()> {
+        if Self::fits(size, canvas) {
+            return Ok(());
+        }
+        let [width, height] = Self::size_for_width(size[0], canvas);
+        Err(Error::usage(format!("it has another shape than the canvas; [{width}, {height}] fits")))
     }
 
     /// Whether these pixels have the canvas's shape, as nearly as rounding either allows.

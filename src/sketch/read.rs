@@ -204,15 +204,7 @@ impl Reader<'_> {
                     _ => text.into(),
                 };
                 piece.output.set(key, &text, self.folder())?;
-                match piece.output.size {
-                    Some(size) if !Output::fits(size, piece.canvas) => {
-                        let [width, height] = Output::size_for_width(size[0], piece.canvas);
-                        Err(Error::usage(format!(
-                            "it has another shape than the canvas; [{width}, {height}] fits"
-                        )))
-                    }
-                    _ => Ok(()),
-                }
+                piece.output.size.map_or(Ok(()), |size| Output::check_fit(size, piece.canvas))
             })?;
         }
         if let Some(looped) = looped.filter(|_| !piece.events.is_empty()) {
