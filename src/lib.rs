@@ -11,7 +11,7 @@
 //! - [`Sketch`], [`params!`] and [`App`] make a program.
 //! - [`Noise`] is the noise. [`Field`], [`Particles`], [`Streamlines`] and [`Relief`] follow it.
 //! - [`Canvas`] draws.
-//! - [`Player`] renders a piece from code.
+//! - [`Piece`] opens and exports from code, and [`Player`] gives the pixels.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]

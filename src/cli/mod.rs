@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
-use crate::sketch::{Catalog, Entry, Sketch, parse_whole};
+use crate::sketch::{Catalog, Entry, Piece, Sketch, parse_whole};
 use arguments::{Arguments, Command};
 use terminal::{Terminal, print};
 
@@ -40,6 +40,15 @@ impl App {
     pub fn sketch<S: Sketch>(mut self) -> Self {
         self.catalog.0.push(Entry::of::<S>());
         self
+    }
+
+    /// The same as [`Piece::open`], for a piece of any of its sketches.
+    ///
+    /// # Errors
+    ///
+    /// If the file holds no piece, a wrong one, or one of some other sketch.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Piece, Error> {
+        crate::export::open(path.as_ref(), &self.catalog)
     }
 
     /// Does what the command line asks. Return the result from `main`: 0, 1 for a failure, 2 for

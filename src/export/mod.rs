@@ -15,6 +15,7 @@ mod png;
 mod polyline;
 mod queue;
 mod raw;
+mod save;
 mod settings;
 mod sheet;
 mod survey;

@@ -17,6 +17,7 @@ mod piece;
 mod player;
 mod read;
 mod score;
+mod setters;
 mod spec;
 mod timeline;
 mod units;

@@ -12,7 +12,31 @@ use crate::math::Point;
 const STILL_STEP: u32 = 300;
 
 /// Everything that decides a picture: a sketch, a seed, a canvas, the parameters' values and
-/// their changes over time. A [`Player`](super::Player) draws it.
+/// their changes over time. A [`Player`](super::Player) draws it, and [`save`](Self::save) exports
+/// it. As a string it is the text of a piece file.
+///
+/// ```
+/// # use flowfield::{Piece, prelude::*};
+/// # params! { struct Params { scale: f32 = 0.004; } }
+/// # struct Wind;
+/// # impl Sketch for Wind {
+/// #     const NAME: &str = "wind";
+/// #     type Params = Params;
+/// #     fn new(_: &Context, _: &Params) -> Self { Self }
+/// #     fn draw(&self, _: &Context, _: &Params, _: &mut Canvas) {}
+/// # }
+/// # let folder = tempfile::tempdir().unwrap();
+/// # std::env::set_current_dir(&folder).unwrap();
+/// let mut piece = Piece::new::<Wind>(0);
+/// piece.set("scale", "0.002")?;
+/// piece.set_output("size", "400")?;
+/// for seed in 0..3 {
+///     piece.set_seed(seed);
+///     piece.save(format!("wind-{seed}.png"))?;
+/// }
+/// assert!(Piece::open::<Wind>("wind-2.png")?.to_string().contains("seed = 2"));
+/// # Ok::<(), flowfield::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Piece {
     pub(crate) sketch: Arc<Entry>,
@@ -116,35 +140,6 @@ impl Piece {
             events: Vec::new(),
             keyframes: Vec::new(),
         }
-    }
-
-    /// Sets a parameter from text, as `--set` does.
-    ///
-    /// # Errors
-    ///
-    /// If the sketch has no such parameter, or the parameter does not allow the value.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        let index = self.sketch.index_of(name)?;
-        let value = self.sketch.specs[index].parse(value, Path::new(""))?;
-        self.assign(index, value);
-        Ok(())
-    }
-
-    /// Sets the canvas, in canvas units, as `--canvas` does.
-    ///
-    /// # Errors
-    ///
-    /// If a side is 0 or more than 32,768.
-    pub fn set_canvas(&mut self, [width, height]: [u32; 2]) -> Result<(), Error> {
-        self.canvas = super::check_pair([width, height])?;
-        self.output.size = self.output.size.filter(|&size| Output::fits(size, self.canvas));
-        Ok(())
-    }
-
-    /// Gives it one seed for all time. The sketch still starts again where a take changed its seed.
-    pub(crate) fn set_seed(&mut self, seed: u32) {
-        self.seed = seed;
-        self.events.iter_mut().filter_map(|event| event.seed.as_mut()).for_each(|old| *old = seed);
     }
 
     /// Gives a parameter one value for all time, which drops its events and keyframes.

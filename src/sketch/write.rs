@@ -16,6 +16,12 @@ enum Lists {
     OnOneLine,
 }
 
+impl std::fmt::Display for Piece {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.to_toml(Path::new(".")))
+    }
+}
+
 impl Piece {
     /// The text of this piece for a file in `folder`, from which its images and code are named.
     pub(crate) fn to_toml(&self, folder: &Path) -> String {

@@ -12,6 +12,7 @@ mod flow;
 mod groups;
 mod input;
 mod interrupts;
+mod library;
 #[cfg(any(feature = "window", feature = "light"))]
 mod live_code;
 mod masks;

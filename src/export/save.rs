@@ -1,0 +1,71 @@
+//! Opening and saving a piece from a program, as the command line does.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use super::{Existing, Format, Watcher};
+use crate::error::{Error, Result};
+use crate::sketch::{Catalog, Entry, Piece, Sketch};
+
+/// Keeps what the command line would print.
+#[derive(Default)]
+struct Notes(RefCell<Vec<String>>);
+
+impl Watcher for Notes {
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn progress(&self, _: &str, _: u64, _: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn note(&self, text: &str) {
+        self.0.borrow_mut().push(text.into());
+    }
+}
+
+impl Piece {
+    /// The piece in a piece file, in anything that was exported, or in a folder of frames.
+    /// [`App::open`](crate::App::open) does the same for any of several sketches.
+    ///
+    /// # Errors
+    ///
+    /// If the file holds no piece, a wrong one, or one of another sketch than `S`.
+    pub fn open<S: Sketch>(path: impl AsRef<Path>) -> Result<Self, Error> {
+        super::open(path.as_ref(), &Catalog(vec![Entry::of::<S>()]))
+    }
+
+    /// The piece that this text describes, which is how a program gives one events and keyframes.
+    /// Its paths start at the current folder, as do those in the text that `to_string` gives.
+    ///
+    /// # Errors
+    ///
+    /// If the text is wrong, or is a piece of another sketch than `S`.
+    pub fn from_toml<S: Sketch>(text: &str) -> Result<Self, Error> {
+        Self::parse(text, Path::new("the piece"), &Catalog(vec![Entry::of::<S>()]))
+    }
+
+    /// Writes the very file that `render -o PATH` makes of this piece: a `.png`, `.svg`, `.gif`,
+    /// `.mp4`, `.webm` or `.mov`, the piece alone as `.toml`, or frames if the path ends with `/`.
+    /// It prints nothing, and returns any warnings.
+    ///
+    /// # Errors
+    ///
+    /// Whenever `render` would fail. Its messages name that command's flags.
+    #[doc(alias = "export", alias = "render")]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        let (path, notes, mut piece) = (path.as_ref(), Notes::default(), self.clone());
+        let format = Format::of(path)?;
+        // Raw frames would take standard output from the program for good.
+        if format == Format::Raw {
+            return Err(Error::usage("a program gets raw frames from Player::pixels"));
+        }
+        piece.sketch.check()?;
+        piece.adopt_code().inspect(|warning| notes.note(warning));
+        piece.keep_output_for(format);
+        piece.settle_output_for(format)?;
+        super::render(&piece, format, path, Existing::default(), &notes)?;
+        Ok(notes.0.into_inner())
+    }
+}
