@@ -2,6 +2,7 @@
 
 use super::{Params, Source, Spec, Value};
 
+pub(super) const GROUP: &str = "finish";
 const NAMES: [&str; 5] =
     ["finish.bloom", "finish.grain", "finish.vignette", "finish.blur", "finish.exposure"];
 
@@ -22,7 +23,7 @@ crate::params! {
 
 pub(super) fn specs() -> impl Iterator<Item = Spec> {
     let named = Finish::specs().into_iter().zip(NAMES).map(|(spec, name)| Spec { name, ..spec });
-    named.map(|spec| spec.within("finish", &["What is done to the whole picture, last."]))
+    named.map(|spec| spec.within(GROUP, &["What is done to the whole picture, last."]))
 }
 
 /// The bloom, grain, vignette, blur and exposure among all of a sketch's values.

@@ -10,6 +10,14 @@ pub(crate) struct Group {
     pub doc: String,
 }
 
+impl Group {
+    /// Most pieces have no finish, so it is out of the way until it is wanted.
+    #[cfg(any(feature = "window", feature = "light"))]
+    pub fn starts_folded(&self) -> bool {
+        self.name == super::finish::GROUP
+    }
+}
+
 impl Spec {
     #[must_use]
     pub fn within(mut self, field: &'static str, doc: &[&str]) -> Self {

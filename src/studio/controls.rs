@@ -9,18 +9,29 @@ use crate::error::Result;
 use crate::sketch::{Kind, Spec, Value};
 
 /// Widths in points: of a row's name, of the box for typing at its end, and of what lies between.
-const NAME: f32 = 78.0;
-pub(super) const TYPED: f32 = 62.0;
+pub(super) const NAME: f32 = 78.0;
+const TYPED: f32 = 62.0;
 pub(super) const WIDGET: f32 = 116.0;
-const HEIGHT: f32 = 18.0;
+pub(super) const HEIGHT: f32 = 18.0;
+
+/// The width of all that follows a row's name.
+pub(super) fn whole(ui: &Ui) -> f32 {
+    WIDGET + ui.spacing().item_spacing.x + TYPED
+}
+
+/// The colour of a name.
+pub(super) fn ink(changed: bool) -> Color32 {
+    if changed { Color32::from_rgb(255, 214, 140) } else { Color32::from_gray(190) }
+}
+
+/// A parameter's name, less the `finish.` that its group's heading gives.
+pub(super) fn label(spec: &Spec) -> &'static str {
+    spec.name.rsplit('.').next().unwrap_or(spec.name)
+}
 
 /// A row's name. It is also a button, and returns its response.
 pub(super) fn name(ui: &mut Ui, text: &str, changed: bool) -> egui::Response {
-    let text = egui::RichText::new(text).color(if changed {
-        Color32::from_rgb(255, 214, 140)
-    } else {
-        Color32::from_gray(190)
-    });
+    let text = egui::RichText::new(text).color(ink(changed));
     let label = |ui: &mut Ui| {
         ui.set_min_width(NAME);
         ui.add(egui::Label::new(text).truncate().selectable(false).sense(egui::Sense::click()))
@@ -71,11 +82,12 @@ pub(super) fn row(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<Result<Valu
         spec.allowed(),
         spec.default
     );
-    let whole = WIDGET + ui.spacing().item_spacing.x + TYPED;
+    let whole = whole(ui);
     let text = value.to_string();
     let line = ui.horizontal(|ui| {
-        let reset =
-            name(ui, spec.name, *value != spec.default).on_hover_text(tip.trim()).double_clicked();
+        let reset = name(ui, label(spec), *value != spec.default)
+            .on_hover_text(tip.trim())
+            .double_clicked();
         let asked = match (value, spec.kind) {
             (_, Kind::Choice(names)) => choose(ui, &text, whole, names.iter().copied()),
             (Value::Switch(on), _) => {

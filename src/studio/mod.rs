@@ -10,6 +10,7 @@ mod on_eframe;
 #[cfg(feature = "window")]
 mod on_nannou;
 mod panel;
+mod parameters;
 mod size;
 mod stage;
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use egui::Ui;
 
-use super::controls::{self, TYPED, WIDGET};
+use super::controls::{self, WIDGET};
 use super::keys::{Action, spell};
+use super::parameters::List;
 use crate::live::{Command, Medium, Status};
 use crate::sketch::parse_whole;
 
@@ -23,27 +24,14 @@ pub(super) fn show(ui: &mut Ui, status: &Status, gesture: u64, actions: &mut Vec
         ui.separator();
         buttons(ui, status, actions);
         ui.separator();
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (index, (spec, value)) in
-                status.sketch.specs.iter().zip(&status.settings).enumerate()
-            {
-                let id = (status.sketch.name, spec.name);
-                let asked = ui.push_id(id, |ui| controls::row(ui, spec, value)).inner;
-                // Each parameter has gestures of its own: one press may end typing and start a drag.
-                let gesture = gesture << 16 | index as u64;
-                let set =
-                    |value| Command::Set { sketch: status.sketch.clone(), index, value, gesture };
-                actions.extend(
-                    asked.map(|asked| Action::Engine(asked.map_or_else(Command::Complain, set))),
-                );
-            }
-        });
+        let list = List { status, gesture, actions };
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui));
     });
 }
 
 /// The sketch, the aspect and the seed.
 fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
-    let whole = WIDGET + ui.spacing().item_spacing.x + TYPED;
+    let whole = controls::whole(ui);
     let sketch = ui.horizontal(|ui| {
         controls::name(ui, "sketch", false).on_hover_text(status.sketch.description);
         let name = controls::choose(

@@ -19,9 +19,10 @@ params! {
         size: f32 = 10.0, 0.0..=100.0;
         count: u32 = 3, 0..=1000;
         filled: bool = false;
-        basis: Basis = Basis::Perlin;
+        edge: Edge = Edge::Respawn;
         palette: Palette = "dusk";
         paper: Color = "#808080";
+        noise: crate::drawing::NoiseParams;
     }
 }
 

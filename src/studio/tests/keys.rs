@@ -20,7 +20,7 @@ fn picking_or_typing_a_palette_closes_its_list() {
 
 #[test]
 fn an_open_list_or_picker_keeps_only_escape() {
-    for name in ["sketch", "basis", "palette", "paper"] {
+    for name in ["sketch", "edge", "palette", "paper"] {
         let mut bench = Bench::new();
         bench.slowly(click(bench.row(name, 30.0)));
         bench.slowly(key(Key::Space));

@@ -1,5 +1,6 @@
 mod bench;
 mod full_screen;
+mod groups;
 mod input;
 mod keys;
 mod labels;
