@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::canvas::Palette;
-use crate::sketch::{Catalog, Entry, Kind, Spec, Value};
+use crate::sketch::{Catalog, Entry, FileKind, Kind, Spec, Value};
 
 /// Rows with their columns lined up.
 fn table<const N: usize>(rows: &[[String; N]]) -> String {
@@ -60,7 +60,9 @@ pub fn params_json(sketch: &Entry) -> String {
             Kind::Color => ("color", None),
             Kind::Palette => ("palette", Some(json!(palettes()))),
             Kind::Text => ("text", None),
-            Kind::Image => ("image", None),
+            // Masks had the name "image" first.
+            Kind::File(FileKind::Mask) => ("image", None),
+            Kind::File(FileKind::Image) => ("picture", None),
         };
         let text = spec.default.to_string();
         let default = match spec.default {

@@ -223,7 +223,7 @@ fn fill(
         survey.refuse_foreign()?;
     }
     let frames = piece.frames();
-    for input in piece.images() {
+    for input in piece.files() {
         let frame =
             input.canonicalize().ok().and_then(|real| real.file_stem()?.to_str()?.parse().ok());
         let frame = frame.filter(|frame| frames.contains(frame));

@@ -31,7 +31,7 @@ pub(crate) use codec::Codec;
 pub(crate) use file::{spare, write_piece};
 pub(crate) use folder::{Folder, TAKE, has_frames};
 pub(crate) use format::Format;
-pub(crate) use open::open;
+pub(crate) use open::{has_piece, open};
 pub(crate) use queue::Queue;
 pub(crate) use sheet::sheet;
 pub(crate) use video::Video;
@@ -61,7 +61,7 @@ pub(crate) fn render(
     if !matches!(format, Format::Folder | Format::Raw) {
         spare(piece.inputs(), path)?;
     }
-    let piece = with_images(piece.clone(), watcher)?;
+    let piece = with_files(piece.clone(), watcher)?;
     match format {
         Format::Piece => {
             // A piece that could not be drawn is refused now, not when it is next opened.
@@ -78,8 +78,8 @@ pub(crate) fn render(
     }
 }
 
-fn with_images(mut piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
-    attend(watcher, |_| piece.load_images().map(|()| piece))
+fn with_files(mut piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
+    attend(watcher, |_| piece.load_files().map(|()| piece))
 }
 
 impl Piece {

@@ -35,6 +35,17 @@ pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
     Piece::parse(&text, path, catalog)
 }
 
+/// Whether a picture is one of our exports, with its piece still inside.
+pub(crate) fn has_piece(path: &Path) -> bool {
+    let text = match Format::by_extension(path) {
+        Some(Format::Png) => png::piece_in(path),
+        Some(Format::Gif) => gif::piece_in(path),
+        Some(Format::Svg) => svg::piece_in(path),
+        _ => Ok(None),
+    };
+    text.is_ok_and(|text| text.is_some())
+}
+
 /// The piece of a folder's first frame, with the range of them all.
 fn open_folder(path: &Path, catalog: &Catalog) -> Result<Piece> {
     let frames = folder::frames_in(path)?;

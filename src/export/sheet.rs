@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::camera::{Camera, Rows};
 use super::page::Page;
-use super::{Watcher, file, png, with_images};
+use super::{Watcher, file, png, with_files};
 use crate::canvas::{Canvas, Color, Encoding};
 use crate::error::{Error, Result};
 use crate::math::Point;
@@ -29,7 +29,7 @@ pub(crate) fn sheet(
     let cell = piece.output.size.unwrap_or(Output::size_within([400.0; 2], piece.canvas));
     let still =
         Piece { seed: seeds.start, output: Output::default(), ..piece.still(piece.moment()) };
-    let mut still = with_images(still, watcher)?;
+    let mut still = with_files(still, watcher)?;
     let count = seeds.len() as u64;
     let label = (f64::from(seeds.end).log10() as u32 + 1) * 10;
     let pitch = [cell[0].max(label) + GAP, cell[1] + LABEL].map(u64::from);

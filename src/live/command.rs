@@ -31,6 +31,7 @@ pub(crate) enum Command {
     Sketch(String),
     /// A shape for the canvas, or the sketch's own.
     Aspect(Option<&'static str>),
+    /// A piece, or a file for one of the parameters.
     Open(PathBuf),
     Pause,
     Step,

@@ -2,6 +2,7 @@
 
 mod child;
 mod command;
+mod dropped;
 mod easel;
 mod engine;
 mod files;

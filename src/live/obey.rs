@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::engine::Engine;
-use super::{Command, Followed, Medium};
+use super::{Command, Followed, Medium, dropped};
 use crate::error::{Error, Result};
 use crate::export;
 use crate::sketch::{Kind, Piece, reshape};
@@ -69,6 +69,13 @@ impl Engine {
                 session.set_canvas(reshape(session.piece().canvas, aspect)?)?
             }
             Command::Open(path) => {
+                if let Some((index, value)) = dropped::setting(&path, &sketch, &session.settings())?
+                {
+                    session.set(vec![(index, value)], false, None)?;
+                    let file = path.file_name().unwrap_or_default().display();
+                    self.say(format!("{} is now {file}", sketch.specs[index].name));
+                    return Ok(());
+                }
                 session.open(export::open(&path, &session.catalog)?)?;
                 let load = {
                     let path = path.clone();

@@ -23,7 +23,7 @@ impl Pair<'_> {
         match new.kind {
             _ if *value == old.default => Some(new.default.clone()),
             _ if !alike => None,
-            Kind::Image => Some(value.clone()),
+            Kind::File(_) => (old.kind == new.kind).then(|| value.clone()),
             _ => new.parse(&value.to_string(), Path::new("")).ok(),
         }
     }

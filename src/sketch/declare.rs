@@ -1,10 +1,12 @@
 //! The `params!` and `choice!` macros, and the hidden items that they expand to.
 
+use std::convert::identity;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use super::files::{Contents, FileKind};
 use super::spec::{Kind, Spec, Value};
-use crate::canvas::{Blend, Color, Palette};
+use crate::canvas::{Blend, Color, Image, Palette};
 use crate::flow::{Edge, Mask};
 use crate::noise::{Basis, Drift, Fractal};
 
@@ -19,7 +21,7 @@ use crate::noise::{Basis, Drift, Fractal};
 /// default must therefore draw what the sketch drew without it, and must never change.
 ///
 /// ```
-/// use flowfield::prelude::*;
+/// use flowfield::{drawing::*, prelude::*};
 ///
 /// choice! {
 ///     pub enum Weather { Calm = "calm", Storm = "storm" }
@@ -39,6 +41,7 @@ use crate::noise::{Basis, Drift, Fractal};
 ///         palette: Palette = "dusk";
 ///         title: String = "Wind";
 ///         mask: Option<Mask> = None;
+///         photo: Option<Image> = None;
 ///     }
 /// }
 /// ```
@@ -247,11 +250,29 @@ param!(bool: Switch, |on: bool| Value::Switch(on), Value::Switch(on) => *on);
 param!(Color: Color, |text: &'static str| Value::Text(text.into()), Value::Color(color) => *color);
 param!(Palette: Palette, |text: &'static str| Value::Text(text.into()), Value::Palette(palette) => palette.clone());
 param!(String: Text, |text: &'static str| Value::Text(text.into()), Value::Text(text) => text.to_string());
-param!(
-    Option<Mask>: Image,
-    |_: Option<std::convert::Infallible>| Value::Image(None),
-    Value::Image(image) => image.as_ref().and_then(|image| image.mask.clone())
-);
+
+/// A file is never a default: it would be missing wherever else the sketch is run.
+macro_rules! file_param {
+    ($type:ty: $kind:ident, $finish:expr) => {
+        impl Param for $type {
+            type Default = Option<std::convert::Infallible>;
+
+            fn spec(_: Self::Default) -> Spec {
+                Spec::new(Kind::File(FileKind::$kind), Value::File(None))
+            }
+
+            fn read(source: &mut Source<'_>) -> Self {
+                $finish(match source.0.next().and_then(|value| value.file()?.contents.as_ref()) {
+                    Some(Contents::$kind(contents)) => Some(contents.clone()),
+                    _ => None,
+                })
+            }
+        }
+    };
+}
+
+file_param!(Option<Mask>: Mask, identity);
+file_param!(Option<Image>: Image, identity);
 
 impl Spec {
     fn new(kind: Kind, default: Value) -> Self {

@@ -1,6 +1,6 @@
 //! The versions of the piece format, and which of them a piece needs.
 
-use super::{Origin, Piece, Value};
+use super::{FileKind, Kind, Origin, Piece, Spec, Value};
 
 /// The latest version.
 pub(super) const FORMAT: u32 = 2;
@@ -15,8 +15,11 @@ impl Piece {
         let sketch = &self.sketch;
         let is_later_sketch =
             matches!(sketch.origin, Origin::Bundled) && !FIRST_SKETCHES.contains(&sketch.name);
-        let has_later_parameter =
-            (0..sketch.specs.len()).any(|index| sketch.specs[index].added && self.mentions(index));
+        let is_later_parameter = |(index, spec): (usize, &Spec)| {
+            let is_later_kind = matches!(spec.kind, Kind::File(kind) if kind != FileKind::Mask);
+            (spec.added || is_later_kind) && self.mentions(index)
+        };
+        let has_later_parameter = sketch.specs.iter().enumerate().any(is_later_parameter);
         let mut values = self.values.iter().chain(self.changes().map(|change| &change.1));
         let is_later =
             self.code.is_some() || is_later_sketch || has_later_parameter || values.any(is_vector);
@@ -31,17 +34,10 @@ impl Piece {
             || self.origins[index] != 0.0
             || self.changes().any(|change| change.0 == index)
     }
-
-    /// What its events and keyframes set.
-    fn changes(&self) -> impl Iterator<Item = &(usize, Value)> {
-        let events = self.events.iter().flat_map(|event| &event.set);
-        events.chain(self.keyframes.iter().flat_map(|keyframe| &keyframe.set))
-    }
 }
 
 /// Whether a value names an SVG. It goes by the name, since a piece can be written without its files.
 fn is_vector(value: &Value) -> bool {
-    let Value::Image(Some(image)) = value else { return false };
-    let extension = image.path.extension().unwrap_or_default();
+    let extension = value.file().and_then(|file| file.path.extension()).unwrap_or_default();
     ["svg", "svgz"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

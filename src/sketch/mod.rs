@@ -4,6 +4,7 @@ mod carry;
 mod catalog;
 mod declare;
 mod edit;
+mod files;
 mod finish;
 mod format;
 mod group;
@@ -26,6 +27,7 @@ mod write;
 pub(crate) use catalog::{Catalog, Entry};
 pub use declare::{Modifier, Param, Params, Source, added, log, restart};
 pub(crate) use edit::Edit;
+pub(crate) use files::{FileKind, NamedFile};
 #[allow(unused_imports)]
 pub(crate) use finish::finish_of;
 pub(crate) use group::Group;

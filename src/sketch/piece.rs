@@ -1,9 +1,8 @@
-use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::spec::Image;
-use super::{CodeName, Entry, Output, Sketch, Spec, Timeline, Value, limits};
+use super::{CodeName, Entry, Output, Sketch, Timeline, Value, limits};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
@@ -177,40 +176,10 @@ impl Piece {
         &self.events[..self.events.partition_point(|event| event.step <= step)]
     }
 
-    /// Reads every image that the piece names and has not read yet, each of them once.
-    pub(crate) fn load_images(&mut self) -> Result<()> {
-        let (sketch, mut read) = (self.sketch.clone(), HashMap::<PathBuf, Arc<Image>>::new());
-        for (index, value) in self.values_mut() {
-            let Value::Image(Some(image)) = value else { continue };
-            let known = read.get(&image.path).filter(|known| {
-                image.mask.is_none() && image.checksum.is_none_or(|sum| Some(sum) == known.checksum)
-            });
-            match known {
-                Some(known) => *image = known.clone(),
-                None if image.mask.is_some() => {}
-                None => {
-                    *image = Arc::new(image.load(sketch.specs[index].name)?);
-                    read.insert(image.path.clone(), image.clone());
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The images that it names.
-    pub(crate) fn images(&self) -> BTreeSet<&Path> {
-        let changes = self.events.iter().flat_map(|event| &event.set).map(|change| &change.1);
-        (self.values.iter().chain(changes))
-            .filter_map(|value| match value {
-                Value::Image(Some(image)) => Some(image.path.as_path()),
-                _ => None,
-            })
-            .collect()
-    }
-
-    /// Every file that it reads.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.images().into_iter().chain(self.take.as_deref())
+    /// What its events and keyframes set.
+    pub(super) fn changes(&self) -> impl Iterator<Item = &(usize, Value)> {
+        let events = self.events.iter().flat_map(|event| &event.set);
+        events.chain(self.keyframes.iter().flat_map(|keyframe| &keyframe.set))
     }
 
     /// Without a moment or a range.
@@ -218,15 +187,15 @@ impl Piece {
         Self { step: None, steps: None, ..self.clone() }
     }
 
-    /// Whether two pieces give the same frames, wherever their images and code are kept.
+    /// Whether two pieces give the same frames, wherever their files and code are kept.
     pub(crate) fn draws_as(&self, other: &Self) -> bool {
         let [a, b] = [self, other].map(|piece| {
             let mut piece = piece.clone();
             for (_, value) in piece.values_mut() {
-                if let Value::Image(Some(image)) = value
-                    && image.checksum.is_some()
+                if let Value::File(Some(file)) = value
+                    && file.checksum.is_some()
                 {
-                    Arc::make_mut(image).path.clear();
+                    Arc::make_mut(file).path.clear();
                 }
             }
             let code = piece.code.map(|code| code.checksum);
@@ -301,18 +270,6 @@ impl Piece {
             None => self.continued_from(self.moment() as u32),
         };
         Ok(Self { loop_steps, ..start })
-    }
-}
-
-impl Spec {
-    /// Reads the image that a value names, if it names one that has not been read.
-    pub(crate) fn load(&self, value: &mut Value) -> Result<()> {
-        if let Value::Image(Some(image)) = value
-            && image.mask.is_none()
-        {
-            *image = Arc::new(image.load(self.name)?);
-        }
-        Ok(())
     }
 }
 

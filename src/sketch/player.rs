@@ -54,7 +54,7 @@ impl Player {
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
         let functions = piece.sketch.functions()?;
         let mut piece = piece.clone();
-        piece.load_images()?;
+        piece.load_files()?;
         let score = Score::new(piece);
         let warm_up = guarded(&score.piece, || warm_up(&score, functions))??;
         Ok(Self {

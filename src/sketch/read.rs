@@ -37,7 +37,7 @@ const KEYS: [&str; 14] = [
 ];
 
 impl Piece {
-    /// Reads a piece file. Images that it names are not read yet.
+    /// Reads a piece file. Files that it names are not read yet.
     pub(crate) fn read(path: &Path, catalog: &Catalog) -> Result<Self> {
         Self::parse(&read_text(path)?, path, catalog)
     }
@@ -343,13 +343,13 @@ impl Reader<'_> {
                 format!("{}: a list is not allowed; use {}", spec.name, spec.allowed()),
             ));
         }
-        if spec.kind != Kind::Image {
+        if !matches!(spec.kind, Kind::File(_)) {
             return self.scalar(node, "", |text| spec.parse(text, self.folder()));
         }
         let (path, checksum) = self.file(node, spec.name)?;
         let mut value = self.scalar(path, "", |text| spec.parse(text, self.folder()))?;
-        if let Value::Image(Some(image)) = &mut value {
-            Arc::make_mut(image).checksum = checksum;
+        if let Value::File(Some(file)) = &mut value {
+            Arc::make_mut(file).checksum = checksum;
         }
         Ok(value)
     }

@@ -1,15 +1,14 @@
 //! What a parameter is, and the one check that every new value goes through.
 
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use super::Group;
 use super::output::parse_switch;
 use super::units::{parse_number, parse_whole};
+use super::{FileKind, Group, NamedFile};
 use crate::canvas::{Color, Palette};
 use crate::error::{Error, Result, find_name};
-use crate::flow::Mask;
 use crate::import::palette_file;
 use crate::noise::Drift;
 
@@ -42,7 +41,7 @@ pub(crate) enum Kind {
     Color,
     Palette,
     Text,
-    Image,
+    File(FileKind),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -56,47 +55,12 @@ pub(crate) enum Value {
     Color(Color),
     Palette(Palette),
     Text(Arc<str>),
-    Image(Option<Arc<Image>>),
-}
-
-/// A picture file that a piece names.
-#[derive(Debug, Clone)]
-pub(crate) struct Image {
-    /// Absolute. It is made relative when a piece is written.
-    pub path: PathBuf,
-    /// The checksum of the mask that the piece was made with.
-    pub checksum: Option<u32>,
-    pub mask: Option<Mask>,
-}
-
-impl PartialEq for Image {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.path, self.checksum) == (&other.path, other.checksum)
-    }
-}
-
-impl Image {
-    /// Reads the file, and checks that it is still the picture it was.
-    pub fn load(&self, parameter: &str) -> Result<Self> {
-        let path = self.path.display();
-        let mask = Mask::open(&self.path).map_err(|error| {
-            Error::failure(format!(
-                "{parameter}: {error}; name the image with --set {parameter}=PATH"
-            ))
-        })?;
-        if self.checksum.is_some_and(|checksum| checksum != mask.checksum()) {
-            return Err(Error::failure(format!(
-                "{parameter}: {path} has changed since this piece was saved, so the picture would differ; \
-                 restore it, or accept it with --set {parameter}=\"{path}\""
-            )));
-        }
-        Ok(Self { path: self.path.clone(), checksum: Some(mask.checksum()), mask: Some(mask) })
-    }
+    File(Option<Arc<NamedFile>>),
 }
 
 impl Spec {
     /// The value that this text stands for, if the parameter allows it. Paths are taken
-    /// from `folder`. A palette's file is read, and an image's is not yet.
+    /// from `folder`. A palette's file is read, and any other is not yet.
     pub(crate) fn parse(&self, text: &str, folder: &Path) -> Result<Value> {
         let [min, max] = self.range;
         let value = || {
@@ -113,11 +77,8 @@ impl Spec {
                     None => text.parse()?,
                 }),
                 Kind::Text => Value::Text(text.into()),
-                Kind::Image if text.trim().is_empty() => Value::Image(None),
-                Kind::Image => {
-                    let path = std::path::absolute(folder.join(text)).map_err(Error::usage)?;
-                    Value::Image(Some(Arc::new(Image { path, checksum: None, mask: None })))
-                }
+                Kind::File(_) if text.trim().is_empty() => Value::File(None),
+                Kind::File(kind) => NamedFile::at(kind, folder, Path::new(text))?,
             })
         };
         value().map_err(|error: Error| error.at(self.name))
@@ -151,7 +112,7 @@ impl Spec {
             Kind::Color => "a colour".into(),
             Kind::Palette => "a palette, a list of colours, or a .gpl or .hex file".into(),
             Kind::Text => "any text".into(),
-            Kind::Image => "an image file".into(),
+            Kind::File(kind) => kind.allowed().into(),
         }
     }
 }
@@ -161,6 +122,13 @@ impl Value {
         match *self {
             Self::Number(number) => Some(number.into()),
             Self::Integer(number) => Some(number.into()),
+            _ => None,
+        }
+    }
+
+    pub fn file(&self) -> Option<&NamedFile> {
+        match self {
+            Self::File(file) => file.as_deref(),
             _ => None,
         }
     }
@@ -178,8 +146,8 @@ impl Display for Value {
             Self::Color(color) => color.fmt(f),
             Self::Palette(palette) => palette.fmt(f),
             Self::Text(text) => text.fmt(f),
-            Self::Image(Some(image)) => image.path.display().fmt(f),
-            Self::Image(None) => Ok(()),
+            Self::File(Some(file)) => file.path.display().fmt(f),
+            Self::File(None) => Ok(()),
         }
     }
 }

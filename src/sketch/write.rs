@@ -23,7 +23,7 @@ impl std::fmt::Display for Piece {
 }
 
 impl Piece {
-    /// The text of this piece for a file in `folder`, from which its images and code are named.
+    /// The text of this piece for a file in `folder`, from which its files and code are named.
     pub(crate) fn to_toml(&self, folder: &Path) -> String {
         self.write(folder, Lists::AsTables)
     }
@@ -173,7 +173,7 @@ fn literal(value: &Value, folder: &Path) -> String {
     match value {
         Value::Number(number) => format!("{number:?}"),
         Value::Integer(_) | Value::Switch(_) => value.to_string(),
-        Value::Image(Some(image)) => file(&image.path, image.checksum, folder),
+        Value::File(Some(named)) => file(&named.path, named.checksum, folder),
         _ => quoted(&value.to_string()),
     }
 }

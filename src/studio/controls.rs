@@ -6,7 +6,7 @@ use egui::{Color32, Ui};
 
 use crate::canvas::{Color, Palette};
 use crate::error::Result;
-use crate::sketch::{Kind, Spec, Value};
+use crate::sketch::{FileKind, Kind, NamedFile, Spec, Value};
 
 /// Widths in points: of a row's name, of the box for typing at its end, and of what lies between.
 pub(super) const NAME: f32 = 78.0;
@@ -44,9 +44,14 @@ pub(super) fn name(ui: &mut Ui, text: &str, changed: bool) -> egui::Response {
     .inner
 }
 
+/// The next box for typing.
+fn typed_id(ui: &Ui) -> egui::Id {
+    ui.next_auto_id().with("typed")
+}
+
 /// A box that shows a value, and returns what was typed in its place once that is confirmed.
 pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<String> {
-    let id = ui.next_auto_id().with("typed");
+    let id = typed_id(ui);
     let draft = ui.data(|data| data.get_temp::<String>(id));
     let mut text = draft.clone().unwrap_or_else(|| shown.into());
     let response =
@@ -76,11 +81,12 @@ pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<
 
 /// Shows a parameter, and returns the value that the user has just asked for.
 pub(super) fn row(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<Result<Value>> {
+    let default = Some(spec.default.to_string()).filter(|text| !text.is_empty());
     let tip = format!(
         "{}\n\n{}. Double-click the name for the default, {}.",
         spec.doc,
         spec.allowed(),
-        spec.default
+        default.as_deref().unwrap_or("none")
     );
     let whole = whole(ui);
     let text = value.to_string();
@@ -99,7 +105,7 @@ pub(super) fn row(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<Result<Valu
             }
             (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
             (_, Kind::Text) => typed(ui, &text, whole, ""),
-            (_, Kind::Image) => typed(ui, &text, whole, "path to an image"),
+            (_, Kind::File(kind)) => choose_file(ui, kind, value.file(), whole),
             _ => slide(ui, spec, value).or(typed(ui, &text, TYPED, "")),
         };
         asked.or(reset.then(|| spec.default.to_string()))
@@ -121,6 +127,30 @@ fn slide(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<String> {
     let response =
         ui.add(slider.show_value(false).smart_aim(false).clamping(egui::SliderClamping::Edits));
     response.on_hover_text(&spec.doc).changed().then(|| spec.nearest(number, 3).to_string())
+}
+
+/// A box with a file's name, which gives way to its path for typing, and a button to clear it.
+fn choose_file(
+    ui: &mut Ui,
+    kind: FileKind,
+    file: Option<&NamedFile>,
+    width: f32,
+) -> Option<String> {
+    let path = file.map_or(Path::new(""), |file| &file.path);
+    let is_typing = ui.memory(|memory| memory.has_focus(typed_id(ui)));
+    let shown = path.file_name().filter(|_| !is_typing).unwrap_or(path.as_os_str());
+    let (hint, room) = (
+        format!("{}: drop it, or a path", kind.noun()),
+        width - HEIGHT - ui.spacing().item_spacing.x,
+    );
+    let typed = typed(ui, &shown.to_string_lossy(), room, &hint);
+    let button = |ui: &mut Ui| ui.add_sized([HEIGHT; 2], egui::Button::new("×"));
+    let clear = ui.add_enabled_ui(file.is_some(), button).inner;
+    clear
+        .on_hover_text(format!("Do without {}", path.display()))
+        .clicked()
+        .then(String::new)
+        .or(typed)
 }
 
 /// A drop-down list. It returns the item that was picked.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::wire::pair;
-use crate::sketch::{Catalog, Entry, Group, Kind, Origin, Spec, Value};
+use crate::sketch::{Catalog, Entry, FileKind, Group, Kind, Origin, Spec, Value};
 
-/// A kind goes by its position here, or as its list of choices.
-const KINDS: [Kind; 8] = [
+/// A kind goes by its position here, or as its list of choices. New ones go last.
+const KINDS: [Kind; 9] = [
     Kind::Number,
     Kind::Drift,
     Kind::Integer,
@@ -17,7 +17,8 @@ const KINDS: [Kind; 8] = [
     Kind::Color,
     Kind::Palette,
     Kind::Text,
-    Kind::Image,
+    Kind::File(FileKind::Mask),
+    Kind::File(FileKind::Image),
 ];
 
 pub(super) fn write(catalog: &Catalog) -> Json {
@@ -92,7 +93,7 @@ fn read_spec(json: &Json) -> Option<Spec> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::prelude::*;
+    use crate::{drawing::*, prelude::*};
 
     params! {
         #[allow(dead_code)]
@@ -114,6 +115,7 @@ mod tests {
             palette: Palette = "#111, #c33";
             text: String = " two\nlines ";
             mask: Option<Mask> = None;
+            image: Option<Image> = None;
             /// A group.
             pen: Pen { width = 2.0; };
         }
@@ -136,7 +138,7 @@ mod tests {
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
         let sent = Catalog(vec![Entry::of::<All>()]);
         let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
-        assert_eq!(arrived.0[0].specs.len(), 15);
+        assert_eq!(arrived.0[0].specs.len(), 16);
         assert_eq!(format!("{:?}", arrived.0[0].specs), format!("{:?}", sent.0[0].specs));
     }
 }

@@ -16,8 +16,8 @@ const SLICE: Duration = Duration::from_millis(8);
 struct Server<'a> {
     catalog: &'a Catalog,
     easel: Local,
-    /// The images that have been read, so that a replay need not read them again.
-    images: Vec<Value>,
+    /// The files that have been read, so that a replay need not read them again.
+    files: Vec<Value>,
     /// Why the last piece cannot be drawn.
     refusal: Option<Error>,
 }
@@ -41,7 +41,7 @@ pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
         let lines = std::io::stdin().lines().map_while(Result::ok);
         lines.map_while(|line| Request::read(&line)).try_for_each(|request| sender.send(request))
     });
-    let mut server = Server { catalog, easel: Local::default(), images: Vec::new(), refusal: None };
+    let mut server = Server { catalog, easel: Local::default(), files: Vec::new(), refusal: None };
     requests.into_iter().filter_map(|request| server.obey(request)).try_for_each(send)
 }
 
@@ -74,21 +74,19 @@ impl Server<'_> {
         None
     }
 
-    /// Reads a piece and its images. If it replaces the last, that one's images are let go.
+    /// Reads a piece and its files. If it replaces the last, that one's files are let go.
     fn read(&mut self, text: &str, replaces: bool) -> Result<Piece> {
         let mut piece = Piece::parse(text, Path::new("the window's piece"), self.catalog)?;
         let (sketch, mut used) = (piece.sketch.clone(), Vec::new());
-        for (index, value) in
-            piece.values_mut().filter(|(_, value)| matches!(value, Value::Image(Some(_))))
-        {
-            match self.images.iter().chain(&used).find(|known| *known == value) {
+        for (index, value) in piece.values_mut().filter(|(_, value)| value.file().is_some()) {
+            match self.files.iter().chain(&used).find(|known| *known == value) {
                 Some(known) => *value = known.clone(),
                 None => sketch.specs[index].load(value)?,
             }
             used.push(value.clone());
         }
-        self.images.retain(|_| !replaces);
-        self.images.extend(used);
+        self.files.retain(|_| !replaces);
+        self.files.extend(used);
         Ok(piece)
     }
 

@@ -161,7 +161,7 @@ impl Session {
     fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
         let (size, mut loaded) = (self.size_for(piece), piece.clone());
         loaded.adopt_code();
-        loaded.load_images()?;
+        loaded.load_files()?;
         self.easel.load(&loaded, size)?;
         self.understudy = None;
         let old = std::mem::replace(&mut self.score, Score::new(loaded)).piece;
@@ -190,7 +190,7 @@ impl Session {
     /// Shows a piece: paused at its moment if it has one, else playing from its start.
     pub fn open(&mut self, mut piece: Piece) -> Result<()> {
         let step = piece.step.or(piece.steps.map(|steps| steps[0])).unwrap_or(0.0);
-        piece.load_images()?;
+        piece.load_files()?;
         self.replace(&piece, step as u32)?;
         (self.playing, self.opened) = (piece.step.is_none(), piece);
         Ok(())

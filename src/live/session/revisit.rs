@@ -15,7 +15,7 @@ fn current(piece: &Piece, sketch: &Arc<Entry>) -> Piece {
 impl Session {
     /// Applies what has changed in the file that was opened, and says whether anything has.
     pub fn reload(&mut self, mut new: Piece) -> Result<bool> {
-        new.load_images()?;
+        new.load_files()?;
         let is_same_sketch = self.opened.sketch.name == new.sketch.name;
         let old = is_same_sketch.then(|| current(&self.opened, &new.sketch));
         let is_shown = self.piece().sketch.name == new.sketch.name;

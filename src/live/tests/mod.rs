@@ -1,4 +1,5 @@
 mod bench;
+mod dropped;
 mod engine;
 mod recode;
 mod session;

@@ -1,0 +1,43 @@
+//! What a file that was dropped on the window is for.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::export;
+use crate::sketch::{Entry, FileKind, Kind, NamedFile, Value};
+
+/// The kinds of parameter that could take a file, the most fitting first.
+fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
+    Some(match path.extension()?.to_ascii_lowercase().to_str()? {
+        "png" | "jpg" | "jpeg" | "jfif" | "webp" | "gif" | "tif" | "tiff" => {
+            &[FileKind::Image, FileKind::Mask]
+        }
+        // These cannot be read, and the parameter's reader is the one to say which can.
+        "avif" | "heic" | "bmp" | "psd" => &[FileKind::Image, FileKind::Mask],
+        "svg" | "svgz" => &[FileKind::Mask],
+        _ => return None,
+    })
+}
+
+/// The parameter that a file sets, and its value; or none if the file is to be opened as a piece.
+/// Of two parameters of one kind, one that is empty comes first.
+pub(super) fn setting(
+    path: &Path,
+    sketch: &Entry,
+    now: &[Value],
+) -> Result<Option<(usize, Value)>> {
+    let Some(kinds) = kinds_for(path).filter(|_| !export::has_piece(path)) else { return Ok(None) };
+    let place = |&kind: &FileKind| {
+        let fitting = (0..now.len()).filter(|&index| sketch.specs[index].kind == Kind::File(kind));
+        Some((kind, fitting.min_by_key(|&index| now[index].file().is_some())?))
+    };
+    let (kind, index) = kinds.iter().find_map(place).ok_or_else(|| {
+        Error::usage(format!(
+            "{} has no piece inside, and the sketch {} takes no {}",
+            path.display(),
+            sketch.name,
+            kinds[0].noun()
+        ))
+    })?;
+    Ok(Some((index, NamedFile::at(kind, Path::new(""), path)?)))
+}

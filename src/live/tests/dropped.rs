@@ -1,0 +1,77 @@
+//! Files that are dropped on the window.
+
+use std::path::Path;
+
+use super::bench::*;
+use crate::live::Command;
+use crate::{drawing::*, prelude::*};
+
+params! {
+    #[expect(dead_code, reason = "they are there to be set")]
+    struct Params {
+        mask: Option<Mask> = None;
+        front: Option<Image> = None;
+        back: Option<Image> = None;
+    }
+}
+
+/// All in the colour of its front image.
+struct Collage;
+
+impl Sketch for Collage {
+    const NAME: &str = "collage";
+    const CANVAS: [u32; 2] = [8, 6];
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        canvas.background(p.front.as_ref().map_or(BLACK, |image| image.fit(cx).color(cx.center())));
+    }
+}
+
+fn paint(path: &Path, color: [u8; 3]) {
+    image::RgbImage::from_pixel(8, 6, color.into()).save(path).unwrap();
+}
+
+fn drop_file(bench: &mut Bench, name: &str) -> String {
+    bench.send([Command::Open(bench.path(name))]);
+    bench.said.last().unwrap().clone()
+}
+
+#[test]
+fn a_file_goes_to_the_parameter_that_fits_it_and_an_export_opens() {
+    let mut bench = Bench::new(catalog::<Collage>(), |setup| setup.piece.step = Some(0.0));
+    paint(&bench.path("red.PNG"), [255, 0, 0]);
+    paint(&bench.path("blue.tiff"), [0, 0, 255]);
+    assert_eq!(drop_file(&mut bench, "red.PNG"), "front is now red.PNG");
+    assert_eq!(drop_file(&mut bench, "blue.tiff"), "back is now blue.tiff");
+    bench.send([Command::SavePicture]);
+    bench.finish_files();
+    assert_eq!(drop_file(&mut bench, "blue.tiff"), "front is now blue.tiff");
+    assert_eq!(bench.pixels()[..4], [0, 0, 255, 255]);
+
+    drop_file(&mut bench, "out/collage-0001.png");
+    assert_eq!(bench.pixels()[..4], [255, 0, 0, 255]);
+    bench.send([Command::Undo]);
+    assert_eq!(bench.pixels()[..4], [0, 0, 255, 255]);
+
+    std::fs::write(bench.path("broken.png"), "no picture").unwrap();
+    assert!(drop_file(&mut bench, "broken.png").contains("broken.png: it is not a PNG"));
+    paint(&bench.path("red.PNG"), [254, 0, 0]);
+    assert!(drop_file(&mut bench, "out/collage-0001.png").contains("red.PNG has changed"));
+    assert_eq!(bench.pixels()[..4], [0, 0, 255, 255]);
+}
+
+#[test]
+fn a_file_that_fits_no_parameter_says_so() {
+    let mut bench = Bench::specks();
+    paint(&bench.path("a.jpg"), [9; 3]);
+    let said = drop_file(&mut bench, "a.jpg");
+    assert!(
+        said.ends_with("a.jpg has no piece inside, and the sketch specks takes no image"),
+        "{said}"
+    );
+}

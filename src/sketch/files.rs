@@ -1,0 +1,139 @@
+//! The files that parameters name, and reading them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Piece, Spec, Value};
+use crate::canvas::Image;
+use crate::error::{Error, Result};
+use crate::flow::Mask;
+
+/// What a parameter reads its file as. It is never read as anything else.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum FileKind {
+    Mask,
+    Image,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Contents {
+    Mask(Mask),
+    Image(Image),
+}
+
+/// A file that a piece names.
+#[derive(Debug, Clone)]
+pub(crate) struct NamedFile {
+    pub kind: FileKind,
+    /// Absolute. It is made relative when a piece is written.
+    pub path: PathBuf,
+    /// The checksum of the file that the piece was made with.
+    pub checksum: Option<u32>,
+    pub contents: Option<Contents>,
+}
+
+impl PartialEq for NamedFile {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, &self.path, self.checksum) == (other.kind, &other.path, other.checksum)
+    }
+}
+
+impl FileKind {
+    /// What people call it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Mask | Self::Image => "image",
+        }
+    }
+
+    /// What it takes, for people to read.
+    pub fn allowed(self) -> &'static str {
+        match self {
+            Self::Mask => "an image or SVG file",
+            Self::Image => "an image file",
+        }
+    }
+
+    fn open(self, path: &Path) -> Result<(Contents, u32)> {
+        match self {
+            Self::Mask => Mask::open_checked(path).map(|(mask, sum)| (Contents::Mask(mask), sum)),
+            Self::Image => {
+                Image::open_checked(path).map(|(image, sum)| (Contents::Image(image), sum))
+            }
+        }
+    }
+}
+
+impl NamedFile {
+    /// The file at a path from `folder`, not yet read.
+    pub fn at(kind: FileKind, folder: &Path, path: &Path) -> Result<Value> {
+        let path = std::path::absolute(folder.join(path)).map_err(Error::usage)?;
+        Ok(Value::File(Some(Arc::new(Self { kind, path, checksum: None, contents: None }))))
+    }
+
+    /// Reads the file, and checks that it is still what it was.
+    fn load(&self, parameter: &str) -> Result<Self> {
+        let (path, noun) = (self.path.display(), self.kind.noun());
+        let (contents, checksum) = self.kind.open(&self.path).map_err(|error| {
+            Error::failure(format!(
+                "{parameter}: {error}; name the {noun} with --set {parameter}=PATH"
+            ))
+        })?;
+        if self.checksum.is_some_and(|saved| saved != checksum) {
+            return Err(Error::failure(format!(
+                "{parameter}: {path} has changed since this piece was saved, so the picture would differ; \
+                 restore it, or accept it with --set {parameter}=\"{path}\""
+            )));
+        }
+        Ok(Self { checksum: Some(checksum), contents: Some(contents), ..self.clone() })
+    }
+}
+
+impl Spec {
+    /// Reads the file that a value names, if it names one that has not been read.
+    pub(crate) fn load(&self, value: &mut Value) -> Result<()> {
+        if let Value::File(Some(file)) = value
+            && file.contents.is_none()
+        {
+            *file = Arc::new(file.load(self.name)?);
+        }
+        Ok(())
+    }
+}
+
+impl Piece {
+    /// Reads every file that its parameters name and that it has not read yet, each of them once.
+    pub(crate) fn load_files(&mut self) -> Result<()> {
+        let (sketch, mut read) = (self.sketch.clone(), HashMap::<_, Arc<NamedFile>>::new());
+        for (index, value) in self.values_mut() {
+            let Value::File(Some(file)) = value else { continue };
+            if file.contents.is_some() {
+                continue;
+            }
+            let key = (file.kind, file.path.clone());
+            match read
+                .get(&key)
+                .filter(|known| file.checksum.is_none_or(|sum| Some(sum) == known.checksum))
+            {
+                Some(known) => *file = known.clone(),
+                None => {
+                    *file = Arc::new(file.load(sketch.specs[index].name)?);
+                    read.insert(key, file.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The files that its parameters name.
+    pub(crate) fn files(&self) -> BTreeSet<&Path> {
+        let values = self.values.iter().chain(self.changes().map(|change| &change.1));
+        values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
+    }
+
+    /// Every file that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.files().into_iter().chain(self.take.as_deref())
+    }
+}
