@@ -23,6 +23,8 @@ mod room;
 
 mod tether;
 
+mod warning;
+
 mod math;
 
 mod noise;

@@ -55,6 +55,7 @@ impl App {
     /// wrong use, or 130 when interrupted.
     pub fn run(mut self) -> ExitCode {
         quiet_panics();
+        crate::warning::hold();
         code::adopt(&mut self.catalog);
         let matches = command().get_matches_from(command_line());
         let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

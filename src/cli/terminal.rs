@@ -64,6 +64,24 @@ impl Terminal {
         bar.set_length(total);
         bar.set_position(done);
     }
+
+    fn show(&self, text: &str) {
+        match self.bar.get() {
+            _ if self.quiet => {}
+            Some(bar) => bar.suspend(|| say(text)),
+            None => say(text),
+        }
+    }
+
+    fn show_warnings(&self) {
+        crate::warning::take_message().inspect(|text| self.show(text));
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.show_warnings();
+    }
 }
 
 impl Watcher for Terminal {
@@ -73,15 +91,13 @@ impl Watcher for Terminal {
 
     fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
         self.check()?;
+        self.show_warnings();
         self.show_bar("{wide_bar} {pos}/{len} {msg}, {eta} left", what, done, total);
         Ok(())
     }
 
     fn note(&self, text: &str) {
-        match self.bar.get() {
-            _ if self.quiet => {}
-            Some(bar) => bar.suspend(|| say(text)),
-            None => say(text),
-        }
+        self.show_warnings();
+        self.show(text);
     }
 }

@@ -105,6 +105,12 @@ impl Engine {
         self.attempt(Self::follow);
         let picture = self.attempt(Self::draw).flatten();
         self.collect_jobs(false);
+        // An error stays on screen until the next message, so it is not talked over.
+        if !self.said.iter().any(|message| message.is_error)
+            && let Some(text) = crate::warning::take_message()
+        {
+            self.say(text);
+        }
         if self.next_save.is_some_and(|due| due <= now) {
             self.attempt(Self::keep_safe);
         }

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, ErrorKind, Write};
 use serde_json::{Value, json};
 
 use crate::live::Picture;
+use crate::warning;
 
 /// A crate may have another release of the library than the window. Raise this when an old
 /// child could misread a request, or an old window a reply.
@@ -62,8 +63,9 @@ impl Request {
 }
 
 impl Reply {
+    /// The child's new warnings go along with it. A window that knows of none passes over them.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let json = match self {
+        let mut json = match self {
             Self::Hello { version, sketches } => {
                 json!({ "version": version, "sketches": sketches })
             }
@@ -71,6 +73,7 @@ impl Reply {
             Self::Done(picture) => json!({ "done": picture.size, "stirs": picture.stirs }),
             Self::Failed(why) => json!({ "failed": why }),
         };
+        json["warnings"] = warning::take().into();
         out.write_all(&[MARK, format!("{json}\n").as_bytes()].concat())?;
         if let Self::Done(picture) = self {
             out.write_all(&picture.pixels)?;
@@ -78,7 +81,7 @@ impl Reply {
         out.flush()
     }
 
-    /// The next reply. What comes before it goes to `printed`.
+    /// The next reply. What comes before it goes to `printed`, and its warnings become ours.
     pub fn read(input: &mut impl BufRead, mut printed: impl FnMut(&[u8])) -> io::Result<Self> {
         let mut matched = 0;
         while matched < MARK.len() {
@@ -99,6 +102,8 @@ impl Reply {
         let mut line = String::new();
         input.read_line(&mut line)?;
         let mut json: Value = line.parse()?;
+        let warnings = json["warnings"].as_array().into_iter().flatten();
+        warnings.filter_map(Value::as_str).for_each(warning::warn);
         if let Some(size) = pair(&json["done"]) {
             let mut pixels = vec![0; 4 * size[0] as usize * size[1] as usize];
             input.read_exact(&mut pixels)?;
