@@ -31,6 +31,8 @@ mod noise;
 
 mod flow;
 
+mod text;
+
 mod canvas;
 
 mod import;
@@ -89,6 +91,7 @@ pub mod drawing {
     pub use crate::canvas::{Image, Sampler};
     pub use crate::flow::ImageField;
     pub use crate::math::{Bounds, Shape, Transform};
+    pub use crate::text::{Align, Anchor, Font, Letter, Text};
     pub use crate::sketch::NoiseParams;
 }
 

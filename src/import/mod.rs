@@ -3,6 +3,7 @@
 mod image;
 mod image_file;
 mod image_profile;
+mod font;
 mod mask;
 mod palette;
 

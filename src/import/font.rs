@@ -1,0 +1,63 @@
+//! From a font file to a font.
+
+use std::path::Path;
+
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, MetadataProvider};
+
+use crate::error::{Error, Result};
+use crate::text::Font;
+
+const MOST_BYTES: u64 = 128 << 20;
+const DAMAGED: &str = "it is damaged or cut short";
+
+impl Font {
+    /// Reads a TTF or OTF file, or the first font of a TTC collection.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is past 128 MiB, is damaged, is a WOFF, or has pictures in place
+    /// of outlines, as most emoji fonts do.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_checked(path.as_ref()).map(|(font, _)| font)
+    }
+
+    /// The font, and its file's checksum.
+    pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32)> {
+        let bytes = super::read(path, MOST_BYTES)?;
+        let checksum = crc32fast::hash(&bytes);
+        Ok((Self::decode(bytes).map_err(|cause| Error::reading(path, cause))?, checksum))
+    }
+
+    pub(crate) fn decode(bytes: Vec<u8>) -> Result<Self, String> {
+        check(&bytes)?;
+        Self::new(bytes.into()).ok_or_else(|| DAMAGED.into())
+    }
+}
+
+fn check(bytes: &[u8]) -> Result<(), &'static str> {
+    match bytes.first_chunk() {
+        _ if bytes.is_empty() => return Err("it is empty"),
+        Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf") => {}
+        Some(b"wOFF" | b"wOF2") => {
+            return Err("it is a WOFF, for the web; use the TTF or OTF file");
+        }
+        Some(b"PK\x03\x04") => return Err("it is a zip; unpack it, and name a TTF or OTF file"),
+        _ => return Err("it is not a TTF or OTF font"),
+    }
+    let font = FontRef::from_index(bytes, 0).map_err(|_| DAMAGED)?;
+    let tables = font.table_directory.table_records();
+    let is_whole = tables
+        .iter()
+        .all(|table| u64::from(table.offset()) + u64::from(table.length()) <= bytes.len() as u64);
+    if !is_whole || font.maxp().is_err() || font.cmap().is_err() {
+        return Err(DAMAGED);
+    }
+    if font.outline_glyphs().format().is_none() {
+        return Err(match font.bitmap_strikes().is_empty() {
+            true => DAMAGED,
+            false => "its letters are pictures; use a font that has outlines",
+        });
+    }
+    font.hmtx().map(drop).map_err(|_| DAMAGED)
+}

@@ -1,0 +1,194 @@
+//! A font's outlines and measures, and the work on it that is kept for the next step.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use harfrust::{ShapePlan, ShaperData};
+use kurbo::BezPath;
+use skrifa::instance::{LocationRef, NormalizedCoord, Size};
+use skrifa::outline::{DrawSettings, OutlinePen};
+use skrifa::string::StringId;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+
+use super::line::{Line, Style};
+use crate::warning::warn;
+
+/// What is kept is let go when its lines have this many bytes of text.
+const MOST_KEPT: usize = 1 << 16;
+
+/// A typeface, from a TTF or OTF file. The default is the built-in one, Hack. Cloning one is cheap.
+///
+/// ```no_run
+/// use flowfield::drawing::*;
+///
+/// let garamond = Font::open("EBGaramond.otf")?;
+/// let title = Text::new("Affinity").font(&garamond).size(200.0).shape();
+/// # Ok::<(), flowfield::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Font(Arc<Face>);
+
+pub(super) struct Face {
+    bytes: Cow<'static, [u8]>,
+    pub name: String,
+    pub shaping: ShaperData,
+    /// The font's own units in an em.
+    pub em: f64,
+    /// How far capitals reach above the baseline and tails below it, in ems.
+    pub capitals: f64,
+    pub tails: f64,
+    kept: Mutex<Kept>,
+}
+
+/// Most text is the same from step to step, and so are its glyphs when it is not.
+#[derive(Default)]
+pub(super) struct Kept {
+    lines: BTreeMap<Style, BTreeMap<String, Arc<Line>>>,
+    bytes: usize,
+    pub outlines: BTreeMap<(u32, Style), Arc<BezPath>>,
+    pub plans: Vec<ShapePlan>,
+}
+
+impl Font {
+    /// The first font in a file, if it can be made out at all.
+    pub(crate) fn new(bytes: Cow<'static, [u8]>) -> Option<Self> {
+        let font = FontRef::from_index(&bytes, 0).ok()?;
+        let metrics = font.metrics(Size::unscaled(), LocationRef::default());
+        let em = Some(f64::from(metrics.units_per_em)).filter(|&em| em > 0.0)?;
+        let name = [StringId::FULL_NAME, StringId::FAMILY_NAME]
+            .into_iter()
+            .find_map(|id| font.localized_strings(id).english_or_first())
+            .map_or("unnamed".into(), |name| name.chars().take(80).collect());
+        // Older fonts do not give the height of their capitals.
+        let measured = || {
+            let glyphs = font.glyph_metrics(Size::unscaled(), LocationRef::default());
+            Some(glyphs.bounds(font.charmap().map('H')?)?.y_max)
+        };
+        let capitals = metrics.cap_height.filter(|&height| height > 0.0).or_else(measured);
+        Some(Self(Arc::new(Face {
+            name,
+            shaping: ShaperData::new(&font),
+            em,
+            capitals: capitals.map_or(0.7, |height| f64::from(height) / em),
+            tails: f64::from(metrics.descent.abs()) / em,
+            kept: Mutex::default(),
+            bytes,
+        })))
+    }
+
+    /// The name that the font gives itself, such as `Hack Regular`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(super) fn face(&self) -> &Face {
+        &self.0
+    }
+
+    pub(super) fn line(&self, text: &str, style: Style) -> Arc<Line> {
+        let mut kept = self.0.kept();
+        if let Some(line) = kept.lines.get(&style).and_then(|lines| lines.get(text)) {
+            return line.clone();
+        }
+        if kept.bytes > MOST_KEPT {
+            *kept = Kept::default();
+        }
+        let line = Arc::new(Line::new(&self.0, &mut kept, text, style));
+        kept.bytes += text.len();
+        kept.lines.entry(style).or_default().insert(text.into(), line.clone());
+        line
+    }
+}
+
+impl Face {
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn tables(&self) -> FontRef<'_> {
+        FontRef::from_index(&self.bytes, 0).expect("it was read when the font was made")
+    }
+
+    /// A glyph in ems, with y down. It is `None` if the font is damaged there.
+    pub fn outline(&self, glyph: u32, variation: &[NormalizedCoord]) -> Option<BezPath> {
+        let mut pen = Pen { path: BezPath::new(), em: self.em };
+        let settings = DrawSettings::unhinted(Size::unscaled(), variation);
+        self.tables().outline_glyphs().get(GlyphId::new(glyph))?.draw(settings, &mut pen).ok()?;
+        Some(pen.path)
+    }
+
+    /// Warns about a character, as in `the font "Hack" has no '漢' (U+6F22)`.
+    pub fn warn(&self, trouble: &str, character: char) {
+        let (name, code) = (&self.name, u32::from(character));
+        warn(format_args!(
+            "the font {name:?} {trouble} {character:?} (U+{code:04X}); choose another font"
+        ));
+    }
+}
+
+/// Warns of each character that the built-in font lacks, for text that is not laid out here.
+#[allow(dead_code)]
+pub(crate) fn warn_of_missing(text: &str) {
+    let font = Font::default();
+    let unusual = text.chars().filter(|c| !(c.is_ascii_graphic() || c.is_whitespace()));
+    for character in unusual.filter(|&c| font.0.tables().charmap().map(c).is_none()) {
+        font.0.warn("has no", character);
+    }
+}
+
+impl Default for Font {
+    fn default() -> Self {
+        static HACK: LazyLock<Font> = LazyLock::new(|| {
+            Font::new(epaint_default_fonts::HACK_REGULAR.into())
+                .expect("the built-in font is valid")
+        });
+        HACK.clone()
+    }
+}
+
+impl PartialEq for Font {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.bytes == other.0.bytes
+    }
+}
+
+impl fmt::Debug for Font {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Font").field(&self.name()).finish()
+    }
+}
+
+struct Pen {
+    path: BezPath,
+    em: f64,
+}
+
+impl Pen {
+    fn place(&self, x: f32, y: f32) -> kurbo::Point {
+        kurbo::Point::new(f64::from(x) / self.em, f64::from(-y) / self.em)
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.path.move_to(self.place(x, y));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.path.line_to(self.place(x, y));
+    }
+
+    fn quad_to(&mut self, ax: f32, ay: f32, x: f32, y: f32) {
+        self.path.quad_to(self.place(ax, ay), self.place(x, y));
+    }
+
+    fn curve_to(&mut self, ax: f32, ay: f32, bx: f32, by: f32, x: f32, y: f32) {
+        self.path.curve_to(self.place(ax, ay), self.place(bx, by), self.place(x, y));
+    }
+
+    fn close(&mut self) {
+        self.path.close_path();
+    }
+}
