@@ -1,16 +1,19 @@
 //! Files in: images and palettes.
 
+mod font;
 mod image;
 mod image_file;
 mod image_profile;
-mod font;
 mod mask;
 mod palette;
+mod svg;
 
 use std::io::Read;
 use std::path::Path;
 
 pub(crate) use palette::palette_file;
+#[allow(unused_imports)]
+pub(crate) use svg::{is_svg, svg_pixels};
 
 use crate::error::{Error, Result};
 

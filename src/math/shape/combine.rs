@@ -46,21 +46,24 @@ impl Shape {
             .start_cap(LineCap::Round(step))
             .end_cap(LineCap::Round(step));
         // Round ends that meet make a round corner, so closed outlines need no care.
-        Self::from_rings(self.rings().stroke(style, false))
+        Self::from_rings(rings(self.outlines()).stroke(style, false))
     }
 
     /// The area of its inside, in square units.
     pub fn area(&self) -> f32 {
-        Self::from_rings(self.rings().simplify_shape(FillRule::NonZero)).path().area().abs() as f32
+        self.untangle(self.tolerance(), false).path().area().abs() as f32
+    }
+
+    /// The edge of its inside, by the non-zero or the even-odd rule. It runs clockwise, and round
+    /// holes the other way, so such shapes can be collected into one without cancelling out.
+    pub(crate) fn untangle(&self, tolerance: f32, is_even_odd: bool) -> Self {
+        let rule = if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
+        Self::from_rings(rings(&self.lines(tolerance)).simplify_shape(rule))
     }
 
     fn overlay(&self, other: &Self, rule: OverlayRule) -> Self {
-        Self::from_rings(self.rings().overlay(&other.rings(), rule, FillRule::NonZero))
-    }
-
-    fn rings(&self) -> Vec<Ring> {
-        let pair = |point: &Point| [point.x.into(), point.y.into()];
-        self.outlines().iter().map(|line| line.iter().map(pair).collect()).collect()
+        let [own, other] = [self, other].map(|shape| rings(shape.outlines()));
+        Self::from_rings(own.overlay(&other, rule, FillRule::NonZero))
     }
 
     fn from_rings(islands: Vec<Vec<Ring>>) -> Self {
@@ -70,4 +73,9 @@ impl Shape {
             start.into_iter().chain(points.map(PathEl::LineTo)).chain([PathEl::ClosePath])
         }))
     }
+}
+
+fn rings(lines: &[Vec<Point>]) -> Vec<Ring> {
+    let pair = |point: &Point| [point.x.into(), point.y.into()];
+    lines.iter().map(|line| line.iter().map(pair).collect()).collect()
 }

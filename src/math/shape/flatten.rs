@@ -19,12 +19,18 @@ impl Shape {
         (extent * 1e-5).min(0.01).max(extent * 1e-7)
     }
 
+    /// The tolerance at which its curves make about this many points.
+    pub(crate) fn tolerance_for(&self, points: usize) -> f32 {
+        let root = self.path().segments().map(bend).sum::<f64>() / points as f64;
+        (root * root) as f32
+    }
+
     /// Each outline as lines that stray from it by at most `tolerance`, unless that would take
     /// millions. A closed one ends on its first point. Each has two points or more, and none repeats
     /// the one before.
     pub(crate) fn lines(&self, tolerance: f32) -> Vec<Vec<Point>> {
-        let need: f64 = self.path().segments().map(bend).sum();
-        let fineness = (1.0 / f64::from(tolerance).sqrt()).min(MOST as f64 / need);
+        let tolerance = tolerance.max(self.tolerance_for(MOST)).max(f32::MIN_POSITIVE);
+        let fineness = 1.0 / f64::from(tolerance).sqrt();
         let mut lines: Vec<Vec<Point>> = Vec::new();
         let mut here = kurbo::Point::ZERO;
         for element in self.path() {

@@ -75,6 +75,13 @@ impl Bounds {
     pub fn center(self) -> Point {
         self.corner + self.size / 2.0
     }
+
+    /// Whether no part of the other lies outside this one.
+    pub(crate) fn holds(self, other: Self) -> bool {
+        let before = other.corner - self.corner;
+        let after = self.size - other.size - before;
+        [before.x, before.y, after.x, after.y].iter().all(|&margin| margin >= 0.0)
+    }
 }
 
 impl Shape {

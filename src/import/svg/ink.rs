@@ -1,0 +1,70 @@
+//! Which of an SVG's colours are the mark, and which are the paper showing through.
+
+use super::coats::{Artwork, Coat};
+use crate::math::{Random, Shape};
+
+/// A coat is pale if it has less than this share of the strongest one's contrast with the paper.
+const PALE: f32 = 0.3;
+
+/// The outline of the mark.
+pub(super) fn shape(Artwork { page, mut coats }: Artwork) -> Result<Shape, String> {
+    // Shadows, highlights and watermarks.
+    let densest = coats.iter().map(|coat| coat.tone().1).fold(0.0, f32::max);
+    coats.retain(|coat| coat.tone().1 >= densest / 2.0);
+
+    let fills_page = |coat: &Coat| {
+        let (size, most) = (coat.area.bounds().size, 0.99 * page.size.x * page.size.y);
+        size.x * size.y > most && coat.area.area() > most
+    };
+    let backgrounds =
+        coats.iter().take(coats.len() - 1).take_while(|coat| fills_page(coat)).count();
+    let paper = coats.drain(..backgrounds).next_back();
+    let is_paper = |coat: &Coat| paper.as_ref().is_some_and(|paper| is_same_colour(paper, coat));
+    let light = paper.as_ref().map_or(1.0, |paper| paper.tone().0);
+    let contrast = |coat: &Coat| (coat.tone().0 - light).abs();
+    let strongest = coats.iter().map(contrast).fold(0.0, f32::max);
+    // In a logo that is all but white, nothing is pale.
+    let is_pale = |coat: &Coat| strongest > 0.15 && contrast(coat) < PALE * strongest;
+
+    let strong: Shape = coats.iter().filter(|c| !is_pale(c)).map(|c| c.area.clone()).collect();
+    let bounds = strong.bounds();
+    // White lettering beside a coloured sign is part of the mark. White that lies on the mark,
+    // behind it or within its lines is not.
+    let stands_alone = |area: &Shape| {
+        let covered = |points: Vec<_>| points.into_iter().filter(|&p| strong.contains(p)).count();
+        !area.bounds().holds(bounds)
+            && covered(area.points_along(16)) < 12
+            && covered(area.points_inside(32, &mut Random::new(0, 0))) < 4
+    };
+    let is_ink = |coat: &Coat| !is_paper(coat) && (!is_pale(coat) || stands_alone(&coat.area));
+    let layers: Vec<_> = coats.iter().map(|coat| (coat.area.clone(), is_ink(coat))).collect();
+    Some(stack(&layers))
+        .filter(|shape| !shape.is_empty())
+        .ok_or_else(|| "all that it draws is covered, or has the colour of its background".into())
+}
+
+fn is_same_colour(one: &Coat, other: &Coat) -> bool {
+    matches!((&one.paint, &other.paint), (usvg::Paint::Color(a), usvg::Paint::Color(b)) if a == b)
+}
+
+/// What is left when untangled areas are laid on one another, and each adds (`true`) or takes away.
+pub(super) fn stack(layers: &[(Shape, bool)]) -> Shape {
+    let runs: Vec<(Shape, bool)> = (layers.chunk_by(|one, next| one.1 == next.1))
+        .map(|run| (run.iter().map(|layer| layer.0.clone()).collect(), run[0].1))
+        .collect();
+    halve(&runs).join(&Shape::new())
+}
+
+/// One layer at a time would go through the growing result again for each.
+fn halve(runs: &[(Shape, bool)]) -> Shape {
+    match runs {
+        [] | [(_, false)] => Shape::new(),
+        [(area, true)] => area.clone(),
+        _ => {
+            // What the upper half takes away and then adds again is in its own result.
+            let (lower, upper) = runs.split_at(runs.len() / 2);
+            let taken: Shape = upper.iter().filter(|run| !run.1).map(|run| run.0.clone()).collect();
+            [halve(lower).cut(&taken), halve(upper)].into_iter().collect()
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! From an SVG file to a shape, or to pixels.
+//!
+//! `survey` refuses what would take too long, usvg turns the rest into paths, and `coats` makes
+//! those into a list of painted areas. Both `ink` and `pixels` start from that list, so a file
+//! has the same outlines as a shape, a mask and an image.
+
+mod coats;
+mod ink;
+mod pixels;
+mod survey;
+
+use std::fmt::Display;
+use std::path::Path;
+
+use usvg::roxmltree::{self, Document, ParsingOptions};
+
+use self::coats::Artwork;
+use crate::error::{Error, Result, describe_panic};
+use crate::math::Shape;
+
+const MOST_BYTES: usize = 16 << 20;
+
+/// Filters, markers and patterns can each multiply a small file without end.
+const LEFT_OUT: &str =
+    "*{filter:none!important;marker:none!important}pattern>*{display:none!important}";
+
+impl Shape {
+    /// Reads the outline of what an SVG file draws, in the pixels of its page. Use
+    /// [`fit`](Self::fit) to put it on the canvas.
+    ///
+    /// Strokes become areas. A background is left out, and white that is painted over a darker
+    /// colour makes a hole. Live text and pictures are left out with a warning, and links to other
+    /// files are never followed.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is damaged, draws nothing, or is past a limit, such as 16 MiB
+    /// or 20,000 elements.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_checked(path.as_ref()).map(|(shape, _)| shape)
+    }
+
+    /// The shape, and its file's checksum.
+    pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32)> {
+        let bytes = super::read(path, MOST_BYTES as u64)?;
+        let shape = read(&bytes, path.display(), ink::shape);
+        Ok((shape.map_err(|cause| Error::reading(path, cause))?, crc32fast::hash(&bytes)))
+    }
+}
+
+/// Whether a file starts as XML does, which no other kind of picture does.
+#[allow(dead_code)]
+pub(crate) fn is_svg(bytes: &[u8]) -> bool {
+    let is_padding =
+        |byte: &&u8| byte.is_ascii_whitespace() || b"\0\xef\xbb\xbf\xfe\xff".contains(byte);
+    bytes.iter().take(4096).find(|byte| !is_padding(byte)) == Some(&b'<')
+}
+
+/// An SVG's page as a picture, whose alpha is not premultiplied.
+#[allow(dead_code)]
+pub(crate) fn svg_pixels(bytes: &[u8], longest_side: u32) -> Result<image::RgbaImage, String> {
+    read(bytes, "an SVG", |artwork| pixels::paint(artwork, longest_side))
+}
+
+/// Makes something of a file's artwork, and then warns of what that lacks.
+fn read<T>(
+    bytes: &[u8],
+    name: impl Display,
+    make: impl FnOnce(Artwork) -> Result<T, String>,
+) -> Result<T, String> {
+    let text = text_of(bytes)?;
+    survey::check_text(&text)?;
+    let options = ParsingOptions {
+        allow_dtd: true,
+        nodes_limit: 10 * survey::MOST_ELEMENTS as u32,
+        ..Default::default()
+    };
+    let document = Document::parse_with_options(&text, options).map_err(|error| match error {
+        roxmltree::Error::NodesLimitReached => survey::too_many_elements(),
+        error => format!("it is damaged or cut short ({error})"),
+    })?;
+    let omissions = survey::check(&document)?;
+    let attempt = std::panic::AssertUnwindSafe(|| match artwork(&document)? {
+        artwork if !artwork.coats.is_empty() => make(artwork),
+        _ => Err(match omissions.first() {
+            Some(omission) => format!("it has only {omission}"),
+            None => "it draws nothing on its page".into(),
+        }),
+    });
+    let made = std::panic::catch_unwind(attempt)
+        .map_err(|panic| format!("it could not be worked out: {}", describe_panic(&*panic)))??;
+    omissions
+        .iter()
+        .for_each(|omission| crate::warning::warn(format_args!("{name} has {omission}")));
+    Ok(made)
+}
+
+fn text_of(bytes: &[u8]) -> Result<String, String> {
+    // Only names can be other than ASCII, so Illustrator's Latin-1 loses nothing that is drawn.
+    let text = match bytes {
+        _ if bytes.len() > MOST_BYTES => {
+            return Err(format!("it is past the limit of {} MiB", MOST_BYTES >> 20));
+        }
+        [0x1f, 0x8b, ..] => return Err("it is compressed; save it as plain SVG".into()),
+        _ => String::from_utf8_lossy(bytes),
+    };
+    match text.trim_start_matches('\u{feff}').trim() {
+        "" => Err("it is empty".into()),
+        _ if !is_svg(bytes) => Err("it is not an SVG file".into()),
+        _ if bytes.iter().take(4).any(|&byte| byte == 0) => {
+            Err("it is not UTF-8 text; save it as UTF-8".into())
+        }
+        text => Ok(text.into()),
+    }
+}
+
+fn artwork(document: &Document) -> Result<Artwork, String> {
+    let options = usvg::Options { style_sheet: Some(LEFT_OUT.into()), ..Default::default() };
+    // With these no link is followed, and nothing that is embedded is opened.
+    let image_href = usvg::ImageHrefResolver {
+        resolve_data: Box::new(|_, _, _, _| None),
+        resolve_string: Box::new(|_, _, _| None),
+    };
+    // A program that has usvg's `text` on gives this struct another field.
+    #[allow(clippy::needless_update)]
+    let resolvers = usvg::Resolvers { image_href, ..Default::default() };
+    let tree =
+        usvg::Tree::from_xmltree(document, &options, &resolvers).map_err(|error| match error {
+            usvg::Error::InvalidSize => "its page has no width or no height".to_owned(),
+            error => format!("it is damaged ({error})"),
+        })?;
+    let root = document.root_element();
+    let is_set = |side| root.attribute(side).is_some_and(|length: &str| !length.ends_with('%'));
+    Artwork::new(&tree, root.has_attribute("viewBox") || is_set("width") && is_set("height"))
+}

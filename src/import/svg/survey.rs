@@ -1,0 +1,234 @@
+//! How much work an SVG would be, and what it has that is not read, before any of that is done.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use usvg::roxmltree::{Document, Node};
+
+/// These count each copy that a `<use>`, a clip or a mask makes.
+pub(super) const MOST_ELEMENTS: usize = 20_000;
+pub(super) const MOST_POINTS: usize = 200_000;
+const MOST_DEPTH: usize = 64;
+/// The most bytes that entities, or copies of attributes, may come to.
+const MOST_COPIED: usize = 16 << 20;
+/// The most times that a CSS selector may be tried on an element.
+const MOST_TRIES: f64 = 4e6;
+
+/// Something that a file shows and that is left out.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Omission {
+    Text,
+    Picture,
+    Link,
+    Pattern,
+    Marker,
+}
+
+impl fmt::Display for Omission {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Text => "live text, which is not read; convert it to outlines",
+            Self::Picture => "a picture inside it, which is not read; trace it into paths",
+            Self::Link => "a link to another file, which is not followed; copy that part in",
+            Self::Pattern => "a pattern fill, which is not read; expand it into paths",
+            Self::Marker => {
+                "arrowheads or other markers, which are not read; expand them into paths"
+            }
+        })
+    }
+}
+
+pub(super) fn too_many_elements() -> String {
+    format!("it is past the limit of {MOST_ELEMENTS} elements, counting copies; simplify it")
+}
+
+pub(super) fn too_many_points() -> String {
+    format!("it is past the limit of {MOST_POINTS} points, counting copies; simplify it")
+}
+
+/// Refuses what would hold up the XML parser itself.
+pub(super) fn check_text(text: &str) -> Result<(), String> {
+    let (mut entities, mut longest) = (0, 0);
+    for declaration in text.split("<!ENTITY").skip(1) {
+        let quoted = declaration.trim_start_matches(|c| c != '"' && c != '\'');
+        let value = quoted.chars().next().and_then(|quote| quoted[1..].split_once(quote));
+        let is_plain =
+            |name: &str| ["#", "amp;", "quot;", "apos;"].iter().any(|p| name.starts_with(p));
+        match value {
+            Some((value, _)) if value.split('&').skip(1).all(is_plain) => {
+                (entities, longest) = (entities + 1, longest.max(value.len()));
+            }
+            _ => return Err("it has entities within entities; save it as plain SVG".into()),
+        }
+    }
+    if text.matches('&').count().saturating_mul(entities + longest) > MOST_COPIED {
+        return Err("its entities expand past the limit of 16 MiB; save it as plain SVG".into());
+    }
+    // The parser compares each attribute of an element with every other.
+    let quotes = |tag: &str| tag.bytes().filter(|byte| matches!(byte, b'"' | b'\'')).count() as u64;
+    if text.split('<').map(|tag| (quotes(tag) / 2).pow(2)).sum::<u64>() > 50_000_000 {
+        return Err("its elements have thousands of attributes; save it as plain SVG".into());
+    }
+    Ok(())
+}
+
+pub(super) fn check(document: &Document) -> Result<BTreeSet<Omission>, String> {
+    let root = document.root_element();
+    if root.tag_name().name() != "svg" {
+        return Err(format!("it is not an SVG file: it starts with <{}>", root.tag_name().name()));
+    }
+    let mut survey = Survey { tries_at_depth: vec![0.0; MOST_DEPTH + 1], ..Survey::default() };
+    for node in document.descendants() {
+        if let Some(id) = node.attribute("id") {
+            survey.ids.entry(id).or_insert(node);
+        }
+        if node.is_text() && node.parent().is_some_and(|parent| parent.has_tag_name("style")) {
+            survey.learn(node.text().unwrap_or_default())?;
+        }
+    }
+    survey.visit(root, true)?;
+    Ok(survey.omissions)
+}
+
+#[derive(Default)]
+struct Survey<'a> {
+    ids: BTreeMap<&'a str, Node<'a, 'a>>,
+    /// The bodies of CSS rules, by the last class, id or tag in their selectors, or else by "".
+    /// So an element gets at least those that apply to it.
+    rules: BTreeMap<&'a str, Vec<&'a str>>,
+    tries_at_depth: Vec<f64>,
+    /// The elements that lead to the one being visited.
+    way: Vec<Node<'a, 'a>>,
+    elements: usize,
+    numbers: usize,
+    bytes: usize,
+    tries: f64,
+    omissions: BTreeSet<Omission>,
+}
+
+impl<'a> Survey<'a> {
+    fn learn(&mut self, sheet: &'a str) -> Result<(), String> {
+        for (selectors, body) in sheet.split('}').filter_map(|rule| rule.rsplit_once('{')) {
+            for selector in selectors.rsplit("*/").next().unwrap_or_default().split(',') {
+                let last = selector.trim().rsplit([' ', '\n', '\t', '>', '+', '.', '#']).next();
+                let name = last.filter(|name| !name.contains(['*', '[', ']', ':']));
+                self.rules.entry(name.unwrap_or_default()).or_default().push(body);
+                // Each further part may be tried on each ancestor that is left.
+                let parts = selector.split_whitespace().count().clamp(1, MOST_DEPTH);
+                for (depth, tries) in self.tries_at_depth.iter_mut().enumerate() {
+                    let mut ways = 1.0;
+                    for part in 0..parts.min(depth + 1) {
+                        *tries += ways;
+                        ways *= (depth - part) as f64 / (part + 1) as f64;
+                    }
+                }
+                self.bytes += body.len();
+                if self.tries_at_depth[0] > MOST_ELEMENTS as f64 || self.bytes > MOST_COPIED {
+                    return Err(too_much_style());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Everything that may style an element: its attributes, and the rules for it.
+    fn styles(&self, node: Node<'a, 'a>) -> impl Iterator<Item = &'a str> {
+        let classes = node.attribute("class").unwrap_or_default().split_whitespace();
+        let names = classes.chain(node.attribute("id")).chain([node.tag_name().name(), ""]);
+        let rules = names.filter_map(|name| self.rules.get(name)).flatten().copied();
+        node.attributes().map(|attribute| attribute.value()).chain(rules)
+    }
+
+    fn visit(&mut self, node: Node<'a, 'a>, is_shown: bool) -> Result<(), String> {
+        // usvg passes over other programs' elements, and over a link that leads back to itself.
+        let space = node.tag_name().namespace();
+        if space.is_some_and(|space| space != "http://www.w3.org/2000/svg") {
+            return Ok(());
+        }
+        self.count(node)?;
+        if self.way.contains(&node) {
+            return Ok(());
+        }
+        let name = node.tag_name().name();
+        let hides = |style: &str| {
+            let declarations = style.split(';').filter_map(|one| one.split_once(':'));
+            declarations
+                .into_iter()
+                .any(|(key, value)| (key.trim(), value.trim()) == ("display", "none"))
+        };
+        let is_shown = is_shown
+            && node.attribute("display") != Some("none")
+            && !(name != "image" && self.styles(node).any(hides));
+        let href = node.attributes().find(|attribute| attribute.name() == "href");
+        let href = href.map(|href| href.value().trim()).filter(|_| name != "a");
+        let has_words = || {
+            node.descendants()
+                .any(|n| n.is_text() && n.text().is_some_and(|t| !t.trim().is_empty()))
+        };
+        let omission = match (name, href) {
+            _ if !is_shown => None,
+            ("text" | "flowRoot", _) if has_words() => Some(Omission::Text),
+            ("image", Some(href)) if href.starts_with("data:") => Some(Omission::Picture),
+            ("image" | "use", Some(href)) if !href.starts_with('#') => Some(Omission::Link),
+            ("pattern", _) => Some(Omission::Pattern),
+            ("marker", _) => Some(Omission::Marker),
+            _ => None,
+        };
+        self.omissions.extend(omission);
+
+        let urls = self.styles(node).flat_map(|style| style.split("url(").skip(1));
+        let links =
+            urls.filter_map(|url| Some(url.split_once(')')?.0.trim_matches([' ', '"', '\''])));
+        let linked: Vec<_> = links
+            .chain(href)
+            .filter_map(|link| self.ids.get(link.strip_prefix('#')?))
+            .copied()
+            .collect();
+        self.way.push(node);
+        for child in node.children().filter(Node::is_element) {
+            // These show only where something refers to them.
+            let waits = ["defs", "symbol", "pattern", "marker", "clipPath", "mask"];
+            self.visit(child, is_shown && !waits.contains(&child.tag_name().name()))?;
+        }
+        linked.into_iter().try_for_each(|other| self.visit(other, is_shown))?;
+        self.way.pop();
+        Ok(())
+    }
+
+    fn count(&mut self, node: Node<'a, 'a>) -> Result<(), String> {
+        if self.way.len() >= MOST_DEPTH {
+            return Err(format!("it is nested past the limit of {MOST_DEPTH} levels; ungroup it"));
+        }
+        // A gradient's stops are cheap, and are met again at every shape that it fills.
+        self.elements += if node.has_tag_name("stop") { 1 } else { 10 };
+        self.tries += self.tries_at_depth[node.ancestors().take(MOST_DEPTH + 1).count() - 1];
+        let room = MOST_COPIED.saturating_sub(self.bytes);
+        let add = |sum: usize, style: &str| Some(sum + style.len() + 1).filter(|&sum| sum <= room);
+        let is_picture = node.has_tag_name("image");
+        let bytes = if is_picture { Some(0) } else { self.styles(node).try_fold(0, add) };
+        self.bytes += bytes.unwrap_or(MOST_COPIED + 1);
+        for data in ["d", "points"].iter().filter_map(|name| node.attribute(*name)) {
+            self.numbers += numbers(data);
+        }
+        if self.elements > 10 * MOST_ELEMENTS {
+            Err(too_many_elements())
+        } else if self.numbers > 2 * MOST_POINTS {
+            Err(too_many_points())
+        } else if self.tries > MOST_TRIES || self.bytes > MOST_COPIED {
+            Err(too_much_style())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn too_much_style() -> String {
+    "its styles are past the limit; save it with presentation attributes in place of CSS".into()
+}
+
+/// How many numbers a path has. `1.5.5` is two.
+fn numbers(data: &str) -> usize {
+    let runs = data.as_bytes().split(|byte| !(byte.is_ascii_digit() || *byte == b'.'));
+    let dots = |run: &[u8]| run.iter().filter(|&&byte| byte == b'.').count();
+    runs.filter(|run| !run.is_empty()).map(|run| dots(run).max(1)).sum()
+}
