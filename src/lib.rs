@@ -91,8 +91,8 @@ pub mod drawing {
     pub use crate::canvas::{Image, Sampler};
     pub use crate::flow::ImageField;
     pub use crate::math::{Bounds, Shape, Transform};
-    pub use crate::text::{Align, Anchor, Font, Letter, Text};
     pub use crate::sketch::NoiseParams;
+    pub use crate::text::{Align, Anchor, Font, Letter, Text};
 }
 
 /// What the macros expand to. It is not part of the API, and may change in any release.
