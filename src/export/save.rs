@@ -48,7 +48,7 @@ impl Piece {
 
     /// Writes the very file that `render -o PATH` makes of this piece: a `.png`, `.svg`, `.gif`,
     /// `.mp4`, `.webm` or `.mov`, the piece alone as `.toml`, or frames if the path ends with `/`.
-    /// It prints nothing, and returns any warnings.
+    /// It prints nothing, and returns the remarks that `render` would, such as warnings.
     ///
     /// # Errors
     ///

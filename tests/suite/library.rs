@@ -56,8 +56,12 @@ fn a_program_writes_the_bytes_that_the_command_line_does() -> Result<(), Error> 
     for (kind, flags, change) in cases {
         let (mut piece, ours, theirs) = (small()?, format!("a.{kind}"), format!("b.{kind}"));
         change(&mut piece)?;
-        assert_eq!(piece.save(desk.path(&ours))?, [""; 0]);
-        desk.run(&format!("render {FLAGS} {flags} -o {theirs}"));
+        let notes = piece.save(desk.path(&ours))?;
+        let said = desk.sh(&format!("flowfield render {FLAGS} {flags} -o {theirs}")).stderr;
+        assert!(
+            text(&said).lines().eq(notes.iter().chain([&format!("wrote {theirs}")])),
+            "{notes:?}"
+        );
         assert!(desk.read(&ours) == desk.read(&theirs), "{kind} {flags}");
         let opened = Piece::open::<FlowField>(desk.path(&theirs))?;
         assert_eq!(opened.to_string(), text(&desk.run(&format!("info {theirs}"))));
