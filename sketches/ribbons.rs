@@ -23,6 +23,8 @@ params! {
         margin: f32 = 36.0, 0.0..=300.0;
         /// A picture whose bright parts are where ribbons start.
         mask: Option<Mask> = None;
+        /// Keeps the ribbons inside the mask, so that they fill its shape.
+        confine: bool = false, added;
         /// The colours. The earlier in the list, the more often it is used.
         palette: Palette = "poster";
         /// The colour of the paper.
@@ -58,6 +60,7 @@ impl Sketch for Ribbons {
         let ribbons = layout
             .margin(p.margin)
             .mask(p.mask.as_ref())
+            .confine(p.confine)
             .scatter(2 * wide as u32)
             .trace_wide(&field, width);
 

@@ -26,6 +26,8 @@ params! {
         margin: f32 = 30.0, 0.0..=300.0;
         /// A picture whose bright parts are where lines start.
         mask: Option<Mask> = None;
+        /// Keeps the lines inside the mask, so that they fill its shape.
+        confine: bool = false, added;
         /// The width of a line, in canvas units.
         width: f32 = 2.4, 0.05..=20.0, log;
         /// The colours, from low noise to high.
@@ -55,7 +57,7 @@ impl Sketch for Lines {
         let shortest = (4.0 * p.spacing).min(p.length / 2.0);
         let layout = Streamlines::new(cx).spacing(p.spacing).length(shortest..=p.length);
         canvas.background(p.background);
-        for line in layout.margin(p.margin).mask(p.mask.as_ref()).trace(&field) {
+        for line in layout.margin(p.margin).mask(p.mask.as_ref()).confine(p.confine).trace(&field) {
             let color = p.palette.at(0.45 + (line.value - 0.5) * 2.8);
             canvas.path(&line.points, Stroke::new(p.width, color));
         }
