@@ -63,6 +63,8 @@ pub fn params_json(sketch: &Entry) -> String {
             // Masks had the name "image" first.
             Kind::File(FileKind::Mask) => ("image", None),
             Kind::File(FileKind::Image) => ("picture", None),
+            Kind::File(FileKind::Shape) => ("shape", None),
+            Kind::File(FileKind::Font) => ("font", None),
         };
         let text = spec.default.to_string();
         let default = match spec.default {

@@ -48,7 +48,8 @@ impl Piece {
 
     /// Writes the very file that `render -o PATH` makes of this piece: a `.png`, `.svg`, `.gif`,
     /// `.mp4`, `.webm` or `.mov`, the piece alone as `.toml`, or frames if the path ends with `/`.
-    /// It prints nothing, and returns the remarks that `render` would, such as warnings.
+    /// It returns the remarks that `render` would print, such as a plot's length. Only warnings about
+    /// type and SVG files go to standard error.
     ///
     /// # Errors
     ///

@@ -8,13 +8,14 @@ use crate::sketch::{Entry, FileKind, Kind, NamedFile, Value};
 
 /// The kinds of parameter that could take a file, the most fitting first.
 fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
+    // Some of these cannot be read. The parameter's reader is the one to say so, and what can.
+    const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic bmp psd";
     Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-        "png" | "jpg" | "jpeg" | "jfif" | "webp" | "gif" | "tif" | "tiff" => {
+        picture if PICTURES.split(' ').any(|known| known == picture) => {
             &[FileKind::Image, FileKind::Mask]
         }
-        // These cannot be read, and the parameter's reader is the one to say which can.
-        "avif" | "heic" | "bmp" | "psd" => &[FileKind::Image, FileKind::Mask],
-        "svg" | "svgz" => &[FileKind::Mask],
+        "svg" | "svgz" => &[FileKind::Shape, FileKind::Mask, FileKind::Image],
+        "ttf" | "otf" | "ttc" | "otc" | "woff" | "woff2" => &[FileKind::Font],
         _ => return None,
     })
 }

@@ -8,7 +8,9 @@ use super::files::{Contents, FileKind};
 use super::spec::{Kind, Spec, Value};
 use crate::canvas::{Blend, Color, Image, Palette};
 use crate::flow::{Edge, Mask};
+use crate::math::Shape;
 use crate::noise::{Basis, Drift, Fractal};
+use crate::text::Font;
 
 /// Declares a sketch's parameters, once, for the panel, `--set`, piece files and `params`.
 ///
@@ -42,6 +44,8 @@ use crate::noise::{Basis, Drift, Fractal};
 ///         title: String = "Wind";
 ///         mask: Option<Mask> = None;
 ///         photo: Option<Image> = None;
+///         logo: Option<Shape> = None; // an SVG file
+///         font: Font = None; // the built-in one, until a file is named
 ///     }
 /// }
 /// ```
@@ -273,6 +277,8 @@ macro_rules! file_param {
 
 file_param!(Option<Mask>: Mask, identity);
 file_param!(Option<Image>: Image, identity);
+file_param!(Option<Shape>: Shape, identity);
+file_param!(Font: Font, Option::unwrap_or_default);
 
 impl Spec {
     fn new(kind: Kind, default: Value) -> Self {

@@ -8,18 +8,25 @@ use super::{Piece, Spec, Value};
 use crate::canvas::Image;
 use crate::error::{Error, Result};
 use crate::flow::Mask;
+use crate::math::Shape;
+use crate::text::Font;
 
 /// What a parameter reads its file as. It is never read as anything else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum FileKind {
     Mask,
     Image,
+    /// An SVG.
+    Shape,
+    Font,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Contents {
     Mask(Mask),
     Image(Image),
+    Shape(Shape),
+    Font(Font),
 }
 
 /// A file that a piece names.
@@ -44,6 +51,8 @@ impl FileKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Mask | Self::Image => "image",
+            Self::Shape => "SVG",
+            Self::Font => "font",
         }
     }
 
@@ -52,16 +61,21 @@ impl FileKind {
         match self {
             Self::Mask => "an image or SVG file",
             Self::Image => "an image file",
+            Self::Shape => "an SVG file",
+            Self::Font => "a TTF or OTF file",
         }
     }
 
     fn open(self, path: &Path) -> Result<(Contents, u32)> {
-        match self {
-            Self::Mask => Mask::open_checked(path).map(|(mask, sum)| (Contents::Mask(mask), sum)),
-            Self::Image => {
-                Image::open_checked(path).map(|(image, sum)| (Contents::Image(image), sum))
-            }
+        fn wrap<T>((read, checksum): (T, u32), as_contents: fn(T) -> Contents) -> (Contents, u32) {
+            (as_contents(read), checksum)
         }
+        Ok(match self {
+            Self::Mask => wrap(Mask::open_checked(path)?, Contents::Mask),
+            Self::Image => wrap(Image::open_checked(path)?, Contents::Image),
+            Self::Shape => wrap(Shape::open_checked(path)?, Contents::Shape),
+            Self::Font => wrap(Font::open_checked(path)?, Contents::Font),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rendering from a program, against the command line.
 
-use flowfield::{App, Error, Piece};
+use flowfield::{Error, Piece, drawing::*, prelude::*};
 
 use crate::support::*;
 
@@ -110,5 +110,77 @@ fn a_program_is_refused_what_the_command_line_is() -> Result<(), Error> {
         assert!(said.contains(part), "{said}");
     }
     assert_eq!((piece.to_string(), desk.list("")), (before, vec!["mask.png".into()]));
+    Ok(())
+}
+
+params! {
+    struct Files {
+        photo: Option<Image> = None;
+        logo: Option<Shape> = None;
+        font: Font = None;
+    }
+}
+
+/// A bar for each file, as long as something that it holds.
+struct Dossier;
+
+impl Sketch for Dossier {
+    const NAME: &str = "dossier";
+    const CANVAS: [u32; 2] = [100, 3];
+    type Params = Files;
+
+    fn new(_: &Context, _: &Files) -> Self {
+        Self
+    }
+
+    fn draw(&self, _: &Context, p: &Files, canvas: &mut Canvas) {
+        let lengths = [
+            p.photo.as_ref().map_or(0.0, |photo| photo.size()[0] as f32),
+            p.logo.as_ref().map_or(0.0, |logo| logo.bounds().size.x),
+            if p.font == Font::default() { 0.0 } else { 5.0 },
+        ];
+        for (row, length) in lengths.into_iter().enumerate() {
+            canvas.rect(Point::new(0.0, row as f32), Point::new(length, 1.0), WHITE);
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_file_is_found_from_its_piece_spared_and_missed_when_it_changes() -> Result<(), Error>
+{
+    let desk = Desk::new();
+    let files = [
+        ("photo", "photo.png", std::fs::read(project("tests/masks/gray.png")).unwrap()),
+        (
+            "logo",
+            "logo.svg",
+            b"<svg xmlns='http://www.w3.org/2000/svg'><path d='M2 2h9v4z'/></svg>".into(),
+        ),
+        ("font", "font.ttf", epaint_default_fonts::UBUNTU_LIGHT.into()),
+    ];
+    let mut piece = "sketch = 'dossier'\nstep = 0\n[params]\n".to_owned();
+    for (name, file, bytes) in &files {
+        desk.write(&format!("art/files/{file}"), bytes);
+        piece += &format!("{name} = 'files/{file}'\n");
+    }
+    desk.write("art/piece.toml", piece);
+    let render = |from, to: &str| Piece::open::<Dossier>(desk.path(from))?.save(desk.path(to));
+    render("art/piece.toml", "a.png")?;
+    render("a.png", "b.png")?;
+    let bar = |y| (0..100).filter(|&x| desk.picture("b.png").at(x, y) == [255; 4]).count();
+    assert_eq!([0, 1, 2].map(bar), [64, 9, 5]);
+    for (name, file, bytes) in &files {
+        let (path, checksum) = (format!("art/files/{file}"), crc32fast::hash(bytes));
+        let line = format!("{name} = {{ path = \"{path}\", checksum = {checksum:#010x} }}");
+        assert!(text(&desk.read("b.png")).contains(&line), "{line}");
+        let refusal = |to| render("a.png", to).unwrap_err().to_string();
+        assert!(*name == "font" || refusal(&path).contains("which the piece reads"));
+        desk.write(&path, [bytes, &b" "[..]].concat());
+        assert!(refusal("b.png").contains(&format!("{file} has changed")));
+        desk.sh(&format!("rm {path}"));
+        assert!(refusal("b.png").starts_with(&format!("{name}: cannot read")));
+        desk.write(&path, bytes);
+    }
+    assert!(Piece::new::<Dossier>(0).to_string().starts_with("format = 2\n"));
     Ok(())
 }

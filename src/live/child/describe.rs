@@ -9,7 +9,7 @@ use super::wire::pair;
 use crate::sketch::{Catalog, Entry, FileKind, Group, Kind, Origin, Spec, Value};
 
 /// A kind goes by its position here, or as its list of choices. New ones go last.
-const KINDS: [Kind; 9] = [
+const KINDS: [Kind; 11] = [
     Kind::Number,
     Kind::Drift,
     Kind::Integer,
@@ -19,6 +19,8 @@ const KINDS: [Kind; 9] = [
     Kind::Text,
     Kind::File(FileKind::Mask),
     Kind::File(FileKind::Image),
+    Kind::File(FileKind::Shape),
+    Kind::File(FileKind::Font),
 ];
 
 pub(super) fn write(catalog: &Catalog) -> Json {
@@ -116,6 +118,8 @@ mod tests {
             text: String = " two\nlines ";
             mask: Option<Mask> = None;
             image: Option<Image> = None;
+            logo: Option<Shape> = None;
+            font: Font = None;
             /// A group.
             pen: Pen { width = 2.0; };
         }
@@ -138,7 +142,7 @@ mod tests {
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
         let sent = Catalog(vec![Entry::of::<All>()]);
         let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
-        assert_eq!(arrived.0[0].specs.len(), 16);
+        assert_eq!(arrived.0[0].specs.len(), 18);
         assert_eq!(format!("{:?}", arrived.0[0].specs), format!("{:?}", sent.0[0].specs));
     }
 }

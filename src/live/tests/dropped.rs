@@ -12,6 +12,8 @@ params! {
         mask: Option<Mask> = None;
         front: Option<Image> = None;
         back: Option<Image> = None;
+        logo: Option<Shape> = None;
+        font: Font = None;
     }
 }
 
@@ -38,7 +40,8 @@ fn paint(path: &Path, color: [u8; 3]) {
 
 fn drop_file(bench: &mut Bench, name: &str) -> String {
     bench.send([Command::Open(bench.path(name))]);
-    bench.said.last().unwrap().clone()
+    // The warnings of other tests come out of whichever engine ticks next.
+    bench.said.iter().rfind(|text| !text.starts_with("warning")).unwrap().clone()
 }
 
 #[test]
@@ -48,6 +51,11 @@ fn a_file_goes_to_the_parameter_that_fits_it_and_an_export_opens() {
     paint(&bench.path("blue.tiff"), [0, 0, 255]);
     assert_eq!(drop_file(&mut bench, "red.PNG"), "front is now red.PNG");
     assert_eq!(drop_file(&mut bench, "blue.tiff"), "back is now blue.tiff");
+    let square = "<svg xmlns='http://www.w3.org/2000/svg'><path d='M0 0h4v4h-4z'/></svg>";
+    std::fs::write(bench.path("square.svg"), square).unwrap();
+    std::fs::write(bench.path("a.ttf"), epaint_default_fonts::UBUNTU_LIGHT).unwrap();
+    assert_eq!(drop_file(&mut bench, "square.svg"), "logo is now square.svg");
+    assert_eq!(drop_file(&mut bench, "a.ttf"), "font is now a.ttf");
     bench.send([Command::SavePicture]);
     bench.finish_files();
     assert_eq!(drop_file(&mut bench, "blue.tiff"), "front is now blue.tiff");
@@ -74,4 +82,34 @@ fn a_file_that_fits_no_parameter_says_so() {
         said.ends_with("a.jpg has no piece inside, and the sketch specks takes no image"),
         "{said}"
     );
+}
+
+params! {
+    #[expect(dead_code, reason = "they are there to be set")]
+    struct Revised {
+        back: Font = None;
+        front: Option<Image> = None;
+    }
+}
+
+struct Later;
+
+impl Sketch for Later {
+    const NAME: &str = "collage";
+    type Params = Revised;
+
+    fn new(_: &Context, _: &Revised) -> Self {
+        Self
+    }
+
+    fn draw(&self, _: &Context, _: &Revised, _: &mut Canvas) {}
+}
+
+#[test]
+fn new_code_keeps_a_file_unless_its_parameter_is_now_of_another_kind() {
+    let mut piece = crate::Piece::new::<Collage>(1);
+    piece.set("front", "a.png").and(piece.set("back", "b.png")).unwrap();
+    let (carried, notes) = piece.carried_to(&catalog::<Later>().0[0], 0);
+    assert!(carried.to_string().contains("back = \"\"\nfront = \"a.png\""), "{carried}");
+    assert!(notes.iter().any(|note| note.starts_with("back takes a TTF or OTF file now")));
 }

@@ -22,6 +22,7 @@ params! {
         edge: Edge = Edge::Respawn;
         palette: Palette = "dusk";
         paper: Color = "#808080";
+        font: crate::drawing::Font = None;
         noise: crate::drawing::NoiseParams;
     }
 }

@@ -1,4 +1,5 @@
 mod bench;
+mod files;
 mod full_screen;
 mod groups;
 mod input;
