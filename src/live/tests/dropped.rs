@@ -40,8 +40,7 @@ fn paint(path: &Path, color: [u8; 3]) {
 
 fn drop_file(bench: &mut Bench, name: &str) -> String {
     bench.send([Command::Open(bench.path(name))]);
-    // The warnings of other tests come out of whichever engine ticks next.
-    bench.said.iter().rfind(|text| !text.starts_with("warning")).unwrap().clone()
+    bench.said.last().unwrap().clone()
 }
 
 #[test]

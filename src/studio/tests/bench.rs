@@ -14,6 +14,13 @@ use crate::studio::Ending;
 use crate::studio::interface::Interface;
 
 params! {
+    #[expect(dead_code, reason = "it is there for its widget")]
+    pub struct Rim {
+        dashes: u32 = 0, 0..=9;
+    }
+}
+
+params! {
     #[expect(dead_code, reason = "they are there for their widgets")]
     pub struct Params {
         size: f32 = 10.0, 0.0..=100.0;
@@ -23,7 +30,7 @@ params! {
         palette: Palette = "dusk";
         paper: Color = "#808080";
         font: crate::drawing::Font = None;
-        noise: crate::drawing::NoiseParams;
+        rim: Rim;
     }
 }
 

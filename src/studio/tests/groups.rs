@@ -6,10 +6,10 @@ use super::bench::*;
 fn a_group_folds_and_then_names_what_has_changed_in_it() {
     let mut bench = Bench::new();
     let toggle = |bench: &mut Bench, group| bench.slowly(click(bench.find(group).unwrap()));
-    assert!(bench.find("octaves").is_some() && bench.find("bloom").is_none());
-    toggle(&mut bench, "noise");
+    assert!(bench.find("dashes").is_some() && bench.find("bloom").is_none());
+    toggle(&mut bench, "rim");
     toggle(&mut bench, "finish");
-    assert!(bench.find("octaves").is_none());
+    assert!(bench.find("dashes").is_none());
     bench.slowly([click(bench.row("bloom", 60.0)), click(bench.row("vignette", 30.0))].concat());
     assert!(bench.setting("finish.bloom") != "0" && bench.find("bloom, vignette").is_none());
     toggle(&mut bench, "finish");
