@@ -11,7 +11,8 @@ use crate::error::Error;
 
 impl Image {
     /// Reads a PNG, JPEG, WebP, GIF or TIFF, turned as its EXIF data says. An RGB or grey colour
-    /// profile is converted to sRGB. CMYK is converted without its profile.
+    /// profile is converted to sRGB. CMYK is converted without its profile. An SVG's page is painted
+    /// on 4,096 pixels a side.
     ///
     /// # Errors
     ///
@@ -22,7 +23,8 @@ impl Image {
 
     /// The same, with the file's checksum.
     pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32), Error> {
-        let Decoded { mut pixels, orientation, profile, checksum } = open(path, Self::KEPT_SIDE)?;
+        let Decoded { mut pixels, orientation, profile, checksum, .. } =
+            open(path, Self::KEPT_SIDE)?;
         if matches!(pixels, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
             pixels = pixels.into_rgba16().into();
         }

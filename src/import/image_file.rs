@@ -6,11 +6,16 @@ use std::path::Path;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
+use super::{is_svg, svg_pixels};
 use crate::error::Error;
 use crate::room;
 
 const MAX_PIXELS: u64 = 200_000_000;
 const MAX_BYTES: u64 = 2 << 30;
+/// More than any SVG may have.
+const MAX_SVG_BYTES: u64 = 64 << 20;
+/// The most pixels a side that an SVG is painted on.
+const SVG_SIDE: u32 = 4096;
 const FORMATS: [ImageFormat; 5] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff];
 
@@ -20,6 +25,8 @@ pub(super) struct Decoded {
     pub orientation: Orientation,
     /// The ICC colour profile.
     pub profile: Option<Vec<u8>>,
+    /// Whether they were painted from an SVG.
+    pub is_artwork: bool,
     /// The file's.
     pub checksum: u32,
 }
@@ -40,19 +47,27 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     if file.metadata()?.len() > MAX_BYTES {
         return Err(too_long());
     }
-    if (&file).take(64).read_to_end(&mut bytes)? == 0 {
+    if (&file).take(4096).read_to_end(&mut bytes)? == 0 {
         return Err("it is empty".into());
     }
     if image::guess_format(&bytes).is_ok_and(|format| FORMATS.contains(&format)) {
         file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    } else if is_svg(&bytes) {
+        file.take(MAX_SVG_BYTES).read_to_end(&mut bytes)?;
     }
     if bytes.len() as u64 > MAX_BYTES { Err(too_long()) } else { Ok(bytes) }
 }
 
 fn decode(bytes: &[u8], kept_side: u32) -> Result<Decoded, Cause> {
+    let checksum = crc32fast::hash(bytes);
+    if is_svg(bytes) && image::guess_format(bytes).is_err() {
+        let pixels = svg_pixels(bytes, kept_side.min(SVG_SIDE))?.into();
+        let orientation = Orientation::NoTransforms;
+        return Ok(Decoded { pixels, orientation, profile: None, is_artwork: true, checksum });
+    }
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     match reader.format().filter(|format| FORMATS.contains(format)) {
-        None => return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image".into()),
+        None => return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image, or an SVG".into()),
         // Its decoder would fill in the rest with grey.
         Some(ImageFormat::Jpeg) if !jpeg_ends(bytes) => return Err("it is cut short".into()),
         Some(_) => reader.no_limits(),
@@ -76,7 +91,7 @@ fn decode(bytes: &[u8], kept_side: u32) -> Result<Decoded, Cause> {
     let orientation = decoder.orientation()?;
     let profile = decoder.icc_profile().unwrap_or_default();
     let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?;
-    Ok(Decoded { pixels, orientation, profile, checksum: crc32fast::hash(bytes) })
+    Ok(Decoded { pixels, orientation, profile, is_artwork: false, checksum })
 }
 
 fn explain(error: ImageError) -> String {

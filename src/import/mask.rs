@@ -5,6 +5,7 @@ use std::path::Path;
 use image::{DynamicImage, GenericImageView, Rgba};
 
 use super::image_file::{Decoded, open};
+use super::mask_artwork;
 use crate::error::Error;
 use crate::flow::Mask;
 
@@ -13,14 +14,23 @@ const KEPT_SIDE: u32 = Mask::KEPT_SIDE;
 
 impl Mask {
     /// Reads a PNG, JPEG, WebP, GIF or TIFF, turned as its EXIF data says. A black shape on a
-    /// transparent ground counts as bright.
+    /// transparent ground counts as bright. In an SVG, so does whatever stands out from the page.
     ///
     /// # Errors
     ///
     /// If the file cannot be read, is cut short, has more than 200 megapixels, or is black all over.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let Decoded { pixels: mut image, orientation, checksum, .. } = open(path, KEPT_SIDE)?;
+        let Decoded { pixels: mut image, orientation, is_artwork, checksum, .. } =
+            open(path, KEPT_SIDE)?;
+        let artwork = image.as_rgba8().filter(|_| is_artwork).and_then(mask_artwork::levels);
+        if let Some(levels) = artwork.filter(|levels| levels.iter().any(|&level| level > 0)) {
+            return Ok(Self::new(
+                [image.width() as usize, image.height() as usize],
+                &levels,
+                checksum,
+            ));
+        }
         // Scaling mixes in the colour of transparent pixels, so this comes first.
         let is_silhouette = image.has_alpha() && is_silhouette(&image);
         if image.width().max(image.height()) > KEPT_SIDE {
@@ -45,7 +55,6 @@ impl Mask {
     }
 
     /// The same, with the file's checksum.
-    #[allow(dead_code)]
     pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32), Error> {
         Self::open(path).map(|mask| (mask.clone(), mask.checksum()))
     }

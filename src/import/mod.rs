@@ -5,6 +5,7 @@ mod image;
 mod image_file;
 mod image_profile;
 mod mask;
+mod mask_artwork;
 mod palette;
 mod svg;
 
@@ -12,7 +13,6 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use palette::palette_file;
-#[allow(unused_imports)]
 pub(crate) use svg::{is_svg, svg_pixels};
 
 use crate::error::{Error, Result};
