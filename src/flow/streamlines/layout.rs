@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::shading::Hatching;
 use super::taken::{NONE, Spot, Taken};
-use super::{Streamline, Streamlines, shading};
+use super::{Streamline, Streamlines};
 use crate::flow::grid::Grid;
 use crate::flow::{Field, Mask, Obstacle};
 use crate::math::{Point, hash, lerp};
@@ -20,7 +21,7 @@ pub(super) enum Spacing<'a> {
         width: &'a dyn Fn(Point) -> f32,
     },
     /// From middle to middle. The widths come afterwards.
-    Shaded(&'a dyn Fn(Point) -> f32),
+    Shaded(Grid<1>),
 }
 
 /// A point of a line that is being grown.
@@ -94,7 +95,9 @@ impl<'a> Layout<'a> {
 
     /// The lines, with widths that cover this share of the paper.
     pub fn shade(mut self, cover: &(dyn Fn(Point) -> f32 + Sync)) -> Vec<Streamline> {
-        shading::shade(&mut self.lines, &self.spacings, &self.taken, self.stride, cover);
+        let hatching =
+            Hatching { taken: &self.taken, spacings: &self.spacings, stride: self.stride };
+        hatching.shade(&mut self.lines, cover);
         self.lines
     }
 
@@ -116,7 +119,7 @@ impl<'a> Layout<'a> {
         let (spacing, width) = match self.spacing {
             Spacing::Even => (self.gap, width),
             Spacing::Varied { gap, width } => (held(gap(place), self.gap), held(width(place), 0.0)),
-            Spacing::Shaded(spacing) => (held(spacing(place), self.gap), 0.0),
+            Spacing::Shaded(spacings) => (held(spacings.at(place)[0], self.gap), 0.0),
         };
         Station { place, spacing, width }
     }

@@ -7,6 +7,7 @@ mod taken;
 use std::ops::RangeInclusive;
 
 use self::layout::{Layout, Spacing};
+use super::grid::Grid;
 use super::{Context, Field, Mask};
 use crate::math::{Point, Random, hash};
 
@@ -14,7 +15,7 @@ use crate::math::{Point, Random, hash};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Streamline {
-    /// From upstream to downstream, at most two canvas units apart.
+    /// From upstream to downstream, at most two canvas units apart, or about that if they are shaded.
     pub points: Vec<Point>,
     /// The width that room was kept for, or the greatest if it varies.
     pub width: f32,
@@ -148,8 +149,9 @@ impl Streamlines {
     /// that its neighbours leave it, so the tone is right however they happen to lie.
     ///
     /// `spacing` is from the middle of one line to the middle of the next, and is held at
-    /// [`spacing`](Self::spacing) or more. Lines that converge run on to about half of it. A margin,
-    /// a mask and obstacles confine the middle of a line.
+    /// [`spacing`](Self::spacing) or more. It is read every two of those, so it should change
+    /// gently. Lines taper off where they converge, and the others shift to close the gap. So a margin,
+    /// a mask and obstacles hold only to within about a spacing.
     ///
     /// # Panics
     ///
@@ -157,10 +159,14 @@ impl Streamlines {
     pub fn trace_shaded(
         &self,
         field: &impl Field,
-        spacing: impl Fn(Point) -> f32,
+        spacing: impl Fn(Point) -> f32 + Sync,
         cover: impl Fn(Point) -> f32 + Sync,
     ) -> Vec<Streamline> {
-        self.lay(field, &Spacing::Shaded(&spacing), &mut |_, _| 0.0).shade(&cover)
+        // The layout asks on one thread, and far more often than this.
+        let cell =
+            (2.0 * self.spacing).max(self.canvas.length() / 1024.0).min(self.canvas.length());
+        let spacings = Grid::from_fn(self.canvas, cell, &|point| [spacing(point)]);
+        self.lay(field, &Spacing::Shaded(spacings), &mut |_, _| 0.0).shade(&cover)
     }
 
     fn lay<'a>(
