@@ -64,10 +64,10 @@ impl Image {
     pub fn drawn(size: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Self {
         check(size);
         let (mut canvas, mut bytes) = (Canvas::raster(size, size, 0..size[1]), Vec::new());
-        canvas.begin_step(0);
+        canvas.begin_step(0, true);
         draw(&mut canvas);
         canvas.end_step();
-        canvas.ink().resolve(Encoding { deep: true, transparent: true }, &mut bytes);
+        canvas.stack().resolve(Encoding { deep: true, transparent: true }, &mut bytes);
         let lights = srgb_lights(u16::MAX);
         let pixels = bytes.as_chunks::<2>().0.as_chunks::<4>().0;
         Self::from_rows(size, &|y, row| {

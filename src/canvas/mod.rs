@@ -3,16 +3,15 @@
 mod color;
 mod image;
 mod image_sampler;
+mod layer;
 mod palette;
 mod path;
 mod plot;
 mod raster;
+mod steps;
 mod style;
 mod surface;
 mod text;
-
-use std::any::Any;
-use std::ops::Range;
 
 use kurbo::BezPath;
 
@@ -22,19 +21,16 @@ pub use self::palette::Palette;
 pub use color::Color;
 pub(crate) use color::{MOST_COLORS, parse_colors};
 pub use image_sampler::Sampler;
-pub(crate) use plot::{Line, Plot};
-pub(crate) use raster::Encoding;
+pub use layer::LayerBlend;
+pub(crate) use plot::Line;
 pub use raster::Patch;
-pub(crate) use raster::TILE;
-pub(crate) use raster::{FADE_CYCLE, Ink};
+pub(crate) use raster::{Encoding, FADE_CYCLE, Mean, Stack, TILE};
 pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
 
-use crate::error::Result;
 use crate::flow::Particles;
 use crate::math::Point;
-use raster::Raster;
+use layer::Layers;
 use style::Spread;
-use surface::Surface;
 
 /// The surface that a sketch draws on, in canvas units: origin top left, y down.
 ///
@@ -52,11 +48,9 @@ use surface::Surface;
 /// # }
 /// ```
 pub struct Canvas {
-    surface: Box<dyn Surface>,
+    layers: Layers,
     background: Color,
     step: i64,
-    /// How many batches of trails this step has drawn.
-    batches: usize,
     /// Holds the segments of one call.
     segments: Vec<Segment>,
 }
@@ -75,24 +69,24 @@ impl Canvas {
             Color::linear(color.rgb.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 }));
     }
 
-    /// Removes all the ink.
+    /// Removes all the layer's ink.
     pub fn clear(&mut self) {
-        self.surface.clear();
+        self.layers.current().surface.clear();
     }
 
-    /// Removes this share of the ink, from 0 to 1. It costs almost nothing, and leaves no ghosts.
+    /// Removes this share of the layer's ink, from 0 to 1. It costs almost nothing, and leaves no ghosts.
     pub fn fade(&mut self, amount: f32) {
         if amount >= 1.0 {
             self.clear();
         } else if amount > 0.0 {
-            self.surface.fade(1.0 - amount, self.step);
+            self.layers.current().surface.fade(1.0 - amount, self.step);
         }
     }
 
     /// Draws each particle's last move, joined to the one before.
     pub fn trails(&mut self, particles: &Particles, stroke: Stroke) {
-        let batch = self.next_batch();
-        self.surface.trails(batch, particles, &stroke);
+        let batch = self.layers.current().next_batch();
+        self.layers.current().surface.trails(batch, particles, &stroke);
     }
 
     /// Draws one step of many trails, each with its own width and colour: for particles of your
@@ -100,10 +94,10 @@ impl Canvas {
     /// each is joined to the segment that ended where it starts: in the step before, or just before
     /// it in the list.
     pub fn segments(&mut self, segments: impl IntoIterator<Item = Segment>) {
-        let batch = self.next_batch();
+        let batch = self.layers.current().next_batch();
         self.segments.clear();
         self.segments.extend(segments);
-        self.surface.segments(batch, &self.segments);
+        self.layers.current().surface.segments(batch, &self.segments);
     }
 
     /// Draws many discs of one radius and colour.
@@ -128,7 +122,7 @@ impl Canvas {
     /// [`Cap::Butt`] it is joined to a path just before it that ends flat where it starts, so a
     /// ribbon can be drawn in slices.
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
-        self.surface.path(points, stroke);
+        self.layers.current().surface.path(points, stroke);
     }
 
     /// Draws the outline of a circle.
@@ -140,7 +134,7 @@ impl Canvas {
     pub fn circle(&mut self, center: Point, radius: f32, fill: impl Into<Fill>) {
         let fill = fill.into();
         match fill.spread {
-            Spread::Flat => self.surface.dot(center, radius, &fill),
+            Spread::Flat => self.layers.current().surface.dot(center, radius, &fill),
             _ => self.polygon(&circle_points(center, radius), fill),
         }
     }
@@ -153,12 +147,12 @@ impl Canvas {
 
     /// Fills the shape inside these points.
     pub fn polygon(&mut self, points: &[Point], fill: impl Into<Fill>) {
-        self.surface.fill(&polygon_outline(points), &fill.into());
+        self.layers.current().surface.fill(&polygon_outline(points), &fill.into());
     }
 
     /// Writes text in a built-in monospaced font. `start` is the left end of its baseline.
     pub fn text(&mut self, text: &str, start: Point, size: f32, fill: impl Into<Fill>) {
-        self.surface.fill(&text::outline(text, start, size), &fill.into());
+        self.layers.current().surface.fill(&text::outline(text, start, size), &fill.into());
     }
 
     /// How wide [`text`](Self::text) draws the longest line of this text.
@@ -171,58 +165,7 @@ impl Canvas {
     /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for
     /// one [`Patch`] after another. A pen cannot draw this, so SVG leaves it out.
     pub fn shade(&mut self, paint: impl Fn(&mut Patch) + Sync) {
-        self.surface.shade(&paint);
-    }
-
-    fn next_batch(&mut self) -> usize {
-        self.batches += 1;
-        self.batches - 1
-    }
-}
-
-/// The player's side.
-impl Canvas {
-    /// A canvas that keeps these rows of a picture of `size` pixels.
-    pub(crate) fn raster(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
-        Self::on(Raster::new(Ink::new(canvas, size, rows)))
-    }
-
-    /// A canvas that records lines.
-    pub(crate) fn vector() -> Self {
-        Self::on(Plot::new())
-    }
-
-    fn on(surface: impl Surface) -> Self {
-        let surface = Box::new(surface);
-        Self { surface, background: Color::BLACK, step: 0, batches: 0, segments: Vec::new() }
-    }
-
-    /// Forgets everything that was drawn.
-    pub(crate) fn reset(&mut self) {
-        self.surface.reset();
-        self.background = Color::BLACK;
-    }
-
-    pub(crate) fn begin_step(&mut self, step: i64) {
-        (self.step, self.batches) = (step, 0);
-        self.surface.begin_step(step);
-    }
-
-    pub(crate) fn end_step(&mut self) {
-        self.surface.end_step(self.background);
-    }
-
-    /// Fails if something had to be left out.
-    pub(crate) fn check(&self) -> Result<()> {
-        self.surface.check()
-    }
-
-    pub(crate) fn ink(&self) -> &Ink {
-        &(&*self.surface as &dyn Any).downcast_ref::<Raster>().expect("a canvas of pixels").ink
-    }
-
-    pub(crate) fn plot(&self) -> &Plot {
-        (&*self.surface as &dyn Any).downcast_ref().expect("a canvas of lines")
+        self.layers.current().surface.shade(&paint);
     }
 }
 

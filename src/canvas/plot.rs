@@ -51,7 +51,7 @@ struct Trace {
     cap: Cap,
 }
 
-pub(crate) struct Plot {
+pub(super) struct Plot {
     finished: Vec<Trace>,
     /// The trails that may yet go on, by batch and by particle.
     growing: Vec<Vec<Trace>>,
@@ -61,7 +61,6 @@ pub(crate) struct Plot {
     allowance: usize,
     /// Why it has stopped recording.
     refusal: Option<Error>,
-    pub background: Color,
 }
 
 impl Plot {
@@ -72,7 +71,6 @@ impl Plot {
             faded: 0.0,
             allowance: ALLOWANCE,
             refusal: None,
-            background: Color::BLACK,
         }
     }
 
@@ -193,8 +191,8 @@ impl Plot {
 }
 
 impl Surface for Plot {
-    fn end_step(&mut self, background: Color) {
-        self.background = background;
+    fn another(&self) -> Box<dyn Surface> {
+        Box::new(Self::new())
     }
 
     fn reset(&mut self) {
@@ -202,7 +200,7 @@ impl Surface for Plot {
     }
 
     fn clear(&mut self) {
-        *self = Self { background: self.background, ..Self::new() };
+        *self = Self::new();
     }
 
     fn fade(&mut self, kept: f32, _: i64) {

@@ -5,15 +5,17 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use kurbo::BezPath;
 
-use super::{Color, Fill, Patch, Segment, Stroke};
+use super::{Fill, Patch, Segment, Stroke};
 use crate::error::Result;
 use crate::flow::Particles;
 use crate::math::Point;
 
 /// Pixels, or a record of lines. Everything is in canvas units.
 pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// An empty one of the same kind and size, for a layer.
+    fn another(&self) -> Box<dyn Surface>;
     fn begin_step(&mut self, _step: i64) {}
-    fn end_step(&mut self, background: Color);
+    fn end_step(&mut self) {}
     /// Forgets everything, and what the next trails would have joined.
     fn reset(&mut self);
     fn clear(&mut self);

@@ -1,14 +1,17 @@
 //! Finished pixels for any moment of a piece, in bands when the picture is large.
 
+use std::ops::Range;
+
 use super::page::Page;
 use super::queue::Queue;
 use super::{Watcher, wind};
-use crate::canvas::{Canvas, Ink, TILE};
+use crate::canvas::{Canvas, Mean, Stack, TILE};
 use crate::error::Result;
 use crate::room;
 use crate::sketch::{Piece, Player};
 
-/// The most pixels whose ink is held at once: 512 MiB of it, and just room for 8K.
+/// The most pixels of one layer whose ink is held at once: 512 MiB of it, and just room for 8K.
+/// All the layers together may have twice as many.
 const BAND_PIXELS: usize = 1 << 25;
 
 /// Takes whole rows of finished pixels, from the top down.
@@ -17,14 +20,17 @@ pub(super) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 pub(super) struct Camera {
     pub page: Page,
     piece: Piece,
-    band_rows: u32,
-    /// It carries on from frame to frame if the picture is one band. Otherwise each band replays.
+    band_pixels: usize,
+    /// The most layers that the sketch has been seen to open.
+    layers: usize,
+    /// The rows that the player draws. It carries on from frame to frame if they are all of them.
+    band: Range<u32>,
     player: Player,
 }
 
-/// How many copies of the ink are held: a frame between two steps needs a second.
-fn inks(piece: &Piece) -> usize {
-    1 + usize::from(piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0)
+/// How many copies of the ink are held besides the layers: a frame between two steps needs one.
+fn copies(piece: &Piece) -> usize {
+    usize::from(piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0)
 }
 
 impl Camera {
@@ -35,14 +41,15 @@ impl Camera {
 
     /// A camera for a caller that holds this many whole frames at once.
     pub fn for_frames(piece: &Piece, held: usize) -> Result<Self> {
-        let camera = Self::with_bands(piece, BAND_PIXELS / inks(piece))?;
+        let camera = Self::with_bands(piece, BAND_PIXELS)?;
         camera.make_room(held).map(|()| camera)
     }
 
     /// Fails unless there is memory for a band, and for this many whole frames.
     pub fn make_room(&self, held: usize) -> Result<()> {
-        let ([width, height], rows) = (self.page.size, self.band_rows as usize);
-        let ink = size_of::<[f32; 4]>() * inks(&self.piece) * self.page.picture[0] as usize * rows;
+        let ([width, height], rows) = (self.page.size, self.band_rows() as usize);
+        let inks = self.layers + copies(&self.piece);
+        let ink = size_of::<[f32; 4]>() * inks * self.page.picture[0] as usize * rows;
         let pixels = self.page.row_bytes() * (held * height as usize + rows);
         room::check(ink + pixels, format_args!("a picture of {width}x{height} in this format"))
             .map_err(|error| error.and("use a smaller size"))
@@ -50,40 +57,34 @@ impl Camera {
 
     fn with_bands(piece: &Piece, band_pixels: usize) -> Result<Self> {
         let page = Page::of(piece)?;
-        let [width, height] = page.picture;
-        let fitting = band_pixels / width as usize;
-        let band_rows = if fitting >= height as usize {
+        let player = Player::on(piece, Canvas::raster(piece.canvas, page.picture, 0..0))?;
+        Ok(Self { page, piece: piece.clone(), band_pixels, layers: 1, band: 0..0, player })
+    }
+
+    fn band_rows(&self) -> u32 {
+        let [width, height] = self.page.picture;
+        let (most, copies) = (self.band_pixels, copies(&self.piece));
+        let fitting = (most / (1 + copies)).min(2 * most / (self.layers + copies)) / width as usize;
+        if fitting >= height as usize {
             height
         } else {
-            (fitting / TILE * TILE).max(TILE) as u32
-        };
-        let player = Player::on(
-            piece,
-            Canvas::raster(piece.canvas, page.picture, 0..band_rows.min(height)),
-        )?;
-        Ok(Self { page, piece: piece.clone(), band_rows, player })
+            height.min((fitting / TILE * TILE).max(TILE) as u32)
+        }
     }
 
     pub fn is_banded(&self) -> bool {
-        self.band_rows < self.page.picture[1]
+        self.band_rows() < self.page.picture[1]
     }
 
     /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
     pub fn shoot(&mut self, step: f64, watcher: &dyn Watcher, rows: Rows) -> Result<()> {
         let Page { size, picture, encoding, .. } = self.page;
         let [left, top] = [0, 1].map(|axis| (size[axis] - picture[axis]) / 2);
-        let (mut pixels, mut row) = (Vec::new(), Vec::new());
-        for first in (0..picture[1]).step_by(self.band_rows as usize) {
-            let band = first..picture[1].min(first + self.band_rows);
-            if self.is_banded() {
-                self.player = Player::on(
-                    &self.piece,
-                    Canvas::raster(self.piece.canvas, picture, band.clone()),
-                )?;
-            }
-            let blank = self.expose(step, watcher, |ink| {
-                ink.resolve(encoding, &mut pixels);
-                ink.blank_pixel(encoding)
+        let (mut pixels, mut row, mut first) = (Vec::new(), Vec::new(), 0);
+        while first < picture[1] {
+            let (blank, end) = self.expose(first, step, watcher, &mut |stack| {
+                stack.resolve(encoding, &mut pixels);
+                (stack.blank_pixel(encoding), stack.rows().end)
             })?;
             let margin = blank.repeat(size[0] as usize);
             (0..if first == 0 { top } else { 0 }).try_for_each(|_| rows(&margin))?;
@@ -92,9 +93,10 @@ impl Camera {
                 row[left as usize * blank.len()..][..drawn.len()].copy_from_slice(drawn);
                 rows(&row)?;
             }
-            if band.end == picture[1] {
+            if end == picture[1] {
                 (top + picture[1]..size[1]).try_for_each(|_| rows(&margin))?;
             }
+            first = end;
         }
         Ok(())
     }
@@ -103,7 +105,11 @@ impl Camera {
     pub fn frame(&mut self, frame: u32, watcher: &dyn Watcher, pixels: &mut Vec<u8>) -> Result<()> {
         let (step, encoding) = (self.piece.rate().step_of(frame), self.page.encoding);
         if !self.is_banded() && self.page.size == self.page.picture {
-            return self.expose(step, watcher, |ink| ink.resolve(encoding, pixels));
+            self.expose(0, step, watcher, &mut |stack| stack.resolve(encoding, pixels))?;
+            // Its layers may have turned out too many for one band.
+            if !self.is_banded() {
+                return Ok(());
+            }
         }
         pixels.clear();
         pixels.reserve_exact(self.page.row_bytes() * self.page.size[1] as usize);
@@ -128,21 +134,46 @@ impl Camera {
         queue.finish().and(filmed)
     }
 
+    /// Reads the band that starts at the row `first`. It is as tall as the layers leave room for.
     fn expose<T>(
+        &mut self,
+        first: u32,
+        step: f64,
+        watcher: &dyn Watcher,
+        read: &mut dyn FnMut(&Stack) -> T,
+    ) -> Result<T> {
+        loop {
+            let [width, height] = self.page.picture;
+            let band = first..height.min(first + self.band_rows());
+            if band != self.band || self.player.canvas().crowd().is_some() {
+                let inks = 2 * self.band_pixels / (width * self.band_rows()) as usize;
+                let layers = inks.saturating_sub(copies(&self.piece)).max(self.layers);
+                let canvas = Canvas::raster(self.piece.canvas, self.page.picture, band.clone());
+                self.player = Player::on(&self.piece, canvas.with_room_for(layers))?;
+                self.band = band;
+            }
+            let outcome = self.read_at(step, watcher, read);
+            let Some(layers) = self.player.canvas().crowd() else { return outcome };
+            self.layers = layers;
+            self.make_room(0)?;
+        }
+    }
+
+    fn read_at<T>(
         &mut self,
         step: f64,
         watcher: &dyn Watcher,
-        read: impl FnOnce(&Ink) -> T,
+        read: &mut dyn FnMut(&Stack) -> T,
     ) -> Result<T> {
         wind(&mut self.player, step as u32, watcher)?;
-        let later = step.fract() as f32;
+        let (later, stack) = (step.fract() as f32, self.player.canvas().stack());
         if later == 0.0 {
-            return Ok(read(self.player.canvas().ink()));
+            return Ok(read(&stack));
         }
-        let mut blend = self.player.canvas().ink().share(1.0 - later);
+        let mut mean = Mean::new(&stack, 1.0 - later, self.page.encoding.transparent);
         self.player.seek(step as u32 + 1)?;
-        blend.add_share(self.player.canvas().ink(), later);
-        Ok(read(&blend))
+        mean.add(&self.player.canvas().stack(), later);
+        Ok(read(&mean.stack()))
     }
 }
 

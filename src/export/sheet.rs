@@ -93,6 +93,6 @@ fn labels(seeds: &[u32], width: u32, pitch: u32) -> Vec<u8> {
     }
     canvas.end_step();
     let mut pixels = Vec::new();
-    canvas.ink().resolve(Encoding::default(), &mut pixels);
+    canvas.stack().resolve(Encoding::default(), &mut pixels);
     pixels
 }

@@ -44,9 +44,8 @@ fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) 
     file::check_length(&text, path)?;
     let mut player = Player::on(piece, Canvas::vector())?;
     wind(&mut player, piece.moment() as u32, watcher)?;
-    let plot = player.canvas().plot();
-    let tracks: Vec<Track> =
-        plot.lines().flat_map(|line| place(&line, canvas, page, room)).collect();
+    let (lines, background) = player.canvas().plot();
+    let tracks: Vec<Track> = lines.flat_map(|line| place(&line, canvas, page, room)).collect();
     if tracks.is_empty() {
         return Err(Error::failure(format!(
             "the sketch {:?} draws no lines here, and a pen cannot shade pixels; render it to .png instead",
@@ -59,8 +58,7 @@ fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) 
     );
     let mut layers: Vec<_> = pens.into_iter().map(|pen| (pen, Vec::new())).collect();
     tracks.iter().zip(chosen).for_each(|(track, pen)| layers[pen].1.push(track));
-    write(out, page, plot.background, &text, &layers)
-        .map_err(|cause| Error::writing(path, cause))?;
+    write(out, page, background, &text, &layers).map_err(|cause| Error::writing(path, cause))?;
     let metres = tracks.iter().map(|track| polyline::length(&track.points)).sum::<f64>() / 1000.0;
     let used = layers.iter().filter(|layer| !layer.1.is_empty()).count();
     watcher.note(&format!(

@@ -88,7 +88,7 @@ impl Player {
 
     /// The same as [`pixels`](Self::pixels), into a buffer that can serve frame after frame.
     pub fn read_pixels(&self, pixels: &mut Vec<u8>) {
-        self.canvas.ink().resolve(crate::canvas::Encoding::default(), pixels);
+        self.canvas.stack().resolve(crate::canvas::Encoding::default(), pixels);
     }
 
     /// Runs at most one step toward `step`, and says how many are left.
@@ -105,7 +105,7 @@ impl Player {
             return Ok(0);
         }
         let name = self.score.piece.sketch.name;
-        let ran = catch_unwind(AssertUnwindSafe(|| self.run(next)));
+        let ran = catch_unwind(AssertUnwindSafe(|| self.run(next, next == goal)));
         ran.map_err(|panic| panicked(name, &*panic))
             .and_then(|()| self.canvas.check())
             .inspect_err(|_| (self.sketch, self.course, self.timeless) = (None, None, None))?;
@@ -122,8 +122,10 @@ impl Player {
             return Ok(Course { target: step, ..old });
         }
         let start = guarded(&self.score.piece, || self.start_for(step))?;
+        // A step that it only passed through may not be a whole picture.
+        let latest = goal + i64::from(!self.canvas.is_partial());
         let serves = |old: &Course| {
-            (start..=goal + 1).contains(&old.next) && (old.true_from <= step || old.began <= start)
+            (start..=latest).contains(&old.next) && (old.true_from <= step || old.began <= start)
         };
         Ok(match self.course.filter(serves) {
             Some(old) => Course { target: step, true_from: old.true_from.min(step), ..old },
@@ -176,7 +178,7 @@ impl Player {
         }
     }
 
-    fn run(&mut self, step: i64) {
+    fn run(&mut self, step: i64, is_shown: bool) {
         let (first, seed) = self.score.timeline.run_at(step.max(0) as u32);
         let clock = self.score.timeline.clock(step);
         let values = self.score.timeline.values(step);
@@ -199,14 +201,15 @@ impl Player {
         if self.sketch.is_none() || repaints {
             self.canvas.reset();
         } else if self.score.timeline.clears(step) {
-            self.canvas.clear();
+            self.canvas.wipe();
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
-        self.canvas.begin_step(step - i64::from(first));
+        self.canvas.begin_step(step - i64::from(first), is_shown);
         sketch.step(&cx, &values, &mut self.canvas);
         self.canvas.end_step();
         self.stirs |= cx.was_stirred();
-        self.timeless = (repaints && !cx.was_timed()).then_some((seed, values));
+        let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
+        self.timeless = is_timeless.then_some((seed, values));
     }
 }
 

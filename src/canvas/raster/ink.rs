@@ -5,7 +5,6 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::tile::{TILE, Tile};
-use crate::canvas::Color;
 use crate::math::Point;
 
 /// The gain is folded into the pixels at every multiple of this step, and oftener for a fast fade.
@@ -22,7 +21,6 @@ pub(crate) struct Ink {
     pub(super) tiles: Vec<Tile>,
     /// What the stored values are multiplied by. Fading changes this alone.
     pub(super) gain: f32,
-    pub(super) background: Color,
 }
 
 impl Ink {
@@ -35,8 +33,13 @@ impl Ink {
             zoom: Point::new(size[0] as f32 / canvas[0] as f32, size[1] as f32 / canvas[1] as f32),
             tiles: std::iter::repeat_with(Tile::default).take(count).collect(),
             gain: 1.0,
-            background: Color::BLACK,
         }
+    }
+
+    /// An empty one of the same size.
+    pub(super) fn another(&self) -> Self {
+        let tiles = self.tiles.iter().map(|_| Tile::default()).collect();
+        Self { rows: self.rows.clone(), tiles, gain: 1.0, ..*self }
     }
 
     pub(super) fn columns(&self) -> usize {
@@ -88,33 +91,5 @@ impl Ink {
                 tile.clear();
             }
         });
-    }
-
-    /// A copy that is `t` of the way from nothing to this picture, to be finished by [`Self::add_share`].
-    pub fn share(&self, t: f32) -> Self {
-        let tiles = self.tiles.iter().map(|_| Tile::default()).collect();
-        let mut copy =
-            Self { rows: self.rows.clone(), tiles, gain: 1.0, background: Color::BLACK, ..*self };
-        copy.add_share(self, t);
-        copy
-    }
-
-    /// Adds `t` of another picture, for a frame that falls between two steps.
-    pub fn add_share(&mut self, other: &Self, t: f32) {
-        for (sum, light) in self.background.rgb.iter_mut().zip(other.background.rgb) {
-            *sum += t * light;
-        }
-        let weight = t * other.gain;
-        self.tiles.par_iter_mut().zip(&other.tiles).for_each_init(
-            Tile::default,
-            |spare, (tile, other)| {
-                if let Some(pixels) = other.pixels(spare) {
-                    tile.open()
-                        .iter_mut()
-                        .zip(pixels)
-                        .for_each(|(sum, value)| *sum += weight * value);
-                }
-            },
-        );
     }
 }

@@ -7,6 +7,7 @@ pub(super) mod knot;
 mod patch;
 mod resolve;
 pub(super) mod span;
+mod stack;
 pub(super) mod stamp;
 mod swatch;
 mod tile;
@@ -18,7 +19,7 @@ use kurbo::BezPath;
 
 use crate::canvas::style::meets;
 use crate::canvas::surface::Surface;
-use crate::canvas::{Blend, Cap, Color, Fill, Segment, Stroke, path};
+use crate::canvas::{Blend, Cap, Fill, Segment, Stroke, path};
 use crate::flow::Particles;
 use crate::math::Point;
 use bins::Bins;
@@ -27,6 +28,7 @@ use knot::{Fold, Knot, Knots};
 pub use patch::Patch;
 pub(crate) use resolve::Encoding;
 use span::{Span, Spans, Stretch};
+pub(crate) use stack::{Mean, Sheet, Stack};
 use stamp::Lens;
 pub(crate) use tile::TILE;
 use trails::{Dash, Dashes, THIN};
@@ -152,14 +154,18 @@ impl Raster {
 }
 
 impl Surface for Raster {
+    fn another(&self) -> Box<dyn Surface> {
+        Box::new(Self::new(self.ink.another()))
+    }
+
     fn begin_step(&mut self, step: i64) {
         if step % FADE_CYCLE == 0 {
             self.ink.settle();
         }
     }
 
-    fn end_step(&mut self, background: Color) {
-        self.flushed().background = background;
+    fn end_step(&mut self) {
+        self.flushed();
         self.slice.clear();
     }
 

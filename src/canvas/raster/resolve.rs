@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::ink::Ink;
+use super::stack::Stack;
 use super::swatch::Swatch;
 use super::tile::{ROW, TILE, Tile, unweave};
 use crate::canvas::color::encode;
@@ -29,55 +29,86 @@ const LEVEL: [[f32; 3]; 2] =
     [[-9.728_237, -357.718, -414.067_93], [387.081_73, 518.091_74, 131.923_19]];
 
 #[derive(Clone, Copy)]
-struct Finish {
+struct Encoder {
     gain: f32,
     background: [f32; 3],
     encoding: Encoding,
 }
 
-impl Ink {
+impl Stack<'_> {
     /// Replaces `out` with the finished pixels, row by row.
     pub fn resolve(&self, encoding: Encoding, out: &mut Vec<u8>) {
-        let bytes = encoding.pixel_bytes();
-        let stride = self.width as usize * bytes;
-        out.resize(stride * self.rows.len(), 0);
-        let (finish, blank) = (self.finish(encoding), self.blank_pixel(encoding).repeat(TILE));
-        let bands = out.par_chunks_mut(stride * TILE).zip(self.tiles.par_chunks(self.columns()));
-        bands.for_each_init(<(Tile, Swatch)>::default, |(spare, swatch), (out, tiles)| {
-            for (column, tile) in tiles.iter().enumerate() {
-                let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
-                let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
-                if let Some((palette, values)) = tile.as_wash()
-                    && encoding == Encoding::default()
-                    && Swatch::suits(palette)
-                {
-                    swatch.mix(palette, spare, |pixels, rows| finish.tile(pixels, &blank, rows));
-                    swatch.look_up(values, rows);
-                } else if let Some(pixels) = tile.pixels(spare) {
-                    finish.tile(pixels, &blank, rows);
-                } else {
-                    rows.for_each(|row| row.copy_from_slice(&blank[..span.len()]));
+        let (bytes, frame) = (encoding.pixel_bytes(), self.frame());
+        let stride = frame.width as usize * bytes;
+        out.resize(stride * frame.rows.len(), 0);
+        let alone = self.alone();
+        let encoder = match alone {
+            Some(ink) => self.encoder(ink.gain, encoding),
+            None => Encoder { gain: 1.0, background: [0.0; 3], encoding },
+        };
+        let blank = encoder.blank_pixel().repeat(TILE);
+        let strips = out.par_chunks_mut(stride * TILE).enumerate();
+        strips.for_each_init(
+            <(Tile, Tile, Swatch)>::default,
+            |(spare, composed, swatch), (strip, out)| {
+                for column in 0..frame.columns() {
+                    let index = strip * frame.columns() + column;
+                    let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
+                    let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
+                    match alone {
+                        Some(ink) => encoder.ink(&ink.tiles[index], &blank, spare, swatch, rows),
+                        None => {
+                            let pixels = composed.overwrite();
+                            self.compose(index, encoding.transparent, spare, pixels);
+                            encoder.tile(pixels, &blank, rows);
+                        }
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// The finished pixel where there is no ink.
     pub fn blank_pixel(&self, encoding: Encoding) -> Vec<u8> {
-        let mut row = vec![0; TILE * encoding.pixel_bytes()];
-        let finish = self.finish(encoding);
-        vectorized!(simd => finish.row(simd, &[0.0; ROW], None, &mut [[0.0; TILE]; 3], &mut row));
-        row.truncate(encoding.pixel_bytes());
-        row
+        self.encoder(1.0, encoding).blank_pixel()
     }
 
-    fn finish(&self, encoding: Encoding) -> Finish {
+    fn encoder(&self, gain: f32, encoding: Encoding) -> Encoder {
         let background = if encoding.transparent { [0.0; 3] } else { self.background.rgb };
-        Finish { gain: self.gain, background, encoding }
+        Encoder { gain, background, encoding }
     }
 }
 
-impl Finish {
+impl Encoder {
+    fn blank_pixel(self) -> Vec<u8> {
+        let mut row = vec![0; TILE * self.encoding.pixel_bytes()];
+        vectorized!(simd => self.row(simd, &[0.0; ROW], None, &mut [[0.0; TILE]; 3], &mut row));
+        row.truncate(self.encoding.pixel_bytes());
+        row
+    }
+
+    /// Encodes a tile in whichever form it is kept.
+    fn ink<'a>(
+        self,
+        tile: &Tile,
+        blank: &[u8],
+        spare: &mut Tile,
+        swatch: &mut Swatch,
+        rows: impl Iterator<Item = &'a mut [u8]>,
+    ) {
+        if let Some((palette, values)) = tile.as_wash()
+            && self.encoding == Encoding::default()
+            && Swatch::suits(palette)
+        {
+            swatch.mix(palette, spare, |pixels, rows| self.tile(pixels, blank, rows));
+            swatch.look_up(values, rows);
+        } else if let Some(pixels) = tile.pixels(spare) {
+            self.tile(pixels, blank, rows);
+        } else {
+            rows.for_each(|row| row.copy_from_slice(&blank[..row.len()]));
+        }
+    }
+
     fn tile<'a>(self, pixels: &[f32], blank: &[u8], rows: impl Iterator<Item = &'a mut [u8]>) {
         let (mut spare, mut planes) = ([0; 8 * TILE], [[0.0; TILE]; 3]);
         vectorized!(simd => for (ink, out) in pixels.chunks_exact(ROW).zip(rows) {
@@ -195,9 +226,9 @@ mod tests {
 
     #[test]
     fn every_level_survives_both_encodings() {
-        let mut ink = Ink::new([1, 1], [1, 1], 0..1);
         for level in 0..=255 {
-            ink.background = Color::rgb8(level, 255 - level, level);
+            let ink =
+                Stack { sheets: Vec::new(), background: Color::rgb8(level, 255 - level, level) };
             assert_eq!(ink.blank_pixel(Encoding::default()), [level, 255 - level, level, 255]);
             assert_eq!(
                 ink.blank_pixel(Encoding { deep: true, transparent: false })[..2],

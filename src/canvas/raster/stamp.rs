@@ -174,9 +174,10 @@ pub(super) fn lay<S: Simd>(simd: S, cover: f32x16<S>, color: &[f32; 4], pixels: 
     }
 }
 
-/// One row of a block, with each value repeated for the four channels.
+/// One row of a block, with each value repeated for the four channels. Of four pixels, row 3 is
+/// their alphas.
 #[inline(always)]
-fn row<S: Simd, const Y: u32>(block: f32x16<S>) -> f32x16<S> {
+pub(super) fn row<S: Simd, const Y: u32>(block: f32x16<S>) -> f32x16<S> {
     let bytes = u32x16::splat(block.simd, 0x0302_0100 + Y * 0x0404_0404);
     block.swizzle_dyn_within_blocks(bytes.to_bytes())
 }

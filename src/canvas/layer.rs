@@ -1,0 +1,203 @@
+//! A canvas's layers: which there are, in what order, and which one is being drawn on.
+
+use super::Canvas;
+use super::surface::Surface;
+
+/// Each costs as much memory as the picture does.
+const MOST_LAYERS: usize = 64;
+
+/// How a whole layer meets those under it and the background, in linear light.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LayerBlend {
+    /// It covers them.
+    #[default]
+    Normal,
+    /// It adds its light, which rolls off to white where it piles up.
+    Add,
+    /// It darkens them, as one printing ink over another does. White leaves them alone.
+    Multiply,
+    /// It lightens them, but never past white. Black leaves them alone.
+    Screen,
+}
+
+/// In order, from the bottom up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Backdrop,
+    Base,
+    Named,
+    Overlay,
+}
+
+pub(super) struct Layer {
+    place: Place,
+    name: String,
+    /// How many others this step had opened before it, if this step has opened it.
+    turn: Option<usize>,
+    pub surface: Box<dyn Surface>,
+    pub opacity: f32,
+    pub blend: LayerBlend,
+    /// How many batches of trails this step has drawn on it.
+    batches: usize,
+}
+
+impl Layer {
+    fn new(place: Place, name: &str, surface: Box<dyn Surface>) -> Self {
+        let (name, blend) = (name.into(), LayerBlend::Normal);
+        Self { place, name, turn: None, surface, opacity: 1.0, blend, batches: 0 }
+    }
+
+    fn accumulates(&self) -> bool {
+        matches!(self.place, Place::Base | Place::Named)
+    }
+
+    pub fn next_batch(&mut self) -> usize {
+        self.batches += 1;
+        self.batches - 1
+    }
+}
+
+pub(super) struct Layers {
+    /// From the bottom up, once a step has ended.
+    all: Vec<Layer>,
+    current: usize,
+    /// Whether anyone will look at this step.
+    is_shown: bool,
+    /// Whether this step left out a backdrop or an overlay.
+    pub is_partial: bool,
+    /// How many there is memory for. With more, nothing is drawn on the new ones.
+    pub allowed: usize,
+}
+
+impl Layers {
+    pub fn new(surface: Box<dyn Surface>) -> Self {
+        let all = vec![Layer { turn: Some(0), ..Layer::new(Place::Base, "", surface) }];
+        Self { all, current: 0, is_shown: true, is_partial: false, allowed: usize::MAX }
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    #[inline]
+    pub fn current(&mut self) -> &mut Layer {
+        &mut self.all[self.current]
+    }
+
+    /// Those that this step has opened, from the bottom up. The canvas's own is always one.
+    pub fn opened(&self) -> impl Iterator<Item = &Layer> {
+        self.all.iter().filter(|layer| layer.turn.is_some())
+    }
+
+    pub fn surfaces(&mut self) -> impl Iterator<Item = &mut dyn Surface> {
+        self.all.iter_mut().map(|layer| &mut *layer.surface)
+    }
+
+    pub fn begin_step(&mut self, step: i64, is_shown: bool) {
+        (self.is_shown, self.is_partial) = (is_shown, false);
+        for (index, layer) in self.all.iter_mut().enumerate() {
+            (layer.opacity, layer.blend, layer.batches) = (1.0, LayerBlend::Normal, 0);
+            layer.turn = (layer.place == Place::Base).then_some(0);
+            if layer.place == Place::Base {
+                self.current = index;
+            }
+            if !layer.accumulates() {
+                layer.surface.reset();
+            }
+            layer.surface.begin_step(step);
+        }
+    }
+
+    pub fn end_step(&mut self) {
+        self.all.retain(|layer| layer.turn.is_some() || !layer.accumulates());
+        self.all.sort_by_key(|layer| (layer.place, layer.turn));
+        self.current = self.all.partition_point(|layer| layer.place < Place::Base);
+        self.surfaces().for_each(Surface::end_step);
+    }
+
+    /// The position of a layer, if it is to be drawn on in this step.
+    fn open(&mut self, place: Place, name: &str) -> Option<usize> {
+        assert!(
+            self.current().accumulates() || self.current().place == place,
+            "a backdrop or an overlay cannot hold another layer; open that one outside it"
+        );
+        let known = self.all.iter().position(|layer| layer.place == place && layer.name == name);
+        let (index, turn) = (known.unwrap_or(self.all.len()), self.opened().count());
+        if known.is_none() {
+            self.all.push(Layer::new(place, name, self.all[0].surface.another()));
+        }
+        self.all[index].turn.get_or_insert(turn);
+        assert!(self.opened().count() <= MOST_LAYERS, "a canvas has at most {MOST_LAYERS} layers");
+        let is_wanted = self.is_shown || self.all[index].accumulates();
+        self.is_partial |= !is_wanted;
+        (is_wanted && self.count() <= self.allowed).then_some(index)
+    }
+}
+
+/// Layers. From the bottom up, a picture is the background, the backdrop, the canvas's own ink,
+/// the named layers and the overlay.
+impl Canvas {
+    /// Draws on a layer with ink of its own, above the canvas's and above the layers that this step
+    /// has named before. Inside, [`fade`](Self::fade), [`clear`](Self::clear),
+    /// [`opacity`](Self::opacity) and [`blend`](Self::blend) act on it alone.
+    ///
+    /// Its ink stays for as long as every step names it. The slowest fade of all the layers is the
+    /// one to give to [`Memory::trails`](crate::Memory::trails).
+    ///
+    /// ```
+    /// # use flowfield::{drawing::*, prelude::*};
+    /// # fn draw(sparks: &Particles, canvas: &mut Canvas) {
+    /// canvas.layer("sparks", |c| {
+    ///     c.blend(LayerBlend::Screen);
+    ///     c.fade(0.2);
+    ///     c.trails(sparks, Stroke::new(2.0, WHITE));
+    /// });
+    /// # }
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// Inside a backdrop or an overlay, and with more than 64 layers.
+    pub fn layer(&mut self, name: &str, draw: impl FnOnce(&mut Canvas)) {
+        self.on_layer(Place::Named, name, draw);
+    }
+
+    /// Draws under everything but the background. It starts empty at every step, and `draw` runs
+    /// only for a step that is shown.
+    ///
+    /// # Panics
+    ///
+    /// Inside an overlay.
+    pub fn backdrop(&mut self, draw: impl Fn(&mut Canvas)) {
+        self.on_layer(Place::Backdrop, "", draw);
+    }
+
+    /// Draws over everything. It starts empty at every step, and `draw` runs only for a step that
+    /// is shown.
+    ///
+    /// # Panics
+    ///
+    /// Inside a backdrop.
+    pub fn overlay(&mut self, draw: impl Fn(&mut Canvas)) {
+        self.on_layer(Place::Overlay, "", draw);
+    }
+
+    /// Sets how strongly the whole layer shows in this step, from 0 to 1. Its ink does not change.
+    pub fn opacity(&mut self, opacity: f32) {
+        self.layers.current().opacity = if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
+    }
+
+    /// Sets how the whole layer meets what is under it in this step.
+    pub fn blend(&mut self, blend: LayerBlend) {
+        self.layers.current().blend = blend;
+    }
+
+    fn on_layer(&mut self, place: Place, name: &str, draw: impl FnOnce(&mut Canvas)) {
+        if let Some(index) = self.layers.open(place, name) {
+            let outer = std::mem::replace(&mut self.layers.current, index);
+            draw(self);
+            self.layers.current = outer;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The layers' inks, laid over each other a tile at a time. The whole is never held.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x4, f32x16};
+use rayon::prelude::*;
+
+use super::ink::Ink;
+use super::stamp::row;
+use super::tile::{ROW, TILE, Tile};
+use crate::canvas::{Color, LayerBlend};
+use crate::math::simd::*;
+
+/// One layer's pixels.
+pub(crate) struct Sheet<'a> {
+    pub ink: &'a Ink,
+    pub opacity: f32,
+    pub blend: LayerBlend,
+}
+
+/// A picture, or a band of its rows, before its finish.
+pub(crate) struct Stack<'a> {
+    /// From the bottom up. There is at least one, and all have the same rows.
+    pub sheets: Vec<Sheet<'a>>,
+    pub background: Color,
+}
+
+/// The mean of some pictures, for a frame that falls between two steps.
+pub(crate) struct Mean {
+    ink: Ink,
+    background: Color,
+    transparent: bool,
+}
+
+impl<'a> Stack<'a> {
+    /// Any of the inks, for the size that they share.
+    pub(super) fn frame(&self) -> &'a Ink {
+        self.sheets[0].ink
+    }
+
+    pub fn rows(&self) -> Range<u32> {
+        self.frame().rows.clone()
+    }
+
+    /// The ink, if it only has to be laid over the background.
+    pub(super) fn alone(&self) -> Option<&'a Ink> {
+        match self.sheets[..] {
+            [Sheet { ink, opacity: 1.0, blend: LayerBlend::Normal }] => Some(ink),
+            _ => None,
+        }
+    }
+
+    /// Sets `out` to the light of the tile with this number, which is opaque unless `transparent`.
+    pub(super) fn compose(
+        &self,
+        index: usize,
+        transparent: bool,
+        spare: &mut Tile,
+        out: &mut [f32],
+    ) {
+        let [red, green, blue] = self.background.rgb;
+        let mut ground = Some(if transparent { [0.0; 4] } else { [red, green, blue, 1.0] });
+        for sheet in self.sheets.iter().filter(|sheet| sheet.opacity > 0.0) {
+            if let Some(pixels) = sheet.ink.tiles[index].pixels(spare) {
+                let ground = ground.take();
+                vectorized!(simd => sheet.lay(simd, pixels, ground, out));
+            }
+        }
+        if let Some(ground) = ground {
+            out.as_chunks_mut().0.fill(ground);
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// Blends a tile into `out`, or with `ground` if nothing is there yet. The formulas are those of
+    /// the W3C's Compositing and Blending, for premultiplied colours.
+    #[inline(always)]
+    fn lay<S: Simd>(&self, simd: S, pixels: &[f32], ground: Option<[f32; 4]>, out: &mut [f32]) {
+        let each = |pixel: [f32; 4]| f32x16::block_splat(f32x4::load_array(simd, pixel));
+        let (flat, colors) = (each(ground.unwrap_or_default()), each([1.0, 1.0, 1.0, 0.0]));
+        for (new, out) in pixels.chunks_exact(16).zip(out.chunks_exact_mut(16)) {
+            let new = f32x16::from_slice(simd, new) * self.ink.gain;
+            let old = if ground.is_some() { flat } else { f32x16::from_slice(simd, out) };
+            let through = -row::<S, 3>(new).min(1.0) * self.opacity + 1.0;
+            let blended = match self.blend {
+                LayerBlend::Normal => old * through + new * self.opacity,
+                LayerBlend::Add => old + new * self.opacity * colors,
+                LayerBlend::Multiply => {
+                    let bare = -row::<S, 3>(old).min(1.0) + 1.0;
+                    old * through + new * self.opacity * (old + bare)
+                }
+                LayerBlend::Screen => old + new.min(1.0) * self.opacity * (-old.min(1.0) + 1.0),
+            };
+            blended.store_slice(out);
+        }
+    }
+}
+
+impl Mean {
+    /// A mean that has this share of a picture so far.
+    pub fn new(stack: &Stack, share: f32, transparent: bool) -> Self {
+        let mut mean = Self { ink: stack.frame().another(), background: Color::BLACK, transparent };
+        mean.add(stack, share);
+        mean
+    }
+
+    pub fn add(&mut self, stack: &Stack, share: f32) {
+        for (sum, light) in self.background.rgb.iter_mut().zip(stack.background.rgb) {
+            *sum += share * light;
+        }
+        let buffers = || (Tile::default(), vec![0.0; ROW * TILE]);
+        let tiles = self.ink.tiles.par_iter_mut().enumerate();
+        tiles.for_each_init(buffers, |(spare, composed), (index, tile)| {
+            let (pixels, weight) = match stack.alone() {
+                Some(ink) => (ink.tiles[index].pixels(spare), share * ink.gain),
+                None => {
+                    stack.compose(index, self.transparent, spare, composed);
+                    (Some(&composed[..]), share)
+                }
+            };
+            if let Some(pixels) = pixels {
+                tile.open().iter_mut().zip(pixels).for_each(|(sum, value)| *sum += weight * value);
+            }
+        });
+    }
+
+    pub fn stack(&self) -> Stack<'_> {
+        let sheet = Sheet { ink: &self.ink, opacity: 1.0, blend: LayerBlend::Normal };
+        Stack { sheets: vec![sheet], background: self.background }
+    }
+}

@@ -1,0 +1,97 @@
+//! The player's side of a canvas: making one, running steps on it, and reading what it holds.
+
+use std::any::Any;
+use std::ops::Range;
+
+use super::layer::{Layer, Layers};
+use super::plot::{Line, Plot};
+use super::raster::{Ink, Raster, Sheet, Stack};
+use super::surface::Surface;
+use super::{Canvas, Color};
+use crate::error::{Error, Result};
+
+fn surface_of<S: Surface>(layer: &Layer) -> &S {
+    let surface: &dyn Any = &*layer.surface;
+    surface.downcast_ref().expect("a canvas is read as the kind that it was made as")
+}
+
+impl Canvas {
+    /// A canvas that keeps these rows of a picture of `size` pixels.
+    pub(crate) fn raster(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
+        Self::on(Raster::new(Ink::new(canvas, size, rows)))
+    }
+
+    /// A canvas that records lines.
+    pub(crate) fn vector() -> Self {
+        Self::on(Plot::new())
+    }
+
+    fn on(surface: impl Surface) -> Self {
+        Self {
+            layers: Layers::new(Box::new(surface)),
+            background: Color::BLACK,
+            step: 0,
+            segments: Vec::new(),
+        }
+    }
+
+    /// Makes a step fail that opens more layers than this, before they take any memory.
+    pub(crate) fn with_room_for(mut self, layers: usize) -> Self {
+        self.layers.allowed = layers;
+        self
+    }
+
+    /// How many layers the sketch wants, if there is no room for them.
+    pub(crate) fn crowd(&self) -> Option<usize> {
+        Some(self.layers.count()).filter(|&count| count > self.layers.allowed)
+    }
+
+    /// Forgets everything that was drawn.
+    pub(crate) fn reset(&mut self) {
+        self.layers.surfaces().for_each(Surface::reset);
+        self.background = Color::BLACK;
+    }
+
+    /// Removes the ink of every layer.
+    pub(crate) fn wipe(&mut self) {
+        self.layers.surfaces().for_each(Surface::clear);
+    }
+
+    pub(crate) fn begin_step(&mut self, step: i64, is_shown: bool) {
+        self.step = step;
+        self.layers.begin_step(step, is_shown);
+    }
+
+    pub(crate) fn end_step(&mut self) {
+        self.layers.end_step();
+    }
+
+    /// Whether the last step, which was not to be shown, lacks its backdrop or its overlay.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.layers.is_partial
+    }
+
+    /// Fails if something had to be left out.
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.crowd() {
+            Some(count) => Err(Error::failure(format!("there is no room for {count} layers"))),
+            None => self.layers.opened().try_for_each(|layer| layer.surface.check()),
+        }
+    }
+
+    /// The pixels of a step that has ended.
+    pub(crate) fn stack(&self) -> Stack<'_> {
+        let sheet = |layer| Sheet {
+            ink: &surface_of::<Raster>(layer).ink,
+            opacity: layer.opacity,
+            blend: layer.blend,
+        };
+        Stack { sheets: self.layers.opened().map(sheet).collect(), background: self.background }
+    }
+
+    /// The lines of a step that has ended, and the colour of the paper.
+    pub(crate) fn plot(&self) -> (impl Iterator<Item = Line>, Color) {
+        let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
+        (visible.flat_map(|layer| surface_of::<Plot>(layer).lines()), self.background)
+    }
+}
