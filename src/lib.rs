@@ -88,7 +88,7 @@ pub mod prelude {
 /// They are not in the prelude, where they would clash with a `Shape` or a `Transform` that a
 /// program already takes from another `*`.
 pub mod drawing {
-    pub use crate::canvas::{Image, LayerBlend, Sampler};
+    pub use crate::canvas::{Image, LayerBlend, Sampler, Symmetry};
     pub use crate::flow::ImageField;
     pub use crate::math::{Bounds, Shape, Transform};
     pub use crate::sketch::NoiseParams;

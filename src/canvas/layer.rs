@@ -1,6 +1,9 @@
 //! A canvas's layers: which there are, in what order, and which one is being drawn on.
 
+use std::sync::Arc;
+
 use super::Canvas;
+use super::clip::{self, Clip};
 use super::surface::Surface;
 
 /// Each costs as much memory as the picture does.
@@ -40,16 +43,26 @@ pub(super) struct Layer {
     pub blend: LayerBlend,
     /// How many batches of trails this step has drawn on it.
     batches: usize,
+    /// The clip that the surface was last given.
+    clip: Option<Arc<Clip>>,
 }
 
 impl Layer {
     fn new(place: Place, name: &str, surface: Box<dyn Surface>) -> Self {
         let (name, blend) = (name.into(), LayerBlend::Normal);
-        Self { place, name, turn: None, surface, opacity: 1.0, blend, batches: 0 }
+        Self { place, name, turn: None, surface, opacity: 1.0, blend, batches: 0, clip: None }
     }
 
     fn accumulates(&self) -> bool {
         matches!(self.place, Place::Base | Place::Named)
+    }
+
+    #[inline]
+    pub fn clip_to(&mut self, clip: Option<&Arc<Clip>>) {
+        if !clip::is_same(self.clip.as_ref(), clip) {
+            self.clip = clip.cloned();
+            self.surface.clip(clip);
+        }
     }
 
     pub fn next_batch(&mut self) -> usize {

@@ -1,5 +1,6 @@
 //! What a sketch draws on. The same calls go to pixels or to a record of lines.
 
+mod clip;
 mod color;
 mod image;
 mod image_sampler;
@@ -11,7 +12,9 @@ mod raster;
 mod steps;
 mod style;
 mod surface;
+mod symmetry;
 mod text;
+mod view;
 
 use kurbo::BezPath;
 
@@ -26,11 +29,15 @@ pub(crate) use plot::Line;
 pub use raster::Patch;
 pub(crate) use raster::{Encoding, FADE_CYCLE, Mean, Stack, TILE};
 pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
+pub use symmetry::Symmetry;
 
 use crate::flow::Particles;
-use crate::math::Point;
+use crate::math::{Point, Shape, Transform};
+use crate::text::{Text, warn_of_missing};
+use clip::Clips;
 use layer::Layers;
 use style::Spread;
+use view::View;
 
 /// The surface that a sketch draws on, in canvas units: origin top left, y down.
 ///
@@ -48,7 +55,12 @@ use style::Spread;
 /// # }
 /// ```
 pub struct Canvas {
+    /// In canvas units.
+    size: Point,
     layers: Layers,
+    /// Never empty.
+    views: Vec<View>,
+    clips: Clips,
     background: Color,
     step: i64,
     /// Holds the segments of one call.
@@ -85,8 +97,10 @@ impl Canvas {
 
     /// Draws each particle's last move, joined to the one before.
     pub fn trails(&mut self, particles: &Particles, stroke: Stroke) {
-        let batch = self.layers.current().next_batch();
-        self.layers.current().surface.trails(batch, particles, &stroke);
+        self.each_view(|layer, _, view| {
+            let batch = layer.next_batch();
+            layer.surface.trails(batch, &view.particles(particles), &view.stroke(&stroke));
+        });
     }
 
     /// Draws one step of many trails, each with its own width and colour: for particles of your
@@ -94,10 +108,14 @@ impl Canvas {
     /// each is joined to the segment that ended where it starts: in the step before, or just before
     /// it in the list.
     pub fn segments(&mut self, segments: impl IntoIterator<Item = Segment>) {
-        let batch = self.layers.current().next_batch();
-        self.segments.clear();
-        self.segments.extend(segments);
-        self.layers.current().surface.segments(batch, &self.segments);
+        let mut all = std::mem::take(&mut self.segments);
+        all.clear();
+        all.extend(segments);
+        self.each_view(|layer, _, view| {
+            let batch = layer.next_batch();
+            layer.surface.segments(batch, &view.segments(&all));
+        });
+        self.segments = all;
     }
 
     /// Draws many discs of one radius and colour.
@@ -107,8 +125,7 @@ impl Canvas {
         radius: f32,
         fill: impl Into<Fill>,
     ) {
-        let fill = fill.into();
-        centers.into_iter().for_each(|center| self.circle(center, radius, fill.clone()));
+        self.discs(&centers.into_iter().collect::<Vec<_>>(), radius, &fill.into());
     }
 
     /// Draws a straight line.
@@ -122,21 +139,29 @@ impl Canvas {
     /// [`Cap::Butt`] it is joined to a path just before it that ends flat where it starts, so a
     /// ribbon can be drawn in slices.
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
-        self.layers.current().surface.path(points, stroke);
+        self.each_view(|layer, copy, view| {
+            layer.surface.path(copy, &view.points(points), view.stroke(&stroke));
+        });
+    }
+
+    /// Draws each outline of a shape as a [`path`](Self::path). For dashes and hatching, stroke what
+    /// [`Shape::dash`] and [`Shape::hatch`] give.
+    pub fn stroke(&mut self, shape: &Shape, stroke: Stroke) {
+        self.each_view(|layer, copy, view| {
+            for points in shape.outlines() {
+                layer.surface.path(copy, &view.points(points), view.stroke(&stroke));
+            }
+        });
     }
 
     /// Draws the outline of a circle.
     pub fn ring(&mut self, center: Point, radius: f32, stroke: Stroke) {
-        self.path(&circle_points(center, radius), stroke);
+        self.path(&circle_points(center, radius, self.views[0].transform().zoom()), stroke);
     }
 
     /// Fills a circle.
     pub fn circle(&mut self, center: Point, radius: f32, fill: impl Into<Fill>) {
-        let fill = fill.into();
-        match fill.spread {
-            Spread::Flat => self.layers.current().surface.dot(center, radius, &fill),
-            _ => self.polygon(&circle_points(center, radius), fill),
-        }
+        self.discs(&[center], radius, &fill.into());
     }
 
     /// Fills a rectangle, given its top left corner and its size.
@@ -147,12 +172,29 @@ impl Canvas {
 
     /// Fills the shape inside these points.
     pub fn polygon(&mut self, points: &[Point], fill: impl Into<Fill>) {
-        self.layers.current().surface.fill(&polygon_outline(points), &fill.into());
+        self.area(&polygon_outline(points), &fill.into());
+    }
+
+    /// Fills a shape.
+    pub fn fill(&mut self, shape: &Shape, fill: impl Into<Fill>) {
+        self.area(shape.path(), &fill.into());
+    }
+
+    /// Draws an image, given its top left corner and its size. For an opacity, a blend or another
+    /// outline, use [`Fill::image`]. A pen leaves it out.
+    pub fn image(&mut self, image: &Image, corner: Point, size: Point) {
+        self.rect(corner, size, Fill::image(image, corner, size));
+    }
+
+    /// Writes text in any font, with its origin at a point.
+    pub fn write(&mut self, text: &Text, origin: Point, fill: impl Into<Fill>) {
+        self.fill(&text.shape().transform(Transform::translate(origin)), fill);
     }
 
     /// Writes text in a built-in monospaced font. `start` is the left end of its baseline.
     pub fn text(&mut self, text: &str, start: Point, size: f32, fill: impl Into<Fill>) {
-        self.layers.current().surface.fill(&text::outline(text, start, size), &fill.into());
+        warn_of_missing(text);
+        self.area(&text::outline(text, start, size), &fill.into());
     }
 
     /// How wide [`text`](Self::text) draws the longest line of this text.
@@ -165,7 +207,33 @@ impl Canvas {
     /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for
     /// one [`Patch`] after another. A pen cannot draw this, so SVG leaves it out.
     pub fn shade(&mut self, paint: impl Fn(&mut Patch) + Sync) {
-        self.layers.current().surface.shade(&paint);
+        self.each_view(|layer, _, view| layer.surface.shade(view.transform().inverse(), &paint));
+    }
+
+    fn area(&mut self, outline: &BezPath, fill: &Fill) {
+        self.each_view(|layer, _, view| {
+            layer.surface.fill(&view.outline(outline), &view.fill(fill))
+        });
+    }
+
+    fn discs(&mut self, centers: &[Point], radius: f32, fill: &Fill) {
+        self.each_view(|layer, _, view| {
+            for &center in centers {
+                match (view.disc(center, radius), &fill.spread) {
+                    (Some((center, radius)), Spread::Flat) => {
+                        layer.surface.dot(center, radius, fill)
+                    }
+                    _ => {
+                        let outline = polygon_outline(&circle_points(
+                            center,
+                            radius,
+                            view.transform().zoom(),
+                        ));
+                        layer.surface.fill(&view.outline(&outline), &view.fill(fill));
+                    }
+                }
+            }
+        });
     }
 }
 
@@ -179,9 +247,10 @@ fn polygon_outline(points: &[Point]) -> BezPath {
     outline
 }
 
-/// A closed polygon that strays from the circle by less than a hundredth of a unit.
-fn circle_points(center: Point, radius: f32) -> Vec<Point> {
-    let sides = (23.0 * radius.max(0.0).sqrt()).clamp(12.0, 4096.0) as u32;
+/// A closed polygon that strays from the circle by less than a hundredth of a unit, once it is
+/// enlarged by `zoom`.
+fn circle_points(center: Point, radius: f32, zoom: f32) -> Vec<Point> {
+    let sides = (23.0 * (radius * zoom).max(0.0).sqrt()).clamp(12.0, 4096.0) as u32;
     (0..=sides).map(|i| center + Point::from_turns(i as f32 / sides as f32) * radius).collect()
 }
 

@@ -1,14 +1,17 @@
 //! The canvas's other target: a record of the lines that are still visible, for a pen to draw.
 
+use std::sync::Arc;
+
 use kurbo::{BezPath, PathEl};
 
+use super::clip::Clip;
 use super::raster::trails;
-use super::style::meets;
+use super::style::{Spread, meets};
 use super::surface::Surface;
 use super::{Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline};
 use crate::error::{Error, Result};
 use crate::flow::Particles;
-use crate::math::Point;
+use crate::math::{Point, Transform};
 use crate::room;
 
 /// A line counts as gone once fading has halved it this many times.
@@ -61,6 +64,7 @@ pub(super) struct Plot {
     allowance: usize,
     /// Why it has stopped recording.
     refusal: Option<Error>,
+    clip: Option<Arc<Clip>>,
 }
 
 impl Plot {
@@ -71,6 +75,7 @@ impl Plot {
             faded: 0.0,
             allowance: ALLOWANCE,
             refusal: None,
+            clip: None,
         }
     }
 
@@ -93,8 +98,35 @@ impl Plot {
         self.refusal.is_none()
     }
 
-    /// Carries on the trail of one particle of one batch, or starts it again.
+    /// Adds the parts of a trail's segment that the clip lets through.
     fn trail(&mut self, batch: usize, index: usize, segment: &Segment) {
+        let Some(clip) = &self.clip else { return self.grow(batch, index, segment) };
+        for span in clip.spans(segment.from, segment.to) {
+            let [from, to] = span.map(|share| segment.from.lerp(segment.to, share));
+            self.grow(batch, index, &Segment { from, to, ..*segment });
+        }
+    }
+
+    /// Adds the parts of a whole line that the clip lets through.
+    fn finish(&mut self, trace: Trace) {
+        let Some(clip) = &self.clip else { return self.finished.push(trace) };
+        let mut is_down = false;
+        for &[from, to] in trace.vertices.array_windows() {
+            let was_down = std::mem::take(&mut is_down);
+            for span in clip.spans(from.place, to.place) {
+                let [start, end] =
+                    span.map(|share| Vertex { place: from.place.lerp(to.place, share), ..to });
+                match self.finished.last_mut().filter(|_| was_down && span[0] == 0.0) {
+                    Some(part) => part.vertices.push(end),
+                    None => self.finished.push(Trace { vertices: vec![start, end], ..trace }),
+                }
+                is_down = span[1] == 1.0;
+            }
+        }
+    }
+
+    /// Carries on the trail of one particle of one batch, or starts it again.
+    fn grow(&mut self, batch: usize, index: usize, segment: &Segment) {
         if !(segment.color.alpha > 0.0
             && segment.from.is_finite()
             && segment.to.is_finite()
@@ -139,7 +171,7 @@ impl Plot {
         if stroke.paint.at(0.5).alpha > 0.0 && self.admit(vertices.len()) {
             // The stretches have a square cap's length already.
             let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
-            self.finished.push(Trace { vertices, cap });
+            self.finish(Trace { vertices, cap });
         }
     }
 
@@ -159,7 +191,7 @@ impl Plot {
                 .collect();
             // A closed path has a join and no ends.
             let is_closed = points.len() > 3 && meets(points[0], points[points.len() - 1]);
-            self.finished.push(Trace { vertices, cap: if is_closed { Cap::Round } else { cap } });
+            self.finish(Trace { vertices, cap: if is_closed { Cap::Round } else { cap } });
         }
     }
 
@@ -200,7 +232,7 @@ impl Surface for Plot {
     }
 
     fn clear(&mut self) {
-        *self = Self::new();
+        *self = Self { clip: self.clip.take(), ..Self::new() };
     }
 
     fn fade(&mut self, kept: f32, _: i64) {
@@ -214,6 +246,10 @@ impl Surface for Plot {
         }
     }
 
+    fn clip(&mut self, clip: Option<&Arc<Clip>>) {
+        self.clip = clip.cloned();
+    }
+
     fn trails(&mut self, batch: usize, particles: &Particles, stroke: &Stroke) {
         let mut indices = 0..;
         trails::each_segment(particles, 0..particles.iter().len(), stroke, |segment| {
@@ -225,23 +261,23 @@ impl Surface for Plot {
         segments.iter().enumerate().for_each(|(index, segment)| self.trail(batch, index, segment));
     }
 
-    fn path(&mut self, points: &[Point], stroke: Stroke) {
+    fn path(&mut self, _: usize, points: &[Point], stroke: Stroke) {
         if stroke.opacity > 0.0 {
             self.stroke(points, &stroke);
         }
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
-        self.fill(&polygon_outline(&circle_points(center, radius)), fill);
+        self.fill(&polygon_outline(&circle_points(center, radius, 1.0)), fill);
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        if fill.opacity > 0.0 {
+        if fill.opacity > 0.0 && !matches!(fill.spread, Spread::Picture { .. }) {
             self.outline(outline, fill.paint.at(0.5));
         }
     }
 
-    fn shade(&mut self, _: &(dyn Fn(&mut Patch) + Sync)) {}
+    fn shade(&mut self, _: Transform, _: &(dyn Fn(&mut Patch) + Sync)) {}
 
     fn check(&self) -> Result<()> {
         self.refusal.clone().map_or(Ok(()), Err)

@@ -3,10 +3,12 @@
 use std::any::Any;
 use std::ops::Range;
 
+use super::clip::Clips;
 use super::layer::{Layer, Layers};
 use super::plot::{Line, Plot};
 use super::raster::{Ink, Raster, Sheet, Stack};
 use super::surface::Surface;
+use super::view::View;
 use super::{Canvas, Color};
 use crate::error::{Error, Result};
 
@@ -18,17 +20,20 @@ fn surface_of<S: Surface>(layer: &Layer) -> &S {
 impl Canvas {
     /// A canvas that keeps these rows of a picture of `size` pixels.
     pub(crate) fn raster(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
-        Self::on(Raster::new(Ink::new(canvas, size, rows)))
+        Self::on(canvas, Raster::new(Ink::new(canvas, size, rows)))
     }
 
     /// A canvas that records lines.
-    pub(crate) fn vector() -> Self {
-        Self::on(Plot::new())
+    pub(crate) fn vector(canvas: [u32; 2]) -> Self {
+        Self::on(canvas, Plot::new())
     }
 
-    fn on(surface: impl Surface) -> Self {
+    fn on(canvas: [u32; 2], surface: impl Surface) -> Self {
         Self {
+            size: canvas.map(|side| side as f32).into(),
             layers: Layers::new(Box::new(surface)),
+            views: vec![View::default()],
+            clips: Clips::default(),
             background: Color::BLACK,
             step: 0,
             segments: Vec::new(),
@@ -59,6 +64,10 @@ impl Canvas {
 
     pub(crate) fn begin_step(&mut self, step: i64, is_shown: bool) {
         self.step = step;
+        // A sketch that panicked may have left others.
+        self.views.clear();
+        self.views.push(View::default());
+        self.clips.begin_step();
         self.layers.begin_step(step, is_shown);
     }
 

@@ -1,7 +1,7 @@
 //! How lines and areas are painted.
 
-use super::{Color, Palette};
-use crate::math::Point;
+use super::{Color, Image, Palette};
+use crate::math::{Point, Transform};
 
 /// How new ink meets old.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -140,38 +140,35 @@ impl Stroke {
     }
 }
 
-/// How an area is painted: a [`Color`] converts to one, or make a gradient.
+/// How an area is painted: a [`Color`] converts to one, or make a gradient or an image.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Fill {
     pub(super) paint: Paint,
     pub(super) spread: Spread,
+    /// From the canvas to the points that the spread was given in.
+    pub(super) from_canvas: Transform,
     pub(super) opacity: f32,
     pub(super) blend: Blend,
 }
 
 /// Where on its paint each point of a fill lies.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) enum Spread {
     Flat,
     Linear(Point, Point),
     Radial(Point, f32),
-}
-
-impl Spread {
-    #[inline]
-    pub fn at(self, point: Point) -> f32 {
-        match self {
-            Self::Flat => 0.0,
-            Self::Linear(from, to) => (point - from).dot(to - from) / (to - from).dot(to - from),
-            Self::Radial(center, radius) => point.distance(center) / radius,
-        }
-    }
+    /// It has no use for the paint.
+    Picture {
+        image: Image,
+        corner: Point,
+        size: Point,
+    },
 }
 
 impl Fill {
     fn new(paint: Paint, spread: Spread) -> Self {
-        Self { paint, spread, opacity: 1.0, blend: Blend::Over }
+        Self { paint, spread, from_canvas: Transform::IDENTITY, opacity: 1.0, blend: Blend::Over }
     }
 
     /// A gradient that runs through a palette between two points of the canvas.
@@ -182,6 +179,12 @@ impl Fill {
     /// A gradient that runs through a palette from a centre outward.
     pub fn radial(center: Point, radius: f32, palette: &Palette) -> Self {
         Self::new(palette.into(), Spread::Radial(center, radius))
+    }
+
+    /// An image, stretched over a rectangle with this top left corner and size. Past its edges it
+    /// goes on as it is at them. A pen leaves it out.
+    pub fn image(image: &Image, corner: Point, size: Point) -> Self {
+        Self::new(Color::WHITE.into(), Spread::Picture { image: image.clone(), corner, size })
     }
 
     /// Multiplies the opacity.

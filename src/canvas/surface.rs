@@ -2,13 +2,15 @@
 
 use std::any::Any;
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use kurbo::BezPath;
 
+use super::clip::Clip;
 use super::{Fill, Patch, Segment, Stroke};
 use crate::error::Result;
 use crate::flow::Particles;
-use crate::math::Point;
+use crate::math::{Point, Transform};
 
 /// Pixels, or a record of lines. Everything is in canvas units.
 pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
@@ -21,15 +23,19 @@ pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn clear(&mut self);
     /// Keeps this share of what was drawn, which is above 0 and at most 1.
     fn fade(&mut self, kept: f32, step: i64);
+    /// Keeps all that is drawn from now on inside a clip, or frees it.
+    fn clip(&mut self, clip: Option<&Arc<Clip>>);
 
     /// `batch` counts the calls of this and of [`Self::segments`] within the step.
     fn trails(&mut self, batch: usize, particles: &Particles, stroke: &Stroke);
     fn segments(&mut self, batch: usize, segments: &[Segment]);
-    fn path(&mut self, points: &[Point], stroke: Stroke);
+    /// `copy` tells apart the copies of a symmetry.
+    fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke);
     /// A disc of one colour.
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill);
     fn fill(&mut self, outline: &BezPath, fill: &Fill);
-    fn shade(&mut self, paint: &(dyn Fn(&mut Patch) + Sync));
+    /// `from_canvas` leads to the points that `paint` is to see.
+    fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync));
 
     /// Fails if something had to be left out.
     fn check(&self) -> Result<()> {

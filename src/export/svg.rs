@@ -42,7 +42,7 @@ fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) 
         paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
     let text = piece.to_toml(file::folder_of(path));
     file::check_length(&text, path)?;
-    let mut player = Player::on(piece, Canvas::vector())?;
+    let mut player = Player::on(piece, Canvas::vector(piece.canvas))?;
     wind(&mut player, piece.moment() as u32, watcher)?;
     let (lines, background) = player.canvas().plot();
     let tracks: Vec<Track> = lines.flat_map(|line| place(&line, canvas, page, room)).collect();

@@ -129,7 +129,6 @@ impl Face {
 }
 
 /// Warns of each character that the built-in font lacks, for text that is not laid out here.
-#[allow(dead_code)]
 pub(crate) fn warn_of_missing(text: &str) {
     let font = Font::default();
     let unusual = text.chars().filter(|c| !(c.is_ascii_graphic() || c.is_whitespace()));

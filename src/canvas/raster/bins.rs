@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::ink::Ink;
 use super::stamp::{Bounds, Brush};
+use super::stencil::draw_through;
 use super::tile::TILE;
 use crate::math::simd::*;
 
@@ -85,9 +86,13 @@ impl<M: Copy + Default + Send + Sync> Bins<M> {
             });
             // A few marks are drawn sooner than other threads could be woken.
             let share = if count < 256 { usize::MAX } else { 1 };
+            let clip = ink.clip.clone();
             ink.tiles_mut().with_min_len(share).for_each(|(index, origin, tile)| {
                 let marks: usize = runs.iter().map(|run| run.of(index).len()).sum();
-                if marks > 0 {
+                if marks == 0 {
+                    return;
+                }
+                draw_through(clip.as_ref(), index, origin, tile, |tile| {
                     let pixels = tile.open();
                     if marks > BUSY {
                         fetch(pixels.iter().step_by(16).copied());
@@ -95,7 +100,7 @@ impl<M: Copy + Default + Send + Sync> Bins<M> {
                             .for_each(|run| fetch(run.of(index).iter().step_by(2).map(B::bounds)));
                     }
                     vectorized!(simd => draw_tile(simd, brush, runs, index, origin, pixels));
-                }
+                });
             });
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::stencil::Stenciled;
 use super::tile::{TILE, Tile};
 use crate::math::Point;
 
@@ -21,6 +22,8 @@ pub(crate) struct Ink {
     pub(super) tiles: Vec<Tile>,
     /// What the stored values are multiplied by. Fading changes this alone.
     pub(super) gain: f32,
+    /// What new ink is kept inside.
+    pub(super) clip: Option<Stenciled>,
 }
 
 impl Ink {
@@ -33,13 +36,14 @@ impl Ink {
             zoom: Point::new(size[0] as f32 / canvas[0] as f32, size[1] as f32 / canvas[1] as f32),
             tiles: std::iter::repeat_with(Tile::default).take(count).collect(),
             gain: 1.0,
+            clip: None,
         }
     }
 
     /// An empty one of the same size.
     pub(super) fn another(&self) -> Self {
         let tiles = self.tiles.iter().map(|_| Tile::default()).collect();
-        Self { rows: self.rows.clone(), tiles, gain: 1.0, ..*self }
+        Self { rows: self.rows.clone(), tiles, gain: 1.0, clip: None, ..*self }
     }
 
     pub(super) fn columns(&self) -> usize {

@@ -9,19 +9,22 @@ mod resolve;
 pub(super) mod span;
 mod stack;
 pub(super) mod stamp;
+mod stencil;
 mod swatch;
 mod tile;
 pub(super) mod trails;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use kurbo::BezPath;
 
+use crate::canvas::clip::Clip;
 use crate::canvas::style::meets;
 use crate::canvas::surface::Surface;
 use crate::canvas::{Blend, Cap, Fill, Segment, Stroke, path};
 use crate::flow::Particles;
-use crate::math::Point;
+use crate::math::{Point, Transform};
 use bins::Bins;
 pub(crate) use ink::{FADE_CYCLE, Ink};
 use knot::{Fold, Knot, Knots};
@@ -30,6 +33,8 @@ pub(crate) use resolve::Encoding;
 use span::{Span, Spans, Stretch};
 pub(crate) use stack::{Mean, Sheet, Stack};
 use stamp::Lens;
+pub(super) use stencil::Stencil;
+use stencil::Stenciled;
 pub(crate) use tile::TILE;
 use trails::{Dash, Dashes, THIN};
 
@@ -57,8 +62,8 @@ pub(super) struct Raster {
     weight: usize,
     /// Whether a path that waits is translucent.
     may_fold: bool,
-    /// This step's latest path, if it ends flat, for the next slice of a ribbon to join.
-    slice: Vec<Point>,
+    /// This step's latest path in each copy, if it ends flat, for the next slice of a ribbon to join.
+    slices: Vec<Vec<Point>>,
     /// The latest segments of each batch, for the next ones to join.
     latest: Vec<Vec<Segment>>,
 }
@@ -101,7 +106,7 @@ impl Raster {
             spans: Bins::default(),
             knots: Bins::default(),
             may_fold: false,
-            slice: Vec::new(),
+            slices: Vec::new(),
             waiting: Vec::new(),
             points: Vec::new(),
             weight: 0,
@@ -166,11 +171,11 @@ impl Surface for Raster {
 
     fn end_step(&mut self) {
         self.flushed();
-        self.slice.clear();
+        self.slices.clear();
     }
 
     fn reset(&mut self) {
-        self.slice.clear();
+        self.slices.clear();
         self.stop_waiting();
         self.latest.clear();
         self.ink.clear();
@@ -182,6 +187,11 @@ impl Surface for Raster {
 
     fn fade(&mut self, kept: f32, step: i64) {
         self.flushed().fade(kept, step);
+    }
+
+    fn clip(&mut self, clip: Option<&Arc<Clip>>) {
+        let ink = self.flushed();
+        ink.clip = clip.map(|clip| Stenciled::new(clip, ink));
     }
 
     fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
@@ -218,14 +228,16 @@ impl Surface for Raster {
         self.draw_latest(batch);
     }
 
-    fn path(&mut self, points: &[Point], stroke: Stroke) {
+    fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke) {
+        self.slices.resize_with(self.slices.len().max(copy + 1), Vec::new);
+        let slice = &mut self.slices[copy];
         let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
-        let ends = points.first().zip(self.slice.last()).filter(|_| stroke.cap == Cap::Butt);
+        let ends = points.first().zip(slice.last()).filter(|_| stroke.cap == Cap::Butt);
         let after = ends.filter(|(start, end)| meets(**start, **end));
-        let after = after.and_then(|_| path::last_heading(&self.slice, zoom));
-        self.slice.clear();
+        let after = after.and_then(|_| path::last_heading(slice, zoom));
+        slice.clear();
         if stroke.cap == Cap::Butt {
-            self.slice.extend_from_slice(points);
+            slice.extend_from_slice(points);
         }
         // A fold is found within one figure, so a translucent path stays whole.
         if weight > LONGEST && !stroke.shows_through() {
@@ -249,7 +261,10 @@ impl Surface for Raster {
         self.flushed().fill(outline, fill);
     }
 
-    fn shade(&mut self, paint: &(dyn Fn(&mut Patch) + Sync)) {
-        self.flushed().shade([0.0, 0.0, f32::MAX, f32::MAX], Blend::Over, &|patch, _| paint(patch));
+    fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {
+        self.flushed().shade([0.0, 0.0, f32::MAX, f32::MAX], Blend::Over, &|patch, _| {
+            patch.look_through(from_canvas);
+            paint(patch);
+        });
     }
 }

@@ -1,10 +1,11 @@
 use rayon::prelude::*;
 
 use super::ink::Ink;
+use super::stencil::draw_through;
 use super::tile::{TILE, Tile, weave};
 use crate::canvas::{Blend, Color, Palette};
-use crate::math::Point;
 use crate::math::simd::*;
+use crate::math::{Point, Transform};
 use crate::noise::Noise;
 
 const PIXELS: usize = TILE * TILE;
@@ -13,6 +14,8 @@ const PIXELS: usize = TILE * TILE;
 ///
 /// Lists of values have one for each pixel, row by row. A patch at the edge may reach past the
 /// canvas. The size and place of patches may change, so let a colour depend only on its own pixel.
+/// Under a transform that turns or mirrors, [`points`](Self::points) and [`noise`](Self::noise) follow
+/// it. [`xs`](Self::xs) and [`ys`](Self::ys) cannot, and stay the canvas's own.
 ///
 /// ```
 /// # use flowfield::prelude::*;
@@ -28,6 +31,8 @@ const PIXELS: usize = TILE * TILE;
 pub struct Patch {
     xs: [f32; TILE],
     ys: [f32; TILE],
+    /// What leads from `xs` and `ys` to the sketch's points, if those are no upright grid.
+    turn: Option<Transform>,
     pub(super) light: [Vec<f32>; 3],
     pub(super) alpha: Vec<f32>,
     pub(super) cover: Cover,
@@ -57,8 +62,9 @@ impl Patch {
 
     /// The middle of each pixel, in canvas units.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point> + use<> {
-        let (xs, ys) = (self.xs, self.ys);
-        (0..PIXELS).map(move |i| Point::new(xs[i % TILE], ys[i / TILE]))
+        let Self { xs, ys, turn, .. } = *self;
+        let points = (0..PIXELS).map(move |i| Point::new(xs[i % TILE], ys[i / TILE]));
+        points.map(move |point| turn.map_or(point, |turn| turn.apply(point)))
     }
 
     /// The noise at each pixel, at `scale` cells to a canvas unit.
@@ -70,6 +76,12 @@ impl Patch {
     /// [`noise`](Self::noise) is the slope in that direction, which is what lighting needs.
     pub fn noise_beside(&self, noise: &Noise, scale: f32, offset: Point) -> Vec<f32> {
         let mut values = vec![0.0; PIXELS];
+        if self.turn.is_some() {
+            let places = self.points().map(|point| (point + offset) * scale);
+            let (xs, ys): (Vec<_>, Vec<_>) = places.map(|place| (place.x, place.y)).unzip();
+            noise.fill([&xs, &ys], &mut values);
+            return values;
+        }
         noise.grid(
             &self.xs.map(|x| (x + offset.x) * scale),
             &self.ys.map(|y| (y + offset.y) * scale),
@@ -108,6 +120,15 @@ impl Patch {
         self.develop();
         for plane in &mut self.light {
             plane.iter_mut().zip(factors).for_each(|(light, factor)| *light *= factor);
+        }
+    }
+
+    /// Shows the sketch its own points in place of the canvas's.
+    pub(super) fn look_through(&mut self, from_canvas: Transform) {
+        self.turn = Some(from_canvas).filter(|transform| !transform.is_upright());
+        if self.turn.is_none() {
+            self.xs = self.xs.map(|x| from_canvas.apply(Point::new(x, 0.0)).x);
+            self.ys = self.ys.map(|y| from_canvas.apply(Point::new(0.0, y)).y);
         }
     }
 
@@ -166,7 +187,7 @@ impl Ink {
         blend: Blend,
         paint: &(dyn Fn(&mut Patch, [u32; 2]) + Sync),
     ) {
-        let (zoom, boost) = (self.zoom, 1.0 / self.gain);
+        let (zoom, boost, clip) = (self.zoom, 1.0 / self.gain, self.clip.clone());
         let touches = |[x, y]: [f32; 2]| {
             x < area[2] && y < area[3] && x + TILE as f32 > area[0] && y + TILE as f32 > area[1]
         };
@@ -175,6 +196,7 @@ impl Ink {
             Patch {
                 xs: [0.0; TILE],
                 ys: [0.0; TILE],
+                turn: None,
                 light: [plane(), plane(), plane()],
                 alpha: plane(),
                 cover: Cover::Nothing,
@@ -187,17 +209,24 @@ impl Ink {
             .with_min_len(4096)
             .filter(|(_, origin, _)| touches(origin.map(|edge| edge as f32)))
             .collect();
-        tiles.into_par_iter().with_min_len(4).for_each_init(blank, |patch, (_, origin, tile)| {
-            patch.xs = std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
-            patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
-            patch.cover = Cover::Nothing;
-            paint(patch, origin);
-            if let Some(palette) = patch.wash.take_if(|_| boost == 1.0 && blend.hides()) {
-                tile.wash(palette, &mut patch.values);
-            } else if patch.cover != Cover::Nothing {
-                patch.develop();
-                vectorized!(simd => patch.lay(simd, tile, boost, blend));
-            }
-        });
+        tiles.into_par_iter().with_min_len(4).for_each_init(
+            blank,
+            |patch, (index, origin, tile)| {
+                draw_through(clip.as_ref(), index, origin, tile, |tile| {
+                    patch.xs =
+                        std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
+                    patch.ys =
+                        std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
+                    patch.cover = Cover::Nothing;
+                    paint(patch, origin);
+                    if let Some(palette) = patch.wash.take_if(|_| boost == 1.0 && blend.hides()) {
+                        tile.wash(palette, &mut patch.values);
+                    } else if patch.cover != Cover::Nothing {
+                        patch.develop();
+                        vectorized!(simd => patch.lay(simd, tile, boost, blend));
+                    }
+                });
+            },
+        );
     }
 }

@@ -23,7 +23,6 @@ impl Shape {
     }
 
     /// The shares of a segment that lie inside, in order.
-    #[allow(dead_code)]
     pub(crate) fn spans_inside(&self, from: Point, to: Point) -> Vec<[f32; 2]> {
         self.index().spans_inside(from, to)
     }

@@ -1,0 +1,75 @@
+//! The region that drawing is kept inside.
+
+use std::sync::{Arc, OnceLock};
+
+use super::raster::Stencil;
+use crate::math::{Point, Shape, Transform};
+
+/// How many clips are remembered from one step to the next.
+const REMEMBERED: usize = 256;
+
+/// A clip as it is asked for.
+pub(super) struct Cut {
+    pub shape: Shape,
+    pub transform: Transform,
+    /// Whether a pixel is wholly in or out. Two soft edges that abut would leave a seam.
+    pub is_hard: bool,
+    /// The clip that it lies within.
+    pub outer: Option<Arc<Clip>>,
+}
+
+pub(super) struct Clip {
+    pub cut: Cut,
+    /// In canvas units.
+    pub outline: Shape,
+    /// Its pixels, for a canvas that has them.
+    pub stencil: OnceLock<Stencil>,
+}
+
+pub(super) fn is_same(a: Option<&Arc<Clip>>, b: Option<&Arc<Clip>>) -> bool {
+    a.map(Arc::as_ptr) == b.map(Arc::as_ptr)
+}
+
+impl Clip {
+    /// The shares of a segment that lie inside, in order.
+    pub fn spans(&self, from: Point, to: Point) -> Vec<[f32; 2]> {
+        let own = self.outline.spans_inside(from, to);
+        let Some(outer) = self.cut.outer.as_ref().filter(|_| !own.is_empty()) else { return own };
+        let outer = outer.spans(from, to);
+        let both = own.iter().flat_map(|a| outer.iter().map(|b| [a[0].max(b[0]), a[1].min(b[1])]));
+        both.filter(|span| span[0] < span[1]).collect()
+    }
+}
+
+/// The clips of this step and the last. Most sketches ask for the same ones at every step, and
+/// working out their edges costs more than drawing through them.
+#[derive(Default)]
+pub(super) struct Clips {
+    now: Vec<Arc<Clip>>,
+    before: Vec<Arc<Clip>>,
+}
+
+impl Clips {
+    pub fn begin_step(&mut self) {
+        self.before = std::mem::take(&mut self.now);
+    }
+
+    pub fn get(&mut self, cut: Cut) -> Arc<Clip> {
+        let serves = |Clip { cut: old, .. }: &Clip| {
+            (old.transform, old.is_hard) == (cut.transform, cut.is_hard)
+                && is_same(old.outer.as_ref(), cut.outer.as_ref())
+                && old.shape == cut.shape
+        };
+        if let Some(known) = self.now.iter().find(|clip| serves(clip)) {
+            return known.clone();
+        }
+        let clip = self.before.iter().find(|clip| serves(clip)).cloned().unwrap_or_else(|| {
+            let outline = cut.shape.transform(cut.transform);
+            Arc::new(Clip { cut, outline, stencil: OnceLock::new() })
+        });
+        if self.now.len() < REMEMBERED {
+            self.now.push(clip.clone());
+        }
+        clip
+    }
+}
