@@ -128,7 +128,7 @@ impl Canvas {
         self.discs(&centers.into_iter().collect::<Vec<_>>(), radius, &fill.into());
     }
 
-    /// Draws a straight line.
+    /// Draws a straight line. One of no length is a dot, unless its ends are [`Cap::Butt`].
     pub fn line(&mut self, from: Point, to: Point, stroke: Stroke) {
         self.path(&[from, to], stroke);
     }
@@ -139,6 +139,8 @@ impl Canvas {
     /// [`Cap::Butt`] it is joined to a path just before it that ends flat where it starts, so a
     /// ribbon can be drawn in slices.
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
+        let speck = path::speck(points).filter(|_| stroke.cap != Cap::Butt);
+        let points = speck.as_ref().map_or(points, |speck| speck);
         self.each_view(|layer, copy, view| {
             layer.surface.path(copy, &view.points(points), view.stroke(&stroke));
         });

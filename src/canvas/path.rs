@@ -5,7 +5,7 @@ use super::raster::span::{Start, Stretch};
 use super::raster::stamp::CORNER;
 use super::style::Pigment;
 use super::{Cap, Color, Stroke};
-use crate::math::Point;
+use crate::math::{Point, lerp};
 
 /// A point that lies this close to the line between its neighbours is not worth a join, in pixels.
 const FLAT: f32 = 0.05;
@@ -16,8 +16,47 @@ const PARTS: f32 = 256.0;
 /// Passes of a path over one place count as one within this many widths of each other.
 const FOLD: f32 = 8.0;
 
-fn varies(stroke: &Stroke) -> bool {
-    stroke.taper != [0.0; 2] || matches!(stroke.paint.0, Pigment::Graded(_))
+/// In canvas units. A line this short is a dot, and still has a heading in the largest canvas.
+const SPECK: f32 = 0.01;
+
+/// Whether the width or colour of a path of this many points goes by the share of its length.
+fn varies(stroke: &Stroke, points: usize) -> bool {
+    let (widths, colors) = stroke.lists();
+    stroke.taper != [0.0; 2]
+        || colors.is_empty() && matches!(stroke.paint.0, Pigment::Graded(_))
+        || [widths.len(), colors.len()].iter().any(|&count| count > 1 && count != points)
+}
+
+/// The two items of a list that a place lies between, and how far it is from the first. The place
+/// is `share` of the way between the points at `side`, and `t` of the way along a path of `points`.
+fn between<T: Copy>(
+    list: &[T],
+    points: usize,
+    side: [usize; 2],
+    share: f32,
+    t: f32,
+) -> Option<([T; 2], f32)> {
+    let last = list.len().checked_sub(1)?;
+    if list.len() == points {
+        return Some((side.map(|index| list[index]), share));
+    }
+    let place = t.min(1.0) * last as f32;
+    let first = (place as usize).min(last);
+    Some(([list[first], list[last.min(first + 1)]], place - first as f32))
+}
+
+/// In how many steps one colour becomes another, for none to show.
+pub(super) fn shades(from: Color, to: Color) -> f32 {
+    let rise = |i: usize| (from.rgb[i].abs().sqrt() - to.rgb[i].abs().sqrt()).abs();
+    (128.0 * (0..3).map(rise).fold((from.alpha - to.alpha).abs(), f32::max)).min(PARTS)
+}
+
+/// A line that stands for points that are all in one place, so that its caps make a dot.
+pub(super) fn speck(points: &[Point]) -> Option<[Point; 2]> {
+    let (&first, rest) = points.split_first()?;
+    let is_still =
+        !rest.is_empty() && rest.iter().all(|&point| (point - first).dot(point - first) < 1e-8);
+    is_still.then(|| [first, first + Point::new(SPECK, 0.0)])
 }
 
 fn length(points: &[Point]) -> f32 {
@@ -26,7 +65,8 @@ fn length(points: &[Point]) -> f32 {
 
 /// About how many stretches a path makes at most. It is never 0.
 pub(super) fn most_stretches(points: &[Point], stroke: &Stroke) -> usize {
-    points.len().max(2) - 1 + if varies(stroke) { length(points).min(PARTS) as usize } else { 0 }
+    let parts = if varies(stroke, points.len()) { length(points).min(PARTS) as usize } else { 0 };
+    points.len().max(2) - 1 + parts
 }
 
 /// Drops needless points, but never two in a row, so the line strays by at most `tolerance`.
@@ -57,6 +97,14 @@ fn tidy(points: &[Point], zoom: f32) -> Vec<Point> {
     points
 }
 
+/// The same for a path each of whose points has a look of its own, and where each was in the list.
+fn tidy_numbered(points: &[Point]) -> (Vec<usize>, Vec<Point>) {
+    let mut kept: Vec<_> =
+        points.iter().copied().enumerate().filter(|(_, at)| at.is_finite()).collect();
+    kept.dedup_by(|(_, next), (_, kept)| (*next - *kept).dot(*next - *kept) < 1e-8);
+    kept.into_iter().unzip()
+}
+
 /// The heading with which a path is drawn to its end.
 pub(super) fn last_heading(points: &[Point], zoom: f32) -> Option<Point> {
     tidy(points, zoom).last_chunk().map(|&[from, to]| (to - from).normalize())
@@ -81,7 +129,16 @@ pub(super) fn each_stretch(
     zoom: f32,
     mut visit: impl FnMut(Stretch, Option<Fold>),
 ) {
-    let mut points = tidy(points, zoom);
+    let (given, (factors, colors)) = (points.len(), stroke.lists());
+    let (numbers, mut points) = if factors.len() == given || colors.len() == given {
+        tidy_numbered(points)
+    } else {
+        (Vec::new(), tidy(points, zoom))
+    };
+    let side = |i: usize| numbers.get(i..=i + 1).map_or([0; 2], |pair| [pair[0], pair[1]]);
+    let factor = |i: usize, share: f32, t: f32| {
+        between(factors, given, side(i), share, t).map_or(1.0, |([a, b], t)| lerp(a, b, t))
+    };
     let Some(last) = points.len().checked_sub(1).filter(|&last| last > 0) else {
         return;
     };
@@ -89,13 +146,14 @@ pub(super) fn each_stretch(
     let closed = last > 2 && points[0].distance(points[last]) < 1e-3;
     if stroke.cap == Cap::Square && !closed {
         let (back, on) = (heading(&points, 0), heading(&points, last - 1));
-        points[0] -= back * (stroke.width / 2.0);
-        points[last] += on * (stroke.width / 2.0);
+        points[0] -= back * (stroke.width * factor(0, 0.0, 0.0) / 2.0);
+        points[last] += on * (stroke.width * factor(last - 1, 1.0, 1.0) / 2.0);
     }
 
-    let varies = varies(stroke);
-    let folds = stroke.shows_through() && folds(&points, closed, stroke.width);
-    let total = if varies || folds { length(&points) } else { 0.0 };
+    let (varies, has_profile) = (varies(stroke, given), stroke.profile.is_some());
+    let widest = stroke.width * factors.iter().copied().reduce(f32::max).unwrap_or(1.0);
+    let folds = stroke.shows_through() && folds(&points, closed, widest);
+    let total = if varies || has_profile || folds { length(&points) } else { 0.0 };
     let width = |t: f32| {
         let grown = |part: f32, share: f32| {
             if part < share { part / share * (2.0 - part / share) } else { 1.0 }
@@ -111,11 +169,11 @@ pub(super) fn each_stretch(
         let length = points[i].distance(points[i + 1]);
         let way = (points[i + 1] - points[i]) * (1.0 / length);
         let start = done;
-        let neighbour = std::mem::replace(&mut previous, start) - stroke.width;
+        let neighbour = std::mem::replace(&mut previous, start) - widest;
         done += length;
         let fold = |along: f32| Fold {
             start: start + along,
-            reach: FOLD * stroke.width.max(1.0),
+            reach: FOLD * widest.max(1.0),
             neighbour,
             round: if closed { total } else { f32::INFINITY },
             first: if closed && i + 1 == last { points[0].distance(points[1]) } else { f32::MIN },
@@ -133,23 +191,33 @@ pub(super) fn each_stretch(
                 folds.then(|| fold(along)),
             );
         };
-        if !varies {
+        if !(varies || has_profile) {
             draw([points[i], points[i + 1]], 0.0, [stroke.width; 2], stroke.paint.at(0.0), true);
             continue;
         }
         // A long side is cut up, so that its width and colour can follow their curves.
-        let parts = (PARTS * length / total).min(length).ceil().max(1.0) as u32;
+        let for_length = if varies { (PARTS * length / total).min(length) } else { 0.0 };
+        let own_colors = Some(side(i)).filter(|_| colors.len() == given);
+        let for_color =
+            own_colors.map_or(0.0, |[a, b]| shades(colors[a], colors[b]).min(length * zoom));
+        let parts = for_length.max(for_color).ceil().max(1.0) as u32;
         for part in 0..parts {
             let shares = [part, part + 1].map(|part| part as f32 / parts as f32);
             let [from, to] = shares.map(|share| (start + share * length) / total);
             let ends = shares.map(|share| points[i].lerp(points[i + 1], share));
-            draw(
-                ends,
-                shares[0] * length,
-                [width(from), width(to)],
-                stroke.paint.at((from + to) / 2.0),
-                part + 1 == parts,
-            );
+            let widths = [(shares[0], from), (shares[1], to)]
+                .map(|(share, t)| width(t) * factor(i, share, t));
+            let (share, t) = ((shares[0] + shares[1]) / 2.0, (from + to) / 2.0);
+            let color = match between(colors, given, side(i), share, t) {
+                None => stroke.paint.at(t),
+                Some(([a, b], t)) if shades(a, b) > 8.0 => a.mix(b, t),
+                // Colours this close blend alike in any space, and Oklab is slow to get to.
+                Some(([a, b], t)) => {
+                    let [a, b] = [a, b].map(<[f32; 4]>::from);
+                    Color::from([0, 1, 2, 3].map(|i| lerp(a[i], b[i], t)))
+                }
+            };
+            draw(ends, shares[0] * length, widths, color, part + 1 == parts);
         }
     }
 }

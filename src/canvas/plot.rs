@@ -21,6 +21,8 @@ const OUTLINE: f32 = 1.0;
 
 /// A line's width is even, so one that varies is cut where it has changed by this share of its widest.
 const WIDTH_STEP: f32 = 1.0 / 16.0;
+/// A line has one colour too, so one with a colour for each point is cut at this many shades.
+const COLOR_STEP: f32 = 24.0;
 /// The pixels to a canvas unit that a tapered line is followed as finely as.
 const DETAIL: f32 = 16.0;
 /// The fewest vertices between two requests for memory.
@@ -52,6 +54,8 @@ struct Vertex {
 struct Trace {
     vertices: Vec<Vertex>,
     cap: Cap,
+    /// Whether it is a dot if it never moves.
+    dots: bool,
 }
 
 pub(super) struct Plot {
@@ -145,7 +149,11 @@ impl Plot {
             drawn: self.faded,
         };
         if !trace.vertices.last().is_some_and(|last| meets(segment.from, last.place)) {
-            let fresh = Trace { vertices: vec![vertex(segment.from)], cap: Cap::Butt };
+            let fresh = Trace {
+                vertices: vec![vertex(segment.from)],
+                cap: segment.cap,
+                dots: segment.cap != Cap::Butt,
+            };
             self.finished.extend(
                 Some(std::mem::replace(trace, fresh)).filter(|old| !old.vertices.is_empty()),
             );
@@ -154,24 +162,33 @@ impl Plot {
     }
 
     fn stroke(&mut self, points: &[Point], stroke: &Stroke) {
-        if stroke.taper == [0.0; 2] {
+        if stroke.taper == [0.0; 2] && stroke.profile.is_none() {
             return self.trace(points, stroke.width, stroke.cap, |t| stroke.paint.at(t));
         }
-        let mut vertices = Vec::new();
+        let (mut runs, has_colors) = (Vec::<Vec<Vertex>>::new(), !stroke.lists().1.is_empty());
+        let mut is_down = false;
         path::each_stretch(points, None, stroke, DETAIL, |stretch, _| {
             let (rgb, width) = (stretch.color.rgb, (stretch.widths[0] + stretch.widths[1]) / 2.0);
-            let ends = &stretch.ends[usize::from(!vertices.is_empty())..];
-            vertices.extend(ends.iter().map(|&place| Vertex {
-                place,
-                rgb,
-                width,
-                drawn: self.faded,
-            }));
+            let [from, to] =
+                stretch.ends.map(|place| Vertex { place, rgb, width, drawn: self.faded });
+            let was_down =
+                std::mem::replace(&mut is_down, stretch.color.alpha > 0.0 && width != 0.0);
+            let suits = |run: &&mut Vec<Vertex>| {
+                !has_colors
+                    || path::shades(Color::linear(run[0].rgb), Color::linear(rgb)) < COLOR_STEP
+            };
+            match runs.last_mut().filter(|_| was_down).filter(suits) {
+                _ if !is_down => {}
+                Some(run) => run.push(to),
+                None => runs.push(vec![from, to]),
+            }
         });
-        if stroke.paint.at(0.5).alpha > 0.0 && self.admit(vertices.len()) {
-            // The stretches have a square cap's length already.
-            let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
-            self.finish(Trace { vertices, cap });
+        // The stretches have a square cap's length already.
+        let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
+        for vertices in runs {
+            if self.admit(vertices.len()) {
+                self.finish(Trace { vertices, cap, dots: false });
+            }
         }
     }
 
@@ -191,7 +208,11 @@ impl Plot {
                 .collect();
             // A closed path has a join and no ends.
             let is_closed = points.len() > 3 && meets(points[0], points[points.len() - 1]);
-            self.finish(Trace { vertices, cap: if is_closed { Cap::Round } else { cap } });
+            self.finish(Trace {
+                vertices,
+                cap: if is_closed { Cap::Round } else { cap },
+                dots: false,
+            });
         }
     }
 
@@ -217,7 +238,12 @@ impl Plot {
         self.finished.iter().chain(self.growing.iter().flatten()).flat_map(|trace| {
             let gone =
                 trace.vertices.partition_point(|vertex| vertex.drawn < self.faded - HALVINGS);
-            even_lines(&trace.vertices[gone.saturating_sub(1)..], trace.cap)
+            even_lines(&trace.vertices[gone.saturating_sub(1)..], trace.cap).map(|mut line| {
+                if let Some(speck) = path::speck(&line.points).filter(|_| trace.dots) {
+                    line.points = speck.into();
+                }
+                line
+            })
         })
     }
 }

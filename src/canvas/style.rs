@@ -1,5 +1,7 @@
 //! How lines and areas are painted.
 
+use std::sync::Arc;
+
 use super::{Color, Image, Palette};
 use crate::math::{Point, Transform};
 
@@ -95,6 +97,15 @@ pub struct Stroke {
     pub(super) blend: Blend,
     pub(super) cap: Cap,
     pub(super) taper: [f32; 2],
+    pub(super) profile: Option<Arc<Profile>>,
+}
+
+/// How a path's width and colour change along it. An empty list changes nothing.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Profile {
+    /// Each is finite, and not negative.
+    pub widths: Vec<f32>,
+    pub colors: Vec<Color>,
 }
 
 impl Stroke {
@@ -107,6 +118,7 @@ impl Stroke {
             blend: Blend::Over,
             cap: Cap::Round,
             taper: [0.0; 2],
+            profile: None,
         }
     }
 
@@ -130,11 +142,41 @@ impl Stroke {
         Self { taper: [start, end], ..self }
     }
 
+    /// Multiplies a path's width by one of these at each of its points. Any other number of them is
+    /// spread evenly along its length. Trails do not use them.
+    ///
+    /// ```
+    /// # use flowfield::prelude::*;
+    /// # fn draw(points: &[Point], canvas: &mut Canvas) {
+    /// let swelling = points.iter().map(|point| point.y / 100.0);
+    /// canvas.path(points, Stroke::new(4.0, WHITE).widths(swelling).colors([WHITE, BLACK]));
+    /// # }
+    /// ```
+    pub fn widths(mut self, factors: impl IntoIterator<Item = f32>) -> Self {
+        let tame = |factor: f32| if factor.is_finite() { factor.max(0.0) } else { 0.0 };
+        Arc::make_mut(self.profile.get_or_insert_default()).widths =
+            factors.into_iter().map(tame).collect();
+        self
+    }
+
+    /// Gives a path one of these colours, with its opacity, at each of its points. Any other number
+    /// of them is spread evenly along its length. Trails do not use them.
+    pub fn colors(mut self, colors: impl IntoIterator<Item = Color>) -> Self {
+        Arc::make_mut(self.profile.get_or_insert_default()).colors = colors.into_iter().collect();
+        self
+    }
+
+    /// The factors of [`Self::widths`] and the [`Self::colors`].
+    pub(super) fn lists(&self) -> (&[f32], &[Color]) {
+        self.profile.as_ref().map_or((&[], &[]), |profile| (&profile.widths, &profile.colors))
+    }
+
     /// Whether a second coat would show.
     pub(super) fn shows_through(&self) -> bool {
-        let alpha = match &self.paint.0 {
-            Pigment::Solid(color) => color.alpha,
-            Pigment::Graded(_) => 1.0,
+        let alpha = match (self.lists().1, &self.paint.0) {
+            ([], Pigment::Solid(color)) => color.alpha,
+            ([], Pigment::Graded(_)) => 1.0,
+            (colors, _) => colors.iter().map(|color| color.alpha).fold(1.0, f32::min),
         };
         alpha * self.opacity < 1.0 || !self.blend.hides()
     }
@@ -213,6 +255,7 @@ pub struct Segment {
     pub(super) width: f32,
     pub(super) color: Color,
     pub(super) blend: Blend,
+    pub(super) cap: Cap,
     /// The move that ended at `from`, or zero where a trail begins.
     pub(super) before: Point,
 }
@@ -221,13 +264,20 @@ impl Segment {
     /// A move from one point to another, with a width in canvas units.
     #[inline]
     pub fn new(from: Point, to: Point, width: f32, color: Color) -> Self {
-        Self { from, to, width, color, blend: Blend::Over, before: Point::ZERO }
+        Self { from, to, width, color, blend: Blend::Over, cap: Cap::Butt, before: Point::ZERO }
     }
 
     /// Sets how it meets the ink below.
     #[inline]
     pub fn blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
+    }
+
+    /// Sets how it ends. It starts as [`Cap::Butt`], which joins the next segment cleanly, but
+    /// vanishes when it stops moving. With any other, a segment of no length is a dot.
+    #[inline]
+    pub fn cap(self, cap: Cap) -> Self {
+        Self { cap, ..self }
     }
 
     /// The same, going on from another if it starts where that ended.

@@ -3,7 +3,7 @@
 use fearless_simd::f32x16;
 
 use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
-use crate::canvas::{Blend, Color, Segment};
+use crate::canvas::{Blend, Cap, Color, Segment};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -96,15 +96,25 @@ impl Span {
     pub fn of_segment(lens: &Lens, segment: &Segment) -> Option<Self> {
         let smooth =
             segment.before.normalize().dot((segment.to - segment.from).normalize()) > CORNER;
-        let start = if smooth { Start::After(segment.before) } else { Start::Flat };
-        let (ends, widths) = ([segment.from, segment.to], [segment.width; 2]);
+        let (mut ends, widths) = ([segment.from, segment.to], [segment.width; 2]);
+        let start = match segment.cap {
+            Cap::Butt if smooth => Start::After(segment.before),
+            Cap::Butt => Start::Flat,
+            Cap::Round => Start::Round,
+            Cap::Square => {
+                let way = Some((ends[1] - ends[0]).normalize()).filter(|&way| way != Point::ZERO);
+                let more = way.unwrap_or(Point::new(1.0, 0.0)) * (segment.width / 2.0);
+                ends = [ends[0] - more, ends[1] + more];
+                Start::Flat
+            }
+        };
         Self::new(
             lens,
             &Stretch {
                 ends,
                 widths,
                 start,
-                round_end: false,
+                round_end: segment.cap == Cap::Round,
                 color: segment.color,
                 blend: segment.blend,
             },
