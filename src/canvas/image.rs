@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Canvas, Color, Encoding, Sampler};
+use super::{Canvas, Color, Encoding, Finisher, Sampler};
 use crate::flow::Context;
 use crate::math::Point;
 
@@ -67,7 +67,11 @@ impl Image {
         canvas.begin_step(0, true);
         draw(&mut canvas);
         canvas.end_step();
-        canvas.stack().resolve(Encoding { deep: true, transparent: true }, &mut bytes);
+        canvas.stack().resolve(
+            Finisher::default(),
+            Encoding { deep: true, transparent: true },
+            &mut bytes,
+        );
         let lights = srgb_lights(u16::MAX);
         let pixels = bytes.as_chunks::<2>().0.as_chunks::<4>().0;
         Self::from_rows(size, &|y, row| {

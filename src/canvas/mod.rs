@@ -27,7 +27,7 @@ pub use image_sampler::Sampler;
 pub use layer::LayerBlend;
 pub(crate) use plot::Line;
 pub use raster::Patch;
-pub(crate) use raster::{Encoding, FADE_CYCLE, Mean, Stack, TILE};
+pub(crate) use raster::{Encoding, FADE_CYCLE, Finish, Finisher, Mean, Stack, TILE};
 pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
 pub use symmetry::Symmetry;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::page::Page;
 use super::queue::Queue;
 use super::{Watcher, wind};
-use crate::canvas::{Canvas, Mean, Stack, TILE};
+use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
 use crate::room;
 use crate::sketch::{Piece, Player};
@@ -16,6 +16,9 @@ const BAND_PIXELS: usize = 1 << 25;
 
 /// Takes whole rows of finished pixels, from the top down.
 pub(super) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+/// Takes a band's rows, their finished pixels, and the pixel of the page around them.
+type Bands<'a> = &'a mut dyn FnMut(Range<u32>, &[u8], &[u8]) -> Result<()>;
 
 pub(super) struct Camera {
     pub page: Page,
@@ -78,34 +81,26 @@ impl Camera {
 
     /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
     pub fn shoot(&mut self, step: f64, watcher: &dyn Watcher, rows: Rows) -> Result<()> {
-        let Page { size, picture, encoding, .. } = self.page;
+        let Page { size, picture, .. } = self.page;
         let [left, top] = [0, 1].map(|axis| (size[axis] - picture[axis]) / 2);
-        let (mut pixels, mut row, mut first) = (Vec::new(), Vec::new(), 0);
-        while first < picture[1] {
-            let (blank, end) = self.expose(first, step, watcher, &mut |stack| {
-                stack.resolve(encoding, &mut pixels);
-                (stack.blank_pixel(encoding), stack.rows().end)
-            })?;
+        self.develop(step, watcher, &mut Vec::new(), &mut |band, pixels, blank| {
             let margin = blank.repeat(size[0] as usize);
-            (0..if first == 0 { top } else { 0 }).try_for_each(|_| rows(&margin))?;
-            row.clone_from(&margin);
+            (0..if band.start == 0 { top } else { 0 }).try_for_each(|_| rows(&margin))?;
+            let mut row = margin.clone();
             for drawn in pixels.chunks(picture[0] as usize * blank.len()) {
                 row[left as usize * blank.len()..][..drawn.len()].copy_from_slice(drawn);
                 rows(&row)?;
             }
-            if end == picture[1] {
-                (top + picture[1]..size[1]).try_for_each(|_| rows(&margin))?;
-            }
-            first = end;
-        }
-        Ok(())
+            let below = if band.end == picture[1] { size[1] - top - picture[1] } else { 0 };
+            (0..below).try_for_each(|_| rows(&margin))
+        })
     }
 
     /// Replaces `pixels` with the whole page of a frame.
     pub fn frame(&mut self, frame: u32, watcher: &dyn Watcher, pixels: &mut Vec<u8>) -> Result<()> {
-        let (step, encoding) = (self.piece.rate().step_of(frame), self.page.encoding);
+        let step = self.piece.rate().step_of(frame);
         if !self.is_banded() && self.page.size == self.page.picture {
-            self.expose(0, step, watcher, &mut |stack| stack.resolve(encoding, pixels))?;
+            self.develop(step, watcher, pixels, &mut |_, _, _| Ok(()))?;
             // Its layers may have turned out too many for one band.
             if !self.is_banded() {
                 return Ok(());
@@ -134,17 +129,52 @@ impl Camera {
         queue.finish().and(filmed)
     }
 
-    /// Reads the band that starts at the row `first`. It is as tall as the layers leave room for.
+    /// Finishes one band after another into `pixels`. A finish that needs the whole picture has
+    /// every band drawn twice, unless there is only one.
+    fn develop(
+        &mut self,
+        step: f64,
+        watcher: &dyn Watcher,
+        pixels: &mut Vec<u8>,
+        take: Bands,
+    ) -> Result<()> {
+        let Page { picture: size @ [_, height], encoding, .. } = self.page;
+        let [now, next] = [0, 1].map(|later| self.player.finish_at(step as u32 + later));
+        let mut finisher =
+            Finisher::new(now.toward(next, step.fract() as f32), self.piece.canvas, size);
+        let mut first = 0;
+        while first < height {
+            let margin = finisher.margin();
+            let (band, blank) = self.expose(first, margin, step, watcher, &mut |stack, band| {
+                if !finisher.is_ready() {
+                    finisher.survey(stack, band.clone(), encoding.transparent);
+                    if band != (0..height) {
+                        return (band, None);
+                    }
+                }
+                stack.resolve_rows(&finisher, band.clone(), encoding, pixels);
+                (band, Some(stack.blank_pixel(encoding)))
+            })?;
+            first = if blank.is_some() { band.end } else { band.end % height };
+            blank.map_or(Ok(()), |blank| take(band, pixels, &blank))?;
+        }
+        Ok(())
+    }
+
+    /// Reads the band that starts at the row `first`, drawn with a margin of rows above and below.
+    /// It is as tall as the layers leave room for.
     fn expose<T>(
         &mut self,
         first: u32,
+        margin: u32,
         step: f64,
         watcher: &dyn Watcher,
-        read: &mut dyn FnMut(&Stack) -> T,
+        read: &mut dyn FnMut(&Stack, Range<u32>) -> T,
     ) -> Result<T> {
         loop {
             let [width, height] = self.page.picture;
-            let band = first..height.min(first + self.band_rows());
+            let own = first..height.min(first + self.band_rows());
+            let band = first.saturating_sub(margin)..height.min(own.end + margin);
             if band != self.band || self.player.canvas().crowd().is_some() {
                 let inks = 2 * self.band_pixels / (width * self.band_rows()) as usize;
                 let layers = inks.saturating_sub(copies(&self.piece)).max(self.layers);
@@ -152,7 +182,7 @@ impl Camera {
                 self.player = Player::on(&self.piece, canvas.with_room_for(layers))?;
                 self.band = band;
             }
-            let outcome = self.read_at(step, watcher, read);
+            let outcome = self.read_at(step, watcher, &mut |stack| read(stack, own.clone()));
             let Some(layers) = self.player.canvas().crowd() else { return outcome };
             self.layers = layers;
             self.make_room(0)?;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::camera::{Camera, Rows};
 use super::page::Page;
 use super::{Watcher, file, png, with_files};
-use crate::canvas::{Canvas, Color, Encoding};
+use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::room;
@@ -93,6 +93,6 @@ fn labels(seeds: &[u32], width: u32, pitch: u32) -> Vec<u8> {
     }
     canvas.end_step();
     let mut pixels = Vec::new();
-    canvas.stack().resolve(Encoding::default(), &mut pixels);
+    canvas.stack().resolve(Finisher::default(), Encoding::default(), &mut pixels);
     pixels
 }

@@ -1,13 +1,15 @@
 //! The parameters of the finish, which every sketch has after its own.
 
 use super::{Params, Source, Spec, Value};
+use crate::canvas::Finish;
+use crate::math::hash;
 
 pub(super) const GROUP: &str = "finish";
 const NAMES: [&str; 5] =
     ["finish.bloom", "finish.grain", "finish.vignette", "finish.blur", "finish.exposure"];
 
 crate::params! {
-    struct Finish {
+    struct Settings {
         /// Bright parts glow, and spill their light on what is around them.
         bloom: f32 = 0.0, 0.0..=1.0, added;
         /// The speckle of film, new at each step.
@@ -22,14 +24,14 @@ crate::params! {
 }
 
 pub(super) fn specs() -> impl Iterator<Item = Spec> {
-    let named = Finish::specs().into_iter().zip(NAMES).map(|(spec, name)| Spec { name, ..spec });
+    let named = Settings::specs().into_iter().zip(NAMES).map(|(spec, name)| Spec { name, ..spec });
     named.map(|spec| spec.within(GROUP, &["What is done to the whole picture, last."]))
 }
 
-/// The bloom, grain, vignette, blur and exposure among all of a sketch's values.
-#[allow(dead_code)]
-pub(crate) fn finish_of(values: &[Value]) -> [f32; 5] {
+/// The finish among all of a sketch's values, for a seed and a step as the sketch counts them.
+pub(super) fn finish_of(values: &[Value], seed: u32, clock: u32) -> Finish {
     let last = &values[values.len() - NAMES.len()..];
-    let Finish { bloom, grain, vignette, blur, exposure } = Finish::read(&mut Source(last.iter()));
-    [bloom, grain, vignette, blur, exposure]
+    let Settings { bloom, grain, vignette, blur, exposure } =
+        Settings::read(&mut Source(last.iter()));
+    Finish { bloom, grain, vignette, blur, exposure, key: hash(seed.into(), clock.into()) as u32 }
 }

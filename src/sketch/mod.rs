@@ -28,8 +28,6 @@ pub(crate) use catalog::{Catalog, Entry};
 pub use declare::{Modifier, Param, Params, Source, added, log, restart};
 pub(crate) use edit::Edit;
 pub(crate) use files::{FileKind, NamedFile};
-#[allow(unused_imports)]
-pub(crate) use finish::finish_of;
 pub(crate) use group::Group;
 pub use group::redeclare;
 pub use memory::Memory;

@@ -1,8 +1,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::catalog::{Functions, Running};
+use super::finish::finish_of;
 use super::{Piece, Score, Value, limits};
-use crate::canvas::{Canvas, FADE_CYCLE};
+use crate::canvas::{Canvas, Encoding, FADE_CYCLE, Finish, Finisher};
 use crate::error::{Error, Result};
 use crate::flow::Context;
 
@@ -12,6 +13,8 @@ pub struct Player {
     score: Score,
     functions: Functions,
     canvas: Canvas,
+    /// That of the last step that ran.
+    finish: Finish,
     sketch: Option<Box<dyn Running>>,
     course: Option<Course>,
     /// The steps that a loop needs before its picture is right.
@@ -61,6 +64,7 @@ impl Player {
             score,
             functions,
             canvas,
+            finish: Finish::default(),
             sketch: None,
             course: None,
             warm_up,
@@ -88,7 +92,9 @@ impl Player {
 
     /// The same as [`pixels`](Self::pixels), into a buffer that can serve frame after frame.
     pub fn read_pixels(&self, pixels: &mut Vec<u8>) {
-        self.canvas.stack().resolve(crate::canvas::Encoding::default(), pixels);
+        let stack = self.canvas.stack();
+        let finisher = Finisher::new(self.finish, self.score.piece.canvas, stack.size());
+        stack.resolve(finisher, Encoding::default(), pixels);
     }
 
     /// Runs at most one step toward `step`, and says how many are left.
@@ -145,6 +151,15 @@ impl Player {
         &self.canvas
     }
 
+    pub(crate) fn finish_at(&self, step: u32) -> Finish {
+        let timeline = &self.score.timeline;
+        finish_of(
+            &timeline.values(step.into()),
+            timeline.run_at(step).1,
+            timeline.clock(step.into()),
+        )
+    }
+
     fn memory(&self, values: &[Value]) -> Option<u64> {
         (self.functions.memory)(values).length(self.score.piece.loop_steps).ok()
     }
@@ -182,6 +197,7 @@ impl Player {
         let (first, seed) = self.score.timeline.run_at(step.max(0) as u32);
         let clock = self.score.timeline.clock(step);
         let values = self.score.timeline.values(step);
+        self.finish = finish_of(&values, seed, clock);
         let repaints = self.memory(&values) == Some(0);
         if repaints
             && self.timeless.as_ref().is_some_and(|drawn| drawn.0 == seed && drawn.1 == values)

@@ -2,6 +2,7 @@
 
 mod bins;
 mod fill;
+mod finish;
 mod ink;
 pub(super) mod knot;
 mod patch;
@@ -26,6 +27,7 @@ use crate::canvas::{Blend, Cap, Fill, Segment, Stroke, path};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 use bins::Bins;
+pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};
 use knot::{Fold, Knot, Knots};
 pub use patch::Patch;

@@ -1,7 +1,10 @@
 //! From ink to finished pixels: over the background, rolled off, and encoded as sRGB.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
+use super::finish::{Bench, Finisher};
 use super::stack::Stack;
 use super::swatch::Swatch;
 use super::tile::{ROW, TILE, Tile, unweave};
@@ -36,12 +39,25 @@ struct Encoder {
 }
 
 impl Stack<'_> {
-    /// Replaces `out` with the finished pixels, row by row.
-    pub fn resolve(&self, encoding: Encoding, out: &mut Vec<u8>) {
+    /// Replaces `out` with the finished pixels of a whole picture, row by row.
+    pub fn resolve(&self, mut finisher: Finisher, encoding: Encoding, out: &mut Vec<u8>) {
+        let rows = self.frame().rows.clone();
+        finisher.survey(self, rows.clone(), encoding.transparent);
+        self.resolve_rows(&finisher, rows, encoding, out);
+    }
+
+    /// The same for some rows, which start on a tile, by a finisher that is ready.
+    pub fn resolve_rows(
+        &self,
+        finisher: &Finisher,
+        rows: Range<u32>,
+        encoding: Encoding,
+        out: &mut Vec<u8>,
+    ) {
         let (bytes, frame) = (encoding.pixel_bytes(), self.frame());
         let stride = frame.width as usize * bytes;
-        out.resize(stride * frame.rows.len(), 0);
-        let alone = self.alone();
+        out.resize(stride * rows.len(), 0);
+        let alone = self.alone().filter(|_| finisher.does_nothing());
         let encoder = match alone {
             Some(ink) => self.encoder(ink.gain, encoding),
             None => Encoder { gain: 1.0, background: [0.0; 3], encoding },
@@ -49,19 +65,29 @@ impl Stack<'_> {
         let blank = encoder.blank_pixel().repeat(TILE);
         let strips = out.par_chunks_mut(stride * TILE).enumerate();
         strips.for_each_init(
-            <(Tile, Tile, Swatch)>::default,
-            |(spare, composed, swatch), (strip, out)| {
+            <(Tile, Bench, Swatch)>::default,
+            |(spare, bench, swatch), (strip, out)| {
+                let strip = rows.start as usize / TILE + strip;
                 for column in 0..frame.columns() {
-                    let index = strip * frame.columns() + column;
                     let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
                     let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
-                    match alone {
-                        Some(ink) => encoder.ink(&ink.tiles[index], &blank, spare, swatch, rows),
-                        None => {
-                            let pixels = composed.overwrite();
-                            self.compose(index, encoding.transparent, spare, pixels);
-                            encoder.tile(pixels, &blank, rows);
-                        }
+                    if let Some(ink) = alone {
+                        encoder.ink(
+                            &ink.tiles[self.index(column, strip)],
+                            &blank,
+                            spare,
+                            swatch,
+                            rows,
+                        );
+                    } else {
+                        let light = finisher.tile(
+                            self,
+                            [column, strip],
+                            encoding.transparent,
+                            spare,
+                            bench,
+                        );
+                        encoder.tile(light, &blank, rows);
                     }
                 }
             },

@@ -1,7 +1,5 @@
 //! The layers' inks, laid over each other a tile at a time. The whole is never held.
 
-use std::ops::Range;
-
 use fearless_simd::{f32x4, f32x16};
 use rayon::prelude::*;
 
@@ -38,8 +36,14 @@ impl<'a> Stack<'a> {
         self.sheets[0].ink
     }
 
-    pub fn rows(&self) -> Range<u32> {
-        self.frame().rows.clone()
+    /// The pixels of a whole picture.
+    pub fn size(&self) -> [u32; 2] {
+        [self.frame().width, self.frame().rows.end]
+    }
+
+    /// The number of the tile in this column and row of the whole picture's.
+    pub(super) fn index(&self, column: usize, strip: usize) -> usize {
+        (strip - self.frame().rows.start as usize / TILE) * self.frame().columns() + column
     }
 
     /// The ink, if it only has to be laid over the background.

@@ -1,0 +1,166 @@
+//! The whole picture, small: enough for a glow or a wide blur, and the same for every band.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::super::stack::Stack;
+use super::super::tile::{ROW, Tile};
+use super::weights::{Weights, bell, weigh};
+use super::{Tiling, tiling};
+use crate::math::Point;
+use crate::math::simd::*;
+
+/// How much of a glow is spread over one cell, two, four and so on.
+const HALOS: [f32; 7] = [0.2, 0.22, 0.2, 0.16, 0.11, 0.07, 0.04];
+
+/// Rows of cells of premultiplied light.
+struct Grid {
+    size: [usize; 2],
+    light: Vec<f32>,
+}
+
+pub(super) struct Haze {
+    grid: Grid,
+    /// Canvas units to a cell.
+    pitch: Point,
+    to_cells: Tiling,
+    to_pixels: Tiling,
+}
+
+impl Haze {
+    /// An empty one with cells about this many canvas units wide, for a picture of `size` pixels.
+    pub fn new(canvas: Point, pitch: f32, size: [usize; 2]) -> Self {
+        let cells = [canvas.x, canvas.y].map(|side| ((side / pitch).ceil() as usize).max(1));
+        Self {
+            grid: Grid::new(cells),
+            pitch: Point::new(canvas.x / cells[0] as f32, canvas.y / cells[1] as f32),
+            to_cells: tiling(cells, size, Weights::to_cells),
+            to_pixels: tiling(cells, size, Weights::to_pixels),
+        }
+    }
+
+    /// Adds these rows of tiles. The sums are made in one order, however the picture is cut up.
+    pub fn gather(&mut self, stack: &Stack, strips: Range<usize>, transparent: bool) {
+        let ([across, down], stride) = (&self.to_cells, 4 * self.grid.size[0]);
+        let gather = |(spare, composed): &mut (Tile, Tile), strip: usize| {
+            let (down, pixels) = (&down[strip], composed.overwrite());
+            let (mut sums, mut line) = (vec![0.0; stride * down.outputs.len()], [0.0; ROW]);
+            for (column, across) in across.iter().enumerate() {
+                stack.compose(stack.index(column, strip), transparent, spare, pixels);
+                let mut cells = vec![0.0; 4 * across.outputs.len()];
+                vectorized!(simd => for (row, sums) in sums.chunks_exact_mut(stride).enumerate() {
+                    down.down(simd, row, pixels, ROW, &mut line);
+                    across.across(simd, &line, &mut cells);
+                    add(&mut sums[4 * across.outputs.start..], &cells, 1.0);
+                });
+            }
+            (down.outputs.start, sums)
+        };
+        let parts: Vec<_> = strips.into_par_iter().map_init(Default::default, gather).collect();
+        for (first, sums) in parts {
+            add(&mut self.grid.light[first * stride..], &sums, 1.0);
+        }
+    }
+
+    /// Blurs it by a Gaussian of this many canvas units.
+    pub fn blur(&mut self, radius: f32) {
+        // Gathering and spreading each blur by a quarter of a cell squared.
+        let variance = |pitch: f32| (radius / pitch) * (radius / pitch) - 0.5;
+        let [width, height] = self.grid.size;
+        self.grid.blur([bell(variance(self.pitch.x), width), bell(variance(self.pitch.y), height)]);
+    }
+
+    /// Keeps the light that is brighter than the picture's mean, and spreads it near and far. A
+    /// fixed threshold would either miss thin trails or set white paper alight.
+    pub fn make_glow(&mut self, strength: f32) {
+        let cells = self.grid.light.as_chunks_mut::<4>().0;
+        let peak = |cell: &[f32; 4]| cell[0].max(cell[1]).max(cell[2]);
+        let mean = cells.iter().map(|cell| f64::from(peak(cell))).sum::<f64>() / cells.len() as f64;
+        for cell in cells {
+            let share = strength * (peak(cell) - mean as f32).max(0.0) / (peak(cell) + 1e-9);
+            *cell = [cell[0] * share, cell[1] * share, cell[2] * share, 0.0];
+        }
+        self.grid.spread(&HALOS);
+    }
+
+    /// Sets `out` to its light for each pixel of a tile.
+    pub fn show(&self, column: usize, strip: usize, between: &mut Vec<f32>, out: &mut [f32]) {
+        let (across, down) = (&self.to_pixels[0][column], &self.to_pixels[1][strip]);
+        between.resize(ROW * down.inputs.len(), 0.0);
+        vectorized!(simd => {
+            for (y, line) in down.inputs.clone().zip(between.chunks_exact_mut(ROW)) {
+                across.across(simd, &self.grid.row(y)[4 * across.inputs.start..], line);
+            }
+            for (row, out) in out.chunks_exact_mut(ROW).take(down.outputs.len()).enumerate() {
+                down.down(simd, row, between, ROW, out);
+            }
+        });
+    }
+}
+
+#[inline(always)]
+pub(super) fn add(sums: &mut [f32], more: &[f32], weight: f32) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more * weight);
+}
+
+impl Grid {
+    fn new(size: [usize; 2]) -> Self {
+        Self { size, light: vec![0.0; 4 * size[0] * size[1]] }
+    }
+
+    fn row(&self, y: usize) -> &[f32] {
+        &self.light[4 * self.size[0] * y..][..4 * self.size[0]]
+    }
+
+    fn rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [f32])> {
+        self.light.par_chunks_mut(4 * self.size[0]).enumerate().with_min_len(32)
+    }
+
+    /// Replaces it with a sum of itself and ever smaller copies, by these weights.
+    fn spread(&mut self, weights: &[f32]) {
+        let [own, rest @ ..] = weights else { return };
+        let mut half = Self::new(self.size.map(|side| side.div_ceil(2)));
+        let tables = |make: fn(usize, usize, Range<usize>) -> Weights| {
+            [0, 1].map(|axis| make(half.size[axis], self.size[axis], 0..self.size[axis]))
+        };
+        let (shrink, enlarge) = (tables(Weights::to_cells), tables(Weights::to_pixels));
+        if !rest.is_empty() {
+            half.resample(self, &shrink, 0.0);
+            half.spread(rest);
+        }
+        self.resample(&half, &enlarge, *own);
+    }
+
+    /// Keeps a share of its light, and adds that of a grid of another size.
+    fn resample(&mut self, other: &Self, [across, down]: &[Weights; 2], kept: f32) {
+        let (stride, width) = (4 * other.size[0], 4 * self.size[0]);
+        let buffers = || (vec![0.0; stride], vec![0.0; width]);
+        self.rows_mut().for_each_init(buffers, |(line, new), (y, row)| {
+            vectorized!(simd => {
+                down.down(simd, y, &other.light, stride, line);
+                across.across(simd, line, new);
+                row.iter_mut().zip(&*new).for_each(|(old, new)| *old = *old * kept + new);
+            });
+        });
+    }
+
+    /// Past its edges it goes on as it is at them.
+    fn blur(&mut self, [across, down]: [Vec<f32>; 2]) {
+        let ([width, height], mut blurred) = (self.size, Self::new(self.size));
+        let padded = || vec![0.0; 4 * (width + across.len() - 1)];
+        blurred.rows_mut().for_each_init(padded, |padded, (y, out)| {
+            vectorized!(simd => {
+                for (tap, &weight) in down.iter().enumerate() {
+                    add(out, self.row((y + tap).saturating_sub(down.len() / 2).min(height - 1)), weight);
+                }
+                for (x, cell) in padded.chunks_exact_mut(4).enumerate() {
+                    let x = x.saturating_sub(across.len() / 2).min(width - 1);
+                    cell.copy_from_slice(&out[4 * x..][..4]);
+                }
+                weigh(simd, &across, padded, 4, out);
+            });
+        });
+        *self = blurred;
+    }
+}

@@ -1,0 +1,214 @@
+//! What is done to the whole picture after its layers, in linear light: blur, bloom, exposure,
+//! vignette and grain, in that order.
+
+mod blur;
+mod grain;
+mod haze;
+mod weights;
+
+use std::ops::Range;
+
+use super::stack::Stack;
+use super::tile::{ROW, TILE, Tile, unweave, weave};
+use crate::math::simd::*;
+use crate::math::{Point, lerp};
+use blur::{Around, Blur};
+use grain::{Grain, Specks};
+use haze::Haze;
+use weights::Weights;
+
+/// The cells of the glow along the side of a square canvas.
+const GLOW_CELLS: f32 = 280.0;
+/// What a setting of 1 comes to.
+const FULL_BLOOM: f32 = 3.0;
+const FULL_GRAIN: f32 = 0.5;
+const FULL_VIGNETTE: f32 = 2.2;
+
+/// The settings of one step.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Finish {
+    pub bloom: f32,
+    pub grain: f32,
+    pub vignette: f32,
+    /// The Gaussian's standard deviation, in canvas units.
+    pub blur: f32,
+    /// In stops.
+    pub exposure: f32,
+    /// What the grain is drawn from.
+    pub key: u32,
+}
+
+impl Finish {
+    /// The settings `t` of the way to the next step's, with this one's grain.
+    pub fn toward(self, next: Self, t: f32) -> Self {
+        Self {
+            bloom: lerp(self.bloom, next.bloom, t),
+            grain: lerp(self.grain, next.grain, t),
+            vignette: lerp(self.vignette, next.vignette, t),
+            blur: lerp(self.blur, next.blur, t),
+            exposure: lerp(self.exposure, next.exposure, t),
+            key: self.key,
+        }
+    }
+}
+
+/// Weights for each column of tiles, and for each row of them.
+type Tiling = [Vec<Weights>; 2];
+
+fn tiling(
+    cells: [usize; 2],
+    size: [usize; 2],
+    make: fn(usize, usize, Range<usize>) -> Weights,
+) -> Tiling {
+    [0, 1].map(|axis| {
+        let parts = (0..size[axis]).step_by(TILE).map(|first| first..size[axis].min(first + TILE));
+        parts.map(|part| make(cells[axis], size[axis], part)).collect()
+    })
+}
+
+/// Finishes one picture. A glow and a wide blur must [`survey`](Self::survey) all of it first.
+#[derive(Default)]
+pub(crate) struct Finisher {
+    finish: Finish,
+    size: [usize; 2],
+    narrow: Option<Blur>,
+    wide: Option<Haze>,
+    glow: Option<Haze>,
+    grain: Option<Grain>,
+    has_surveyed: bool,
+}
+
+/// Buffers that serve from tile to tile.
+#[derive(Default)]
+pub(super) struct Bench {
+    light: Tile,
+    glow: Tile,
+    between: Vec<f32>,
+    around: Around,
+    specks: Specks,
+}
+
+impl Finisher {
+    pub fn new(finish: Finish, canvas: [u32; 2], size: [u32; 2]) -> Self {
+        let (canvas, size) =
+            (Point::from(canvas.map(|side| side as f32)), size.map(|side| side as usize));
+        let radius = Point::new(size[0] as f32 / canvas.x, size[1] as f32 / canvas.y) * finish.blur;
+        let is_wide = radius.x.min(radius.y) > blur::WIDEST;
+        let glow_pitch = (canvas.x * canvas.y).sqrt() / GLOW_CELLS;
+        Self {
+            finish,
+            size,
+            narrow: (finish.blur > 0.0 && !is_wide).then(|| Blur::new(radius, size)),
+            wide: is_wide.then(|| Haze::new(canvas, 0.8 * finish.blur, size)),
+            glow: (finish.bloom > 0.0).then(|| Haze::new(canvas, glow_pitch, size)),
+            grain: (finish.grain > 0.0).then(|| Grain::new(canvas, size, finish.key)),
+            has_surveyed: false,
+        }
+    }
+
+    pub(super) fn does_nothing(&self) -> bool {
+        let Finish { bloom, grain, vignette, blur, exposure, .. } = self.finish;
+        [bloom, grain, vignette, blur, exposure] == [0.0; 5]
+    }
+
+    /// How many rows above and below a band it has to see.
+    pub fn margin(&self) -> u32 {
+        if self.narrow.is_some() { TILE as u32 } else { 0 }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.has_surveyed || self.wide.is_none() && self.glow.is_none()
+    }
+
+    /// Takes in the next rows, from the top down. After the last it is ready.
+    pub fn survey(&mut self, stack: &Stack, rows: Range<u32>, transparent: bool) {
+        let strips = rows.start as usize / TILE..(rows.end as usize).div_ceil(TILE);
+        self.has_surveyed = rows.end as usize == self.size[1];
+        for haze in self.wide.iter_mut().chain(&mut self.glow) {
+            haze.gather(stack, strips.clone(), transparent);
+            if self.has_surveyed && self.finish.blur > 0.0 {
+                haze.blur(self.finish.blur);
+            }
+        }
+        if let Some(glow) = self.glow.as_mut().filter(|_| self.has_surveyed) {
+            glow.make_glow(FULL_BLOOM * self.finish.bloom);
+        }
+    }
+
+    /// The finished light of the tile in this column and row of the picture's.
+    pub(super) fn tile<'a>(
+        &self,
+        stack: &Stack,
+        [column, strip]: [usize; 2],
+        transparent: bool,
+        spare: &mut Tile,
+        bench: &'a mut Bench,
+    ) -> &'a [f32] {
+        let light = bench.light.overwrite();
+        match (&self.wide, &self.narrow) {
+            (Some(wide), _) => wide.show(column, strip, &mut bench.between, light),
+            (_, Some(blur)) => {
+                blur.show(stack, [column, strip], transparent, (spare, &mut bench.around), light)
+            }
+            _ => stack.compose(stack.index(column, strip), transparent, spare, light),
+        }
+        if self.does_nothing() {
+            return light;
+        }
+        let glow = self.glow.as_ref().map(|glow| {
+            glow.show(column, strip, &mut bench.between, bench.glow.overwrite());
+            &*bench.glow.overwrite()
+        });
+        let specks = self.grain.as_ref().map(|grain| {
+            grain.show(column, strip, &mut bench.specks);
+            &bench.specks.pixels[..]
+        });
+        vectorized!(simd => self.grade(simd, [column, strip], glow, specks, light));
+        light
+    }
+
+    /// Adds the glow to a tile's light, and multiplies that by the exposure, vignette and grain.
+    #[inline(always)]
+    fn grade<S: Simd>(
+        &self,
+        simd: S,
+        tile: [usize; 2],
+        glow: Option<&[f32]>,
+        specks: Option<&[f32]>,
+        light: &mut [f32],
+    ) {
+        let (lanes, one) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 1.0));
+        // Each axis's part of the squared distance from the middle, which is 1 in a corner.
+        let [across, down] = [0, 1].map(|axis| -> [f32; TILE] {
+            let off = |i| ((tile[axis] * TILE + i) as f32 + 0.5) / self.size[axis] as f32 - 0.5;
+            std::array::from_fn(|i| 2.0 * off(i) * off(i))
+        });
+        let Finish { grain, vignette, exposure, .. } = self.finish;
+        let exposure = one * libm::exp2f(exposure);
+        for (y, row) in light.chunks_exact_mut(ROW).enumerate() {
+            if let Some(glow) = glow {
+                haze::add(row, &glow[y * ROW..], 1.0);
+            }
+            for (index, pixels) in row.chunks_exact_mut(4 * lanes).enumerate() {
+                let mut factor = exposure;
+                if vignette > 0.0 {
+                    let far = nth(simd, &across, index) + down[y];
+                    let fall = far * (far + 0.35) * (FULL_VIGNETTE * vignette) + 1.0;
+                    factor /= fall * fall;
+                }
+                if let Some(specks) = specks {
+                    // As with photons, the noise grows with the root of the light. So it looks
+                    // about as strong in the shadows as in the lights, and leaves the mean alone.
+                    let [red, green, blue, _] = unweave(simd, pixels);
+                    let level = ((red * 0.3 + green * 0.5 + blue * 0.2) * factor + 0.03).sqrt();
+                    let speck = nth(simd, &specks[y * TILE..], index) * (FULL_GRAIN * grain);
+                    factor *= (speck / level + 1.0).max(0.0);
+                }
+                let factors = weave::<S>([factor, factor, factor, one]);
+                for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
+                    (Floats::<S>::from_slice(simd, pixels) * factors[part]).store_slice(pixels);
+                }
+            }
+        }
+    }
+}

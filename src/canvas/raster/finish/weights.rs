@@ -1,0 +1,148 @@
+//! Weighted sums along one axis, which is all that shrinking, enlarging and blurring come to.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x4, f32x16};
+
+use crate::math::simd::*;
+
+/// How each of some outputs is made from a few neighbouring inputs.
+pub(super) struct Weights {
+    pub inputs: Range<usize>,
+    pub outputs: Range<usize>,
+    taps: usize,
+    /// Each output's first input, counted from the start of `inputs`.
+    firsts: Vec<usize>,
+    all: Vec<f32>,
+}
+
+/// A pixel, a cell, and how much of the cell the pixel shows.
+type Overlap = (usize, usize, f64);
+
+/// Each cell is a quadratic B-spline, and each pixel the mean of those over its own width. So a
+/// picture of four times the size, scaled down, is the same one.
+fn overlaps(cells: usize, pixels: usize, part: Range<usize>) -> impl Iterator<Item = Overlap> {
+    let pitch = cells as f64 / pixels as f64;
+    let area_until = |x: f64| {
+        let cube = |from: f64| (x.min(1.5) - from).max(0.0);
+        let [a, b, c] = [-1.5, -0.5, 0.5].map(|from| cube(from) * cube(from) * cube(from));
+        (a - 3.0 * b + 3.0 * c) / 6.0
+    };
+    part.flat_map(move |pixel| {
+        let [from, to] = [pixel, pixel + 1].map(|edge| edge as f64 * pitch);
+        (from.floor() as i64 - 1..=to.ceil() as i64).map(move |cell| {
+            let middle = cell as f64 + 0.5;
+            let share = (area_until(to - middle) - area_until(from - middle)) / pitch;
+            (pixel, cell.clamp(0, cells as i64 - 1) as usize, share)
+        })
+    })
+}
+
+impl Weights {
+    /// From a row of cells to a part of a row of pixels of the same length.
+    pub fn to_pixels(cells: usize, pixels: usize, part: Range<usize>) -> Self {
+        Self::new(&overlaps(cells, pixels, part).collect::<Vec<_>>())
+    }
+
+    /// What a part of a row of pixels adds to the cells.
+    pub fn to_cells(cells: usize, pixels: usize, part: Range<usize>) -> Self {
+        let turned = |(pixel, cell, share)| (cell, pixel, share * cells as f64 / pixels as f64);
+        Self::new(&overlaps(cells, pixels, part).map(turned).collect::<Vec<_>>())
+    }
+
+    /// From outputs, inputs and their weights.
+    fn new(terms: &[Overlap]) -> Self {
+        const NONE: Range<usize> = Range { start: usize::MAX, end: 0 };
+        let grown = |range: Range<usize>, at: usize| range.start.min(at)..range.end.max(at + 1);
+        let outputs = terms.iter().map(|term| term.0).fold(NONE, grown);
+        let inputs = terms.iter().map(|term| term.1).fold(NONE, grown);
+        let mut reaches = vec![NONE; outputs.len()];
+        for &(output, input, _) in terms {
+            let reach = &mut reaches[output - outputs.start];
+            *reach = grown(reach.clone(), input - inputs.start);
+        }
+        let taps = reaches.iter().map(Range::len).max().unwrap_or(0);
+        let firsts: Vec<_> =
+            reaches.iter().map(|reach| reach.start.min(inputs.len() - taps)).collect();
+        let mut all = vec![0.0; taps * outputs.len()];
+        for &(output, input, weight) in terms {
+            let output = output - outputs.start;
+            all[output * taps + input - inputs.start - firsts[output]] += weight as f32;
+        }
+        Self { inputs, outputs, taps, firsts, all }
+    }
+
+    /// Works out one row of the output. The input's rows are `stride` floats apart.
+    #[inline(always)]
+    pub fn down<S: Simd>(
+        &self,
+        simd: S,
+        row: usize,
+        input: &[f32],
+        stride: usize,
+        out: &mut [f32],
+    ) {
+        let weights = &self.all[row * self.taps..][..self.taps];
+        weigh(simd, weights, &input[self.firsts[row] * stride..], stride, out);
+    }
+
+    /// Works out a row of pixels of four channels from another.
+    #[inline(always)]
+    pub fn across<S: Simd>(&self, simd: S, input: &[f32], out: &mut [f32]) {
+        let (input, out) = (input.as_chunks::<4>().0, out.as_chunks_mut::<4>().0);
+        for ((out, &first), weights) in
+            out.iter_mut().zip(&self.firsts).zip(self.all.chunks_exact(self.taps))
+        {
+            let mut sum = f32x4::splat(simd, 0.0);
+            for (&weight, pixel) in weights.iter().zip(&input[first..]) {
+                sum += f32x4::load_array_ref(simd, pixel) * weight;
+            }
+            sum.store_slice(out);
+        }
+    }
+}
+
+/// Sets `out` to a weighted sum of runs of the input, which start `stride` floats apart.
+#[inline(always)]
+pub(super) fn weigh<S: Simd>(
+    simd: S,
+    weights: &[f32],
+    input: &[f32],
+    stride: usize,
+    out: &mut [f32],
+) {
+    let (blocks, rest) = out.as_chunks_mut::<64>();
+    let done = 64 * blocks.len();
+    for (index, out) in blocks.iter_mut().enumerate() {
+        let mut sums = [f32x16::splat(simd, 0.0); 4];
+        for (tap, &weight) in weights.iter().enumerate() {
+            let run = &input[tap * stride + 64 * index..][..64];
+            for (sum, values) in sums.iter_mut().zip(run.chunks_exact(16)) {
+                *sum += f32x16::from_slice(simd, values) * weight;
+            }
+        }
+        for (sum, out) in sums.iter().zip(out.chunks_exact_mut(16)) {
+            sum.store_slice(out);
+        }
+    }
+    if !rest.is_empty() {
+        rest.fill(0.0);
+        for (tap, &weight) in weights.iter().enumerate() {
+            for (sum, value) in rest.iter_mut().zip(&input[tap * stride + done..]) {
+                *sum += value * weight;
+            }
+        }
+    }
+}
+
+/// The weights of a Gaussian with this variance, out to at most `reach` places each way.
+pub(super) fn bell(variance: f32, reach: usize) -> Vec<f32> {
+    // Sampled, so narrow a bell would be narrower still.
+    if variance < 0.4 {
+        return vec![variance.max(0.0) / 2.0, 1.0 - variance.max(0.0), variance.max(0.0) / 2.0];
+    }
+    let reach = ((3.5 * variance.sqrt()).ceil() as usize).min(reach) as i32;
+    let height = |place: i32| libm::expf(-(place as f32 * place as f32) / (2.0 * variance));
+    let total: f32 = (-reach..=reach).map(height).sum();
+    (-reach..=reach).map(|place| height(place) / total).collect()
+}
