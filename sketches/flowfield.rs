@@ -33,6 +33,12 @@ params! {
         edge: Edge = Edge::Respawn;
         /// A picture whose bright parts are where particles are born.
         mask: Option<Mask> = None;
+        /// How many copies of the trails are turned about the middle.
+        symmetry: u32 = 1, 1..=24, added;
+        /// Gives each copy its mirror image.
+        mirror: bool = false, added;
+        /// Cuts each copy to its own wedge. With mirror, that is a kaleidoscope.
+        wedges: bool = false, added;
         /// The width of a trail, in canvas units.
         width: f32 = 1.2, 0.05..=40.0, log;
         /// How strong a fresh trail is.
@@ -81,7 +87,10 @@ impl Sketch for FlowField {
     fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
         canvas.background(p.background);
         canvas.fade(p.fade);
-        canvas.trails(&self.0, Stroke::new(p.width, &p.palette).opacity(p.opacity).blend(p.blend));
+        let stroke = Stroke::new(p.width, &p.palette).opacity(p.opacity).blend(p.blend);
+        let copies = if p.mirror { Symmetry::mirrored } else { Symmetry::rotated };
+        let symmetry = if p.wedges { copies(p.symmetry).wedges() } else { copies(p.symmetry) };
+        canvas.symmetry(symmetry, |canvas| canvas.trails(&self.0, stroke));
     }
 
     fn memory(p: &Params) -> Memory {

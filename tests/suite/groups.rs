@@ -183,3 +183,21 @@ fn the_frames_of_a_take_have_its_format() {
         }
     }
 }
+
+#[test]
+fn the_trails_of_flowfield_are_mirrored_and_turned() {
+    let desk = Desk::new();
+    let unlikeness = |flags: &str, twin: fn(usize, usize) -> [usize; 2]| {
+        let picture = desk.still(&format!("--seed 7 --canvas 160x160 --frame 20 {flags}"));
+        let twins = (0..160 * 160).map(|i| twin(i % 160, i / 160));
+        let moved: Vec<_> = twins.flat_map(|[x, y]| picture.at(x, y)).collect();
+        mean_change(&picture.bytes, &moved)
+    };
+    let (mirror, quarter) = (|x, y| [159 - x, y], |x, y| [159 - y, x]);
+    let few = "--set particles=60";
+    assert!(unlikeness(few, mirror) > 3.0 && unlikeness(few, quarter) > 3.0);
+    assert!(unlikeness(&format!("{few} --set mirror=true"), mirror) < 0.3);
+    assert!(unlikeness(&format!("{few} --set symmetry=4"), quarter) < 0.3);
+    assert!(unlikeness(&format!("{few} --set symmetry=4"), mirror) > 3.0);
+    assert!(unlikeness("--set symmetry=4 --set mirror=true --set wedges=true", mirror) < 0.3);
+}
