@@ -6,6 +6,7 @@ mod contours;
 mod flow;
 mod ribbons;
 mod ridged;
+mod ridgelines;
 mod streamlines;
 mod terrain;
 mod warp;
@@ -22,5 +23,6 @@ fn main() -> ExitCode {
         .sketch::<terrain::Terrain>()
         .sketch::<streamlines::Lines>()
         .sketch::<ribbons::Ribbons>()
+        .sketch::<ridgelines::Ridgelines>()
         .run()
 }

@@ -98,3 +98,28 @@ fn a_plots_lines_fall_on_the_pictures() {
         );
     }
 }
+
+#[test]
+fn ridgelines_hide_what_is_behind_them_from_a_pen_and_on_a_transparent_ground() {
+    let (desk, flags) = (Desk::new(), "ridgelines --seed 2 --set lines=40 --set shade=0");
+    let plot = |more: &str| -> Vec<Vec<Point>> {
+        desk.run(&format!("render {flags} {more} --pens 1 -o a.svg"));
+        layers(&text(&desk.read("a.svg"))).remove(0).1
+    };
+    assert_eq!(plot("--set height=0").len(), 40);
+    let lines = plot("");
+    assert!(lines.len() > 50, "some lines must go behind others");
+    let sides: Vec<_> = lines.iter().flat_map(|line| line.windows(2)).collect();
+    // By more than the 0.05 mm that each may be simplified by.
+    let straddles = |a: &[Point], b: &[Point]| {
+        let away = |point: Point| (point - a[0]).dot((a[1] - a[0]).normalize().perpendicular());
+        away(b[0]).min(away(b[1])) < -0.11 && away(b[0]).max(away(b[1])) > 0.11
+    };
+    assert!(!sides.iter().any(|a| sides.iter().any(|b| straddles(a, b) && straddles(b, a))));
+
+    // A canvas unit is a 96th of an inch, and the lines are 1.2 wide.
+    let length = sides.iter().map(|side| side[0].distance(side[1])).sum::<f32>() * 96.0 / 25.4;
+    let picture = desk.still(&format!("{flags} --transparent"));
+    let ink = picture.pixels().iter().map(|pixel| f32::from(pixel[3]) / 255.0).sum::<f32>();
+    assert!((0.95..1.02).contains(&(ink / (1.2 * length))), "{ink} of ink on {length}");
+}

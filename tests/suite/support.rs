@@ -4,8 +4,17 @@ use std::sync::Once;
 use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
-pub const SKETCHES: [&str; 8] =
-    ["flowfield", "warp", "ridged", "contours", "clouds", "terrain", "streamlines", "ribbons"];
+pub const SKETCHES: [&str; 9] = [
+    "flowfield",
+    "warp",
+    "ridged",
+    "contours",
+    "clouds",
+    "terrain",
+    "streamlines",
+    "ribbons",
+    "ridgelines",
+];
 pub const BACKGROUND: [u8; 4] = [0x0c, 0x0e, 0x14, 0xff];
 
 /// The SIMD levels that this processor has. A cap at any other would only repeat the best.

@@ -1,0 +1,111 @@
+//! Stacked profiles of noise, each of which hides the ones behind it.
+
+use flowfield::{drawing::*, prelude::*};
+
+params! {
+    pub struct Params {
+        noise: NoiseParams {
+            /// Smaller values give fewer, broader mountains.
+            scale = 0.0045;
+            drift = 0.001;
+            octaves = 5;
+            falloff = 0.42;
+        };
+        /// Ridged gives sharp crests, smooth gives dunes, and billow gives thunderheads.
+        fractal: Fractal = Fractal::Ridged;
+        /// How many profiles there are.
+        lines: u32 = 140, 2..=500, log;
+        /// How high the highest peaks rise, in canvas units.
+        height: f32 = 180.0, 0.0..=600.0;
+        /// Low values give one landscape, and high ones make each line a signal of its own.
+        depth: f32 = 1.3, 0.0..=50.0, log;
+        /// Gathers the peaks in the middle, and leaves a plain at the sides.
+        focus: f32 = 0.9, 0.0..=1.0;
+        /// Canvas units left clear along the edges.
+        margin: f32 = 56.0, 0.0..=300.0;
+        /// The width of a line, in canvas units.
+        width: f32 = 1.2, 0.05..=20.0, log;
+        /// Swells the lines on slopes that face right, as an engraver shades; below 0, on those that
+        /// face left. A pen has one width, so 0 gives a plotter whole lines.
+        shade: f32 = 0.85, -1.0..=1.0;
+        /// The colours, from the nearest line to the farthest.
+        palette: Palette = "ink";
+        /// The colour of the paper.
+        background: Color = "#f4efe2";
+    }
+}
+
+/// The points along a profile.
+const POINTS: usize = 1000;
+
+pub struct Ridgelines;
+
+impl Sketch for Ridgelines {
+    const NAME: &str = "ridgelines";
+    const DESCRIPTION: &str = "Stacked profiles of noise that hide the ones behind them";
+    const CANVAS: [u32; 2] = [640, 840];
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        let (noise, size) = (p.noise.drifting(cx).fractal(p.fractal), cx.size());
+        let margin = p.margin.min(size.x / 3.0).min(size.y / 3.0);
+        let height = p.height.min(size.y - 2.0 * margin);
+        let across = |i: usize| i as f32 / (POINTS - 1) as f32;
+        let x = |i| lerp(margin, size.x - margin, across(i));
+        let xs: Vec<f32> = (0..POINTS).map(|i| x(i) * p.noise.scale).collect();
+        let (mut levels, mut skyline, mut runs) = ([0.0; POINTS], [f32::MAX; POINTS], Vec::new());
+        for line in 0..p.lines {
+            let far = line as f32 / (p.lines - 1) as f32;
+            let ground = lerp(size.y - margin, margin + 0.6 * height, far);
+            // The farthest peaks may take half of the margin.
+            let rise = height.min(ground - margin / 2.0);
+            noise.fill([&xs, &[ground * p.noise.scale * p.depth; POINTS]], &mut levels);
+            let point = |(i, n): (usize, f32)| {
+                let middle =
+                    smoothstep(2.4 * across(i).min(1.0 - across(i))) * smoothstep(4.0 * far);
+                // Cubing flattens the valleys and sharpens the crests.
+                Point::new(x(i), ground - rise * n * n * n * lerp(1.0, middle, p.focus))
+            };
+            let profile = levels.into_iter().enumerate().map(point);
+            runs.extend(in_sight(profile, &mut skyline).into_iter().map(|run| (run, far)));
+        }
+        canvas.background(p.background);
+        // From the back, so that each line ends under the one that hides it.
+        for (run, far) in runs.into_iter().rev() {
+            let way = |i: usize| run[(i + 4).min(run.len() - 1)] - run[i.saturating_sub(4)];
+            let widths = (0..run.len()).map(|i| 1.0 + p.shade * way(i).normalize().y);
+            canvas
+                .path(&run, Stroke::new(p.width, p.palette.at(far)).widths(widths).cap(Cap::Butt));
+        }
+    }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::NONE
+    }
+}
+
+/// The parts of a profile that rise above the skyline of those in front, which it then joins.
+/// Painting over the rest would not do: a pen cannot, and a transparent picture has no paint.
+fn in_sight(profile: impl Iterator<Item = Point>, skyline: &mut [f32]) -> Vec<Vec<Point>> {
+    let (mut runs, mut run, mut last) = (Vec::new(), Vec::new(), None);
+    for (point, sky) in profile.zip(skyline) {
+        let above = *sky - point.y;
+        if let Some((before, was)) = last.replace((point, above))
+            && (was > 0.0) != (above > 0.0)
+        {
+            run.push(before.lerp(point, was / (was - above)));
+        }
+        if above > 0.0 {
+            run.push(point);
+            *sky = point.y;
+        } else if !run.is_empty() {
+            runs.push(std::mem::take(&mut run));
+        }
+    }
+    runs.extend((!run.is_empty()).then_some(run));
+    runs
+}
