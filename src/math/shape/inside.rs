@@ -10,7 +10,7 @@ use crate::math::{Point, Random, hash, lerp};
 const MOST_ROWS: f32 = 20_000.0;
 
 /// Scattered points keep this share of a square grid's spacing. At 0.83 no more would fit.
-const APART: f32 = 0.75;
+const APART: f32 = 0.73;
 
 impl Shape {
     fn index(&self) -> &Index {
@@ -117,9 +117,11 @@ impl Strips {
     fn pick(&self, index: &Index, random: &mut Random) -> Point {
         let far = f64::from(random.unit()) * self.strips[self.strips.len() - 1].total;
         let Strip { y, ends, .. } = self.strips[self.strips.partition_point(|s| s.total < far)];
-        let x = lerp(ends[0], ends[1], random.range(0.0001..0.9999));
-        let point = Point::new(x, y + (random.unit() - 0.5) * self.height);
-        if index.contains(point) { point } else { Point::new(x, y) }
+        let x = lerp(ends[0], ends[1], random.unit());
+        // A strip's corners stick out of the shape, and rounding may put even its ends outside.
+        let tries = [Point::new(x, y + (random.unit() - 0.5) * self.height), Point::new(x, y)];
+        let middle = Point::new(lerp(ends[0], ends[1], 0.5), y);
+        tries.into_iter().find(|&point| index.contains(point)).unwrap_or(middle)
     }
 }
 
