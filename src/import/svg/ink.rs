@@ -1,10 +1,14 @@
 //! Which of an SVG's colours are the mark, and which are the paper showing through.
 
 use super::coats::{Artwork, Coat};
-use crate::math::{Random, Shape};
+use crate::math::{Point, Random, Shape};
 
 /// A coat is pale if it has less than this share of the strongest one's contrast with the paper.
 const PALE: f32 = 0.3;
+/// A coat that lies wholly on another is a hole in it if their lightness differs by this much.
+const INLAY: f32 = 0.25;
+/// How many coats down that other is looked for.
+const MOST_BELOW: usize = 200;
 
 /// The outline of the mark.
 pub(super) fn shape(Artwork { page, mut coats }: Artwork) -> Result<Shape, String> {
@@ -36,8 +40,21 @@ pub(super) fn shape(Artwork { page, mut coats }: Artwork) -> Result<Shape, Strin
             && covered(area.points_along(16)) < 12
             && covered(area.points_inside(32, &mut Random::new(0, 0))) < 4
     };
-    let is_ink = |coat: &Coat| !is_paper(coat) && (!is_pale(coat) || stands_alone(&coat.area));
-    let layers: Vec<_> = coats.iter().map(|coat| (coat.area.clone(), is_ink(coat))).collect();
+    let boxes: Vec<_> = coats.iter().map(|coat| coat.area.bounds()).collect();
+    let mut layers: Vec<(Shape, bool)> = Vec::new();
+    for (index, coat) in coats.iter().enumerate() {
+        // Letters on a badge would be lost in it, whatever their colours.
+        let lies_on = |&below: &usize| {
+            let is_on = |&point: &Point| coats[below].area.contains(point);
+            boxes[below].holds(boxes[index]) && coat.area.points_along(16).iter().all(is_on)
+        };
+        let badge = (0..index).rev().take(MOST_BELOW).find(lies_on);
+        let is_inlay = badge.is_some_and(|badge| {
+            layers[badge].1 && (coats[badge].tone().0 - coat.tone().0).abs() > INLAY
+        });
+        let is_hole = is_inlay || is_paper(coat) || is_pale(coat) && !stands_alone(&coat.area);
+        layers.push((coat.area.clone(), !is_hole));
+    }
     Some(stack(&layers))
         .filter(|shape| !shape.is_empty())
         .ok_or_else(|| "all that it draws is covered, or has the colour of its background".into())
