@@ -43,7 +43,9 @@ pub(super) fn too_many_elements() -> String {
 }
 
 pub(super) fn too_many_points() -> String {
-    format!("it is past the limit of {MOST_POINTS} points, counting copies; simplify it")
+    format!(
+        "it is past the limit of {MOST_POINTS} points, counting copies and both sides of strokes; simplify it"
+    )
 }
 
 /// Refuses what would hold up the XML parser itself.
