@@ -8,7 +8,6 @@ use std::sync::Arc;
 use kurbo::{Affine, PathEl, Vec2};
 
 pub use font::Font;
-#[allow(unused_imports)]
 pub(crate) use font::warn_of_missing;
 use line::{Cluster, Line, Style};
 

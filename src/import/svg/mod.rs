@@ -49,7 +49,6 @@ impl Shape {
 }
 
 /// Whether a file starts as XML does, which no other kind of picture does.
-#[allow(dead_code)]
 pub(crate) fn is_svg(bytes: &[u8]) -> bool {
     let is_padding =
         |byte: &&u8| byte.is_ascii_whitespace() || b"\0\xef\xbb\xbf\xfe\xff".contains(byte);
@@ -57,7 +56,6 @@ pub(crate) fn is_svg(bytes: &[u8]) -> bool {
 }
 
 /// An SVG's page as a picture, whose alpha is not premultiplied.
-#[allow(dead_code)]
 pub(crate) fn svg_pixels(bytes: &[u8], longest_side: u32) -> Result<image::RgbaImage, String> {
     read(bytes, "an SVG", |artwork| pixels::paint(artwork, longest_side))
 }
