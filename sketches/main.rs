@@ -4,6 +4,7 @@ mod clouds;
 mod contours;
 #[path = "flowfield.rs"]
 mod flow;
+mod lettering;
 mod ribbons;
 mod ridged;
 mod ridgelines;
@@ -24,5 +25,6 @@ fn main() -> ExitCode {
         .sketch::<streamlines::Lines>()
         .sketch::<ribbons::Ribbons>()
         .sketch::<ridgelines::Ridgelines>()
+        .sketch::<lettering::Lettering>()
         .run()
 }

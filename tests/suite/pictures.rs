@@ -131,6 +131,7 @@ fn presets_draw_something() {
         .read_dir()
         .unwrap()
         .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
         .collect();
     assert!(presets.len() >= 3);
     for preset in presets {

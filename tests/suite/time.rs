@@ -110,7 +110,12 @@ fn every_sketch_and_basis_loops() {
         .map(|basis| format!("flowfield --set basis={basis} --set particles=300"));
     for source in SKETCHES.into_iter().chain(bases.iter().map(String::as_str)) {
         // Many cells on the canvas, so that its speed is the field's average and not one spot's.
-        let cells = if source == "terrain" { "frequency=10" } else { "scale=0.025" };
+        let cells = match source {
+            "terrain" => "frequency=10",
+            // A loop has one gathering, so it is compared with a period of the same length.
+            "lettering" => "scale=0.025 --set period=2",
+            _ => "scale=0.025",
+        };
         let moving = format!("render {source} {SMALL} --set drift=0.002 --set {cells}");
         let frames = desk.run(&format!("{moving} --loop 2 --frames 0..240 -o -"));
         assert!(largest_change(&frames[..120 * FRAME], &frames[120 * FRAME..]) <= 1, "{source}");

@@ -1,0 +1,164 @@
+//! Strands stream in on the wind, gather into words or a logo, hold, and blow away.
+//!
+//! Each has a home in the letters, and slides along the streamline that runs through it. So it
+//! arrives exactly, with nothing to steer it, and any step can be drawn by itself.
+
+use flowfield::{Flows, drawing::*, prelude::*};
+
+params! {
+    pub struct Params {
+        /// The words. \n starts another line.
+        text: String = "drift", restart;
+        /// A TTF or OTF file to set them in.
+        font: Font = None, restart;
+        /// Thickens the letters by this share of their size. Thin ones hold few strands.
+        bold: f32 = 0.025, 0.0..=0.15, restart;
+        /// An SVG file to gather into, in place of the words.
+        logo: Option<Shape> = None, restart;
+        /// How much of the canvas the words or the logo may span.
+        span: f32 = 0.7, 0.05..=1.0, restart;
+        /// How many strands there are.
+        particles: u32 = 14_000, 1..=200_000, log, restart;
+        /// Seconds from one gathering to the next. A loop has one, whatever its length.
+        period: f32 = 10.0, 1.0..=120.0, log;
+        /// The share of that time for which the strands rest.
+        hold: f32 = 0.35, 0.0..=0.7;
+        /// The share of the strands that never rest, but stream through the letters.
+        strays: f32 = 0.16, 0.0..=1.0;
+        /// The way that the wind blows, in turns: 0 is to the right, and -0.25 is up.
+        wind: f32 = -0.04, -0.5..=0.5;
+        /// How far the noise turns it.
+        turns: f32 = 0.7, 0.0..=4.0;
+        /// The swirls in the wind.
+        noise: NoiseParams { scale = 0.003; drift = 0.001; octaves = 3; falloff = 0.4; };
+        /// How furry the letters are: a resting strand's length in canvas units, or less in thin ones.
+        length: f32 = 8.0, 1.0..=100.0, log;
+        /// The width of a strand in flight, in canvas units. At rest it is twice that.
+        width: f32 = 0.55, 0.05..=10.0, log;
+        /// How strong a strand is.
+        opacity: f32 = 0.8, 0.0..=1.0;
+        /// With add, crossing strands glow. Over suits a light background.
+        blend: Blend = Blend::Add;
+        /// The colours, from far away to home.
+        palette: Palette = "#2b3cd0, #a83cc0, #ff5e62, #ffb070, #ffe9c4";
+        /// The colour behind the strands.
+        background: Color = "#090a12";
+    }
+}
+
+pub struct Lettering {
+    homes: Vec<Point>,
+    /// For each strand a number near 0.5 that its neighbours share, so that they fly in locks.
+    locks: Vec<f32>,
+    area: f32,
+    /// How thick the letters are, on the whole.
+    thickness: f32,
+}
+
+struct Strand {
+    home: Point,
+    /// How far downwind of home its tail is.
+    tail: f32,
+    length: f32,
+    width: f32,
+    color: Color,
+    opacity: f32,
+}
+
+impl Sketch for Lettering {
+    const NAME: &str = "lettering";
+    const DESCRIPTION: &str = "Strands stream in, gather into words or a logo, and blow away";
+    const CANVAS: [u32; 2] = [960, 540];
+    type Params = Params;
+
+    fn new(cx: &Context, p: &Params) -> Self {
+        let mark = p.logo.clone().unwrap_or_else(|| {
+            let text = Text::new(p.text.replace("\\n", "\n")).font(&p.font).size(100.0);
+            let words = text.leading(1.05).align(Align::Center).shape();
+            words.join(&words.widen(100.0 * p.bold))
+        });
+        let mark = mark.fit(cx.center() * (1.0 - p.span), cx.size() * p.span);
+        let homes = mark.points_inside(p.particles as usize, &mut cx.random(0));
+        let noise = cx.noise().octaves(2);
+        let locks = homes.iter().map(|home| noise.get([home.x / 60.0, home.y / 60.0])).collect();
+        let area = mark.area();
+        Self { homes, locks, area, thickness: 2.0 * area / mark.length() }
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        // The letters are whole at the start of a loop, and otherwise in the default still.
+        let phase = cx.phase().unwrap_or_else(|| ((cx.time() - 5.0) / p.period).rem_euclid(1.0));
+        let (wind, reach) = (Point::from_turns(p.wind), 0.6 * cx.size().length());
+        let shortest = p.length * (self.thickness / 20.0).min(1.0);
+        // However many crowd into the letters, these come out about as bright.
+        let resting = 0.8 * self.area / (p.particles as f32 * shortest * p.width);
+        // Ink has to lie thicker than light to show as much.
+        let strength = if p.blend == Blend::Add { 1.0 } else { 3.0 };
+        let mut random = cx.random(1);
+        let strand = |(&home, &lock): (&Point, &f32)| {
+            let (lot, own) = (random.unit(), random.unit() - 0.5);
+            let downwind = wind.dot(home - cx.center()) / reach;
+            let (lead, hold) = match lot < p.strays {
+                true => (3.0 * lock + 0.4 * own, 0.0),
+                false => (0.25 * (lock - 0.5) + 0.05 * own - 0.12 * downwind, p.hold),
+            };
+            let time = 2.0 * (phase + lead + 0.5).rem_euclid(1.0) - 1.0;
+            // From 0 at home to 1 where it is lost to sight. Most are lost well before that.
+            let away = (time.abs() - hold).max(0.0) / (1.0 - hold);
+            let range = if lot < p.strays.max(0.4) { 1.0 } else { 0.3 };
+            let opacity = smoothstep(3.0 - 3.0 * away / range) * p.opacity;
+            let (length, flight) = (shortest + 0.45 * reach * away, smoothstep(8.0 * away));
+            (opacity > 0.0).then(|| Strand {
+                home,
+                tail: (reach * away * away).copysign(time) - length / 2.0,
+                length,
+                width: p.width * lerp(2.0, 1.0, flight),
+                color: p.palette.at((1.0 - away) * (1.0 - away) * (0.45 + 0.8 * lock)),
+                opacity: opacity * lerp((resting * strength).min(1.0), 0.24 * strength, flight),
+            })
+        };
+        let strands = self.homes.iter().zip(&self.locks).filter_map(strand);
+        let (short, long): (Vec<_>, Vec<_>) = strands.partition(|strand| strand.length < 20.0);
+
+        canvas.background(p.background);
+        for (strands, parts) in [(long, 24), (short, 3)] {
+            let homes = strands.iter().map(|strand| strand.home).collect();
+            let tails = follow(cx, p, homes, parts, |i| strands[i].tail).swap_remove(parts);
+            let points = follow(cx, p, tails, parts, |i| strands[i].length);
+            let swell = |part| Point::from_turns((part as f32 + 0.5) / (2 * parts) as f32).y;
+            let swells: Vec<_> = (0..parts).map(swell).collect();
+            canvas.segments((0..strands.len() * parts).map(|count| {
+                let (i, part) = (count / parts, count % parts);
+                let color = strands[i].color.with_alpha(strands[i].opacity * swells[part]);
+                let (from, to) = (points[part][i], points[part + 1][i]);
+                Segment::new(from, to, strands[i].width, color).blend(p.blend)
+            }));
+        }
+    }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::NONE
+    }
+}
+
+/// Where the points are at first, and after each part of their distances along the wind.
+fn follow(
+    cx: &Context,
+    p: &Params,
+    starts: Vec<Point>,
+    parts: usize,
+    distance: impl Fn(usize) -> f32,
+) -> Vec<Vec<Point>> {
+    let field = AngleField::new(p.noise.drifting(cx)).scale(p.noise.scale).turns(p.turns);
+    let turn = Transform::rotate(p.wind - p.turns / 2.0);
+    let strides: Vec<_> = (0..starts.len()).map(|i| distance(i) / parts as f32).collect();
+    let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; starts.len()]);
+    let mut stages = vec![starts];
+    for part in 0..parts {
+        let (xs, ys): (Vec<_>, Vec<_>) = stages[part].iter().map(|at| (at.x, at.y)).unzip();
+        field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
+        let next = |i: usize| stages[part][i] + turn.apply(Point::new(dx[i], dy[i])) * strides[i];
+        stages.push((0..strides.len()).map(next).collect());
+    }
+    stages
+}
