@@ -15,13 +15,16 @@ mod interrupts;
 mod library;
 #[cfg(any(feature = "window", feature = "light"))]
 mod live_code;
+mod logos;
 mod masks;
 mod noise;
 mod pictures;
 mod plots;
 #[cfg(any(feature = "window", feature = "light"))]
 mod screen;
+mod shapes;
 mod support;
+mod text;
 mod time;
 #[cfg(any(feature = "window", feature = "light"))]
 mod window;

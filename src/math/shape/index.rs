@@ -171,3 +171,27 @@ fn spans(edges: &[[Point; 2]], y: f32) -> Vec<[f32; 2]> {
     }
     spans
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::math::{Point, Random, Shape};
+
+    #[test]
+    fn the_spans_of_a_segment_are_where_its_points_are_inside() {
+        let (mut random, size) = (Random::new(1, 0), Point::new(300.0, 200.0));
+        let corners: Vec<_> = (0..15).map(|_| random.point(size)).collect();
+        let shape = Shape::curve(&corners).cut(&Shape::circle(size / 2.0, 30.0));
+        for round in 0..3000 {
+            let from = random.point(size * 1.2) - size * 0.1;
+            let to = from + Point::from_turns(random.unit()) * [0.0, 2.0, 300.0][round % 3];
+            let spans = shape.spans_inside(from, to);
+            assert!(spans.as_flattened().is_sorted_by(|before, next| before < next));
+            for share in (0..20).map(|_| random.unit()) {
+                let is_in_span = spans.iter().any(|&[start, end]| (start..end).contains(&share));
+                assert_eq!(is_in_span, shape.contains(from.lerp(to, share)), "{from:?} {to:?}");
+            }
+        }
+        let square = Shape::rect([1.0, 1.0], [2.0, 2.0]);
+        assert_eq!(square.spans_inside(Point::ZERO, Point::new(4.0, 4.0)), [[0.25, 0.75]]);
+    }
+}
