@@ -247,6 +247,9 @@ fn a_file_past_a_limit_is_refused() {
         "200000 points",
     );
     assert_refused(page(&format!("<g {}/>", many(50_000, &|i| format!("a{i}='' ")))), "attributes");
+    assert_refused(page(&format!("<g stroke-dasharray='{}'/>", "1 ".repeat(9999))), "4096 bytes");
+    let stops = "<stop/>".repeat(9999);
+    assert_refused(page(&format!("<linearGradient>{stops}</linearGradient>")), "1000 stops");
 
     let doubling = |i| format!("<g id='a{}'><use href='#a{i}'/><use href='#a{i}'/></g>", i + 1);
     assert_refused(

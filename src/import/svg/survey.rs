@@ -13,6 +13,9 @@ const MOST_DEPTH: usize = 64;
 const MOST_COPIED: usize = 16 << 20;
 /// The most times that a CSS selector may be tried on an element.
 const MOST_TRIES: f64 = 4e6;
+/// A group hands its paint down to every shape in it, and usvg reads or copies it for each.
+const MOST_STOPS: usize = 1000;
+const LONGEST_STYLE: usize = 4096;
 
 /// Something that a file shows and that is left out.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -135,10 +138,13 @@ impl<'a> Survey<'a> {
 
     /// Everything that may style an element: its attributes, and the rules for it.
     fn styles(&self, node: Node<'a, 'a>) -> impl Iterator<Item = &'a str> {
+        node.attributes().map(|attribute| attribute.value()).chain(self.rules_for(node))
+    }
+
+    fn rules_for(&self, node: Node<'a, 'a>) -> impl Iterator<Item = &'a str> {
         let classes = node.attribute("class").unwrap_or_default().split_whitespace();
         let names = classes.chain(node.attribute("id")).chain([node.tag_name().name(), ""]);
-        let rules = names.filter_map(|name| self.rules.get(name)).flatten().copied();
-        node.attributes().map(|attribute| attribute.value()).chain(rules)
+        names.filter_map(|name| self.rules.get(name)).flatten().copied()
     }
 
     fn visit(&mut self, node: Node<'a, 'a>, is_shown: bool) -> Result<(), String> {
@@ -212,7 +218,14 @@ impl<'a> Survey<'a> {
         for data in ["d", "points"].iter().filter_map(|name| node.attribute(*name)) {
             self.numbers += numbers(data);
         }
-        if self.elements > 10 * MOST_ELEMENTS {
+        let is_paint = |name: &str| ["fill", "stroke", "style"].iter().any(|s| name.starts_with(s));
+        let paints = node.attributes().filter(|one| is_paint(one.name())).map(|one| one.value());
+        let is_long = |style: &str| style.len() > LONGEST_STYLE;
+        if node.children().filter(|child| child.has_tag_name("stop")).count() > MOST_STOPS {
+            Err(format!("a gradient in it is past the limit of {MOST_STOPS} stops; simplify it"))
+        } else if paints.chain(self.rules_for(node)).any(is_long) {
+            Err(format!("a style in it is past the limit of {LONGEST_STYLE} bytes; simplify it"))
+        } else if self.elements > 10 * MOST_ELEMENTS {
             Err(too_many_elements())
         } else if self.numbers > 2 * MOST_POINTS {
             Err(too_many_points())
