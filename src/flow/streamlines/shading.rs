@@ -25,6 +25,7 @@ struct End {
     spot: usize,
     /// The end that it meets head on, and is joined to.
     partner: Option<usize>,
+    tapers: bool,
     /// Over how many points it tapers, or bends toward its partner.
     ease: usize,
 }
@@ -42,9 +43,8 @@ impl Hatching<'_> {
             let around = |i| self.neighbours(&is_tip, points[i], way(i), spacings[i]);
             let sides: Vec<Point> = (0..=last).map(around).collect();
             let sides = smooth(&smooth(&sides, ease / 2), ease / 4);
-            let grown = |end: &End, points: usize| match end.partner {
-                Some(_) => 1.0,
-                None => ((points as f32 + 0.5) / ease as f32).min(1.0),
+            let grown = |end: &End, points: usize| {
+                if end.tapers { ((points as f32 + 0.5) / ease as f32).min(1.0) } else { 1.0 }
             };
             let shaded = sides.into_iter().enumerate().map(|(i, Point { x: left, y: right })| {
                 let middle = points[i] + way(i).perpendicular() * ((right - left) / 4.0);
@@ -70,28 +70,37 @@ impl Hatching<'_> {
             let own = first..first + count;
             for spot in own.clone().min_by(along).into_iter().chain(own.max_by(along)) {
                 end_at[spot] = Some(ends.len() as u32);
-                ends.push(End { spot, partner: None, ease });
+                ends.push(End { spot, partner: None, tapers: true, ease });
             }
             first += count;
         }
-        let ahead = |end: usize| {
+        // The nearest end ahead of this one, and whether it may taper.
+        let survey = |end: usize| {
             let (points, at) = (&lines[end / 2].points, |i| inward(&lines[end / 2], end, i));
             let (place, spacing) = (points[at(0)], self.spacings[end / 2][at(0)]);
-            let way = (place - points[at(1)]).normalize();
-            let (mut least, mut nearest) = (1.5 * spacing, None);
-            self.taken.any_within(place, least, |index, other| {
+            let (way, reach) = ((place - points[at(1)]).normalize(), 1.5 * spacing);
+            let (mut least, mut nearest, mut is_blocked, mut is_alone) = (reach, None, false, true);
+            self.taken.any_within(place, reach, |index, other| {
                 let offset = other.place - place;
-                let is_ahead =
-                    offset.dot(way) > 0.0 && offset.dot(way.perpendicular()).abs() < 0.7 * spacing;
-                if is_ahead && end_at[index].is_some() && offset.length() < least {
-                    (least, nearest) = (offset.length(), end_at[index]);
+                let other = end_at[index].map(|other| other as usize);
+                let aside = offset.dot(way.perpendicular()).abs();
+                let is_ahead = offset.dot(way) > 0.0 && aside < 0.7 * spacing;
+                if offset.length() < reach {
+                    is_blocked |= is_ahead && aside < 0.6 * self.stride;
+                    is_alone &= other.is_none_or(|other| other / 2 == end / 2);
+                }
+                if is_ahead && other.is_some() && offset.length() < least {
+                    (least, nearest) = (offset.length(), other);
                 }
                 false
             });
-            nearest.map(|other| other as usize)
+            // Where a row of lines runs into another, none is left to close in on the rest.
+            (nearest, is_alone || !is_blocked)
         };
         for (index, end) in ends.iter_mut().enumerate() {
-            end.partner = ahead(index).filter(|&other| ahead(other) == Some(index));
+            let (ahead, may_taper) = survey(index);
+            end.partner = ahead.filter(|&other| survey(other).0 == Some(index));
+            end.tapers = may_taper && end.partner.is_none();
         }
         ends
     }
@@ -102,7 +111,7 @@ impl Hatching<'_> {
         for (ends, spacings) in ends.chunks(2).zip(self.spacings) {
             let is_near = |end: &End, along: f32| {
                 let points = (spots[end.spot].along - along).abs() / self.stride;
-                end.partner.is_none() && points + 0.5 < (end.ease / 2) as f32
+                end.tapers && points + 0.5 < (end.ease / 2) as f32
             };
             let own = &spots[is_tip.len()..][..spacings.len()];
             is_tip.extend(own.iter().map(|spot| ends.iter().any(|end| is_near(end, spot.along))));
