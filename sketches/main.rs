@@ -5,6 +5,7 @@ mod contours;
 #[path = "flowfield.rs"]
 mod flow;
 mod lettering;
+mod portrait;
 mod ribbons;
 mod ridged;
 mod ridgelines;
@@ -26,5 +27,6 @@ fn main() -> ExitCode {
         .sketch::<ribbons::Ribbons>()
         .sketch::<ridgelines::Ridgelines>()
         .sketch::<lettering::Lettering>()
+        .sketch::<portrait::Portrait>()
         .run()
 }

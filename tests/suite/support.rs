@@ -4,7 +4,7 @@ use std::sync::Once;
 use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
-pub const SKETCHES: [&str; 10] = [
+pub const SKETCHES: [&str; 11] = [
     "flowfield",
     "warp",
     "ridged",
@@ -15,6 +15,7 @@ pub const SKETCHES: [&str; 10] = [
     "ribbons",
     "ridgelines",
     "lettering",
+    "portrait",
 ];
 pub const BACKGROUND: [u8; 4] = [0x0c, 0x0e, 0x14, 0xff];
 
