@@ -1,5 +1,5 @@
-use flowfield::prelude::*;
 use flowfield::{Flows, Streamline};
+use flowfield::{drawing::*, prelude::*};
 
 use crate::support::{mean, project};
 
@@ -267,4 +267,192 @@ fn a_saddle_is_two_lines_with_the_high_ground_on_their_left() {
         lines(0.25).len() == 2
             && lines(0.25).contains(&vec![Point::new(1.0, 0.25), Point::new(0.75, 0.0)])
     );
+}
+
+#[test]
+fn particles_gather_rest_through_their_rebirths_and_leave_from_where_they_were() {
+    // Some are off the canvas.
+    let targets: Vec<Point> = places(700).map(|place| place * 1.1).collect();
+    let field = CurlField::new(Noise::new(2));
+    for edge in [Edge::Respawn, Edge::Wrap] {
+        let mut pulled = Particles::scatter(&context(1, 0), 1200).lifetime(20);
+        pulled.set_inertia(0.8).set_edge(edge);
+        let mut free = pulled.clone();
+        for step in 0..100 {
+            let pull = smoothstep(step as f32 / 50.0);
+            // Every seventh has no pull, and nor have those past the end of the list.
+            let is_held = |index: usize| index < 700 && !index.is_multiple_of(7);
+            let pulls = (0..).map(|index| if is_held(index) { pull } else { 0.0 });
+            pulled
+                .set_targets(targets.iter().copied().zip(pulls))
+                .advance(&context(1, step), &field);
+            free.advance(&context(1, step), &field);
+            for (particle, twin) in pulled.iter().zip(free.iter()) {
+                if !is_held(particle.index) {
+                    assert_eq!(particle, twin);
+                } else if step > 50 {
+                    assert_eq!(
+                        (particle.position, particle.velocity),
+                        (targets[particle.index], Point::ZERO)
+                    );
+                }
+            }
+        }
+        pulled.set_targets([]).advance(&context(1, 100), &field);
+        let left = |(particle, &target): (flowfield::Particle, &Point)| {
+            (0.01..6.0).contains(&particle.position.distance(target))
+        };
+        assert!(pulled.iter().zip(&targets).filter(|&pair| left(pair)).count() > 450);
+    }
+}
+
+#[test]
+fn pulled_particles_forget_their_past_within_a_lifetime() {
+    let (targets, field): (Vec<_>, _) = (places(300).collect(), CurlField::new(Noise::new(2)));
+    let from = |first: u32| {
+        let mut particles = Particles::scatter(&context(1, first), 300).lifetime(40);
+        particles.set_inertia(0.7).set_max_speed(9.0);
+        for step in first..100 {
+            let pull = |index: usize| (step as f32 / 100.0) * (index as f32 / 250.0);
+            particles.set_targets(targets.iter().enumerate().map(|(i, &place)| (place, pull(i))));
+            particles.advance(&context(1, step), &field);
+            assert!(particles.iter().all(|particle| particle.velocity.length() < 9.001));
+        }
+        particles.iter().collect::<Vec<_>>()
+    };
+    assert!(from(0) == from(60) && from(0) != from(70));
+}
+
+#[test]
+fn particles_are_born_and_put_where_they_are_told() {
+    let (wind, step) = (|_: Point| Point::new(0.0, 1.0), Point::new(0.0, 1.5));
+    let (spouts, there) =
+        ([Point::new(50.0, 9.0), Point::new(70.0, 9.0)], Point::new(300.0, 200.0));
+    let mut particles = Particles::scatter(&context(1, 0), 600).lifetime(1);
+    particles.set_birthplaces(&spouts).place(555, there).place(600, there);
+    for (now, placed) in [(0, 555), (1, 3)] {
+        particles.advance(&context(1, now), &wind);
+        let start = |index| if index == placed { there } else { spouts[index % 2] };
+        assert!(
+            particles
+                .iter()
+                .all(|one| (one.position, one.velocity) == (start(one.index) + step, step))
+        );
+        let put = particles.place(3, there).iter().nth(3).unwrap();
+        assert_eq!((put.position, put.velocity), (there, Point::ZERO));
+    }
+}
+
+fn all_points(lines: &[Streamline]) -> Vec<(usize, Point, f32)> {
+    let own = |(index, line): (usize, &Streamline)| {
+        assert_eq!(line.points.len(), line.widths.len());
+        line.points
+            .iter()
+            .zip(&line.widths)
+            .map(|(&at, &width)| (index, at, width))
+            .collect::<Vec<_>>()
+    };
+    lines.iter().enumerate().flat_map(own).collect()
+}
+
+#[test]
+fn varied_streamlines_keep_the_spacing_and_the_width_of_each_place() {
+    let (spacing, width) = (|at: Point| 2.0 + at.x / 40.0, |at: Point| at.y / 50.0);
+    let field = CurlField::new(Noise::new(4).octaves(2));
+    let lines = Streamlines::new(&context(4, 0)).spacing(2.0).trace_varied(&field, spacing, width);
+    let points = all_points(&lines);
+    let mut looseness = Vec::new();
+    for &(line, at, wide) in points.iter().step_by(17) {
+        assert_eq!(wide, width(at));
+        let others = points.iter().filter(|other| other.0 != line);
+        let room = |&(_, other, too): &(usize, Point, f32)| {
+            (at.distance(other) - (wide + too) / 2.0) / spacing(at).min(spacing(other))
+        };
+        looseness.push((at.x, others.map(room).fold(f32::MAX, f32::min)));
+    }
+    assert!(looseness.iter().all(|&(_, room)| room >= 1.0));
+    for side in [0.0..100.0, 300.0..400.0] {
+        let there = looseness.iter().filter(|(x, _)| side.contains(x));
+        assert!(mean(there.map(|&(_, room)| room.into())) < 1.8, "{side:?}");
+    }
+}
+
+#[test]
+fn shaded_streamlines_cover_the_share_of_the_paper_that_is_asked_for() {
+    let (cx, cover) = (context(5, 0), |at: Point| 0.1 + 0.8 * at.x / 400.0);
+    let field = AngleField::new(Noise::new(5).octaves(2)).turns(0.7);
+    let lines =
+        Streamlines::new(&cx).spacing(3.0).trace_shaded(&field, |at| 3.0 + at.y / 100.0, cover);
+    let ink = Image::drawn([1200, 900], |canvas| {
+        for line in &lines {
+            for (pair, width) in line.points.windows(2).zip(&line.widths) {
+                canvas.line(pair[0] * 3.0, pair[1] * 3.0, Stroke::new(width * 3.0, WHITE));
+            }
+        }
+    });
+    let ink = ink.fit(&cx).soften(16.0);
+    let inner = places(400).map(|at| at * 0.8 + Point::new(40.0, 30.0));
+    let misses: Vec<f64> =
+        inner.map(|at| (<[f32; 4]>::from(ink.color(at))[3] - cover(at)).abs().into()).collect();
+    let (usual, worst) = (mean(misses.iter().copied()), misses.iter().copied().fold(0.0, f64::max));
+    assert!(usual < 0.04 && worst < 0.15, "{usual} {worst}");
+}
+
+#[test]
+fn confined_streamlines_stay_in_their_mask_and_fill_it() {
+    let cx = context(6, 0);
+    let discs = [([120.0, 150.0], 90.0), ([300.0, 80.0], 40.0), ([330.0, 230.0], 9.0)];
+    let depth =
+        |at: Point| discs.iter().map(|&(c, r)| r - at.distance(c.into())).fold(f32::MIN, f32::max);
+    let mask = Mask::from_shape(&cx, &discs.iter().map(|&(c, r)| Shape::circle(c, r)).collect());
+    let field = AngleField::new(Noise::new(6).octaves(2)).turns(0.7);
+    let layout = Streamlines::new(&cx).spacing(3.0).length(4.0..=500.0).mask(Some(&mask));
+    assert!(all_points(&layout.trace(&field)).iter().any(|&(_, at, _)| depth(at) < -10.0));
+    for wide in [0.0, 5.0] {
+        let points = all_points(&layout.clone().confine(true).trace_wide(&field, |_, _| wide));
+        assert!(points.iter().all(|&(_, at, _)| depth(at) > wide / 2.0 - 0.1));
+        assert!(points.iter().filter(|&&(_, at, _)| depth(at) < wide / 2.0 + 0.5).count() > 30);
+        for at in places(3000).filter(|&at| depth(at) > wide) {
+            assert!(points.iter().any(|other| other.1.distance(at) < 1.5 * (3.0 + wide)), "{at:?}");
+        }
+    }
+}
+
+#[test]
+fn an_image_field_follows_faint_edges_ignores_grain_and_never_turns_back() {
+    let (cx, center) = (context(1, 0), Point::new(110.0, 150.0));
+    let (wind, grain) = (|_: Point| Point::new(0.6, 0.8), Noise::new(1).octaves(1));
+    for contrast in [1.0, 0.1] {
+        let lightness = |at: Point| {
+            let disc = smoothstep((at.distance(center) - 68.0) / 4.0);
+            contrast * (disc + 0.03 * grain.get([at.x / 3.0, at.y / 3.0]))
+        };
+        let field = ImageField::new(&cx, 4.0, lightness).or(&wind, 0.3);
+        for way in (0..64).map(|i| Point::from_turns(i as f32 / 64.0)) {
+            assert!(field.at(center + way * 70.0).vector.dot(way).abs() < 0.12, "{way:?}");
+        }
+        assert!(
+            places(500)
+                .filter(|at| at.x > 260.0)
+                .all(|at| field.at(at).vector.dot(wind(at)) > 0.995)
+        );
+
+        // Going round the disc means going against the wind for half of the way.
+        let rim = Mask::from_fn(&cx, |at| f32::from((at.distance(center) - 70.0).abs() < 0.5));
+        let field: Box<dyn Field> = Box::new(Some(field).times(1.0));
+        let lines = Streamlines::new(&cx).mask(Some(&rim)).trace(&field);
+        assert!(
+            lines[0].points.iter().filter(|at| (at.distance(center) - 70.0).abs() < 6.0).count()
+                > 170
+        );
+        let mut particles = Particles::scatter(&cx, 20);
+        particles.set_mask(Some(&rim)).advance(&cx, &field);
+        for step in 1..150 {
+            let before: Vec<_> = particles.iter().map(|particle| particle.velocity).collect();
+            particles.advance(&context(1, step), &field);
+            assert!(
+                particles.iter().zip(before).all(|(now, before)| now.velocity.dot(before) > 2.0)
+            );
+        }
+    }
 }

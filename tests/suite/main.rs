@@ -10,6 +10,7 @@ mod faults;
 mod ffmpeg;
 mod flow;
 mod groups;
+mod images;
 mod input;
 mod interrupts;
 mod library;

@@ -1,6 +1,6 @@
 //! Masks as artists have them.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 use image::{Rgba, RgbaImage};
 
 use crate::support::*;
@@ -71,4 +71,81 @@ fn info_names_a_mask_from_the_file_that_it_is_sent_to() {
         desk.run(&format!("info out/a.png > {file}"));
         assert!(desk.still(file) == desk.picture("out/a.png"), "{file}");
     }
+}
+
+#[test]
+fn a_mask_from_a_shape_knows_its_inside_its_edge_and_its_outline() {
+    let (cx, center) = (Context::new(0, [400, 300], 0), Point::new(170.0, 140.0));
+    let ring = Shape::circle(center, 100.0).cut(&Shape::circle(center, 40.0));
+    let exact = |point: Point| (point.distance(center) - 70.0).abs() - 30.0;
+    let mut random = cx.random(0);
+    let dim = Mask::from_fn(&cx, |point| 0.2 * (0.5 - exact(point)).clamp(0.0, 1.0));
+    for mask in [Mask::from_shape(&cx, &ring), dim] {
+        let distance = mask.distance(&cx);
+        for point in (0..2000).map(|_| random.point(cx.size())) {
+            assert!((distance(point) - exact(point)).abs() < 0.3, "{point:?}");
+            assert!(exact(point).abs() < 0.1 || mask.contains(&cx, point) == (exact(point) < 0.0));
+        }
+        let picked: Vec<_> = (0..2000).map(|_| mask.random_point(&cx, &mut random)).collect();
+        assert!(picked.iter().all(|&point| exact(point) < 1.0));
+        let inner = picked.iter().filter(|point| point.distance(center) < 70.0).count();
+        assert!(inner.abs_diff(2000 * (49 - 16) / (100 - 16)) < 70, "{inner}");
+        let outline = mask.shape(&cx);
+        assert!((outline.area() / ring.area() - 1.0).abs() < 0.002 && !outline.contains(center));
+        assert!(outline.points_along(100).into_iter().all(|point| exact(point).abs() < 0.15));
+
+        let twice = Context::new(0, [800, 600], 0);
+        assert!((mask.distance(&twice)(center * 2.0) - 80.0).abs() < 0.6);
+    }
+}
+
+#[test]
+fn an_empty_mask_starts_no_line_and_stops_no_particle() {
+    let cx = Context::new(0, [80, 60], 0);
+    let mask = Mask::from_shape(&cx, &Shape::new());
+    let wind = |_: Point| Point::new(1.0, 0.0);
+    assert!(Streamlines::new(&cx).mask(Some(&mask)).trace(&wind).is_empty());
+    assert!(mask.shape(&cx).is_empty() && mask.distance(&cx)(cx.center()) > 100.0);
+    let mut particles = Particles::scatter(&cx, 50);
+    particles.set_mask(Some(&mask)).advance(&cx, &wind);
+    assert!(particles.iter().any(|particle| particle.position.x > 60.0));
+}
+
+#[test]
+fn an_svg_gives_its_logo_whatever_the_colours_of_it_and_its_page() {
+    let (desk, cx) = (Desk::new(), Context::new(0, [100, 100], 0));
+    let square = |from: u32, to: u32, fill: &str| {
+        format!("<path d='M{from} {from}H{to}V{to}H{from}z' fill='{fill}'/>")
+    };
+    let save = |parts: &[String]| {
+        let start = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 100'>";
+        desk.write("logo.svg", format!("{start}{}</svg>", parts.concat()));
+        desk.path("logo.svg")
+    };
+    // A frame with a hole painted in it, and a dot that stands apart.
+    for (page, frame, hole, dot) in [
+        ("none", "black", "white", "black"),
+        ("white", "#123", "white", "orange"),
+        ("#f4efe2", "crimson", "#f4efe2", "navy"),
+        ("black", "white", "black", "red"),
+        ("none", "teal", "white", "white"),
+    ] {
+        let parts = [
+            square(0, 100, page),
+            square(10, 60, frame),
+            square(25, 45, hole),
+            square(70, 90, dot),
+        ];
+        let mask = Mask::open(save(&parts)).unwrap();
+        let seen = [5.0, 15.0, 35.0, 65.0, 80.0].map(|at| mask.brightness(&cx, [at, at].into()));
+        assert_eq!(seen, [0.0, 1.0, 0.0, 0.0, 1.0], "{frame} on {page}");
+    }
+    let white = Mask::open(save(&[square(10, 60, "white")])).unwrap();
+    assert!((white.shape(&cx).area() - 2500.0).abs() < 5.0);
+
+    let photo = Image::open(save(&[square(10, 60, "#c83")])).unwrap().fit(&cx).over(WHITE);
+    assert_eq!(
+        [photo.color(cx.center()), photo.color([80.0, 80.0].into())].map(Color::to_rgb8),
+        [[0xcc, 0x88, 0x33], [255; 3]]
+    );
 }
