@@ -77,6 +77,8 @@ impl Haze {
         let cells = self.grid.light.as_chunks_mut::<4>().0;
         let peak = |cell: &[f32; 4]| cell[0].max(cell[1]).max(cell[2]);
         let mean = cells.iter().map(|cell| f64::from(peak(cell))).sum::<f64>() / cells.len() as f64;
+        // A bright picture has less room for more light.
+        let strength = strength / (1.0 + 16.0 * mean.min(1.0) as f32);
         for cell in cells {
             let share = strength * (peak(cell) - mean as f32).max(0.0) / (peak(cell) + 1e-9);
             *cell = [cell[0] * share, cell[1] * share, cell[2] * share, 0.0];

@@ -20,7 +20,7 @@ use weights::Weights;
 /// The cells of the glow along the side of a square canvas.
 const GLOW_CELLS: f32 = 280.0;
 /// What a setting of 1 comes to.
-const FULL_BLOOM: f32 = 3.0;
+const FULL_BLOOM: f32 = 6.0;
 const FULL_GRAIN: f32 = 0.5;
 const FULL_VIGNETTE: f32 = 2.2;
 
