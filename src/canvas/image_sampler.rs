@@ -154,20 +154,3 @@ impl Sampler {
         light
     }
 }
-
-impl Color {
-    /// How light it looks, from 0 to 1, as in [`Color::oklch`]. Its opacity has no part in it.
-    pub fn lightness(self) -> f32 {
-        // Ottosson's Oklab without the two axes of colour, in `f32`, since it is asked for often.
-        const CONES: [([f32; 3], f32); 3] = [
-            ([0.412_221_46, 0.536_332_55, 0.051_445_995], 0.210_454_26),
-            ([0.211_903_5, 0.680_699_5, 0.107_396_96], 0.793_617_8),
-            ([0.088_302_46, 0.281_718_85, 0.629_978_7], -0.004_072_047),
-        ];
-        let [red, green, blue] = self.rgb;
-        let part = |([r, g, b], weight): ([f32; 3], f32)| {
-            weight * libm::cbrtf(r * red + g * green + b * blue)
-        };
-        CONES.into_iter().map(part).sum::<f32>().clamp(0.0, 1.0)
-    }
-}
