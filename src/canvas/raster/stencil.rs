@@ -71,8 +71,9 @@ fn opening(clip: &Clip, index: usize, origin: [u32; 2]) -> &Opening {
         let Some(mut covers) = outline.and_then(|outline| outline.covers(origin)) else {
             return Opening::Shut;
         };
-        let edge = covers.iter_mut().enumerate().filter(|(_, cover)| (1..255).contains(*cover));
-        for (i, cover) in edge.take_while(|_| clip.cut.is_hard) {
+        let is_edge = covers.iter().any(|&cover| cover < 255);
+        for (i, cover) in covers.iter_mut().enumerate().take_while(|_| is_edge && clip.cut.is_hard)
+        {
             let [x, y] = [origin[0] + (i % TILE) as u32, origin[1] + (i / TILE) as u32];
             let middle = [(x as f32 + 0.5) / stencil.zoom.x, (y as f32 + 0.5) / stencil.zoom.y];
             *cover = if clip.outline.contains(middle) { 255 } else { 0 };
