@@ -33,12 +33,10 @@ params! {
         edge: Edge = Edge::Respawn;
         /// A picture whose bright parts are where particles are born.
         mask: Option<Mask> = None;
-        /// How many copies of the trails are turned about the middle.
+        /// How many times the field and its trails repeat around the middle.
         symmetry: u32 = 1, 1..=24, added;
-        /// Gives each copy its mirror image.
+        /// Mirrors them too, as a kaleidoscope does.
         mirror: bool = false, added;
-        /// Cuts each copy to its own wedge. With mirror, that is a kaleidoscope.
-        wedges: bool = false, added;
         /// The width of a trail, in canvas units.
         width: f32 = 1.2, 0.05..=40.0, log;
         /// How strong a fresh trail is.
@@ -79,21 +77,24 @@ impl Sketch for FlowField {
             let reach = cx.size().length() / 16.0;
             field = Box::new(field.plus(Vortex::new(pointer, reach).times(4.0)));
         }
-        self.0.set_count(p.particles).set_lifetime(p.lifetime).set_mask(p.mask.as_ref());
+        let count = p.particles.div_ceil(symmetry(p).copies());
+        self.0.set_count(count).set_lifetime(p.lifetime).set_mask(p.mask.as_ref());
         self.0.set_speed(p.speed).set_inertia(p.inertia).set_edge(p.edge);
-        self.0.advance(cx, &field);
+        self.0.advance(cx, &symmetry(p).field(cx, field));
     }
 
     fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
         canvas.background(p.background);
         canvas.fade(p.fade);
         let stroke = Stroke::new(p.width, &p.palette).opacity(p.opacity).blend(p.blend);
-        let copies = if p.mirror { Symmetry::mirrored } else { Symmetry::rotated };
-        let symmetry = if p.wedges { copies(p.symmetry).wedges() } else { copies(p.symmetry) };
-        canvas.symmetry(symmetry, |canvas| canvas.trails(&self.0, stroke));
+        canvas.symmetry(symmetry(p), |canvas| canvas.trails(&self.0, stroke));
     }
 
     fn memory(p: &Params) -> Memory {
         Memory::trails(p.lifetime, p.fade)
     }
+}
+
+fn symmetry(p: &Params) -> Symmetry {
+    if p.mirror { Symmetry::mirrored(p.symmetry) } else { Symmetry::rotated(p.symmetry) }
 }

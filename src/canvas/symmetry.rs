@@ -1,3 +1,4 @@
+use crate::flow::{Context, Field, Woven};
 use crate::math::{Point, Shape, Transform};
 
 /// The most turned copies.
@@ -41,6 +42,18 @@ impl Symmetry {
         Self { is_cut: true, ..self }
     }
 
+    /// How many copies it makes, the drawing itself included.
+    pub fn copies(self) -> u32 {
+        self.count * (1 + u32::from(self.is_mirrored))
+    }
+
+    /// A field with this symmetry, blended from copies of another. Copies of what follows it flow
+    /// side by side, where they would otherwise cross. It costs as much as all the copies do.
+    pub fn field<F: Field>(self, cx: &Context, field: F) -> impl Field + use<F> {
+        let replicas = self.replicas(cx.size(), Transform::IDENTITY);
+        Woven::new(field, replicas.map(|replica| replica.transform).collect())
+    }
+
     /// The copies, the drawing itself first. `view` leads to a canvas of this size.
     pub(super) fn replicas(self, canvas: Point, view: Transform) -> impl Iterator<Item = Replica> {
         let center = self.center.unwrap_or(canvas / 2.0);
@@ -48,7 +61,7 @@ impl Symmetry {
         let distances = corners.map(|corner| view.inverse().apply(corner).distance(center));
         let reach = 2.0 * distances.into_iter().fold(1.0, f32::max);
         let sides = 1 + u32::from(self.is_mirrored);
-        let count = self.count * sides;
+        let count = self.copies();
         (0..count).map(move |index| {
             let turn = Transform::rotate(index.div_ceil(sides) as f32 / self.count as f32);
             let flip = Transform::stretch(Point::new([1.0, -1.0][(index % sides) as usize], 1.0));

@@ -13,6 +13,7 @@ mod mask;
 mod particles;
 mod streamlines;
 mod target;
+mod woven;
 
 pub use angle::AngleField;
 pub use context::Context;
@@ -26,3 +27,4 @@ pub use mask::{Mask, MaskField};
 pub(crate) use particles::{Block, looped_lifetime};
 pub use particles::{Edge, Particle, Particles};
 pub use streamlines::{Streamline, Streamlines};
+pub(crate) use woven::Woven;

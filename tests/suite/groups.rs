@@ -199,5 +199,5 @@ fn the_trails_of_flowfield_are_mirrored_and_turned() {
     assert!(unlikeness(&format!("{few} --set mirror=true"), mirror) < 0.3);
     assert!(unlikeness(&format!("{few} --set symmetry=4"), quarter) < 0.3);
     assert!(unlikeness(&format!("{few} --set symmetry=4"), mirror) > 3.0);
-    assert!(unlikeness("--set symmetry=4 --set mirror=true --set wedges=true", mirror) < 0.3);
+    assert!(unlikeness("--set symmetry=4 --set mirror=true", mirror) < 0.3);
 }
