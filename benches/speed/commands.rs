@@ -74,18 +74,28 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     .into_iter()
     .filter(|_| wanted("memory"))
     {
-        let mut timed = command(folder.path(), "time", "-f %M");
-        let output = timed
-            .arg(PROGRAM)
-            .args(render(arguments).get_args())
-            .output()
-            .expect("GNU time is installed");
-        let kilobytes: f64 = String::from_utf8_lossy(&output.stderr)
-            .trim()
-            .parse()
-            .expect("only the peak is printed");
-        println!("| `{arguments}` | {:.0} |", kilobytes * 1.024e-3);
+        print_peak(folder.path(), &format!("`{arguments}`"), &render(arguments));
     }
+    if wanted("memory, layers") {
+        let mut print = Command::new(std::env::current_exe().expect("this program has a path"));
+        print_peak(
+            folder.path(),
+            "16000x12000, two layers and a finish",
+            print.arg("print-layers"),
+        );
+    }
+}
+
+fn print_peak(folder: &Path, name: &str, work: &Command) {
+    let mut timed = command(folder, "time", "-f %M");
+    let output = timed
+        .arg(work.get_program())
+        .args(work.get_args())
+        .output()
+        .expect("GNU time is installed");
+    let kilobytes: f64 =
+        String::from_utf8_lossy(&output.stderr).trim().parse().expect("only the peak is printed");
+    println!("| {name} | {:.0} |", kilobytes * 1.024e-3);
 }
 
 fn command(folder: &Path, program: &str, arguments: &str) -> Command {

@@ -31,17 +31,21 @@ const AGAINST_PEERS: [(&str, &str, u32, &str, f64); 10] = [
 ];
 
 const MILLION: &str = "flowfield 1920 1080 particles=1000000";
+const RIDGED: &str = "ridged 1920 1080";
 const USUAL: &str = "flowfield 1920 1080 particles=100000";
 
 /// The name, then two pieces of our own work with their threads.
 #[rustfmt::skip]
-const AGAINST_OURSELVES: [(&str, [(&str, u32); 2]); 6] = [
+const AGAINST_OURSELVES: [(&str, [(&str, u32); 2]); 9] = [
     ("scaling: one thread / two, a million particles", [(MILLION, 1), (MILLION, 2)]),
     ("scaling: a million particles / 100,000", [(MILLION, 2), (USUAL, 2)]),
     ("cliff: scale=0.05 / usual, 100,000 particles", [("flowfield 1920 1080 particles=100000 scale=0.05", 2), (USUAL, 2)]),
     ("cliff: scale=0.05 / usual, contours", [("contours 1920 1080 scale=0.05", 2), ("contours 1920 1080", 2)]),
     ("cliff: width=12 / usual, 100,000 particles", [("flowfield 1920 1080 particles=100000 width=12", 2), (USUAL, 2)]),
     ("cliff: all in one sink / usual, 100,000 particles", [("sink 1920 1080", 2), (USUAL, 2)]),
+    ("finish: bloom and grain / none, ridged", [("ridged 1920 1080 finish.bloom=0.5 finish.grain=0.5", 2), (RIDGED, 2)]),
+    ("finish: blur of 8 pixels, the slowest / none, ridged", [("ridged 1920 1080 finish.blur=8", 2), (RIDGED, 2)]),
+    ("symmetry: 12 copies / none, 100,000 trails in all", [("flowfield 1920 1080 particles=100000 symmetry=6 mirror=true", 2), (USUAL, 2)]),
 ];
 
 fn main() {
@@ -51,6 +55,9 @@ fn main() {
         arguments.split_first().map(|(first, rest)| (first.as_str(), rest))
     {
         return println!("{}", ours::time(words).expect("the work is valid"));
+    }
+    if arguments == ["print-layers"] {
+        return ours::print_layers().expect("the print is saved");
     }
     let wanted = |name: &str| arguments.iter().all(|word| name.contains(word));
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));

@@ -54,6 +54,40 @@ pub fn time(words: &[String]) -> Result<f64, Error> {
     }))
 }
 
+/// Saves a print of 16000 × 12000 in which every layer covers every pixel.
+pub fn print_layers() -> Result<(), Error> {
+    let mut piece = Piece::new::<Layered>(7);
+    for setting in ["bloom", "grain", "vignette", "blur"] {
+        piece.set(&format!("finish.{setting}"), "0.3")?;
+    }
+    piece.set_output("size", "16000x12000")?;
+    piece.save("layered.png").map(drop)
+}
+
+struct Layered;
+
+impl Sketch for Layered {
+    const NAME: &str = "layered";
+    type Params = ();
+
+    fn new(_: &Context, (): &()) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
+        let cover = |c: &mut Canvas, color| {
+            c.rect(Point::ZERO, cx.size(), Color::hex(color).with_alpha(0.5))
+        };
+        cover(canvas, 0x203080);
+        canvas.layer("first", |c| cover(c, 0x803020));
+        canvas.layer("second", |c| cover(c, 0x308020));
+    }
+
+    fn memory((): &()) -> Memory {
+        Memory::NONE
+    }
+}
+
 /// The worst case for the tiles: 100,000 particles that all circle one pixel.
 struct Sink(Particles);
 
