@@ -210,7 +210,7 @@ impl Camera {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::prelude::*;
+    use crate::{drawing::*, prelude::*};
 
     struct Everything(Particles);
 
@@ -243,6 +243,28 @@ mod tests {
                 250.0,
                 Fill::radial(cx.center(), 300.0, &palette),
             );
+            let image = Image::from_fn([9, 9], |at| palette.at(at.y / 9.0));
+            canvas.backdrop(|c| c.image(&image, Point::ZERO, cx.size()));
+            // A layer that comes late must shrink the bands too.
+            if cx.step() > 4 {
+                canvas.layer("turned", |c| {
+                    c.blend(LayerBlend::Screen);
+                    c.symmetry(Symmetry::mirrored(3).wedges(), |c| {
+                        c.trails(&self.0, Stroke::new(3.0, WHITE));
+                        c.path(
+                            &zigzag,
+                            Stroke::new(9.0, WHITE).widths([1.0, 4.0, 0.5]).colors([WHITE, BLACK]),
+                        );
+                    });
+                });
+            }
+            canvas.overlay(|c| {
+                c.clip(&Text::new("OK").size(500.0).anchor(Anchor::Top).shape(), |c| {
+                    c.with(Transform::rotate(0.1), |c| {
+                        c.shade(|patch| patch.paint(&palette, &patch.noise(&noise, 0.02)));
+                    });
+                });
+            });
         }
     }
 
@@ -254,14 +276,23 @@ mod tests {
         {
             piece.output.set(key, value, "".as_ref()).unwrap();
         }
-        let [whole, banded] = [BAND_PIXELS, 90_000].map(|band_pixels| {
-            let (mut camera, mut pixels) =
-                (Camera::with_bands(&piece, band_pixels).unwrap(), Vec::new());
-            camera.frame(5, &(), &mut pixels).unwrap();
-            assert_eq!(camera.is_banded(), band_pixels < BAND_PIXELS);
-            assert_eq!(pixels.len(), camera.page.row_bytes() * camera.page.size[1] as usize);
-            pixels
-        });
-        assert!(whole == banded);
+        // Blurs of both kinds, and no finish.
+        for (amount, blur) in [("0", "0"), ("0.5", "6"), ("0.5", "30")] {
+            for setting in ["bloom", "grain", "vignette", "exposure"] {
+                piece.set(&format!("finish.{setting}"), amount).unwrap();
+            }
+            piece.set("finish.blur", blur).unwrap();
+            // The last holds the whole picture, until the layers turn up.
+            let [whole, banded @ ..] = [BAND_PIXELS, 90_000, 600_000].map(|band_pixels| {
+                let (mut camera, mut pixels) =
+                    (Camera::with_bands(&piece, band_pixels).unwrap(), Vec::new());
+                assert_eq!(camera.is_banded(), band_pixels == 90_000);
+                camera.frame(5, &(), &mut pixels).unwrap();
+                assert_eq!(camera.is_banded(), band_pixels < BAND_PIXELS);
+                assert_eq!(pixels.len(), camera.page.row_bytes() * camera.page.size[1] as usize);
+                pixels
+            });
+            assert!(banded.iter().all(|banded| *banded == whole), "{blur}");
+        }
     }
 }

@@ -1,42 +1,10 @@
-use std::cell::Cell;
 use std::f64::consts::PI;
 
 use flowfield::prelude::*;
-use flowfield::{Patch, Piece, Player};
+use flowfield::{Patch, Player};
 
+use crate::scratch::*;
 use crate::support::{Picture, light};
-
-type Draw = fn(&Context, &mut Canvas);
-
-thread_local!(static DRAW: Cell<Draw> = const { Cell::new(|_, _| ()) });
-
-struct Scratch;
-
-impl Sketch for Scratch {
-    const NAME: &str = "scratch";
-    const CANVAS: [u32; 2] = [200, 200];
-    type Params = ();
-
-    fn new(_: &Context, (): &()) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
-        DRAW.get()(cx, canvas);
-    }
-}
-
-fn drawn(step: u32, draw: Draw) -> Picture {
-    DRAW.set(draw);
-    let mut player = Player::new(&Piece::new::<Scratch>(0), [200, 200]).unwrap();
-    player.seek(step).unwrap();
-    Picture { size: [200, 200], bytes: player.pixels() }
-}
-
-fn assert_ink(area: f64, draw: Draw) {
-    let ink: f64 = drawn(0, draw).pixels().iter().map(|pixel| light(pixel[1])).sum();
-    assert!((ink / area - 1.0).abs() < 0.02, "{ink} of ink for an area of {area}");
-}
 
 const A: Point = Point::new(30.3, 40.7);
 const B: Point = Point::new(150.3, 130.7);
@@ -283,8 +251,7 @@ fn wild_numbers_draw_nothing_and_panics_are_errors() {
         [f32::NAN, -1e20].into_iter().for_each(|wild| canvas.fade(wild));
     });
     assert_eq!([faded.at(30, 40)[0], faded.at(150, 130)[0]], [0, 188]);
-    DRAW.set(|_, _| panic!("out of ideas"));
-    let error =
-        Player::new(&Piece::new::<Scratch>(0), [9, 9]).unwrap().seek(0).unwrap_err().to_string();
+    let piece = piece(|_, _| panic!("out of ideas"));
+    let error = Player::new(&piece, [9, 9]).unwrap().seek(0).unwrap_err().to_string();
     assert!(error.contains("\"scratch\"") && error.contains("out of ideas"));
 }

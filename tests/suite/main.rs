@@ -4,15 +4,18 @@ mod authoring;
 mod canvas;
 mod code;
 mod compatibility;
+mod drawing;
 mod exports;
 mod farm;
 mod faults;
 mod ffmpeg;
+mod finish;
 mod flow;
 mod groups;
 mod images;
 mod input;
 mod interrupts;
+mod layers;
 mod library;
 #[cfg(any(feature = "window", feature = "light"))]
 mod live_code;
@@ -21,11 +24,14 @@ mod masks;
 mod noise;
 mod pictures;
 mod plots;
+mod scratch;
 #[cfg(any(feature = "window", feature = "light"))]
 mod screen;
 mod shapes;
+mod strokes;
 mod support;
 mod text;
 mod time;
+mod views;
 #[cfg(any(feature = "window", feature = "light"))]
 mod window;

@@ -2,7 +2,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use flowfield::prelude::*;
 
-use crate::support::{levels, mean, text};
+use crate::support::{assert_same_bits_on_every_level, mean};
 
 const HASHED: [Basis; 2] = [Basis::Perlin, Basis::Simplex];
 const BASES: [Basis; 4] = [Basis::Perlin, Basis::Simplex, Basis::Classic, Basis::P5];
@@ -237,18 +237,7 @@ fn fill_equals_get() {
 
 #[test]
 fn every_simd_level_gives_the_same_bits() {
-    let bits = levels().into_iter().map(|level| {
-        let mut test = std::process::Command::new(std::env::current_exe().unwrap());
-        let output = test
-            .args(["--exact", "noise::fill_equals_get", "--nocapture"])
-            .env("FLOWFIELD_SIMD", level)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{level}: {}", text(&output.stderr));
-        text(&output.stdout).split("bits ").nth(1).unwrap().split('.').next().unwrap().to_owned()
-    });
-    let bits: Vec<_> = bits.collect();
-    assert!(bits.iter().all(|other| *other == bits[0]), "{bits:?}");
+    assert_same_bits_on_every_level("noise::fill_equals_get");
 }
 
 #[test]

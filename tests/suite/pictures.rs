@@ -52,7 +52,12 @@ fn every_sketch_keeps_its_composition_at_four_times_the_size() {
     let desk = Desk::new();
     for sketch in SKETCHES {
         // The finest crests of `ridged` are smaller than a pixel, and are sampled, not averaged.
-        let closer = if sketch == "ridged" { "--canvas 200x150" } else { "" };
+        // The lines of `portrait` are close enough to share a pixel.
+        let closer = match sketch {
+            "ridged" => "--canvas 200x150",
+            "portrait" => "--canvas 400x500",
+            _ => "",
+        };
         let [small, large] = [(1, 960), (4, 3840)].map(|(factor, width)| {
             desk.still(&format!("{sketch} {closer} --seed 7 --size {width}")).shrunk(factor)
         });
@@ -71,8 +76,9 @@ fn every_sketch_keeps_its_composition_at_four_times_the_size() {
 #[test]
 fn every_exported_png_renders_again_to_the_same_file() {
     let desk = Desk::new();
-    for (sketch, size) in
-        SKETCHES.into_iter().zip(["333", "500x200", "1", "1001", "77x78", "640", "450", "90x160"])
+    for (sketch, size) in SKETCHES
+        .into_iter()
+        .zip(["333", "500x200", "1", "1001", "77x78", "640", "450", "90x160"].into_iter().cycle())
     {
         desk.run(&format!("render {sketch} --size {size} --frame 77 --set drift=0.003 -o a.png"));
         desk.sh("flowfield render a.png -o b.png; flowfield info a.png > a.toml; flowfield render a.toml -o c.png");

@@ -37,6 +37,21 @@ pub fn levels() -> Vec<&'static str> {
     levels
 }
 
+/// Runs a test that prints `bits N.` again on each level.
+pub fn assert_same_bits_on_every_level(test: &str) {
+    let bits = levels().into_iter().map(|level| {
+        let output = Command::new(std::env::current_exe().unwrap())
+            .args(["--exact", test, "--nocapture"])
+            .env("FLOWFIELD_SIMD", level)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{level}: {}", text(&output.stderr));
+        text(&output.stdout).split("bits ").nth(1).unwrap().split('.').next().unwrap().to_owned()
+    });
+    let bits: Vec<_> = bits.collect();
+    assert!(bits.iter().all(|other| *other == bits[0]), "{bits:?}");
+}
+
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }

@@ -125,7 +125,7 @@ fn every_sketch_and_basis_loops() {
             seam > 0.0 && seam <= 1.25 * inside.iter().copied().fold(0.0, f64::max),
             "{source}"
         );
-        if ["streamlines", "ribbons"].contains(&source) {
+        if ["streamlines", "ribbons", "portrait"].contains(&source) {
             // Laid afresh at each step, they change as much at any speed. But twice the drift must
             // go round the same circle in half the time.
             desk.write("start.toml", format!("sketch = '{source}'\nstep = 0"));
