@@ -35,7 +35,7 @@ type Cause = Box<dyn std::error::Error>;
 
 /// `kept_side` is the most pixels a side that the caller will keep, which it needs memory for.
 pub(super) fn open(path: &Path, kept_side: u32) -> Result<Decoded, Error> {
-    let decoded = read(path).and_then(|bytes| decode(&bytes, kept_side));
+    let decoded = read(path).and_then(|bytes| decode(&bytes, path, kept_side));
     decoded.map_err(|cause| Error::reading(path, cause))
 }
 
@@ -58,10 +58,10 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     if bytes.len() as u64 > MAX_BYTES { Err(too_long()) } else { Ok(bytes) }
 }
 
-fn decode(bytes: &[u8], kept_side: u32) -> Result<Decoded, Cause> {
+fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
     let checksum = crc32fast::hash(bytes);
     if is_svg(bytes) && image::guess_format(bytes).is_err() {
-        let pixels = svg_pixels(bytes, kept_side.min(SVG_SIDE))?.into();
+        let pixels = svg_pixels(bytes, path, kept_side.min(SVG_SIDE))?.into();
         let orientation = Orientation::NoTransforms;
         return Ok(Decoded { pixels, orientation, profile: None, is_artwork: true, checksum });
     }

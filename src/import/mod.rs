@@ -1,4 +1,4 @@
-//! Files in: images and palettes.
+//! Files in: images, SVG, fonts and palettes.
 
 mod font;
 mod image;

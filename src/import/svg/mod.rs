@@ -56,8 +56,12 @@ pub(crate) fn is_svg(bytes: &[u8]) -> bool {
 }
 
 /// An SVG's page as a picture, whose alpha is not premultiplied.
-pub(crate) fn svg_pixels(bytes: &[u8], longest_side: u32) -> Result<image::RgbaImage, String> {
-    read(bytes, "an SVG", |artwork| pixels::paint(artwork, longest_side))
+pub(crate) fn svg_pixels(
+    bytes: &[u8],
+    path: &Path,
+    longest_side: u32,
+) -> Result<image::RgbaImage, String> {
+    read(bytes, path.display(), |artwork| pixels::paint(artwork, longest_side))
 }
 
 /// Makes something of a file's artwork, and then warns of what that lacks.
