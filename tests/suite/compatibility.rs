@@ -278,3 +278,112 @@ fn each_kind_of_memory_starts_where_it_did() -> Result<(), Error> {
     }
     Ok(())
 }
+
+/// Format 2, and the calls that came with it.
+mod second {
+    use flowfield::{Piece, Player, drawing::*, prelude::*};
+
+    use crate::support::{Desk, Picture, largest_change, project};
+
+    #[test]
+    fn saved_pieces_draw_their_golden_pictures() {
+        let desk = Desk::new();
+        for name in ["finish", "confine", "photo", "logo"] {
+            let golden = Picture::open(&project(&format!("tests/compatibility/{name}.png")));
+            for kind in ["toml", "png"] {
+                let path = project(&format!("tests/compatibility/{name}.{kind}"));
+                let source = format!("'{}'", path.display());
+                assert_eq!(desk.piece(&source)["format"].as_integer(), Some(2));
+                let picture = desk.still(&source);
+                assert!(largest_change(&picture.bytes, &golden.bytes) <= 1, "{name}.{kind}");
+            }
+        }
+    }
+
+    params! {
+        struct Params {
+            noise: NoiseParams { scale = 0.01; };
+            photo: Option<Image> = None;
+            logo: Option<Shape> = None;
+            font: Font = None;
+            count: u32 = 300, 1..=1000, added;
+        }
+    }
+
+    struct Poster(Particles);
+
+    impl Sketch for Poster {
+        const NAME: &str = "poster";
+        const CANVAS: [u32; 2] = [240, 180];
+        type Params = Params;
+
+        fn new(cx: &Context, p: &Params) -> Self {
+            Self(Particles::scatter(cx, p.count).lifetime(20))
+        }
+
+        fn update(&mut self, cx: &Context, p: &Params) {
+            let field = AngleField::new(p.noise.drifting(cx)).scale(p.noise.scale);
+            let ring = Shape::circle(cx.center(), 70.0).points_along(50);
+            self.0.set_targets(ring.into_iter().map(|at| (at, 0.4)));
+            self.0.advance(cx, &Symmetry::rotated(3).field(cx, field));
+        }
+
+        fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+            let (photo, logo) = (p.photo.as_ref().unwrap(), p.logo.as_ref().unwrap());
+            let color = *cx.random(0).pick(&[0xff8040, 0x40c0ff].map(Color::hex));
+            canvas.backdrop(|c| c.image(photo, Point::ZERO, cx.size()));
+            canvas.layer("trails", |c| {
+                c.blend(LayerBlend::Screen);
+                c.fade(0.2);
+                c.symmetry(Symmetry::mirrored(2).wedges(), |c| {
+                    c.trails(&self.0, Stroke::new(1.0, color));
+                });
+            });
+            canvas.overlay(|c| {
+                c.opacity(0.9);
+                let logo = logo.fit([20.0, 10.0], [200.0, 70.0]);
+                c.clip(&logo, |c| c.stroke(&logo.hatch(4.0, 0.1), Stroke::new(2.5, BLACK)));
+                let text = Text::new("one\ntwo").font(&p.font).size(30.0).align(Align::Center);
+                c.with(Transform::rotate(0.03), |c| c.write(&text, Point::new(150.0, 90.0), WHITE));
+                let points = [0.1, 0.2, 0.4].map(|t| cx.center() + Point::new(80.0, 0.0).rotate(t));
+                c.path(
+                    &points,
+                    Stroke::new(4.0, WHITE).widths([1.0, 3.0, 0.5]).colors([color, BLACK]),
+                );
+            });
+        }
+
+        fn memory(_: &Params) -> Memory {
+            Memory::trails(20, 0.2)
+        }
+    }
+
+    #[test]
+    fn a_program_draws_its_saved_picture_again() {
+        let path = project("tests/compatibility/poster.png");
+        let mut player = Player::new(&Piece::open::<Poster>(&path).unwrap(), [240, 180]).unwrap();
+        player.seek(300).unwrap();
+        assert!(largest_change(&player.pixels(), &Picture::open(&path).bytes) <= 1);
+    }
+}
+
+/// A program for the first release, whose own names came to be ours too.
+mod namesakes {
+    use flowfield::{prelude::*, *};
+    use own::*;
+
+    mod own {
+        pub struct Shape(pub u32);
+        pub struct Transform(pub u32);
+        pub struct Symmetry(pub u32);
+        pub struct Image(pub u32);
+        pub struct Font(pub u32);
+        pub struct Text(pub u32);
+    }
+
+    #[test]
+    fn still_mean_its_own() {
+        let sum = Shape(1).0 + Transform(1).0 + Symmetry(1).0 + Image(1).0 + Font(1).0 + Text(1).0;
+        assert_eq!((sum, pow(2.0, 3.0), WHITE.to_rgb8()), (6, 8.0, [255; 3]));
+    }
+}
