@@ -13,7 +13,6 @@ mod steps;
 mod style;
 mod surface;
 mod symmetry;
-mod text;
 mod view;
 
 use kurbo::BezPath;
@@ -33,7 +32,7 @@ pub use symmetry::Symmetry;
 
 use crate::flow::Particles;
 use crate::math::{Point, Shape, Transform};
-use crate::text::{Text, warn_of_missing};
+use crate::text::{Text, plain};
 use clip::Clips;
 use layer::Layers;
 use style::Spread;
@@ -195,15 +194,12 @@ impl Canvas {
 
     /// Writes text in a built-in monospaced font. `start` is the left end of its baseline.
     pub fn text(&mut self, text: &str, start: Point, size: f32, fill: impl Into<Fill>) {
-        warn_of_missing(text);
-        self.area(&text::outline(text, start, size), &fill.into());
+        self.area(&plain::outline(text, start, size), &fill.into());
     }
 
     /// How wide [`text`](Self::text) draws the longest line of this text.
     pub fn text_width(&self, text: &str, size: f32) -> f32 {
-        text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32
-            * text::ADVANCE
-            * size
+        plain::width(text, size)
     }
 
     /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for

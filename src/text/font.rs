@@ -128,15 +128,6 @@ impl Face {
     }
 }
 
-/// Warns of each character that the built-in font lacks, for text that is not laid out here.
-pub(crate) fn warn_of_missing(text: &str) {
-    let font = Font::default();
-    let unusual = text.chars().filter(|c| !(c.is_ascii_graphic() || c.is_whitespace()));
-    for character in unusual.filter(|&c| font.0.tables().charmap().map(c).is_none()) {
-        font.0.warn("has no", character);
-    }
-}
-
 impl Default for Font {
     fn default() -> Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {

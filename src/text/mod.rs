@@ -2,13 +2,13 @@
 
 mod font;
 mod line;
+pub(crate) mod plain;
 
 use std::sync::Arc;
 
 use kurbo::{Affine, PathEl, Vec2};
 
 pub use font::Font;
-pub(crate) use font::warn_of_missing;
 use line::{Cluster, Line, Style};
 
 use crate::math::{Bounds, Point, Shape};
