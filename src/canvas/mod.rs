@@ -2,15 +2,17 @@
 
 mod clip;
 mod color;
+mod fill;
 mod image;
 mod image_sampler;
 mod layer;
+mod paint;
 mod palette;
 mod path;
 mod plot;
 mod raster;
 mod steps;
-mod style;
+mod stroke;
 mod surface;
 mod symmetry;
 mod view;
@@ -22,20 +24,22 @@ pub(crate) use self::image::{premultiplied, srgb_lights};
 pub use self::palette::Palette;
 pub use color::Color;
 pub(crate) use color::{MOST_COLORS, parse_colors};
+pub use fill::Fill;
 pub use image_sampler::Sampler;
 pub use layer::LayerBlend;
+pub use paint::{Blend, Paint};
 pub(crate) use plot::Line;
 pub use raster::Patch;
 pub(crate) use raster::{Encoding, FADE_CYCLE, Finish, Finisher, Mean, Stack, TILE};
-pub use style::{Blend, Cap, Fill, Paint, Segment, Stroke};
+pub use stroke::{Cap, Segment, Stroke};
 pub use symmetry::Symmetry;
 
 use crate::flow::Particles;
 use crate::math::{Point, Shape, Transform};
 use crate::text::{Text, plain};
 use clip::Clips;
+use fill::Spread;
 use layer::Layers;
-use style::Spread;
 use view::View;
 
 /// The surface that a sketch draws on, in canvas units: origin top left, y down.

@@ -1,9 +1,9 @@
 //! From a polyline and a stroke to the stretches that draw it.
 
+use super::paint::Pigment;
 use super::raster::knot::Fold;
 use super::raster::span::{Start, Stretch};
 use super::raster::stamp::CORNER;
-use super::style::Pigment;
 use super::{Cap, Color, Stroke};
 use crate::math::{Point, lerp};
 

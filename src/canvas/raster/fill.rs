@@ -7,7 +7,7 @@ use super::ink::Ink;
 use super::patch::{Cover, Patch};
 use super::tile::TILE;
 use crate::canvas::Fill;
-use crate::canvas::style::Spread;
+use crate::canvas::fill::Spread;
 use crate::math::Point;
 
 /// An outline in pixels.

@@ -1,4 +1,4 @@
-//! The canvas's pixel target: it turns lines into marks and hands them to the bins in batches.
+//! The canvas's pixel surface: it turns lines into marks and hands them to the bins in batches.
 
 mod bins;
 mod fill;
@@ -21,7 +21,7 @@ use std::sync::Arc;
 use kurbo::BezPath;
 
 use crate::canvas::clip::Clip;
-use crate::canvas::style::meets;
+use crate::canvas::stroke::meets;
 use crate::canvas::surface::Surface;
 use crate::canvas::{Blend, Cap, Fill, Segment, Stroke, path};
 use crate::flow::Particles;

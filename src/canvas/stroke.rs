@@ -1,31 +1,10 @@
-//! How lines and areas are painted.
+//! How lines are drawn.
 
 use std::sync::Arc;
 
-use super::{Color, Image, Palette};
-use crate::math::{Point, Transform};
-
-/// How new ink meets old.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Blend {
-    /// It covers it, as paint does.
-    #[default]
-    Over,
-    /// It adds light, which rolls off to white where it piles up.
-    Add,
-}
-
-impl Blend {
-    /// Whether new ink hides what is under it. Ink that does not has no alpha.
-    #[inline(always)]
-    pub(super) fn hides(self) -> bool {
-        match self {
-            Self::Over => true,
-            Self::Add => false,
-        }
-    }
-}
+use super::paint::Pigment;
+use super::{Blend, Color, Paint};
+use crate::math::Point;
 
 /// How a path ends.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -38,52 +17,6 @@ pub enum Cap {
     Butt,
     /// Flat, half the width past the end point.
     Square,
-}
-
-/// One colour or a palette. A [`Stroke`] takes either.
-#[derive(Debug, Clone)]
-pub struct Paint(pub(super) Pigment);
-
-#[derive(Debug, Clone)]
-pub(super) enum Pigment {
-    Solid(Color),
-    Graded(Palette),
-}
-
-impl Paint {
-    #[inline]
-    pub(super) fn at(&self, t: f32) -> Color {
-        match &self.0 {
-            Pigment::Solid(color) => *color,
-            Pigment::Graded(palette) => palette.at(t),
-        }
-    }
-
-    /// Writes the light for each value, and returns the opacity.
-    pub(super) fn fill(&self, values: &[f32], mut out: [&mut [f32]; 3]) -> f32 {
-        match &self.0 {
-            Pigment::Solid(color) => {
-                out.iter_mut().zip(color.rgb).for_each(|(plane, light)| plane.fill(light));
-                color.alpha
-            }
-            Pigment::Graded(palette) => {
-                palette.fill(values, out);
-                1.0
-            }
-        }
-    }
-}
-
-impl From<Color> for Paint {
-    fn from(color: Color) -> Self {
-        Self(Pigment::Solid(color))
-    }
-}
-
-impl From<&Palette> for Paint {
-    fn from(palette: &Palette) -> Self {
-        Self(Pigment::Graded(palette.clone()))
-    }
 }
 
 /// How a line is drawn. A palette colours trails by their field's value, and a path from its
@@ -179,70 +112,6 @@ impl Stroke {
             (colors, _) => colors.iter().map(|color| color.alpha).fold(1.0, f32::min),
         };
         alpha * self.opacity < 1.0 || !self.blend.hides()
-    }
-}
-
-/// How an area is painted: a [`Color`] converts to one, or make a gradient or an image.
-#[derive(Debug, Clone)]
-#[must_use]
-pub struct Fill {
-    pub(super) paint: Paint,
-    pub(super) spread: Spread,
-    /// From the canvas to the points that the spread was given in.
-    pub(super) from_canvas: Transform,
-    pub(super) opacity: f32,
-    pub(super) blend: Blend,
-}
-
-/// Where on its paint each point of a fill lies.
-#[derive(Debug, Clone)]
-pub(super) enum Spread {
-    Flat,
-    Linear(Point, Point),
-    Radial(Point, f32),
-    /// It has no use for the paint.
-    Picture {
-        image: Image,
-        corner: Point,
-        size: Point,
-    },
-}
-
-impl Fill {
-    fn new(paint: Paint, spread: Spread) -> Self {
-        Self { paint, spread, from_canvas: Transform::IDENTITY, opacity: 1.0, blend: Blend::Over }
-    }
-
-    /// A gradient that runs through a palette between two points of the canvas.
-    pub fn linear(from: Point, to: Point, palette: &Palette) -> Self {
-        Self::new(palette.into(), Spread::Linear(from, to))
-    }
-
-    /// A gradient that runs through a palette from a centre outward.
-    pub fn radial(center: Point, radius: f32, palette: &Palette) -> Self {
-        Self::new(palette.into(), Spread::Radial(center, radius))
-    }
-
-    /// An image, stretched over a rectangle with this top left corner and size. Past its edges it
-    /// goes on as it is at them. A pen leaves it out.
-    pub fn image(image: &Image, corner: Point, size: Point) -> Self {
-        Self::new(Color::WHITE.into(), Spread::Picture { image: image.clone(), corner, size })
-    }
-
-    /// Multiplies the opacity.
-    pub fn opacity(self, opacity: f32) -> Self {
-        Self { opacity, ..self }
-    }
-
-    /// Sets how the area meets the ink below.
-    pub fn blend(self, blend: Blend) -> Self {
-        Self { blend, ..self }
-    }
-}
-
-impl From<Color> for Fill {
-    fn from(color: Color) -> Self {
-        Self::new(color.into(), Spread::Flat)
     }
 }
 

@@ -1,27 +1,30 @@
-//! The canvas's other target: a record of the lines that are still visible, for a pen to draw.
+//! The canvas's other surface: a record of the lines that are still visible, for a pen to draw.
+
+mod trace;
 
 use std::sync::Arc;
 
 use kurbo::{BezPath, PathEl};
 
 use super::clip::Clip;
+use super::fill::Spread;
 use super::raster::trails;
-use super::style::{Spread, meets};
+use super::stroke::meets;
 use super::surface::Surface;
 use super::{Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline};
 use crate::error::{Error, Result};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 use crate::room;
+pub(crate) use trace::Line;
+use trace::{Trace, Vertex};
 
 /// A line counts as gone once fading has halved it this many times.
 const HALVINGS: f64 = 5.0;
 /// The width of the outline that stands for a filled shape, in canvas units.
 const OUTLINE: f32 = 1.0;
 
-/// A line's width is even, so one that varies is cut where it has changed by this share of its widest.
-const WIDTH_STEP: f32 = 1.0 / 16.0;
-/// A line has one colour too, so one with a colour for each point is cut at this many shades.
+/// A line has one colour, so one with a colour for each point is cut at this many shades.
 const COLOR_STEP: f32 = 24.0;
 /// The pixels to a canvas unit that a tapered line is followed as finely as.
 const DETAIL: f32 = 16.0;
@@ -29,34 +32,6 @@ const DETAIL: f32 = 16.0;
 const ALLOWANCE: usize = 1 << 19;
 /// The bytes that a vertex and a line may yet need, to grow and to be written.
 const NEEDS: [usize; 2] = [64, 256];
-
-/// One unbroken line, in canvas units.
-#[derive(Debug, Clone)]
-pub(crate) struct Line {
-    pub points: Vec<Point>,
-    pub width: f32,
-    pub cap: Cap,
-    /// Its mean colour.
-    pub color: Color,
-}
-
-#[derive(Clone, Copy)]
-struct Vertex {
-    place: Point,
-    rgb: [f32; 3],
-    /// That of the line on its way here.
-    width: f32,
-    /// How faded the canvas was when the line arrived here.
-    drawn: f64,
-}
-
-#[derive(Default)]
-struct Trace {
-    vertices: Vec<Vertex>,
-    cap: Cap,
-    /// Whether it is a dot if it never moves.
-    dots: bool,
-}
 
 pub(super) struct Plot {
     finished: Vec<Trace>,
@@ -235,16 +210,8 @@ impl Plot {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line> {
-        self.finished.iter().chain(self.growing.iter().flatten()).flat_map(|trace| {
-            let gone =
-                trace.vertices.partition_point(|vertex| vertex.drawn < self.faded - HALVINGS);
-            even_lines(&trace.vertices[gone.saturating_sub(1)..], trace.cap).map(|mut line| {
-                if let Some(speck) = path::speck(&line.points).filter(|_| trace.dots) {
-                    line.points = speck.into();
-                }
-                line
-            })
-        })
+        let traces = self.finished.iter().chain(self.growing.iter().flatten());
+        traces.flat_map(|trace| trace.lines(self.faded - HALVINGS))
     }
 }
 
@@ -308,25 +275,4 @@ impl Surface for Plot {
     fn check(&self) -> Result<()> {
         self.refusal.clone().map_or(Ok(()), Err)
     }
-}
-
-/// Lines of one width each, which follow on from each other through these vertices.
-fn even_lines(vertices: &[Vertex], cap: Cap) -> impl Iterator<Item = Line> {
-    let mean = |run: &[Vertex], of: &dyn Fn(&Vertex) -> f32| {
-        (run.iter().map(|vertex| f64::from(of(vertex))).sum::<f64>() / run.len() as f64) as f32
-    };
-    let color = Color::linear([0, 1, 2].map(|i| mean(vertices, &|vertex| vertex.rgb[i])));
-    let slack = WIDTH_STEP * vertices.iter().map(|vertex| vertex.width).fold(0.0, f32::max);
-    let mut first = 0;
-    std::iter::from_fn(move || {
-        let rest = vertices.get(first + 1..)?;
-        let width = rest.first()?.width;
-        let other = rest.iter().position(|vertex| (vertex.width - width).abs() > slack);
-        let run = &vertices[first..=first + other.unwrap_or(rest.len())];
-        // Round ends fill the gaps between the parts.
-        let cap = if first == 0 || other.is_none() { cap } else { Cap::Round };
-        first += run.len() - 1;
-        let points = run.iter().map(|vertex| vertex.place).collect();
-        Some(Line { points, width: mean(&run[1..], &|vertex| vertex.width), cap, color })
-    })
 }

@@ -1,0 +1,66 @@
+use super::{Blend, Color, Image, Paint, Palette};
+use crate::math::{Point, Transform};
+
+/// How an area is painted: a [`Color`] converts to one, or make a gradient or an image.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Fill {
+    pub(super) paint: Paint,
+    pub(super) spread: Spread,
+    /// From the canvas to the points that the spread was given in.
+    pub(super) from_canvas: Transform,
+    pub(super) opacity: f32,
+    pub(super) blend: Blend,
+}
+
+/// Where on its paint each point of a fill lies.
+#[derive(Debug, Clone)]
+pub(super) enum Spread {
+    Flat,
+    Linear(Point, Point),
+    Radial(Point, f32),
+    /// It has no use for the paint.
+    Picture {
+        image: Image,
+        corner: Point,
+        size: Point,
+    },
+}
+
+impl Fill {
+    fn new(paint: Paint, spread: Spread) -> Self {
+        Self { paint, spread, from_canvas: Transform::IDENTITY, opacity: 1.0, blend: Blend::Over }
+    }
+
+    /// A gradient that runs through a palette between two points of the canvas.
+    pub fn linear(from: Point, to: Point, palette: &Palette) -> Self {
+        Self::new(palette.into(), Spread::Linear(from, to))
+    }
+
+    /// A gradient that runs through a palette from a centre outward.
+    pub fn radial(center: Point, radius: f32, palette: &Palette) -> Self {
+        Self::new(palette.into(), Spread::Radial(center, radius))
+    }
+
+    /// An image, stretched over a rectangle with this top left corner and size. Past its edges it
+    /// goes on as it is at them. A pen leaves it out.
+    pub fn image(image: &Image, corner: Point, size: Point) -> Self {
+        Self::new(Color::WHITE.into(), Spread::Picture { image: image.clone(), corner, size })
+    }
+
+    /// Multiplies the opacity.
+    pub fn opacity(self, opacity: f32) -> Self {
+        Self { opacity, ..self }
+    }
+
+    /// Sets how the area meets the ink below.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+}
+
+impl From<Color> for Fill {
+    fn from(color: Color) -> Self {
+        Self::new(color.into(), Spread::Flat)
+    }
+}

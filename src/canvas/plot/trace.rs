@@ -1,0 +1,69 @@
+//! A line as it was drawn, and the lines of one width and colour that a pen makes of it.
+
+use crate::canvas::{Cap, Color, path};
+use crate::math::Point;
+
+/// A line's width is even, so one that varies is cut where it has changed by this share of its widest.
+const WIDTH_STEP: f32 = 1.0 / 16.0;
+
+/// One unbroken line, in canvas units.
+#[derive(Debug, Clone)]
+pub(crate) struct Line {
+    pub points: Vec<Point>,
+    pub width: f32,
+    pub cap: Cap,
+    /// Its mean colour.
+    pub color: Color,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vertex {
+    pub place: Point,
+    pub rgb: [f32; 3],
+    /// That of the line on its way here.
+    pub width: f32,
+    /// How faded the canvas was when the line arrived here.
+    pub drawn: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Trace {
+    pub vertices: Vec<Vertex>,
+    pub cap: Cap,
+    /// Whether it is a dot if it never moves.
+    pub dots: bool,
+}
+
+impl Trace {
+    /// What was drawn once the canvas had faded this far.
+    pub fn lines(&self, oldest: f64) -> impl Iterator<Item = Line> {
+        let gone = self.vertices.partition_point(|vertex| vertex.drawn < oldest);
+        even_lines(&self.vertices[gone.saturating_sub(1)..], self.cap).map(|mut line| {
+            if let Some(speck) = path::speck(&line.points).filter(|_| self.dots) {
+                line.points = speck.into();
+            }
+            line
+        })
+    }
+}
+
+/// Lines of one width each, which follow on from each other through these vertices.
+fn even_lines(vertices: &[Vertex], cap: Cap) -> impl Iterator<Item = Line> {
+    let mean = |run: &[Vertex], of: &dyn Fn(&Vertex) -> f32| {
+        (run.iter().map(|vertex| f64::from(of(vertex))).sum::<f64>() / run.len() as f64) as f32
+    };
+    let color = Color::linear([0, 1, 2].map(|i| mean(vertices, &|vertex| vertex.rgb[i])));
+    let slack = WIDTH_STEP * vertices.iter().map(|vertex| vertex.width).fold(0.0, f32::max);
+    let mut first = 0;
+    std::iter::from_fn(move || {
+        let rest = vertices.get(first + 1..)?;
+        let width = rest.first()?.width;
+        let other = rest.iter().position(|vertex| (vertex.width - width).abs() > slack);
+        let run = &vertices[first..=first + other.unwrap_or(rest.len())];
+        // Round ends fill the gaps between the parts.
+        let cap = if first == 0 || other.is_none() { cap } else { Cap::Round };
+        first += run.len() - 1;
+        let points = run.iter().map(|vertex| vertex.place).collect();
+        Some(Line { points, width: mean(&run[1..], &|vertex| vertex.width), cap, color })
+    })
+}
