@@ -28,9 +28,14 @@ pub(super) fn specs() -> impl Iterator<Item = Spec> {
     named.map(|spec| spec.within(GROUP, &["What is done to the whole picture, last."]))
 }
 
+/// The values that the sketch itself sees.
+pub(super) fn unfinished(values: &[Value]) -> &[Value] {
+    &values[..values.len() - NAMES.len()]
+}
+
 /// The finish among all of a sketch's values, for a seed and a step as the sketch counts them.
 pub(super) fn finish_of(values: &[Value], seed: u32, clock: u32) -> Finish {
-    let last = &values[values.len() - NAMES.len()..];
+    let last = &values[unfinished(values).len()..];
     let Settings { bloom, grain, vignette, blur, exposure } =
         Settings::read(&mut Source(last.iter()));
     Finish { bloom, grain, vignette, blur, exposure, key: hash(seed.into(), clock.into()) as u32 }

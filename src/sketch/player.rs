@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::catalog::{Functions, Running};
-use super::finish::finish_of;
+use super::finish::{finish_of, unfinished};
 use super::{Piece, Score, Value, limits};
 use crate::canvas::{Canvas, Encoding, FADE_CYCLE, Finish, Finisher};
 use crate::error::{Error, Result};
@@ -200,7 +200,10 @@ impl Player {
         self.finish = finish_of(&values, seed, clock);
         let repaints = self.memory(&values) == Some(0);
         if repaints
-            && self.timeless.as_ref().is_some_and(|drawn| drawn.0 == seed && drawn.1 == values)
+            && self
+                .timeless
+                .as_ref()
+                .is_some_and(|drawn| drawn.0 == seed && unfinished(&drawn.1) == unfinished(&values))
         {
             return;
         }

@@ -96,6 +96,11 @@ fn a_finish_follows_its_keyframes_and_events() {
     let head = "sketch = 'clouds'\ncanvas = [40, 30]\nparams.drift = 0\n";
     desk.write("a.toml", format!("{head}[[keyframes]]\nat = 2\nease = 'linear'\nset = {{ finish.exposure = -2 }}\n[[events]]\nstep = 90\nset = {{ finish.blur = 3 }}"));
     desk.write("b.toml", head);
+    // The sketch itself is still, so only the finish is done again from frame to frame.
+    assert!(
+        desk.run("render a.toml --frames 58..61 -o -")
+            .ends_with(&desk.still("a.toml --frame 60").bytes)
+    );
     assert!(desk.still("a.toml --frame 60") == desk.still("b.toml --set finish.exposure=-1"));
     assert!(
         desk.still("a.toml --frame 120")
