@@ -269,3 +269,33 @@ fn guarded<T>(piece: &Piece, call: impl FnOnce() -> T) -> Result<T> {
 fn panicked(sketch: &str, panic: &(dyn std::any::Any + Send)) -> Error {
     Error::failure(format!("the sketch {sketch:?} failed: {}", crate::error::describe_panic(panic)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prelude::*;
+
+    struct Covered;
+
+    impl Sketch for Covered {
+        const NAME: &str = "covered";
+        type Params = ();
+
+        fn new(_: &Context, (): &()) -> Self {
+            Self
+        }
+
+        fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
+            canvas.overlay(|c| c.rect(Point::ZERO, cx.size(), WHITE));
+        }
+    }
+
+    #[test]
+    fn a_step_that_was_passed_on_the_way_gets_its_overlay_when_it_is_asked_for() {
+        let mut player = Player::new(&Piece::new::<Covered>(0), [4, 3]).unwrap();
+        (0..=5).for_each(|_| _ = player.approach(100).unwrap());
+        assert_eq!(player.pixels()[0], 0);
+        player.seek(5).unwrap();
+        assert_eq!(player.pixels()[0], 255);
+    }
+}
