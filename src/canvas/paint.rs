@@ -24,7 +24,7 @@ impl Blend {
     }
 }
 
-/// One colour or a palette. A [`Stroke`] takes either.
+/// One colour or a palette. A [`Stroke`](super::Stroke) takes either.
 #[derive(Debug, Clone)]
 pub struct Paint(pub(super) Pigment);
 

@@ -42,7 +42,8 @@ pub(super) struct Profile {
 }
 
 impl Stroke {
-    /// An opaque line of this width in canvas units, in a [`Color`] or a `&`[`Palette`].
+    /// An opaque line of this width in canvas units, in a [`Color`] or a
+    /// `&`[`Palette`](super::Palette).
     pub fn new(width: f32, paint: impl Into<Paint>) -> Self {
         Self {
             width,
