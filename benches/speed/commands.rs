@@ -14,9 +14,9 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     let render = |arguments: &str| {
         command(folder.path(), PROGRAM, &format!("render --seed 7 --quiet --threads 2 {arguments}"))
     };
-    for sketch in
-        ["flowfield", "warp", "ridged", "contours", "clouds", "terrain", "streamlines", "ribbons"]
-    {
+    let list = Command::new(PROGRAM).arg("list").output().expect("the program runs");
+    let list = String::from_utf8_lossy(&list.stdout);
+    for sketch in list.lines().filter_map(|line| line.split(' ').next()) {
         let name = format!("seek: frame 216,000 / frame 2,000, {sketch}");
         if wanted(&name) {
             print_pair(
