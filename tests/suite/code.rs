@@ -24,6 +24,7 @@ fn one_file_takes_every_command_and_its_pictures_need_it_by_name() {
     assert_eq!(piece["code"]["path"].as_str(), Some("wind.rs"));
     let again = desk.sh("flowfield render a.png --code wind.rs -o b.png");
     assert_eq!(without_waiting(&again.stderr), "wrote b.png\n");
+    assert!(!text(&again.stderr).contains("crates"), "the library was built again");
     assert!(desk.read("a.png") == desk.read("b.png"));
 
     desk.edit(

@@ -185,9 +185,14 @@ pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into()
 }
 
-/// What the program said, less the note that depends on which other tests are running.
+/// What the program said, less the notes that depend on which other tests have run or are running.
 pub fn without_waiting(said: &[u8]) -> String {
-    text(said).replace("waiting for another sketch's build\n", "")
+    let is_waiting = |line: &&str| {
+        *line == "waiting for another sketch's build\n"
+            || line.starts_with("building the crates that the sketch needs;")
+            || line.starts_with(|first: char| first.is_ascii_digit()) && line.ends_with(" crates\n")
+    };
+    text(said).split_inclusive('\n').filter(|line| !is_waiting(line)).collect()
 }
 
 pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
