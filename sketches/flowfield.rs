@@ -21,6 +21,9 @@ params! {
         /// How noise becomes a heading. Angle gathers into rivers, even has no favourite
         /// direction, curl eddies like water, warp is marbled and ridged has creases.
         field: Kind = Kind::Angle;
+        /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
+        /// a velocity. Empty means the built-in one.
+        formula: Formula = "", added;
         /// How far the heading swings between low and high noise. Curl does not use it.
         turns: f32 = 2.0, 0.0..=8.0;
         /// Canvas units travelled in a step.
@@ -67,6 +70,7 @@ impl Sketch for FlowField {
         let noise = p.noise.drifting(cx);
         let angles = |noise| AngleField::new(noise).scale(p.noise.scale).turns(p.turns);
         let mut field: Box<dyn Field> = match p.field {
+            _ if let Some(typed) = p.formula.field(noise.clone()) => Box::new(typed),
             Kind::Angle => Box::new(angles(noise)),
             Kind::Even => Box::new(angles(noise).even()),
             Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),

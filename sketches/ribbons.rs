@@ -11,6 +11,9 @@ params! {
             drift = 0.0;
             octaves = 2;
         };
+        /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
+        /// a velocity. Empty means the built-in one.
+        formula: Formula = "", added;
         /// How far the heading swings between low and high noise.
         turns: f32 = 0.55, 0.0..=8.0;
         /// The width of the widest ribbons, in canvas units.
@@ -47,7 +50,10 @@ impl Sketch for Ribbons {
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
-        let field = AngleField::new(noise).scale(p.noise.scale).turns(p.turns);
+        let field: Box<dyn Field> = match p.formula.field(noise.clone()) {
+            Some(typed) => Box::new(typed),
+            None => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
+        };
         // A few wide ribbons go first, while there is room, and thinner ones fill in round them.
         let wide = (cx.size().x * cx.size().y / (4.0 * p.width * p.length)).ceil() as usize;
         let width = |count: usize, random: &mut Random| {

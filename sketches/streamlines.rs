@@ -16,6 +16,9 @@ params! {
         };
         /// Angle gathers the lines into folds, and curl winds them round eddies.
         field: Kind = Kind::Angle;
+        /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
+        /// a velocity. Empty means the built-in one.
+        formula: Formula = "", added;
         /// How far the heading swings between low and high noise. Curl does not use it.
         turns: f32 = 0.8, 0.0..=8.0;
         /// No two lines come closer than this, in canvas units.
@@ -51,6 +54,7 @@ impl Sketch for Lines {
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
         let field: Box<dyn Field> = match p.field {
+            _ if let Some(typed) = p.formula.field(noise.clone()) => Box::new(typed),
             Kind::Angle => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
             Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),
         };

@@ -31,6 +31,8 @@ mod noise;
 
 mod flow;
 
+mod formula;
+
 mod text;
 
 mod canvas;
@@ -83,13 +85,14 @@ pub mod prelude {
     pub const BLACK: Color = Color::BLACK;
 }
 
-/// Shapes, type, images, layers and transforms: `use flowfield::{drawing::*, prelude::*}`.
+/// Shapes, type, images, layers, transforms and formulas: `use flowfield::{drawing::*, prelude::*}`.
 ///
 /// They are not in the prelude, where they would clash with a `Shape` or a `Transform` that a
 /// program already takes from another `*`.
 pub mod drawing {
     pub use crate::canvas::{Image, LayerBlend, Sampler, Symmetry};
     pub use crate::flow::ImageField;
+    pub use crate::formula::{Formula, FormulaField};
     pub use crate::math::{Bounds, Shape, Transform};
     pub use crate::sketch::NoiseParams;
     pub use crate::text::{Align, Anchor, Font, Letter, Text};

@@ -36,7 +36,7 @@ const USUAL: &str = "flowfield 1920 1080 particles=100000";
 
 /// The name, then two pieces of our own work with their threads.
 #[rustfmt::skip]
-const AGAINST_OURSELVES: [(&str, [(&str, u32); 2]); 9] = [
+const AGAINST_OURSELVES: [(&str, [(&str, u32); 2]); 10] = [
     ("scaling: one thread / two, a million particles", [(MILLION, 1), (MILLION, 2)]),
     ("scaling: a million particles / 100,000", [(MILLION, 2), (USUAL, 2)]),
     ("cliff: scale=0.05 / usual, 100,000 particles", [("flowfield 1920 1080 particles=100000 scale=0.05", 2), (USUAL, 2)]),
@@ -46,6 +46,7 @@ const AGAINST_OURSELVES: [(&str, [(&str, u32); 2]); 9] = [
     ("finish: bloom and grain / none, ridged", [("ridged 1920 1080 finish.bloom=0.5 finish.grain=0.5", 2), (RIDGED, 2)]),
     ("finish: blur of 8 pixels, the slowest / none, ridged", [("ridged 1920 1080 finish.blur=8", 2), (RIDGED, 2)]),
     ("symmetry: 12 copies / none, 100,000 trails in all", [("flowfield 1920 1080 particles=100000 symmetry=6 mirror=true", 2), (USUAL, 2)]),
+    ("formula: typed / built in, 200,000 particles", [("flowfield 1920 1080 particles=200000 formula=noise(x*scale,y*scale)*turns", 2), ("flowfield 1920 1080 particles=200000", 2)]),
 ];
 
 fn main() {

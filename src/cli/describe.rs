@@ -60,6 +60,7 @@ pub fn params_json(sketch: &Entry) -> String {
             Kind::Color => ("color", None),
             Kind::Palette => ("palette", Some(json!(palettes()))),
             Kind::Text => ("text", None),
+            Kind::Formula => ("formula", None),
             // Masks had the name "image" first.
             Kind::File(FileKind::Mask) => ("image", None),
             Kind::File(FileKind::Image) => ("picture", None),

@@ -4,6 +4,9 @@ use crate::math::simd::*;
 use crate::math::trig::sin_cos_lanes;
 use crate::noise::{Drift, Noise};
 
+/// Where most of the noise lies.
+pub(crate) const USUAL_SPAN: [f32; 2] = [0.3, 0.7];
+
 /// The textbook flow field: the noise at a point is a heading.
 ///
 /// Noise mostly lies between 0.3 and 0.7, so that span is stretched over the
@@ -29,7 +32,7 @@ pub struct AngleField {
 impl AngleField {
     /// Headings from this noise, at scale 0.004 and over two turns.
     pub fn new(noise: Noise) -> Self {
-        Self { noise, scale: 0.004, turns: 2.0, span: [0.3, 0.7], directions: 0 }
+        Self { noise, scale: 0.004, turns: 2.0, span: USUAL_SPAN, directions: 0 }
     }
 
     /// Sets the noise cells to a canvas unit. Smaller values give wider swirls.

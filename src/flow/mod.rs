@@ -16,6 +16,7 @@ mod target;
 mod woven;
 
 pub use angle::AngleField;
+pub(crate) use angle::USUAL_SPAN;
 pub use context::Context;
 pub(crate) use context::STEPS_PER_SECOND;
 pub use contours::{Contour, Relief};

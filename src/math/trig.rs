@@ -1,4 +1,5 @@
-//! Sine and cosine of angles in turns, by one polynomial for single values and for vectors.
+//! Sine and cosine of angles in turns, by one polynomial for single values and for vectors; and the
+//! way back to an angle.
 
 use super::simd::{Floats, ROUNDER, polynomial};
 use fearless_simd::prelude::*;
@@ -34,6 +35,30 @@ pub(crate) fn sin_cos_lanes<S: Simd>(turns: Floats<S>) -> (Floats<S>, Floats<S>)
     )
 }
 
+/// The angle of (`x`, `y`) in radians, with no branch that a loop could not be made vectors over.
+#[inline(always)]
+pub(crate) fn atan2(y: f32, x: f32) -> f32 {
+    use std::f32::consts::{FRAC_PI_2, PI};
+    /// Of `atan(r) / r` from 0 to 1, within 2e-8: Abramowitz and Stegun, formula 4.4.49.
+    const EVEN_TERMS: [f32; 9] = [
+        1.0,
+        -0.333_331_45,
+        0.199_935_51,
+        -0.142_089,
+        0.106_562_64,
+        -0.075_289_64,
+        0.042_909_615,
+        -0.016_165_737,
+        0.002_866_225_7,
+    ];
+    let is_steep = y.abs() > x.abs();
+    let (short, long) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    let ratio = if long > 0.0 { short / long } else { 0.0 };
+    let angle = ratio * EVEN_TERMS.iter().rev().fold(0.0, |sum, term| sum * (ratio * ratio) + term);
+    let angle = if is_steep { FRAC_PI_2 - angle } else { angle };
+    (if x < 0.0 { PI - angle } else { angle }).copysign(y)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
@@ -44,6 +69,7 @@ mod tests {
             let (true_sin, true_cos) = (f64::from(turns) * std::f64::consts::TAU).sin_cos();
             assert!((f64::from(sin) - true_sin).abs() < 5e-7, "{turns}");
             assert!((f64::from(cos) - true_cos).abs() < 5e-7, "{turns}");
+            assert!((super::atan2(sin, cos) - sin.atan2(cos)).abs() < 5e-7, "{turns}");
         }
     }
 }

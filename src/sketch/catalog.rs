@@ -65,7 +65,10 @@ pub(super) struct Functions {
 impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
         let specs = S::Params::specs().into_iter().chain(super::finish::specs());
-        let checked = specs.map(Spec::checked).collect::<Result<Vec<_>>>();
+        let checked = Spec::acquainted(specs.collect())
+            .into_iter()
+            .map(Spec::checked)
+            .collect::<Result<Vec<_>>>();
         let canvas = super::check_pair(S::CANVAS).map_err(|error| error.at("CANVAS"));
         let wrong = checked.as_ref().err().or(canvas.as_ref().err()).map(|error| {
             Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))

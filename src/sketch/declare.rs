@@ -8,6 +8,7 @@ use super::files::{Contents, FileKind};
 use super::spec::{Kind, Spec, Value};
 use crate::canvas::{Blend, Color, Image, Palette};
 use crate::flow::{Edge, Mask};
+use crate::formula::Formula;
 use crate::math::Shape;
 use crate::noise::{Basis, Drift, Fractal};
 use crate::text::Font;
@@ -42,6 +43,7 @@ use crate::text::Font;
 ///         background: Color = "#0c0e14";
 ///         palette: Palette = "dusk";
 ///         title: String = "Wind";
+///         wind: Formula = "[1, 0] + scale * [-v, u]";
 ///         mask: Option<Mask> = None;
 ///         photo: Option<Image> = None;
 ///         logo: Option<Shape> = None; // an SVG file
@@ -254,6 +256,7 @@ param!(bool: Switch, |on: bool| Value::Switch(on), Value::Switch(on) => *on);
 param!(Color: Color, |text: &'static str| Value::Text(text.into()), Value::Color(color) => *color);
 param!(Palette: Palette, |text: &'static str| Value::Text(text.into()), Value::Palette(palette) => palette.clone());
 param!(String: Text, |text: &'static str| Value::Text(text.into()), Value::Text(text) => text.to_string());
+param!(Formula: Formula, |text: &'static str| Value::Text(text.into()), Value::Formula(formula) => formula.clone());
 
 /// A file is never a default: it would be missing wherever else the sketch is run.
 macro_rules! file_param {
@@ -284,7 +287,8 @@ impl Spec {
     fn new(kind: Kind, default: Value) -> Self {
         let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
         let (log, restart, added, groups) = (false, false, false, Vec::new());
-        Self { name: "", doc: String::new(), kind, default, range, log, restart, added, groups }
+        let (name, doc, scope) = Default::default();
+        Self { name, doc, kind, default, range, log, restart, added, groups, scope }
     }
 
     pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {
@@ -297,7 +301,7 @@ impl Spec {
     }
 
     /// Holds the default to the same check as any other value.
-    pub(super) fn checked(mut self) -> crate::error::Result<Self> {
+    pub(crate) fn checked(mut self) -> crate::error::Result<Self> {
         self.default = self.parse(&self.default.to_string(), Path::new(""))?;
         Ok(self)
     }

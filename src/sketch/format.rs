@@ -16,7 +16,8 @@ impl Piece {
         let is_later_sketch =
             matches!(sketch.origin, Origin::Bundled) && !FIRST_SKETCHES.contains(&sketch.name);
         let is_later_parameter = |(index, spec): (usize, &Spec)| {
-            let is_later_kind = matches!(spec.kind, Kind::File(kind) if kind != FileKind::Mask);
+            let is_later_kind = spec.kind == Kind::Formula
+                || matches!(spec.kind, Kind::File(kind) if kind != FileKind::Mask);
             (spec.added || is_later_kind) && self.mentions(index)
         };
         let has_later_parameter = sketch.specs.iter().enumerate().any(is_later_parameter);

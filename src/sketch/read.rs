@@ -338,9 +338,10 @@ impl Reader<'_> {
             return value.map_err(|error| error.at(self.place(node.span().start)));
         }
         if node.get_ref().is_array() {
+            let quoted = if spec.kind == Kind::Formula { " in quotes" } else { "" };
             return Err(self.wrong(
                 node.span().start,
-                format!("{}: a list is not allowed; use {}", spec.name, spec.allowed()),
+                format!("{}: a list is not allowed; use {}{quoted}", spec.name, spec.allowed()),
             ));
         }
         if !matches!(spec.kind, Kind::File(_)) {
@@ -465,6 +466,10 @@ impl Reader<'_> {
             "; the line has a no-break or other special space, so type its spaces again"
         } else if line.starts_with("```") {
             "; remove the ``` lines"
+        } else if value.contains(['(', '*', '^']) && !value.contains(['"', '\''])
+            || value.starts_with("[-")
+        {
+            "; put a formula or a colour in quotes"
         } else if value.as_bytes().windows(3).any(decimal_comma) {
             "; write decimals with a point and no separators, as in 0.004 or 1200"
         } else if value.starts_with(|c: char| c == '#' || c.is_alphabetic()) {

@@ -9,6 +9,7 @@ use super::units::{parse_number, parse_whole};
 use super::{FileKind, Group, NamedFile};
 use crate::canvas::{Color, Palette};
 use crate::error::{Error, Result, find_name};
+use crate::formula::{Formula, Purpose, Scope};
 use crate::import::palette_file;
 use crate::noise::Drift;
 
@@ -28,6 +29,8 @@ pub struct Spec {
     pub(crate) added: bool,
     /// Those that it is in, the outermost first.
     pub(crate) groups: Vec<Group>,
+    /// What a formula for it may name. It is filled in once the sketch's parameters are all known.
+    pub(crate) scope: Scope,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +44,7 @@ pub(crate) enum Kind {
     Color,
     Palette,
     Text,
+    Formula,
     File(FileKind),
 }
 
@@ -55,10 +59,23 @@ pub(crate) enum Value {
     Color(Color),
     Palette(Palette),
     Text(Arc<str>),
+    Formula(Formula),
     File(Option<Arc<NamedFile>>),
 }
 
 impl Spec {
+    /// A sketch's parameters, each told of the numbers among them.
+    pub(crate) fn acquainted(mut specs: Vec<Self>) -> Vec<Self> {
+        let numbers = specs.iter().zip(0..).filter(|(spec, _)| spec.is_number());
+        let scope: Scope = numbers.map(|(spec, index)| (spec.name, index)).collect();
+        specs.iter_mut().for_each(|spec| spec.scope = scope.clone());
+        specs
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self.kind, Kind::Number | Kind::Drift | Kind::Integer)
+    }
+
     /// The value that this text stands for, if the parameter allows it. Paths are taken
     /// from `folder`. A palette's file is read, and any other is not yet.
     pub(crate) fn parse(&self, text: &str, folder: &Path) -> Result<Value> {
@@ -77,6 +94,10 @@ impl Spec {
                     None => text.parse()?,
                 }),
                 Kind::Text => Value::Text(text.into()),
+                Kind::Formula => Value::Formula(
+                    Formula::parse(text, &self.scope, Purpose::Field)
+                        .map_err(|mistake| mistake.within(text))?,
+                ),
                 Kind::File(_) if text.trim().is_empty() => Value::File(None),
                 Kind::File(kind) => NamedFile::at(kind, folder, Path::new(text))?,
             })
@@ -97,8 +118,7 @@ impl Spec {
 
     /// Whether keyframes may set it.
     pub(super) fn eases(&self) -> bool {
-        !self.restart
-            && matches!(self.kind, Kind::Number | Kind::Drift | Kind::Integer | Kind::Color)
+        !self.restart && (self.is_number() || self.kind == Kind::Color)
     }
 
     /// The allowed values, for people to read.
@@ -112,6 +132,7 @@ impl Spec {
             Kind::Color => "a colour".into(),
             Kind::Palette => "a palette, a list of colours, or a .gpl or .hex file".into(),
             Kind::Text => "any text".into(),
+            Kind::Formula => "a formula".into(),
             Kind::File(kind) => kind.allowed().into(),
         }
     }
@@ -146,6 +167,7 @@ impl Display for Value {
             Self::Color(color) => color.fmt(f),
             Self::Palette(palette) => palette.fmt(f),
             Self::Text(text) => text.fmt(f),
+            Self::Formula(formula) => formula.fmt(f),
             Self::File(Some(file)) => file.path.display().fmt(f),
             Self::File(None) => Ok(()),
         }

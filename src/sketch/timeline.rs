@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::piece::{Ease, Event, Piece};
 use super::{Entry, Kind, Value};
 use crate::flow::STEPS_PER_SECOND;
+use crate::formula::Input;
 use crate::math::Point;
 use crate::noise::Drift;
 
 /// Steps are signed here, because a loop warms up before step 0.
 pub(crate) struct Timeline {
     sketch: Arc<Entry>,
+    canvas: [u32; 2],
     loop_steps: Option<u32>,
     tracks: Vec<Track>,
     /// The step at which the sketch starts or starts again, and its seed from then on.
@@ -113,6 +115,7 @@ impl Timeline {
         };
         let mut timeline = Self {
             sketch: piece.sketch.clone(),
+            canvas: piece.canvas,
             loop_steps: piece.loop_steps,
             tracks: piece.values.iter().zip(&piece.origins).map(track).collect(),
             runs: vec![(0, piece.seed)],
@@ -178,10 +181,16 @@ impl Timeline {
         self.tracks.iter().map(value).collect()
     }
 
-    /// The values as the sketch sees them, with each drift added up.
+    /// The values as the sketch sees them, with each drift added up and each formula told of the step.
     pub fn values(&self, step: i64) -> Vec<Value> {
         let mut values = self.settings(step);
         let clock = self.clock(step);
+        for index in 0..values.len() {
+            if let Value::Formula(formula) = &values[index] {
+                let bound = formula.bind(|input| self.input(input, step, |of| rate(&values[of])));
+                values[index] = Value::Formula(bound);
+            }
+        }
         for ((value, track), spec) in values.iter_mut().zip(&self.tracks).zip(&self.sketch.specs) {
             if spec.kind != Kind::Drift {
                 continue;
@@ -199,6 +208,19 @@ impl Timeline {
             });
         }
         values
+    }
+
+    /// What a formula is told at a step, where the parameters have these numbers.
+    fn input(&self, input: Input, step: i64, number: impl Fn(usize) -> f64) -> f32 {
+        let clock = || self.clock(step) as f32;
+        match input {
+            Input::Seconds => clock() / STEPS_PER_SECOND as f32,
+            Input::Phase => self.loop_steps.map_or(0.0, |length| clock() / length as f32),
+            Input::Step => clock(),
+            Input::LoopSteps => self.loop_steps.unwrap_or(0) as f32,
+            Input::Side(axis) => self.canvas[axis] as f32,
+            Input::Parameter(index) => number(index) as f32,
+        }
     }
 
     /// The first step from which no setting changes up to `step`.

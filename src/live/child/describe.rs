@@ -1,6 +1,5 @@
 //! A catalog's declarations as JSON, and back.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
@@ -9,7 +8,7 @@ use super::wire::pair;
 use crate::sketch::{Catalog, Entry, FileKind, Group, Kind, Origin, Spec, Value};
 
 /// A kind goes by its position here, or as its list of choices. New ones go last.
-const KINDS: [Kind; 11] = [
+const KINDS: [Kind; 12] = [
     Kind::Number,
     Kind::Drift,
     Kind::Integer,
@@ -21,6 +20,7 @@ const KINDS: [Kind; 11] = [
     Kind::File(FileKind::Image),
     Kind::File(FileKind::Shape),
     Kind::File(FileKind::Font),
+    Kind::Formula,
 ];
 
 pub(super) fn write(catalog: &Catalog) -> Json {
@@ -54,6 +54,8 @@ fn name(json: &Json) -> Option<&'static str> {
 pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
     let entry = |json: &Json| {
         let specs = json["params"].as_array()?.iter().map(read_spec).collect::<Option<_>>()?;
+        let specs = Spec::acquainted(specs).into_iter().map(|spec| spec.checked().ok());
+        let specs = specs.collect::<Option<_>>()?;
         let (called, description) = (name(&json["name"])?, name(&json["description"])?);
         Some(
             Entry::elsewhere(called, description, pair(&json["canvas"])?, specs, origin.clone())
@@ -64,6 +66,7 @@ pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
     (!entries.is_empty()).then_some(Catalog(entries))
 }
 
+/// Its default is still text.
 fn read_spec(json: &Json) -> Option<Spec> {
     let kind = match json["kind"].as_array() {
         Some(names) => Kind::Choice(names.iter().map(name).collect::<Option<Vec<_>>>()?.leak()),
@@ -71,11 +74,12 @@ fn read_spec(json: &Json) -> Option<Spec> {
     };
     let end = |index: usize| json["range"][index].as_str()?.parse().ok();
     let group = |json: &Json| Some(Group { name: name(&json[0])?, doc: json[1].as_str()?.into() });
-    let mut spec = Spec {
+    Some(Spec {
         name: name(&json["name"])?,
         doc: json["doc"].as_str()?.into(),
         kind,
-        default: Value::Switch(false),
+        default: Value::Text(json["default"].as_str()?.into()),
+        scope: Default::default(),
         range: [end(0)?, end(1)?],
         log: json["log"].as_bool()?,
         restart: json["restart"].as_bool()?,
@@ -87,9 +91,7 @@ fn read_spec(json: &Json) -> Option<Spec> {
             .flatten()
             .map(group)
             .collect::<Option<_>>()?,
-    };
-    spec.default = spec.parse(json["default"].as_str()?, Path::new("")).ok()?;
-    Some(spec)
+    })
 }
 
 #[cfg(test)]
@@ -116,6 +118,7 @@ mod tests {
             color: Color = "#0c0e14";
             palette: Palette = "#111, #c33";
             text: String = " two\nlines ";
+            wind: Formula = "whole * width";
             mask: Option<Mask> = None;
             image: Option<Image> = None;
             logo: Option<Shape> = None;
@@ -142,7 +145,7 @@ mod tests {
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
         let sent = Catalog(vec![Entry::of::<All>()]);
         let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
-        assert_eq!(arrived.0[0].specs.len(), 18);
+        assert_eq!(arrived.0[0].specs.len(), 19);
         assert_eq!(format!("{:?}", arrived.0[0].specs), format!("{:?}", sent.0[0].specs));
     }
 }

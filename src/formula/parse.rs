@@ -1,0 +1,282 @@
+//! The grammar, and what names stand for.
+
+use std::f32::consts::{E, PI, TAU};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Mistake;
+use super::functions::{Builder, FUNCTIONS, Term};
+use super::op::Op;
+use super::program::{Id, Input, Node, Program};
+use super::token::{Token, Word, tokens};
+use crate::error::find_name;
+
+/// How many brackets, signs and powers may be open at once. It is what bounds the recursion.
+pub(super) const DEEPEST: usize = 32;
+
+/// The signs between two values, the loosest first.
+const LEVELS: [&[&str]; 5] =
+    [&["||"], &["&&"], &["<", "<=", ">", ">=", "==", "!="], &["+", "-"], &["*", "/", "%"]];
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Known(Term),
+    Constant(f32),
+    Place(usize),
+    Centred(usize),
+    Input(Input),
+}
+
+#[rustfmt::skip]
+const NAMES: [(&str, Meaning); 11] = [
+    ("x", Meaning::Place(0)), ("y", Meaning::Place(1)), ("u", Meaning::Centred(0)), ("v", Meaning::Centred(1)),
+    ("t", Meaning::Input(Input::Seconds)), ("phase", Meaning::Input(Input::Phase)),
+    ("pi", Meaning::Constant(PI)), ("tau", Meaning::Constant(TAU)), ("e", Meaning::Constant(E)),
+    ("π", Meaning::Constant(PI)), ("τ", Meaning::Constant(TAU)),
+];
+
+/// The numbers among a sketch's parameters: the name and the position of each.
+pub(crate) type Scope = Arc<[(&'static str, usize)]>;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// A number or a pair at each place.
+    Field,
+    /// One number.
+    Drive,
+}
+
+struct Parser {
+    tokens: Vec<Token>,
+    next: usize,
+    depth: usize,
+    purpose: Purpose,
+    /// The first of a name counts: the formula's own, then the sketch's, then the language's. So a
+    /// name that the language gains later cannot change a formula.
+    names: Vec<(String, Meaning)>,
+    builder: Builder,
+}
+
+type Parsed<T = Term> = Result<T, Mistake>;
+
+pub(super) fn parse(text: &str, scope: &Scope, purpose: Purpose) -> Parsed<Program> {
+    let parameters =
+        scope.iter().map(|&(name, index)| (name, Meaning::Input(Input::Parameter(index))));
+    let names = parameters.chain(NAMES).map(|(name, meaning)| (name.into(), meaning)).collect();
+    let (tokens, builder) = (tokens(text)?, Builder::default());
+    let mut parser = Parser { tokens, next: 0, depth: 0, purpose, names, builder };
+    let color = parser.definitions()?;
+    let result = match purpose {
+        Purpose::Field => parser.expression()?,
+        Purpose::Drive => Term::Number(parser.number("a drive")?),
+    };
+    parser.take(";");
+    if parser.peek().word != Word::End {
+        return Err(parser.unexpected("the end"));
+    }
+    let outputs = parser.builder.outputs(result, color);
+    Ok(Program { text: text.trim().into(), nodes: parser.builder.nodes, outputs })
+}
+
+impl Parser {
+    fn peek(&self) -> &Token {
+        &self.tokens[self.next]
+    }
+
+    fn take(&mut self, sign: &'static str) -> bool {
+        let is_next = self.peek().word == Word::Sign(sign);
+        self.next += usize::from(is_next);
+        is_next
+    }
+
+    /// From a token to the last that was taken.
+    fn since(&self, first: usize) -> Range<usize> {
+        self.tokens[first].place.start..self.tokens[self.next - 1].place.end
+    }
+
+    /// For a token that follows a whole value.
+    fn unexpected(&self, wanted: &str) -> Mistake {
+        let Token { word, place } = self.peek();
+        let is_number = |token: &Token| matches!(token.word, Word::Number(_));
+        let problem = match word {
+            Word::Sign(",")
+                if is_number(&self.tokens[self.next - 1])
+                    && is_number(&self.tokens[self.next + 1])
+                    && self.tokens[self.next + 1].place.start == place.end =>
+            {
+                "write decimals with a point, as in 0.5, and a pair as in [1, 0]".into()
+            }
+            Word::Sign(",") => format!("expected {wanted}; write a pair as in [-v, u]"),
+            Word::Sign("=") => {
+                "= only gives a name at the start, as in r = 2; r*x. To compare, write ==".into()
+            }
+            Word::Number(_) | Word::Name(_) | Word::Sign("(" | "[") => {
+                "a sign is missing before this; to multiply, write *".into()
+            }
+            Word::Sign(sign) => format!("expected {wanted}, not {sign}"),
+            Word::End => format!("expected {wanted}"),
+        };
+        Mistake::new(place, problem)
+    }
+
+    /// Any `name = value;` at the start. It returns the one named `color`.
+    fn definitions(&mut self) -> Parsed<Option<Id>> {
+        let mut color = None;
+        while let [Token { word: Word::Name(name), .. }, Token { word: Word::Sign("="), .. }, ..] =
+            &self.tokens[self.next..]
+        {
+            let name = name.clone();
+            self.next += 2;
+            let term = match ["color", "colour"].contains(&name.as_str()) {
+                true => {
+                    Term::Number(*color.insert(self.number("a colour's place in the palette")?))
+                }
+                false => self.expression()?,
+            };
+            if !self.take(";") {
+                return Err(self.unexpected("a ; and then the result"));
+            }
+            self.names.insert(0, (name, Meaning::Known(term)));
+        }
+        Ok(color)
+    }
+
+    fn expression(&mut self) -> Parsed {
+        self.chain(0)
+    }
+
+    fn number(&mut self, what: &str) -> Parsed<Id> {
+        let first = self.next;
+        match self.expression()? {
+            Term::Number(id) => Ok(id),
+            Term::Pair(_) => {
+                Err(Mistake::new(&self.since(first), format!("{what} is one number, not a pair")))
+            }
+        }
+    }
+
+    /// Values with signs of one level between them.
+    fn chain(&mut self, level: usize) -> Parsed {
+        let Some(signs) = LEVELS.get(level) else { return self.signed() };
+        let (mut left, mut is_comparison) = (self.chain(level + 1)?, false);
+        while let Some(&sign) = signs.iter().find(|sign| self.take(sign)) {
+            if std::mem::replace(&mut is_comparison, signs.contains(&"<")) {
+                let problem = "compare two values at a time, as in 0 < u && u < 1";
+                return Err(Mistake::new(&self.since(self.next - 1), problem));
+            }
+            let right = self.chain(level + 1)?;
+            let (op, terms) = match sign {
+                "||" => (Op::Or, [left, right]),
+                "&&" => (Op::And, [left, right]),
+                "<" => (Op::Less, [left, right]),
+                "<=" => (Op::AtMost, [left, right]),
+                ">" => (Op::Less, [right, left]),
+                ">=" => (Op::AtMost, [right, left]),
+                "==" | "!=" => (Op::Equal, [left, right]),
+                "+" => (Op::Add, [left, right]),
+                "-" => (Op::Subtract, [left, right]),
+                "*" => (Op::Multiply, [left, right]),
+                "/" => (Op::Divide, [left, right]),
+                _ => (Op::Modulo, [left, right]),
+            };
+            left = self.builder.each(op, &terms);
+            if sign == "!=" {
+                left = self.builder.each(Op::Not, &[left]);
+            }
+        }
+        Ok(left)
+    }
+
+    /// A value with its signs and powers. Every way into a deeper value leads through here.
+    fn signed(&mut self) -> Parsed {
+        if self.depth > DEEPEST {
+            let problem = format!("a formula may be nested at most {DEEPEST} deep");
+            return Err(Mistake::new(&self.peek().place, problem));
+        }
+        self.depth += 1;
+        let term = match ["+", "-", "!"].into_iter().find(|sign| self.take(sign)) {
+            Some("+") => self.signed()?,
+            Some(sign) => {
+                let term = self.signed()?;
+                self.builder.each(if sign == "-" { Op::Negate } else { Op::Not }, &[term])
+            }
+            None => match (self.single()?, self.take("^")) {
+                (base, true) => self.signed().map(|exponent| self.builder.power(base, exponent))?,
+                (term, false) => term,
+            },
+        };
+        self.depth -= 1;
+        Ok(term)
+    }
+
+    fn single(&mut self) -> Parsed {
+        let Token { word, place } = self.peek().clone();
+        self.next += usize::from(word != Word::End);
+        match word {
+            Word::Number(number) => Ok(Term::Number(self.builder.number(number))),
+            Word::Name(name) if self.take("(") => self.call(&name, &place),
+            Word::Name(name) => self.name(&name, &place),
+            Word::Sign("(") => {
+                let inner = self.expression()?;
+                self.close(")", &place).map(|()| inner)
+            }
+            Word::Sign("[") => {
+                let first = self.number("a part of a pair")?;
+                if !self.take(",") {
+                    return Err(self.unexpected("a comma and the pair's second part"));
+                }
+                let second = self.number("a part of a pair")?;
+                self.close("]", &place).map(|()| Term::Pair([first, second]))
+            }
+            Word::Sign(sign) => Err(Mistake::new(&place, format!("expected a value, not {sign}"))),
+            Word::End => Err(Mistake::new(&place, "a value is missing at the end")),
+        }
+    }
+
+    fn close(&mut self, sign: &'static str, opening: &Range<usize>) -> Parsed<()> {
+        match self.take(sign) {
+            true => Ok(()),
+            false if self.peek().word == Word::End => {
+                Err(Mistake::new(opening, format!("this is never closed; add a {sign}")))
+            }
+            false => Err(self.unexpected(sign)),
+        }
+    }
+
+    fn call(&mut self, name: &str, place: &Range<usize>) -> Parsed {
+        let found = find_name("function", name, FUNCTIONS.map(|function| function.0));
+        let (name, function) = FUNCTIONS[found.map_err(|error| {
+            match self.names.iter().any(|known| known.0 == name) {
+                true => Mistake::new(place, format!("{name} is no function; to multiply, write *")),
+                false => Mistake::new(place, error),
+            }
+        })?];
+        let (opening, mut terms) = (self.since(self.next - 1), Vec::new());
+        while self.peek().word != Word::Sign(")") && terms.is_empty() || self.take(",") {
+            terms.push(self.expression()?);
+        }
+        self.close(")", &opening)?;
+        let takes = |what| Mistake::new(place, format!("{name} takes {what}"));
+        self.builder.call(function, &terms).map_err(takes)
+    }
+
+    fn name(&mut self, name: &str, place: &Range<usize>) -> Parsed {
+        let found = find_name("name", name, self.names.iter().map(|known| known.0.as_str()));
+        let found = found.map_err(|error| match FUNCTIONS.iter().any(|known| known.0 == name) {
+            true => Mistake::new(place, format!("{name} is a function; write {name}(…)")),
+            false => Mistake::new(place, error),
+        })?;
+        Ok(Term::Number(match self.names[found].1 {
+            Meaning::Known(term) => return Ok(term),
+            Meaning::Place(_) | Meaning::Centred(_) if self.purpose == Purpose::Drive => {
+                let problem =
+                    format!("a drive is one number for the whole picture, so it has no {name}");
+                return Err(Mistake::new(place, problem));
+            }
+            Meaning::Constant(number) => self.builder.number(number),
+            Meaning::Place(axis) => self.builder.add(Node::Place(axis)),
+            Meaning::Centred(axis) => self.builder.centred(axis),
+            Meaning::Input(input) => self.builder.add(Node::Input(input)),
+        }))
+    }
+}

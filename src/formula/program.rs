@@ -1,0 +1,105 @@
+//! A formula as a list of nodes, each worked out from earlier ones. Running it is one pass, with no
+//! recursion and no loop of its own.
+
+use super::op::{Op, finite};
+use crate::noise::Noise;
+
+/// What a formula is told of a moment.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Input {
+    Seconds,
+    Phase,
+    Step,
+    /// 0 outside a loop.
+    LoopSteps,
+    /// The canvas's width, or its height.
+    Side(usize),
+    /// By its position among the sketch's parameters.
+    Parameter(usize),
+}
+
+/// A node's position in its list.
+pub(super) type Id = usize;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Node {
+    Number(f32),
+    /// A coordinate of the point, in canvas units.
+    Place(usize),
+    Input(Input),
+    /// An operation with fewer operands repeats the last.
+    Apply(Op, [Id; 3]),
+    /// At two or three coordinates.
+    Noise(Vec<Id>),
+    /// How far to either side the noise is read for its slope.
+    Nudge,
+    /// The noise's usual slope.
+    Steepness,
+}
+
+impl Node {
+    pub fn operands(&self) -> &[Id] {
+        match self {
+            Self::Apply(_, operands) => operands,
+            Self::Noise(coordinates) => coordinates,
+            _ => &[],
+        }
+    }
+}
+
+/// The nodes that hold the results.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Outputs {
+    /// The formula's number, or its pair's length.
+    pub number: Id,
+    /// The two parts of the vector, and the value to colour by.
+    pub flow: [Id; 3],
+}
+
+/// A formula that has been read and checked.
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub text: String,
+    pub(super) nodes: Vec<Node>,
+    pub(super) outputs: Outputs,
+}
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Program {
+    pub fn reads(&self, input: Input) -> bool {
+        self.nodes.contains(&Node::Input(input))
+    }
+
+    pub(super) fn bind(&self, input: impl Fn(Input) -> f32) -> Vec<Node> {
+        let bound = |node: &Node| match *node {
+            Node::Input(which) => Node::Number(finite(input(which))),
+            _ => node.clone(),
+        };
+        self.nodes.iter().map(bound).collect()
+    }
+}
+
+/// Works out every node at one point, into `values`.
+pub(super) fn run(nodes: &[Node], place: [f32; 2], noise: &Noise, values: &mut Vec<f32>) {
+    values.clear();
+    for node in nodes {
+        let value = match node {
+            Node::Number(number) => *number,
+            Node::Place(axis) => finite(place[*axis]),
+            Node::Input(_) => unreachable!("inputs are bound before a formula is run"),
+            Node::Apply(op, operands) => op.of(operands.map(|id| values[id])),
+            Node::Noise(at) => match at[..] {
+                [x, y, z] => noise.get([values[x], values[y], values[z]]),
+                _ => noise.get([values[at[0]], values[at[1]]]),
+            },
+            Node::Nudge => noise.gradient_step(),
+            Node::Steepness => noise.steepness(),
+        };
+        values.push(value);
+    }
+}
