@@ -28,6 +28,14 @@ pub fn flag<T>(
     text.as_deref().map(read).transpose().map_err(|error| error.at(format!("--{name}")))
 }
 
+/// The two sides of a flag's value, which should have this form.
+fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a str)> {
+    let (name, value) = text.split_once('=').ok_or_else(|| {
+        Error::usage(format!("{flag} {text}: expected {form}, in quotes if it has spaces"))
+    })?;
+    Ok((name, value.trim()))
+}
+
 impl Source {
     /// Everything but `--frame`, whose meaning depends on the rate.
     pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
@@ -42,10 +50,13 @@ impl Source {
             piece.set_seed(seed);
         }
         for setting in &flags.set {
-            let (name, value) = setting.split_once('=').ok_or_else(|| {
-                Error::usage(format!("--set {setting}: expected NAME=VALUE, as in scale=0.004, in quotes if it has spaces"))
-            })?;
-            piece.set(name, value.trim()).map_err(|error| error.at("--set"))?;
+            let (name, value) = assignment("--set", setting, "NAME=VALUE, as in scale=0.004")?;
+            piece.set(name, value).map_err(|error| error.at("--set"))?;
+        }
+        for drive in &flags.drive {
+            let (name, formula) =
+                assignment("--drive", drive, "NAME=FORMULA, as in width=2+wave(4)")?;
+            piece.set_drive(name, formula).map_err(|error| error.at("--drive"))?;
         }
         let looping = (flags.seconds.is_some() && !piece.events.is_empty()).then(|| {
             let step = piece.moment() as u32;

@@ -27,7 +27,7 @@ pub struct FormulaField {
 impl FormulaField {
     pub(super) fn new(bound: &[Node], outputs: Outputs, noise: Noise) -> Self {
         let (mut values, mut nodes) = (Vec::new(), Vec::with_capacity(bound.len()));
-        run(bound, [0.0; 2], &noise, &mut values);
+        run(bound, [0.0; 2], |_| 0.0, &noise, &mut values);
         for (node, value) in bound.iter().zip(values) {
             let varies = matches!(node, Node::Place(_))
                 || node.operands().iter().any(|&id| !matches!(nodes[id], Node::Number(_)));
@@ -44,7 +44,7 @@ impl FormulaField {
 
     fn read<const N: usize>(&self, point: Point, wanted: [Id; N]) -> [f32; N] {
         VALUES.with_borrow_mut(|values| {
-            run(&self.nodes, point.into(), &self.noise, values);
+            run(&self.nodes, point.into(), |_| 0.0, &self.noise, values);
             wanted.map(|id| values[id])
         })
     }

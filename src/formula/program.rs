@@ -75,6 +75,17 @@ impl Program {
         self.nodes.contains(&Node::Input(input))
     }
 
+    pub fn uses_noise(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node, Node::Noise(_)))
+    }
+
+    /// The number of a formula that names no place.
+    pub fn number(&self, input: impl Fn(Input) -> f32, noise: &Noise) -> f32 {
+        let mut values = Vec::with_capacity(self.nodes.len());
+        run(&self.nodes[..=self.outputs.number], [0.0; 2], input, noise, &mut values);
+        values[self.outputs.number]
+    }
+
     pub(super) fn bind(&self, input: impl Fn(Input) -> f32) -> Vec<Node> {
         let bound = |node: &Node| match *node {
             Node::Input(which) => Node::Number(finite(input(which))),
@@ -85,13 +96,19 @@ impl Program {
 }
 
 /// Works out every node at one point, into `values`.
-pub(super) fn run(nodes: &[Node], place: [f32; 2], noise: &Noise, values: &mut Vec<f32>) {
+pub(super) fn run(
+    nodes: &[Node],
+    place: [f32; 2],
+    input: impl Fn(Input) -> f32,
+    noise: &Noise,
+    values: &mut Vec<f32>,
+) {
     values.clear();
     for node in nodes {
         let value = match node {
             Node::Number(number) => *number,
             Node::Place(axis) => finite(place[*axis]),
-            Node::Input(_) => unreachable!("inputs are bound before a formula is run"),
+            Node::Input(which) => finite(input(*which)),
             Node::Apply(op, operands) => op.of(operands.map(|id| values[id])),
             Node::Noise(at) => match at[..] {
                 [x, y, z] => noise.get([values[x], values[y], values[z]]),

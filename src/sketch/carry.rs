@@ -50,6 +50,11 @@ impl Piece {
             if new.kind == Kind::Drift {
                 piece.origins[place] = self.origins[index];
             }
+            match self.drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
+                Some(Ok(drive)) => piece.drive(place, drive),
+                Some(Err(error)) => notes.push(format!("a drive is dropped: {error}")),
+                None => {}
+            }
             let Some(current) = pair.carry(now) else {
                 let allowed = new.allowed();
                 notes.push(format!(

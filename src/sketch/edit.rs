@@ -79,6 +79,7 @@ impl Piece {
             == (old.canvas, old.step, old.loop_steps)
             && (&self.origins, &self.events, &self.keyframes)
                 == (&old.origins, &old.events, &old.keyframes)
+            && self.drives == old.drives
             && values.iter().all(|change| self.story(change.0).is_steady())
             && (seed.is_none() || self.events.is_empty());
         if is_plain { Edit::Settings { seed, values } } else { Edit::Structure }
@@ -98,6 +99,9 @@ impl Piece {
             let before = old.story(index);
             if self.story(index) == before && live.story(index) != before {
                 merged.ease_as(index, &chosen);
+            }
+            if self.drives.get(&index) == old.drives.get(&index) {
+                merged.drive(index, live.drives.get(&index).cloned());
             }
         }
         merged

@@ -22,8 +22,11 @@ impl Piece {
         };
         let has_later_parameter = sketch.specs.iter().enumerate().any(is_later_parameter);
         let mut values = self.values.iter().chain(self.changes().map(|change| &change.1));
-        let is_later =
-            self.code.is_some() || is_later_sketch || has_later_parameter || values.any(is_vector);
+        let is_later = self.code.is_some()
+            || !self.drives.is_empty()
+            || is_later_sketch
+            || has_later_parameter
+            || values.any(is_vector);
         if is_later { 2 } else { 1 }
     }
 

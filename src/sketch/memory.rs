@@ -10,6 +10,10 @@ enum Reach {
         lifetime: u32,
         settling: u64,
     },
+    /// Particles that are reborn, and whose ink stays.
+    Unfading {
+        lifetime: u32,
+    },
     /// With what to tell someone who asks for a loop.
     Endless(&'static str),
 }
@@ -39,9 +43,7 @@ impl Memory {
         }
         let kept = f64::from(1.0 - fade.min(1.0));
         if kept >= 1.0 || kept.is_nan() {
-            return Self(Reach::Endless(
-                "with fade=0 trails pile up for ever; try --set fade=0.05",
-            ));
+            return Self(Reach::Unfading { lifetime });
         }
         // Ink that weighs more than 2⁻⁴⁸ can still tip the rounding of a 16-bit pixel.
         let settling = (-48.0 / libm::log2(kept)).ceil() as u64;
@@ -55,7 +57,19 @@ impl Memory {
             Reach::Bounded { lifetime, settling } => {
                 Ok(u64::from(looped_lifetime(lifetime, loop_steps)) + settling)
             }
+            Reach::Unfading { .. } => {
+                Err("with fade=0 trails pile up for ever; try --set fade=0.05")
+            }
             Reach::Endless(advice) => Err(advice),
+        }
+    }
+
+    /// For trails: their lifetime, and the share of all the fading that they need which one step does.
+    pub(super) fn fading(self) -> Option<(u32, f64)> {
+        match self.0 {
+            Reach::Bounded { lifetime: 0, .. } | Reach::Endless(_) => None,
+            Reach::Bounded { lifetime, settling } => Some((lifetime, 1.0 / settling.max(1) as f64)),
+            Reach::Unfading { lifetime } => Some((lifetime, 0.0)),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod carry;
 mod catalog;
 mod declare;
+mod drive;
 mod edit;
 mod files;
 mod finish;
@@ -26,6 +27,7 @@ mod write;
 
 pub(crate) use catalog::{Catalog, Entry};
 pub use declare::{Modifier, Param, Params, Source, added, log, restart};
+pub(crate) use drive::Drives;
 pub(crate) use edit::Edit;
 pub(crate) use files::{FileKind, NamedFile};
 pub(crate) use group::Group;

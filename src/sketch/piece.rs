@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CodeName, Entry, Output, Sketch, Timeline, Value, limits};
+use super::{CodeName, Drives, Entry, Output, Sketch, Timeline, Value, limits};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
@@ -54,6 +54,7 @@ pub struct Piece {
     pub(crate) values: Vec<Value>,
     /// Where each drift parameter starts, by the parameter's position.
     pub(crate) origins: Vec<f32>,
+    pub(crate) drives: Drives,
     pub(crate) output: Output,
     /// In order of step.
     pub(crate) events: Vec<Event>,
@@ -135,13 +136,14 @@ impl Piece {
             loop_steps: None,
             values: sketch.specs.iter().map(|spec| spec.default.clone()).collect(),
             origins: vec![0.0; sketch.specs.len()],
+            drives: Drives::new(),
             output: Output::default(),
             events: Vec::new(),
             keyframes: Vec::new(),
         }
     }
 
-    /// Gives a parameter one value for all time, which drops its events and keyframes.
+    /// Gives a parameter one value for all time, which drops its events and keyframes, but not its drive.
     pub(crate) fn assign(&mut self, index: usize, value: Value) {
         self.values[index] = value;
         self.events.retain_mut(|event| {
@@ -200,7 +202,8 @@ impl Piece {
             }
             let code = piece.code.map(|code| code.checksum);
             let stage = (piece.sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
-            (stage, piece.values, piece.origins, piece.output, piece.events, piece.keyframes)
+            let motion = (piece.events, piece.keyframes, piece.drives);
+            (stage, piece.values, piece.origins, piece.output, motion)
         });
         a == b
     }

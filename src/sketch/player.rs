@@ -176,6 +176,9 @@ impl Player {
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.
         let first = self.score.timeline.run_at(step).0;
+        if let Some(start) = self.start_under_drives(first, step) {
+            return i64::from(first) + aligned((start - first).into(), 1);
+        }
         let (mut end, mut at, mut memory) = (step, step, None);
         loop {
             let here = self.memory(&self.score.timeline.values(at.into()));
@@ -191,6 +194,23 @@ impl Player {
             }
             at = since - 1;
         }
+    }
+
+    /// The same for trails whose fade may never be steady: as far back as it takes for the fades to
+    /// add up, and a lifetime more. There is none if the lifetime changes on the way.
+    fn start_under_drives(&self, first: u32, step: u32) -> Option<u32> {
+        let Score { piece, timeline } = &self.score;
+        let fading = |at: u32| (self.functions.memory)(&timeline.values(at.into())).fading();
+        let lifetime = fading(step).filter(|_| !piece.drives.is_empty())?.0;
+        let (mut faded, mut renewed) = (0.0, 0);
+        for at in (first..=step).rev() {
+            faded += fading(at).filter(|here| here.0 == lifetime)?.1;
+            renewed += u32::from(faded >= 1.0);
+            if renewed > lifetime + 1 {
+                return Some(at);
+            }
+        }
+        Some(first)
     }
 
     fn run(&mut self, step: i64, is_shown: bool) {
@@ -245,8 +265,14 @@ fn warm_up(Score { piece, timeline }: &Score, functions: Functions) -> Result<u6
              add one with its first value at {end} seconds, or drop them with --set {name}=VALUE"
         )));
     }
+    if let Some(name) = timeline.outrun(length) {
+        return Err(refuse(&format!(
+            "the formula for {name} uses t, and ends on another value than it starts on; \
+             use wave(SECONDS) or phase, which come round with the loop"
+        )));
+    }
     let (mut least, mut most) = (u64::MAX, 0);
-    for step in 0..if piece.keyframes.is_empty() { 1 } else { length } {
+    for step in 0..if piece.keyframes.is_empty() && piece.drives.is_empty() { 1 } else { length } {
         let memory = (functions.memory)(&timeline.values(step.into()))
             .length(Some(length))
             .map_err(refuse)?;

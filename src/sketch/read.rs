@@ -19,7 +19,7 @@ use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "format",
     "sketch",
     "code",
@@ -31,6 +31,7 @@ const KEYS: [&str; 14] = [
     "take",
     "params",
     "origin",
+    "drive",
     "output",
     "events",
     "keyframes",
@@ -153,6 +154,7 @@ impl Reader<'_> {
             take,
             params,
             origin,
+            drive,
             output,
             events,
             keyframes,
@@ -188,6 +190,10 @@ impl Reader<'_> {
         for (found, node) in self.entries(origin, "drift parameter", &names)? {
             piece.origins[drifts[found]] =
                 self.scalar(node, names[found], |text| parse_number(text, -1e15..=1e15))? as f32;
+        }
+        let names: Vec<_> = specs.specs.iter().map(|spec| spec.name).collect();
+        for (index, node) in self.entries(drive, "parameter", &names)? {
+            piece.drive(index, self.scalar(node, "", |text| specs.specs[index].parse_drive(text))?);
         }
         for (found, node) in self.entries(output, "output setting", &Output::KEYS)? {
             let key = Output::KEYS[found];

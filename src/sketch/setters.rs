@@ -16,6 +16,7 @@ impl Piece {
         let index = self.sketch.index_of(name)?;
         let value = self.sketch.specs[index].parse(value, Path::new(""))?;
         self.assign(index, value);
+        self.drives.remove(&index);
         Ok(())
     }
 

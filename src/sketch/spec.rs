@@ -105,15 +105,19 @@ impl Spec {
         value().map_err(|error: Error| error.at(self.name))
     }
 
-    /// The allowed value nearest to a number, rounded to a few digits so that it reads well.
+    /// The allowed value nearest to a number.
+    pub(crate) fn held(&self, number: f64) -> Value {
+        let allowed = number.clamp(self.range[0], self.range[1]);
+        match self.kind {
+            Kind::Integer => Value::Integer(allowed.round() as u32),
+            _ => Value::Number(allowed as f32),
+        }
+    }
+
+    /// The same, rounded to a few digits so that it reads well.
     pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
         let rounded: f64 = format!("{number:.0$e}", digits - 1).parse().unwrap_or(number);
-        let allowed = rounded.clamp(self.range[0], self.range[1]);
-        if self.kind == Kind::Integer {
-            Value::Integer(allowed.round() as u32)
-        } else {
-            Value::Number(allowed as f32)
-        }
+        self.held(rounded)
     }
 
     /// Whether keyframes may set it.

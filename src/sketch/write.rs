@@ -2,12 +2,14 @@
 //! for those that were `added` and are not used.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::piece::{Changes, Keyframe};
 use super::{Event, Pens, Piece, Value};
 use crate::flow::STEPS_PER_SECOND;
+use crate::formula::Program;
 use crate::math::Point;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +85,10 @@ impl Piece {
         let origin =
             |(index, &z): (usize, &f32)| (z != 0.0).then(|| assignment(index, &Value::Number(z)));
         table(&mut lines, "[origin]", self.origins.iter().enumerate().map(origin));
+        let drive = |(index, drive): (&usize, &Arc<Program>)| {
+            Some(assignment(*index, &Value::Text(drive.text.as_str().into())))
+        };
+        table(&mut lines, "[drive]", self.drives.iter().map(drive));
         self.write_output(&mut lines);
         lines.append(&mut tables);
         lines.join("\n") + "\n"

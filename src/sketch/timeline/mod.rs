@@ -1,0 +1,164 @@
+//! A piece's events, keyframes and drives, arranged to give the state at any step without replaying.
+
+mod driven;
+mod track;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::piece::{Ease, Event, Piece};
+use super::{Entry, Kind, Value};
+use crate::flow::STEPS_PER_SECOND;
+use crate::math::Point;
+use crate::noise::Drift;
+use driven::Driven;
+use track::{Change, Key, Track, latest, rate};
+
+/// Steps are signed here, because a loop warms up before step 0.
+pub(crate) struct Timeline {
+    sketch: Arc<Entry>,
+    canvas: [u32; 2],
+    loop_steps: Option<u32>,
+    tracks: Vec<Track>,
+    drives: BTreeMap<usize, Driven>,
+    /// The step at which the sketch starts or starts again, and its seed from then on.
+    runs: Vec<(u32, u32)>,
+    pointer: Vec<(u32, Option<Point>)>,
+    clears: Vec<u32>,
+}
+
+impl Timeline {
+    pub fn new(piece: &Piece) -> Self {
+        let track = |(value, &origin): (&Value, _)| Track {
+            keys: vec![Key { at: 0.0, value: value.clone(), ease: Ease::Hold, sum: 0.0 }],
+            events: Vec::new(),
+            origin,
+        };
+        let mut timeline = Self {
+            sketch: piece.sketch.clone(),
+            canvas: piece.canvas,
+            loop_steps: piece.loop_steps,
+            tracks: piece.values.iter().zip(&piece.origins).map(track).collect(),
+            drives: (piece.drives.iter())
+                .map(|(&index, drive)| (index, Driven::new(drive)))
+                .collect(),
+            runs: vec![(0, piece.seed)],
+            pointer: Vec::new(),
+            clears: Vec::new(),
+        };
+        for keyframe in &piece.keyframes {
+            // A tenth of a second must be step 6 exactly, whatever binary makes of it.
+            let step = (keyframe.seconds * f64::from(STEPS_PER_SECOND) * 1e6).round() / 1e6;
+            for (index, value) in &keyframe.set {
+                timeline.tracks[*index].push_key(step, value.clone(), keyframe.ease);
+            }
+        }
+        piece.events.iter().for_each(|event| timeline.push(event));
+        timeline
+    }
+
+    /// Adds an event that is not before any other.
+    pub fn push(&mut self, event: &Event) {
+        let start = self.run_at(event.step).0;
+        self.drives.values_mut().for_each(|drive| drive.forget_from(event.step));
+        for (index, value) in &event.set {
+            let track = &mut self.tracks[*index];
+            let sum = track.sum(start, event.step);
+            track.events.push((event.step, Change { value: value.clone(), sum }));
+        }
+        if event.seed.is_some()
+            || event.set.iter().any(|change| self.sketch.specs[change.0].restart)
+        {
+            self.runs.push((event.step, event.seed.unwrap_or(self.run_at(event.step).1)));
+        }
+        self.pointer.extend(event.pointer.map(|place| (event.step, place)));
+        self.clears.extend(event.clear.then_some(event.step));
+    }
+
+    /// The step at which the sketch last started, and its seed.
+    pub fn run_at(&self, step: u32) -> (u32, u32) {
+        *latest(&self.runs, step.into()).unwrap_or(&self.runs[0])
+    }
+
+    /// The step as the sketch counts it: from its last start, or from the start of the loop.
+    pub fn clock(&self, step: i64) -> u32 {
+        match self.loop_steps {
+            Some(length) => step.rem_euclid(length.into()) as u32,
+            None => step as u32 - self.run_at(step as u32).0,
+        }
+    }
+
+    pub fn pointer(&self, step: i64) -> Option<Point> {
+        latest(&self.pointer, step)?.1
+    }
+
+    pub fn clears(&self, step: i64) -> bool {
+        u32::try_from(step).is_ok_and(|step| self.clears.binary_search(&step).is_ok())
+    }
+
+    fn setting(&self, index: usize, step: i64) -> Value {
+        let track = &self.tracks[index];
+        latest(&track.events, step)
+            .map_or_else(|| track.eased(self.clock(step).into()), |event| event.1.value.clone())
+    }
+
+    /// The values as the user has set them, with each drift as a rate, and before any drive.
+    pub fn settings(&self, step: i64) -> Vec<Value> {
+        (0..self.tracks.len()).map(|index| self.setting(index, step)).collect()
+    }
+
+    /// The values as the sketch sees them: driven, with each drift added up and each formula told
+    /// of the step.
+    pub fn values(&self, step: i64) -> Vec<Value> {
+        let driven = self.driven(step);
+        let seen = |(index, value): (usize, &Value)| match value {
+            Value::Formula(formula) => Value::Formula(
+                formula.bind(|input| self.input(input, step, |of| rate(&driven[of]))),
+            ),
+            _ if self.sketch.specs[index].kind != Kind::Drift => value.clone(),
+            _ if self.drives.contains_key(&index) => {
+                Value::Drift(
+                    self.drift(index, step, |start, end| self.driven_sum(index, start, end)),
+                )
+            }
+            _ => Value::Drift(self.undriven_drift(index, step)),
+        };
+        driven.iter().enumerate().map(seen).collect()
+    }
+
+    fn undriven_drift(&self, index: usize, step: i64) -> Drift {
+        self.drift(index, step, |start, end| self.tracks[index].sum(start, end))
+    }
+
+    /// Where a drift has come to, given what its rate adds up to from a start to a step.
+    fn drift(&self, index: usize, step: i64, sum: impl Fn(u32, u32) -> f64) -> Drift {
+        let (origin, clock) = (self.tracks[index].origin, self.clock(step));
+        match self.loop_steps {
+            Some(length) => {
+                let whole = sum(0, length);
+                let phase = if whole == 0.0 { 0.0 } else { sum(0, clock) / whole };
+                Drift::at(origin).looping(whole as f32, phase as f32)
+            }
+            None => Drift::at((f64::from(origin) + sum(step as u32 - clock, step as u32)) as f32),
+        }
+    }
+
+    /// The first step from which no setting changes up to `step`.
+    pub(super) fn steady_since(&self, step: u32) -> u32 {
+        if !self.drives.is_empty() {
+            return step;
+        }
+        let start = self.run_at(step).0;
+        let since = |track: &Track| match (latest(&track.events, step.into()), track.keys.last()) {
+            (Some(event), _) => event.0,
+            (None, key) => (start + key.map_or(0, |key| key.at.ceil() as u32)).min(step),
+        };
+        self.tracks.iter().map(since).fold(start, u32::max)
+    }
+
+    /// The name of a parameter whose keyframes do not bring it back by the end of the loop.
+    pub(super) fn unclosed(&self, length: u32) -> Option<&'static str> {
+        let differs = |track: &Track| track.eased(0.0) != track.eased(length.into());
+        Some(self.sketch.specs[self.tracks.iter().position(differs)?].name)
+    }
+}
