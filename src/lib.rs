@@ -31,6 +31,8 @@ mod noise;
 
 mod flow;
 
+mod sound;
+
 mod formula;
 
 mod text;

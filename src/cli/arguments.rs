@@ -138,6 +138,9 @@ pub struct PieceFlags {
     /// Have a formula set a number at each step, as in 'width=1 + 6*bass'
     #[arg(long, value_name = "NAME=FORMULA")]
     pub drive: Vec<String>,
+    /// A WAV, MP3, FLAC, Ogg or M4A file, for drives to follow and for a video to carry
+    #[arg(long, value_name = "FILE")]
+    pub sound: Option<PathBuf>,
     /// The canvas, in canvas units
     #[arg(long, value_name = "WxH")]
     pub canvas: Option<String>,
@@ -174,7 +177,7 @@ pub struct Render {
     /// Output pixels, as WxH or a width [default: the piece's, else the canvas]
     #[arg(long, value_name = "WxH", conflicts_with = "paper")]
     pub size: Option<String>,
-    /// From A up to but not including B [default: the piece's range, else ten seconds]
+    /// From A up to but not including B [default: the piece's range, else its sound, else ten seconds]
     #[arg(long, value_name = "A..B", conflicts_with = "frame")]
     pub frames: Option<String>,
     /// Frames a second, 1 to 60; the motion keeps its speed [default: 60; GIF: 25]

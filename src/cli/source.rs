@@ -58,6 +58,9 @@ impl Source {
                 assignment("--drive", drive, "NAME=FORMULA, as in width=2+wave(4)")?;
             piece.set_drive(name, formula).map_err(|error| error.at("--drive"))?;
         }
+        if let Some(path) = &flags.sound {
+            piece.set_sound(path).map_err(|error| error.at("--sound"))?;
+        }
         let looping = (flags.seconds.is_some() && !piece.events.is_empty()).then(|| {
             let step = piece.moment() as u32;
             format!("a loop has no events, so it keeps the seed, values and field of step {step}")
@@ -67,7 +70,8 @@ impl Source {
         piece.set_canvas(
             flag("aspect", &flags.aspect, |text| reshape(canvas, text))?.unwrap_or(canvas),
         )?;
-        let warnings = piece.adopt_code().into_iter().chain(looping).collect();
+        let warnings =
+            piece.adopt_code().into_iter().chain(looping).chain(piece.sound_advice()).collect();
         Ok(Self { piece, warnings, seed_is_random: file.is_none() && flags.seed.is_none(), file })
     }
 

@@ -45,6 +45,15 @@ impl Codec {
         }
     }
 
+    /// The sound's encoder and its arguments.
+    pub(super) fn sound(self) -> &'static str {
+        match self {
+            Self::H264 => "aac -b:a 256k -ar 48000",
+            Self::Vp9 => "libopus -b:a 192k -ar 48000",
+            Self::ProRes => "pcm_s24le -ar 48000",
+        }
+    }
+
     /// The longest tag that readers take, in bytes. ffmpeg's limit for WebM is 16 MiB.
     pub(super) fn longest_tag(self) -> usize {
         if self == Self::Vp9 { 16_000_000 } else { usize::MAX }

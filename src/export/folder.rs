@@ -17,7 +17,7 @@ use super::{Existing, Watcher, attend, file, png};
 use crate::error::{Error, Result};
 use crate::sketch::Piece;
 
-/// The file that holds the events, which the frames name instead of repeating.
+/// The file that holds the events and the sound, which the frames name instead of repeating.
 pub(crate) const TAKE: &str = "take.toml";
 /// The file that jobs lock while they settle whose an empty folder is.
 const LOCK: &str = ".flowfield-lock";
@@ -146,7 +146,7 @@ impl Folder {
     }
 
     fn save_take(&self, piece: &Piece, survey: &Survey) -> Result<()> {
-        if piece.events.is_empty() || survey.has_take {
+        if !piece.needs_take() || survey.has_take {
             return Ok(());
         }
         file::write_piece(&piece.timeless(), &self.path.join(TAKE))

@@ -18,6 +18,7 @@ mod raw;
 mod save;
 mod settings;
 mod sheet;
+mod soundtrack;
 mod survey;
 mod svg;
 mod video;
@@ -38,7 +39,7 @@ pub(crate) use video::Video;
 pub(crate) use watcher::Watcher;
 
 use crate::error::Result;
-use crate::sketch::{Piece, Player, Rate};
+use crate::sketch::{Piece, Player, Rate, Sound};
 use watcher::attend;
 
 /// What to do about the frames that a folder already holds.
@@ -87,9 +88,15 @@ impl Piece {
         self.output.fps.unwrap_or(Rate::FULL)
     }
 
-    /// The frames of its range, else of one loop, else of ten seconds.
+    /// The steps of its range, else of one loop, else of its sound, else of ten seconds.
+    pub(crate) fn range(&self) -> [f64; 2] {
+        let heard = self.sound.as_ref().map(Sound::length).filter(|&length| length > 0);
+        self.steps.unwrap_or([0.0, self.loop_steps.or(heard).map_or(600.0, f64::from)])
+    }
+
+    /// The frames of those.
     pub(crate) fn frames(&self) -> Range<u32> {
-        let [first, end] = self.steps.unwrap_or([0.0, self.loop_steps.map_or(600.0, f64::from)]);
+        let [first, end] = self.range();
         let first = self.rate().frame_from(first);
         first..self.rate().frame_from(end).max(first + 1)
     }

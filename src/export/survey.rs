@@ -33,10 +33,10 @@ impl Survey {
         let (catalog, take) = (Catalog(vec![piece.sketch.clone()]), folder.join(TAKE));
         let (mut has_take, mut other_take) = (false, None);
         let line = || checksum_line(piece.timeless().to_toml(folder).as_bytes());
-        let mut take_line = (!piece.events.is_empty()).then(line);
+        let mut take_line = piece.needs_take().then(line);
         // What the frames of this take may end with.
         let mut endings = Vec::from_iter(take_line.clone());
-        if !piece.events.is_empty() && take.exists() {
+        if piece.needs_take() && take.exists() {
             match Piece::read(&take, &catalog).ok().filter(|saved| saved.draws_as(piece)) {
                 Some(saved) => {
                     let text =
@@ -52,10 +52,9 @@ impl Survey {
         let is_alike = |text: &str, path: &Path| {
             let ending = text.find(CHECKSUM).map_or("", |start| &text[start..]);
             let is_known = endings.iter().any(|known| known == ending);
-            if piece.events.is_empty() || has_take {
+            if !piece.needs_take() || has_take {
                 let saved = Piece::parse(text, path, &catalog);
-                saved.is_ok_and(|saved| saved.draws_as(piece))
-                    && (piece.events.is_empty() || is_known)
+                saved.is_ok_and(|saved| saved.draws_as(piece)) && (!piece.needs_take() || is_known)
             } else {
                 // The take's file is gone, and its checksum covers the output too.
                 is_known

@@ -1,5 +1,5 @@
 //! Video through the `ffmpeg` program. It gets raw frames on a pipe and writes a stream, which can
-//! be cut anywhere. A second run copies that into the real container, with the piece.
+//! be cut anywhere. A second run copies that into the real container, with the piece and its sound.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -14,8 +14,10 @@ use super::file::{self, Partial};
 use super::page::Page;
 use super::parts::{self, Entry};
 use super::queue::Queue;
+use super::soundtrack::Soundtrack;
 use super::{Codec, Watcher, attend};
 use crate::error::{Error, Fault, Result};
+use crate::import::SoundFile;
 use crate::sketch::{Piece, limits};
 
 /// The frames are sRGB, which has BT.709's primaries but a curve of its own.
@@ -35,6 +37,7 @@ pub(crate) struct Video {
     ffmpeg: Run,
     stream: NamedTempFile,
     patience: Duration,
+    sound: Option<SoundFile>,
     /// What the user should know, and has not been told.
     pub notes: Vec<String>,
 }
@@ -43,7 +46,10 @@ impl Video {
     /// Starts ffmpeg, and returns the queue that feeds it.
     pub fn start(piece: &Piece, codec: Codec, path: &Path) -> Result<(Self, Queue)> {
         let (picture, rate) = (Page::of(piece)?.size, piece.rate());
-        let (size @ [width, height], notes) = codec.fit(picture, rate)?;
+        let (size @ [width, height], mut notes) = codec.fit(picture, rate)?;
+        let sound = piece.sound.as_ref().and_then(|sound| {
+            sound.file().map_err(|why| notes.push(format!("the video will be silent: {why}"))).ok()
+        });
         let (pixel_format, settings) = codec.settings(piece.output.transparent);
         let arguments = format!(
             "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {}/{} -i pipe:0 \
@@ -66,7 +72,7 @@ impl Video {
                 pad(pixels, picture[0], size, &mut padded)
             })
         }]);
-        Ok((Self { path: path.into(), codec, ffmpeg, stream, patience, notes }, queue))
+        Ok((Self { path: path.into(), codec, ffmpeg, stream, patience, sound, notes }, queue))
     }
 
     /// Once the queue has taken this many frames and is finished: waits for ffmpeg, attaches the
@@ -81,7 +87,7 @@ impl Video {
         if is_empty(&self.stream) {
             return Err(lacking("nothing"));
         }
-        let whole = self.wrap(piece, frames, watcher)?;
+        let whole = self.wrap(piece, frames, false, watcher)?;
         if is_empty(&whole) {
             return Err(lacking("nothing"));
         }
@@ -111,8 +117,15 @@ impl Video {
         report.map(|report| report.said)
     }
 
-    /// The first frames of the stream in the real container, with the piece.
-    fn wrap(&self, piece: &Piece, frames: u32, watcher: &dyn Watcher) -> Result<NamedTempFile> {
+    /// The stream in the real container, with the piece and its sound. One that `is_cut` may have more
+    /// frames than are wanted.
+    fn wrap(
+        &self,
+        piece: &Piece,
+        frames: u32,
+        is_cut: bool,
+        watcher: &dyn Watcher,
+    ) -> Result<NamedTempFile> {
         let path = &self.path;
         // ffmpeg 5 takes time that grows with the square of the lines in a tag.
         let text = piece.to_toml_in_few_lines(file::folder_of(path));
@@ -128,8 +141,20 @@ impl Video {
         let mut copy = command("ffmpeg");
         copy.arg("-i").arg(literally(self.stream.path()));
         copy.args(["-f", "ffmetadata", "-i"]).arg(literally(tags.path()));
+        let cut = |source| Soundtrack::cut(source, piece, frames, path, watcher);
+        let soundtrack = self.sound.as_ref().map(cut).transpose()?;
+        if let Some(soundtrack) = &soundtrack {
+            soundtrack.add_to(&mut copy);
+            copy.args(
+                format!("-map 0 -map 2 -flags:a +bitexact -c:a {}", self.codec.sound()).split(' '),
+            );
+        }
+        if is_cut {
+            // This ends the sound too, a little early.
+            copy.args(["-frames:v", &frames.to_string()]);
+        }
         let arguments = format!(
-            "-map 0 -map_metadata 1 -c copy -frames:v {frames} {COLOR} -fflags +bitexact -y -f {}",
+            "-map_metadata 1 -c:v copy {COLOR} -fflags +bitexact -y -f {}",
             self.codec.container()
         );
         copy.args(arguments.split(' '));
@@ -150,7 +175,7 @@ impl Video {
     ) -> Result<Vec<i64>> {
         let mut list = command("ffmpeg");
         list.args(flags).arg("-i").arg(literally(file.path()));
-        list.args("-c copy -flush_packets 1 -f framecrc -".split(' '));
+        list.args("-an -c copy -flush_packets 1 -f framecrc -".split(' '));
         let printed = Run::start(&mut list, None, self.patience)?.wait(watcher)?.printed;
         let time = |line: &str| {
             let mut numbers = line.split(',').skip(2).map(|field| field.trim().parse::<i64>().ok());
@@ -177,7 +202,7 @@ impl Video {
         }
         let first = piece.frames().start;
         piece.set_frames(first..first + frames);
-        let partial = || Ok(Partial { draft: self.wrap(&piece, frames, &())?, frames });
+        let partial = || Ok(Partial { draft: self.wrap(&piece, frames, true, &())?, frames });
         (frames > 0).then(partial).transpose()
     }
 }

@@ -10,6 +10,7 @@ use super::op::Op;
 use super::program::{Id, Input, Node, Program};
 use super::token::{Token, Word, tokens};
 use crate::error::find_name;
+use crate::sound::BANDS;
 
 /// How many brackets, signs and powers may be open at once. It is what bounds the recursion.
 pub(super) const DEEPEST: usize = 32;
@@ -62,7 +63,9 @@ type Parsed<T = Term> = Result<T, Mistake>;
 pub(super) fn parse(text: &str, scope: &Scope, purpose: Purpose) -> Parsed<Program> {
     let parameters =
         scope.iter().map(|&(name, index)| (name, Meaning::Input(Input::Parameter(index))));
-    let names = parameters.chain(NAMES).map(|(name, meaning)| (name.into(), meaning)).collect();
+    let bands = (0..).zip(BANDS).map(|(band, name)| (name, Meaning::Input(Input::Band(band))));
+    let names = parameters.chain(NAMES).chain(bands).map(|(name, meaning)| (name.into(), meaning));
+    let names = names.collect();
     let (tokens, builder) = (tokens(text)?, Builder::default());
     let mut parser = Parser { tokens, next: 0, depth: 0, purpose, names, builder };
     let color = parser.definitions()?;

@@ -14,6 +14,8 @@ pub(crate) enum Input {
     LoopSteps,
     /// The canvas's width, or its height.
     Side(usize),
+    /// By its position among the sound's bands.
+    Band(usize),
     /// By its position among the sketch's parameters.
     Parameter(usize),
 }

@@ -1,4 +1,4 @@
-//! Files in: images, SVG, fonts and palettes.
+//! Files in: images, SVG, fonts, palettes and sounds.
 
 mod font;
 mod image;
@@ -7,12 +7,15 @@ mod image_profile;
 mod mask;
 mod mask_artwork;
 mod palette;
+mod sound;
+mod sound_delay;
 mod svg;
 
 use std::io::Read;
 use std::path::Path;
 
 pub(crate) use palette::palette_file;
+pub(crate) use sound::{SOUND_HOURS, SoundFile};
 pub(crate) use svg::{is_svg, svg_pixels};
 
 use crate::error::{Error, Result};

@@ -100,6 +100,7 @@ impl Piece {
         let size = self.output.size.filter(|&size| Output::fits(size, piece.canvas));
         piece.output = Output { size, ..self.output.clone() };
         (piece.step, piece.steps, piece.loop_steps) = (self.step, self.steps, self.loop_steps);
+        piece.sound = self.sound.clone();
         (piece, notes)
     }
 

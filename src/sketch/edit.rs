@@ -79,7 +79,7 @@ impl Piece {
             == (old.canvas, old.step, old.loop_steps)
             && (&self.origins, &self.events, &self.keyframes)
                 == (&old.origins, &old.events, &old.keyframes)
-            && self.drives == old.drives
+            && (&self.drives, &self.sound) == (&old.drives, &old.sound)
             && values.iter().all(|change| self.story(change.0).is_steady())
             && (seed.is_none() || self.events.is_empty());
         if is_plain { Edit::Settings { seed, values } } else { Edit::Structure }
@@ -94,6 +94,9 @@ impl Piece {
         }
         if self.canvas == old.canvas && live.canvas != old.canvas {
             (merged.canvas, merged.output.size) = (live.canvas, None);
+        }
+        if self.sound == old.sound {
+            merged.sound.clone_from(&live.sound);
         }
         for index in 0..self.values.len() {
             let before = old.story(index);

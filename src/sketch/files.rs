@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Piece, Spec, Value};
+use super::{Piece, Sound, Spec, Value};
 use crate::canvas::Image;
 use crate::error::{Error, Result};
 use crate::flow::Mask;
@@ -117,8 +117,10 @@ impl Spec {
 }
 
 impl Piece {
-    /// Reads every file that its parameters name and that it has not read yet, each of them once.
+    /// Reads every file that its parameters name and that it has not read yet, each of them once;
+    /// and its sound, if that has no envelopes.
     pub(crate) fn load_files(&mut self) -> Result<()> {
+        self.sound.iter_mut().try_for_each(Sound::load)?;
         let (sketch, mut read) = (self.sketch.clone(), HashMap::<_, Arc<NamedFile>>::new());
         for (index, value) in self.values_mut() {
             let Value::File(Some(file)) = value else { continue };
@@ -148,6 +150,7 @@ impl Piece {
 
     /// Every file that it reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.files().into_iter().chain(self.take.as_deref())
+        let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
+        self.files().into_iter().chain(self.take.as_deref()).chain(sound)
     }
 }

@@ -22,8 +22,10 @@ impl Piece {
         };
         let has_later_parameter = sketch.specs.iter().enumerate().any(is_later_parameter);
         let mut values = self.values.iter().chain(self.changes().map(|change| &change.1));
+        let has_later_motion =
+            !self.drives.is_empty() || self.sound.is_some() || self.has_listened();
         let is_later = self.code.is_some()
-            || !self.drives.is_empty()
+            || has_later_motion
             || is_later_sketch
             || has_later_parameter
             || values.any(is_vector);

@@ -2,10 +2,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CodeName, Drives, Entry, Output, Sketch, Timeline, Value, limits};
+use super::{CodeName, Drives, Entry, Output, Sketch, Sound, Timeline, Value, limits};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
+use crate::sound::Heard;
 
 /// The moment of a still whose piece names none.
 const STILL_STEP: u32 = 300;
@@ -55,6 +56,7 @@ pub struct Piece {
     /// Where each drift parameter starts, by the parameter's position.
     pub(crate) origins: Vec<f32>,
     pub(crate) drives: Drives,
+    pub(crate) sound: Option<Sound>,
     pub(crate) output: Output,
     /// In order of step.
     pub(crate) events: Vec<Event>,
@@ -75,6 +77,8 @@ pub(crate) struct Event {
     /// Where the pointer is held, or that it was let go.
     pub pointer: Option<Option<Point>>,
     pub clear: bool,
+    /// What a microphone hears from now on, in place of the piece's sound.
+    pub heard: Option<Heard>,
 }
 
 /// Values that numbers and colours ease to, on the sketch's own clock.
@@ -137,6 +141,7 @@ impl Piece {
             values: sketch.specs.iter().map(|spec| spec.default.clone()).collect(),
             origins: vec![0.0; sketch.specs.len()],
             drives: Drives::new(),
+            sound: None,
             output: Output::default(),
             events: Vec::new(),
             keyframes: Vec::new(),
@@ -149,7 +154,8 @@ impl Piece {
         self.events.retain_mut(|event| {
             let had_changes = !event.set.is_empty();
             event.set.retain(|change| change.0 != index);
-            !had_changes || !event.set.is_empty() || event.seed.is_some() || event.pointer.is_some()
+            let has_more = event.seed.is_some() || event.pointer.is_some() || event.heard.is_some();
+            !had_changes || !event.set.is_empty() || has_more
         });
         self.drop_keyframes(&[index].into());
     }
@@ -184,6 +190,11 @@ impl Piece {
         events.chain(self.keyframes.iter().flat_map(|keyframe| &keyframe.set))
     }
 
+    /// Whether it is too long for each of its frames to repeat, so that they name a take instead.
+    pub(crate) fn needs_take(&self) -> bool {
+        !self.events.is_empty() || self.sound.is_some()
+    }
+
     /// Without a moment or a range.
     pub(crate) fn timeless(&self) -> Self {
         Self { step: None, steps: None, ..self.clone() }
@@ -202,7 +213,8 @@ impl Piece {
             }
             let code = piece.code.map(|code| code.checksum);
             let stage = (piece.sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
-            let motion = (piece.events, piece.keyframes, piece.drives);
+            let sound = piece.sound.map(|sound| (sound.start, sound.steps));
+            let motion = (piece.events, piece.keyframes, piece.drives, sound);
             (stage, piece.values, piece.origins, piece.output, motion)
         });
         a == b
@@ -239,9 +251,14 @@ impl Piece {
         still.events.extend(until[before.len()..].iter().map(shifted));
         still.start_after(before);
         let pointer = before.iter().rev().find_map(|event| event.pointer).flatten();
-        if pointer.is_some() {
-            still.events.insert(0, Event { pointer: Some(pointer), ..Event::default() });
+        let heard = before.iter().rev().find_map(|event| event.heard);
+        if pointer.is_some() || heard.is_some() {
+            still.events.insert(0, Event { pointer: pointer.map(Some), heard, ..Event::default() });
         }
+        still
+            .sound
+            .iter_mut()
+            .for_each(|sound| sound.start = limits::STEPS.min(sound.start + start));
         still
     }
 

@@ -12,14 +12,15 @@ use super::literal::{Node, as_color, as_colors, as_pair, as_text};
 use super::origin::other_code;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
 use super::{
-    Catalog, CodeName, Event, Kind, Origin, Output, Piece, Spec, Value, limits, parse_number,
-    parse_pair, parse_whole,
+    Catalog, CodeName, Event, Kind, Origin, Output, Piece, Sound, Spec, Value, limits,
+    parse_number, parse_pair, parse_whole,
 };
 use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
+use crate::sound::{BANDS, Heard};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "format",
     "sketch",
     "code",
@@ -32,6 +33,7 @@ const KEYS: [&str; 15] = [
     "params",
     "origin",
     "drive",
+    "sound",
     "output",
     "events",
     "keyframes",
@@ -155,6 +157,7 @@ impl Reader<'_> {
             params,
             origin,
             drive,
+            sound,
             output,
             events,
             keyframes,
@@ -195,6 +198,7 @@ impl Reader<'_> {
         for (index, node) in self.entries(drive, "parameter", &names)? {
             piece.drive(index, self.scalar(node, "", |text| specs.specs[index].parse_drive(text))?);
         }
+        piece.sound = sound.map(|sound| self.sound(sound)).transpose()?.or(piece.sound);
         for (found, node) in self.entries(output, "output setting", &Output::KEYS)? {
             let key = Output::KEYS[found];
             self.scalar(node, key, |text| {
@@ -277,8 +281,8 @@ impl Reader<'_> {
     }
 
     fn event(self, piece: &Piece, node: &Node) -> Result<Event> {
-        let [step, set, seed, pointer, clear] =
-            self.fields(node, ["step", "set", "seed", "pointer", "clear"])?;
+        let [step, set, seed, pointer, clear, heard] =
+            self.fields(node, ["step", "set", "seed", "pointer", "clear", "sound"])?;
         let step = step.ok_or_else(|| {
             self.wrong(node.span().start, "an event needs a step, such as step = 120")
         })?;
@@ -294,7 +298,33 @@ impl Reader<'_> {
             seed: self.optional(seed, "seed", parse_seed)?,
             pointer: pointer.map(place).transpose()?,
             clear: self.optional(clear, "clear", super::output::parse_switch)?.unwrap_or(false),
+            heard: self.optional(heard, "sound", parse_heard)?,
         })
+    }
+
+    /// A table, or a file's path alone.
+    fn sound(self, node: &Node) -> Result<Sound> {
+        let [level, bass, mid, treble, beat] = BANDS;
+        let [file, start, bands @ ..] = match node.get_ref().is_table() {
+            true => self.fields(node, ["file", "start", level, bass, mid, treble, beat])?,
+            false => [Some(node), None, None, None, None, None, None],
+        };
+        let start = self.optional(start, "start", |text| parse_whole(text, 0..=limits::STEPS))?;
+        let mut sound = Sound { start: start.unwrap_or(0), ..Sound::default() };
+        if let Some((path, checksum)) = file.map(|file| self.file(file, "file")).transpose()? {
+            let place =
+                |text: &str| std::path::absolute(self.folder().join(text)).map_err(Error::usage);
+            (sound.path, sound.checksum) = (Some(self.scalar(path, "sound", place)?), checksum);
+        }
+        for (band, node) in bands.into_iter().enumerate() {
+            self.optional(node, BANDS[band], |text| sound.read_band(band, text))?;
+        }
+        if sound.path.is_none() && sound.steps.is_empty() {
+            return Err(
+                self.wrong(node.span().start, "the sound needs a file, as in file = \"song.mp3\"")
+            );
+        }
+        Ok(sound)
     }
 
     fn keyframe(self, piece: &Piece, node: &Node) -> Result<Keyframe> {
@@ -528,6 +558,14 @@ fn flattened<'n, 't>(table: &'n DeTable<'t>, names: &[&str]) -> Vec<(String, usi
         }
     }
     entries
+}
+
+fn parse_heard(text: &str) -> Result<Heard> {
+    let bytes = text.split(',').map(|byte| parse_whole(byte, 0..=255).map(|byte| byte as u8));
+    let bytes = bytes.collect::<Result<Vec<_>>>()?;
+    bytes
+        .try_into()
+        .map_err(|_| Error::usage(format!("expected a number for each of {}", BANDS.join(", "))))
 }
 
 fn parse_seed(text: &str) -> Result<u32> {

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::piece::{Changes, Keyframe};
-use super::{Event, Pens, Piece, Value};
+use super::{Event, Pens, Piece, Sound, Value};
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Program;
 use crate::math::Point;
+use crate::sound::BANDS;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Lists {
@@ -66,6 +67,7 @@ impl Piece {
                 set(&event.set),
                 event.pointer.map(pointer),
                 event.clear.then(|| "clear = true".into()),
+                event.heard.map(|heard| format!("sound = {heard:?}")),
             ]
         };
         let keyframe = |keyframe: &Keyframe| {
@@ -91,6 +93,12 @@ impl Piece {
         table(&mut lines, "[drive]", self.drives.iter().map(drive));
         self.write_output(&mut lines);
         lines.append(&mut tables);
+        // Its lines are long, so they come after all that a person would read.
+        table(
+            &mut lines,
+            "[sound]",
+            self.sound.iter().flat_map(|sound| sound_entries(sound, folder)),
+        );
         lines.join("\n") + "\n"
     }
 
@@ -142,6 +150,16 @@ impl Piece {
             ],
         );
     }
+}
+
+fn sound_entries(sound: &Sound, folder: &Path) -> Vec<Option<String>> {
+    let mut entries = vec![
+        sound.path.as_ref().map(|path| format!("file = {}", file(path, sound.checksum, folder))),
+        (sound.start > 0).then(|| format!("start = {}", sound.start)),
+    ];
+    let band = |(band, name)| Some(format!("{name} = \"{}\"", sound.write_band(band)));
+    entries.extend(BANDS.iter().enumerate().filter(|_| !sound.steps.is_empty()).map(band));
+    entries
 }
 
 /// Adds a table, unless it has no entries.

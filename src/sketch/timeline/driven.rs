@@ -84,6 +84,7 @@ impl Timeline {
             Input::Step => clock(),
             Input::LoopSteps => self.loop_steps.unwrap_or(0) as f32,
             Input::Side(axis) => self.canvas[axis] as f32,
+            Input::Band(band) => f32::from(self.heard(step)[band]) / 255.0,
             Input::Parameter(index) => number(index) as f32,
         }
     }

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::piece::{Ease, Event, Piece};
-use super::{Entry, Kind, Value};
+use super::{Entry, Kind, Sound, Value};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
 use crate::noise::Drift;
+use crate::sound::Heard;
 use driven::Driven;
 use track::{Change, Key, Track, latest, rate};
 
@@ -25,6 +26,9 @@ pub(crate) struct Timeline {
     runs: Vec<(u32, u32)>,
     pointer: Vec<(u32, Option<Point>)>,
     clears: Vec<u32>,
+    sound: Sound,
+    /// What a microphone heard. From its first step on, it stands for the sound.
+    heard: Vec<(u32, Heard)>,
 }
 
 impl Timeline {
@@ -45,6 +49,8 @@ impl Timeline {
             runs: vec![(0, piece.seed)],
             pointer: Vec::new(),
             clears: Vec::new(),
+            sound: piece.sound.clone().unwrap_or_default(),
+            heard: Vec::new(),
         };
         for keyframe in &piece.keyframes {
             // A tenth of a second must be step 6 exactly, whatever binary makes of it.
@@ -73,6 +79,7 @@ impl Timeline {
         }
         self.pointer.extend(event.pointer.map(|place| (event.step, place)));
         self.clears.extend(event.clear.then_some(event.step));
+        self.heard.extend(event.heard.map(|heard| (event.step, heard)));
     }
 
     /// The step at which the sketch last started, and its seed.
@@ -90,6 +97,15 @@ impl Timeline {
 
     pub fn pointer(&self, step: i64) -> Option<Point> {
         latest(&self.pointer, step)?.1
+    }
+
+    /// Where a step lies in the whole piece: restarts do not set it back, but a loop does.
+    pub fn position(&self, step: i64) -> u32 {
+        self.loop_steps.map_or(step as u32, |_| self.clock(step))
+    }
+
+    pub fn heard(&self, step: i64) -> Heard {
+        latest(&self.heard, step).map_or_else(|| self.sound.at(self.position(step)), |live| live.1)
     }
 
     pub fn clears(&self, step: i64) -> bool {

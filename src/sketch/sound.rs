@@ -1,0 +1,137 @@
+//! A piece's sound: the envelopes that formulas read, and the file that is needed only to hear it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::Piece;
+use super::origin::as_typed;
+use super::write::relative;
+use crate::error::{Error, Result};
+use crate::flow::STEPS_PER_SECOND;
+use crate::formula::Input;
+use crate::import::{SOUND_HOURS, SoundFile};
+use crate::sound::{BANDS, Heard};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Sound {
+    /// Absolute. It is made relative when a piece is written.
+    pub path: Option<PathBuf>,
+    /// Of the file that the envelopes are from.
+    pub checksum: Option<u32>,
+    /// The step of the sound at which the piece starts.
+    pub start: u32,
+    /// Empty until the file has been read.
+    pub steps: Arc<Vec<Heard>>,
+}
+
+impl Sound {
+    /// Reads and analyses a file.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::of(path, &SoundFile::open(path)?)
+    }
+
+    fn of(path: &Path, file: &SoundFile) -> Result<Self> {
+        let path = Some(std::path::absolute(path).map_err(|cause| Error::reading(path, cause))?);
+        Ok(Self { path, checksum: Some(file.checksum), start: 0, steps: file.analyse()?.into() })
+    }
+
+    /// Analyses the file, unless there are envelopes already.
+    pub(super) fn load(&mut self) -> Result<()> {
+        if let Some(path) = self.path.as_ref().filter(|_| self.steps.is_empty()) {
+            *self =
+                Self { start: self.start, ..Self::open(path).map_err(|error| error.at("sound"))? };
+        }
+        Ok(())
+    }
+
+    /// The steps from the piece's start to the sound's end.
+    pub fn length(&self) -> u32 {
+        (self.steps.len() as u32).saturating_sub(self.start)
+    }
+
+    /// At a step of the piece. Past its end there is silence.
+    pub fn at(&self, step: u32) -> Heard {
+        self.steps.get(self.start as usize + step as usize).copied().unwrap_or_default()
+    }
+
+    /// The file, if it is still the one that the envelopes are from.
+    pub fn file(&self) -> Result<SoundFile> {
+        let path = self
+            .path
+            .as_ref()
+            .ok_or_else(|| Error::failure("the piece names no file for its sound"));
+        let file = path.and_then(|path| match SoundFile::open(path)? {
+            file if self.checksum.is_none_or(|saved| saved == file.checksum) => Ok(file),
+            _ => Err(Error::failure(format!(
+                "{} has changed since the piece was saved",
+                as_typed(&relative(path, Path::new("")))
+            ))),
+        });
+        file.map_err(|error| error.and("name the sound with --sound FILE"))
+    }
+
+    /// One band as text: a byte for each step, in Base64.
+    pub(super) fn write_band(&self, band: usize) -> String {
+        STANDARD.encode(self.steps.iter().map(|step| step[band]).collect::<Vec<_>>())
+    }
+
+    /// Takes a band from its text. One that is shorter than the others ends in silence.
+    pub(super) fn read_band(&mut self, band: usize, text: &str) -> Result<()> {
+        let bytes = STANDARD.decode(text.split_whitespace().collect::<String>()).map_err(|_| {
+            Error::usage(format!(
+                "the envelope is damaged; remove the lines of {}, and the file is analysed again",
+                BANDS.join(", ")
+            ))
+        })?;
+        if bytes.len() as u32 > SOUND_HOURS * 3600 * STEPS_PER_SECOND + 1 {
+            return Err(Error::usage(format!(
+                "it is longer than the limit of {SOUND_HOURS} hours"
+            )));
+        }
+        let steps = Arc::make_mut(&mut self.steps);
+        steps.resize(steps.len().max(bytes.len()), Heard::default());
+        steps.iter_mut().zip(bytes).for_each(|(step, byte)| step[band] = byte);
+        Ok(())
+    }
+}
+
+impl Piece {
+    /// Gives it a sound for its formulas to follow and its videos to carry, as `--sound` does. A
+    /// clip then lasts as long as the sound, unless the piece is a take or a loop. The file that it
+    /// has already, in a new place, changes nothing else.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has no sound, or is longer than two hours.
+    pub fn set_sound(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let (path, file) = (path.as_ref(), SoundFile::open(path.as_ref())?);
+        match &mut self.sound {
+            Some(old) if old.checksum == Some(file.checksum) => {
+                old.path = std::path::absolute(path).ok()
+            }
+            _ => {
+                self.sound = Some(Sound::of(path, &file)?);
+                self.steps.take_if(|_| self.events.is_empty());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a microphone's envelopes are among its events.
+    pub(super) fn has_listened(&self) -> bool {
+        self.events.iter().any(|event| event.heard.is_some())
+    }
+
+    /// A warning if it has a sound that moves nothing, or waits for one that it does not have.
+    pub(crate) fn sound_advice(&self) -> Option<String> {
+        let listener = self.reader_of(&std::array::from_fn::<_, { BANDS.len() }, _>(Input::Band));
+        match (listener, self.sound.is_some() || self.has_listened()) {
+            (Some(name), false) => Some(format!("{name} follows the sound, and there is none; add --sound FILE")),
+            (None, true) => Some("nothing follows the sound yet; add a drive, such as --drive 'finish.exposure=1.5*bass'".into()),
+            _ => None,
+        }
+    }
+}
