@@ -7,7 +7,7 @@ params! {
         noise: NoiseParams {
             /// Smaller values give wider sweeps.
             scale = 0.0016;
-            /// How quickly the field changes. The ribbons are laid afresh each step, so they shimmer.
+            /// How quickly the field changes. Turn smooth on with it, or the ribbons flicker.
             drift = 0.0;
             octaves = 2;
         };
@@ -16,6 +16,8 @@ params! {
         formula: Formula = "", added;
         /// How far the heading swings between low and high noise.
         turns: f32 = 0.55, 0.0..=8.0;
+        /// For animation: tapered ribbons that bend, swell and thin as the field moves.
+        smooth: bool = false, added;
         /// The width of the widest ribbons, in canvas units.
         width: f32 = 40.0, 4.0..=200.0, log;
         /// The least gap between two ribbons, in canvas units.
@@ -63,19 +65,28 @@ impl Sketch for Ribbons {
         };
         let layout =
             Streamlines::new(cx).spacing(p.spacing).length(p.length.min(160.0) / 4.0..=p.length);
-        let ribbons = layout
-            .margin(p.margin)
-            .mask(p.mask.as_ref())
-            .confine(p.confine)
-            .scatter(2 * wide as u32)
-            .trace_wide(&field, width);
+        let layout = layout.margin(p.margin).mask(p.mask.as_ref()).confine(p.confine);
+        let ribbons = if p.smooth {
+            // Most roots find no room, and thin ribbons that were long would whip about.
+            layout.trace_smooth(&field, |rank, random| {
+                let width = width(rank / 16, random);
+                [width, p.length * (0.14 + 0.62 * width / p.width)]
+            })
+        } else {
+            layout.scatter(2 * wide as u32).trace_wide(&field, width)
+        };
 
         let colors = p.palette.colors();
         let weights: Vec<f32> = (0..colors.len()).map(|rank| 1.0 / (2.0 + rank as f32)).collect();
         let mut random = cx.random(0);
         canvas.background(p.background);
         for ribbon in ribbons {
-            let stroke = Stroke::new(ribbon.width, colors[random.weighted(&weights)]);
+            let stroke = if p.smooth {
+                let color = colors[cx.random(ribbon.id).weighted(&weights)];
+                Stroke::new(1.0, color).widths(ribbon.widths)
+            } else {
+                Stroke::new(ribbon.width, colors[random.weighted(&weights)])
+            };
             canvas.path(&ribbon.points, stroke);
         }
     }

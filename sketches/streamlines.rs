@@ -10,7 +10,7 @@ params! {
     pub struct Params {
         noise: NoiseParams {
             scale = 0.003;
-            /// How quickly the field changes. The lines are laid afresh each step, so they shimmer.
+            /// How quickly the field changes. Turn smooth on with it, or the lines flicker.
             drift = 0.0;
             octaves = 3;
         };
@@ -21,9 +21,11 @@ params! {
         formula: Formula = "", added;
         /// How far the heading swings between low and high noise. Curl does not use it.
         turns: f32 = 0.8, 0.0..=8.0;
+        /// For animation: shorter lines that bend, swell and thin as the field moves.
+        smooth: bool = false, added;
         /// No two lines come closer than this, in canvas units.
         spacing: f32 = 4.5, 1.0..=100.0, log;
-        /// The longest that a line may be, in canvas units.
+        /// The longest that a line may be, in canvas units. Smooth ones are a thirtieth of it.
         length: f32 = 2000.0, 20.0..=10_000.0, log;
         /// Canvas units left clear along the edges.
         margin: f32 = 30.0, 0.0..=300.0;
@@ -58,12 +60,21 @@ impl Sketch for Lines {
             Kind::Angle => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
             Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),
         };
-        let shortest = (4.0 * p.spacing).min(p.length / 2.0);
-        let layout = Streamlines::new(cx).spacing(p.spacing).length(shortest..=p.length);
+        let layout = Streamlines::new(cx).length((4.0 * p.spacing).min(p.length / 2.0)..=p.length);
+        let layout = layout.margin(p.margin).mask(p.mask.as_ref()).confine(p.confine);
+        let lines = if p.smooth {
+            let width = p.width.min(0.9 * p.spacing);
+            let length = (p.length / 30.0).max(8.0 * p.spacing);
+            layout.spacing(p.spacing - width).trace_smooth(&field, |_, _| [width, length])
+        } else {
+            layout.spacing(p.spacing).trace(&field)
+        };
         canvas.background(p.background);
-        for line in layout.margin(p.margin).mask(p.mask.as_ref()).confine(p.confine).trace(&field) {
+        for line in lines {
             let color = p.palette.at(0.45 + (line.value - 0.5) * 2.8);
-            canvas.path(&line.points, Stroke::new(p.width, color));
+            let stroke = Stroke::new(p.width, color);
+            let shares = line.widths.iter().map(|width| width / line.width);
+            canvas.path(&line.points, if p.smooth { stroke.widths(shares) } else { stroke });
         }
     }
 

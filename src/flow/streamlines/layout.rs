@@ -64,15 +64,7 @@ impl<'a> Layout<'a> {
             rules.canvas.x * rules.canvas.y / (gap * stride) <= MOST_POINTS,
             "lines {gap} apart on a canvas this large would not fit in memory; use a larger spacing, or a smaller canvas with a larger --size"
         );
-        let cell = (1.5 * gap).max(4.0).max((rules.canvas.x * rules.canvas.y).sqrt() / 4096.0);
-        let cells = [rules.canvas.x, rules.canvas.y].map(|side| (side / cell) as usize + 1);
-        let taken = Taken {
-            cell,
-            cells,
-            last: vec![NONE; cells[0] * cells[1]],
-            spots: Vec::new(),
-            widest: 0.0,
-        };
+        let taken = Taken::new(rules.canvas, (1.5 * gap).max(4.0));
         let fence = rules.mask.as_ref().filter(|_| rules.confine);
         Self {
             rules,
@@ -197,6 +189,7 @@ impl<'a> Layout<'a> {
             width: widest,
             widths: stations().map(|station| station.width).collect(),
             value: self.field.at(start).value,
+            id: self.lines.len() as u64,
         });
         if !matches!(self.spacing, Spacing::Even) {
             self.spacings.push(stations().map(|station| station.spacing).collect());

@@ -2,6 +2,7 @@
 
 mod layout;
 mod shading;
+mod smooth;
 mod taken;
 
 use std::ops::RangeInclusive;
@@ -23,6 +24,9 @@ pub struct Streamline {
     pub widths: Vec<f32>,
     /// The field's value where the line was started.
     pub value: f32,
+    /// A number that no other line has. With [`trace_smooth`](Streamlines::trace_smooth) a line keeps it
+    /// from step to step, so choose its colour by `cx.random(line.id)`.
+    pub id: u64,
 }
 
 /// Fills the canvas with lines that follow a field and keep their distance from each other.
@@ -167,6 +171,37 @@ impl Streamlines {
             (2.0 * self.spacing).max(self.canvas.length() / 1024.0).min(self.canvas.length());
         let spacings = Grid::from_fn(self.canvas, cell, &|point| [spacing(point)]);
         self.lay(field, &Spacing::Shaded(spacings), &mut |_, _| 0.0).shade(&cover)
+    }
+
+    /// Traces lines for a field that moves. Each is rooted at one place and bends with the field,
+    /// thins where an earlier one comes near, and swells again when there is room; so lines are born
+    /// and die gradually, where the other layouts flicker. Draw them with their
+    /// [`widths`](Streamline::widths).
+    ///
+    /// `size` is asked for each root in turn, with its rank, and gives the most that the line's width and
+    /// its length may be. Early roots have the most room. The far end of a long line whips about, so keep
+    /// thin ones to a quarter of a cell of the noise. The spacing narrows along with the lines, and the
+    /// faintest may be crossed.
+    ///
+    /// ```
+    /// use flowfield::prelude::*;
+    ///
+    /// # fn draw(cx: &Context, drift: Drift, canvas: &mut Canvas) {
+    /// let field = CurlField::new(cx.noise()).drift(drift);
+    /// for line in Streamlines::new(cx).spacing(3.0).trace_smooth(&field, |_, _| [2.0, 70.0]) {
+    ///     canvas.path(&line.points, Stroke::new(1.0, WHITE).widths(line.widths));
+    /// }
+    /// # }
+    /// ```
+    pub fn trace_smooth(
+        &self,
+        field: &impl Field,
+        mut size: impl FnMut(usize, &mut Random) -> [f32; 2],
+    ) -> Vec<Streamline> {
+        if self.mask.as_ref().is_some_and(Mask::is_black) {
+            return Vec::new();
+        }
+        smooth::trace(self, field, &mut size)
     }
 
     fn lay<'a>(

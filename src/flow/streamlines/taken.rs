@@ -25,6 +25,13 @@ pub(super) struct Taken {
 }
 
 impl Taken {
+    /// With cells of this side, or larger on a vast canvas.
+    pub fn new(canvas: Point, cell: f32) -> Self {
+        let cell = cell.max((canvas.x * canvas.y).sqrt() / 4096.0);
+        let cells = [canvas.x, canvas.y].map(|side| (side / cell) as usize + 1);
+        Self { cell, cells, last: vec![NONE; cells[0] * cells[1]], spots: Vec::new(), widest: 0.0 }
+    }
+
     fn cell_of(&self, place: Point) -> [usize; 2] {
         [
             ((place.x / self.cell) as usize).min(self.cells[0] - 1),
