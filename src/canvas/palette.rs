@@ -23,6 +23,9 @@ const NAMED: [(&str, &[u32]); 10] = [
 /// The one palette that is not blended in Oklab: its sRGB level is the value, as a height map needs.
 const GRAY: &str = "gray";
 
+/// The most gaps between the stops of a palette that is on its way to another.
+const MOST_GAPS: usize = 96;
+
 /// A row of colours, evenly spaced from 0 to 1 and blended in Oklab.
 ///
 /// It parses from a name (`dusk`, `ember`, `lagoon`, `aurora`, `alpine`, `atlas`, `poster`,
@@ -93,6 +96,27 @@ impl Palette {
         let [mut red, mut green, mut blue] = [[0.0]; 3];
         self.fill(&[t], [&mut red, &mut green, &mut blue]);
         Color::linear([red[0], green[0], blue[0]])
+    }
+
+    /// The palette `t` of the way to another. Its blend changes smoothly whatever their lengths, and
+    /// its list of colours has the length of the nearer one's.
+    pub(crate) fn mix(&self, other: &Self, t: f32) -> Self {
+        if t <= 0.0 || self == other {
+            return self.clone();
+        }
+        let sampled = |gaps: usize| -> Vec<Color> {
+            let places = (0..=gaps).map(|stop| stop as f32 / gaps.max(1) as f32);
+            places.map(|place| self.at(place).mix(other.at(place), t)).collect()
+        };
+        // Gray is a curve in Oklab, which takes many stops to follow.
+        let [ours, theirs] = [self, other]
+            .map(|end| if end.0.is_gray { 32 } else { (end.colors().len() - 1).max(1) });
+        let gaps = (1..MOST_GAPS).find(|gaps| gaps % ours == 0 && gaps % theirs == 0);
+        let mut mixed = Self::new(sampled(gaps.unwrap_or(MOST_GAPS)));
+        let nearer = if t < 0.5 { self } else { other };
+        Arc::get_mut(&mut mixed.0).expect("it was just made").colors =
+            sampled(nearer.colors().len() - 1);
+        mixed
     }
 
     /// The red, green and blue light for many values.

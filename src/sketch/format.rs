@@ -22,8 +22,11 @@ impl Piece {
         };
         let has_later_parameter = sketch.specs.iter().enumerate().any(is_later_parameter);
         let mut values = self.values.iter().chain(self.changes().map(|change| &change.1));
-        let has_later_motion =
-            !self.drives.is_empty() || self.sound.is_some() || self.has_listened();
+        let mut eased = self.keyframes.iter().flat_map(|keyframe| &keyframe.set);
+        let has_later_motion = eased.any(|change| matches!(change.1, Value::Palette(_)))
+            || !self.drives.is_empty()
+            || self.sound.is_some()
+            || self.has_listened();
         let is_later = self.code.is_some()
             || has_later_motion
             || is_later_sketch

@@ -81,7 +81,7 @@ pub(crate) struct Event {
     pub heard: Option<Heard>,
 }
 
-/// Values that numbers and colours ease to, on the sketch's own clock.
+/// Values that numbers, colours and palettes ease to, on the sketch's own clock.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Keyframe {
     pub seconds: f64,

@@ -340,7 +340,7 @@ impl Reader<'_> {
                 let why = if spec.restart {
                     "it restarts the sketch"
                 } else {
-                    "only numbers and colours do"
+                    "only numbers, colours and palettes do"
                 };
                 return Err(self.wrong(
                     set.span().start,

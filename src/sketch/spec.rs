@@ -121,8 +121,8 @@ impl Spec {
     }
 
     /// Whether keyframes may set it.
-    pub(super) fn eases(&self) -> bool {
-        !self.restart && (self.is_number() || self.kind == Kind::Color)
+    pub(crate) fn eases(&self) -> bool {
+        !self.restart && (self.is_number() || matches!(self.kind, Kind::Color | Kind::Palette))
     }
 
     /// The allowed values, for people to read.

@@ -52,6 +52,7 @@ impl Track {
                 Value::Integer(between(a.into(), b.into()).round() as u32)
             }
             (Value::Color(a), Value::Color(b)) => Value::Color(a.mix(*b, t as f32)),
+            (Value::Palette(a), Value::Palette(b)) => Value::Palette(a.mix(b, t as f32)),
             _ => from.clone(),
         }
     }
