@@ -1,7 +1,6 @@
 //! Carrying changes from one version of a piece to another.
 
-use super::piece::{Ease, Keyframe};
-use super::{Piece, Value};
+use super::{Key, Piece, Value};
 
 /// All that a piece says of one parameter.
 #[derive(PartialEq)]
@@ -9,7 +8,7 @@ struct Story<'a> {
     first: &'a Value,
     origin: f32,
     events: Vec<(u32, &'a Value)>,
-    keyframes: Vec<(f64, &'a Value, Ease)>,
+    keyframes: Vec<Key>,
 }
 
 impl Story<'_> {
@@ -39,9 +38,7 @@ impl Piece {
             events: (self.events.iter())
                 .filter_map(|event| Some((event.step, value_in(&event.set, index)?)))
                 .collect(),
-            keyframes: (self.keyframes.iter())
-                .filter_map(|key| Some((key.seconds, value_in(&key.set, index)?, key.ease)))
-                .collect(),
+            keyframes: self.keys(index),
         }
     }
 
@@ -59,14 +56,7 @@ impl Piece {
 
     /// Gives a parameter the first value and the keyframes that it has in another piece.
     pub(crate) fn ease_as(&mut self, index: usize, other: &Self) {
-        let Story { first, keyframes, .. } = other.story(index);
-        self.assign(index, first.clone());
-        self.keyframes.extend(keyframes.into_iter().map(|(seconds, value, ease)| Keyframe {
-            seconds,
-            set: vec![(index, value.clone())],
-            ease,
-        }));
-        self.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        self.set_keys(index, other.values[index].clone(), other.keys(index));
     }
 
     /// What turned `old`, a piece of the same sketch, into this one. Its output does not count.

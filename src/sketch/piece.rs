@@ -262,6 +262,15 @@ impl Piece {
         still
     }
 
+    /// The same with its range, unless that would lose some of its events.
+    pub(crate) fn cut_at(&self, step: u32) -> Self {
+        let still = self.still(step.into());
+        let start = f64::from(step) - still.moment();
+        let steps = self.steps.map(|range| range.map(|end| end - start));
+        let is_whole = self.events_until(step).len() == self.events.len();
+        Self { steps: steps.filter(|range| is_whole && range[0] >= 0.0), ..still }
+    }
+
     /// A piece without events that has this one's seed and values at `step`.
     pub(crate) fn as_left_at(&self, step: u32) -> Self {
         let (mut piece, events) =
