@@ -162,6 +162,15 @@ pub struct Window {
     /// Bring back the piece that the window last showed
     #[arg(long)]
     pub last: bool,
+    /// Listen for OSC at a port of this computer; with an address, from the network too
+    #[arg(long, value_name = "[ADDRESS:]PORT")]
+    pub osc: Option<String>,
+    /// Listen to every MIDI input (needs the `devices` feature)
+    #[arg(long)]
+    pub midi: bool,
+    /// Take the sound that drives follow from the microphone (needs the `devices` feature)
+    #[arg(long, conflicts_with = "sound")]
+    pub mic: bool,
     /// Print the setting that gives an editor completion in a .rs file, and open no window
     #[arg(long)]
     pub editor: bool,

@@ -15,6 +15,7 @@ pub struct Source {
     /// Where it was read from, unless it is a sketch by name.
     pub file: Option<PathBuf>,
     seed_is_random: bool,
+    has_microphone: bool,
     /// How the picture may differ from what the user expects.
     pub warnings: Vec<String>,
 }
@@ -70,9 +71,14 @@ impl Source {
         piece.set_canvas(
             flag("aspect", &flags.aspect, |text| reshape(canvas, text))?.unwrap_or(canvas),
         )?;
-        let warnings =
-            piece.adopt_code().into_iter().chain(looping).chain(piece.sound_advice()).collect();
-        Ok(Self { piece, warnings, seed_is_random: file.is_none() && flags.seed.is_none(), file })
+        let warnings = piece.adopt_code().into_iter().chain(looping).collect();
+        Ok(Self {
+            piece,
+            warnings,
+            seed_is_random: file.is_none() && flags.seed.is_none(),
+            file,
+            has_microphone: false,
+        })
     }
 
     /// Applies `--size`. Another shape reshapes a named sketch, but would make a saved piece
@@ -113,6 +119,7 @@ impl Source {
 
     /// Prints what the user could not otherwise know.
     pub fn announce(&self, terminal: &Terminal) {
+        self.piece.sound_advice(self.has_microphone).inspect(|advice| terminal.note(advice));
         self.warnings.iter().for_each(|warning| terminal.note(warning));
         if self.seed_is_random {
             terminal.note(&format!("seed {}", self.piece.seed));
@@ -128,5 +135,6 @@ fn last_frame(rate: Rate) -> u32 {
 pub fn for_window(catalog: &Catalog, flags: &Window) -> Result<Source> {
     let mut source = Source::new(catalog, &flags.piece)?;
     source.set_frame(&flags.piece)?;
+    source.has_microphone = flags.mic;
     Ok(source)
 }

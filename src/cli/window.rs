@@ -1,11 +1,14 @@
 //! Opening the window, on this program's sketches or on live code.
 
+use std::path::PathBuf;
+
 use super::arguments::Window;
 use super::terminal::{self, Terminal};
 use super::{code, interrupt, program, source};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
-use crate::live::{self, Coding, Followed, Link, Rebuilder, Setup, Sketches};
+use crate::export::Watcher;
+use crate::live::{self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches};
 use crate::sketch::{Catalog, Piece};
 
 /// What opens the window, if this build has one.
@@ -31,7 +34,9 @@ pub fn open(
             program()
         )));
     };
-    let latest = live::latest_file(&program());
+    let state = |ending| Some(live::state_folder()?.join(format!("{}.{ending}", program())));
+    let (latest, controllers) =
+        (state("toml"), controllers(&flags, state("knobs.toml"), terminal)?);
     if flags.last {
         if flags.piece.source.is_some() {
             return Err(Error::usage("--last is a source itself; name no other"));
@@ -67,7 +72,22 @@ pub fn open(
     };
     let followed = file.filter(|_| !flags.last).map(|path| Followed::new(path, load));
     interrupt::catch();
-    let setup = Setup { sketches, coding, piece, followed, out: "out".into(), latest };
+    let setup = Setup { sketches, coding, piece, followed, controllers, out: "out".into(), latest };
     let report = if terminal.quiet { |_: &str| () } else { terminal::say };
     host(Link::start(setup, report)?, interrupt::happened)
+}
+
+fn controllers(flags: &Window, knobs: Option<PathBuf>, terminal: &Terminal) -> Result<Controllers> {
+    let mut controllers = Controllers::new(knobs);
+    if let Some(address) = source::flag("osc", &flags.osc, |place| controllers.open_osc(place))? {
+        terminal.note(&format!("listening for OSC at {address}"));
+    }
+    if flags.midi {
+        let inputs = controllers.open_midi().map_err(|error| error.at("--midi"))?;
+        terminal.note(&format!("listening to {}", inputs.join(", ")));
+    }
+    if flags.mic {
+        controllers.open_microphone().map_err(|error| error.at("--mic"))?;
+    }
+    Ok(controllers)
 }

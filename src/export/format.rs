@@ -53,6 +53,18 @@ impl Format {
         }
     }
 
+    /// What its file's name ends with, if it is one file.
+    pub fn extension(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Gif => "gif",
+            Self::Video(codec) => codec.container(),
+            Self::Piece => "toml",
+            Self::Folder | Self::Raw => return None,
+        })
+    }
+
     /// Whether it has many frames.
     pub fn moves(self) -> bool {
         !matches!(self, Self::Png | Self::Svg | Self::Piece)

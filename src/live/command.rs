@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Medium;
+use super::{Amendment, Medium, Order};
 use crate::error::Error;
 use crate::math::Point;
 use crate::sketch::{Entry, Value};
@@ -17,6 +17,13 @@ pub(crate) enum Command {
         value: Value,
         gesture: u64,
     },
+    /// The same holds for this.
+    Amend {
+        sketch: Arc<Entry>,
+        amendment: Amendment,
+        gesture: u64,
+    },
+    /// Every parameter to its default, with no drive.
     Reset,
     /// Multiplies the parameter named `scale`, and clears.
     Scale(f64),
@@ -35,12 +42,21 @@ pub(crate) enum Command {
     Open(PathBuf),
     Pause,
     Step,
+    StepBack,
+    /// To a step of the whole piece.
+    Seek(u32),
     Undo,
     Redo,
     SavePicture,
     SavePiece,
     Record,
+    /// Plays the piece's range from its start, and records until its end.
+    RecordRange,
     RecordAs(Medium),
+    Export(Order),
+    CancelExport,
+    /// Whether the next knob that moves is given to the parameter that was set last.
+    Learn(bool),
     /// The pixels that the picture has room for.
     Resize([u32; 2]),
     Complain(Error),

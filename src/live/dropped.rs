@@ -20,6 +20,13 @@ fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
     })
 }
 
+/// Whether a file is meant as the piece's sound. Its reader is the one to say if it cannot be.
+pub(super) fn is_sound(path: &Path) -> bool {
+    const SOUNDS: &str = "wav aif aiff mp3 flac ogg oga opus m4a aac wma";
+    let extension = path.extension().unwrap_or_default();
+    SOUNDS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 /// The parameter that a file sets, and its value; or none if the file is to be opened as a piece.
 /// Of two parameters of one kind, one that is empty comes first.
 pub(super) fn setting(

@@ -1,9 +1,11 @@
 //! Where a session's piece is drawn.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Picture;
 use crate::error::{Error, Result};
+use crate::export::{self, Existing, Format, Watcher};
 use crate::sketch::{Catalog, Event, Piece, Player};
 
 /// How long one step may take when nobody is there to stop it.
@@ -26,6 +28,8 @@ pub(crate) trait Easel: Send {
     fn perform(&mut self, event: &Event);
     /// Does a little of the work toward a step.
     fn approach(&mut self, step: u32) -> Result<Progress>;
+    /// Writes a piece whose output is settled, as `render` would.
+    fn export(&mut self, piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Result<()>;
     /// An empty easel for the same sketches.
     fn another(&self) -> Box<dyn Easel>;
 
@@ -88,6 +92,10 @@ impl Easel for Local {
             }),
             left => Progress::Left(left),
         })
+    }
+
+    fn export(&mut self, piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+        export::render(piece, Format::of(path)?, path, Existing::default(), watcher)
     }
 
     fn another(&self) -> Box<dyn Easel> {

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::easel::Progress;
 use super::files::Files;
+use super::history::Gesture;
 use super::pace::{CATCH_UP, Pace};
 use super::session::Session;
-use super::{Coding, Command, Followed, Medium, Message, Picture, Setup, Status};
+use super::{Coding, Command, Controllers, Followed, Medium, Message, Picture, Setup, Status};
 use crate::error::Result;
 use crate::export::Codec;
 use crate::sketch::Piece;
@@ -50,9 +51,13 @@ pub(super) struct Engine {
     pub coding: Coding,
     pub files: Files,
     pub followed: Option<Followed>,
+    pub controllers: Controllers,
+    pub gesture: Gesture,
     pub medium: Medium,
     /// Whether a recording starts with the next picture.
     pub armed: bool,
+    /// The step before which a recording ends by itself.
+    pub until: Option<u32>,
     /// Single steps that wait their turn, because a recording needs the picture of each.
     pub owed: u32,
     /// Whether the piece would be playing, but for a failure.
@@ -71,14 +76,17 @@ pub(super) struct Engine {
 
 impl Engine {
     pub fn new(setup: Setup, now: Instant) -> Result<Self> {
-        let Setup { sketches, coding, piece, followed, out, latest } = setup;
+        let Setup { sketches, coding, piece, followed, controllers, out, latest } = setup;
         let mut engine = Self {
             session: Session::new(piece, sketches)?,
             coding,
             files: Files::new(out, latest),
             followed,
+            controllers,
+            gesture: Gesture::default(),
             medium: if Codec::H264.try_out().is_ok() { Medium::Video } else { Medium::OnlyFrames },
             armed: false,
+            until: None,
             owed: 0,
             resume: false,
             pace: Pace { next: now },
@@ -103,7 +111,9 @@ impl Engine {
         }
         self.hear_news();
         self.attempt(Self::follow);
+        self.attempt(Self::heed);
         let picture = self.attempt(Self::draw).flatten();
+        self.sound_along();
         self.collect_jobs(false);
         // An error stays on screen until the next message, so it is not talked over.
         if !self.said.iter().any(|message| message.is_error)
@@ -129,13 +139,14 @@ impl Engine {
     pub fn finish(mut self) -> Vec<Message> {
         self.attempt(Self::keep_safe);
         self.end_recording();
+        self.files.cancel_export();
         self.collect_jobs(true);
         self.said
     }
 
     pub fn status(&self) -> Status {
         let session = &self.session;
-        let replay = self.replay.filter(|replay| replay.all > CATCH_UP.into());
+        let events = &session.piece().events;
         let recorded = self.files.recorder.as_ref().map(|recorder| recorder.frames);
         Status {
             catalog: session.catalog.clone(),
@@ -143,12 +154,22 @@ impl Engine {
             seed: session.seed(),
             canvas: session.piece().canvas,
             settings: session.settings(),
+            driven: session.driven(),
+            plan: session.plan.clone(),
+            performed: events
+                .first()
+                .zip(events.last())
+                .map(|(first, last)| [first.step, last.step]),
             step: session.clock(),
+            position: session.position(),
+            heard: session.heard(),
             playing: session.playing,
             stirs: session.stirs(),
-            replay: replay.map(|Replay { all, left }| 1.0 - left as f32 / all as f32),
+            replay: self.replayed(),
             recorded: recorded.or(self.armed.then_some(0)),
             medium: self.medium,
+            export: self.files.exporting(),
+            learning: self.controllers.learning(),
             can_undo: !session.history.past.is_empty(),
             can_redo: !session.history.future.is_empty(),
             message: self.message.clone(),
@@ -157,6 +178,12 @@ impl Engine {
                 .or_else(|| (self.health == Health::Stuck).then(|| self.stuck())),
             obeyed: self.obeyed,
         }
+    }
+
+    /// How far a replay has come, if it is more than making up for a slow picture.
+    pub fn replayed(&self) -> Option<f32> {
+        let replay = self.replay.filter(|replay| replay.all > CATCH_UP.into());
+        replay.map(|Replay { all, left }| 1.0 - left as f32 / all as f32)
     }
 
     /// Shows any error, and ends the recording if what was done cannot be part of a take.
@@ -237,7 +264,9 @@ impl Engine {
             }
             Progress::Done(picture) => {
                 (self.replay, self.health) = (None, Health::Well);
-                self.next_save.get_or_insert(self.now + KEEP_SAFE);
+                // A long performance takes a while to write, and no step runs meanwhile.
+                let patience = 1 + (self.session.weight >> 20) as u32;
+                self.next_save.get_or_insert(self.now + KEEP_SAFE * patience);
                 self.attempt(|engine| engine.record(&picture));
                 return Ok(Some(picture));
             }
@@ -290,10 +319,16 @@ impl Engine {
             session.recording = true;
             self.say(text);
         }
-        match self.files.recorder.as_mut().filter(|_| self.session.recording) {
-            Some(recorder) => recorder.add(&picture.pixels).inspect_err(|_| self.end_recording()),
-            None => Ok(()),
+        let Some(recorder) = self.files.recorder.as_mut().filter(|_| self.session.recording) else {
+            return Ok(());
+        };
+        recorder.add(&picture.pixels).inspect_err(|_| self.end_recording())?;
+        if self.until.is_some_and(|end| self.session.step + 1 >= end) {
+            self.end_recording();
+            self.session.playing = false;
+            self.session.refit()?;
         }
+        Ok(())
     }
 
     pub fn end_recording(&mut self) {

@@ -1,12 +1,15 @@
-//! The files that the engine writes: pictures, pieces, recordings and the latest piece. Slow ones
+//! The files that the engine writes: pictures, pieces, exports, recordings and the latest piece. Slow ones
 //! are finished in the background.
 
 use std::path::PathBuf;
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 
-use super::Picture;
+use super::easel::Easel;
+use super::exporter::Exporter;
 use super::outbox::Claim;
 use super::recorder::Recorder;
+use super::{Exporting, Order, Picture};
 use crate::error::{Error, Result, describe_panic};
 use crate::export;
 use crate::sketch::{Output, Piece};
@@ -15,13 +18,15 @@ pub(super) struct Files {
     out: PathBuf,
     latest: Option<PathBuf>,
     pub recorder: Option<Recorder>,
+    /// For as long as its job runs.
+    exporter: Weak<Exporter>,
     /// Each ends with what to say.
     jobs: Vec<JoinHandle<Result<String>>>,
 }
 
 impl Files {
     pub fn new(out: PathBuf, latest: Option<PathBuf>) -> Self {
-        Self { out, latest, recorder: None, jobs: Vec::new() }
+        Self { out, latest, recorder: None, exporter: Weak::new(), jobs: Vec::new() }
     }
 
     /// Saves a still, and says where.
@@ -48,6 +53,30 @@ impl Files {
             Ok(format!("saved {}", path.display()))
         }));
         Ok(())
+    }
+
+    pub fn start_export(
+        &mut self,
+        piece: Piece,
+        order: &Order,
+        easel: Box<dyn Easel>,
+    ) -> Result<()> {
+        if self.exporting().is_some() {
+            return Err(Error::usage("an export is running; wait for it, or cancel it"));
+        }
+        let claim = Claim::new(&self.out, piece.sketch.name)?;
+        let exporter = Arc::new(Exporter::new(claim, piece, order)?);
+        self.exporter = Arc::downgrade(&exporter);
+        self.jobs.push(std::thread::spawn(move || exporter.run(easel)));
+        Ok(())
+    }
+
+    pub fn exporting(&self) -> Option<Exporting> {
+        Some(self.exporter.upgrade()?.state().clone())
+    }
+
+    pub fn cancel_export(&self) {
+        self.exporter.upgrade().inspect(|exporter| exporter.state().is_cancelled = true);
     }
 
     /// Starts a recording whose first frame is `step`, and says where it goes.

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use crate::sketch::{Catalog, Piece};
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;
+const REST: Duration = Duration::from_secs(1);
 
 /// How things stood before a change.
 pub(super) struct Snapshot {
@@ -34,6 +36,30 @@ impl Snapshot {
     }
 }
 
+/// Numbers for the engine's own gestures. They count down, as the window's count up.
+#[derive(Default)]
+pub(super) struct Gesture {
+    number: u64,
+    /// When a controller last moved.
+    moved: Option<Instant>,
+}
+
+impl Gesture {
+    pub fn fresh(&mut self) -> u64 {
+        (self.number, self.moved) = (self.number.wrapping_sub(1), None);
+        self.number
+    }
+
+    /// For a controller, which does not say when it is let go. All that it does until it rests is one.
+    pub fn until_rest(&mut self, now: Instant) -> u64 {
+        if self.moved.is_none_or(|moved| now > moved + REST) {
+            self.fresh();
+        }
+        self.moved = Some(now);
+        self.number
+    }
+}
+
 #[derive(Default)]
 pub(super) struct History {
     pub past: VecDeque<Snapshot>,
@@ -56,6 +82,17 @@ impl History {
         self.past.push_back(before);
         self.future.clear();
         self.gesture = gesture;
+    }
+
+    /// Hears that the latest gesture has gone on to change these parameters, or the whole piece.
+    pub fn widen(&mut self, more: Vec<usize>) {
+        let Some(Snapshot { changed, .. }) = self.past.back_mut() else { return };
+        if more.is_empty() || changed.is_empty() {
+            return changed.clear();
+        }
+        changed.extend(more);
+        changed.sort_unstable();
+        changed.dedup();
     }
 
     /// Takes the next snapshot to redo, or to undo.

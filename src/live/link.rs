@@ -129,12 +129,19 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             seed,
             canvas,
             settings,
+            driven,
+            plan,
+            performed,
             step,
+            position,
+            heard,
             playing,
             stirs,
             replay,
             recorded,
             medium,
+            export,
+            learning,
             can_undo,
             can_redo,
             message,
@@ -148,6 +155,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
         let building = building.map(|Crates { done, total }| (done, total));
         (
             (sketches, seed, canvas, settings, step, playing, stirs, replay),
+            (driven, Arc::as_ptr(plan), performed, position, heard, export, learning),
             (recorded, medium, can_undo, can_redo, message, building, trouble, obeyed),
         )
     }

@@ -2,9 +2,11 @@
 
 mod child;
 mod command;
+mod control;
 mod dropped;
 mod easel;
 mod engine;
+mod exporter;
 mod files;
 mod follow;
 mod history;
@@ -24,11 +26,14 @@ use std::path::PathBuf;
 
 pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
+pub(crate) use control::{Controllers, Learning};
 pub(crate) use easel::Sketches;
+pub(crate) use exporter::{Exporting, Order};
 pub(crate) use follow::Followed;
 pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;
 pub(crate) use recode::Coding;
+pub(crate) use session::Amendment;
 pub(crate) use status::{Medium, Message, Picture, Status};
 
 use crate::sketch::Piece;
@@ -39,18 +44,14 @@ pub(crate) struct Setup {
     pub coding: Coding,
     pub piece: Piece,
     pub followed: Option<Followed>,
+    pub controllers: Controllers,
     /// The folder for what is saved and recorded.
     pub out: PathBuf,
     /// Where the latest piece is kept, for `--last`.
     pub latest: Option<PathBuf>,
 }
 
-/// The file in the user's state folder that holds a program's latest piece.
-pub(crate) fn latest_file(program: &str) -> Option<PathBuf> {
-    Some(
-        dirs::state_dir()
-            .or_else(dirs::data_local_dir)?
-            .join("flowfield")
-            .join(format!("{program}.toml")),
-    )
+/// The user's state folder, which holds each program's latest piece and what its knobs were taught.
+pub(crate) fn state_folder() -> Option<PathBuf> {
+    Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("flowfield"))
 }

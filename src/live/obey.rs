@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::engine::Engine;
-use super::{Command, Followed, Medium, dropped};
+use super::{Amendment, Command, Followed, Medium, dropped};
 use crate::error::{Error, Result};
 use crate::export;
 use crate::sketch::{Kind, Piece, reshape};
@@ -22,9 +22,15 @@ impl Engine {
             Command::Set { sketch: meant, index, value, gesture }
                 if Arc::ptr_eq(&meant, &sketch) =>
             {
+                self.controllers.knobs.touch(&sketch.specs[index]);
                 session.set(vec![(index, value)], false, Some(gesture))?
             }
-            Command::Set { .. } => {}
+            Command::Amend { sketch: meant, amendment, gesture }
+                if Arc::ptr_eq(&meant, &sketch) =>
+            {
+                session.amend(amendment, Some(gesture))?
+            }
+            Command::Set { .. } | Command::Amend { .. } => {}
             Command::Reset => {
                 let changed = sketch
                     .specs
@@ -34,8 +40,12 @@ impl Engine {
                     .filter(|(_, (spec, value))| spec.default != *value);
                 let changes: Vec<_> =
                     changed.map(|(index, (spec, _))| (index, spec.default.clone())).collect();
+                let gesture = Some(self.gesture.fresh());
+                for &index in session.plan.clone().drives.keys() {
+                    session.amend(Amendment::Drive(index, None), gesture)?;
+                }
                 if !changes.is_empty() {
-                    session.set(changes, false, None)?;
+                    session.set(changes, false, gesture)?;
                 }
             }
             Command::Scale(factor) => {
@@ -53,9 +63,9 @@ impl Engine {
                 let value = spec.nearest(old * factor, 6);
                 session.set(vec![(index, value)], true, None)?;
             }
-            Command::Seed(seed) => session.reseed(seed.unwrap_or_else(Piece::random_seed))?,
+            Command::Seed(seed) => session.reseed(seed.unwrap_or_else(Piece::random_seed), None)?,
             Command::Walk { forward } => match session.history.beside(session.seed(), forward) {
-                Some(seed) => session.reseed(seed)?,
+                Some(seed) => session.reseed(seed, None)?,
                 None => {
                     let end = if forward { "last" } else { "first" };
                     self.say(format!("that is the {end} seed seen; click for a new one"));
@@ -67,6 +77,9 @@ impl Engine {
             Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
             Command::Aspect(Some(aspect)) => {
                 session.set_canvas(reshape(session.piece().canvas, aspect)?)?
+            }
+            Command::Open(path) if dropped::is_sound(&path) => {
+                session.amend(Amendment::Sound(Some(path)), None)?
             }
             Command::Open(path) => {
                 if let Some((index, value)) = dropped::setting(&path, &sketch, &session.settings())?
@@ -94,6 +107,12 @@ impl Engine {
             Command::Step if session.playing => session.playing = false,
             Command::Step if session.recording => self.owed += 1,
             Command::Step => session.advance(1)?,
+            Command::StepBack => {
+                let last = session.piece().loop_steps.map_or(0, |length| length - 1);
+                session.seek(session.step.checked_sub(1).unwrap_or(last))?;
+                session.playing = false;
+            }
+            Command::Seek(step) => session.seek(step)?,
             Command::Undo | Command::Redo => {
                 let forward = matches!(command, Command::Redo);
                 if !session.travel(forward)? {
@@ -107,10 +126,21 @@ impl Engine {
                 self.session.refit()?;
             }
             Command::Record => {
-                self.armed ^= true;
+                (self.armed, self.until) = (!self.armed, None);
                 // The moment that is shown is the first frame.
                 session.behind = true;
             }
+            Command::RecordRange => {
+                let [first, end] = session.piece().range().map(|end| end.ceil() as u32);
+                session.seek(first)?;
+                (session.playing, self.armed, self.until) = (true, true, Some(end));
+            }
+            Command::Export(order) => {
+                let piece = session.for_export(order.format.moves());
+                self.files.start_export(piece, &order, session.another_easel())?
+            }
+            Command::CancelExport => self.files.cancel_export(),
+            Command::Learn(on) => self.controllers.knobs.learn(on),
             Command::RecordAs(_) if self.medium == Medium::OnlyFrames => {}
             Command::RecordAs(medium) => self.medium = medium,
             Command::Resize(room) => session.resize(room)?,

@@ -4,8 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::{Exporting, Learning};
 use crate::code::Crates;
-use crate::sketch::{Catalog, Entry, Value};
+use crate::sketch::{Catalog, Entry, Piece, Value};
+use crate::sound::Heard;
 
 /// What the window shows of the engine's state.
 #[derive(Clone)]
@@ -15,7 +17,17 @@ pub(crate) struct Status {
     pub seed: u32,
     pub canvas: [u32; 2],
     pub settings: Vec<Value>,
+    /// The same after the drives.
+    pub driven: Vec<Value>,
+    /// The piece without its events.
+    pub plan: Arc<Piece>,
+    /// The steps of the first event and of the last.
+    pub performed: Option<[u32; 2]>,
+    /// On the sketch's clock.
     pub step: u32,
+    /// In the whole piece.
+    pub position: u32,
+    pub heard: Heard,
     pub playing: bool,
     /// Whether the sketch heeds the pointer.
     pub stirs: bool,
@@ -24,6 +36,9 @@ pub(crate) struct Status {
     /// How many frames the recording has.
     pub recorded: Option<u32>,
     pub medium: Medium,
+    pub export: Option<Exporting>,
+    /// None if there are no controllers.
+    pub learning: Option<Learning>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub message: Option<Message>,

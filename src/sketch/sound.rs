@@ -126,9 +126,9 @@ impl Piece {
     }
 
     /// A warning if it has a sound that moves nothing, or waits for one that it does not have.
-    pub(crate) fn sound_advice(&self) -> Option<String> {
+    pub(crate) fn sound_advice(&self, has_microphone: bool) -> Option<String> {
         let listener = self.reader_of(&std::array::from_fn::<_, { BANDS.len() }, _>(Input::Band));
-        match (listener, self.sound.is_some() || self.has_listened()) {
+        match (listener, self.sound.is_some() || self.has_listened() || has_microphone) {
             (Some(name), false) => Some(format!("{name} follows the sound, and there is none; add --sound FILE")),
             (None, true) => Some("nothing follows the sound yet; add a drive, such as --drive 'finish.exposure=1.5*bass'".into()),
             _ => None,

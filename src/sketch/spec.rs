@@ -120,6 +120,32 @@ impl Spec {
         self.held(rounded)
     }
 
+    /// The least value above 0 that a logarithmic slider has.
+    pub(crate) fn least_positive(&self) -> f64 {
+        if self.kind == Kind::Integer { 1.0 } else { self.range[1] / 1000.0 }
+    }
+
+    /// The value this share of the way along its slider, its two positions or its choices.
+    pub(crate) fn along(&self, share: f64) -> Option<Value> {
+        let (share, [min, max]) =
+            (share.clamp(0.0, 1.0), self.range.map(|end| end.clamp(-1e30, 1e30)));
+        let number = match self.kind {
+            Kind::Switch => return Some(Value::Switch(share >= 0.5)),
+            Kind::Choice(names) => {
+                return Some(Value::Choice(
+                    names[((share * names.len() as f64) as usize).min(names.len() - 1)],
+                ));
+            }
+            _ if !self.is_number() => return None,
+            _ if self.log && min >= 0.0 && share > 0.0 => {
+                let least = if min > 0.0 { min } else { self.least_positive().min(max) };
+                least * libm::pow(max / least, share)
+            }
+            _ => min + share * (max - min),
+        };
+        Some(self.nearest(if number.is_finite() { number } else { min }, 5))
+    }
+
     /// Whether keyframes may set it.
     pub(crate) fn eases(&self) -> bool {
         !self.restart && (self.is_number() || matches!(self.kind, Kind::Color | Kind::Palette))

@@ -20,7 +20,7 @@ const REST: u32 = 8;
 
 /// It looks only backward, so it serves a microphone too.
 #[derive(Default)]
-struct Follower {
+pub(super) struct Follower {
     envelopes: [f32; 5],
     /// The last steps, the latest first.
     recent: [Loudness; 5],
@@ -30,7 +30,7 @@ struct Follower {
 
 impl Follower {
     /// Hears a step of a sound whose bands are at most about as loud as `peaks`.
-    fn follow(&mut self, loudness: Loudness, peaks: Loudness) -> Heard {
+    pub fn follow(&mut self, loudness: Loudness, peaks: Loudness) -> Heard {
         let full = |band: usize| peaks[band].max(LEAST_SHARE[band] * peaks[0].max(QUIETEST));
         let now: Loudness = from_fn(|band| (loudness[band] / full(band)).min(1.0));
         // The step just before is passed over, since an attack may have begun at its very end.

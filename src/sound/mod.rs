@@ -1,9 +1,13 @@
 //! From samples to how loud each band is at each step. No files and no devices.
 
 mod follower;
+#[cfg(any(test, feature = "devices"))]
+mod listener;
 mod meter;
 
 pub(crate) use follower::envelopes;
+#[cfg(any(test, feature = "devices"))]
+pub(crate) use listener::Listener;
 pub(crate) use meter::Meter;
 
 /// What formulas can name, in the order of a [`Heard`].

@@ -12,6 +12,7 @@ use super::wire::{Reply, Request, VERSION};
 use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
+use crate::export::Watcher;
 use crate::live::easel::{Easel, Progress, Sketches};
 use crate::sketch::{Event, Origin, Piece, Score};
 use crate::tether::Tethered;
@@ -176,6 +177,26 @@ impl Easel for Remote {
             Reply::Left(steps) => Ok(Progress::Left(steps)),
             Reply::Failed(why) => Err(Error::failure(from_here(&why))),
             _ => Ok(Progress::Left(1)),
+        }
+    }
+
+    fn export(&mut self, piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+        let mut child = Child::start(&self.program)?;
+        let (text, path) = (piece.to_toml(Path::new(".")), path.to_string_lossy().into());
+        child.send(&Request::Export { piece: text, path });
+        loop {
+            match child.replies.recv_timeout(WAIT) {
+                Ok(Reply::Count { what, done, total }) => _ = watcher.progress(what, done, total),
+                Ok(Reply::Note(text)) => watcher.note(&text),
+                Ok(Reply::Written) => return Ok(()),
+                Ok(Reply::Failed(why)) => return Err(Error::failure(from_here(&why))),
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::failure(format!("the export {}", child.end())));
+                }
+            }
+            // It tidies up and answers, where killing it would leave its drafts behind.
+            child.process.child.stdin.take_if(|_| watcher.check().is_err());
         }
     }
 

@@ -1,13 +1,16 @@
 //! The child's side: it draws what it is asked to, until its input closes.
 
 use std::path::Path;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{SendError, channel};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::wire::{Reply, Request, VERSION};
 use super::{OUT_OF_MEMORY, describe, memory_limit};
 use crate::error::{Error, Result};
+use crate::export::Watcher;
 use crate::live::easel::{Easel, Local, Progress};
+use crate::live::exporter::cancelled;
 use crate::sketch::{Catalog, Piece, Value};
 
 /// How long a replay runs before it reports.
@@ -20,11 +23,36 @@ struct Server<'a> {
     files: Vec<Value>,
     /// Why the last piece cannot be drawn.
     refusal: Option<Error>,
+    window: Window,
+}
+
+/// The process that started this one, as it waits for an export.
+struct Window {
+    /// It ends when the input closes.
+    reader: JoinHandle<Result<(), SendError<Request>>>,
+}
+
+fn send(reply: Reply) -> Result<()> {
+    reply.write(&mut std::io::stdout().lock()).map_err(Error::failure)
+}
+
+impl Watcher for Window {
+    fn check(&self) -> Result<()> {
+        if self.reader.is_finished() { Err(cancelled()) } else { Ok(()) }
+    }
+
+    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+        self.check().and_then(|()| send(Reply::Count { what, done, total }))
+    }
+
+    fn note(&self, text: &str) {
+        // If the window has gone, `check` says so.
+        let _ = send(Reply::Note(text.into()));
+    }
 }
 
 /// Draws for the window that started this process, or tells it what is wrong with the sketches.
 pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
-    let send = |reply: Reply| reply.write(&mut std::io::stdout().lock()).map_err(Error::failure);
     let checked = catalog.and_then(|catalog| {
         catalog.0.iter().try_for_each(|entry| entry.check())?;
         Ok((catalog, memory_limit()?))
@@ -37,11 +65,17 @@ pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
     std::thread::spawn(move || guard_memory(limit << 20));
     // A thread of its own reads, so that the window can always write, whatever the sketch is doing.
     let (sender, requests) = channel();
-    std::thread::spawn(move || {
+    let reader = std::thread::spawn(move || {
         let lines = std::io::stdin().lines().map_while(Result::ok);
         lines.map_while(|line| Request::read(&line)).try_for_each(|request| sender.send(request))
     });
-    let mut server = Server { catalog, easel: Local::default(), files: Vec::new(), refusal: None };
+    let mut server = Server {
+        catalog,
+        easel: Local::default(),
+        files: Vec::new(),
+        refusal: None,
+        window: Window { reader },
+    };
     requests.into_iter().filter_map(|request| server.obey(request)).try_for_each(send)
 }
 
@@ -65,6 +99,13 @@ impl Server<'_> {
                 Ok(piece) => piece.events.iter().for_each(|event| self.easel.perform(event)),
                 Err(error) => self.refusal = Some(error),
             },
+            Request::Export { piece, path } => {
+                let written = (self.read(&piece, true))
+                    .and_then(|piece| self.easel.export(&piece, Path::new(&path), &self.window));
+                return Some(
+                    written.map_or_else(|why| Reply::Failed(why.to_string()), |()| Reply::Written),
+                );
+            }
             Request::Approach(step) => {
                 return Some(
                     self.approach(step).unwrap_or_else(|error| Reply::Failed(error.to_string())),

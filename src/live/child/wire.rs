@@ -23,8 +23,14 @@ pub(super) enum Request {
     },
     /// A piece that holds just the event.
     Perform(String),
-    /// The only one that has a reply.
+    /// It has one reply.
     Approach(u32),
+    /// Its replies are counts and notes, and then that it is written or has failed. Closing the
+    /// child's input cancels it.
+    Export {
+        piece: String,
+        path: String,
+    },
 }
 
 pub(super) enum Reply {
@@ -35,6 +41,13 @@ pub(super) enum Reply {
     },
     Left(u64),
     Done(Picture),
+    Count {
+        what: &'static str,
+        done: u64,
+        total: u64,
+    },
+    Note(String),
+    Written,
     Failed(String),
 }
 
@@ -48,6 +61,7 @@ impl Request {
             Self::Load { piece, size } => json!({ "load": piece, "size": size }),
             Self::Perform(piece) => json!({ "perform": piece }),
             Self::Approach(step) => json!({ "approach": step }),
+            Self::Export { piece, path } => json!({ "export": piece, "path": path }),
         };
         out.write_all(format!("{json}\n").as_bytes())
     }
@@ -57,6 +71,9 @@ impl Request {
         Some(match (json["load"].as_str(), json["perform"].as_str()) {
             (Some(piece), _) => Self::Load { piece: piece.into(), size: pair(&json["size"])? },
             (_, Some(piece)) => Self::Perform(piece.into()),
+            _ if let Some(piece) = json["export"].as_str() => {
+                Self::Export { piece: piece.into(), path: json["path"].as_str()?.into() }
+            }
             _ => Self::Approach(json["approach"].as_u64()?.try_into().ok()?),
         })
     }
@@ -71,6 +88,11 @@ impl Reply {
             }
             Self::Left(steps) => json!({ "left": steps }),
             Self::Done(picture) => json!({ "done": picture.size, "stirs": picture.stirs }),
+            Self::Count { what, done, total } => {
+                json!({ "counting": what, "count": [done, total] })
+            }
+            Self::Note(text) => json!({ "note": text }),
+            Self::Written => json!({ "written": true }),
             Self::Failed(why) => json!({ "failed": why }),
         };
         json["warnings"] = warning::take().into();
@@ -117,6 +139,15 @@ impl Reply {
             (Some(steps), ..) => Ok(Self::Left(steps)),
             (_, Some(why), _) => Ok(Self::Failed(why.into())),
             (.., Some(version)) => Ok(Self::Hello { version, sketches: json["sketches"].take() }),
+            _ if let Some(text) = json["note"].as_str() => Ok(Self::Note(text.into())),
+            _ if json["written"] == true => Ok(Self::Written),
+            _ if let Ok([done, total]) =
+                serde_json::from_value::<[u64; 2]>(json["count"].clone()) =>
+            {
+                let what =
+                    ["frames", "rows", "steps"].into_iter().find(|what| json["counting"] == *what);
+                Ok(Self::Count { what: what.unwrap_or("parts"), done, total })
+            }
             _ => Err(ErrorKind::InvalidData.into()),
         }
     }

@@ -3,11 +3,13 @@
 //! The picture is always what a player makes of the piece. A change either adds an event for the
 //! next step, or edits the piece and replays it.
 
+mod amend;
 mod resize;
 mod revisit;
 mod undo;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::Picture;
 use super::easel::{Easel, Progress, Sketches};
@@ -15,6 +17,8 @@ use super::history::{History, Snapshot};
 use crate::error::Result;
 use crate::math::Point;
 use crate::sketch::{Catalog, Event, Output, Piece, Score, Value, limits};
+use crate::sound::Heard;
+pub(crate) use amend::Amendment;
 use resize::Understudy;
 
 /// The most pixels along a side that every graphics driver can show as one texture.
@@ -23,6 +27,8 @@ const LARGEST: f64 = 8192.0;
 pub(super) struct Session {
     pub catalog: Catalog,
     score: Score,
+    /// The piece without its events, for the window to draw the timeline from.
+    pub plan: Arc<Piece>,
     easel: Box<dyn Easel>,
     understudy: Option<Understudy>,
     shown: Option<Shown>,
@@ -40,7 +46,7 @@ pub(super) struct Session {
     /// The changes for the next step.
     pending: Option<Event>,
     /// Roughly how many bytes the events would take in a file.
-    weight: usize,
+    pub weight: usize,
     pub history: History,
     /// The piece as it was opened, or as its file last had it.
     opened: Piece,
@@ -66,6 +72,7 @@ impl Session {
         let mut session = Self {
             catalog,
             score: Score::new(piece.clone()),
+            plan: piece.clone().into(),
             easel,
             understudy: None,
             shown: None,
@@ -133,6 +140,15 @@ impl Session {
         settings
     }
 
+    /// The settings as the drives leave them.
+    pub fn driven(&self) -> Vec<Value> {
+        self.score.timeline.driven(self.step.into())
+    }
+
+    pub fn heard(&self) -> Heard {
+        self.score.timeline.heard(self.step.into())
+    }
+
     /// The piece of the moment that is shown.
     pub fn still(&self) -> Piece {
         self.piece().still(self.step.into())
@@ -141,7 +157,7 @@ impl Session {
     /// The same, a step later if that takes in a change that was just made.
     pub fn settled_still(&self) -> Piece {
         let now = self.snapshot(Vec::new());
-        now.piece.still(now.step.into())
+        now.piece.cut_at(now.step)
     }
 
     /// Whether a change becomes an event. A loop has none.
@@ -175,7 +191,14 @@ impl Session {
             (size, step.min(limits::STEPS - 1), true, false, None);
         self.weight = piece.events.iter().map(weigh).sum();
         self.history.see(self.seed());
+        self.replan();
         Ok(())
+    }
+
+    fn replan(&mut self) {
+        let events = std::mem::take(&mut self.score.piece.events);
+        self.plan = self.piece().clone().into();
+        self.score.piece.events = events;
     }
 
     fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
@@ -254,7 +277,7 @@ impl Session {
         let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
         // The piece is cut at its last restart first, so that dropping events cannot move the moment.
         let mut piece = if piece.events.iter().all(|event| event.step <= step) {
-            piece.still(step.into())
+            piece.cut_at(step)
         } else {
             Piece { step: Some(step.into()), ..piece }
         };
@@ -262,8 +285,8 @@ impl Session {
         self.load(&piece, piece.moment() as u32)
     }
 
-    pub fn reseed(&mut self, seed: u32) -> Result<()> {
-        self.undoably(Vec::new(), None, |session| session.start_again(seed, !session.playing))
+    pub fn reseed(&mut self, seed: u32, gesture: Option<u64>) -> Result<()> {
+        self.undoably(Vec::new(), gesture, |session| session.start_again(seed, !session.playing))
     }
 
     pub fn restart(&mut self) -> Result<()> {
@@ -282,7 +305,9 @@ impl Session {
             piece.events.retain(|event| event.step <= step);
             piece.events.push(Event { step, seed: Some(seed), ..Event::default() });
         }
-        let piece = Piece { seed, ..piece.still(step.into()) };
+        let still = piece.still(step.into());
+        let sound = if same_moment { still.sound.clone() } else { piece.sound };
+        let piece = Piece { seed, sound, steps: piece.steps, ..still };
         self.load(&piece, if same_moment { piece.moment() as u32 } else { 0 })
     }
 
@@ -295,6 +320,20 @@ impl Session {
         // Letting go counts even while paused, or the pointer would stay held for ever.
         if place != held && (self.performs() || place.is_none()) {
             self.pending().pointer = Some(place);
+        }
+    }
+
+    /// Clears the picture at the next step, if a change can be an event.
+    pub fn clear(&mut self) {
+        if self.performs() {
+            self.pending().clear = true;
+        }
+    }
+
+    /// Takes what a microphone hears for the sound from the next step on.
+    pub fn hear(&mut self, heard: Heard) {
+        if self.performs() && self.playing && heard != self.heard() {
+            self.pending().heard = Some(heard);
         }
     }
 
@@ -312,15 +351,19 @@ impl Session {
                 None => self.load(&piece.continued_from(step), 0),
             };
         }
+        self.perform_pending();
+        self.understudy.iter_mut().for_each(|understudy| understudy.fall_behind(steps));
+        (self.step, self.behind) = (self.step + steps, true);
+        Ok(())
+    }
+
+    fn perform_pending(&mut self) {
         if let Some(event) = self.pending.take() {
             self.weight += weigh(&event);
             self.easel.perform(&event);
             self.understudy.iter_mut().for_each(|understudy| understudy.easel.perform(&event));
             self.score.perform(event);
         }
-        self.understudy.iter_mut().for_each(|understudy| understudy.fall_behind(steps));
-        (self.step, self.behind) = (self.step + steps, true);
-        Ok(())
     }
 
     /// Does a little of the work toward the moment.

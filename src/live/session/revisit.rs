@@ -25,7 +25,7 @@ impl Session {
                 if !values.is_empty() {
                     self.set(values, false, None)?;
                 }
-                seed.map_or(Ok(()), |seed| self.reseed(seed)).map(|()| true)?
+                seed.map_or(Ok(()), |seed| self.reseed(seed, None)).map(|()| true)?
             }
             _ => self.restage(&new, old.as_ref()).map(|()| true)?,
         };
@@ -61,13 +61,13 @@ impl Session {
         self.shelf.get(sketch.name).map(|piece| current(piece, sketch))
     }
 
-    /// Shows another sketch as it was left, with the same seed. One that has not been shown yet
+    /// Shows another sketch as it was left, with the same seed and sound. One that has not been shown yet
     /// gets its defaults, and the canvas if that was chosen.
     pub fn switch_to(&mut self, name: &str) -> Result<()> {
         let (sketch, now) = (self.catalog.find(name)?, self.piece());
         let canvas = if now.canvas == now.sketch.canvas { sketch.canvas } else { now.canvas };
         let piece = self.shelved(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
-        let piece = Piece { seed: self.seed(), ..piece };
+        let piece = Piece { seed: self.seed(), sound: now.sound.clone(), ..piece };
         self.replace(&piece, if self.playing { 0 } else { piece.moment() as u32 })
     }
 }

@@ -12,9 +12,12 @@ impl Session {
         gesture: Option<u64>,
         change: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let before = self.history.is_new(gesture).then(|| self.snapshot(changed));
+        let before = self.history.is_new(gesture).then(|| self.snapshot(changed.clone()));
         change(self)?;
-        before.into_iter().for_each(|before| self.history.remember(before, gesture));
+        match before {
+            Some(before) => self.history.remember(before, gesture),
+            None => self.history.widen(changed),
+        }
         Ok(())
     }
 

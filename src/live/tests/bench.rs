@@ -106,6 +106,7 @@ impl Bench {
             sketches: Sketches::local(catalog),
             coding: Coding::default(),
             followed: None,
+            controllers: Default::default(),
             out: folder.path().join("out"),
             latest: Some(folder.path().join("latest.toml")),
         };

@@ -158,6 +158,15 @@ impl Easel for Endless {
         Ok(Progress::Busy)
     }
 
+    fn export(
+        &mut self,
+        _: &Piece,
+        _: &std::path::Path,
+        _: &dyn crate::export::Watcher,
+    ) -> Result<()> {
+        unreachable!("nothing is exported here")
+    }
+
     fn another(&self) -> Box<dyn Easel> {
         Box::new(Local::default())
     }

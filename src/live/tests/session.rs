@@ -37,7 +37,7 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
             match random.index(12) {
                 0 => session.playing ^= true,
                 1 => session.recording ^= true,
-                2 => session.reseed(random.index(100) as u32).unwrap(),
+                2 => session.reseed(random.index(100) as u32, None).unwrap(),
                 3 => session.point((index > 1).then(|| random.point(Point::new(80.0, 60.0)))),
                 4 => _ = session.travel(index < 2).unwrap(),
                 5 => session.resize([40 + random.index(80) as u32, 90]).unwrap(),
@@ -72,7 +72,7 @@ fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
         session.set(vec![(1, Value::Integer(count))], false, Some(9)).unwrap();
         session.advance(5).unwrap();
     }
-    session.reseed(2).unwrap();
+    session.reseed(2, None).unwrap();
     assert_eq!((session.seed(), session.step), (2, 0));
     assert_eq!(session.history.beside(2, false), Some(1));
     session.travel(false).unwrap();

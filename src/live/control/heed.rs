@@ -1,0 +1,110 @@
+//! What each message from a controller does.
+
+use std::time::Duration;
+
+use super::inbox::{Argument, Signal};
+use crate::error::{Error, Result};
+use crate::live::engine::Engine;
+use crate::sketch::{Kind, Piece, Spec, Value, parse_whole};
+
+const PREFIX: &str = "/flowfield/";
+pub(super) const CLEAR: &str = "/flowfield/clear";
+/// The least time between two complaints.
+const HUSH: Duration = Duration::from_secs(2);
+
+impl Engine {
+    /// Acts on what has come in. During a replay it is left to gather, or a stream of changes would
+    /// never let one finish.
+    pub(in crate::live) fn heed(&mut self) -> Result<()> {
+        if self.session.behind || self.coding.is_blank() {
+            return Ok(());
+        }
+        let mut mail = self.controllers.inbox.take();
+        mail.heard.into_iter().for_each(|heard| self.session.hear(heard));
+        for signal in mail.signals {
+            if let Err(error) = self.act_on(&signal) {
+                mail.trouble = Some(error.at(signal.address).to_string());
+            }
+        }
+        let is_hushed = self.controllers.complained.is_some_and(|then| self.now < then + HUSH);
+        if let Some(trouble) = mail.trouble.filter(|_| !is_hushed) {
+            self.controllers.complained = Some(self.now);
+            self.say(format!("warning: {trouble}"));
+        }
+        Ok(())
+    }
+
+    /// Keeps the speakers where the picture is.
+    pub(in crate::live) fn sound_along(&mut self) {
+        let moves = self.session.playing && self.replayed().is_none();
+        let (sound, step) = (self.session.piece().sound.as_ref(), self.session.position());
+        self.controllers.playback.follow(sound, moves.then_some(step));
+    }
+
+    fn act_on(&mut self, Signal { address, argument }: &Signal) -> Result<()> {
+        let sketch = self.session.piece().sketch.clone();
+        let (name, is_fader) = match address.strip_prefix(PREFIX) {
+            Some("seed") => {
+                let seed = match argument {
+                    Argument::None => Piece::random_seed(),
+                    Argument::Number(number) => {
+                        parse_whole(&number.round().to_string(), 0..=u32::MAX)?
+                    }
+                    Argument::Text(text) => parse_whole(text, 0..=u32::MAX)?,
+                };
+                // Some senders repeat every value at every frame.
+                return match seed == self.session.seed() {
+                    true => Ok(()),
+                    false => self.session.reseed(seed, Some(self.gesture.until_rest(self.now))),
+                };
+            }
+            Some("clear") => {
+                self.session.clear();
+                return Ok(());
+            }
+            Some(rest) => rest.strip_suffix("/fader").map_or((rest, false), |name| (name, true)),
+            None if !matches!(argument, Argument::Number(_)) => return Ok(()),
+            None => {
+                if let Some(name) = self.controllers.knobs.teach(address)? {
+                    self.say(format!("{address} now moves {name}"));
+                }
+                match self.controllers.knobs.parameter(address) {
+                    Some(name) if sketch.index_of(name).is_ok() => (name, true),
+                    None if address.starts_with('/') => {
+                        return Err(Error::usage(format!(
+                            "send {PREFIX}NAME, or teach it with Learn"
+                        )));
+                    }
+                    _ => return Ok(()),
+                }
+            }
+        };
+        let index = sketch.index_of(name)?;
+        let value = value_for(&sketch.specs[index], argument, is_fader)?;
+        if value == self.session.settings()[index] {
+            return Ok(());
+        }
+        self.session.set(vec![(index, value)], false, Some(self.gesture.until_rest(self.now)))
+    }
+}
+
+fn value_for(spec: &Spec, argument: &Argument, is_fader: bool) -> Result<Value> {
+    let expected = |what: &str| Error::usage(format!("expected {what}"));
+    match (argument, spec.kind) {
+        (_, Kind::File(_)) => Err(Error::usage("a controller cannot name a file")),
+        (&Argument::Number(share), _) if is_fader => spec
+            .along(share)
+            .ok_or_else(|| Error::usage("only a number, a switch or a choice has a fader")),
+        _ if is_fader => Err(expected("a number from 0 to 1")),
+        (&Argument::Number(number), _) if spec.is_number() => Ok(spec.held(number)),
+        (&Argument::Number(number), Kind::Switch) => Ok(Value::Switch(number >= 0.5)),
+        (&Argument::Number(place), Kind::Choice(names)) => {
+            Ok(Value::Choice(names[(place.round() as usize).min(names.len() - 1)]))
+        }
+        // Unlike the parameter's own reader, this one takes no palette's file.
+        (Argument::Text(text), Kind::Palette) => text.parse().map(Value::Palette),
+        (Argument::Text(text), _) => spec.parse(text, "".as_ref()),
+        (_, Kind::Palette) => Err(expected("a palette's name, or a list of colours")),
+        _ => Err(expected(&spec.allowed())),
+    }
+}

@@ -1,0 +1,67 @@
+//! Where messages wait for the engine. It holds only the latest from each address, so a flood costs
+//! no more than a trickle.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::sound::Heard;
+
+/// The most addresses that wait. Past that, the oldest gives way.
+const ROOM: usize = 256;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Argument {
+    None,
+    /// It is finite.
+    Number(f64),
+    Text(String),
+}
+
+/// A message from a controller.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Signal {
+    /// An OSC address, or a MIDI control's name.
+    pub address: String,
+    pub argument: Argument,
+}
+
+#[derive(Default)]
+pub(super) struct Mail {
+    /// In the order in which they last came.
+    pub signals: Vec<Signal>,
+    /// The most of each band.
+    pub heard: Option<Heard>,
+    pub trouble: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Inbox(Arc<Mutex<Mail>>);
+
+impl Inbox {
+    fn mail(&self) -> MutexGuard<'_, Mail> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn post(&self, signal: Signal) {
+        let signals = &mut self.mail().signals;
+        signals.retain(|old| old.address != signal.address);
+        if signals.len() == ROOM {
+            signals.remove(0);
+        }
+        signals.push(signal);
+    }
+
+    #[cfg(any(test, feature = "devices"))]
+    pub fn hear(&self, heard: Heard) {
+        let mut mail = self.mail();
+        let most = mail.heard.get_or_insert_default();
+        *most = std::array::from_fn(|band| most[band].max(heard[band]));
+    }
+
+    pub fn complain(&self, trouble: String) {
+        self.mail().trouble = Some(trouble);
+    }
+
+    pub(super) fn take(&self) -> Mail {
+        std::mem::take(&mut self.mail())
+    }
+}

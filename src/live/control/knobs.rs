@@ -1,0 +1,76 @@
+//! Which knob moves which parameter. That belongs to the desk and not to the picture, so it is kept
+//! by the parameter's name in the user's state folder, and serves every piece.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::sketch::Spec;
+use crate::warning::warn;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Learning {
+    #[default]
+    Off,
+    /// It waits for a slider to be touched.
+    Slider,
+    /// It waits for a knob to give to this parameter.
+    Knob(&'static str),
+}
+
+#[derive(Default)]
+pub(crate) struct Knobs {
+    pub learning: Learning,
+    /// From a control's address to a parameter's name.
+    taught: toml::Table,
+    file: Option<PathBuf>,
+}
+
+impl Knobs {
+    pub fn kept_in(file: Option<PathBuf>) -> Self {
+        let Some(path) = file.as_ref().filter(|path| path.exists()) else {
+            return Self { file, ..Self::default() };
+        };
+        let text = std::fs::read_to_string(path).map_err(|cause| cause.to_string());
+        match text.and_then(|text| text.parse().map_err(|cause: toml::de::Error| cause.to_string()))
+        {
+            Ok(taught) => Self { taught, file, ..Self::default() },
+            Err(cause) => {
+                warn(
+                    Error::reading(path, cause.trim_end())
+                        .and("until it is mended, knobs are not remembered"),
+                );
+                Self::default()
+            }
+        }
+    }
+
+    pub fn learn(&mut self, on: bool) {
+        self.learning = if on { Learning::Slider } else { Learning::Off };
+    }
+
+    /// Hears that a parameter was set in the panel.
+    pub fn touch(&mut self, spec: &Spec) {
+        if self.learning != Learning::Off && spec.along(0.0).is_some() {
+            self.learning = Learning::Knob(spec.name);
+        }
+    }
+
+    /// Gives a knob to the parameter that waits for one, in place of any that it had. It returns that
+    /// parameter's name.
+    pub fn teach(&mut self, address: &str) -> Result<Option<&'static str>> {
+        let Learning::Knob(name) = self.learning else { return Ok(None) };
+        self.learning = Learning::Off;
+        self.taught.retain(|_, known| known.as_str() != Some(name));
+        self.taught.insert(address.into(), name.into());
+        if let Some(path) = &self.file {
+            (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+                .and_then(|()| std::fs::write(path, self.taught.to_string()))
+                .map_err(|cause| Error::writing(path, cause))?;
+        }
+        Ok(Some(name))
+    }
+
+    pub fn parameter(&self, address: &str) -> Option<&str> {
+        self.taught.get(address)?.as_str()
+    }
+}

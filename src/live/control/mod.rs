@@ -1,0 +1,101 @@
+//! Controllers and a microphone coming in, and the sound going out. All that they do becomes events.
+
+#[cfg(feature = "devices")]
+mod devices;
+mod heed;
+mod inbox;
+mod knobs;
+#[cfg(any(test, feature = "devices"))]
+mod midi;
+mod osc;
+// Only a device plays what it holds.
+#[cfg_attr(not(feature = "devices"), allow(dead_code))]
+mod playback;
+
+use std::any::Any;
+use std::path::PathBuf;
+use std::time::Instant;
+
+pub(super) use inbox::Inbox;
+use knobs::Knobs;
+pub(crate) use knobs::Learning;
+pub(super) use playback::Playback;
+#[cfg(test)]
+pub(super) use {midi::signal as midi_signal, playback::Deck};
+
+use crate::error::Result;
+
+/// Open ports and devices, and what has come from them.
+#[derive(Default)]
+pub(crate) struct Controllers {
+    pub(super) inbox: Inbox,
+    pub(super) knobs: Knobs,
+    pub(super) playback: Playback,
+    /// Each stays open until it is dropped.
+    sources: Vec<Box<dyn Any + Send>>,
+    /// Whether any of them has knobs.
+    has_knobs: bool,
+    /// When a message was last complained of.
+    complained: Option<Instant>,
+}
+
+impl Controllers {
+    /// With nothing open yet. What knobs are taught is kept in the file `knobs`.
+    pub fn new(knobs: Option<PathBuf>) -> Self {
+        Self {
+            knobs: Knobs::kept_in(knobs),
+            playback: Playback::through(devices::speaker),
+            ..Self::default()
+        }
+    }
+
+    /// Listens at `PORT` or `ADDRESS:PORT`, and returns where that is.
+    pub fn open_osc(&mut self, place: &str) -> Result<std::net::SocketAddr> {
+        let port = osc::Port::open(place, self.inbox.clone())?;
+        let address = port.address;
+        self.sources.push(Box::new(port));
+        self.has_knobs = true;
+        Ok(address)
+    }
+
+    /// Listens to every MIDI input, and returns their names.
+    pub fn open_midi(&mut self) -> Result<Vec<String>> {
+        let (names, connections): (_, Vec<_>) = devices::midi(&self.inbox)?.into_iter().unzip();
+        self.sources.extend(connections);
+        self.has_knobs = true;
+        Ok(names)
+    }
+
+    pub fn open_microphone(&mut self) -> Result<()> {
+        devices::microphone(self.inbox.clone()).map(|stream| self.sources.push(stream))
+    }
+
+    pub(super) fn learning(&self) -> Option<Learning> {
+        self.has_knobs.then_some(self.knobs.learning)
+    }
+}
+
+/// What a build without the feature answers.
+#[cfg(not(feature = "devices"))]
+mod devices {
+    use std::any::Any;
+
+    use super::{Inbox, playback::Deck};
+    use crate::error::{Error, Result};
+
+    fn lacking<T>(what: &str) -> Result<T> {
+        Err(Error::failure(format!("this build has no {what}; build it with `--features devices`")))
+    }
+
+    pub fn speaker(_: Deck) -> Result<Box<dyn Any + Send>> {
+        lacking("playback")
+    }
+
+    pub fn microphone(_: Inbox) -> Result<Box<dyn Any + Send>> {
+        lacking("microphone")
+    }
+
+    pub fn midi(_: &Inbox) -> Result<Vec<(String, Box<dyn Any + Send>)>> {
+        lacking("MIDI")
+    }
+}

@@ -1,0 +1,122 @@
+//! Open Sound Control, over UDP. Nothing is ever sent back.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rosc::{OscMessage, OscPacket, OscType};
+
+use super::heed::CLEAR;
+use super::inbox::{Argument, Inbox, Signal};
+use crate::error::{Error, Result};
+use crate::sketch::parse_whole;
+
+/// rosc recurses into bundles and arrays, and the largest packet can nest thousands of them.
+const STACK: usize = 64 << 20;
+/// The most bytes in an address, and in a text.
+const LONGEST: [usize; 2] = [200, 4000];
+
+/// It closes soon after it is dropped.
+pub(super) struct Port {
+    pub address: SocketAddr,
+    _open: Arc<()>,
+}
+
+impl Port {
+    pub fn open(place: &str, inbox: Inbox) -> Result<Self> {
+        let wanted = parse_place(place.trim())?;
+        let failed = |cause: std::io::Error| {
+            Error::failure(match cause.kind() {
+                ErrorKind::AddrInUse => {
+                    format!(
+                        "port {} is in use; close the program that has it, or choose another",
+                        wanted.port()
+                    )
+                }
+                ErrorKind::AddrNotAvailable => format!(
+                    "{} is not this computer's address; give its own, or 0.0.0.0 for any, and not the sender's",
+                    wanted.ip()
+                ),
+                _ => format!("cannot listen at {wanted}: {cause}"),
+            })
+        };
+        let socket = UdpSocket::bind(wanted).map_err(failed)?;
+        socket.set_read_timeout(Some(Duration::from_millis(100))).map_err(failed)?;
+        let port = Self { address: socket.local_addr().map_err(failed)?, _open: Arc::default() };
+        let open = Arc::downgrade(&port._open);
+        let listen = move || {
+            let mut packet = vec![0; 1 << 16];
+            while open.strong_count() > 0 {
+                if let Ok(length) = socket.recv(&mut packet) {
+                    deliver(&packet[..length], &inbox);
+                }
+            }
+        };
+        std::thread::Builder::new().stack_size(STACK).spawn(listen).map_err(failed)?;
+        Ok(port)
+    }
+}
+
+fn parse_place(text: &str) -> Result<SocketAddr> {
+    let port = text.strip_prefix("localhost:").unwrap_or(text);
+    if !port.contains([':', '.']) {
+        return Ok((Ipv4Addr::LOCALHOST, parse_whole(port, 0..=65_535)? as u16).into());
+    }
+    text.parse().map_err(|_| {
+        Error::usage(format!(
+            "{text:?} is neither a port, as in 9000, nor an address and a port, as in 0.0.0.0:9000"
+        ))
+    })
+}
+
+/// A bundle's messages count at once, whatever its time tag says.
+fn deliver(packet: &[u8], inbox: &Inbox) {
+    let Ok((_, packet)) = rosc::decoder::decode_udp(packet) else {
+        return inbox.complain("a packet was not OSC, and is ignored".into());
+    };
+    let mut waiting = vec![packet];
+    while let Some(packet) = waiting.pop() {
+        match packet {
+            OscPacket::Bundle(bundle) => waiting.extend(bundle.content.into_iter().rev()),
+            OscPacket::Message(message) => match signal(message) {
+                // A button sends 0 when it is let go, which must not replace its press.
+                Ok(Signal { address, argument: Argument::Number(0.0) }) if address == CLEAR => {}
+                Ok(signal) => inbox.post(signal),
+                Err(trouble) => inbox.complain(trouble),
+            },
+        }
+    }
+}
+
+fn signal(OscMessage { addr: address, args }: OscMessage) -> Result<Signal, String> {
+    if address.len() > LONGEST[0] || address.contains(char::is_control) {
+        return Err("an OSC address was too long or not text, and is ignored".into());
+    }
+    let color = |levels: [u8; 3]| {
+        Argument::Text(format!("#{:02x}{:02x}{:02x}", levels[0], levels[1], levels[2]))
+    };
+    let argument = match args[..] {
+        [] | [OscType::Nil | OscType::Inf] => Argument::None,
+        [OscType::Int(number)] => Argument::Number(number.into()),
+        [OscType::Long(number)] => Argument::Number(number as f64),
+        [OscType::Float(number)] if number.is_finite() => Argument::Number(number.into()),
+        [OscType::Double(number)] if number.is_finite() => Argument::Number(number),
+        [OscType::Bool(on)] => Argument::Number(u8::from(on).into()),
+        [OscType::String(ref text)] if text.len() <= LONGEST[1] => Argument::Text(text.clone()),
+        [OscType::Color(ref given)] => color([given.red, given.green, given.blue]),
+        [OscType::Int(red), OscType::Int(green), OscType::Int(blue), ..] => {
+            color([red, green, blue].map(|level| level.clamp(0, 255) as u8))
+        }
+        [OscType::Float(red), OscType::Float(green), OscType::Float(blue), ..] => {
+            color([red, green, blue].map(|share| (share * 255.0).round() as u8))
+        }
+        _ => {
+            let most = LONGEST[1];
+            return Err(format!(
+                "{address}: expected one number, a colour, or text of up to {most} bytes"
+            ));
+        }
+    };
+    Ok(Signal { address, argument })
+}

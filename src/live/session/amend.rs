@@ -1,0 +1,87 @@
+//! Moving about in time, and the edits that are for the whole of a piece and not from a step on.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Session;
+use crate::error::{Error, Result};
+use crate::formula::Program;
+use crate::live::history::Snapshot;
+use crate::sketch::{KeyEdit, Piece, limits};
+
+#[derive(Clone)]
+pub(crate) enum Amendment {
+    /// For the parameter at this position.
+    Drive(usize, Option<Arc<Program>>),
+    /// `at` is a step on the sketch's clock.
+    Key {
+        index: usize,
+        at: u32,
+        edit: KeyEdit,
+    },
+    /// The first step of a clip, and the one after its last.
+    Range(Option<[u32; 2]>),
+    Sound(Option<PathBuf>),
+    /// Drops the events, and keeps the seed and values that they end on.
+    Settle,
+}
+
+impl Session {
+    fn refuse_in_a_take(&self, what: &str) -> Result<()> {
+        match self.recording {
+            true => Err(Error::usage(format!("a take cannot {what}; stop recording first"))),
+            false => Ok(()),
+        }
+    }
+
+    /// Where the moment lies in the whole piece.
+    pub fn position(&self) -> u32 {
+        self.score.timeline.position(self.step.into())
+    }
+
+    /// Makes any step the one to show.
+    pub fn seek(&mut self, step: u32) -> Result<()> {
+        self.refuse_in_a_take("jump in time")?;
+        self.wait_for_size();
+        self.perform_pending();
+        (self.step, self.behind) = (step.min(limits::STEPS - 1), true);
+        Ok(())
+    }
+
+    /// Amendments with the same `gesture` are undone together.
+    pub fn amend(&mut self, amendment: Amendment, gesture: Option<u64>) -> Result<()> {
+        self.refuse_in_a_take("change its drives, keyframes, range or sound")?;
+        let Snapshot { mut piece, mut step, .. } = self.snapshot(Vec::new());
+        match amendment {
+            Amendment::Drive(index, drive) => piece.drive(index, drive),
+            Amendment::Key { index, at, edit } => piece.edit_key(index, at, edit, step)?,
+            Amendment::Range(range) => {
+                let range = range.map(|range| range.map(|end| f64::from(end.min(limits::STEPS))));
+                if range.is_some_and(|[first, end]| first >= end) {
+                    return Err(Error::usage("the range must end after it starts"));
+                }
+                // It has no part in the picture, so there is nothing to replay.
+                return self.undoably(Vec::new(), gesture, |session| {
+                    session.score.piece.steps = range;
+                    session.replan();
+                    Ok(())
+                });
+            }
+            Amendment::Sound(None) => piece.sound = None,
+            Amendment::Sound(Some(path)) => piece.set_sound(path).map(|()| step = 0)?,
+            Amendment::Settle => piece = Piece { steps: piece.steps, ..piece.as_left_at(u32::MAX) },
+        }
+        self.undoably(Vec::new(), gesture, |session| session.load(&piece, step))
+    }
+
+    /// The piece to export. A clip with a range is that stretch of the timeline. Any other starts
+    /// from the seed and values as they stand, since what led to them was only trying things out.
+    pub fn for_export(&self, moves: bool) -> Piece {
+        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        match piece.steps {
+            _ if !moves => piece.still(step.into()),
+            Some(_) => Piece { step: None, ..piece },
+            None => piece.as_left_at(step),
+        }
+    }
+}
