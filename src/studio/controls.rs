@@ -1,18 +1,21 @@
-//! One row of widgets for each kind of parameter.
+//! The widgets for each kind of parameter.
 
 use std::path::Path;
 
 use egui::{Color32, Ui};
 
 use crate::canvas::{Color, Palette};
-use crate::error::Result;
-use crate::sketch::{FileKind, Kind, NamedFile, Spec, Value};
+use crate::sketch::{Kind, Spec, Value};
 
 /// Widths in points: of a row's name, of the box for typing at its end, and of what lies between.
 pub(super) const NAME: f32 = 78.0;
-const TYPED: f32 = 62.0;
+pub(super) const TYPED: f32 = 62.0;
 pub(super) const WIDGET: f32 = 116.0;
 pub(super) const HEIGHT: f32 = 18.0;
+
+/// The colours of what is wrong, and of what moves by itself.
+pub(super) const WRONG: Color32 = Color32::from_rgb(255, 140, 120);
+pub(super) const MOVING: Color32 = Color32::from_rgb(120, 160, 255);
 
 /// The width of all that follows a row's name.
 pub(super) fn whole(ui: &Ui) -> f32 {
@@ -31,13 +34,17 @@ pub(super) fn label(spec: &Spec) -> &'static str {
 
 /// A row's name. It is also a button, and returns its response.
 pub(super) fn name(ui: &mut Ui, text: &str, changed: bool) -> egui::Response {
+    name_within(ui, text, changed, NAME)
+}
+
+pub(super) fn name_within(ui: &mut Ui, text: &str, changed: bool, width: f32) -> egui::Response {
     let text = egui::RichText::new(text).color(ink(changed));
     let label = |ui: &mut Ui| {
-        ui.set_min_width(NAME);
+        ui.set_min_width(width);
         ui.add(egui::Label::new(text).truncate().selectable(false).sense(egui::Sense::click()))
     };
     ui.allocate_ui_with_layout(
-        [NAME, HEIGHT].into(),
+        [width, HEIGHT].into(),
         egui::Layout::left_to_right(egui::Align::Center),
         label,
     )
@@ -79,70 +86,83 @@ pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<
     (edited && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
 }
 
-/// Shows a parameter, and returns the value that the user has just asked for.
-pub(super) fn row(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<Result<Value>> {
-    let default = Some(spec.default.to_string()).filter(|text| !text.is_empty());
-    let tip = format!(
-        "{}\n\n{}. Double-click the name for the default, {}.",
-        spec.doc,
-        spec.allowed(),
-        default.as_deref().unwrap_or("none")
-    );
-    let whole = whole(ui);
-    let text = value.to_string();
-    let line = ui.horizontal(|ui| {
-        let reset = name(ui, label(spec), *value != spec.default)
-            .on_hover_text(tip.trim())
-            .double_clicked();
-        let asked = match (value, spec.kind) {
-            (_, Kind::Choice(names)) => choose(ui, &text, whole, names.iter().copied()),
-            (Value::Switch(on), _) => {
-                ui.checkbox(&mut on.clone(), "").changed().then(|| (!on).to_string())
-            }
-            (Value::Color(color), _) => {
-                ui.spacing_mut().interact_size.x = WIDGET;
-                pick(ui, *color).map(|color| color.to_string()).or(typed(ui, &text, TYPED, ""))
-            }
-            (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
-            (_, Kind::Text) => typed(ui, &text, whole, ""),
-            (_, Kind::File(kind)) => choose_file(ui, kind, value.file(), whole),
-            _ => slide(ui, spec, value).or(typed(ui, &text, TYPED, "")),
-        };
-        asked.or(reset.then(|| spec.default.to_string()))
-    });
-    let mut asked = line.inner;
-    if let Value::Palette(palette) = value {
-        asked = asked.or(ui.horizontal(|ui| edit_palette(ui, palette, whole)).inner);
-    }
-    asked
-        .map(|text| spec.parse(&text, Path::new("")))
-        .filter(|asked| !asked.as_ref().is_ok_and(|asked| asked == value))
+/// What a drive makes of a number.
+#[derive(Clone, Copy)]
+pub(super) struct Driven<'a> {
+    pub value: &'a Value,
+    /// Whether the drive names the number that it sets. If not, setting that does nothing.
+    pub heeds_setting: bool,
 }
 
-fn slide(ui: &mut Ui, spec: &Spec, value: &Value) -> Option<String> {
-    let ([min, max], mut number) = (spec.range, value.number()?);
-    let least = if spec.kind == Kind::Integer { 1.0 } else { max / 1000.0 };
-    let slider =
-        egui::Slider::new(&mut number, min..=max).logarithmic(spec.log).smallest_positive(least);
-    let response =
-        ui.add(slider.show_value(false).smart_aim(false).clamping(egui::SliderClamping::Edits));
-    response.on_hover_text(&spec.doc).changed().then(|| spec.nearest(number, 3).to_string())
+/// Shows what follows a parameter's name, and returns the text of any value that was just asked for.
+pub(super) fn widget(
+    ui: &mut Ui,
+    spec: &Spec,
+    value: &Value,
+    driven: Option<Driven>,
+) -> Option<String> {
+    let (whole, text) = (whole(ui), value.to_string());
+    match (value, spec.kind) {
+        (_, Kind::Choice(names)) => choose(ui, &text, whole, names.iter().copied()),
+        (Value::Switch(on), _) => {
+            ui.checkbox(&mut on.clone(), "").changed().then(|| (!on).to_string())
+        }
+        (Value::Color(color), _) => {
+            ui.spacing_mut().interact_size.x = WIDGET;
+            pick(ui, *color).map(|color| color.to_string()).or(typed(ui, &text, TYPED, ""))
+        }
+        (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
+        (_, Kind::Text) => typed(ui, &text, whole, ""),
+        (_, Kind::File(kind)) => {
+            choose_file(ui, kind.noun(), value.file().map(|file| &*file.path), whole)
+        }
+        _ => {
+            let result = driven
+                .filter(|driven| !driven.heeds_setting)
+                .and_then(|driven| driven.value.number());
+            let text = result.map_or(text, |number| spec.nearest(number, 3).to_string());
+            slide(ui, spec, value, driven).or(typed(ui, &text, TYPED, ""))
+        }
+    }
+}
+
+/// A driven slider moves by itself, except under the pointer if it has a setting to show.
+fn slide(ui: &mut Ui, spec: &Spec, value: &Value, driven: Option<Driven>) -> Option<String> {
+    let is_free = driven.is_none_or(|driven| driven.heeds_setting);
+    let slider = |ui: &mut Ui| {
+        let is_held = is_free
+            && ui
+                .read_response(ui.next_auto_id())
+                .is_some_and(|last| last.hovered() || last.dragged());
+        let shown = driven.filter(|_| !is_held).map_or(value, |driven| driven.value);
+        let ([min, max], mut number) = (spec.range, shown.number()?);
+        ui.visuals_mut().selection.bg_fill = MOVING;
+        let slider = egui::Slider::new(&mut number, min..=max).logarithmic(spec.log);
+        let slider =
+            slider.smallest_positive(spec.least_positive()).trailing_fill(driven.is_some());
+        let response =
+            ui.add(slider.show_value(false).smart_aim(false).clamping(egui::SliderClamping::Edits));
+        let response = response.on_hover_text(&spec.doc).on_disabled_hover_text(format!(
+            "The drive sets it. Name {} in the drive, and the slider counts again.",
+            spec.name
+        ));
+        response.changed().then(|| spec.nearest(number, 3).to_string())
+    };
+    ui.add_enabled_ui(is_free, slider).inner
 }
 
 /// A box with a file's name, which gives way to its path for typing, and a button to clear it.
-fn choose_file(
+pub(super) fn choose_file(
     ui: &mut Ui,
-    kind: FileKind,
-    file: Option<&NamedFile>,
+    noun: &str,
+    file: Option<&Path>,
     width: f32,
 ) -> Option<String> {
-    let path = file.map_or(Path::new(""), |file| &file.path);
+    let path = file.unwrap_or(Path::new(""));
     let is_typing = ui.memory(|memory| memory.has_focus(typed_id(ui)));
     let shown = path.file_name().filter(|_| !is_typing).unwrap_or(path.as_os_str());
-    let (hint, room) = (
-        format!("{}: drop it, or a path", kind.noun()),
-        width - HEIGHT - ui.spacing().item_spacing.x,
-    );
+    let (hint, room) =
+        (format!("{noun}: drop it, or a path"), width - HEIGHT - ui.spacing().item_spacing.x);
     let typed = typed(ui, &shown.to_string_lossy(), room, &hint);
     let button = |ui: &mut Ui| ui.add_sized([HEIGHT; 2], egui::Button::new("×"));
     let clear = ui.add_enabled_ui(file.is_some(), button).inner;
@@ -211,7 +231,8 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
 }
 
 /// A swatch for each colour, which opens a picker.
-fn edit_palette(ui: &mut Ui, palette: &Palette, width: f32) -> Option<String> {
+pub(super) fn edit_palette(ui: &mut Ui, palette: &Palette) -> Option<String> {
+    let width = whole(ui);
     name(ui, "", false);
     let mut colors = palette.colors().to_vec();
     ui.spacing_mut().item_spacing.x = 0.0;

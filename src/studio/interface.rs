@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 
 use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand};
 
+use super::export_form::ExportForm;
 use super::full_screen::FullScreen;
 use super::keys::{self, Action, Holder};
+use super::timeline::Timeline;
 use super::{Ending, panel, size, stage, turns};
 use crate::error::{Error, Result, describe_panic};
 use crate::live::{Command, Link, Picture, Status};
@@ -23,6 +25,8 @@ pub(super) struct Interface {
     pub status: Status,
     panel: bool,
     help: bool,
+    timeline: Timeline,
+    export: ExportForm,
     full_screen: FullScreen,
     /// Whether the window has been fitted to its screen. After that, its size is the user's.
     fitted: bool,
@@ -61,7 +65,8 @@ impl Rate {
 
 impl Interface {
     pub fn new(link: Link, interrupted: fn() -> bool, ending: Ending) -> Self {
-        let status = link.receive().0;
+        let (status, mut timeline) = (link.receive().0, Timeline::default());
+        timeline.is_open = status.plan.sound.is_some();
         Self {
             link,
             interrupted,
@@ -70,6 +75,8 @@ impl Interface {
             status,
             panel: true,
             help: false,
+            timeline,
+            export: ExportForm::default(),
             full_screen: FullScreen::default(),
             fitted: false,
             holder: Holder::Nothing,
@@ -152,6 +159,7 @@ impl Interface {
             let per_second = rate.count as f32 / rate.since.elapsed().as_secs_f32();
             *rate = Rate { count: 0, since: Instant::now(), per_second };
         }
+        self.timeline.is_open |= status.plan.sound.is_some() && self.status.plan.sound.is_none();
         self.status = status;
         picture
     }
@@ -175,6 +183,14 @@ impl Interface {
             match action {
                 Action::Engine(command) => self.send(command),
                 Action::Panel => self.panel ^= true,
+                Action::Timeline if !self.panel => {
+                    (self.panel, self.timeline.is_open) = (true, true)
+                }
+                Action::Timeline => self.timeline.is_open ^= true,
+                Action::ExportForm => self.export.is_open ^= true,
+                Action::Rewind => {
+                    self.send(Command::Seek(self.status.plan.range()[0].ceil() as u32))
+                }
                 Action::Help => self.help ^= true,
                 Action::Quit if self.help => self.help = false,
                 Action::Quit if self.full_screen.is_on => self.full_screen.toggle(context),
@@ -200,7 +216,19 @@ impl Interface {
             .max_rect(context.content_rect());
         let mut ui = egui::Ui::new(context.clone(), "studio".into(), whole);
         if self.panel {
-            panel::show(&mut ui, status, self.gesture, &mut actions);
+            panel::show(
+                &mut ui,
+                status,
+                self.gesture,
+                self.timeline.is_open,
+                &mut self.export,
+                &mut actions,
+            );
+        }
+        if self.panel && self.timeline.is_open {
+            let commands =
+                self.timeline.show(&mut ui, status, self.gesture, status.obeyed == self.link.sent);
+            actions.extend(commands.into_iter().map(Action::Engine));
         }
         let stage = stage::show(&mut ui, status, self.shown, texture, self.rate.per_second);
         if status.playing {

@@ -6,19 +6,21 @@ use crate::live::Command;
 pub(super) const STIR: (&str, &str) = ("Right button", "hold to stir");
 
 /// For the list that `?` shows.
-pub(super) const HELP: [(&str, &str); 15] = [
+pub(super) const HELP: [(&str, &str); 17] = [
     ("Click", "new seed"),
     ("Left, Right", "walk through the seeds seen"),
     ("Up, Down", "scale × or ÷ 1.25, and clear"),
     STIR,
     ("Space", "pause or play"),
-    (".", "one step, while paused"),
+    (", and .", "one step back, or on"),
+    ("Home", "to the start of the range"),
     ("Backspace", "restart with the same seed"),
     ("S", "save a PNG"),
     ("Ctrl+S", "save the piece as TOML"),
     ("R", "start or stop recording"),
     ("Ctrl+Z", "undo; with Shift, redo"),
     ("Tab", "show or hide the panel"),
+    ("T", "show or hide the timeline"),
     ("F", "full screen"),
     ("?", "this list"),
     ("Esc", "leave full screen, or quit"),
@@ -34,6 +36,10 @@ pub(super) fn spell(context: &Context, keys: &str) -> String {
 pub(super) enum Action {
     Engine(Command),
     Panel,
+    Timeline,
+    ExportForm,
+    /// To the start of the range.
+    Rewind,
     FullScreen,
     Help,
     Quit,
@@ -93,6 +99,7 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::ArrowUp, false) => Command::Scale(1.25),
         (Key::ArrowDown, false) => Command::Scale(0.8),
         (Key::Period, false) => Command::Step,
+        (Key::Comma, false) => Command::StepBack,
         (Key::Z, true) if modifiers.shift => Command::Redo,
         (Key::Z, true) => Command::Undo,
         _ if repeat => return None,
@@ -104,6 +111,8 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::S, _) => Command::SavePicture,
         (Key::R, _) => Command::Record,
         (Key::Tab, _) => return Some(Action::Panel),
+        (Key::T, _) => return Some(Action::Timeline),
+        (Key::Home, _) => return Some(Action::Rewind),
         (Key::F, _) => return Some(Action::FullScreen),
         (Key::Escape, _) => return Some(Action::Quit),
         _ => return None,

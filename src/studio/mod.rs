@@ -2,6 +2,8 @@
 //! it commands, so a slow sketch never holds up the controls.
 
 mod controls;
+mod export_form;
+mod formula_box;
 mod full_screen;
 mod interface;
 mod keys;
@@ -11,10 +13,12 @@ mod on_eframe;
 mod on_nannou;
 mod panel;
 mod parameters;
+mod row;
 mod size;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod turns;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

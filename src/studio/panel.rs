@@ -3,9 +3,10 @@
 use egui::Ui;
 
 use super::controls::{self, WIDGET};
+use super::export_form::ExportForm;
 use super::keys::{Action, spell};
 use super::parameters::List;
-use crate::live::{Command, Medium, Status};
+use crate::live::{Command, Learning, Medium, Status};
 use crate::sketch::parse_whole;
 
 /// In points.
@@ -14,7 +15,14 @@ const OWN_ASPECT: &str = "the sketch's own";
 const ASPECTS: [&str; 9] = [OWN_ASPECT, "1:1", "4:3", "3:2", "16:9", "21:9", "4:5", "2:3", "9:16"];
 
 /// Shows the panel, and adds what the user asks for. Changes are marked with `gesture`.
-pub(super) fn show(ui: &mut Ui, status: &Status, gesture: u64, actions: &mut Vec<Action>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    status: &Status,
+    gesture: u64,
+    has_timeline: bool,
+    export: &mut ExportForm,
+    actions: &mut Vec<Action>,
+) {
     egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_inside(ui, |ui| {
         ui.spacing_mut().slider_width = WIDGET;
         ui.spacing_mut().item_spacing = [6.0, 3.0].into();
@@ -23,8 +31,13 @@ pub(super) fn show(ui: &mut Ui, status: &Status, gesture: u64, actions: &mut Vec
         actions.extend(piece(ui, status).map(Action::Engine));
         ui.separator();
         buttons(ui, status, actions);
+        ui.horizontal(|ui| switches(ui, status, has_timeline, export.is_open, actions));
         ui.separator();
-        let list = List { status, gesture, actions };
+        if export.is_open {
+            actions.extend(export.show(ui, status).map(Action::Engine));
+            ui.separator();
+        }
+        let list = List { status, gesture, has_timeline, actions };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui));
     });
 }
@@ -75,8 +88,37 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
     sketch.inner.or(aspect.inner).or(seed.inner)
 }
 
+/// The width of one of four buttons on a line.
+fn quarter(ui: &Ui) -> f32 {
+    (ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0
+}
+
+/// The buttons that stay down.
+fn switches(
+    ui: &mut Ui,
+    status: &Status,
+    has_timeline: bool,
+    has_form: bool,
+    actions: &mut Vec<Action>,
+) {
+    let (size, is_learning) =
+        ([quarter(ui), 20.0], status.learning.is_some_and(|now| now != Learning::Off));
+    let learn = Action::Engine(Command::Learn(!is_learning));
+    let all = [
+        ("Timeline", "T", has_timeline, Action::Timeline),
+        ("Export", "Render at any size, in the background", has_form, Action::ExportForm),
+        ("Learn", "Touch a slider, then a knob", is_learning, learn),
+    ];
+    for (text, tip, is_on, action) in
+        all.into_iter().take(2 + usize::from(status.learning.is_some()))
+    {
+        let button = ui.add_sized(size, egui::Button::new(text).selected(is_on));
+        actions.extend(button.on_hover_text(tip).clicked().then_some(action));
+    }
+}
+
 fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    let width = (ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0;
+    let width = quarter(ui);
     let (engine, recording) = (Action::Engine, status.recorded.is_some());
     let all = [
         (if status.playing { "Pause" } else { "Play" }, "Space", true, engine(Command::Pause)),

@@ -6,7 +6,8 @@ use egui::{Color32, Shape, Stroke, Ui, Vec2};
 
 use super::controls::{self, HEIGHT};
 use super::keys::Action;
-use crate::live::{Command, Status};
+use super::row::Row;
+use crate::live::Status;
 use crate::sketch::Group;
 
 /// What lies behind a group.
@@ -16,6 +17,7 @@ pub(super) struct List<'a> {
     pub status: &'a Status,
     /// What changes are marked with.
     pub gesture: u64,
+    pub has_timeline: bool,
     pub actions: &'a mut Vec<Action>,
 }
 
@@ -41,9 +43,10 @@ impl List<'_> {
     }
 
     fn group(&mut self, ui: &mut Ui, group: &Group, members: Range<usize>, depth: usize) {
-        let Status { sketch, settings, .. } = self.status;
-        let changed =
-            members.clone().filter(|&index| settings[index] != sketch.specs[index].default);
+        let Status { sketch, settings, plan, .. } = self.status;
+        let changed = members.clone().filter(|&index| {
+            settings[index] != sketch.specs[index].default || plan.drives.contains_key(&index)
+        });
         let changed: Vec<_> = changed.map(|index| controls::label(&sketch.specs[index])).collect();
         let (id, backing) = (ui.id().with("open"), ui.painter().add(Shape::Noop));
         let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(!group.starts_folded());
@@ -59,14 +62,9 @@ impl List<'_> {
     }
 
     fn row(&mut self, ui: &mut Ui, index: usize) {
-        let Status { sketch, settings, .. } = self.status;
-        let spec = &sketch.specs[index];
-        let asked = ui.push_id(spec.name, |ui| controls::row(ui, spec, &settings[index])).inner;
-        // Each parameter has gestures of its own: one press may end typing and start a drag.
-        let gesture = self.gesture << 16 | index as u64;
-        let set = |value| Command::Set { sketch: sketch.clone(), index, value, gesture };
-        self.actions
-            .extend(asked.map(|asked| Action::Engine(asked.map_or_else(Command::Complain, set))));
+        let row = Row::new(self.status, index, self.gesture, self.has_timeline);
+        let asked = ui.push_id(self.status.sketch.specs[index].name, |ui| row.show(ui)).inner;
+        self.actions.extend(asked.map(Action::Engine));
     }
 }
 

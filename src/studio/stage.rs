@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
+use super::controls::{MOVING, WRONG};
 use super::keys::{HELP, STIR, spell};
-use crate::live::Status;
+use crate::live::{Learning, Status};
 use crate::math::Point;
 use crate::sketch::Output;
 
 const INSET: f32 = 8.0;
-const RED: Color32 = Color32::from_rgb(255, 140, 120);
 /// What lies behind writing. It is opaque, because Bevy blends in linear light, where the least
 /// transparency lets much of a light picture through.
 const BACKING: Color32 = Color32::from_gray(12);
@@ -73,12 +73,20 @@ pub(super) fn show(
     write(inner.left_bottom(), Align2::LEFT_BOTTOM, label(status, rate), Color32::from_gray(205));
     let mut corner = inner.left_top();
     if let Some(trouble) = &status.trouble {
-        corner = write(corner, Align2::LEFT_TOP, trouble.clone(), RED).left_bottom()
+        corner = write(corner, Align2::LEFT_TOP, trouble.clone(), WRONG).left_bottom()
             + Vec2::DOWN * INSET;
+    }
+    let lesson = match status.learning {
+        Some(Learning::Slider) => Some("learning: touch a slider".into()),
+        Some(Learning::Knob(name)) => Some(format!("learning: move the knob for {name}")),
+        Some(Learning::Off) | None => None,
+    };
+    if let Some(lesson) = lesson {
+        corner = write(corner, Align2::LEFT_TOP, lesson, MOVING).left_bottom() + Vec2::DOWN * INSET;
     }
     if let Some(message) = &status.message {
         if message.is_error {
-            write(corner, Align2::LEFT_TOP, message.text.clone(), RED);
+            write(corner, Align2::LEFT_TOP, message.text.clone(), WRONG);
         } else if let Some(left) = NOTE.checked_sub(message.since.elapsed()) {
             write(corner, Align2::LEFT_TOP, message.text.clone(), Color32::WHITE);
             ui.request_repaint_after(left);
@@ -88,7 +96,7 @@ pub(super) fn show(
         let track = area.with_min_y(area.bottom() - 3.0);
         let bar = track.with_max_x(area.left() + done * area.width());
         ui.painter().rect_filled(track, 0.0, BACKING);
-        ui.painter().rect_filled(bar, 0.0, Color32::from_rgb(120, 160, 255));
+        ui.painter().rect_filled(bar, 0.0, MOVING);
     }
     Stage { room, picture, clicked: response.clicked_by(PointerButton::Primary), pointer }
 }
@@ -107,6 +115,7 @@ fn label(status: &Status, rate: f32) -> String {
         Some(format!("seed {}", status.seed)),
         Some(pace),
         status.recorded.map(|frames| format!("REC {frames}")),
+        status.export.as_ref().map(|export| format!("exporting {:.0}%", 100.0 * export.share())),
         status.building.map(|crates| match crates.others_left() {
             true => format!("building {} of {} crates", crates.done, crates.total),
             false => "building".into(),

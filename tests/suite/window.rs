@@ -6,8 +6,8 @@ use crate::support::*;
 /// Places in the default window, in points.
 const SKETCH_PICKER: &str = "980 17";
 const MP4_SWITCH: &str = "1033 138";
-const SCALE_HANDLE: &str = "945 213";
-const SCALE_BOX: &str = "1050 213";
+const SCALE_HANDLE: &str = "945 236";
+const SCALE_BOX: &str = "1050 236";
 const EMPTY_PANEL: &str = "1096 40";
 
 #[test]

@@ -1,0 +1,163 @@
+//! One parameter in the panel: its name, its widget, its keyframe and its drive.
+
+use std::path::Path;
+
+use egui::{Sense, Ui};
+
+use super::controls::{self, Driven, HEIGHT, NAME};
+use super::formula_box::FormulaBox;
+use super::timeline::diamond;
+use crate::error::Result;
+use crate::formula::{Input, Purpose};
+use crate::live::{Amendment, Command, Status};
+use crate::sketch::{Key, KeyEdit, Kind, Spec, Value};
+
+/// The width of the button for a keyframe, in points.
+const KEY: f32 = 12.0;
+
+pub(super) struct Row<'a> {
+    status: &'a Status,
+    index: usize,
+    spec: &'a Spec,
+    value: &'a Value,
+    gesture: u64,
+    /// The parameter's keys, while the timeline is open.
+    keys: Option<Vec<Key>>,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(status: &'a Status, index: usize, gesture: u64, has_timeline: bool) -> Self {
+        let (spec, value) = (&status.sketch.specs[index], &status.settings[index]);
+        let keys = (has_timeline && spec.eases()).then(|| status.plan.keys(index));
+        // Each parameter has gestures of its own: one press may end typing and start a drag.
+        Self { status, index, spec, value, gesture: gesture << 16 | index as u64, keys }
+    }
+
+    /// Returns what the user has just asked for.
+    pub fn show(&self, ui: &mut Ui) -> Option<Command> {
+        let Self { spec, value, .. } = *self;
+        let drive = self.status.plan.drives.get(&self.index);
+        let (is_formula, text) = (spec.kind == Kind::Formula, value.to_string());
+        let formula = FormulaBox {
+            id: ui.id().with("formula"),
+            running: if is_formula { &text } else { drive.map_or("", |drive| &drive.text) },
+            scope: &spec.scope,
+            purpose: if is_formula { Purpose::Field } else { Purpose::Drive },
+            hint: if is_formula { "such as [-v, u]" } else { "such as 2 + wave(4), or 1 + 6*bass" },
+        };
+        ui.set_max_width(NAME + ui.spacing().item_spacing.x + controls::whole(ui));
+        let is_typed = formula.is_in_use(ui);
+        let line = ui.horizontal(|ui| {
+            let named = self.name(ui, &formula);
+            let asked = match is_formula {
+                true if is_typed => None,
+                true => ui.vertical(|ui| formula.show(ui)).inner,
+                false => {
+                    let driven = drive.map(|drive| Driven {
+                        value: &self.status.driven[self.index],
+                        heeds_setting: drive.reads(Input::Parameter(self.index)),
+                    });
+                    controls::widget(ui, spec, value, driven)
+                }
+            };
+            asked.and_then(|text| self.obey(&text)).or(named)
+        });
+        let below = match value {
+            Value::Palette(palette) => ui
+                .horizontal(|ui| controls::edit_palette(ui, palette))
+                .inner
+                .and_then(|text| self.set(&text)),
+            _ if !is_typed => None,
+            _ if is_formula => formula.show(ui).and_then(|text| self.set(&text)),
+            _ => formula.show(ui).map(|text| self.drive(&text)),
+        };
+        line.inner.or(below)
+    }
+
+    /// The name, with its menu, and the button for a keyframe.
+    fn name(&self, ui: &mut Ui, formula: &FormulaBox) -> Option<Command> {
+        let Self { spec, status, .. } = *self;
+        let is_driven = status.plan.drives.contains_key(&self.index);
+        let room =
+            if self.keys.is_some() { NAME - KEY - ui.spacing().item_spacing.x } else { NAME };
+        let is_changed = *self.value != spec.default || is_driven;
+        let name = controls::name_within(ui, controls::label(spec), is_changed, room)
+            .on_hover_text(self.tip());
+        let mut asked =
+            name.double_clicked().then(|| self.set(&spec.default.to_string())).flatten();
+        let here = self.keys.iter().flatten().any(|key| key.step() == status.step);
+        if spec.takes_drive() {
+            name.context_menu(|ui| {
+                if ui.button("Drive with a formula").clicked() {
+                    formula.open(ui);
+                }
+                if ui.add_enabled(is_driven, egui::Button::new("Stop the drive")).clicked() {
+                    asked = Some(self.drive(""));
+                }
+            });
+        }
+        if let Some(keys) = &self.keys {
+            let (area, button) = ui.allocate_exact_size([KEY, HEIGHT].into(), Sense::CLICK);
+            let is_lit = !keys.is_empty() || button.hovered();
+            let color = if is_lit { controls::ink(true) } else { egui::Color32::from_gray(110) };
+            diamond(ui, area.center(), here, color);
+            let (tip, edit) = match here {
+                true => ("Delete this moment's keyframe", KeyEdit::Delete),
+                false => ("Add a keyframe at this moment", KeyEdit::Set(self.value.clone())),
+            };
+            asked = button.on_hover_text(tip).clicked().then(|| self.key(edit)).or(asked);
+        }
+        asked
+    }
+
+    fn tip(&self) -> String {
+        let Spec { doc, default, .. } = self.spec;
+        let default = Some(default.to_string()).filter(|text| !text.is_empty());
+        let driving = if self.spec.takes_drive() { " Right-click it for a drive." } else { "" };
+        let tip = format!(
+            "{doc}\n\n{}. Double-click the name for the default, {}.{driving}",
+            self.spec.allowed(),
+            default.as_deref().unwrap_or("none")
+        );
+        tip.trim().into()
+    }
+
+    /// As in a spreadsheet, a number's box takes a formula after an equals sign.
+    fn obey(&self, text: &str) -> Option<Command> {
+        match text.trim_start().strip_prefix('=').filter(|_| self.spec.is_number()) {
+            Some(formula) => Some(self.drive(formula)),
+            None => self.set(text),
+        }
+    }
+
+    /// At rest on the timeline, a parameter that has keyframes gets one here.
+    fn set(&self, text: &str) -> Option<Command> {
+        let Self { status, index, gesture, .. } = *self;
+        let is_keyed = self.keys.as_ref().is_some_and(|keys| !keys.is_empty());
+        Some(match self.spec.parse(text, Path::new("")) {
+            Err(error) => Command::Complain(error),
+            Ok(value) if value == *self.value => return None,
+            Ok(value) if is_keyed && !status.playing && status.recorded.is_none() => {
+                self.key(KeyEdit::Set(value))
+            }
+            Ok(value) => Command::Set { sketch: status.sketch.clone(), index, value, gesture },
+        })
+    }
+
+    fn key(&self, edit: KeyEdit) -> Command {
+        self.amend(Ok(Amendment::Key { index: self.index, at: self.status.step, edit }))
+    }
+
+    fn drive(&self, text: &str) -> Command {
+        self.amend(self.spec.parse_drive(text).map(|drive| Amendment::Drive(self.index, drive)))
+    }
+
+    fn amend(&self, amendment: Result<Amendment>) -> Command {
+        let (sketch, gesture) = (self.status.sketch.clone(), self.gesture);
+        amendment.map_or_else(Command::Complain, |amendment| Command::Amend {
+            sketch,
+            amendment,
+            gesture,
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! The timeline under the picture: the moment, the range, the sound and the keyframes.
+
+mod axis;
+mod envelopes;
+mod lanes;
+mod ruler;
+mod tools;
+
+use egui::{Rect, Sense, Stroke, Ui};
+
+use crate::live::{Amendment, Command, Status};
+use axis::Axis;
+pub(super) use lanes::diamond;
+
+/// In points.
+const HEIGHT: f32 = 176.0;
+/// The width of the lanes' names.
+const GUTTER: f32 = 78.0;
+
+/// One parameter's key, by its step on the sketch's clock.
+#[derive(Clone, Copy, PartialEq)]
+struct KeyName {
+    index: usize,
+    at: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Timeline {
+    pub is_open: bool,
+    /// The steps that are in view, once the user has zoomed in or out.
+    view: Option<[f64; 2]>,
+    selected: Option<KeyName>,
+    /// The step that a drag is at.
+    scrubbed: Option<u32>,
+    /// The last step that the drag has asked for.
+    asked: Option<u32>,
+    envelopes: envelopes::Cache,
+}
+
+/// What the parts of the timeline share in one pass.
+struct Pass<'a> {
+    status: &'a Status,
+    gesture: u64,
+    commands: Vec<Command>,
+}
+
+impl Pass<'_> {
+    fn amend(&mut self, amendment: Amendment) {
+        // The lower bits tell the panel's rows apart.
+        let (sketch, gesture) = (self.status.sketch.clone(), self.gesture << 16 | 0xffff);
+        self.commands.push(Command::Amend { sketch, amendment, gesture });
+    }
+
+    /// The step of the piece at which the sketch's clock started. Keyframes count from there.
+    fn start(&self) -> u32 {
+        self.status.position - self.status.step
+    }
+
+    fn range(&self) -> [u32; 2] {
+        self.status.plan.range().map(|end| end.ceil() as u32)
+    }
+}
+
+impl Timeline {
+    /// Returns what the user asks for. `is_ready` says that the engine has heard all that was sent.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        gesture: u64,
+        is_ready: bool,
+    ) -> Vec<Command> {
+        let mut pass = Pass { status, gesture, commands: Vec::new() };
+        egui::Panel::bottom("timeline").exact_size(HEIGHT).resizable(false).show_inside(ui, |ui| {
+            ui.spacing_mut().item_spacing = [6.0, 3.0].into();
+            ui.add_space(4.0);
+            tools::transport(ui, &mut pass);
+            tools::selection(ui, &mut pass, &mut self.selected);
+            let area = ui.available_rect_before_wrap();
+            let track = area.with_min_x(area.left() + GUTTER).with_max_x(area.right() - 6.0);
+            let axis = Axis::new(ui, track, &pass, &mut self.view);
+            // The ruler's handles and the keys come later, so they have first call on the pointer.
+            self.scrub(ui, &mut pass, &axis, track, is_ready);
+            ruler::show(ui, &mut pass, &axis);
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .scroll_source(
+                    egui::scroll_area::ScrollSource::MOUSE_WHEEL
+                        | egui::scroll_area::ScrollSource::SCROLL_BAR,
+                )
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    self.envelopes.show(ui, status, &axis);
+                    lanes::show(ui, &mut pass, &axis, &mut self.selected);
+                });
+            let x = axis.x(self.scrubbed.unwrap_or(status.position).into());
+            let painter = ui.painter().with_clip_rect(track.expand(1.0));
+            painter.vline(x, track.y_range(), Stroke::new(1.5, egui::Color32::WHITE));
+        });
+        pass.commands
+    }
+
+    /// Each step that is asked for starts a replay afresh. So during a drag the next waits until the
+    /// last is shown, or there would be no picture until the pointer rested.
+    fn scrub(&mut self, ui: &Ui, pass: &mut Pass, axis: &Axis, track: Rect, is_ready: bool) {
+        let response = ui.interact(track, ui.id().with("scrub"), Sense::CLICK | Sense::DRAG);
+        let Some(step) = response.interact_pointer_pos().map(|place| axis.step(place.x)) else {
+            return (self.scrubbed, self.asked) = (None, None);
+        };
+        let (step, is_held) = (step.min(axis.last()), response.is_pointer_button_down_on());
+        let is_due = !is_held || is_ready && pass.status.replay.is_none();
+        if is_due && self.asked.replace(step) != Some(step) {
+            pass.commands.push(Command::Seek(step));
+        }
+        self.scrubbed = Some(step);
+    }
+}
+
+/// Takes the next line for a lane, writes its name, and returns the part that lies along the axis.
+fn lane(ui: &mut Ui, axis: &Axis, name: &str, height: f32) -> Rect {
+    let line = ui.allocate_space([ui.available_width(), height].into()).1;
+    let (font, color) = (egui::FontId::proportional(11.0), super::controls::ink(false));
+    let gutter = ui.painter().with_clip_rect(line.with_max_x(line.left() + GUTTER - 6.0));
+    gutter.text(line.left_center(), egui::Align2::LEFT_CENTER, name, font, color);
+    let area = Rect::from_x_y_ranges(axis.across, line.y_range());
+    ui.painter().rect_filled(area, 0.0, egui::Color32::from_gray(16));
+    area
+}
