@@ -9,9 +9,6 @@ use crate::flow::grid::Grid;
 use crate::flow::{Field, Mask, Obstacle};
 use crate::math::{Point, hash, lerp};
 
-/// The most points that the lines of one canvas may come to.
-const MOST_POINTS: f32 = 5e7;
-
 /// What decides how far apart lines are.
 pub(super) enum Spacing<'a> {
     /// The rules' spacing, between lines that each have one width.
@@ -60,10 +57,7 @@ impl<'a> Layout<'a> {
     pub fn new(rules: &'a Streamlines, field: &'a dyn Field, spacing: &'a Spacing<'a>) -> Self {
         let gap = rules.spacing.max(0.25);
         let stride = (gap / 2.0).clamp(0.5, 2.0);
-        assert!(
-            rules.canvas.x * rules.canvas.y / (gap * stride) <= MOST_POINTS,
-            "lines {gap} apart on a canvas this large would not fit in memory; use a larger spacing, or a smaller canvas with a larger --size"
-        );
+        rules.assert_fits(gap, stride);
         let taken = Taken::new(rules.canvas, (1.5 * gap).max(4.0));
         let fence = rules.mask.as_ref().filter(|_| rules.confine);
         Self {

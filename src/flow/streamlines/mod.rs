@@ -12,6 +12,9 @@ use super::grid::Grid;
 use super::{Context, Field, Mask};
 use crate::math::{Point, Random, hash};
 
+/// The most points that the lines of one canvas may come to.
+const MOST_POINTS: f32 = 5e7;
+
 /// A line that follows a field.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -193,6 +196,10 @@ impl Streamlines {
     /// }
     /// # }
     /// ```
+    ///
+    /// # Panics
+    ///
+    /// As [`trace`](Self::trace) does.
     pub fn trace_smooth(
         &self,
         field: &impl Field,
@@ -202,6 +209,13 @@ impl Streamlines {
             return Vec::new();
         }
         smooth::trace(self, field, &mut size)
+    }
+
+    fn assert_fits(&self, gap: f32, stride: f32) {
+        assert!(
+            self.canvas.x * self.canvas.y / (gap * stride) <= MOST_POINTS,
+            "lines {gap} apart on a canvas this large would not fit in memory; use a larger spacing, or a smaller canvas with a larger --size"
+        );
     }
 
     fn lay<'a>(

@@ -11,15 +11,18 @@ use super::taken::{NONE, Spot, Taken};
 use super::{Streamline, Streamlines};
 use crate::flow::grid::Grid;
 use crate::flow::{Field, Obstacle};
-use crate::math::{Point, Random, hash};
+use crate::math::{Point, Random, hash, lerp};
 
 /// The distance from one point of a line to the next.
 const STRIDE: f32 = 2.0;
 /// Roots are tried until their lines, if all were whole, would cover the canvas this many times.
-const COATS: f64 = 8.0;
+const COATS: f32 = 8.0;
+/// Over the last of those coats the lines get thinner, down to a share of their width. They fill the
+/// gaps, which are the quickest to open and close, and would sparkle.
+const THINNING: (f32, f32) = (6.0, 0.4);
 const MOST_ROOTS: usize = 2_000_000;
 /// The room at its root over which a line is born.
-const BIRTH: [f32; 2] = [0.35, 0.9];
+const BIRTH: [f32; 2] = [0.3, 0.9];
 /// The room in a narrow pass over which the line beyond it comes to be.
 const PASSAGE: [f32; 2] = [0.1, 0.6];
 /// The shares over which a line that is all but gone lets others across it. Else its going would be a jump.
@@ -32,6 +35,18 @@ const TAPER: f32 = 6.0;
 /// 0 up to the first end, and 1 from the second.
 fn ramp(value: f32, [from, to]: [f32; 2]) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+/// Where a line grows from, and what it may come to.
+struct Root {
+    place: Point,
+    id: u64,
+    width: f32,
+    length: f32,
+    /// Half the width, and half the spacing.
+    lane: f32,
+    /// Its greatest share.
+    most: f32,
 }
 
 /// One way from a line's root.
@@ -52,7 +67,7 @@ struct Weave<'a> {
     field: &'a dyn Field,
     obstacles: Vec<Obstacle>,
     fence: Option<Arc<Grid<1>>>,
-    /// A spot's radius is its share of its line's *lane*: half the width, and half the spacing.
+    /// A spot's radius is its share of its line's lane.
     taken: Taken,
     /// The share of each spot.
     shares: Vec<f32>,
@@ -64,6 +79,7 @@ pub(super) fn trace(
     size: &mut dyn FnMut(usize, &mut Random) -> [f32; 2],
 ) -> Vec<Streamline> {
     let (canvas, gap) = (rules.canvas, rules.spacing.max(0.0));
+    rules.assert_fits(gap.max(0.25), STRIDE);
     let mut weave = Weave {
         rules,
         field,
@@ -73,20 +89,21 @@ pub(super) fn trace(
         shares: Vec::new(),
     };
     let key = hash(rules.seed.into(), u64::from_be_bytes(*b"  smooth"));
-    let (mut lines, mut left) = (Vec::new(), COATS * f64::from(canvas.x * canvas.y));
+    let (mut lines, mut left) = (Vec::new(), f64::from(COATS));
     for rank in 0..MOST_ROOTS {
         let bits = hash(key, rank as u64);
         let mut random = Random::new(rules.seed, bits);
-        let root = match &rules.mask {
+        let place = match &rules.mask {
             Some(mask) => mask.pick(canvas, bits),
             None => random.point(canvas),
         };
         let [width, length] =
             size(rank, &mut random).map(|side| side.max(0.0).min(canvas.length()));
         let (lane, length) = ((width + gap).max(0.5) / 2.0, length.min(*rules.length.end()));
-        lines.extend(weave.grow(root, [width, length], lane, rank as u64));
+        let most = lerp(THINNING.1, 1.0, ramp(left as f32, [0.0, THINNING.0]));
+        lines.extend(weave.grow(Root { place, id: rank as u64, width, length, lane, most }));
         // Most lines meet another long before they have run this far.
-        left -= f64::from(2.0 * lane * length.min(30.0 * lane).max(STRIDE));
+        left -= f64::from(2.0 * lane * length.min(30.0 * lane).max(STRIDE) / (canvas.x * canvas.y));
         if left <= 0.0 {
             break;
         }
@@ -97,10 +114,7 @@ pub(super) fn trace(
 impl Weave<'_> {
     fn grow(
         &mut self,
-        root: Point,
-        [width, length]: [f32; 2],
-        lane: f32,
-        id: u64,
+        Root { place: root, id, width, length, lane, most }: Root,
     ) -> Option<Streamline> {
         let own = self.shares.len();
         let room = self.room(root, lane, 0.0, own);
@@ -134,8 +148,9 @@ impl Weave<'_> {
             shares[to] = shares[to].min(shares[from] + slope * (2.0 - 1.8 * shares[from]));
         }
         let shortest = self.rules.length.start().max(width).max(STRIDE);
-        let life =
-            birth * ramp(shares.iter().sum::<f32>() * STRIDE, [shortest / 2.0, 1.5 * shortest]);
+        let life = most
+            * birth
+            * ramp(shares.iter().sum::<f32>() * STRIDE, [0.3 * shortest, 1.3 * shortest]);
         if life == 0.0 {
             return None;
         }
