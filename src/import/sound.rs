@@ -139,7 +139,9 @@ impl SoundFile {
                     break;
                 }
             };
-            let early = -(packet.pts.get() as f64 + packet.trim_start.get() as f64) * tick;
+            // What a packet says to trim, the decoder trims.
+            let early =
+                if packet.trim_start.get() == 0 { -(packet.pts.get() as f64) * tick } else { 0.0 };
             let delay = delay.get_or_insert(early.max(0.0));
             let decoded = decoder.decode(&packet).ok().filter(|decoded| {
                 let own = decoded.spec().rate();
