@@ -21,7 +21,7 @@ pub(crate) enum Command {
     Amend {
         sketch: Arc<Entry>,
         amendment: Amendment,
-        gesture: u64,
+        gesture: Option<u64>,
     },
     /// Every parameter to its default, with no drive.
     Reset,

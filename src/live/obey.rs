@@ -28,7 +28,7 @@ impl Engine {
             Command::Amend { sketch: meant, amendment, gesture }
                 if Arc::ptr_eq(&meant, &sketch) =>
             {
-                session.amend(amendment, Some(gesture))?
+                session.amend(amendment, gesture)?
             }
             Command::Set { .. } | Command::Amend { .. } => {}
             Command::Reset => {

@@ -226,8 +226,7 @@ impl Interface {
             );
         }
         if self.panel && self.timeline.is_open {
-            let commands =
-                self.timeline.show(&mut ui, status, self.gesture, status.obeyed == self.link.sent);
+            let commands = self.timeline.show(&mut ui, status, status.obeyed == self.link.sent);
             actions.extend(commands.into_iter().map(Action::Engine));
         }
         let stage = stage::show(&mut ui, status, self.shown, texture, self.rate.per_second);

@@ -153,7 +153,7 @@ impl<'a> Row<'a> {
     }
 
     fn amend(&self, amendment: Result<Amendment>) -> Command {
-        let (sketch, gesture) = (self.status.sketch.clone(), self.gesture);
+        let (sketch, gesture) = (self.status.sketch.clone(), Some(self.gesture));
         amendment.map_or_else(Command::Complain, |amendment| Command::Amend {
             sketch,
             amendment,

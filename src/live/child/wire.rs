@@ -144,8 +144,9 @@ impl Reply {
             _ if let Ok([done, total]) =
                 serde_json::from_value::<[u64; 2]>(json["count"].clone()) =>
             {
-                let what =
-                    ["frames", "rows", "steps"].into_iter().find(|what| json["counting"] == *what);
+                let what = ["frames", "rows", "samples", "steps"]
+                    .into_iter()
+                    .find(|what| json["counting"] == *what);
                 Ok(Self::Count { what: what.unwrap_or("parts"), done, total })
             }
             _ => Err(ErrorKind::InvalidData.into()),

@@ -40,15 +40,13 @@ pub(super) struct Timeline {
 /// What the parts of the timeline share in one pass.
 struct Pass<'a> {
     status: &'a Status,
-    gesture: u64,
     commands: Vec<Command>,
 }
 
 impl Pass<'_> {
     fn amend(&mut self, amendment: Amendment) {
-        // The lower bits tell the panel's rows apart.
-        let (sketch, gesture) = (self.status.sketch.clone(), self.gesture << 16 | 0xffff);
-        self.commands.push(Command::Amend { sketch, amendment, gesture });
+        let sketch = self.status.sketch.clone();
+        self.commands.push(Command::Amend { sketch, amendment, gesture: None });
     }
 
     /// The step of the piece at which the sketch's clock started. Keyframes count from there.
@@ -63,14 +61,8 @@ impl Pass<'_> {
 
 impl Timeline {
     /// Returns what the user asks for. `is_ready` says that the engine has heard all that was sent.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        status: &Status,
-        gesture: u64,
-        is_ready: bool,
-    ) -> Vec<Command> {
-        let mut pass = Pass { status, gesture, commands: Vec::new() };
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, is_ready: bool) -> Vec<Command> {
+        let mut pass = Pass { status, commands: Vec::new() };
         egui::Panel::bottom("timeline").exact_size(HEIGHT).resizable(false).show_inside(ui, |ui| {
             ui.spacing_mut().item_spacing = [6.0, 3.0].into();
             ui.add_space(4.0);
