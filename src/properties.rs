@@ -16,6 +16,7 @@ params! {
         ground: Color = "navy";
         palette: Palette = "ember";
         title: String = "";
+        wind: crate::drawing::Formula = "", added;
     }
 }
 
@@ -30,7 +31,7 @@ impl Sketch for Any {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let _ = (p.scale, p.drift, p.größe, p.glow, p.basis, p.ground, &p.title);
+        let _ = (p.scale, p.drift, p.größe, p.glow, p.basis, p.ground, &p.title, &p.wind);
         canvas.line(Point::ZERO, cx.size(), Stroke::new(1.0, &p.palette));
     }
 
@@ -64,6 +65,7 @@ fn assignments(random: &mut Random, count: usize) -> Vec<String> {
         format!("basis = '{}'", *random.pick(&["simplex", "p5"])),
         format!("palette = {colors:?}"),
         format!("title = {}", toml::Value::from(babble(random))),
+        format!("wind = '[größe < {0},\t-v * scale]'", random.unit()),
     ];
     all.truncate(count);
     all.retain(|_| random.index(3) > 0);
@@ -78,11 +80,25 @@ fn any_piece(random: &mut Random, catalog: &Catalog) -> Piece {
     let loops = random.index(4) == 0;
     lines.extend(loops.then(|| format!("loop = {}", (1 + random.index(9999)) as f64 / 60.0)));
     lines.push(format!("origin.drift = {}\n[params]", random.range(-1e6..1e6)));
-    lines.extend(assignments(random, 8));
+    lines.extend(assignments(random, 9));
+    if random.chance(0.5) {
+        lines.push(format!(
+            "[drive]\nscale = 'scale + {}*bass'\nfinish.blur = 'beat'",
+            random.unit()
+        ));
+        lines.push(format!("[sound]\nstart = {}\nbass = '+/8A'\nbeat = 'AQ=='", random.index(3)));
+    }
     for _ in 0..if loops { 0 } else { random.index(5) } {
-        let (step, set) = (random.index(12), assignments(random, 8).join(","));
+        let (step, set) = (random.index(12), assignments(random, 9).join(","));
         let pointer = format!("pointer = [{}, 1e-9]", random.range(-99.0..99.0));
-        let more = *random.pick(&["seed = 5", "clear = true", "pointer = false", &pointer, ""]);
+        let more = *random.pick(&[
+            "seed = 5",
+            "clear = true",
+            "pointer = false",
+            "sound = [0, 9, 255, 1, 2]",
+            &pointer,
+            "",
+        ]);
         lines.push(format!("[[events]]\nstep = {step}\nset = {{ {set} }}\n{more}"));
     }
     for _ in 0..if loops { 0 } else { random.index(4) } {

@@ -4,13 +4,17 @@ mod authoring;
 mod canvas;
 mod code;
 mod compatibility;
+#[cfg(any(feature = "window", feature = "light"))]
+mod directing;
 mod drawing;
+mod drives;
 mod exports;
 mod farm;
 mod faults;
 mod ffmpeg;
 mod finish;
 mod flow;
+mod formulas;
 mod groups;
 mod images;
 mod input;
@@ -28,6 +32,8 @@ mod scratch;
 #[cfg(any(feature = "window", feature = "light"))]
 mod screen;
 mod shapes;
+mod smooth;
+mod sound;
 mod strokes;
 mod support;
 mod text;

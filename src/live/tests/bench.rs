@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
-use crate::live::{Coding, Command, Medium, Picture, Setup, Sketches, Status};
+use crate::live::{Amendment, Coding, Command, Medium, Picture, Setup, Sketches, Status};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Origin, Piece, Player, Sources};
 
@@ -157,6 +157,14 @@ impl Bench {
         let index = sketch.index_of(name).unwrap();
         let value = sketch.specs[index].parse(text, Path::new("")).unwrap();
         self.send([Command::Set { sketch, index, value, gesture: self.status.obeyed }]);
+    }
+
+    pub fn amend(&mut self, amendment: Amendment) {
+        self.send([Command::Amend {
+            sketch: self.status.sketch.clone(),
+            amendment,
+            gesture: None,
+        }]);
     }
 
     pub fn setting(&self, name: &str) -> String {

@@ -30,6 +30,7 @@ params! {
         palette: Palette = "dusk";
         paper: Color = "#808080";
         font: crate::drawing::Font = None;
+        wind: crate::drawing::Formula = "";
         rim: Rim;
     }
 }

@@ -1,5 +1,6 @@
 mod bench;
 mod files;
+mod formulas;
 mod full_screen;
 mod groups;
 mod input;
@@ -7,3 +8,4 @@ mod keys;
 mod labels;
 mod rest;
 mod size;
+mod timeline;

@@ -1,0 +1,46 @@
+use egui::{Key, Pos2};
+
+use super::bench::*;
+
+/// A step on the ruler, while that shows ten seconds.
+fn at(step: f32, y: f32) -> Pos2 {
+    Pos2::new(86.0 + step * 700.0 / 600.0, y)
+}
+
+#[test]
+fn a_drag_seeks_and_the_range_has_handles_buttons_and_keys() {
+    let mut bench = Bench::new();
+    bench.slowly(key(Key::T));
+    bench.slowly([drag(at(100.0, 480.0), at(240.0, 480.0)), key(Key::Comma)].concat());
+    assert_eq!(bench.status().position, 239);
+    bench.slowly(click(bench.find("]").unwrap()));
+    bench.slowly(drag(at(0.0, 492.0), at(60.0, 492.0)));
+    assert_eq!((bench.status().plan.steps, bench.status().position), (Some([60.0, 240.0]), 239));
+    bench.slowly(
+        [click(bench.find("0:01.00").unwrap()), text("0:02.5"), key(Key::Enter), key(Key::Home)]
+            .concat(),
+    );
+    assert_eq!(bench.status().position, 150);
+    bench.slowly(click(bench.find("No range").unwrap()));
+    assert!(bench.status().plan.steps.is_none() && bench.status().seed == 1);
+}
+
+#[test]
+fn colours_and_palettes_get_keys_as_numbers_do() {
+    let mut bench = Bench::new();
+    bench.slowly(key(Key::T));
+    bench.slowly(
+        [
+            click(bench.row("palette", -12.0)),
+            click(bench.row("paper", -12.0)),
+            click(at(60.0, 480.0)),
+        ]
+        .concat(),
+    );
+    bench.slowly(
+        [click(bench.row("paper", 150.0)), text("white"), key(Key::Enter), click(at(30.0, 480.0))]
+            .concat(),
+    );
+    assert_eq!([4, 5].map(|index| bench.status().plan.keys(index).len()), [1, 2]);
+    assert_eq!(bench.setting("paper"), "#bdbdbd");
+}

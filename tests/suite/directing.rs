@@ -1,0 +1,124 @@
+//! The timeline, exports and controllers in the real window.
+
+use std::net::UdpSocket;
+
+use rosc::{OscMessage, OscPacket, OscType};
+
+use crate::screen::*;
+
+/// Places in the default window, in points, while the timeline is open.
+const SCALE_KEY: &str = "880 236";
+const SCALE_BOX: &str = "1050 236";
+const RANGE_END: &str = "325 440";
+const EASES: [&str; 2] = ["370 463", "370 509"];
+const EXPORT: &str = "912 161";
+/// And while the export's form is.
+const FORMATS: [&str; 2] = ["950 191", "950 341"];
+const WIDTH_BOX: &str = "1045 212";
+const RENDER: &str = "1045 234";
+
+/// A moment on the ruler while it shows ten seconds, or on the first lane.
+fn at(seconds: f32, y: u32) -> String {
+    format!("{} {y}", 86.0 + 70.0 * seconds)
+}
+
+impl Screen {
+    fn enter(&self, place: &str, text: &str) {
+        self.click(place);
+        self.x(&format!("type --delay 60 '{text}'"));
+        self.key("Return");
+    }
+
+    /// Exports 160 pixels wide, as frames or else as a PNG, and returns where to.
+    fn export(&self, as_frames: bool) -> String {
+        self.click(EXPORT);
+        FORMATS.iter().filter(|_| as_frames).for_each(|place| self.click(place));
+        self.enter(WIDTH_BOX, "160");
+        self.hear("exported ", || self.click(RENDER))
+    }
+}
+
+#[test]
+fn a_keyframed_animation_is_made_and_exported_in_the_window_alone() {
+    let mut screen = Screen::new();
+    screen.open("", "--seed 7 --frame 0");
+    screen.key("t");
+    screen.click(&at(0.5, 484));
+    screen.click(SCALE_KEY);
+    screen.click(&at(2.0, 484));
+    screen.enter(SCALE_BOX, "0.02");
+    let (from, to) = (at(2.0, 506), at(1.0, 506));
+    screen.x(&format!("mousemove {from} sleep 0.4 mousedown 1 sleep 0.3 mousemove {to} sleep 0.4 mouseup 1 sleep 0.4"));
+    EASES.iter().for_each(|place| screen.click(place));
+    screen.key("Delete ctrl+z");
+    screen.enter(RANGE_END, "1.2");
+    let folder = screen.export(true);
+
+    let keys = "[[keyframes]]\nat = 0.5\nset.scale = 0.004\n[[keyframes]]\nat = 1\nset.scale = 0.02\nease = 'linear'";
+    screen.desk.write("typed.toml", format!("sketch = 'flowfield'\nseed = 7\n{keys}"));
+    let frames = screen.desk.run("render typed.toml --size 160 --frames 0..72 -o -");
+    let exported = screen
+        .desk
+        .list(&folder)
+        .into_iter()
+        .map(|name| screen.desk.picture(&format!("{folder}{name}")).bytes);
+    assert!(exported.collect::<Vec<_>>().concat() == frames, "{}", screen.desk.piece(&folder));
+}
+
+#[test]
+fn live_code_is_exported_from_the_window() {
+    let mut screen = Screen::new();
+    screen.desk.sh("flowfield new wind.rs; flowfield list wind.rs");
+    screen.open("", "wind.rs --seed 7 --frame 40 --drive fade=0.2*t");
+    let file = screen.export(false);
+    let again = screen.desk.still(&format!("{file} --code out/wind-0001.rs"));
+    assert!(again == screen.desk.picture(&file) && again.size == [160, 120]);
+    assert!(
+        again == screen.desk.still("wind.rs --seed 7 --frame 40 --drive fade=0.2*t --size 160")
+    );
+}
+
+#[test]
+fn a_take_that_is_performed_over_osc_renders_again_to_what_the_window_showed() {
+    let mut screen = Screen::new();
+    // Without ffmpeg, R records frames.
+    screen.open("PATH=", "--seed 7 --osc 0 --set particles=300");
+    let log = screen.log();
+    let address = log.lines().find_map(|line| line.strip_prefix("listening for OSC at ")).unwrap();
+    let (port, socket) =
+        (address.strip_prefix("127.0.0.1:").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    screen.desk.fails(&format!("--osc {port}"), 1, &[&format!("port {port} is in use")]);
+    let send = |name: &str, argument: OscType| {
+        let message = OscMessage { addr: format!("/flowfield/{name}"), args: vec![argument] };
+        socket
+            .send_to(&rosc::encoder::encode(&OscPacket::Message(message)).unwrap(), address)
+            .unwrap();
+    };
+    let folder = screen.hear("recording to ", || screen.key("r"));
+    for count in 0..5000_u16 {
+        send("width/fader", (f32::from(count) / 7000.0).into());
+        socket.send_to(&count.to_le_bytes(), address).unwrap();
+        if count % 10 == 0 {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    }
+    screen.title(|title| {
+        send("formula", "[-v, u]".into());
+        send("palette", "ember".into());
+        send("seed", 9.into());
+        title.contains("seed 9")
+    });
+    screen.key("space");
+    screen.hear("recorded ", || screen.key("r"));
+    screen.assert_shows(&format!(
+        "{folder}{}",
+        screen.desk.list(&folder).iter().nth_back(1).unwrap()
+    ));
+    screen.assert_take_replays(&folder);
+    let take = screen.desk.piece(&format!("{folder}take.toml"));
+    let events = take["events"].as_array().unwrap();
+    assert!(events.len() > 2 && take.to_string().contains("[-v, u]"));
+    assert!(
+        events.windows(2).all(|pair| pair[0]["step"].as_integer() < pair[1]["step"].as_integer())
+    );
+}
