@@ -8,6 +8,8 @@ use crate::sketch::{Catalog, Piece};
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;
+/// The most events in all of those. Each has its own copy, and a microphone adds one at every step.
+const MOST_EVENTS: usize = 2_000_000;
 const REST: Duration = Duration::from_secs(1);
 
 /// How things stood before a change.
@@ -76,10 +78,14 @@ impl History {
     }
 
     pub fn remember(&mut self, before: Snapshot, gesture: Option<u64>) {
-        if self.past.len() == DEPTH {
-            self.past.pop_front();
-        }
         self.past.push_back(before);
+        let mut events = 0;
+        let fitting = self.past.iter().rev().take(DEPTH).take_while(|snapshot| {
+            events += snapshot.piece.events.len();
+            events <= MOST_EVENTS
+        });
+        let kept = fitting.count().max(1);
+        self.past.drain(..self.past.len() - kept);
         self.future.clear();
         self.gesture = gesture;
     }
