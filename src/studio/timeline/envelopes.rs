@@ -24,26 +24,39 @@ pub(super) struct Cache {
     plan: Weak<Piece>,
     steps: [f64; 2],
     columns: Vec<Heard>,
-    /// Whether anything has been heard, as from a microphone.
-    has_heard: bool,
+    /// What a microphone has heard while the timeline was open.
+    live: Sound,
 }
 
 impl Cache {
     pub fn show(&mut self, ui: &mut Ui, status: &Status, axis: &Axis) {
-        let sound = status.plan.sound.as_ref();
-        self.has_heard |= sound.is_none() && status.heard != Heard::default();
-        if sound.is_none() && !self.has_heard {
+        if status.plan.sound.is_some() || status.performed.is_none() {
+            self.live = Sound::default();
+        } else if status.heard != Heard::default() || self.live.length() > 0 {
+            let steps = Arc::make_mut(&mut self.live.steps);
+            // Steps pass between frames, and those few are taken to be alike.
+            steps.resize(
+                steps.len().max(status.position.saturating_sub(3) as usize),
+                Heard::default(),
+            );
+            steps.resize(steps.len().max(status.position as usize + 1), status.heard);
+        }
+        let sound = status.plan.sound.as_ref().unwrap_or(&self.live);
+        if sound.steps.is_empty() {
             return;
         }
         let count = axis.across.span() as usize;
-        if (self.plan.as_ptr(), self.steps, self.columns.len())
-            != (Arc::as_ptr(&status.plan), axis.steps, count)
-        {
-            let column =
-                |x: usize| sound.map_or(Heard::default(), |sound| column(sound, axis, x as f32));
-            (self.plan, self.steps) = (Arc::downgrade(&status.plan), axis.steps);
-            self.columns = (0..count).map(column).collect();
-        }
+        let is_fresh = (self.plan.as_ptr(), self.steps, self.columns.len())
+            == (Arc::as_ptr(&status.plan), axis.steps, count);
+        (self.plan, self.steps) = (Arc::downgrade(&status.plan), axis.steps);
+        self.columns.resize(count, Heard::default());
+        let now = (axis.x(status.position.into()) - axis.across.min) as usize;
+        let stale = if is_fresh {
+            now.saturating_sub(8 + (8.0 * axis.points_a_step()) as usize)..count.min(now + 1)
+        } else {
+            0..count
+        };
+        stale.for_each(|x| self.columns[x] = column(sound, axis, x as f32));
         for (band, name) in BANDS.into_iter().enumerate() {
             let (area, mut mesh) = (lane(ui, axis, name, HEIGHT), Mesh::default());
             let share = |heard: &Heard| f32::from(heard[band]) / 255.0;
