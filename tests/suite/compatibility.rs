@@ -387,3 +387,17 @@ mod namesakes {
         assert_eq!((sum, pow(2.0, 3.0), WHITE.to_rgb8()), (6, 8.0, [255; 3]));
     }
 }
+
+/// The sound's file is not kept, since a piece needs none.
+#[test]
+fn pieces_with_formulas_sound_and_smooth_lines_draw_their_golden_pictures() {
+    let desk = Desk::new();
+    for name in ["formula", "sound", "smooth", "leaves"] {
+        let golden = Picture::open(&project(&format!("tests/compatibility/{name}.png")));
+        for kind in ["toml", "png"] {
+            let path = project(&format!("tests/compatibility/{name}.{kind}"));
+            let picture = desk.still(&format!("'{}'", path.display()));
+            assert!(largest_change(&picture.bytes, &golden.bytes) <= 1, "{name}.{kind}");
+        }
+    }
+}
