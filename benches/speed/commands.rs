@@ -1,4 +1,4 @@
-//! The rows that run the real program: PNG frames, seeking and memory. They need ffmpeg, and GNU
+//! The rows that run the real program: seeking, sound, PNG frames and memory. They need ffmpeg, and GNU
 //! `time` for the peak memory.
 
 use std::path::Path;
@@ -28,6 +28,27 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
             );
         }
     }
+    let name = "seek: frame 216,000 / frame 2,000, a driven drift and fade";
+    if wanted(name) {
+        let drives = "--drive drift=0.003+0.002*wave(4) --drive fade=0.05+0.04*wave(3)";
+        let sides = [216_000, 2000].map(|frame| render(&format!("{drives} --frame {frame} -o -")));
+        print_pair(name, take_turns(sides, wall_seconds));
+    }
+    let ffmpeg =
+        |arguments: &str| command(folder.path(), "ffmpeg", &format!("-v error -y {arguments}"));
+    for kind in ["wav", "mp3", "flac", "ogg", "m4a"] {
+        let name = format!("sound: analysing five minutes / ffmpeg only decoding them, {kind}");
+        if wanted(&name) {
+            let noise = |seed| format!("anoisesrc=c=pink:r=44100:d=300:seed={seed}");
+            let stereo = format!("{}[left];{}[right];[left][right]amerge", noise(1), noise(2));
+            wall_seconds(&mut ffmpeg(&format!("-filter_complex {stereo} song.{kind}")));
+            let ours = render(&format!("--sound song.{kind} -o song.toml"));
+            print_pair(
+                &name,
+                take_turns([ours, ffmpeg(&format!("-i song.{kind} -f null -"))], wall_seconds),
+            );
+        }
+    }
 
     println!(
         "\n| 60 PNG frames at 1080p | ffmpeg, s | ours with drawing, s | speed ratio | size ratio | speed ratio at its level 1 | size ratio |"
@@ -38,8 +59,6 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
         .filter(|_| wanted("png"))
     {
         let frames = format!("{source} --canvas 1920x1080 --frames 100..160");
-        let ffmpeg =
-            |arguments: &str| command(folder.path(), "ffmpeg", &format!("-v error -y {arguments}"));
         wall_seconds(&mut render(&format!("{frames} --force -o ours/")));
         wall_seconds(&mut ffmpeg(
             "-start_number 100 -i ours/%05d.png -f rawvideo -pix_fmt rgb24 raw",
