@@ -128,6 +128,7 @@ impl SoundFile {
         let (mut samples, mut frames) = (Vec::<f32>::new(), Vec::<Frame>::new());
         // In seconds: what has been handed over, and what is lost and still to be made up for.
         let (mut rate, mut length, mut lost, mut is_damaged) = (None, 0.0, 0.0, false);
+        let mut due = None;
         loop {
             let packet = match reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id == track.id => packet,
@@ -139,9 +140,16 @@ impl SoundFile {
                     break;
                 }
             };
+            // A reader passes over what fails its checksum, and only the times show it.
+            let (begins, ticks) = (packet.pts.get() as f64 * tick, packet.block_dur().get());
+            let gap = begins - due.unwrap_or(begins);
+            // Matroska's packets need not say how long they are.
+            due = (ticks > 0).then_some(begins + ticks as f64 * tick);
+            if gap > 0.005 {
+                (lost, is_damaged) = (lost + gap, true);
+            }
             // What a packet says to trim, the decoder trims.
-            let early =
-                if packet.trim_start.get() == 0 { -(packet.pts.get() as f64) * tick } else { 0.0 };
+            let early = if packet.trim_start.get() == 0 { -begins } else { 0.0 };
             let delay = delay.get_or_insert(early.max(0.0));
             let decoded = decoder.decode(&packet).ok().filter(|decoded| {
                 let own = decoded.spec().rate();

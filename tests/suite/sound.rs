@@ -50,6 +50,7 @@ fn a_kick_moves_bass_at_its_step_in_every_format_and_a_whistle_does_not() {
         (&both, 22_050, "b.m4a"),
         (&both, 48_000, "-c:a alac c.m4a"),
         (&opposed, 44_100, "a.ogg"),
+        (&both, 48_000, "-c:a libvorbis a.webm"),
         (&both, 8000, "-c:a pcm_u8 a.wav"),
         (&surround, 96_000, "a.flac"),
         (&opposed, 192_000, "-c:a pcm_f32le b.wav"),
@@ -144,6 +145,21 @@ fn five_minutes_add_under_150_kilobytes() {
     desk.sh("ffmpeg -v error -f lavfi -i anoisesrc=r=8000:d=300:seed=1 a.wav");
     desk.sh("flowfield render --seed 1 -o a.toml; flowfield render a.toml --sound a.wav -o b.toml");
     assert!((90_000..150_000).contains(&(desk.read("b.toml").len() - desk.read("a.toml").len())));
+}
+
+#[test]
+fn what_follows_a_damaged_part_keeps_its_time() {
+    let desk = song();
+    desk.sh("ffmpeg -v error -i song.wav a.flac -page_duration 100000 a.ogg");
+    for file in ["a.flac", "a.ogg"] {
+        let mut bytes = desk.read(file);
+        let middle = bytes.len() * 3 / 5;
+        bytes[middle..middle + 40].fill(0x55);
+        desk.write(file, bytes);
+        let said = text(&desk.sh(&format!("flowfield render --sound {file} -o a.toml")).stderr);
+        assert!(said.contains("is damaged"), "{file}: {said}");
+        assert!(envelopes(&desk, file)[0].len().abs_diff(180) <= 1, "{file}");
+    }
 }
 
 #[test]
