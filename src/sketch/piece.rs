@@ -262,13 +262,16 @@ impl Piece {
         still
     }
 
-    /// The same with its range, unless that would lose some of its events.
-    pub(crate) fn cut_at(&self, step: u32) -> Self {
-        let still = self.still(step.into());
-        let start = f64::from(step) - still.moment();
-        let steps = self.steps.map(|range| range.map(|end| end - start));
-        let is_whole = self.events_until(step).len() == self.events.len();
-        Self { steps: steps.filter(|range| is_whole && range[0] >= 0.0), ..still }
+    pub(crate) fn has_events_after(&self, step: u32) -> bool {
+        self.events.last().is_some_and(|last| last.step > step)
+    }
+
+    /// The same, unless that would lose a range or later events. Then it is all of it, at that moment.
+    pub(crate) fn paused_at(&self, step: u32) -> Self {
+        match self.steps.is_some() || self.has_events_after(step) {
+            true => Self { step: Some(step.into()), ..self.clone() },
+            false => self.still(step.into()),
+        }
     }
 
     /// A piece without events that has this one's seed and values at `step`.

@@ -154,10 +154,10 @@ impl Session {
         self.piece().still(self.step.into())
     }
 
-    /// The same, a step later if that takes in a change that was just made.
+    /// The piece to save, a step later if that takes in a change that was just made.
     pub fn settled_still(&self) -> Piece {
         let now = self.snapshot(Vec::new());
-        now.piece.cut_at(now.step)
+        now.piece.paused_at(now.step)
     }
 
     /// Whether a change becomes an event. A loop has none.
@@ -274,13 +274,14 @@ impl Session {
             event.clear |= clear;
             return Ok(());
         }
-        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
-        // The piece is cut at its last restart first, so that dropping events cannot move the moment.
-        let mut piece = if piece.events.iter().all(|event| event.step <= step) {
-            piece.cut_at(step)
-        } else {
-            Piece { step: Some(step.into()), ..piece }
-        };
+        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        // Dropping the events that restart the sketch would move the moment, so it is cut there first.
+        if changes.iter().any(|change| piece.sketch.specs[change.0].restart)
+            && self.clock() != self.position()
+        {
+            piece.steps = None;
+        }
+        let mut piece = piece.paused_at(step);
         changes.into_iter().for_each(|(index, value)| piece.assign(index, value));
         self.load(&piece, piece.moment() as u32)
     }

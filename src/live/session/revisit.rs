@@ -61,13 +61,14 @@ impl Session {
         self.shelf.get(sketch.name).map(|piece| current(piece, sketch))
     }
 
-    /// Shows another sketch as it was left, with the same seed and sound. One that has not been shown yet
+    /// Shows another sketch as it was left, with the same seed, sound and range. One that has not been shown yet
     /// gets its defaults, and the canvas if that was chosen.
     pub fn switch_to(&mut self, name: &str) -> Result<()> {
         let (sketch, now) = (self.catalog.find(name)?, self.piece());
         let canvas = if now.canvas == now.sketch.canvas { sketch.canvas } else { now.canvas };
         let piece = self.shelved(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
-        let piece = Piece { seed: self.seed(), sound: now.sound.clone(), ..piece };
+        let piece =
+            Piece { seed: self.seed(), sound: now.sound.clone(), steps: now.steps, ..piece };
         self.replace(&piece, if self.playing { 0 } else { piece.moment() as u32 })
     }
 }

@@ -122,3 +122,26 @@ fn the_range_outlasts_changes_and_is_recorded_to_the_frame() {
     bench.assert_take("out/specks-0002", &catalog::<Specks>(), 20..30);
     assert_eq!(bench.open("out/specks-0001.toml", &catalog::<Specks>()).frames(), 20..30);
 }
+
+/// It has set `count` at steps 6 and 12, and is back at step 2.
+fn rewound() -> (Bench, Piece) {
+    let mut bench = Bench::specks();
+    for count in ["60", "90"] {
+        bench.play(5);
+        bench.set("count", count);
+        bench.play(1);
+    }
+    bench.send([Command::Seek(2)]);
+    let performed = bench.engine.session.piece().clone();
+    (bench, performed)
+}
+
+#[test]
+fn a_piece_that_is_saved_from_an_earlier_moment_keeps_what_comes_later() {
+    let (mut bench, performed) = rewound();
+    bench.amend(Amendment::Range(Some([1, 30])));
+    bench.send([Command::SavePiece]);
+    let saved = bench.open("out/specks-0001.toml", &catalog::<Specks>());
+    assert!(saved.events == performed.events && saved.events.len() == 2);
+    assert_eq!((saved.step, saved.frames()), (Some(2.0), 1..30));
+}
