@@ -112,6 +112,9 @@ impl Engine {
         self.hear_news();
         self.attempt(Self::follow);
         self.attempt(Self::heed);
+        if std::mem::take(&mut self.session.has_overwritten) {
+            self.say("that replaces the live changes after this moment; Undo brings them back");
+        }
         let picture = self.attempt(Self::draw).flatten();
         self.sound_along();
         self.collect_jobs(false);

@@ -39,6 +39,8 @@ pub(super) struct Session {
     pub recording: bool,
     /// The piece of a recording that a change has ended, until the engine takes it.
     pub ended_take: Option<Piece>,
+    /// Whether a change has replaced later events, until the engine has said so.
+    pub has_overwritten: bool,
     pub room: [u32; 2],
     pub size: [u32; 2],
     /// Whether the easel has yet to reach `step`.
@@ -80,6 +82,7 @@ impl Session {
             playing: true,
             recording: false,
             ended_take: None,
+            has_overwritten: false,
             room,
             size: [1, 1],
             behind: true,
@@ -320,21 +323,23 @@ impl Session {
             .unwrap_or(self.score.timeline.pointer(self.step.into()));
         // Letting go counts even while paused, or the pointer would stay held for ever.
         if place != held && (self.performs() || place.is_none()) {
-            self.pending().pointer = Some(place);
+            self.add_to_event(|event| event.pointer = Some(place));
         }
     }
 
     /// Clears the picture at the next step, if a change can be an event.
     pub fn clear(&mut self) {
         if self.performs() {
-            self.pending().clear = true;
+            self.add_to_event(|event| event.clear = true);
         }
     }
 
-    /// Takes what a microphone hears for the sound from the next step on.
+    /// Takes what a microphone hears for the sound from the next step on, unless an earlier
+    /// stretch is only being played again.
     pub fn hear(&mut self, heard: Heard) {
-        if self.performs() && self.playing && heard != self.heard() {
-            self.pending().heard = Some(heard);
+        let is_reviewing = self.would_overwrite() && !self.recording;
+        if self.performs() && self.playing && !is_reviewing && heard != self.heard() {
+            self.add_to_event(|event| event.heard = Some(heard));
         }
     }
 

@@ -2,23 +2,43 @@
 
 use super::Session;
 use crate::error::{Error, Result};
-use crate::sketch::Timeline;
+use crate::sketch::{Event, Timeline};
 
 impl Session {
     /// Makes a change that can be undone.
     pub(super) fn undoably(
         &mut self,
-        changed: Vec<usize>,
+        mut changed: Vec<usize>,
         gesture: Option<u64>,
         change: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        let may_overwrite = self.would_overwrite();
+        if may_overwrite {
+            // Only the whole piece can bring the later events back.
+            changed.clear();
+        }
         let before = self.history.is_new(gesture).then(|| self.snapshot(changed.clone()));
         change(self)?;
+        self.has_overwritten |= may_overwrite && self.pending.is_some();
         match before {
             Some(before) => self.history.remember(before, gesture),
             None => self.history.widen(changed),
         }
         Ok(())
+    }
+
+    /// Whether an event now would take the place of later ones.
+    pub(super) fn would_overwrite(&self) -> bool {
+        self.performs() && self.pending.is_none() && self.piece().has_events_after(self.step + 1)
+    }
+
+    /// Adds to the next step's event something that is not worth undoing, unless it replaces later ones.
+    pub(super) fn add_to_event(&mut self, add: impl FnOnce(&mut Event)) {
+        if self.would_overwrite() {
+            self.history.remember(self.snapshot(Vec::new()), None);
+            self.has_overwritten = true;
+        }
+        add(self.pending());
     }
 
     /// Undoes a change, or redoes one. Says whether there was one.
