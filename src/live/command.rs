@@ -41,6 +41,8 @@ pub(crate) enum Command {
     /// A piece, or a file for one of the parameters.
     Open(PathBuf),
     Pause,
+    /// Pauses at a step of the whole piece, whether it is playing or not.
+    RestAt(u32),
     Step,
     StepBack,
     /// To a step of the whole piece.

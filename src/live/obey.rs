@@ -109,9 +109,10 @@ impl Engine {
             Command::Step => session.advance(1)?,
             Command::StepBack => {
                 let last = session.piece().loop_steps.map_or(0, |length| length - 1);
-                session.seek(session.step.checked_sub(1).unwrap_or(last))?;
-                session.playing = false;
+                let step = session.step.checked_sub(1).unwrap_or(last);
+                return self.obey(Command::RestAt(step));
             }
+            Command::RestAt(step) => session.seek(step).map(|()| session.playing = false)?,
             Command::Seek(step) => session.seek(step)?,
             Command::Undo | Command::Redo => {
                 let forward = matches!(command, Command::Redo);

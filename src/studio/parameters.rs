@@ -64,7 +64,7 @@ impl List<'_> {
     fn row(&mut self, ui: &mut Ui, index: usize) {
         let row = Row::new(self.status, index, self.gesture, self.has_timeline);
         let asked = ui.push_id(self.status.sketch.specs[index].name, |ui| row.show(ui)).inner;
-        self.actions.extend(asked.map(Action::Engine));
+        self.actions.extend(asked.into_iter().map(Action::Engine));
     }
 }
 

@@ -34,7 +34,7 @@ impl<'a> Row<'a> {
     }
 
     /// Returns what the user has just asked for.
-    pub fn show(&self, ui: &mut Ui) -> Option<Command> {
+    pub fn show(&self, ui: &mut Ui) -> Vec<Command> {
         let Self { spec, value, .. } = *self;
         let drive = self.status.plan.drives.get(&self.index);
         let (is_formula, text) = (spec.kind == Kind::Formula, value.to_string());
@@ -71,7 +71,14 @@ impl<'a> Row<'a> {
             _ if is_formula => formula.show(ui).and_then(|text| self.set(&text)),
             _ => formula.show(ui).map(|text| self.drive(&text)),
         };
-        line.inner.or(below)
+        let asked = line.inner.or(below);
+        // Or a drag would leave a keyframe at every step.
+        let rests = matches!(&asked, Some(Command::Amend { amendment: Amendment::Key { edit: KeyEdit::Set(new), .. }, .. }) if new != value);
+        (rests && self.status.playing)
+            .then_some(Command::RestAt(self.status.position))
+            .into_iter()
+            .chain(asked)
+            .collect()
     }
 
     /// The name, with its menu, and the button for a keyframe.
@@ -130,16 +137,14 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// At rest on the timeline, a parameter that has keyframes gets one here.
+    /// While the timeline is open, a parameter that has keyframes gets one here.
     fn set(&self, text: &str) -> Option<Command> {
         let Self { status, index, gesture, .. } = *self;
         let is_keyed = self.keys.as_ref().is_some_and(|keys| !keys.is_empty());
         Some(match self.spec.parse(text, Path::new("")) {
             Err(error) => Command::Complain(error),
             Ok(value) if value == *self.value => return None,
-            Ok(value) if is_keyed && !status.playing && status.recorded.is_none() => {
-                self.key(KeyEdit::Set(value))
-            }
+            Ok(value) if is_keyed && status.recorded.is_none() => self.key(KeyEdit::Set(value)),
             Ok(value) => Command::Set { sketch: status.sketch.clone(), index, value, gesture },
         })
     }

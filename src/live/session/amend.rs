@@ -22,7 +22,7 @@ pub(crate) enum Amendment {
     /// The first step of a clip, and the one after its last.
     Range(Option<[u32; 2]>),
     Sound(Option<PathBuf>),
-    /// Drops the events, and keeps the seed and values that they end on.
+    /// Drops the events, and keeps the seed and values that they end on, where there are no keyframes.
     Settle,
 }
 
@@ -69,7 +69,12 @@ impl Session {
             }
             Amendment::Sound(None) => piece.sound = None,
             Amendment::Sound(Some(path)) => piece.set_sound(path).map(|()| step = 0)?,
-            Amendment::Settle => piece = Piece { steps: piece.steps, ..piece.as_left_at(u32::MAX) },
+            Amendment::Settle => {
+                let mut settled = Piece { steps: piece.steps, ..piece.as_left_at(u32::MAX) };
+                let keyed = (0..piece.values.len()).filter(|&index| !piece.keys(index).is_empty());
+                keyed.for_each(|index| settled.ease_as(index, &piece));
+                piece = settled;
+            }
         }
         self.undoably(Vec::new(), gesture, |session| session.load(&piece, step))
     }

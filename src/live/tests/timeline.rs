@@ -66,6 +66,11 @@ fn keys_are_added_moved_eased_and_deleted_and_each_is_undone() {
     }
     bench.send([Command::Redo]);
     assert!(bench.pixels() == seen[1] && seen[1] != seen[2] && seen[2] != seen[3]);
+    bench.send([Command::Pause]);
+    bench.set("count", "3");
+    bench.send([Command::RestAt(15)]);
+    bench.amend(Amendment::Settle);
+    assert!(bench.pixels() == seen[1]);
 }
 
 #[test]

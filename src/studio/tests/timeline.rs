@@ -44,3 +44,16 @@ fn colours_and_palettes_get_keys_as_numbers_do() {
     assert_eq!([4, 5].map(|index| bench.status().plan.keys(index).len()), [1, 2]);
     assert_eq!(bench.setting("paper"), "#bdbdbd");
 }
+
+#[test]
+fn changing_a_parameter_that_has_keys_pauses_and_adds_one() {
+    let mut bench = Bench::new();
+    bench.slowly(key(Key::T));
+    bench.slowly(
+        [click(bench.row("size", -12.0)), click(at(60.0, 480.0)), key(Key::Space)].concat(),
+    );
+    bench.slowly([click(bench.row("size", 150.0)), text("70"), key(Key::Enter)].concat());
+    let (status, keys) = (bench.status(), bench.status().plan.keys(0));
+    assert!(!status.playing && status.performed.is_none() && bench.setting("size") == "70");
+    assert!(keys.len() == 2 && keys[1].step() == status.step);
+}

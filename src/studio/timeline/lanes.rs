@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis, selected: &mut Opt
     }
     if status.plan.keyframes.is_empty() {
         ui.add_space(4.0);
-        ui.label("To animate a parameter, click the diamond by its name. Then pause at another moment, and change it.");
+        ui.label("To animate a parameter, click the diamond by its name. Then go to another moment, and change it.");
     }
 }
 
