@@ -29,6 +29,11 @@ pub(super) struct Cache {
 }
 
 impl Cache {
+    pub fn height(&self, status: &Status) -> f32 {
+        let is_shown = status.plan.sound.is_some() || self.live.length() > 0;
+        if is_shown { BANDS.len() as f32 * (HEIGHT + 1.0) } else { 0.0 }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, status: &Status, axis: &Axis) {
         if status.plan.sound.is_some() || status.performed.is_none() {
             self.live = Sound::default();

@@ -3,7 +3,7 @@
 use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
 
 use super::{Axis, KeyName, Pass, lane};
-use crate::live::{Amendment, Command};
+use crate::live::{Amendment, Command, Status};
 use crate::sketch::{Key, KeyEdit};
 use crate::studio::controls::{MOVING, ink};
 
@@ -14,6 +14,12 @@ pub(in crate::studio) fn diamond(ui: &Ui, middle: Pos2, is_filled: bool, color: 
     let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| middle + 4.5 * way);
     let fill = if is_filled { color } else { Color32::from_gray(16) };
     ui.painter().add(Shape::convex_polygon(corners.to_vec(), fill, Stroke::new(1.0, color)));
+}
+
+/// It has room for the live changes in any case, so that the first does not resize the picture.
+pub(super) fn height(status: &Status) -> f32 {
+    let keyed = (0..status.settings.len()).filter(|&index| !status.plan.keys(index).is_empty());
+    (keyed.count().max(1) + 1) as f32 * (HEIGHT + 1.0)
 }
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis, selected: &mut Option<KeyName>) {

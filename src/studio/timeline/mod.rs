@@ -12,8 +12,9 @@ use crate::live::{Amendment, Command, Status};
 use axis::Axis;
 pub(super) use lanes::diamond;
 
-/// In points.
+/// The least height in points, and what the buttons and the ruler take of it.
 const HEIGHT: f32 = 176.0;
+const HEAD: f32 = 80.0;
 /// The width of the lanes' names.
 const GUTTER: f32 = 78.0;
 
@@ -63,12 +64,16 @@ impl Timeline {
     /// Returns what the user asks for. `is_ready` says that the engine has heard all that was sent.
     pub fn show(&mut self, ui: &mut Ui, status: &Status, is_ready: bool) -> Vec<Command> {
         let mut pass = Pass { status, commands: Vec::new() };
-        egui::Panel::bottom("timeline").exact_size(HEIGHT).resizable(false).show_inside(ui, |ui| {
+        let needed = HEAD + self.envelopes.height(status) + lanes::height(status);
+        let height = needed.min(0.45 * ui.available_height()).max(HEIGHT).round();
+        egui::Panel::bottom("timeline").exact_size(height).resizable(false).show_inside(ui, |ui| {
             ui.spacing_mut().item_spacing = [6.0, 3.0].into();
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
             ui.add_space(4.0);
+            let right = ui.max_rect().right();
             tools::transport(ui, &mut pass);
             tools::selection(ui, &mut pass, &mut self.selected);
-            let area = ui.available_rect_before_wrap();
+            let area = ui.available_rect_before_wrap().with_max_x(right);
             let track = area.with_min_x(area.left() + GUTTER).with_max_x(area.right() - 6.0);
             let axis = Axis::new(ui, track, &pass, &mut self.view);
             // The ruler's handles and the keys come later, so they have first call on the pointer.

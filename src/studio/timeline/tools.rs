@@ -23,7 +23,12 @@ fn parse_time(text: &str) -> Result<u32> {
 fn time_box(ui: &mut Ui, pass: &mut Pass, what: &str, step: u32) -> Option<u32> {
     ui.label(what);
     let typed = parse_time(&controls::typed(ui, &clock(step, true), 54.0, "")?);
-    typed.map_err(|error| pass.commands.push(Command::Complain(error.at(what)))).ok()
+    typed
+        .map_err(|error| {
+            pass.commands
+                .push(Command::Complain(error.at(what).and("write seconds as in 2.5, or 1:30")))
+        })
+        .ok()
 }
 
 fn button(ui: &mut Ui, text: &str, tip: &str) -> bool {
@@ -33,7 +38,7 @@ fn button(ui: &mut Ui, text: &str, tip: &str) -> bool {
 /// The moment and the range.
 pub(super) fn transport(ui: &mut Ui, pass: &mut Pass) {
     let (status, [first, end]) = (pass.status, pass.range());
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let moves = [
             ("|<", "To the start of the range (Home)", Command::Seek(first)),
             ("<", "One step back (the , key)", Command::StepBack),
@@ -57,12 +62,11 @@ pub(super) fn transport(ui: &mut Ui, pass: &mut Pass) {
             pass.amend(Amendment::Range(Some([from.unwrap_or(first), to.unwrap_or(end)])));
         }
         let tip = "Back to the whole sound, one loop, or ten seconds";
-        if ui.add_enabled_ui(status.plan.steps.is_some(), |ui| button(ui, "No range", tip)).inner {
+        if status.plan.steps.is_some() && button(ui, "No range", tip) {
             pass.amend(Amendment::Range(None));
         }
         let tip = "Play the range and record it, with whatever you change meanwhile";
-        if ui.add_enabled_ui(status.recorded.is_none(), |ui| button(ui, "Record range", tip)).inner
-        {
+        if status.recorded.is_none() && button(ui, "Record range", tip) {
             pass.commands.push(Command::RecordRange);
         }
         let tip = "Drop the live changes, and keep the values that they end on";
@@ -75,7 +79,7 @@ pub(super) fn transport(ui: &mut Ui, pass: &mut Pass) {
 /// The sound, and the key that is selected.
 pub(super) fn selection(ui: &mut Ui, pass: &mut Pass, selected: &mut Option<KeyName>) {
     let plan = &pass.status.plan;
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let file = plan
             .sound
             .as_ref()
