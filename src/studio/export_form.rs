@@ -5,7 +5,7 @@ use egui::Ui;
 use super::controls::{self, HEIGHT};
 use crate::export::{Codec, Format};
 use crate::flow::STEPS_PER_SECOND;
-use crate::live::{Command, Exporting, Order, Status};
+use crate::live::{Amendment, Command, Exporting, Order, Status};
 use crate::sketch::{Output, Rate};
 
 const FORMATS: [(&str, Format); 7] = [
@@ -28,11 +28,19 @@ pub(super) struct ExportForm {
     /// In pixels. The shorter side follows the canvas.
     longer: u32,
     rate: Rate,
+    /// A GIF has a size and a rate of its own. These are the ones that are not in use.
+    other: (u32, Rate),
 }
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { is_open: false, format: 0, longer: 1920, rate: Rate::FULL }
+        Self {
+            is_open: false,
+            format: 0,
+            longer: 1920,
+            rate: Rate::FULL,
+            other: (720, Rate::whole(25)),
+        }
     }
 }
 
@@ -67,8 +75,9 @@ impl ExportForm {
             if let Some(picked) = controls::choose(ui, names[self.format], whole, names.into_iter())
             {
                 self.format = names.iter().position(|name| *name == picked).unwrap_or(0);
-                if FORMATS[self.format].1 == Format::Gif {
-                    (self.rate, self.longer) = (Rate::whole(25), self.longer.min(720));
+                if (FORMATS[self.format].1 == Format::Gif) != (format == Format::Gif) {
+                    (self.longer, self.rate) =
+                        std::mem::replace(&mut self.other, (self.longer, self.rate));
                 }
             }
         });
@@ -90,8 +99,19 @@ impl ExportForm {
             ui.add_sized([controls::TYPED, HEIGHT], egui::Button::new("Render")).clicked()
         });
         ui.label(what(status, format));
+        let left_out = status.performed.filter(|_| format.moves() && status.plan.steps.is_none());
+        let kept = left_out.filter(|_| ui.button("Keep the live changes in it").clicked()).map(
+            |[_, last]| {
+                let range = [0, (status.plan.range()[1] as u32).max(last + 1)];
+                Command::Amend {
+                    sketch: status.sketch.clone(),
+                    amendment: Amendment::Range(Some(range)),
+                    gesture: None,
+                }
+            },
+        );
         let order = Order { format, size: Self::size(self.longer, status.canvas), rate: self.rate };
-        typed.inner.or(start.inner.then_some(Command::Export(order)))
+        typed.inner.or(kept).or(start.inner.then_some(Command::Export(order)))
     }
 
     /// Returns a complaint about what was typed.
