@@ -22,7 +22,7 @@ impl Claim {
         let number = |name: &str| {
             name.trim_start_matches('.')
                 .strip_prefix(&prefix)?
-                .split('.')
+                .split(['.', '-'])
                 .next()?
                 .parse::<u32>()
                 .ok()
