@@ -1,5 +1,6 @@
 //! The commands and flags. Values stay text here, and go through the same readers as piece files.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
@@ -138,9 +139,9 @@ pub struct PieceFlags {
     /// Have a formula set a number at each step, as in 'width=1 + 6*bass'
     #[arg(long, value_name = "NAME=FORMULA")]
     pub drive: Vec<String>,
-    /// A WAV, MP3, FLAC, Ogg or M4A file, for drives to follow and for a video to carry
+    /// A WAV, MP3, FLAC, Ogg or M4A file, for drives to follow and for a video to carry; "" for none
     #[arg(long, value_name = "FILE")]
-    pub sound: Option<PathBuf>,
+    pub sound: Option<OsString>,
     /// The canvas, in canvas units
     #[arg(long, value_name = "WxH")]
     pub canvas: Option<String>,

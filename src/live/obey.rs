@@ -79,7 +79,7 @@ impl Engine {
                 session.set_canvas(reshape(session.piece().canvas, aspect)?)?
             }
             Command::Open(path) if dropped::is_sound(&path) => {
-                session.amend(Amendment::Sound(Some(path)), None)?
+                session.amend(Amendment::Sound(path), None)?
             }
             Command::Open(path) => {
                 if let Some((index, value)) = dropped::setting(&path, &sketch, &session.settings())?

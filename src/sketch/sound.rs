@@ -101,13 +101,18 @@ impl Sound {
 impl Piece {
     /// Gives it a sound for its formulas to follow and its videos to carry, as `--sound` does. A
     /// clip then lasts as long as the sound, unless the piece is a take or a loop. The file that it
-    /// has already, in a new place, changes nothing else.
+    /// has already, in a new place, changes nothing else. An empty path takes the sound away.
     ///
     /// # Errors
     ///
     /// If the file cannot be read, has no sound, or is longer than two hours.
     pub fn set_sound(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, file) = (path.as_ref(), SoundFile::open(path.as_ref())?);
+        let path = path.as_ref();
+        if path.as_os_str().is_empty() {
+            self.sound = None;
+            return Ok(());
+        }
+        let file = SoundFile::open(path)?;
         match &mut self.sound {
             Some(old) if old.checksum == Some(file.checksum) => {
                 old.path = std::path::absolute(path).ok()

@@ -120,6 +120,9 @@ fn a_piece_draws_the_same_with_its_sound_s_file_gone_or_changed() {
     }
     desk.run("render b.mp4 --sound moved.wav -o c.mp4");
     assert!((listen(&desk, "c.mp4")[0] - 10.0 / 60.0).abs() < 0.004);
+    assert!(
+        desk.still("c.mp4 --sound '' --frame 31") == desk.still(&format!("{FLASH} --frame 31"))
+    );
     // Frames name one take instead of each repeating the envelopes.
     desk.sh("flowfield render c.mp4 --frames 30..32 -o frames/; flowfield render c.mp4 --resume -o frames/");
     assert!(desk.list("frames").len() == 21 && desk.run("render frames -o -") == frames);

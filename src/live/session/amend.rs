@@ -14,14 +14,11 @@ pub(crate) enum Amendment {
     /// For the parameter at this position.
     Drive(usize, Option<Arc<Program>>),
     /// `at` is a step on the sketch's clock.
-    Key {
-        index: usize,
-        at: u32,
-        edit: KeyEdit,
-    },
+    Key { index: usize, at: u32, edit: KeyEdit },
     /// The first step of a clip, and the one after its last.
     Range(Option<[u32; 2]>),
-    Sound(Option<PathBuf>),
+    /// An empty path is none.
+    Sound(PathBuf),
     /// Drops the events, and keeps the seed and values that they end on, where there are no keyframes.
     Settle,
 }
@@ -67,8 +64,10 @@ impl Session {
                     Ok(())
                 });
             }
-            Amendment::Sound(None) => piece.sound = None,
-            Amendment::Sound(Some(path)) => piece.set_sound(path).map(|()| step = 0)?,
+            Amendment::Sound(path) => {
+                piece.set_sound(path)?;
+                step = if piece.sound.is_some() { 0 } else { step };
+            }
             Amendment::Settle => {
                 let mut settled = Piece { steps: piece.steps, ..piece.as_left_at(u32::MAX) };
                 let keyed = (0..piece.values.len()).filter(|&index| !piece.keys(index).is_empty());

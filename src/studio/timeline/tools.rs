@@ -85,9 +85,7 @@ pub(super) fn selection(ui: &mut Ui, pass: &mut Pass, selected: &mut Option<KeyN
             .as_ref()
             .map(|sound| sound.path.as_deref().unwrap_or("the piece's own".as_ref()));
         if let Some(path) = controls::choose_file(ui, "sound", file, 190.0) {
-            pass.amend(Amendment::Sound(
-                Some(path.trim().into()).filter(|_| !path.trim().is_empty()),
-            ));
+            pass.amend(Amendment::Sound(path.trim().into()));
         }
         let Some(name) = selected else { return };
         let KeyName { index, at } = *name;
