@@ -6,7 +6,7 @@ use egui::{Color32, FontId, Id, Key, KeyboardShortcut, Modifiers, TextBuffer, Ui
 use super::controls::WRONG;
 use crate::formula::{Formula, Mistake, Purpose, Scope};
 
-/// What has been typed. It outlasts the focus while it is wrong, so that no work is lost.
+/// What has been typed. It outlasts the focus while it is wrong or refused, so that no work is lost.
 #[derive(Clone)]
 struct Draft {
     text: String,
@@ -29,13 +29,16 @@ impl FormulaBox<'_> {
         !self.running.is_empty() || ui.data(|data| data.get_temp::<Draft>(self.id).is_some())
     }
 
+    /// Has it show this text for as long as that is not what runs.
+    pub fn keep(&self, ui: &Ui, text: &str) {
+        let draft = Draft { text: text.into(), beside: self.running.into() };
+        ui.data_mut(|data| data.insert_temp(self.id, draft));
+    }
+
     /// Has it take the focus when it is next shown.
     pub fn open(&self, ui: &Ui) {
-        let draft = Draft { text: self.running.into(), beside: self.running.into() };
-        ui.data_mut(|data| {
-            data.insert_temp(self.id, draft);
-            data.insert_temp(self.id.with("opening"), true);
-        });
+        self.keep(ui, self.running);
+        ui.data_mut(|data| data.insert_temp(self.id.with("opening"), true));
     }
 
     fn mistake(&self, text: &str) -> Option<Mistake> {
@@ -66,14 +69,11 @@ impl FormulaBox<'_> {
             response.surrender_focus();
         }
         let (mistake, is_given_up) = (self.mistake(&text), had_focus && pressed(Key::Escape));
-        let is_kept = (response.has_focus() || mistake.is_some()) && !is_given_up;
-        ui.data_mut(|data| match is_kept {
-            true => {
-                _ = data
-                    .insert_temp(self.id, Draft { text: text.clone(), beside: self.running.into() })
-            }
-            false => data.remove::<Draft>(self.id),
-        });
+        let is_kept = (response.has_focus() || text.trim() != self.running) && !is_given_up;
+        match is_kept {
+            true => self.keep(ui, &text),
+            false => ui.data_mut(|data| data.remove::<Draft>(self.id)),
+        }
         match mistake {
             Some(Mistake { problem, .. }) => {
                 ui.add(

@@ -60,7 +60,7 @@ impl<'a> Row<'a> {
                     controls::widget(ui, spec, value, driven)
                 }
             };
-            asked.and_then(|text| self.obey(&text)).or(named)
+            asked.and_then(|text| self.obey(ui, &formula, &text)).or(named)
         });
         let below = match value {
             Value::Palette(palette) => ui
@@ -130,9 +130,12 @@ impl<'a> Row<'a> {
     }
 
     /// As in a spreadsheet, a number's box takes a formula after an equals sign.
-    fn obey(&self, text: &str) -> Option<Command> {
+    fn obey(&self, ui: &Ui, formula: &FormulaBox, text: &str) -> Option<Command> {
         match text.trim_start().strip_prefix('=').filter(|_| self.spec.is_number()) {
-            Some(formula) => Some(self.drive(formula)),
+            Some(drive) => {
+                formula.keep(ui, drive);
+                Some(self.drive(drive))
+            }
             None => self.set(text),
         }
     }
