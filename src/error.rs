@@ -77,21 +77,29 @@ pub(crate) fn find_name<'a>(
     let found = exact.or_else(|| names.iter().position(|known| known.to_lowercase() == lower));
     found.ok_or_else(|| {
         let shown: String = name.chars().take(60).collect();
-        // "bloom" is as good as "finish.bloom".
-        let distance = |known: &str| match known.split_once('.') {
-            Some((_, last)) if last == lower => 0,
-            _ => strsim::damerau_levenshtein(known, &shown.to_lowercase()),
-        };
-        let nearest = names.iter().min_by_key(|known| distance(known));
-        let advice = match nearest {
-            Some(near) if distance(near) <= near.len().div_ceil(3) => {
-                format!("did you mean {near:?}?")
-            }
-            Some(_) => format!("choose from {}", names.join(", ")),
-            None => "there are none".to_owned(),
+        let advice = match nearest_name(&shown, names.iter().copied()) {
+            Some(near) => format!("did you mean {near:?}?"),
+            None if names.is_empty() => "there are none".to_owned(),
+            None => format!("choose from {}", names.join(", ")),
         };
         Error::usage(format!("unknown {what} {shown:?}; {advice}"))
     })
+}
+
+/// The one of `names` that `name` may be a slip for.
+pub(crate) fn nearest_name<'a>(
+    name: &str,
+    names: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let lower = name.to_lowercase();
+    // "bloom" is as good as "finish.bloom".
+    let distance = |known: &str| match known.split_once('.') {
+        Some((_, last)) if last == lower.trim() => 0,
+        _ => strsim::damerau_levenshtein(known, &lower),
+    };
+    names
+        .min_by_key(|known| distance(known))
+        .filter(|near| distance(near) <= near.len().div_ceil(3))
 }
 
 /// Where the latest panic happened, once [`quiet_panics`] is in force.

@@ -137,6 +137,7 @@ impl Builder {
         };
         Ok(match function {
             Each(op, count) if terms.len() == count => self.each(op, terms),
+            Each(Op::Atan, _) => return Err("one value, and atan2 two"),
             Each(_, count) => return Err(["one value", "two values", "three values"][count - 1]),
             Among(_) if terms.len() < 2 => return Err("two values or more"),
             Among(op) => {

@@ -9,11 +9,14 @@ use super::functions::{Builder, FUNCTIONS, Term};
 use super::op::Op;
 use super::program::{Id, Input, Node, Program};
 use super::token::{Token, Word, tokens};
-use crate::error::find_name;
+use crate::error::{find_name, nearest_name};
 use crate::sound::BANDS;
 
 /// How many brackets, signs and powers may be open at once. It is what bounds the recursion.
 pub(super) const DEEPEST: usize = 32;
+
+/// What must follow a definition.
+const DEFINED: &str = "a ; and then the result";
 
 /// The signs between two values, the loosest first.
 const LEVELS: [&[&str]; 5] =
@@ -102,6 +105,9 @@ impl Parser {
         let Token { word, place } = self.peek();
         let is_number = |token: &Token| matches!(token.word, Word::Number(_));
         let problem = match word {
+            Word::Sign(",") if wanted == "]" => {
+                "a pair has two parts, and decimals have a point".into()
+            }
             Word::Sign(",")
                 if is_number(&self.tokens[self.next - 1])
                     && is_number(&self.tokens[self.next + 1])
@@ -113,8 +119,15 @@ impl Parser {
             Word::Sign("=") => {
                 "= only gives a name at the start, as in r = 2; r*x. To compare, write ==".into()
             }
+            Word::Name(name) if ["and", "or"].contains(&name.as_str()) => {
+                "write && for and, and || for or".into()
+            }
+            Word::Sign("[") if wanted != DEFINED => {
+                "a sign is missing before this; the parts of a pair named p are p.x and p.y".into()
+            }
             Word::Number(_) | Word::Name(_) | Word::Sign("(" | "[") => {
-                "a sign is missing before this; to multiply, write *".into()
+                let or = if wanted == DEFINED { ", and to end a definition, ;" } else { "" };
+                format!("a sign is missing before this; to multiply, write *{or}")
             }
             Word::Sign(sign) => format!("expected {wanted}, not {sign}"),
             Word::End => format!("expected {wanted}"),
@@ -137,7 +150,7 @@ impl Parser {
                 false => self.expression()?,
             };
             if !self.take(";") {
-                return Err(self.unexpected("a ; and then the result"));
+                return Err(self.unexpected(DEFINED));
             }
             self.names.insert(0, (name, Meaning::Known(term)));
         }
@@ -248,12 +261,7 @@ impl Parser {
 
     fn call(&mut self, name: &str, place: &Range<usize>) -> Parsed {
         let found = find_name("function", name, FUNCTIONS.map(|function| function.0));
-        let (name, function) = FUNCTIONS[found.map_err(|error| {
-            match self.names.iter().any(|known| known.0 == name) {
-                true => Mistake::new(place, format!("{name} is no function; to multiply, write *")),
-                false => Mistake::new(place, error),
-            }
-        })?];
+        let (name, function) = FUNCTIONS[found.map_err(|_| self.unknown(name, true, place))?];
         let (opening, mut terms) = (self.since(self.next - 1), Vec::new());
         while self.peek().word != Word::Sign(")") && terms.is_empty() || self.take(",") {
             terms.push(self.expression()?);
@@ -263,12 +271,37 @@ impl Parser {
         self.builder.call(function, &terms).map_err(takes)
     }
 
+    /// For a name that is no function, if it `is_called`, or else no value.
+    fn unknown(&self, name: &str, is_called: bool, place: &Range<usize>) -> Mistake {
+        let values = self.names.iter().map(|known| known.0.as_str());
+        let functions = FUNCTIONS.iter().map(|known| known.0);
+        let near = match is_called {
+            true => nearest_name(name, functions.chain(values.filter(|known| *known == name))),
+            false => nearest_name(name, values.chain(functions)),
+        };
+        let advice = match (near, is_called) {
+            (Some(near), true) if near == name => "to multiply, write *".into(),
+            (Some(near), false) if near == name => format!("it is a function, so write {name}(…)"),
+            (Some(near), _) => format!("did you mean {near:?}?"),
+            (None, true) if name.starts_with("vec") => "write a pair as in [-v, u]".into(),
+            (None, true) => "there are noise, curl, wave, length, if, sin and the like".into(),
+            (None, false) => {
+                "there are x, y, u, v, t, the sound's bands and the sketch's numbers".into()
+            }
+        };
+        let what = if is_called { "function" } else { "name" };
+        Mistake::new(place, format!("unknown {what} {name:?}; {advice}"))
+    }
+
     fn name(&mut self, name: &str, place: &Range<usize>) -> Parsed {
-        let found = find_name("name", name, self.names.iter().map(|known| known.0.as_str()));
-        let found = found.map_err(|error| match FUNCTIONS.iter().any(|known| known.0 == name) {
-            true => Mistake::new(place, format!("{name} is a function; write {name}(…)")),
-            false => Mistake::new(place, error),
-        })?;
+        let find = |name| find_name("name", name, self.names.iter().map(|known| known.0.as_str()));
+        if let Some((whole, part @ ("x" | "y"))) = name.rsplit_once('.')
+            && let Ok(Meaning::Known(Term::Pair(parts))) =
+                find(whole).map(|found| self.names[found].1)
+        {
+            return Ok(Term::Number(parts[usize::from(part == "y")]));
+        }
+        let found = find(name).map_err(|_| self.unknown(name, false, place))?;
         Ok(Term::Number(match self.names[found].1 {
             Meaning::Known(term) => return Ok(term),
             Meaning::Place(_) | Meaning::Centred(_) if self.purpose == Purpose::Drive => {

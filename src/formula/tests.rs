@@ -54,7 +54,7 @@ fn each_sign_and_function_gives_what_the_manual_says() {
         ("sinh(1) + cosh(2) * tanh(v)", 1_f64.sinh() + 2_f64.cosh() * (-0.5_f64).tanh()),
         ("hypot(3, 4) + length([6, 8])", 15.0), ("dot([1, 2], 2*[3, 4] + 1)", 25.0), ("unit(x, y)", 1.0),
         ("dot(heading(0.25), [0, 3])", 3.0), ("a = 2; p = [a, 1]; a = 3; dot(p, p) * a;", 15.0),
-        ("wave(2)", 1.0), ("1/0 + sqrt(-1) + log(0) + 5", 5.0), ("wave(0) + sin(1e30)", 0.0),
+        ("p = [3, 4]; p.x - 2*p.y", -5.0), ("wave(2)", 1.0), ("1/0 + sqrt(-1) + log(0) + 5", 5.0), ("wave(0) + sin(1e30)", 0.0),
     ];
     for (text, expected) in cases {
         let got = f64::from(field(text).number(Point::new(x as f32, y as f32)));
@@ -90,12 +90,14 @@ fn a_mistake_has_its_place_and_advice() {
     let cases = [
         ("1 + nosie(x, y)", "column 5: unknown function \"nosie\"; did you mean \"noise\"?"),
         ("π * scael", "column 5: unknown name \"scael\"; did you mean \"scale\"?"),
-        ("a = 1;\n  2 * noise", "its line 2, column 7: noise is a function"), ("2x", "column 2: a sign is missing"),
+        ("a = 1;\n  2 * noise", "its line 2, column 7: unknown name \"noise\"; it is a function"), ("2x", "column 2: a sign is missing"),
         ("x * 0,5", "column 6: write decimals with a point"), ("(-v, u)", "column 4: expected ); write a pair"),
         ("sin(x", "column 4: this is never closed"), ("x +", "column 4: a value is missing"),
         ("sin(x, y)", "column 1: sin takes one value"), ("[[1, 2], 3]", "column 2: a part of a pair is one number"),
         ("0 < u < 1", "column 7: compare two"), ("u²", "column 2: '²' has no meaning"), ("1e99", "column 1: 1e99 is not"),
-        ("x(y)", "column 1: x is no function"), ("r = 2", "column 6: expected a ; and then"),
+        ("x(y)", "column 1: unknown function \"x\"; to multiply"),
+        ("[1,2,3]", "column 5: a pair has two parts"), ("u and v", "column 3: write &&"),
+        ("1 + cur", "column 5: unknown name \"cur\"; did you mean \"curl\""), ("r = 2", "column 6: expected a ; and then"),
         (&nested(DEEPEST + 1), "column 34: a formula may be nested at most 32"),
         (&"-".repeat(LONGEST), "column 34: a formula may be nested"),
         (&"2^".repeat(400), "column 67: a formula may be nested"),

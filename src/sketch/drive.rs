@@ -1,6 +1,7 @@
 //! Drives: formulas that set a number parameter at each step.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Piece, Spec, Value};
@@ -13,6 +14,16 @@ pub(crate) type Drives = BTreeMap<usize, Arc<Program>>;
 impl Spec {
     pub(crate) fn takes_drive(&self) -> bool {
         self.is_number() && !self.restart
+    }
+
+    /// The same as [`Spec::parse`], with advice for a drive that stands in the place of a value.
+    pub(super) fn parse_setting(&self, text: &str, folder: &Path) -> Result<Value> {
+        let is_drive =
+            || text.trim().parse::<f64>().is_err() && matches!(self.parse_drive(text), Ok(Some(_)));
+        self.parse(text, folder).map_err(|error| match is_drive() {
+            true => error.and("a formula goes after --drive, or under [drive]"),
+            false => error,
+        })
     }
 
     /// The drive that this text stands for. An empty one is none.

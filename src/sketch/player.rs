@@ -267,7 +267,7 @@ fn warm_up(Score { piece, timeline }: &Score, functions: Functions) -> Result<u6
     }
     if let Some(name) = timeline.outrun(length) {
         return Err(refuse(&format!(
-            "the formula for {name} uses t, and ends on another value than it starts on; \
+            "{name} uses t, and ends on another value than it starts on; \
              use wave(SECONDS) or phase, which come round with the loop"
         )));
     }

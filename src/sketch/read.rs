@@ -381,7 +381,7 @@ impl Reader<'_> {
             ));
         }
         if !matches!(spec.kind, Kind::File(_)) {
-            return self.scalar(node, "", |text| spec.parse(text, self.folder()));
+            return self.scalar(node, "", |text| spec.parse_setting(text, self.folder()));
         }
         let (path, checksum) = self.file(node, spec.name)?;
         let mut value = self.scalar(path, "", |text| spec.parse(text, self.folder()))?;

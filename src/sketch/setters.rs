@@ -14,7 +14,7 @@ impl Piece {
     /// If the sketch has no such parameter, or the parameter does not allow the value.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let index = self.sketch.index_of(name)?;
-        let value = self.sketch.specs[index].parse(value, Path::new(""))?;
+        let value = self.sketch.specs[index].parse_setting(value, Path::new(""))?;
         self.assign(index, value);
         self.drives.remove(&index);
         Ok(())

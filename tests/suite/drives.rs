@@ -40,6 +40,7 @@ fn a_wrong_drive_is_refused() {
     ] {
         desk.fails(&format!("render --drive '{drive}' -o a.png"), 2, &[part]);
     }
+    desk.fails("render --set width=1+bass -o a.png", 2, &["goes after --drive"]);
     desk.fails("render --drive width=1+t --loop 2 -o a.gif", 2, &["width uses t"]);
     desk.write("a.toml", "sketch = 'flowfield'\n[drive]\nspeed = '2'\nwidth = '1 +'");
     desk.fails("render a.toml -o a.png", 2, &["a.toml:4: width: column 4"]);
