@@ -57,3 +57,15 @@ fn changing_a_parameter_that_has_keys_pauses_and_adds_one() {
     assert!(!status.playing && status.performed.is_none() && bench.setting("size") == "70");
     assert!(keys.len() == 2 && keys[1].step() == status.step);
 }
+
+#[test]
+fn a_window_too_narrow_for_the_timeline_keeps_its_keys() {
+    let mut bench = Bench::new();
+    bench.slowly(key(Key::T));
+    bench.slowly(click(bench.row("size", -12.0)));
+    for size in [[340.0, 200.0], [50.0, 30.0]] {
+        bench.window.inner_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, size.into()));
+        bench.slowly(key(Key::Period));
+    }
+    assert_eq!((bench.status().position, bench.status().plan.keys(0).len()), (2, 1));
+}

@@ -74,7 +74,9 @@ impl Timeline {
             tools::transport(ui, &mut pass);
             tools::selection(ui, &mut pass, &mut self.selected);
             let area = ui.available_rect_before_wrap().with_max_x(right);
-            let track = area.with_min_x(area.left() + GUTTER).with_max_x(area.right() - 6.0);
+            // A tiling window manager may leave it no room at all.
+            let left = area.left() + GUTTER;
+            let track = area.with_min_x(left).with_max_x((area.right() - 6.0).max(left + 1.0));
             let axis = Axis::new(ui, track, &pass, &mut self.view);
             // The ruler's handles and the keys come later, so they have first call on the pointer.
             self.scrub(ui, &mut pass, &axis, track, is_ready);
