@@ -29,6 +29,7 @@ fn seconds(step: u32) -> f64 {
 
 /// What is done to the key at a step.
 #[derive(Debug, Clone)]
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code))]
 pub(crate) enum KeyEdit {
     /// It is added if there is none.
     Set(Value),

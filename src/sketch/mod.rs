@@ -39,8 +39,10 @@ pub use memory::Memory;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
 pub(crate) use output::{Output, Pens};
+#[cfg(any(test, feature = "window", feature = "light"))]
+pub(crate) use piece::Ease;
+pub(crate) use piece::Event;
 pub use piece::Piece;
-pub(crate) use piece::{Ease, Event};
 pub use player::Player;
 pub(crate) use score::Score;
 pub(crate) use sound::Sound;
