@@ -39,7 +39,9 @@ pub(super) fn catch_up(context: &Context, input: &mut RawInput, mut pass: impl F
 fn is_decisive(event: &Event) -> bool {
     match event {
         Event::PointerButton { .. } => true,
-        Event::Key { key, pressed: true, .. } => matches!(key, Key::Enter | Key::Escape | Key::Tab),
+        Event::Key { key, pressed: true, .. } => {
+            matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::T)
+        }
         _ => false,
     }
 }

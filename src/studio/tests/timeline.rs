@@ -69,3 +69,10 @@ fn a_window_too_narrow_for_the_timeline_keeps_its_keys() {
     }
     assert_eq!((bench.status().position, bench.status().plan.keys(0).len()), (2, 1));
 }
+
+#[test]
+fn a_click_in_the_frame_that_opens_it_is_not_on_the_picture() {
+    let mut bench = Bench::new();
+    bench.quickly([key(Key::T), click(at(60.0, 480.0))].concat());
+    assert_eq!((bench.status().position, bench.status().seed), (60, 1));
+}
