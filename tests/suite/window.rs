@@ -220,7 +220,7 @@ fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
 fn input_counts_in_order_however_much_of_it_one_frame_gets() {
     let mut screen = Screen::new();
     screen.open("", "--seed 7 --frame 10");
-    screen.click("980 213");
+    screen.click("980 236");
     let clicked = screen.scale();
     screen.key("ctrl+z");
     let at_once = |input: &str| {
@@ -229,10 +229,10 @@ fn input_counts_in_order_however_much_of_it_one_frame_gets() {
         screen.x(input);
         signal(program, "CONT");
     };
-    at_once("mousemove 980 213 click 1 mousemove 400 300");
+    at_once("mousemove 980 236 click 1 mousemove 400 300");
     assert!(clicked != 0.004 && screen.scale() == clicked);
     screen.x(&format!("mousemove {SCALE_HANDLE} sleep 0.4 mousedown 1 sleep 0.4"));
-    at_once("mousemove 980 213 mouseup 1 mousemove 400 300");
+    at_once("mousemove 980 236 mouseup 1 mousemove 400 300");
     assert_eq!(screen.scale(), clicked);
     let saved = screen.hear("saved ", || {
         at_once(&format!("mousemove {SCALE_BOX} click 1 key 0 period 0 2 Return ctrl+s"))
