@@ -94,7 +94,12 @@ impl Piece {
         self.steps.unwrap_or([0.0, self.loop_steps.or(heard).map_or(600.0, f64::from)])
     }
 
-    /// The frames of those.
+    /// The same in whole steps, as the window has them.
+    pub(crate) fn whole_range(&self) -> [u32; 2] {
+        self.range().map(|end| end.ceil() as u32)
+    }
+
+    /// The frames of its range.
     pub(crate) fn frames(&self) -> Range<u32> {
         let [first, end] = self.range();
         let first = self.rate().frame_from(first);

@@ -132,7 +132,7 @@ impl Engine {
                 session.behind = true;
             }
             Command::RecordRange => {
-                let [first, end] = session.piece().range().map(|end| end.ceil() as u32);
+                let [first, end] = session.piece().whole_range();
                 session.seek(first)?;
                 (session.playing, self.armed, self.until) = (true, true, Some(end));
             }

@@ -188,9 +188,7 @@ impl Interface {
                 }
                 Action::Timeline => self.timeline.is_open ^= true,
                 Action::ExportForm => self.export.is_open ^= true,
-                Action::Rewind => {
-                    self.send(Command::Seek(self.status.plan.range()[0].ceil() as u32))
-                }
+                Action::Rewind => self.send(Command::Seek(self.status.plan.whole_range()[0])),
                 Action::Help => self.help ^= true,
                 Action::Quit if self.help => self.help = false,
                 Action::Quit if self.full_screen.is_on => self.full_screen.toggle(context),

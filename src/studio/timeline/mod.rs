@@ -56,7 +56,7 @@ impl Pass<'_> {
     }
 
     fn range(&self) -> [u32; 2] {
-        self.status.plan.range().map(|end| end.ceil() as u32)
+        self.status.plan.whole_range()
     }
 }
 
