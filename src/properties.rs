@@ -117,6 +117,8 @@ fn any_output(random: &mut Random) -> Output {
         ("fps", "29.97".into()),
         ("depth", "16".into()),
         ("transparent", "on".into()),
+        ("transparent", "linear".into()),
+        ("dither", "on".into()),
         ("paper", format!("{length}x8.3in")),
         ("paper", "letter".into()),
         ("margin", format!("{length}cm")),

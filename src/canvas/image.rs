@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Canvas, Color, Encoding, Finisher, Sampler};
+use super::{Alpha, Canvas, Color, Encoding, Finisher, Sampler};
 use crate::flow::Context;
 use crate::math::Point;
 
@@ -69,7 +69,7 @@ impl Image {
         canvas.end_step();
         canvas.stack().resolve(
             Finisher::default(),
-            Encoding { deep: true, transparent: true },
+            Encoding { deep: true, alpha: Alpha::Linear, dither: false },
             &mut bytes,
         );
         let lights = srgb_lights(u16::MAX);

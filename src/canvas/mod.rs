@@ -30,7 +30,9 @@ pub use layer::LayerBlend;
 pub use paint::{Blend, Paint};
 pub(crate) use plot::Line;
 pub use raster::Patch;
-pub(crate) use raster::{Encoding, FADE_CYCLE, Finish, Finisher, Mean, Stack, TILE};
+pub(crate) use raster::{
+    Alpha, Encoding, FADE_CYCLE, Finish, Finisher, Mean, Stack, TILE, dither_at,
+};
 pub use stroke::{Cap, Segment, Stroke};
 pub use symmetry::Symmetry;
 

@@ -205,9 +205,12 @@ pub struct Render {
     /// Bits for each channel of a PNG: 8 or 16
     #[arg(long, value_name = "BITS")]
     pub depth: Option<String>,
-    /// Leave the background out (PNG, .mov and raw frames)
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    /// Leave the background out (PNG, .webm, .mov and raw frames); =linear for a compositor that blends light
+    #[arg(long, value_name = "BOOL|linear", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub transparent: Option<String>,
+    /// Hide the bands in smooth gradients with a fine, still pattern
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub dither: Option<String>,
     /// For SVG: a number of pens, or their colours, as in "#111,#c33" [default: 4]
     #[arg(long)]
     pub pens: Option<String>,

@@ -54,6 +54,7 @@ fn set_output(source: &mut Source, flags: &Render, format: Format) -> Result<()>
         &flags.fps,
         &flags.depth,
         &flags.transparent,
+        &flags.dither,
         &flags.paper,
         &flags.margin,
         &flags.dpi,

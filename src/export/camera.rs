@@ -147,7 +147,7 @@ impl Camera {
             let margin = finisher.margin();
             let (band, blank) = self.expose(first, margin, step, watcher, &mut |stack, band| {
                 if !finisher.is_ready() {
-                    finisher.survey(stack, band.clone(), encoding.transparent);
+                    finisher.survey(stack, band.clone(), encoding.is_transparent());
                     if band != (0..height) {
                         return (band, None);
                     }
@@ -200,7 +200,7 @@ impl Camera {
         if later == 0.0 {
             return Ok(read(&stack));
         }
-        let mut mean = Mean::new(&stack, 1.0 - later, self.page.encoding.transparent);
+        let mut mean = Mean::new(&stack, 1.0 - later, self.page.encoding.is_transparent());
         self.player.seek(step as u32 + 1)?;
         mean.add(&self.player.canvas().stack(), later);
         Ok(read(&mean.stack()))
@@ -282,6 +282,7 @@ mod tests {
                 piece.set(&format!("finish.{setting}"), amount).unwrap();
             }
             piece.set("finish.blur", blur).unwrap();
+            piece.output.dither = blur == "6";
             // The last holds the whole picture, until the layers turn up.
             let [whole, banded @ ..] = [BAND_PIXELS, 90_000, 600_000].map(|band_pixels| {
                 let (mut camera, mut pixels) =

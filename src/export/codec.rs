@@ -3,13 +3,19 @@
 use std::process::Stdio;
 
 use super::ffmpeg::{self, Run};
+use crate::canvas::Alpha;
 use crate::error::{Error, Result};
-use crate::sketch::{Output, Rate};
+use crate::sketch::{Output, Piece, Rate};
 
 /// H.264's level 5.2, the last that most hardware decodes: macroblocks in a frame and in a second.
 const LEVEL_5_2: [f64; 2] = [36_864.0, 2_073_600.0];
 /// The longest side that x264 takes, and the side of the largest square that ffmpeg does.
 const LONGEST: [u32; 2] = [16_384, 16_254];
+/// How many times its usual bits a loop's first frame and its last get, and the frames that lead up to that.
+const BOOST: [f64; 2] = [8.0, 16.0];
+const RAMP: u32 = 40;
+/// The most frames from one keyframe of a loop to the next.
+const LOOP_KEYS: u32 = 1800;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Codec {
@@ -36,12 +42,29 @@ impl Codec {
     }
 
     /// The pixel format, and the encoder's arguments.
-    pub(super) fn settings(self, transparent: bool) -> (&'static str, &'static str) {
+    pub(super) fn settings(self, piece: &Piece) -> (&'static str, String) {
+        let is_clear = piece.output.alpha != Alpha::Opaque;
+        // At the usual quality an encoder would take the dither for noise, and bring the bands back.
+        let quality = if piece.output.dither { 10 } else { 16 };
         match self {
-            Self::H264 => ("yuv420p", "-preset fast -crf 16"),
-            Self::Vp9 => ("yuv420p", "-crf 16 -b:v 0 -row-mt 1 -cpu-used 4"),
-            Self::ProRes if transparent => ("yuva444p10le", "-profile:v 4444"),
-            Self::ProRes => ("yuv422p10le", "-profile:v hq"),
+            Self::H264 => {
+                let tune = if piece.output.dither { " -tune grain" } else { "" };
+                ("yuv420p", format!("-preset fast -crf {quality}{tune}{}", seam(piece)))
+            }
+            Self::Vp9 => (
+                if is_clear { "yuva420p" } else { "yuv420p" },
+                format!("-crf {quality} -b:v 0 -row-mt 1 -cpu-used 4"),
+            ),
+            Self::ProRes if is_clear => ("yuva444p10le", "-profile:v 4444".into()),
+            Self::ProRes => ("yuv422p10le", "-profile:v hq".into()),
+        }
+    }
+
+    /// A container that can be cut anywhere. NUT has no place for VP9's alpha, which is a second picture.
+    pub(super) fn stream(self, piece: &Piece) -> &'static str {
+        match (self, piece.output.alpha) {
+            (Self::Vp9, Alpha::Srgb | Alpha::Linear) => "matroska -live 1 -cluster_size_limit 1",
+            _ => "nut",
         }
     }
 
@@ -110,4 +133,28 @@ impl Codec {
         }
         Ok((even, notes))
     }
+}
+
+/// x264's arguments for a clip that ends where it starts, or none for any other.
+///
+/// Each frame inherits most of its errors from the one before, so they hardly move. The first inherits
+/// none from the last, and there they would all change at once. So they are made small on both sides
+/// of the seam, and slowly, or the jump would only come earlier.
+fn seam(piece: &Piece) -> String {
+    let count = piece.frames().len() as u32;
+    let laps = piece.loop_steps.map(|steps| piece.rate().step_of(count) / f64::from(steps));
+    if !laps.is_some_and(|laps| (laps - laps.round()).abs() < 1e-9) || count < 2 {
+        return String::new();
+    }
+    let length = RAMP.min(count / 2);
+    let zones = (1..=length).map(|part| {
+        let (frame, share) = (count - 1 - length + part, f64::from(part) / f64::from(length));
+        format!("/{frame},{frame},b={:.3}", libm::pow(BOOST[1], share * share.sqrt()))
+    });
+    // A keyframe on the way would be a jump of the same kind.
+    format!(
+        " -x264-params keyint={LOOP_KEYS}:zones=0,0,b={}{}",
+        BOOST[0],
+        zones.collect::<String>()
+    )
 }

@@ -77,9 +77,10 @@ impl Format {
             "size" => (self != Self::Svg, "pixels; size an SVG with --paper"),
             "depth" | "dpi" => (png, "PNG"),
             "transparent" => (
-                png || matches!(self, Self::Raw | Self::Video(Codec::ProRes)),
-                "PNG, .mov and raw frames",
+                png || matches!(self, Self::Raw | Self::Video(Codec::ProRes | Codec::Vp9)),
+                "PNG, .webm, .mov and raw frames",
             ),
+            "dither" => (self != Self::Svg, "pixels, and an SVG has none"),
             "paper" | "margin" => (png || self == Self::Svg, "PNG and SVG"),
             "pens" => (self == Self::Svg, "SVG"),
             _ => (true, ""),

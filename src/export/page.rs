@@ -38,7 +38,7 @@ pub(super) fn paper_of(piece: &Piece) -> Result<Option<[[f64; 2]; 2]>> {
 impl Page {
     pub fn of(piece: &Piece) -> Result<Self> {
         let output = &piece.output;
-        let encoding = Encoding { deep: output.deep, transparent: output.transparent };
+        let encoding = Encoding { deep: output.deep, alpha: output.alpha, dither: output.dither };
         let Some([sheet, room]) = paper_of(piece)? else {
             let size = output.size.unwrap_or(piece.canvas);
             return Ok(Self { size, picture: size, dpi: output.dpi, encoding });

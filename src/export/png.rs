@@ -68,7 +68,7 @@ pub(super) fn encode(
     let failed = |cause: png::EncodingError| Error::writing(path, cause);
     let mut encoder = png::Encoder::new(out, page.size[0], page.size[1]);
     let encoding = page.encoding;
-    encoder.set_color(if encoding.transparent { ColorType::Rgba } else { ColorType::Rgb });
+    encoder.set_color(if encoding.is_transparent() { ColorType::Rgba } else { ColorType::Rgb });
     encoder.set_depth(if encoding.deep { BitDepth::Sixteen } else { BitDepth::Eight });
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_pixel_dims(page.dpi.map(|dpi| {
@@ -94,7 +94,7 @@ pub(super) fn encode(
     let mut opaque = Vec::new();
     draw(&mut |rows| {
         rows.chunks(page.row_bytes()).try_for_each(|row| {
-            let row = match (encoding.transparent, encoding.deep) {
+            let row = match (encoding.is_transparent(), encoding.deep) {
                 (true, _) => row,
                 (false, true) => without_alpha::<8>(row, &mut opaque),
                 (false, false) => without_alpha::<4>(row, &mut opaque),

@@ -1,6 +1,7 @@
 //! Fitting a piece's output settings to a format.
 
 use super::Format;
+use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::sketch::{Output, Piece, Rate};
@@ -21,7 +22,8 @@ impl Piece {
                 .filter(|rate| !too_fast(rate))
                 .or((format == Format::Gif).then_some(GIF_RATE)),
             deep: old.deep && uses("depth"),
-            transparent: old.transparent && uses("transparent"),
+            alpha: if uses("transparent") { old.alpha } else { Alpha::Opaque },
+            dither: old.dither && uses("dither"),
             paper: old.paper.filter(|_| uses("paper")),
             margin: old.margin.filter(|_| uses("margin")),
             dpi: old.dpi.filter(|_| uses("dpi")),

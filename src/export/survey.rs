@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{TAKE, frame_file, frames_in};
 use super::png;
+use crate::canvas::Alpha;
 use crate::error::{Error, Result};
-use crate::sketch::{Catalog, Piece};
+use crate::sketch::{Catalog, Output, Piece};
 
 /// What a frame of a take ends with, before the CRC-32 of the take's text. That tells the frames of
 /// two takes apart, even after `--force` has replaced the take's file.
@@ -52,7 +53,9 @@ impl Survey {
         let is_alike = |text: &str, path: &Path| {
             let ending = text.find(CHECKSUM).map_or("", |start| &text[start..]);
             let is_known = endings.iter().any(|known| known == ending);
-            if !piece.needs_take() || has_take {
+            if piece.output.alpha == Alpha::Srgb && !text.contains(Output::SRGB_ALPHA) {
+                false
+            } else if !piece.needs_take() || has_take {
                 let saved = Piece::parse(text, path, &catalog);
                 saved.is_ok_and(|saved| saved.draws_as(piece)) && (!piece.needs_take() || is_known)
             } else {

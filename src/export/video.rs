@@ -43,22 +43,24 @@ pub(crate) struct Video {
 }
 
 impl Video {
-    /// Starts ffmpeg, and returns the queue that feeds it.
+    /// Starts ffmpeg, and returns the queue that feeds it. With dither its frames have 16 bits.
     pub fn start(piece: &Piece, codec: Codec, path: &Path) -> Result<(Self, Queue)> {
         let (picture, rate) = (Page::of(piece)?.size, piece.rate());
         let (size @ [width, height], mut notes) = codec.fit(picture, rate)?;
         let sound = piece.sound.as_ref().and_then(|sound| {
             sound.file().map_err(|why| notes.push(format!("the video will be silent: {why}"))).ok()
         });
-        let (pixel_format, settings) = codec.settings(piece.output.transparent);
+        let (pixel_format, settings) = codec.settings(piece);
+        let (source, pixel_bytes) = if piece.output.dither { ("rgba64be", 8) } else { ("rgba", 4) };
         let arguments = format!(
-            "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {}/{} -i pipe:0 \
+            "-f rawvideo -pix_fmt {source} -s {width}x{height} -framerate {}/{} -i pipe:0 \
              -vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format={pixel_format},\
              setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
-             -c:v {} {settings} {COLOR} -flush_packets 1 -f nut -y",
+             -c:v {} {settings} {COLOR} -flush_packets 1 -f {} -y",
             rate.frames,
             rate.seconds,
-            codec.encoder()
+            codec.encoder(),
+            codec.stream(piece)
         );
         let patience = ffmpeg::patience(PATIENCE[0] + PATIENCE[1] * (width * height / 1_000_000))?;
         let (stream, mut encode) = (file::draft(path)?, command("ffmpeg"));
@@ -69,7 +71,7 @@ impl Video {
             feed.write(if size == picture {
                 pixels
             } else {
-                pad(pixels, picture[0], size, &mut padded)
+                pad(pixels, pixel_bytes, picture[0], size, &mut padded)
             })
         }]);
         Ok((Self { path: path.into(), codec, ffmpeg, stream, patience, sound, notes }, queue))
@@ -194,6 +196,10 @@ impl Video {
         self.patience = self.patience.min(HASTE);
         let mut times = self.times(&self.stream, &[], &())?;
         times.truncate(times.len().saturating_sub(usize::from(!is_whole)));
+        if self.codec != Codec::H264 {
+            // They are in order, and Matroska's milliseconds do not count frames exactly.
+            times = (0..times.len() as i64).collect();
+        }
         // H.264 stores a frame ahead of those that lead up to it.
         let (mut frames, mut latest) = (0, 0);
         for (count, time) in (1..).zip(&times) {
@@ -220,7 +226,9 @@ pub(super) fn render(
     let (frames, mut piece) = (piece.frames(), piece.clone());
     piece.set_frames(frames.clone());
     codec.fit(Page::of(&piece)?.size, piece.rate())?;
-    let clip = piece.clone();
+    let mut clip = piece.clone();
+    // The levels that count are those after the change to YUV, and ffmpeg dithers on its way down to them.
+    clip.output.deep = piece.output.dither;
     let mut camera = attend(watcher, move |_| Camera::for_frames(&clip, 3))?;
     let (mut video, queue) = Video::start(&piece, codec, path)?;
     video.notes.drain(..).for_each(|note| watcher.note(&note));
@@ -242,12 +250,18 @@ pub(super) fn render(
 }
 
 /// Repeats the last column and the last row to fill `size`.
-fn pad<'a>(pixels: &[u8], width: u32, size: [u32; 2], padded: &'a mut Vec<u8>) -> &'a [u8] {
+fn pad<'a>(
+    pixels: &[u8],
+    pixel_bytes: usize,
+    width: u32,
+    size: [u32; 2],
+    padded: &'a mut Vec<u8>,
+) -> &'a [u8] {
     padded.clear();
-    let rows = pixels.chunks(4 * width as usize);
+    let rows = pixels.chunks(pixel_bytes * width as usize);
     for row in rows.clone().chain(rows.rev()).take(size[1] as usize) {
         padded.extend_from_slice(row);
-        padded.extend_from_slice(&row[row.len() - 4 * (size[0] - width) as usize..]);
+        padded.extend_from_slice(&row[row.len() - pixel_bytes * (size[0] - width) as usize..]);
     }
     padded
 }

@@ -1,6 +1,7 @@
 //! The versions of the piece format, and which of them a piece needs.
 
 use super::{FileKind, Kind, Origin, Piece, Spec, Value};
+use crate::canvas::Alpha;
 
 /// The latest version.
 pub(super) const FORMAT: u32 = 2;
@@ -29,6 +30,8 @@ impl Piece {
             || self.has_listened();
         let is_later = self.code.is_some()
             || has_later_motion
+            || self.output.dither
+            || self.output.alpha == Alpha::Linear
             || is_later_sketch
             || has_later_parameter
             || values.any(is_vector);

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::limits;
 use super::units::{Paper, Rate, check_pair, parse_length, parse_pair, parse_whole, without_unit};
-use crate::canvas::{Color, parse_colors};
+use crate::canvas::{Alpha, Color, parse_colors};
 use crate::error::{Error, Result, find_name};
 use crate::import::palette_file;
 
@@ -14,7 +14,8 @@ pub(crate) struct Output {
     pub fps: Option<Rate>,
     /// Whether channels have 16 bits instead of 8.
     pub deep: bool,
-    pub transparent: bool,
+    pub alpha: Alpha,
+    pub dither: bool,
     pub paper: Option<Paper>,
     /// In millimetres.
     pub margin: Option<f64>,
@@ -32,8 +33,11 @@ pub(crate) enum Pens {
 
 impl Output {
     /// The keys of a piece's `[output]` table, which are also the names of flags.
-    pub const KEYS: [&str; 8] =
-        ["size", "fps", "depth", "transparent", "paper", "margin", "dpi", "pens"];
+    pub const KEYS: [&str; 9] =
+        ["size", "fps", "depth", "transparent", "dither", "paper", "margin", "dpi", "pens"];
+
+    /// The first release meant a linear alpha by the same key. Only the comment tells its frames apart.
+    pub const SRGB_ALPHA: &str = "transparent = true # for blending in sRGB";
 
     /// Sets one of [`Self::KEYS`] from text, in which a path is taken from `folder`.
     pub fn set(&mut self, key: &str, text: &str, folder: &Path) -> Result<()> {
@@ -46,7 +50,14 @@ impl Output {
                     _ => return Err(Error::usage(format!("{text:?} is not a depth; use 8 or 16"))),
                 }
             }
-            "transparent" => self.transparent = parse_switch(text)?,
+            "transparent" => {
+                let words = SWITCH.into_iter().chain(["linear"]);
+                self.alpha = match find_name("switch position", text, words)? {
+                    index if index == SWITCH.len() => Alpha::Linear,
+                    index => [Alpha::Srgb, Alpha::Opaque][index % 2],
+                }
+            }
+            "dither" => self.dither = parse_switch(text)?,
             "paper" => self.paper = Some(Paper::parse(text)?),
             "margin" => self.margin = Some(parse_length(text, 0.0)?),
             "dpi" => self.dpi = Some(parse_whole(without_unit(text, "dpi"), 1..=10_000)?),
@@ -105,7 +116,9 @@ impl Output {
     }
 }
 
+/// The words for on and for off, in turn.
+const SWITCH: [&str; 8] = ["true", "false", "on", "off", "yes", "no", "1", "0"];
+
 pub(super) fn parse_switch(text: &str) -> Result<bool> {
-    let words = ["true", "false", "on", "off", "yes", "no", "1", "0"];
-    Ok(find_name("switch position", text, words)? % 2 == 0)
+    Ok(find_name("switch position", text, SWITCH)? % 2 == 0)
 }

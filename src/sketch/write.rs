@@ -7,7 +7,8 @@ use std::sync::Arc;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::piece::{Changes, Keyframe};
-use super::{Event, Pens, Piece, Sound, Value};
+use super::{Event, Output, Pens, Piece, Sound, Value};
+use crate::canvas::Alpha;
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Program;
 use crate::math::Point;
@@ -136,7 +137,12 @@ impl Piece {
                 output.size.map(|size| format!("size = {size:?}")),
                 output.fps.map(|fps| format!("fps = {fps}")),
                 output.deep.then(|| "depth = 16".into()),
-                output.transparent.then(|| "transparent = true".into()),
+                match output.alpha {
+                    Alpha::Opaque => None,
+                    Alpha::Srgb => Some(Output::SRGB_ALPHA.into()),
+                    Alpha::Linear => Some("transparent = \"linear\"".into()),
+                },
+                output.dither.then(|| "dither = true".into()),
                 output.paper.map(|paper| format!("paper = \"{paper}\"")),
                 output.margin.map(|margin| format!("margin = \"{margin}mm\"")),
                 output.dpi.map(|dpi| format!("dpi = {dpi}")),

@@ -101,7 +101,7 @@ fn a_transparent_picture_keeps_its_layers_and_loses_only_the_background() {
         });
     });
     let desk = Desk::new();
-    piece.set_output("transparent", "true").unwrap();
+    piece.set_output("transparent", "linear").unwrap();
     piece.save(desk.path("a.png")).unwrap();
     let picture = desk.picture("a.png");
     assert_eq!([picture.at(100, 100), picture.at(9, 9)], [[0x80, 0x40, 0x20, 128], [0; 4]]);

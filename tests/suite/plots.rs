@@ -71,7 +71,7 @@ fn a_plots_lines_fall_on_the_pictures() {
     let desk = Desk::new();
     for source in ["flowfield", "contours --set tint=off", "streamlines", "ribbons"] {
         let picture =
-            desk.still(&format!("{source} --seed 7 --set background=#0c0e14 --transparent"));
+            desk.still(&format!("{source} --seed 7 --set background=#0c0e14 --transparent=linear"));
         desk.run("render still.png -o a.svg");
         let svg = text(&desk.read("a.svg")).replace("background-color:#0c0e14", "");
         let tree =
@@ -119,7 +119,7 @@ fn ridgelines_hide_what_is_behind_them_from_a_pen_and_on_a_transparent_ground() 
 
     // A canvas unit is a 96th of an inch, and the lines are 1.2 wide.
     let length = sides.iter().map(|side| side[0].distance(side[1])).sum::<f32>() * 96.0 / 25.4;
-    let picture = desk.still(&format!("{flags} --transparent"));
+    let picture = desk.still(&format!("{flags} --transparent=linear"));
     let ink = picture.pixels().iter().map(|pixel| f32::from(pixel[3]) / 255.0).sum::<f32>();
     assert!((0.95..1.02).contains(&(ink / (1.2 * length))), "{ink} of ink on {length}");
 }

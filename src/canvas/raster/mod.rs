@@ -1,10 +1,12 @@
 //! The canvas's pixel surface: it turns lines into marks and hands them to the bins in batches.
 
 mod bins;
+mod encoding;
 mod fill;
 mod finish;
 mod ink;
 pub(super) mod knot;
+mod levels;
 mod patch;
 mod resolve;
 pub(super) mod span;
@@ -27,11 +29,11 @@ use crate::canvas::{Blend, Cap, Fill, Segment, Stroke, path};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 use bins::Bins;
+pub(crate) use encoding::{Alpha, Encoding, dither_at};
 pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};
 use knot::{Fold, Knot, Knots};
 pub use patch::Patch;
-pub(crate) use resolve::Encoding;
 use span::{Span, Spans, Stretch};
 pub(crate) use stack::{Mean, Sheet, Stack};
 use stamp::Lens;

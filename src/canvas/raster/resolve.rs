@@ -1,30 +1,18 @@
 //! From ink to finished pixels: over the background, rolled off, and encoded as sRGB.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::encoding::{Alpha, Encoding, dither_at};
 use super::finish::{Bench, Finisher};
+use super::levels::Lights;
 use super::stack::Stack;
 use super::swatch::Swatch;
 use super::tile::{ROW, TILE, Tile, unweave};
 use crate::canvas::color::encode;
 use crate::math::simd::*;
-
-/// How finished pixels are stored. They always have red, green, blue and alpha.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Encoding {
-    /// Two bytes a channel, high byte first.
-    pub deep: bool,
-    /// Without the background.
-    pub transparent: bool,
-}
-
-impl Encoding {
-    pub fn pixel_bytes(self) -> usize {
-        if self.deep { 8 } else { 4 }
-    }
-}
 
 /// The 8-bit sRGB level plus a half, within 0.09 of a level, is a polynomial in the square root of
 /// the light. Its even and odd terms are kept apart so that neither waits for the root.
@@ -34,7 +22,10 @@ const LEVEL: [[f32; 3]; 2] =
 #[derive(Clone, Copy)]
 struct Encoder {
     gain: f32,
+    /// What still has to be laid under the ink.
     background: [f32; 3],
+    /// The background, even if it is left out.
+    matte: [f32; 3],
     encoding: Encoding,
 }
 
@@ -42,7 +33,7 @@ impl Stack<'_> {
     /// Replaces `out` with the finished pixels of a whole picture, row by row.
     pub fn resolve(&self, mut finisher: Finisher, encoding: Encoding, out: &mut Vec<u8>) {
         let rows = self.frame().rows.clone();
-        finisher.survey(self, rows.clone(), encoding.transparent);
+        finisher.survey(self, rows.clone(), encoding.is_transparent());
         self.resolve_rows(&finisher, rows, encoding, out);
     }
 
@@ -60,7 +51,7 @@ impl Stack<'_> {
         let alone = self.alone().filter(|_| finisher.does_nothing());
         let encoder = match alone {
             Some(ink) => self.encoder(ink.gain, encoding),
-            None => Encoder { gain: 1.0, background: [0.0; 3], encoding },
+            None => Encoder { background: [0.0; 3], ..self.encoder(1.0, encoding) },
         };
         let blank = encoder.blank_pixel().repeat(TILE);
         let strips = out.par_chunks_mut(stride * TILE).enumerate();
@@ -83,7 +74,7 @@ impl Stack<'_> {
                         let light = finisher.tile(
                             self,
                             [column, strip],
-                            encoding.transparent,
+                            encoding.is_transparent(),
                             spare,
                             bench,
                         );
@@ -100,15 +91,20 @@ impl Stack<'_> {
     }
 
     fn encoder(&self, gain: f32, encoding: Encoding) -> Encoder {
-        let background = if encoding.transparent { [0.0; 3] } else { self.background.rgb };
-        Encoder { gain, background, encoding }
+        let background = if encoding.is_transparent() { [0.0; 3] } else { self.background.rgb };
+        Encoder { gain, background, matte: self.background.rgb, encoding }
     }
 }
 
 impl Encoder {
     fn blank_pixel(self) -> Vec<u8> {
         let mut row = vec![0; TILE * self.encoding.pixel_bytes()];
-        vectorized!(simd => self.row(simd, &[0.0; ROW], None, &mut [[0.0; TILE]; 3], &mut row));
+        match self.encoding.dither || self.encoding.alpha == Alpha::Srgb {
+            true => vectorized!(simd => self.finely(simd, &[0.0; ROW], &[0.5; TILE], &mut row)),
+            false => {
+                vectorized!(simd => self.row(simd, &[0.0; ROW], None, &mut [[0.0; TILE]; 3], &mut row))
+            }
+        }
         row.truncate(self.encoding.pixel_bytes());
         row
     }
@@ -130,6 +126,9 @@ impl Encoder {
             swatch.look_up(values, rows);
         } else if let Some(pixels) = tile.pixels(spare) {
             self.tile(pixels, blank, rows);
+        } else if self.encoding.dither {
+            // A background that is easing lies between two levels.
+            self.tile(&[0.0; ROW * TILE], blank, rows);
         } else {
             rows.for_each(|row| row.copy_from_slice(&blank[..row.len()]));
         }
@@ -137,6 +136,15 @@ impl Encoder {
 
     fn tile<'a>(self, pixels: &[f32], blank: &[u8], rows: impl Iterator<Item = &'a mut [u8]>) {
         let (mut spare, mut planes) = ([0; 8 * TILE], [[0.0; TILE]; 3]);
+        if self.encoding.dither || self.encoding.alpha == Alpha::Srgb {
+            let rounding = |x, y| if self.encoding.dither { dither_at(x, y) } else { 0.5 };
+            let roundings: [[f32; TILE]; 8] = from_fn(|y| from_fn(|x| rounding(x, y)));
+            for (y, (ink, out)) in pixels.chunks_exact(ROW).zip(rows).enumerate() {
+                vectorized!(simd => self.finely(simd, ink, &roundings[y % 8], &mut spare));
+                out.copy_from_slice(&spare[..out.len()]);
+            }
+            return;
+        }
         vectorized!(simd => for (ink, out) in pixels.chunks_exact(ROW).zip(rows) {
             let whole = out.len() == blank.len();
             self.row(simd, ink, Some(blank), &mut planes, if whole { out } else { &mut spare });
@@ -159,7 +167,7 @@ impl Encoder {
         if self.encoding == Encoding::default() {
             // Two short loops keep the processor busier than one with a long chain of results.
             for (index, ink) in ink.chunks_exact(4 * lanes).enumerate() {
-                let light = self.compose(simd, ink);
+                let light = self.compose(simd, ink, self.background);
                 for channel in 0..3 {
                     light[channel].store_slice(&mut planes[channel][index * lanes..][..lanes]);
                 }
@@ -177,7 +185,7 @@ impl Encoder {
             .chunks_exact(4 * lanes)
             .zip(out.chunks_exact_mut(lanes * self.encoding.pixel_bytes()))
         {
-            let [red, green, blue, alpha] = self.compose(simd, ink);
+            let [red, green, blue, alpha] = self.compose(simd, ink, self.background);
             self.exactly(
                 [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()],
                 blank,
@@ -186,16 +194,30 @@ impl Encoder {
         }
     }
 
+    /// A row that is dithered, or whose alpha is for sRGB.
+    #[inline(always)]
+    fn finely<S: Simd>(self, simd: S, ink: &[f32], roundings: &[f32; TILE], out: &mut [u8]) {
+        let lanes = Floats::<S>::LEN;
+        let background = self.compose(simd, &[0.0; ROW][..4 * lanes], self.matte);
+        let outs = out.chunks_exact_mut(lanes * self.encoding.pixel_bytes());
+        for (index, (ink, out)) in ink.chunks_exact(4 * lanes).zip(outs).enumerate() {
+            let own = self.compose(simd, ink, self.background);
+            let lights =
+                Lights::<S> { own, whole: self.compose(simd, ink, self.matte), background };
+            lights.store(simd, self.encoding, nth(simd, roundings, index), out);
+        }
+    }
+
     /// The light and the alpha of a vector's worth of pixels.
     #[inline(always)]
-    fn compose<S: Simd>(self, simd: S, ink: &[f32]) -> [Floats<S>; 4] {
+    fn compose<S: Simd>(self, simd: S, ink: &[f32], background: [f32; 3]) -> [Floats<S>; 4] {
         let [red, green, blue, alpha] = unweave(simd, ink);
         let alpha = (alpha * self.gain).min(1.0);
         let through = -alpha + 1.0;
         let mut light = [
-            red * self.gain + through * self.background[0],
-            green * self.gain + through * self.background[1],
-            blue * self.gain + through * self.background[2],
+            red * self.gain + through * background[0],
+            green * self.gain + through * background[1],
+            blue * self.gain + through * background[2],
         ];
         let peak = light[0].max(light[1]).max(light[2]);
         let over = peak.simd_gt(1.0);
@@ -209,7 +231,7 @@ impl Encoder {
         [light[0], light[1], light[2], alpha]
     }
 
-    /// The slow and exact way, for 16 bits and for transparency.
+    /// The slow and exact way, for 16 bits and for a linear alpha.
     #[inline(never)]
     fn exactly(self, [red, green, blue, alpha]: [&[f32]; 4], blank: Option<&[u8]>, out: &mut [u8]) {
         for (i, out) in out.chunks_exact_mut(self.encoding.pixel_bytes()).enumerate() {
@@ -219,7 +241,7 @@ impl Encoder {
                 continue;
             }
             // Added light has no alpha of its own, and needs as much as its brightest channel.
-            let alpha = if self.encoding.transparent {
+            let alpha = if self.encoding.is_transparent() {
                 light.into_iter().fold(alpha[i], f32::max)
             } else {
                 1.0
@@ -251,13 +273,16 @@ mod tests {
     use crate::canvas::Color;
 
     #[test]
-    fn every_level_survives_both_encodings() {
+    fn every_level_survives_each_encoding() {
         for level in 0..=255 {
             let ink =
                 Stack { sheets: Vec::new(), background: Color::rgb8(level, 255 - level, level) };
-            assert_eq!(ink.blank_pixel(Encoding::default()), [level, 255 - level, level, 255]);
+            for dither in [false, true] {
+                let encoding = Encoding { dither, ..Encoding::default() };
+                assert_eq!(ink.blank_pixel(encoding), [level, 255 - level, level, 255]);
+            }
             assert_eq!(
-                ink.blank_pixel(Encoding { deep: true, transparent: false })[..2],
+                ink.blank_pixel(Encoding { deep: true, ..Encoding::default() })[..2],
                 [level, level]
             );
         }

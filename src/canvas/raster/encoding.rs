@@ -1,0 +1,39 @@
+//! How finished pixels are stored.
+
+/// They always have red, green, blue and alpha.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Encoding {
+    /// Two bytes a channel, high byte first.
+    pub deep: bool,
+    pub alpha: Alpha,
+    /// Whether what lies between two levels becomes a fine pattern of both.
+    pub dither: bool,
+}
+
+/// Whether the background is left out, and how the picture is then meant to be laid over another.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Alpha {
+    #[default]
+    Opaque,
+    /// By mixing sRGB levels, as browsers and most editors do.
+    Srgb,
+    /// By mixing light, as the canvas does.
+    Linear,
+}
+
+impl Encoding {
+    pub fn pixel_bytes(self) -> usize {
+        if self.deep { 8 } else { 4 }
+    }
+
+    pub fn is_transparent(self) -> bool {
+        self.alpha != Alpha::Opaque
+    }
+}
+
+/// What a pixel adds to its level before that is rounded down, from 0 to 1. It is Bayer's matrix
+/// (1973): every 8 × 8 block holds each of 64 values once, wherever it lies, and time has no part in it.
+pub(crate) fn dither_at(x: usize, y: usize) -> f32 {
+    let digit = |bit: usize| ((x ^ y) >> bit & 1) << 1 | y >> bit & 1;
+    ((digit(0) << 4 | digit(1) << 2 | digit(2)) as f32 + 0.5) / 64.0
+}

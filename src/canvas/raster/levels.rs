@@ -1,0 +1,98 @@
+//! sRGB levels to a small fraction of a step, for dithering and for an alpha that other programs blend.
+//! They run from 0 to 1 until they are rounded.
+
+use super::encoding::{Alpha, Encoding};
+use crate::math::simd::*;
+
+/// The curved part of sRGB encoding, within 1e-6, as a polynomial in the light's fourth root.
+const CURVE: [f32; 8] = [
+    -0.058_604,
+    0.125_689_95,
+    1.449_896_3,
+    -1.121_855_7,
+    1.151_729_1,
+    -0.842_414_2,
+    0.365_386_7,
+    -0.069_828_734,
+];
+/// Ink about this close to the background's colour, in squared levels, keeps its own alpha.
+const ALIKE: f32 = 1e-4;
+
+#[inline(always)]
+fn level<S: Simd>(light: Floats<S>) -> Floats<S> {
+    let light = light.max(0.0).min(1.0);
+    light.simd_le(0.003_130_8).select(light * 12.92, polynomial::<S, 8>(light.sqrt().sqrt(), CURVE))
+}
+
+#[inline(always)]
+fn levels<S: Simd>([red, green, blue, _]: [Floats<S>; 4], gain: Floats<S>) -> [Floats<S>; 3] {
+    [level::<S>(red * gain), level::<S>(green * gain), level::<S>(blue * gain)]
+}
+
+/// A vector's worth of pixels, as light and alpha.
+pub(super) struct Lights<S: Simd> {
+    /// With the background, unless that is left out.
+    pub own: [Floats<S>; 4],
+    /// With the background in any case.
+    pub whole: [Floats<S>; 4],
+    pub background: [Floats<S>; 4],
+}
+
+impl<S: Simd> Lights<S> {
+    /// Writes the pixels. `rounding` is what each adds to a level before it is rounded down.
+    #[inline(always)]
+    pub fn store(&self, simd: S, encoding: Encoding, rounding: Floats<S>, out: &mut [u8]) {
+        let (one, own) = (Floats::<S>::splat(simd, 1.0), self.own);
+        let most = if encoding.deep { 65_535.0 } else { 255.0 };
+        // Added light has no alpha of its own, and needs as much as its brightest channel.
+        let cover = own[3].max(own[0]).max(own[1]).max(own[2]).max(1e-12);
+        let (color, alpha) = match encoding.alpha {
+            Alpha::Opaque => (levels::<S>(own, one), one * most),
+            Alpha::Linear => (levels::<S>(own, one / cover), (cover * most + rounding).floor()),
+            Alpha::Srgb => self.matte(one, cover, most, rounding),
+        };
+        let mut channels = [alpha.min(most); 4];
+        for channel in 0..3 {
+            let rounded = (color[channel] * most + rounding).floor().max(0.0).min(most);
+            channels[channel] = alpha.simd_gt(0.0).select(rounded, alpha);
+        }
+        for (pixel, out) in out.chunks_exact_mut(encoding.pixel_bytes()).enumerate() {
+            let levels = [0, 1, 2, 3].map(|channel| channels[channel][pixel] as u16);
+            if encoding.deep {
+                out.copy_from_slice(levels.map(u16::to_be_bytes).as_flattened());
+            } else {
+                out.copy_from_slice(&levels.map(|level| level as u8));
+            }
+        }
+    }
+
+    /// A colour and a rounded alpha that give the opaque picture when their levels are mixed with the
+    /// background's. Of the many that would, it is the colour nearest to the ink's own, so that the
+    /// ink looks right on other grounds too.
+    #[inline(always)]
+    fn matte(
+        &self,
+        one: Floats<S>,
+        cover: Floats<S>,
+        most: f32,
+        rounding: Floats<S>,
+    ) -> ([Floats<S>; 3], Floats<S>) {
+        let (ink, whole) = (levels::<S>(self.own, one / cover), levels::<S>(self.whole, one));
+        let ground = levels::<S>(self.background, one);
+        let (mut along, mut length, mut least) = (cover * ALIKE, one * ALIKE, one * 0.0);
+        for channel in 0..3 {
+            let (change, way) = (whole[channel] - ground[channel], ink[channel] - ground[channel]);
+            along += change * way;
+            length += way * way;
+            // With less, the colour would have to lie past black or white.
+            let room = change.simd_gt(0.0).select(one - ground[channel], ground[channel]);
+            least = least.max((change.abs() - 1e-5) / room.max(1e-3));
+        }
+        let alpha = (along / length * most + rounding).floor().max((least * most + 0.9).floor());
+        let (alpha, mut color) = (alpha.max(0.0).min(most), ground);
+        for channel in 0..3 {
+            color[channel] += (whole[channel] - ground[channel]) * most / alpha.max(1.0);
+        }
+        (color, alpha)
+    }
+}
