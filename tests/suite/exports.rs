@@ -129,37 +129,6 @@ fn a_very_long_take_is_kept_in_a_form_that_other_programs_read() {
 }
 
 #[test]
-fn a_gif_has_one_palette_honest_delays_and_needs_no_ffmpeg() {
-    let desk = Desk::new();
-    for (flags, count) in [("", 50), ("--fps 30", 60), ("--fps 50", 100)] {
-        desk.sh(&format!("PATH= '{PROGRAM}' render --seed 1 --canvas 200x150 --set particles=60 --loop 2 {flags} -o a.gif"));
-        let (bytes, exact) = (desk.read("a.gif"), desk.run("render a.gif -o -"));
-        let mut decoder = gif::Decoder::new(&bytes[..]).unwrap();
-        let table = decoder.global_palette().unwrap().to_vec();
-        let (mut delays, mut pixels) = (Vec::new(), Vec::new());
-        while let Some(frame) = decoder.read_next_frame().unwrap() {
-            assert!(frame.palette.is_none() && frame.delay >= 2);
-            delays.push(frame.delay);
-            pixels.extend(frame.buffer.iter().flat_map(|&entry| {
-                table[3 * usize::from(entry)..][..3].iter().copied().chain([255])
-            }));
-        }
-        assert_eq!(
-            (delays.len(), delays.iter().sum::<u16>(), decoder.repeat()),
-            (count, 200, gif::Repeat::Infinite)
-        );
-        assert!(mean_change(&pixels, &exact) < 0.5);
-        assert!(
-            pixels
-                .chunks(4)
-                .zip(exact.chunks(4))
-                .all(|(shown, exact)| exact != BACKGROUND || shown == BACKGROUND)
-        );
-    }
-    desk.fails("render --fps 60 -o a.gif", 2, &["--fps 50"]);
-}
-
-#[test]
 fn a_print_has_its_page_resolution_and_colour_space() {
     let desk = Desk::new();
     let page = desk.still("clouds --paper a4 --margin 1in --dpi 100");
@@ -182,28 +151,6 @@ fn a_print_has_its_page_resolution_and_colour_space() {
     for paper in ["2x3in", "2inx3", "'2\" x 3\"'", "50.8x76.2", "5.08cmx3inches"] {
         assert_eq!(desk.still(&format!("clouds --paper {paper} --dpi 50dpi")).size, [100, 150]);
     }
-}
-
-#[test]
-fn transparent_over_the_background_is_the_picture() {
-    let desk = Desk::new();
-    let (clear, opaque) =
-        (desk.still("--seed 7 --size 400 --transparent"), desk.still("--seed 7 --size 400"));
-    let over = |pixel: &[u8; 4]| {
-        [0, 1, 2, 3].map(|c| {
-            let alpha = f64::from(pixel[3]) / 255.0;
-            if c == 3 {
-                255
-            } else {
-                level(light(pixel[c]) * alpha + light(BACKGROUND[c]) * (1.0 - alpha)).round() as u8
-            }
-        })
-    };
-    assert!(
-        largest_change(&clear.pixels().iter().flat_map(over).collect::<Vec<_>>(), &opaque.bytes)
-            <= 5
-    );
-    assert!(clear.pixels().iter().filter(|pixel| pixel[3] == 0).count() > 30_000);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod authoring;
 mod canvas;
 mod code;
 mod compatibility;
+mod delivery;
 #[cfg(any(feature = "window", feature = "light"))]
 mod directing;
 mod drawing;

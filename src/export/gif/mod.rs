@@ -1,13 +1,13 @@
-//! GIF, with one palette for the whole clip and the piece in an application extension.
+//! GIF, with the piece in an application extension.
+
+mod screen;
+mod table;
 
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::mpsc::{Sender, channel};
 
-use palette::Srgb;
-use quantette::PaletteSize;
-use quantette::wu::{BinnerU8x3, WuU8x3};
 use tempfile::NamedTempFile;
 
 use super::camera::Camera;
@@ -15,10 +15,12 @@ use super::file::{self, Partial};
 use super::{Watcher, attend};
 use crate::error::{Error, Fault, Result};
 use crate::sketch::{Piece, limits};
+use screen::Screen;
+use table::{Rgb, Table, rgb, some_of};
 
 /// The extension's eight-letter name and three-letter code.
 const APPLICATION: &[u8] = b"FLOWFELDTML";
-/// How many frames, and pixels of each, the palette is chosen from.
+/// How many frames, and pixels of each, the clip's own table is chosen from.
 const SAMPLE: (usize, usize) = (12, 150_000);
 
 /// What ends a GIF.
@@ -61,9 +63,9 @@ fn encode(
     marks: &Sender<u64>,
     watcher: &dyn Watcher,
 ) -> Result<()> {
-    // The second frame's worth is for the entries, and for their compressed form.
-    let (mut camera, frames) = (Camera::for_frames(piece, 2)?, piece.frames());
-    let mut colors = Colors::choose(&mut camera, frames.clone(), watcher)?;
+    // The screen holds about four more frames' worth.
+    let (mut camera, frames) = (Camera::for_frames(piece, 5)?, piece.frames());
+    let shared = Table::of(sample(&mut camera, frames.clone(), watcher)?, None)?;
     let [width, height] = camera.page.size.map(|side| side as u16);
     let failed = |cause| Error::writing(path, cause);
     let mut write = |bytes: &mut Vec<u8>| {
@@ -71,8 +73,9 @@ fn encode(
         bytes.clear();
         end.map(|end| _ = marks.send(end)).map_err(|cause| Error::writing(path, cause))
     };
-    let mut encoder = gif::Encoder::new(Vec::new(), width, height, colors.table.as_flattened())
-        .map_err(failed)?;
+    let mut encoder =
+        gif::Encoder::new(Vec::new(), width, height, &shared.bytes()).map_err(failed)?;
+    let mut screen = Screen::new(width.into(), shared, piece.output.dither);
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     write(encoder.get_mut())?;
     write(&mut extension.to_vec())?;
@@ -82,12 +85,9 @@ fn encode(
     for (done, frame) in (0..).zip(frames.clone()) {
         watcher.progress("frames", done.into(), frames.len() as u64)?;
         camera.frame(frame, watcher, &mut pixels)?;
-        let buffer =
-            pixels.as_chunks().0.iter().map(|&[r, g, b, _]| colors.nearest([r, g, b])).collect();
         let delay = (shown(done + 1) - shown(done)) as u16;
-        encoder
-            .write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() })
-            .map_err(failed)?;
+        let frame = gif::Frame { delay, ..screen.change_to(pixels.as_chunks().0)? };
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
         write(encoder.get_mut())?;
     }
     out.write_all(TRAILER).map_err(|cause| Error::writing(path, cause))
@@ -116,57 +116,17 @@ fn salvage(
     Ok(Some(Partial { draft, frames }))
 }
 
-/// The clip's palette. There is no dithering, so a colour has the same entry in every frame.
-struct Colors {
-    table: Vec<[u8; 3]>,
-    /// For each 24-bit colour, 1 more than its entry, or 0 until it is first met.
-    known: Vec<u16>,
-}
-
-impl Colors {
-    fn choose(camera: &mut Camera, frames: Range<u32>, watcher: &dyn Watcher) -> Result<Self> {
-        let (mut sample, mut pixels) = (Vec::new(), Vec::new());
-        let picks = SAMPLE.0.min(frames.len());
-        for pick in 0..picks {
-            watcher.progress("samples", pick as u64, picks as u64)?;
-            camera.frame(
-                frames.start + ((frames.len() - 1) * pick / (picks - 1).max(1)) as u32,
-                watcher,
-                &mut pixels,
-            )?;
-            let all = pixels.as_chunks::<4>().0;
-            sample.extend(
-                all.iter().step_by((all.len() / SAMPLE.1) | 1).map(|&[r, g, b, _]| [r, g, b]),
-            );
-        }
-        // The commonest colour is the background, and stays exact.
-        sample.sort_unstable();
-        let commonest =
-            sample.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or([0; 3], |run| run[0]);
-        let sample: Vec<_> = sample.into_iter().map(Srgb::<u8>::from).collect();
-        let boxes = WuU8x3::run_slice(&sample, BinnerU8x3::<128, 128, 128>::new())
-            .map_err(Error::failure)?;
-        let rest = boxes.palette(PaletteSize::from_u8_clamped(255));
-        let table =
-            std::iter::once(commonest).chain(rest.iter().map(|&color| color.into())).collect();
-        Ok(Self { table, known: vec![0; 1 << 24] })
+/// Pixels from all through the clip.
+fn sample(camera: &mut Camera, frames: Range<u32>, watcher: &dyn Watcher) -> Result<Vec<Rgb>> {
+    let (mut sample, mut pixels) = (Vec::new(), Vec::new());
+    let picks = SAMPLE.0.min(frames.len());
+    for pick in 0..picks {
+        watcher.progress("samples", pick as u64, picks as u64)?;
+        let frame = frames.start + ((frames.len() - 1) * pick / (picks - 1).max(1)) as u32;
+        camera.frame(frame, watcher, &mut pixels)?;
+        sample.extend(some_of(pixels.as_chunks().0, SAMPLE.1).map(rgb));
     }
-
-    fn nearest(&mut self, color: [u8; 3]) -> u8 {
-        let known = &mut self.known[u32::from_be_bytes([0, color[0], color[1], color[2]]) as usize];
-        if *known == 0 {
-            let distance = |entry: &[u8; 3]| {
-                (0..3)
-                    .map(|i| [3, 4, 2][i] * u32::from(entry[i].abs_diff(color[i])).pow(2))
-                    .sum::<u32>()
-            };
-            *known = (1..)
-                .zip(&self.table)
-                .min_by_key(|(_, entry)| distance(entry))
-                .map_or(1, |(number, _)| number);
-        }
-        (*known - 1) as u8
-    }
+    Ok(sample)
 }
 
 /// The text of the piece in a GIF, if it has one before its first frame.
