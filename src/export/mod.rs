@@ -10,9 +10,9 @@ mod gif;
 mod open;
 mod page;
 mod parts;
-mod pens;
+mod plot;
 mod png;
-mod polyline;
+
 mod queue;
 mod raw;
 mod save;

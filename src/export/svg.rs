@@ -9,7 +9,8 @@ use quick_xml::name::QName;
 
 use super::page::{MILLIMETRES_PER_INCH, paper_of};
 use super::parts::{self, Entry};
-use super::{Watcher, file, pens, polyline, wind};
+use super::plot::{pens, polyline};
+use super::{Watcher, file, wind};
 use crate::canvas::{Canvas, Cap, Color, Line};
 use crate::error::{Error, Result};
 use crate::sketch::{Pens, Piece, Player, limits};

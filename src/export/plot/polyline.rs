@@ -4,7 +4,7 @@ use kurbo::{ParamCurveNearest, Point, Rect};
 
 /// The parts of a line that lie inside a rectangle. What only runs along its border is left out,
 /// so that a pen never traces the edge of the canvas.
-pub(super) fn clip(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
+pub(in crate::export) fn clip(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
     let mut parts: Vec<Vec<Point>> = Vec::new();
     for pair in points.windows(2) {
         let (from, way) = (pair[0], pair[1] - pair[0]);
@@ -38,7 +38,7 @@ pub(super) fn clip(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
 }
 
 /// The fewest points that stay within `tolerance` of the line, by Douglas and Peucker (1973).
-pub(super) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point> {
+pub(in crate::export) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point> {
     let mut kept = vec![points[0]];
     let mut spans = vec![(0, points.len() - 1)];
     while let Some((first, last)) = spans.pop() {
@@ -55,13 +55,13 @@ pub(super) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point> {
     kept
 }
 
-pub(super) fn length(points: &[Point]) -> f64 {
+pub(in crate::export) fn length(points: &[Point]) -> f64 {
     points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
 /// An order for lines with these ends, from the corner of the page and always on to the nearest
 /// end. Each entry is a line's number and whether it is drawn backward.
-pub(super) fn order(ends: &[[Point; 2]], page: [f64; 2]) -> Vec<(usize, bool)> {
+pub(in crate::export) fn order(ends: &[[Point; 2]], page: [f64; 2]) -> Vec<(usize, bool)> {
     let side = ends.len().isqrt() as isize + 1;
     let cell = page[0].max(page[1]) / side as f64;
     let cell_of =

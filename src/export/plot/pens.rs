@@ -19,7 +19,10 @@ fn nearest(pens: &[Lab], color: Lab) -> (usize, f32) {
 }
 
 /// The pens' colours, and for each of `colors` the number of its pen.
-pub(super) fn assign(pens: &Pens, colors: impl Iterator<Item = Color>) -> (Vec<Color>, Vec<usize>) {
+pub(in crate::export) fn assign(
+    pens: &Pens,
+    colors: impl Iterator<Item = Color>,
+) -> (Vec<Color>, Vec<usize>) {
     let colors: Vec<Lab> = colors.map(Color::to_oklab).collect();
     let pens = match pens {
         Pens::Colors(given) => given.clone(),

@@ -119,7 +119,7 @@ impl Reader<'_> {
     /// their own that has the sketch.
     fn check_code(self, code: &CodeName, sketch: Option<&Node>) -> Result<Option<CodeName>> {
         let named = self.optional(sketch, "", |name| self.catalog.find(name)).unwrap_or_default();
-        let running = self.catalog.0.first().and_then(|entry| entry.origin.code());
+        let running = self.catalog.sketches.first().and_then(|entry| entry.origin.code());
         if running.is_some() || named.is_some_and(|entry| matches!(entry.origin, Origin::Program)) {
             return Ok(running);
         }
@@ -168,7 +168,7 @@ impl Reader<'_> {
                 Piece::of(self.scalar(sketch, "", |name| self.catalog.find(name))?, 0)
             }
             (None, None) => {
-                let example = self.catalog.0.first().map_or("name", |entry| entry.name);
+                let example = self.catalog.sketches.first().map_or("name", |entry| entry.name);
                 return Err(self.wrong(
                     0,
                     format!("the piece names no sketch; add a line such as sketch = \"{example}\""),
@@ -426,7 +426,7 @@ impl Reader<'_> {
 
     /// Where a key goes that is not among `names`, if it is known elsewhere.
     fn misplaced(self, key: &str, names: &[&str]) -> Option<String> {
-        let sketches = || self.catalog.0.iter();
+        let sketches = || self.catalog.sketches.iter();
         let mut parameters = sketches().flat_map(|entry| &entry.specs).map(|spec| spec.name);
         if names != KEYS && KEYS.contains(&key) {
             Some(format!("{key} does not belong here; move it above the first [table]"))
