@@ -145,7 +145,7 @@ fn damage(random: &mut Random, mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 fn catalog() -> Catalog {
-    Catalog(vec![Entry::of::<Any>()])
+    Catalog::of([Entry::of::<Any>()])
 }
 
 fn assert_same(a: &Piece, b: &Piece) {

@@ -28,7 +28,9 @@ pub fn take(arguments: &mut Arguments, catalog: &Catalog) -> Result<Option<Named
     let is_list = matches!(arguments.command, Some(Command::List { .. }));
     let Some((source, flag)) = arguments.places_for_code() else { return Ok(None) };
     let is_code = |path: &mut PathBuf| {
-        is_list || Code::is_at(path) && catalog.0.iter().all(|entry| path.as_os_str() != entry.name)
+        is_list
+            || Code::is_at(path)
+                && catalog.sketches.iter().all(|entry| path.as_os_str() != entry.name)
     };
     let flag = flag.take();
     // Beside --code, a folder's name may be that of one of the code's own sketches.
@@ -54,7 +56,7 @@ pub fn adopt(catalog: &mut Catalog) {
     let Some((checksum, path)) = given.split_once(':') else { return };
     let name = CodeName { path: path.into(), checksum: checksum.parse().ok() };
     let origin = Origin::Code(Arc::new(Sources { name, files: Default::default() }));
-    catalog.0.iter_mut().for_each(|entry| Arc::make_mut(entry).origin = origin.clone());
+    catalog.sketches.iter_mut().for_each(|entry| Arc::make_mut(entry).origin = origin.clone());
 }
 
 pub fn show(diagnostic: &Diagnostic, quiet: bool) {

@@ -20,7 +20,7 @@ fn table<const N: usize>(rows: &[[String; N]]) -> String {
 pub fn list(catalog: &Catalog) -> String {
     table(
         &catalog
-            .0
+            .sketches
             .iter()
             .map(|entry| [entry.name, entry.description].map(String::from))
             .collect::<Vec<_>>(),

@@ -38,7 +38,7 @@ impl App {
 
     /// Adds a sketch. The first is the default.
     pub fn sketch<S: Sketch>(mut self) -> Self {
-        self.catalog.0.push(Entry::of::<S>());
+        self.catalog.sketches.push(Entry::of::<S>());
         self
     }
 
@@ -112,8 +112,8 @@ impl App {
             Command::Sheet(flags) => render::sheet(catalog, &flags, &terminal),
             Command::List { .. } => print(&describe::list(catalog)),
             Command::Params { sketch, json, .. } => {
-                let name =
-                    sketch.map_or(catalog.0[0].name.into(), |name| name.display().to_string());
+                let name = sketch
+                    .map_or(catalog.sketches[0].name.into(), |name| name.display().to_string());
                 let describe = if json { describe::params_json } else { describe::params };
                 print(&describe(catalog.find(&name)?))
             }
@@ -130,7 +130,7 @@ impl App {
     }
 
     fn check(&self) -> Result<()> {
-        let names: Vec<_> = self.catalog.0.iter().map(|entry| entry.name).collect();
+        let names: Vec<_> = self.catalog.sketches.iter().map(|entry| entry.name).collect();
         match (0..names.len()).find(|&i| names[..i].contains(&names[i])) {
             Some(twice) => Err(Error::failure(format!(
                 "two sketches are named {:?}; give each its own NAME",

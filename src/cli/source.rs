@@ -40,7 +40,7 @@ fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a
 impl Source {
     /// Everything but `--frame`, whose meaning depends on the rate.
     pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
-        let path = flags.source.as_deref().unwrap_or(Path::new(catalog.0[0].name));
+        let path = flags.source.as_deref().unwrap_or(Path::new(catalog.sketches[0].name));
         let name = path.to_string_lossy();
         let (mut piece, file) = match catalog.find(&name) {
             Ok(sketch) => (Piece::of(sketch, Piece::random_seed()), None),

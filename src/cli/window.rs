@@ -64,7 +64,7 @@ pub fn open(
         });
     }
     let (piece, file) = if coding.is_blank() {
-        (Piece::of(&sketches.catalog.0[0], 0), flags.piece.source.clone())
+        (Piece::of(&sketches.catalog.sketches[0], 0), flags.piece.source.clone())
     } else {
         let source = source::for_window(&sketches.catalog, &flags)?;
         source.announce(terminal);

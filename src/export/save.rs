@@ -33,7 +33,7 @@ impl Piece {
     ///
     /// If the file holds no piece, a wrong one, or one of another sketch than `S`.
     pub fn open<S: Sketch>(path: impl AsRef<Path>) -> Result<Self, Error> {
-        super::open(path.as_ref(), &Catalog(vec![Entry::of::<S>()]))
+        super::open(path.as_ref(), &Catalog::of([Entry::of::<S>()]))
     }
 
     /// The piece that this text describes, which is how a program gives one events and keyframes.
@@ -43,7 +43,7 @@ impl Piece {
     ///
     /// If the text is wrong, or is a piece of another sketch than `S`.
     pub fn from_toml<S: Sketch>(text: &str) -> Result<Self, Error> {
-        Self::parse(text, Path::new("the piece"), &Catalog(vec![Entry::of::<S>()]))
+        Self::parse(text, Path::new("the piece"), &Catalog::of([Entry::of::<S>()]))
     }
 
     /// Writes the very file that `render -o PATH` makes of this piece: a `.png`, `.svg`, `.gif`,

@@ -149,7 +149,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             trouble,
             obeyed,
         } = status;
-        let sketches: Vec<_> = catalog.0.iter().chain([sketch]).map(Arc::as_ptr).collect();
+        let sketches: Vec<_> = catalog.sketches.iter().chain([sketch]).map(Arc::as_ptr).collect();
         let message =
             message.as_ref().map(|Message { text, is_error, since }| (text, is_error, since));
         let building = building.map(|Crates { done, total }| (done, total));

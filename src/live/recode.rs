@@ -35,7 +35,7 @@ impl Coding {
         (self.first, self.mistake) = (Some(first), Some(mistake));
         let mut blank = Entry::of::<Blank>();
         Arc::make_mut(&mut blank).name = name.leak();
-        Sketches::local(Catalog(vec![blank]))
+        Sketches::local(Catalog::of([blank]))
     }
 
     /// Whether there has been no good build yet.

@@ -120,18 +120,26 @@ impl Entry {
     }
 }
 
-/// The sketches of a program, the default one first.
+/// What a program offers.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Catalog(pub Vec<Arc<Entry>>);
+pub(crate) struct Catalog {
+    /// The default one comes first.
+    pub sketches: Vec<Arc<Entry>>,
+}
 
 impl Catalog {
+    pub fn of(sketches: impl IntoIterator<Item = Arc<Entry>>) -> Self {
+        Self { sketches: sketches.into_iter().collect() }
+    }
+
     /// The sketch that takes the place of one from earlier code: its namesake, else the first.
     pub fn heir_of(&self, sketch: &Entry) -> &Arc<Entry> {
-        self.0.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.0[0])
+        self.sketches.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.sketches[0])
     }
 
     pub fn find(&self, name: &str) -> Result<&Arc<Entry>> {
-        let entry = &self.0[find_name("sketch", name, self.0.iter().map(|entry| entry.name))?];
+        let entry = &self.sketches
+            [find_name("sketch", name, self.sketches.iter().map(|entry| entry.name))?];
         entry.check().map(|()| entry)
     }
 }

@@ -51,7 +51,7 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
             ui,
             status.sketch.name,
             whole,
-            status.catalog.0.iter().map(|entry| entry.name),
+            status.catalog.sketches.iter().map(|entry| entry.name),
         )?;
         (name != status.sketch.name).then_some(Command::Sketch(name))
     });

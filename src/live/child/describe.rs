@@ -43,7 +43,7 @@ pub(super) fn write(catalog: &Catalog) -> Json {
             "params": entry.specs.iter().map(spec).collect::<Json>(),
         })
     };
-    catalog.0.iter().map(entry).collect()
+    catalog.sketches.iter().map(entry).collect()
 }
 
 /// Names last as long as the program, which costs a few hundred bytes a build.
@@ -63,7 +63,7 @@ pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
         )
     };
     let entries: Vec<_> = json.as_array()?.iter().map(entry).collect::<Option<_>>()?;
-    (!entries.is_empty()).then_some(Catalog(entries))
+    (!entries.is_empty()).then_some(Catalog::of(entries))
 }
 
 /// Its default is still text.
@@ -143,9 +143,12 @@ mod tests {
 
     #[test]
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
-        let sent = Catalog(vec![Entry::of::<All>()]);
+        let sent = Catalog::of([Entry::of::<All>()]);
         let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
-        assert_eq!(arrived.0[0].specs.len(), 19);
-        assert_eq!(format!("{:?}", arrived.0[0].specs), format!("{:?}", sent.0[0].specs));
+        assert_eq!(arrived.sketches[0].specs.len(), 19);
+        assert_eq!(
+            format!("{:?}", arrived.sketches[0].specs),
+            format!("{:?}", sent.sketches[0].specs)
+        );
     }
 }

@@ -54,7 +54,7 @@ impl Watcher for Window {
 /// Draws for the window that started this process, or tells it what is wrong with the sketches.
 pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
     let checked = catalog.and_then(|catalog| {
-        catalog.0.iter().try_for_each(|entry| entry.check())?;
+        catalog.sketches.iter().try_for_each(|entry| entry.check())?;
         Ok((catalog, memory_limit()?))
     });
     let (catalog, limit) = match checked {

@@ -75,7 +75,7 @@ pub struct Bench {
 }
 
 pub fn catalog<S: Sketch>() -> Catalog {
-    Catalog(vec![Entry::of::<S>()])
+    Catalog::of([Entry::of::<S>()])
 }
 
 /// A sketch as if it had been built from a file with this text.
@@ -84,7 +84,7 @@ pub fn built<S: Sketch>(text: &str) -> Catalog {
     let sources = Sources::new(path.clone(), [(path, text.into())].into());
     let mut entry = Entry::of::<S>();
     Arc::make_mut(&mut entry).origin = Origin::Code(sources.into());
-    Catalog(vec![entry])
+    Catalog::of([entry])
 }
 
 pub fn drawn(piece: &Piece, step: u32) -> Vec<u8> {
@@ -102,7 +102,7 @@ impl Bench {
     pub fn new(catalog: Catalog, adjust: impl FnOnce(&mut Setup)) -> Self {
         let (folder, now) = (tempfile::tempdir().unwrap(), Instant::now());
         let mut setup = Setup {
-            piece: Piece::of(&catalog.0[0], 1),
+            piece: Piece::of(&catalog.sketches[0], 1),
             sketches: Sketches::local(catalog),
             coding: Coding::default(),
             followed: None,

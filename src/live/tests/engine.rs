@@ -180,7 +180,7 @@ impl Sketch for Plain {
 
 #[test]
 fn each_sketch_keeps_its_values_and_says_whether_it_can_be_stirred() {
-    let mut bench = Bench::new(Catalog(vec![Entry::of::<Specks>(), Entry::of::<Plain>()]), |_| ());
+    let mut bench = Bench::new(Catalog::of([Entry::of::<Specks>(), Entry::of::<Plain>()]), |_| ());
     bench.send([Command::Aspect(Some("1:1"))]);
     bench.set("count", "77");
     bench.send([Command::Sketch("plain".into())]);

@@ -195,9 +195,9 @@ fn code_that_is_broken_from_the_start_saves_nothing_until_it_builds() {
     let (news, heard) = channel();
     let mut bench = Bench::new(catalog::<Specks>(), |setup| {
         setup.coding = Coding::new(heard);
-        let first = Box::new(|catalog: &Catalog| Ok(Piece::of(&catalog.0[0], 12)));
+        let first = Box::new(|catalog: &Catalog| Ok(Piece::of(&catalog.sketches[0], 12)));
         setup.sketches = setup.coding.start_broken("wind".into(), Error::failure("no"), first);
-        setup.piece = Piece::of(&setup.sketches.catalog.0[0], 0);
+        setup.piece = Piece::of(&setup.sketches.catalog.sketches[0], 0);
     });
     bench.send([Command::Resize([40, 40]), Command::SavePiece]);
     bench.play(100);

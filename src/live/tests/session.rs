@@ -17,7 +17,7 @@ fn assert_reopens(session: &mut Session) {
     }
     let text = session.still().to_toml(".".as_ref());
     let piece =
-        Piece::parse(&text, "saved".as_ref(), &Catalog(vec![Entry::of::<Specks>()])).unwrap();
+        Piece::parse(&text, "saved".as_ref(), &Catalog::of([Entry::of::<Specks>()])).unwrap();
     let mut player = Player::new(&piece, session.size).unwrap();
     player.seek(piece.moment() as u32).unwrap();
     assert!(player.pixels() == *session.shown().unwrap().1.pixels, "{text}");

@@ -97,9 +97,9 @@ pub fn text(text: &str) -> Vec<Event> {
 impl Bench {
     /// Paused at step 0, with seed 1, before its first frame.
     pub fn unopened(canvas: [u32; 2], interrupted: fn() -> bool) -> Self {
-        let (folder, catalog) = (tempfile::tempdir().unwrap(), Catalog(vec![Entry::of::<Dot>()]));
+        let (folder, catalog) = (tempfile::tempdir().unwrap(), Catalog::of([Entry::of::<Dot>()]));
         let setup = Setup {
-            piece: Piece { canvas, step: Some(0.0), ..Piece::of(&catalog.0[0], 1) },
+            piece: Piece { canvas, step: Some(0.0), ..Piece::of(&catalog.sketches[0], 1) },
             sketches: Sketches::local(catalog),
             coding: Coding::default(),
             followed: None,
