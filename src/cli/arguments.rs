@@ -133,7 +133,7 @@ pub struct PieceFlags {
     /// 0 to 4294967295, for all of a take [default: the source's, or random for a sketch's name]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<String>,
-    /// Set a parameter, and drop its events, keyframes and drive
+    /// Set a parameter, and drop its events, keyframes, drive and entry in [vary]
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
     /// Have a formula set a number at each step, as in 'width=1 + 6*bass'

@@ -23,7 +23,7 @@ pub(crate) enum Command {
         amendment: Amendment,
         gesture: Option<u64>,
     },
-    /// Every parameter to its default, with no drive.
+    /// Every parameter to its default, with no drive or trait.
     Reset,
     /// Multiplies the parameter named `scale`, and clears.
     Scale(f64),

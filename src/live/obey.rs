@@ -32,12 +32,11 @@ impl Engine {
             }
             Command::Set { .. } | Command::Amend { .. } => {}
             Command::Reset => {
-                let changed = sketch
-                    .specs
-                    .iter()
-                    .zip(session.settings())
-                    .enumerate()
-                    .filter(|(_, (spec, value))| spec.default != *value);
+                let changed = sketch.specs.iter().zip(session.settings()).enumerate().filter(
+                    |(index, (spec, value))| {
+                        spec.default != *value || session.plan.trait_of(*index).is_some()
+                    },
+                );
                 let changes: Vec<_> =
                     changed.map(|(index, (spec, _))| (index, spec.default.clone())).collect();
                 let gesture = Some(self.gesture.fresh());

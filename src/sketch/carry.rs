@@ -16,12 +16,16 @@ impl Pair<'_> {
     /// The value that stands for an old one, if the parameter still allows it. A default follows
     /// the code, so that editing it changes the picture.
     fn carry(&self, value: &Value) -> Option<Value> {
+        if *value == self.old.default { Some(self.new.default.clone()) } else { self.keep(value) }
+    }
+
+    /// The same value, if the parameter still allows it.
+    fn keep(&self, value: &Value) -> Option<Value> {
         let Self { old, new } = self;
         let numbers = old.default.number().is_some() && new.default.number().is_some();
         let alike =
             numbers || std::mem::discriminant(&old.kind) == std::mem::discriminant(&new.kind);
         match new.kind {
-            _ if *value == old.default => Some(new.default.clone()),
             _ if !alike => None,
             Kind::File(_) => (old.kind == new.kind).then(|| value.clone()),
             _ => new.parse(&value.to_string(), Path::new("")).ok(),
@@ -94,6 +98,19 @@ impl Piece {
             .map(|keyframe| Keyframe { set: carry(&keyframe.set), ..*keyframe })
             .filter(|keyframe| !keyframe.set.is_empty())
             .collect();
+        for old in &self.traits {
+            let one = |index: usize, value: &Value| {
+                let (place, pair) = kept[index].as_ref()?;
+                Some((*place, pair.keep(value)?))
+            };
+            match old.carried(sketch, one) {
+                Some(new) => piece.traits.push(new),
+                None => {
+                    notes.push(format!("{} no longer varies, as its values do not fit", old.name))
+                }
+            }
+        }
+        piece.draw_traits(true);
         if self.canvas != self.sketch.canvas {
             piece.canvas = self.canvas;
         }

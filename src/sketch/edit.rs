@@ -61,15 +61,16 @@ impl Piece {
 
     /// What turned `old`, a piece of the same sketch, into this one. Its output does not count.
     pub(crate) fn edit_from(&self, old: &Self) -> Edit {
-        let changed =
-            (0..self.values.len()).filter(|&index| self.values[index] != old.values[index]);
+        let changed = (0..self.values.len()).filter(|&index| {
+            self.values[index] != old.values[index] && self.trait_of(index).is_none()
+        });
         let values: Vec<_> = changed.map(|index| (index, self.values[index].clone())).collect();
         let seed = Some(self.seed).filter(|&seed| seed != old.seed);
         let is_plain = (self.canvas, self.step, self.loop_steps)
             == (old.canvas, old.step, old.loop_steps)
             && (&self.origins, &self.events, &self.keyframes)
                 == (&old.origins, &old.events, &old.keyframes)
-            && (&self.drives, &self.sound) == (&old.drives, &old.sound)
+            && (&self.drives, &self.sound, &self.traits) == (&old.drives, &old.sound, &old.traits)
             && values.iter().all(|change| self.story(change.0).is_steady())
             && (seed.is_none() || self.events.is_empty());
         if is_plain { Edit::Settings { seed, values } } else { Edit::Structure }
@@ -90,8 +91,18 @@ impl Piece {
         }
         for index in 0..self.values.len() {
             let before = old.story(index);
-            if self.story(index) == before && live.story(index) != before {
-                merged.ease_as(index, &chosen);
+            let [edited, was, now] = [self, old, &chosen].map(|piece| piece.trait_of(index));
+            // What a seed drew was neither typed nor chosen.
+            let is_untouched = edited == was && (was.is_some() || self.story(index) == before);
+            match now {
+                _ if !is_untouched => {}
+                Some(new) if was.is_none() || was != now && new.variants().is_empty() => {
+                    merged.vary(new.clone())
+                }
+                None if was.is_some() || live.story(index) != before => {
+                    merged.ease_as(index, &chosen)
+                }
+                _ => {}
             }
             if self.drives.get(&index) == old.drives.get(&index) {
                 merged.drive(index, live.drives.get(&index).cloned());

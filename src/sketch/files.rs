@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Piece, Sound, Spec, Value};
+use super::{Piece, Sound, Spec, Trait, Value};
 use crate::canvas::Image;
 use crate::error::{Error, Result};
 use crate::flow::Mask;
@@ -148,9 +148,11 @@ impl Piece {
         values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
     }
 
-    /// Every file that it reads.
+    /// Every file that it reads, with any seed.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
         let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
-        self.files().into_iter().chain(self.take.as_deref()).chain(sound)
+        let options = self.traits.iter().flat_map(Trait::variants).flat_map(|variant| &variant.set);
+        let options = options.filter_map(|change| Some(change.1.file()?.path.as_path()));
+        self.files().into_iter().chain(options).chain(self.take.as_deref()).chain(sound)
     }
 }

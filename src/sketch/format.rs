@@ -30,6 +30,7 @@ impl Piece {
             || self.has_listened();
         let is_later = self.code.is_some()
             || has_later_motion
+            || !self.traits.is_empty()
             || self.output.dither
             || self.output.alpha == Alpha::Linear
             || is_later_sketch

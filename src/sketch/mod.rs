@@ -25,6 +25,7 @@ mod sound;
 mod spec;
 mod timeline;
 mod units;
+mod vary;
 mod write;
 
 pub(crate) use catalog::{Catalog, Entry};
@@ -52,6 +53,7 @@ pub(crate) use timeline::Timeline;
 pub(crate) use units::{
     Rate, check_pair, parse_number, parse_pair, parse_range, parse_whole, reshape, without_unit,
 };
+pub(crate) use vary::{Spread, Trait};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;

@@ -1,8 +1,8 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CodeName, Drives, Entry, Output, Sketch, Sound, Timeline, Value, limits};
+use super::{CodeName, Drives, Entry, Output, Sketch, Sound, Timeline, Trait, Value, limits};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
@@ -53,6 +53,8 @@ pub struct Piece {
     pub(crate) loop_steps: Option<u32>,
     /// One for each of the sketch's parameters.
     pub(crate) values: Vec<Value>,
+    /// What the seed decides of those values.
+    pub(crate) traits: Vec<Trait>,
     /// Where each drift parameter starts, by the parameter's position.
     pub(crate) origins: Vec<f32>,
     pub(crate) drives: Drives,
@@ -139,6 +141,7 @@ impl Piece {
             steps: None,
             loop_steps: None,
             values: sketch.specs.iter().map(|spec| spec.default.clone()).collect(),
+            traits: Vec::new(),
             origins: vec![0.0; sketch.specs.len()],
             drives: Drives::new(),
             sound: None,
@@ -148,8 +151,9 @@ impl Piece {
         }
     }
 
-    /// Gives a parameter one value for all time, which drops its events and keyframes, but not its drive.
+    /// Gives a parameter one value for all time, which drops its events, keyframes and trait, but not its drive.
     pub(crate) fn assign(&mut self, index: usize, value: Value) {
+        self.lock(index);
         self.values[index] = value;
         self.events.retain_mut(|event| {
             let had_changes = !event.set.is_empty();
@@ -167,15 +171,25 @@ impl Piece {
         });
     }
 
-    /// Starts with the values that these events leave, in place of those parameters' keyframes.
-    fn start_after(&mut self, events: &[Event]) {
-        let mut changed = BTreeSet::new();
-        for (index, value) in events.iter().flat_map(|event| &event.set) {
-            self.values[*index] = value.clone();
-            changed.insert(*index);
+    /// Starts with the values that these events leave, in place of those parameters' keyframes, and
+    /// of their traits unless the seed drew them. `seed` is the one before the events.
+    fn start_after(&mut self, mut seed: u32, events: &[Event]) {
+        // Each with the seed that ruled when it was last set.
+        let mut changed = BTreeMap::new();
+        for event in events {
+            seed = event.seed.unwrap_or(seed);
+            for (index, value) in &event.set {
+                self.values[*index] = value.clone();
+                changed.insert(*index, seed);
+            }
+        }
+        for (&index, &seed) in &changed {
+            if !self.draws(seed, index, &self.values[index]) {
+                self.lock(index);
+            }
         }
         if !changed.is_empty() {
-            self.drop_keyframes(&changed);
+            self.drop_keyframes(&changed.into_keys().collect());
         }
     }
 
@@ -249,7 +263,7 @@ impl Piece {
         let (before, until) = (self.events_until(start), self.events_until(step.ceil() as u32));
         let shifted = |event: &Event| Event { step: event.step - start, ..event.clone() };
         still.events.extend(until[before.len()..].iter().map(shifted));
-        still.start_after(before);
+        still.start_after(self.seed, before);
         let pointer = before.iter().rev().find_map(|event| event.pointer).flatten();
         let heard = before.iter().rev().find_map(|event| event.heard);
         if pointer.is_some() || heard.is_some() {
@@ -279,7 +293,7 @@ impl Piece {
         let (mut piece, events) =
             (Self { events: Vec::new(), ..self.timeless() }, self.events_until(step));
         piece.seed = events.iter().rev().find_map(|event| event.seed).unwrap_or(self.seed);
-        piece.start_after(events);
+        piece.start_after(self.seed, events);
         piece
     }
 

@@ -7,12 +7,15 @@ use super::{Output, Piece, limits};
 use crate::error::{Error, find_name};
 
 impl Piece {
-    /// Sets a parameter from text, as `--set` does.
+    /// Sets a parameter from text, as `--set` does, or picks an option of a trait by their names.
     ///
     /// # Errors
     ///
     /// If the sketch has no such parameter, or the parameter does not allow the value.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        if self.choose(name, value)? {
+            return Ok(());
+        }
         let index = self.sketch.index_of(name)?;
         let value = self.sketch.specs[index].parse_setting(value, Path::new(""))?;
         self.assign(index, value);
@@ -31,11 +34,12 @@ impl Piece {
         Ok(())
     }
 
-    /// Gives it one seed for all time, as `--seed` does. The sketch still starts again where a take
-    /// changed its seed.
+    /// Gives it one seed for all time, as `--seed` does, and the values that it draws from `[vary]`. The
+    /// sketch still starts again where a take changed its seed.
     pub fn set_seed(&mut self, seed: u32) {
         self.seed = seed;
         self.events.iter_mut().filter_map(|event| event.seed.as_mut()).for_each(|old| *old = seed);
+        self.draw_traits(true);
     }
 
     /// Makes it a seamless loop that starts from its moment, as `--loop` does. A loop has no

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::piece::{Changes, Keyframe};
-use super::{Event, Output, Pens, Piece, Sound, Value};
+use super::{Event, Output, Pens, Piece, Sound, Spread, Trait, Value};
 use crate::canvas::Alpha;
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Program;
@@ -85,6 +85,8 @@ impl Piece {
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
         let param = |(index, value)| self.mentions(index).then(|| assignment(index, value));
         table(&mut lines, "[params]", self.values.iter().enumerate().map(param));
+        let entries = |known| trait_entries(known, &assignment, folder);
+        table(&mut lines, "[vary]", self.traits.iter().flat_map(entries).map(Some));
         let origin =
             |(index, &z): (usize, &f32)| (z != 0.0).then(|| assignment(index, &Value::Number(z)));
         table(&mut lines, "[origin]", self.origins.iter().enumerate().map(origin));
@@ -156,6 +158,40 @@ impl Piece {
             ],
         );
     }
+}
+
+fn trait_entries(
+    known: &Trait,
+    assignment: &dyn Fn(usize, &Value) -> String,
+    folder: &Path,
+) -> Vec<String> {
+    let (key, variants) = (quoted_key(&known.name), known.variants());
+    let weights: Vec<_> = variants.iter().map(|variant| variant.weight).collect();
+    let is_weighted = weights.iter().any(|&weight| weight != 1.0);
+    if let Spread::Between(_, ends) = &known.spread {
+        let [from, to] = ends.each_ref().map(|end| literal(end, folder));
+        return vec![format!("{key} = {{ from = {from}, to = {to} }}")];
+    }
+    if variants[0].name.is_none() {
+        let values = variants.iter().map(|variant| literal(&variant.set[0].1, folder));
+        let list = format!("[{}]", values.collect::<Vec<_>>().join(", "));
+        return vec![match is_weighted {
+            true => format!("{key} = {{ of = {list}, weights = {weights:?} }}"),
+            false => format!("{key} = {list}"),
+        }];
+    }
+    let options = variants.iter().map(|variant| {
+        let set: Vec<_> =
+            variant.set.iter().map(|(index, value)| assignment(*index, value)).collect();
+        let name = quoted_key(variant.name.as_deref().unwrap_or_default());
+        format!("{key}.of.{name} = {{ {} }}", set.join(", "))
+    });
+    options.chain(is_weighted.then(|| format!("{key}.weights = {weights:?}"))).collect()
+}
+
+/// A key that the user chose, in quotes if it needs them.
+fn quoted_key(key: &str) -> String {
+    if key.to_toml_key() == key { key.into() } else { quoted(key) }
 }
 
 fn sound_entries(sound: &Sound, folder: &Path) -> Vec<Option<String>> {

@@ -172,6 +172,14 @@ impl Session {
         self.pending.get_or_insert(Event { step: self.step + 1, ..Event::default() })
     }
 
+    /// Adds changes to the next step's event.
+    fn set_next(&mut self, changes: Vec<(usize, Value)>) -> &mut Event {
+        let event = self.pending();
+        event.set.retain(|old| changes.iter().all(|new| new.0 != old.0));
+        event.set.extend(changes);
+        event
+    }
+
     fn size_for(&self, piece: &Piece) -> [u32; 2] {
         Output::size_within(self.room.map(|side| f64::from(side).min(LARGEST)), piece.canvas)
     }
@@ -271,10 +279,11 @@ impl Session {
 
     fn apply(&mut self, changes: Vec<(usize, Value)>, clear: bool) -> Result<()> {
         if self.performs() {
-            let event = self.pending();
-            event.set.retain(|old| changes.iter().all(|new| new.0 != old.0));
-            event.set.extend(changes);
-            event.clear |= clear;
+            if changes.iter().any(|change| self.piece().trait_of(change.0).is_some()) {
+                changes.iter().for_each(|change| self.score.piece.lock(change.0));
+                self.replan();
+            }
+            self.set_next(changes).clear |= clear;
             return Ok(());
         }
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
@@ -301,7 +310,11 @@ impl Session {
     fn start_again(&mut self, seed: u32, same_moment: bool) -> Result<()> {
         self.history.see(seed);
         if self.recording && self.performs() {
-            self.pending().seed = Some(seed);
+            let mut drawn = self.piece().drawn(seed);
+            for (index, value) in &mut drawn {
+                self.piece().sketch.specs[*index].load(value)?;
+            }
+            self.set_next(drawn).seed = Some(seed);
             return Ok(());
         }
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
@@ -311,7 +324,8 @@ impl Session {
         }
         let still = piece.still(step.into());
         let sound = if same_moment { still.sound.clone() } else { piece.sound };
-        let piece = Piece { seed, sound, steps: piece.steps, ..still };
+        let mut piece = Piece { sound, steps: piece.steps, ..still };
+        piece.set_seed(seed);
         self.load(&piece, if same_moment { piece.moment() as u32 } else { 0 })
     }
 

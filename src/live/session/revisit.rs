@@ -47,7 +47,7 @@ impl Session {
             None => new.clone(),
         };
         if new.seed == self.opened.seed && new.events.is_empty() {
-            piece.seed = self.seed();
+            piece.set_seed(self.seed());
         }
         let here = match self.playing && !new.keyframes.is_empty() {
             true => 0,
@@ -67,8 +67,8 @@ impl Session {
         let (sketch, now) = (self.catalog.find(name)?, self.piece());
         let canvas = if now.canvas == now.sketch.canvas { sketch.canvas } else { now.canvas };
         let piece = self.shelved(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
-        let piece =
-            Piece { seed: self.seed(), sound: now.sound.clone(), steps: now.steps, ..piece };
+        let mut piece = Piece { sound: now.sound.clone(), steps: now.steps, ..piece };
+        piece.set_seed(self.seed());
         self.replace(&piece, if self.playing { 0 } else { piece.moment() as u32 })
     }
 }

@@ -73,6 +73,10 @@ impl Session {
             if !fixed.is_empty() {
                 self.apply(fixed, false)?;
             }
+            if self.piece().traits != then.piece.traits {
+                self.score.piece.vary_as(&then.piece);
+                self.replan();
+            }
         } else if self.recording && same_stage {
             // A take cannot go back in time, so it starts the earlier seed again.
             self.start_again(seed, false)?;

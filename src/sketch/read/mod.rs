@@ -1,5 +1,7 @@
 //! Reading a piece from TOML, with the file and line in every error.
 
+mod vary;
+
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -19,8 +21,9 @@ use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
 use crate::sound::{BANDS, Heard};
+pub(super) use vary::parse_trait;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "format",
     "sketch",
     "code",
@@ -31,6 +34,7 @@ const KEYS: [&str; 16] = [
     "loop",
     "take",
     "params",
+    "vary",
     "origin",
     "drive",
     "sound",
@@ -155,6 +159,7 @@ impl Reader<'_> {
             looped,
             take,
             params,
+            vary,
             origin,
             drive,
             sound,
@@ -185,6 +190,9 @@ impl Reader<'_> {
         piece.steps = steps.map(|steps| self.range(steps)).transpose()?.or(piece.steps);
         for (index, value) in self.changes(&piece, params)? {
             piece.values[index] = value;
+        }
+        if let Some(vary) = vary {
+            piece.traits = self.traits(&piece, vary)?;
         }
         let specs = piece.sketch.clone();
         let drifts: Vec<_> =
@@ -237,6 +245,7 @@ impl Reader<'_> {
         }
         piece.events.sort_by_key(|event| event.step);
         piece.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        piece.draw_traits(false);
         Ok(piece)
     }
 
