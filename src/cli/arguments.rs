@@ -62,10 +62,13 @@ pub enum Command {
   flowfield render still.png --loop 4 --size 480 -o loop.gif
   flowfield render still.png --paper A3 --margin 15mm -o print.png
   flowfield render still.png --paper A4 --pens 2 -o plot.svg
-  flowfield render still.png --frames 0..120 --resume -o frames/")]
+  flowfield render still.png --frames 0..120 --resume -o frames/
+  flowfield render series.toml --seeds 0..100 -o 'set/{seed}.png' --traits traits.csv")]
     Render(Box<Render>),
-    /// Render a contact sheet of many seeds
-    #[command(after_help = "Example:\n  flowfield sheet --seeds 0..24 -o sheet.png")]
+    /// Render a contact sheet of many seeds or values
+    #[command(after_help = "Examples:
+  flowfield sheet --seeds 0..24 -o sheet.png
+  flowfield sheet --seed 1 --sweep scale=0.002,0.004,0.008 --sweep field=angle,curl -o sweep.png")]
     Sheet(Box<Sheet>),
     /// List the sketches
     List {
@@ -214,10 +217,16 @@ pub struct Render {
     /// For SVG: a number of pens, or their colours, as in "#111,#c33" [default: 4]
     #[arg(long)]
     pub pens: Option<String>,
-    /// Render only the frames that the folder lacks
+    /// Render a series, as in 0..100 or 3,17,42; -o has {seed} in it, or {seed:04} for four digits
+    #[arg(long, value_name = "A..B", conflicts_with = "seed", allow_hyphen_values = true)]
+    pub seeds: Option<String>,
+    /// List what each seed of a series draws from [vary]
+    #[arg(long, value_name = "FILE.csv")]
+    pub traits: Option<PathBuf>,
+    /// Render only the frames that the folder lacks; a series does this by itself
     #[arg(long)]
     pub resume: bool,
-    /// Write into a folder that holds frames of another piece, size or rate
+    /// Write over frames, or files of a series, that are of another piece, size or rate
     #[arg(long)]
     pub force: bool,
 }
@@ -226,9 +235,12 @@ pub struct Render {
 pub struct Sheet {
     #[command(flatten)]
     pub piece: PieceFlags,
-    /// From A up to but not including B
-    #[arg(long, value_name = "A..B", default_value = "0..24", conflicts_with = "seed")]
-    pub seeds: String,
+    /// From A up to but not including B, or a list such as 3,17,42 [default without a sweep: 0..24]
+    #[arg(long, value_name = "A..B", conflicts_with = "seed", allow_hyphen_values = true)]
+    pub seeds: Option<String>,
+    /// Try values of a parameter, or FROM..TO:COUNT of them; a second runs down. At most 400 cells
+    #[arg(long, value_name = "NAME=A,B,C")]
+    pub sweep: Vec<String>,
     /// The pixels of one cell, as WxH or a width [default: 400 along the longer side]
     #[arg(long, value_name = "WxH")]
     pub size: Option<String>,

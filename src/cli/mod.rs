@@ -6,6 +6,8 @@ mod describe;
 mod interrupt;
 mod new;
 mod render;
+mod seeds;
+mod sheet;
 mod source;
 mod terminal;
 mod window;
@@ -109,7 +111,7 @@ impl App {
         }
         match given {
             Command::Render(flags) => render::render(catalog, &flags, &terminal),
-            Command::Sheet(flags) => render::sheet(catalog, &flags, &terminal),
+            Command::Sheet(flags) => sheet::sheet(catalog, *flags, &terminal),
             Command::List { .. } => print(&describe::list(catalog)),
             Command::Params { sketch, json, .. } => {
                 let name = sketch

@@ -1,21 +1,22 @@
-//! `render` and `sheet`.
+//! `render`.
 
 use std::io::IsTerminal;
 use std::path::Path;
 
-use super::arguments::{Render, Sheet};
+use super::arguments::Render;
 use super::interrupt;
+use super::seeds::Seeds;
 use super::source::{Source, flag};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::export::{self, Existing, Format, Watcher};
-use crate::sketch::{Catalog, Output, parse_range};
+use crate::export::{self, Existing, Format, Series, Watcher};
+use crate::sketch::{Catalog, Output};
 
 pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<()> {
     let format = Format::of(&flags.out)?;
-    if (flags.resume || flags.force) && format != Format::Folder {
+    if (flags.resume || flags.force) && format != Format::Folder && flags.seeds.is_none() {
         return Err(Error::usage(
-            "--resume and --force are only for a folder of frames, as in -o frames/",
+            "--resume and --force are only for a folder of frames, as in -o frames/, or for --seeds",
         ));
     }
     if flags.frames.is_some() && matches!(format, Format::Png | Format::Svg) {
@@ -23,26 +24,69 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
             "--frames needs an output that moves, such as frames/ or clip.mp4; for a still use --frame N",
         ));
     }
+    let existing = Existing { resume: flags.resume, force: flags.force };
+    if let Some(seeds) = flag("seeds", &flags.seeds, Seeds::parse)? {
+        return series(catalog, flags, format, &seeds, existing, terminal);
+    }
+    if flags.traits.is_some() {
+        return Err(Error::usage("--traits lists a series; add --seeds, as in --seeds 0..100"));
+    }
     if format == Format::Raw && std::io::stdout().is_terminal() {
         return Err(Error::usage(
             "raw frames would fill the terminal; pipe them to a program or a file",
         ));
     }
-    let mut source = Source::new(catalog, &flags.piece)?;
-    set_output(&mut source, flags, format)?;
-    if let Some(frame) = source.set_frame(&flags.piece)?.filter(|_| format.moves()) {
-        source.piece.set_frames(frame..frame + 1);
-    }
-    flag("frames", &flags.frames, |text| source.set_frames(text))?;
-    source.piece.settle_output_for(format)?;
+    let source = settled(Source::new(catalog, &flags.piece)?, flags, format)?;
     interrupt::catch();
-    let existing = Existing { resume: flags.resume, force: flags.force };
     source.announce(terminal);
     export::render(&source.piece, format, &flags.out, existing, terminal)?;
     if format != Format::Raw {
         terminal.note(&format!("wrote {}", flags.out.display()));
     }
     Ok(())
+}
+
+fn series(
+    catalog: &Catalog,
+    flags: &Render,
+    format: Format,
+    seeds: &Seeds,
+    existing: Existing,
+    terminal: &Terminal,
+) -> Result<()> {
+    let (works, traits) = (seeds.works(&flags.out)?, flags.traits.as_deref());
+    if traits
+        .is_some_and(|path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")))
+    {
+        return Err(Error::usage("--traits writes CSV; end its file with .csv"));
+    }
+    let mut source = Source::open(catalog, &flags.piece)?;
+    source.seed_is_random = false;
+    // Once, for all the seeds.
+    source.piece.load_files()?;
+    let seeded = |seed| {
+        let mut source = source.clone();
+        source.piece.set_seed(seed);
+        settled(source.staged(&flags.piece)?, flags, format)
+    };
+    seeded(works[0].0)?.announce(terminal);
+    interrupt::catch();
+    let (count, piece) = (works.len(), &|seed| seeded(seed).map(|source| source.piece));
+    let kept = Series { works, piece, format, traits, existing }.render(terminal)?;
+    let earlier =
+        if kept > 0 { format!(", and kept {kept} that were done") } else { String::new() };
+    terminal.note(&format!("wrote {} as {}{earlier}", count - kept, flags.out.display()));
+    Ok(())
+}
+
+/// Applies the flags for the output and for its frames.
+fn settled(mut source: Source, flags: &Render, format: Format) -> Result<Source> {
+    set_output(&mut source, flags, format)?;
+    if let Some(frame) = source.set_frame(&flags.piece)?.filter(|_| format.moves()) {
+        source.piece.set_frames(frame..frame + 1);
+    }
+    flag("frames", &flags.frames, |text| source.set_frames(text))?;
+    source.piece.settle_output_for(format).map(|()| source)
 }
 
 /// Keeps those of the source's output settings that this format uses, and applies the flags.
@@ -74,21 +118,5 @@ fn set_output(source: &mut Source, flags: &Render, format: Format) -> Result<()>
             .warnings
             .push(format!("the page is {paper}; add cm or in if that is not what you meant"));
     }
-    Ok(())
-}
-
-pub fn sheet(catalog: &Catalog, flags: &Sheet, terminal: &Terminal) -> Result<()> {
-    if Format::of(&flags.out)? != Format::Png {
-        return Err(Error::usage("a sheet is a PNG; end -o with .png"));
-    }
-    let seeds = parse_range(&flags.seeds, u32::MAX).map_err(|error| error.at("--seeds"))?;
-    let mut source = Source::new(catalog, &flags.piece)?;
-    source.piece.output = Output::default();
-    flag("size", &flags.size, |text| source.set_size(text, &flags.piece))?;
-    source.set_frame(&flags.piece)?;
-    interrupt::catch();
-    source.warnings.iter().for_each(|warning| terminal.note(warning));
-    export::sheet(&source.piece, seeds, &flags.out, terminal)?;
-    terminal.note(&format!("wrote {}", flags.out.display()));
     Ok(())
 }

@@ -10,11 +10,12 @@ use crate::sketch::{
     Catalog, Output, Piece, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
 };
 
+#[derive(Clone)]
 pub struct Source {
     pub piece: Piece,
     /// Where it was read from, unless it is a sketch by name.
     pub file: Option<PathBuf>,
-    seed_is_random: bool,
+    pub seed_is_random: bool,
     has_microphone: bool,
     /// How the picture may differ from what the user expects.
     pub warnings: Vec<String>,
@@ -30,7 +31,7 @@ pub fn flag<T>(
 }
 
 /// The two sides of a flag's value, which should have this form.
-fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a str)> {
+pub fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a str)> {
     let (name, value) = text.split_once('=').ok_or_else(|| {
         Error::usage(format!("{flag} {text}: expected {form}, in quotes if it has spaces"))
     })?;
@@ -40,6 +41,11 @@ fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a
 impl Source {
     /// Everything but `--frame`, whose meaning depends on the rate.
     pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
+        Self::open(catalog, flags)?.staged(flags)
+    }
+
+    /// The first part of that, which serves for any seed and values.
+    pub fn open(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
         let path = flags.source.as_deref().unwrap_or(Path::new(catalog.sketches[0].name));
         let name = path.to_string_lossy();
         let (mut piece, file) = match catalog.find(&name) {
@@ -62,6 +68,18 @@ impl Source {
         if let Some(path) = &flags.sound {
             piece.set_sound(path).map_err(|error| error.at("--sound"))?;
         }
+        Ok(Self {
+            warnings: piece.adopt_code().into_iter().collect(),
+            piece,
+            seed_is_random: file.is_none() && flags.seed.is_none(),
+            file,
+            has_microphone: false,
+        })
+    }
+
+    /// The rest. A loop starts from the field that the values lead to.
+    pub fn staged(mut self, flags: &PieceFlags) -> Result<Self> {
+        let mut piece = self.piece;
         let looping = (flags.seconds.is_some() && !piece.events.is_empty()).then(|| {
             let step = piece.moment() as u32;
             format!("a loop has no events, so it keeps the seed, values and field of step {step}")
@@ -71,14 +89,8 @@ impl Source {
         piece.set_canvas(
             flag("aspect", &flags.aspect, |text| reshape(canvas, text))?.unwrap_or(canvas),
         )?;
-        let warnings = piece.adopt_code().into_iter().chain(looping).collect();
-        Ok(Self {
-            piece,
-            warnings,
-            seed_is_random: file.is_none() && flags.seed.is_none(),
-            file,
-            has_microphone: false,
-        })
+        self.warnings.extend(looping);
+        Ok(Self { piece, ..self })
     }
 
     /// Applies `--size`. Another shape reshapes a named sketch, but would make a saved piece

@@ -2,6 +2,7 @@
 
 mod camera;
 mod codec;
+mod crew;
 mod ffmpeg;
 mod file;
 mod folder;
@@ -16,11 +17,14 @@ mod png;
 mod queue;
 mod raw;
 mod save;
+mod series;
 mod settings;
 mod sheet;
 mod soundtrack;
 mod survey;
 mod svg;
+pub(crate) mod thumbnail;
+mod traits;
 mod video;
 mod watcher;
 
@@ -34,7 +38,8 @@ pub(crate) use folder::{Folder, TAKE, has_frames};
 pub(crate) use format::Format;
 pub(crate) use open::{has_piece, open};
 pub(crate) use queue::Queue;
-pub(crate) use sheet::sheet;
+pub(crate) use series::Series;
+pub(crate) use sheet::{Cells, sheet};
 pub(crate) use video::Video;
 pub(crate) use watcher::Watcher;
 

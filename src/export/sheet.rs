@@ -1,40 +1,52 @@
-//! A contact sheet: one piece at many seeds.
+//! A contact sheet: one piece at many seeds or values.
 
-use std::ops::Range;
 use std::path::Path;
 
 use super::camera::{Camera, Rows};
 use super::page::Page;
-use super::{Watcher, file, png, with_files};
+use super::{Watcher, crew, file, png, thumbnail, with_files};
 use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::room;
 use crate::sketch::{Output, Piece, limits};
 
-/// Pixels between cells, and under each for its label.
+/// In pixels: between cells, from one line of a label to the next, and the size of its letters.
 const GAP: u32 = 12;
-const LABEL: u32 = 30;
+const LINE: u32 = 18;
+const TYPE: f32 = 15.0;
+/// The width of a letter, rounded up.
+const LETTER: u32 = 10;
+/// A cell is given room for this many letters. A longer label has to fit under its picture.
+const LETTERS: usize = 24;
 const GROUND: u32 = 0x202226;
 
-/// Renders the piece's moment at each seed. Its output size is the size of a cell. The sheet
-/// carries the first cell's piece, from which `--seed` gives any other.
-pub(crate) fn sheet(
-    piece: &Piece,
-    seeds: Range<u32>,
-    path: &Path,
-    watcher: &dyn Watcher,
-) -> Result<()> {
-    file::spare(piece.inputs(), path)?;
-    let cell = piece.output.size.unwrap_or(Output::size_within([400.0; 2], piece.canvas));
-    let still =
-        Piece { seed: seeds.start, output: Output::default(), ..piece.still(piece.moment()) };
-    let mut still = with_files(still, watcher)?;
-    let count = seeds.len() as u64;
-    let label = (f64::from(seeds.end).log10() as u32 + 1) * 10;
-    let pitch = [cell[0].max(label) + GAP, cell[1] + LABEL].map(u64::from);
+/// What a sheet shows, row by row.
+pub(crate) struct Cells {
+    pub count: u64,
+    /// None leaves it to the sheet.
+    pub columns: Option<u64>,
+    /// The letters in the longest line of any label.
+    pub letters: usize,
+    /// The lines of a cell's label. All have as many.
+    pub label: Box<dyn Fn(u64) -> Vec<String> + Send + Sync>,
+    pub piece: Box<dyn Fn(u64) -> Result<Piece> + Send + Sync>,
+}
+
+/// Renders each piece's moment. The first one's output size is the size of a cell, and the sheet
+/// carries that piece, from which `--seed` and `--set` give any other.
+pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+    let (first, count) = ((cells.piece)(0)?, cells.count);
+    file::spare(first.inputs(), path)?;
+    let cell = first.output.size.unwrap_or(Output::size_within([400.0; 2], first.canvas));
+    let drawn = thumbnail::drawn_size(cell, first.canvas);
+    let still = |piece: Piece| Piece { output: Output::default(), ..piece.still(piece.moment()) };
+    let text = with_files(still(first), watcher)?.to_toml(file::folder_of(path));
+    let below = GAP + LINE * (cells.label)(0).len() as u32;
+    let label = cells.letters.min(LETTERS) as u32 * LETTER;
+    let pitch = [cell[0].max(label) + GAP, cell[1] + below].map(u64::from);
     let square = ((count * pitch[1]) as f64 * 1.5 / pitch[0] as f64).sqrt().ceil() as u64;
-    let columns = count.div_ceil(count.div_ceil(square.max(1)));
+    let columns = cells.columns.unwrap_or(count.div_ceil(count.div_ceil(square.max(1))));
     let size =
         [columns * pitch[0], count.div_ceil(columns) * pitch[1]].map(|side| side + u64::from(GAP));
     if size[0].max(size[1]) > limits::SIDE.into() {
@@ -47,30 +59,39 @@ pub(crate) fn sheet(
     }
     let (size, pitch) = (size.map(|side| side as u32), pitch.map(|side| side as u32));
     let page = Page { size, picture: size, dpi: None, encoding: Encoding::default() };
-    let text = still.to_toml(file::folder_of(path));
-    still.output.size = Some(cell);
     let stride = page.row_bytes();
-    room::check(stride * cell[1] as usize, "a line of the sheet")
+    room::check(2 * stride * cell[1] as usize, "a line of the sheet")
         .map_err(|error| error.and("use a smaller --size"))?;
     let draw = move |rows: Rows, watcher: &dyn Watcher| {
-        rows(&labels(&[], size[0], 0)[..stride * GAP as usize])?;
-        for line in seeds.clone().collect::<Vec<_>>().chunks(columns as usize) {
-            let mut strip = labels(&[], size[0], 0)[..stride].repeat(cell[1] as usize);
-            for (column, &seed) in (0..).zip(line) {
-                watcher.progress("seeds", u64::from(seed - seeds.start), count)?;
-                let mut start = 4 * (GAP + column * pitch[0]) as usize;
-                Camera::new(&Piece { seed, ..still.clone() })?.shoot(
-                    still.moment(),
-                    watcher,
-                    &mut |row| {
-                        strip[start..][..row.len()].copy_from_slice(row);
-                        start += stride;
-                        Ok(())
-                    },
-                )?;
-            }
+        let ground = &labels(&[], [size[0], 1], 0);
+        rows(&ground.repeat(GAP as usize))?;
+        for first in (0..count).step_by(columns as usize) {
+            let (line, mut done) = (first..count.min(first + columns), first);
+            let mut strip = ground.repeat(cell[1] as usize);
+            let job = |column: usize, watcher: &dyn Watcher| {
+                let mut still = still((cells.piece)(first + column as u64)?);
+                still.output.size = Some(drawn);
+                let mut pixels = Vec::new();
+                Camera::for_frames(&still, 1)?.shoot(still.moment(), watcher, &mut |row| {
+                    pixels.extend_from_slice(row);
+                    Ok(())
+                })?;
+                Ok(if drawn == cell { pixels } else { thumbnail::shrink(&pixels, drawn, cell) })
+            };
+            crew::share(line.clone().count(), drawn, watcher, job, |finished| {
+                if let Some((column, pixels)) = finished {
+                    let left = 4 * (GAP + column as u32 * pitch[0]) as usize;
+                    for (out, row) in
+                        strip.chunks_mut(stride).zip(pixels.chunks(4 * cell[0] as usize))
+                    {
+                        out[left..][..row.len()].copy_from_slice(row);
+                    }
+                    done += 1;
+                }
+                watcher.progress("pictures", done, count)
+            })?;
             rows(&strip)?;
-            rows(&labels(line, size[0], pitch[0]))?;
+            rows(&labels(&line.map(&cells.label).collect::<Vec<_>>(), [size[0], below], pitch[0]))?;
         }
         Ok(())
     };
@@ -80,16 +101,21 @@ pub(crate) fn sheet(
 }
 
 /// The pixels of the strip under a line of cells.
-fn labels(seeds: &[u32], width: u32, pitch: u32) -> Vec<u8> {
-    let mut canvas = Canvas::raster([width, LABEL], [width, LABEL], 0..LABEL);
+fn labels(labels: &[Vec<String>], size: [u32; 2], pitch: u32) -> Vec<u8> {
+    let mut canvas = Canvas::raster(size, size, 0..size[1]);
     canvas.background(Color::hex(GROUND));
-    for (column, seed) in (0..).zip(seeds) {
-        canvas.text(
-            &seed.to_string(),
-            Point::new((GAP + column * pitch) as f32, 18.0),
-            15.0,
-            Color::hex(0xd8dae0),
-        );
+    for (column, label) in (0..).zip(labels) {
+        for (row, line) in (1..).zip(label) {
+            let start = Point::new((GAP + column * pitch) as f32, (row * LINE) as f32);
+            // A long line is set smaller, and then loses its middle.
+            let (room, mut letters) = ((pitch - GAP) as f32, line.chars().collect::<Vec<_>>());
+            let size = (TYPE * room / canvas.text_width(line, TYPE)).clamp(0.75 * TYPE, TYPE);
+            let most = (room / canvas.text_width("0", size) + 0.01) as usize;
+            if letters.len() > most {
+                letters.splice(most / 2..letters.len() - most.saturating_sub(1) / 2, ['…']);
+            }
+            canvas.text(&String::from_iter(letters), start, size, Color::hex(0xd8dae0));
+        }
     }
     canvas.end_step();
     let mut pixels = Vec::new();

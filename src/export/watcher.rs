@@ -12,7 +12,7 @@ pub(super) const GLANCE: Duration = Duration::from_millis(25);
 /// How long work that was told to stop gets to do so.
 const GRACE: Duration = Duration::from_millis(100);
 /// A sketch gets the stack that a main thread has.
-const STACK: usize = 8 << 20;
+pub(super) const STACK: usize = 8 << 20;
 
 pub(crate) trait Watcher {
     /// Fails if the work should stop.

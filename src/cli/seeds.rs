@@ -1,0 +1,72 @@
+//! `--seeds`, and the names of a series' files.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::sketch::{parse_range, parse_whole};
+
+/// The most seeds in a series.
+const MOST: u64 = 1_000_000;
+
+/// Ranges and single seeds, in the order in which they were given.
+#[derive(Clone)]
+pub struct Seeds(Vec<Range<u64>>);
+
+impl Seeds {
+    /// As in `0..100` or `3,17,40..50`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let is_grouped =
+            |item: &&str| item.len() == 3 && item.starts_with('0') && !item.contains('.');
+        if let Some(group) = text.split(',').skip(1).find(is_grouped) {
+            return Err(Error::usage(format!(
+                "the comma before {group} may mark thousands; write numbers with no separators"
+            )));
+        }
+        let item = |item: &str| match parse_whole(item, 0..=u32::MAX) {
+            // One number alone could be a count.
+            Ok(seed) if text.contains(',') => Ok(u64::from(seed)..u64::from(seed) + 1),
+            _ => parse_range(item, u32::MAX).map(|range| range.start.into()..range.end.into()),
+        };
+        text.split(',').map(item).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|range| range.end - range.start).sum()
+    }
+
+    pub fn largest(&self) -> u64 {
+        self.0.iter().map(|range| range.end - 1).max().unwrap_or(0)
+    }
+
+    /// The one at a position below [`count`](Self::count).
+    pub fn get(&self, position: u64) -> u32 {
+        self.0.iter().cloned().flatten().nth(position as usize).unwrap_or(0) as u32
+    }
+
+    /// Each seed once, with `out` filled in for it.
+    pub fn works(&self, out: &Path) -> Result<Vec<(u32, PathBuf)>> {
+        if self.count() > MOST {
+            let problem = format!("that is {} seeds, past the limit of {MOST}", self.count());
+            return Err(Error::usage(problem).at("--seeds"));
+        }
+        let pattern =
+            out.to_str().ok_or_else(|| Error::usage("-o must be Unicode, to take {seed}"))?;
+        if fill_in(pattern, 0) == pattern {
+            return Err(Error::usage(format!(
+                "every seed would be written to {pattern}; put {{seed}} in -o, as in -o 'set/{{seed}}.png'"
+            )));
+        }
+        let mut seen = std::collections::HashSet::new();
+        let seeds = self.0.iter().cloned().flatten().filter(|&seed| seen.insert(seed));
+        Ok(seeds.map(|seed| (seed as u32, fill_in(pattern, seed).into())).collect())
+    }
+}
+
+/// Puts a seed in the place of `{seed}`, and of `{seed:04}` with that many digits.
+fn fill_in(pattern: &str, seed: u64) -> String {
+    let padded = |name: String, digits: usize| {
+        name.replace(&format!("{{seed:0{digits}}}"), &format!("{seed:0digits$}"))
+    };
+    (1..=10).fold(pattern.replace("{seed}", &seed.to_string()), padded)
+}

@@ -1,0 +1,116 @@
+//! A series: one piece at many seeds, with a file for each.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::page::Page;
+use super::{Existing, Format, Watcher, crew, file, open, png, traits, with_files};
+use crate::error::{Error, Fault, Result};
+use crate::sketch::{Catalog, Origin, Piece};
+
+pub(crate) struct Series<'a> {
+    /// Each seed, and where it goes. There is at least one.
+    pub works: Vec<(u32, PathBuf)>,
+    /// The piece for a seed, with its output settled.
+    pub piece: &'a (dyn Fn(u32) -> Result<Piece> + Sync),
+    pub format: Format,
+    pub traits: Option<&'a Path>,
+    pub existing: Existing,
+}
+
+/// Puts a file's name before what is said of it.
+struct About<'a>(&'a Path, &'a dyn Watcher);
+
+impl Watcher for About<'_> {
+    fn check(&self) -> Result<()> {
+        self.1.check()
+    }
+
+    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+        self.1.progress(what, done, total)
+    }
+
+    fn note(&self, text: &str) {
+        self.1.note(&format!("{}: {text}", self.0.display()));
+    }
+}
+
+impl Series<'_> {
+    /// Renders what is missing, and says how many were there already.
+    pub fn render(&self, watcher: &dyn Watcher) -> Result<usize> {
+        let first = with_files((self.piece)(self.works[0].0)?, watcher)?;
+        let size = Page::of(&first)?.size;
+        // Nothing in a file tells whether a program's own code has changed since.
+        let is_known = !self.existing.force && !matches!(first.sketch.origin, Origin::Program);
+        let existing = Existing { resume: self.existing.resume || is_known, ..self.existing };
+        let missing = self.survey(existing, watcher)?;
+        let files = missing.iter().map(|work| &*work.1).chain(self.traits);
+        for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
+            std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
+        }
+        self.traits.map_or(Ok(()), |path| traits::write(&first, &self.works, path))?;
+        let job = |index: usize, watcher: &dyn Watcher| {
+            let (seed, path) = missing[index];
+            let made = super::render(
+                &(self.piece)(*seed)?,
+                self.format,
+                path,
+                existing,
+                &About(path, watcher),
+            );
+            made.map_err(|error| error.at(format!("seed {seed}")))
+        };
+        let (total, kept) = (self.works.len(), self.works.len() - missing.len());
+        let mut done = 0;
+        let outcome = crew::share(missing.len(), size, watcher, job, |finished| {
+            done += usize::from(finished.is_some());
+            watcher.progress("seeds", done as u64, missing.len() as u64)
+        });
+        outcome.map(|()| kept).map_err(|why| match (kept + done, why.fault, existing.resume) {
+            (0, ..) => why,
+            (all, Fault::Interrupted, true) => why.and(format!(
+                "{all} of the {total} are done, and the same command goes on from there"
+            )),
+            (all, Fault::Interrupted, false) => {
+                why.and(format!("{all} of the {total} are done; add --resume to go on from there"))
+            }
+            (all, ..) => why.and(format!("{all} of the {total} are done")),
+        })
+    }
+
+    /// The works to render. It fails if one would replace something else.
+    fn survey(&self, existing: Existing, watcher: &dyn Watcher) -> Result<Vec<&(u32, PathBuf)>> {
+        let mut missing = Vec::new();
+        for (done, work @ (seed, path)) in (0..).zip(&self.works) {
+            watcher.progress("files to look at", done, self.works.len() as u64)?;
+            // A folder of frames looks after itself.
+            let is_there = self.format != Format::Folder
+                && path.exists()
+                && !(self.format == Format::Png && png::is_cut_short(path).unwrap_or(false));
+            let is_own = is_there && self.holds(path, with_files((self.piece)(*seed)?, watcher)?);
+            if is_there && !is_own && !existing.force {
+                return Err(Error::failure(format!(
+                    "{} is of another piece, size or rate; choose another folder, or add --force to write over it",
+                    path.display()
+                )));
+            }
+            missing.extend((!(is_own && existing.resume)).then_some(work));
+        }
+        Ok(missing)
+    }
+
+    /// Whether a file is what `render` makes of a piece.
+    fn holds(&self, path: &Path, piece: Piece) -> bool {
+        let piece = match self.format {
+            Format::Png | Format::Svg => piece.still(piece.moment()),
+            _ => piece,
+        };
+        open(path, &Catalog::of([piece.sketch.clone()])).is_ok_and(|saved| {
+            let is_then = match self.format.moves() {
+                true => saved.frames() == piece.frames(),
+                false => (saved.step, saved.steps) == (piece.step, piece.steps),
+            };
+            is_then && saved.draws_as(&piece)
+        })
+    }
+}
