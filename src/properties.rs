@@ -124,6 +124,8 @@ fn any_output(random: &mut Random) -> Output {
         ("margin", format!("{length}cm")),
         ("dpi", (1 + random.index(9999)).to_string()),
         ("pens", format!("{} {}", color(random), color(random))),
+        ("pens", format!("a <\"pen\">={}, {}", color(random), color(random))),
+        ("nib", format!("{}in", length / 1000.0 + 0.01)),
         ("pens", (1 + random.index(64)).to_string()),
     ] {
         if random.index(2) == 0 {

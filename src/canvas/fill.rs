@@ -57,6 +57,23 @@ impl Fill {
     pub fn blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
     }
+
+    /// How far along its paint a point of the canvas lies.
+    #[inline]
+    pub(crate) fn share_at(&self, point: Point) -> f32 {
+        let point = self.from_canvas.apply(point);
+        match self.spread {
+            Spread::Linear(from, to) => (point - from).dot(to - from) / (to - from).dot(to - from),
+            Spread::Radial(center, radius) => point.distance(center) / radius,
+            Spread::Flat | Spread::Picture { .. } => 0.0,
+        }
+    }
+
+    /// The colours of a gradient at `count` even shares from 0 to 1, or the one colour of any other.
+    pub(crate) fn colors(&self, count: usize) -> Vec<Color> {
+        let count = if matches!(self.spread, Spread::Flat) { 1 } else { count };
+        (0..count).map(|i| self.paint.at(i as f32 / (count - 1).max(1) as f32)).collect()
+    }
 }
 
 impl From<Color> for Fill {

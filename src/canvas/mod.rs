@@ -28,7 +28,7 @@ pub use fill::Fill;
 pub use image_sampler::Sampler;
 pub use layer::LayerBlend;
 pub use paint::{Blend, Paint};
-pub(crate) use plot::Line;
+pub(crate) use plot::{Coat, Figure, Form, Line, Spot};
 pub use raster::Patch;
 pub(crate) use raster::{
     Alpha, Encoding, FADE_CYCLE, Finish, Finisher, Mean, Stack, TILE, dither_at,

@@ -20,7 +20,7 @@ const FOLD: f32 = 8.0;
 const SPECK: f32 = 0.01;
 
 /// Whether the width or colour of a path of this many points goes by the share of its length.
-fn varies(stroke: &Stroke, points: usize) -> bool {
+pub(super) fn varies(stroke: &Stroke, points: usize) -> bool {
     let (widths, colors) = stroke.lists();
     stroke.taper != [0.0; 2]
         || colors.is_empty() && matches!(stroke.paint.0, Pigment::Graded(_))

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use super::clip::Clips;
 use super::layer::{Layer, Layers};
-use super::plot::{Line, Plot};
+use super::plot::{Depth, Figure, Line, Plot};
 use super::raster::{Ink, Raster, Sheet, Stack};
 use super::surface::Surface;
 use super::view::View;
-use super::{Canvas, Color};
+use super::{Canvas, Color, LayerBlend};
 use crate::error::{Error, Result};
 
 fn surface_of<S: Surface>(layer: &Layer) -> &S {
@@ -23,9 +23,9 @@ impl Canvas {
         Self::on(canvas, Raster::new(Ink::new(canvas, size, rows)))
     }
 
-    /// A canvas that records lines.
-    pub(crate) fn vector(canvas: [u32; 2]) -> Self {
-        Self::on(canvas, Plot::new())
+    /// A canvas that records lines, or figures for a nib.
+    pub(crate) fn vector(canvas: [u32; 2], for_nib: bool) -> Self {
+        Self::on(canvas, Plot::new(for_nib))
     }
 
     fn on(canvas: [u32; 2], surface: impl Surface) -> Self {
@@ -102,5 +102,15 @@ impl Canvas {
     pub(crate) fn plot(&self) -> (impl Iterator<Item = Line>, Color) {
         let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
         (visible.flat_map(|layer| surface_of::<Plot>(layer).lines()), self.background)
+    }
+
+    /// The same for a nib.
+    pub(crate) fn figures(&self) -> (impl Iterator<Item = Figure>, Color) {
+        let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
+        let figures = visible.zip(0..).flat_map(|(layer, number)| {
+            let (opacity, hides) = (layer.opacity, layer.blend == LayerBlend::Normal);
+            surface_of::<Plot>(layer).figures(Depth { number, opacity, hides })
+        });
+        (figures, self.background)
     }
 }

@@ -61,7 +61,7 @@ pub enum Command {
   flowfield render still.png --size 1440 -o clip.mp4
   flowfield render still.png --loop 4 --size 480 -o loop.gif
   flowfield render still.png --paper A3 --margin 15mm -o print.png
-  flowfield render still.png --paper A4 --pens 2 -o plot.svg
+  flowfield render still.png --paper A4 --pens 2 --nib 0.4mm -o plot.svg
   flowfield render still.png --frames 0..120 --resume -o frames/
   flowfield render series.toml --seeds 0..100 -o 'set/{seed}.png' --traits traits.csv")]
     Render(Box<Render>),
@@ -214,9 +214,12 @@ pub struct Render {
     /// Hide the bands in smooth gradients with a fine, still pattern
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub dither: Option<String>,
-    /// For SVG: a number of pens, or their colours, as in "#111,#c33" [default: 4]
+    /// For SVG: a number of pens, or those that you own, as in "#111,#c33" or "black=#111,red=#c33" [default: 4]
     #[arg(long)]
     pub pens: Option<String>,
+    /// Plan an SVG for a real pen of this width, as in 0.4mm; a PNG is then its preview. Or none
+    #[arg(long, value_name = "WIDTH", allow_hyphen_values = true)]
+    pub nib: Option<String>,
     /// Render a series, as in 0..100 or 3,17,42; -o has {seed} in it, or {seed:04} for four digits
     #[arg(long, value_name = "A..B", conflicts_with = "seed", allow_hyphen_values = true)]
     pub seeds: Option<String>,

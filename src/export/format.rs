@@ -82,7 +82,10 @@ impl Format {
             ),
             "dither" => (self != Self::Svg, "pixels, and an SVG has none"),
             "paper" | "margin" => (png || self == Self::Svg, "PNG and SVG"),
-            "pens" => (self == Self::Svg, "SVG"),
+            "pens" => (self == Self::Svg, "SVG, and for a PNG with --nib"),
+            "nib" => {
+                (matches!(self, Self::Svg | Self::Png), "SVG, and for a PNG that previews one")
+            }
             _ => (true, ""),
         };
         if used || self == Self::Piece {

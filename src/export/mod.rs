@@ -75,6 +75,12 @@ pub(crate) fn render(
             let piece = attend(watcher, |_| Player::new(&piece, [1, 1]).map(|_| piece))?;
             write_piece(&piece, path)
         }
+        Format::Png if piece.output.nib.is_some() => {
+            let still = piece.still(piece.moment());
+            file::write_attended(path, watcher, move |out, path, watcher| {
+                plot::preview(&still, out, path, watcher)
+            })
+        }
         Format::Png => png::render(piece.still(piece.moment()), path, watcher),
         Format::Svg => svg::render(piece.still(piece.moment()), path, watcher),
         Format::Folder => folder::render(piece, path, existing, watcher),

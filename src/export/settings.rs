@@ -15,6 +15,7 @@ impl Piece {
     pub(crate) fn keep_output_for(&mut self, format: Format) {
         let (old, uses) = (self.output.clone(), |key| format.check_setting(key).is_ok());
         let too_fast = |rate: &Rate| format == Format::Gif && rate.per_second() > FASTEST_GIF;
+        let nib = old.nib.filter(|_| uses("nib"));
         self.output = Output {
             size: old.size.filter(|_| uses("size")),
             fps: old
@@ -27,7 +28,8 @@ impl Piece {
             paper: old.paper.filter(|_| uses("paper")),
             margin: old.margin.filter(|_| uses("margin")),
             dpi: old.dpi.filter(|_| uses("dpi")),
-            pens: old.pens.filter(|_| uses("pens")),
+            pens: old.pens.filter(|_| uses("pens") || nib.is_some()),
+            nib,
         };
     }
 

@@ -3,34 +3,21 @@
 use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
-use kurbo::{Point, Rect};
 use quick_xml::events::Event;
 use quick_xml::name::QName;
 
-use super::page::{MILLIMETRES_PER_INCH, paper_of};
+use super::page::paper_of;
 use super::parts::{self, Entry};
-use super::plot::{pens, polyline};
-use super::{Watcher, file, wind};
-use crate::canvas::{Canvas, Cap, Color, Line};
+use super::plot::{Layer, Plan};
+use super::{Watcher, file};
+use crate::canvas::Cap;
 use crate::error::{Error, Result};
-use crate::sketch::{Pens, Piece, Player, limits};
+use crate::sketch::{Piece, limits};
 
 const ELEMENT: &str = "flowfield:piece";
 /// The element of each part of a longer piece than libxml2 reads as one text, 10 million bytes.
 const PART: &str = "flowfield:part";
 const LONGEST_TEXT: usize = 9_900_000;
-/// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
-const TOLERANCE: f64 = 0.049;
-/// Without a paper, a canvas unit is a CSS pixel.
-const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
-
-/// A line on the page, in millimetres.
-struct Track {
-    points: Vec<Point>,
-    width: f64,
-    cap: Cap,
-    color: Color,
-}
 
 pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
     paper_of(&still)?;
@@ -38,68 +25,13 @@ pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result
 }
 
 fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) -> Result<()> {
-    let canvas = piece.canvas.map(f64::from);
-    let [page, room] =
-        paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
     let text = piece.to_toml(file::folder_of(path));
     file::check_length(&text, path)?;
-    let mut player = Player::on(piece, Canvas::vector(piece.canvas))?;
-    wind(&mut player, piece.moment() as u32, watcher)?;
-    let (lines, background) = player.canvas().plot();
-    let tracks: Vec<Track> = lines.flat_map(|line| place(&line, canvas, page, room)).collect();
-    if tracks.is_empty() {
-        return Err(Error::failure(format!(
-            "the sketch {:?} draws no lines here, and a pen cannot shade pixels; render it to .png instead",
-            piece.sketch.name
-        )));
-    }
-    let (pens, chosen) = pens::assign(
-        piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)),
-        tracks.iter().map(|track| track.color),
-    );
-    let mut layers: Vec<_> = pens.into_iter().map(|pen| (pen, Vec::new())).collect();
-    tracks.iter().zip(chosen).for_each(|(track, pen)| layers[pen].1.push(track));
-    write(out, page, background, &text, &layers).map_err(|cause| Error::writing(path, cause))?;
-    let metres = tracks.iter().map(|track| polyline::length(&track.points)).sum::<f64>() / 1000.0;
-    let used = layers.iter().filter(|layer| !layer.1.is_empty()).count();
-    watcher.note(&format!(
-        "{} lines, {metres:.2} m drawn, {used} pen{}",
-        tracks.len(),
-        if used == 1 { "" } else { "s" }
-    ));
-    Ok(())
+    write(out, &Plan::of(piece, watcher)?, &text).map_err(|cause| Error::writing(path, cause))
 }
 
-/// Clips a line to the canvas and puts it on the page.
-fn place(line: &Line, canvas: [f64; 2], page: [f64; 2], room: [f64; 2]) -> Vec<Track> {
-    let zoom = (room[0] / canvas[0]).min(room[1] / canvas[1]);
-    let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
-    let points: Vec<_> =
-        line.points.iter().map(|point| Point::new(point.x.into(), point.y.into())).collect();
-    let parts = polyline::clip(&points, Rect::new(0.0, 0.0, canvas[0], canvas[1])).into_iter().map(
-        |part| {
-            let part: Vec<_> = part
-                .iter()
-                .map(|point| Point::new(left + point.x * zoom, top + point.y * zoom))
-                .collect();
-            Track {
-                points: polyline::simplify(&part, TOLERANCE),
-                width: f64::from(line.width) * zoom,
-                cap: line.cap,
-                color: line.color,
-            }
-        },
-    );
-    parts.filter(|track| polyline::length(&track.points) > 0.0).collect()
-}
-
-fn write(
-    out: &mut dyn Write,
-    page: [f64; 2],
-    background: Color,
-    piece: &str,
-    layers: &[(Color, Vec<&Track>)],
-) -> std::io::Result<()> {
+fn write(out: &mut dyn Write, plan: &Plan, piece: &str) -> std::io::Result<()> {
+    let Plan { page, paper: background, layers } = plan;
     let short = |millimetres: f64| (millimetres * 1000.0).round() / 1000.0;
     let [width, height] = page.map(short);
     let element = |Entry { name, text }| match quick_xml::escape::partial_escape(text) {
@@ -115,25 +47,17 @@ fn write(
 <metadata>{metadata}</metadata>
 <sodipodi:namedview pagecolor="{background}" inkscape:document-units="mm"/>"#
     )?;
-    for (number, (pen, tracks)) in (1..).zip(layers).filter(|(_, layer)| !layer.1.is_empty()) {
+    for (number, Layer { pen, tracks }) in
+        (1..).zip(layers).filter(|(_, layer)| !layer.tracks.is_empty())
+    {
+        let (label, color) = (quick_xml::escape::escape(pen.label()), pen.color);
         writeln!(
             out,
-            r#"<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{number} {pen}" fill="none" stroke="{pen}" stroke-linejoin="round">"#
+            r#"<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{number} {label}" fill="none" stroke="{color}" stroke-linejoin="round">"#
         )?;
-        let ends: Vec<_> = tracks
-            .iter()
-            .map(|track| [track.points[0], track.points[track.points.len() - 1]])
-            .collect();
-        for (index, backward) in polyline::order(&ends, page) {
-            let track = tracks[index];
-            let mut points: Vec<_> = track
-                .points
-                .iter()
-                .map(|point| format!("{},{}", short(point.x), short(point.y)))
-                .collect();
-            if backward {
-                points.reverse();
-            }
+        for track in tracks {
+            let pair = |point: &kurbo::Point| format!("{},{}", short(point.x), short(point.y));
+            let points: Vec<_> = track.points.iter().map(pair).collect();
             let (width, points) = (short(track.width), points.join(" "));
             let cap = match track.cap {
                 Cap::Round => r#" stroke-linecap="round""#,

@@ -50,6 +50,7 @@ impl Exporter {
         // Of the piece's own settings, only a plot's page is wanted beside a size in pixels.
         if format != Format::Svg {
             piece.output.set_size(size);
+            piece.output.nib = None;
         }
         piece.output.fps = format.moves().then_some(rate);
         piece.keep_output_for(format);

@@ -1,6 +1,6 @@
 //! The versions of the piece format, and which of them a piece needs.
 
-use super::{FileKind, Kind, Origin, Piece, Spec, Value};
+use super::{FileKind, Kind, Origin, Pens, Piece, Spec, Value};
 use crate::canvas::Alpha;
 
 /// The latest version.
@@ -32,6 +32,8 @@ impl Piece {
             || has_later_motion
             || !self.traits.is_empty()
             || self.output.dither
+            || self.output.nib.is_some()
+            || self.output.pens.as_ref().is_some_and(Pens::has_names)
             || self.output.alpha == Alpha::Linear
             || is_later_sketch
             || has_later_parameter

@@ -16,6 +16,7 @@ mod memory;
 mod noise_params;
 mod origin;
 mod output;
+mod pens;
 mod piece;
 mod player;
 mod read;
@@ -39,7 +40,8 @@ pub(crate) use keys::{Key, KeyEdit};
 pub use memory::Memory;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
-pub(crate) use output::{Output, Pens};
+pub(crate) use output::Output;
+pub(crate) use pens::{Pen, Pens};
 #[cfg(any(test, feature = "window", feature = "light"))]
 pub(crate) use piece::Ease;
 pub(crate) use piece::Event;

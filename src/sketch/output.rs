@@ -1,10 +1,11 @@
 use std::path::Path;
 
-use super::limits;
-use super::units::{Paper, Rate, check_pair, parse_length, parse_pair, parse_whole, without_unit};
-use crate::canvas::{Alpha, Color, parse_colors};
+use super::units::{
+    Paper, Rate, check_pair, parse_length, parse_nib, parse_pair, parse_whole, without_unit,
+};
+use super::{Pens, limits};
+use crate::canvas::Alpha;
 use crate::error::{Error, Result, find_name};
-use crate::import::palette_file;
 
 /// How a piece was exported, and so how `render` exports it unless told otherwise.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -21,20 +22,14 @@ pub(crate) struct Output {
     pub margin: Option<f64>,
     pub dpi: Option<u32>,
     pub pens: Option<Pens>,
-}
-
-/// The pens of a plot.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Pens {
-    /// At most this many, in colours that suit the drawing.
-    Count(u32),
-    Colors(Vec<Color>),
+    /// The width of a real pen's line, in millimetres.
+    pub nib: Option<f64>,
 }
 
 impl Output {
     /// The keys of a piece's `[output]` table, which are also the names of flags.
-    pub const KEYS: [&str; 9] =
-        ["size", "fps", "depth", "transparent", "dither", "paper", "margin", "dpi", "pens"];
+    pub const KEYS: [&str; 10] =
+        ["size", "fps", "depth", "transparent", "dither", "paper", "margin", "dpi", "pens", "nib"];
 
     /// The first release meant a linear alpha by the same key. Only the comment tells its frames apart.
     pub const SRGB_ALPHA: &str = "transparent = true # for blending in sRGB";
@@ -61,13 +56,8 @@ impl Output {
             "paper" => self.paper = Some(Paper::parse(text)?),
             "margin" => self.margin = Some(parse_length(text, 0.0)?),
             "dpi" => self.dpi = Some(parse_whole(without_unit(text, "dpi"), 1..=10_000)?),
-            "pens" if text.trim().parse::<f64>().is_ok() => {
-                self.pens = Some(Pens::Count(parse_whole(text, 1..=64)?));
-            }
-            "pens" => {
-                let colors = palette_file(text, folder).unwrap_or_else(|| parse_colors(text));
-                self.pens = Some(Pens::Colors(colors?));
-            }
+            "pens" => self.pens = Some(Pens::parse(text, folder)?),
+            "nib" => self.nib = parse_nib(text)?,
             _ => unreachable!("{key} is not an output setting"),
         }
         Ok(())

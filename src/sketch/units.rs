@@ -120,6 +120,31 @@ pub(crate) fn parse_length(text: &str, least: f64) -> Result<f64> {
     in_millimetres(number, unit.unwrap_or(1.0), least)
 }
 
+/// A pen's width in millimetres, or `none`. It must have a unit, since pens are sold by numbers
+/// that are not their widths.
+pub(super) fn parse_nib(text: &str) -> Result<Option<f64>> {
+    if ["none", "off", "false"].iter().any(|word| text.trim().eq_ignore_ascii_case(word)) {
+        return Ok(None);
+    }
+    let (number, unit) = split_unit(text)?;
+    let unit = unit.ok_or_else(|| {
+        Error::usage(format!("{text:?} has no unit; give the width of the pen's line, as in 0.4mm"))
+    })?;
+    let millimetres = (parse_number(number, f64::MIN..=f64::MAX).map_err(|error| match number
+        .contains(',')
+    {
+        true => error,
+        false => Error::usage(format!("{text:?} is not a width; write it as in 0.4mm")),
+    })? * unit
+        * 1e4)
+        .round()
+        / 1e4;
+    match (0.03..=30.0).contains(&millimetres) {
+        true => Ok(Some(millimetres)),
+        false => Err(Error::usage(format!("{} is out of range; use 0.03mm to 30mm", text.trim()))),
+    }
+}
+
 fn in_millimetres(number: &str, unit: f64, least: f64) -> Result<f64> {
     Ok(parse_number(number, least / unit..=100_000.0 / unit)? * unit)
 }

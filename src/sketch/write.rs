@@ -150,11 +150,12 @@ impl Piece {
                 output.dpi.map(|dpi| format!("dpi = {dpi}")),
                 output.pens.as_ref().map(|pens| match pens {
                     Pens::Count(count) => format!("pens = {count}"),
-                    Pens::Colors(colors) => format!(
-                        "pens = {:?}",
-                        colors.iter().map(ToString::to_string).collect::<Vec<_>>()
-                    ),
+                    Pens::Owned(pens) => {
+                        let texts: Vec<_> = pens.iter().map(|pen| quoted(&pen.text())).collect();
+                        format!("pens = [{}]", texts.join(", "))
+                    }
                 }),
+                output.nib.map(|nib| format!("nib = \"{nib}mm\"")),
             ],
         );
     }

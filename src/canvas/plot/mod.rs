@@ -1,21 +1,27 @@
 //! The canvas's other surface: a record of the lines that are still visible, for a pen to draw.
 
+mod figure;
 mod trace;
 
 use std::sync::Arc;
 
 use kurbo::{BezPath, PathEl};
 
-use super::clip::Clip;
+use super::clip::{self, Clip};
 use super::fill::Spread;
 use super::raster::trails;
 use super::stroke::meets;
 use super::surface::Surface;
-use super::{Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline};
+use super::{
+    Blend, Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline,
+};
 use crate::error::{Error, Result};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 use crate::room;
+use figure::Area;
+pub(super) use figure::Depth;
+pub(crate) use figure::{Coat, Figure, Form, Spot};
 pub(crate) use trace::Line;
 use trace::{Trace, Vertex};
 
@@ -31,10 +37,15 @@ const DETAIL: f32 = 16.0;
 /// The fewest vertices between two requests for memory.
 const ALLOWANCE: usize = 1 << 19;
 /// The bytes that a vertex and a line may yet need, to grow and to be written.
-const NEEDS: [usize; 2] = [64, 256];
+const NEEDS: [usize; 2] = [80, 256];
 
 pub(super) struct Plot {
+    /// Whether it keeps what a nib needs: whole strokes, and fills as areas and not as outlines.
+    for_nib: bool,
     finished: Vec<Trace>,
+    areas: Vec<Area>,
+    /// How many things have been drawn.
+    order: u64,
     /// The trails that may yet go on, by batch and by particle.
     growing: Vec<Vec<Trace>>,
     /// How many times fading has halved the canvas so far.
@@ -47,9 +58,12 @@ pub(super) struct Plot {
 }
 
 impl Plot {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(for_nib: bool) -> Self {
         Self {
+            for_nib,
             finished: Vec::new(),
+            areas: Vec::new(),
+            order: 0,
             growing: Vec::new(),
             faded: 0.0,
             allowance: ALLOWANCE,
@@ -60,11 +74,14 @@ impl Plot {
 
     /// Whether there is room for this many more vertices.
     fn admit(&mut self, count: usize) -> bool {
+        self.order += 1;
         self.allowance = self.allowance.saturating_sub(count);
         if self.allowance == 0 && self.refusal.is_none() {
-            let traces = self.finished.iter().chain(self.growing.iter().flatten());
-            let vertices: usize = traces.clone().map(|trace| trace.vertices.len()).sum();
-            let lines = traces.count();
+            let traces = self.traces();
+            let corners = self.areas.iter().flat_map(|area| &area.rings).map(Vec::len);
+            let vertices: usize =
+                traces.clone().map(|trace| trace.vertices.len()).chain(corners).sum();
+            let lines = traces.count() + self.areas.len();
             let room = room::check(
                 NEEDS[0] * vertices + NEEDS[1] * lines,
                 format_args!("a plot of {lines} lines or more"),
@@ -77,6 +94,11 @@ impl Plot {
         self.refusal.is_none()
     }
 
+    fn vertex(&self, place: Point, color: Color, width: f32) -> Vertex {
+        let (drawn, order) = (self.faded, self.order);
+        Vertex { place, rgb: color.rgb, opacity: color.alpha, width, drawn, order }
+    }
+
     /// Adds the parts of a trail's segment that the clip lets through.
     fn trail(&mut self, batch: usize, index: usize, segment: &Segment) {
         let Some(clip) = &self.clip else { return self.grow(batch, index, segment) };
@@ -87,7 +109,11 @@ impl Plot {
     }
 
     /// Adds the parts of a whole line that the clip lets through.
-    fn finish(&mut self, trace: Trace) {
+    fn finish(&mut self, vertices: Vec<Vertex>, cap: Cap, blend: Blend) {
+        let trace = Trace { vertices, cap, hides: blend.hides(), ..Trace::default() };
+        if self.for_nib {
+            return self.join(Trace { clip: self.clip.clone(), ..trace });
+        }
         let Some(clip) = &self.clip else { return self.finished.push(trace) };
         let mut is_down = false;
         for &[from, to] in trace.vertices.array_windows() {
@@ -97,10 +123,34 @@ impl Plot {
                     span.map(|share| Vertex { place: from.place.lerp(to.place, share), ..to });
                 match self.finished.last_mut().filter(|_| was_down && span[0] == 0.0) {
                     Some(part) => part.vertices.push(end),
-                    None => self.finished.push(Trace { vertices: vec![start, end], ..trace }),
+                    None => self.finished.push(Trace {
+                        vertices: vec![start, end],
+                        clip: None,
+                        ..trace
+                    }),
                 }
                 is_down = span[1] == 1.0;
             }
+        }
+    }
+
+    /// Adds a line, as more of the one before if it starts where that ends. A stroke is often drawn
+    /// in slices, and each may be too short for a pen.
+    fn join(&mut self, trace: Trace) {
+        let goes_on =
+            |last: &&mut Trace| match (last.vertices.last_chunk(), trace.vertices.first_chunk()) {
+                (Some([before, end]), Some([start, after])) => {
+                    meets(start.place, end.place)
+                        && (end.place - before.place).dot(after.place - start.place) > 0.0
+                        && (last.cap, last.hides, last.is_trail) == (trace.cap, trace.hides, false)
+                        && clip::is_same(last.clip.as_ref(), trace.clip.as_ref())
+                        && (end.width - start.width).abs() <= 0.25 * end.width
+                }
+                _ => false,
+            };
+        match self.finished.last_mut().filter(goes_on) {
+            Some(last) => last.vertices.extend(&trace.vertices[1..]),
+            None => self.finished.push(trace),
         }
     }
 
@@ -113,39 +163,40 @@ impl Plot {
         {
             return;
         }
+        let [from, to] = [segment.from, segment.to]
+            .map(|place| self.vertex(place, segment.color, segment.width));
         self.growing.resize_with(self.growing.len().max(batch + 1), Vec::new);
         let batch = &mut self.growing[batch];
         batch.resize_with(batch.len().max(index + 1), Trace::default);
         let trace = &mut batch[index];
-        let vertex = |place| Vertex {
-            place,
-            rgb: segment.color.rgb,
-            width: segment.width,
-            drawn: self.faded,
-        };
         if !trace.vertices.last().is_some_and(|last| meets(segment.from, last.place)) {
             let fresh = Trace {
-                vertices: vec![vertex(segment.from)],
+                vertices: vec![from],
                 cap: segment.cap,
-                dots: segment.cap != Cap::Butt,
+                is_trail: true,
+                hides: segment.blend.hides(),
+                clip: None,
             };
             self.finished.extend(
                 Some(std::mem::replace(trace, fresh)).filter(|old| !old.vertices.is_empty()),
             );
         }
-        trace.vertices.push(vertex(segment.to));
+        trace.vertices.push(to);
     }
 
     fn stroke(&mut self, points: &[Point], stroke: &Stroke) {
-        if stroke.taper == [0.0; 2] && stroke.profile.is_none() {
-            return self.trace(points, stroke.width, stroke.cap, |t| stroke.paint.at(t));
+        let is_graded = self.for_nib && path::varies(stroke, points.len());
+        if stroke.taper == [0.0; 2] && stroke.profile.is_none() && !is_graded {
+            return self.trace(points, stroke);
         }
-        let (mut runs, has_colors) = (Vec::<Vec<Vertex>>::new(), !stroke.lists().1.is_empty());
-        let mut is_down = false;
+        let has_colors = !stroke.lists().1.is_empty() && !self.for_nib;
+        let (mut runs, mut is_down) = (Vec::<Vec<Vertex>>::new(), false);
+        self.order += 1;
         path::each_stretch(points, None, stroke, DETAIL, |stretch, _| {
             let (rgb, width) = (stretch.color.rgb, (stretch.widths[0] + stretch.widths[1]) / 2.0);
+            let widths = if self.for_nib { stretch.widths } else { [width; 2] };
             let [from, to] =
-                stretch.ends.map(|place| Vertex { place, rgb, width, drawn: self.faded });
+                [0, 1].map(|end| self.vertex(stretch.ends[end], stretch.color, widths[end]));
             let was_down =
                 std::mem::replace(&mut is_down, stretch.color.alpha > 0.0 && width != 0.0);
             let suits = |run: &&mut Vec<Vertex>| {
@@ -162,62 +213,57 @@ impl Plot {
         let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
         for vertices in runs {
             if self.admit(vertices.len()) {
-                self.finish(Trace { vertices, cap, dots: false });
+                self.finish(vertices, cap, stroke.blend);
             }
         }
     }
 
-    fn trace(&mut self, points: &[Point], width: f32, cap: Cap, color: impl Fn(f32) -> Color) {
-        if color(0.5).alpha > 0.0 && self.admit(points.len()) {
-            let vertex = |(i, &place): (usize, &Point)| Vertex {
-                place,
-                rgb: color((i as f32 + 0.5) / points.len() as f32).rgb,
-                width,
-                drawn: self.faded,
+    /// Adds a line of one width.
+    fn trace(&mut self, points: &[Point], stroke: &Stroke) {
+        if stroke.paint.at(0.5).alpha > 0.0 && self.admit(points.len()) {
+            let vertex = |(i, &place): (usize, &Point)| {
+                let color = stroke.paint.at((i as f32 + 0.5) / points.len() as f32);
+                self.vertex(place, color.with_alpha(color.alpha * stroke.opacity), stroke.width)
             };
-            let vertices = points
-                .iter()
-                .enumerate()
-                .map(vertex)
-                .filter(|vertex| vertex.place.is_finite())
-                .collect();
+            let vertices = points.iter().enumerate().map(vertex);
+            let vertices = vertices.filter(|vertex| vertex.place.is_finite()).collect();
             // A closed path has a join and no ends.
             let is_closed = points.len() > 3 && meets(points[0], points[points.len() - 1]);
-            self.finish(Trace {
-                vertices,
-                cap: if is_closed { Cap::Round } else { cap },
-                dots: false,
-            });
+            self.finish(vertices, if is_closed { Cap::Round } else { stroke.cap }, stroke.blend);
         }
     }
 
-    /// A pen cannot fill, so it goes round the outline.
-    fn outline(&mut self, outline: &BezPath, color: Color) {
-        let mut points = Vec::new();
-        kurbo::flatten(
-            outline.iter().take_while(PathEl::is_finite),
-            0.02,
-            |element| match element {
-                PathEl::MoveTo(p) | PathEl::LineTo(p) => {
-                    points.push(Point::new(p.x as f32, p.y as f32))
-                }
-                _ => {
-                    points.extend(points.first().copied());
-                    self.trace(&std::mem::take(&mut points), OUTLINE, Cap::Round, |_| color);
-                }
-            },
-        );
+    fn traces(&self) -> impl Iterator<Item = &Trace> + Clone {
+        self.finished.iter().chain(self.growing.iter().flatten())
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line> {
-        let traces = self.finished.iter().chain(self.growing.iter().flatten());
-        traces.flat_map(|trace| trace.lines(self.faded - HALVINGS))
+        self.traces().flat_map(|trace| trace.lines(self.faded - HALVINGS))
     }
+
+    pub fn figures(&self, depth: Depth) -> impl Iterator<Item = Figure> {
+        let span = [self.faded - HALVINGS, self.faded];
+        let lines = self.traces().map(move |trace| Figure::line(trace, depth, span));
+        lines.chain(self.areas.iter().map(move |area| Figure::area(area, depth, self.faded)))
+    }
+}
+
+/// An outline as closed polylines.
+fn rings(outline: &BezPath) -> Vec<Vec<Point>> {
+    let (mut rings, mut points) = (Vec::new(), Vec::new());
+    kurbo::flatten(outline.iter().take_while(PathEl::is_finite), 0.02, |element| match element {
+        PathEl::MoveTo(p) | PathEl::LineTo(p) => points.push(Point::new(p.x as f32, p.y as f32)),
+        _ => {
+            points.extend(points.first().copied());
+            rings.push(std::mem::take(&mut points));
+        }
+    });
+    rings
 }
 
 impl Surface for Plot {
     fn another(&self) -> Box<dyn Surface> {
-        Box::new(Self::new())
+        Box::new(Self::new(self.for_nib))
     }
 
     fn reset(&mut self) {
@@ -225,7 +271,7 @@ impl Surface for Plot {
     }
 
     fn clear(&mut self) {
-        *self = Self { clip: self.clip.take(), ..Self::new() };
+        *self = Self { clip: self.clip.take(), ..Self::new(self.for_nib) };
     }
 
     fn fade(&mut self, kept: f32, _: i64) {
@@ -233,6 +279,7 @@ impl Surface for Plot {
         let oldest = self.faded - HALVINGS;
         self.finished
             .retain(|trace| trace.vertices.last().is_some_and(|last| last.drawn >= oldest));
+        self.areas.retain(|area| area.drawn >= oldest);
         for trace in self.growing.iter_mut().flatten() {
             let gone = trace.vertices.partition_point(|vertex| vertex.drawn < oldest);
             trace.vertices.drain(..gone.saturating_sub(1));
@@ -261,12 +308,23 @@ impl Surface for Plot {
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
-        self.fill(&polygon_outline(&circle_points(center, radius, 1.0)), fill);
+        if !self.for_nib {
+            self.fill(&polygon_outline(&circle_points(center, radius, 1.0)), fill);
+        } else if fill.opacity > 0.0 {
+            let stroke = Stroke::new(2.0 * radius, fill.paint.clone()).opacity(fill.opacity);
+            self.trace(&[center; 2], &stroke.blend(fill.blend));
+        }
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        if fill.opacity > 0.0 && !matches!(fill.spread, Spread::Picture { .. }) {
-            self.outline(outline, fill.paint.at(0.5));
+        let is_seen = fill.opacity > 0.0 && !matches!(fill.spread, Spread::Picture { .. });
+        let rings = if is_seen { rings(outline) } else { return };
+        if !self.for_nib {
+            let stroke = Stroke::new(OUTLINE, fill.paint.at(0.5));
+            rings.iter().for_each(|ring| self.trace(ring, &stroke));
+        } else if self.admit(rings.iter().map(Vec::len).sum()) {
+            let (fill, clip) = (fill.clone(), self.clip.clone());
+            self.areas.push(Area { rings, fill, clip, order: self.order, drawn: self.faded });
         }
     }
 

@@ -1,5 +1,8 @@
 //! A line as it was drawn, and the lines of one width and colour that a pen makes of it.
 
+use std::sync::Arc;
+
+use crate::canvas::clip::Clip;
 use crate::canvas::{Cap, Color, path};
 use crate::math::Point;
 
@@ -20,26 +23,37 @@ pub(crate) struct Line {
 pub(super) struct Vertex {
     pub place: Point,
     pub rgb: [f32; 3],
+    pub opacity: f32,
     /// That of the line on its way here.
     pub width: f32,
     /// How faded the canvas was when the line arrived here.
     pub drawn: f64,
+    /// How many things had been drawn before.
+    pub order: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Trace {
     pub vertices: Vec<Vertex>,
     pub cap: Cap,
-    /// Whether it is a dot if it never moves.
-    pub dots: bool,
+    pub is_trail: bool,
+    pub hides: bool,
+    /// One that has not been applied, since a nib may make many lines of it.
+    pub clip: Option<Arc<Clip>>,
 }
 
 impl Trace {
     /// What was drawn once the canvas had faded this far.
-    pub fn lines(&self, oldest: f64) -> impl Iterator<Item = Line> {
+    pub fn since(&self, oldest: f64) -> &[Vertex] {
         let gone = self.vertices.partition_point(|vertex| vertex.drawn < oldest);
-        even_lines(&self.vertices[gone.saturating_sub(1)..], self.cap).map(|mut line| {
-            if let Some(speck) = path::speck(&line.points).filter(|_| self.dots) {
+        &self.vertices[gone.saturating_sub(1)..]
+    }
+
+    /// The same as lines.
+    pub fn lines(&self, oldest: f64) -> impl Iterator<Item = Line> {
+        even_lines(self.since(oldest), self.cap).map(|mut line| {
+            let is_dot = self.is_trail && self.cap != Cap::Butt;
+            if let Some(speck) = path::speck(&line.points).filter(|_| is_dot) {
                 line.points = speck.into();
             }
             line

@@ -61,11 +61,8 @@ fn paint(patch: &mut Patch, fill: &Fill, covers: &[u8], pitch: f32) {
     let points = patch.points().map(|point| fill.from_canvas.apply(point));
     let places: Vec<f32> = match fill.spread {
         Spread::Flat => vec![0.0; covers.len()],
-        Spread::Linear(from, to) => {
-            points.map(|point| (point - from).dot(to - from) / (to - from).dot(to - from)).collect()
-        }
-        Spread::Radial(center, radius) => {
-            points.map(|point| point.distance(center) / radius).collect()
+        Spread::Linear(..) | Spread::Radial(..) => {
+            patch.points().map(|point| fill.share_at(point)).collect()
         }
         Spread::Picture { ref image, corner, size } => {
             let [width, height] = image.size().map(|side| side as f32);

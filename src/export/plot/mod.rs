@@ -1,4 +1,168 @@
-//! The lines that a pen draws.
+//! From a piece to the lines that each pen draws on a page, in millimetres and in their order.
 
-pub(super) mod pens;
-pub(super) mod polyline;
+mod lanes;
+mod nib;
+mod paint;
+mod pens;
+mod polyline;
+mod preview;
+mod route;
+mod rows;
+mod wear;
+
+use kurbo::{Point, Rect};
+
+use super::page::{MILLIMETRES_PER_INCH, paper_of};
+use super::{Watcher, wind};
+use crate::canvas::{Canvas, Cap, Color, Line};
+use crate::error::{Error, Result};
+use crate::sketch::{Pen, Pens, Piece, Player};
+pub(super) use preview::preview;
+
+/// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
+const TOLERANCE: f64 = 0.049;
+/// Without a paper, a canvas unit is a CSS pixel.
+const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
+/// The plotter that times are estimated for: millimetres a second with the pen down and up, and
+/// the seconds that it takes to lower and raise it.
+const SPEEDS: [f64; 2] = [30.0, 100.0];
+const LIFT: f64 = 0.3;
+
+pub(super) struct Plan {
+    pub page: [f64; 2],
+    pub paper: Color,
+    /// One for each pen, used or not.
+    pub layers: Vec<Layer>,
+}
+
+pub(super) struct Layer {
+    pub pen: Pen,
+    pub tracks: Vec<Track>,
+}
+
+/// A line on the page.
+pub(super) struct Track {
+    pub points: Vec<Point>,
+    pub width: f64,
+    pub cap: Cap,
+}
+
+/// Where the canvas lies on the page.
+#[derive(Clone, Copy)]
+struct Placing {
+    canvas: [f64; 2],
+    corner: Point,
+    /// Millimetres to a canvas unit.
+    zoom: f64,
+}
+
+impl Placing {
+    fn to_page(self, point: Point) -> Point {
+        self.corner + point.to_vec2() * self.zoom
+    }
+
+    fn to_canvas(self, point: Point) -> crate::math::Point {
+        let point = (point - self.corner) / self.zoom;
+        crate::math::Point::new(point.x as f32, point.y as f32)
+    }
+
+    fn area(self) -> Rect {
+        Rect::from_points(self.corner, self.to_page(Point::new(self.canvas[0], self.canvas[1])))
+    }
+}
+
+fn widen(point: crate::math::Point) -> Point {
+    Point::new(point.x.into(), point.y.into())
+}
+
+impl Plan {
+    /// Plans a still, and tells the watcher how long that is to draw.
+    pub fn of(piece: &Piece, watcher: &dyn Watcher) -> Result<Self> {
+        let canvas = piece.canvas.map(f64::from);
+        let [page, room] =
+            paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
+        let zoom = (room[0] / canvas[0]).min(room[1] / canvas[1]);
+        let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
+        let placing = Placing { canvas, corner: Point::new(left, top), zoom };
+        let (nib, pens) = (piece.output.nib, piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)));
+        let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
+        wind(&mut player, piece.moment() as u32, watcher)?;
+        let (mut layers, paper) = match nib {
+            Some(nib) => {
+                let (figures, paper) = player.canvas().figures();
+                let figures = figures.collect();
+                drop(player);
+                (nib::layers(figures, paper, pens, placing, nib, watcher)?, paper)
+            }
+            None => {
+                let (lines, paper) = player.canvas().plot();
+                (as_drawn(lines, pens, placing), paper)
+            }
+        };
+        if layers.iter().all(|layer| layer.tracks.is_empty()) {
+            let fit = if nib.is_some() { " that this nib can follow" } else { "" };
+            return Err(Error::failure(format!(
+                "the sketch {:?} draws no lines here{fit}, and a pen cannot shade pixels; render it to .png instead",
+                piece.sketch.name
+            )));
+        }
+        layers.iter_mut().for_each(|layer| route::arrange(&mut layer.tracks, page, nib.is_some()));
+        let plan = Self { page, paper, layers };
+        plan.report(piece, watcher);
+        Ok(plan)
+    }
+
+    fn report(&self, piece: &Piece, watcher: &dyn Watcher) {
+        let tracks = || self.layers.iter().flat_map(|layer| &layer.tracks);
+        let (count, drawn) =
+            (tracks().count(), tracks().map(|track| polyline::length(&track.points)).sum::<f64>());
+        let (used, idle): (Vec<_>, Vec<_>) =
+            self.layers.iter().partition(|layer| !layer.tracks.is_empty());
+        let plural = if used.len() == 1 { "" } else { "s" };
+        let mut text =
+            format!("{count} lines, {:.2} m drawn, {} pen{plural}", drawn / 1000.0, used.len());
+        if piece.output.nib.is_some() {
+            let travel: f64 = used.iter().map(|layer| route::travel(&layer.tracks)).sum();
+            let seconds = drawn / SPEEDS[0] + travel / SPEEDS[1] + count as f64 * LIFT;
+            let time = match (seconds / 60.0).ceil() as u64 {
+                minutes @ ..60 => format!("{minutes} min"),
+                minutes => format!("{} h {} min", minutes / 60, minutes % 60),
+            };
+            text += &format!(
+                ", {:.2} m of travel; about {time} at {} mm/s",
+                travel / 1000.0,
+                SPEEDS[0]
+            );
+        }
+        watcher.note(&text);
+        for Layer { pen, .. } in
+            idle.iter().filter(|_| matches!(piece.output.pens, Some(Pens::Owned(_))))
+        {
+            watcher.note(&format!(
+                "the pen {} is not used, as no colour is nearest to it",
+                pen.label()
+            ));
+        }
+    }
+}
+
+/// Each line as the sketch drew it, for a pen of any width.
+fn as_drawn(lines: impl Iterator<Item = Line>, pens: &Pens, placing: Placing) -> Vec<Layer> {
+    let canvas = Rect::new(0.0, 0.0, placing.canvas[0], placing.canvas[1]);
+    let mut tracks = Vec::new();
+    for line in lines {
+        let points: Vec<_> = line.points.iter().copied().map(widen).collect();
+        for part in polyline::clip(&points, canvas) {
+            let part: Vec<_> = part.into_iter().map(|point| placing.to_page(point)).collect();
+            let (points, width) =
+                (polyline::simplify(&part, TOLERANCE), f64::from(line.width) * placing.zoom);
+            if polyline::length(&points) > 0.0 {
+                tracks.push((line.color, Track { points, width, cap: line.cap }));
+            }
+        }
+    }
+    let case = pens::Case::new(pens, tracks.iter().map(|track| track.0));
+    let mut layers = case.layers();
+    tracks.into_iter().for_each(|(color, track)| layers[case.nearest(color)].tracks.push(track));
+    layers
+}

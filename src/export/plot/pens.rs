@@ -1,7 +1,8 @@
 //! Which pens a plot uses, and which of them draws each line.
 
+use super::Layer;
 use crate::canvas::Color;
-use crate::sketch::Pens;
+use crate::sketch::{Pen, Pens};
 
 type Lab = [f32; 3];
 
@@ -18,20 +19,40 @@ fn nearest(pens: &[Lab], color: Lab) -> (usize, f32) {
         .unwrap_or((0, 0.0))
 }
 
-/// The pens' colours, and for each of `colors` the number of its pen.
-pub(in crate::export) fn assign(
-    pens: &Pens,
-    colors: impl Iterator<Item = Color>,
-) -> (Vec<Color>, Vec<usize>) {
-    let colors: Vec<Lab> = colors.map(Color::to_oklab).collect();
-    let pens = match pens {
-        Pens::Colors(given) => given.clone(),
-        Pens::Count(count) => {
-            cluster(&colors, *count as usize).into_iter().map(Color::from_oklab).collect()
-        }
-    };
-    let labs: Vec<Lab> = pens.iter().map(|pen| pen.to_oklab()).collect();
-    (pens, colors.iter().map(|&color| nearest(&labs, color).0).collect())
+/// The pens at hand.
+pub(super) struct Case {
+    pens: Vec<Pen>,
+    labs: Vec<Lab>,
+}
+
+impl Case {
+    /// Those that were named, or else some that suit these colours.
+    pub fn new(pens: &Pens, colors: impl Iterator<Item = Color>) -> Self {
+        let pens: Vec<Pen> = match pens {
+            Pens::Owned(given) => given.clone(),
+            Pens::Count(count) => {
+                let colors: Vec<Lab> = colors.map(Color::to_oklab).collect();
+                let means = cluster(&colors, *count as usize).into_iter().map(Color::from_oklab);
+                means.map(|color| Pen { name: None, color }).collect()
+            }
+        };
+        Self { labs: pens.iter().map(|pen| pen.color.to_oklab()).collect(), pens }
+    }
+
+    /// The number of the pen for a colour.
+    pub fn nearest(&self, color: Color) -> usize {
+        nearest(&self.labs, color.to_oklab()).0
+    }
+
+    /// An empty layer for each.
+    pub fn layers(&self) -> Vec<Layer> {
+        self.pens.iter().map(|pen| Layer { pen: pen.clone(), tracks: Vec::new() }).collect()
+    }
+}
+
+/// Whether a colour cannot be told from the paper's, and so is drawn by leaving the paper bare.
+pub(super) fn is_bare(color: Color, paper: Color) -> bool {
+    distance(color.to_oklab(), paper.to_oklab()) < 0.02 * 0.02
 }
 
 /// K-means, started from the colours that lie farthest apart. Light pens come first, as a plotter

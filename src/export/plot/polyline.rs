@@ -1,32 +1,34 @@
-//! Making lines fit for a plotter: clipped, simplified, and in an order that keeps travel short.
+//! Making lines fit for a plotter: clipped and simplified.
 
 use kurbo::{ParamCurveNearest, Point, Rect};
 
+/// The shares of a segment between which it lies inside a rectangle, by Liang and Barsky (1984).
+pub(super) fn inside(from: Point, to: Point, area: Rect) -> Option<[f64; 2]> {
+    let (way, mut enter, mut leave) = (to - from, 0.0, 1.0);
+    for (toward, room) in [
+        (-way.x, from.x - area.x0),
+        (way.x, area.x1 - from.x),
+        (-way.y, from.y - area.y0),
+        (way.y, area.y1 - from.y),
+    ] {
+        if toward > 0.0 {
+            leave = f64::min(leave, room / toward);
+        } else if toward < 0.0 {
+            enter = f64::max(enter, room / toward);
+        } else if room <= 0.0 {
+            leave = 0.0;
+        }
+    }
+    (enter < leave).then_some([enter, leave])
+}
+
 /// The parts of a line that lie inside a rectangle. What only runs along its border is left out,
 /// so that a pen never traces the edge of the canvas.
-pub(in crate::export) fn clip(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
+pub(super) fn clip(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
     let mut parts: Vec<Vec<Point>> = Vec::new();
     for pair in points.windows(2) {
         let (from, way) = (pair[0], pair[1] - pair[0]);
-        // Liang and Barsky, 1984.
-        let (mut enter, mut leave) = (0.0, 1.0);
-        for (toward, room) in [
-            (-way.x, from.x - area.x0),
-            (way.x, area.x1 - from.x),
-            (-way.y, from.y - area.y0),
-            (way.y, area.y1 - from.y),
-        ] {
-            if toward > 0.0 {
-                leave = f64::min(leave, room / toward);
-            } else if toward < 0.0 {
-                enter = f64::max(enter, room / toward);
-            } else if room <= 0.0 {
-                leave = 0.0;
-            }
-        }
-        if enter >= leave {
-            continue;
-        }
+        let Some([enter, leave]) = inside(from, pair[1], area) else { continue };
         let (start, end) =
             (from + way * enter, if leave == 1.0 { pair[1] } else { from + way * leave });
         match parts.last_mut().filter(|part| part.last() == Some(&start)) {
@@ -38,7 +40,7 @@ pub(in crate::export) fn clip(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
 }
 
 /// The fewest points that stay within `tolerance` of the line, by Douglas and Peucker (1973).
-pub(in crate::export) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point> {
+pub(super) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point> {
     let mut kept = vec![points[0]];
     let mut spans = vec![(0, points.len() - 1)];
     while let Some((first, last)) = spans.pop() {
@@ -55,50 +57,8 @@ pub(in crate::export) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point
     kept
 }
 
-pub(in crate::export) fn length(points: &[Point]) -> f64 {
+pub(super) fn length(points: &[Point]) -> f64 {
     points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
-}
-
-/// An order for lines with these ends, from the corner of the page and always on to the nearest
-/// end. Each entry is a line's number and whether it is drawn backward.
-pub(in crate::export) fn order(ends: &[[Point; 2]], page: [f64; 2]) -> Vec<(usize, bool)> {
-    let side = ends.len().isqrt() as isize + 1;
-    let cell = page[0].max(page[1]) / side as f64;
-    let cell_of =
-        |point: Point| [point.x, point.y].map(|along| ((along / cell) as isize).clamp(0, side - 1));
-    let index = |[column, row]: [isize; 2]| (row * side + column) as usize;
-    let mut cells = vec![Vec::new(); (side * side) as usize];
-    for (line, ends) in ends.iter().enumerate() {
-        (0..2).for_each(|end| cells[index(cell_of(ends[end]))].push((line, end)));
-    }
-    let (mut pen, mut order) = (Point::ZERO, Vec::new());
-    loop {
-        let [column, row] = cell_of(pen);
-        let mut best: Option<(f64, usize, usize)> = None;
-        // Search ever wider squares of cells, until no closer end can lie beyond.
-        for ring in 0..side {
-            let rim = (-ring..=ring)
-                .flat_map(|along| [[along, -ring], [along, ring], [-ring, along], [ring, along]]);
-            let rim = rim
-                .map(|[across, down]| [column + across, row + down])
-                .filter(|at| at.iter().all(|i| (0..side).contains(i)));
-            for &(line, end) in rim.flat_map(|at| &cells[index(at)]) {
-                let distance = pen.distance(ends[line][end]);
-                if best.is_none_or(|best| distance < best.0) {
-                    best = Some((distance, line, end));
-                }
-            }
-            if best.is_some_and(|best| best.0 <= ring as f64 * cell) {
-                break;
-            }
-        }
-        let Some((_, line, end)) = best else { return order };
-        ends[line]
-            .iter()
-            .for_each(|&point| cells[index(cell_of(point))].retain(|entry| entry.0 != line));
-        order.push((line, end == 1));
-        pen = ends[line][1 - end];
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,94 @@
+//! All that planning for a real pen has to know of what was drawn, in canvas units.
+
+use std::sync::Arc;
+
+use super::trace::Trace;
+use crate::canvas::clip::Clip;
+use crate::canvas::{Cap, Color, Fill};
+use crate::math::Point;
+
+pub(crate) struct Figure {
+    pub form: Form,
+    /// Whether it covers what is under it as far as it is opaque. Added light does not.
+    pub hides: bool,
+    clip: Option<Arc<Clip>>,
+}
+
+pub(crate) enum Form {
+    /// A trail has grown step by step. If it has not moved, it is no dot.
+    Line { spots: Vec<Spot>, cap: Cap, is_trail: bool },
+    /// The rings are closed, and the inside is where they wind round a point.
+    Area { rings: Vec<Vec<Point>>, fill: Fill, coat: Coat },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub place: Point,
+    pub width: f32,
+    pub color: Color,
+    pub coat: Coat,
+}
+
+/// How some paint lies among the rest.
+#[derive(Clone, Copy)]
+pub(crate) struct Coat {
+    /// A larger one lies on top.
+    pub order: u64,
+    /// As it was laid on, with its layer's.
+    pub opacity: f32,
+    /// The share that fading has left.
+    pub left: f32,
+}
+
+/// A fill as it was drawn.
+pub(super) struct Area {
+    pub rings: Vec<Vec<Point>>,
+    pub fill: Fill,
+    pub clip: Option<Arc<Clip>>,
+    pub order: u64,
+    /// How faded the canvas was.
+    pub drawn: f64,
+}
+
+/// What a layer does to all that is on it.
+#[derive(Clone, Copy)]
+pub(in crate::canvas) struct Depth {
+    /// From the bottom up.
+    pub number: u64,
+    pub opacity: f32,
+    pub hides: bool,
+}
+
+impl Depth {
+    /// `age` is how many times fading has halved the paint.
+    fn coat(self, order: u64, opacity: f32, age: f64) -> Coat {
+        let opacity = opacity.min(1.0) * self.opacity;
+        Coat { order: self.number << 48 | order, opacity, left: libm::exp2f(-age as f32) }
+    }
+}
+
+impl Figure {
+    /// The part of a trace that was drawn once the canvas had faded as far as `oldest`.
+    pub(super) fn line(trace: &Trace, depth: Depth, [oldest, now]: [f64; 2]) -> Self {
+        let spots = trace.since(oldest).iter().map(|vertex| Spot {
+            place: vertex.place,
+            width: vertex.width,
+            color: Color::linear(vertex.rgb),
+            coat: depth.coat(vertex.order, vertex.opacity, now - vertex.drawn),
+        });
+        let form = Form::Line { spots: spots.collect(), cap: trace.cap, is_trail: trace.is_trail };
+        Self { form, hides: trace.hides && depth.hides, clip: trace.clip.clone() }
+    }
+
+    pub(super) fn area(area: &Area, depth: Depth, now: f64) -> Self {
+        let Area { rings, fill, clip, order, drawn } = area;
+        let coat = depth.coat(*order, fill.opacity * fill.paint.at(0.5).alpha, now - drawn);
+        let form = Form::Area { rings: rings.clone(), fill: fill.clone(), coat };
+        Self { form, hides: fill.blend.hides() && depth.hides, clip: clip.clone() }
+    }
+
+    /// The shares of a segment that its clip lets through, if it has one.
+    pub fn spans(&self, from: Point, to: Point) -> Option<Vec<[f32; 2]>> {
+        Some(self.clip.as_ref()?.spans(from, to))
+    }
+}

@@ -1,0 +1,357 @@
+//! Planning for a real pen: each figure becomes lines of the nib's width, less what is painted over
+//! and what the paper cannot take.
+
+use std::cmp::Reverse;
+
+use kurbo::{Point, Rect};
+
+use super::lanes::{self, Lane, Node, WIDE};
+use super::paint::{Lid, Paint};
+use super::pens::{self, Case};
+use super::wear::Wear;
+use super::{Layer, Placing, TOLERANCE, Track, polyline, rows, widen};
+use crate::canvas::{Cap, Coat, Color, Figure, Form, Spot};
+use crate::error::Result;
+use crate::export::Watcher;
+use crate::math::{hash, unit};
+use crate::sketch::Pens;
+
+/// Paint that is this opaque hides what is under it.
+const OPAQUE: f32 = 0.9;
+/// Faint marks are thinned out, by lot, to where the pen lays this many times their ink.
+const BOLDEST: f64 = 3.0;
+/// In nibs: a pen does not lift, or give way to another, for less than this.
+const BRIEF: f64 = 5.0;
+/// How many colours the pens are chosen from, and how many a gradient is read at.
+const SAMPLES: usize = 4000;
+const SHADES: usize = 64;
+/// Simplifying a zigzag takes time that grows with the square of its points, so it is done in parts.
+const PART: usize = 500;
+
+/// What happens along a stretch of a lane.
+#[derive(Clone, Copy, PartialEq)]
+enum Ink {
+    Pen(usize),
+    /// A single line lies over it.
+    Crossed,
+    None,
+}
+
+struct Run {
+    ink: Ink,
+    points: Vec<Point>,
+}
+
+struct Planner {
+    placing: Placing,
+    area: Rect,
+    nib: f64,
+    paper: Color,
+    case: Case,
+    paint: Paint,
+    wear: Wear,
+    layers: Vec<Layer>,
+}
+
+fn is_opaque(figure: &Figure, coat: Coat) -> bool {
+    figure.hides && coat.opacity * coat.left >= OPAQUE
+}
+
+/// Its newest paint.
+fn top(figure: &Figure) -> Option<Coat> {
+    match &figure.form {
+        Form::Line { spots, .. } => spots.last().map(|spot| spot.coat),
+        Form::Area { coat, .. } => Some(*coat),
+    }
+}
+
+fn mean(spots: &[Spot], of: impl Fn(&Spot) -> f32) -> f64 {
+    spots.iter().map(|spot| f64::from(of(spot))).sum::<f64>() / spots.len() as f64
+}
+
+fn mean_color(spots: &[Spot]) -> Color {
+    Color::linear([0, 1, 2].map(|i| mean(spots, |spot| spot.color.rgb[i]) as f32))
+}
+
+/// Some of a figure's colours, for choosing pens.
+fn colors(figure: &Figure) -> Vec<Color> {
+    match &figure.form {
+        Form::Line { spots, is_trail: true, .. } => vec![mean_color(spots)],
+        Form::Line { spots, .. } => {
+            spots.iter().step_by(spots.len() / 4 + 1).map(|spot| spot.color).collect()
+        }
+        Form::Area { fill, .. } => fill.colors(8),
+    }
+}
+
+pub(super) fn layers(
+    mut figures: Vec<Figure>,
+    paper: Color,
+    pens: &Pens,
+    placing: Placing,
+    nib: f64,
+    watcher: &dyn Watcher,
+) -> Result<Vec<Layer>> {
+    figures.retain(|figure| top(figure).is_some());
+    // What is solid, and then what is on top, has the first claim on the paper.
+    figures.sort_by_key(|figure| {
+        top(figure).map(|coat| Reverse((is_opaque(figure, coat), coat.order)))
+    });
+    let sample = figures.iter().step_by(figures.len() / SAMPLES + 1).flat_map(colors);
+    let case = Case::new(pens, sample.filter(|&color| !pens::is_bare(color, paper)));
+    let area = placing.area();
+    let (paint, wear, layers) = (Paint::new(area, nib), Wear::new(area, nib)?, case.layers());
+    let mut planner = Planner { placing, area, nib, paper, case, paint, wear, layers };
+    let total = 2 * figures.len() as u64;
+    for (number, figure) in figures.iter().enumerate() {
+        watcher.progress("shapes", number as u64, total)?;
+        planner.cover(number, figure)?;
+    }
+    for (number, figure) in figures.iter().enumerate() {
+        watcher.progress("shapes", (figures.len() + number) as u64, total)?;
+        planner.draw(number, figure);
+    }
+    Ok(planner.layers)
+}
+
+impl Planner {
+    fn rings(&self, rings: &[Vec<crate::math::Point>]) -> Vec<Vec<Point>> {
+        let place =
+            |ring: &Vec<_>| ring.iter().map(|&point| self.placing.to_page(widen(point))).collect();
+        rings.iter().map(place).collect()
+    }
+
+    /// Notes what a figure hides. It reaches a little past its edge, since ink under it would too.
+    fn cover(&mut self, number: usize, figure: &Figure) -> Result<()> {
+        let (placing, spill) = (self.placing, self.nib / 4.0);
+        let clip = |from, to| figure.spans(placing.to_canvas(from), placing.to_canvas(to));
+        match &figure.form {
+            Form::Area { rings, coat, .. } if is_opaque(figure, *coat) => {
+                let rings = self.rings(rings);
+                self.paint.dip(Lid { order: coat.order, figure: number, is_thin: false })?;
+                self.paint.fill(&rings, &clip);
+                for &side in rings.iter().flat_map(|ring| ring.array_windows()) {
+                    self.paint.stroke(side, spill, [true; 2], &clip);
+                }
+            }
+            Form::Area { .. } => {}
+            Form::Line { spots, cap, .. } => {
+                let sides = spots.array_windows().enumerate();
+                for (side, [from, to]) in sides.filter(|(_, [_, to])| is_opaque(figure, to.coat)) {
+                    let width = f64::from(from.width + to.width) / 2.0 * placing.zoom;
+                    let is_thin = width <= WIDE * self.nib && !pens::is_bare(to.color, self.paper);
+                    let mut ends = [from, to].map(|spot| placing.to_page(widen(spot.place)));
+                    let is_end = [side == 0, side + 2 == spots.len()];
+                    let way = (ends[1] - ends[0]).normalize() * width / 2.0;
+                    if *cap == Cap::Square && way.is_finite() {
+                        ends[0] -= way * f64::from(is_end[0]);
+                        ends[1] += way * f64::from(is_end[1]);
+                    }
+                    // Only a bend needs a disc. Near a flat end, one would stick out.
+                    let bends = side > 0 && {
+                        let before = widen(from.place) - widen(spots[side - 1].place);
+                        *cap == Cap::Round
+                            || (before.normalize().cross(way)).abs() > self.paint.pitch / 2.0
+                    };
+                    let round =
+                        [bends || is_end[0] && *cap == Cap::Round, is_end[1] && *cap == Cap::Round];
+                    self.paint.dip(Lid { order: to.coat.order, figure: number, is_thin })?;
+                    self.paint.stroke(
+                        ends,
+                        width / 2.0 + if is_thin { 0.0 } else { spill },
+                        round,
+                        &clip,
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn ink(&self, color: Color) -> Ink {
+        match pens::is_bare(color, self.paper) || self.layers.is_empty() {
+            true => Ink::None,
+            false => Ink::Pen(self.case.nearest(color)),
+        }
+    }
+
+    /// Whether to draw a mark that has `share` of the ink that the pen would lay for it.
+    fn is_drawn(number: usize, share: f64) -> bool {
+        f64::from(unit(hash(number as u64, 0) as u32)) < BOLDEST * share
+    }
+
+    fn draw(&mut self, number: usize, figure: &Figure) {
+        let (nib, placing) = (self.nib, self.placing);
+        match &figure.form {
+            Form::Area { rings, fill, coat } => {
+                let (rings, strength) = (self.rings(rings), f64::from(coat.opacity * coat.left));
+                let inks: Vec<Ink> =
+                    fill.colors(SHADES).into_iter().map(|color| self.ink(color)).collect();
+                let look = |_, spot| {
+                    let shade =
+                        fill.share_at(placing.to_canvas(spot)) * (inks.len() - 1) as f32 + 0.5;
+                    (coat.order, inks[(shade as usize).min(inks.len() - 1)])
+                };
+                let mut lines = rows::hatch(&rings, self.area, self.pitch(strength), nib);
+                // A pale wash has no drawn edge, unless it is too small to hatch.
+                if strength >= 0.5 || lines.is_empty() && Self::is_drawn(number, strength / BOLDEST)
+                {
+                    lines.splice(..0, rows::outlines(&rings, nib / 2.0));
+                }
+                for line in lines {
+                    self.follow(
+                        number,
+                        figure,
+                        &line.into_iter().map(|spot| (spot, 0)).collect(),
+                        &look,
+                    );
+                }
+            }
+            Form::Line { spots, cap, is_trail } => {
+                let (mut last, whole) = (None, is_trail.then(|| self.ink(mean_color(spots))));
+                let ink_of = |spot: &Spot| {
+                    let known = last.filter(|&(color, _)| color == spot.color).map(|(_, ink)| ink);
+                    last.insert((
+                        spot.color,
+                        whole.or(known).unwrap_or_else(|| self.ink(spot.color)),
+                    ))
+                    .1
+                };
+                let mut inks: Vec<Ink> = spots.iter().map(ink_of).collect();
+                // Where a line that swells is a mere hair, bare paper is truer than the nib.
+                let widest = spots.iter().map(|spot| spot.width).fold(0.0, f32::max);
+                let hair = 0.3 * widest.min((nib / placing.zoom) as f32);
+                inks.iter_mut()
+                    .zip(spots)
+                    .filter(|(_, spot)| spot.width < hair)
+                    .for_each(|(ink, _)| *ink = Ink::None);
+                for lane in self.lanes(number, spots, *cap, *is_trail) {
+                    self.follow(number, figure, &lane, &|index, _| {
+                        (spots[index].coat.order, inks[index])
+                    });
+                }
+            }
+        }
+    }
+
+    /// The spacing that gives a tone.
+    fn pitch(&self, opacity: f64) -> f64 {
+        if opacity >= f64::from(OPAQUE) { self.nib } else { self.nib / opacity.max(1e-3) }
+    }
+
+    fn lanes(&self, number: usize, spots: &[Spot], cap: Cap, is_trail: bool) -> Vec<Lane> {
+        let node = |(number, spot): (usize, &Spot)| Node {
+            place: self.placing.to_page(widen(spot.place)),
+            width: f64::from(spot.width) * self.placing.zoom,
+            number,
+        };
+        let mut nodes: Vec<Node> = spots.iter().enumerate().map(node).collect();
+        nodes.dedup_by(|next, kept| next.place.distance(kept.place) < 0.01 * self.nib);
+        let width = mean(spots, |spot| spot.width) * self.placing.zoom;
+        let opacity = mean(spots, |spot| spot.coat.opacity);
+        let length: f64 = nodes.array_windows().map(|[a, b]| a.place.distance(b.place)).sum();
+        let mut share = opacity * width / self.nib;
+        if length <= self.nib * 1.05 && cap != Cap::Butt {
+            nodes.truncate(1);
+            share *= ((width + length) / self.nib).min(1.0);
+        } else if nodes.len() == 1 {
+            return Vec::new();
+        }
+        // A path that is meant to be seen whole stays, however fine it is.
+        let is_solid = opacity >= OPAQUE.into();
+        if !(is_solid && !is_trail && nodes.len() > 1 || Self::is_drawn(number, share)) {
+            return Vec::new();
+        }
+        if !is_solid && share <= WIDE {
+            nodes.iter_mut().for_each(|node| node.width = node.width.min(self.nib));
+        }
+        lanes::lanes(&nodes, cap, self.nib, self.pitch(opacity))
+    }
+
+    /// Draws what shows of a lane. `look` gives the order and the ink for a spot on the way to a point.
+    fn follow(
+        &mut self,
+        number: usize,
+        figure: &Figure,
+        lane: &Lane,
+        look: &dyn Fn(usize, Point) -> (u64, Ink),
+    ) {
+        let is_plain = self.paint.is_bare() && matches!(figure.form, Form::Line { .. });
+        let mut runs: Vec<Run> = Vec::new();
+        for &[(from, _), (to, index)] in lane.array_windows().filter(|[a, b]| a.0 != b.0) {
+            let Some([enter, leave]) = polyline::inside(from, to, self.area) else { continue };
+            let clipped = figure.spans(self.placing.to_canvas(from), self.placing.to_canvas(to));
+            let at = |share: f64| if share == 1.0 { to } else { from.lerp(to, share) };
+            for span in clipped.as_deref().unwrap_or(&[[0.0, 1.0]]) {
+                let [first, last] = [enter.max(span[0].into()), leave.min(span[1].into())];
+                let fine = ((last - first) * from.distance(to) / self.paint.pitch).ceil() as usize;
+                let steps = if is_plain { fine.min(1) } else { fine };
+                let share = |step: usize| {
+                    if step == steps {
+                        last
+                    } else {
+                        first + (last - first) * step as f64 / steps as f64
+                    }
+                };
+                for step in 0..steps {
+                    let (start, end) = (at(share(step)), at(share(step + 1)));
+                    let (order, own) = look(index, start.midpoint(end));
+                    let ink =
+                        match self.paint.at(start.midpoint(end)) {
+                            Some(lid) if lid.figure != number && lid.order > order => {
+                                if lid.is_thin { Ink::Crossed } else { Ink::None }
+                            }
+                            _ => own,
+                        };
+                    match runs
+                        .last_mut()
+                        .filter(|run| run.ink == ink && run.points.last() == Some(&start))
+                    {
+                        Some(run) => {
+                            run.points.truncate(run.points.len() - usize::from(step > 0));
+                            run.points.push(end);
+                        }
+                        None => runs.push(Run { ink, points: vec![start, end] }),
+                    }
+                }
+            }
+        }
+        for Run { ink, points } in self.steadied(runs) {
+            let Ink::Pen(pen) = ink else { continue };
+            let mut line = vec![points[0]];
+            for first in (0..points.len() - 1).step_by(PART) {
+                let part = &points[first..points.len().min(first + PART + 1)];
+                line.extend(&polyline::simplify(part, TOLERANCE.min(self.nib / 10.0))[1..]);
+            }
+            let (tracks, width) = (&mut self.layers[pen].tracks, self.nib);
+            self.wear.draw(&line, |points| tracks.push(Track { points, width, cap: Cap::Round }));
+        }
+    }
+
+    /// Lets a pen go on through a brief crossing, and through a brief change of colour.
+    fn steadied(&self, runs: Vec<Run>) -> Vec<Run> {
+        let is_brief = |run: &Run| polyline::length(&run.points) < BRIEF * self.nib;
+        // Each with whether it is brief so far.
+        let mut joined: Vec<(Run, bool)> = Vec::new();
+        for run in runs.into_iter().filter(|run| run.ink != Ink::None) {
+            let is_short = is_brief(&run);
+            let leads_here =
+                |(last, _): &&mut (Run, bool)| last.points.last() == run.points.first();
+            match joined.last_mut().filter(leads_here) {
+                _ if run.ink == Ink::Crossed && !is_short => {}
+                Some((last, was_short)) if last.ink == run.ink || is_short || *was_short => {
+                    if *was_short
+                        && run.ink != Ink::Crossed
+                        && (!is_short || last.ink == Ink::Crossed)
+                    {
+                        last.ink = run.ink;
+                    }
+                    last.points.extend(&run.points[1..]);
+                    *was_short = *was_short && is_brief(last);
+                }
+                _ => joined.push((run, is_short)),
+            }
+        }
+        joined.into_iter().map(|(run, _)| run).collect()
+    }
+}

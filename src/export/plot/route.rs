@@ -1,0 +1,220 @@
+//! An order for a pen's lines that keeps its travel short.
+//!
+//! Line `n` has the ends `2n` and `2n + 1`. A route lists ends, each line's two side by side.
+
+use std::collections::VecDeque;
+
+use kurbo::Point;
+
+use super::Track;
+
+/// The longest run of lines that is moved elsewhere in one go.
+const RUN: usize = 3;
+/// A gain of less than this, in millimetres, may only be rounding.
+const SLIGHT: f64 = 1e-4;
+/// The most ends that a change may turn round, which keeps the time in proportion to the lines.
+const LONGEST_TURN: usize = 30_000;
+
+/// The way from each line to the next, with the pen up.
+pub(super) fn travel(tracks: &[Track]) -> f64 {
+    tracks.array_windows().map(|[a, b]| a.points[a.points.len() - 1].distance(b.points[0])).sum()
+}
+
+/// Orders and turns the lines: always on to the nearest end, and then with `polish` as short as any
+/// small change can make it.
+pub(super) fn arrange(tracks: &mut Vec<Track>, page: [f64; 2], polish: bool) {
+    let ends = |track: &Track| [track.points[0], track.points[track.points.len() - 1]];
+    let ends: Vec<Point> = tracks.iter().flat_map(ends).collect();
+    let mut route = nearest_first(&ends, page);
+    if polish && tracks.len() > 1 {
+        route = Tour::new(&ends, route).shortened(&Grid::new(&ends, page));
+    }
+    let mut old: Vec<_> = tracks.drain(..).map(Some).collect();
+    for &first in route.iter().step_by(2) {
+        let mut track = old[first / 2].take().expect("a route has each line once");
+        if first % 2 == 1 {
+            track.points.reverse();
+        }
+        tracks.push(track);
+    }
+}
+
+/// The ends, by square cells of the page.
+struct Grid {
+    side: isize,
+    pitch: f64,
+    cells: Vec<Vec<usize>>,
+}
+
+impl Grid {
+    fn new(ends: &[Point], page: [f64; 2]) -> Self {
+        let side = (ends.len() / 2).isqrt() as isize + 1;
+        let cells = vec![Vec::new(); (side * side) as usize];
+        let mut grid = Self { side, pitch: page[0].max(page[1]) / side as f64, cells };
+        (0..).zip(ends).for_each(|(end, &point)| grid.at(point).push(end));
+        grid
+    }
+
+    fn cell_of(&self, point: Point) -> [isize; 2] {
+        [point.x, point.y].map(|along| ((along / self.pitch) as isize).clamp(0, self.side - 1))
+    }
+
+    fn at(&mut self, point: Point) -> &mut Vec<usize> {
+        let [column, row] = self.cell_of(point);
+        &mut self.cells[(row * self.side + column) as usize]
+    }
+
+    fn ends_in(&self, cells: impl Iterator<Item = [isize; 2]>) -> impl Iterator<Item = usize> {
+        let cells = cells.filter(|at| at.iter().all(|i| (0..self.side).contains(i)));
+        cells.flat_map(|[column, row]| &self.cells[(row * self.side + column) as usize]).copied()
+    }
+
+    /// At least those within `reach` of a point.
+    fn around(&self, point: Point, reach: f64) -> impl Iterator<Item = usize> {
+        let [[left, top], [right, bottom]] =
+            [-reach, reach].map(|off| self.cell_of(point + (off, off)));
+        self.ends_in(
+            (top..=bottom).flat_map(move |row| (left..=right).map(move |column| [column, row])),
+        )
+    }
+}
+
+/// From the corner of the page, always on to the nearest end.
+fn nearest_first(ends: &[Point], page: [f64; 2]) -> Vec<usize> {
+    let (mut grid, mut pen, mut route) = (Grid::new(ends, page), Point::ZERO, Vec::new());
+    loop {
+        let [column, row] = grid.cell_of(pen);
+        let mut best: Option<(f64, usize)> = None;
+        // Search ever wider squares of cells, until no closer end can lie beyond.
+        for ring in 0..grid.side {
+            let rim = (-ring..=ring)
+                .flat_map(|along| [[along, -ring], [along, ring], [-ring, along], [ring, along]]);
+            for end in grid.ends_in(rim.map(|[across, down]| [column + across, row + down])) {
+                let distance = pen.distance(ends[end]);
+                if best.is_none_or(|best| distance < best.0) {
+                    best = Some((distance, end));
+                }
+            }
+            if best.is_some_and(|best| best.0 <= ring as f64 * grid.pitch) {
+                break;
+            }
+        }
+        let Some((_, first)) = best else { return route };
+        for end in [first, first ^ 1] {
+            grid.at(ends[end]).retain(|&other| other != end);
+            route.push(end);
+        }
+        pen = ends[first ^ 1];
+    }
+}
+
+/// A route closed into a ring by one more line, whose ends are no way from anywhere. So where it
+/// starts and stops can change as any other part can.
+struct Tour<'a> {
+    ends: &'a [Point],
+    route: Vec<usize>,
+    /// Where each end stands in it.
+    places: Vec<usize>,
+}
+
+impl<'a> Tour<'a> {
+    fn new(ends: &'a [Point], mut route: Vec<usize>) -> Self {
+        route.extend([ends.len(), ends.len() + 1]);
+        let mut places = vec![0; route.len()];
+        (0..).zip(&route).for_each(|(place, &end)| places[end] = place);
+        Self { ends, route, places }
+    }
+
+    fn gap(&self, a: usize, b: usize) -> f64 {
+        self.ends.get(a).zip(self.ends.get(b)).map_or(0.0, |(a, b)| (*a - *b).hypot2().sqrt())
+    }
+
+    /// Whether the pen lifts at an end, and does not land there.
+    fn lifts(&self, end: usize) -> bool {
+        self.places[end] % 2 == 1
+    }
+
+    /// The end on the other side of the hop from this one.
+    fn partner(&self, end: usize) -> usize {
+        let count = self.route.len();
+        self.route[(self.places[end] + if self.lifts(end) { 1 } else { count - 1 }) % count]
+    }
+
+    /// The first place and the length of the shorter stretch whose turning joins two ends of one kind.
+    fn stretch(&self, a: usize, b: usize) -> (usize, usize) {
+        let (count, past) = (self.route.len(), usize::from(self.lifts(a)));
+        let [from, to] = [a, b].map(|end| self.places[end] + past);
+        let length = (to + count - from) % count;
+        if 2 * length <= count { (from, length) } else { (to, count - length) }
+    }
+
+    /// Makes two ends that both lift, or both land, into partners, and their partners too.
+    fn link(&mut self, a: usize, b: usize) {
+        let ((first, length), count) = (self.stretch(a, b), self.route.len());
+        for i in 0..length / 2 {
+            let [here, there] = [first + i, first + length - 1 - i].map(|place| place % count);
+            self.route.swap(here, there);
+            (self.places[self.route[here]], self.places[self.route[there]]) = (here, there);
+        }
+    }
+
+    /// Tries to give `a` the partner `c`: by turning what lies between (2-opt, Croes 1958), or by
+    /// moving a few lines there (Or, 1976). It returns the ends whose hops have changed.
+    fn try_partner(&mut self, a: usize, c: usize) -> Option<[usize; 6]> {
+        let (b, d) = (self.partner(a), self.partner(c));
+        let gain = self.gap(a, b) - self.gap(a, c) + self.gap(c, d);
+        if c == a || c == b || self.places[a].abs_diff(self.places[c]) > LONGEST_TURN {
+            return None;
+        }
+        if self.lifts(a) == self.lifts(c) && gain - self.gap(b, d) > SLIGHT {
+            self.link(a, c);
+            return Some([a, b, c, d, a, b]);
+        }
+        // The run goes from a to z, and after it comes y.
+        let mut z = a ^ 1;
+        for _ in 0..RUN {
+            let y = self.partner(z);
+            if [c, d].contains(&z) || y == b || y == a {
+                break;
+            }
+            if gain + self.gap(z, y) - self.gap(z, d) - self.gap(b, y) > SLIGHT {
+                let first = if self.lifts(c) == self.lifts(b) { c } else { d };
+                self.link(b, first);
+                self.link(b, y);
+                if first == c {
+                    self.link(c, a);
+                }
+                return Some([a, b, c, d, y, z]);
+            }
+            z = y ^ 1;
+        }
+        None
+    }
+
+    fn shortened(mut self, grid: &Grid) -> Vec<usize> {
+        let count = self.ends.len();
+        // A change can open another far away, so all are looked at again until none helps.
+        for _ in 0..4 {
+            let (mut waiting, mut has_changed) = (VecDeque::from_iter(0..count), false);
+            while let Some(a) = waiting.pop_front() {
+                let reach = self.gap(a, self.partner(a));
+                let near = grid.around(self.ends[a], reach).chain([count, count + 1]);
+                let changed = near.into_iter().find_map(|c| {
+                    (self.gap(a, c) < reach).then(|| self.try_partner(a, c)).flatten()
+                });
+                has_changed |= changed.is_some();
+                waiting.extend(changed.into_iter().flatten().filter(|&end| end < count));
+            }
+            if !has_changed {
+                break;
+            }
+        }
+        self.route.rotate_left((self.places[count] | 1) + 1);
+        self.route.truncate(count);
+        let from_home = |end: usize| self.ends[end].to_vec2().hypot2();
+        if from_home(self.route[count - 1]) < from_home(self.route[0]) {
+            self.route.reverse();
+        }
+        self.route
+    }
+}
