@@ -43,7 +43,9 @@ impl Arguments {
             None => &mut self.window.piece,
             Some(Command::Render(flags)) => &mut flags.piece,
             Some(Command::Sheet(flags)) => &mut flags.piece,
-            Some(Command::List { source, code } | Command::Params { sketch: source, code, .. }) => {
+            Some(
+                Command::List { source, code, .. } | Command::Params { sketch: source, code, .. },
+            ) => {
                 return Some((Some(source), &mut code.code));
             }
             Some(Command::Info { code, .. }) => return Some((None, &mut code.code)),
@@ -77,6 +79,9 @@ pub enum Command {
         source: Option<PathBuf>,
         #[command(flatten)]
         code: CodeFlag,
+        /// List the presets instead
+        #[arg(long)]
+        presets: bool,
     },
     /// Show a sketch's parameters
     Params {
@@ -88,7 +93,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Print the piece inside a file, as TOML
+    /// Print the piece inside a file, or a preset's, as TOML
     #[command(after_help = "Example:\n  flowfield info picture.png > piece.toml")]
     Info {
         file: PathBuf,
@@ -129,7 +134,7 @@ pub struct CodeFlag {
 /// What decides the piece. Flags override the source.
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct PieceFlags {
-    /// A sketch's name, .rs file or crate; a piece file; or anything exported [default: the first sketch]
+    /// A sketch's name, .rs file or crate; a preset's name; a piece file; or anything exported [default: the first sketch]
     pub source: Option<PathBuf>,
     #[command(flatten)]
     pub code: CodeFlag,

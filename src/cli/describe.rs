@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::canvas::Palette;
-use crate::sketch::{Catalog, Entry, FileKind, Kind, Spec, Value};
+use crate::error::Result;
+use crate::sketch::{Catalog, Entry, FileKind, Kind, Preset, Spec, Value};
 
 /// Rows with their columns lined up.
 fn table<const N: usize>(rows: &[[String; N]]) -> String {
@@ -25,6 +26,14 @@ pub fn list(catalog: &Catalog) -> String {
             .map(|entry| [entry.name, entry.description].map(String::from))
             .collect::<Vec<_>>(),
     )
+}
+
+pub fn presets(catalog: &Catalog) -> Result<String> {
+    let row = |&preset: &Preset| {
+        Ok([preset.name, preset.piece(catalog)?.sketch.name, preset.description()]
+            .map(String::from))
+    };
+    Ok(table(&catalog.presets.iter().map(row).collect::<Result<Vec<_>>>()?))
 }
 
 pub fn params(sketch: &Entry) -> String {

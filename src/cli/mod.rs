@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
-use crate::sketch::{Catalog, Entry, Piece, Sketch, parse_whole};
+use crate::sketch::{Catalog, Entry, Piece, Preset, Sketch, parse_whole};
 use arguments::{Arguments, Command};
 use terminal::{Terminal, print};
 
@@ -41,6 +41,13 @@ impl App {
     /// Adds a sketch. The first is the default.
     pub fn sketch<S: Sketch>(mut self) -> Self {
         self.catalog.sketches.push(Entry::of::<S>());
+        self
+    }
+
+    /// Adds a preset: the text of a piece file, as from `include_str!`. It opens by its name, and
+    /// the window shows it among its thumbnails. A comment on its first line describes it.
+    pub fn preset(mut self, name: &'static str, piece: &'static str) -> Self {
+        self.catalog.presets.push(Preset { name, text: piece });
         self
     }
 
@@ -112,16 +119,21 @@ impl App {
         match given {
             Command::Render(flags) => render::render(catalog, &flags, &terminal),
             Command::Sheet(flags) => sheet::sheet(catalog, *flags, &terminal),
+            Command::List { presets: true, .. } => print(&describe::presets(catalog)?),
             Command::List { .. } => print(&describe::list(catalog)),
             Command::Params { sketch, json, .. } => {
                 let name = sketch
                     .map_or(catalog.sketches[0].name.into(), |name| name.display().to_string());
                 let describe = if json { describe::params_json } else { describe::params };
-                print(&describe(catalog.find(&name)?))
+                print(&describe(&*match catalog.preset(&name) {
+                    Some(preset) => preset.piece(catalog)?.sketch,
+                    None => catalog.find(&name)?.clone(),
+                }))
             }
-            Command::Info { file, .. } => {
-                print(&crate::export::open(&file, catalog)?.to_toml(&terminal::output_folder()))
-            }
+            Command::Info { file, .. } => print(&match source::preset_at(catalog, &file) {
+                Some(preset) => preset.text.into(),
+                None => crate::export::open(&file, catalog)?.to_toml(&terminal::output_folder()),
+            }),
             Command::New(flags) => new::create(&flags, &terminal),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
@@ -133,6 +145,15 @@ impl App {
 
     fn check(&self) -> Result<()> {
         let names: Vec<_> = self.catalog.sketches.iter().map(|entry| entry.name).collect();
+        let presets = &self.catalog.presets;
+        for (index, Preset { name, .. }) in presets.iter().enumerate() {
+            let mut taken = names.iter().chain(presets[..index].iter().map(|other| &other.name));
+            if taken.any(|other| other.eq_ignore_ascii_case(name)) {
+                return Err(Error::failure(format!(
+                    "the preset {name:?} has the name of a sketch or of another preset; give it its own"
+                )));
+            }
+        }
         match (0..names.len()).find(|&i| names[..i].contains(&names[i])) {
             Some(twice) => Err(Error::failure(format!(
                 "two sketches are named {:?}; give each its own NAME",

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{PieceFlags, Window};
 use super::terminal::Terminal;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, nearest_name};
 use crate::export::{self, Watcher};
 use crate::sketch::{
-    Catalog, Output, Piece, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
+    Catalog, Output, Piece, Preset, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
 };
 
 #[derive(Clone)]
 pub struct Source {
     pub piece: Piece,
-    /// Where it was read from, unless it is a sketch by name.
+    /// Where it was read from, unless it is a sketch or a preset by name.
     pub file: Option<PathBuf>,
     pub seed_is_random: bool,
     has_microphone: bool,
@@ -38,6 +38,25 @@ pub fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str,
     Ok((name, value.trim()))
 }
 
+/// The preset that a source names. A file of that name comes first, and so does a folder of frames,
+/// but not the folder that a series of the preset is written to.
+pub fn preset_at(catalog: &Catalog, path: &Path) -> Option<Preset> {
+    catalog.preset(path.to_str()?).filter(|_| !path.is_file() && !export::has_frames(path))
+}
+
+/// Adds the presets to the error for a name that is no sketch's.
+fn unknown(catalog: &Catalog, name: &str, error: Error) -> Error {
+    let sketches = catalog.sketches.iter().map(|entry| entry.name);
+    let names = sketches.chain(catalog.presets.iter().map(|preset| preset.name));
+    match nearest_name(name, names) {
+        Some(near) if catalog.preset(near).is_some() => {
+            Error::usage(format!("unknown sketch or preset {name:?}; did you mean {near:?}?"))
+        }
+        None if !catalog.presets.is_empty() => error.and("`list --presets` names the presets"),
+        _ => error,
+    }
+}
+
 impl Source {
     /// Everything but `--frame`, whose meaning depends on the rate.
     pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
@@ -50,7 +69,10 @@ impl Source {
         let name = path.to_string_lossy();
         let (mut piece, file) = match catalog.find(&name) {
             Ok(sketch) => (Piece::of(sketch, Piece::random_seed()), None),
-            Err(error) if !path.exists() && !name.contains(['.', '/', '\\']) => return Err(error),
+            Err(_) if let Some(preset) = preset_at(catalog, path) => (preset.piece(catalog)?, None),
+            Err(error) if !path.exists() && !name.contains(['.', '/', '\\']) => {
+                return Err(unknown(catalog, &name, error));
+            }
             Err(_) => (export::open(path, catalog)?, Some(path.to_owned())),
         };
         if let Some(seed) = flag("seed", &flags.seed, |text| parse_whole(text, 0..=u32::MAX))? {
@@ -71,7 +93,7 @@ impl Source {
         Ok(Self {
             warnings: piece.adopt_code().into_iter().collect(),
             piece,
-            seed_is_random: file.is_none() && flags.seed.is_none(),
+            seed_is_random: catalog.find(&name).is_ok() && flags.seed.is_none(),
             file,
             has_microphone: false,
         })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Memory, Origin, Params, Sketch, Source, Spec, Value};
+use super::{Memory, Origin, Params, Preset, Sketch, Source, Spec, Value};
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name};
 use crate::flow::Context;
@@ -125,11 +125,12 @@ impl Entry {
 pub(crate) struct Catalog {
     /// The default one comes first.
     pub sketches: Vec<Arc<Entry>>,
+    pub presets: Vec<Preset>,
 }
 
 impl Catalog {
     pub fn of(sketches: impl IntoIterator<Item = Arc<Entry>>) -> Self {
-        Self { sketches: sketches.into_iter().collect() }
+        Self { sketches: sketches.into_iter().collect(), presets: Vec::new() }
     }
 
     /// The sketch that takes the place of one from earlier code: its namesake, else the first.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::wire::pair;
-use crate::sketch::{Catalog, Entry, FileKind, Group, Kind, Origin, Spec, Value};
+use crate::sketch::{Catalog, Entry, FileKind, Group, Kind, Origin, Preset, Spec, Value};
 
 /// A kind goes by its position here, or as its list of choices. New ones go last.
 const KINDS: [Kind; 12] = [
@@ -43,7 +43,11 @@ pub(super) fn write(catalog: &Catalog) -> Json {
             "params": entry.specs.iter().map(spec).collect::<Json>(),
         })
     };
-    catalog.sketches.iter().map(entry).collect()
+    let mut all: Json = catalog.sketches.iter().map(entry).collect();
+    // With the first sketch, where an earlier release passes over them.
+    all[0]["presets"] =
+        catalog.presets.iter().map(|preset| json!([preset.name, preset.text])).collect();
+    all
 }
 
 /// Names last as long as the program, which costs a few hundred bytes a build.
@@ -63,7 +67,10 @@ pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
         )
     };
     let entries: Vec<_> = json.as_array()?.iter().map(entry).collect::<Option<_>>()?;
-    (!entries.is_empty()).then_some(Catalog::of(entries))
+    let preset = |json: &Json| Some(Preset { name: name(&json[0])?, text: name(&json[1])? });
+    let presets =
+        json[0]["presets"].as_array().into_iter().flatten().map(preset).collect::<Option<_>>()?;
+    (!entries.is_empty()).then_some(Catalog { sketches: entries, presets })
 }
 
 /// Its default is still text.
@@ -143,9 +150,10 @@ mod tests {
 
     #[test]
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
-        let sent = Catalog::of([Entry::of::<All>()]);
+        let presets = vec![Preset { name: "calm", text: "sketch = \"all\"\n" }];
+        let sent = Catalog { presets, ..Catalog::of([Entry::of::<All>()]) };
         let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
-        assert_eq!(arrived.sketches[0].specs.len(), 19);
+        assert_eq!((arrived.sketches[0].specs.len(), &arrived.presets), (19, &sent.presets));
         assert_eq!(
             format!("{:?}", arrived.sketches[0].specs),
             format!("{:?}", sent.sketches[0].specs)
