@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Amendment, Medium, Order};
+use super::{Amendment, Choice, Medium, Order, Shelf};
 use crate::error::Error;
 use crate::math::Point;
 use crate::sketch::{Entry, Value};
@@ -29,7 +29,11 @@ pub(crate) enum Command {
     Scale(f64),
     /// A seed, or a random one.
     Seed(Option<u32>),
-    /// To the next seed that was seen, or the one before.
+    /// Opens a grid of thumbnails, or closes it.
+    Browse(Option<Shelf>),
+    /// Takes one of them.
+    Choose(Choice),
+    /// To the next seed that was seen, or the one before; in a grid, to the next page.
     Walk {
         forward: bool,
     },

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::browse::Browser;
 use super::easel::Progress;
 use super::files::Files;
 use super::history::Gesture;
@@ -52,6 +53,7 @@ pub(super) struct Engine {
     pub files: Files,
     pub followed: Option<Followed>,
     pub controllers: Controllers,
+    pub browser: Browser,
     pub gesture: Gesture,
     pub medium: Medium,
     /// Whether a recording starts with the next picture.
@@ -83,6 +85,7 @@ impl Engine {
             files: Files::new(out, latest),
             followed,
             controllers,
+            browser: Browser::default(),
             gesture: Gesture::default(),
             medium: if Codec::H264.try_out().is_ok() { Medium::Video } else { Medium::OnlyFrames },
             armed: false,
@@ -116,6 +119,7 @@ impl Engine {
             self.say("that replaces the live changes after this moment; Undo brings them back");
         }
         let picture = self.attempt(Self::draw).flatten();
+        self.browser.tend(&self.session, now);
         self.sound_along();
         self.collect_jobs(false);
         // An error stays on screen until the next message, so it is not talked over.
@@ -172,6 +176,7 @@ impl Engine {
             recorded: recorded.or(self.armed.then_some(0)),
             medium: self.medium,
             export: self.files.exporting(),
+            grid: self.browser.grid.clone(),
             learning: self.controllers.learning(),
             can_undo: !session.history.past.is_empty(),
             can_redo: !session.history.future.is_empty(),

@@ -141,6 +141,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             recorded,
             medium,
             export,
+            grid,
             learning,
             can_undo,
             can_redo,
@@ -156,6 +157,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
         (
             (sketches, seed, canvas, settings, step, playing, stirs, replay),
             (driven, Arc::as_ptr(plan), performed, position, heard, export, learning),
+            grid.as_ref().map(Arc::as_ptr),
             (recorded, medium, can_undo, can_redo, message, building, trouble, obeyed),
         )
     }

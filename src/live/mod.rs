@@ -1,5 +1,6 @@
 //! The studio's core: commands in, pictures and status out. It knows of no window.
 
+mod browse;
 mod child;
 mod command;
 mod control;
@@ -21,9 +22,11 @@ mod session;
 mod status;
 #[cfg(test)]
 mod tests;
+mod thumbnails;
 
 use std::path::PathBuf;
 
+pub(crate) use browse::{Choice, Grid, Shelf};
 pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
 pub(crate) use control::{Controllers, Learning};

@@ -63,6 +63,9 @@ impl Engine {
                 session.set(vec![(index, value)], true, None)?;
             }
             Command::Seed(seed) => session.reseed(seed.unwrap_or_else(Piece::random_seed), None)?,
+            Command::Browse(shelf) => self.browse(shelf)?,
+            Command::Choose(choice) => self.choose(choice)?,
+            Command::Walk { forward } if self.browser.grid.is_some() => self.turn_page(forward),
             Command::Walk { forward } => match session.history.beside(session.seed(), forward) {
                 Some(seed) => session.reseed(seed, None)?,
                 None => {

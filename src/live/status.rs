@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Exporting, Learning};
+use super::{Exporting, Grid, Learning};
 use crate::code::Crates;
 use crate::sketch::{Catalog, Entry, Piece, Value};
 use crate::sound::Heard;
@@ -37,6 +37,8 @@ pub(crate) struct Status {
     pub recorded: Option<u32>,
     pub medium: Medium,
     pub export: Option<Exporting>,
+    /// The thumbnails that stand in the picture's place.
+    pub grid: Option<Arc<Grid>>,
     /// None if there are no controllers.
     pub learning: Option<Learning>,
     pub can_undo: bool,

@@ -7,6 +7,7 @@ use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand};
 
 use super::export_form::ExportForm;
 use super::full_screen::FullScreen;
+use super::grid::GridView;
 use super::keys::{self, Action, Holder};
 use super::timeline::Timeline;
 use super::{Ending, panel, size, stage, turns};
@@ -27,12 +28,15 @@ pub(super) struct Interface {
     help: bool,
     timeline: Timeline,
     export: ExportForm,
+    grid: GridView,
     full_screen: FullScreen,
     /// Whether the window has been fitted to its screen. After that, its size is the user's.
     fitted: bool,
     holder: Holder,
     /// Whether the press that is now a click began with a text box or a popup open.
     dismissing: bool,
+    /// In egui's seconds. The second click of two on a thumbnail would reseed what the first chose.
+    deaf_until: f64,
     /// Counts presses, to tell one drag from the next.
     gesture: u64,
     unconfirmed: Vec<Sent>,
@@ -77,10 +81,12 @@ impl Interface {
             help: false,
             timeline,
             export: ExportForm::default(),
+            grid: GridView::default(),
             full_screen: FullScreen::default(),
             fitted: false,
             holder: Holder::Nothing,
             dismissing: false,
+            deaf_until: f64::MIN,
             gesture: 0,
             unconfirmed: Vec::new(),
             room: [0; 2],
@@ -188,9 +194,14 @@ impl Interface {
                 }
                 Action::Timeline => self.timeline.is_open ^= true,
                 Action::ExportForm => self.export.is_open ^= true,
+                Action::Grid(shelf) => {
+                    let open = self.status.grid.as_ref().map(|grid| grid.shelf);
+                    self.send(Command::Browse((open != Some(shelf)).then_some(shelf)))
+                }
                 Action::Rewind => self.send(Command::Seek(self.status.plan.whole_range()[0])),
                 Action::Help => self.help ^= true,
                 Action::Quit if self.help => self.help = false,
+                Action::Quit if self.status.grid.is_some() => self.send(Command::Browse(None)),
                 Action::Quit if self.full_screen.is_on => self.full_screen.toggle(context),
                 Action::Quit => self.close(context, Ok(())),
                 Action::FullScreen => self.full_screen.toggle(context),
@@ -227,6 +238,12 @@ impl Interface {
             let commands = self.timeline.show(&mut ui, status, status.obeyed == self.link.sent);
             actions.extend(commands.into_iter().map(Action::Engine));
         }
+        let (chosen, now) = (self.grid.show(&mut ui, status), context.input(|input| input.time));
+        if chosen.is_some() {
+            self.deaf_until =
+                now + context.options(|options| options.input_options.max_double_click_delay);
+        }
+        actions.extend(chosen.map(Action::Engine));
         let stage = stage::show(&mut ui, status, self.shown, texture, self.rate.per_second);
         if status.playing {
             // The rate has to fall even if no picture comes.
@@ -241,7 +258,8 @@ impl Interface {
                 .then_some(Command::Resize(stage.room)),
             (std::mem::replace(&mut self.pointer, stage.pointer) != stage.pointer)
                 .then_some(Command::Pointer(stage.pointer)),
-            (stage.clicked && !self.dismissing).then_some(Command::Seed(None)),
+            (stage.clicked && !self.dismissing && now > self.deaf_until)
+                .then_some(Command::Seed(None)),
         ];
         actions.extend(commands.into_iter().flatten().map(Action::Engine));
         actions

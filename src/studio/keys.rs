@@ -1,14 +1,16 @@
 use egui::{Context, Key};
 
-use crate::live::Command;
+use crate::live::{Command, Shelf};
 
 /// The line that is left out for a sketch that ignores the pointer.
 pub(super) const STIR: (&str, &str) = ("Right button", "hold to stir");
 
 /// For the list that `?` shows.
-pub(super) const HELP: [(&str, &str); 17] = [
+pub(super) const HELP: [(&str, &str); 19] = [
     ("Click", "new seed"),
     ("Left, Right", "walk through the seeds seen"),
+    ("G", "a grid of the next seeds"),
+    ("P", "the presets"),
     ("Up, Down", "scale × or ÷ 1.25, and clear"),
     STIR,
     ("Space", "pause or play"),
@@ -23,7 +25,7 @@ pub(super) const HELP: [(&str, &str); 17] = [
     ("T", "show or hide the timeline"),
     ("F", "full screen"),
     ("?", "this list"),
-    ("Esc", "leave full screen, or quit"),
+    ("Esc", "close a grid, leave full screen, or quit"),
 ];
 
 /// Keys as this system's keyboard has them: on a Mac, the shortcuts are on Cmd.
@@ -38,6 +40,8 @@ pub(super) enum Action {
     Panel,
     Timeline,
     ExportForm,
+    /// Opens it, or closes it.
+    Grid(Shelf),
     /// To the start of the range.
     Rewind,
     FullScreen,
@@ -112,6 +116,8 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::R, _) => Command::Record,
         (Key::Tab, _) => return Some(Action::Panel),
         (Key::T, _) => return Some(Action::Timeline),
+        (Key::G, _) => return Some(Action::Grid(Shelf::Seeds)),
+        (Key::P, _) => return Some(Action::Grid(Shelf::Presets)),
         (Key::Home, _) => return Some(Action::Rewind),
         (Key::F, _) => return Some(Action::FullScreen),
         (Key::Escape, _) => return Some(Action::Quit),

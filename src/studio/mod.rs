@@ -2,9 +2,11 @@
 //! it commands, so a slow sketch never holds up the controls.
 
 mod controls;
+mod die;
 mod export_form;
 mod formula_box;
 mod full_screen;
+mod grid;
 mod interface;
 mod keys;
 #[cfg(not(feature = "window"))]

@@ -6,7 +6,7 @@ use super::controls::{self, WIDGET};
 use super::export_form::ExportForm;
 use super::keys::{Action, spell};
 use super::parameters::List;
-use crate::live::{Command, Learning, Medium, Status};
+use crate::live::{Command, Learning, Medium, Shelf, Status};
 use crate::sketch::parse_whole;
 
 /// In points.
@@ -88,9 +88,9 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
     sketch.inner.or(aspect.inner).or(seed.inner)
 }
 
-/// The width of one of four buttons on a line.
-fn quarter(ui: &Ui) -> f32 {
-    (ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0
+/// The width of one of this many buttons on a line.
+fn share(ui: &Ui, count: usize) -> f32 {
+    (ui.available_width() - (count - 1) as f32 * ui.spacing().item_spacing.x) / count as f32
 }
 
 /// The buttons that stay down.
@@ -101,24 +101,31 @@ fn switches(
     has_form: bool,
     actions: &mut Vec<Action>,
 ) {
-    let (size, is_learning) =
-        ([quarter(ui), 20.0], status.learning.is_some_and(|now| now != Learning::Off));
+    let is_learning = status.learning.is_some_and(|now| now != Learning::Off);
     let learn = Action::Engine(Command::Learn(!is_learning));
+    let shows = |shelf| status.grid.as_ref().is_some_and(|grid| grid.shelf == shelf);
     let all = [
-        ("Timeline", "T", has_timeline, Action::Timeline),
-        ("Export", "Render at any size, in the background", has_form, Action::ExportForm),
-        ("Learn", "Touch a slider, then a knob", is_learning, learn),
+        Some(("Timeline", "T", has_timeline, Action::Timeline)),
+        Some(("Export", "Render at any size, in the background", has_form, Action::ExportForm)),
+        status.learning.map(|_| ("Learn", "Touch a slider, then a knob", is_learning, learn)),
+        Some(("Seeds", "G", shows(Shelf::Seeds), Action::Grid(Shelf::Seeds))),
+        (!status.catalog.presets.is_empty()).then_some((
+            "Presets",
+            "P",
+            shows(Shelf::Presets),
+            Action::Grid(Shelf::Presets),
+        )),
     ];
-    for (text, tip, is_on, action) in
-        all.into_iter().take(2 + usize::from(status.learning.is_some()))
-    {
+    let size = [share(ui, all.iter().flatten().count().max(4)), 20.0];
+    ui.spacing_mut().button_padding.x = 2.0;
+    for (text, tip, is_on, action) in all.into_iter().flatten() {
         let button = ui.add_sized(size, egui::Button::new(text).selected(is_on));
         actions.extend(button.on_hover_text(tip).clicked().then_some(action));
     }
 }
 
 fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    let width = quarter(ui);
+    let width = share(ui, 4);
     let (engine, recording) = (Action::Engine, status.recorded.is_some());
     let all = [
         (if status.playing { "Pause" } else { "Play" }, "Space", true, engine(Command::Pause)),

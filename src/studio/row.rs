@@ -5,11 +5,12 @@ use std::path::Path;
 use egui::{Sense, Ui};
 
 use super::controls::{self, Driven, HEIGHT, NAME};
+use super::die;
 use super::formula_box::FormulaBox;
 use super::timeline::diamond;
 use crate::error::Result;
 use crate::formula::{Input, Purpose};
-use crate::live::{Amendment, Command, Status};
+use crate::live::{Amendment, Command, Shelf, Status};
 use crate::sketch::{Key, KeyEdit, Kind, Spec, Value};
 
 /// The width of the button for a keyframe, in points.
@@ -71,7 +72,9 @@ impl<'a> Row<'a> {
             _ if is_formula => formula.show(ui).and_then(|text| self.set(&text)),
             _ => formula.show(ui).map(|text| self.drive(&text)),
         };
-        let asked = line.inner.or(below);
+        let known = self.status.plan.trait_of(self.index).filter(|_| self.shows_seeds());
+        let range = known.and_then(|known| die::range(ui, spec, known));
+        let asked = line.inner.or(below).or(range.map(|amendment| self.amend(amendment)));
         // Or a drag would leave a keyframe at every step.
         let rests = matches!(&asked, Some(Command::Amend { amendment: Amendment::Key { edit: KeyEdit::Set(new), .. }, .. }) if new != value);
         (rests && self.status.playing)
@@ -81,27 +84,49 @@ impl<'a> Row<'a> {
             .collect()
     }
 
-    /// The name, with its menu, and the button for a keyframe.
+    fn shows_seeds(&self) -> bool {
+        self.status.grid.as_ref().is_some_and(|grid| grid.shelf == Shelf::Seeds)
+    }
+
+    /// The name, with its menu, and the buttons for varying and for a keyframe.
     fn name(&self, ui: &mut Ui, formula: &FormulaBox) -> Option<Command> {
         let Self { spec, status, .. } = *self;
         let is_driven = status.plan.drives.contains_key(&self.index);
-        let room =
-            if self.keys.is_some() { NAME - KEY - ui.spacing().item_spacing.x } else { NAME };
+        let known = status.plan.trait_of(self.index);
+        let may_vary =
+            known.is_some() || !matches!(spec.kind, Kind::Text | Kind::Formula | Kind::File(_));
+        let has_die = known.is_some() || may_vary && self.shows_seeds();
+        let buttons = [self.keys.is_some().then_some(KEY), has_die.then_some(die::WIDTH)];
+        let room = NAME
+            - buttons
+                .iter()
+                .flatten()
+                .map(|width| width + ui.spacing().item_spacing.x)
+                .sum::<f32>();
         let is_changed = *self.value != spec.default || is_driven;
         let name = controls::name_within(ui, controls::label(spec), is_changed, room)
             .on_hover_text(self.tip());
         let mut asked =
             name.double_clicked().then(|| self.set(&spec.default.to_string())).flatten();
         let here = self.keys.iter().flatten().any(|key| key.step() == status.step);
-        if spec.takes_drive() {
+        if may_vary {
             name.context_menu(|ui| {
-                if ui.button("Drive with a formula").clicked() {
-                    formula.open(ui);
+                if spec.takes_drive() {
+                    if ui.button("Drive with a formula").clicked() {
+                        formula.open(ui);
+                    }
+                    if ui.add_enabled(is_driven, egui::Button::new("Stop the drive")).clicked() {
+                        asked = Some(self.drive(""));
+                    }
                 }
-                if ui.add_enabled(is_driven, egui::Button::new("Stop the drive")).clicked() {
-                    asked = Some(self.drive(""));
+                let (text, amendment) = die::switch(self.index, known);
+                if ui.button(text).clicked() {
+                    asked = Some(self.amend(Ok(amendment)));
                 }
             });
+        }
+        if let Some(amendment) = has_die.then(|| die::show(ui, self.index, known)).flatten() {
+            asked = Some(self.amend(Ok(amendment)));
         }
         if let Some(keys) = &self.keys {
             let (area, button) = ui.allocate_exact_size([KEY, HEIGHT].into(), Sense::CLICK);

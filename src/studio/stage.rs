@@ -44,13 +44,15 @@ pub(super) fn show(
     let picture =
         Rect::from_min_size(area.min + corner, Vec2::from(size.map(|side| side as f32)) / density);
 
-    if let Some(texture) = texture {
+    if let Some(texture) = texture.filter(|_| status.grid.is_none()) {
         let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
         ui.painter().image(texture, picture, whole, Color32::WHITE);
     }
 
+    let open =
+        if status.grid.is_none() { picture } else { Rect::from_min_size(area.min, Vec2::ZERO) };
     let response =
-        ui.interact(picture, ui.id().with("picture"), egui::Sense::CLICK | egui::Sense::DRAG);
+        ui.interact(open, ui.id().with("picture"), egui::Sense::CLICK | egui::Sense::DRAG);
     let held =
         response.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down());
     let pointer = response.interact_pointer_pos().filter(|_| held).map(|place| {

@@ -7,12 +7,16 @@ use super::Session;
 use crate::error::{Error, Result};
 use crate::formula::Program;
 use crate::live::history::Snapshot;
-use crate::sketch::{KeyEdit, Piece, limits};
+use crate::sketch::{KeyEdit, Piece, Trait, Value, limits};
 
 #[derive(Clone)]
 pub(crate) enum Amendment {
     /// For the parameter at this position.
     Drive(usize, Option<Arc<Program>>),
+    /// Lets the seed draw it: between two values, or as it did before or might well.
+    Vary(usize, Option<[Value; 2]>),
+    /// Keeps it at its value, whatever the seed.
+    Lock(usize),
     /// `at` is a step on the sketch's clock.
     Key { index: usize, at: u32, edit: KeyEdit },
     /// The first step of a clip, and the one after its last.
@@ -47,10 +51,15 @@ impl Session {
 
     /// Amendments with the same `gesture` are undone together.
     pub fn amend(&mut self, amendment: Amendment, gesture: Option<u64>) -> Result<()> {
-        self.refuse_in_a_take("change its drives, keyframes, range or sound")?;
+        self.refuse_in_a_take("change its drives, traits, keyframes, range or sound")?;
         let Snapshot { mut piece, mut step, .. } = self.snapshot(Vec::new());
         match amendment {
             Amendment::Drive(index, drive) => piece.drive(index, drive),
+            Amendment::Vary(index, None) => piece.vary(self.trait_for(index)?),
+            Amendment::Vary(index, Some(ends)) => {
+                piece.vary(Trait::between(&piece.sketch.specs[index], index, ends)?)
+            }
+            Amendment::Lock(index) => piece.lock(index),
             Amendment::Key { index, at, edit } => piece.edit_key(index, at, edit, step)?,
             Amendment::Range(range) => {
                 let range = range.map(|range| range.map(|end| f64::from(end.min(limits::STEPS))));

@@ -7,6 +7,7 @@ mod amend;
 mod resize;
 mod revisit;
 mod undo;
+mod vary;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -1,0 +1,167 @@
+//! The grid of thumbnails to choose from: the next seeds, or the presets.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::engine::Engine;
+use super::session::Session;
+use super::thumbnails::Thumbnails;
+use super::{Command, Picture};
+use crate::error::{Error, Result};
+use crate::sketch::{Catalog, Piece, Preset, Value};
+
+/// The seeds on a page.
+const SEEDS: u32 = 12;
+/// How long the piece must stay as it is before its thumbnails are drawn again.
+const REST: Duration = Duration::from_millis(200);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Shelf {
+    Seeds,
+    Presets,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Choice {
+    Seed(u32),
+    Preset(Preset),
+}
+
+#[derive(Clone)]
+pub(crate) struct Cell {
+    pub choice: Choice,
+    /// None until it is drawn.
+    pub picture: Option<Result<Picture>>,
+    /// Whether that is of the piece as it was before a change.
+    pub is_stale: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Grid {
+    pub shelf: Shelf,
+    pub cells: Vec<Cell>,
+}
+
+impl Grid {
+    fn of(shelf: Shelf, choices: impl Iterator<Item = Choice>) -> Arc<Self> {
+        let cells = choices.map(|choice| Cell { choice, picture: None, is_stale: false });
+        Arc::new(Self { shelf, cells: cells.collect() })
+    }
+
+    fn seeds(first: u32) -> Arc<Self> {
+        Self::of(Shelf::Seeds, (0..SEEDS).map(|i| Choice::Seed(first.wrapping_add(i))))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Browser {
+    /// None while it is closed.
+    pub grid: Option<Arc<Grid>>,
+    /// The presets' grid as it was left, and the code that drew it.
+    presets: Option<(Arc<Grid>, Catalog)>,
+    /// Whether opening it paused the piece.
+    has_paused: bool,
+    /// What the seeds' pictures are of.
+    subject: Option<(Arc<Piece>, Vec<Value>)>,
+    /// When to start on the pictures that are missing.
+    due: Option<Instant>,
+    work: Option<Thumbnails>,
+}
+
+impl Browser {
+    fn show(&mut self, grid: Option<Arc<Grid>>, now: Instant) {
+        (self.due, self.work) = (grid.is_some().then_some(now), None);
+        self.grid = grid;
+    }
+
+    /// Keeps the pictures up with the piece.
+    pub fn tend(&mut self, session: &Session, now: Instant) {
+        let Some(grid) = &mut self.grid else { return };
+        let settings = session.settings();
+        // Playing moves keyframed values, but changes no seed's picture.
+        let is_old = |(plan, values): &(Arc<Piece>, Vec<Value>)| {
+            !Arc::ptr_eq(plan, &session.plan) || plan.keyframes.is_empty() && *values != settings
+        };
+        if grid.shelf == Shelf::Seeds && self.subject.as_ref().is_none_or(is_old) {
+            Arc::make_mut(grid).cells.iter_mut().for_each(|cell| cell.is_stale = true);
+            (self.subject, self.work) = (Some((session.plan.clone(), settings)), None);
+            self.due = Some(now + REST);
+        }
+        if self.due.take_if(|due| *due <= now).is_some() {
+            let piece = |choice| match choice {
+                Choice::Seed(seed) => {
+                    Ok(session.with_seed(seed, !session.playing && !self.has_paused))
+                }
+                Choice::Preset(preset) => preset.piece(&session.catalog),
+            };
+            let missing = grid
+                .cells
+                .iter()
+                .enumerate()
+                .filter(|(_, cell)| cell.picture.is_none() || cell.is_stale);
+            let pieces = missing.map(|(number, cell)| (number, piece(cell.choice))).collect();
+            self.work = Some(Thumbnails::start(pieces, session.another_easel()));
+        }
+        for (number, picture) in self.work.iter().flat_map(Thumbnails::news) {
+            let cell = &mut Arc::make_mut(grid).cells[number];
+            (cell.picture, cell.is_stale) = (Some(picture), false);
+            if grid.shelf == Shelf::Presets {
+                self.presets = Some((grid.clone(), session.catalog.clone()));
+            }
+        }
+    }
+}
+
+impl Engine {
+    /// Opens a grid, or closes it. The piece rests meanwhile, unless it is being recorded, which
+    /// leaves the cores to the thumbnails.
+    pub(super) fn browse(&mut self, shelf: Option<Shelf>) -> Result<()> {
+        let Session { catalog, playing, recording, .. } = &self.session;
+        let is_current =
+            |(_, then): &&(_, Catalog)| Arc::ptr_eq(&then.sketches[0], &catalog.sketches[0]);
+        let grid = match shelf {
+            Some(Shelf::Seeds) => Some(Grid::seeds(self.session.seed().wrapping_add(1))),
+            Some(Shelf::Presets) if catalog.presets.is_empty() => {
+                return Err(Error::usage("this program has no presets; App::preset adds one"));
+            }
+            Some(Shelf::Presets) => Some(match self.browser.presets.as_ref().filter(is_current) {
+                Some((grid, _)) => grid.clone(),
+                None => {
+                    Grid::of(Shelf::Presets, catalog.presets.iter().copied().map(Choice::Preset))
+                }
+            }),
+            None => None,
+        };
+        let toggles = match shelf {
+            Some(_) => *playing && !recording && !self.armed,
+            None => !playing && self.browser.has_paused,
+        };
+        self.browser.has_paused = shelf.is_some() && (toggles || self.browser.has_paused);
+        self.browser.show(grid, self.now);
+        if toggles { self.obey(Command::Pause) } else { Ok(()) }
+    }
+
+    /// Shows the next seeds, or those before.
+    pub(super) fn turn_page(&mut self, forward: bool) {
+        if let Some(Choice::Seed(first)) =
+            self.browser.grid.as_ref().map(|grid| grid.cells[0].choice)
+        {
+            let first =
+                if forward { first.wrapping_add(SEEDS) } else { first.saturating_sub(SEEDS) };
+            self.browser.show(Some(Grid::seeds(first)), self.now);
+        }
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice) -> Result<()> {
+        self.browse(None)?;
+        match choice {
+            Choice::Seed(seed) => self.session.reseed(seed, None),
+            Choice::Preset(preset) => {
+                self.session.open(preset.piece(&self.session.catalog)?)?;
+                self.followed = None;
+                self.mention_pause();
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Small pictures of many pieces, drawn one after another in the background.
+
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Weak};
+
+use super::Picture;
+use super::easel::{Easel, Progress};
+use crate::error::Result;
+use crate::export::thumbnail;
+use crate::sketch::{Output, Piece};
+
+/// The pixels along a thumbnail's longer side.
+const SIDE: f64 = 320.0;
+
+/// Dropping it stops the work.
+pub(super) struct Thumbnails {
+    done: Receiver<(usize, Result<Picture>)>,
+    _wanted: Arc<()>,
+}
+
+impl Thumbnails {
+    /// Each piece comes with a number, by which its picture is known.
+    pub fn start(pieces: Vec<(usize, Result<Piece>)>, mut easel: Box<dyn Easel>) -> Self {
+        let ((send, done), wanted) = (channel(), Arc::new(()));
+        let watched = Arc::downgrade(&wanted);
+        std::thread::spawn(move || {
+            pieces.into_iter().try_for_each(|(number, piece)| {
+                let picture =
+                    piece.and_then(|piece| draw(piece, &mut *easel, &watched)).transpose()?;
+                send.send((number, picture)).ok()
+            })
+        });
+        Self { done, _wanted: wanted }
+    }
+
+    /// Those that were finished since it was last asked.
+    pub fn news(&self) -> impl Iterator<Item = (usize, Result<Picture>)> {
+        self.done.try_iter()
+    }
+}
+
+/// A piece at its moment, unless that is no longer wanted.
+fn draw(mut piece: Piece, easel: &mut dyn Easel, wanted: &Weak<()>) -> Result<Option<Picture>> {
+    let size = Output::size_within([SIDE; 2], piece.canvas);
+    piece.load_files()?;
+    easel.load(&piece, thumbnail::drawn_size(size, piece.canvas))?;
+    while wanted.strong_count() > 0 {
+        if let Progress::Done(large) = easel.approach(piece.moment() as u32)? {
+            let pixels = thumbnail::shrink(&large.pixels, large.size, size).into();
+            return Ok(Some(Picture { size, pixels, ..large }));
+        }
+    }
+    Ok(None)
+}
