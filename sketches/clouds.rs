@@ -2,6 +2,8 @@
 
 use flowfield::{drawing::*, prelude::*};
 
+use crate::composition::{Composition, Density};
+
 choice! {
     pub enum Style { Clouds = "clouds", Marble = "marble", Wood = "wood" }
 }
@@ -21,6 +23,10 @@ params! {
         palette: Palette = "gray";
         /// Gives marble and wood their own colours instead of the palette's.
         natural: bool = true;
+        /// Lights the clouds from the upper left, so that they billow.
+        relief: f32 = 0.0, 0.0..=4.0, added;
+        /// Where the picture is busy, and where it rests.
+        composition: Composition;
     }
 }
 
@@ -48,8 +54,9 @@ impl Sketch for Clouds {
             }
             _ => p.palette.clone(),
         };
+        let density = p.composition.density(cx);
         canvas.shade(|patch| {
-            let values = match p.style {
+            let mut values = match p.style {
                 Style::Clouds => patch.noise(&noise, scale),
                 Style::Marble => {
                     let billows =
@@ -76,6 +83,18 @@ impl Sketch for Clouds {
                         .collect()
                 }
             };
+            Density::lower(&density, patch, &mut values);
+            if p.relief > 0.0 && p.style == Style::Clouds {
+                let sunward = Point::new(-0.6, -0.8) * 0.05 / scale;
+                let between =
+                    patch.noise_beside(&noise, scale, sunward).into_iter().zip(patch.points());
+                for (here, (there, at)) in values.iter_mut().zip(between) {
+                    let there =
+                        there * density.as_ref().map_or(1.0, |density| density.at(at + sunward));
+                    // Clear sky has nothing to light.
+                    *here += p.relief * (*here - there) * smoothstep(10.0 * (*here - 0.25));
+                }
+            }
             patch.paint(&palette, &values);
         });
     }

@@ -22,6 +22,8 @@ params! {
         tint: bool = true;
         /// The tints, from low ground to high.
         palette: Palette = "atlas";
+        /// Tints each level flat, and lets it cast a shadow this long, as if it were cut from card.
+        terrace: f32 = 0.0, 0.0..=40.0, added;
         /// The colour of untinted ground.
         background: Color = "#f4efe2";
     }
@@ -41,16 +43,18 @@ impl Sketch for Contours {
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
         canvas.background(p.background);
-        if p.tint {
+        let from_middle = |level: usize| level as i32 - p.levels as i32 / 2;
+        let height = |level| p.threshold + from_middle(level) as f32 * 0.6 / p.levels as f32;
+        let heights: Vec<f32> = (0..p.levels as usize).map(height).collect();
+        if p.tint && p.terrace > 0.0 {
+            canvas.shade(|patch| terraces(patch, p, &noise, heights[0]));
+        } else if p.tint {
             canvas.shade(|patch| {
                 let mut heights = patch.noise(&noise, p.noise.scale);
                 heights.iter_mut().for_each(|n| *n = 0.5 + (*n - p.threshold) * 2.0);
                 patch.paint(&p.palette, &heights);
             });
         }
-        let from_middle = |level: usize| level as i32 - p.levels as i32 / 2;
-        let height = |level| p.threshold + from_middle(level) as f32 * 0.6 / p.levels as f32;
-        let heights: Vec<f32> = (0..p.levels as usize).map(height).collect();
         for contour in Relief::of_noise(cx, &noise, p.noise.scale).contours(&heights) {
             let weight = if from_middle(contour.level) % 5 == 0 { 2.0 } else { 1.0 };
             canvas.path(&contour.points, Stroke::new(p.width * weight, p.color));
@@ -60,4 +64,22 @@ impl Sketch for Contours {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+}
+
+/// Paints each level flat, and shades it where a higher one stands between it and the light.
+fn terraces(patch: &mut flowfield::Patch, p: &Params, noise: &Noise, lowest: f32) {
+    let (count, scale) = (p.levels as f32, p.noise.scale);
+    let level = |n: f32| (n - lowest) * count / 0.6 + 1.0;
+    let mut here = patch.noise(noise, scale);
+    let mut light = patch.noise_beside(noise, scale, Point::new(-0.6, -0.8) * p.terrace);
+    for (here, light) in here.iter_mut().zip(&mut light) {
+        let (own, beside) = (level(*here), level(*light));
+        let floor = own.floor().clamp(0.0, count);
+        // The share of the way toward the light that lies under the next level.
+        let is_under = beside > floor + 1.0 && floor < count;
+        let under = if is_under { (beside - floor - 1.0) / (beside - own) } else { 0.0 };
+        (*here, *light) = (floor / count, 1.0 - 0.6 * under * under);
+    }
+    patch.paint(&p.palette, &here);
+    patch.light(&light);
 }

@@ -2,6 +2,8 @@
 
 use flowfield::{drawing::*, prelude::*};
 
+use crate::composition::Composition;
+
 choice! {
     pub enum Kind { Angle = "angle", Even = "even", Curl = "curl", Warp = "warp", Ridged = "ridged" }
 }
@@ -52,10 +54,32 @@ params! {
         palette: Palette = "dusk";
         /// The colour behind the trails.
         background: Color = "#0c0e14";
+        /// Where particles are born, if there is no mask.
+        composition: Composition;
+        /// A few bold trails, on a layer over the rest.
+        accent: Accent;
     }
 }
 
-pub struct FlowField(Particles);
+params! {
+    pub struct Accent {
+        /// How many bold trails there are.
+        accents: u32 = 0, 0..=2000, log, added;
+        /// The width of the boldest, in canvas units.
+        accent_width: f32 = 5.0, 0.05..=60.0, log, added;
+        /// Their colours.
+        accent_colors: Palette = "#ff5a36", added;
+    }
+}
+
+pub struct FlowField {
+    particles: Particles,
+    accents: Particles,
+    /// Where each accent is, and for how many steps its trail has been unbroken.
+    ages: Vec<(Point, f32)>,
+    /// The mask of the composition that was last asked for.
+    places: Option<(Composition, Option<Mask>)>,
+}
 
 impl Sketch for FlowField {
     const NAME: &str = "flowfield";
@@ -63,7 +87,13 @@ impl Sketch for FlowField {
     type Params = Params;
 
     fn new(cx: &Context, p: &Params) -> Self {
-        Self(Particles::scatter(cx, p.particles))
+        let accents = Particles::scatter(cx, p.accent.accents).key(1);
+        Self {
+            particles: Particles::scatter(cx, p.particles),
+            accents,
+            ages: Vec::new(),
+            places: None,
+        }
     }
 
     fn update(&mut self, cx: &Context, p: &Params) {
@@ -81,21 +111,61 @@ impl Sketch for FlowField {
             let reach = cx.size().length() / 16.0;
             field = Box::new(field.plus(Vortex::new(pointer, reach).times(4.0)));
         }
-        let count = p.particles.div_ceil(symmetry(p).copies());
-        self.0.set_count(count).set_lifetime(p.lifetime).set_mask(p.mask.as_ref());
-        self.0.set_speed(p.speed).set_inertia(p.inertia).set_edge(p.edge);
-        self.0.advance(cx, &symmetry(p).field(cx, field));
+        self.places.take_if(|(known, _)| *known != p.composition);
+        let (_, places) = self.places.get_or_insert_with(|| {
+            let mask =
+                p.composition.density(cx).map(|density| Mask::from_fn(cx, |at| density.at(at)));
+            (p.composition, mask)
+        });
+        let (field, mask) = (symmetry(p).field(cx, field), p.mask.as_ref().or(places.as_ref()));
+        for (particles, count) in
+            [(&mut self.particles, p.particles), (&mut self.accents, p.accent.accents)]
+        {
+            let count = count.div_ceil(symmetry(p).copies());
+            particles.set_count(count).set_lifetime(p.lifetime).set_mask(mask);
+            particles.set_speed(p.speed).set_inertia(p.inertia).set_edge(p.edge);
+            particles.advance(cx, &field);
+        }
+        self.ages.resize(self.accents.iter().len(), (Point::ZERO, 0.0));
+        for (accent, (place, age)) in self.accents.iter().zip(&mut self.ages) {
+            let goes_on = place.distance(accent.position - accent.velocity) < 0.01;
+            (*place, *age) = (accent.position, if goes_on { *age + 1.0 } else { 0.5 });
+        }
     }
 
-    fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         canvas.background(p.background);
         canvas.fade(p.fade);
         let stroke = Stroke::new(p.width, &p.palette).opacity(p.opacity).blend(p.blend);
-        canvas.symmetry(symmetry(p), |canvas| canvas.trails(&self.0, stroke));
+        canvas.symmetry(symmetry(p), |canvas| canvas.trails(&self.particles, stroke));
+        if p.accent.accents > 0 {
+            canvas.layer("accents", |canvas| self.draw_accents(cx, p, canvas));
+        }
     }
 
     fn memory(p: &Params) -> Memory {
         Memory::trails(p.lifetime, p.fade)
+    }
+}
+
+impl FlowField {
+    /// Each keeps a width and a colour of its own, and few are wide. They swell and thin over their lives.
+    fn draw_accents(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        let (mut random, Accent { accent_width, accent_colors, .. }) = (cx.random(1), &p.accent);
+        let segments = self.accents.iter().zip(&self.ages).map(|(particle, &(_, age))| {
+            let (size, color) = (random.unit(), *random.pick(accent_colors.colors()));
+            let life = if p.lifetime == 0 {
+                (age / 120.0).min(0.5)
+            } else {
+                (age / p.lifetime as f32).min(1.0)
+            };
+            let swell = 4.0 * life * (1.0 - life);
+            let width = accent_width * lerp(0.15, 1.0, size * size * size) * swell;
+            Segment::new(particle.position - particle.velocity, particle.position, width, color)
+                .cap(Cap::Round)
+        });
+        canvas.fade(p.fade);
+        canvas.symmetry(symmetry(p), |canvas| canvas.segments(segments));
     }
 }
 

@@ -1,6 +1,7 @@
-//! The `flowfield` program: a list of sketches.
+//! The `flowfield` program: its sketches and its presets.
 
 mod clouds;
+mod composition;
 mod contours;
 #[path = "flowfield.rs"]
 mod flow;
@@ -10,13 +11,25 @@ mod ribbons;
 mod ridged;
 mod ridgelines;
 mod streamlines;
+mod sun;
 mod terrain;
 mod warp;
 
 use flowfield::prelude::*;
 
+macro_rules! presets {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("presets/", $name, ".toml")))),*] };
+}
+
+/// The window draws their thumbnails in this order, so the slow ones come last.
+#[rustfmt::skip]
+const PRESETS: [(&str, &str); 20] = presets![
+    "loom", "shoal", "impasto", "tondo", "drape", "sumi", "haze", "summit", "papercut", "plume",
+    "agate", "atoll", "magma", "nimbus", "murmur", "engraving", "silk", "corona", "vortex", "kaleidoscope"
+];
+
 fn main() -> ExitCode {
-    App::new()
+    let app = App::new()
         .sketch::<flow::FlowField>()
         .sketch::<warp::Warp>()
         .sketch::<ridged::Ridged>()
@@ -27,6 +40,6 @@ fn main() -> ExitCode {
         .sketch::<ribbons::Ribbons>()
         .sketch::<ridgelines::Ridgelines>()
         .sketch::<lettering::Lettering>()
-        .sketch::<portrait::Portrait>()
-        .run()
+        .sketch::<portrait::Portrait>();
+    PRESETS.into_iter().fold(app, |app, (name, piece)| app.preset(name, piece)).run()
 }

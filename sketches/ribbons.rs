@@ -1,6 +1,8 @@
 //! A poster of thick and thin bands that follow the field and never touch.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::{Streamline, drawing::*, prelude::*};
+
+use crate::composition::Composition;
 
 params! {
     pub struct Params {
@@ -30,10 +32,20 @@ params! {
         mask: Option<Mask> = None;
         /// Keeps the ribbons inside the mask, so that they fill its shape.
         confine: bool = false, added;
+        /// The share of the ribbons that are combed into fine hairs.
+        combed: f32 = 0.0, 0.0..=1.0, added;
+        /// The share that are drawn as rungs across their width.
+        barred: f32 = 0.0, 0.0..=1.0, added;
+        /// How often a ribbon takes the colour of those around it.
+        patches: f32 = 0.0, 0.0..=1.0, added;
+        /// How far the ribbons' shadows fall, on a layer under them, in canvas units.
+        shadow: f32 = 0.0, 0.0..=40.0, added;
         /// The colours. The earlier in the list, the more often it is used.
         palette: Palette = "poster";
         /// The colour of the paper.
         background: Color = "#f2ead9";
+        /// Where the picture is busy, and where it rests.
+        composition: Composition;
     }
 }
 
@@ -78,20 +90,83 @@ impl Sketch for Ribbons {
 
         let colors = p.palette.colors();
         let weights: Vec<f32> = (0..colors.len()).map(|rank| 1.0 / (2.0 + rank as f32)).collect();
+        let (density, patches) = (p.composition.density(cx), cx.noise().octaves(1).equalized());
         let mut random = cx.random(0);
         canvas.background(p.background);
         for ribbon in ribbons {
-            let stroke = if p.smooth {
-                let color = colors[cx.random(ribbon.id).weighted(&weights)];
-                Stroke::new(1.0, color).widths(ribbon.widths)
-            } else {
-                Stroke::new(ribbon.width, colors[random.weighted(&weights)])
+            let mut own = cx.random(ribbon.id);
+            let mut color =
+                colors[if p.smooth { &mut own } else { &mut random }.weighted(&weights)];
+            let (middle, lots) =
+                (ribbon.points[ribbon.points.len() / 2], [(); 3].map(|()| own.unit()));
+            if density.as_ref().is_some_and(|density| density.at(middle) <= lots[0]) {
+                continue;
+            }
+            if lots[1] < p.patches {
+                // Only the first half of the palette makes patches, so that the rest stays rare.
+                let common = colors.len().div_ceil(2);
+                let place = patches.get([middle.x / 330.0 + 7.3, middle.y / 330.0 + 2.6]);
+                color = colors[((place * common as f32) as usize).min(common - 1)];
+            }
+            let paint = |canvas: &mut Canvas, color| match lots[2] {
+                lot if lot < p.combed => comb(canvas, &ribbon, color, own.clone()),
+                lot if 1.0 - lot < p.barred && ribbon.width > 4.0 => bar(canvas, &ribbon, color),
+                _ if p.smooth => canvas
+                    .path(&ribbon.points, Stroke::new(1.0, color).widths(ribbon.widths.clone())),
+                _ => canvas.path(&ribbon.points, Stroke::new(ribbon.width, color)),
             };
-            canvas.path(&ribbon.points, stroke);
+            paint(canvas, color);
+            if p.shadow > 0.0 {
+                let fall = Point::new(0.6, 0.8) * p.shadow * (ribbon.width / p.width).sqrt();
+                canvas.backdrop(|canvas| {
+                    canvas.opacity(0.4);
+                    canvas.with(Transform::translate(fall), |canvas| paint(canvas, BLACK));
+                });
+            }
         }
     }
 
     fn memory(_: &Params) -> Memory {
         Memory::NONE
+    }
+}
+
+/// From a ribbon's middle to its left edge, at one of its points.
+fn aside(ribbon: &Streamline, i: usize) -> Point {
+    let points = &ribbon.points;
+    let way = points[(i + 1).min(points.len() - 1)] - points[i.saturating_sub(1)];
+    way.normalize().perpendicular() * ribbon.widths[i] / 2.0
+}
+
+/// Draws a ribbon as hairs side by side, which end raggedly.
+fn comb(canvas: &mut Canvas, ribbon: &Streamline, color: Color, mut random: Random) {
+    let (hairs, count) = ((ribbon.width / 2.1).ceil(), ribbon.points.len());
+    for hair in 0..hairs as u32 {
+        let offset = (2 * hair + 1) as f32 / hairs - 1.0;
+        let [first, last] = [(); 2].map(|()| random.index(count / 8 + 1));
+        let points: Vec<_> =
+            (first..count - last).map(|i| ribbon.points[i] + aside(ribbon, i) * offset).collect();
+        canvas.path(&points, Stroke::new(1.3, color).taper(0.15, 0.15));
+    }
+}
+
+/// Draws a ribbon as rungs, which grow heavier along it.
+fn bar(canvas: &mut Canvas, ribbon: &Streamline, color: Color) {
+    let (pitch, mut ahead) = (3.0 + 0.05 * ribbon.width, 0.0);
+    for (i, &[from, to]) in ribbon.points.array_windows().enumerate() {
+        let (length, weight) =
+            (from.distance(to), lerp(0.2, 0.8, i as f32 / ribbon.points.len() as f32));
+        while ahead < length {
+            let share = ahead / length;
+            let (middle, aside) =
+                (from.lerp(to, share), aside(ribbon, i).lerp(aside(ribbon, i + 1), share));
+            canvas.line(
+                middle - aside,
+                middle + aside,
+                Stroke::new(weight * pitch, color).cap(Cap::Butt),
+            );
+            ahead += pitch;
+        }
+        ahead -= length;
     }
 }

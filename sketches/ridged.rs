@@ -2,6 +2,8 @@
 
 use flowfield::{drawing::*, prelude::*};
 
+use crate::composition::{Composition, Density};
+
 params! {
     pub struct Params {
         noise: NoiseParams {
@@ -17,6 +19,8 @@ params! {
         sun: f32 = 0.625, 0.0..=1.0;
         /// The colours, from the valleys to the crests.
         palette: Palette = "alpine";
+        /// Where the picture is busy, and where it rests.
+        composition: Composition;
     }
 }
 
@@ -37,9 +41,12 @@ impl Sketch for Ridged {
         // Cubing flattens the valleys and sharpens the crests.
         let height = |n: f32| n * n * n;
         let (sunward, steepness) = (Point::from_turns(p.sun) * 0.25, 1.6 * p.relief / scale);
+        let density = p.composition.density(cx);
         canvas.shade(|patch| {
             let mut heights = patch.noise(&noise, scale);
             let mut light = patch.noise_beside(&noise, scale, sunward);
+            Density::lower(&density, patch, &mut heights);
+            Density::lower(&density, patch, &mut light);
             for (here, light) in heights.iter_mut().zip(&mut light) {
                 *here = height(*here);
                 let facing = (*here - height(*light)) * steepness;

@@ -2,6 +2,8 @@
 
 use flowfield::{drawing::*, prelude::*};
 
+use crate::sun::Sun;
+
 params! {
     pub struct Params {
         noise: NoiseParams {
@@ -32,6 +34,8 @@ params! {
         palette: Palette = "ink";
         /// The colour of the paper.
         background: Color = "#f4efe2";
+        /// A disc behind the mountains.
+        sun: Sun;
     }
 }
 
@@ -74,6 +78,16 @@ impl Sketch for Ridgelines {
             runs.extend(in_sight(profile, &mut skyline).into_iter().map(|run| (run, far)));
         }
         canvas.background(p.background);
+        if p.sun.sun_size > 0.0 {
+            let crests = skyline.iter().enumerate().map(|(i, &y)| Point::new(x(i), y));
+            let corners =
+                [[size.x, skyline[POINTS - 1]], [size.x, 0.0], [0.0, 0.0], [0.0, skyline[0]]];
+            let sky = Shape::polygon(&crests.chain(corners.map(Point::from)).collect::<Vec<_>>());
+            let top = margin + p.sun.sun_size;
+            canvas.backdrop(|c| {
+                c.clip(&sky, |c| p.sun.draw(cx, c, 0.2..0.27, top..top + 0.12 * height))
+            });
+        }
         // From the back, so that each line ends under the one that hides it.
         for (run, far) in runs.into_iter().rev() {
             let way = |i: usize| run[(i + 4).min(run.len() - 1)] - run[i.saturating_sub(4)];

@@ -2,6 +2,8 @@
 
 use flowfield::{drawing::*, prelude::*};
 
+use crate::composition::Composition;
+
 choice! {
     pub enum Kind { Angle = "angle", Curl = "curl" }
 }
@@ -35,10 +37,18 @@ params! {
         confine: bool = false, added;
         /// The width of a line, in canvas units.
         width: f32 = 2.4, 0.05..=20.0, log;
+        /// Swells the lines that run one way and thins those that cross them, which lights the folds.
+        shade: f32 = 0.0, 0.0..=1.0, added;
+        /// The share of the lines that take the accent's colour.
+        rare: f32 = 0.0, 0.0..=1.0, added;
+        /// The colour of those few.
+        accent: Color = "#e8402a", added;
         /// The colours, from low noise to high.
         palette: Palette = "ink";
         /// The colour of the paper.
         background: Color = "#f4efe2";
+        /// Where the picture is busy, and where it rests.
+        composition: Composition;
     }
 }
 
@@ -70,11 +80,28 @@ impl Sketch for Lines {
             layout.spacing(p.spacing).trace(&field)
         };
         canvas.background(p.background);
+        let density = p.composition.density(cx);
         for line in lines {
-            let color = p.palette.at(0.45 + (line.value - 0.5) * 2.8);
-            let stroke = Stroke::new(p.width, color);
-            let shares = line.widths.iter().map(|width| width / line.width);
-            canvas.path(&line.points, if p.smooth { stroke.widths(shares) } else { stroke });
+            let mut random = cx.random(line.id);
+            let (lot, is_rare) = (random.unit(), random.chance(p.rare));
+            let color =
+                if is_rare { p.accent } else { p.palette.at(0.45 + (line.value - 0.5) * 2.8) };
+            let (stroke, points) = (Stroke::new(p.width, color), &line.points);
+            let share = |i: usize| {
+                let way = (points[(i + 2).min(points.len() - 1)] - points[i.saturating_sub(2)])
+                    .normalize();
+                let lit = 1.0 + p.shade * 0.9 * 2.0 * way.x * way.y;
+                // Each line gives out at a depth of its own, which leaves a frayed edge.
+                let kept = density
+                    .as_ref()
+                    .map_or(1.0, |density| smoothstep(2.5 * density.at(points[i]) - 1.5 * lot));
+                (if p.smooth { line.widths[i] / line.width } else { 1.0 }) * lit * kept
+            };
+            let is_even = !p.smooth && p.shade == 0.0 && density.is_none();
+            canvas.path(
+                points,
+                if is_even { stroke } else { stroke.widths((0..points.len()).map(share)) },
+            );
         }
     }
 

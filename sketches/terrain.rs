@@ -2,6 +2,8 @@
 
 use flowfield::prelude::*;
 
+use crate::sun::Sun;
+
 params! {
     pub struct Params {
         /// More octaves add ever finer bumps.
@@ -16,6 +18,16 @@ params! {
         basis: Basis = Basis::Perlin;
         /// Writes the settings along the bottom.
         caption: bool = true;
+        /// Draws this many ranges, one behind another in the mist. 0 is the plain cross-section.
+        ranges: u32 = 0, 0..=40, added;
+        /// From rolling hills to sharp peaks, for the ranges.
+        peaks: f32 = 0.6, 0.0..=1.0, added;
+        /// The ranges' sky, from the top down. Its last colour is the mist's.
+        sky: Palette = "#9db8cc, #f6dcc0", added;
+        /// Their colours, from the farthest to the nearest.
+        land: Palette = "#b79aa8, #4a5578, #141a2e", added;
+        /// A disc behind the ranges.
+        sun: Sun;
     }
 }
 
@@ -34,18 +46,10 @@ impl Sketch for Terrain {
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = cx.noise().basis(p.basis).octaves(p.octaves).falloff(p.falloff).slide(p.drift);
         let size = cx.size();
-        let downward = |from: f32, colors: &[u32]| {
-            let palette = Palette::new(colors.iter().copied().map(Color::hex));
-            Fill::linear(Point::new(0.0, from), Point::new(0.0, size.y), &palette)
-        };
-        canvas.rect(Point::ZERO, size, downward(0.0, &[0xb8d4f0, 0xddeeff]));
-
-        let height = |t: f32| 0.35 - 0.28 * noise.signed([t * p.frequency]);
-        let ground = |t: f32| Point::new(t * size.x, height(t) * size.y);
-        let mut land: Vec<Point> = (0..=2400).map(|i| ground(i as f32 / 2400.0)).collect();
-        land.extend([size, Point::new(0.0, size.y)]);
-        canvas.polygon(&land, downward(0.2 * size.y, &[0x6aaa64, 0x4a7c45, 0x2d4a2a]));
-
+        match p.ranges {
+            0 => cross_section(cx, p, &noise, canvas),
+            _ => ranges(cx, p, &noise, canvas),
+        }
         if p.caption {
             let caption = format!(
                 "octaves {}   persistence {:.2}   frequency {:.1}",
@@ -57,5 +61,57 @@ impl Sketch for Terrain {
 
     fn memory(_: &Params) -> Memory {
         Memory::NONE
+    }
+}
+
+fn cross_section(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {
+    let size = cx.size();
+    let downward = |from: f32, colors: &[u32]| {
+        let palette = Palette::new(colors.iter().copied().map(Color::hex));
+        Fill::linear(Point::new(0.0, from), Point::new(0.0, size.y), &palette)
+    };
+    canvas.rect(Point::ZERO, size, downward(0.0, &[0xb8d4f0, 0xddeeff]));
+
+    let height = |t: f32| 0.35 - 0.28 * noise.signed([t * p.frequency]);
+    let ground = |t: f32| Point::new(t * size.x, height(t) * size.y);
+    let mut land: Vec<Point> = (0..=2400).map(|i| ground(i as f32 / 2400.0)).collect();
+    land.extend([size, Point::new(0.0, size.y)]);
+    canvas.polygon(&land, downward(0.2 * size.y, &[0x6aaa64, 0x4a7c45, 0x2d4a2a]));
+}
+
+fn ranges(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {
+    let (size, mist) = (cx.size(), p.sky.at(1.0));
+    let downward = |from: f32, to: f32, palette: &Palette| {
+        Fill::linear([0.0, from].into(), [0.0, to].into(), palette)
+    };
+    let horizon = cx.random(0).range(0.42..0.56) * size.y;
+    canvas.backdrop(|canvas| {
+        canvas.rect(Point::ZERO, size, downward(0.0, horizon, &p.sky));
+        if p.sun.sun_size > 0.0 {
+            p.sun.draw(cx, canvas, 0.06..0.22, 0.45 * horizon..0.8 * horizon);
+        }
+    });
+    let crests = noise.clone().fractal(Fractal::Ridged);
+    for range in 0..p.ranges {
+        let near = (range + 1) as f32 / p.ranges as f32;
+        // Nearer ranges are broader and lie farther apart.
+        let (cells, row) = (p.frequency * lerp(1.3, 0.55, near), 3.7 * range as f32 + 0.4);
+        let foot = lerp(horizon, 1.02 * size.y, near * lerp(0.45, 1.0, near));
+        let rise = size.x.min(size.y) * lerp(0.26, 0.36, near);
+        let ground = |t: f32| {
+            let place = [t * cells + row, row];
+            let crest = crests.get(place);
+            let swell = smoothstep(2.4 * noise.get([0.4 * t * cells - row, -row]) - 0.55);
+            Point::new(
+                t * size.x,
+                foot - rise * swell * lerp(noise.get(place), crest * crest * crest, p.peaks),
+            )
+        };
+        let mut land: Vec<Point> = (0..=1600).map(|i| ground(i as f32 / 1600.0)).collect();
+        let top = land.iter().map(|point| point.y).fold(foot, f32::min);
+        land.extend([size, Point::new(0.0, size.y)]);
+        let color = p.land.at(range as f32 / (p.ranges - 1).max(1) as f32);
+        let fading = Palette::new([color, color.mix(mist, 0.85 * (1.0 - near * near))]);
+        canvas.polygon(&land, downward(top, foot + 0.2 * rise, &fading));
     }
 }

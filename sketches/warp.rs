@@ -2,6 +2,8 @@
 
 use flowfield::{drawing::*, prelude::*};
 
+use crate::composition::{Composition, Density};
+
 params! {
     pub struct Params {
         noise: NoiseParams {
@@ -18,6 +20,8 @@ params! {
         contrast: f32 = 2.3, 0.0..=6.0;
         /// The colours, from low noise to high.
         palette: Palette = "lagoon";
+        /// Where the picture is busy, and where it rests.
+        composition: Composition;
     }
 }
 
@@ -34,9 +38,11 @@ impl Sketch for Warp {
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx).warp(p.warp, p.levels);
+        let density = p.composition.density(cx);
         canvas.shade(|patch| {
             let mut values = patch.noise(&noise, p.noise.scale);
             values.iter_mut().for_each(|n| *n = 0.45 + (*n - 0.5) * p.contrast);
+            Density::lower(&density, patch, &mut values);
             patch.paint(&p.palette, &values);
         });
     }
