@@ -2,8 +2,6 @@
 
 use flowfield::{drawing::*, prelude::*};
 
-use crate::composition::{Composition, Density};
-
 choice! {
     pub enum Style { Clouds = "clouds", Marble = "marble", Wood = "wood" }
 }
@@ -83,14 +81,13 @@ impl Sketch for Clouds {
                         .collect()
                 }
             };
-            Density::lower(&density, patch, &mut values);
+            density.lower(patch, &mut values);
             if p.relief > 0.0 && p.style == Style::Clouds {
                 let sunward = Point::new(-0.6, -0.8) * 0.05 / scale;
                 let between =
                     patch.noise_beside(&noise, scale, sunward).into_iter().zip(patch.points());
                 for (here, (there, at)) in values.iter_mut().zip(between) {
-                    let there =
-                        there * density.as_ref().map_or(1.0, |density| density.at(at + sunward));
+                    let there = there * density.at(at + sunward);
                     // Clear sky has nothing to light.
                     *here += p.relief * (*here - there) * smoothstep(10.0 * (*here - 0.25));
                 }

@@ -2,8 +2,6 @@
 
 use flowfield::{drawing::*, prelude::*};
 
-use crate::composition::Composition;
-
 choice! {
     pub enum Kind { Angle = "angle", Even = "even", Curl = "curl", Warp = "warp", Ridged = "ridged" }
 }
@@ -112,11 +110,8 @@ impl Sketch for FlowField {
             field = Box::new(field.plus(Vortex::new(pointer, reach).times(4.0)));
         }
         self.places.take_if(|(known, _)| *known != p.composition);
-        let (_, places) = self.places.get_or_insert_with(|| {
-            let mask =
-                p.composition.density(cx).map(|density| Mask::from_fn(cx, |at| density.at(at)));
-            (p.composition, mask)
-        });
+        let (_, places) =
+            self.places.get_or_insert_with(|| (p.composition, p.composition.mask(cx)));
         let (field, mask) = (symmetry(p).field(cx, field), p.mask.as_ref().or(places.as_ref()));
         for (particles, count) in
             [(&mut self.particles, p.particles), (&mut self.accents, p.accent.accents)]

@@ -1,7 +1,6 @@
 //! The `flowfield` program: its sketches and its presets.
 
 mod clouds;
-mod composition;
 mod contours;
 #[path = "flowfield.rs"]
 mod flow;
@@ -11,7 +10,6 @@ mod ribbons;
 mod ridged;
 mod ridgelines;
 mod streamlines;
-mod sun;
 mod terrain;
 mod warp;
 

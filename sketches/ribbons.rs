@@ -2,8 +2,6 @@
 
 use flowfield::{Streamline, drawing::*, prelude::*};
 
-use crate::composition::Composition;
-
 params! {
     pub struct Params {
         noise: NoiseParams {
@@ -99,7 +97,7 @@ impl Sketch for Ribbons {
                 colors[if p.smooth { &mut own } else { &mut random }.weighted(&weights)];
             let (middle, lots) =
                 (ribbon.points[ribbon.points.len() / 2], [(); 3].map(|()| own.unit()));
-            if density.as_ref().is_some_and(|density| density.at(middle) <= lots[0]) {
+            if density.at(middle) <= lots[0] {
                 continue;
             }
             if lots[1] < p.patches {

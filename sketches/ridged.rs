@@ -2,8 +2,6 @@
 
 use flowfield::{drawing::*, prelude::*};
 
-use crate::composition::{Composition, Density};
-
 params! {
     pub struct Params {
         noise: NoiseParams {
@@ -45,8 +43,8 @@ impl Sketch for Ridged {
         canvas.shade(|patch| {
             let mut heights = patch.noise(&noise, scale);
             let mut light = patch.noise_beside(&noise, scale, sunward);
-            Density::lower(&density, patch, &mut heights);
-            Density::lower(&density, patch, &mut light);
+            density.lower(patch, &mut heights);
+            density.lower(patch, &mut light);
             for (here, light) in heights.iter_mut().zip(&mut light) {
                 *here = height(*here);
                 let facing = (*here - height(*light)) * steepness;

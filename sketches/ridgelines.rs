@@ -2,8 +2,6 @@
 
 use flowfield::{drawing::*, prelude::*};
 
-use crate::sun::Sun;
-
 params! {
     pub struct Params {
         noise: NoiseParams {
@@ -34,8 +32,10 @@ params! {
         palette: Palette = "ink";
         /// The colour of the paper.
         background: Color = "#f4efe2";
-        /// A disc behind the mountains.
-        sun: Sun;
+        /// The radius of a disc behind the mountains, in canvas units. 0 is none.
+        sun_size: f32 = 0.0, 0.0..=400.0, added;
+        /// Its colour.
+        sun_color: Color = "#e8402a", added;
     }
 }
 
@@ -78,15 +78,18 @@ impl Sketch for Ridgelines {
             runs.extend(in_sight(profile, &mut skyline).into_iter().map(|run| (run, far)));
         }
         canvas.background(p.background);
-        if p.sun.sun_size > 0.0 {
+        if p.sun_size > 0.0 {
             let crests = skyline.iter().enumerate().map(|(i, &y)| Point::new(x(i), y));
             let corners =
                 [[size.x, skyline[POINTS - 1]], [size.x, 0.0], [0.0, 0.0], [0.0, skyline[0]]];
             let sky = Shape::polygon(&crests.chain(corners.map(Point::from)).collect::<Vec<_>>());
-            let top = margin + p.sun.sun_size;
-            canvas.backdrop(|c| {
-                c.clip(&sky, |c| p.sun.draw(cx, c, 0.2..0.27, top..top + 0.12 * height))
-            });
+            let mut random = cx.random(0);
+            let aside = random.range(0.2..0.27) * random.pick(&[-1.0, 1.0]);
+            let sun = Point::new(
+                (0.5 + aside) * size.x,
+                margin + p.sun_size + random.range(0.0..0.12) * height,
+            );
+            canvas.backdrop(|c| c.clip(&sky, |c| c.circle(sun, p.sun_size, p.sun_color)));
         }
         // From the back, so that each line ends under the one that hides it.
         for (run, far) in runs.into_iter().rev() {

@@ -2,8 +2,6 @@
 
 use flowfield::{drawing::*, prelude::*};
 
-use crate::composition::Composition;
-
 choice! {
     pub enum Kind { Angle = "angle", Curl = "curl" }
 }
@@ -92,12 +90,10 @@ impl Sketch for Lines {
                     .normalize();
                 let lit = 1.0 + p.shade * 0.9 * 2.0 * way.x * way.y;
                 // Each line gives out at a depth of its own, which leaves a frayed edge.
-                let kept = density
-                    .as_ref()
-                    .map_or(1.0, |density| smoothstep(2.5 * density.at(points[i]) - 1.5 * lot));
+                let kept = smoothstep(2.5 * density.at(points[i]) - 1.5 * lot);
                 (if p.smooth { line.widths[i] / line.width } else { 1.0 }) * lit * kept
             };
-            let is_even = !p.smooth && p.shade == 0.0 && density.is_none();
+            let is_even = !p.smooth && p.shade == 0.0 && p.composition.layout == Layout::Whole;
             canvas.path(
                 points,
                 if is_even { stroke } else { stroke.widths((0..points.len()).map(share)) },

@@ -2,8 +2,6 @@
 
 use flowfield::prelude::*;
 
-use crate::sun::Sun;
-
 params! {
     pub struct Params {
         /// More octaves add ever finer bumps.
@@ -26,8 +24,10 @@ params! {
         sky: Palette = "#9db8cc, #f6dcc0", added;
         /// Their colours, from the farthest to the nearest.
         land: Palette = "#b79aa8, #4a5578, #141a2e", added;
-        /// A disc behind the ranges.
-        sun: Sun;
+        /// The radius of a disc behind the ranges, in canvas units. 0 is none.
+        sun_size: f32 = 0.0, 0.0..=400.0, added;
+        /// Its colour.
+        sun_color: Color = "#e8402a", added;
     }
 }
 
@@ -87,8 +87,11 @@ fn ranges(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {
     let horizon = cx.random(0).range(0.42..0.56) * size.y;
     canvas.backdrop(|canvas| {
         canvas.rect(Point::ZERO, size, downward(0.0, horizon, &p.sky));
-        if p.sun.sun_size > 0.0 {
-            p.sun.draw(cx, canvas, 0.06..0.22, 0.45 * horizon..0.8 * horizon);
+        let mut random = cx.random(1);
+        let aside = random.range(0.06..0.22) * random.pick(&[-1.0, 1.0]);
+        let sun = Point::new((0.5 + aside) * size.x, random.range(0.45..0.8) * horizon);
+        if p.sun_size > 0.0 {
+            canvas.circle(sun, p.sun_size, p.sun_color);
         }
     });
     let crests = noise.clone().fractal(Fractal::Ridged);

@@ -2,8 +2,6 @@
 
 use flowfield::{drawing::*, prelude::*};
 
-use crate::composition::{Composition, Density};
-
 params! {
     pub struct Params {
         noise: NoiseParams {
@@ -42,7 +40,7 @@ impl Sketch for Warp {
         canvas.shade(|patch| {
             let mut values = patch.noise(&noise, p.noise.scale);
             values.iter_mut().for_each(|n| *n = 0.45 + (*n - 0.5) * p.contrast);
-            Density::lower(&density, patch, &mut values);
+            density.lower(patch, &mut values);
             patch.paint(&p.palette, &values);
         });
     }

@@ -96,7 +96,7 @@ pub mod drawing {
     pub use crate::flow::ImageField;
     pub use crate::formula::{Formula, FormulaField};
     pub use crate::math::{Bounds, Shape, Transform};
-    pub use crate::sketch::NoiseParams;
+    pub use crate::sketch::{Composition, Density, Layout, NoiseParams};
     pub use crate::text::{Align, Anchor, Font, Letter, Text};
 }
 

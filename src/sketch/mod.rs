@@ -2,6 +2,7 @@
 
 mod carry;
 mod catalog;
+mod composition;
 mod declare;
 mod drive;
 mod edit;
@@ -31,6 +32,7 @@ mod vary;
 mod write;
 
 pub(crate) use catalog::{Catalog, Entry};
+pub use composition::{Composition, Density, Layout};
 pub use declare::{Modifier, Param, Params, Source, added, log, restart};
 pub(crate) use drive::Drives;
 pub(crate) use edit::Edit;
