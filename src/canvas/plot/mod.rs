@@ -298,7 +298,14 @@ impl Surface for Plot {
     }
 
     fn segments(&mut self, batch: usize, segments: &[Segment]) {
-        segments.iter().enumerate().for_each(|(index, segment)| self.trail(batch, index, segment));
+        let mut trail = 0;
+        for (index, segment) in segments.iter().enumerate() {
+            // For a nib, segments that follow on in the list are one line.
+            if !(self.for_nib && index > 0 && segment.after(&segments[index - 1]).is_some()) {
+                trail = index;
+            }
+            self.trail(batch, trail, segment);
+        }
     }
 
     fn path(&mut self, _: usize, points: &[Point], stroke: Stroke) {

@@ -22,6 +22,8 @@ const OPAQUE: f32 = 0.9;
 const BOLDEST: f64 = 3.0;
 /// In nibs: a pen does not lift, or give way to another, for less than this.
 const BRIEF: f64 = 5.0;
+/// A trail of fewer nibs than this is a speck, and not worth lowering the pen for.
+const SPECK: f64 = 2.5;
 /// How many colours the pens are chosen from, and how many a gradient is read at.
 const SAMPLES: usize = 4000;
 const SHADES: usize = 64;
@@ -254,7 +256,7 @@ impl Planner {
         if length <= self.nib * 1.05 && cap != Cap::Butt {
             nodes.truncate(1);
             share *= ((width + length) / self.nib).min(1.0);
-        } else if nodes.len() == 1 {
+        } else if nodes.len() == 1 || is_trail && length.max(width) < SPECK * self.nib {
             return Vec::new();
         }
         // A path that is meant to be seen whole stays, however fine it is.
@@ -277,8 +279,9 @@ impl Planner {
         look: &dyn Fn(usize, Point) -> (u64, Ink),
     ) {
         let is_plain = self.paint.is_bare() && matches!(figure.form, Form::Line { .. });
+        let is_side = |[a, b]: &&[(Point, usize); 2]| a.0 != b.0 && (a.0 - b.0).is_finite();
         let mut runs: Vec<Run> = Vec::new();
-        for &[(from, _), (to, index)] in lane.array_windows().filter(|[a, b]| a.0 != b.0) {
+        for &[(from, _), (to, index)] in lane.array_windows().filter(is_side) {
             let Some([enter, leave]) = polyline::inside(from, to, self.area) else { continue };
             let clipped = figure.spans(self.placing.to_canvas(from), self.placing.to_canvas(to));
             let at = |share: f64| if share == 1.0 { to } else { from.lerp(to, share) };
