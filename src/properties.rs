@@ -88,6 +88,17 @@ fn any_piece(random: &mut Random, catalog: &Catalog) -> Piece {
         ));
         lines.push(format!("[sound]\nstart = {}\nbass = '+/8A'\nbeat = 'AQ=='", random.index(3)));
     }
+    if random.chance(0.5) {
+        let (title, name) = [(); 2].map(|()| toml::Value::from(babble(random))).into();
+        let [from, to] = [random.range(0.0..0.02), random.range(0.02..0.049)];
+        lines.push(format!(
+            "[vary]\ndrift = {{ from = {from}, to = {to} }}\nfinish.blur = [0, 1.5]\n\
+             ground = {{ from = '{}', to = '#fff' }}\ntitle = {{ of = ['a', {title}], weights = [0.5, 3] }}\n\
+             'a mood'.of = {{ {} = {{ glow = true }}, 'the other' = {{ palette = 'ink', 'größe' = 4 }} }}",
+            color(random),
+            serde_json::Value::from(name.as_str().unwrap().replace('\u{7f}', "")),
+        ));
+    }
     for _ in 0..if loops { 0 } else { random.index(5) } {
         let (step, set) = (random.index(12), assignments(random, 9).join(","));
         let pointer = format!("pointer = [{}, 1e-9]", random.range(-99.0..99.0));

@@ -1,4 +1,4 @@
-//! The rows that run the real program: seeking, sound, PNG frames and memory. They need ffmpeg, and GNU
+//! The rows that run the real program: seeking, plots, series, sound, PNG frames and memory. They need ffmpeg, and GNU
 //! `time` for the peak memory.
 
 use std::path::Path;
@@ -33,6 +33,25 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
         let drives = "--drive drift=0.003+0.002*wave(4) --drive fade=0.05+0.04*wave(3)";
         let sides = [216_000, 2000].map(|frame| render(&format!("{drives} --frame {frame} -o -")));
         print_pair(name, take_turns(sides, wall_seconds));
+    }
+    let plot = |flags: &str| render(&format!("--paper A3 --margin 15mm {flags}-o plot.svg"));
+    let series = |threads: u32| {
+        let flags =
+            format!("render --seeds 0..24 --force --quiet --threads {threads} -o {{seed}}.png");
+        command(folder.path(), PROGRAM, &flags)
+    };
+    let (nib, crowd) = ("--nib 0.4mm ", "--nib 0.4mm --set particles=12000 ");
+    let fine =
+        |lines: u32| plot(&format!("ridgelines --nib 0.1mm --set width=0.2 --set lines={lines} "));
+    for (name, sides) in [
+        ("plot: with a nib / without, the default sketch on A3", [plot(nib), plot("")]),
+        ("plot: 12,000 trails / 1200, with a nib", [plot(crowd), plot(nib)]),
+        ("plot: 500 ridgelines / 50, with a nib too fine to leave any out", [fine(500), fine(50)]),
+        ("series: one thread / two, 24 seeds", [series(1), series(2)]),
+    ] {
+        if wanted(name) {
+            print_pair(name, take_turns(sides, wall_seconds));
+        }
     }
     let ffmpeg =
         |arguments: &str| command(folder.path(), "ffmpeg", &format!("-v error -y {arguments}"));

@@ -401,3 +401,14 @@ fn pieces_with_formulas_sound_and_smooth_lines_draw_their_golden_pictures() {
         }
     }
 }
+
+/// Between them they use lists, ranges and named options, and the parameters that the presets brought.
+#[test]
+fn pieces_of_a_series_draw_their_golden_pictures() {
+    let desk = Desk::new();
+    for name in ["loom", "impasto", "drape", "haze", "summit", "papercut", "nimbus"] {
+        let path = project(&format!("tests/compatibility/series/{name}.png"));
+        let picture = desk.still(&format!("'{}'", path.display()));
+        assert!(largest_change(&picture.bytes, &Picture::open(&path).bytes) <= 1, "{name}");
+    }
+}

@@ -26,12 +26,15 @@ mod library;
 mod live_code;
 mod logos;
 mod masks;
+mod nib;
 mod noise;
 mod pictures;
 mod plots;
+mod presets;
 mod scratch;
 #[cfg(any(feature = "window", feature = "light"))]
 mod screen;
+mod series;
 mod shapes;
 mod smooth;
 mod sound;

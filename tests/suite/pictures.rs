@@ -132,39 +132,6 @@ fn one_contour_is_where_the_noise_crosses_the_threshold() {
 }
 
 #[test]
-fn presets_draw_something() {
-    let presets: Vec<_> = project("sketches/presets")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file())
-        .collect();
-    assert!(presets.len() >= 3);
-    for preset in presets {
-        let picture = Desk::new().still(&format!("'{}' --frame 60 --size 200", preset.display()));
-        assert!(
-            picture.pixels().iter().collect::<std::collections::HashSet<_>>().len() > 50,
-            "{preset:?}"
-        );
-    }
-}
-
-#[test]
-fn a_sheet_holds_each_seeds_picture_over_its_label() {
-    let desk = Desk::new();
-    desk.run("sheet --seeds 5..9 --size 100 --frame 30 -o sheet.png");
-    let (sheet, last) = (desk.picture("sheet.png"), desk.still("sheet.png --seed 8 --size 100"));
-    let (left, top) = (sheet.size[0] - 112, sheet.size[1] - 105);
-    assert!(
-        (0..7500).all(|i| sheet.at(left + i % 100, top + i / 100) == last.at(i % 100, i / 100))
-    );
-    let label = |left: usize| {
-        (0..900).map(|i| sheet.at(left + i % 30, top + 75 + i / 30)[0]).collect::<Vec<_>>()
-    };
-    assert!(label(left).iter().any(|&level| level > 180) && label(left) != label(left - 112));
-}
-
-#[test]
 fn no_allowed_value_hangs_or_panics() {
     let (desk, mut random) = (Desk::new(), Random::new(1, 0));
     for sketch in SKETCHES {

@@ -5,7 +5,7 @@ use resvg::{tiny_skia, usvg};
 use crate::support::*;
 
 /// Each layer's colour and lines.
-fn layers(svg: &str) -> Vec<(String, Vec<Vec<Point>>)> {
+pub fn layers(svg: &str) -> Vec<(String, Vec<Vec<Point>>)> {
     let point = |pair: &str| {
         Point::from(
             <[&str; 2]>::from(pair.split_once(',').unwrap()).map(|n| n.parse::<f32>().unwrap()),

@@ -343,3 +343,27 @@ fn the_plain_nannou_example_draws_particles_that_move() {
     let first = wait_for("streaks", streaks);
     wait_for("them to move", || streaks().filter(|later| *later != first));
 }
+
+#[test]
+fn a_preset_and_then_one_of_its_seeds_are_chosen_from_thumbnails() {
+    let mut screen = Screen::new();
+    screen.open("", "terrain --aspect 4:3 --seed 7");
+    screen.desk.run("sheet loom --seeds 5..6 --size 16 -o loom.png");
+    let paper = screen.desk.picture("loom.png").at(12, 12);
+    screen.key("p");
+    wait_for("the first thumbnail", || {
+        let pixels = screen.grab([150, 200]);
+        let papers = pixels.chunks(4).filter(|pixel| largest_change(&pixel[..3], &paper[..3]) < 6);
+        (papers.count() > 1000).then_some(())
+    });
+    screen.click("75 120");
+    screen.title(|title| title.starts_with("ribbons, seed 5"));
+    screen.key("g");
+    screen.title(|title| title.ends_with("paused"));
+    screen.click("170 130");
+    screen.title(|title| title == "ribbons, seed 6");
+    screen.key("space");
+    let saved = screen.save();
+    screen.assert_shows(&saved);
+    assert!(screen.desk.piece(&saved).contains_key("vary"));
+}

@@ -6,3 +6,4 @@ mod export;
 mod recode;
 mod session;
 mod timeline;
+mod vary;

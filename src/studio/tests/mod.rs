@@ -2,6 +2,7 @@ mod bench;
 mod files;
 mod formulas;
 mod full_screen;
+mod grid;
 mod groups;
 mod input;
 mod keys;
