@@ -364,6 +364,6 @@ fn a_preset_and_then_one_of_its_seeds_are_chosen_from_thumbnails() {
     screen.title(|title| title == "ribbons, seed 6");
     screen.key("space");
     let saved = screen.save();
-    screen.assert_shows(&saved);
-    assert!(screen.desk.piece(&saved).contains_key("vary"));
+    let again = format!("loom --seed 6 --size {}", screen.desk.picture(&saved).size[0]);
+    assert!(screen.desk.still(&again) == screen.desk.picture(&saved));
 }
