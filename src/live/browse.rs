@@ -156,12 +156,7 @@ impl Engine {
         self.browse(None)?;
         match choice {
             Choice::Seed(seed) => self.session.reseed(seed, None),
-            Choice::Preset(preset) => {
-                self.session.open(preset.piece(&self.session.catalog)?)?;
-                self.followed = None;
-                self.mention_pause();
-                Ok(())
-            }
+            Choice::Preset(preset) => self.session.try_on(preset.piece(&self.session.catalog)?),
         }
     }
 }

@@ -53,6 +53,8 @@ pub(super) struct Session {
     pub history: History,
     /// The piece as it was opened, or as its file last had it.
     opened: Piece,
+    /// The same, or the preset that was chosen since: where a locked trait is found again.
+    model: Piece,
     /// Each sketch's piece as it was left for another.
     shelf: HashMap<&'static str, Piece>,
 }
@@ -91,6 +93,7 @@ impl Session {
             weight: 0,
             history,
             opened: piece.clone(),
+            model: piece.clone(),
             shelf: HashMap::new(),
         };
         session.open(piece)?;
@@ -227,7 +230,14 @@ impl Session {
         let step = piece.step.or(piece.steps.map(|steps| steps[0])).unwrap_or(0.0);
         piece.load_files()?;
         self.replace(&piece, step as u32)?;
-        (self.playing, self.opened) = (piece.step.is_none(), piece);
+        (self.playing, self.model, self.opened) = (piece.step.is_none(), piece.clone(), piece);
+        Ok(())
+    }
+
+    /// Shows a preset. As with another sketch, the file that was opened is still followed.
+    pub fn try_on(&mut self, preset: Piece) -> Result<()> {
+        self.replace(&preset, if self.playing { 0 } else { preset.moment() as u32 })?;
+        self.model = preset;
         Ok(())
     }
 

@@ -33,7 +33,7 @@ impl Session {
         if has_new_output && is_shown {
             self.set_output(&new.output);
         }
-        self.opened = new;
+        (self.model, self.opened) = (new.clone(), new);
         Ok(has_changed || has_new_output)
     }
 

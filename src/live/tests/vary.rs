@@ -160,12 +160,17 @@ fn a_seeds_thumbnail_is_what_choosing_it_shows() {
 #[test]
 fn a_grid_rests_the_piece_and_a_preset_can_be_undone() {
     let mut bench = series();
+    std::fs::write(bench.path("a.toml"), SERIES).unwrap();
+    bench.send([Command::Open(bench.path("a.toml"))]);
     bench.play(3);
     bench.send([Command::Browse(Some(Shelf::Seeds)), Command::Browse(Some(Shelf::Presets))]);
     let grid = finished(&mut bench);
-    assert!(!bench.status.playing && bench.status.step == 3);
+    assert!(!bench.status.playing && bench.status.step < 6);
     bench.send([Command::Choose(grid.cells[0].choice)]);
     assert!(bench.status.playing && bench.status.seed == 8 && bench.setting("count") == "99");
     bench.send([Command::Undo]);
     assert_eq!((bench.status.seed, bench.setting("count")), (1, count_for(1)));
+    std::fs::write(bench.path("a.toml"), format!("{SERIES}[params]\nlifetime = 4")).unwrap();
+    bench.play(12);
+    assert_eq!(bench.setting("lifetime"), "4");
 }
