@@ -233,6 +233,8 @@ fn pens_have_names_an_idle_one_is_mentioned_and_a_png_previews_the_plot() {
             ))) > 0.97
         );
     }
+    let said = desk.sh("flowfield render --seed 1 --set palette=#2a4c7c --nib 1mm --pens '#e0402a,#0c1018' -o c.svg");
+    assert!(text(&said.stderr).contains("#0c1018 will hardly show"));
     desk.run("render still.png -o b.svg");
     assert!(desk.read("b.svg") == svg.as_bytes());
     assert!(desk.still("a.svg --nib none --dpi 50").pixels().contains(&[255, 0, 0, 255]));

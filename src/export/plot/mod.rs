@@ -136,6 +136,12 @@ impl Plan {
         }
         watcher.note(&text);
         for Layer { pen, .. } in
+            used.iter().filter(|layer| pens::is_faint(layer.pen.color, self.paper))
+        {
+            let (pen, paper) = (pen.label(), self.paper);
+            watcher.note(&format!("the pen {pen} will hardly show on the background, {paper}"));
+        }
+        for Layer { pen, .. } in
             idle.iter().filter(|_| matches!(piece.output.pens, Some(Pens::Owned(_))))
         {
             watcher.note(&format!(
@@ -161,7 +167,7 @@ fn as_drawn(lines: impl Iterator<Item = Line>, pens: &Pens, placing: Placing) ->
             }
         }
     }
-    let case = pens::Case::new(pens, tracks.iter().map(|track| track.0));
+    let case = pens::Case::new(pens, tracks.iter().map(|track| track.0), 1.0);
     let mut layers = case.layers();
     tracks.into_iter().for_each(|(color, track)| layers[case.nearest(color)].tracks.push(track));
     layers

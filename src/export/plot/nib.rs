@@ -20,6 +20,10 @@ use crate::sketch::Pens;
 const OPAQUE: f32 = 0.9;
 /// Faint marks are thinned out, by lot, to where the pen lays this many times their ink.
 const BOLDEST: f64 = 3.0;
+/// If they would still cover more of the page than this, they are thinned again by what fading has taken.
+const BUSY: f64 = 0.25;
+/// How much lightness counts in choosing a pen. A pale blue is better drawn in navy than in red.
+const LIGHTNESS: f32 = 0.5;
 /// In nibs: a pen does not lift, or give way to another, for less than this.
 const BRIEF: f64 = 5.0;
 /// A trail of fewer nibs than this is a speck, and not worth lowering the pen for.
@@ -48,6 +52,8 @@ struct Planner {
     placing: Placing,
     area: Rect,
     nib: f64,
+    /// The share of the translucent lines that there is room for.
+    room: f64,
     paper: Color,
     case: Case,
     paint: Paint,
@@ -86,6 +92,22 @@ fn colors(figure: &Figure) -> Vec<Color> {
     }
 }
 
+/// The share of the translucent lines that leaves a wash a wash, and not a blot.
+fn room(figures: &[Figure], placing: Placing, nib: f64) -> f64 {
+    let (mut planned, mut seen) = (0.0, 0.0);
+    for figure in figures {
+        let Form::Line { spots, .. } = &figure.form else { continue };
+        for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
+            let length = (f64::from(from.place.distance(to.place)) * placing.zoom)
+                .min(placing.area().width());
+            let width = f64::from(to.width * to.coat.opacity) * placing.zoom;
+            planned += length * (BOLDEST * width).min(nib.max(width));
+            seen += length * width * f64::from(to.coat.left);
+        }
+    }
+    ((BUSY * placing.area().area()).max(2.0 * seen) / planned).min(1.0)
+}
+
 pub(super) fn layers(
     mut figures: Vec<Figure>,
     paper: Color,
@@ -100,10 +122,20 @@ pub(super) fn layers(
         top(figure).map(|coat| Reverse((is_opaque(figure, coat), coat.order)))
     });
     let sample = figures.iter().step_by(figures.len() / SAMPLES + 1).flat_map(colors);
-    let case = Case::new(pens, sample.filter(|&color| !pens::is_bare(color, paper)));
+    let case = Case::new(pens, sample.filter(|&color| !pens::is_bare(color, paper)), LIGHTNESS);
     let area = placing.area();
     let (paint, wear, layers) = (Paint::new(area, nib), Wear::new(area, nib)?, case.layers());
-    let mut planner = Planner { placing, area, nib, paper, case, paint, wear, layers };
+    let mut planner = Planner {
+        placing,
+        area,
+        nib,
+        room: room(&figures, placing, nib),
+        paper,
+        case,
+        paint,
+        wear,
+        layers,
+    };
     let total = 2 * figures.len() as u64;
     for (number, figure) in figures.iter().enumerate() {
         watcher.progress("shapes", number as u64, total)?;
@@ -265,6 +297,9 @@ impl Planner {
             return Vec::new();
         }
         if !is_solid && share <= WIDE {
+            if !Self::is_drawn(!number, self.room / BOLDEST) {
+                return Vec::new();
+            }
             nodes.iter_mut().for_each(|node| node.width = node.width.min(self.nib));
         }
         lanes::lanes(&nodes, cap, self.nib, self.pitch(opacity))

@@ -23,25 +23,34 @@ fn nearest(pens: &[Lab], color: Lab) -> (usize, f32) {
 pub(super) struct Case {
     pens: Vec<Pen>,
     labs: Vec<Lab>,
+    /// How much lightness counts beside hue.
+    weight: f32,
+}
+
+fn weighted(color: Color, weight: f32) -> Lab {
+    let [lightness, a, b] = color.to_oklab();
+    [lightness * weight, a, b]
 }
 
 impl Case {
     /// Those that were named, or else some that suit these colours.
-    pub fn new(pens: &Pens, colors: impl Iterator<Item = Color>) -> Self {
+    pub fn new(pens: &Pens, colors: impl Iterator<Item = Color>, weight: f32) -> Self {
         let pens: Vec<Pen> = match pens {
             Pens::Owned(given) => given.clone(),
             Pens::Count(count) => {
-                let colors: Vec<Lab> = colors.map(Color::to_oklab).collect();
-                let means = cluster(&colors, *count as usize).into_iter().map(Color::from_oklab);
+                let colors: Vec<Lab> = colors.map(|color| weighted(color, weight)).collect();
+                let means = cluster(&colors, *count as usize)
+                    .into_iter()
+                    .map(|[lightness, a, b]| Color::from_oklab([lightness / weight, a, b]));
                 means.map(|color| Pen { name: None, color }).collect()
             }
         };
-        Self { labs: pens.iter().map(|pen| pen.color.to_oklab()).collect(), pens }
+        Self { labs: pens.iter().map(|pen| weighted(pen.color, weight)).collect(), pens, weight }
     }
 
     /// The number of the pen for a colour.
     pub fn nearest(&self, color: Color) -> usize {
-        nearest(&self.labs, color.to_oklab()).0
+        nearest(&self.labs, weighted(color, self.weight)).0
     }
 
     /// An empty layer for each.
@@ -53,6 +62,11 @@ impl Case {
 /// Whether a colour cannot be told from the paper's, and so is drawn by leaving the paper bare.
 pub(super) fn is_bare(color: Color, paper: Color) -> bool {
     distance(color.to_oklab(), paper.to_oklab()) < 0.02 * 0.02
+}
+
+/// Whether a pen's lines would be hard to see.
+pub(super) fn is_faint(pen: Color, paper: Color) -> bool {
+    distance(pen.to_oklab(), paper.to_oklab()) < 0.08 * 0.08
 }
 
 /// K-means, started from the colours that lie farthest apart. Light pens come first, as a plotter

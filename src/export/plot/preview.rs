@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Plan;
-use crate::canvas::{Canvas, Finisher, Stroke, TILE};
+use crate::canvas::{Blend, Canvas, Color, Encoding, Finisher, Stroke, TILE};
 use crate::error::Result;
 use crate::export::page::Page;
 use crate::export::{Watcher, file, png};
-use crate::math::Point;
+use crate::math::{Point, lerp};
 use crate::sketch::Piece;
 
 /// The pixels that are drawn at once.
@@ -20,29 +20,46 @@ pub(in crate::export) fn preview(
     path: &Path,
     watcher: &dyn Watcher,
 ) -> Result<()> {
-    let (page, plan) = (Page::of(still)?, Plan::of(still, watcher)?);
+    let page = Page { encoding: Encoding::default(), ..Page::of(still)? };
+    let plan = Plan::of(still, watcher)?;
     watcher.note("this is a preview of the plot; --nib none gives the picture");
     let [width, height] = page.size;
     let zoom = f64::from(width) / plan.page[0];
     let rows = (BAND / width as usize).next_multiple_of(TILE) as u32;
-    let (text, mut pixels) = (still.to_toml(file::folder_of(path)), Vec::new());
+    let (text, mut covers) = (still.to_toml(file::folder_of(path)), Vec::new());
+    let shares: [f32; 256] = std::array::from_fn(|level| Color::rgb8(level as u8, 0, 0).rgb[0]);
     png::encode(out, path, &page, &text, png::Effort::Full, |take| {
         for first in (0..height).step_by(rows as usize) {
-            watcher.progress("rows", first.into(), height.into())?;
-            let band = first..height.min(first + rows);
-            let mut canvas = Canvas::raster(page.size, page.size, band.clone());
-            canvas.background(plan.paper);
-            for layer in &plan.layers {
+            let (band, [red, green, blue]) =
+                (first..height.min(first + rows), plan.paper.to_rgb8());
+            let mut pixels = vec![[red, green, blue, 255]; band.len() * width as usize];
+            for layer in plan.layers.iter().filter(|layer| !layer.tracks.is_empty()) {
+                watcher.progress("rows", first.into(), height.into())?;
+                // What a pen covers is added up. Laid over each other, lines that abut would show seams.
+                let mut canvas = Canvas::raster(page.size, page.size, band.clone());
                 for track in &layer.tracks {
                     let place =
                         |at: &kurbo::Point| Point::new((at.x * zoom) as f32, (at.y * zoom) as f32);
-                    let points: Vec<_> = track.points.iter().map(place).collect();
-                    canvas.path(&points, Stroke::new((track.width * zoom) as f32, layer.pen.color));
+                    let stroke =
+                        Stroke::new((track.width * zoom) as f32, Color::WHITE).blend(Blend::Add);
+                    canvas.path(&track.points.iter().map(place).collect::<Vec<_>>(), stroke);
+                }
+                canvas.end_step();
+                canvas.stack().resolve_rows(
+                    &Finisher::default(),
+                    band.clone(),
+                    page.encoding,
+                    &mut covers,
+                );
+                let ink = layer.pen.color.to_rgb8();
+                for (pixel, cover) in pixels.iter_mut().zip(covers.chunks(4)) {
+                    for (level, ink) in pixel.iter_mut().zip(ink) {
+                        *level = (lerp((*level).into(), ink.into(), shares[usize::from(cover[0])])
+                            + 0.5) as u8;
+                    }
                 }
             }
-            canvas.end_step();
-            canvas.stack().resolve_rows(&Finisher::default(), band, page.encoding, &mut pixels);
-            take(&pixels)?;
+            take(pixels.as_flattened())?;
         }
         Ok(())
     })
