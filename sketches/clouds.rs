@@ -53,6 +53,10 @@ impl Sketch for Clouds {
             _ => p.palette.clone(),
         };
         let density = p.composition.density(cx);
+        if p.composition.layout != Layout::Whole {
+            // A print's margin goes on from the quiet part.
+            canvas.background(palette.at(0.0));
+        }
         canvas.shade(|patch| {
             let mut values = match p.style {
                 Style::Clouds => patch.noise(&noise, scale),

@@ -40,6 +40,10 @@ impl Sketch for Ridged {
         let height = |n: f32| n * n * n;
         let (sunward, steepness) = (Point::from_turns(p.sun) * 0.25, 1.6 * p.relief / scale);
         let density = p.composition.density(cx);
+        if p.composition.layout != Layout::Whole {
+            // A print's margin goes on from the quiet part.
+            canvas.background(p.palette.at(0.0));
+        }
         canvas.shade(|patch| {
             let mut heights = patch.noise(&noise, scale);
             let mut light = patch.noise_beside(&noise, scale, sunward);

@@ -85,6 +85,7 @@ fn ranges(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {
         Fill::linear([0.0, from].into(), [0.0, to].into(), palette)
     };
     let horizon = cx.random(0).range(0.42..0.56) * size.y;
+    canvas.background(mist);
     canvas.backdrop(|canvas| {
         canvas.rect(Point::ZERO, size, downward(0.0, horizon, &p.sky));
         let mut random = cx.random(1);

@@ -37,6 +37,10 @@ impl Sketch for Warp {
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx).warp(p.warp, p.levels);
         let density = p.composition.density(cx);
+        if p.composition.layout != Layout::Whole {
+            // A print's margin goes on from the quiet part.
+            canvas.background(p.palette.at(0.0));
+        }
         canvas.shade(|patch| {
             let mut values = patch.noise(&noise, p.noise.scale);
             values.iter_mut().for_each(|n| *n = 0.45 + (*n - 0.5) * p.contrast);
