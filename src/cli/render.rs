@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::arguments::Render;
 use super::interrupt;
-use super::seeds::Seeds;
+use super::seeds::{Seeds, fill_in};
 use super::source::{Source, flag};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
@@ -39,6 +39,9 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
     let source = settled(Source::new(catalog, &flags.piece)?, flags, format)?;
     interrupt::catch();
     source.announce(terminal);
+    if flags.out.to_string_lossy().contains("{seed") {
+        terminal.note("{seed} is filled in only with --seeds, as in --seeds 0..100");
+    }
     export::render(&source.piece, format, &flags.out, existing, terminal)?;
     if format != Format::Raw {
         terminal.note(&format!("wrote {}", flags.out.display()));
@@ -72,7 +75,8 @@ fn series(
     seeded(works[0].0)?.announce(terminal);
     interrupt::catch();
     let (count, piece) = (works.len(), &|seed| seeded(seed).map(|source| source.piece));
-    let kept = Series { works, piece, format, traits, existing }.render(terminal)?;
+    let place = &|seed| fill_in(&flags.out.to_string_lossy(), seed).into();
+    let kept = Series { works, place, piece, format, traits, existing }.render(terminal)?;
     let earlier =
         if kept > 0 { format!(", and kept {kept} that were done") } else { String::new() };
     terminal.note(&format!("wrote {} as {}{earlier}", count - kept, flags.out.display()));

@@ -52,6 +52,15 @@ impl Seeds {
         }
         let pattern =
             out.to_str().ok_or_else(|| Error::usage("-o must be Unicode, to take {seed}"))?;
+        if let Some(rest) = fill_in(pattern, 0)
+            .rsplit(std::path::is_separator)
+            .next()
+            .filter(|name| name.contains('{'))
+        {
+            return Err(Error::usage(format!(
+                "-o: only {{seed}} is filled in, or {{seed:04}} for four digits, which leaves {rest}"
+            )));
+        }
         if fill_in(pattern, 0) == pattern {
             return Err(Error::usage(format!(
                 "every seed would be written to {pattern}; put {{seed}} in -o, as in -o 'set/{{seed}}.png'"
@@ -59,12 +68,12 @@ impl Seeds {
         }
         let mut seen = std::collections::HashSet::new();
         let seeds = self.0.iter().cloned().flatten().filter(|&seed| seen.insert(seed));
-        Ok(seeds.map(|seed| (seed as u32, fill_in(pattern, seed).into())).collect())
+        Ok(seeds.map(|seed| (seed as u32, fill_in(pattern, seed as u32).into())).collect())
     }
 }
 
 /// Puts a seed in the place of `{seed}`, and of `{seed:04}` with that many digits.
-fn fill_in(pattern: &str, seed: u64) -> String {
+pub fn fill_in(pattern: &str, seed: u32) -> String {
     let padded = |name: String, digits: usize| {
         name.replace(&format!("{{seed:0{digits}}}"), &format!("{seed:0digits$}"))
     };

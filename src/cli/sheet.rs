@@ -44,7 +44,9 @@ impl Axis {
                         }
                         value => value,
                     };
-                    (0..=last).map(|i| at(i).to_string()).collect()
+                    let mut values: Vec<_> = (0..=last).map(|i| at(i).to_string()).collect();
+                    values.dedup();
+                    values
                 }
                 _ => items(list),
             };
@@ -122,7 +124,7 @@ fn places(axes: &[Axis], cell: u64) -> impl Iterator<Item = (&Axis, u64)> {
 }
 
 pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()> {
-    if Format::of(&flags.out)? != Format::Png {
+    if Format::of(&flags.out).ok() != Some(Format::Png) {
         return Err(Error::usage("a sheet is a PNG; end -o with .png"));
     }
     let mut source = Source::open(catalog, &flags.piece)?;

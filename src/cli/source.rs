@@ -90,8 +90,10 @@ impl Source {
         if let Some(path) = &flags.sound {
             piece.set_sound(path).map_err(|error| error.at("--sound"))?;
         }
+        let shadowed = (file.is_some() && catalog.preset(&name).is_some())
+            .then(|| format!("this is ./{name}, and not the preset of that name"));
         Ok(Self {
-            warnings: piece.adopt_code().into_iter().collect(),
+            warnings: piece.adopt_code().into_iter().chain(shadowed).collect(),
             piece,
             seed_is_random: catalog.find(&name).is_ok() && flags.seed.is_none(),
             file,

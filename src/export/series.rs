@@ -11,6 +11,8 @@ use crate::sketch::{Catalog, Origin, Piece};
 pub(crate) struct Series<'a> {
     /// Each seed, and where it goes. There is at least one.
     pub works: Vec<(u32, PathBuf)>,
+    /// Where any seed would go.
+    pub place: &'a (dyn Fn(u32) -> PathBuf + Sync),
     /// The piece for a seed, with its output settled.
     pub piece: &'a (dyn Fn(u32) -> Result<Piece> + Sync),
     pub format: Format,
@@ -48,7 +50,7 @@ impl Series<'_> {
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
             std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
         }
-        self.traits.map_or(Ok(()), |path| traits::write(&first, &self.works, path))?;
+        self.traits.map_or(Ok(()), |path| traits::write(self, &first, path))?;
         let job = |index: usize, watcher: &dyn Watcher| {
             let (seed, path) = missing[index];
             let made = super::render(
@@ -58,6 +60,13 @@ impl Series<'_> {
                 existing,
                 &About(path, watcher),
             );
+            // Only this tells where a stopped clip's frames are kept.
+            if let Err(why) = &made
+                && why.fault == Fault::Interrupted
+                && self.format.moves()
+            {
+                watcher.note(&format!("{}: {why}", path.display()));
+            }
             made.map_err(|error| error.at(format!("seed {seed}")))
         };
         let (total, kept) = (self.works.len(), self.works.len() - missing.len());

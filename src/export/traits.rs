@@ -1,13 +1,17 @@
 //! A series' traits as CSV: a row for each seed.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
-use super::file;
+use csv::StringRecord;
+
+use super::{Series, file};
 use crate::error::{Error, Result};
 use crate::sketch::{Piece, Trait, Value};
 
-/// Lists what the seeds draw from a piece's `[vary]`, and the file of each.
-pub(super) fn write(piece: &Piece, works: &[(u32, PathBuf)], path: &Path) -> Result<()> {
+/// Lists what the seeds draw from a piece's `[vary]`, and the file of each. Earlier batches of the
+/// series keep their rows.
+pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
     let cell = |known: &Trait, seed: u32| {
         let drawn = known.draw(&piece.sketch, seed);
         match (drawn.name, &drawn.set[0].1) {
@@ -24,10 +28,13 @@ pub(super) fn write(piece: &Piece, works: &[(u32, PathBuf)], path: &Path) -> Res
     let (mut table, failed) =
         (csv::Writer::from_writer(Vec::new()), |cause| Error::writing(path, cause));
     let names = piece.traits.iter().map(|known| as_text(&known.name));
-    table
-        .write_record(["seed".into()].into_iter().chain(names).chain(["file".into()]))
-        .map_err(failed)?;
-    for (seed, file) in works {
+    let header: Vec<String> =
+        ["seed".into()].into_iter().chain(names).chain(["file".into()]).collect();
+    table.write_record(&header).map_err(failed)?;
+    for row in earlier_rows(series, &header, path)? {
+        table.write_record(&row).map_err(failed)?;
+    }
+    for (seed, file) in &series.works {
         let cells = piece.traits.iter().map(|known| cell(known, *seed));
         let row =
             [seed.to_string()].into_iter().chain(cells).chain([as_text(&file.to_string_lossy())]);
@@ -40,6 +47,27 @@ pub(super) fn write(piece: &Piece, works: &[(u32, PathBuf)], path: &Path) -> Res
         out.write_all(&[mark.as_bytes(), &bytes].concat())
             .map_err(|cause| Error::writing(path, cause))
     })
+}
+
+/// The rows in the file for other seeds, whose works are still beside these.
+fn earlier_rows(series: &Series, header: &[String], path: &Path) -> Result<Vec<StringRecord>> {
+    let Ok(mut old) = csv::Reader::from_path(path) else { return Ok(Vec::new()) };
+    let names = old.headers().cloned().unwrap_or_default();
+    let is_ours = names.get(0) == Some("seed") && names.iter().next_back() == Some("file");
+    if !(is_ours || series.existing.force || path.metadata().is_ok_and(|file| file.len() == 0)) {
+        return Err(Error::writing(
+            path,
+            "it is not a list of traits; add --force to write over it",
+        ));
+    }
+    let seeds: HashSet<u32> = series.works.iter().map(|work| work.0).collect();
+    let stays = |row: &StringRecord| {
+        let other = row[0].parse().ok().filter(|seed| !seeds.contains(seed)).map(series.place);
+        other.is_some_and(|file| {
+            file.exists() && row[row.len() - 1] == as_text(&file.to_string_lossy())
+        })
+    };
+    Ok(old.records().flatten().filter(|row| names == *header && stays(row)).collect())
 }
 
 /// Text, after an apostrophe if a spreadsheet could take it for a formula, a number, a date or a truth.

@@ -24,7 +24,10 @@ fn the_presets_cover_every_sketch_vary_and_draw_something() {
             false if file.is_file() => format!("'{}'", file.display()),
             false => continue,
         };
-        let picture = desk.still(&format!("{source} --frame 40 --size 160"));
+        let said =
+            desk.sh(&format!("flowfield render {source} --frame 40 --size 160 -o a.png")).stderr;
+        assert!(!text(&said).contains("not used"), "{}", text(&said));
+        let picture = desk.picture("a.png");
         assert!(picture.pixels().iter().collect::<HashSet<_>>().len() > 50, "{name}");
     }
 }

@@ -147,6 +147,39 @@ fn a_stopped_series_keeps_its_pictures_goes_on_and_spares_other_files() {
 }
 
 #[test]
+fn batches_share_their_traits_and_an_edit_that_a_draw_replaces_is_mentioned() {
+    let desk = desk();
+    traits(&desk, "0..3");
+    assert_eq!(traits(&desk, "2..4")[0], ["seed", "0", "1", "2", "3"]);
+    desk.write("notes.csv", "mine,too");
+    desk.fails(
+        "render series.toml --seeds 0..1 -o 'all/{seed}.toml' --traits notes.csv",
+        1,
+        &["--force"],
+    );
+    assert_eq!(desk.read("notes.csv"), b"mine,too");
+
+    let said = || text(&desk.sh("flowfield render all/1.toml -o a.toml").stderr);
+    assert!(!said().contains("not used"));
+    desk.edit(
+        "all/1.toml",
+        &format!("scale = {}", desk.piece("a.toml")["params"]["scale"]),
+        "scale = 0.02",
+    );
+    assert!(said().contains("the seed draws scale"));
+}
+
+#[test]
+fn a_program_varies_a_parameter_as_a_piece_file_does() {
+    let mut piece = crate::scratch::piece(|_, _| ());
+    piece.set_vary("finish.blur", "{ of = [3, 7], weights = [0, 1] }").unwrap();
+    assert!(piece.to_string().contains("\"finish.blur\" = 7.0"));
+    assert!(
+        piece.set_vary("finish.bloom", "[0, 2]").unwrap_err().to_string().contains("out of range")
+    );
+}
+
+#[test]
 fn a_wrong_series_or_sweep_is_refused_before_any_work() {
     let desk = desk();
     for (flags, part) in [
@@ -156,6 +189,7 @@ fn a_wrong_series_or_sweep_is_refused_before_any_work() {
         ("--seeds 0..1,000 -o 'set/{seed}.png'", "thousands"),
         ("--seeds 0..4000000000 -o 'set/{seed}.png'", "limit"),
         ("--seeds 0..2 -o set/a.png", "{seed}"),
+        ("--seeds 0..2 -o 'set/{seed}-{palette}.png'", "only {seed}"),
         ("--seeds 0..2 -o 'set/{seed}.png' --traits series.toml", ".csv"),
         ("-o a.png --traits t.csv", "--seeds"),
     ] {

@@ -188,11 +188,11 @@ impl Reader<'_> {
         piece.step = self.optional(step, "step", moment)?;
         piece.loop_steps = self.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
         piece.steps = steps.map(|steps| self.range(steps)).transpose()?.or(piece.steps);
-        for (index, value) in self.changes(&piece, params)? {
-            piece.values[index] = value;
-        }
+        let given = self.changes(&piece, params)?;
+        given.iter().for_each(|(index, value)| piece.values[*index] = value.clone());
         if let Some(vary) = vary {
             piece.traits = self.traits(&piece, vary)?;
+            self.mention_unused(&piece, &given);
         }
         let specs = piece.sketch.clone();
         let drifts: Vec<_> =

@@ -7,6 +7,7 @@ use toml::de::DeValue;
 use super::{Reader, flattened};
 use crate::error::{Result, find_name};
 use crate::sketch::literal::Node;
+use crate::sketch::piece::Changes;
 use crate::sketch::vary::{Spread, Trait, Variant};
 use crate::sketch::{Catalog, Piece, parse_number};
 
@@ -45,6 +46,29 @@ impl Reader<'_> {
             traits.push(new);
         }
         Ok(traits)
+    }
+
+    /// Warns of values under `[params]` that a draw replaces. Every export lists them, and they look
+    /// as if they could be edited.
+    pub(super) fn mention_unused(self, piece: &Piece, given: &Changes) {
+        let is_default = |known: &Trait, change| {
+            known
+                .variants()
+                .iter()
+                .any(|variant| variant.name.is_some() && variant.set.contains(change))
+        };
+        let varied = given.iter().filter(|change| {
+            piece.trait_of(change.0).is_some_and(|known| !is_default(known, *change))
+        });
+        let (used, unused): (Vec<_>, Vec<_>) =
+            varied.partition(|(index, value)| piece.draws(piece.seed, *index, value));
+        // When they are all out of date, it is the seed that was edited.
+        for (index, _) in unused.iter().filter(|_| unused.len() == 1 || !used.is_empty()) {
+            let (file, name) = (self.path.display(), piece.sketch.specs[*index].name);
+            crate::warning::warn(format!(
+                "{file}: the seed draws {name}, so its value under [params] is not used; take it out of [vary], or give --set"
+            ));
+        }
     }
 
     fn one_trait(self, piece: &Piece, key: &str, start: usize, node: &Node) -> Result<Trait> {
