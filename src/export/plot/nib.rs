@@ -2,6 +2,7 @@
 //! and what the paper cannot take.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use kurbo::{Point, Rect};
 
@@ -20,8 +21,10 @@ use crate::sketch::Pens;
 const OPAQUE: f32 = 0.9;
 /// Faint marks are thinned out, by lot, to where the pen lays this many times their ink.
 const BOLDEST: f64 = 3.0;
-/// If they would still cover more of the page than this, they are thinned again by what fading has taken.
-const BUSY: f64 = 0.25;
+/// They are thinned again if their ink would come to more than this share of the paper that they
+/// reach, which is counted in squares of this many nibs.
+const BUSY: f64 = 0.7;
+const SQUARE: f64 = 12.0;
 /// How much lightness counts in choosing a pen. A pale blue is better drawn in navy than in red.
 const LIGHTNESS: f32 = 0.5;
 /// In nibs: a pen does not lift, or give way to another, for less than this.
@@ -94,18 +97,24 @@ fn colors(figure: &Figure) -> Vec<Color> {
 
 /// The share of the translucent lines that leaves a wash a wash, and not a blot.
 fn room(figures: &[Figure], placing: Placing, nib: f64) -> f64 {
-    let (mut planned, mut seen) = (0.0, 0.0);
+    let (mut planned, mut reached, side) = (0.0, HashSet::new(), SQUARE * nib);
     for figure in figures {
         let Form::Line { spots, .. } = &figure.form else { continue };
         for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
-            let length = (f64::from(from.place.distance(to.place)) * placing.zoom)
-                .min(placing.area().width());
-            let width = f64::from(to.width * to.coat.opacity) * placing.zoom;
-            planned += length * (BOLDEST * width).min(nib.max(width));
-            seen += length * width * f64::from(to.coat.left);
+            let [a, b] = [from, to].map(|spot| placing.to_page(widen(spot.place)));
+            let Some([enter, leave]) = polyline::inside(a, b, placing.area()) else { continue };
+            let (length, width) = (
+                (leave - enter) * a.distance(b),
+                f64::from(to.width * to.coat.opacity) * placing.zoom,
+            );
+            planned += length * (BOLDEST * width).min(nib);
+            let steps = (length / side).ceil().min(1e4);
+            let squares = (0..steps as u32)
+                .map(|step| a.lerp(b, enter + (leave - enter) * f64::from(step) / steps));
+            reached.extend(squares.map(|at| [at.x, at.y].map(|along| (along / side) as u32)));
         }
     }
-    ((BUSY * placing.area().area()).max(2.0 * seen) / planned).min(1.0)
+    (BUSY * reached.len() as f64 * side * side / planned).min(1.0)
 }
 
 pub(super) fn layers(
@@ -219,8 +228,15 @@ impl Planner {
         match &figure.form {
             Form::Area { rings, fill, coat } => {
                 let (rings, strength) = (self.rings(rings), f64::from(coat.opacity * coat.left));
-                let inks: Vec<Ink> =
-                    fill.colors(SHADES).into_iter().map(|color| self.ink(color)).collect();
+                let colors = fill.colors(SHADES);
+                // In a gradient, bare paper is one more pen to choose from.
+                let ink = |&color: &Color| match colors.len() > 1
+                    && self.case.is_nearer(self.paper, color)
+                {
+                    true => Ink::None,
+                    false => self.ink(color),
+                };
+                let inks: Vec<Ink> = colors.iter().map(ink).collect();
                 let look = |_, spot| {
                     let shade =
                         fill.share_at(placing.to_canvas(spot)) * (inks.len() - 1) as f32 + 0.5;

@@ -53,6 +53,12 @@ impl Case {
         nearest(&self.labs, weighted(color, self.weight)).0
     }
 
+    /// Whether the paper is nearer to a colour than any pen is.
+    pub fn is_nearer(&self, paper: Color, color: Color) -> bool {
+        let [paper, color] = [paper, color].map(|color| weighted(color, self.weight));
+        distance(paper, color) < nearest(&self.labs, color).1
+    }
+
     /// An empty layer for each.
     pub fn layers(&self) -> Vec<Layer> {
         self.pens.iter().map(|pen| Layer { pen: pen.clone(), tracks: Vec::new() }).collect()
