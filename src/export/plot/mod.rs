@@ -8,6 +8,7 @@ mod polyline;
 mod preview;
 mod route;
 mod rows;
+mod thin;
 mod wear;
 
 use kurbo::{Point, Rect};

@@ -2,7 +2,6 @@
 //! and what the paper cannot take.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use kurbo::{Point, Rect};
 
@@ -10,21 +9,14 @@ use super::lanes::{self, Lane, Node, WIDE};
 use super::paint::{Lid, Paint};
 use super::pens::{self, Case};
 use super::wear::Wear;
-use super::{Layer, Placing, TOLERANCE, Track, polyline, rows, widen};
+use super::{Layer, Placing, TOLERANCE, Track, polyline, rows, thin, widen};
 use crate::canvas::{Cap, Coat, Color, Figure, Form, Spot};
 use crate::error::Result;
 use crate::export::Watcher;
-use crate::math::{hash, unit};
 use crate::sketch::Pens;
 
 /// Paint that is this opaque hides what is under it.
-const OPAQUE: f32 = 0.9;
-/// Faint marks are thinned out, by lot, to where the pen lays this many times their ink.
-const BOLDEST: f64 = 3.0;
-/// They are thinned again if their ink would come to more than this share of the paper that they
-/// reach, which is counted in squares of this many nibs.
-const BUSY: f64 = 0.7;
-const SQUARE: f64 = 12.0;
+pub(super) const OPAQUE: f32 = 0.9;
 /// How much lightness counts in choosing a pen. A pale blue is better drawn in navy than in red.
 const LIGHTNESS: f32 = 0.5;
 /// In nibs: a pen does not lift, or give way to another, for less than this.
@@ -95,28 +87,6 @@ fn colors(figure: &Figure) -> Vec<Color> {
     }
 }
 
-/// The share of the translucent lines that leaves a wash a wash, and not a blot.
-fn room(figures: &[Figure], placing: Placing, nib: f64) -> f64 {
-    let (mut planned, mut reached, side) = (0.0, HashSet::new(), SQUARE * nib);
-    for figure in figures {
-        let Form::Line { spots, .. } = &figure.form else { continue };
-        for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
-            let [a, b] = [from, to].map(|spot| placing.to_page(widen(spot.place)));
-            let Some([enter, leave]) = polyline::inside(a, b, placing.area()) else { continue };
-            let (length, width) = (
-                (leave - enter) * a.distance(b),
-                f64::from(to.width * to.coat.opacity) * placing.zoom,
-            );
-            planned += length * (BOLDEST * width).min(nib);
-            let steps = (length / side).ceil().min(1e4);
-            let squares = (0..steps as u32)
-                .map(|step| a.lerp(b, enter + (leave - enter) * f64::from(step) / steps));
-            reached.extend(squares.map(|at| [at.x, at.y].map(|along| (along / side) as u32)));
-        }
-    }
-    (BUSY * reached.len() as f64 * side * side / planned).min(1.0)
-}
-
 pub(super) fn layers(
     mut figures: Vec<Figure>,
     paper: Color,
@@ -138,7 +108,7 @@ pub(super) fn layers(
         placing,
         area,
         nib,
-        room: room(&figures, placing, nib),
+        room: thin::room(&figures, placing, nib),
         paper,
         case,
         paint,
@@ -218,11 +188,6 @@ impl Planner {
         }
     }
 
-    /// Whether to draw a mark that has `share` of the ink that the pen would lay for it.
-    fn is_drawn(number: usize, share: f64) -> bool {
-        f64::from(unit(hash(number as u64, 0) as u32)) < BOLDEST * share
-    }
-
     fn draw(&mut self, number: usize, figure: &Figure) {
         let (nib, placing) = (self.nib, self.placing);
         match &figure.form {
@@ -244,8 +209,7 @@ impl Planner {
                 };
                 let mut lines = rows::hatch(&rings, self.area, self.pitch(strength), nib);
                 // A pale wash has no drawn edge, unless it is too small to hatch.
-                if strength >= 0.5 || lines.is_empty() && Self::is_drawn(number, strength / BOLDEST)
-                {
+                if strength >= 0.5 || lines.is_empty() && thin::by_lot(number, strength) {
                     lines.splice(..0, rows::outlines(&rings, nib / 2.0));
                 }
                 for line in lines {
@@ -309,11 +273,11 @@ impl Planner {
         }
         // A path that is meant to be seen whole stays, however fine it is.
         let is_solid = opacity >= OPAQUE.into();
-        if !(is_solid && !is_trail && nodes.len() > 1 || Self::is_drawn(number, share)) {
+        if !(is_solid && !is_trail && nodes.len() > 1 || thin::is_drawn(number, share)) {
             return Vec::new();
         }
         if !is_solid && share <= WIDE {
-            if !Self::is_drawn(!number, self.room / BOLDEST) {
+            if !thin::by_lot(!number, self.room) {
                 return Vec::new();
             }
             nodes.iter_mut().for_each(|node| node.width = node.width.min(self.nib));

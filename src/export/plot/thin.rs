@@ -1,0 +1,47 @@
+//! Which faint marks a pen draws. It has only one strength, so it makes a tone by drawing fewer.
+
+use std::collections::HashSet;
+
+use super::nib::OPAQUE;
+use super::{Placing, polyline, widen};
+use crate::canvas::{Figure, Form};
+use crate::math::{hash, unit};
+
+/// Faint marks are thinned out, by lot, to where the pen lays this many times their ink.
+const BOLDEST: f64 = 3.0;
+/// They are thinned again if their ink would come to more than this share of the paper that they
+/// reach, which is counted in squares of this many nibs.
+const BUSY: f64 = 0.7;
+const SQUARE: f64 = 12.0;
+
+/// True for this share of all numbers.
+pub(super) fn by_lot(number: usize, share: f64) -> bool {
+    f64::from(unit(hash(number as u64, 0) as u32)) < share
+}
+
+/// Whether to draw a mark that has `share` of the ink that the pen would lay for it.
+pub(super) fn is_drawn(number: usize, share: f64) -> bool {
+    by_lot(number, BOLDEST * share)
+}
+
+/// The share of the translucent lines that leaves a wash a wash, and not a blot.
+pub(super) fn room(figures: &[Figure], placing: Placing, nib: f64) -> f64 {
+    let (mut planned, mut reached, side) = (0.0, HashSet::new(), SQUARE * nib);
+    for figure in figures {
+        let Form::Line { spots, .. } = &figure.form else { continue };
+        for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
+            let [a, b] = [from, to].map(|spot| placing.to_page(widen(spot.place)));
+            let Some([enter, leave]) = polyline::inside(a, b, placing.area()) else { continue };
+            let (length, width) = (
+                (leave - enter) * a.distance(b),
+                f64::from(to.width * to.coat.opacity) * placing.zoom,
+            );
+            planned += length * (BOLDEST * width).min(nib);
+            let steps = (length / side).ceil().min(1e4);
+            let squares = (0..steps as u32)
+                .map(|step| a.lerp(b, enter + (leave - enter) * f64::from(step) / steps));
+            reached.extend(squares.map(|at| [at.x, at.y].map(|along| (along / side) as u32)));
+        }
+    }
+    (BUSY * reached.len() as f64 * side * side / planned).min(1.0)
+}
