@@ -51,6 +51,8 @@ pub(crate) enum Command {
     StepBack,
     /// To a step of the whole piece.
     Seek(u32),
+    /// To the start of the range.
+    Rewind,
     Undo,
     Redo,
     SavePicture,

@@ -116,6 +116,7 @@ impl Engine {
             }
             Command::RestAt(step) => session.seek(step).map(|()| session.playing = false)?,
             Command::Seek(step) => session.seek(step)?,
+            Command::Rewind => session.seek(session.piece().whole_range()[0])?,
             Command::Undo | Command::Redo => {
                 let forward = matches!(command, Command::Redo);
                 if !session.travel(forward)? {

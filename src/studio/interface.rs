@@ -198,7 +198,6 @@ impl Interface {
                     let open = self.status.grid.as_ref().map(|grid| grid.shelf);
                     self.send(Command::Browse((open != Some(shelf)).then_some(shelf)))
                 }
-                Action::Rewind => self.send(Command::Seek(self.status.plan.whole_range()[0])),
                 Action::Help => self.help ^= true,
                 Action::Quit if self.help => self.help = false,
                 Action::Quit if self.status.grid.is_some() => self.send(Command::Browse(None)),

@@ -42,8 +42,6 @@ pub(super) enum Action {
     ExportForm,
     /// Opens it, or closes it.
     Grid(Shelf),
-    /// To the start of the range.
-    Rewind,
     FullScreen,
     Help,
     Quit,
@@ -118,7 +116,7 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::T, _) => return Some(Action::Timeline),
         (Key::G, _) => return Some(Action::Grid(Shelf::Seeds)),
         (Key::P, _) => return Some(Action::Grid(Shelf::Presets)),
-        (Key::Home, _) => return Some(Action::Rewind),
+        (Key::Home, _) => Command::Rewind,
         (Key::F, _) => return Some(Action::FullScreen),
         (Key::Escape, _) => return Some(Action::Quit),
         _ => return None,
