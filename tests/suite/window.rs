@@ -364,6 +364,8 @@ fn a_preset_and_then_one_of_its_seeds_are_chosen_from_thumbnails() {
     screen.title(|title| title == "ribbons, seed 6");
     screen.key("space");
     let saved = screen.save();
-    let again = format!("loom --seed 6 --size {}", screen.desk.picture(&saved).size[0]);
-    assert!(screen.desk.still(&again) == screen.desk.picture(&saved));
+    // The grain moves with the step.
+    let (picture, step) = (screen.desk.picture(&saved), &screen.desk.piece(&saved)["step"]);
+    let again = format!("loom --seed 6 --size {} --frame {step}", picture.size[0]);
+    assert!(screen.desk.still(&again) == picture);
 }
