@@ -130,6 +130,8 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
     let mut source = Source::open(catalog, &flags.piece)?;
     source.piece.output = Output::default();
     let axes: Arc<[Axis]> = axes(&flags, &source.piece)?.into();
+    // Once, for all the cells. A sweep may replace a file that is missing, so the cell that needs one reports it.
+    _ = source.piece.load_files();
     let (out, is_plain) = (flags.out.clone(), flags.sweep.is_empty());
     let count = axes.iter().map(Axis::count).product();
     let label = {
