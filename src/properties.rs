@@ -252,11 +252,9 @@ fn an_export_gives_its_piece_back_and_a_damaged_one_does_not_panic() {
         export::render(&piece, format, &path, Existing::default(), &()).unwrap();
         assert_same(&piece, &export::open(&path, &catalog).unwrap());
         let whole = std::fs::read(&path).unwrap();
-        for round in 0..60 {
+        for _ in 0..60 {
             std::fs::write(&path, damage(&mut random, whole.clone())).unwrap();
-            // An SVG that is still whole is drawn at full size, which is slow.
-            let is_mask = format != Format::Svg || round < 4;
-            let _ = (export::open(&path, &catalog), is_mask.then(|| Mask::open(&path)));
+            let _ = (export::open(&path, &catalog), Mask::open(&path));
         }
     }
 }
