@@ -29,6 +29,11 @@ impl Encoding {
     pub fn is_transparent(self) -> bool {
         self.alpha != Alpha::Opaque
     }
+
+    /// Whether levels have to be known to a small fraction of a step.
+    pub(super) fn is_fine(self) -> bool {
+        self.dither || self.alpha == Alpha::Srgb
+    }
 }
 
 /// What a pixel adds to its level before that is rounded down, from 0 to 1. It is Bayer's matrix

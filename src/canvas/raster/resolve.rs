@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::encoding::{Alpha, Encoding, dither_at};
+use super::encoding::{Encoding, dither_at};
 use super::finish::{Bench, Finisher};
 use super::levels::Lights;
 use super::stack::Stack;
@@ -99,7 +99,7 @@ impl Stack<'_> {
 impl Encoder {
     fn blank_pixel(self) -> Vec<u8> {
         let mut row = vec![0; TILE * self.encoding.pixel_bytes()];
-        match self.encoding.dither || self.encoding.alpha == Alpha::Srgb {
+        match self.encoding.is_fine() {
             true => vectorized!(simd => self.finely(simd, &[0.0; ROW], &[0.5; TILE], &mut row)),
             false => {
                 vectorized!(simd => self.row(simd, &[0.0; ROW], None, &mut [[0.0; TILE]; 3], &mut row))
@@ -136,7 +136,7 @@ impl Encoder {
 
     fn tile<'a>(self, pixels: &[f32], blank: &[u8], rows: impl Iterator<Item = &'a mut [u8]>) {
         let (mut spare, mut planes) = ([0; 8 * TILE], [[0.0; TILE]; 3]);
-        if self.encoding.dither || self.encoding.alpha == Alpha::Srgb {
+        if self.encoding.is_fine() {
             let rounding = |x, y| if self.encoding.dither { dither_at(x, y) } else { 0.5 };
             let roundings: [[f32; TILE]; 8] = from_fn(|y| from_fn(|x| rounding(x, y)));
             for (y, (ink, out)) in pixels.chunks_exact(ROW).zip(rows).enumerate() {
