@@ -20,6 +20,10 @@ pub(super) struct Node {
     pub number: usize,
 }
 
+pub(super) fn length(nodes: &[Node]) -> f64 {
+    nodes.array_windows().map(|[a, b]| a.place.distance(b.place)).sum()
+}
+
 /// The lanes, `pitch` apart, for nodes of which no two in a row are in one place.
 pub(super) fn lanes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Lane> {
     let mut nodes = nodes.to_vec();
@@ -30,7 +34,7 @@ pub(super) fn lanes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Lane>
             nodes[end].place = place + (place - nodes[next].place).normalize() * width / 2.0;
         }
     }
-    let length: f64 = nodes.array_windows().map(|[a, b]| a.place.distance(b.place)).sum();
+    let length = length(&nodes);
     let mut lanes: Vec<Lane> = Vec::new();
     let mut add = |lane: Lane| match lanes.last_mut() {
         // Stepping across to the next loop makes a spiral of them, and saves lifting the pen.

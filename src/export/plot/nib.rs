@@ -263,7 +263,7 @@ impl Planner {
         nodes.dedup_by(|next, kept| next.place.distance(kept.place) < 0.01 * self.nib);
         let width = mean(spots, |spot| spot.width) * self.placing.zoom;
         let opacity = mean(spots, |spot| spot.coat.opacity);
-        let length: f64 = nodes.array_windows().map(|[a, b]| a.place.distance(b.place)).sum();
+        let length = lanes::length(&nodes);
         let mut share = opacity * width / self.nib;
         if length <= self.nib * 1.05 && cap != Cap::Butt {
             nodes.truncate(1);

@@ -11,7 +11,7 @@ const PITCH: f64 = 0.25;
 const CELLS: f64 = (1 << 27) as f64;
 
 /// One figure's paint, or one stretch of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Lid {
     pub order: u64,
     pub figure: usize,
@@ -57,9 +57,7 @@ impl Paint {
             room::check(4 * self.size[0] * self.size[1], "a plan for this nib and page")?;
             self.cells = vec![0; self.size[0] * self.size[1]];
         }
-        if self.lids.last().is_none_or(|last| {
-            (last.order, last.figure, last.is_thin) != (lid.order, lid.figure, lid.is_thin)
-        }) {
+        if self.lids.last() != Some(&lid) {
             self.lids.push(lid);
         }
         Ok(())
