@@ -40,10 +40,9 @@ fn around(spec: &Spec, index: usize, value: Value) -> Result<Trait> {
                 Palette::named().filter(|other| other != own && other.to_string() != "gray");
             [own.clone()].into_iter().chain(others).map(Value::Palette).collect()
         }
-        (_, Value::Color(own)) => {
-            let ends = [*own, own.mix(Color::hex(0x808080), 0.3)].map(Color::to_rgb8);
-            let ends = ends.map(|[red, green, blue]| Value::Color(Color::rgb8(red, green, blue)));
-            return Trait::between(spec, index, ends);
+        (_, Value::Color(_)) => {
+            let way = [value, Value::Color(Color::hex(0x808080))];
+            return Trait::between(spec, index, [0.0, 0.3].map(|share| spec.between(&way, share)));
         }
         _ if let Some(number) = value.number() => {
             let reach = match spec.range[1] - spec.range[0] {
