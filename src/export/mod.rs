@@ -13,7 +13,6 @@ mod page;
 mod parts;
 mod plot;
 mod png;
-
 mod queue;
 mod raw;
 mod save;
