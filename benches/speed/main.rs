@@ -6,6 +6,8 @@
 
 mod commands;
 mod ours;
+mod scenes;
+mod shapes;
 mod timing;
 
 use std::path::{Path, PathBuf};
@@ -17,30 +19,50 @@ const CLOSE_ROUNDS: usize = 25;
 
 /// The name, our work, our threads, the peer's work, and the ratio that it must reach.
 #[rustfmt::skip]
-const AGAINST_PEERS: [(&str, &str, u32, &str, f64); 10] = [
-    ("scattered 3D noise / quick-noise", "scattered", 1, "quick-scattered", 1.0),
-    ("scattered 3D noise / noise", "scattered", 1, "noise", 30.0),
-    ("1080p noise slice / quick-noise", "slice", 1, "quick-slice", 1.0),
-    ("1200 particles / baseline", "flowfield 800 600", 2, "baseline 1200 800 600", 5.0),
-    ("100,000 particles / baseline", "flowfield 1920 1080 particles=100000", 2, "baseline 100000 1920 1080", 25.0),
-    ("1,000,000 particles / baseline", MILLION, 2, "baseline 1000000 1920 1080", 50.0),
-    ("warp / pixel loop", "warp 1920 1080", 2, "warp", 20.0),
-    ("ridged / pixel loop", "ridged 1920 1080", 2, "ridged", 20.0),
-    ("contours / pixel loop", "contours 1920 1080", 2, "contours", 20.0),
-    ("clouds / pixel loop", "clouds 1920 1080", 2, "clouds", 20.0),
+const AGAINST_PEERS: [(&str, &str, u32, &str, Option<f64>); 18] = [
+    ("one point at a time / fastnoise-lite", "get", 1, "fastnoise", Some(1.5)),
+    ("one point at a time, P5 / fastnoise-lite", "get-p5", 1, "fastnoise", Some(1.0)),
+    ("scattered 3D noise / quick-noise", "scattered", 1, "quick-scattered", Some(1.1)),
+    ("scattered 3D noise / noise", "scattered", 1, "noise", Some(30.0)),
+    ("1080p noise slice / quick-noise", "slice", 1, "quick-slice", Some(1.0)),
+    ("10,000 squares / tiny-skia", SQUARES, 1, "tiny-skia squares 10000", Some(1.5)),
+    ("10,000 squares / vello_cpu", SQUARES, 1, "vello squares 10000", None),
+    ("10,000 triangles / tiny-skia", TRIANGLES, 1, "tiny-skia triangles 10000", Some(1.5)),
+    ("10,000 triangles / vello_cpu", TRIANGLES, 1, "vello triangles 10000", None),
+    ("20 outlines / tiny-skia", OUTLINES, 1, "tiny-skia outlines 20", Some(1.5)),
+    ("20 outlines / vello_cpu", OUTLINES, 1, "vello outlines 20", None),
+    ("1200 particles / baseline", FEW, 2, "baseline 1200 800 600", Some(14.0)),
+    ("100,000 particles / baseline", USUAL, 2, "baseline 100000 1920 1080", Some(45.0)),
+    ("1,000,000 particles / baseline", MILLION, 2, "baseline 1000000 1920 1080", Some(90.0)),
+    ("warp / pixel loop", WARP, 2, "warp", Some(30.0)),
+    ("ridged / pixel loop", RIDGED, 2, "ridged", Some(20.0)),
+    ("contours / pixel loop", CONTOURS, 2, "contours", Some(22.0)),
+    ("clouds / pixel loop", "clouds 1920 1080", 2, "clouds", Some(20.0)),
 ];
 
+const SQUARES: &str = "shapes 1920 1080 kind=squares count=10000";
+const TRIANGLES: &str = "shapes 1920 1080 kind=triangles count=10000";
+const OUTLINES: &str = "shapes 1920 1080 kind=outlines count=20";
+const FEW: &str = "flowfield 800 600";
+const WARP: &str = "warp 1920 1080";
+const CONTOURS: &str = "contours 1920 1080";
 const MILLION: &str = "flowfield 1920 1080 particles=1000000";
 const RIDGED: &str = "ridged 1920 1080";
 const USUAL: &str = "flowfield 1920 1080 particles=100000";
 
 /// The name, then two pieces of our own work with their threads.
 #[rustfmt::skip]
-const AGAINST_OURSELVES: [(&str, [(&str, u32); 2]); 10] = [
+const AGAINST_OURSELVES: [(&str, [(&str, u32); 2]); 16] = [
+    ("scaling: 100,000 squares / 10,000", [("shapes 1920 1080 kind=squares count=100000", 1), (SQUARES, 1)]),
+    ("scaling: 100,000 triangles / 10,000", [("shapes 1920 1080 kind=triangles count=100000", 1), (TRIANGLES, 1)]),
+    ("scaling: 200 outlines / 20", [("shapes 1920 1080 kind=outlines count=200", 1), (OUTLINES, 1)]),
+    ("threads: 16 / 2, a million particles", [(MILLION, 16), (MILLION, 2)]),
+    ("threads: 16 / 2, 1200 particles", [(FEW, 16), (FEW, 2)]),
+    ("threads: 16 / 2, warp", [(WARP, 16), (WARP, 2)]),
     ("scaling: one thread / two, a million particles", [(MILLION, 1), (MILLION, 2)]),
     ("scaling: a million particles / 100,000", [(MILLION, 2), (USUAL, 2)]),
     ("cliff: scale=0.05 / usual, 100,000 particles", [("flowfield 1920 1080 particles=100000 scale=0.05", 2), (USUAL, 2)]),
-    ("cliff: scale=0.05 / usual, contours", [("contours 1920 1080 scale=0.05", 2), ("contours 1920 1080", 2)]),
+    ("cliff: scale=0.05 / usual, contours", [("contours 1920 1080 scale=0.05", 2), (CONTOURS, 2)]),
     ("cliff: width=12 / usual, 100,000 particles", [("flowfield 1920 1080 particles=100000 width=12", 2), (USUAL, 2)]),
     ("cliff: all in one sink / usual, 100,000 particles", [("sink 1920 1080", 2), (USUAL, 2)]),
     ("finish: bloom and grain / none, ridged", [("ridged 1920 1080 finish.bloom=0.5 finish.grain=0.5", 2), (RIDGED, 2)]),
@@ -62,29 +84,44 @@ fn main() {
     }
     let wanted = |name: &str| arguments.iter().all(|word| name.contains(word));
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let peers = build_peers(scratch);
+    // The second is for comparing at one instruction set, whatever else the processor has.
+    let cpus = ["native", if has_avx2() { "x86-64-v3" } else { "native" }];
+    let peers = cpus.map(|cpu| build_peers(scratch, cpu));
     let mut bars = Vec::new();
     println!(
-        "| work / peer | peer, ms | ours, ms | ratio | ratio at AVX2 | must reach | rounds that do |\n|---|--:|--:|--:|--:|--:|--:|"
+        "| work / peer | peer, ms | ours, ms | ratio | both at AVX2 | must reach | rounds that do |\n|---|--:|--:|--:|--:|--:|--:|"
     );
     for (name, work, threads, peer, least) in AGAINST_PEERS.into_iter().filter(|row| wanted(row.0))
     {
-        let mut theirs = Command::new(&peers);
+        let [mut theirs, mut theirs_capped] = peers.each_ref().map(Command::new);
         theirs.args(peer.split(' '));
+        theirs_capped.args(peer.split(' '));
         let mut capped = worker(work, threads);
         capped.env("FLOWFIELD_SIMD", "avx2");
         let count = if peer.starts_with("quick") { CLOSE_ROUNDS } else { ROUNDS };
-        let rounds = run_rounds(count, [theirs, worker(work, threads), capped], printed_seconds);
-        let reached = rounds.iter().filter(|[theirs, best, _]| theirs / best >= least).count();
-        let [theirs, best, capped] = medians(&rounds);
+        let sides = [theirs, worker(work, threads), theirs_capped, capped];
+        let rounds = run_rounds(count, sides, printed_seconds);
+        let [theirs, best, theirs_capped, capped] = medians(&rounds);
+        let target = least.map_or("| ".into(), |least| {
+            let reached = rounds.iter().filter(|[theirs, best, ..]| theirs / best >= least);
+            format!("{least} | {} of {count} ", reached.count())
+        });
+        let even = Some(format!("{:.2}", theirs_capped / capped)).filter(|_| has_avx2());
         println!(
-            "| {name} | {:.2} | {:.2} | **{:.2}** | {:.2} | {least} | {reached} of {count} |",
+            "| {name} | {:.2} | {:.2} | **{:.2}** | {} | {target}|",
             theirs * 1e3,
             best * 1e3,
             theirs / best,
-            theirs / capped
+            even.unwrap_or_default()
         );
-        bars.push((name, theirs / best, least));
+        bars.extend(least.map(|least| (name, theirs / best, least)));
+    }
+    println!("\n| frame | serial share |\n|---|--:|");
+    for work in [MILLION, USUAL, FEW, WARP, CONTOURS, SQUARES] {
+        if wanted(&format!("serial: {work}")) {
+            let [share] = take_turns([worker(&format!("serial {work}"), 2)], printed_seconds);
+            println!("| {work} | {:.1}% |", 100.0 * share);
+        }
     }
     println!("\n| first / second | first, ms | second, ms | ratio |\n|---|--:|--:|--:|");
     for (name, sides) in AGAINST_OURSELVES.into_iter().filter(|row| wanted(row.0)) {
@@ -102,15 +139,21 @@ fn print_pair(name: &str, [first, second]: [f64; 2]) {
     println!("| {name} | {:.1} | {:.1} | {:.2} |", first * 1e3, second * 1e3, first / second);
 }
 
-fn build_peers(scratch: &Path) -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(scratch.join("peers"));
-    // RUSTFLAGS would replace the peers' own flags.
+fn has_avx2() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("avx2"),
+        _ => false,
+    }
+}
+
+fn build_peers(scratch: &Path, cpu: &str) -> PathBuf {
+    let (mut cargo, folder) = (Command::new(env!("CARGO")), scratch.join("peers").join(cpu));
+    cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(&folder);
     cargo
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers"))
-        .env_remove("RUSTFLAGS");
+        .env("RUSTFLAGS", format!("-C target-cpu={cpu}"));
     assert!(cargo.status().expect("cargo runs").success(), "the peers did not build");
-    scratch.join("peers/release/peers")
+    folder.join("release/peers")
 }
 
 fn worker(work: &str, threads: u32) -> Command {

@@ -12,6 +12,7 @@ mod ridged;
 mod warp;
 
 use std::hint::black_box;
+use std::path::Path;
 
 use flowfield::prelude::*;
 use flowfield::{Error, Piece, Player};
@@ -20,17 +21,53 @@ use crate::timing::{HEIGHT, POINTS, SCALE, WIDTH, median_seconds, scattered};
 
 /// The seconds that the work takes. A sketch's name is followed by its canvas and `NAME=VALUE`s.
 pub fn time(words: &[String]) -> Result<f64, Error> {
-    let mut piece = match words[0].as_str() {
+    match words[0].as_str() {
         "scattered" => {
             let ([xs, ys, zs], mut out) = (scattered(), vec![0.0; POINTS]);
-            return Ok(median_seconds(|| Noise::new(0).fill([&xs, &ys, &zs], black_box(&mut out))));
+            Ok(median_seconds(|| Noise::new(0).fill([&xs, &ys, &zs], black_box(&mut out))))
         }
+        single @ ("get" | "get-p5") => {
+            let ([xs, ys, zs], mut out) = (scattered(), vec![0.0; POINTS]);
+            let noise =
+                Noise::new(0).basis(if single == "get" { Basis::Perlin } else { Basis::P5 });
+            Ok(median_seconds(|| {
+                for (i, out) in black_box(&mut out).iter_mut().enumerate() {
+                    *out = noise.get([xs[i], ys[i], zs[i]]);
+                }
+            }))
+        }
+        "serial" => serial_share(&words[1..]),
         "slice" => {
             let (axis, mut out): (Vec<f32>, _) =
                 ((0..WIDTH).map(|i| i as f32 * SCALE).collect(), vec![0.0; WIDTH * HEIGHT]);
             let noise = Noise::new(0).drift(Drift::at(0.3));
-            return Ok(median_seconds(|| noise.grid(&axis, &axis[..HEIGHT], black_box(&mut out))));
+            Ok(median_seconds(|| noise.grid(&axis, &axis[..HEIGHT], black_box(&mut out))))
         }
+        _ => Ok(median_seconds(frames(words)?)),
+    }
+}
+
+/// The share of a frame's processor time that the calling thread spends outside the pool of
+/// threads, by Linux's count. No number of cores makes that part shorter.
+fn serial_share(words: &[String]) -> Result<f64, Error> {
+    let busy = |thread: &Path| -> f64 {
+        let counts = std::fs::read_to_string(thread.join("schedstat")).expect("Linux has it");
+        counts.split(' ').next().and_then(|first| first.parse().ok()).expect("nanoseconds")
+    };
+    let clocks = || {
+        let threads = Path::new("/proc/self/task").read_dir().expect("Linux has it").flatten();
+        [busy("/proc/thread-self".as_ref()), threads.map(|thread| busy(&thread.path())).sum()]
+    };
+    let (frame, before) = (frames(words)?, clocks());
+    median_seconds(frame);
+    let after = clocks();
+    Ok((after[0] - before[0]) / (after[1] - before[1]))
+}
+
+/// What draws a sketch's next frame, through to RGBA8.
+fn frames(words: &[String]) -> Result<impl FnMut(), Error> {
+    let mut piece = match words[0].as_str() {
+        "shapes" => Piece::new::<crate::shapes::Shapes>(7),
         "flowfield" => Piece::new::<flow::FlowField>(7),
         "sink" => Piece::new::<Sink>(7),
         "warp" => Piece::new::<warp::Warp>(7),
@@ -47,11 +84,11 @@ pub fn time(words: &[String]) -> Result<f64, Error> {
     // By now every particle has had a whole life, and the trails have gathered.
     let (mut player, mut step, mut pixels) = (Player::new(&piece, size)?, 100, Vec::new());
     player.seek(step)?;
-    Ok(median_seconds(|| {
+    Ok(move || {
         step += 1;
         player.seek(step).expect("the sketch runs");
         player.read_pixels(black_box(&mut pixels));
-    }))
+    })
 }
 
 /// Saves a print of 16000 × 12000 in which every layer covers every pixel.

@@ -1,10 +1,14 @@
 //! Times one piece of work done by other crates, and prints the seconds.
 
+#[path = "../../speed/scenes.rs"]
+mod scenes;
+mod shapes;
 #[path = "../../speed/timing.rs"]
 mod timing;
 
 use std::hint::black_box;
 
+use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
 use noise::{Fbm, MultiFractal, NoiseFn, Perlin, RidgedMulti};
 use quick_noise::simd::{SimdSliceIterExt, StaticArch};
 use timing::{HEIGHT, POINTS, SCALE, WIDTH, median_seconds, scattered, uniform};
@@ -22,6 +26,21 @@ fn main() {
                 }
             })
         }
+        "fastnoise" => {
+            let ([xs, ys, zs], mut out) = (scattered(), vec![0.0; POINTS]);
+            let mut noise = FastNoiseLite::with_seed(0);
+            noise.set_noise_type(Some(NoiseType::Perlin));
+            noise.set_fractal_type(Some(FractalType::FBm));
+            noise.set_fractal_octaves(Some(4));
+            noise.set_frequency(Some(1.0));
+            median_seconds(|| {
+                for (i, out) in black_box(&mut out).iter_mut().enumerate() {
+                    *out = noise.get_noise_3d(xs[i], ys[i], zs[i]);
+                }
+            })
+        }
+        "tiny-skia" => shapes::tiny_skia(&scenes::figures(&arguments[1], number(2))),
+        "vello" => shapes::vello(&scenes::figures(&arguments[1], number(2))),
         "quick-scattered" => {
             let ([xs, ys, zs], mut out) = (scattered(), vec![0.0; POINTS]);
             median_seconds(|| {
