@@ -29,10 +29,12 @@ pub(crate) fn sin_cos_lanes<S: Simd>(turns: Floats<S>) -> (Floats<S>, Floats<S>)
     let rest = turns - ((turns + ROUNDER) - ROUNDER);
     let complement = -rest.abs() + 0.25;
     let folded = (-complement.abs() + 0.25).copysign(rest);
-    (
-        folded * polynomial::<S, 6>(folded * folded, TERMS),
-        complement * polynomial::<S, 6>(complement * complement, TERMS),
-    )
+    (quarter_sine_lanes::<S>(folded), quarter_sine_lanes::<S>(complement))
+}
+
+#[inline(always)]
+pub(crate) fn quarter_sine_lanes<S: Simd>(turns: Floats<S>) -> Floats<S> {
+    turns * polynomial::<S, 6>(turns * turns, TERMS)
 }
 
 /// The angle of (`x`, `y`) in radians, with no branch that a loop could not be made vectors over.

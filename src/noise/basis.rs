@@ -1,4 +1,4 @@
-use super::lattice::Octave;
+use super::lattice::{APART, Octave};
 use super::{Noise, classic, p5, perlin, simplex};
 use crate::math::trig::sin_cos;
 
@@ -32,6 +32,11 @@ impl Basis {
         }
     }
 
+    /// Whether it reads a table, where the others work out a hash.
+    pub(super) fn is_tabled(self) -> bool {
+        matches!(self, Self::Classic | Self::P5)
+    }
+
     /// The standard deviation of one signed octave in 3D.
     pub(super) fn deviation(self) -> f32 {
         match self {
@@ -60,6 +65,7 @@ impl Noise {
             (Basis::Classic, Some(table)) => self.add_tabled(octave, axes, weight, sum, |point| {
                 classic::value(table, point, axes.len())
             }),
+            (Basis::P5, _) if axes.len() < 4 => p5::add(self.seed, octave, axes, weight, sum),
             (Basis::P5, _) => {
                 self.add_tabled(octave, axes, weight, sum, |point| p5::value(self.seed, point));
             }
@@ -67,8 +73,7 @@ impl Noise {
         }
     }
 
-    /// A basis that reads a table has one field for a seed, so its other layers are distant
-    /// parts of that field.
+    /// The same a point at a time, with a fourth coordinate as a turn into a distant twin.
     fn add_tabled(
         &self,
         octave: &Octave,
@@ -77,14 +82,14 @@ impl Noise {
         sum: &mut [f32],
         value: impl Fn([f32; 3]) -> f32,
     ) {
-        let shifted = |[x, y, z]: [f32; 3], by: f32| [x + 37.0 * by, y + 21.0 * by, z + 3.0 * by];
         for (i, sum) in sum.iter_mut().enumerate() {
             let along = |axis: usize| axes.get(axis).map_or(0.0, |a| a[i] * octave.frequency);
-            let point = shifted([along(0), along(1), along(2)], octave.layer as f32);
+            let point = [0, 1, 2].map(|axis| along(axis) + octave.shift[axis]);
             let [own, twin] = self.shape.basis.twin_weights(along(3));
             *sum += weight * own * value(point);
             if twin != 0.0 {
-                *sum += weight * twin * value(shifted(point, 11.0));
+                *sum +=
+                    weight * twin * value([0, 1, 2].map(|axis| point[axis] + 11.0 * APART[axis]));
             }
         }
     }

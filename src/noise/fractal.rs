@@ -18,6 +18,13 @@ pub enum Fractal {
     Billow,
 }
 
+impl Fractal {
+    /// Ridges are billows upside down.
+    pub(super) fn sign(self) -> f32 {
+        if self == Self::Ridged { -1.0 } else { 1.0 }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Range {
     Unit,
@@ -61,36 +68,52 @@ impl Shape {
         powers(self.lacunarity).zip(powers(self.falloff).map(move |power| power * first))
     }
 
+    /// What is added to the sum of the signed octaves.
+    pub(super) fn bias(self) -> f32 {
+        match self.basis {
+            // p5.js adds up octaves that run from 0 to 1, and never divides by their weights.
+            Basis::P5 => self.series().map(|(_, weight)| weight).sum::<f32>() - 1.0,
+            _ => 0.0,
+        }
+    }
+
+    /// The final values for sums that have their bias.
+    #[inline(always)]
+    pub(super) fn finished<S: Simd>(
+        self,
+        simd: S,
+        sum: Floats<S>,
+        fractal: Fractal,
+        range: Range,
+    ) -> Floats<S> {
+        let bound = if self.basis == Basis::P5 { f32::MAX } else { 1.0 };
+        let (scale, offset) = range.mapping();
+        within(simd, sum, self.overshoots() && fractal == Fractal::Smooth, bound) * scale + offset
+    }
+
     /// Turns a sum of signed octaves into final values.
     fn finish(self, fractal: Fractal, range: Range, values: &mut [f32]) {
-        let (bias, bound) = match self.basis {
-            // p5.js adds up octaves that run from 0 to 1, and never divides by their weights.
-            Basis::P5 => (self.series().map(|(_, weight)| weight).sum::<f32>() - 1.0, f32::MAX),
-            _ => (0.0, 1.0),
-        };
-        let soft = self.overshoots() && fractal == Fractal::Smooth;
-        let (scale, offset) = range.mapping();
+        let bias = self.bias();
         vectorized!(simd => sweep(simd, [], [values], #[inline(always)] |[], [sum]| {
-            [within(simd, sum + bias, soft, bound) * scale + offset]
+            [self.finished(simd, sum + bias, fractal, range)]
         }));
     }
 
     /// Folds one octave and adds it to `sum`.
     fn add_folded(self, fractal: Fractal, octave: &[f32], weight: f32, sum: &mut [f32]) {
-        let weight = if fractal == Fractal::Ridged { -weight } else { weight };
-        let soft = self.overshoots();
+        let (weight, soft) = (fractal.sign() * weight, self.overshoots());
         vectorized!(simd => sweep(simd, [octave], [sum], #[inline(always)] |[value], [sum]| {
             [sum + folded(simd, value, soft) * weight]
         }));
     }
 
     /// The hashed bases are scaled for their usual values, so a rare peak needs bending into range.
-    fn overshoots(self) -> bool {
-        matches!(self.basis, Basis::Perlin | Basis::Simplex)
+    pub(super) fn overshoots(self) -> bool {
+        !self.basis.is_tabled()
     }
 }
 
-/// A signed octave as billows. Ridges are the same upside down.
+/// A signed octave as billows.
 #[inline(always)]
 pub(super) fn folded<S: Simd>(simd: S, value: Floats<S>, soft: bool) -> Floats<S> {
     within(simd, value, soft, 1.0).abs() * 2.0 - 1.0
@@ -127,7 +150,7 @@ impl Noise {
         let mut dimensions = given.len();
         let mut moved;
         if let Motion::Drift(drift) | Motion::Slide(drift) = self.motion {
-            let axis = if let Motion::Slide(_) = self.motion { 0 } else { dimensions.min(3) };
+            let axis = self.motion.axis(dimensions);
             moved = [drift.z(); CHUNK];
             for (moved, given) in moved.iter_mut().zip(axes[axis]) {
                 *moved += given;
@@ -188,17 +211,28 @@ impl Noise {
         }
     }
 
+    /// One octave of a layer, and in a loop its twin, with their shares of a weight.
+    pub(super) fn twins(
+        &self,
+        layer: Layer,
+        index: usize,
+        frequency: f32,
+        weight: f32,
+    ) -> impl Iterator<Item = Term> {
+        let octave = move |twin| match self.shape.basis.is_tabled() {
+            true => Octave::tabled(twin, frequency),
+            false => Octave::new(self.seed, twin, index, frequency),
+        };
+        let shares = (layer.number..).zip(self.shape.basis.twin_weights(self.turn() * frequency));
+        shares
+            .filter(|&(_, share)| share != 0.0)
+            .map(move |(twin, share)| (octave(twin), weight * share))
+    }
+
     /// All the octaves of one layer.
     fn sum(&self, layer: Layer, axes: &[&[f32]], out: &mut [f32], range: Range) {
         let tiling = self.tiling(axes);
-        let twins = |index, frequency, weight: f32| {
-            let shares = self.shape.basis.twin_weights(self.turn() * frequency);
-            (layer.number..).zip(shares).filter(|&(_, share)| share != 0.0).map(
-                move |(twin, share)| {
-                    (Octave::new(self.seed, twin, index, frequency), weight * share)
-                },
-            )
-        };
+        let twins = |index, frequency, weight| self.twins(layer, index, frequency, weight);
         let octaves = self.shape.series().enumerate();
         out.fill(0.0);
         if layer.fractal == Fractal::Smooth {

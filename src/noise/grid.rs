@@ -85,11 +85,10 @@ impl Noise {
             )
         };
         let (octaves, fold) = (self.shape.series().enumerate(), layer.fractal != Fractal::Smooth);
-        let sign = if layer.fractal == Fractal::Ridged { -1.0 } else { 1.0 };
         let mut stacks: Vec<Stack> = if fold {
             octaves
                 .map(|(index, (frequency, weight))| {
-                    Stack::new(vec![band(index, frequency, 1.0)], sign * weight)
+                    Stack::new(vec![band(index, frequency, 1.0)], layer.fractal.sign() * weight)
                 })
                 .collect()
         } else {

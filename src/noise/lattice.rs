@@ -1,4 +1,4 @@
-//! What the hashed bases share: each octave's place, and the gradient at a lattice corner.
+//! What the bases share: each octave's place, and the hashed gradient at a lattice corner.
 //! Every number here is part of the piece format, since saved pictures depend on it.
 
 use fearless_simd::prelude::*;
@@ -11,6 +11,9 @@ use crate::math::{hash, unit};
 pub(super) const STRIDES: [u32; 4] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d, 0x27d4_eb2f];
 pub(super) const MIXER: u32 = 0x2c1b_3c6d;
 
+/// The cells from one layer to the next, in a basis that reads a table.
+pub(super) const APART: [f32; 3] = [37.0, 21.0, 3.0];
+
 /// Gradients are whole 32-bit words read as signed numbers; this scales them to −1..1.
 pub(super) const WORD: f32 = 1.0 / (1u32 << 31) as f32;
 
@@ -19,7 +22,6 @@ pub(super) const WORD: f32 = 1.0 / (1u32 << 31) as f32;
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Octave {
     pub frequency: f32,
-    pub layer: u32,
     /// Moves the lattice off the whole numbers. Twins share it.
     pub shift: [f32; 4],
     /// Added to each axis's hash, which moves the lattice by a vast whole number of cells.
@@ -36,10 +38,45 @@ impl Octave {
         let keys = [hash(name(layer), 1), hash(name(layer), 2)];
         Self {
             frequency,
-            layer,
             shift: [0, 16, 32, 48].map(|bit| unit(((shifts >> bit) as u32) << 16) * 0.7 - 0.35),
             key: [keys[0], keys[0] >> 32, keys[1], keys[1] >> 32].map(|key| key as u32),
         }
+    }
+
+    /// A basis that reads a table has one field for a seed, so its layers are distant parts of it.
+    pub fn tabled(layer: u32, frequency: f32) -> Self {
+        let [x, y, z] = APART.map(|apart| apart * layer as f32);
+        Self { frequency, shift: [x, y, z, 0.0], key: [0; 4] }
+    }
+
+    /// This octave in every lane.
+    #[inline(always)]
+    pub fn lanes<S: Simd>(&self, simd: S) -> Lanes<S> {
+        let frequency = Floats::<S>::splat(simd, self.frequency);
+        let (mut shift, mut key) = ([frequency; 4], [frequency.to_bits(); 4]);
+        for axis in 0..4 {
+            shift[axis] = Floats::<S>::splat(simd, self.shift[axis]);
+            key[axis] = Words::<S>::splat(simd, self.key[axis]);
+        }
+        Lanes { frequency, shift, key }
+    }
+}
+
+/// An [`Octave`] for each lane of a vector: the same one for many points, or many for one point.
+pub(super) struct Lanes<S: Simd> {
+    pub frequency: Floats<S>,
+    pub shift: [Floats<S>; 4],
+    pub key: [Words<S>; 4],
+}
+
+impl<S: Simd> Lanes<S> {
+    /// Where points lie in the lattice, in cells.
+    #[inline(always)]
+    pub fn place<const N: usize>(&self, mut point: [Floats<S>; N]) -> [Floats<S>; N] {
+        for (coordinate, shift) in point.iter_mut().zip(self.shift) {
+            *coordinate = *coordinate * self.frequency + shift;
+        }
+        point
     }
 }
 

@@ -10,6 +10,7 @@ mod lattice;
 mod p5;
 mod perlin;
 mod simplex;
+mod single;
 mod strip;
 
 pub use basis::Basis;
@@ -20,6 +21,8 @@ use fractal::Range;
 
 /// How many points pass through the octaves together: few enough to stay in the first cache.
 const CHUNK: usize = 512;
+/// Up to this many points are worked out sooner one by one.
+const FEW: usize = 4;
 const MAX_OCTAVES: u32 = 16;
 
 /// Smooth randomness in one to four dimensions. One unit is one cell of the first octave.
@@ -65,6 +68,13 @@ enum Motion {
     Still,
     Drift(Drift),
     Slide(Drift),
+}
+
+impl Motion {
+    /// The coordinate that it moves along, for points that are given this many.
+    fn axis(self, dimensions: usize) -> usize {
+        if let Self::Slide(_) = self { 0 } else { dimensions.min(3) }
+    }
 }
 
 impl Noise {
@@ -168,16 +178,18 @@ impl Noise {
     /// The noise at a point of one to four coordinates, from 0 to 1. Only [`Basis::P5`] can pass 1.
     /// Detail is lost beyond about a million cells, and a point that is not finite gives the middle.
     pub fn get<const N: usize>(&self, point: [f32; N]) -> f32 {
-        self.single(point, Range::Unit)
+        const { assert!(N >= 1 && N <= 4, "noise takes one to four coordinates") };
+        self.single(&point, Range::Unit)
     }
 
     /// The same as [`get`](Self::get), from −1 to 1.
     pub fn signed<const N: usize>(&self, point: [f32; N]) -> f32 {
-        self.single(point, Range::Signed)
+        const { assert!(N >= 1 && N <= 4, "noise takes one to four coordinates") };
+        self.single(&point, Range::Signed)
     }
 
     /// The noise at many points, one slice for each coordinate. It gives the same bits as
-    /// [`get`](Self::get), many times faster.
+    /// [`get`](Self::get), several times faster.
     ///
     /// # Panics
     ///
@@ -188,6 +200,11 @@ impl Noise {
             coordinates.iter().all(|axis| axis.len() == out.len()),
             "Noise::fill needs one value of each coordinate for each result"
         );
+        if out.len() <= FEW {
+            return (0..)
+                .zip(out)
+                .for_each(|(i, out)| *out = self.get(coordinates.map(|axis| axis[i])));
+        }
         for (index, out) in out.chunks_mut(CHUNK).enumerate() {
             let axes = coordinates.map(|axis| &axis[index * CHUNK..][..out.len()]);
             self.sample(&axes, out, Range::Unit);
@@ -198,27 +215,17 @@ impl Noise {
     /// difference over a small part of the finest octave's cell.
     pub fn gradient<const N: usize>(&self, point: [f32; N]) -> [f32; N] {
         let step = self.gradient_step();
-        let mut axes = point.map(|coordinate| [coordinate; 8]);
-        for (i, axis) in axes.iter_mut().enumerate() {
-            let step = step.max(point[i].abs() / (1 << 20) as f32);
-            axis[2 * i] += step;
-            axis[2 * i + 1] -= step;
-        }
-        let mut n = [0.0; 8];
-        self.fill(axes.each_ref().map(|axis| &axis[..]), &mut n);
-        std::array::from_fn(|i| (n[2 * i] - n[2 * i + 1]) / (axes[i][2 * i] - axes[i][2 * i + 1]))
+        std::array::from_fn(|i| {
+            let (step, mut ends) = (step.max(point[i].abs() / (1 << 20) as f32), [point; 2]);
+            ends[0][i] += step;
+            ends[1][i] -= step;
+            (self.get(ends[0]) - self.get(ends[1])) / (ends[0][i] - ends[1][i])
+        })
     }
 
     /// Half the span of a central difference. Any shorter and rounding would outweigh the slope.
     pub(crate) fn gradient_step(&self) -> f32 {
         let finest = self.shape.series().fold(1.0, |most, (frequency, _)| frequency.max(most));
         1.0 / (128.0 * finest.min(32.0))
-    }
-
-    fn single<const N: usize>(&self, point: [f32; N], range: Range) -> f32 {
-        const { assert!(N >= 1 && N <= 4, "noise takes one to four coordinates") };
-        let mut out = [0.0];
-        self.sample(&point.each_ref().map(std::slice::from_ref), &mut out, range);
-        out[0]
     }
 }

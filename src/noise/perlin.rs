@@ -1,6 +1,6 @@
 //! Gradient noise (Perlin, 1985 and 2002) with hashed gradients.
 
-use super::lattice::{Octave, STRIDES, Term, WORD, corner};
+use super::lattice::{Lanes, STRIDES, Term, WORD, corner};
 use crate::math::simd::*;
 
 /// Brings an octave to about −1..1, by number of dimensions.
@@ -19,7 +19,7 @@ pub(super) struct Axis<S: Simd> {
 impl<S: Simd> Axis<S> {
     /// Corners lie halfway between whole numbers, so that rounding finds the cell.
     #[inline(always)]
-    pub fn new(octave: &Octave, axis: usize, coordinate: Floats<S>) -> Self {
+    pub fn new(octave: &Lanes<S>, axis: usize, coordinate: Floats<S>) -> Self {
         let position = coordinate * octave.frequency + octave.shift[axis];
         let rounded = position + ROUNDER;
         let centred = position - (rounded - ROUNDER);
@@ -92,6 +92,7 @@ fn add_in<S: Simd, const N: usize>(simd: S, terms: &[Term], axes: [&[f32]; N], s
         }
         let mut sums = [nth(simd, pair, 0), nth(simd, pair, 1)];
         for (octave, gain) in terms {
+            let octave = &octave.lanes(simd);
             let places = [locate::<S, N>(octave, points[0]), locate::<S, N>(octave, points[1])];
             // Written out twice instead, this compiles to a slower order.
             for (sum, place) in sums.iter_mut().zip(&places) {
@@ -108,17 +109,27 @@ fn add_in<S: Simd, const N: usize>(simd: S, terms: &[Term], axes: [&[f32]; N], s
         #[inline(always)]
         |point, [mut sum]| {
             for (octave, gain) in terms {
-                sum += value::<S, N>(locate::<S, N>(octave, point)) * *gain;
+                sum += value::<S, N>(locate::<S, N>(&octave.lanes(simd), point)) * *gain;
             }
             [sum]
         },
     );
 }
 
+/// What [`add`] adds for each lane's octave.
+#[inline(always)]
+pub(super) fn term<S: Simd, const N: usize>(
+    octaves: &Lanes<S>,
+    point: [Floats<S>; N],
+    weight: Floats<S>,
+) -> Floats<S> {
+    value::<S, N>(locate::<S, N>(octaves, point)) * (weight * GAIN[N])
+}
+
 /// Where points lie in an octave's lattice. Axes past the last are never read, and the compiler
 /// drops them.
 #[inline(always)]
-fn locate<S: Simd, const N: usize>(octave: &Octave, point: [Floats<S>; N]) -> [Axis<S>; 4] {
+fn locate<S: Simd, const N: usize>(octave: &Lanes<S>, point: [Floats<S>; N]) -> [Axis<S>; 4] {
     [
         Axis::new(octave, 0, point[0]),
         Axis::new(octave, 1, point[1 % N]),
@@ -143,7 +154,7 @@ fn value<S: Simd, const N: usize>([x, y, z, w]: [Axis<S>; 4]) -> Floats<S> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::lattice::MIXER;
+    use super::super::lattice::{MIXER, Octave};
     use super::*;
     use crate::{Noise, Random};
 

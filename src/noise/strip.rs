@@ -229,6 +229,7 @@ fn add_line<'a, S: Simd>(
     groups: impl Iterator<Item = &'a mut [Group; 2]>,
 ) {
     let (zero, z) = (Floats::<S>::splat(simd, 0.0), strip.z);
+    let octave = &octave.lanes(simd);
     let depth = Axis::<S>::new(octave, 2, zero + z.unwrap_or(0.0));
     for (xs, [levels, slopes]) in strip.columns.chunks(GROUP).zip(groups) {
         sweep(

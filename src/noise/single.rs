@@ -1,0 +1,243 @@
+//! Noise at one point. A batch gives each lane of a vector a point, and goes through the octaves.
+//! Here each lane gets an octave instead, so one pass through the same kernel does them all, to the
+//! same bits. Working out the octaves costs more than that pass, so each thread remembers some.
+
+use std::cell::RefCell;
+
+use super::fractal::{Layer, Range, folded};
+use super::lattice::{Lanes, Octave};
+use super::{Basis, Fractal, MAX_OCTAVES, Motion, Noise, Shape, classic, p5, perlin, simplex};
+use crate::math::simd::*;
+
+const OCTAVES: usize = MAX_OCTAVES as usize;
+/// In a loop, each octave has a twin.
+const TERMS: usize = 2 * OCTAVES;
+/// How many layers each thread remembers. A noise has one, or five with the deepest warp.
+const KEPT: usize = 16;
+
+/// One layer's octaves and their twins, side by side.
+struct Ladder {
+    terms: usize,
+    frequency: [f32; TERMS],
+    shift: [[f32; TERMS]; 4],
+    key: [[u32; TERMS]; 4],
+    /// Each term's weight in the sum, or in its octave if octaves are folded.
+    weight: [f32; TERMS],
+    /// The octave that each term belongs to.
+    octave: [u8; TERMS],
+    /// Each octave's weight once it is folded.
+    folded_weight: [f32; OCTAVES],
+    bias: f32,
+}
+
+/// All that a ladder depends on: the seed, the layer, how far a loop has turned, and the shape.
+type Name = (u32, u32, f32, Shape);
+
+struct Shelf {
+    names: [Option<Name>; KEPT],
+    ladders: [Ladder; KEPT],
+    oldest: usize,
+}
+
+thread_local! {
+    static SHELF: RefCell<Shelf> = const {
+        RefCell::new(Shelf { names: [None; KEPT], ladders: [Ladder::EMPTY; KEPT], oldest: 0 })
+    };
+}
+
+impl Shelf {
+    #[inline]
+    fn ladder(&mut self, noise: &Noise, layer: Layer) -> &Ladder {
+        let name = Some((noise.seed, layer.number, noise.turn(), noise.shape));
+        let place = self.names.iter().position(|known| *known == name).unwrap_or_else(|| {
+            let place = self.oldest;
+            (self.names[place], self.oldest) = (name, (place + 1) % KEPT);
+            self.ladders[place].set(noise, layer);
+            place
+        });
+        &self.ladders[place]
+    }
+}
+
+impl Ladder {
+    const EMPTY: Self = Self {
+        terms: 0,
+        frequency: [0.0; TERMS],
+        shift: [[0.0; TERMS]; 4],
+        key: [[0; TERMS]; 4],
+        weight: [0.0; TERMS],
+        octave: [0; TERMS],
+        folded_weight: [0.0; OCTAVES],
+        bias: 0.0,
+    };
+
+    #[inline(never)]
+    fn set(&mut self, noise: &Noise, layer: Layer) {
+        (self.terms, self.bias) = (0, noise.shape.bias());
+        for (index, (frequency, weight)) in noise.shape.series().enumerate() {
+            self.folded_weight[index] = layer.fractal.sign() * weight;
+            let weight = if layer.fractal == Fractal::Smooth { weight } else { 1.0 };
+            for (Octave { shift, key, .. }, weight) in noise.twins(layer, index, frequency, weight)
+            {
+                let i = self.terms;
+                (self.frequency[i], self.weight[i], self.octave[i]) =
+                    (frequency, weight, index as u8);
+                for axis in 0..4 {
+                    (self.shift[axis][i], self.key[axis][i]) = (shift[axis], key[axis]);
+                }
+                self.terms += 1;
+            }
+        }
+    }
+
+    /// The octaves in the vector with this number.
+    #[inline(always)]
+    fn lanes<S: Simd>(&self, simd: S, index: usize) -> Lanes<S> {
+        let mut lanes = Octave::default().lanes(simd);
+        lanes.frequency = nth(simd, &self.frequency, index);
+        for axis in 0..4 {
+            let keys = &self.key[axis][index * Words::<S>::LEN..][..Words::<S>::LEN];
+            lanes.shift[axis] = nth(simd, &self.shift[axis], index);
+            lanes.key[axis] = Words::<S>::from_slice(simd, keys);
+        }
+        lanes
+    }
+}
+
+impl Noise {
+    /// What [`sample`](Self::sample) gives for one point.
+    pub(super) fn single(&self, given: &[f32], range: Range) -> f32 {
+        let mut point: [f32; 4] = std::array::from_fn(|axis| *given.get(axis).unwrap_or(&0.0));
+        let mut dimensions = given.len();
+        if let Motion::Drift(drift) | Motion::Slide(drift) = self.motion {
+            let axis = self.motion.axis(dimensions);
+            point[axis] += drift.z();
+            dimensions = dimensions.max(axis + 1);
+        }
+        // Then an octave is a blend of several, by shares that differ from point to point.
+        if self.periods != [0.0; 4] || dimensions == 4 && self.shape.basis.is_tabled() {
+            let (axes, mut out) = (given.chunks(1).collect::<Vec<_>>(), [0.0]);
+            self.sample(&axes, &mut out, range);
+            return out[0];
+        }
+        let ((amount, levels), start) = (self.warp, point);
+        for level in 0..levels {
+            let pushed = point;
+            for axis in 0..given.len().min(2) {
+                let push = self.climb(Layer::push(level, axis), pushed, dimensions, Range::Signed);
+                point[axis] = start[axis] + amount * push;
+            }
+        }
+        let mut value = [self.climb(self.main_layer(), point, dimensions, range)];
+        self.equalize(dimensions, range, &mut value);
+        value[0]
+    }
+
+    /// All the octaves of one layer. The point's spare coordinates are 0.
+    fn climb(&self, layer: Layer, point: [f32; 4], dimensions: usize, range: Range) -> f32 {
+        SHELF.with_borrow_mut(|shelf| {
+            let ladder = shelf.ladder(self, layer);
+            vectorized!(simd => {
+                let terms = self.terms(simd, ladder, point, dimensions);
+                let sum = self.add_up(simd, ladder, layer.fractal, &terms[..ladder.terms]);
+                self.shape.finished(simd, padded(simd, &[sum + ladder.bias]), layer.fractal, range)[0]
+            })
+        })
+    }
+
+    /// Each term's noise times its weight.
+    #[inline(always)]
+    fn terms<S: Simd>(
+        &self,
+        simd: S,
+        ladder: &Ladder,
+        point: [f32; 4],
+        dimensions: usize,
+    ) -> [f32; TERMS] {
+        let (mut terms, lanes) = ([0.0; TERMS], Floats::<S>::LEN);
+        let mut spread = [Floats::<S>::splat(simd, 0.0); 4];
+        for axis in 0..4 {
+            spread[axis] = Floats::<S>::splat(simd, point[axis]);
+        }
+        let [x, y, z, w] = spread;
+        for index in 0..ladder.terms.div_ceil(lanes) {
+            let (octaves, weight) = (&ladder.lanes(simd, index), nth(simd, &ladder.weight, index));
+            let used = lanes.min(ladder.terms - index * lanes);
+            let values = match (self.shape.basis, &self.permutation, dimensions) {
+                (Basis::P5, ..) => {
+                    p5::values(simd, self.seed, octaves.place([x, y, z]), used) * weight
+                }
+                (Basis::Classic, Some(table), _) => {
+                    let ([x, y, z], mut values) = (octaves.place([x, y, z]), weight);
+                    for i in 0..used {
+                        values[i] *= classic::value(table, [x[i], y[i], z[i]], dimensions);
+                    }
+                    values
+                }
+                (Basis::Simplex, _, 1 | 2) => simplex::term(simd, octaves, [x, y], weight),
+                (Basis::Simplex, _, 3) => simplex::term(simd, octaves, [x, y, z], weight),
+                (Basis::Simplex, ..) => simplex::term(simd, octaves, [x, y, z, w], weight),
+                (_, _, 1) => perlin::term(octaves, [x], weight),
+                (_, _, 2) => perlin::term(octaves, [x, y], weight),
+                (_, _, 3) => perlin::term(octaves, [x, y, z], weight),
+                _ => perlin::term(octaves, [x, y, z, w], weight),
+            };
+            values.store_slice(&mut terms[index * lanes..][..lanes]);
+        }
+        terms
+    }
+
+    /// Adds one term after another, as a batch does: any other order would round differently.
+    #[inline(always)]
+    fn add_up<S: Simd>(&self, simd: S, ladder: &Ladder, fractal: Fractal, terms: &[f32]) -> f32 {
+        let in_order = |terms: &[f32]| terms.iter().fold(0.0, |sum, term| sum + term);
+        if fractal == Fractal::Smooth {
+            return in_order(terms);
+        }
+        let mut octaves = [0.0; OCTAVES];
+        terms.iter().zip(ladder.octave).for_each(|(term, of)| octaves[usize::from(of)] += term);
+        sweep(
+            simd,
+            [&ladder.folded_weight],
+            [&mut octaves],
+            #[inline(always)]
+            |[weight], [octave]| [folded(simd, octave, self.shape.overshoots()) * weight],
+        );
+        in_order(&octaves[..self.shape.octaves as usize])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Drift, Random};
+
+    /// There are more noises than a thread remembers, and they take turns.
+    #[test]
+    fn one_point_has_the_bits_of_a_batch() {
+        let mut random = Random::new(2, 0);
+        let noise = |_| {
+            let drift = Drift::at(random.unit()).looping(3.0, *random.pick(&[0.0, 0.3]));
+            let noise = Noise::new(random.index(2) as u32)
+                .basis(*random.pick(&[Basis::Perlin, Basis::Simplex, Basis::Classic, Basis::P5]))
+                .fractal(*random.pick(&[Fractal::Smooth, Fractal::Ridged, Fractal::Billow]))
+                .octaves(*random.pick(&[1, 4, 5, 9, 16]))
+                .falloff(*random.pick(&[0.5, 0.9, -0.4]))
+                .lacunarity(*random.pick(&[2.0, 1.7]))
+                .warp(1.5, random.index(3) as u32);
+            random.pick(&[noise.clone().drift(drift), noise.clone().slide(drift), noise]).clone()
+        };
+        let noises: Vec<Noise> = (0..400).map(noise).collect();
+        for turn in 0..20_000 {
+            let noise = &noises[turn / 50 + random.index(8.min(400 - turn / 50))];
+            let odd = *random.pick(&[0.0, -0.0, 7.0, 3e7, f32::NAN, f32::INFINITY]);
+            let mut point = [(); 4].map(|()| random.range(-300.0..300.0));
+            point[random.index(4)] = if turn % 8 == 0 { odd } else { random.unit() };
+            let (point, mut batch) = (&point[..1 + random.index(4)], [0.0]);
+            let range = *random.pick(&[Range::Unit, Range::Signed]);
+            noise.sample(&point.chunks(1).collect::<Vec<_>>(), &mut batch, range);
+            let single = noise.single(point, range);
+            assert_eq!(single.to_bits(), batch[0].to_bits(), "{noise:?} at {point:?}");
+        }
+    }
+}
