@@ -58,7 +58,7 @@ impl Octave {
             shift[axis] = Floats::<S>::splat(simd, self.shift[axis]);
             key[axis] = Words::<S>::splat(simd, self.key[axis]);
         }
-        Lanes { frequency, shift, key }
+        Lanes { frequency, shift, key, mixer: Words::<S>::splat(simd, std::hint::black_box(MIXER)) }
     }
 }
 
@@ -67,6 +67,9 @@ pub(super) struct Lanes<S: Simd> {
     pub frequency: Floats<S>,
     pub shift: [Floats<S>; 4],
     pub key: [Words<S>; 4],
+    /// [`MIXER`], hidden from the compiler. If it knew, it would turn each shift of a product into
+    /// another multiplication, which costs Intel's processors twice as much.
+    pub mixer: Words<S>,
 }
 
 impl<S: Simd> Lanes<S> {
@@ -83,11 +86,15 @@ impl<S: Simd> Lanes<S> {
 /// The gradient of a corner, from the exclusive or of its axes' hashes, times the offset from it.
 /// The result is in units of [`WORD`], except in 2D, where gradients are unit vectors.
 #[inline(always)]
-pub(super) fn corner<S: Simd, const N: usize>(axes: Words<S>, offset: [Floats<S>; N]) -> Floats<S> {
-    let mut bits = axes * MIXER;
+pub(super) fn corner<S: Simd, const N: usize>(
+    mixer: Words<S>,
+    axes: Words<S>,
+    offset: [Floats<S>; N],
+) -> Floats<S> {
+    let mut bits = axes * mixer;
     // In 3D one multiplication is enough and time is short. The others get a second round.
     if N != 3 {
-        bits = (bits ^ (bits >> 15)) * MIXER;
+        bits = (bits ^ (bits >> 15)) * mixer;
     }
     if N == 2 {
         let (sin, cos) = sin_cos_lanes::<S>(signed::<S>(bits) * (WORD / 2.0));
@@ -102,8 +109,8 @@ pub(super) fn corner<S: Simd, const N: usize>(axes: Words<S>, offset: [Floats<S>
 
 /// The three parts of a 3D corner's gradient, as [`corner`] reads them.
 #[inline(always)]
-pub(super) fn gradient<S: Simd>(axes: Words<S>) -> [Floats<S>; 3] {
-    let bits = axes * MIXER;
+pub(super) fn gradient<S: Simd>(mixer: Words<S>, axes: Words<S>) -> [Floats<S>; 3] {
+    let bits = axes * mixer;
     [signed::<S>(bits), component::<S>(bits, 1), component::<S>(bits, 2)]
 }
 

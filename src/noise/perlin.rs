@@ -43,10 +43,10 @@ impl<S: Simd> Axis<S> {
 
 /// Nests one [`Axis::blend`] for each axis around a corner's dot product.
 macro_rules! cell {
-    ([] $hash:expr; $($offset:ident)*) => { corner::<S, _>($hash, [$($offset),*]) };
-    ([$axis:ident $($rest:ident)*] $($hash:expr)?; $($inner:ident)*) => {
+    ($mixer:ident [] $hash:expr; $($offset:ident)*) => { corner::<S, _>($mixer, $hash, [$($offset),*]) };
+    ($mixer:ident [$axis:ident $($rest:ident)*] $($hash:expr)?; $($inner:ident)*) => {
         $axis.blend(#[inline(always)] |hash, offset| {
-            cell!([$($rest)*] hash $(^ $hash)?; offset $($inner)*)
+            cell!($mixer [$($rest)*] hash $(^ $hash)?; offset $($inner)*)
         })
     };
 }
@@ -96,7 +96,7 @@ fn add_in<S: Simd, const N: usize>(simd: S, terms: &[Term], axes: [&[f32]; N], s
             let places = [locate::<S, N>(octave, points[0]), locate::<S, N>(octave, points[1])];
             // Written out twice instead, this compiles to a slower order.
             for (sum, place) in sums.iter_mut().zip(&places) {
-                *sum += value::<S, N>(*place) * *gain;
+                *sum += value::<S, N>(octave.mixer, *place) * *gain;
             }
         }
         sums[0].store_slice(&mut pair[..lanes]);
@@ -109,7 +109,8 @@ fn add_in<S: Simd, const N: usize>(simd: S, terms: &[Term], axes: [&[f32]; N], s
         #[inline(always)]
         |point, [mut sum]| {
             for (octave, gain) in terms {
-                sum += value::<S, N>(locate::<S, N>(&octave.lanes(simd), point)) * *gain;
+                let octave = &octave.lanes(simd);
+                sum += value::<S, N>(octave.mixer, locate::<S, N>(octave, point)) * *gain;
             }
             [sum]
         },
@@ -123,7 +124,7 @@ pub(super) fn term<S: Simd, const N: usize>(
     point: [Floats<S>; N],
     weight: Floats<S>,
 ) -> Floats<S> {
-    value::<S, N>(locate::<S, N>(octaves, point)) * (weight * GAIN[N])
+    value::<S, N>(octaves.mixer, locate::<S, N>(octaves, point)) * (weight * GAIN[N])
 }
 
 /// Where points lie in an octave's lattice. Axes past the last are never read, and the compiler
@@ -140,15 +141,15 @@ fn locate<S: Simd, const N: usize>(octave: &Lanes<S>, point: [Floats<S>; N]) -> 
 
 /// One octave's noise there, before its [`GAIN`].
 #[inline(always)]
-fn value<S: Simd, const N: usize>([x, y, z, w]: [Axis<S>; 4]) -> Floats<S> {
+fn value<S: Simd, const N: usize>(mixer: Words<S>, [x, y, z, w]: [Axis<S>; 4]) -> Floats<S> {
     if const { N == 1 } {
-        cell!([x];)
+        cell!(mixer [x];)
     } else if const { N == 2 } {
-        cell!([y x];)
+        cell!(mixer [y x];)
     } else if const { N == 3 } {
-        cell!([z y x];)
+        cell!(mixer [z y x];)
     } else {
-        cell!([w z y x];)
+        cell!(mixer [w z y x];)
     }
 }
 

@@ -83,7 +83,7 @@ pub(super) fn term<S: Simd, const N: usize>(
             reach -= offset[axis] * offset[axis];
         }
         let square = reach.simd_gt(0.0).select(reach * reach, zero);
-        value += square * square * corner::<S, N>(bits, offset);
+        value += square * square * corner::<S, N>(octave.mixer, bits, offset);
     }
     value * (weight * GAIN[N])
 }

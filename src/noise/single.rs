@@ -106,6 +106,7 @@ impl Ladder {
 
 impl Noise {
     /// What [`sample`](Self::sample) gives for one point.
+    #[inline]
     pub(super) fn single(&self, given: &[f32], range: Range) -> f32 {
         let mut point: [f32; 4] = std::array::from_fn(|axis| *given.get(axis).unwrap_or(&0.0));
         let mut dimensions = given.len();
@@ -120,21 +121,29 @@ impl Noise {
             self.sample(&axes, &mut out, range);
             return out[0];
         }
-        let ((amount, levels), start) = (self.warp, point);
-        for level in 0..levels {
-            let pushed = point;
-            for axis in 0..given.len().min(2) {
-                let push = self.climb(Layer::push(level, axis), pushed, dimensions, Range::Signed);
-                point[axis] = start[axis] + amount * push;
-            }
+        if self.warp.1 > 0 {
+            self.push(&mut point, given.len().min(2), dimensions);
         }
-        let mut value = [self.climb(self.main_layer(), point, dimensions, range)];
+        let mut value = [self.climb(self.main_layer(), &point, dimensions, range)];
         self.equalize(dimensions, range, &mut value);
         value[0]
     }
 
+    /// Warps a point along its first `axes`.
+    #[inline(never)]
+    fn push(&self, point: &mut [f32; 4], axes: usize, dimensions: usize) {
+        let ((amount, levels), start) = (self.warp, *point);
+        for level in 0..levels {
+            let pushed = *point;
+            for axis in 0..axes {
+                let push = self.climb(Layer::push(level, axis), &pushed, dimensions, Range::Signed);
+                point[axis] = start[axis] + amount * push;
+            }
+        }
+    }
+
     /// All the octaves of one layer. The point's spare coordinates are 0.
-    fn climb(&self, layer: Layer, point: [f32; 4], dimensions: usize, range: Range) -> f32 {
+    fn climb(&self, layer: Layer, point: &[f32; 4], dimensions: usize, range: Range) -> f32 {
         SHELF.with_borrow_mut(|shelf| {
             let ladder = shelf.ladder(self, layer);
             vectorized!(simd => {
@@ -151,7 +160,7 @@ impl Noise {
         &self,
         simd: S,
         ladder: &Ladder,
-        point: [f32; 4],
+        point: &[f32; 4],
         dimensions: usize,
     ) -> [f32; TERMS] {
         let (mut terms, lanes) = ([0.0; TERMS], Floats::<S>::LEN);

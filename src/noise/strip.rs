@@ -247,7 +247,7 @@ fn add_line<'a, S: Simd>(
                             x.blend(
                                 #[inline(always)]
                                 |hx, dx| {
-                                    let [gx, _, gz] = gradient::<S>(hx ^ hz ^ line);
+                                    let [gx, _, gz] = gradient::<S>(octave.mixer, hx ^ hz ^ line);
                                     gx * dx + gz * dz
                                 },
                             )
@@ -258,18 +258,18 @@ fn add_line<'a, S: Simd>(
                         |hz, _| {
                             x.blend(
                                 #[inline(always)]
-                                |hx, _| gradient::<S>(hx ^ hz ^ line)[1],
+                                |hx, _| gradient::<S>(octave.mixer, hx ^ hz ^ line)[1],
                             )
                         },
                     );
                 } else {
                     level = x.blend(
                         #[inline(always)]
-                        |hx, dx| corner::<S, 2>(hx ^ line, [dx, zero]),
+                        |hx, dx| corner::<S, 2>(octave.mixer, hx ^ line, [dx, zero]),
                     );
                     slope = x.blend(
                         #[inline(always)]
-                        |hx, _| corner::<S, 2>(hx ^ line, [zero, zero + 1.0]),
+                        |hx, _| corner::<S, 2>(octave.mixer, hx ^ line, [zero, zero + 1.0]),
                     );
                 }
                 [levels + level * share, slopes + slope * share]
