@@ -17,7 +17,7 @@ mod surface;
 mod symmetry;
 mod view;
 
-use kurbo::BezPath;
+use kurbo::{BezPath, PathEl};
 
 pub use self::image::Image;
 pub(crate) use self::image::{premultiplied, srgb_lights};
@@ -242,13 +242,10 @@ impl Canvas {
 }
 
 fn polygon_outline(points: &[Point]) -> BezPath {
-    let mut outline = BezPath::new();
-    if let [first, rest @ ..] = points {
-        outline.move_to(to_kurbo(*first));
-        rest.iter().for_each(|&point| outline.line_to(to_kurbo(point)));
-        outline.close_path();
-    }
-    outline
+    let Some((first, rest)) = points.split_first() else { return BezPath::new() };
+    let sides = rest.iter().map(|&point| PathEl::LineTo(to_kurbo(point)));
+    let elements = [PathEl::MoveTo(to_kurbo(*first))].into_iter().chain(sides);
+    BezPath::from_vec(elements.chain([PathEl::ClosePath]).collect())
 }
 
 /// A closed polygon that strays from the circle by less than a hundredth of a unit, once it is

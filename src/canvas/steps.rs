@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::clip::Clips;
 use super::layer::{Layer, Layers};
 use super::plot::{Depth, Figure, Line, Plot};
-use super::raster::{Ink, Raster, Sheet, Stack};
+use super::raster::{Ink, Raster, Stack};
 use super::surface::Surface;
 use super::view::View;
 use super::{Canvas, Color, LayerBlend};
@@ -75,6 +75,11 @@ impl Canvas {
         self.layers.end_step();
     }
 
+    /// Does the drawing that was put off, for a picture that will be read more than once.
+    pub(crate) fn catch_up(&mut self) {
+        self.layers.surfaces().for_each(Surface::catch_up);
+    }
+
     /// Whether the last step, which was not to be shown, lacks its backdrop or its overlay.
     pub(crate) fn is_partial(&self) -> bool {
         self.layers.is_partial
@@ -90,11 +95,7 @@ impl Canvas {
 
     /// The pixels of a step that has ended.
     pub(crate) fn stack(&self) -> Stack<'_> {
-        let sheet = |layer| Sheet {
-            ink: &surface_of::<Raster>(layer).ink,
-            opacity: layer.opacity,
-            blend: layer.blend,
-        };
+        let sheet = |layer| surface_of::<Raster>(layer).sheet(layer.opacity, layer.blend);
         Stack { sheets: self.layers.opened().map(sheet).collect(), background: self.background }
     }
 

@@ -18,6 +18,8 @@ pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn another(&self) -> Box<dyn Surface>;
     fn begin_step(&mut self, _step: i64) {}
     fn end_step(&mut self) {}
+    /// Does any drawing that the end of the step put off.
+    fn catch_up(&mut self) {}
     /// Forgets everything, and what the next trails would have joined.
     fn reset(&mut self);
     fn clear(&mut self);

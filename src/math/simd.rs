@@ -119,6 +119,29 @@ pub(crate) fn nth<S: Simd>(simd: S, values: &[f32], index: usize) -> Floats<S> {
     Floats::<S>::from_slice(simd, &values[index * Floats::<S>::LEN..][..Floats::<S>::LEN])
 }
 
+/// Asks for this many cache lines from the start of a slice, and does not wait for them. They may
+/// reach past its end, since nothing is read. Only x86-64 is told.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T>(simd: S, values: &[T], lines: usize) {
+    cfg_select! {
+            target_arch = "x86_64" => {
+                use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn ask(_level: Sse2, place: *const i8) {
+                        _mm_prefetch::<_MM_HINT_T1>(place)
+                    }
+                );
+                if let Some(level) = simd.level().as_sse2() {
+                    for line in 0..lines {
+     ask(level, values.as_ptr().cast::<i8>().wrapping_add(64 * line));
+    }
+                }
+            }
+            _ => _ = (simd, values, lines),
+        }
+}
+
 /// A polynomial, lowest power first.
 #[inline(always)]
 pub(crate) fn polynomial<S: Simd, const N: usize>(x: Floats<S>, terms: [f32; N]) -> Floats<S> {

@@ -225,7 +225,7 @@ impl Player {
                 .as_ref()
                 .is_some_and(|drawn| drawn.0 == seed && unfinished(&drawn.1) == unfinished(&values))
         {
-            return;
+            return self.canvas.catch_up();
         }
         let cx = Context::at(
             seed,
@@ -246,6 +246,9 @@ impl Player {
         self.canvas.begin_step(step - i64::from(first), is_shown);
         sketch.step(&cx, &values, &mut self.canvas);
         self.canvas.end_step();
+        if is_shown && self.finish.looks_around() {
+            self.canvas.catch_up();
+        }
         self.stirs |= cx.was_stirred();
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
         self.timeless = is_timeless.then_some((seed, values));

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::ink::Ink;
-use super::stamp::{Bounds, Brush};
-use super::stencil::draw_through;
-use super::tile::TILE;
+use super::ink::{Ink, Site};
+use super::stamp::Brush;
+use super::stencil::{Stenciled, draw_through};
+use super::tile::{TILE, Tile};
 use crate::math::simd::*;
 
 /// Entries that are sorted together, within the second cache.
@@ -18,19 +18,35 @@ const RUNS: usize = 160;
 
 /// With more marks than this, a tile is worth fetching whole.
 const BUSY: usize = 100;
+/// Marks that reach fewer pixels than this are drawn sooner than other threads could be woken.
+const LIGHT: usize = 1 << 13;
 
 /// Buffers that serve from step to step.
-#[derive(Default)]
 pub(super) struct Bins<M> {
     runs: Vec<Run<M>>,
+    /// How many of them have marks that are still to be drawn.
+    held: usize,
 }
 
-#[derive(Default)]
+impl<M> Default for Bins<M> {
+    fn default() -> Self {
+        Self { runs: Vec::new(), held: 0 }
+    }
+}
+
 struct Run<M> {
     /// A copy of each mark for each tile that it touches.
     sorted: Vec<M>,
     /// Where each tile's marks end in `sorted`, after a leading 0.
     ends: Vec<u32>,
+}
+
+/// What a thread needs while it sorts.
+struct Desk<M> {
+    marks: Vec<M>,
+    /// A tile's number and a mark's.
+    entries: Vec<[u32; 2]>,
+    order: Vec<u32>,
 }
 
 /// The band's grid of tiles.
@@ -43,8 +59,11 @@ struct Grid {
 
 impl Grid {
     #[inline(always)]
-    fn each_tile(self, bounds: Bounds, mut visit: impl FnMut(usize)) {
-        let [left, top, right, bottom] = bounds.map(|edge| usize::from(edge) / TILE);
+    fn each_tile<B: Brush>(self, mark: &B::Mark, mut visit: impl FnMut(usize)) {
+        if let Some(tile) = B::only_tile(mark) {
+            return visit(tile);
+        }
+        let [left, top, right, bottom] = B::bounds(mark).map(|edge| usize::from(edge) / TILE);
         if left == right && top == bottom {
             return visit((top - self.first_row) * self.columns + left);
         }
@@ -56,9 +75,21 @@ impl Grid {
     }
 }
 
-impl<M: Copy + Default + Send + Sync> Bins<M> {
+impl<M: Copy + Send + Sync> Bins<M> {
     /// Draws the marks that `make` gives for the items from 0 to `count`.
     pub fn draw<B: Brush<Mark = M>>(
+        &mut self,
+        ink: &mut Ink,
+        brush: &B,
+        count: usize,
+        make: impl Fn(Range<usize>, &mut Vec<M>) + Sync,
+    ) {
+        self.hold(ink, brush, count, make);
+        self.lay(ink, brush);
+    }
+
+    /// Sorts those marks, and draws only the ones that there is no room to hold.
+    pub fn hold<B: Brush<Mark = M>>(
         &mut self,
         ink: &mut Ink,
         brush: &B,
@@ -73,84 +104,168 @@ impl<M: Copy + Default + Send + Sync> Bins<M> {
         // Large marks make many entries each, so fewer of them go in a run.
         let (mut sample, mut entries) = (Vec::new(), 0);
         make(0..count.min(64), &mut sample);
-        sample.iter().for_each(|mark| grid.each_tile(B::bounds(mark), |_| entries += 1));
-        let run = (RUN / (entries / sample.len().max(1)).max(1)).max(16);
+        sample.iter().for_each(|mark| grid.each_tile::<B>(mark, |_| entries += 1));
+        let run = (RUN / (entries / sample.len().max(count.min(64)).max(1)).max(1)).max(16);
+        let desk = || {
+            let room = run.min(count) * 9 / 8;
+            let (marks, entries) = (Vec::with_capacity(room), Vec::with_capacity(room));
+            Desk { marks, entries, order: Vec::new() }
+        };
         for first in (0..count).step_by(run * RUNS) {
-            let needed = (count - first).div_ceil(run).min(RUNS);
-            self.runs.resize_with(needed.max(self.runs.len()), Run::default);
-            let runs = &mut self.runs[..needed];
-            runs.par_iter_mut().enumerate().for_each_init(Vec::new, |marks, (index, sorted)| {
-                marks.clear();
-                make(first + index * run..count.min(first + (index + 1) * run), marks);
-                sorted.sort::<B>(marks, grid);
+            self.lay(ink, brush);
+            self.held = (count - first).div_ceil(run).min(RUNS);
+            let empty = || Run { sorted: Vec::new(), ends: Vec::new() };
+            self.runs.resize_with(self.held.max(self.runs.len()), empty);
+            let runs = self.runs[..self.held].par_iter_mut().enumerate();
+            runs.for_each_init(desk, |desk, (index, sorted)| {
+                desk.marks.clear();
+                make(first + index * run..count.min(first + (index + 1) * run), &mut desk.marks);
+                sorted.sort::<B>(desk, grid);
             });
-            // A few marks are drawn sooner than other threads could be woken.
-            let share = if count < 256 { usize::MAX } else { 1 };
-            let clip = ink.clip.clone();
-            ink.tiles_mut().with_min_len(share).for_each(|(index, origin, tile)| {
-                let marks: usize = runs.iter().map(|run| run.of(index).len()).sum();
-                if marks == 0 {
-                    return;
-                }
-                draw_through(clip.as_ref(), index, origin, tile, |tile| {
-                    let pixels = tile.open();
-                    if marks > BUSY {
-                        fetch(pixels.iter().step_by(16).copied());
-                        runs.iter()
-                            .for_each(|run| fetch(run.of(index).iter().step_by(2).map(B::bounds)));
-                    }
-                    vectorized!(simd => draw_tile(simd, brush, runs, index, origin, pixels));
-                });
-            });
+        }
+    }
+
+    /// Draws the marks that are held.
+    pub fn lay<B: Brush<Mark = M>>(&mut self, ink: &mut Ink, brush: &B) {
+        if self.held == 0 {
+            return;
+        }
+        let (clip, share) = (ink.clip.clone(), if self.is_light::<B>() { usize::MAX } else { 1 });
+        let lay = |held: Option<(Site, &mut Tile)>, next: &[f32]| {
+            if let Some((site, tile)) = held {
+                self.lay_on(brush, clip.as_ref(), site, tile, next);
+            }
+        };
+        // Each tile is drawn once the next is known, so that the next can be on its way from memory.
+        (ink.tiles_mut().with_min_len(share))
+            .fold(
+                || None,
+                |before, (site, tile)| {
+                    lay(before, if self.count(site.index) > BUSY { tile.stored() } else { &[] });
+                    Some((site, tile))
+                },
+            )
+            .for_each(|last| lay(last, &[]));
+        self.forget();
+    }
+
+    pub fn forget(&mut self) {
+        self.held = 0;
+    }
+
+    fn is_light<B: Brush<Mark = M>>(&self) -> bool {
+        let side = |first: u16, last: u16| usize::from(last.saturating_sub(first)).min(TILE) + 4;
+        let marks = self.runs[..self.held].iter().flat_map(|run| &run.sorted);
+        let mut pixels = marks
+            .map(B::bounds)
+            .map(|[left, top, right, bottom]| side(left, right) * side(top, bottom));
+        pixels.try_fold(LIGHT, usize::checked_sub).is_some()
+    }
+
+    /// How many marks are held for the tile with this number.
+    pub fn count(&self, index: usize) -> usize {
+        self.runs[..self.held].iter().map(|run| run.of(index).len()).sum()
+    }
+
+    /// Draws the marks that are held for one tile. `next` is pixels that will be wanted after it.
+    pub fn lay_on<B: Brush<Mark = M>>(
+        &self,
+        brush: &B,
+        clip: Option<&Stenciled>,
+        site: Site,
+        tile: &mut Tile,
+        next: &[f32],
+    ) {
+        let lists = self.runs[..self.held].iter().map(|run| run.of(site.index));
+        let lists: Vec<&[M]> = lists.filter(|marks| !marks.is_empty()).collect();
+        let mut draw = |lists: &[&[M]]| {
+            draw_through(clip, site, tile, |tile| {
+                let pixels = tile.open();
+                vectorized!(simd => draw_tile(simd, brush, lists, site.origin, pixels, next));
+            })
+        };
+        if lists.is_empty() {
+            return;
+        }
+        if brush.is_clipped_singly() && clip.is_some_and(|clip| clip.has_edge_in(site)) {
+            lists.iter().flat_map(|marks| marks.chunks(1)).for_each(|mark| draw(&[mark]));
+        } else {
+            draw(&lists);
         }
     }
 }
 
-/// Reads values for nothing, in a loop so short that their cache misses overlap. Met one by one
-/// while drawing, they would cost more than the drawing.
-#[inline(always)]
-fn fetch<T>(values: impl Iterator<Item = T>) {
-    values.for_each(|value| _ = std::hint::black_box(value));
-}
-
+/// A tile's marks lie in many short lists, and land anywhere in it, so the processor cannot guess what
+/// to fetch. Asked for a little at a time, the lists ahead and the next tile come while it draws.
 #[inline(always)]
 fn draw_tile<S: Simd, B: Brush>(
     simd: S,
     brush: &B,
-    runs: &[Run<B::Mark>],
-    tile: usize,
+    lists: &[&[B::Mark]],
     origin: [u32; 2],
     pixels: &mut [f32],
+    next: &[f32],
 ) {
-    let mut notes = B::Notes::default();
-    for run in runs {
-        for mark in run.of(tile) {
-            brush.draw(simd, mark, origin, pixels, &mut notes);
+    const LINES: usize = 8;
+    let (mut notes, mut parts) = (B::Notes::default(), next.chunks_exact(16 * LINES));
+    let count: usize = lists.iter().map(|marks| marks.len()).sum();
+    let between = (count / parts.len().max(1)).max(1);
+    for first in lists.iter().take(2) {
+        prefetch(simd, first, LINES + 2);
+    }
+    for (index, marks) in lists.iter().enumerate() {
+        if let Some(ahead) = lists.get(index + 2) {
+            prefetch(simd, ahead, LINES + 2);
+        }
+        brush.expect(simd, marks);
+        for marks in marks.chunks(between) {
+            if let Some(part) = parts.next() {
+                prefetch(simd, part, LINES);
+            }
+            for mark in marks {
+                brush.draw(simd, mark, origin, pixels, &mut notes);
+            }
         }
     }
 }
 
-impl<M: Copy + Default + Send + Sync> Run<M> {
-    /// A counting sort, which keeps the order within each tile.
-    fn sort<B: Brush<Mark = M>>(&mut self, marks: &[M], grid: Grid) {
+impl<M: Copy + Send + Sync> Run<M> {
+    /// A counting sort, which keeps the order within each tile. It sorts numbers and then copies the
+    /// marks out in order, because writing all over a buffer that has left the cache is far slower.
+    fn sort<B: Brush<Mark = M>>(
+        &mut self,
+        Desk { marks, entries, order }: &mut Desk<M>,
+        grid: Grid,
+    ) {
         self.ends.clear();
         self.ends.resize(grid.tiles + 1, 0);
         let next = &mut self.ends[1..];
-        marks.iter().for_each(|mark| grid.each_tile(B::bounds(mark), |tile| next[tile] += 1));
+        // As a variable of its own, its length can stay in a register.
+        let mut list = std::mem::take(entries);
+        list.clear();
+        for (mark, number) in marks.iter().zip(0..) {
+            grid.each_tile::<B>(mark, |tile| {
+                next[tile] += 1;
+                list.push([tile as u32, number]);
+            });
+        }
         let mut total = 0;
         for next in next.iter_mut() {
             total += std::mem::replace(next, total);
         }
-        if self.sorted.len() < total as usize {
+        order.resize(list.len(), 0);
+        let (marks, order) = (&marks[..], &mut order[..]);
+        for &[tile, number] in &list {
+            let place = next[tile as usize];
+            (order[place as usize], next[tile as usize]) = (number, place + 1);
+        }
+        *entries = list;
+        self.sorted.clear();
+        if self.sorted.capacity() < order.len() {
             // A little to spare, since the total wavers from step to step.
-            self.sorted = vec![M::default(); (total + total / 32) as usize];
+            self.sorted = Vec::with_capacity(order.len() + order.len() / 32);
         }
-        for mark in marks {
-            grid.each_tile(B::bounds(mark), |tile| {
-                self.sorted[next[tile] as usize] = *mark;
-                next[tile] += 1;
-            });
-        }
+        self.sorted.extend(order.iter().map(|&number| marks[number as usize]));
     }
 
     #[inline(always)]

@@ -1,84 +1,198 @@
-//! Filled outlines, with their coverage from tiny-skia.
+//! Laying a fill's paint on the pixels that its outline covers, a row of a tile at a time.
 
-use kurbo::{BezPath, PathEl};
-use tiny_skia::{FillRule, Mask, Path, PathBuilder, Transform};
+use std::ops::Range;
 
-use super::ink::Ink;
-use super::patch::{Cover, Patch};
-use super::tile::TILE;
+use fearless_simd::{f32x4, f32x16, i32x16, u8x64, u32x16};
+
+use super::outline::Outline;
+use super::patch::lay_planes;
+use super::scan::Scanner;
+use super::stamp::{Lens, between, hides};
+use super::tile::{ROW, TILE};
 use crate::canvas::Fill;
 use crate::canvas::fill::Spread;
 use crate::math::Point;
+use crate::math::simd::*;
 
-/// An outline in pixels.
-pub(super) struct Outline(Path);
+pub(super) struct Area {
+    pub outline: Outline,
+    coat: Coat,
+}
 
-impl Outline {
-    /// None if it is empty or not finite.
-    pub fn new(outline: &BezPath, zoom: Point) -> Option<Self> {
-        let mut builder = PathBuilder::new();
-        let (x, y) = (|p: kurbo::Point| p.x as f32 * zoom.x, |p: kurbo::Point| p.y as f32 * zoom.y);
-        for element in outline {
-            match element {
-                PathEl::MoveTo(p) => builder.move_to(x(p), y(p)),
-                PathEl::LineTo(p) => builder.line_to(x(p), y(p)),
-                PathEl::QuadTo(a, p) => builder.quad_to(x(a), y(a), x(p), y(p)),
-                PathEl::CurveTo(a, b, p) => builder.cubic_to(x(a), y(a), x(b), y(b), x(p), y(p)),
-                PathEl::ClosePath => builder.close(),
-            }
-        }
-        builder.finish().map(Self)
+enum Coat {
+    /// A colour as it is stored, and its opacity.
+    Flat([f32; 4], f32),
+    Varied(Box<Fill>),
+}
+
+impl Area {
+    pub fn new(lens: &Lens, outline: Outline, fill: &Fill) -> Self {
+        let coat = if let Spread::Flat = fill.spread {
+            let color = fill.paint.at(0.0);
+            let opacity = between(fill.opacity * color.alpha, 0.0, 255.0);
+            Coat::Flat(lens.stored(color.rgb, fill.blend), opacity)
+        } else {
+            Coat::Varied(Box::new(fill.clone()))
+        };
+        Self { outline, coat }
     }
 
-    /// How much it covers of each pixel of a tile, from 0 to 255 by the non-zero rule, if of any.
-    pub fn covers(&self, [left, top]: [u32; 2]) -> Option<Vec<u8>> {
-        let mut mask = Mask::new(TILE as u32, TILE as u32)?;
-        let shift = Transform::from_translate(-(left as f32), -(top as f32));
-        mask.fill_path(&self.0, FillRule::Winding, true, shift);
-        Some(mask.take()).filter(|covers| covers.iter().any(|&cover| cover != 0))
+    /// Draws on the tile whose first pixel is `origin`.
+    #[inline(always)]
+    pub fn draw<S: Simd>(
+        &self,
+        simd: S,
+        lens: &Lens,
+        origin: [u32; 2],
+        pixels: &mut [f32],
+        scanner: &mut Scanner,
+    ) {
+        let rows = self.outline.scan(simd, origin, scanner);
+        let lines =
+            scanner.covers[rows.clone()].iter().zip(&mut pixels.as_chunks_mut().0[rows.clone()]);
+        match &self.coat {
+            Coat::Flat(color, opacity) => {
+                let tint = Tint::new(simd, color, *opacity);
+                for (covers, pixels) in lines {
+                    tint.lay(covers, pixels);
+                }
+            }
+            Coat::Varied(fill) => {
+                for ((covers, pixels), y) in lines.zip(origin[1] + rows.start as u32..) {
+                    let span = covered(u8x64::from_slice(simd, covers));
+                    if !span.is_empty() {
+                        lay_varied(fill, lens, [origin[0], y], covers, span, pixels);
+                    }
+                }
+            }
+        }
     }
 }
 
-impl Ink {
-    /// Fills an outline given in canvas units.
-    pub(super) fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        let Some(outline) = Outline::new(outline, self.zoom) else { return };
-        let (area, pitch) = (outline.0.bounds(), 2.0 / (self.zoom.x + self.zoom.y));
-        let area = [area.left(), area.top(), area.right(), area.bottom()];
-        self.shade(area, fill.blend, &|patch, origin| {
-            let Some(covers) = outline.covers(origin) else { return };
-            paint(patch, fill, &covers, pitch);
-            for (alpha, &cover) in patch.alpha.iter_mut().zip(&covers) {
-                *alpha *= f32::from(cover) / 255.0;
-            }
-            patch.cover = Cover::ByAlpha;
-        });
-    }
+/// From the first pixel of a row that has any cover to the last.
+#[inline(always)]
+fn covered<S: Simd>(covers: u8x64<S>) -> Range<usize> {
+    let any = covers.simd_gt(0).to_bitmask();
+    any.trailing_zeros() as usize..TILE - any.leading_zeros() as usize
 }
 
-/// Gives the covered pixels their light and opacity. `pitch` is the canvas units to a pixel.
-fn paint(patch: &mut Patch, fill: &Fill, covers: &[u8], pitch: f32) {
-    let points = patch.points().map(|point| fill.from_canvas.apply(point));
-    let places: Vec<f32> = match fill.spread {
-        Spread::Flat => vec![0.0; covers.len()],
-        Spread::Linear(..) | Spread::Radial(..) => {
-            patch.points().map(|point| fill.share_at(point)).collect()
-        }
-        Spread::Picture { ref image, corner, size } => {
-            let [width, height] = image.size().map(|side| side as f32);
-            let zoom = Point::new(width / size.x, height / size.y);
-            let footprint = pitch * fill.from_canvas.zoom() * (zoom.x * zoom.y).abs().sqrt();
-            for (i, point) in points.enumerate().filter(|&(i, _)| covers[i] != 0) {
-                let place = Point::new((point - corner).x * zoom.x, (point - corner).y * zoom.y);
-                let [light @ .., alpha] = image.sample(place, footprint);
-                [patch.light[0][i], patch.light[1][i], patch.light[2][i]] =
-                    light.map(|light| light / alpha);
-                patch.alpha[i] = alpha * fill.opacity;
+/// One colour, ready to be laid on four pixels at a time.
+struct Tint<S: Simd> {
+    color: f32x16<S>,
+    hides: bool,
+    /// The opacity for a cover of 1 in 255.
+    faintest: f32,
+}
+
+impl<S: Simd> Tint<S> {
+    #[inline(always)]
+    fn new(simd: S, color: &[f32; 4], opacity: f32) -> Self {
+        let each = f32x16::block_splat(f32x4::load_array_ref(simd, color));
+        Self { color: each, hides: hides(color), faintest: opacity * (1.0 / 255.0) }
+    }
+
+    #[inline(always)]
+    fn lay(&self, covers: &[u8; TILE], pixels: &mut [f32; ROW]) {
+        // Each pixel's four channels pick its byte out of a word.
+        const PICKS: [u32; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+        let (simd, fours) = (self.color.simd, pixels.as_chunks_mut::<16>().0);
+        let (row, picks) = (u8x64::from_slice(simd, covers), u32x16::load_array(simd, PICKS));
+        // Most of a large shape is rows that are wholly covered.
+        if row.simd_eq(255).all_true() {
+            for pixels in fours {
+                self.blend(f32x16::splat(simd, 255.0), pixels);
             }
             return;
         }
-    };
-    let planes = patch.light.each_mut().map(|plane| &mut plane[..]);
-    let opacity = fill.opacity * fill.paint.fill(&places, planes);
-    patch.alpha.fill(opacity);
+        let span = covered(row);
+        for four in span.start / 4..span.end.div_ceil(4).min(fours.len()) {
+            let word = i32x16::splat(simd, i32::from_le_bytes(covers.as_chunks().0[four]));
+            let covers = word.swizzle_dyn_within_blocks(picks.to_bytes()) & 255;
+            self.blend(covers.to_float(), &mut fours[four]);
+        }
+    }
+
+    #[inline(always)]
+    fn blend(&self, covers: f32x16<S>, pixels: &mut [f32]) {
+        let (old, share) =
+            (f32x16::from_slice(covers.simd, pixels), (covers * self.faintest).min(1.0));
+        let kept = if self.hides { old * (-share + 1.0) } else { old };
+        (kept + self.color * share).store_slice(pixels);
+    }
+}
+
+/// Lays a gradient or an image on the row of a tile that starts at the pixel `first`.
+fn lay_varied(
+    fill: &Fill,
+    lens: &Lens,
+    first: [u32; 2],
+    covers: &[u8; TILE],
+    span: Range<usize>,
+    pixels: &mut [f32; ROW],
+) {
+    // Whole vectors, however wide they are.
+    let span = span.start / 16 * 16..span.end.next_multiple_of(16);
+    let y = (first[1] as f32 + 0.5) / lens.zoom.y;
+    let point = |i: usize| Point::new(((first[0] as i32 + i as i32) as f32 + 0.5) / lens.zoom.x, y);
+    let (mut light, mut alpha) = ([[0.0; TILE]; 3], [0.0; TILE]);
+    if let Spread::Picture { ref image, corner, size } = fill.spread {
+        let [width, height] = image.size().map(|side| side as f32);
+        let (zoom, pitch) =
+            (Point::new(width / size.x, height / size.y), 2.0 / (lens.zoom.x + lens.zoom.y));
+        let footprint = pitch * fill.from_canvas.zoom() * (zoom.x * zoom.y).abs().sqrt();
+        for i in span.clone().filter(|&i| covers[i] != 0) {
+            let place = fill.from_canvas.apply(point(i)) - corner;
+            let [own @ .., opacity] =
+                image.sample(Point::new(place.x * zoom.x, place.y * zoom.y), footprint);
+            [light[0][i], light[1][i], light[2][i]] = own.map(|light| light / opacity);
+            alpha[i] = opacity * fill.opacity;
+        }
+    } else {
+        let mut shares = [0.0; TILE];
+        span.clone().for_each(|i| shares[i] = fill.share_at(point(i)));
+        let planes = light.each_mut().map(|plane| &mut plane[span.clone()]);
+        alpha.fill(fill.opacity * fill.paint.fill(&shares[span.clone()], planes));
+    }
+    span.clone().for_each(|i| alpha[i] *= f32::from(covers[i]) / 255.0);
+    let (light, alpha) = (light.each_ref().map(|plane| &plane[span.clone()]), &alpha[span.clone()]);
+    let pixels = &mut pixels[4 * span.start..4 * span.end];
+    vectorized!(simd => lay_planes(simd, light, Some(alpha), lens.boost, fill.blend, pixels));
+}
+
+#[cfg(test)]
+mod tests {
+    use kurbo::Shape as _;
+
+    use super::super::Ink;
+    use super::*;
+    use crate::{Blend, Color, Palette};
+
+    #[test]
+    fn each_pixel_gets_its_paint_by_its_cover() {
+        let lens = Lens::of(&Ink::new([64; 2], [128; 2], 0..128));
+        let (color, palette) = (Color::hex(0xff8020), "ember".parse::<Palette>().unwrap());
+        let fills = [
+            Fill::from(color),
+            Fill::from(color.with_alpha(0.4)).blend(Blend::Add),
+            Fill::from(color).opacity(3.0),
+            Fill::radial(Point::new(40.0, 9.0), 30.0, &palette).opacity(0.5),
+        ];
+        // It has rows that are whole, rows that are cut short, and rows that it misses.
+        let path = kurbo::Triangle::new((20.0, 3.0), (150.0, 20.0), (40.0, 60.0)).to_path(1.0);
+        for fill in fills {
+            let area = Area::new(&lens, Outline::new(&path, lens.zoom).unwrap(), &fill);
+            let (mut pixels, mut scanner) = (vec![0.25; ROW * TILE], Scanner::default());
+            vectorized!(simd => area.draw(simd, &lens, [64, 0], &mut pixels, &mut scanner));
+            for (i, cover) in area.outline.covers([64, 0]).unwrap().into_iter().enumerate() {
+                let middle = Point::new((64 + i % TILE) as f32 + 0.5, (i / TILE) as f32 + 0.5);
+                let Color { rgb: [red, green, blue], alpha } =
+                    fill.paint.at(fill.share_at(middle / 2.0));
+                let share = (alpha * fill.opacity * f32::from(cover) / 255.0).min(1.0);
+                let hidden = f32::from(fill.blend.hides());
+                for (pixel, paint) in pixels[4 * i..].iter().zip([red, green, blue, hidden]) {
+                    assert!((pixel - (0.25 * (1.0 - hidden * share) + paint * share)).abs() < 1e-6);
+                }
+            }
+        }
+    }
 }

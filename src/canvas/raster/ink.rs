@@ -26,6 +26,20 @@ pub(crate) struct Ink {
     pub(super) clip: Option<Stenciled>,
 }
 
+/// Where a tile is: its number in the ink, and the pixel at its top left.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub index: usize,
+    pub origin: [u32; 2],
+}
+
+impl Site {
+    fn new(index: usize, columns: usize, top: u32) -> Self {
+        let origin = [(index % columns * TILE) as u32, top + (index / columns * TILE) as u32];
+        Self { index, origin }
+    }
+}
+
 impl Ink {
     /// `rows` must start on a tile.
     pub(in crate::canvas) fn new(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
@@ -50,15 +64,14 @@ impl Ink {
         (self.width as usize).div_ceil(TILE)
     }
 
-    /// Each tile with its number and the pixel at its top left.
-    pub(super) fn tiles_mut(
-        &mut self,
-    ) -> impl IndexedParallelIterator<Item = (usize, [u32; 2], &mut Tile)> {
+    pub(super) fn site(&self, index: usize) -> Site {
+        Site::new(index, self.columns(), self.rows.start)
+    }
+
+    pub(super) fn tiles_mut(&mut self) -> impl IndexedParallelIterator<Item = (Site, &mut Tile)> {
         let (columns, top) = (self.columns(), self.rows.start);
-        let corner = move |index: usize| {
-            [(index % columns * TILE) as u32, top + (index / columns * TILE) as u32]
-        };
-        self.tiles.par_iter_mut().enumerate().map(move |(index, tile)| (index, corner(index), tile))
+        let tiles = self.tiles.par_iter_mut().enumerate();
+        tiles.map(move |(index, tile)| (Site::new(index, columns, top), tile))
     }
 
     pub(super) fn clear(&mut self) {

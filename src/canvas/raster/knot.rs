@@ -5,7 +5,7 @@
 use fearless_simd::f32x16;
 
 use super::span::{Reach, Span, Spans};
-use super::stamp::{Bounds, Brush, hides, lay};
+use super::stamp::{Brush, each_block, hides, lay};
 use super::tile::TILE;
 use crate::math::Point;
 use crate::math::simd::*;
@@ -25,7 +25,7 @@ pub(in crate::canvas) struct Fold {
 }
 
 /// A span, with its path's number and its place in that if it folds.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Knot {
     pub span: Span,
     pub fold: Option<(u32, Fold)>,
@@ -75,27 +75,36 @@ fn store<S: Simd>(block: f32x16<S>, plane: &mut [f32]) {
     }
 }
 
-impl Brush for Knots {
-    type Mark = Knot;
-    type Notes = Passes;
-
+impl Knots {
+    /// Draws on the tile whose first pixel is `origin`.
     #[inline(always)]
-    fn bounds(knot: &Knot) -> Bounds {
-        Spans::bounds(&knot.span)
+    pub fn draw<S: Simd>(
+        &self,
+        simd: S,
+        Knot { span, fold }: &Knot,
+        origin: [u32; 2],
+        pixels: &mut [f32],
+        passes: &mut Passes,
+    ) {
+        let Some(fold) = fold else { return Spans.draw(simd, span, origin, pixels, &mut ()) };
+        each_block(
+            Spans::bounds(span),
+            origin,
+            pixels,
+            #[inline(always)]
+            |corner, pixels| self.stamp(simd, (span, fold), corner, pixels, passes),
+        );
     }
 
     #[inline(always)]
     fn stamp<S: Simd>(
         &self,
         simd: S,
-        Knot { span, fold }: &Knot,
+        (span, (path, fold)): (&Span, &(u32, Fold)),
         corner: Point,
         pixels: &mut [f32],
         passes: &mut Passes,
     ) {
-        let Some((path, fold)) = fold else {
-            return Spans.stamp(simd, span, corner, pixels, &mut ());
-        };
         let Some(Reach { across, before, until, along }) = span.reach(simd, corner) else { return };
         let first = corner.x as usize % TILE * TILE + corner.y as usize % TILE;
         passes.open(*path, first);

@@ -7,8 +7,10 @@ mod finish;
 mod ink;
 pub(super) mod knot;
 mod levels;
+mod outline;
 mod patch;
 mod resolve;
+mod scan;
 pub(super) mod span;
 mod stack;
 pub(super) mod stamp;
@@ -16,8 +18,8 @@ mod stencil;
 mod swatch;
 mod tile;
 pub(super) mod trails;
+mod waiting;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::BezPath;
@@ -25,14 +27,15 @@ use kurbo::BezPath;
 use crate::canvas::clip::Clip;
 use crate::canvas::stroke::meets;
 use crate::canvas::surface::Surface;
-use crate::canvas::{Blend, Cap, Fill, Segment, Stroke, path};
+use crate::canvas::{Cap, Fill, LayerBlend, Segment, Stroke, path};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 use bins::Bins;
 pub(crate) use encoding::{Alpha, Encoding, dither_at};
+use fill::Area;
 pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};
-use knot::{Fold, Knot, Knots};
+use outline::Outline;
 pub use patch::Patch;
 use span::{Span, Spans, Stretch};
 pub(crate) use stack::{Mean, Sheet, Stack};
@@ -41,65 +44,22 @@ pub(super) use stencil::Stencil;
 use stencil::Stenciled;
 pub(crate) use tile::TILE;
 use trails::{Dash, Dashes, THIN};
+use waiting::Waiting;
 
-/// About how many marks may wait before they are drawn.
-const MOST_WAITING: usize = 1 << 19;
 /// A path of more marks than this is cut up at once, since it is too much for one thread to sort.
 const LONGEST: usize = 1 << 14;
 
-enum Figure {
-    Stretch(Stretch),
-    Path { points: Range<usize>, after: Option<Point>, stroke: Stroke },
-}
-
 pub(super) struct Raster {
-    pub ink: Ink,
+    ink: Ink,
     dashes: Bins<Dash>,
     spans: Bins<Span>,
-    knots: Bins<Knot>,
-    /// Paths and dots wait here, so that many small calls are still drawn in parallel. Each has
-    /// the weight of those before it.
-    waiting: Vec<(usize, Figure)>,
-    /// The points of the paths that wait.
-    points: Vec<Point>,
-    /// About how many marks all that waits will make.
-    weight: usize,
-    /// Whether a path that waits is translucent.
-    may_fold: bool,
+    waiting: Waiting,
+    /// Whether the ink has been cleared in this step.
+    is_fresh: bool,
     /// This step's latest path in each copy, if it ends flat, for the next slice of a ribbon to join.
     slices: Vec<Vec<Point>>,
     /// The latest segments of each batch, for the next ones to join.
     latest: Vec<Vec<Segment>>,
-}
-
-/// The figures that wait, for the threads that cut them up.
-struct Waiting<'a> {
-    figures: &'a [(usize, Figure)],
-    points: &'a [Point],
-    lens: Lens,
-}
-
-impl Waiting<'_> {
-    /// Calls `visit` for the figures that start within these weights.
-    #[inline(always)]
-    fn each_span(&self, weights: Range<usize>, mut visit: impl FnMut(Span, Option<(u32, Fold)>)) {
-        let [first, end] = [weights.start, weights.end]
-            .map(|weight| self.figures.partition_point(|(before, _)| *before < weight));
-        for (number, (_, figure)) in (first as u32..).zip(&self.figures[first..end]) {
-            let mut mark = |stretch: Stretch, fold: Option<Fold>| {
-                if let Some(span) = Span::new(&self.lens, &stretch) {
-                    visit(span, fold.map(|fold| (number, fold)));
-                }
-            };
-            match figure {
-                Figure::Stretch(stretch) => mark(*stretch, None),
-                Figure::Path { points, after, stroke } => {
-                    let points = &self.points[points.clone()];
-                    path::each_stretch(points, *after, stroke, self.lens.zoom.x, mark);
-                }
-            }
-        }
-    }
 }
 
 impl Raster {
@@ -108,38 +68,22 @@ impl Raster {
             ink,
             dashes: Bins::default(),
             spans: Bins::default(),
-            knots: Bins::default(),
-            may_fold: false,
+            waiting: Waiting::default(),
+            is_fresh: false,
             slices: Vec::new(),
-            waiting: Vec::new(),
-            points: Vec::new(),
-            weight: 0,
             latest: Vec::new(),
         }
     }
 
-    /// The ink, with everything that was waiting drawn on it.
-    fn flushed(&mut self) -> &mut Ink {
-        let lens = Lens::of(&self.ink);
-        let waiting = Waiting { figures: &self.waiting, points: &self.points, lens };
-        if self.may_fold {
-            let knots = Knots { pitch: 1.0 / lens.length(1.0) };
-            self.knots.draw(&mut self.ink, &knots, self.weight, |weights, out| {
-                waiting.each_span(weights, |span, fold| out.push(Knot { span, fold }))
-            });
-        } else {
-            self.spans.draw(&mut self.ink, &Spans, self.weight, |weights, out| {
-                waiting.each_span(weights, |span, _| out.push(span))
-            });
-        }
-        self.stop_waiting();
-        &mut self.ink
+    /// What there is to read once a step has ended.
+    pub fn sheet(&self, opacity: f32, blend: LayerBlend) -> Sheet<'_> {
+        Sheet { ink: &self.ink, late: Some(&self.waiting), opacity, blend }
     }
 
-    fn stop_waiting(&mut self) {
-        self.waiting.clear();
-        self.points.clear();
-        (self.weight, self.may_fold) = (0, false);
+    /// The ink, with everything that was waiting drawn on it.
+    fn flushed(&mut self) -> &mut Ink {
+        self.waiting.draw(&mut self.ink);
+        &mut self.ink
     }
 
     fn draw_latest(&mut self, batch: usize) {
@@ -151,15 +95,6 @@ impl Raster {
             );
         });
     }
-
-    #[inline]
-    fn queue(&mut self, figure: Figure, weight: usize) {
-        self.waiting.push((self.weight, figure));
-        self.weight += weight;
-        if self.weight >= MOST_WAITING {
-            self.flushed();
-        }
-    }
 }
 
 impl Surface for Raster {
@@ -169,24 +104,35 @@ impl Surface for Raster {
 
     fn begin_step(&mut self, step: i64) {
         if step % FADE_CYCLE == 0 {
-            self.ink.settle();
+            self.flushed().settle();
         }
     }
 
+    /// Ink that was cleared in this step will most likely be cleared in the next. So what waits is left
+    /// to whoever reads it, and drawn on a copy of each tile, which never has to leave the cache.
     fn end_step(&mut self) {
-        self.flushed();
+        if std::mem::take(&mut self.is_fresh) {
+            self.waiting.sort(&mut self.ink);
+        } else {
+            self.flushed();
+        }
         self.slices.clear();
+    }
+
+    fn catch_up(&mut self) {
+        self.flushed();
     }
 
     fn reset(&mut self) {
         self.slices.clear();
-        self.stop_waiting();
         self.latest.clear();
-        self.ink.clear();
+        self.clear();
     }
 
     fn clear(&mut self) {
-        self.flushed().clear();
+        self.waiting.forget();
+        self.ink.clear();
+        self.is_fresh = true;
     }
 
     fn fade(&mut self, kept: f32, step: i64) {
@@ -245,30 +191,27 @@ impl Surface for Raster {
         }
         // A fold is found within one figure, so a translucent path stays whole.
         if weight > LONGEST && !stroke.shows_through() {
-            let queue = |stretch, _| self.queue(Figure::Stretch(stretch), 1);
+            let queue = |stretch, _| self.waiting.stretch(&mut self.ink, stretch);
             return path::each_stretch(points, after, &stroke, zoom, queue);
         }
-        let first = self.points.len();
-        self.points.extend_from_slice(points);
-        self.may_fold |= stroke.shows_through();
-        self.queue(Figure::Path { points: first..self.points.len(), after, stroke }, weight);
+        self.waiting.path(&mut self.ink, points, after, stroke);
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
         let color = fill.paint.at(0.0);
         let color = color.with_alpha(color.alpha * fill.opacity);
         let stretch = Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend);
-        self.queue(Figure::Stretch(stretch), 1);
+        self.waiting.stretch(&mut self.ink, stretch);
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        self.flushed().fill(outline, fill);
+        if let Some(outline) = Outline::new(outline, self.ink.zoom) {
+            let area = Area::new(&Lens::of(&self.ink), outline, fill);
+            self.waiting.area(&mut self.ink, area);
+        }
     }
 
     fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {
-        self.flushed().shade([0.0, 0.0, f32::MAX, f32::MAX], Blend::Over, &|patch, _| {
-            patch.look_through(from_canvas);
-            paint(patch);
-        });
+        self.flushed().shade(from_canvas, paint);
     }
 }

@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use super::ink::Ink;
+use super::ink::{Ink, Site};
 use super::stencil::draw_through;
 use super::tile::{TILE, Tile, weave};
 use crate::canvas::{Blend, Color, Palette};
@@ -33,9 +33,9 @@ pub struct Patch {
     ys: [f32; TILE],
     /// What leads from `xs` and `ys` to the sketch's points, if those are no upright grid.
     turn: Option<Transform>,
-    pub(super) light: [Vec<f32>; 3],
-    pub(super) alpha: Vec<f32>,
-    pub(super) cover: Cover,
+    light: [Vec<f32>; 3],
+    alpha: Vec<f32>,
+    cover: Cover,
     /// The palette that `values` are to be looked up in, if `light` is still waiting for that.
     wash: Option<Palette>,
     values: Vec<f32>,
@@ -43,7 +43,7 @@ pub struct Patch {
 
 /// Whether a patch's `light` and `alpha` mean anything yet.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Cover {
+enum Cover {
     Nothing,
     Opaque,
     ByAlpha,
@@ -124,7 +124,7 @@ impl Patch {
     }
 
     /// Shows the sketch its own points in place of the canvas's.
-    pub(super) fn look_through(&mut self, from_canvas: Transform) {
+    fn look_through(&mut self, from_canvas: Transform) {
         self.turn = Some(from_canvas).filter(|transform| !transform.is_upright());
         if self.turn.is_none() {
             self.xs = self.xs.map(|x| from_canvas.apply(Point::new(x, 0.0)).x);
@@ -139,34 +139,44 @@ impl Patch {
     }
 
     /// Lays what was painted on a tile.
-    #[inline(always)]
-    fn lay<S: Simd>(&self, simd: S, tile: &mut Tile, boost: f32, blend: Blend) {
-        let replaces = self.cover == Cover::Opaque && blend.hides();
-        let pixels = if replaces { tile.overwrite() } else { tile.open() };
-        let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
-        for (index, pixels) in pixels.chunks_exact_mut(4 * lanes).enumerate() {
-            let alpha = if self.cover == Cover::Opaque {
-                zero + 1.0
-            } else {
-                tamed(simd, &self.alpha, index, 1.0)
+    fn lay(&self, tile: &mut Tile, boost: f32) {
+        let alpha = Some(&self.alpha[..]).filter(|_| self.cover != Cover::Opaque);
+        let pixels = if alpha.is_some() { tile.open() } else { tile.overwrite() };
+        let light = self.light.each_ref().map(|plane| &plane[..]);
+        vectorized!(simd => lay_planes(simd, light, alpha, boost, Blend::Over, pixels));
+    }
+}
+
+/// Blends planes of light into whole vectors of pixels. With no alpha they replace them.
+#[inline(always)]
+pub(super) fn lay_planes<S: Simd>(
+    simd: S,
+    [red, green, blue]: [&[f32]; 3],
+    alphas: Option<&[f32]>,
+    boost: f32,
+    blend: Blend,
+    pixels: &mut [f32],
+) {
+    let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
+    for (index, pixels) in pixels.chunks_exact_mut(4 * lanes).enumerate() {
+        let alpha = match alphas {
+            Some(alphas) => tamed(simd, alphas, index, 1.0),
+            None => zero + 1.0,
+        };
+        let (weight, hides) = (alpha * boost, if blend.hides() { alpha } else { zero });
+        let new = weave::<S>([
+            tamed(simd, red, index, 1e6) * weight,
+            tamed(simd, green, index, 1e6) * weight,
+            tamed(simd, blue, index, 1e6) * weight,
+            hides * boost,
+        ]);
+        let kept = weave::<S>([-hides + 1.0; 4]);
+        for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
+            let old = match alphas {
+                Some(_) => Floats::<S>::from_slice(simd, pixels) * kept[part],
+                None => zero,
             };
-            let (weight, hides) = (alpha * boost, if blend.hides() { alpha } else { zero });
-            let [red, green, blue] = &self.light;
-            let new = weave::<S>([
-                tamed(simd, red, index, 1e6) * weight,
-                tamed(simd, green, index, 1e6) * weight,
-                tamed(simd, blue, index, 1e6) * weight,
-                hides * boost,
-            ]);
-            let kept = weave::<S>([-hides + 1.0; 4]);
-            for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
-                let old = if replaces {
-                    zero
-                } else {
-                    Floats::<S>::from_slice(simd, pixels) * kept[part]
-                };
-                (old + new[part]).store_slice(pixels);
-            }
+            (old + new[part]).store_slice(pixels);
         }
     }
 }
@@ -179,18 +189,9 @@ fn tamed<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> 
 }
 
 impl Ink {
-    /// Lets `paint` colour a patch for each tile that touches `area`, given as left, top, right and
-    /// bottom in pixels. It also gets the tile's first pixel.
-    pub(super) fn shade(
-        &mut self,
-        area: [f32; 4],
-        blend: Blend,
-        paint: &(dyn Fn(&mut Patch, [u32; 2]) + Sync),
-    ) {
+    /// Lets `paint` colour a patch for each tile. `from_canvas` leads to the points that it is to see.
+    pub(super) fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {
         let (zoom, boost, clip) = (self.zoom, 1.0 / self.gain, self.clip.clone());
-        let touches = |[x, y]: [f32; 2]| {
-            x < area[2] && y < area[3] && x + TILE as f32 > area[0] && y + TILE as f32 > area[1]
-        };
         let blank = || {
             let plane = || vec![0.0; PIXELS];
             Patch {
@@ -204,29 +205,20 @@ impl Ink {
                 values: Vec::new(),
             }
         };
-        let tiles: Vec<_> = self
-            .tiles_mut()
-            .with_min_len(4096)
-            .filter(|(_, origin, _)| touches(origin.map(|edge| edge as f32)))
-            .collect();
-        tiles.into_par_iter().with_min_len(4).for_each_init(
-            blank,
-            |patch, (index, origin, tile)| {
-                draw_through(clip.as_ref(), index, origin, tile, |tile| {
-                    patch.xs =
-                        std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
-                    patch.ys =
-                        std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
-                    patch.cover = Cover::Nothing;
-                    paint(patch, origin);
-                    if let Some(palette) = patch.wash.take_if(|_| boost == 1.0 && blend.hides()) {
-                        tile.wash(palette, &mut patch.values);
-                    } else if patch.cover != Cover::Nothing {
-                        patch.develop();
-                        vectorized!(simd => patch.lay(simd, tile, boost, blend));
-                    }
-                });
-            },
-        );
+        self.tiles_mut().for_each_init(blank, |patch, (site @ Site { origin, .. }, tile)| {
+            draw_through(clip.as_ref(), site, tile, |tile| {
+                patch.xs = std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
+                patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
+                patch.cover = Cover::Nothing;
+                patch.look_through(from_canvas);
+                paint(patch);
+                if let Some(palette) = patch.wash.take_if(|_| boost == 1.0) {
+                    tile.wash(palette, &mut patch.values);
+                } else if patch.cover != Cover::Nothing {
+                    patch.develop();
+                    patch.lay(tile, boost);
+                }
+            });
+        });
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::encoding::{Encoding, dither_at};
 use super::finish::{Bench, Finisher};
 use super::levels::Lights;
-use super::stack::Stack;
+use super::stack::{Sheet, Stack};
 use super::swatch::Swatch;
 use super::tile::{ROW, TILE, Tile, unweave};
 use crate::canvas::color::encode;
@@ -50,7 +50,7 @@ impl Stack<'_> {
         out.resize(stride * rows.len(), 0);
         let alone = self.alone().filter(|_| finisher.does_nothing());
         let encoder = match alone {
-            Some(ink) => self.encoder(ink.gain, encoding),
+            Some(sheet) => self.encoder(sheet.ink.gain, encoding),
             None => Encoder { background: [0.0; 3], ..self.encoder(1.0, encoding) },
         };
         let blank = encoder.blank_pixel().repeat(TILE);
@@ -62,14 +62,8 @@ impl Stack<'_> {
                 for column in 0..frame.columns() {
                     let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
                     let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
-                    if let Some(ink) = alone {
-                        encoder.ink(
-                            &ink.tiles[self.index(column, strip)],
-                            &blank,
-                            spare,
-                            swatch,
-                            rows,
-                        );
+                    if let Some(sheet) = alone {
+                        encoder.ink(sheet, self.index(column, strip), &blank, spare, swatch, rows);
                     } else {
                         let light = finisher.tile(
                             self,
@@ -112,19 +106,20 @@ impl Encoder {
     /// Encodes a tile in whichever form it is kept.
     fn ink<'a>(
         self,
-        tile: &Tile,
+        sheet: &Sheet,
+        index: usize,
         blank: &[u8],
         spare: &mut Tile,
         swatch: &mut Swatch,
         rows: impl Iterator<Item = &'a mut [u8]>,
     ) {
-        if let Some((palette, values)) = tile.as_wash()
+        if let Some((palette, values)) = sheet.wash(index)
             && self.encoding == Encoding::default()
             && Swatch::suits(palette)
         {
             swatch.mix(palette, spare, |pixels, rows| self.tile(pixels, blank, rows));
             swatch.look_up(values, rows);
-        } else if let Some(pixels) = tile.pixels(spare) {
+        } else if let Some(pixels) = sheet.pixels(index, spare) {
             self.tile(pixels, blank, rows);
         } else if self.encoding.dither {
             // A background that is easing lies between two levels.

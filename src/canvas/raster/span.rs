@@ -2,7 +2,9 @@
 
 use fearless_simd::f32x16;
 
-use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
+use super::stamp::{
+    Bounds, Brush, CORNER, FAR, Lens, between, block, cover, each_block, lay, unit,
+};
 use crate::canvas::{Blend, Cap, Color, Segment};
 use crate::math::Point;
 use crate::math::simd::*;
@@ -18,7 +20,7 @@ pub(in crate::canvas) enum Start {
 
 /// A piece of a line of any width, or a dot. It starts on the plane where the piece before it
 /// ended, which fills the outside of a bend and leaves the inside alone.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Span {
     pub color: [f32; 4],
     start: Point,
@@ -154,11 +156,26 @@ impl Brush for Spans {
     }
 
     #[inline(always)]
-    fn stamp<S: Simd>(&self, simd: S, span: &Span, corner: Point, pixels: &mut [f32], (): &mut ()) {
-        if let Some(Reach { across, before, until, .. }) = span.reach(simd, corner) {
-            let cover = cover(across * span.opacity, before, until, span.joined);
-            lay(simd, cover, &span.color, pixels);
-        }
+    fn draw<S: Simd>(
+        &self,
+        simd: S,
+        span: &Span,
+        origin: [u32; 2],
+        pixels: &mut [f32],
+        (): &mut (),
+    ) {
+        each_block(
+            span.bounds,
+            origin,
+            pixels,
+            #[inline(always)]
+            |corner, pixels| {
+                if let Some(Reach { across, before, until, .. }) = span.reach(simd, corner) {
+                    let cover = cover(across * span.opacity, before, until, span.joined);
+                    lay(simd, cover, &span.color, pixels);
+                }
+            },
+        );
     }
 }
 

@@ -6,14 +6,17 @@ use rayon::prelude::*;
 use super::ink::Ink;
 use super::stamp::row;
 use super::tile::{ROW, TILE, Tile};
-use crate::canvas::{Color, LayerBlend};
+use super::waiting::Waiting;
+use crate::canvas::{Color, LayerBlend, Palette};
 use crate::math::simd::*;
 
 /// One layer's pixels.
 pub(crate) struct Sheet<'a> {
-    pub ink: &'a Ink,
-    pub opacity: f32,
-    pub blend: LayerBlend,
+    pub(super) ink: &'a Ink,
+    /// What is still to be drawn on the ink.
+    pub(super) late: Option<&'a Waiting>,
+    pub(super) opacity: f32,
+    pub(super) blend: LayerBlend,
 }
 
 /// A picture, or a band of its rows, before its finish.
@@ -46,10 +49,10 @@ impl<'a> Stack<'a> {
         (strip - self.frame().rows.start as usize / TILE) * self.frame().columns() + column
     }
 
-    /// The ink, if it only has to be laid over the background.
-    pub(super) fn alone(&self) -> Option<&'a Ink> {
-        match self.sheets[..] {
-            [Sheet { ink, opacity: 1.0, blend: LayerBlend::Normal }] => Some(ink),
+    /// The one sheet, if it only has to be laid over the background.
+    pub(super) fn alone(&self) -> Option<&Sheet<'a>> {
+        match &self.sheets[..] {
+            [sheet @ Sheet { opacity: 1.0, blend: LayerBlend::Normal, .. }] => Some(sheet),
             _ => None,
         }
     }
@@ -65,7 +68,7 @@ impl<'a> Stack<'a> {
         let [red, green, blue] = self.background.rgb;
         let mut ground = Some(if transparent { [0.0; 4] } else { [red, green, blue, 1.0] });
         for sheet in self.sheets.iter().filter(|sheet| sheet.opacity > 0.0) {
-            if let Some(pixels) = sheet.ink.tiles[index].pixels(spare) {
+            if let Some(pixels) = sheet.pixels(index, spare) {
                 let ground = ground.take();
                 vectorized!(simd => sheet.lay(simd, pixels, ground, out));
             }
@@ -77,6 +80,23 @@ impl<'a> Stack<'a> {
 }
 
 impl Sheet<'_> {
+    fn late_for(&self, index: usize) -> Option<&Waiting> {
+        self.late.filter(|late| late.reaches(index))
+    }
+
+    /// The pixels of the tile with this number, unless it is blank. They may be worked out in `spare`.
+    pub(super) fn pixels<'a>(&'a self, index: usize, spare: &'a mut Tile) -> Option<&'a [f32]> {
+        let Some(late) = self.late_for(index) else { return self.ink.tiles[index].pixels(spare) };
+        spare.copy(&self.ink.tiles[index]);
+        late.draw_on(self.ink, index, spare);
+        Some(spare.stored()).filter(|pixels| !pixels.is_empty())
+    }
+
+    /// That tile's palette and values, if it is nothing but a wash.
+    pub(super) fn wash(&self, index: usize) -> Option<(&Palette, &[f32])> {
+        self.ink.tiles[index].as_wash().filter(|_| self.late_for(index).is_none())
+    }
+
     /// Blends a tile into `out`, or with `ground` if nothing is there yet. The formulas are those of
     /// the W3C's Compositing and Blending, for premultiplied colours.
     #[inline(always)]
@@ -117,7 +137,7 @@ impl Mean {
         let tiles = self.ink.tiles.par_iter_mut().enumerate();
         tiles.for_each_init(buffers, |(spare, composed), (index, tile)| {
             let (pixels, weight) = match stack.alone() {
-                Some(ink) => (ink.tiles[index].pixels(spare), share * ink.gain),
+                Some(sheet) => (sheet.pixels(index, spare), share * sheet.ink.gain),
                 None => {
                     stack.compose(index, self.transparent, spare, composed);
                     (Some(&composed[..]), share)
@@ -130,7 +150,7 @@ impl Mean {
     }
 
     pub fn stack(&self) -> Stack<'_> {
-        let sheet = Sheet { ink: &self.ink, opacity: 1.0, blend: LayerBlend::Normal };
+        let sheet = Sheet { ink: &self.ink, late: None, opacity: 1.0, blend: LayerBlend::Normal };
         Stack { sheets: vec![sheet], background: self.background }
     }
 }

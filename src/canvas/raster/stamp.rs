@@ -18,30 +18,37 @@ pub(in crate::canvas) const CORNER: f32 = 0.2;
 /// More pixels than any mark may reach.
 pub(super) const FAR: f32 = 1e9;
 
+/// The floats from the first of a block of 4 × 4 pixels to its last.
+pub(super) const BLOCK: usize = 3 * ROW + 16;
+
 /// The first and last pixel that a mark may touch: left, top, right, bottom.
 pub(super) type Bounds = [u16; 4];
 
 /// Draws marks of one kind, and holds what they have in common.
 pub(super) trait Brush: Sync {
-    type Mark: Copy + Default + Send + Sync;
+    type Mark: Copy + Send + Sync;
 
     /// What it keeps from mark to mark within a tile.
     type Notes: Default;
 
     fn bounds(mark: &Self::Mark) -> Bounds;
 
-    /// Draws on the 4 × 4 pixels whose first has its centre at `corner`.
-    fn stamp<S: Simd>(
-        &self,
-        simd: S,
-        mark: &Self::Mark,
-        corner: Point,
-        pixels: &mut [f32],
-        notes: &mut Self::Notes,
-    );
+    /// The number of the one tile that a mark touches, if that is known already.
+    #[inline(always)]
+    fn only_tile(_: &Self::Mark) -> Option<usize> {
+        None
+    }
+
+    /// Whether marks go through the soft edge of a clip one by one, instead of together.
+    fn is_clipped_singly(&self) -> bool {
+        false
+    }
+
+    /// Asks for whatever else must come from memory before these marks can be drawn.
+    #[inline(always)]
+    fn expect<S: Simd>(&self, _: S, _: &[Self::Mark]) {}
 
     /// Draws on the tile whose first pixel is `origin`.
-    #[inline(always)]
     fn draw<S: Simd>(
         &self,
         simd: S,
@@ -49,29 +56,30 @@ pub(super) trait Brush: Sync {
         origin: [u32; 2],
         pixels: &mut [f32],
         notes: &mut Self::Notes,
-    ) {
-        let [left, top, right, bottom] = Self::bounds(mark);
-        let ((left, across), (top, down)) =
-            (blocks(left, right, origin[0]), blocks(top, bottom, origin[1]));
-        let (mut x, mut y) = (left, top);
-        loop {
-            let corner = Point::new(
-                (origin[0] as i32 + x) as f32 + 0.5,
-                (origin[1] as i32 + y) as f32 + 0.5,
-            );
-            self.stamp(
-                simd,
-                mark,
-                corner,
-                &mut pixels[y as usize * ROW + 4 * x as usize..][..3 * ROW + 16],
-                notes,
-            );
-            x += 4;
-            if x >= left + across {
-                (x, y) = (left, y + 4);
-                if y >= top + down {
-                    break;
-                }
+    );
+}
+
+/// Calls `stamp` for blocks of 4 × 4 pixels that cover a tile's part of some bounds. It gets the
+/// centre of a block's first pixel, and the tile's pixels from there on.
+#[inline(always)]
+pub(super) fn each_block(
+    [left, top, right, bottom]: Bounds,
+    origin: [u32; 2],
+    pixels: &mut [f32],
+    mut stamp: impl FnMut(Point, &mut [f32]),
+) {
+    let ((left, across), (top, down)) =
+        (blocks(left, right, origin[0]), blocks(top, bottom, origin[1]));
+    let (mut x, mut y) = (left, top);
+    loop {
+        let corner =
+            Point::new((origin[0] as i32 + x) as f32 + 0.5, (origin[1] as i32 + y) as f32 + 0.5);
+        stamp(corner, &mut pixels[y as usize * ROW + 4 * x as usize..][..BLOCK]);
+        x += 4;
+        if x >= left + across {
+            (x, y) = (left, y + 4);
+            if y >= top + down {
+                break;
             }
         }
     }
@@ -94,7 +102,7 @@ pub(super) struct Lens {
     /// Left, top, right and bottom, in pixels.
     pub clip: [f32; 4],
     /// Undoes the ink's gain.
-    boost: f32,
+    pub boost: f32,
 }
 
 impl Lens {

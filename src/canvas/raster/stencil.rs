@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::fill::Outline;
-use super::ink::Ink;
+use super::ink::{Ink, Site};
+use super::outline::Outline;
 use super::tile::{TILE, Tile};
 use crate::canvas::clip::Clip;
 use crate::math::Point;
@@ -37,18 +37,21 @@ impl Stenciled {
         }
         Self(clip.clone())
     }
+
+    pub fn has_edge_in(&self, site: Site) -> bool {
+        matches!(opening(&self.0, site), Opening::Partly(_))
+    }
 }
 
-/// Lets `draw` draw on the tile with this number and first pixel, as far as a clip allows.
+/// Lets `draw` draw on a tile, as far as a clip allows.
 #[inline]
 pub(super) fn draw_through(
     clip: Option<&Stenciled>,
-    index: usize,
-    origin: [u32; 2],
+    site: Site,
     tile: &mut Tile,
     draw: impl FnOnce(&mut Tile),
 ) {
-    let before = match clip.map_or(&Opening::Open, |clip| opening(&clip.0, index, origin)) {
+    let before = match clip.map_or(&Opening::Open, |clip| opening(&clip.0, site)) {
         Opening::Shut => return,
         Opening::Open => None,
         Opening::Partly(covers) => Some((covers, tile.open().to_vec())),
@@ -63,10 +66,10 @@ pub(super) fn draw_through(
     }
 }
 
-fn opening(clip: &Clip, index: usize, origin: [u32; 2]) -> &Opening {
+fn opening(clip: &Clip, site @ Site { index, origin }: Site) -> &Opening {
     let stencil = clip.stencil.get().expect("`Stenciled::new` has made it");
     stencil.tiles[index].get_or_init(|| {
-        let outer = clip.cut.outer.as_ref().map(|outer| opening(outer, index, origin));
+        let outer = clip.cut.outer.as_ref().map(|outer| opening(outer, site));
         let outline = stencil.outline.as_ref().filter(|_| !matches!(outer, Some(Opening::Shut)));
         let Some(mut covers) = outline.and_then(|outline| outline.covers(origin)) else {
             return Opening::Shut;

@@ -52,6 +52,20 @@ impl Tile {
         }
     }
 
+    /// The pixels if they are kept as such, and else none.
+    pub fn stored(&self) -> &[f32] {
+        if let State::Inked = self.state { &self.storage[self.span()] } else { &[] }
+    }
+
+    /// Takes on the pixels of another.
+    pub fn copy(&mut self, other: &Self) {
+        match &other.state {
+            State::Blank => self.clear(),
+            State::Inked => self.overwrite().copy_from_slice(other.stored()),
+            State::Washed(palette) => _ = self.develop(palette, &other.values),
+        }
+    }
+
     pub fn as_wash(&self) -> Option<(&Palette, &[f32])> {
         match &self.state {
             State::Washed(palette) => Some((palette, &self.values)),

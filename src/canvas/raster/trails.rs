@@ -3,7 +3,9 @@
 
 use std::ops::Range;
 
-use super::stamp::{Bounds, Brush, CORNER, FAR, Lens, between, block, cover, lay, unit};
+use super::stamp::{
+    Bounds, Brush, CORNER, FAR, Lens, between, block, cover, each_block, lay, unit,
+};
 use crate::canvas::{Color, Segment, Stroke};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
@@ -168,7 +170,27 @@ impl Brush for Dashes {
     }
 
     #[inline(always)]
-    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, corner: Point, pixels: &mut [f32], (): &mut ()) {
+    fn draw<S: Simd>(
+        &self,
+        simd: S,
+        dash: &Dash,
+        origin: [u32; 2],
+        pixels: &mut [f32],
+        (): &mut (),
+    ) {
+        each_block(
+            Self::bounds(dash),
+            origin,
+            pixels,
+            #[inline(always)]
+            |corner, pixels| self.stamp(simd, dash, corner, pixels),
+        );
+    }
+}
+
+impl Dashes {
+    #[inline(always)]
+    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, corner: Point, pixels: &mut [f32]) {
         let float = |index: usize| f32::from_bits(dash[index]);
         let (x, y) = block(simd, corner - Point::new(float(0), float(1)));
         let (cos, sin, reach) = (float(2), float(3), float(4));

@@ -39,6 +39,11 @@ pub(crate) struct Finish {
 }
 
 impl Finish {
+    /// Whether a pixel depends on others, so that the ink is read more than once.
+    pub fn looks_around(&self) -> bool {
+        self.bloom > 0.0 || self.blur > 0.0
+    }
+
     /// The settings `t` of the way to the next step's, with this one's grain.
     pub fn toward(self, next: Self, t: f32) -> Self {
         Self {
