@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use super::stamp::{
-    Bounds, Brush, CORNER, FAR, Lens, between, block, cover, each_block, lay, unit,
+    BLOCK, Bounds, Brush, CORNER, FAR, Lens, between, block, cover, each_block, lay, unit,
 };
+use super::tile::TILE;
 use crate::canvas::{Color, Segment, Stroke};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
@@ -55,14 +56,24 @@ pub(in crate::canvas) fn each_segment(
 }
 
 /// A thin segment with flat ends, in pixels. As floats: the x and y of its middle, those of its
-/// heading, and half its length plus half a pixel. Then its shade times two, plus one if it goes on
-/// from another. Then its [`Bounds`], two to a word.
+/// heading, and half its length plus half a pixel. Then its shade times four, plus its flags. Then
+/// its [`Bounds`], two to a word.
 pub(super) type Dash = [u32; 8];
+
+/// It goes on from another dash.
+const JOINED: u32 = 1;
+/// It fits one block of one tile, as most do. Finding that block would be more work than drawing
+/// it, so that is done here, in vectors. In place of its middle it has the way from there to the
+/// block's first pixel, and its last word is the number of that pixel, counting tile by tile.
+const PLACED: u32 = 2;
 
 /// Draws the dashes of one stroke.
 pub(super) struct Dashes {
     lens: Lens,
-    width: f32,
+    /// Half the width, plus half a pixel.
+    side: f32,
+    /// The most of a pixel's width that a dash covers.
+    thickness: f32,
     opacity: f32,
     joins: bool,
     shades: Box<[[f32; 4]; SHADES]>,
@@ -73,9 +84,11 @@ impl Dashes {
         let values: [f32; SHADES] = std::array::from_fn(|i| i as f32 / (SHADES - 1) as f32);
         let [mut red, mut green, mut blue] = [[0.0; SHADES]; 3];
         let alpha = stroke.paint.fill(&values, [&mut red, &mut green, &mut blue]);
+        let width = between(lens.length(stroke.width), 0.0, THIN);
         Self {
             lens,
-            width: between(lens.length(stroke.width), 0.0, THIN),
+            side: 0.5 * width + 0.5,
+            thickness: width.min(1.0),
             opacity: between(alpha * stroke.opacity, 0.0, 1.0),
             joins: stroke.blend.hides(),
             shades: Box::new(std::array::from_fn(|i| {
@@ -96,8 +109,8 @@ impl Dashes {
     #[inline(always)]
     fn make_block<S: Simd>(&self, simd: S, block: &Block, run: Range<usize>, out: &mut [u32]) {
         let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
-        let (Lens { zoom, clip: [left, top, right, bottom], .. }, side) =
-            (self.lens, 0.5 * self.width + 0.5);
+        let (Lens { zoom, clip: [left, top, right, bottom], .. }, side) = (self.lens, self.side);
+        let columns = (right as u32).div_ceil(TILE as u32);
         for i in run.start / lanes..run.end.div_ceil(lanes) {
             let (dx, dy) = (nth(simd, &block.vx, i) * zoom.x, nth(simd, &block.vy, i) * zoom.y);
             let (x, y) = (
@@ -116,9 +129,14 @@ impl Dashes {
                 & (x + wide).simd_ge(left)
                 & (y + tall).simd_ge(top)
                 & (wide + tall).simd_lt(FAR);
-            let first = whole::<S>((x - wide).max(left)) | whole::<S>((y - tall).max(top)) << 16;
-            let last = whole::<S>((x + wide).min(right - 1.0))
-                | whole::<S>((y + tall).min(bottom - 1.0)) << 16;
+            let first = [whole::<S>((x - wide).max(left)), whole::<S>((y - tall).max(top))];
+            let last =
+                [whole::<S>((x + wide).min(right - 1.0)), whole::<S>((y + tall).min(bottom - 1.0))];
+            let ((fits_across, column), (fits_down, row)) =
+                (fit::<S>(first[0], last[0]), fit::<S>(first[1], last[1]));
+            let placed = seen & fits_across & fits_down;
+            let tile = ((row - top as u32) >> 6) * columns + (column >> 6);
+            let pixel = tile << 12 | (row & 63) << 6 | column & 63;
 
             let (bx, by) = (nth(simd, &block.before_x, i), nth(simd, &block.before_y, i));
             let along = bx * cos + by * sin;
@@ -126,18 +144,19 @@ impl Dashes {
             let value = nth(simd, &block.value, i);
             let shade = whole::<S>(
                 value.simd_gt(0.0).select(value, zero).min(1.0) * (SHADES - 1) as f32 + 0.5,
-            ) << 1;
+            ) << 2;
+            let shade = bends.select(shade | (JOINED * u32::from(self.joins)), shade);
             let none = zero.to_bits();
 
             let mut words = [
-                x.to_bits(),
-                y.to_bits(),
+                placed.select(centre::<S>(column) - x, x).to_bits(),
+                placed.select(centre::<S>(row) - y, y).to_bits(),
                 cos.to_bits(),
                 sin.to_bits(),
                 reach.to_bits(),
-                bends.select(shade | u32::from(self.joins), shade),
-                seen.select(first, !none),
-                seen.select(last, none),
+                placed.select(shade | PLACED, shade),
+                seen.select(first[0] | first[1] << 16, !none),
+                placed.select(pixel, seen.select(last[0] | last[1] << 16, none)),
             ];
             // Three perfect shuffles turn eight planes into records of eight words.
             for _ in 0..3 {
@@ -160,13 +179,32 @@ fn whole<S: Simd>(value: Floats<S>) -> Words<S> {
     value.to_int::<S::i32s>().bitcast()
 }
 
+#[inline(always)]
+fn centre<S: Simd>(pixel: Words<S>) -> Floats<S> {
+    pixel.bitcast::<S::i32s>().to_float::<Floats<S>>() + 0.5
+}
+
+/// Along one axis: whether one block of one tile has room for these pixels, and where it starts.
+#[inline(always)]
+fn fit<S: Simd>(first: Words<S>, last: Words<S>) -> (S::mask32s, Words<S>) {
+    const { assert!(TILE == 64) };
+    let start = first.min((first | 63) - 3);
+    ((last - start).simd_le(3), start)
+}
+
 impl Brush for Dashes {
     type Mark = Dash;
     type Notes = ();
 
     #[inline(always)]
-    fn bounds(&[.., first, last]: &Dash) -> Bounds {
+    fn bounds(&[.., flags, first, last]: &Dash) -> Bounds {
+        let last = if flags & PLACED == 0 { last } else { first };
         [first as u16, (first >> 16) as u16, last as u16, (last >> 16) as u16]
+    }
+
+    #[inline(always)]
+    fn only_tile(&[.., flags, _, pixel]: &Dash) -> Option<usize> {
+        (flags & PLACED != 0).then_some(pixel as usize / (TILE * TILE))
     }
 
     #[inline(always)]
@@ -178,33 +216,32 @@ impl Brush for Dashes {
         pixels: &mut [f32],
         (): &mut (),
     ) {
+        let place = Point::new(f32::from_bits(dash[0]), f32::from_bits(dash[1]));
+        if dash[5] & PLACED != 0 {
+            let first = 4 * (dash[7] as usize % (TILE * TILE));
+            return self.stamp(simd, dash, place, &mut pixels[first..first + BLOCK]);
+        }
         each_block(
             Self::bounds(dash),
             origin,
             pixels,
             #[inline(always)]
-            |corner, pixels| self.stamp(simd, dash, corner, pixels),
+            |corner, pixels| self.stamp(simd, dash, corner - place, pixels),
         );
     }
 }
 
 impl Dashes {
+    /// Draws on the block whose first pixel lies this far from the dash's middle.
     #[inline(always)]
-    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, corner: Point, pixels: &mut [f32]) {
+    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, offset: Point, pixels: &mut [f32]) {
+        static SHARES: [f32; 2] = [0.0, 1.0];
         let float = |index: usize| f32::from_bits(dash[index]);
-        let (x, y) = block(simd, corner - Point::new(float(0), float(1)));
-        let (cos, sin, reach) = (float(2), float(3), float(4));
+        let ((x, y), cos, sin) = (block(simd, offset), float(2), float(3));
         let (along, aside) = (x * cos + y * sin, (x * sin - y * cos).abs());
-        let across =
-            (-aside + (0.5 * self.width + 0.5)).max(0.0).min(between(self.width, 0.0, 1.0))
-                * self.opacity;
-        let (before, until) = (unit(-along + (1.0 - reach)), unit(-along + reach));
-        let joined = [0.0, 1.0][dash[5] as usize & 1];
-        lay(
-            simd,
-            cover(across, before, until, joined),
-            &self.shades[dash[5] as usize / 2 % SHADES],
-            pixels,
-        );
+        let across = (-aside + self.side).max(0.0).min(self.thickness) * self.opacity;
+        let (before, until) = (unit(-along + (1.0 - float(4))), unit(-along + float(4)));
+        let cover = cover(across, before, until, SHARES[(dash[5] & JOINED) as usize]);
+        lay(simd, cover, &self.shades[dash[5] as usize / 4 % SHADES], pixels);
     }
 }
