@@ -29,6 +29,36 @@ struct Encoder {
     encoding: Encoding,
 }
 
+/// Some tiles of one strip, as a job for a thread.
+struct Part<'a> {
+    strip: usize,
+    columns: Range<usize>,
+    /// Where their finished pixels go.
+    rows: Vec<&'a mut [u8]>,
+}
+
+impl<'a> Part<'a> {
+    /// Cuts a picture up. Whole strips would be too few to keep many cores evenly busy.
+    fn all(out: &'a mut [u8], stride: usize, tile_bytes: usize) -> Vec<Self> {
+        let (columns, strips) = (stride.div_ceil(tile_bytes), out.len().div_ceil(stride * TILE));
+        let each = columns.div_ceil((8 * rayon::current_num_threads()).div_ceil(strips.max(1)));
+        let mut parts = Vec::new();
+        for (strip, out) in out.chunks_mut(stride * TILE).enumerate() {
+            let first = parts.len();
+            parts.extend((0..columns).step_by(each).map(|column| Self {
+                strip,
+                columns: column..columns.min(column + each),
+                rows: Vec::with_capacity(TILE),
+            }));
+            for row in out.chunks_exact_mut(stride) {
+                let pieces = parts[first..].iter_mut().zip(row.chunks_mut(each * tile_bytes));
+                pieces.for_each(|(part, piece)| part.rows.push(piece));
+            }
+        }
+        parts
+    }
+}
+
 impl Stack<'_> {
     /// Replaces `out` with the finished pixels of a whole picture, row by row.
     pub fn resolve(&self, mut finisher: Finisher, encoding: Encoding, out: &mut Vec<u8>) {
@@ -54,25 +84,24 @@ impl Stack<'_> {
             None => Encoder { background: [0.0; 3], ..self.encoder(1.0, encoding) },
         };
         let blank = encoder.blank_pixel().repeat(TILE);
-        let strips = out.par_chunks_mut(stride * TILE).enumerate();
-        strips.for_each_init(
+        let first_strip = rows.start as usize / TILE;
+        // Backward, since the tiles that were drawn last may still be in the cache.
+        let parts = Part::all(out, stride, TILE * bytes).into_par_iter().rev();
+        parts.for_each_init(
             <(Tile, Bench, Swatch)>::default,
-            |(spare, bench, swatch), (strip, out)| {
-                let strip = rows.start as usize / TILE + strip;
-                for column in 0..frame.columns() {
-                    let span = column * TILE * bytes..stride.min((column + 1) * TILE * bytes);
-                    let rows = out.chunks_exact_mut(stride).map(|row| &mut row[span.clone()]);
+            |(spare, bench, swatch), mut part| {
+                let strip = first_strip + part.strip;
+                for column in part.columns {
+                    let rows = part.rows.iter_mut().map(|row| {
+                        row.split_off_mut(..row.len().min(TILE * bytes)).expect("it is no longer")
+                    });
+                    let rows = &mut rows.collect::<Vec<_>>();
                     if let Some(sheet) = alone {
                         encoder.ink(sheet, self.index(column, strip), &blank, spare, swatch, rows);
                     } else {
-                        let light = finisher.tile(
-                            self,
-                            [column, strip],
-                            encoding.is_transparent(),
-                            spare,
-                            bench,
-                        );
-                        encoder.tile(light, &blank, rows);
+                        let is_clear = encoding.is_transparent();
+                        let light = finisher.tile(self, [column, strip], is_clear, spare, bench);
+                        encoder.tile(light, &[], &blank, rows);
                     }
                 }
             },
@@ -93,93 +122,107 @@ impl Stack<'_> {
 impl Encoder {
     fn blank_pixel(self) -> Vec<u8> {
         let mut row = vec![0; TILE * self.encoding.pixel_bytes()];
-        match self.encoding.is_fine() {
-            true => vectorized!(simd => self.finely(simd, &[0.0; ROW], &[0.5; TILE], &mut row)),
-            false => {
-                vectorized!(simd => self.row(simd, &[0.0; ROW], None, &mut [[0.0; TILE]; 3], &mut row))
-            }
+        if self.encoding.is_fine() {
+            vectorized!(simd => self.finely(simd, &[0.0; ROW], &[0.5; TILE], &mut row));
+        } else if self.encoding == Encoding::default() {
+            self.tile(&[0.0; ROW], &[], &[], &mut [&mut row]);
+        } else {
+            vectorized!(simd => self.slowly(simd, &[0.0; ROW], None, &mut row));
         }
         row.truncate(self.encoding.pixel_bytes());
         row
     }
 
     /// Encodes a tile in whichever form it is kept.
-    fn ink<'a>(
+    fn ink(
         self,
         sheet: &Sheet,
         index: usize,
         blank: &[u8],
         spare: &mut Tile,
         swatch: &mut Swatch,
-        rows: impl Iterator<Item = &'a mut [u8]>,
+        rows: &mut [&mut [u8]],
     ) {
         if let Some((palette, values)) = sheet.wash(index)
             && self.encoding == Encoding::default()
             && Swatch::suits(palette)
         {
-            swatch.mix(palette, spare, |pixels, rows| self.tile(pixels, blank, rows));
+            swatch.mix(palette, spare, |pixels, rows| self.tile(pixels, &[], blank, rows));
             swatch.look_up(values, rows);
         } else if let Some(pixels) = sheet.pixels(index, spare) {
-            self.tile(pixels, blank, rows);
+            let next = sheet.ink.tiles.get(index + 1).map_or(&[][..], Tile::stored);
+            self.tile(pixels, next, blank, rows);
         } else if self.encoding.dither {
             // A background that is easing lies between two levels.
-            self.tile(&[0.0; ROW * TILE], blank, rows);
+            self.tile(&[0.0; ROW * TILE], &[], blank, rows);
         } else {
-            rows.for_each(|row| row.copy_from_slice(&blank[..row.len()]));
+            rows.iter_mut().for_each(|row| row.copy_from_slice(&blank[..row.len()]));
         }
     }
 
-    fn tile<'a>(self, pixels: &[f32], blank: &[u8], rows: impl Iterator<Item = &'a mut [u8]>) {
-        let (mut spare, mut planes) = ([0; 8 * TILE], [[0.0; TILE]; 3]);
+    /// `next` is the pixels that will be wanted after these, if they are known.
+    fn tile(self, pixels: &[f32], next: &[f32], blank: &[u8], rows: &mut [&mut [u8]]) {
+        if self.encoding == Encoding::default() {
+            return vectorized!(simd => self.quickly(simd, pixels, next, rows));
+        }
+        let (mut spare, rows) = ([0; 8 * TILE], pixels.chunks_exact(ROW).zip(rows));
         if self.encoding.is_fine() {
             let rounding = |x, y| if self.encoding.dither { dither_at(x, y) } else { 0.5 };
             let roundings: [[f32; TILE]; 8] = from_fn(|y| from_fn(|x| rounding(x, y)));
-            for (y, (ink, out)) in pixels.chunks_exact(ROW).zip(rows).enumerate() {
+            for (y, (ink, out)) in rows.enumerate() {
                 vectorized!(simd => self.finely(simd, ink, &roundings[y % 8], &mut spare));
                 out.copy_from_slice(&spare[..out.len()]);
             }
-            return;
-        }
-        vectorized!(simd => for (ink, out) in pixels.chunks_exact(ROW).zip(rows) {
-            let whole = out.len() == blank.len();
-            self.row(simd, ink, Some(blank), &mut planes, if whole { out } else { &mut spare });
-            if !whole {
+        } else {
+            for (ink, out) in rows {
+                vectorized!(simd => self.slowly(simd, ink, Some(blank), &mut spare));
                 out.copy_from_slice(&spare[..out.len()]);
             }
-        });
+        }
     }
 
+    /// Opaque pixels of 8 bits, which are most of the work in a frame with little ink. The rows of
+    /// the picture lie far apart and the tiles anywhere, so it asks for both some rows ahead.
     #[inline(always)]
-    fn row<S: Simd>(
-        self,
-        simd: S,
-        ink: &[f32],
-        blank: Option<&[u8]>,
-        planes: &mut [[f32; TILE]; 3],
-        out: &mut [u8],
-    ) {
-        let (lanes, ink) = (Floats::<S>::LEN, &ink[..ROW]);
-        if self.encoding == Encoding::default() {
+    fn quickly<S: Simd>(self, simd: S, pixels: &[f32], next: &[f32], rows: &mut [&mut [u8]]) {
+        const AHEAD: usize = 4;
+        let (lanes, inks) = (Floats::<S>::LEN, pixels.as_chunks::<ROW>().0);
+        let mut coming = inks.iter().skip(AHEAD).chain(next.as_chunks().0);
+        let (mut spare, mut planes) = ([0; 4 * TILE], [[0.0; TILE]; 3]);
+        for (y, ink) in inks.iter().enumerate().take(rows.len()) {
+            prefetch(simd, rows.get(y + AHEAD).unwrap_or(&rows[y]), 5);
+            let (early, late) = coming.next().unwrap_or(ink).split_at(ROW / 2);
             // Two short loops keep the processor busier than one with a long chain of results.
             for (index, ink) in ink.chunks_exact(4 * lanes).enumerate() {
+                prefetch(simd, &early[2 * lanes * index..], lanes.div_ceil(8));
                 let light = self.compose(simd, ink, self.background);
                 for channel in 0..3 {
                     light[channel].store_slice(&mut planes[channel][index * lanes..][..lanes]);
                 }
             }
+            let is_whole = rows[y].len() == spare.len();
+            let out = if is_whole { &mut rows[y][..4 * TILE] } else { &mut spare[..] };
             for (index, out) in out[..4 * TILE].chunks_exact_mut(4 * lanes).enumerate() {
+                prefetch(simd, &late[2 * lanes * index..], lanes.div_ceil(8));
                 let packed = level::<S>(nth(simd, &planes[0], index))
                     | (level::<S>(nth(simd, &planes[1], index)) << 8)
                     | (level::<S>(nth(simd, &planes[2], index)) << 16)
                     | 0xff00_0000;
                 packed.to_bytes().store_slice(out);
             }
-            return;
+            if !is_whole {
+                let out = &mut *rows[y];
+                out.copy_from_slice(&spare[..out.len()]);
+            }
         }
-        for (ink, out) in ink
-            .chunks_exact(4 * lanes)
-            .zip(out.chunks_exact_mut(lanes * self.encoding.pixel_bytes()))
-        {
+    }
+
+    /// A row of 16 bits, or with a linear alpha.
+    #[inline(always)]
+    fn slowly<S: Simd>(self, simd: S, ink: &[f32], blank: Option<&[u8]>, out: &mut [u8]) {
+        let lanes = Floats::<S>::LEN;
+        let outs = out.chunks_exact_mut(lanes * self.encoding.pixel_bytes());
+        for (ink, out) in ink.chunks_exact(4 * lanes).zip(outs) {
             let [red, green, blue, alpha] = self.compose(simd, ink, self.background);
             self.exactly(
                 [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()],

@@ -1,7 +1,5 @@
 //! A palette as finished 8-bit pixels, so that a wash needs one look-up for each pixel.
 
-use std::slice::ChunksExactMut;
-
 use super::tile::{TILE, Tile};
 use crate::canvas::Palette;
 use crate::math::simd::*;
@@ -31,18 +29,18 @@ impl Swatch {
         &mut self,
         palette: &Palette,
         spare: &mut Tile,
-        finish: impl FnOnce(&[f32], ChunksExactMut<u8>),
+        finish: impl FnOnce(&[f32], &mut [&mut [u8]]),
     ) {
         if self.palette.as_ref() != Some(palette) {
             let values: [f32; SHADES] = std::array::from_fn(|i| i as f32 / (SHADES - 1) as f32);
             let rows = self.pixels.as_flattened_mut().chunks_exact_mut(4 * TILE);
-            finish(spare.develop(palette, &values), rows);
+            finish(spare.develop(palette, &values), &mut rows.collect::<Vec<_>>());
             self.palette = Some(palette.clone());
         }
     }
 
     /// Writes the pixels for a tile's values.
-    pub fn look_up<'a>(&self, values: &[f32], rows: impl Iterator<Item = &'a mut [u8]>) {
+    pub fn look_up(&self, values: &[f32], rows: &mut [&mut [u8]]) {
         let (mut shades, pixels) = ([0.0; TILE], &*self.pixels);
         vectorized!(simd => for (values, row) in values.chunks_exact(TILE).zip(rows) {
             sweep(simd, [values], [&mut shades], #[inline(always)] |[t], _| {
