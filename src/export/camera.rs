@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::page::Page;
-use super::queue::Queue;
 use super::{Watcher, wind};
 use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
@@ -50,12 +49,31 @@ impl Camera {
 
     /// Fails unless there is memory for a band, and for this many whole frames.
     pub fn make_room(&self, held: usize) -> Result<()> {
-        let ([width, height], rows) = (self.page.size, self.band_rows() as usize);
-        let inks = self.layers + copies(&self.piece);
-        let ink = size_of::<[f32; 4]>() * inks * self.page.picture[0] as usize * rows;
-        let pixels = self.page.row_bytes() * (held * height as usize + rows);
-        room::check(ink + pixels, format_args!("a picture of {width}x{height} in this format"))
+        let [width, height] = self.page.size;
+        room::check(self.bytes(held), format_args!("a picture of {width}x{height} in this format"))
             .map_err(|error| error.and("use a smaller size"))
+    }
+
+    /// The memory that those take.
+    pub fn bytes(&self, held: usize) -> usize {
+        let (inks, rows) = (self.layers + copies(&self.piece), self.band_rows() as usize);
+        let ink = size_of::<[f32; 4]>() * inks * self.page.picture[0] as usize * rows;
+        ink + self.page.row_bytes() * (held * self.page.size[1] as usize + rows)
+    }
+
+    /// One like it, which shares the files that this one has read.
+    pub fn another(&self) -> Result<Self> {
+        Self::with_bands(self.player.piece(), self.band_pixels)
+    }
+
+    /// Whether, by the last frame, each is drawn anew and without those before it.
+    pub fn can_take_turns(&self) -> bool {
+        !self.is_banded() && self.player.draws_each_step_afresh()
+    }
+
+    /// Gets ready for a frame some way on, when other cameras have taken those in between.
+    pub fn skip_to(&mut self, frame: u32) {
+        self.player.skip_to(self.piece.rate().step_of(frame) as u32);
     }
 
     fn with_bands(piece: &Piece, band_pixels: usize) -> Result<Self> {
@@ -112,21 +130,6 @@ impl Camera {
             pixels.extend_from_slice(rows);
             Ok(())
         })
-    }
-
-    /// Sends frames through a queue, until they end or something stops them.
-    pub fn film(
-        &mut self,
-        frames: impl ExactSizeIterator<Item = u32>,
-        mut queue: Queue,
-        watcher: &dyn Watcher,
-    ) -> Result<()> {
-        let total = frames.len() as u64;
-        let filmed = frames.zip(0..).try_for_each(|(frame, done)| {
-            watcher.progress("frames", done, total)?;
-            queue.send(frame, |pixels| self.frame(frame, watcher, pixels))
-        });
-        queue.finish().and(filmed)
     }
 
     /// Finishes one band after another into `pixels`. A finish that needs the whole picture has

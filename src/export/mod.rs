@@ -5,6 +5,7 @@ mod codec;
 mod crew;
 mod ffmpeg;
 mod file;
+mod film;
 mod folder;
 mod format;
 mod gif;

@@ -21,6 +21,8 @@ pub struct Player {
     warm_up: u64,
     /// The seed and values of the picture on the canvas, if nothing else had a part in it.
     timeless: Option<(u32, Vec<Value>)>,
+    /// How many steps in a row, up to the last, could not keep the picture that they found.
+    draws: u32,
     /// Whether the sketch has ever asked for the pointer.
     pub(crate) stirs: bool,
 }
@@ -69,6 +71,7 @@ impl Player {
             course: None,
             warm_up,
             timeless: None,
+            draws: 0,
             stirs: false,
         })
     }
@@ -140,6 +143,32 @@ impl Player {
                 Course { began: start, next: start, true_from: step, target: step }
             }
         })
+    }
+
+    /// Whether the picture moves, and the last step needed none before it.
+    pub(crate) fn draws_each_step_afresh(&self) -> bool {
+        self.draws > 1 && self.course.is_some_and(|course| self.stands_alone(course.target))
+    }
+
+    /// Leaves out the steps before a later one, if it needs none of them. A seek would too, but would
+    /// start the sketch again, and lose whatever that has worked out once and kept.
+    pub(crate) fn skip_to(&mut self, step: u32) {
+        let run = |step: u32| self.score.timeline.run_at(step).0;
+        let goes_on = |old: Course| old.target < step && run(old.target) == run(step);
+        if step <= limits::STEPS && self.course.is_some_and(goes_on) && self.stands_alone(step) {
+            let start = step.into();
+            self.course = Some(Course { began: start, next: start, true_from: step, target: step });
+        }
+    }
+
+    fn stands_alone(&self, step: u32) -> bool {
+        let memory = || self.memory(&self.score.timeline.values(step.into()));
+        self.warm_up == 0 && guarded(self.piece(), memory).is_ok_and(|memory| memory == Some(0))
+    }
+
+    /// With its files read.
+    pub(crate) fn piece(&self) -> &Piece {
+        &self.score.piece
     }
 
     /// Adds an event for a step that has not run yet, in place of any later ones.
@@ -225,8 +254,10 @@ impl Player {
                 .as_ref()
                 .is_some_and(|drawn| drawn.0 == seed && unfinished(&drawn.1) == unfinished(&values))
         {
+            self.draws = 0;
             return self.canvas.catch_up();
         }
+        self.draws = self.draws.saturating_add(1);
         let cx = Context::at(
             seed,
             self.score.piece.canvas,

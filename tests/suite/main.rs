@@ -36,6 +36,7 @@ mod scratch;
 mod screen;
 mod series;
 mod shapes;
+mod sharing;
 mod smooth;
 mod sound;
 mod strokes;

@@ -1,0 +1,127 @@
+//! The frames of a clip, in order. A small picture is too little work to share among many cores,
+//! and a sketch's own code runs on one. So where no frame depends on those before it, several
+//! cameras take turns.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use super::Watcher;
+use super::camera::Camera;
+use super::queue::Queue;
+use super::watcher::STACK;
+use crate::error::{Error, Result};
+use crate::room;
+
+/// The memory that the cameras may have between them: enough for 19 at 800 × 600, or four at 1080p.
+const BYTES: usize = 256 << 20;
+/// The frames that each has: one to draw on, while another waits for its turn.
+const BUFFERS: usize = 2;
+
+/// Replaces a buffer's pixels with a frame's.
+type Fill<'a> = &'a mut dyn FnMut(&mut Vec<u8>) -> Result<()>;
+
+impl Camera {
+    /// Sends frames through a queue, until they end or something stops them.
+    pub fn film(
+        &mut self,
+        mut frames: impl ExactSizeIterator<Item = u32>,
+        mut queue: Queue,
+        watcher: &dyn Watcher,
+    ) -> Result<()> {
+        let (mut done, total) = (0, frames.len() as u64);
+        let mut send = |frame, fill: Fill| {
+            watcher.progress("frames", done, total)?;
+            done += 1;
+            queue.send(frame, fill)
+        };
+        let mut film = || {
+            while let Some(frame) = frames.next() {
+                send(frame, &mut |pixels| self.frame(frame, watcher, pixels))?;
+                // Only drawing shows whether the picture moves.
+                if let count @ 2.. = self.crew_size().min(frames.len()) {
+                    return self.take_turns(count, &frames.by_ref().collect::<Vec<_>>(), &mut send);
+                }
+            }
+            Ok(())
+        };
+        let filmed = film();
+        queue.finish().and(filmed)
+    }
+
+    fn crew_size(&self) -> usize {
+        let count = rayon::current_num_threads().min(BYTES / self.bytes(BUFFERS));
+        let fits = || room::check(count * self.bytes(BUFFERS), format_args!("cameras")).is_ok();
+        if self.can_take_turns() && fits() { count } else { 1 }
+    }
+
+    fn take_turns(
+        &mut self,
+        count: usize,
+        frames: &[u32],
+        mut send: impl FnMut(u32, Fill) -> Result<()>,
+    ) -> Result<()> {
+        let mut others = (1..count).map(|_| self.another()).collect::<Result<Vec<_>>>()?;
+        let halt = &Halt::default();
+        std::thread::scope(|scope| {
+            let start = |(turn, camera): (usize, _)| {
+                let ((give, given), (hand_in, handed)) = (channel(), channel());
+                (0..BUFFERS).for_each(|_| _ = give.send(Vec::new()));
+                let own = frames[turn..].iter().copied().step_by(count);
+                (std::thread::Builder::new().stack_size(STACK))
+                    .spawn_scoped(scope, move || operate(camera, own, given, hand_in, halt))
+                    .map(|_| (give, handed))
+                    .map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))
+            };
+            let crew = [self].into_iter().chain(&mut others).enumerate().map(start);
+            let outcome = crew.collect::<Result<Vec<_>>>().and_then(|crew| {
+                frames.iter().zip(crew.iter().cycle()).try_for_each(|(&frame, (give, handed))| {
+                    send(frame, &mut |pixels| {
+                        let drawn = handed.recv().map_err(|_| stopped())??;
+                        _ = give.send(std::mem::replace(pixels, drawn));
+                        Ok(())
+                    })
+                })
+            });
+            halt.0.store(true, Ordering::Relaxed);
+            outcome
+        })
+    }
+}
+
+/// Draws each frame on the next buffer that it is given, and hands that in.
+fn operate(
+    camera: &mut Camera,
+    frames: impl Iterator<Item = u32>,
+    given: Receiver<Vec<u8>>,
+    hand_in: Sender<Result<Vec<u8>>>,
+    halt: &Halt,
+) {
+    for (frame, mut pixels) in frames.zip(given) {
+        camera.skip_to(frame);
+        let drawn = camera.frame(frame, halt, &mut pixels).map(|()| pixels);
+        let has_failed = drawn.is_err();
+        if hand_in.send(drawn).is_err() || has_failed {
+            return;
+        }
+    }
+}
+
+/// Tells the cameras that nobody wants their frames any more.
+#[derive(Default)]
+struct Halt(AtomicBool);
+
+impl Watcher for Halt {
+    fn check(&self) -> Result<()> {
+        if self.0.load(Ordering::Relaxed) { Err(stopped()) } else { Ok(()) }
+    }
+
+    fn progress(&self, _: &'static str, _: u64, _: u64) -> Result<()> {
+        self.check()
+    }
+
+    fn note(&self, _: &str) {}
+}
+
+fn stopped() -> Error {
+    Error::failure("a thread that draws frames stopped")
+}
