@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::{print_pair, take_turns};
+use crate::{print_pair, take_turns, worker};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
 
@@ -40,6 +40,10 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
             format!("render --seeds 0..24 --force --quiet --threads {threads} -o {{seed}}.png");
         command(folder.path(), PROGRAM, &flags)
     };
+    let clip = |source: &str, threads: u32| {
+        let flags = format!("render {source} --seed 7 --frames 0..200 --quiet --threads {threads}");
+        command(folder.path(), PROGRAM, &flags)
+    };
     let (nib, crowd) = ("--nib 0.4mm ", "--nib 0.4mm --set particles=12000 ");
     let fine =
         |lines: u32| plot(&format!("ridgelines --nib 0.1mm --set width=0.2 --set lines={lines} "));
@@ -48,6 +52,18 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
         ("plot: 12,000 trails / 1200, with a nib", [plot(crowd), plot(nib)]),
         ("plot: 500 ridgelines / 50, with a nib too fine to leave any out", [fine(500), fine(50)]),
         ("series: one thread / two, 24 seeds", [series(1), series(2)]),
+        (
+            "clip: one thread / two, ridgelines",
+            [1, 2].map(|threads| clip("ridgelines -o -", threads)),
+        ),
+        (
+            "clip: 16 threads / two, ridgelines",
+            [16, 2].map(|threads| clip("ridgelines -o -", threads)),
+        ),
+        (
+            "clip: an MP4 of the default sketch / only its frames",
+            ["-o clip.mp4", "-o -"].map(|out| clip(out, 2)),
+        ),
     ] {
         if wanted(name) {
             print_pair(name, take_turns(sides, wall_seconds));
@@ -113,6 +129,14 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     .filter(|_| wanted("memory"))
     {
         print_peak(folder.path(), &format!("`{arguments}`"), &render(arguments));
+    }
+    for (kind, count) in
+        [("triangles", 10_000), ("outlines", 20)].into_iter().filter(|_| wanted("memory, shapes"))
+    {
+        for count in [count, 10 * count] {
+            let work = worker(&format!("shapes 1920 1080 kind={kind} count={count}"), 2);
+            print_peak(folder.path(), &format!("{count} {kind}"), &work);
+        }
     }
     if wanted("memory, layers") {
         let mut print = Command::new(std::env::current_exe().expect("this program has a path"));

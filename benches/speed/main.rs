@@ -19,7 +19,7 @@ const CLOSE_ROUNDS: usize = 25;
 
 /// The name, our work, our threads, the peer's work, and the ratio that it must reach.
 #[rustfmt::skip]
-const AGAINST_PEERS: [(&str, &str, u32, &str, Option<f64>); 18] = [
+const AGAINST_PEERS: [(&str, &str, u32, &str, Option<f64>); 20] = [
     ("one point at a time / fastnoise-lite", "get", 1, "fastnoise", Some(1.5)),
     ("one point at a time, P5 / fastnoise-lite", "get-p5", 1, "fastnoise", Some(1.0)),
     ("scattered 3D noise / quick-noise", "scattered", 1, "quick-scattered", Some(1.1)),
@@ -31,6 +31,8 @@ const AGAINST_PEERS: [(&str, &str, u32, &str, Option<f64>); 18] = [
     ("10,000 triangles / vello_cpu", TRIANGLES, 1, "vello triangles 10000", None),
     ("20 outlines / tiny-skia", OUTLINES, 1, "tiny-skia outlines 20", Some(1.5)),
     ("20 outlines / vello_cpu", OUTLINES, 1, "vello outlines 20", None),
+    ("10,000 curved lenses / tiny-skia", LENSES, 1, "tiny-skia lenses 10000", None),
+    ("10,000 curved lenses / vello_cpu", LENSES, 1, "vello lenses 10000", None),
     ("1200 particles / baseline", FEW, 2, "baseline 1200 800 600", Some(14.0)),
     ("100,000 particles / baseline", USUAL, 2, "baseline 100000 1920 1080", Some(45.0)),
     ("1,000,000 particles / baseline", MILLION, 2, "baseline 1000000 1920 1080", Some(90.0)),
@@ -43,6 +45,7 @@ const AGAINST_PEERS: [(&str, &str, u32, &str, Option<f64>); 18] = [
 const SQUARES: &str = "shapes 1920 1080 kind=squares count=10000";
 const TRIANGLES: &str = "shapes 1920 1080 kind=triangles count=10000";
 const OUTLINES: &str = "shapes 1920 1080 kind=outlines count=20";
+const LENSES: &str = "shapes 1920 1080 kind=lenses count=10000";
 const FEW: &str = "flowfield 800 600";
 const WARP: &str = "warp 1920 1080";
 const CONTOURS: &str = "contours 1920 1080";

@@ -11,12 +11,12 @@ pub const ALPHA: u8 = 128;
 pub const SIDE: f32 = 14.0;
 
 pub struct Figure {
-    /// A square has only its top left one.
+    /// A square has only its top left one, and a lens its two tips with a control point after each.
     pub corners: Vec<[f32; 2]>,
     pub color: [u8; 3],
 }
 
-/// This many `squares`, `triangles` or `outlines`, at places that are not whole pixels.
+/// This many `squares`, `triangles`, `lenses` or `outlines`, at places that are not whole pixels.
 pub fn figures(kind: &str, count: u32) -> Vec<Figure> {
     let mut next = uniform(3);
     let figure = |_| {
@@ -27,6 +27,11 @@ pub fn figures(kind: &str, count: u32) -> Vec<Figure> {
                 let turn = next();
                 let corner = |i| (TAU * (turn + i as f32 / 3.0)).sin_cos();
                 (0..3).map(corner).map(|(sin, cos)| [x + 10.0 * cos, y + 10.0 * sin]).collect()
+            }
+            "lenses" => {
+                let (sin, cos) = (TAU * next()).sin_cos();
+                let arms = [[cos, sin], [-sin, cos], [-cos, -sin], [sin, -cos]];
+                arms.map(|[across, down]| [x + 10.0 * across, y + 10.0 * down]).into()
             }
             "outlines" => {
                 // Wavy rings of 2000 corners, 600 pixels across and wholly on the canvas.

@@ -1,6 +1,6 @@
 //! A sketch that fills a scene's shapes, one call each, on a cleared canvas.
 
-use flowfield::prelude::*;
+use flowfield::{drawing::*, prelude::*};
 
 use crate::scenes::{ALPHA, Figure, GROUND, SIDE, figures};
 
@@ -13,7 +13,13 @@ params! {
     }
 }
 
-pub struct Shapes(Vec<(Vec<Point>, Color)>);
+pub struct Shapes(Vec<(Form, Color)>);
+
+enum Form {
+    Square(Point),
+    Polygon(Vec<Point>),
+    Curved(Shape),
+}
 
 impl Sketch for Shapes {
     const NAME: &str = "shapes";
@@ -22,7 +28,14 @@ impl Sketch for Shapes {
     fn new(_: &Context, p: &Params) -> Self {
         let ours = |Figure { corners, color: [red, green, blue] }| {
             let color = Color::rgb8(red, green, blue).with_alpha(f32::from(ALPHA) / 255.0);
-            (corners.into_iter().map(Point::from).collect(), color)
+            let form = match corners[..] {
+                [corner] => Form::Square(corner.into()),
+                [tip, left, tail, right] => Form::Curved(
+                    Shape::new().move_to(tip).quad_to(left, tail).quad_to(right, tip).close(),
+                ),
+                _ => Form::Polygon(corners.into_iter().map(Point::from).collect()),
+            };
+            (form, color)
         };
         Self(figures(&p.kind, p.count).into_iter().map(ours).collect())
     }
@@ -31,10 +44,11 @@ impl Sketch for Shapes {
         // A sketch that never asks for the time would be drawn only once.
         std::hint::black_box(cx.step());
         canvas.background(Color::rgb8(GROUND[0], GROUND[1], GROUND[2]));
-        for (corners, color) in &self.0 {
-            match corners[..] {
-                [corner] => canvas.rect(corner, Point::new(SIDE, SIDE), *color),
-                _ => canvas.polygon(corners, *color),
+        for (form, color) in &self.0 {
+            match form {
+                Form::Square(corner) => canvas.rect(*corner, Point::new(SIDE, SIDE), *color),
+                Form::Polygon(corners) => canvas.polygon(corners, *color),
+                Form::Curved(shape) => canvas.fill(shape, *color),
             }
         }
     }

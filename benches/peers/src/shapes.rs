@@ -10,7 +10,12 @@ pub fn tiny_skia(figures: &[Figure]) -> f64 {
     let path = |Figure { corners, .. }: &Figure| {
         let mut path = PathBuilder::new();
         path.move_to(corners[0][0], corners[0][1]);
-        corners[1..].iter().for_each(|&[x, y]| path.line_to(x, y));
+        if let [tip, left, tail, right] = corners[..] {
+            path.quad_to(left[0], left[1], tail[0], tail[1]);
+            path.quad_to(right[0], right[1], tip[0], tip[1]);
+        } else {
+            corners[1..].iter().for_each(|&[x, y]| path.line_to(x, y));
+        }
         path.close();
         path.finish().filter(|_| corners.len() > 1)
     };
@@ -41,7 +46,12 @@ pub fn vello(figures: &[Figure]) -> f64 {
     let path = |Figure { corners, .. }: &Figure| {
         let mut path = BezPath::new();
         path.move_to(point(&corners[0]));
-        corners[1..].iter().for_each(|corner| path.line_to(point(corner)));
+        if let [tip, left, tail, right] = &corners[..] {
+            path.quad_to(point(left), point(tail));
+            path.quad_to(point(right), point(tip));
+        } else {
+            corners[1..].iter().for_each(|corner| path.line_to(point(corner)));
+        }
         path.close_path();
         path
     };
