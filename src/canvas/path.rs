@@ -202,11 +202,16 @@ pub(super) fn each_stretch(
             own_colors.map_or(0.0, |[a, b]| shades(colors[a], colors[b]).min(length * zoom));
         let parts = for_length.max(for_color).ceil().max(1.0) as u32;
         for part in 0..parts {
-            let shares = [part, part + 1].map(|part| part as f32 / parts as f32);
-            let [from, to] = shares.map(|share| (start + share * length) / total);
-            let ends = shares.map(|share| points[i].lerp(points[i + 1], share));
-            let widths = [(shares[0], from), (shares[1], to)]
-                .map(|(share, t)| width(t) * factor(i, share, t));
+            // Arrays' `map` is not always inlined, and would take a tenth of the time of such a path.
+            let shares = [part as f32 / parts as f32, (part + 1) as f32 / parts as f32];
+            let (from, to) =
+                ((start + shares[0] * length) / total, (start + shares[1] * length) / total);
+            let ends = [
+                points[i].lerp(points[i + 1], shares[0]),
+                points[i].lerp(points[i + 1], shares[1]),
+            ];
+            let widths =
+                [width(from) * factor(i, shares[0], from), width(to) * factor(i, shares[1], to)];
             let (share, t) = ((shares[0] + shares[1]) / 2.0, (from + to) / 2.0);
             let color = match between(colors, given, side(i), share, t) {
                 None => stroke.paint.at(t),

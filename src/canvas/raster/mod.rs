@@ -1,4 +1,4 @@
-//! The canvas's pixel surface: it turns lines into marks and hands them to the bins in batches.
+//! The canvas's pixel surface: it turns lines and fills into marks and hands them to the bins in batches.
 
 mod bins;
 mod encoding;

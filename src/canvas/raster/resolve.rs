@@ -310,6 +310,25 @@ mod tests {
     use super::*;
     use crate::canvas::Color;
 
+    /// The plain way is the exact one, which 16 bits take.
+    #[test]
+    fn the_quick_encoding_rounds_as_the_exact_one_does() {
+        let mut random = crate::Random::new(4, 0);
+        let pixels: Vec<f32> = (0..ROW * TILE).map(|_| 2.0 * random.unit().powi(6)).collect();
+        let finished = |deep| {
+            let encoding = Encoding { deep, ..Encoding::default() };
+            let encoder = Encoder { gain: 0.7, background: [0.1; 3], matte: [0.1; 3], encoding };
+            let stride = 61 * encoding.pixel_bytes();
+            let mut out = vec![0; 50 * stride];
+            let rows = &mut out.chunks_mut(stride).collect::<Vec<_>>();
+            encoder.tile(&pixels, &[], &encoder.blank_pixel().repeat(TILE), rows);
+            out
+        };
+        for (quick, &exact) in finished(false).into_iter().zip(finished(true).as_chunks().0) {
+            assert!((f32::from(quick) - f32::from(u16::from_be_bytes(exact)) / 257.0).abs() < 0.6);
+        }
+    }
+
     #[test]
     fn every_level_survives_each_encoding() {
         for level in 0..=255 {

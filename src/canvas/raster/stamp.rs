@@ -18,6 +18,8 @@ pub(in crate::canvas) const CORNER: f32 = 0.2;
 /// More pixels than any mark may reach.
 pub(super) const FAR: f32 = 1e9;
 
+/// The least light in a paint. It keeps a channel that is painted over and over from becoming subnormal.
+pub(super) const DARKEST: f32 = 1e-12;
 /// The floats from the first of a block of 4 × 4 pixels to its last.
 pub(super) const BLOCK: usize = 3 * ROW + 16;
 
@@ -124,8 +126,7 @@ impl Lens {
     /// What full cover leaves in a pixel. Added light has no alpha.
     #[inline(always)]
     pub fn stored(&self, rgb: [f32; 3], blend: Blend) -> [f32; 4] {
-        // The floor keeps a channel that is painted over and over from becoming subnormal.
-        let light = |light: f32| self.boost * between(light, 1e-12, 1e6);
+        let light = |light: f32| self.boost * between(light, DARKEST, 1e6);
         [light(rgb[0]), light(rgb[1]), light(rgb[2]), if blend.hides() { self.boost } else { 0.0 }]
     }
 }

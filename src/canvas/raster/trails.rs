@@ -4,9 +4,10 @@
 use std::ops::Range;
 
 use super::stamp::{
-    BLOCK, Bounds, Brush, CORNER, FAR, Lens, between, block, cover, each_block, lay, unit,
+    BLOCK, Bounds, Brush, CORNER, DARKEST, FAR, Lens, between, block, cover, each_block, lay, unit,
 };
-use super::tile::TILE;
+use super::tile::{TILE, weave};
+use crate::canvas::paint::Pigment;
 use crate::canvas::{Color, Segment, Stroke};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
@@ -81,9 +82,9 @@ pub(super) struct Dashes {
 
 impl Dashes {
     pub fn new(lens: Lens, stroke: &Stroke) -> Self {
-        let values: [f32; SHADES] = std::array::from_fn(|i| i as f32 / (SHADES - 1) as f32);
-        let [mut red, mut green, mut blue] = [[0.0; SHADES]; 3];
-        let alpha = stroke.paint.fill(&values, [&mut red, &mut green, &mut blue]);
+        let mut shades = Box::new([[0.0; 4]; SHADES]);
+        vectorized!(simd => mix(simd, &lens, stroke, shades.as_flattened_mut()));
+        let alpha = stroke.paint.at(0.0).alpha;
         let width = between(lens.length(stroke.width), 0.0, THIN);
         Self {
             lens,
@@ -91,9 +92,7 @@ impl Dashes {
             thickness: width.min(1.0),
             opacity: between(alpha * stroke.opacity, 0.0, 1.0),
             joins: stroke.blend.hides(),
-            shades: Box::new(std::array::from_fn(|i| {
-                lens.stored([red[i], green[i], blue[i]], stroke.blend)
-            })),
+            shades,
         }
     }
 
@@ -174,6 +173,34 @@ impl Dashes {
     }
 }
 
+/// Sets each shade to what [`Lens::stored`] gives for it. One by one, they would cost as much as a
+/// thousand dashes, at every step and for every copy of a symmetry.
+#[inline(always)]
+fn mix<S: Simd>(simd: S, lens: &Lens, stroke: &Stroke, shades: &mut [f32]) {
+    let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
+    let numbers = Floats::<S>::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| lane as f32,
+    );
+    let mut planes = [zero; 4];
+    for (plane, light) in planes.iter_mut().zip(lens.stored(stroke.paint.at(0.0).rgb, stroke.blend))
+    {
+        *plane += light;
+    }
+    for (index, shades) in shades.chunks_exact_mut(4 * lanes).enumerate() {
+        if let Pigment::Graded(palette) = &stroke.paint.0 {
+            let values = (numbers + (index * lanes) as f32) / (SHADES - 1) as f32;
+            for (plane, light) in planes.iter_mut().zip(palette.light(simd, values)) {
+                *plane = light.max(DARKEST) * lens.boost;
+            }
+        }
+        for (woven, shades) in weave::<S>(planes).iter().zip(shades.chunks_exact_mut(lanes)) {
+            woven.store_slice(shades);
+        }
+    }
+}
+
 #[inline(always)]
 fn whole<S: Simd>(value: Floats<S>) -> Words<S> {
     value.to_int::<S::i32s>().bitcast()
@@ -243,5 +270,63 @@ impl Dashes {
         let (before, until) = (unit(-along + (1.0 - float(4))), unit(-along + float(4)));
         let cover = cover(across, before, until, SHARES[(dash[5] & JOINED) as usize]);
         lay(simd, cover, &self.shades[dash[5] as usize / 4 % SHADES], pixels);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Ink;
+    use super::super::bins::Bins;
+    use super::*;
+    use crate::{Context, Palette};
+
+    /// The plain way: a segment's cover of one pixel, if it goes on from no other.
+    fn plain_cover(segment: &Segment, lens: &Lens, pixel: Point) -> f32 {
+        let (from, to) = (lens.point(segment.from), lens.point(segment.to));
+        let (way, width) = ((to - from).normalize(), lens.length(segment.width));
+        let (along, aside) = ((pixel - from).dot(way), (pixel - from).dot(way.perpendicular()));
+        let across = (0.5 * width + 0.5 - aside.abs()).clamp(0.0, width.min(1.0));
+        across * ((from.distance(to) - along + 0.5).clamp(0.0, 1.0) - (0.5 - along).clamp(0.0, 1.0))
+    }
+
+    #[test]
+    fn shades_are_the_paint_as_it_is_stored() {
+        let mut ink = Ink::new([1; 2], [1; 2], 0..1);
+        ink.fade(0.3, 1);
+        let (lens, ember) = (Lens::of(&ink), "ember".parse::<Palette>().unwrap());
+        for stroke in
+            [Stroke::new(1.0, &ember), Stroke::new(1.0, Color::BLACK).blend(crate::Blend::Add)]
+        {
+            for (i, shade) in Dashes::new(lens, &stroke).shades.into_iter().enumerate() {
+                let color = stroke.paint.at(i as f32 / (SHADES - 1) as f32);
+                assert_eq!(shade, lens.stored(color.rgb, stroke.blend));
+            }
+        }
+    }
+
+    #[test]
+    fn dashes_in_one_block_or_in_many_cover_what_their_segments_do() {
+        let (cx, gray) = (Context::new(3, [100, 100], 0), "gray".parse::<Palette>().unwrap());
+        for (speed, width) in [(1.0, 0.8), (1.0, 0.3), (9.0, 1.5)] {
+            let mut particles = Particles::scatter(&cx, 700);
+            particles.set_speed(speed).advance(&cx, &|at: Point| Point::from_turns(at.x));
+            // A band that starts below the top, and ends within a tile.
+            let mut ink = Ink::new([100; 2], [150; 2], 64..150);
+            let (lens, stroke) = (Lens::of(&ink), Stroke::new(width, &gray).opacity(0.7));
+            let dashes = Dashes::new(lens, &stroke);
+            Bins::default()
+                .draw(&mut ink, &dashes, 700, |items, out| dashes.make(&particles, items, out));
+            let mut segments = Vec::new();
+            each_segment(&particles, 0..700, &stroke, |segment| segments.push(segment));
+            for (x, y) in (64..150).flat_map(|y| (0..150).map(move |x| (x, y))) {
+                let middle = Point::new(x as f32 + 0.5, y as f32 + 0.5);
+                let covers =
+                    segments.iter().map(|segment| 0.7 * plain_cover(segment, &lens, middle));
+                let plain = covers.fold(0.0, |alpha, cover| alpha + cover * (1.0 - alpha));
+                let pixels = ink.tiles[(y / TILE - 1) * 3 + x / TILE].open();
+                let alpha = pixels[4 * (y % TILE * TILE + x % TILE) + 3];
+                assert!((alpha - plain).abs() < 1e-3, "{speed} at {x}, {y}: {alpha}, {plain}");
+            }
+        }
     }
 }

@@ -104,15 +104,25 @@ impl Waiting {
         let (brush, points) = (Mixed { figures: &self.figures, lens: Lens::of(ink) }, &self.points);
         if self.is_mixed {
             self.marks.hold(ink, &brush, self.weight, |weights, out| {
-                brush.each_mark(points, weights, |mark| out.push(mark))
+                brush.each_mark(
+                    points,
+                    weights,
+                    #[inline(always)]
+                    |mark| out.push(mark),
+                )
             });
         } else {
             self.spans.hold(ink, &Spans, self.weight, |weights, out| {
-                brush.each_mark(points, weights, |mark| {
-                    if let Mark::Line(knot) = mark {
-                        out.push(knot.span);
-                    }
-                })
+                brush.each_mark(
+                    points,
+                    weights,
+                    #[inline(always)]
+                    |mark| {
+                        if let Mark::Line(knot) = mark {
+                            out.push(knot.span);
+                        }
+                    },
+                )
             });
         }
     }
