@@ -17,6 +17,7 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 // Each of these uses only the ones before it.
+mod cores;
 mod error;
 
 mod room;

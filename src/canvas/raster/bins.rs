@@ -9,6 +9,7 @@ use super::ink::{Ink, Site};
 use super::stamp::Brush;
 use super::stencil::{Stenciled, draw_through};
 use super::tile::{TILE, Tile};
+use crate::cores::job_size;
 use crate::math::simd::*;
 
 /// Entries that are sorted together, within the second cache.
@@ -130,7 +131,10 @@ impl<M: Copy + Send + Sync> Bins<M> {
         if self.held == 0 {
             return;
         }
-        let (clip, share) = (ink.clip.clone(), if self.is_light::<B>() { usize::MAX } else { 1 });
+        let (clip, share) = (
+            ink.clip.clone(),
+            if self.is_light::<B>() { usize::MAX } else { job_size(ink.tiles.len()) / 2 },
+        );
         let lay = |held: Option<(Site, &mut Tile)>, next: &[f32]| {
             if let Some((site, tile)) = held {
                 self.lay_on(brush, clip.as_ref(), site, tile, next);

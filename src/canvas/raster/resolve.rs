@@ -12,6 +12,7 @@ use super::stack::{Sheet, Stack};
 use super::swatch::Swatch;
 use super::tile::{ROW, TILE, Tile, unweave};
 use crate::canvas::color::encode;
+use crate::cores::job_size;
 use crate::math::simd::*;
 
 /// The 8-bit sRGB level plus a half, within 0.09 of a level, is a polynomial in the square root of
@@ -41,7 +42,7 @@ impl<'a> Part<'a> {
     /// Cuts a picture up. Whole strips would be too few to keep many cores evenly busy.
     fn all(out: &'a mut [u8], stride: usize, tile_bytes: usize) -> Vec<Self> {
         let (columns, strips) = (stride.div_ceil(tile_bytes), out.len().div_ceil(stride * TILE));
-        let each = columns.div_ceil((8 * rayon::current_num_threads()).div_ceil(strips.max(1)));
+        let each = columns.div_ceil(columns.div_ceil(job_size(columns * strips)));
         let mut parts = Vec::new();
         for (strip, out) in out.chunks_mut(stride * TILE).enumerate() {
             let first = parts.len();
