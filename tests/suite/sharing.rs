@@ -20,16 +20,20 @@ params! {
     }
 }
 
-/// Fills of every kind, with lines in between.
-struct Collage;
+/// Fills of every kind with lines in between, and at every other step some trails on top.
+struct Collage(Particles);
 
 impl Sketch for Collage {
     const NAME: &str = "collage";
     const CANVAS: [u32; 2] = [200, 150];
     type Params = Params;
 
-    fn new(_: &Context, _: &Params) -> Self {
-        Self
+    fn new(cx: &Context, _: &Params) -> Self {
+        Self(Particles::scatter(cx, 900))
+    }
+
+    fn update(&mut self, cx: &Context, _: &Params) {
+        self.0.advance(cx, &AngleField::new(cx.noise()));
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
@@ -56,6 +60,12 @@ impl Sketch for Collage {
                     c.segments([]);
                 }
             }
+            if cx.step() % 2 == 1 {
+                c.trails(&self.0, Stroke::new(1.0, WHITE).opacity(0.5));
+            }
+            if p.singly {
+                c.segments([]);
+            }
         };
         match p.clipped {
             true => canvas.clip(&Shape::circle(cx.center(), 60.0), draw),
@@ -67,7 +77,7 @@ impl Sketch for Collage {
 #[test]
 fn a_batch_has_the_pixels_of_its_calls_one_by_one() {
     let mut bits = DefaultHasher::new();
-    for settings in ["every=1", "every=3", "clipped=true", "finish.bloom=0.5", "finish.grain=0.5"] {
+    for settings in ["every=1", "every=3", "clipped=true", "finish.grain=0.5", "finish.blur=2"] {
         let [mut together, mut singly] = ["false", "true"].map(|singly| {
             let (mut piece, (name, value)) =
                 (Piece::new::<Collage>(1), settings.split_once('=').unwrap());

@@ -128,6 +128,11 @@ impl<M: Copy + Send + Sync> Bins<M> {
 
     /// Draws the marks that are held.
     pub fn lay<B: Brush<Mark = M>>(&mut self, ink: &mut Ink, brush: &B) {
+        self.lay_except(ink, brush, &[]);
+    }
+
+    /// The same, but for the tiles that are marked as done.
+    pub fn lay_except<B: Brush<Mark = M>>(&mut self, ink: &mut Ink, brush: &B, done: &[bool]) {
         if self.held == 0 {
             return;
         }
@@ -142,6 +147,7 @@ impl<M: Copy + Send + Sync> Bins<M> {
         };
         // Each tile is drawn once the next is known, so that the next can be on its way from memory.
         (ink.tiles_mut().with_min_len(share))
+            .filter(|(site, _)| done.get(site.index) != Some(&true))
             .fold(
                 || None,
                 |before, (site, tile)| {
@@ -166,8 +172,12 @@ impl<M: Copy + Send + Sync> Bins<M> {
         pixels.try_fold(LIGHT, usize::checked_sub).is_some()
     }
 
-    /// How many marks are held for the tile with this number.
-    pub fn count(&self, index: usize) -> usize {
+    /// Whether any marks are held for the tile with this number.
+    pub fn reaches(&self, index: usize) -> bool {
+        self.runs[..self.held].iter().any(|run| !run.of(index).is_empty())
+    }
+
+    fn count(&self, index: usize) -> usize {
         self.runs[..self.held].iter().map(|run| run.of(index).len()).sum()
     }
 

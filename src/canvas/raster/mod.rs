@@ -17,6 +17,7 @@ pub(super) mod stamp;
 mod stencil;
 mod swatch;
 mod tile;
+mod trailing;
 pub(super) mod trails;
 mod waiting;
 
@@ -43,7 +44,8 @@ use stamp::Lens;
 pub(super) use stencil::Stencil;
 use stencil::Stenciled;
 pub(crate) use tile::TILE;
-use trails::{Dash, Dashes, THIN};
+use trailing::Trailing;
+use trails::{Dashes, THIN};
 use waiting::Waiting;
 
 /// A path of more marks than this is cut up at once, since it is too much for one thread to sort.
@@ -51,8 +53,9 @@ const LONGEST: usize = 1 << 14;
 
 pub(super) struct Raster {
     ink: Ink,
-    dashes: Bins<Dash>,
     spans: Bins<Span>,
+    /// At most one of these two has anything in it.
+    trailing: Trailing,
     waiting: Waiting,
     /// Whether the ink has been cleared in this step.
     is_fresh: bool,
@@ -66,7 +69,7 @@ impl Raster {
     pub fn new(ink: Ink) -> Self {
         Self {
             ink,
-            dashes: Bins::default(),
+            trailing: Trailing::default(),
             spans: Bins::default(),
             waiting: Waiting::default(),
             is_fresh: false,
@@ -77,11 +80,12 @@ impl Raster {
 
     /// What there is to read once a step has ended.
     pub fn sheet(&self, opacity: f32, blend: LayerBlend) -> Sheet<'_> {
-        Sheet { ink: &self.ink, late: Some(&self.waiting), opacity, blend }
+        Sheet { ink: &self.ink, late: Some((&self.waiting, &self.trailing)), opacity, blend }
     }
 
     /// The ink, with everything that was waiting drawn on it.
     fn flushed(&mut self) -> &mut Ink {
+        self.trailing.draw(&mut self.ink);
         self.waiting.draw(&mut self.ink);
         &mut self.ink
     }
@@ -114,8 +118,9 @@ impl Surface for Raster {
         if std::mem::take(&mut self.is_fresh) {
             self.waiting.sort(&mut self.ink);
         } else {
-            self.flushed();
+            self.waiting.draw(&mut self.ink);
         }
+        self.trailing.end_step(&mut self.ink);
         self.slices.clear();
     }
 
@@ -130,6 +135,7 @@ impl Surface for Raster {
     }
 
     fn clear(&mut self) {
+        self.trailing.forget(&mut self.ink);
         self.waiting.forget();
         self.ink.clear();
         self.is_fresh = true;
@@ -147,10 +153,7 @@ impl Surface for Raster {
     fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
         let (lens, count) = (Lens::of(self.flushed()), particles.iter().len());
         if lens.length(stroke.width) <= THIN {
-            let dashes = Dashes::new(lens, stroke);
-            self.dashes.draw(&mut self.ink, &dashes, count, |items, out| {
-                dashes.make(particles, items, out)
-            });
+            self.trailing.keep(&mut self.ink, Dashes::new(lens, stroke), particles);
         } else {
             self.spans.draw(&mut self.ink, &Spans, count, |items, out| {
                 trails::each_segment(particles, items, stroke, |segment| {
@@ -179,6 +182,7 @@ impl Surface for Raster {
     }
 
     fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke) {
+        self.trailing.draw(&mut self.ink);
         self.slices.resize_with(self.slices.len().max(copy + 1), Vec::new);
         let slice = &mut self.slices[copy];
         let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
@@ -198,6 +202,7 @@ impl Surface for Raster {
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
+        self.trailing.draw(&mut self.ink);
         let color = fill.paint.at(0.0);
         let color = color.with_alpha(color.alpha * fill.opacity);
         let stretch = Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend);
@@ -205,6 +210,7 @@ impl Surface for Raster {
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
+        self.trailing.draw(&mut self.ink);
         if let Some(outline) = Outline::new(outline, self.ink.zoom) {
             let area = Area::new(&Lens::of(&self.ink), outline, fill);
             self.waiting.area(&mut self.ink, area);

@@ -149,16 +149,14 @@ impl Encoder {
             && Swatch::suits(palette)
         {
             swatch.mix(palette, spare, |pixels, rows| self.tile(pixels, &[], blank, rows));
-            swatch.look_up(values, rows);
-        } else if let Some(pixels) = sheet.pixels(index, spare) {
-            let next = sheet.ink.tiles.get(index + 1).map_or(&[][..], Tile::stored);
-            self.tile(pixels, next, blank, rows);
-        } else if self.encoding.dither {
-            // A background that is easing lies between two levels.
-            self.tile(&[0.0; ROW * TILE], &[], blank, rows);
-        } else {
-            rows.iter_mut().for_each(|row| row.copy_from_slice(&blank[..row.len()]));
+            return swatch.look_up(values, rows);
         }
+        sheet.read(index, spare, |pixels, next| match pixels {
+            Some(pixels) => self.tile(pixels, next, blank, rows),
+            // A background that is easing lies between two levels.
+            None if self.encoding.dither => self.tile(&[0.0; ROW * TILE], &[], blank, rows),
+            None => rows.iter_mut().for_each(|row| row.copy_from_slice(&blank[..row.len()])),
+        });
     }
 
     /// `next` is the pixels that will be wanted after these, if they are known.
@@ -183,12 +181,12 @@ impl Encoder {
     }
 
     /// Opaque pixels of 8 bits, which are most of the work in a frame with little ink. The rows of
-    /// the picture lie far apart and the tiles anywhere, so it asks for both some rows ahead.
+    /// the picture lie far apart and the tiles anywhere, so it asks ahead for both.
     #[inline(always)]
     fn quickly<S: Simd>(self, simd: S, pixels: &[f32], next: &[f32], rows: &mut [&mut [u8]]) {
         const AHEAD: usize = 4;
         let (lanes, inks) = (Floats::<S>::LEN, pixels.as_chunks::<ROW>().0);
-        let mut coming = inks.iter().skip(AHEAD).chain(next.as_chunks().0);
+        let mut coming = next.as_chunks().0.iter();
         let (mut spare, mut planes) = ([0; 4 * TILE], [[0.0; TILE]; 3]);
         for (y, ink) in inks.iter().enumerate().take(rows.len()) {
             prefetch(simd, rows.get(y + AHEAD).unwrap_or(&rows[y]), 5);

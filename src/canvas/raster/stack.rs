@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::ink::Ink;
 use super::stamp::row;
 use super::tile::{ROW, TILE, Tile};
+use super::trailing::Trailing;
 use super::waiting::Waiting;
 use crate::canvas::{Color, LayerBlend, Palette};
 use crate::math::simd::*;
@@ -14,7 +15,7 @@ use crate::math::simd::*;
 pub(crate) struct Sheet<'a> {
     pub(super) ink: &'a Ink,
     /// What is still to be drawn on the ink.
-    pub(super) late: Option<&'a Waiting>,
+    pub(super) late: Option<(&'a Waiting, &'a Trailing)>,
     pub(super) opacity: f32,
     pub(super) blend: LayerBlend,
 }
@@ -68,10 +69,12 @@ impl<'a> Stack<'a> {
         let [red, green, blue] = self.background.rgb;
         let mut ground = Some(if transparent { [0.0; 4] } else { [red, green, blue, 1.0] });
         for sheet in self.sheets.iter().filter(|sheet| sheet.opacity > 0.0) {
-            if let Some(pixels) = sheet.pixels(index, spare) {
-                let ground = ground.take();
-                vectorized!(simd => sheet.lay(simd, pixels, ground, out));
-            }
+            sheet.read(index, spare, |pixels, _| {
+                if let Some(pixels) = pixels {
+                    let ground = ground.take();
+                    vectorized!(simd => sheet.lay(simd, pixels, ground, out));
+                }
+            });
         }
         if let Some(ground) = ground {
             out.as_chunks_mut().0.fill(ground);
@@ -80,21 +83,33 @@ impl<'a> Stack<'a> {
 }
 
 impl Sheet<'_> {
-    fn late_for(&self, index: usize) -> Option<&Waiting> {
-        self.late.filter(|late| late.reaches(index))
-    }
-
-    /// The pixels of the tile with this number, unless it is blank. They may be worked out in `spare`.
-    pub(super) fn pixels<'a>(&'a self, index: usize, spare: &'a mut Tile) -> Option<&'a [f32]> {
-        let Some(late) = self.late_for(index) else { return self.ink.tiles[index].pixels(spare) };
-        spare.copy(&self.ink.tiles[index]);
-        late.draw_on(self.ink, index, spare);
-        Some(spare.stored()).filter(|pixels| !pixels.is_empty())
+    /// Calls `read` with the pixels of the tile with this number, unless it is blank. They may be
+    /// worked out in `spare`. It also gets the next tile's, if they are worth fetching ahead.
+    pub(super) fn read(
+        &self,
+        index: usize,
+        spare: &mut Tile,
+        read: impl FnOnce(Option<&[f32]>, &[f32]),
+    ) {
+        let (tile, next) =
+            (&self.ink.tiles[index], self.ink.tiles.get(index + 1).map_or(&[][..], Tile::stored));
+        match self.late {
+            Some((_, trailing)) if trailing.holds(index) => {
+                trailing.read(self.ink, index, |tile, next| read(tile.pixels(spare), next))
+            }
+            Some((waiting, _)) if waiting.reaches(index) => {
+                spare.copy(tile);
+                waiting.draw_on(self.ink, index, spare);
+                read(Some(spare.stored()).filter(|pixels| !pixels.is_empty()), next)
+            }
+            _ => read(tile.pixels(spare), next),
+        }
     }
 
     /// That tile's palette and values, if it is nothing but a wash.
     pub(super) fn wash(&self, index: usize) -> Option<(&Palette, &[f32])> {
-        self.ink.tiles[index].as_wash().filter(|_| self.late_for(index).is_none())
+        let is_drawn_on = self.late.is_some_and(|(waiting, _)| waiting.reaches(index));
+        self.ink.tiles[index].as_wash().filter(|_| !is_drawn_on)
     }
 
     /// Blends a tile into `out`, or with `ground` if nothing is there yet. The formulas are those of
@@ -136,15 +151,19 @@ impl Mean {
         let buffers = || (Tile::default(), vec![0.0; ROW * TILE]);
         let tiles = self.ink.tiles.par_iter_mut().enumerate();
         tiles.for_each_init(buffers, |(spare, composed), (index, tile)| {
-            let (pixels, weight) = match stack.alone() {
-                Some(sheet) => (sheet.pixels(index, spare), share * sheet.ink.gain),
-                None => {
-                    stack.compose(index, self.transparent, spare, composed);
-                    (Some(&composed[..]), share)
+            let mut add = |pixels: Option<&[f32]>, weight: f32| {
+                if let Some(pixels) = pixels {
+                    tile.open()
+                        .iter_mut()
+                        .zip(pixels)
+                        .for_each(|(sum, value)| *sum += weight * value);
                 }
             };
-            if let Some(pixels) = pixels {
-                tile.open().iter_mut().zip(pixels).for_each(|(sum, value)| *sum += weight * value);
+            if let Some(sheet) = stack.alone() {
+                sheet.read(index, spare, |pixels, _| add(pixels, share * sheet.ink.gain));
+            } else {
+                stack.compose(index, self.transparent, spare, composed);
+                add(Some(composed), share);
             }
         });
     }

@@ -146,7 +146,7 @@ impl Waiting {
 
     /// Whether marks in the bins are still to be drawn on the tile with this number.
     pub fn reaches(&self, index: usize) -> bool {
-        self.spans.count(index) + self.marks.count(index) > 0
+        self.spans.reaches(index) || self.marks.reaches(index)
     }
 
     /// Draws those marks on a copy of that tile.

@@ -1,0 +1,92 @@
+//! The latest thin trails, kept back for as long as nothing else is drawn. Drawing them and encoding
+//! the picture would each fetch all the ink from memory, which takes longer than either's sums. So
+//! if they end a step, whoever reads a tile first draws them on it.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::bins::Bins;
+use super::ink::Ink;
+use super::tile::Tile;
+use super::trails::{Dash, Dashes};
+use crate::flow::Particles;
+
+#[derive(Default)]
+pub(super) struct Trailing {
+    bins: Bins<Dash>,
+    /// There is one while dashes are kept back.
+    brush: Option<Dashes>,
+    /// Between steps, the tiles that they reach, taken from the ink.
+    loans: Vec<Option<Mutex<Loan>>>,
+}
+
+struct Loan {
+    tile: Tile,
+    is_drawn: bool,
+}
+
+impl Trailing {
+    /// None may be kept back already.
+    pub fn keep(&mut self, ink: &mut Ink, dashes: Dashes, particles: &Particles) {
+        let make = |items, out: &mut _| dashes.make(particles, items, out);
+        self.bins.hold(ink, &dashes, particles.iter().len(), make);
+        self.brush = Some(dashes);
+    }
+
+    /// Makes them ready for readers, who cannot change the ink itself.
+    pub fn end_step(&mut self, ink: &mut Ink) {
+        if self.brush.is_some() && self.loans.is_empty() {
+            self.loans.extend(ink.tiles.iter_mut().enumerate().map(|(index, tile)| {
+                let loan = || Mutex::new(Loan { tile: std::mem::take(tile), is_drawn: false });
+                self.bins.reaches(index).then(loan)
+            }));
+        }
+    }
+
+    /// Draws them wherever no reader has.
+    #[inline]
+    pub fn draw(&mut self, ink: &mut Ink) {
+        if let Some(brush) = self.brush.take() {
+            let done = self.give_back(ink);
+            if done.is_empty() || done.contains(&false) {
+                self.bins.lay_except(ink, &brush, &done);
+            }
+            self.bins.forget();
+        }
+    }
+
+    pub fn forget(&mut self, ink: &mut Ink) {
+        self.brush = None;
+        self.give_back(ink);
+        self.bins.forget();
+    }
+
+    /// Returns the tiles to the ink, and says of each whether it has all its dashes.
+    fn give_back(&mut self, ink: &mut Ink) -> Vec<bool> {
+        let give = |(loan, place): (Option<Mutex<Loan>>, &mut Tile)| {
+            let Some(loan) = loan else { return true };
+            let loan = loan.into_inner().unwrap_or_else(PoisonError::into_inner);
+            *place = loan.tile;
+            loan.is_drawn
+        };
+        self.loans.drain(..).zip(&mut ink.tiles).map(give).collect()
+    }
+
+    pub fn holds(&self, index: usize) -> bool {
+        self.loan(index).is_some()
+    }
+
+    fn loan(&self, index: usize) -> Option<&Mutex<Loan>> {
+        self.loans.get(index)?.as_ref()
+    }
+
+    /// Calls `read` with a tile that it [holds](Self::holds), and with the next one's pixels to fetch.
+    pub fn read(&self, ink: &Ink, index: usize, read: impl FnOnce(&Tile, &[f32])) {
+        let (Some(brush), Some(loan)) = (&self.brush, self.loan(index)) else { return };
+        let mut loan = loan.lock().unwrap_or_else(PoisonError::into_inner);
+        if !std::mem::replace(&mut loan.is_drawn, true) {
+            self.bins.lay_on(brush, ink.clip.as_ref(), ink.site(index), &mut loan.tile, &[]);
+        }
+        let next = self.loan(index + 1).and_then(|next| next.try_lock().ok());
+        read(&loan.tile, next.as_ref().map_or(&[], |next| next.tile.stored()));
+    }
+}
