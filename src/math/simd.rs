@@ -138,7 +138,9 @@ pub(crate) fn prefetch<S: Simd, T>(simd: S, values: &[T], lines: usize) {
     }
                 }
             }
-            _ => _ = (simd, values, lines),
+            _ => {
+            _ = (simd, values, lines);
+        }
         }
 }
 

@@ -37,6 +37,13 @@ impl Area {
         Self { outline, coat }
     }
 
+    /// The pixels of the image that it keeps alive, if it has one.
+    pub fn image_pixels(&self) -> usize {
+        let Coat::Varied(fill) = &self.coat else { return 0 };
+        let Spread::Picture { image, .. } = &fill.spread else { return 0 };
+        image.size().iter().map(|&side| side as usize).product()
+    }
+
     /// Draws on the tile whose first pixel is `origin`.
     #[inline(always)]
     pub fn draw<S: Simd>(

@@ -17,6 +17,8 @@ use crate::math::simd::*;
 
 /// About how many marks may wait before they are drawn.
 const MOST: usize = 1 << 19;
+/// The pixels that waiting images may have, for a sketch that makes a new one for each call.
+const MOST_PIXELS: usize = 1 << 24;
 /// So many of an outline's points take about the memory of a mark.
 const POINTS_TO_A_MARK: usize = 8;
 
@@ -42,6 +44,7 @@ pub(super) struct Waiting {
     points: Vec<Point>,
     /// About how many marks they will all make.
     weight: usize,
+    image_pixels: usize,
     /// Whether one is a fill, or a translucent path.
     is_mixed: bool,
     /// Whether they are in the bins, where no more can join them.
@@ -76,6 +79,7 @@ impl Waiting {
             let tiles = (right + 1 - left) * (bottom + 1 - top);
             let weight = tiles + area.outline.len() / POINTS_TO_A_MARK;
             self.is_mixed = true;
+            self.image_pixels += area.image_pixels();
             self.push(Figure::Area(area, bounds), weight);
         }
     }
@@ -85,7 +89,8 @@ impl Waiting {
     #[inline]
     fn make_room(&mut self, ink: &mut Ink, for_area: bool) {
         let changes_kind = || ends_in_area(&self.figures) != for_area;
-        if self.is_sorted || self.weight >= MOST || ink.clip.is_some() && changes_kind() {
+        let is_full = self.weight >= MOST || self.image_pixels >= MOST_PIXELS;
+        if self.is_sorted || is_full || ink.clip.is_some() && changes_kind() {
             self.draw(ink);
         }
     }
@@ -141,7 +146,7 @@ impl Waiting {
         self.points.clear();
         self.spans.forget();
         self.marks.forget();
-        (self.weight, self.is_mixed, self.is_sorted) = (0, false, false);
+        (self.weight, self.image_pixels, self.is_mixed, self.is_sorted) = (0, 0, false, false);
     }
 
     /// Whether marks in the bins are still to be drawn on the tile with this number.
