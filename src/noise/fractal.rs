@@ -119,10 +119,12 @@ pub(super) fn folded<S: Simd>(simd: S, value: Floats<S>, soft: bool) -> Floats<S
     within(simd, value, soft, 1.0).abs() * 2.0 - 1.0
 }
 
-/// Which values [`within`] leaves alone.
+/// [`within`] leaves values up to this size alone.
+pub(super) const USUAL: f32 = 0.8;
+
 #[inline(always)]
 pub(super) fn usual<S: Simd>(value: Floats<S>) -> S::mask32s {
-    value.abs().simd_le(0.8)
+    value.abs().simd_le(USUAL)
 }
 
 /// Brings values within `bound` of zero, and NaN to zero. The `soft` limit leaves values below 0.8
@@ -136,7 +138,7 @@ pub(super) fn within<S: Simd>(simd: S, value: Floats<S>, soft: bool, bound: f32)
     let mut size = value.abs();
     if soft {
         size = size.min(1.2);
-        let excess = (size - 0.8).max(0.0);
+        let excess = (size - USUAL).max(0.0);
         size -= excess * excess * 1.25;
     }
     size.min(bound).copysign(value)

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use super::fractal::{Layer, Range, folded};
+use super::fractal::{Layer, Range, USUAL, folded};
 use super::lattice::{Lanes, Octave};
 use super::{Basis, Fractal, MAX_OCTAVES, Motion, Noise, Shape, classic, p5, perlin, simplex};
 use crate::math::simd::*;
@@ -90,6 +90,27 @@ impl Ladder {
         }
     }
 
+    /// Sets the terms a vector at a time. `kernel` gets their octaves, the point, their weights, and
+    /// how many lanes are in use.
+    #[inline(always)]
+    fn each_vector<S: Simd>(
+        &self,
+        simd: S,
+        point: &[f32; 4],
+        terms: &mut [f32; TERMS],
+        kernel: impl Fn(&Lanes<S>, [Floats<S>; 4], Floats<S>, usize) -> Floats<S>,
+    ) {
+        let (lanes, mut spread) = (Floats::<S>::LEN, [Floats::<S>::splat(simd, 0.0); 4]);
+        for axis in 0..4 {
+            spread[axis] = Floats::<S>::splat(simd, point[axis]);
+        }
+        for index in 0..self.terms.min(TERMS).div_ceil(lanes) {
+            let (weight, used) = (nth(simd, &self.weight, index), self.terms - index * lanes);
+            kernel(&self.lanes(simd, index), spread, weight, used)
+                .store_slice(&mut terms[index * lanes..][..lanes]);
+        }
+    }
+
     /// The octaves in the vector with this number.
     #[inline(always)]
     fn lanes<S: Simd>(&self, simd: S, index: usize) -> Lanes<S> {
@@ -143,77 +164,86 @@ impl Noise {
     }
 
     /// All the octaves of one layer. The point's spare coordinates are 0.
+    #[inline]
     fn climb(&self, layer: Layer, point: &[f32; 4], dimensions: usize, range: Range) -> f32 {
-        SHELF.with_borrow_mut(|shelf| {
-            let ladder = shelf.ladder(self, layer);
-            vectorized!(simd => {
-                let terms = self.terms(simd, ladder, point, dimensions);
-                let sum = self.add_up(simd, ladder, layer.fractal, &terms[..ladder.terms]);
-                self.shape.finished(simd, padded(simd, &[sum + ladder.bias]), layer.fractal, range)[0]
-            })
-        })
+        let sum = SHELF.with_borrow_mut(|shelf| {
+            let (ladder, mut terms) = (shelf.ladder(self, layer), [0.0; TERMS]);
+            self.work_out(ladder, point, dimensions, &mut terms);
+            let terms = &terms[..ladder.terms];
+            match layer.fractal {
+                Fractal::Smooth => in_order(terms) + ladder.bias,
+                _ => self.add_folded(ladder, terms) + ladder.bias,
+            }
+        });
+        if sum.abs() <= USUAL {
+            let (scale, offset) = range.mapping();
+            return sum * scale + offset;
+        }
+        vectorized!(simd => self.shape.finished(simd, padded(simd, &[sum]), layer.fractal, range)[0])
     }
 
-    /// Each term's noise times its weight.
-    #[inline(always)]
-    fn terms<S: Simd>(
+    /// Sets each term to its noise times its weight. Each kernel is compiled by itself, since
+    /// entering one function that held them all would take as long as the usual one runs.
+    #[inline]
+    fn work_out(
         &self,
-        simd: S,
         ladder: &Ladder,
         point: &[f32; 4],
         dimensions: usize,
-    ) -> [f32; TERMS] {
-        let (mut terms, lanes) = ([0.0; TERMS], Floats::<S>::LEN);
-        let mut spread = [Floats::<S>::splat(simd, 0.0); 4];
-        for axis in 0..4 {
-            spread[axis] = Floats::<S>::splat(simd, point[axis]);
-        }
-        let [x, y, z, w] = spread;
-        for index in 0..ladder.terms.div_ceil(lanes) {
-            let (octaves, weight) = (&ladder.lanes(simd, index), nth(simd, &ladder.weight, index));
-            let used = lanes.min(ladder.terms - index * lanes);
-            let values = match (self.shape.basis, &self.permutation, dimensions) {
-                (Basis::P5, ..) => {
-                    p5::values(simd, self.seed, octaves.place([x, y, z]), used) * weight
-                }
-                (Basis::Classic, Some(table), _) => {
-                    let ([x, y, z], mut values) = (octaves.place([x, y, z]), weight);
-                    for i in 0..used {
-                        values[i] *= classic::value(table, [x[i], y[i], z[i]], dimensions);
-                    }
-                    values
-                }
-                (Basis::Simplex, _, 1 | 2) => simplex::term(simd, octaves, [x, y], weight),
-                (Basis::Simplex, _, 3) => simplex::term(simd, octaves, [x, y, z], weight),
-                (Basis::Simplex, ..) => simplex::term(simd, octaves, [x, y, z, w], weight),
-                (_, _, 1) => perlin::term(octaves, [x], weight),
-                (_, _, 2) => perlin::term(octaves, [x, y], weight),
-                (_, _, 3) => perlin::term(octaves, [x, y, z], weight),
-                _ => perlin::term(octaves, [x, y, z, w], weight),
+        terms: &mut [f32; TERMS],
+    ) {
+        macro_rules! each_vector {
+            (|$simd:ident, $octaves:ident, $point:pat_param, $weight:ident, $used:pat_param| $kernel:expr) => {
+                vectorized!($simd => ladder.each_vector($simd, point, terms, #[inline(always)] |$octaves, $point, $weight, $used| $kernel))
             };
-            values.store_slice(&mut terms[index * lanes..][..lanes]);
         }
-        terms
+        match (self.shape.basis, &self.permutation, dimensions) {
+            (Basis::P5, ..) => each_vector!(|simd, octaves, [x, y, z, _], weight, used| {
+                p5::values(simd, self.seed, octaves.place([x, y, z]), used) * weight
+            }),
+            (Basis::Classic, Some(table), _) => {
+                for (i, term) in terms[..ladder.terms].iter_mut().enumerate() {
+                    let place =
+                        |axis: usize| point[axis] * ladder.frequency[i] + ladder.shift[axis][i];
+                    *term =
+                        ladder.weight[i] * classic::value(table, [0, 1, 2].map(place), dimensions);
+                }
+            }
+            (Basis::Simplex, ..) => each_vector!(|simd, octaves, [x, y, z, w], weight, _| {
+                match dimensions {
+                    1 | 2 => simplex::term(simd, octaves, [x, y], weight),
+                    3 => simplex::term(simd, octaves, [x, y, z], weight),
+                    _ => simplex::term(simd, octaves, [x, y, z, w], weight),
+                }
+            }),
+            (.., 3) => each_vector!(|simd, octaves, [x, y, z, _], weight, _| {
+                perlin::term(octaves, [x, y, z], weight)
+            }),
+            _ => each_vector!(|simd, octaves, [x, y, z, w], weight, _| {
+                match dimensions {
+                    1 => perlin::term(octaves, [x], weight),
+                    2 => perlin::term(octaves, [x, y], weight),
+                    _ => perlin::term(octaves, [x, y, z, w], weight),
+                }
+            }),
+        }
     }
 
-    /// Adds one term after another, as a batch does: any other order would round differently.
-    #[inline(always)]
-    fn add_up<S: Simd>(&self, simd: S, ladder: &Ladder, fractal: Fractal, terms: &[f32]) -> f32 {
-        let in_order = |terms: &[f32]| terms.iter().fold(0.0, |sum, term| sum + term);
-        if fractal == Fractal::Smooth {
-            return in_order(terms);
-        }
-        let mut octaves = [0.0; OCTAVES];
+    /// Adds each octave's twins up, folds them, and adds the octaves up.
+    fn add_folded(&self, ladder: &Ladder, terms: &[f32]) -> f32 {
+        let (mut octaves, soft) = ([0.0; OCTAVES], self.shape.overshoots());
         terms.iter().zip(ladder.octave).for_each(|(term, of)| octaves[usize::from(of)] += term);
-        sweep(
-            simd,
-            [&ladder.folded_weight],
-            [&mut octaves],
-            #[inline(always)]
-            |[weight], [octave]| [folded(simd, octave, self.shape.overshoots()) * weight],
-        );
+        vectorized!(simd => sweep(simd, [&ladder.folded_weight], [&mut octaves], #[inline(always)] |[weight], [octave]| {
+            [folded(simd, octave, soft) * weight]
+        }));
         in_order(&octaves[..self.shape.octaves as usize])
     }
+}
+
+/// Adds one term after another, as a batch does: any other order would round differently.
+#[inline]
+fn in_order(terms: &[f32]) -> f32 {
+    terms.iter().fold(0.0, |sum, term| sum + term)
 }
 
 #[cfg(test)]
