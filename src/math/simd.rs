@@ -122,7 +122,7 @@ pub(crate) fn nth<S: Simd>(simd: S, values: &[f32], index: usize) -> Floats<S> {
 /// Asks for this many cache lines from the start of a slice, and does not wait for them. They may
 /// reach past its end, since nothing is read. Only x86-64 is told.
 #[inline(always)]
-pub(crate) fn prefetch<S: Simd, T>(simd: S, values: &[T], lines: usize) {
+pub(crate) fn prefetch<T>(values: &[T], lines: usize) {
     cfg_select! {
             target_arch = "x86_64" => {
                 use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
@@ -132,14 +132,14 @@ pub(crate) fn prefetch<S: Simd, T>(simd: S, values: &[T], lines: usize) {
                         _mm_prefetch::<_MM_HINT_T1>(place)
                     }
                 );
-                if let Some(level) = simd.level().as_sse2() {
+                if let Some(level) = Level::baseline().as_sse2() {
                     for line in 0..lines {
      ask(level, values.as_ptr().cast::<i8>().wrapping_add(64 * line));
     }
                 }
             }
             _ => {
-            _ = (simd, values, lines);
+            _ = (values, lines);
         }
         }
 }

@@ -138,7 +138,7 @@ impl<M: Copy + Send + Sync> Bins<M> {
         }
         let (clip, share) = (
             ink.clip.clone(),
-            if self.is_light::<B>() { usize::MAX } else { job_size(ink.tiles.len()) / 2 },
+            if self.is_light::<B>() { usize::MAX } else { job_size(ink.tiles.len()) },
         );
         let lay = |held: Option<(Site, &mut Tile)>, next: &[f32]| {
             if let Some((site, tile)) = held {
@@ -225,16 +225,16 @@ fn draw_tile<S: Simd, B: Brush>(
     let count: usize = lists.iter().map(|marks| marks.len()).sum();
     let between = (count / parts.len().max(1)).max(1);
     for first in lists.iter().take(2) {
-        prefetch(simd, first, LINES + 2);
+        prefetch(first, LINES + 2);
     }
     for (index, marks) in lists.iter().enumerate() {
         if let Some(ahead) = lists.get(index + 2) {
-            prefetch(simd, ahead, LINES + 2);
+            prefetch(ahead, LINES + 2);
         }
-        brush.expect(simd, marks);
+        brush.expect(marks);
         for marks in marks.chunks(between) {
             if let Some(part) = parts.next() {
-                prefetch(simd, part, LINES);
+                prefetch(part, LINES);
             }
             for mark in marks {
                 brush.draw(simd, mark, origin, pixels, &mut notes);
@@ -258,6 +258,8 @@ impl<M: Copy + Send + Sync> Run<M> {
         let mut list = std::mem::take(entries);
         list.clear();
         for (mark, number) in marks.iter().zip(0..) {
+            // Counting leaves the way to memory free, so the buffer can come meanwhile.
+            prefetch(self.sorted.get(number as usize..).unwrap_or(marks), 1);
             grid.each_tile::<B>(mark, |tile| {
                 next[tile] += 1;
                 list.push([tile as u32, number]);

@@ -86,8 +86,7 @@ impl Stack<'_> {
         };
         let blank = encoder.blank_pixel().repeat(TILE);
         let first_strip = rows.start as usize / TILE;
-        // Backward, since the tiles that were drawn last may still be in the cache.
-        let parts = Part::all(out, stride, TILE * bytes).into_par_iter().rev();
+        let parts = Part::all(out, stride, TILE * bytes).into_par_iter();
         parts.for_each_init(
             <(Tile, Bench, Swatch)>::default,
             |(spare, bench, swatch), mut part| {
@@ -189,11 +188,11 @@ impl Encoder {
         let mut coming = next.as_chunks().0.iter();
         let (mut spare, mut planes) = ([0; 4 * TILE], [[0.0; TILE]; 3]);
         for (y, ink) in inks.iter().enumerate().take(rows.len()) {
-            prefetch(simd, rows.get(y + AHEAD).unwrap_or(&rows[y]), 5);
+            prefetch(rows.get(y + AHEAD).unwrap_or(&rows[y]), 5);
             let (early, late) = coming.next().unwrap_or(ink).split_at(ROW / 2);
             // Two short loops keep the processor busier than one with a long chain of results.
             for (index, ink) in ink.chunks_exact(4 * lanes).enumerate() {
-                prefetch(simd, &early[2 * lanes * index..], lanes.div_ceil(8));
+                prefetch(&early[2 * lanes * index..], lanes.div_ceil(8));
                 let light = self.compose(simd, ink, self.background);
                 for channel in 0..3 {
                     light[channel].store_slice(&mut planes[channel][index * lanes..][..lanes]);
@@ -202,7 +201,7 @@ impl Encoder {
             let is_whole = rows[y].len() == spare.len();
             let out = if is_whole { &mut rows[y][..4 * TILE] } else { &mut spare[..] };
             for (index, out) in out[..4 * TILE].chunks_exact_mut(4 * lanes).enumerate() {
-                prefetch(simd, &late[2 * lanes * index..], lanes.div_ceil(8));
+                prefetch(&late[2 * lanes * index..], lanes.div_ceil(8));
                 let packed = level::<S>(nth(simd, &planes[0], index))
                     | (level::<S>(nth(simd, &planes[1], index)) << 8)
                     | (level::<S>(nth(simd, &planes[2], index)) << 16)

@@ -48,7 +48,7 @@ pub(super) trait Brush: Sync {
 
     /// Asks for whatever else must come from memory before these marks can be drawn.
     #[inline(always)]
-    fn expect<S: Simd>(&self, _: S, _: &[Self::Mark]) {}
+    fn expect(&self, _: &[Self::Mark]) {}
 
     /// Draws on the tile whose first pixel is `origin`.
     fn draw<S: Simd>(

@@ -99,18 +99,32 @@ impl Dashes {
     /// Adds a dash for each of these particles. One that cannot be seen has empty bounds.
     pub fn make(&self, particles: &Particles, items: Range<usize>, out: &mut Vec<Dash>) {
         let mut dashes = [[0; 8]; Block::LEN];
-        for (block, run) in runs(particles, items) {
-            vectorized!(simd => self.make_block(simd, block, run.clone(), dashes.as_flattened_mut()));
+        let mut blocks = runs(particles, items).peekable();
+        while let Some((block, run)) = blocks.next() {
+            let next = blocks.peek().map_or(block, |next| next.0);
+            vectorized!(simd => self.make_block(simd, [block, next], run.clone(), dashes.as_flattened_mut()));
             out.extend_from_slice(&dashes[run]);
         }
     }
 
+    /// It asks for the next block meanwhile, whose planes are too short for the processor to notice.
     #[inline(always)]
-    fn make_block<S: Simd>(&self, simd: S, block: &Block, run: Range<usize>, out: &mut [u32]) {
+    fn make_block<S: Simd>(
+        &self,
+        simd: S,
+        [block, next]: [&Block; 2],
+        run: Range<usize>,
+        out: &mut [u32],
+    ) {
         let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
         let (Lens { zoom, clip: [left, top, right, bottom], .. }, side) = (self.lens, self.side);
         let columns = (right as u32).div_ceil(TILE as u32);
         for i in run.start / lanes..run.end.div_ceil(lanes) {
+            for plane in
+                [&next.x, &next.y, &next.vx, &next.vy, &next.before_x, &next.before_y, &next.value]
+            {
+                prefetch(&plane[i * lanes..], 1);
+            }
             let (dx, dy) = (nth(simd, &block.vx, i) * zoom.x, nth(simd, &block.vy, i) * zoom.y);
             let (x, y) = (
                 nth(simd, &block.x, i) * zoom.x - dx * 0.5,

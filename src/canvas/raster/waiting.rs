@@ -219,10 +219,10 @@ impl Brush for Mixed<'_> {
     }
 
     #[inline(always)]
-    fn expect<S: Simd>(&self, simd: S, marks: &[Mark]) {
+    fn expect(&self, marks: &[Mark]) {
         for mark in marks {
             if let Mark::Area(number, _) = mark {
-                prefetch(simd, &self.figures[*number as usize..], 3);
+                prefetch(&self.figures[*number as usize..], 3);
             }
         }
     }
