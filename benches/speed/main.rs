@@ -103,7 +103,13 @@ fn main() {
         capped.env("FLOWFIELD_SIMD", "avx2");
         let count = if peer.starts_with("quick") { CLOSE_ROUNDS } else { ROUNDS };
         let sides = [theirs, worker(work, threads), theirs_capped, capped];
-        let rounds = run_rounds(count, sides, printed_seconds);
+        let mut rounds = run_rounds(count, sides, printed_seconds);
+        // The native build is not always the faster, and the peer gets whichever is.
+        if let [native, _, plain, _] = medians(&rounds)
+            && plain < native
+        {
+            rounds.iter_mut().for_each(|round| round[0] = round[2]);
+        }
         let [theirs, best, theirs_capped, capped] = medians(&rounds);
         let target = least.map_or("| ".into(), |least| {
             let reached = rounds.iter().filter(|[theirs, best, ..]| theirs / best >= least);
@@ -119,6 +125,8 @@ fn main() {
         );
         bars.extend(least.map(|least| (name, theirs / best, least)));
     }
+    std::fs::write(scratch.join("speed.svg"), chart(&bars)).expect("the build folder is writable");
+    println!("\nThe chart is {}", scratch.join("speed.svg").display());
     println!("\n| frame | serial share |\n|---|--:|");
     for work in [MILLION, USUAL, FEW, WARP, CONTOURS, SQUARES] {
         if wanted(&format!("serial: {work}")) {
@@ -134,8 +142,6 @@ fn main() {
         );
     }
     commands::run(&wanted);
-    std::fs::write(scratch.join("speed.svg"), chart(&bars)).expect("the build folder is writable");
-    println!("\nThe chart is {}", scratch.join("speed.svg").display());
 }
 
 fn print_pair(name: &str, [first, second]: [f64; 2]) {
