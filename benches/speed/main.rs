@@ -20,8 +20,8 @@ const CLOSE_ROUNDS: usize = 25;
 /// The name, our work, our threads, the peer's work, and the ratio that it must reach.
 #[rustfmt::skip]
 const AGAINST_PEERS: [(&str, &str, u32, &str, Option<f64>); 20] = [
-    ("one point at a time / fastnoise-lite", "get", 1, "fastnoise", Some(1.5)),
-    ("one point at a time, P5 / fastnoise-lite", "get-p5", 1, "fastnoise", Some(1.0)),
+    ("one point / fastnoise-lite", "get", 1, "fastnoise", Some(1.5)),
+    ("one point, P5 / fastnoise-lite", "get-p5", 1, "fastnoise", Some(1.0)),
     ("scattered 3D noise / quick-noise", "scattered", 1, "quick-scattered", Some(1.1)),
     ("scattered 3D noise / noise", "scattered", 1, "noise", Some(30.0)),
     ("1080p noise slice / quick-noise", "slice", 1, "quick-slice", Some(1.0)),
