@@ -86,6 +86,10 @@ impl Palette {
         })
     }
 
+    pub(crate) fn names() -> Vec<String> {
+        Self::named().map(|palette| palette.to_string()).collect()
+    }
+
     /// The colours themselves, of which there is at least one.
     pub fn colors(&self) -> &[Color] {
         &self.0.colors

@@ -10,6 +10,7 @@ mod files;
 mod finish;
 mod format;
 mod group;
+mod json;
 mod keys;
 pub(crate) mod limits;
 mod literal;

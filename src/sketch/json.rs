@@ -1,0 +1,47 @@
+//! A parameter as other programs are told of it.
+
+use serde_json::json;
+
+use super::{FileKind, Kind, Spec, Value};
+use crate::canvas::Palette;
+
+impl Spec {
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        let (kind, choices) = match self.kind {
+            Kind::Number | Kind::Drift => ("number", None),
+            Kind::Integer => ("integer", None),
+            Kind::Switch => ("switch", None),
+            Kind::Choice(names) => ("choice", Some(json!(names))),
+            Kind::Color => ("color", None),
+            Kind::Palette => ("palette", Some(json!(Palette::names()))),
+            Kind::Text => ("text", None),
+            Kind::Formula => ("formula", None),
+            // Masks had the name "image" first.
+            Kind::File(FileKind::Mask) => ("image", None),
+            Kind::File(FileKind::Image) => ("picture", None),
+            Kind::File(FileKind::Shape) => ("shape", None),
+            Kind::File(FileKind::Font) => ("font", None),
+        };
+        let text = self.default.to_string();
+        let default = match self.default {
+            Value::Number(_) | Value::Integer(_) | Value::Switch(_) => {
+                text.parse().unwrap_or_default()
+            }
+            _ => json!(text),
+        };
+        let mut entry = json!({ "name": self.name, "kind": kind, "default": default, "doc": self.doc, "restart": self.restart });
+        if self.default.number().is_some() {
+            let [min, max] = self
+                .range
+                .map(|end| if self.kind == Kind::Integer { json!(end as u32) } else { json!(end) });
+            (entry["min"], entry["max"], entry["log"]) = (min, max, json!(self.log));
+        }
+        if let Some(group) = self.groups.first() {
+            entry["group"] = json!(group.name);
+        }
+        if let Some(choices) = choices {
+            entry["choices"] = choices;
+        }
+        entry
+    }
+}
