@@ -57,11 +57,13 @@ mod studio;
 
 mod cli;
 
+mod app;
+
 #[cfg(test)]
 mod properties;
 
+pub use app::App;
 pub use canvas::{Blend, Canvas, Cap, Color, Fill, Paint, Palette, Patch, Segment, Stroke};
-pub use cli::App;
 pub use error::Error;
 pub use flow::{
     AngleField, Attractor, Context, Contour, CurlField, Edge, Field, Flow, Flows, Mask, MaskField,

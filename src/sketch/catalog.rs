@@ -133,6 +133,30 @@ impl Catalog {
         Self { sketches: sketches.into_iter().collect(), presets: Vec::new() }
     }
 
+    /// Fails unless it has sketches, and each thing in it has a name of its own.
+    pub fn check(&self) -> Result<()> {
+        let names: Vec<_> = self.sketches.iter().map(|entry| entry.name).collect();
+        let presets = &self.presets;
+        for (index, Preset { name, .. }) in presets.iter().enumerate() {
+            let mut taken = names.iter().chain(presets[..index].iter().map(|other| &other.name));
+            if taken.any(|other| other.eq_ignore_ascii_case(name)) {
+                return Err(Error::failure(format!(
+                    "the preset {name:?} has the name of a sketch or of another preset; give it its own"
+                )));
+            }
+        }
+        match (0..names.len()).find(|&i| names[..i].contains(&names[i])) {
+            Some(twice) => Err(Error::failure(format!(
+                "two sketches are named {:?}; give each its own NAME",
+                names[twice]
+            ))),
+            None if names.is_empty() => {
+                Err(Error::failure("this program has no sketches; add one with App::sketch"))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The sketch that takes the place of one from earlier code: its namesake, else the first.
     pub fn heir_of(&self, sketch: &Entry) -> &Arc<Entry> {
         self.sketches.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.sketches[0])

@@ -1,0 +1,51 @@
+//! A program, and what it offers.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::error::Error;
+use crate::sketch::{Catalog, Entry, Piece, Preset, Sketch};
+
+/// A program: a list of sketches, with the window, the panel, every command and every export.
+///
+/// See the [crate's front page](crate) for a whole one.
+#[derive(Debug, Default)]
+#[must_use]
+pub struct App {
+    catalog: Catalog,
+}
+
+impl App {
+    /// A program with no sketches yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a sketch. The first is the default.
+    pub fn sketch<S: Sketch>(mut self) -> Self {
+        self.catalog.sketches.push(Entry::of::<S>());
+        self
+    }
+
+    /// Adds a preset: the text of a piece file, as from `include_str!`. It opens by its name, and
+    /// the window shows it among its thumbnails. A comment on its first line describes it.
+    pub fn preset(mut self, name: &'static str, piece: &'static str) -> Self {
+        self.catalog.presets.push(Preset { name, text: piece });
+        self
+    }
+
+    /// The same as [`Piece::open`], for a piece of any of its sketches.
+    ///
+    /// # Errors
+    ///
+    /// If the file holds no piece, a wrong one, or one of some other sketch.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Piece, Error> {
+        crate::export::open(path.as_ref(), &self.catalog)
+    }
+
+    /// Does what the command line asks. Return the result from `main`: 0, 1 for a failure, 2 for
+    /// wrong use, or 130 when interrupted.
+    pub fn run(self) -> ExitCode {
+        crate::cli::run(self.catalog)
+    }
+}
