@@ -2,6 +2,7 @@ use std::path::Path;
 
 use super::{Format, folder, gif, png, svg, video};
 use crate::error::{Error, Result};
+use crate::import::{Parcel, is_page};
 use crate::sketch::{Catalog, Piece};
 
 /// Formats that we never write, but that sites turn our files into.
@@ -26,6 +27,7 @@ pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
         Some(Format::Gif) => gif::piece_in(path)?,
         Some(Format::Svg) => svg::piece_in(path)?,
         Some(Format::Video(_)) => video::piece_in(path)?,
+        _ if is_page(path) => Parcel::open(path)?.map(|parcel| parcel.piece),
         _ if converted && path.exists() => None,
         _ => return Piece::read(path, catalog),
     };

@@ -43,11 +43,11 @@ pub(super) fn open(path: &Path, kept_side: u32) -> Result<Decoded, Error> {
 /// window by mistake would take seconds to read.
 fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     let too_long = || format!("it is past the limit of {} MiB", MAX_BYTES >> 20).into();
-    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
-    if file.metadata()?.len() > MAX_BYTES {
+    let ((mut file, length), mut bytes) = (super::parcel::open(path)?, Vec::new());
+    if length > MAX_BYTES {
         return Err(too_long());
     }
-    if (&file).take(4096).read_to_end(&mut bytes)? == 0 {
+    if (&mut file).take(4096).read_to_end(&mut bytes)? == 0 {
         return Err("it is empty".into());
     }
     if image::guess_format(&bytes).is_ok_and(|format| FORMATS.contains(&format)) {

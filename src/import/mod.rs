@@ -1,4 +1,4 @@
-//! Files in: images, SVG, fonts, palettes and sounds.
+//! Files in: images, SVG, fonts, palettes and sounds, and those inside a page.
 
 mod font;
 mod image;
@@ -7,6 +7,7 @@ mod image_profile;
 mod mask;
 mod mask_artwork;
 mod palette;
+mod parcel;
 mod sound;
 mod sound_delay;
 mod svg;
@@ -15,6 +16,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use palette::palette_file;
+pub(crate) use parcel::{Parcel, is_page, place};
 pub(crate) use sound::{SOUND_HOURS, SoundFile};
 pub(crate) use svg::{is_svg, svg_pixels};
 
@@ -23,7 +25,7 @@ use crate::error::{Error, Result};
 /// A whole file of at most this many bytes. A piece may name anything, such as a device that never ends.
 fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
     let failed = |cause| Error::reading(path, cause);
-    let (file, mut bytes) = (std::fs::File::open(path).map_err(failed)?, Vec::new());
+    let (file, mut bytes) = (parcel::open(path).map_err(failed)?.0, Vec::new());
     if file.take(most + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > most {
         return Err(Error::reading(path, format!("it is past the limit of {} MiB", most >> 20)));
     }

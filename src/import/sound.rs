@@ -1,7 +1,6 @@
 //! From a sound file to its frames. Analysis, playback and video all get them here, so they agree on
 //! where the sound starts.
 
-use std::fs::File;
 use std::io::{BufReader, ErrorKind, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -13,6 +12,7 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::units::TimeBase;
 
+use super::parcel;
 use super::sound_delay::mp4_delay;
 use crate::error::{Error, Result};
 use crate::sound::{Frame, Heard, Meter, envelopes, to_frame};
@@ -47,15 +47,17 @@ impl Write for Checksum {
 impl SoundFile {
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |cause| Error::reading(path, cause);
-        let problem = match path.metadata().map_err(failed)? {
-            found if !found.is_file() => "it is not a file".into(),
-            found if found.len() == 0 => "it is empty".into(),
-            found if found.len() > MOST_BYTES => {
+        // Opening a pipe would wait for ever.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(Error::reading(path, "it is not a file"));
+        }
+        let problem = match parcel::open(path).map_err(failed)? {
+            (_, 0) => "it is empty".into(),
+            (_, length) if length > MOST_BYTES => {
                 format!("it is past the limit of {} GiB", MOST_BYTES >> 30)
             }
-            _ => {
-                let (file, mut sum) =
-                    (File::open(path).map_err(failed)?, Checksum(Default::default()));
+            (file, _) => {
+                let mut sum = Checksum(Default::default());
                 std::io::copy(&mut BufReader::with_capacity(1 << 18, file), &mut sum)
                     .map_err(failed)?;
                 return Ok(Self { path: path.into(), checksum: sum.0.finalize() });
@@ -91,7 +93,7 @@ impl SoundFile {
     }
 
     fn reader(&self) -> Result<Box<dyn FormatReader>> {
-        let file = File::open(&self.path).map_err(|cause| self.unfit(cause))?;
+        let (file, _) = parcel::open(&self.path).map_err(|cause| self.unfit(cause))?;
         let stream = MediaSourceStream::new(Box::new(file), Default::default());
         let found = symphonia::default::get_probe().probe(
             &Hint::new(),

@@ -1,18 +1,19 @@
 //! The silence that an AAC encoder puts before a sound, which is one to three steps long. Players skip
 //! it, and symphonia does so for MP3 and Ogg, but not for MP4.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::cell::RefCell;
+use std::io::SeekFrom;
 use std::ops::Range;
 use std::path::Path;
 
 use symphonia::core::formats::FormatReader;
+use symphonia::core::io::MediaSource;
 
 /// The seconds to skip in one of an MP4's tracks, from its edit list or else from iTunes' tag.
 pub(super) fn mp4_delay(path: &Path, track: u32, reader: &mut dyn FormatReader) -> Option<f64> {
-    let file = File::open(path).ok()?;
-    let whole = 0..file.metadata().ok()?.len();
-    let movie = Atom { file: &file, body: whole }.child(b"moov")?;
+    let (file, length) = super::parcel::open(path).ok()?;
+    let file = RefCell::new(file);
+    let movie = Atom { file: &file, body: 0..length }.child(b"moov")?;
     let is_ours =
         |atom: &Atom| atom.child(b"tkhd").and_then(|head| head.field([12, 20])) == Some(track);
     let ours = movie.children(b"trak").find(is_ours)?;
@@ -34,13 +35,13 @@ pub(super) fn mp4_delay(path: &Path, track: u32, reader: &mut dyn FormatReader) 
 
 /// A box of the file, which may hold others.
 struct Atom<'a> {
-    file: &'a File,
+    file: &'a RefCell<dyn MediaSource>,
     body: Range<u64>,
 }
 
 impl<'a> Atom<'a> {
     fn bytes<const N: usize>(&self, at: u64) -> Option<[u8; N]> {
-        let (mut file, mut bytes) = (self.file, [0; N]);
+        let (mut file, mut bytes) = (self.file.borrow_mut(), [0; N]);
         file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
         (at + N as u64 <= self.body.end).then_some(bytes)
     }

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Piece, Sound, Spec, Trait, Value};
 use crate::canvas::Image;
 use crate::error::{Error, Result};
 use crate::flow::Mask;
+use crate::import;
 use crate::math::Shape;
 use crate::text::Font;
 
@@ -79,17 +80,33 @@ impl FileKind {
     }
 }
 
+type Reader = fn(FileKind, &Path) -> Result<(Contents, u32)>;
+
+static READER: OnceLock<Reader> = OnceLock::new();
+
+/// The readers of images, SVG and fonts are a third of a page's player. It has them only if it calls this.
+pub(crate) fn link_readers() {
+    READER.get_or_init(|| FileKind::open);
+}
+
+fn reader() -> Result<Reader> {
+    if cfg!(not(target_family = "wasm")) {
+        link_readers();
+    }
+    READER.get().copied().ok_or_else(|| Error::failure("this page was made to read no files"))
+}
+
 impl NamedFile {
     /// The file at a path from `folder`, not yet read.
     pub fn at(kind: FileKind, folder: &Path, path: &Path) -> Result<Value> {
-        let path = std::path::absolute(folder.join(path)).map_err(Error::usage)?;
+        let path = import::place(folder.join(path)).map_err(Error::usage)?;
         Ok(Value::File(Some(Arc::new(Self { kind, path, checksum: None, contents: None }))))
     }
 
     /// Reads the file, and checks that it is still what it was.
     fn load(&self, parameter: &str) -> Result<Self> {
         let (path, noun) = (self.path.display(), self.kind.noun());
-        let (contents, checksum) = self.kind.open(&self.path).map_err(|error| {
+        let (contents, checksum) = reader()?(self.kind, &self.path).map_err(|error| {
             Error::failure(format!(
                 "{parameter}: {error}; name the {noun} with --set {parameter}=PATH"
             ))
@@ -148,11 +165,16 @@ impl Piece {
         values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
     }
 
-    /// Every file that it reads, with any seed.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
+    /// The same, with any seed.
+    pub(crate) fn pictured_files(&self) -> impl Iterator<Item = &Path> {
         let options = self.traits.iter().flat_map(Trait::variants).flat_map(|variant| &variant.set);
         let options = options.filter_map(|change| Some(change.1.file()?.path.as_path()));
-        self.files().into_iter().chain(options).chain(self.take.as_deref()).chain(sound)
+        self.files().into_iter().chain(options)
+    }
+
+    /// Every file that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
+        self.pictured_files().chain(self.take.as_deref()).chain(sound)
     }
 }

@@ -256,6 +256,10 @@ fn file(path: &Path, checksum: Option<u32>, folder: &Path) -> String {
 /// The way from `folder` to `file`, with forward slashes on every system. There is none to another
 /// drive, so that takes the whole path.
 pub(super) fn relative(file: &Path, folder: &Path) -> String {
+    // A browser has no folders.
+    if cfg!(target_family = "wasm") {
+        return file.to_string_lossy().into();
+    }
     let folder = Path::new(".").join(folder);
     let folder =
         dunce::canonicalize(&folder).or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
+use crate::import::{is_page, place};
 use crate::math::Point;
 use crate::sound::{BANDS, Heard};
 pub(super) use vary::parse_trait;
@@ -114,7 +115,7 @@ impl Reader<'_> {
         let (path, checksum) = self.file(node, "code")?;
         let path = self.scalar(path, "code", |text| {
             let path = self.folder().join(text);
-            dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path)).map_err(Error::usage)
+            dunce::canonicalize(&path).or_else(|_| place(&path)).map_err(Error::usage)
         })?;
         Ok(CodeName { path, checksum })
     }
@@ -321,8 +322,7 @@ impl Reader<'_> {
         let start = self.optional(start, "start", |text| parse_whole(text, 0..=limits::STEPS))?;
         let mut sound = Sound { start: start.unwrap_or(0), ..Sound::default() };
         if let Some((path, checksum)) = file.map(|file| self.file(file, "file")).transpose()? {
-            let place =
-                |text: &str| std::path::absolute(self.folder().join(text)).map_err(Error::usage);
+            let place = |text: &str| place(self.shelf().join(text)).map_err(Error::usage);
             (sound.path, sound.checksum) = (Some(self.scalar(path, "sound", place)?), checksum);
         }
         for (band, node) in bands.into_iter().enumerate() {
@@ -379,7 +379,7 @@ impl Reader<'_> {
         if matches!(spec.kind, Kind::Color | Kind::Palette) {
             let as_text = if spec.kind == Kind::Color { as_color } else { as_colors };
             let text = as_text(node.get_ref()).map_err(|error| error.at(spec.name));
-            let value = text.and_then(|text| spec.parse(&text, self.folder()));
+            let value = text.and_then(|text| spec.parse(&text, self.shelf()));
             return value.map_err(|error| error.at(self.place(node.span().start)));
         }
         if node.get_ref().is_array() {
@@ -390,10 +390,10 @@ impl Reader<'_> {
             ));
         }
         if !matches!(spec.kind, Kind::File(_)) {
-            return self.scalar(node, "", |text| spec.parse_setting(text, self.folder()));
+            return self.scalar(node, "", |text| spec.parse_setting(text, self.shelf()));
         }
         let (path, checksum) = self.file(node, spec.name)?;
-        let mut value = self.scalar(path, "", |text| spec.parse(text, self.folder()))?;
+        let mut value = self.scalar(path, "", |text| spec.parse(text, self.shelf()))?;
         if let Value::File(Some(file)) = &mut value {
             Arc::make_mut(file).checksum = checksum;
         }
@@ -529,6 +529,11 @@ impl Reader<'_> {
 
     fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Where the files that it names are. A page has them inside.
+    fn shelf(&self) -> &Path {
+        if is_page(self.path) { self.path } else { self.folder() }
     }
 
     fn line(self, offset: usize) -> usize {

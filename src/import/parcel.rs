@@ -1,0 +1,127 @@
+//! What a web page carries: a piece and its files. A path that goes through a page, as in
+//! `page.html/logo.svg`, names one of those files.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+
+use crate::error::{Error, Result};
+
+/// How its JSON begins. It is found by this, and not by the HTML around it, which hosts rewrite.
+const MARK: &str = r#"{"flowfield":"#;
+/// All of a page's files together. A browser holds them as one string, which cannot be much longer.
+pub(crate) const PARCEL_BYTES: u64 = 200 << 20;
+
+#[derive(Default)]
+pub(crate) struct Parcel {
+    pub piece: String,
+    /// Each in Base64, by its name.
+    files: BTreeMap<String, String>,
+}
+
+pub(crate) fn is_page(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["html", "htm"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+impl Parcel {
+    /// The one in a page, if it has one.
+    pub fn open(page: &Path) -> Result<Option<Self>> {
+        let bytes = super::read(page, 2 * PARCEL_BYTES)?;
+        let text = String::from_utf8_lossy(&bytes);
+        if text.contains('\0') {
+            return Err(Error::reading(page, "it is not UTF-8 text; save it as UTF-8"));
+        }
+        let Some(start) = text.find(MARK) else { return Ok(None) };
+        let json = serde_json::Deserializer::from_str(&text[start..]).into_iter().next();
+        let parcel = json.and_then(|json| Self::from_json(&json.ok()?));
+        parcel.map(Some).ok_or_else(|| Error::reading(page, "its piece is damaged or cut short"))
+    }
+
+    pub fn from_json(json: &Value) -> Option<Self> {
+        let file = |(name, text): (&String, &Value)| Some((name.clone(), text.as_str()?.into()));
+        let files = json["files"].as_object()?.iter().map(file).collect::<Option<_>>()?;
+        Some(Self { piece: json["piece"].as_str()?.into(), files })
+    }
+
+    /// JSON that can stand in a `<script>`. `page` is for the page's own script.
+    pub fn to_json(&self, page: &Value) -> String {
+        let (piece, files) = (json!(self.piece), json!(self.files));
+        format!(r#"{MARK}1,"page":{page},"piece":{piece},"files":{files}}}"#)
+            .replace('<', "\\u003c")
+    }
+
+    /// Adds a file, and returns its name here: its own, with a number if that is taken.
+    pub fn add(&mut self, path: &Path) -> Result<String> {
+        let text = STANDARD.encode(super::read(path, PARCEL_BYTES)?);
+        let held: usize = self.files.values().map(String::len).sum();
+        if (held + text.len()) as u64 / 4 * 3 > PARCEL_BYTES {
+            let limit = PARCEL_BYTES >> 20;
+            return Err(Error::reading(path, format!("a page has room for {limit} MiB of files")));
+        }
+        let own = path.file_name().unwrap_or_default().to_string_lossy().replace('\\', "-");
+        let mut names =
+            [own.clone()].into_iter().chain((2..).map(|count| format!("{count}-{own}")));
+        let name = names.find(|name| !self.files.contains_key(name)).unwrap_or(own);
+        self.files.insert(name.clone(), text);
+        Ok(name)
+    }
+
+    fn file(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let text = path.file_name().and_then(|name| self.files.get(name.to_str()?));
+        let text = text.ok_or_else(|| io::Error::other("the page has no such file"))?;
+        STANDARD.decode(text).map_err(|_| io::Error::other("the page's copy of it is damaged"))
+    }
+}
+
+/// A file that a piece names, to be read from its start, and its length.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn open(path: &Path) -> io::Result<(std::fs::File, u64)> {
+    use std::io::{Seek, Write};
+
+    let Some(page) = path.parent().filter(|page| is_page(page) && page.is_file()) else {
+        let file = std::fs::File::open(path)?;
+        return file.metadata().map(|found| (file, found.len()));
+    };
+    let bytes = Parcel::open(page).map_err(io::Error::other)?.unwrap_or_default().file(path)?;
+    let mut copy = tempfile::tempfile()?;
+    copy.write_all(&bytes)?;
+    copy.rewind().map(|()| (copy, bytes.len() as u64))
+}
+
+/// The path by which a piece holds a file.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn place(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    std::path::absolute(path)
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) use in_browser::*;
+
+/// There are no folders here, and no files but the page's.
+#[cfg(target_family = "wasm")]
+mod in_browser {
+    use super::*;
+
+    static OURS: std::sync::OnceLock<Parcel> = std::sync::OnceLock::new();
+
+    impl Parcel {
+        pub fn unpack(self) {
+            OURS.get_or_init(|| self);
+        }
+    }
+
+    pub fn open(path: &Path) -> io::Result<(io::Cursor<Vec<u8>>, u64)> {
+        let bytes = OURS.get().unwrap_or(&Parcel::default()).file(path)?;
+        let length = bytes.len() as u64;
+        Ok((io::Cursor::new(bytes), length))
+    }
+
+    pub fn place(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+        Ok(path.as_ref().file_name().unwrap_or_default().into())
+    }
+}
