@@ -7,23 +7,14 @@ use csv::StringRecord;
 
 use super::{Series, file};
 use crate::error::{Error, Result};
-use crate::sketch::{Piece, Trait, Value};
+use crate::sketch::{Piece, Trait};
 
 /// Lists what the seeds draw from a piece's `[vary]`, and the file of each. Earlier batches of the
 /// series keep their rows.
 pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
-    let cell = |known: &Trait, seed: u32| {
-        let drawn = known.draw(&piece.sketch, seed);
-        match (drawn.name, &drawn.set[0].1) {
-            (Some(name), _) => as_text(&name),
-            (_, value @ (Value::Number(_) | Value::Integer(_) | Value::Switch(_))) => {
-                value.to_string()
-            }
-            (_, Value::File(Some(file))) => {
-                as_text(&file.path.file_name().unwrap_or_default().to_string_lossy())
-            }
-            (_, value) => as_text(&value.to_string()),
-        }
+    let cell = |known: &Trait, seed: u32| match known.draw(&piece.sketch, seed).label() {
+        (text, true) => as_text(&text),
+        (figures, false) => figures,
     };
     let (mut table, failed) =
         (csv::Writer::from_writer(Vec::new()), |cause| Error::writing(path, cause));

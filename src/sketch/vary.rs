@@ -34,6 +34,22 @@ pub(crate) struct Variant {
     pub set: Changes,
 }
 
+impl Variant {
+    /// What a list of traits calls it, and whether that is text and not a number or a truth.
+    pub fn label(&self) -> (String, bool) {
+        match (&self.name, &self.set[0].1) {
+            (Some(name), _) => (name.clone(), true),
+            (_, Value::File(Some(file))) => {
+                (file.path.file_name().unwrap_or_default().to_string_lossy().into(), true)
+            }
+            (_, value) => (
+                value.to_string(),
+                !matches!(value, Value::Number(_) | Value::Integer(_) | Value::Switch(_)),
+            ),
+        }
+    }
+}
+
 /// A file that has been read is still the file that was drawn.
 fn is_same(a: &Value, b: &Value) -> bool {
     a == b || a.file().zip(b.file()).is_some_and(|(a, b)| a.path == b.path)
@@ -103,6 +119,13 @@ impl Trait {
     pub fn variants(&self) -> &[Variant] {
         match &self.spread {
             Spread::Between(..) => &[],
+            Spread::Among(variants) => variants,
+        }
+    }
+
+    pub fn variants_mut(&mut self) -> &mut [Variant] {
+        match &mut self.spread {
+            Spread::Between(..) => &mut [],
             Spread::Among(variants) => variants,
         }
     }
@@ -232,7 +255,7 @@ impl Piece {
     }
 
     /// Settles on one option of a trait whose options have names. Says whether there is such a trait.
-    pub(super) fn choose(&mut self, name: &str, option: &str) -> Result<bool> {
+    pub(crate) fn choose(&mut self, name: &str, option: &str) -> Result<bool> {
         let is_meant = |known: &&Trait| known.name.eq_ignore_ascii_case(name.trim());
         let variants = self.traits.iter().find(is_meant).map_or(&[][..], Trait::variants);
         let names: Vec<_> = variants.iter().filter_map(|variant| variant.name.as_deref()).collect();
