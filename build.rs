@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// The endings of the files that the library is built from.
+const CARRIED: [&str; 4] = [".rs", ".js", ".css", ".html"];
+
 fn collect(folder: &str, names: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let file = entry?.file_name().to_string_lossy().into_owned();
         let name = format!("{folder}/{file}");
         if Path::new(&name).is_dir() {
             collect(&name, names)?;
-        } else if name.ends_with(".rs") && !file.starts_with('.') {
+        } else if CARRIED.iter().any(|end| name.ends_with(end)) && !file.starts_with('.') {
             names.push(name);
         }
     }

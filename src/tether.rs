@@ -42,6 +42,11 @@ impl Tethered {
         tethered._job.assign_process(tethered.child.as_raw_handle() as isize)?;
         Ok(tethered)
     }
+
+    #[cfg(not(any(unix, windows)))]
+    pub fn spawn(_: &mut Command) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
 impl Drop for Tethered {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Code;
 use super::cache::{Cache, Program, Turn};
 use super::cargo::{self, Crates, Local, Report};
 use super::diagnostic::{self, Diagnostic};
 use super::project::{MANIFEST, Project};
 use super::watch::Watch;
+use super::{Code, Platform, browser};
 use crate::error::{Error, Result};
 use crate::sketch::Sources;
 
@@ -47,6 +47,7 @@ impl Outcome {
 
 pub(crate) struct Builder {
     code: Code,
+    platform: Platform,
     cache: Cache,
     watch: Watch,
     trimmed: bool,
@@ -54,15 +55,31 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(code: Code) -> Result<Self> {
+        Self::on(Platform::Here, code)
+    }
+
+    /// One whose programs are the players of pages.
+    pub fn for_browser(code: Code) -> Result<Self> {
+        Self::on(Platform::Browser, code)
+    }
+
+    fn on(platform: Platform, code: Code) -> Result<Self> {
         let mut watch = Watch::default();
         watch.narrow(code.first_files());
-        Ok(Self { code, cache: Cache::find()?, watch, trimmed: false })
+        Ok(Self { code, platform, cache: Cache::find(platform)?, watch, trimmed: false })
+    }
+
+    /// A player that it has built, as a page holds it.
+    pub fn packed(&self, build: &Build) -> Result<Vec<u8>> {
+        let (path, _turn) = (&build.program.path, self.cache.turn(|| Ok(()))?);
+        let player = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
+        browser::packed(&player, &self.cache.folder_for(&self.code.path).join("player.gz"))
     }
 
     /// The manifest that an editor needs to understand the code.
     pub fn manifest(&self) -> Result<PathBuf> {
         let turn = self.cache.turn(|| Ok(()))?;
-        Ok(Project::prepare(&self.code, &self.cache, &turn)?.folder.join(MANIFEST))
+        Ok(Project::prepare(&self.code, self.platform, &self.cache, &turn)?.folder.join(MANIFEST))
     }
 
     /// Whether the code has changed since the last build began.
@@ -122,7 +139,7 @@ impl Builder {
         if !std::mem::replace(&mut self.trimmed, true) {
             self.cache.trim(&turn)?.inspect(|note| listener.note(note));
         }
-        let project = Project::prepare(&self.code, &self.cache, &turn)?;
+        let project = Project::prepare(&self.code, self.platform, &self.cache, &turn)?;
         let last_built = self.cache.note(&turn, &project.binary, None)?;
         let mut superseded = false;
         let ran = cargo::build(&project, &self.cache.target(), report, |crates| {

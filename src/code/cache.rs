@@ -1,4 +1,5 @@
-//! The folder in which every sketch of a user is built.
+//! The folder in which every sketch of a user is built. Pages have a second one, so that their long
+//! first build holds up no window.
 //!
 //! ```text
 //! lock             held by whoever is building
@@ -6,6 +7,7 @@
 //! sketches/SUM/    what Cargo is told about one sketch
 //! target/          Cargo's build folder
 //! built/           what each thing in it was built from
+//! bundled/SUM/     the source of the `flowfield` program, for its pages
 //! programs/        those that are running
 //! ```
 
@@ -16,7 +18,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::library;
+use super::{Platform, library};
 use crate::error::{Error, Result};
 use crate::sketch::limits;
 
@@ -35,7 +37,7 @@ pub(super) struct Turn {
 
 /// A built sketch, under a name of its own, so that later builds leave it alone.
 pub(crate) struct Program {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// Says that it is in use. The system lets go of it if this process is killed.
     _lock: File,
     _folder: TempDir,
@@ -48,12 +50,12 @@ impl Program {
 }
 
 impl Cache {
-    pub fn find() -> Result<Self> {
+    pub fn find(platform: Platform) -> Result<Self> {
         let chosen = std::env::var_os("FLOWFIELD_CACHE").filter(|path| !path.is_empty());
         let root = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("flowfield")));
         let root = root
             .ok_or_else(|| Error::failure("there is no cache folder; name one in FLOWFIELD_CACHE"))?
-            .join("live");
+            .join(if platform == Platform::Here { "live" } else { "web" });
         let made = fs::create_dir_all(&root).and_then(|()| dunce::canonicalize(&root));
         Ok(Self { root: made.map_err(|cause| Self::failed(&root, cause))? })
     }

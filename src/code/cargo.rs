@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::browser;
 use super::diagnostic::Diagnostic;
 use super::project::{PROFILE, Project};
 use crate::error::{Error, Result};
@@ -52,14 +53,21 @@ enum Line {
 }
 
 fn command(verb: &str, project: &Project, target: &Path) -> Command {
-    let mut command = Command::new("cargo");
-    command.current_dir(&project.folder).args([verb, "--profile", PROFILE, "--color", "never"]);
+    let mut command = project
+        .toolchain
+        .as_ref()
+        .map_or_else(|| Command::new("cargo"), |toolchain| toolchain.cargo(&project.places.0));
+    command.current_dir(&project.folder).args([verb, "--color", "never"]);
+    match project.toolchain {
+        Some(_) => command.args(["--profile", browser::PROFILE, "--target", browser::TARGET]),
+        None => command.args(["--profile", PROFILE]),
+    };
     command.arg("--config").arg(&project.config).arg("--target-dir").arg(target);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
-fn cannot_start(cause: std::io::Error) -> Error {
+pub(super) fn cannot_start(cause: std::io::Error) -> Error {
     Error::failure(match cause.kind() {
         ErrorKind::NotFound => {
             "building a sketch needs cargo, which is not on the PATH; install Rust from https://rustup.rs".into()
@@ -76,13 +84,18 @@ pub(super) fn build(
     mut poll: impl FnMut(Crates) -> Result<()>,
 ) -> Result<()> {
     let colored = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    let mut command = command("build", project, target);
+    let is_for_browser = project.toolchain.is_some();
+    let mut command = command(if is_for_browser { "rustc" } else { "build" }, project, target);
     command
         .args(["--bin", &project.binary, "--no-default-features"])
         .args(["--features", &project.features.join(",")])
         .args(["--message-format", if colored { "json-diagnostic-rendered-ansi" } else { "json" }])
         // Its progress bar is the only place where it says how many crates there are.
         .envs([("CARGO_TERM_PROGRESS_WHEN", "always"), ("CARGO_TERM_PROGRESS_WIDTH", "80")]);
+    if is_for_browser {
+        // For the sketch alone, or each new folder would have every crate built again.
+        command.arg("--").arg(browser::hiding(&project.places.1));
+    }
     let mut cargo = Tethered::spawn(&mut command).map_err(cannot_start)?;
     let (out, log) = (cargo.child.stdout.take(), cargo.child.stderr.take());
     let (messages, lines) = channel();

@@ -37,8 +37,12 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 
 /// Tells this library from that of any other build.
 pub(super) fn checksum() -> u32 {
+    checksum_of(files())
+}
+
+pub(super) fn checksum_of<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> u32 {
     let mut checksum = crc32fast::Hasher::new();
-    files().for_each(|(_, text)| checksum.update(text.as_bytes()));
+    files.for_each(|(_, text)| checksum.update(text.as_bytes()));
     checksum.finalize()
 }
 
@@ -79,7 +83,9 @@ pub(super) fn dependencies() -> &'static BTreeSet<String> {
     static FOUND: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
         let lock: Table = LOCK.parse().expect("Cargo has read it");
         let packages = lock["package"].as_array().into_iter().flatten();
-        let mut waiting: Vec<&str> = (MANIFEST["dependencies"].as_table().into_iter().flatten())
+        let native = &MANIFEST["target"][r#"cfg(not(target_family = "wasm"))"#];
+        let tables = [&MANIFEST["dependencies"], &native["dependencies"]].into_iter();
+        let mut waiting: Vec<&str> = (tables.filter_map(Value::as_table).flatten())
             .filter(|(_, dependency)| dependency.get("optional").is_none())
             .map(|(name, _)| name.as_str())
             .collect();

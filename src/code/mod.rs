@@ -1,5 +1,6 @@
 //! A sketch's code: one file or a crate, built without a window in the user's cache.
 
+mod browser;
 mod builder;
 mod cache;
 mod cargo;
@@ -17,13 +18,23 @@ pub(crate) use diagnostic::{Diagnostic, from_here};
 pub(crate) use watch::{Stamp, stamp};
 
 use crate::error::{Error, Result};
+use cache::Cache;
 use project::MANIFEST;
+
+/// What code is built to run on.
+#[derive(Clone, Copy, PartialEq)]
+enum Platform {
+    Here,
+    Browser,
+}
 
 /// Code that the user has asked to run.
 pub(crate) struct Code {
     /// The file, or the crate's folder, with no links or dots in it.
     path: PathBuf,
     is_crate: bool,
+    /// Whether it is the `flowfield` program's.
+    is_bundled: bool,
 }
 
 pub(crate) fn is_rust(path: &Path) -> bool {
@@ -56,7 +67,38 @@ impl Code {
                 given.display()
             )));
         }
-        Ok(Self { path, is_crate })
+        Ok(Self { path, is_crate, is_bundled: false })
+    }
+
+    /// A program of one bundled sketch, put where it can be built for a browser. `files` are those of
+    /// all the sketches, each named as its sketch is, and `kind` is the name of its type.
+    pub fn bundled(
+        files: &[(&str, &str)],
+        name: &str,
+        kind: &str,
+        reads_files: bool,
+    ) -> Result<Self> {
+        let checksum = library::checksum_of(files.iter().copied());
+        let folder = Cache::find(Platform::Browser)?.root.join(format!("bundled/{checksum:08x}"));
+        let (add, ending) = match reads_files {
+            true => ("App::sketch", "with-files"),
+            false => ("__private::without_files", "alone"),
+        };
+        let main = format!(
+            "#[path = \"{name}.rs\"]\nmod sketch;\n\nfn main() {{\n    \
+             flowfield::{add}::<sketch::{kind}>(flowfield::App::new()).run();\n}}\n"
+        );
+        let path = folder.join(format!("{name}-{ending}.rs"));
+        let files = files.iter().map(|&(name, text)| (folder.join(name), text));
+        for (file, text) in files.chain([(path.clone(), &*main)]) {
+            library::update(&file, text)?;
+        }
+        Ok(Self { path, is_crate: false, is_bundled: true })
+    }
+
+    /// Whether it is a crate whose program has this name.
+    pub fn builds(&self, program: &str) -> bool {
+        project::binary_of(&self.path).is_ok_and(|(binary, _)| binary == program)
     }
 
     /// The files to watch before a build has said which count.

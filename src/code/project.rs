@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use super::browser::{self, Toolchain};
 use super::cache::{Cache, Turn};
-use super::{Code, library};
+use super::{Code, Platform, library};
 use crate::error::{Error, Result};
 
 pub(super) const PROFILE: &str = "live";
@@ -24,10 +25,14 @@ pub(super) struct Project {
     pub also: Vec<PathBuf>,
     /// Folders whose files do not: a copy of the code would still find them where they are.
     pub fixed: Vec<PathBuf>,
+    /// For a browser: what builds it.
+    pub toolchain: Option<Toolchain>,
+    /// The folders of the crates that it uses, and then its own. A page must not name them.
+    pub places: (Vec<PathBuf>, PathBuf),
 }
 
 impl Project {
-    pub fn prepare(code: &Code, cache: &Cache, turn: &Turn) -> Result<Self> {
+    pub fn prepare(code: &Code, platform: Platform, cache: &Cache, turn: &Turn) -> Result<Self> {
         let (library, own) = (cache.library(turn)?, cache.folder_for(&code.path));
         let mut project = Self {
             folder: if code.is_crate { code.path.clone() } else { own.clone() },
@@ -36,6 +41,8 @@ impl Project {
             features: Vec::new(),
             also: Vec::new(),
             fixed: vec![cache.root.clone()],
+            toolchain: None,
+            places: (vec![library.clone(), cache.root.clone()], code.path.with_file_name("")),
         };
         let mut config = String::new();
         if code.is_crate {
@@ -47,38 +54,66 @@ impl Project {
                 project.also.extend(library::names().map(|name| vendored.join(name)));
             }
         } else {
-            let manifest = manifest(&project.binary, &quoted(&code.path)?, &quoted(&library)?);
+            let package = project.binary.clone();
+            if code.is_bundled {
+                // Its sketches are told from a user's by this name.
+                project.binary = "flowfield".into();
+            }
+            let manifest =
+                manifest(&package, &project.binary, &quoted(&code.path)?, &quoted(&library)?);
             if library::update(&own.join(MANIFEST), &manifest)? || !own.join("Cargo.lock").exists()
             {
                 library::update(&own.join("Cargo.lock"), library::LOCK)?;
             }
         }
-        library::update(&project.config, &(config + &profile()))?;
+        let is_here = platform == Platform::Here;
+        library::update(
+            &project.config,
+            &(config + &if is_here { profile() } else { browser::profile() }),
+        )?;
+        project.toolchain = (!is_here).then(|| Toolchain::find(&project.folder)).transpose()?;
         Ok(project)
     }
 
     fn read_manifest(&mut self) -> Result<()> {
         let path = self.folder.join(MANIFEST);
-        let text = std::fs::read_to_string(&path).map_err(|cause| Error::reading(&path, cause))?;
-        let manifest = Value::Table(text.parse().map_err(|cause| Error::reading(&path, cause))?);
-        let find = |table: &str, key: &str| manifest.get(table)?.get(key);
-        let listed = manifest.get("bin").and_then(|bins| bins.get(0)?.get("name"));
-        let binary = find("package", "default-run").or(listed).or(find("package", "name"));
-        self.binary = binary.and_then(Value::as_str).map(String::from).ok_or_else(|| {
-            Error::reading(&path, "it has no [package]; name the folder of the sketch's own crate")
-        })?;
-        let defaults = find("features", "default").and_then(Value::as_array).into_iter().flatten();
+        let manifest;
+        (self.binary, manifest) = binary_of(&self.folder)?;
+        let defaults = manifest
+            .get("features")
+            .and_then(|all| all.get("default")?.as_array())
+            .into_iter()
+            .flatten();
         let defaults = defaults.filter_map(Value::as_str);
         self.features = defaults.filter(|name| !WINDOWS.contains(name)).map(String::from).collect();
         let dependencies =
             manifest.get("dependencies").and_then(Value::as_table).into_iter().flatten();
-        let paths = dependencies.filter_map(|(_, dependency)| dependency.get("path")?.as_str());
-        let absolute = paths.filter(|path| Path::new(path).is_absolute());
+        let paths: Vec<_> =
+            dependencies.filter_map(|(_, dependency)| dependency.get("path")?.as_str()).collect();
+        let places = paths.iter().map(|path| self.folder.join(path));
+        let places =
+            places.flat_map(|path| [dunce::canonicalize(&path).unwrap_or(path.clone()), path]);
+        self.places.0.extend(places.filter(|place| !place.starts_with(&self.folder)));
+        let absolute = paths.iter().filter(|path| Path::new(path).is_absolute());
         self.fixed.extend(absolute.filter_map(|path| dunce::canonicalize(path).ok()));
         self.fixed.retain(|folder| !self.folder.starts_with(folder));
         self.also = vec![path, self.folder.join("Cargo.lock")];
         Ok(())
     }
+}
+
+/// The name of the program in a crate's folder, and its manifest.
+pub(super) fn binary_of(folder: &Path) -> Result<(String, Value)> {
+    let path = folder.join(MANIFEST);
+    let text = std::fs::read_to_string(&path).map_err(|cause| Error::reading(&path, cause))?;
+    let manifest = Value::Table(text.parse().map_err(|cause| Error::reading(&path, cause))?);
+    let find = |table: &str, key: &str| manifest.get(table)?.get(key);
+    let listed = manifest.get("bin").and_then(|bins| bins.get(0)?.get("name"));
+    let binary = find("package", "default-run").or(listed).or(find("package", "name"));
+    let binary = binary.and_then(Value::as_str).map(String::from).ok_or_else(|| {
+        Error::reading(&path, "it has no [package]; name the folder of the sketch's own crate")
+    })?;
+    Ok((binary, manifest))
 }
 
 /// A path as a TOML string.
@@ -89,10 +124,10 @@ fn quoted(path: &Path) -> Result<String> {
 }
 
 /// The crate around a sketch of one file.
-fn manifest(name: &str, file: &str, library: &str) -> String {
+fn manifest(package: &str, name: &str, file: &str, library: &str) -> String {
     format!(
         r#"[package]
-name = "{name}"
+name = "{package}"
 edition = "2024"
 
 [[bin]]

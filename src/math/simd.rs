@@ -37,7 +37,8 @@ pub(crate) fn level() -> Level {
 
 fn capped(name: Option<&str>) -> Level {
     let best = Level::new();
-    let capped = match name {
+    let capped: Option<Level> = match name {
+        #[cfg(not(target_family = "wasm"))]
         Some("scalar") => Some(Level::fallback()),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Some("sse2") => best.as_sse2().map(Level::Sse2),
