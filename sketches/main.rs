@@ -26,6 +26,17 @@ const PRESETS: [(&str, &str); 20] = presets![
     "agate", "atoll", "magma", "nimbus", "murmur", "engraving", "silk", "corona", "vortex", "kaleidoscope"
 ];
 
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!($name))),*] };
+}
+
+/// What a page's player is built from. Each file is named as its sketch is.
+#[rustfmt::skip]
+const SOURCE: &[(&str, &str)] = files![
+    "clouds.rs", "contours.rs", "flowfield.rs", "lettering.rs", "portrait.rs",
+    "portrait/sitter.rs", "ribbons.rs", "ridged.rs", "ridgelines.rs", "streamlines.rs", "terrain.rs", "warp.rs"
+];
+
 fn main() -> ExitCode {
     let app = App::new()
         .sketch::<flow::FlowField>()
@@ -39,5 +50,10 @@ fn main() -> ExitCode {
         .sketch::<ridgelines::Ridgelines>()
         .sketch::<lettering::Lettering>()
         .sketch::<portrait::Portrait>();
-    PRESETS.into_iter().fold(app, |app, (name, piece)| app.preset(name, piece)).run()
+    let app = PRESETS
+        .into_iter()
+        .fold(flowfield::__private::carrying(app, SOURCE), |app, (name, piece)| {
+            app.preset(name, piece)
+        });
+    app.run()
 }

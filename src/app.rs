@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::error::Error;
-use crate::sketch::{Catalog, Entry, Piece, Preset, Sketch};
+use crate::sketch::{Catalog, Entry, Params, Piece, Preset, Sketch, link_readers};
 
 /// A program: a list of sketches, with the window, the panel, every command and every export.
 ///
@@ -22,9 +22,11 @@ impl App {
     }
 
     /// Adds a sketch. The first is the default.
-    pub fn sketch<S: Sketch>(mut self) -> Self {
-        self.catalog.sketches.push(Entry::of::<S>());
-        self
+    pub fn sketch<S: Sketch>(self) -> Self {
+        if S::Params::NAMES_FILES {
+            link_readers();
+        }
+        without_files::<S>(self)
     }
 
     /// Adds a preset: the text of a piece file, as from `include_str!`. It opens by its name, and
@@ -44,8 +46,27 @@ impl App {
     }
 
     /// Does what the command line asks. Return the result from `main`: 0, 1 for a failure, 2 for
-    /// wrong use, or 130 when interrupted.
+    /// wrong use, or 130 when interrupted. In a web page it returns at once, and the page plays the piece.
     pub fn run(self) -> ExitCode {
-        crate::cli::run(self.catalog)
+        #[cfg(not(target_family = "wasm"))]
+        use crate::cli::run;
+        #[cfg(target_family = "wasm")]
+        use crate::web::player::start as run;
+
+        run(self.catalog)
     }
+}
+
+/// Gives the `flowfield` program its own source, to build pages from wherever it is installed.
+#[doc(hidden)]
+pub fn carrying(mut app: App, source: &'static [(&'static str, &'static str)]) -> App {
+    app.catalog.source = source;
+    app
+}
+
+/// Adds a sketch for a page whose piece names no file.
+#[doc(hidden)]
+pub fn without_files<S: Sketch>(mut app: App) -> App {
+    app.catalog.sketches.push(Entry::of::<S>());
+    app
 }

@@ -13,8 +13,10 @@
 //! - [`Canvas`] draws.
 //! - [`Piece`] opens and exports from code, and [`Player`] gives the pixels.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
+// A page's player uses only a part of the library. The other builds find what nothing uses.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, clippy::drop_non_drop))]
 
 // Each of these uses only the ones before it.
 mod cores;
@@ -46,15 +48,20 @@ mod sketch;
 
 mod export;
 
+#[cfg(not(target_family = "wasm"))]
 mod code;
+
+mod web;
 
 // Without a window only the tests drive the engine, but live code still draws through it.
 #[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code, unused_imports))]
+#[cfg(not(target_family = "wasm"))]
 mod live;
 
 #[cfg(any(feature = "window", feature = "light"))]
 mod studio;
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 
 mod app;
@@ -106,5 +113,6 @@ pub mod drawing {
 /// What the macros expand to. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::app::{carrying, without_files};
     pub use crate::sketch::{Modifier, Param, Source, Spec, added, log, redeclare, restart};
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 /// Less than this is not worth asking about.
 const LITTLE: usize = 32 << 20;
 /// For what the job needs besides.
-const SPARE: usize = 256 << 20;
+const SPARE: usize = if cfg!(target_family = "wasm") { LITTLE } else { 256 << 20 };
 
 /// Fails unless the system would grant this many more bytes. Nothing is written to them, so it
 /// takes no time. A limit of our own would refuse pieces that a larger machine can draw.

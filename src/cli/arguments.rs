@@ -57,13 +57,15 @@ impl Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Render to a picture, a video, a plot or frames, with no display
+    /// Render to a picture, a video, a plot, a web page or frames, with no display
     #[command(after_help = "Examples:
   flowfield render --seed 7 --frame 600 -o still.png
   flowfield render still.png --size 1440 -o clip.mp4
   flowfield render still.png --loop 4 --size 480 -o loop.gif
   flowfield render still.png --paper A3 --margin 15mm -o print.png
   flowfield render still.png --paper A4 --pens 2 --nib 0.4mm -o plot.svg
+  flowfield render still.png -o page.html
+  flowfield render 'page.html#seed=9&step=120' --paper A2 -o print.png
   flowfield render still.png --frames 0..120 --resume -o frames/
   flowfield render series.toml --seeds 0..100 -o 'set/{seed}.png' --traits traits.csv")]
     Render(Box<Render>),
@@ -134,7 +136,7 @@ pub struct CodeFlag {
 /// What decides the piece. Flags override the source.
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct PieceFlags {
-    /// A sketch's name, .rs file or crate; a preset's name; a piece file; or anything exported [default: the first sketch]
+    /// A sketch's name, .rs file or crate; a preset's name; a piece file; anything exported; or a link to a page [default: the first sketch]
     pub source: Option<PathBuf>,
     #[command(flatten)]
     pub code: CodeFlag,
@@ -189,7 +191,7 @@ pub struct Window {
 pub struct Render {
     #[command(flatten)]
     pub piece: PieceFlags,
-    /// A .png, .svg, .gif, .mp4, .webm, .mov or .toml file; a folder/ for frames; - for raw RGBA8
+    /// A .png, .svg, .gif, .mp4, .webm, .mov, .html or .toml file; a folder/ for frames; - for raw RGBA8
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
     pub out: PathBuf,
     /// Output pixels, as WxH or a width [default: the piece's, else the canvas]
@@ -231,6 +233,9 @@ pub struct Render {
     /// List what each seed of a series draws from [vary]
     #[arg(long, value_name = "FILE.csv")]
     pub traits: Option<PathBuf>,
+    /// Give a page the picture alone, with no panel and no buttons
+    #[arg(long)]
+    pub no_panel: bool,
     /// Render only the frames that the folder lacks; a series does this by itself
     #[arg(long)]
     pub resume: bool,

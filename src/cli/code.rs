@@ -73,6 +73,7 @@ struct Progress {
 
 impl Listener for Progress {
     fn progress(&mut self, crates: Crates) -> Result<()> {
+        self.terminal.check()?;
         if !crates.others_left() {
             return Ok(());
         }

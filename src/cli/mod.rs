@@ -5,6 +5,7 @@ mod code;
 mod describe;
 mod interrupt;
 mod new;
+mod publish;
 mod render;
 mod seeds;
 mod sheet;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
+use crate::export::Watcher;
 use crate::sketch::{Catalog, parse_whole};
 use arguments::{Arguments, Command};
 use terminal::{Terminal, print};
@@ -89,7 +91,11 @@ fn obey(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
         }
         Command::Info { file, .. } => print(&match source::preset_at(catalog, &file) {
             Some(preset) => preset.text.into(),
-            None => crate::export::open(&file, catalog)?.to_toml(&terminal::output_folder()),
+            None => {
+                let (piece, _, remark) = source::read(catalog, &file)?;
+                remark.inspect(|remark| terminal.note(remark));
+                piece.to_toml(&terminal::output_folder())
+            }
         }),
         Command::New(flags) => new::create(&flags, &terminal),
         Command::Completions { shell } => {

@@ -4,16 +4,27 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use super::arguments::Render;
-use super::interrupt;
 use super::seeds::{Seeds, fill_in};
 use super::source::{Source, flag};
 use super::terminal::Terminal;
+use super::{interrupt, publish};
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format, Series, Watcher};
+use crate::import::is_page;
 use crate::sketch::{Catalog, Output};
 
 pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<()> {
-    let format = Format::of(&flags.out)?;
+    let is_page =
+        is_page(&flags.out) && !flags.out.to_string_lossy().ends_with(std::path::is_separator);
+    // A page holds the whole piece, as a piece file does.
+    let format = if is_page {
+        publish::check(flags).map(|()| Format::Piece)
+    } else {
+        Format::of(&flags.out)
+    }?;
+    if flags.no_panel && !is_page {
+        return Err(Error::usage("--no-panel is only for a page, as in -o page.html"));
+    }
     if (flags.resume || flags.force) && format != Format::Folder && flags.seeds.is_none() {
         return Err(Error::usage(
             "--resume and --force are only for a folder of frames, as in -o frames/, or for --seeds",
@@ -42,7 +53,10 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
     if flags.out.to_string_lossy().contains("{seed") {
         terminal.note("{seed} is filled in only with --seeds, as in --seeds 0..100");
     }
-    export::render(&source.piece, format, &flags.out, existing, terminal)?;
+    match is_page {
+        true => publish::publish(catalog, &source, flags, terminal)?,
+        false => export::render(&source.piece, format, &flags.out, existing, terminal)?,
+    }
     if format != Format::Raw {
         terminal.note(&format!("wrote {}", flags.out.display()));
     }

@@ -9,6 +9,7 @@ use crate::export::{self, Watcher};
 use crate::sketch::{
     Catalog, Output, Piece, Preset, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
 };
+use crate::web::Link;
 
 #[derive(Clone)]
 pub struct Source {
@@ -57,6 +58,30 @@ fn unknown(catalog: &Catalog, name: &str, error: Error) -> Error {
     }
 }
 
+/// The piece in a file or behind a link, the file that it is from, and what was assumed on the way.
+pub fn read(catalog: &Catalog, path: &Path) -> Result<(Piece, Option<PathBuf>, Option<String>)> {
+    let Some(link) = Link::of(path) else {
+        return Ok((export::open(path, catalog)?, Some(path.into()), None));
+    };
+    let (page, name) = (link.page.display(), link.page.file_stem().unwrap_or_default());
+    if !link.is_remote || link.page.is_file() {
+        let remark = link.is_remote.then(|| format!("taking ./{page} for the link's page"));
+        return Ok((
+            link.piece(&export::open(&link.page, catalog)?)?,
+            Some(link.page.clone()),
+            remark,
+        ));
+    }
+    let preset = catalog.preset(&name.to_string_lossy()).ok_or_else(|| {
+        Error::failure(format!(
+            "the piece is in the link's page, and nothing is ever downloaded; save the page in this folder as {page}"
+        ))
+    })?;
+    let remark =
+        format!("there is no ./{page}, so taking the preset {} for the link's page", preset.name);
+    Ok((link.piece(&preset.piece(catalog)?)?, None, Some(remark)))
+}
+
 impl Source {
     /// Everything but `--frame`, whose meaning depends on the rate.
     pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
@@ -67,13 +92,15 @@ impl Source {
     pub fn open(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
         let path = flags.source.as_deref().unwrap_or(Path::new(catalog.sketches[0].name));
         let name = path.to_string_lossy();
-        let (mut piece, file) = match catalog.find(&name) {
-            Ok(sketch) => (Piece::of(sketch, Piece::random_seed()), None),
-            Err(_) if let Some(preset) = preset_at(catalog, path) => (preset.piece(catalog)?, None),
+        let (mut piece, file, remark) = match catalog.find(&name) {
+            Ok(sketch) => (Piece::of(sketch, Piece::random_seed()), None, None),
+            Err(_) if let Some(preset) = preset_at(catalog, path) => {
+                (preset.piece(catalog)?, None, None)
+            }
             Err(error) if !path.exists() && !name.contains(['.', '/', '\\']) => {
                 return Err(unknown(catalog, &name, error));
             }
-            Err(_) => (export::open(path, catalog)?, Some(path.to_owned())),
+            Err(_) => read(catalog, path)?,
         };
         if let Some(seed) = flag("seed", &flags.seed, |text| parse_whole(text, 0..=u32::MAX))? {
             piece.set_seed(seed);
@@ -93,7 +120,7 @@ impl Source {
         let shadowed = (file.is_some() && catalog.preset(&name).is_some())
             .then(|| format!("this is ./{name}, and not the preset of that name"));
         Ok(Self {
-            warnings: piece.adopt_code().into_iter().chain(shadowed).collect(),
+            warnings: piece.adopt_code().into_iter().chain(shadowed).chain(remark).collect(),
             piece,
             seed_is_random: catalog.find(&name).is_ok() && flags.seed.is_none(),
             file,

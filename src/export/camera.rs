@@ -10,8 +10,8 @@ use crate::room;
 use crate::sketch::{Piece, Player};
 
 /// The most pixels of one layer whose ink is held at once: 512 MiB of it, and just room for 8K.
-/// All the layers together may have twice as many.
-const BAND_PIXELS: usize = 1 << 25;
+/// All the layers together may have twice as many. A browser, which may be a phone's, has an eighth.
+const BAND_PIXELS: usize = if cfg!(target_family = "wasm") { 1 << 22 } else { 1 << 25 };
 
 /// Takes whole rows of finished pixels, from the top down.
 pub(super) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;

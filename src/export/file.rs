@@ -159,7 +159,10 @@ pub(super) fn check_length(text: &str, path: &Path) -> Result<()> {
 /// Saves a piece as TOML.
 pub(crate) fn write_piece(piece: &Piece, path: &Path) -> Result<()> {
     let text = piece.to_toml(folder_of(path));
-    check_length(&text, path)?;
+    check_length(&text, path).and_then(|()| write_text(&text, path))
+}
+
+pub(crate) fn write_text(text: &str, path: &Path) -> Result<()> {
     write_whole(path, |out| {
         out.write_all(text.as_bytes()).map_err(|cause| Error::writing(path, cause))
     })

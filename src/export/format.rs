@@ -46,8 +46,9 @@ impl Format {
             }
             Some(format) => Ok(format),
             None if path.is_dir() => Ok(Self::Folder),
+            None if crate::import::is_page(path) => Err(Error::usage("only `render` makes a page")),
             None => Err(Error::usage(format!(
-                "cannot tell what to make of {text:?}; end it with .png, .svg, .gif, .mp4, .webm, .mov or .toml, \
+                "cannot tell what to make of {text:?}; end it with .png, .svg, .gif, .mp4, .webm, .mov, .html or .toml, \
                  or with / for a folder of frames, or give - for raw frames"
             ))),
         }

@@ -31,9 +31,11 @@ mod watcher;
 use std::ops::Range;
 use std::path::Path;
 
+#[cfg(target_family = "wasm")]
+pub(crate) use self::png::png_of;
 pub(crate) use self::png::write_still;
 pub(crate) use codec::Codec;
-pub(crate) use file::{spare, write_piece};
+pub(crate) use file::{spare, write_piece, write_text};
 pub(crate) use folder::{Folder, TAKE, has_frames};
 pub(crate) use format::Format;
 pub(crate) use open::{has_piece, open};
@@ -43,7 +45,7 @@ pub(crate) use sheet::{Cells, sheet};
 pub(crate) use video::Video;
 pub(crate) use watcher::Watcher;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::sketch::{Piece, Player, Rate, Sound};
 use watcher::attend;
 
@@ -64,17 +66,16 @@ pub(crate) fn render(
     existing: Existing,
     watcher: &dyn Watcher,
 ) -> Result<()> {
+    // This spares a player's build all the writers.
+    if cfg!(target_family = "wasm") {
+        return Err(Error::writing(path, "a page can write no files"));
+    }
     if !matches!(format, Format::Folder | Format::Raw) {
         spare(piece.inputs(), path)?;
     }
     let piece = with_files(piece.clone(), watcher)?;
     match format {
-        Format::Piece => {
-            // A piece that could not be drawn is refused now, not when it is next opened.
-            page::Page::of(&piece)?;
-            let piece = attend(watcher, |_| Player::new(&piece, [1, 1]).map(|_| piece))?;
-            write_piece(&piece, path)
-        }
+        Format::Piece => write_piece(&drawable(piece, watcher)?, path),
         Format::Png if piece.output.nib.is_some() => {
             let still = piece.still(piece.moment());
             file::write_attended(path, watcher, move |out, path, watcher| {
@@ -88,6 +89,20 @@ pub(crate) fn render(
         Format::Video(codec) => video::render(&piece, codec, path, watcher),
         Format::Raw => raw::render(piece, watcher),
     }
+}
+
+/// The piece with its files read, unless it could not be drawn. One that is only written down is
+/// refused now, and not when it is next opened.
+pub(crate) fn drawable(piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
+    page::Page::of(&piece)?;
+    let piece = with_files(piece, watcher)?;
+    attend(watcher, |_| Player::new(&piece, [1, 1]).map(|_| piece))
+}
+
+/// The pixels that the canvas covers in a PNG.
+#[cfg(target_family = "wasm")]
+pub(crate) fn picture_size(piece: &Piece) -> Result<[u32; 2]> {
+    page::Page::of(piece).map(|page| page.picture)
 }
 
 fn with_files(mut piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {

@@ -117,16 +117,29 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
 }
 
 pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
-    let page = Page::of(&still)?;
-    file::write_attended(path, watcher, move |out, path, watcher| {
-        let (mut camera, mut done) = (Camera::new(&still)?, 0);
-        let total = u64::from(page.size[1]);
-        watcher.progress("rows", done, total)?;
-        encode(out, path, &page, &still.to_toml(file::folder_of(path)), Effort::Full, |rows| {
-            camera.shoot(still.moment(), watcher, &mut |row| {
-                done += 1;
-                watcher.progress("rows", done, total).and_then(|()| rows(row))
-            })
+    Page::of(&still)?;
+    file::write_attended(path, watcher, move |out, path, watcher| draw(&still, out, path, watcher))
+}
+
+/// The bytes of the PNG that `render` would make, with no file and no other thread.
+#[cfg(target_family = "wasm")]
+pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
+    let (mut piece, mut bytes) = (piece.clone(), Vec::new());
+    piece.load_files()?;
+    piece.keep_output_for(super::Format::Png);
+    piece.settle_output_for(super::Format::Png)?;
+    draw(&piece.still(piece.moment()), &mut bytes, Path::new("the PNG"), &()).map(|()| bytes)
+}
+
+fn draw(still: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+    let (mut camera, mut done) = (Camera::new(still)?, 0);
+    let (page, text) = (camera.page.clone(), still.to_toml(file::folder_of(path)));
+    let total = u64::from(page.size[1]);
+    watcher.progress("rows", done, total)?;
+    encode(out, path, &page, &text, Effort::Full, |rows| {
+        camera.shoot(still.moment(), watcher, &mut |row| {
+            done += 1;
+            watcher.progress("rows", done, total).and_then(|()| rows(row))
         })
     })
 }

@@ -6,7 +6,7 @@ use super::engine::Engine;
 use super::{Amendment, Command, Followed, Medium, dropped};
 use crate::error::{Error, Result};
 use crate::export;
-use crate::sketch::{Kind, Piece, reshape};
+use crate::sketch::{Piece, reshape};
 
 impl Engine {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {
@@ -48,19 +48,7 @@ impl Engine {
                 }
             }
             Command::Scale(factor) => {
-                let found = sketch
-                    .specs
-                    .iter()
-                    .position(|spec| spec.name == "scale" && spec.kind == Kind::Number);
-                let index = found.ok_or_else(|| {
-                    Error::usage(
-                        "Up and Down change a parameter named scale, and this sketch has none",
-                    )
-                })?;
-                let (spec, old) =
-                    (&sketch.specs[index], session.settings()[index].number().unwrap_or(0.0));
-                let value = spec.nearest(old * factor, 6);
-                session.set(vec![(index, value)], true, None)?;
+                session.set(vec![sketch.scaled(&session.settings(), factor)?], true, None)?
             }
             Command::Seed(seed) => session.reseed(seed.unwrap_or_else(Piece::random_seed), None)?,
             Command::Browse(shelf) => self.browse(shelf)?,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Memory, Origin, Params, Preset, Sketch, Source, Spec, Value};
+use super::{Kind, Memory, Origin, Params, Preset, Sketch, Source, Spec, Value};
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name};
 use crate::flow::Context;
@@ -74,9 +74,9 @@ impl Entry {
             Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
         });
         // The bundled sketches are those of the crate named flowfield.
-        let bundled = std::any::type_name::<S>().starts_with("flowfield::");
+        let bundled = std::any::type_name::<S>().strip_prefix("flowfield::");
         Arc::new(Self {
-            origin: if bundled { Origin::Bundled } else { Origin::Program },
+            origin: bundled.map_or(Origin::Program, Origin::Bundled),
             name: S::NAME,
             description: S::DESCRIPTION,
             canvas: S::CANVAS,
@@ -118,6 +118,15 @@ impl Entry {
         self.check()?;
         find_name("parameter", name, self.specs.iter().map(|spec| spec.name))
     }
+
+    /// The change that Up or Down makes to these settings.
+    pub fn scaled(&self, settings: &[Value], factor: f64) -> Result<(usize, Value)> {
+        let is_scale = |spec: &Spec| spec.name == "scale" && spec.kind == Kind::Number;
+        let index = self.specs.iter().position(is_scale).ok_or_else(|| {
+            Error::usage("Up and Down change a parameter named scale, and this sketch has none")
+        })?;
+        Ok((index, self.specs[index].nearest(settings[index].number().unwrap_or(0.0) * factor, 6)))
+    }
 }
 
 /// What a program offers.
@@ -126,11 +135,13 @@ pub(crate) struct Catalog {
     /// The default one comes first.
     pub sketches: Vec<Arc<Entry>>,
     pub presets: Vec<Preset>,
+    /// The names and text of its own source files, if it carries them.
+    pub source: &'static [(&'static str, &'static str)],
 }
 
 impl Catalog {
     pub fn of(sketches: impl IntoIterator<Item = Arc<Entry>>) -> Self {
-        Self { sketches: sketches.into_iter().collect(), presets: Vec::new() }
+        Self { sketches: sketches.into_iter().collect(), ..Self::default() }
     }
 
     /// Fails unless it has sketches, and each thing in it has a name of its own.

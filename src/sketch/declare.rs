@@ -96,6 +96,8 @@ macro_rules! params {
         }
 
         impl $crate::Params for $name {
+            const NAMES_FILES: bool = false $(|| $crate::params!(@files $kind $(= $default)?))*;
+
             fn specs() -> ::std::vec::Vec<$crate::__private::Spec> {
                 let mut _specs = ::std::vec::Vec::new();
                 $(_specs.extend(
@@ -136,6 +138,12 @@ macro_rules! params {
             $(let spec = $crate::__private::Modifier::apply($modifier, spec);)*
             spec
         }
+    };
+    (@files $kind:ty = $default:expr) => {
+        <$kind as $crate::__private::Param>::IS_FILE
+    };
+    (@files $kind:ty) => {
+        <$kind as $crate::Params>::NAMES_FILES
     };
     (@read $source:ident $kind:ty = $default:expr) => {
         <$kind as $crate::__private::Param>::read($source)
@@ -190,12 +198,16 @@ choice!(@names Blend { Over = "over", Add = "add" });
 )]
 pub trait Params: Sized {
     #[doc(hidden)]
+    const NAMES_FILES: bool = true;
+    #[doc(hidden)]
     fn specs() -> Vec<Spec>;
     #[doc(hidden)]
     fn read(source: &mut Source<'_>) -> Self;
 }
 
 impl Params for () {
+    const NAMES_FILES: bool = false;
+
     fn specs() -> Vec<Spec> {
         Vec::new()
     }
@@ -224,6 +236,7 @@ impl Source<'_> {
     note = "an enum is declared with `choice!`, and a group takes no `=`, as in `noise: NoiseParams;`"
 )]
 pub trait Param {
+    const IS_FILE: bool = false;
     type Default;
     fn spec(default: Self::Default) -> Spec;
     fn read(source: &mut Source<'_>) -> Self;
@@ -262,6 +275,7 @@ param!(Formula: Formula, |text: &'static str| Value::Text(text.into()), Value::F
 macro_rules! file_param {
     ($type:ty: $kind:ident, $finish:expr) => {
         impl Param for $type {
+            const IS_FILE: bool = true;
             type Default = Option<std::convert::Infallible>;
 
             fn spec(_: Self::Default) -> Spec {

@@ -15,7 +15,7 @@ impl Piece {
     pub(crate) fn format(&self) -> u32 {
         let sketch = &self.sketch;
         let is_later_sketch =
-            matches!(sketch.origin, Origin::Bundled) && !FIRST_SKETCHES.contains(&sketch.name);
+            matches!(sketch.origin, Origin::Bundled(_)) && !FIRST_SKETCHES.contains(&sketch.name);
         let is_later_parameter = |(index, spec): (usize, &Spec)| {
             let is_later_kind = spec.kind == Kind::Formula
                 || matches!(spec.kind, Kind::File(kind) if kind != FileKind::Mask);

@@ -37,7 +37,7 @@ pub use composition::{Composition, Density, Layout};
 pub use declare::{Modifier, Param, Params, Source, added, log, restart};
 pub(crate) use drive::Drives;
 pub(crate) use edit::Edit;
-pub(crate) use files::{FileKind, NamedFile};
+pub(crate) use files::{FileKind, NamedFile, link_readers};
 pub(crate) use group::Group;
 pub use group::redeclare;
 pub(crate) use keys::{Key, KeyEdit};

@@ -10,8 +10,8 @@ use super::write::relative;
 /// Where a sketch comes from.
 #[derive(Debug, Clone)]
 pub(crate) enum Origin {
-    /// The `flowfield` program.
-    Bundled,
+    /// The `flowfield` program, and the path of the sketch's type in it.
+    Bundled(&'static str),
     /// A program of the user's own.
     Program,
     /// Code that was named on the command line.
@@ -66,7 +66,7 @@ impl Origin {
     pub fn sources(&self) -> Option<&Arc<Sources>> {
         match self {
             Self::Code(sources) => Some(sources),
-            Self::Bundled | Self::Program => None,
+            Self::Bundled(_) | Self::Program => None,
         }
     }
 

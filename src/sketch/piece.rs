@@ -126,6 +126,7 @@ impl Piece {
     }
 
     /// A new seed that is short enough to read out.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn random_seed() -> u32 {
         rand::random_range(0..1_000_000)
     }
@@ -238,6 +239,14 @@ impl Piece {
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = (usize, &mut Value)> {
         let changes = self.events.iter_mut().flat_map(|event| &mut event.set);
         self.values.iter_mut().enumerate().chain(changes.map(|(index, value)| (*index, value)))
+    }
+
+    /// The same, and those that its traits may draw.
+    pub(crate) fn all_values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let options =
+            self.traits.iter_mut().flat_map(Trait::variants_mut).map(|option| &mut option.set);
+        let changes = self.events.iter_mut().map(|event| &mut event.set).chain(options).flatten();
+        self.values.iter_mut().chain(changes.map(|change| &mut change.1))
     }
 
     /// The step that a still of this piece shows.

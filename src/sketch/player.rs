@@ -2,7 +2,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::catalog::{Functions, Running};
 use super::finish::{finish_of, unfinished};
-use super::{Piece, Score, Value, limits};
+use super::{Piece, Score, Timeline, Value, limits};
 use crate::canvas::{Canvas, Encoding, FADE_CYCLE, Finish, Finisher};
 use crate::error::{Error, Result};
 use crate::flow::Context;
@@ -25,6 +25,8 @@ pub struct Player {
     draws: u32,
     /// Whether the sketch has ever asked for the pointer.
     pub(crate) stirs: bool,
+    /// It goes up whenever the picture may have changed.
+    pub(crate) pictures: u64,
 }
 
 /// The steps since a fresh start.
@@ -73,6 +75,7 @@ impl Player {
             timeless: None,
             draws: 0,
             stirs: false,
+            pictures: 0,
         })
     }
 
@@ -176,12 +179,16 @@ impl Player {
         self.score.perform(event);
     }
 
+    pub(crate) fn timeline(&self) -> &Timeline {
+        &self.score.timeline
+    }
+
     pub(crate) fn canvas(&self) -> &Canvas {
         &self.canvas
     }
 
     pub(crate) fn finish_at(&self, step: u32) -> Finish {
-        let timeline = &self.score.timeline;
+        let timeline = self.timeline();
         finish_of(
             &timeline.values(step.into()),
             timeline.run_at(step).1,
@@ -246,7 +253,8 @@ impl Player {
         let (first, seed) = self.score.timeline.run_at(step.max(0) as u32);
         let clock = self.score.timeline.clock(step);
         let values = self.score.timeline.values(step);
-        self.finish = finish_of(&values, seed, clock);
+        let finish = finish_of(&values, seed, clock);
+        self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
         let repaints = self.memory(&values) == Some(0);
         if repaints
             && self
@@ -257,7 +265,7 @@ impl Player {
             self.draws = 0;
             return self.canvas.catch_up();
         }
-        self.draws = self.draws.saturating_add(1);
+        (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
         let cx = Context::at(
             seed,
             self.score.piece.canvas,

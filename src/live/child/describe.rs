@@ -70,7 +70,7 @@ pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
     let preset = |json: &Json| Some(Preset { name: name(&json[0])?, text: name(&json[1])? });
     let presets =
         json[0]["presets"].as_array().into_iter().flatten().map(preset).collect::<Option<_>>()?;
-    (!entries.is_empty()).then_some(Catalog { sketches: entries, presets })
+    (!entries.is_empty()).then_some(Catalog { sketches: entries, presets, source: &[] })
 }
 
 /// Its default is still text.

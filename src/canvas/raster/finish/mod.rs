@@ -25,7 +25,7 @@ const FULL_GRAIN: f32 = 0.5;
 const FULL_VIGNETTE: f32 = 2.2;
 
 /// The settings of one step.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Finish {
     pub bloom: f32,
     pub grain: f32,
@@ -42,6 +42,11 @@ impl Finish {
     /// Whether a pixel depends on others, so that the ink is read more than once.
     pub fn looks_around(&self) -> bool {
         self.bloom > 0.0 || self.blur > 0.0
+    }
+
+    /// Whether it makes the same of any ink as another does.
+    pub fn looks_like(self, other: Self) -> bool {
+        self == other || self.grain == 0.0 && Self { key: other.key, ..self } == other
     }
 
     /// The settings `t` of the way to the next step's, with this one's grain.

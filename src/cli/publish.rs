@@ -1,0 +1,62 @@
+//! `render -o page.html`.
+
+use std::path::Path;
+
+use super::arguments::Render;
+use super::source::Source;
+use super::terminal::Terminal;
+use super::{code, program};
+use crate::code::{Builder, Code};
+use crate::error::{Error, Result};
+use crate::sketch::{Catalog, Origin, Piece};
+use crate::web::Publication;
+
+/// Fails for the flags that a page has no use for.
+pub fn check(flags: &Render) -> Result<()> {
+    if flags.seeds.is_some() {
+        return Err(Error::usage(
+            "one page has every seed, as in page.html#seed=9; leave --seeds out",
+        ));
+    }
+    if flags.nib.is_some() || flags.pens.is_some() {
+        return Err(Error::usage("--nib and --pens are for a plot, and a page draws pixels"));
+    }
+    Ok(())
+}
+
+pub fn publish(
+    catalog: &Catalog,
+    source: &Source,
+    flags: &Render,
+    terminal: &Terminal,
+) -> Result<()> {
+    let (piece, out) = (&source.piece, &flags.out);
+    let publication = Publication::of(piece, out, terminal)?;
+    let mut builder = Builder::for_browser(code_of(catalog, piece)?)?;
+    let build = code::build(&mut builder, terminal.quiet)?.into_build()?;
+    let name = out.file_stem().unwrap_or_default().to_string_lossy();
+    // Those are what a host or the manual calls a page, and not what its artist does.
+    let title = if ["index", "page"].contains(&&*name) { piece.sketch.name } else { &name };
+    publication.write(&builder.packed(&build)?, title, !flags.no_panel, out)
+}
+
+/// The code of the program that is running.
+fn code_of(catalog: &Catalog, piece: &Piece) -> Result<Code> {
+    match &piece.sketch.origin {
+        Origin::Code(sources) => return Code::open(&sources.name.path),
+        Origin::Bundled(kind) if !catalog.source.is_empty() => {
+            let kind = kind.split_once("::").map_or(*kind, |(_module, kind)| kind);
+            let reads_files = piece.pictured_files().next().is_some();
+            return Code::bundled(catalog.source, piece.sketch.name, kind, reads_files);
+        }
+        _ => {}
+    }
+    // `cargo run` says where the crate is.
+    let folder = std::env::var_os("CARGO_MANIFEST_DIR");
+    let code = folder.and_then(|folder| Code::open(Path::new(&folder)).ok());
+    code.filter(|code| code.builds(&program())).ok_or_else(|| {
+        Error::usage(
+            "a page is built from the sketch's code; name its .rs file or its crate's folder with --code",
+        )
+    })
+}

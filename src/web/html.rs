@@ -1,0 +1,102 @@
+//! Writing a page: its script and style, the player, and the piece with its files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::json;
+
+use super::budget;
+use crate::error::{Error, Result};
+use crate::export::{self, Watcher};
+use crate::import::Parcel;
+use crate::sketch::{Piece, Value};
+
+const TEMPLATE: &str = include_str!("page/page.html");
+const STYLE: &str = include_str!("page/page.css");
+const WORKER: &str = include_str!("page/worker.js");
+/// Each imports only from those before it.
+const MODULES: [&str; 13] = [
+    include_str!("page/dom.js"),
+    include_str!("page/engine.js"),
+    include_str!("page/save.js"),
+    include_str!("page/picture.js"),
+    include_str!("page/sound.js"),
+    include_str!("page/controls.js"),
+    include_str!("page/panel.js"),
+    include_str!("page/signal.js"),
+    include_str!("page/pace.js"),
+    include_str!("page/address.js"),
+    include_str!("page/show.js"),
+    include_str!("page/input.js"),
+    include_str!("page/main.js"),
+];
+
+/// A piece that is ready to be a page.
+pub(crate) struct Publication {
+    parcel: Parcel,
+    /// The name of the file to play.
+    sound: Option<String>,
+}
+
+impl Publication {
+    /// Gathers the piece's files, and checks that it can be drawn.
+    pub fn of(piece: &Piece, out: &Path, watcher: &dyn Watcher) -> Result<Self> {
+        export::spare(piece.inputs(), out)?;
+        let mut piece = export::drawable(piece.clone(), watcher)?;
+        budget::advice(&piece).inspect(|advice| watcher.note(advice));
+        (piece.take, piece.output.nib, piece.output.pens) = (None, None, None);
+        // The piece names each file as if it lay in the current folder, and so by its name alone.
+        let here = |name: &Path| std::path::absolute(name).map_err(Error::failure);
+        let (mut parcel, mut names) = (Parcel::default(), BTreeMap::<PathBuf, PathBuf>::new());
+        for value in piece.all_values_mut() {
+            let Value::File(Some(file)) = value else { continue };
+            if !names.contains_key(&file.path) {
+                names.insert(file.path.clone(), here(parcel.add(&file.path)?.as_ref())?);
+            }
+            Arc::make_mut(file).path = names[&file.path].clone();
+        }
+        if let Some(code) = &mut piece.code {
+            code.path = here(code.path.file_name().unwrap_or("sketch".as_ref()).as_ref())?;
+        }
+        let mut heard = None;
+        if let Some(sound) = &mut piece.sound {
+            match (sound.file(), sound.path.take()) {
+                (Ok(_), Some(path)) => heard = Some(parcel.add(&path)?),
+                (Err(why), _) => watcher.note(&format!("the page will be silent: {why}")),
+                _ => {}
+            }
+            sound.path = heard.as_ref().map(|name| here(name.as_ref())).transpose()?;
+        }
+        parcel.piece = piece.to_toml(Path::new("."));
+        Ok(Self { parcel, sound: heard })
+    }
+
+    /// `player` is the sketch's WebAssembly, gzipped.
+    pub fn write(&self, player: &[u8], title: &str, has_panel: bool, out: &Path) -> Result<()> {
+        let page = json!({ "panel": has_panel, "sound": self.sound });
+        // The template's slots are between `{{` and `}}`. What fills one is never searched for more.
+        let parts = TEMPLATE.split("{{").flat_map(|part| part.splitn(2, "}}")).enumerate();
+        let text = parts.map(|(place, part)| match part {
+            _ if place % 2 == 0 => part.into(),
+            "title" => quick_xml::escape::escape(title).into(),
+            "style" => STYLE.into(),
+            "parcel" => self.parcel.to_json(&page),
+            "player" => STANDARD.encode(player),
+            "worker" => WORKER.into(),
+            "script" => joined(&MODULES),
+            _ => unreachable!("the template has no {part}"),
+        });
+        export::write_text(&text.collect::<String>(), out)
+    }
+}
+
+/// Modules as one, since a page that is opened as a file can import nothing. Their imports take a
+/// line each, and no two have the same name at their top level.
+fn joined(modules: &[&str]) -> String {
+    let lines = modules.iter().flat_map(|module| module.lines());
+    let own = lines.filter(|line| !line.starts_with("import "));
+    own.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
+}

@@ -1,0 +1,25 @@
+// Starts the page.
+
+import { Address } from "./address.js";
+import { byId, hush, say } from "./dom.js";
+import { parcel } from "./engine.js";
+import { listen } from "./input.js";
+import { watchSight } from "./pace.js";
+import { room, watchRoom } from "./picture.js";
+import { Show } from "./show.js";
+
+const show = new Show();
+show.open(Address.current(), Address.wasPlaying());
+addEventListener("hashchange", () => {
+  hush();
+  show.open(Address.current());
+});
+// Whoever leaves for the address bar should find this very moment there.
+addEventListener("blur", () => show.status?.playing && show.withAddress(() => {}));
+watchRoom(() => show.order({ do: "resize", room: room() }));
+watchSight((isSeen) => show.see(isSeen));
+listen(show);
+
+byId("side").hidden = !parcel.page.panel;
+byId("sound").hidden = !show.sound.awaitsTap;
+if (show.sound.awaitsTap && parcel.page.panel) say("tap for sound");
