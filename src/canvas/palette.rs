@@ -132,7 +132,7 @@ impl Palette {
     #[inline(always)]
     pub(super) fn light<S: Simd>(&self, simd: S, t: Floats<S>) -> [Floats<S>; 3] {
         let t = t.simd_gt(0.0).select(t, Floats::<S>::splat(simd, 0.0));
-        if self.0.is_gray { [gray::<S>(t.min(1.0)); 3] } else { blend(simd, &self.0.roots, t) }
+        if self.0.is_gray { [gray::<S>(t.at_most(1.0)); 3] } else { blend(simd, &self.0.roots, t) }
     }
 }
 
@@ -141,7 +141,7 @@ fn blend<S: Simd>(simd: S, roots: &[[f32; 3]], t: Floats<S>) -> [Floats<S>; 3] {
     let (mut place, zero) = (t * (roots.len() - 1) as f32, Floats::<S>::splat(simd, 0.0));
     let [mut l, mut m, mut s] = [zero + roots[0][0], zero + roots[0][1], zero + roots[0][2]];
     for rise in &roots[1..] {
-        let share = place.max(0.0).min(1.0);
+        let share = place.at_least(0.0).at_most(1.0);
         l += share * rise[0];
         m += share * rise[1];
         s += share * rise[2];
@@ -149,9 +149,9 @@ fn blend<S: Simd>(simd: S, roots: &[[f32; 3]], t: Floats<S>) -> [Floats<S>; 3] {
     }
     let [l, m, s] = [l * l * l, m * m * m, s * s * s];
     [
-        (l * 4.076_741_7 - m * 3.307_711_6 + s * 0.230_969_94).max(0.0).min(1.0),
-        (m * 2.609_757_4 - l * 1.268_438 - s * 0.341_319_38).max(0.0).min(1.0),
-        (s * 1.707_614_7 - l * 0.004_196_086_3 - m * 0.703_418_6).max(0.0).min(1.0),
+        (l * 4.076_741_7 - m * 3.307_711_6 + s * 0.230_969_94).at_least(0.0).at_most(1.0),
+        (m * 2.609_757_4 - l * 1.268_438 - s * 0.341_319_38).at_least(0.0).at_most(1.0),
+        (s * 1.707_614_7 - l * 0.004_196_086_3 - m * 0.703_418_6).at_least(0.0).at_most(1.0),
     ]
 }
 

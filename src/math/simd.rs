@@ -7,6 +7,11 @@ use std::sync::LazyLock;
 
 use fearless_simd::Level;
 pub(crate) use fearless_simd::prelude::*;
+#[cfg(target_feature = "simd128")]
+use {
+    fearless_simd::f32x4,
+    std::arch::wasm32::{self, v128},
+};
 
 use crate::error::{Result, find_name};
 
@@ -144,6 +149,39 @@ pub(crate) fn prefetch<T>(values: &[T], lines: usize) {
         }
         }
 }
+
+/// `max` and `min` for busy loops. WebAssembly's usual ones take pains over NaN and the sign of zero,
+/// which costs x86 eight instructions each. Its others do what x86 does, in one.
+pub(crate) trait Bounded<S: Simd>: SimdFloat<S, Element = f32> {
+    #[inline(always)]
+    fn at_least(self, least: impl SimdInto<Self, S>) -> Self {
+        cfg_select! {
+            target_feature = "simd128" => by_fours(least.simd_into(self.token()), self, wasm32::f32x4_pmax),
+            _ => self.max(least),
+        }
+    }
+
+    #[inline(always)]
+    fn at_most(self, most: impl SimdInto<Self, S>) -> Self {
+        cfg_select! {
+            target_feature = "simd128" => by_fours(most.simd_into(self.token()), self, wasm32::f32x4_pmin),
+            _ => self.min(most),
+        }
+    }
+}
+
+#[cfg(target_feature = "simd128")]
+#[inline(always)]
+fn by_fours<S: Simd, V: Bounded<S>>(mut a: V, b: V, op: fn(v128, v128) -> v128) -> V {
+    let simd = a.token();
+    for (a, b) in a.as_mut_slice().chunks_exact_mut(4).zip(b.as_slice().chunks_exact(4)) {
+        let result = op(f32x4::from_slice(simd, a).into(), f32x4::from_slice(simd, b).into());
+        f32x4::simd_from(simd, result).store_slice(a);
+    }
+    a
+}
+
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Bounded<S> for V {}
 
 /// A polynomial, lowest power first.
 #[inline(always)]

@@ -122,7 +122,7 @@ impl<S: Simd> Tint<S> {
     #[inline(always)]
     fn blend(&self, covers: f32x16<S>, pixels: &mut [f32]) {
         let (old, share) =
-            (f32x16::from_slice(covers.simd, pixels), (covers * self.faintest).min(1.0));
+            (f32x16::from_slice(covers.simd, pixels), (covers * self.faintest).at_most(1.0));
         let kept = if self.hides { old * (-share + 1.0) } else { old };
         (kept + self.color * share).store_slice(pixels);
     }

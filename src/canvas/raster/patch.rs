@@ -185,7 +185,7 @@ pub(super) fn lay_planes<S: Simd>(
 #[inline(always)]
 fn tamed<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> {
     let value = nth(simd, plane, index);
-    value.simd_gt(0.0).select(value, Floats::<S>::splat(simd, 0.0)).min(most)
+    value.simd_gt(0.0).select(value, Floats::<S>::splat(simd, 0.0)).at_most(most)
 }
 
 impl Ink {

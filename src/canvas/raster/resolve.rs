@@ -248,14 +248,14 @@ impl Encoder {
     #[inline(always)]
     fn compose<S: Simd>(self, simd: S, ink: &[f32], background: [f32; 3]) -> [Floats<S>; 4] {
         let [red, green, blue, alpha] = unweave(simd, ink);
-        let alpha = (alpha * self.gain).min(1.0);
+        let alpha = (alpha * self.gain).at_most(1.0);
         let through = -alpha + 1.0;
         let mut light = [
             red * self.gain + through * background[0],
             green * self.gain + through * background[1],
             blue * self.gain + through * background[2],
         ];
-        let peak = light[0].max(light[1]).max(light[2]);
+        let peak = light[0].at_least(light[1]).at_least(light[2]);
         let over = peak.simd_gt(1.0);
         if over.any_true() {
             // Light past what a channel can show spills into the others, toward white.

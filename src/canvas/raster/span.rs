@@ -202,12 +202,13 @@ impl Span {
         let (x, y) = block(simd, corner - self.start);
         let along = x * self.heading.x + y * self.heading.y;
         let aside = x * self.heading.y - y * self.heading.x;
-        let beyond = (-along + self.straight[0]).max(along - self.straight[1]).max(0.0);
-        let radius = along.max(0.0).min(self.length) * self.radius[1] + self.radius[0];
+        let beyond = (-along + self.straight[0]).at_least(along - self.straight[1]).at_least(0.0);
+        let radius = along.at_least(0.0).at_most(self.length) * self.radius[1] + self.radius[0];
         let distance = (aside * aside + beyond * beyond).sqrt();
-        let across = (radius - distance + 0.5).min((radius + radius).min(1.0)).max(0.0);
+        let across =
+            (radius - distance + 0.5).at_most((radius + radius).at_most(1.0)).at_least(0.0);
         let before = unit(-(x * self.plane.0.x + y * self.plane.0.y) + self.plane.1);
-        let until = unit(-along + (self.end + 0.5)).max(before);
+        let until = unit(-along + (self.end + 0.5)).at_least(before);
         Some(Reach { across, before, until, along })
     }
 }

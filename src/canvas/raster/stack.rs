@@ -121,15 +121,17 @@ impl Sheet<'_> {
         for (new, out) in pixels.chunks_exact(16).zip(out.chunks_exact_mut(16)) {
             let new = f32x16::from_slice(simd, new) * self.ink.gain;
             let old = if ground.is_some() { flat } else { f32x16::from_slice(simd, out) };
-            let through = -row::<S, 3>(new).min(1.0) * self.opacity + 1.0;
+            let through = -row::<S, 3>(new).at_most(1.0) * self.opacity + 1.0;
             let blended = match self.blend {
                 LayerBlend::Normal => old * through + new * self.opacity,
                 LayerBlend::Add => old + new * self.opacity * colors,
                 LayerBlend::Multiply => {
-                    let bare = -row::<S, 3>(old).min(1.0) + 1.0;
+                    let bare = -row::<S, 3>(old).at_most(1.0) + 1.0;
                     old * through + new * self.opacity * (old + bare)
                 }
-                LayerBlend::Screen => old + new.min(1.0) * self.opacity * (-old.min(1.0) + 1.0),
+                LayerBlend::Screen => {
+                    old + new.at_most(1.0) * self.opacity * (-old.at_most(1.0) + 1.0)
+                }
             };
             blended.store_slice(out);
         }

@@ -149,7 +149,7 @@ pub(super) fn block<S: Simd>(simd: S, first: Point) -> (f32x16<S>, f32x16<S>) {
 
 #[inline(always)]
 pub(super) fn unit<S: Simd>(value: f32x16<S>) -> f32x16<S> {
-    value.max(0.0).min(1.0)
+    value.at_least(0.0).at_most(1.0)
 }
 
 /// `joined` is 1 for a mark that goes on from another, else 0.

@@ -133,6 +133,16 @@ pub(super) fn weave<S: Simd>([red, green, blue, alpha]: [Floats<S>; 4]) -> [Floa
 /// A vector's worth of pixels as four planes.
 #[inline(always)]
 pub(super) fn unweave<S: Simd>(simd: S, pixels: &[f32]) -> [Floats<S>; 4] {
+    // Browsers have one instruction for an interleave, and need three for its opposite. With four
+    // lanes the two come to the same.
+    if cfg!(target_family = "wasm") {
+        return weave::<S>([
+            nth(simd, pixels, 0),
+            nth(simd, pixels, 1),
+            nth(simd, pixels, 2),
+            nth(simd, pixels, 3),
+        ]);
+    }
     let (red_blue, green_alpha) = nth(simd, pixels, 0).deinterleave(nth(simd, pixels, 1));
     let (more_red_blue, more_green_alpha) = nth(simd, pixels, 2).deinterleave(nth(simd, pixels, 3));
     let (red, blue) = red_blue.deinterleave(more_red_blue);

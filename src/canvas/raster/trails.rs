@@ -142,9 +142,12 @@ impl Dashes {
                 & (x + wide).simd_ge(left)
                 & (y + tall).simd_ge(top)
                 & (wide + tall).simd_lt(FAR);
-            let first = [whole::<S>((x - wide).max(left)), whole::<S>((y - tall).max(top))];
-            let last =
-                [whole::<S>((x + wide).min(right - 1.0)), whole::<S>((y + tall).min(bottom - 1.0))];
+            let first =
+                [whole::<S>((x - wide).at_least(left)), whole::<S>((y - tall).at_least(top))];
+            let last = [
+                whole::<S>((x + wide).at_most(right - 1.0)),
+                whole::<S>((y + tall).at_most(bottom - 1.0)),
+            ];
             let ((fits_across, column), (fits_down, row)) =
                 (fit::<S>(first[0], last[0]), fit::<S>(first[1], last[1]));
             let placed = seen & fits_across & fits_down;
@@ -156,7 +159,7 @@ impl Dashes {
             let bends = (along * along.abs()).simd_gt((bx * bx + by * by) * (CORNER * CORNER));
             let value = nth(simd, &block.value, i);
             let shade = whole::<S>(
-                value.simd_gt(0.0).select(value, zero).min(1.0) * (SHADES - 1) as f32 + 0.5,
+                value.simd_gt(0.0).select(value, zero).at_most(1.0) * (SHADES - 1) as f32 + 0.5,
             ) << 2;
             let shade = bends.select(shade | (JOINED * u32::from(self.joins)), shade);
             let none = zero.to_bits();
@@ -206,7 +209,7 @@ fn mix<S: Simd>(simd: S, lens: &Lens, stroke: &Stroke, shades: &mut [f32]) {
         if let Pigment::Graded(palette) = &stroke.paint.0 {
             let values = (numbers + (index * lanes) as f32) / (SHADES - 1) as f32;
             for (plane, light) in planes.iter_mut().zip(palette.light(simd, values)) {
-                *plane = light.max(DARKEST) * lens.boost;
+                *plane = light.at_least(DARKEST) * lens.boost;
             }
         }
         for (woven, shades) in weave::<S>(planes).iter().zip(shades.chunks_exact_mut(lanes)) {
@@ -280,7 +283,7 @@ impl Dashes {
         let float = |index: usize| f32::from_bits(dash[index]);
         let ((x, y), cos, sin) = (block(simd, offset), float(2), float(3));
         let (along, aside) = (x * cos + y * sin, (x * sin - y * cos).abs());
-        let across = (-aside + self.side).max(0.0).min(self.thickness) * self.opacity;
+        let across = (-aside + self.side).at_least(0.0).at_most(self.thickness) * self.opacity;
         let (before, until) = (unit(-along + (1.0 - float(4))), unit(-along + float(4)));
         let cover = cover(across, before, until, SHARES[(dash[5] & JOINED) as usize]);
         lay(simd, cover, &self.shades[dash[5] as usize / 4 % SHADES], pixels);
