@@ -26,6 +26,10 @@ export class Address {
     this.#hasChanged = false;
   }
 
+  release() {
+    this.#isHeld = false;
+  }
+
   change() {
     this.#isHeld = false;
     this.#hasChanged = true;

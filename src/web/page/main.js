@@ -10,9 +10,10 @@ import { Show } from "./show.js";
 
 const show = new Show();
 show.open(Address.current(), Address.wasPlaying());
-addEventListener("hashchange", () => {
+addEventListener("hashchange", ({ newURL }) => {
   hush();
-  show.open(Address.current());
+  // The page may have written its own again since.
+  show.open(location.search + new URL(newURL).hash);
 });
 // Whoever leaves for the address bar should find this very moment there.
 addEventListener("blur", () => show.status?.playing && show.withAddress(() => {}));

@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 
 const stage = byId("stage");
 export const canvas = /** @type {HTMLCanvasElement} */ (byId("picture"));
-const glass = /** @type {ImageBitmapRenderingContext} */ (canvas.getContext("bitmaprenderer"));
+const glass = /** @type {ImageBitmapRenderingContext} */ (canvas.getContext("bitmaprenderer", { alpha: false }));
 /** The canvas, in canvas units. */
 let shape = [4, 3];
 let longestReplay = 0;
@@ -75,6 +75,7 @@ export function present({ left, background }, bitmap) {
       Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
     }
     glass.transferFromImageBitmap(bitmap);
+    canvas.classList.add("drawn");
     stage.style.backgroundColor = background;
   }
   longestReplay = left && Math.max(longestReplay, left);

@@ -79,6 +79,8 @@ interface Answer {
   /** The worker's copy of those. */
   bitmap?: ImageBitmap;
   png?: Blob;
+  /** The milliseconds that the steps took. */
+  spent?: number;
 }
 
 /** What the worker is sent. The first comes with the player: gzipped, in Base64. */

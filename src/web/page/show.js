@@ -3,15 +3,12 @@
 import { Address } from "./address.js";
 import { byId, hush, say } from "./dom.js";
 import { Engine, parcel } from "./engine.js";
-import { Pace } from "./pace.js";
+import { CATCH_UP_WITH_SOUND, Pace } from "./pace.js";
 import { Panel } from "./panel.js";
 import { present, room, setShape } from "./picture.js";
 import { signalPicture, signalState } from "./signal.js";
 import { Sound } from "./sound.js";
 
-/** How many steps one picture may make up for; and how many while a sound must be kept up with. */
-const CATCH_UP = 3;
-const CATCH_UP_WITH_SOUND = 15;
 /** The milliseconds that one step may take with a visitor's values. */
 const PATIENCE = 15_000;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -52,6 +49,7 @@ export class Show {
   open(address, resume = false) {
     this.#engine ??= new Engine();
     this.#isOwn = address === "";
+    if (address) this.#address.release();
     this.#orders = [{ do: "open", address, room: room(), calm: calm.matches, resume }];
     signalState("drawing");
     this.#pump();
@@ -101,10 +99,15 @@ export class Show {
       orders.push({ do: "address" });
       this.#address.ask();
     }
-    if (!playing || this.status?.left) {
+    if (!playing || this.#isReplaying) {
       this.#pace.rest();
-    } else if (this.#frameTime && !askers.length && !orders.some((order) => order.do === "open")) {
-      const steps = this.#pace.take(this.#frameTime, this.sound.isPlaying ? CATCH_UP_WITH_SOUND : CATCH_UP);
+    } else if (
+      this.#frameTime &&
+      !this.status?.left &&
+      !askers.length &&
+      !orders.some((order) => order.do === "open")
+    ) {
+      const steps = this.#pace.take(this.#frameTime, this.sound.isPlaying);
       if (steps) orders.push({ do: "advance", steps });
       this.#frameTime = 0;
     }
@@ -124,7 +127,7 @@ export class Show {
    * @param {Answer} answer
    * @param {((address: string, status: Status) => void)[]} askers
    */
-  #hear({ status, outline, bitmap, address, complaint, refusal, failure }, askers) {
+  #hear({ status, outline, bitmap, address, complaint, refusal, failure, spent }, askers) {
     this.#isBusy = false;
     if (failure || !status) return this.#fail(failure ?? complaint?.text ?? "the sketch's main never called App::run");
     if (outline && !this.outline) {
@@ -140,6 +143,7 @@ export class Show {
     if (complaint?.name) this.#panel?.complain(complaint.name, complaint.text);
     else if (complaint) say(complaint.text);
     this.status = status;
+    this.#pace.hear(spent ?? 0);
     present(status, bitmap);
     // An answer to earlier orders must not pull a slider back, nor pass for the new picture.
     if (!this.#orders.length) {
@@ -155,9 +159,14 @@ export class Show {
     this.#pump();
   }
 
+  /** Whether the picture is further behind than making up for a slow one would put it. */
+  get #isReplaying() {
+    return (this.status?.left ?? 0) > CATCH_UP_WITH_SOUND;
+  }
+
   #soundAlong() {
     const { status, outline } = this;
-    const moves = status?.playing && status.left <= CATCH_UP_WITH_SOUND && this.#isSeen && this.#engine;
+    const moves = status?.playing && !this.#isReplaying && this.#isSeen && this.#engine;
     this.sound.follow(moves && outline ? (outline.soundStart + status.step) / 60 : null);
   }
 

@@ -45,22 +45,23 @@ async function carryOut(player, orders) {
   const place = player.flowfield_room(text.length);
   new Uint8Array(player.memory.buffer).set(text, place);
   player.flowfield_obey();
-  const end = performance.now() + SPELL;
+  const began = performance.now();
+  let left = player.flowfield_work();
   // The last few steps are not worth a report of their own.
-  for (let left = player.flowfield_work(); left > 0 && (left < 3 || performance.now() < end);) {
-    left = player.flowfield_work();
-  }
+  while (left > 0 && (left < 3 || performance.now() < began + SPELL)) left = player.flowfield_work();
+  const spent = performance.now() - began;
   /** @type {Answer} */
   const answer = JSON.parse(textAt(player, player.flowfield_report()));
   if (answer.bytes) {
     const bytes = new Uint8ClampedArray(player.memory.buffer, ...answer.bytes);
     if (answer.picture) {
-      answer.bitmap = await createImageBitmap(new ImageData(bytes, ...answer.picture));
+      // The pixels are opaque.
+      answer.bitmap = await createImageBitmap(new ImageData(bytes, ...answer.picture), { premultiplyAlpha: "none" });
     } else {
       answer.png = new Blob([bytes], { type: "image/png" });
     }
   }
-  return answer;
+  return { ...answer, spent };
 }
 
 /** @param {unknown} error */
