@@ -42,7 +42,7 @@ impl Project {
             also: Vec::new(),
             fixed: vec![cache.root.clone()],
             toolchain: None,
-            places: (vec![library.clone(), cache.root.clone()], code.path.with_file_name("")),
+            places: (vec![cache.root.clone()], code.path.with_file_name("")),
         };
         let mut config = String::new();
         if code.is_crate {

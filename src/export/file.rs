@@ -36,6 +36,11 @@ pub(crate) fn spare<'a>(inputs: impl IntoIterator<Item = &'a Path>, path: &Path)
     })
 }
 
+/// Fails if nothing can be written there, which is best known before a long wait.
+pub(crate) fn try_writing(path: &Path) -> Result<()> {
+    draft(path).map(drop)
+}
+
 /// A hidden file beside `path`, which removes itself unless it is kept.
 pub(super) fn draft(path: &Path) -> Result<NamedTempFile> {
     draft_named(path, ".flowfield-")

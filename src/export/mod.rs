@@ -35,7 +35,7 @@ use std::path::Path;
 pub(crate) use self::png::png_of;
 pub(crate) use self::png::write_still;
 pub(crate) use codec::Codec;
-pub(crate) use file::{spare, write_piece, write_text};
+pub(crate) use file::{spare, try_writing, write_piece, write_text};
 pub(crate) use folder::{Folder, TAKE, has_frames};
 pub(crate) use format::Format;
 pub(crate) use open::{has_piece, open};

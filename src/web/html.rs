@@ -45,6 +45,7 @@ impl Publication {
     /// Gathers the piece's files, and checks that it can be drawn.
     pub fn of(piece: &Piece, out: &Path, watcher: &dyn Watcher) -> Result<Self> {
         export::spare(piece.inputs(), out)?;
+        export::try_writing(out)?;
         let mut piece = export::drawable(piece.clone(), watcher)?;
         budget::advice(&piece).inspect(|advice| watcher.note(advice));
         (piece.take, piece.output.nib, piece.output.pens) = (None, None, None);

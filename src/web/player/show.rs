@@ -181,12 +181,11 @@ impl Show {
         self.go_on(self.pending.is_some().into());
     }
 
-    pub fn pause(&mut self) -> Result<()> {
+    pub fn pause(&mut self) {
         self.playing ^= true;
         self.take_in_pending();
         // A link may have been copied in the middle of a stir.
         self.point(None);
-        Ok(())
     }
 
     /// What is playing is only shrunk to fit less room, since a replay would hold it up.
