@@ -60,7 +60,9 @@ function numberControl(param, send) {
     parts: [slider, box],
     show(value) {
       slider.ariaValueText = value;
-      if (document.activeElement !== box) box.value = value;
+      // A seed draws more digits than the box has room for.
+      const short = param.kind === "integer" || value.length < 7 ? value : `${Number(Number(value).toPrecision(3))}`;
+      if (document.activeElement !== box) box.value = short;
       // Several positions may give one value, and the arrow keys must get past them.
       if (scale.value(slider.valueAsNumber) !== Number(value)) slider.valueAsNumber = scale.notch(Number(value));
     },

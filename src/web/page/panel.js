@@ -46,7 +46,9 @@ export class Panel {
     for (const [name, row] of this.#rows) {
       if (row.value !== values[name]) row.show((row.value = values[name]));
     }
-    const caption = [`seed ${seed}`, ...Object.entries(traits).map((entry) => entry.join(" "))].join(" · ");
+    // The other traits are in the rows.
+    const named = Object.entries(traits).filter(([name]) => !this.#rows.has(name));
+    const caption = [["seed", seed], ...named].map((entry) => entry.join("\u00a0")).join(" · ");
     if (caption !== this.#caption) byId("caption").textContent = this.#caption = caption;
   }
 
