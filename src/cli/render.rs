@@ -14,8 +14,7 @@ use crate::import::is_page;
 use crate::sketch::{Catalog, Output};
 
 pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<()> {
-    let is_page =
-        is_page(&flags.out) && !flags.out.to_string_lossy().ends_with(std::path::is_separator);
+    let is_page = is_page(&flags.out) && Format::of(&flags.out).ok() != Some(Format::Folder);
     // A page holds the whole piece, as a piece file does.
     let format = if is_page {
         publish::check(flags).map(|()| Format::Piece)
