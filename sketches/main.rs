@@ -50,10 +50,6 @@ fn main() -> ExitCode {
         .sketch::<ridgelines::Ridgelines>()
         .sketch::<lettering::Lettering>()
         .sketch::<portrait::Portrait>();
-    let app = PRESETS
-        .into_iter()
-        .fold(flowfield::__private::carrying(app, SOURCE), |app, (name, piece)| {
-            app.preset(name, piece)
-        });
-    app.run()
+    let app = flowfield::__private::carrying(app, SOURCE);
+    PRESETS.into_iter().fold(app, |app, (name, piece)| app.preset(name, piece)).run()
 }
