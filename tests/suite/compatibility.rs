@@ -412,3 +412,31 @@ fn pieces_of_a_series_draw_their_golden_pictures() {
         assert!(largest_change(&picture.bytes, &Picture::open(&path).bytes) <= 1, "{name}");
     }
 }
+
+#[test]
+fn a_page_and_a_link_to_it_keep_their_meaning() {
+    let desk = Desk::new();
+    let svg = "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA0IDMiPjxwYXRoIGQ9Ik0wIDBoMnYzeiIvPjwvc3ZnPg==";
+    let piece = r#""sketch = 'flowfield'\nparams.mask = 'a b.svg'""#;
+    desk.write(
+        "page.html",
+        format!(
+            r#"<script>{{"flowfield":1,"piece":{piece},"files":{{"a b.svg":"{svg}"}}}}</script>"#
+        ),
+    );
+    desk.sh(&format!("base64 -d <<< {svg} > a.svg"));
+    desk.write(
+        "typed.toml",
+        "sketch = 'flowfield'\nseed = 51817096\nstep = 30\n\
+         params = { mask = 'a.svg', speed = 2, background = '#102030' }\n\
+         events = [{ step = 5, set = { scale = 0.005 }, clear = true }, \
+         { step = 8, pointer = [10.5, 20] }, { step = 12, pointer = false }]",
+    );
+    let take = "eJwrLkhNTbE1UtM2VStOTsxJtTXQMzAwVVNU0zZWczA00DPVMTJQ0zZRcwAA6wIJ0w";
+    let query = format!("?hash=0x{}", "3fa9".repeat(16));
+    let address = format!("{query}#speed=2&scale=0.005&background=%23102030&take={take}&step=30");
+    let wanted = desk.still("typed.toml --size 200");
+    for page in ["page.html", "file://$PWD/p%61ge.html", "https://example.org/art/page"] {
+        assert!(desk.still(&format!("\"{page}{address}\" --size 200")) == wanted, "{page}");
+    }
+}
