@@ -66,7 +66,7 @@ impl Desk {
         // Emptied in the middle of a run, the cache would keep a window's test waiting too long.
         // Without cargo, a build goes no further than that.
         TRIMMED.call_once(|| {
-            let trim = format!("FLOWFIELD_CACHE_MB=1500 PATH= '{PROGRAM}' list a.rs");
+            let trim = format!("FLOWFIELD_CACHE_MB=3000 PATH= '{PROGRAM}' list a.rs");
             desk().sh_fails(&format!("touch a.rs; {trim}"), 1, &["cargo"]);
         });
         desk()
