@@ -91,11 +91,10 @@ pub(crate) fn render(
     }
 }
 
-/// The piece with its files read, unless it could not be drawn. One that is only written down is
+/// A piece whose files are read, unless it could not be drawn. One that is only written down is
 /// refused now, and not when it is next opened.
 pub(crate) fn drawable(piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
     page::Page::of(&piece)?;
-    let piece = with_files(piece, watcher)?;
     attend(watcher, |_| Player::new(&piece, [1, 1]).map(|_| piece))
 }
 
@@ -105,7 +104,7 @@ pub(crate) fn picture_size(piece: &Piece) -> Result<[u32; 2]> {
     page::Page::of(piece).map(|page| page.picture)
 }
 
-fn with_files(mut piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
+pub(crate) fn with_files(mut piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
     attend(watcher, |_| piece.load_files().map(|()| piece))
 }
 

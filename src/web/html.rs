@@ -46,7 +46,7 @@ impl Publication {
     pub fn of(piece: &Piece, out: &Path, watcher: &dyn Watcher) -> Result<Self> {
         export::spare(piece.inputs(), out)?;
         export::try_writing(out)?;
-        let mut piece = export::drawable(piece.clone(), watcher)?;
+        let mut piece = export::drawable(export::with_files(piece.clone(), watcher)?, watcher)?;
         budget::advice(&piece).inspect(|advice| watcher.note(advice));
         (piece.take, piece.output.nib, piece.output.pens) = (None, None, None);
         // The piece names each file as if it lay in the current folder, and so by its name alone.
