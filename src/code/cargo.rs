@@ -56,7 +56,7 @@ fn command(verb: &str, project: &Project, target: &Path) -> Command {
     let mut command = project
         .toolchain
         .as_ref()
-        .map_or_else(|| Command::new("cargo"), |toolchain| toolchain.cargo(&project.places.0));
+        .map_or_else(|| Command::new("cargo"), |toolchain| toolchain.cargo(&project.crate_folders));
     command.current_dir(&project.folder).args([verb, "--color", "never"]);
     match project.toolchain {
         Some(_) => command.args(["--profile", browser::PROFILE, "--target", browser::TARGET]),
@@ -94,7 +94,7 @@ pub(super) fn build(
         .envs([("CARGO_TERM_PROGRESS_WHEN", "always"), ("CARGO_TERM_PROGRESS_WIDTH", "80")]);
     if is_for_browser {
         // For the sketch alone, or each new folder would have every crate built again.
-        command.arg("--").arg(browser::hiding(&project.places.1));
+        command.arg("--").arg(browser::hiding(&project.code_folder));
     }
     let mut cargo = Tethered::spawn(&mut command).map_err(cannot_start)?;
     let (out, log) = (cargo.child.stdout.take(), cargo.child.stderr.take());

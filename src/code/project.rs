@@ -27,8 +27,10 @@ pub(super) struct Project {
     pub fixed: Vec<PathBuf>,
     /// For a browser: what builds it.
     pub toolchain: Option<Toolchain>,
-    /// The folders of the crates that it uses, and then its own. A page must not name them.
-    pub places: (Vec<PathBuf>, PathBuf),
+    /// The folders of the crates that it uses, which a page must not name.
+    pub crate_folders: Vec<PathBuf>,
+    /// Nor this, which its own file or crate is in.
+    pub code_folder: PathBuf,
 }
 
 impl Project {
@@ -42,7 +44,8 @@ impl Project {
             also: Vec::new(),
             fixed: vec![cache.root.clone()],
             toolchain: None,
-            places: (vec![cache.root.clone()], code.path.with_file_name("")),
+            crate_folders: vec![cache.root.clone()],
+            code_folder: code.path.with_file_name(""),
         };
         let mut config = String::new();
         if code.is_crate {
@@ -93,7 +96,7 @@ impl Project {
         let places = paths.iter().map(|path| self.folder.join(path));
         let places =
             places.flat_map(|path| [dunce::canonicalize(&path).unwrap_or(path.clone()), path]);
-        self.places.0.extend(places.filter(|place| !place.starts_with(&self.folder)));
+        self.crate_folders.extend(places.filter(|place| !place.starts_with(&self.folder)));
         let absolute = paths.iter().filter(|path| Path::new(path).is_absolute());
         self.fixed.extend(absolute.filter_map(|path| dunce::canonicalize(path).ok()));
         self.fixed.retain(|folder| !self.folder.starts_with(folder));
