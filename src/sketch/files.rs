@@ -84,7 +84,7 @@ type Reader = fn(FileKind, &Path) -> Result<(Contents, u32)>;
 
 static READER: OnceLock<Reader> = OnceLock::new();
 
-/// The readers of images, SVG and fonts are a third of a page's player. It has them only if it calls this.
+/// The readers of images, SVG and fonts double the size of a page's player. It has them only if it calls this.
 pub(crate) fn link_readers() {
     READER.get_or_init(|| FileKind::open);
 }
