@@ -7,7 +7,7 @@ use egui::{Align2, Color32, ColorImage, FontId, Pos2, Rect, Sense, TextureHandle
 use super::controls::{self, MOVING, WRONG};
 use crate::live::{Choice, Command, Grid, Picture, Shelf, Status};
 
-/// In points: between cells, for a label, and for the buttons above and the stage's label below.
+/// In points: between cells, for a label, and for the buttons above and the viewer's label below.
 const GAP: f32 = 8.0;
 const LABEL: f32 = 16.0;
 const BAR: f32 = 32.0;

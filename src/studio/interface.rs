@@ -10,7 +10,7 @@ use super::full_screen::FullScreen;
 use super::grid::GridView;
 use super::keys::{self, Action, Holder};
 use super::timeline::Timeline;
-use super::{Ending, panel, size, stage, turns};
+use super::{Ending, panel, size, turns, viewer};
 use crate::error::{Error, Result, describe_panic};
 use crate::live::{Command, Link, Picture, Status};
 use crate::math::Point;
@@ -243,21 +243,21 @@ impl Interface {
                 now + context.options(|options| options.input_options.max_double_click_delay);
         }
         actions.extend(chosen.map(Action::Engine));
-        let stage = stage::show(&mut ui, status, self.shown, texture, self.rate.per_second);
+        let viewer = viewer::show(&mut ui, status, self.shown, texture, self.rate.per_second);
         if status.playing {
             // The rate has to fall even if no picture comes.
             context.request_repaint_after(Rate::PERIOD);
         }
         if self.help {
-            stage::show_help(context, stage.picture, status.stirs);
+            viewer::show_help(context, viewer.picture, status.stirs);
         }
         self.holder = Holder::after_pass(context);
         let commands = [
-            (std::mem::replace(&mut self.room, stage.room) != stage.room)
-                .then_some(Command::Resize(stage.room)),
-            (std::mem::replace(&mut self.pointer, stage.pointer) != stage.pointer)
-                .then_some(Command::Pointer(stage.pointer)),
-            (stage.clicked && !self.dismissing && now > self.deaf_until)
+            (std::mem::replace(&mut self.room, viewer.room) != viewer.room)
+                .then_some(Command::Resize(viewer.room)),
+            (std::mem::replace(&mut self.pointer, viewer.pointer) != viewer.pointer)
+                .then_some(Command::Pointer(viewer.pointer)),
+            (viewer.clicked && !self.dismissing && now > self.deaf_until)
                 .then_some(Command::Seed(None)),
         ];
         actions.extend(commands.into_iter().flatten().map(Action::Engine));

@@ -17,11 +17,11 @@ mod panel;
 mod parameters;
 mod row;
 mod size;
-mod stage;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod turns;
+mod viewer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};

@@ -17,7 +17,7 @@ const BACKING: Color32 = Color32::from_gray(12);
 /// How long a message stays, unless it is an error.
 const NOTE: Duration = Duration::from_secs(6);
 
-pub(super) struct Stage {
+pub(super) struct Viewer {
     /// The pixels that there is room for.
     pub room: [u32; 2],
     /// Where the picture goes, in points. Its edges lie on whole pixels, so it stays sharp.
@@ -35,7 +35,7 @@ pub(super) fn show(
     shown: [u32; 2],
     texture: Option<TextureId>,
     rate: f32,
-) -> Stage {
+) -> Viewer {
     let (area, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     let room = [area.width(), area.height()].map(|side| (side * density).round().max(1.0) as u32);
     let shape = if Output::fits(shown, status.canvas) { status.canvas } else { shown };
@@ -100,7 +100,7 @@ pub(super) fn show(
         ui.painter().rect_filled(track, 0.0, BACKING);
         ui.painter().rect_filled(bar, 0.0, MOVING);
     }
-    Stage { room, picture, clicked: response.clicked_by(PointerButton::Primary), pointer }
+    Viewer { room, picture, clicked: response.clicked_by(PointerButton::Primary), pointer }
 }
 
 fn label(status: &Status, rate: f32) -> String {
