@@ -1,11 +1,10 @@
 //! The thumbnails that stand in the picture's place while a seed or a preset is being chosen.
 
-use std::sync::Arc;
-
-use egui::{Align2, Color32, ColorImage, FontId, Pos2, Rect, Sense, TextureHandle, Ui, Vec2};
+use egui::{Align2, Color32, FontId, Rect, Sense, Ui, Vec2};
 
 use super::controls::{self, MOVING, WRONG};
-use crate::live::{Choice, Command, Grid, Picture, Shelf, Status};
+use super::thumbnail::Thumbnail;
+use crate::live::{Choice, Command, Grid, Shelf, Status};
 
 /// In points: between cells, for a label, and for the buttons above and the viewer's label below.
 const GAP: f32 = 8.0;
@@ -14,8 +13,7 @@ const BAR: f32 = 32.0;
 
 #[derive(Default)]
 pub(super) struct GridView {
-    /// For each cell that has one: its pixels, and the same as a texture.
-    textures: Vec<Option<(Arc<Vec<u8>>, TextureHandle)>>,
+    thumbnails: Vec<Thumbnail>,
 }
 
 /// The columns that make `count` cells of a shape the largest, and the size of a picture.
@@ -31,7 +29,8 @@ fn layout(count: usize, shape: Vec2, room: Vec2) -> (usize, Vec2) {
 impl GridView {
     /// Fills what is left of the window, and returns what the user asks for.
     pub fn show(&mut self, ui: &mut Ui, status: &Status) -> Option<Command> {
-        self.textures.resize(status.grid.as_ref().map_or(0, |grid| grid.cells.len()), None);
+        let count = status.grid.as_ref().map_or(0, |grid| grid.cells.len());
+        self.thumbnails.resize(count, Thumbnail::default());
         let grid = status.grid.as_ref()?;
         let area = ui.available_rect_before_wrap().shrink(GAP);
         let mut asked = bar(ui, area.with_max_y(area.top() + BAR - GAP), grid);
@@ -57,7 +56,10 @@ impl GridView {
             let mut color = controls::ink(response.hovered());
             ui.painter().rect_filled(frame, 0.0, Color32::from_gray(30));
             match &cell.picture {
-                Some(Ok(picture)) => self.paint(ui, number, picture, frame, cell.is_stale),
+                Some(Ok(picture)) => {
+                    let tint = Color32::from_gray(if cell.is_stale { 110 } else { 255 });
+                    self.thumbnails[number].paint(ui, picture, frame, tint)
+                }
                 Some(Err(error)) => (tip, color) = (error.to_string(), WRONG),
                 None => {}
             }
@@ -70,23 +72,6 @@ impl GridView {
             asked = response.clicked().then_some(Command::Choose(cell.choice)).or(asked);
         }
         asked
-    }
-
-    fn paint(&mut self, ui: &Ui, number: usize, picture: &Picture, frame: Rect, is_stale: bool) {
-        let slot = &mut self.textures[number];
-        slot.take_if(|(pixels, _)| !Arc::ptr_eq(pixels, &picture.pixels));
-        let (_, texture) = slot.get_or_insert_with(|| {
-            let size = picture.size.map(|side| side as usize);
-            let image = ColorImage::from_rgba_premultiplied(size, &picture.pixels);
-            (
-                picture.pixels.clone(),
-                ui.load_texture("thumbnail", image, egui::TextureOptions::LINEAR),
-            )
-        });
-        let size = texture.size_vec2() * (frame.size() / texture.size_vec2()).min_elem();
-        let tint = if is_stale { Color32::from_gray(110) } else { Color32::WHITE };
-        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-        ui.painter().image(texture.id(), Rect::from_center_size(frame.center(), size), whole, tint);
     }
 }
 

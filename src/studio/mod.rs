@@ -19,6 +19,7 @@ mod row;
 mod size;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
 mod timeline;
 mod turns;
 mod viewer;
