@@ -88,7 +88,7 @@ impl Easel for Local {
             0 => Progress::Done(Picture {
                 size: self.size,
                 pixels: player.pixels().into(),
-                stirs: player.stirs,
+                stirs: player.stirs(),
             }),
             left => Progress::Left(left),
         })

@@ -18,6 +18,7 @@ mod memory;
 mod noise_params;
 mod origin;
 mod output;
+mod painter;
 mod pens;
 mod piece;
 mod player;

@@ -1,48 +1,18 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use super::catalog::{Functions, Running};
-use super::finish::{finish_of, unfinished};
-use super::{Piece, Score, Timeline, Value, limits};
-use crate::canvas::{Canvas, Encoding, FADE_CYCLE, Finish, Finisher};
+use super::finish::finish_of;
+use super::painter::Painter;
+use super::{Event, Piece, Timeline};
+use crate::canvas::{Canvas, Encoding, Finish, Finisher};
 use crate::error::{Error, Result};
-use crate::flow::Context;
 
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](super::Sketch) for an example.
 pub struct Player {
-    score: Score,
-    functions: Functions,
-    canvas: Canvas,
-    /// That of the last step that ran.
-    finish: Finish,
-    sketch: Option<Box<dyn Running>>,
-    course: Option<Course>,
-    /// The steps that a loop needs before its picture is right.
-    warm_up: u64,
-    /// The seed and values of the picture on the canvas, if nothing else had a part in it.
-    timeless: Option<(u32, Vec<Value>)>,
-    /// How many steps in a row, up to the last, could not keep the picture that they found.
-    draws: u32,
-    /// Whether the sketch has ever asked for the pointer.
-    pub(crate) stirs: bool,
-    /// It goes up whenever the picture may have changed.
-    pub(crate) pictures: u64,
-}
-
-/// The steps since a fresh start.
-#[derive(Clone, Copy)]
-struct Course {
-    began: i64,
-    next: i64,
-    /// The earliest step for which the start is known to have been early enough.
-    true_from: u32,
-    /// The step that it is on the way to.
-    target: u32,
+    painter: Painter,
 }
 
 impl std::fmt::Debug for Player {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Player").field("piece", &self.score.piece).finish_non_exhaustive()
+        f.debug_struct("Player").field("piece", self.piece()).finish_non_exhaustive()
     }
 }
 
@@ -59,24 +29,9 @@ impl Player {
 
     /// A player that draws on a band of pixels, or records lines.
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
-        let functions = piece.sketch.functions()?;
         let mut piece = piece.clone();
         piece.load_files()?;
-        let score = Score::new(piece);
-        let warm_up = guarded(&score.piece, || warm_up(&score, functions))??;
-        Ok(Self {
-            score,
-            functions,
-            canvas,
-            finish: Finish::default(),
-            sketch: None,
-            course: None,
-            warm_up,
-            timeless: None,
-            draws: 0,
-            stirs: false,
-            pictures: 0,
-        })
+        Ok(Self { painter: Painter::new(piece, canvas)? })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -98,244 +53,60 @@ impl Player {
 
     /// The same as [`pixels`](Self::pixels), into a buffer that can serve frame after frame.
     pub fn read_pixels(&self, pixels: &mut Vec<u8>) {
-        let stack = self.canvas.stack();
-        let finisher = Finisher::new(self.finish, self.score.piece.canvas, stack.size());
+        let stack = self.canvas().stack();
+        let finisher = Finisher::new(self.painter.finish, self.piece().canvas, stack.size());
         stack.resolve(finisher, Encoding::default(), pixels);
     }
 
     /// Runs at most one step toward `step`, and says how many are left.
     pub(crate) fn approach(&mut self, step: u32) -> Result<u64> {
-        if step > limits::STEPS {
-            return Err(Error::usage(format!(
-                "step {step} is past the limit of {} (24 hours)",
-                limits::STEPS
-            )));
-        }
-        let (goal, course @ Course { next, .. }) = (i64::from(step), self.course_to(step)?);
-        self.course = Some(course);
-        if next > goal {
-            return Ok(0);
-        }
-        let name = self.score.piece.sketch.name;
-        let ran = catch_unwind(AssertUnwindSafe(|| self.run(next, next == goal)));
-        ran.map_err(|panic| panicked(name, &*panic))
-            .and_then(|()| self.canvas.check())
-            .inspect_err(|_| (self.sketch, self.course, self.timeless) = (None, None, None))?;
-        self.course = Some(Course { next: next + 1, ..course });
-        Ok((goal - next) as u64)
-    }
-
-    /// Goes on from where it is if that gives the true picture, and is no longer than a fresh start.
-    fn course_to(&mut self, step: u32) -> Result<Course> {
-        let goal = i64::from(step);
-        let is_plain =
-            |old: &Course| old.target == step || old.next == goal && old.true_from <= step;
-        if let Some(old) = self.course.filter(is_plain) {
-            return Ok(Course { target: step, ..old });
-        }
-        let start = guarded(&self.score.piece, || self.start_for(step))?;
-        // A step that it only passed through may not be a whole picture.
-        let latest = goal + i64::from(!self.canvas.is_partial());
-        let serves = |old: &Course| {
-            (start..=latest).contains(&old.next) && (old.true_from <= step || old.began <= start)
-        };
-        Ok(match self.course.filter(serves) {
-            Some(old) => Course { target: step, true_from: old.true_from.min(step), ..old },
-            None => {
-                self.sketch = None;
-                Course { began: start, next: start, true_from: step, target: step }
-            }
-        })
+        self.painter.approach(step)
     }
 
     /// Whether the picture moves, and the last step needed none before it.
     pub(crate) fn draws_each_step_afresh(&self) -> bool {
-        self.draws > 1 && self.course.is_some_and(|course| self.stands_alone(course.target))
+        self.painter.draws_each_step_afresh()
     }
 
-    /// Leaves out the steps before a later one, if it needs none of them. A seek would too, but would
-    /// start the sketch again, and lose whatever that has worked out once and kept.
+    /// Leaves out the steps before a later one, if it needs none of them.
     pub(crate) fn skip_to(&mut self, step: u32) {
-        let run = |step: u32| self.score.timeline.run_at(step).0;
-        let goes_on = |old: Course| old.target < step && run(old.target) == run(step);
-        if step <= limits::STEPS && self.course.is_some_and(goes_on) && self.stands_alone(step) {
-            let start = step.into();
-            self.course = Some(Course { began: start, next: start, true_from: step, target: step });
-        }
-    }
-
-    fn stands_alone(&self, step: u32) -> bool {
-        let memory = || self.memory(&self.score.timeline.values(step.into()));
-        self.warm_up == 0 && guarded(self.piece(), memory).is_ok_and(|memory| memory == Some(0))
+        self.painter.skip_to(step);
     }
 
     /// With its files read.
     pub(crate) fn piece(&self) -> &Piece {
-        &self.score.piece
+        &self.painter.score.piece
     }
 
     /// Adds an event for a step that has not run yet, in place of any later ones.
-    pub(crate) fn perform(&mut self, event: super::Event) {
-        self.score.perform(event);
+    pub(crate) fn perform(&mut self, event: Event) {
+        self.painter.score.perform(event);
     }
 
     pub(crate) fn timeline(&self) -> &Timeline {
-        &self.score.timeline
+        &self.painter.score.timeline
     }
 
     pub(crate) fn canvas(&self) -> &Canvas {
-        &self.canvas
+        &self.painter.canvas
+    }
+
+    /// Whether the sketch has ever asked for the pointer.
+    pub(crate) fn stirs(&self) -> bool {
+        self.painter.stirs
+    }
+
+    /// A count that goes up whenever the picture may have changed.
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+    pub(crate) fn pictures(&self) -> u64 {
+        self.painter.pictures
     }
 
     pub(crate) fn finish_at(&self, step: u32) -> Finish {
         let timeline = self.timeline();
-        finish_of(
-            &timeline.values(step.into()),
-            timeline.run_at(step).1,
-            timeline.clock(step.into()),
-        )
+        let (values, clock) = (timeline.values(step.into()), timeline.clock(step.into()));
+        finish_of(&values, timeline.run_at(step).1, clock)
     }
-
-    fn memory(&self, values: &[Value]) -> Option<u64> {
-        (self.functions.memory)(values).length(self.score.piece.loop_steps).ok()
-    }
-
-    /// The latest step from which a fresh start gives the true picture at `step`.
-    fn start_for(&self, step: u32) -> i64 {
-        // The gain of the ink is reset at these steps, so a start there rounds as a replay does.
-        let aligned = |clock: i64, memory| {
-            if memory == 0 { clock } else { clock - clock.rem_euclid(FADE_CYCLE) }
-        };
-        if self.score.piece.loop_steps.is_some() {
-            return aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
-        }
-        // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
-        // which the memory stayed the same for as long as it lasts.
-        let first = self.score.timeline.run_at(step).0;
-        if let Some(start) = self.start_under_drives(first, step) {
-            return i64::from(first) + aligned((start - first).into(), 1);
-        }
-        let (mut end, mut at, mut memory) = (step, step, None);
-        loop {
-            let here = self.memory(&self.score.timeline.values(at.into()));
-            if here != memory {
-                (end, memory) = (at, here);
-            }
-            let since = self.score.timeline.steady_since(at);
-            if let Some(memory) = memory.filter(|&memory| memory <= u64::from(end - since)) {
-                return i64::from(first) + aligned(i64::from(end - first) - memory as i64, memory);
-            }
-            if since == first {
-                return first.into();
-            }
-            at = since - 1;
-        }
-    }
-
-    /// The same for trails whose fade may never be steady: as far back as it takes for the fades to
-    /// add up, and a lifetime more. There is none if the lifetime changes on the way.
-    fn start_under_drives(&self, first: u32, step: u32) -> Option<u32> {
-        let Score { piece, timeline } = &self.score;
-        let fading = |at: u32| (self.functions.memory)(&timeline.values(at.into())).fading();
-        let lifetime = fading(step).filter(|_| !piece.drives.is_empty())?.0;
-        let (mut faded, mut renewed) = (0.0, 0);
-        for at in (first..=step).rev() {
-            faded += fading(at).filter(|here| here.0 == lifetime)?.1;
-            renewed += u32::from(faded >= 1.0);
-            if renewed > lifetime + 1 {
-                return Some(at);
-            }
-        }
-        Some(first)
-    }
-
-    fn run(&mut self, step: i64, is_shown: bool) {
-        let (first, seed) = self.score.timeline.run_at(step.max(0) as u32);
-        let clock = self.score.timeline.clock(step);
-        let values = self.score.timeline.values(step);
-        let finish = finish_of(&values, seed, clock);
-        self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
-        let repaints = self.memory(&values) == Some(0);
-        if repaints
-            && self
-                .timeless
-                .as_ref()
-                .is_some_and(|drawn| drawn.0 == seed && unfinished(&drawn.1) == unfinished(&values))
-        {
-            self.draws = 0;
-            return self.canvas.catch_up();
-        }
-        (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
-        let cx = Context::at(
-            seed,
-            self.score.piece.canvas,
-            clock,
-            self.score.piece.loop_steps,
-            self.score.timeline.pointer(step),
-        );
-        if clock == 0 && self.score.piece.loop_steps.is_none() {
-            self.sketch = None;
-        }
-        if self.sketch.is_none() || repaints {
-            self.canvas.reset();
-        } else if self.score.timeline.clears(step) {
-            self.canvas.wipe();
-        }
-        let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
-        self.canvas.begin_step(step - i64::from(first), is_shown);
-        sketch.step(&cx, &values, &mut self.canvas);
-        self.canvas.end_step();
-        if is_shown && self.finish.looks_around() {
-            self.canvas.catch_up();
-        }
-        self.stirs |= cx.was_stirred();
-        let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
-        self.timeless = is_timeless.then_some((seed, values));
-    }
-}
-
-/// The steps that a loop must run before its first frame, or why the piece cannot loop.
-fn warm_up(Score { piece, timeline }: &Score, functions: Functions) -> Result<u64> {
-    let Some(length) = piece.loop_steps else {
-        return Ok(0);
-    };
-    let refuse = |advice: &str| Error::usage(format!("this piece cannot loop: {advice}"));
-    if let Some(name) = timeline.unclosed(length) {
-        let end = f64::from(length) / f64::from(crate::flow::STEPS_PER_SECOND);
-        return Err(refuse(&format!(
-            "the keyframes of {name} end on another value than they start on; \
-             add one with its first value at {end} seconds, or drop them with --set {name}=VALUE"
-        )));
-    }
-    if let Some(name) = timeline.outrun(length) {
-        return Err(refuse(&format!(
-            "{name} uses t, and ends on another value than it starts on; \
-             use wave(SECONDS) or phase, which come round with the loop"
-        )));
-    }
-    let (mut least, mut most) = (u64::MAX, 0);
-    for step in 0..if piece.keyframes.is_empty() && piece.drives.is_empty() { 1 } else { length } {
-        let memory = (functions.memory)(&timeline.values(step.into()))
-            .length(Some(length))
-            .map_err(refuse)?;
-        (least, most) = (least.min(memory), most.max(memory));
-    }
-    if most > limits::WARM_UP {
-        return Err(refuse(&format!(
-            "its past matters for {most} steps, too long to warm up; try a larger fade, such as 0.01"
-        )));
-    }
-    // When the memory itself is eased, only a whole lap is sure to renew every particle.
-    Ok(if least == most { most } else { most + u64::from(length) })
-}
-
-/// Runs code that calls into the sketch.
-fn guarded<T>(piece: &Piece, call: impl FnOnce() -> T) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(call)).map_err(|panic| panicked(piece.sketch.name, &*panic))
-}
-
-fn panicked(sketch: &str, panic: &(dyn std::any::Any + Send)) -> Error {
-    Error::failure(format!("the sketch {sketch:?} failed: {}", crate::error::describe_panic(panic)))
 }
 
 #[cfg(test)]

@@ -102,7 +102,7 @@ impl Show {
     }
 
     pub fn stirs(&self) -> bool {
-        self.player.stirs
+        self.player.stirs()
     }
 
     pub fn background(&self) -> Color {
@@ -123,7 +123,7 @@ impl Show {
 
     /// Fills `pixels` and returns their size, if there is a picture that the page has not had.
     pub fn take_picture(&mut self, pixels: &mut Vec<u8>) -> Option<[u32; 2]> {
-        let count = Some(self.player.pictures);
+        let count = Some(self.player.pictures());
         (self.left == 0 && std::mem::replace(&mut self.taken, count) != count).then(|| {
             self.player.read_pixels(pixels);
             self.size
