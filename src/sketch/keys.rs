@@ -1,7 +1,5 @@
 //! Editing keyframes, one parameter's at a time.
 
-use std::path::Path;
-
 use super::piece::{Ease, Keyframe};
 use super::{Piece, Timeline, Value};
 use crate::error::{Error, Result};
@@ -77,15 +75,11 @@ impl Piece {
         };
         let old = keys.extract_if(.., |key| key.step() == at).last();
         let new = match edit {
-            KeyEdit::Set(value) => {
-                // A colour that is part of the way to another is finer than a file can hold.
-                let value = spec.parse(&value.to_string(), Path::new("")).unwrap_or(value);
-                Some(Key {
-                    seconds: seconds(at),
-                    value,
-                    ease: old.map_or(Ease::Smooth, |old| old.ease),
-                })
-            }
+            KeyEdit::Set(value) => Some(Key {
+                seconds: seconds(at),
+                value: spec.as_written(value),
+                ease: old.map_or(Ease::Smooth, |old| old.ease),
+            }),
             KeyEdit::Move(to) => old.map(|old| Key { seconds: seconds(to), ..old }),
             KeyEdit::Ease(ease) => old.map(|old| Key { ease, ..old }),
             KeyEdit::Delete => None,

@@ -105,6 +105,16 @@ impl Spec {
         value().map_err(|error: Error| error.at(self.name))
     }
 
+    /// A colour that is part of the way to another is finer than a file can hold. This is what it would keep.
+    pub(crate) fn as_written(&self, value: Value) -> Value {
+        match value {
+            Value::Color(_) | Value::Palette(_) => {
+                self.parse(&value.to_string(), Path::new("")).unwrap_or(value)
+            }
+            _ => value,
+        }
+    }
+
     /// The allowed value nearest to a number.
     pub(crate) fn held(&self, number: f64) -> Value {
         let allowed = number.clamp(self.range[0], self.range[1]);

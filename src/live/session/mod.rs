@@ -281,7 +281,9 @@ impl Session {
         gesture: Option<u64>,
     ) -> Result<()> {
         for (index, value) in &mut changes {
-            self.piece().sketch.specs[*index].load(value)?;
+            let spec = &self.piece().sketch.specs[*index];
+            *value = spec.as_written(value.clone());
+            spec.load(value)?;
         }
         self.undoably(changes.iter().map(|change| change.0).collect(), gesture, |session| {
             session.apply(changes, clear)
