@@ -13,8 +13,7 @@ pub struct Context {
     step: u32,
     loop_steps: Option<u32>,
     pointer: Option<Point>,
-    /// Whether anything that varies from step to step was asked for. If not, a sketch without
-    /// memory need not be drawn again.
+    /// Whether the step was asked for. If not, a sketch without memory need not be drawn again.
     timed: AtomicBool,
     /// Whether the pointer was asked for.
     stirred: AtomicBool,
@@ -70,7 +69,6 @@ impl Context {
 
     /// Where the pointer is while the right mouse button is held. It is recorded, so it replays.
     pub fn pointer(&self) -> Option<Point> {
-        self.timed.store(true, Relaxed);
         self.stirred.store(true, Relaxed);
         self.pointer
     }

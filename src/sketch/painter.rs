@@ -8,6 +8,7 @@ use super::{Piece, Score, Value, limits};
 use crate::canvas::{Canvas, FADE_CYCLE, Finish};
 use crate::error::{Error, Result};
 use crate::flow::Context;
+use crate::math::Point;
 
 pub(super) struct Painter {
     pub score: Score,
@@ -19,8 +20,8 @@ pub(super) struct Painter {
     course: Option<Course>,
     /// The steps that a loop needs before its picture is right.
     warm_up: u64,
-    /// The seed and values of the picture on the canvas, if nothing else had a part in it.
-    timeless: Option<(u32, Vec<Value>)>,
+    /// The seed, values and pointer of the picture on the canvas, if nothing else had a part in it.
+    timeless: Option<(u32, Vec<Value>, Option<Point>)>,
     /// How many steps in a row, up to the last, could not keep the picture that they found.
     draws: u32,
     /// Whether the sketch has ever asked for the pointer.
@@ -188,23 +189,18 @@ impl Painter {
         let finish = finish_of(&values, seed, clock);
         self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
         let repaints = self.memory(&values) == Some(0);
-        if repaints
-            && self
-                .timeless
-                .as_ref()
-                .is_some_and(|drawn| drawn.0 == seed && unfinished(&drawn.1) == unfinished(&values))
-        {
+        let pointer = self.score.timeline.pointer(step);
+        let is_same = |drawn: &(u32, Vec<Value>, Option<Point>)| {
+            (drawn.0, unfinished(&drawn.1)) == (seed, unfinished(&values))
+                && (drawn.2 == pointer || !self.stirs)
+        };
+        if repaints && self.timeless.as_ref().is_some_and(is_same) {
             self.draws = 0;
             return self.canvas.catch_up();
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
-        let cx = Context::at(
-            seed,
-            self.score.piece.canvas,
-            clock,
-            self.score.piece.loop_steps,
-            self.score.timeline.pointer(step),
-        );
+        let cx =
+            Context::at(seed, self.score.piece.canvas, clock, self.score.piece.loop_steps, pointer);
         if clock == 0 && self.score.piece.loop_steps.is_none() {
             self.sketch = None;
         }
@@ -222,7 +218,7 @@ impl Painter {
         }
         self.stirs |= cx.was_stirred();
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
-        self.timeless = is_timeless.then_some((seed, values));
+        self.timeless = is_timeless.then_some((seed, values, pointer));
     }
 }
 
