@@ -105,9 +105,8 @@ impl Sketch for FlowField {
             Kind::Warp => Box::new(angles(noise.warp(0.9, 1))),
             Kind::Ridged => Box::new(angles(noise.fractal(Fractal::Ridged)).turns(p.turns / 2.0)),
         };
-        if let Some(pointer) = cx.pointer() {
-            let reach = cx.size().length() / 16.0;
-            field = Box::new(field.plus(Vortex::new(pointer, reach).times(4.0)));
+        if let Some(stir) = Vortex::stirring(cx) {
+            field = Box::new(field.plus(stir));
         }
         self.places.take_if(|(known, _)| *known != p.composition);
         let (_, places) =

@@ -151,6 +151,11 @@ fn follow(
 ) -> Vec<Vec<Point>> {
     let field = AngleField::new(p.noise.drifting(cx)).scale(p.noise.scale).turns(p.turns);
     let turn = Transform::rotate(p.wind - p.turns / 2.0);
+    let mut field: Box<dyn Field> = Box::new(field);
+    if let Some(stir) = Vortex::stirring(cx) {
+        let back = Transform::rotate(p.turns / 2.0 - p.wind);
+        field = Box::new(field.plus(move |at: Point| back.apply(stir.at(at).vector)));
+    }
     let strides: Vec<_> = (0..starts.len()).map(|i| distance(i) / parts as f32).collect();
     let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; starts.len()]);
     let mut stages = vec![starts];

@@ -63,11 +63,14 @@ impl Sketch for Lines {
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
-        let field: Box<dyn Field> = match p.field {
+        let mut field: Box<dyn Field> = match p.field {
             _ if let Some(typed) = p.formula.field(noise.clone()) => Box::new(typed),
             Kind::Angle => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
             Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),
         };
+        if let Some(stir) = Vortex::stirring(cx) {
+            field = Box::new(field.plus(stir));
+        }
         let layout = Streamlines::new(cx).length((4.0 * p.spacing).min(p.length / 2.0)..=p.length);
         let layout = layout.margin(p.margin).mask(p.mask.as_ref()).confine(p.confine);
         let lines = if p.smooth {

@@ -1,5 +1,6 @@
 //! Fields around a point.
 
+use super::Context;
 use super::field::{Field, Flow};
 use crate::math::Point;
 
@@ -35,6 +36,11 @@ impl Vortex {
     /// A vortex at `center` that turns fastest `radius` canvas units away.
     pub fn new(center: Point, radius: f32) -> Self {
         Self(Attractor::new(center, radius))
+    }
+
+    /// The swirl that the bundled sketches add to their fields while the pointer is held.
+    pub fn stirring(cx: &Context) -> Option<impl Field + use<>> {
+        Some(Self::new(cx.pointer()?, cx.size().length() / 16.0).times(4.0))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The versions of the piece format, and which of them a piece needs.
 
-use super::{FileKind, Kind, Origin, Pens, Piece, Spec, Value};
+use super::{Event, FileKind, Kind, Origin, Pens, Piece, Spec, Value};
 use crate::canvas::Alpha;
 
 /// The latest version.
@@ -10,7 +10,21 @@ pub(super) const FORMAT: u32 = 2;
 const FIRST_SKETCHES: [&str; 8] =
     ["flowfield", "warp", "ridged", "contours", "clouds", "terrain", "streamlines", "ribbons"];
 
+/// Those of them that ignored the pointer in the first release, whose window recorded it all the same.
+const ONCE_UNSTIRRED: [&str; 2] = ["streamlines", "ribbons"];
+
 impl Piece {
+    fn was_once_unstirred(&self) -> bool {
+        matches!(self.sketch.origin, Origin::Bundled(_))
+            && ONCE_UNSTIRRED.contains(&self.sketch.name)
+    }
+
+    /// Makes an event that was written in this version mean what it meant then.
+    pub(super) fn migrate(&self, format: u32, event: Event) -> Event {
+        let is_ignored = format == 1 && self.was_once_unstirred();
+        Event { pointer: event.pointer.filter(|_| !is_ignored), ..event }
+    }
+
     /// The lowest version that holds it.
     pub(crate) fn format(&self) -> u32 {
         let sketch = &self.sketch;
@@ -25,6 +39,7 @@ impl Piece {
         let mut values = self.values.iter().chain(self.changes().map(|change| &change.1));
         let mut eased = self.keyframes.iter().flat_map(|keyframe| &keyframe.set);
         let has_later_motion = eased.any(|change| matches!(change.1, Value::Palette(_)))
+            || self.was_once_unstirred() && self.events.iter().any(|event| event.pointer.is_some())
             || !self.drives.is_empty()
             || self.sound.is_some()
             || self.has_listened();

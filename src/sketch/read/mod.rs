@@ -150,7 +150,7 @@ impl Reader<'_> {
 
     fn body(self, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
         let [
-            _,
+            format,
             sketch,
             _,
             seed,
@@ -232,6 +232,7 @@ impl Reader<'_> {
                 "a loop cannot have the events of a take; remove `loop`, and give --loop instead",
             ));
         }
+        let format = self.optional(format, "format", parse_seed)?.unwrap_or(1);
         for node in self.list(events, "events")? {
             if piece.loop_steps.is_some() {
                 return Err(self.wrong(
@@ -239,7 +240,7 @@ impl Reader<'_> {
                     "a loop cannot have events; use keyframes, or remove `loop`",
                 ));
             }
-            piece.events.push(self.event(&piece, node)?);
+            piece.events.push(piece.migrate(format, self.event(&piece, node)?));
         }
         for node in self.list(keyframes, "keyframes")? {
             piece.keyframes.push(self.keyframe(&piece, node)?);
