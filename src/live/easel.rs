@@ -89,6 +89,7 @@ impl Easel for Local {
                 size: self.size,
                 pixels: player.pixels().into(),
                 stirs: player.stirs(),
+                past: player.past(),
             }),
             left => Progress::Left(left),
         })

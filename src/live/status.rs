@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::{Exporting, Grid, Learning};
 use crate::code::Crates;
-use crate::sketch::{Catalog, Entry, Piece, Value};
+use crate::sketch::{Catalog, Entry, Past, Piece, Value};
 use crate::sound::Heard;
 
 /// What the window shows of the engine's state.
@@ -82,4 +82,5 @@ pub(crate) struct Picture {
     pub pixels: Arc<Vec<u8>>,
     /// Whether its sketch heeds the pointer.
     pub stirs: bool,
+    pub past: Past,
 }

@@ -18,6 +18,14 @@ enum Reach {
     Endless(&'static str),
 }
 
+/// What earlier steps are to a picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Past {
+    Gone,
+    Fades,
+    Stays,
+}
+
 impl Memory {
     /// Each step is a whole picture of its own. The canvas is cleared before each `draw`.
     pub const NONE: Self = Self::steps(0);

@@ -43,6 +43,7 @@ pub(crate) use group::Group;
 pub use group::redeclare;
 pub(crate) use keys::{Key, KeyEdit};
 pub use memory::Memory;
+pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
 pub(crate) use output::Output;

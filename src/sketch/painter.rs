@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::catalog::{Functions, Running};
 use super::finish::{finish_of, unfinished};
-use super::{Piece, Score, Value, limits};
+use super::{Past, Piece, Score, Value, limits};
 use crate::canvas::{Canvas, FADE_CYCLE, Finish};
 use crate::error::{Error, Result};
 use crate::flow::Context;
@@ -124,9 +124,17 @@ impl Painter {
     }
 
     fn stands_alone(&self, step: u32) -> bool {
+        self.warm_up == 0 && self.past(step) == Past::Gone
+    }
+
+    /// What the steps before this one are to its picture.
+    pub fn past(&self, step: u32) -> Past {
         let memory = || self.memory(&self.score.timeline.values(step.into()));
-        self.warm_up == 0
-            && guarded(&self.score.piece, memory).is_ok_and(|memory| memory == Some(0))
+        match guarded(&self.score.piece, memory) {
+            Ok(Some(0)) => Past::Gone,
+            Ok(Some(_)) => Past::Fades,
+            _ => Past::Stays,
+        }
     }
 
     fn memory(&self, values: &[Value]) -> Option<u64> {

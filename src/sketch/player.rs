@@ -1,6 +1,6 @@
 use super::finish::finish_of;
 use super::painter::Painter;
-use super::{Event, Piece, Timeline};
+use super::{Event, Past, Piece, Timeline};
 use crate::canvas::{Canvas, Encoding, Finish, Finisher};
 use crate::error::{Error, Result};
 
@@ -8,6 +8,8 @@ use crate::error::{Error, Result};
 /// See [`Sketch`](super::Sketch) for an example.
 pub struct Player {
     painter: Painter,
+    /// The step that it was last asked for.
+    step: u32,
 }
 
 impl std::fmt::Debug for Player {
@@ -31,7 +33,7 @@ impl Player {
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
         let mut piece = piece.clone();
         piece.load_files()?;
-        Ok(Self { painter: Painter::new(piece, canvas)? })
+        Ok(Self { painter: Painter::new(piece, canvas)?, step: 0 })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -60,6 +62,7 @@ impl Player {
 
     /// Runs at most one step toward `step`, and says how many are left.
     pub(crate) fn approach(&mut self, step: u32) -> Result<u64> {
+        self.step = step;
         self.painter.approach(step)
     }
 
@@ -100,6 +103,10 @@ impl Player {
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub(crate) fn pictures(&self) -> u64 {
         self.painter.pictures
+    }
+
+    pub(crate) fn past(&self) -> Past {
+        self.painter.past(self.step)
     }
 
     pub(crate) fn finish_at(&self, step: u32) -> Finish {

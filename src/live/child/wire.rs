@@ -7,11 +7,12 @@ use std::io::{self, BufRead, ErrorKind, Write};
 use serde_json::{Value, json};
 
 use crate::live::Picture;
+use crate::sketch::Past;
 use crate::warning;
 
 /// A crate may have another release of the library than the window. Raise this when an old
 /// child could misread a request, or an old window a reply.
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 /// Text in UTF-8 never has its first byte.
 const MARK: &[u8] = b"\xffflowfield";
 
@@ -87,7 +88,9 @@ impl Reply {
                 json!({ "version": version, "sketches": sketches })
             }
             Self::Left(steps) => json!({ "left": steps }),
-            Self::Done(picture) => json!({ "done": picture.size, "stirs": picture.stirs }),
+            Self::Done(picture) => {
+                json!({ "done": picture.size, "stirs": picture.stirs, "past": picture.past as u8 })
+            }
             Self::Count { what, done, total } => {
                 json!({ "counting": what, "count": [done, total] })
             }
@@ -133,6 +136,10 @@ impl Reply {
                 size,
                 pixels: pixels.into(),
                 stirs: json["stirs"] == true,
+                past: [Past::Gone, Past::Fades]
+                    .into_iter()
+                    .find(|&past| json["past"] == past as u8)
+                    .unwrap_or(Past::Stays),
             }));
         }
         match (json["left"].as_u64(), json["failed"].as_str(), json["version"].as_u64()) {
@@ -162,7 +169,8 @@ mod tests {
     fn replies_and_whatever_a_sketch_prints_come_apart_again() {
         let texts: [&[u8]; 4] =
             [b"no new line", b"", b"\xff\xffflow\n{\"left\":1}\n", b"\xffflowfiel"];
-        let picture = Picture { size: [1, 5], pixels: MARK.repeat(2).into(), stirs: true };
+        let picture =
+            Picture { size: [1, 5], pixels: MARK.repeat(2).into(), stirs: true, past: Past::Fades };
         let mut stream = Vec::new();
         for text in texts {
             stream.extend(text);
@@ -174,7 +182,7 @@ mod tests {
                 let mut printed = Vec::<u8>::new();
                 let reply = Reply::read(&mut input, |bytes| printed.extend(bytes)).unwrap();
                 assert!(
-                    matches!(reply, Reply::Done(got) if got.stirs && got.pixels == picture.pixels)
+                    matches!(reply, Reply::Done(got) if got.stirs && got.past == Past::Fades && got.pixels == picture.pixels)
                 );
                 assert_eq!(printed, text);
             }
