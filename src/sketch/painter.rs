@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 use crate::flow::Context;
 use crate::math::Point;
 
+/// How many steps are run without asking whether a fresh start would be shorter.
+const NEAR: i64 = 4;
+
 pub(super) struct Painter {
     pub score: Score,
     functions: Functions,
@@ -87,8 +90,12 @@ impl Painter {
     /// Goes on from where it is if that gives the true picture, and is no longer than a fresh start.
     fn course_to(&mut self, step: u32) -> Result<Course> {
         let goal = i64::from(step);
+        // Looking back for a start can take longer than the few steps that a window has to make up.
+        let is_near = |next| {
+            next == goal || (goal - NEAR..goal).contains(&next) && self.past(step) != Past::Gone
+        };
         let is_plain =
-            |old: &Course| old.target == step || old.next == goal && old.true_from <= step;
+            |old: &Course| old.target == step || is_near(old.next) && old.true_from <= step;
         if let Some(old) = self.course.filter(is_plain) {
             return Ok(Course { target: step, ..old });
         }
