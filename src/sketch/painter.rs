@@ -160,7 +160,7 @@ impl Painter {
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.
         let first = self.score.timeline.run_at(step).0;
-        if let Some(start) = self.start_under_drives(first, step) {
+        if let Some(start) = self.start_while_fade_moves(first, step) {
             return i64::from(first) + aligned((start - first).into(), 1);
         }
         let (mut end, mut at, mut memory) = (step, step, None);
@@ -182,10 +182,11 @@ impl Painter {
 
     /// The same for trails whose fade may never be steady: as far back as it takes for the fades to
     /// add up, and a lifetime more. There is none if the lifetime changes on the way.
-    fn start_under_drives(&self, first: u32, step: u32) -> Option<u32> {
+    fn start_while_fade_moves(&self, first: u32, step: u32) -> Option<u32> {
         let Score { piece, timeline } = &self.score;
         let fading = |at: u32| (self.functions.memory)(&timeline.values(at.into())).fading();
-        let lifetime = fading(step).filter(|_| !piece.drives.is_empty())?.0;
+        let may_move = !piece.drives.is_empty() || !piece.events.is_empty();
+        let lifetime = fading(step).filter(|_| may_move)?.0;
         let (mut faded, mut renewed) = (0.0, 0);
         for at in (first..=step).rev() {
             faded += fading(at).filter(|here| here.0 == lifetime)?.1;
