@@ -96,7 +96,8 @@ impl Canvas {
     /// The pixels of a step that has ended.
     pub(crate) fn stack(&self) -> Stack<'_> {
         let sheet = |layer| surface_of::<Raster>(layer).sheet(layer.opacity, layer.blend);
-        Stack { sheets: self.layers.opened().map(sheet).collect(), background: self.background }
+        let sheets = self.layers.opened().map(sheet).collect();
+        Stack { sheets, background: self.background, parts: Vec::new() }
     }
 
     /// The lines of a step that has ended, and the colour of the paper.

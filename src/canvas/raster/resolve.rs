@@ -330,8 +330,11 @@ mod tests {
     #[test]
     fn every_level_survives_each_encoding() {
         for level in 0..=255 {
-            let ink =
-                Stack { sheets: Vec::new(), background: Color::rgb8(level, 255 - level, level) };
+            let ink = Stack {
+                sheets: Vec::new(),
+                parts: Vec::new(),
+                background: Color::rgb8(level, 255 - level, level),
+            };
             for dither in [false, true] {
                 let encoding = Encoding { dither, ..Encoding::default() };
                 assert_eq!(ink.blank_pixel(encoding), [level, 255 - level, level, 255]);

@@ -12,6 +12,7 @@ use crate::canvas::{Color, LayerBlend, Palette};
 use crate::math::simd::*;
 
 /// One layer's pixels.
+#[derive(Clone)]
 pub(crate) struct Sheet<'a> {
     pub(super) ink: &'a Ink,
     /// What is still to be drawn on the ink.
@@ -25,6 +26,8 @@ pub(crate) struct Stack<'a> {
     /// From the bottom up. There is at least one, and all have the same rows.
     pub sheets: Vec<Sheet<'a>>,
     pub background: Color,
+    /// In a cross-fade, the pictures that it is the mean of, and their shares. Its own sheets then give only the size.
+    pub parts: Vec<(Self, f32)>,
 }
 
 /// The mean of some pictures, for a frame that falls between two steps.
@@ -35,6 +38,15 @@ pub(crate) struct Mean {
 }
 
 impl<'a> Stack<'a> {
+    /// The mean of two or more pictures of one size, whose shares add up to 1.
+    pub fn mixed(parts: Vec<(Self, f32)>) -> Self {
+        let light = |channel: usize| -> f32 {
+            parts.iter().map(|(part, share)| share * part.background.rgb[channel]).sum()
+        };
+        let background = Color::linear(std::array::from_fn(light));
+        Self { sheets: parts[0].0.sheets.clone(), background, parts }
+    }
+
     /// Any of the inks, for the size that they share.
     pub(super) fn frame(&self) -> &'a Ink {
         self.sheets[0].ink
@@ -53,7 +65,11 @@ impl<'a> Stack<'a> {
     /// The one sheet, if it only has to be laid over the background.
     pub(super) fn alone(&self) -> Option<&Sheet<'a>> {
         match &self.sheets[..] {
-            [sheet @ Sheet { opacity: 1.0, blend: LayerBlend::Normal, .. }] => Some(sheet),
+            [sheet @ Sheet { opacity: 1.0, blend: LayerBlend::Normal, .. }]
+                if self.parts.is_empty() =>
+            {
+                Some(sheet)
+            }
             _ => None,
         }
     }
@@ -66,6 +82,16 @@ impl<'a> Stack<'a> {
         spare: &mut Tile,
         out: &mut [f32],
     ) {
+        if let [(first, share), rest @ ..] = &self.parts[..] {
+            let (light, mut kept) = (&mut [0.0; ROW * TILE], *share);
+            first.compose(index, transparent, spare, out);
+            for (part, share) in rest {
+                part.compose(index, transparent, spare, light);
+                vectorized!(simd => mix(simd, out, kept, light, *share));
+                kept = 1.0;
+            }
+            return;
+        }
         let [red, green, blue] = self.background.rgb;
         let mut ground = Some(if transparent { [0.0; 4] } else { [red, green, blue, 1.0] });
         for sheet in self.sheets.iter().filter(|sheet| sheet.opacity > 0.0) {
@@ -79,6 +105,15 @@ impl<'a> Stack<'a> {
         if let Some(ground) = ground {
             out.as_chunks_mut().0.fill(ground);
         }
+    }
+}
+
+/// Keeps a share of one tile's light, and adds a share of another's.
+#[inline(always)]
+fn mix<S: Simd>(simd: S, out: &mut [f32], kept: f32, light: &[f32], share: f32) {
+    for (out, light) in out.chunks_exact_mut(16).zip(light.chunks_exact(16)) {
+        (f32x16::from_slice(simd, out) * kept + f32x16::from_slice(simd, light) * share)
+            .store_slice(out);
     }
 }
 
@@ -172,6 +207,6 @@ impl Mean {
 
     pub fn stack(&self) -> Stack<'_> {
         let sheet = Sheet { ink: &self.ink, late: None, opacity: 1.0, blend: LayerBlend::Normal };
-        Stack { sheets: vec![sheet], background: self.background }
+        Stack { sheets: vec![sheet], background: self.background, parts: Vec::new() }
     }
 }
