@@ -11,27 +11,38 @@ use super::surface::Surface;
 use super::view::View;
 use super::{Canvas, Color, LayerBlend};
 use crate::error::{Error, Result};
+use crate::math::Point;
 
 fn surface_of<S: Surface>(layer: &Layer) -> &S {
     let surface: &dyn Any = &*layer.surface;
     surface.downcast_ref().expect("a canvas is read as the kind that it was made as")
 }
 
+fn points(canvas: [u32; 2]) -> Point {
+    canvas.map(|side| side as f32).into()
+}
+
 impl Canvas {
     /// A canvas that keeps these rows of a picture of `size` pixels.
     pub(crate) fn raster(canvas: [u32; 2], size: [u32; 2], rows: Range<u32>) -> Self {
-        Self::on(canvas, Raster::new(Ink::new(canvas, size, rows)))
+        Self::on(points(canvas), Box::new(Raster::new(Ink::new(canvas, size, rows))))
     }
 
     /// A canvas that records lines, or figures for a nib.
     pub(crate) fn vector(canvas: [u32; 2], for_nib: bool) -> Self {
-        Self::on(canvas, Plot::new(for_nib))
+        Self::on(points(canvas), Box::new(Plot::new(for_nib)))
     }
 
-    fn on(canvas: [u32; 2], surface: impl Surface) -> Self {
+    /// An empty one like it.
+    pub(crate) fn another(&self) -> Self {
+        let own = self.layers.opened().next().expect("the canvas's own is always open");
+        Self::on(self.size, own.surface.another()).with_room_for(self.layers.allowed)
+    }
+
+    fn on(size: Point, surface: Box<dyn Surface>) -> Self {
         Self {
-            size: canvas.map(|side| side as f32).into(),
-            layers: Layers::new(Box::new(surface)),
+            size,
+            layers: Layers::new(surface),
             views: vec![View::default()],
             clips: Clips::default(),
             background: Color::BLACK,

@@ -25,6 +25,8 @@ pub(super) struct Camera {
     band_pixels: usize,
     /// The most layers that the sketch has been seen to open.
     layers: usize,
+    /// The most pictures that a cross-fade has at once, each with its layers.
+    scenes: usize,
     /// The rows that the player draws. It carries on from frame to frame if they are all of them.
     band: Range<u32>,
     player: Player,
@@ -56,7 +58,8 @@ impl Camera {
 
     /// The memory that those take.
     pub fn bytes(&self, held: usize) -> usize {
-        let (inks, rows) = (self.layers + copies(&self.piece), self.band_rows() as usize);
+        let (inks, rows) =
+            (self.scenes * self.layers + copies(&self.piece), self.band_rows() as usize);
         let ink = size_of::<[f32; 4]>() * inks * self.page.picture[0] as usize * rows;
         ink + self.page.row_bytes() * (held * self.page.size[1] as usize + rows)
     }
@@ -79,13 +82,15 @@ impl Camera {
     fn with_bands(piece: &Piece, band_pixels: usize) -> Result<Self> {
         let page = Page::of(piece)?;
         let player = Player::on(piece, Canvas::raster(piece.canvas, page.picture, 0..0))?;
-        Ok(Self { page, piece: piece.clone(), band_pixels, layers: 1, band: 0..0, player })
+        let scenes = player.timeline().scenes.most_at_once();
+        Ok(Self { page, piece: piece.clone(), band_pixels, layers: 1, scenes, band: 0..0, player })
     }
 
     fn band_rows(&self) -> u32 {
         let [width, height] = self.page.picture;
         let (most, copies) = (self.band_pixels, copies(&self.piece));
-        let fitting = (most / (1 + copies)).min(2 * most / (self.layers + copies)) / width as usize;
+        let inks = self.scenes * self.layers + copies;
+        let fitting = (most / (1 + copies)).min(2 * most / inks) / width as usize;
         if fitting >= height as usize {
             height
         } else {
@@ -178,15 +183,16 @@ impl Camera {
             let [width, height] = self.page.picture;
             let own = first..height.min(first + self.band_rows());
             let band = first.saturating_sub(margin)..height.min(own.end + margin);
-            if band != self.band || self.player.canvas().crowd().is_some() {
+            if band != self.band || self.player.crowd().is_some() {
                 let inks = 2 * self.band_pixels / (width * self.band_rows()) as usize;
-                let layers = inks.saturating_sub(copies(&self.piece)).max(self.layers);
+                let layers =
+                    (inks.saturating_sub(copies(&self.piece)) / self.scenes).max(self.layers);
                 let canvas = Canvas::raster(self.piece.canvas, self.page.picture, band.clone());
                 self.player = Player::on(&self.piece, canvas.with_room_for(layers))?;
                 self.band = band;
             }
             let outcome = self.read_at(step, watcher, &mut |stack| read(stack, own.clone()));
-            let Some(layers) = self.player.canvas().crowd() else { return outcome };
+            let Some(layers) = self.player.crowd() else { return outcome };
             self.layers = layers;
             self.make_room(0)?;
         }
@@ -199,13 +205,13 @@ impl Camera {
         read: &mut dyn FnMut(&Stack) -> T,
     ) -> Result<T> {
         wind(&mut self.player, step as u32, watcher)?;
-        let (later, stack) = (step.fract() as f32, self.player.canvas().stack());
+        let (later, stack) = (step.fract() as f32, self.player.stack());
         if later == 0.0 {
             return Ok(read(&stack));
         }
         let mut mean = Mean::new(&stack, 1.0 - later, self.page.encoding.is_transparent());
         self.player.seek(step as u32 + 1)?;
-        mean.add(&self.player.canvas().stack(), later);
+        mean.add(&self.player.stack(), later);
         Ok(read(&mean.stack()))
     }
 }
@@ -298,5 +304,20 @@ mod tests {
             });
             assert!(banded.iter().all(|banded| *banded == whole), "{blur}");
         }
+    }
+
+    #[test]
+    fn so_have_those_of_a_cross_fade() {
+        let events = "{ step = 2, seed = 4, glide = 0.2 }, { step = 5, black = true, glide = 0.5 }";
+        let text = format!("sketch = 'everything'\nevents = [{events}]\noutput.fps = 24");
+        let piece = Piece::from_toml::<Everything>(&text).unwrap();
+        let [whole, banded] = [BAND_PIXELS, 200_000].map(|band_pixels| {
+            let (mut camera, mut pixels) =
+                (Camera::with_bands(&piece, band_pixels).unwrap(), Vec::new());
+            camera.frame(3, &(), &mut pixels).unwrap();
+            assert_eq!(camera.is_banded(), band_pixels < BAND_PIXELS);
+            pixels
+        });
+        assert!(whole == banded);
     }
 }

@@ -1,6 +1,6 @@
 //! The parameters of the finish, which every sketch has after its own.
 
-use super::{Params, Source, Spec, Value};
+use super::{Entry, Params, Source, Spec, Value};
 use crate::canvas::Finish;
 use crate::math::hash;
 
@@ -28,6 +28,10 @@ pub(super) fn specs() -> impl Iterator<Item = Spec> {
     named.map(|spec| spec.within(GROUP, &["What is done to the whole picture, last."]))
 }
 
+pub(super) fn is_finish(sketch: &Entry, index: usize) -> bool {
+    index + NAMES.len() >= sketch.specs.len()
+}
+
 /// The values that the sketch itself sees.
 pub(super) fn unfinished(values: &[Value]) -> &[Value] {
     &values[..values.len() - NAMES.len()]
@@ -38,5 +42,6 @@ pub(super) fn finish_of(values: &[Value], seed: u32, clock: u32) -> Finish {
     let last = &values[unfinished(values).len()..];
     let Settings { bloom, grain, vignette, blur, exposure } =
         Settings::read(&mut Source(last.iter()));
-    Finish { bloom, grain, vignette, blur, exposure, key: hash(seed.into(), clock.into()) as u32 }
+    let key = hash(seed.into(), clock.into()) as u32;
+    Finish { bloom, grain, vignette, blur, exposure, key, dimming: 0.0 }
 }

@@ -39,6 +39,7 @@ impl Piece {
         let mut values = self.values.iter().chain(self.changes().map(|change| &change.1));
         let mut eased = self.keyframes.iter().flat_map(|keyframe| &keyframe.set);
         let has_later_motion = eased.any(|change| matches!(change.1, Value::Palette(_)))
+            || self.events.iter().any(is_staged)
             || self.was_once_unstirred() && self.events.iter().any(|event| event.pointer.is_some())
             || !self.drives.is_empty()
             || self.sound.is_some()
@@ -64,6 +65,10 @@ impl Piece {
             || self.origins[index] != 0.0
             || self.changes().any(|change| change.0 == index)
     }
+}
+
+fn is_staged(event: &Event) -> bool {
+    event.glide > 0 || event.dissolve || event.black.is_some()
 }
 
 /// Whether a value names an SVG. It goes by the name, since a piece can be written without its files.

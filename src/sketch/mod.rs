@@ -9,6 +9,9 @@ mod edit;
 mod files;
 mod finish;
 mod format;
+mod glide;
+#[cfg(test)]
+mod glide_tests;
 mod group;
 mod json;
 mod keys;
@@ -39,6 +42,7 @@ pub use declare::{Modifier, Param, Params, Source, added, log, restart};
 pub(crate) use drive::Drives;
 pub(crate) use edit::Edit;
 pub(crate) use files::{FileKind, NamedFile, link_readers};
+pub(crate) use glide::parse_glide;
 pub(crate) use group::Group;
 pub use group::redeclare;
 pub(crate) use keys::{Key, KeyEdit};

@@ -122,8 +122,8 @@ impl Painter {
     /// Leaves out the steps before a later one, if it needs none of them. A seek would too, but would
     /// start the sketch again, and lose whatever that has worked out once and kept.
     pub fn skip_to(&mut self, step: u32) {
-        let run = |step: u32| self.score.timeline.run_at(step).0;
-        let goes_on = |old: Course| old.target < step && run(old.target) == run(step);
+        let scene = |step: u32| self.score.timeline.scenes.at(step);
+        let goes_on = |old: Course| old.target < step && scene(old.target) == scene(step);
         if step <= limits::STEPS && self.course.is_some_and(goes_on) && self.stands_alone(step) {
             let start = step.into();
             self.course = Some(Course { began: start, next: start, true_from: step, target: step });
@@ -132,6 +132,21 @@ impl Painter {
 
     fn stands_alone(&self, step: u32) -> bool {
         self.warm_up == 0 && self.past(step) == Past::Gone
+    }
+
+    /// The number of the scene that is on the canvas, if the sketch can go on from there.
+    pub fn scene(&self) -> Option<usize> {
+        let course = self.course.filter(|course| course.next > course.began)?;
+        Some(self.score.timeline.scenes.at(u32::try_from(course.next - 1).ok()?))
+    }
+
+    /// Goes on with the work of a painter whose piece is the same so far, and leaves that its own.
+    pub fn take_over(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.canvas, &mut other.canvas);
+        std::mem::swap(&mut self.sketch, &mut other.sketch);
+        std::mem::swap(&mut self.course, &mut other.course);
+        std::mem::swap(&mut self.timeless, &mut other.timeless);
+        self.stirs |= other.stirs;
     }
 
     /// What the steps before this one are to its picture.
@@ -159,7 +174,7 @@ impl Painter {
         }
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.
-        let first = self.score.timeline.run_at(step).0;
+        let first = self.score.timeline.scene_start(step);
         if let Some(start) = self.start_while_fade_moves(first, step) {
             return i64::from(first) + aligned((start - first).into(), 1);
         }
@@ -199,7 +214,8 @@ impl Painter {
     }
 
     fn run(&mut self, step: i64, is_shown: bool) {
-        let (first, seed) = self.score.timeline.run_at(step.max(0) as u32);
+        let seed = self.score.timeline.run_at(step.max(0) as u32).1;
+        let first = self.score.timeline.scene_start(step.max(0) as u32);
         let clock = self.score.timeline.clock(step);
         let values = self.score.timeline.values(step);
         let finish = finish_of(&values, seed, clock);
@@ -217,7 +233,7 @@ impl Painter {
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
         let cx =
             Context::at(seed, self.score.piece.canvas, clock, self.score.piece.loop_steps, pointer);
-        if clock == 0 && self.score.piece.loop_steps.is_none() {
+        if step == i64::from(first) && self.score.piece.loop_steps.is_none() {
             self.sketch = None;
         }
         if self.sketch.is_none() || repaints {

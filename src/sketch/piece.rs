@@ -81,6 +81,12 @@ pub(crate) struct Event {
     pub clear: bool,
     /// What a microphone hears from now on, in place of the piece's sound.
     pub heard: Option<Heard>,
+    /// Whether the picture goes to black, or comes back.
+    pub black: Option<bool>,
+    /// The steps that its values, its seed and `black` take to arrive.
+    pub glide: u32,
+    /// Whether a glide cross-fades even to what it could ease.
+    pub dissolve: bool,
 }
 
 /// Values that numbers, colours and palettes ease to, on the sketch's own clock.
@@ -160,7 +166,7 @@ impl Piece {
             let had_changes = !event.set.is_empty();
             event.set.retain(|change| change.0 != index);
             let has_more = event.seed.is_some() || event.pointer.is_some() || event.heard.is_some();
-            !had_changes || !event.set.is_empty() || has_more
+            !had_changes || !event.set.is_empty() || has_more || event.black.is_some()
         });
         self.drop_keyframes(&[index].into());
     }
@@ -174,7 +180,7 @@ impl Piece {
 
     /// Starts with the values that these events leave, in place of those parameters' keyframes, and
     /// of their traits unless the seed drew them. `seed` is the one before the events.
-    fn start_after(&mut self, mut seed: u32, events: &[Event]) {
+    fn start_after<'a>(&mut self, mut seed: u32, events: impl IntoIterator<Item = &'a Event>) {
         // Each with the seed that ruled when it was last set.
         let mut changed = BTreeMap::new();
         for event in events {
@@ -259,24 +265,44 @@ impl Piece {
     }
 
     /// The shortest piece that draws this one's picture at `step`: it begins at the last restart
-    /// and holds nothing later.
+    /// that no glide reaches across, and holds nothing later.
     pub(crate) fn still(&self, step: f64) -> Self {
-        let (start, seed) = Timeline::new(self).run_at(step as u32);
+        let timeline = Timeline::new(self);
+        let scene = timeline.scenes.cut_for(step as u32);
+        let (start, own) = (scene.start, scene.event.map_or(0, |own| own + 1));
+        // The restart's own glide goes on from the values that came before it.
+        let gliding = self.events[..own].last().filter(|restart| restart.glide > 0);
+        let (restart, glide) = gliding.map(|restart| restart.split(&self.sketch)).unzip();
+        let earlier = &self.events[..own - usize::from(restart.is_some())];
+        let glide = glide.filter(|eased| {
+            *eased != Event { step: start, glide: eased.glide, ..Event::default() }
+        });
+        let until = &self.events_until(step.ceil() as u32)[own..];
+        let is_at_once = |event: &&Event| event.step == start && event.glide == 0;
+        let sudden = until.iter().take_while(|event| glide.is_none() && is_at_once(event)).count();
+        let before = || earlier.iter().chain(&restart).chain(&until[..sudden]);
+        let shifted = |event: &Event| Event { step: event.step - start, ..event.clone() };
         let mut still = Self {
-            seed,
+            seed: before().rev().find_map(|event| event.seed).unwrap_or(self.seed),
             step: Some(step - f64::from(start)),
             steps: None,
-            events: Vec::new(),
+            events: glide.iter().chain(&until[sudden..]).map(shifted).collect(),
             ..self.clone()
         };
-        let (before, until) = (self.events_until(start), self.events_until(step.ceil() as u32));
-        let shifted = |event: &Event| Event { step: event.step - start, ..event.clone() };
-        still.events.extend(until[before.len()..].iter().map(shifted));
-        still.start_after(self.seed, before);
-        let pointer = before.iter().rev().find_map(|event| event.pointer).flatten();
-        let heard = before.iter().rev().find_map(|event| event.heard);
-        if pointer.is_some() || heard.is_some() {
-            still.events.insert(0, Event { pointer: pointer.map(Some), heard, ..Event::default() });
+        still.start_after(self.seed, before());
+        for &(index, _) in glide.iter().flat_map(|eased| &eased.set) {
+            if !still.draws(still.seed, index, &still.values[index]) {
+                still.lock(index);
+            }
+        }
+        let lasting = Event {
+            pointer: before().rev().find_map(|event| event.pointer).filter(Option::is_some),
+            heard: before().rev().find_map(|event| event.heard),
+            black: before().rev().find_map(|event| event.black).filter(|&is_black| is_black),
+            ..Event::default()
+        };
+        if lasting != Event::default() {
+            still.events.insert(0, lasting);
         }
         still
             .sound

@@ -1,15 +1,22 @@
+use std::collections::BTreeMap;
+
 use super::finish::finish_of;
 use super::painter::Painter;
 use super::{Event, Past, Piece, Timeline};
-use crate::canvas::{Canvas, Encoding, Finish, Finisher};
+use crate::canvas::{Canvas, Encoding, Finish, Finisher, Stack};
 use crate::error::{Error, Result};
 
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](super::Sketch) for an example.
 pub struct Player {
+    /// It has the whole piece, and draws its latest scene.
     painter: Painter,
+    /// The earlier scenes that are still fading out, by their numbers.
+    fading: BTreeMap<usize, Painter>,
     /// The step that it was last asked for.
     step: u32,
+    /// How often a cross-fade or a blackout has moved on.
+    fades: u64,
 }
 
 impl std::fmt::Debug for Player {
@@ -33,7 +40,12 @@ impl Player {
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
         let mut piece = piece.clone();
         piece.load_files()?;
-        Ok(Self { painter: Painter::new(piece, canvas)?, step: 0 })
+        Ok(Self {
+            painter: Painter::new(piece, canvas)?,
+            fading: BTreeMap::new(),
+            step: 0,
+            fades: 0,
+        })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -55,15 +67,45 @@ impl Player {
 
     /// The same as [`pixels`](Self::pixels), into a buffer that can serve frame after frame.
     pub fn read_pixels(&self, pixels: &mut Vec<u8>) {
-        let stack = self.canvas().stack();
-        let finisher = Finisher::new(self.painter.finish, self.piece().canvas, stack.size());
+        let stack = self.stack();
+        let finish = self.dimmed(self.painter.finish, self.step);
+        let finisher = Finisher::new(finish, self.piece().canvas, stack.size());
         stack.resolve(finisher, Encoding::default(), pixels);
     }
 
-    /// Runs at most one step toward `step`, and says how many are left.
+    /// Runs at most one step of each scene toward `step`, and says how many are left.
     pub(crate) fn approach(&mut self, step: u32) -> Result<u64> {
+        let mut beneath = self.timeline().scenes.shares(step);
+        beneath.pop();
+        let was_fading = !self.fading.is_empty();
+        self.fading.retain(|scene, _| beneath.iter().any(|share| share.0 == *scene));
+        for &(scene, _) in &beneath {
+            if !self.fading.contains_key(&scene) {
+                let painter = self.painter_for(scene)?;
+                self.fading.insert(scene, painter);
+            }
+        }
+        let [then, now] = [self.step, step].map(|step| self.timeline().blackness(step));
+        let is_fading = was_fading || !self.fading.is_empty() || then != now;
+        self.fades += u64::from(is_fading && self.step != step);
         self.step = step;
-        self.painter.approach(step)
+        self.painters().try_fold(0, |left, painter| Ok(painter.approach(step)?.max(left)))
+    }
+
+    /// One that draws a scene as if no other had followed. If that is on the canvas, it takes it over.
+    fn painter_for(&mut self, scene: usize) -> Result<Painter> {
+        let mut piece = self.piece().clone();
+        let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
+        piece.events[end..].iter_mut().for_each(|event| *event = event.split(&piece.sketch).1);
+        let mut painter = Painter::new(piece, self.canvas().another())?;
+        if self.painter.scene() == Some(scene) {
+            painter.take_over(&mut self.painter);
+        }
+        Ok(painter)
+    }
+
+    fn painters(&mut self) -> impl Iterator<Item = &mut Painter> {
+        self.fading.values_mut().chain([&mut self.painter])
     }
 
     /// Whether the picture moves, and the last step needed none before it.
@@ -73,7 +115,7 @@ impl Player {
 
     /// Leaves out the steps before a later one, if it needs none of them.
     pub(crate) fn skip_to(&mut self, step: u32) {
-        self.painter.skip_to(step);
+        self.painters().for_each(|painter| painter.skip_to(step));
     }
 
     /// With its files read.
@@ -83,15 +125,42 @@ impl Player {
 
     /// Adds an event for a step that has not run yet, in place of any later ones.
     pub(crate) fn perform(&mut self, event: Event) {
-        self.painter.score.perform(event);
+        let Self { painter: Painter { score, .. }, fading, .. } = self;
+        // After a step back, the event may replace the end of a scene that was fading.
+        fading.retain(|scene, _| score.timeline.scenes[scene + 1].start <= event.step);
+        for painter in fading.values_mut() {
+            painter.score.perform(event.split(&score.piece.sketch).1);
+        }
+        score.perform(event);
     }
 
     pub(crate) fn timeline(&self) -> &Timeline {
         &self.painter.score.timeline
     }
 
+    /// That of the latest scene.
     pub(crate) fn canvas(&self) -> &Canvas {
         &self.painter.canvas
+    }
+
+    /// The picture before its finish.
+    pub(crate) fn stack(&self) -> Stack<'_> {
+        if self.fading.is_empty() {
+            return self.canvas().stack();
+        }
+        let part = |(scene, share)| {
+            (self.fading.get(&scene).unwrap_or(&self.painter).canvas.stack(), share)
+        };
+        Stack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
+    }
+
+    /// How many layers the sketch wants, if there is no room for them.
+    pub(crate) fn crowd(&self) -> Option<usize> {
+        self.fading
+            .values()
+            .chain([&self.painter])
+            .filter_map(|painter| painter.canvas.crowd())
+            .max()
     }
 
     /// Whether the sketch has ever asked for the pointer.
@@ -102,7 +171,7 @@ impl Player {
     /// A count that goes up whenever the picture may have changed.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub(crate) fn pictures(&self) -> u64 {
-        self.painter.pictures
+        self.painter.pictures + self.fades
     }
 
     pub(crate) fn past(&self) -> Past {
@@ -112,7 +181,13 @@ impl Player {
     pub(crate) fn finish_at(&self, step: u32) -> Finish {
         let timeline = self.timeline();
         let (values, clock) = (timeline.values(step.into()), timeline.clock(step.into()));
-        finish_of(&values, timeline.run_at(step).1, clock)
+        self.dimmed(finish_of(&values, timeline.run_at(step).1, clock), step)
+    }
+
+    fn dimmed(&self, finish: Finish, step: u32) -> Finish {
+        // The square makes the fade look even.
+        let left = 1.0 - self.timeline().blackness(step);
+        Finish { dimming: 1.0 - left * left, ..finish }
     }
 }
 

@@ -43,11 +43,7 @@ impl Piece {
         lines.push(format!("canvas = {:?}", self.canvas));
         lines.extend(self.step.map(|step| format!("step = {step}")));
         lines.extend(self.steps.map(|[first, end]| format!("steps = [{first}, {end}]")));
-        lines.extend(
-            self.loop_steps.map(|steps| {
-                format!("loop = {:?}", f64::from(steps) / f64::from(STEPS_PER_SECOND))
-            }),
-        );
+        lines.extend(self.loop_steps.map(|steps| format!("loop = {:?}", seconds(steps))));
         let specs = &self.sketch.specs;
         let assignment = |index: usize, value: &Value| {
             format!("{} = {}", specs[index].name.to_toml_key(), literal(value, folder))
@@ -69,6 +65,9 @@ impl Piece {
                 event.pointer.map(pointer),
                 event.clear.then(|| "clear = true".into()),
                 event.heard.map(|heard| format!("sound = {heard:?}")),
+                event.black.map(|is_black| format!("black = {is_black}")),
+                (event.glide > 0).then(|| format!("glide = {:?}", seconds(event.glide))),
+                event.dissolve.then(|| "dissolve = true".into()),
             ]
         };
         let keyframe = |keyframe: &Keyframe| {
@@ -159,6 +158,10 @@ impl Piece {
             ],
         );
     }
+}
+
+fn seconds(steps: u32) -> f64 {
+    f64::from(steps) / f64::from(STEPS_PER_SECOND)
 }
 
 fn trait_entries(

@@ -12,9 +12,10 @@ use toml::de::{DeTable, DeValue};
 use super::format::FORMAT;
 use super::literal::{Node, as_color, as_colors, as_pair, as_text};
 use super::origin::other_code;
+use super::output::parse_switch;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
 use super::{
-    Catalog, CodeName, Event, Kind, Origin, Output, Piece, Sound, Spec, Value, limits,
+    Catalog, CodeName, Event, Kind, Origin, Output, Piece, Sound, Spec, Value, limits, parse_glide,
     parse_number, parse_pair, parse_whole,
 };
 use crate::error::{Error, Result, find_name};
@@ -292,8 +293,10 @@ impl Reader<'_> {
     }
 
     fn event(self, piece: &Piece, node: &Node) -> Result<Event> {
-        let [step, set, seed, pointer, clear, heard] =
-            self.fields(node, ["step", "set", "seed", "pointer", "clear", "sound"])?;
+        let keys =
+            ["step", "set", "seed", "pointer", "clear", "sound", "black", "glide", "dissolve"];
+        let [step, set, seed, pointer, clear, heard, black, glide, dissolve] =
+            self.fields(node, keys)?;
         let step = step.ok_or_else(|| {
             self.wrong(node.span().start, "an event needs a step, such as step = 120")
         })?;
@@ -308,8 +311,11 @@ impl Reader<'_> {
             set: self.changes(piece, set)?,
             seed: self.optional(seed, "seed", parse_seed)?,
             pointer: pointer.map(place).transpose()?,
-            clear: self.optional(clear, "clear", super::output::parse_switch)?.unwrap_or(false),
+            clear: self.optional(clear, "clear", parse_switch)?.unwrap_or(false),
             heard: self.optional(heard, "sound", parse_heard)?,
+            black: self.optional(black, "black", parse_switch)?,
+            glide: self.optional(glide, "glide", parse_glide)?.unwrap_or(0),
+            dissolve: self.optional(dissolve, "dissolve", parse_switch)?.unwrap_or(false),
         })
     }
 

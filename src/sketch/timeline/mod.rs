@@ -1,6 +1,7 @@
 //! A piece's events, keyframes and drives, arranged to give the state at any step without replaying.
 
 mod driven;
+mod scenes;
 mod track;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use crate::math::Point;
 use crate::noise::Drift;
 use crate::sound::Heard;
 use driven::Driven;
+use scenes::Scenes;
 use track::{Change, Key, Track, latest, rate};
 
 /// Steps are signed here, because a loop warms up before step 0.
@@ -24,6 +26,13 @@ pub(crate) struct Timeline {
     drives: BTreeMap<usize, Driven>,
     /// The step at which the sketch starts or starts again, and its seed from then on.
     runs: Vec<(u32, u32)>,
+    pub scenes: Scenes,
+    /// How far the picture has gone to black, from 0 to 1.
+    black: Vec<(u32, Change)>,
+    /// How many events there are.
+    events: usize,
+    /// The step by which every glide has ended.
+    glides_until: u32,
     pointer: Vec<(u32, Option<Point>)>,
     clears: Vec<u32>,
     sound: Sound,
@@ -47,6 +56,10 @@ impl Timeline {
                 .map(|(&index, drive)| (index, Driven::new(drive)))
                 .collect(),
             runs: vec![(0, piece.seed)],
+            scenes: Scenes::new(),
+            black: Vec::new(),
+            events: 0,
+            glides_until: 0,
             pointer: Vec::new(),
             clears: Vec::new(),
             sound: piece.sound.clone().unwrap_or_default(),
@@ -65,18 +78,30 @@ impl Timeline {
 
     /// Adds an event that is not before any other.
     pub fn push(&mut self, event: &Event) {
-        let start = self.run_at(event.step).0;
-        self.drives.values_mut().for_each(|drive| drive.forget_from(event.step));
+        let (&Event { step, glide, .. }, restarts) = (event, event.restarts(&self.sketch));
+        self.drives.values_mut().for_each(|drive| drive.forget_from(step));
+        if restarts {
+            self.runs.push((step, event.seed.unwrap_or(self.run_at(step).1)));
+        }
+        if event.opens_scene(&self.sketch) {
+            let is_fresh = restarts && self.glides_until <= step;
+            self.scenes.open(step, self.events, glide, is_fresh);
+        }
+        let start = self.run_at(step).0;
         for (index, value) in &event.set {
+            let from = (event.eases(&self.sketch, *index))
+                .then(|| (self.setting(*index, step.into()), glide));
             let track = &mut self.tracks[*index];
-            let sum = track.sum(start, event.step);
-            track.events.push((event.step, Change { value: value.clone(), sum }));
+            let sum = track.sum(start, step);
+            track.events.push((step, Change { value: value.clone(), sum, from }));
         }
-        if event.seed.is_some()
-            || event.set.iter().any(|change| self.sketch.specs[change.0].restart)
-        {
-            self.runs.push((event.step, event.seed.unwrap_or(self.run_at(event.step).1)));
+        if let Some(is_black) = event.black {
+            let from = Some((Value::Number(self.blackness(step)), glide)).filter(|_| glide > 0);
+            self.black
+                .push((step, Change { value: Value::Number(is_black.into()), sum: 0.0, from }));
         }
+        self.glides_until = self.glides_until.max(step + glide);
+        self.events += 1;
         self.pointer.extend(event.pointer.map(|place| (event.step, place)));
         self.clears.extend(event.clear.then_some(event.step));
         self.heard.extend(event.heard.map(|heard| (event.step, heard)));
@@ -85,6 +110,11 @@ impl Timeline {
     /// The step at which the sketch last started, and its seed.
     pub fn run_at(&self, step: u32) -> (u32, u32) {
         *latest(&self.runs, step.into()).unwrap_or(&self.runs[0])
+    }
+
+    /// The step at which the canvas was last empty, and the sketch new.
+    pub fn scene_start(&self, step: u32) -> u32 {
+        self.scenes[self.scenes.at(step)].start
     }
 
     /// The step as the sketch counts it: from its last start, or from the start of the loop.
@@ -108,14 +138,36 @@ impl Timeline {
         latest(&self.heard, step).map_or_else(|| self.sound.at(self.position(step)), |live| live.1)
     }
 
+    /// How far the picture has gone to black at a step, from 0 to 1.
+    pub fn blackness(&self, step: u32) -> f32 {
+        latest(&self.black, step.into())
+            .map_or(0.0, |(at, fade)| rate(&fade.value(*at, step)) as f32)
+    }
+
+    /// Whether it is black then, or on its way there.
+    pub fn is_black(&self, step: u32) -> bool {
+        latest(&self.black, step.into()).is_some_and(|(_, fade)| rate(&fade.value) > 0.0)
+    }
+
     pub fn clears(&self, step: i64) -> bool {
         u32::try_from(step).is_ok_and(|step| self.clears.binary_search(&step).is_ok())
     }
 
     fn setting(&self, index: usize, step: i64) -> Value {
         let track = &self.tracks[index];
-        latest(&track.events, step)
-            .map_or_else(|| track.eased(self.clock(step).into()), |event| event.1.value.clone())
+        match latest(&track.events, step) {
+            Some((at, change)) => change.value(*at, step as u32),
+            None => track.eased(self.clock(step).into()),
+        }
+    }
+
+    /// The settings, with each that is gliding at the value that it is bound for.
+    pub fn aims(&self, step: i64) -> Vec<Value> {
+        let aim = |(index, track): (usize, &Track)| match latest(&track.events, step) {
+            Some((_, change)) => change.value.clone(),
+            None => self.setting(index, step),
+        };
+        self.tracks.iter().enumerate().map(aim).collect()
     }
 
     /// The values as the user has set them, with each drift as a rate, and before any drive.
@@ -166,10 +218,10 @@ impl Timeline {
         }
         let start = self.run_at(step).0;
         let since = |track: &Track| match (latest(&track.events, step.into()), track.keys.last()) {
-            (Some(event), _) => event.0,
+            (Some((at, change)), _) => (at + change.length()).min(step),
             (None, key) => (start + key.map_or(0, |key| key.at.ceil() as u32)).min(step),
         };
-        self.tracks.iter().map(since).fold(start, u32::max)
+        self.tracks.iter().map(since).fold(self.scene_start(step), u32::max)
     }
 
     /// The name of a parameter whose keyframes do not bring it back by the end of the loop.

@@ -24,6 +24,60 @@ pub(super) struct Change {
     pub value: Value,
     /// What the value, as a rate, has added up to since the sketch last started.
     pub sum: f64,
+    /// For a glide: the value that it leaves, and its steps.
+    pub from: Option<(Value, u32)>,
+}
+
+/// How far a glide of `length` steps from the step `start` has come at a later one, and what
+/// that has added up to over the steps between.
+pub(super) fn progress(start: u32, length: u32, step: u32) -> (f64, f64) {
+    let (steps, length) = (f64::from(step - start), f64::from(length));
+    if steps >= length {
+        return (1.0, steps - length / 2.0);
+    }
+    let (share, area) = Ease::Smooth.progress(steps / length);
+    (share, area * length)
+}
+
+/// The value `t` of the way from one to another. What cannot ease stays as it was.
+pub(crate) fn between(from: &Value, to: &Value, t: f64) -> Value {
+    let between = |a: f64, b: f64| a + t * (b - a);
+    match (from, to) {
+        (&Value::Number(a), &Value::Number(b)) => Value::Number(between(a.into(), b.into()) as f32),
+        (&Value::Integer(a), &Value::Integer(b)) => {
+            Value::Integer(between(a.into(), b.into()).round() as u32)
+        }
+        (Value::Color(a), Value::Color(b)) => Value::Color(a.mix(*b, t as f32)),
+        (Value::Palette(a), Value::Palette(b)) => Value::Palette(a.mix(b, t as f32)),
+        _ => from.clone(),
+    }
+}
+
+impl Change {
+    /// The steps until it has arrived.
+    pub fn length(&self) -> u32 {
+        self.from.as_ref().map_or(0, |from| from.1)
+    }
+
+    /// Its value at a step, if it was made at `at`.
+    pub fn value(&self, at: u32, step: u32) -> Value {
+        match &self.from {
+            Some((from, _)) if step == at => from.clone(),
+            Some((from, length)) if step - at < *length => {
+                between(from, &self.value, progress(at, *length, step).0)
+            }
+            _ => self.value.clone(),
+        }
+    }
+
+    /// What that adds up to, as a rate, from one step to another.
+    fn sum(&self, at: u32, start: u32, end: u32) -> f64 {
+        let Some((from, length)) = &self.from else {
+            return rate(&self.value) * f64::from(end - start);
+        };
+        let area = progress(at, *length, end).1 - progress(at, *length, start).1;
+        rate(from) * f64::from(end - start) + (rate(&self.value) - rate(from)) * area
+    }
 }
 
 pub(super) fn rate(value: &Value) -> f64 {
@@ -42,19 +96,7 @@ impl Track {
         let Some(Key { at: end, value: to, ease, .. }) = self.keys.get(next) else {
             return from.clone();
         };
-        let t = ease.progress((clock - start) / (end - start)).0;
-        let between = |a: f64, b: f64| a + t * (b - a);
-        match (from, to) {
-            (&Value::Number(a), &Value::Number(b)) => {
-                Value::Number(between(a.into(), b.into()) as f32)
-            }
-            (&Value::Integer(a), &Value::Integer(b)) => {
-                Value::Integer(between(a.into(), b.into()).round() as u32)
-            }
-            (Value::Color(a), Value::Color(b)) => Value::Color(a.mix(*b, t as f32)),
-            (Value::Palette(a), Value::Palette(b)) => Value::Palette(a.mix(b, t as f32)),
-            _ => from.clone(),
-        }
+        between(from, to, ease.progress((clock - start) / (end - start)).0)
     }
 
     /// Adds a key that is not before any other.
@@ -83,8 +125,8 @@ impl Track {
     pub fn sum(&self, start: u32, step: u32) -> f64 {
         match latest(&self.events, step.into()) {
             None => self.eased_sum((step - start).into()),
-            Some((at, change)) if *at <= start => rate(&change.value) * f64::from(step - start),
-            Some((at, change)) => change.sum + rate(&change.value) * f64::from(step - at),
+            Some((at, change)) if *at <= start => change.sum(*at, start, step),
+            Some((at, change)) => change.sum + change.sum(*at, *at, step),
         }
     }
 }

@@ -106,7 +106,7 @@ impl Show {
     }
 
     pub fn background(&self) -> Color {
-        self.player.canvas().stack().background
+        self.player.stack().background
     }
 
     pub fn settings(&self) -> Vec<Value> {

@@ -34,6 +34,8 @@ pub(crate) struct Finish {
     pub blur: f32,
     /// In stops.
     pub exposure: f32,
+    /// The share of the light, and of the alpha, that a blackout takes.
+    pub dimming: f32,
     /// What the grain is drawn from.
     pub key: u32,
 }
@@ -57,6 +59,7 @@ impl Finish {
             vignette: lerp(self.vignette, next.vignette, t),
             blur: lerp(self.blur, next.blur, t),
             exposure: lerp(self.exposure, next.exposure, t),
+            dimming: lerp(self.dimming, next.dimming, t),
             key: self.key,
         }
     }
@@ -117,8 +120,8 @@ impl Finisher {
     }
 
     pub(super) fn does_nothing(&self) -> bool {
-        let Finish { bloom, grain, vignette, blur, exposure, .. } = self.finish;
-        [bloom, grain, vignette, blur, exposure] == [0.0; 5]
+        let Finish { bloom, grain, vignette, blur, exposure, dimming, .. } = self.finish;
+        [bloom, grain, vignette, blur, exposure, dimming] == [0.0; 6]
     }
 
     /// How many rows above and below a band it has to see.
@@ -193,8 +196,9 @@ impl Finisher {
             let off = |i| ((tile[axis] * TILE + i) as f32 + 0.5) / self.size[axis] as f32 - 0.5;
             std::array::from_fn(|i| 2.0 * off(i) * off(i))
         });
-        let Finish { grain, vignette, exposure, .. } = self.finish;
-        let exposure = one * libm::exp2f(exposure);
+        let Finish { grain, vignette, exposure, dimming, .. } = self.finish;
+        let kept = one - dimming;
+        let exposure = kept * libm::exp2f(exposure);
         for (y, row) in light.chunks_exact_mut(ROW).enumerate() {
             if let Some(glow) = glow {
                 haze::add(row, &glow[y * ROW..], 1.0);
@@ -214,7 +218,7 @@ impl Finisher {
                     let speck = nth(simd, &specks[y * TILE..], index) * (FULL_GRAIN * grain);
                     factor *= (speck / level + 1.0).max(0.0);
                 }
-                let factors = weave::<S>([factor, factor, factor, one]);
+                let factors = weave::<S>([factor, factor, factor, kept]);
                 for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
                     (Floats::<S>::from_slice(simd, pixels) * factors[part]).store_slice(pixels);
                 }
