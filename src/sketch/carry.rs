@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::piece::{Changes, Keyframe};
-use super::{Entry, Event, Kind, Output, Piece, Spec, Timeline, Value};
+use super::{Entry, Event, Kind, Look, Output, Piece, Spec, Timeline, Value};
 
 /// One parameter, before and after.
 struct Pair<'a> {
@@ -111,6 +111,15 @@ impl Piece {
             }
         }
         piece.draw_traits(true);
+        let carry_look = |look: &Arc<Look>| {
+            let one = |(index, value): &(usize, Value)| {
+                let old = &self.sketch.specs[*index];
+                let place = sketch.specs.iter().position(|spec| spec.name == old.name)?;
+                Some((place, Pair { old, new: &sketch.specs[place] }.carry(value)?))
+            };
+            piece.complete(look.seed, look.values.iter().filter_map(one).collect())
+        };
+        piece.looks = self.looks.each_ref().map(|look| look.as_ref().map(carry_look));
         if self.canvas != self.sketch.canvas {
             piece.canvas = self.canvas;
         }

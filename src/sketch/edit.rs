@@ -59,7 +59,7 @@ impl Piece {
         self.set_keys(index, other.values[index].clone(), other.keys(index));
     }
 
-    /// What turned `old`, a piece of the same sketch, into this one. Its output does not count.
+    /// What turned `old`, a piece of the same sketch, into this one. Its output and its looks do not count.
     pub(crate) fn edit_from(&self, old: &Self) -> Edit {
         let changed = (0..self.values.len()).filter(|&index| {
             self.values[index] != old.values[index] && self.trait_of(index).is_none()
@@ -86,6 +86,7 @@ impl Piece {
         if self.canvas == old.canvas && live.canvas != old.canvas {
             (merged.canvas, merged.output.size) = (live.canvas, None);
         }
+        merged.looks = self.looks_over(live, old);
         if self.sound == old.sound {
             merged.sound.clone_from(&live.sound);
         }

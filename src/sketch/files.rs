@@ -165,10 +165,12 @@ impl Piece {
         values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
     }
 
-    /// The same, with any seed.
+    /// The same, with any seed or look.
     pub(crate) fn pictured_files(&self) -> impl Iterator<Item = &Path> {
         let options = self.traits.iter().flat_map(Trait::variants).flat_map(|variant| &variant.set);
-        let options = options.filter_map(|change| Some(change.1.file()?.path.as_path()));
+        let looks = self.looks.iter().flatten().flat_map(|look| &look.values);
+        let options =
+            options.chain(looks).filter_map(|change| Some(change.1.file()?.path.as_path()));
         self.files().into_iter().chain(options)
     }
 

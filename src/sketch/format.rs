@@ -47,6 +47,7 @@ impl Piece {
         let is_later = self.code.is_some()
             || has_later_motion
             || !self.traits.is_empty()
+            || self.looks.iter().any(Option::is_some)
             || self.output.dither
             || self.output.nib.is_some()
             || self.output.pens.as_ref().is_some_and(Pens::has_names)

@@ -17,6 +17,7 @@ mod json;
 mod keys;
 pub(crate) mod limits;
 mod literal;
+mod look;
 mod memory;
 mod noise_params;
 mod origin;
@@ -46,6 +47,7 @@ pub(crate) use glide::parse_glide;
 pub(crate) use group::Group;
 pub use group::redeclare;
 pub(crate) use keys::{Key, KeyEdit};
+pub(crate) use look::{Look, Looks};
 pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
@@ -66,7 +68,7 @@ pub(crate) use timeline::Timeline;
 pub(crate) use units::{
     Rate, check_pair, parse_number, parse_pair, parse_range, parse_whole, reshape, without_unit,
 };
-pub(crate) use vary::{Spread, Trait};
+pub(crate) use vary::{Spread, Trait, is_same};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;

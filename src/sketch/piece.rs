@@ -2,7 +2,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CodeName, Drives, Entry, Output, Sketch, Sound, Timeline, Trait, Value, limits};
+use super::{
+    CodeName, Drives, Entry, Looks, Output, Sketch, Sound, Timeline, Trait, Value, limits,
+};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
@@ -64,6 +66,7 @@ pub struct Piece {
     pub(crate) events: Vec<Event>,
     /// In order of time.
     pub(crate) keyframes: Vec<Keyframe>,
+    pub(crate) looks: Looks,
 }
 
 /// Values for some parameters, by their positions.
@@ -155,6 +158,7 @@ impl Piece {
             output: Output::default(),
             events: Vec::new(),
             keyframes: Vec::new(),
+            looks: Looks::default(),
         }
     }
 
@@ -247,11 +251,13 @@ impl Piece {
         self.values.iter_mut().enumerate().chain(changes.map(|(index, value)| (*index, value)))
     }
 
-    /// The same, and those that its traits may draw.
+    /// The same, and those of its traits and its looks.
     pub(crate) fn all_values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let options =
             self.traits.iter_mut().flat_map(Trait::variants_mut).map(|option| &mut option.set);
-        let changes = self.events.iter_mut().map(|event| &mut event.set).chain(options).flatten();
+        let looks = self.looks.iter_mut().flatten().map(|look| &mut Arc::make_mut(look).values);
+        let changes = self.events.iter_mut().map(|event| &mut event.set);
+        let changes = changes.chain(options).chain(looks).flatten();
         self.values.iter_mut().chain(changes.map(|change| &mut change.1))
     }
 

@@ -18,6 +18,7 @@ impl Piece {
         }
         let index = self.sketch.index_of(name)?;
         let value = self.sketch.specs[index].parse_setting(value, Path::new(""))?;
+        self.move_looks(index, &value);
         self.assign(index, value);
         self.drives.remove(&index);
         Ok(())

@@ -51,7 +51,7 @@ impl Variant {
 }
 
 /// A file that has been read is still the file that was drawn.
-fn is_same(a: &Value, b: &Value) -> bool {
+pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
     a == b || a.file().zip(b.file()).is_some_and(|(a, b)| a.path == b.path)
 }
 

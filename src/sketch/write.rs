@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
+use super::look::{LOOKS, OWN_KEYS};
 use super::piece::{Changes, Keyframe};
-use super::{Event, Output, Pens, Piece, Sound, Spread, Trait, Value};
+use super::{Event, Output, Pens, Piece, Sound, Spread, Trait, Value, is_same};
 use crate::canvas::Alpha;
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Program;
@@ -94,6 +95,22 @@ impl Piece {
         };
         table(&mut lines, "[drive]", self.drives.iter().map(drive));
         self.write_output(&mut lines);
+        for (number, look) in LOOKS.iter().zip(&self.looks) {
+            let Some(look) = look else { continue };
+            lines.push(format!("\n[looks.{number}]"));
+            lines.extend(look.seed.map(|seed| format!("seed = {seed}")));
+            for (index, value) in &look.values {
+                let is_taken =
+                    OWN_KEYS.iter().any(|key| key.eq_ignore_ascii_case(specs[*index].name));
+                if !self.implied(*index).is_some_and(|own| is_same(own, value)) {
+                    lines.push(format!(
+                        "{}{}",
+                        if is_taken { "set." } else { "" },
+                        assignment(*index, value)
+                    ));
+                }
+            }
+        }
         lines.append(&mut tables);
         // Its lines are long, so they come after all that a person would read.
         table(

@@ -1,5 +1,6 @@
 //! Reading a piece from TOML, with the file and line in every error.
 
+mod look;
 mod vary;
 
 use std::io::Read;
@@ -25,7 +26,7 @@ use crate::math::Point;
 use crate::sound::{BANDS, Heard};
 pub(super) use vary::parse_trait;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "format",
     "sketch",
     "code",
@@ -43,6 +44,7 @@ const KEYS: [&str; 17] = [
     "output",
     "events",
     "keyframes",
+    "looks",
 ];
 
 impl Piece {
@@ -168,6 +170,7 @@ impl Reader<'_> {
             output,
             events,
             keyframes,
+            looks,
         ] = fields;
         let mut piece = match (take, sketch) {
             (Some(take), _) => self.take(take)?,
@@ -249,6 +252,9 @@ impl Reader<'_> {
         piece.events.sort_by_key(|event| event.step);
         piece.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         piece.draw_traits(false);
+        if let Some(looks) = looks {
+            piece.looks = self.looks(&piece, looks)?;
+        }
         Ok(piece)
     }
 
