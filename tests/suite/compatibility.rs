@@ -440,3 +440,14 @@ fn a_page_and_a_link_to_it_keep_their_meaning() {
         assert!(desk.still(&format!("\"{page}{address}\" --size 200")) == wanted, "{page}");
     }
 }
+
+/// `unstirred.png` is from the first release, which recorded the pointer and drew without it.
+#[test]
+fn a_performance_keeps_its_picture() {
+    let desk = Desk::new();
+    for name in ["unstirred", "performance"] {
+        let path = project(&format!("tests/compatibility/{name}.png"));
+        let picture = desk.still(&format!("'{}'", path.display()));
+        assert!(largest_change(&picture.bytes, &Picture::open(&path).bytes) <= 1, "{name}");
+    }
+}

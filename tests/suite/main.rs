@@ -28,6 +28,7 @@ mod logos;
 mod masks;
 mod nib;
 mod noise;
+mod performing;
 mod pictures;
 mod plots;
 mod presets;

@@ -44,6 +44,12 @@ test("a print's settings, layers and finish reach the saved PNG", async (t) => {
   sh("cmp saved.png rendered.png");
 });
 
+test("a page cross-fades and goes to black as render does", async (t) => {
+  const piece = `'${project}/tests/compatibility/performance.png'`;
+  sh(`flowfield render ${piece} -o set.html`);
+  assert.equal(await saved(await open(t, "set.html#step=150")), rendered(piece));
+});
+
 test("a page holds its files, whichever the seed draws, and is a source without them", async (t) => {
   sh(
     `mkdir -p art/one art/two; cp '${project}/tests/masks/gray.png' art/one/m.png; cp '${project}/sketches/presets/files/gale.svg' art/two/m.png`,
