@@ -12,6 +12,8 @@ use crate::sketch::{Catalog, Piece, Preset, Value};
 
 /// The seeds on a page.
 const SEEDS: u32 = 12;
+/// The pixels along a thumbnail's longer side.
+const SIDE: f64 = 320.0;
 /// How long the piece must stay as it is before its thumbnails are drawn again.
 const REST: Duration = Duration::from_millis(200);
 
@@ -100,7 +102,7 @@ impl Browser {
                 .enumerate()
                 .filter(|(_, cell)| cell.picture.is_none() || cell.is_stale);
             let pieces = missing.map(|(number, cell)| (number, piece(cell.choice))).collect();
-            self.work = Some(Thumbnails::start(pieces, session.another_easel()));
+            self.work = Some(Thumbnails::start(pieces, SIDE, session.another_easel()));
         }
         for (number, picture) in self.work.iter().flat_map(Thumbnails::news) {
             let cell = &mut Arc::make_mut(grid).cells[number];

@@ -9,9 +9,6 @@ use crate::error::Result;
 use crate::export::thumbnail;
 use crate::sketch::{Output, Piece};
 
-/// The pixels along a thumbnail's longer side.
-const SIDE: f64 = 320.0;
-
 /// Dropping it stops the work.
 pub(super) struct Thumbnails {
     done: Receiver<(usize, Result<Picture>)>,
@@ -19,14 +16,18 @@ pub(super) struct Thumbnails {
 }
 
 impl Thumbnails {
-    /// Each piece comes with a number, by which its picture is known.
-    pub fn start(pieces: Vec<(usize, Result<Piece>)>, mut easel: Box<dyn Easel>) -> Self {
+    /// Each piece comes with a number, by which its picture is known. That has `side` pixels along its longer side.
+    pub fn start(
+        pieces: Vec<(usize, Result<Piece>)>,
+        side: f64,
+        mut easel: Box<dyn Easel>,
+    ) -> Self {
         let ((send, done), wanted) = (channel(), Arc::new(()));
         let watched = Arc::downgrade(&wanted);
         std::thread::spawn(move || {
             pieces.into_iter().try_for_each(|(number, piece)| {
                 let picture =
-                    piece.and_then(|piece| draw(piece, &mut *easel, &watched)).transpose()?;
+                    piece.and_then(|piece| draw(piece, side, &mut *easel, &watched)).transpose()?;
                 send.send((number, picture)).ok()
             })
         });
@@ -40,8 +41,13 @@ impl Thumbnails {
 }
 
 /// A piece at its moment, unless that is no longer wanted.
-fn draw(mut piece: Piece, easel: &mut dyn Easel, wanted: &Weak<()>) -> Result<Option<Picture>> {
-    let size = Output::size_within([SIDE; 2], piece.canvas);
+fn draw(
+    mut piece: Piece,
+    side: f64,
+    easel: &mut dyn Easel,
+    wanted: &Weak<()>,
+) -> Result<Option<Picture>> {
+    let size = Output::size_within([side; 2], piece.canvas);
     piece.load_files()?;
     easel.load(&piece, thumbnail::drawn_size(size, piece.canvas))?;
     while wanted.strong_count() > 0 {
