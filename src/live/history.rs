@@ -10,6 +10,8 @@ use crate::sketch::{Catalog, Piece};
 const DEPTH: usize = 200;
 /// The most events in all of those. Each has its own copy, and a microphone adds one at every step.
 const MOST_EVENTS: usize = 2_000_000;
+/// How many seeds can be walked back through.
+const MOST_SEEDS: usize = 1000;
 const REST: Duration = Duration::from_secs(1);
 
 /// How things stood before a change.
@@ -117,6 +119,7 @@ impl History {
     pub fn see(&mut self, seed: u32) {
         if !self.seeds.contains(&seed) {
             self.seeds.push(seed);
+            self.seeds.drain(..self.seeds.len().saturating_sub(MOST_SEEDS));
         }
     }
 
