@@ -8,7 +8,7 @@ use crate::live::engine::Engine;
 use crate::sketch::{Kind, Piece, Spec, Value, parse_whole};
 
 const PREFIX: &str = "/flowfield/";
-pub(super) const CLEAR: &str = "/flowfield/clear";
+const RELEASE: Argument = Argument::Number(0.0);
 /// The least time between two complaints.
 const HUSH: Duration = Duration::from_secs(2);
 
@@ -59,7 +59,10 @@ impl Engine {
                 };
             }
             Some("clear") => {
-                self.session.clear();
+                // A button sends 0 when it is let go.
+                if *argument != RELEASE {
+                    self.session.clear();
+                }
                 return Ok(());
             }
             Some(rest) => rest.strip_suffix("/fader").map_or((rest, false), |name| (name, true)),

@@ -1,5 +1,5 @@
-//! Where messages wait for the engine. It holds only the latest from each address, so a flood costs
-//! no more than a trickle.
+//! Where messages wait for the engine. It holds only the latest from each address, and the press
+//! before a release, so a flood costs no more than a trickle.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -43,7 +43,9 @@ impl Inbox {
 
     pub fn post(&self, signal: Signal) {
         let signals = &mut self.mail().signals;
-        signals.retain(|old| old.address != signal.address);
+        let is_release = |signal: &Signal| signal.argument == Argument::Number(0.0);
+        signals
+            .retain(|old| old.address != signal.address || is_release(&signal) && !is_release(old));
         if signals.len() == ROOM {
             signals.remove(0);
         }

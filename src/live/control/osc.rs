@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use rosc::{OscMessage, OscPacket, OscType};
 
-use super::heed::CLEAR;
 use super::inbox::{Argument, Inbox, Signal};
 use crate::error::{Error, Result};
 use crate::sketch::parse_whole;
@@ -80,8 +79,6 @@ fn deliver(packet: &[u8], inbox: &Inbox) {
         match packet {
             OscPacket::Bundle(bundle) => waiting.extend(bundle.content.into_iter().rev()),
             OscPacket::Message(message) => match signal(message) {
-                // A button sends 0 when it is let go, which must not replace its press.
-                Ok(Signal { address, argument: Argument::Number(0.0) }) if address == CLEAR => {}
                 Ok(signal) => inbox.post(signal),
                 Err(trouble) => inbox.complain(trouble),
             },
