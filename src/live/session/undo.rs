@@ -78,8 +78,16 @@ impl Session {
                 self.replan();
             }
         } else if self.recording && same_stage {
-            // A take cannot go back in time, so it starts the earlier seed again.
+            // A take cannot go back in time, so it starts the earlier seed again, with its values.
             self.start_again(seed, false)?;
+            let aims = self.settings();
+            let changed = settings.into_iter().enumerate().filter(|(index, value)| {
+                *value != aims[*index] && !then.piece.is_eased(*index, then.step)
+            });
+            let values: Vec<_> = changed.collect();
+            if !values.is_empty() {
+                self.apply(values, false)?;
+            }
         } else {
             self.load(&then.piece, then.step)?;
         }
