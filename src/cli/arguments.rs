@@ -173,6 +173,9 @@ pub struct Window {
     /// Bring back the piece that the window last showed
     #[arg(long)]
     pub last: bool,
+    /// Take this long to reach a look, a seed or another sketch
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub glide: Option<String>,
     /// Listen for OSC at a port of this computer; with an address, from the network too
     #[arg(long, value_name = "[ADDRESS:]PORT")]
     pub osc: Option<String>,

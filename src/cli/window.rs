@@ -8,8 +8,8 @@ use super::{code, interrupt, program, source};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
 use crate::export::Watcher;
-use crate::live::{self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches};
-use crate::sketch::{Catalog, Piece};
+use crate::live::{self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing};
+use crate::sketch::{Catalog, Piece, parse_glide};
 
 /// What opens the window, if this build has one.
 type Host = fn(Link, fn() -> bool) -> Result<()>;
@@ -25,6 +25,7 @@ pub fn open(
     mut flags: Window,
     terminal: &Terminal,
 ) -> Result<()> {
+    let timing = Timing { glide: source::flag("glide", &flags.glide, parse_glide)?.unwrap_or(0) };
     let Some(host) = HOST else {
         if code.is_none() {
             source::for_window(catalog, &flags)?;
@@ -72,7 +73,8 @@ pub fn open(
     };
     let followed = file.filter(|_| !flags.last).map(|path| Followed::new(path, load));
     interrupt::catch();
-    let setup = Setup { sketches, coding, piece, followed, controllers, out: "out".into(), latest };
+    let setup =
+        Setup { sketches, coding, piece, followed, controllers, timing, out: "out".into(), latest };
     let report = if terminal.quiet { |_: &str| () } else { terminal::say };
     host(Link::start(setup, report)?, interrupt::happened)
 }

@@ -157,8 +157,10 @@ impl Engine {
     pub(super) fn choose(&mut self, choice: Choice) -> Result<()> {
         self.browse(None)?;
         match choice {
-            Choice::Seed(seed) => self.session.reseed(seed, None),
-            Choice::Preset(preset) => self.session.try_on(preset.piece(&self.session.catalog)?),
+            Choice::Seed(seed) => self.reseed(seed, None),
+            Choice::Preset(preset) => self.dissolving(self.stage.timing.glide, |session| {
+                session.try_on(preset.piece(&session.catalog)?)
+            }),
         }
     }
 }

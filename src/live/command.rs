@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Amendment, Choice, Medium, Order, Shelf};
+use super::{Amendment, Choice, Medium, Move, Order, Shelf, Timing};
 use crate::error::Error;
 use crate::math::Point;
 use crate::sketch::{Entry, Value};
@@ -25,7 +25,7 @@ pub(crate) enum Command {
     },
     /// Every parameter to its default, with no drive or trait.
     Reset,
-    /// Multiplies the parameter named `scale`, and clears.
+    /// Multiplies the parameter named `scale`, and clears unless there is a glide.
     Scale(f64),
     /// A seed, or a random one.
     Seed(Option<u32>),
@@ -65,6 +65,8 @@ pub(crate) enum Command {
     CancelExport,
     /// Whether the next knob that moves is given to the parameter that was set last.
     Learn(bool),
+    Make(Move),
+    Time(Timing),
     /// The pixels that the picture has room for.
     Resize([u32; 2]),
     Complain(Error),

@@ -8,6 +8,7 @@ use super::files::Files;
 use super::history::Gesture;
 use super::pace::{CATCH_UP, Pace};
 use super::session::Session;
+use super::stage::Stage;
 use super::{Coding, Command, Controllers, Followed, Medium, Message, Picture, Setup, Status};
 use crate::error::Result;
 use crate::export::Codec;
@@ -54,6 +55,7 @@ pub(super) struct Engine {
     pub followed: Option<Followed>,
     pub controllers: Controllers,
     pub browser: Browser,
+    pub stage: Stage,
     pub gesture: Gesture,
     pub medium: Medium,
     /// Whether a recording starts with the next picture.
@@ -78,7 +80,7 @@ pub(super) struct Engine {
 
 impl Engine {
     pub fn new(setup: Setup, now: Instant) -> Result<Self> {
-        let Setup { sketches, coding, piece, followed, controllers, out, latest } = setup;
+        let Setup { sketches, coding, piece, followed, controllers, timing, out, latest } = setup;
         let mut engine = Self {
             session: Session::new(piece, sketches)?,
             coding,
@@ -86,6 +88,7 @@ impl Engine {
             followed,
             controllers,
             browser: Browser::default(),
+            stage: Stage::new(timing, now),
             gesture: Gesture::default(),
             medium: if Codec::H264.try_out().is_ok() { Medium::Video } else { Medium::OnlyFrames },
             armed: false,
@@ -115,10 +118,13 @@ impl Engine {
         self.hear_news();
         self.attempt(Self::follow);
         self.attempt(Self::heed);
+        self.attempt(Self::run_stage);
         if std::mem::take(&mut self.session.has_overwritten) {
             self.say("that replaces the live changes after this moment; Undo brings them back");
         }
         let picture = self.attempt(Self::draw).flatten();
+        let is_flowing = self.session.playing && self.replayed().is_none();
+        let picture = self.stage.screen.show(now, picture, self.session.is_black(), is_flowing);
         self.browser.tend(&self.session, now);
         self.sound_along();
         self.collect_jobs(false);
@@ -131,13 +137,11 @@ impl Engine {
         if self.next_save.is_some_and(|due| due <= now) {
             self.attempt(Self::keep_safe);
         }
-        let next = match (
-            self.session.behind || self.session.is_resizing() || self.owed > 0,
-            self.session.playing,
-        ) {
+        let is_busy = self.session.behind || self.session.is_resizing() || self.owed > 0;
+        let next = match (is_busy, self.session.playing) {
             (true, _) => now,
             (false, true) => self.pace.next,
-            (false, false) => now + IDLE,
+            (false, false) => self.stage.screen.next().unwrap_or(now + IDLE),
         };
         Tick { status: self.status(), picture, said: std::mem::take(&mut self.said), next }
     }
@@ -178,6 +182,7 @@ impl Engine {
             export: self.files.exporting(),
             grid: self.browser.grid.clone(),
             learning: self.controllers.learning(),
+            staging: self.staging(),
             can_undo: !session.history.past.is_empty(),
             can_redo: !session.history.future.is_empty(),
             message: self.message.clone(),
@@ -272,14 +277,24 @@ impl Engine {
             }
             Progress::Done(picture) => {
                 (self.replay, self.health) = (None, Health::Well);
-                // A long performance takes a while to write, and no step runs meanwhile.
-                let patience = 1 + (self.session.weight >> 20) as u32;
-                self.next_save.get_or_insert(self.now + KEEP_SAFE * patience);
+                self.save_soon();
                 self.attempt(|engine| engine.record(&picture));
                 return Ok(Some(picture));
             }
         }
         Ok(None)
+    }
+
+    /// Hears that the latest piece has changed.
+    pub fn save_soon(&mut self) {
+        // A long performance takes a while to write, and no step runs meanwhile.
+        let patience = 1 + (self.session.weight >> 20) as u32;
+        self.next_save.get_or_insert(self.now + KEEP_SAFE * patience);
+    }
+
+    /// Whether the session's moment cannot be drawn.
+    pub fn has_failed(&self) -> bool {
+        matches!(self.health, Health::Stuck | Health::Failed)
     }
 
     /// A slow step cannot be told from an endless one, so it is left to run.
@@ -346,7 +361,7 @@ impl Engine {
 
     /// The picture on screen and its piece, if the session's own moment cannot be drawn.
     fn last_good(&self) -> Option<(Piece, &Picture)> {
-        self.session.shown().filter(|_| matches!(self.health, Health::Stuck | Health::Failed))
+        self.session.shown().filter(|_| self.has_failed())
     }
 
     pub fn save_piece(&mut self) -> Result<()> {

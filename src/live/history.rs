@@ -20,6 +20,8 @@ pub(super) struct Snapshot {
     pub step: u32,
     /// The parameters that were changed, or none if it was the seed or the whole piece.
     pub changed: Vec<usize>,
+    /// Whether it was only the looks.
+    pub only_looks: bool,
 }
 
 impl Snapshot {
@@ -36,6 +38,7 @@ impl Snapshot {
             piece: self.piece.carried_to(new, self.step).0,
             step: self.step,
             changed,
+            only_looks: self.only_looks,
         })
     }
 }

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use std::time::Instant;
 
 use super::engine::Engine;
-use super::{Command, Message, Picture, Setup, Status};
+use super::{Command, Message, Picture, Setup, Staging, Status};
 use crate::code::Crates;
 use crate::error::Result;
 
@@ -143,6 +143,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             export,
             grid,
             learning,
+            staging: Staging { timing, is_black, look, thumbnails },
             can_undo,
             can_redo,
             message,
@@ -157,7 +158,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
         (
             (sketches, seed, canvas, settings, step, playing, stirs, replay),
             (driven, Arc::as_ptr(plan), performed, position, heard, export, learning),
-            grid.as_ref().map(Arc::as_ptr),
+            (grid.as_ref().map(Arc::as_ptr), timing, is_black, look, Arc::as_ptr(thumbnails)),
             (recorded, medium, can_undo, can_redo, message, building, trouble, obeyed),
         )
     }

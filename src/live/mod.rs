@@ -19,6 +19,7 @@ mod rebuild;
 mod recode;
 mod recorder;
 mod session;
+mod stage;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;
 pub(crate) use recode::Coding;
 pub(crate) use session::Amendment;
+pub(crate) use stage::{Move, Staging, Timing};
 pub(crate) use status::{Medium, Message, Picture, Status};
 
 use crate::sketch::Piece;
@@ -48,6 +50,7 @@ pub(crate) struct Setup {
     pub piece: Piece,
     pub followed: Option<Followed>,
     pub controllers: Controllers,
+    pub timing: Timing,
     /// The folder for what is saved and recorded.
     pub out: PathBuf,
     /// Where the latest piece is kept, for `--last`.

@@ -6,7 +6,7 @@ use super::engine::Engine;
 use super::{Amendment, Command, Followed, Medium, dropped};
 use crate::error::{Error, Result};
 use crate::export;
-use crate::sketch::{Piece, reshape};
+use crate::sketch::{Look, Piece, reshape};
 
 impl Engine {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {
@@ -16,7 +16,7 @@ impl Engine {
                 return Err(Error::usage("there is no picture yet; mend the code and save it"));
             }
         }
-        let session = &mut self.session;
+        let (glide, session) = (self.stage.timing.glide, &mut self.session);
         let sketch = session.piece().sketch.clone();
         match command {
             Command::Set { sketch: meant, index, value, gesture }
@@ -47,15 +47,19 @@ impl Engine {
                     session.set(changes, false, gesture)?;
                 }
             }
+            Command::Scale(factor) if glide > 0 => {
+                let values = vec![sketch.scaled(&self.aims(), factor)?];
+                self.head_for(Look { seed: None, values }, true)?
+            }
             Command::Scale(factor) => {
                 session.set(vec![sketch.scaled(&session.settings(), factor)?], true, None)?
             }
-            Command::Seed(seed) => session.reseed(seed.unwrap_or_else(Piece::random_seed), None)?,
+            Command::Seed(seed) => self.reseed(seed.unwrap_or_else(Piece::random_seed), None)?,
             Command::Browse(shelf) => self.browse(shelf)?,
             Command::Choose(choice) => self.choose(choice)?,
             Command::Walk { forward } if self.browser.grid.is_some() => self.turn_page(forward),
             Command::Walk { forward } => match session.history.beside(session.seed(), forward) {
-                Some(seed) => session.reseed(seed, None)?,
+                Some(seed) => self.reseed(seed, None)?,
                 None => {
                     let end = if forward { "last" } else { "first" };
                     self.say(format!("that is the {end} seed seen; click for a new one"));
@@ -63,7 +67,7 @@ impl Engine {
             },
             Command::Restart => session.restart()?,
             Command::Pointer(place) => session.point(place),
-            Command::Sketch(name) => session.switch_to(&name)?,
+            Command::Sketch(name) => self.dissolving(glide, |session| session.switch_to(&name))?,
             Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
             Command::Aspect(Some(aspect)) => {
                 session.set_canvas(reshape(session.piece().canvas, aspect)?)?
@@ -79,7 +83,9 @@ impl Engine {
                     self.say(format!("{} is now {file}", sketch.specs[index].name));
                     return Ok(());
                 }
-                session.open(export::open(&path, &session.catalog)?)?;
+                self.dissolving(glide, |session| {
+                    session.open(export::open(&path, &session.catalog)?)
+                })?;
                 let load = {
                     let path = path.clone();
                     move |catalog: &_| export::open(&path, catalog)
@@ -121,6 +127,7 @@ impl Engine {
                 (self.armed, self.until) = (!self.armed, None);
                 // The moment that is shown is the first frame.
                 session.behind = true;
+                self.record_blackout();
             }
             Command::RecordRange => {
                 let [first, end] = session.piece().whole_range();
@@ -135,6 +142,8 @@ impl Engine {
             Command::Learn(on) => self.controllers.knobs.learn(on),
             Command::RecordAs(_) if self.medium == Medium::OnlyFrames => {}
             Command::RecordAs(medium) => self.medium = medium,
+            Command::Make(made) => self.make(made)?,
+            Command::Time(timing) => self.stage.timing = timing,
             Command::Resize(room) => session.resize(room)?,
             Command::Complain(error) => return Err(error),
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Exporting, Grid, Learning};
+use super::{Exporting, Grid, Learning, Staging};
 use crate::code::Crates;
 use crate::sketch::{Catalog, Entry, Past, Piece, Value};
 use crate::sound::Heard;
@@ -41,6 +41,7 @@ pub(crate) struct Status {
     pub grid: Option<Arc<Grid>>,
     /// None if there are no controllers.
     pub learning: Option<Learning>,
+    pub staging: Staging,
     pub can_undo: bool,
     pub can_redo: bool,
     pub message: Option<Message>,

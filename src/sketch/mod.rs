@@ -47,7 +47,7 @@ pub(crate) use glide::parse_glide;
 pub(crate) use group::Group;
 pub use group::redeclare;
 pub(crate) use keys::{Key, KeyEdit};
-pub(crate) use look::{Look, Looks};
+pub(crate) use look::{LOOKS, Look, Looks};
 pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
@@ -56,8 +56,8 @@ pub(crate) use output::Output;
 pub(crate) use pens::{Pen, Pens};
 #[cfg(any(test, feature = "window", feature = "light"))]
 pub(crate) use piece::Ease;
-pub(crate) use piece::Event;
 pub use piece::Piece;
+pub(crate) use piece::{Changes, Event};
 pub use player::Player;
 pub(crate) use preset::Preset;
 pub(crate) use score::Score;

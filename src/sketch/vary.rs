@@ -216,7 +216,7 @@ impl Piece {
     }
 
     /// Whether a seed gives a parameter this value.
-    pub(super) fn draws(&self, seed: u32, index: usize, value: &Value) -> bool {
+    pub(crate) fn draws(&self, seed: u32, index: usize, value: &Value) -> bool {
         let drawn = self.trait_of(index).map(|known| known.draw(&self.sketch, seed).set);
         drawn.into_iter().flatten().any(|change| change.0 == index && is_same(&change.1, value))
     }

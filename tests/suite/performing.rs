@@ -42,6 +42,7 @@ fn a_wrong_look_or_glide_is_refused_with_its_line() {
         desk.write("set.toml", piece("flowfield", rest));
         desk.fails("render set.toml -o a.png", 2, parts);
     }
+    desk.fails("--glide soon", 2, &["--glide", "soon"]);
 }
 
 #[test]

@@ -55,7 +55,10 @@ impl Engine {
                 // Some senders repeat every value at every frame.
                 return match seed == self.session.seed() {
                     true => Ok(()),
-                    false => self.session.reseed(seed, Some(self.gesture.until_rest(self.now))),
+                    false => {
+                        let gesture = self.gesture.until_rest(self.now);
+                        self.reseed(seed, Some(gesture))
+                    }
                 };
             }
             Some("clear") => {

@@ -4,6 +4,7 @@
 //! next step, or edits the piece and replays it.
 
 mod amend;
+mod cue;
 mod resize;
 mod revisit;
 mod undo;
@@ -17,13 +18,16 @@ use super::easel::{Easel, Progress, Sketches};
 use super::history::{History, Snapshot};
 use crate::error::Result;
 use crate::math::Point;
-use crate::sketch::{Catalog, Event, Output, Piece, Score, Value, limits};
+use crate::sketch::{Catalog, Changes, Event, Output, Past, Piece, Score, Value, limits};
 use crate::sound::Heard;
 pub(crate) use amend::Amendment;
+pub(super) use cue::Cue;
 use resize::Understudy;
 
 /// The most pixels along a side that every graphics driver can show as one texture.
 const LARGEST: f64 = 8192.0;
+/// How long before a piece's end the next should start, for the two to overlap.
+const LAST_STEPS: u32 = 600;
 
 pub(super) struct Session {
     pub catalog: Catalog,
@@ -42,6 +46,9 @@ pub(super) struct Session {
     pub ended_take: Option<Piece>,
     /// Whether a change has replaced later events, until the engine has said so.
     pub has_overwritten: bool,
+    /// Whether the next piece gets an easel of its own, and leaves the old one in `retired`.
+    pub retires: bool,
+    pub retired: Option<Retired>,
     pub room: [u32; 2],
     pub size: [u32; 2],
     /// Whether the easel has yet to reach `step`.
@@ -57,6 +64,12 @@ pub(super) struct Session {
     model: Piece,
     /// Each sketch's piece as it was left for another.
     shelf: HashMap<&'static str, Piece>,
+}
+
+/// An easel with a piece that the session has left, and the step that it was at.
+pub(super) struct Retired {
+    pub easel: Box<dyn Easel>,
+    pub step: u32,
 }
 
 /// The latest picture that was finished.
@@ -86,6 +99,8 @@ impl Session {
             recording: false,
             ended_take: None,
             has_overwritten: false,
+            retires: false,
+            retired: None,
             room,
             size: [1, 1],
             behind: true,
@@ -127,6 +142,10 @@ impl Session {
         self.shown.as_ref().is_some_and(|shown| shown.picture.stirs)
     }
 
+    pub fn past(&self) -> Past {
+        self.shown.as_ref().map_or(Past::Gone, |shown| shown.picture.past)
+    }
+
     /// An empty easel that can draw the session's piece.
     pub fn another_easel(&self) -> Box<dyn Easel> {
         self.easel.another()
@@ -140,7 +159,10 @@ impl Session {
     }
 
     pub fn settings(&self) -> Vec<Value> {
-        let mut settings = self.score.timeline.settings(self.step.into());
+        self.with_pending(self.score.timeline.settings(self.step.into()))
+    }
+
+    fn with_pending(&self, mut settings: Vec<Value>) -> Vec<Value> {
         for (index, value) in self.pending.iter().flat_map(|event| &event.set) {
             settings[*index] = value.clone();
         }
@@ -168,7 +190,7 @@ impl Session {
     }
 
     /// Whether a change becomes an event. A loop has none.
-    fn performs(&self) -> bool {
+    pub fn performs(&self) -> bool {
         (self.playing || self.recording) && self.piece().loop_steps.is_none()
     }
 
@@ -193,7 +215,14 @@ impl Session {
         let (size, mut loaded) = (self.size_for(piece), piece.clone());
         loaded.adopt_code();
         loaded.load_files()?;
-        self.easel.load(&loaded, size)?;
+        if std::mem::take(&mut self.retires) {
+            let mut easel = self.easel.another();
+            easel.load(&loaded, size)?;
+            self.retired =
+                Some(Retired { easel: std::mem::replace(&mut self.easel, easel), step: self.step });
+        } else {
+            self.easel.load(&loaded, size)?;
+        }
         self.understudy = None;
         let old = std::mem::replace(&mut self.score, Score::new(loaded)).piece;
         if self.recording {
@@ -222,7 +251,12 @@ impl Session {
             piece.events.retain(|event| event.step <= pending.step);
             piece.events.push(pending.clone());
         }
-        Snapshot { piece, step: self.step + u32::from(self.pending.is_some()), changed }
+        Snapshot {
+            piece,
+            step: self.step + u32::from(self.pending.is_some()),
+            changed,
+            only_looks: false,
+        }
     }
 
     /// Shows a piece: paused at its moment if it has one, else playing from its start.
@@ -234,8 +268,17 @@ impl Session {
         Ok(())
     }
 
-    /// Shows a preset. As with another sketch, the file that was opened is still followed.
-    pub fn try_on(&mut self, preset: Piece) -> Result<()> {
+    /// Shows a preset. As with another sketch, the file that was opened is still followed. The
+    /// sketch's looks stay, so that one preset after another can be stored among them.
+    pub fn try_on(&mut self, mut preset: Piece) -> Result<()> {
+        let is_shown = self.piece().sketch.name == preset.sketch.name;
+        let before =
+            if is_shown { Some((*self.plan).clone()) } else { self.shelved(&preset.sketch) };
+        for (look, kept) in
+            preset.looks.iter_mut().zip(before.into_iter().flat_map(|piece| piece.looks))
+        {
+            *look = kept.or(look.take());
+        }
         self.replace(&preset, if self.playing { 0 } else { preset.moment() as u32 })?;
         self.model = preset;
         Ok(())
@@ -330,16 +373,24 @@ impl Session {
             self.set_next(drawn).seed = Some(seed);
             return Ok(());
         }
-        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
-        if !same_moment && piece.loop_steps.is_none() {
-            piece.events.retain(|event| event.step <= step);
-            piece.events.push(Event { step, seed: Some(seed), ..Event::default() });
-        }
-        let still = piece.still(step.into());
+        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        let still = match same_moment || piece.loop_steps.is_some() {
+            true => piece.still(step.into()),
+            false => self.restarted(seed, Vec::new()),
+        };
         let sound = if same_moment { still.sound.clone() } else { piece.sound };
         let mut piece = Piece { sound, steps: piece.steps, ..still };
         piece.set_seed(seed);
         self.load(&piece, if same_moment { piece.moment() as u32 } else { 0 })
+    }
+
+    /// The piece from a restart now, with every glide at its end.
+    fn restarted(&self, seed: u32, set: Changes) -> Piece {
+        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        piece.events.retain(|event| event.step <= step);
+        piece.events.iter_mut().for_each(|event| (event.glide, event.dissolve) = (0, false));
+        piece.events.push(Event { step, seed: Some(seed), set, ..Event::default() });
+        piece.still(step.into())
     }
 
     pub fn point(&mut self, place: Option<Point>) {
@@ -374,15 +425,28 @@ impl Session {
         self.pending.is_some()
     }
 
-    /// Makes a later step the one to show. Near a piece's limits it starts a new piece that
-    /// carries on from the same field, so that whatever is saved can be opened.
+    /// Whether the piece is about to reach one of its limits.
+    pub fn is_nearly_full(&self) -> bool {
+        self.is_full_in(LAST_STEPS)
+    }
+
+    fn is_full_in(&self, steps: u32) -> bool {
+        self.step + steps >= limits::STEPS || self.weight > limits::PIECE_BYTES / 2
+    }
+
+    /// Starts a new piece that carries on from the same field, so that whatever is saved can be opened.
+    pub fn renew(&mut self, steps: u32) -> Result<()> {
+        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        match piece.loop_steps {
+            Some(length) => self.load(&piece, (step + steps) % length),
+            None => self.load(&piece.continued_from(step), 0),
+        }
+    }
+
+    /// Makes a later step the one to show, in a new piece if this one has no room for it.
     pub fn advance(&mut self, steps: u32) -> Result<()> {
-        if self.step + steps >= limits::STEPS || self.weight > limits::PIECE_BYTES / 2 {
-            let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
-            return match piece.loop_steps {
-                Some(length) => self.load(&piece, (step + steps) % length),
-                None => self.load(&piece.continued_from(step), 0),
-            };
+        if self.is_full_in(steps) {
+            return self.renew(steps);
         }
         self.perform_pending();
         self.understudy.iter_mut().for_each(|understudy| understudy.fall_behind(steps));
@@ -392,10 +456,7 @@ impl Session {
 
     fn perform_pending(&mut self) {
         if let Some(event) = self.pending.take() {
-            self.weight += weigh(&event);
-            self.easel.perform(&event);
-            self.understudy.iter_mut().for_each(|understudy| understudy.easel.perform(&event));
-            self.score.perform(event);
+            self.perform(event);
         }
     }
 

@@ -20,7 +20,11 @@ impl Session {
         let old = is_same_sketch.then(|| current(&self.opened, &new.sketch));
         let is_shown = self.piece().sketch.name == new.sketch.name;
         let has_changed = match old.as_ref().map(|old| new.edit_from(old)) {
-            Some(Edit::Settings { seed: None, values }) if values.is_empty() => false,
+            Some(Edit::Settings { seed: None, values })
+                if values.is_empty() && (is_shown || new.looks == self.opened.looks) =>
+            {
+                false
+            }
             Some(Edit::Settings { seed, values }) if is_shown => {
                 if !values.is_empty() {
                     self.set(values, false, None)?;
@@ -29,12 +33,15 @@ impl Session {
             }
             _ => self.restage(&new, old.as_ref()).map(|()| true)?,
         };
+        let looks = old.filter(|_| is_shown).map(|old| new.looks_over(self.piece(), &old));
+        let looks = looks.filter(|looks| *looks != self.piece().looks);
+        let has_new_looks = looks.map(|looks| self.set_looks(looks)).is_some();
         let has_new_output = new.output != self.opened.output;
         if has_new_output && is_shown {
             self.set_output(&new.output);
         }
         (self.model, self.opened) = (new.clone(), new);
-        Ok(has_changed || has_new_output)
+        Ok(has_changed || has_new_looks || has_new_output)
     }
 
     /// Shows an edit as a new piece. Unless it names a moment, a paused picture stays at its own,
@@ -57,7 +64,7 @@ impl Session {
         self.replace(&piece, new.step.map_or(here, |step| step as u32))
     }
 
-    fn shelved(&self, sketch: &Arc<Entry>) -> Option<Piece> {
+    pub(super) fn shelved(&self, sketch: &Arc<Entry>) -> Option<Piece> {
         self.shelf.get(sketch.name).map(|piece| current(piece, sketch))
     }
 

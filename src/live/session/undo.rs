@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::error::{Error, Result};
+use crate::live::history::Snapshot;
 use crate::sketch::{Event, Timeline};
 
 impl Session {
@@ -44,6 +45,13 @@ impl Session {
     /// Undoes a change, or redoes one. Says whether there was one.
     pub fn travel(&mut self, forward: bool) -> Result<bool> {
         let Some(then) = self.history.take(forward, &self.catalog) else { return Ok(false) };
+        if then.only_looks {
+            let now = Snapshot { only_looks: true, ..self.snapshot(Vec::new()) };
+            self.history.stack(!forward).push_back(now);
+            self.score.piece.looks = then.piece.looks;
+            self.replan();
+            return Ok(true);
+        }
         let eased: Vec<usize> = then
             .changed
             .iter()
@@ -59,7 +67,7 @@ impl Session {
         }
         let now = self.snapshot(then.changed.clone());
         let timeline = Timeline::new(&then.piece);
-        let (settings, seed) = (timeline.settings(then.step.into()), timeline.run_at(then.step).1);
+        let (settings, seed) = (timeline.aims(then.step.into()), timeline.run_at(then.step).1);
         let same_stage = then.piece.sketch.name == now.piece.sketch.name
             && then.piece.canvas == now.piece.canvas;
         if !then.changed.is_empty() && (self.performs() || then.step != now.step) {
@@ -80,7 +88,7 @@ impl Session {
         } else if self.recording && same_stage {
             // A take cannot go back in time, so it starts the earlier seed again, with its values.
             self.start_again(seed, false)?;
-            let aims = self.settings();
+            let aims = self.aims();
             let changed = settings.into_iter().enumerate().filter(|(index, value)| {
                 *value != aims[*index] && !then.piece.is_eased(*index, then.step)
             });

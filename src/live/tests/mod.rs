@@ -5,5 +5,6 @@ mod engine;
 mod export;
 mod recode;
 mod session;
+mod stage;
 mod timeline;
 mod vary;

@@ -104,6 +104,7 @@ impl Bench {
             coding: Coding::default(),
             followed: None,
             controllers: Default::default(),
+            timing: Default::default(),
             out: folder.path().join("out"),
             latest: None,
         };
