@@ -138,7 +138,7 @@ impl Engine {
             self.attempt(Self::keep_safe);
         }
         let is_busy = self.session.behind || self.session.is_resizing() || self.owed > 0;
-        let next = match (is_busy, self.session.playing) {
+        let next = match (is_busy || self.stage.is_waiting(), self.session.playing) {
             (true, _) => now,
             (false, true) => self.pace.next,
             (false, false) => self.stage.screen.next().unwrap_or(now + IDLE),

@@ -64,7 +64,7 @@ pub(crate) use score::Score;
 pub(crate) use sound::Sound;
 pub use spec::Spec;
 pub(crate) use spec::{Kind, Value};
-pub(crate) use timeline::Timeline;
+pub(crate) use timeline::{Timeline, between};
 pub(crate) use units::{
     Rate, check_pair, parse_number, parse_pair, parse_range, parse_whole, reshape, without_unit,
 };

@@ -1,11 +1,19 @@
 //! The way to a seed and values: eased or cross-faded, in the piece or only on screen.
 
 use super::RENEWAL;
+use super::trial::Trial;
 use crate::error::Result;
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
 use crate::live::session::{Cue, Session};
 use crate::sketch::{Look, Past, Value};
+
+/// A glide that waits to hear whether its numbers can be eased.
+pub(super) struct Waiting {
+    look: Look,
+    is_undoable: bool,
+    trial: Trial,
+}
 
 impl Engine {
     fn glides(&self) -> bool {
@@ -14,7 +22,13 @@ impl Engine {
 
     /// The values that a glide now would go on from.
     pub(in crate::live) fn aims(&self) -> Vec<Value> {
-        self.session.aims()
+        let mut aims = self.session.aims();
+        let waiting =
+            self.stage.waiting.iter().filter(|waiting| waiting.trial.is_for(&self.session));
+        for (index, value) in waiting.flat_map(|waiting| &waiting.look.values) {
+            aims[*index] = value.clone();
+        }
+        aims
     }
 
     /// A new seed, which is cross-faded to if there is a glide.
@@ -26,12 +40,28 @@ impl Engine {
     }
 
     /// Glides to a seed and values, or jumps there.
-    pub(in crate::live) fn head_for(&mut self, look: Look, is_undoable: bool) -> Result<()> {
+    pub(in crate::live) fn head_for(&mut self, mut look: Look, is_undoable: bool) -> Result<()> {
+        // Some senders repeat every message at every frame.
+        if self.stage.waiting.as_ref().is_some_and(|waiting| waiting.look == look) {
+            return Ok(());
+        }
+        let earlier = self.stage.waiting.take().filter(|old| old.trial.is_for(&self.session));
+        if let Some(Waiting { look: Look { seed, mut values }, .. }) = earlier {
+            values.retain(|change| look.value(change.0).is_none());
+            look.values.append(&mut values);
+            look.seed = look.seed.or(seed);
+        }
         let Some(cue) = self.session.cue_for(&look)? else { return Ok(()) };
         let (session, glide) = (&self.session, self.stage.timing.glide);
         let (piece, glides) = (session.piece(), glide > 0 && session.performs());
         // What a seed draws belongs to its picture.
         let dissolve = glides && cue.seed.is_some() && !piece.traits.is_empty();
+        let eases = cue.values.iter().any(|change| piece.sketch.specs[change.0].glides());
+        if glides && eases && !dissolve && session.past() == Past::Gone {
+            let trial = Trial::start(session, &cue, glide, self.now);
+            self.stage.waiting = Some(Waiting { look, is_undoable, trial });
+            return Ok(());
+        }
         self.set_out(cue, dissolve, is_undoable)
     }
 
@@ -84,5 +114,18 @@ impl Engine {
             self.stage.screen.dissolve(was_playing.then_some(old), STEP * steps, self.now);
         }
         changed
+    }
+
+    /// Starts the glide that was waiting, once its trial has an answer.
+    pub(super) fn hear_verdict(&mut self) -> Result<()> {
+        self.stage.waiting.take_if(|waiting| !waiting.trial.is_for(&self.session));
+        if let Some(is_smooth) =
+            self.stage.waiting.as_ref().and_then(|waiting| waiting.trial.verdict(self.now))
+            && let Some(Waiting { look, is_undoable, .. }) = self.stage.waiting.take()
+            && let Some(cue) = self.session.cue_for(&look)?
+        {
+            self.set_out(cue, !is_smooth, is_undoable)?;
+        }
+        Ok(())
     }
 }

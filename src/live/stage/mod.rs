@@ -3,6 +3,7 @@
 mod glide;
 mod looks;
 mod screen;
+mod trial;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -11,6 +12,7 @@ use super::Picture;
 use super::engine::Engine;
 use crate::error::Result;
 use crate::sketch::{LOOKS, Look};
+use glide::Waiting;
 use looks::Gallery;
 use screen::{BLACKOUT, Screen};
 
@@ -48,12 +50,17 @@ pub(super) struct Stage {
     pub screen: Screen,
     look: Option<usize>,
     gallery: Gallery,
+    waiting: Option<Waiting>,
 }
 
 impl Stage {
     pub fn new(timing: Timing, now: Instant) -> Self {
         let screen = Screen::new(now);
-        Self { timing, screen, look: None, gallery: Gallery::default() }
+        Self { timing, screen, look: None, gallery: Gallery::default(), waiting: None }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.waiting.is_some()
     }
 }
 
@@ -123,6 +130,7 @@ impl Engine {
     /// What the stage does unasked, before each step.
     pub(super) fn run_stage(&mut self) -> Result<()> {
         self.stage.gallery.tend(&self.session);
+        self.hear_verdict()?;
         if self.session.playing && !self.session.behind && self.session.is_nearly_full() {
             self.dissolving(RENEWAL, |session| session.renew(0))?;
         }

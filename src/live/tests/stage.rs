@@ -129,6 +129,30 @@ fn a_take_of_recalls_glides_and_blackouts_draws_its_frames_again() {
 }
 
 #[test]
+fn no_step_of_a_glide_is_a_tenth_of_the_jump() {
+    for (look, dissolves) in [
+        ("light = 1", false),
+        ("tint = '#ff4000'", false),
+        ("seed = 2", false),
+        ("cells = 9", false),
+        ("seed = 2\nlight = 0.9", false),
+        ("shuffle = 1", true),
+        ("flip = 1", true),
+        ("seed = 2\nshuffle = 1\nfinish.exposure = -1", true),
+    ] {
+        let [mut plain, mut glided] = [0, 120].map(|glide| {
+            performing(catalog::<Tiles>(), &format!("[looks.1]\n{look}"), gliding(glide))
+        });
+        plain.recall(1);
+        glided.recall(1);
+        let (jump, step) = (plain.largest_step(1), glided.largest_step(121));
+        assert!(jump > 5.0 && step < jump / 10.0, "{look}: {step} of {jump}");
+        assert!(plain.pixels() == glided.pixels(), "{look}");
+        assert_eq!(glided.engine.session.piece().events[0].dissolve, dissolves, "{look}");
+    }
+}
+
+#[test]
 fn a_new_glide_starts_from_where_the_last_had_got_to() {
     let looks = "[looks.1]\nlight = 1\n[looks.2]\nlight = 0";
     let mut bench = performing(catalog::<Tiles>(), looks, gliding(120));

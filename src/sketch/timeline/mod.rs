@@ -15,6 +15,7 @@ use crate::noise::Drift;
 use crate::sound::Heard;
 use driven::Driven;
 use scenes::Scenes;
+pub(crate) use track::between;
 use track::{Change, Key, Track, latest, rate};
 
 /// Steps are signed here, because a loop warms up before step 0.
