@@ -176,6 +176,9 @@ pub struct Window {
     /// Take this long to reach a look, a seed or another sketch
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     pub glide: Option<String>,
+    /// Move to the next look this often; with no looks, to the next seed
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub cycle: Option<String>,
     /// Listen for OSC at a port of this computer; with an address, from the network too
     #[arg(long, value_name = "[ADDRESS:]PORT")]
     pub osc: Option<String>,

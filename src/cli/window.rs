@@ -8,7 +8,9 @@ use super::{code, interrupt, program, source};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
 use crate::export::Watcher;
-use crate::live::{self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing};
+use crate::live::{
+    self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing, parse_cycle,
+};
 use crate::sketch::{Catalog, Piece, parse_glide};
 
 /// What opens the window, if this build has one.
@@ -25,7 +27,10 @@ pub fn open(
     mut flags: Window,
     terminal: &Terminal,
 ) -> Result<()> {
-    let timing = Timing { glide: source::flag("glide", &flags.glide, parse_glide)?.unwrap_or(0) };
+    let timing = Timing {
+        glide: source::flag("glide", &flags.glide, parse_glide)?.unwrap_or(0),
+        cycle: source::flag("cycle", &flags.cycle, parse_cycle)?.flatten(),
+    };
     let Some(host) = HOST else {
         if code.is_none() {
             source::for_window(catalog, &flags)?;

@@ -104,6 +104,7 @@ impl Engine {
             health: Health::Well,
             next_save: None,
         };
+        engine.session.playing |= timing.cycle.is_some();
         engine.mention_pause();
         Ok(engine)
     }

@@ -87,6 +87,7 @@ impl Engine {
             Some(first) => {
                 let room = self.session.room;
                 self.session = Session::new(first(&sketches.catalog)?, sketches)?;
+                self.session.playing |= self.stage.timing.cycle.is_some();
                 self.coding.first = None;
                 self.session.resize(room).map(|()| Vec::new())?
             }

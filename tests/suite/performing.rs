@@ -43,6 +43,7 @@ fn a_wrong_look_or_glide_is_refused_with_its_line() {
         desk.fails("render set.toml -o a.png", 2, parts);
     }
     desk.fails("--glide soon", 2, &["--glide", "soon"]);
+    desk.fails("--cycle -1", 2, &["--cycle"]);
 }
 
 #[test]

@@ -1,17 +1,20 @@
 //! Performing: looks, glides, the blackout and the cycle.
 
+mod cycle;
 mod glide;
 mod looks;
 mod screen;
 mod trial;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Picture;
 use super::engine::Engine;
 use crate::error::Result;
 use crate::sketch::{LOOKS, Look};
+use cycle::Cycle;
+pub(crate) use cycle::parse_cycle;
 use glide::Waiting;
 use looks::Gallery;
 use screen::{BLACKOUT, Screen};
@@ -23,6 +26,8 @@ const RENEWAL: u32 = 240;
 pub(crate) struct Timing {
     /// The steps that a look, a seed or another sketch takes to arrive.
     pub glide: u32,
+    /// How long each look stays, if they follow each other unasked.
+    pub cycle: Option<Duration>,
 }
 
 /// What a key, a button or a controller does. A look goes by its position, from 0.
@@ -50,13 +55,14 @@ pub(super) struct Stage {
     pub screen: Screen,
     look: Option<usize>,
     gallery: Gallery,
+    cycle: Cycle,
     waiting: Option<Waiting>,
 }
 
 impl Stage {
     pub fn new(timing: Timing, now: Instant) -> Self {
-        let screen = Screen::new(now);
-        Self { timing, screen, look: None, gallery: Gallery::default(), waiting: None }
+        let (screen, cycle) = (Screen::new(now), Cycle::new(now));
+        Self { timing, screen, look: None, gallery: Gallery::default(), cycle, waiting: None }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -76,6 +82,7 @@ impl Engine {
             Move::Recall(slot) => match self.session.look(slot)? {
                 Some(look) => {
                     self.stage.look = Some(slot);
+                    self.stage.cycle.start_over();
                     match self.resume && self.has_failed() {
                         true => self.start_afresh(&look)?,
                         false => self.head_for((*look).clone(), true)?,
@@ -134,6 +141,6 @@ impl Engine {
         if self.session.playing && !self.session.behind && self.session.is_nearly_full() {
             self.dissolving(RENEWAL, |session| session.renew(0))?;
         }
-        Ok(())
+        self.cycle()
     }
 }

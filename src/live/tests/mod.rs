@@ -7,4 +7,5 @@ mod recode;
 mod session;
 mod stage;
 mod timeline;
+mod unattended;
 mod vary;

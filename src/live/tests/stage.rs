@@ -70,7 +70,7 @@ pub fn performing(catalog: Catalog, text: &str, timing: Timing) -> Bench {
 }
 
 pub fn gliding(glide: u32) -> Timing {
-    Timing { glide }
+    Timing { glide, cycle: None }
 }
 
 pub fn change(a: &[u8], b: &[u8]) -> f64 {

@@ -1,0 +1,99 @@
+//! Cycling, and running on past the end of a piece.
+
+use std::time::Duration;
+
+use super::bench::*;
+use super::stage::{change, gliding, performing};
+use crate::live::{Command, Timing};
+use crate::sketch::limits;
+
+fn cycling(glide: u32, seconds: f64) -> Timing {
+    Timing { cycle: Some(Duration::from_secs_f64(seconds)), ..gliding(glide) }
+}
+
+fn seeds_of(bench: &mut Bench, turns: usize) -> Vec<u32> {
+    bench.play(3);
+    let turn = |_| {
+        bench.play(30);
+        bench.status.seed
+    };
+    (0..turns).map(turn).collect()
+}
+
+#[test]
+fn a_cycle_goes_through_the_looks_or_else_the_seeds() {
+    let looks = "step = 0\n[looks.1]\nseed = 1\n[looks.4]\nseed = 40\n[looks.9]\nseed = 90";
+    let mut bench = performing(catalog::<Specks>(), looks, cycling(10, 0.5));
+    assert_eq!(seeds_of(&mut bench, 4), [40, 90, 1, 40]);
+    assert!(!bench.status.can_undo);
+    bench.send([Command::Pause]);
+    assert_eq!(seeds_of(&mut bench, 2), [40, 40]);
+    assert_eq!(seeds_of(&mut performing(catalog::<Specks>(), "", cycling(0, 0.5)), 3), [2, 3, 4]);
+}
+
+#[test]
+fn a_cycle_gets_past_a_sketch_that_fails() {
+    let mut bench = performing(catalog::<Brittle>(), "", cycling(0, 0.5));
+    assert_eq!(seeds_of(&mut bench, 2), [2, 3]);
+    assert!(bench.status.playing && bench.said.iter().any(|text| text.contains("too far")));
+}
+
+#[test]
+fn the_end_of_a_piece_does_not_show() {
+    let text = format!("step = {}\n[params]\nfade = 0.03\ncount = 100", limits::STEPS - 900);
+    let mut bench = performing(catalog::<Specks>(), &text, gliding(0));
+    bench.send([Command::Pause]);
+    let usual = bench.largest_step(250);
+    let largest = bench.largest_step(700);
+    assert!(bench.status.position < 700 && largest < 1.2 * usual, "{largest}, not {usual}");
+}
+
+/// `FLOWFIELD_TEST_HOURS=168` makes it a week, which starts at the piece's first step.
+#[test]
+fn a_long_cycle_has_flat_memory_and_no_break() {
+    let hours = std::env::var("FLOWFIELD_TEST_HOURS").map(|hours| hours.parse::<u32>().unwrap());
+    let (first, rounds, steps, timing) = match hours {
+        Ok(hours) => (0, hours, 60 * 60 * 60, cycling(240, 60.0)),
+        Err(_) => (limits::STEPS - 1200, 4, 3000, cycling(60, 0.1)),
+    };
+    let text = format!(
+        "step = {first}\ncanvas = [32, 24]\n[params]\nfade = 0.05\n\
+         [looks.1]\nseed = 1\n[looks.2]\nseed = 2\ncount = 50\n[looks.3]\ndrift = 0.01\nfade = 0.06"
+    );
+    let run = || {
+        let mut bench = performing(catalog::<Specks>(), &text, Timing { cycle: None, ..timing });
+        bench.send([Command::Pause]);
+        bench.play(200);
+        let (usual, dark) = (bench.largest_step(300), [0, 0, 0, 255].repeat(32 * 24));
+        let wipe = change(&bench.pixels(), &dark);
+        bench.send([Command::Time(timing)]);
+        let mut pieces = 0;
+        for round in 1..=rounds {
+            let (mut largest, mut most_events) = (0.0_f64, 0);
+            for _ in 0..steps {
+                let before = bench.status.position;
+                largest = largest.max(bench.largest_step(1));
+                pieces += u32::from(bench.status.position < before);
+                most_events = most_events.max(bench.engine.session.piece().events.len());
+            }
+            let memory = memory_stats::memory_stats().unwrap().physical_mem >> 10;
+            println!(
+                "{round}: {memory} KiB, {pieces} new pieces, at most {most_events} events; a step \
+                 changed at most {largest:.2}, where {usual:.2} is usual and a wipe is {wipe:.2}"
+            );
+            assert!(largest < usual + wipe / 10.0 && most_events < 1000);
+        }
+        assert!(pieces > 1 && bench.status.playing && !bench.status.can_undo);
+        assert!(bench.said.iter().all(|text| !text.starts_with("error")), "{:?}", bench.said);
+    };
+    // Handing so small a picture to other threads would take most of the time.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(run);
+}
+
+#[test]
+fn a_slow_sketch_finishes_each_glide_before_the_next() {
+    let mut bench = performing(catalog::<Specks>(), "", cycling(50, 1.0));
+    (0..100).for_each(|_| bench.wait(Duration::from_millis(500)));
+    let events = &bench.engine.session.piece().events;
+    assert!(events.len() > 3 && events.array_windows().all(|[a, b]| b.step - a.step >= 50));
+}
