@@ -63,7 +63,7 @@ pub(crate) enum Command {
     RecordAs(Medium),
     Export(Order),
     CancelExport,
-    /// Whether the next knob that moves is given to the parameter that was set last.
+    /// Whether the next knob that moves is given to the parameter that was set last, or to the move that was made.
     Learn(bool),
     Make(Move),
     Time(Timing),

@@ -142,6 +142,7 @@ impl Engine {
             Command::Learn(on) => self.controllers.knobs.learn(on),
             Command::RecordAs(_) if self.medium == Medium::OnlyFrames => {}
             Command::RecordAs(medium) => self.medium = medium,
+            Command::Make(made) if self.controllers.knobs.touch_move(made) => {}
             Command::Make(made) => self.make(made)?,
             Command::Time(timing) => self.stage.timing = timing,
             Command::Resize(room) => session.resize(room)?,

@@ -107,7 +107,9 @@ fn switches(
     let all = [
         Some(("Timeline", "T", has_timeline, Action::Timeline)),
         Some(("Export", "Render at any size, in the background", has_form, Action::ExportForm)),
-        status.learning.map(|_| ("Learn", "Touch a slider, then a knob", is_learning, learn)),
+        status.learning.map(|_| {
+            ("Learn", "Touch a slider or a look, then a knob or a pad", is_learning, learn)
+        }),
         Some(("Seeds", "G", shows(Shelf::Seeds), Action::Grid(Shelf::Seeds))),
         (!status.catalog.presets.is_empty()).then_some((
             "Presets",

@@ -79,8 +79,11 @@ pub(super) fn show(
             + Vec2::DOWN * INSET;
     }
     let lesson = match status.learning {
-        Some(Learning::Slider) => Some("learning: touch a slider".into()),
+        Some(Learning::Slider) => Some("learning: touch a slider or a look".into()),
         Some(Learning::Knob(name)) => Some(format!("learning: move the knob for {name}")),
+        Some(Learning::Pad(made)) => {
+            made.name().map(|name| format!("learning: press the pad for {name}"))
+        }
         Some(Learning::Off) | None => None,
     };
     if let Some(lesson) = lesson {

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use super::inbox::{Argument, Signal};
 use crate::error::{Error, Result};
+use crate::live::Move;
 use crate::live::engine::Engine;
-use crate::sketch::{Kind, Piece, Spec, Value, parse_whole};
+use crate::sketch::{Kind, LOOKS, Piece, Spec, Value, parse_glide, parse_whole};
 
 const PREFIX: &str = "/flowfield/";
+pub(super) const PROGRAM: &str = "MIDI program change";
 const RELEASE: Argument = Argument::Number(0.0);
 /// The least time between two complaints.
 const HUSH: Duration = Duration::from_secs(2);
@@ -43,6 +45,8 @@ impl Engine {
 
     fn act_on(&mut self, Signal { address, argument }: &Signal) -> Result<()> {
         let sketch = self.session.piece().sketch.clone();
+        let has_parameter =
+            |rest: &str| sketch.index_of(rest.split('/').next().unwrap_or(rest)).is_ok();
         let (name, is_fader) = match address.strip_prefix(PREFIX) {
             Some("seed") => {
                 let seed = match argument {
@@ -68,13 +72,36 @@ impl Engine {
                 }
                 return Ok(());
             }
+            // A sketch may have a parameter of one of these names.
+            Some("glide") if !has_parameter("glide") => {
+                self.stage.timing.glide = parse_glide(&as_text(argument))?;
+                return Ok(());
+            }
+            Some(rest)
+                if let Some(made) = move_for(rest, argument).filter(|_| !has_parameter(rest)) =>
+            {
+                return made?.map_or(Ok(()), |made| self.make(made));
+            }
+            None if address == PROGRAM => {
+                return self.make(Move::Recall(slot(&as_text(argument))?));
+            }
             Some(rest) => rest.strip_suffix("/fader").map_or((rest, false), |name| (name, true)),
             None if !matches!(argument, Argument::Number(_)) => return Ok(()),
             None => {
                 if let Some(name) = self.controllers.knobs.teach(address)? {
-                    self.say(format!("{address} now moves {name}"));
+                    let is_pad = Move::named(&name).is_some();
+                    self.say(format!(
+                        "{address} {} {name}",
+                        if is_pad { "is now for" } else { "now moves" }
+                    ));
+                    if is_pad {
+                        return Ok(());
+                    }
                 }
                 match self.controllers.knobs.parameter(address) {
+                    Some(name) if let Some(made) = Move::named(name) => {
+                        return if *argument == RELEASE { Ok(()) } else { self.make(made) };
+                    }
                     Some(name) if sketch.index_of(name).is_ok() => (name, true),
                     None if address.starts_with('/') => {
                         return Err(Error::usage(format!(
@@ -92,6 +119,36 @@ impl Engine {
         }
         self.session.set(vec![(index, value)], false, Some(self.gesture.until_rest(self.now)))
     }
+}
+
+fn as_text(argument: &Argument) -> String {
+    match argument {
+        Argument::None => String::new(),
+        Argument::Number(number) => number.to_string(),
+        Argument::Text(text) => text.clone(),
+    }
+}
+
+fn slot(number: &str) -> Result<usize> {
+    Ok(parse_whole(number, 1..=LOOKS.len() as u32)? as usize - 1)
+}
+
+/// If an address is that of a move: the move, unless its button is only being let go.
+fn move_for(address: &str, argument: &Argument) -> Option<Result<Option<Move>>> {
+    let (name, number) = match address.split_once('/') {
+        Some((name, number)) => (name, number.into()),
+        None => (address, as_text(argument)),
+    };
+    let made = match (name, argument) {
+        ("blackout", Argument::None) => Ok(Move::Blackout(None)),
+        ("blackout", &Argument::Number(level)) => Ok(Move::Blackout(Some(level >= 0.5))),
+        ("blackout", _) => Err(Error::usage("expected 1 for black, 0 for the picture, or nothing")),
+        ("look" | "store", _) if *argument == RELEASE => return Some(Ok(None)),
+        ("look", _) => slot(&number).map(Move::Recall),
+        ("store", _) => slot(&number).map(Move::Store),
+        _ => return None,
+    };
+    Some(made.map(Some))
 }
 
 fn value_for(spec: &Spec, argument: &Argument, is_fader: bool) -> Result<Value> {

@@ -1,9 +1,10 @@
-//! Which knob moves which parameter. That belongs to the desk and not to the picture, so it is kept
+//! Which knob moves which parameter, and which pad recalls which look. That belongs to the desk and not to the picture, so it is kept
 //! by the parameter's name in the user's state folder, and serves every piece.
 
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
+use crate::live::Move;
 use crate::sketch::Spec;
 use crate::warning::warn;
 
@@ -15,12 +16,14 @@ pub(crate) enum Learning {
     Slider,
     /// It waits for a knob to give to this parameter.
     Knob(&'static str),
+    /// It waits for a pad to give to this move.
+    Pad(Move),
 }
 
 #[derive(Default)]
 pub(crate) struct Knobs {
     pub learning: Learning,
-    /// From a control's address to a parameter's name.
+    /// From a control's address to a parameter's name, or a move's.
     taught: toml::Table,
     file: Option<PathBuf>,
 }
@@ -55,13 +58,24 @@ impl Knobs {
         }
     }
 
-    /// Gives a knob to the parameter that waits for one, in place of any that it had. It returns that
-    /// parameter's name.
-    pub fn teach(&mut self, address: &str) -> Result<Option<&'static str>> {
-        let Learning::Knob(name) = self.learning else { return Ok(None) };
+    /// Hears that a move was made in the window, and says whether that was only to teach it.
+    pub fn touch_move(&mut self, made: Move) -> bool {
+        let is_taught = self.learning != Learning::Off && made.name().is_some();
+        self.learning = if is_taught { Learning::Pad(made) } else { self.learning };
+        is_taught
+    }
+
+    /// Gives a knob to the parameter or the move that waits for one, in place of any that it had. It
+    /// returns the name of that.
+    pub fn teach(&mut self, address: &str) -> Result<Option<String>> {
+        let name = match self.learning {
+            Learning::Knob(name) => name.into(),
+            Learning::Pad(made) if let Some(name) = made.name() => name,
+            _ => return Ok(None),
+        };
         self.learning = Learning::Off;
-        self.taught.retain(|_, known| known.as_str() != Some(name));
-        self.taught.insert(address.into(), name.into());
+        self.taught.retain(|_, known| known.as_str() != Some(&name));
+        self.taught.insert(address.into(), name.clone().into());
         if let Some(path) = &self.file {
             (path.parent().map_or(Ok(()), std::fs::create_dir_all))
                 .and_then(|()| std::fs::write(path, self.taught.to_string()))

@@ -40,6 +40,23 @@ pub(crate) enum Move {
     Blackout(Option<bool>),
 }
 
+impl Move {
+    /// What a pad that is taught to make it is filed under. No parameter can have such a name.
+    pub fn name(self) -> Option<String> {
+        match self {
+            Self::Recall(slot) => Some(format!("look {}", LOOKS[slot])),
+            Self::Store(slot) => Some(format!("store {}", LOOKS[slot])),
+            Self::Blackout(_) => Some("the blackout".into()),
+            Self::Forget(_) => None,
+        }
+    }
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let all = (0..LOOKS.len()).flat_map(|slot| [Self::Recall(slot), Self::Store(slot)]);
+        all.chain([Self::Blackout(None)]).find(|made| made.name().is_some_and(|own| own == name))
+    }
+}
+
 /// What the window shows of the stage.
 #[derive(Clone)]
 pub(crate) struct Staging {

@@ -243,3 +243,40 @@ fn playback_runs_on_rests_and_jumps_to_where_the_picture_is() {
     let heard = [Some(0), Some(1), Some(1), Some(5), Some(60), None, Some(61), Some(500)].map(play);
     assert_eq!(heard, [30.0, 31.0, 32.0, 33.0, 90.0, 0.0, 91.0, 0.0]);
 }
+
+#[test]
+fn looks_and_the_blackout_take_osc_and_midi() {
+    let mut stage = Stage::new(None);
+    // Each look holds the mark that the bench counts its messages by, so the bytes go without one.
+    let mut send = |address: &str, args: Vec<OscType>, holds: &dyn Fn(&Bench) -> bool| {
+        stage.socket.send(&rosc::encoder::encode(&message(address, args)).unwrap()).unwrap();
+        wait_until(|| {
+            stage.bench.send([]);
+            holds(&stage.bench)
+        });
+    };
+    send("store", vec![2.into()], &|bench| bench.status.plan.looks[1].is_some());
+    send("seed", vec![5.into()], &|bench| bench.status.seed == 5);
+    send("store/3", vec![1.0_f32.into()], &|bench| bench.status.plan.looks[2].is_some());
+    send("glide", vec![0.5_f32.into()], &|bench| bench.status.staging.timing.glide == 30);
+    send("look", vec![2.0_f32.into()], &|bench| bench.status.seed == 1);
+    send("look/3", vec![], &|bench| bench.status.seed == 5);
+    send("blackout", vec![1.into()], &|bench| bench.status.staging.is_black);
+    send("look", vec![12.into()], &|bench| bench.said.last().unwrap().contains("1 to 9"));
+
+    let bench = &mut stage.bench;
+    let play = |bench: &mut Bench, messages: &[&[u8]]| {
+        let signals = messages.iter().map(|message| midi_signal(message).unwrap());
+        signals.for_each(|signal| bench.engine.controllers.inbox.post(signal));
+        bench.play(1);
+    };
+    play(bench, &[&[0xc0, 1]]);
+    assert_eq!(bench.status.seed, 1);
+    // A pad that is let go before the next step has still been pressed.
+    let tap: [&[u8]; 2] = [&[0x99, 36, 20], &[0x89, 36, 0]];
+    bench.send([Command::Learn(true), Command::Make(crate::live::Move::Recall(2))]);
+    play(bench, &tap);
+    assert_eq!(bench.status.seed, 1);
+    play(bench, &tap);
+    assert_eq!(bench.status.seed, 5);
+}
