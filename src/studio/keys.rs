@@ -1,12 +1,12 @@
 use egui::{Context, Key};
 
-use crate::live::{Command, Shelf};
+use crate::live::{Command, Move, Shelf};
 
 /// The line that is left out for a sketch that ignores the pointer.
 pub(super) const STIR: (&str, &str) = ("Right button", "hold to stir");
 
 /// For the list that `?` shows.
-pub(super) const HELP: [(&str, &str); 19] = [
+pub(super) const HELP: [(&str, &str); 22] = [
     ("Click", "new seed"),
     ("Left, Right", "walk through the seeds seen"),
     ("G", "a grid of the next seeds"),
@@ -17,6 +17,9 @@ pub(super) const HELP: [(&str, &str); 19] = [
     (", and .", "one step back, or on"),
     ("Home", "to the start of the range"),
     ("Backspace", "restart with the same seed"),
+    ("1 to 9", "recall a look"),
+    ("Ctrl+1 to 9", "store a look"),
+    ("B", "fade to black, or back"),
     ("S", "save a PNG"),
     ("Ctrl+S", "save the piece as TOML"),
     ("R", "start or stop recording"),
@@ -91,12 +94,31 @@ pub(super) fn actions(context: &Context, holder: Holder) -> Vec<Action> {
     actions
 }
 
+/// The look that a key stands for. It goes by the key's place, since some layouts have other signs
+/// there, and their digits only with Shift.
+fn digit(key: Key, place: Option<Key>) -> Option<usize> {
+    use Key::*;
+    let digits = [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9];
+    // Without Num Lock, the keypad has these.
+    let moves = matches!(
+        key,
+        ArrowUp | ArrowDown | ArrowLeft | ArrowRight | Home | End | PageUp | PageDown
+    );
+    let position = |key| digits.iter().position(|&digit| digit == key);
+    place.filter(|_| !moves).and_then(position).or_else(|| position(key))
+}
+
 /// The action for an input event. Only the keys that are worth holding down repeat.
 fn action(event: &egui::Event) -> Option<Action> {
-    let &egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
+    let &egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers, .. } = event
+    else {
         // Where the question mark is depends on the keyboard, so it is taken as text.
         return matches!(event, egui::Event::Text(text) if text == "?").then_some(Action::Help);
     };
+    if let Some(slot) = digit(key, physical_key) {
+        let made = if modifiers.command { Move::Store(slot) } else { Move::Recall(slot) };
+        return (!repeat).then_some(Action::Engine(Command::Make(made)));
+    }
     Some(Action::Engine(match (key, modifiers.command) {
         (Key::ArrowUp, false) => Command::Scale(1.25),
         (Key::ArrowDown, false) => Command::Scale(0.8),
@@ -112,6 +134,7 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::Backspace, _) => Command::Restart,
         (Key::S, _) => Command::SavePicture,
         (Key::R, _) => Command::Record,
+        (Key::B, _) => Command::Make(Move::Blackout(None)),
         (Key::Tab, _) => return Some(Action::Panel),
         (Key::T, _) => return Some(Action::Timeline),
         (Key::G, _) => return Some(Action::Grid(Shelf::Seeds)),
