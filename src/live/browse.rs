@@ -115,10 +115,10 @@ impl Browser {
 }
 
 impl Engine {
-    /// Opens a grid, or closes it. The piece rests meanwhile, unless it is being recorded, which
-    /// leaves the cores to the thumbnails.
+    /// Opens a grid, or closes it. The piece rests meanwhile, which leaves the cores to the
+    /// thumbnails, unless it is being recorded or is on stage.
     pub(super) fn browse(&mut self, shelf: Option<Shelf>) -> Result<()> {
-        let Session { catalog, playing, recording, .. } = &self.session;
+        let Session { catalog, playing, recording, is_on_stage, .. } = &self.session;
         let is_current =
             |(_, then): &&(_, Catalog)| Arc::ptr_eq(&then.sketches[0], &catalog.sketches[0]);
         let grid = match shelf {
@@ -135,7 +135,7 @@ impl Engine {
             None => None,
         };
         let toggles = match shelf {
-            Some(_) => *playing && !recording && !self.armed,
+            Some(_) => *playing && !recording && !self.armed && !is_on_stage,
             None => !playing && self.browser.has_paused,
         };
         self.browser.has_paused = shelf.is_some() && (toggles || self.browser.has_paused);

@@ -67,6 +67,8 @@ pub(crate) enum Command {
     Learn(bool),
     Make(Move),
     Time(Timing),
+    /// Whether an audience is watching.
+    OnStage(bool),
     /// The pixels that the picture has room for.
     Resize([u32; 2]),
     Complain(Error),

@@ -10,7 +10,7 @@ use crate::sketch::{Look, Piece, reshape};
 
 impl Engine {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {
-        if !matches!(command, Command::Resize(_) | Command::Pointer(_)) {
+        if !matches!(command, Command::Resize(_) | Command::Pointer(_) | Command::OnStage(_)) {
             self.message.take_if(|message| message.is_error);
             if self.coding.is_blank() {
                 return Err(Error::usage("there is no picture yet; mend the code and save it"));
@@ -145,6 +145,7 @@ impl Engine {
             Command::Make(made) if self.controllers.knobs.touch_move(made) => {}
             Command::Make(made) => self.make(made)?,
             Command::Time(timing) => self.stage.timing = timing,
+            Command::OnStage(is_on) => session.is_on_stage = is_on,
             Command::Resize(room) => session.resize(room)?,
             Command::Complain(error) => return Err(error),
         }

@@ -85,8 +85,9 @@ impl Engine {
     fn recode(&mut self, sketches: Sketches) -> Result<()> {
         let notes = match &self.coding.first {
             Some(first) => {
-                let room = self.session.room;
+                let Session { room, is_on_stage, .. } = self.session;
                 self.session = Session::new(first(&sketches.catalog)?, sketches)?;
+                self.session.is_on_stage = is_on_stage;
                 self.session.playing |= self.stage.timing.cycle.is_some();
                 self.coding.first = None;
                 self.session.resize(room).map(|()| Vec::new())?

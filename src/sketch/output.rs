@@ -99,6 +99,15 @@ impl Output {
         [width, height.round().max(1.0) as u32]
     }
 
+    /// The size for a window's `room`. On stage, a canvas that was given the screen's shape is
+    /// rounded, which must not leave a black line.
+    pub fn size_to_show(room: [u32; 2], canvas: [u32; 2], is_on_stage: bool) -> [u32; 2] {
+        match is_on_stage && Self::fits(room, canvas) {
+            true => room,
+            false => Self::size_within(room.map(f64::from), canvas),
+        }
+    }
+
     /// The largest size of the canvas's shape that fits in `room`.
     pub fn size_within(room: [f64; 2], canvas: [u32; 2]) -> [u32; 2] {
         let zoom = (room[0] / f64::from(canvas[0])).min(room[1] / f64::from(canvas[1]));

@@ -25,7 +25,7 @@ pub(super) use cue::Cue;
 use resize::Understudy;
 
 /// The most pixels along a side that every graphics driver can show as one texture.
-const LARGEST: f64 = 8192.0;
+const LARGEST: u32 = 8192;
 /// How long before a piece's end the next should start, for the two to overlap.
 const LAST_STEPS: u32 = 600;
 
@@ -49,6 +49,8 @@ pub(super) struct Session {
     /// Whether the next piece gets an easel of its own, and leaves the old one in `retired`.
     pub retires: bool,
     pub retired: Option<Retired>,
+    /// Whether an audience is watching.
+    pub is_on_stage: bool,
     pub room: [u32; 2],
     pub size: [u32; 2],
     /// Whether the easel has yet to reach `step`.
@@ -101,6 +103,7 @@ impl Session {
             has_overwritten: false,
             retires: false,
             retired: None,
+            is_on_stage: false,
             room,
             size: [1, 1],
             behind: true,
@@ -207,7 +210,11 @@ impl Session {
     }
 
     fn size_for(&self, piece: &Piece) -> [u32; 2] {
-        Output::size_within(self.room.map(|side| f64::from(side).min(LARGEST)), piece.canvas)
+        Output::size_to_show(
+            self.room.map(|side| side.min(LARGEST)),
+            piece.canvas,
+            self.is_on_stage,
+        )
     }
 
     /// Replays another piece, unless it cannot be played. That ends a recording.
@@ -279,6 +286,7 @@ impl Session {
         {
             *look = kept.or(look.take());
         }
+        self.keep_stage_filled(&mut preset)?;
         self.replace(&preset, if self.playing { 0 } else { preset.moment() as u32 })?;
         self.model = preset;
         Ok(())

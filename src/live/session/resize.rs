@@ -4,6 +4,7 @@ use super::{Session, Shown};
 use crate::error::Result;
 use crate::live::Picture;
 use crate::live::easel::{Easel, Progress};
+use crate::sketch::{Output, Piece, reshape};
 
 pub(super) struct Understudy {
     pub easel: Box<dyn Easel>,
@@ -67,6 +68,15 @@ impl Session {
             let mut easel = spare.unwrap_or_else(|| self.easel.another());
             easel.load(self.piece(), size)?;
             (self.understudy, self.size) = (Some(Understudy::new(easel)), size);
+        }
+        Ok(())
+    }
+
+    /// If the picture fills a stage, this gives the next piece that shape too.
+    pub(super) fn keep_stage_filled(&self, next: &mut Piece) -> Result<()> {
+        let ([width, height], fills) = (self.room, |canvas| Output::fits(self.room, canvas));
+        if self.is_on_stage && fills(self.piece().canvas) && !fills(next.canvas) {
+            next.set_canvas(reshape(next.canvas, &format!("{width}:{height}"))?)?;
         }
         Ok(())
     }

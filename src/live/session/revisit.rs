@@ -76,6 +76,7 @@ impl Session {
         let piece = self.shelved(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
         let mut piece = Piece { sound: now.sound.clone(), steps: now.steps, ..piece };
         piece.set_seed(self.seed());
+        self.keep_stage_filled(&mut piece)?;
         self.replace(&piece, if self.playing { 0 } else { piece.moment() as u32 })
     }
 }

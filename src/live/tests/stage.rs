@@ -255,6 +255,13 @@ fn another_sketch_fades_in_on_screen() {
 }
 
 #[test]
+fn a_grid_does_not_pause_the_stage() {
+    let mut bench = Bench::specks();
+    bench.send([Command::OnStage(true), Command::Browse(Some(crate::live::Shelf::Seeds))]);
+    assert!(bench.status.playing && bench.status.grid.is_some());
+}
+
+#[test]
 fn another_look_plays_on_after_a_failure() {
     let mut bench = performing(catalog::<Brittle>(), "[looks.1]\nseed = 2", gliding(0));
     bench.play(12);
@@ -262,4 +269,16 @@ fn another_look_plays_on_after_a_failure() {
     bench.recall(1);
     bench.play(3);
     assert!(bench.status.playing && bench.status.seed == 2);
+}
+
+#[test]
+fn a_stage_that_is_filled_stays_filled() {
+    let both = Catalog::of([Entry::of::<Tiles>(), Entry::of::<Specks>()]);
+    let mut bench = performing(both, "", gliding(0));
+    bench.send([
+        Command::OnStage(true),
+        Command::Resize([90, 90]),
+        Command::Sketch("specks".into()),
+    ]);
+    assert_eq!((bench.status.canvas, bench.picture.unwrap().size), ([69, 69], [90, 90]));
 }
