@@ -15,6 +15,7 @@ use clap::{Args, Parser, Subcommand};
   flowfield                               open the window; press ? there for the keys
   flowfield wind.rs                       open your own sketch, and build it on every save
   flowfield picture.png                   bring back the sketch that made a picture
+  flowfield set.toml --projector          perform, with the picture in a second window
   flowfield render --seed 7 -o a.png      render with no display
   flowfield render a.png --size 3200 -o large.png"
 )]
@@ -155,7 +156,7 @@ pub struct PieceFlags {
     /// The canvas, in canvas units
     #[arg(long, value_name = "WxH")]
     pub canvas: Option<String>,
-    /// Reshape the canvas, keeping its area, as in 9:16
+    /// Reshape the canvas, keeping its area, as in 9:16; in a window, also `screen`
     #[arg(long, value_name = "W:H")]
     pub aspect: Option<String>,
     /// Make a seamless loop that starts from the piece's moment
@@ -173,6 +174,18 @@ pub struct Window {
     /// Bring back the piece that the window last showed
     #[arg(long)]
     pub last: bool,
+    /// Show the picture alone, on black; Shift+Esc leaves the stage, and Ctrl+Q quits
+    #[arg(long)]
+    pub stage: bool,
+    /// Show the stage in a second window, and the panel with a preview in the first
+    #[arg(long)]
+    pub projector: bool,
+    /// Fill the screen; with --projector, that window does
+    #[arg(long)]
+    pub fullscreen: bool,
+    /// Open on this monitor, where 1 is the main one; with --projector, that window does
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub monitor: Option<String>,
     /// Take this long to reach a look, a seed or another sketch
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     pub glide: Option<String>,

@@ -138,7 +138,11 @@ impl Source {
         piece = flag("loop", &flags.seconds, |text| piece.looped(text))?.unwrap_or(piece);
         let canvas = flag("canvas", &flags.canvas, parse_pair)?.unwrap_or(piece.canvas);
         piece.set_canvas(
-            flag("aspect", &flags.aspect, |text| reshape(canvas, text))?.unwrap_or(canvas),
+            flag("aspect", &flags.aspect, |text| match is_screen(text) {
+                true => Err(Error::usage("only a window has a screen; give its shape, as in 16:9")),
+                false => reshape(canvas, text),
+            })?
+            .unwrap_or(canvas),
         )?;
         self.warnings.extend(looping);
         Ok(Self { piece, ..self })
@@ -188,6 +192,10 @@ impl Source {
             terminal.note(&format!("seed {}", self.piece.seed));
         }
     }
+}
+
+pub fn is_screen(aspect: &str) -> bool {
+    aspect.trim().eq_ignore_ascii_case("screen")
 }
 
 /// The frame at which 24 hours are up.

@@ -9,12 +9,13 @@ use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
 use crate::export::Watcher;
 use crate::live::{
-    self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing, parse_cycle,
+    self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing, Venue,
+    parse_cycle,
 };
-use crate::sketch::{Catalog, Piece, parse_glide};
+use crate::sketch::{Catalog, Piece, parse_glide, parse_whole};
 
 /// What opens the window, if this build has one.
-type Host = fn(Link, fn() -> bool) -> Result<()>;
+type Host = fn(Link, Venue, fn() -> bool) -> Result<()>;
 
 #[cfg(any(feature = "window", feature = "light"))]
 const HOST: Option<Host> = Some(crate::studio::run);
@@ -27,6 +28,13 @@ pub fn open(
     mut flags: Window,
     terminal: &Terminal,
 ) -> Result<()> {
+    let venue = Venue {
+        stage: flags.stage,
+        projector: flags.projector,
+        fullscreen: flags.fullscreen,
+        monitor: source::flag("monitor", &flags.monitor, |text| parse_whole(text, 0..=u32::MAX))?,
+        screen_aspect: flags.piece.aspect.take_if(|aspect| source::is_screen(aspect)).is_some(),
+    };
     let timing = Timing {
         glide: source::flag("glide", &flags.glide, parse_glide)?.unwrap_or(0),
         cycle: source::flag("cycle", &flags.cycle, parse_cycle)?.flatten(),
@@ -81,7 +89,7 @@ pub fn open(
     let setup =
         Setup { sketches, coding, piece, followed, controllers, timing, out: "out".into(), latest };
     let report = if terminal.quiet { |_: &str| () } else { terminal::say };
-    host(Link::start(setup, report)?, interrupt::happened)
+    host(Link::start(setup, report)?, venue, interrupt::happened)
 }
 
 fn controllers(flags: &Window, knobs: Option<PathBuf>, terminal: &Terminal) -> Result<Controllers> {

@@ -41,7 +41,7 @@ pub(crate) enum Command {
     Pointer(Option<Point>),
     Sketch(String),
     /// A shape for the canvas, or the sketch's own.
-    Aspect(Option<&'static str>),
+    Aspect(Option<String>),
     /// A piece, or a file for one of the parameters.
     Open(PathBuf),
     Pause,
@@ -72,4 +72,5 @@ pub(crate) enum Command {
     /// The pixels that the picture has room for.
     Resize([u32; 2]),
     Complain(Error),
+    Say(String),
 }

@@ -38,7 +38,7 @@ pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;
 pub(crate) use recode::Coding;
 pub(crate) use session::Amendment;
-pub(crate) use stage::{Move, Staging, Timing, parse_cycle};
+pub(crate) use stage::{Move, Staging, Timing, Venue, parse_cycle};
 pub(crate) use status::{Medium, Message, Picture, Status};
 
 use crate::sketch::Piece;

@@ -10,7 +10,10 @@ use crate::sketch::{Look, Piece, reshape};
 
 impl Engine {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {
-        if !matches!(command, Command::Resize(_) | Command::Pointer(_) | Command::OnStage(_)) {
+        if !matches!(
+            command,
+            Command::Resize(_) | Command::Pointer(_) | Command::OnStage(_) | Command::Say(_)
+        ) {
             self.message.take_if(|message| message.is_error);
             if self.coding.is_blank() {
                 return Err(Error::usage("there is no picture yet; mend the code and save it"));
@@ -70,7 +73,7 @@ impl Engine {
             Command::Sketch(name) => self.dissolving(glide, |session| session.switch_to(&name))?,
             Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
             Command::Aspect(Some(aspect)) => {
-                session.set_canvas(reshape(session.piece().canvas, aspect)?)?
+                session.set_canvas(reshape(session.piece().canvas, &aspect)?)?
             }
             Command::Open(path) if dropped::is_sound(&path) => {
                 session.amend(Amendment::Sound(path), None)?
@@ -146,6 +149,7 @@ impl Engine {
             Command::Make(made) => self.make(made)?,
             Command::Time(timing) => self.stage.timing = timing,
             Command::OnStage(is_on) => session.is_on_stage = is_on,
+            Command::Say(text) => self.say(text),
             Command::Resize(room) => session.resize(room)?,
             Command::Complain(error) => return Err(error),
         }

@@ -10,7 +10,7 @@ pub(super) struct FullScreen {
     /// What winit says.
     reported: bool,
     /// Whether the window is as large as its screen.
-    covers: bool,
+    pub covers: bool,
 }
 
 impl FullScreen {

@@ -6,7 +6,7 @@ use crate::live::{Command, Move, Shelf};
 pub(super) const STIR: (&str, &str) = ("Right button", "hold to stir");
 
 /// For the list that `?` shows.
-pub(super) const HELP: [(&str, &str); 22] = [
+pub(super) const HELP: [(&str, &str); 24] = [
     ("Click", "new seed"),
     ("Left, Right", "walk through the seeds seen"),
     ("G", "a grid of the next seeds"),
@@ -27,8 +27,10 @@ pub(super) const HELP: [(&str, &str); 22] = [
     ("Tab", "show or hide the panel"),
     ("T", "show or hide the timeline"),
     ("F", "full screen"),
+    ("Shift+Esc", "go on stage, or leave it"),
     ("?", "this list"),
     ("Esc", "close a grid, leave full screen, or quit"),
+    ("Ctrl+Q", "quit, also on stage"),
 ];
 
 /// Keys as this system's keyboard has them: on a Mac, the shortcuts are on Cmd.
@@ -46,8 +48,23 @@ pub(super) enum Action {
     /// Opens it, or closes it.
     Grid(Shelf),
     FullScreen,
+    /// Gives the canvas the shape of the stage's screen.
+    ScreenAspect,
+    /// Shows the picture alone, or the studio again.
+    Stage,
+    /// Opens it, or closes it.
+    Projector,
     Help,
+    /// Closes whatever is in front, which may be the window.
+    Escape,
     Quit,
+}
+
+impl Action {
+    /// Whether it leaves the picture alone on stage, and the show running.
+    pub fn suits_a_stage(&self) -> bool {
+        matches!(self, Self::Engine(_) | Self::FullScreen | Self::Stage | Self::Quit)
+    }
 }
 
 /// What has first call on the keys.
@@ -83,7 +100,7 @@ pub(super) fn actions(context: &Context, holder: Holder) -> Vec<Action> {
     }
     let mut actions: Vec<_> =
         context.input(|input| input.events.iter().filter_map(action).collect());
-    actions.retain(|action| holder == Holder::Nothing || !matches!(action, Action::Quit));
+    actions.retain(|action| holder == Holder::Nothing || !matches!(action, Action::Escape));
     // Tab out of a box gives a button or a slider the focus, and that would act on the keys too.
     context.memory_mut(|memory| {
         memory.move_focus(egui::FocusDirection::None);
@@ -128,6 +145,7 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::Z, true) => Command::Undo,
         _ if repeat => return None,
         (Key::S, true) => Command::SavePiece,
+        (Key::Q, true) => return Some(Action::Quit),
         (_, true) => return None,
         (Key::ArrowLeft | Key::ArrowRight, _) => Command::Walk { forward: key == Key::ArrowRight },
         (Key::Space, _) => Command::Pause,
@@ -141,7 +159,8 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::P, _) => return Some(Action::Grid(Shelf::Presets)),
         (Key::Home, _) => Command::Rewind,
         (Key::F, _) => return Some(Action::FullScreen),
-        (Key::Escape, _) => return Some(Action::Quit),
+        (Key::Escape, _) if modifiers.shift => return Some(Action::Stage),
+        (Key::Escape, _) => return Some(Action::Escape),
         _ => return None,
     }))
 }

@@ -9,14 +9,17 @@ mod full_screen;
 mod grid;
 mod interface;
 mod keys;
+mod monitor;
 #[cfg(not(feature = "window"))]
 mod on_eframe;
 #[cfg(feature = "window")]
 mod on_nannou;
 mod panel;
 mod parameters;
+mod placing;
 mod row;
 mod size;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
@@ -28,7 +31,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result, describe_panic};
-use crate::live::Link;
+use crate::live::{Link, Venue};
 use interface::Interface;
 #[cfg(not(feature = "window"))]
 use on_eframe as host;
@@ -47,9 +50,9 @@ enum Lack {
 type Ending = Arc<OnceLock<Result<()>>>;
 
 /// Opens the window, and returns when it has closed and every file is finished.
-pub(crate) fn run(link: Link, interrupted: fn() -> bool) -> Result<()> {
+pub(crate) fn run(link: Link, venue: Venue, interrupted: fn() -> bool) -> Result<()> {
     let ending = Ending::default();
-    let interface = Interface::new(link, interrupted, ending.clone());
+    let interface = Interface::new(link, venue, interrupted, ending.clone());
     let ran = catch_unwind(AssertUnwindSafe(|| host::run(interface)));
     let why = match ran.unwrap_or_else(|panic| Err(Lack::Other(describe_panic(&*panic)))) {
         Ok(()) => match ending.get() {

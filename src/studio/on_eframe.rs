@@ -1,20 +1,29 @@
 //! The light host: eframe opens the window, and the picture is one of egui's textures.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
+use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions, ViewportId};
 
 use super::Lack;
 use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
+use super::stage::{PROJECTOR_TITLE, projector_id};
 use crate::live::Picture;
 
 /// How often a hidden window looks whether it is back, since no event has to say so.
 const HIDDEN: Duration = Duration::from_millis(250);
 
-struct Host {
+/// What the two windows share. Each has frames of its own, so the projector runs on while the studio is hidden.
+struct Shared {
     interface: Interface,
     texture: Option<TextureHandle>,
+}
+
+struct Host(Arc<Mutex<Shared>>);
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) fn run(interface: Interface) -> Result<(), Lack> {
@@ -24,10 +33,11 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
         .with_icon(egui::IconData::default());
     // Dithering would change the picture's pixels.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let host = Box::new(Host { interface, texture: None });
+    let host = Box::new(Host(Arc::new(Mutex::new(Shared { interface, texture: None }))));
     let mut opened = false;
     let start: eframe::AppCreator = Box::new(|creation| {
-        host.interface.attach(&creation.egui_ctx);
+        lock(&host.0).interface.attach(&creation.egui_ctx);
+        creation.egui_ctx.set_embed_viewports(false);
         opened = true;
         Ok(host)
     });
@@ -52,24 +62,9 @@ fn to_image(Picture { size, pixels, .. }: Picture) -> ColorImage {
     )
 }
 
-impl eframe::App for Host {
-    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        // eframe throws away a hidden window's output, and any new glyphs would go with it.
-        if input.viewport().visible() != Some(false) {
-            self.interface.catch_up(context, input);
-        }
-    }
-
-    /// Unlike `ui`, this also runs while the window is hidden.
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        self.interface.attend(context);
-        if context.input(|input| input.viewport().visible() == Some(false)) {
-            context.request_repaint_after(HIDDEN);
-        }
-    }
-
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let context = ui.ctx();
+impl Shared {
+    /// Hears from the engine, and returns the picture's texture.
+    fn receive(&mut self, context: &Context) -> Option<TextureId> {
         match (self.interface.receive().map(to_image), &mut self.texture) {
             (Some(image), Some(texture)) => texture.set(image, TextureOptions::LINEAR),
             (Some(image), none) => {
@@ -77,7 +72,50 @@ impl eframe::App for Host {
             }
             (None, _) => {}
         }
-        self.interface.frame(context, self.texture.as_ref().map(TextureHandle::id));
+        self.texture.as_ref().map(TextureHandle::id)
+    }
+}
+
+impl Host {
+    /// egui closes the projector after any pass of the studio's that does not ask for it.
+    fn keep_projector(&self, context: &Context, interface: &Interface) {
+        let Some(size) = interface.projector_size() else { return };
+        let window =
+            egui::ViewportBuilder::default().with_title(PROJECTOR_TITLE).with_inner_size(size);
+        // The context keeps this closure, and the interface must not outlive the host.
+        let shared = Arc::downgrade(&self.0);
+        context.show_viewport_deferred(projector_id(), window, move |ui, _| {
+            let Some(shared) = shared.upgrade() else { return };
+            let mut shared = lock(&shared);
+            let texture = shared.receive(ui);
+            shared.interface.project(ui, None, texture);
+        });
+    }
+}
+
+impl eframe::App for Host {
+    fn raw_input_hook(&mut self, context: &Context, input: &mut egui::RawInput) {
+        // eframe throws away a hidden window's output, and any new glyphs would go with it.
+        if input.viewport_id == ViewportId::ROOT && input.viewport().visible() != Some(false) {
+            let keep = |interface: &Interface| self.keep_projector(context, interface);
+            lock(&self.0).interface.catch_up(context, input, keep);
+        }
+    }
+
+    /// Unlike `ui`, this also runs while the window is hidden.
+    fn logic(&mut self, context: &Context, frame: &mut eframe::Frame) {
+        let interface = &mut lock(&self.0).interface;
+        interface.attend(context, frame.winit_window().map(Arc::as_ref));
+        self.keep_projector(context, interface);
+        if context.input(|input| input.viewport().visible() == Some(false)) {
+            context.request_repaint_after(HIDDEN);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let mut shared = lock(&self.0);
+        let texture = shared.receive(ui);
+        shared.interface.frame(ui, texture);
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

@@ -12,7 +12,9 @@ use crate::sketch::parse_whole;
 /// In points.
 pub(super) const WIDTH: f32 = 300.0;
 const OWN_ASPECT: &str = "the sketch's own";
-const ASPECTS: [&str; 9] = [OWN_ASPECT, "1:1", "4:3", "3:2", "16:9", "21:9", "4:5", "2:3", "9:16"];
+const SCREEN_ASPECT: &str = "the screen's";
+const ASPECTS: [&str; 10] =
+    [OWN_ASPECT, "1:1", "4:3", "3:2", "16:9", "21:9", "4:5", "2:3", "9:16", SCREEN_ASPECT];
 
 /// Shows the panel, and adds what the user asks for. Changes are marked with `gesture`.
 pub(super) fn show(
@@ -28,7 +30,7 @@ pub(super) fn show(
         ui.spacing_mut().item_spacing = [6.0, 3.0].into();
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ui.add_space(6.0);
-        actions.extend(piece(ui, status).map(Action::Engine));
+        actions.extend(piece(ui, status));
         ui.separator();
         buttons(ui, status, actions);
         ui.horizontal(|ui| switches(ui, status, has_timeline, export.is_open, actions));
@@ -43,7 +45,7 @@ pub(super) fn show(
 }
 
 /// The sketch, the aspect and the seed.
-fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
+fn piece(ui: &mut Ui, status: &Status) -> Option<Action> {
     let whole = controls::whole(ui);
     let sketch = ui.horizontal(|ui| {
         controls::name(ui, "sketch", false).on_hover_text(status.sketch.description);
@@ -64,7 +66,11 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
             whole,
             ASPECTS.into_iter(),
         )?;
-        Some(Command::Aspect(ASPECTS[1..].iter().copied().find(|aspect| *aspect == picked)))
+        Some(match picked.as_str() {
+            SCREEN_ASPECT => Action::ScreenAspect,
+            OWN_ASPECT => Action::Engine(Command::Aspect(None)),
+            _ => Action::Engine(Command::Aspect(Some(picked))),
+        })
     });
     let seed = ui.horizontal(|ui| {
         controls::name(ui, "seed", false);
@@ -85,7 +91,7 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Command> {
             ui.button(text).on_hover_text(key).clicked().then_some(command).or(asked)
         })
     });
-    sketch.inner.or(aspect.inner).or(seed.inner)
+    sketch.inner.or(seed.inner).map(Action::Engine).or(aspect.inner)
 }
 
 /// The width of one of this many buttons on a line.

@@ -11,9 +11,18 @@ pub(super) const SMALLEST: Vec2 = Vec2::new(480.0, 320.0);
 const BARS: Vec2 = Vec2::new(32.0, 96.0);
 
 /// The size for a canvas on a screen that is large enough.
-pub(super) fn wanted(canvas @ [width, height]: [u32; 2]) -> Vec2 {
+pub(super) fn wanted(canvas: [u32; 2]) -> Vec2 {
+    around(picture(canvas))
+}
+
+/// The same for a window that has only the picture.
+pub(super) fn bare(canvas: [u32; 2]) -> Vec2 {
+    Vec2::from(picture(canvas).map(|side| side as f32)).max(SMALLEST)
+}
+
+fn picture(canvas @ [width, height]: [u32; 2]) -> [u32; 2] {
     let fitting = (600..=1200).contains(&width) && height <= 720;
-    around(if fitting { canvas } else { Output::size_within([1000.0, 660.0], canvas) })
+    if fitting { canvas } else { Output::size_within([1000.0, 660.0], canvas) }
 }
 
 fn around([width, height]: [u32; 2]) -> Vec2 {

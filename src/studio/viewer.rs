@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Color32, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
 use super::controls::{MOVING, WRONG};
 use super::keys::{HELP, STIR, spell};
@@ -34,23 +34,27 @@ pub(super) fn show(
     status: &Status,
     shown: [u32; 2],
     texture: Option<TextureId>,
-    rate: f32,
+    is_stage: bool,
 ) -> Viewer {
     let (area, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     let room = [area.width(), area.height()].map(|side| (side * density).round().max(1.0) as u32);
     let shape = if Output::fits(shown, status.canvas) { status.canvas } else { shown };
-    let size = Output::size_within(room.map(f64::from), shape);
+    let size = Output::size_to_show(room, shape, is_stage);
     let corner = Vec2::from([0, 1].map(|axis| ((room[axis] - size[axis]) / 2) as f32)) / density;
     let picture =
         Rect::from_min_size(area.min + corner, Vec2::from(size.map(|side| side as f32)) / density);
 
-    if let Some(texture) = texture.filter(|_| status.grid.is_none()) {
+    if is_stage {
+        ui.painter().rect_filled(area.expand(2.0), 0.0, Color32::BLACK);
+        ui.set_cursor_icon(CursorIcon::None);
+    }
+    let is_open = is_stage || status.grid.is_none();
+    if let Some(texture) = texture.filter(|_| is_open) {
         let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
         ui.painter().image(texture, picture, whole, Color32::WHITE);
     }
 
-    let open =
-        if status.grid.is_none() { picture } else { Rect::from_min_size(area.min, Vec2::ZERO) };
+    let open = if is_open { picture } else { Rect::from_min_size(area.min, Vec2::ZERO) };
     let response =
         ui.interact(open, ui.id().with("picture"), egui::Sense::CLICK | egui::Sense::DRAG);
     let held =
@@ -62,7 +66,12 @@ pub(super) fn show(
             [0, 1].map(|axis| (share[axis] * status.canvas[axis] as f32 * 10.0).round() / 10.0),
         )
     });
+    Viewer { room, picture, clicked: response.clicked_by(PointerButton::Primary), pointer }
+}
 
+/// Writes the label and the messages over the picture.
+pub(super) fn annotate(ui: &Ui, status: &Status, rate: f32) {
+    let area = ui.available_rect_before_wrap();
     let write = |place: Pos2, align: Align2, text: String, color: Color32| {
         let lines =
             ui.painter().layout(text, FontId::monospace(12.0), color, area.width() - 4.0 * INSET);
@@ -103,7 +112,6 @@ pub(super) fn show(
         ui.painter().rect_filled(track, 0.0, BACKING);
         ui.painter().rect_filled(bar, 0.0, MOVING);
     }
-    Viewer { room, picture, clicked: response.clicked_by(PointerButton::Primary), pointer }
 }
 
 fn label(status: &Status, rate: f32) -> String {

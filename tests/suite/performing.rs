@@ -44,6 +44,7 @@ fn a_wrong_look_or_glide_is_refused_with_its_line() {
     }
     desk.fails("--glide soon", 2, &["--glide", "soon"]);
     desk.fails("--cycle -1", 2, &["--cycle"]);
+    desk.fails("render --aspect screen -o a.png", 2, &["--aspect", "16:9"]);
 }
 
 #[test]

@@ -30,6 +30,18 @@ pub(crate) struct Timing {
     pub cycle: Option<Duration>,
 }
 
+/// Where the stage is at first. That is for the window to arrange.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Venue {
+    pub stage: bool,
+    pub projector: bool,
+    pub fullscreen: bool,
+    /// Counted from 1.
+    pub monitor: Option<u32>,
+    /// Whether the canvas takes the screen's shape.
+    pub screen_aspect: bool,
+}
+
 /// What a key, a button or a controller does. A look goes by its position, from 0.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Move {

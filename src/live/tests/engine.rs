@@ -91,7 +91,7 @@ fn saving_a_followed_file_applies_only_what_the_edit_changed() {
     bench.send([
         Command::Open(bench.path("a.toml")),
         Command::Seed(Some(9)),
-        Command::Aspect(Some("1:1")),
+        Command::Aspect(Some("1:1".into())),
     ]);
     bench.set("count", "70");
     bench.set("fade", "0.5");
@@ -181,7 +181,7 @@ impl Sketch for Plain {
 #[test]
 fn each_sketch_keeps_its_values_and_says_whether_it_can_be_stirred() {
     let mut bench = Bench::new(Catalog::of([Entry::of::<Specks>(), Entry::of::<Plain>()]), |_| ());
-    bench.send([Command::Aspect(Some("1:1"))]);
+    bench.send([Command::Aspect(Some("1:1".into()))]);
     bench.set("count", "77");
     bench.send([Command::Sketch("plain".into())]);
     assert!(bench.status.canvas == [69, 69] && !bench.status.stirs);

@@ -1,18 +1,23 @@
 //! The studio's interface, one frame at a time. It knows egui, and nothing of its host.
 
+mod on_stage;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand};
+use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand, ViewportId};
+use winit::window::Window;
 
 use super::export_form::ExportForm;
 use super::full_screen::FullScreen;
 use super::grid::GridView;
 use super::keys::{self, Action, Holder};
+use super::monitor::Monitors;
+use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
 use super::{Ending, panel, size, turns, viewer};
 use crate::error::{Error, Result, describe_panic};
-use crate::live::{Command, Link, Picture, Status};
+use crate::live::{Command, Link, Picture, Status, Venue};
 use crate::math::Point;
 use crate::sketch::{Entry, Value};
 
@@ -23,7 +28,14 @@ pub(super) struct Interface {
     pub link: Link,
     interrupted: fn() -> bool,
     ending: Ending,
+    /// That of the studio's own window, once it is open.
+    context: Context,
     pub status: Status,
+    pub stage: Stage,
+    /// Whether the engine knows of an audience, and whether the cursor has been hidden.
+    told: [bool; 2],
+    /// Whether the canvas has yet to be given the screen's shape.
+    wants_screen_aspect: bool,
     panel: bool,
     help: bool,
     timeline: Timeline,
@@ -41,10 +53,18 @@ pub(super) struct Interface {
     gesture: u64,
     unconfirmed: Vec<Sent>,
     room: [u32; 2],
-    pointer: Option<Point>,
+    /// Where it is held, in each `Place`.
+    pointers: [Option<Point>; 2],
     shown: [u32; 2],
     title: String,
     rate: Rate,
+}
+
+/// One of the two windows.
+#[derive(Clone, Copy)]
+enum Place {
+    Studio,
+    Projector,
 }
 
 /// A value that was sent. It is shown until the engine has it.
@@ -68,11 +88,15 @@ impl Rate {
 }
 
 impl Interface {
-    pub fn new(link: Link, interrupted: fn() -> bool, ending: Ending) -> Self {
+    pub fn new(link: Link, venue: Venue, interrupted: fn() -> bool, ending: Ending) -> Self {
         let (status, mut timeline) = (link.receive().0, Timeline::default());
         timeline.is_open = status.plan.sound.is_some();
         Self {
             link,
+            context: Context::default(),
+            stage: Stage::new(venue, status.canvas),
+            told: [false; 2],
+            wants_screen_aspect: venue.screen_aspect,
             interrupted,
             ending,
             shown: status.canvas,
@@ -83,14 +107,14 @@ impl Interface {
             export: ExportForm::default(),
             grid: GridView::default(),
             full_screen: FullScreen::default(),
-            fitted: false,
+            fitted: venue.fullscreen && !venue.projector,
             holder: Holder::Nothing,
             dismissing: false,
             deaf_until: f64::MIN,
             gesture: 0,
             unconfirmed: Vec::new(),
             room: [0; 2],
-            pointer: None,
+            pointers: [None; 2],
             title: String::new(),
             rate: Rate { count: 0, since: Instant::now(), per_second: 0.0 },
         }
@@ -98,12 +122,14 @@ impl Interface {
 
     /// The size to open the window at, in points.
     pub fn first_size(&self) -> Vec2 {
-        size::wanted(self.status.canvas)
+        let size = if self.stage.is_bare { size::bare } else { size::wanted };
+        size(self.status.canvas)
     }
 
     /// Sets egui up, and has it call for a frame whenever there is news. Between those, input and
     /// egui's timers, the host can sleep.
-    pub fn attach(&self, context: &Context) {
+    pub fn attach(&mut self, context: &Context) {
+        self.context = context.clone();
         context.set_theme(egui::Theme::Dark);
         // egui's zoom would move the panel's points away from the picture's.
         context.options_mut(|options| options.zoom_with_keyboard = false);
@@ -113,29 +139,38 @@ impl Interface {
         self.link.watch(move |is_news| {
             if is_news || interrupted() {
                 // With no delay at all, egui would have two frames drawn.
-                context.request_repaint_after(Duration::from_nanos(1));
+                for window in [ViewportId::ROOT, projector_id()] {
+                    context.request_repaint_after_for(Duration::from_nanos(1), window);
+                }
             }
         });
     }
 
-    /// Closes the window if it has to. It comes before each frame, and also while the window is hidden.
-    pub fn attend(&self, context: &Context) {
+    /// Places the window, and closes it if it has to. It comes before each frame, and also while the
+    /// window is hidden.
+    pub fn attend(&mut self, context: &Context, window: Option<&Window>) {
+        if let Some(window) = window.filter(|_| self.stage.wants_monitors(context)) {
+            self.see(Monitors::around(window));
+        }
+        if let Some(placing) = &mut self.stage.placing {
+            placing.go_on(context, window, &mut self.full_screen);
+        }
         if self.link.is_broken() {
             let cause = describe_panic(&());
             let text = format!(
                 "a bug in flowfield stopped the window: {cause}; --last brings the piece back"
             );
-            self.close(context, Err(Error::failure(text)));
+            self.close(Err(Error::failure(text)));
         } else if (self.interrupted)() {
-            self.close(context, Err(Error::interrupted("interrupted")));
+            self.close(Err(Error::interrupted("interrupted")));
         } else if context.input(|input| input.viewport().close_requested()) {
-            self.close(context, Ok(()));
+            self.close(Ok(()));
         }
     }
 
-    pub fn close(&self, context: &Context, reason: Result<()>) {
+    pub fn close(&self, reason: Result<()>) {
         _ = self.ending.set(reason);
-        context.send_viewport_cmd(ViewportCommand::Close);
+        self.context.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
     }
 
     fn send(&mut self, command: Command) {
@@ -166,22 +201,42 @@ impl Interface {
             *rate = Rate { count: 0, since: Instant::now(), per_second };
         }
         self.timeline.is_open |= status.plan.sound.is_some() && self.status.plan.sound.is_none();
+        self.stage.canvas = status.canvas;
         self.status = status;
         picture
     }
 
     /// Acts on as much of a frame's input as has to come before the rest. The host calls it before
-    /// egui sees that input.
-    pub fn catch_up(&mut self, context: &Context, input: &mut RawInput) {
-        turns::catch_up(context, input, |context| self.frame(context, None));
+    /// egui sees that input, with whatever it needs done in every pass.
+    pub fn catch_up(&mut self, context: &Context, input: &mut RawInput, also: impl Fn(&Self)) {
+        turns::catch_up(context, input, |context| {
+            self.frame(context, None);
+            also(self);
+        });
     }
 
     /// Lays out one frame, and acts on its input. `texture` is the picture, once there is one.
     pub fn frame(&mut self, context: &Context, texture: Option<TextureId>) {
+        if self.ending.get().is_some() {
+            return;
+        }
+        self.tell_of_audience(context);
         self.fitted = self.fitted || size::fit(context, self.status.canvas);
         self.full_screen.observe(context);
-        let actions = self.show(context, texture);
-        let title = title(&self.status);
+        let mut actions = match self.stage.is_bare {
+            true => {
+                self.show_stage(context, texture, self.stage.projector.is_none(), Place::Studio)
+            }
+            false => self.show(context, texture),
+        };
+        if self.wants_screen_aspect
+            && self.status.trouble.is_none()
+            && self.stage.aspect(context).is_some()
+        {
+            self.wants_screen_aspect = false;
+            actions.push(Action::ScreenAspect);
+        }
+        let title = title(&self.status, self.stage.is_bare);
         if std::mem::replace(&mut self.title, title) != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
         }
@@ -199,16 +254,47 @@ impl Interface {
                     self.send(Command::Browse((open != Some(shelf)).then_some(shelf)))
                 }
                 Action::Help => self.help ^= true,
-                Action::Quit if self.help => self.help = false,
-                Action::Quit if self.status.grid.is_some() => self.send(Command::Browse(None)),
-                Action::Quit if self.full_screen.is_on => self.full_screen.toggle(context),
-                Action::Quit => self.close(context, Ok(())),
+                Action::Escape if self.help => self.help = false,
+                Action::Escape if self.status.grid.is_some() => self.send(Command::Browse(None)),
+                Action::Escape if self.full_screen.is_on => self.full_screen.toggle(context),
+                Action::Escape if self.stage.has_audience() => {
+                    let keys = keys::spell(context, "Ctrl+Q");
+                    self.send(Command::Say(format!("the projector is on; {keys} quits")))
+                }
+                Action::Escape | Action::Quit => self.close(Ok(())),
                 Action::FullScreen => self.full_screen.toggle(context),
+                Action::ScreenAspect => {
+                    let aspect =
+                        self.stage.aspect(context).map(|aspect| Command::Aspect(Some(aspect)));
+                    aspect.into_iter().for_each(|aspect| self.send(aspect))
+                }
+                Action::Stage => {
+                    (self.stage.is_bare, self.holder) = (!self.stage.is_bare, Holder::Nothing);
+                    self.status.grid.is_some().then(|| self.send(Command::Browse(None)));
+                    context.request_repaint();
+                }
+                Action::Projector if self.stage.projector.is_some() => self.close_projector(),
+                Action::Projector => {
+                    self.stage.open_projector();
+                    context.request_repaint();
+                }
             }
         }
     }
 
-    /// Returns what the user asked for.
+    fn resize(&mut self, room: [u32; 2]) {
+        if std::mem::replace(&mut self.room, room) != room {
+            self.send(Command::Resize(room));
+        }
+    }
+
+    fn point(&mut self, window: Place, place: Option<Point>) {
+        if std::mem::replace(&mut self.pointers[window as usize], place) != place {
+            self.send(Command::Pointer(place));
+        }
+    }
+
+    /// The studio itself. It returns what the user asked for.
     fn show(&mut self, context: &Context, texture: Option<TextureId>) -> Vec<Action> {
         let status = &self.status;
         let mut actions = keys::actions(context, self.holder);
@@ -219,10 +305,7 @@ impl Interface {
             self.gesture += 1;
             self.dismissing = matches!(self.holder, Holder::TextBox | Holder::Popup);
         }
-        let whole = egui::UiBuilder::new()
-            .layer_id(egui::LayerId::background())
-            .max_rect(context.content_rect());
-        let mut ui = egui::Ui::new(context.clone(), "studio".into(), whole);
+        let (mut ui, projects) = (whole(context, "studio"), self.stage.projector.is_some());
         if self.panel {
             panel::show(
                 &mut ui,
@@ -243,7 +326,8 @@ impl Interface {
                 now + context.options(|options| options.input_options.max_double_click_delay);
         }
         actions.extend(chosen.map(Action::Engine));
-        let viewer = viewer::show(&mut ui, status, self.shown, texture, self.rate.per_second);
+        let viewer = viewer::show(&mut ui, status, self.shown, texture, false);
+        viewer::annotate(&ui, status, self.rate.per_second);
         if status.playing {
             // The rate has to fall even if no picture comes.
             context.request_repaint_after(Rate::PERIOD);
@@ -252,24 +336,32 @@ impl Interface {
             viewer::show_help(context, viewer.picture, status.stirs);
         }
         self.holder = Holder::after_pass(context);
-        let commands = [
-            (std::mem::replace(&mut self.room, viewer.room) != viewer.room)
-                .then_some(Command::Resize(viewer.room)),
-            (std::mem::replace(&mut self.pointer, viewer.pointer) != viewer.pointer)
-                .then_some(Command::Pointer(viewer.pointer)),
-            (viewer.clicked && !self.dismissing && now > self.deaf_until)
-                .then_some(Command::Seed(None)),
-        ];
-        actions.extend(commands.into_iter().flatten().map(Action::Engine));
+        // The preview is the projector's picture, shrunk.
+        if !projects {
+            self.resize(viewer.room);
+        }
+        self.point(Place::Studio, viewer.pointer);
+        // A click on the preview may only be meant to bring its window to the front.
+        let reseeds = viewer.clicked && !projects && !self.dismissing && now > self.deaf_until;
+        actions.extend(reseeds.then_some(Action::Engine(Command::Seed(None))));
         actions
     }
 }
 
-fn title(status: &Status) -> String {
+/// All of a window.
+fn whole(context: &Context, id: impl std::hash::Hash) -> egui::Ui {
+    let whole = egui::UiBuilder::new()
+        .layer_id(egui::LayerId::background())
+        .max_rect(context.content_rect());
+    egui::Ui::new(context.clone(), egui::Id::new(id), whole)
+}
+
+fn title(status: &Status, is_bare: bool) -> String {
     let states = [
         (status.replay.is_some(), ", replaying"),
         (!status.playing, ", paused"),
         (status.recorded.is_some(), ", recording"),
+        (is_bare, ", on stage until Shift+Esc"),
     ];
     let states: String =
         states.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();

@@ -5,7 +5,7 @@
 
 use bevy_winit::{RawWinitWindowEvent, WINIT_WINDOWS};
 use egui::{Context, FullOutput, RawInput, ViewportEvent, ViewportId};
-use nannou::prelude::{Entity, Messages, World};
+use nannou::prelude::Entity;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
@@ -15,7 +15,7 @@ pub(super) struct Bridge {
 }
 
 /// Does something with winit's window, if that is open.
-fn with_window<T>(window: Entity, action: impl FnOnce(&Window) -> T) -> Option<T> {
+pub(super) fn with_window<T>(window: Entity, action: impl FnOnce(&Window) -> T) -> Option<T> {
     WINIT_WINDOWS.with_borrow(|windows| windows.get_window(window).map(|window| action(window)))
 }
 
@@ -28,21 +28,23 @@ impl Bridge {
     }
 
     /// What has happened since the last frame, unless the window has gone.
-    pub fn input(&mut self, world: &mut World) -> Option<RawInput> {
-        let mut events = world.resource_mut::<Messages<RawWinitWindowEvent>>();
+    pub fn input(&mut self, events: &[RawWinitWindowEvent]) -> Option<RawInput> {
         with_window(self.window, |window| {
             let mut info = egui::ViewportInfo::default();
-            for RawWinitWindowEvent { event, .. } in events.drain() {
+            for RawWinitWindowEvent { event, .. } in
+                events.iter().filter(|event| event.window_id == window.id())
+            {
                 match event {
+                    WindowEvent::Destroyed => return None,
                     WindowEvent::CloseRequested => info.events.push(ViewportEvent::Close),
-                    event => _ = self.state.on_window_event(window, &event),
+                    event => _ = self.state.on_window_event(window, event),
                 }
             }
             egui_winit::update_viewport_info(&mut info, self.state.egui_ctx(), window, false);
             let mut input = self.state.take_egui_input(window);
             input.viewports.insert(ViewportId::ROOT, info);
-            input
-        })
+            Some(input)
+        })?
     }
 
     /// Does what a frame asks of the window, and returns whether that is to close.

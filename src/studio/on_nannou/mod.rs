@@ -1,6 +1,7 @@
 //! The nannou application: it opens the window, and hands the picture to egui as a texture.
 
 mod bridge;
+mod projector;
 mod sleep;
 
 use std::panic::catch_unwind;
@@ -11,7 +12,8 @@ use bevy_egui::{
     EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin, EguiTextureHandle,
     EguiUserTextures, PrimaryEguiContext,
 };
-use egui::FullOutput;
+use bevy_winit::RawWinitWindowEvent;
+use egui::{Color32, FullOutput};
 use nannou::app::ModelHolder;
 use nannou::prelude::bevy_asset::{Assets, RenderAssetUsages};
 use nannou::prelude::bevy_render::error_handler::{
@@ -20,8 +22,8 @@ use nannou::prelude::bevy_render::error_handler::{
 use nannou::prelude::bevy_render::view::Msaa;
 use nannou::prelude::camera::{Camera, Camera2d};
 use nannou::prelude::{
-    App, ClearColorConfig, Draw, Entity, Extent3d, Handle, Image, Mut, PresentMode, Srgba,
-    TextureDimension, TextureFormat, World,
+    App, Bundle, ClearColorConfig, Draw, Entity, Extent3d, Handle, Image, Messages, Mut,
+    PresentMode, Srgba, TextureDimension, TextureFormat, World,
 };
 
 use super::Lack;
@@ -29,7 +31,7 @@ use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
 use crate::error::{Error, describe_panic};
 use crate::live::Picture;
-use bridge::Bridge;
+use bridge::{Bridge, with_window};
 
 /// nannou's model function cannot capture anything, so the interface waits here for it.
 static WAITING: Mutex<Option<Interface>> = Mutex::new(None);
@@ -77,12 +79,11 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
     })
 }
 
-fn model(app: &App) -> Model {
-    let interface = leave(None).expect("`run` left it there");
-    let size = interface.first_size();
+/// One that only paints what its egui context has laid out.
+fn camera(backdrop: Color32) -> (impl Bundle, egui::Context) {
     // nannou's own camera is for lit 3D scenes, and preparing one takes most of a frame. The picture
     // is already smooth, and multisampling halves the frame rate without a GPU.
-    let backdrop = Srgba::rgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b());
+    let backdrop = Srgba::rgb_u8(backdrop.r(), backdrop.g(), backdrop.b());
     let plain =
         Camera { clear_color: ClearColorConfig::Custom(backdrop.into()), ..Camera::default() };
     let mut egui = EguiContext::default();
@@ -93,9 +94,13 @@ fn model(app: &App) -> Model {
         enable_ime: false,
         ..EguiContextSettings::default()
     };
-    let camera = app.command_scope(|mut commands| {
-        commands.spawn((Camera2d, plain, Msaa::Off, egui, only_paint, PrimaryEguiContext)).id()
-    });
+    ((Camera2d, plain, Msaa::Off, egui, only_paint), context)
+}
+
+fn model(app: &App) -> Model {
+    let interface = leave(None).expect("`run` left it there");
+    let (size, (parts, context)) = (interface.first_size(), camera(BACKDROP));
+    let camera = app.command_scope(|mut commands| commands.spawn((parts, PrimaryEguiContext)).id());
     let window = (app.new_window::<Model>().primary().title("flowfield"))
         .size(size.x as u32, size.y as u32)
         .min_size(SMALLEST.x, SMALLEST.y)
@@ -119,16 +124,24 @@ fn update(world: &mut World) {
         if let Ok(mut window) = world.get_entity_mut(model.window) {
             window.remove::<Draw>();
         }
+        let events: Vec<_> =
+            world.resource_mut::<Messages<RawWinitWindowEvent>>().drain().collect();
         // bevy_egui wants an output from every frame, with a window or without.
-        let output = frame(world, &mut model)
+        let output = frame(world, &mut model, &events)
             .unwrap_or_else(|| model.context.run_ui(egui::RawInput::default(), |_| ()));
         // It also gathers input that nothing reads.
         world.entity_mut(model.camera).insert((EguiFullOutput(Some(output)), EguiInput::default()));
+        let Model { interface, id, .. } = &mut **model;
+        projector::tend(world, interface, &events, *id);
     });
 }
 
 /// Runs the interface, while its window is open.
-fn frame(world: &mut World, model: &mut Model) -> Option<FullOutput> {
+fn frame(
+    world: &mut World,
+    model: &mut Model,
+    events: &[RawWinitWindowEvent],
+) -> Option<FullOutput> {
     let Model { window, context, texture, id, interface, .. } = model;
     let mut bridge = world.remove_non_send().or_else(|| {
         let bridge = Bridge::new(context, *window)?;
@@ -136,10 +149,10 @@ fn frame(world: &mut World, model: &mut Model) -> Option<FullOutput> {
         interface.attach(context);
         Some(bridge)
     })?;
-    let mut input = bridge.input(world)?;
-    interface.catch_up(context, &mut input);
+    let mut input = bridge.input(events)?;
+    interface.catch_up(context, &mut input, |_| ());
     let mut output = context.run_ui(input, |ui| {
-        interface.attend(ui);
+        with_window(*window, |window| interface.attend(ui, Some(window)));
         if let Some(picture) = interface.receive() {
             _ = world.resource_mut::<Assets<Image>>().insert(&*texture, to_image(picture));
             id.get_or_insert_with(|| {
@@ -170,7 +183,7 @@ fn give_up(error: &RenderError, world: &mut World, _: &mut World) -> RenderError
             error.ty,
             if details.is_empty() { "" } else { ":" },
         );
-        model.interface.close(&model.context, Err(Error::failure(text)));
+        model.interface.close(Err(Error::failure(text)));
     }
     world.write_message(AppExit::error());
     RenderErrorPolicy::StopRendering

@@ -18,6 +18,10 @@ pub(super) fn plugin(app: &mut bevy_app::App) {
     app.add_systems(Last, |mut requests: ResMut<Messages<RequestRedraw>>| requests.clear());
 }
 
+pub(super) fn wake(world: &World) {
+    _ = world.resource::<EventLoopProxyWrapper>().send_event(WinitUserEvent::WakeUp);
+}
+
 /// Wakes Bevy at the times that egui asks for. It replaces what bevy_egui sets up in the first
 /// frame, which ignores timers.
 pub(super) fn wake_for(context: &egui::Context, world: &World) {

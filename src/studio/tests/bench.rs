@@ -7,7 +7,7 @@ use egui::{
     ViewportCommand, ViewportId, ViewportInfo,
 };
 
-use crate::live::{Coding, Link, Setup, Sketches, Status};
+use crate::live::{Coding, Link, Setup, Sketches, Status, Venue};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Piece};
 use crate::studio::Ending;
@@ -109,7 +109,7 @@ impl Bench {
             latest: None,
         };
         let link = Link::start(setup, |_| ()).unwrap();
-        let interface = Interface::new(link, interrupted, Ending::default());
+        let mut interface = Interface::new(link, Venue::default(), interrupted, Ending::default());
         let size = interface.first_size();
         let window = ViewportInfo {
             inner_rect: Some(Rect::from_min_size(Pos2::new(40.0, 40.0), size)),
@@ -137,9 +137,9 @@ impl Bench {
             events,
             ..RawInput::default()
         };
-        self.interface.catch_up(&self.context, &mut input);
+        self.interface.catch_up(&self.context, &mut input, |_| ());
         self.output = self.context.run_ui(input, |ui| {
-            self.interface.attend(ui);
+            self.interface.attend(ui, None);
             self.interface.receive();
             self.interface.frame(ui, None);
         });

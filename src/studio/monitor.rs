@@ -1,0 +1,124 @@
+//! The monitors that there are.
+
+use egui::{Pos2, Rect, Vec2};
+use winit::monitor::MonitorHandle;
+use winit::window::Window;
+
+use crate::error::{Error, Result};
+
+/// In pixels.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Monitor {
+    pub name: String,
+    pub corner: Pos2,
+    pub size: Vec2,
+    /// Whether winit knows of it, and so can give a window all of it.
+    pub is_known: bool,
+}
+
+/// Those that there are: the main one first, and the rest from the left.
+#[derive(Default)]
+pub(super) struct Monitors {
+    pub all: Vec<Monitor>,
+    /// The one that has the studio's window.
+    pub own: Option<Monitor>,
+}
+
+impl Monitor {
+    pub fn of(handle: &MonitorHandle) -> Self {
+        Self {
+            name: handle.name().unwrap_or_default(),
+            corner: <[f32; 2]>::from(handle.position()).into(),
+            size: <[f32; 2]>::from(handle.size()).into(),
+            is_known: true,
+        }
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::from_min_size(self.corner, self.size)
+    }
+}
+
+impl Monitors {
+    pub fn around(window: &Window) -> Self {
+        let known: Vec<_> =
+            window.available_monitors().map(|handle| Monitor::of(&handle)).collect();
+        let main = window.primary_monitor().as_ref().map(Monitor::of);
+        let mut all = on_x11(window, &known).unwrap_or_else(|| {
+            known.into_iter().map(|known| (Some(&known) == main.as_ref(), known)).collect()
+        });
+        all.sort_by_key(|(is_main, Monitor { corner, .. })| {
+            (!is_main, corner.x as i32, corner.y as i32)
+        });
+        let all: Vec<_> = all.into_iter().map(|(_, monitor)| monitor).collect();
+        let middle = window.outer_position().ok().map(|corner| {
+            Pos2::from(<[f32; 2]>::from(corner))
+                + Vec2::from(<[f32; 2]>::from(window.outer_size())) / 2.0
+        });
+        let own =
+            middle.and_then(|middle| all.iter().find(|monitor| monitor.area().contains(middle)));
+        Self {
+            own: own.cloned().or_else(|| window.current_monitor().as_ref().map(Monitor::of)),
+            all,
+        }
+    }
+
+    /// They are counted from 1.
+    pub fn numbered(&self, number: u32) -> Result<&Monitor> {
+        let found = (number as usize).checked_sub(1).and_then(|place| self.all.get(place));
+        found.ok_or_else(|| {
+            let each = self.all.iter().zip(1..).map(|(Monitor { name, size, .. }, number)| {
+                format!("{number} ({name}, {}x{})", size.x, size.y)
+            });
+            let there = match &each.collect::<Vec<_>>()[..] {
+                [] => "the system names none".into(),
+                [only] => format!("there is only {only}"),
+                several => format!("there are {}", several.join(", ")),
+            };
+            Error::usage(format!("--monitor: there is no monitor {number}; {there}"))
+        })
+    }
+
+    /// Whether the studio's window is known to be on another one.
+    pub fn is_away(&self, monitor: &Monitor) -> bool {
+        self.own.as_ref().or(self.all.first()).is_some_and(|own| own.corner != monitor.corner)
+    }
+
+    /// The first that the studio's window is not on.
+    pub fn other(&self) -> Option<&Monitor> {
+        self.all.iter().find(|monitor| self.is_away(monitor))
+    }
+}
+
+/// Each monitor, and whether it is the main one. On X11, winit never hears that one has come or gone.
+#[cfg(target_os = "linux")]
+fn on_x11(window: &Window, known: &[Monitor]) -> Option<Vec<(bool, Monitor)>> {
+    use std::sync::LazyLock;
+
+    use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+    use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
+    use x11rb::protocol::xproto::ConnectionExt as _;
+    use x11rb::rust_connection::RustConnection;
+
+    static SERVER: LazyLock<Option<RustConnection>> =
+        LazyLock::new(|| Some(RustConnection::connect(None).ok()?.0));
+    let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
+    let server = SERVER.as_ref()?;
+    let monitor = |info: &MonitorInfo| {
+        let name = server.get_atom_name(info.name).ok()?.reply().ok()?.name;
+        let corner = Pos2::new(info.x.into(), info.y.into());
+        let size = Vec2::new(info.width.into(), info.height.into());
+        let is_known = known.iter().any(|known| (known.corner, known.size) == (corner, size));
+        Some((
+            info.primary,
+            Monitor { name: String::from_utf8_lossy(&name).into(), corner, size, is_known },
+        ))
+    };
+    let listed = server.randr_get_monitors(handle.window as u32, true).ok()?.reply().ok()?;
+    listed.monitors.iter().map(monitor).collect()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn on_x11(_: &Window, _: &[Monitor]) -> Option<Vec<(bool, Monitor)>> {
+    None
+}
