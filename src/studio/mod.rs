@@ -2,6 +2,7 @@
 //! it commands, so a slow sketch never holds up the controls.
 
 mod controls;
+mod desk;
 mod die;
 mod export_form;
 mod formula_box;

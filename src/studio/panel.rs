@@ -23,6 +23,7 @@ pub(super) fn show(
     gesture: u64,
     has_timeline: bool,
     export: &mut ExportForm,
+    foot: impl FnOnce(&mut Ui, &mut Vec<Action>),
     actions: &mut Vec<Action>,
 ) {
     egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_inside(ui, |ui| {
@@ -39,6 +40,7 @@ pub(super) fn show(
             actions.extend(export.show(ui, status).map(Action::Engine));
             ui.separator();
         }
+        foot(ui, actions);
         let list = List { status, gesture, has_timeline, actions };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui));
     });
@@ -95,7 +97,7 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Action> {
 }
 
 /// The width of one of this many buttons on a line.
-fn share(ui: &Ui, count: usize) -> f32 {
+pub(super) fn share(ui: &Ui, count: usize) -> f32 {
     (ui.available_width() - (count - 1) as f32 * ui.spacing().item_spacing.x) / count as f32
 }
 

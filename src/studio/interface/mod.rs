@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand, ViewportId};
 use winit::window::Window;
 
+use super::desk::Desk;
 use super::export_form::ExportForm;
 use super::full_screen::FullScreen;
 use super::grid::GridView;
@@ -17,7 +18,7 @@ use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
 use super::{Ending, panel, size, turns, viewer};
 use crate::error::{Error, Result, describe_panic};
-use crate::live::{Command, Link, Picture, Status, Venue};
+use crate::live::{Command, Link, Picture, Status, Timing, Venue};
 use crate::math::Point;
 use crate::sketch::{Entry, Value};
 
@@ -36,6 +37,7 @@ pub(super) struct Interface {
     told: [bool; 2],
     /// Whether the canvas has yet to be given the screen's shape.
     wants_screen_aspect: bool,
+    desk: Desk,
     panel: bool,
     help: bool,
     timeline: Timeline,
@@ -91,12 +93,16 @@ impl Interface {
     pub fn new(link: Link, venue: Venue, interrupted: fn() -> bool, ending: Ending) -> Self {
         let (status, mut timeline) = (link.receive().0, Timeline::default());
         timeline.is_open = status.plan.sound.is_some();
+        let mut desk = Desk::default();
+        desk.is_open =
+            venue.projector || looks(&status) > 0 || status.staging.timing != Timing::default();
         Self {
             link,
             context: Context::default(),
             stage: Stage::new(venue, status.canvas),
             told: [false; 2],
             wants_screen_aspect: venue.screen_aspect,
+            desk,
             interrupted,
             ending,
             shown: status.canvas,
@@ -201,6 +207,7 @@ impl Interface {
             *rate = Rate { count: 0, since: Instant::now(), per_second };
         }
         self.timeline.is_open |= status.plan.sound.is_some() && self.status.plan.sound.is_none();
+        self.desk.is_open |= looks(&status) > looks(&self.status);
         self.stage.canvas = status.canvas;
         self.status = status;
         picture
@@ -276,6 +283,7 @@ impl Interface {
                 Action::Projector if self.stage.projector.is_some() => self.close_projector(),
                 Action::Projector => {
                     self.stage.open_projector();
+                    self.desk.is_open = true;
                     context.request_repaint();
                 }
             }
@@ -313,6 +321,7 @@ impl Interface {
                 self.gesture,
                 self.timeline.is_open,
                 &mut self.export,
+                |ui, actions| self.desk.show(ui, status, projects, actions),
                 &mut actions,
             );
         }
@@ -354,6 +363,10 @@ fn whole(context: &Context, id: impl std::hash::Hash) -> egui::Ui {
         .layer_id(egui::LayerId::background())
         .max_rect(context.content_rect());
     egui::Ui::new(context.clone(), egui::Id::new(id), whole)
+}
+
+fn looks(status: &Status) -> usize {
+    status.plan.looks.iter().flatten().count()
 }
 
 fn title(status: &Status, is_bare: bool) -> String {

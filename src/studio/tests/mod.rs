@@ -9,4 +9,5 @@ mod keys;
 mod labels;
 mod rest;
 mod size;
+mod stage;
 mod timeline;
