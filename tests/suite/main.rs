@@ -40,6 +40,8 @@ mod shapes;
 mod sharing;
 mod smooth;
 mod sound;
+#[cfg(any(feature = "window", feature = "light"))]
+mod stage_window;
 mod strokes;
 mod support;
 mod text;

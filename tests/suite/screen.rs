@@ -172,9 +172,13 @@ impl Screen {
     }
 
     /// The top left of the screen, as RGBA.
-    pub fn grab(&self, [width, height]: [usize; 2]) -> Vec<u8> {
+    pub fn grab(&self, size: [usize; 2]) -> Vec<u8> {
+        self.grab_at([0, 0], size)
+    }
+
+    pub fn grab_at(&self, [left, top]: [usize; 2], [width, height]: [usize; 2]) -> Vec<u8> {
         let grab = format!(
-            "ffmpeg -v error -f x11grab -draw_mouse 0 -video_size {width}x{height} -i {} -frames:v 1 -f rawvideo -pix_fmt rgba -",
+            "ffmpeg -v error -f x11grab -draw_mouse 0 -video_size {width}x{height} -i {}+{left},{top} -frames:v 1 -f rawvideo -pix_fmt rgba -",
             self.display
         );
         self.desk.sh(&grab).stdout
