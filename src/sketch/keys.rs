@@ -21,7 +21,7 @@ impl Key {
     }
 }
 
-fn seconds(step: u32) -> f64 {
+pub(super) fn seconds(step: u32) -> f64 {
     f64::from(step) / f64::from(STEPS_PER_SECOND)
 }
 

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::catalog::{Functions, Running};
 use super::finish::{finish_of, unfinished};
+use super::keys::seconds;
 use super::{Past, Piece, Score, Value, limits};
 use crate::canvas::{Canvas, FADE_CYCLE, Finish};
 use crate::error::{Error, Result};
@@ -261,7 +262,7 @@ fn warm_up(Score { piece, timeline }: &Score, functions: Functions) -> Result<u6
     };
     let refuse = |advice: &str| Error::usage(format!("this piece cannot loop: {advice}"));
     if let Some(name) = timeline.unclosed(length) {
-        let end = f64::from(length) / f64::from(crate::flow::STEPS_PER_SECOND);
+        let end = seconds(length);
         return Err(refuse(&format!(
             "the keyframes of {name} end on another value than they start on; \
              add one with its first value at {end} seconds, or drop them with --set {name}=VALUE"

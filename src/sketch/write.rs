@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
+use super::keys::seconds;
 use super::look::{LOOKS, OWN_KEYS};
 use super::piece::{Changes, Keyframe};
 use super::{Event, Output, Pens, Piece, Sound, Spread, Trait, Value, is_same};
 use crate::canvas::Alpha;
-use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Program;
 use crate::math::Point;
 use crate::sound::BANDS;
@@ -175,10 +175,6 @@ impl Piece {
             ],
         );
     }
-}
-
-fn seconds(steps: u32) -> f64 {
-    f64::from(steps) / f64::from(STEPS_PER_SECOND)
 }
 
 fn trait_entries(
