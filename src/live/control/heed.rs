@@ -10,7 +10,6 @@ use crate::sketch::{Kind, LOOKS, Piece, Spec, Value, parse_glide, parse_whole};
 
 const PREFIX: &str = "/flowfield/";
 pub(super) const PROGRAM: &str = "MIDI program change";
-const RELEASE: Argument = Argument::Number(0.0);
 /// The least time between two complaints.
 const HUSH: Duration = Duration::from_secs(2);
 
@@ -66,8 +65,7 @@ impl Engine {
                 };
             }
             Some("clear") => {
-                // A button sends 0 when it is let go.
-                if *argument != RELEASE {
+                if !argument.is_release() {
                     self.session.clear();
                 }
                 return Ok(());
@@ -100,7 +98,7 @@ impl Engine {
                 }
                 match self.controllers.knobs.parameter(address) {
                     Some(name) if let Some(made) = Move::named(name) => {
-                        return if *argument == RELEASE { Ok(()) } else { self.make(made) };
+                        return if argument.is_release() { Ok(()) } else { self.make(made) };
                     }
                     Some(name) if sketch.index_of(name).is_ok() => (name, true),
                     None if address.starts_with('/') => {
@@ -143,7 +141,7 @@ fn move_for(address: &str, argument: &Argument) -> Option<Result<Option<Move>>> 
         ("blackout", Argument::None) => Ok(Move::Blackout(None)),
         ("blackout", &Argument::Number(level)) => Ok(Move::Blackout(Some(level >= 0.5))),
         ("blackout", _) => Err(Error::usage("expected 1 for black, 0 for the picture, or nothing")),
-        ("look" | "store", _) if *argument == RELEASE => return Some(Ok(None)),
+        ("look" | "store", _) if argument.is_release() => return Some(Ok(None)),
         ("look", _) => slot(&number).map(Move::Recall),
         ("store", _) => slot(&number).map(Move::Store),
         _ => return None,

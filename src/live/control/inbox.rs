@@ -16,6 +16,13 @@ pub(crate) enum Argument {
     Text(String),
 }
 
+impl Argument {
+    /// A button sends 0 when it is let go.
+    pub fn is_release(&self) -> bool {
+        *self == Self::Number(0.0)
+    }
+}
+
 /// A message from a controller.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Signal {
@@ -43,9 +50,10 @@ impl Inbox {
 
     pub fn post(&self, signal: Signal) {
         let signals = &mut self.mail().signals;
-        let is_release = |signal: &Signal| signal.argument == Argument::Number(0.0);
-        signals
-            .retain(|old| old.address != signal.address || is_release(&signal) && !is_release(old));
+        let is_release = signal.argument.is_release();
+        signals.retain(|old| {
+            old.address != signal.address || is_release && !old.argument.is_release()
+        });
         if signals.len() == ROOM {
             signals.remove(0);
         }
