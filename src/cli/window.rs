@@ -85,9 +85,12 @@ pub fn open(
         (source.piece, source.file)
     };
     let followed = file.filter(|_| !flags.last).map(|path| Followed::new(path, load));
+    // A saved set has a moment only because it was saved at one.
+    let plays_on = (venue.stage || venue.projector) && flags.piece.frame.is_none();
+    let out = "out".into();
     interrupt::catch();
     let setup =
-        Setup { sketches, coding, piece, followed, controllers, timing, out: "out".into(), latest };
+        Setup { sketches, coding, piece, followed, controllers, timing, plays_on, out, latest };
     let report = if terminal.quiet { |_: &str| () } else { terminal::say };
     host(Link::start(setup, report)?, venue, interrupt::happened)
 }

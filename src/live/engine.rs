@@ -66,6 +66,8 @@ pub(super) struct Engine {
     pub owed: u32,
     /// Whether the piece would be playing, but for a failure.
     pub resume: bool,
+    /// Whether the first piece plays even if it has a moment.
+    pub plays_on: bool,
     pub pace: Pace,
     pub message: Option<Message>,
     /// The time of this tick.
@@ -80,7 +82,8 @@ pub(super) struct Engine {
 
 impl Engine {
     pub fn new(setup: Setup, now: Instant) -> Result<Self> {
-        let Setup { sketches, coding, piece, followed, controllers, timing, out, latest } = setup;
+        let Setup { sketches, coding, piece, followed, controllers, timing, plays_on, out, latest } =
+            setup;
         let mut engine = Self {
             session: Session::new(piece, sketches)?,
             coding,
@@ -95,6 +98,7 @@ impl Engine {
             until: None,
             owed: 0,
             resume: false,
+            plays_on: plays_on || timing.cycle.is_some(),
             pace: Pace { next: now },
             message: None,
             now,
@@ -104,7 +108,7 @@ impl Engine {
             health: Health::Well,
             next_save: None,
         };
-        engine.session.playing |= timing.cycle.is_some();
+        engine.session.playing |= engine.plays_on;
         engine.mention_pause();
         Ok(engine)
     }

@@ -51,6 +51,8 @@ pub(crate) struct Setup {
     pub followed: Option<Followed>,
     pub controllers: Controllers,
     pub timing: Timing,
+    /// Whether a piece that has a moment plays on from it, where it would wait there.
+    pub plays_on: bool,
     /// The folder for what is saved and recorded.
     pub out: PathBuf,
     /// Where the latest piece is kept, for `--last`.

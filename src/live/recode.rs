@@ -88,7 +88,7 @@ impl Engine {
                 let Session { room, is_on_stage, .. } = self.session;
                 self.session = Session::new(first(&sketches.catalog)?, sketches)?;
                 self.session.is_on_stage = is_on_stage;
-                self.session.playing |= self.stage.timing.cycle.is_some();
+                self.session.playing |= self.plays_on;
                 self.coding.first = None;
                 self.session.resize(room).map(|()| Vec::new())?
             }

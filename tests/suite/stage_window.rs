@@ -74,7 +74,7 @@ fn the_stage_fills_its_screen_with_the_picture_whatever_goes_wrong() {
     screen.desk.write("set.toml", "sketch = 'contours'\nstep = 9\n[looks.2]\nseed = 2");
     // Nothing can be saved there.
     screen.desk.write("out", "");
-    screen.open("", "set.toml --stage --fullscreen --monitor 1 --aspect screen");
+    screen.open("", "set.toml --frame 9 --stage --fullscreen --monitor 1 --aspect screen");
     let render =
         |seed| screen.desk.still(&format!("set.toml --aspect 16:9 --size 960x540 --seed {seed}"));
     screen.assert_shows_at([0, 0], &render(0));
@@ -97,6 +97,21 @@ fn the_stage_fills_its_screen_with_the_picture_whatever_goes_wrong() {
 
     let line = screen.line("flowfield --stage --monitor 2");
     screen.desk.sh_fails(&line, 2, &["no monitor 2", "only 1 (", "960x540"]);
+}
+
+#[test]
+fn a_saved_set_plays_on_from_its_moment_for_an_audience() {
+    for flag in ["--stage", "--projector"] {
+        let mut screen = Screen::new();
+        screen.desk.write("set.toml", "sketch = 'terrain'\nstep = 900\ncanvas = [200, 150]");
+        screen.open("", &format!("set.toml {flag}"));
+        wait_for("a later step", || {
+            let saved = screen.hear("saved ", || screen.key("ctrl+s"));
+            let step = screen.desk.piece(&saved)["step"].as_integer().unwrap();
+            assert!(step >= 900);
+            (step > 900).then_some(())
+        });
+    }
 }
 
 #[test]

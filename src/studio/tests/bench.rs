@@ -105,6 +105,7 @@ impl Bench {
             followed: None,
             controllers: Default::default(),
             timing: Default::default(),
+            plays_on: false,
             out: folder.path().join("out"),
             latest: None,
         };
