@@ -2,12 +2,15 @@ use egui::{Context, Key};
 
 use crate::live::{Command, Move, Shelf};
 
-/// The line that is left out for a sketch that ignores the pointer.
-pub(super) const STIR: (&str, &str) = ("Right button", "hold to stir");
+/// A key, and what it does.
+type Line = (&'static str, &'static str);
 
-/// For the list that `?` shows.
-pub(super) const HELP: [(&str, &str); 24] = [
-    ("Click", "new seed"),
+const CLICK: Line = ("Click", "new seed");
+const STIR: Line = ("Right button", "hold to stir");
+const ESCAPE: Line = ("Esc", "close a grid, leave full screen, or quit");
+
+const HELP: [Line; 24] = [
+    CLICK,
     ("Left, Right", "walk through the seeds seen"),
     ("G", "a grid of the next seeds"),
     ("P", "the presets"),
@@ -29,9 +32,19 @@ pub(super) const HELP: [(&str, &str); 24] = [
     ("F", "full screen"),
     ("Shift+Esc", "go on stage, or leave it"),
     ("?", "this list"),
-    ("Esc", "close a grid, leave full screen, or quit"),
+    ESCAPE,
     ("Ctrl+Q", "quit, also on stage"),
 ];
+
+/// The list that `?` shows: what works with this sketch, and with or without a projector.
+pub(super) fn help(stirs: bool, projects: bool) -> impl Iterator<Item = Line> {
+    HELP.into_iter().filter_map(move |line| match line {
+        STIR if !stirs => None,
+        CLICK if projects => None,
+        ESCAPE if projects => Some((ESCAPE.0, "close a grid, or leave full screen")),
+        line => Some(line),
+    })
+}
 
 /// Keys as this system's keyboard has them: on a Mac, the shortcuts are on Cmd.
 pub(super) fn spell(context: &Context, keys: &str) -> String {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
 use super::controls::{MOVING, WRONG};
-use super::keys::{HELP, STIR, spell};
+use super::keys::{help, spell};
 use crate::live::{Learning, Status};
 use crate::math::Point;
 use crate::sketch::Output;
@@ -138,13 +138,13 @@ fn label(status: &Status, rate: f32) -> String {
 }
 
 /// The list of keys, over the middle of the picture.
-pub(super) fn show_help(context: &egui::Context, picture: Rect, stirs: bool) {
+pub(super) fn show_help(context: &egui::Context, picture: Rect, stirs: bool, projects: bool) {
     egui::Area::new("keys".into()).pivot(Align2::CENTER_CENTER).fixed_pos(picture.center()).show(
         context,
         |ui| {
             egui::Frame::popup(ui.style()).inner_margin(14.0).show(ui, |ui| {
                 egui::Grid::new("list").spacing([18.0, 4.0]).show(ui, |ui| {
-                    for (key, effect) in HELP.into_iter().filter(|&line| stirs || line != STIR) {
+                    for (key, effect) in help(stirs, projects) {
                         ui.strong(spell(context, key));
                         ui.label(effect);
                         ui.end_row();

@@ -342,7 +342,7 @@ impl Interface {
             context.request_repaint_after(Rate::PERIOD);
         }
         if self.help {
-            viewer::show_help(context, viewer.picture, status.stirs);
+            viewer::show_help(context, viewer.picture, status.stirs, projects);
         }
         self.holder = Holder::after_pass(context);
         // The preview is the projector's picture, shrunk.

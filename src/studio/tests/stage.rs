@@ -43,6 +43,16 @@ fn the_stage_has_no_writing_and_no_stray_key_or_click_disturbs_it() {
 }
 
 #[test]
+fn the_list_of_keys_leaves_out_what_the_projector_turns_off() {
+    let mut bench = Bench::new();
+    let lines = ["new seed", "close a grid, leave full screen, or quit", "recall a look"];
+    bench.slowly(text("?"));
+    assert_eq!(lines.map(|line| bench.find(line).is_some()), [true; 3]);
+    bench.slowly(click(bench.find("Projector").unwrap()));
+    assert_eq!(lines.map(|line| bench.find(line).is_some()), [false, false, true]);
+}
+
+#[test]
 fn a_look_goes_by_the_place_of_its_key() {
     let mut bench = Bench::new();
     // On a French keyboard the key for 6 gives a minus, and its digit with Shift.
