@@ -27,6 +27,7 @@ mod thumbnail;
 mod timeline;
 mod turns;
 mod viewer;
+mod x11;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
