@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::live::Venue;
 
 pub(super) const PROJECTOR_TITLE: &str = "flowfield projector";
-/// How often it looks whether the projector's monitor is there.
+/// How often it looks whether the projector's monitor is there, and keeps the screen awake.
 const WATCH: Duration = Duration::from_secs(1);
 
 pub(super) fn projector_id() -> ViewportId {
@@ -64,8 +64,7 @@ impl Stage {
 
     /// Whether it is time to look at the monitors. If they matter, it has a frame come for the next time.
     pub fn wants_monitors(&self, context: &Context) -> bool {
-        let is_away = self.projector.as_ref().is_some_and(|projector| projector.monitor.is_some());
-        if is_away || self.awaited.is_some() {
+        if self.has_audience() || self.awaited.is_some() {
             context.request_repaint_after(WATCH);
         }
         self.seen.is_none_or(|seen| seen.elapsed() >= WATCH / 2)

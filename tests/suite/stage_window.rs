@@ -78,6 +78,8 @@ fn the_stage_fills_its_screen_with_the_picture_whatever_goes_wrong() {
     let render =
         |seed| screen.desk.still(&format!("set.toml --aspect 16:9 --size 960x540 --seed {seed}"));
     screen.assert_shows_at([0, 0], &render(0));
+    screen.desk.sh(&screen.line("xset s noblank s 3; sleep 5"));
+    screen.assert_shows_at([0, 0], &render(0));
     screen.click("400 300");
     screen.hear("error: ", || screen.key("Escape Escape Tab s"));
     screen.hear("error: set.toml:5", || {

@@ -16,7 +16,7 @@ use super::keys::{self, Action, Holder};
 use super::monitor::Monitors;
 use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
-use super::{Ending, panel, size, turns, viewer};
+use super::{Ending, panel, size, turns, viewer, x11};
 use crate::error::{Error, Result, describe_panic};
 use crate::live::{Command, Link, Picture, Status, Timing, Venue};
 use crate::math::Point;
@@ -157,6 +157,9 @@ impl Interface {
     pub fn attend(&mut self, context: &Context, window: Option<&Window>) {
         if let Some(window) = window.filter(|_| self.stage.wants_monitors(context)) {
             self.see(Monitors::around(window));
+            if self.stage.has_audience() {
+                x11::keep_awake(window);
+            }
         }
         if let Some(placing) = &mut self.stage.placing {
             placing.go_on(context, window, &mut self.full_screen);
