@@ -1,5 +1,5 @@
-//! The rows that run the real program: seeking, plots, series, sound, PNG frames and memory. They need ffmpeg, and GNU
-//! `time` for the peak memory.
+//! The rows that run the real program: seeking, glides, plots, series, sound, PNG frames and memory. They need
+//! ffmpeg, and GNU `time` for the peak memory.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -33,6 +33,30 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
         let drives = "--drive drift=0.003+0.002*wave(4) --drive fade=0.05+0.04*wave(3)";
         let sides = [216_000, 2000].map(|frame| render(&format!("{drives} --frame {frame} -o -")));
         print_pair(name, take_turns(sides, wall_seconds));
+    }
+    // A take that glides to a new seed and scale at every so many steps.
+    let take = |name: &str, count: u32, apart: u32, seconds: u32| {
+        let event = |number: u32| {
+            let (step, scale) = (number * apart, [0.004, 0.008][number as usize % 2]);
+            format!(
+                "[[events]]\nstep = {step}\nseed = {number}\nglide = {seconds}\nset.scale = {scale}\n"
+            )
+        };
+        let events: String = (1..=count).map(event).collect();
+        let text = format!("format = 2\nsketch = 'flowfield'\n{events}");
+        std::fs::write(folder.path().join(name), text).expect("a temporary folder");
+    };
+    let name = "stage: seeking in a take's 2,000th glide / in its third";
+    if wanted(name) {
+        take("set.toml", 2000, 600, 2);
+        let seek = |glide: u32| render(&format!("set.toml --frame {} -o -", glide * 600 + 60));
+        print_pair(name, take_turns([2000, 3].map(seek), wall_seconds));
+    }
+    let name = "stage: a cross-fade / one picture, at 1080p";
+    if wanted(name) {
+        take("fade.toml", 1, 60, 10);
+        let play = |source| render(&format!("{source} --canvas 1920x1080 --frames 60..660 -o -"));
+        print_pair(name, take_turns(["fade.toml", "flowfield"].map(play), wall_seconds));
     }
     let plot = |flags: &str| render(&format!("--paper A3 --margin 15mm {flags}-o plot.svg"));
     let series = |threads: u32| {
