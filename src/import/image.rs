@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use image::DynamicImage;
+use image::Primitive;
 
 use super::image_file::{Decoded, open};
 use super::image_profile::Profile;
+use super::samples::Samples;
 use crate::canvas::{Image, premultiplied};
 use crate::error::Error;
 
@@ -23,31 +24,28 @@ impl Image {
 
     /// The same, with the file's checksum.
     pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32), Error> {
-        let Decoded { mut pixels, orientation, profile, checksum, .. } =
-            open(path, Self::KEPT_SIDE)?;
-        if matches!(pixels, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
-            pixels = pixels.into_rgba16().into();
-        }
-        pixels.apply_orientation(orientation);
+        let Decoded { pixels, orientation, profile, checksum, .. } = open(path, Self::KEPT_SIDE)?;
         let size = [pixels.width(), pixels.height()];
         let profile = |most| Profile::new(profile.as_deref(), most);
         let image = match pixels.as_flat_samples_u16() {
-            Some(deep) => convert(deep.samples, size, &profile(u16::MAX)),
-            None => convert(pixels.as_bytes(), size, &profile(u8::MAX.into())),
+            Some(deep) => {
+                convert(Samples::new(deep.samples, size).oriented(orientation), &profile(u16::MAX))
+            }
+            None => convert(
+                Samples::new(pixels.as_bytes(), size).oriented(orientation),
+                &profile(u8::MAX.into()),
+            ),
         };
         Ok((image, checksum))
     }
 }
 
-/// `levels` has one to four channels: grey or colour, and then perhaps alpha.
-fn convert<T: Copy + Into<usize> + Sync>(levels: &[T], size: [u32; 2], profile: &Profile) -> Image {
-    let stride = levels.len() / size[1] as usize;
-    let (channels, most) = (stride / size[0] as usize, ((1 << (8 * size_of::<T>())) - 1) as f32);
-    Image::from_rows(size, &|y, row| {
-        for (out, pixel) in row.iter_mut().zip(levels[y * stride..].chunks_exact(channels)) {
-            let rgb = if channels < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
-            let alpha = if channels % 2 == 0 { pixel[channels - 1].into() as f32 } else { most };
-            *out = premultiplied(profile.light(rgb.map(T::into)), alpha / most);
+fn convert<T: Primitive + Into<usize> + Sync>(samples: Samples<T>, profile: &Profile) -> Image {
+    let most = T::DEFAULT_MAX_VALUE.into() as f32;
+    Image::from_rows(samples.size(), &|y, row| {
+        for (out, x) in row.iter_mut().zip(0..) {
+            let [red, green, blue, alpha] = samples.rgba(x, y as u32).map(T::into);
+            *out = premultiplied(profile.light([red, green, blue]), alpha as f32 / most);
         }
     })
 }

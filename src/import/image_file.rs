@@ -3,8 +3,9 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
+use image::codecs::{gif, jpeg, png, tiff, webp};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageResult};
 
 use super::{is_svg, svg_pixels};
 use crate::error::Error;
@@ -20,7 +21,7 @@ const FORMATS: [ImageFormat; 5] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff];
 
 pub(super) struct Decoded {
-    /// As they are stored, before they are turned.
+    /// In 8 or 16 bits, and not yet turned.
     pub pixels: DynamicImage,
     pub orientation: Orientation,
     /// The ICC colour profile.
@@ -50,7 +51,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     if (&mut file).take(4096).read_to_end(&mut bytes)? == 0 {
         return Err("it is empty".into());
     }
-    if image::guess_format(&bytes).is_ok_and(|format| FORMATS.contains(&format)) {
+    if format_of(&bytes).is_some() {
         file.take(MAX_BYTES).read_to_end(&mut bytes)?;
     } else if is_svg(&bytes) {
         file.take(MAX_SVG_BYTES).read_to_end(&mut bytes)?;
@@ -65,14 +66,14 @@ fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
         let orientation = Orientation::NoTransforms;
         return Ok(Decoded { pixels, orientation, profile: None, is_artwork: true, checksum });
     }
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    match reader.format().filter(|format| FORMATS.contains(format)) {
-        None => return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image, or an SVG".into()),
-        // Its decoder would fill in the rest with grey.
-        Some(ImageFormat::Jpeg) if !jpeg_ends(bytes) => return Err("it is cut short".into()),
-        Some(_) => reader.no_limits(),
+    let Some(format) = format_of(bytes) else {
+        return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image, or an SVG".into());
+    };
+    // Its decoder would fill in the rest with grey.
+    if format == ImageFormat::Jpeg && !jpeg_ends(bytes) {
+        return Err("it is cut short".into());
     }
-    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let mut decoder = decoder(format, bytes).map_err(explain)?;
     let (width, height) = decoder.dimensions();
     if width.min(height) == 0 {
         return Err("it has no pixels".into());
@@ -90,8 +91,38 @@ fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
     )?;
     let orientation = decoder.orientation()?;
     let profile = decoder.icc_profile().unwrap_or_default();
-    let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    let pixels = without_floats(DynamicImage::from_decoder(decoder).map_err(explain)?);
     Ok(Decoded { pixels, orientation, profile, is_artwork: false, checksum })
+}
+
+fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(bytes).ok().filter(|format| FORMATS.contains(format))
+}
+
+/// The decoder for one of [`FORMATS`]. Decoders are generic, so they are compiled here, and
+/// `ImageReader` would bring those of all the other formats that nannou turns on.
+fn decoder(format: ImageFormat, bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
+    let file = Cursor::new(bytes);
+    let mut decoder: Box<dyn ImageDecoder> = match format {
+        ImageFormat::Jpeg => Box::new(jpeg::JpegDecoder::new(file)?),
+        ImageFormat::WebP => Box::new(webp::WebPDecoder::new(file)?),
+        ImageFormat::Gif => Box::new(gif::GifDecoder::new(file)?),
+        ImageFormat::Tiff => Box::new(tiff::TiffDecoder::new(file)?),
+        _ => Box::new(png::PngDecoder::new(file)?),
+    };
+    decoder.set_limits(image::Limits::no_limits())?;
+    Ok(decoder)
+}
+
+fn without_floats(image: DynamicImage) -> DynamicImage {
+    let Some(floats) = image.as_flat_samples_f32() else { return image };
+    let (width, height) = (image.width(), image.height());
+    let levels = floats.samples.iter().map(|float| (float * 65_535.0).round() as u16).collect();
+    let image = match image.has_alpha() {
+        true => ImageBuffer::from_raw(width, height, levels).map(DynamicImage::ImageRgba16),
+        false => ImageBuffer::from_raw(width, height, levels).map(DynamicImage::ImageRgb16),
+    };
+    image.expect("it has as many samples as before")
 }
 
 fn explain(error: ImageError) -> String {

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use image::{DynamicImage, GenericImageView, Rgba};
+use image::Primitive;
+use image::imageops::thumbnail;
 
 use super::image_file::{Decoded, open};
 use super::mask_artwork;
+use super::samples::Samples;
 use crate::error::Error;
 use crate::flow::Mask;
 
@@ -21,28 +23,33 @@ impl Mask {
     /// If the file cannot be read, is cut short, has more than 200 megapixels, or is black all over.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let Decoded { pixels: mut image, orientation, is_artwork, checksum, .. } =
+        let Decoded { pixels: image, orientation, is_artwork, checksum, .. } =
             open(path, KEPT_SIDE)?;
+        let size = [image.width(), image.height()];
         let artwork = image.as_rgba8().filter(|_| is_artwork).and_then(mask_artwork::levels);
         if let Some(levels) = artwork.filter(|levels| levels.iter().any(|&level| level > 0)) {
-            return Ok(Self::new(
-                [image.width() as usize, image.height() as usize],
-                &levels,
-                checksum,
-            ));
+            return Ok(Self::new(size.map(|side| side as usize), &levels, checksum));
         }
-        // Scaling mixes in the colour of transparent pixels, so this comes first.
-        let is_silhouette = image.has_alpha() && is_silhouette(&image);
-        if image.width().max(image.height()) > KEPT_SIDE {
-            image = image.thumbnail(KEPT_SIDE, KEPT_SIDE);
-        }
-        image.apply_orientation(orientation);
-        let image = image.into_rgba16();
-        let lit = |pixel: &Rgba<u16>| (luma(pixel.0) * u64::from(pixel[3]) / 65_535) as u16;
-        let mut levels: Vec<u16> = image.pixels().map(lit).collect();
+        let kept = kept_size(size);
+        // Scaling mixes in the colour of transparent pixels, so a silhouette is told before it.
+        let (is_silhouette, scaled) = match image.as_flat_samples_u16() {
+            Some(deep) => {
+                let samples = Samples::new(deep.samples, size);
+                let scaled = (kept != size).then(|| thumbnail(&samples, kept[0], kept[1]));
+                (is_silhouette(samples), widened(scaled.as_deref().unwrap_or(deep.samples)))
+            }
+            None => {
+                let samples = Samples::new(image.as_bytes(), size);
+                let scaled = (kept != size).then(|| thumbnail(&samples, kept[0], kept[1]));
+                (is_silhouette(samples), widened(scaled.as_deref().unwrap_or(image.as_bytes())))
+            }
+        };
+        let image = Samples::new(&scaled, kept).oriented(orientation);
+        let lit = |pixel: [u16; 4]| (luma(pixel) * u64::from(pixel[3]) / 65_535) as u16;
+        let mut levels: Vec<u16> = image.each().map(lit).collect();
         let is_dark = |levels: &[u16]| levels.iter().all(|&level| level == 0);
-        if is_silhouette || is_dark(&levels) && image.pixels().any(|pixel| pixel[3] == 0) {
-            levels = image.pixels().map(|pixel| pixel[3]).collect();
+        if is_silhouette || is_dark(&levels) && image.each().any(|pixel| pixel[3] == 0) {
+            levels = image.each().map(|pixel| pixel[3]).collect();
         }
         if is_dark(&levels) {
             return Err(Error::reading(
@@ -50,8 +57,7 @@ impl Mask {
                 "it is black all over, so nothing could be born; paint white where things should start",
             ));
         }
-        let size = [image.width() as usize, image.height() as usize];
-        Ok(Self::new(size, &levels, checksum))
+        Ok(Self::new(image.size().map(|side| side as usize), &levels, checksum))
     }
 
     /// The same, with the file's checksum.
@@ -60,16 +66,32 @@ impl Mask {
     }
 }
 
+fn kept_size(size: [u32; 2]) -> [u32; 2] {
+    let ratio = (f64::from(KEPT_SIDE) / f64::from(size[0].max(size[1]))).min(1.0);
+    size.map(|side| ((f64::from(side) * ratio).round() as u32).max(1))
+}
+
+/// Samples of 8 or 16 bits, in 16.
+fn widened<T: Primitive + Into<u16>>(samples: &[T]) -> Vec<u16> {
+    let factor = u16::MAX / T::DEFAULT_MAX_VALUE.into();
+    samples.iter().map(|&sample| sample.into() * factor).collect()
+}
+
 fn luma<T: Into<u64>>([red, green, blue, _]: [T; 4]) -> u64 {
     (2126 * red.into() + 7152 * green.into() + 722 * blue.into()) / 10_000
 }
 
 /// Whether it is a black shape on a transparent ground, give or take a dot of colour: nine tenths
 /// of the shape are black, and going by brightness the rest would get far more than its share.
-fn is_silhouette(image: &DynamicImage) -> bool {
+fn is_silhouette<T: Primitive + Into<u32>>(image: Samples<T>) -> bool {
+    if !image.has_alpha() {
+        return false;
+    }
+    let divisor = T::DEFAULT_MAX_VALUE.into() / 255;
     // How much of the shape has each brightness.
     let (mut shape, mut clear) = ([0u64; 256], 0u64);
-    for (_, _, Rgba(pixel)) in image.pixels() {
+    for pixel in image.each() {
+        let pixel = pixel.map(|sample| (sample.into() + divisor / 2) / divisor);
         shape[luma(pixel) as usize] += u64::from(pixel[3]);
         clear += u64::from(pixel[3] == 0);
     }
@@ -77,7 +99,7 @@ fn is_silhouette(image: &DynamicImage) -> bool {
     let light =
         |levels: &[u64]| levels.iter().zip(0..).map(|(area, level)| area * level).sum::<u64>();
     // With less ground than this it is a picture with rounded corners.
-    10 * clear >= u64::from(image.width()) * u64::from(image.height())
+    10 * clear >= image.size().map(u64::from).iter().product()
         && 10 * black >= 9 * area
         && (10 * shape[0] >= 9 * area || 5 * light(&shape[..3]) < 4 * light(&shape))
 }

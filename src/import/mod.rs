@@ -8,6 +8,7 @@ mod mask;
 mod mask_artwork;
 mod palette;
 mod parcel;
+mod samples;
 mod sound;
 mod sound_delay;
 mod svg;

@@ -100,6 +100,21 @@ fn a_mask_from_a_shape_knows_its_inside_its_edge_and_its_outline() {
 }
 
 #[test]
+fn a_large_mask_is_as_bright_whatever_its_samples_are() {
+    let (desk, cx) = (Desk::new(), Context::new(0, [100, 100], 0));
+    let ramp = image::Rgb32FImage::from_fn(2100, 30, |x, _| [x as f32 / 2100.0; 3].into());
+    let ramp = image::DynamicImage::from(ramp);
+    for image in [ramp.to_luma8().into(), ramp.to_rgba16().into(), ramp] {
+        image.save(desk.path("ramp.tif")).unwrap();
+        let mask = Mask::open(desk.path("ramp.tif")).unwrap();
+        for x in [10.0, 40.0, 80.0] {
+            let seen = mask.brightness(&cx, Point::new(x, 50.0));
+            assert!((seen - x / 100.0).abs() < 0.01, "{:?}: {seen} at {x}", image.color());
+        }
+    }
+}
+
+#[test]
 fn an_empty_mask_starts_no_line_and_stops_no_particle() {
     let cx = Context::new(0, [80, 60], 0);
     let mask = Mask::from_shape(&cx, &Shape::new());
