@@ -1,4 +1,5 @@
 //! Lists the library's source files, so that the program can carry them; see `src/code/library.rs`.
+//! It also tells the kernels when one SIMD level is enough; see `src/math/simd.rs`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -19,7 +20,18 @@ fn collect(folder: &str, names: &mut Vec<String>) -> io::Result<()> {
     Ok(())
 }
 
+fn choose_level() {
+    println!(
+        r#"cargo::rustc-check-cfg=cfg(only_level, values(none(), "sse2", "sse4.2", "avx2", "avx512"))"#
+    );
+    println!("cargo::rerun-if-env-changed=FLOWFIELD_BUILD_SIMD");
+    if let Ok(level) = env::var("FLOWFIELD_BUILD_SIMD") {
+        println!("cargo::rustc-cfg=only_level\ncargo::rustc-cfg=only_level={level:?}");
+    }
+}
+
 fn main() -> io::Result<()> {
+    choose_level();
     println!("cargo::rerun-if-changed=src");
     let mut names = ["LICENSE-APACHE", "LICENSE-MIT", "build.rs"].map(String::from).to_vec();
     collect("src", &mut names)?;

@@ -12,6 +12,7 @@ use super::browser;
 use super::diagnostic::Diagnostic;
 use super::project::{PROFILE, Project};
 use crate::error::{Error, Result};
+use crate::math::simd;
 use crate::tether::Tethered;
 
 /// How many of a build's crates are done. Both are 0 until Cargo has counted them.
@@ -60,7 +61,8 @@ fn command(verb: &str, project: &Project, target: &Path) -> Command {
     command.current_dir(&project.folder).args([verb, "--color", "never"]);
     match project.toolchain {
         Some(_) => command.args(["--profile", browser::PROFILE, "--target", browser::TARGET]),
-        None => command.args(["--profile", PROFILE]),
+        None => (command.args(["--profile", PROFILE]))
+            .envs(simd::level_name().map(|level| ("FLOWFIELD_BUILD_SIMD", level))),
     };
     command.arg("--config").arg(&project.config).arg("--target-dir").arg(target);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

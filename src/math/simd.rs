@@ -2,6 +2,9 @@
 //!
 //! A kernel and each closure in it must be `#[inline(always)]`: only code that is inlined
 //! into [`vectorized!`] is compiled with the chosen level's instructions.
+//!
+//! Live code runs only where it is built, so its library has one level: `build.rs` sets the cfg
+//! `only_level` from the variable `FLOWFIELD_BUILD_SIMD`.
 
 use std::sync::LazyLock;
 
@@ -43,10 +46,10 @@ pub(crate) fn level() -> Level {
 fn capped(name: Option<&str>) -> Level {
     let best = Level::new();
     let capped: Option<Level> = match name {
-        #[cfg(not(target_family = "wasm"))]
+        #[cfg(feature = "scalar")]
         Some("scalar") => Some(Level::fallback()),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Some("sse2") => best.as_sse2().map(Level::Sse2),
+        Some(name) if ["scalar", "sse2"].contains(&name) => best.as_sse2().map(Level::Sse2),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Some("sse4.2") => best.as_sse4_2().map(Level::Sse4_2),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -56,11 +59,46 @@ fn capped(name: Option<&str>) -> Level {
     capped.unwrap_or(best)
 }
 
+/// The name of the level in use, where a processor may have several.
+pub(crate) fn level_name() -> Option<&'static str> {
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => match level() {
+            Level::Sse2(_) => Some("sse2"),
+            Level::Sse4_2(_) => Some("sse4.2"),
+            Level::Avx2(_) => Some("avx2"),
+            Level::Avx512(_) => Some("avx512"),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+#[cfg(only_level)]
+#[inline(always)]
+pub(crate) fn only_level() -> impl Simd {
+    let token = cfg_select! {
+        only_level = "avx512" => level().as_avx512(),
+        only_level = "avx2" => level().as_avx2(),
+        only_level = "sse4.2" => level().as_sse4_2(),
+        only_level = "sse2" => level().as_sse2(),
+    };
+    token.expect("live code runs on the SIMD level that it was built for")
+}
+
 /// Compiles an expression once for each level and runs the best.
 macro_rules! vectorized {
-    ($simd:pat => $body:expr) => {
-        fearless_simd::dispatch!($crate::math::simd::level(), $simd => $body)
-    };
+    ($simd:pat => $body:expr) => {{
+        cfg_select! {
+            only_level => {
+                let token = $crate::math::simd::only_level();
+                let $simd = token;
+                fearless_simd::Simd::vectorize(token, #[inline(always)] || $body)
+            }
+            _ => {
+                fearless_simd::dispatch!($crate::math::simd::level(), $simd => $body)
+            }
+        }
+    }};
 }
 pub(crate) use vectorized;
 
@@ -197,15 +235,23 @@ pub(crate) fn polynomial<S: Simd, const N: usize>(x: Floats<S>, terms: [f32; N])
 mod tests {
     use super::*;
 
-    /// Comparing the levels' bits shows nothing unless they really are different kernels.
+    /// The tests that compare the levels' bits show nothing unless each cap gets kernels of its own.
     #[test]
     fn each_cap_below_the_best_level_takes_effect() {
-        let name = |cap| format!("{:?}", capped(cap)).to_lowercase().replace('_', ".");
-        let best = LEVEL_NAMES.iter().position(|level| name(None).starts_with(level)).unwrap();
-        assert!(name(Some("scalar")).starts_with("fallback"));
+        let running = vectorized!(simd => format!("{:?}", simd.level()));
+        let running = running.to_lowercase().replace('_', ".").replace("fallback", "scalar");
+        if cap().unwrap().is_some() {
+            return println!("runs on {running}");
+        }
+        let best = LEVEL_NAMES.iter().position(|level| running.starts_with(level)).unwrap();
         let lowest = if LEVEL_NAMES[best] == "neon" { best } else { 1 };
-        for &level in &LEVEL_NAMES[lowest..=best] {
-            assert!(name(Some(level)).starts_with(level), "{level}");
+        let scalar = ("scalar", LEVEL_NAMES[if cfg!(feature = "scalar") { 0 } else { lowest }]);
+        let vectors = LEVEL_NAMES[lowest..=best].iter().map(|&level| (level, level));
+        for (cap, level) in vectors.chain([scalar]) {
+            let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+            again.args(["each_cap_below_the_best_level", "--nocapture"]).env("FLOWFIELD_SIMD", cap);
+            let said = String::from_utf8(again.output().unwrap().stdout).unwrap();
+            assert!(said.contains(&format!("runs on {level}")), "{cap}: {said}");
         }
     }
 }
