@@ -149,10 +149,11 @@ fn crate_name(folder: &Path) -> String {
 
 fn manifest(name: &str, Library { key, place, has_light }: &Library) -> String {
     let (settings, crates) = library::profile();
-    let hot: String = crates
-        .iter()
-        .map(|(name, its)| format!("{name}.opt-level = {}\n", its["opt-level"]))
-        .collect();
+    let line = |(name, its): (&String, &Value)| match its.as_table().map(Table::len) {
+        Some(1) => format!("{name}.opt-level = {}\n", its["opt-level"]),
+        _ => format!("{name} = {its}\n"),
+    };
+    let hot: String = crates.iter().map(line).collect();
     let light = if *has_light { "light = [\"flowfield/light\"]\n" } else { "" };
     let place = Value::from(place.as_str());
     format!(

@@ -149,12 +149,18 @@ flowfield = {{ path = {library}, default-features = false }}
 /// build short. The sketch, and any crate that it adds, are optimised fully.
 fn profile() -> String {
     let (ours, mut crates) = library::profile();
-    let plain = Table::from_iter([("opt-level".into(), ours["opt-level"].clone())]);
     for name in library::dependencies() {
-        crates.entry(name).or_insert(plain.clone().into());
+        crates.entry(name).or_insert(Table::new().into());
     }
-    // It is never edited here, so what a quick rebuild would need is a waste of time and space.
-    crates.insert("flowfield".into(), toml::toml! { opt-level = 3 incremental = false }.into());
+    for (_, settings) in crates.iter_mut() {
+        let settings = settings.as_table_mut().expect("Cargo has read it");
+        for key in ["opt-level", "codegen-units", "incremental"] {
+            settings.entry(key).or_insert(ours[key].clone());
+        }
+    }
+    // The library is built last. Cutting it up is more work in all, which only idle cores make up for.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    crates["flowfield"]["codegen-units"] = ((cores / 2).clamp(1, 8) as i64).into();
     let crates: String =
         crates.iter().map(|(name, settings)| format!("{name} = {settings}\n")).collect();
     format!(
@@ -164,6 +170,8 @@ opt-level = 3
 debug = false
 debug-assertions = false
 overflow-checks = false
+codegen-units = 256
+lto = false
 incremental = true
 panic = "unwind"
 
