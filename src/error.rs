@@ -71,7 +71,11 @@ pub(crate) fn find_name<'a>(
     name: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Result<usize> {
-    let names: Vec<&str> = names.into_iter().collect();
+    find_among(what, name, &names.into_iter().collect::<Vec<_>>())
+}
+
+/// It is not generic, so it is compiled once for all the callers.
+fn find_among(what: &str, name: &str, names: &[&str]) -> Result<usize> {
     let lower = name.trim().to_lowercase();
     let exact = names.iter().position(|known| *known == name);
     let found = exact.or_else(|| names.iter().position(|known| known.to_lowercase() == lower));
