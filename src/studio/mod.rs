@@ -11,7 +11,7 @@ mod grid;
 mod interface;
 mod keys;
 mod monitor;
-#[cfg(not(feature = "window"))]
+#[cfg(feature = "light")]
 mod on_eframe;
 #[cfg(feature = "window")]
 mod on_nannou;
@@ -32,13 +32,19 @@ mod x11;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use crate::error::{Error, Result, describe_panic};
+use crate::error::{Error, Result, describe_panic, find_name};
 use crate::live::{Link, Venue};
 use interface::Interface;
-#[cfg(not(feature = "window"))]
-use on_eframe as host;
-#[cfg(feature = "window")]
-use on_nannou as host;
+
+type Host = fn(Interface) -> std::result::Result<(), Lack>;
+
+/// The hosts that this build has. The first is the default.
+const HOSTS: &[(&str, Host)] = &[
+    #[cfg(feature = "window")]
+    ("nannou", on_nannou::run),
+    #[cfg(feature = "light")]
+    ("light", on_eframe::run),
+];
 
 /// Why a host could not open its window, or keep it open.
 enum Lack {
@@ -51,11 +57,18 @@ enum Lack {
 /// Why the window closed, since a host has no way to return it. The first reason holds.
 type Ending = Arc<OnceLock<Result<()>>>;
 
+/// The host that `FLOWFIELD_WINDOW` names, or else the default.
+fn host() -> Result<Host> {
+    let name = std::env::var("FLOWFIELD_WINDOW").ok().filter(|name| !name.is_empty());
+    let find = |name: String| find_name("FLOWFIELD_WINDOW", &name, HOSTS.iter().map(|host| host.0));
+    Ok(HOSTS[name.map_or(Ok(0), find)?].1)
+}
+
 /// Opens the window, and returns when it has closed and every file is finished.
 pub(crate) fn run(link: Link, venue: Venue, interrupted: fn() -> bool) -> Result<()> {
-    let ending = Ending::default();
+    let (host, ending) = (host()?, Ending::default());
     let interface = Interface::new(link, venue, interrupted, ending.clone());
-    let ran = catch_unwind(AssertUnwindSafe(|| host::run(interface)));
+    let ran = catch_unwind(AssertUnwindSafe(|| host(interface)));
     let why = match ran.unwrap_or_else(|panic| Err(Lack::Other(describe_panic(&*panic)))) {
         Ok(()) => match ending.get() {
             Some(ending) => return ending.clone(),
