@@ -84,6 +84,10 @@ pub(super) fn summary(diagnostics: &[Diagnostic], is_crate: bool) -> Option<Erro
     if first.lacks_crate && !is_crate {
         text += "\na sketch that uses other crates needs one of its own: `flowfield new FOLDER`";
     }
+    // lld writes through a memory map, so a full disk ends it with SIGBUS and no word of the cause.
+    if first.message.starts_with("linking with") && first.full.contains("Bus error") {
+        text += "\nthe disk is probably full; make room, or name another cache folder in FLOWFIELD_CACHE";
+    }
     match errors.count() {
         0 => {}
         more => text += &format!("\nand {more} more, in the terminal"),
@@ -98,5 +102,23 @@ pub(crate) fn from_here(text: &str) -> String {
             text.replace(&format!("{}{}", here.display(), std::path::MAIN_SEPARATOR), "")
         }
         _ => text.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_linker_that_runs_out_of_disk_is_told_from_one_that_lacks_a_symbol() {
+        let blames_disk = |note: &str| {
+            let message = "linking with `cc` failed: exit status: 1";
+            let rendered = format!("error: {message}\n  = note: {note}");
+            let json = serde_json::json!({ "level": "error", "message": message, "spans": [], "rendered": rendered });
+            let diagnostic = Diagnostic::read(&json, Path::new("")).unwrap();
+            summary(&[diagnostic], false).unwrap().to_string().contains("disk is probably full")
+        };
+        assert!(blames_disk("collect2: fatal error: ld terminated with signal 7 [Bus error]"));
+        assert!(!blames_disk("rust-lld: error: undefined symbol: gust"));
     }
 }
