@@ -9,6 +9,7 @@
 //! built/           what each thing in it was built from
 //! bundled/SUM/     the source of the `flowfield` program, for its pages
 //! programs/        those that are running
+//! trash/           what is being removed
 //! ```
 
 use std::fs::{self, File, TryLockError};
@@ -24,6 +25,7 @@ use crate::sketch::limits;
 
 const LOCK: &str = "lock";
 const PROGRAMS: &str = "programs";
+const TRASH: &str = "trash";
 const DISPOSABLE: [&str; 4] = ["target", "built", "sketches", "library"];
 
 pub(super) struct Cache {
@@ -105,14 +107,17 @@ impl Cache {
             }
         }
         let limit = limits::from_variable("FLOWFIELD_CACHE_MB", limits::CACHE_MEGABYTES)?;
-        let folders = DISPOSABLE.map(|name| self.root.join(name));
-        if folders.iter().map(|folder| bytes_in(folder)).sum::<u64>() <= limit << 20 {
-            return Ok(None);
+        let (folders, trash) = (DISPOSABLE.map(|name| self.root.join(name)), self.root.join(TRASH));
+        let is_over = folders.iter().map(|folder| bytes_in(folder)).sum::<u64>() > limit << 20;
+        // Each leaves its place in one step, since Cargo would trust a half-removed build folder.
+        let empty_trash = || if trash.exists() { fs::remove_dir_all(&trash) } else { Ok(()) };
+        empty_trash().map_err(|cause| Self::failed(&trash, cause))?;
+        for folder in folders.iter().filter(|folder| is_over && folder.exists()) {
+            (fs::rename(folder, &trash).and_then(|()| empty_trash()))
+                .map_err(|cause| Self::failed(folder, cause))?;
         }
-        for folder in folders.iter().filter(|folder| folder.exists()) {
-            fs::remove_dir_all(folder).map_err(|cause| Self::failed(folder, cause))?;
-        }
-        Ok(Some(format!("emptied {}, which was past its limit of {limit} MB", self.root.display())))
+        let root = self.root.display();
+        Ok(is_over.then(|| format!("emptied {root}, which was past its limit of {limit} MB")))
     }
 
     /// Notes what a built file was made from, or that this is unknown, and returns the old note.

@@ -134,10 +134,11 @@ fn a_crate_stands_alone_and_is_never_mixed_up_with_another_of_its_name() {
 #[test]
 fn builds_at_the_same_time_share_the_cache() {
     let desk = with_wind();
-    desk.run("new other.rs");
+    desk.sh("flowfield new other.rs; flowfield new first.rs; flowfield list first.rs");
     let both =
         desk.sh("flowfield list wind.rs > 1 & flowfield list other.rs > 2; wait $!; cat 1 2");
     assert_eq!(text(&both.stdout), "wind\nother\n");
+    assert!(!text(&both.stderr).contains("crates"), "the library was built again");
 }
 
 #[test]
@@ -146,6 +147,7 @@ fn a_cache_past_its_limit_is_emptied() {
     desk.write("cache/live/target/old", vec![0; 3 << 20]);
     desk.write("cache/mine", "not ours");
     for (limit, kept) in [(8, true), (2, false)] {
+        desk.write("cache/live/trash/left-by-an-interruption", "");
         // Without cargo it stops before the long build.
         let line = format!(
             "FLOWFIELD_CACHE=cache FLOWFIELD_CACHE_MB={limit} PATH= '{PROGRAM}' list wind.rs"
@@ -154,6 +156,7 @@ fn a_cache_past_its_limit_is_emptied() {
         assert!(
             desk.path("cache/live/target/old").exists() == kept && desk.path("cache/mine").exists()
         );
+        assert!(!desk.path("cache/live/trash").exists());
     }
 }
 
