@@ -51,6 +51,15 @@ fn the_end_of_a_piece_does_not_show() {
 /// `FLOWFIELD_TEST_HOURS=168` makes it a week, which starts at the piece's first step.
 #[test]
 fn a_long_cycle_has_flat_memory_and_no_break() {
+    // Other tests would add to the memory of this process, so it runs again in one of its own.
+    if std::env::var_os("FLOWFIELD_TEST_ALONE").is_none() {
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        alone.args(["a_long_cycle_has_flat_memory", "--nocapture"]).env("FLOWFIELD_TEST_ALONE", "");
+        let ran = alone.output().unwrap();
+        let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
+        println!("{said}");
+        return assert!(ran.status.success() && said.contains("1 passed"));
+    }
     let hours = std::env::var("FLOWFIELD_TEST_HOURS").map(|hours| hours.parse::<u32>().unwrap());
     let (first, rounds, steps, timing) = match hours {
         Ok(hours) => (0, hours, 60 * 60 * 60, cycling(240, 60.0)),
@@ -67,7 +76,7 @@ fn a_long_cycle_has_flat_memory_and_no_break() {
         let (usual, dark) = (bench.largest_step(300), [0, 0, 0, 255].repeat(32 * 24));
         let wipe = change(&bench.pixels(), &dark);
         bench.send([Command::Time(timing)]);
-        let mut pieces = 0;
+        let (mut pieces, mut first_memory) = (0, None);
         for round in 1..=rounds {
             let (mut largest, mut most_events) = (0.0_f64, 0);
             for _ in 0..steps {
@@ -82,6 +91,8 @@ fn a_long_cycle_has_flat_memory_and_no_break() {
                  changed at most {largest:.2}, where {usual:.2} is usual and a wipe is {wipe:.2}"
             );
             assert!(largest < usual + wipe / 10.0 && most_events < 1000);
+            // In the short run, that is about 100 bytes a step.
+            assert!(memory < *first_memory.get_or_insert(memory) + 1024, "its memory grows");
         }
         assert!(pieces > 1 && bench.status.playing && !bench.status.can_undo);
         assert!(bench.said.iter().all(|text| !text.starts_with("error")), "{:?}", bench.said);
