@@ -46,10 +46,9 @@ fn a_preset_opens_by_name_beside_a_folder_of_that_name_but_not_a_file() {
 
 #[test]
 fn silk_is_the_picture_that_its_file_was_released_with() {
-    let desk = Desk::new();
-    desk.run("render silk -o a.toml");
-    let params = desk.piece("a.toml")["params"].as_table().unwrap().clone();
-    assert!(params["palette"].as_str() == Some("aurora") && !params.contains_key("layout"));
+    // The first release drew it from its `sketches/presets/silk.toml`, with `--size 240`.
+    let released = Picture::open(&project("tests/compatibility/silk.png"));
+    assert!(largest_change(&Desk::new().still("silk --size 240").bytes, &released.bytes) <= 1);
 }
 
 #[test]
