@@ -99,6 +99,10 @@ fn any_piece(random: &mut Random, catalog: &Catalog) -> Piece {
             serde_json::Value::from(name.as_str().unwrap().replace('\u{7f}', "")),
         ));
     }
+    for _ in 0..random.index(2) {
+        lines.push(format!("[looks.{}]\nseed = {}", 1 + random.index(9), random.index(99)));
+        lines.extend(assignments(random, 9));
+    }
     for _ in 0..if loops { 0 } else { random.index(5) } {
         let (step, set) = (random.index(12), assignments(random, 9).join(","));
         let pointer = format!("pointer = [{}, 1e-9]", random.range(-99.0..99.0));
@@ -173,7 +177,9 @@ fn a_piece_reads_back_as_it_was_written() {
     for _ in 0..400 {
         let piece = Piece { output: any_output(&mut random), ..any_piece(&mut random, &catalog) };
         for text in [piece.to_toml(here), piece.to_toml_in_few_lines(here)] {
-            assert_same(&piece, &Piece::parse(&text, here, &catalog).unwrap());
+            let read = Piece::parse(&text, here, &catalog).unwrap();
+            assert_same(&piece, &read);
+            assert!(piece.traits == read.traits && piece.looks == read.looks, "{text}");
         }
     }
 }

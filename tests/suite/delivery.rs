@@ -66,6 +66,7 @@ fn a_linear_alpha_over_the_background_is_the_picture_in_a_compositor() {
     let desk = Desk::new();
     let opaque = desk.still("--seed 7 --size 400");
     let clear = desk.still("--seed 7 --size 400 --transparent=linear");
+    assert!(clear.pixels().iter().filter(|pixel| (1..255).contains(&pixel[3])).count() > 9000);
     let mix = |pixel: &[u8; 4], c: usize| {
         let alpha = f64::from(pixel[3]) / 255.0;
         level(light(pixel[c]) * alpha + light(BACKGROUND[c]) * (1.0 - alpha)).round() as u8
@@ -109,6 +110,9 @@ fn dither_keeps_a_dark_gradient_true_stands_still_and_loops() {
     let lap = desk.run(&format!("render {DARK} --size 80 --dither --loop 0.5 --frames 0..31 -o -"));
     let frames: Vec<_> = lap.chunks(4 * 80 * 60).collect();
     assert!(frames[0] == frames[30] && frames[0] != frames[15]);
+    let at =
+        |frame| desk.still(&format!("{DARK} --size 80 --dither --set drift=0 --frame {frame}"));
+    assert!(at(1) == at(2));
 
     let luma = |pixel: &[f64]| {
         16.0 + (0.2126 * pixel[0] + 0.7152 * pixel[1] + 0.0722 * pixel[2]) * 219.0 / 255.0

@@ -13,6 +13,8 @@ use crate::support::*;
 const PAGE: &str = "docs/drawing.md";
 /// The page's pictures in which a pen has nothing to draw.
 const ONLY_PIXELS: [&str; 2] = ["wedges", "image"];
+/// Those that are only shapes on a plain ground, so that a pen draws every edge in them.
+const OUTLINED: [&str; 5] = ["blend", "symmetry", "combine", "points", "gradient"];
 
 /// Each picture on the page by name, and its piece. That of a finish is named by its setting.
 fn pieces() -> Vec<(String, Piece)> {
@@ -135,5 +137,14 @@ fn the_svg_has_each_call_where_the_pixels_do() {
         };
         let share = drawn.iter().filter(near).count() as f64 / drawn.len() as f64;
         assert!(drawn.len() > 500 && share > 0.98, "{name}: {} pixels, {share}", drawn.len());
+        if OUTLINED.contains(&&*name) {
+            let is_edge =
+                |&(x, y): &(usize, usize)| has_ink(&picture, x, y) != has_ink(&picture, x + 1, y);
+            let edges = (2..318).flat_map(|x| (2..198).map(move |y| (x, y))).filter(is_edge);
+            let is_plotted =
+                |(x, y)| (0..25).any(|i: usize| has_ink(&plot, x + i % 5 - 2, y + i / 5 - 2));
+            let share = mean(edges.map(is_plotted).map(f64::from));
+            assert!(share > 0.95, "{name}: the SVG has {share} of the picture's edges");
+        }
     }
 }

@@ -118,6 +118,12 @@ fn a_driven_drift_is_summed_and_drives_loop() {
     let laps = desk.run(&format!("render {SMALL} {drives} --loop 1 --frames 0..120 -o -"));
     assert!(largest_change(&laps[..60 * FRAME], &laps[60 * FRAME..]) <= 1);
     assert!(largest_change(&laps[..FRAME], &laps[FRAME..2 * FRAME]) > 20);
+    // Two laps are alike even if a drive jumps between them, so the seam is measured too.
+    let flags = "--set drift=0 --drive 'finish.exposure=wave(0.8)' --loop 1";
+    let lap = desk.run(&format!("render clouds {SMALL} {flags} -o -"));
+    let frames: Vec<_> = lap.chunks(FRAME).collect();
+    let change = |frame: usize| mean_change(frames[frame], frames[(frame + 1) % 60]);
+    assert!(change(59) > 0.0 && change(59) <= 1.25 * (0..59).map(change).fold(0.0, f64::max));
 }
 
 #[test]

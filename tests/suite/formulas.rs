@@ -49,6 +49,7 @@ fn nothing_that_is_not_a_number_reaches_the_ink() {
     let desk = Desk::new();
     let still =
         |formula: &str| desk.still(&format!("{SMALL} --frame 20 --set 'formula={formula}'"));
+    assert!(still("[1, 0]") != still("[0, 1]"));
     assert!(still("[sqrt(-x) + 1, y/0 + log(0)]") == still("[1, 0]"));
     assert!(still("color = 9; [x^14/1e20, 0] + [1e9, 0]") == still("color = 1; [50, 0]"));
 }

@@ -198,7 +198,7 @@ fn a_bad_image_gets_one_message_that_names_it() {
     std::fs::File::create(desk.path("film.png")).unwrap().set_len(3 << 30).unwrap();
     for (name, cause) in [
         ("missing.png", "No such file"),
-        ("empty.png", "empty"),
+        ("empty.png", "it is empty"),
         ("words.jpg", "not a PNG"),
         ("cut.png", "cut short"),
         ("cut.jpg", "cut short"),

@@ -110,6 +110,7 @@ fn places_along_an_outline_go_by_length() {
     let corner = Shape::new().move_to([0.0, 0.0]).line_to([30.0, 0.0]).line_to([30.0, 10.0]);
     let expected = [[0.0, 0.0], [10.0, 0.0], [20.0, 0.0], [30.0, 0.0], [30.0, 10.0]];
     let points = corner.points_along(5);
+    assert_eq!(points.len(), 5);
     assert!(points.iter().zip(expected).all(|(point, at)| point.distance(at.into()) < 1e-4));
     assert_eq!([0.5, 0.9].map(|share| corner.heading_at(share)), [0.0, 0.25]);
     assert_eq!([1.5, -0.5].map(|share| corner.point_at(share)), [Point::new(20.0, 0.0); 2]);
@@ -117,7 +118,9 @@ fn places_along_an_outline_go_by_length() {
     let two = corner.move_to([500.0, 0.0]).line_to([500.0, 40.0]);
     assert_eq!((two.length(), two.point_at(0.75)), (80.0, Point::new(500.0, 20.0)));
 
-    for (i, point) in Shape::circle(CENTER, 100.0).points_along(12).into_iter().enumerate() {
+    let hours = Shape::circle(CENTER, 100.0).points_along(12);
+    assert_eq!(hours.len(), 12);
+    for (i, point) in hours.into_iter().enumerate() {
         assert!(point.distance(CENTER + Point::from_turns(i as f32 / 12.0) * 100.0) < 0.01);
     }
 }

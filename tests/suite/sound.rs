@@ -174,7 +174,7 @@ fn a_sound_that_is_wrong_gets_a_message() {
         flowfield render terrain --size 32 --frames 0..2 -o mute.mp4");
     for (file, why) in [
         ("gone.wav", "No such file"),
-        ("empty.wav", "empty"),
+        ("empty.wav", "it is empty"),
         ("words.mp3", "not a WAV"),
         ("cut.m4a", "damaged"),
         ("head.wav", "damaged"),

@@ -37,6 +37,8 @@ test("a mistake in the panel is told at its row, and changes nothing", async (t)
   await page.keyboard.press("Enter");
   await page.getByText("too much for a phone").waitFor();
   assert.equal(await page.locator(".problem:not(:empty)").count(), 2);
+  assert.match(await page.textContent(".row:has(#set-particles) .problem"), /too much for a phone/);
+  assert.match(await page.textContent(".row:has(#set-formula) .problem"), /column/);
   assert.equal(await saved(page, () => page.click("#save")), rendered("page.html"));
 });
 

@@ -153,8 +153,9 @@ test("a sound waits for a tap, which keeps the seed, and then follows the pictur
   sh("ffmpeg -v error -f lavfi -i 'sine=80:d=60' -ar 8000 song.flac");
   sh("flowfield render --seed 7 --sound song.flac --drive 'width=1+6*bass' -o song.html; rm song.flac");
   const page = await open(t, "song.html#step=600");
-  assert.equal(await page.locator("audio").count(), 0);
   await page.keyboard.press("Space");
+  await playOn(page, 5);
+  assert.equal(await page.locator("audio").count(), 0);
   await page.mouse.click(400, 200);
   await page.waitForFunction(() => {
     const audio = document.querySelector("audio");

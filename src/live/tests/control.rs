@@ -279,4 +279,11 @@ fn looks_and_the_blackout_take_osc_and_midi() {
     assert_eq!(bench.status.seed, 1);
     play(bench, &tap);
     assert_eq!(bench.status.seed, 5);
+
+    // The first tap only teaches it the pad.
+    bench.send([Command::Learn(true), Command::Make(crate::live::Move::Blackout(None))]);
+    for is_black in [true, false, true] {
+        play(bench, &[&[0x99, 37, 20], &[0x89, 37, 0]]);
+        assert_eq!(bench.status.staging.is_black, is_black);
+    }
 }

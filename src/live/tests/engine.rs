@@ -226,4 +226,5 @@ fn a_panic_pauses_and_leaves_a_whole_take_and_the_last_picture() {
     bench.send([Command::SavePicture]);
     bench.assert_take("out/specks-0001", &catalog::<Brittle>(), 0..10);
     assert_eq!(bench.open("out/specks-0002.png", &catalog::<Brittle>()).step, Some(9.0));
+    assert!(pixels_of(&bench.path("out/specks-0002.png")) == drawn(&Piece::new::<Brittle>(1), 9));
 }

@@ -41,13 +41,18 @@ fn an_export_shows_its_progress_while_the_piece_plays_and_can_be_cancelled() {
     bench.amend(Amendment::Range(Some([0, 500_000])));
     bench.send([order(Format::Gif), order(Format::Png)]);
     assert!(bench.said[0].contains("an export is running"));
+    let start = std::time::Instant::now();
     while !bench.status.export.as_ref().is_some_and(|now| now.what == "frames" && now.done > 2) {
+        assert!(start.elapsed().as_secs() < 120, "the export shows no progress");
         bench.play(1);
     }
+    let before = bench.status.step;
+    bench.play(3);
+    assert!(bench.status.export.is_some() && bench.status.step >= before + 2);
     bench.send([Command::CancelExport]);
     bench.finish_files();
     bench.play(1);
-    assert!(bench.status.export.is_none() && bench.status.step > 0);
+    assert!(bench.status.export.is_none());
     assert!(bench.said[1].starts_with("the export was cancelled"), "{:?}", bench.said);
     let left: Vec<_> =
         bench.path("out").read_dir().unwrap().map(|entry| entry.unwrap().file_name()).collect();

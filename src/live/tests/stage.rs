@@ -192,6 +192,10 @@ fn looks_are_stored_saved_and_undone_without_touching_the_picture() {
     bench.play(3);
     bench.send([Command::Undo]);
     assert!(bench.status.plan.looks[4].is_none() && bench.status.step == 3);
+    let mut untouched = Bench::specks();
+    untouched.set("count", "77");
+    untouched.play(3);
+    assert!(bench.pixels() == untouched.pixels());
     bench.send([Command::Redo, Command::Seed(Some(8))]);
     bench.set("count", "5");
     bench.send([Command::SavePiece]);
