@@ -1,5 +1,7 @@
 //! What draws the pictures in `docs/drawing.md`, whose blocks of code are parts of this file.
 
+use std::sync::LazyLock;
+
 use flowfield::{drawing::*, prelude::*};
 
 params! {
@@ -21,6 +23,8 @@ pub struct Manual {
     photo: Image,
 }
 
+static SUNSET: LazyLock<Image> = LazyLock::new(sunset);
+
 /// A sun over hills, in place of a photograph.
 fn sunset() -> Image {
     let sky = Palette::new([0x1b1f4b, 0x8a3070, 0xf2683c, 0xffd27a].map(Color::hex));
@@ -39,7 +43,7 @@ impl Sketch for Manual {
     type Params = Params;
 
     fn new(cx: &Context, _: &Params) -> Self {
-        Self { particles: Particles::scatter(cx, 700).lifetime(LIFETIME), photo: sunset() }
+        Self { particles: Particles::scatter(cx, 700).lifetime(LIFETIME), photo: SUNSET.clone() }
     }
 
     fn update(&mut self, cx: &Context, p: &Params) {

@@ -188,7 +188,7 @@ fn what_is_left_out_gets_a_warning_and_no_link_is_followed() {
     let render = |body: &str| {
         desk.write("logo.svg", page(&format!(r#"<path d="{FRAME}"/>{body}"#)));
         let flags = "--seed 1 --set particles=300 --set logo=logo.svg --size 100";
-        let output = desk.sh(&format!("flowfield render lettering {flags} -o -"));
+        let output = desk.sh(&format!("flowfield render lettering {flags} --frames 300..301 -o -"));
         (output.stdout, text(&output.stderr))
     };
     desk.write("other.svg", page(r#"<circle id="a" r="99"/>"#));

@@ -29,28 +29,24 @@ fn threads_and_simd_levels_change_no_pixel() {
         "--set field=even --set basis=p5 --set edge=wrap --loop 1 --set fade=0.3",
         "clouds --set style=marble",
     ];
-    for source in SKETCHES.into_iter().chain(variants) {
-        for depth in [8, 16] {
-            let render = |level: &str, threads: u32| {
-                let flags = format!(
-                    "--seed 3 --canvas 333x217 --frame 40 --depth {depth} --threads {threads}"
-                );
-                desk.sh(&format!(
-                    "FLOWFIELD_SIMD={level} flowfield render {source} {flags} -o a.png"
-                ));
-                desk.read("a.png")
-            };
-            let first = render("", 2);
-            assert!([1, 2, 7].iter().all(|&threads| render("", threads) == first), "{source}");
-            assert!(levels().iter().all(|level| render(level, 2) == first), "{source}");
-        }
+    let cases = SKETCHES.into_iter().chain(variants).flat_map(|source| [(source, 8), (source, 16)]);
+    for (source, depth) in sample(cases, 2) {
+        let render = |level: &str, threads: u32| {
+            let flags =
+                format!("--seed 3 --canvas 333x217 --frame 40 --depth {depth} --threads {threads}");
+            desk.sh(&format!("FLOWFIELD_SIMD={level} flowfield render {source} {flags} -o a.png"));
+            desk.read("a.png")
+        };
+        let first = render("", 2);
+        assert!([1, 7].iter().all(|&threads| render("", threads) == first), "{source}");
+        assert!(levels().iter().all(|level| render(level, 2) == first), "{source}");
     }
 }
 
 #[test]
 fn every_sketch_keeps_its_composition_at_four_times_the_size() {
     let desk = Desk::new();
-    for sketch in SKETCHES {
+    for sketch in sample(SKETCHES, 2) {
         // The finest crests of `ridged` are smaller than a pixel, and are sampled, not averaged.
         // The lines of `portrait` are close enough to share a pixel.
         let closer = match sketch {
@@ -146,16 +142,13 @@ fn no_allowed_value_hangs_or_panics() {
                 desk.sh(&format!("timeout 100 flowfield render {sketch} {flags} -o -")).stdout;
             assert_eq!(pixels.len(), 4 * width * height);
         };
-        for (param, end) in params
-            .iter()
-            .filter(|param| param["min"].is_number())
-            .flat_map(|param| [(param, "min"), (param, "max")])
-        {
+        let numbers = params.iter().filter(|param| param["min"].is_number());
+        for (param, end) in sample(numbers.flat_map(|param| [(param, "min"), (param, "max")]), 5) {
             // Far enough for particles to die and to leave, unless there are millions.
             let frame = if param[end].as_f64() > Some(1e5) { 1 } else { 300 };
             render(format!("--set {}={}", param["name"], param[end]), [400, 300], frame);
         }
-        for _ in 0..16 {
+        for _ in sample(0..16, 4) {
             let mut setting = |param: &serde_json::Value| {
                 let value = match (
                     param["min"].as_f64(),

@@ -32,8 +32,9 @@ pub fn levels() -> Vec<&'static str> {
     #[cfg(target_arch = "aarch64")]
     let vectors = [("neon", best.as_neon().is_some())];
     let vectors = vectors.into_iter().filter_map(|(name, is_there)| is_there.then_some(name));
-    let levels: Vec<_> = ["scalar"].into_iter().chain(vectors).collect();
-    assert!(levels.len() > 1, "there is nothing to compare");
+    let scalar = cfg!(feature = "scalar").then_some("scalar");
+    let levels: Vec<_> = scalar.into_iter().chain(vectors).collect();
+    assert!(levels.len() > 1, "there is nothing to compare; turn on the feature `scalar`");
     levels
 }
 
@@ -50,6 +51,22 @@ pub fn assert_same_bits_on_every_level(test: &str) {
     });
     let bits: Vec<_> = bits.collect();
     assert!(bits.iter().all(|other| *other == bits[0]), "{bits:?}");
+}
+
+/// A seeded sample of a long sweep, with one case in `stride`. `scripts/test --all` takes every case.
+pub fn sample<T>(cases: impl IntoIterator<Item = T>, stride: usize) -> Vec<T> {
+    let (mut cases, mut random) = (Vec::from_iter(cases), flowfield::Random::new(1, 0));
+    assert!(!cases.is_empty());
+    if std::env::var_os("FLOWFIELD_TEST_ALL").is_some() {
+        return cases;
+    }
+    // One from each run of neighbours, so that the sample is spread over the whole sweep.
+    let mut chosen = Vec::new();
+    while !cases.is_empty() {
+        let run = stride.min(cases.len());
+        chosen.extend(cases.drain(..run).nth(random.index(run)));
+    }
+    chosen
 }
 
 pub fn project(path: &str) -> PathBuf {

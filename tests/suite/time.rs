@@ -12,7 +12,7 @@ fn changes(frames: &[u8]) -> Vec<f64> {
 #[test]
 fn a_range_has_the_pixels_of_a_longer_run() {
     let desk = Desk::new();
-    for sketch in SKETCHES {
+    for sketch in sample(SKETCHES, 2) {
         let whole = desk.run(&format!("render {sketch} {SMALL} --frames 0..200 -o -"));
         assert!(
             desk.run(&format!("render {sketch} {SMALL} --frames 100..110 -o -"))
@@ -31,9 +31,11 @@ fn seeking_gives_the_16_bit_pixels_of_replaying() {
         ["", "[params]\nblend = 'add'\nfade = 0.6\ninertia = 0.8", changing].into_iter().enumerate()
     {
         desk.write("piece.toml", format!("sketch = 'flowfield'\ncanvas = [96, 72]\n{rest}"));
-        desk.run(&format!("render piece.toml --depth 16 --frames 0..1700 -o {index}/"));
-        for frame in [1040, 1200, 1699] {
-            desk.run(&format!("render piece.toml --depth 16 --frame {frame} -o alone{index}/"));
+        // Its frames are 20 steps apart, far less than its memory, so every step between them is run.
+        let render = "render piece.toml --depth 16 --fps 3";
+        desk.run(&format!("{render} --frames 0..86 -o {index}/"));
+        for frame in [52, 60, 85] {
+            desk.run(&format!("{render} --frame {frame} -o alone{index}/"));
             assert!(
                 desk.read(&format!("alone{index}/{frame:05}.png"))
                     == desk.read(&format!("{index}/{frame:05}.png")),
@@ -108,7 +110,7 @@ fn every_sketch_and_basis_loops() {
     let desk = Desk::new();
     let bases = ["simplex", "classic", "p5"]
         .map(|basis| format!("flowfield --set basis={basis} --set particles=300"));
-    for source in SKETCHES.into_iter().chain(bases.iter().map(String::as_str)) {
+    for source in sample(SKETCHES.into_iter().chain(bases.iter().map(String::as_str)), 2) {
         // Many cells on the canvas, so that its speed is the field's average and not one spot's.
         let cells = match source {
             "terrain" => "frequency=10",
