@@ -25,7 +25,7 @@ fn at(seconds: f32, y: u32) -> String {
 impl Screen {
     fn enter(&self, place: &str, text: &str) {
         self.click(place);
-        self.x(&format!("type --delay 60 '{text}'"));
+        self.x(&format!("type '{text}'"));
         self.key("Return");
     }
 
@@ -43,15 +43,28 @@ fn a_keyframed_animation_is_made_and_exported_in_the_window_alone() {
     let mut screen = Screen::new();
     screen.open("", "--seed 7 --frame 0");
     screen.key("t");
-    screen.click(&at(0.5, 484));
-    screen.click(SCALE_KEY);
-    screen.click(&at(2.0, 484));
+    // The timeline shows what the engine has done, so each edit waits for the one before.
+    let click = |place: &str| {
+        screen.click(place);
+        screen.catch_up();
+    };
+    click(&at(0.5, 484));
+    click(SCALE_KEY);
+    click(&at(2.0, 484));
     screen.enter(SCALE_BOX, "0.02");
     let (from, to) = (at(2.0, 506), at(1.0, 506));
-    screen.x(&format!("mousemove {from} sleep 0.4 mousedown 1 sleep 0.3 mousemove {to} sleep 0.4 mouseup 1 sleep 0.4"));
-    EASES.iter().for_each(|place| screen.click(place));
+    for input in
+        [&format!("mousemove {from}"), "mousedown 1", &format!("mousemove {to}"), "mouseup 1"]
+    {
+        screen.x(input);
+        screen.catch_up();
+    }
+    screen.click(EASES[0]);
+    click(EASES[1]);
     screen.key("Delete ctrl+z");
+    screen.catch_up();
     screen.enter(RANGE_END, "1.2");
+    screen.catch_up();
     let folder = screen.export(true);
 
     let keys = "[[keyframes]]\nat = 0.5\nset.scale = 0.004\n[[keyframes]]\nat = 1\nset.scale = 0.02\nease = 'linear'";

@@ -83,27 +83,44 @@ impl Screen {
         self.window = wait_for("the window", || {
             Some(text(&self.desk.sh(&search).stdout).trim().to_owned()).filter(|id| !id.is_empty())
         });
-        self.x(&format!("windowfocus --sync {} mousemove 400 300 sleep 0.5", self.window));
+        self.x(&format!("windowfocus --sync {} mousemove 400 300", self.window));
     }
 
     pub fn x(&self, arguments: &str) -> String {
         text(&self.desk.sh(&self.line(&format!("xdotool {arguments}"))).stdout)
     }
 
-    /// The pauses let the window draw a frame between one input and the next, as it would for a person.
+    /// The window takes its input in order, however quickly that comes, so there is no pause here.
+    /// A test waits for what the input should lead to.
     pub fn key(&self, keys: &str) {
-        keys.split(' ').for_each(|key| _ = self.x(&format!("key {key} sleep 0.3")));
+        self.x(&format!("key {keys}"));
     }
 
     pub fn click(&self, place: &str) {
-        self.x(&format!("mousemove {place} sleep 0.4 click 1 sleep 0.4"));
+        self.x(&format!("mousemove {place} click 1"));
     }
 
-    pub fn drag(&self, button: u32, from: &str) {
-        self.x(&format!(
-            "mousemove {from} sleep 0.4 mousedown {button} {} sleep 0.3 mouseup {button} sleep 0.3",
-            "sleep 0.2 mousemove_relative 8 0 ".repeat(4)
-        ));
+    /// Drags 32 pixels to the right, in four moves. `between` is called before each, and after the last.
+    pub fn drag(&self, button: u32, from: &str, between: impl Fn()) {
+        self.x(&format!("mousemove {from} mousedown {button}"));
+        for _ in 0..4 {
+            between();
+            self.x("mousemove_relative 8 0");
+        }
+        between();
+        self.x(&format!("mouseup {button}"));
+    }
+
+    /// Waits until a folder that is being recorded to has this many more frames.
+    pub fn record_on(&self, folder: &str, frames: usize) {
+        let count = || self.desk.list(folder).iter().filter(|name| name.ends_with(".png")).count();
+        let wanted = count() + frames;
+        wait_for("more frames", || (count() >= wanted).then_some(()));
+    }
+
+    /// Waits until the engine has done all that was asked of it, by having it save the piece.
+    pub fn catch_up(&self) -> String {
+        self.hear("saved ", || self.key("ctrl+s"))
     }
 
     pub fn title(&self, holds: impl Fn(&str) -> bool) -> String {
@@ -143,7 +160,7 @@ impl Screen {
     }
 
     pub fn scale(&self) -> f64 {
-        let saved = self.hear("saved ", || self.key("ctrl+s"));
+        let saved = self.catch_up();
         assert!(saved.ends_with(".toml"));
         let piece = self.desk.piece(&saved);
         let events = piece.get("events").and_then(|events| events.as_array()).into_iter().flatten();

@@ -32,7 +32,7 @@ fn a_slider_in_one_window_changes_the_other_whose_pixels_are_renders() {
     screen.assert_shows_at([1200, 0], &render(""));
 
     screen.x(&format!("windowfocus --sync {}", screen.window));
-    screen.drag(1, SCALE_HANDLE);
+    screen.drag(1, SCALE_HANDLE, || ());
     let dragged = screen.scale();
     assert!(dragged > 0.008);
     let changed = render(&format!("--set scale={dragged}"));
@@ -47,7 +47,7 @@ fn a_slider_in_one_window_changes_the_other_whose_pixels_are_renders() {
     let folder = screen.hear("recording to ", || screen.key("r period period period"));
     screen.hear("the projector is closed", || screen.key("shift+Escape"));
     wait_for("its end", || screen.projector().is_empty().then_some(()));
-    screen.x(&format!("windowfocus --sync {} mousemove 400 300 sleep 0.3", screen.window));
+    screen.x(&format!("windowfocus --sync {} mousemove 400 300", screen.window));
     screen.hear("recorded 7 frames", || screen.key("period period period r"));
     screen.assert_take_replays(&folder);
 }
@@ -59,10 +59,10 @@ fn closing_the_projector_leaves_the_panel_and_its_recording() {
     screen.open("PATH=", "terrain --frame 0 --projector");
     let projector =
         wait_for("the projector", || Some(screen.projector()).filter(|id| !id.is_empty()));
-    screen.x(&format!("windowactivate --sync {projector} sleep 0.5"));
+    screen.x(&format!("windowactivate --sync {projector}"));
     screen.hear("recording to ", || screen.key("r"));
     screen.hear("the projector is closed", || screen.key("alt+F4"));
-    screen.x(&format!("windowactivate --sync {} sleep 0.5", screen.window));
+    screen.x(&format!("windowactivate --sync {}", screen.window));
     screen.hear("recorded 2 frames", || screen.key("period r"));
     screen.key("Escape");
     assert_eq!(screen.ended(), Some(0));
@@ -108,7 +108,7 @@ fn a_saved_set_plays_on_from_its_moment_for_an_audience() {
         screen.desk.write("set.toml", "sketch = 'terrain'\nstep = 900\ncanvas = [200, 150]");
         screen.open("", &format!("set.toml {flag}"));
         wait_for("a later step", || {
-            let saved = screen.hear("saved ", || screen.key("ctrl+s"));
+            let saved = screen.catch_up();
             let step = screen.desk.piece(&saved)["step"].as_integer().unwrap();
             assert!(step >= 900);
             (step > 900).then_some(())

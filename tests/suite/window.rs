@@ -22,12 +22,14 @@ fn clicks_and_keys_do_what_the_manual_says() {
     assert_eq!(screen.scale(), 0.005);
     screen.key("Down Down");
     assert_eq!(screen.scale(), 0.0032);
-    screen.x("key --repeat 14 --delay 60 Up sleep 0.3");
+    screen.x("key --repeat 14 --delay 20 Up");
     assert_eq!(screen.scale(), 0.05);
-    screen.x("key --repeat 24 --delay 60 Down sleep 0.3");
+    screen.x("key --repeat 24 --delay 20 Down");
     assert_eq!(screen.scale(), 0.0005);
 
+    // The key is held for long enough to repeat, which must not end the recording.
     let folder = screen.hear("recording to ", || _ = screen.x("keydown r sleep 1.2 keyup r"));
+    screen.record_on(&folder, 6);
     screen.hear("recorded ", || screen.key("r"));
     screen.assert_take_replays(&folder);
 
@@ -66,7 +68,7 @@ fn the_panel_drags_undoes_types_and_switches_sketch() {
     screen.open("", "--seed 7 --frame 200");
     let first = screen.save();
     screen.click(EMPTY_PANEL);
-    screen.drag(1, SCALE_HANDLE);
+    screen.drag(1, SCALE_HANDLE, || ());
     let (dragged, saved) = (screen.scale(), screen.save());
     assert!(dragged > 0.008);
     assert!(
@@ -80,8 +82,7 @@ fn the_panel_drags_undoes_types_and_switches_sketch() {
 
     let typing = |text: &str| {
         screen.click(SCALE_BOX);
-
-        screen.x(&format!("type --delay 80 '{text}'"));
+        screen.x(&format!("type '{text}'"));
         screen.key("Return");
     };
     assert!(screen.hear("error: ", || typing("r s")).contains("not a number"));
@@ -94,8 +95,10 @@ fn the_panel_drags_undoes_types_and_switches_sketch() {
     screen.assert_shows(&screen.save());
     screen.key("ctrl+z Tab");
     screen.title(|title| title == "flowfield, seed 7, paused");
-    screen.x(&format!("windowsize --sync {} 1200 1000 sleep 1", screen.window));
-    let resized = screen.desk.picture(&screen.save());
+    screen.x(&format!("windowsize --sync {} 1200 1000", screen.window));
+    let resized = wait_for("a picture of the new size", || {
+        Some(screen.desk.picture(&screen.save())).filter(|picture| picture.size[0] == 1200)
+    });
     assert!(resized == screen.desk.still("--seed 7 --frame 200 --set scale=0.01 --size 1200"));
 }
 
@@ -105,10 +108,19 @@ fn a_take_renders_again_to_the_frames_that_were_recorded() {
     screen.open("", "--seed 7");
     screen.click(MP4_SWITCH);
     let folder = screen.hear("recording to ", || screen.key("Up r"));
+    let record_on = || screen.record_on(&folder, 3);
+    record_on();
     screen.click("400 300");
+    record_on();
     screen.key("Down");
-    screen.drag(1, SCALE_HANDLE);
-    screen.drag(3, "300 300");
+    // Each move gets a step of its own, and so an event.
+    let next_step = || {
+        screen.catch_up();
+        screen.record_on(&folder, 1);
+    };
+    screen.drag(1, SCALE_HANDLE, next_step);
+    screen.drag(3, "300 300", next_step);
+    next_step();
     screen.hear("recorded ", || screen.key("r"));
     screen.key("Escape");
     let take = text(&screen.desk.read(&format!("{folder}/take.toml")));
@@ -196,6 +208,26 @@ fn no_display_or_driver_points_to_render() {
     assert!(screen.desk.list("state").is_empty());
 }
 
+/// `scripts/test` runs these tests once for each host, which shows nothing unless the hosts differ.
+#[test]
+fn the_host_is_the_one_that_is_asked_for() {
+    let mut screen = Screen::new();
+    let hosts = [("nannou", cfg!(feature = "window")), ("light", cfg!(feature = "light"))];
+    for (host, is_built) in hosts {
+        let choice = format!("FLOWFIELD_WINDOW={host}");
+        if is_built {
+            screen.open(&choice, "--frame 0");
+            let id = screen.program.as_ref().unwrap().0.id();
+            let libraries = std::fs::read_to_string(format!("/proc/{id}/maps")).unwrap();
+            assert_eq!(libraries.contains("libvulkan.so"), host == "nannou");
+            screen.key("ctrl+q");
+            assert_eq!(screen.ended(), Some(0));
+        } else {
+            screen.desk.sh_fails(&screen.line(&format!("{choice} flowfield")), 2, &[host]);
+        }
+    }
+}
+
 #[test]
 fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
     let mut screen = Screen::new();
@@ -206,7 +238,7 @@ fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
         for (key, size) in keys.into_iter().zip([[2300, 1400], [900, 600]]) {
             screen.key(key);
             wait_for(key, || (screen.size() == size).then_some(()));
-            screen.hear("saved ", || screen.key("ctrl+s"));
+            screen.catch_up();
         }
     }
     let video = screen.hear("recording to ", || screen.key("r"));
@@ -231,7 +263,8 @@ fn input_counts_in_order_however_much_of_it_one_frame_gets() {
     };
     at_once("mousemove 980 236 click 1 mousemove 400 300");
     assert!(clicked != 0.004 && screen.scale() == clicked);
-    screen.x(&format!("mousemove {SCALE_HANDLE} sleep 0.4 mousedown 1 sleep 0.4"));
+    screen.x(&format!("mousemove {SCALE_HANDLE} mousedown 1"));
+    screen.catch_up();
     at_once("mousemove 980 236 mouseup 1 mousemove 400 300");
     assert_eq!(screen.scale(), clicked);
     let saved = screen.hear("saved ", || {
@@ -292,7 +325,7 @@ fn fail_while_recording(command: &str, arguments: &str) -> String {
 /// OpenGL draws what it can of such a window, and carries on.
 #[cfg(feature = "window")]
 #[test]
-fn a_gpu_error_is_named_and_leaves_the_files_whole() {
+fn in_nannou_a_gpu_error_is_named_and_leaves_the_files_whole() {
     let error = fail_while_recording("windowsize", "17000 320");
     assert!(error.contains("the GPU reported") && error.contains("texture size"), "{error}");
 }
@@ -330,7 +363,7 @@ fn paused_or_minimised_it_still_follows_files_ends_notes_and_hears_ctrl_c() {
 
 #[cfg(feature = "window")]
 #[test]
-fn the_plain_nannou_example_draws_particles_that_move() {
+fn in_nannou_the_plain_example_draws_particles_that_move() {
     let example = std::path::Path::new(PROGRAM).with_file_name("examples/plain_nannou");
     assert!(example.exists(), "`cargo test` builds it, unless it is given one target");
     let mut screen = Screen::new();
