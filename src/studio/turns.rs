@@ -35,12 +35,13 @@ pub(super) fn catch_up(context: &Context, input: &mut RawInput, mut pass: impl F
     input.events = last;
 }
 
-/// Whether an event can change which widget gets the next.
+/// Whether an event can change which widget gets the next. Delete counts too, because the timeline
+/// reads it last, and a later key in the same pass would overtake it.
 fn is_decisive(event: &Event) -> bool {
     match event {
         Event::PointerButton { .. } => true,
         Event::Key { key, pressed: true, .. } => {
-            matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::T)
+            matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::T | Key::Delete)
         }
         _ => false,
     }
