@@ -60,6 +60,10 @@ fn closing_the_projector_leaves_the_panel_and_its_recording() {
     let projector =
         wait_for("the projector", || Some(screen.projector()).filter(|id| !id.is_empty()));
     screen.x(&format!("windowactivate --sync {projector}"));
+    wait_for("the projector to take keys", || {
+        screen.key("ctrl+s");
+        screen.log().contains("saved ").then_some(())
+    });
     screen.hear("recording to ", || screen.key("r"));
     screen.hear("the projector is closed", || screen.key("alt+F4"));
     screen.x(&format!("windowactivate --sync {}", screen.window));

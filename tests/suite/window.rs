@@ -81,6 +81,8 @@ fn the_panel_drags_undoes_types_and_switches_sketch() {
     screen.assert_shows(&saved);
 
     let typing = |text: &str| {
+        // Two quick clicks in one place would be a double click.
+        screen.click(EMPTY_PANEL);
         screen.click(SCALE_BOX);
         screen.x(&format!("type '{text}'"));
         screen.key("Return");
@@ -164,6 +166,7 @@ fn leaving_while_recording_keeps_the_video_and_last_brings_the_piece_back() {
     for interrupt in [false, true] {
         screen.open("", "--seed 31");
         let video = screen.hear("recording to ", || screen.key("r Up"));
+        screen.catch_up();
         if interrupt {
             signal(&screen.program.as_ref().unwrap().0, "INT")
         } else {
@@ -255,6 +258,7 @@ fn input_counts_in_order_however_much_of_it_one_frame_gets() {
     screen.click("980 236");
     let clicked = screen.scale();
     screen.key("ctrl+z");
+    assert_eq!(screen.scale(), 0.004);
     let at_once = |input: &str| {
         let program = &screen.program.as_ref().unwrap().0;
         signal(program, "STOP");
@@ -279,8 +283,10 @@ fn it_opens_no_larger_than_the_screen() {
     for (environment, canvas) in [("", "1200x720"), ("WINIT_X11_SCALE_FACTOR=1.5", "800x600")] {
         screen.open(environment, &format!("--frame 10 --canvas {canvas}"));
         screen.save();
-        let [width, height] = screen.size();
-        assert!((1000..1280).contains(&width) && (500..660).contains(&height), "{width}x{height}");
+        wait_for("a window that fits", || {
+            let [width, height] = screen.size();
+            ((1000..1280).contains(&width) && (500..660).contains(&height)).then_some(())
+        });
         screen.key("Escape");
         assert_eq!(screen.ended(), Some(0));
     }
@@ -350,6 +356,7 @@ fn paused_or_minimised_it_still_follows_files_ends_notes_and_hears_ctrl_c() {
     let _manager = screen.manage();
     screen.x(&format!("windowactivate --sync {}", screen.window));
     let video = screen.hear("recording to ", || screen.key("r period"));
+    screen.catch_up();
     screen.x(&format!("windowminimize --sync {} sleep 1", screen.window));
     // Another moment makes another piece, which ends the take.
     screen.hear("recorded 2 frames", || screen.desk.write("piece.toml", piece(3) + "0"));
