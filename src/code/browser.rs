@@ -19,8 +19,14 @@ const TOOLCHAIN: &str = "FLOWFIELD_WEB_TOOLCHAIN";
 /// A player that asks for more memory than this is stopped, before a phone would close its tab.
 const MEMORY: u32 = 1 << 30;
 const STACK: u32 = 8 << 20;
-/// How the names begin of the slow crates that no player calls.
-const UNUSED: [&str; 6] = ["quantette", "wide", "bitvec", "csv", "symphonia", "tempfile"];
+/// Parts of the names of the slow crates that are left unoptimised: no player calls them, they run
+/// in the compiler, or a player has only their generic code, which is compiled with ours.
+#[rustfmt::skip]
+const UNOPTIMISED: [&str; 14] = [
+    "quantette", "wide", "bitvec", "csv", "symphonia", "tempfile", "pxfm",
+    "syn", "quote", "proc-macro", "derive", "-impl",
+    "image", "zerocopy",
+];
 
 /// The Rust that builds players.
 pub(super) struct Toolchain {
@@ -84,11 +90,13 @@ pub(super) fn hiding(folder: &Path) -> OsString {
 pub(super) fn profile() -> String {
     let crates = library::profile().1;
     let level = |name: &String| match crates.get(name).map(|its| its["opt-level"].as_integer()) {
-        _ if UNUSED.iter().any(|unused| name.starts_with(unused)) => "0",
+        // Such as `image-webp`, whose name alone would leave it unoptimised.
+        Some(Some(1)) => "\"s\"",
+        _ if UNOPTIMISED.iter().any(|part| name.contains(part)) => "0",
         Some(Some(3)) => "3",
         _ => "\"s\"",
     };
-    let line = |name| format!("{name}.opt-level = {}\n", level(name));
+    let line = |name| format!("{name} = {{ opt-level = {}, codegen-units = 1 }}\n", level(name));
     let crates: String = library::dependencies().iter().map(line).collect();
     format!(
         r#"[profile.{PROFILE}]
