@@ -123,6 +123,14 @@ impl Screen {
         self.hear("saved ", || self.key("ctrl+s"))
     }
 
+    /// Steps a paused recording on, and waits for each frame.
+    pub fn step(&self, steps: usize) {
+        for _ in 0..steps {
+            self.key("period");
+            self.catch_up();
+        }
+    }
+
     pub fn title(&self, holds: impl Fn(&str) -> bool) -> String {
         wait_for("a title", || {
             Some(self.x(&format!("getwindowname {}", self.window)).trim().to_owned())

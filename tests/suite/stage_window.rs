@@ -44,11 +44,13 @@ fn a_slider_in_one_window_changes_the_other_whose_pixels_are_renders() {
     screen.hear("look 4 is empty", || screen.key("Escape 4"));
     screen.assert_shows_at([1200, 0], &changed);
 
-    let folder = screen.hear("recording to ", || screen.key("r period period period"));
+    let folder = screen.hear("recording to ", || screen.key("r"));
+    screen.step(3);
     screen.hear("the projector is closed", || screen.key("shift+Escape"));
     wait_for("its end", || screen.projector().is_empty().then_some(()));
     screen.x(&format!("windowfocus --sync {} mousemove 400 300", screen.window));
-    screen.hear("recorded 7 frames", || screen.key("period period period r"));
+    screen.step(3);
+    screen.hear("recorded 7 frames", || screen.key("r"));
     screen.assert_take_replays(&folder);
 }
 
@@ -67,7 +69,8 @@ fn closing_the_projector_leaves_the_panel_and_its_recording() {
     screen.hear("recording to ", || screen.key("r"));
     screen.hear("the projector is closed", || screen.key("alt+F4"));
     screen.x(&format!("windowactivate --sync {}", screen.window));
-    screen.hear("recorded 2 frames", || screen.key("period r"));
+    screen.step(1);
+    screen.hear("recorded 2 frames", || screen.key("r"));
     screen.key("Escape");
     assert_eq!(screen.ended(), Some(0));
 }
@@ -137,5 +140,6 @@ fn the_projector_fills_the_other_monitor_and_goes_when_that_is_unplugged() {
     wait_for("its end", || screen.projector().is_empty().then_some(()));
     screen.hear("beamer is back", || _ = screen.desk.sh(&screen.line(plug)));
     screen.assert_shows_at([1200, 0], &picture);
-    screen.hear("recorded 2 frames", || screen.key("period r"));
+    screen.step(1);
+    screen.hear("recorded 2 frames", || screen.key("r"));
 }

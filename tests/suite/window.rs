@@ -109,6 +109,10 @@ fn a_take_renders_again_to_the_frames_that_were_recorded() {
     let mut screen = Screen::new();
     screen.open("", "--seed 7");
     screen.click(MP4_SWITCH);
+    // A change before the first step would be no event.
+    wait_for("a step", || {
+        screen.desk.piece(&screen.catch_up())["step"].as_integer().filter(|&step| step > 0)
+    });
     let folder = screen.hear("recording to ", || screen.key("Up r"));
     let record_on = || screen.record_on(&folder, 3);
     record_on();
@@ -355,8 +359,8 @@ fn paused_or_minimised_it_still_follows_files_ends_notes_and_hears_ctrl_c() {
 
     let _manager = screen.manage();
     screen.x(&format!("windowactivate --sync {}", screen.window));
-    let video = screen.hear("recording to ", || screen.key("r period"));
-    screen.catch_up();
+    let video = screen.hear("recording to ", || screen.key("r"));
+    screen.step(1);
     screen.x(&format!("windowminimize --sync {} sleep 1", screen.window));
     // Another moment makes another piece, which ends the take.
     screen.hear("recorded 2 frames", || screen.desk.write("piece.toml", piece(3) + "0"));
