@@ -83,8 +83,9 @@ pub(super) fn dependencies() -> &'static BTreeSet<String> {
     static FOUND: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
         let lock: Table = LOCK.parse().expect("Cargo has read it");
         let packages = lock["package"].as_array().into_iter().flatten();
-        let native = &MANIFEST["target"][r#"cfg(not(target_family = "wasm"))"#];
-        let tables = [&MANIFEST["dependencies"], &native["dependencies"]].into_iter();
+        let targets = MANIFEST["target"].as_table().into_iter().flat_map(Table::values);
+        let tables =
+            targets.map(|target| &target["dependencies"]).chain([&MANIFEST["dependencies"]]);
         let mut waiting: Vec<&str> = (tables.filter_map(Value::as_table).flatten())
             .filter(|(_, dependency)| dependency.get("optional").is_none())
             .map(|(name, _)| name.as_str())
