@@ -154,6 +154,8 @@ fn manifest(name: &str, Library { key, place, has_light }: &Library) -> String {
         _ => format!("{name} = {its}\n"),
     };
     let hot: String = crates.iter().map(line).collect();
+    let settings: String =
+        settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
     let light = if *has_light { "light = [\"flowfield/light\"]\n" } else { "" };
     let place = Value::from(place.as_str());
     format!(

@@ -9,6 +9,7 @@ use super::cache::{Cache, Program, Turn};
 use super::cargo::{self, Crates, Local, Report};
 use super::diagnostic::{self, Diagnostic};
 use super::project::{MANIFEST, Project};
+use super::reuse::Copies;
 use super::watch::Watch;
 use super::{Code, Platform, browser};
 use crate::error::{Error, Result};
@@ -51,6 +52,7 @@ pub(crate) struct Builder {
     cache: Cache,
     watch: Watch,
     trimmed: bool,
+    copies: Copies,
 }
 
 impl Builder {
@@ -66,7 +68,8 @@ impl Builder {
     fn on(platform: Platform, code: Code) -> Result<Self> {
         let mut watch = Watch::default();
         watch.narrow(code.first_files());
-        Ok(Self { code, platform, cache: Cache::find(platform)?, watch, trimmed: false })
+        let cache = Cache::find(platform)?;
+        Ok(Self { code, platform, cache, watch, trimmed: false, copies: Copies::default() })
     }
 
     /// A player that it has built, as a page holds it.
@@ -138,6 +141,9 @@ impl Builder {
         // Measuring the cache takes a moment, and one sketch's edits do not make it grow.
         if !std::mem::replace(&mut self.trimmed, true) {
             self.cache.trim(&turn)?.inspect(|note| listener.note(note));
+            if self.platform == Platform::Here {
+                self.copies = self.cache.reuse_own_build(&turn)?;
+            }
         }
         let project = Project::prepare(&self.code, self.platform, &self.cache, &turn)?;
         let last_built = self.cache.note(&turn, &project.binary, None)?;
@@ -150,6 +156,9 @@ impl Builder {
             }
             listener.progress(crates)
         });
+        if ran.is_ok() {
+            std::mem::take(&mut self.copies).remove_unused(&self.cache.profile(), &report.outputs);
+        }
         let mut stale = self.foreign_libraries(&turn, &project, report)?;
         let mut outcome = None;
         if ran.is_ok() && stale.is_empty() {

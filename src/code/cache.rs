@@ -9,7 +9,7 @@
 //! built/           what each thing in it was built from
 //! bundled/SUM/     the source of the `flowfield` program, for its pages
 //! programs/        those that are running
-//! trash/           what is being removed
+//! trash/           what is being removed, or is not yet whole
 //! ```
 
 use std::fs::{self, File, TryLockError};
@@ -19,6 +19,9 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::project::PROFILE;
+use super::reuse::{self, Copies};
+use super::tree::bytes_in;
 use super::{Platform, library};
 use crate::error::{Error, Result};
 use crate::sketch::limits;
@@ -70,6 +73,11 @@ impl Cache {
         self.root.join("target")
     }
 
+    /// The part of it that live code is built in.
+    pub fn profile(&self) -> PathBuf {
+        self.target().join(PROFILE)
+    }
+
     /// The folder for what Cargo is told about this code.
     pub fn folder_for(&self, code: &Path) -> PathBuf {
         let sum = crc32fast::hash(code.as_os_str().as_encoded_bytes());
@@ -106,7 +114,7 @@ impl Cache {
                 let _ = fs::remove_dir_all(folder.path());
             }
         }
-        let limit = limits::from_variable("FLOWFIELD_CACHE_MB", limits::CACHE_MEGABYTES)?;
+        let limit = limit()?;
         let (folders, trash) = (DISPOSABLE.map(|name| self.root.join(name)), self.root.join(TRASH));
         let is_over = folders.iter().map(|folder| bytes_in(folder)).sum::<u64>() > limit << 20;
         // Each leaves its place in one step, since Cargo would trust a half-removed build folder.
@@ -118,6 +126,22 @@ impl Cache {
         }
         let root = self.root.display();
         Ok(is_over.then(|| format!("emptied {root}, which was past its limit of {limit} MB")))
+    }
+
+    /// If nothing has been built here, copies in what this program's own build may have to offer.
+    pub fn reuse_own_build(&self, _: &Turn) -> Result<Copies> {
+        let (built, draft, limit) = (self.profile(), self.root.join(TRASH), limit()? << 20);
+        let Some(own) = reuse::own_build().filter(|_| !built.exists()) else {
+            return Ok(Copies::default());
+        };
+        let copy = || {
+            fs::create_dir(&draft)?;
+            let copies = Copies::make(own, &draft, limit)?;
+            fs::create_dir_all(self.target())?;
+            fs::rename(&draft, &built).map(|()| copies)
+        };
+        // Cargo can build it all, and says so itself if the disk is full.
+        Ok(copy().inspect_err(|_| _ = fs::remove_dir_all(&draft)).unwrap_or_default())
     }
 
     /// Notes what a built file was made from, or that this is unknown, and returns the old note.
@@ -148,10 +172,7 @@ impl Cache {
     }
 }
 
-fn bytes_in(folder: &Path) -> u64 {
-    let size = |entry: fs::DirEntry| match entry.metadata() {
-        Ok(found) if found.is_dir() => bytes_in(&entry.path()),
-        found => found.map_or(0, |found| found.len()),
-    };
-    folder.read_dir().into_iter().flatten().flatten().map(size).sum()
+/// In megabytes.
+fn limit() -> Result<u64> {
+    limits::from_variable("FLOWFIELD_CACHE_MB", limits::CACHE_MEGABYTES)
 }

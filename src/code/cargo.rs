@@ -44,6 +44,8 @@ pub(super) struct Report {
     pub succeeded: bool,
     pub diagnostics: Vec<Diagnostic>,
     pub locals: Vec<Local>,
+    /// The files and folders of every crate, whether it was built or was up to date.
+    pub outputs: Vec<String>,
     /// What Cargo itself said.
     pub log: String,
 }
@@ -154,6 +156,8 @@ fn read_bar(line: &str) -> Option<Crates> {
 
 impl Report {
     fn take_in(&mut self, message: &Value, folder: &Path) {
+        let outputs = [&message["filenames"][0], &message["out_dir"]];
+        self.outputs.extend(outputs.into_iter().filter_map(Value::as_str).map(String::from));
         match message["reason"].as_str() {
             Some("compiler-message") => {
                 self.diagnostics.extend(Diagnostic::read(&message["message"], folder))

@@ -7,6 +7,8 @@ mod cargo;
 mod diagnostic;
 pub(crate) mod library;
 mod project;
+mod reuse;
+mod tree;
 mod watch;
 
 use std::path::{Path, PathBuf};

@@ -161,6 +161,18 @@ fn a_cache_past_its_limit_is_emptied() {
 }
 
 #[test]
+fn a_new_cache_starts_with_crates_from_the_programs_own_build() {
+    let desk = with_wind();
+    // Without cargo it stops before the long build.
+    desk.sh_fails(&format!("FLOWFIELD_CACHE=cache PATH= '{PROGRAM}' list wind.rs"), 1, &["cargo"]);
+    // The second has a build script.
+    let said = desk.sh("cd cache/live/sketches/*; cargo build -p clap_builder -p libm \
+         --profile live --config config.toml --target-dir ../../target --message-format json \
+         | jq -sc 'map(.fresh | booleans) | unique'");
+    assert_eq!(text(&said.stdout), "[true]\n", "this needs the tests to be in the dev profile");
+}
+
+#[test]
 fn the_editors_setting_names_a_crate_whose_program_is_the_file() {
     let desk = with_wind();
     let manifest = "$(flowfield wind.rs --editor | jq -r '.\"rust-analyzer.linkedProjects\"[0]')";
