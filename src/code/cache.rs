@@ -19,7 +19,6 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::project::PROFILE;
 use super::reuse::{self, Copies};
 use super::tree::bytes_in;
 use super::{Platform, library};
@@ -75,7 +74,7 @@ impl Cache {
 
     /// The part of it that live code is built in.
     pub fn profile(&self) -> PathBuf {
-        self.target().join(PROFILE)
+        self.target().join(reuse::PROFILE)
     }
 
     /// The folder for what Cargo is told about this code.

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::browser;
 use super::diagnostic::Diagnostic;
-use super::project::{PROFILE, Project};
+use super::project::Project;
 use crate::error::{Error, Result};
 use crate::math::simd;
 use crate::tether::Tethered;
@@ -63,8 +63,7 @@ fn command(verb: &str, project: &Project, target: &Path) -> Command {
     command.current_dir(&project.folder).args([verb, "--color", "never"]);
     match project.toolchain {
         Some(_) => command.args(["--profile", browser::PROFILE, "--target", browser::TARGET]),
-        None => (command.args(["--profile", PROFILE]))
-            .envs(simd::level_name().map(|level| ("FLOWFIELD_BUILD_SIMD", level))),
+        None => command.envs(simd::level_name().map(|level| ("FLOWFIELD_BUILD_SIMD", level))),
     };
     command.arg("--config").arg(&project.config).arg("--target-dir").arg(target);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

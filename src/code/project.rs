@@ -9,7 +9,6 @@ use super::cache::{Cache, Turn};
 use super::{Code, Platform, library};
 use crate::error::{Error, Result};
 
-pub(super) const PROFILE: &str = "live";
 pub(super) const MANIFEST: &str = "Cargo.toml";
 /// The features of a crate that bring a window, which the running program has already.
 const WINDOWS: [&str; 4] = ["window", "light", "flowfield/window", "flowfield/light"];
@@ -146,7 +145,8 @@ flowfield = {{ path = {library}, default-features = false }}
 }
 
 /// The library and its crates are optimised as they are in its own builds, which keeps the first
-/// build short. The sketch, and any crate that it adds, are optimised fully.
+/// build short. The sketch, and any crate that it adds, are optimised fully. Under any name but
+/// `dev`, Cargo would refuse the crates that are reused from the program's own build.
 fn profile() -> String {
     let (ours, mut crates) = library::profile();
     for name in library::dependencies() {
@@ -164,8 +164,7 @@ fn profile() -> String {
     let crates: String =
         crates.iter().map(|(name, settings)| format!("{name} = {settings}\n")).collect();
     format!(
-        r#"[profile.{PROFILE}]
-inherits = "dev"
+        r#"[profile.dev]
 opt-level = 3
 debug = false
 debug-assertions = false
@@ -175,7 +174,7 @@ lto = false
 incremental = true
 panic = "unwind"
 
-[profile.{PROFILE}.package]
+[profile.dev.package]
 {crates}"#
     )
 }

@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use super::library;
 use super::tree::{bytes_in, copy};
 
-/// The folders of a profile in which Cargo keeps things under names such as `png-0123456789abcdef`.
+/// The folder of Cargo's `dev` profile.
+pub(super) const PROFILE: &str = "debug";
+/// The folders within it in which Cargo keeps things under names such as `png-0123456789abcdef`.
 const FOLDERS: [&str; 3] = [".fingerprint", "build", "deps"];
 /// The file that Cargo locks while it changes a profile's folder.
 const LOCK: &str = ".cargo-lock";
@@ -18,7 +20,7 @@ const LOCK: &str = ".cargo-lock";
 /// The folder of the `dev` profile that this program was built in, if it is still there.
 pub(super) fn own_build() -> Option<&'static Path> {
     let folder = Path::new(env!("OUT_DIR")).ancestors().find(|above| above.join(LOCK).is_file());
-    folder.filter(|folder| folder.ends_with("debug"))
+    folder.filter(|folder| folder.ends_with(PROFILE))
 }
 
 /// What has been copied, and may turn out not to fit.

@@ -13,12 +13,11 @@ fn a_new_crate_builds_by_itself_and_opens_what_its_live_code_drew() {
     desk.run("new 'My Wind'");
     assert!(text(&desk.read("My Wind/src/main.rs")).lines().count() < 40);
     desk.run("render 'My Wind' --seed 1 --frame 30 --size 200 -o live.png");
-    // Under the name of live code's profile, the crate's own finds its dependencies built. The
-    // library is left unoptimised, which builds in a third of the time.
+    // In live code's folder it finds its dependencies built. The library is left unoptimised, which
+    // builds in a third of the time.
     desk.sh(&format!(
         "cd 'My Wind'; '{}' run -q --no-default-features --target-dir '{}/live/target' \
-         --profile live --config 'profile.live.inherits=\"dev\"' \
-         --config profile.live.package.flowfield.opt-level=0 -- render ../live.png -o ../own.png",
+         --config profile.dev.package.flowfield.opt-level=0 -- render ../live.png -o ../own.png",
         env!("CARGO"),
         env!("CARGO_TARGET_TMPDIR")
     ));

@@ -167,7 +167,7 @@ fn a_new_cache_starts_with_crates_from_the_programs_own_build() {
     desk.sh_fails(&format!("FLOWFIELD_CACHE=cache PATH= '{PROGRAM}' list wind.rs"), 1, &["cargo"]);
     // The second has a build script.
     let said = desk.sh("cd cache/live/sketches/*; cargo build -p clap_builder -p libm \
-         --profile live --config config.toml --target-dir ../../target --message-format json \
+         --config config.toml --target-dir ../../target --message-format json \
          | jq -sc 'map(.fresh | booleans) | unique'");
     assert_eq!(text(&said.stdout), "[true]\n", "this needs the tests to be in the dev profile");
 }
