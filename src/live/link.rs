@@ -83,6 +83,11 @@ impl Link {
         (latest.status.clone(), latest.picture.take())
     }
 
+    /// The same, leaving the picture for later.
+    pub fn status(&self) -> Status {
+        lock(&self.shared.latest).status.clone()
+    }
+
     pub fn is_broken(&self) -> bool {
         lock(&self.shared.latest).stopped
     }
@@ -103,13 +108,14 @@ fn run(mut engine: Engine, commands: &Receiver<Command>, end: EngineEnd, report:
     let mut received = Some(first);
     loop {
         let tick = engine.tick(Instant::now(), received.into_iter().chain(commands.try_iter()));
-        tick.said.iter().for_each(|message| report(&message.to_string()));
         end.0.update(|latest| {
             let is_news = tick.picture.is_some() || !looks_alike(&latest.status, &tick.status);
             latest.status = tick.status;
             latest.picture = tick.picture.or(latest.picture.take());
             is_news
         });
+        // Only now, so that the window knows all that a reader of these does.
+        tick.said.iter().for_each(|message| report(&message.to_string()));
         received = match commands.recv_timeout(tick.next.saturating_duration_since(Instant::now()))
         {
             Err(RecvTimeoutError::Disconnected) => break,

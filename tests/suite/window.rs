@@ -261,9 +261,8 @@ fn input_counts_in_order_however_much_of_it_one_frame_gets() {
     screen.open("", "--seed 7 --frame 10");
     screen.click("980 236");
     let clicked = screen.scale();
-    // An undo would not do: until that is drawn, a click on the value still shown changes nothing.
-    screen.click("960 236");
-    assert!((0.005..clicked).contains(&screen.scale()));
+    screen.key("ctrl+z");
+    assert_eq!(screen.scale(), 0.004);
     let at_once = |input: &str| {
         let program = &screen.program.as_ref().unwrap().0;
         signal(program, "STOP");
@@ -271,7 +270,7 @@ fn input_counts_in_order_however_much_of_it_one_frame_gets() {
         signal(program, "CONT");
     };
     at_once("mousemove 980 236 click 1 mousemove 400 300");
-    assert_eq!(screen.scale(), clicked);
+    assert!(clicked != 0.004 && screen.scale() == clicked);
     screen.x(&format!("mousemove {SCALE_HANDLE} mousedown 1"));
     screen.catch_up();
     at_once("mousemove 980 236 mouseup 1 mousemove 400 300");

@@ -91,7 +91,7 @@ impl Rate {
 
 impl Interface {
     pub fn new(link: Link, venue: Venue, interrupted: fn() -> bool, ending: Ending) -> Self {
-        let (status, mut timeline) = (link.receive().0, Timeline::default());
+        let (status, mut timeline) = (link.status(), Timeline::default());
         timeline.is_open = status.plan.sound.is_some();
         let mut desk = Desk::default();
         desk.is_open =
@@ -192,13 +192,7 @@ impl Interface {
 
     /// Hears from the engine, and returns any new picture. It comes before each frame.
     pub fn receive(&mut self) -> Option<Picture> {
-        let (mut status, picture) = self.link.receive();
-        self.unconfirmed.retain(|sent| {
-            sent.command > status.obeyed && Arc::ptr_eq(&sent.sketch, &status.sketch)
-        });
-        for sent in &self.unconfirmed {
-            status.settings[sent.index] = sent.value.clone();
-        }
+        let (status, picture) = self.link.receive();
         let rate = &mut self.rate;
         if let Some(picture) = &picture {
             (self.shown, rate.count) = (picture.size, rate.count + 1);
@@ -209,17 +203,28 @@ impl Interface {
             let per_second = rate.count as f32 / rate.since.elapsed().as_secs_f32();
             *rate = Rate { count: 0, since: Instant::now(), per_second };
         }
+        self.hear(status);
+        picture
+    }
+
+    fn hear(&mut self, mut status: Status) {
+        self.unconfirmed.retain(|sent| {
+            sent.command > status.obeyed && Arc::ptr_eq(&sent.sketch, &status.sketch)
+        });
+        for sent in &self.unconfirmed {
+            status.settings[sent.index] = sent.value.clone();
+        }
         self.timeline.is_open |= status.plan.sound.is_some() && self.status.plan.sound.is_none();
         self.desk.is_open |= looks(&status) > looks(&self.status);
         self.stage.canvas = status.canvas;
         self.status = status;
-        picture
     }
 
     /// Acts on as much of a frame's input as has to come before the rest. The host calls it before
     /// egui sees that input, with whatever it needs done in every pass.
     pub fn catch_up(&mut self, context: &Context, input: &mut RawInput, also: impl Fn(&Self)) {
         turns::catch_up(context, input, |context| {
+            self.hear(self.link.status());
             self.frame(context, None);
             also(self);
         });
