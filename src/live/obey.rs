@@ -122,6 +122,11 @@ impl Engine {
             }
             Command::SavePicture => self.save_picture()?,
             Command::SavePiece => self.save_piece()?,
+            // Steps that were asked for before this are frames of the recording.
+            Command::Record if session.recording && self.owed > 0 => {
+                let end = session.step + self.owed + 1;
+                self.until = Some(self.until.map_or(end, |until| until.min(end)));
+            }
             Command::Record if session.recording => {
                 self.end_recording();
                 self.session.refit()?;

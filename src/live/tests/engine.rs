@@ -63,6 +63,16 @@ fn a_take_has_every_step_however_late_or_fast_they_come() {
 }
 
 #[test]
+fn steps_that_come_with_the_end_of_a_recording_are_in_it() {
+    let mut bench = Bench::specks();
+    bench.play(5);
+    bench.send([Command::Pause, Command::Record]);
+    bench.send([Command::Step, Command::Step, Command::Step, Command::Record]);
+    assert_eq!(bench.status.recorded, None);
+    bench.assert_take("out/specks-0001", &catalog::<Specks>(), 5..9);
+}
+
+#[test]
 fn saving_during_a_replay_saves_the_moment_that_is_coming() {
     let mut bench = Bench::specks();
     bench.play(40);
