@@ -22,7 +22,7 @@ params! {
         /// Gives marble and wood their own colours instead of the palette's.
         natural: bool = true;
         /// Lights the clouds from the upper left, so that they billow.
-        relief: f32 = 0.0, 0.0..=4.0, added;
+        relief: f32 = 0.0, 0.0..=4.0;
         /// Where the picture is busy, and where it rests.
         composition: Composition;
     }

@@ -23,7 +23,7 @@ params! {
         /// The tints, from low ground to high.
         palette: Palette = "atlas";
         /// Tints each level flat, and lets it cast a shadow this long, as if it were cut from card.
-        terrace: f32 = 0.0, 0.0..=40.0, added;
+        terrace: f32 = 0.0, 0.0..=40.0;
         /// The colour of untinted ground.
         background: Color = "#f4efe2";
     }

@@ -23,7 +23,7 @@ params! {
         field: Kind = Kind::Angle;
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
-        formula: Formula = "", added;
+        formula: Formula = "";
         /// How far the heading swings between low and high noise. Curl does not use it.
         turns: f32 = 2.0, 0.0..=8.0;
         /// Canvas units travelled in a step.
@@ -37,9 +37,9 @@ params! {
         /// A picture whose bright parts are where particles are born.
         mask: Option<Mask> = None;
         /// How many times the field and its trails repeat around the middle.
-        symmetry: u32 = 1, 1..=24, added;
+        symmetry: u32 = 1, 1..=24;
         /// Mirrors them too, as a kaleidoscope does.
-        mirror: bool = false, added;
+        mirror: bool = false;
         /// The width of a trail, in canvas units.
         width: f32 = 1.2, 0.05..=40.0, log;
         /// How strong a fresh trail is.
@@ -62,11 +62,11 @@ params! {
 params! {
     pub struct Accent {
         /// How many bold trails there are.
-        accents: u32 = 0, 0..=2000, log, added;
+        accents: u32 = 0, 0..=2000, log;
         /// The width of the boldest, in canvas units.
-        accent_width: f32 = 5.0, 0.05..=60.0, log, added;
+        accent_width: f32 = 5.0, 0.05..=60.0, log;
         /// Their colours.
-        accent_colors: Palette = "#ff5a36", added;
+        accent_colors: Palette = "#ff5a36";
     }
 }
 

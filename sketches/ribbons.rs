@@ -13,11 +13,11 @@ params! {
         };
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
-        formula: Formula = "", added;
+        formula: Formula = "";
         /// How far the heading swings between low and high noise.
         turns: f32 = 0.55, 0.0..=8.0;
         /// For animation: tapered ribbons that bend, swell and thin as the field moves.
-        smooth: bool = false, added;
+        smooth: bool = false;
         /// The width of the widest ribbons, in canvas units.
         width: f32 = 40.0, 4.0..=200.0, log;
         /// The least gap between two ribbons, in canvas units.
@@ -29,15 +29,15 @@ params! {
         /// A picture whose bright parts are where ribbons start.
         mask: Option<Mask> = None;
         /// Keeps the ribbons inside the mask, so that they fill its shape.
-        confine: bool = false, added;
+        confine: bool = false;
         /// The share of the ribbons that are combed into fine hairs.
-        combed: f32 = 0.0, 0.0..=1.0, added;
+        combed: f32 = 0.0, 0.0..=1.0;
         /// The share that are drawn as rungs across their width.
-        barred: f32 = 0.0, 0.0..=1.0, added;
+        barred: f32 = 0.0, 0.0..=1.0;
         /// How often a ribbon takes the colour of those around it.
-        patches: f32 = 0.0, 0.0..=1.0, added;
+        patches: f32 = 0.0, 0.0..=1.0;
         /// How far the ribbons' shadows fall, on a layer under them, in canvas units.
-        shadow: f32 = 0.0, 0.0..=40.0, added;
+        shadow: f32 = 0.0, 0.0..=40.0;
         /// The colours. The earlier in the list, the more often it is used.
         palette: Palette = "poster";
         /// The colour of the paper.

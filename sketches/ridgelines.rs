@@ -33,9 +33,9 @@ params! {
         /// The colour of the paper.
         background: Color = "#f4efe2";
         /// The radius of a disc behind the mountains, in canvas units. 0 is none.
-        sun_size: f32 = 0.0, 0.0..=400.0, added;
+        sun_size: f32 = 0.0, 0.0..=400.0;
         /// Its colour.
-        sun_color: Color = "#e8402a", added;
+        sun_color: Color = "#e8402a";
     }
 }
 

@@ -18,11 +18,11 @@ params! {
         field: Kind = Kind::Angle;
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
-        formula: Formula = "", added;
+        formula: Formula = "";
         /// How far the heading swings between low and high noise. Curl does not use it.
         turns: f32 = 0.8, 0.0..=8.0;
         /// For animation: shorter lines that bend, swell and thin as the field moves.
-        smooth: bool = false, added;
+        smooth: bool = false;
         /// No two lines come closer than this, in canvas units.
         spacing: f32 = 4.5, 1.0..=100.0, log;
         /// The longest that a line may be, in canvas units. Smooth ones are a thirtieth of it.
@@ -32,15 +32,15 @@ params! {
         /// A picture whose bright parts are where lines start.
         mask: Option<Mask> = None;
         /// Keeps the lines inside the mask, so that they fill its shape.
-        confine: bool = false, added;
+        confine: bool = false;
         /// The width of a line, in canvas units.
         width: f32 = 2.4, 0.05..=20.0, log;
         /// Swells the lines that run one way and thins those that cross them, which lights the folds.
-        shade: f32 = 0.0, 0.0..=1.0, added;
+        shade: f32 = 0.0, 0.0..=1.0;
         /// The share of the lines that take the accent's colour.
-        rare: f32 = 0.0, 0.0..=1.0, added;
+        rare: f32 = 0.0, 0.0..=1.0;
         /// The colour of those few.
-        accent: Color = "#e8402a", added;
+        accent: Color = "#e8402a";
         /// The colours, from low noise to high.
         palette: Palette = "ink";
         /// The colour of the paper.

@@ -17,17 +17,17 @@ params! {
         /// Writes the settings along the bottom.
         caption: bool = true;
         /// Draws this many ranges, one behind another in the mist. 0 is the plain cross-section.
-        ranges: u32 = 0, 0..=40, added;
+        ranges: u32 = 0, 0..=40;
         /// From rolling hills to sharp peaks, for the ranges.
-        peaks: f32 = 0.6, 0.0..=1.0, added;
+        peaks: f32 = 0.6, 0.0..=1.0;
         /// The ranges' sky, from the top down. Its last colour is the mist's.
-        sky: Palette = "#9db8cc, #f6dcc0", added;
+        sky: Palette = "#9db8cc, #f6dcc0";
         /// Their colours, from the farthest to the nearest.
-        land: Palette = "#b79aa8, #4a5578, #141a2e", added;
+        land: Palette = "#b79aa8, #4a5578, #141a2e";
         /// The radius of a disc behind the ranges, in canvas units. 0 is none.
-        sun_size: f32 = 0.0, 0.0..=400.0, added;
+        sun_size: f32 = 0.0, 0.0..=400.0;
         /// Its colour.
-        sun_color: Color = "#e8402a", added;
+        sun_color: Color = "#e8402a";
     }
 }
 

@@ -16,7 +16,7 @@ params! {
         ground: Color = "navy";
         palette: Palette = "ember";
         title: String = "";
-        wind: crate::drawing::Formula = "", added;
+        wind: crate::drawing::Formula = "";
     }
 }
 

@@ -27,9 +27,6 @@ pub(crate) struct Folder {
     page: Page,
     /// Without a moment, a range or events.
     piece: Piece,
-    /// The piece's format, events included. A take that is being performed may yet need a later
-    /// one, and then its own file says so.
-    format: u32,
     /// If the frames name a take: the line that they end with.
     take_line: Option<String>,
     job: Arc<Mutex<Job>>,
@@ -74,8 +71,8 @@ impl Folder {
     ) -> Result<Self> {
         let page = Page::of(piece)?;
         std::fs::create_dir_all(path).map_err(|cause| Error::writing(path, cause))?;
-        let (format, piece) = (piece.format(), Piece { events: Vec::new(), ..piece.timeless() });
-        Ok(Self { path: path.into(), page, piece, format, take_line, job })
+        let piece = Piece { events: Vec::new(), ..piece.timeless() };
+        Ok(Self { path: path.into(), page, piece, take_line, job })
     }
 
     /// A queue that encodes frames on every thread.
@@ -90,7 +87,7 @@ impl Folder {
     fn text(&self, frame: u32) -> String {
         let step = self.piece.rate().step_of(frame);
         match &self.take_line {
-            Some(line) => self.piece.to_frame_toml(&self.path, TAKE, self.format, step) + line,
+            Some(line) => self.piece.to_frame_toml(&self.path, TAKE, step) + line,
             None => Piece { step: Some(step), ..self.piece.clone() }.to_toml(&self.path),
         }
     }

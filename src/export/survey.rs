@@ -8,7 +8,7 @@ use super::folder::{TAKE, frame_file, frames_in};
 use super::png;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
-use crate::sketch::{Catalog, Output, Piece};
+use crate::sketch::{Catalog, Piece};
 
 /// What a frame of a take ends with, before the CRC-32 of the take's text. That tells the frames of
 /// two takes apart, even after `--force` has replaced the take's file.
@@ -27,6 +27,12 @@ pub(super) struct Survey {
 
 fn checksum_line(take: &[u8]) -> String {
     format!("{CHECKSUM}{:08x}\n", crc32fast::hash(take))
+}
+
+/// Whether a transparent frame is from the first release, which wrote a linear alpha. The second wrote
+/// format 1 too, with a comment after the key.
+fn has_linear_alpha(text: &str) -> bool {
+    text.starts_with("format = 1\n") && text.contains("\ntransparent = true\n")
 }
 
 impl Survey {
@@ -53,7 +59,7 @@ impl Survey {
         let is_alike = |text: &str, path: &Path| {
             let ending = text.find(CHECKSUM).map_or("", |start| &text[start..]);
             let is_known = endings.iter().any(|known| known == ending);
-            if piece.output.alpha == Alpha::Srgb && !text.contains(Output::SRGB_ALPHA) {
+            if piece.output.alpha == Alpha::Srgb && has_linear_alpha(text) {
                 false
             } else if !piece.needs_take() || has_take {
                 let saved = Piece::parse(text, path, &catalog);

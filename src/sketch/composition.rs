@@ -56,11 +56,11 @@ crate::params! {
     pub struct Composition {
         /// Where the picture is busy. A bloom is one ragged mass, a band crosses the canvas, and a
         /// shore rises from the bottom. The rest is left quiet.
-        layout: Layout = Layout::Whole, added;
+        layout: Layout = Layout::Whole;
         /// The share of the canvas that the layout fills.
-        cover: f32 = 0.5, 0.01..=1.0, added;
+        cover: f32 = 0.5, 0.01..=1.0;
         /// How gradually it gives way to the quiet part.
-        feather: f32 = 0.5, 0.01..=2.0, added;
+        feather: f32 = 0.5, 0.01..=2.0;
     }
 }
 

@@ -16,12 +16,11 @@ use crate::text::Font;
 /// Declares a sketch's parameters, once, for the panel, `--set`, piece files and `params`.
 ///
 /// Each is `name: Type = default`, then for a number its range, then any of `log` (a logarithmic
-/// slider), `restart` (only [`Sketch::new`](crate::Sketch::new) reads it, so a change starts
-/// the sketch again) and `added`. The doc comment is its tooltip.
+/// slider) and `restart` (only [`Sketch::new`](crate::Sketch::new) reads it, so a change starts
+/// the sketch again). The doc comment is its tooltip. `added` is accepted there too, and has no effect.
 ///
-/// Mark a parameter `added` when you give it to a sketch that is already in use. A piece then leaves
-/// it out while it is at its default, so earlier builds of the sketch still open that piece. The
-/// default must therefore draw what the sketch drew without it, and must never change.
+/// A piece that lacks a parameter gets its default. So when you give one to a sketch that is already
+/// in use, let its default draw what the sketch drew without it.
 ///
 /// ```
 /// use flowfield::{drawing::*, prelude::*};
@@ -37,7 +36,7 @@ use crate::text::Font;
 ///         /// How quickly the field itself changes.
 ///         drift: Drift = 0.002, 0.0..=0.05;
 ///         stars: u32 = 200, 1..=10_000, restart;
-///         glow: bool = false, added;
+///         glow: bool = false;
 ///         weather: Weather = Weather::Calm;
 ///         basis: Basis = Basis::Perlin; // also Fractal, Edge and Blend
 ///         background: Color = "#0c0e14";
@@ -300,9 +299,9 @@ file_param!(Font: Font, Option::unwrap_or_default);
 impl Spec {
     fn new(kind: Kind, default: Value) -> Self {
         let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
-        let (log, restart, added, groups) = (false, false, false, Vec::new());
+        let (log, restart, groups) = (false, false, Vec::new());
         let (name, doc, scope) = Default::default();
-        Self { name, doc, kind, default, range, log, restart, added, groups, scope }
+        Self { name, doc, kind, default, range, log, restart, groups, scope }
     }
 
     pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {
@@ -362,5 +361,5 @@ pub fn restart(spec: Spec) -> Spec {
 
 #[doc(hidden)]
 pub fn added(spec: Spec) -> Spec {
-    Spec { added: true, ..spec }
+    spec
 }

@@ -11,15 +11,15 @@ const NAMES: [&str; 5] =
 crate::params! {
     struct Settings {
         /// Bright parts glow, and spill their light on what is around them.
-        bloom: f32 = 0.0, 0.0..=1.0, added;
+        bloom: f32 = 0.0, 0.0..=1.0;
         /// The speckle of film, new at each step.
-        grain: f32 = 0.0, 0.0..=1.0, added;
+        grain: f32 = 0.0, 0.0..=1.0;
         /// Darkens the picture toward its corners.
-        vignette: f32 = 0.0, 0.0..=1.0, added;
+        vignette: f32 = 0.0, 0.0..=1.0;
         /// Softens the whole picture, over this many canvas units.
-        blur: f32 = 0.0, 0.0..=100.0, log, added;
+        blur: f32 = 0.0, 0.0..=100.0, log;
         /// In stops: 1 doubles the light, and -1 halves it.
-        exposure: f32 = 0.0, -5.0..=5.0, added;
+        exposure: f32 = 0.0, -5.0..=5.0;
     }
 }
 

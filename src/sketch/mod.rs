@@ -8,7 +8,6 @@ mod drive;
 mod edit;
 mod files;
 mod finish;
-mod format;
 mod glide;
 #[cfg(test)]
 mod glide_tests;
@@ -19,6 +18,7 @@ pub(crate) mod limits;
 mod literal;
 mod look;
 mod memory;
+mod migrate;
 mod noise_params;
 mod origin;
 mod output;

@@ -31,9 +31,6 @@ impl Output {
     pub const KEYS: [&str; 10] =
         ["size", "fps", "depth", "transparent", "dither", "paper", "margin", "dpi", "pens", "nib"];
 
-    /// The first release meant a linear alpha by the same key. Only the comment tells its frames apart.
-    pub const SRGB_ALPHA: &str = "transparent = true # for blending in sRGB";
-
     /// Sets one of [`Self::KEYS`] from text, in which a path is taken from `folder`.
     pub fn set(&mut self, key: &str, text: &str, folder: &Path) -> Result<()> {
         match key {

@@ -50,10 +50,6 @@ impl Pens {
             }
         }
     }
-
-    pub(super) fn has_names(&self) -> bool {
-        matches!(self, Self::Owned(pens) if pens.iter().any(|pen| pen.name.is_some()))
-    }
 }
 
 impl Pen {

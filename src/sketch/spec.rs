@@ -25,8 +25,6 @@ pub struct Spec {
     pub(crate) range: [f64; 2],
     pub(crate) log: bool,
     pub(crate) restart: bool,
-    /// Whether pieces leave it out until it is used.
-    pub(crate) added: bool,
     /// Those that it is in, the outermost first.
     pub(crate) groups: Vec<Group>,
     /// What a formula for it may name. It is filled in once the sketch's parameters are all known.

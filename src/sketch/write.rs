@@ -1,5 +1,4 @@
-//! Writing a piece as TOML. Every parameter is written, so a later default cannot change it, but
-//! for those that were `added` and are not used.
+//! Writing a piece as TOML. Every parameter is written, so a later default cannot change it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,8 +7,9 @@ use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::keys::seconds;
 use super::look::{LOOKS, OWN_KEYS};
+use super::migrate::FORMAT;
 use super::piece::{Changes, Keyframe};
-use super::{Event, Output, Pens, Piece, Sound, Spread, Trait, Value, is_same};
+use super::{Event, Pens, Piece, Sound, Spread, Trait, Value, is_same};
 use crate::canvas::Alpha;
 use crate::formula::Program;
 use crate::math::Point;
@@ -39,7 +39,7 @@ impl Piece {
     }
 
     fn write(&self, folder: &Path, layout: Lists) -> String {
-        let mut lines = self.head(folder, self.format());
+        let mut lines = self.head(folder);
         lines.push(format!("seed = {}", self.seed));
         lines.push(format!("canvas = {:?}", self.canvas));
         lines.extend(self.step.map(|step| format!("step = {step}")));
@@ -83,7 +83,7 @@ impl Piece {
         let place = if layout == Lists::OnOneLine { &mut lines } else { &mut tables };
         list(place, "events", self.events.iter().map(event), layout);
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
-        let param = |(index, value)| self.mentions(index).then(|| assignment(index, value));
+        let param = |(index, value)| Some(assignment(index, value));
         table(&mut lines, "[params]", self.values.iter().enumerate().map(param));
         let entries = |known| trait_entries(known, &assignment, folder);
         table(&mut lines, "[vary]", self.traits.iter().flat_map(entries).map(Some));
@@ -122,24 +122,17 @@ impl Piece {
     }
 
     /// The text for one frame of a take, which names the take's file instead of repeating it.
-    /// `format` is the take's.
-    pub(crate) fn to_frame_toml(
-        &self,
-        folder: &Path,
-        take: &str,
-        format: u32,
-        step: f64,
-    ) -> String {
-        let mut lines = self.head(folder, format);
+    pub(crate) fn to_frame_toml(&self, folder: &Path, take: &str, step: f64) -> String {
+        let mut lines = self.head(folder);
         lines.push(format!("take = {}", quoted(take)));
         lines.push(format!("step = {step}"));
         self.write_output(&mut lines);
         lines.join("\n") + "\n"
     }
 
-    fn head(&self, folder: &Path, format: u32) -> Vec<String> {
+    fn head(&self, folder: &Path) -> Vec<String> {
         let mut lines =
-            vec![format!("format = {format}"), format!("sketch = {}", quoted(self.sketch.name))];
+            vec![format!("format = {FORMAT}"), format!("sketch = {}", quoted(self.sketch.name))];
         if let Some(code) = &self.code {
             lines.push(format!("code = {}", file(&code.path, code.checksum, folder)));
         }
@@ -157,7 +150,7 @@ impl Piece {
                 output.deep.then(|| "depth = 16".into()),
                 match output.alpha {
                     Alpha::Opaque => None,
-                    Alpha::Srgb => Some(Output::SRGB_ALPHA.into()),
+                    Alpha::Srgb => Some("transparent = true".into()),
                     Alpha::Linear => Some("transparent = \"linear\"".into()),
                 },
                 output.dither.then(|| "dither = true".into()),

@@ -20,7 +20,7 @@ fn one_file_takes_every_command_and_its_pictures_need_it_by_name() {
     desk.run(&format!("render {SMALL} wind.rs --set fade=0.1 -o a.png"));
     assert_eq!(desk.list(""), ["a.png", "sheet.png", "wind.rs"]);
     let piece = desk.piece("a.png --code wind.rs");
-    assert_eq!(piece["format"].as_integer(), Some(2));
+    assert_eq!(piece["format"].as_integer(), Some(3));
     assert_eq!(piece["code"]["path"].as_str(), Some("wind.rs"));
     let again = desk.sh("flowfield render a.png --code wind.rs -o b.png");
     assert_eq!(without_waiting(&again.stderr), "wrote b.png\n");
@@ -47,10 +47,10 @@ fn one_file_takes_every_command_and_its_pictures_need_it_by_name() {
 }
 
 #[test]
-fn a_piece_without_code_stays_format_one() {
+fn a_piece_of_a_bundled_sketch_names_no_code() {
     let desk = Desk::new();
     desk.run("render --seed 1 -o a.toml");
-    assert!(text(&desk.read("a.toml")).starts_with("format = 1\nsketch = \"flowfield\"\nseed"));
+    assert!(text(&desk.read("a.toml")).starts_with("format = 3\nsketch = \"flowfield\"\nseed"));
 }
 
 #[test]

@@ -293,7 +293,7 @@ mod second {
             for kind in ["toml", "png"] {
                 let path = project(&format!("tests/compatibility/{name}.{kind}"));
                 let source = format!("'{}'", path.display());
-                assert_eq!(desk.piece(&source)["format"].as_integer(), Some(2));
+                assert_eq!(desk.piece(&source)["format"].as_integer(), Some(3));
                 let picture = desk.still(&source);
                 assert!(largest_change(&picture.bytes, &golden.bytes) <= 1, "{name}.{kind}");
             }

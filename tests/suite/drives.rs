@@ -22,9 +22,9 @@ fn a_drive_sets_its_number_within_its_range_from_the_undriven_values() {
         assert!(terrain(driven) == terrain(fixed), "{driven}");
     }
     let driven = terrain("--drive 'frequency=5 + 3*noise(t)' --drive finish.exposure=-1");
-    assert!(desk.still("still.png") == driven && desk.piece("still.png")["format"] == 2.into());
+    assert!(desk.still("still.png") == driven);
     assert!(desk.still("still.png --set frequency=3 --drive finish.exposure=") == terrain(""));
-    assert_eq!(desk.piece("still.png")["format"], 1.into());
+    assert!(!desk.piece("still.png").contains_key("drive"));
 }
 
 #[test]
@@ -144,5 +144,5 @@ fn a_palette_eases_without_a_jump_whatever_its_length() {
         assert!(desk.still(&format!("a.toml {SMALL} --set 'palette={to}'")).bytes == frames[60]);
     }
     desk.run("render a.toml -o b.toml");
-    assert_eq!(desk.piece("b.toml")["format"], 2.into());
+    assert_eq!(desk.piece("b.toml")["format"], 3.into());
 }

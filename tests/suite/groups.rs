@@ -149,38 +149,15 @@ fn the_finish_is_read_however_toml_spells_it() {
 }
 
 #[test]
-fn a_piece_is_written_in_the_lowest_format_that_holds_it() {
+fn a_piece_is_written_in_the_newest_format_with_every_value() {
     let desk = Desk::new();
-    for (piece, format, mentions) in [
-        ("", 1, false),
-        ("format = 2\nparams.finish.blur = 0", 1, false),
-        ("params.mask = 'a.png'", 1, false),
-        ("params.mask = 'a.SVG'", 2, false),
-        ("events = [{ step = 9, set = { mask = 'a.svg' } }]", 2, false),
-        ("params.finish.blur = 3", 2, true),
-        ("events = [{ step = 9, set = { finish.blur = 0 } }]", 2, true),
-        ("keyframes = [{ at = 9, set = { finish.blur = 1 } }]", 2, true),
-    ] {
-        desk.write("a.toml", format!("sketch = 'flowfield'\n{piece}"));
+    let listed: serde_json::Value = serde_json::from_slice(&desk.run("params --json")).unwrap();
+    for format in ["", "format = 1", "format = 2", "format = 3"] {
+        desk.write("a.toml", format!("{format}\nsketch = 'flowfield'"));
         let written = desk.piece("a.toml");
-        assert_eq!(written["format"].as_integer(), Some(format), "{piece}");
-        assert_eq!(written["params"].get("finish.blur").is_some(), mentions, "{piece}");
-    }
-    desk.run("render a.toml --set finish.blur=0 -o b.toml");
-    assert_eq!(desk.piece("b.toml")["format"].as_integer(), Some(1));
-}
-
-#[test]
-fn the_frames_of_a_take_have_its_format() {
-    let desk = Desk::new();
-    for (name, format) in [("warp", 1), ("finish.blur", 2)] {
-        let events = format!("events = [{{ step = 9, set = {{ {name} = 1 }} }}]");
-        desk.write("a.toml", format!("sketch = 'warp'\n{events}"));
-        desk.run(&format!("render a.toml --size 8 --frames 0..2 -o {format}/"));
-        for file in ["00000.png", "take.toml"] {
-            let bytes = desk.read(&format!("{format}/{file}"));
-            assert!(text(&bytes).contains(&format!("format = {format}\n")), "{name} in {file}");
-        }
+        assert_eq!(written["format"].as_integer(), Some(3));
+        let count = listed["params"].as_array().unwrap().len();
+        assert_eq!(written["params"].as_table().unwrap().len(), count);
     }
 }
 

@@ -94,7 +94,7 @@ fn wrong_piece_files_get_the_line_the_cause_and_a_cure() {
         ("[params]", "[output]\npens = [111, 222]\n[params]", &[":8:", "number 111"]),
         ("1200", "10.000", &[":8:", "10000 or 10"]),
         ("1200", "1.200", &[":8:", "write 1200"]),
-        ("format = 1", "format = 3\nlayers = 3", &[":1:", "later release"]),
+        ("format = 1", "format = 4\nlayers = 3", &[":1:", "later release"]),
         ("seed = 7", "sede = 7", &[":3:", "did you mean \"seed\""]),
         ("seed = 7", "seed = 7\nSEED = 8", &[":4:", "twice"]),
         ("seed = 7", "scale = 0.01", &[":3:", "[params]"]),

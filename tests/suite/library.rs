@@ -181,6 +181,6 @@ fn each_kind_of_file_is_found_from_its_piece_spared_and_missed_when_it_changes()
         assert!(refusal("b.png").starts_with(&format!("{name}: cannot read")));
         desk.write(&path, bytes);
     }
-    assert!(Piece::new::<Dossier>(0).to_string().starts_with("format = 2\n"));
+    assert!(Piece::new::<Dossier>(0).to_string().starts_with("format = 3\n"));
     Ok(())
 }

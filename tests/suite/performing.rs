@@ -21,7 +21,7 @@ fn a_look_is_typed_in_any_of_its_ways_and_comes_back_out_of_a_picture() {
             "[3]\nseed = 9\nscale = 0.01\n'finish.bloom' = 0.5".parse().unwrap();
         assert_eq!(
             (saved["looks"].as_table(), saved["format"].as_integer()),
-            (Some(&expected), Some(2))
+            (Some(&expected), Some(3))
         );
     }
 }

@@ -49,9 +49,7 @@ fn a_picture_of_a_series_is_that_seed_alone_and_reopens() {
         assert!(text(&said.stderr).contains("kept 1 that"), "{kind}");
     }
     let (piece, columns) = (desk.piece("png/017.png"), traits(&desk, "17..18"));
-    assert!(
-        piece["format"].as_integer() == Some(2) && piece["vary"].as_table().unwrap().len() == 3
-    );
+    assert!(piece["vary"].as_table().unwrap().len() == 3);
     assert_eq!(piece["params"]["scale"].to_string(), columns[2][1]);
     desk.still("png/017.png --set scale=0.02");
     let piece = desk.piece("still.png");

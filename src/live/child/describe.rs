@@ -33,7 +33,7 @@ pub(super) fn write(catalog: &Catalog) -> Json {
         let range = spec.range.map(|end| end.to_string());
         json!({
             "name": spec.name, "doc": spec.doc, "kind": kind, "default": spec.default.to_string(),
-            "range": range, "log": spec.log, "restart": spec.restart, "added": spec.added,
+            "range": range, "log": spec.log, "restart": spec.restart,
             "groups": spec.groups.iter().map(|group| json!([group.name, group.doc])).collect::<Json>(),
         })
     };
@@ -44,7 +44,6 @@ pub(super) fn write(catalog: &Catalog) -> Json {
         })
     };
     let mut all: Json = catalog.sketches.iter().map(entry).collect();
-    // With the first sketch, where an earlier release passes over them.
     all[0]["presets"] =
         catalog.presets.iter().map(|preset| json!([preset.name, preset.text])).collect();
     all
@@ -90,14 +89,7 @@ fn read_spec(json: &Json) -> Option<Spec> {
         range: [end(0)?, end(1)?],
         log: json["log"].as_bool()?,
         restart: json["restart"].as_bool()?,
-        // A crate with an earlier library sends neither of these.
-        added: json["added"] == true,
-        groups: json["groups"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(group)
-            .collect::<Option<_>>()?,
+        groups: json["groups"].as_array()?.iter().map(group).collect::<Option<_>>()?,
     })
 }
 
@@ -120,7 +112,7 @@ mod tests {
             number: f32 = 0.1, 0.1..=f64::INFINITY, log;
             drift: Drift = 0.002, 0.0..=0.05;
             whole: u32 = 3, 1..=9, restart;
-            on: bool = true, added;
+            on: bool = true;
             basis: Basis = Basis::Simplex;
             color: Color = "#0c0e14";
             palette: Palette = "#111, #c33";

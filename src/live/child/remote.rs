@@ -84,6 +84,9 @@ impl Child {
     }
 }
 
+const OTHER_RELEASE: &str = "the crate has another release of flowfield than this program, and could not open the \
+    pieces that this window saves; replace its vendor folder with that of a crate from `flowfield new`, or open it with its own `cargo run`";
+
 impl Sketches {
     /// Starts a build's program, and asks for its sketches. `waiting` fails to give up.
     pub fn start(outcome: Outcome, mut waiting: impl FnMut() -> Result<()>) -> Result<Self> {
@@ -104,6 +107,7 @@ impl Sketches {
                 Ok(Reply::Hello { version: VERSION, sketches }) => {
                     break describe::read(&sketches, &Origin::Code(build.sources.clone()));
                 }
+                Ok(Reply::Hello { .. }) => return Err(Error::failure(OTHER_RELEASE)),
                 Ok(Reply::Failed(why)) => return Err(Error::failure(why)),
                 Ok(_) => break None,
                 Err(RecvTimeoutError::Disconnected) => return Err(unfit(&child.end())),

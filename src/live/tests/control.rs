@@ -220,7 +220,7 @@ fn what_a_microphone_hears_is_in_the_take() {
     bench.send([Command::Record, Command::SavePicture]);
     bench.assert_take("out/specks-0001", &catalog::<Specks>(), 0..30);
     let still = bench.open("out/specks-0002.png", &catalog::<Specks>());
-    assert!(drawn(&still, still.moment() as u32) == bench.pixels() && still.format() == 2);
+    assert!(drawn(&still, still.moment() as u32) == bench.pixels());
 }
 
 #[test]

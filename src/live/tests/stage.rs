@@ -200,7 +200,6 @@ fn looks_are_stored_saved_and_undone_without_touching_the_picture() {
     bench.set("count", "5");
     bench.send([Command::SavePiece]);
     let saved = bench.open("out/specks-0001.toml", &catalog::<Specks>());
-    assert_eq!(saved.format(), 2);
 
     let mut later = Bench::new(catalog::<Specks>(), |setup| setup.piece = saved);
     later.recall(5);

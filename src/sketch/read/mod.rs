@@ -10,8 +10,8 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::format::FORMAT;
 use super::literal::{Node, as_color, as_colors, as_pair, as_text};
+use super::migrate::{FORMAT, Saved};
 use super::origin::other_code;
 use super::output::parse_switch;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
@@ -236,7 +236,6 @@ impl Reader<'_> {
                 "a loop cannot have the events of a take; remove `loop`, and give --loop instead",
             ));
         }
-        let format = self.optional(format, "format", parse_seed)?.unwrap_or(1);
         for node in self.list(events, "events")? {
             if piece.loop_steps.is_some() {
                 return Err(self.wrong(
@@ -244,13 +243,19 @@ impl Reader<'_> {
                     "a loop cannot have events; use keyframes, or remove `loop`",
                 ));
             }
-            piece.events.push(piece.migrate(format, self.event(&piece, node)?));
+            piece.events.push(self.event(&piece, node)?);
         }
         for node in self.list(keyframes, "keyframes")? {
             piece.keyframes.push(self.keyframe(&piece, node)?);
         }
         piece.events.sort_by_key(|event| event.step);
         piece.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        piece.migrate(&Saved {
+            format: self.optional(format, "format", parse_seed)?.unwrap_or(FORMAT),
+            path: self.path,
+            given: given.iter().map(|change| change.0).collect(),
+            is_frame: take.is_some(),
+        });
         piece.draw_traits(false);
         if let Some(looks) = looks {
             piece.looks = self.looks(&piece, looks)?;

@@ -1,0 +1,43 @@
+//! The versions of the piece format. Each earlier one is brought up to the next by one function here,
+//! which gives a piece the values that it was drawn with.
+
+use std::path::Path;
+
+use super::{Origin, Piece, Value};
+
+/// The version that is written. A file that names none was typed, and is read as this one.
+pub(super) const FORMAT: u32 = 3;
+
+/// What a migration needs to know of the text that a piece was read from.
+pub(super) struct Saved<'a> {
+    pub format: u32,
+    pub path: &'a Path,
+    /// The positions of the parameters under `[params]`.
+    pub given: Vec<usize>,
+    /// Whether it is a frame that names its take, which has been migrated by itself.
+    pub is_frame: bool,
+}
+
+impl Piece {
+    pub(super) fn migrate(&mut self, saved: &Saved) {
+        if saved.format < 2 && !saved.is_frame {
+            self.migrate_from_1();
+        }
+        if saved.format < 3 && !saved.is_frame {
+            self.migrate_from_2(saved);
+        }
+    }
+
+    fn is_bundled(&self, names: &[&str]) -> bool {
+        matches!(self.sketch.origin, Origin::Bundled(_)) && names.contains(&self.sketch.name)
+    }
+
+    /// Two sketches ignored the pointer, which the window recorded all the same.
+    fn migrate_from_1(&mut self) {
+        if self.is_bundled(&["streamlines", "ribbons"]) {
+            self.events.iter_mut().for_each(|event| event.pointer = None);
+        }
+    }
+
+    fn migrate_from_2(&mut self, saved: &Saved) {}
+}
