@@ -77,6 +77,10 @@ impl Program {
         self.nodes.contains(&Node::Input(input))
     }
 
+    pub fn follows_sound(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node, Node::Input(Input::Band(_))))
+    }
+
     pub fn uses_noise(&self) -> bool {
         self.nodes.iter().any(|node| matches!(node, Node::Noise(_)))
     }

@@ -23,7 +23,7 @@ pub(crate) enum Command {
         amendment: Amendment,
         gesture: Option<u64>,
     },
-    /// Every parameter to its default, with no drive or trait.
+    /// Every parameter to its default, with no drive, trait or keyframe.
     Reset,
     /// Multiplies the parameter named `scale`, and clears unless there is a glide.
     Scale(f64),

@@ -125,7 +125,7 @@ impl Engine {
         self.attempt(Self::heed);
         self.attempt(Self::run_stage);
         if std::mem::take(&mut self.session.has_overwritten) {
-            self.say("that replaces the live changes after this moment; Undo brings them back");
+            self.say("that replaces its later changes, up to the next cut; Undo brings them back");
         }
         let picture = self.attempt(Self::draw).flatten();
         let is_flowing = self.session.playing && self.replayed().is_none();
@@ -177,6 +177,7 @@ impl Engine {
                 .zip(events.last())
                 .map(|(first, last)| [first.step, last.step]),
             step: session.clock(),
+            key_step: session.key_clock(),
             position: session.position(),
             heard: session.heard(),
             playing: session.playing,
@@ -370,18 +371,18 @@ impl Engine {
     }
 
     pub fn save_piece(&mut self) -> Result<()> {
-        let still = self.last_good().map_or_else(|| self.session.settled_still(), |good| good.0);
-        self.files.save_piece(&still).map(|text| self.say(text))
+        let piece = self.last_good().map_or_else(|| self.session.document(), |good| good.0);
+        self.files.save_piece(&piece).map(|text| self.say(text))
     }
 
     /// Saves what is on screen; during a replay, what is about to be.
     pub fn save_picture(&mut self) -> Result<()> {
         let session = &self.session;
         let is_current = session.shows_this_piece() && (session.playing || !session.behind);
-        if let Some((still, picture)) = if is_current { session.shown() } else { self.last_good() }
+        if let Some((piece, picture)) = if is_current { session.shown() } else { self.last_good() }
         {
             let picture = picture.clone();
-            return self.files.save_picture(still, |_| Ok(picture));
+            return self.files.save_picture(piece.still(piece.moment()), |_| Ok(picture));
         }
         let (mut easel, size) = (session.another_easel(), session.size);
         self.files.save_picture(session.still(), move |still: &Piece| easel.finish(still, size))
@@ -392,7 +393,7 @@ impl Engine {
         if self.coding.is_blank() {
             return Ok(());
         }
-        self.files.keep_safe(self.session.piece(), &self.session.settled_still())
+        self.files.keep_safe(self.session.piece(), &self.session.document())
     }
 
     fn collect_jobs(&mut self, wait: bool) {

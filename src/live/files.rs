@@ -29,11 +29,11 @@ impl Files {
         Self { out, latest, recorder: None, exporter: Weak::new(), jobs: Vec::new() }
     }
 
-    /// Saves a still, and says where.
-    pub fn save_piece(&self, still: &Piece) -> Result<String> {
-        let claim = Claim::new(&self.out, still.sketch.name)?;
+    /// Saves a piece, and says where.
+    pub fn save_piece(&self, piece: &Piece) -> Result<String> {
+        let claim = Claim::new(&self.out, piece.sketch.name)?;
         let path = claim.stem.with_extension("toml");
-        export::write_piece(&claim.keep_code(still)?, &path)?;
+        export::write_piece(&claim.keep_code(piece)?, &path)?;
         Ok(format!("saved {}", path.display()))
     }
 
@@ -101,8 +101,8 @@ impl Files {
         }
     }
 
-    /// Writes the take so far, and the latest still, against a crash.
-    pub fn keep_safe(&mut self, take: &Piece, still: &Piece) -> Result<()> {
+    /// Writes the take so far, and the latest piece, against a crash.
+    pub fn keep_safe(&mut self, take: &Piece, latest: &Piece) -> Result<()> {
         if let Some(recorder) = &self.recorder {
             recorder.save_take(take)?;
         }
@@ -111,7 +111,7 @@ impl Files {
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .map_err(|cause| Error::writing(&path, cause))?;
-        export::write_piece(still, &path)?;
+        export::write_piece(latest, &path)?;
         self.latest = Some(path);
         Ok(())
     }

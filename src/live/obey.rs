@@ -35,6 +35,12 @@ impl Engine {
             }
             Command::Set { .. } | Command::Amend { .. } => {}
             Command::Reset => {
+                let gesture = Some(self.gesture.fresh());
+                for (index, spec) in sketch.specs.iter().enumerate() {
+                    if !session.recording && !session.plan.keys(index).is_empty() {
+                        session.amend(Amendment::Assign(index, spec.default.clone()), gesture)?;
+                    }
+                }
                 let changed = sketch.specs.iter().zip(session.settings()).enumerate().filter(
                     |(index, (spec, value))| {
                         spec.default != *value || session.plan.trait_of(*index).is_some()
@@ -42,7 +48,6 @@ impl Engine {
                 );
                 let changes: Vec<_> =
                     changed.map(|(index, (spec, _))| (index, spec.default.clone())).collect();
-                let gesture = Some(self.gesture.fresh());
                 for &index in session.plan.clone().drives.keys() {
                     session.amend(Amendment::Drive(index, None), gesture)?;
                 }

@@ -25,6 +25,8 @@ pub(crate) struct Status {
     pub performed: Option<[u32; 2]>,
     /// On the sketch's clock.
     pub step: u32,
+    /// As keyframes count it.
+    pub key_step: u32,
     /// In the whole piece.
     pub position: u32,
     pub heard: Heard,

@@ -91,7 +91,10 @@ impl Piece {
             changes.iter().filter_map(one).collect()
         };
         piece.events = (self.events.iter())
-            .map(|event| Event { set: carry(&event.set), ..event.clone() })
+            .map(|event| {
+                let pinned = event.pinned.iter().filter_map(|&index| Some(kept[index].as_ref()?.0));
+                Event { set: carry(&event.set), pinned: pinned.collect(), ..event.clone() }
+            })
             .filter(|event| *event != Event { step: event.step, ..Event::default() })
             .collect();
         piece.keyframes = (self.keyframes.iter())
@@ -110,7 +113,7 @@ impl Piece {
                 }
             }
         }
-        piece.draw_traits(true);
+        piece.draw_traits();
         let carry_look = |look: &Arc<Look>| {
             let one = |(index, value): &(usize, Value)| {
                 let old = &self.sketch.specs[*index];

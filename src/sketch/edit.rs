@@ -76,6 +76,17 @@ impl Piece {
         if is_plain { Edit::Settings { seed, values } } else { Edit::Structure }
     }
 
+    /// As [`keeping`](Self::keeping), with all the events of `live`, but for those of the parameters
+    /// that the edit has touched.
+    pub(crate) fn keeping_events(&self, live: &Self, old: &Self) -> Self {
+        let start = Self { events: old.events.clone(), ..live.clone() };
+        let mut merged = Self { events: live.events.clone(), ..self.keeping(&start, 0, old) };
+        for index in (0..self.values.len()).filter(|&index| self.story(index) != old.story(index)) {
+            merged.drop_changes(index, 0..merged.events.len());
+        }
+        merged
+    }
+
     /// This piece, which is an edit of `old`, with what `live` has made of `old` by a step wherever
     /// the edit has not touched it. The pieces are all of one sketch.
     pub(crate) fn keeping(&self, live: &Self, step: u32, old: &Self) -> Self {

@@ -44,10 +44,18 @@ impl Event {
             0 => sketch.specs[index].glides() && self.seed.is_none(),
             _ => self.eases(sketch, index),
         };
+        let Self { step, seed, rewind, .. } = *self;
         let (shared, own) = self.set.iter().cloned().partition(|change| is_shared(change.0));
         (
-            Self { step: self.step, seed: self.seed, set: own, ..Self::default() },
-            Self { seed: None, dissolve: false, set: shared, ..self.clone() },
+            Self { step, seed, rewind, pinned: self.pinned.clone(), set: own, ..Self::default() },
+            Self {
+                seed: None,
+                rewind: false,
+                pinned: Vec::new(),
+                dissolve: false,
+                set: shared,
+                ..self.clone()
+            },
         )
     }
 }

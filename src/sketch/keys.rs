@@ -15,7 +15,7 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// The nearest step, on the sketch's clock. That is how an edit names a key.
+    /// The nearest step. That is how an edit names a key.
     pub fn step(&self) -> u32 {
         (self.seconds * f64::from(STEPS_PER_SECOND)).round() as u32
     }
@@ -50,14 +50,18 @@ impl Piece {
     /// Gives a parameter a first value and these keys, in place of its events and keyframes.
     pub(super) fn set_keys(&mut self, index: usize, first: Value, keys: Vec<Key>) {
         self.assign(index, first);
+        self.add_keys(index, keys);
+    }
+
+    fn add_keys(&mut self, index: usize, keys: Vec<Key>) {
         let keyframe =
             |Key { seconds, value, ease }| Keyframe { seconds, set: vec![(index, value)], ease };
         self.keyframes.extend(keys.into_iter().map(keyframe));
         self.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     }
 
-    /// Edits a parameter's key at the sketch's step `at`. That drops its events, which would overrule
-    /// the keys. Before its first key ever, it holds the value that it has at the step `now`.
+    /// Edits a parameter's key at the step `at`. That drops its events up to the last key, which they would
+    /// overrule. Before its first key ever, it holds the value that it has at the step `now`.
     pub(crate) fn edit_key(
         &mut self,
         index: usize,
@@ -89,7 +93,12 @@ impl Piece {
         if let Some(length) = self.loop_steps {
             close(&mut keys, &first, length);
         }
-        self.set_keys(index, first, keys);
+        let last = keys.iter().map(Key::step).fold(now, u32::max);
+        self.lock(index);
+        self.drop_changes(index, 0..self.events_until(last).len());
+        self.drop_keyframes(&[index].into());
+        self.values[index] = first;
+        self.add_keys(index, keys);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::{Origin, Piece, Value};
+use super::{Event, Origin, Piece, Value};
 
 /// The version that is written. A file that names none was typed, and is read as this one.
 pub(super) const FORMAT: u32 = 3;
@@ -39,5 +39,16 @@ impl Piece {
         }
     }
 
-    fn migrate_from_2(&mut self, saved: &Saved) {}
+    fn migrate_from_2(&mut self, saved: &Saved) {
+        for place in 0..self.events.len() {
+            let mut event = self.events[place].clone();
+            // Keyframes counted from the sketch's last start.
+            event.rewind = !self.keyframes.is_empty() && event.restarts(&self.sketch);
+            // An event was written with the values that its seed drew, beside its own.
+            let pinned = std::mem::take(&mut event.pinned);
+            let own = event.set.iter().filter(|change| !self.is_drawn_by(&event, change));
+            let own = own.map(|change| change.0).filter(|index| pinned.contains(index));
+            self.events[place] = Event { pinned: own.collect(), ..event };
+        }
+    }
 }

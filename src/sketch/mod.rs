@@ -6,6 +6,7 @@ mod composition;
 mod declare;
 mod drive;
 mod edit;
+mod events;
 mod files;
 mod finish;
 mod glide;

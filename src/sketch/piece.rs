@@ -79,6 +79,10 @@ pub(crate) struct Event {
     pub set: Changes,
     /// Starts the sketch again, even if it is the same seed.
     pub seed: Option<u32>,
+    /// Whether the keyframes start again too, if it restarts the sketch.
+    pub rewind: bool,
+    /// With a seed: the parameters that vary, and that it gives a value of its own whatever the seed.
+    pub pinned: Vec<usize>,
     /// Where the pointer is held, or that it was let go.
     pub pointer: Option<Option<Point>>,
     pub clear: bool,
@@ -92,7 +96,7 @@ pub(crate) struct Event {
     pub dissolve: bool,
 }
 
-/// Values that numbers, colours and palettes ease to, on the sketch's own clock.
+/// Values that numbers, colours and palettes ease to, on the piece's clock.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Keyframe {
     pub seconds: f64,
@@ -166,16 +170,11 @@ impl Piece {
     pub(crate) fn assign(&mut self, index: usize, value: Value) {
         self.lock(index);
         self.values[index] = value;
-        self.events.retain_mut(|event| {
-            let had_changes = !event.set.is_empty();
-            event.set.retain(|change| change.0 != index);
-            let has_more = event.seed.is_some() || event.pointer.is_some() || event.heard.is_some();
-            !had_changes || !event.set.is_empty() || has_more || event.black.is_some()
-        });
+        self.drop_changes(index, 0..self.events.len());
         self.drop_keyframes(&[index].into());
     }
 
-    fn drop_keyframes(&mut self, indices: &BTreeSet<usize>) {
+    pub(super) fn drop_keyframes(&mut self, indices: &BTreeSet<usize>) {
         self.keyframes.retain_mut(|keyframe| {
             keyframe.set.retain(|change| !indices.contains(&change.0));
             !keyframe.set.is_empty()
@@ -185,17 +184,17 @@ impl Piece {
     /// Starts with the values that these events leave, in place of those parameters' keyframes, and
     /// of their traits unless the seed drew them. `seed` is the one before the events.
     fn start_after<'a>(&mut self, mut seed: u32, events: impl IntoIterator<Item = &'a Event>) {
-        // Each with the seed that ruled when it was last set.
+        // Each with the seed that ruled when it was last set, unless it was pinned.
         let mut changed = BTreeMap::new();
         for event in events {
             seed = event.seed.unwrap_or(seed);
             for (index, value) in &event.set {
                 self.values[*index] = value.clone();
-                changed.insert(*index, seed);
+                changed.insert(*index, (!event.pinned.contains(index)).then_some(seed));
             }
         }
         for (&index, &seed) in &changed {
-            if !self.draws(seed, index, &self.values[index]) {
+            if !seed.is_some_and(|seed| self.draws(seed, index, &self.values[index])) {
                 self.lock(index);
             }
         }
@@ -205,7 +204,7 @@ impl Piece {
     }
 
     /// The events up to and including a step.
-    fn events_until(&self, step: u32) -> &[Event] {
+    pub(super) fn events_until(&self, step: u32) -> &[Event] {
         &self.events[..self.events.partition_point(|event| event.step <= step)]
     }
 
@@ -235,6 +234,10 @@ impl Piece {
                 {
                     Arc::make_mut(file).path.clear();
                 }
+            }
+            for event in &mut piece.events {
+                event.pinned.clear();
+                event.set.sort_by_key(|change| change.0);
             }
             let code = piece.code.map(|code| code.checksum);
             let stage = (piece.sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
@@ -270,11 +273,20 @@ impl Piece {
         })
     }
 
+    /// Whether a piece that begins with this restart has the same keyframes, and the same series.
+    fn can_begin_at(&self, restart: &Event) -> bool {
+        let eases_a_trait = |change: &(usize, Value)| {
+            restart.eases(&self.sketch, change.0) && self.trait_of(change.0).is_some()
+        };
+        (restart.rewind || self.keyframes.is_empty()) && !restart.set.iter().any(eases_a_trait)
+    }
+
     /// The shortest piece that draws this one's picture at `step`: it begins at the last restart
-    /// that no glide reaches across, and holds nothing later.
+    /// that no glide reaches across, and holds nothing later. It is for an export of that moment.
     pub(crate) fn still(&self, step: f64) -> Self {
         let timeline = Timeline::new(self);
-        let scene = timeline.scenes.cut_for(step as u32);
+        let scene =
+            timeline.scenes.cut_for(step as u32, |event| self.can_begin_at(&self.events[event]));
         let (start, own) = (scene.start, scene.event.map_or(0, |own| own + 1));
         // The restart's own glide goes on from the values that came before it.
         let gliding = self.events[..own].last().filter(|restart| restart.glide > 0);
@@ -296,11 +308,6 @@ impl Piece {
             ..self.clone()
         };
         still.start_after(self.seed, before());
-        for &(index, _) in glide.iter().flat_map(|eased| &eased.set) {
-            if !still.draws(still.seed, index, &still.values[index]) {
-                still.lock(index);
-            }
-        }
         let lasting = Event {
             pointer: before().rev().find_map(|event| event.pointer).filter(Option::is_some),
             heard: before().rev().find_map(|event| event.heard),
@@ -321,12 +328,9 @@ impl Piece {
         self.events.last().is_some_and(|last| last.step > step)
     }
 
-    /// The same, unless that would lose a range or later events. Then it is all of it, at that moment.
+    /// All of it, with this moment.
     pub(crate) fn paused_at(&self, step: u32) -> Self {
-        match self.steps.is_some() || self.has_events_after(step) {
-            true => Self { step: Some(step.into()), ..self.clone() },
-            false => self.still(step.into()),
-        }
+        Self { step: Some(step.into()), ..self.clone() }
     }
 
     /// A piece without events that has this one's seed and values at `step`.

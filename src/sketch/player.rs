@@ -123,11 +123,13 @@ impl Player {
         &self.painter.score.piece
     }
 
-    /// Adds an event for a step that has not run yet, in place of any later ones.
+    /// Adds an event for a step that has not run yet, as [`Piece::insert`] does.
     pub(crate) fn perform(&mut self, event: Event) {
         let Self { painter: Painter { score, .. }, fading, .. } = self;
-        // After a step back, the event may replace the end of a scene that was fading.
-        fading.retain(|scene, _| score.timeline.scenes[scene + 1].start <= event.step);
+        // Their pieces have lost the later cuts, so they are made again from the whole.
+        if score.piece.has_events_after(event.step) {
+            fading.clear();
+        }
         for painter in fading.values_mut() {
             painter.score.perform(event.split(&score.piece.sketch).1);
         }

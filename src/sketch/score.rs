@@ -11,13 +11,14 @@ impl Score {
         Self { timeline: Timeline::new(&piece), piece }
     }
 
-    /// Adds an event, in place of any later ones.
+    /// Adds an event, as [`Piece::insert`] does.
     pub fn perform(&mut self, event: Event) {
-        if self.piece.events.last().is_some_and(|last| last.step > event.step) {
-            self.piece.events.retain(|old| old.step <= event.step);
+        if self.piece.has_events_after(event.step) {
+            self.piece.insert(event);
             self.timeline = Timeline::new(&self.piece);
+        } else {
+            self.timeline.push(&event);
+            self.piece.events.push(event);
         }
-        self.timeline.push(&event);
-        self.piece.events.push(event);
     }
 }

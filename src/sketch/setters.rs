@@ -40,7 +40,7 @@ impl Piece {
     pub fn set_seed(&mut self, seed: u32) {
         self.seed = seed;
         self.events.iter_mut().filter_map(|event| event.seed.as_mut()).for_each(|old| *old = seed);
-        self.draw_traits(true);
+        self.draw_traits();
     }
 
     /// Makes it a seamless loop that starts from its moment, as `--loop` does. A loop has no

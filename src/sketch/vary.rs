@@ -194,11 +194,12 @@ impl Piece {
         }
         self.traits.retain(|old| old.name != new.name);
         self.traits.push(new);
-        self.draw_traits(true);
+        self.draw_traits();
     }
 
     /// Keeps a parameter at the value that was drawn.
     pub(crate) fn lock(&mut self, index: usize) {
+        self.events.iter_mut().for_each(|event| event.pinned.retain(|&other| other != index));
         self.traits.retain_mut(|known| match &mut known.spread {
             Spread::Between(own, _) => *own != index,
             Spread::Among(variants) => {
@@ -221,8 +222,14 @@ impl Piece {
         drawn.into_iter().flatten().any(|change| change.0 == index && is_same(&change.1, value))
     }
 
-    /// Gives each seed its values. Unless `overrules`, an event keeps one that it sets itself.
-    pub(super) fn draw_traits(&mut self, overrules: bool) {
+    /// Whether an event has a value only because its seed draws it.
+    pub(super) fn is_drawn_by(&self, event: &Event, (index, value): &(usize, Value)) -> bool {
+        !event.pinned.contains(index)
+            && event.seed.is_some_and(|seed| self.draws(seed, *index, value))
+    }
+
+    /// Gives each seed its values, but for those that an event has pinned.
+    pub(super) fn draw_traits(&mut self) {
         let put =
             |old: &mut Value, new: Value| *old = if is_same(old, &new) { old.clone() } else { new };
         self.drawn(self.seed)
@@ -232,9 +239,9 @@ impl Piece {
             for (index, new) in
                 self.events[place].seed.map(|seed| self.drawn(seed)).unwrap_or_default()
             {
-                let set = &mut self.events[place].set;
+                let Event { set, pinned, .. } = &mut self.events[place];
                 match set.iter_mut().find(|change| change.0 == index) {
-                    Some(old) if overrules => put(&mut old.1, new),
+                    Some(old) if !pinned.contains(&index) => put(&mut old.1, new),
                     Some(_) => {}
                     None => set.push((index, new)),
                 }

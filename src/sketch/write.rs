@@ -59,10 +59,13 @@ impl Piece {
                 Some(point) => format!("pointer = [{:?}, {:?}]", point.x, point.y),
                 None => "pointer = false".into(),
             };
+            // Reading draws the others again, with whatever the seed is by then.
+            let own = event.set.iter().filter(|change| !self.is_drawn_by(event, change));
             vec![
                 Some(format!("step = {}", event.step)),
                 event.seed.map(|seed| format!("seed = {seed}")),
-                set(&event.set),
+                event.rewind.then(|| "rewind = true".into()),
+                set(&own.cloned().collect()),
                 event.pointer.map(pointer),
                 event.clear.then(|| "clear = true".into()),
                 event.heard.map(|heard| format!("sound = {heard:?}")),

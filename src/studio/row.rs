@@ -108,7 +108,7 @@ impl<'a> Row<'a> {
             .on_hover_text(self.tip());
         let mut asked =
             name.double_clicked().then(|| self.set(&spec.default.to_string())).flatten();
-        let here = self.keys.iter().flatten().any(|key| key.step() == status.step);
+        let here = self.keys.iter().flatten().any(|key| key.step() == status.key_step);
         if may_vary {
             name.context_menu(|ui| {
                 if spec.takes_drive() {
@@ -178,7 +178,7 @@ impl<'a> Row<'a> {
     }
 
     fn key(&self, edit: KeyEdit) -> Command {
-        self.amend(Ok(Amendment::Key { index: self.index, at: self.status.step, edit }))
+        self.amend(Ok(Amendment::Key { index: self.index, at: self.status.key_step, edit }))
     }
 
     fn drive(&self, text: &str) -> Command {

@@ -17,7 +17,9 @@ pub(crate) enum Amendment {
     Vary(usize, Option<[Value; 2]>),
     /// Keeps it at its value, whatever the seed.
     Lock(usize),
-    /// `at` is a step on the sketch's clock.
+    /// Gives it this value for all time, in place of its keyframes.
+    Assign(usize, Value),
+    /// `at` is a step as keyframes count them.
     Key { index: usize, at: u32, edit: KeyEdit },
     /// The first step of a clip, and the one after its last.
     Range(Option<[u32; 2]>),
@@ -59,6 +61,7 @@ impl Session {
             Amendment::Vary(index, Some(ends)) => {
                 piece.vary(Trait::between(&piece.sketch.specs[index], index, ends)?)
             }
+            Amendment::Assign(index, value) => piece.assign(index, value),
             Amendment::Lock(index) => piece.lock(index),
             Amendment::Key { index, at, edit } => piece.edit_key(index, at, edit, step)?,
             Amendment::Range(range) => {

@@ -1,10 +1,10 @@
 //! Changes of value, seed, pointer and sound: an event for the next step, or else an edit and a replay.
 
 use super::Session;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
 use crate::math::Point;
-use crate::sketch::{Changes, Event, Piece, Value};
+use crate::sketch::{Changes, Event, KeyEdit, Piece, Value};
 use crate::sound::Heard;
 
 impl Session {
@@ -46,15 +46,19 @@ impl Session {
             return Ok(());
         }
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
-        // Dropping the events that restart the sketch would move the moment, so it is cut there first.
-        if changes.iter().any(|change| piece.sketch.specs[change.0].restart)
-            && self.clock() != self.position()
-        {
-            piece.steps = None;
+        for (index, value) in changes {
+            if !piece.is_eased(index, step) {
+                piece.set_between_cuts(index, value, step);
+            } else if self.playing {
+                let name = piece.sketch.specs[index].name;
+                return Err(Error::usage(format!(
+                    "{name} has keyframes, and a loop has no live changes; pause to set a keyframe"
+                )));
+            } else {
+                piece.edit_key(index, self.key_clock(), KeyEdit::Set(value), step)?;
+            }
         }
-        let mut piece = piece.paused_at(step);
-        changes.into_iter().for_each(|(index, value)| piece.assign(index, value));
-        self.load(&piece, piece.moment() as u32)
+        self.load(&piece, step)
     }
 
     pub fn reseed(&mut self, seed: u32, gesture: Option<u64>) -> Result<()> {
@@ -68,7 +72,7 @@ impl Session {
     /// Starts the sketch again from a seed, or draws the same moment with it.
     pub(super) fn start_again(&mut self, seed: u32, same_moment: bool) -> Result<()> {
         self.history.see(seed);
-        if self.recording && self.performs() {
+        if (self.recording || self.is_composed()) && self.performs() {
             let mut drawn = self.piece().drawn(seed);
             for (index, value) in &mut drawn {
                 self.piece().sketch.specs[*index].load(value)?;
@@ -76,15 +80,28 @@ impl Session {
             self.set_next(drawn).seed = Some(seed);
             return Ok(());
         }
-        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
-        let still = match same_moment || piece.loop_steps.is_some() {
-            true => piece.still(step.into()),
-            false => self.restarted(seed, Vec::new()),
-        };
-        let sound = if same_moment { still.sound.clone() } else { piece.sound };
-        let mut piece = Piece { sound, steps: piece.steps, ..still };
+        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        if same_moment || self.is_composed() || piece.loop_steps.is_some() {
+            piece.reseed_at(step, seed);
+            let start = self.score.timeline.run_at(step).0;
+            return self.load(&piece, if same_moment { step } else { start });
+        }
+        let mut piece =
+            Piece { sound: piece.sound, steps: piece.steps, ..self.restarted(seed, Vec::new()) };
         piece.set_seed(seed);
-        self.load(&piece, if same_moment { piece.moment() as u32 } else { 0 })
+        self.load(&piece, 0)
+    }
+
+    /// Whether its events are part of a composition in time. Otherwise they only led to the values
+    /// as they stand, and a new seed starts a new piece from those.
+    pub(super) fn is_composed(&self) -> bool {
+        let (piece, opened) = (self.piece(), &self.opened);
+        let is_timed =
+            piece.sound.is_some() || piece.steps.is_some() || !piece.keyframes.is_empty();
+        let has_cuts = piece.events.iter().any(|event| event.seed.is_some());
+        let were_saved = opened.sketch.name == piece.sketch.name && !opened.events.is_empty();
+        (!piece.events.is_empty() || self.pending.is_some())
+            && (is_timed || has_cuts || were_saved || self.is_reviewing())
     }
 
     /// The piece from a restart now, with every glide at its end.
@@ -92,7 +109,7 @@ impl Session {
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
         piece.events.retain(|event| event.step <= step);
         piece.events.iter_mut().for_each(|event| (event.glide, event.dissolve) = (0, false));
-        piece.events.push(Event { step, seed: Some(seed), set, ..Event::default() });
+        piece.events.push(Event { step, seed: Some(seed), rewind: true, set, ..Event::default() });
         piece.still(step.into())
     }
 
@@ -102,9 +119,17 @@ impl Session {
             .as_ref()
             .and_then(|event| event.pointer)
             .unwrap_or(self.score.timeline.pointer(self.step.into()));
-        // Letting go counts even while paused, or the pointer would stay held for ever.
-        if place != held && (self.performs() || place.is_none()) {
-            self.add_to_event(|event| event.pointer = Some(place));
+        if self.performs() {
+            if place != held {
+                self.add_to_event(|event| event.pointer = Some(place));
+            }
+        } else if place.is_none() && self.score.timeline.pointer((self.step + 1).into()).is_some() {
+            // The paused picture stays stirred, but the pointer must not stay held for ever.
+            let release = Event { step: self.step + 1, pointer: Some(None), ..Event::default() };
+            let mut later = self.piece().events.iter().filter(|event| event.step > self.step);
+            if later.all(|event| event.pointer.is_none()) {
+                self.perform(release);
+            }
         }
     }
 
@@ -118,8 +143,8 @@ impl Session {
     /// Takes what a microphone hears for the sound from the next step on, unless an earlier
     /// stretch is only being played again.
     pub fn hear(&mut self, heard: Heard) {
-        let is_reviewing = self.would_overwrite() && !self.recording;
-        if self.performs() && self.playing && !is_reviewing && heard != self.heard() {
+        let is_wanted = self.recording || !self.is_reviewing();
+        if self.performs() && self.playing && is_wanted && heard != self.heard() {
             self.add_to_event(|event| event.heard = Some(heard));
         }
     }

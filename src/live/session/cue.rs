@@ -121,15 +121,14 @@ impl Session {
     /// Fades to black or back from the next step on, or with no steps does so at this one.
     pub fn darken(&mut self, is_black: bool, steps: u32) {
         let step = self.step + u32::from(steps > 0);
-        if self.piece().has_events_after(self.step + 1) {
-            self.history.remember(self.snapshot(Vec::new()), None);
-            self.has_overwritten = true;
-        }
-        self.perform(Event { step, black: Some(is_black), glide: steps, ..Event::default() });
+        let event = Event { step, black: Some(is_black), glide: steps, ..Event::default() };
+        self.remember_if_replaced(&event);
+        self.perform(event);
         self.behind |= steps == 0;
     }
 
     pub(super) fn perform(&mut self, event: Event) {
+        self.has_overwritten |= self.piece().conflicts_with(&event);
         self.weight += weigh(&event);
         self.easel.perform(&event);
         self.understudy.iter_mut().for_each(|understudy| understudy.easel.perform(&event));

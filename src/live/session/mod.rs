@@ -18,7 +18,7 @@ use super::Picture;
 use super::easel::{Easel, Progress, Sketches};
 use super::history::{History, Snapshot};
 use crate::error::Result;
-use crate::sketch::{Catalog, Event, Output, Past, Piece, Score, Value, limits};
+use crate::sketch::{Catalog, Event, Output, Past, Piece, Score, Value, limits, reshape};
 use crate::sound::Heard;
 pub(crate) use amend::Amendment;
 pub(super) use cue::Cue;
@@ -128,10 +128,15 @@ impl Session {
         self.score.timeline.clock(self.step.into())
     }
 
-    /// The picture that is on screen, and its piece, which may not be the session's any more.
+    /// The step as keyframes count it.
+    pub fn key_clock(&self) -> u32 {
+        self.score.timeline.key_clock(self.step.into())
+    }
+
+    /// The picture that is on screen, and its piece at that moment, which may not be the session's any more.
     pub fn shown(&self) -> Option<(Piece, &Picture)> {
         let Shown { picture, step, earlier } = self.shown.as_ref()?;
-        Some((earlier.as_ref().unwrap_or(self.piece()).still((*step).into()), picture))
+        Some((earlier.as_ref().unwrap_or(self.piece()).paused_at(*step), picture))
     }
 
     /// Whether the picture on screen is of this piece and size, at this step or one that came before.
@@ -186,8 +191,8 @@ impl Session {
         self.piece().still(self.step.into())
     }
 
-    /// The piece to save, a step later if that takes in a change that was just made.
-    pub fn settled_still(&self) -> Piece {
+    /// The whole piece, to save. Its moment is a step later if that takes in a change that was just made.
+    pub fn document(&self) -> Piece {
         let now = self.snapshot(Vec::new());
         now.piece.paused_at(now.step)
     }
@@ -243,8 +248,7 @@ impl Session {
     fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
         let mut piece = self.piece().clone();
         if let Some(pending) = &self.pending {
-            piece.events.retain(|event| event.step <= pending.step);
-            piece.events.push(pending.clone());
+            piece.insert(pending.clone());
         }
         Snapshot {
             piece,
@@ -264,15 +268,26 @@ impl Session {
     }
 
     /// Shows a preset. As with another sketch, the file that was opened is still followed. The
-    /// sketch's looks stay, so that one preset after another can be stored among them.
+    /// sketch's looks stay, so that one preset after another can be stored among them. So do the
+    /// sound and the drives that follow it, the range, and an aspect that was chosen.
     pub fn try_on(&mut self, mut preset: Piece) -> Result<()> {
         let is_shown = self.piece().sketch.name == preset.sketch.name;
         let before =
             if is_shown { Some((*self.plan).clone()) } else { self.shelved(&preset.sketch) };
+        let drives = before.iter().flat_map(|piece| &piece.drives);
+        for (&index, drive) in drives.filter(|(_, drive)| drive.follows_sound()) {
+            preset.drives.entry(index).or_insert_with(|| drive.clone());
+        }
         for (look, kept) in
             preset.looks.iter_mut().zip(before.into_iter().flat_map(|piece| piece.looks))
         {
             *look = kept.or(look.take());
+        }
+        let now = self.piece();
+        (preset.sound, preset.steps) =
+            (now.sound.clone().or(preset.sound), now.steps.or(preset.steps));
+        if let Some([width, height]) = self.chosen_canvas() {
+            preset.set_canvas(reshape(preset.canvas, &format!("{width}:{height}"))?)?;
         }
         self.keep_stage_filled(&mut preset)?;
         self.replace(&preset, if self.playing { 0 } else { preset.moment() as u32 })?;
@@ -280,12 +295,25 @@ impl Session {
         Ok(())
     }
 
+    /// The canvas, unless it came with the sketch or with one of its presets.
+    fn chosen_canvas(&self) -> Option<[u32; 2]> {
+        let now = self.piece();
+        let presets = self.catalog.presets.iter().flat_map(|preset| preset.piece(&self.catalog));
+        let own = presets.filter(|preset| preset.sketch.name == now.sketch.name);
+        let mut given = own.map(|preset| preset.canvas).chain([now.sketch.canvas]);
+        given.all(|canvas| canvas != now.canvas).then_some(now.canvas)
+    }
+
     pub fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
-        let left = self.snapshot(Vec::new());
+        let (left, is_composed) = (self.snapshot(Vec::new()), self.is_composed());
         self.undoably(Vec::new(), None, |session| session.load(piece, step))?;
         let name = left.piece.sketch.name;
         if name != piece.sketch.name {
-            self.shelf.insert(name, left.piece.as_left_at(left.step));
+            let kept = match is_composed {
+                true => left.piece.timeless(),
+                false => left.piece.as_left_at(left.step),
+            };
+            self.shelf.insert(name, kept);
         }
         Ok(())
     }

@@ -48,6 +48,15 @@ impl Session {
     /// and keyframes play from the start.
     fn restage(&mut self, new: &Piece, old: Option<&Piece>) -> Result<()> {
         let Snapshot { piece: live, step, .. } = self.snapshot(Vec::new());
+        let has_same_events =
+            |old: &&Piece| live.sketch.name == new.sketch.name && old.events == new.events;
+        if let Some(old) = old.filter(has_same_events).filter(|_| self.is_composed())
+            && live.events != old.events
+            && new.loop_steps.is_none()
+        {
+            let piece = new.keeping_events(&live, old);
+            return self.replace(&piece, new.step.map_or(step, |step| step as u32));
+        }
         let mut piece = match old {
             Some(old) if live.sketch.name == new.sketch.name => new.keeping(&live, step, old),
             Some(old) => new.keeping(&self.shelved(&new.sketch).unwrap_or(old.clone()), 0, old),
@@ -75,7 +84,9 @@ impl Session {
         let canvas = if now.canvas == now.sketch.canvas { sketch.canvas } else { now.canvas };
         let piece = self.shelved(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
         let mut piece = Piece { sound: now.sound.clone(), steps: now.steps, ..piece };
-        piece.set_seed(self.seed());
+        if piece.events.is_empty() {
+            piece.set_seed(self.seed());
+        }
         self.keep_stage_filled(&mut piece)?;
         self.replace(&piece, if self.playing { 0 } else { piece.moment() as u32 })
     }

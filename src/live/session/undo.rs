@@ -13,14 +13,12 @@ impl Session {
         gesture: Option<u64>,
         change: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let may_overwrite = self.would_overwrite();
-        if may_overwrite {
-            // Only the whole piece can bring the later events back.
+        if self.performs() && self.is_reviewing() {
+            // Only the whole piece can bring back later events that are replaced.
             changed.clear();
         }
         let before = self.history.is_new(gesture).then(|| self.snapshot(changed.clone()));
         change(self)?;
-        self.has_overwritten |= may_overwrite && self.pending.is_some();
         match before {
             Some(before) => self.history.remember(before, gesture),
             None => self.history.widen(changed),
@@ -28,18 +26,23 @@ impl Session {
         Ok(())
     }
 
-    /// Whether an event now would take the place of later ones.
-    pub(super) fn would_overwrite(&self) -> bool {
-        self.performs() && self.pending.is_none() && self.piece().has_events_after(self.step + 1)
+    /// Whether the moment lies before events that the piece has already.
+    pub(super) fn is_reviewing(&self) -> bool {
+        self.piece().has_events_after(self.step + 1)
     }
 
     /// Adds to the next step's event something that is not worth undoing, unless it replaces later ones.
-    pub(super) fn add_to_event(&mut self, add: impl FnOnce(&mut Event)) {
-        if self.would_overwrite() {
-            self.history.remember(self.snapshot(Vec::new()), None);
-            self.has_overwritten = true;
-        }
+    pub(super) fn add_to_event(&mut self, add: impl Fn(&mut Event)) {
+        let mut alone = Event { step: self.step + 1, ..Event::default() };
+        add(&mut alone);
+        self.remember_if_replaced(&alone);
         add(self.pending());
+    }
+
+    pub(super) fn remember_if_replaced(&mut self, by: &Event) {
+        if self.piece().conflicts_with(by) {
+            self.history.remember(self.snapshot(Vec::new()), None);
+        }
     }
 
     /// Undoes a change, or redoes one. Says whether there was one.

@@ -157,8 +157,7 @@ impl Engine {
     /// Puts a blackout that is only on screen into the piece, for a recording that starts in it.
     pub(super) fn record_blackout(&mut self) {
         let (session, piece) = (&self.session, self.session.piece());
-        let has_room = piece.loop_steps.is_none() && !piece.has_events_after(session.step);
-        if self.stage.screen.is_black && !session.is_black() && has_room {
+        if self.stage.screen.is_black && !session.is_black() && piece.loop_steps.is_none() {
             self.session.darken(true, 0);
         }
     }

@@ -256,7 +256,7 @@ impl Reader<'_> {
             given: given.iter().map(|change| change.0).collect(),
             is_frame: take.is_some(),
         });
-        piece.draw_traits(false);
+        piece.draw_traits();
         if let Some(looks) = looks {
             piece.looks = self.looks(&piece, looks)?;
         }
@@ -304,9 +304,11 @@ impl Reader<'_> {
     }
 
     fn event(self, piece: &Piece, node: &Node) -> Result<Event> {
-        let keys =
-            ["step", "set", "seed", "pointer", "clear", "sound", "black", "glide", "dissolve"];
-        let [step, set, seed, pointer, clear, heard, black, glide, dissolve] =
+        let keys = [
+            "step", "set", "seed", "pointer", "clear", "sound", "black", "glide", "dissolve",
+            "rewind",
+        ];
+        let [step, set, seed, pointer, clear, heard, black, glide, dissolve, rewind] =
             self.fields(node, keys)?;
         let step = step.ok_or_else(|| {
             self.wrong(node.span().start, "an event needs a step, such as step = 120")
@@ -317,9 +319,13 @@ impl Reader<'_> {
                 .two(node, "pointer", -1e6..=1e6)
                 .map(|[x, y]| Some(Point::new(x as f32, y as f32))),
         };
+        let set = self.changes(piece, set)?;
+        let is_pinned = |&index: &usize| seed.is_some() && piece.trait_of(index).is_some();
         Ok(Event {
+            pinned: set.iter().map(|change| change.0).filter(is_pinned).collect(),
+            rewind: self.optional(rewind, "rewind", parse_switch)?.unwrap_or(false),
             step: self.scalar(step, "step", |text| parse_whole(text, 0..=limits::STEPS))?,
-            set: self.changes(piece, set)?,
+            set,
             seed: self.optional(seed, "seed", parse_seed)?,
             pointer: pointer.map(place).transpose()?,
             clear: self.optional(clear, "clear", parse_switch)?.unwrap_or(false),

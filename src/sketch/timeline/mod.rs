@@ -27,6 +27,8 @@ pub(crate) struct Timeline {
     drives: BTreeMap<usize, Driven>,
     /// The step at which the sketch starts or starts again, and its seed from then on.
     runs: Vec<(u32, u32)>,
+    /// The steps at which the keyframes start again.
+    rewinds: Vec<(u32, ())>,
     pub scenes: Scenes,
     /// How far the picture has gone to black, from 0 to 1.
     black: Vec<(u32, Change)>,
@@ -57,6 +59,7 @@ impl Timeline {
                 .map(|(&index, drive)| (index, Driven::new(drive)))
                 .collect(),
             runs: vec![(0, piece.seed)],
+            rewinds: Vec::new(),
             scenes: Scenes::new(),
             black: Vec::new(),
             events: 0,
@@ -83,17 +86,18 @@ impl Timeline {
         self.drives.values_mut().for_each(|drive| drive.forget_from(step));
         if restarts {
             self.runs.push((step, event.seed.unwrap_or(self.run_at(step).1)));
+            self.rewinds.extend(event.rewind.then_some((step, ())));
         }
         if event.opens_scene(&self.sketch) {
             let is_fresh = restarts && self.glides_until <= step;
             self.scenes.open(step, self.events, glide, is_fresh);
         }
-        let start = self.run_at(step).0;
+        let (start, key_start) = (self.run_at(step).0, self.key_start(step));
         for (index, value) in &event.set {
             let from = (event.eases(&self.sketch, *index))
                 .then(|| (self.setting(*index, step.into()), glide));
             let track = &mut self.tracks[*index];
-            let sum = track.sum(start, step);
+            let sum = track.sum(key_start, start, step);
             track.events.push((step, Change { value: value.clone(), sum, from }));
         }
         if let Some(is_black) = event.black {
@@ -124,6 +128,17 @@ impl Timeline {
             Some(length) => step.rem_euclid(length.into()) as u32,
             None => step as u32 - self.run_at(step as u32).0,
         }
+    }
+
+    /// The step from which keyframes count: the first, unless an event has rewound them.
+    fn key_start(&self, step: u32) -> u32 {
+        latest(&self.rewinds, step.into()).map_or(0, |rewind| rewind.0)
+    }
+
+    /// The step as keyframes count it.
+    pub fn key_clock(&self, step: i64) -> u32 {
+        let position = self.position(step);
+        position - self.key_start(position)
     }
 
     pub fn pointer(&self, step: i64) -> Option<Point> {
@@ -158,7 +173,7 @@ impl Timeline {
         let track = &self.tracks[index];
         match latest(&track.events, step) {
             Some((at, change)) => change.value(*at, step as u32),
-            None => track.eased(self.clock(step).into()),
+            None => track.eased(self.key_clock(step).into()),
         }
     }
 
@@ -196,7 +211,9 @@ impl Timeline {
     }
 
     fn undriven_drift(&self, index: usize, step: i64) -> Drift {
-        self.drift(index, step, |start, end| self.tracks[index].sum(start, end))
+        self.drift(index, step, |start, end| {
+            self.tracks[index].sum(self.key_start(start), start, end)
+        })
     }
 
     /// Where a drift has come to, given what its rate adds up to from a start to a step.
@@ -217,7 +234,7 @@ impl Timeline {
         if !self.drives.is_empty() {
             return step;
         }
-        let start = self.run_at(step).0;
+        let start = self.key_start(step);
         let since = |track: &Track| match (latest(&track.events, step.into()), track.keys.last()) {
             (Some((at, change)), _) => (at + change.length()).min(step),
             (None, key) => (start + key.map_or(0, |key| key.at.ceil() as u32)).min(step),

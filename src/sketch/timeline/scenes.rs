@@ -67,11 +67,12 @@ impl Scenes {
     }
 
     /// The latest before which nothing has a part in the picture at a step, but for the values that it left.
-    pub fn cut_for(&self, step: u32) -> &Scene {
+    /// `allows` has the last word, given the position of its event.
+    pub fn cut_for(&self, step: u32, allows: impl Fn(usize) -> bool) -> &Scene {
         let (mut until, mut has_shown_alone) = (step, false);
         for scene in self[..=self.at(step)].iter().rev() {
             has_shown_alone |= scene.start + scene.fade <= until;
-            if has_shown_alone && scene.is_fresh {
+            if has_shown_alone && scene.is_fresh && scene.event.is_none_or(&allows) {
                 return scene;
             }
             until = scene.start;

@@ -12,7 +12,7 @@ pub(super) struct Track {
 }
 
 pub(super) struct Key {
-    /// In steps since the sketch started.
+    /// In steps.
     pub at: f64,
     pub value: Value,
     pub ease: Ease,
@@ -122,9 +122,11 @@ impl Track {
     }
 
     /// What a rate adds up to from the step `start`, at which the sketch started, to `step`.
-    pub fn sum(&self, start: u32, step: u32) -> f64 {
+    /// Its keys count from `key_start`.
+    pub fn sum(&self, key_start: u32, start: u32, step: u32) -> f64 {
+        let eased_until = |step: u32| self.eased_sum((step - key_start).into());
         match latest(&self.events, step.into()) {
-            None => self.eased_sum((step - start).into()),
+            None => eased_until(step) - eased_until(start),
             Some((at, change)) if *at <= start => change.sum(*at, start, step),
             Some((at, change)) => change.sum + change.sum(*at, *at, step),
         }

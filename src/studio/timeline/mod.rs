@@ -50,9 +50,9 @@ impl Pass<'_> {
         self.commands.push(Command::Amend { sketch, amendment, gesture: None });
     }
 
-    /// The step of the piece at which the sketch's clock started. Keyframes count from there.
+    /// The step of the piece from which keyframes count.
     fn start(&self) -> u32 {
-        self.status.position - self.status.step
+        self.status.position - self.status.key_step
     }
 
     fn range(&self) -> [u32; 2] {

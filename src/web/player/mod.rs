@@ -68,7 +68,7 @@ impl Host {
             ("advance", _, Some(show)) => {
                 show.advance(order["steps"].as_u64().unwrap_or(0) as u32)?
             }
-            ("pause", _, Some(show)) => show.pause(),
+            ("pause", _, Some(show)) => show.pause()?,
             ("resize", _, Some(show)) => show.resize(room)?,
             ("reseed", _, Some(show)) => show.reseed(order["seed"].as_u64().unwrap_or(0) as u32)?,
             ("walk", _, Some(show)) => show.walk(order["forward"] == true)?,

@@ -162,30 +162,34 @@ impl Show {
         if self.step + steps >= limits::STEPS || self.visit.events.len() > MOST_EVENTS {
             return self.load(self.visit.settled(&self.own), 0);
         }
-        self.go_on(steps);
-        Ok(())
+        self.go_on(steps)
     }
 
-    fn go_on(&mut self, steps: u32) {
+    fn go_on(&mut self, steps: u32) -> Result<()> {
         if let Some(event) = self.pending.take() {
             // An address may have had later ones.
             self.visit.events.retain(|old| old.step <= event.step);
             self.visit.events.push(event.clone());
+            if self.piece().has_events_after(event.step) {
+                return self.load(self.visit.clone(), self.step + steps);
+            }
             self.player.perform(event);
         }
         (self.step, self.left) = (self.step + steps, self.left + steps);
+        Ok(())
     }
 
     /// A change that was just made is part of the paused picture.
-    fn take_in_pending(&mut self) {
-        self.go_on(self.pending.is_some().into());
+    fn take_in_pending(&mut self) -> Result<()> {
+        self.go_on(self.pending.is_some().into())
     }
 
-    pub fn pause(&mut self) {
+    pub fn pause(&mut self) -> Result<()> {
         self.playing ^= true;
-        self.take_in_pending();
+        self.take_in_pending()?;
         // A link may have been copied in the middle of a stir.
         self.point(None);
+        Ok(())
     }
 
     /// What is playing is only shrunk to fit less room, since a replay would hold it up.
@@ -195,12 +199,12 @@ impl Show {
         if is_as_it_was || self.playing && size[0] < self.size[0] {
             return Ok(());
         }
-        self.take_in_pending();
+        self.take_in_pending()?;
         self.load(self.visit.clone(), self.step)
     }
 
     pub fn reseed(&mut self, seed: u32) -> Result<()> {
-        self.take_in_pending();
+        self.take_in_pending()?;
         self.load(Visit { seed: Some(seed), ..self.visit.settled(&self.own) }, self.first_step())?;
         if !self.seeds.contains(&seed) {
             self.seeds.push(seed);
