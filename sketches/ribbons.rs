@@ -2,12 +2,20 @@
 
 use flowfield::{Streamline, drawing::*, prelude::*};
 
+choice! {
+    pub enum Smooth { Off = "false", On = "true", Auto = "auto" }
+}
+
+/// The parameters that decide where the lines run.
+const SHAPING: &[&str] =
+    &["drift", "scale", "octaves", "falloff", "turns", "formula", "spacing", "length", "width"];
+
 params! {
     pub struct Params {
         noise: NoiseParams {
             /// Smaller values give wider sweeps.
             scale = 0.0016;
-            /// How quickly the field changes. Turn smooth on with it, or the ribbons flicker.
+            /// How quickly the field changes.
             drift = 0.0;
             octaves = 2;
         };
@@ -16,8 +24,9 @@ params! {
         formula: Formula = "";
         /// How far the heading swings between low and high noise.
         turns: f32 = 0.55, 0.0..=8.0;
-        /// For animation: tapered ribbons that bend, swell and thin as the field moves.
-        smooth: bool = false;
+        /// For animation: tapered ribbons that bend, swell and thin as the field moves, and never
+        /// flicker. With auto, they are so whenever it does.
+        smooth: Smooth = Smooth::Auto;
         /// The width of the widest ribbons, in canvas units.
         width: f32 = 40.0, 4.0..=200.0, log;
         /// The least gap between two ribbons, in canvas units.
@@ -76,10 +85,14 @@ impl Sketch for Ribbons {
                 if count < wide { &[3.0, 2.0] } else { &[1.0, 3.0, 4.0, 2.0, 1.0] };
             p.width * [1.0, 0.6, 0.34, 0.17, 0.08][random.weighted(weights)]
         };
+        let smooth = match p.smooth {
+            Smooth::Auto => SHAPING.iter().any(|name| cx.is_animated(name)),
+            chosen => chosen == Smooth::On,
+        };
         let layout =
             Streamlines::new(cx).spacing(p.spacing).length(p.length.min(160.0) / 4.0..=p.length);
         let layout = layout.margin(p.margin).mask(p.mask.as_ref()).confine(p.confine);
-        let ribbons = if p.smooth {
+        let ribbons = if smooth {
             // Most roots find no room, and thin ribbons that were long would whip about.
             layout.trace_smooth(&field, |rank, random| {
                 let width = width(rank / 16, random);
@@ -96,8 +109,7 @@ impl Sketch for Ribbons {
         canvas.background(p.background);
         for ribbon in ribbons {
             let mut own = cx.random(ribbon.id);
-            let mut color =
-                colors[if p.smooth { &mut own } else { &mut random }.weighted(&weights)];
+            let mut color = colors[if smooth { &mut own } else { &mut random }.weighted(&weights)];
             let (middle, lots) =
                 (ribbon.points[ribbon.points.len() / 2], [(); 3].map(|()| own.unit()));
             if density.at(middle) <= lots[0] {
@@ -112,7 +124,7 @@ impl Sketch for Ribbons {
             let paint = |canvas: &mut Canvas, color| match lots[2] {
                 lot if lot < p.combed => comb(canvas, &ribbon, color, own.clone()),
                 lot if 1.0 - lot < p.barred && ribbon.width > 4.0 => bar(canvas, &ribbon, color),
-                _ if p.smooth => canvas
+                _ if smooth => canvas
                     .path(&ribbon.points, Stroke::new(1.0, color).widths(ribbon.widths.clone())),
                 _ => canvas.path(&ribbon.points, Stroke::new(ribbon.width, color)),
             };

@@ -6,11 +6,19 @@ choice! {
     pub enum Kind { Angle = "angle", Curl = "curl" }
 }
 
+choice! {
+    pub enum Smooth { Off = "false", On = "true", Auto = "auto" }
+}
+
+/// The parameters that decide where the lines run.
+const SHAPING: &[&str] =
+    &["drift", "scale", "octaves", "falloff", "turns", "formula", "spacing", "length"];
+
 params! {
     pub struct Params {
         noise: NoiseParams {
             scale = 0.003;
-            /// How quickly the field changes. Turn smooth on with it, or the lines flicker.
+            /// How quickly the field changes.
             drift = 0.0;
             octaves = 3;
         };
@@ -21,8 +29,9 @@ params! {
         formula: Formula = "";
         /// How far the heading swings between low and high noise. Curl does not use it.
         turns: f32 = 0.8, 0.0..=8.0;
-        /// For animation: shorter lines that bend, swell and thin as the field moves.
-        smooth: bool = false;
+        /// For animation: shorter lines that bend, swell and thin as the field moves, and never
+        /// flicker. With auto, they are so whenever it does.
+        smooth: Smooth = Smooth::Auto;
         /// No two lines come closer than this, in canvas units.
         spacing: f32 = 4.5, 1.0..=100.0, log;
         /// The longest that a line may be, in canvas units. Smooth ones are a thirtieth of it.
@@ -71,9 +80,13 @@ impl Sketch for Lines {
         if let Some(stir) = Vortex::stirring(cx) {
             field = Box::new(field.plus(stir));
         }
+        let smooth = match p.smooth {
+            Smooth::Auto => SHAPING.iter().any(|name| cx.is_animated(name)),
+            chosen => chosen == Smooth::On,
+        };
         let layout = Streamlines::new(cx).length((4.0 * p.spacing).min(p.length / 2.0)..=p.length);
         let layout = layout.margin(p.margin).mask(p.mask.as_ref()).confine(p.confine);
-        let lines = if p.smooth {
+        let lines = if smooth {
             let width = p.width.min(0.9 * p.spacing);
             let length = (p.length / 30.0).max(8.0 * p.spacing);
             layout.spacing(p.spacing - width).trace_smooth(&field, |_, _| [width, length])
@@ -94,9 +107,9 @@ impl Sketch for Lines {
                 let lit = 1.0 + p.shade * 0.9 * 2.0 * way.x * way.y;
                 // Each line gives out at a depth of its own, which leaves a frayed edge.
                 let kept = smoothstep(2.5 * density.at(points[i]) - 1.5 * lot);
-                (if p.smooth { line.widths[i] / line.width } else { 1.0 }) * lit * kept
+                (if smooth { line.widths[i] / line.width } else { 1.0 }) * lit * kept
             };
-            let is_even = !p.smooth && p.shade == 0.0 && p.composition.layout == Layout::Whole;
+            let is_even = !smooth && p.shade == 0.0 && p.composition.layout == Layout::Whole;
             canvas.path(
                 points,
                 if is_even { stroke } else { stroke.widths((0..points.len()).map(share)) },

@@ -13,6 +13,8 @@ pub struct Context {
     step: u32,
     loop_steps: Option<u32>,
     pointer: Option<Point>,
+    /// The names of the parameters that change from step to step.
+    animated: Vec<&'static str>,
     /// Whether the step was asked for. If not, a sketch without memory need not be drawn again.
     timed: AtomicBool,
     /// Whether the pointer was asked for.
@@ -33,7 +35,12 @@ impl Context {
         pointer: Option<Point>,
     ) -> Self {
         let size = canvas.map(|side| side as f32).into();
-        Self { seed, size, step, loop_steps, pointer, timed: false.into(), stirred: false.into() }
+        let (animated, timed, stirred) = Default::default();
+        Self { seed, size, step, loop_steps, pointer, animated, timed, stirred }
+    }
+
+    pub(crate) fn animating(self, animated: Vec<&'static str>) -> Self {
+        Self { animated, ..self }
     }
 
     /// The piece's seed.
@@ -71,6 +78,12 @@ impl Context {
     pub fn pointer(&self) -> Option<Point> {
         self.stirred.store(true, Relaxed);
         self.pointer
+    }
+
+    /// Whether the parameter of this name moves by itself: it has keyframes or a drive, or is a drift
+    /// that has left its start, or a formula that follows the time, the sound or such a parameter.
+    pub fn is_animated(&self, parameter: &str) -> bool {
+        self.animated.contains(&parameter)
     }
 
     /// The seed's noise, with the default settings.

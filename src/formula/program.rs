@@ -77,8 +77,15 @@ impl Program {
         self.nodes.contains(&Node::Input(input))
     }
 
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Input(input) => Some(*input),
+            _ => None,
+        })
+    }
+
     pub fn follows_sound(&self) -> bool {
-        self.nodes.iter().any(|node| matches!(node, Node::Input(Input::Band(_))))
+        self.inputs().any(|input| matches!(input, Input::Band(_)))
     }
 
     pub fn uses_noise(&self) -> bool {

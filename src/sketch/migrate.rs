@@ -50,5 +50,12 @@ impl Piece {
             let own = own.map(|change| change.0).filter(|index| pinned.contains(index));
             self.events[place] = Event { pinned: own.collect(), ..event };
         }
+        // Lines were smooth only if that was asked for, and it was left out of a piece otherwise.
+        if self.is_bundled(&["streamlines", "ribbons"])
+            && let Ok(smooth) = self.sketch.index_of("smooth")
+            && !saved.given.contains(&smooth)
+        {
+            self.values[smooth] = Value::Choice("false");
+        }
     }
 }

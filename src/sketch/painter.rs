@@ -24,14 +24,21 @@ pub(super) struct Painter {
     course: Option<Course>,
     /// The steps that a loop needs before its picture is right.
     warm_up: u64,
-    /// The seed, values and pointer of the picture on the canvas, if nothing else had a part in it.
-    timeless: Option<(u32, Vec<Value>, Option<Point>)>,
+    /// What the picture on the canvas was drawn from, if the step had no part in it.
+    timeless: Option<Inputs>,
     /// How many steps in a row, up to the last, could not keep the picture that they found.
     draws: u32,
     /// Whether the sketch has ever asked for the pointer.
     pub stirs: bool,
     /// It goes up whenever the picture may have changed.
     pub pictures: u64,
+}
+
+struct Inputs {
+    seed: u32,
+    values: Vec<Value>,
+    animated: Vec<&'static str>,
+    pointer: Option<Point>,
 }
 
 /// The steps since a fresh start.
@@ -223,9 +230,11 @@ impl Painter {
         self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
         let repaints = self.memory(&values) == Some(0);
         let pointer = self.score.timeline.pointer(step);
-        let is_same = |drawn: &(u32, Vec<Value>, Option<Point>)| {
-            (drawn.0, unfinished(&drawn.1)) == (seed, unfinished(&values))
-                && (drawn.2 == pointer || !self.stirs)
+        let animated = self.score.timeline.animated(step);
+        let is_same = |drawn: &Inputs| {
+            (drawn.seed, unfinished(&drawn.values), &drawn.animated)
+                == (seed, unfinished(&values), &animated)
+                && (drawn.pointer == pointer || !self.stirs)
         };
         if repaints && self.timeless.as_ref().is_some_and(is_same) {
             self.draws = 0;
@@ -233,7 +242,8 @@ impl Painter {
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
         let cx =
-            Context::at(seed, self.score.piece.canvas, clock, self.score.piece.loop_steps, pointer);
+            Context::at(seed, self.score.piece.canvas, clock, self.score.piece.loop_steps, pointer)
+                .animating(animated.clone());
         if step == i64::from(first) && self.score.piece.loop_steps.is_none() {
             self.sketch = None;
         }
@@ -251,7 +261,7 @@ impl Painter {
         }
         self.stirs |= cx.was_stirred();
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
-        self.timeless = is_timeless.then_some((seed, values, pointer));
+        self.timeless = is_timeless.then_some(Inputs { seed, values, animated, pointer });
     }
 }
 

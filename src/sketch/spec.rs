@@ -83,6 +83,10 @@ impl Spec {
                 Kind::Number | Kind::Drift => Value::Number(parse_number(text, min..=max)? as f32),
                 Kind::Integer => Value::Integer(parse_whole(text, min as u32..=max as u32)?),
                 Kind::Switch => Value::Switch(parse_switch(text)?),
+                // A switch with a third position takes the same words as any other.
+                Kind::Choice(names @ ["false", "true", ..]) if let Ok(on) = parse_switch(text) => {
+                    Value::Choice(names[usize::from(on)])
+                }
                 Kind::Choice(names) => {
                     Value::Choice(names[find_name("choice", text, names.iter().copied())?])
                 }

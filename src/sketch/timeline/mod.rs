@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::piece::{Ease, Event, Piece};
 use super::{Entry, Kind, Sound, Value};
 use crate::flow::STEPS_PER_SECOND;
+use crate::formula::Input;
 use crate::math::Point;
 use crate::noise::Drift;
 use crate::sound::Heard;
@@ -208,6 +209,34 @@ impl Timeline {
             _ => Value::Drift(self.undriven_drift(index, step)),
         };
         driven.iter().enumerate().map(seen).collect()
+    }
+
+    /// The names of the parameters that move by themselves at a step. Later events have no part in that.
+    pub fn animated(&self, step: i64) -> Vec<&'static str> {
+        let is_set_moving = |index: usize| {
+            let track = &self.tracks[index];
+            self.drives.contains_key(&index)
+                || track.keys.len() > 1 && latest(&track.events, step).is_none()
+        };
+        let moves = |input| match input {
+            Input::Seconds | Input::Phase | Input::Step | Input::Band(_) => true,
+            Input::Parameter(index) => is_set_moving(index),
+            Input::LoopSteps | Input::Side(_) => false,
+        };
+        let is_animated = |&index: &usize| match self.sketch.specs[index].kind {
+            _ if is_set_moving(index) => true,
+            Kind::Drift => {
+                rate(&self.setting(index, step)) != 0.0
+                    || self.undriven_drift(index, step).z() != self.tracks[index].origin
+            }
+            Kind::Formula => matches!(self.setting(index, step), Value::Formula(formula)
+                if formula.program().is_some_and(|program| program.inputs().any(moves))),
+            _ => false,
+        };
+        (0..self.tracks.len())
+            .filter(is_animated)
+            .map(|index| self.sketch.specs[index].name)
+            .collect()
     }
 
     fn undriven_drift(&self, index: usize, step: i64) -> Drift {
