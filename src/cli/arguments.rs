@@ -243,7 +243,7 @@ pub struct Render {
     /// For SVG: a number of pens, or those that you own, as in "#111,#c33" or "black=#111,red=#c33" [default: 4]
     #[arg(long)]
     pub pens: Option<String>,
-    /// Plan an SVG for a real pen of this width, as in 0.4mm; a PNG is then its preview. Or none
+    /// Plan an SVG for a real pen of this width, or none for the raw lines; with one, a PNG is its preview [default for an SVG: 0.4mm]
     #[arg(long, value_name = "WIDTH", allow_hyphen_values = true)]
     pub nib: Option<String>,
     /// Render a series, as in 0..100 or 3,17,42; -o has {seed} in it, or {seed:04} for four digits

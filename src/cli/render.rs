@@ -111,12 +111,12 @@ fn set_output(source: &mut Source, flags: &Render, format: Format) -> Result<()>
     // With a nib, a PNG is a plot's preview and has its pens.
     let output = &mut source.piece.output;
     flag("nib", &flags.nib, |text| output.set("nib", text, Path::new("")))?;
-    if output.nib.is_some() && flags.nib.is_some() {
+    if output.nib.is_given() && flags.nib.is_some() {
         format.check_setting("nib")?;
     }
     source.piece.keep_output_for(format);
     let Output { nib, paper, .. } = source.piece.output;
-    if nib.is_some() && paper.is_some() && flags.size.is_some() && format == Format::Png {
+    if nib.is_given() && paper.is_some() && flags.size.is_some() && format == Format::Png {
         return Err(Error::usage(
             "--size would take the plot off its paper; size the preview with --dpi, or add --nib none for the picture",
         ));
@@ -134,7 +134,7 @@ fn set_output(source: &mut Source, flags: &Render, format: Format) -> Result<()>
         &flags.pens,
     ];
     for (key, text) in Output::KEYS.into_iter().zip(given).filter(|(_, text)| text.is_some()) {
-        if key != "pens" || nib.is_none() {
+        if key != "pens" || !nib.is_given() {
             format.check_setting(key)?;
         }
         flag(key, text, |text| match key {

@@ -76,7 +76,7 @@ pub(crate) fn render(
     let piece = with_files(piece.clone(), watcher)?;
     match format {
         Format::Piece => write_piece(&drawable(piece, watcher)?, path),
-        Format::Png if piece.output.nib.is_some() => {
+        Format::Png if piece.output.nib.is_given() => {
             let still = piece.still(piece.moment());
             file::write_attended(path, watcher, move |out, path, watcher| {
                 plot::preview(&still, out, path, watcher)

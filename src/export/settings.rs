@@ -4,7 +4,7 @@ use super::Format;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
-use crate::sketch::{Output, Piece, Rate};
+use crate::sketch::{Nib, Output, Piece, Rate};
 
 /// Browsers slow down a GIF whose frames last less than 20 ms.
 const FASTEST_GIF: f64 = 50.0;
@@ -15,7 +15,8 @@ impl Piece {
     pub(crate) fn keep_output_for(&mut self, format: Format) {
         let (old, uses) = (self.output.clone(), |key| format.check_setting(key).is_ok());
         let too_fast = |rate: &Rate| format == Format::Gif && rate.per_second() > FASTEST_GIF;
-        let nib = old.nib.filter(|_| uses("nib"));
+        let is_plot = matches!(format, Format::Svg | Format::Piece);
+        let nib = if is_plot || old.nib.is_given() && uses("nib") { old.nib } else { Nib::Unset };
         self.output = Output {
             size: old.size.filter(|_| uses("size")),
             fps: old
@@ -28,7 +29,7 @@ impl Piece {
             paper: old.paper.filter(|_| uses("paper")),
             margin: old.margin.filter(|_| uses("margin")),
             dpi: old.dpi.filter(|_| uses("dpi")),
-            pens: old.pens.filter(|_| uses("pens") || nib.is_some()),
+            pens: old.pens.filter(|_| uses("pens") || nib.is_given()),
             nib,
         };
     }

@@ -7,7 +7,7 @@ use super::easel::Easel;
 use super::outbox::Claim;
 use crate::error::{Error, Result};
 use crate::export::{Format, Watcher};
-use crate::sketch::{Output, Piece, Rate};
+use crate::sketch::{Nib, Output, Piece, Rate};
 
 /// What to make of the piece.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +50,7 @@ impl Exporter {
         // Of the piece's own settings, only a plot's page is wanted beside a size in pixels.
         if format != Format::Svg {
             piece.output.set_size(size);
-            piece.output.nib = None;
+            piece.output.nib = Nib::Unset;
         }
         piece.output.fps = format.moves().then_some(rate);
         piece.keep_output_for(format);

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::{Event, Origin, Piece, Value};
+use super::{Event, Nib, Origin, Piece, Value};
 
 /// The version that is written. A file that names none was typed, and is read as this one.
 pub(super) const FORMAT: u32 = 3;
@@ -49,6 +49,14 @@ impl Piece {
             let own = event.set.iter().filter(|change| !self.is_drawn_by(&event, change));
             let own = own.map(|change| change.0).filter(|index| pinned.contains(index));
             self.events[place] = Event { pinned: own.collect(), ..event };
+        }
+        // A plot with no nib had the raw lines. A piece for pixels was not drawn with those.
+        let is_text = |ending: &str| {
+            saved.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+        };
+        let may_be_plot = self.output.size.is_none() && (is_text("svg") || is_text("toml"));
+        if self.output.nib == Nib::Unset && may_be_plot {
+            self.output.nib = Nib::Raw;
         }
         // Lines were smooth only if that was asked for, and it was left out of a piece otherwise.
         if self.is_bundled(&["streamlines", "ribbons"])

@@ -53,7 +53,7 @@ pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
-pub(crate) use output::Output;
+pub(crate) use output::{Nib, Output};
 pub(crate) use pens::{Pen, Pens};
 #[cfg(any(test, feature = "window", feature = "light"))]
 pub(crate) use piece::Ease;

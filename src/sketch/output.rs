@@ -22,8 +22,37 @@ pub(crate) struct Output {
     pub margin: Option<f64>,
     pub dpi: Option<u32>,
     pub pens: Option<Pens>,
-    /// The width of a real pen's line, in millimetres.
-    pub nib: Option<f64>,
+    pub nib: Nib,
+}
+
+/// The pen that a plot is planned for.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Nib {
+    /// Nothing was said: a plot is planned for a fineliner, and a PNG is the picture.
+    #[default]
+    Unset,
+    /// A plot has the lines as the sketch drew them.
+    Raw,
+    /// The width of its line, in millimetres. A PNG is a preview of the plan.
+    Width(f64),
+}
+
+impl Nib {
+    /// Saved plots depend on it.
+    const USUAL_WIDTH: f64 = 0.4;
+
+    /// The width that a plot is planned for.
+    pub fn width(self) -> Option<f64> {
+        match self {
+            Self::Unset => Some(Self::USUAL_WIDTH),
+            Self::Raw => None,
+            Self::Width(width) => Some(width),
+        }
+    }
+
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::Width(_))
+    }
 }
 
 impl Output {
@@ -54,7 +83,7 @@ impl Output {
             "margin" => self.margin = Some(parse_length(text, 0.0)?),
             "dpi" => self.dpi = Some(parse_whole(without_unit(text, "dpi"), 1..=10_000)?),
             "pens" => self.pens = Some(Pens::parse(text, folder)?),
-            "nib" => self.nib = parse_nib(text)?,
+            "nib" => self.nib = parse_nib(text)?.map_or(Nib::Raw, Nib::Width),
             _ => unreachable!("{key} is not an output setting"),
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::keys::seconds;
 use super::look::{LOOKS, OWN_KEYS};
 use super::migrate::FORMAT;
 use super::piece::{Changes, Keyframe};
-use super::{Event, Pens, Piece, Sound, Spread, Trait, Value, is_same};
+use super::{Event, Nib, Pens, Piece, Sound, Spread, Trait, Value, is_same};
 use crate::canvas::Alpha;
 use crate::formula::Program;
 use crate::math::Point;
@@ -167,7 +167,11 @@ impl Piece {
                         format!("pens = [{}]", texts.join(", "))
                     }
                 }),
-                output.nib.map(|nib| format!("nib = \"{nib}mm\"")),
+                match output.nib {
+                    Nib::Unset => None,
+                    Nib::Raw => Some("nib = \"none\"".into()),
+                    Nib::Width(width) => Some(format!("nib = \"{width}mm\"")),
+                },
             ],
         );
     }

@@ -48,7 +48,7 @@ impl Publication {
         export::try_writing(out)?;
         let mut piece = export::drawable(export::with_files(piece.clone(), watcher)?, watcher)?;
         budget::advice(&piece).inspect(|advice| watcher.note(advice));
-        (piece.take, piece.output.nib, piece.output.pens) = (None, None, None);
+        (piece.take, piece.output.nib, piece.output.pens) = Default::default();
         // The piece names each file as if it lay in the current folder, and so by its name alone.
         let here = |name: &Path| std::path::absolute(name).map_err(Error::failure);
         let (mut parcel, mut names) = (Parcel::default(), BTreeMap::<PathBuf, PathBuf>::new());

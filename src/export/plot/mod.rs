@@ -85,7 +85,8 @@ impl Plan {
         let zoom = (room[0] / canvas[0]).min(room[1] / canvas[1]);
         let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
         let placing = Placing { canvas, corner: Point::new(left, top), zoom };
-        let (nib, pens) = (piece.output.nib, piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)));
+        let (nib, pens) =
+            (piece.output.nib.width(), piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)));
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
         wind(&mut player, piece.moment() as u32, watcher)?;
         let (mut layers, paper) = match nib {
@@ -122,7 +123,7 @@ impl Plan {
         let plural = if used.len() == 1 { "" } else { "s" };
         let mut text =
             format!("{count} lines, {:.2} m drawn, {} pen{plural}", drawn / 1000.0, used.len());
-        if piece.output.nib.is_some() {
+        if piece.output.nib.width().is_some() {
             let travel: f64 = used.iter().map(|layer| route::travel(&layer.tracks)).sum();
             let seconds = drawn / SPEEDS[0] + travel / SPEEDS[1] + count as f64 * LIFT;
             let time = match (seconds / 60.0).ceil() as u64 {
