@@ -1,11 +1,19 @@
 use std::path::Path;
 
 use super::units::{
-    Paper, Rate, check_pair, parse_length, parse_nib, parse_pair, parse_whole, without_unit,
+    Paper, Rate, check_pair, parse_length, parse_nib, parse_pair, parse_whole, reshape,
+    without_unit,
 };
 use super::{Pens, limits};
 use crate::canvas::Alpha;
 use crate::error::{Error, Result, find_name};
+
+/// The shapes of screens, film, photographs and posts.
+#[rustfmt::skip]
+const ASPECTS: [[u32; 2]; 16] = [
+    [16, 9], [4, 3], [3, 2], [5, 4], [16, 10], [2, 1], [3, 1], [4, 1], [7, 5], [21, 9], [64, 27], [32, 9],
+    [185, 100], [191, 100], [239, 100], [256, 135],
+];
 
 /// How a piece was exported, and so how `render` exports it unless told otherwise.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -121,8 +129,16 @@ impl Output {
 
     /// The size of the canvas's shape that is this many pixels wide.
     pub fn size_for_width(width: u32, canvas: [u32; 2]) -> [u32; 2] {
-        let height = f64::from(width) * f64::from(canvas[1]) / f64::from(canvas[0]);
-        [width, height.round().max(1.0) as u32]
+        let height =
+            |[across, down]: [u32; 2]| f64::from(width) * f64::from(down) / f64::from(across);
+        // A canvas has whole sides, so it may be only the nearest to the shape that was meant.
+        let is_meant = |&[across, down]: &[u32; 2]| {
+            reshape(canvas, &format!("{across}:{down}")).is_ok_and(|nearest| nearest == canvas)
+        };
+        let usual = ASPECTS.into_iter().flat_map(|[long, short]| [[long, short], [short, long]]);
+        let mut heights = [canvas].into_iter().chain(usual.filter(is_meant)).map(height);
+        let exact = heights.find(|height| height.fract() == 0.0);
+        [width, exact.unwrap_or(height(canvas)).round().max(1.0) as u32]
     }
 
     /// The size for a window's `room`. On stage, a canvas that was given the screen's shape is
