@@ -128,7 +128,7 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
         return Err(Error::usage("a sheet is a PNG; end -o with .png"));
     }
     let mut source = Source::open(catalog, &flags.piece)?;
-    source.piece.output = Output::default();
+    source.piece.output = Output { fps: source.piece.output.fps, ..Output::default() };
     let axes: Arc<[Axis]> = axes(&flags, &source.piece)?.into();
     // Once, for all the cells. A sweep may replace a file that is missing, so the cell that needs one reports it.
     _ = source.piece.load_files();
