@@ -48,10 +48,11 @@ impl Symmetry {
     }
 
     /// A field with this symmetry, blended from copies of another. Copies of what follows it flow
-    /// side by side, where they would otherwise cross. It costs as much as all the copies do.
+    /// side by side, where they would otherwise cross. It costs as much as all the copies do. A field
+    /// whose copies would cancel everywhere is left as it is.
     pub fn field<F: Field>(self, cx: &Context, field: F) -> impl Field + use<F> {
         let replicas = self.replicas(cx.size(), Transform::IDENTITY);
-        Woven::new(field, replicas.map(|replica| replica.transform).collect())
+        Woven::new(field, replicas.map(|replica| replica.transform).collect(), cx.size())
     }
 
     /// The copies, the drawing itself first. `view` leads to a canvas of this size.

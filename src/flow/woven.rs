@@ -3,16 +3,37 @@
 use super::field::{BATCH, Field, Flow, Flows, Obstacle, batch_of_one};
 use crate::math::{Point, Transform};
 
+/// The share of a field's speed below which a blend of its copies is only rounding.
+const CANCELLED: f32 = 1e-3;
+
 pub(crate) struct Woven<F> {
     field: F,
     /// Where each copy lies. The first is the field itself.
     copies: Vec<Transform>,
 }
 
-impl<F> Woven<F> {
-    pub fn new(field: F, copies: Vec<Transform>) -> Self {
-        Self { field, copies }
+impl<F: Field> Woven<F> {
+    /// A field whose copies cancel all over the canvas, as a circle and its mirror image do, is left as it is.
+    pub fn new(field: F, copies: Vec<Transform>, canvas: Point) -> Self {
+        let mut woven = Self { field, copies };
+        if woven.copies.len() > 1
+            && mean_speed(&woven, canvas) < CANCELLED * mean_speed(&woven.field, canvas)
+        {
+            woven.copies.truncate(1);
+        }
+        woven
     }
+}
+
+/// Over a few points that no symmetry relates.
+fn mean_speed(field: &dyn Field, canvas: Point) -> f32 {
+    const COUNT: usize = 16;
+    let [xs, ys] = [(0.754_877_7, canvas.x), (0.569_840_3, canvas.y)].map(|(stride, side)| {
+        std::array::from_fn::<_, COUNT, _>(|i| (stride * (i + 1) as f32).fract() * side)
+    });
+    let [mut dx, mut dy, mut value] = [[0.0; COUNT]; 3];
+    field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
+    dx.iter().zip(dy).map(|(&dx, dy)| Point::new(dx, dy).length()).sum::<f32>() / COUNT as f32
 }
 
 impl<F: Field> Field for Woven<F> {
