@@ -121,10 +121,10 @@ fn folds(points: &[Point], closed: bool, width: f32) -> bool {
 }
 
 /// Calls `visit` with each stretch of a path, in order, and with its place if a fold would show.
-/// `after` is the heading of a path that this one goes on from, and `zoom` the pixels to a unit.
+/// `after` is the last heading and colour of a path that this one goes on from, and `zoom` the pixels to a unit.
 pub(super) fn each_stretch(
     points: &[Point],
-    after: Option<Point>,
+    after: Option<(Point, Color)>,
     stroke: &Stroke,
     zoom: f32,
     mut visit: impl FnMut(Stretch, Option<Fold>),
@@ -163,7 +163,8 @@ pub(super) fn each_stretch(
     let round = stroke.cap == Cap::Round && !closed;
     let mut before = closed.then(|| heading(&points, last - 1));
     // Without a bend to fill, two flat ends stay as they are.
-    before = before.or(after.filter(|after| after.dot(heading(&points, 0)) > CORNER));
+    let mut after = after.filter(|after| !closed && after.0.dot(heading(&points, 0)) > CORNER);
+    before = before.or(after.map(|after| after.0));
     let (mut done, mut previous) = (0.0, 0.0);
     for i in 0..last {
         let length = points[i].distance(points[i + 1]);
@@ -180,6 +181,9 @@ pub(super) fn each_stretch(
         };
         let mut draw = |ends, along, widths, color: Color, is_last| {
             let start = match before.replace(way) {
+                _ if let Some((before, earlier)) = after.take() => {
+                    Start::following(before, earlier, color)
+                }
                 Some(before) if before.dot(way) > CORNER => Start::After(before),
                 None if !round => Start::Flat,
                 _ => Start::Round,

@@ -128,13 +128,24 @@ pub struct Segment {
     pub(super) cap: Cap,
     /// The move that ended at `from`, or zero where a trail begins.
     pub(super) before: Point,
+    /// Whether that one had quite another colour.
+    pub(super) is_recolored: bool,
 }
 
 impl Segment {
     /// A move from one point to another, with a width in canvas units.
     #[inline]
     pub fn new(from: Point, to: Point, width: f32, color: Color) -> Self {
-        Self { from, to, width, color, blend: Blend::Over, cap: Cap::Butt, before: Point::ZERO }
+        Self {
+            from,
+            to,
+            width,
+            color,
+            blend: Blend::Over,
+            cap: Cap::Butt,
+            before: Point::ZERO,
+            is_recolored: false,
+        }
     }
 
     /// Sets how it meets the ink below.
@@ -152,7 +163,11 @@ impl Segment {
 
     /// The same, going on from another if it starts where that ended.
     pub(super) fn after(self, other: &Self) -> Option<Self> {
-        meets(self.from, other.to).then_some(Self { before: other.to - other.from, ..self })
+        meets(self.from, other.to).then(|| Self {
+            before: other.to - other.from,
+            is_recolored: !super::raster::span::is_alike(other.color, self.color),
+            ..self
+        })
     }
 }
 

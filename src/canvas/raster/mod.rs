@@ -28,7 +28,7 @@ use kurbo::BezPath;
 use crate::canvas::clip::Clip;
 use crate::canvas::stroke::meets;
 use crate::canvas::surface::Surface;
-use crate::canvas::{Cap, Fill, LayerBlend, Segment, Stroke, path};
+use crate::canvas::{Cap, Color, Fill, LayerBlend, Segment, Stroke, path};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 use bins::Bins;
@@ -60,7 +60,8 @@ pub(super) struct Raster {
     /// Whether the ink has been cleared in this step.
     is_fresh: bool,
     /// This step's latest path in each copy, if it ends flat, for the next slice of a ribbon to join.
-    slices: Vec<Vec<Point>>,
+    /// Each has the colour that it ends on.
+    slices: Vec<(Vec<Point>, Color)>,
     /// The latest segments of each batch, for the next ones to join.
     latest: Vec<Vec<Segment>>,
 }
@@ -183,15 +184,16 @@ impl Surface for Raster {
 
     fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke) {
         self.trailing.draw(&mut self.ink);
-        self.slices.resize_with(self.slices.len().max(copy + 1), Vec::new);
-        let slice = &mut self.slices[copy];
+        self.slices.resize_with(self.slices.len().max(copy + 1), || (Vec::new(), Color::BLACK));
+        let (slice, color) = &mut self.slices[copy];
         let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
         let ends = points.first().zip(slice.last()).filter(|_| stroke.cap == Cap::Butt);
         let after = ends.filter(|(start, end)| meets(**start, **end));
-        let after = after.and_then(|_| path::last_heading(slice, zoom));
+        let after = after.and_then(|_| Some((path::last_heading(slice, zoom)?, *color)));
         slice.clear();
         if stroke.cap == Cap::Butt {
             slice.extend_from_slice(points);
+            *color = stroke.lists().1.last().copied().unwrap_or_else(|| stroke.paint.at(1.0));
         }
         // A fold is found within one figure, so a translucent path stays whole.
         if weight > LONGEST && !stroke.shows_through() {

@@ -16,6 +16,23 @@ pub(in crate::canvas) enum Start {
     Round,
     /// Where a span with this heading ended.
     After(Point),
+    /// The same for a span of another colour, which has to keep its share of the pixels between them.
+    Against(Point),
+}
+
+impl Start {
+    /// Where a span with this heading and colour ended, for a span of the colour `own`.
+    #[inline(always)]
+    pub fn following(heading: Point, earlier: Color, own: Color) -> Self {
+        if is_alike(earlier, own) { Self::After(heading) } else { Self::Against(heading) }
+    }
+}
+
+/// Whether a jagged edge between two colours would show less than a hairline of what is behind them.
+#[inline(always)]
+pub(in crate::canvas) fn is_alike(one: Color, other: Color) -> bool {
+    let gap = |i: usize| (one.rgb[i].abs().sqrt() - other.rgb[i].abs().sqrt()).abs();
+    one.rgb == other.rgb || (0..3).all(|i| gap(i) < 0.15)
 }
 
 /// A piece of a line of any width, or a dot. It starts on the plane where the piece before it
@@ -64,7 +81,7 @@ impl Span {
         let (plane, rounded_from, back) = match stretch.start {
             Start::Flat => ((heading, 0.5), -FAR, 0.0),
             Start::Round => ((Point::ZERO, 0.0), 0.0, 1.0),
-            Start::After(before) => {
+            Start::After(before) | Start::Against(before) => {
                 let before = lens.point(before).normalize();
                 ((before, 0.5), -0.5, before.dot(heading.perpendicular()).abs())
             }
@@ -100,6 +117,7 @@ impl Span {
             segment.before.normalize().dot((segment.to - segment.from).normalize()) > CORNER;
         let (mut ends, widths) = ([segment.from, segment.to], [segment.width; 2]);
         let start = match segment.cap {
+            Cap::Butt if smooth && segment.is_recolored => Start::Against(segment.before),
             Cap::Butt if smooth => Start::After(segment.before),
             Cap::Butt => Start::Flat,
             Cap::Round => Start::Round,

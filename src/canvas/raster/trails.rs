@@ -50,6 +50,7 @@ pub(in crate::canvas) fn each_segment(
                 Segment::new(to - Point::new(block.vx[i], block.vy[i]), to, stroke.width, color);
             visit(Segment {
                 before: Point::new(block.before_x[i], block.before_y[i]),
+                is_recolored: false,
                 ..segment.blend(stroke.blend)
             });
         }

@@ -11,7 +11,7 @@ use super::scan::Scanner;
 use super::span::{Span, Spans, Stretch};
 use super::stamp::{Bounds, Brush, Lens, between};
 use super::tile::{TILE, Tile};
-use crate::canvas::{Stroke, path};
+use crate::canvas::{Color, Stroke, path};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -24,7 +24,7 @@ const POINTS_TO_A_MARK: usize = 8;
 
 enum Figure {
     Stretch(Stretch),
-    Path { points: Range<usize>, after: Option<Point>, stroke: Stroke },
+    Path { points: Range<usize>, after: Option<(Point, Color)>, stroke: Stroke },
     Area(Area, Bounds),
 }
 
@@ -60,7 +60,13 @@ impl Waiting {
         self.push(Figure::Stretch(stretch), 1);
     }
 
-    pub fn path(&mut self, ink: &mut Ink, points: &[Point], after: Option<Point>, stroke: Stroke) {
+    pub fn path(
+        &mut self,
+        ink: &mut Ink,
+        points: &[Point],
+        after: Option<(Point, Color)>,
+        stroke: Stroke,
+    ) {
         self.make_room(ink, false);
         let (first, weight) = (self.points.len(), path::most_stretches(points, &stroke));
         self.points.extend_from_slice(points);
