@@ -26,7 +26,7 @@ impl Listener {
         self.meter.hear(frames, |loudness| {
             self.peaks = from_fn(|band| loudness[band].max(self.peaks[band] * KEPT));
             self.peaks[0] = self.peaks[0].max(QUIETEST);
-            step(self.follower.follow(loudness, self.peaks));
+            step(self.follower.follow(loudness, self.peaks, self.peaks));
         });
     }
 }
