@@ -67,6 +67,9 @@ pub struct Canvas {
     views: Vec<View>,
     clips: Clips,
     background: Color,
+    has_background: bool,
+    /// Whether any step has called `shade`.
+    is_shaded: bool,
     step: i64,
     /// Holds the segments of one call.
     segments: Vec<Segment>,
@@ -82,6 +85,7 @@ impl Canvas {
     /// Sets the colour under the ink, which starts as black. It hides nothing, unlike in p5.js,
     /// and its opacity is not used.
     pub fn background(&mut self, color: Color) {
+        self.has_background = true;
         self.background =
             Color::linear(color.rgb.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 }));
     }
@@ -211,6 +215,7 @@ impl Canvas {
     /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for
     /// one [`Patch`] after another. A pen cannot draw this, so SVG leaves it out.
     pub fn shade(&mut self, paint: impl Fn(&mut Patch) + Sync) {
+        self.is_shaded = true;
         self.each_view(|layer, _, view| layer.surface.shade(view.transform().inverse(), &paint));
     }
 

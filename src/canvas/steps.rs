@@ -46,6 +46,8 @@ impl Canvas {
             views: vec![View::default()],
             clips: Clips::default(),
             background: Color::BLACK,
+            has_background: false,
+            is_shaded: false,
             step: 0,
             segments: Vec::new(),
         }
@@ -65,7 +67,7 @@ impl Canvas {
     /// Forgets everything that was drawn.
     pub(crate) fn reset(&mut self) {
         self.layers.surfaces().for_each(Surface::reset);
-        self.background = Color::BLACK;
+        (self.background, self.has_background, self.is_shaded) = (Color::BLACK, false, false);
     }
 
     /// Removes the ink of every layer.
@@ -94,6 +96,15 @@ impl Canvas {
     /// Whether the last step, which was not to be shown, lacks its backdrop or its overlay.
     pub(crate) fn is_partial(&self) -> bool {
         self.layers.is_partial
+    }
+
+    pub(crate) fn is_shaded(&self) -> bool {
+        self.is_shaded
+    }
+
+    /// Whether the picture is shaded, and the sketch has said nothing of what lies around it.
+    pub(crate) fn lies_on_bare_paper(&self) -> bool {
+        self.is_shaded && !self.has_background
     }
 
     /// Fails if something had to be left out.

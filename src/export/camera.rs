@@ -8,6 +8,7 @@ use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
 use crate::room;
 use crate::sketch::{Piece, Player};
+use crate::warning::warn;
 
 /// The most pixels of one layer whose ink is held at once: 512 MiB of it, and just room for 8K.
 /// All the layers together may have twice as many. A browser, which may be a phone's, has an eighth.
@@ -150,7 +151,7 @@ impl Camera {
         let [now, next] = [0, 1].map(|later| self.player.finish_at(step as u32 + later));
         let mut finisher =
             Finisher::new(now.toward(next, step.fract() as f32), self.piece.canvas, size);
-        let mut first = 0;
+        let (mut first, mut is_opaque) = (0, encoding.is_transparent());
         while first < height {
             let margin = finisher.margin();
             let (band, blank) = self.expose(first, margin, step, watcher, &mut |stack, band| {
@@ -164,7 +165,19 @@ impl Camera {
                 (band, Some(stack.blank_pixel(encoding)))
             })?;
             first = if blank.is_some() { band.end } else { band.end % height };
-            blank.map_or(Ok(()), |blank| take(band, pixels, &blank))?;
+            let Some(mut blank) = blank else { continue };
+            if self.player.canvas().lies_on_bare_paper() && !encoding.is_transparent() {
+                blank.fill(u8::MAX);
+            }
+            is_opaque =
+                is_opaque && pixels.chunks(blank.len()).all(|pixel| pixel.ends_with(&[u8::MAX]));
+            take(band, pixels, &blank)?;
+        }
+        if is_opaque && self.player.canvas().is_shaded() {
+            warn(format_args!(
+                "the picture is opaque: transparency leaves out only the background, and {} shades every pixel",
+                self.piece.sketch.name
+            ));
         }
         Ok(())
     }
