@@ -59,6 +59,10 @@ impl Canvas {
         self
     }
 
+    pub(crate) fn layer_count(&self) -> usize {
+        self.layers.count()
+    }
+
     /// How many layers the sketch wants, if there is no room for them.
     pub(crate) fn crowd(&self) -> Option<usize> {
         Some(self.layers.count()).filter(|&count| count > self.layers.allowed)

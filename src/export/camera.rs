@@ -26,7 +26,7 @@ pub(super) struct Camera {
     band_pixels: usize,
     /// The most layers that the sketch has been seen to open.
     layers: usize,
-    /// The most pictures that a cross-fade has at once, each with its layers.
+    /// The pictures that the latest frame cross-fades, each with its layers.
     scenes: usize,
     /// The rows that the player draws. It carries on from frame to frame if they are all of them.
     band: Range<u32>,
@@ -83,8 +83,15 @@ impl Camera {
     fn with_bands(piece: &Piece, band_pixels: usize) -> Result<Self> {
         let page = Page::of(piece)?;
         let player = Player::on(piece, Canvas::raster(piece.canvas, page.picture, 0..0))?;
-        let scenes = player.timeline().scenes.most_at_once();
-        Ok(Self { page, piece: piece.clone(), band_pixels, layers: 1, scenes, band: 0..0, player })
+        Ok(Self {
+            page,
+            piece: piece.clone(),
+            band_pixels,
+            layers: 1,
+            scenes: 1,
+            band: 0..0,
+            player,
+        })
     }
 
     fn band_rows(&self) -> u32 {
@@ -99,12 +106,21 @@ impl Camera {
         }
     }
 
+    /// Gets ready for as many pictures as show at a step.
+    fn count_scenes(&mut self, step: f64) -> Result<()> {
+        let showing = |step: f64| self.player.timeline().scenes.shares(step as u32).len();
+        let scenes = showing(step).max(showing(step.ceil()));
+        let has_more = scenes > std::mem::replace(&mut self.scenes, scenes);
+        if has_more { self.make_room(0) } else { Ok(()) }
+    }
+
     pub fn is_banded(&self) -> bool {
         self.band_rows() < self.page.picture[1]
     }
 
     /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
     pub fn shoot(&mut self, step: f64, watcher: &dyn Watcher, rows: Rows) -> Result<()> {
+        self.count_scenes(step)?;
         let Page { size, picture, .. } = self.page;
         let [left, top] = [0, 1].map(|axis| (size[axis] - picture[axis]) / 2);
         self.develop(step, watcher, &mut Vec::new(), &mut |band, pixels, blank| {
@@ -123,6 +139,7 @@ impl Camera {
     /// Replaces `pixels` with the whole page of a frame.
     pub fn frame(&mut self, frame: u32, watcher: &dyn Watcher, pixels: &mut Vec<u8>) -> Result<()> {
         let step = self.piece.rate().step_of(frame);
+        self.count_scenes(step)?;
         if !self.is_banded() && self.page.size == self.page.picture {
             self.develop(step, watcher, pixels, &mut |_, _, _| Ok(()))?;
             // Its layers may have turned out too many for one band.
@@ -205,7 +222,10 @@ impl Camera {
                 self.band = band;
             }
             let outcome = self.read_at(step, watcher, &mut |stack| read(stack, own.clone()));
-            let Some(layers) = self.player.crowd() else { return outcome };
+            let Some(layers) = self.player.crowd() else {
+                self.layers = self.layers.max(self.player.canvas().layer_count());
+                return outcome;
+            };
             self.layers = layers;
             self.make_room(0)?;
         }

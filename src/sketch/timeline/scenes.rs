@@ -62,10 +62,6 @@ impl Scenes {
         fading.map(|&(scene, share)| (scene, share * (1.0 - own))).chain([(latest, own)]).collect()
     }
 
-    pub fn most_at_once(&self) -> usize {
-        1 + self.iter().map(|scene| scene.beneath.len()).max().unwrap_or(0)
-    }
-
     /// The latest before which nothing has a part in the picture at a step, but for the values that it left.
     /// `allows` has the last word, given the position of its event.
     pub fn cut_for(&self, step: u32, allows: impl Fn(usize) -> bool) -> &Scene {
