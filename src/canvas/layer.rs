@@ -43,6 +43,10 @@ pub(super) struct Layer {
     pub blend: LayerBlend,
     /// How many batches of trails this step has drawn on it.
     batches: usize,
+    /// The share of its ink that this step's fades have kept.
+    pub kept: f32,
+    /// Whether this step has filled or shaded on it, which may cover its trails as a fade would.
+    pub is_painted: bool,
     /// The clip that the surface was last given.
     clip: Option<Arc<Clip>>,
 }
@@ -50,7 +54,18 @@ pub(super) struct Layer {
 impl Layer {
     fn new(place: Place, name: &str, surface: Box<dyn Surface>) -> Self {
         let (name, blend) = (name.into(), LayerBlend::Normal);
-        Self { place, name, turn: None, surface, opacity: 1.0, blend, batches: 0, clip: None }
+        Self {
+            place,
+            name,
+            turn: None,
+            surface,
+            opacity: 1.0,
+            blend,
+            batches: 0,
+            kept: 1.0,
+            is_painted: false,
+            clip: None,
+        }
     }
 
     fn accumulates(&self) -> bool {
@@ -103,6 +118,13 @@ impl Layers {
         self.all.iter().filter(|layer| layer.turn.is_some())
     }
 
+    /// The slowest fade of this step. It is 0 if trails were drawn where nothing takes them away.
+    pub fn slowest_fade(&self) -> Option<f32> {
+        let counts = |layer: &&Layer| layer.kept < 1.0 || layer.batches > 0 && !layer.is_painted;
+        let lasting = self.opened().filter(|layer| layer.accumulates()).filter(counts);
+        lasting.map(|layer| 1.0 - layer.kept).reduce(f32::min)
+    }
+
     pub fn surfaces(&mut self) -> impl Iterator<Item = &mut dyn Surface> {
         self.all.iter_mut().map(|layer| &mut *layer.surface)
     }
@@ -111,6 +133,7 @@ impl Layers {
         (self.is_shown, self.is_partial) = (is_shown, false);
         for (index, layer) in self.all.iter_mut().enumerate() {
             (layer.opacity, layer.blend, layer.batches) = (1.0, LayerBlend::Normal, 0);
+            (layer.kept, layer.is_painted) = (1.0, false);
             layer.turn = (layer.place == Place::Base).then_some(0);
             if layer.place == Place::Base {
                 self.current = index;

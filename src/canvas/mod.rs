@@ -92,7 +92,9 @@ impl Canvas {
 
     /// Removes all the layer's ink.
     pub fn clear(&mut self) {
-        self.layers.current().surface.clear();
+        let layer = self.layers.current();
+        layer.kept = 0.0;
+        layer.surface.clear();
     }
 
     /// Removes this share of the layer's ink, from 0 to 1. It costs almost nothing, and leaves no ghosts.
@@ -100,7 +102,9 @@ impl Canvas {
         if amount >= 1.0 {
             self.clear();
         } else if amount > 0.0 {
-            self.layers.current().surface.fade(1.0 - amount, self.step);
+            let layer = self.layers.current();
+            layer.kept *= 1.0 - amount;
+            layer.surface.fade(1.0 - amount, self.step);
         }
     }
 
@@ -215,11 +219,12 @@ impl Canvas {
     /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for
     /// one [`Patch`] after another. A pen cannot draw this, so SVG leaves it out.
     pub fn shade(&mut self, paint: impl Fn(&mut Patch) + Sync) {
-        self.is_shaded = true;
+        (self.is_shaded, self.layers.current().is_painted) = (true, true);
         self.each_view(|layer, _, view| layer.surface.shade(view.transform().inverse(), &paint));
     }
 
     fn area(&mut self, outline: &BezPath, fill: &Fill) {
+        self.layers.current().is_painted = true;
         self.each_view(|layer, _, view| {
             layer.surface.fill(&view.outline(outline), &view.fill(fill))
         });

@@ -59,6 +59,11 @@ impl Canvas {
         self
     }
 
+    /// Of the step that has ended; see [`Layers::slowest_fade`].
+    pub(crate) fn slowest_fade(&self) -> Option<f32> {
+        self.layers.slowest_fade()
+    }
+
     pub(crate) fn layer_count(&self) -> usize {
         self.layers.count()
     }

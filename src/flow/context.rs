@@ -1,4 +1,4 @@
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use crate::math::{Point, Random, hash};
 use crate::noise::Noise;
@@ -19,6 +19,8 @@ pub struct Context {
     timed: AtomicBool,
     /// Whether the pointer was asked for.
     stirred: AtomicBool,
+    /// The longest lifetime of the particles that have moved, where `u32::MAX` is for ever.
+    lifetime: AtomicU32,
 }
 
 impl Context {
@@ -35,8 +37,8 @@ impl Context {
         pointer: Option<Point>,
     ) -> Self {
         let size = canvas.map(|side| side as f32).into();
-        let (animated, timed, stirred) = Default::default();
-        Self { seed, size, step, loop_steps, pointer, animated, timed, stirred }
+        let (animated, timed, stirred, lifetime) = Default::default();
+        Self { seed, size, step, loop_steps, pointer, animated, timed, stirred, lifetime }
     }
 
     pub(crate) fn animating(self, animated: Vec<&'static str>) -> Self {
@@ -103,6 +105,20 @@ impl Context {
 
     pub(crate) fn loop_steps(&self) -> Option<u32> {
         self.loop_steps
+    }
+
+    /// Hears that particles with this lifetime have moved.
+    pub(super) fn note_lifetime(&self, steps: u32) {
+        self.lifetime.fetch_max(if steps == 0 { u32::MAX } else { steps }, Relaxed);
+    }
+
+    /// The longest lifetime since the last call, where 0 is for ever, if any particles have moved.
+    pub(crate) fn take_lifetime(&self) -> Option<u32> {
+        match self.lifetime.swap(0, Relaxed) {
+            0 => None,
+            u32::MAX => Some(0),
+            steps => Some(steps),
+        }
     }
 
     pub(crate) fn was_stirred(&self) -> bool {

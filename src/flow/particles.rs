@@ -274,6 +274,10 @@ impl Particles {
         is_two_way: bool,
         fill: &FieldFill<'_>,
     ) {
+        // A sketch that places its particles sees to their rebirths itself.
+        if self.rules.lifetime > 0 || self.placed.is_empty() {
+            cx.note_lifetime(self.rules.lifetime);
+        }
         let lifetime = looped_lifetime(self.rules.lifetime, cx.loop_steps());
         let step = Step {
             rules: &self.rules,

@@ -9,14 +9,19 @@ use crate::flow::Context;
 
 /// A sketch that has been set up.
 pub(super) trait Running: Send {
-    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas);
+    /// It returns the longest lifetime of the particles that `update` moved.
+    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas) -> Option<u32>;
 }
 
 impl<S: Sketch> Running for S {
-    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas) {
+    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas) -> Option<u32> {
         let params = params::<S>(values);
+        // What `new` or `draw` does to particles is done again at any start.
+        cx.take_lifetime();
         self.update(cx, &params);
+        let lifetime = cx.take_lifetime();
         self.draw(cx, &params, canvas);
+        lifetime
     }
 }
 

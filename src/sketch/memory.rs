@@ -58,6 +58,46 @@ impl Memory {
         Self(Reach::Bounded { lifetime, settling })
     }
 
+    /// The memory of a step that had this one declared, moved particles with this lifetime, and
+    /// faded by this much. Particles that never die and ink that never fades count only for trails:
+    /// any other sketch that declares a memory renews them in a way of its own.
+    pub(super) fn as_seen(self, lifetime: Option<u32>, fade: Option<f32>) -> Self {
+        let is_trails = self.fading().is_some();
+        let fade = fade.filter(|&fade| self != Self::NONE && (fade > 0.0 || is_trails));
+        let lifetime = lifetime.filter(|&lifetime| lifetime > 0 || is_trails);
+        let settling = fade.map_or(Self::NONE, |fade| match Self::trails(1, fade).0 {
+            Reach::Bounded { settling, .. } => Self(Reach::Bounded { lifetime: 0, settling }),
+            _ => Self(Reach::Endless("its trails never fade; call `canvas.fade` in `draw`")),
+        });
+        let living = lifetime.map_or(Self::NONE, |lifetime| match lifetime {
+            0 => Self(Reach::Endless("its particles live for ever; give them a `lifetime`")),
+            _ => Self(Reach::Bounded { lifetime, settling: 0 }),
+        });
+        self.max(settling).max(living)
+    }
+
+    /// The longer lifetime of the two, and the slower fade.
+    pub(super) fn max(self, other: Self) -> Self {
+        use Reach::{Bounded, Endless, Unfading};
+        Self(match (self.0, other.0) {
+            (Bounded { lifetime: a, settling: b }, Bounded { lifetime, settling }) => {
+                Bounded { lifetime: a.max(lifetime), settling: b.max(settling) }
+            }
+            (Endless(_) | Unfading { .. }, _) => self.0,
+            (Bounded { .. }, _) => other.0,
+        })
+    }
+
+    /// With some to spare, so that a fade that keeps slowing is not corrected at every step.
+    pub(super) fn with_slack(self) -> Self {
+        match self.0 {
+            Reach::Bounded { lifetime, settling } => {
+                Self(Reach::Bounded { lifetime, settling: settling + settling / 4 })
+            }
+            _ => self,
+        }
+    }
+
     /// The number of steps, in a loop of the given length if there is one, or why there is none.
     pub(super) fn length(self, loop_steps: Option<u32>) -> Result<u64, &'static str> {
         match self.0 {

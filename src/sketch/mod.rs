@@ -137,6 +137,9 @@ pub trait Sketch: Sized + Send + 'static {
 
     /// After how many steps the past stops mattering. A sketch that says so can be looped, and
     /// any step of it is reached in bounded time; one that does not replays from the start.
+    ///
+    /// If its particles turn out to live longer than this says, or its ink to fade more slowly, the
+    /// player goes by those.
     fn memory(params: &Self::Params) -> Memory {
         let _ = params;
         Memory::UNKNOWN

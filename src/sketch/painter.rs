@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::catalog::{Functions, Running};
 use super::finish::{finish_of, unfinished};
 use super::keys::seconds;
-use super::{Past, Piece, Score, Value, limits};
+use super::{Memory, Past, Piece, Score, Value, limits};
 use crate::canvas::{Canvas, FADE_CYCLE, Finish};
 use crate::error::{Error, Result};
 use crate::flow::Context;
@@ -22,6 +22,8 @@ pub(super) struct Painter {
     pub finish: Finish,
     sketch: Option<Box<dyn Running>>,
     course: Option<Course>,
+    /// The least memory that the sketch has been seen to need, where that was more than it declared.
+    seen: Memory,
     /// The steps that a loop needs before its picture is right.
     warm_up: u64,
     /// What the picture on the canvas was drawn from, if the step had no part in it.
@@ -57,7 +59,7 @@ impl Painter {
     pub fn new(piece: Piece, canvas: Canvas) -> Result<Self> {
         let functions = piece.sketch.functions()?;
         let score = Score::new(piece);
-        let warm_up = guarded(&score.piece, || warm_up(&score, functions))??;
+        let warm_up = guarded(&score.piece, || warm_up(&score, functions.memory))??;
         Ok(Self {
             score,
             functions,
@@ -65,6 +67,7 @@ impl Painter {
             finish: Finish::default(),
             sketch: None,
             course: None,
+            seen: Memory::NONE,
             warm_up,
             timeless: None,
             draws: 0,
@@ -87,12 +90,30 @@ impl Painter {
             return Ok(0);
         }
         let name = self.score.piece.sketch.name;
+        let seen = self.seen;
         let ran = catch_unwind(AssertUnwindSafe(|| self.run(next, next == goal)));
         ran.map_err(|panic| panicked(name, &*panic))
             .and_then(|()| self.canvas.check())
             .inspect_err(|_| (self.sketch, self.course, self.timeless) = (None, None, None))?;
         self.course = Some(Course { next: next + 1, ..course });
+        if self.seen != seen {
+            return self.reconsider(course, step);
+        }
         Ok((goal - next) as u64)
+    }
+
+    /// Starts again if the sketch has turned out to remember more than a course allows for. It
+    /// returns the steps that are left.
+    fn reconsider(&mut self, course: Course, step: u32) -> Result<u64> {
+        self.course = None;
+        let memory = |values: &[Value]| self.memory(values);
+        self.warm_up = guarded(&self.score.piece, || warm_up(&self.score, memory))??;
+        let start = guarded(&self.score.piece, || self.start_for(step))?;
+        if start < course.began {
+            return Ok((i64::from(step) - start + 1) as u64);
+        }
+        self.course = Some(Course { next: course.next + 1, true_from: step, ..course });
+        Ok((i64::from(step) - course.next) as u64)
     }
 
     /// Goes on from where it is if that gives the true picture, and is no longer than a fresh start.
@@ -155,11 +176,12 @@ impl Painter {
         std::mem::swap(&mut self.course, &mut other.course);
         std::mem::swap(&mut self.timeless, &mut other.timeless);
         self.stirs |= other.stirs;
+        self.seen = self.seen.max(other.seen);
     }
 
     /// What the steps before this one are to its picture.
     pub fn past(&self, step: u32) -> Past {
-        let memory = || self.memory(&self.score.timeline.values(step.into()));
+        let memory = || self.memory_steps(&self.score.timeline.values(step.into()));
         match guarded(&self.score.piece, memory) {
             Ok(Some(0)) => Past::Gone,
             Ok(Some(_)) => Past::Fades,
@@ -167,8 +189,12 @@ impl Painter {
         }
     }
 
-    fn memory(&self, values: &[Value]) -> Option<u64> {
-        (self.functions.memory)(values).length(self.score.piece.loop_steps).ok()
+    fn memory(&self, values: &[Value]) -> Memory {
+        (self.functions.memory)(values).max(self.seen)
+    }
+
+    fn memory_steps(&self, values: &[Value]) -> Option<u64> {
+        self.memory(values).length(self.score.piece.loop_steps).ok()
     }
 
     /// The latest step from which a fresh start gives the true picture at `step`.
@@ -188,7 +214,7 @@ impl Painter {
         }
         let (mut end, mut at, mut memory) = (step, step, None);
         loop {
-            let here = self.memory(&self.score.timeline.values(at.into()));
+            let here = self.memory_steps(&self.score.timeline.values(at.into()));
             if here != memory {
                 (end, memory) = (at, here);
             }
@@ -207,7 +233,7 @@ impl Painter {
     /// add up, and a lifetime more. There is none if the lifetime changes on the way.
     fn start_while_fade_moves(&self, first: u32, step: u32) -> Option<u32> {
         let Score { piece, timeline } = &self.score;
-        let fading = |at: u32| (self.functions.memory)(&timeline.values(at.into())).fading();
+        let fading = |at: u32| self.memory(&timeline.values(at.into())).fading();
         let may_move = !piece.drives.is_empty() || !piece.events.is_empty();
         let lifetime = fading(step).filter(|_| may_move)?.0;
         let (mut faded, mut renewed) = (0.0, 0);
@@ -228,7 +254,8 @@ impl Painter {
         let values = self.score.timeline.values(step);
         let finish = finish_of(&values, seed, clock);
         self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
-        let repaints = self.memory(&values) == Some(0);
+        let declared = (self.functions.memory)(&values);
+        let repaints = declared == Memory::NONE;
         let pointer = self.score.timeline.pointer(step);
         let animated = self.score.timeline.animated(step);
         let is_same = |drawn: &Inputs| {
@@ -254,8 +281,13 @@ impl Painter {
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first), is_shown);
-        sketch.step(&cx, &values, &mut self.canvas);
+        let lifetime = sketch.step(&cx, &values, &mut self.canvas);
         self.canvas.end_step();
+        let (needed, known) =
+            (declared.as_seen(lifetime, self.canvas.slowest_fade()), declared.max(self.seen));
+        if known.max(needed) != known {
+            self.seen = self.seen.max(needed.with_slack());
+        }
         if is_shown && self.finish.looks_around() {
             self.canvas.catch_up();
         }
@@ -266,7 +298,7 @@ impl Painter {
 }
 
 /// The steps that a loop must run before its first frame, or why the piece cannot loop.
-fn warm_up(Score { piece, timeline }: &Score, functions: Functions) -> Result<u64> {
+fn warm_up(Score { piece, timeline }: &Score, memory: impl Fn(&[Value]) -> Memory) -> Result<u64> {
     let Some(length) = piece.loop_steps else {
         return Ok(0);
     };
@@ -286,9 +318,7 @@ fn warm_up(Score { piece, timeline }: &Score, functions: Functions) -> Result<u6
     }
     let (mut least, mut most) = (u64::MAX, 0);
     for step in 0..if piece.keyframes.is_empty() && piece.drives.is_empty() { 1 } else { length } {
-        let memory = (functions.memory)(&timeline.values(step.into()))
-            .length(Some(length))
-            .map_err(refuse)?;
+        let memory = memory(&timeline.values(step.into())).length(Some(length)).map_err(refuse)?;
         (least, most) = (least.min(memory), most.max(memory));
     }
     if most > limits::WARM_UP {
