@@ -3,7 +3,10 @@
 
 use std::path::Path;
 
-use super::{Event, Nib, Origin, Piece, Value};
+use super::timeline::Jump;
+use super::{Event, Nib, Origin, Piece, Timeline, Value};
+use crate::flow::STEPS_PER_SECOND;
+use crate::formula::Input;
 
 /// The version that is written. A file that names none was typed, and is read as this one.
 pub(super) const FORMAT: u32 = 3;
@@ -39,6 +42,31 @@ impl Piece {
         }
     }
 
+    /// A loop could jump with `phase`, or with `t` in a formula's colour. Such formulas now say that
+    /// they mean to, which changes none of their values.
+    fn keep_jumps(&mut self) {
+        let Some(length) = self.loop_steps else { return };
+        for Jump { index, cause, .. } in Timeline::new(self).jumps(length) {
+            let wrapping = match cause {
+                Input::Phase => "phase = fract(phase); ".into(),
+                _ => format!("t = mod(t, {}); ", length as f32 / STEPS_PER_SECOND as f32),
+            };
+            let spec = &self.sketch.specs[index];
+            match self.drives.get(&index) {
+                Some(drive) if cause == Input::Phase => {
+                    let drive = spec.parse_drive(&(wrapping + &drive.text));
+                    drive.into_iter().for_each(|drive| self.drive(index, drive));
+                }
+                Some(_) => {}
+                None => {
+                    let formula =
+                        spec.parse(&format!("{wrapping}{}", self.values[index]), Path::new(""));
+                    formula.into_iter().for_each(|formula| self.values[index] = formula);
+                }
+            }
+        }
+    }
+
     fn migrate_from_2(&mut self, saved: &Saved) {
         for place in 0..self.events.len() {
             let mut event = self.events[place].clone();
@@ -58,6 +86,7 @@ impl Piece {
         if self.output.nib == Nib::Unset && may_be_plot {
             self.output.nib = Nib::Raw;
         }
+        self.keep_jumps();
         // Lines were smooth only if that was asked for, and it was left out of a piece otherwise.
         if self.is_bundled(&["streamlines", "ribbons"])
             && let Ok(smooth) = self.sketch.index_of("smooth")

@@ -18,6 +18,7 @@ mod keys;
 pub(crate) mod limits;
 mod literal;
 mod look;
+mod looping;
 mod memory;
 mod migrate;
 mod noise_params;

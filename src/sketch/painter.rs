@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::catalog::{Functions, Running};
 use super::finish::{finish_of, unfinished};
-use super::keys::seconds;
+use super::looping::warm_up;
 use super::{Memory, Past, Piece, Score, Value, limits};
 use crate::canvas::{Canvas, FADE_CYCLE, Finish};
 use crate::error::{Error, Result};
@@ -295,39 +295,6 @@ impl Painter {
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
         self.timeless = is_timeless.then_some(Inputs { seed, values, animated, pointer });
     }
-}
-
-/// The steps that a loop must run before its first frame, or why the piece cannot loop.
-fn warm_up(Score { piece, timeline }: &Score, memory: impl Fn(&[Value]) -> Memory) -> Result<u64> {
-    let Some(length) = piece.loop_steps else {
-        return Ok(0);
-    };
-    let refuse = |advice: &str| Error::usage(format!("this piece cannot loop: {advice}"));
-    if let Some(name) = timeline.unclosed(length) {
-        let end = seconds(length);
-        return Err(refuse(&format!(
-            "the keyframes of {name} end on another value than they start on; \
-             add one with its first value at {end} seconds, or drop them with --set {name}=VALUE"
-        )));
-    }
-    if let Some(name) = timeline.outrun(length) {
-        return Err(refuse(&format!(
-            "{name} uses t, and ends on another value than it starts on; \
-             use wave(SECONDS) or phase, which come round with the loop"
-        )));
-    }
-    let (mut least, mut most) = (u64::MAX, 0);
-    for step in 0..if piece.keyframes.is_empty() && piece.drives.is_empty() { 1 } else { length } {
-        let memory = memory(&timeline.values(step.into())).length(Some(length)).map_err(refuse)?;
-        (least, most) = (least.min(memory), most.max(memory));
-    }
-    if most > limits::WARM_UP {
-        return Err(refuse(&format!(
-            "its past matters for {most} steps, too long to warm up; try a larger fade, such as 0.01"
-        )));
-    }
-    // When the memory itself is eased, only a whole lap is sure to renew every particle.
-    Ok(if least == most { most } else { most + u64::from(length) })
 }
 
 /// Runs code that calls into the sketch.

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
 use super::finish::finish_of;
+use super::looping::check_seam;
 use super::painter::Painter;
-use super::{Event, Past, Piece, Timeline};
+use super::{Event, Output, Past, Piece, Timeline};
 use crate::canvas::{Canvas, Encoding, Finish, Finisher, Stack};
 use crate::error::{Error, Result};
 
@@ -40,12 +41,12 @@ impl Player {
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
         let mut piece = piece.clone();
         piece.load_files()?;
-        Ok(Self {
-            painter: Painter::new(piece, canvas)?,
-            fading: BTreeMap::new(),
-            step: 0,
-            fades: 0,
-        })
+        let painter = Painter::new(piece, canvas)?;
+        check_seam(&painter.score, |piece| {
+            let mut small = Self::new(piece, Output::size_within([96.0; 2], piece.canvas))?;
+            small.seek(30).map(|()| small.pixels())
+        })?;
+        Ok(Self { painter, fading: BTreeMap::new(), step: 0, fades: 0 })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.

@@ -45,11 +45,11 @@ impl Timeline {
         values
     }
 
-    /// A driven parameter at a step, with another `t` if one is given.
-    fn drive(&self, index: usize, step: i64, seconds: Option<f32>) -> Value {
+    /// A driven parameter at a step, with another value for one input if that is given.
+    fn drive(&self, index: usize, step: i64, other: Option<(Input, f32)>) -> Value {
         let program = &self.drives[&index].program;
         let input = |input| {
-            let given = seconds.filter(|_| input == Input::Seconds);
+            let given = other.filter(|other| other.0 == input).map(|other| other.1);
             given.unwrap_or_else(|| self.input(input, step, |of| rate(&self.setting(of, step))))
         };
         let noise = if program.uses_noise() { self.noise(step) } else { Noise::new(0) };
@@ -107,31 +107,57 @@ impl Timeline {
         noise
     }
 
-    /// The name of a parameter whose drive or formula `t` does not bring back by the end of the loop.
-    pub(in crate::sketch) fn outrun(&self, length: u32) -> Option<&'static str> {
-        let (start, ends) = (self.driven(0), [0.0, length as f32 / STEPS_PER_SECOND as f32]);
-        let jumps = |&index: &usize| match &start[index] {
-            Value::Formula(formula) => {
-                let [first, last] = ends.map(|seconds| {
-                    let input = |input| match input {
-                        Input::Seconds => seconds,
-                        _ => self.input(input, 0, |of| rate(&start[of])),
-                    };
-                    formula.bind(input).field(self.noise(0))
-                });
-                let [width, height] = self.canvas.map(|side| side as f32);
-                [[0.13, 0.29], [0.83, 0.19], [0.47, 0.56], [0.31, 0.91]].iter().any(|[x, y]| {
-                    let point = Point::new(x * width, y * height);
-                    first.at(point).vector.distance(last.at(point).vector) > 0.01
-                })
-            }
-            _ if self.drives.contains_key(&index) => {
-                let [first, last] = ends.map(|seconds| rate(&self.drive(index, 0, Some(seconds))));
-                let [least, most] = self.sketch.specs[index].range;
-                (first - last).abs() > 1e-3 * first.abs().max(1e-3 * (most - least).min(1e3))
-            }
-            _ => false,
+    /// The drives and formulas that `t` or `phase` does not bring back by the end of the loop.
+    pub(in crate::sketch) fn jumps(&self, length: u32) -> Vec<Jump> {
+        let start = self.driven(0);
+        let jump = |index: usize, cause: Input, end: f32| {
+            let last = match &start[index] {
+                Value::Formula(formula) => {
+                    let [first, last] = [0.0, end].map(|number| {
+                        let input = |input| match input == cause {
+                            true => number,
+                            false => self.input(input, 0, |of| rate(&start[of])),
+                        };
+                        formula.bind(input).field(self.noise(0))
+                    });
+                    self.flows_differ(&first, &last).then_some(None)?
+                }
+                // A drift goes round its circle at any rate.
+                _ if self.sketch.specs[index].kind == Kind::Drift && cause == Input::Phase => {
+                    return None;
+                }
+                _ if self.drives.contains_key(&index) => {
+                    let (first, last) =
+                        (rate(&start[index]), self.drive(index, 0, Some((cause, end))));
+                    let [least, most] = self.sketch.specs[index].range;
+                    let slight = 1e-3 * first.abs().max(1e-3 * (most - least).min(1e3));
+                    ((first - rate(&last)).abs() > slight).then_some(Some(last))?
+                }
+                _ => return None,
+            };
+            Some(Jump { index, cause, last })
         };
-        (0..start.len()).find(jumps).map(|index| self.sketch.specs[index].name)
+        let ends = [(Input::Seconds, length as f32 / STEPS_PER_SECOND as f32), (Input::Phase, 1.0)];
+        let each = |index| ends.into_iter().filter_map(move |(cause, end)| jump(index, cause, end));
+        (0..start.len()).flat_map(each).collect()
     }
+
+    /// In their vectors or their colours, at a few places.
+    fn flows_differ(&self, one: &impl Field, other: &impl Field) -> bool {
+        let [width, height] = self.canvas.map(|side| side as f32);
+        [[0.13, 0.29], [0.83, 0.19], [0.47, 0.56], [0.31, 0.91]].iter().any(|[x, y]| {
+            let point = Point::new(x * width, y * height);
+            let (one, other) = (one.at(point), other.at(point));
+            one.vector.distance(other.vector) > 0.01 || (one.value - other.value).abs() > 0.01
+        })
+    }
+}
+
+/// A parameter that ends a loop on another value than it starts on.
+pub(in crate::sketch) struct Jump {
+    pub index: usize,
+    /// The seconds, or the phase.
+    pub cause: Input,
+    /// The number that it ends on, unless it is a formula.
+    pub last: Option<Value>,
 }

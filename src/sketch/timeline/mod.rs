@@ -15,6 +15,7 @@ use crate::math::Point;
 use crate::noise::Drift;
 use crate::sound::Heard;
 use driven::Driven;
+pub(super) use driven::Jump;
 use scenes::Scenes;
 pub(crate) use track::between;
 use track::{Change, Key, Track, latest, rate};
