@@ -51,10 +51,17 @@ impl Codec {
                 let tune = if piece.output.dither { " -tune grain" } else { "" };
                 ("yuv420p", format!("-preset fast -crf {quality}{tune}{}", seam(piece)))
             }
-            Self::Vp9 => (
-                if is_clear { "yuva420p" } else { "yuv420p" },
-                format!("-crf {quality} -b:v 0 -row-mt 1 -cpu-used 4"),
-            ),
+            Self::Vp9 => {
+                // libvpx has no zones. One fine quantiser for all frames keeps every step alike.
+                let rate = match is_whole_loops(piece) {
+                    true => format!("-crf 3 -qmin 3 -qmax 3 -g {LOOP_KEYS}"),
+                    false => format!("-crf {quality}"),
+                };
+                (
+                    if is_clear { "yuva420p" } else { "yuv420p" },
+                    format!("{rate} -b:v 0 -row-mt 1 -cpu-used 4"),
+                )
+            }
             Self::ProRes if is_clear => ("yuva444p10le", "-profile:v 4444".into()),
             Self::ProRes => ("yuv422p10le", "-profile:v hq".into()),
         }
@@ -135,6 +142,13 @@ impl Codec {
     }
 }
 
+/// Whether a clip ends where it starts.
+fn is_whole_loops(piece: &Piece) -> bool {
+    let count = piece.frames().len() as u32;
+    let laps = piece.loop_steps.map(|steps| piece.rate().step_of(count) / f64::from(steps));
+    count >= 2 && laps.is_some_and(|laps| (laps - laps.round()).abs() < 1e-9)
+}
+
 /// x264's arguments for a clip that ends where it starts, or none for any other.
 ///
 /// Each frame inherits most of its errors from the one before, so they hardly move. The first inherits
@@ -142,8 +156,7 @@ impl Codec {
 /// of the seam, and slowly, or the jump would only come earlier.
 fn seam(piece: &Piece) -> String {
     let count = piece.frames().len() as u32;
-    let laps = piece.loop_steps.map(|steps| piece.rate().step_of(count) / f64::from(steps));
-    if !laps.is_some_and(|laps| (laps - laps.round()).abs() < 1e-9) || count < 2 {
+    if !is_whole_loops(piece) {
         return String::new();
     }
     let length = RAMP.min(count / 2);

@@ -189,17 +189,20 @@ fn a_gif_stores_only_what_changes() {
 }
 
 #[test]
-fn an_mp4_loop_has_no_jump_at_its_seam_or_on_the_way_there() {
+fn a_video_loop_has_no_jump_at_its_seam_or_on_the_way_there() {
     let desk = Desk::new();
-    for source in ["flowfield --loop 2", "warp --loop 2 --fps 30", "contours --loop 0.5"] {
-        desk.run(&format!("render {source} --seed 7 --size 240 -o a.mp4"));
-        let pixels = decode(&desk, "-i a.mp4");
+    let sources = ["flowfield --loop 2", "warp --loop 2 --fps 30", "contours --loop 0.5"];
+    for (source, out) in
+        sources.into_iter().flat_map(|source| [(source, "a.mp4"), (source, "a.webm")])
+    {
+        desk.run(&format!("render {source} --seed 7 --size 240 -o {out}"));
+        let pixels = decode(&desk, &format!("-i {out}"));
         let frames: Vec<_> = pixels.chunks(4 * 240 * 180).collect();
         let change = |i: usize| mean_change(frames[i], frames[(i + 1) % frames.len()]);
         let mut steps: Vec<f64> = (0..frames.len()).map(change).collect();
         steps.sort_by(f64::total_cmp);
         let worst = steps[steps.len() - 1] / steps[steps.len() / 2];
-        assert!(worst <= 1.3, "{source}: {worst}");
+        assert!(worst <= 1.3, "{source} in {out}: {worst}");
     }
 }
 
