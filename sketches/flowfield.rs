@@ -52,7 +52,7 @@ params! {
         palette: Palette = "dusk";
         /// The colour behind the trails.
         background: Color = "#0c0e14";
-        /// Where particles are born, if there is no mask.
+        /// Where particles are born. With a mask, they are born where both allow.
         composition: Composition;
         /// A few bold trails, on a layer over the rest.
         accent: Accent;
@@ -75,8 +75,8 @@ pub struct FlowField {
     accents: Particles,
     /// Where each accent is, and for how many steps its trail has been unbroken.
     ages: Vec<(Point, f32)>,
-    /// The mask of the composition that was last asked for.
-    places: Option<(Composition, Option<Mask>)>,
+    /// The composition and the mask that were last asked for, and the births' mask that they give.
+    places: Option<(Composition, Option<Mask>, Option<Mask>)>,
 }
 
 impl Sketch for FlowField {
@@ -108,10 +108,11 @@ impl Sketch for FlowField {
         if let Some(stir) = Vortex::stirring(cx) {
             field = Box::new(field.plus(stir));
         }
-        self.places.take_if(|(known, _)| *known != p.composition);
-        let (_, places) =
-            self.places.get_or_insert_with(|| (p.composition, p.composition.mask(cx)));
-        let (field, mask) = (symmetry(p).field(cx, field), p.mask.as_ref().or(places.as_ref()));
+        self.places.take_if(|(known, mask, _)| (&*known, &*mask) != (&p.composition, &p.mask));
+        let (.., places) = self.places.get_or_insert_with(|| {
+            (p.composition, p.mask.clone(), p.composition.within(cx, p.mask.as_ref()))
+        });
+        let (field, mask) = (symmetry(p).field(cx, field), places.as_ref());
         for (particles, count) in
             [(&mut self.particles, p.particles), (&mut self.accents, p.accent.accents)]
         {

@@ -1,10 +1,12 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
 use super::field::{Field, Flow};
 use super::grid::Grid;
 use super::{Context, Relief, distance};
+use crate::math::simd::*;
 use crate::math::{Point, Random, Shape, hash, lerp, unit};
 
 /// A picture that says where things are born: often where it is bright, never where it is black
@@ -26,14 +28,18 @@ use crate::math::{Point, Random, Shape, hash, lerp, unit};
 #[derive(Clone)]
 pub struct Mask(Arc<Levels>);
 
+/// Hands over the brightness of each of some rows in turn, from 0 to 65,535.
+pub(crate) type Rows = dyn Fn(Range<usize>, &mut dyn FnMut(&[u32])) + Send + Sync;
+
 struct Levels {
     size: [usize; 2],
-    /// Each pixel's brightness plus that of all to its left.
-    across: Vec<u32>,
+    /// For each row, each pixel's brightness plus that of all to its left.
+    across: Vec<OnceLock<Vec<u32>>>,
+    /// What gives the rows that are not there yet.
+    source: Option<Box<Rows>>,
     /// Each row's brightness plus that of all above it.
     down: Vec<u64>,
     brightest: u16,
-    checksum: u32,
     /// The distances to its edge, for the last size of canvas that they were asked for.
     distances: Mutex<Option<(Point, Arc<Grid<1>>)>>,
 }
@@ -48,20 +54,63 @@ impl Mask {
     /// The most pixels a side.
     pub(crate) const KEPT_SIDE: u32 = 2048;
 
-    /// A mask of these rows of brightness, from a file with this checksum.
-    pub(crate) fn new(size: [usize; 2], levels: &[u16], checksum: u32) -> Self {
-        let mut across = Vec::with_capacity(levels.len());
-        let mut down = Vec::with_capacity(size[1]);
-        for row in levels.chunks(size[0]) {
-            let mut sum = 0;
-            for &level in row {
-                sum += u32::from(level);
-                across.push(sum);
-            }
-            down.push(down.last().unwrap_or(&0) + u64::from(sum));
-        }
+    /// A mask of these rows of brightness.
+    pub(crate) fn new(size: [usize; 2], levels: &[u16]) -> Self {
+        let rows =
+            levels.chunks(size[0]).map(|row| running_sums(row.iter().map(|&level| level.into())));
+        let across: Vec<_> = rows.collect();
+        let down = running_sums(across.iter().map(|row: &Vec<u32>| u64::from(row[size[0] - 1])));
+        let (across, source) = (across.into_iter().map(OnceLock::from).collect(), None);
         let brightest = levels.iter().copied().max().unwrap_or(0);
-        Self(Arc::new(Levels { size, across, down, brightest, checksum, distances: None.into() }))
+        Self(Arc::new(Levels { size, across, source, down, brightest, distances: None.into() }))
+    }
+
+    /// A mask that keeps a row only once it is read. It is quick to make, for one that changes at
+    /// every step and has few births in each.
+    pub(crate) fn lazy(size: [usize; 2], source: Box<Rows>) -> Self {
+        const JOB: usize = 128;
+        let measure = |job: usize| {
+            let mut rows = Vec::with_capacity(JOB);
+            source(job * JOB..size[1].min((job + 1) * JOB), &mut |row| {
+                let add = |(sum, most): (u32, u32), &level: &u32| (sum + level, most.max(level));
+                rows.push(vectorized!(_simd => row.iter().fold((0, 0), add)));
+            });
+            rows
+        };
+        let rows =
+            (0..size[1].div_ceil(JOB)).into_par_iter().map(measure).collect::<Vec<_>>().concat();
+        let down = running_sums(rows.iter().map(|row| u64::from(row.0)));
+        let brightest = rows.iter().map(|row| row.1 as u16).max().unwrap_or(0);
+        let (across, source) = (vec![OnceLock::new(); size[1]], Some(source));
+        Self(Arc::new(Levels { size, across, source, down, brightest, distances: None.into() }))
+    }
+
+    /// The pixels of a mask of the whole canvas.
+    pub(crate) fn size_for(canvas: Point) -> [usize; 2] {
+        let density = (Self::KEPT_SIDE as f32 / canvas.x.max(canvas.y)).min(2.0);
+        [canvas.x, canvas.y].map(|side| ((side * density).round() as usize).max(1))
+    }
+
+    /// Where the middles of the columns and of the rows of a mask of this size lie on the canvas.
+    pub(crate) fn centers(size: [usize; 2], canvas: Point) -> [Vec<f32>; 2] {
+        let (corner, pixel) = fitted(size, canvas);
+        let xs = (0..size[0]).map(|x| corner.x + (x as f32 + 0.5) * pixel);
+        let ys = (0..size[1]).map(|y| corner.y + y as f32 * pixel + 0.5 * pixel);
+        [xs.collect(), ys.collect()]
+    }
+
+    pub(crate) fn size(&self) -> [usize; 2] {
+        self.0.size
+    }
+
+    /// For each pixel of a row, its brightness plus that of all to its left.
+    pub(crate) fn across(&self, y: usize) -> &[u32] {
+        self.0.across[y].get_or_init(|| {
+            let (source, mut sums) =
+                (self.0.source.as_ref().expect("other masks have every row"), Vec::new());
+            source(y..y + 1, &mut |row| sums = running_sums(row.iter().copied()));
+            sums
+        })
     }
 
     /// A mask of the whole canvas, from its brightness at each point, 0 to 1. It is read twice to a
@@ -95,8 +144,7 @@ impl Mask {
 
     /// `fill` gets a row's top left corner and a pixel's side, in canvas units, and a row of zeros.
     fn from_rows(canvas: Point, fill: &(dyn Fn(Point, f32, &mut [f32]) + Sync)) -> Self {
-        let density = (Self::KEPT_SIDE as f32 / canvas.x.max(canvas.y)).min(2.0);
-        let size = [canvas.x, canvas.y].map(|side| ((side * density).round() as usize).max(1));
+        let size = Self::size_for(canvas);
         let (corner, pixel) = fitted(size, canvas);
         let mut levels = vec![0; size[0] * size[1]];
         levels.par_chunks_mut(size[0]).enumerate().for_each(|(y, out)| {
@@ -104,7 +152,7 @@ impl Mask {
             fill(corner + Point::new(0.0, y as f32 * pixel), pixel, &mut row);
             out.iter_mut().zip(row).for_each(|(out, level)| *out = (level * 65_535.0 + 0.5) as u16);
         });
-        Self::new(size, &levels, 0)
+        Self::new(size, &levels)
     }
 
     /// The brightness under a point of the canvas, from 0 to 1.
@@ -154,7 +202,7 @@ impl Mask {
         f32::from(self.0.brightest.max(1)) / 65_535.0 / 2.0
     }
 
-    pub(super) fn is_black(&self) -> bool {
+    pub(crate) fn is_black(&self) -> bool {
         self.0.brightest == 0
     }
 
@@ -172,7 +220,7 @@ impl Mask {
 
     fn pixel(&self, x: usize, y: usize) -> f32 {
         let [width, height] = self.0.size;
-        let (x, row) = (x.min(width - 1), &self.0.across[y.min(height - 1) * width..]);
+        let (x, row) = (x.min(width - 1), self.across(y.min(height - 1)));
         (row[x] - if x == 0 { 0 } else { row[x - 1] }) as f32 / 65_535.0
     }
 
@@ -193,21 +241,35 @@ impl Mask {
         if self.is_black() {
             return Point::new(unit(bits as u32) * canvas.x, unit((bits >> 32) as u32) * canvas.y);
         }
-        let Levels { size: [width, height], across, down, .. } = &*self.0;
+        let Levels { size: [_, height], down, .. } = &*self.0;
         let target = ((u128::from(bits) * u128::from(down[height - 1])) >> 64) as u64;
         let y = down.partition_point(|&sum| sum <= target);
         let rest = target - if y == 0 { 0 } else { down[y - 1] };
-        let x = across[y * width..][..*width].partition_point(|&sum| u64::from(sum) <= rest);
+        let x = self.across(y).partition_point(|&sum| u64::from(sum) <= rest);
         let jitter = hash(bits, 0);
         let (corner, zoom) = fitted(self.0.size, canvas);
         corner
             + Point::new(x as f32 + unit(jitter as u32), y as f32 + unit((jitter >> 32) as u32))
                 * zoom
     }
+}
 
-    pub(crate) fn checksum(&self) -> u32 {
-        self.0.checksum
+/// Masks are equal if their pixels are.
+impl PartialEq for Mask {
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_rows = || (0..self.0.size[1]).all(|y| self.across(y) == other.across(y));
+        Arc::ptr_eq(&self.0, &other.0) || self.0.size == other.0.size && has_same_rows()
     }
+}
+
+fn running_sums<T: Copy + Default + std::ops::AddAssign>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut sum = T::default();
+    items
+        .map(|item| {
+            sum += item;
+            sum
+        })
+        .collect()
 }
 
 /// The top left corner on the canvas of a mask of this size, and the canvas units to one of its pixels.

@@ -1,9 +1,17 @@
 //! Where a picture is busy and where it rests. Saved pieces depend on every figure here.
 
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use fearless_simd::{f32x16, i32x16, u32x16};
+
 use crate::canvas::Patch;
 use crate::flow::{Context, Mask};
+use crate::math::simd::*;
 use crate::math::{Point, lerp, smoothstep};
 use crate::noise::Noise;
+use crate::warning::warn;
 
 /// The points along each side at which a layout is worked out.
 const SIDE: usize = 97;
@@ -73,13 +81,28 @@ pub struct Density {
     depths: Vec<f32>,
 }
 
-impl Composition {
-    /// How busy each place is, for this seed and canvas. It stays the same from step to step.
-    pub fn density(&self, cx: &Context) -> Density {
+/// How far each point is from the heart of a layout, whatever its cover and its feather.
+struct Distances {
+    of: (Layout, u32, Point),
+    all: Vec<f32>,
+    sorted: Vec<f32>,
+}
+
+thread_local! {
+    /// Most sketches ask for the same at every step.
+    static LATEST: RefCell<Option<Rc<Distances>>> = const { RefCell::new(None) };
+}
+
+impl Distances {
+    fn of(layout: Layout, cx: &Context) -> Rc<Self> {
+        let known = LATEST.take().filter(|known| known.of == (layout, cx.seed(), cx.size()));
+        let distances = known.unwrap_or_else(|| Self::measure(layout, cx).into());
+        LATEST.set(Some(distances.clone()));
+        distances
+    }
+
+    fn measure(layout: Layout, cx: &Context) -> Self {
         let (size, mut random) = (cx.size(), cx.random(KEY));
-        if self.layout == Layout::Whole {
-            return Density { size, depths: Vec::new() };
-        }
         let noise = Noise::new(random.index(1 << 30) as u32).octaves(2);
         let aside = Point::from_turns(random.unit()) * random.range(0.04..0.16);
         let (slant, tilt) = (Point::from_turns(random.range(0.08..0.42)), random.range(-0.5..0.5));
@@ -88,7 +111,7 @@ impl Composition {
             // The same, reaching a half at every edge.
             let fit = Point::new(point.x / size.x - 0.5, point.y / size.y - 0.5);
             let wobble = |cells: f32| noise.get([at.x * cells + 0.3, at.y * cells + 0.6]) - 0.5;
-            match self.layout {
+            match layout {
                 Layout::Whole | Layout::Disc => at.length(),
                 Layout::Islands => wobble(2.2) + 0.6 * fit.dot(fit),
                 Layout::Bloom => fit.distance(aside) + 0.5 * wobble(2.0),
@@ -100,19 +123,110 @@ impl Composition {
         let point = |i: usize| {
             Point::new((i % SIDE) as f32 * size.x, (i / SIDE) as f32 * size.y) / (SIDE - 1) as f32
         };
-        let distances: Vec<f32> = (0..SIDE * SIDE).map(point).map(distance).collect();
-        let mut sorted = distances.clone();
+        let all: Vec<f32> = (0..SIDE * SIDE).map(point).map(distance).collect();
+        let mut sorted = all.clone();
         sorted.sort_by(f32::total_cmp);
+        Self { of: (layout, cx.seed(), size), all, sorted }
+    }
+}
+
+impl Composition {
+    /// How busy each place is, for this seed and canvas. It stays the same from step to step.
+    pub fn density(&self, cx: &Context) -> Density {
+        let size = cx.size();
+        if self.layout == Layout::Whole {
+            return Density { size, depths: Vec::new() };
+        }
+        let Distances { all, sorted, .. } = &*Distances::of(self.layout, cx);
         let edge = sorted[(self.cover.clamp(0.0, 1.0) * (sorted.len() - 1) as f32) as usize];
         let fringe = self.feather * (edge - sorted[0]).max(1e-6);
-        Density { size, depths: distances.iter().map(|far| 0.5 + (edge - far) / fringe).collect() }
+        Density { size, depths: all.iter().map(|far| 0.5 + (edge - far) / fringe).collect() }
     }
 
-    /// The same as a mask for particles to be born in, or None for the whole canvas. Keep it, since
-    /// it takes many milliseconds to make.
+    /// The same as a mask for particles to be born in, or None for the whole canvas. Keep it while
+    /// the composition stays the same, since it takes as long to make as a few steps do.
     pub fn mask(&self, cx: &Context) -> Option<Mask> {
-        let density = self.density(cx);
-        (self.layout != Layout::Whole).then(|| Mask::from_fn(cx, |point| density.at(point)))
+        self.within(cx, None)
+    }
+
+    /// As [`mask`](Self::mask), for the part of the layout that lies in another mask. If they do not
+    /// meet, it is that other mask, with a warning.
+    pub fn within(&self, cx: &Context, other: Option<&Mask>) -> Option<Mask> {
+        if self.layout == Layout::Whole {
+            return other.cloned();
+        }
+        let size = other.map_or(Mask::size_for(cx.size()), Mask::size);
+        let rows = MaskRows::new(self.density(cx), size, other.cloned());
+        let mask = Mask::lazy(size, Box::new(move |range, take| rows.each(range, take)));
+        if mask.is_black() && other.is_some() {
+            warn("the layout lies outside the mask, so only the mask is used");
+            return other.cloned();
+        }
+        Some(mask)
+    }
+}
+
+/// The first of the two points that a share of the canvas's side lies between, and how far it is past that.
+fn cell(share: f32) -> (usize, f32) {
+    let place = share.clamp(0.0, 1.0) * (SIDE - 1) as f32;
+    let first = (place as usize).min(SIDE - 2);
+    (first, place - first as f32)
+}
+
+/// A density on the pixels of a mask. It gives the bits that [`Density::at`] does.
+struct MaskRows {
+    density: Density,
+    columns: Vec<(usize, f32)>,
+    rows: Vec<(usize, f32)>,
+    /// A mask with those pixels, that it is multiplied by.
+    other: Option<Mask>,
+}
+
+impl MaskRows {
+    fn new(density: Density, size: [usize; 2], other: Option<Mask>) -> Self {
+        let [xs, ys] = Mask::centers(size, density.size);
+        let columns = xs.iter().map(|x| cell(x / density.size.x)).collect();
+        let rows = ys.iter().map(|y| cell(y / density.size.y)).collect();
+        Self { density, columns, rows, other }
+    }
+
+    /// The depths along one row of the density's points, made up to whole vectors.
+    fn line(&self, row: usize) -> Vec<f32> {
+        let mut line = Vec::with_capacity(self.columns.len().next_multiple_of(16));
+        line.extend(self.columns.iter().map(|&column| self.density.along(row, column)));
+        line.resize(line.len().next_multiple_of(16), 0.0);
+        line
+    }
+
+    fn each(&self, rows: Range<usize>, take: &mut dyn FnMut(&[u32])) {
+        let mut first = self.rows[rows.start].0;
+        let (mut above, mut below) = (self.line(first), self.line(first + 1));
+        let mut levels = vec![0; above.len()];
+        for y in rows {
+            let (row, down) = self.rows[y];
+            while first < row {
+                first += 1;
+                above = std::mem::replace(&mut below, self.line(first + 1));
+            }
+            vectorized!(simd => blend_lines(simd, &above, &below, down, &mut levels));
+            let levels = &mut levels[..self.columns.len()];
+            if let Some(sums) = self.other.as_ref().map(|other| other.across(y)) {
+                let own = std::iter::once(sums[0]).chain(sums.array_windows().map(|[a, b]| b - a));
+                levels.iter_mut().zip(own).for_each(|(level, own)| *level = *level * own / 65_535);
+            }
+            take(levels);
+        }
+    }
+}
+
+#[inline(always)]
+fn blend_lines<S: Simd>(simd: S, above: &[f32], below: &[f32], down: f32, levels: &mut [u32]) {
+    let lines = above.chunks_exact(16).zip(below.chunks_exact(16));
+    for ((above, below), levels) in lines.zip(levels.chunks_exact_mut(16)) {
+        let (above, below) = (f32x16::from_slice(simd, above), f32x16::from_slice(simd, below));
+        let t = (above + (below - above) * down).at_least(0.0).at_most(1.0);
+        let level = t * t * (-(t * 2.0) + 3.0) * 65_535.0 + 0.5;
+        level.to_int::<i32x16<S>>().bitcast::<u32x16<S>>().store_slice(levels);
     }
 }
 
@@ -122,17 +236,13 @@ impl Density {
         if self.depths.is_empty() {
             return 1.0;
         }
-        let cell = |share: f32| {
-            let place = share.clamp(0.0, 1.0) * (SIDE - 1) as f32;
-            let first = (place as usize).min(SIDE - 2);
-            (first, place - first as f32)
-        };
-        let ((column, across), (row, down)) =
-            (cell(point.x / self.size.x), cell(point.y / self.size.y));
-        let line = |row: usize| {
-            lerp(self.depths[row * SIDE + column], self.depths[row * SIDE + column + 1], across)
-        };
-        smoothstep(lerp(line(row), line(row + 1), down))
+        let (column, (row, down)) = (cell(point.x / self.size.x), cell(point.y / self.size.y));
+        smoothstep(lerp(self.along(row, column), self.along(row + 1, column), down))
+    }
+
+    #[inline(always)]
+    fn along(&self, row: usize, (column, across): (usize, f32)) -> f32 {
+        lerp(self.depths[row * SIDE + column], self.depths[row * SIDE + column + 1], across)
     }
 
     /// Multiplies a value for each pixel of a patch by the density there.
@@ -142,6 +252,21 @@ impl Density {
                 .iter_mut()
                 .zip(patch.points())
                 .for_each(|(value, point)| *value *= self.at(point));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mask_has_the_density_at_each_pixel() {
+        let cx = Context::new(7, [123, 77], 0);
+        for layout in [Layout::Shore, Layout::Ring] {
+            let composition = Composition { layout, cover: 0.3, feather: 0.7 };
+            let density = composition.density(&cx);
+            assert!(composition.mask(&cx) == Some(Mask::from_fn(&cx, |point| density.at(point))));
         }
     }
 }

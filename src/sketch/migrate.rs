@@ -87,6 +87,15 @@ impl Piece {
             self.output.nib = Nib::Raw;
         }
         self.keep_jumps();
+        // A mask switched the layout off.
+        if self.is_bundled(&["flowfield"])
+            && let [Ok(mask), Ok(layout)] =
+                ["mask", "layout"].map(|name| self.sketch.index_of(name))
+            && self.values[mask].file().is_some()
+            && self.changes().all(|change| change.0 != mask || change.1.file().is_some())
+        {
+            self.assign(layout, Value::Choice("whole"));
+        }
         // Lines were smooth only if that was asked for, and it was left out of a piece otherwise.
         if self.is_bundled(&["streamlines", "ribbons"])
             && let Ok(smooth) = self.sketch.index_of("smooth")
