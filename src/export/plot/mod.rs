@@ -1,5 +1,6 @@
 //! From a piece to the lines that each pen draws on a page, in millimetres and in their order.
 
+mod kd_tree;
 mod lanes;
 mod nib;
 mod paint;
@@ -108,7 +109,7 @@ impl Plan {
                 piece.sketch.name
             )));
         }
-        layers.iter_mut().for_each(|layer| route::arrange(&mut layer.tracks, page, nib.is_some()));
+        layers.iter_mut().for_each(|layer| route::arrange(&mut layer.tracks, nib.is_some()));
         let plan = Self { page, paper, layers };
         plan.report(piece, watcher);
         Ok(plan)

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use kurbo::Point;
 
 use super::Track;
+use super::kd_tree::KdTree;
 
 /// The longest run of lines that is moved elsewhere in one go.
 const RUN: usize = 3;
@@ -22,12 +23,12 @@ pub(super) fn travel(tracks: &[Track]) -> f64 {
 
 /// Orders and turns the lines: always on to the nearest end, and then with `polish` as short as any
 /// small change can make it.
-pub(super) fn arrange(tracks: &mut Vec<Track>, page: [f64; 2], polish: bool) {
+pub(super) fn arrange(tracks: &mut Vec<Track>, polish: bool) {
     let ends = |track: &Track| [track.points[0], track.points[track.points.len() - 1]];
     let ends: Vec<Point> = tracks.iter().flat_map(ends).collect();
-    let mut route = nearest_first(&ends, page);
+    let mut route = nearest_first(&ends);
     if polish && tracks.len() > 1 {
-        route = Tour::new(&ends, route).shortened(&Grid::new(&ends, page));
+        route = Tour::new(&ends, route).shortened();
     }
     let mut old: Vec<_> = tracks.drain(..).map(Some).collect();
     for &first in route.iter().step_by(2) {
@@ -39,73 +40,17 @@ pub(super) fn arrange(tracks: &mut Vec<Track>, page: [f64; 2], polish: bool) {
     }
 }
 
-/// The ends, by square cells of the page.
-struct Grid {
-    side: isize,
-    pitch: f64,
-    cells: Vec<Vec<usize>>,
-}
-
-impl Grid {
-    fn new(ends: &[Point], page: [f64; 2]) -> Self {
-        let side = (ends.len() / 2).isqrt() as isize + 1;
-        let cells = vec![Vec::new(); (side * side) as usize];
-        let mut grid = Self { side, pitch: page[0].max(page[1]) / side as f64, cells };
-        (0..).zip(ends).for_each(|(end, &point)| grid.at(point).push(end));
-        grid
-    }
-
-    fn cell_of(&self, point: Point) -> [isize; 2] {
-        [point.x, point.y].map(|along| ((along / self.pitch) as isize).clamp(0, self.side - 1))
-    }
-
-    fn at(&mut self, point: Point) -> &mut Vec<usize> {
-        let [column, row] = self.cell_of(point);
-        &mut self.cells[(row * self.side + column) as usize]
-    }
-
-    fn ends_in(&self, cells: impl Iterator<Item = [isize; 2]>) -> impl Iterator<Item = usize> {
-        let cells = cells.filter(|at| at.iter().all(|i| (0..self.side).contains(i)));
-        cells.flat_map(|[column, row]| &self.cells[(row * self.side + column) as usize]).copied()
-    }
-
-    /// At least those within `reach` of a point.
-    fn around(&self, point: Point, reach: f64) -> impl Iterator<Item = usize> {
-        let [[left, top], [right, bottom]] =
-            [-reach, reach].map(|off| self.cell_of(point + (off, off)));
-        self.ends_in(
-            (top..=bottom).flat_map(move |row| (left..=right).map(move |column| [column, row])),
-        )
-    }
-}
-
 /// From the corner of the page, always on to the nearest end.
-fn nearest_first(ends: &[Point], page: [f64; 2]) -> Vec<usize> {
-    let (mut grid, mut pen, mut route) = (Grid::new(ends, page), Point::ZERO, Vec::new());
-    loop {
-        let [column, row] = grid.cell_of(pen);
-        let mut best: Option<(f64, usize)> = None;
-        // Search ever wider squares of cells, until no closer end can lie beyond.
-        for ring in 0..grid.side {
-            let rim = (-ring..=ring)
-                .flat_map(|along| [[along, -ring], [along, ring], [-ring, along], [ring, along]]);
-            for end in grid.ends_in(rim.map(|[across, down]| [column + across, row + down])) {
-                let distance = pen.distance(ends[end]);
-                if best.is_none_or(|best| distance < best.0) {
-                    best = Some((distance, end));
-                }
-            }
-            if best.is_some_and(|best| best.0 <= ring as f64 * grid.pitch) {
-                break;
-            }
-        }
-        let Some((_, first)) = best else { return route };
+fn nearest_first(ends: &[Point]) -> Vec<usize> {
+    let (mut left, mut pen, mut route) = (KdTree::new(ends), Point::ZERO, Vec::new());
+    while let Some(first) = left.nearest(pen) {
         for end in [first, first ^ 1] {
-            grid.at(ends[end]).retain(|&other| other != end);
+            left.remove(end);
             route.push(end);
         }
         pen = ends[first ^ 1];
     }
+    route
 }
 
 /// A route closed into a ring by one more line, whose ends are no way from anywhere. So where it
@@ -191,17 +136,17 @@ impl<'a> Tour<'a> {
         None
     }
 
-    fn shortened(mut self, grid: &Grid) -> Vec<usize> {
-        let count = self.ends.len();
+    fn shortened(mut self) -> Vec<usize> {
+        let (count, tree) = (self.ends.len(), KdTree::new(self.ends));
         // A change can open another far away, so all are looked at again until none helps.
         for _ in 0..4 {
             let (mut waiting, mut has_changed) = (VecDeque::from_iter(0..count), false);
             while let Some(a) = waiting.pop_front() {
                 let reach = self.gap(a, self.partner(a));
-                let near = grid.around(self.ends[a], reach).chain([count, count + 1]);
-                let changed = near.into_iter().find_map(|c| {
-                    (self.gap(a, c) < reach).then(|| self.try_partner(a, c)).flatten()
-                });
+                let changed = tree.find_near(self.ends[a], reach, |c| self.try_partner(a, c));
+                let loose = [count, count + 1].into_iter().filter(|_| reach > 0.0);
+                let changed =
+                    changed.or_else(|| loose.into_iter().find_map(|c| self.try_partner(a, c)));
                 has_changed |= changed.is_some();
                 waiting.extend(changed.into_iter().flatten().filter(|&end| end < count));
             }
