@@ -13,6 +13,10 @@ use crate::math::Point;
 
 type Ring = Vec<[f64; 2]>;
 
+/// About the most bytes that each point takes on the way.
+const COMBINING: usize = 170;
+const WIDENING: usize = 1000;
+
 impl Shape {
     /// What is inside either shape.
     #[must_use]
@@ -46,6 +50,7 @@ impl Shape {
             .start_cap(LineCap::Round(step))
             .end_cap(LineCap::Round(step));
         // Round ends that meet make a round corner, so closed outlines need no care.
+        make_room(&[self.outlines()], WIDENING);
         Self::from_rings(rings(self.outlines()).stroke(style, false))
     }
 
@@ -58,10 +63,13 @@ impl Shape {
     /// holes the other way, so such shapes can be collected into one without cancelling out.
     pub(crate) fn untangle(&self, tolerance: f32, is_even_odd: bool) -> Self {
         let rule = if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
-        Self::from_rings(rings(&self.lines(tolerance)).simplify_shape(rule))
+        let lines = self.lines(tolerance);
+        make_room(&[&lines], COMBINING);
+        Self::from_rings(rings(&lines).simplify_shape(rule))
     }
 
     fn overlay(&self, other: &Self, rule: OverlayRule) -> Self {
+        make_room(&[self.outlines(), other.outlines()], COMBINING);
         let [own, other] = [self, other].map(|shape| rings(shape.outlines()));
         Self::from_rings(own.overlay(&other, rule, FillRule::NonZero))
     }
@@ -73,6 +81,16 @@ impl Shape {
             start.into_iter().chain(points.map(PathEl::LineTo)).chain([PathEl::ClosePath])
         }))
     }
+}
+
+/// Fails the step that asks for too much. A failed allocation would end the process.
+fn make_room(shapes: &[&[Vec<Point>]], bytes: usize) {
+    let points: usize = shapes.iter().copied().flatten().map(Vec::len).sum();
+    let room = crate::room::check(
+        points.saturating_mul(bytes),
+        format_args!("a shape of {points} points"),
+    );
+    room.unwrap_or_else(|error| panic!("{error}; use a shorter text or a simpler shape"));
 }
 
 fn rings(lines: &[Vec<Point>]) -> Vec<Ring> {
