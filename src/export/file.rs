@@ -163,7 +163,7 @@ pub(super) fn check_length(text: &str, path: &Path) -> Result<()> {
 
 /// Saves a piece as TOML.
 pub(crate) fn write_piece(piece: &Piece, path: &Path) -> Result<()> {
-    let text = piece.to_toml(folder_of(path));
+    let text = piece.to_file_toml(folder_of(path));
     check_length(&text, path).and_then(|()| write_text(&text, path))
 }
 

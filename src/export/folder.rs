@@ -88,7 +88,7 @@ impl Folder {
         let step = self.piece.rate().step_of(frame);
         match &self.take_line {
             Some(line) => self.piece.to_frame_toml(&self.path, TAKE, step) + line,
-            None => Piece { step: Some(step), ..self.piece.clone() }.to_toml(&self.path),
+            None => Piece { step: Some(step), ..self.piece.clone() }.to_export_toml(&self.path),
         }
     }
 

@@ -133,7 +133,7 @@ pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
 
 fn draw(still: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) -> Result<()> {
     let (mut camera, mut done) = (Camera::new(still)?, 0);
-    let (page, text) = (camera.page.clone(), still.to_toml(file::folder_of(path)));
+    let (page, text) = (camera.page.clone(), still.to_export_toml(file::folder_of(path)));
     let total = u64::from(page.size[1]);
     watcher.progress("rows", done, total)?;
     encode(out, path, &page, &text, Effort::Full, |rows| {
@@ -146,7 +146,7 @@ fn draw(still: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) 
 
 /// Saves the finished pixels of a still's piece, as `render` would.
 pub(crate) fn write_still(still: &Piece, pixels: &[u8], path: &Path) -> Result<()> {
-    let (page, text) = (Page::of(still)?, still.to_toml(file::folder_of(path)));
+    let (page, text) = (Page::of(still)?, still.to_export_toml(file::folder_of(path)));
     file::write_whole(path, |out| {
         encode(out, path, &page, &text, Effort::Full, |rows| rows(pixels))
     })

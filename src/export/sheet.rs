@@ -41,7 +41,7 @@ pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<
     let cell = first.output.size.unwrap_or(Output::size_within([400.0; 2], first.canvas));
     let drawn = thumbnail::drawn_size(cell, first.canvas);
     let still = |piece: Piece| Piece { output: Output::default(), ..piece.still(piece.moment()) };
-    let text = with_files(still(first), watcher)?.to_toml(file::folder_of(path));
+    let text = with_files(still(first), watcher)?.to_export_toml(file::folder_of(path));
     let below = GAP + LINE * (cells.label)(0).len() as u32;
     let label = cells.letters.min(LETTERS) as u32 * LETTER;
     let pitch = [cell[0].max(label) + GAP, cell[1] + below].map(u64::from);

@@ -1,6 +1,6 @@
 //! SVG for pen plotters: polylines in millimetres, with one Inkscape layer for each pen.
 
-use std::io::{BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::path::Path;
 
 use quick_xml::events::Event;
@@ -25,7 +25,7 @@ pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result
 }
 
 fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) -> Result<()> {
-    let text = piece.to_toml(file::folder_of(path));
+    let text = piece.to_export_toml(file::folder_of(path));
     file::check_length(&text, path)?;
     write(out, &Plan::of(piece, watcher)?, &text).map_err(|cause| Error::writing(path, cause))
 }
@@ -75,8 +75,11 @@ fn write(out: &mut dyn Write, plan: &Plan, piece: &str) -> std::io::Result<()> {
 pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
     let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
     // The piece comes first, and escaping makes it at most five times as long.
-    let mut reader =
-        quick_xml::Reader::from_reader(BufReader::new(file.take(6 * limits::PIECE_BYTES as u64)));
+    let mut bytes = Vec::new();
+    let read = file.take(6 * limits::PIECE_BYTES as u64).read_to_end(&mut bytes);
+    read.map_err(|cause| Error::reading(path, cause))?;
+    let (text, _) = crate::import::decode_text(&bytes);
+    let mut reader = quick_xml::Reader::from_reader(text.as_bytes());
     let failed =
         |cause: quick_xml::Error| Error::reading(path, format!("it is not a whole SVG ({cause})"));
     let (mut buffer, mut entries) = (Vec::new(), Vec::new());

@@ -19,14 +19,8 @@ impl Font {
     /// If the file cannot be read, is past 128 MiB, is damaged, is a WOFF, or has pictures in place
     /// of outlines, as most emoji fonts do.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_checked(path.as_ref()).map(|(font, _)| font)
-    }
-
-    /// The font, and its file's checksum.
-    pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32)> {
-        let bytes = super::read(path, MOST_BYTES)?;
-        let checksum = crc32fast::hash(&bytes);
-        Ok((Self::decode(bytes).map_err(|cause| Error::reading(path, cause))?, checksum))
+        let path = path.as_ref();
+        Self::decode(super::read(path, MOST_BYTES)?).map_err(|cause| Error::reading(path, cause))
     }
 
     pub(crate) fn decode(bytes: Vec<u8>) -> Result<Self, String> {

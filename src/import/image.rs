@@ -19,15 +19,10 @@ impl Image {
     ///
     /// If the file cannot be read, is cut short, or has more than 200 megapixels.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::open_checked(path.as_ref())?.0)
-    }
-
-    /// The same, with the file's checksum.
-    pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32), Error> {
-        let Decoded { pixels, orientation, profile, checksum, .. } = open(path, Self::KEPT_SIDE)?;
+        let Decoded { pixels, orientation, profile, .. } = open(path.as_ref(), Self::KEPT_SIDE)?;
         let size = [pixels.width(), pixels.height()];
         let profile = |most| Profile::new(profile.as_deref(), most);
-        let image = match pixels.as_flat_samples_u16() {
+        Ok(match pixels.as_flat_samples_u16() {
             Some(deep) => {
                 convert(Samples::new(deep.samples, size).oriented(orientation), &profile(u16::MAX))
             }
@@ -35,8 +30,7 @@ impl Image {
                 Samples::new(pixels.as_bytes(), size).oriented(orientation),
                 &profile(u8::MAX.into()),
             ),
-        };
-        Ok((image, checksum))
+        })
     }
 }
 

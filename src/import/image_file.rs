@@ -28,8 +28,6 @@ pub(super) struct Decoded {
     pub profile: Option<Vec<u8>>,
     /// Whether they were painted from an SVG.
     pub is_artwork: bool,
-    /// The file's.
-    pub checksum: u32,
 }
 
 type Cause = Box<dyn std::error::Error>;
@@ -60,11 +58,10 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
 }
 
 fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
-    let checksum = crc32fast::hash(bytes);
     if is_svg(bytes) && image::guess_format(bytes).is_err() {
         let pixels = svg_pixels(bytes, path, kept_side.min(SVG_SIDE))?.into();
         let orientation = Orientation::NoTransforms;
-        return Ok(Decoded { pixels, orientation, profile: None, is_artwork: true, checksum });
+        return Ok(Decoded { pixels, orientation, profile: None, is_artwork: true });
     }
     let Some(format) = format_of(bytes) else {
         return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image, or an SVG".into());
@@ -92,7 +89,7 @@ fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
     let orientation = decoder.orientation()?;
     let profile = decoder.icc_profile().unwrap_or_default();
     let pixels = without_floats(DynamicImage::from_decoder(decoder).map_err(explain)?);
-    Ok(Decoded { pixels, orientation, profile, is_artwork: false, checksum })
+    Ok(Decoded { pixels, orientation, profile, is_artwork: false })
 }
 
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {

@@ -22,17 +22,12 @@ impl Mask {
     ///
     /// If the file cannot be read, is cut short, has more than 200 megapixels, or is black all over.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_checked(path.as_ref()).map(|(mask, _)| mask)
-    }
-
-    /// The same, with the file's checksum.
-    pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32), Error> {
-        let Decoded { pixels: image, orientation, is_artwork, checksum, .. } =
-            open(path, KEPT_SIDE)?;
+        let path = path.as_ref();
+        let Decoded { pixels: image, orientation, is_artwork, .. } = open(path, KEPT_SIDE)?;
         let size = [image.width(), image.height()];
         let artwork = image.as_rgba8().filter(|_| is_artwork).and_then(mask_artwork::levels);
         if let Some(levels) = artwork.filter(|levels| levels.iter().any(|&level| level > 0)) {
-            return Ok((Self::new(size.map(|side| side as usize), &levels), checksum));
+            return Ok(Self::new(size.map(|side| side as usize), &levels));
         }
         let kept = kept_size(size);
         // Scaling mixes in the colour of transparent pixels, so a silhouette is told before it.
@@ -61,7 +56,7 @@ impl Mask {
                 "it is black all over, so nothing could be born; paint white where things should start",
             ));
         }
-        Ok((Self::new(image.size().map(|side| side as usize), &levels), checksum))
+        Ok(Self::new(image.size().map(|side| side as usize), &levels))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Files in: images, SVG, fonts, palettes and sounds, and those inside a page.
 
+mod checksum;
 mod font;
 mod image;
 mod image_file;
@@ -13,9 +14,11 @@ mod sound;
 mod sound_delay;
 mod svg;
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
+pub(crate) use checksum::Checksum;
 pub(crate) use palette::palette_file;
 pub(crate) use parcel::{Parcel, is_page, place};
 pub(crate) use sound::{SOUND_HOURS, SoundFile};
@@ -31,4 +34,16 @@ fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
         return Err(Error::reading(path, format!("it is past the limit of {} MiB", most >> 20)));
     }
     Ok(bytes)
+}
+
+/// UTF-8, or UTF-16 with its mark, as text; and whether any bytes had to be replaced.
+pub(crate) fn decode_text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    cfg_select! {
+        // A page holds only UTF-8.
+        target_family = "wasm" => (String::from_utf8_lossy(bytes), false),
+        _ => {{
+            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+            (text, is_damaged)
+        }}
+    }
 }

@@ -15,7 +15,7 @@ pub(crate) fn palette_file(name: &str, folder: &Path) -> Option<Result<Vec<Color
     };
     Some(super::read(&path, 1 << 20).and_then(|bytes| {
         // Only the colours' names can be other than ASCII, and those are not used.
-        colors(&String::from_utf8_lossy(&bytes), read_line, &path)
+        colors(&super::decode_text(&bytes).0, read_line, &path)
     }))
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Parcel {
     pub piece: String,
     /// Each in Base64, by its name.
     files: BTreeMap<String, String>,
+    /// Those of the files that they were made from, by the same names.
+    checksums: BTreeMap<String, u32>,
 }
 
 pub(crate) fn is_page(path: &Path) -> bool {
@@ -32,7 +34,7 @@ impl Parcel {
     /// The one in a page, if it has one.
     pub fn open(page: &Path) -> Result<Option<Self>> {
         let bytes = super::read(page, 2 * PARCEL_BYTES)?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = super::decode_text(&bytes).0;
         if text.contains('\0') {
             return Err(Error::reading(page, "it is not UTF-8 text; save it as UTF-8"));
         }
@@ -45,14 +47,20 @@ impl Parcel {
     pub fn from_json(json: &Value) -> Option<Self> {
         let file = |(name, text): (&String, &Value)| Some((name.clone(), text.as_str()?.into()));
         let files = json["files"].as_object()?.iter().map(file).collect::<Option<_>>()?;
-        Some(Self { piece: json["piece"].as_str()?.into(), files })
+        let checksum = |(name, sum): (&String, &Value)| Some((name.clone(), sum.as_u64()? as u32));
+        let checksums =
+            json["checksums"].as_object().into_iter().flatten().filter_map(checksum).collect();
+        Some(Self { piece: json["piece"].as_str()?.into(), files, checksums })
     }
 
     /// JSON that can stand in a `<script>`. `page` is for the page's own script.
     pub fn to_json(&self, page: &Value) -> String {
-        let (piece, files) = (json!(self.piece), json!(self.files));
-        format!(r#"{MARK}1,"page":{page},"piece":{piece},"files":{files}}}"#)
-            .replace('<', "\\u003c")
+        let (piece, checksums, files) =
+            (json!(self.piece), json!(self.checksums), json!(self.files));
+        format!(
+            r#"{MARK}1,"page":{page},"piece":{piece},"checksums":{checksums},"files":{files}}}"#
+        )
+        .replace('<', "\\u003c")
     }
 
     /// Adds a file, and returns its name here: its own, with a number if that is taken.
@@ -71,6 +79,10 @@ impl Parcel {
         Ok(name)
     }
 
+    fn checksum(&self, path: &Path) -> Option<u32> {
+        self.checksums.get(path.file_name()?.to_str()?).copied()
+    }
+
     fn file(&self, path: &Path) -> io::Result<Vec<u8>> {
         let text = path.file_name().and_then(|name| self.files.get(name.to_str()?));
         let text = text.ok_or_else(|| io::Error::other("the page has no such file"))?;
@@ -78,12 +90,23 @@ impl Parcel {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn page_of(path: &Path) -> Option<&Path> {
+    path.parent().filter(|page| is_page(page) && page.is_file())
+}
+
+/// For a file in a page, the checksum of the file that it was made from.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn original_checksum(path: &Path) -> Option<u32> {
+    Parcel::open(page_of(path)?).ok()??.checksum(path)
+}
+
 /// A file that a piece names, to be read from its start, and its length.
 #[cfg(not(target_family = "wasm"))]
 pub(super) fn open(path: &Path) -> io::Result<(std::fs::File, u64)> {
     use std::io::{Seek, Write};
 
-    let Some(page) = path.parent().filter(|page| is_page(page) && page.is_file()) else {
+    let Some(page) = page_of(path) else {
         let file = std::fs::File::open(path)?;
         return file.metadata().map(|found| (file, found.len()));
     };
@@ -119,6 +142,10 @@ mod in_browser {
         let bytes = OURS.get().unwrap_or(&Parcel::default()).file(path)?;
         let length = bytes.len() as u64;
         Ok((io::Cursor::new(bytes), length))
+    }
+
+    pub fn original_checksum(path: &Path) -> Option<u32> {
+        OURS.get()?.checksum(path)
     }
 
     pub fn place(path: impl AsRef<Path>) -> io::Result<PathBuf> {

@@ -1,7 +1,7 @@
 //! From a sound file to its frames. Analysis, playback and video all get them here, so they agree on
 //! where the sound starts.
 
-use std::io::{BufReader, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -12,8 +12,8 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::units::TimeBase;
 
-use super::parcel;
 use super::sound_delay::mp4_delay;
+use super::{Checksum, parcel};
 use crate::error::{Error, Result};
 use crate::sound::{Frame, Heard, Meter, envelopes, to_frame};
 use crate::warning::warn;
@@ -31,19 +31,6 @@ pub(crate) struct SoundFile {
     pub checksum: u32,
 }
 
-struct Checksum(crc32fast::Hasher);
-
-impl Write for Checksum {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
 impl SoundFile {
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |cause| Error::reading(path, cause);
@@ -56,12 +43,10 @@ impl SoundFile {
             (_, length) if length > MOST_BYTES => {
                 format!("it is past the limit of {} GiB", MOST_BYTES >> 30)
             }
-            (file, _) => {
-                let mut sum = Checksum(Default::default());
-                std::io::copy(&mut BufReader::with_capacity(1 << 18, file), &mut sum)
-                    .map_err(failed)?;
-                return Ok(Self { path: path.into(), checksum: sum.0.finalize() });
-            }
+            _ => match Checksum::of(path) {
+                Some(own) => return Ok(Self { path: path.into(), checksum: own.value }),
+                None => "it cannot be read to its end".into(),
+            },
         };
         Err(Error::reading(path, problem))
     }

@@ -4,13 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Piece, Sound, Spec, Trait, Value};
+use super::paths::relative;
+use super::{Piece, Sound, Spec, Trait, Value, as_typed};
 use crate::canvas::Image;
 use crate::error::{Error, Result};
 use crate::flow::Mask;
-use crate::import;
+use crate::import::{self, Checksum};
 use crate::math::Shape;
 use crate::text::Font;
+use crate::warning::warn;
 
 /// What a parameter reads its file as. It is never read as anything else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,20 +69,17 @@ impl FileKind {
         }
     }
 
-    fn open(self, path: &Path) -> Result<(Contents, u32)> {
-        fn wrap<T>((read, checksum): (T, u32), as_contents: fn(T) -> Contents) -> (Contents, u32) {
-            (as_contents(read), checksum)
+    fn open(self, path: &Path) -> Result<Contents> {
+        match self {
+            Self::Mask => Mask::open(path).map(Contents::Mask),
+            Self::Image => Image::open(path).map(Contents::Image),
+            Self::Shape => Shape::open(path).map(Contents::Shape),
+            Self::Font => Font::open(path).map(Contents::Font),
         }
-        Ok(match self {
-            Self::Mask => wrap(Mask::open_checked(path)?, Contents::Mask),
-            Self::Image => wrap(Image::open_checked(path)?, Contents::Image),
-            Self::Shape => wrap(Shape::open_checked(path)?, Contents::Shape),
-            Self::Font => wrap(Font::open_checked(path)?, Contents::Font),
-        })
     }
 }
 
-type Reader = fn(FileKind, &Path) -> Result<(Contents, u32)>;
+type Reader = fn(FileKind, &Path) -> Result<Contents>;
 
 static READER: OnceLock<Reader> = OnceLock::new();
 
@@ -106,18 +105,20 @@ impl NamedFile {
     /// Reads the file, and checks that it is still what it was.
     fn load(&self, parameter: &str) -> Result<Self> {
         let (path, noun) = (self.path.display(), self.kind.noun());
-        let (contents, checksum) = reader()?(self.kind, &self.path).map_err(|error| {
+        let contents = reader()?(self.kind, &self.path).map_err(|error| {
             Error::failure(format!(
                 "{parameter}: {error}; name the {noun} with --set {parameter}=PATH"
             ))
         })?;
-        if self.checksum.is_some_and(|saved| saved != checksum) {
+        let checksum = Checksum::of(&self.path);
+        if self.checksum.zip(checksum.as_ref()).is_some_and(|(saved, own)| !own.accepts(saved)) {
             return Err(Error::failure(format!(
                 "{parameter}: {path} has changed since this piece was saved, so the picture would differ; \
                  restore it, or accept it with --set {parameter}=\"{path}\""
             )));
         }
-        Ok(Self { checksum: Some(checksum), contents: Some(contents), ..self.clone() })
+        let checksum = self.checksum.or(checksum.map(|own| own.value));
+        Ok(Self { checksum, contents: Some(contents), ..self.clone() })
     }
 }
 
@@ -153,6 +154,19 @@ impl Piece {
                 None => {
                     *file = Arc::new(file.load(sketch.specs[index].name)?);
                     read.insert(key, file.clone());
+                }
+            }
+        }
+        // Those that another seed or a look would take are read only then, and have to be the same.
+        for value in self.all_values_mut() {
+            let Value::File(Some(file)) = value else { continue };
+            if file.checksum.is_none() && file.contents.is_none() {
+                match Checksum::of(&file.path) {
+                    Some(own) => Arc::make_mut(file).checksum = Some(own.value),
+                    None => warn(format_args!(
+                        "cannot read {}, which another seed or look needs",
+                        as_typed(&relative(&file.path, Path::new("")))
+                    )),
                 }
             }
         }

@@ -25,6 +25,7 @@ mod noise_params;
 mod origin;
 mod output;
 mod painter;
+mod paths;
 mod pens;
 mod piece;
 mod player;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Piece;
-use super::write::relative;
+use super::paths::relative;
 
 /// Where a sketch comes from.
 #[derive(Debug, Clone)]

@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::Piece;
 use super::origin::as_typed;
-use super::write::relative;
+use super::paths::relative;
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;

@@ -8,6 +8,7 @@ use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 use super::keys::seconds;
 use super::look::{LOOKS, OWN_KEYS};
 use super::migrate::FORMAT;
+use super::paths::{Base, Shown};
 use super::piece::{Changes, Keyframe};
 use super::{Event, Nib, Pens, Piece, Sound, Spread, Trait, Value, is_same};
 use crate::canvas::Alpha;
@@ -28,18 +29,28 @@ impl std::fmt::Display for Piece {
 }
 
 impl Piece {
-    /// The text of this piece for a file in `folder`, from which its files and code are named.
+    /// The text of this piece as it is read in `folder`, with every path spelt out. It is for the artist's own eyes.
     pub(crate) fn to_toml(&self, folder: &Path) -> String {
-        self.write(folder, Lists::AsTables)
+        self.write(Base { folder, shown: Shown::All }, Lists::AsTables)
     }
 
-    /// The same with all events on one line, and all keyframes on another.
+    /// The same for a piece file in that folder, which names no folder outside it.
+    pub(crate) fn to_file_toml(&self, folder: &Path) -> String {
+        self.write(Base { folder, shown: Shown::Inside }, Lists::AsTables)
+    }
+
+    /// The same for the inside of an export, which names no folder at all.
+    pub(crate) fn to_export_toml(&self, folder: &Path) -> String {
+        self.write(Base { folder, shown: Shown::None }, Lists::AsTables)
+    }
+
+    /// That, with all events on one line, and all keyframes on another.
     pub(crate) fn to_toml_in_few_lines(&self, folder: &Path) -> String {
-        self.write(folder, Lists::OnOneLine)
+        self.write(Base { folder, shown: Shown::None }, Lists::OnOneLine)
     }
 
-    fn write(&self, folder: &Path, layout: Lists) -> String {
-        let mut lines = self.head(folder);
+    fn write(&self, base: Base, layout: Lists) -> String {
+        let mut lines = self.head(base);
         lines.push(format!("seed = {}", self.seed));
         lines.push(format!("canvas = {:?}", self.canvas));
         lines.extend(self.step.map(|step| format!("step = {step}")));
@@ -47,7 +58,7 @@ impl Piece {
         lines.extend(self.loop_steps.map(|steps| format!("loop = {:?}", seconds(steps))));
         let specs = &self.sketch.specs;
         let assignment = |index: usize, value: &Value| {
-            format!("{} = {}", specs[index].name.to_toml_key(), literal(value, folder))
+            format!("{} = {}", specs[index].name.to_toml_key(), literal(value, base))
         };
         let set = |changes: &Changes| {
             let changes: Vec<_> =
@@ -88,7 +99,7 @@ impl Piece {
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
         let param = |(index, value)| Some(assignment(index, value));
         table(&mut lines, "[params]", self.values.iter().enumerate().map(param));
-        let entries = |known| trait_entries(known, &assignment, folder);
+        let entries = |known| trait_entries(known, &assignment, base);
         table(&mut lines, "[vary]", self.traits.iter().flat_map(entries).map(Some));
         let origin =
             |(index, &z): (usize, &f32)| (z != 0.0).then(|| assignment(index, &Value::Number(z)));
@@ -119,25 +130,25 @@ impl Piece {
         table(
             &mut lines,
             "[sound]",
-            self.sound.iter().flat_map(|sound| sound_entries(sound, folder)),
+            self.sound.iter().flat_map(|sound| sound_entries(sound, base)),
         );
         lines.join("\n") + "\n"
     }
 
     /// The text for one frame of a take, which names the take's file instead of repeating it.
     pub(crate) fn to_frame_toml(&self, folder: &Path, take: &str, step: f64) -> String {
-        let mut lines = self.head(folder);
+        let mut lines = self.head(Base { folder, shown: Shown::None });
         lines.push(format!("take = {}", quoted(take)));
         lines.push(format!("step = {step}"));
         self.write_output(&mut lines);
         lines.join("\n") + "\n"
     }
 
-    fn head(&self, folder: &Path) -> Vec<String> {
+    fn head(&self, base: Base) -> Vec<String> {
         let mut lines =
             vec![format!("format = {FORMAT}"), format!("sketch = {}", quoted(self.sketch.name))];
         if let Some(code) = &self.code {
-            lines.push(format!("code = {}", file(&code.path, code.checksum, folder)));
+            lines.push(format!("code = {}", file(&code.path, code.checksum, base)));
         }
         lines
     }
@@ -180,17 +191,17 @@ impl Piece {
 fn trait_entries(
     known: &Trait,
     assignment: &dyn Fn(usize, &Value) -> String,
-    folder: &Path,
+    base: Base,
 ) -> Vec<String> {
     let (key, variants) = (quoted_key(&known.name), known.variants());
     let weights: Vec<_> = variants.iter().map(|variant| variant.weight).collect();
     let is_weighted = weights.iter().any(|&weight| weight != 1.0);
     if let Spread::Between(_, ends) = &known.spread {
-        let [from, to] = ends.each_ref().map(|end| literal(end, folder));
+        let [from, to] = ends.each_ref().map(|end| literal(end, base));
         return vec![format!("{key} = {{ from = {from}, to = {to} }}")];
     }
     if variants[0].name.is_none() {
-        let values = variants.iter().map(|variant| literal(&variant.set[0].1, folder));
+        let values = variants.iter().map(|variant| literal(&variant.set[0].1, base));
         let list = format!("[{}]", values.collect::<Vec<_>>().join(", "));
         return vec![match is_weighted {
             true => format!("{key} = {{ of = {list}, weights = {weights:?} }}"),
@@ -211,9 +222,9 @@ fn quoted_key(key: &str) -> String {
     if key.to_toml_key() == key { key.into() } else { quoted(key) }
 }
 
-fn sound_entries(sound: &Sound, folder: &Path) -> Vec<Option<String>> {
+fn sound_entries(sound: &Sound, base: Base) -> Vec<Option<String>> {
     let mut entries = vec![
-        sound.path.as_ref().map(|path| format!("file = {}", file(path, sound.checksum, folder))),
+        sound.path.as_ref().map(|path| format!("file = {}", file(path, sound.checksum, base))),
         (sound.start > 0).then(|| format!("start = {}", sound.start)),
     ];
     let band = |(band, name)| Some(format!("{name} = \"{}\"", sound.write_band(band)));
@@ -252,40 +263,19 @@ fn quoted(text: &str) -> String {
     quoted.replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff")
 }
 
-fn literal(value: &Value, folder: &Path) -> String {
+fn literal(value: &Value, base: Base) -> String {
     match value {
         Value::Number(number) => format!("{number:?}"),
         Value::Integer(_) | Value::Switch(_) => value.to_string(),
-        Value::File(Some(named)) => file(&named.path, named.checksum, folder),
+        Value::File(Some(named)) => file(&named.path, named.checksum, base),
         _ => quoted(&value.to_string()),
     }
 }
 
-fn file(path: &Path, checksum: Option<u32>, folder: &Path) -> String {
-    let path = quoted(&relative(path, folder));
+fn file(path: &Path, checksum: Option<u32>, base: Base) -> String {
+    let path = quoted(&base.name(path));
     match checksum {
         Some(checksum) => format!("{{ path = {path}, checksum = {checksum:#010x} }}"),
         None => path,
-    }
-}
-
-/// The way from `folder` to `file`, with forward slashes on every system. There is none to another
-/// drive, so that takes the whole path.
-pub(super) fn relative(file: &Path, folder: &Path) -> String {
-    // A browser has no folders.
-    if cfg!(target_family = "wasm") {
-        return file.to_string_lossy().into();
-    }
-    let folder = Path::new(".").join(folder);
-    let folder =
-        dunce::canonicalize(&folder).or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
-    // Only the folder is resolved, since the file itself may be missing.
-    let resolve = |parent| Some(dunce::canonicalize(parent).ok()?.join(file.file_name()?));
-    let file = file.parent().and_then(resolve).unwrap_or(file.into());
-    let same_drive = file.components().next() == folder.components().next();
-    match pathdiff::diff_paths(&file, &folder).filter(|_| same_drive) {
-        Some(way) if way.as_os_str().is_empty() => ".".into(),
-        Some(way) => way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-        None => file.to_string_lossy().into(),
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn render(piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Resul
 
 /// The extension that holds a piece.
 fn extension(piece: &Piece, path: &Path) -> Result<Vec<u8>> {
-    let text = piece.to_toml(file::folder_of(path));
+    let text = piece.to_export_toml(file::folder_of(path));
     file::check_length(&text, path)?;
     let mut bytes = vec![b'!', gif::Extension::Application as u8];
     for block in std::iter::once(APPLICATION).chain(text.as_bytes().chunks(255)).chain([&[][..]]) {

@@ -26,7 +26,7 @@ pub(in crate::export) fn preview(
     let [width, height] = page.size;
     let zoom = f64::from(width) / plan.page[0];
     let rows = (BAND / width as usize).next_multiple_of(TILE) as u32;
-    let (text, mut covers) = (still.to_toml(file::folder_of(path)), Vec::new());
+    let (text, mut covers) = (still.to_export_toml(file::folder_of(path)), Vec::new());
     let shares: [f32; 256] = std::array::from_fn(|level| Color::rgb8(level as u8, 0, 0).rgb[0]);
     png::encode(out, path, &page, &text, png::Effort::Full, |take| {
         for first in (0..height).step_by(rows as usize) {

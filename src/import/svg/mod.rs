@@ -10,8 +10,10 @@ mod pixels;
 mod survey;
 
 use std::fmt::Display;
+use std::io::Read;
 use std::path::Path;
 
+use flate2::read::GzDecoder;
 use usvg::roxmltree::{self, Document, ParsingOptions};
 
 use self::coats::Artwork;
@@ -19,6 +21,7 @@ use crate::error::{Error, Result, describe_panic};
 use crate::math::Shape;
 
 const MOST_BYTES: usize = 16 << 20;
+const GZIP: &[u8] = &[0x1f, 0x8b];
 
 /// Filters, markers and patterns can each multiply a small file without end.
 const LEFT_OUT: &str =
@@ -37,22 +40,22 @@ impl Shape {
     /// If the file cannot be read, is damaged, draws nothing, or is past a limit, such as 16 MiB
     /// or 20,000 elements.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_checked(path.as_ref()).map(|(shape, _)| shape)
-    }
-
-    /// The shape, and its file's checksum.
-    pub(crate) fn open_checked(path: &Path) -> Result<(Self, u32)> {
+        let path = path.as_ref();
         let bytes = super::read(path, MOST_BYTES as u64)?;
-        let shape = read(&bytes, path.display(), ink::shape);
-        Ok((shape.map_err(|cause| Error::reading(path, cause))?, crc32fast::hash(&bytes)))
+        read(&bytes, path.display(), ink::shape).map_err(|cause| Error::reading(path, cause))
     }
 }
 
-/// Whether a file starts as XML does, which no other kind of picture does.
+/// The text of an SVG file, if it has any.
+pub(super) fn text_at(path: &Path) -> Option<String> {
+    text_of(&super::read(path, MOST_BYTES as u64).ok()?).ok()
+}
+
+/// Whether a file starts as XML or gzip does, which no other kind of picture does.
 pub(crate) fn is_svg(bytes: &[u8]) -> bool {
     let is_padding =
         |byte: &&u8| byte.is_ascii_whitespace() || b"\0\xef\xbb\xbf\xfe\xff".contains(byte);
-    bytes.iter().take(4096).find(|byte| !is_padding(byte)) == Some(&b'<')
+    bytes.starts_with(GZIP) || bytes.iter().take(4096).find(|byte| !is_padding(byte)) == Some(&b'<')
 }
 
 /// An SVG's page as a picture, whose alpha is not premultiplied.
@@ -71,13 +74,14 @@ fn read<T>(
     make: impl FnOnce(Artwork) -> Result<T, String>,
 ) -> Result<T, String> {
     let text = text_of(bytes)?;
-    survey::check_text(&text)?;
+    let text = text.trim();
+    survey::check_text(text)?;
     let options = ParsingOptions {
         allow_dtd: true,
         nodes_limit: 10 * survey::MOST_ELEMENTS as u32,
         ..Default::default()
     };
-    let document = Document::parse_with_options(&text, options).map_err(|error| match error {
+    let document = Document::parse_with_options(text, options).map_err(|error| match error {
         roxmltree::Error::NodesLimitReached => survey::too_many_elements(),
         error => format!("it is damaged or cut short ({error})"),
     })?;
@@ -98,21 +102,25 @@ fn read<T>(
 }
 
 fn text_of(bytes: &[u8]) -> Result<String, String> {
-    // Only names can be other than ASCII, so Illustrator's Latin-1 loses nothing that is drawn.
-    let text = match bytes {
-        _ if bytes.len() > MOST_BYTES => {
-            return Err(format!("it is past the limit of {} MiB", MOST_BYTES >> 20));
-        }
-        [0x1f, 0x8b, ..] => return Err("it is compressed; save it as plain SVG".into()),
-        _ => String::from_utf8_lossy(bytes),
+    let mut unpacked = Vec::new();
+    let bytes = match bytes.starts_with(GZIP) {
+        true => (GzDecoder::new(bytes).take(MOST_BYTES as u64 + 1).read_to_end(&mut unpacked))
+            .map(|_| &unpacked[..])
+            .map_err(|cause| format!("it is damaged or cut short ({cause})"))?,
+        false => bytes,
     };
-    match text.trim_start_matches('\u{feff}').trim() {
+    if bytes.len() > MOST_BYTES {
+        return Err(format!("it is past the limit of {} MiB", MOST_BYTES >> 20));
+    }
+    // Only names can be other than ASCII, so Illustrator's Latin-1 loses nothing that is drawn.
+    let (text, _) = super::decode_text(bytes);
+    match text.trim() {
         "" => Err("it is empty".into()),
         _ if !is_svg(bytes) => Err("it is not an SVG file".into()),
-        _ if bytes.iter().take(4).any(|&byte| byte == 0) => {
+        _ if text.bytes().take(4).any(|byte| byte == 0) => {
             Err("it is not UTF-8 text; save it as UTF-8".into())
         }
-        text => Ok(text.into()),
+        _ => Ok(text.into()),
     }
 }
 

@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
+use crate::import::decode_text;
 use crate::live::Move;
 use crate::sketch::Spec;
 use crate::warning::warn;
@@ -33,9 +34,10 @@ impl Knobs {
         let Some(path) = file.as_ref().filter(|path| path.exists()) else {
             return Self { file, ..Self::default() };
         };
-        let text = std::fs::read_to_string(path).map_err(|cause| cause.to_string());
-        match text.and_then(|text| text.parse().map_err(|cause: toml::de::Error| cause.to_string()))
-        {
+        let bytes = std::fs::read(path).map_err(|cause| cause.to_string());
+        match bytes.and_then(|bytes| {
+            decode_text(&bytes).0.parse().map_err(|cause: toml::de::Error| cause.to_string())
+        }) {
             Ok(taught) => Self { taught, file, ..Self::default() },
             Err(cause) => {
                 warn(

@@ -14,6 +14,7 @@ use super::literal::{Node, as_color, as_colors, as_pair, as_text};
 use super::migrate::{FORMAT, Saved};
 use super::origin::other_code;
 use super::output::parse_switch;
+use super::paths::locate;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
 use super::{
     Catalog, CodeName, Event, Kind, Origin, Output, Piece, Sound, Spec, Value, limits, parse_glide,
@@ -21,7 +22,7 @@ use super::{
 };
 use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
-use crate::import::{is_page, place};
+use crate::import::{self, Checksum, is_page, place};
 use crate::math::Point;
 use crate::sound::{BANDS, Heard};
 pub(super) use vary::parse_trait;
@@ -69,19 +70,18 @@ impl Piece {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    let failed = |cause| Error::reading(path, cause);
+    let (failed, mut bytes) = (|cause| Error::reading(path, cause), Vec::new());
     let file = std::fs::File::open(path).map_err(failed)?;
     if file.metadata().map_err(failed)?.len() > limits::PIECE_BYTES as u64 {
         return Err(Piece::too_long(path));
     }
-    std::io::read_to_string(file.take(limits::PIECE_BYTES as u64 + 1)).map_err(|cause| match cause
-        .kind()
-    {
-        std::io::ErrorKind::InvalidData => {
-            Error::reading(path, "it is not UTF-8 text; save it as UTF-8")
+    file.take(limits::PIECE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    match import::decode_text(&bytes) {
+        (text, false) if !text.contains('\0') || bytes.len() > limits::PIECE_BYTES => {
+            Ok(text.into())
         }
-        _ => failed(cause),
-    })
+        _ => Err(Error::reading(path, "it is not UTF-8 text; save it as UTF-8")),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -117,7 +117,7 @@ impl Reader<'_> {
     fn code(self, node: &Node) -> Result<CodeName> {
         let (path, checksum) = self.file(node, "code")?;
         let path = self.scalar(path, "code", |text| {
-            let path = self.folder().join(text);
+            let path = self.folder().join(locate(self.folder(), text, |_| false));
             dunce::canonicalize(&path).or_else(|_| place(&path)).map_err(Error::usage)
         })?;
         Ok(CodeName { path, checksum })
@@ -346,7 +346,9 @@ impl Reader<'_> {
         let start = self.optional(start, "start", |text| parse_whole(text, 0..=limits::STEPS))?;
         let mut sound = Sound { start: start.unwrap_or(0), ..Sound::default() };
         if let Some((path, checksum)) = file.map(|file| self.file(file, "file")).transpose()? {
-            let place = |text: &str| place(self.shelf().join(text)).map_err(Error::usage);
+            let place = |text: &str| {
+                place(self.shelf().join(self.locate(text, checksum))).map_err(Error::usage)
+            };
             (sound.path, sound.checksum) = (Some(self.scalar(path, "sound", place)?), checksum);
         }
         for (band, node) in bands.into_iter().enumerate() {
@@ -417,7 +419,8 @@ impl Reader<'_> {
             return self.scalar(node, "", |text| spec.parse_setting(text, self.shelf()));
         }
         let (path, checksum) = self.file(node, spec.name)?;
-        let mut value = self.scalar(path, "", |text| spec.parse(text, self.shelf()))?;
+        let mut value =
+            self.scalar(path, "", |text| spec.parse(&self.locate(text, checksum), self.shelf()))?;
         if let Value::File(Some(file)) = &mut value {
             Arc::make_mut(file).checksum = checksum;
         }
@@ -558,6 +561,13 @@ impl Reader<'_> {
     /// Where the files that it names are. A page has them inside.
     fn shelf(&self) -> &Path {
         if is_page(self.path) { self.path } else { self.folder() }
+    }
+
+    fn locate(self, way: &str, checksum: Option<u32>) -> String {
+        let is_meant = |path: &Path| {
+            checksum.zip(Checksum::of(path)).is_some_and(|(saved, own)| own.accepts(saved))
+        };
+        locate(self.shelf(), way, is_meant)
     }
 
     fn line(self, offset: usize) -> usize {

@@ -1,0 +1,50 @@
+//! Telling whether a file is still the one that a piece was made with.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use super::{parcel, svg};
+
+/// More than any file that is read.
+const MOST_BYTES: u64 = 16 << 30;
+
+/// A file's CRC-32. That of an SVG is of its text, whatever its encoding and its line ends.
+pub(crate) struct Checksum {
+    pub value: u32,
+    /// Those of the same text as bytes, which is what formats 1 and 2 hold.
+    others: Vec<u32>,
+}
+
+impl Checksum {
+    /// There is none for a file that cannot be read, or cannot be read twice. A file in a page has
+    /// that of the file that it was made from.
+    pub fn of(path: &Path) -> Option<Self> {
+        if let Some(value) = parcel::original_checksum(path) {
+            return Some(Self { value, others: Vec::new() });
+        }
+        // Opening a pipe would wait for ever.
+        if cfg!(target_family = "wasm") || path.metadata().is_ok_and(|found| !found.is_file()) {
+            return None;
+        }
+        let (file, _) = parcel::open(path).ok().filter(|(_, length)| *length <= MOST_BYTES)?;
+        let (mut file, mut sum) =
+            (BufReader::with_capacity(1 << 18, file), crc32fast::Hasher::new());
+        let is_svg = svg::is_svg(file.fill_buf().ok()?);
+        while let bytes @ [_, ..] = file.fill_buf().ok()? {
+            sum.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        let Some(text) = is_svg.then(|| svg::text_at(path)).flatten() else {
+            return Some(Self { value: sum.finalize(), others: Vec::new() });
+        };
+        let text = text.replace('\r', "");
+        let [value, windows] =
+            [&text, &text.replace('\n', "\r\n")].map(|text| crc32fast::hash(text.as_bytes()));
+        Some(Self { value, others: vec![sum.finalize(), windows] })
+    }
+
+    pub fn accepts(&self, saved: u32) -> bool {
+        saved == self.value || self.others.contains(&saved)
+    }
+}
