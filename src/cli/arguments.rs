@@ -258,7 +258,7 @@ pub struct Render {
     /// Render only the frames that the folder lacks; a series does this by itself
     #[arg(long)]
     pub resume: bool,
-    /// Write over frames, or files of a series, that are of another piece, size or rate
+    /// Write over a file that is no export, and over frames or a series of another piece, size or rate
     #[arg(long)]
     pub force: bool,
 }
@@ -285,6 +285,9 @@ pub struct Sheet {
         allow_hyphen_values = true
     )]
     pub out: PathBuf,
+    /// Write over a file that is no export
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]

@@ -31,7 +31,7 @@ pub fn publish(
     terminal: &Terminal,
 ) -> Result<()> {
     let (piece, out) = (&source.piece, &flags.out);
-    let publication = Publication::of(piece, out, terminal)?;
+    let publication = Publication::of(piece, out, flags.force, terminal)?;
     let mut builder = Builder::for_browser(code_of(catalog, piece)?)?;
     let build = code::build(&mut builder, terminal.quiet)?.into_build()?;
     let name = out.file_stem().unwrap_or_default().to_string_lossy();

@@ -24,9 +24,9 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
     if flags.no_panel && !is_page {
         return Err(Error::usage("--no-panel is only for a page, as in -o page.html"));
     }
-    if (flags.resume || flags.force) && format != Format::Folder && flags.seeds.is_none() {
+    if flags.resume && format != Format::Folder && flags.seeds.is_none() {
         return Err(Error::usage(
-            "--resume and --force are only for a folder of frames, as in -o frames/, or for --seeds",
+            "--resume is only for a folder of frames, as in -o frames/, or for --seeds",
         ));
     }
     if flags.frames.is_some() && matches!(format, Format::Png | Format::Svg) {
@@ -34,6 +34,7 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
             "--frames needs an output that moves, such as frames/ or clip.mp4; for a still use --frame N",
         ));
     }
+    flags.piece.spare(&flags.out)?;
     let existing = Existing { resume: flags.resume, force: flags.force };
     if let Some(seeds) = flag("seeds", &flags.seeds, Seeds::parse)? {
         return series(catalog, flags, format, &seeds, existing, terminal);

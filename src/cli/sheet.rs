@@ -1,5 +1,6 @@
 //! `sheet`: its seeds, and its sweeps.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::Sheet;
@@ -65,6 +66,12 @@ impl Axis {
             Self::Seeds(_) => "seed",
             Self::Values(name, _) => name,
         }
+    }
+
+    /// Its values as paths, in case they are.
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        let values = if let Self::Values(_, values) = self { &values[..] } else { &[] };
+        values.iter().map(Path::new)
     }
 
     fn count(&self) -> u64 {
@@ -133,6 +140,12 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
     // Once, for all the cells. A sweep may replace a file that is missing, so the cell that needs one reports it.
     _ = source.piece.load_files();
     let (out, is_plain) = (flags.out.clone(), flags.sweep.is_empty());
+    flags.piece.spare(&out)?;
+    export::check_replacing(
+        source.piece.inputs().chain(axes.iter().flat_map(Axis::paths)),
+        &out,
+        flags.force,
+    )?;
     let count = axes.iter().map(Axis::count).product();
     let label = {
         let axes = axes.clone();

@@ -82,6 +82,14 @@ pub fn read(catalog: &Catalog, path: &Path) -> Result<(Piece, Option<PathBuf>, O
     Ok((link.piece(&preset.piece(catalog)?)?, None, Some(remark)))
 }
 
+impl PieceFlags {
+    /// Fails if the output is a file that `--set` names. A piece keeps a palette's colours and not its file.
+    pub fn spare(&self, out: &Path) -> Result<()> {
+        let values = self.set.iter().filter_map(|setting| setting.split_once('='));
+        export::spare(values.map(|(_, value)| Path::new(value.trim())), out)
+    }
+}
+
 impl Source {
     /// Everything but `--frame`, whose meaning depends on the rate.
     pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {

@@ -21,21 +21,6 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Fails if writing `path` would replace one of these files, however either is spelt.
-pub(crate) fn spare<'a>(inputs: impl IntoIterator<Item = &'a Path>, path: &Path) -> Result<()> {
-    // Comparing opens both, which would wait for ever on a pipe.
-    let is_hit = |input: &&Path| {
-        input.is_file() && path.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
-    };
-    inputs.into_iter().find(is_hit).map_or(Ok(()), |input| {
-        Err(Error::usage(format!(
-            "writing {} would replace {}, which the piece reads; choose another name for the output",
-            path.display(),
-            input.file_name().unwrap_or_default().display()
-        )))
-    })
-}
-
 /// Fails if nothing can be written there, which is best known before a long wait.
 pub(crate) fn try_writing(path: &Path) -> Result<()> {
     draft(path).map(drop)

@@ -224,7 +224,7 @@ fn fill(
         let frame =
             input.canonicalize().ok().and_then(|real| real.file_stem()?.to_str()?.parse().ok());
         let frame = frame.filter(|frame| frames.contains(frame));
-        frame.map_or(Ok(()), |frame| file::spare([input], &frame_file(path, frame)))?;
+        frame.map_or(Ok(()), |frame| super::spare([input], &frame_file(path, frame)))?;
     }
     folder.take_line.clone_from(&survey.take_line);
     let mut job = folder.job()?;

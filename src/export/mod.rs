@@ -16,6 +16,7 @@ mod plot;
 mod png;
 mod queue;
 mod raw;
+mod replace;
 mod save;
 mod series;
 mod settings;
@@ -35,11 +36,12 @@ use std::path::Path;
 pub(crate) use self::png::png_of;
 pub(crate) use self::png::write_still;
 pub(crate) use codec::Codec;
-pub(crate) use file::{spare, try_writing, write_piece, write_text};
+pub(crate) use file::{try_writing, write_piece, write_text};
 pub(crate) use folder::{Folder, TAKE, has_frames};
 pub(crate) use format::Format;
 pub(crate) use open::{has_piece, open};
 pub(crate) use queue::Queue;
+pub(crate) use replace::{check_replacing, spare};
 pub(crate) use series::Series;
 pub(crate) use sheet::{Cells, sheet};
 pub(crate) use video::Video;
@@ -49,12 +51,12 @@ use crate::error::{Error, Result};
 use crate::sketch::{Piece, Player, Rate, Sound};
 use watcher::attend;
 
-/// What to do about the frames that a folder already holds.
+/// What to do about the files that are there already.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Existing {
     /// Keep those that are right.
     pub resume: bool,
-    /// Go on even if some are of another piece.
+    /// Write over those that are of another piece, or are no exports.
     pub force: bool,
 }
 
@@ -71,7 +73,7 @@ pub(crate) fn render(
         return Err(Error::writing(path, "a page can write no files"));
     }
     if !matches!(format, Format::Folder | Format::Raw) {
-        spare(piece.inputs(), path)?;
+        check_replacing(piece.inputs(), path, existing.force)?;
     }
     let piece = with_files(piece.clone(), watcher)?;
     match format {

@@ -22,14 +22,10 @@ pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
     let converted = path
         .extension()
         .is_some_and(|given| CONVERTED.iter().any(|known| given.eq_ignore_ascii_case(known)));
-    let text = match Format::by_extension(path) {
-        Some(Format::Png) => png::piece_in(path)?,
-        Some(Format::Gif) => gif::piece_in(path)?,
-        Some(Format::Svg) => svg::piece_in(path)?,
-        Some(Format::Video(_)) => video::piece_in(path)?,
-        _ if is_page(path) => Parcel::open(path)?.map(|parcel| parcel.piece),
-        _ if converted && path.exists() => None,
-        _ => return Piece::read(path, catalog),
+    let text = match holds_piece(path) {
+        true => embedded_piece(path)?,
+        false if converted && path.exists() => None,
+        false => return Piece::read(path, catalog),
     };
     let text = text.ok_or_else(|| {
         Error::failure(format!("{} has no piece inside; most sites and editors strip it, so use the file as it was exported", path.display()))
@@ -37,15 +33,26 @@ pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
     Piece::parse(&text, path, catalog)
 }
 
-/// Whether a picture is one of our exports, with its piece still inside.
-pub(crate) fn has_piece(path: &Path) -> bool {
-    let text = match Format::by_extension(path) {
+/// Whether a file is, by its name, of a kind that has a piece inside when we write it.
+pub(super) fn holds_piece(path: &Path) -> bool {
+    is_page(path) || Format::by_extension(path).is_some_and(|format| format != Format::Piece)
+}
+
+/// The text of the piece inside an export.
+fn embedded_piece(path: &Path) -> Result<Option<String>> {
+    match Format::by_extension(path) {
         Some(Format::Png) => png::piece_in(path),
         Some(Format::Gif) => gif::piece_in(path),
         Some(Format::Svg) => svg::piece_in(path),
+        Some(Format::Video(_)) => video::piece_in(path),
+        _ if is_page(path) => Ok(Parcel::open(path)?.map(|parcel| parcel.piece)),
         _ => Ok(None),
-    };
-    text.is_ok_and(|text| text.is_some())
+    }
+}
+
+/// Whether a file is one of our exports, with its piece still inside.
+pub(crate) fn has_piece(path: &Path) -> bool {
+    embedded_piece(path).is_ok_and(|text| text.is_some())
 }
 
 /// The piece of a folder's first frame, with the range of them all.

@@ -57,7 +57,8 @@ impl Series<'_> {
                 &(self.piece)(*seed)?,
                 self.format,
                 path,
-                existing,
+                // The survey has looked at each file.
+                Existing { force: existing.force || self.format != Format::Folder, ..existing },
                 &About(path, watcher),
             );
             // Only this tells where a stopped clip's frames are kept.

@@ -37,7 +37,6 @@ pub(crate) struct Cells {
 /// carries that piece, from which `--seed` and `--set` give any other.
 pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<()> {
     let (first, count) = ((cells.piece)(0)?, cells.count);
-    file::spare(first.inputs(), path)?;
     let cell = first.output.size.unwrap_or(Output::size_within([400.0; 2], first.canvas));
     let drawn = thumbnail::drawn_size(cell, first.canvas);
     let still = |piece: Piece| Piece { output: Output::default(), ..piece.still(piece.moment()) };

@@ -43,8 +43,8 @@ pub(crate) struct Publication {
 
 impl Publication {
     /// Gathers the piece's files, and checks that it can be drawn.
-    pub fn of(piece: &Piece, out: &Path, watcher: &dyn Watcher) -> Result<Self> {
-        export::spare(piece.inputs(), out)?;
+    pub fn of(piece: &Piece, out: &Path, force: bool, watcher: &dyn Watcher) -> Result<Self> {
+        export::check_replacing(piece.inputs(), out, force)?;
         export::try_writing(out)?;
         let mut piece = export::drawable(export::with_files(piece.clone(), watcher)?, watcher)?;
         budget::advice(&piece).inspect(|advice| watcher.note(advice));
