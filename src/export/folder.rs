@@ -2,7 +2,6 @@
 //! so many processes can fill one folder, also when their ranges overlap.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 use super::camera::{Camera, Rows};
+use super::lock::FolderLock;
 use super::page::Page;
 use super::queue::Queue;
 use super::survey::Survey;
@@ -19,8 +19,6 @@ use crate::sketch::Piece;
 
 /// The file that holds the events and the sound, which the frames name instead of repeating.
 pub(crate) const TAKE: &str = "take.toml";
-/// The file that jobs lock while they settle whose an empty folder is.
-const LOCK: &str = ".flowfield-lock";
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -128,18 +126,11 @@ impl Folder {
     /// Puts the first frame in the folder, unless another piece has got there first. A lock makes
     /// looking and writing one act. From then on the frame keeps others out, so the lock can go.
     fn claim(&self, piece: &Piece, publish: impl FnOnce() -> Result<()>) -> Result<()> {
-        let path = self.path.join(LOCK);
-        let turn = File::options().append(true).create(true).open(&path);
-        let turn = turn.map_err(|cause| Error::writing(&path, cause))?;
-        // Some network file systems have no locks. There, looking first has to do.
-        let _ = turn.lock();
-        let claimed = Survey::of(piece, &self.path).and_then(|survey| {
-            survey.refuse_foreign()?;
-            self.save_take(piece, &survey)?;
-            publish()
-        });
-        let _ = std::fs::remove_file(&path);
-        claimed
+        let _turn = FolderLock::take(&self.path)?;
+        let survey = Survey::of(piece, &self.path)?;
+        survey.refuse_foreign()?;
+        self.save_take(piece, &survey)?;
+        publish()
     }
 
     fn save_take(&self, piece: &Piece, survey: &Survey) -> Result<()> {

@@ -9,6 +9,7 @@ mod film;
 mod folder;
 mod format;
 mod gif;
+mod lock;
 mod open;
 mod page;
 mod parts;

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::lock::SharedClaim;
 use super::page::Page;
-use super::{Existing, Format, Watcher, crew, file, open, png, traits, with_files};
+use super::survey::of_another_piece;
+use super::{Existing, Format, Watcher, crew, file, has_piece, open, png, traits, with_files};
 use crate::error::{Error, Fault, Result};
 use crate::sketch::{Catalog, Origin, Piece};
 
@@ -45,6 +47,8 @@ impl Series<'_> {
         // Nothing in a file tells whether a program's own code has changed since.
         let is_known = !self.existing.force && !matches!(first.sketch.origin, Origin::Program);
         let existing = Existing { resume: self.existing.resume || is_known, ..self.existing };
+        let _claim = self.claim(watcher)?;
+        self.check_neighbour(watcher)?;
         let missing = self.survey(existing, watcher)?;
         let files = missing.iter().map(|work| &*work.1).chain(self.traits);
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
@@ -88,6 +92,49 @@ impl Series<'_> {
         })
     }
 
+    /// The folder that holds the works of all seeds. It is made if it is missing.
+    pub fn folder(&self) -> Result<PathBuf> {
+        let [one, other] = [0, 1].map(self.place);
+        let shared = one.components().zip(other.components()).take_while(|(a, b)| a == b);
+        let folder: PathBuf = shared.map(|(part, _)| part).collect();
+        std::fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, cause))?;
+        Ok(folder)
+    }
+
+    /// Keeps another series from these names while this one runs, and before it has any file there.
+    fn claim(&self, watcher: &dyn Watcher) -> Result<SharedClaim> {
+        let (folder, first) = (self.folder()?, (self.place)(0));
+        let names = first.strip_prefix(&folder).unwrap_or(&first).to_string_lossy();
+        let piece = (self.piece)(0)?;
+        // Seed 0 may draw a file that is missing, and that these seeds do not need.
+        let purpose = with_files(piece.clone(), watcher).unwrap_or(piece).to_export_toml(&folder);
+        SharedClaim::take(&Path::new(".").join(&folder), &names, &purpose)?.ok_or_else(|| {
+            Error::failure(format!(
+                "another piece, size or rate is being rendered as {}; choose another folder",
+                self.works[0].1.display()
+            ))
+        })
+    }
+
+    /// Fails if an earlier batch under these names, with other seeds, is of another series.
+    fn check_neighbour(&self, watcher: &dyn Watcher) -> Result<()> {
+        let entries =
+            Path::new(".").join(self.folder()?).read_dir().into_iter().flatten().flatten();
+        let numbers = |name: String| -> Vec<u32> {
+            name.split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect()
+        };
+        let mut seeds: BTreeSet<u32> =
+            entries.flat_map(|entry| entry.file_name().into_string()).flat_map(numbers).collect();
+        self.works.iter().for_each(|work| _ = seeds.remove(&work.0));
+        let mut others = seeds.into_iter().map(|seed| (seed, (self.place)(seed)));
+        match others.find(|(_, path)| !self.existing.force && path.is_file() && has_piece(path)) {
+            Some((seed, path)) if !self.holds(&path, with_files((self.piece)(seed)?, watcher)?) => {
+                Err(of_another_piece(&path))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The works to render. It fails if one would replace something else.
     fn survey(&self, existing: Existing, watcher: &dyn Watcher) -> Result<Vec<&(u32, PathBuf)>> {
         let mut missing = Vec::new();
@@ -99,10 +146,7 @@ impl Series<'_> {
                 && !(self.format == Format::Png && png::is_cut_short(path).unwrap_or(false));
             let is_own = is_there && self.holds(path, with_files((self.piece)(*seed)?, watcher)?);
             if is_there && !is_own && !existing.force {
-                return Err(Error::failure(format!(
-                    "{} is of another piece, size or rate; choose another folder, or add --force to write over it",
-                    path.display()
-                )));
+                return Err(of_another_piece(path));
             }
             missing.extend((!(is_own && existing.resume)).then_some(work));
         }

@@ -90,11 +90,13 @@ impl Survey {
     }
 
     pub fn refuse_foreign(&self) -> Result<()> {
-        self.foreign.as_ref().map_or(Ok(()), |foreign| {
-            Err(Error::failure(format!(
-                "{} is of another piece, size or rate; choose another folder, or add --force to write over it",
-                foreign.display()
-            )))
-        })
+        self.foreign.as_deref().map_or(Ok(()), |foreign| Err(of_another_piece(foreign)))
     }
+}
+
+pub(super) fn of_another_piece(file: &Path) -> Error {
+    Error::failure(format!(
+        "{} is of another piece, size or rate; choose another folder, or add --force to write over it",
+        file.display()
+    ))
 }

@@ -1,64 +1,131 @@
 //! A series' traits as CSV: a row for each seed.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
-use csv::StringRecord;
-
+use super::lock::FolderLock;
 use super::{Series, file};
 use crate::error::{Error, Result};
-use crate::sketch::{Piece, Trait};
+use crate::import::decode_text;
+use crate::sketch::Piece;
 
-/// Lists what the seeds draw from a piece's `[vary]`, and the file of each. Earlier batches of the
-/// series keep their rows.
+/// Cells are bytes, so that the artist's own come through in whatever encoding a spreadsheet saved them.
+type Row = Vec<Vec<u8>>;
+
+struct Table {
+    delimiter: u8,
+    header: Row,
+    rows: Vec<Row>,
+}
+
+/// Lists what the seeds draw from a piece's `[vary]`, and the file of each. All other rows and
+/// columns that the list has stay.
 pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
-    let cell = |known: &Trait, seed: u32| match known.draw(&piece.sketch, seed).label() {
-        (text, true) => as_text(&text),
-        (figures, false) => figures,
+    let _turn = FolderLock::take(file::folder_of(path))?;
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let mut table = match Table::parse(&bytes) {
+        Some(table) => table,
+        None if bytes.is_empty() || series.existing.force => {
+            Table { delimiter: b',', header: Vec::new(), rows: Vec::new() }
+        }
+        None => {
+            return Err(Error::writing(
+                path,
+                "it is not a list of traits, whose first row names seed and file; add --force to write over it",
+            ));
+        }
     };
-    let (mut table, failed) =
-        (csv::Writer::from_writer(Vec::new()), |cause| Error::writing(path, cause));
-    let names = piece.traits.iter().map(|known| as_text(&known.name));
-    let header: Vec<String> =
-        ["seed".into()].into_iter().chain(names).chain(["file".into()]).collect();
-    table.write_record(&header).map_err(failed)?;
-    for row in earlier_rows(series, &header, path)? {
-        table.write_record(&row).map_err(failed)?;
+    let seeds = table.column("seed", &[]);
+    let mut columns = vec![seeds];
+    for name in piece.traits.iter().map(|known| as_text(&known.name)).chain(["file".into()]) {
+        columns.push(table.column(&name, &columns));
+    }
+    let files = columns[columns.len() - 1];
+    let mut known = HashMap::<u32, Vec<usize>>::new();
+    for (place, row) in table.rows.iter().enumerate() {
+        let seed = String::from_utf8_lossy(&row[seeds]).trim().trim_end_matches(".0").parse();
+        seed.into_iter().for_each(|seed| known.entry(seed).or_default().push(place));
     }
     for (seed, file) in &series.works {
-        let cells = piece.traits.iter().map(|known| cell(known, *seed));
-        let row =
-            [seed.to_string()].into_iter().chain(cells).chain([as_text(&file.to_string_lossy())]);
-        table.write_record(row).map_err(failed)?;
+        // A work of this seed in another place or format has a row of its own.
+        let is_of_this = |&&place: &&usize| {
+            let text = String::from_utf8_lossy(&table.rows[place][files]);
+            let other = Path::new(text.strip_prefix('\'').unwrap_or(&text));
+            !other.exists() || resolved(other) == resolved(file)
+        };
+        let place = known.get(seed).and_then(|places| places.iter().find(is_of_this).copied());
+        let place = place.unwrap_or_else(|| {
+            table.rows.push(vec![Vec::new(); table.header.len()]);
+            table.rows.len() - 1
+        });
+        let drawn =
+            piece.traits.iter().map(|known| match known.draw(&piece.sketch, *seed).label() {
+                (text, true) => as_text(&text),
+                (figures, false) => figures,
+            });
+        let cells =
+            [seed.to_string()].into_iter().chain(drawn).chain([as_text(&file.to_string_lossy())]);
+        columns
+            .iter()
+            .zip(cells)
+            .for_each(|(&column, cell)| table.rows[place][column] = cell.into());
     }
-    let bytes = table.into_inner().map_err(|cause| Error::writing(path, cause))?;
-    // Without the mark Excel guesses another encoding, and with it some scripts misread the first name.
-    let mark = if bytes.is_ascii() { "" } else { "\u{feff}" };
+    let bytes = table.to_bytes().map_err(|cause| Error::writing(path, cause))?;
     file::write_whole(path, |out| {
-        out.write_all(&[mark.as_bytes(), &bytes].concat())
-            .map_err(|cause| Error::writing(path, cause))
+        out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))
     })
 }
 
-/// The rows in the file for other seeds, whose works are still beside these.
-fn earlier_rows(series: &Series, header: &[String], path: &Path) -> Result<Vec<StringRecord>> {
-    let Ok(mut old) = csv::Reader::from_path(path) else { return Ok(Vec::new()) };
-    let names = old.headers().cloned().unwrap_or_default();
-    let is_ours = names.get(0) == Some("seed") && names.iter().next_back() == Some("file");
-    if !(is_ours || series.existing.force || path.metadata().is_ok_and(|file| file.len() == 0)) {
-        return Err(Error::writing(
-            path,
-            "it is not a list of traits; add --force to write over it",
-        ));
-    }
-    let seeds: HashSet<u32> = series.works.iter().map(|work| work.0).collect();
-    let stays = |row: &StringRecord| {
-        let other = row[0].parse().ok().filter(|seed| !seeds.contains(seed)).map(series.place);
-        other.is_some_and(|file| {
-            file.exists() && row[row.len() - 1] == as_text(&file.to_string_lossy())
+fn resolved(file: &Path) -> Option<PathBuf> {
+    Some(file::folder_of(file).canonicalize().ok()?.join(file.file_name()?))
+}
+
+fn is_named(cell: &[u8], name: &str) -> bool {
+    cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes())
+}
+
+impl Table {
+    /// A list of traits as we or a spreadsheet saved it, if that is what these bytes are.
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        let (text, is_other_encoding) = decode_text(bytes);
+        let bytes = if is_other_encoding { bytes } else { text.as_bytes() };
+        b",;\t".iter().find_map(|&delimiter| {
+            let mut reader = csv::ReaderBuilder::new();
+            let mut reader =
+                reader.delimiter(delimiter).flexible(true).has_headers(false).from_reader(bytes);
+            let row = |record: csv::ByteRecord| record.iter().map(Vec::from).collect::<Row>();
+            let mut rows: Vec<Row> =
+                reader.byte_records().map(|record| record.ok().map(row)).collect::<Option<_>>()?;
+            let width = rows.iter().map(Vec::len).max()?;
+            rows.iter_mut().for_each(|row| row.resize(width, Vec::new()));
+            let header = rows.remove(0);
+            let has = |name: &&str| header.iter().any(|cell| is_named(cell, name));
+            ["seed", "file"].iter().all(has).then_some(Self { delimiter, header, rows })
         })
-    };
-    Ok(old.records().flatten().filter(|row| names == *header && stays(row)).collect())
+    }
+
+    /// The position of a column that is none of `taken`. It is added if it is missing.
+    fn column(&mut self, name: &str, taken: &[usize]) -> usize {
+        let mut free = (0..self.header.len()).filter(|place| !taken.contains(place));
+        free.find(|&place| is_named(&self.header[place], name)).unwrap_or_else(|| {
+            self.header.push(name.into());
+            self.rows.iter_mut().for_each(|row| row.push(Vec::new()));
+            self.header.len() - 1
+        })
+    }
+
+    fn to_bytes(&self) -> csv::Result<Vec<u8>> {
+        let mut writer =
+            csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(Vec::new());
+        [&self.header]
+            .into_iter()
+            .chain(&self.rows)
+            .try_for_each(|row| writer.write_record(row))?;
+        let bytes = writer.into_inner().map_err(|failed| failed.into_error())?;
+        // Without the mark Excel guesses another encoding, and with it some scripts misread the first name.
+        let needs_mark = !bytes.is_ascii() && str::from_utf8(&bytes).is_ok();
+        Ok([if needs_mark { "\u{feff}".as_bytes() } else { &[] }, &bytes].concat())
+    }
 }
 
 /// Text, after an apostrophe if a spreadsheet could take it for a formula, a number, a date or a truth.
