@@ -150,9 +150,12 @@ pub struct PieceFlags {
     /// Have a formula set a number at each step, as in 'width=1 + 6*bass'
     #[arg(long, value_name = "NAME=FORMULA")]
     pub drive: Vec<String>,
-    /// A WAV, MP3, FLAC, Ogg or M4A file, for drives to follow and for a video to carry; "" for none
+    /// A sound file, for drives to follow and for a video to carry; "" for none
     #[arg(long, value_name = "FILE")]
     pub sound: Option<OsString>,
+    /// Carry no sound, though the picture still follows it; for a song that is no longer there
+    #[arg(long)]
+    pub mute: bool,
     /// The canvas, in canvas units
     #[arg(long, value_name = "WxH")]
     pub canvas: Option<String>,

@@ -125,6 +125,9 @@ impl Source {
         if let Some(path) = &flags.sound {
             piece.set_sound(path).map_err(|error| error.at("--sound"))?;
         }
+        if flags.mute {
+            piece.mute()?;
+        }
         let shadowed = (file.is_some() && catalog.preset(&name).is_some())
             .then(|| format!("this is ./{name}, and not the preset of that name"));
         Ok(Self {

@@ -85,7 +85,7 @@ pub(super) fn keep(draft: NamedTempFile, path: &Path) -> Result<()> {
 }
 
 /// Keeps a draft as `NAME-mark`, with a number if that is taken.
-fn keep_beside(mut draft: NamedTempFile, path: &Path, mark: &str) -> Result<PathBuf> {
+pub(super) fn keep_beside(mut draft: NamedTempFile, path: &Path, mark: &str) -> Result<PathBuf> {
     let [stem, extension] = [path.file_stem(), path.extension()].map(Option::unwrap_or_default);
     let mut count = 1;
     loop {

@@ -46,10 +46,8 @@ impl Video {
     /// Starts ffmpeg, and returns the queue that feeds it. With dither its frames have 16 bits.
     pub fn start(piece: &Piece, codec: Codec, path: &Path) -> Result<(Self, Queue)> {
         let (picture, rate) = (Page::of(piece)?.size, piece.rate());
-        let (size @ [width, height], mut notes) = codec.fit(picture, rate)?;
-        let sound = piece.sound.as_ref().and_then(|sound| {
-            sound.file().map_err(|why| notes.push(format!("the video will be silent: {why}"))).ok()
-        });
+        let (size @ [width, height], notes) = codec.fit(picture, rate)?;
+        let sound = piece.song()?;
         let (pixel_format, settings) = codec.settings(piece);
         let (source, pixel_bytes) = if piece.output.dither { ("rgba64be", 8) } else { ("rgba", 4) };
         let arguments = format!(
@@ -89,7 +87,15 @@ impl Video {
         if is_empty(&self.stream) {
             return Err(lacking("nothing"));
         }
-        let whole = self.wrap(piece, frames, false, watcher)?;
+        let whole = match self.wrap(piece, frames, false, watcher) {
+            Err(why) if why.fault != Fault::Interrupted => {
+                return Err(match self.rescue(piece, frames, watcher) {
+                    Ok(kept) => why.and(kept),
+                    Err(_) => why,
+                });
+            }
+            whole => whole?,
+        };
         if is_empty(&whole) {
             return Err(lacking("nothing"));
         }
@@ -97,6 +103,23 @@ impl Video {
             count if count == frames as usize => file::keep(whole, &self.path),
             count => Err(lacking(&format!("{count} of the {frames} frames"))),
         }
+    }
+
+    /// Keeps the frames of a video whose last step has failed, and says where.
+    fn rescue(&mut self, piece: &Piece, frames: u32, watcher: &dyn Watcher) -> Result<String> {
+        if self.sound.take().is_some()
+            && let Ok(silent) = self.wrap(piece, frames, false, watcher)
+        {
+            let kept = file::keep_beside(silent, &self.path, "silent")?;
+            return Ok(format!("the video without its sound is {}", kept.display()));
+        }
+        let stream = std::mem::replace(&mut self.stream, file::draft(&self.path)?);
+        let ending = if self.codec.stream(piece) == "nut" { "nut" } else { "mkv" };
+        let kept = file::keep_beside(stream, &self.path.with_extension(ending), "frames")?;
+        Ok(format!(
+            "the frames are in {}, which `ffmpeg -i FILE -c copy` can make a video of",
+            kept.display()
+        ))
     }
 
     /// Waits for the encoder, and returns what it said.

@@ -57,6 +57,19 @@ impl Sound {
         self.steps.get(self.start as usize + step as usize).copied().unwrap_or_default()
     }
 
+    /// Whether its envelopes are those of a file, whatever has become of that file's tags.
+    fn is_from(&self, file: &SoundFile) -> Result<bool> {
+        if self.checksum == Some(file.checksum) {
+            return Ok(true);
+        }
+        // Decoders round in their own ways. The beats are left out, since they follow from the rest.
+        let is_alike = |(own, other): (&Heard, &Heard)| {
+            (0..4).all(|band| own[band].abs_diff(other[band]) <= 1)
+        };
+        let heard = file.analyse()?;
+        Ok(heard.len() == self.steps.len() && self.steps.iter().zip(&heard).all(is_alike))
+    }
+
     /// The file, if it is still the one that the envelopes are from.
     pub fn file(&self) -> Result<SoundFile> {
         let path = self
@@ -64,7 +77,7 @@ impl Sound {
             .as_ref()
             .ok_or_else(|| Error::failure("the piece names no file for its sound"));
         let file = path.and_then(|path| match SoundFile::open(path)? {
-            file if self.checksum.is_none_or(|saved| saved == file.checksum) => Ok(file),
+            file if self.checksum.is_none() || self.is_from(&file)? => Ok(file),
             _ => Err(Error::failure(format!(
                 "{} has changed since the piece was saved",
                 as_typed(&relative(path, Path::new("")))
@@ -114,8 +127,8 @@ impl Piece {
         }
         let file = SoundFile::open(path)?;
         match &mut self.sound {
-            Some(old) if old.checksum == Some(file.checksum) => {
-                old.path = std::path::absolute(path).ok()
+            Some(old) if old.is_from(&file)? => {
+                (old.path, old.checksum) = (std::path::absolute(path).ok(), Some(file.checksum))
             }
             _ => {
                 self.sound = Some(Sound::of(path, &file)?);
@@ -125,8 +138,24 @@ impl Piece {
         Ok(())
     }
 
+    /// The sound file for a video or a page to carry, if it names one.
+    pub(crate) fn song(&self) -> Result<Option<SoundFile>> {
+        let named = self.sound.as_ref().filter(|sound| sound.path.is_some());
+        named
+            .map(Sound::file)
+            .transpose()
+            .map_err(|error| error.and("or do without it with --mute"))
+    }
+
+    /// Lets go of its sound's file, and keeps the envelopes.
+    pub(crate) fn mute(&mut self) -> Result<()> {
+        self.sound.iter_mut().try_for_each(|sound| {
+            sound.load().map(|()| (sound.path, sound.checksum) = (None, None))
+        })
+    }
+
     /// Whether a microphone's envelopes are among its events.
-    pub(super) fn has_listened(&self) -> bool {
+    fn has_listened(&self) -> bool {
         self.events.iter().any(|event| event.heard.is_some())
     }
 
