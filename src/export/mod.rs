@@ -1,6 +1,8 @@
 //! Turning a piece into files, and finding the piece in those files again.
 
 mod camera;
+#[cfg(not(target_family = "wasm"))]
+mod code;
 mod codec;
 mod crew;
 mod ffmpeg;
@@ -36,6 +38,8 @@ use std::path::Path;
 #[cfg(target_family = "wasm")]
 pub(crate) use self::png::png_of;
 pub(crate) use self::png::write_still;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use code::{copy_code, file_stem};
 pub(crate) use codec::Codec;
 pub(crate) use file::{try_writing, write_piece, write_text};
 pub(crate) use folder::{Folder, TAKE, has_frames};

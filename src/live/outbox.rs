@@ -1,11 +1,12 @@
 //! Names for new files under `out/`, and the code that is kept beside them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
-use crate::sketch::{CodeName, Piece, Sources};
+use crate::export::{copy_code, file_stem};
+use crate::sketch::Piece;
 
 /// A name that no file has, whatever its extension. A hidden file holds it until this is dropped,
 /// so that neither a slow save nor another window can take the same one.
@@ -18,7 +19,7 @@ impl Claim {
     pub fn new(folder: &Path, sketch: &str) -> Result<Self> {
         let failed = |cause| Error::writing(folder, cause);
         std::fs::create_dir_all(folder).map_err(failed)?;
-        let prefix = format!("{}-", sketch.replace(|c: char| !c.is_alphanumeric(), "-"));
+        let prefix = format!("{}-", file_stem(sketch));
         let number = |name: &str| {
             name.trim_start_matches('.')
                 .strip_prefix(&prefix)?
@@ -48,28 +49,9 @@ impl Claim {
         }
     }
 
-    /// Copies the code that draws a piece, as it was when it was built, and returns the piece that
-    /// names the copy. One file becomes `NAME.rs`; several keep their layout under `NAME.code/`.
+    /// The piece with a copy of its code under this name.
     pub fn keep_code(&self, piece: &Piece) -> Result<Piece> {
         let Some(sources) = piece.sketch.origin.sources() else { return Ok(piece.clone()) };
-        let Sources { name, files } = &**sources;
-        let stem =
-            std::path::absolute(&self.stem).map_err(|cause| Error::writing(&self.stem, cause))?;
-        let holds_all = |folder: &&Path| files.keys().all(|file| file.starts_with(folder));
-        let root = name.path.ancestors().find(holds_all).unwrap_or(Path::new(""));
-        let copy = stem.with_extension(if files.contains_key(root) { "rs" } else { "code" });
-        let place = |path: &Path| {
-            let parts = path.strip_prefix(root).unwrap_or(path).components();
-            let inside = parts.filter(|part| matches!(part, Component::Normal(_)));
-            copy.components().chain(inside).collect::<PathBuf>()
-        };
-        for (path, contents) in files.iter().map(|(path, contents)| (place(path), contents)) {
-            path.parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| std::fs::write(&path, contents))
-                .map_err(|cause| Error::writing(&path, cause))?;
-        }
-        let code = CodeName { path: place(&name.path), checksum: name.checksum };
-        Ok(Piece { code: Some(code), ..piece.clone() })
+        Ok(Piece { code: Some(copy_code(sources, &self.stem)?), ..piece.clone() })
     }
 }

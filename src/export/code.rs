@@ -1,0 +1,33 @@
+//! The copy of a sketch's code that is kept beside what it drew.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::sketch::{CodeName, Sources};
+
+/// A sketch's name as a part of a file's.
+pub(crate) fn file_stem(sketch: &str) -> String {
+    sketch.replace(|letter: char| !letter.is_alphanumeric(), "-")
+}
+
+/// Copies code as it was when it was built, and returns the name of the copy. One file becomes
+/// `STEM.rs`; several keep their layout under `STEM.code/`.
+pub(crate) fn copy_code(sources: &Sources, stem: &Path) -> Result<CodeName> {
+    let Sources { name, files } = sources;
+    let stem = std::path::absolute(stem).map_err(|cause| Error::writing(stem, cause))?;
+    let holds_all = |folder: &&Path| files.keys().all(|file| file.starts_with(folder));
+    let root = name.path.ancestors().find(holds_all).unwrap_or(Path::new(""));
+    let copy = stem.with_extension(if files.contains_key(root) { "rs" } else { "code" });
+    let place = |path: &Path| {
+        let parts = path.strip_prefix(root).unwrap_or(path).components();
+        let inside = parts.filter(|part| matches!(part, Component::Normal(_)));
+        copy.components().chain(inside).collect::<PathBuf>()
+    };
+    for (path, contents) in files.iter().map(|(path, contents)| (place(path), contents)) {
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(&path, contents))
+            .map_err(|cause| Error::writing(&path, cause))?;
+    }
+    Ok(CodeName { path: place(&name.path), checksum: name.checksum })
+}
