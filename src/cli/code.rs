@@ -1,20 +1,28 @@
 //! Commands that are given code: finding it among the arguments, building it in the terminal, and
 //! handing the command over to the program that is built.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use super::arguments::{Arguments, Command};
+use super::source::Source;
 use super::terminal::{Terminal, print, say};
 use crate::code::{Builder, Code, Crates, Diagnostic, Listener, Outcome};
 use crate::error::{Error, Result};
-use crate::export::{self, Watcher};
+use crate::export::{self, Format, Watcher};
 use crate::sketch::{Catalog, CodeName, Origin, Sources};
 
 /// Tells a program that it is a build of some code: the checksum, a colon and the path.
 const BUILT_FROM: &str = "FLOWFIELD_BUILT_FROM";
+
+/// Names a file that holds that code as it was built: JSON with each file in Base64, by its path.
+const SNAPSHOT: &str = "FLOWFIELD_SNAPSHOT";
 
 /// The code that the command line names.
 pub struct Named {
@@ -55,8 +63,50 @@ pub fn adopt(catalog: &mut Catalog) {
     let given = std::env::var(BUILT_FROM).unwrap_or_default();
     let Some((checksum, path)) = given.split_once(':') else { return };
     let name = CodeName { path: path.into(), checksum: checksum.parse().ok() };
-    let origin = Origin::Code(Arc::new(Sources { name, files: Default::default() }));
+    let origin =
+        Origin::Code(Arc::new(Sources { name, files: read_snapshot().unwrap_or_default() }));
     catalog.sketches.iter_mut().for_each(|entry| Arc::make_mut(entry).origin = origin.clone());
+}
+
+fn write_snapshot(sources: &Sources) -> String {
+    let files = sources.files.iter();
+    let files = files.map(|(path, bytes)| (path.to_string_lossy(), STANDARD.encode(bytes)));
+    serde_json::Value::from_iter(files).to_string()
+}
+
+fn read_snapshot() -> Option<BTreeMap<PathBuf, Vec<u8>>> {
+    let json: serde_json::Value =
+        std::fs::read_to_string(std::env::var_os(SNAPSHOT)?).ok()?.parse().ok()?;
+    let files = json.as_object()?.iter();
+    files.map(|(path, text)| Some((path.into(), STANDARD.decode(text.as_str()?).ok()?))).collect()
+}
+
+/// Keeps a copy of a piece's code in a folder, and has the piece name that.
+pub fn keep(source: &mut Source, folder: &Path) -> Result<()> {
+    let piece = &mut source.piece;
+    let saved = piece.code.as_ref().filter(|_| source.has_saved_code);
+    let copied = saved.and_then(|code| export::folder_of_copy(code, piece.sketch.name));
+    let is_here = |other| same_file::is_same_file(other, Path::new(".").join(folder));
+    if copied.is_some_and(|other| is_here(other).unwrap_or(false)) {
+        return Ok(());
+    }
+    let sources = piece.sketch.origin.sources().filter(|sources| !sources.files.is_empty());
+    if let Some(sources) = sources.cloned() {
+        let checksum = sources.name.checksum.unwrap_or_default();
+        let stem = format!("{}-{checksum:08x}", export::file_stem(piece.sketch.name));
+        piece.code = Some(export::copy_code(&sources, &folder.join(stem))?);
+    }
+    Ok(())
+}
+
+/// The same beside an output, unless that cannot be written.
+pub fn keep_beside(source: &mut Source, out: &Path, force: bool) -> Result<()> {
+    let piece = &source.piece;
+    if piece.code.is_some() && Format::of(out)? != Format::Folder {
+        export::check_replacing(piece.inputs(), out, force)?;
+        export::try_writing(out)?;
+    }
+    keep(source, out.parent().unwrap_or(out))
 }
 
 pub fn show(diagnostic: &Diagnostic, quiet: bool) {
@@ -123,6 +173,9 @@ pub fn hand_over(named: Named, out: Option<&Path>, quiet: bool) -> Result<()> {
     let mut command = build.program.command();
     command.args(&without_code(super::command_line().collect(), named.as_source)[1..]);
     command.env(BUILT_FROM, format!("{}:{}", checksum.unwrap_or_default(), path.display()));
+    if out.is_some() {
+        command.env(SNAPSHOT, build.program.attach("code.json", &write_snapshot(&build.sources))?);
+    }
     #[cfg(unix)]
     let cause = std::os::unix::process::CommandExt::exec(&mut command);
     #[cfg(not(unix))]

@@ -7,7 +7,7 @@ use super::arguments::Render;
 use super::seeds::{Seeds, fill_in};
 use super::source::{Source, flag};
 use super::terminal::Terminal;
-use super::{interrupt, publish};
+use super::{code, interrupt, publish};
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format, Series, Watcher};
 use crate::import::is_page;
@@ -47,7 +47,15 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
             "raw frames would fill the terminal; pipe them to a program or a file",
         ));
     }
-    let source = settled(Source::new(catalog, &flags.piece)?, flags, format)?;
+    let mut source = settled(Source::new(catalog, &flags.piece)?, flags, format)?;
+    match source.piece.sketch.origin.code() {
+        // A page's folder may be about to be published.
+        Some(own) if is_page => code::keep(&mut source, own.path.parent().unwrap_or(&own.path))?,
+        Some(_) if format != Format::Raw => {
+            code::keep_beside(&mut source, &flags.out, flags.force)?
+        }
+        _ => {}
+    }
     interrupt::catch();
     source.announce(terminal);
     if flags.out.to_string_lossy().contains("{seed") {
@@ -81,6 +89,8 @@ fn series(
     source.seed_is_random = false;
     // Once, for all the seeds.
     source.piece.load_files()?;
+    let place = &|seed| fill_in(&flags.out.to_string_lossy(), seed).into();
+    code::keep(&mut source, &Series::folder_of(place))?;
     let seeded = |seed| {
         let mut source = source.clone();
         source.piece.set_seed(seed);
@@ -89,7 +99,6 @@ fn series(
     seeded(works[0].0)?.announce(terminal);
     interrupt::catch();
     let (count, piece) = (works.len(), &|seed| seeded(seed).map(|source| source.piece));
-    let place = &|seed| fill_in(&flags.out.to_string_lossy(), seed).into();
     let kept = Series { works, place, piece, format, traits, existing }.render(terminal)?;
     let earlier =
         if kept > 0 { format!(", and kept {kept} that were done") } else { String::new() };

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::Sheet;
-use super::interrupt;
 use super::seeds::Seeds;
 use super::source::{Source, assignment, flag};
 use super::terminal::Terminal;
+use super::{code, interrupt};
 use crate::error::{Error, Result};
 use crate::export::{self, Cells, Format, Watcher};
 use crate::sketch::{Catalog, Output, Piece, Value, parse_whole};
@@ -146,6 +146,7 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
         &out,
         flags.force,
     )?;
+    code::keep_beside(&mut source, &out, flags.force)?;
     let count = axes.iter().map(Axis::count).product();
     let label = {
         let axes = axes.clone();

@@ -17,6 +17,8 @@ pub struct Source {
     /// Where it was read from, unless it is a sketch or a preset by name.
     pub file: Option<PathBuf>,
     pub seed_is_random: bool,
+    /// Whether its code is the very one that the piece was saved with.
+    pub has_saved_code: bool,
     has_microphone: bool,
     /// How the picture may differ from what the user expects.
     pub warnings: Vec<String>,
@@ -130,8 +132,10 @@ impl Source {
         }
         let shadowed = (file.is_some() && catalog.preset(&name).is_some())
             .then(|| format!("this is ./{name}, and not the preset of that name"));
+        let (saved, other_code) = (piece.code.clone(), piece.adopt_code());
         Ok(Self {
-            warnings: piece.adopt_code().into_iter().chain(shadowed).chain(remark).collect(),
+            warnings: other_code.into_iter().chain(shadowed).chain(remark).collect(),
+            has_saved_code: file.is_some() && piece.code == saved,
             piece,
             seed_is_random: catalog.find(&name).is_ok() && flags.seed.is_none(),
             file,

@@ -44,12 +44,18 @@ pub(crate) struct Program {
     pub(super) path: PathBuf,
     /// Says that it is in use. The system lets go of it if this process is killed.
     _lock: File,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Program {
     pub fn command(&self) -> Command {
         Command::new(&self.path)
+    }
+
+    /// Writes a file that stays for as long as the program does, and returns its path.
+    pub fn attach(&self, name: &str, contents: &str) -> Result<PathBuf> {
+        let path = self.folder.path().join(name);
+        fs::write(&path, contents).map_err(|cause| Cache::failed(&path, cause)).map(|()| path)
     }
 }
 
@@ -165,7 +171,7 @@ impl Cache {
             } else {
                 fs::copy(executable, &path)?;
             }
-            Ok(Program { path, _lock: lock, _folder: folder })
+            Ok(Program { path, _lock: lock, folder })
         };
         keep().map_err(|cause| Self::failed(&self.root, cause))
     }

@@ -10,6 +10,18 @@ pub(crate) fn file_stem(sketch: &str) -> String {
     sketch.replace(|letter: char| !letter.is_alphanumeric(), "-")
 }
 
+/// The folder that holds this code, if it has the name of a sketch's copy.
+pub(crate) fn folder_of_copy<'a>(code: &'a CodeName, sketch: &str) -> Option<&'a Path> {
+    let prefix = format!("{}-", file_stem(sketch));
+    let is_number = |text: &str| text.len() >= 4 && u32::from_str_radix(text, 16).is_ok();
+    let is_copy = |path: &&Path| {
+        path.file_stem()
+            .and_then(|stem| stem.to_str()?.strip_prefix(&prefix))
+            .is_some_and(is_number)
+    };
+    code.path.ancestors().find(is_copy)?.parent()
+}
+
 /// Copies code as it was when it was built, and returns the name of the copy. One file becomes
 /// `STEM.rs`; several keep their layout under `STEM.code/`.
 pub(crate) fn copy_code(sources: &Sources, stem: &Path) -> Result<CodeName> {
@@ -24,6 +36,10 @@ pub(crate) fn copy_code(sources: &Sources, stem: &Path) -> Result<CodeName> {
         copy.components().chain(inside).collect::<PathBuf>()
     };
     for (path, contents) in files.iter().map(|(path, contents)| (place(path), contents)) {
+        // It is the same code, unless the artist has edited the copy since.
+        if path.exists() {
+            continue;
+        }
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .and_then(|()| std::fs::write(&path, contents))

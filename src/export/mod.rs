@@ -39,7 +39,7 @@ use std::path::Path;
 pub(crate) use self::png::png_of;
 pub(crate) use self::png::write_still;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use code::{copy_code, file_stem};
+pub(crate) use code::{copy_code, file_stem, folder_of_copy};
 pub(crate) use codec::Codec;
 pub(crate) use file::{try_writing, write_piece, write_text};
 pub(crate) use folder::{Folder, TAKE, has_frames};

@@ -92,18 +92,20 @@ impl Series<'_> {
         })
     }
 
-    /// The folder that holds the works of all seeds. It is made if it is missing.
-    pub fn folder(&self) -> Result<PathBuf> {
-        let [one, other] = [0, 1].map(self.place);
-        let shared = one.components().zip(other.components()).take_while(|(a, b)| a == b);
-        let folder: PathBuf = shared.map(|(part, _)| part).collect();
-        std::fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, cause))?;
-        Ok(folder)
+    /// The folder that holds the works of all seeds, given where each goes.
+    pub fn folder_of(place: &dyn Fn(u32) -> PathBuf) -> PathBuf {
+        let [one, other] = [0, 1].map(place);
+        one.components()
+            .zip(other.components())
+            .take_while(|(a, b)| a == b)
+            .map(|(part, _)| part)
+            .collect()
     }
 
     /// Keeps another series from these names while this one runs, and before it has any file there.
     fn claim(&self, watcher: &dyn Watcher) -> Result<SharedClaim> {
-        let (folder, first) = (self.folder()?, (self.place)(0));
+        let (folder, first) = (Self::folder_of(self.place), (self.place)(0));
+        std::fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, cause))?;
         let names = first.strip_prefix(&folder).unwrap_or(&first).to_string_lossy();
         let piece = (self.piece)(0)?;
         // Seed 0 may draw a file that is missing, and that these seeds do not need.
@@ -118,8 +120,12 @@ impl Series<'_> {
 
     /// Fails if an earlier batch under these names, with other seeds, is of another series.
     fn check_neighbour(&self, watcher: &dyn Watcher) -> Result<()> {
-        let entries =
-            Path::new(".").join(self.folder()?).read_dir().into_iter().flatten().flatten();
+        let entries = Path::new(".")
+            .join(Self::folder_of(self.place))
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
         let numbers = |name: String| -> Vec<u32> {
             name.split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect()
         };

@@ -18,10 +18,11 @@ fn one_file_takes_every_command_and_its_pictures_need_it_by_name() {
     assert_eq!(desk.run("params wind --code=wind.rs"), desk.run("params wind.rs"));
     desk.run("sheet wind.rs --seeds 0..2 --size 60 -o sheet.png");
     desk.run(&format!("render {SMALL} wind.rs --set fade=0.1 -o a.png"));
-    assert_eq!(desk.list(""), ["a.png", "sheet.png", "wind.rs"]);
+    let copy = format!("wind-{:08x}.rs", crc32fast::hash(&desk.read("wind.rs")));
+    assert_eq!(desk.list(""), ["a.png", "sheet.png", &copy, "wind.rs"]);
     let piece = desk.piece("a.png --code wind.rs");
     assert_eq!(piece["format"].as_integer(), Some(3));
-    assert_eq!(piece["code"]["path"].as_str(), Some("wind.rs"));
+    assert_eq!(piece["code"]["path"].as_str(), Some(&*copy));
     let again = desk.sh("flowfield render a.png --code wind.rs -o b.png");
     assert_eq!(without_waiting(&again.stderr), "wrote b.png\n");
     assert!(!text(&again.stderr).contains("crates"), "the library was built again");
@@ -33,17 +34,17 @@ fn one_file_takes_every_command_and_its_pictures_need_it_by_name() {
         "    std::fs::write(\"ran\", \"\").unwrap();\n    App::new()",
     );
     for line in ["render a.png -o c.png", "info a.png", "sheet a.png"] {
-        desk.fails(line, 1, &["a.png needs the code in wind.rs", "--code wind.rs"]);
+        desk.fails(line, 1, &["a.png needs the code in wind-", &format!("--code {copy}")]);
     }
     desk.write("typed.toml", "sketch = 'flowfield'\ncode = 'wind.rs'");
     desk.fails("render typed.toml -o c.png", 1, &["--code wind.rs"]);
     desk.fails("info wind.rs", 2, &["not a piece"]);
     assert!(!desk.path("ran").exists());
     let edited = desk.sh("flowfield render a.png --code wind.rs -o c.png");
-    assert!(text(&edited.stderr).contains("wind.rs has changed") && desk.path("ran").exists());
+    assert!(text(&edited.stderr).contains("the picture may differ") && desk.path("ran").exists());
     desk.edit("wind.rs", "fade: f32", "wipe: f32");
     desk.edit("wind.rs", "p.fade", "p.wipe");
-    desk.fails("render a.png --code wind.rs -o c.png", 2, &["\"fade\"", "wind.rs has changed"]);
+    desk.fails("render a.png --code wind.rs -o c.png", 2, &["\"fade\"", &copy]);
 }
 
 #[test]
@@ -128,7 +129,7 @@ fn a_crate_stands_alone_and_is_never_mixed_up_with_another_of_its_name() {
     desk.run("new wind.rs");
     assert!(a != b && a == desk.still(&format!("wind.rs {SMALL}")));
     assert!(a == desk.still(&format!("a/wind {SMALL}")));
-    desk.fails("info still.png", 1, &["--code a/wind"]);
+    desk.fails("info still.png", 1, &["--code wind-", ".code"]);
 }
 
 #[test]
