@@ -7,7 +7,6 @@ type Line = (&'static str, &'static str);
 
 const CLICK: Line = ("Click", "new seed");
 const STIR: Line = ("Right button", "hold to stir");
-const ESCAPE: Line = ("Esc", "close a grid, leave full screen, or quit");
 
 const HELP: [Line; 24] = [
     CLICK,
@@ -32,18 +31,13 @@ const HELP: [Line; 24] = [
     ("F", "full screen"),
     ("Shift+Esc", "go on stage, or leave it"),
     ("?", "this list"),
-    ESCAPE,
+    ("Esc", "close a grid, or leave full screen"),
     ("Ctrl+Q", "quit, also on stage"),
 ];
 
 /// The list that `?` shows: what works with this sketch, and with or without a projector.
 pub(super) fn help(stirs: bool, projects: bool) -> impl Iterator<Item = Line> {
-    HELP.into_iter().filter_map(move |line| match line {
-        STIR if !stirs => None,
-        CLICK if projects => None,
-        ESCAPE if projects => Some((ESCAPE.0, "close a grid, or leave full screen")),
-        line => Some(line),
-    })
+    HELP.into_iter().filter(move |&line| (line != STIR || stirs) && (line != CLICK || !projects))
 }
 
 /// Keys as this system's keyboard has them: on a Mac, the shortcuts are on Cmd.
@@ -68,7 +62,7 @@ pub(super) enum Action {
     /// Opens it, or closes it.
     Projector,
     Help,
-    /// Closes whatever is in front, which may be the window.
+    /// Closes whatever is in front, but never the window.
     Escape,
     Quit,
 }

@@ -272,11 +272,10 @@ impl Interface {
                 Action::Escape if self.help => self.help = false,
                 Action::Escape if self.status.grid.is_some() => self.send(Command::Browse(None)),
                 Action::Escape if self.full_screen.is_on => self.full_screen.toggle(context),
-                Action::Escape if self.stage.has_audience() => {
-                    let keys = keys::spell(context, "Ctrl+Q");
-                    self.send(Command::Say(format!("the projector is on; {keys} quits")))
+                Action::Escape => {
+                    self.send(Command::Say(format!("{} quits", keys::spell(context, "Ctrl+Q"))))
                 }
-                Action::Escape | Action::Quit => self.close(Ok(())),
+                Action::Quit => self.close(Ok(())),
                 Action::FullScreen => self.full_screen.toggle(context),
                 Action::ScreenAspect => {
                     let aspect =
