@@ -174,9 +174,9 @@ pub struct PieceFlags {
 pub struct Window {
     #[command(flatten)]
     pub piece: PieceFlags,
-    /// Bring back the piece that the window last showed
-    #[arg(long)]
-    pub last: bool,
+    /// Bring back the piece that the window last showed; =2 for the one before, and so on
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    pub last: Option<String>,
     /// Show the picture alone, on black; Shift+Esc leaves the stage, and Ctrl+Q quits
     #[arg(long)]
     pub stage: bool,

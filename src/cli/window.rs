@@ -1,6 +1,6 @@
 //! Opening the window, on this program's sketches or on live code.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::arguments::Window;
 use super::terminal::{self, Terminal};
@@ -48,18 +48,17 @@ pub fn open(
             program()
         )));
     };
-    let state = |ending| Some(live::state_folder()?.join(format!("{}.{ending}", program())));
-    let (latest, controllers) =
-        (state("toml"), controllers(&flags, state("knobs.toml"), terminal)?);
-    if flags.last {
+    let state = live::state_folder();
+    let knobs = state.as_ref().map(|folder| folder.join(format!("{}.knobs.toml", program())));
+    let controllers = controllers(&flags, knobs, terminal)?;
+    if let Some(number) = source::flag("last", &flags.last, |text| parse_whole(text, 1..=u32::MAX))?
+    {
         if flags.piece.source.is_some() {
             return Err(Error::usage("--last is a source itself; name no other"));
         }
-        let saved = latest.clone().filter(|path| path.exists());
-        flags.piece.source = Some(saved.ok_or_else(|| {
-            Error::failure("there is no earlier piece; the window keeps one once it has been open")
-        })?);
+        flags.piece.source = Some(earlier_piece(state.as_deref(), number as usize, terminal)?);
     }
+    let latest = state.map(|folder| live::next_piece(&folder, &program()));
     let load = {
         let flags = flags.clone();
         move |catalog: &Catalog| Ok(source::for_window(catalog, &flags)?.piece)
@@ -84,7 +83,7 @@ pub fn open(
         source.announce(terminal);
         (source.piece, source.file)
     };
-    let followed = file.filter(|_| !flags.last).map(|path| Followed::new(path, load));
+    let followed = file.filter(|_| flags.last.is_none()).map(|path| Followed::new(path, load));
     // A saved set has a moment only because it was saved at one.
     let plays_on = (venue.stage || venue.projector) && flags.piece.frame.is_none();
     let out = "out".into();
@@ -93,6 +92,20 @@ pub fn open(
         Setup { sketches, coding, piece, followed, controllers, timing, plays_on, out, latest };
     let report = if terminal.quiet { |_: &str| () } else { terminal::say };
     host(Link::start(setup, report)?, venue, interrupt::happened)
+}
+
+/// The piece of the last window, or of one before it. They are counted from 1.
+fn earlier_piece(state: Option<&Path>, number: usize, terminal: &Terminal) -> Result<PathBuf> {
+    let recent = state.map(|folder| live::recent_pieces(folder, &program())).unwrap_or_default();
+    if number < recent.len() {
+        terminal.note(&format!("--last={} is the piece before this one", number + 1));
+    }
+    recent.get(number - 1).cloned().ok_or_else(|| match recent.len() {
+        0 => {
+            Error::failure("there is no earlier piece; the window keeps one once it has been open")
+        }
+        count => Error::usage(format!("--last: the earliest piece that is kept is number {count}")),
+    })
 }
 
 fn controllers(flags: &Window, knobs: Option<PathBuf>, terminal: &Terminal) -> Result<Controllers> {

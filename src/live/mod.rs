@@ -16,6 +16,7 @@ mod obey;
 mod outbox;
 mod pace;
 mod rebuild;
+mod recent;
 mod recode;
 mod recorder;
 mod session;
@@ -36,6 +37,7 @@ pub(crate) use exporter::{Exporting, Order};
 pub(crate) use follow::Followed;
 pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;
+pub(crate) use recent::{next_piece, recent_pieces};
 pub(crate) use recode::Coding;
 pub(crate) use session::Amendment;
 pub(crate) use stage::{Move, Staging, Timing, Venue, parse_cycle};
@@ -59,7 +61,7 @@ pub(crate) struct Setup {
     pub latest: Option<PathBuf>,
 }
 
-/// The user's state folder, which holds each program's latest piece and what its knobs were taught.
+/// The user's state folder, which holds each program's recent pieces and what its knobs were taught.
 pub(crate) fn state_folder() -> Option<PathBuf> {
     Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("flowfield"))
 }

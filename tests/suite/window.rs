@@ -188,7 +188,8 @@ fn leaving_while_recording_keeps_the_video_and_last_brings_the_piece_back() {
     assert_eq!(screen.scale(), 0.005);
     screen.key("Up");
     wait_for("the latest piece", || {
-        text(&screen.desk.read("state/flowfield/flowfield.toml")).contains("0.00625").then_some(())
+        let kept = screen.desk.sh("cat state/flowfield/flowfield.*.toml || true").stdout;
+        text(&kept).contains("0.00625").then_some(())
     });
 }
 
