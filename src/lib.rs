@@ -22,6 +22,10 @@
 mod cores;
 mod error;
 
+mod ffmpeg;
+
+mod limits;
+
 mod room;
 
 mod tether;

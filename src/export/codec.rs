@@ -2,9 +2,9 @@
 
 use std::process::Stdio;
 
-use super::ffmpeg::{self, Run};
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
+use crate::ffmpeg::{self, Run};
 use crate::sketch::{Output, Piece, Rate};
 
 /// H.264's level 5.2, the last that most hardware decodes: macroblocks in a frame and in a second.
@@ -96,7 +96,7 @@ impl Codec {
         command.args([self.encoder(), "-f", "null", "-"]).stdin(Stdio::piped());
         let mut run = Run::start(&mut command, None, ffmpeg::patience(10)?)?;
         let fed = run.feed.take().map_or(Ok(()), |mut feed| feed.write(&[0; 256]));
-        run.wait(&()).and(fed)
+        run.wait(|| Ok(())).and(fed)
     }
 
     /// The size of the video for a picture's, and what the user should know about it.

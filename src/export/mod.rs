@@ -5,7 +5,6 @@ mod camera;
 mod code;
 mod codec;
 mod crew;
-mod ffmpeg;
 mod file;
 mod film;
 mod folder;

@@ -7,9 +7,9 @@ use std::process::Command;
 
 use tempfile::NamedTempFile;
 
-use super::ffmpeg::literally;
 use super::{Watcher, file};
 use crate::error::{Error, Result};
+use crate::ffmpeg::literally;
 use crate::flow::STEPS_PER_SECOND;
 use crate::import::SoundFile;
 use crate::sketch::Piece;

@@ -9,7 +9,6 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use super::camera::Camera;
-use super::ffmpeg::{self, Run, command, literally};
 use super::file::{self, Partial};
 use super::page::Page;
 use super::parts::{self, Entry};
@@ -17,6 +16,7 @@ use super::queue::Queue;
 use super::soundtrack::Soundtrack;
 use super::{Codec, Watcher, attend};
 use crate::error::{Error, Fault, Result};
+use crate::ffmpeg::{self, Run, command, literally};
 use crate::import::SoundFile;
 use crate::sketch::{Piece, limits};
 
@@ -124,7 +124,7 @@ impl Video {
 
     /// Waits for the encoder, and returns what it said.
     fn wait(&mut self, watcher: &dyn Watcher) -> Result<String> {
-        let report = self.ffmpeg.wait(watcher).map_err(|error| {
+        let report = self.ffmpeg.wait(|| watcher.check()).map_err(|error| {
             // Without the encoder, it may only complain of the encoder's options.
             let is_missing = |trial: Error| trial.to_string().contains("Unknown encoder");
             if error.fault == Fault::Interrupted
@@ -187,7 +187,8 @@ impl Video {
             copy.args(["-movflags", "+faststart+use_metadata_tags+write_colr"]);
         }
         copy.arg(literally(whole.path()));
-        Run::start(&mut copy, Some(file::handle(&whole, path)?), self.patience)?.wait(watcher)?;
+        Run::start(&mut copy, Some(file::handle(&whole, path)?), self.patience)?
+            .wait(|| watcher.check())?;
         Ok(whole)
     }
 
@@ -201,7 +202,7 @@ impl Video {
         let mut list = command("ffmpeg");
         list.args(flags).arg("-i").arg(literally(file.path()));
         list.args("-an -c copy -flush_packets 1 -f framecrc -".split(' '));
-        let printed = Run::start(&mut list, None, self.patience)?.wait(watcher)?.printed;
+        let printed = Run::start(&mut list, None, self.patience)?.wait(|| watcher.check())?.printed;
         let time = |line: &str| {
             let mut numbers = line.split(',').skip(2).map(|field| field.trim().parse::<i64>().ok());
             let (shown, length) = (numbers.next()??, numbers.next()??.max(1));
@@ -298,7 +299,7 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
     let mut probe = command("ffprobe");
     probe.args(["-show_entries", "format_tags", "-of", "json"]).arg(literally(path));
     let mut run = Run::start(&mut probe, None, ffmpeg::patience(PATIENCE[0] + slow)?)?;
-    let printed = run.wait(&()).map_err(|error| Error::reading(path, error))?.printed;
+    let printed = run.wait(|| Ok(())).map_err(|error| Error::reading(path, error))?.printed;
     let report: serde_json::Value = printed.parse().map_err(|cause| Error::reading(path, cause))?;
     let tags = report["format"]["tags"].as_object().into_iter().flatten();
     let entry = |(name, text): (&String, &serde_json::Value)| {

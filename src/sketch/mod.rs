@@ -15,7 +15,6 @@ mod glide_tests;
 mod group;
 mod json;
 mod keys;
-pub(crate) mod limits;
 mod literal;
 mod look;
 mod looping;
@@ -75,6 +74,7 @@ pub(crate) use vary::{Spread, Trait, is_same};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;
+pub(crate) use crate::limits;
 
 /// A picture that changes step by step, 60 steps to the second.
 ///

@@ -1,6 +1,6 @@
 //! The limits that every input is held to before anything is allocated for it.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 
 /// Pixels, or canvas units, along one side.
@@ -21,6 +21,9 @@ pub const MEMORY_MEGABYTES: u32 = 4096;
 /// A limit that an environment variable can change.
 pub fn from_variable(variable: &str, default: u32) -> Result<u64> {
     let given = std::env::var(variable).ok().filter(|text| !text.is_empty());
-    let limit = given.map_or(Ok(default), |text| super::parse_whole(&text, 1..=u32::MAX));
+    let limit = given.map_or(Ok(default), |text| {
+        let number = text.trim().parse().ok().filter(|&number| number > 0);
+        number.ok_or_else(|| Error::usage(format!("{text:?} is not a whole number above 0")))
+    });
     limit.map(u64::from).map_err(|error| error.at(variable))
 }

@@ -11,10 +11,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::Watcher;
-use super::watcher::GLANCE;
 use crate::error::{Error, Result};
-use crate::sketch::limits;
+use crate::limits;
 use crate::tether::Tethered;
 
 const PATIENCE: &str = "FLOWFIELD_FFMPEG_SECONDS";
@@ -24,13 +22,13 @@ const LOOK: Duration = Duration::from_millis(5);
 const MOST_SAID: u64 = 4000;
 
 /// Keeps ffmpeg from reading a path as an option or a protocol.
-pub(super) fn literally(path: &Path) -> OsString {
+pub(crate) fn literally(path: &Path) -> OsString {
     let mut argument = OsString::from("file:");
     argument.push(path);
     argument
 }
 
-pub(super) fn command(program: &str) -> Command {
+pub(crate) fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     command.args(["-v", "error"]).stdin(Stdio::null());
     // Ctrl-C must reach only us. On Unix the tether sees to that, and this is the same for Windows:
@@ -41,7 +39,7 @@ pub(super) fn command(program: &str) -> Command {
 }
 
 /// How long a run may keep us waiting without reading or writing anything.
-pub(super) fn patience(seconds: u32) -> Result<Duration> {
+pub(crate) fn patience(seconds: u32) -> Result<Duration> {
     limits::from_variable(PATIENCE, seconds).map(Duration::from_secs)
 }
 
@@ -56,7 +54,7 @@ struct Pulse {
 }
 
 /// A run's standard input. Dropping it ends the video.
-pub(super) struct Feed {
+pub(crate) struct Feed {
     pipe: ChildStdin,
     pulse: Arc<Pulse>,
 }
@@ -83,13 +81,13 @@ impl Drop for Feed {
 }
 
 /// What a run that ended well wrote to standard output and to standard error.
-pub(super) struct Report {
+pub(crate) struct Report {
     pub printed: String,
     pub said: String,
 }
 
 /// A running program. What it prints and says goes to files, so it never blocks on a pipe.
-pub(super) struct Run {
+pub(crate) struct Run {
     program: String,
     pub feed: Option<Feed>,
     printed: File,
@@ -132,13 +130,13 @@ impl Run {
         self.pulse.stalled.load(Relaxed)
     }
 
-    /// Waits for the end. The status decides, since ffmpeg's libraries also say harmless things.
-    pub fn wait(&mut self, watcher: &dyn Watcher) -> Result<Report> {
+    /// Waits for the end, unless `check` fails. The status decides, since ffmpeg's libraries also say harmless things.
+    pub fn wait(&mut self, check: impl Fn() -> Result<()>) -> Result<Report> {
         let program = &self.program;
         let status = loop {
-            match self.ending.recv_timeout(GLANCE) {
+            match self.ending.recv_timeout(5 * LOOK) {
                 Ok(status) => break status.map_err(|cause| cannot_start(program, &cause))?,
-                Err(RecvTimeoutError::Timeout) => watcher.check()?,
+                Err(RecvTimeoutError::Timeout) => check()?,
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(Error::failure(format!(
                         "{program} did nothing for {} seconds, and was stopped \
