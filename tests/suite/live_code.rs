@@ -69,7 +69,7 @@ fn a_good_edit_a_mistake_an_endless_loop_and_a_good_edit_again() {
     desk.fails(&format!("render {first} -o a.png"), 1, &["--code out/wind-0001.rs"]);
     desk.run(&format!("render {first} --code out/wind-0001.rs -o out/again.png"));
     assert!(desk.read("out/again.png") == desk.read(&first));
-    screen.key("Escape");
+    screen.key("ctrl+q");
     assert_eq!(screen.ended(), Some(0));
     assert_eq!(processes(&screen), [""; 0]);
 }

@@ -71,7 +71,7 @@ fn closing_the_projector_leaves_the_panel_and_its_recording() {
     screen.x(&format!("windowactivate --sync {}", screen.window));
     screen.step(1);
     screen.hear("recorded 2 frames", || screen.key("r"));
-    screen.key("Escape");
+    screen.key("ctrl+q");
     assert_eq!(screen.ended(), Some(0));
 }
 

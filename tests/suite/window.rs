@@ -49,7 +49,7 @@ fn clicks_and_keys_do_what_the_manual_says() {
     screen.title(|title| title == "flowfield, seed 7, paused");
     screen.key("Right");
     screen.title(|title| title.starts_with(&reseeded));
-    screen.key("Escape");
+    screen.key("ctrl+q");
     assert!(screen.ended() == Some(0) && screen.desk.read("out/flowfield-0001.png") == b"older");
 }
 
@@ -128,7 +128,7 @@ fn a_take_renders_again_to_the_frames_that_were_recorded() {
     screen.drag(3, "300 300", next_step);
     next_step();
     screen.hear("recorded ", || screen.key("r"));
-    screen.key("Escape");
+    screen.key("ctrl+q");
     let take = text(&screen.desk.read(&format!("{folder}/take.toml")));
     assert!(
         take.matches("seed = ").count() == 2
@@ -174,7 +174,7 @@ fn leaving_while_recording_keeps_the_video_and_last_brings_the_piece_back() {
         if interrupt {
             signal(&screen.program.as_ref().unwrap().0, "INT")
         } else {
-            screen.key("Escape")
+            screen.key("ctrl+q")
         }
         assert_eq!(screen.ended(), Some(if interrupt { 130 } else { 0 }));
 
@@ -292,7 +292,7 @@ fn it_opens_no_larger_than_the_screen() {
             let [width, height] = screen.size();
             ((1000..1280).contains(&width) && (500..660).contains(&height)).then_some(())
         });
-        screen.key("Escape");
+        screen.key("ctrl+q");
         assert_eq!(screen.ended(), Some(0));
     }
 }

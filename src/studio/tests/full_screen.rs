@@ -1,6 +1,6 @@
 //! Entering and leaving full screen.
 
-use egui::ViewportCommand::{Close, Fullscreen};
+use egui::ViewportCommand::Fullscreen;
 use egui::{Key, Pos2, Rect, ViewportCommand};
 
 use super::bench::*;
@@ -19,7 +19,7 @@ fn press(bench: &mut Bench, pressed: Key) -> Vec<ViewportCommand> {
 }
 
 #[test]
-fn escape_closes_the_help_then_leaves_full_screen_then_quits() {
+fn escape_closes_the_help_then_leaves_full_screen_and_never_quits() {
     let mut bench = Bench::new();
     assert_eq!(press(&mut bench, Key::F), [Fullscreen(true)]);
     fill(&mut bench, true, true);
@@ -27,7 +27,8 @@ fn escape_closes_the_help_then_leaves_full_screen_then_quits() {
     assert_eq!(press(&mut bench, Key::Escape), []);
     assert_eq!(press(&mut bench, Key::Escape), [Fullscreen(false)]);
     fill(&mut bench, false, true);
-    assert_eq!(press(&mut bench, Key::Escape), [Close]);
+    assert_eq!(press(&mut bench, Key::Escape), []);
+    assert!(bench.status().message.as_ref().unwrap().text.contains("Ctrl+Q quits"));
 }
 
 #[test]
@@ -37,8 +38,8 @@ fn the_keys_follow_what_the_system_has_done_to_the_window() {
             let mut bench = Bench::new();
             fill(&mut bench, true, admitted);
             assert_eq!(press(&mut bench, leave).last(), Some(&Fullscreen(false)));
-            // A window that stays as large as the screen can still be closed.
-            assert_eq!(press(&mut bench, Key::Escape), [Close]);
+            // A window that stays as large as the screen has left it all the same.
+            assert_eq!(press(&mut bench, Key::Escape), []);
         }
         let mut bench = Bench::new();
         press(&mut bench, Key::F);

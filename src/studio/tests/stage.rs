@@ -45,11 +45,11 @@ fn the_stage_has_no_writing_and_no_stray_key_or_click_disturbs_it() {
 #[test]
 fn the_list_of_keys_leaves_out_what_the_projector_turns_off() {
     let mut bench = Bench::new();
-    let lines = ["new seed", "close a grid, leave full screen, or quit", "recall a look"];
+    let lines = ["new seed", "recall a look"];
     bench.slowly(text("?"));
-    assert_eq!(lines.map(|line| bench.find(line).is_some()), [true; 3]);
+    assert_eq!(lines.map(|line| bench.find(line).is_some()), [true; 2]);
     bench.slowly(click(bench.find("Projector").unwrap()));
-    assert_eq!(lines.map(|line| bench.find(line).is_some()), [false, false, true]);
+    assert_eq!(lines.map(|line| bench.find(line).is_some()), [false, true]);
 }
 
 #[test]
