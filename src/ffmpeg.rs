@@ -38,6 +38,16 @@ pub(crate) fn command(program: &str) -> Command {
     command
 }
 
+/// How to get it.
+pub(crate) const INSTALL: &str =
+    "Install it with `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`";
+
+pub(crate) fn is_missing() -> bool {
+    let status =
+        || command("ffmpeg").arg("-version").stdout(Stdio::null()).stderr(Stdio::null()).status();
+    cfg!(target_family = "wasm") || status().is_err_and(|cause| cause.kind() == ErrorKind::NotFound)
+}
+
 /// How long a run may keep us waiting without reading or writing anything.
 pub(crate) fn patience(seconds: u32) -> Result<Duration> {
     limits::from_variable(PATIENCE, seconds).map(Duration::from_secs)
@@ -205,8 +215,7 @@ fn contents(mut file: &File, most: u64) -> String {
 fn cannot_start(program: &str, cause: &io::Error) -> Error {
     Error::failure(match cause.kind() {
         ErrorKind::NotFound => format!(
-            "video needs the {program} program, which is not on the PATH. Install it with \
-             `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`; \
+            "video needs the {program} program, which is not on the PATH. {INSTALL}; \
              GIF and PNG frames work without it"
         ),
         _ => format!("cannot start {program}: {cause}"),

@@ -1,6 +1,7 @@
 //! Files in: images, SVG, fonts, palettes and sounds, and those inside a page.
 
 mod checksum;
+mod convert;
 mod font;
 mod image;
 mod image_file;

@@ -4,17 +4,20 @@
 use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use symphonia::core::codecs::audio::AudioDecoderOptions;
 use symphonia::core::errors::Error as Flaw;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
-use symphonia::core::units::TimeBase;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::units::{Duration, TimeBase};
 
+use super::convert::{Converted, convert};
 use super::sound_delay::mp4_delay;
 use super::{Checksum, parcel};
 use crate::error::{Error, Result};
+use crate::ffmpeg;
 use crate::sound::{Frame, Heard, Meter, envelopes, to_frame};
 use crate::warning::warn;
 
@@ -23,12 +26,16 @@ pub(crate) const SOUND_HOURS: u32 = 2;
 const MOST_BYTES: u64 = 16 << 30;
 /// Frames a second. Past these, a header is damaged.
 const RATES: std::ops::RangeInclusive<u32> = 100..=1_536_000;
-const CONVERT: &str = "convert it with `ffmpeg -i FILE song.flac`";
+/// What ffmpeg may take a sound for.
+const FORMATS: &str =
+    "aac,ac3,aiff,ape,asf,avi,caf,eac3,flac,matroska,mov,mp3,mpegts,ogg,w64,wav,wv";
 
 /// A file that may hold a sound, and is no device or pipe.
 pub(crate) struct SoundFile {
     path: PathBuf,
     pub checksum: u32,
+    /// A WAV of it, once symphonia has turned out not to read it.
+    converted: OnceLock<Converted>,
 }
 
 impl SoundFile {
@@ -44,7 +51,13 @@ impl SoundFile {
                 format!("it is past the limit of {} GiB", MOST_BYTES >> 30)
             }
             _ => match Checksum::of(path) {
-                Some(own) => return Ok(Self { path: path.into(), checksum: own.value }),
+                Some(own) => {
+                    return Ok(Self {
+                        path: path.into(),
+                        checksum: own.value,
+                        converted: OnceLock::new(),
+                    });
+                }
                 None => "it cannot be read to its end".into(),
             },
         };
@@ -69,17 +82,51 @@ impl SoundFile {
     /// Hands over the frames a second and some frames, again and again, until `hear` returns false.
     /// What is damaged becomes silence, so the rest keeps its time.
     pub fn decode(&self, mut hear: impl FnMut(u32, &[Frame]) -> Result<bool>) -> Result<()> {
-        catch_unwind(AssertUnwindSafe(|| self.read_packets(&mut hear)))
-            .unwrap_or_else(|_| Err(self.unfit("it is damaged")))
+        let mut has_heard = false;
+        let mut read = |path: &Path| {
+            let hear = &mut |rate, frames: &[Frame]| {
+                has_heard = true;
+                hear(rate, frames)
+            };
+            let outcome = catch_unwind(AssertUnwindSafe(|| self.read_packets(path, hear)));
+            (outcome.unwrap_or_else(|_| Err(self.unfit("it is damaged"))), has_heard)
+        };
+        if self.converted.get().is_none() {
+            match read(&self.path) {
+                (Err(why), false) => _ = self.converted.set(self.convert(why)?),
+                (outcome, _) => return outcome,
+            }
+        }
+        self.converted.get().map_or(Ok(()), |converted| read(converted.file.path()).0)
+    }
+
+    /// `why` is what symphonia had against it.
+    fn convert(&self, why: Error) -> Result<Converted> {
+        let seconds = SOUND_HOURS * 3600 + 1;
+        let output = format!("-map 0:a:0 -t {seconds} -ac 2 -ar 48000 -c:a pcm_f32le -f wav");
+        match convert(&self.path, FORMATS, &output) {
+            Ok(converted) if converted.said.is_empty() => Ok(converted),
+            Ok(converted) => {
+                warn(format!("{} is damaged or cut short; using what could be read", self.path.display()));
+                Ok(converted)
+            }
+            Err(_) if ffmpeg::is_missing() => Err(why.and(format!(
+                "Opus, surround AAC, RF64 and other kinds need ffmpeg, which is not on the PATH. {}",
+                ffmpeg::INSTALL
+            ))),
+            Err(_) => Err(why),
+        }
     }
 
     fn unfit(&self, why: impl std::fmt::Display) -> Error {
         Error::reading(&self.path, why)
     }
 
-    fn reader(&self) -> Result<Box<dyn FormatReader>> {
-        let (file, _) = parcel::open(&self.path).map_err(|cause| self.unfit(cause))?;
-        let stream = MediaSourceStream::new(Box::new(file), Default::default());
+    fn reader(&self, path: &Path, may_seek: bool) -> Result<Box<dyn FormatReader>> {
+        let (file, _) = parcel::open(path).map_err(|cause| self.unfit(cause))?;
+        let source: Box<dyn MediaSource> =
+            if may_seek { Box::new(file) } else { Box::new(ReadOnlySource::new(file)) };
+        let stream = MediaSourceStream::new(source, Default::default());
         let found = symphonia::default::get_probe().probe(
             &Hint::new(),
             stream,
@@ -87,14 +134,37 @@ impl SoundFile {
             Default::default(),
         );
         found.map_err(|flaw| {
-            self.unfit(format!(
-                "it is damaged, or is not a WAV, AIFF, MP3, FLAC, Ogg Vorbis or M4A file ({flaw})"
-            ))
+            self.unfit(format!("it is damaged, or is not a sound of a known kind ({flaw})"))
         })
     }
 
-    fn read_packets(&self, hear: &mut dyn FnMut(u32, &[Frame]) -> Result<bool>) -> Result<()> {
-        let mut reader = self.reader()?;
+    /// Whether an MP3 goes on past the end that its header gives, as files that were joined do. It
+    /// fails if its parts differ in their rates or channels, which symphonia cannot follow.
+    fn outlasts_its_header(&self, path: &Path) -> Result<bool> {
+        let (mut reader, mut kind, mut last) = (self.reader(path, false)?, None, 0);
+        while let Ok(Some(packet)) = reader.next_packet() {
+            let &[_, version, rate, mode, ..] = &packet.data[..] else { continue };
+            let own = (version & 0x18, rate & 0x0c, mode >> 6 == 3);
+            if *kind.get_or_insert(own) != own {
+                return Err(self.unfit("it is joined from parts of different kinds"));
+            }
+            last = packet.pts.get();
+        }
+        let promised = reader.default_track(TrackType::Audio).and_then(|track| track.num_frames);
+        // An encoder's padding is less than this.
+        Ok(promised.is_some_and(|frames| last > frames as i64 + 4096))
+    }
+
+    fn read_packets(
+        &self,
+        path: &Path,
+        hear: &mut dyn FnMut(u32, &[Frame]) -> Result<bool>,
+    ) -> Result<()> {
+        let (mut reader, mut is_joined) = (self.reader(path, true)?, false);
+        if reader.format_info().short_name == "mp3" {
+            // If it can seek, symphonia guesses a length from the first frames, and ends the sound there.
+            (reader, is_joined) = (self.reader(path, false)?, self.outlasts_its_header(path)?);
+        }
         let track = reader.default_track(TrackType::Audio).cloned();
         let track = track.ok_or_else(|| self.unfit("it has no sound track"))?;
         let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
@@ -103,21 +173,18 @@ impl SoundFile {
                 .make_audio_decoder(codec, &AudioDecoderOptions::default())
                 .ok()
         });
-        let mut decoder = decoder.ok_or_else(|| {
-            self.unfit(format!(
-                "its sound is Opus, or of another kind that cannot be read here; {CONVERT}"
-            ))
-        })?;
+        let mut decoder =
+            decoder.ok_or_else(|| self.unfit("its sound is of a kind that is not built in"))?;
         let tick = track.time_base.map_or(0.0, |TimeBase { numer, denom, .. }| {
             f64::from(numer.get()) / f64::from(denom.get())
         });
-        let mut delay = mp4_delay(&self.path, track.id, &mut *reader);
+        let mut delay = mp4_delay(path, track.id, &mut *reader);
         let (mut samples, mut frames) = (Vec::<f32>::new(), Vec::<Frame>::new());
         // In seconds: what has been handed over, and what is lost and still to be made up for.
         let (mut rate, mut length, mut lost, mut is_damaged) = (None, 0.0, 0.0, false);
         let mut due = None;
         loop {
-            let packet = match reader.next_packet() {
+            let mut packet = match reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id == track.id => packet,
                 Ok(Some(_)) => continue,
                 Ok(None) => break,
@@ -127,6 +194,9 @@ impl SoundFile {
                     break;
                 }
             };
+            if is_joined {
+                packet.trim_end = Duration::ZERO;
+            }
             // A reader passes over what fails its checksum, and only the times show it.
             let (begins, ticks) = (packet.pts.get() as f64 * tick, packet.block_dur().get());
             let gap = begins - due.unwrap_or(begins);
