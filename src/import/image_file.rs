@@ -7,6 +7,7 @@ use image::codecs::{gif, jpeg, png, tiff, webp};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageResult};
 
+use super::image_foreign::Foreign;
 use super::{is_svg, svg_pixels};
 use crate::error::Error;
 use crate::room;
@@ -30,7 +31,7 @@ pub(super) struct Decoded {
     pub is_artwork: bool,
 }
 
-type Cause = Box<dyn std::error::Error>;
+pub(super) type Cause = Box<dyn std::error::Error>;
 
 /// `kept_side` is the most pixels a side that the caller will keep, which it needs memory for.
 pub(super) fn open(path: &Path, kept_side: u32) -> Result<Decoded, Error> {
@@ -40,7 +41,7 @@ pub(super) fn open(path: &Path, kept_side: u32) -> Result<Decoded, Error> {
 
 /// The whole file, unless its length or its first bytes rule it out: a film that was dropped on the
 /// window by mistake would take seconds to read.
-fn read(path: &Path) -> Result<Vec<u8>, Cause> {
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     let too_long = || format!("it is past the limit of {} MiB", MAX_BYTES >> 20).into();
     let ((mut file, length), mut bytes) = (super::parcel::open(path)?, Vec::new());
     if length > MAX_BYTES {
@@ -49,7 +50,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     if (&mut file).take(4096).read_to_end(&mut bytes)? == 0 {
         return Err("it is empty".into());
     }
-    if format_of(&bytes).is_some() {
+    if format_of(&bytes).is_some() || Foreign::of(&bytes).is_some() {
         file.take(MAX_BYTES).read_to_end(&mut bytes)?;
     } else if is_svg(&bytes) {
         file.take(MAX_SVG_BYTES).read_to_end(&mut bytes)?;
@@ -57,21 +58,38 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     if bytes.len() as u64 > MAX_BYTES { Err(too_long()) } else { Ok(bytes) }
 }
 
-fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
+pub(super) fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
     if is_svg(bytes) && image::guess_format(bytes).is_err() {
         let pixels = svg_pixels(bytes, path, kept_side.min(SVG_SIDE))?.into();
         let orientation = Orientation::NoTransforms;
         return Ok(Decoded { pixels, orientation, profile: None, is_artwork: true });
     }
-    let Some(format) = format_of(bytes) else {
-        return Err("it is not a PNG, JPEG, WebP, GIF or TIFF image, or an SVG".into());
+    let converted = |kind: Foreign| -> Result<Decoded, Cause> {
+        let decoded = decode_as(ImageFormat::Png, &kind.to_png(bytes)?, kept_side)?;
+        Ok(Decoded {
+            orientation: kind.orientation(bytes).unwrap_or(decoded.orientation),
+            ..decoded
+        })
     };
-    // Its decoder would fill in the rest with grey.
-    if format == ImageFormat::Jpeg && !jpeg_ends(bytes) {
-        return Err("it is cut short".into());
+    match (format_of(bytes), Foreign::of(bytes)) {
+        (Some(ImageFormat::Tiff), _) if is_other_tiff(bytes) => converted(Foreign::Tiff),
+        (Some(format), _) => decode_as(format, bytes, kept_side),
+        #[cfg(not(target_family = "wasm"))]
+        (None, Some(Foreign::Heic)) => decode_heic(bytes, kept_side),
+        (None, Some(kind)) => converted(kind),
+        (None, None) => {
+            Err("it is not a PNG, JPEG, WebP, GIF, TIFF, HEIC, AVIF, BMP or PSD image, or an SVG"
+                .into())
+        }
     }
-    let mut decoder = decoder(format, bytes).map_err(explain)?;
-    let (width, height) = decoder.dimensions();
+}
+
+fn is_other_tiff(bytes: &[u8]) -> bool {
+    matches!(decoder(ImageFormat::Tiff, bytes), Err(ImageError::Unsupported(_)))
+}
+
+/// Fails unless there is room for an image that takes this many bytes while it is decoded.
+fn check_size([width, height]: [u32; 2], bytes: u64, kept_side: u32) -> Result<(), Cause> {
     if width.min(height) == 0 {
         return Err("it has no pixels".into());
     }
@@ -80,14 +98,41 @@ fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decoded, Cause> {
             format!("{width}x{height} is past the limit of 200 megapixels; scale it down").into()
         );
     }
-    // A decoder may hold the picture twice, and what is kept passes through 16-bit RGBA.
+    // What is kept passes through 16-bit RGBA.
     let kept = 16 * width.min(kept_side) as usize * height.min(kept_side) as usize;
-    room::check(
-        2 * decoder.total_bytes() as usize + kept,
-        format_args!("its {width}x{height} pixels"),
-    )?;
-    let orientation = decoder.orientation()?;
-    let profile = decoder.icc_profile().unwrap_or_default();
+    Ok(room::check(bytes as usize + kept, format_args!("its {width}x{height} pixels"))?)
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn decode_heic(bytes: &[u8], kept_side: u32) -> Result<Decoded, Cause> {
+    let explain = |error| format!("it is damaged, or a kind of HEIC that is not read ({error})");
+    let found = heic_decoder::probe(bytes).map_err(explain)?;
+    let size = [found.width as u32, found.height as u32];
+    check_size(size, 24 * u64::from(size[0]) * u64::from(size[1]), kept_side)?;
+    let image = heic_decoder::decode(bytes).map_err(explain)?;
+    let (width, height) = (image.width as u32, image.height as u32);
+    let pixels = match image.bit_depth_luma {
+        ..=8 => ImageBuffer::from_raw(width, height, image.to_rgba8().map_err(explain)?.data)
+            .map(DynamicImage::ImageRgba8),
+        _ => ImageBuffer::from_raw(width, height, image.to_rgba16().map_err(explain)?.data)
+            .map(DynamicImage::ImageRgba16),
+    };
+    let (orientation, profile) = (Orientation::NoTransforms, image.metadata.icc_profile);
+    Ok(Decoded { pixels: pixels.ok_or("it is damaged")?, orientation, profile, is_artwork: false })
+}
+
+fn decode_as(format: ImageFormat, bytes: &[u8], kept_side: u32) -> Result<Decoded, Cause> {
+    // Its decoder would fill in the rest with grey.
+    if format == ImageFormat::Jpeg && !jpeg_ends(bytes) {
+        return Err("it is cut short".into());
+    }
+    let mut decoder = decoder(format, bytes).map_err(explain)?;
+    // A decoder may hold the picture twice.
+    check_size(decoder.dimensions().into(), decoder.total_bytes().saturating_mul(2), kept_side)?;
+    let (orientation, profile) =
+        (decoder.orientation()?, decoder.icc_profile().unwrap_or_default());
+    // Only now, since a TIFF's decoder then reads no tag that is long beside its pixels.
+    decoder.set_limits(image::Limits::no_limits())?;
     let pixels = without_floats(DynamicImage::from_decoder(decoder).map_err(explain)?);
     Ok(Decoded { pixels, orientation, profile, is_artwork: false })
 }
@@ -100,15 +145,13 @@ fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 /// `ImageReader` would bring those of all the other formats that nannou turns on.
 fn decoder(format: ImageFormat, bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
     let file = Cursor::new(bytes);
-    let mut decoder: Box<dyn ImageDecoder> = match format {
+    Ok(match format {
         ImageFormat::Jpeg => Box::new(jpeg::JpegDecoder::new(file)?),
         ImageFormat::WebP => Box::new(webp::WebPDecoder::new(file)?),
         ImageFormat::Gif => Box::new(gif::GifDecoder::new(file)?),
         ImageFormat::Tiff => Box::new(tiff::TiffDecoder::new(file)?),
         _ => Box::new(png::PngDecoder::new(file)?),
-    };
-    decoder.set_limits(image::Limits::no_limits())?;
-    Ok(decoder)
+    })
 }
 
 fn without_floats(image: DynamicImage) -> DynamicImage {

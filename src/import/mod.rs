@@ -5,6 +5,7 @@ mod convert;
 mod font;
 mod image;
 mod image_file;
+mod image_foreign;
 mod image_profile;
 mod mask;
 mod mask_artwork;

@@ -9,7 +9,7 @@ use crate::sketch::{Entry, FileKind, Kind, NamedFile, Value};
 /// The kinds of parameter that could take a file, the most fitting first.
 fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
     // Some of these cannot be read. The parameter's reader is the one to say so, and what can.
-    const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic bmp psd";
+    const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic heif bmp psd";
     Some(match path.extension()?.to_ascii_lowercase().to_str()? {
         picture if PICTURES.split(' ').any(|known| known == picture) => {
             &[FileKind::Image, FileKind::Mask]
