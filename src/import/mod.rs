@@ -15,6 +15,7 @@ mod samples;
 mod sound;
 mod sound_delay;
 mod svg;
+mod swatches;
 
 use std::borrow::Cow;
 use std::io::Read;

@@ -1,4 +1,4 @@
-//! Palette files: GIMP's `.gpl`, and `.hex` with one colour a line.
+//! Palette files: GIMP's `.gpl`, `.hex` with one colour a line, and pictures of swatches.
 
 use std::path::Path;
 
@@ -11,6 +11,10 @@ pub(crate) fn palette_file(name: &str, folder: &Path) -> Option<Result<Vec<Color
     let read_line = match path.extension()?.to_ascii_lowercase().to_str()? {
         "gpl" => gimp_line,
         "hex" => hex_line,
+        // A page's player is spared the decoders.
+        "png" | "jpg" | "jpeg" | "webp" | "gif" if cfg!(not(target_family = "wasm")) => {
+            return Some(super::swatches::colors(&path));
+        }
         _ => return None,
     };
     Some(super::read(&path, 1 << 20).and_then(|bytes| {

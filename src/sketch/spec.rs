@@ -172,7 +172,9 @@ impl Spec {
             Kind::Switch => "true or false".into(),
             Kind::Choice(names) => names.join(", "),
             Kind::Color => "a colour".into(),
-            Kind::Palette => "a palette, a list of colours, or a .gpl or .hex file".into(),
+            Kind::Palette => {
+                "a palette, a list of colours, a .gpl or .hex file, or a picture of swatches".into()
+            }
             Kind::Text => "any text".into(),
             Kind::Formula => "a formula".into(),
             Kind::File(kind) => kind.allowed().into(),
