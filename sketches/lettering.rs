@@ -9,8 +9,12 @@ params! {
     pub struct Params {
         /// The words. \n starts another line.
         text: String = "drift", restart;
-        /// A TTF or OTF file to set them in.
+        /// A TTF, OTF or WOFF file to set them in.
         font: Font = None, restart;
+        /// Which font of a .ttc collection: its name, such as Bold, or its number. Empty is the first.
+        face: String = "", restart;
+        /// How heavy a variable font is: 400 is regular, and 700 is bold.
+        weight: u32 = 400, 1..=1000, restart;
         /// Thickens the letters by this share of their size. Thin ones hold few strands.
         bold: f32 = 0.025, 0.0..=0.15, restart;
         /// An SVG file to gather into, in place of the words.
@@ -73,7 +77,8 @@ impl Sketch for Lettering {
 
     fn new(cx: &Context, p: &Params) -> Self {
         let mark = p.logo.clone().unwrap_or_else(|| {
-            let text = Text::new(p.text.replace("\\n", "\n")).font(&p.font).size(100.0);
+            let text = Text::new(p.text.replace("\\n", "\n")).font(&p.font.select(&p.face));
+            let text = text.size(100.0).weight(p.weight as f32);
             let words = text.leading(1.05).align(Align::Center).shape();
             words.join(&words.widen(100.0 * p.bold))
         });

@@ -65,7 +65,7 @@ impl FileKind {
             Self::Mask => "an image or SVG file",
             Self::Image => "an image file",
             Self::Shape => "an SVG file",
-            Self::Font => "a TTF or OTF file",
+            Self::Font => "a TTF, OTF or WOFF file",
         }
     }
 

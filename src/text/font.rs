@@ -18,7 +18,7 @@ use crate::warning::warn;
 /// What is kept is let go when its lines have this many bytes of text.
 const MOST_KEPT: usize = 1 << 16;
 
-/// A typeface, from a TTF or OTF file. The default is the built-in one, Hack. Cloning one is cheap.
+/// A typeface, from a font file. The default is the built-in one, Hack. Cloning one is cheap.
 ///
 /// ```no_run
 /// use flowfield::drawing::*;
@@ -32,6 +32,8 @@ pub struct Font(Arc<Face>);
 
 pub(super) struct Face {
     bytes: Cow<'static, [u8]>,
+    /// Its position in a collection.
+    index: u32,
     pub name: String,
     pub shaping: ShaperData,
     /// The font's own units in an em.
@@ -52,15 +54,12 @@ pub(super) struct Kept {
 }
 
 impl Font {
-    /// The first font in a file, if it can be made out at all.
-    pub(crate) fn new(bytes: Cow<'static, [u8]>) -> Option<Self> {
-        let font = FontRef::from_index(&bytes, 0).ok()?;
+    /// One of the fonts in a file, if it can be made out at all.
+    pub(crate) fn new(bytes: Cow<'static, [u8]>, index: u32) -> Option<Self> {
+        let font = FontRef::from_index(&bytes, index).ok()?;
         let metrics = font.metrics(Size::unscaled(), LocationRef::default());
         let em = Some(f64::from(metrics.units_per_em)).filter(|&em| em > 0.0)?;
-        let name = [StringId::FULL_NAME, StringId::FAMILY_NAME]
-            .into_iter()
-            .find_map(|id| font.localized_strings(id).english_or_first())
-            .map_or("unnamed".into(), |name| name.chars().take(80).collect());
+        let name = name_of(&font);
         // Older fonts do not give the height of their capitals.
         let measured = || {
             let glyphs = font.glyph_metrics(Size::unscaled(), LocationRef::default());
@@ -75,12 +74,35 @@ impl Font {
             tails: f64::from(metrics.descent.abs()) / em,
             kept: Mutex::default(),
             bytes,
+            index,
         })))
     }
 
     /// The name that the font gives itself, such as `Hack Regular`.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// Another font of the same `.ttc` or `.otc` collection: by its name, the end of that such as
+    /// `Bold`, or its number from 1. For an empty name it is this font. So it is for one that the file
+    /// lacks, with a warning that lists those that it has.
+    #[must_use]
+    pub fn select(&self, face: &str) -> Self {
+        let (wanted, bytes) = (face.trim().to_lowercase(), &self.0.bytes);
+        if wanted.is_empty() {
+            return self.clone();
+        }
+        let fonts = (0..).map_while(|index| FontRef::from_index(bytes, index).ok());
+        let names: Vec<_> = fonts.map(|font| name_of(&font)).collect();
+        let fitting = (0..names.len()).filter(|&index| {
+            (index + 1).to_string() == wanted || names[index].to_lowercase().ends_with(&wanted)
+        });
+        // "Italic" is not "Bold Italic".
+        let index = fitting.min_by_key(|&index| names[index].len());
+        index.and_then(|index| Self::new(bytes.clone(), index as u32)).unwrap_or_else(|| {
+            warn(format_args!("the font has no face {face:?}; it has {}", names.join(", ")));
+            self.clone()
+        })
     }
 
     pub(super) fn face(&self) -> &Face {
@@ -102,13 +124,19 @@ impl Font {
     }
 }
 
+fn name_of(font: &FontRef) -> String {
+    let names = [StringId::FULL_NAME, StringId::FAMILY_NAME].into_iter();
+    let name = names.filter_map(|id| font.localized_strings(id).english_or_first()).next();
+    name.map_or("unnamed".into(), |name| name.chars().take(80).collect())
+}
+
 impl Face {
     fn kept(&self) -> MutexGuard<'_, Kept> {
         self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn tables(&self) -> FontRef<'_> {
-        FontRef::from_index(&self.bytes, 0).expect("it was read when the font was made")
+        FontRef::from_index(&self.bytes, self.index).expect("it was read when the font was made")
     }
 
     /// A glyph in ems, with y down. It is `None` if the font is damaged there.
@@ -131,7 +159,7 @@ impl Face {
 impl Default for Font {
     fn default() -> Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
-            Font::new(epaint_default_fonts::HACK_REGULAR.into())
+            Font::new(epaint_default_fonts::HACK_REGULAR.into(), 0)
                 .expect("the built-in font is valid")
         });
         HACK.clone()
@@ -140,7 +168,8 @@ impl Default for Font {
 
 impl PartialEq for Font {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.bytes == other.0.bytes
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.index, &self.0.bytes) == (other.0.index, &other.0.bytes)
     }
 }
 
