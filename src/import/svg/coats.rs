@@ -80,23 +80,39 @@ impl Artwork {
         }
         Ok(Self { page, coats })
     }
+
+    /// Itself, unless it is empty.
+    pub fn drawn(self) -> Option<Self> {
+        (!self.coats.is_empty()).then_some(self)
+    }
 }
 
 impl Coat {
-    /// Its lightness and its alpha, from 0 to 1. A gradient's are the means of its stops'.
-    pub fn tone(&self) -> (f32, f32) {
-        let luma = |usvg::Color { red, green, blue }| {
-            (0.2126 * f32::from(red) + 0.7152 * f32::from(green) + 0.0722 * f32::from(blue)) / 255.0
+    /// Its red, green and blue, and its alpha, from 0 to 1. A gradient's are the means of its stops'.
+    pub fn color(&self) -> ([f32; 3], f32) {
+        let levels = |usvg::Color { red, green, blue }| {
+            [red, green, blue].map(|level| f32::from(level) / 255.0)
         };
         let stops = match &self.paint {
-            Paint::Color(color) => return (luma(*color), self.opacity),
+            Paint::Color(color) => return (levels(*color), self.opacity),
             Paint::LinearGradient(gradient) => gradient.stops(),
             Paint::RadialGradient(gradient) => gradient.stops(),
             Paint::Pattern(_) => &[],
         };
         let alpha: f32 = stops.iter().map(|stop| stop.opacity().get()).sum();
-        let light: f32 = stops.iter().map(|stop| luma(stop.color()) * stop.opacity().get()).sum();
-        (light / alpha.max(1e-6), self.opacity * alpha / stops.len().max(1) as f32)
+        let sum = |i: usize| {
+            stops.iter().map(|stop| levels(stop.color())[i] * stop.opacity().get()).sum::<f32>()
+        };
+        (
+            [0, 1, 2].map(|i| sum(i) / alpha.max(1e-6)),
+            self.opacity * alpha / stops.len().max(1) as f32,
+        )
+    }
+
+    /// Its lightness and its alpha.
+    pub fn tone(&self) -> (f32, f32) {
+        let ([red, green, blue], alpha) = self.color();
+        (0.2126 * red + 0.7152 * green + 0.0722 * blue, alpha)
     }
 }
 

@@ -24,8 +24,10 @@ pub(super) fn shape(Artwork { page, mut coats }: Artwork) -> Result<Shape, Strin
         coats.iter().take(coats.len() - 1).take_while(|coat| fills_page(coat)).count();
     let paper = coats.drain(..backgrounds).next_back();
     let is_paper = |coat: &Coat| paper.as_ref().is_some_and(|paper| is_same_colour(paper, coat));
-    let light = paper.as_ref().map_or(1.0, |paper| paper.tone().0);
-    let contrast = |coat: &Coat| (coat.tone().0 - light).abs();
+    let ground = paper.as_ref().map_or([1.0; 3], |paper| paper.color().0);
+    // Yellow is nearly as light as white, and still stands out from it.
+    let contrast =
+        |coat: &Coat| (0..3).map(|i| (coat.color().0[i] - ground[i]).abs()).fold(0.0, f32::max);
     let strongest = coats.iter().map(contrast).fold(0.0, f32::max);
     // In a logo that is all but white, nothing is pale.
     let is_pale = |coat: &Coat| strongest > 0.15 && contrast(coat) < PALE * strongest;
@@ -33,11 +35,15 @@ pub(super) fn shape(Artwork { page, mut coats }: Artwork) -> Result<Shape, Strin
     let strong: Shape = coats.iter().filter(|c| !is_pale(c)).map(|c| c.area.clone()).collect();
     let bounds = strong.bounds();
     // White lettering beside a coloured sign is part of the mark. White that lies on the mark,
-    // behind it or within its lines is not.
+    // behind it, within its lines or in a notch of it is not.
+    let reach = 1e-3 * page.size.x.max(page.size.y);
+    let touches = |&point: &Point| {
+        (0..4).any(|way| strong.contains(point + Point::from_turns(way as f32 / 4.0) * reach))
+    };
     let stands_alone = |area: &Shape| {
         let covered = |points: Vec<_>| points.into_iter().filter(|&p| strong.contains(p)).count();
         !area.bounds().holds(bounds)
-            && covered(area.points_along(16)) < 12
+            && area.points_along(16).iter().filter(|point| touches(point)).count() < 4
             && covered(area.points_inside(32, &mut Random::new(0, 0))) < 4
     };
     let boxes: Vec<_> = coats.iter().map(|coat| coat.area.bounds()).collect();

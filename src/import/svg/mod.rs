@@ -2,13 +2,17 @@
 //!
 //! `survey` refuses what would take too long, usvg turns the rest into paths, and `coats` makes
 //! those into a list of painted areas. Both `ink` and `pixels` start from that list, so a file
-//! has the same outlines as a shape, a mask and an image.
+//! has the same outlines as a shape, a mask and an image. Only a picture whose groups or masks are
+//! translucent is left to resvg.
 
 mod coats;
+mod css;
 mod ink;
 mod pixels;
+mod rewrite;
 mod survey;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
@@ -17,6 +21,8 @@ use flate2::read::GzDecoder;
 use usvg::roxmltree::{self, Document, ParsingOptions};
 
 use self::coats::Artwork;
+use self::rewrite::{Keep, rewrite};
+use self::survey::Omission;
 use crate::error::{Error, Result, describe_panic};
 use crate::math::Shape;
 
@@ -42,7 +48,8 @@ impl Shape {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let bytes = super::read(path, MOST_BYTES as u64)?;
-        read(&bytes, path.display(), ink::shape).map_err(|cause| Error::reading(path, cause))
+        read(&bytes, path.display(), |artwork, _| artwork.drawn().map(ink::shape))
+            .map_err(|cause| Error::reading(path, cause))
     }
 }
 
@@ -64,34 +71,56 @@ pub(crate) fn svg_pixels(
     path: &Path,
     longest_side: u32,
 ) -> Result<image::RgbaImage, String> {
-    read(bytes, path.display(), |artwork| pixels::paint(artwork, longest_side))
+    read(bytes, path.display(), |artwork, tree| match pixels::needs_layers(tree.root()) {
+        true => Some(pixels::composite(tree, artwork.page, longest_side)),
+        false => artwork.drawn().map(|artwork| pixels::paint(artwork, longest_side)),
+    })
 }
 
-/// Makes something of a file's artwork, and then warns of what that lacks.
-fn read<T>(
-    bytes: &[u8],
-    name: impl Display,
-    make: impl FnOnce(Artwork) -> Result<T, String>,
-) -> Result<T, String> {
+/// An SVG with nothing in it but what is drawn.
+pub(super) fn stripped(bytes: &[u8]) -> Result<String, String> {
     let text = text_of(bytes)?;
-    let text = text.trim();
+    rewrite(&parse(&text)?.0, Keep::OnlyDrawn)
+}
+
+/// A document that is within the limits, and what it has that is not read.
+fn parse(text: &str) -> Result<(Document<'_>, BTreeSet<Omission>), String> {
     survey::check_text(text)?;
     let options = ParsingOptions {
         allow_dtd: true,
         nodes_limit: 10 * survey::MOST_ELEMENTS as u32,
         ..Default::default()
     };
-    let document = Document::parse_with_options(text, options).map_err(|error| match error {
-        roxmltree::Error::NodesLimitReached => survey::too_many_elements(),
-        error => format!("it is damaged or cut short ({error})"),
-    })?;
-    let omissions = survey::check(&document)?;
-    let attempt = std::panic::AssertUnwindSafe(|| match artwork(&document)? {
-        artwork if !artwork.coats.is_empty() => make(artwork),
-        _ => Err(match omissions.first() {
-            Some(omission) => format!("it has only {omission}"),
-            None => "it draws nothing on its page".into(),
-        }),
+    let document =
+        Document::parse_with_options(text.trim(), options).map_err(|error| match error {
+            roxmltree::Error::NodesLimitReached => survey::too_many_elements(),
+            error => format!("it is damaged or cut short ({error})"),
+        })?;
+    survey::check(&document).map(|omissions| (document, omissions))
+}
+
+/// Makes something of a file's artwork, unless it draws nothing, and then warns of what that lacks.
+fn read<T>(
+    bytes: &[u8],
+    name: impl Display,
+    make: impl FnOnce(Artwork, &usvg::Tree) -> Option<Result<T, String>>,
+) -> Result<T, String> {
+    let mut text = text_of(bytes)?;
+    if css::is_needed(&text) {
+        text = rewrite(&parse(&text)?.0, Keep::All)?;
+    }
+    let (document, omissions) = parse(&text)?;
+    let attempt = std::panic::AssertUnwindSafe(|| {
+        let tree = tree_of(&document)?;
+        let root = document.root_element();
+        let is_set = |side| root.attribute(side).is_some_and(|length: &str| !length.ends_with('%'));
+        let has_page = root.has_attribute("viewBox") || is_set("width") && is_set("height");
+        make(Artwork::new(&tree, has_page)?, &tree).unwrap_or_else(|| {
+            Err(match omissions.first() {
+                Some(omission) => format!("it has only {omission}"),
+                None => "it draws nothing on its page".into(),
+            })
+        })
     });
     let made = std::panic::catch_unwind(attempt)
         .map_err(|panic| format!("it could not be worked out: {}", describe_panic(&*panic)))??;
@@ -124,7 +153,7 @@ fn text_of(bytes: &[u8]) -> Result<String, String> {
     }
 }
 
-fn artwork(document: &Document) -> Result<Artwork, String> {
+fn tree_of(document: &Document) -> Result<usvg::Tree, String> {
     let options = usvg::Options { style_sheet: Some(LEFT_OUT.into()), ..Default::default() };
     // With these no link is followed, and nothing that is embedded is opened.
     let image_href = usvg::ImageHrefResolver {
@@ -134,12 +163,8 @@ fn artwork(document: &Document) -> Result<Artwork, String> {
     // A program that has usvg's `text` on gives this struct another field.
     #[allow(clippy::needless_update)]
     let resolvers = usvg::Resolvers { image_href, ..Default::default() };
-    let tree =
-        usvg::Tree::from_xmltree(document, &options, &resolvers).map_err(|error| match error {
-            usvg::Error::InvalidSize => "its page has no width or no height".to_owned(),
-            error => format!("it is damaged ({error})"),
-        })?;
-    let root = document.root_element();
-    let is_set = |side| root.attribute(side).is_some_and(|length: &str| !length.ends_with('%'));
-    Artwork::new(&tree, root.has_attribute("viewBox") || is_set("width") && is_set("height"))
+    usvg::Tree::from_xmltree(document, &options, &resolvers).map_err(|error| match error {
+        usvg::Error::InvalidSize => "its page has no width or no height".to_owned(),
+        error => format!("it is damaged ({error})"),
+    })
 }
