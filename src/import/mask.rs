@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use image::Primitive;
 use image::imageops::thumbnail;
+use image::{Primitive, RgbaImage};
 
 use super::image_file::{Decoded, open};
 use super::mask_artwork;
@@ -15,14 +15,19 @@ use crate::flow::Mask;
 const KEPT_SIDE: u32 = Mask::KEPT_SIDE;
 
 impl Mask {
-    /// Reads a PNG, JPEG, WebP, GIF or TIFF, turned as its EXIF data says. A black shape on a
-    /// transparent ground counts as bright. In an SVG, so does whatever stands out from the page.
+    /// Reads any file that [`Image::open`](crate::drawing::Image::open) does. In an SVG, or a picture
+    /// with a white border, whatever stands out from the page counts as bright. So does a black shape on
+    /// a transparent ground.
     ///
     /// # Errors
     ///
     /// If the file cannot be read, is cut short, has more than 200 megapixels, or is black all over.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
+        Self::open_as(path.as_ref(), false)
+    }
+
+    /// With `takes_bright`, a white border does not make a picture a logo on its page.
+    pub(crate) fn open_as(path: &Path, takes_bright: bool) -> Result<Self, Error> {
         let Decoded { pixels: image, orientation, is_artwork, .. } = open(path, KEPT_SIDE)?;
         let size = [image.width(), image.height()];
         let artwork = image.as_rgba8().filter(|_| is_artwork).and_then(mask_artwork::levels);
@@ -44,6 +49,14 @@ impl Mask {
             }
         };
         let image = Samples::new(&scaled, kept).oriented(orientation);
+        if !takes_bright && !is_artwork && has_white_border(image) {
+            let bytes = image.each().flatten().map(|sample| (sample >> 8) as u8).collect();
+            let page = RgbaImage::from_raw(image.size()[0], image.size()[1], bytes);
+            let levels = page.as_ref().and_then(mask_artwork::levels);
+            if let Some(levels) = levels.filter(|levels| levels.iter().any(|&level| level > 0)) {
+                return Ok(Self::new(image.size().map(|side| side as usize), &levels));
+            }
+        }
         let lit = |pixel: [u16; 4]| (luma(pixel) * u64::from(pixel[3]) / 65_535) as u16;
         let mut levels: Vec<u16> = image.each().map(lit).collect();
         let is_dark = |levels: &[u16]| levels.iter().all(|&level| level == 0);
@@ -58,6 +71,15 @@ impl Mask {
         }
         Ok(Self::new(image.size().map(|side| side as usize), &levels))
     }
+}
+
+/// Whether three quarters of its border are white, or as near as paper is.
+fn has_white_border(image: Samples<u16>) -> bool {
+    let [width, height] = image.size();
+    let across = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]);
+    let border = across.chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
+    let white = border.filter(|&(x, y)| image.rgba(x, y).iter().all(|&sample| sample >= 0xe000));
+    4 * white.count() >= 3 * 2 * (width + height) as usize
 }
 
 fn kept_size(size: [u32; 2]) -> [u32; 2] {

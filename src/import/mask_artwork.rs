@@ -1,4 +1,4 @@
-//! From the pixels of an SVG to a mask. Nobody draws a logo in white for the sake of a mask, so
+//! From the pixels of a logo to a mask. Nobody draws a logo in white for the sake of a mask, so
 //! what counts is whatever stands out from the page.
 
 use image::RgbaImage;

@@ -40,12 +40,15 @@ pub(crate) struct NamedFile {
     pub path: PathBuf,
     /// The checksum of the file that the piece was made with.
     pub checksum: Option<u32>,
+    /// For a mask: whether its bright parts count even if it is a dark logo on white.
+    pub takes_bright: bool,
     pub contents: Option<Contents>,
 }
 
 impl PartialEq for NamedFile {
     fn eq(&self, other: &Self) -> bool {
-        (self.kind, &self.path, self.checksum) == (other.kind, &other.path, other.checksum)
+        (self.kind, &self.path, self.checksum, self.takes_bright)
+            == (other.kind, &other.path, other.checksum, other.takes_bright)
     }
 }
 
@@ -68,24 +71,15 @@ impl FileKind {
             Self::Font => "a TTF, OTF or WOFF file",
         }
     }
-
-    fn open(self, path: &Path) -> Result<Contents> {
-        match self {
-            Self::Mask => Mask::open(path).map(Contents::Mask),
-            Self::Image => Image::open(path).map(Contents::Image),
-            Self::Shape => Shape::open(path).map(Contents::Shape),
-            Self::Font => Font::open(path).map(Contents::Font),
-        }
-    }
 }
 
-type Reader = fn(FileKind, &Path) -> Result<Contents>;
+type Reader = fn(&NamedFile) -> Result<Contents>;
 
 static READER: OnceLock<Reader> = OnceLock::new();
 
 /// The readers of images, SVG and fonts double the size of a page's player. It has them only if it calls this.
 pub(crate) fn link_readers() {
-    READER.get_or_init(|| FileKind::open);
+    READER.get_or_init(|| NamedFile::open);
 }
 
 fn reader() -> Result<Reader> {
@@ -99,13 +93,28 @@ impl NamedFile {
     /// The file at a path from `folder`, not yet read.
     pub fn at(kind: FileKind, folder: &Path, path: &Path) -> Result<Value> {
         let path = import::place(folder.join(path)).map_err(Error::usage)?;
-        Ok(Value::File(Some(Arc::new(Self { kind, path, checksum: None, contents: None }))))
+        Ok(Value::File(Some(Arc::new(Self {
+            kind,
+            path,
+            checksum: None,
+            takes_bright: false,
+            contents: None,
+        }))))
+    }
+
+    fn open(&self) -> Result<Contents> {
+        match self.kind {
+            FileKind::Mask => Mask::open_as(&self.path, self.takes_bright).map(Contents::Mask),
+            FileKind::Image => Image::open(&self.path).map(Contents::Image),
+            FileKind::Shape => Shape::open(&self.path).map(Contents::Shape),
+            FileKind::Font => Font::open(&self.path).map(Contents::Font),
+        }
     }
 
     /// Reads the file, and checks that it is still what it was.
     fn load(&self, parameter: &str) -> Result<Self> {
         let (path, noun) = (self.path.display(), self.kind.noun());
-        let contents = reader()?(self.kind, &self.path).map_err(|error| {
+        let contents = reader()?(self).map_err(|error| {
             Error::failure(format!(
                 "{parameter}: {error}; name the {noun} with --set {parameter}=PATH"
             ))
@@ -145,7 +154,7 @@ impl Piece {
             if file.contents.is_some() {
                 continue;
             }
-            let key = (file.kind, file.path.clone());
+            let key = (file.kind, file.path.clone(), file.takes_bright);
             match read
                 .get(&key)
                 .filter(|known| file.checksum.is_none_or(|sum| Some(sum) == known.checksum))

@@ -2,9 +2,10 @@
 //! which gives a piece the values that it was drawn with.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::timeline::Jump;
-use super::{Event, Nib, Origin, Piece, Timeline, Value};
+use super::{Event, FileKind, Nib, Origin, Piece, Timeline, Value};
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
 
@@ -61,7 +62,10 @@ impl Piece {
                 None => {
                     let formula =
                         spec.parse(&format!("{wrapping}{}", self.values[index]), Path::new(""));
-                    formula.into_iter().for_each(|formula| self.values[index] = formula);
+                    if let Ok(formula) = formula {
+                        self.move_looks(index, &formula);
+                        self.values[index] = formula;
+                    }
                 }
             }
         }
@@ -87,6 +91,14 @@ impl Piece {
             self.output.nib = Nib::Raw;
         }
         self.keep_jumps();
+        // Of any picture, a mask took the bright parts.
+        for value in self.all_values_mut() {
+            if let Value::File(Some(file)) = value
+                && file.kind == FileKind::Mask
+            {
+                Arc::make_mut(file).takes_bright = true;
+            }
+        }
         // A mask switched the layout off.
         if self.is_bundled(&["flowfield"])
             && let [Ok(mask), Ok(layout)] =
@@ -94,6 +106,7 @@ impl Piece {
             && self.values[mask].file().is_some()
             && self.changes().all(|change| change.0 != mask || change.1.file().is_some())
         {
+            self.move_looks(layout, &Value::Choice("whole"));
             self.assign(layout, Value::Choice("whole"));
         }
         // Lines were smooth only if that was asked for, and it was left out of a piece otherwise.
@@ -101,7 +114,9 @@ impl Piece {
             && let Ok(smooth) = self.sketch.index_of("smooth")
             && !saved.given.contains(&smooth)
         {
+            self.move_looks(smooth, &Value::Choice("false"));
             self.values[smooth] = Value::Choice("false");
         }
+        self.draw_traits();
     }
 }

@@ -148,7 +148,7 @@ impl Piece {
         let mut lines =
             vec![format!("format = {FORMAT}"), format!("sketch = {}", quoted(self.sketch.name))];
         if let Some(code) = &self.code {
-            lines.push(format!("code = {}", file(&code.path, code.checksum, base)));
+            lines.push(format!("code = {}", file(&code.path, code.checksum, false, base)));
         }
         lines
     }
@@ -224,7 +224,10 @@ fn quoted_key(key: &str) -> String {
 
 fn sound_entries(sound: &Sound, base: Base) -> Vec<Option<String>> {
     let mut entries = vec![
-        sound.path.as_ref().map(|path| format!("file = {}", file(path, sound.checksum, base))),
+        sound
+            .path
+            .as_ref()
+            .map(|path| format!("file = {}", file(path, sound.checksum, false, base))),
         (sound.start > 0).then(|| format!("start = {}", sound.start)),
     ];
     let band = |(band, name)| Some(format!("{name} = \"{}\"", sound.write_band(band)));
@@ -267,15 +270,17 @@ fn literal(value: &Value, base: Base) -> String {
     match value {
         Value::Number(number) => format!("{number:?}"),
         Value::Integer(_) | Value::Switch(_) => value.to_string(),
-        Value::File(Some(named)) => file(&named.path, named.checksum, base),
+        Value::File(Some(named)) => file(&named.path, named.checksum, named.takes_bright, base),
         _ => quoted(&value.to_string()),
     }
 }
 
-fn file(path: &Path, checksum: Option<u32>, base: Base) -> String {
+fn file(path: &Path, checksum: Option<u32>, takes_bright: bool, base: Base) -> String {
     let path = quoted(&base.name(path));
-    match checksum {
-        Some(checksum) => format!("{{ path = {path}, checksum = {checksum:#010x} }}"),
-        None => path,
+    let checksum =
+        checksum.map_or(String::new(), |checksum| format!(", checksum = {checksum:#010x}"));
+    match checksum + if takes_bright { ", bright = true" } else { "" } {
+        more if more.is_empty() => path,
+        more => format!("{{ path = {path}{more} }}"),
     }
 }

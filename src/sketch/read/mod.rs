@@ -115,7 +115,7 @@ impl Reader<'_> {
     }
 
     fn code(self, node: &Node) -> Result<CodeName> {
-        let (path, checksum) = self.file(node, "code")?;
+        let (path, checksum, _) = self.file(node, "code")?;
         let path = self.scalar(path, "code", |text| {
             let path = self.folder().join(locate(self.folder(), text, |_| false));
             dunce::canonicalize(&path).or_else(|_| place(&path)).map_err(Error::usage)
@@ -140,15 +140,20 @@ impl Reader<'_> {
         )))
     }
 
-    /// A file's path and checksum, from a table of them or from the path alone.
-    fn file<'n, 't>(self, node: &'n Node<'t>, key: &str) -> Result<(&'n Node<'t>, Option<u32>)> {
+    /// A file's path, its checksum and whether it says `bright`, from a table of them or from the path alone.
+    fn file<'n, 't>(
+        self,
+        node: &'n Node<'t>,
+        key: &str,
+    ) -> Result<(&'n Node<'t>, Option<u32>, bool)> {
         if !node.get_ref().is_table() {
-            return Ok((node, None));
+            return Ok((node, None, false));
         }
-        let [path, checksum] = self.fields(node, ["path", "checksum"])?;
+        let [path, checksum, bright] = self.fields(node, ["path", "checksum", "bright"])?;
         let path =
             path.ok_or_else(|| self.wrong(node.span().start, format!("{key} needs a path")))?;
-        Ok((path, self.optional(checksum, "checksum", parse_seed)?))
+        let is_bright = self.optional(bright, "bright", parse_switch)? == Some(true);
+        Ok((path, self.optional(checksum, "checksum", parse_seed)?, is_bright))
     }
 
     fn body(self, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
@@ -250,16 +255,16 @@ impl Reader<'_> {
         }
         piece.events.sort_by_key(|event| event.step);
         piece.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        piece.draw_traits();
+        if let Some(looks) = looks {
+            piece.looks = self.looks(&piece, looks)?;
+        }
         piece.migrate(&Saved {
             format: self.optional(format, "format", parse_seed)?.unwrap_or(FORMAT),
             path: self.path,
             given: given.iter().map(|change| change.0).collect(),
             is_frame: take.is_some(),
         });
-        piece.draw_traits();
-        if let Some(looks) = looks {
-            piece.looks = self.looks(&piece, looks)?;
-        }
         Ok(piece)
     }
 
@@ -345,7 +350,7 @@ impl Reader<'_> {
         };
         let start = self.optional(start, "start", |text| parse_whole(text, 0..=limits::STEPS))?;
         let mut sound = Sound { start: start.unwrap_or(0), ..Sound::default() };
-        if let Some((path, checksum)) = file.map(|file| self.file(file, "file")).transpose()? {
+        if let Some((path, checksum, _)) = file.map(|file| self.file(file, "file")).transpose()? {
             let place = |text: &str| {
                 place(self.shelf().join(self.locate(text, checksum))).map_err(Error::usage)
             };
@@ -418,11 +423,12 @@ impl Reader<'_> {
         if !matches!(spec.kind, Kind::File(_)) {
             return self.scalar(node, "", |text| spec.parse_setting(text, self.shelf()));
         }
-        let (path, checksum) = self.file(node, spec.name)?;
+        let (path, checksum, is_bright) = self.file(node, spec.name)?;
         let mut value =
             self.scalar(path, "", |text| spec.parse(&self.locate(text, checksum), self.shelf()))?;
         if let Value::File(Some(file)) = &mut value {
-            Arc::make_mut(file).checksum = checksum;
+            let file = Arc::make_mut(file);
+            (file.checksum, file.takes_bright) = (checksum, is_bright);
         }
         Ok(value)
     }
