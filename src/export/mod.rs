@@ -48,6 +48,8 @@ pub(crate) use queue::Queue;
 pub(crate) use replace::{check_replacing, spare};
 pub(crate) use series::Series;
 pub(crate) use sheet::{Cells, sheet};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use soundtrack::song_for_page;
 pub(crate) use video::Video;
 pub(crate) use watcher::Watcher;
 

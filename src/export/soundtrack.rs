@@ -1,6 +1,7 @@
 //! The stretch of a piece's sound that goes with a clip. ffmpeg gets it as raw samples, so it starts
 //! on the very sample that the envelopes do, and ffmpeg never opens a file that a piece names.
 
+use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
@@ -10,10 +11,16 @@ use tempfile::NamedTempFile;
 use super::{Watcher, file};
 use crate::error::{Error, Result};
 use crate::ffmpeg::literally;
+#[cfg(not(target_family = "wasm"))]
+use crate::ffmpeg::{self, Run};
 use crate::flow::STEPS_PER_SECOND;
 use crate::import::SoundFile;
 use crate::sketch::Piece;
 use crate::sound::Frame;
+
+/// How long ffmpeg may do nothing, in seconds.
+#[cfg(not(target_family = "wasm"))]
+const PATIENCE: u32 = 20;
 
 /// A draft of stereo `f32` samples.
 pub(super) struct Soundtrack {
@@ -36,12 +43,8 @@ impl Soundtrack {
         let [from, to] = [first, first + frames].map(|frame| piece.rate().step_of(frame));
         let (samples, mut rate) = (file::draft(path)?, 0);
         file::fill(samples.as_file(), path, |out| {
-            let mut write = |frames: &[Frame]| {
-                let bytes: Vec<u8> =
-                    frames.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
-                out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))?;
-                watcher.check()
-            };
+            let mut write =
+                |frames: &[Frame]| write_frames(out, frames, path).and_then(|()| watcher.check());
             let Some(length) = piece.loop_steps.map(f64::from) else {
                 return read(source, start + from..start + to, write).map(|own| rate = own);
             };
@@ -69,6 +72,58 @@ impl Soundtrack {
         command.args(["-f", "f32le", "-ac", "2", "-ar", &self.rate.to_string(), "-i"]);
         command.arg(literally(self.samples.path()));
     }
+}
+
+fn write_frames(out: &mut dyn Write, frames: &[Frame], path: &Path) -> Result<()> {
+    let bytes: Vec<u8> =
+        frames.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
+    out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))
+}
+
+/// A file for the page at `path` to play, and its ending: the samples alone, as far as the piece goes.
+/// It is AAC, which every browser plays, or a WAV where there is no ffmpeg.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn song_for_page(
+    source: &SoundFile,
+    piece: &Piece,
+    path: &Path,
+    watcher: &dyn Watcher,
+) -> Result<(Vec<u8>, &'static str)> {
+    let end = piece
+        .sound
+        .as_ref()
+        .map_or(0, |sound| sound.start + piece.loop_steps.unwrap_or(u32::MAX).min(sound.length()));
+    let steps = 0.0..f64::from(end);
+    if ffmpeg::is_missing() {
+        let mut levels = Vec::new();
+        let rate = read(source, steps, |frames| {
+            let samples = frames.as_flattened().iter();
+            levels.extend(
+                samples.flat_map(|sample| ((sample * 32_767.0).round() as i16).to_le_bytes()),
+            );
+            watcher.check()
+        })?;
+        let [all, rate, per_second, own] =
+            [36 + levels.len() as u32, rate, 4 * rate, levels.len() as u32].map(u32::to_le_bytes);
+        let format = b"WAVEfmt \x10\0\0\0\x01\0\x02\0";
+        let parts: [&[u8]; 8] =
+            [b"RIFF", &all, format, &rate, &per_second, b"\x04\0\x10\0data", &own, &levels];
+        return Ok((parts.concat(), "wav"));
+    }
+    let (mut track, encoded) =
+        (Soundtrack { samples: file::draft(path)?, rate: 0 }, file::draft(path)?);
+    file::fill(track.samples.as_file(), path, |out| {
+        let write =
+            |frames: &[Frame]| write_frames(out, frames, path).and_then(|()| watcher.check());
+        read(source, steps, write).map(|rate| track.rate = rate)
+    })?;
+    let mut encode = ffmpeg::command("ffmpeg");
+    track.add_to(&mut encode);
+    encode.args("-c:a aac -b:a 192k -ar 48000 -flags:a +bitexact -fflags +bitexact -movflags +faststart -y -f ipod".split(' '));
+    let output = Some(file::handle(&encoded, path)?);
+    Run::start(encode.arg(literally(encoded.path())), output, ffmpeg::patience(PATIENCE)?)?
+        .wait(|| watcher.check())?;
+    Ok((std::fs::read(&encoded).map_err(|cause| Error::writing(path, cause))?, "m4a"))
 }
 
 fn frames_in(steps: f64, rate: u32) -> usize {

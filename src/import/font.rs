@@ -8,7 +8,7 @@ use skrifa::{FontRef, MetadataProvider};
 use crate::error::{Error, Result};
 use crate::text::Font;
 
-const MOST_BYTES: u64 = 128 << 20;
+pub(super) const MOST_BYTES: u64 = 128 << 20;
 const DAMAGED: &str = "it is damaged or cut short";
 
 impl Font {

@@ -14,6 +14,8 @@ mod parcel;
 mod samples;
 mod sound;
 mod sound_delay;
+#[cfg(not(target_family = "wasm"))]
+mod strip;
 mod svg;
 mod swatches;
 
@@ -25,6 +27,8 @@ pub(crate) use checksum::Checksum;
 pub(crate) use palette::palette_file;
 pub(crate) use parcel::{Parcel, is_page, place};
 pub(crate) use sound::{SOUND_HOURS, SoundFile};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use strip::{stripped_picture, unpacked_font};
 pub(crate) use svg::{is_svg, svg_pixels};
 
 use crate::error::{Error, Result};

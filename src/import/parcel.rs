@@ -63,9 +63,9 @@ impl Parcel {
         .replace('<', "\\u003c")
     }
 
-    /// Adds a file, and returns its name here: its own, with a number if that is taken.
-    pub fn add(&mut self, path: &Path) -> Result<String> {
-        let text = STANDARD.encode(super::read(path, PARCEL_BYTES)?);
+    /// Adds what stands for a file, and returns its name here: its own, with a number if that is taken.
+    pub fn add(&mut self, path: &Path, contents: &[u8], checksum: Option<u32>) -> Result<String> {
+        let text = STANDARD.encode(contents);
         let held: usize = self.files.values().map(String::len).sum();
         if (held + text.len()) as u64 / 4 * 3 > PARCEL_BYTES {
             let limit = PARCEL_BYTES >> 20;
@@ -76,6 +76,7 @@ impl Parcel {
             [own.clone()].into_iter().chain((2..).map(|count| format!("{count}-{own}")));
         let name = names.find(|name| !self.files.contains_key(name)).unwrap_or(own);
         self.files.insert(name.clone(), text);
+        self.checksums.extend(checksum.map(|checksum| (name.clone(), checksum)));
         Ok(name)
     }
 

@@ -105,6 +105,16 @@ impl Font {
         })
     }
 
+    /// Its copyright and its licence, as it gives them itself.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn notice(&self) -> String {
+        let texts = [StringId::COPYRIGHT_NOTICE, StringId::LICENSE_DESCRIPTION].into_iter();
+        let texts = texts.filter_map(|id| {
+            Some(self.0.tables().localized_strings(id).english_or_first()?.to_string())
+        });
+        texts.collect::<Vec<_>>().join("\n\n")
+    }
+
     pub(super) fn face(&self) -> &Face {
         &self.0
     }

@@ -11,8 +11,9 @@ use serde_json::json;
 use super::budget;
 use crate::error::{Error, Result};
 use crate::export::{self, Watcher};
-use crate::import::Parcel;
-use crate::sketch::{Piece, Value};
+use crate::import::{Parcel, stripped_picture, unpacked_font};
+use crate::sketch::{FileKind, Piece, Value};
+use crate::text::Font;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
@@ -55,7 +56,10 @@ impl Publication {
         for value in piece.all_values_mut() {
             let Value::File(Some(file)) = value else { continue };
             if !names.contains_key(&file.path) {
-                names.insert(file.path.clone(), here(parcel.add(&file.path)?.as_ref())?);
+                let strip =
+                    if file.kind == FileKind::Font { unpacked_font } else { stripped_picture };
+                let name = parcel.add(&file.path, &strip(&file.path)?, file.checksum)?;
+                names.insert(file.path.clone(), here(name.as_ref())?);
             }
             Arc::make_mut(file).path = names[&file.path].clone();
         }
@@ -63,13 +67,12 @@ impl Publication {
             code.path = here(code.path.file_name().unwrap_or("sketch".as_ref()).as_ref())?;
         }
         let mut heard = None;
-        if let Some(sound) = &mut piece.sound {
-            match (sound.file(), sound.path.take()) {
-                (Ok(_), Some(path)) => heard = Some(parcel.add(&path)?),
-                (Err(why), _) => watcher.note(&format!("the page will be silent: {why}")),
-                _ => {}
-            }
-            sound.path = heard.as_ref().map(|name| here(name.as_ref())).transpose()?;
+        if let Some(song) = piece.song()? {
+            let (contents, ending) = export::song_for_page(&song, &piece, out, watcher)?;
+            let sound = piece.sound.as_mut().expect("it has a song");
+            let name = sound.path.take().unwrap_or_default().with_extension(ending);
+            let name = heard.insert(parcel.add(&name, &contents, sound.checksum)?);
+            sound.path = Some(here(name.as_ref())?);
         }
         parcel.piece = piece.to_toml(Path::new("."));
         Ok(Self { parcel, sound: heard })
@@ -83,6 +86,7 @@ impl Publication {
         let text = parts.map(|(place, part)| match part {
             _ if place % 2 == 0 => part.into(),
             "title" => quick_xml::escape::escape(title).into(),
+            "notice" => Font::default().notice().replace("--", "- -"),
             "style" => STYLE.into(),
             "parcel" => self.parcel.to_json(&page),
             "player" => STANDARD.encode(player),

@@ -28,7 +28,7 @@ export class Sound {
     if (!this.#audio) {
       const text = atob(parcel.files[parcel.page.sound]);
       const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-      const type = `audio/${parcel.page.sound.split(".").pop()?.replace("m4a", "mp4").replace("mp3", "mpeg")}`;
+      const type = parcel.page.sound.endsWith(".wav") ? "audio/wav" : "audio/mp4";
       this.#audio = new Audio(URL.createObjectURL(new Blob([bytes], { type })));
       this.#audio.onerror = () => say(`this browser cannot play ${parcel.page.sound}`, "error");
       document.body.append(this.#audio);
