@@ -41,12 +41,15 @@ pub(super) enum Function {
     Noise,
     Curl,
     Wave,
+    Pair,
+    Number,
+    Distance,
 }
 
 use Function::{Among, Each};
 
 #[rustfmt::skip]
-pub(super) const FUNCTIONS: [(&str, Function); 42] = [
+pub(super) const FUNCTIONS: [(&str, Function); 45] = [
     ("noise", Function::Noise), ("curl", Function::Curl), ("wave", Function::Wave),
     ("turn", Function::Turn), ("heading", Function::Heading), ("length", Function::Length),
     ("hypot", Function::Length), ("unit", Function::Unit), ("normalize", Function::Unit),
@@ -61,6 +64,7 @@ pub(super) const FUNCTIONS: [(&str, Function); 42] = [
     ("tan", Each(Op::Tan, 1)), ("asin", Each(Op::Asin, 1)), ("acos", Each(Op::Acos, 1)),
     ("atan", Each(Op::Atan, 1)), ("atan2", Each(Op::Atan2, 2)), ("sinh", Each(Op::Sinh, 1)),
     ("cosh", Each(Op::Cosh, 1)), ("tanh", Each(Op::Tanh, 1)),
+    ("vec2", Function::Pair), ("float", Function::Number), ("distance", Function::Distance),
 ];
 
 /// The nodes so far. None is there twice.
@@ -137,7 +141,8 @@ impl Builder {
         };
         Ok(match function {
             Each(op, count) if terms.len() == count => self.each(op, terms),
-            Each(Op::Atan, _) => return Err("one value, and atan2 two"),
+            Each(Op::Atan, _) if terms.len() == 2 => self.each(Op::Atan2, terms),
+            Each(Op::Atan, _) => return Err("one value, or two as atan2 does"),
             Each(_, count) => return Err(["one value", "two values", "three values"][count - 1]),
             Among(_) if terms.len() < 2 => return Err("two values or more"),
             Among(op) => {
@@ -162,6 +167,14 @@ impl Builder {
                 let [Term::Pair(_), Term::Pair(_)] = terms else { return Err("two pairs") };
                 let products = self.each(Op::Multiply, terms);
                 Term::Number(self.apply(Op::Add, &parts(&products)))
+            }
+            Function::Pair => needs(1..=2, "one number or two")
+                .map(|()| Term::Pair([flat[0], flat[flat.len() - 1]]))?,
+            Function::Number => needs(1..=1, "one number").map(|()| Term::Number(flat[0]))?,
+            Function::Distance => {
+                let [Term::Pair(_), Term::Pair(_)] = terms else { return Err("two pairs") };
+                let gap = self.each(Op::Subtract, terms);
+                Term::Number(self.apply(Op::Hypot, &parts(&gap)))
             }
             Function::Heading => {
                 needs(1..=1, "one number, in turns").map(|()| Term::Pair(self.heading(flat[0])))?

@@ -8,7 +8,7 @@ use super::Mistake;
 use super::functions::{Builder, FUNCTIONS, Term};
 use super::op::Op;
 use super::program::{Id, Input, Node, Program};
-use super::token::{Token, Word, tokens};
+use super::token::{Token, Word, tokens, unwrap_function};
 use crate::error::{find_name, nearest_name};
 use crate::sound::BANDS;
 
@@ -17,6 +17,15 @@ pub(super) const DEEPEST: usize = 32;
 
 /// What must follow a definition.
 const DEFINED: &str = "a ; and then the result";
+
+/// GLSL's words before a definition, which say nothing that the value does not.
+const TYPES: [&str; 4] = ["const", "float", "vec2", "int"];
+
+/// The signs that give a name a value, and what each does with its old one.
+#[rustfmt::skip]
+const ASSIGNMENTS: [(&str, Option<Op>); 5] = [
+    ("=", None), ("+=", Some(Op::Add)), ("-=", Some(Op::Subtract)), ("*=", Some(Op::Multiply)), ("/=", Some(Op::Divide)),
+];
 
 /// The signs between two values, the loosest first.
 const LEVELS: [&[&str]; 5] =
@@ -28,13 +37,15 @@ enum Meaning {
     Constant(f32),
     Place(usize),
     Centred(usize),
+    /// Both of those, as a pair.
+    Position,
     Input(Input),
 }
 
 #[rustfmt::skip]
-const NAMES: [(&str, Meaning); 11] = [
+const NAMES: [(&str, Meaning); 12] = [
     ("x", Meaning::Place(0)), ("y", Meaning::Place(1)), ("u", Meaning::Centred(0)), ("v", Meaning::Centred(1)),
-    ("t", Meaning::Input(Input::Seconds)), ("phase", Meaning::Input(Input::Phase)),
+    ("p", Meaning::Position), ("t", Meaning::Input(Input::Seconds)), ("phase", Meaning::Input(Input::Phase)),
     ("pi", Meaning::Constant(PI)), ("tau", Meaning::Constant(TAU)), ("e", Meaning::Constant(E)),
     ("π", Meaning::Constant(PI)), ("τ", Meaning::Constant(TAU)),
 ];
@@ -68,13 +79,17 @@ pub(super) fn parse(text: &str, scope: &Scope, purpose: Purpose) -> Parsed<Progr
         scope.iter().map(|&(name, index)| (name, Meaning::Input(Input::Parameter(index))));
     let bands = (0..).zip(BANDS).map(|(band, name)| (name, Meaning::Input(Input::Band(band))));
     let names = parameters.chain(NAMES).chain(bands).map(|(name, meaning)| (name.into(), meaning));
-    let names = names.collect();
-    let (tokens, builder) = (tokens(text)?, Builder::default());
+    let (mut tokens, builder) = (tokens(text)?, Builder::default());
+    let argument = unwrap_function(&mut tokens)?.map(|name| (name, Meaning::Position));
+    let names = argument.into_iter().chain(names).collect();
     let mut parser = Parser { tokens, next: 0, depth: 0, purpose, names, builder };
-    let color = parser.definitions()?;
-    let result = match purpose {
-        Purpose::Field => parser.expression()?,
-        Purpose::Drive => Term::Number(parser.number("a drive")?),
+    let (color, latest) = parser.definitions()?;
+    parser.next += usize::from(parser.is_keyword(&["return"]));
+    let result = match (purpose, latest) {
+        // A shader's field often ends by setting the parts of its velocity.
+        (Purpose::Field, Some(pair @ Term::Pair(_))) if parser.peek().word == Word::End => pair,
+        (Purpose::Field, _) => parser.expression()?,
+        (Purpose::Drive, _) => Term::Number(parser.number("a drive")?),
     };
     parser.take(";");
     if parser.peek().word != Word::End {
@@ -135,26 +150,73 @@ impl Parser {
         Mistake::new(place, problem)
     }
 
-    /// Any `name = value;` at the start. It returns the one named `color`.
-    fn definitions(&mut self) -> Parsed<Option<Id>> {
-        let mut color = None;
-        while let [Token { word: Word::Name(name), .. }, Token { word: Word::Sign("="), .. }, ..] =
-            &self.tokens[self.next..]
-        {
-            let name = name.clone();
-            self.next += 2;
-            let term = match ["color", "colour"].contains(&name.as_str()) {
-                true => {
-                    Term::Number(*color.insert(self.number("a colour's place in the palette")?))
+    /// Whether the next word is one of these, and is not a name of the formula's own or the sketch's.
+    fn is_keyword(&self, keywords: &[&str]) -> bool {
+        matches!(&self.peek().word, Word::Name(word)
+            if keywords.contains(&word.as_str()) && self.names.iter().all(|known| known.0 != *word))
+    }
+
+    /// Any `name = value;` at the start. It returns the one named `color`, and the latest.
+    fn definitions(&mut self) -> Parsed<(Option<Id>, Option<Term>)> {
+        let (mut color, mut latest) = (None, None);
+        loop {
+            let first = self.next;
+            while self.is_keyword(&TYPES)
+                && matches!(self.tokens[self.next + 1].word, Word::Name(_))
+            {
+                self.next += 1;
+            }
+            let [Token { word: Word::Name(name), place }, Token { word: Word::Sign(sign), .. }, ..] =
+                &self.tokens[self.next..]
+            else {
+                return Ok((color, latest));
+            };
+            let (name, place) = (name.clone(), place.clone());
+            let term = match ASSIGNMENTS.into_iter().find(|known| known.0 == *sign) {
+                Some((_, op)) => {
+                    self.next += 2;
+                    let new = match ["color", "colour"].contains(&name.as_str()) {
+                        true => Term::Number(self.number("a colour's place in the palette")?),
+                        false if name.ends_with(".x") || name.ends_with(".y") => {
+                            Term::Number(self.number("a part of a pair")?)
+                        }
+                        false => self.expression()?,
+                    };
+                    let old = op.map(|_| self.name(&name, &place)).transpose()?;
+                    op.zip(old).map_or(new, |(op, old)| self.builder.each(op, &[old, new]))
                 }
-                false => self.expression()?,
+                // As in `vec2 v;`.
+                None if *sign == ";" && self.next > first => {
+                    self.next += 1;
+                    Term::Number(self.builder.number(0.0))
+                }
+                None => return Ok((color, latest)),
             };
             if !self.take(";") {
                 return Err(self.unexpected(DEFINED));
             }
-            self.names.insert(0, (name, Meaning::Known(term)));
+            if let ("color" | "colour", Term::Number(id)) = (name.as_str(), term) {
+                color = Some(id);
+            }
+            latest = Some(self.define(name, term, &place));
         }
-        Ok(color)
+    }
+
+    /// Gives a value to a name, or to a part of a pair. It returns the whole.
+    fn define(&mut self, name: String, term: Term, place: &Range<usize>) -> Term {
+        let (name, term) = match (name.rsplit_once('.'), term) {
+            (Some((whole, part @ ("x" | "y"))), Term::Number(id)) => {
+                let mut parts = match self.name(whole, place) {
+                    Ok(Term::Pair(parts)) => parts,
+                    _ => [self.builder.number(0.0); 2],
+                };
+                parts[usize::from(part == "y")] = id;
+                (whole.into(), Term::Pair(parts))
+            }
+            _ => (name, term),
+        };
+        self.names.insert(0, (name, Meaning::Known(term)));
+        term
     }
 
     fn expression(&mut self) -> Parsed {
@@ -280,10 +342,13 @@ impl Parser {
             false => nearest_name(name, values.chain(functions)),
         };
         let advice = match (near, is_called) {
+            _ if name.starts_with("vec") || name.starts_with("mat") => {
+                "there are only numbers and pairs, as in vec2(-p.y, p.x) or [-v, u]".into()
+            }
+            _ if ["time", "iTime", "u_time", "frame"].contains(&name) => "the seconds are t".into(),
             (Some(near), true) if near == name => "to multiply, write *".into(),
             (Some(near), false) if near == name => format!("it is a function, so write {name}(…)"),
             (Some(near), _) => format!("did you mean {near:?}?"),
-            (None, true) if name.starts_with("vec") => "write a pair as in [-v, u]".into(),
             (None, true) => "there are noise, curl, wave, length, if, sin and the like".into(),
             (None, false) => {
                 "there are x, y, u, v, t, the sound's bands and the sketch's numbers".into()
@@ -294,20 +359,32 @@ impl Parser {
     }
 
     fn name(&mut self, name: &str, place: &Range<usize>) -> Parsed {
-        let find = |name| find_name("name", name, self.names.iter().map(|known| known.0.as_str()));
-        if let Some((whole, part @ ("x" | "y"))) = name.rsplit_once('.')
-            && let Ok(Meaning::Known(Term::Pair(parts))) =
-                find(whole).map(|found| self.names[found].1)
+        let known = self.names.iter().map(|known| known.0.as_str());
+        let found = find_name("name", name, known);
+        // As in `p.x` or `p.yx`.
+        if let Some((whole, parts)) = name.rsplit_once('.').filter(|_| found.is_err())
+            && let Ok(Term::Pair([x, y])) = self.name(whole, place)
         {
-            return Ok(Term::Number(parts[usize::from(part == "y")]));
+            match parts {
+                "x" => return Ok(Term::Number(x)),
+                "y" => return Ok(Term::Number(y)),
+                "xy" => return Ok(Term::Pair([x, y])),
+                "yx" => return Ok(Term::Pair([y, x])),
+                _ => {}
+            }
         }
-        let found = find(name).map_err(|_| self.unknown(name, false, place))?;
+        let found = found.map_err(|_| self.unknown(name, false, place))?;
         Ok(Term::Number(match self.names[found].1 {
             Meaning::Known(term) => return Ok(term),
-            Meaning::Place(_) | Meaning::Centred(_) if self.purpose == Purpose::Drive => {
+            Meaning::Place(_) | Meaning::Centred(_) | Meaning::Position
+                if self.purpose == Purpose::Drive =>
+            {
                 let problem =
                     format!("a drive is one number for the whole picture, so it has no {name}");
                 return Err(Mistake::new(place, problem));
+            }
+            Meaning::Position => {
+                return Ok(Term::Pair([0, 1].map(|axis| self.builder.centred(axis))));
             }
             Meaning::Constant(number) => self.builder.number(number),
             Meaning::Place(axis) => self.builder.add(Node::Place(axis)),

@@ -9,7 +9,8 @@ pub(super) const LONGEST: usize = 1000;
 
 /// Each way to write a sign, and the sign. A longer one comes before any that it starts with.
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 32] = [
+const SIGNS: [(&str, &str); 38] = [
+    ("+=", "+="), ("-=", "-="), ("*=", "*="), ("/=", "/="), ("{", "{"), ("}", "}"),
     ("**", "^"), ("<=", "<="), (">=", ">="), ("==", "=="), ("!=", "!="), ("&&", "&&"), ("||", "||"),
     ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("%", "%"), ("^", "^"), ("<", "<"), (">", ">"),
     ("!", "!"), ("(", "("), (")", ")"), ("[", "["), ("]", "]"), (",", ","), (";", ";"), ("=", "="),
@@ -47,10 +48,16 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, Mistake> {
         let (word, length) = if first.is_whitespace() {
             start += 1;
             continue;
+        } else if let Some(length) = comment_length(rest) {
+            start += length;
+            continue;
         } else if first.is_ascii_digit() || first == '.' {
             let length = number_length(rest);
             let number = text(length).parse().ok().filter(|number: &f32| number.is_finite());
-            let problem = format!("{} is not a number that can be used", text(length));
+            let problem = match rest {
+                ['.', 'x' | 'y', ..] => "only a name has parts; write a = …; and then a.x".into(),
+                _ => format!("{} is not a number that can be used", text(length)),
+            };
             (Word::Number(number.ok_or(Mistake::new(&(start..start + length), problem))?), length)
         } else if first.is_alphabetic() || first == '_' {
             let is_part = |c: &&char| c.is_alphabetic() || c.is_ascii_digit() || "_.".contains(**c);
@@ -66,6 +73,49 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, Mistake> {
     }
     tokens.push(Token { word: Word::End, place: start..start });
     Ok(tokens)
+}
+
+fn comment_length(text: &[char]) -> Option<usize> {
+    let end = match text {
+        ['/', '/', ..] => text.iter().position(|&letter| letter == '\n'),
+        ['/', '*', rest @ ..] => {
+            rest.windows(2).position(|pair| pair == ['*', '/']).map(|end| end + 4)
+        }
+        _ => return None,
+    };
+    Some(end.unwrap_or(text.len()))
+}
+
+/// Takes away a GLSL function around the tokens, as in `vec2 field(vec2 p) { … }`, and returns the
+/// name of its argument. Braces mean nothing else.
+pub(super) fn unwrap_function(tokens: &mut Vec<Token>) -> Result<Option<String>, Mistake> {
+    use Word::{End, Name, Sign};
+
+    let words: Vec<_> = tokens.iter().map(|token| &token.word).collect();
+    let argument = match words[..] {
+        [
+            Name(_),
+            Name(_),
+            Sign("("),
+            Name(_),
+            Name(argument),
+            Sign(")"),
+            Sign("{"),
+            ..,
+            Sign("}"),
+            End,
+        ] => Some(argument.clone()),
+        _ => None,
+    };
+    if argument.is_some() {
+        tokens.remove(tokens.len() - 2);
+        tokens.drain(..7);
+    }
+    let brace = |token: &Token| match token.word {
+        Sign(brace @ ("{" | "}")) => Some(Mistake::new(&token.place, stray(brace.chars().next()?))),
+        _ => None,
+    };
+    tokens.iter().find_map(brace).map_or(Ok(argument), Err)
 }
 
 fn number_length(text: &[char]) -> usize {
