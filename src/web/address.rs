@@ -10,9 +10,10 @@ use flate2::read::{ZlibDecoder, ZlibEncoder};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::visit::{Setting, Visit, parse_value};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, nearest_name};
 use crate::math::Point;
 use crate::sketch::{Event, Piece, limits, parse_number, parse_whole};
+use crate::warning::warn;
 
 /// Chat programs end a link at almost any other mark.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b',');
@@ -22,18 +23,26 @@ const STEP: &str = "step";
 const TAKE: &str = "take";
 /// Stands before a parameter that has one of those names.
 const PARAMS: &str = "params.";
-/// No mistyped number is this long.
-const SHORTEST_HASH: usize = 16;
+/// From this length on, even digits alone are a hash.
+const LONG_HASH: usize = 16;
+/// The shortest that is a hash, and not a mistyped number, unless it starts with 0x.
+const SHORTEST_HASH: usize = 6;
 const TAKE_BYTES: u64 = 4 << 20;
 
 /// A number is its own seed. A hash's is its CRC-32, and hex digits count in either case.
 fn parse_seed(text: &str) -> Result<u32> {
     let text = text.trim();
-    if text.len() < SHORTEST_HASH || !text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        let hash = format!("or give a hash of {SHORTEST_HASH} or more letters and digits");
-        return parse_whole(text, 0..=u32::MAX).map_err(|error| error.and(hash));
-    }
     let lower = text.to_ascii_lowercase();
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if text.len() < LONG_HASH || !is_plain {
+        let is_word =
+            text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let is_long = text.len() >= SHORTEST_HASH || lower.len() > 2 && lower.starts_with("0x");
+        if !(is_word && is_long) || text.parse::<f64>().is_ok_and(f64::is_finite) {
+            let hash = format!("or give a hash of {SHORTEST_HASH} or more letters and digits");
+            return parse_whole(text, 0..=u32::MAX).map_err(|error| error.and(hash));
+        }
+    }
     let is_hex = lower.trim_start_matches("0x").bytes().all(|byte| byte.is_ascii_hexdigit());
     Ok(crc32fast::hash(if is_hex { &lower } else { text }.as_bytes()))
 }
@@ -64,6 +73,15 @@ fn keyword(name: &str) -> Option<&'static str> {
     SEEDS.into_iter().chain([STEP, TAKE]).find(|word| word.eq_ignore_ascii_case(name))
 }
 
+/// Whether a name is a site's own, and neither the piece's nor a slip for one of those.
+fn is_foreign(name: &str, own: &Piece) -> bool {
+    let parameters = own.sketch.specs.iter().map(|spec| spec.name);
+    let traits = own.traits.iter().map(|known| known.name.as_str());
+    let known: Vec<_> = parameters.chain(traits).chain(SEEDS).chain([STEP, TAKE]).collect();
+    let is_known = known.iter().any(|known| known.eq_ignore_ascii_case(name));
+    !(is_known || name.starts_with(PARAMS) || nearest_name(name, known.into_iter()).is_some())
+}
+
 impl Visit {
     /// Reads what follows a page's name: a `?` part, a `#` part, both or neither. Sites add their
     /// own things to the first, so only a seed and a step are taken from it.
@@ -72,7 +90,16 @@ impl Visit {
         let query = parts(query.trim_start_matches('?')).flat_map(read_setting);
         let query = query.filter(|given| keyword(&given.0).is_some_and(|word| word != TAKE));
         let (mut visit, mut settings) = (Self::default(), Vec::new());
-        for given in query.map(Ok).chain(parts(fragment).map(read_setting)) {
+        // A gallery may begin the fragment with its own bytes.
+        let fragment = parts(fragment).filter(|part| !part.starts_with("0x")).map(read_setting);
+        let fragment: Vec<_> = fragment.collect();
+        // What the fragment gives again is not read at all, so that it can mend a mistake.
+        let is_step =
+            |name: &str| keyword(name).filter(|&word| word != TAKE).map(|word| word == STEP);
+        let is_given_again =
+            |name: &str| fragment.iter().flatten().any(|other| is_step(&other.0) == is_step(name));
+        let query: Vec<_> = query.filter(|given| !is_given_again(&given.0)).collect();
+        for given in query.into_iter().map(Ok).chain(fragment) {
             let (name, text) = given?;
             let at = |error: Error| error.at(&name);
             match keyword(&name) {
@@ -81,6 +108,9 @@ impl Visit {
                     visit.step = Some(parse_whole(&text, 0..=limits::STEPS - 1).map_err(at)?)
                 }
                 Some(_) => visit.seed = Some(parse_seed(&text).map_err(at)?),
+                None if is_foreign(&name, own) => warn(format_args!(
+                    "the link's {name:?} is not a part of this piece, and is passed over"
+                )),
                 None => {
                     let name = name.strip_prefix(PARAMS).unwrap_or(&name);
                     let known = own.sketch.index_of(name).map(|index| own.sketch.specs[index].name);
@@ -246,6 +276,22 @@ mod tests {
         assert_eq!(seed(&format!("#SEED={}", hash.to_uppercase())), seed(&format!("#seed={hash}")));
         assert_ne!(seed("?fxhash=ooXYZooXYZooXYZooXYZ"), seed("?fxhash=ooxyzooxyzooxyzooxyz"));
         assert_eq!((seed("?seed=1#seed=2"), seed("?words=x"), seed("#")), (2, 3, 3));
+    }
+
+    #[test]
+    fn a_short_hash_is_a_seed_and_a_gallerys_own_parts_are_passed_over() {
+        let seed = |address: &str| read(address).unwrap().seed;
+        for hash in ["a1b2c3d", "0x3fa9", "oo7Kq-Zx"] {
+            assert_eq!(
+                seed(&format!("?hash={hash}#lineage=0xab,0xcd")),
+                crc32fast::hash(hash.as_bytes())
+            );
+        }
+        assert_eq!(
+            (seed("#0x00ff&seed=123456"), seed("?seed=1o&step=x#seed=4&step=2")),
+            (123_456, 4)
+        );
+        assert!(read("?seed=1o#step=2").is_err());
     }
 
     #[test]
