@@ -10,6 +10,10 @@ export class Address {
   #hasChanged = false;
   /** A wrong address is left to be mended, until the visitor goes on without it. */
   #isHeld = false;
+  /** Whether the address that the page was opened with has turned out wrong. */
+  #wasWrong = false;
+  /** Whether the next one is a new entry in the browser's history. */
+  #isNew = false;
 
   /** What follows the page's name. */
   static current() {
@@ -22,7 +26,7 @@ export class Address {
   }
 
   hold() {
-    this.#isHeld = true;
+    this.#isHeld = this.#wasWrong = true;
     this.#hasChanged = false;
   }
 
@@ -30,7 +34,9 @@ export class Address {
     this.#isHeld = false;
   }
 
-  change() {
+  /** @param {boolean} isNewSeed Back then leads to the seed before, unless that is another page's button. */
+  change(isNewSeed) {
+    this.#isNew ||= isNewSeed && parent === window;
     this.#isHeld = false;
     this.#hasChanged = true;
   }
@@ -51,13 +57,25 @@ export class Address {
   }
 
   /**
+   * The whole link for a fragment.
+   * @param {string} fragment
+   */
+  link(fragment) {
+    const url = new URL(fragment, location.href);
+    const ours = [...url.searchParams.keys()].filter((key) => /^(seed|hash|fxhash|step)$/i.test(key));
+    if (this.#wasWrong) ours.forEach((key) => url.searchParams.delete(key));
+    return url.href;
+  }
+
+  /**
    * @param {string} fragment
    * @param {boolean} playing
    */
   write(fragment, playing) {
     if (this.#isHeld) return;
     try {
-      history.replaceState({ playing }, "", new URL(fragment, location.href));
+      history[this.#isNew ? "pushState" : "replaceState"]({ playing }, "", this.link(fragment));
+      this.#isNew = false;
     } catch {
       // A frame may have no address of its own to change.
     }

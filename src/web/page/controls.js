@@ -12,6 +12,8 @@ import { make } from "./dom.js";
 
 /** The positions of a slider that does not count in whole numbers. */
 const NOTCHES = 200;
+/** How far a finger goes along a slider before it is not scrolling, in CSS pixels. */
+const SIDEWAYS = 6;
 
 /**
  * From a slider's positions to a parameter's values, and back.
@@ -42,6 +44,37 @@ function sliderScale({ kind, log, least }, min, max) {
   };
 }
 
+/**
+ * Calls `moved` when a slider is moved on purpose. A browser moves one under any finger that lands
+ * on it, and learns only later that the finger is scrolling.
+ * @param {HTMLInputElement} slider
+ * @param {() => void} moved
+ */
+function watchSlider(slider, moved) {
+  /** @type {{ x: number, y: number, before: string, asked?: string } | undefined} A finger that may be scrolling. */
+  let touch;
+  const accept = () => {
+    const asked = touch?.asked;
+    touch = undefined;
+    if (asked === undefined) return;
+    slider.value = asked;
+    moved();
+  };
+  slider.onpointerdown = ({ pointerType, x, y }) => {
+    touch = pointerType === "mouse" ? undefined : { x, y, before: slider.value };
+  };
+  slider.onpointermove = ({ x, y }) => {
+    if (touch && Math.abs(x - touch.x) > Math.max(SIDEWAYS, Math.abs(y - touch.y))) accept();
+  };
+  // A finger that scrolls is cancelled, and never goes up.
+  slider.onpointerup = accept;
+  slider.onkeydown = () => void (touch = undefined);
+  slider.oninput = () => {
+    if (!touch) return moved();
+    [touch.asked, slider.value] = [slider.value, touch.before];
+  };
+}
+
 /** @type {Maker} */
 function numberControl(param, send) {
   const { min, max, name } = param;
@@ -54,7 +87,7 @@ function numberControl(param, send) {
   }
   const scale = sliderScale(param, min, max);
   const slider = make("input", { type: "range", max: `${scale.notches}` });
-  slider.oninput = () => send((box.value = `${scale.value(slider.valueAsNumber)}`));
+  watchSlider(slider, () => send((box.value = `${scale.value(slider.valueAsNumber)}`)));
   box.ariaLabel = `${name} as a number`;
   return {
     parts: [slider, box],

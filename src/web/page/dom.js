@@ -18,13 +18,13 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-/** How long a message stays, in milliseconds, unless it is an error. */
+/** How long a message stays, in milliseconds, if it is only a note. */
 const NOTE = 5000;
 let noteTimer = 0;
 
 /**
  * @param {string} text
- * @param {"note" | "error"} kind
+ * @param {"note" | "lasting" | "error"} kind
  */
 export function say(text, kind = "note") {
   const message = byId("message");

@@ -17,7 +17,8 @@ function actionsOf(show) {
     play: () => show.order({ do: "pause" }),
     // Short enough to read out, as the window's are.
     reseed: () => show.order({ do: "reseed", seed: Math.floor(Math.random() * 1e6) }),
-    sound: () => show.sound.toggle(),
+    back: () => show.order({ do: "walk", forward: false }),
+    sound: () => show.toggleSound(),
     save: () =>
       show.withAddress((address, { seed, step }) =>
         savePicture(address, `${show.outline?.sketch}-${seed}-${step}.png`),
@@ -25,7 +26,7 @@ function actionsOf(show) {
     link: () =>
       show.withAddress(async (address) => {
         try {
-          await navigator.clipboard.writeText(new URL(address, location.href).href);
+          await navigator.clipboard.writeText(show.linkTo(address));
           say("copied a link to this moment");
         } catch {
           say("the browser allows no copying here; the link is in its address bar");
@@ -50,7 +51,7 @@ function listenToKeys(show, actions) {
       (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen()).catch(() => {}),
     arrowup: () => show.order({ do: "scale", factor: 1.25 }),
     arrowdown: () => show.order({ do: "scale", factor: 0.8 }),
-    arrowleft: () => show.order({ do: "walk", forward: false }),
+    arrowleft: actions.back,
     arrowright: () => show.order({ do: "walk", forward: true }),
   };
   addEventListener("keydown", (event) => {

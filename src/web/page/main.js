@@ -13,7 +13,7 @@ show.open(Address.current(), Address.wasPlaying());
 addEventListener("hashchange", ({ newURL }) => {
   hush();
   // The page may have written its own again since.
-  show.open(location.search + new URL(newURL).hash);
+  show.open(location.search + new URL(newURL).hash, Address.wasPlaying());
 });
 // Whoever leaves for the address bar should find this very moment there.
 addEventListener("blur", () => show.status?.playing && show.withAddress(() => {}));

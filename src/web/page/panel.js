@@ -24,10 +24,7 @@ export class Panel {
         );
       }
       const problem = make("p", { className: "problem", role: "alert" });
-      const send = (/** @type {string} */ value) => {
-        problem.textContent = "";
-        order({ do: "set", name, value });
-      };
+      const send = (/** @type {string} */ value) => order({ do: "set", name, value });
       const { parts, show } = CONTROLS[param.kind](param, send, outline);
       parts[0].id = `set-${name}`;
       const label = make("label", { htmlFor: parts[0].id }, name.replace(/.*\./, "").replaceAll("_", " "));
@@ -53,7 +50,7 @@ export class Panel {
   }
 
   /**
-   * Says under a parameter's row why it was not changed.
+   * Says under a parameter's row why it was not changed. An empty text takes that away.
    * @param {string} name
    * @param {string} text
    */

@@ -1,6 +1,6 @@
 // The PNG that `render` would make. A second player draws it, so the first plays on.
 
-import { hush, make, say } from "./dom.js";
+import { byId, hush, make, say } from "./dom.js";
 import { Engine } from "./engine.js";
 
 /** One at a time, for a phone's sake. */
@@ -22,8 +22,14 @@ export function savePicture(address, name) {
     }
     const href = URL.createObjectURL(png);
     make("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
     hush();
-    say(`saved ${name}`);
+    if (parent === window) {
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      say(`saved ${name}`);
+      return;
+    }
+    // A sandbox may forbid downloads, and a frame is never told.
+    say("If no download has begun, this site forbids them. Right-click or hold the picture to keep it.", "lasting");
+    byId("said").append(make("img", { src: href, alt: name }));
   });
 }

@@ -60,13 +60,24 @@ export class Show {
     if (order.do !== "resize") {
       if (!this.#engine) this.open("");
       this.#isOwn = false;
-      this.#address.change();
+      this.#address.change(order.do === "reseed");
       if (order.do !== "point") hush();
     }
     // Of a slider's positions, only the latest counts.
     this.#orders = this.#orders.filter((old) => old.do !== "set" || order.do !== "set" || old.name !== order.name);
     this.#orders.push(order);
     this.#pump();
+  }
+
+  /** The song is heard only while the picture plays, so turning it on plays both. */
+  toggleSound() {
+    if (this.sound.toggle() && this.status?.playing === false) this.order({ do: "pause" });
+    else this.#soundAlong();
+  }
+
+  /** @param {string} fragment */
+  linkTo(fragment) {
+    return this.#address.link(fragment);
   }
 
   /** @param {(address: string, status: Status) => void} asker It gets that of the picture on the screen. */
@@ -117,7 +128,7 @@ export class Show {
     if (orders.length || (this.status?.left && isAwaited)) {
       this.#isBusy = true;
       this.#alarm = setTimeout(() => this.#losePatience(), PATIENCE);
-      engine.ask(orders).then((answer) => engine === this.#engine && this.#hear(answer, askers));
+      engine.ask(orders).then((answer) => engine === this.#engine && this.#hear(answer, orders, askers));
     } else if (wait < Infinity) {
       this.#alarm = setTimeout(() => this.#pump(), wait);
     }
@@ -125,9 +136,10 @@ export class Show {
 
   /**
    * @param {Answer} answer
+   * @param {Order[]} orders Those that it answers.
    * @param {((address: string, status: Status) => void)[]} askers
    */
-  #hear({ status, outline, bitmap, address, complaint, refusal, failure, spent }, askers) {
+  #hear({ status, outline, bitmap, address, complaint, refusal, failure, spent }, orders, askers) {
     this.#isBusy = false;
     if (failure || !status) return this.#fail(failure ?? complaint?.text ?? "the sketch's main never called App::run");
     if (outline && !this.outline) {
@@ -140,6 +152,7 @@ export class Show {
       this.#address.hold();
       this.#isOwn = true;
     }
+    for (const order of orders) if (order.do === "set") this.#panel?.complain(order.name, "");
     if (complaint?.name) this.#panel?.complain(complaint.name, complaint.text);
     else if (complaint) say(complaint.text);
     this.status = status;

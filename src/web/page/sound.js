@@ -23,8 +23,9 @@ export class Sound {
     return this.#audio?.paused === false;
   }
 
+  /** Turns it on or off, and says whether it is now on. */
   toggle() {
-    if (parcel.page.sound === null) return;
+    if (parcel.page.sound === null) return false;
     if (!this.#audio) {
       const text = atob(parcel.files[parcel.page.sound]);
       const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
@@ -37,6 +38,7 @@ export class Sound {
     byId("sound").ariaPressed = `${this.#isOn}`;
     // Safari allows it later only if it has once been started by the tap itself.
     if (this.#isOn) this.#start(this.#audio);
+    return this.#isOn;
   }
 
   /** @param {number | null} seconds Where the picture is in it, unless the picture stands still. */
