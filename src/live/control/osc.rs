@@ -1,7 +1,7 @@
 //! Open Sound Control, over UDP. Nothing is ever sent back.
 
 use std::io::ErrorKind;
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -41,18 +41,25 @@ impl Port {
             })
         };
         let socket = UdpSocket::bind(wanted).map_err(failed)?;
-        socket.set_read_timeout(Some(Duration::from_millis(100))).map_err(failed)?;
         let port = Self { address: socket.local_addr().map_err(failed)?, _open: Arc::default() };
-        let open = Arc::downgrade(&port._open);
-        let listen = move || {
-            let mut packet = vec![0; 1 << 16];
-            while open.strong_count() > 0 {
-                if let Ok(length) = socket.recv(&mut packet) {
-                    deliver(&packet[..length], &inbox);
+        // A sender may take `localhost` for IPv6's address, if this computer has one.
+        let is_local =
+            [Ipv4Addr::LOCALHOST, Ipv4Addr::UNSPECIFIED].iter().any(|&own| wanted.ip() == own);
+        let twin =
+            is_local.then(|| UdpSocket::bind((Ipv6Addr::LOCALHOST, port.address.port())).ok());
+        for socket in [socket].into_iter().chain(twin.flatten()) {
+            socket.set_read_timeout(Some(Duration::from_millis(100))).map_err(failed)?;
+            let (open, inbox) = (Arc::downgrade(&port._open), inbox.clone());
+            let listen = move || {
+                let mut packet = vec![0; 1 << 16];
+                while open.strong_count() > 0 {
+                    if let Ok(length) = socket.recv(&mut packet) {
+                        deliver(&packet[..length], &inbox);
+                    }
                 }
-            }
-        };
-        std::thread::Builder::new().stack_size(STACK).spawn(listen).map_err(failed)?;
+            };
+            std::thread::Builder::new().stack_size(STACK).spawn(listen).map_err(failed)?;
+        }
         Ok(port)
     }
 }
