@@ -97,8 +97,9 @@ pub fn midi(inbox: &Inbox) -> Result<Vec<(String, Open)>> {
     for port in client()?.ports() {
         let (client, inbox) = (client()?, inbox.clone());
         let name = client.port_name(&port).unwrap_or_default();
+        let mut decoder = super::midi::Decoder::default();
         let post = move |_, bytes: &[u8], (): &mut ()| {
-            super::midi::signal(bytes).into_iter().for_each(|signal| inbox.post(signal))
+            decoder.signal(bytes).into_iter().for_each(|signal| inbox.post(signal))
         };
         match client.connect(&port, "flowfield", post, ()) {
             Ok(connection) => inputs.push((name, Box::new(connection) as Open)),

@@ -49,11 +49,11 @@ impl Engine {
         let (name, is_fader) = match address.strip_prefix(PREFIX) {
             Some("seed") => {
                 let seed = match argument {
-                    Argument::None => Piece::random_seed(),
                     Argument::Number(number) => {
                         parse_whole(&number.round().to_string(), 0..=u32::MAX)?
                     }
                     Argument::Text(text) => parse_whole(text, 0..=u32::MAX)?,
+                    _ => Piece::random_seed(),
                 };
                 // Some senders repeat every value at every frame.
                 return match seed == self.session.seed() {
@@ -84,7 +84,7 @@ impl Engine {
                 return self.make(Move::Recall(slot(&as_text(argument))?));
             }
             Some(rest) => rest.strip_suffix("/fader").map_or((rest, false), |name| (name, true)),
-            None if !matches!(argument, Argument::Number(_)) => return Ok(()),
+            None if matches!(argument, Argument::None | Argument::Text(_)) => return Ok(()),
             None => {
                 if let Some(name) = self.controllers.knobs.teach(address)? {
                     let is_pad = Move::named(&name).is_some();
@@ -111,8 +111,17 @@ impl Engine {
             }
         };
         let index = sketch.index_of(name)?;
-        let value = value_for(&sketch.specs[index], argument, is_fader)?;
-        if value == self.session.settings()[index] {
+        let (spec, now) = (&sketch.specs[index], self.session.settings().swap_remove(index));
+        let argument = match *argument {
+            Argument::Turn(turn) => {
+                &Argument::Number(self.controllers.knobs.turn(spec, &now, turn))
+            }
+            Argument::Press if spec.is_number() => return Ok(()),
+            Argument::Press => &Argument::Number(1.0),
+            _ => argument,
+        };
+        let value = value_for(spec, argument, is_fader)?;
+        if value == now {
             return Ok(());
         }
         self.session.set(vec![(index, value)], false, Some(self.gesture.until_rest(self.now)))
@@ -121,7 +130,7 @@ impl Engine {
 
 fn as_text(argument: &Argument) -> String {
     match argument {
-        Argument::None => String::new(),
+        Argument::None | Argument::Turn(_) | Argument::Press => String::new(),
         Argument::Number(number) => number.to_string(),
         Argument::Text(text) => text.clone(),
     }

@@ -9,11 +9,16 @@ use crate::sound::Heard;
 const ROOM: usize = 256;
 
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(not(any(test, feature = "devices")), allow(dead_code))]
 pub(crate) enum Argument {
     None,
     /// It is finite.
     Number(f64),
     Text(String),
+    /// An endless knob's move, as a share of a slider.
+    Turn(f64),
+    /// A MIDI control's highest value, from what may be a button or an endless knob.
+    Press,
 }
 
 impl Argument {
@@ -48,8 +53,15 @@ impl Inbox {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn post(&self, signal: Signal) {
+    pub fn post(&self, mut signal: Signal) {
         let signals = &mut self.mail().signals;
+        let earlier =
+            signals.iter().find(|old| old.address == signal.address).map(|old| &old.argument);
+        if let (Argument::Turn(turn), Some(Argument::Turn(earlier))) =
+            (&mut signal.argument, earlier)
+        {
+            *turn += earlier;
+        }
         let is_release = signal.argument.is_release();
         signals.retain(|old| {
             old.address != signal.address || is_release && !old.argument.is_release()

@@ -1,12 +1,13 @@
 //! Which knob moves which parameter, and which pad recalls which look. That belongs to the desk and not to the picture, so it is kept
 //! by the parameter's name in the user's state folder, and serves every piece.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::import::decode_text;
 use crate::live::Move;
-use crate::sketch::Spec;
+use crate::sketch::{Spec, Value};
 use crate::warning::warn;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -27,6 +28,8 @@ pub(crate) struct Knobs {
     /// From a control's address to a parameter's name, or a move's.
     taught: toml::Table,
     file: Option<PathBuf>,
+    /// Where endless knobs have left sliders, which is finer than their parameters' values.
+    turned: HashMap<&'static str, f64>,
 }
 
 impl Knobs {
@@ -84,6 +87,20 @@ impl Knobs {
                 .map_err(|cause| Error::writing(path, cause))?;
         }
         Ok(Some(name))
+    }
+
+    /// The share of its slider that a parameter with this value comes to when its knob is turned.
+    pub fn turn(&mut self, spec: &Spec, now: &Value, turn: f64) -> f64 {
+        let is_there = |&share: &f64| spec.along(share).as_ref() == Some(now);
+        let reaches = |&share: &f64| {
+            let number = spec.along(share).and_then(|value| value.number());
+            is_there(&share) || number.zip(now.number()).is_some_and(|(own, now)| own >= now)
+        };
+        let found = || (0..=1000).map(|notch| f64::from(notch) / 1000.0).find(reaches);
+        let from = self.turned.get(spec.name).copied().filter(is_there).or_else(found);
+        let share = (from.unwrap_or(1.0) + turn).clamp(0.0, 1.0);
+        self.turned.insert(spec.name, share);
+        share
     }
 
     pub fn parameter(&self, address: &str) -> Option<&str> {

@@ -21,7 +21,7 @@ use knobs::Knobs;
 pub(crate) use knobs::Learning;
 pub(super) use playback::Playback;
 #[cfg(test)]
-pub(super) use {midi::signal as midi_signal, playback::Deck};
+pub(super) use {midi::Decoder as MidiDecoder, playback::Deck};
 
 use crate::error::Result;
 

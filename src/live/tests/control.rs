@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 
 use super::bench::*;
-use crate::live::control::{Deck, Playback, midi_signal};
+use crate::live::control::{Deck, MidiDecoder, Playback};
 use crate::live::{Command, Controllers, Learning};
 use crate::prelude::*;
 use crate::sketch::Sound;
@@ -173,8 +173,10 @@ fn a_wrong_message_changes_nothing_names_no_file_and_is_mentioned() {
 fn a_knob_is_learnt_after_a_slider_and_remembered() {
     let folder = tempfile::tempdir().unwrap();
     let open = || Stage::new(Some(folder.path().join("state/knobs.toml")));
-    let turn = |stage: &mut Stage, bytes: &[u8]| {
-        midi_signal(bytes)
+    let mut decoder = MidiDecoder::default();
+    let mut turn = |stage: &mut Stage, bytes: &[u8]| {
+        decoder
+            .signal(bytes)
             .into_iter()
             .for_each(|signal| stage.bench.engine.controllers.inbox.post(signal));
         stage.bench.play(1);
@@ -265,8 +267,9 @@ fn looks_and_the_blackout_take_osc_and_midi() {
     send("look", vec![12.into()], &|bench| bench.said.last().unwrap().contains("1 to 9"));
 
     let bench = &mut stage.bench;
-    let play = |bench: &mut Bench, messages: &[&[u8]]| {
-        let signals = messages.iter().map(|message| midi_signal(message).unwrap());
+    let mut decoder = MidiDecoder::default();
+    let mut play = |bench: &mut Bench, messages: &[&[u8]]| {
+        let signals = messages.iter().map(|message| decoder.signal(message).unwrap());
         signals.for_each(|signal| bench.engine.controllers.inbox.post(signal));
         bench.play(1);
     };
