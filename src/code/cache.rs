@@ -164,11 +164,9 @@ impl Cache {
             fs::create_dir(folder.path().join("bin"))?;
             let path =
                 folder.path().join("bin").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
-            // Unix cannot run a fresh copy while another thread is starting a process, and Windows
-            // cannot build over a file that is running by another name.
-            if cfg!(unix) {
-                fs::hard_link(executable, &path)?;
-            } else {
+            // Linux cannot run a fresh copy while another thread is starting a process. Windows cannot
+            // build over a file that is running by another name, and macOS may kill such a program.
+            if !cfg!(target_os = "linux") || fs::hard_link(executable, &path).is_err() {
                 fs::copy(executable, &path)?;
             }
             Ok(Program { path, _lock: lock, folder })

@@ -66,6 +66,8 @@ fn command(verb: &str, project: &Project, target: &Path) -> Command {
         None => command.envs(simd::level_name().map(|level| ("FLOWFIELD_BUILD_SIMD", level))),
     };
     command.arg("--config").arg(&project.config).arg("--target-dir").arg(target);
+    // The user's own `build.build-dir` would move the crates, and the lists of their files, out of the cache.
+    command.env("CARGO_BUILD_BUILD_DIR", target);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::engine::Engine;
 use super::{Command, Message, Picture, Setup, Staging, Status};
@@ -116,13 +116,26 @@ fn run(mut engine: Engine, commands: &Receiver<Command>, end: EngineEnd, report:
         });
         // Only now, so that the window knows all that a reader of these does.
         tick.said.iter().for_each(|message| report(&message.to_string()));
-        received = match commands.recv_timeout(tick.next.saturating_duration_since(Instant::now()))
-        {
+        received = match receive_until(commands, tick.next) {
             Err(RecvTimeoutError::Disconnected) => break,
             other => other.ok(),
         };
     }
     engine.finish().iter().for_each(|message| report(&message.to_string()));
+}
+
+fn receive_until(commands: &Receiver<Command>, end: Instant) -> Result<Command, RecvTimeoutError> {
+    let left = || end.saturating_duration_since(Instant::now());
+    // There a channel's timeout comes up to 15.6 ms late, which is nearly a step. A sleep has an exact timer.
+    while cfg!(windows) && !left().is_zero() {
+        match commands.recv_timeout(Duration::ZERO) {
+            Err(RecvTimeoutError::Timeout) => {
+                std::thread::sleep(left().min(Duration::from_millis(2)))
+            }
+            other => return other,
+        }
+    }
+    commands.recv_timeout(left())
 }
 
 /// Whether the window would show the same for both.

@@ -7,7 +7,7 @@ use winit::window::Window;
 use super::x11;
 use crate::error::{Error, Result};
 
-/// In pixels.
+/// In the desktop's own units: points on macOS, and pixels elsewhere.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Monitor {
     pub name: String,
@@ -25,12 +25,18 @@ pub(super) struct Monitors {
     pub own: Option<Monitor>,
 }
 
+/// macOS lays its monitors out in points, which winit multiplies by each one's own scale.
+pub(super) fn pixels_to_a_unit(scale: f32) -> f32 {
+    if cfg!(target_os = "macos") { scale } else { 1.0 }
+}
+
 impl Monitor {
     pub fn of(handle: &MonitorHandle) -> Self {
+        let unit = pixels_to_a_unit(handle.scale_factor() as f32);
         Self {
             name: handle.name().unwrap_or_default(),
-            corner: <[f32; 2]>::from(handle.position()).into(),
-            size: <[f32; 2]>::from(handle.size()).into(),
+            corner: Pos2::from(<[f32; 2]>::from(handle.position())) / unit,
+            size: Vec2::from(<[f32; 2]>::from(handle.size())) / unit,
             is_known: true,
         }
     }
@@ -53,8 +59,9 @@ impl Monitors {
         });
         let all: Vec<_> = all.into_iter().map(|(_, monitor)| monitor).collect();
         let middle = window.outer_position().ok().map(|corner| {
-            Pos2::from(<[f32; 2]>::from(corner))
-                + Vec2::from(<[f32; 2]>::from(window.outer_size())) / 2.0
+            let half = Vec2::from(<[f32; 2]>::from(window.outer_size())) / 2.0;
+            (Pos2::from(<[f32; 2]>::from(corner)) + half)
+                / pixels_to_a_unit(window.scale_factor() as f32)
         });
         let own =
             middle.and_then(|middle| all.iter().find(|monitor| monitor.area().contains(middle)));

@@ -5,7 +5,7 @@ use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window};
 
 use super::full_screen::FullScreen;
-use super::monitor::Monitor;
+use super::monitor::{Monitor, pixels_to_a_unit};
 
 /// In seconds: between looks at a window that is being moved, and until one is surely in full screen.
 const MOVING: f64 = 0.15;
@@ -60,7 +60,9 @@ impl Placing {
     ) -> Option<(Next, f64)> {
         let (frame, screen) =
             context.input(|input| (input.viewport().outer_rect, input.viewport().monitor_size));
-        let area = self.monitor.as_ref().map(|monitor| monitor.area() / context.pixels_per_point());
+        let unit = pixels_to_a_unit(context.native_pixels_per_point().unwrap_or(1.0));
+        let area =
+            self.monitor.as_ref().map(|monitor| monitor.area() * unit / context.pixels_per_point());
         match next {
             Next::Move(tries) => match area.zip(frame).filter(|_| tries < TRIES) {
                 Some((area, frame)) if !area.contains(frame.center()) => {

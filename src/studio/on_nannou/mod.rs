@@ -131,8 +131,16 @@ fn update(world: &mut World) {
             .unwrap_or_else(|| model.context.run_ui(egui::RawInput::default(), |_| ()));
         // It also gathers input that nothing reads.
         world.entity_mut(model.camera).insert((EguiFullOutput(Some(output)), EguiInput::default()));
-        let Model { interface, id, .. } = &mut **model;
+        let Model { interface, id, window, .. } = &mut **model;
         projector::tend(world, interface, &events, *id);
+        // One thread presents both windows, and a hidden one may wait for ever for its vertical blank.
+        let has_projector = interface.projector_size().is_some();
+        let mode = if has_projector { PresentMode::AutoNoVsync } else { PresentMode::AutoVsync };
+        if let Some(mut window) = world.get_mut::<bevy_window::Window>(*window)
+            && window.present_mode != mode
+        {
+            window.present_mode = mode;
+        }
     });
 }
 
