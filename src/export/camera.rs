@@ -340,7 +340,18 @@ mod tests {
     }
 
     #[test]
-    fn so_have_those_of_a_cross_fade() {
+    fn only_the_frames_of_a_cross_fade_make_room_for_it() {
+        let text = "sketch = 'everything'\ncanvas = [400, 300]\nevents = [{ step = 3, seed = 4, glide = 1 }, { step = 4, seed = 5, glide = 1 }]";
+        let mut camera =
+            Camera::with_bands(&Piece::from_toml::<Everything>(text).unwrap(), 400 * 500).unwrap();
+        let banded = [0, 5].map(|frame| {
+            camera.frame(frame, &(), &mut Vec::new()).map(|()| camera.is_banded()).unwrap()
+        });
+        assert_eq!(banded, [false, true]);
+    }
+
+    #[test]
+    fn the_bands_of_a_cross_fade_have_the_pixels_of_a_whole_render() {
         let events = "{ step = 2, seed = 4, glide = 0.2 }, { step = 5, black = true, glide = 0.5 }";
         let text = format!("sketch = 'everything'\nevents = [{events}]\noutput.fps = 24");
         let piece = Piece::from_toml::<Everything>(&text).unwrap();

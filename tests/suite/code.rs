@@ -185,3 +185,25 @@ fn the_editors_setting_names_a_crate_whose_program_is_the_file() {
         desk.path("wind.rs").canonicalize().unwrap().to_str().unwrap()
     );
 }
+
+#[test]
+fn an_export_can_be_made_again_after_its_code_is_edited() {
+    let desk = with_wind();
+    desk.run(&format!("render wind.rs {SMALL} -o a.png"));
+    desk.run("render wind.rs --size 20 --seeds 0..2 -o 'set/{seed}.png'");
+    desk.edit("wind.rs", "1200", "300");
+    let copy = desk.list("").into_iter().find(|name| name.starts_with("wind-")).unwrap();
+    assert_eq!(desk.list("set"), ["0.png", "1.png", &copy]);
+    desk.fails("render a.png -o b.png", 1, &[&format!("--code {copy}")]);
+    desk.run(&format!("render a.png --code {copy} -o b.png"));
+    assert!(desk.read("a.png") == desk.read("b.png"));
+}
+
+#[test]
+fn cargos_own_build_folder_is_not_used() {
+    let desk = with_wind();
+    desk.sh(&format!(
+        "CARGO_BUILD_BUILD_DIR=\"$PWD/elsewhere\" flowfield render wind.rs {SMALL} -o a.png"
+    ));
+    assert!(!desk.path("elsewhere").exists());
+}

@@ -451,3 +451,36 @@ fn a_performance_keeps_its_picture() {
         assert!(largest_change(&picture.bytes, &Picture::open(&path).bytes) <= 1, "{name}");
     }
 }
+
+/// Pieces of format 2 whose defaults or rules have since been corrected.
+#[test]
+fn corrected_pieces_draw_what_they_drew_before_and_after_they_are_saved_again() {
+    let desk = Desk::new();
+    for name in ["rewound", "drifting", "stamped", "ramp", "tide"] {
+        let golden = Picture::open(&project(&format!("tests/compatibility/{name}.png")));
+        for kind in ["toml", "png"] {
+            let source = project(&format!("tests/compatibility/{name}.{kind}"));
+            desk.run(&format!("render '{}' -o again.toml", source.display()));
+            for source in [&format!("'{}'", source.display()), "again.toml", "still.png"] {
+                assert!(
+                    largest_change(&desk.still(source).bytes, &golden.bytes) <= 1,
+                    "{name}: {source}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn an_old_plot_keeps_its_raw_lines() {
+    let (desk, old) = (Desk::new(), project("tests/compatibility/export.svg"));
+    desk.run(&format!("render '{}' -o again.svg", old.display()));
+    let lines = |svg: Vec<u8>| {
+        let text = String::from_utf8(svg).unwrap();
+        let mut lines: Vec<_> =
+            text.lines().filter(|line| line.starts_with("<polyline")).map(str::len).collect();
+        lines.sort_unstable();
+        lines
+    };
+    assert_eq!(lines(desk.read("again.svg")), lines(std::fs::read(old).unwrap()));
+}

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const RENDER: &str = "PATH=bin:$PATH exec flowfield render --size 32 -o a.mp4";
+const RENDER: &str = "PATH=bin:$PATH exec flowfield render --size 32 --force -o a.mp4";
 
 /// A desk with an older `a.mp4`, and an ffmpeg that runs this script. `$REAL` is the true one, and
 /// `$last` the last argument.
@@ -126,4 +126,12 @@ fn a_level_that_hardware_refuses_is_named_with_a_size_that_plays() {
     assert!(level == 60 && said.contains("level 5.2") && said.contains("--size 3424"), "{said}");
     let (level, said) = render(3424);
     assert!(level == 52 && !said.contains("level"), "{said}");
+}
+
+#[test]
+fn the_frames_are_kept_when_the_sound_cannot_be_added() {
+    let desk = desk_with_ffmpeg("[[ $* == *-c:a* ]] && exit 1; exec $REAL \"$@\"");
+    desk.sh("ffmpeg -v error -f lavfi -i sine=d=0.2 bin/song.wav");
+    desk.sh_fails(&format!("{RENDER} --sound bin/song.wav"), 1, &["a-silent.mp4"]);
+    assert!(desk.count_frames("a-silent.mp4") == 12 && desk.read("a.mp4") == b"older");
 }

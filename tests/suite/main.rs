@@ -4,6 +4,7 @@ mod authoring;
 mod canvas;
 mod code;
 mod compatibility;
+mod defaults;
 mod delivery;
 #[cfg(any(feature = "window", feature = "light"))]
 mod directing;
@@ -28,10 +29,13 @@ mod logos;
 mod masks;
 mod nib;
 mod noise;
+mod ordinary_files;
+mod overwriting;
 mod performing;
 mod pictures;
 mod plots;
 mod presets;
+mod privacy;
 mod scratch;
 #[cfg(any(feature = "window", feature = "light"))]
 mod screen;

@@ -204,3 +204,19 @@ fn a_sound_that_is_wrong_gets_a_message() {
     desk.write("a.toml", "sketch = 'flowfield'\n[sound]\nbass = 'AA!A'");
     desk.fails("render a.toml -o a.png", 2, &["a.toml:3: bass: the envelope is damaged"]);
 }
+
+#[test]
+fn a_song_is_known_after_its_tags_are_edited() {
+    let desk = song();
+    desk.sh("ffmpeg -v error -i song.wav song.mp3");
+    desk.run(&format!("render {FLASH} --sound song.mp3 -o a.toml"));
+    desk.sh("ffmpeg -v error -i song.mp3 -c copy -metadata title=Final tagged.mp3; mv tagged.mp3 song.mp3");
+    let has_sound = |flags: &str| {
+        desk.run(&format!("render a.toml --frames 0..6 {flags} -o a.mp4"));
+        text(&desk.sh("ffprobe a.mp4").stderr).contains("Audio: aac")
+    };
+    assert!(has_sound(""));
+    desk.sh("rm song.mp3");
+    desk.fails("render a.toml -o a.mp4", 1, &["song.mp3", "--sound FILE", "--mute"]);
+    assert!(!has_sound("--mute"));
+}

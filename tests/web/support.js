@@ -37,12 +37,15 @@ export const urlOf = (name) => pathToFileURL(desk).href + "/" + name;
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
 
 /** Opens a page from the desk. When the test ends, it must have made no request and thrown nothing. */
-export async function visit(test, name, options = {}) {
+export async function visit(test, name, options = {}, expected = /$^/) {
   const context = await browser.newContext({ viewport: { width: 800, height: 600 }, ...options });
   const [page, faults] = [await context.newPage(), []];
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && !expected.test(message.text()) && faults.push(message.text()),
+  );
   page.on("request", (request) => {
     if (!request.isNavigationRequest() && !/^(blob|data):/.test(request.url())) faults.push(request.url());
   });
@@ -62,6 +65,8 @@ export async function open(test, name, options) {
 
 export const ready = (page) => page.waitForSelector("html[data-flowfield=ready]");
 export const known = (page, key) => page.evaluate((key) => window.flowfield[key], key);
+export const seedIs = (page, seed, is = true) =>
+  page.waitForFunction(([seed, is]) => (window.flowfield.seed === seed) === is, [seed, is]);
 export const addressHas = (page, part) => page.waitForFunction((part) => location.hash.includes(part), part);
 
 export async function playOn(page, steps) {

@@ -13,6 +13,7 @@ import {
   ready,
   rendered,
   saved,
+  seedIs,
   settled,
   sh,
   shown,
@@ -21,8 +22,6 @@ import {
 } from "./support.js";
 
 sh("flowfield render --seed 7 -o page.html");
-const seedIs = (page, seed, is = true) =>
-  page.waitForFunction(([seed, is]) => (window.flowfield.seed === seed) === is, [seed, is]);
 
 test("a link opens what was seen after clicks, keys, sliders and stirring, here and in flowfield", async (t) => {
   const page = await open(t, "page.html");

@@ -187,7 +187,7 @@ fn a_knob_is_learnt_after_a_slider_and_remembered() {
     assert_eq!(turn(&mut stage, &[0xb0, 1, 127]), "1");
     stage.bench.set("count", "2");
     assert!(stage.bench.status.learning == Some(Learning::Knob("count")));
-    assert_eq!([turn(&mut stage, &[0xf8]), turn(&mut stage, &[0xb2, 74, 127])], ["2", "10"]);
+    assert_eq!([turn(&mut stage, &[0xf8]), turn(&mut stage, &[0xb2, 74, 126])], ["2", "10"]);
     assert_eq!(stage.bench.said, ["MIDI channel 3 control 74 now moves count"]);
     let mut stage = open();
     assert_eq!([turn(&mut stage, &[0xb0, 74, 64]), turn(&mut stage, &[0xb2, 74, 64])], ["1", "5"]);
@@ -195,6 +195,41 @@ fn a_knob_is_learnt_after_a_slider_and_remembered() {
     stage.bench.set("count", "2");
     stage.send("/1/fader1", vec![0.7_f32.into()]);
     assert_eq!(turn(&mut stage, &[0xb2, 74, 0]), "7");
+}
+
+#[test]
+fn an_endless_knob_moves_its_parameter_from_where_it_is() {
+    for [right, left] in [[1, 127], [65, 63], [1, 65]] {
+        let (mut stage, mut decoder) = (Stage::new(None), MidiDecoder::default());
+        stage.bench.send([Command::Learn(true)]);
+        stage.bench.set("count", "4");
+        let mut turn = |value: u8, clicks: usize| {
+            let signals = (0..clicks).filter_map(|_| decoder.signal(&[0xb0, 9, value]));
+            signals.for_each(|signal| stage.bench.engine.controllers.inbox.post(signal));
+            stage.bench.play(1);
+            stage.bench.setting("count").parse::<u32>().unwrap()
+        };
+        assert_eq!([turn(right, 1), turn(right, 45)], [4, 7]);
+        assert_eq!((0..38).map(|_| turn(left, 1)).last(), Some(4), "{left}");
+    }
+}
+
+#[test]
+fn a_message_to_localhost_arrives_by_each_of_its_addresses() {
+    let mut controllers = Controllers::new(None);
+    let port = controllers.open_osc("0").unwrap().port();
+    let mut bench = Bench::new(catalog::<Mixer>(), |setup| setup.controllers = controllers);
+    // A computer may have no IPv6.
+    let sockets = ["127.0.0.1:0", "[::1]:0"].into_iter().flat_map(UdpSocket::bind);
+    for (socket, count) in sockets.zip(2..) {
+        let bytes = rosc::encoder::encode(&message("count", vec![count.into()])).unwrap();
+        socket.send_to(&bytes, (socket.local_addr().unwrap().ip(), port)).unwrap();
+        wait_until(|| {
+            bench.send([]);
+            bench.setting("count") == i32::to_string(&count)
+        });
+    }
+    assert_ne!(bench.setting("count"), "1");
 }
 
 /// A step of a low tone at 48 kHz.

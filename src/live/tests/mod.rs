@@ -1,5 +1,6 @@
 mod bench;
 mod control;
+mod document;
 mod dropped;
 mod engine;
 mod export;
