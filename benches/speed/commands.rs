@@ -43,7 +43,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
             )
         };
         let events: String = (1..=count).map(event).collect();
-        let text = format!("format = 2\nsketch = 'flowfield'\n{events}");
+        let text = format!("sketch = 'flowfield'\n{events}");
         std::fs::write(folder.path().join(name), text).expect("a temporary folder");
     };
     let name = "stage: seeking in a take's 2,000th glide / in its third";
@@ -58,6 +58,28 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
         let play = |source| render(&format!("{source} --canvas 1920x1080 --frames 60..660 -o -"));
         print_pair(name, take_turns(["fade.toml", "flowfield"].map(play), wall_seconds));
     }
+    let name = "cliff: a driven layout / a still one";
+    if wanted(name) {
+        let shore =
+            |drive: &str| render(&format!("--set layout=shore {drive}--frames 0..600 -o -"));
+        print_pair(
+            name,
+            take_turns(["--drive cover=0.5+0.2*wave(4) ", ""].map(shore), wall_seconds),
+        );
+    }
+    let name = "cliff: 4K frames long before six cross-fades / with none";
+    if wanted(name) {
+        let fade = |number: u32| {
+            format!("[[events]]\nstep = {}\nseed = {number}\nglide = 2\n", 9000 + 20 * number)
+        };
+        let sides = [("late.toml", 5), ("plain.toml", 0)].map(|(name, count)| {
+            let events: String = (0..count).map(fade).collect();
+            let text = format!("sketch = 'flowfield'\ncanvas = [960, 540]\nparams.particles = 100\nparams.accents = 5\n{events}");
+            std::fs::write(folder.path().join(name), text).expect("a temporary folder");
+            render(&format!("{name} --size 3840 --frames 500..520 -o -"))
+        });
+        print_pair(name, take_turns(sides, wall_seconds));
+    }
     let plot = |flags: &str| render(&format!("--paper A3 --margin 15mm {flags}-o plot.svg"));
     let series = |threads: u32| {
         let flags =
@@ -71,8 +93,14 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     let (nib, crowd) = ("--nib 0.4mm ", "--nib 0.4mm --set particles=12000 ");
     let fine =
         |lines: u32| plot(&format!("ridgelines --nib 0.1mm --set width=0.2 --set lines={lines} "));
+    let spot = |count: u32| {
+        plot(&format!(
+            "--nib none --set layout=disc --set cover=0.01 --set speed=0.05 --set particles={count} "
+        ))
+    };
     for (name, sides) in [
-        ("plot: with a nib / without, the default sketch on A3", [plot(nib), plot("")]),
+        ("plot: 50,000 trails / 5,000, in one small part of the page", [spot(50_000), spot(5000)]),
+        ("plot: with a nib / without, the default sketch on A3", [plot(nib), plot("--nib none ")]),
         ("plot: 12,000 trails / 1200, with a nib", [plot(crowd), plot(nib)]),
         ("plot: 500 ridgelines / 50, with a nib too fine to leave any out", [fine(500), fine(50)]),
         ("series: one thread / two, 24 seeds", [series(1), series(2)]),
@@ -161,6 +189,14 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
             let work = worker(&format!("shapes 1920 1080 kind={kind} count={count}"), 2);
             print_peak(folder.path(), &format!("{count} {kind}"), &work);
         }
+    }
+    for letters in [1000, 10_000].into_iter().filter(|_| wanted("memory, text")) {
+        let text = "lettering\\n".repeat(letters / 10);
+        print_peak(
+            folder.path(),
+            &format!("{letters} letters"),
+            &render(&format!("lettering --set text={text} -o text.png")),
+        );
     }
     if wanted("memory, layers") {
         let mut print = Command::new(std::env::current_exe().expect("this program has a path"));
