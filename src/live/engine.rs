@@ -396,6 +396,12 @@ impl Engine {
         self.files.keep_safe(self.session.piece(), &self.session.document())
     }
 
+    /// Keeps the piece among the recent ones, before one that nobody asked for takes its place.
+    pub fn keep_recent(&mut self) {
+        self.attempt(Self::keep_safe);
+        self.files.start_next_piece();
+    }
+
     fn collect_jobs(&mut self, wait: bool) {
         for outcome in self.files.collect(wait) {
             self.attempt(|engine| outcome.map(|text| engine.say(text)));

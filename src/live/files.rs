@@ -116,6 +116,11 @@ impl Files {
         Ok(())
     }
 
+    /// Leaves the latest piece as it was written, and gives the next one a file of its own.
+    pub fn start_next_piece(&mut self) {
+        self.latest = self.latest.as_deref().map(super::recent::piece_after);
+    }
+
     /// What came of the jobs that have ended; with `wait`, of them all.
     pub fn collect(&mut self, wait: bool) -> Vec<Result<String>> {
         let outcome = |job: JoinHandle<_>| {

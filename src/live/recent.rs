@@ -27,6 +27,16 @@ pub(crate) fn recent_pieces(folder: &Path, program: &str) -> Vec<PathBuf> {
 /// A name for a new window's piece. The oldest make room for it.
 pub(crate) fn next_piece(folder: &Path, program: &str) -> PathBuf {
     recent_pieces(folder, program).iter().skip(MOST).for_each(|old| _ = std::fs::remove_file(old));
+    stamped(folder, program)
+}
+
+/// A name for the piece that a window goes on with, so that the one in this file stays.
+pub(super) fn piece_after(path: &Path) -> PathBuf {
+    let stem = Path::new(path.file_stem().unwrap_or_default()).with_extension("");
+    stamped(path.parent().unwrap_or(path), &stem.to_string_lossy())
+}
+
+fn stamped(folder: &Path, program: &str) -> PathBuf {
     let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
     folder.join(format!("{program}.{time}.toml"))
 }

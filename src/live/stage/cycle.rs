@@ -71,6 +71,9 @@ impl Engine {
         if !(has_failed || is_old && !session.recording && session.performs()) {
             return self.head_for(look, false);
         }
+        if is_old {
+            self.keep_recent();
+        }
         self.start_afresh(&look)
     }
 

@@ -167,6 +167,7 @@ impl Engine {
         self.stage.gallery.tend(&self.session);
         self.hear_verdict()?;
         if self.session.playing && !self.session.behind && self.session.is_nearly_full() {
+            self.keep_recent();
             self.dissolving(RENEWAL, |session| session.renew(0))?;
         }
         self.cycle()

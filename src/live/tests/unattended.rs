@@ -46,6 +46,11 @@ fn the_end_of_a_piece_does_not_show() {
     let usual = bench.largest_step(250);
     let largest = bench.largest_step(700);
     assert!(bench.status.position < 700 && largest < 1.2 * usual, "{largest}, not {usual}");
+
+    let recent = crate::live::recent_pieces(&bench.path(""), "latest");
+    let moments = recent.iter().map(|path| Piece::read(path, &catalog::<Specks>()).unwrap().step);
+    let is_old = moments.map(|step| step > Some(1e6));
+    assert_eq!(is_old.collect::<Vec<_>>(), [false, true], "the old piece is kept");
 }
 
 /// `FLOWFIELD_TEST_HOURS=168` makes it a week, which starts at the piece's first step.
