@@ -102,7 +102,7 @@ impl Color {
 }
 
 /// Linear light as an sRGB level, both from 0 to 1.
-pub(super) fn encode(light: f32) -> f32 {
+pub(crate) fn encode(light: f32) -> f32 {
     if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 }
 }
 

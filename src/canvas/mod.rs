@@ -19,6 +19,7 @@ mod view;
 
 use kurbo::{BezPath, PathEl};
 
+pub(crate) use self::color::encode;
 pub use self::image::Image;
 pub(crate) use self::image::{premultiplied, srgb_lights};
 pub use self::palette::Palette;

@@ -11,8 +11,8 @@ use crate::canvas::{Image, premultiplied};
 use crate::error::Error;
 
 impl Image {
-    /// Reads a PNG, JPEG, WebP, GIF, TIFF or HEIC, or with ffmpeg an AVIF, BMP or PSD, turned upright. An RGB or grey colour
-    /// profile is converted to sRGB. CMYK is converted without its profile. An SVG's page is painted
+    /// Reads a PNG, JPEG, WebP, GIF, TIFF or HEIC, or with ffmpeg an AVIF, BMP or PSD, turned upright. Its
+    /// colour profile is converted to sRGB. An SVG's page is painted
     /// on 4,096 pixels a side.
     ///
     /// # Errors

@@ -8,6 +8,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageResult};
 
 use super::image_foreign::Foreign;
+use super::image_table::Table;
 use super::{is_svg, svg_pixels};
 use crate::error::Error;
 use crate::room;
@@ -134,7 +135,14 @@ fn decode_as(format: ImageFormat, bytes: &[u8], kept_side: u32) -> Result<Decode
     // Only now, since a TIFF's decoder then reads no tag that is long beside its pixels.
     decoder.set_limits(image::Limits::no_limits())?;
     let pixels = without_floats(DynamicImage::from_decoder(decoder).map_err(explain)?);
-    Ok(Decoded { pixels, orientation, profile, is_artwork: false })
+    let mut converted = None;
+    if let Some(table) = profile.as_deref().and_then(Table::new) {
+        let size = [pixels.width(), pixels.height()];
+        check_size(size, 20 * u64::from(size[0]) * u64::from(size[1]), kept_side)?;
+        converted = table.convert(format, bytes, &pixels);
+    }
+    let profile = profile.filter(|_| converted.is_none());
+    Ok(Decoded { pixels: converted.unwrap_or(pixels), orientation, profile, is_artwork: false })
 }
 
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {

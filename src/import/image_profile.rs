@@ -7,7 +7,7 @@ use crate::canvas::srgb_lights;
 use crate::math::{lerp, pow};
 
 /// From the XYZ that profiles use, which is under D50, to linear sRGB.
-const FROM_XYZ: [[f64; 3]; 3] = [
+pub(super) const FROM_XYZ: [[f64; 3]; 3] = [
     [3.133_856_1, -1.616_866_7, -0.490_614_6],
     [-0.978_768_4, 1.916_141_5, 0.033_454_0],
     [0.071_945_3, -0.228_991_4, 1.405_242_7],
@@ -21,8 +21,7 @@ pub(super) struct Profile {
 }
 
 impl Profile {
-    /// For levels from 0 to `most`. With no profile, or one that is damaged or is not made of
-    /// curves and primaries, they are sRGB, as in a browser.
+    /// For levels from 0 to `most`. With no profile, or a damaged one, they are sRGB, as in a browser.
     pub fn new(icc: Option<&[u8]>, most: u16) -> Self {
         let srgb = srgb_lights(most);
         // Profiles that mean sRGB differ in their rounding, and must all give what none gives.
@@ -71,7 +70,7 @@ fn matrix(icc: &ColorProfile) -> Option<[[f32; 3]; 3]> {
 }
 
 /// A tone curve at `x`, from 0 to 1: ICC's `curveType` and `parametricCurveType`.
-fn bend(curve: &ToneReprCurve, x: f32) -> Option<f32> {
+pub(super) fn bend(curve: &ToneReprCurve, x: f32) -> Option<f32> {
     let power = |g, a: f32, b: f32| pow((a * x + b).max(0.0), g);
     Some(match curve {
         ToneReprCurve::Lut(table) => match table[..] {

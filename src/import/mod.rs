@@ -7,6 +7,7 @@ mod image;
 mod image_file;
 mod image_foreign;
 mod image_profile;
+mod image_table;
 mod mask;
 mod mask_artwork;
 mod palette;

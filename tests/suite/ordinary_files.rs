@@ -171,6 +171,40 @@ fn a_small_tiff_has_its_profiles_colours() {
 }
 
 #[test]
+fn a_picture_for_print_has_its_profiles_colours() {
+    use moxcms::{DataColorSpace, LutDataType, LutStore, LutType, LutWarehouse};
+
+    // A press whose cyan is sRGB's #0080c0, and whose other inks are all black.
+    let corner = |inks: u16| match inks {
+        0 => [255, 128, 128],
+        8 => [129, 115, 86],
+        _ => [0, 128, 128],
+    };
+    let straight = |channels: usize| LutStore::Store16([0, u16::MAX].repeat(channels));
+    let mut press = moxcms::ColorProfile::default();
+    (press.color_space, press.pcs) = (DataColorSpace::Cmyk, DataColorSpace::Lab);
+    press.lut_a_to_b_perceptual = Some(LutWarehouse::Lut(LutDataType {
+        num_input_channels: 4,
+        num_output_channels: 3,
+        num_clut_grid_points: 2,
+        matrix: moxcms::Matrix3d::IDENTITY,
+        num_input_table_entries: 2,
+        num_output_table_entries: 2,
+        input_table: straight(4),
+        clut_table: LutStore::Store16((0..16).flat_map(corner).map(|n: u16| n << 8).collect()),
+        output_table: straight(3),
+        lut_type: LutType::Lut16,
+    }));
+    let (desk, mut bytes) = (Desk::new(), std::io::Cursor::new(Vec::new()));
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut bytes).unwrap();
+    let mut page = encoder.new_image::<tiff::encoder::colortype::CMYK8>(4, 4).unwrap();
+    page.encoder().write_tag(tiff::tags::Tag::IccProfile, &press.encode().unwrap()[..]).unwrap();
+    page.write_data(&[255, 0, 0, 0].repeat(16)).unwrap();
+    desk.write("a.tif", bytes.into_inner());
+    assert_near(color_at(&desk, "a.tif", [50.0; 2]), [0, 128, 192], "cyan");
+}
+
+#[test]
 fn a_picture_of_swatches_is_a_palette() {
     let desk = Desk::new();
     let colors = [[0xe9, 0xc4, 0x6a], [0x26, 0x46, 0x53], [0xf4, 0xf4, 0xe0], [0xe7, 0x6f, 0x51]];
