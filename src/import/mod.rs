@@ -29,7 +29,7 @@ pub(crate) use palette::palette_file;
 pub(crate) use parcel::{Parcel, is_page, place};
 pub(crate) use sound::{SOUND_HOURS, SoundFile};
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use strip::{stripped_picture, unpacked_font};
+pub(crate) use strip::{stripped_picture, stripped_shape, unpacked_font};
 pub(crate) use svg::{is_svg, svg_pixels};
 
 use crate::error::{Error, Result};

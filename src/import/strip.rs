@@ -13,16 +13,29 @@ use crate::error::{Error, Result};
 pub(crate) fn stripped_picture(path: &Path) -> Result<Vec<u8>> {
     let strip = || -> Result<Vec<u8>, Cause> {
         let bytes = image_file::read(path)?;
-        if svg::is_svg(&bytes) {
-            return Ok(svg::stripped(&bytes)?.into());
+        if !svg::is_svg(&bytes) {
+            return stripped_raster(&bytes, path);
         }
-        let decoded = image_file::decode(&bytes, path, 0)?;
-        match image::guess_format(&bytes) {
-            Ok(ImageFormat::Jpeg) => Ok(stripped_jpeg(&bytes, decoded.orientation)),
-            _ => Ok(to_png(&decoded)?),
-        }
+        let inner = |bytes: &[u8]| {
+            image::guess_format(bytes).ok().and_then(|_| stripped_raster(bytes, path).ok())
+        };
+        Ok(svg::stripped(&bytes, &inner)?.into())
     };
     strip().map_err(|cause| Error::reading(path, cause))
+}
+
+/// An SVG for its outline, in which the pictures inside it have no part.
+pub(crate) fn stripped_shape(path: &Path) -> Result<Vec<u8>> {
+    let strip = || Ok::<_, Cause>(svg::stripped(&image_file::read(path)?, &|_| None)?.into());
+    strip().map_err(|cause| Error::reading(path, cause))
+}
+
+fn stripped_raster(bytes: &[u8], path: &Path) -> Result<Vec<u8>, Cause> {
+    let decoded = image_file::decode(bytes, path, 0)?;
+    match image::guess_format(bytes) {
+        Ok(ImageFormat::Jpeg) => Ok(stripped_jpeg(bytes, decoded.orientation)),
+        _ => Ok(to_png(&decoded)?),
+    }
 }
 
 /// A font is needed whole, since a visitor can type any text, and it holds its own licence.

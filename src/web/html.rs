@@ -11,7 +11,7 @@ use serde_json::json;
 use super::budget;
 use crate::error::{Error, Result};
 use crate::export::{self, Watcher};
-use crate::import::{Parcel, stripped_picture, unpacked_font};
+use crate::import::{Parcel, stripped_picture, stripped_shape, unpacked_font};
 use crate::sketch::{FileKind, Piece, Value};
 use crate::text::Font;
 
@@ -53,11 +53,17 @@ impl Publication {
         // The piece names each file as if it lay in the current folder, and so by its name alone.
         let here = |name: &Path| std::path::absolute(name).map_err(Error::failure);
         let (mut parcel, mut names) = (Parcel::default(), BTreeMap::<PathBuf, PathBuf>::new());
+        let files = piece.all_values_mut().filter_map(|value| value.file().cloned());
+        let pictures: Vec<_> =
+            files.filter(|file| file.kind != FileKind::Shape).map(|file| file.path).collect();
         for value in piece.all_values_mut() {
             let Value::File(Some(file)) = value else { continue };
             if !names.contains_key(&file.path) {
-                let strip =
-                    if file.kind == FileKind::Font { unpacked_font } else { stripped_picture };
+                let strip = match file.kind {
+                    FileKind::Font => unpacked_font,
+                    _ if pictures.contains(&file.path) => stripped_picture,
+                    _ => stripped_shape,
+                };
                 let name = parcel.add(&file.path, &strip(&file.path)?, file.checksum)?;
                 names.insert(file.path.clone(), here(name.as_ref())?);
             }

@@ -116,6 +116,38 @@ fn a_group_and_a_soft_mask_have_their_opacity_as_a_whole() {
 }
 
 #[test]
+fn an_svg_has_its_shadows_patterns_arrowheads_and_photographs() {
+    let desk = Desk::new();
+    image::RgbImage::from_pixel(2, 2, image::Rgb([0, 0, 255])).save(desk.path("a.png")).unwrap();
+    let photo = base64::engine::general_purpose::STANDARD.encode(desk.read("a.png"));
+    let blue = r#"<rect width="30" height="30" fill="blue"/>"#;
+    let arrow = format!(
+        r##"<marker id="m" overflow="visible">{blue}</marker><path d="M0 35H35" stroke="red" marker-end="url(#m)"/>"##
+    );
+    for body in [
+        r##"<filter id="f" width="4" height="4"><feDropShadow dx="35" dy="35" stdDeviation="1" flood-color="blue"/></filter><rect width="30" height="30" filter="url(#f)"/>"##.into(),
+        format!(r##"<pattern id="p" width=".4" height=".4">{blue}</pattern><rect width="100" height="100" fill="url(#p)"/>"##),
+        format!(r#"<image width="100" height="100" href="data:image/png;base64,{photo}"/>"#),
+        arrow.clone(),
+    ] {
+        desk.write("a.svg", svg(&body));
+        assert_near(color_at(&desk, "a.svg", [50.0; 2]), [0, 0, 255], &body);
+    }
+    assert!(Shape::open(desk.path("a.svg")).unwrap().contains(Point::new(50.0, 50.0)));
+
+    // Each arrowhead would have a hundred of its own.
+    let zigzag =
+        format!(r##"<path d="M0 0{}" stroke="red" marker-mid="url(#n)"/>"##, "l1 1".repeat(100));
+    desk.write(
+        "a.svg",
+        svg(&format!(r#"<marker id="n">{blue}</marker>{}"#, arrow.replace(blue, &zigzag))),
+    );
+    let said =
+        text(&desk.sh("flowfield render --size 16 --frame 0 --set mask=a.svg -o b.png").stderr);
+    assert!(said.contains("markers, which are not read"), "{said}");
+}
+
+#[test]
 fn a_logo_is_the_mark_that_a_person_sees() {
     let desk = Desk::new();
     for (body, area) in [

@@ -2,8 +2,8 @@
 //!
 //! `survey` refuses what would take too long, usvg turns the rest into paths, and `coats` makes
 //! those into a list of painted areas. Both `ink` and `pixels` start from that list, so a file
-//! has the same outlines as a shape, a mask and an image. Only a picture whose groups or masks are
-//! translucent is left to resvg.
+//! has the same outlines as a shape, a mask and an image. Only a picture that coats cannot stand
+//! for, such as one with a translucent group or a shadow, is left to resvg.
 
 mod coats;
 mod css;
@@ -16,29 +16,32 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::read::GzDecoder;
+use image::ImageFormat;
+use usvg::ImageKind;
 use usvg::roxmltree::{self, Document, ParsingOptions};
 
 use self::coats::Artwork;
 use self::rewrite::{Keep, rewrite};
-use self::survey::Omission;
+use self::survey::{Extras, Filters, Omission};
 use crate::error::{Error, Result, describe_panic};
 use crate::math::Shape;
 
 const MOST_BYTES: usize = 16 << 20;
 const GZIP: &[u8] = &[0x1f, 0x8b];
 
-/// Filters, markers and patterns can each multiply a small file without end.
-const LEFT_OUT: &str =
-    "*{filter:none!important;marker:none!important}pattern>*{display:none!important}";
+/// For a file whose markers and patterns could multiply it without end.
+const LEFT_OUT: &str = "*{marker:none!important}pattern>*{display:none!important}";
 
 impl Shape {
     /// Reads the outline of what an SVG file draws, in the pixels of its page. Use
     /// [`fit`](Self::fit) to put it on the canvas.
     ///
     /// Strokes become areas. A background is left out, and white that is painted over a darker
-    /// colour makes a hole. Live text and pictures are left out with a warning, and links to other
+    /// colour makes a hole. Live text, patterns and pictures have no outline and get a warning, and links to other
     /// files are never followed.
     ///
     /// # Errors
@@ -48,8 +51,12 @@ impl Shape {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let bytes = super::read(path, MOST_BYTES as u64)?;
-        read(&bytes, path.display(), |artwork, _| artwork.drawn().map(ink::shape))
-            .map_err(|cause| Error::reading(path, cause))
+        read(&bytes, path.display(), |artwork, _, _, drawable| {
+            // A shadow is no part of an outline.
+            drawable.retain(|omission| *omission == Omission::Filter);
+            artwork.drawn().map(ink::shape)
+        })
+        .map_err(|cause| Error::reading(path, cause))
     }
 }
 
@@ -71,20 +78,30 @@ pub(crate) fn svg_pixels(
     path: &Path,
     longest_side: u32,
 ) -> Result<image::RgbaImage, String> {
-    read(bytes, path.display(), |artwork, tree| match pixels::needs_layers(tree.root()) {
-        true => Some(pixels::composite(tree, artwork.page, longest_side)),
-        false => artwork.drawn().map(|artwork| pixels::paint(artwork, longest_side)),
+    read(bytes, path.display(), |artwork, tree, filters, drawable| {
+        let has_page = artwork.page.size.x.min(artwork.page.size.y) > 0.0;
+        if has_page && pixels::needs_layers(tree.root()) {
+            match pixels::composite(tree, filters, artwork.page, longest_side) {
+                Err(_) if !drawable.is_empty() => {}
+                image => return Some(image),
+            }
+        }
+        drawable.clear();
+        artwork.drawn().map(|artwork| pixels::paint(artwork, longest_side))
     })
 }
 
-/// An SVG with nothing in it but what is drawn.
-pub(super) fn stripped(bytes: &[u8]) -> Result<String, String> {
+/// An SVG with nothing in it but what is drawn. `picture` gives what to keep of one inside it.
+pub(super) fn stripped(
+    bytes: &[u8],
+    picture: &dyn Fn(&[u8]) -> Option<Vec<u8>>,
+) -> Result<String, String> {
     let text = text_of(bytes)?;
-    rewrite(&parse(&text)?.0, Keep::OnlyDrawn)
+    rewrite(&parse(&text)?.0, Keep::OnlyDrawn(picture))
 }
 
-/// A document that is within the limits, and what it has that is not read.
-fn parse(text: &str) -> Result<(Document<'_>, BTreeSet<Omission>), String> {
+/// A document that is within the limits, and what it has beyond plain shapes.
+fn parse(text: &str) -> Result<(Document<'_>, Extras), String> {
     survey::check_text(text)?;
     let options = ParsingOptions {
         allow_dtd: true,
@@ -96,26 +113,42 @@ fn parse(text: &str) -> Result<(Document<'_>, BTreeSet<Omission>), String> {
             roxmltree::Error::NodesLimitReached => survey::too_many_elements(),
             error => format!("it is damaged or cut short ({error})"),
         })?;
-    survey::check(&document).map(|omissions| (document, omissions))
+    survey::check(&document).map(|extras| (document, extras))
 }
 
 /// Makes something of a file's artwork, unless it draws nothing, and then warns of what that lacks.
+/// `make` is told what the tree has beyond the artwork, and takes out of that what it does not draw.
 fn read<T>(
     bytes: &[u8],
     name: impl Display,
-    make: impl FnOnce(Artwork, &usvg::Tree) -> Option<Result<T, String>>,
+    make: impl FnOnce(
+        Artwork,
+        &usvg::Tree,
+        Filters,
+        &mut BTreeSet<Omission>,
+    ) -> Option<Result<T, String>>,
 ) -> Result<T, String> {
     let mut text = text_of(bytes)?;
     if css::is_needed(&text) {
         text = rewrite(&parse(&text)?.0, Keep::All)?;
     }
-    let (document, omissions) = parse(&text)?;
+    let (document, Extras { found: mut omissions, is_light, filters }) = parse(&text)?;
     let attempt = std::panic::AssertUnwindSafe(|| {
-        let tree = tree_of(&document)?;
+        let (tree, has_all_pictures) = tree_of(&document, is_light)?;
+        omissions.retain(|omission| !(is_light && *omission == Omission::Marker));
+        let is_drawable = |omission: &&Omission| match omission {
+            Omission::Filter => true,
+            Omission::Pattern => is_light,
+            Omission::Picture => has_all_pictures,
+            _ => false,
+        };
+        let mut drawable = omissions.iter().filter(is_drawable).copied().collect();
         let root = document.root_element();
         let is_set = |side| root.attribute(side).is_some_and(|length: &str| !length.ends_with('%'));
         let has_page = root.has_attribute("viewBox") || is_set("width") && is_set("height");
-        make(Artwork::new(&tree, has_page)?, &tree).unwrap_or_else(|| {
+        let made = make(Artwork::new(&tree, has_page)?, &tree, filters, &mut drawable);
+        omissions.retain(|omission| !drawable.contains(omission));
+        made.unwrap_or_else(|| {
             Err(match omissions.first() {
                 Some(omission) => format!("it has only {omission}"),
                 None => "it draws nothing on its page".into(),
@@ -153,18 +186,33 @@ fn text_of(bytes: &[u8]) -> Result<String, String> {
     }
 }
 
-fn tree_of(document: &Document) -> Result<usvg::Tree, String> {
-    let options = usvg::Options { style_sheet: Some(LEFT_OUT.into()), ..Default::default() };
-    // With these no link is followed, and nothing that is embedded is opened.
+/// With whether every picture inside it is of a kind that can be drawn.
+fn tree_of(document: &Document, is_light: bool) -> Result<(usvg::Tree, bool), String> {
+    let style_sheet = (!is_light).then(|| LEFT_OUT.into());
+    let options = usvg::Options { style_sheet, ..Default::default() };
+    let has_all = AtomicBool::new(true);
+    let picture = |bytes: Arc<Vec<u8>>| match image::guess_format(&bytes) {
+        Ok(ImageFormat::Png) => Some(ImageKind::PNG(bytes)),
+        Ok(ImageFormat::Jpeg) => Some(ImageKind::JPEG(bytes)),
+        Ok(ImageFormat::Gif) => Some(ImageKind::GIF(bytes)),
+        Ok(ImageFormat::WebP) => Some(ImageKind::WEBP(bytes)),
+        _ => {
+            has_all.store(false, Ordering::Relaxed);
+            None
+        }
+    };
+    // With these no link is followed, and no SVG inside it is opened.
     let image_href = usvg::ImageHrefResolver {
-        resolve_data: Box::new(|_, _, _, _| None),
+        resolve_data: Box::new(|_, bytes, _, _| picture(bytes)),
         resolve_string: Box::new(|_, _, _| None),
     };
     // A program that has usvg's `text` on gives this struct another field.
     #[allow(clippy::needless_update)]
     let resolvers = usvg::Resolvers { image_href, ..Default::default() };
-    usvg::Tree::from_xmltree(document, &options, &resolvers).map_err(|error| match error {
-        usvg::Error::InvalidSize => "its page has no width or no height".to_owned(),
-        error => format!("it is damaged ({error})"),
-    })
+    let tree =
+        usvg::Tree::from_xmltree(document, &options, &resolvers).map_err(|error| match error {
+            usvg::Error::InvalidSize => "its page has no width or no height".to_owned(),
+            error => format!("it is damaged ({error})"),
+        })?;
+    Ok((tree, has_all.load(Ordering::Relaxed)))
 }

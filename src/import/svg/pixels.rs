@@ -8,6 +8,7 @@ use tiny_skia::{
 use usvg::{Group, Node};
 
 use super::coats::{Artwork, Coat};
+use super::survey::Filters;
 use crate::math::Bounds;
 
 /// The boxes of all the coats may cover the page this many times.
@@ -20,12 +21,12 @@ fn check_cover(cover: f32) -> Result<(), String> {
     }
 }
 
-/// The pixels of a page, and the way to them from its coordinates. There must be room for `copies` of them.
-fn blank(page: Bounds, longest: u32, copies: usize) -> Result<(Pixmap, Transform), String> {
+/// The pixels of a page, and the way to them from its coordinates.
+fn blank(page: Bounds, longest: u32) -> Result<(Pixmap, Transform), String> {
     let size = page.size * (longest as f32 / page.size.x.max(page.size.y));
     let [width, height] = [size.x, size.y].map(|side| (side.round() as u32).max(1));
     crate::room::check(
-        4 * copies * width as usize * height as usize,
+        4 * width as usize * height as usize,
         format_args!("its {width}x{height} pixels"),
     )
     .map_err(|error| error.to_string())?;
@@ -61,50 +62,105 @@ fn paints(group: &Group) -> Vec<(&usvg::Paint, f32)> {
     own.map(|(paint, opacity)| (paint, opacity * group.opacity().get())).collect()
 }
 
-/// Whether coats cannot stand for it: a group is translucent or blended as a whole, or has a soft mask.
+/// Whether coats cannot stand for it: it has a filter, a pattern, a picture or a soft mask, or a
+/// group that is translucent or blended as a whole.
 pub(super) fn needs_layers(group: &Group) -> bool {
+    let is_extra = |node: &Node| matches!(node, Node::Image(_)) || patterns(node).count() > 0;
     let is_hard = |&(paint, opacity): &(&usvg::Paint, f32)| {
         let ends = [usvg::Color::black(), usvg::Color::white()];
         opacity == 1.0 && matches!(paint, usvg::Paint::Color(color) if ends.contains(color))
     };
     group.opacity().get() < 1.0 && paints(group).len() > 1
+        || !group.filters().is_empty()
+        || group.children().iter().any(is_extra)
         || group.blend_mode() != usvg::BlendMode::Normal
         || group.mask().is_some_and(|mask| !paints(mask.root()).iter().all(is_hard))
         || groups(group).any(needs_layers)
 }
 
-/// About how many times resvg paints over the page for a group, and the most pages that it holds at once.
-fn cost(group: &Group, page: Bounds) -> (f32, usize) {
-    let share = |area: Option<usvg::Rect>| {
-        let Some(area) = area else { return 0.0 };
-        (area.width() / page.size.x).min(5.0) * (area.height() / page.size.y).min(5.0)
-    };
-    let stencils = group
-        .mask()
-        .map(usvg::Mask::root)
-        .into_iter()
-        .chain(group.clip_path().map(usvg::ClipPath::root));
-    let passes: usize = stencils.map(|root| 2 + paints(root).len()).sum::<usize>() + 2;
-    let layer = if group.should_isolate() { share(group.abs_stroke_bounding_box()) } else { 0.0 };
-    let (cover, held) = group.children().iter().fold((0.0, 0), |(cover, held), node| match node {
-        Node::Group(inner) => {
-            let inner = cost(inner, page);
-            (cover + inner.0, held.max(inner.1))
+fn patterns(node: &Node) -> impl Iterator<Item = &usvg::Pattern> {
+    let paints = match node {
+        Node::Path(path) => {
+            [path.fill().map(usvg::Fill::paint), path.stroke().map(usvg::Stroke::paint)]
         }
-        _ => (cover + share(node.abs_stroke_bounding_box()).min(1.0), held),
-    });
-    (cover + layer * passes as f32, held + (2.0 * layer).ceil() as usize)
+        _ => [None; 2],
+    };
+    paints.into_iter().filter_map(|paint| match paint? {
+        usvg::Paint::Pattern(pattern) => Some(&**pattern),
+        _ => None,
+    })
+}
+
+/// What resvg needs for something, in pages: about how many it paints, and the most that it holds at once.
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    cover: f32,
+    held: f32,
+}
+
+impl Cost {
+    fn then(self, next: Self) -> Self {
+        Self { cover: self.cover + next.cover, held: self.held.max(next.held) }
+    }
+
+    /// The same inside a layer of this size, which is gone over so many times.
+    fn in_layer(self, size: f32, passes: f32) -> Self {
+        Self { cover: self.cover + size * passes, held: self.held + 2.0 * size }
+    }
+}
+
+/// `view` leads from a group's surroundings to the page's pixels, of which there are `pixels`.
+fn cost(group: &Group, view: Transform, pixels: f32, filters: Filters) -> Cost {
+    let view = view.pre_concat(group.transform());
+    let share = |area: Option<usvg::Rect>, view: Transform| {
+        let Some(area) = area else { return 0.0 };
+        let (across, down) = view.get_scale();
+        area.width() * across * area.height() * down / pixels
+    };
+    let each = |node: &Node| match node {
+        Node::Group(inner) => cost(inner, view, pixels, filters),
+        Node::Image(image) => {
+            let size = image.size();
+            Cost { cover: 1.0, held: 0.0 }.in_layer(size.width() * size.height() / pixels, 4.0)
+        }
+        _ => {
+            let own = Cost { cover: share(node.stroke_bounding_box(), view).min(1.0), held: 0.0 };
+            patterns(node).fold(own, |own, pattern| {
+                let view = view.pre_concat(pattern.transform());
+                let tile = share(Some(pattern.rect().to_rect()), view);
+                own.then(cost(pattern.root(), view, pixels, filters).in_layer(tile, 2.0))
+            })
+        }
+    };
+    let masks = std::iter::successors(group.mask(), |mask| mask.mask()).map(usvg::Mask::root);
+    let stencils = masks.chain(group.clip_path().map(usvg::ClipPath::root));
+    let stencils: Vec<_> = stencils.map(|root| cost(root, view, pixels, filters)).collect();
+    let passes = 2.0 + 2.0 * stencils.len() as f32;
+    let inside =
+        group.children().iter().map(each).chain(stencils).fold(Cost::default(), Cost::then);
+    if !group.should_isolate() {
+        return inside;
+    }
+    // resvg cuts a layer to five pages each way.
+    let layer = share(group.layer_bounding_box().map(|area| area.to_rect()), view).min(25.0);
+    let (across, down) = view.get_scale();
+    let filter = |_| filters.passes + filters.spread * across * down;
+    inside.in_layer(layer, passes + group.filters().iter().map(filter).sum::<f32>())
 }
 
 /// A tree that [needs layers](needs_layers).
 pub(super) fn composite(
     tree: &usvg::Tree,
+    filters: Filters,
     page: Bounds,
     longest: u32,
 ) -> Result<RgbaImage, String> {
-    let (cover, held) = cost(tree.root(), page);
+    let (mut pixmap, view) = blank(page, longest)?;
+    let pixels = (pixmap.width() * pixmap.height()) as f32;
+    let Cost { cover, held } = cost(tree.root(), view, pixels, filters);
     check_cover(cover)?;
-    let (mut pixmap, view) = blank(page, longest, 1 + held)?;
+    crate::room::check((4.0 * held * pixels) as usize, format_args!("its layers"))
+        .map_err(|error| error.to_string())?;
     resvg::render(tree, view, &mut pixmap.as_mut());
     Ok(to_image(pixmap))
 }
@@ -112,7 +168,7 @@ pub(super) fn composite(
 pub(super) fn paint(Artwork { page, coats }: Artwork, longest: u32) -> Result<RgbaImage, String> {
     let share = |size: crate::Point| (size.x / page.size.x) * (size.y / page.size.y);
     check_cover(coats.iter().map(|coat| share(coat.area.bounds().size)).sum())?;
-    let (mut pixmap, view) = blank(page, longest, 1)?;
+    let (mut pixmap, view) = blank(page, longest)?;
     for coat in &coats {
         let mut path = PathBuilder::new();
         for line in coat.area.outlines() {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use quick_xml::escape::escape;
 use usvg::roxmltree::{Document, Node};
 
@@ -10,19 +11,19 @@ use super::css::{Variables, rules, text_in};
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
 /// Elements that have no part in the shapes.
-const UNDRAWN: [&str; 8] =
-    ["metadata", "title", "desc", "text", "flowRoot", "image", "script", "foreignObject"];
+const UNDRAWN: [&str; 7] =
+    ["metadata", "title", "desc", "text", "flowRoot", "script", "foreignObject"];
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Keep {
+#[derive(Clone, Copy)]
+pub(super) enum Keep<'a> {
     All,
-    /// No words, hidden layers, names of layers or pictures.
-    OnlyDrawn,
+    /// No words, links, hidden layers or names of layers, and of a picture what this gives.
+    OnlyDrawn(&'a dyn Fn(&[u8]) -> Option<Vec<u8>>),
 }
 
 struct Writer<'a> {
     out: String,
-    keep: Keep,
+    keep: Keep<'a>,
     variables: Variables,
     /// The names that follow a `#` anywhere in the file.
     linked: HashSet<&'a str>,
@@ -51,6 +52,23 @@ pub(super) fn rewrite(document: &Document, keep: Keep) -> Result<String, String>
 }
 
 impl Writer<'_> {
+    fn keeps_all(&self) -> bool {
+        matches!(self.keep, Keep::All)
+    }
+
+    fn link(&self, href: &str) -> String {
+        let Keep::OnlyDrawn(keep) = self.keep else { return href.into() };
+        if href.trim().starts_with('#') {
+            return href.into();
+        }
+        let data = href.split_once(";base64,").map_or("", |parts| parts.1);
+        let bytes = STANDARD.decode(data.split_whitespace().collect::<String>()).ok();
+        let kept = bytes.and_then(|bytes| keep(&bytes));
+        kept.map_or(String::new(), |kept| {
+            format!("data:image/png;base64,{}", STANDARD.encode(kept))
+        })
+    }
+
     fn is_left_out(&self, node: Node) -> bool {
         let style = node.attribute("style").unwrap_or_default().replace(' ', "");
         let is_hidden = style.split(';').any(|one| one == "display:none")
@@ -63,7 +81,7 @@ impl Writer<'_> {
                 || is_hidden && !node.descendants().any(is_needed)
         };
         node.tag_name().namespace().is_some_and(|space| space != SVG)
-            || self.keep == Keep::OnlyDrawn && is_undrawn()
+            || !self.keeps_all() && is_undrawn()
     }
 
     fn element(&mut self, node: Node) -> Result<(), String> {
@@ -78,7 +96,7 @@ impl Writer<'_> {
                 || key.starts_with("data-")
                 || key.starts_with("aria-");
             let prefix = match attribute.namespace() {
-                _ if is_label && self.keep == Keep::OnlyDrawn && !self.selects_attributes => {
+                _ if is_label && !self.keeps_all() && !self.selects_attributes => {
                     continue;
                 }
                 None => "",
@@ -87,7 +105,8 @@ impl Writer<'_> {
             };
             let value = match key {
                 "style" => self.variables.plain_style(value, node)?,
-                "d" | "points" | "href" => value.into(),
+                "d" | "points" => value.into(),
+                "href" => self.link(value),
                 _ => self.variables.plain(value, node, 0)?,
             };
             self.out += &format!(r#" {prefix}{key}="{}""#, escape(value));
@@ -98,7 +117,7 @@ impl Writer<'_> {
                 self.out +=
                     &escape(format!("{selectors}{{{}}}", self.variables.plain_style(&body, node)?));
             }
-        } else if self.keep == Keep::All {
+        } else if self.keeps_all() {
             self.out += &escape(text_in(node));
         }
         for child in node.children().filter(Node::is_element) {

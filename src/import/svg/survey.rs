@@ -17,14 +17,62 @@ const MOST_TRIES: f64 = 4e6;
 const MOST_STOPS: usize = 1000;
 const LONGEST_STYLE: usize = 4096;
 
-/// Something that a file shows and that is left out.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// The most elements and numbers that markers and patterns may be copied to.
+const MOST_REPEATED: usize = 1_000_000;
+
+/// What a file has beyond plain shapes.
+pub(super) struct Extras {
+    pub found: BTreeSet<Omission>,
+    /// Whether its markers and patterns are sure to stay within bounds.
+    pub is_light: bool,
+    pub filters: Filters,
+}
+
+/// The most work that any of a file's filters is, which usvg's tree does not tell.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Filters {
+    /// About how many times it goes over its pixels.
+    pub passes: f32,
+    /// The area that it searches around each pixel, in the units of what it filters.
+    pub spread: f32,
+}
+
+impl Filters {
+    fn note(&mut self, filter: Node) {
+        let (mut passes, mut spread) = (0.0, 0.0);
+        for step in filter.children().filter(Node::is_element) {
+            let number = |name| {
+                let words = step.attribute(name).unwrap_or("1").split([' ', ',']);
+                words.filter_map(|word| word.parse().ok()).fold(1.0, f32::max)
+            };
+            let is_relative = filter.attribute("primitiveUnits") == Some("objectBoundingBox");
+            passes += match step.tag_name().name() {
+                "feImage" => f32::INFINITY,
+                "feMorphology" if is_relative => f32::INFINITY,
+                "feMorphology" => {
+                    spread += number("radius") * number("radius");
+                    4.0
+                }
+                "feConvolveMatrix" => 9.0 + number("order") * number("order"),
+                "feTurbulence" => 20.0 * number("numOctaves"),
+                "feDiffuseLighting" | "feSpecularLighting" => 40.0,
+                "feGaussianBlur" | "feDropShadow" => 20.0,
+                _ => 4.0,
+            };
+        }
+        (self.passes, self.spread) = (self.passes.max(passes), self.spread.max(spread));
+    }
+}
+
+/// Something that a file shows and that may be left out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Omission {
     Text,
     Picture,
     Link,
     Pattern,
     Marker,
+    Filter,
 }
 
 impl fmt::Display for Omission {
@@ -37,6 +85,7 @@ impl fmt::Display for Omission {
             Self::Marker => {
                 "arrowheads or other markers, which are not read; expand them into paths"
             }
+            Self::Filter => "shadows or other filters, which are too much work; export a PNG",
         })
     }
 }
@@ -77,7 +126,7 @@ pub(super) fn check_text(text: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub(super) fn check(document: &Document) -> Result<BTreeSet<Omission>, String> {
+pub(super) fn check(document: &Document) -> Result<Extras, String> {
     let root = document.root_element();
     if root.tag_name().name() != "svg" {
         return Err(format!("it is not an SVG file: it starts with <{}>", root.tag_name().name()));
@@ -92,7 +141,12 @@ pub(super) fn check(document: &Document) -> Result<BTreeSet<Omission>, String> {
         }
     }
     survey.visit(root, true)?;
-    Ok(survey.omissions)
+    let repeated = survey.heaviest.saturating_mul(survey.weight());
+    Ok(Extras {
+        found: survey.omissions,
+        is_light: repeated <= MOST_REPEATED,
+        filters: survey.filters,
+    })
 }
 
 #[derive(Default)]
@@ -108,6 +162,9 @@ struct Survey<'a> {
     numbers: usize,
     bytes: usize,
     tries: f64,
+    /// The weight of the largest marker or pattern, or the greatest number if one may hold another.
+    heaviest: usize,
+    filters: Filters,
     omissions: BTreeSet<Omission>,
 }
 
@@ -134,6 +191,10 @@ impl<'a> Survey<'a> {
             }
         }
         Ok(())
+    }
+
+    fn weight(&self) -> usize {
+        self.elements / 10 + self.numbers
     }
 
     /// Everything that may style an element: its attributes, and the rules for it.
@@ -180,8 +241,12 @@ impl<'a> Survey<'a> {
             ("image" | "use", Some(href)) if !href.starts_with('#') => Some(Omission::Link),
             ("pattern", _) => Some(Omission::Pattern),
             ("marker", _) => Some(Omission::Marker),
+            ("filter", _) => Some(Omission::Filter),
             _ => None,
         };
+        if omission == Some(Omission::Filter) {
+            self.filters.note(node);
+        }
         self.omissions.extend(omission);
 
         let urls = self.styles(node).flat_map(|style| style.split("url(").skip(1));
@@ -192,14 +257,28 @@ impl<'a> Survey<'a> {
             .filter_map(|link| self.ids.get(link.strip_prefix('#')?))
             .copied()
             .collect();
+        let is_repeated = |node: &Node| node.has_tag_name("marker") || node.has_tag_name("pattern");
+        if is_repeated(&node) {
+            // One pattern may name another as its template, and that is no nesting.
+            let is_nested =
+                self.way.iter().rev().skip_while(|one| is_repeated(one)).any(is_repeated);
+            let links = |above| self.styles(above).any(|style| style.contains("url("));
+            if is_nested || node.ancestors().any(links) {
+                self.heaviest = usize::MAX;
+            }
+        }
+        let before = self.weight();
         self.way.push(node);
         for child in node.children().filter(Node::is_element) {
             // These show only where something refers to them.
-            let waits = ["defs", "symbol", "pattern", "marker", "clipPath", "mask"];
+            let waits = ["defs", "symbol", "pattern", "marker", "clipPath", "mask", "filter"];
             self.visit(child, is_shown && !waits.contains(&child.tag_name().name()))?;
         }
         linked.into_iter().try_for_each(|other| self.visit(other, is_shown))?;
         self.way.pop();
+        if is_repeated(&node) {
+            self.heaviest = self.heaviest.max(self.weight() - before);
+        }
         Ok(())
     }
 

@@ -48,7 +48,8 @@ fn the_end_of_a_piece_does_not_show() {
     assert!(bench.status.position < 700 && largest < 1.2 * usual, "{largest}, not {usual}");
 
     let recent = crate::live::recent_pieces(&bench.path(""), "latest");
-    let moments = recent.iter().map(|path| Piece::read(path, &catalog::<Specks>()).unwrap().step);
+    let moments =
+        recent.iter().map(|path| crate::Piece::read(path, &catalog::<Specks>()).unwrap().step);
     let is_old = moments.map(|step| step > Some(1e6));
     assert_eq!(is_old.collect::<Vec<_>>(), [false, true], "the old piece is kept");
 }
