@@ -262,6 +262,7 @@ fn an_export_gives_its_piece_back_and_a_damaged_one_does_not_panic() {
             std::fs::write(&path, damage(&mut random, whole.clone())).unwrap();
             let _ = (export::open(&path, &catalog), Mask::open(&path));
         }
+        std::fs::remove_file(&path).unwrap();
     }
 }
 

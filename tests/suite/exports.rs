@@ -98,7 +98,7 @@ fn a_very_long_take_is_kept_in_a_form_that_other_programs_read() {
         );
         let events: String = (0..events).map(event).chain([mask.repeat(masks)]).collect();
         desk.write("a.toml", format!("sketch = 'flowfield'\ncanvas = [64, 48]\n{events}"));
-        desk.run("render a.toml --frame 2 -o a.toml");
+        desk.run("render a.toml --frame 2 --force -o a.toml");
         let whole = text(&desk.read("a.toml"));
         whole[whole.find("[[events]]").unwrap()..].to_owned()
     };
@@ -133,7 +133,7 @@ fn a_print_has_its_page_resolution_and_colour_space() {
     let desk = Desk::new();
     let page = desk.still("clouds --paper a4 --margin 1in --dpi 100");
     assert_eq!(page.size, [1169, 827]);
-    let inked = |x, y| page.at(x, y) != [0, 0, 0, 255];
+    let inked = |x, y| page.at(x, y) != [255; 4];
     assert!(
         !inked(584, 99)
             && inked(584, 100)

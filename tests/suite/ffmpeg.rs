@@ -33,10 +33,14 @@ fn ffmpeg_gets_names_as_names_and_its_failures_are_shown() {
         assert_eq!(desk.piece(&format!("'{name}'"))["sketch"].as_str(), Some("flowfield"));
     }
     desk.write("old.mp4", "older");
-    desk.sh_fails(&format!("PATH= '{PROGRAM}' render -o old.mp4"), 1, &["ffmpeg", "install"]);
+    desk.sh_fails(
+        &format!("PATH= '{PROGRAM}' render --force -o old.mp4"),
+        1,
+        &["ffmpeg", "install"],
+    );
     desk.write("bin/ffmpeg", "#!/bin/sh\necho Unknown encoder >&2\nexit 1\n");
     desk.sh_fails(
-        "chmod +x bin/ffmpeg; PATH=bin:$PATH flowfield render -o old.mp4",
+        "chmod +x bin/ffmpeg; PATH=bin:$PATH flowfield render --force -o old.mp4",
         1,
         &["Unknown encoder"],
     );

@@ -9,7 +9,8 @@ fn ctrl_c_keeps_a_playable_clip_and_the_older_file() {
     {
         let desk = Desk::new();
         desk.write(file, "older");
-        let render = desk.spawn(&format!("render --size 200 --frames 0..1000000 -o {file}"));
+        let render =
+            desk.spawn(&format!("render --size 200 --frames 0..1000000 --force -o {file}"));
         wait_for("some frames", || {
             desk.list("")
                 .into_iter()
@@ -82,10 +83,12 @@ fn ctrl_c_ends_a_step_that_never_would_and_leaves_no_draft() {
         desk.sh("rm -rf out drawing; mkdir out");
         let older = if file.is_empty() { "notes" } else { file };
         desk.write(&format!("out/{older}"), "older");
-        let mut render = desk.spawn(&format!("{command} endless.rs -o out/{file}"));
+        let mut render = desk.spawn(&format!("{command} endless.rs --force -o out/{file}"));
         wait_for("the step", || desk.path("drawing").metadata().ok());
         signal(&render, "INT");
         assert_eq!(wait_for("the end", || render.try_wait().unwrap()).code(), Some(130));
-        assert!(desk.list("out") == [older] && desk.read(&format!("out/{older}")) == b"older");
+        let left: Vec<_> =
+            desk.list("out").into_iter().filter(|name| !name.ends_with(".rs")).collect();
+        assert!(left == [older] && desk.read(&format!("out/{older}")) == b"older");
     }
 }

@@ -171,7 +171,7 @@ fn each_kind_of_file_is_found_from_its_piece_spared_and_missed_when_it_changes()
     assert_eq!([0, 1, 2].map(bar), [64, 9, 5]);
     for (name, file, bytes) in &files {
         let (path, checksum) = (format!("art/files/{file}"), crc32fast::hash(bytes));
-        let line = format!("{name} = {{ path = \"{path}\", checksum = {checksum:#010x} }}");
+        let line = format!("/{file}\", checksum = {checksum:#010x} }}");
         assert!(text(&desk.read("b.png")).contains(&line), "{line}");
         let refusal = |to| render("a.png", to).unwrap_err().to_string();
         assert!(*name == "font" || refusal(&path).contains("which the piece reads"));

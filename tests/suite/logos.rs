@@ -221,7 +221,7 @@ fn a_bad_file_gets_a_message_that_names_it() {
     assert_refused("", "empty");
     assert_refused(b"\x89PNG\r\n", "not an SVG");
     assert_refused("<html><p/></html>", "not an SVG");
-    assert_refused(b"\x1f\x8b\x08", "compressed");
+    assert_refused(b"\x1f\x8b\x08", "cut short");
     assert_refused(whole.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "UTF-8");
     assert_refused(&whole[..whole.len() - 9], "cut short");
     assert_refused(page(""), "draws nothing");

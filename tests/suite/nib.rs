@@ -94,7 +94,9 @@ fn the_pens_rules_hold_for_every_sketch_that_plots() {
             "{said}"
         );
     }
-    desk.run("render --seed 7 --set edge=bounce --paper A5 --margin 10mm --pens 1 -o a.svg");
+    desk.run(
+        "render --seed 7 --set edge=bounce --paper A5 --margin 10mm --pens 1 --nib none -o a.svg",
+    );
     assert!(
         passes(&layers(&text(&desk.read("a.svg")))[0].1, 0.6).into_values().any(|count| count > 20)
     );

@@ -72,7 +72,7 @@ fn a_plots_lines_fall_on_the_pictures() {
     for source in ["flowfield", "contours --set tint=off", "streamlines", "ribbons"] {
         let picture =
             desk.still(&format!("{source} --seed 7 --set background=#0c0e14 --transparent=linear"));
-        desk.run("render still.png -o a.svg");
+        desk.run("render still.png --nib none -o a.svg");
         let svg = text(&desk.read("a.svg")).replace("background-color:#0c0e14", "");
         let tree =
             usvg::Tree::from_str(&svg, &usvg::Options::default(), &Default::default()).unwrap();

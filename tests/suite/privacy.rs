@@ -20,7 +20,7 @@ fn an_export_names_no_folder_and_still_opens_where_its_files_are() {
     let expected = desk.still(piece);
     let outs = ["a.png", "a.toml", "a.svg", "a.gif", "a.mp4", "frames/"];
     for out in outs {
-        desk.run(&format!("render {piece} --fps 30 --frame 0 -o top/out/{out}"));
+        desk.run(&format!("render {piece} --fps 30 --frame 2 -o top/out/{out}"));
     }
     let bytes = desk.sh("find top/out still.png -type f -exec cat {} +").stdout;
     assert!(has(&bytes, "logo.svg") && !has(&bytes, "client") && !has(&bytes, "secret"));

@@ -66,6 +66,7 @@ pub fn assert_ink(area: f64, draw: Draw) {
 pub fn plotted(step: u32, draw: Draw) -> Vec<Vec<Point>> {
     let (mut piece, desk) = (piece(draw), Desk::new());
     piece.set_step(step).unwrap();
+    piece.set_output("nib", "none").unwrap();
     piece.save(desk.path("a.svg")).unwrap();
     let point = |pair: &str| {
         let millimetres = <[&str; 2]>::from(pair.split_once(',').unwrap());

@@ -76,6 +76,7 @@ fn draws_follow_their_weights_and_sliders_and_no_trait_changes_another() {
     let more = "[vary]\noctaves = { from = 1, to = 3 }\nfinish.bloom = [0, 0.5]\n\
                 mood.of = { day = { background = 'white', width = 3 }, night = {} }\n";
     desk.write("series.toml", SERIES.replace("[vary]\n", more));
+    desk.sh("rm -r all t.csv");
     let after = traits(&desk, "0..600");
     assert!(after[4..6] == before[1..3]);
     assert!(
@@ -138,7 +139,7 @@ fn a_stopped_series_keeps_its_pictures_goes_on_and_spares_other_files() {
     desk.write("set/1.png", &whole[..whole.len() / 2]);
     desk.run(again);
     assert!(desk.read("set/1.png") == whole && age() == before);
-    desk.fails(&format!("{again} --set width=5"), 1, &["set/0.png", "--force"]);
+    desk.fails(&format!("{again} --set width=5"), 1, &["another piece", "--force"]);
     assert!(age() == before);
     desk.run(&format!("{again} --set width=5 --force"));
     assert!(desk.read("set/1.png") != whole);

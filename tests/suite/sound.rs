@@ -112,10 +112,10 @@ fn a_piece_draws_the_same_with_its_sound_s_file_gone_or_changed() {
     let (frames, quiet) = (desk.run("render a.mp4 -o -"), desk.still("a.mp4 --frame 29"));
     assert!(desk.still("a.mp4 --frame 31") != quiet);
     for (change, why) in
-        [("mv song.wav moved.wav", "cannot read"), ("echo other > song.wav", "has changed")]
+        [("mv song.wav moved.wav", "No such file"), ("echo other > song.wav", "song.wav")]
     {
-        let said = text(&desk.sh(&format!("{change}; flowfield render a.mp4 -o b.mp4")).stderr);
-        assert!(said.contains("will be silent") && said.contains(why), "{said}");
+        desk.sh_fails(&format!("{change}; flowfield render a.mp4 -o b.mp4"), 1, &[why, "--mute"]);
+        desk.run("render a.mp4 --mute -o b.mp4");
         assert!(desk.run("render b.mp4 -o -") == frames && desk.count_frames("b.mp4") == 20);
     }
     desk.run("render b.mp4 --sound moved.wav -o c.mp4");
@@ -168,18 +168,17 @@ fn what_follows_a_damaged_part_keeps_its_time() {
 #[test]
 fn a_sound_that_is_wrong_gets_a_message() {
     let desk = song();
-    desk.sh("ffmpeg -v error -i song.wav a.mp3 a.flac a.m4a a.opus; head -c 3000 a.m4a > cut.m4a; : > empty.wav; \
+    desk.sh("ffmpeg -v error -i song.wav a.mp3 a.flac a.m4a; head -c 3000 a.m4a > cut.m4a; : > empty.wav; \
         echo words > words.mp3; head -c 44 song.wav > head.wav; mkfifo pipe.wav; \
         ffmpeg -v error -f lavfi -i anullsrc=r=200:cl=mono:d=7300 -c:a pcm_u8 long.wav; \
         flowfield render terrain --size 32 --frames 0..2 -o mute.mp4");
     for (file, why) in [
         ("gone.wav", "No such file"),
         ("empty.wav", "it is empty"),
-        ("words.mp3", "not a WAV"),
+        ("words.mp3", "not a sound"),
         ("cut.m4a", "damaged"),
         ("head.wav", "damaged"),
         ("pipe.wav", "not a file"),
-        ("a.opus", "Opus"),
         ("mute.mp4", "no sound track"),
         ("long.wav", "limit of 2 hours"),
     ] {

@@ -113,8 +113,8 @@ fn a_bad_font_gets_a_message_that_names_it() {
     let font = epaint_default_fonts::UBUNTU_LIGHT;
     let cases: [(&[u8], &str); 6] = [
         (b"", "empty"),
-        (b"<html>Not found</html>", "not a TTF or OTF"),
-        (b"wOF2\0\x01\0\0", "WOFF"),
+        (b"<html>Not found</html>", "not a TTF, OTF or WOFF"),
+        (b"wOF2\0\x01\0\0", "cut short"),
         (b"PK\x03\x04", "zip"),
         (&font[..40], "cut short"),
         (&font[..font.len() / 2], "cut short"),

@@ -411,6 +411,6 @@ fn a_preset_and_then_one_of_its_seeds_are_chosen_from_thumbnails() {
     let saved = screen.save();
     // The grain moves with the step.
     let (picture, step) = (screen.desk.picture(&saved), &screen.desk.piece(&saved)["step"]);
-    let again = format!("loom --seed 6 --size {} --frame {step}", picture.size[0]);
+    let again = format!("loom --aspect 4:3 --seed 6 --size {} --frame {step}", picture.size[0]);
     assert!(screen.desk.still(&again) == picture);
 }

@@ -103,7 +103,8 @@ impl Plan {
             }
         };
         if layers.iter().all(|layer| layer.tracks.is_empty()) {
-            let fit = if nib.is_some() { " that this nib can follow" } else { "" };
+            let fit =
+                nib.map_or("", |_| " that this nib can follow (--nib none keeps the shortest)");
             return Err(Error::failure(format!(
                 "the sketch {:?} draws no lines here{fit}, and a pen cannot shade pixels; render it to .png instead",
                 piece.sketch.name

@@ -110,5 +110,5 @@ fn new_code_keeps_a_file_unless_its_parameter_is_now_of_another_kind() {
     piece.set("front", "a.png").and(piece.set("back", "b.png")).unwrap();
     let (carried, notes) = piece.carried_to(&catalog::<Later>().sketches[0], 0);
     assert!(carried.to_string().contains("back = \"\"\nfront = \"a.png\""), "{carried}");
-    assert!(notes.iter().any(|note| note.starts_with("back takes a TTF or OTF file now")));
+    assert!(notes.iter().any(|note| note.starts_with("back takes a TTF, OTF or WOFF file now")));
 }

@@ -144,7 +144,13 @@ fn undo_brings_keyframes_back() {
             bench.setting("count") == "100" && bench.pixels() == drawn(&eased, bench.status.step)
         );
         bench.send([Command::Redo]);
-        assert_eq!(bench.setting("count"), "5");
+        // While it was paused, the change made a keyframe.
+        let count = bench.status.sketch.index_of("count").unwrap();
+        let keyframes = bench.engine.session.piece().keys(count).len();
+        assert_eq!(
+            (&*bench.setting("count"), keyframes),
+            if pause { ("100", 2) } else { ("5", 1) }
+        );
     }
 }
 

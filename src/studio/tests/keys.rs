@@ -1,6 +1,6 @@
 //! Who gets a key.
 
-use egui::{Key, Vec2, ViewportCommand};
+use egui::{Key, Vec2};
 
 use super::bench::*;
 
@@ -28,7 +28,7 @@ fn an_open_list_or_picker_keeps_only_escape() {
         bench.slowly(key(Key::Escape));
         assert!(!egui::Popup::is_any_open(&bench.context) && bench.asked.is_empty(), "{name}");
         bench.slowly(key(Key::Escape));
-        assert_eq!(bench.asked, [ViewportCommand::Close]);
+        assert!(bench.asked.is_empty(), "Esc never quits");
     }
 }
 
