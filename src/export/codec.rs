@@ -57,10 +57,12 @@ impl Codec {
                     true => format!("-crf 3 -qmin 3 -qmax 3 -g {LOOP_KEYS}"),
                     false => format!("-crf {quality}"),
                 };
-                (
-                    if is_clear { "yuva420p" } else { "yuv420p" },
-                    format!("{rate} -b:v 0 -row-mt 1 -cpu-used 4"),
-                )
+                let settings = format!("{rate} -b:v 0 -row-mt 1 -cpu-used 4");
+                match is_clear {
+                    // With an alpha, ffmpeg 4.4 loses the frames that libvpx holds back at the end.
+                    true => ("yuva420p", settings + " -lag-in-frames 0"),
+                    false => ("yuv420p", settings),
+                }
             }
             Self::ProRes if is_clear => ("yuva444p10le", "-profile:v 4444".into()),
             Self::ProRes => ("yuv422p10le", "-profile:v hq".into()),
