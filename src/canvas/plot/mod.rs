@@ -275,11 +275,16 @@ impl Surface for Plot {
     }
 
     fn fade(&mut self, kept: f32, _: i64) {
+        let next_halving = self.faded.floor() + 1.0;
         self.faded -= libm::log2(kept.into());
         let oldest = self.faded - HALVINGS;
         self.finished
             .retain(|trace| trace.vertices.last().is_some_and(|last| last.drawn >= oldest));
         self.areas.retain(|area| area.drawn >= oldest);
+        // Readers pass over what has faded, so this only saves memory.
+        if self.faded < next_halving {
+            return;
+        }
         for trace in self.growing.iter_mut().flatten() {
             let gone = trace.vertices.partition_point(|vertex| vertex.drawn < oldest);
             trace.vertices.drain(..gone.saturating_sub(1));
