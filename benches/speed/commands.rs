@@ -67,7 +67,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
             take_turns(["--drive cover=0.5+0.2*wave(4) ", ""].map(shore), wall_seconds),
         );
     }
-    let name = "cliff: 4K frames long before six cross-fades / with none";
+    let name = "cliff: 4K frames long before five cross-fades / with none";
     if wanted(name) {
         let fade = |number: u32| {
             format!("[[events]]\nstep = {}\nseed = {number}\nglide = 2\n", 9000 + 20 * number)
@@ -93,13 +93,20 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     let (nib, crowd) = ("--nib 0.4mm ", "--nib 0.4mm --set particles=12000 ");
     let fine =
         |lines: u32| plot(&format!("ridgelines --nib 0.1mm --set width=0.2 --set lines={lines} "));
-    let spot = |count: u32| {
+    let spot = |count: u32, frame: u32| {
         plot(&format!(
-            "--nib none --set layout=disc --set cover=0.01 --set speed=0.05 --set particles={count} "
+            "--nib none --set layout=disc --set cover=0.01 --set speed=0.05 --set particles={count} --frame {frame} "
         ))
     };
     for (name, sides) in [
-        ("plot: 50,000 trails / 5,000, in one small part of the page", [spot(50_000), spot(5000)]),
+        (
+            "plot: 100,000 short trails / 10,000, in one small part",
+            [spot(100_000, 20), spot(10_000, 20)],
+        ),
+        (
+            "plot: 50,000 whole trails / 5,000, in one small part",
+            [spot(50_000, 300), spot(5000, 300)],
+        ),
         ("plot: with a nib / without, the default sketch on A3", [plot(nib), plot("--nib none ")]),
         ("plot: 12,000 trails / 1200, with a nib", [plot(crowd), plot(nib)]),
         ("plot: 500 ridgelines / 50, with a nib too fine to leave any out", [fine(500), fine(50)]),
