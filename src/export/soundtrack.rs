@@ -43,8 +43,7 @@ impl Soundtrack {
         let [from, to] = [first, first + frames].map(|frame| piece.rate().step_of(frame));
         let (samples, mut rate) = (file::draft(path)?, 0);
         file::fill(samples.as_file(), path, |out| {
-            let mut write =
-                |frames: &[Frame]| write_frames(out, frames, path).and_then(|()| watcher.check());
+            let mut write = |frames: &[Frame]| write_frames(out, frames, path, watcher);
             let Some(length) = piece.loop_steps.map(f64::from) else {
                 return read(source, start + from..start + to, write).map(|own| rate = own);
             };
@@ -74,10 +73,16 @@ impl Soundtrack {
     }
 }
 
-fn write_frames(out: &mut dyn Write, frames: &[Frame], path: &Path) -> Result<()> {
+fn write_frames(
+    out: &mut dyn Write,
+    frames: &[Frame],
+    path: &Path,
+    watcher: &dyn Watcher,
+) -> Result<()> {
     let bytes: Vec<u8> =
         frames.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
-    out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))
+    out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))?;
+    watcher.check()
 }
 
 /// A file for the page at `path` to play, and its ending: the samples alone, as far as the piece goes.
@@ -113,8 +118,7 @@ pub(crate) fn song_for_page(
     let (mut track, encoded) =
         (Soundtrack { samples: file::draft(path)?, rate: 0 }, file::draft(path)?);
     file::fill(track.samples.as_file(), path, |out| {
-        let write =
-            |frames: &[Frame]| write_frames(out, frames, path).and_then(|()| watcher.check());
+        let write = |frames: &[Frame]| write_frames(out, frames, path, watcher);
         read(source, steps, write).map(|rate| track.rate = rate)
     })?;
     let mut encode = ffmpeg::command("ffmpeg");
