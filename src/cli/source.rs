@@ -6,8 +6,9 @@ use super::arguments::{PieceFlags, Window};
 use super::terminal::Terminal;
 use crate::error::{Error, Result, nearest_name};
 use crate::export::{self, Watcher};
+use crate::limits;
 use crate::sketch::{
-    Catalog, Output, Piece, Preset, Rate, limits, parse_pair, parse_range, parse_whole, reshape,
+    Catalog, Output, Piece, Preset, Rate, parse_pair, parse_range, parse_whole, reshape,
 };
 use crate::web::Link;
 

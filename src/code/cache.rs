@@ -23,7 +23,7 @@ use super::reuse::{self, Copies};
 use super::tree::bytes_in;
 use super::{Platform, library};
 use crate::error::{Error, Result};
-use crate::sketch::limits;
+use crate::limits;
 
 const LOCK: &str = "lock";
 const PROGRAMS: &str = "programs";

@@ -9,7 +9,8 @@ use tempfile::NamedTempFile;
 
 use super::{Watcher, attend};
 use crate::error::{Error, Result};
-use crate::sketch::{Piece, limits};
+use crate::limits;
+use crate::sketch::Piece;
 
 /// What a draft's name ends with.
 pub(super) const DRAFT: &str = ".part";

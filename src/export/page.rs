@@ -2,7 +2,8 @@
 
 use crate::canvas::Encoding;
 use crate::error::{Error, Result};
-use crate::sketch::{Output, Piece, limits};
+use crate::limits;
+use crate::sketch::{Output, Piece};
 
 pub(super) const MILLIMETRES_PER_INCH: f64 = 25.4;
 const PRINT_DPI: u32 = 300;

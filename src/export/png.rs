@@ -12,7 +12,8 @@ use super::page::{MILLIMETRES_PER_INCH, Page};
 use super::parts::{self, Entry};
 use super::{Watcher, file};
 use crate::error::{Error, Result};
-use crate::sketch::{Piece, limits};
+use crate::limits;
+use crate::sketch::Piece;
 
 /// libpng drops a chunk of more than 8 million bytes.
 const LONGEST_CHUNK: usize = 7_900_000;

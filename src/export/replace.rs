@@ -5,7 +5,7 @@ use std::path::Path;
 use super::open::{has_piece, holds_piece};
 use crate::error::{Error, Result};
 use crate::import::decode_text;
-use crate::sketch::limits;
+use crate::limits;
 
 /// Fails if writing `path` would replace one of these files, however either is spelt.
 pub(crate) fn spare<'a>(inputs: impl IntoIterator<Item = &'a Path>, path: &Path) -> Result<()> {

@@ -7,9 +7,10 @@ use super::page::Page;
 use super::{Watcher, crew, file, png, thumbnail, with_files};
 use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::math::Point;
 use crate::room;
-use crate::sketch::{Output, Piece, limits};
+use crate::sketch::{Output, Piece};
 
 /// In pixels: between cells, from one line of a label to the next, and the size of its letters.
 const GAP: u32 = 12;

@@ -12,7 +12,8 @@ use super::plot::{Layer, Plan};
 use super::{Watcher, file};
 use crate::canvas::Cap;
 use crate::error::{Error, Result};
-use crate::sketch::{Piece, limits};
+use crate::limits;
+use crate::sketch::Piece;
 
 const ELEMENT: &str = "flowfield:piece";
 /// The element of each part of a longer piece than libxml2 reads as one text, 10 million bytes.

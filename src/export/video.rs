@@ -18,7 +18,8 @@ use super::{Codec, Watcher, attend};
 use crate::error::{Error, Fault, Result};
 use crate::ffmpeg::{self, Run, command, literally};
 use crate::import::SoundFile;
-use crate::sketch::{Piece, limits};
+use crate::limits;
+use crate::sketch::Piece;
 
 /// The frames are sRGB, which has BT.709's primaries but a curve of its own.
 const COLOR: &str =

@@ -1,9 +1,10 @@
 //! Events that take time: what of them is eased, and what is cross-faded to.
 
 use super::finish::is_finish;
-use super::{Entry, Event, Kind, Spec, limits, parse_number, without_unit};
+use super::{Entry, Event, Kind, Spec, parse_number, without_unit};
 use crate::error::Result;
 use crate::flow::STEPS_PER_SECOND;
+use crate::limits;
 
 /// The steps in a glide of this many seconds.
 pub(crate) fn parse_glide(seconds: &str) -> Result<u32> {

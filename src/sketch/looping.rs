@@ -2,9 +2,10 @@
 
 use super::keys::seconds;
 use super::timeline::Jump;
-use super::{Memory, Piece, Score, Value, limits};
+use super::{Memory, Piece, Score, Value};
 use crate::error::{Error, Result};
 use crate::formula::Input;
+use crate::limits;
 
 fn refuse(advice: impl std::fmt::Display) -> Error {
     Error::usage(format!("this piece cannot loop: {advice}"))

@@ -74,7 +74,6 @@ pub(crate) use vary::{Spread, Trait, is_same};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;
-pub(crate) use crate::limits;
 
 /// A picture that changes step by step, 60 steps to the second.
 ///

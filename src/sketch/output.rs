@@ -1,12 +1,13 @@
 use std::path::Path;
 
+use super::Pens;
 use super::units::{
     Paper, Rate, check_pair, parse_length, parse_nib, parse_pair, parse_whole, reshape,
     without_unit,
 };
-use super::{Pens, limits};
 use crate::canvas::Alpha;
 use crate::error::{Error, Result, find_name};
+use crate::limits;
 
 /// The shapes of screens, film, photographs and posts.
 #[rustfmt::skip]

@@ -5,10 +5,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::catalog::{Functions, Running};
 use super::finish::{finish_of, unfinished};
 use super::looping::warm_up;
-use super::{Memory, Past, Piece, Score, Value, limits};
+use super::{Memory, Past, Piece, Score, Value};
 use crate::canvas::{Canvas, FADE_CYCLE, Finish};
 use crate::error::{Error, Result};
 use crate::flow::Context;
+use crate::limits;
 use crate::math::Point;
 
 /// How many steps are run without asking whether a fresh start would be shorter.

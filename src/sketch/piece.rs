@@ -2,11 +2,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{
-    CodeName, Drives, Entry, Looks, Output, Sketch, Sound, Timeline, Trait, Value, limits,
-};
+use super::{CodeName, Drives, Entry, Looks, Output, Sketch, Sound, Timeline, Trait, Value};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
+use crate::limits;
 use crate::math::Point;
 use crate::sound::Heard;
 

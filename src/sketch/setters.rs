@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Output, Piece, limits};
+use super::{Output, Piece};
 use crate::error::{Error, find_name};
+use crate::limits;
 
 impl Piece {
     /// Sets a parameter from text, as `--set` does, or picks an option of a trait by their names.

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 use std::ops::{Range, RangeInclusive};
 
-use super::limits;
 use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
+use crate::limits;
 
 /// A finite number within a range.
 pub(crate) fn parse_number(text: &str, range: RangeInclusive<f64>) -> Result<f64> {

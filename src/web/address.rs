@@ -11,8 +11,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use super::visit::{Setting, Visit, parse_value};
 use crate::error::{Error, Result, nearest_name};
+use crate::limits;
 use crate::math::Point;
-use crate::sketch::{Event, Piece, limits, parse_number, parse_whole};
+use crate::sketch::{Event, Piece, parse_number, parse_whole};
 use crate::warning::warn;
 
 /// Chat programs end a link at almost any other mark.

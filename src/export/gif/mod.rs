@@ -14,7 +14,8 @@ use super::camera::Camera;
 use super::file::{self, Partial};
 use super::{Watcher, attend};
 use crate::error::{Error, Fault, Result};
-use crate::sketch::{Piece, limits};
+use crate::limits;
+use crate::sketch::Piece;
 use screen::Screen;
 use table::{Rgb, Table, rgb, some_of};
 

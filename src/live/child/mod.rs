@@ -9,7 +9,7 @@ mod wire;
 pub(crate) use serve::serve;
 
 use crate::error::Result;
-use crate::sketch::limits;
+use crate::limits;
 
 /// The flag that makes a program draw for a window.
 pub(crate) const FLAG: &str = "easel";

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::Session;
 use crate::error::{Error, Result};
 use crate::formula::Program;
+use crate::limits;
 use crate::live::history::Snapshot;
-use crate::sketch::{KeyEdit, Piece, Trait, Value, limits};
+use crate::sketch::{KeyEdit, Piece, Trait, Value};
 
 #[derive(Clone)]
 pub(crate) enum Amendment {

@@ -1,9 +1,10 @@
 use super::bench::{Specks, catalog, drawn};
+use crate::limits;
 use crate::live::easel::{Progress, Sketches};
 use crate::live::session::Session;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
-use crate::sketch::{Piece, Player, Timeline, Value, limits};
+use crate::sketch::{Piece, Player, Timeline, Value};
 
 fn session_of(piece: Piece) -> Session {
     Session::new(piece, Sketches::local(catalog::<Specks>())).unwrap()

@@ -17,12 +17,13 @@ use super::output::parse_switch;
 use super::paths::locate;
 use super::piece::{Changes, Ease, Keyframe, parse_loop};
 use super::{
-    Catalog, CodeName, Event, Kind, Origin, Output, Piece, Sound, Spec, Value, limits, parse_glide,
+    Catalog, CodeName, Event, Kind, Origin, Output, Piece, Sound, Spec, Value, parse_glide,
     parse_number, parse_pair, parse_whole,
 };
 use crate::error::{Error, Result, find_name};
 use crate::flow::STEPS_PER_SECOND;
 use crate::import::{self, Checksum, is_page, place};
+use crate::limits;
 use crate::math::Point;
 use crate::sound::{BANDS, Heard};
 pub(super) use vary::parse_trait;

@@ -4,7 +4,7 @@ use egui::{Rangef, Rect, Ui};
 
 use super::Pass;
 use crate::flow::STEPS_PER_SECOND;
-use crate::sketch::limits;
+use crate::limits;
 
 /// The fewest steps in view.
 const CLOSEST: f64 = 20.0;

@@ -6,8 +6,9 @@ use super::ruler::clock;
 use super::{KeyName, Pass};
 use crate::error::Result;
 use crate::flow::STEPS_PER_SECOND;
+use crate::limits;
 use crate::live::{Amendment, Command};
-use crate::sketch::{Ease, KeyEdit, limits, parse_number, without_unit};
+use crate::sketch::{Ease, KeyEdit, parse_number, without_unit};
 use crate::studio::controls;
 
 /// Seconds, or minutes and seconds as in `1:30.5`, as a step.

@@ -4,8 +4,9 @@
 use crate::canvas::Color;
 use crate::error::{Error, Result};
 use crate::export;
+use crate::limits;
 use crate::math::Point;
-use crate::sketch::{Event, Output, Piece, Player, Value, limits};
+use crate::sketch::{Event, Output, Piece, Player, Value};
 use crate::web::budget;
 use crate::web::visit::{Visit, parse_value};
 
