@@ -11,9 +11,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use crate::child_guard::GuardedChild;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::tether::Tethered;
 
 const PATIENCE: &str = "FLOWFIELD_FFMPEG_SECONDS";
 /// The time between two looks at a run. They are counted, so that time spent suspended is not.
@@ -31,7 +31,7 @@ pub(crate) fn literally(path: &Path) -> OsString {
 pub(crate) fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     command.args(["-v", "error"]).stdin(Stdio::null());
-    // Ctrl-C must reach only us. On Unix the tether sees to that, and this is the same for Windows:
+    // Ctrl-C must reach only us. On Unix the child guard sees to that, and this is the same for Windows:
     // CREATE_NEW_PROCESS_GROUP.
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200);
@@ -118,7 +118,7 @@ impl Run {
         let (printed, said) = (printed?, said?);
         let copy = |file: &File| file.try_clone().map_err(no_log);
         let output = output.map_or_else(|| copy(&printed), Ok)?;
-        let mut process = Tethered::spawn(command.stdout(copy(&printed)?).stderr(copy(&said)?))
+        let mut process = GuardedChild::spawn(command.stdout(copy(&printed)?).stderr(copy(&said)?))
             .map_err(|cause| cannot_start(&program, &cause))?;
         let pulse = Arc::<Pulse>::default();
         let feed = process.child.stdin.take().map(|pipe| Feed { pipe, pulse: pulse.clone() });
@@ -182,7 +182,7 @@ impl Drop for Run {
 
 /// How the process ended, unless it stalled or was let go of. In any case it is gone afterwards.
 fn mind(
-    mut process: Tethered,
+    mut process: GuardedChild,
     output: &File,
     pulse: &Pulse,
     patience: Duration,

@@ -26,9 +26,9 @@ mod ffmpeg;
 
 mod limits;
 
-mod room;
+mod memory_check;
 
-mod tether;
+mod child_guard;
 
 mod warning;
 

@@ -182,7 +182,9 @@ pub fn hand_over(named: Named, out: Option<&Path>, quiet: bool) -> Result<()> {
     let cause = {
         // The child gets Ctrl-C too, and ends its work tidily.
         super::interrupt::catch();
-        match crate::tether::Tethered::spawn(&mut command).and_then(|mut run| run.child.wait()) {
+        match crate::child_guard::GuardedChild::spawn(&mut command)
+            .and_then(|mut run| run.child.wait())
+        {
             Ok(status) => std::process::exit(status.code().unwrap_or(1)),
             Err(cause) => cause,
         }

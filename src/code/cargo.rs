@@ -11,9 +11,9 @@ use serde_json::Value;
 use super::browser;
 use super::diagnostic::Diagnostic;
 use super::project::Project;
+use crate::child_guard::GuardedChild;
 use crate::error::{Error, Result};
 use crate::math::simd;
-use crate::tether::Tethered;
 
 /// How many of a build's crates are done. Both are 0 until Cargo has counted them.
 #[derive(Clone, Copy, Default)]
@@ -101,7 +101,7 @@ pub(super) fn build(
         // For the sketch alone, or each new folder would have every crate built again.
         command.arg("--").arg(browser::hiding(&project.code_folder));
     }
-    let mut cargo = Tethered::spawn(&mut command).map_err(cannot_start)?;
+    let mut cargo = GuardedChild::spawn(&mut command).map_err(cannot_start)?;
     let (out, log) = (cargo.child.stdout.take(), cargo.child.stderr.take());
     let (messages, lines) = channel();
     let logged = messages.clone();

@@ -6,7 +6,7 @@ use super::page::Page;
 use super::{Watcher, wind};
 use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
-use crate::room;
+use crate::memory_check;
 use crate::sketch::{Piece, Player};
 use crate::warning::warn;
 
@@ -53,8 +53,11 @@ impl Camera {
     /// Fails unless there is memory for a band, and for this many whole frames.
     pub fn make_room(&self, held: usize) -> Result<()> {
         let [width, height] = self.page.size;
-        room::check(self.bytes(held), format_args!("a picture of {width}x{height} in this format"))
-            .map_err(|error| error.and("use a smaller size"))
+        memory_check::check(
+            self.bytes(held),
+            format_args!("a picture of {width}x{height} in this format"),
+        )
+        .map_err(|error| error.and("use a smaller size"))
     }
 
     /// The memory that those take.

@@ -10,7 +10,7 @@ use super::camera::Camera;
 use super::queue::Queue;
 use super::watcher::STACK;
 use crate::error::{Error, Result};
-use crate::room;
+use crate::memory_check;
 
 /// The memory that the cameras may have between them: enough for 19 at 800 × 600, or four at 1080p.
 const BYTES: usize = 256 << 20;
@@ -50,7 +50,8 @@ impl Camera {
 
     fn crew_size(&self) -> usize {
         let count = rayon::current_num_threads().min(BYTES / self.bytes(BUFFERS));
-        let fits = || room::check(count * self.bytes(BUFFERS), format_args!("cameras")).is_ok();
+        let fits =
+            || memory_check::check(count * self.bytes(BUFFERS), format_args!("cameras")).is_ok();
         if self.can_take_turns() && fits() { count } else { 1 }
     }
 

@@ -9,7 +9,7 @@ use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::Point;
-use crate::room;
+use crate::memory_check;
 use crate::sketch::{Output, Piece};
 
 /// In pixels: between cells, from one line of a label to the next, and the size of its letters.
@@ -60,7 +60,7 @@ pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<
     let (size, pitch) = (size.map(|side| side as u32), pitch.map(|side| side as u32));
     let page = Page { size, picture: size, dpi: None, encoding: Encoding::default() };
     let stride = page.row_bytes();
-    room::check(2 * stride * cell[1] as usize, "a line of the sheet")
+    memory_check::check(2 * stride * cell[1] as usize, "a line of the sheet")
         .map_err(|error| error.and("use a smaller --size"))?;
     let draw = move |rows: Rows, watcher: &dyn Watcher| {
         let ground = &labels(&[], [size[0], 1], 0);

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::Context;
 use crate::math::Point;
 use crate::math::simd::*;
+use crate::memory_check;
 use crate::noise::Noise;
-use crate::room;
 
 /// The most samples that [`Relief::of_noise`] takes along a side.
 const MOST_SAMPLES: f32 = 4096.0;
@@ -110,7 +110,7 @@ impl Relief {
         let links = |row| self.links(row..row + 1, levels).iter().map(Vec::len).sum::<usize>();
         let count = APART * (APART / 2..self.rows - 1).step_by(APART).map(links).sum::<usize>();
         let what = format_args!("contours of some {} million points", count / 1_000_000);
-        if let Err(error) = room::check(BYTES * count, what) {
+        if let Err(error) = memory_check::check(BYTES * count, what) {
             panic!(
                 "{error}; use fewer levels, a smaller scale, or a smaller canvas with a larger --size"
             );

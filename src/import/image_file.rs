@@ -11,7 +11,7 @@ use super::image_foreign::Foreign;
 use super::image_table::Table;
 use super::{is_svg, svg_pixels};
 use crate::error::Error;
-use crate::room;
+use crate::memory_check;
 
 const MAX_PIXELS: u64 = 200_000_000;
 const MAX_BYTES: u64 = 2 << 30;
@@ -101,7 +101,7 @@ fn check_size([width, height]: [u32; 2], bytes: u64, kept_side: u32) -> Result<(
     }
     // What is kept passes through 16-bit RGBA.
     let kept = 16 * width.min(kept_side) as usize * height.min(kept_side) as usize;
-    Ok(room::check(bytes as usize + kept, format_args!("its {width}x{height} pixels"))?)
+    Ok(memory_check::check(bytes as usize + kept, format_args!("its {width}x{height} pixels"))?)
 }
 
 #[cfg(not(target_family = "wasm"))]

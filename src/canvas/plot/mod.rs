@@ -18,7 +18,7 @@ use super::{
 use crate::error::{Error, Result};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
-use crate::room;
+use crate::memory_check;
 use figure::Area;
 pub(super) use figure::Depth;
 pub(crate) use figure::{Coat, Figure, Form, Spot};
@@ -82,7 +82,7 @@ impl Plot {
             let vertices: usize =
                 traces.clone().map(|trace| trace.vertices.len()).chain(corners).sum();
             let lines = traces.count() + self.areas.len();
-            let room = room::check(
+            let room = memory_check::check(
                 NEEDS[0] * vertices + NEEDS[1] * lines,
                 format_args!("a plot of {lines} lines or more"),
             );

@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Vec2};
 
 use super::rows;
 use crate::error::Result;
-use crate::room;
+use crate::memory_check;
 
 /// The side of a cell in nibs, unless that would make more than this many.
 const PITCH: f64 = 0.25;
@@ -54,7 +54,7 @@ impl Paint {
     /// Makes this the paint that [`fill`](Self::fill) and [`stroke`](Self::stroke) lay on.
     pub fn dip(&mut self, lid: Lid) -> Result<()> {
         if self.cells.is_empty() {
-            room::check(4 * self.size[0] * self.size[1], "a plan for this nib and page")?;
+            memory_check::check(4 * self.size[0] * self.size[1], "a plan for this nib and page")?;
             self.cells = vec![0; self.size[0] * self.size[1]];
         }
         if self.lids.last() != Some(&lid) {

@@ -4,7 +4,7 @@ use kurbo::{Point, Rect};
 
 use super::polyline;
 use crate::error::Result;
-use crate::room;
+use crate::memory_check;
 
 /// The most passes that a cell takes. One short of the 8 that are promised, since a hairpin within a
 /// cell's reach counts once here, and could be taken for two.
@@ -38,8 +38,11 @@ impl Wear {
         let area = area.inflate(2.0 * nib, 2.0 * nib);
         let [columns, rows] =
             [area.width(), area.height()].map(|side| (side / nib / PITCH) as usize + 2);
-        room::check(columns.saturating_mul(rows).saturating_mul(4), "a plan for this nib and page")
-            .map_err(|error| error.and("use a wider --nib or a smaller --paper"))?;
+        memory_check::check(
+            columns.saturating_mul(rows).saturating_mul(4),
+            "a plan for this nib and page",
+        )
+        .map_err(|error| error.and("use a wider --nib or a smaller --paper"))?;
         let cells = vec![0; columns * rows];
         Ok(Self { nib, origin: area.origin(), columns, cells, clock: 0, undo: Vec::new() })
     }

@@ -25,7 +25,7 @@ fn check_cover(cover: f32) -> Result<(), String> {
 fn blank(page: Bounds, longest: u32) -> Result<(Pixmap, Transform), String> {
     let size = page.size * (longest as f32 / page.size.x.max(page.size.y));
     let [width, height] = [size.x, size.y].map(|side| (side.round() as u32).max(1));
-    crate::room::check(
+    crate::memory_check::check(
         4 * width as usize * height as usize,
         format_args!("its {width}x{height} pixels"),
     )
@@ -159,7 +159,7 @@ pub(super) fn composite(
     let pixels = (pixmap.width() * pixmap.height()) as f32;
     let Cost { cover, held } = cost(tree.root(), view, pixels, filters);
     check_cover(cover)?;
-    crate::room::check((4.0 * held * pixels) as usize, format_args!("its layers"))
+    crate::memory_check::check((4.0 * held * pixels) as usize, format_args!("its layers"))
         .map_err(|error| error.to_string())?;
     resvg::render(tree, view, &mut pixmap.as_mut());
     Ok(to_image(pixmap))

@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 use super::wire::{Reply, Request, VERSION};
 use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
+use crate::child_guard::GuardedChild;
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
 use crate::export::Watcher;
 use crate::live::easel::{Easel, Progress, Sketches};
 use crate::sketch::{Event, Origin, Piece, Score};
-use crate::tether::Tethered;
 
 /// The longest wait for a reply, in which no command is obeyed.
 const WAIT: Duration = Duration::from_millis(20);
@@ -32,7 +32,7 @@ struct Remote {
 }
 
 struct Child {
-    process: Tethered,
+    process: GuardedChild,
     replies: Receiver<Reply>,
     has_piece: bool,
     /// The step that it is working toward.
@@ -44,7 +44,7 @@ impl Child {
         let mut command = program.command();
         command.arg(format!("--{FLAG}")).stdin(Stdio::piped()).stdout(Stdio::piped());
         command.env("RAYON_NUM_THREADS", rayon::current_num_threads().to_string());
-        let mut process = Tethered::spawn(&mut command).map_err(|cause| {
+        let mut process = GuardedChild::spawn(&mut command).map_err(|cause| {
             Error::failure(format!("cannot start the sketch: {cause}; save it again"))
         })?;
         let mut output = BufReader::new(process.child.stdout.take().expect("it was piped"));

@@ -86,7 +86,7 @@ impl Shape {
 /// Fails the step that asks for too much. A failed allocation would end the process.
 fn make_room(shapes: &[&[Vec<Point>]], bytes: usize) {
     let points: usize = shapes.iter().copied().flatten().map(Vec::len).sum();
-    let room = crate::room::check(
+    let room = crate::memory_check::check(
         points.saturating_mul(bytes),
         format_args!("a shape of {points} points"),
     );

@@ -4,7 +4,7 @@ use std::io;
 use std::process::{Child, Command};
 
 /// A child. Dropping this ends it, and everything that it has started.
-pub(crate) struct Tethered {
+pub(crate) struct GuardedChild {
     pub child: Child,
     /// A shell that leads the child's process group, and kills the group when its input closes.
     #[cfg(unix)]
@@ -14,7 +14,7 @@ pub(crate) struct Tethered {
     _job: win32job::Job,
 }
 
-impl Tethered {
+impl GuardedChild {
     #[cfg(unix)]
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
@@ -38,9 +38,9 @@ impl Tethered {
 
         let mut limits = win32job::ExtendedLimitInfo::new();
         let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
-        let tethered = Self { child: command.spawn()?, _job: job };
-        tethered._job.assign_process(tethered.child.as_raw_handle() as isize)?;
-        Ok(tethered)
+        let guarded = Self { child: command.spawn()?, _job: job };
+        guarded._job.assign_process(guarded.child.as_raw_handle() as isize)?;
+        Ok(guarded)
     }
 
     #[cfg(not(any(unix, windows)))]
@@ -49,7 +49,7 @@ impl Tethered {
     }
 }
 
-impl Drop for Tethered {
+impl Drop for GuardedChild {
     fn drop(&mut self) {
         // These fail only for a process that has ended already. Waiting closes the guard's input.
         #[cfg(unix)]
