@@ -4,7 +4,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::error::Error;
-use crate::sketch::{Catalog, Entry, Params, Piece, Preset, Sketch, link_readers};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Entry, Params, Preset, Sketch, link_readers};
 
 /// A program: a list of sketches, with the window, the panel, every command and every export.
 ///

@@ -32,6 +32,10 @@ mod child_guard;
 
 mod warning;
 
+mod paths;
+
+mod units;
+
 mod math;
 
 mod noise;
@@ -49,6 +53,12 @@ mod canvas;
 mod import;
 
 mod sketch;
+
+mod timeline;
+
+mod piece;
+
+mod player;
 
 mod export;
 
@@ -82,7 +92,9 @@ pub use flow::{
 };
 pub use math::{Point, Random, lerp, pow, smoothstep};
 pub use noise::{Basis, Drift, Fractal, Noise};
-pub use sketch::{Memory, Params, Piece, Player, Sketch};
+pub use piece::Piece;
+pub use player::Player;
+pub use sketch::{Memory, Params, Sketch};
 
 /// What a sketch needs: `use flowfield::prelude::*`.
 pub mod prelude {

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use crate::export::{self, Existing, Format};
+use crate::piece::{Output, Piece};
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry, Output, Piece, parse_pair, parse_range, reshape};
+use crate::sketch::{Catalog, Entry};
+use crate::units::{parse_pair, parse_range, reshape};
 
 params! {
     struct Params {

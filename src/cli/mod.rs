@@ -21,7 +21,8 @@ use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
 use crate::export::Watcher;
-use crate::sketch::{Catalog, parse_whole};
+use crate::sketch::Catalog;
+use crate::units::parse_whole;
 use arguments::{Arguments, Command};
 use terminal::{Terminal, print};
 

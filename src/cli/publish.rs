@@ -8,7 +8,8 @@ use super::terminal::Terminal;
 use super::{code, program};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
-use crate::sketch::{Catalog, Origin, Piece};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Origin};
 use crate::web::Publication;
 
 /// Fails for the flags that a page has no use for.

@@ -11,7 +11,8 @@ use super::{code, interrupt, publish};
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format, Series, Watcher};
 use crate::import::is_page;
-use crate::sketch::{Catalog, Output};
+use crate::piece::Output;
+use crate::sketch::Catalog;
 
 pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<()> {
     let is_page = is_page(&flags.out) && Format::of(&flags.out).ok() != Some(Format::Folder);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::sketch::{parse_range, parse_whole};
+use crate::units::{parse_range, parse_whole};
 
 /// The most seeds in a series.
 const MOST: u64 = 1_000_000;

@@ -10,7 +10,9 @@ use super::terminal::Terminal;
 use super::{code, interrupt};
 use crate::error::{Error, Result};
 use crate::export::{self, Cells, Format, Watcher};
-use crate::sketch::{Catalog, Output, Piece, Value, parse_whole};
+use crate::piece::{Output, Piece};
+use crate::sketch::{Catalog, Value};
+use crate::units::parse_whole;
 
 /// The most cells in a sheet with a sweep.
 const MOST: u64 = 400;

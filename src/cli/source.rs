@@ -7,9 +7,9 @@ use super::terminal::Terminal;
 use crate::error::{Error, Result, nearest_name};
 use crate::export::{self, Watcher};
 use crate::limits;
-use crate::sketch::{
-    Catalog, Output, Piece, Preset, Rate, parse_pair, parse_range, parse_whole, reshape,
-};
+use crate::piece::{Output, Piece};
+use crate::sketch::{Catalog, Preset};
+use crate::units::{Rate, parse_pair, parse_range, parse_whole, reshape};
 use crate::web::Link;
 
 #[derive(Clone)]

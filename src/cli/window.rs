@@ -12,7 +12,9 @@ use crate::live::{
     self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing, Venue,
     parse_cycle,
 };
-use crate::sketch::{Catalog, Piece, parse_glide, parse_whole};
+use crate::piece::Piece;
+use crate::sketch::Catalog;
+use crate::units::{parse_glide, parse_whole};
 
 /// What opens the window, if this build has one.
 type Host = fn(Link, Venue, fn() -> bool) -> Result<()>;

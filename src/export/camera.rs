@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::page::Page;
-use super::{Watcher, wind};
+use super::watcher::Watcher;
+use super::wind;
 use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
 use crate::memory_check;
-use crate::sketch::{Piece, Player};
+use crate::piece::Piece;
+use crate::player::Player;
 use crate::warning::warn;
 
 /// The most pixels of one layer whose ink is held at once: 512 MiB of it, and just room for 8K.

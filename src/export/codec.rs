@@ -5,7 +5,8 @@ use std::process::Stdio;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::ffmpeg::{self, Run};
-use crate::sketch::{Output, Piece, Rate};
+use crate::piece::{Output, Piece};
+use crate::units::Rate;
 
 /// H.264's level 5.2, the last that most hardware decodes: macroblocks in a frame and in a second.
 const LEVEL_5_2: [f64; 2] = [36_864.0, 2_073_600.0];

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 
-use super::Watcher;
-use super::watcher::{GLANCE, STACK};
+use super::watcher::{GLANCE, STACK, Watcher};
 use crate::error::{Error, Result};
 
 /// The most pixels that are drawn at once by more than one worker: about 1 GB of ink.

@@ -5,10 +5,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::Watcher;
 use super::camera::Camera;
 use super::queue::Queue;
-use super::watcher::STACK;
+use super::watcher::{STACK, Watcher};
 use crate::error::{Error, Result};
 use crate::memory_check;
 

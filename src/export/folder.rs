@@ -13,9 +13,10 @@ use super::lock::FolderLock;
 use super::page::Page;
 use super::queue::Queue;
 use super::survey::Survey;
-use super::{Existing, Watcher, attend, file, png};
+use super::watcher::{Watcher, attend};
+use super::{Existing, file, png};
 use crate::error::{Error, Result};
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 /// The file that holds the events and the sound, which the frames name instead of repeating.
 pub(crate) const TAKE: &str = "take.toml";

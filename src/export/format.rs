@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::Codec;
+use super::codec::Codec;
 use crate::error::{Error, Result};
 
 /// What a piece can be rendered to.

@@ -54,7 +54,10 @@ pub(crate) use video::Video;
 pub(crate) use watcher::Watcher;
 
 use crate::error::{Error, Result};
-use crate::sketch::{Piece, Player, Rate, Sound};
+use crate::piece::Piece;
+use crate::player::Player;
+use crate::timeline::Sound;
+use crate::units::Rate;
 use watcher::attend;
 
 /// What to do about the files that are there already.

@@ -1,9 +1,11 @@
 use std::path::Path;
 
-use super::{Format, folder, gif, png, svg, video};
+use super::format::Format;
+use super::{folder, gif, png, svg, video};
 use crate::error::{Error, Result};
 use crate::import::{Parcel, is_page};
-use crate::sketch::{Catalog, Piece};
+use crate::piece::Piece;
+use crate::sketch::Catalog;
 
 /// Formats that we never write, but that sites turn our files into.
 const CONVERTED: [&str; 6] = ["jpg", "jpeg", "webp", "avif", "heic", "mkv"];

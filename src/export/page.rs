@@ -3,7 +3,7 @@
 use crate::canvas::Encoding;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::sketch::{Output, Piece};
+use crate::piece::{Output, Piece};
 
 pub(super) const MILLIMETRES_PER_INCH: f64 = 25.4;
 const PRINT_DPI: u32 = 300;

@@ -8,12 +8,13 @@ use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
 use super::camera::{Camera, Rows};
+use super::file;
 use super::page::{MILLIMETRES_PER_INCH, Page};
 use super::parts::{self, Entry};
-use super::{Watcher, file};
+use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 /// libpng drops a chunk of more than 8 million bytes.
 const LONGEST_CHUNK: usize = 7_900_000;

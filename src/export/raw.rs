@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::camera::Camera;
 use super::queue::Queue;
-use super::{Watcher, attend};
+use super::watcher::{Watcher, attend};
 use crate::error::{Error, Result};
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 pub(super) fn render(piece: Piece, watcher: &dyn Watcher) -> Result<()> {
     let failed = |cause| Error::writing(Path::new("to standard output"), cause);

@@ -3,9 +3,12 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use super::{Existing, Format, Watcher};
+use super::Existing;
+use super::format::Format;
+use super::watcher::Watcher;
 use crate::error::{Error, Result};
-use crate::sketch::{Catalog, Entry, Piece, Sketch};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Entry, Sketch};
 
 /// Keeps what the command line would print.
 #[derive(Default)]

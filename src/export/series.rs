@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::format::Format;
 use super::lock::SharedClaim;
+use super::open::{has_piece, open};
 use super::page::Page;
 use super::survey::of_another_piece;
-use super::{Existing, Format, Watcher, crew, file, has_piece, open, png, traits, with_files};
+use super::watcher::Watcher;
+use super::{Existing, crew, file, png, traits, with_files};
 use crate::error::{Error, Fault, Result};
-use crate::sketch::{Catalog, Origin, Piece};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Origin};
 
 pub(crate) struct Series<'a> {
     /// Each seed, and where it goes. There is at least one.

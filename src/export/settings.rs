@@ -1,10 +1,11 @@
 //! Fitting a piece's output settings to a format.
 
-use super::Format;
+use super::format::Format;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
-use crate::sketch::{Nib, Output, Piece, Rate};
+use crate::piece::{Nib, Output, Piece};
+use crate::units::Rate;
 
 /// Browsers slow down a GIF whose frames last less than 20 ms.
 const FASTEST_GIF: f64 = 50.0;

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::camera::{Camera, Rows};
 use super::page::Page;
-use super::{Watcher, crew, file, png, thumbnail, with_files};
+use super::watcher::Watcher;
+use super::{crew, file, png, thumbnail, with_files};
 use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::math::Point;
-use crate::memory_check;
-use crate::sketch::{Output, Piece};
+use crate::piece::{Output, Piece};
+use crate::{limits, memory_check};
 
 /// In pixels: between cells, from one line of a label to the next, and the size of its letters.
 const GAP: u32 = 12;

@@ -8,14 +8,15 @@ use std::process::Command;
 
 use tempfile::NamedTempFile;
 
-use super::{Watcher, file};
+use super::file;
+use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::ffmpeg::literally;
 #[cfg(not(target_family = "wasm"))]
 use crate::ffmpeg::{self, Run};
 use crate::flow::STEPS_PER_SECOND;
 use crate::import::SoundFile;
-use crate::sketch::Piece;
+use crate::piece::Piece;
 use crate::sound::Frame;
 
 /// How long ffmpeg may do nothing, in seconds.

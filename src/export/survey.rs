@@ -8,7 +8,8 @@ use super::folder::{TAKE, frame_file, frames_in};
 use super::png;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
-use crate::sketch::{Catalog, Piece};
+use crate::piece::Piece;
+use crate::sketch::Catalog;
 
 /// What a frame of a take ends with, before the CRC-32 of the take's text. That tells the frames of
 /// two takes apart, even after `--force` has replaced the take's file.

@@ -6,14 +6,15 @@ use std::path::Path;
 use quick_xml::events::Event;
 use quick_xml::name::QName;
 
+use super::file;
 use super::page::paper_of;
 use super::parts::{self, Entry};
 use super::plot::{Layer, Plan};
-use super::{Watcher, file};
+use super::watcher::Watcher;
 use crate::canvas::Cap;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 const ELEMENT: &str = "flowfield:piece";
 /// The element of each part of a longer piece than libxml2 reads as one text, 10 million bytes.

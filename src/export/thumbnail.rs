@@ -6,7 +6,7 @@
 use image::imageops::{FilterType, resize};
 use image::{ImageBuffer, Rgba};
 
-use crate::sketch::Output;
+use crate::piece::Output;
 
 /// The longest side that is drawn only to be shrunk.
 const LONGEST: u32 = 2000;

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::file;
 use super::lock::FolderLock;
-use super::{Series, file};
+use super::series::Series;
 use crate::error::{Error, Result};
 use crate::import::decode_text;
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 /// Cells are bytes, so that the artist's own come through in whatever encoding a spreadsheet saved them.
 type Row = Vec<Vec<u8>>;

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::command::Command;
 use super::engine::Engine;
 use super::session::Session;
+use super::status::Picture;
 use super::thumbnails::Thumbnails;
-use super::{Command, Picture};
 use crate::error::{Error, Result};
-use crate::sketch::{Catalog, Piece, Preset, Value};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Preset, Value};
 
 /// The seeds on a page.
 const SEEDS: u32 = 12;

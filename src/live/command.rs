@@ -3,7 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Amendment, Choice, Medium, Move, Order, Shelf, Timing};
+use super::browse::{Choice, Shelf};
+use super::exporter::Order;
+use super::session::Amendment;
+use super::stage::{Move, Timing};
+use super::status::Medium;
 use crate::error::Error;
 use crate::math::Point;
 use crate::sketch::{Entry, Value};

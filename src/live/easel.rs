@@ -3,10 +3,13 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::Picture;
+use super::status::Picture;
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format, Watcher};
-use crate::sketch::{Catalog, Event, Piece, Player};
+use crate::piece::Piece;
+use crate::player::Player;
+use crate::sketch::Catalog;
+use crate::timeline::Event;
 
 /// How long one step may take when nobody is there to stop it.
 const PATIENCE: Duration = Duration::from_secs(30);

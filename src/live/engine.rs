@@ -2,17 +2,22 @@
 
 use std::time::{Duration, Instant};
 
+use super::Setup;
 use super::browse::Browser;
+use super::command::Command;
+use super::control::Controllers;
 use super::easel::Progress;
 use super::files::Files;
+use super::follow::Followed;
 use super::history::Gesture;
 use super::pace::{CATCH_UP, Pace};
+use super::recode::Coding;
 use super::session::Session;
 use super::stage::Stage;
-use super::{Coding, Command, Controllers, Followed, Medium, Message, Picture, Setup, Status};
+use super::status::{Medium, Message, Picture, Status};
 use crate::error::Result;
 use crate::export::Codec;
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 /// The time between ticks while nothing moves.
 const IDLE: Duration = Duration::from_millis(40);

@@ -7,7 +7,8 @@ use super::easel::Easel;
 use super::outbox::Claim;
 use crate::error::{Error, Result};
 use crate::export::{Format, Watcher};
-use crate::sketch::{Nib, Output, Piece, Rate};
+use crate::piece::{Nib, Output, Piece};
+use crate::units::Rate;
 
 /// What to make of the piece.
 #[derive(Clone, Copy, PartialEq)]

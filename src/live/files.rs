@@ -6,13 +6,13 @@ use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 
 use super::easel::Easel;
-use super::exporter::Exporter;
+use super::exporter::{Exporter, Exporting, Order};
 use super::outbox::Claim;
 use super::recorder::Recorder;
-use super::{Exporting, Order, Picture};
+use super::status::Picture;
 use crate::error::{Error, Result, describe_panic};
 use crate::export;
-use crate::sketch::{Output, Piece};
+use crate::piece::{Output, Piece};
 
 pub(super) struct Files {
     out: PathBuf,

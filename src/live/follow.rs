@@ -3,7 +3,8 @@ use std::time::{Duration, Instant};
 
 use crate::code::{Stamp, stamp};
 use crate::error::Result;
-use crate::sketch::{Catalog, Piece};
+use crate::piece::Piece;
+use crate::sketch::Catalog;
 
 const INTERVAL: Duration = Duration::from_millis(80);
 

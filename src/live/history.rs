@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::sketch::{Catalog, Piece};
+use crate::piece::Piece;
+use crate::sketch::Catalog;
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;

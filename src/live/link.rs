@@ -5,8 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::Setup;
+use super::command::Command;
 use super::engine::Engine;
-use super::{Command, Message, Picture, Setup, Staging, Status};
+use super::stage::Staging;
+use super::status::{Message, Picture, Status};
 use crate::code::Crates;
 use crate::error::Result;
 

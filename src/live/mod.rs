@@ -40,10 +40,10 @@ pub(crate) use rebuild::Rebuilder;
 pub(crate) use recent::{next_piece, recent_pieces};
 pub(crate) use recode::Coding;
 pub(crate) use session::Amendment;
-pub(crate) use stage::{Move, Staging, Timing, Venue, parse_cycle};
-pub(crate) use status::{Medium, Message, Picture, Status};
+pub(crate) use stage::{Move, Timing, Venue, parse_cycle};
+pub(crate) use status::{Medium, Picture, Status};
 
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 /// What the engine starts with.
 pub(crate) struct Setup {

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use super::command::Command;
+use super::dropped;
 use super::engine::Engine;
-use super::{Amendment, Command, Followed, Medium, dropped};
+use super::follow::Followed;
+use super::session::Amendment;
+use super::status::Medium;
 use crate::error::{Error, Result};
 use crate::export;
-use crate::sketch::{Look, Piece, reshape};
+use crate::piece::{Look, Piece};
+use crate::units::reshape;
 
 impl Engine {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {

@@ -6,7 +6,7 @@ use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 use crate::export::{copy_code, file_stem};
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 /// A name that no file has, whatever its extension. A hidden file holds it until this is dropped,
 /// so that neither a slow save nor another window can take the same one.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
-use super::Sketches;
+use super::easel::Sketches;
 use super::engine::Engine;
 use super::follow::Load;
 use super::rebuild::News;

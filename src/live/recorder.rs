@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use super::outbox::Claim;
 use crate::error::Result;
 use crate::export::{Codec, Folder, Queue, TAKE, Video, write_piece};
-use crate::sketch::{CodeName, Output, Piece, Rate};
+use crate::piece::{Output, Piece};
+use crate::sketch::CodeName;
+use crate::units::Rate;
 
 /// A recording in progress: every step as a frame, and the take that performs them again.
 pub(super) struct Recorder {

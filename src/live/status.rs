@@ -4,9 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Exporting, Grid, Learning, Staging};
+use super::browse::Grid;
+use super::control::Learning;
+use super::exporter::Exporting;
+use super::stage::Staging;
 use crate::code::Crates;
-use crate::sketch::{Catalog, Entry, Past, Piece, Value};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Entry, Past, Value};
 use crate::sound::Heard;
 
 /// What the window shows of the engine's state.

@@ -3,11 +3,11 @@
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Weak};
 
-use super::Picture;
 use super::easel::{Easel, Progress};
+use super::status::Picture;
 use crate::error::Result;
 use crate::export::thumbnail;
-use crate::sketch::{Output, Piece};
+use crate::piece::{Output, Piece};
 
 /// Dropping it stops the work.
 pub(super) struct Thumbnails {

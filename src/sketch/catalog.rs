@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Kind, Memory, Origin, Params, Preset, Sketch, Source, Spec, Value};
+use super::Sketch;
+use super::memory::Memory;
+use super::origin::Origin;
+use super::params::{Params, Source};
+use super::spec::{Kind, Spec, Value};
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name};
 use crate::flow::Context;
+use crate::units::check_pair;
 
 /// A sketch that has been set up.
-pub(super) trait Running: Send {
+pub(crate) trait Running: Send {
     /// It returns the longest lifetime of the particles that `update` moved.
     fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas) -> Option<u32>;
 }
@@ -62,7 +67,7 @@ pub(crate) struct Entry {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Functions {
+pub(crate) struct Functions {
     pub memory: fn(&[Value]) -> Memory,
     pub start: fn(&Context, &[Value]) -> Box<dyn Running>,
 }
@@ -74,7 +79,7 @@ impl Entry {
             .into_iter()
             .map(Spec::checked)
             .collect::<Result<Vec<_>>>();
-        let canvas = super::check_pair(S::CANVAS).map_err(|error| error.at("CANVAS"));
+        let canvas = check_pair(S::CANVAS).map_err(|error| error.at("CANVAS"));
         let wrong = checked.as_ref().err().or(canvas.as_ref().err()).map(|error| {
             Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
         });
@@ -106,7 +111,7 @@ impl Entry {
     }
 
     /// What runs the sketch, if its declarations are right.
-    pub(super) fn functions(&self) -> Result<Functions> {
+    pub(crate) fn functions(&self) -> Result<Functions> {
         self.check()?;
         self.functions.ok_or_else(|| {
             Error::failure(format!("the sketch {:?} is not in this program", self.name))
@@ -131,6 +136,21 @@ impl Entry {
             Error::usage("Up and Down change a parameter named scale, and this sketch has none")
         })?;
         Ok((index, self.specs[index].nearest(settings[index].number().unwrap_or(0.0) * factor, 6)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Preset {
+    pub name: &'static str,
+    /// That of a piece file.
+    pub text: &'static str,
+}
+
+impl Preset {
+    /// The comment on its first line.
+    pub fn description(self) -> &'static str {
+        let first = self.text.trim_start_matches('\u{feff}').trim_start().lines().next();
+        first.and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
     }
 }
 
@@ -176,6 +196,10 @@ impl Catalog {
     /// The sketch that takes the place of one from earlier code: its namesake, else the first.
     pub fn heir_of(&self, sketch: &Entry) -> &Arc<Entry> {
         self.sketches.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.sketches[0])
+    }
+
+    pub fn preset(&self, name: &str) -> Option<Preset> {
+        self.presets.iter().copied().find(|preset| preset.name.eq_ignore_ascii_case(name.trim()))
     }
 
     pub fn find(&self, name: &str) -> Result<&Arc<Entry>> {

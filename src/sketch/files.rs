@@ -1,18 +1,15 @@
 //! The files that parameters name, and reading them.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::paths::relative;
-use super::{Piece, Sound, Spec, Trait, Value, as_typed};
+use super::spec::Value;
 use crate::canvas::Image;
 use crate::error::{Error, Result};
 use crate::flow::Mask;
 use crate::import::{self, Checksum};
 use crate::math::Shape;
 use crate::text::Font;
-use crate::warning::warn;
 
 /// What a parameter reads its file as. It is never read as anything else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -112,7 +109,7 @@ impl NamedFile {
     }
 
     /// Reads the file, and checks that it is still what it was.
-    fn load(&self, parameter: &str) -> Result<Self> {
+    pub(crate) fn load(&self, parameter: &str) -> Result<Self> {
         let (path, noun) = (self.path.display(), self.kind.noun());
         let contents = reader()?(self).map_err(|error| {
             Error::failure(format!(
@@ -128,78 +125,5 @@ impl NamedFile {
         }
         let checksum = self.checksum.or(checksum.map(|own| own.value));
         Ok(Self { checksum, contents: Some(contents), ..self.clone() })
-    }
-}
-
-impl Spec {
-    /// Reads the file that a value names, if it names one that has not been read.
-    pub(crate) fn load(&self, value: &mut Value) -> Result<()> {
-        if let Value::File(Some(file)) = value
-            && file.contents.is_none()
-        {
-            *file = Arc::new(file.load(self.name)?);
-        }
-        Ok(())
-    }
-}
-
-impl Piece {
-    /// Reads every file that its parameters name and that it has not read yet, each of them once;
-    /// and its sound, if that has no envelopes.
-    pub(crate) fn load_files(&mut self) -> Result<()> {
-        self.sound.iter_mut().try_for_each(Sound::load)?;
-        let (sketch, mut read) = (self.sketch.clone(), HashMap::<_, Arc<NamedFile>>::new());
-        for (index, value) in self.values_mut() {
-            let Value::File(Some(file)) = value else { continue };
-            if file.contents.is_some() {
-                continue;
-            }
-            let key = (file.kind, file.path.clone(), file.takes_bright);
-            match read
-                .get(&key)
-                .filter(|known| file.checksum.is_none_or(|sum| Some(sum) == known.checksum))
-            {
-                Some(known) => *file = known.clone(),
-                None => {
-                    *file = Arc::new(file.load(sketch.specs[index].name)?);
-                    read.insert(key, file.clone());
-                }
-            }
-        }
-        // Those that another seed or a look would take are read only then, and have to be the same.
-        for value in self.all_values_mut() {
-            let Value::File(Some(file)) = value else { continue };
-            if file.checksum.is_none() && file.contents.is_none() {
-                match Checksum::of(&file.path) {
-                    Some(own) => Arc::make_mut(file).checksum = Some(own.value),
-                    None => warn(format_args!(
-                        "cannot read {}, which another seed or look needs",
-                        as_typed(&relative(&file.path, Path::new("")))
-                    )),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The files that its parameters name.
-    pub(crate) fn files(&self) -> BTreeSet<&Path> {
-        let values = self.values.iter().chain(self.changes().map(|change| &change.1));
-        values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
-    }
-
-    /// The same, with any seed or look.
-    pub(crate) fn pictured_files(&self) -> impl Iterator<Item = &Path> {
-        let options = self.traits.iter().flat_map(Trait::variants).flat_map(|variant| &variant.set);
-        let looks = self.looks.iter().flatten().flat_map(|look| &look.values);
-        let options =
-            options.chain(looks).filter_map(|change| Some(change.1.file()?.path.as_path()));
-        self.files().into_iter().chain(options)
-    }
-
-    /// Every file that it reads.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
-        self.pictured_files().chain(self.take.as_deref()).chain(sound)
     }
 }

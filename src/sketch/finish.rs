@@ -1,6 +1,8 @@
 //! The parameters of the finish, which every sketch has after its own.
 
-use super::{Entry, Params, Source, Spec, Value};
+use super::catalog::Entry;
+use super::params::{Params, Source};
+use super::spec::{Spec, Value};
 use crate::canvas::Finish;
 use crate::math::hash;
 
@@ -28,17 +30,17 @@ pub(super) fn specs() -> impl Iterator<Item = Spec> {
     named.map(|spec| spec.within(GROUP, &["What is done to the whole picture, last."]))
 }
 
-pub(super) fn is_finish(sketch: &Entry, index: usize) -> bool {
+pub(crate) fn is_finish(sketch: &Entry, index: usize) -> bool {
     index + NAMES.len() >= sketch.specs.len()
 }
 
 /// The values that the sketch itself sees.
-pub(super) fn unfinished(values: &[Value]) -> &[Value] {
+pub(crate) fn unfinished(values: &[Value]) -> &[Value] {
     &values[..values.len() - NAMES.len()]
 }
 
 /// The finish among all of a sketch's values, for a seed and a step as the sketch counts them.
-pub(super) fn finish_of(values: &[Value], seed: u32, clock: u32) -> Finish {
+pub(crate) fn finish_of(values: &[Value], seed: u32, clock: u32) -> Finish {
     let last = &values[unfinished(values).len()..];
     let Settings { bloom, grain, vignette, blur, exposure } =
         Settings::read(&mut Source(last.iter()));

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{FileKind, Kind, Spec, Value};
+use super::files::FileKind;
+use super::spec::{Kind, Spec, Value};
 use crate::canvas::Palette;
 
 impl Spec {

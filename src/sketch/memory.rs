@@ -61,7 +61,7 @@ impl Memory {
     /// The memory of a step that had this one declared, moved particles with this lifetime, and
     /// faded by this much. Particles that never die and ink that never fades count only for trails:
     /// any other sketch that declares a memory renews them in a way of its own.
-    pub(super) fn as_seen(self, lifetime: Option<u32>, fade: Option<f32>) -> Self {
+    pub(crate) fn as_seen(self, lifetime: Option<u32>, fade: Option<f32>) -> Self {
         let is_trails = self.fading().is_some();
         let fade = fade.filter(|&fade| self != Self::NONE && (fade > 0.0 || is_trails));
         let lifetime = lifetime.filter(|&lifetime| lifetime > 0 || is_trails);
@@ -77,7 +77,7 @@ impl Memory {
     }
 
     /// The longer lifetime of the two, and the slower fade.
-    pub(super) fn max(self, other: Self) -> Self {
+    pub(crate) fn max(self, other: Self) -> Self {
         use Reach::{Bounded, Endless, Unfading};
         Self(match (self.0, other.0) {
             (Bounded { lifetime: a, settling: b }, Bounded { lifetime, settling }) => {
@@ -89,7 +89,7 @@ impl Memory {
     }
 
     /// With some to spare, so that a fade that keeps slowing is not corrected at every step.
-    pub(super) fn with_slack(self) -> Self {
+    pub(crate) fn with_slack(self) -> Self {
         match self.0 {
             Reach::Bounded { lifetime, settling } => {
                 Self(Reach::Bounded { lifetime, settling: settling + settling / 4 })
@@ -99,7 +99,7 @@ impl Memory {
     }
 
     /// The number of steps, in a loop of the given length if there is one, or why there is none.
-    pub(super) fn length(self, loop_steps: Option<u32>) -> Result<u64, &'static str> {
+    pub(crate) fn length(self, loop_steps: Option<u32>) -> Result<u64, &'static str> {
         match self.0 {
             Reach::Bounded { lifetime: 0, settling } => Ok(settling),
             Reach::Bounded { lifetime, settling } => {
@@ -113,7 +113,7 @@ impl Memory {
     }
 
     /// For trails: their lifetime, and the share of all the fading that they need which one step does.
-    pub(super) fn fading(self) -> Option<(u32, f64)> {
+    pub(crate) fn fading(self) -> Option<(u32, f64)> {
         match self.0 {
             Reach::Bounded { lifetime: 0, .. } | Reach::Endless(_) => None,
             Reach::Bounded { lifetime, settling } => Some((lifetime, 1.0 / settling.max(1) as f64)),

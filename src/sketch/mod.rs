@@ -1,76 +1,27 @@
 //! Sketches, their parameters, the pieces that describe a picture, and the player that draws one.
 
-mod carry;
 mod catalog;
 mod composition;
-mod declare;
-mod drive;
-mod edit;
-mod events;
 mod files;
 mod finish;
-mod glide;
-#[cfg(test)]
-mod glide_tests;
-mod group;
 mod json;
-mod keys;
-mod literal;
-mod look;
-mod looping;
 mod memory;
-mod migrate;
 mod noise_params;
 mod origin;
-mod output;
-mod painter;
-mod paths;
-mod pens;
-mod piece;
-mod player;
-mod preset;
-mod read;
-mod score;
-mod setters;
-mod sound;
+mod params;
 mod spec;
-mod timeline;
-mod units;
-mod vary;
-mod write;
 
-pub(crate) use catalog::{Catalog, Entry};
+pub(crate) use catalog::{Catalog, Entry, Functions, Preset, Running};
 pub use composition::{Composition, Density, Layout};
-pub use declare::{Modifier, Param, Params, Source, added, log, restart};
-pub(crate) use drive::Drives;
-pub(crate) use edit::Edit;
 pub(crate) use files::{FileKind, NamedFile, link_readers};
-pub(crate) use glide::parse_glide;
-pub(crate) use group::Group;
-pub use group::redeclare;
-pub(crate) use keys::{Key, KeyEdit};
-pub(crate) use look::{LOOKS, Look, Looks};
+pub(crate) use finish::{finish_of, is_finish, unfinished};
 pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
-pub(crate) use origin::{CodeName, Origin, Sources, as_typed};
-pub(crate) use output::{Nib, Output};
-pub(crate) use pens::{Pen, Pens};
-#[cfg(any(test, feature = "window", feature = "light"))]
-pub(crate) use piece::Ease;
-pub use piece::Piece;
-pub(crate) use piece::{Changes, Event};
-pub use player::Player;
-pub(crate) use preset::Preset;
-pub(crate) use score::Score;
-pub(crate) use sound::Sound;
+pub(crate) use origin::{CodeName, Origin, Sources, other_code};
+pub use params::{Modifier, Param, Params, Source, added, log, redeclare, restart};
 pub use spec::Spec;
-pub(crate) use spec::{Kind, Value};
-pub(crate) use timeline::{Timeline, between};
-pub(crate) use units::{
-    Rate, check_pair, parse_number, parse_pair, parse_range, parse_whole, reshape, without_unit,
-};
-pub(crate) use vary::{Spread, Trait, is_same};
+pub(crate) use spec::{Group, Kind, Value, is_same};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Piece;
-use super::paths::relative;
+use crate::paths::{as_typed, relative};
 
 /// Where a sketch comes from.
 #[derive(Debug, Clone)]
@@ -53,15 +52,6 @@ impl CodeName {
     }
 }
 
-/// A path in quotes, if a shell needs them.
-pub(crate) fn as_typed(path: &str) -> String {
-    if path.contains(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)) {
-        format!("'{}'", path.replace('\'', r"'\''"))
-    } else {
-        path.into()
-    }
-}
-
 impl Origin {
     pub fn sources(&self) -> Option<&Arc<Sources>> {
         match self {
@@ -75,24 +65,8 @@ impl Origin {
     }
 }
 
-impl Piece {
-    /// Makes the piece name the code that is about to draw it. It returns a warning if that is
-    /// not the code that it was saved with.
-    pub(crate) fn adopt_code(&mut self) -> Option<String> {
-        let (saved, running) = (self.code.take(), self.sketch.origin.code());
-        self.code = running.clone();
-        let (saved, running) = (saved?, running?);
-        if saved.checksum? == running.checksum? {
-            // A saved copy outlasts the file that is being edited.
-            self.code = Some(if saved.path.exists() { saved } else { running });
-            return None;
-        }
-        Some(format!("{}, so the picture may differ", other_code(&saved, &running)))
-    }
-}
-
 /// Tells the code that a piece was saved with from the code that is running.
-pub(super) fn other_code(saved: &CodeName, running: &CodeName) -> String {
+pub(crate) fn other_code(saved: &CodeName, running: &CodeName) -> String {
     let (saved, running) = (saved.typed(), running.typed());
     if saved == running {
         format!("{running} has changed since the piece was saved")

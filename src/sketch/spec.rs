@@ -4,14 +4,13 @@ use std::fmt::{self, Display};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::output::parse_switch;
-use super::units::{parse_number, parse_whole};
-use super::{FileKind, Group, NamedFile};
+use super::files::{FileKind, NamedFile};
 use crate::canvas::{Color, Palette};
 use crate::error::{Error, Result, find_name};
-use crate::formula::{Formula, Purpose, Scope};
+use crate::formula::{Formula, Program, Purpose, Scope};
 use crate::import::palette_file;
 use crate::noise::Drift;
+use crate::units::{parse_number, parse_switch, parse_whole};
 
 /// One row of a sketch's table of parameters.
 #[doc(hidden)]
@@ -215,5 +214,108 @@ impl Display for Value {
             Self::File(Some(file)) => file.path.display().fmt(f),
             Self::File(None) => Ok(()),
         }
+    }
+}
+
+impl Spec {
+    pub(crate) fn takes_drive(&self) -> bool {
+        self.is_number() && !self.restart
+    }
+
+    /// The same as [`Spec::parse`], with advice for a drive that stands in the place of a value.
+    pub(crate) fn parse_setting(&self, text: &str, folder: &Path) -> Result<Value> {
+        let is_drive =
+            || text.trim().parse::<f64>().is_err() && matches!(self.parse_drive(text), Ok(Some(_)));
+        self.parse(text, folder).map_err(|error| match is_drive() {
+            true => error.and("a formula goes after --drive, or under [drive]"),
+            false => error,
+        })
+    }
+
+    /// The drive that this text stands for. An empty one is none.
+    pub(crate) fn parse_drive(&self, text: &str) -> Result<Option<Arc<Program>>> {
+        if !self.takes_drive() {
+            let why = if self.is_number() { "it restarts the sketch" } else { "only numbers can" };
+            return Err(Error::usage(format!("{} cannot be driven, as {why}", self.name)));
+        }
+        let drive = Formula::parse(text, &self.scope, Purpose::Drive);
+        Ok(drive.map_err(|mistake| mistake.within(text).at(self.name))?.program().cloned())
+    }
+}
+
+impl Spec {
+    /// The value this share of the way between two, as its slider goes.
+    pub(crate) fn between(&self, ends: &[Value; 2], share: f64) -> Value {
+        if let [Value::Color(from), Value::Color(to)] = ends {
+            let [red, green, blue] = from.mix(*to, share as f32).to_rgb8();
+            return Value::Color(crate::canvas::Color::rgb8(red, green, blue));
+        }
+        let [from, to] = ends.each_ref().map(|end| end.number().unwrap_or(0.0));
+        let is_whole = self.kind == Kind::Integer;
+        // Each whole number gets a stretch of its own, the last included.
+        let end = to + f64::from(is_whole);
+        let least = if from == 0.0 { self.least_positive() } else { from };
+        let number = match self.log && least > 0.0 && end > least && share > 0.0 {
+            true if is_whole && from == 0.0 => libm::pow(end + 1.0, share) - 1.0,
+            true => least * libm::pow(end / least, share),
+            false => from + share * (end - from),
+        };
+        let short = if is_whole {
+            number.floor()
+        } else {
+            self.nearest(number, 5).number().unwrap_or(from)
+        };
+        self.held(short.clamp(from, to))
+    }
+
+    /// Fails unless a value can be drawn between these.
+    pub(crate) fn check_ends(&self, [from, to]: &[Value; 2]) -> Result<()> {
+        match from.number().zip(to.number()) {
+            Some((a, b)) if a > b => Err(format!("{from} to {to} runs backward; swap them")),
+            None if self.kind != Kind::Color => {
+                Err("only a number or a colour has a range; list its values".into())
+            }
+            _ => Ok(()),
+        }
+        .map_err(|problem| Error::usage(problem).at(self.name))
+    }
+}
+
+impl Spec {
+    /// Whether it has values between any two. A whole number has none, and would move in jumps.
+    pub(crate) fn glides(&self) -> bool {
+        self.eases() && self.kind != Kind::Integer
+    }
+}
+
+/// A file that has been read is still the file that was drawn.
+pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || a.file().zip(b.file()).is_some_and(|(a, b)| a.path == b.path)
+}
+
+/// The field that some parameters came from. The panel folds them under its name.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Group {
+    pub name: &'static str,
+    pub doc: String,
+}
+
+impl Group {
+    /// Most pieces have no finish, so it is out of the way until it is wanted.
+    #[cfg(any(feature = "window", feature = "light"))]
+    pub fn starts_folded(&self) -> bool {
+        self.name == super::finish::GROUP
+    }
+}
+
+impl Spec {
+    /// Reads the file that a value names, if it names one that has not been read.
+    pub(crate) fn load(&self, value: &mut Value) -> Result<()> {
+        if let Value::File(Some(file)) = value
+            && file.contents.is_none()
+        {
+            *file = Arc::new(file.load(self.name)?);
+        }
+        Ok(())
     }
 }

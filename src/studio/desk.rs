@@ -10,7 +10,8 @@ use super::panel::share;
 use super::thumbnail::Thumbnail;
 use crate::flow::STEPS_PER_SECOND;
 use crate::live::{Command, Move, Status, Timing, parse_cycle};
-use crate::sketch::{LOOKS, parse_glide};
+use crate::piece::LOOKS;
+use crate::units::parse_glide;
 
 /// The cells of a row, and their height in points. The last of all is the button that stores.
 const COLUMNS: usize = 5;

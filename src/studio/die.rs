@@ -5,7 +5,8 @@ use egui::{Color32, Rect, Sense, StrokeKind, Ui, Vec2};
 use super::controls::{self, HEIGHT, MOVING};
 use crate::error::Result;
 use crate::live::Amendment;
-use crate::sketch::{Spec, Spread, Trait};
+use crate::piece::{Spread, Trait};
+use crate::sketch::Spec;
 
 /// In points.
 pub(super) const WIDTH: f32 = 12.0;

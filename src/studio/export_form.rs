@@ -6,7 +6,8 @@ use super::controls::{self, HEIGHT};
 use crate::export::{Codec, Format};
 use crate::flow::STEPS_PER_SECOND;
 use crate::live::{Amendment, Command, Exporting, Order, Status};
-use crate::sketch::{Output, Rate};
+use crate::piece::Output;
+use crate::units::Rate;
 
 const FORMATS: [(&str, Format); 7] = [
     ("PNG picture", Format::Png),

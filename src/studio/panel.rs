@@ -7,7 +7,7 @@ use super::export_form::ExportForm;
 use super::keys::{Action, spell};
 use super::parameters::List;
 use crate::live::{Command, Learning, Medium, Shelf, Status};
-use crate::sketch::parse_whole;
+use crate::units::parse_whole;
 
 /// In points.
 pub(super) const WIDTH: f32 = 300.0;

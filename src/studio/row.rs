@@ -11,7 +11,8 @@ use super::timeline::diamond;
 use crate::error::Result;
 use crate::formula::{Input, Purpose};
 use crate::live::{Amendment, Command, Shelf, Status};
-use crate::sketch::{Key, KeyEdit, Kind, Spec, Value};
+use crate::piece::{Key, KeyEdit};
+use crate::sketch::{Kind, Spec, Value};
 
 /// The width of the button for a keyframe, in points.
 const KEY: f32 = 12.0;

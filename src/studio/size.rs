@@ -3,7 +3,7 @@
 use egui::{Context, Vec2, ViewportCommand};
 
 use super::panel;
-use crate::sketch::Output;
+use crate::piece::Output;
 
 pub(super) const SMALLEST: Vec2 = Vec2::new(480.0, 320.0);
 /// What is left of the screen for the window's border, its title and a task bar. winit cannot tell

@@ -8,7 +8,7 @@ use super::controls::{MOVING, WRONG};
 use super::keys::{help, spell};
 use crate::live::{Learning, Status};
 use crate::math::Point;
-use crate::sketch::Output;
+use crate::piece::Output;
 
 const INSET: f32 = 8.0;
 /// What lies behind writing. It is opaque, because Bevy blends in linear light, where the least

@@ -13,7 +13,9 @@ use super::visit::{Setting, Visit, parse_value};
 use crate::error::{Error, Result, nearest_name};
 use crate::limits;
 use crate::math::Point;
-use crate::sketch::{Event, Piece, parse_number, parse_whole};
+use crate::piece::Piece;
+use crate::timeline::Event;
+use crate::units::{parse_number, parse_whole};
 use crate::warning::warn;
 
 /// Chat programs end a link at almost any other mark.

@@ -1,7 +1,8 @@
 //! What a page will ask of a phone. The artist's own values are drawn whatever they are.
 
 use crate::error::{Error, Result};
-use crate::sketch::{Kind, Piece, Spec, Value};
+use crate::piece::Piece;
+use crate::sketch::{Kind, Spec, Value};
 
 /// Of anything that a parameter counts.
 const COUNT: u32 = 250_000;

@@ -12,7 +12,8 @@ use super::budget;
 use crate::error::{Error, Result};
 use crate::export::{self, Watcher};
 use crate::import::{Parcel, stripped_picture, stripped_shape, unpacked_font};
-use crate::sketch::{FileKind, Piece, Value};
+use crate::piece::Piece;
+use crate::sketch::{FileKind, Value};
 use crate::text::Font;
 
 const TEMPLATE: &str = include_str!("page/page.html");

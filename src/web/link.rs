@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::visit::Visit;
 use crate::error::Result;
 use crate::import::is_page;
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 pub(crate) struct Link {
     /// For a page on the web, only its name: nothing is ever fetched.

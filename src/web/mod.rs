@@ -15,4 +15,6 @@ pub(crate) mod player;
 mod visit;
 
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use {html::Publication, link::Link};
+pub(crate) use html::Publication;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use link::Link;

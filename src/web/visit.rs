@@ -4,7 +4,9 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::sketch::{Event, Kind, Piece, Spec, Value};
+use crate::piece::Piece;
+use crate::sketch::{Kind, Spec, Value};
+use crate::timeline::Event;
 
 /// A name and the text of a value, as `--set` takes them.
 pub(super) type Setting = (String, String);

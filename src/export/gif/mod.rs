@@ -12,10 +12,10 @@ use tempfile::NamedTempFile;
 
 use super::camera::Camera;
 use super::file::{self, Partial};
-use super::{Watcher, attend};
+use super::watcher::{Watcher, attend};
 use crate::error::{Error, Fault, Result};
 use crate::limits;
-use crate::sketch::Piece;
+use crate::piece::Piece;
 use screen::Screen;
 use table::{Rgb, Table, rgb, some_of};
 

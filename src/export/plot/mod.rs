@@ -15,10 +15,12 @@ mod wear;
 use kurbo::{Point, Rect};
 
 use super::page::{MILLIMETRES_PER_INCH, paper_of};
-use super::{Watcher, wind};
+use super::watcher::Watcher;
+use super::wind;
 use crate::canvas::{Canvas, Cap, Color, Line};
 use crate::error::{Error, Result};
-use crate::sketch::{Pen, Pens, Piece, Player};
+use crate::piece::{Pen, Pens, Piece};
+use crate::player::Player;
 pub(super) use preview::preview;
 
 /// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.

@@ -2,7 +2,7 @@
 
 use super::Layer;
 use crate::canvas::Color;
-use crate::sketch::{Pen, Pens};
+use crate::piece::{Pen, Pens};
 
 type Lab = [f32; 3];
 

@@ -7,9 +7,10 @@ use super::Plan;
 use crate::canvas::{Blend, Canvas, Color, Encoding, Finisher, Stroke, TILE};
 use crate::error::Result;
 use crate::export::page::Page;
-use crate::export::{Watcher, file, png};
+use crate::export::watcher::Watcher;
+use crate::export::{file, png};
 use crate::math::{Point, lerp};
-use crate::sketch::Piece;
+use crate::piece::Piece;
 
 /// The pixels that are drawn at once.
 const BAND: usize = 1 << 24;

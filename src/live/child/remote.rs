@@ -15,7 +15,9 @@ use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
 use crate::export::Watcher;
 use crate::live::easel::{Easel, Progress, Sketches};
-use crate::sketch::{Event, Origin, Piece, Score};
+use crate::piece::{Piece, Score};
+use crate::sketch::Origin;
+use crate::timeline::Event;
 
 /// The longest wait for a reply, in which no command is obeyed.
 const WAIT: Duration = Duration::from_millis(20);

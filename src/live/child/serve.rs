@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::export::Watcher;
 use crate::live::easel::{Easel, Local, Progress};
 use crate::live::exporter::cancelled;
-use crate::sketch::{Catalog, Piece, Value};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Value};
 
 /// How long a replay runs before it reports.
 const SLICE: Duration = Duration::from_millis(8);

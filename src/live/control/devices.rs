@@ -5,7 +5,7 @@ use std::any::Any;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
-use super::Inbox;
+use super::inbox::Inbox;
 use super::playback::Deck;
 use crate::error::{Error, Result};
 use crate::sound::{Listener, to_frame};

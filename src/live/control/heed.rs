@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use super::inbox::{Argument, Signal};
 use crate::error::{Error, Result};
-use crate::live::Move;
 use crate::live::engine::Engine;
-use crate::sketch::{Kind, LOOKS, Piece, Spec, Value, parse_glide, parse_whole};
+use crate::live::stage::Move;
+use crate::piece::{LOOKS, Piece};
+use crate::sketch::{Kind, Spec, Value};
+use crate::units::{parse_glide, parse_whole};
 
 const PREFIX: &str = "/flowfield/";
 pub(super) const PROGRAM: &str = "MIDI program change";

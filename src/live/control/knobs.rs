@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::import::decode_text;
-use crate::live::Move;
+use crate::live::stage::Move;
 use crate::sketch::{Spec, Value};
 use crate::warning::warn;
 

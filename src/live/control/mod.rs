@@ -16,14 +16,15 @@ use std::any::Any;
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub(super) use inbox::Inbox;
+use crate::error::Result;
+use inbox::Inbox;
 use knobs::Knobs;
 pub(crate) use knobs::Learning;
-pub(super) use playback::Playback;
 #[cfg(test)]
-pub(super) use {midi::Decoder as MidiDecoder, playback::Deck};
-
-use crate::error::Result;
+pub(super) use midi::Decoder as MidiDecoder;
+#[cfg(test)]
+pub(super) use playback::Deck;
+pub(super) use playback::Playback;
 
 /// Open ports and devices, and what has come from them.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use rosc::{OscMessage, OscPacket, OscType};
 
 use super::inbox::{Argument, Inbox, Signal};
 use crate::error::{Error, Result};
-use crate::sketch::parse_whole;
+use crate::units::parse_whole;
 
 /// rosc recurses into bundles and arrays, and the largest packet can nest thousands of them.
 const STACK: usize = 64 << 20;

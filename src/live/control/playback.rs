@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Result;
 use crate::flow::STEPS_PER_SECOND;
-use crate::sketch::Sound;
 use crate::sound::Frame;
+use crate::timeline::Sound;
 use crate::warning::warn;
 
 /// How far apart they may be, in seconds. Both move in bursts, so any less would make it jump all the time.

@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 use crate::formula::Program;
 use crate::limits;
 use crate::live::history::Snapshot;
-use crate::sketch::{KeyEdit, Piece, Trait, Value};
+use crate::piece::{KeyEdit, Piece, Trait};
+use crate::sketch::Value;
 
 #[derive(Clone)]
 pub(crate) enum Amendment {

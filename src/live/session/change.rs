@@ -4,8 +4,10 @@ use super::Session;
 use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
 use crate::math::Point;
-use crate::sketch::{Changes, Event, KeyEdit, Piece, Value};
+use crate::piece::{KeyEdit, Piece};
+use crate::sketch::Value;
 use crate::sound::Heard;
+use crate::timeline::{Changes, Event};
 
 impl Session {
     pub(super) fn pending(&mut self) -> &mut Event {

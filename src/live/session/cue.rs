@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::{Session, weigh};
 use crate::error::Result;
 use crate::live::history::Snapshot;
-use crate::sketch::{Changes, Event, Look, Looks, Piece, Value, is_same};
+use crate::piece::{Look, Looks, Piece};
+use crate::sketch::{Value, is_same};
+use crate::timeline::{Changes, Event};
 
 /// What has to change to arrive at a look.
-pub(in crate::live) struct Cue {
+pub(crate) struct Cue {
     pub seed: Option<u32>,
     /// With their files read.
     pub values: Changes,

@@ -14,13 +14,16 @@ mod vary;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Picture;
 use super::easel::{Easel, Progress, Sketches};
 use super::history::{History, Snapshot};
+use super::status::Picture;
 use crate::error::Result;
 use crate::limits;
-use crate::sketch::{Catalog, Event, Output, Past, Piece, Score, Value, reshape};
+use crate::piece::{Output, Piece, Score};
+use crate::sketch::{Catalog, Past, Value};
 use crate::sound::Heard;
+use crate::timeline::Event;
+use crate::units::reshape;
 pub(crate) use amend::Amendment;
 pub(super) use cue::Cue;
 use resize::Understudy;

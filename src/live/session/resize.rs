@@ -2,9 +2,10 @@
 
 use super::{Session, Shown};
 use crate::error::Result;
-use crate::live::Picture;
 use crate::live::easel::{Easel, Progress};
-use crate::sketch::{Output, Piece, reshape};
+use crate::live::status::Picture;
+use crate::piece::{Output, Piece};
+use crate::units::reshape;
 
 pub(super) struct Understudy {
     pub easel: Box<dyn Easel>,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Session;
 use crate::error::Result;
 use crate::live::history::Snapshot;
-use crate::sketch::{Edit, Entry, Piece};
+use crate::piece::{Edit, Piece};
+use crate::sketch::Entry;
 
 /// The piece for a sketch whose code may have changed since.
 fn current(piece: &Piece, sketch: &Arc<Entry>) -> Piece {

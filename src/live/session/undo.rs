@@ -3,7 +3,7 @@
 use super::Session;
 use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
-use crate::sketch::{Event, Timeline};
+use crate::timeline::{Event, Timeline};
 
 impl Session {
     /// Makes a change that can be undone.

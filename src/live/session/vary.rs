@@ -4,7 +4,8 @@ use super::Session;
 use crate::canvas::{Color, Palette};
 use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
-use crate::sketch::{Kind, Piece, Spec, Trait, Value};
+use crate::piece::{Piece, Trait};
+use crate::sketch::{Kind, Spec, Value};
 
 /// How far a number varies at first: by this factor each way, or this share of a linear slider.
 const FACTOR: f64 = 2.0;

@@ -7,7 +7,8 @@ use crate::flow::STEPS_PER_SECOND;
 use crate::limits;
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
-use crate::sketch::{LOOKS, Look, parse_number, without_unit};
+use crate::piece::{LOOKS, Look};
+use crate::units::{parse_number, without_unit};
 
 /// A turn starts a new piece once the old one has this many bytes of events, or has run for this
 /// many steps. So memory stays flat, and a drift never gets so far that its steps are rounded.

@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
 use crate::live::session::{Cue, Session};
-use crate::sketch::{Look, Past, Value};
+use crate::piece::Look;
+use crate::sketch::{Past, Value};
 
 /// A glide that waits to hear whether its numbers can be eased.
 pub(super) struct Waiting {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::live::Picture;
 use crate::live::session::Session;
+use crate::live::status::Picture;
 use crate::live::thumbnails::Thumbnails;
-use crate::sketch::{LOOKS, Piece};
+use crate::piece::{LOOKS, Piece};
 
 /// The pixels along a thumbnail's longer side.
 const SIDE: f64 = 112.0;

@@ -9,10 +9,10 @@ mod trial;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Picture;
 use super::engine::Engine;
+use super::status::Picture;
 use crate::error::Result;
-use crate::sketch::{LOOKS, Look};
+use crate::piece::{LOOKS, Look};
 use cycle::Cycle;
 pub(crate) use cycle::parse_cycle;
 use glide::Waiting;

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use crate::flow::STEPS_PER_SECOND;
-use crate::live::Picture;
 use crate::live::easel::Progress;
 use crate::live::pace::{CATCH_UP, Pace, STEP};
 use crate::live::session::Retired;
+use crate::live::status::Picture;
 use crate::math::smoothstep;
 
 /// The steps that a blackout takes, each way.

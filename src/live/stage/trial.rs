@@ -6,10 +6,12 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use crate::live::Picture;
 use crate::live::easel::Easel;
 use crate::live::session::{Cue, Session};
-use crate::sketch::{Entry, Output, Piece, Value, between};
+use crate::live::status::Picture;
+use crate::piece::{Output, Piece};
+use crate::sketch::{Entry, Value};
+use crate::timeline::between;
 
 /// The pixels along the longer side. On fewer, fine lines would blur and seem to move less.
 const SIDE: f64 = 800.0;

@@ -4,11 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::live::Setup;
+use crate::live::command::Command;
+use crate::live::easel::Sketches;
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
-use crate::live::{Amendment, Coding, Command, Medium, Picture, Setup, Sketches, Status};
+use crate::live::recode::Coding;
+use crate::live::session::Amendment;
+use crate::live::status::{Medium, Picture, Status};
+use crate::piece::Piece;
+use crate::player::Player;
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry, Origin, Piece, Player, Sources};
+use crate::sketch::{Catalog, Entry, Origin, Sources};
 
 params! {
     pub struct Params {

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 
 use super::bench::*;
-use crate::live::control::{Deck, MidiDecoder, Playback};
-use crate::live::{Command, Controllers, Learning};
+use crate::live::command::Command;
+use crate::live::control::{Controllers, Deck, Learning, MidiDecoder, Playback};
 use crate::prelude::*;
-use crate::sketch::Sound;
 use crate::sound::Listener;
+use crate::timeline::Sound;
 
 params! {
     #[expect(dead_code, reason = "they are there to be set")]

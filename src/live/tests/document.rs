@@ -3,9 +3,13 @@
 use std::sync::Arc;
 
 use super::bench::*;
-use crate::live::{Choice, Command, Move};
+use crate::live::browse::Choice;
+use crate::live::command::Command;
+use crate::live::stage::Move;
 use crate::math::Point;
-use crate::sketch::{Catalog, Piece, Preset, Sound};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Preset};
+use crate::timeline::Sound;
 
 /// With a song of ten seconds, and a look that has another seed.
 fn opened(rest: &str, catalog: Catalog) -> Bench {

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::bench::*;
-use crate::live::Command;
-use crate::{drawing::*, prelude::*};
+use crate::drawing::*;
+use crate::live::command::Command;
+use crate::prelude::*;
 
 params! {
     #[expect(dead_code, reason = "they are there to be set")]

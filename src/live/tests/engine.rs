@@ -1,10 +1,12 @@
 use std::time::Duration;
 
 use super::bench::*;
-use crate::live::Command;
+use crate::live::command::Command;
 use crate::live::pace::STEP;
+use crate::piece::Piece;
+use crate::player::Player;
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry, Piece, Player};
+use crate::sketch::{Catalog, Entry};
 
 #[test]
 fn it_keeps_sixty_steps_a_second_and_slows_down_when_it_is_late() {

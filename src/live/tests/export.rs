@@ -2,8 +2,11 @@
 
 use super::bench::*;
 use crate::export::Format;
-use crate::live::{Amendment, Command, Order};
-use crate::sketch::{Piece, Rate};
+use crate::live::command::Command;
+use crate::live::exporter::Order;
+use crate::live::session::Amendment;
+use crate::piece::Piece;
+use crate::units::Rate;
 
 fn order(format: Format) -> Command {
     Command::Export(Order { format, size: [80, 60], rate: Rate::whole(2) })

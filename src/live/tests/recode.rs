@@ -5,11 +5,14 @@ use std::time::Duration;
 
 use super::bench::*;
 use crate::error::{Error, Result};
-use crate::live::easel::{Easel, Local, Progress};
+use crate::live::command::Command;
+use crate::live::easel::{Easel, Local, Progress, Sketches};
 use crate::live::rebuild::News;
-use crate::live::{Coding, Command, Sketches};
+use crate::live::recode::Coding;
+use crate::piece::Piece;
 use crate::prelude::*;
-use crate::sketch::{Catalog, Event, Piece, Value};
+use crate::sketch::{Catalog, Value};
+use crate::timeline::Event;
 
 params! {
     /// Beside the first: no `key`, a new `size`, another order, other ranges and other defaults.

@@ -2,9 +2,11 @@ use super::bench::{Specks, catalog, drawn};
 use crate::limits;
 use crate::live::easel::{Progress, Sketches};
 use crate::live::session::Session;
+use crate::piece::Piece;
+use crate::player::Player;
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry};
-use crate::sketch::{Piece, Player, Timeline, Value};
+use crate::sketch::{Catalog, Entry, Value};
+use crate::timeline::Timeline;
 
 fn session_of(piece: Piece) -> Session {
     Session::new(piece, Sketches::local(catalog::<Specks>())).unwrap()

@@ -1,9 +1,11 @@
 //! Looks, glides and the blackout.
 
 use super::bench::*;
-use crate::live::{Command, Move, Timing};
+use crate::live::command::Command;
+use crate::live::stage::{Move, Timing};
+use crate::piece::Piece;
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry, Piece};
+use crate::sketch::{Catalog, Entry};
 
 params! {
     pub struct Pattern {

@@ -1,8 +1,11 @@
 //! Seeking, keyframes, drives and the range.
 
 use super::bench::*;
-use crate::live::{Amendment, Command};
-use crate::sketch::{Ease, KeyEdit, Piece, Value};
+use crate::live::command::Command;
+use crate::live::session::Amendment;
+use crate::piece::{KeyEdit, Piece};
+use crate::sketch::Value;
+use crate::timeline::Ease;
 
 const COUNT: usize = 1;
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::bench::*;
 use super::stage::{change, gliding, performing};
 use crate::limits;
-use crate::live::{Command, Timing};
+use crate::live::command::Command;
+use crate::live::stage::Timing;
 
 fn cycling(glide: u32, seconds: f64) -> Timing {
     Timing { cycle: Some(Duration::from_secs_f64(seconds)), ..gliding(glide) }

@@ -4,9 +4,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::bench::*;
-use crate::live::{Amendment, Choice, Command, Grid, Shelf};
+use crate::live::browse::{Choice, Grid, Shelf};
+use crate::live::command::Command;
+use crate::live::session::Amendment;
 use crate::math::Random;
-use crate::sketch::{Catalog, Piece, Preset, Value};
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Preset, Value};
 
 const SERIES: &str = "# Sparse or dense.\nsketch = 'specks'\nseed = 1\n\
                       [vary]\ncount = { from = 10, to = 90 }\nkey = [0, 1, 2, 3]\n\

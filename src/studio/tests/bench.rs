@@ -8,8 +8,9 @@ use egui::{
 };
 
 use crate::live::{Coding, Link, Setup, Sketches, Status, Venue};
+use crate::piece::Piece;
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry, Piece};
+use crate::sketch::{Catalog, Entry};
 use crate::studio::Ending;
 use crate::studio::interface::Interface;
 

@@ -6,8 +6,9 @@ use egui::{Color32, Mesh, Rect, Ui};
 
 use super::{Axis, lane};
 use crate::live::Status;
-use crate::sketch::{Piece, Sound};
+use crate::piece::Piece;
 use crate::sound::{BANDS, Heard};
+use crate::timeline::Sound;
 
 const HEIGHT: f32 = 11.0;
 const COLORS: [Color32; BANDS.len()] = [

@@ -4,7 +4,7 @@ use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
 
 use super::{Axis, KeyName, Pass, lane};
 use crate::live::{Amendment, Command, Status};
-use crate::sketch::{Key, KeyEdit};
+use crate::piece::{Key, KeyEdit};
 use crate::studio::controls::{MOVING, ink};
 
 const HEIGHT: f32 = 16.0;

@@ -8,8 +8,10 @@ use crate::error::Result;
 use crate::flow::STEPS_PER_SECOND;
 use crate::limits;
 use crate::live::{Amendment, Command};
-use crate::sketch::{Ease, KeyEdit, parse_number, without_unit};
+use crate::piece::KeyEdit;
 use crate::studio::controls;
+use crate::timeline::Ease;
+use crate::units::{parse_number, without_unit};
 
 /// Seconds, or minutes and seconds as in `1:30.5`, as a step.
 fn parse_time(text: &str) -> Result<u32> {

@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::export;
 use crate::import::Parcel;
 use crate::math::Point;
-use crate::sketch::{Catalog, Piece};
+use crate::piece::Piece;
+use crate::sketch::Catalog;
 pub(crate) use exports::start;
 use show::{Opening, Show};
 

@@ -6,7 +6,8 @@ use super::Host;
 use super::show::Show;
 use crate::canvas::Palette;
 use crate::error::Error;
-use crate::sketch::{Kind, Piece, Value};
+use crate::piece::Piece;
+use crate::sketch::{Kind, Value};
 use crate::web::budget;
 
 /// What has happened since the last report.

@@ -3,12 +3,14 @@
 
 use crate::canvas::Color;
 use crate::error::{Error, Result};
-use crate::export;
-use crate::limits;
 use crate::math::Point;
-use crate::sketch::{Event, Output, Piece, Player, Value};
+use crate::piece::{Output, Piece};
+use crate::player::Player;
+use crate::sketch::Value;
+use crate::timeline::Event;
 use crate::web::budget;
 use crate::web::visit::{Visit, parse_value};
+use crate::{export, limits};
 
 /// The most pixels that are drawn for a screen: those of 4K.
 const SCREEN_PIXELS: f64 = 3840.0 * 2160.0;

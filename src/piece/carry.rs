@@ -1,0 +1,147 @@
+//! Carrying a piece over to a sketch whose declarations may have changed.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Piece;
+use super::looks::Look;
+use super::output::Output;
+use crate::sketch::{Entry, Kind, Spec, Value};
+use crate::timeline::{Changes, Event, Keyframe, Timeline};
+
+/// One parameter, before and after.
+struct Pair<'a> {
+    old: &'a Spec,
+    new: &'a Spec,
+}
+
+impl Pair<'_> {
+    /// The value that stands for an old one, if the parameter still allows it. A default follows
+    /// the code, so that editing it changes the picture.
+    fn carry(&self, value: &Value) -> Option<Value> {
+        if *value == self.old.default { Some(self.new.default.clone()) } else { self.keep(value) }
+    }
+
+    /// The same value, if the parameter still allows it.
+    fn keep(&self, value: &Value) -> Option<Value> {
+        let Self { old, new } = self;
+        let numbers = old.default.number().is_some() && new.default.number().is_some();
+        let alike =
+            numbers || std::mem::discriminant(&old.kind) == std::mem::discriminant(&new.kind);
+        match new.kind {
+            _ if !alike => None,
+            Kind::File(_) => (old.kind == new.kind).then(|| value.clone()),
+            _ => new.parse(&value.to_string(), Path::new("")).ok(),
+        }
+    }
+}
+
+impl Piece {
+    /// This piece for another sketch, with parameters matched by name, and a line about each one
+    /// that is lost or that ignores a new default. Values that cannot be kept are judged as they
+    /// stand at `step`.
+    pub(crate) fn carried_to(&self, sketch: &Arc<Entry>, step: u32) -> (Self, Vec<String>) {
+        let (mut piece, mut notes) = (Self::of(sketch, self.seed), Vec::new());
+        let settings = Timeline::new(self).settings(step.into());
+        // For each old parameter whose changes over time are kept: where it is now.
+        let mut kept: Vec<Option<(usize, Pair)>> = Vec::new();
+        for (index, old) in self.sketch.specs.iter().enumerate() {
+            let (name, now) = (old.name, &settings[index]);
+            kept.push(None);
+            let Some(place) = sketch.specs.iter().position(|spec| spec.name == name) else {
+                notes.push(format!("{name} is gone, so its value {now} is dropped"));
+                continue;
+            };
+            let new = &sketch.specs[place];
+            let pair = Pair { old, new };
+            if new.kind == Kind::Drift {
+                piece.origins[place] = self.origins[index];
+            }
+            match self.drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
+                Some(Ok(drive)) => piece.drive(place, drive),
+                Some(Err(error)) => notes.push(format!("a drive is dropped: {error}")),
+                None => {}
+            }
+            let Some(current) = pair.carry(now) else {
+                let allowed = new.allowed();
+                notes.push(format!(
+                    "{name} takes {allowed} now, so {now} gives way to {}",
+                    new.default
+                ));
+                continue;
+            };
+            if new.default != old.default && current != new.default {
+                notes.push(format!(
+                    "{name} stays at {now} as you set it; its new default is {}",
+                    new.default
+                ));
+            }
+            match pair.carry(&self.values[index]).filter(|_| self.changes_fit(index, &pair)) {
+                Some(first) => (piece.values[place], kept[index]) = (first, Some((place, pair))),
+                None => {
+                    notes.push(format!(
+                        "{name} keeps {current}, but not its other values over time"
+                    ));
+                    piece.values[place] = current;
+                }
+            }
+        }
+        let carry = |changes: &Changes| -> Changes {
+            let one = |(index, value): &(usize, Value)| {
+                let (place, pair) = kept[*index].as_ref()?;
+                Some((*place, pair.carry(value)?))
+            };
+            changes.iter().filter_map(one).collect()
+        };
+        piece.events = (self.events.iter())
+            .map(|event| {
+                let pinned = event.pinned.iter().filter_map(|&index| Some(kept[index].as_ref()?.0));
+                Event { set: carry(&event.set), pinned: pinned.collect(), ..event.clone() }
+            })
+            .filter(|event| *event != Event { step: event.step, ..Event::default() })
+            .collect();
+        piece.keyframes = (self.keyframes.iter())
+            .map(|keyframe| Keyframe { set: carry(&keyframe.set), ..*keyframe })
+            .filter(|keyframe| !keyframe.set.is_empty())
+            .collect();
+        for old in &self.traits {
+            let one = |index: usize, value: &Value| {
+                let (place, pair) = kept[index].as_ref()?;
+                Some((*place, pair.keep(value)?))
+            };
+            match old.carried(sketch, one) {
+                Some(new) => piece.traits.push(new),
+                None => {
+                    notes.push(format!("{} no longer varies, as its values do not fit", old.name))
+                }
+            }
+        }
+        piece.draw_traits();
+        let carry_look = |look: &Arc<Look>| {
+            let one = |(index, value): &(usize, Value)| {
+                let old = &self.sketch.specs[*index];
+                let place = sketch.specs.iter().position(|spec| spec.name == old.name)?;
+                Some((place, Pair { old, new: &sketch.specs[place] }.carry(value)?))
+            };
+            piece.complete(look.seed, look.values.iter().filter_map(one).collect())
+        };
+        piece.looks = self.looks.each_ref().map(|look| look.as_ref().map(carry_look));
+        if self.canvas != self.sketch.canvas {
+            piece.canvas = self.canvas;
+        }
+        let size = self.output.size.filter(|&size| Output::fits(size, piece.canvas));
+        piece.output = Output { size, ..self.output.clone() };
+        (piece.step, piece.steps, piece.loop_steps) = (self.step, self.steps, self.loop_steps);
+        piece.sound = self.sound.clone();
+        (piece, notes)
+    }
+
+    /// Whether all of a parameter's events and keyframes are still allowed.
+    fn changes_fit(&self, index: usize, pair: &Pair) -> bool {
+        let events = self.events.iter().flat_map(|event| &event.set);
+        let keyframes = self.keyframes.iter().flat_map(|keyframe| &keyframe.set);
+        let fits = |(of, value): &(usize, Value)| *of != index || pair.carry(value).is_some();
+        (pair.new.eases() || keyframes.clone().all(|change| change.0 != index))
+            && events.chain(keyframes).all(fits)
+    }
+}

@@ -1,0 +1,152 @@
+//! The files that a piece names.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Piece;
+use super::traits::Trait;
+use crate::error::{Error, Result};
+use crate::formula::Input;
+use crate::import::{Checksum, SoundFile};
+use crate::paths::{as_typed, relative};
+use crate::sketch::{NamedFile, Value, other_code};
+use crate::sound::BANDS;
+use crate::timeline::Sound;
+use crate::warning::warn;
+
+impl Piece {
+    /// Reads every file that its parameters name and that it has not read yet, each of them once;
+    /// and its sound, if that has no envelopes.
+    pub(crate) fn load_files(&mut self) -> Result<()> {
+        self.sound.iter_mut().try_for_each(Sound::load)?;
+        let (sketch, mut read) = (self.sketch.clone(), HashMap::<_, Arc<NamedFile>>::new());
+        for (index, value) in self.values_mut() {
+            let Value::File(Some(file)) = value else { continue };
+            if file.contents.is_some() {
+                continue;
+            }
+            let key = (file.kind, file.path.clone(), file.takes_bright);
+            match read
+                .get(&key)
+                .filter(|known| file.checksum.is_none_or(|sum| Some(sum) == known.checksum))
+            {
+                Some(known) => *file = known.clone(),
+                None => {
+                    *file = Arc::new(file.load(sketch.specs[index].name)?);
+                    read.insert(key, file.clone());
+                }
+            }
+        }
+        // Those that another seed or a look would take are read only then, and have to be the same.
+        for value in self.all_values_mut() {
+            let Value::File(Some(file)) = value else { continue };
+            if file.checksum.is_none() && file.contents.is_none() {
+                match Checksum::of(&file.path) {
+                    Some(own) => Arc::make_mut(file).checksum = Some(own.value),
+                    None => warn(format_args!(
+                        "cannot read {}, which another seed or look needs",
+                        as_typed(&relative(&file.path, Path::new("")))
+                    )),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The files that its parameters name.
+    pub(crate) fn files(&self) -> BTreeSet<&Path> {
+        let values = self.values.iter().chain(self.changes().map(|change| &change.1));
+        values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
+    }
+
+    /// The same, with any seed or look.
+    pub(crate) fn pictured_files(&self) -> impl Iterator<Item = &Path> {
+        let options = self.traits.iter().flat_map(Trait::variants).flat_map(|variant| &variant.set);
+        let looks = self.looks.iter().flatten().flat_map(|look| &look.values);
+        let options =
+            options.chain(looks).filter_map(|change| Some(change.1.file()?.path.as_path()));
+        self.files().into_iter().chain(options)
+    }
+
+    /// Every file that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
+        self.pictured_files().chain(self.take.as_deref()).chain(sound)
+    }
+}
+
+impl Piece {
+    /// Makes the piece name the code that is about to draw it. It returns a warning if that is
+    /// not the code that it was saved with.
+    pub(crate) fn adopt_code(&mut self) -> Option<String> {
+        let (saved, running) = (self.code.take(), self.sketch.origin.code());
+        self.code = running.clone();
+        let (saved, running) = (saved?, running?);
+        if saved.checksum? == running.checksum? {
+            // A saved copy outlasts the file that is being edited.
+            self.code = Some(if saved.path.exists() { saved } else { running });
+            return None;
+        }
+        Some(format!("{}, so the picture may differ", other_code(&saved, &running)))
+    }
+}
+
+impl Piece {
+    /// Gives it a sound for its formulas to follow and its videos to carry, as `--sound` does. A
+    /// clip then lasts as long as the sound, unless the piece is a take or a loop. The file that it
+    /// has already, in a new place, changes nothing else. An empty path takes the sound away.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has no sound, or is longer than two hours.
+    pub fn set_sound(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        if path.as_os_str().is_empty() {
+            self.sound = None;
+            return Ok(());
+        }
+        let file = SoundFile::open(path)?;
+        match &mut self.sound {
+            Some(old) if old.is_from(&file)? => {
+                (old.path, old.checksum) = (std::path::absolute(path).ok(), Some(file.checksum))
+            }
+            _ => {
+                self.sound = Some(Sound::of(path, &file)?);
+                self.steps.take_if(|_| self.events.is_empty());
+            }
+        }
+        Ok(())
+    }
+
+    /// The sound file for a video or a page to carry, if it names one.
+    pub(crate) fn song(&self) -> Result<Option<SoundFile>> {
+        let named = self.sound.as_ref().filter(|sound| sound.path.is_some());
+        named
+            .map(Sound::file)
+            .transpose()
+            .map_err(|error| error.and("or do without it with --mute"))
+    }
+
+    /// Lets go of its sound's file, and keeps the envelopes.
+    pub(crate) fn mute(&mut self) -> Result<()> {
+        self.sound.iter_mut().try_for_each(|sound| {
+            sound.load().map(|()| (sound.path, sound.checksum) = (None, None))
+        })
+    }
+
+    /// Whether a microphone's envelopes are among its events.
+    fn has_listened(&self) -> bool {
+        self.events.iter().any(|event| event.heard.is_some())
+    }
+
+    /// A warning if it has a sound that moves nothing, or waits for one that it does not have.
+    pub(crate) fn sound_advice(&self, has_microphone: bool) -> Option<String> {
+        let listener = self.reader_of(&std::array::from_fn::<_, { BANDS.len() }, _>(Input::Band));
+        match (listener, self.sound.is_some() || self.has_listened() || has_microphone) {
+            (Some(name), false) => Some(format!("{name} follows the sound, and there is none; add --sound FILE")),
+            (None, true) => Some("nothing follows the sound yet; add a drive, such as --drive 'finish.exposure=1.5*bass'".into()),
+            _ => None,
+        }
+    }
+}

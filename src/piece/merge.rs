@@ -1,0 +1,127 @@
+//! Carrying changes from one version of a piece to another.
+
+use super::Piece;
+use super::keyframes::Key;
+use crate::sketch::Value;
+
+/// All that a piece says of one parameter.
+#[derive(PartialEq)]
+struct Story<'a> {
+    first: &'a Value,
+    origin: f32,
+    events: Vec<(u32, &'a Value)>,
+    keyframes: Vec<Key>,
+}
+
+impl Story<'_> {
+    fn is_steady(&self) -> bool {
+        self.events.is_empty() && self.keyframes.is_empty()
+    }
+}
+
+/// How a file has been edited.
+pub(crate) enum Edit {
+    /// In no more than what a hand on the panel could do, if at all.
+    Settings {
+        seed: Option<u32>,
+        values: Vec<(usize, Value)>,
+    },
+    Structure,
+}
+
+impl Piece {
+    fn story(&self, index: usize) -> Story<'_> {
+        fn value_in(set: &[(usize, Value)], index: usize) -> Option<&Value> {
+            set.iter().find(|change| change.0 == index).map(|change| &change.1)
+        }
+        Story {
+            first: &self.values[index],
+            origin: self.origins[index],
+            events: (self.events.iter())
+                .filter_map(|event| Some((event.step, value_in(&event.set, index)?)))
+                .collect(),
+            keyframes: self.keys(index),
+        }
+    }
+
+    fn seeds(&self) -> Vec<u32> {
+        std::iter::once(self.seed)
+            .chain(self.events.iter().filter_map(|event| event.seed))
+            .collect()
+    }
+
+    /// Whether a parameter's keyframes still rule at a step.
+    pub(crate) fn is_eased(&self, index: usize, step: u32) -> bool {
+        let Story { events, keyframes, .. } = self.story(index);
+        !keyframes.is_empty() && events.first().is_none_or(|event| event.0 > step)
+    }
+
+    /// Gives a parameter the first value and the keyframes that it has in another piece.
+    pub(crate) fn ease_as(&mut self, index: usize, other: &Self) {
+        self.set_keys(index, other.values[index].clone(), other.keys(index));
+    }
+
+    /// What turned `old`, a piece of the same sketch, into this one. Its output and its looks do not count.
+    pub(crate) fn edit_from(&self, old: &Self) -> Edit {
+        let changed = (0..self.values.len()).filter(|&index| {
+            self.values[index] != old.values[index] && self.trait_of(index).is_none()
+        });
+        let values: Vec<_> = changed.map(|index| (index, self.values[index].clone())).collect();
+        let seed = Some(self.seed).filter(|&seed| seed != old.seed);
+        let is_plain = (self.canvas, self.step, self.loop_steps)
+            == (old.canvas, old.step, old.loop_steps)
+            && (&self.origins, &self.events, &self.keyframes)
+                == (&old.origins, &old.events, &old.keyframes)
+            && (&self.drives, &self.sound, &self.traits) == (&old.drives, &old.sound, &old.traits)
+            && values.iter().all(|change| self.story(change.0).is_steady())
+            && (seed.is_none() || self.events.is_empty());
+        if is_plain { Edit::Settings { seed, values } } else { Edit::Structure }
+    }
+
+    /// As [`keeping`](Self::keeping), with all the events of `live`, but for those of the parameters
+    /// that the edit has touched.
+    pub(crate) fn keeping_events(&self, live: &Self, old: &Self) -> Self {
+        let start = Self { events: old.events.clone(), ..live.clone() };
+        let mut merged = Self { events: live.events.clone(), ..self.keeping(&start, 0, old) };
+        for index in (0..self.values.len()).filter(|&index| self.story(index) != old.story(index)) {
+            merged.drop_changes(index, 0..merged.events.len());
+        }
+        merged
+    }
+
+    /// This piece, which is an edit of `old`, with what `live` has made of `old` by a step wherever
+    /// the edit has not touched it. The pieces are all of one sketch.
+    pub(crate) fn keeping(&self, live: &Self, step: u32, old: &Self) -> Self {
+        let (mut merged, chosen) = (self.clone(), live.as_left_at(step));
+        if self.seeds() == old.seeds() && live.seeds() != old.seeds() {
+            merged.set_seed(chosen.seed);
+        }
+        if self.canvas == old.canvas && live.canvas != old.canvas {
+            (merged.canvas, merged.output.size) = (live.canvas, None);
+        }
+        merged.looks = self.looks_over(live, old);
+        if self.sound == old.sound {
+            merged.sound.clone_from(&live.sound);
+        }
+        for index in 0..self.values.len() {
+            let before = old.story(index);
+            let [edited, was, now] = [self, old, &chosen].map(|piece| piece.trait_of(index));
+            // What a seed drew was neither typed nor chosen.
+            let is_untouched = edited == was && (was.is_some() || self.story(index) == before);
+            match now {
+                _ if !is_untouched => {}
+                Some(new) if was.is_none() || was != now && new.variants().is_empty() => {
+                    merged.vary(new.clone())
+                }
+                None if was.is_some() || live.story(index) != before => {
+                    merged.ease_as(index, &chosen)
+                }
+                _ => {}
+            }
+            if self.drives.get(&index) == old.drives.get(&index) {
+                merged.drive(index, live.drives.get(&index).cloned());
+            }
+        }
+        merged
+    }
+}

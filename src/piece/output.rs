@@ -1,0 +1,159 @@
+use std::path::Path;
+
+use super::pens::Pens;
+use crate::canvas::Alpha;
+use crate::error::{Error, Result, find_name};
+use crate::limits;
+use crate::units::{
+    Paper, Rate, SWITCH, check_pair, parse_length, parse_nib, parse_pair, parse_switch,
+    parse_whole, reshape, without_unit,
+};
+
+/// The shapes of screens, film, photographs and posts.
+#[rustfmt::skip]
+const ASPECTS: [[u32; 2]; 16] = [
+    [16, 9], [4, 3], [3, 2], [5, 4], [16, 10], [2, 1], [3, 1], [4, 1], [7, 5], [21, 9], [64, 27], [32, 9],
+    [185, 100], [191, 100], [239, 100], [256, 135],
+];
+
+/// How a piece was exported, and so how `render` exports it unless told otherwise.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Output {
+    /// In pixels.
+    pub size: Option<[u32; 2]>,
+    pub fps: Option<Rate>,
+    /// Whether channels have 16 bits instead of 8.
+    pub deep: bool,
+    pub alpha: Alpha,
+    pub dither: bool,
+    pub paper: Option<Paper>,
+    /// In millimetres.
+    pub margin: Option<f64>,
+    pub dpi: Option<u32>,
+    pub pens: Option<Pens>,
+    pub nib: Nib,
+}
+
+/// The pen that a plot is planned for.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Nib {
+    /// Nothing was said: a plot is planned for a fineliner, and a PNG is the picture.
+    #[default]
+    Unset,
+    /// A plot has the lines as the sketch drew them.
+    Raw,
+    /// The width of its line, in millimetres. A PNG is a preview of the plan.
+    Width(f64),
+}
+
+impl Nib {
+    /// Saved plots depend on it.
+    const USUAL_WIDTH: f64 = 0.4;
+
+    /// The width that a plot is planned for.
+    pub fn width(self) -> Option<f64> {
+        match self {
+            Self::Unset => Some(Self::USUAL_WIDTH),
+            Self::Raw => None,
+            Self::Width(width) => Some(width),
+        }
+    }
+
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::Width(_))
+    }
+}
+
+impl Output {
+    /// The keys of a piece's `[output]` table, which are also the names of flags.
+    pub const KEYS: [&str; 10] =
+        ["size", "fps", "depth", "transparent", "dither", "paper", "margin", "dpi", "pens", "nib"];
+
+    /// Sets one of [`Self::KEYS`] from text, in which a path is taken from `folder`.
+    pub fn set(&mut self, key: &str, text: &str, folder: &Path) -> Result<()> {
+        match key {
+            "size" => self.size = Some(parse_pair(text)?),
+            "fps" => self.fps = Some(Rate::parse(text)?),
+            "depth" => {
+                self.deep = match parse_whole(text, 0..=u32::MAX) {
+                    Ok(bits @ (8 | 16)) => bits == 16,
+                    _ => return Err(Error::usage(format!("{text:?} is not a depth; use 8 or 16"))),
+                }
+            }
+            "transparent" => {
+                let words = SWITCH.into_iter().chain(["linear"]);
+                self.alpha = match find_name("switch position", text, words)? {
+                    index if index == SWITCH.len() => Alpha::Linear,
+                    index => [Alpha::Srgb, Alpha::Opaque][index % 2],
+                }
+            }
+            "dither" => self.dither = parse_switch(text)?,
+            "paper" => self.paper = Some(Paper::parse(text)?),
+            "margin" => self.margin = Some(parse_length(text, 0.0)?),
+            "dpi" => self.dpi = Some(parse_whole(without_unit(text, "dpi"), 1..=10_000)?),
+            "pens" => self.pens = Some(Pens::parse(text, folder)?),
+            "nib" => self.nib = parse_nib(text)?.map_or(Nib::Raw, Nib::Width),
+            _ => unreachable!("{key} is not an output setting"),
+        }
+        Ok(())
+    }
+
+    /// The pixels that `WxH` stands for, or a width alone on this canvas.
+    pub fn parse_size(text: &str, canvas: [u32; 2]) -> Result<[u32; 2]> {
+        let width = without_unit(text, "px");
+        check_pair(match width.trim().parse::<f64>() {
+            Ok(_) => Self::size_for_width(parse_whole(width, 1..=limits::SIDE)?, canvas),
+            Err(_) => parse_pair(text)?,
+        })
+    }
+
+    /// Sets the pixels, in place of any page.
+    pub fn set_size(&mut self, size: [u32; 2]) {
+        (self.size, self.paper, self.margin) = (Some(size), None, None);
+    }
+
+    /// Fails unless these pixels have the canvas's shape.
+    pub fn check_fit(size: [u32; 2], canvas: [u32; 2]) -> Result<()> {
+        if Self::fits(size, canvas) {
+            return Ok(());
+        }
+        let [width, height] = Self::size_for_width(size[0], canvas);
+        Err(Error::usage(format!("it has another shape than the canvas; [{width}, {height}] fits")))
+    }
+
+    /// Whether these pixels have the canvas's shape, as nearly as rounding either allows.
+    pub fn fits(size: [u32; 2], canvas: [u32; 2]) -> bool {
+        let ([w, h], [cw, ch]) = (size.map(f64::from), canvas.map(f64::from));
+        let slack = 0.5 * (w + h).max(cw + ch);
+        (w * ch - h * cw).abs() <= slack
+    }
+
+    /// The size of the canvas's shape that is this many pixels wide.
+    pub fn size_for_width(width: u32, canvas: [u32; 2]) -> [u32; 2] {
+        let height =
+            |[across, down]: [u32; 2]| f64::from(width) * f64::from(down) / f64::from(across);
+        // A canvas has whole sides, so it may be only the nearest to the shape that was meant.
+        let is_meant = |&[across, down]: &[u32; 2]| {
+            reshape(canvas, &format!("{across}:{down}")).is_ok_and(|nearest| nearest == canvas)
+        };
+        let usual = ASPECTS.into_iter().flat_map(|[long, short]| [[long, short], [short, long]]);
+        let mut heights = [canvas].into_iter().chain(usual.filter(is_meant)).map(height);
+        let exact = heights.find(|height| height.fract() == 0.0);
+        [width, exact.unwrap_or(height(canvas)).round().max(1.0) as u32]
+    }
+
+    /// The size for a window's `room`. On stage, a canvas that was given the screen's shape is
+    /// rounded, which must not leave a black line.
+    pub fn size_to_show(room: [u32; 2], canvas: [u32; 2], is_on_stage: bool) -> [u32; 2] {
+        match is_on_stage && Self::fits(room, canvas) {
+            true => room,
+            false => Self::size_within(room.map(f64::from), canvas),
+        }
+    }
+
+    /// The largest size of the canvas's shape that fits in `room`.
+    pub fn size_within(room: [f64; 2], canvas: [u32; 2]) -> [u32; 2] {
+        let zoom = (room[0] / f64::from(canvas[0])).min(room[1] / f64::from(canvas[1]));
+        canvas.map(|side| (f64::from(side) * zoom).round().max(1.0) as u32)
+    }
+}

@@ -1,0 +1,110 @@
+//! What a program can change in a piece.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::Piece;
+use super::output::Output;
+use crate::error::{Error, find_name};
+use crate::limits;
+use crate::units::check_pair;
+
+impl Piece {
+    /// Sets a parameter from text, as `--set` does, or picks an option of a trait by their names.
+    ///
+    /// # Errors
+    ///
+    /// If the sketch has no such parameter, or the parameter does not allow the value.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        if self.choose(name, value)? {
+            return Ok(());
+        }
+        let index = self.sketch.index_of(name)?;
+        let value = self.sketch.specs[index].parse_setting(value, Path::new(""))?;
+        self.move_looks(index, &value);
+        self.assign(index, value);
+        self.drives.remove(&index);
+        Ok(())
+    }
+
+    /// Sets the canvas, in canvas units, as `--canvas` does.
+    ///
+    /// # Errors
+    ///
+    /// If a side is 0 or more than 32,768.
+    pub fn set_canvas(&mut self, [width, height]: [u32; 2]) -> Result<(), Error> {
+        self.canvas = check_pair([width, height])?;
+        self.output.size = self.output.size.filter(|&size| Output::fits(size, self.canvas));
+        Ok(())
+    }
+
+    /// Gives it one seed for all time, as `--seed` does, and the values that it draws from `[vary]`. The
+    /// sketch still starts again where a take changed its seed.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.seed = seed;
+        self.events.iter_mut().filter_map(|event| event.seed.as_mut()).for_each(|old| *old = seed);
+        self.draw_traits();
+    }
+
+    /// Makes it a seamless loop that starts from its moment, as `--loop` does. A loop has no
+    /// events, so it keeps the seed and values of that moment.
+    ///
+    /// # Errors
+    ///
+    /// If that is not a whole number of steps, or is more than 24 hours.
+    pub fn set_loop(&mut self, seconds: f64) -> Result<(), Error> {
+        *self = self.looped(&seconds.to_string()).map_err(|error| error.at("loop"))?;
+        Ok(())
+    }
+
+    /// Sets the moment that a still shows, at 60 steps to the second.
+    ///
+    /// # Errors
+    ///
+    /// If it is 24 hours in, or more.
+    pub fn set_step(&mut self, step: u32) -> Result<(), Error> {
+        self.step = Some(before_the_end(step)?.into());
+        Ok(())
+    }
+
+    /// Sets the steps that a clip or a folder of frames covers, whatever its rate.
+    ///
+    /// # Errors
+    ///
+    /// If there are none, or they go on past 24 hours.
+    pub fn set_steps(&mut self, steps: Range<u32>) -> Result<(), Error> {
+        if steps.is_empty() {
+            return Err(Error::usage(format!("steps {steps:?} is empty; end it after it starts")));
+        }
+        before_the_end(steps.end - 1)?;
+        self.steps = Some([steps.start.into(), steps.end.into()]);
+        Ok(())
+    }
+
+    /// Sets `size`, `fps`, `depth`, `transparent`, `dither`, `paper`, `margin`, `dpi`, `pens` or `nib` from text, as
+    /// the flag of that name does. A size takes the place of a paper, and a paper that of a size.
+    /// Like all of a piece's `[output]`, it is passed over by a format that cannot use it.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such setting, it does not allow the value, or a size is not the canvas's shape.
+    pub fn set_output(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let key = Output::KEYS[find_name("output setting", name, Output::KEYS)?];
+        let set = match key {
+            "size" => Output::parse_size(value, self.canvas).and_then(|size| {
+                Output::check_fit(size, self.canvas).map(|()| self.output.set_size(size))
+            }),
+            _ => self.output.set(key, value, Path::new("")),
+        };
+        set.map_err(|error| error.at(key))?;
+        self.output.size.take_if(|_| key == "paper");
+        Ok(())
+    }
+}
+
+fn before_the_end(step: u32) -> Result<u32, Error> {
+    if step < limits::STEPS {
+        return Ok(step);
+    }
+    Err(Error::usage(format!("step {step} is past the last, {} (24 hours)", limits::STEPS - 1)))
+}

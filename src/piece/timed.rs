@@ -1,0 +1,25 @@
+use super::Piece;
+use crate::timeline::{Event, Timeline};
+
+/// A piece that is being performed, and its timeline. An event goes into both.
+pub(crate) struct Score {
+    pub piece: Piece,
+    pub timeline: Timeline,
+}
+
+impl Score {
+    pub fn new(piece: Piece) -> Self {
+        Self { timeline: Timeline::new(&piece), piece }
+    }
+
+    /// Adds an event, as [`Piece::insert`] does.
+    pub fn perform(&mut self, event: Event) {
+        if self.piece.has_events_after(event.step) {
+            self.piece.insert(event);
+            self.timeline = Timeline::new(&self.piece);
+        } else {
+            self.timeline.push(&event);
+            self.piece.events.push(event);
+        }
+    }
+}

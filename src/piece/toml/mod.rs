@@ -1,0 +1,11 @@
+//! The file format of a piece: reading it, migrating older formats, and writing it.
+
+mod literal;
+mod migrate;
+mod paths;
+mod read;
+mod read_looks;
+mod read_traits;
+mod write;
+
+pub(crate) use read_traits::parse_trait;

@@ -1,0 +1,234 @@
+//! Running sketches: seeking, cross-fades and loops.
+
+#[cfg(test)]
+mod glide_tests;
+mod looping;
+mod scene;
+
+use std::collections::BTreeMap;
+
+use crate::canvas::{Canvas, Encoding, Finish, Finisher, Stack};
+use crate::error::{Error, Result};
+use crate::piece::{Output, Piece};
+use crate::sketch::{Past, finish_of};
+use crate::timeline::{Event, Timeline};
+use crate::units::check_pair;
+use looping::check_seam;
+use scene::Painter;
+
+/// Draws a [`Piece`] step by step. The window and every export are views of one.
+/// See [`Sketch`](crate::Sketch) for an example.
+pub struct Player {
+    /// It has the whole piece, and draws its latest scene.
+    painter: Painter,
+    /// The earlier scenes that are still fading out, by their numbers.
+    fading: BTreeMap<usize, Painter>,
+    /// The step that it was last asked for.
+    step: u32,
+    /// How often a cross-fade or a blackout has moved on.
+    fades: u64,
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Player").field("piece", self.piece()).finish_non_exhaustive()
+    }
+}
+
+impl Player {
+    /// A player that draws the piece's canvas on `size` pixels.
+    ///
+    /// # Errors
+    ///
+    /// If a side is 0 or more than 32,768, or an image that the piece names cannot be read.
+    pub fn new(piece: &Piece, size: [u32; 2]) -> Result<Self, Error> {
+        check_pair(size).map_err(|error| error.at("size"))?;
+        Self::on(piece, Canvas::raster(piece.canvas, size, 0..size[1]))
+    }
+
+    /// A player that draws on a band of pixels, or records lines.
+    pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
+        let mut piece = piece.clone();
+        piece.load_files()?;
+        let painter = Painter::new(piece, canvas)?;
+        check_seam(&painter.score, |piece| {
+            let mut small = Self::new(piece, Output::size_within([96.0; 2], piece.canvas))?;
+            small.seek(30).map(|()| small.pixels())
+        })?;
+        Ok(Self { painter, fading: BTreeMap::new(), step: 0, fades: 0 })
+    }
+
+    /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
+    ///
+    /// # Errors
+    ///
+    /// If the sketch panics, or the step is more than 24 hours in.
+    pub fn seek(&mut self, step: u32) -> Result<(), Error> {
+        while self.approach(step)? > 0 {}
+        Ok(())
+    }
+
+    /// The picture as rows of sRGB red, green, blue and alpha bytes.
+    pub fn pixels(&self) -> Vec<u8> {
+        let mut pixels = Vec::new();
+        self.read_pixels(&mut pixels);
+        pixels
+    }
+
+    /// The same as [`pixels`](Self::pixels), into a buffer that can serve frame after frame.
+    pub fn read_pixels(&self, pixels: &mut Vec<u8>) {
+        let stack = self.stack();
+        let finish = self.dimmed(self.painter.finish, self.step);
+        let finisher = Finisher::new(finish, self.piece().canvas, stack.size());
+        stack.resolve(finisher, Encoding::default(), pixels);
+    }
+
+    /// Runs at most one step of each scene toward `step`, and says how many are left.
+    pub(crate) fn approach(&mut self, step: u32) -> Result<u64> {
+        let mut beneath = self.timeline().scenes.shares(step);
+        beneath.pop();
+        let was_fading = !self.fading.is_empty();
+        self.fading.retain(|scene, _| beneath.iter().any(|share| share.0 == *scene));
+        for &(scene, _) in &beneath {
+            if !self.fading.contains_key(&scene) {
+                let painter = self.painter_for(scene)?;
+                self.fading.insert(scene, painter);
+            }
+        }
+        let [then, now] = [self.step, step].map(|step| self.timeline().blackness(step));
+        let is_fading = was_fading || !self.fading.is_empty() || then != now;
+        self.fades += u64::from(is_fading && self.step != step);
+        self.step = step;
+        self.painters().try_fold(0, |left, painter| Ok(painter.approach(step)?.max(left)))
+    }
+
+    /// One that draws a scene as if no other had followed. If that is on the canvas, it takes it over.
+    fn painter_for(&mut self, scene: usize) -> Result<Painter> {
+        let mut piece = self.piece().clone();
+        let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
+        piece.events[end..].iter_mut().for_each(|event| *event = event.split(&piece.sketch).1);
+        let mut painter = Painter::new(piece, self.canvas().another())?;
+        if self.painter.scene() == Some(scene) {
+            painter.take_over(&mut self.painter);
+        }
+        Ok(painter)
+    }
+
+    fn painters(&mut self) -> impl Iterator<Item = &mut Painter> {
+        self.fading.values_mut().chain([&mut self.painter])
+    }
+
+    /// Whether the picture moves, and the last step needed none before it.
+    pub(crate) fn draws_each_step_afresh(&self) -> bool {
+        self.painter.draws_each_step_afresh()
+    }
+
+    /// Leaves out the steps before a later one, if it needs none of them.
+    pub(crate) fn skip_to(&mut self, step: u32) {
+        self.painters().for_each(|painter| painter.skip_to(step));
+    }
+
+    /// With its files read.
+    pub(crate) fn piece(&self) -> &Piece {
+        &self.painter.score.piece
+    }
+
+    /// Adds an event for a step that has not run yet, as [`Piece::insert`] does.
+    pub(crate) fn perform(&mut self, event: Event) {
+        let Self { painter: Painter { score, .. }, fading, .. } = self;
+        // Their pieces have lost the later cuts, so they are made again from the whole.
+        if score.piece.has_events_after(event.step) {
+            fading.clear();
+        }
+        for painter in fading.values_mut() {
+            painter.score.perform(event.split(&score.piece.sketch).1);
+        }
+        score.perform(event);
+    }
+
+    pub(crate) fn timeline(&self) -> &Timeline {
+        &self.painter.score.timeline
+    }
+
+    /// That of the latest scene.
+    pub(crate) fn canvas(&self) -> &Canvas {
+        &self.painter.canvas
+    }
+
+    /// The picture before its finish.
+    pub(crate) fn stack(&self) -> Stack<'_> {
+        if self.fading.is_empty() {
+            return self.canvas().stack();
+        }
+        let part = |(scene, share)| {
+            (self.fading.get(&scene).unwrap_or(&self.painter).canvas.stack(), share)
+        };
+        Stack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
+    }
+
+    /// How many layers the sketch wants, if there is no room for them.
+    pub(crate) fn crowd(&self) -> Option<usize> {
+        self.fading
+            .values()
+            .chain([&self.painter])
+            .filter_map(|painter| painter.canvas.crowd())
+            .max()
+    }
+
+    /// Whether the sketch has ever asked for the pointer.
+    pub(crate) fn stirs(&self) -> bool {
+        self.painter.stirs
+    }
+
+    /// A count that goes up whenever the picture may have changed.
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+    pub(crate) fn pictures(&self) -> u64 {
+        self.painter.pictures + self.fades
+    }
+
+    pub(crate) fn past(&self) -> Past {
+        self.painter.past(self.step)
+    }
+
+    pub(crate) fn finish_at(&self, step: u32) -> Finish {
+        let timeline = self.timeline();
+        let (values, clock) = (timeline.values(step.into()), timeline.clock(step.into()));
+        self.dimmed(finish_of(&values, timeline.run_at(step).1, clock), step)
+    }
+
+    fn dimmed(&self, finish: Finish, step: u32) -> Finish {
+        // The square makes the fade look even.
+        let left = 1.0 - self.timeline().blackness(step);
+        Finish { dimming: 1.0 - left * left, ..finish }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prelude::*;
+
+    struct Covered;
+
+    impl Sketch for Covered {
+        const NAME: &str = "covered";
+        type Params = ();
+
+        fn new(_: &Context, (): &()) -> Self {
+            Self
+        }
+
+        fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
+            canvas.overlay(|c| c.rect(Point::ZERO, cx.size(), WHITE));
+        }
+    }
+
+    #[test]
+    fn a_step_that_was_passed_on_the_way_gets_its_overlay_when_it_is_asked_for() {
+        let mut player = Player::new(&Piece::new::<Covered>(0), [4, 3]).unwrap();
+        (0..=5).for_each(|_| _ = player.approach(100).unwrap());
+        assert_eq!(player.pixels()[0], 0);
+        player.seek(5).unwrap();
+        assert_eq!(player.pixels()[0], 255);
+    }
+}

@@ -1,0 +1,286 @@
+//! A piece's events, keyframes and drives, arranged to give the state at any step without replaying.
+
+mod driven;
+mod event;
+mod keyframe;
+mod scenes;
+mod sound;
+mod track;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::flow::STEPS_PER_SECOND;
+use crate::formula::Input;
+use crate::math::Point;
+use crate::noise::Drift;
+use crate::piece::Piece;
+use crate::sketch::{Entry, Kind, Value};
+use crate::sound::Heard;
+use driven::Driven;
+pub(crate) use driven::{Drives, Jump};
+pub(crate) use event::{Changes, Event};
+pub(crate) use keyframe::{Ease, Keyframe, seconds};
+use scenes::Scenes;
+pub(crate) use sound::Sound;
+pub(crate) use track::between;
+use track::{Change, Track, TrackKey, latest, rate};
+
+/// Steps are signed here, because a loop warms up before step 0.
+pub(crate) struct Timeline {
+    sketch: Arc<Entry>,
+    canvas: [u32; 2],
+    loop_steps: Option<u32>,
+    tracks: Vec<Track>,
+    drives: BTreeMap<usize, Driven>,
+    /// The step at which the sketch starts or starts again, and its seed from then on.
+    runs: Vec<(u32, u32)>,
+    /// The steps at which the keyframes start again.
+    rewinds: Vec<(u32, ())>,
+    pub scenes: Scenes,
+    /// How far the picture has gone to black, from 0 to 1.
+    black: Vec<(u32, Change)>,
+    /// How many events there are.
+    events: usize,
+    /// The step by which every glide has ended.
+    glides_until: u32,
+    pointer: Vec<(u32, Option<Point>)>,
+    clears: Vec<u32>,
+    sound: Sound,
+    /// What a microphone heard. From its first step on, it stands for the sound.
+    heard: Vec<(u32, Heard)>,
+}
+
+impl Timeline {
+    pub fn new(piece: &Piece) -> Self {
+        let track = |(value, &origin): (&Value, _)| Track {
+            keys: vec![TrackKey { at: 0.0, value: value.clone(), ease: Ease::Hold, sum: 0.0 }],
+            events: Vec::new(),
+            origin,
+        };
+        let mut timeline = Self {
+            sketch: piece.sketch.clone(),
+            canvas: piece.canvas,
+            loop_steps: piece.loop_steps,
+            tracks: piece.values.iter().zip(&piece.origins).map(track).collect(),
+            drives: (piece.drives.iter())
+                .map(|(&index, drive)| (index, Driven::new(drive)))
+                .collect(),
+            runs: vec![(0, piece.seed)],
+            rewinds: Vec::new(),
+            scenes: Scenes::new(),
+            black: Vec::new(),
+            events: 0,
+            glides_until: 0,
+            pointer: Vec::new(),
+            clears: Vec::new(),
+            sound: piece.sound.clone().unwrap_or_default(),
+            heard: Vec::new(),
+        };
+        for keyframe in &piece.keyframes {
+            // A tenth of a second must be step 6 exactly, whatever binary makes of it.
+            let step = (keyframe.seconds * f64::from(STEPS_PER_SECOND) * 1e6).round() / 1e6;
+            for (index, value) in &keyframe.set {
+                timeline.tracks[*index].push_key(step, value.clone(), keyframe.ease);
+            }
+        }
+        piece.events.iter().for_each(|event| timeline.push(event));
+        timeline
+    }
+
+    /// Adds an event that is not before any other.
+    pub fn push(&mut self, event: &Event) {
+        let (&Event { step, glide, .. }, restarts) = (event, event.restarts(&self.sketch));
+        self.drives.values_mut().for_each(|drive| drive.forget_from(step));
+        if restarts {
+            self.runs.push((step, event.seed.unwrap_or(self.run_at(step).1)));
+            self.rewinds.extend(event.rewind.then_some((step, ())));
+        }
+        if event.opens_scene(&self.sketch) {
+            let is_fresh = restarts && self.glides_until <= step;
+            self.scenes.open(step, self.events, glide, is_fresh);
+        }
+        let (start, key_start) = (self.run_at(step).0, self.key_start(step));
+        for (index, value) in &event.set {
+            let from = (event.eases(&self.sketch, *index))
+                .then(|| (self.setting(*index, step.into()), glide));
+            let track = &mut self.tracks[*index];
+            let sum = track.sum(key_start, start, step);
+            track.events.push((step, Change { value: value.clone(), sum, from }));
+        }
+        if let Some(is_black) = event.black {
+            let from = Some((Value::Number(self.blackness(step)), glide)).filter(|_| glide > 0);
+            self.black
+                .push((step, Change { value: Value::Number(is_black.into()), sum: 0.0, from }));
+        }
+        self.glides_until = self.glides_until.max(step + glide);
+        self.events += 1;
+        self.pointer.extend(event.pointer.map(|place| (event.step, place)));
+        self.clears.extend(event.clear.then_some(event.step));
+        self.heard.extend(event.heard.map(|heard| (event.step, heard)));
+    }
+
+    /// The step at which the sketch last started, and its seed.
+    pub fn run_at(&self, step: u32) -> (u32, u32) {
+        *latest(&self.runs, step.into()).unwrap_or(&self.runs[0])
+    }
+
+    /// The step at which the canvas was last empty, and the sketch new.
+    pub fn scene_start(&self, step: u32) -> u32 {
+        self.scenes[self.scenes.at(step)].start
+    }
+
+    /// The step as the sketch counts it: from its last start, or from the start of the loop.
+    pub fn clock(&self, step: i64) -> u32 {
+        match self.loop_steps {
+            Some(length) => step.rem_euclid(length.into()) as u32,
+            None => step as u32 - self.run_at(step as u32).0,
+        }
+    }
+
+    /// The step from which keyframes count: the first, unless an event has rewound them.
+    fn key_start(&self, step: u32) -> u32 {
+        latest(&self.rewinds, step.into()).map_or(0, |rewind| rewind.0)
+    }
+
+    /// The step as keyframes count it.
+    pub fn key_clock(&self, step: i64) -> u32 {
+        let position = self.position(step);
+        position - self.key_start(position)
+    }
+
+    pub fn pointer(&self, step: i64) -> Option<Point> {
+        latest(&self.pointer, step)?.1
+    }
+
+    /// Where a step lies in the whole piece: restarts do not set it back, but a loop does.
+    pub fn position(&self, step: i64) -> u32 {
+        self.loop_steps.map_or(step as u32, |_| self.clock(step))
+    }
+
+    pub fn heard(&self, step: i64) -> Heard {
+        latest(&self.heard, step).map_or_else(|| self.sound.at(self.position(step)), |live| live.1)
+    }
+
+    /// How far the picture has gone to black at a step, from 0 to 1.
+    pub fn blackness(&self, step: u32) -> f32 {
+        latest(&self.black, step.into())
+            .map_or(0.0, |(at, fade)| rate(&fade.value(*at, step)) as f32)
+    }
+
+    /// Whether it is black then, or on its way there.
+    pub fn is_black(&self, step: u32) -> bool {
+        latest(&self.black, step.into()).is_some_and(|(_, fade)| rate(&fade.value) > 0.0)
+    }
+
+    pub fn clears(&self, step: i64) -> bool {
+        u32::try_from(step).is_ok_and(|step| self.clears.binary_search(&step).is_ok())
+    }
+
+    fn setting(&self, index: usize, step: i64) -> Value {
+        let track = &self.tracks[index];
+        match latest(&track.events, step) {
+            Some((at, change)) => change.value(*at, step as u32),
+            None => track.eased(self.key_clock(step).into()),
+        }
+    }
+
+    /// The settings, with each that is gliding at the value that it is bound for.
+    pub fn aims(&self, step: i64) -> Vec<Value> {
+        let aim = |(index, track): (usize, &Track)| match latest(&track.events, step) {
+            Some((_, change)) => change.value.clone(),
+            None => self.setting(index, step),
+        };
+        self.tracks.iter().enumerate().map(aim).collect()
+    }
+
+    /// The values as the user has set them, with each drift as a rate, and before any drive.
+    pub fn settings(&self, step: i64) -> Vec<Value> {
+        (0..self.tracks.len()).map(|index| self.setting(index, step)).collect()
+    }
+
+    /// The values as the sketch sees them: driven, with each drift added up and each formula told
+    /// of the step.
+    pub fn values(&self, step: i64) -> Vec<Value> {
+        let driven = self.driven(step);
+        let seen = |(index, value): (usize, &Value)| match value {
+            Value::Formula(formula) => Value::Formula(
+                formula.bind(|input| self.input(input, step, |of| rate(&driven[of]))),
+            ),
+            _ if self.sketch.specs[index].kind != Kind::Drift => value.clone(),
+            _ if self.drives.contains_key(&index) => {
+                Value::Drift(
+                    self.drift(index, step, |start, end| self.driven_sum(index, start, end)),
+                )
+            }
+            _ => Value::Drift(self.undriven_drift(index, step)),
+        };
+        driven.iter().enumerate().map(seen).collect()
+    }
+
+    /// The names of the parameters that move by themselves at a step. Later events have no part in that.
+    pub fn animated(&self, step: i64) -> Vec<&'static str> {
+        let is_set_moving = |index: usize| {
+            let track = &self.tracks[index];
+            self.drives.contains_key(&index)
+                || track.keys.len() > 1 && latest(&track.events, step).is_none()
+        };
+        let moves = |input| match input {
+            Input::Seconds | Input::Phase | Input::Step | Input::Band(_) => true,
+            Input::Parameter(index) => is_set_moving(index),
+            Input::LoopSteps | Input::Side(_) => false,
+        };
+        let is_animated = |&index: &usize| match self.sketch.specs[index].kind {
+            _ if is_set_moving(index) => true,
+            Kind::Drift => {
+                rate(&self.setting(index, step)) != 0.0
+                    || self.undriven_drift(index, step).z() != self.tracks[index].origin
+            }
+            Kind::Formula => matches!(self.setting(index, step), Value::Formula(formula)
+                if formula.program().is_some_and(|program| program.inputs().any(moves))),
+            _ => false,
+        };
+        (0..self.tracks.len())
+            .filter(is_animated)
+            .map(|index| self.sketch.specs[index].name)
+            .collect()
+    }
+
+    fn undriven_drift(&self, index: usize, step: i64) -> Drift {
+        self.drift(index, step, |start, end| {
+            self.tracks[index].sum(self.key_start(start), start, end)
+        })
+    }
+
+    /// Where a drift has come to, given what its rate adds up to from a start to a step.
+    fn drift(&self, index: usize, step: i64, sum: impl Fn(u32, u32) -> f64) -> Drift {
+        let (origin, clock) = (self.tracks[index].origin, self.clock(step));
+        match self.loop_steps {
+            Some(length) => {
+                let whole = sum(0, length);
+                let phase = if whole == 0.0 { 0.0 } else { sum(0, clock) / whole };
+                Drift::at(origin).looping(whole as f32, phase as f32)
+            }
+            None => Drift::at((f64::from(origin) + sum(step as u32 - clock, step as u32)) as f32),
+        }
+    }
+
+    /// The first step from which no setting changes up to `step`.
+    pub(super) fn steady_since(&self, step: u32) -> u32 {
+        if !self.drives.is_empty() {
+            return step;
+        }
+        let start = self.key_start(step);
+        let since = |track: &Track| match (latest(&track.events, step.into()), track.keys.last()) {
+            (Some((at, change)), _) => (at + change.length()).min(step),
+            (None, key) => (start + key.map_or(0, |key| key.at.ceil() as u32)).min(step),
+        };
+        self.tracks.iter().map(since).fold(self.scene_start(step), u32::max)
+    }
+
+    /// The name of a parameter whose keyframes do not bring it back by the end of the loop.
+    pub(super) fn unclosed(&self, length: u32) -> Option<&'static str> {
+        let differs = |track: &Track| track.eased(0.0) != track.eased(length.into());
+        Some(self.sketch.specs[self.tracks.iter().position(differs)?].name)
+    }
+}
