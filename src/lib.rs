@@ -60,6 +60,10 @@ mod piece;
 
 mod player;
 
+mod render;
+
+mod plotter;
+
 mod export;
 
 #[cfg(not(target_family = "wasm"))]

@@ -15,7 +15,8 @@ use super::source::Source;
 use super::terminal::{Terminal, print, say};
 use crate::code::{Builder, Code, Crates, Diagnostic, Listener, Outcome};
 use crate::error::{Error, Result};
-use crate::export::{self, Format, Watcher};
+use crate::export::{self, Format};
+use crate::render::Watcher;
 use crate::sketch::{Catalog, CodeName, Origin, Sources};
 
 /// Tells a program that it is a build of some code: the checksum, a colon and the path.

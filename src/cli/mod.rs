@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
-use crate::export::Watcher;
+use crate::render::Watcher;
 use crate::sketch::Catalog;
 use crate::units::parse_whole;
 use arguments::{Arguments, Command};

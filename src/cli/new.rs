@@ -10,8 +10,8 @@ use super::program;
 use super::terminal::Terminal;
 use crate::code::library::{self, LOCK, VENDORED};
 use crate::error::{Error, Result};
-use crate::export::Watcher;
 use crate::paths::as_typed;
+use crate::render::Watcher;
 
 pub fn create(flags: &New, terminal: &Terminal) -> Result<()> {
     let path = &flags.place;

@@ -9,9 +9,10 @@ use super::source::{Source, flag};
 use super::terminal::Terminal;
 use super::{code, interrupt, publish};
 use crate::error::{Error, Result};
-use crate::export::{self, Existing, Format, Series, Watcher};
+use crate::export::{self, Existing, Format, Series};
 use crate::import::is_page;
 use crate::piece::Output;
+use crate::render::Watcher;
 use crate::sketch::Catalog;
 
 pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<()> {

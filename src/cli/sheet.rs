@@ -9,8 +9,9 @@ use super::source::{Source, assignment, flag};
 use super::terminal::Terminal;
 use super::{code, interrupt};
 use crate::error::{Error, Result};
-use crate::export::{self, Cells, Format, Watcher};
+use crate::export::{self, Cells, Format};
 use crate::piece::{Output, Piece};
+use crate::render::Watcher;
 use crate::sketch::{Catalog, Value};
 use crate::units::parse_whole;
 

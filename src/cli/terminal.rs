@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::interrupt;
 use crate::error::{Error, Result};
-use crate::export::Watcher;
+use crate::render::Watcher;
 
 pub fn print(data: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();

@@ -7,12 +7,12 @@ use super::terminal::{self, Terminal};
 use super::{code, interrupt, program, source};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
-use crate::export::Watcher;
 use crate::live::{
     self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing, Venue,
     parse_cycle,
 };
 use crate::piece::Piece;
+use crate::render::Watcher;
 use crate::sketch::Catalog;
 use crate::units::{parse_glide, parse_whole};
 

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::watcher::{Watcher, attend};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
+use crate::render::{Watcher, attend};
 
 /// What a draft's name ends with.
 pub(super) const DRAFT: &str = ".part";

@@ -8,15 +8,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
-use super::camera::{Camera, Rows};
 use super::lock::FolderLock;
-use super::page::Page;
-use super::queue::Queue;
 use super::survey::Survey;
-use super::watcher::{Watcher, attend};
 use super::{Existing, file, png};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
+use crate::render::{Camera, Page, Queue, Rows, Watcher, attend};
 
 /// The file that holds the events and the sound, which the frames name instead of repeating.
 pub(crate) const TAKE: &str = "take.toml";

@@ -7,14 +7,12 @@ use std::path::Path;
 use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
-use super::camera::{Camera, Rows};
 use super::file;
-use super::page::{MILLIMETRES_PER_INCH, Page};
 use super::parts::{self, Entry};
-use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
+use crate::render::{Camera, MILLIMETRES_PER_INCH, Page, Rows, Watcher};
 
 /// libpng drops a chunk of more than 8 million bytes.
 const LONGEST_CHUNK: usize = 7_900_000;

@@ -3,11 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::camera::Camera;
-use super::queue::Queue;
-use super::watcher::{Watcher, attend};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
+use crate::render::{Camera, Queue, Watcher, attend};
 
 pub(super) fn render(piece: Piece, watcher: &dyn Watcher) -> Result<()> {
     let failed = |cause| Error::writing(Path::new("to standard output"), cause);

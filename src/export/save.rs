@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::Existing;
 use super::format::Format;
-use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
+use crate::render::Watcher;
 use crate::sketch::{Catalog, Entry, Sketch};
 
 /// Keeps what the command line would print.

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use super::format::Format;
 use super::lock::SharedClaim;
 use super::open::{has_piece, open};
-use super::page::Page;
 use super::survey::of_another_piece;
-use super::watcher::Watcher;
-use super::{Existing, crew, file, png, traits, with_files};
+use super::{Existing, file, png, traits, with_files};
 use crate::error::{Error, Fault, Result};
 use crate::piece::Piece;
+use crate::render::{Page, Watcher, share};
 use crate::sketch::{Catalog, Origin};
 
 pub(crate) struct Series<'a> {
@@ -80,7 +79,7 @@ impl Series<'_> {
         };
         let (total, kept) = (self.works.len(), self.works.len() - missing.len());
         let mut done = 0;
-        let outcome = crew::share(missing.len(), size, watcher, job, |finished| {
+        let outcome = share(missing.len(), size, watcher, job, |finished| {
             done += usize::from(finished.is_some());
             watcher.progress("seeds", done as u64, missing.len() as u64)
         });

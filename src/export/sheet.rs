@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use super::camera::{Camera, Rows};
-use super::page::Page;
-use super::watcher::Watcher;
-use super::{crew, file, png, thumbnail, with_files};
+use super::{file, png, with_files};
 use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Output, Piece};
+use crate::render::{Camera, Page, Rows, Watcher, share, thumbnail};
 use crate::{limits, memory_check};
 
 /// In pixels: between cells, from one line of a label to the next, and the size of its letters.
@@ -78,7 +76,7 @@ pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<
                 })?;
                 Ok(if drawn == cell { pixels } else { thumbnail::shrink(&pixels, drawn, cell) })
             };
-            crew::share(line.clone().count(), drawn, watcher, job, |finished| {
+            share(line.clone().count(), drawn, watcher, job, |finished| {
                 if let Some((column, pixels)) = finished {
                     let left = 4 * (GAP + column as u32 * pitch[0]) as usize;
                     for (out, row) in

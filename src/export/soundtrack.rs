@@ -9,7 +9,6 @@ use std::process::Command;
 use tempfile::NamedTempFile;
 
 use super::file;
-use super::watcher::Watcher;
 use crate::error::{Error, Result};
 use crate::ffmpeg::literally;
 #[cfg(not(target_family = "wasm"))]
@@ -17,6 +16,7 @@ use crate::ffmpeg::{self, Run};
 use crate::flow::STEPS_PER_SECOND;
 use crate::import::SoundFile;
 use crate::piece::Piece;
+use crate::render::Watcher;
 use crate::sound::Frame;
 
 /// How long ffmpeg may do nothing, in seconds.

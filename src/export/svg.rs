@@ -7,14 +7,13 @@ use quick_xml::events::Event;
 use quick_xml::name::QName;
 
 use super::file;
-use super::page::paper_of;
 use super::parts::{self, Entry};
-use super::plot::{Layer, Plan};
-use super::watcher::Watcher;
 use crate::canvas::Cap;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
+use crate::plotter::{Layer, Plan};
+use crate::render::{Watcher, paper_of};
 
 const ELEMENT: &str = "flowfield:piece";
 /// The element of each part of a longer piece than libxml2 reads as one text, 10 million bytes.

@@ -8,19 +8,16 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::camera::Camera;
 use super::codec::Codec;
 use super::file::{self, Partial};
-use super::page::Page;
 use super::parts::{self, Entry};
-use super::queue::Queue;
 use super::soundtrack::Soundtrack;
-use super::watcher::{Watcher, attend};
 use crate::error::{Error, Fault, Result};
 use crate::ffmpeg::{self, Run, command, literally};
 use crate::import::SoundFile;
 use crate::limits;
 use crate::piece::Piece;
+use crate::render::{Camera, Page, Queue, Watcher, attend};
 
 /// The frames are sRGB, which has BT.709's primaries but a curve of its own.
 const COLOR: &str =

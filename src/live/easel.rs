@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::status::Picture;
 use crate::error::{Error, Result};
-use crate::export::{self, Existing, Format, Watcher};
+use crate::export::{self, Existing, Format};
 use crate::piece::Piece;
 use crate::player::Player;
+use crate::render::Watcher;
 use crate::sketch::Catalog;
 use crate::timeline::Event;
 

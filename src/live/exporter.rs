@@ -6,8 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::easel::Easel;
 use super::outbox::Claim;
 use crate::error::{Error, Result};
-use crate::export::{Format, Watcher};
+use crate::export::Format;
 use crate::piece::{Nib, Output, Piece};
+use crate::render::Watcher;
 use crate::units::Rate;
 
 /// What to make of the piece.

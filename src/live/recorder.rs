@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use super::outbox::Claim;
 use crate::error::Result;
-use crate::export::{Codec, Folder, Queue, TAKE, Video, write_piece};
+use crate::export::{Codec, Folder, TAKE, Video, write_piece};
 use crate::piece::{Output, Piece};
+use crate::render::Queue;
 use crate::sketch::CodeName;
 use crate::units::Rate;
 

@@ -6,8 +6,8 @@ use std::sync::{Arc, Weak};
 use super::easel::{Easel, Progress};
 use super::status::Picture;
 use crate::error::Result;
-use crate::export::thumbnail;
 use crate::piece::{Output, Piece};
+use crate::render::thumbnail;
 
 /// Dropping it stops the work.
 pub(super) struct Thumbnails {

@@ -15,6 +15,8 @@ mod timed;
 mod toml;
 mod traits;
 
+use std::ops::Range;
+
 pub(crate) use keyframes::{Key, KeyEdit};
 pub(crate) use looks::{LOOKS, Look, Looks};
 pub(crate) use merge::Edit;
@@ -31,7 +33,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::sketch::{CodeName, Entry, Sketch, Value};
 use crate::timeline::{Drives, Event, Keyframe, Sound, Timeline};
-use crate::units::parse_loop;
+use crate::units::{Rate, parse_loop};
 
 /// The moment of a still whose piece names none.
 const STILL_STEP: u32 = 300;
@@ -222,6 +224,33 @@ impl Piece {
         let changes = self.events.iter_mut().map(|event| &mut event.set);
         let changes = changes.chain(options).chain(looks).flatten();
         self.values.iter_mut().chain(changes.map(|change| &mut change.1))
+    }
+
+    pub(crate) fn rate(&self) -> Rate {
+        self.output.fps.unwrap_or(Rate::FULL)
+    }
+
+    /// The steps of its range, else of one loop, else of its sound, else of ten seconds.
+    pub(crate) fn range(&self) -> [f64; 2] {
+        let heard = self.sound.as_ref().map(Sound::length).filter(|&length| length > 0);
+        self.steps.unwrap_or([0.0, self.loop_steps.or(heard).map_or(600.0, f64::from)])
+    }
+
+    /// The same in whole steps, as the window has them.
+    pub(crate) fn whole_range(&self) -> [u32; 2] {
+        self.range().map(|end| end.ceil() as u32)
+    }
+
+    /// The frames of its range.
+    pub(crate) fn frames(&self) -> Range<u32> {
+        let [first, end] = self.range();
+        let first = self.rate().frame_from(first);
+        first..self.rate().frame_from(end).max(first + 1)
+    }
+
+    /// Makes these frames its range.
+    pub(crate) fn set_frames(&mut self, frames: Range<u32>) {
+        self.steps = Some([frames.start, frames.end].map(|frame| self.rate().step_of(frame)));
     }
 
     /// The step that a still of this piece shows.

@@ -10,9 +10,10 @@ use serde_json::json;
 
 use super::budget;
 use crate::error::{Error, Result};
-use crate::export::{self, Watcher};
+use crate::export::{self};
 use crate::import::{Parcel, stripped_picture, stripped_shape, unpacked_font};
 use crate::piece::Piece;
+use crate::render::Watcher;
 use crate::sketch::{FileKind, Value};
 use crate::text::Font;
 

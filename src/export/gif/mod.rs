@@ -10,12 +10,11 @@ use std::sync::mpsc::{Sender, channel};
 
 use tempfile::NamedTempFile;
 
-use super::camera::Camera;
 use super::file::{self, Partial};
-use super::watcher::{Watcher, attend};
 use crate::error::{Error, Fault, Result};
 use crate::limits;
 use crate::piece::Piece;
+use crate::render::{Camera, Watcher, attend};
 use screen::Screen;
 use table::{Rgb, Table, rgb, some_of};
 

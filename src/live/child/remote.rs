@@ -13,9 +13,9 @@ use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
 use crate::child_guard::GuardedChild;
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
-use crate::export::Watcher;
 use crate::live::easel::{Easel, Progress, Sketches};
 use crate::piece::{Piece, Score};
+use crate::render::Watcher;
 use crate::sketch::Origin;
 use crate::timeline::Event;
 

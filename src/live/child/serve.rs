@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use super::wire::{Reply, Request, VERSION};
 use super::{OUT_OF_MEMORY, describe, memory_limit};
 use crate::error::{Error, Result};
-use crate::export::Watcher;
 use crate::live::easel::{Easel, Local, Progress};
 use crate::live::exporter::cancelled;
 use crate::piece::Piece;
+use crate::render::Watcher;
 use crate::sketch::{Catalog, Value};
 
 /// How long a replay runs before it reports.

@@ -165,7 +165,7 @@ impl Easel for Endless {
         &mut self,
         _: &Piece,
         _: &std::path::Path,
-        _: &dyn crate::export::Watcher,
+        _: &dyn crate::render::Watcher,
     ) -> Result<()> {
         unreachable!("nothing is exported here")
     }

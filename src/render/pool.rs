@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 
-use super::watcher::{GLANCE, STACK, Watcher};
+use super::progress::{GLANCE, STACK, Watcher};
 use crate::error::{Error, Result};
 
 /// The most pixels that are drawn at once by more than one worker: about 1 GB of ink.
@@ -38,7 +38,7 @@ impl<T> Watcher for Hand<'_, T> {
 
 /// Runs `count` jobs that each draw a picture of `size`, starting them in order. `take` gets each
 /// result as it comes, and None now and then in between. The first failure of either stops all.
-pub(super) fn share<T: Send>(
+pub(crate) fn share<T: Send>(
     count: usize,
     size: [u32; 2],
     watcher: &dyn Watcher,

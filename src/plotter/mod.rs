@@ -6,7 +6,6 @@ mod nib;
 mod paint;
 mod pens;
 mod polyline;
-mod preview;
 mod route;
 mod rows;
 mod thin;
@@ -14,14 +13,11 @@ mod wear;
 
 use kurbo::{Point, Rect};
 
-use super::page::{MILLIMETRES_PER_INCH, paper_of};
-use super::watcher::Watcher;
-use super::wind;
 use crate::canvas::{Canvas, Cap, Color, Line};
 use crate::error::{Error, Result};
 use crate::piece::{Pen, Pens, Piece};
 use crate::player::Player;
-pub(super) use preview::preview;
+use crate::render::{MILLIMETRES_PER_INCH, Watcher, paper_of, wind};
 
 /// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
 const TOLERANCE: f64 = 0.049;
@@ -32,14 +28,14 @@ const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
 const SPEEDS: [f64; 2] = [30.0, 100.0];
 const LIFT: f64 = 0.3;
 
-pub(super) struct Plan {
+pub(crate) struct Plan {
     pub page: [f64; 2],
     pub paper: Color,
     /// One for each pen, used or not.
     pub layers: Vec<Layer>,
 }
 
-pub(super) struct Layer {
+pub(crate) struct Layer {
     pub pen: Pen,
     pub tracks: Vec<Track>,
 }

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::page::Page;
-use super::watcher::Watcher;
-use super::wind;
+use super::progress::{Watcher, wind};
 use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
 use crate::memory_check;
@@ -17,12 +16,12 @@ use crate::warning::warn;
 const BAND_PIXELS: usize = if cfg!(target_family = "wasm") { 1 << 22 } else { 1 << 25 };
 
 /// Takes whole rows of finished pixels, from the top down.
-pub(super) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+pub(crate) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// Takes a band's rows, their finished pixels, and the pixel of the page around them.
 type Bands<'a> = &'a mut dyn FnMut(Range<u32>, &[u8], &[u8]) -> Result<()>;
 
-pub(super) struct Camera {
+pub(crate) struct Camera {
     pub page: Page,
     piece: Piece,
     band_pixels: usize,

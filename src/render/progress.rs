@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::player::Player;
 
 /// The time between two looks at the work.
 pub(super) const GLANCE: Duration = Duration::from_millis(25);
@@ -69,7 +70,7 @@ impl Watcher for Relay {
 
 /// Does the work on another thread, and keeps the watcher informed. Work that does not stop when
 /// it is told to is left behind, so whatever must be cleaned up has to belong to the caller.
-pub(super) fn attend<T: Send + 'static>(
+pub(crate) fn attend<T: Send + 'static>(
     watcher: &dyn Watcher,
     work: impl FnOnce(&dyn Watcher) -> Result<T> + Send + 'static,
 ) -> Result<T> {
@@ -98,4 +99,18 @@ pub(super) fn attend<T: Send + 'static>(
             return Err(why);
         }
     }
+}
+
+/// Brings a player to a step, telling the watcher of a long way there.
+pub(crate) fn wind(player: &mut Player, step: u32, watcher: &dyn Watcher) -> Result<()> {
+    let total = player.approach(step)?;
+    let mut left = total;
+    while left > 0 {
+        match total {
+            ..=60 => watcher.check()?,
+            _ => watcher.progress("steps", total - left, total)?,
+        }
+        left = player.approach(step)?;
+    }
+    Ok(())
 }

@@ -12,8 +12,8 @@ use super::wear::Wear;
 use super::{Layer, Placing, TOLERANCE, Track, polyline, rows, thin, widen};
 use crate::canvas::{Cap, Coat, Color, Figure, Form, Spot};
 use crate::error::Result;
-use crate::export::watcher::Watcher;
 use crate::piece::Pens;
+use crate::render::Watcher;
 
 /// Paint that is this opaque hides what is under it.
 pub(super) const OPAQUE: f32 = 0.9;

@@ -16,7 +16,7 @@ pub(crate) struct Queue {
 
 impl Queue {
     /// Each writer gets a thread. With one, frames are written in order.
-    pub(super) fn new(
+    pub(crate) fn new(
         writers: impl IntoIterator<Item = impl FnMut(u32, &[u8]) -> Result<()> + Send + 'static>,
     ) -> Self {
         let ((frames, waiting), (returned, spare)) = (channel::<(u32, Vec<u8>)>(), channel());

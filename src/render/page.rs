@@ -5,12 +5,12 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::{Output, Piece};
 
-pub(super) const MILLIMETRES_PER_INCH: f64 = 25.4;
+pub(crate) const MILLIMETRES_PER_INCH: f64 = 25.4;
 const PRINT_DPI: u32 = 300;
 
 /// The pixels of an export.
 #[derive(Debug, Clone)]
-pub(super) struct Page {
+pub(crate) struct Page {
     pub size: [u32; 2],
     /// The part that the canvas covers, centred. The rest is margin.
     pub picture: [u32; 2],
@@ -19,7 +19,7 @@ pub(super) struct Page {
 }
 
 /// A piece's paper, and the room inside its margins, in millimetres.
-pub(super) fn paper_of(piece: &Piece) -> Result<Option<[[f64; 2]; 2]>> {
+pub(crate) fn paper_of(piece: &Piece) -> Result<Option<[[f64; 2]; 2]>> {
     let Some(paper) = piece.output.paper else {
         return match piece.output.margin {
             Some(_) => Err(Error::usage("a margin needs a page; add --paper A4")),

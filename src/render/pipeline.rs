@@ -5,9 +5,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::camera::Camera;
+use super::frame::Camera;
+use super::progress::{STACK, Watcher};
 use super::queue::Queue;
-use super::watcher::{STACK, Watcher};
 use crate::error::{Error, Result};
 use crate::memory_check;
 

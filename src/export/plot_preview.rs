@@ -3,14 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::Plan;
 use crate::canvas::{Blend, Canvas, Color, Encoding, Finisher, Stroke, TILE};
 use crate::error::Result;
-use crate::export::page::Page;
-use crate::export::watcher::Watcher;
 use crate::export::{file, png};
 use crate::math::{Point, lerp};
 use crate::piece::Piece;
+use crate::plotter::Plan;
+use crate::render::{Page, Watcher};
 
 /// The pixels that are drawn at once.
 const BAND: usize = 1 << 24;
