@@ -19,7 +19,7 @@ const PATIENCE: &str = "FLOWFIELD_FFMPEG_SECONDS";
 /// The time between two looks at a run. They are counted, so that time spent suspended is not.
 const LOOK: Duration = Duration::from_millis(5);
 /// How much of what it says is passed on, in bytes.
-const MOST_SAID: u64 = 4000;
+const MAX_SAID: u64 = 4000;
 
 /// Keeps ffmpeg from reading a path as an option or a protocol.
 pub(crate) fn literally(path: &Path) -> OsString {
@@ -156,7 +156,7 @@ impl Run {
                 }
             }
         };
-        let said = contents(&self.said, MOST_SAID);
+        let said = contents(&self.said, MAX_SAID);
         if !status.success() {
             return Err(Error::failure(format!("{program} failed ({status}) and said:\n{said}")));
         }

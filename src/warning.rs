@@ -6,7 +6,7 @@ use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// More than this many at a time are only counted.
-const MOST_AT_ONCE: usize = 8;
+const MAX_AT_ONCE: usize = 8;
 
 struct Warnings {
     given: BTreeSet<String>,
@@ -43,8 +43,8 @@ pub(crate) fn take() -> Vec<String> {
 /// The warnings since the last call as one message, with a line for each.
 pub(crate) fn take_message() -> Option<String> {
     let mut texts = take();
-    if texts.len() > MOST_AT_ONCE {
-        let rest = texts.split_off(MOST_AT_ONCE - 1).len();
+    if texts.len() > MAX_AT_ONCE {
+        let rest = texts.split_off(MAX_AT_ONCE - 1).len();
         texts.push(format!("and {rest} more"));
     }
     (!texts.is_empty()).then(|| format!("warning: {}", texts.join("\nwarning: ")))

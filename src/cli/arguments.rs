@@ -32,7 +32,7 @@ pub struct Arguments {
     pub quiet: bool,
     /// Draw for the window that started this program
     #[arg(long = crate::live::FLAG, hide = true)]
-    pub easel: bool,
+    pub renderer: bool,
 }
 
 impl Arguments {

@@ -16,7 +16,7 @@ use super::terminal::{Terminal, print, say};
 use crate::code::{Builder, Code, Crates, Diagnostic, Listener, Outcome};
 use crate::error::{Error, Result};
 use crate::export::{self, Format};
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::{Catalog, CodeName, Origin, Sources};
 
 /// Tells a program that it is a build of some code: the checksum, a colon and the path.
@@ -116,13 +116,13 @@ pub fn show(diagnostic: &Diagnostic, quiet: bool) {
     }
 }
 
-struct Progress {
+struct BuildProgress {
     terminal: Terminal,
     /// How many crates were done at the last line, where there is no bar.
     told: Option<u64>,
 }
 
-impl Listener for Progress {
+impl Listener for BuildProgress {
     fn progress(&mut self, crates: Crates) -> Result<()> {
         self.terminal.check()?;
         if !crates.others_left() {
@@ -155,7 +155,7 @@ impl Listener for Progress {
 
 /// Builds with the progress, and whatever the compiler says, in the terminal.
 pub fn build(builder: &mut Builder, quiet: bool) -> Result<Outcome> {
-    builder.build(&mut Progress { terminal: Terminal::new(quiet), told: None })
+    builder.build(&mut BuildProgress { terminal: Terminal::new(quiet), told: None })
 }
 
 /// Prints the setting with which rust-analyzer finds the crate around the code.

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::Catalog;
 use crate::units::parse_whole;
 use arguments::{Arguments, Command};
@@ -48,7 +48,7 @@ pub(crate) fn run(mut catalog: Catalog) -> ExitCode {
 }
 
 fn obey(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
-    if arguments.easel {
+    if arguments.renderer {
         return crate::live::serve(catalog.check().map(|()| catalog));
     }
     catalog.check()?;

@@ -11,7 +11,7 @@ use super::terminal::Terminal;
 use crate::code::library::{self, LOCK, VENDORED};
 use crate::error::{Error, Result};
 use crate::paths::as_typed;
-use crate::render::Watcher;
+use crate::render::Progress;
 
 pub fn create(flags: &New, terminal: &Terminal) -> Result<()> {
     let path = &flags.place;

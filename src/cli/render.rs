@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format, Series};
 use crate::import::is_page;
 use crate::piece::Output;
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::Catalog;
 
 pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<()> {

@@ -11,7 +11,7 @@ use super::{code, interrupt};
 use crate::error::{Error, Result};
 use crate::export::{self, Cells, Format};
 use crate::piece::{Output, Piece};
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::{Catalog, Value};
 use crate::units::parse_whole;
 

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, nearest_name};
 use crate::export::{self};
 use crate::limits;
 use crate::piece::{Output, Piece};
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::{Catalog, Preset};
 use crate::units::{Rate, parse_pair, parse_range, parse_whole, reshape};
 use crate::web::Link;

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::interrupt;
 use crate::error::{Error, Result};
-use crate::render::Watcher;
+use crate::render::Progress;
 
 pub fn print(data: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();
@@ -84,12 +84,12 @@ impl Drop for Terminal {
     }
 }
 
-impl Watcher for Terminal {
+impl Progress for Terminal {
     fn check(&self) -> Result<()> {
         if interrupt::happened() { Err(Error::interrupted("interrupted")) } else { Ok(()) }
     }
 
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
         self.check()?;
         self.show_warnings();
         self.show_bar("{wide_bar} {pos}/{len} {msg}, {eta} left", what, done, total);

@@ -12,7 +12,7 @@ use crate::live::{
     parse_cycle,
 };
 use crate::piece::Piece;
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::Catalog;
 use crate::units::{parse_glide, parse_whole};
 

@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{Watcher, attend};
+use crate::render::{Progress, attend};
 
 /// What a draft's name ends with.
 pub(super) const DRAFT: &str = ".part";
@@ -130,15 +130,15 @@ pub(super) fn write_whole(
     keep(draft, path)
 }
 
-/// The same for work that may be long, and that the watcher can stop at any time.
+/// The same for work that may be long, and that the progress can stop at any time.
 pub(super) fn write_attended(
     path: &Path,
-    watcher: &dyn Watcher,
-    write: impl FnOnce(&mut dyn Write, &Path, &dyn Watcher) -> Result<()> + Send + 'static,
+    progress: &dyn Progress,
+    write: impl FnOnce(&mut dyn Write, &Path, &dyn Progress) -> Result<()> + Send + 'static,
 ) -> Result<()> {
     let draft = draft(path)?;
     let (file, name) = (handle(&draft, path)?, path.to_owned());
-    attend(watcher, move |watcher| fill(&file, &name, |out| write(out, &name, watcher)))?;
+    attend(progress, move |progress| fill(&file, &name, |out| write(out, &name, progress)))?;
     keep(draft, path)
 }
 

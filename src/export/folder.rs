@@ -13,7 +13,7 @@ use super::survey::Survey;
 use super::{Existing, file, png};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
-use crate::render::{Camera, Page, Queue, Rows, Watcher, attend};
+use crate::render::{Camera, Page, Progress, Queue, Rows, attend};
 
 /// The file that holds the events and the sound, which the frames name instead of repeating.
 pub(crate) const TAKE: &str = "take.toml";
@@ -183,11 +183,11 @@ pub(super) fn render(
     piece: Piece,
     path: &Path,
     existing: Existing,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<()> {
     let job = Arc::<Mutex<Job>>::default();
     let (path, shared) = (path.to_owned(), job.clone());
-    let outcome = attend(watcher, move |watcher| fill(&piece, &path, existing, shared, watcher));
+    let outcome = attend(progress, move |progress| fill(&piece, &path, existing, shared, progress));
     *lock(&job) = Job { is_over: true, ..Job::default() };
     outcome
 }
@@ -197,7 +197,7 @@ fn fill(
     path: &Path,
     existing: Existing,
     job: Arc<Mutex<Job>>,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<()> {
     let mut camera = Camera::new(piece)?;
     if !camera.is_banded() {
@@ -228,15 +228,15 @@ fn fill(
     let missing: Vec<u32> =
         frames.clone().filter(|frame| !(existing.resume && survey.own.contains(frame))).collect();
     if existing.resume {
-        watcher.note(&format!("{} of {} frames are missing", missing.len(), frames.len()));
+        progress.note(&format!("{} of {} frames are missing", missing.len(), frames.len()));
     }
     if !camera.is_banded() {
-        return camera.film(missing.into_iter(), folder.into_queue(), watcher);
+        return camera.film(missing.into_iter(), folder.into_queue(), progress);
     }
     missing.iter().zip(0..).try_for_each(|(&frame, done)| {
-        watcher.progress("frames", done, missing.len() as u64)?;
+        progress.report("frames", done, missing.len() as u64)?;
         folder.write(frame, png::Effort::Some, |rows| {
-            camera.shoot(piece.rate().step_of(frame), watcher, rows)
+            camera.shoot(piece.rate().step_of(frame), progress, rows)
         })
     })
 }

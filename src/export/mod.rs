@@ -46,7 +46,7 @@ pub(crate) use video::Video;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::player::Player;
-use crate::render::{Page, Watcher, attend};
+use crate::render::{Page, Progress, attend};
 
 /// What to do about the files that are there already.
 #[derive(Clone, Copy, Default)]
@@ -63,7 +63,7 @@ pub(crate) fn render(
     format: Format,
     path: &Path,
     existing: Existing,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<()> {
     // This spares a player's build all the writers.
     if cfg!(target_family = "wasm") {
@@ -72,29 +72,29 @@ pub(crate) fn render(
     if !matches!(format, Format::Folder | Format::Raw) {
         check_replacing(piece.inputs(), path, existing.force)?;
     }
-    let piece = with_files(piece.clone(), watcher)?;
+    let piece = with_files(piece.clone(), progress)?;
     match format {
-        Format::Piece => write_piece(&drawable(piece, watcher)?, path),
+        Format::Piece => write_piece(&drawable(piece, progress)?, path),
         Format::Png if piece.output.nib.is_given() => {
             let still = piece.still(piece.moment());
-            file::write_attended(path, watcher, move |out, path, watcher| {
-                plot_preview::preview(&still, out, path, watcher)
+            file::write_attended(path, progress, move |out, path, progress| {
+                plot_preview::preview(&still, out, path, progress)
             })
         }
-        Format::Png => png::render(piece.still(piece.moment()), path, watcher),
-        Format::Svg => svg::render(piece.still(piece.moment()), path, watcher),
-        Format::Folder => folder::render(piece, path, existing, watcher),
-        Format::Gif => gif::render(&piece, path, watcher),
-        Format::Video(codec) => video::render(&piece, codec, path, watcher),
-        Format::Raw => raw::render(piece, watcher),
+        Format::Png => png::render(piece.still(piece.moment()), path, progress),
+        Format::Svg => svg::render(piece.still(piece.moment()), path, progress),
+        Format::Folder => folder::render(piece, path, existing, progress),
+        Format::Gif => gif::render(&piece, path, progress),
+        Format::Video(codec) => video::render(&piece, codec, path, progress),
+        Format::Raw => raw::render(piece, progress),
     }
 }
 
 /// A piece whose files are read, unless it could not be drawn. One that is only written down is
 /// refused now, and not when it is next opened.
-pub(crate) fn drawable(piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
+pub(crate) fn drawable(piece: Piece, progress: &dyn Progress) -> Result<Piece> {
     Page::of(&piece)?;
-    attend(watcher, |_| Player::new(&piece, [1, 1]).map(|_| piece))
+    attend(progress, |_| Player::new(&piece, [1, 1]).map(|_| piece))
 }
 
 /// The pixels that the canvas covers in a PNG.
@@ -103,6 +103,6 @@ pub(crate) fn picture_size(piece: &Piece) -> Result<[u32; 2]> {
     Page::of(piece).map(|page| page.picture)
 }
 
-pub(crate) fn with_files(mut piece: Piece, watcher: &dyn Watcher) -> Result<Piece> {
-    attend(watcher, |_| piece.load_files().map(|()| piece))
+pub(crate) fn with_files(mut piece: Piece, progress: &dyn Progress) -> Result<Piece> {
+    attend(progress, |_| piece.load_files().map(|()| piece))
 }

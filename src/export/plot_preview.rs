@@ -9,7 +9,7 @@ use crate::export::{file, png};
 use crate::math::{Point, lerp};
 use crate::piece::Piece;
 use crate::plotter::Plan;
-use crate::render::{Page, Watcher};
+use crate::render::{Page, Progress};
 
 /// The pixels that are drawn at once.
 const BAND: usize = 1 << 24;
@@ -18,11 +18,11 @@ pub(in crate::export) fn preview(
     still: &Piece,
     out: &mut dyn Write,
     path: &Path,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<()> {
     let page = Page { encoding: Encoding::default(), ..Page::of(still)? };
-    let plan = Plan::of(still, watcher)?;
-    watcher.note("this is a preview of the plot; --nib none gives the picture");
+    let plan = Plan::of(still, progress)?;
+    progress.note("this is a preview of the plot; --nib none gives the picture");
     let [width, height] = page.size;
     let zoom = f64::from(width) / plan.page[0];
     let rows = (BAND / width as usize).next_multiple_of(TILE) as u32;
@@ -34,7 +34,7 @@ pub(in crate::export) fn preview(
                 (first..height.min(first + rows), plan.paper.to_rgb8());
             let mut pixels = vec![[red, green, blue, 255]; band.len() * width as usize];
             for layer in plan.layers.iter().filter(|layer| !layer.tracks.is_empty()) {
-                watcher.progress("rows", first.into(), height.into())?;
+                progress.report("rows", first.into(), height.into())?;
                 // What a pen covers is added up. Laid over each other, lines that abut would show seams.
                 let mut canvas = Canvas::raster(page.size, page.size, band.clone());
                 for track in &layer.tracks {

@@ -12,7 +12,7 @@ use super::parts::{self, Entry};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{Camera, MILLIMETRES_PER_INCH, Page, Rows, Watcher};
+use crate::render::{Camera, MILLIMETRES_PER_INCH, Page, Progress, Rows};
 
 /// libpng drops a chunk of more than 8 million bytes.
 const LONGEST_CHUNK: usize = 7_900_000;
@@ -116,9 +116,11 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
     &buffer[..pixels.len() * kept]
 }
 
-pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+pub(super) fn render(still: Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
     Page::of(&still)?;
-    file::write_attended(path, watcher, move |out, path, watcher| draw(&still, out, path, watcher))
+    file::write_attended(path, progress, move |out, path, progress| {
+        draw(&still, out, path, progress)
+    })
 }
 
 /// The bytes of the PNG that `render` would make, with no file and no other thread.
@@ -131,15 +133,15 @@ pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
     draw(&piece.still(piece.moment()), &mut bytes, Path::new("the PNG"), &()).map(|()| bytes)
 }
 
-fn draw(still: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+fn draw(still: &Piece, out: &mut dyn Write, path: &Path, progress: &dyn Progress) -> Result<()> {
     let (mut camera, mut done) = (Camera::new(still)?, 0);
     let (page, text) = (camera.page.clone(), still.to_export_toml(file::folder_of(path)));
     let total = u64::from(page.size[1]);
-    watcher.progress("rows", done, total)?;
+    progress.report("rows", done, total)?;
     encode(out, path, &page, &text, Effort::Full, |rows| {
-        camera.shoot(still.moment(), watcher, &mut |row| {
+        camera.shoot(still.moment(), progress, &mut |row| {
             done += 1;
-            watcher.progress("rows", done, total).and_then(|()| rows(row))
+            progress.report("rows", done, total).and_then(|()| rows(row))
         })
     })
 }

@@ -5,15 +5,15 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::piece::Piece;
-use crate::render::{Camera, Queue, Watcher, attend};
+use crate::render::{Camera, Progress, Queue, attend};
 
-pub(super) fn render(piece: Piece, watcher: &dyn Watcher) -> Result<()> {
+pub(super) fn render(piece: Piece, progress: &dyn Progress) -> Result<()> {
     let failed = |cause| Error::writing(Path::new("to standard output"), cause);
     let mut out = take_standard_output().map_err(failed)?;
     let write =
         move |_, pixels: &[u8]| out.write_all(pixels).and_then(|()| out.flush()).map_err(failed);
-    attend(watcher, move |watcher| {
-        Camera::for_frames(&piece, 2)?.film(piece.frames(), Queue::new([write]), watcher)
+    attend(progress, move |progress| {
+        Camera::for_frames(&piece, 2)?.film(piece.frames(), Queue::new([write]), progress)
     })
 }
 

@@ -7,19 +7,19 @@ use super::Existing;
 use super::format::Format;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::{Catalog, Entry, Sketch};
 
 /// Keeps what the command line would print.
 #[derive(Default)]
 struct Notes(RefCell<Vec<String>>);
 
-impl Watcher for Notes {
+impl Progress for Notes {
     fn check(&self) -> Result<()> {
         Ok(())
     }
 
-    fn progress(&self, _: &str, _: u64, _: u64) -> Result<()> {
+    fn report(&self, _: &str, _: u64, _: u64) -> Result<()> {
         Ok(())
     }
 

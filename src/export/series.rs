@@ -10,7 +10,7 @@ use super::survey::of_another_piece;
 use super::{Existing, file, png, traits, with_files};
 use crate::error::{Error, Fault, Result};
 use crate::piece::Piece;
-use crate::render::{Page, Watcher, share};
+use crate::render::{Page, Progress, share};
 use crate::sketch::{Catalog, Origin};
 
 pub(crate) struct Series<'a> {
@@ -26,15 +26,15 @@ pub(crate) struct Series<'a> {
 }
 
 /// Puts a file's name before what is said of it.
-struct About<'a>(&'a Path, &'a dyn Watcher);
+struct About<'a>(&'a Path, &'a dyn Progress);
 
-impl Watcher for About<'_> {
+impl Progress for About<'_> {
     fn check(&self) -> Result<()> {
         self.1.check()
     }
 
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        self.1.progress(what, done, total)
+    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+        self.1.report(what, done, total)
     }
 
     fn note(&self, text: &str) {
@@ -44,21 +44,21 @@ impl Watcher for About<'_> {
 
 impl Series<'_> {
     /// Renders what is missing, and says how many were there already.
-    pub fn render(&self, watcher: &dyn Watcher) -> Result<usize> {
-        let first = with_files((self.piece)(self.works[0].0)?, watcher)?;
+    pub fn render(&self, progress: &dyn Progress) -> Result<usize> {
+        let first = with_files((self.piece)(self.works[0].0)?, progress)?;
         let size = Page::of(&first)?.size;
         // Nothing in a file tells whether a program's own code has changed since.
         let is_known = !self.existing.force && !matches!(first.sketch.origin, Origin::Program);
         let existing = Existing { resume: self.existing.resume || is_known, ..self.existing };
-        let _claim = self.claim(watcher)?;
-        self.check_neighbour(watcher)?;
-        let missing = self.survey(existing, watcher)?;
+        let _claim = self.claim(progress)?;
+        self.check_neighbour(progress)?;
+        let missing = self.survey(existing, progress)?;
         let files = missing.iter().map(|work| &*work.1).chain(self.traits);
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
             std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
         }
         self.traits.map_or(Ok(()), |path| traits::write(self, &first, path))?;
-        let job = |index: usize, watcher: &dyn Watcher| {
+        let job = |index: usize, progress: &dyn Progress| {
             let (seed, path) = missing[index];
             let made = super::render(
                 &(self.piece)(*seed)?,
@@ -66,22 +66,22 @@ impl Series<'_> {
                 path,
                 // The survey has looked at each file.
                 Existing { force: existing.force || self.format != Format::Folder, ..existing },
-                &About(path, watcher),
+                &About(path, progress),
             );
             // Only this tells where a stopped clip's frames are kept.
             if let Err(why) = &made
                 && why.fault == Fault::Interrupted
                 && self.format.moves()
             {
-                watcher.note(&format!("{}: {why}", path.display()));
+                progress.note(&format!("{}: {why}", path.display()));
             }
             made.map_err(|error| error.at(format!("seed {seed}")))
         };
         let (total, kept) = (self.works.len(), self.works.len() - missing.len());
         let mut done = 0;
-        let outcome = share(missing.len(), size, watcher, job, |finished| {
+        let outcome = share(missing.len(), size, progress, job, |finished| {
             done += usize::from(finished.is_some());
-            watcher.progress("seeds", done as u64, missing.len() as u64)
+            progress.report("seeds", done as u64, missing.len() as u64)
         });
         outcome.map(|()| kept).map_err(|why| match (kept + done, why.fault, existing.resume) {
             (0, ..) => why,
@@ -106,13 +106,13 @@ impl Series<'_> {
     }
 
     /// Keeps another series from these names while this one runs, and before it has any file there.
-    fn claim(&self, watcher: &dyn Watcher) -> Result<SharedClaim> {
+    fn claim(&self, progress: &dyn Progress) -> Result<SharedClaim> {
         let (folder, first) = (Self::folder_of(self.place), (self.place)(0));
         std::fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, cause))?;
         let names = first.strip_prefix(&folder).unwrap_or(&first).to_string_lossy();
         let piece = (self.piece)(0)?;
         // Seed 0 may draw a file that is missing, and that these seeds do not need.
-        let purpose = with_files(piece.clone(), watcher).unwrap_or(piece).to_export_toml(&folder);
+        let purpose = with_files(piece.clone(), progress).unwrap_or(piece).to_export_toml(&folder);
         SharedClaim::take(&Path::new(".").join(&folder), &names, &purpose)?.ok_or_else(|| {
             Error::failure(format!(
                 "another piece, size or rate is being rendered as {}; choose another folder",
@@ -122,7 +122,7 @@ impl Series<'_> {
     }
 
     /// Fails if an earlier batch under these names, with other seeds, is of another series.
-    fn check_neighbour(&self, watcher: &dyn Watcher) -> Result<()> {
+    fn check_neighbour(&self, progress: &dyn Progress) -> Result<()> {
         let entries = Path::new(".")
             .join(Self::folder_of(self.place))
             .read_dir()
@@ -137,7 +137,9 @@ impl Series<'_> {
         self.works.iter().for_each(|work| _ = seeds.remove(&work.0));
         let mut others = seeds.into_iter().map(|seed| (seed, (self.place)(seed)));
         match others.find(|(_, path)| !self.existing.force && path.is_file() && has_piece(path)) {
-            Some((seed, path)) if !self.holds(&path, with_files((self.piece)(seed)?, watcher)?) => {
+            Some((seed, path))
+                if !self.holds(&path, with_files((self.piece)(seed)?, progress)?) =>
+            {
                 Err(of_another_piece(&path))
             }
             _ => Ok(()),
@@ -145,15 +147,15 @@ impl Series<'_> {
     }
 
     /// The works to render. It fails if one would replace something else.
-    fn survey(&self, existing: Existing, watcher: &dyn Watcher) -> Result<Vec<&(u32, PathBuf)>> {
+    fn survey(&self, existing: Existing, progress: &dyn Progress) -> Result<Vec<&(u32, PathBuf)>> {
         let mut missing = Vec::new();
         for (done, work @ (seed, path)) in (0..).zip(&self.works) {
-            watcher.progress("files to look at", done, self.works.len() as u64)?;
+            progress.report("files to look at", done, self.works.len() as u64)?;
             // A folder of frames looks after itself.
             let is_there = self.format != Format::Folder
                 && path.exists()
                 && !(self.format == Format::Png && png::is_cut_short(path).unwrap_or(false));
-            let is_own = is_there && self.holds(path, with_files((self.piece)(*seed)?, watcher)?);
+            let is_own = is_there && self.holds(path, with_files((self.piece)(*seed)?, progress)?);
             if is_there && !is_own && !existing.force {
                 return Err(of_another_piece(path));
             }

@@ -7,7 +7,7 @@ use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Output, Piece};
-use crate::render::{Camera, Page, Rows, Watcher, share, thumbnail};
+use crate::render::{Camera, Page, Progress, Rows, share, thumbnail};
 use crate::{limits, memory_check};
 
 /// In pixels: between cells, from one line of a label to the next, and the size of its letters.
@@ -34,12 +34,12 @@ pub(crate) struct Cells {
 
 /// Renders each piece's moment. The first one's output size is the size of a cell, and the sheet
 /// carries that piece, from which `--seed` and `--set` give any other.
-pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Result<()> {
     let (first, count) = ((cells.piece)(0)?, cells.count);
     let cell = first.output.size.unwrap_or(Output::size_within([400.0; 2], first.canvas));
     let drawn = thumbnail::drawn_size(cell, first.canvas);
     let still = |piece: Piece| Piece { output: Output::default(), ..piece.still(piece.moment()) };
-    let text = with_files(still(first), watcher)?.to_export_toml(file::folder_of(path));
+    let text = with_files(still(first), progress)?.to_export_toml(file::folder_of(path));
     let below = GAP + LINE * (cells.label)(0).len() as u32;
     let label = cells.letters.min(LETTERS) as u32 * LETTER;
     let pitch = [cell[0].max(label) + GAP, cell[1] + below].map(u64::from);
@@ -60,23 +60,23 @@ pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<
     let stride = page.row_bytes();
     memory_check::check(2 * stride * cell[1] as usize, "a line of the sheet")
         .map_err(|error| error.and("use a smaller --size"))?;
-    let draw = move |rows: Rows, watcher: &dyn Watcher| {
+    let draw = move |rows: Rows, progress: &dyn Progress| {
         let ground = &labels(&[], [size[0], 1], 0);
         rows(&ground.repeat(GAP as usize))?;
         for first in (0..count).step_by(columns as usize) {
             let (line, mut done) = (first..count.min(first + columns), first);
             let mut strip = ground.repeat(cell[1] as usize);
-            let job = |column: usize, watcher: &dyn Watcher| {
+            let job = |column: usize, progress: &dyn Progress| {
                 let mut still = still((cells.piece)(first + column as u64)?);
                 still.output.size = Some(drawn);
                 let mut pixels = Vec::new();
-                Camera::for_frames(&still, 1)?.shoot(still.moment(), watcher, &mut |row| {
+                Camera::for_frames(&still, 1)?.shoot(still.moment(), progress, &mut |row| {
                     pixels.extend_from_slice(row);
                     Ok(())
                 })?;
                 Ok(if drawn == cell { pixels } else { thumbnail::shrink(&pixels, drawn, cell) })
             };
-            share(line.clone().count(), drawn, watcher, job, |finished| {
+            share(line.clone().count(), drawn, progress, job, |finished| {
                 if let Some((column, pixels)) = finished {
                     let left = 4 * (GAP + column as u32 * pitch[0]) as usize;
                     for (out, row) in
@@ -86,15 +86,15 @@ pub(crate) fn sheet(cells: Cells, path: &Path, watcher: &dyn Watcher) -> Result<
                     }
                     done += 1;
                 }
-                watcher.progress("pictures", done, count)
+                progress.report("pictures", done, count)
             })?;
             rows(&strip)?;
             rows(&labels(&line.map(&cells.label).collect::<Vec<_>>(), [size[0], below], pitch[0]))?;
         }
         Ok(())
     };
-    file::write_attended(path, watcher, move |out, path, watcher| {
-        png::encode(out, path, &page, &text, png::Effort::Full, |rows| draw(rows, watcher))
+    file::write_attended(path, progress, move |out, path, progress| {
+        png::encode(out, path, &page, &text, png::Effort::Full, |rows| draw(rows, progress))
     })
 }
 

@@ -16,7 +16,7 @@ use crate::ffmpeg::{self, Run};
 use crate::flow::STEPS_PER_SECOND;
 use crate::import::SoundFile;
 use crate::piece::Piece;
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sound::Frame;
 
 /// How long ffmpeg may do nothing, in seconds.
@@ -37,14 +37,14 @@ impl Soundtrack {
         piece: &Piece,
         frames: u32,
         path: &Path,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
     ) -> Result<Self> {
         let start = piece.sound.as_ref().map_or(0.0, |sound| sound.start.into());
         let first = piece.frames().start;
         let [from, to] = [first, first + frames].map(|frame| piece.rate().step_of(frame));
         let (samples, mut rate) = (file::draft(path)?, 0);
         file::fill(samples.as_file(), path, |out| {
-            let mut write = |frames: &[Frame]| write_frames(out, frames, path, watcher);
+            let mut write = |frames: &[Frame]| write_frames(out, frames, path, progress);
             let Some(length) = piece.loop_steps.map(f64::from) else {
                 return read(source, start + from..start + to, write).map(|own| rate = own);
             };
@@ -78,12 +78,12 @@ fn write_frames(
     out: &mut dyn Write,
     frames: &[Frame],
     path: &Path,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<()> {
     let bytes: Vec<u8> =
         frames.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
     out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))?;
-    watcher.check()
+    progress.check()
 }
 
 /// A file for the page at `path` to play, and its ending: the samples alone, as far as the piece goes.
@@ -93,7 +93,7 @@ pub(crate) fn song_for_page(
     source: &SoundFile,
     piece: &Piece,
     path: &Path,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<(Vec<u8>, &'static str)> {
     let end = piece
         .sound
@@ -107,7 +107,7 @@ pub(crate) fn song_for_page(
             levels.extend(
                 samples.flat_map(|sample| ((sample * 32_767.0).round() as i16).to_le_bytes()),
             );
-            watcher.check()
+            progress.check()
         })?;
         let [all, rate, per_second, own] =
             [36 + levels.len() as u32, rate, 4 * rate, levels.len() as u32].map(u32::to_le_bytes);
@@ -119,7 +119,7 @@ pub(crate) fn song_for_page(
     let (mut track, encoded) =
         (Soundtrack { samples: file::draft(path)?, rate: 0 }, file::draft(path)?);
     file::fill(track.samples.as_file(), path, |out| {
-        let write = |frames: &[Frame]| write_frames(out, frames, path, watcher);
+        let write = |frames: &[Frame]| write_frames(out, frames, path, progress);
         read(source, steps, write).map(|rate| track.rate = rate)
     })?;
     let mut encode = ffmpeg::command("ffmpeg");
@@ -127,7 +127,7 @@ pub(crate) fn song_for_page(
     encode.args("-c:a aac -b:a 192k -ar 48000 -flags:a +bitexact -fflags +bitexact -movflags +faststart -y -f ipod".split(' '));
     let output = Some(file::handle(&encoded, path)?);
     Run::start(encode.arg(literally(encoded.path())), output, ffmpeg::patience(PATIENCE)?)?
-        .wait(|| watcher.check())?;
+        .wait(|| progress.check())?;
     Ok((std::fs::read(&encoded).map_err(|cause| Error::writing(path, cause))?, "m4a"))
 }
 

@@ -13,22 +13,24 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
 use crate::plotter::{Layer, Plan};
-use crate::render::{Watcher, paper_of};
+use crate::render::{Progress, paper_of};
 
 const ELEMENT: &str = "flowfield:piece";
 /// The element of each part of a longer piece than libxml2 reads as one text, 10 million bytes.
 const PART: &str = "flowfield:part";
 const LONGEST_TEXT: usize = 9_900_000;
 
-pub(super) fn render(still: Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+pub(super) fn render(still: Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
     paper_of(&still)?;
-    file::write_attended(path, watcher, move |out, path, watcher| plot(&still, out, path, watcher))
+    file::write_attended(path, progress, move |out, path, progress| {
+        plot(&still, out, path, progress)
+    })
 }
 
-fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, progress: &dyn Progress) -> Result<()> {
     let text = piece.to_export_toml(file::folder_of(path));
     file::check_length(&text, path)?;
-    write(out, &Plan::of(piece, watcher)?, &text).map_err(|cause| Error::writing(path, cause))
+    write(out, &Plan::of(piece, progress)?, &text).map_err(|cause| Error::writing(path, cause))
 }
 
 fn write(out: &mut dyn Write, plan: &Plan, piece: &str) -> std::io::Result<()> {

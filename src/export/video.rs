@@ -17,7 +17,7 @@ use crate::ffmpeg::{self, Run, command, literally};
 use crate::import::SoundFile;
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{Camera, Page, Queue, Watcher, attend};
+use crate::render::{Camera, Page, Progress, Queue, attend};
 
 /// The frames are sRGB, which has BT.709's primaries but a curve of its own.
 const COLOR: &str =
@@ -76,8 +76,8 @@ impl Video {
 
     /// Once the queue has taken this many frames and is finished: waits for ffmpeg, attaches the
     /// piece and puts the file in place.
-    pub fn finish(&mut self, piece: &Piece, frames: u32, watcher: &dyn Watcher) -> Result<()> {
-        let said = self.wait(watcher)?;
+    pub fn finish(&mut self, piece: &Piece, frames: u32, progress: &dyn Progress) -> Result<()> {
+        let said = self.wait(progress)?;
         self.notes.extend((!said.is_empty()).then(|| format!("ffmpeg said: {said}")));
         // Some versions exit with 0 after failing to write, so only reading the file proves it.
         let lacking = |why: &str| {
@@ -86,9 +86,9 @@ impl Video {
         if is_empty(&self.stream) {
             return Err(lacking("nothing"));
         }
-        let whole = match self.wrap(piece, frames, false, watcher) {
+        let whole = match self.wrap(piece, frames, false, progress) {
             Err(why) if why.fault != Fault::Interrupted => {
-                return Err(match self.rescue(piece, frames, watcher) {
+                return Err(match self.rescue(piece, frames, progress) {
                     Ok(kept) => why.and(kept),
                     Err(_) => why,
                 });
@@ -98,16 +98,16 @@ impl Video {
         if is_empty(&whole) {
             return Err(lacking("nothing"));
         }
-        match self.times(&whole, &["-xerror"], watcher)?.len() {
+        match self.times(&whole, &["-xerror"], progress)?.len() {
             count if count == frames as usize => file::keep(whole, &self.path),
             count => Err(lacking(&format!("{count} of the {frames} frames"))),
         }
     }
 
     /// Keeps the frames of a video whose last step has failed, and says where.
-    fn rescue(&mut self, piece: &Piece, frames: u32, watcher: &dyn Watcher) -> Result<String> {
+    fn rescue(&mut self, piece: &Piece, frames: u32, progress: &dyn Progress) -> Result<String> {
         if self.sound.take().is_some()
-            && let Ok(silent) = self.wrap(piece, frames, false, watcher)
+            && let Ok(silent) = self.wrap(piece, frames, false, progress)
         {
             let kept = file::keep_beside(silent, &self.path, "silent")?;
             return Ok(format!("the video without its sound is {}", kept.display()));
@@ -122,8 +122,8 @@ impl Video {
     }
 
     /// Waits for the encoder, and returns what it said.
-    fn wait(&mut self, watcher: &dyn Watcher) -> Result<String> {
-        let report = self.ffmpeg.wait(|| watcher.check()).map_err(|error| {
+    fn wait(&mut self, progress: &dyn Progress) -> Result<String> {
+        let report = self.ffmpeg.wait(|| progress.check()).map_err(|error| {
             // Without the encoder, it may only complain of the encoder's options.
             let is_missing = |trial: Error| trial.to_string().contains("Unknown encoder");
             if error.fault == Fault::Interrupted
@@ -148,7 +148,7 @@ impl Video {
         piece: &Piece,
         frames: u32,
         is_cut: bool,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
     ) -> Result<NamedTempFile> {
         let path = &self.path;
         // ffmpeg 5 takes time that grows with the square of the lines in a tag.
@@ -165,7 +165,7 @@ impl Video {
         let mut copy = command("ffmpeg");
         copy.arg("-i").arg(literally(self.stream.path()));
         copy.args(["-f", "ffmetadata", "-i"]).arg(literally(tags.path()));
-        let cut = |source| Soundtrack::cut(source, piece, frames, path, watcher);
+        let cut = |source| Soundtrack::cut(source, piece, frames, path, progress);
         let soundtrack = self.sound.as_ref().map(cut).transpose()?;
         if let Some(soundtrack) = &soundtrack {
             soundtrack.add_to(&mut copy);
@@ -187,7 +187,7 @@ impl Video {
         }
         copy.arg(literally(whole.path()));
         Run::start(&mut copy, Some(file::handle(&whole, path)?), self.patience)?
-            .wait(|| watcher.check())?;
+            .wait(|| progress.check())?;
         Ok(whole)
     }
 
@@ -196,12 +196,13 @@ impl Video {
         &self,
         file: &NamedTempFile,
         flags: &[&str],
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
     ) -> Result<Vec<i64>> {
         let mut list = command("ffmpeg");
         list.args(flags).arg("-i").arg(literally(file.path()));
         list.args("-an -c copy -flush_packets 1 -f framecrc -".split(' '));
-        let printed = Run::start(&mut list, None, self.patience)?.wait(|| watcher.check())?.printed;
+        let printed =
+            Run::start(&mut list, None, self.patience)?.wait(|| progress.check())?.printed;
         let time = |line: &str| {
             let mut numbers = line.split(',').skip(2).map(|field| field.trim().parse::<i64>().ok());
             let (shown, length) = (numbers.next()??, numbers.next()??.max(1));
@@ -244,7 +245,7 @@ pub(super) fn render(
     piece: &Piece,
     codec: Codec,
     path: &Path,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<()> {
     let (frames, mut piece) = (piece.frames(), piece.clone());
     piece.set_frames(frames.clone());
@@ -252,15 +253,15 @@ pub(super) fn render(
     let mut clip = piece.clone();
     // The levels that count are those after the change to YUV, and ffmpeg dithers on its way down to them.
     clip.output.deep = piece.output.dither;
-    let mut camera = attend(watcher, move |_| Camera::for_frames(&clip, 3))?;
+    let mut camera = attend(progress, move |_| Camera::for_frames(&clip, 3))?;
     let (mut video, queue) = Video::start(&piece, codec, path)?;
-    video.notes.drain(..).for_each(|note| watcher.note(&note));
+    video.notes.drain(..).for_each(|note| progress.note(&note));
     let count = frames.len() as u32;
-    let outcome = match attend(watcher, move |watcher| camera.film(frames, queue, watcher)) {
-        Ok(()) => video.finish(&piece, count, watcher),
+    let outcome = match attend(progress, move |progress| camera.film(frames, queue, progress)) {
+        Ok(()) => video.finish(&piece, count, progress),
         // When ffmpeg gives up, what it said is worth more than our broken pipe.
         Err(why) if why.fault != Fault::Interrupted && video.ffmpeg.has_stopped_reading() => video
-            .wait(watcher)
+            .wait(progress)
             .and_then(|said| Err(Error::failure(format!("{why}\n{said}").trim_end()))),
         Err(why) => Err(why),
     };
@@ -268,7 +269,7 @@ pub(super) fn render(
         Err(why) if why.fault == Fault::Interrupted || video.ffmpeg.has_stalled() => {
             Err(file::keep_partial(video.salvage(piece), path, why))
         }
-        outcome => outcome.map(|()| video.notes.iter().for_each(|note| watcher.note(note))),
+        outcome => outcome.map(|()| video.notes.iter().for_each(|note| progress.note(note))),
     }
 }
 

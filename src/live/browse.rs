@@ -104,7 +104,7 @@ impl Browser {
                 .enumerate()
                 .filter(|(_, cell)| cell.picture.is_none() || cell.is_stale);
             let pieces = missing.map(|(number, cell)| (number, piece(cell.choice))).collect();
-            self.work = Some(Thumbnails::start(pieces, SIDE, session.another_easel()));
+            self.work = Some(Thumbnails::start(pieces, SIDE, session.another_renderer()));
         }
         for (number, picture) in self.work.iter().flat_map(Thumbnails::news) {
             let cell = &mut Arc::make_mut(grid).cells[number];

@@ -6,12 +6,12 @@ use super::Setup;
 use super::browse::Browser;
 use super::command::Command;
 use super::control::Controllers;
-use super::easel::Progress;
 use super::files::Files;
 use super::follow::Followed;
 use super::history::Gesture;
 use super::pace::{CATCH_UP, Pace};
 use super::recode::Coding;
+use super::renderer::RenderState;
 use super::session::Session;
 use super::stage::Stage;
 use super::status::{Medium, Message, Picture, Status};
@@ -281,12 +281,12 @@ impl Engine {
             }
         }
         match self.session.approach().inspect_err(|_| self.give_up())? {
-            Progress::Busy => self.notice_busy(),
-            Progress::Left(left) => {
+            RenderState::Busy => self.notice_busy(),
+            RenderState::Left(left) => {
                 let all = self.replay.map_or(0, |old| old.all).max(left);
                 (self.replay, self.health) = (Some(Replay { all, left }), Health::Well);
             }
-            Progress::Done(picture) => {
+            RenderState::Done(picture) => {
                 (self.replay, self.health) = (None, Health::Well);
                 self.save_soon();
                 self.attempt(|engine| engine.record(&picture));
@@ -389,8 +389,8 @@ impl Engine {
             let picture = picture.clone();
             return self.files.save_picture(piece.still(piece.moment()), |_| Ok(picture));
         }
-        let (mut easel, size) = (session.another_easel(), session.size);
-        self.files.save_picture(session.still(), move |still: &Piece| easel.finish(still, size))
+        let (mut renderer, size) = (session.another_renderer(), session.size);
+        self.files.save_picture(session.still(), move |still: &Piece| renderer.finish(still, size))
     }
 
     fn keep_safe(&mut self) -> Result<()> {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::easel::Easel;
 use super::outbox::Claim;
+use super::renderer::Renderer;
 use crate::error::{Error, Result};
 use crate::export::Format;
 use crate::piece::{Nib, Output, Piece};
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::units::Rate;
 
 /// What to make of the piece.
@@ -70,8 +70,8 @@ impl Exporter {
     }
 
     /// Does all of the work, and returns what to say.
-    pub fn run(&self, mut easel: Box<dyn Easel>) -> Result<String> {
-        let said = match easel.export(&self.piece, &self.path, self) {
+    pub fn run(&self, mut renderer: Box<dyn Renderer>) -> Result<String> {
+        let said = match renderer.export(&self.piece, &self.path, self) {
             Ok(()) => format!("exported {}", self.path.display()),
             // It says where any frames that were done are.
             Err(why) if self.state().is_cancelled => why.to_string(),
@@ -87,12 +87,12 @@ pub(super) fn cancelled() -> Error {
     Error::interrupted("the export was cancelled")
 }
 
-impl Watcher for Exporter {
+impl Progress for Exporter {
     fn check(&self) -> Result<()> {
         if self.state().is_cancelled { Err(cancelled()) } else { Ok(()) }
     }
 
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
         let mut state = self.state();
         *state = Exporting { what, done, total, ..*state };
         drop(state);

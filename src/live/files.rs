@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 
-use super::easel::Easel;
 use super::exporter::{Exporter, Exporting, Order};
 use super::outbox::Claim;
 use super::recorder::Recorder;
+use super::renderer::Renderer;
 use super::status::Picture;
 use crate::error::{Error, Result, describe_panic};
 use crate::export;
@@ -59,7 +59,7 @@ impl Files {
         &mut self,
         piece: Piece,
         order: &Order,
-        easel: Box<dyn Easel>,
+        renderer: Box<dyn Renderer>,
     ) -> Result<()> {
         if self.exporting().is_some() {
             return Err(Error::usage("an export is running; wait for it, or cancel it"));
@@ -67,7 +67,7 @@ impl Files {
         let claim = Claim::new(&self.out, piece.sketch.name)?;
         let exporter = Arc::new(Exporter::new(claim, piece, order)?);
         self.exporter = Arc::downgrade(&exporter);
-        self.jobs.push(std::thread::spawn(move || exporter.run(easel)));
+        self.jobs.push(std::thread::spawn(move || exporter.run(renderer)));
         Ok(())
     }
 

@@ -10,9 +10,9 @@ use crate::sketch::Catalog;
 /// How many changes can be undone.
 const DEPTH: usize = 200;
 /// The most events in all of those. Each has its own copy, and a microphone adds one at every step.
-const MOST_EVENTS: usize = 2_000_000;
+const MAX_EVENTS: usize = 2_000_000;
 /// How many seeds can be walked back through.
-const MOST_SEEDS: usize = 1000;
+const MAX_SEEDS: usize = 1000;
 const REST: Duration = Duration::from_secs(1);
 
 /// How things stood before a change.
@@ -28,7 +28,7 @@ pub(super) struct Snapshot {
 impl Snapshot {
     /// The same for the sketches that there are now, unless all that it changed is gone.
     fn carried_to(self, catalog: &Catalog) -> Option<Self> {
-        let (old, new) = (&self.piece.sketch, catalog.heir_of(&self.piece.sketch));
+        let (old, new) = (&self.piece.sketch, catalog.successor_of(&self.piece.sketch));
         if Arc::ptr_eq(old, new) {
             return Some(self);
         }
@@ -88,7 +88,7 @@ impl History {
         let mut events = 0;
         let fitting = self.past.iter().rev().take(DEPTH).take_while(|snapshot| {
             events += snapshot.piece.events.len();
-            events <= MOST_EVENTS
+            events <= MAX_EVENTS
         });
         let kept = fitting.count().max(1);
         self.past.drain(..self.past.len() - kept);
@@ -123,7 +123,7 @@ impl History {
     pub fn see(&mut self, seed: u32) {
         if !self.seeds.contains(&seed) {
             self.seeds.push(seed);
-            self.seeds.drain(..self.seeds.len().saturating_sub(MOST_SEEDS));
+            self.seeds.drain(..self.seeds.len().saturating_sub(MAX_SEEDS));
         }
     }
 

@@ -21,11 +21,11 @@ struct Latest {
 }
 
 /// Hears after each tick whether there is news.
-type Watcher = Box<dyn Fn(bool) + Send + Sync>;
+type Progress = Box<dyn Fn(bool) + Send + Sync>;
 
 struct Shared {
     latest: Mutex<Latest>,
-    watcher: OnceLock<Watcher>,
+    watcher: OnceLock<Progress>,
 }
 
 impl Shared {

@@ -154,7 +154,7 @@ impl Engine {
             }
             Command::Export(order) => {
                 let piece = session.for_export(order.format.moves());
-                self.files.start_export(piece, &order, session.another_easel())?
+                self.files.start_export(piece, &order, session.another_renderer())?
             }
             Command::CancelExport => self.files.cancel_export(),
             Command::Learn(on) => self.controllers.knobs.learn(on),

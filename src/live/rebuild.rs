@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
-use super::easel::Sketches;
+use super::renderer::Sketches;
 use crate::code::{Builder, Crates, Diagnostic, Listener, Outcome};
 use crate::error::{Error, Result};
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
-use super::easel::Sketches;
 use super::engine::Engine;
 use super::follow::Load;
 use super::rebuild::News;
+use super::renderer::Sketches;
 use super::session::Session;
 use crate::canvas::Canvas;
 use crate::code::Crates;

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Weak};
 
-use super::easel::{Easel, Progress};
+use super::renderer::{RenderState, Renderer};
 use super::status::Picture;
 use crate::error::Result;
 use crate::piece::{Output, Piece};
@@ -20,14 +20,15 @@ impl Thumbnails {
     pub fn start(
         pieces: Vec<(usize, Result<Piece>)>,
         side: f64,
-        mut easel: Box<dyn Easel>,
+        mut renderer: Box<dyn Renderer>,
     ) -> Self {
         let ((send, done), wanted) = (channel(), Arc::new(()));
         let watched = Arc::downgrade(&wanted);
         std::thread::spawn(move || {
             pieces.into_iter().try_for_each(|(number, piece)| {
-                let picture =
-                    piece.and_then(|piece| draw(piece, side, &mut *easel, &watched)).transpose()?;
+                let picture = piece
+                    .and_then(|piece| draw(piece, side, &mut *renderer, &watched))
+                    .transpose()?;
                 send.send((number, picture)).ok()
             })
         });
@@ -44,14 +45,14 @@ impl Thumbnails {
 fn draw(
     mut piece: Piece,
     side: f64,
-    easel: &mut dyn Easel,
+    renderer: &mut dyn Renderer,
     wanted: &Weak<()>,
 ) -> Result<Option<Picture>> {
     let size = Output::size_within([side; 2], piece.canvas);
     piece.load_files()?;
-    easel.load(&piece, thumbnail::drawn_size(size, piece.canvas))?;
+    renderer.load(&piece, thumbnail::drawn_size(size, piece.canvas))?;
     while wanted.strong_count() > 0 {
-        if let Progress::Done(large) = easel.approach(piece.moment() as u32)? {
+        if let RenderState::Done(large) = renderer.approach(piece.moment() as u32)? {
             let pixels = thumbnail::shrink(&large.pixels, large.size, size).into();
             return Ok(Some(Picture { size, pixels, ..large }));
         }

@@ -6,21 +6,21 @@ use crate::sketch::Value;
 
 /// All that a piece says of one parameter.
 #[derive(PartialEq)]
-struct Story<'a> {
+struct ParameterHistory<'a> {
     first: &'a Value,
     origin: f32,
     events: Vec<(u32, &'a Value)>,
     keyframes: Vec<Key>,
 }
 
-impl Story<'_> {
+impl ParameterHistory<'_> {
     fn is_steady(&self) -> bool {
         self.events.is_empty() && self.keyframes.is_empty()
     }
 }
 
 /// How a file has been edited.
-pub(crate) enum Edit {
+pub(crate) enum Difference {
     /// In no more than what a hand on the panel could do, if at all.
     Settings {
         seed: Option<u32>,
@@ -30,11 +30,11 @@ pub(crate) enum Edit {
 }
 
 impl Piece {
-    fn story(&self, index: usize) -> Story<'_> {
+    fn history_of(&self, index: usize) -> ParameterHistory<'_> {
         fn value_in(set: &[(usize, Value)], index: usize) -> Option<&Value> {
             set.iter().find(|change| change.0 == index).map(|change| &change.1)
         }
-        Story {
+        ParameterHistory {
             first: &self.values[index],
             origin: self.origins[index],
             events: (self.events.iter())
@@ -52,7 +52,7 @@ impl Piece {
 
     /// Whether a parameter's keyframes still rule at a step.
     pub(crate) fn is_eased(&self, index: usize, step: u32) -> bool {
-        let Story { events, keyframes, .. } = self.story(index);
+        let ParameterHistory { events, keyframes, .. } = self.history_of(index);
         !keyframes.is_empty() && events.first().is_none_or(|event| event.0 > step)
     }
 
@@ -62,7 +62,7 @@ impl Piece {
     }
 
     /// What turned `old`, a piece of the same sketch, into this one. Its output and its looks do not count.
-    pub(crate) fn edit_from(&self, old: &Self) -> Edit {
+    pub(crate) fn difference_from(&self, old: &Self) -> Difference {
         let changed = (0..self.values.len()).filter(|&index| {
             self.values[index] != old.values[index] && self.trait_of(index).is_none()
         });
@@ -73,9 +73,9 @@ impl Piece {
             && (&self.origins, &self.events, &self.keyframes)
                 == (&old.origins, &old.events, &old.keyframes)
             && (&self.drives, &self.sound, &self.traits) == (&old.drives, &old.sound, &old.traits)
-            && values.iter().all(|change| self.story(change.0).is_steady())
+            && values.iter().all(|change| self.history_of(change.0).is_steady())
             && (seed.is_none() || self.events.is_empty());
-        if is_plain { Edit::Settings { seed, values } } else { Edit::Structure }
+        if is_plain { Difference::Settings { seed, values } } else { Difference::Structure }
     }
 
     /// As [`keeping`](Self::keeping), with all the events of `live`, but for those of the parameters
@@ -83,7 +83,9 @@ impl Piece {
     pub(crate) fn keeping_events(&self, live: &Self, old: &Self) -> Self {
         let start = Self { events: old.events.clone(), ..live.clone() };
         let mut merged = Self { events: live.events.clone(), ..self.keeping(&start, 0, old) };
-        for index in (0..self.values.len()).filter(|&index| self.story(index) != old.story(index)) {
+        for index in
+            (0..self.values.len()).filter(|&index| self.history_of(index) != old.history_of(index))
+        {
             merged.drop_changes(index, 0..merged.events.len());
         }
         merged
@@ -104,16 +106,16 @@ impl Piece {
             merged.sound.clone_from(&live.sound);
         }
         for index in 0..self.values.len() {
-            let before = old.story(index);
+            let before = old.history_of(index);
             let [edited, was, now] = [self, old, &chosen].map(|piece| piece.trait_of(index));
             // What a seed drew was neither typed nor chosen.
-            let is_untouched = edited == was && (was.is_some() || self.story(index) == before);
+            let is_untouched = edited == was && (was.is_some() || self.history_of(index) == before);
             match now {
                 _ if !is_untouched => {}
                 Some(new) if was.is_none() || was != now && new.variants().is_empty() => {
                     merged.vary(new.clone())
                 }
-                None if was.is_some() || live.story(index) != before => {
+                None if was.is_some() || live.history_of(index) != before => {
                     merged.ease_as(index, &chosen)
                 }
                 _ => {}

@@ -19,10 +19,10 @@ use std::ops::Range;
 
 pub(crate) use keyframes::{Key, KeyEdit};
 pub(crate) use looks::{LOOKS, Look, Looks};
-pub(crate) use merge::Edit;
+pub(crate) use merge::Difference;
 pub(crate) use output::{Nib, Output};
 pub(crate) use pens::{Pen, Pens};
-pub(crate) use timed::Score;
+pub(crate) use timed::TimedPiece;
 pub(crate) use traits::{Spread, Trait};
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -2,12 +2,12 @@ use super::Piece;
 use crate::timeline::{Event, Timeline};
 
 /// A piece that is being performed, and its timeline. An event goes into both.
-pub(crate) struct Score {
+pub(crate) struct TimedPiece {
     pub piece: Piece,
     pub timeline: Timeline,
 }
 
-impl Score {
+impl TimedPiece {
     pub fn new(piece: Piece) -> Self {
         Self { timeline: Timeline::new(&piece), piece }
     }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::formula::Input;
 use crate::limits;
-use crate::piece::{Piece, Score};
+use crate::piece::{Piece, TimedPiece};
 use crate::sketch::{Memory, Value};
 use crate::timeline::{Jump, seconds};
 
@@ -14,7 +14,7 @@ fn refuse(advice: impl std::fmt::Display) -> Error {
 /// Fails if the piece is a loop that would jump where it starts again. `draw` gives a small picture
 /// of a piece that is no loop.
 pub(super) fn check_seam(
-    Score { piece, timeline }: &Score,
+    TimedPiece { piece, timeline }: &TimedPiece,
     draw: impl Fn(&Piece) -> Result<Vec<u8>>,
 ) -> Result<()> {
     let Some(length) = piece.loop_steps else { return Ok(()) };
@@ -49,7 +49,7 @@ pub(super) fn check_seam(
 
 /// The steps that a loop must run before its first frame, or why the sketch cannot loop.
 pub(super) fn warm_up(
-    Score { piece, timeline }: &Score,
+    TimedPiece { piece, timeline }: &TimedPiece,
     memory: impl Fn(&[Value]) -> Memory,
 ) -> Result<u64> {
     let Some(length) = piece.loop_steps else { return Ok(0) };

@@ -14,15 +14,15 @@ use crate::sketch::{Past, finish_of};
 use crate::timeline::{Event, Timeline};
 use crate::units::check_pair;
 use looping::check_seam;
-use scene::Painter;
+use scene::ScenePlayer;
 
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](crate::Sketch) for an example.
 pub struct Player {
     /// It has the whole piece, and draws its latest scene.
-    painter: Painter,
+    latest: ScenePlayer,
     /// The earlier scenes that are still fading out, by their numbers.
-    fading: BTreeMap<usize, Painter>,
+    fading: BTreeMap<usize, ScenePlayer>,
     /// The step that it was last asked for.
     step: u32,
     /// How often a cross-fade or a blackout has moved on.
@@ -50,12 +50,12 @@ impl Player {
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
         let mut piece = piece.clone();
         piece.load_files()?;
-        let painter = Painter::new(piece, canvas)?;
-        check_seam(&painter.score, |piece| {
+        let player = ScenePlayer::new(piece, canvas)?;
+        check_seam(&player.timed, |piece| {
             let mut small = Self::new(piece, Output::size_within([96.0; 2], piece.canvas))?;
             small.seek(30).map(|()| small.pixels())
         })?;
-        Ok(Self { painter, fading: BTreeMap::new(), step: 0, fades: 0 })
+        Ok(Self { latest: player, fading: BTreeMap::new(), step: 0, fades: 0 })
     }
 
     /// Brings the picture to a step, from wherever it is. The pixels are the same by any route.
@@ -78,7 +78,7 @@ impl Player {
     /// The same as [`pixels`](Self::pixels), into a buffer that can serve frame after frame.
     pub fn read_pixels(&self, pixels: &mut Vec<u8>) {
         let stack = self.stack();
-        let finish = self.dimmed(self.painter.finish, self.step);
+        let finish = self.dimmed(self.latest.finish, self.step);
         let finisher = Finisher::new(finish, self.piece().canvas, stack.size());
         stack.resolve(finisher, Encoding::default(), pixels);
     }
@@ -91,68 +91,68 @@ impl Player {
         self.fading.retain(|scene, _| beneath.iter().any(|share| share.0 == *scene));
         for &(scene, _) in &beneath {
             if !self.fading.contains_key(&scene) {
-                let painter = self.painter_for(scene)?;
-                self.fading.insert(scene, painter);
+                let player = self.scene_player_for(scene)?;
+                self.fading.insert(scene, player);
             }
         }
         let [then, now] = [self.step, step].map(|step| self.timeline().blackness(step));
         let is_fading = was_fading || !self.fading.is_empty() || then != now;
         self.fades += u64::from(is_fading && self.step != step);
         self.step = step;
-        self.painters().try_fold(0, |left, painter| Ok(painter.approach(step)?.max(left)))
+        self.scene_players().try_fold(0, |left, player| Ok(player.approach(step)?.max(left)))
     }
 
     /// One that draws a scene as if no other had followed. If that is on the canvas, it takes it over.
-    fn painter_for(&mut self, scene: usize) -> Result<Painter> {
+    fn scene_player_for(&mut self, scene: usize) -> Result<ScenePlayer> {
         let mut piece = self.piece().clone();
         let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
         piece.events[end..].iter_mut().for_each(|event| *event = event.split(&piece.sketch).1);
-        let mut painter = Painter::new(piece, self.canvas().another())?;
-        if self.painter.scene() == Some(scene) {
-            painter.take_over(&mut self.painter);
+        let mut player = ScenePlayer::new(piece, self.canvas().another())?;
+        if self.latest.scene() == Some(scene) {
+            player.take_over(&mut self.latest);
         }
-        Ok(painter)
+        Ok(player)
     }
 
-    fn painters(&mut self) -> impl Iterator<Item = &mut Painter> {
-        self.fading.values_mut().chain([&mut self.painter])
+    fn scene_players(&mut self) -> impl Iterator<Item = &mut ScenePlayer> {
+        self.fading.values_mut().chain([&mut self.latest])
     }
 
     /// Whether the picture moves, and the last step needed none before it.
     pub(crate) fn draws_each_step_afresh(&self) -> bool {
-        self.painter.draws_each_step_afresh()
+        self.latest.draws_each_step_afresh()
     }
 
     /// Leaves out the steps before a later one, if it needs none of them.
     pub(crate) fn skip_to(&mut self, step: u32) {
-        self.painters().for_each(|painter| painter.skip_to(step));
+        self.scene_players().for_each(|player| player.skip_to(step));
     }
 
     /// With its files read.
     pub(crate) fn piece(&self) -> &Piece {
-        &self.painter.score.piece
+        &self.latest.timed.piece
     }
 
     /// Adds an event for a step that has not run yet, as [`Piece::insert`] does.
     pub(crate) fn perform(&mut self, event: Event) {
-        let Self { painter: Painter { score, .. }, fading, .. } = self;
+        let Self { latest: ScenePlayer { timed, .. }, fading, .. } = self;
         // Their pieces have lost the later cuts, so they are made again from the whole.
-        if score.piece.has_events_after(event.step) {
+        if timed.piece.has_events_after(event.step) {
             fading.clear();
         }
-        for painter in fading.values_mut() {
-            painter.score.perform(event.split(&score.piece.sketch).1);
+        for player in fading.values_mut() {
+            player.timed.perform(event.split(&timed.piece.sketch).1);
         }
-        score.perform(event);
+        timed.perform(event);
     }
 
     pub(crate) fn timeline(&self) -> &Timeline {
-        &self.painter.score.timeline
+        &self.latest.timed.timeline
     }
 
     /// That of the latest scene.
     pub(crate) fn canvas(&self) -> &Canvas {
-        &self.painter.canvas
+        &self.latest.canvas
     }
 
     /// The picture before its finish.
@@ -161,33 +161,29 @@ impl Player {
             return self.canvas().stack();
         }
         let part = |(scene, share)| {
-            (self.fading.get(&scene).unwrap_or(&self.painter).canvas.stack(), share)
+            (self.fading.get(&scene).unwrap_or(&self.latest).canvas.stack(), share)
         };
         Stack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
     }
 
     /// How many layers the sketch wants, if there is no room for them.
     pub(crate) fn crowd(&self) -> Option<usize> {
-        self.fading
-            .values()
-            .chain([&self.painter])
-            .filter_map(|painter| painter.canvas.crowd())
-            .max()
+        self.fading.values().chain([&self.latest]).filter_map(|player| player.canvas.crowd()).max()
     }
 
     /// Whether the sketch has ever asked for the pointer.
     pub(crate) fn stirs(&self) -> bool {
-        self.painter.stirs
+        self.latest.stirs
     }
 
     /// A count that goes up whenever the picture may have changed.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub(crate) fn pictures(&self) -> u64 {
-        self.painter.pictures + self.fades
+        self.latest.pictures + self.fades
     }
 
     pub(crate) fn past(&self) -> Past {
-        self.painter.past(self.step)
+        self.latest.past(self.step)
     }
 
     pub(crate) fn finish_at(&self, step: u32) -> Finish {

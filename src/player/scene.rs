@@ -8,20 +8,20 @@ use crate::error::{Error, Result};
 use crate::flow::Context;
 use crate::limits;
 use crate::math::Point;
-use crate::piece::{Piece, Score};
+use crate::piece::{Piece, TimedPiece};
 use crate::sketch::{Functions, Memory, Past, Running, Value, finish_of, unfinished};
 
 /// How many steps are run without asking whether a fresh start would be shorter.
 const NEAR: i64 = 4;
 
-pub(super) struct Painter {
-    pub score: Score,
+pub(super) struct ScenePlayer {
+    pub timed: TimedPiece,
     functions: Functions,
     pub canvas: Canvas,
     /// That of the last step that ran.
     pub finish: Finish,
     sketch: Option<Box<dyn Running>>,
-    course: Option<Course>,
+    run: Option<Run>,
     /// The least memory that the sketch has been seen to need, where that was more than it declared.
     seen: Memory,
     /// The steps that a loop needs before its picture is right.
@@ -45,28 +45,28 @@ struct Inputs {
 
 /// The steps since a fresh start.
 #[derive(Clone, Copy)]
-struct Course {
+struct Run {
     began: i64,
     next: i64,
     /// The earliest step for which the start is known to have been early enough.
-    true_from: u32,
+    exact_from: u32,
     /// The step that it is on the way to.
     target: u32,
 }
 
-impl Painter {
+impl ScenePlayer {
     /// The piece's files must have been read.
     pub fn new(piece: Piece, canvas: Canvas) -> Result<Self> {
         let functions = piece.sketch.functions()?;
-        let score = Score::new(piece);
-        let warm_up = guarded(&score.piece, || warm_up(&score, functions.memory))??;
+        let timed = TimedPiece::new(piece);
+        let warm_up = guarded(&timed.piece, || warm_up(&timed, functions.memory))??;
         Ok(Self {
-            score,
+            timed,
             functions,
             canvas,
             finish: Finish::default(),
             sketch: None,
-            course: None,
+            run: None,
             seen: Memory::NONE,
             warm_up,
             timeless: None,
@@ -84,78 +84,78 @@ impl Painter {
                 limits::STEPS
             )));
         }
-        let (goal, course @ Course { next, .. }) = (i64::from(step), self.course_to(step)?);
-        self.course = Some(course);
+        let (goal, run @ Run { next, .. }) = (i64::from(step), self.run_to(step)?);
+        self.run = Some(run);
         if next > goal {
             return Ok(0);
         }
-        let name = self.score.piece.sketch.name;
+        let name = self.timed.piece.sketch.name;
         let seen = self.seen;
-        let ran = catch_unwind(AssertUnwindSafe(|| self.run(next, next == goal)));
+        let ran = catch_unwind(AssertUnwindSafe(|| self.run_step(next, next == goal)));
         ran.map_err(|panic| panicked(name, &*panic))
             .and_then(|()| self.canvas.check())
-            .inspect_err(|_| (self.sketch, self.course, self.timeless) = (None, None, None))?;
-        self.course = Some(Course { next: next + 1, ..course });
+            .inspect_err(|_| (self.sketch, self.run, self.timeless) = (None, None, None))?;
+        self.run = Some(Run { next: next + 1, ..run });
         if self.seen != seen {
-            return self.reconsider(course, step);
+            return self.reconsider(run, step);
         }
         Ok((goal - next) as u64)
     }
 
-    /// Starts again if the sketch has turned out to remember more than a course allows for. It
+    /// Starts again if the sketch has turned out to remember more than a run allows for. It
     /// returns the steps that are left.
-    fn reconsider(&mut self, course: Course, step: u32) -> Result<u64> {
-        self.course = None;
+    fn reconsider(&mut self, run: Run, step: u32) -> Result<u64> {
+        self.run = None;
         let memory = |values: &[Value]| self.memory(values);
-        self.warm_up = guarded(&self.score.piece, || warm_up(&self.score, memory))??;
-        let start = guarded(&self.score.piece, || self.start_for(step))?;
-        if start < course.began {
+        self.warm_up = guarded(&self.timed.piece, || warm_up(&self.timed, memory))??;
+        let start = guarded(&self.timed.piece, || self.start_for(step))?;
+        if start < run.began {
             return Ok((i64::from(step) - start + 1) as u64);
         }
-        self.course = Some(Course { next: course.next + 1, true_from: step, ..course });
-        Ok((i64::from(step) - course.next) as u64)
+        self.run = Some(Run { next: run.next + 1, exact_from: step, ..run });
+        Ok((i64::from(step) - run.next) as u64)
     }
 
     /// Goes on from where it is if that gives the true picture, and is no longer than a fresh start.
-    fn course_to(&mut self, step: u32) -> Result<Course> {
+    fn run_to(&mut self, step: u32) -> Result<Run> {
         let goal = i64::from(step);
         // Looking back for a start can take longer than the few steps that a window has to make up.
         let is_near = |next| {
             next == goal || (goal - NEAR..goal).contains(&next) && self.past(step) != Past::Gone
         };
         let is_plain =
-            |old: &Course| old.target == step || is_near(old.next) && old.true_from <= step;
-        if let Some(old) = self.course.filter(is_plain) {
-            return Ok(Course { target: step, ..old });
+            |old: &Run| old.target == step || is_near(old.next) && old.exact_from <= step;
+        if let Some(old) = self.run.filter(is_plain) {
+            return Ok(Run { target: step, ..old });
         }
-        let start = guarded(&self.score.piece, || self.start_for(step))?;
+        let start = guarded(&self.timed.piece, || self.start_for(step))?;
         // A step that it only passed through may not be a whole picture.
         let latest = goal + i64::from(!self.canvas.is_partial());
-        let serves = |old: &Course| {
-            (start..=latest).contains(&old.next) && (old.true_from <= step || old.began <= start)
+        let serves = |old: &Run| {
+            (start..=latest).contains(&old.next) && (old.exact_from <= step || old.began <= start)
         };
-        Ok(match self.course.filter(serves) {
-            Some(old) => Course { target: step, true_from: old.true_from.min(step), ..old },
+        Ok(match self.run.filter(serves) {
+            Some(old) => Run { target: step, exact_from: old.exact_from.min(step), ..old },
             None => {
                 self.sketch = None;
-                Course { began: start, next: start, true_from: step, target: step }
+                Run { began: start, next: start, exact_from: step, target: step }
             }
         })
     }
 
     /// Whether the picture moves, and the last step needed none before it.
     pub fn draws_each_step_afresh(&self) -> bool {
-        self.draws > 1 && self.course.is_some_and(|course| self.stands_alone(course.target))
+        self.draws > 1 && self.run.is_some_and(|run| self.stands_alone(run.target))
     }
 
     /// Leaves out the steps before a later one, if it needs none of them. A seek would too, but would
     /// start the sketch again, and lose whatever that has worked out once and kept.
     pub fn skip_to(&mut self, step: u32) {
-        let scene = |step: u32| self.score.timeline.scenes.at(step);
-        let goes_on = |old: Course| old.target < step && scene(old.target) == scene(step);
-        if step <= limits::STEPS && self.course.is_some_and(goes_on) && self.stands_alone(step) {
+        let scene = |step: u32| self.timed.timeline.scenes.at(step);
+        let goes_on = |old: Run| old.target < step && scene(old.target) == scene(step);
+        if step <= limits::STEPS && self.run.is_some_and(goes_on) && self.stands_alone(step) {
             let start = step.into();
-            self.course = Some(Course { began: start, next: start, true_from: step, target: step });
+            self.run = Some(Run { began: start, next: start, exact_from: step, target: step });
         }
     }
 
@@ -165,15 +165,15 @@ impl Painter {
 
     /// The number of the scene that is on the canvas, if the sketch can go on from there.
     pub fn scene(&self) -> Option<usize> {
-        let course = self.course.filter(|course| course.next > course.began)?;
-        Some(self.score.timeline.scenes.at(u32::try_from(course.next - 1).ok()?))
+        let run = self.run.filter(|run| run.next > run.began)?;
+        Some(self.timed.timeline.scenes.at(u32::try_from(run.next - 1).ok()?))
     }
 
-    /// Goes on with the work of a painter whose piece is the same so far, and leaves that its own.
+    /// Goes on with the work of a player whose piece is the same so far, and leaves that its own.
     pub fn take_over(&mut self, other: &mut Self) {
         std::mem::swap(&mut self.canvas, &mut other.canvas);
         std::mem::swap(&mut self.sketch, &mut other.sketch);
-        std::mem::swap(&mut self.course, &mut other.course);
+        std::mem::swap(&mut self.run, &mut other.run);
         std::mem::swap(&mut self.timeless, &mut other.timeless);
         self.stirs |= other.stirs;
         self.seen = self.seen.max(other.seen);
@@ -181,8 +181,8 @@ impl Painter {
 
     /// What the steps before this one are to its picture.
     pub fn past(&self, step: u32) -> Past {
-        let memory = || self.memory_steps(&self.score.timeline.values(step.into()));
-        match guarded(&self.score.piece, memory) {
+        let memory = || self.memory_steps(&self.timed.timeline.values(step.into()));
+        match guarded(&self.timed.piece, memory) {
             Ok(Some(0)) => Past::Gone,
             Ok(Some(_)) => Past::Fades,
             _ => Past::Stays,
@@ -194,7 +194,7 @@ impl Painter {
     }
 
     fn memory_steps(&self, values: &[Value]) -> Option<u64> {
-        self.memory(values).length(self.score.piece.loop_steps).ok()
+        self.memory(values).length(self.timed.piece.loop_steps).ok()
     }
 
     /// The latest step from which a fresh start gives the true picture at `step`.
@@ -203,22 +203,22 @@ impl Painter {
         let aligned = |clock: i64, memory| {
             if memory == 0 { clock } else { clock - clock.rem_euclid(FADE_CYCLE) }
         };
-        if self.score.piece.loop_steps.is_some() {
+        if self.timed.piece.loop_steps.is_some() {
             return aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
         }
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.
-        let first = self.score.timeline.scene_start(step);
+        let first = self.timed.timeline.scene_start(step);
         if let Some(start) = self.start_while_fade_moves(first, step) {
             return i64::from(first) + aligned((start - first).into(), 1);
         }
         let (mut end, mut at, mut memory) = (step, step, None);
         loop {
-            let here = self.memory_steps(&self.score.timeline.values(at.into()));
+            let here = self.memory_steps(&self.timed.timeline.values(at.into()));
             if here != memory {
                 (end, memory) = (at, here);
             }
-            let since = self.score.timeline.steady_since(at);
+            let since = self.timed.timeline.steady_since(at);
             if let Some(memory) = memory.filter(|&memory| memory <= u64::from(end - since)) {
                 return i64::from(first) + aligned(i64::from(end - first) - memory as i64, memory);
             }
@@ -232,7 +232,7 @@ impl Painter {
     /// The same for trails whose fade may never be steady: as far back as it takes for the fades to
     /// add up, and a lifetime more. There is none if the lifetime changes on the way.
     fn start_while_fade_moves(&self, first: u32, step: u32) -> Option<u32> {
-        let Score { piece, timeline } = &self.score;
+        let TimedPiece { piece, timeline } = &self.timed;
         let fading = |at: u32| self.memory(&timeline.values(at.into())).fading();
         let may_move = !piece.drives.is_empty() || !piece.events.is_empty();
         let lifetime = fading(step).filter(|_| may_move)?.0;
@@ -247,17 +247,17 @@ impl Painter {
         Some(first)
     }
 
-    fn run(&mut self, step: i64, is_shown: bool) {
-        let seed = self.score.timeline.run_at(step.max(0) as u32).1;
-        let first = self.score.timeline.scene_start(step.max(0) as u32);
-        let clock = self.score.timeline.clock(step);
-        let values = self.score.timeline.values(step);
+    fn run_step(&mut self, step: i64, is_shown: bool) {
+        let seed = self.timed.timeline.run_at(step.max(0) as u32).1;
+        let first = self.timed.timeline.scene_start(step.max(0) as u32);
+        let clock = self.timed.timeline.clock(step);
+        let values = self.timed.timeline.values(step);
         let finish = finish_of(&values, seed, clock);
         self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
         let declared = (self.functions.memory)(&values);
         let repaints = declared == Memory::NONE;
-        let pointer = self.score.timeline.pointer(step);
-        let animated = self.score.timeline.animated(step);
+        let pointer = self.timed.timeline.pointer(step);
+        let animated = self.timed.timeline.animated(step);
         let is_same = |drawn: &Inputs| {
             (drawn.seed, unfinished(&drawn.values), &drawn.animated)
                 == (seed, unfinished(&values), &animated)
@@ -269,14 +269,14 @@ impl Painter {
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
         let cx =
-            Context::at(seed, self.score.piece.canvas, clock, self.score.piece.loop_steps, pointer)
+            Context::at(seed, self.timed.piece.canvas, clock, self.timed.piece.loop_steps, pointer)
                 .animating(animated.clone());
-        if step == i64::from(first) && self.score.piece.loop_steps.is_none() {
+        if step == i64::from(first) && self.timed.piece.loop_steps.is_none() {
             self.sketch = None;
         }
         if self.sketch.is_none() || repaints {
             self.canvas.reset();
-        } else if self.score.timeline.clears(step) {
+        } else if self.timed.timeline.clears(step) {
             self.canvas.wipe();
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));

@@ -17,7 +17,7 @@ use crate::canvas::{Canvas, Cap, Color, Line};
 use crate::error::{Error, Result};
 use crate::piece::{Pen, Pens, Piece};
 use crate::player::Player;
-use crate::render::{MILLIMETRES_PER_INCH, Watcher, paper_of, wind};
+use crate::render::{MILLIMETRES_PER_INCH, Progress, paper_of, wind};
 
 /// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
 const TOLERANCE: f64 = 0.049;
@@ -76,8 +76,8 @@ fn widen(point: crate::math::Point) -> Point {
 }
 
 impl Plan {
-    /// Plans a still, and tells the watcher how long that is to draw.
-    pub fn of(piece: &Piece, watcher: &dyn Watcher) -> Result<Self> {
+    /// Plans a still, and tells the progress how long that is to draw.
+    pub fn of(piece: &Piece, progress: &dyn Progress) -> Result<Self> {
         let canvas = piece.canvas.map(f64::from);
         let [page, room] =
             paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
@@ -87,13 +87,13 @@ impl Plan {
         let (nib, pens) =
             (piece.output.nib.width(), piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)));
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
-        wind(&mut player, piece.moment() as u32, watcher)?;
+        wind(&mut player, piece.moment() as u32, progress)?;
         let (mut layers, paper) = match nib {
             Some(nib) => {
                 let (figures, paper) = player.canvas().figures();
                 let figures = figures.collect();
                 drop(player);
-                (nib::layers(figures, paper, pens, placing, nib, watcher)?, paper)
+                (nib::layers(figures, paper, pens, placing, nib, progress)?, paper)
             }
             None => {
                 let (lines, paper) = player.canvas().plot();
@@ -110,11 +110,11 @@ impl Plan {
         }
         layers.iter_mut().for_each(|layer| route::arrange(&mut layer.tracks, nib.is_some()));
         let plan = Self { page, paper, layers };
-        plan.report(piece, watcher);
+        plan.report(piece, progress);
         Ok(plan)
     }
 
-    fn report(&self, piece: &Piece, watcher: &dyn Watcher) {
+    fn report(&self, piece: &Piece, progress: &dyn Progress) {
         let tracks = || self.layers.iter().flat_map(|layer| &layer.tracks);
         let (count, drawn) =
             (tracks().count(), tracks().map(|track| polyline::length(&track.points)).sum::<f64>());
@@ -136,17 +136,17 @@ impl Plan {
                 SPEEDS[0]
             );
         }
-        watcher.note(&text);
+        progress.note(&text);
         for Layer { pen, .. } in
             used.iter().filter(|layer| pens::is_faint(layer.pen.color, self.paper))
         {
             let (pen, paper) = (pen.label(), self.paper);
-            watcher.note(&format!("the pen {pen} will hardly show on the background, {paper}"));
+            progress.note(&format!("the pen {pen} will hardly show on the background, {paper}"));
         }
         for Layer { pen, .. } in
             idle.iter().filter(|_| matches!(piece.output.pens, Some(Pens::Owned(_))))
         {
-            watcher.note(&format!(
+            progress.note(&format!(
                 "the pen {} is not used, as no colour is nearest to it",
                 pen.label()
             ));

@@ -13,7 +13,7 @@ use super::{Layer, Placing, TOLERANCE, Track, polyline, rows, thin, widen};
 use crate::canvas::{Cap, Coat, Color, Figure, Form, Spot};
 use crate::error::Result;
 use crate::piece::Pens;
-use crate::render::Watcher;
+use crate::render::Progress;
 
 /// Paint that is this opaque hides what is under it.
 pub(super) const OPAQUE: f32 = 0.9;
@@ -93,7 +93,7 @@ pub(super) fn layers(
     pens: &Pens,
     placing: Placing,
     nib: f64,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<Vec<Layer>> {
     figures.retain(|figure| top(figure).is_some());
     // What is solid, and then what is on top, has the first claim on the paper.
@@ -117,11 +117,11 @@ pub(super) fn layers(
     };
     let total = 2 * figures.len() as u64;
     for (number, figure) in figures.iter().enumerate() {
-        watcher.progress("shapes", number as u64, total)?;
+        progress.report("shapes", number as u64, total)?;
         planner.cover(number, figure)?;
     }
     for (number, figure) in figures.iter().enumerate() {
-        watcher.progress("shapes", (figures.len() + number) as u64, total)?;
+        progress.report("shapes", (figures.len() + number) as u64, total)?;
         planner.draw(number, figure);
     }
     Ok(planner.layers)

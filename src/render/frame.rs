@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::page::Page;
-use super::progress::{Watcher, wind};
+use super::progress::{Progress, wind};
 use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
 use crate::memory_check;
@@ -123,11 +123,11 @@ impl Camera {
     }
 
     /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
-    pub fn shoot(&mut self, step: f64, watcher: &dyn Watcher, rows: Rows) -> Result<()> {
+    pub fn shoot(&mut self, step: f64, progress: &dyn Progress, rows: Rows) -> Result<()> {
         self.count_scenes(step)?;
         let Page { size, picture, .. } = self.page;
         let [left, top] = [0, 1].map(|axis| (size[axis] - picture[axis]) / 2);
-        self.develop(step, watcher, &mut Vec::new(), &mut |band, pixels, blank| {
+        self.develop(step, progress, &mut Vec::new(), &mut |band, pixels, blank| {
             let margin = blank.repeat(size[0] as usize);
             (0..if band.start == 0 { top } else { 0 }).try_for_each(|_| rows(&margin))?;
             let mut row = margin.clone();
@@ -141,11 +141,16 @@ impl Camera {
     }
 
     /// Replaces `pixels` with the whole page of a frame.
-    pub fn frame(&mut self, frame: u32, watcher: &dyn Watcher, pixels: &mut Vec<u8>) -> Result<()> {
+    pub fn frame(
+        &mut self,
+        frame: u32,
+        progress: &dyn Progress,
+        pixels: &mut Vec<u8>,
+    ) -> Result<()> {
         let step = self.piece.rate().step_of(frame);
         self.count_scenes(step)?;
         if !self.is_banded() && self.page.size == self.page.picture {
-            self.develop(step, watcher, pixels, &mut |_, _, _| Ok(()))?;
+            self.develop(step, progress, pixels, &mut |_, _, _| Ok(()))?;
             // Its layers may have turned out too many for one band.
             if !self.is_banded() {
                 return Ok(());
@@ -153,7 +158,7 @@ impl Camera {
         }
         pixels.clear();
         pixels.reserve_exact(self.page.row_bytes() * self.page.size[1] as usize);
-        self.shoot(step, watcher, &mut |rows| {
+        self.shoot(step, progress, &mut |rows| {
             pixels.extend_from_slice(rows);
             Ok(())
         })
@@ -164,7 +169,7 @@ impl Camera {
     fn develop(
         &mut self,
         step: f64,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
         pixels: &mut Vec<u8>,
         take: Bands,
     ) -> Result<()> {
@@ -175,16 +180,17 @@ impl Camera {
         let (mut first, mut is_opaque) = (0, encoding.is_transparent());
         while first < height {
             let margin = finisher.margin();
-            let (band, blank) = self.expose(first, margin, step, watcher, &mut |stack, band| {
-                if !finisher.is_ready() {
-                    finisher.survey(stack, band.clone(), encoding.is_transparent());
-                    if band != (0..height) {
-                        return (band, None);
+            let (band, blank) =
+                self.expose(first, margin, step, progress, &mut |stack, band| {
+                    if !finisher.is_ready() {
+                        finisher.survey(stack, band.clone(), encoding.is_transparent());
+                        if band != (0..height) {
+                            return (band, None);
+                        }
                     }
-                }
-                stack.resolve_rows(&finisher, band.clone(), encoding, pixels);
-                (band, Some(stack.blank_pixel(encoding)))
-            })?;
+                    stack.resolve_rows(&finisher, band.clone(), encoding, pixels);
+                    (band, Some(stack.blank_pixel(encoding)))
+                })?;
             first = if blank.is_some() { band.end } else { band.end % height };
             let Some(mut blank) = blank else { continue };
             if self.player.canvas().lies_on_bare_paper() && !encoding.is_transparent() {
@@ -210,7 +216,7 @@ impl Camera {
         first: u32,
         margin: u32,
         step: f64,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
         read: &mut dyn FnMut(&Stack, Range<u32>) -> T,
     ) -> Result<T> {
         loop {
@@ -225,7 +231,7 @@ impl Camera {
                 self.player = Player::on(&self.piece, canvas.with_room_for(layers))?;
                 self.band = band;
             }
-            let outcome = self.read_at(step, watcher, &mut |stack| read(stack, own.clone()));
+            let outcome = self.read_at(step, progress, &mut |stack| read(stack, own.clone()));
             let Some(layers) = self.player.crowd() else {
                 self.layers = self.layers.max(self.player.canvas().layer_count());
                 return outcome;
@@ -238,10 +244,10 @@ impl Camera {
     fn read_at<T>(
         &mut self,
         step: f64,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
         read: &mut dyn FnMut(&Stack) -> T,
     ) -> Result<T> {
-        wind(&mut self.player, step as u32, watcher)?;
+        wind(&mut self.player, step as u32, progress)?;
         let (later, stack) = (step.fract() as f32, self.player.stack());
         if later == 0.0 {
             return Ok(read(&stack));

@@ -11,5 +11,5 @@ pub(crate) mod thumbnail;
 pub(crate) use frame::{Camera, Rows};
 pub(crate) use page::{MILLIMETRES_PER_INCH, Page, paper_of};
 pub(crate) use pool::share;
-pub(crate) use progress::{Watcher, attend, wind};
+pub(crate) use progress::{Progress, attend, wind};
 pub(crate) use queue::Queue;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use super::frame::Camera;
-use super::progress::{STACK, Watcher};
+use super::progress::{Progress, STACK};
 use super::queue::Queue;
 use crate::error::{Error, Result};
 use crate::memory_check;
@@ -25,17 +25,17 @@ impl Camera {
         &mut self,
         mut frames: impl ExactSizeIterator<Item = u32>,
         mut queue: Queue,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
     ) -> Result<()> {
         let (mut done, total) = (0, frames.len() as u64);
         let mut send = |frame, fill: Fill| {
-            watcher.progress("frames", done, total)?;
+            progress.report("frames", done, total)?;
             done += 1;
             queue.send(frame, fill)
         };
         let mut film = || {
             while let Some(frame) = frames.next() {
-                send(frame, &mut |pixels| self.frame(frame, watcher, pixels))?;
+                send(frame, &mut |pixels| self.frame(frame, progress, pixels))?;
                 // Only drawing shows whether the picture moves.
                 if let count @ 2.. = self.crew_size().min(frames.len()) {
                     return self.take_turns(count, &frames.by_ref().collect::<Vec<_>>(), &mut send);
@@ -110,12 +110,12 @@ fn operate(
 #[derive(Default)]
 struct Halt(AtomicBool);
 
-impl Watcher for Halt {
+impl Progress for Halt {
     fn check(&self) -> Result<()> {
         if self.0.load(Ordering::Relaxed) { Err(stopped()) } else { Ok(()) }
     }
 
-    fn progress(&self, _: &'static str, _: u64, _: u64) -> Result<()> {
+    fn report(&self, _: &'static str, _: u64, _: u64) -> Result<()> {
         self.check()
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 
-use super::progress::{GLANCE, STACK, Watcher};
+use super::progress::{GLANCE, Progress, STACK};
 use crate::error::{Error, Result};
 
 /// The most pixels that are drawn at once by more than one worker: about 1 GB of ink.
@@ -16,18 +16,18 @@ enum News<T> {
     Done(usize, T),
 }
 
-/// A job's watcher. It passes on notes, but no progress, since the jobs share one bar.
+/// A job's progress. It passes on notes, but no progress, since the jobs share one bar.
 struct Hand<'a, T> {
     stop: &'a OnceLock<Error>,
     news: Sender<News<T>>,
 }
 
-impl<T> Watcher for Hand<'_, T> {
+impl<T> Progress for Hand<'_, T> {
     fn check(&self) -> Result<()> {
         self.stop.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn progress(&self, _: &'static str, _: u64, _: u64) -> Result<()> {
+    fn report(&self, _: &'static str, _: u64, _: u64) -> Result<()> {
         self.check()
     }
 
@@ -41,8 +41,8 @@ impl<T> Watcher for Hand<'_, T> {
 pub(crate) fn share<T: Send>(
     count: usize,
     size: [u32; 2],
-    watcher: &dyn Watcher,
-    job: impl Fn(usize, &dyn Watcher) -> Result<T> + Sync,
+    progress: &dyn Progress,
+    job: impl Fn(usize, &dyn Progress) -> Result<T> + Sync,
     mut take: impl FnMut(Option<(usize, T)>) -> Result<()>,
 ) -> Result<()> {
     let fitting = (PIXELS / (u64::from(size[0]) * u64::from(size[1]))).max(1) as usize;
@@ -72,7 +72,7 @@ pub(crate) fn share<T: Send>(
             let done = match heard.recv_timeout(GLANCE) {
                 Ok(News::Done(index, result)) => Some((index, result)),
                 Ok(News::Note(text)) => {
-                    watcher.note(&text);
+                    progress.note(&text);
                     None
                 }
                 Err(RecvTimeoutError::Timeout) => None,

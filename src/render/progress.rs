@@ -15,22 +15,22 @@ const GRACE: Duration = Duration::from_millis(100);
 /// A sketch gets the stack that a main thread has.
 pub(super) const STACK: usize = 8 << 20;
 
-pub(crate) trait Watcher {
+pub(crate) trait Progress {
     /// Fails if the work should stop.
     fn check(&self) -> Result<()>;
     /// Says how far the work is, and then does as `check` does.
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()>;
+    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()>;
     /// Something that the user should know.
     fn note(&self, text: &str);
 }
 
 /// For work that nobody is watching.
-impl Watcher for () {
+impl Progress for () {
     fn check(&self) -> Result<()> {
         Ok(())
     }
 
-    fn progress(&self, _: &str, _: u64, _: u64) -> Result<()> {
+    fn report(&self, _: &str, _: u64, _: u64) -> Result<()> {
         Ok(())
     }
 
@@ -44,19 +44,19 @@ struct Count {
     total: u64,
 }
 
-/// Stands for a watcher on another thread.
+/// Stands for a progress on another thread.
 struct Relay {
     count: Arc<Mutex<Option<Count>>>,
     stop: Arc<OnceLock<Error>>,
     notes: Sender<String>,
 }
 
-impl Watcher for Relay {
+impl Progress for Relay {
     fn check(&self) -> Result<()> {
         self.stop.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
         *self.count.lock().unwrap_or_else(PoisonError::into_inner) =
             Some(Count { what, done, total });
         self.check()
@@ -68,11 +68,11 @@ impl Watcher for Relay {
     }
 }
 
-/// Does the work on another thread, and keeps the watcher informed. Work that does not stop when
+/// Does the work on another thread, and keeps the progress informed. Work that does not stop when
 /// it is told to is left behind, so whatever must be cleaned up has to belong to the caller.
 pub(crate) fn attend<T: Send + 'static>(
-    watcher: &dyn Watcher,
-    work: impl FnOnce(&dyn Watcher) -> Result<T> + Send + 'static,
+    progress: &dyn Progress,
+    work: impl FnOnce(&dyn Progress) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let (count, stop, (notes, heard)) = (Arc::default(), Arc::default(), channel());
     let relay = Relay { count: Arc::clone(&count), stop: Arc::clone(&stop), notes };
@@ -81,17 +81,17 @@ pub(crate) fn attend<T: Send + 'static>(
         .map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
     loop {
         match heard.recv_timeout(GLANCE) {
-            Ok(note) => watcher.note(&note),
+            Ok(note) => progress.note(&note),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
                 let result = worker.join().unwrap_or_else(|panic| resume_unwind(panic));
-                return watcher.check().and(result);
+                return progress.check().and(result);
             }
         }
         let latest = *count.lock().unwrap_or_else(PoisonError::into_inner);
         let answer = match latest {
-            Some(Count { what, done, total }) => watcher.progress(what, done, total),
-            None => watcher.check(),
+            Some(Count { what, done, total }) => progress.report(what, done, total),
+            None => progress.check(),
         };
         if let Err(why) = answer {
             stop.get_or_init(|| why.clone());
@@ -101,14 +101,14 @@ pub(crate) fn attend<T: Send + 'static>(
     }
 }
 
-/// Brings a player to a step, telling the watcher of a long way there.
-pub(crate) fn wind(player: &mut Player, step: u32, watcher: &dyn Watcher) -> Result<()> {
+/// Brings a player to a step, telling the progress of a long way there.
+pub(crate) fn wind(player: &mut Player, step: u32, progress: &dyn Progress) -> Result<()> {
     let total = player.approach(step)?;
     let mut left = total;
     while left > 0 {
         match total {
-            ..=60 => watcher.check()?,
-            _ => watcher.progress("steps", total - left, total)?,
+            ..=60 => progress.check()?,
+            _ => progress.report("steps", total - left, total)?,
         }
         left = player.approach(step)?;
     }

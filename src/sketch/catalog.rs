@@ -35,7 +35,7 @@ fn params<S: Sketch>(values: &[Value]) -> S::Params {
 }
 
 /// The error for two parameters of one name, which groups can bring together.
-fn namesakes(sketch: &str, specs: &[Spec]) -> Option<Error> {
+fn duplicate_names(sketch: &str, specs: &[Spec]) -> Option<Error> {
     let path = |spec: &Spec| {
         spec.groups.iter().map(|group| group.name).chain([spec.name]).collect::<Vec<_>>().join(".")
     };
@@ -61,7 +61,7 @@ pub(crate) struct Entry {
     pub specs: Vec<Spec>,
     pub origin: Origin,
     /// The first mistake in the declarations, which is reported when the sketch is used.
-    flaw: Option<Error>,
+    error: Option<Error>,
     /// None for a sketch that runs in another process.
     functions: Option<Functions>,
 }
@@ -75,7 +75,7 @@ pub(crate) struct Functions {
 impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
         let specs = S::Params::specs().into_iter().chain(super::finish::specs());
-        let checked = Spec::acquainted(specs.collect())
+        let checked = Spec::with_scope(specs.collect())
             .into_iter()
             .map(Spec::checked)
             .collect::<Result<Vec<_>>>();
@@ -90,7 +90,7 @@ impl Entry {
             name: S::NAME,
             description: S::DESCRIPTION,
             canvas: S::CANVAS,
-            flaw: wrong.or_else(|| namesakes(S::NAME, checked.as_ref().ok()?)),
+            error: wrong.or_else(|| duplicate_names(S::NAME, checked.as_ref().ok()?)),
             specs: checked.unwrap_or_default(),
             functions: Some(Functions {
                 memory: |values| S::memory(&params::<S>(values)),
@@ -107,7 +107,7 @@ impl Entry {
         specs: Vec<Spec>,
         origin: Origin,
     ) -> Self {
-        Self { name, description, canvas, specs, origin, flaw: None, functions: None }
+        Self { name, description, canvas, specs, origin, error: None, functions: None }
     }
 
     /// What runs the sketch, if its declarations are right.
@@ -120,7 +120,7 @@ impl Entry {
 
     /// Fails if the sketch's declarations are wrong.
     pub fn check(&self) -> Result<()> {
-        self.flaw.clone().map_or(Ok(()), Err)
+        self.error.clone().map_or(Ok(()), Err)
     }
 
     /// The position of a parameter in `specs`.
@@ -194,7 +194,7 @@ impl Catalog {
     }
 
     /// The sketch that takes the place of one from earlier code: its namesake, else the first.
-    pub fn heir_of(&self, sketch: &Entry) -> &Arc<Entry> {
+    pub fn successor_of(&self, sketch: &Entry) -> &Arc<Entry> {
         self.sketches.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.sketches[0])
     }
 

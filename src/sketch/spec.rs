@@ -62,7 +62,7 @@ pub(crate) enum Value {
 
 impl Spec {
     /// A sketch's parameters, each told of the numbers among them.
-    pub(crate) fn acquainted(mut specs: Vec<Self>) -> Vec<Self> {
+    pub(crate) fn with_scope(mut specs: Vec<Self>) -> Vec<Self> {
         let numbers = specs.iter().zip(0..).filter(|(spec, _)| spec.is_number());
         let scope: Scope = numbers.map(|(spec, index)| (spec.name, index)).collect();
         specs.iter_mut().for_each(|spec| spec.scope = scope.clone());

@@ -88,7 +88,7 @@ pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<
 
 /// What a drive makes of a number.
 #[derive(Clone, Copy)]
-pub(super) struct Driven<'a> {
+pub(super) struct Drive<'a> {
     pub value: &'a Value,
     /// Whether the drive names the number that it sets. If not, setting that does nothing.
     pub heeds_setting: bool,
@@ -99,7 +99,7 @@ pub(super) fn widget(
     ui: &mut Ui,
     spec: &Spec,
     value: &Value,
-    driven: Option<Driven>,
+    driven: Option<Drive>,
 ) -> Option<String> {
     let (whole, text) = (whole(ui), value.to_string());
     match (value, spec.kind) {
@@ -127,7 +127,7 @@ pub(super) fn widget(
 }
 
 /// A driven slider moves by itself, except under the pointer if it has a setting to show.
-fn slide(ui: &mut Ui, spec: &Spec, value: &Value, driven: Option<Driven>) -> Option<String> {
+fn slide(ui: &mut Ui, spec: &Spec, value: &Value, driven: Option<Drive>) -> Option<String> {
     let is_free = driven.is_none_or(|driven| driven.heeds_setting);
     let slider = |ui: &mut Ui| {
         let is_held = is_free

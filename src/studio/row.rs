@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{Sense, Ui};
 
-use super::controls::{self, Driven, HEIGHT, NAME};
+use super::controls::{self, Drive, HEIGHT, NAME};
 use super::die;
 use super::formula_box::FormulaBox;
 use super::timeline::diamond;
@@ -55,7 +55,7 @@ impl<'a> Row<'a> {
                 true if is_typed => None,
                 true => ui.vertical(|ui| formula.show(ui)).inner,
                 false => {
-                    let driven = drive.map(|drive| Driven {
+                    let driven = drive.map(|drive| Drive {
                         value: &self.status.driven[self.index],
                         heeds_setting: drive.reads(Input::Parameter(self.index)),
                     });

@@ -14,28 +14,28 @@ use crate::sketch::{Kind, Param, Source, Value};
 /// The steps between two sums that are kept.
 const STRIDE: u32 = 16;
 
-pub(super) struct Driven {
+pub(super) struct Drive {
     program: Arc<Program>,
-    tally: Mutex<Tally>,
+    running: Mutex<RunningSums>,
 }
 
 /// What a driven rate has added up to, every [`STRIDE`] steps from a start. There is no closed form,
 /// so the first look far ahead costs a pass over the formula for each step, but never the sketch's.
 #[derive(Default)]
-struct Tally {
+struct RunningSums {
     start: u32,
     sums: Vec<f64>,
 }
 
-impl Driven {
+impl Drive {
     pub fn new(program: &Arc<Program>) -> Self {
-        Self { program: program.clone(), tally: Mutex::default() }
+        Self { program: program.clone(), running: Mutex::default() }
     }
 
     /// Hears that the rates from this step on may be others.
     pub fn forget_from(&mut self, step: u32) {
-        let tally = self.tally.get_mut().unwrap_or_else(PoisonError::into_inner);
-        tally.sums.truncate((step.saturating_sub(tally.start) / STRIDE) as usize);
+        let running = self.running.get_mut().unwrap_or_else(PoisonError::into_inner);
+        running.sums.truncate((step.saturating_sub(running.start) / STRIDE) as usize);
     }
 }
 
@@ -60,9 +60,10 @@ impl Timeline {
 
     /// What a driven rate adds up to from the step `start`, at which the sketch started, to `end`.
     pub(super) fn driven_sum(&self, index: usize, start: u32, end: u32) -> f64 {
-        let mut tally = self.drives[&index].tally.lock().unwrap_or_else(PoisonError::into_inner);
-        if tally.start != start || tally.sums.is_empty() {
-            *tally = Tally { start, sums: vec![0.0] };
+        let mut running =
+            self.drives[&index].running.lock().unwrap_or_else(PoisonError::into_inner);
+        if running.start != start || running.sums.is_empty() {
+            *running = RunningSums { start, sums: vec![0.0] };
         }
         let strides = (end - start) / STRIDE;
         let onward = |sums: &[f64], kept: u32, to: u32| {
@@ -70,11 +71,11 @@ impl Timeline {
                 (start + kept * STRIDE..to).map(|step| self.drive(index, step.into(), None));
             rates.fold(sums[kept as usize], |sum, value| sum + rate(&value))
         };
-        for kept in tally.sums.len() as u32 - 1..strides {
-            let sum = onward(&tally.sums, kept, start + (kept + 1) * STRIDE);
-            tally.sums.push(sum);
+        for kept in running.sums.len() as u32 - 1..strides {
+            let sum = onward(&running.sums, kept, start + (kept + 1) * STRIDE);
+            running.sums.push(sum);
         }
-        onward(&tally.sums, strides, end)
+        onward(&running.sums, strides, end)
     }
 
     /// What a formula is told at a step, where the parameters have these numbers.

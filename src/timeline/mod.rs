@@ -17,7 +17,7 @@ use crate::noise::Drift;
 use crate::piece::Piece;
 use crate::sketch::{Entry, Kind, Value};
 use crate::sound::Heard;
-use driven::Driven;
+use driven::Drive;
 pub(crate) use driven::{Drives, Jump};
 pub(crate) use event::{Changes, Event};
 pub(crate) use keyframe::{Ease, Keyframe, seconds};
@@ -32,7 +32,7 @@ pub(crate) struct Timeline {
     canvas: [u32; 2],
     loop_steps: Option<u32>,
     tracks: Vec<Track>,
-    drives: BTreeMap<usize, Driven>,
+    drives: BTreeMap<usize, Drive>,
     /// The step at which the sketch starts or starts again, and its seed from then on.
     runs: Vec<(u32, u32)>,
     /// The steps at which the keyframes start again.
@@ -64,7 +64,7 @@ impl Timeline {
             loop_steps: piece.loop_steps,
             tracks: piece.values.iter().zip(&piece.origins).map(track).collect(),
             drives: (piece.drives.iter())
-                .map(|(&index, drive)| (index, Driven::new(drive)))
+                .map(|(&index, drive)| (index, Drive::new(drive)))
                 .collect(),
             runs: vec![(0, piece.seed)],
             rewinds: Vec::new(),

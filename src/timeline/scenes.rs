@@ -3,7 +3,7 @@
 use super::track::progress;
 
 /// The most that show at once. Each takes a canvas and a sketch of its own.
-const MOST_AT_ONCE: usize = 6;
+const MAX_AT_ONCE: usize = 6;
 
 /// A scene's number, and its share of the light.
 pub(crate) type Share = (usize, f32);
@@ -40,7 +40,7 @@ impl Scenes {
     pub(super) fn open(&mut self, start: u32, event: usize, fade: u32, is_fresh: bool) {
         let mut beneath = if fade > 0 { self.shares(start) } else { Vec::new() };
         beneath.retain(|share| share.1 > 0.0);
-        if beneath.len() == MOST_AT_ONCE {
+        if beneath.len() == MAX_AT_ONCE {
             beneath.sort_by(|a, b| b.1.total_cmp(&a.1));
             let (_, faintest) = beneath.pop().expect("there are several");
             beneath.iter_mut().for_each(|share| share.1 /= 1.0 - faintest);

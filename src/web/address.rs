@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::visit::{Setting, Visit, parse_value};
+use super::url_state::{Setting, UrlState, parse_value};
 use crate::error::{Error, Result, nearest_name};
 use crate::limits;
 use crate::math::Point;
@@ -85,14 +85,14 @@ fn is_foreign(name: &str, own: &Piece) -> bool {
     !(is_known || name.starts_with(PARAMS) || nearest_name(name, known.into_iter()).is_some())
 }
 
-impl Visit {
+impl UrlState {
     /// Reads what follows a page's name: a `?` part, a `#` part, both or neither. Sites add their
     /// own things to the first, so only a seed and a step are taken from it.
     pub fn read(address: &str, own: &Piece) -> Result<Self> {
         let (query, fragment) = address.split_once('#').unwrap_or((address, ""));
         let query = parts(query.trim_start_matches('?')).flat_map(read_setting);
         let query = query.filter(|given| keyword(&given.0).is_some_and(|word| word != TAKE));
-        let (mut visit, mut settings) = (Self::default(), Vec::new());
+        let (mut state, mut settings) = (Self::default(), Vec::new());
         // A gallery may begin the fragment with its own bytes.
         let fragment = parts(fragment).filter(|part| !part.starts_with("0x")).map(read_setting);
         let fragment: Vec<_> = fragment.collect();
@@ -106,11 +106,11 @@ impl Visit {
             let (name, text) = given?;
             let at = |error: Error| error.at(&name);
             match keyword(&name) {
-                Some(TAKE) => visit.read_take(&text, own).map_err(at)?,
+                Some(TAKE) => state.read_take(&text, own).map_err(at)?,
                 Some(STEP) => {
-                    visit.step = Some(parse_whole(&text, 0..=limits::STEPS - 1).map_err(at)?)
+                    state.step = Some(parse_whole(&text, 0..=limits::STEPS - 1).map_err(at)?)
                 }
-                Some(_) => visit.seed = Some(parse_seed(&text).map_err(at)?),
+                Some(_) => state.seed = Some(parse_seed(&text).map_err(at)?),
                 None if is_foreign(&name, own) => warn(format_args!(
                     "the link's {name:?} is not a part of this piece, and is passed over"
                 )),
@@ -122,10 +122,10 @@ impl Visit {
             }
         }
         // Those that the take ends on are there for people to read, and to edit.
-        let taken = visit.latest(own);
+        let taken = state.latest(own);
         settings.retain(|setting| !taken.contains(setting));
-        settings.into_iter().for_each(|setting| visit.set(own, setting));
-        Ok(visit)
+        settings.into_iter().for_each(|setting| state.set(own, setting));
+        Ok(state)
     }
 
     /// The `#` part.
@@ -230,12 +230,12 @@ mod tests {
 
     fn read(address: &str) -> Result<Piece> {
         let own = Piece::new::<Plain>(3);
-        Visit::read(address, &own)?.piece(&own)
+        UrlState::read(address, &own)?.piece(&own)
     }
 
-    fn performed() -> Visit {
+    fn performed() -> UrlState {
         let stir = Some(Some(Point::new(0.1, 599.9)));
-        Visit {
+        UrlState {
             seed: Some(9),
             step: Some(120),
             settings: vec![("step".into(), "2".into()), ("words".into(), " a&b=+#%é\n".into())],
@@ -254,10 +254,10 @@ mod tests {
 
     #[test]
     fn an_address_gives_back_its_visit_and_an_edited_value_holds_for_all_time() {
-        let (own, visit) = (Piece::new::<Plain>(3), performed());
-        let address = visit.write(&own);
+        let (own, state) = (Piece::new::<Plain>(3), performed());
+        let address = state.write(&own);
         assert!(address.starts_with("#seed=9&params.step=3.5&words=%20a%26b"), "{address}");
-        assert_eq!(Visit::read(&address, &own).unwrap(), visit);
+        assert_eq!(UrlState::read(&address, &own).unwrap(), state);
         let edited = read(&address.replace("step=3.5", "step=4")).unwrap();
         assert_eq!((&edited.values[0], edited.events.len()), (&Value::Number(4.0), 2));
     }

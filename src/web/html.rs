@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::export::{self};
 use crate::import::{Parcel, stripped_picture, stripped_shape, unpacked_font};
 use crate::piece::Piece;
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::{FileKind, Value};
 use crate::text::Font;
 
@@ -46,11 +46,11 @@ pub(crate) struct Publication {
 
 impl Publication {
     /// Gathers the piece's files, and checks that it can be drawn.
-    pub fn of(piece: &Piece, out: &Path, force: bool, watcher: &dyn Watcher) -> Result<Self> {
+    pub fn of(piece: &Piece, out: &Path, force: bool, progress: &dyn Progress) -> Result<Self> {
         export::check_replacing(piece.inputs(), out, force)?;
         export::try_writing(out)?;
-        let mut piece = export::drawable(export::with_files(piece.clone(), watcher)?, watcher)?;
-        budget::advice(&piece).inspect(|advice| watcher.note(advice));
+        let mut piece = export::drawable(export::with_files(piece.clone(), progress)?, progress)?;
+        budget::advice(&piece).inspect(|advice| progress.note(advice));
         (piece.take, piece.output.nib, piece.output.pens) = Default::default();
         // The piece names each file as if it lay in the current folder, and so by its name alone.
         let here = |name: &Path| std::path::absolute(name).map_err(Error::failure);
@@ -76,7 +76,7 @@ impl Publication {
         }
         let mut heard = None;
         if let Some(song) = piece.song()? {
-            let (contents, ending) = export::song_for_page(&song, &piece, out, watcher)?;
+            let (contents, ending) = export::song_for_page(&song, &piece, out, progress)?;
             let sound = piece.sound.as_mut().expect("it has a song");
             let name = sound.path.take().unwrap_or_default().with_extension(ending);
             let name = heard.insert(parcel.add(&name, &contents, sound.checksum)?);

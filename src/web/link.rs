@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::visit::Visit;
+use super::url_state::UrlState;
 use crate::error::Result;
 use crate::import::is_page;
 use crate::piece::Piece;
@@ -48,7 +48,7 @@ impl Link {
 
     /// What it makes of the page's own piece.
     pub fn piece(&self, own: &Piece) -> Result<Piece> {
-        let piece = Visit::read(&self.address, own).and_then(|visit| visit.piece(own));
+        let piece = UrlState::read(&self.address, own).and_then(|state| state.piece(own));
         piece.map_err(|error| error.at("the link"))
     }
 }

@@ -12,7 +12,7 @@ mod link;
 #[cfg(target_family = "wasm")]
 pub(crate) mod player;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
-mod visit;
+mod url_state;
 
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use html::Publication;

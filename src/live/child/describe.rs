@@ -57,7 +57,7 @@ fn name(json: &Json) -> Option<&'static str> {
 pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
     let entry = |json: &Json| {
         let specs = json["params"].as_array()?.iter().map(read_spec).collect::<Option<_>>()?;
-        let specs = Spec::acquainted(specs).into_iter().map(|spec| spec.checked().ok());
+        let specs = Spec::with_scope(specs).into_iter().map(|spec| spec.checked().ok());
         let specs = specs.collect::<Option<_>>()?;
         let (called, description) = (name(&json["name"])?, name(&json["description"])?);
         Some(

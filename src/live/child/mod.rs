@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::limits;
 
 /// The flag that makes a program draw for a window.
-pub(crate) const FLAG: &str = "easel";
+pub(crate) const FLAG: &str = "renderer";
 /// The status with which a child ends itself for taking too much memory.
 const OUT_OF_MEMORY: i32 = 86;
 

@@ -1,4 +1,4 @@
-//! The window's side: an easel that never waits long for its child, and starts another when that
+//! The window's side: a renderer that never waits long for its child, and starts another when that
 //! one has died or is in the way.
 
 use std::io::{BufReader, Write, stdout};
@@ -13,9 +13,9 @@ use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
 use crate::child_guard::GuardedChild;
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
-use crate::live::easel::{Easel, Progress, Sketches};
-use crate::piece::{Piece, Score};
-use crate::render::Watcher;
+use crate::live::renderer::{RenderState, Renderer, Sketches};
+use crate::piece::{Piece, TimedPiece};
+use crate::render::Progress;
 use crate::sketch::Origin;
 use crate::timeline::Event;
 
@@ -30,7 +30,7 @@ struct Remote {
     program: Arc<Program>,
     child: Option<Child>,
     /// What to draw, and its size.
-    work: Option<(Score, [u32; 2])>,
+    work: Option<(TimedPiece, [u32; 2])>,
 }
 
 struct Child {
@@ -118,8 +118,8 @@ impl Sketches {
             }
         };
         let catalog = catalog.ok_or_else(|| unfit("cannot be understood"))?;
-        let easel = Box::new(Remote { program: build.program, child: Some(child), work: None });
-        Ok(Self { catalog, easel })
+        let renderer = Box::new(Remote { program: build.program, child: Some(child), work: None });
+        Ok(Self { catalog, renderer })
     }
 }
 
@@ -127,10 +127,10 @@ fn text_of(piece: Piece) -> String {
     Piece { code: None, ..piece }.to_toml(Path::new("."))
 }
 
-impl Easel for Remote {
+impl Renderer for Remote {
     /// Whether the sketch can play the piece shows at the next approach.
     fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()> {
-        self.work = Some((Score::new(piece.clone()), size));
+        self.work = Some((TimedPiece::new(piece.clone()), size));
         let is_free = |child: &Child| {
             child.asked.is_none()
                 || child
@@ -144,33 +144,35 @@ impl Easel for Remote {
     }
 
     fn perform(&mut self, event: &Event) {
-        let Some((score, _)) = &mut self.work else { return };
-        score.perform(event.clone());
+        let Some((timed, _)) = &mut self.work else { return };
+        timed.perform(event.clone());
         if let Some(child) = self.child.as_mut().filter(|child| child.has_piece) {
-            let alone = Piece { events: vec![event.clone()], ..Piece::of(&score.piece.sketch, 0) };
+            let alone = Piece { events: vec![event.clone()], ..Piece::of(&timed.piece.sketch, 0) };
             child.send(&Request::Perform(text_of(alone)));
         }
     }
 
-    fn approach(&mut self, step: u32) -> Result<Progress> {
-        let (score, size) =
+    fn approach(&mut self, step: u32) -> Result<RenderState> {
+        let (timed, size) =
             self.work.as_ref().ok_or_else(|| Error::failure("there is no piece to draw"))?;
         let child = match &mut self.child {
             Some(child) => child,
             none => none.insert(Child::start(&self.program)?),
         };
         if !std::mem::replace(&mut child.has_piece, true) {
-            child.send(&Request::Load { piece: text_of(score.piece.clone()), size: *size });
+            child.send(&Request::Load { piece: text_of(timed.piece.clone()), size: *size });
         }
         if child.asked.is_none() {
             child.asked = Some(step);
             child.send(&Request::Approach(step));
         }
         let reply = match child.replies.recv_timeout(WAIT) {
-            Ok(Reply::Hello { .. }) | Err(RecvTimeoutError::Timeout) => return Ok(Progress::Busy),
+            Ok(Reply::Hello { .. }) | Err(RecvTimeoutError::Timeout) => {
+                return Ok(RenderState::Busy);
+            }
             Ok(reply) => reply,
             Err(RecvTimeoutError::Disconnected) => {
-                let why = format!("the sketch {:?} {}", score.piece.sketch.name, child.end());
+                let why = format!("the sketch {:?} {}", timed.piece.sketch.name, child.end());
                 self.child = None;
                 return Err(Error::failure(why));
             }
@@ -178,22 +180,22 @@ impl Easel for Remote {
         let is_wanted = child.asked.take() == Some(step);
         match reply {
             Reply::Done(picture) if is_wanted && picture.size == *size => {
-                Ok(Progress::Done(picture))
+                Ok(RenderState::Done(picture))
             }
-            Reply::Left(steps) => Ok(Progress::Left(steps)),
+            Reply::Left(steps) => Ok(RenderState::Left(steps)),
             Reply::Failed(why) => Err(Error::failure(from_here(&why))),
-            _ => Ok(Progress::Left(1)),
+            _ => Ok(RenderState::Left(1)),
         }
     }
 
-    fn export(&mut self, piece: &Piece, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+    fn export(&mut self, piece: &Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
         let mut child = Child::start(&self.program)?;
         let (text, path) = (piece.to_toml(Path::new(".")), path.to_string_lossy().into());
         child.send(&Request::Export { piece: text, path });
         loop {
             match child.replies.recv_timeout(WAIT) {
-                Ok(Reply::Count { what, done, total }) => _ = watcher.progress(what, done, total),
-                Ok(Reply::Note(text)) => watcher.note(&text),
+                Ok(Reply::Count { what, done, total }) => _ = progress.report(what, done, total),
+                Ok(Reply::Note(text)) => progress.note(&text),
                 Ok(Reply::Written) => return Ok(()),
                 Ok(Reply::Failed(why)) => return Err(Error::failure(from_here(&why))),
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {}
@@ -202,11 +204,11 @@ impl Easel for Remote {
                 }
             }
             // It tidies up and answers, where killing it would leave its drafts behind.
-            child.process.child.stdin.take_if(|_| watcher.check().is_err());
+            child.process.child.stdin.take_if(|_| progress.check().is_err());
         }
     }
 
-    fn another(&self) -> Box<dyn Easel> {
+    fn another(&self) -> Box<dyn Renderer> {
         Box::new(Self { program: self.program.clone(), child: None, work: None })
     }
 }

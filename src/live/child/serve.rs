@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use super::wire::{Reply, Request, VERSION};
 use super::{OUT_OF_MEMORY, describe, memory_limit};
 use crate::error::{Error, Result};
-use crate::live::easel::{Easel, Local, Progress};
 use crate::live::exporter::cancelled;
+use crate::live::renderer::{LocalRenderer, RenderState, Renderer};
 use crate::piece::Piece;
-use crate::render::Watcher;
+use crate::render::Progress;
 use crate::sketch::{Catalog, Value};
 
 /// How long a replay runs before it reports.
@@ -19,7 +19,7 @@ const SLICE: Duration = Duration::from_millis(8);
 
 struct Server<'a> {
     catalog: &'a Catalog,
-    easel: Local,
+    renderer: LocalRenderer,
     /// The files that have been read, so that a replay need not read them again.
     files: Vec<Value>,
     /// Why the last piece cannot be drawn.
@@ -37,12 +37,12 @@ fn send(reply: Reply) -> Result<()> {
     reply.write(&mut std::io::stdout().lock()).map_err(Error::failure)
 }
 
-impl Watcher for Window {
+impl Progress for Window {
     fn check(&self) -> Result<()> {
         if self.reader.is_finished() { Err(cancelled()) } else { Ok(()) }
     }
 
-    fn progress(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
+    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
         self.check().and_then(|()| send(Reply::Count { what, done, total }))
     }
 
@@ -72,7 +72,7 @@ pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
     });
     let mut server = Server {
         catalog,
-        easel: Local::default(),
+        renderer: LocalRenderer::default(),
         files: Vec::new(),
         refusal: None,
         window: Window { reader },
@@ -93,16 +93,18 @@ impl Server<'_> {
     fn obey(&mut self, request: Request) -> Option<Reply> {
         match request {
             Request::Load { piece, size } => {
-                self.refusal =
-                    self.read(&piece, true).and_then(|piece| self.easel.load(&piece, size)).err();
+                self.refusal = self
+                    .read(&piece, true)
+                    .and_then(|piece| self.renderer.load(&piece, size))
+                    .err();
             }
             Request::Perform(piece) => match self.read(&piece, false) {
-                Ok(piece) => piece.events.iter().for_each(|event| self.easel.perform(event)),
+                Ok(piece) => piece.events.iter().for_each(|event| self.renderer.perform(event)),
                 Err(error) => self.refusal = Some(error),
             },
             Request::Export { piece, path } => {
                 let written = (self.read(&piece, true))
-                    .and_then(|piece| self.easel.export(&piece, Path::new(&path), &self.window));
+                    .and_then(|piece| self.renderer.export(&piece, Path::new(&path), &self.window));
                 return Some(
                     written.map_or_else(|why| Reply::Failed(why.to_string()), |()| Reply::Written),
                 );
@@ -136,10 +138,12 @@ impl Server<'_> {
         self.refusal.clone().map_or(Ok(()), Err)?;
         let start = Instant::now();
         loop {
-            match self.easel.approach(step)? {
-                Progress::Done(picture) => return Ok(Reply::Done(picture)),
-                Progress::Left(steps) if start.elapsed() > SLICE => return Ok(Reply::Left(steps)),
-                Progress::Left(_) | Progress::Busy => {}
+            match self.renderer.approach(step)? {
+                RenderState::Done(picture) => return Ok(Reply::Done(picture)),
+                RenderState::Left(steps) if start.elapsed() > SLICE => {
+                    return Ok(Reply::Left(steps));
+                }
+                RenderState::Left(_) | RenderState::Busy => {}
             }
         }
     }

@@ -41,7 +41,7 @@ impl Session {
 
     /// Where the moment lies in the whole piece.
     pub fn position(&self) -> u32 {
-        self.score.timeline.position(self.step.into())
+        self.timed.timeline.position(self.step.into())
     }
 
     /// Makes any step the one to show.
@@ -73,7 +73,7 @@ impl Session {
                 }
                 // It has no part in the picture, so there is nothing to replay.
                 return self.undoably(Vec::new(), gesture, |session| {
-                    session.score.piece.steps = range;
+                    session.timed.piece.steps = range;
                     session.replan();
                     Ok(())
                 });

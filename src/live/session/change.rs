@@ -41,7 +41,7 @@ impl Session {
     pub(super) fn apply(&mut self, changes: Vec<(usize, Value)>, clear: bool) -> Result<()> {
         if self.performs() {
             if changes.iter().any(|change| self.piece().trait_of(change.0).is_some()) {
-                changes.iter().for_each(|change| self.score.piece.lock(change.0));
+                changes.iter().for_each(|change| self.timed.piece.lock(change.0));
                 self.replan();
             }
             self.set_next(changes).clear |= clear;
@@ -85,7 +85,7 @@ impl Session {
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
         if same_moment || self.is_composed() || piece.loop_steps.is_some() {
             piece.reseed_at(step, seed);
-            let start = self.score.timeline.run_at(step).0;
+            let start = self.timed.timeline.run_at(step).0;
             return self.load(&piece, if same_moment { step } else { start });
         }
         let mut piece =
@@ -120,12 +120,12 @@ impl Session {
             .pending
             .as_ref()
             .and_then(|event| event.pointer)
-            .unwrap_or(self.score.timeline.pointer(self.step.into()));
+            .unwrap_or(self.timed.timeline.pointer(self.step.into()));
         if self.performs() {
             if place != held {
                 self.add_to_event(|event| event.pointer = Some(place));
             }
-        } else if place.is_none() && self.score.timeline.pointer((self.step + 1).into()).is_some() {
+        } else if place.is_none() && self.timed.timeline.pointer((self.step + 1).into()).is_some() {
             // The paused picture stays stirred, but the pointer must not stay held for ever.
             let release = Event { step: self.step + 1, pointer: Some(None), ..Event::default() };
             let mut later = self.piece().events.iter().filter(|event| event.step > self.step);

@@ -19,7 +19,7 @@ pub(crate) struct Cue {
 impl Session {
     /// The settings, with each that is gliding at the value that it is bound for.
     pub fn aims(&self) -> Vec<Value> {
-        self.with_pending(self.score.timeline.aims(self.step.into()))
+        self.with_pending(self.timed.timeline.aims(self.step.into()))
     }
 
     /// The seed and values as they are seen now.
@@ -37,13 +37,13 @@ impl Session {
     /// It can be undone, and leaves the picture alone.
     pub fn set_looks(&mut self, looks: Looks) {
         self.history.remember(Snapshot { only_looks: true, ..self.snapshot(Vec::new()) }, None);
-        self.score.piece.looks = looks;
+        self.timed.piece.looks = looks;
         self.replan();
     }
 
     /// A look, whose files are read the first time that it is asked for.
     pub fn look(&mut self, slot: usize) -> Result<Option<Arc<Look>>> {
-        let (aims, piece) = (self.aims(), &mut self.score.piece);
+        let (aims, piece) = (self.aims(), &mut self.timed.piece);
         let Some(look) = &mut piece.looks[slot] else { return Ok(None) };
         for place in 0..look.values.len() {
             let (index, value) = &look.values[place];
@@ -93,7 +93,7 @@ impl Session {
         for (index, value) in &values {
             if self.piece().trait_of(*index).is_some() && !self.piece().draws(ruling, *index, value)
             {
-                self.score.piece.lock(*index);
+                self.timed.piece.lock(*index);
                 self.replan();
             }
         }
@@ -117,7 +117,7 @@ impl Session {
 
     /// Whether the piece is black at its next step, or on its way there.
     pub fn is_black(&self) -> bool {
-        self.score.timeline.is_black(self.step + 1)
+        self.timed.timeline.is_black(self.step + 1)
     }
 
     /// Fades to black or back from the next step on, or with no steps does so at this one.
@@ -132,8 +132,8 @@ impl Session {
     pub(super) fn perform(&mut self, event: Event) {
         self.has_overwritten |= self.piece().conflicts_with(&event);
         self.weight += weigh(&event);
-        self.easel.perform(&event);
-        self.understudy.iter_mut().for_each(|understudy| understudy.easel.perform(&event));
-        self.score.perform(event);
+        self.renderer.perform(&event);
+        self.resizing.iter_mut().for_each(|resizing| resizing.renderer.perform(&event));
+        self.timed.perform(event);
     }
 }

@@ -14,19 +14,19 @@ mod vary;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::easel::{Easel, Progress, Sketches};
 use super::history::{History, Snapshot};
+use super::renderer::{RenderState, Renderer, Sketches};
 use super::status::Picture;
 use crate::error::Result;
 use crate::limits;
-use crate::piece::{Output, Piece, Score};
+use crate::piece::{Output, Piece, TimedPiece};
 use crate::sketch::{Catalog, Past, Value};
 use crate::sound::Heard;
 use crate::timeline::Event;
 use crate::units::reshape;
 pub(crate) use amend::Amendment;
 pub(super) use cue::Cue;
-use resize::Understudy;
+use resize::PendingRenderer;
 
 /// The most pixels along a side that every graphics driver can show as one texture.
 const LARGEST: u32 = 8192;
@@ -35,11 +35,11 @@ const LAST_STEPS: u32 = 600;
 
 pub(super) struct Session {
     pub catalog: Catalog,
-    score: Score,
+    timed: TimedPiece,
     /// The piece without its events, for the window to draw the timeline from.
     pub plan: Arc<Piece>,
-    easel: Box<dyn Easel>,
-    understudy: Option<Understudy>,
+    renderer: Box<dyn Renderer>,
+    resizing: Option<PendingRenderer>,
     shown: Option<Shown>,
     /// The moment that is shown, or being replayed toward.
     pub step: u32,
@@ -50,14 +50,14 @@ pub(super) struct Session {
     pub ended_take: Option<Piece>,
     /// Whether a change has replaced later events, until the engine has said so.
     pub has_overwritten: bool,
-    /// Whether the next piece gets an easel of its own, and leaves the old one in `retired`.
+    /// Whether the next piece gets a renderer of its own, and leaves the old one in `retired`.
     pub retires: bool,
     pub retired: Option<Retired>,
     /// Whether an audience is watching.
     pub is_on_stage: bool,
     pub room: [u32; 2],
     pub size: [u32; 2],
-    /// Whether the easel has yet to reach `step`.
+    /// Whether the renderer has yet to reach `step`.
     pub behind: bool,
     /// The changes for the next step.
     pending: Option<Event>,
@@ -72,9 +72,9 @@ pub(super) struct Session {
     shelf: HashMap<&'static str, Piece>,
 }
 
-/// An easel with a piece that the session has left, and the step that it was at.
+/// A renderer with a piece that the session has left, and the step that it was at.
 pub(super) struct Retired {
-    pub easel: Box<dyn Easel>,
+    pub renderer: Box<dyn Renderer>,
     pub step: u32,
 }
 
@@ -91,14 +91,14 @@ fn weigh(event: &Event) -> usize {
 }
 
 impl Session {
-    pub fn new(piece: Piece, Sketches { catalog, easel }: Sketches) -> Result<Self> {
+    pub fn new(piece: Piece, Sketches { catalog, renderer }: Sketches) -> Result<Self> {
         let (room, history) = (piece.canvas, History::default());
         let mut session = Self {
             catalog,
-            score: Score::new(piece.clone()),
+            timed: TimedPiece::new(piece.clone()),
             plan: piece.clone().into(),
-            easel,
-            understudy: None,
+            renderer,
+            resizing: None,
             shown: None,
             step: 0,
             playing: true,
@@ -124,17 +124,17 @@ impl Session {
     }
 
     pub fn piece(&self) -> &Piece {
-        &self.score.piece
+        &self.timed.piece
     }
 
     /// The step as the sketch counts it.
     pub fn clock(&self) -> u32 {
-        self.score.timeline.clock(self.step.into())
+        self.timed.timeline.clock(self.step.into())
     }
 
     /// The step as keyframes count it.
     pub fn key_clock(&self) -> u32 {
-        self.score.timeline.key_clock(self.step.into())
+        self.timed.timeline.key_clock(self.step.into())
     }
 
     /// The picture that is on screen, and its piece at that moment, which may not be the session's any more.
@@ -158,20 +158,20 @@ impl Session {
         self.shown.as_ref().map_or(Past::Gone, |shown| shown.picture.past)
     }
 
-    /// An empty easel that can draw the session's piece.
-    pub fn another_easel(&self) -> Box<dyn Easel> {
-        self.easel.another()
+    /// An empty renderer that can draw the session's piece.
+    pub fn another_renderer(&self) -> Box<dyn Renderer> {
+        self.renderer.another()
     }
 
     pub fn seed(&self) -> u32 {
         self.pending
             .as_ref()
             .and_then(|event| event.seed)
-            .unwrap_or(self.score.timeline.run_at(self.step).1)
+            .unwrap_or(self.timed.timeline.run_at(self.step).1)
     }
 
     pub fn settings(&self) -> Vec<Value> {
-        self.with_pending(self.score.timeline.settings(self.step.into()))
+        self.with_pending(self.timed.timeline.settings(self.step.into()))
     }
 
     fn with_pending(&self, mut settings: Vec<Value>) -> Vec<Value> {
@@ -183,11 +183,11 @@ impl Session {
 
     /// The settings as the drives leave them.
     pub fn driven(&self) -> Vec<Value> {
-        self.score.timeline.driven(self.step.into())
+        self.timed.timeline.driven(self.step.into())
     }
 
     pub fn heard(&self) -> Heard {
-        self.score.timeline.heard(self.step.into())
+        self.timed.timeline.heard(self.step.into())
     }
 
     /// The piece of the moment that is shown.
@@ -220,15 +220,17 @@ impl Session {
         loaded.adopt_code();
         loaded.load_files()?;
         if std::mem::take(&mut self.retires) {
-            let mut easel = self.easel.another();
-            easel.load(&loaded, size)?;
-            self.retired =
-                Some(Retired { easel: std::mem::replace(&mut self.easel, easel), step: self.step });
+            let mut renderer = self.renderer.another();
+            renderer.load(&loaded, size)?;
+            self.retired = Some(Retired {
+                renderer: std::mem::replace(&mut self.renderer, renderer),
+                step: self.step,
+            });
         } else {
-            self.easel.load(&loaded, size)?;
+            self.renderer.load(&loaded, size)?;
         }
-        self.understudy = None;
-        let old = std::mem::replace(&mut self.score, Score::new(loaded)).piece;
+        self.resizing = None;
+        let old = std::mem::replace(&mut self.timed, TimedPiece::new(loaded)).piece;
         if self.recording {
             self.ended_take = Some(old.clone());
         }
@@ -244,9 +246,9 @@ impl Session {
     }
 
     fn replan(&mut self) {
-        let events = std::mem::take(&mut self.score.piece.events);
+        let events = std::mem::take(&mut self.timed.piece.events);
         self.plan = self.piece().clone().into();
-        self.score.piece.events = events;
+        self.timed.piece.events = events;
     }
 
     fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
@@ -325,16 +327,16 @@ impl Session {
     /// For what is saved from now on. It has no part in the picture.
     fn set_output(&mut self, output: &Output) {
         let size = output.size.filter(|&size| Output::fits(size, self.piece().canvas));
-        self.score.piece.output = Output { size, ..output.clone() };
+        self.timed.piece.output = Output { size, ..output.clone() };
     }
 
     /// Goes on at the same moment with new code, and returns notes on what could not be kept. It
     /// is not a change to undo, since the editor does that.
-    pub fn recode(&mut self, Sketches { catalog, easel }: Sketches) -> Result<Vec<String>> {
+    pub fn recode(&mut self, Sketches { catalog, renderer }: Sketches) -> Result<Vec<String>> {
         let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
-        let (piece, notes) = piece.carried_to(catalog.heir_of(&piece.sketch), step);
-        let old = std::mem::replace(&mut self.easel, easel);
-        self.load(&piece, step).inspect_err(|_| self.easel = old)?;
+        let (piece, notes) = piece.carried_to(catalog.successor_of(&piece.sketch), step);
+        let old = std::mem::replace(&mut self.renderer, renderer);
+        self.load(&piece, step).inspect_err(|_| self.renderer = old)?;
         self.catalog = catalog;
         Ok(notes)
     }
@@ -373,7 +375,7 @@ impl Session {
             return self.renew(steps);
         }
         self.perform_pending();
-        self.understudy.iter_mut().for_each(|understudy| understudy.fall_behind(steps));
+        self.resizing.iter_mut().for_each(|resizing| resizing.fall_behind(steps));
         (self.step, self.behind) = (self.step + steps, true);
         Ok(())
     }
@@ -385,12 +387,12 @@ impl Session {
     }
 
     /// Does a little of the work toward the moment.
-    pub fn approach(&mut self) -> Result<Progress> {
-        let progress = self.easel.approach(self.step);
-        self.behind = !matches!(progress, Ok(Progress::Done(_)) | Err(_));
-        if let Ok(Progress::Done(picture)) = &progress {
+    pub fn approach(&mut self) -> Result<RenderState> {
+        let state = self.renderer.approach(self.step);
+        self.behind = !matches!(state, Ok(RenderState::Done(_)) | Err(_));
+        if let Ok(RenderState::Done(picture)) = &state {
             self.shown = Some(Shown { picture: picture.clone(), step: self.step, earlier: None });
         }
-        progress
+        state
     }
 }

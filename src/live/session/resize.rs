@@ -1,23 +1,23 @@
-//! Changing size: a second easel catches up at the new one, while the first keeps playing.
+//! Changing size: a second renderer catches up at the new one, while the first keeps playing.
 
 use super::{Session, Shown};
 use crate::error::Result;
-use crate::live::easel::{Easel, Progress};
+use crate::live::renderer::{RenderState, Renderer};
 use crate::live::status::Picture;
 use crate::piece::{Output, Piece};
 use crate::units::reshape;
 
-pub(super) struct Understudy {
-    pub easel: Box<dyn Easel>,
+pub(super) struct PendingRenderer {
+    pub renderer: Box<dyn Renderer>,
     /// The steps that it is behind, once it has said.
     left: Option<u64>,
     /// What that must come down to before the piece moves on.
     due: u64,
 }
 
-impl Understudy {
-    pub fn new(easel: Box<dyn Easel>) -> Self {
-        Self { easel, left: None, due: u64::MAX }
+impl PendingRenderer {
+    pub fn new(renderer: Box<dyn Renderer>) -> Self {
+        Self { renderer, left: None, due: u64::MAX }
     }
 
     /// Hears that the piece has moved on. It has to gain as many steps as that took, or a sketch
@@ -33,12 +33,12 @@ impl Understudy {
         self.left.is_some_and(|left| left > self.due)
     }
 
-    pub fn approach(&mut self, step: u32) -> Result<Progress> {
-        let progress = self.easel.approach(step)?;
-        if let Progress::Left(left) = progress {
+    pub fn approach(&mut self, step: u32) -> Result<RenderState> {
+        let state = self.renderer.approach(step)?;
+        if let RenderState::Left(left) = state {
             self.left = Some(left);
         }
-        Ok(progress)
+        Ok(state)
     }
 }
 
@@ -58,17 +58,17 @@ impl Session {
         let on_screen = self.shown.as_ref().filter(|shown| shown.earlier.is_none() && self.playing);
         let playing_size = on_screen.map(|shown| shown.picture.size);
         let Some(playing_size) =
-            playing_size.filter(|&old| self.understudy.is_some() || old == self.size)
+            playing_size.filter(|&old| self.resizing.is_some() || old == self.size)
         else {
             let now = self.snapshot(Vec::new());
             return self.load(&now.piece, now.step);
         };
-        let spare = self.understudy.take().map(|old| old.easel);
+        let spare = self.resizing.take().map(|old| old.renderer);
         self.size = playing_size;
         if size != playing_size {
-            let mut easel = spare.unwrap_or_else(|| self.easel.another());
-            easel.load(self.piece(), size)?;
-            (self.understudy, self.size) = (Some(Understudy::new(easel)), size);
+            let mut renderer = spare.unwrap_or_else(|| self.renderer.another());
+            renderer.load(self.piece(), size)?;
+            (self.resizing, self.size) = (Some(PendingRenderer::new(renderer)), size);
         }
         Ok(())
     }
@@ -84,26 +84,26 @@ impl Session {
 
     /// Gives up the picture at the old size, and waits for the new one.
     pub fn wait_for_size(&mut self) {
-        if let Some(understudy) = self.understudy.take() {
-            (self.easel, self.behind) = (understudy.easel, true);
+        if let Some(resizing) = self.resizing.take() {
+            (self.renderer, self.behind) = (resizing.renderer, true);
         }
     }
 
     pub fn is_resizing(&self) -> bool {
-        self.understudy.is_some()
+        self.resizing.is_some()
     }
 
     /// Whether the new size must gain some ground before the next step.
     pub fn owes_time(&self) -> bool {
-        self.understudy.as_ref().is_some_and(Understudy::is_owed_time)
+        self.resizing.as_ref().is_some_and(PendingRenderer::is_owed_time)
     }
 
     /// Does a little of the work toward the new size, and returns its picture once it has caught up.
     pub fn catch_up(&mut self) -> Option<Picture> {
-        match self.understudy.as_mut()?.approach(self.step) {
-            Ok(Progress::Left(_) | Progress::Busy) => None,
-            Ok(Progress::Done(picture)) => {
-                self.easel = self.understudy.take()?.easel;
+        match self.resizing.as_mut()?.approach(self.step) {
+            Ok(RenderState::Left(_) | RenderState::Busy) => None,
+            Ok(RenderState::Done(picture)) => {
+                self.renderer = self.resizing.take()?.renderer;
                 self.shown =
                     Some(Shown { picture: picture.clone(), step: self.step, earlier: None });
                 Some(picture)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Session;
 use crate::error::Result;
 use crate::live::history::Snapshot;
-use crate::piece::{Edit, Piece};
+use crate::piece::{Difference, Piece};
 use crate::sketch::Entry;
 
 /// The piece for a sketch whose code may have changed since.
@@ -20,13 +20,13 @@ impl Session {
         let is_same_sketch = self.opened.sketch.name == new.sketch.name;
         let old = is_same_sketch.then(|| current(&self.opened, &new.sketch));
         let is_shown = self.piece().sketch.name == new.sketch.name;
-        let has_changed = match old.as_ref().map(|old| new.edit_from(old)) {
-            Some(Edit::Settings { seed: None, values })
+        let has_changed = match old.as_ref().map(|old| new.difference_from(old)) {
+            Some(Difference::Settings { seed: None, values })
                 if values.is_empty() && (is_shown || new.looks == self.opened.looks) =>
             {
                 false
             }
-            Some(Edit::Settings { seed, values }) if is_shown => {
+            Some(Difference::Settings { seed, values }) if is_shown => {
                 if !values.is_empty() {
                     self.set(values, false, None)?;
                 }

@@ -51,7 +51,7 @@ impl Session {
         if then.only_looks {
             let now = Snapshot { only_looks: true, ..self.snapshot(Vec::new()) };
             self.history.stack(!forward).push_back(now);
-            self.score.piece.looks = then.piece.looks;
+            self.timed.piece.looks = then.piece.looks;
             self.replan();
             return Ok(true);
         }
@@ -85,7 +85,7 @@ impl Session {
                 self.apply(fixed, false)?;
             }
             if self.piece().traits != then.piece.traits {
-                self.score.piece.vary_as(&then.piece);
+                self.timed.piece.vary_as(&then.piece);
                 self.replan();
             }
         } else if self.recording && same_stage {

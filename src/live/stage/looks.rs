@@ -40,7 +40,7 @@ impl Gallery {
             let piece = |slot: usize| Some((slot, Ok(plan.in_look(plan.looks[slot].as_ref()?))));
             let pieces: Vec<_> = due.filter_map(piece).collect();
             self.work = (!pieces.is_empty())
-                .then(|| Thumbnails::start(pieces, SIDE, session.another_easel()));
+                .then(|| Thumbnails::start(pieces, SIDE, session.another_renderer()));
         }
         // If one cannot be drawn, recalling it says why.
         for (slot, picture) in self.work.iter().flat_map(Thumbnails::news) {

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use crate::flow::STEPS_PER_SECOND;
-use crate::live::easel::Progress;
 use crate::live::pace::{CATCH_UP, Pace, STEP};
+use crate::live::renderer::RenderState;
 use crate::live::session::Retired;
 use crate::live::status::Picture;
 use crate::math::smoothstep;
@@ -46,14 +46,14 @@ impl Dissolve {
     }
 
     fn play_on(&mut self, now: Instant) {
-        let Some(Retired { easel, step }) = &mut self.playing else { return };
+        let Some(Retired { renderer, step }) = &mut self.playing else { return };
         let steps = self.pace.take(now, CATCH_UP);
         *step += steps;
         for _ in 0..steps {
-            match easel.approach(*step) {
-                Ok(Progress::Left(_)) => continue,
-                Ok(Progress::Done(picture)) => self.picture = picture,
-                Ok(Progress::Busy) => *step -= steps,
+            match renderer.approach(*step) {
+                Ok(RenderState::Left(_)) => continue,
+                Ok(RenderState::Done(picture)) => self.picture = picture,
+                Ok(RenderState::Busy) => *step -= steps,
                 Err(_) => self.playing = None,
             }
             return;

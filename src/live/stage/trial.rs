@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use crate::live::easel::Easel;
+use crate::live::renderer::Renderer;
 use crate::live::session::{Cue, Session};
 use crate::live::status::Picture;
 use crate::piece::{Output, Piece};
@@ -36,7 +36,7 @@ pub(super) struct Trial {
 /// The way that a glide's values take, and what draws them.
 struct Way {
     eased: Vec<(usize, Value, Value)>,
-    easel: Box<dyn Easel>,
+    renderer: Box<dyn Renderer>,
     wanted: Weak<()>,
 }
 
@@ -58,7 +58,7 @@ impl Trial {
         });
         let ((send, answer), wanted) = (channel(), Arc::new(()));
         let mut way =
-            Way { eased, easel: session.another_easel(), wanted: Arc::downgrade(&wanted) };
+            Way { eased, renderer: session.another_renderer(), wanted: Arc::downgrade(&wanted) };
         std::thread::spawn(move || {
             send.send(way.is_smooth(&old, new.as_ref(), glide) == Some(true))
         });
@@ -138,7 +138,7 @@ impl Way {
             piece.assign(*index, if t < 1.0 { between(from, to, t) } else { to.clone() });
         }
         let longer = f64::from(piece.canvas[0].max(piece.canvas[1]));
-        self.easel.finish(&piece, Output::size_within([SIDE.min(longer); 2], piece.canvas)).ok()
+        self.renderer.finish(&piece, Output::size_within([SIDE.min(longer); 2], piece.canvas)).ok()
     }
 }
 

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use crate::live::Setup;
 use crate::live::command::Command;
-use crate::live::easel::Sketches;
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
 use crate::live::recode::Coding;
+use crate::live::renderer::Sketches;
 use crate::live::session::Amendment;
 use crate::live::status::{Medium, Picture, Status};
 use crate::piece::Piece;

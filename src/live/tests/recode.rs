@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::bench::*;
 use crate::error::{Error, Result};
 use crate::live::command::Command;
-use crate::live::easel::{Easel, Local, Progress, Sketches};
 use crate::live::rebuild::News;
 use crate::live::recode::Coding;
+use crate::live::renderer::{LocalRenderer, RenderState, Renderer, Sketches};
 use crate::piece::Piece;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Value};
@@ -150,28 +150,28 @@ fn after_a_panic_the_last_picture_is_saved_with_its_own_code_and_good_code_plays
 /// Its steps never end.
 struct Endless;
 
-impl Easel for Endless {
+impl Renderer for Endless {
     fn load(&mut self, _: &Piece, _: [u32; 2]) -> Result<()> {
         Ok(())
     }
 
     fn perform(&mut self, _: &Event) {}
 
-    fn approach(&mut self, _: u32) -> Result<Progress> {
-        Ok(Progress::Busy)
+    fn approach(&mut self, _: u32) -> Result<RenderState> {
+        Ok(RenderState::Busy)
     }
 
     fn export(
         &mut self,
         _: &Piece,
         _: &std::path::Path,
-        _: &dyn crate::render::Watcher,
+        _: &dyn crate::render::Progress,
     ) -> Result<()> {
         unreachable!("nothing is exported here")
     }
 
-    fn another(&self) -> Box<dyn Easel> {
-        Box::new(Local::default())
+    fn another(&self) -> Box<dyn Renderer> {
+        Box::new(LocalRenderer::default())
     }
 }
 
@@ -180,7 +180,7 @@ fn a_step_that_does_not_end_is_named_after_two_seconds_and_commands_still_work()
     let (mut bench, news) = coding(built::<Specks>("first"));
     bench.play(10);
     let catalog = built::<Specks>("endless");
-    news.send(News::Built(Sketches { catalog, easel: Box::new(Endless) })).unwrap();
+    news.send(News::Built(Sketches { catalog, renderer: Box::new(Endless) })).unwrap();
     for tenth in 0..40 {
         bench.tick([]);
         assert_eq!(bench.status.trouble.is_some(), tenth >= 20);

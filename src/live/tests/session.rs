@@ -1,6 +1,6 @@
 use super::bench::{Specks, catalog, drawn};
 use crate::limits;
-use crate::live::easel::{Progress, Sketches};
+use crate::live::renderer::{RenderState, Sketches};
 use crate::live::session::Session;
 use crate::piece::Piece;
 use crate::player::Player;
@@ -14,7 +14,7 @@ fn session_of(piece: Piece) -> Session {
 
 /// Catches up, and checks that the saved still opens as the picture that is shown.
 fn assert_reopens(session: &mut Session) {
-    while !matches!(session.approach().unwrap(), Progress::Done(_)) {}
+    while !matches!(session.approach().unwrap(), RenderState::Done(_)) {}
     while session.is_resizing() {
         session.catch_up();
     }
@@ -49,7 +49,7 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
             let longest = [3, 400][random.index(2)];
             for _ in 0..random.index(longest) {
                 session.advance(1).unwrap();
-                while !matches!(session.approach().unwrap(), Progress::Done(_)) {}
+                while !matches!(session.approach().unwrap(), RenderState::Done(_)) {}
             }
             assert_reopens(&mut session);
         }

@@ -9,7 +9,7 @@ use crate::import::is_page;
 use crate::paths::relative;
 
 /// The most folders that are tried for each hidden name.
-const MOST_TRIED: usize = 64;
+const MAX_TRIED: usize = 64;
 
 /// Which folders keep their names.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +68,7 @@ pub(super) fn locate(folder: &Path, way: &str, is_meant: impl Fn(&Path) -> bool)
             };
             names.into_iter().map(|name| format!("{so_far}{name}/")).collect::<Vec<_>>()
         };
-        let found: Vec<_> = ways.iter().flat_map(onward).take(MOST_TRIED).collect();
+        let found: Vec<_> = ways.iter().flat_map(onward).take(MAX_TRIED).collect();
         if found.is_empty() {
             return format!("{}{}", ways[0], parts[count..].join("/"));
         }

@@ -347,7 +347,7 @@ impl Reader<'_> {
         let mut sound = Sound { start: start.unwrap_or(0), ..Sound::default() };
         if let Some((path, checksum, _)) = file.map(|file| self.file(file, "file")).transpose()? {
             let place = |text: &str| {
-                place(self.shelf().join(self.locate(text, checksum))).map_err(Error::usage)
+                place(self.files_folder().join(self.locate(text, checksum))).map_err(Error::usage)
             };
             (sound.path, sound.checksum) = (Some(self.scalar(path, "sound", place)?), checksum);
         }
@@ -405,7 +405,7 @@ impl Reader<'_> {
         if matches!(spec.kind, Kind::Color | Kind::Palette) {
             let as_text = if spec.kind == Kind::Color { as_color } else { as_colors };
             let text = as_text(node.get_ref()).map_err(|error| error.at(spec.name));
-            let value = text.and_then(|text| spec.parse(&text, self.shelf()));
+            let value = text.and_then(|text| spec.parse(&text, self.files_folder()));
             return value.map_err(|error| error.at(self.place(node.span().start)));
         }
         if node.get_ref().is_array() {
@@ -416,11 +416,12 @@ impl Reader<'_> {
             ));
         }
         if !matches!(spec.kind, Kind::File(_)) {
-            return self.scalar(node, "", |text| spec.parse_setting(text, self.shelf()));
+            return self.scalar(node, "", |text| spec.parse_setting(text, self.files_folder()));
         }
         let (path, checksum, is_bright) = self.file(node, spec.name)?;
-        let mut value =
-            self.scalar(path, "", |text| spec.parse(&self.locate(text, checksum), self.shelf()))?;
+        let mut value = self.scalar(path, "", |text| {
+            spec.parse(&self.locate(text, checksum), self.files_folder())
+        })?;
         if let Value::File(Some(file)) = &mut value {
             let file = Arc::make_mut(file);
             (file.checksum, file.takes_bright) = (checksum, is_bright);
@@ -565,7 +566,7 @@ impl Reader<'_> {
     }
 
     /// Where the files that it names are. A page has them inside.
-    fn shelf(&self) -> &Path {
+    fn files_folder(&self) -> &Path {
         if is_page(self.path) { self.path } else { self.folder() }
     }
 
@@ -573,7 +574,7 @@ impl Reader<'_> {
         let is_meant = |path: &Path| {
             checksum.zip(Checksum::of(path)).is_some_and(|(saved, own)| own.accepts(saved))
         };
-        locate(self.shelf(), way, is_meant)
+        locate(self.files_folder(), way, is_meant)
     }
 
     fn line(self, offset: usize) -> usize {

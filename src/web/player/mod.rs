@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::visit::Visit;
+use super::url_state::UrlState;
 use crate::error::{Error, Result};
 use crate::export;
 use crate::import::Parcel;
@@ -47,7 +47,7 @@ impl Host {
         match (text("do"), &self.own, &mut self.show) {
             ("unpack", ..) => self.unpack(&order["parcel"])?,
             ("print", Some(own), _) => {
-                let piece = Visit::read(text("address"), own)?.piece(own)?;
+                let piece = UrlState::read(text("address"), own)?.piece(own)?;
                 self.bytes = export::png_of(&piece)?;
                 self.news.has_png = true;
             }

@@ -9,7 +9,7 @@ use crate::player::Player;
 use crate::sketch::Value;
 use crate::timeline::Event;
 use crate::web::budget;
-use crate::web::visit::{Visit, parse_value};
+use crate::web::url_state::{UrlState, parse_value};
 use crate::{export, limits};
 
 /// The most pixels that are drawn for a screen: those of 4K.
@@ -17,7 +17,7 @@ const SCREEN_PIXELS: f64 = 3840.0 * 2160.0;
 /// The most that are drawn where the screen has fewer.
 const OUTPUT_PIXELS: u32 = 1 << 22;
 /// With more than this, an address would be too long for a browser to keep.
-const MOST_EVENTS: usize = 30_000;
+const MAX_EVENTS: usize = 30_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Opening {
@@ -32,7 +32,7 @@ pub(super) struct Opening {
 pub(super) struct Show {
     own: Piece,
     /// Without its step.
-    visit: Visit,
+    state: UrlState,
     player: Player,
     room: [f64; 2],
     size: [u32; 2],
@@ -56,15 +56,15 @@ fn size_within(room: [f64; 2], canvas: [u32; 2]) -> [u32; 2] {
 
 impl Show {
     pub fn open(own: &Piece, address: &str, opening: Opening) -> Result<Self> {
-        let visit = Visit::read(address, own)?;
-        let piece = visit.piece(own)?;
-        let set = visit.settings.iter().flat_map(|setting| own.sketch.index_of(&setting.0));
-        let changes = visit.events.iter().flat_map(|event| &event.set);
+        let state = UrlState::read(address, own)?;
+        let piece = state.piece(own)?;
+        let set = state.settings.iter().flat_map(|setting| own.sketch.index_of(&setting.0));
+        let changes = state.events.iter().flat_map(|event| &event.set);
         (set.map(|index| (index, &piece.values[index])))
             .chain(changes.map(|(index, value)| (*index, value)))
             .try_for_each(|(index, value)| budget::check(own, index, value))?;
 
-        let playing = opening.resumes || visit.step.is_none() && !opening.is_calm;
+        let playing = opening.resumes || state.step.is_none() && !opening.is_calm;
         let step = if playing { piece.step.unwrap_or(piece.range()[0]) } else { piece.moment() };
         let step = (step as u32).min(limits::STEPS - 1);
         let (screen, output) = (size_within(opening.room, own.canvas), export::picture_size(own)?);
@@ -78,7 +78,7 @@ impl Show {
         }
         Ok(Self {
             own: own.clone(),
-            visit: Visit { step: None, ..visit },
+            state: UrlState { step: None, ..state },
             seeds: vec![player.timeline().run_at(step).1],
             player,
             room: opening.room,
@@ -121,7 +121,7 @@ impl Show {
     }
 
     pub fn address(&self) -> String {
-        Visit { step: Some(self.position()), ..self.visit.clone() }.write(&self.own)
+        UrlState { step: Some(self.position()), ..self.state.clone() }.write(&self.own)
     }
 
     /// Fills `pixels` and returns their size, if there is a picture that the page has not had.
@@ -141,10 +141,10 @@ impl Show {
     }
 
     /// Replays another visit, unless it cannot be played.
-    fn load(&mut self, visit: Visit, step: u32) -> Result<()> {
+    fn load(&mut self, state: UrlState, step: u32) -> Result<()> {
         let size = size_within(self.room, self.own.canvas);
-        self.player = Player::new(&visit.piece(&self.own)?, size)?;
-        (self.visit, self.size, self.step) = (visit, size, step);
+        self.player = Player::new(&state.piece(&self.own)?, size)?;
+        (self.state, self.size, self.step) = (state, size, step);
         (self.left, self.pending, self.taken) = (1, None, None);
         Ok(())
     }
@@ -162,8 +162,8 @@ impl Show {
         if !self.playing || self.left > 0 {
             return Ok(());
         }
-        if self.step + steps >= limits::STEPS || self.visit.events.len() > MOST_EVENTS {
-            return self.load(self.visit.settled(&self.own), 0);
+        if self.step + steps >= limits::STEPS || self.state.events.len() > MAX_EVENTS {
+            return self.load(self.state.settled(&self.own), 0);
         }
         self.go_on(steps)
     }
@@ -171,10 +171,10 @@ impl Show {
     fn go_on(&mut self, steps: u32) -> Result<()> {
         if let Some(event) = self.pending.take() {
             // An address may have had later ones.
-            self.visit.events.retain(|old| old.step <= event.step);
-            self.visit.events.push(event.clone());
+            self.state.events.retain(|old| old.step <= event.step);
+            self.state.events.push(event.clone());
             if self.piece().has_events_after(event.step) {
-                return self.load(self.visit.clone(), self.step + steps);
+                return self.load(self.state.clone(), self.step + steps);
             }
             self.player.perform(event);
         }
@@ -203,12 +203,15 @@ impl Show {
             return Ok(());
         }
         self.take_in_pending()?;
-        self.load(self.visit.clone(), self.step)
+        self.load(self.state.clone(), self.step)
     }
 
     pub fn reseed(&mut self, seed: u32) -> Result<()> {
         self.take_in_pending()?;
-        self.load(Visit { seed: Some(seed), ..self.visit.settled(&self.own) }, self.first_step())?;
+        self.load(
+            UrlState { seed: Some(seed), ..self.state.settled(&self.own) },
+            self.first_step(),
+        )?;
         if !self.seeds.contains(&seed) {
             self.seeds.push(seed);
         }
@@ -228,7 +231,7 @@ impl Show {
 
     /// Back to the piece's own values, with the same seed.
     pub fn reset(&mut self) -> Result<()> {
-        self.load(Visit { seed: self.visit.seed, ..Visit::default() }, self.first_step())
+        self.load(UrlState { seed: self.state.seed, ..UrlState::default() }, self.first_step())
     }
 
     pub fn scale(&mut self, factor: f64) -> Result<()> {
@@ -260,15 +263,15 @@ impl Show {
             event.clear |= clear;
             return Ok(());
         }
-        let mut visit = self.visit.clone();
-        visit.set(&self.own, (self.own.sketch.specs[index].name.into(), value.to_string()));
-        self.load(visit, self.step)
+        let mut state = self.state.clone();
+        state.set(&self.own, (self.own.sketch.specs[index].name.into(), value.to_string()));
+        self.load(state, self.step)
     }
 
     /// Holds the pointer at a place on the canvas, or lets it go.
     pub fn point(&mut self, place: Option<Point>) {
         let held =
-            self.visit.events.iter().chain(&self.pending).rev().find_map(|event| event.pointer);
+            self.state.events.iter().chain(&self.pending).rev().find_map(|event| event.pointer);
         if self.performs() && place != held.flatten() {
             self.pending().pointer = Some(place);
         }

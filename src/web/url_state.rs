@@ -12,7 +12,7 @@ use crate::timeline::Event;
 pub(super) type Setting = (String, String);
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Visit {
+pub(super) struct UrlState {
     pub seed: Option<u32>,
     pub step: Option<u32>,
     /// For all time.
@@ -30,7 +30,7 @@ pub(super) fn parse_value(spec: &Spec, text: &str) -> Result<Value> {
     }
 }
 
-impl Visit {
+impl UrlState {
     /// The piece that it leads to.
     pub fn piece(&self, own: &Piece) -> Result<Piece> {
         let mut piece = own.clone();
