@@ -47,5 +47,5 @@ pub(super) fn setting(
             kinds[0].noun()
         ))
     })?;
-    Ok(Some((index, NamedFile::at(kind, Path::new(""), path)?)))
+    Ok(Some((index, Value::File(Some(NamedFile::at(kind, Path::new(""), path)?.into())))))
 }

@@ -7,7 +7,7 @@ use super::Piece;
 use super::looks::Look;
 use super::output::Output;
 use crate::sketch::{Entry, Kind, Spec, Value};
-use crate::timeline::{Changes, Event, Keyframe, Timeline};
+use crate::timeline::{Changes, Event, Keyframe};
 
 /// One parameter, before and after.
 struct Pair<'a> {
@@ -42,7 +42,7 @@ impl Piece {
     /// stand at `step`.
     pub(crate) fn carried_to(&self, sketch: &Arc<Entry>, step: u32) -> (Self, Vec<String>) {
         let (mut piece, mut notes) = (Self::of(sketch, self.seed), Vec::new());
-        let settings = Timeline::new(self).settings(step.into());
+        let settings = self.timeline().settings(step.into());
         // For each old parameter whose changes over time are kept: where it is now.
         let mut kept: Vec<Option<(usize, Pair)>> = Vec::new();
         for (index, old) in self.sketch.specs.iter().enumerate() {

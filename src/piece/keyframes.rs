@@ -4,7 +4,7 @@ use super::Piece;
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::sketch::Value;
-use crate::timeline::{Ease, Keyframe, Timeline, seconds};
+use crate::timeline::{Ease, Keyframe, seconds};
 
 /// One parameter's part of a keyframe.
 #[derive(Debug, Clone, PartialEq)]
@@ -71,7 +71,7 @@ impl Piece {
             return Err(Error::usage(format!("{} cannot have keyframes", spec.name)));
         }
         let first = match keys.is_empty() {
-            true => Timeline::new(self).settings(now.into()).swap_remove(index),
+            true => self.timeline().settings(now.into()).swap_remove(index),
             false => self.values[index].clone(),
         };
         let old = keys.extract_if(.., |key| key.step() == at).last();

@@ -32,7 +32,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::limits;
 use crate::sketch::{CodeName, Entry, Sketch, Value};
-use crate::timeline::{Drives, Event, Keyframe, Sound, Timeline};
+use crate::timeline::{Animation, Drives, Event, Keyframe, Sound, Timeline};
 use crate::units::{Rate, parse_loop};
 
 /// The moment of a still whose piece names none.
@@ -253,6 +253,24 @@ impl Piece {
         self.steps = Some([frames.start, frames.end].map(|frame| self.rate().step_of(frame)));
     }
 
+    /// Its values at any step.
+    pub(crate) fn timeline(&self) -> Timeline {
+        let Self { sketch, values, origins, drives, keyframes, events, sound, .. } = self;
+        let (&Self { seed, canvas, loop_steps, .. }, sound) = (self, sound.as_ref());
+        Timeline::new(Animation {
+            sketch,
+            seed,
+            canvas,
+            loop_steps,
+            values,
+            origins,
+            drives,
+            keyframes,
+            events,
+            sound,
+        })
+    }
+
     /// The step that a still of this piece shows.
     pub(crate) fn moment(&self) -> f64 {
         self.step.unwrap_or(match (self.loop_steps, self.steps) {
@@ -273,7 +291,7 @@ impl Piece {
     /// The shortest piece that draws this one's picture at `step`: it begins at the last restart
     /// that no glide reaches across, and holds nothing later. It is for an export of that moment.
     pub(crate) fn still(&self, step: f64) -> Self {
-        let timeline = Timeline::new(self);
+        let timeline = self.timeline();
         let scene =
             timeline.scenes.cut_for(step as u32, |event| self.can_begin_at(&self.events[event]));
         let (start, own) = (scene.start, scene.event.map_or(0, |own| own + 1));
@@ -334,7 +352,7 @@ impl Piece {
     /// The same, starting from the field at `step` too.
     pub(crate) fn continued_from(&self, step: u32) -> Self {
         let mut piece = self.as_left_at(step);
-        for (index, value) in Timeline::new(self).values(step.into()).into_iter().enumerate() {
+        for (index, value) in self.timeline().values(step.into()).into_iter().enumerate() {
             if let Value::Drift(drift) = value {
                 piece.origins[index] = drift.z();
             }

@@ -9,14 +9,14 @@ pub(crate) struct TimedPiece {
 
 impl TimedPiece {
     pub fn new(piece: Piece) -> Self {
-        Self { timeline: Timeline::new(&piece), piece }
+        Self { timeline: piece.timeline(), piece }
     }
 
     /// Adds an event, as [`Piece::insert`] does.
     pub fn perform(&mut self, event: Event) {
         if self.piece.has_events_after(event.step) {
             self.piece.insert(event);
-            self.timeline = Timeline::new(&self.piece);
+            self.timeline = self.piece.timeline();
         } else {
             self.timeline.push(&event);
             self.piece.events.push(event);

@@ -6,7 +6,8 @@ use super::Sketch;
 use super::memory::Memory;
 use super::origin::Origin;
 use super::params::{Params, Source};
-use super::spec::{Kind, Spec, Value};
+use super::spec::Spec;
+use super::value::{Kind, Value};
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name};
 use crate::flow::Context;
@@ -127,6 +128,11 @@ impl Entry {
     pub fn index_of(&self, name: &str) -> Result<usize> {
         self.check()?;
         find_name("parameter", name, self.specs.iter().map(|spec| spec.name))
+    }
+
+    /// Whether the parameter at this position belongs to the finish.
+    pub fn is_finish(&self, index: usize) -> bool {
+        self.specs[index].name.starts_with("finish.")
     }
 
     /// The change that Up or Down makes to these settings.

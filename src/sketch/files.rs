@@ -1,9 +1,8 @@
 //! The files that parameters name, and reading them.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::spec::Value;
 use crate::canvas::Image;
 use crate::error::{Error, Result};
 use crate::flow::Mask;
@@ -88,15 +87,9 @@ fn reader() -> Result<Reader> {
 
 impl NamedFile {
     /// The file at a path from `folder`, not yet read.
-    pub fn at(kind: FileKind, folder: &Path, path: &Path) -> Result<Value> {
+    pub fn at(kind: FileKind, folder: &Path, path: &Path) -> Result<Self> {
         let path = import::place(folder.join(path)).map_err(Error::usage)?;
-        Ok(Value::File(Some(Arc::new(Self {
-            kind,
-            path,
-            checksum: None,
-            takes_bright: false,
-            contents: None,
-        }))))
+        Ok(Self { kind, path, checksum: None, takes_bright: false, contents: None })
     }
 
     fn open(&self) -> Result<Contents> {

@@ -1,12 +1,11 @@
 //! The parameters of the finish, which every sketch has after its own.
 
-use super::catalog::Entry;
 use super::params::{Params, Source};
-use super::spec::{Spec, Value};
+use super::spec::{Group, Spec};
+use super::value::Value;
 use crate::canvas::Finish;
 use crate::math::hash;
 
-pub(super) const GROUP: &str = "finish";
 const NAMES: [&str; 5] =
     ["finish.bloom", "finish.grain", "finish.vignette", "finish.blur", "finish.exposure"];
 
@@ -27,11 +26,7 @@ crate::params! {
 
 pub(super) fn specs() -> impl Iterator<Item = Spec> {
     let named = Settings::specs().into_iter().zip(NAMES).map(|(spec, name)| Spec { name, ..spec });
-    named.map(|spec| spec.within(GROUP, &["What is done to the whole picture, last."]))
-}
-
-pub(crate) fn is_finish(sketch: &Entry, index: usize) -> bool {
-    index + NAMES.len() >= sketch.specs.len()
+    named.map(|spec| spec.within(Group::FINISH, &["What is done to the whole picture, last."]))
 }
 
 /// The values that the sketch itself sees.

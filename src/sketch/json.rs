@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::files::FileKind;
-use super::spec::{Kind, Spec, Value};
+use super::spec::Spec;
+use super::value::{Kind, Value};
 use crate::canvas::Palette;
 
 impl Spec {

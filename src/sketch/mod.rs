@@ -1,4 +1,4 @@
-//! Sketches, their parameters, the pieces that describe a picture, and the player that draws one.
+//! What an author writes against: the trait, its parameters, and the catalog of a program's sketches.
 
 mod catalog;
 mod composition;
@@ -10,18 +10,20 @@ mod noise_params;
 mod origin;
 mod params;
 mod spec;
+mod value;
 
 pub(crate) use catalog::{Catalog, Entry, Functions, Preset, Running};
 pub use composition::{Composition, Density, Layout};
 pub(crate) use files::{FileKind, NamedFile, link_readers};
-pub(crate) use finish::{finish_of, is_finish, unfinished};
+pub(crate) use finish::{finish_of, unfinished};
 pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, other_code};
 pub use params::{Modifier, Param, Params, Source, added, log, redeclare, restart};
+pub(crate) use spec::Group;
 pub use spec::Spec;
-pub(crate) use spec::{Group, Kind, Value, is_same};
+pub(crate) use value::{Kind, Value, is_same};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::files::{Contents, FileKind};
-use super::spec::{Group, Kind, Spec, Value};
+use super::spec::{Group, Spec};
+use super::value::{Kind, Value};
 use crate::canvas::{Blend, Color, Image, Palette};
 use crate::flow::{Edge, Mask};
 use crate::formula::Formula;

@@ -1,15 +1,14 @@
 //! What a parameter is, and the one check that every new value goes through.
 
-use std::fmt::{self, Display};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::{FileKind, NamedFile};
-use crate::canvas::{Color, Palette};
+use super::files::NamedFile;
+use super::value::{Kind, Value};
+use crate::canvas::Palette;
 use crate::error::{Error, Result, find_name};
 use crate::formula::{Formula, Program, Purpose, Scope};
 use crate::import::palette_file;
-use crate::noise::Drift;
 use crate::units::{parse_number, parse_switch, parse_whole};
 
 /// One row of a sketch's table of parameters.
@@ -28,36 +27,6 @@ pub struct Spec {
     pub(crate) groups: Vec<Group>,
     /// What a formula for it may name. It is filled in once the sketch's parameters are all known.
     pub(crate) scope: Scope,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    Number,
-    /// A number that the player adds up step by step.
-    Drift,
-    Integer,
-    Switch,
-    Choice(&'static [&'static str]),
-    Color,
-    Palette,
-    Text,
-    Formula,
-    File(FileKind),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Value {
-    Number(f32),
-    /// What a sketch gets for a [`Kind::Drift`]. Pieces hold the rate, as a `Number`.
-    Drift(Drift),
-    Integer(u32),
-    Switch(bool),
-    Choice(&'static str),
-    Color(Color),
-    Palette(Palette),
-    Text(Arc<str>),
-    Formula(Formula),
-    File(Option<Arc<NamedFile>>),
 }
 
 impl Spec {
@@ -100,7 +69,9 @@ impl Spec {
                         .map_err(|mistake| mistake.within(text))?,
                 ),
                 Kind::File(_) if text.trim().is_empty() => Value::File(None),
-                Kind::File(kind) => NamedFile::at(kind, folder, Path::new(text))?,
+                Kind::File(kind) => {
+                    Value::File(Some(NamedFile::at(kind, folder, Path::new(text))?.into()))
+                }
             })
         };
         value().map_err(|error: Error| error.at(self.name))
@@ -179,45 +150,7 @@ impl Spec {
             Kind::File(kind) => kind.allowed().into(),
         }
     }
-}
 
-impl Value {
-    pub fn number(&self) -> Option<f64> {
-        match *self {
-            Self::Number(number) => Some(number.into()),
-            Self::Integer(number) => Some(number.into()),
-            _ => None,
-        }
-    }
-
-    pub fn file(&self) -> Option<&NamedFile> {
-        match self {
-            Self::File(file) => file.as_deref(),
-            _ => None,
-        }
-    }
-}
-
-/// The text that [`Spec::parse`] reads back.
-impl Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Drift(drift) => drift.z().fmt(f),
-            Self::Integer(number) => number.fmt(f),
-            Self::Switch(on) => on.fmt(f),
-            Self::Choice(name) => name.fmt(f),
-            Self::Color(color) => color.fmt(f),
-            Self::Palette(palette) => palette.fmt(f),
-            Self::Text(text) => text.fmt(f),
-            Self::Formula(formula) => formula.fmt(f),
-            Self::File(Some(file)) => file.path.display().fmt(f),
-            Self::File(None) => Ok(()),
-        }
-    }
-}
-
-impl Spec {
     pub(crate) fn takes_drive(&self) -> bool {
         self.is_number() && !self.restart
     }
@@ -241,9 +174,7 @@ impl Spec {
         let drive = Formula::parse(text, &self.scope, Purpose::Drive);
         Ok(drive.map_err(|mistake| mistake.within(text).at(self.name))?.program().cloned())
     }
-}
 
-impl Spec {
     /// The value this share of the way between two, as its slider goes.
     pub(crate) fn between(&self, ends: &[Value; 2], share: f64) -> Value {
         if let [Value::Color(from), Value::Color(to)] = ends {
@@ -279,18 +210,21 @@ impl Spec {
         }
         .map_err(|problem| Error::usage(problem).at(self.name))
     }
-}
 
-impl Spec {
     /// Whether it has values between any two. A whole number has none, and would move in jumps.
     pub(crate) fn glides(&self) -> bool {
         self.eases() && self.kind != Kind::Integer
     }
-}
 
-/// A file that has been read is still the file that was drawn.
-pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
-    a == b || a.file().zip(b.file()).is_some_and(|(a, b)| a.path == b.path)
+    /// Reads the file that a value names, if it names one that has not been read.
+    pub(crate) fn load(&self, value: &mut Value) -> Result<()> {
+        if let Value::File(Some(file)) = value
+            && file.contents.is_none()
+        {
+            *file = Arc::new(file.load(self.name)?);
+        }
+        Ok(())
+    }
 }
 
 /// The field that some parameters came from. The panel folds them under its name.
@@ -301,21 +235,11 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    pub const FINISH: &str = "finish";
+
     /// Most pieces have no finish, so it is out of the way until it is wanted.
     #[cfg(any(feature = "window", feature = "light"))]
     pub fn starts_folded(&self) -> bool {
-        self.name == super::finish::GROUP
-    }
-}
-
-impl Spec {
-    /// Reads the file that a value names, if it names one that has not been read.
-    pub(crate) fn load(&self, value: &mut Value) -> Result<()> {
-        if let Value::File(Some(file)) = value
-            && file.contents.is_none()
-        {
-            *file = Arc::new(file.load(self.name)?);
-        }
-        Ok(())
+        self.name == Self::FINISH
     }
 }

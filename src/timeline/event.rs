@@ -1,7 +1,7 @@
-//! Events that take time: what of them is eased, and what is cross-faded to.
+//! Events: the changes that were made live, and which of them ease or cross-fade.
 
 use crate::math::Point;
-use crate::sketch::{Entry, Value, is_finish};
+use crate::sketch::{Entry, Value};
 use crate::sound::Heard;
 
 /// Values for some parameters, by their positions.
@@ -36,7 +36,7 @@ impl Event {
     pub fn eases(&self, sketch: &Entry, index: usize) -> bool {
         self.glide > 0
             && sketch.specs[index].glides()
-            && (!self.dissolve || is_finish(sketch, index))
+            && (!self.dissolve || sketch.is_finish(index))
     }
 
     /// Whether it sets the sketch's clock and drift back.
@@ -71,15 +71,13 @@ impl Event {
             },
         )
     }
-}
 
-impl Event {
-    pub(crate) fn sets(&self, index: usize) -> bool {
+    pub fn sets(&self, index: usize) -> bool {
         self.set.iter().any(|change| change.0 == index)
     }
 
     /// The same without whatever `other` changes too, or `None` if that was all. It comes later.
-    pub(crate) fn without(&self, other: &Self) -> Option<Self> {
+    pub fn without(&self, other: &Self) -> Option<Self> {
         let mut rest = self.clone();
         rest.set.retain(|change| !other.sets(change.0));
         rest.pinned.retain(|&index| !other.sets(index));

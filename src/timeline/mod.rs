@@ -1,27 +1,27 @@
 //! A piece's events, keyframes and drives, arranged to give the state at any step without replaying.
 
-mod driven;
+mod drive;
 mod event;
 mod keyframe;
 mod scenes;
+mod seam;
 mod sound;
 mod track;
+mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::flow::STEPS_PER_SECOND;
-use crate::formula::Input;
 use crate::math::Point;
-use crate::noise::Drift;
-use crate::piece::Piece;
-use crate::sketch::{Entry, Kind, Value};
+use crate::sketch::{Entry, Value};
 use crate::sound::Heard;
-use driven::Drive;
-pub(crate) use driven::{Drives, Jump};
+use drive::Drive;
+pub(crate) use drive::Drives;
 pub(crate) use event::{Changes, Event};
 pub(crate) use keyframe::{Ease, Keyframe, seconds};
 use scenes::Scenes;
+pub(crate) use seam::Jump;
 pub(crate) use sound::Sound;
 pub(crate) use track::between;
 use track::{Change, Track, TrackKey, latest, rate};
@@ -51,8 +51,22 @@ pub(crate) struct Timeline {
     heard: Vec<(u32, Heard)>,
 }
 
+/// The parts of a piece that a timeline is built from.
+pub(crate) struct Animation<'a> {
+    pub sketch: &'a Arc<Entry>,
+    pub seed: u32,
+    pub canvas: [u32; 2],
+    pub loop_steps: Option<u32>,
+    pub values: &'a [Value],
+    pub origins: &'a [f32],
+    pub drives: &'a Drives,
+    pub keyframes: &'a [Keyframe],
+    pub events: &'a [Event],
+    pub sound: Option<&'a Sound>,
+}
+
 impl Timeline {
-    pub fn new(piece: &Piece) -> Self {
+    pub fn new(piece: Animation) -> Self {
         let track = |(value, &origin): (&Value, _)| Track {
             keys: vec![TrackKey { at: 0.0, value: value.clone(), ease: Ease::Hold, sum: 0.0 }],
             events: Vec::new(),
@@ -62,7 +76,7 @@ impl Timeline {
             sketch: piece.sketch.clone(),
             canvas: piece.canvas,
             loop_steps: piece.loop_steps,
-            tracks: piece.values.iter().zip(&piece.origins).map(track).collect(),
+            tracks: piece.values.iter().zip(piece.origins).map(track).collect(),
             drives: (piece.drives.iter())
                 .map(|(&index, drive)| (index, Drive::new(drive)))
                 .collect(),
@@ -74,10 +88,10 @@ impl Timeline {
             glides_until: 0,
             pointer: Vec::new(),
             clears: Vec::new(),
-            sound: piece.sound.clone().unwrap_or_default(),
+            sound: piece.sound.cloned().unwrap_or_default(),
             heard: Vec::new(),
         };
-        for keyframe in &piece.keyframes {
+        for keyframe in piece.keyframes {
             // A tenth of a second must be step 6 exactly, whatever binary makes of it.
             let step = (keyframe.seconds * f64::from(STEPS_PER_SECOND) * 1e6).round() / 1e6;
             for (index, value) in &keyframe.set {
@@ -199,72 +213,6 @@ impl Timeline {
         (0..self.tracks.len()).map(|index| self.setting(index, step)).collect()
     }
 
-    /// The values as the sketch sees them: driven, with each drift added up and each formula told
-    /// of the step.
-    pub fn values(&self, step: i64) -> Vec<Value> {
-        let driven = self.driven(step);
-        let seen = |(index, value): (usize, &Value)| match value {
-            Value::Formula(formula) => Value::Formula(
-                formula.bind(|input| self.input(input, step, |of| rate(&driven[of]))),
-            ),
-            _ if self.sketch.specs[index].kind != Kind::Drift => value.clone(),
-            _ if self.drives.contains_key(&index) => {
-                Value::Drift(
-                    self.drift(index, step, |start, end| self.driven_sum(index, start, end)),
-                )
-            }
-            _ => Value::Drift(self.undriven_drift(index, step)),
-        };
-        driven.iter().enumerate().map(seen).collect()
-    }
-
-    /// The names of the parameters that move by themselves at a step. Later events have no part in that.
-    pub fn animated(&self, step: i64) -> Vec<&'static str> {
-        let is_set_moving = |index: usize| {
-            let track = &self.tracks[index];
-            self.drives.contains_key(&index)
-                || track.keys.len() > 1 && latest(&track.events, step).is_none()
-        };
-        let moves = |input| match input {
-            Input::Seconds | Input::Phase | Input::Step | Input::Band(_) => true,
-            Input::Parameter(index) => is_set_moving(index),
-            Input::LoopSteps | Input::Side(_) => false,
-        };
-        let is_animated = |&index: &usize| match self.sketch.specs[index].kind {
-            _ if is_set_moving(index) => true,
-            Kind::Drift => {
-                rate(&self.setting(index, step)) != 0.0
-                    || self.undriven_drift(index, step).z() != self.tracks[index].origin
-            }
-            Kind::Formula => matches!(self.setting(index, step), Value::Formula(formula)
-                if formula.program().is_some_and(|program| program.inputs().any(moves))),
-            _ => false,
-        };
-        (0..self.tracks.len())
-            .filter(is_animated)
-            .map(|index| self.sketch.specs[index].name)
-            .collect()
-    }
-
-    fn undriven_drift(&self, index: usize, step: i64) -> Drift {
-        self.drift(index, step, |start, end| {
-            self.tracks[index].sum(self.key_start(start), start, end)
-        })
-    }
-
-    /// Where a drift has come to, given what its rate adds up to from a start to a step.
-    fn drift(&self, index: usize, step: i64, sum: impl Fn(u32, u32) -> f64) -> Drift {
-        let (origin, clock) = (self.tracks[index].origin, self.clock(step));
-        match self.loop_steps {
-            Some(length) => {
-                let whole = sum(0, length);
-                let phase = if whole == 0.0 { 0.0 } else { sum(0, clock) / whole };
-                Drift::at(origin).looping(whole as f32, phase as f32)
-            }
-            None => Drift::at((f64::from(origin) + sum(step as u32 - clock, step as u32)) as f32),
-        }
-    }
-
     /// The first step from which no setting changes up to `step`.
     pub(super) fn steady_since(&self, step: u32) -> u32 {
         if !self.drives.is_empty() {
@@ -276,11 +224,5 @@ impl Timeline {
             (None, key) => (start + key.map_or(0, |key| key.at.ceil() as u32)).min(step),
         };
         self.tracks.iter().map(since).fold(self.scene_start(step), u32::max)
-    }
-
-    /// The name of a parameter whose keyframes do not bring it back by the end of the loop.
-    pub(super) fn unclosed(&self, length: u32) -> Option<&'static str> {
-        let differs = |track: &Track| track.eased(0.0) != track.eased(length.into());
-        Some(self.sketch.specs[self.tracks.iter().position(differs)?].name)
     }
 }

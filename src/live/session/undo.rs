@@ -3,7 +3,7 @@
 use super::Session;
 use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
-use crate::timeline::{Event, Timeline};
+use crate::timeline::Event;
 
 impl Session {
     /// Makes a change that can be undone.
@@ -69,7 +69,7 @@ impl Session {
             )));
         }
         let now = self.snapshot(then.changed.clone());
-        let timeline = Timeline::new(&then.piece);
+        let timeline = then.piece.timeline();
         let (settings, seed) = (timeline.aims(then.step.into()), timeline.run_at(then.step).1);
         let same_stage = then.piece.sketch.name == now.piece.sketch.name
             && then.piece.canvas == now.piece.canvas;

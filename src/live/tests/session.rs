@@ -6,7 +6,6 @@ use crate::piece::Piece;
 use crate::player::Player;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Value};
-use crate::timeline::Timeline;
 
 fn session_of(piece: Piece) -> Session {
     Session::new(piece, Sketches::local(catalog::<Specks>())).unwrap()
@@ -107,7 +106,7 @@ fn drift_is_the_sum_of_its_rates_through_keyframes_events_and_restarts() {
     let text = "sketch = 'specks'
         keyframes = [{ at = 1, set = { drift = 0.04 }, ease = 'in' }, { at = 1, set = { drift = 0.01 } }, { at = 2, set = { drift = 0 } }]
         events = [{ step = 150, seed = 2 }, { step = 250, set = { drift = 0.03 } }, { step = 260, set = { drift = 0.02 } }, { step = 260, seed = 3 }, { step = 280, set = { drift = 0.05 } }]";
-    let timeline = Timeline::new(&Piece::parse(text, "a".as_ref(), &catalog::<Specks>()).unwrap());
+    let timeline = Piece::parse(text, "a".as_ref(), &catalog::<Specks>()).unwrap().timeline();
     let mut sum = 0.0;
     for step in 0..400 {
         sum = if timeline.clock(step) == 0 { 0.0 } else { sum };

@@ -9,7 +9,7 @@ use crate::formula::Input;
 use crate::piece::Piece;
 use crate::piece::output::Nib;
 use crate::sketch::{FileKind, Origin, Value};
-use crate::timeline::{Event, Jump, Timeline};
+use crate::timeline::{Event, Jump};
 
 /// The version that is written. A file that names none was typed, and is read as this one.
 pub(super) const FORMAT: u32 = 3;
@@ -49,7 +49,7 @@ impl Piece {
     /// they mean to, which changes none of their values.
     fn keep_jumps(&mut self) {
         let Some(length) = self.loop_steps else { return };
-        for Jump { index, cause, .. } in Timeline::new(self).jumps(length) {
+        for Jump { index, cause, .. } in self.timeline().jumps(length) {
             let wrapping = match cause {
                 Input::Phase => "phase = fract(phase); ".into(),
                 _ => format!("t = mod(t, {}); ", length as f32 / STEPS_PER_SECOND as f32),

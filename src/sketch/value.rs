@@ -1,0 +1,80 @@
+//! The kinds of parameter, and their values.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use super::files::{FileKind, NamedFile};
+use crate::canvas::{Color, Palette};
+use crate::formula::Formula;
+use crate::noise::Drift;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Number,
+    /// A number that the player adds up step by step.
+    Drift,
+    Integer,
+    Switch,
+    Choice(&'static [&'static str]),
+    Color,
+    Palette,
+    Text,
+    Formula,
+    File(FileKind),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Value {
+    Number(f32),
+    /// What a sketch gets for a [`Kind::Drift`]. Pieces hold the rate, as a `Number`.
+    Drift(Drift),
+    Integer(u32),
+    Switch(bool),
+    Choice(&'static str),
+    Color(Color),
+    Palette(Palette),
+    Text(Arc<str>),
+    Formula(Formula),
+    File(Option<Arc<NamedFile>>),
+}
+
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Number(number) => Some(number.into()),
+            Self::Integer(number) => Some(number.into()),
+            _ => None,
+        }
+    }
+
+    pub fn file(&self) -> Option<&NamedFile> {
+        match self {
+            Self::File(file) => file.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+/// The text that `Spec::parse` reads back.
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Drift(drift) => drift.z().fmt(f),
+            Self::Integer(number) => number.fmt(f),
+            Self::Switch(on) => on.fmt(f),
+            Self::Choice(name) => name.fmt(f),
+            Self::Color(color) => color.fmt(f),
+            Self::Palette(palette) => palette.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Formula(formula) => formula.fmt(f),
+            Self::File(Some(file)) => file.path.display().fmt(f),
+            Self::File(None) => Ok(()),
+        }
+    }
+}
+
+/// A file that has been read is still the file that was drawn.
+pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || a.file().zip(b.file()).is_some_and(|(a, b)| a.path == b.path)
+}

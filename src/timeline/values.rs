@@ -1,0 +1,126 @@
+//! The values that a sketch sees: driven, with each drift added up and each formula given its inputs.
+
+use super::Timeline;
+use super::track::{latest, rate};
+use crate::flow::STEPS_PER_SECOND;
+use crate::formula::Input;
+use crate::noise::{Basis, Drift, Noise};
+use crate::sketch::{Kind, Param, Source, Value};
+
+impl Timeline {
+    /// The values as the user sees them: the settings, and what each drive makes of them.
+    pub fn driven(&self, step: i64) -> Vec<Value> {
+        let mut values = self.settings(step);
+        self.drives.keys().for_each(|&index| values[index] = self.drive(index, step, None));
+        values
+    }
+
+    /// The values as the sketch sees them: driven, with each drift added up and each formula told
+    /// of the step.
+    pub fn values(&self, step: i64) -> Vec<Value> {
+        let driven = self.driven(step);
+        let seen = |(index, value): (usize, &Value)| match value {
+            Value::Formula(formula) => Value::Formula(
+                formula.bind(|input| self.input(input, step, |of| rate(&driven[of]))),
+            ),
+            _ if self.sketch.specs[index].kind != Kind::Drift => value.clone(),
+            _ if self.drives.contains_key(&index) => {
+                let rate_at = |step: u32| rate(&self.drive(index, step.into(), None));
+                let sum = |start, end| self.drives[&index].sum(start, end, rate_at);
+                Value::Drift(self.drift(index, step, sum))
+            }
+            _ => Value::Drift(self.undriven_drift(index, step)),
+        };
+        driven.iter().enumerate().map(seen).collect()
+    }
+
+    /// The names of the parameters that move by themselves at a step. Later events have no part in that.
+    pub fn animated(&self, step: i64) -> Vec<&'static str> {
+        let is_set_moving = |index: usize| {
+            let track = &self.tracks[index];
+            self.drives.contains_key(&index)
+                || track.keys.len() > 1 && latest(&track.events, step).is_none()
+        };
+        let moves = |input| match input {
+            Input::Seconds | Input::Phase | Input::Step | Input::Band(_) => true,
+            Input::Parameter(index) => is_set_moving(index),
+            Input::LoopSteps | Input::Side(_) => false,
+        };
+        let is_animated = |&index: &usize| match self.sketch.specs[index].kind {
+            _ if is_set_moving(index) => true,
+            Kind::Drift => {
+                rate(&self.setting(index, step)) != 0.0
+                    || self.undriven_drift(index, step).z() != self.tracks[index].origin
+            }
+            Kind::Formula => matches!(self.setting(index, step), Value::Formula(formula)
+                if formula.program().is_some_and(|program| program.inputs().any(moves))),
+            _ => false,
+        };
+        (0..self.tracks.len())
+            .filter(is_animated)
+            .map(|index| self.sketch.specs[index].name)
+            .collect()
+    }
+
+    fn undriven_drift(&self, index: usize, step: i64) -> Drift {
+        self.drift(index, step, |start, end| {
+            self.tracks[index].sum(self.key_start(start), start, end)
+        })
+    }
+
+    /// Where a drift has come to, given what its rate adds up to from a start to a step.
+    fn drift(&self, index: usize, step: i64, sum: impl Fn(u32, u32) -> f64) -> Drift {
+        let (origin, clock) = (self.tracks[index].origin, self.clock(step));
+        match self.loop_steps {
+            Some(length) => {
+                let whole = sum(0, length);
+                let phase = if whole == 0.0 { 0.0 } else { sum(0, clock) / whole };
+                Drift::at(origin).looping(whole as f32, phase as f32)
+            }
+            None => Drift::at((f64::from(origin) + sum(step as u32 - clock, step as u32)) as f32),
+        }
+    }
+
+    /// A driven parameter at a step, with another value for one input if that is given.
+    pub(super) fn drive(&self, index: usize, step: i64, other: Option<(Input, f32)>) -> Value {
+        let program = &self.drives[&index].program;
+        let input = |input| {
+            let given = other.filter(|other| other.0 == input).map(|other| other.1);
+            given.unwrap_or_else(|| self.input(input, step, |of| rate(&self.setting(of, step))))
+        };
+        let noise = if program.uses_noise() { self.noise(step) } else { Noise::new(0) };
+        self.sketch.specs[index].held(program.number(input, &noise).into())
+    }
+
+    /// What a formula is told at a step, where the parameters have these numbers.
+    pub(super) fn input(&self, input: Input, step: i64, number: impl Fn(usize) -> f64) -> f32 {
+        let clock = || self.clock(step) as f32;
+        match input {
+            Input::Seconds => clock() / STEPS_PER_SECOND as f32,
+            Input::Phase => self.loop_steps.map_or(0.0, |length| clock() / length as f32),
+            Input::Step => clock(),
+            Input::LoopSteps => self.loop_steps.unwrap_or(0) as f32,
+            Input::Side(axis) => self.canvas[axis] as f32,
+            Input::Band(band) => f32::from(self.heard(step)[band]) / 255.0,
+            Input::Parameter(index) => number(index) as f32,
+        }
+    }
+
+    /// A drive's noise: the seed's, with whichever of the usual settings the sketch has, undriven.
+    pub(super) fn noise(&self, step: i64) -> Noise {
+        let mut noise = Noise::new(self.run_at(step.max(0) as u32).1);
+        for (index, spec) in self.sketch.specs.iter().enumerate() {
+            let setting = || self.setting(index, step);
+            noise = match (spec.name, spec.kind) {
+                ("basis", kind) if kind == Basis::spec(Basis::Perlin).kind => {
+                    noise.basis(Basis::read(&mut Source([setting()].iter())))
+                }
+                ("octaves", Kind::Integer) => noise.octaves(rate(&setting()) as u32),
+                ("falloff", Kind::Number) => noise.falloff(rate(&setting()) as f32),
+                ("drift", Kind::Drift) => noise.drift(self.undriven_drift(index, step)),
+                _ => noise,
+            };
+        }
+        noise
+    }
+}
