@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Piece;
 use super::traits::Trait;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formula::Input;
 use crate::import::{Checksum, SoundFile};
 use crate::paths::{as_typed, relative};
@@ -93,32 +93,6 @@ impl Piece {
 }
 
 impl Piece {
-    /// Gives it a sound for its formulas to follow and its videos to carry, as `--sound` does. A
-    /// clip then lasts as long as the sound, unless the piece is a take or a loop. The file that it
-    /// has already, in a new place, changes nothing else. An empty path takes the sound away.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read, has no sound, or is longer than two hours.
-    pub fn set_sound(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        if path.as_os_str().is_empty() {
-            self.sound = None;
-            return Ok(());
-        }
-        let file = SoundFile::open(path)?;
-        match &mut self.sound {
-            Some(old) if old.is_from(&file)? => {
-                (old.path, old.checksum) = (std::path::absolute(path).ok(), Some(file.checksum))
-            }
-            _ => {
-                self.sound = Some(Sound::of(path, &file)?);
-                self.steps.take_if(|_| self.events.is_empty());
-            }
-        }
-        Ok(())
-    }
-
     /// The sound file for a video or a page to carry, if it names one.
     pub(crate) fn song(&self) -> Result<Option<SoundFile>> {
         let named = self.sound.as_ref().filter(|sound| sound.path.is_some());
@@ -126,13 +100,6 @@ impl Piece {
             .map(Sound::file)
             .transpose()
             .map_err(|error| error.and("or do without it with --mute"))
-    }
-
-    /// Lets go of its sound's file, and keeps the envelopes.
-    pub(crate) fn mute(&mut self) -> Result<()> {
-        self.sound.iter_mut().try_for_each(|sound| {
-            sound.load().map(|()| (sound.path, sound.checksum) = (None, None))
-        })
     }
 
     /// Whether a microphone's envelopes are among its events.

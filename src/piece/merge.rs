@@ -2,11 +2,12 @@
 
 use super::Piece;
 use super::keyframes::Key;
+use super::looks::Looks;
 use crate::sketch::Value;
 
 /// All that a piece says of one parameter.
 #[derive(PartialEq)]
-struct ParameterHistory<'a> {
+pub(super) struct ParameterHistory<'a> {
     first: &'a Value,
     origin: f32,
     events: Vec<(u32, &'a Value)>,
@@ -50,15 +51,12 @@ impl Piece {
             .collect()
     }
 
-    /// Whether a parameter's keyframes still rule at a step.
-    pub(crate) fn is_eased(&self, index: usize, step: u32) -> bool {
-        let ParameterHistory { events, keyframes, .. } = self.history_of(index);
-        !keyframes.is_empty() && events.first().is_none_or(|event| event.0 > step)
-    }
-
-    /// Gives a parameter the first value and the keyframes that it has in another piece.
-    pub(crate) fn ease_as(&mut self, index: usize, other: &Self) {
-        self.set_keys(index, other.values[index].clone(), other.keys(index));
+    /// The looks of `live`, but for those that were edited between `old` and this piece.
+    pub(crate) fn looks_over(&self, live: &Self, old: &Self) -> Looks {
+        std::array::from_fn(|slot| {
+            let source = if self.looks[slot] == old.looks[slot] { live } else { self };
+            source.looks[slot].clone()
+        })
     }
 
     /// What turned `old`, a piece of the same sketch, into this one. Its output and its looks do not count.

@@ -1,8 +1,8 @@
 //! The document: everything that decides a picture, and its edits.
 
 mod carry;
-mod drive;
-mod events;
+mod edit;
+mod excerpt;
 mod files;
 mod keyframes;
 mod looks;
@@ -25,15 +25,13 @@ pub(crate) use pens::{Pen, Pens};
 pub(crate) use timed::TimedPiece;
 pub(crate) use traits::{Spread, Trait};
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::limits;
-use crate::sketch::{CodeName, Entry, Sketch, Value};
-use crate::timeline::{Animation, Drives, Event, Keyframe, Sound, Timeline};
-use crate::units::{Rate, parse_loop};
+use crate::formula::Input;
+use crate::sketch::{CodeName, Entry, Sketch, Value, is_same};
+use crate::timeline::{Animation, Changes, Drives, Event, Keyframe, Sound, Timeline};
+use crate::units::Rate;
 
 /// The moment of a still whose piece names none.
 const STILL_STEP: u32 = 300;
@@ -128,43 +126,6 @@ impl Piece {
         }
     }
 
-    /// Gives a parameter one value for all time, which drops its events, keyframes and trait, but not its drive.
-    pub(crate) fn assign(&mut self, index: usize, value: Value) {
-        self.lock(index);
-        self.values[index] = value;
-        self.drop_changes(index, 0..self.events.len());
-        self.drop_keyframes(&[index].into());
-    }
-
-    pub(super) fn drop_keyframes(&mut self, indices: &BTreeSet<usize>) {
-        self.keyframes.retain_mut(|keyframe| {
-            keyframe.set.retain(|change| !indices.contains(&change.0));
-            !keyframe.set.is_empty()
-        });
-    }
-
-    /// Starts with the values that these events leave, in place of those parameters' keyframes, and
-    /// of their traits unless the seed drew them. `seed` is the one before the events.
-    fn start_after<'a>(&mut self, mut seed: u32, events: impl IntoIterator<Item = &'a Event>) {
-        // Each with the seed that ruled when it was last set, unless it was pinned.
-        let mut changed = BTreeMap::new();
-        for event in events {
-            seed = event.seed.unwrap_or(seed);
-            for (index, value) in &event.set {
-                self.values[*index] = value.clone();
-                changed.insert(*index, (!event.pinned.contains(index)).then_some(seed));
-            }
-        }
-        for (&index, &seed) in &changed {
-            if !seed.is_some_and(|seed| self.draws(seed, index, &self.values[index])) {
-                self.lock(index);
-            }
-        }
-        if !changed.is_empty() {
-            self.drop_keyframes(&changed.into_keys().collect());
-        }
-    }
-
     /// The events up to and including a step.
     pub(super) fn events_until(&self, step: u32) -> &[Event] {
         &self.events[..self.events.partition_point(|event| event.step <= step)]
@@ -179,11 +140,6 @@ impl Piece {
     /// Whether it is too long for each of its frames to repeat, so that they name a take instead.
     pub(crate) fn needs_take(&self) -> bool {
         !self.events.is_empty() || self.sound.is_some()
-    }
-
-    /// Without a moment or a range.
-    pub(crate) fn timeless(&self) -> Self {
-        Self { step: None, steps: None, ..self.clone() }
     }
 
     /// Whether two pieces give the same frames, wherever their files and code are kept.
@@ -253,6 +209,71 @@ impl Piece {
         self.steps = Some([frames.start, frames.end].map(|frame| self.rate().step_of(frame)));
     }
 
+    /// A parameter's keys, in order of time.
+    pub(crate) fn keys(&self, index: usize) -> Vec<Key> {
+        let own = |Keyframe { seconds, set, ease }: &Keyframe| {
+            let (_, value) = set.iter().find(|change| change.0 == index)?;
+            Some(Key { seconds: *seconds, value: value.clone(), ease: *ease })
+        };
+        self.keyframes.iter().filter_map(own).collect()
+    }
+
+    /// Whether a parameter's keyframes still rule at a step.
+    pub(crate) fn is_eased(&self, index: usize, step: u32) -> bool {
+        !self.keys(index).is_empty()
+            && !self.events_until(step).iter().any(|event| event.sets(index))
+    }
+
+    /// The trait that sets a parameter.
+    pub(crate) fn trait_of(&self, index: usize) -> Option<&Trait> {
+        self.traits.iter().find(|known| known.parameters().contains(&index))
+    }
+
+    /// What a seed draws for every parameter that varies.
+    pub(crate) fn drawn(&self, seed: u32) -> Changes {
+        self.traits.iter().flat_map(|known| known.draw(&self.sketch, seed).set).collect()
+    }
+
+    /// Whether a seed gives a parameter this value.
+    pub(crate) fn draws(&self, seed: u32, index: usize, value: &Value) -> bool {
+        let drawn = self.trait_of(index).map(|known| known.draw(&self.sketch, seed).set);
+        drawn.into_iter().flatten().any(|change| change.0 == index && is_same(&change.1, value))
+    }
+
+    /// Whether an event has a value only because its seed draws it.
+    pub(super) fn is_drawn_by(&self, event: &Event, (index, value): &(usize, Value)) -> bool {
+        !event.pinned.contains(index)
+            && event.seed.is_some_and(|seed| self.draws(seed, *index, value))
+    }
+
+    /// What a look has for a parameter that its text leaves out.
+    pub(super) fn implied(&self, index: usize) -> Option<&Value> {
+        let moves = self.trait_of(index).is_some() || !self.keys(index).is_empty();
+        (!moves).then(|| &self.values[index])
+    }
+
+    /// The look that has these values, and the piece's own for the rest.
+    pub(super) fn complete(&self, seed: Option<u32>, given: Changes) -> Arc<Look> {
+        let given = Look { seed, values: given };
+        let value = |index| Some((index, given.value(index).or(self.implied(index))?.clone()));
+        Look { seed, values: (0..self.values.len()).filter_map(value).collect() }.into()
+    }
+
+    /// A parameter whose drive or formula reads one of these inputs.
+    pub(crate) fn reader_of(&self, inputs: &[Input]) -> Option<&'static str> {
+        let changes = self.changes().map(|(index, value)| (*index, value));
+        let formulas = self.values.iter().enumerate().chain(changes).filter_map(
+            |(index, value)| match value {
+                Value::Formula(formula) => Some((index, formula.program()?)),
+                _ => None,
+            },
+        );
+        let mut all = self.drives.iter().map(|(index, drive)| (*index, drive)).chain(formulas);
+        let (index, _) =
+            all.find(|(_, program)| inputs.iter().any(|&input| program.reads(input)))?;
+        Some(self.sketch.specs[index].name)
+    }
+
     /// Its values at any step.
     pub(crate) fn timeline(&self) -> Timeline {
         let Self { sketch, values, origins, drives, keyframes, events, sound, .. } = self;
@@ -280,93 +301,7 @@ impl Piece {
         })
     }
 
-    /// Whether a piece that begins with this restart has the same keyframes, and the same series.
-    fn can_begin_at(&self, restart: &Event) -> bool {
-        let eases_a_trait = |change: &(usize, Value)| {
-            restart.eases(&self.sketch, change.0) && self.trait_of(change.0).is_some()
-        };
-        (restart.rewind || self.keyframes.is_empty()) && !restart.set.iter().any(eases_a_trait)
-    }
-
-    /// The shortest piece that draws this one's picture at `step`: it begins at the last restart
-    /// that no glide reaches across, and holds nothing later. It is for an export of that moment.
-    pub(crate) fn still(&self, step: f64) -> Self {
-        let timeline = self.timeline();
-        let scene =
-            timeline.scenes.cut_for(step as u32, |event| self.can_begin_at(&self.events[event]));
-        let (start, own) = (scene.start, scene.event.map_or(0, |own| own + 1));
-        // The restart's own glide goes on from the values that came before it.
-        let gliding = self.events[..own].last().filter(|restart| restart.glide > 0);
-        let (restart, glide) = gliding.map(|restart| restart.split(&self.sketch)).unzip();
-        let earlier = &self.events[..own - usize::from(restart.is_some())];
-        let glide = glide.filter(|eased| {
-            *eased != Event { step: start, glide: eased.glide, ..Event::default() }
-        });
-        let until = &self.events_until(step.ceil() as u32)[own..];
-        let is_at_once = |event: &&Event| event.step == start && event.glide == 0;
-        let sudden = until.iter().take_while(|event| glide.is_none() && is_at_once(event)).count();
-        let before = || earlier.iter().chain(&restart).chain(&until[..sudden]);
-        let shifted = |event: &Event| Event { step: event.step - start, ..event.clone() };
-        let mut still = Self {
-            seed: before().rev().find_map(|event| event.seed).unwrap_or(self.seed),
-            step: Some(step - f64::from(start)),
-            steps: None,
-            events: glide.iter().chain(&until[sudden..]).map(shifted).collect(),
-            ..self.clone()
-        };
-        still.start_after(self.seed, before());
-        let lasting = Event {
-            pointer: before().rev().find_map(|event| event.pointer).filter(Option::is_some),
-            heard: before().rev().find_map(|event| event.heard),
-            black: before().rev().find_map(|event| event.black).filter(|&is_black| is_black),
-            ..Event::default()
-        };
-        if lasting != Event::default() {
-            still.events.insert(0, lasting);
-        }
-        still
-            .sound
-            .iter_mut()
-            .for_each(|sound| sound.start = limits::STEPS.min(sound.start + start));
-        still
-    }
-
     pub(crate) fn has_events_after(&self, step: u32) -> bool {
         self.events.last().is_some_and(|last| last.step > step)
-    }
-
-    /// All of it, with this moment.
-    pub(crate) fn paused_at(&self, step: u32) -> Self {
-        Self { step: Some(step.into()), ..self.clone() }
-    }
-
-    /// A piece without events that has this one's seed and values at `step`.
-    pub(crate) fn as_left_at(&self, step: u32) -> Self {
-        let (mut piece, events) =
-            (Self { events: Vec::new(), ..self.timeless() }, self.events_until(step));
-        piece.seed = events.iter().rev().find_map(|event| event.seed).unwrap_or(self.seed);
-        piece.start_after(self.seed, events);
-        piece
-    }
-
-    /// The same, starting from the field at `step` too.
-    pub(crate) fn continued_from(&self, step: u32) -> Self {
-        let mut piece = self.as_left_at(step);
-        for (index, value) in self.timeline().values(step.into()).into_iter().enumerate() {
-            if let Value::Drift(drift) = value {
-                piece.origins[index] = drift.z();
-            }
-        }
-        piece
-    }
-
-    /// A loop of this many seconds that starts from the field and values of this piece's moment.
-    pub(crate) fn looped(&self, seconds: &str) -> Result<Self> {
-        let loop_steps = Some(parse_loop(seconds)?);
-        let start = match self.loop_steps {
-            Some(_) => self.timeless(),
-            None => self.continued_from(self.moment() as u32),
-        };
-        Ok(Self { loop_steps, ..start })
     }
 }

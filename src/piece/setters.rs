@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::Piece;
 use super::output::Output;
+use super::toml::parse_trait;
 use crate::error::{Error, find_name};
 use crate::limits;
-use crate::units::check_pair;
 
 impl Piece {
     /// Sets a parameter from text, as `--set` does, or picks an option of a trait by their names.
@@ -27,23 +27,26 @@ impl Piece {
         Ok(())
     }
 
-    /// Sets the canvas, in canvas units, as `--canvas` does.
+    /// Has a formula set a number parameter at each step, as `--drive` does. An empty one ends that.
     ///
     /// # Errors
     ///
-    /// If a side is 0 or more than 32,768.
-    pub fn set_canvas(&mut self, [width, height]: [u32; 2]) -> Result<(), Error> {
-        self.canvas = check_pair([width, height])?;
-        self.output.size = self.output.size.filter(|&size| Output::fits(size, self.canvas));
+    /// If there is no such number, changing it restarts the sketch, or the formula is wrong.
+    pub fn set_drive(&mut self, name: &str, formula: &str) -> Result<(), Error> {
+        let index = self.sketch.index_of(name)?;
+        self.drive(index, self.sketch.specs[index].parse_drive(formula)?);
         Ok(())
     }
 
-    /// Gives it one seed for all time, as `--seed` does, and the values that it draws from `[vary]`. The
-    /// sketch still starts again where a take changed its seed.
-    pub fn set_seed(&mut self, seed: u32) {
-        self.seed = seed;
-        self.events.iter_mut().filter_map(|event| event.seed.as_mut()).for_each(|old| *old = seed);
-        self.draw_traits();
+    /// Lets the seed draw a value, from the text of an entry of `[vary]`, as in `["ember", "ink"]` or
+    /// `{ from = 0.001, to = 0.008 }`. [`set`](Self::set) ends that.
+    ///
+    /// # Errors
+    ///
+    /// Whenever that entry would be refused in a piece file.
+    pub fn set_vary(&mut self, name: &str, values: &str) -> Result<(), Error> {
+        self.vary(parse_trait(self, name, values, Path::new(name))?);
+        Ok(())
     }
 
     /// Makes it a seamless loop that starts from its moment, as `--loop` does. A loop has no

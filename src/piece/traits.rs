@@ -1,13 +1,9 @@
 //! Traits: parameters whose values the seed draws, so that a piece is a series.
 
-use std::path::Path;
-
-use super::Piece;
-use super::toml::parse_trait;
-use crate::error::{Error, Result, find_name};
+use crate::error::Result;
 use crate::math::Random;
-use crate::sketch::{Entry, Spec, Value, is_same};
-use crate::timeline::{Changes, Event};
+use crate::sketch::{Entry, Spec, Value};
+use crate::timeline::Changes;
 
 /// Keeps the traits' random streams apart from a sketch's own.
 const STREAM: u64 = 0x7661_7279 << 32;
@@ -125,114 +121,5 @@ impl Trait {
             }
         };
         Some(Self { spread, name: self.name.clone() })
-    }
-}
-
-/// A piece's values are always those that its seed draws, and an event with a seed sets those of that one.
-impl Piece {
-    /// Lets the seed draw a value, from the text of an entry of `[vary]`, as in `["ember", "ink"]` or
-    /// `{ from = 0.001, to = 0.008 }`. [`set`](Self::set) ends that.
-    ///
-    /// # Errors
-    ///
-    /// Whenever that entry would be refused in a piece file.
-    pub fn set_vary(&mut self, name: &str, values: &str) -> Result<(), Error> {
-        self.vary(parse_trait(self, name, values, Path::new(name))?);
-        Ok(())
-    }
-
-    /// The trait that sets a parameter.
-    pub(crate) fn trait_of(&self, index: usize) -> Option<&Trait> {
-        self.traits.iter().find(|known| known.parameters().contains(&index))
-    }
-
-    /// Adds a trait, in place of its parameters' events and any other trait's hold on them.
-    pub(crate) fn vary(&mut self, new: Trait) {
-        for index in new.parameters() {
-            self.set_keys(index, self.values[index].clone(), self.keys(index));
-        }
-        self.traits.retain(|old| old.name != new.name);
-        self.traits.push(new);
-        self.draw_traits();
-    }
-
-    /// Keeps a parameter at the value that was drawn.
-    pub(crate) fn lock(&mut self, index: usize) {
-        self.events.iter_mut().for_each(|event| event.pinned.retain(|&other| other != index));
-        self.traits.retain_mut(|known| match &mut known.spread {
-            Spread::Between(own, _) => *own != index,
-            Spread::Among(variants) => {
-                variants
-                    .iter_mut()
-                    .for_each(|variant| variant.set.retain(|change| change.0 != index));
-                !variants[0].set.is_empty()
-            }
-        });
-    }
-
-    /// What a seed draws for every parameter that varies.
-    pub(crate) fn drawn(&self, seed: u32) -> Changes {
-        self.traits.iter().flat_map(|known| known.draw(&self.sketch, seed).set).collect()
-    }
-
-    /// Whether a seed gives a parameter this value.
-    pub(crate) fn draws(&self, seed: u32, index: usize, value: &Value) -> bool {
-        let drawn = self.trait_of(index).map(|known| known.draw(&self.sketch, seed).set);
-        drawn.into_iter().flatten().any(|change| change.0 == index && is_same(&change.1, value))
-    }
-
-    /// Whether an event has a value only because its seed draws it.
-    pub(super) fn is_drawn_by(&self, event: &Event, (index, value): &(usize, Value)) -> bool {
-        !event.pinned.contains(index)
-            && event.seed.is_some_and(|seed| self.draws(seed, *index, value))
-    }
-
-    /// Gives each seed its values, but for those that an event has pinned.
-    pub(super) fn draw_traits(&mut self) {
-        let put =
-            |old: &mut Value, new: Value| *old = if is_same(old, &new) { old.clone() } else { new };
-        self.drawn(self.seed)
-            .into_iter()
-            .for_each(|(index, new)| put(&mut self.values[index], new));
-        for place in 0..if self.traits.is_empty() { 0 } else { self.events.len() } {
-            for (index, new) in
-                self.events[place].seed.map(|seed| self.drawn(seed)).unwrap_or_default()
-            {
-                let Event { set, pinned, .. } = &mut self.events[place];
-                match set.iter_mut().find(|change| change.0 == index) {
-                    Some(old) if !pinned.contains(&index) => put(&mut old.1, new),
-                    Some(_) => {}
-                    None => set.push((index, new)),
-                }
-            }
-        }
-    }
-
-    /// Takes those of another piece's traits that would not change its picture.
-    pub(crate) fn vary_as(&mut self, other: &Self) {
-        self.traits.clone_from(&other.traits);
-        for index in other.traits.iter().flat_map(Trait::parameters) {
-            let sets = |event: &Event| event.set.iter().any(|change| change.0 == index);
-            let mut reseeds = self.events.iter().filter(|event| event.seed.is_some());
-            if !(self.draws(self.seed, index, &self.values[index]) && reseeds.all(sets)) {
-                self.lock(index);
-            }
-        }
-    }
-
-    /// Settles on one option of a trait whose options have names. Says whether there is such a trait.
-    pub(crate) fn choose(&mut self, name: &str, option: &str) -> Result<bool> {
-        let is_meant = |known: &&Trait| known.name.eq_ignore_ascii_case(name.trim());
-        let variants = self.traits.iter().find(is_meant).map_or(&[][..], Trait::variants);
-        let names: Vec<_> = variants.iter().filter_map(|variant| variant.name.as_deref()).collect();
-        if names.is_empty() {
-            return Ok(false);
-        }
-        let chosen = match find_name(name.trim(), option, names) {
-            Err(_) if self.sketch.index_of(name).is_ok() => return Ok(false),
-            found => variants[found?].set.clone(),
-        };
-        chosen.into_iter().for_each(|(index, value)| self.assign(index, value));
-        Ok(true)
     }
 }
