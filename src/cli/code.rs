@@ -86,15 +86,15 @@ fn read_snapshot() -> Option<BTreeMap<PathBuf, Vec<u8>>> {
 pub fn keep(source: &mut Source, folder: &Path) -> Result<()> {
     let piece = &mut source.piece;
     let saved = piece.code.as_ref().filter(|_| source.has_saved_code);
-    let copied = saved.and_then(|code| export::folder_of_copy(code, piece.sketch.name));
+    let copied = saved.and_then(|code| export::folder_of_copy(code, piece.sketch().name));
     let is_here = |other| same_file::is_same_file(other, Path::new(".").join(folder));
     if copied.is_some_and(|other| is_here(other).unwrap_or(false)) {
         return Ok(());
     }
-    let sources = piece.sketch.origin.sources().filter(|sources| !sources.files.is_empty());
+    let sources = piece.sketch().origin.sources().filter(|sources| !sources.files.is_empty());
     if let Some(sources) = sources.cloned() {
         let checksum = sources.name.checksum.unwrap_or_default();
-        let stem = format!("{}-{checksum:08x}", export::file_stem(piece.sketch.name));
+        let stem = format!("{}-{checksum:08x}", export::file_stem(piece.sketch().name));
         piece.code = Some(export::copy_code(&sources, &folder.join(stem))?);
     }
     Ok(())

@@ -30,7 +30,7 @@ pub fn list(catalog: &Catalog) -> String {
 
 pub fn presets(catalog: &Catalog) -> Result<String> {
     let row = |&preset: &Preset| {
-        Ok([preset.name, preset.piece(catalog)?.sketch.name, preset.description()]
+        Ok([preset.name, preset.piece(catalog)?.sketch().name, preset.description()]
             .map(String::from))
     };
     Ok(table(&catalog.presets.iter().map(row).collect::<Result<Vec<_>>>()?))

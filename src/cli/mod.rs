@@ -86,7 +86,7 @@ fn obey(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
                 sketch.map_or(catalog.sketches[0].name.into(), |name| name.display().to_string());
             let describe = if json { describe::params_json } else { describe::params };
             print(&describe(&*match catalog.preset(&name) {
-                Some(preset) => preset.piece(catalog)?.sketch,
+                Some(preset) => preset.piece(catalog)?.sketch().clone(),
                 None => catalog.find(&name)?.clone(),
             }))
         }

@@ -37,18 +37,18 @@ pub fn publish(
     let build = code::build(&mut builder, terminal.quiet)?.into_build()?;
     let name = out.file_stem().unwrap_or_default().to_string_lossy();
     // Those are what a host or the manual calls a page, and not what its artist does.
-    let title = if ["index", "page"].contains(&&*name) { piece.sketch.name } else { &name };
+    let title = if ["index", "page"].contains(&&*name) { piece.sketch().name } else { &name };
     publication.write(&builder.packed(&build)?, title, !flags.no_panel, out)
 }
 
 /// The code of the program that is running.
 fn code_of(catalog: &Catalog, piece: &Piece) -> Result<Code> {
-    match &piece.sketch.origin {
+    match &piece.sketch().origin {
         Origin::Code(sources) => return Code::open(&sources.name.path),
         Origin::Bundled(kind) if !catalog.source.is_empty() => {
             let kind = kind.split_once("::").map_or(*kind, |(_module, kind)| kind);
             let reads_files = piece.pictured_files().next().is_some();
-            return Code::bundled(catalog.source, piece.sketch.name, kind, reads_files);
+            return Code::bundled(catalog.source, piece.sketch().name, kind, reads_files);
         }
         _ => {}
     }

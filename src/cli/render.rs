@@ -50,7 +50,7 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
         ));
     }
     let mut source = settled(Source::new(catalog, &flags.piece)?, flags, format)?;
-    match source.piece.sketch.origin.code() {
+    match source.piece.sketch().origin.code() {
         // A page's folder may be about to be published.
         Some(own) if is_page => code::keep(&mut source, own.path.parent().unwrap_or(&own.path))?,
         Some(_) if format != Format::Raw => {

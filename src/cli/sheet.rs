@@ -32,7 +32,7 @@ impl Axis {
     fn sweep(text: &str, piece: &Piece) -> Result<Self> {
         let (name, list) = assignment("--sweep", text, "NAME=A,B,C, as in scale=0.002,0.004")?;
         let read = || {
-            let spec = piece.sketch.index_of(name).map(|index| &piece.sketch.specs[index]);
+            let spec = piece.sketch().index_of(name).map(|index| piece.spec(index));
             let values = match (&spec, list.split_once("..")) {
                 (Err(_), _) if name.trim() == "seed" => return Seeds::parse(list).map(Self::Seeds),
                 (Ok(spec), Some((from, rest))) if spec.is_number() => {

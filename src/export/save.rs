@@ -65,7 +65,7 @@ impl Piece {
         if format == Format::Raw {
             return Err(Error::usage("a program gets raw frames from Player::pixels"));
         }
-        piece.sketch.check()?;
+        piece.sketch().check()?;
         piece.adopt_code().inspect(|warning| notes.note(warning));
         piece.keep_output_for(format);
         piece.settle_output_for(format)?;

@@ -48,7 +48,7 @@ impl Series<'_> {
         let first = with_files((self.piece)(self.works[0].0)?, progress)?;
         let size = Page::of(&first)?.size;
         // Nothing in a file tells whether a program's own code has changed since.
-        let is_known = !self.existing.force && !matches!(first.sketch.origin, Origin::Program);
+        let is_known = !self.existing.force && !matches!(first.sketch().origin, Origin::Program);
         let existing = Existing { resume: self.existing.resume || is_known, ..self.existing };
         let _claim = self.claim(progress)?;
         self.check_neighbour(progress)?;
@@ -170,7 +170,7 @@ impl Series<'_> {
             Format::Png | Format::Svg => piece.still(piece.moment()),
             _ => piece,
         };
-        open(path, &Catalog::of([piece.sketch.clone()])).is_ok_and(|saved| {
+        open(path, &Catalog::of([piece.sketch().clone()])).is_ok_and(|saved| {
             let is_then = match self.format.moves() {
                 true => saved.frames() == piece.frames(),
                 false => (saved.step, saved.steps) == (piece.step, piece.steps),

@@ -38,7 +38,7 @@ fn has_linear_alpha(text: &str) -> bool {
 
 impl Survey {
     pub fn of(piece: &Piece, folder: &Path) -> Result<Self> {
-        let (catalog, take) = (Catalog::of([piece.sketch.clone()]), folder.join(TAKE));
+        let (catalog, take) = (Catalog::of([piece.sketch().clone()]), folder.join(TAKE));
         let (mut has_take, mut other_take) = (false, None);
         let line = || checksum_line(piece.timeless().to_file_toml(folder).as_bytes());
         let mut take_line = piece.needs_take().then(line);

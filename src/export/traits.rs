@@ -60,7 +60,7 @@ pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
             table.rows.len() - 1
         });
         let drawn =
-            piece.traits.iter().map(|known| match known.draw(&piece.sketch, *seed).label() {
+            piece.traits.iter().map(|known| match known.draw(piece.sketch(), *seed).label() {
                 (text, true) => as_text(&text),
                 (figures, false) => figures,
             });

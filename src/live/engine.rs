@@ -171,7 +171,7 @@ impl Engine {
         let recorded = self.files.recorder.as_ref().map(|recorder| recorder.frames);
         Status {
             catalog: session.catalog.clone(),
-            sketch: session.piece().sketch.clone(),
+            sketch: session.piece().sketch().clone(),
             seed: session.seed(),
             canvas: session.piece().canvas,
             settings: session.settings(),
@@ -321,7 +321,7 @@ impl Engine {
     }
 
     fn stuck(&self) -> String {
-        let name = self.session.piece().sketch.name;
+        let name = self.session.piece().sketch().name;
         format!(
             "the sketch {name:?} is still in one step; if that is an endless loop, mend it and save"
         )

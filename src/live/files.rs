@@ -31,7 +31,7 @@ impl Files {
 
     /// Saves a piece, and says where.
     pub fn save_piece(&self, piece: &Piece) -> Result<String> {
-        let claim = Claim::new(&self.out, piece.sketch.name)?;
+        let claim = Claim::new(&self.out, piece.sketch().name)?;
         let path = claim.stem.with_extension("toml");
         export::write_piece(&claim.keep_code(piece)?, &path)?;
         Ok(format!("saved {}", path.display()))
@@ -43,7 +43,7 @@ impl Files {
         still: Piece,
         draw: impl FnOnce(&Piece) -> Result<Picture> + Send + 'static,
     ) -> Result<()> {
-        let claim = Claim::new(&self.out, still.sketch.name)?;
+        let claim = Claim::new(&self.out, still.sketch().name)?;
         self.jobs.push(std::thread::spawn(move || {
             let Picture { size, pixels, .. } = draw(&still)?;
             let still = claim.keep_code(&still)?;
@@ -64,7 +64,7 @@ impl Files {
         if self.exporting().is_some() {
             return Err(Error::usage("an export is running; wait for it, or cancel it"));
         }
-        let claim = Claim::new(&self.out, piece.sketch.name)?;
+        let claim = Claim::new(&self.out, piece.sketch().name)?;
         let exporter = Arc::new(Exporter::new(claim, piece, order)?);
         self.exporter = Arc::downgrade(&exporter);
         self.jobs.push(std::thread::spawn(move || exporter.run(renderer)));
@@ -87,7 +87,7 @@ impl Files {
         size: [u32; 2],
         as_video: bool,
     ) -> Result<String> {
-        let claim = Claim::new(&self.out, piece.sketch.name)?;
+        let claim = Claim::new(&self.out, piece.sketch().name)?;
         let (recorder, note) = Recorder::start(claim, piece, step, size, as_video)?;
         let note = note.map_or(String::new(), |note| format!(" ({note})"));
         Ok(format!("recording to {}{note}", self.recorder.insert(recorder).place))

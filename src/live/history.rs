@@ -28,7 +28,7 @@ pub(super) struct Snapshot {
 impl Snapshot {
     /// The same for the sketches that there are now, unless all that it changed is gone.
     fn carried_to(self, catalog: &Catalog) -> Option<Self> {
-        let (old, new) = (&self.piece.sketch, catalog.successor_of(&self.piece.sketch));
+        let (old, new) = (self.piece.sketch(), catalog.successor_of(self.piece.sketch()));
         if Arc::ptr_eq(old, new) {
             return Some(self);
         }

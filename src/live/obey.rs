@@ -25,7 +25,7 @@ impl Engine {
             }
         }
         let (glide, session) = (self.stage.timing.glide, &mut self.session);
-        let sketch = session.piece().sketch.clone();
+        let sketch = session.piece().sketch().clone();
         match command {
             Command::Set { sketch: meant, index, value, gesture }
                 if Arc::ptr_eq(&meant, &sketch) =>
@@ -53,7 +53,7 @@ impl Engine {
                 );
                 let changes: Vec<_> =
                     changed.map(|(index, (spec, _))| (index, spec.default.clone())).collect();
-                for &index in session.plan.clone().drives.keys() {
+                for &index in session.plan.clone().layer().drives.keys() {
                     session.amend(Amendment::Drive(index, None), gesture)?;
                 }
                 if !changes.is_empty() {

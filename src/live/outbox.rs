@@ -51,7 +51,7 @@ impl Claim {
 
     /// The piece with a copy of its code under this name.
     pub fn keep_code(&self, piece: &Piece) -> Result<Piece> {
-        let Some(sources) = piece.sketch.origin.sources() else { return Ok(piece.clone()) };
+        let Some(sources) = piece.sketch().origin.sources() else { return Ok(piece.clone()) };
         Ok(Piece { code: Some(copy_code(sources, &self.stem)?), ..piece.clone() })
     }
 }

@@ -95,7 +95,7 @@ impl Engine {
             None => self.session.recode(sketches)?,
         };
         self.recover();
-        let code = self.session.piece().sketch.origin.code();
+        let code = self.session.piece().sketch().origin.code();
         let built = format!("built {}", code.map_or("the sketch".into(), |code| code.typed()));
         self.say(std::iter::once(built).chain(notes).collect::<Vec<_>>().join("\n"));
         Ok(())

@@ -45,7 +45,7 @@ impl Piece {
         let settings = self.timeline().settings(step.into());
         // For each old parameter whose changes over time are kept: where it is now.
         let mut kept: Vec<Option<(usize, Pair)>> = Vec::new();
-        for (index, old) in self.sketch.specs.iter().enumerate() {
+        for (index, old) in self.sketch().specs.iter().enumerate() {
             let (name, now) = (old.name, &settings[index]);
             kept.push(None);
             let Some(place) = sketch.specs.iter().position(|spec| spec.name == name) else {
@@ -55,9 +55,9 @@ impl Piece {
             let new = &sketch.specs[place];
             let pair = Pair { old, new };
             if new.kind == Kind::Drift {
-                piece.origins[place] = self.origins[index];
+                piece.layer_mut().origins[place] = self.layer().origins[index];
             }
-            match self.drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
+            match self.layer().drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
                 Some(Ok(drive)) => piece.drive(place, drive),
                 Some(Err(error)) => notes.push(format!("a drive is dropped: {error}")),
                 None => {}
@@ -76,13 +76,15 @@ impl Piece {
                     new.default
                 ));
             }
-            match pair.carry(&self.values[index]).filter(|_| self.changes_fit(index, &pair)) {
-                Some(first) => (piece.values[place], kept[index]) = (first, Some((place, pair))),
+            match pair.carry(self.value(index)).filter(|_| self.changes_fit(index, &pair)) {
+                Some(first) => {
+                    (piece.layer_mut().values[place], kept[index]) = (first, Some((place, pair)))
+                }
                 None => {
                     notes.push(format!(
                         "{name} keeps {current}, but not its other values over time"
                     ));
-                    piece.values[place] = current;
+                    piece.layer_mut().values[place] = current;
                 }
             }
         }
@@ -119,14 +121,14 @@ impl Piece {
         piece.draw_traits();
         let carry_look = |look: &Arc<Look>| {
             let one = |(index, value): &(usize, Value)| {
-                let old = &self.sketch.specs[*index];
+                let old = self.spec(*index);
                 let place = sketch.specs.iter().position(|spec| spec.name == old.name)?;
                 Some((place, Pair { old, new: &sketch.specs[place] }.carry(value)?))
             };
             piece.complete(look.seed, look.values.iter().filter_map(one).collect())
         };
         piece.looks = self.looks.each_ref().map(|look| look.as_ref().map(carry_look));
-        if self.canvas != self.sketch.canvas {
+        if self.canvas != self.sketch().canvas {
             piece.canvas = self.canvas;
         }
         let size = self.output.size.filter(|&size| Output::fits(size, piece.canvas));

@@ -72,15 +72,15 @@ impl Piece {
     /// Gives a parameter one value for all time, which drops its events, keyframes and trait, but not its drive.
     pub(crate) fn assign(&mut self, index: usize, value: Value) {
         self.lock(index);
-        self.values[index] = value;
+        self.layer_mut().values[index] = value;
         self.drop_changes(index, 0..self.events.len());
         self.drop_keyframes(&[index].into());
     }
 
     pub(crate) fn drive(&mut self, index: usize, drive: Option<Arc<Program>>) {
         match drive {
-            Some(drive) => self.drives.insert(index, drive),
-            None => self.drives.remove(&index),
+            Some(drive) => self.layer_mut().drives.insert(index, drive),
+            None => self.layer_mut().drives.remove(&index),
         };
     }
 
@@ -96,19 +96,20 @@ impl Piece {
     pub(crate) fn set_between_cuts(&mut self, index: usize, value: Value, step: u32) {
         self.lock(index);
         let later = self.until_next_cut(step);
-        let cut = self.events[..later.start].iter().rposition(|event| event.restarts(&self.sketch));
+        let cut =
+            self.events[..later.start].iter().rposition(|event| event.restarts(self.sketch()));
         let stretch = cut.map_or(0, |cut| cut + 1)..later.end;
         let start = cut.map_or(0, |cut| self.events[cut].step);
         let overruling = self.events[stretch.clone()].iter().find(|event| event.sets(index));
         let from = overruling.filter(|_| self.is_eased(index, start)).map(|event| event.step);
         self.drop_changes(index, stretch);
         match cut {
-            Some(cut) if self.sketch.specs[index].restart => {
+            Some(cut) if self.spec(index).restart => {
                 let set = &mut self.events[cut].set;
                 set.retain(|change| change.0 != index);
                 set.push((index, value));
             }
-            None if self.keys(index).is_empty() => self.values[index] = value,
+            None if self.keys(index).is_empty() => self.layer_mut().values[index] = value,
             _ => self.insert(Event {
                 step: from.unwrap_or(start),
                 set: vec![(index, value)],
@@ -126,7 +127,7 @@ impl Piece {
 
     /// Takes a parameter out of these events.
     pub(super) fn drop_changes(&mut self, index: usize, events: Range<usize>) {
-        let set = vec![(index, self.values[index].clone())];
+        let set = vec![(index, self.value(index).clone())];
         self.drop_conflicts(&Event { set, ..Event::default() }, events);
     }
 
@@ -139,13 +140,13 @@ impl Piece {
         edit: KeyEdit,
         now: u32,
     ) -> Result<()> {
-        let (spec, mut keys) = (&self.sketch.specs[index], self.keys(index));
+        let (spec, mut keys) = (self.spec(index), self.keys(index));
         if !spec.eases() {
             return Err(Error::usage(format!("{} cannot have keyframes", spec.name)));
         }
         let first = match keys.is_empty() {
             true => self.timeline().settings(now.into()).swap_remove(index),
-            false => self.values[index].clone(),
+            false => self.value(index).clone(),
         };
         let old = keys.extract_if(.., |key| key.step() == at).last();
         let new = match edit {
@@ -167,7 +168,7 @@ impl Piece {
         self.lock(index);
         self.drop_changes(index, 0..self.events_until(last).len());
         self.drop_keyframes(&[index].into());
-        self.values[index] = first;
+        self.layer_mut().values[index] = first;
         self.add_keys(index, keys);
         Ok(())
     }
@@ -194,13 +195,13 @@ impl Piece {
 
     /// Gives a parameter the first value and the keyframes that it has in another piece.
     pub(crate) fn ease_as(&mut self, index: usize, other: &Self) {
-        self.set_keys(index, other.values[index].clone(), other.keys(index));
+        self.set_keys(index, other.value(index).clone(), other.keys(index));
     }
 
     /// Adds a trait, in place of its parameters' events and any other trait's hold on them.
     pub(crate) fn vary(&mut self, new: Trait) {
         for index in new.parameters() {
-            self.set_keys(index, self.values[index].clone(), self.keys(index));
+            self.set_keys(index, self.value(index).clone(), self.keys(index));
         }
         self.traits.retain(|old| old.name != new.name);
         self.traits.push(new);
@@ -213,7 +214,7 @@ impl Piece {
         for index in other.traits.iter().flat_map(Trait::parameters) {
             let sets = |event: &Event| event.set.iter().any(|change| change.0 == index);
             let mut reseeds = self.events.iter().filter(|event| event.seed.is_some());
-            if !(self.draws(self.seed, index, &self.values[index]) && reseeds.all(sets)) {
+            if !(self.draws(self.seed, index, self.value(index)) && reseeds.all(sets)) {
                 self.lock(index);
             }
         }
@@ -239,7 +240,7 @@ impl Piece {
             |old: &mut Value, new: Value| *old = if is_same(old, &new) { old.clone() } else { new };
         self.drawn(self.seed)
             .into_iter()
-            .for_each(|(index, new)| put(&mut self.values[index], new));
+            .for_each(|(index, new)| put(&mut self.layer_mut().values[index], new));
         for place in 0..if self.traits.is_empty() { 0 } else { self.events.len() } {
             for (index, new) in
                 self.events[place].seed.map(|seed| self.drawn(seed)).unwrap_or_default()
@@ -263,7 +264,7 @@ impl Piece {
             return Ok(false);
         }
         let chosen = match find_name(name.trim(), option, names) {
-            Err(_) if self.sketch.index_of(name).is_ok() => return Ok(false),
+            Err(_) if self.sketch().index_of(name).is_ok() => return Ok(false),
             found => variants[found?].set.clone(),
         };
         chosen.into_iter().for_each(|(index, value)| self.assign(index, value));
@@ -272,8 +273,9 @@ impl Piece {
 
     /// Hears that a parameter is to have another value. Looks that had the piece's own keep up with it.
     pub(super) fn move_looks(&mut self, index: usize, value: &Value) {
+        let old = self.value(index).clone();
         for look in self.looks.iter_mut().flatten() {
-            if look.value(index).is_none_or(|own| is_same(own, &self.values[index])) {
+            if look.value(index).is_none_or(|own| is_same(own, &old)) {
                 let values = &mut Arc::make_mut(look).values;
                 values.retain(|change| change.0 != index);
                 values.insert(
@@ -294,7 +296,7 @@ impl Piece {
     fn until_next_cut(&self, step: u32) -> Range<usize> {
         let first = self.events_until(step).len();
         let later = self.events[first..].iter();
-        first..first + later.take_while(|event| !event.restarts(&self.sketch)).count()
+        first..first + later.take_while(|event| !event.restarts(self.sketch())).count()
     }
 
     /// Whether inserting an event would replace anything.

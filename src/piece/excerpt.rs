@@ -35,7 +35,7 @@ impl Piece {
         let mut piece = self.as_left_at(step);
         for (index, value) in self.timeline().values(step.into()).into_iter().enumerate() {
             if let Value::Drift(drift) = value {
-                piece.origins[index] = drift.z();
+                piece.layer_mut().origins[index] = drift.z();
             }
         }
         piece
@@ -60,7 +60,7 @@ impl Piece {
         let (start, own) = (scene.start, scene.event.map_or(0, |own| own + 1));
         // The restart's own glide goes on from the values that came before it.
         let gliding = self.events[..own].last().filter(|restart| restart.glide > 0);
-        let (restart, glide) = gliding.map(|restart| restart.split(&self.sketch)).unzip();
+        let (restart, glide) = gliding.map(|restart| restart.split(self.sketch())).unzip();
         let earlier = &self.events[..own - usize::from(restart.is_some())];
         let glide = glide.filter(|eased| {
             *eased != Event { step: start, glide: eased.glide, ..Event::default() }
@@ -97,7 +97,7 @@ impl Piece {
     /// Whether a piece that begins with this restart has the same keyframes, and the same series.
     fn can_begin_at(&self, restart: &Event) -> bool {
         let eases_a_trait = |change: &(usize, Value)| {
-            restart.eases(&self.sketch, change.0) && self.trait_of(change.0).is_some()
+            restart.eases(self.sketch(), change.0) && self.trait_of(change.0).is_some()
         };
         (restart.rewind || self.keyframes.is_empty()) && !restart.set.iter().any(eases_a_trait)
     }
@@ -110,12 +110,12 @@ impl Piece {
         for event in events {
             seed = event.seed.unwrap_or(seed);
             for (index, value) in &event.set {
-                self.values[*index] = value.clone();
+                self.layer_mut().values[*index] = value.clone();
                 changed.insert(*index, (!event.pinned.contains(index)).then_some(seed));
             }
         }
         for (&index, &seed) in &changed {
-            if !seed.is_some_and(|seed| self.draws(seed, index, &self.values[index])) {
+            if !seed.is_some_and(|seed| self.draws(seed, index, self.value(index))) {
                 self.lock(index);
             }
         }

@@ -20,7 +20,7 @@ impl Piece {
     /// and its sound, if that has no envelopes.
     pub(crate) fn load_files(&mut self) -> Result<()> {
         self.sound.iter_mut().try_for_each(Sound::load)?;
-        let (sketch, mut read) = (self.sketch.clone(), HashMap::<_, Arc<NamedFile>>::new());
+        let (sketch, mut read) = (self.sketch().clone(), HashMap::<_, Arc<NamedFile>>::new());
         for (index, value) in self.values_mut() {
             let Value::File(Some(file)) = value else { continue };
             if file.contents.is_some() {
@@ -56,7 +56,7 @@ impl Piece {
 
     /// The files that its parameters name.
     pub(crate) fn files(&self) -> BTreeSet<&Path> {
-        let values = self.values.iter().chain(self.changes().map(|change| &change.1));
+        let values = self.layer().values.iter().chain(self.changes().map(|change| &change.1));
         values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
     }
 
@@ -80,7 +80,7 @@ impl Piece {
     /// Makes the piece name the code that is about to draw it. It returns a warning if that is
     /// not the code that it was saved with.
     pub(crate) fn adopt_code(&mut self) -> Option<String> {
-        let (saved, running) = (self.code.take(), self.sketch.origin.code());
+        let (saved, running) = (self.code.take(), self.sketch().origin.code());
         self.code = running.clone();
         let (saved, running) = (saved?, running?);
         if saved.checksum? == running.checksum? {

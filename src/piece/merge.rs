@@ -36,8 +36,8 @@ impl Piece {
             set.iter().find(|change| change.0 == index).map(|change| &change.1)
         }
         ParameterHistory {
-            first: &self.values[index],
-            origin: self.origins[index],
+            first: self.value(index),
+            origin: self.layer().origins[index],
             events: (self.events.iter())
                 .filter_map(|event| Some((event.step, value_in(&event.set, index)?)))
                 .collect(),
@@ -61,16 +61,18 @@ impl Piece {
 
     /// What turned `old`, a piece of the same sketch, into this one. Its output and its looks do not count.
     pub(crate) fn difference_from(&self, old: &Self) -> Difference {
-        let changed = (0..self.values.len()).filter(|&index| {
-            self.values[index] != old.values[index] && self.trait_of(index).is_none()
+        let changed = self.parameters().filter(|&index| {
+            self.layer().values[index] != old.layer().values[index]
+                && self.trait_of(index).is_none()
         });
-        let values: Vec<_> = changed.map(|index| (index, self.values[index].clone())).collect();
+        let values: Vec<_> = changed.map(|index| (index, self.value(index).clone())).collect();
         let seed = Some(self.seed).filter(|&seed| seed != old.seed);
         let is_plain = (self.canvas, self.step, self.loop_steps)
             == (old.canvas, old.step, old.loop_steps)
-            && (&self.origins, &self.events, &self.keyframes)
-                == (&old.origins, &old.events, &old.keyframes)
-            && (&self.drives, &self.sound, &self.traits) == (&old.drives, &old.sound, &old.traits)
+            && (&self.layer().origins, &self.events, &self.keyframes)
+                == (&old.layer().origins, &old.events, &old.keyframes)
+            && (&self.layer().drives, &self.sound, &self.traits)
+                == (&old.layer().drives, &old.sound, &old.traits)
             && values.iter().all(|change| self.history_of(change.0).is_steady())
             && (seed.is_none() || self.events.is_empty());
         if is_plain { Difference::Settings { seed, values } } else { Difference::Structure }
@@ -82,7 +84,7 @@ impl Piece {
         let start = Self { events: old.events.clone(), ..live.clone() };
         let mut merged = Self { events: live.events.clone(), ..self.keeping(&start, 0, old) };
         for index in
-            (0..self.values.len()).filter(|&index| self.history_of(index) != old.history_of(index))
+            self.parameters().filter(|&index| self.history_of(index) != old.history_of(index))
         {
             merged.drop_changes(index, 0..merged.events.len());
         }
@@ -103,7 +105,7 @@ impl Piece {
         if self.sound == old.sound {
             merged.sound.clone_from(&live.sound);
         }
-        for index in 0..self.values.len() {
+        for index in self.parameters() {
             let before = old.history_of(index);
             let [edited, was, now] = [self, old, &chosen].map(|piece| piece.trait_of(index));
             // What a seed drew was neither typed nor chosen.
@@ -118,8 +120,8 @@ impl Piece {
                 }
                 _ => {}
             }
-            if self.drives.get(&index) == old.drives.get(&index) {
-                merged.drive(index, live.drives.get(&index).cloned());
+            if self.layer().drives.get(&index) == old.layer().drives.get(&index) {
+                merged.drive(index, live.layer().drives.get(&index).cloned());
             }
         }
         merged

@@ -5,6 +5,7 @@ mod edit;
 mod excerpt;
 mod files;
 mod keyframes;
+mod layer;
 mod looks;
 mod merge;
 mod output;
@@ -17,6 +18,7 @@ mod traits;
 
 use std::ops::Range;
 
+pub(crate) use carry::carry;
 pub(crate) use keyframes::{Key, KeyEdit};
 pub(crate) use looks::{LOOKS, Look, Looks};
 pub(crate) use merge::Difference;
@@ -29,9 +31,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::formula::Input;
-use crate::sketch::{CodeName, Entry, Sketch, Value, is_same};
-use crate::timeline::{Animation, Changes, Drives, Event, Keyframe, Sound, Timeline};
+use crate::sketch::{CodeName, Entry, Sketch, Spec, Value, is_same};
+use crate::timeline::{Animation, Changes, Event, Keyframe, Sound, Timeline};
 use crate::units::Rate;
+pub(crate) use layer::Layer;
 
 /// The moment of a still whose piece names none.
 const STILL_STEP: u32 = 300;
@@ -64,7 +67,8 @@ const STILL_STEP: u32 = 300;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Piece {
-    pub(crate) sketch: Arc<Entry>,
+    /// From the bottom up. There is exactly one.
+    pub(crate) layers: Vec<Layer>,
     /// The code that draws it, unless that is part of the program.
     pub(crate) code: Option<CodeName>,
     /// The file that held most of it, if it was read from a frame of a take.
@@ -76,13 +80,8 @@ pub struct Piece {
     /// A recording's first step, and the one after its last.
     pub(crate) steps: Option<[f64; 2]>,
     pub(crate) loop_steps: Option<u32>,
-    /// One for each of the sketch's parameters.
-    pub(crate) values: Vec<Value>,
-    /// What the seed decides of those values.
+    /// The values that the seed decides.
     pub(crate) traits: Vec<Trait>,
-    /// Where each drift parameter starts, by the parameter's position.
-    pub(crate) origins: Vec<f32>,
-    pub(crate) drives: Drives,
     pub(crate) sound: Option<Sound>,
     pub(crate) output: Output,
     /// In order of step.
@@ -106,7 +105,7 @@ impl Piece {
 
     pub(crate) fn of(sketch: &Arc<Entry>, seed: u32) -> Self {
         Self {
-            sketch: sketch.clone(),
+            layers: vec![Layer::new(sketch)],
             code: sketch.origin.code(),
             take: None,
             seed,
@@ -114,16 +113,40 @@ impl Piece {
             step: None,
             steps: None,
             loop_steps: None,
-            values: sketch.specs.iter().map(|spec| spec.default.clone()).collect(),
             traits: Vec::new(),
-            origins: vec![0.0; sketch.specs.len()],
-            drives: Drives::new(),
             sound: None,
             output: Output::default(),
             events: Vec::new(),
             keyframes: Vec::new(),
             looks: Looks::default(),
         }
+    }
+
+    pub(crate) fn layer(&self) -> &Layer {
+        &self.layers[0]
+    }
+
+    pub(crate) fn layer_mut(&mut self) -> &mut Layer {
+        &mut self.layers[0]
+    }
+
+    pub(crate) fn sketch(&self) -> &Arc<Entry> {
+        &self.layer().sketch
+    }
+
+    /// The declaration of the parameter at a position.
+    pub(crate) fn spec(&self, index: usize) -> &Spec {
+        &self.sketch().specs[index]
+    }
+
+    /// The value that the parameter at a position starts with.
+    pub(crate) fn value(&self, index: usize) -> &Value {
+        &self.layer().values[index]
+    }
+
+    /// The position of every parameter.
+    pub(crate) fn parameters(&self) -> Range<usize> {
+        0..self.layer().values.len()
     }
 
     /// The events up to and including a step.
@@ -157,11 +180,11 @@ impl Piece {
                 event.pinned.clear();
                 event.set.sort_by_key(|change| change.0);
             }
+            let Layer { sketch, values, origins, drives } = piece.layers.remove(0);
             let code = piece.code.map(|code| code.checksum);
-            let stage = (piece.sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
+            let stage = (sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
             let sound = piece.sound.map(|sound| (sound.start, sound.steps));
-            let motion = (piece.events, piece.keyframes, piece.drives, sound);
-            (stage, piece.values, piece.origins, piece.output, motion)
+            (stage, values, origins, piece.output, (piece.events, piece.keyframes, drives, sound))
         });
         a == b
     }
@@ -169,7 +192,11 @@ impl Piece {
     /// The first values and those of every event, each with its parameter's position.
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = (usize, &mut Value)> {
         let changes = self.events.iter_mut().flat_map(|event| &mut event.set);
-        self.values.iter_mut().enumerate().chain(changes.map(|(index, value)| (*index, value)))
+        self.layers[0]
+            .values
+            .iter_mut()
+            .enumerate()
+            .chain(changes.map(|(index, value)| (*index, value)))
     }
 
     /// The same, and those of its traits and its looks.
@@ -179,7 +206,7 @@ impl Piece {
         let looks = self.looks.iter_mut().flatten().map(|look| &mut Arc::make_mut(look).values);
         let changes = self.events.iter_mut().map(|event| &mut event.set);
         let changes = changes.chain(options).chain(looks).flatten();
-        self.values.iter_mut().chain(changes.map(|change| &mut change.1))
+        self.layers[0].values.iter_mut().chain(changes.map(|change| &mut change.1))
     }
 
     pub(crate) fn rate(&self) -> Rate {
@@ -231,12 +258,12 @@ impl Piece {
 
     /// What a seed draws for every parameter that varies.
     pub(crate) fn drawn(&self, seed: u32) -> Changes {
-        self.traits.iter().flat_map(|known| known.draw(&self.sketch, seed).set).collect()
+        self.traits.iter().flat_map(|known| known.draw(self.sketch(), seed).set).collect()
     }
 
     /// Whether a seed gives a parameter this value.
     pub(crate) fn draws(&self, seed: u32, index: usize, value: &Value) -> bool {
-        let drawn = self.trait_of(index).map(|known| known.draw(&self.sketch, seed).set);
+        let drawn = self.trait_of(index).map(|known| known.draw(self.sketch(), seed).set);
         drawn.into_iter().flatten().any(|change| change.0 == index && is_same(&change.1, value))
     }
 
@@ -249,34 +276,37 @@ impl Piece {
     /// What a look has for a parameter that its text leaves out.
     pub(super) fn implied(&self, index: usize) -> Option<&Value> {
         let moves = self.trait_of(index).is_some() || !self.keys(index).is_empty();
-        (!moves).then(|| &self.values[index])
+        (!moves).then(|| self.value(index))
     }
 
     /// The look that has these values, and the piece's own for the rest.
     pub(super) fn complete(&self, seed: Option<u32>, given: Changes) -> Arc<Look> {
         let given = Look { seed, values: given };
         let value = |index| Some((index, given.value(index).or(self.implied(index))?.clone()));
-        Look { seed, values: (0..self.values.len()).filter_map(value).collect() }.into()
+        Look { seed, values: self.parameters().filter_map(value).collect() }.into()
     }
 
     /// A parameter whose drive or formula reads one of these inputs.
     pub(crate) fn reader_of(&self, inputs: &[Input]) -> Option<&'static str> {
         let changes = self.changes().map(|(index, value)| (*index, value));
-        let formulas = self.values.iter().enumerate().chain(changes).filter_map(
-            |(index, value)| match value {
-                Value::Formula(formula) => Some((index, formula.program()?)),
-                _ => None,
-            },
-        );
-        let mut all = self.drives.iter().map(|(index, drive)| (*index, drive)).chain(formulas);
+        let formulas =
+            self.layer().values.iter().enumerate().chain(changes).filter_map(|(index, value)| {
+                match value {
+                    Value::Formula(formula) => Some((index, formula.program()?)),
+                    _ => None,
+                }
+            });
+        let mut all =
+            self.layer().drives.iter().map(|(index, drive)| (*index, drive)).chain(formulas);
         let (index, _) =
             all.find(|(_, program)| inputs.iter().any(|&input| program.reads(input)))?;
-        Some(self.sketch.specs[index].name)
+        Some(self.spec(index).name)
     }
 
     /// Its values at any step.
     pub(crate) fn timeline(&self) -> Timeline {
-        let Self { sketch, values, origins, drives, keyframes, events, sound, .. } = self;
+        let (Layer { sketch, values, origins, drives }, Self { keyframes, events, sound, .. }) =
+            (self.layer(), self);
         let (&Self { seed, canvas, loop_steps, .. }, sound) = (self, sound.as_ref());
         Timeline::new(Animation {
             sketch,

@@ -19,11 +19,11 @@ impl Piece {
         if self.choose(name, value)? {
             return Ok(());
         }
-        let index = self.sketch.index_of(name)?;
-        let value = self.sketch.specs[index].parse_setting(value, Path::new(""))?;
+        let index = self.sketch().index_of(name)?;
+        let value = self.spec(index).parse_setting(value, Path::new(""))?;
         self.move_looks(index, &value);
         self.assign(index, value);
-        self.drives.remove(&index);
+        self.layer_mut().drives.remove(&index);
         Ok(())
     }
 
@@ -33,8 +33,8 @@ impl Piece {
     ///
     /// If there is no such number, changing it restarts the sketch, or the formula is wrong.
     pub fn set_drive(&mut self, name: &str, formula: &str) -> Result<(), Error> {
-        let index = self.sketch.index_of(name)?;
-        self.drive(index, self.sketch.specs[index].parse_drive(formula)?);
+        let index = self.sketch().index_of(name)?;
+        self.drive(index, self.spec(index).parse_drive(formula)?);
         Ok(())
     }
 

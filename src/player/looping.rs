@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::formula::Input;
 use crate::limits;
-use crate::piece::{Piece, TimedPiece};
+use crate::piece::{Layer, Piece, TimedPiece};
 use crate::sketch::{Memory, Value};
 use crate::timeline::{Jump, seconds};
 
@@ -28,16 +28,18 @@ pub(super) fn check_seam(
     for Jump { index, cause, last } in timeline.jumps(length) {
         // A whole turn of an angle, for one, is no jump.
         if let Some(last) = last.filter(|_| cause == Input::Phase) {
-            let (drives, keyframes, values) = (Default::default(), Vec::new(), timeline.driven(0));
-            let mut fixed = Piece { loop_steps: None, drives, keyframes, values, ..piece.clone() };
+            let layers = vec![Layer { values: timeline.driven(0), ..Layer::new(piece.sketch()) }];
+            let mut fixed =
+                Piece { layers, loop_steps: None, keyframes: Vec::new(), ..piece.clone() };
+            fixed.layer_mut().origins.clone_from(&piece.layer().origins);
             let first = draw(&fixed)?;
-            fixed.values[index] = last;
+            fixed.layer_mut().values[index] = last;
             if first.iter().zip(draw(&fixed)?).all(|(first, last)| first.abs_diff(last) <= 2) {
                 continue;
             }
         }
         let (name, input) =
-            (piece.sketch.specs[index].name, if cause == Input::Phase { "phase" } else { "t" });
+            (piece.spec(index).name, if cause == Input::Phase { "phase" } else { "t" });
         return Err(refuse(format_args!(
             "{name} uses {input}, and ends on another value than it starts on; \
              use wave(SECONDS) or sin(tau*phase), which come round with the loop, \
@@ -54,7 +56,9 @@ pub(super) fn warm_up(
 ) -> Result<u64> {
     let Some(length) = piece.loop_steps else { return Ok(0) };
     let (mut least, mut most) = (u64::MAX, 0);
-    for step in 0..if piece.keyframes.is_empty() && piece.drives.is_empty() { 1 } else { length } {
+    for step in
+        0..if piece.keyframes.is_empty() && piece.layer().drives.is_empty() { 1 } else { length }
+    {
         let memory = memory(&timeline.values(step.into())).length(Some(length)).map_err(refuse)?;
         (least, most) = (least.min(memory), most.max(memory));
     }

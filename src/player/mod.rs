@@ -106,7 +106,9 @@ impl Player {
     fn scene_player_for(&mut self, scene: usize) -> Result<ScenePlayer> {
         let mut piece = self.piece().clone();
         let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
-        piece.events[end..].iter_mut().for_each(|event| *event = event.split(&piece.sketch).1);
+        piece.events[end..]
+            .iter_mut()
+            .for_each(|event| *event = event.split(self.piece().sketch()).1);
         let mut player = ScenePlayer::new(piece, self.canvas().another())?;
         if self.latest.scene() == Some(scene) {
             player.take_over(&mut self.latest);
@@ -141,7 +143,7 @@ impl Player {
             fading.clear();
         }
         for player in fading.values_mut() {
-            player.timed.perform(event.split(&timed.piece.sketch).1);
+            player.timed.perform(event.split(timed.piece.sketch()).1);
         }
         timed.perform(event);
     }

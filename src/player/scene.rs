@@ -57,7 +57,7 @@ struct Run {
 impl ScenePlayer {
     /// The piece's files must have been read.
     pub fn new(piece: Piece, canvas: Canvas) -> Result<Self> {
-        let functions = piece.sketch.functions()?;
+        let functions = piece.sketch().functions()?;
         let timed = TimedPiece::new(piece);
         let warm_up = guarded(&timed.piece, || warm_up(&timed, functions.memory))??;
         Ok(Self {
@@ -89,7 +89,7 @@ impl ScenePlayer {
         if next > goal {
             return Ok(0);
         }
-        let name = self.timed.piece.sketch.name;
+        let name = self.timed.piece.sketch().name;
         let seen = self.seen;
         let ran = catch_unwind(AssertUnwindSafe(|| self.run_step(next, next == goal)));
         ran.map_err(|panic| panicked(name, &*panic))
@@ -234,7 +234,7 @@ impl ScenePlayer {
     fn start_while_fade_moves(&self, first: u32, step: u32) -> Option<u32> {
         let TimedPiece { piece, timeline } = &self.timed;
         let fading = |at: u32| self.memory(&timeline.values(at.into())).fading();
-        let may_move = !piece.drives.is_empty() || !piece.events.is_empty();
+        let may_move = !piece.layer().drives.is_empty() || !piece.events.is_empty();
         let lifetime = fading(step).filter(|_| may_move)?.0;
         let (mut faded, mut renewed) = (0.0, 0);
         for at in (first..=step).rev() {
@@ -299,7 +299,7 @@ impl ScenePlayer {
 
 /// Runs code that calls into the sketch.
 fn guarded<T>(piece: &Piece, call: impl FnOnce() -> T) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(call)).map_err(|panic| panicked(piece.sketch.name, &*panic))
+    catch_unwind(AssertUnwindSafe(call)).map_err(|panic| panicked(piece.sketch().name, &*panic))
 }
 
 fn panicked(sketch: &str, panic: &(dyn std::any::Any + Send)) -> Error {

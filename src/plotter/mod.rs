@@ -105,7 +105,7 @@ impl Plan {
                 nib.map_or("", |_| " that this nib can follow (--nib none keeps the shortest)");
             return Err(Error::failure(format!(
                 "the sketch {:?} draws no lines here{fit}, and a pen cannot shade pixels; render it to .png instead",
-                piece.sketch.name
+                piece.sketch().name
             )));
         }
         layers.iter_mut().for_each(|layer| route::arrange(&mut layer.tracks, nib.is_some()));

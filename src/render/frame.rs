@@ -203,7 +203,7 @@ impl Camera {
         if is_opaque && self.player.canvas().is_shaded() {
             warn(format_args!(
                 "the picture is opaque: transparency leaves out only the background, and {} shades every pixel",
-                self.piece.sketch.name
+                self.piece.sketch().name
             ));
         }
         Ok(())

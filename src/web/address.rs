@@ -78,7 +78,7 @@ fn keyword(name: &str) -> Option<&'static str> {
 
 /// Whether a name is a site's own, and neither the piece's nor a slip for one of those.
 fn is_foreign(name: &str, own: &Piece) -> bool {
-    let parameters = own.sketch.specs.iter().map(|spec| spec.name);
+    let parameters = own.sketch().specs.iter().map(|spec| spec.name);
     let traits = own.traits.iter().map(|known| known.name.as_str());
     let known: Vec<_> = parameters.chain(traits).chain(SEEDS).chain([STEP, TAKE]).collect();
     let is_known = known.iter().any(|known| known.eq_ignore_ascii_case(name));
@@ -116,7 +116,7 @@ impl UrlState {
                 )),
                 None => {
                     let name = name.strip_prefix(PARAMS).unwrap_or(&name);
-                    let known = own.sketch.index_of(name).map(|index| own.sketch.specs[index].name);
+                    let known = own.sketch().index_of(name).map(|index| own.spec(index).name);
                     settings.push((known.unwrap_or(name).to_owned(), text));
                 }
             }
@@ -153,7 +153,7 @@ impl UrlState {
         for event in &self.events {
             parts.push(format!("+{}", event.step - std::mem::replace(&mut last, event.step)));
             parts.extend(event.set.iter().map(|(index, value)| {
-                write_setting(&(own.sketch.specs[*index].name.into(), value.to_string()))
+                write_setting(&(own.spec(*index).name.into(), value.to_string()))
             }));
             parts.extend(
                 event
@@ -191,8 +191,8 @@ impl UrlState {
                 }
                 (_, Some(event)) => {
                     let (name, text) = read_setting(part)?;
-                    let index = own.sketch.index_of(&name)?;
-                    event.set.push((index, parse_value(&own.sketch.specs[index], &text)?));
+                    let index = own.sketch().index_of(&name)?;
+                    event.set.push((index, parse_value(own.spec(index), &text)?));
                 }
             }
         }
@@ -259,7 +259,7 @@ mod tests {
         assert!(address.starts_with("#seed=9&params.step=3.5&words=%20a%26b"), "{address}");
         assert_eq!(UrlState::read(&address, &own).unwrap(), state);
         let edited = read(&address.replace("step=3.5", "step=4")).unwrap();
-        assert_eq!((&edited.values[0], edited.events.len()), (&Value::Number(4.0), 2));
+        assert_eq!((edited.value(0), edited.events.len()), (&Value::Number(4.0), 2));
     }
 
     #[test]

@@ -18,8 +18,8 @@ fn counts(spec: &Spec) -> bool {
 
 /// The most of it that a visitor can have, if a parameter is a count.
 pub(super) fn most(own: &Piece, index: usize) -> Option<f64> {
-    let spec = &own.sketch.specs[index];
-    let artists = own.values[index].number().filter(|_| counts(spec))?;
+    let spec = own.spec(index);
+    let artists = own.value(index).number().filter(|_| counts(spec))?;
     Some(artists.max(COUNT.into()).min(spec.range[1]))
 }
 
@@ -31,7 +31,7 @@ pub(super) fn check(own: &Piece, index: usize, value: &Value) -> Result<()> {
             (*count as usize, most as usize, "")
         }
         Value::Text(_) | Value::Formula(_) => {
-            (length(value), length(&own.values[index]).max(CHARACTERS), " characters")
+            (length(value), length(own.value(index)).max(CHARACTERS), " characters")
         }
         _ => return Ok(()),
     };
@@ -40,12 +40,12 @@ pub(super) fn check(own: &Piece, index: usize, value: &Value) -> Result<()> {
     }
     let problem =
         format!("{asked}{unit} would be too much for a phone; a page draws up to {allowed}");
-    Err(Error::usage(problem).at(own.sketch.specs[index].name))
+    Err(Error::usage(problem).at(own.spec(index).name))
 }
 
 /// A warning for the artist, if the piece has more of something than a visitor could ask for.
 pub(super) fn advice(piece: &Piece) -> Option<String> {
-    let mut values = piece.sketch.specs.iter().zip(&piece.values);
+    let mut values = piece.sketch().specs.iter().zip(&piece.layer().values);
     let (spec, value) =
         values.find(|(spec, value)| counts(spec) && value.number() > Some(COUNT.into()))?;
     Some(format!("{} is {value}, and more than {COUNT} may be too much for a phone", spec.name))

@@ -37,8 +37,8 @@ impl UrlState {
         self.seed.inspect(|&seed| piece.set_seed(seed));
         for (name, text) in &self.settings {
             if !piece.choose(name, text)? {
-                let index = piece.sketch.index_of(name)?;
-                piece.assign(index, parse_value(&piece.sketch.specs[index], text)?);
+                let index = piece.sketch().index_of(name)?;
+                piece.assign(index, parse_value(piece.spec(index), text)?);
                 piece.drive(index, None);
             }
         }
@@ -56,7 +56,7 @@ impl UrlState {
 
     /// Gives a parameter one value for all time.
     pub fn set(&mut self, own: &Piece, setting: Setting) {
-        if let Ok(index) = own.sketch.index_of(&setting.0) {
+        if let Ok(index) = own.sketch().index_of(&setting.0) {
             self.events.retain_mut(|event| {
                 let was_set = event.set.iter().any(|change| change.0 == index);
                 event.set.retain(|change| change.0 != index);
@@ -70,7 +70,7 @@ impl UrlState {
     pub fn latest(&self, own: &Piece) -> Vec<Setting> {
         let mut settings = self.settings.clone();
         for (index, value) in self.events.iter().flat_map(|event| &event.set) {
-            put(&mut settings, (own.sketch.specs[*index].name.into(), value.to_string()));
+            put(&mut settings, (own.spec(*index).name.into(), value.to_string()));
         }
         settings
     }

@@ -147,7 +147,7 @@ impl Renderer for Remote {
         let Some((timed, _)) = &mut self.work else { return };
         timed.perform(event.clone());
         if let Some(child) = self.child.as_mut().filter(|child| child.has_piece) {
-            let alone = Piece { events: vec![event.clone()], ..Piece::of(&timed.piece.sketch, 0) };
+            let alone = Piece { events: vec![event.clone()], ..Piece::of(timed.piece.sketch(), 0) };
             child.send(&Request::Perform(text_of(alone)));
         }
     }
@@ -172,7 +172,7 @@ impl Renderer for Remote {
             }
             Ok(reply) => reply,
             Err(RecvTimeoutError::Disconnected) => {
-                let why = format!("the sketch {:?} {}", timed.piece.sketch.name, child.end());
+                let why = format!("the sketch {:?} {}", timed.piece.sketch().name, child.end());
                 self.child = None;
                 return Err(Error::failure(why));
             }

@@ -45,7 +45,7 @@ impl Engine {
     }
 
     fn act_on(&mut self, Signal { address, argument }: &Signal) -> Result<()> {
-        let sketch = self.session.piece().sketch.clone();
+        let sketch = self.session.piece().sketch().clone();
         let has_parameter =
             |rest: &str| sketch.index_of(rest.split('/').next().unwrap_or(rest)).is_ok();
         let (name, is_fader) = match address.strip_prefix(PREFIX) {

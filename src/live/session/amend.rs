@@ -61,7 +61,7 @@ impl Session {
             Amendment::Drive(index, drive) => piece.drive(index, drive),
             Amendment::Vary(index, None) => piece.vary(self.trait_for(index)?),
             Amendment::Vary(index, Some(ends)) => {
-                piece.vary(Trait::between(&piece.sketch.specs[index], index, ends)?)
+                piece.vary(Trait::between(piece.spec(index), index, ends)?)
             }
             Amendment::Assign(index, value) => piece.assign(index, value),
             Amendment::Lock(index) => piece.lock(index),
@@ -84,7 +84,7 @@ impl Session {
             }
             Amendment::Settle => {
                 let mut settled = Piece { steps: piece.steps, ..piece.as_left_at(u32::MAX) };
-                let keyed = (0..piece.values.len()).filter(|&index| !piece.keys(index).is_empty());
+                let keyed = piece.parameters().filter(|&index| !piece.keys(index).is_empty());
                 keyed.for_each(|index| settled.ease_as(index, &piece));
                 piece = settled;
             }

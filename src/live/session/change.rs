@@ -29,7 +29,7 @@ impl Session {
         gesture: Option<u64>,
     ) -> Result<()> {
         for (index, value) in &mut changes {
-            let spec = &self.piece().sketch.specs[*index];
+            let spec = self.piece().spec(*index);
             *value = spec.as_written(value.clone());
             spec.load(value)?;
         }
@@ -52,7 +52,7 @@ impl Session {
             if !piece.is_eased(index, step) {
                 piece.set_between_cuts(index, value, step);
             } else if self.playing {
-                let name = piece.sketch.specs[index].name;
+                let name = piece.spec(index).name;
                 return Err(Error::usage(format!(
                     "{name} has keyframes, and a loop has no live changes; pause to set a keyframe"
                 )));
@@ -77,7 +77,7 @@ impl Session {
         if (self.recording || self.is_composed()) && self.performs() {
             let mut drawn = self.piece().drawn(seed);
             for (index, value) in &mut drawn {
-                self.piece().sketch.specs[*index].load(value)?;
+                self.piece().spec(*index).load(value)?;
             }
             self.set_next(drawn).seed = Some(seed);
             return Ok(());
@@ -101,7 +101,7 @@ impl Session {
         let is_timed =
             piece.sound.is_some() || piece.steps.is_some() || !piece.keyframes.is_empty();
         let has_cuts = piece.events.iter().any(|event| event.seed.is_some());
-        let were_saved = opened.sketch.name == piece.sketch.name && !opened.events.is_empty();
+        let were_saved = opened.sketch().name == piece.sketch().name && !opened.events.is_empty();
         (!piece.events.is_empty() || self.pending.is_some())
             && (is_timed || has_cuts || were_saved || self.is_reviewing())
     }

@@ -29,8 +29,7 @@ impl Session {
             let is_pending = |event: &Event| event.set.iter().any(|change| change.0 == *index);
             !piece.is_eased(*index, self.step) || self.pending.as_ref().is_some_and(is_pending)
         });
-        let values =
-            fixed.map(|(index, value)| (index, piece.sketch.specs[index].as_written(value)));
+        let values = fixed.map(|(index, value)| (index, piece.spec(index).as_written(value)));
         Look { seed: Some(self.seed()), values: values.collect() }
     }
 
@@ -50,7 +49,7 @@ impl Session {
             if value.file().is_some_and(|file| file.contents.is_none()) {
                 let mut value =
                     if is_same(value, &aims[*index]) { &aims[*index] } else { value }.clone();
-                piece.sketch.specs[*index].load(&mut value)?;
+                piece.layers[0].sketch.specs[*index].load(&mut value)?;
                 Arc::make_mut(look).values[place].1 = value;
             }
         }
@@ -69,7 +68,7 @@ impl Session {
             !is_same(value, &aims[*index]) || seed.is_some() && piece.trait_of(*index).is_some()
         });
         for (index, value) in &mut values {
-            piece.sketch.specs[*index].load(value)?;
+            piece.spec(*index).load(value)?;
         }
         Ok((seed.is_some() || !values.is_empty()).then_some(Cue { seed, values }))
     }

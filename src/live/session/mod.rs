@@ -277,12 +277,12 @@ impl Session {
     /// sketch's looks stay, so that one preset after another can be stored among them. So do the
     /// sound and the drives that follow it, the range, and an aspect that was chosen.
     pub fn try_on(&mut self, mut preset: Piece) -> Result<()> {
-        let is_shown = self.piece().sketch.name == preset.sketch.name;
+        let is_shown = self.piece().sketch().name == preset.sketch().name;
         let before =
-            if is_shown { Some((*self.plan).clone()) } else { self.shelved(&preset.sketch) };
-        let drives = before.iter().flat_map(|piece| &piece.drives);
+            if is_shown { Some((*self.plan).clone()) } else { self.shelved(preset.sketch()) };
+        let drives = before.iter().flat_map(|piece| &piece.layer().drives);
         for (&index, drive) in drives.filter(|(_, drive)| drive.follows_sound()) {
-            preset.drives.entry(index).or_insert_with(|| drive.clone());
+            preset.layer_mut().drives.entry(index).or_insert_with(|| drive.clone());
         }
         for (look, kept) in
             preset.looks.iter_mut().zip(before.into_iter().flat_map(|piece| piece.looks))
@@ -305,16 +305,16 @@ impl Session {
     fn chosen_canvas(&self) -> Option<[u32; 2]> {
         let now = self.piece();
         let presets = self.catalog.presets.iter().flat_map(|preset| preset.piece(&self.catalog));
-        let own = presets.filter(|preset| preset.sketch.name == now.sketch.name);
-        let mut given = own.map(|preset| preset.canvas).chain([now.sketch.canvas]);
+        let own = presets.filter(|preset| preset.sketch().name == now.sketch().name);
+        let mut given = own.map(|preset| preset.canvas).chain([now.sketch().canvas]);
         given.all(|canvas| canvas != now.canvas).then_some(now.canvas)
     }
 
     pub fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
         let (left, is_composed) = (self.snapshot(Vec::new()), self.is_composed());
         self.undoably(Vec::new(), None, |session| session.load(piece, step))?;
-        let name = left.piece.sketch.name;
-        if name != piece.sketch.name {
+        let name = left.piece.sketch().name;
+        if name != piece.sketch().name {
             let kept = match is_composed {
                 true => left.piece.timeless(),
                 false => left.piece.as_left_at(left.step),
@@ -334,7 +334,7 @@ impl Session {
     /// is not a change to undo, since the editor does that.
     pub fn recode(&mut self, Sketches { catalog, renderer }: Sketches) -> Result<Vec<String>> {
         let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
-        let (piece, notes) = piece.carried_to(catalog.successor_of(&piece.sketch), step);
+        let (piece, notes) = piece.carried_to(catalog.successor_of(piece.sketch()), step);
         let old = std::mem::replace(&mut self.renderer, renderer);
         self.load(&piece, step).inspect_err(|_| self.renderer = old)?;
         self.catalog = catalog;

@@ -10,16 +10,16 @@ use crate::sketch::Entry;
 
 /// The piece for a sketch whose code may have changed since.
 fn current(piece: &Piece, sketch: &Arc<Entry>) -> Piece {
-    if Arc::ptr_eq(&piece.sketch, sketch) { piece.clone() } else { piece.carried_to(sketch, 0).0 }
+    if Arc::ptr_eq(piece.sketch(), sketch) { piece.clone() } else { piece.carried_to(sketch, 0).0 }
 }
 
 impl Session {
     /// Applies what has changed in the file that was opened, and says whether anything has.
     pub fn reload(&mut self, mut new: Piece) -> Result<bool> {
         new.load_files()?;
-        let is_same_sketch = self.opened.sketch.name == new.sketch.name;
-        let old = is_same_sketch.then(|| current(&self.opened, &new.sketch));
-        let is_shown = self.piece().sketch.name == new.sketch.name;
+        let is_same_sketch = self.opened.sketch().name == new.sketch().name;
+        let old = is_same_sketch.then(|| current(&self.opened, new.sketch()));
+        let is_shown = self.piece().sketch().name == new.sketch().name;
         let has_changed = match old.as_ref().map(|old| new.difference_from(old)) {
             Some(Difference::Settings { seed: None, values })
                 if values.is_empty() && (is_shown || new.looks == self.opened.looks) =>
@@ -50,7 +50,7 @@ impl Session {
     fn restage(&mut self, new: &Piece, old: Option<&Piece>) -> Result<()> {
         let Snapshot { piece: live, step, .. } = self.snapshot(Vec::new());
         let has_same_events =
-            |old: &&Piece| live.sketch.name == new.sketch.name && old.events == new.events;
+            |old: &&Piece| live.sketch().name == new.sketch().name && old.events == new.events;
         if let Some(old) = old.filter(has_same_events).filter(|_| self.is_composed())
             && live.events != old.events
             && new.loop_steps.is_none()
@@ -59,8 +59,8 @@ impl Session {
             return self.replace(&piece, new.step.map_or(step, |step| step as u32));
         }
         let mut piece = match old {
-            Some(old) if live.sketch.name == new.sketch.name => new.keeping(&live, step, old),
-            Some(old) => new.keeping(&self.shelved(&new.sketch).unwrap_or(old.clone()), 0, old),
+            Some(old) if live.sketch().name == new.sketch().name => new.keeping(&live, step, old),
+            Some(old) => new.keeping(&self.shelved(new.sketch()).unwrap_or(old.clone()), 0, old),
             None => new.clone(),
         };
         if new.seed == self.opened.seed && new.events.is_empty() {
@@ -82,7 +82,7 @@ impl Session {
     /// gets its defaults, and the canvas if that was chosen.
     pub fn switch_to(&mut self, name: &str) -> Result<()> {
         let (sketch, now) = (self.catalog.find(name)?, self.piece());
-        let canvas = if now.canvas == now.sketch.canvas { sketch.canvas } else { now.canvas };
+        let canvas = if now.canvas == now.sketch().canvas { sketch.canvas } else { now.canvas };
         let piece = self.shelved(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
         let mut piece = Piece { sound: now.sound.clone(), steps: now.steps, ..piece };
         if piece.events.is_empty() {

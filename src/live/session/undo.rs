@@ -62,7 +62,7 @@ impl Session {
             .filter(|&index| then.piece.is_eased(index, then.step))
             .collect();
         if let Some(&index) = eased.first().filter(|_| self.recording) {
-            let name = then.piece.sketch.specs[index].name;
+            let name = then.piece.spec(index).name;
             self.history.stack(forward).push_back(then);
             return Err(Error::usage(format!(
                 "a take cannot go back to the keyframes of {name}; stop recording first"
@@ -71,7 +71,7 @@ impl Session {
         let now = self.snapshot(then.changed.clone());
         let timeline = then.piece.timeline();
         let (settings, seed) = (timeline.aims(then.step.into()), timeline.run_at(then.step).1);
-        let same_stage = then.piece.sketch.name == now.piece.sketch.name
+        let same_stage = then.piece.sketch().name == now.piece.sketch().name
             && then.piece.canvas == now.piece.canvas;
         if !then.changed.is_empty() && (self.performs() || then.step != now.step) {
             let fixed = then.changed.iter().filter(|index| !eased.contains(index));

@@ -14,8 +14,8 @@ const SHARE: f64 = 0.15;
 impl Session {
     /// The trait that a parameter had when the piece was opened, or else a new one around its value.
     pub(super) fn trait_for(&self, index: usize) -> Result<Trait> {
-        let sketch = &self.piece().sketch;
-        let opened = Some(&self.model).filter(|opened| opened.sketch.name == sketch.name);
+        let sketch = self.piece().sketch();
+        let opened = Some(&self.model).filter(|opened| opened.sketch().name == sketch.name);
         let opened = opened.map(|opened| opened.carried_to(sketch, 0).0);
         match opened.as_ref().and_then(|opened| opened.trait_of(index)) {
             Some(known) => Ok(known.clone()),

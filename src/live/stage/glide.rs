@@ -57,7 +57,7 @@ impl Engine {
         let (piece, glides) = (session.piece(), glide > 0 && session.performs());
         // What a seed draws belongs to its picture.
         let dissolve = glides && cue.seed.is_some() && !piece.traits.is_empty();
-        let eases = cue.values.iter().any(|change| piece.sketch.specs[change.0].glides());
+        let eases = cue.values.iter().any(|change| piece.spec(change.0).glides());
         if glides && eases && !dissolve && session.past() == Past::Gone {
             let trial = Trial::start(session, &cue, glide, self.now);
             self.stage.waiting = Some(Waiting { look, is_undoable, trial });
@@ -68,7 +68,7 @@ impl Engine {
 
     fn set_out(&mut self, mut cue: Cue, dissolve: bool, is_undoable: bool) -> Result<()> {
         let (glide, session) = (self.stage.timing.glide, &self.session);
-        let specs = &session.piece().sketch.specs;
+        let specs = &session.piece().sketch().specs;
         let cross_fades = glide > 0 && cue.values.iter().any(|change| !specs[change.0].glides());
         // A sketch that keeps its past may have painted what it needs in its first steps.
         if cross_fades && cue.seed.is_none() && session.performs() && session.past() == Past::Stays

@@ -25,7 +25,7 @@ impl Gallery {
         let (plan, old) = (&session.plan, self.subject.replace(session.plan.clone()));
         let is_stale = |slot: &usize| match &old {
             Some(old) if Arc::ptr_eq(old, plan) => false,
-            Some(old) if Arc::ptr_eq(&old.sketch, &plan.sketch) && old.canvas == plan.canvas => {
+            Some(old) if Arc::ptr_eq(old.sketch(), plan.sketch()) && old.canvas == plan.canvas => {
                 old.looks[*slot] != plan.looks[*slot]
             }
             _ => true,

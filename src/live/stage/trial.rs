@@ -42,7 +42,7 @@ struct Way {
 
 impl Trial {
     pub fn start(session: &Session, cue: &Cue, glide: u32, now: Instant) -> Self {
-        let (mut settings, sketch) = (session.settings(), session.piece().sketch.clone());
+        let (mut settings, sketch) = (session.settings(), session.piece().sketch().clone());
         let mut old = Piece { step: Some(0.0), ..session.piece().continued_from(session.step) };
         let (eased, sudden): (Vec<_>, Vec<_>) =
             cue.values.iter().cloned().partition(|change| sketch.specs[change.0].glides());
@@ -67,7 +67,7 @@ impl Trial {
 
     /// Whether the session still has the sketch that it was started for.
     pub fn is_for(&self, session: &Session) -> bool {
-        Arc::ptr_eq(&self.sketch, &session.piece().sketch)
+        Arc::ptr_eq(&self.sketch, session.piece().sketch())
     }
 
     /// Whether easing is smooth, once that is known.

@@ -32,7 +32,7 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
             (Random::new(seed, 0), session_of(Piece::new::<Specks>(seed)));
         for _ in 0..60 {
             let index = random.index(5);
-            let [min, max] = session.piece().sketch.specs[index].range;
+            let [min, max] = session.piece().spec(index).range;
             let number = random.range(min as f32..max as f32);
             let value =
                 if index % 3 == 0 { Value::Number(number) } else { Value::Integer(number as u32) };
@@ -64,7 +64,7 @@ fn after_a_day_it_carries_on_from_the_same_field() {
         assert_reopens(&mut session);
     }
     assert_eq!(session.step, 3);
-    assert!((session.piece().origins[0] - 0.002 * limits::STEPS as f32).abs() < 0.01);
+    assert!((session.piece().layer().origins[0] - 0.002 * limits::STEPS as f32).abs() < 0.01);
 }
 
 #[test]

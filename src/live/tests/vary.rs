@@ -27,7 +27,7 @@ fn series() -> Bench {
 }
 
 fn count_for(seed: u32) -> String {
-    parse(&SERIES.replace("seed = 1", &format!("seed = {seed}"))).values[COUNT].to_string()
+    parse(&SERIES.replace("seed = 1", &format!("seed = {seed}"))).value(COUNT).to_string()
 }
 
 /// The grid, once all of it is drawn.

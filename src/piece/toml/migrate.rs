@@ -35,7 +35,7 @@ impl Piece {
     }
 
     fn is_bundled(&self, names: &[&str]) -> bool {
-        matches!(self.sketch.origin, Origin::Bundled(_)) && names.contains(&self.sketch.name)
+        matches!(self.sketch().origin, Origin::Bundled(_)) && names.contains(&self.sketch().name)
     }
 
     /// Two sketches ignored the pointer, which the window recorded all the same.
@@ -54,19 +54,19 @@ impl Piece {
                 Input::Phase => "phase = fract(phase); ".into(),
                 _ => format!("t = mod(t, {}); ", length as f32 / STEPS_PER_SECOND as f32),
             };
-            let spec = &self.sketch.specs[index];
-            match self.drives.get(&index) {
+            let spec = self.spec(index);
+            match self.layer().drives.get(&index) {
                 Some(drive) if cause == Input::Phase => {
                     let drive = spec.parse_drive(&(wrapping + &drive.text));
                     drive.into_iter().for_each(|drive| self.drive(index, drive));
                 }
                 Some(_) => {}
                 None => {
-                    let formula =
-                        spec.parse(&format!("{wrapping}{}", self.values[index]), Path::new(""));
+                    let formula = spec
+                        .parse(&format!("{wrapping}{}", self.layer().values[index]), Path::new(""));
                     if let Ok(formula) = formula {
                         self.move_looks(index, &formula);
-                        self.values[index] = formula;
+                        self.layer_mut().values[index] = formula;
                     }
                 }
             }
@@ -77,7 +77,7 @@ impl Piece {
         for place in 0..self.events.len() {
             let mut event = self.events[place].clone();
             // Keyframes counted from the sketch's last start.
-            event.rewind = !self.keyframes.is_empty() && event.restarts(&self.sketch);
+            event.rewind = !self.keyframes.is_empty() && event.restarts(self.sketch());
             // An event was written with the values that its seed drew, beside its own.
             let pinned = std::mem::take(&mut event.pinned);
             let own = event.set.iter().filter(|change| !self.is_drawn_by(&event, change));
@@ -104,8 +104,8 @@ impl Piece {
         // A mask switched the layout off.
         if self.is_bundled(&["flowfield"])
             && let [Ok(mask), Ok(layout)] =
-                ["mask", "layout"].map(|name| self.sketch.index_of(name))
-            && self.values[mask].file().is_some()
+                ["mask", "layout"].map(|name| self.sketch().index_of(name))
+            && self.value(mask).file().is_some()
             && self.changes().all(|change| change.0 != mask || change.1.file().is_some())
         {
             self.move_looks(layout, &Value::Choice("whole"));
@@ -113,11 +113,11 @@ impl Piece {
         }
         // Lines were smooth only if that was asked for, and it was left out of a piece otherwise.
         if self.is_bundled(&["streamlines", "ribbons"])
-            && let Ok(smooth) = self.sketch.index_of("smooth")
+            && let Ok(smooth) = self.sketch().index_of("smooth")
             && !saved.given.contains(&smooth)
         {
             self.move_looks(smooth, &Value::Choice("false"));
-            self.values[smooth] = Value::Choice("false");
+            self.layer_mut().values[smooth] = Value::Choice("false");
         }
         self.draw_traits();
     }

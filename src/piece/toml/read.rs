@@ -194,17 +194,17 @@ impl Reader<'_> {
         piece.loop_steps = self.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
         piece.steps = steps.map(|steps| self.range(steps)).transpose()?.or(piece.steps);
         let given = self.changes(&piece, params)?;
-        given.iter().for_each(|(index, value)| piece.values[*index] = value.clone());
+        given.iter().for_each(|(index, value)| piece.layer_mut().values[*index] = value.clone());
         if let Some(vary) = vary {
             piece.traits = self.traits(&piece, vary)?;
             self.mention_unused(&piece, &given);
         }
-        let specs = piece.sketch.clone();
+        let specs = piece.sketch().clone();
         let drifts: Vec<_> =
             (0..specs.specs.len()).filter(|&i| specs.specs[i].kind == Kind::Drift).collect();
         let names: Vec<_> = drifts.iter().map(|&i| specs.specs[i].name).collect();
         for (found, node) in self.entries(origin, "drift parameter", &names)? {
-            piece.origins[drifts[found]] =
+            piece.layer_mut().origins[drifts[found]] =
                 self.scalar(node, names[found], |text| parse_number(text, -1e15..=1e15))? as f32;
         }
         let names: Vec<_> = specs.specs.iter().map(|spec| spec.name).collect();
@@ -370,7 +370,7 @@ impl Reader<'_> {
             ));
         };
         let changes = self.changes(piece, Some(set))?;
-        for spec in changes.iter().map(|change| &piece.sketch.specs[change.0]) {
+        for spec in changes.iter().map(|change| piece.spec(change.0)) {
             if !spec.eases() {
                 let why = if spec.restart {
                     "it restarts the sketch"
@@ -395,7 +395,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn changes(self, piece: &Piece, table: Option<&Node>) -> Result<Changes> {
-        let specs = &piece.sketch.specs;
+        let specs = &piece.sketch().specs;
         let names: Vec<_> = specs.iter().map(|spec| spec.name).collect();
         let entries = self.entries(table, "parameter", &names)?.into_iter();
         entries.map(|(index, node)| Ok((index, self.value(&specs[index], node)?))).collect()

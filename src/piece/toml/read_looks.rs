@@ -19,7 +19,7 @@ impl Reader<'_> {
                 "start each look with its number, from [looks.1] to [looks.9], on a line of its own",
             ));
         }
-        let specs = &piece.sketch.specs;
+        let specs = &piece.sketch().specs;
         let names: Vec<_> =
             OWN_KEYS.into_iter().chain(specs.iter().map(|spec| spec.name)).collect();
         let mut looks = piece.looks.clone();

@@ -30,7 +30,7 @@ impl Reader<'_> {
                 "write [vary] on a line of its own, and each parameter under it",
             )
         })?;
-        let names: Vec<_> = piece.sketch.specs.iter().map(|spec| spec.name).collect();
+        let names: Vec<_> = piece.sketch().specs.iter().map(|spec| spec.name).collect();
         let mut traits: Vec<Trait> = Vec::new();
         for (key, start, node) in flattened(table, &names) {
             let new = self.one_trait(piece, &key, start, node)?;
@@ -61,7 +61,7 @@ impl Reader<'_> {
             varied.partition(|(index, value)| piece.draws(piece.seed, *index, value));
         // When they are all out of date, it is the seed that was edited.
         for (index, _) in unused.iter().filter(|_| unused.len() == 1 || !used.is_empty()) {
-            let (file, name) = (self.path.display(), piece.sketch.specs[*index].name);
+            let (file, name) = (self.path.display(), piece.spec(*index).name);
             crate::warning::warn(format!(
                 "{file}: the seed draws {name}, so its value under [params] is not used; take it out of [vary], or give --set"
             ));
@@ -74,11 +74,11 @@ impl Reader<'_> {
             false => [None, None, Some(node), None],
         };
         let parameter = || {
-            let names = piece.sketch.specs.iter().map(|spec| spec.name);
+            let names = piece.sketch().specs.iter().map(|spec| spec.name);
             let index = find_name("parameter", key, names).map_err(|error| {
                 self.wrong(start, self.misplaced(key, &[]).unwrap_or(error.to_string()))
             });
-            index.map(|index| (index, &piece.sketch.specs[index]))
+            index.map(|index| (index, piece.spec(index)))
         };
         let mut found = match (from, to, of.map(Node::get_ref)) {
             (Some(from), Some(to), None) if weights.is_none() => {
@@ -145,7 +145,7 @@ fn completed(variants: Vec<Variant>, piece: &Piece) -> Vec<Variant> {
     let complete = |variant: Variant| {
         let own = |&index: &usize| {
             let given = variant.set.iter().find(|change| change.0 == index).cloned();
-            given.unwrap_or((index, piece.values[index].clone()))
+            given.unwrap_or((index, piece.value(index).clone()))
         };
         Variant { set: all.iter().map(own).collect(), ..variant }
     };

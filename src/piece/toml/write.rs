@@ -59,7 +59,7 @@ impl Piece {
         lines.extend(self.step.map(|step| format!("step = {step}")));
         lines.extend(self.steps.map(|[first, end]| format!("steps = [{first}, {end}]")));
         lines.extend(self.loop_steps.map(|steps| format!("loop = {:?}", seconds(steps))));
-        let specs = &self.sketch.specs;
+        let specs = &self.sketch().specs;
         let assignment = |index: usize, value: &Value| {
             format!("{} = {}", specs[index].name.to_toml_key(), literal(value, base))
         };
@@ -101,16 +101,16 @@ impl Piece {
         list(place, "events", self.events.iter().map(event), layout);
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
         let param = |(index, value)| Some(assignment(index, value));
-        table(&mut lines, "[params]", self.values.iter().enumerate().map(param));
+        table(&mut lines, "[params]", self.layer().values.iter().enumerate().map(param));
         let entries = |known| trait_entries(known, &assignment, base);
         table(&mut lines, "[vary]", self.traits.iter().flat_map(entries).map(Some));
         let origin =
             |(index, &z): (usize, &f32)| (z != 0.0).then(|| assignment(index, &Value::Number(z)));
-        table(&mut lines, "[origin]", self.origins.iter().enumerate().map(origin));
+        table(&mut lines, "[origin]", self.layer().origins.iter().enumerate().map(origin));
         let drive = |(index, drive): (&usize, &Arc<Program>)| {
             Some(assignment(*index, &Value::Text(drive.text.as_str().into())))
         };
-        table(&mut lines, "[drive]", self.drives.iter().map(drive));
+        table(&mut lines, "[drive]", self.layer().drives.iter().map(drive));
         self.write_output(&mut lines);
         for (number, look) in LOOKS.iter().zip(&self.looks) {
             let Some(look) = look else { continue };
@@ -149,7 +149,7 @@ impl Piece {
 
     fn head(&self, base: Base) -> Vec<String> {
         let mut lines =
-            vec![format!("format = {FORMAT}"), format!("sketch = {}", quoted(self.sketch.name))];
+            vec![format!("format = {FORMAT}"), format!("sketch = {}", quoted(self.sketch().name))];
         if let Some(code) = &self.code {
             lines.push(format!("code = {}", file(&code.path, code.checksum, false, base)));
         }

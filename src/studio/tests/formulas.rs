@@ -62,5 +62,5 @@ fn a_number_s_box_takes_a_drive_and_then_its_slider_moves() {
         ]
         .concat(),
     );
-    assert!(bench.status().plan.drives.is_empty() && bench.find("10").is_some());
+    assert!(bench.status().plan.layer().drives.is_empty() && bench.find("10").is_some());
 }

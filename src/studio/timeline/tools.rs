@@ -94,8 +94,7 @@ pub(super) fn selection(ui: &mut Ui, pass: &mut Pass, selected: &mut Option<KeyN
         let KeyName { index, at } = *name;
         let Some(key) = plan.keys(index).into_iter().find(|key| key.step() == at) else { return };
         ui.separator();
-        let moved =
-            time_box(ui, pass, &format!("{} at", plan.sketch.specs[index].name), pass.start() + at);
+        let moved = time_box(ui, pass, &format!("{} at", plan.spec(index).name), pass.start() + at);
         let moved = moved.map(|step| step.saturating_sub(pass.start())).inspect(|&to| name.at = to);
         ui.label("ease").on_hover_text("How the value comes here from the keyframe before");
         let eased =
