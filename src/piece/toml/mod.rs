@@ -3,9 +3,9 @@
 mod literal;
 mod migrate;
 mod paths;
-mod read;
 mod read_looks;
 mod read_traits;
+mod reader;
 mod write;
 
 pub(crate) use read_traits::parse_trait;

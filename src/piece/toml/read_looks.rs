@@ -1,7 +1,7 @@
 //! Reading `[looks]`.
 
 use super::literal::Node;
-use super::read::{Reader, parse_seed};
+use super::reader::{Reader, parse_seed};
 use crate::error::Result;
 use crate::piece::Piece;
 use crate::piece::looks::{LOOKS, Looks, OWN_KEYS};

@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::de::DeValue;
 
 use super::literal::Node;
-use super::read::{Reader, flattened};
+use super::reader::{Reader, flattened};
 use crate::error::{Result, find_name};
 use crate::piece::Piece;
 use crate::piece::traits::{Spread, Trait, Variant};
