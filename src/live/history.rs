@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::piece::Piece;
+use crate::piece::{Piece, carry};
 use crate::sketch::Catalog;
 
 /// How many changes can be undone.
@@ -36,7 +36,7 @@ impl Snapshot {
             |&index: &usize| new.specs.iter().position(|spec| spec.name == old.specs[index].name);
         let changed: Vec<_> = self.changed.iter().filter_map(place).collect();
         (changed.is_empty() == self.changed.is_empty()).then(|| Self {
-            piece: self.piece.carried_to(new, self.step).0,
+            piece: carry(&self.piece, new, self.step).0,
             step: self.step,
             changed,
             only_looks: self.only_looks,

@@ -36,114 +36,106 @@ impl Pair<'_> {
     }
 }
 
-impl Piece {
-    /// This piece for another sketch, with parameters matched by name, and a line about each one
-    /// that is lost or that ignores a new default. Values that cannot be kept are judged as they
-    /// stand at `step`.
-    pub(crate) fn carried_to(&self, sketch: &Arc<Entry>, step: u32) -> (Self, Vec<String>) {
-        let (mut piece, mut notes) = (Self::of(sketch, self.seed), Vec::new());
-        let settings = self.timeline().settings(step.into());
-        // For each old parameter whose changes over time are kept: where it is now.
-        let mut kept: Vec<Option<(usize, Pair)>> = Vec::new();
-        for (index, old) in self.sketch().specs.iter().enumerate() {
-            let (name, now) = (old.name, &settings[index]);
-            kept.push(None);
-            let Some(place) = sketch.specs.iter().position(|spec| spec.name == name) else {
-                notes.push(format!("{name} is gone, so its value {now} is dropped"));
-                continue;
-            };
-            let new = &sketch.specs[place];
-            let pair = Pair { old, new };
-            if new.kind == Kind::Drift {
-                piece.layer_mut().origins[place] = self.layer().origins[index];
-            }
-            match self.layer().drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
-                Some(Ok(drive)) => piece.drive(place, drive),
-                Some(Err(error)) => notes.push(format!("a drive is dropped: {error}")),
-                None => {}
-            }
-            let Some(current) = pair.carry(now) else {
-                let allowed = new.allowed();
-                notes.push(format!(
-                    "{name} takes {allowed} now, so {now} gives way to {}",
-                    new.default
-                ));
-                continue;
-            };
-            if new.default != old.default && current != new.default {
-                notes.push(format!(
-                    "{name} stays at {now} as you set it; its new default is {}",
-                    new.default
-                ));
-            }
-            match pair.carry(self.value(index)).filter(|_| self.changes_fit(index, &pair)) {
-                Some(first) => {
-                    (piece.layer_mut().values[place], kept[index]) = (first, Some((place, pair)))
-                }
-                None => {
-                    notes.push(format!(
-                        "{name} keeps {current}, but not its other values over time"
-                    ));
-                    piece.layer_mut().values[place] = current;
-                }
-            }
-        }
-        let carry = |changes: &Changes| -> Changes {
-            let one = |(index, value): &(usize, Value)| {
-                let (place, pair) = kept[*index].as_ref()?;
-                Some((*place, pair.carry(value)?))
-            };
-            changes.iter().filter_map(one).collect()
+/// A piece for another sketch, with parameters matched by name, and a line about each one
+/// that is lost or that ignores a new default. Values that cannot be kept are judged as they
+/// stand at `step`.
+pub(crate) fn carry(source: &Piece, sketch: &Arc<Entry>, step: u32) -> (Piece, Vec<String>) {
+    let (mut piece, mut notes) = (Piece::of(sketch, source.seed), Vec::new());
+    let settings = source.timeline().settings(step.into());
+    // For each old parameter whose changes over time are kept: where it is now.
+    let mut kept: Vec<Option<(usize, Pair)>> = Vec::new();
+    for (index, old) in source.sketch().specs.iter().enumerate() {
+        let (name, now) = (old.name, &settings[index]);
+        kept.push(None);
+        let Some(place) = sketch.specs.iter().position(|spec| spec.name == name) else {
+            notes.push(format!("{name} is gone, so its value {now} is dropped"));
+            continue;
         };
-        piece.events = (self.events.iter())
-            .map(|event| {
-                let pinned = event.pinned.iter().filter_map(|&index| Some(kept[index].as_ref()?.0));
-                Event { set: carry(&event.set), pinned: pinned.collect(), ..event.clone() }
-            })
-            .filter(|event| *event != Event { step: event.step, ..Event::default() })
-            .collect();
-        piece.keyframes = (self.keyframes.iter())
-            .map(|keyframe| Keyframe { set: carry(&keyframe.set), ..*keyframe })
-            .filter(|keyframe| !keyframe.set.is_empty())
-            .collect();
-        for old in &self.traits {
-            let one = |index: usize, value: &Value| {
-                let (place, pair) = kept[index].as_ref()?;
-                Some((*place, pair.keep(value)?))
-            };
-            match old.carried(sketch, one) {
-                Some(new) => piece.traits.push(new),
-                None => {
-                    notes.push(format!("{} no longer varies, as its values do not fit", old.name))
-                }
+        let new = &sketch.specs[place];
+        let pair = Pair { old, new };
+        if new.kind == Kind::Drift {
+            piece.layer_mut().origins[place] = source.layer().origins[index];
+        }
+        match source.layer().drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
+            Some(Ok(drive)) => piece.drive(place, drive),
+            Some(Err(error)) => notes.push(format!("a drive is dropped: {error}")),
+            None => {}
+        }
+        let Some(current) = pair.carry(now) else {
+            let allowed = new.allowed();
+            notes
+                .push(format!("{name} takes {allowed} now, so {now} gives way to {}", new.default));
+            continue;
+        };
+        if new.default != old.default && current != new.default {
+            notes.push(format!(
+                "{name} stays at {now} as you set it; its new default is {}",
+                new.default
+            ));
+        }
+        match pair.carry(source.value(index)).filter(|_| changes_fit(source, index, &pair)) {
+            Some(first) => {
+                (piece.layer_mut().values[place], kept[index]) = (first, Some((place, pair)))
+            }
+            None => {
+                notes.push(format!("{name} keeps {current}, but not its other values over time"));
+                piece.layer_mut().values[place] = current;
             }
         }
-        piece.draw_traits();
-        let carry_look = |look: &Arc<Look>| {
-            let one = |(index, value): &(usize, Value)| {
-                let old = self.spec(*index);
-                let place = sketch.specs.iter().position(|spec| spec.name == old.name)?;
-                Some((place, Pair { old, new: &sketch.specs[place] }.carry(value)?))
-            };
-            piece.complete(look.seed, look.values.iter().filter_map(one).collect())
-        };
-        piece.looks = self.looks.each_ref().map(|look| look.as_ref().map(carry_look));
-        if self.canvas != self.sketch().canvas {
-            piece.canvas = self.canvas;
-        }
-        let size = self.output.size.filter(|&size| Output::fits(size, piece.canvas));
-        piece.output = Output { size, ..self.output.clone() };
-        (piece.step, piece.steps, piece.loop_steps) = (self.step, self.steps, self.loop_steps);
-        piece.sound = self.sound.clone();
-        (piece, notes)
     }
+    let carry_changes = |changes: &Changes| -> Changes {
+        let one = |(index, value): &(usize, Value)| {
+            let (place, pair) = kept[*index].as_ref()?;
+            Some((*place, pair.carry(value)?))
+        };
+        changes.iter().filter_map(one).collect()
+    };
+    piece.events = (source.events.iter())
+        .map(|event| {
+            let pinned = event.pinned.iter().filter_map(|&index| Some(kept[index].as_ref()?.0));
+            Event { set: carry_changes(&event.set), pinned: pinned.collect(), ..event.clone() }
+        })
+        .filter(|event| *event != Event { step: event.step, ..Event::default() })
+        .collect();
+    piece.keyframes = (source.keyframes.iter())
+        .map(|keyframe| Keyframe { set: carry_changes(&keyframe.set), ..*keyframe })
+        .filter(|keyframe| !keyframe.set.is_empty())
+        .collect();
+    for old in &source.traits {
+        let one = |index: usize, value: &Value| {
+            let (place, pair) = kept[index].as_ref()?;
+            Some((*place, pair.keep(value)?))
+        };
+        match old.carried(sketch, one) {
+            Some(new) => piece.traits.push(new),
+            None => notes.push(format!("{} no longer varies, as its values do not fit", old.name)),
+        }
+    }
+    piece.draw_traits();
+    let carry_look = |look: &Arc<Look>| {
+        let one = |(index, value): &(usize, Value)| {
+            let old = source.spec(*index);
+            let place = sketch.specs.iter().position(|spec| spec.name == old.name)?;
+            Some((place, Pair { old, new: &sketch.specs[place] }.carry(value)?))
+        };
+        piece.complete(look.seed, look.values.iter().filter_map(one).collect())
+    };
+    piece.looks = source.looks.each_ref().map(|look| look.as_ref().map(carry_look));
+    if source.canvas != source.sketch().canvas {
+        piece.canvas = source.canvas;
+    }
+    let size = source.output.size.filter(|&size| Output::fits(size, piece.canvas));
+    piece.output = Output { size, ..source.output.clone() };
+    (piece.step, piece.steps, piece.loop_steps) = (source.step, source.steps, source.loop_steps);
+    piece.sound = source.sound.clone();
+    (piece, notes)
+}
 
-    /// Whether all of a parameter's events and keyframes are still allowed.
-    fn changes_fit(&self, index: usize, pair: &Pair) -> bool {
-        let events = self.events.iter().flat_map(|event| &event.set);
-        let keyframes = self.keyframes.iter().flat_map(|keyframe| &keyframe.set);
-        let fits = |(of, value): &(usize, Value)| *of != index || pair.carry(value).is_some();
-        (pair.new.eases() || keyframes.clone().all(|change| change.0 != index))
-            && events.chain(keyframes).all(fits)
-    }
+/// Whether all of a parameter's events and keyframes are still allowed.
+fn changes_fit(source: &Piece, index: usize, pair: &Pair) -> bool {
+    let events = source.events.iter().flat_map(|event| &event.set);
+    let keyframes = source.keyframes.iter().flat_map(|keyframe| &keyframe.set);
+    let fits = |(of, value): &(usize, Value)| *of != index || pair.carry(value).is_some();
+    (pair.new.eases() || keyframes.clone().all(|change| change.0 != index))
+        && events.chain(keyframes).all(fits)
 }

@@ -20,6 +20,7 @@ use std::ops::Range;
 
 pub(crate) use carry::carry;
 pub(crate) use keyframes::{Key, KeyEdit};
+pub(crate) use layer::Layer;
 pub(crate) use looks::{LOOKS, Look, Looks};
 pub(crate) use merge::Difference;
 pub(crate) use output::{Nib, Output};
@@ -34,7 +35,6 @@ use crate::formula::Input;
 use crate::sketch::{CodeName, Entry, Sketch, Spec, Value, is_same};
 use crate::timeline::{Animation, Changes, Event, Keyframe, Sound, Timeline};
 use crate::units::Rate;
-pub(crate) use layer::Layer;
 
 /// The moment of a still whose piece names none.
 const STILL_STEP: u32 = 300;

@@ -19,7 +19,7 @@ use super::renderer::{RenderState, Renderer, Sketches};
 use super::status::Picture;
 use crate::error::Result;
 use crate::limits;
-use crate::piece::{Output, Piece, TimedPiece};
+use crate::piece::{Output, Piece, TimedPiece, carry};
 use crate::sketch::{Catalog, Past, Value};
 use crate::sound::Heard;
 use crate::timeline::Event;
@@ -334,7 +334,7 @@ impl Session {
     /// is not a change to undo, since the editor does that.
     pub fn recode(&mut self, Sketches { catalog, renderer }: Sketches) -> Result<Vec<String>> {
         let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
-        let (piece, notes) = piece.carried_to(catalog.successor_of(piece.sketch()), step);
+        let (piece, notes) = carry(&piece, catalog.successor_of(piece.sketch()), step);
         let old = std::mem::replace(&mut self.renderer, renderer);
         self.load(&piece, step).inspect_err(|_| self.renderer = old)?;
         self.catalog = catalog;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::Session;
 use crate::error::Result;
 use crate::live::history::Snapshot;
-use crate::piece::{Difference, Piece};
+use crate::piece::{Difference, Piece, carry};
 use crate::sketch::Entry;
 
 /// The piece for a sketch whose code may have changed since.
 fn current(piece: &Piece, sketch: &Arc<Entry>) -> Piece {
-    if Arc::ptr_eq(piece.sketch(), sketch) { piece.clone() } else { piece.carried_to(sketch, 0).0 }
+    if Arc::ptr_eq(piece.sketch(), sketch) { piece.clone() } else { carry(&piece, sketch, 0).0 }
 }
 
 impl Session {

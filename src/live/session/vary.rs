@@ -4,7 +4,7 @@ use super::Session;
 use crate::canvas::{Color, Palette};
 use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
-use crate::piece::{Piece, Trait};
+use crate::piece::{Piece, Trait, carry};
 use crate::sketch::{Kind, Spec, Value};
 
 /// How far a number varies at first: by this factor each way, or this share of a linear slider.
@@ -16,7 +16,7 @@ impl Session {
     pub(super) fn trait_for(&self, index: usize) -> Result<Trait> {
         let sketch = self.piece().sketch();
         let opened = Some(&self.model).filter(|opened| opened.sketch().name == sketch.name);
-        let opened = opened.map(|opened| opened.carried_to(sketch, 0).0);
+        let opened = opened.map(|opened| carry(&opened, sketch, 0).0);
         match opened.as_ref().and_then(|opened| opened.trait_of(index)) {
             Some(known) => Ok(known.clone()),
             None => around(&sketch.specs[index], index, self.settings().swap_remove(index)),

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::bench::*;
 use crate::drawing::*;
 use crate::live::command::Command;
+use crate::piece::carry;
 use crate::prelude::*;
 
 params! {
@@ -109,7 +110,7 @@ impl Sketch for Later {
 fn new_code_keeps_a_file_unless_its_parameter_is_now_of_another_kind() {
     let mut piece = crate::Piece::new::<Collage>(1);
     piece.set("front", "a.png").and(piece.set("back", "b.png")).unwrap();
-    let (carried, notes) = piece.carried_to(&catalog::<Later>().sketches[0], 0);
+    let (carried, notes) = carry(&piece, &catalog::<Later>().sketches[0], 0);
     assert!(carried.to_string().contains("back = \"\"\nfront = \"a.png\""), "{carried}");
     assert!(notes.iter().any(|note| note.starts_with("back takes a TTF, OTF or WOFF file now")));
 }

@@ -3,6 +3,8 @@
 mod literal;
 mod migrate;
 mod paths;
+mod read;
+mod read_events;
 mod read_looks;
 mod read_traits;
 mod reader;

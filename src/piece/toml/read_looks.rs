@@ -6,44 +6,41 @@ use crate::error::Result;
 use crate::piece::Piece;
 use crate::piece::looks::{LOOKS, Looks, OWN_KEYS};
 
-impl Reader<'_> {
-    /// The rest of the piece must have been read, since a look has whatever it leaves out from there.
-    pub(super) fn looks(self, piece: &Piece, node: &Node) -> Result<Looks> {
-        let is_numbered = |node: &Node| {
-            let table = node.get_ref().as_table();
-            table.is_some_and(|table| table.values().all(|look| look.get_ref().is_table()))
-        };
-        if !is_numbered(node) {
-            return Err(self.wrong(
-                node.span().start,
-                "start each look with its number, from [looks.1] to [looks.9], on a line of its own",
-            ));
-        }
-        let specs = &piece.sketch().specs;
-        let names: Vec<_> =
-            OWN_KEYS.into_iter().chain(specs.iter().map(|spec| spec.name)).collect();
-        let mut looks = piece.looks.clone();
-        for (slot, table) in self.entries(Some(node), "look", &LOOKS)? {
-            let (mut seed, mut given) = (None, Vec::new());
-            for (key, node) in self.entries(Some(table), "parameter", &names)? {
-                let more = match key.checked_sub(OWN_KEYS.len()) {
-                    Some(index) => vec![(index, self.value(&specs[index], node)?)],
-                    None if names[key] == "seed" => {
-                        seed = Some(self.scalar(node, "seed", parse_seed)?);
-                        continue;
-                    }
-                    None => self.changes(piece, Some(node))?,
-                };
-                for (index, value) in more {
-                    if given.iter().any(|(known, _)| *known == index) {
-                        let twice = format!("{} is given twice; keep one", specs[index].name);
-                        return Err(self.wrong(node.span().start, twice));
-                    }
-                    given.push((index, value));
-                }
-            }
-            looks[slot] = Some(piece.complete(seed, given));
-        }
-        Ok(looks)
+/// The rest of the piece must have been read, since a look has whatever it leaves out from there.
+pub(super) fn read_looks(reader: Reader, piece: &Piece, node: &Node) -> Result<Looks> {
+    let is_numbered = |node: &Node| {
+        let table = node.get_ref().as_table();
+        table.is_some_and(|table| table.values().all(|look| look.get_ref().is_table()))
+    };
+    if !is_numbered(node) {
+        return Err(reader.wrong(
+            node.span().start,
+            "start each look with its number, from [looks.1] to [looks.9], on a line of its own",
+        ));
     }
+    let specs = &piece.sketch().specs;
+    let names: Vec<_> = OWN_KEYS.into_iter().chain(specs.iter().map(|spec| spec.name)).collect();
+    let mut looks = piece.looks.clone();
+    for (slot, table) in reader.entries(Some(node), "look", &LOOKS)? {
+        let (mut seed, mut given) = (None, Vec::new());
+        for (key, node) in reader.entries(Some(table), "parameter", &names)? {
+            let more = match key.checked_sub(OWN_KEYS.len()) {
+                Some(index) => vec![(index, reader.value(&specs[index], node)?)],
+                None if names[key] == "seed" => {
+                    seed = Some(reader.scalar(node, "seed", parse_seed)?);
+                    continue;
+                }
+                None => reader.changes(piece, Some(node))?,
+            };
+            for (index, value) in more {
+                if given.iter().any(|(known, _)| *known == index) {
+                    let twice = format!("{} is given twice; keep one", specs[index].name);
+                    return Err(reader.wrong(node.span().start, twice));
+                }
+                given.push((index, value));
+            }
+        }
+        looks[slot] = Some(piece.complete(seed, given));
+    }
+    Ok(looks)
 }

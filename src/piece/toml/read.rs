@@ -1,0 +1,244 @@
+//! Reading a piece from TOML.
+
+use super::literal::{Node, as_color, as_colors, as_pair};
+use super::migrate::{FORMAT, Saved, migrate};
+use super::paths::locate;
+use super::read_events::{read_event, read_keyframe, read_sound};
+use super::read_looks::read_looks;
+use super::read_traits::{read_traits, warn_of_unused};
+use super::reader::{KEYS, Reader, parse_seed};
+use crate::error::{Error, Result};
+use crate::import::{self, place};
+use crate::limits;
+use crate::piece::Piece;
+use crate::piece::output::Output;
+use crate::sketch::{Catalog, CodeName, Kind, Origin, other_code};
+use crate::units::{parse_loop, parse_number, parse_pair, parse_whole};
+use std::io::Read;
+use std::path::Path;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+impl Piece {
+    /// Reads a piece file. Files that it names are not read yet.
+    pub(crate) fn read(path: &Path, catalog: &Catalog) -> Result<Self> {
+        Self::parse(&read_text(path)?, path, catalog)
+    }
+
+    /// Reads the text of a piece that was found in the file `path`.
+    pub(crate) fn parse(text: &str, path: &Path, catalog: &Catalog) -> Result<Self> {
+        read_piece(Reader { text, path, catalog, in_take: false })
+    }
+
+    /// The error for a piece that is longer than the limit.
+    pub(crate) fn too_long(path: &Path) -> Error {
+        Error::usage(format!(
+            "the piece is longer than the limit of {} MiB",
+            limits::PIECE_BYTES >> 20
+        ))
+        .at(path.display())
+    }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let (failed, mut bytes) = (|cause| Error::reading(path, cause), Vec::new());
+    let file = std::fs::File::open(path).map_err(failed)?;
+    if file.metadata().map_err(failed)?.len() > limits::PIECE_BYTES as u64 {
+        return Err(Piece::too_long(path));
+    }
+    file.take(limits::PIECE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    match import::decode_text(&bytes) {
+        (text, false) if !text.contains('\0') || bytes.len() > limits::PIECE_BYTES => {
+            Ok(text.into())
+        }
+        _ => Err(Error::reading(path, "it is not UTF-8 text; save it as UTF-8")),
+    }
+}
+
+fn read_piece(reader: Reader) -> Result<Piece> {
+    if reader.text.len() > limits::PIECE_BYTES {
+        return Err(Piece::too_long(reader.path));
+    }
+    let root = DeTable::parse(reader.text).map_err(|error| reader.syntax(&error))?;
+    let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
+    check_format(reader, &root)?;
+    let fields = reader.fields(&root, KEYS)?;
+    let [_, sketch, Some(code), ..] = fields else { return read_body(reader, fields) };
+    let code = read_code(reader, code)?;
+    let running = check_code(reader, &code, sketch)?;
+    let piece = read_body(reader, fields).map_err(|error| match running {
+        Some(running) if code.checksum.is_some() && code.checksum != running.checksum => {
+            error.because(other_code(&code, &running))
+        }
+        _ => error,
+    })?;
+    Ok(Piece { code: Some(code), ..piece })
+}
+
+fn read_code(reader: Reader, node: &Node) -> Result<CodeName> {
+    let (path, checksum, _) = reader.file(node, "code")?;
+    let path = reader.scalar(path, "code", |text| {
+        let path = reader.folder().join(locate(reader.folder(), text, |_| false));
+        dunce::canonicalize(&path).or_else(|_| place(&path)).map_err(Error::usage)
+    })?;
+    Ok(CodeName { path, checksum })
+}
+
+/// Fails unless the user has named some code, which it returns, or is running a program of
+/// their own that has the sketch.
+fn check_code(reader: Reader, code: &CodeName, sketch: Option<&Node>) -> Result<Option<CodeName>> {
+    let named = reader.optional(sketch, "", |name| reader.catalog.find(name)).unwrap_or_default();
+    let running = reader.catalog.sketches.first().and_then(|entry| entry.origin.code());
+    if running.is_some() || named.is_some_and(|entry| matches!(entry.origin, Origin::Program)) {
+        return Ok(running);
+    }
+    let missing = if code.path.exists() { "" } else { ", which is missing" };
+    let code = code.typed();
+    Err(Error::failure(format!(
+        "{} needs the code in {code}{missing}. Opening a piece never runs code; \
+         to run it, add --code {code}",
+        reader.path.display()
+    )))
+}
+
+fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
+    let [format, sketch, _, seed, canvas, step, steps, looped, take, rest @ ..] = fields;
+    let [params, vary, origin, drive, sound, output, events, keyframes, looks] = rest;
+    let mut piece = match (take, sketch) {
+        (Some(take), _) => read_take(reader, take)?,
+        (None, Some(sketch)) => {
+            Piece::of(reader.scalar(sketch, "", |name| reader.catalog.find(name))?, 0)
+        }
+        (None, None) => {
+            let example = reader.catalog.sketches.first().map_or("name", |entry| entry.name);
+            return Err(reader.wrong(
+                0,
+                format!("the piece names no sketch; add a line such as sketch = \"{example}\""),
+            ));
+        }
+    };
+    let moment = |text: &str| parse_number(text, 0.0..=limits::STEPS.into());
+    piece.seed = reader.optional(seed, "seed", parse_seed)?.unwrap_or(piece.seed);
+    piece.canvas = reader
+        .optional(canvas, "canvas", |text| parse_pair(&as_pair(text, canvas)))?
+        .unwrap_or(piece.canvas);
+    piece.step = reader.optional(step, "step", moment)?;
+    piece.loop_steps = reader.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
+    piece.steps = steps.map(|steps| read_range(reader, steps)).transpose()?.or(piece.steps);
+    let given = reader.changes(&piece, params)?;
+    given.iter().for_each(|(index, value)| piece.layer_mut().values[*index] = value.clone());
+    if let Some(vary) = vary {
+        piece.traits = read_traits(reader, &piece, vary)?;
+        warn_of_unused(reader, &piece, &given);
+    }
+    let specs = piece.sketch().clone();
+    let drifts: Vec<_> =
+        (0..specs.specs.len()).filter(|&i| specs.specs[i].kind == Kind::Drift).collect();
+    let names: Vec<_> = drifts.iter().map(|&i| specs.specs[i].name).collect();
+    for (found, node) in reader.entries(origin, "drift parameter", &names)? {
+        piece.layer_mut().origins[drifts[found]] =
+            reader.scalar(node, names[found], |text| parse_number(text, -1e15..=1e15))? as f32;
+    }
+    let names: Vec<_> = specs.specs.iter().map(|spec| spec.name).collect();
+    for (index, node) in reader.entries(drive, "parameter", &names)? {
+        piece.drive(index, reader.scalar(node, "", |text| specs.specs[index].parse_drive(text))?);
+    }
+    piece.sound = sound.map(|sound| read_sound(reader, sound)).transpose()?.or(piece.sound);
+    read_output(reader, output, &mut piece)?;
+    if let Some(looped) = looped.filter(|_| !piece.events.is_empty()) {
+        return Err(reader.wrong(
+            looped.span().start,
+            "a loop cannot have the events of a take; remove `loop`, and give --loop instead",
+        ));
+    }
+    for node in reader.list(events, "events")? {
+        if piece.loop_steps.is_some() {
+            return Err(reader.wrong(
+                node.span().start,
+                "a loop cannot have events; use keyframes, or remove `loop`",
+            ));
+        }
+        piece.events.push(read_event(reader, &piece, node)?);
+    }
+    for node in reader.list(keyframes, "keyframes")? {
+        piece.keyframes.push(read_keyframe(reader, &piece, node)?);
+    }
+    piece.events.sort_by_key(|event| event.step);
+    piece.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    piece.draw_traits();
+    if let Some(looks) = looks {
+        piece.looks = read_looks(reader, &piece, looks)?;
+    }
+    migrate(
+        &mut piece,
+        &Saved {
+            format: reader.optional(format, "format", parse_seed)?.unwrap_or(FORMAT),
+            path: reader.path,
+            given: given.iter().map(|change| change.0).collect(),
+            is_frame: take.is_some(),
+        },
+    );
+    Ok(piece)
+}
+
+/// Comes before all else, since a later format may have keys that this one lacks.
+fn check_format(reader: Reader, root: &Node) -> Result<()> {
+    let mut entries = root.get_ref().as_table().into_iter().flatten();
+    let format = entries.find(|(key, _)| key.get_ref().eq_ignore_ascii_case("format"));
+    reader.optional(format.map(|entry| entry.1), "format", |text| match parse_whole(text, 1..=u32::MAX)? {
+        later if later > FORMAT => Err(Error::usage(format!(
+            "{later} is from a later release; this one reads formats up to {FORMAT}, so update flowfield"
+        ))),
+        _ => Ok(()),
+    })
+    .map(drop)
+}
+
+fn read_take(reader: Reader, name: &Node) -> Result<Piece> {
+    let (path, text) = reader.scalar(name, "take", |name| {
+        if reader.in_take {
+            return Err(Error::usage("a take cannot name another take"));
+        }
+        let path = reader.folder().join(name);
+        let text = read_text(&path).map_err(|error| {
+            Error::failure(format!("{error}; this frame needs the take that was saved beside it"))
+        })?;
+        Ok((path, text))
+    })?;
+    let take = read_piece(Reader { text: &text, path: &path, in_take: true, ..reader })?;
+    Ok(Piece { output: Output::default(), take: Some(path), ..take })
+}
+
+fn read_range(reader: Reader, node: &Node) -> Result<[f64; 2]> {
+    let range = reader.two(node, "steps", 0.0..=f64::from(limits::STEPS))?;
+    if range[0] >= range[1] {
+        return Err(reader.wrong(node.span().start, "steps: the second number must be the larger"));
+    }
+    Ok(range)
+}
+
+fn read_output(
+    reader: Reader,
+    table: Option<&Node>,
+    Piece { output, canvas, .. }: &mut Piece,
+) -> Result<()> {
+    for (found, node) in reader.entries(table, "output setting", &Output::KEYS)? {
+        let key = Output::KEYS[found];
+        reader.scalar(node, key, |text| {
+            let text = match (key, node.get_ref()) {
+                ("size", _) => as_pair(text, Some(node)),
+                // A small number is a count, in a list too.
+                ("pens", DeValue::Array(_)) if text.parse::<u8>().is_err() => {
+                    as_colors(node.get_ref())?
+                }
+                ("pens", DeValue::Integer(number)) if number.radix() == 16 => {
+                    as_color(node.get_ref()).unwrap_or(text.into())
+                }
+                _ => text.into(),
+            };
+            output.set(key, &text, reader.folder())?;
+            output.size.map_or(Ok(()), |size| Output::check_fit(size, *canvas))
+        })?;
+    }
+    Ok(())
+}
