@@ -7,7 +7,7 @@ use super::terminal::Terminal;
 use crate::error::{Error, Result, nearest_name};
 use crate::export::{self};
 use crate::limits;
-use crate::piece::{Output, Piece};
+use crate::piece::{Edit, Output, Piece};
 use crate::render::Progress;
 use crate::sketch::{Catalog, Preset};
 use crate::units::{Rate, parse_pair, parse_range, parse_whole, reshape};
@@ -130,7 +130,7 @@ impl Source {
             piece.set_sound(path).map_err(|error| error.at("--sound"))?;
         }
         if flags.mute {
-            piece.mute()?;
+            piece.apply(Edit::Mute, 0)?;
         }
         let shadowed = (file.is_some() && catalog.preset(&name).is_some())
             .then(|| format!("this is ./{name}, and not the preset of that name"));

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::browse::{Choice, Shelf};
 use super::exporter::Order;
-use super::session::Amendment;
 use super::stage::{Move, Timing};
 use super::status::Medium;
 use crate::error::Error;
 use crate::math::Point;
+use crate::piece::Edit;
 use crate::sketch::{Entry, Value};
 
 #[derive(Clone)]
@@ -22,9 +22,9 @@ pub(crate) enum Command {
         gesture: u64,
     },
     /// The same holds for this.
-    Amend {
+    Edit {
         sketch: Arc<Entry>,
-        amendment: Amendment,
+        edit: Edit,
         gesture: Option<u64>,
     },
     /// Every parameter to its default, with no drive, trait or keyframe.

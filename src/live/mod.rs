@@ -39,7 +39,6 @@ pub(crate) use rebuild::Rebuilder;
 pub(crate) use recent::{next_piece, recent_pieces};
 pub(crate) use recode::Coding;
 pub(crate) use renderer::Sketches;
-pub(crate) use session::Amendment;
 pub(crate) use stage::{Move, Timing, Venue, parse_cycle};
 pub(crate) use status::{Medium, Picture, Status};
 

@@ -6,11 +6,10 @@ use super::command::Command;
 use super::dropped;
 use super::engine::Engine;
 use super::follow::Followed;
-use super::session::Amendment;
 use super::status::Medium;
 use crate::error::{Error, Result};
 use crate::export;
-use crate::piece::{Look, Piece};
+use crate::piece::{Edit, Look, Piece};
 use crate::units::reshape;
 
 impl Engine {
@@ -33,17 +32,15 @@ impl Engine {
                 self.controllers.knobs.touch(&sketch.specs[index]);
                 session.set(vec![(index, value)], false, Some(gesture))?
             }
-            Command::Amend { sketch: meant, amendment, gesture }
-                if Arc::ptr_eq(&meant, &sketch) =>
-            {
-                session.amend(amendment, gesture)?
+            Command::Edit { sketch: meant, edit, gesture } if Arc::ptr_eq(&meant, &sketch) => {
+                session.edit(edit, gesture)?
             }
-            Command::Set { .. } | Command::Amend { .. } => {}
+            Command::Set { .. } | Command::Edit { .. } => {}
             Command::Reset => {
                 let gesture = Some(self.gesture.fresh());
                 for (index, spec) in sketch.specs.iter().enumerate() {
                     if !session.recording && !session.plan.keys(index).is_empty() {
-                        session.amend(Amendment::Assign(index, spec.default.clone()), gesture)?;
+                        session.edit(Edit::Assign(vec![(index, spec.default.clone())]), gesture)?;
                     }
                 }
                 let changed = sketch.specs.iter().zip(session.settings()).enumerate().filter(
@@ -54,7 +51,7 @@ impl Engine {
                 let changes: Vec<_> =
                     changed.map(|(index, (spec, _))| (index, spec.default.clone())).collect();
                 for &index in session.plan.clone().layer().drives.keys() {
-                    session.amend(Amendment::Drive(index, None), gesture)?;
+                    session.edit(Edit::Drive(index, None), gesture)?;
                 }
                 if !changes.is_empty() {
                     session.set(changes, false, gesture)?;
@@ -86,7 +83,7 @@ impl Engine {
                 session.set_canvas(reshape(session.piece().canvas, &aspect)?)?
             }
             Command::Open(path) if dropped::is_sound(&path) => {
-                session.amend(Amendment::Sound(path), None)?
+                session.edit(Edit::Sound(path), None)?
             }
             Command::Open(path) => {
                 if let Some((index, value)) = dropped::setting(&path, &sketch, &session.settings())?

@@ -1,22 +1,162 @@
-//! Every change to a piece.
+//! Edits: every change to a piece is a value, which [`Piece::apply`] carries out. So `--set`, a link, the
+//! panel and undo cannot disagree about what a change means.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Piece;
 use super::keyframes::{Key, KeyEdit, close};
+use super::looks::Looks;
 use super::output::Output;
 use super::traits::{Spread, Trait};
 use crate::error::{Error, Result, find_name};
 use crate::formula::Program;
 use crate::import::SoundFile;
-use crate::sketch::{Value, is_same};
-use crate::timeline::{Ease, Event, Keyframe, Sound, seconds};
+use crate::limits;
+use crate::sketch::{Spec, Value, is_same};
+use crate::timeline::{Changes, Ease, Event, Keyframe, Sound, seconds};
 use crate::units::check_pair;
 
+/// A change to a piece. A `usize` is the position of a parameter.
+#[derive(Clone)]
+pub(crate) enum Edit {
+    /// One value for all time, in place of the parameter's events, keyframes, trait and drive. Looks
+    /// that had the old value get the new one.
+    Set(usize, Value),
+    /// Values for all time, in place of those parameters' events, keyframes and traits only.
+    Assign(Changes),
+    /// One value from the cut before the current step to the cut after it.
+    SetBetweenCuts(usize, Value),
+    /// Replaces the seed that rules at the current step, and leaves the seeds of other cuts.
+    Reseed(u32),
+    Drive(usize, Option<Arc<Program>>),
+    Vary(Trait),
+    /// Lets the seed draw values near the one that a parameter has at the current step.
+    VaryAround(usize),
+    /// Keeps a parameter at its value, whatever the seed.
+    Lock(usize),
+    /// Takes those of these traits that would not change the picture, in place of the piece's own.
+    RestoreTraits(Vec<Trait>),
+    /// `at` is a step as keyframes count them.
+    Key {
+        index: usize,
+        at: u32,
+        edit: KeyEdit,
+    },
+    /// A first value and keys, in place of the parameter's events and keyframes.
+    Keys {
+        index: usize,
+        first: Value,
+        keys: Vec<Key>,
+    },
+    /// Drops the events. The piece keeps the seed and the values that they end on, but its keyframes stay.
+    Settle,
+    Canvas([u32; 2]),
+    /// The first step of a clip, and the step after its last.
+    Range(Option<[u32; 2]>),
+    /// A sound file. An empty path takes the sound away.
+    Sound(PathBuf),
+    /// Lets go of the sound's file, and keeps its envelopes.
+    Mute,
+    Looks(Looks),
+    /// A size that does not have the canvas's shape is left out.
+    Output(Output),
+}
+
+impl Edit {
+    /// What `NAME=VALUE` means for a piece: an option of the trait of that name, or else a parameter's
+    /// value, which `parse` reads.
+    pub fn parse(
+        piece: &Piece,
+        name: &str,
+        text: &str,
+        parse: impl FnOnce(&Spec) -> Result<Value>,
+    ) -> Result<Self> {
+        let is_meant = |known: &&Trait| known.name.eq_ignore_ascii_case(name.trim());
+        let variants = piece.traits.iter().find(is_meant).map_or(&[][..], Trait::variants);
+        let names: Vec<_> = variants.iter().filter_map(|variant| variant.name.as_deref()).collect();
+        let option = (!names.is_empty()).then(|| find_name(name.trim(), text, names));
+        match (option, piece.sketch().index_of(name)) {
+            (Some(Ok(found)), _) => Ok(Self::Assign(variants[found].set.clone())),
+            (_, Ok(index)) => Ok(Self::Set(index, parse(piece.spec(index))?)),
+            (Some(Err(error)), _) | (None, Err(error)) => Err(error),
+        }
+    }
+
+    /// Gives a parameter the first value and the keyframes that it has in another piece.
+    pub fn keys_as_in(other: &Piece, index: usize) -> Self {
+        Self::Keys { index, first: other.value(index).clone(), keys: other.keys(index) }
+    }
+
+    /// Whether the piece may draw anything else afterwards.
+    pub fn changes_picture(&self) -> bool {
+        use Edit::{Lock, Looks, Mute, Output, Range, RestoreTraits};
+        !matches!(self, Lock(_) | RestoreTraits(_) | Range(_) | Mute | Looks(_) | Output(_))
+    }
+}
+
 impl Piece {
+    /// Makes an edit. `now` is the current step: the one that the artist is looking at.
+    pub(crate) fn apply(&mut self, edit: Edit, now: u32) -> Result<()> {
+        match edit {
+            Edit::Set(index, value) => {
+                self.move_looks(index, &value);
+                self.assign(index, value);
+                self.drive(index, None);
+            }
+            Edit::Assign(changes) => {
+                changes.into_iter().for_each(|(index, value)| self.assign(index, value))
+            }
+            Edit::SetBetweenCuts(index, value) => self.set_between_cuts(index, value, now),
+            Edit::Reseed(seed) => {
+                let earlier = self.events.iter_mut().take_while(|event| event.step <= now);
+                let ruling = earlier.filter_map(|event| event.seed.as_mut()).last();
+                *ruling.unwrap_or(&mut self.seed) = seed;
+                self.draw_traits();
+            }
+            Edit::Drive(index, drive) => self.drive(index, drive),
+            Edit::Vary(new) => self.vary(new),
+            Edit::VaryAround(index) => {
+                let value = self.timeline().settings(now.into()).swap_remove(index);
+                self.vary(Trait::around(self.spec(index), index, value)?)
+            }
+            Edit::Lock(index) => self.lock(index),
+            Edit::RestoreTraits(traits) => self.restore_traits(traits),
+            Edit::Key { index, at, edit } => self.edit_key(index, at, edit, now)?,
+            Edit::Keys { index, first, keys } => self.set_keys(index, first, keys),
+            Edit::Settle => {
+                let mut settled = Self { steps: self.steps, ..self.as_left_at(u32::MAX) };
+                for index in self.parameters().filter(|&index| !self.keys(index).is_empty()) {
+                    settled.apply(Edit::keys_as_in(self, index), now)?;
+                }
+                *self = settled;
+            }
+            Edit::Canvas(canvas) => self.set_canvas(canvas)?,
+            Edit::Range(range) => {
+                let range = range.map(|range| range.map(|end| f64::from(end.min(limits::STEPS))));
+                if range.is_some_and(|[first, end]| first >= end) {
+                    return Err(Error::usage("the range must end after it starts"));
+                }
+                self.steps = range;
+            }
+            Edit::Sound(path) => self.set_sound(path)?,
+            Edit::Mute => {
+                if let Some(sound) = &mut self.sound {
+                    sound.load()?;
+                    (sound.path, sound.checksum) = (None, None);
+                }
+            }
+            Edit::Looks(looks) => self.looks = looks,
+            Edit::Output(output) => {
+                let size = output.size.filter(|&size| Output::fits(size, self.canvas));
+                self.output = Output { size, ..output };
+            }
+        }
+        Ok(())
+    }
+
     /// Sets the canvas, in canvas units, as `--canvas` does.
     ///
     /// # Errors
@@ -62,22 +202,15 @@ impl Piece {
         Ok(())
     }
 
-    /// Lets go of its sound's file, and keeps the envelopes.
-    pub(crate) fn mute(&mut self) -> Result<()> {
-        self.sound.iter_mut().try_for_each(|sound| {
-            sound.load().map(|()| (sound.path, sound.checksum) = (None, None))
-        })
-    }
-
     /// Gives a parameter one value for all time, which drops its events, keyframes and trait, but not its drive.
-    pub(crate) fn assign(&mut self, index: usize, value: Value) {
+    pub(super) fn assign(&mut self, index: usize, value: Value) {
         self.lock(index);
         self.layer_mut().values[index] = value;
         self.drop_changes(index, 0..self.events.len());
         self.drop_keyframes(&[index].into());
     }
 
-    pub(crate) fn drive(&mut self, index: usize, drive: Option<Arc<Program>>) {
+    pub(super) fn drive(&mut self, index: usize, drive: Option<Arc<Program>>) {
         match drive {
             Some(drive) => self.layer_mut().drives.insert(index, drive),
             None => self.layer_mut().drives.remove(&index),
@@ -85,7 +218,7 @@ impl Piece {
     }
 
     /// Adds an event at its step, in place of later changes of the same things up to the next cut.
-    pub(crate) fn insert(&mut self, event: Event) {
+    pub(super) fn insert(&mut self, event: Event) {
         let later = self.until_next_cut(event.step);
         self.drop_conflicts(&event, later.clone());
         self.events.insert(later.start, event);
@@ -93,7 +226,7 @@ impl Piece {
 
     /// Gives a parameter one value from the cut before a step to the cut after it. Keyframes that
     /// rule until an event in that stretch still do.
-    pub(crate) fn set_between_cuts(&mut self, index: usize, value: Value, step: u32) {
+    fn set_between_cuts(&mut self, index: usize, value: Value, step: u32) {
         self.lock(index);
         let later = self.until_next_cut(step);
         let cut =
@@ -118,13 +251,6 @@ impl Piece {
         }
     }
 
-    /// Replaces the seed that rules at a step, and leaves those of other cuts.
-    pub(crate) fn reseed_at(&mut self, step: u32, seed: u32) {
-        let earlier = self.events.iter_mut().take_while(|event| event.step <= step);
-        *earlier.filter_map(|event| event.seed.as_mut()).last().unwrap_or(&mut self.seed) = seed;
-        self.draw_traits();
-    }
-
     /// Takes a parameter out of these events.
     pub(super) fn drop_changes(&mut self, index: usize, events: Range<usize>) {
         let set = vec![(index, self.value(index).clone())];
@@ -133,13 +259,7 @@ impl Piece {
 
     /// Edits a parameter's key at the step `at`. That drops its events up to the last key, which they would
     /// overrule. Before its first key ever, it holds the value that it has at the step `now`.
-    pub(crate) fn edit_key(
-        &mut self,
-        index: usize,
-        at: u32,
-        edit: KeyEdit,
-        now: u32,
-    ) -> Result<()> {
+    fn edit_key(&mut self, index: usize, at: u32, edit: KeyEdit, now: u32) -> Result<()> {
         let (spec, mut keys) = (self.spec(index), self.keys(index));
         if !spec.eases() {
             return Err(Error::usage(format!("{} cannot have keyframes", spec.name)));
@@ -193,13 +313,8 @@ impl Piece {
         });
     }
 
-    /// Gives a parameter the first value and the keyframes that it has in another piece.
-    pub(crate) fn ease_as(&mut self, index: usize, other: &Self) {
-        self.set_keys(index, other.value(index).clone(), other.keys(index));
-    }
-
     /// Adds a trait, in place of its parameters' events and any other trait's hold on them.
-    pub(crate) fn vary(&mut self, new: Trait) {
+    pub(super) fn vary(&mut self, new: Trait) {
         for index in new.parameters() {
             self.set_keys(index, self.value(index).clone(), self.keys(index));
         }
@@ -208,20 +323,20 @@ impl Piece {
         self.draw_traits();
     }
 
-    /// Takes those of another piece's traits that would not change its picture.
-    pub(crate) fn vary_as(&mut self, other: &Self) {
-        self.traits.clone_from(&other.traits);
-        for index in other.traits.iter().flat_map(Trait::parameters) {
-            let sets = |event: &Event| event.set.iter().any(|change| change.0 == index);
+    fn restore_traits(&mut self, traits: Vec<Trait>) {
+        self.traits.clone_from(&traits);
+        for index in traits.iter().flat_map(Trait::parameters) {
             let mut reseeds = self.events.iter().filter(|event| event.seed.is_some());
-            if !(self.draws(self.seed, index, self.value(index)) && reseeds.all(sets)) {
+            if !(self.draws(self.seed, index, self.value(index))
+                && reseeds.all(|event| event.sets(index)))
+            {
                 self.lock(index);
             }
         }
     }
 
     /// Keeps a parameter at the value that was drawn.
-    pub(crate) fn lock(&mut self, index: usize) {
+    pub(super) fn lock(&mut self, index: usize) {
         self.events.iter_mut().for_each(|event| event.pinned.retain(|&other| other != index));
         self.traits.retain_mut(|known| match &mut known.spread {
             Spread::Between(own, _) => *own != index,
@@ -234,7 +349,8 @@ impl Piece {
         });
     }
 
-    /// Gives each seed its values, but for those that an event has pinned.
+    /// Gives each seed the values that it draws, but for those that an event has pinned. A piece's values
+    /// are always the drawn ones, so the timeline and the player know nothing of traits.
     pub(super) fn draw_traits(&mut self) {
         let put =
             |old: &mut Value, new: Value| *old = if is_same(old, &new) { old.clone() } else { new };
@@ -255,23 +371,7 @@ impl Piece {
         }
     }
 
-    /// Settles on one option of a trait whose options have names. Says whether there is such a trait.
-    pub(crate) fn choose(&mut self, name: &str, option: &str) -> Result<bool> {
-        let is_meant = |known: &&Trait| known.name.eq_ignore_ascii_case(name.trim());
-        let variants = self.traits.iter().find(is_meant).map_or(&[][..], Trait::variants);
-        let names: Vec<_> = variants.iter().filter_map(|variant| variant.name.as_deref()).collect();
-        if names.is_empty() {
-            return Ok(false);
-        }
-        let chosen = match find_name(name.trim(), option, names) {
-            Err(_) if self.sketch().index_of(name).is_ok() => return Ok(false),
-            found => variants[found?].set.clone(),
-        };
-        chosen.into_iter().for_each(|(index, value)| self.assign(index, value));
-        Ok(true)
-    }
-
-    /// Hears that a parameter is to have another value. Looks that had the piece's own keep up with it.
+    /// Gives a new value to the looks that have the piece's own value for a parameter.
     pub(super) fn move_looks(&mut self, index: usize, value: &Value) {
         let old = self.value(index).clone();
         for look in self.looks.iter_mut().flatten() {

@@ -116,7 +116,7 @@ impl Piece {
                     merged.vary(new.clone())
                 }
                 None if was.is_some() || live.history_of(index) != before => {
-                    merged.ease_as(index, &chosen)
+                    merged.set_keys(index, chosen.value(index).clone(), chosen.keys(index))
                 }
                 _ => {}
             }

@@ -19,6 +19,7 @@ mod traits;
 use std::ops::Range;
 
 pub(crate) use carry::carry;
+pub(crate) use edit::Edit;
 pub(crate) use keyframes::{Key, KeyEdit};
 pub(crate) use layer::Layer;
 pub(crate) use looks::{LOOKS, Look, Looks};

@@ -4,10 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::Piece;
+use super::edit::Edit;
 use super::output::Output;
 use super::toml::parse_trait;
 use crate::error::{Error, find_name};
 use crate::limits;
+use crate::sketch::Spec;
 
 impl Piece {
     /// Sets a parameter from text, as `--set` does, or picks an option of a trait by their names.
@@ -16,15 +18,8 @@ impl Piece {
     ///
     /// If the sketch has no such parameter, or the parameter does not allow the value.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        if self.choose(name, value)? {
-            return Ok(());
-        }
-        let index = self.sketch().index_of(name)?;
-        let value = self.spec(index).parse_setting(value, Path::new(""))?;
-        self.move_looks(index, &value);
-        self.assign(index, value);
-        self.layer_mut().drives.remove(&index);
-        Ok(())
+        let parse = |spec: &Spec| spec.parse_setting(value, Path::new(""));
+        self.apply(Edit::parse(self, name, value, parse)?, 0)
     }
 
     /// Has a formula set a number parameter at each step, as `--drive` does. An empty one ends that.
@@ -34,8 +29,7 @@ impl Piece {
     /// If there is no such number, changing it restarts the sketch, or the formula is wrong.
     pub fn set_drive(&mut self, name: &str, formula: &str) -> Result<(), Error> {
         let index = self.sketch().index_of(name)?;
-        self.drive(index, self.spec(index).parse_drive(formula)?);
-        Ok(())
+        self.apply(Edit::Drive(index, self.spec(index).parse_drive(formula)?), 0)
     }
 
     /// Lets the seed draw a value, from the text of an entry of `[vary]`, as in `["ember", "ink"]` or
@@ -45,8 +39,7 @@ impl Piece {
     ///
     /// Whenever that entry would be refused in a piece file.
     pub fn set_vary(&mut self, name: &str, values: &str) -> Result<(), Error> {
-        self.vary(parse_trait(self, name, values, Path::new(name))?);
-        Ok(())
+        self.apply(Edit::Vary(parse_trait(self, name, values, Path::new(name))?), 0)
     }
 
     /// Makes it a seamless loop that starts from its moment, as `--loop` does. A loop has no

@@ -12,6 +12,13 @@ impl TimedPiece {
         Self { timeline: piece.timeline(), piece }
     }
 
+    /// The piece as it would be with one more event.
+    pub fn with(&self, event: Option<&Event>) -> Piece {
+        let mut piece = self.piece.clone();
+        event.into_iter().for_each(|event| piece.insert(event.clone()));
+        piece
+    }
+
     /// Adds an event, as [`Piece::insert`] does.
     pub fn perform(&mut self, event: Event) {
         if self.piece.has_events_after(event.step) {

@@ -1,12 +1,17 @@
 //! Traits: parameters whose values the seed draws, so that a piece is a series.
 
-use crate::error::Result;
+use crate::canvas::{Color, Palette};
+use crate::error::{Error, Result};
 use crate::math::Random;
-use crate::sketch::{Entry, Spec, Value};
+use crate::sketch::{Entry, Kind, Spec, Value};
 use crate::timeline::Changes;
 
 /// Keeps the traits' random streams apart from a sketch's own.
 const STREAM: u64 = 0x7661_7279 << 32;
+
+/// How far a number varies at first: by this factor each way, or this share of a linear slider.
+const FACTOR: f64 = 2.0;
+const SHARE: f64 = 0.15;
 
 /// One entry of `[vary]`.
 #[derive(Debug, Clone, PartialEq)]
@@ -61,6 +66,45 @@ impl Trait {
     pub fn between(spec: &Spec, index: usize, ends: [Value; 2]) -> Result<Self> {
         spec.check_ends(&ends)?;
         Ok(Self { name: spec.name.into(), spread: Spread::Between(index, ends) })
+    }
+
+    /// A first trait for a parameter: values near this one, or all of its options.
+    pub fn around(spec: &Spec, index: usize, value: Value) -> Result<Self> {
+        let options = match (spec.kind, &value) {
+            (Kind::Choice(names), _) => names.iter().copied().map(Value::Choice).collect(),
+            (Kind::Switch, _) => vec![Value::Switch(false), Value::Switch(true)],
+            (_, Value::Palette(own)) => {
+                let others =
+                    Palette::named().filter(|other| other != own && other.to_string() != "gray");
+                [own.clone()].into_iter().chain(others).map(Value::Palette).collect()
+            }
+            (_, Value::Color(_)) => {
+                let way = [value, Value::Color(Color::hex(0x808080))];
+                return Self::between(
+                    spec,
+                    index,
+                    [0.0, 0.3].map(|share| spec.between(&way, share)),
+                );
+            }
+            _ if let Some(number) = value.number() => {
+                let reach = match spec.range[1] - spec.range[0] {
+                    length if length.is_finite() && length < 1e9 => SHARE * length,
+                    _ => number.abs().max(1.0) / FACTOR,
+                };
+                let ends = match spec.log && number > 0.0 {
+                    true => [number / FACTOR, number * FACTOR],
+                    false => [number - reach, number + reach],
+                };
+                return Self::between(spec, index, ends.map(|end| spec.nearest(end, 3)));
+            }
+            _ => {
+                let name = spec.name;
+                return Err(Error::usage(format!(
+                    "to vary {name}, list its values under [vary] in the piece's file"
+                )));
+            }
+        };
+        Ok(Self::among(spec, index, options))
     }
 
     /// The positions of the parameters that it sets.

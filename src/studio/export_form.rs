@@ -5,8 +5,8 @@ use egui::Ui;
 use super::controls::{self, HEIGHT};
 use crate::export::{Codec, Format};
 use crate::flow::STEPS_PER_SECOND;
-use crate::live::{Amendment, Command, Exporting, Order, Status};
-use crate::piece::Output;
+use crate::live::{Command, Exporting, Order, Status};
+use crate::piece::{Edit, Output};
 use crate::units::Rate;
 
 const FORMATS: [(&str, Format); 7] = [
@@ -104,9 +104,9 @@ impl ExportForm {
         let kept = left_out.filter(|_| ui.button("Keep the live changes in it").clicked()).map(
             |[_, last]| {
                 let range = [0, (status.plan.range()[1] as u32).max(last + 1)];
-                Command::Amend {
+                Command::Edit {
                     sketch: status.sketch.clone(),
-                    amendment: Amendment::Range(Some(range)),
+                    edit: Edit::Range(Some(range)),
                     gesture: None,
                 }
             },

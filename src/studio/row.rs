@@ -10,8 +10,8 @@ use super::formula_box::FormulaBox;
 use super::timeline::diamond;
 use crate::error::Result;
 use crate::formula::{Input, Purpose};
-use crate::live::{Amendment, Command, Shelf, Status};
-use crate::piece::{Key, KeyEdit};
+use crate::live::{Command, Shelf, Status};
+use crate::piece::{Edit, Key, KeyEdit};
 use crate::sketch::{Kind, Spec, Value};
 
 /// The width of the button for a keyframe, in points.
@@ -75,9 +75,9 @@ impl<'a> Row<'a> {
         };
         let known = self.status.plan.trait_of(self.index).filter(|_| self.shows_seeds());
         let range = known.and_then(|known| die::range(ui, spec, known));
-        let asked = line.inner.or(below).or(range.map(|amendment| self.amend(amendment)));
+        let asked = line.inner.or(below).or(range.map(|edit| self.edit(edit)));
         // Or a drag would leave a keyframe at every step.
-        let rests = matches!(&asked, Some(Command::Amend { amendment: Amendment::Key { edit: KeyEdit::Set(new), .. }, .. }) if new != value);
+        let rests = matches!(&asked, Some(Command::Edit { edit: Edit::Key { edit: KeyEdit::Set(new), .. }, .. }) if new != value);
         (rests && self.status.playing)
             .then_some(Command::RestAt(self.status.position))
             .into_iter()
@@ -120,14 +120,14 @@ impl<'a> Row<'a> {
                         asked = Some(self.drive(""));
                     }
                 }
-                let (text, amendment) = die::switch(self.index, known);
+                let (text, edit) = die::switch(self.index, known);
                 if ui.button(text).clicked() {
-                    asked = Some(self.amend(Ok(amendment)));
+                    asked = Some(self.edit(Ok(edit)));
                 }
             });
         }
-        if let Some(amendment) = has_die.then(|| die::show(ui, self.index, known)).flatten() {
-            asked = Some(self.amend(Ok(amendment)));
+        if let Some(edit) = has_die.then(|| die::show(ui, self.index, known)).flatten() {
+            asked = Some(self.edit(Ok(edit)));
         }
         if let Some(keys) = &self.keys {
             let (area, button) = ui.allocate_exact_size([KEY, HEIGHT].into(), Sense::CLICK);
@@ -179,19 +179,15 @@ impl<'a> Row<'a> {
     }
 
     fn key(&self, edit: KeyEdit) -> Command {
-        self.amend(Ok(Amendment::Key { index: self.index, at: self.status.key_step, edit }))
+        self.edit(Ok(Edit::Key { index: self.index, at: self.status.key_step, edit }))
     }
 
     fn drive(&self, text: &str) -> Command {
-        self.amend(self.spec.parse_drive(text).map(|drive| Amendment::Drive(self.index, drive)))
+        self.edit(self.spec.parse_drive(text).map(|drive| Edit::Drive(self.index, drive)))
     }
 
-    fn amend(&self, amendment: Result<Amendment>) -> Command {
+    fn edit(&self, edit: Result<Edit>) -> Command {
         let (sketch, gesture) = (self.status.sketch.clone(), Some(self.gesture));
-        amendment.map_or_else(Command::Complain, |amendment| Command::Amend {
-            sketch,
-            amendment,
-            gesture,
-        })
+        edit.map_or_else(Command::Complain, |edit| Command::Edit { sketch, edit, gesture })
     }
 }

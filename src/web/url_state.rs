@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::piece::Piece;
+use crate::piece::{Edit, Piece};
 use crate::sketch::{Kind, Spec, Value};
 use crate::timeline::Event;
 
@@ -36,11 +36,7 @@ impl UrlState {
         let mut piece = own.clone();
         self.seed.inspect(|&seed| piece.set_seed(seed));
         for (name, text) in &self.settings {
-            if !piece.choose(name, text)? {
-                let index = piece.sketch().index_of(name)?;
-                piece.assign(index, parse_value(piece.spec(index), text)?);
-                piece.drive(index, None);
-            }
+            piece.apply(Edit::parse(&piece, name, text, |spec| parse_value(spec, text))?, 0)?;
         }
         if let Some(first) = self.events.first() {
             if piece.loop_steps.is_some() {

@@ -1,35 +1,10 @@
 //! Moving about in time, and the edits that are for the whole of a piece and not from a step on.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use super::Session;
 use crate::error::{Error, Result};
-use crate::formula::Program;
 use crate::limits;
 use crate::live::history::Snapshot;
-use crate::piece::{KeyEdit, Piece, Trait};
-use crate::sketch::Value;
-
-#[derive(Clone)]
-pub(crate) enum Amendment {
-    /// For the parameter at this position.
-    Drive(usize, Option<Arc<Program>>),
-    /// Lets the seed draw it: between two values, or as it did before or might well.
-    Vary(usize, Option<[Value; 2]>),
-    /// Keeps it at its value, whatever the seed.
-    Lock(usize),
-    /// Gives it this value for all time, in place of its keyframes.
-    Assign(usize, Value),
-    /// `at` is a step as keyframes count them.
-    Key { index: usize, at: u32, edit: KeyEdit },
-    /// The first step of a clip, and the one after its last.
-    Range(Option<[u32; 2]>),
-    /// An empty path is none.
-    Sound(PathBuf),
-    /// Drops the events, and keeps the seed and values that they end on, where there are no keyframes.
-    Settle,
-}
+use crate::piece::{Edit, Piece, Trait, carry};
 
 impl Session {
     fn refuse_in_a_take(&self, what: &str) -> Result<()> {
@@ -53,43 +28,43 @@ impl Session {
         Ok(())
     }
 
-    /// Amendments with the same `gesture` are undone together.
-    pub fn amend(&mut self, amendment: Amendment, gesture: Option<u64>) -> Result<()> {
+    /// Edits with the same `gesture` are undone together.
+    pub fn edit(&mut self, edit: Edit, gesture: Option<u64>) -> Result<()> {
         self.refuse_in_a_take("change its drives, traits, keyframes, range or sound")?;
-        let Snapshot { mut piece, mut step, .. } = self.snapshot(Vec::new());
-        match amendment {
-            Amendment::Drive(index, drive) => piece.drive(index, drive),
-            Amendment::Vary(index, None) => piece.vary(self.trait_for(index)?),
-            Amendment::Vary(index, Some(ends)) => {
-                piece.vary(Trait::between(piece.spec(index), index, ends)?)
-            }
-            Amendment::Assign(index, value) => piece.assign(index, value),
-            Amendment::Lock(index) => piece.lock(index),
-            Amendment::Key { index, at, edit } => piece.edit_key(index, at, edit, step)?,
-            Amendment::Range(range) => {
-                let range = range.map(|range| range.map(|end| f64::from(end.min(limits::STEPS))));
-                if range.is_some_and(|[first, end]| first >= end) {
-                    return Err(Error::usage("the range must end after it starts"));
-                }
-                // It has no part in the picture, so there is nothing to replay.
-                return self.undoably(Vec::new(), gesture, |session| {
-                    session.timed.piece.steps = range;
-                    session.replan();
-                    Ok(())
-                });
-            }
-            Amendment::Sound(path) => {
-                piece.set_sound(path)?;
-                step = if piece.sound.is_some() { 0 } else { step };
-            }
-            Amendment::Settle => {
-                let mut settled = Piece { steps: piece.steps, ..piece.as_left_at(u32::MAX) };
-                let keyed = piece.parameters().filter(|&index| !piece.keys(index).is_empty());
-                keyed.for_each(|index| settled.ease_as(index, &piece));
-                piece = settled;
-            }
+        if !edit.changes_picture() {
+            return self.undoably(Vec::new(), gesture, |session| session.edit_in_place(edit));
         }
+        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        let is_sound = matches!(edit, Edit::Sound(_));
+        let edit = match edit {
+            Edit::VaryAround(index) => self.opened_trait(index).map_or(edit, Edit::Vary),
+            _ => edit,
+        };
+        piece.apply(edit, step)?;
+        let step = if is_sound && piece.sound.is_some() { 0 } else { step };
         self.undoably(Vec::new(), gesture, |session| session.load(&piece, step))
+    }
+
+    /// Makes an edit that has no part in the picture, so that there is nothing to replay.
+    pub(super) fn edit_in_place(&mut self, edit: Edit) -> Result<()> {
+        self.timed.piece.apply(edit, self.step)?;
+        self.replan();
+        Ok(())
+    }
+
+    /// The piece as it stands, with another seed: at the same moment, or at the one that a still shows.
+    pub fn with_seed(&self, seed: u32, same_moment: bool) -> Piece {
+        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        let mut piece = if same_moment { piece.still(step.into()) } else { piece.as_left_at(step) };
+        piece.set_seed(seed);
+        piece
+    }
+
+    /// The trait that a parameter had when the piece was opened.
+    fn opened_trait(&self, index: usize) -> Option<Trait> {
+        let sketch = self.piece().sketch();
+        let opened = Some(&self.model).filter(|opened| opened.sketch().name == sketch.name)?;
+        carry(opened, sketch, 0).0.trait_of(index).cloned()
     }
 
     /// The piece to export. A clip with a range is that stretch of the timeline. Any other starts

@@ -4,7 +4,7 @@ use super::Session;
 use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
 use crate::math::Point;
-use crate::piece::{KeyEdit, Piece};
+use crate::piece::{Edit, KeyEdit, Piece};
 use crate::sketch::Value;
 use crate::sound::Heard;
 use crate::timeline::{Changes, Event};
@@ -40,9 +40,10 @@ impl Session {
 
     pub(super) fn apply(&mut self, changes: Vec<(usize, Value)>, clear: bool) -> Result<()> {
         if self.performs() {
-            if changes.iter().any(|change| self.piece().trait_of(change.0).is_some()) {
-                changes.iter().for_each(|change| self.timed.piece.lock(change.0));
-                self.replan();
+            for &(index, _) in &changes {
+                if self.piece().trait_of(index).is_some() {
+                    self.edit_in_place(Edit::Lock(index))?;
+                }
             }
             self.set_next(changes).clear |= clear;
             return Ok(());
@@ -50,14 +51,15 @@ impl Session {
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
         for (index, value) in changes {
             if !piece.is_eased(index, step) {
-                piece.set_between_cuts(index, value, step);
+                piece.apply(Edit::SetBetweenCuts(index, value), step)?;
             } else if self.playing {
                 let name = piece.spec(index).name;
                 return Err(Error::usage(format!(
                     "{name} has keyframes, and a loop has no live changes; pause to set a keyframe"
                 )));
             } else {
-                piece.edit_key(index, self.key_clock(), KeyEdit::Set(value), step)?;
+                let (at, edit) = (self.key_clock(), KeyEdit::Set(value));
+                piece.apply(Edit::Key { index, at, edit }, step)?;
             }
         }
         self.load(&piece, step)
@@ -84,7 +86,7 @@ impl Session {
         }
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
         if same_moment || self.is_composed() || piece.loop_steps.is_some() {
-            piece.reseed_at(step, seed);
+            piece.apply(Edit::Reseed(seed), step)?;
             let start = self.timed.timeline.run_at(step).0;
             return self.load(&piece, if same_moment { step } else { start });
         }

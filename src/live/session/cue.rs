@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Session, weigh};
 use crate::error::Result;
 use crate::live::history::Snapshot;
-use crate::piece::{Look, Looks, Piece};
+use crate::piece::{Edit, Look, Looks, Piece};
 use crate::sketch::{Value, is_same};
 use crate::timeline::{Changes, Event};
 
@@ -92,8 +92,7 @@ impl Session {
         for (index, value) in &values {
             if self.piece().trait_of(*index).is_some() && !self.piece().draws(ruling, *index, value)
             {
-                self.timed.piece.lock(*index);
-                self.replan();
+                self.edit_in_place(Edit::Lock(*index))?;
             }
         }
         let event = self.set_next(values);

@@ -9,7 +9,6 @@ mod cue;
 mod resize;
 mod revisit;
 mod undo;
-mod vary;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,12 +18,11 @@ use super::renderer::{RenderState, Renderer, Sketches};
 use super::status::Picture;
 use crate::error::Result;
 use crate::limits;
-use crate::piece::{Output, Piece, TimedPiece, carry};
+use crate::piece::{Edit, Output, Piece, TimedPiece, carry};
 use crate::sketch::{Catalog, Past, Value};
 use crate::sound::Heard;
 use crate::timeline::Event;
 use crate::units::reshape;
-pub(crate) use amend::Amendment;
 pub(super) use cue::Cue;
 use resize::PendingRenderer;
 
@@ -252,10 +250,7 @@ impl Session {
     }
 
     fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
-        let mut piece = self.piece().clone();
-        if let Some(pending) = &self.pending {
-            piece.insert(pending.clone());
-        }
+        let piece = self.timed.with(self.pending.as_ref());
         Snapshot {
             piece,
             step: self.step + u32::from(self.pending.is_some()),
@@ -324,12 +319,6 @@ impl Session {
         Ok(())
     }
 
-    /// For what is saved from now on. It has no part in the picture.
-    fn set_output(&mut self, output: &Output) {
-        let size = output.size.filter(|&size| Output::fits(size, self.piece().canvas));
-        self.timed.piece.output = Output { size, ..output.clone() };
-    }
-
     /// Goes on at the same moment with new code, and returns notes on what could not be kept. It
     /// is not a change to undo, since the editor does that.
     pub fn recode(&mut self, Sketches { catalog, renderer }: Sketches) -> Result<Vec<String>> {
@@ -343,7 +332,7 @@ impl Session {
 
     pub fn set_canvas(&mut self, canvas: [u32; 2]) -> Result<()> {
         let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
-        piece.set_canvas(canvas)?;
+        piece.apply(Edit::Canvas(canvas), step)?;
         self.replace(&piece, step)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Session;
 use crate::error::Result;
 use crate::live::history::Snapshot;
-use crate::piece::{Difference, Piece, carry};
+use crate::piece::{Difference, Edit, Piece, carry};
 use crate::sketch::Entry;
 
 /// The piece for a sketch whose code may have changed since.
@@ -39,7 +39,7 @@ impl Session {
         let has_new_looks = looks.map(|looks| self.set_looks(looks)).is_some();
         let has_new_output = new.output != self.opened.output;
         if has_new_output && is_shown {
-            self.set_output(&new.output);
+            self.edit_in_place(Edit::Output(new.output.clone()))?;
         }
         (self.model, self.opened) = (new.clone(), new);
         Ok(has_changed || has_new_looks || has_new_output)

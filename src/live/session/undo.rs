@@ -3,6 +3,7 @@
 use super::Session;
 use crate::error::{Error, Result};
 use crate::live::history::Snapshot;
+use crate::piece::Edit;
 use crate::timeline::Event;
 
 impl Session {
@@ -51,8 +52,7 @@ impl Session {
         if then.only_looks {
             let now = Snapshot { only_looks: true, ..self.snapshot(Vec::new()) };
             self.history.stack(!forward).push_back(now);
-            self.timed.piece.looks = then.piece.looks;
-            self.replan();
+            self.edit_in_place(Edit::Looks(then.piece.looks))?;
             return Ok(true);
         }
         let eased: Vec<usize> = then
@@ -78,15 +78,16 @@ impl Session {
             let fixed: Vec<_> = fixed.map(|&index| (index, settings[index].clone())).collect();
             if !eased.is_empty() {
                 let mut piece = now.piece.clone();
-                eased.iter().for_each(|&index| piece.ease_as(index, &then.piece));
+                for &index in &eased {
+                    piece.apply(Edit::keys_as_in(&then.piece, index), now.step)?;
+                }
                 self.load(&piece, now.step)?;
             }
             if !fixed.is_empty() {
                 self.apply(fixed, false)?;
             }
             if self.piece().traits != then.piece.traits {
-                self.timed.piece.vary_as(&then.piece);
-                self.replan();
+                self.edit_in_place(Edit::RestoreTraits(then.piece.traits.clone()))?;
             }
         } else if self.recording && same_stage {
             // A take cannot go back in time, so it starts the earlier seed again, with its values.

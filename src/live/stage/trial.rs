@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::live::renderer::Renderer;
 use crate::live::session::{Cue, Session};
 use crate::live::status::Picture;
-use crate::piece::{Output, Piece};
+use crate::piece::{Edit, Output, Piece};
 use crate::sketch::{Entry, Value};
 use crate::timeline::between;
 
@@ -51,11 +51,12 @@ impl Trial {
             .map(|(index, to)| (index, std::mem::replace(&mut settings[index], to.clone()), to));
         let eased: Vec<_> = eased.collect();
         old.looks = Default::default();
-        let new = (cue.seed.is_some() || !sudden.is_empty()).then(|| {
-            let mut new = Piece { seed: cue.seed.unwrap_or(old.seed), ..old.clone() };
-            sudden.into_iter().for_each(|(index, value)| new.assign(index, value));
-            new
-        });
+        let new = (cue.seed.is_some() || !sudden.is_empty())
+            .then(|| {
+                let mut new = Piece { seed: cue.seed.unwrap_or(old.seed), ..old.clone() };
+                new.apply(Edit::Assign(sudden), 0).ok().map(|()| new)
+            })
+            .flatten();
         let ((send, answer), wanted) = (channel(), Arc::new(()));
         let mut way =
             Way { eased, renderer: session.another_renderer(), wanted: Arc::downgrade(&wanted) };
@@ -134,9 +135,10 @@ impl Way {
     fn draw(&mut self, piece: &Piece, t: f64) -> Option<Picture> {
         self.wanted.upgrade()?;
         let mut piece = piece.clone();
-        for (index, from, to) in &self.eased {
-            piece.assign(*index, if t < 1.0 { between(from, to, t) } else { to.clone() });
-        }
+        let at_t = |(index, from, to): &(usize, Value, Value)| {
+            (*index, if t < 1.0 { between(from, to, t) } else { to.clone() })
+        };
+        piece.apply(Edit::Assign(self.eased.iter().map(at_t).collect()), 0).ok()?;
         let longer = f64::from(piece.canvas[0].max(piece.canvas[1]));
         self.renderer.finish(&piece, Output::size_within([SIDE.min(longer); 2], piece.canvas)).ok()
     }

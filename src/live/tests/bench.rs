@@ -10,9 +10,8 @@ use crate::live::engine::Engine;
 use crate::live::pace::STEP;
 use crate::live::recode::Coding;
 use crate::live::renderer::Sketches;
-use crate::live::session::Amendment;
 use crate::live::status::{Medium, Picture, Status};
-use crate::piece::Piece;
+use crate::piece::{Edit, Piece};
 use crate::player::Player;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Origin, Sources};
@@ -168,12 +167,8 @@ impl Bench {
         self.send([Command::Set { sketch, index, value, gesture: self.status.obeyed }]);
     }
 
-    pub fn amend(&mut self, amendment: Amendment) {
-        self.send([Command::Amend {
-            sketch: self.status.sketch.clone(),
-            amendment,
-            gesture: None,
-        }]);
+    pub fn edit(&mut self, edit: Edit) {
+        self.send([Command::Edit { sketch: self.status.sketch.clone(), edit, gesture: None }]);
     }
 
     pub fn setting(&self, name: &str) -> String {

@@ -4,8 +4,7 @@ use super::bench::*;
 use crate::export::Format;
 use crate::live::command::Command;
 use crate::live::exporter::Order;
-use crate::live::session::Amendment;
-use crate::piece::Piece;
+use crate::piece::{Edit, Piece};
 use crate::units::Rate;
 
 fn order(format: Format) -> Command {
@@ -23,7 +22,7 @@ fn a_still_is_the_moment_and_a_clip_is_the_range_or_else_the_values_as_they_stan
         bench.send([order(format)]);
         bench.finish_files();
     }
-    bench.amend(Amendment::Range(Some([30, 90])));
+    bench.edit(Edit::Range(Some([30, 90])));
     bench.send([order(Format::Folder)]);
     bench.finish_files();
     let mut settled = Piece::new::<Specks>(1);
@@ -41,7 +40,7 @@ fn a_still_is_the_moment_and_a_clip_is_the_range_or_else_the_values_as_they_stan
 #[test]
 fn an_export_shows_its_progress_while_the_piece_plays_and_can_be_cancelled() {
     let mut bench = Bench::specks();
-    bench.amend(Amendment::Range(Some([0, 500_000])));
+    bench.edit(Edit::Range(Some([0, 500_000])));
     bench.send([order(Format::Gif), order(Format::Png)]);
     assert!(bench.said[0].contains("an export is running"));
     let start = std::time::Instant::now();

@@ -2,8 +2,7 @@
 
 use super::bench::*;
 use crate::live::command::Command;
-use crate::live::session::Amendment;
-use crate::piece::{KeyEdit, Piece};
+use crate::piece::{Edit, KeyEdit, Piece};
 use crate::sketch::Value;
 use crate::timeline::Ease;
 
@@ -14,7 +13,7 @@ fn typed(rest: &str) -> Piece {
 }
 
 fn key(bench: &mut Bench, at: u32, edit: KeyEdit) {
-    bench.amend(Amendment::Key { index: COUNT, at, edit });
+    bench.edit(Edit::Key { index: COUNT, at, edit });
 }
 
 #[test]
@@ -34,7 +33,7 @@ fn any_moment_can_be_sought_and_what_was_performed_is_there_again() {
         bench.send([command]);
         assert!(bench.pixels() == drawn(&piece, step) && bench.setting("count") == count, "{step}");
     }
-    bench.amend(Amendment::Settle);
+    bench.edit(Edit::Settle);
     assert!(
         bench.status.performed.is_none() && bench.pixels() == drawn(&typed("params.count = 90"), 0)
     );
@@ -72,7 +71,7 @@ fn keys_are_added_moved_eased_and_deleted_and_each_is_undone() {
     bench.send([Command::Pause]);
     bench.set("count", "3");
     bench.send([Command::RestAt(15)]);
-    bench.amend(Amendment::Settle);
+    bench.edit(Edit::Settle);
     assert!(bench.pixels() == seen[1]);
 }
 
@@ -100,7 +99,7 @@ fn a_loop_s_keys_are_kept_closed() {
 fn a_drive_moves_the_status_outlasts_its_slider_and_goes_with_a_reset() {
     let mut bench = Bench::specks();
     let drive = bench.status.sketch.specs[COUNT].parse_drive("count + 60*t").unwrap();
-    bench.amend(Amendment::Drive(COUNT, drive));
+    bench.edit(Edit::Drive(COUNT, drive));
     bench.play(12);
     bench.send([Command::Pause]);
     bench.set("count", "5");
@@ -116,7 +115,7 @@ fn a_drive_moves_the_status_outlasts_its_slider_and_goes_with_a_reset() {
 #[test]
 fn the_range_outlasts_changes_and_is_recorded_to_the_frame() {
     let mut bench = Bench::specks();
-    bench.amend(Amendment::Range(Some([20, 30])));
+    bench.edit(Edit::Range(Some([20, 30])));
     bench.send([Command::Pause, Command::Seed(Some(4))]);
     bench.set("count", "70");
     bench.send([Command::SavePiece, Command::RecordRange]);
@@ -147,7 +146,7 @@ fn rewound() -> (Bench, Piece) {
 #[test]
 fn a_piece_that_is_saved_from_an_earlier_moment_keeps_what_comes_later() {
     let (mut bench, performed) = rewound();
-    bench.amend(Amendment::Range(Some([1, 30])));
+    bench.edit(Edit::Range(Some([1, 30])));
     bench.send([Command::SavePiece]);
     let saved = bench.open("out/specks-0001.toml", &catalog::<Specks>());
     assert!(saved.events == performed.events && saved.events.len() == 2);

@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use super::bench::*;
 use crate::live::browse::{Choice, Grid, Shelf};
 use crate::live::command::Command;
-use crate::live::session::Amendment;
 use crate::math::Random;
-use crate::piece::Piece;
+use crate::piece::{Edit, Piece, Trait};
 use crate::sketch::{Catalog, Preset, Value};
 
 const SERIES: &str = "# Sparse or dense.\nsketch = 'specks'\nseed = 1\n\
@@ -60,12 +59,13 @@ fn a_new_seed_draws_new_values_until_one_is_set_or_locked() {
     bench.send([Command::Seed(Some(3))]);
     assert_eq!(bench.setting("count"), count_for(3));
 
-    bench.amend(Amendment::Lock(COUNT));
+    bench.edit(Edit::Lock(COUNT));
     bench.send([Command::Seed(Some(4))]);
     assert_eq!(bench.setting("count"), count_for(3));
-    bench.amend(Amendment::Vary(COUNT, None));
+    bench.edit(Edit::VaryAround(COUNT));
     assert_eq!(bench.setting("count"), count_for(4));
-    bench.amend(Amendment::Vary(COUNT, Some([Value::Integer(2), Value::Integer(2)])));
+    let ends = [Value::Integer(2), Value::Integer(2)];
+    bench.edit(Edit::Vary(Trait::between(bench.status.plan.spec(COUNT), COUNT, ends).unwrap()));
     assert_eq!(bench.setting("count"), "2");
     bench.send([Command::Reset]);
     assert!(bench.status.plan.traits.is_empty());
@@ -99,8 +99,8 @@ fn whatever_is_done_the_saved_piece_draws_what_is_shown() {
                     bench.set(["count", "key"][random.index(2)], &(1 + random.index(3)).to_string())
                 }
                 3 => bench.set("fade", "0.5"),
-                4 => bench.amend(Amendment::Lock(index)),
-                5 => bench.amend(Amendment::Vary(index, None)),
+                4 => bench.edit(Edit::Lock(index)),
+                5 => bench.edit(Edit::VaryAround(index)),
                 6 | 7 => bench
                     .send([random.pick(&[Command::Undo, Command::Undo, Command::Redo]).clone()]),
                 8 => bench.send([Command::Pause]),

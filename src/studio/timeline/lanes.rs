@@ -3,8 +3,8 @@
 use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
 
 use super::{Axis, KeyName, Pass, lane};
-use crate::live::{Amendment, Command, Status};
-use crate::piece::{Key, KeyEdit};
+use crate::live::{Command, Status};
+use crate::piece::{Edit, Key, KeyEdit};
 use crate::studio::controls::{MOVING, ink};
 
 const HEIGHT: f32 = 16.0;
@@ -67,7 +67,7 @@ fn show_keys(
             .filter(|_| response.dragged() || response.drag_stopped());
         let at = held.map_or(name.at, |place| axis.step(place.x).saturating_sub(start));
         if response.drag_stopped() && at != name.at {
-            pass.amend(Amendment::Key { index, at: name.at, edit: KeyEdit::Move(at) });
+            pass.edit(Edit::Key { index, at: name.at, edit: KeyEdit::Move(at) });
             name.at = at;
         }
         if response.clicked() {

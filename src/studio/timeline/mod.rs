@@ -8,7 +8,8 @@ mod tools;
 
 use egui::{Rect, Sense, Stroke, Ui};
 
-use crate::live::{Amendment, Command, Status};
+use crate::live::{Command, Status};
+use crate::piece::Edit;
 use axis::Axis;
 pub(super) use lanes::diamond;
 
@@ -45,9 +46,9 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn amend(&mut self, amendment: Amendment) {
+    fn edit(&mut self, edit: Edit) {
         let sketch = self.status.sketch.clone();
-        self.commands.push(Command::Amend { sketch, amendment, gesture: None });
+        self.commands.push(Command::Edit { sketch, edit, gesture: None });
     }
 
     /// The step of the piece from which keyframes count.

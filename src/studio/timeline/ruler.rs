@@ -4,7 +4,7 @@ use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Sense, Stroke, Ui};
 
 use super::{Axis, Pass, lane};
 use crate::flow::STEPS_PER_SECOND;
-use crate::live::Amendment;
+use crate::piece::Edit;
 use crate::studio::controls::MOVING;
 
 const HEIGHT: f32 = 22.0;
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis) {
             range[end] = if end == 0 { step.min(range[1] - 1) } else { step.max(range[0] + 1) };
         }
         if handle.drag_stopped() && range != pass.range() {
-            pass.amend(Amendment::Range(Some(range)));
+            pass.edit(Edit::Range(Some(range)));
         }
     }
     let [left, right] = range.map(|end| axis.x(end.into()));

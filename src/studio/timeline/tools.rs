@@ -7,8 +7,8 @@ use super::{KeyName, Pass};
 use crate::error::Result;
 use crate::flow::STEPS_PER_SECOND;
 use crate::limits;
-use crate::live::{Amendment, Command};
-use crate::piece::KeyEdit;
+use crate::live::Command;
+use crate::piece::{Edit, KeyEdit};
 use crate::studio::controls;
 use crate::timeline::Ease;
 use crate::units::{parse_number, without_unit};
@@ -62,11 +62,11 @@ pub(super) fn transport(ui: &mut Ui, pass: &mut Pass) {
         if from.is_some() || to.is_some() {
             // A start that is past the end takes the end along.
             let end = from.filter(|&from| from >= end).map_or(end, |from| from + end - first);
-            pass.amend(Amendment::Range(Some([from.unwrap_or(first), to.unwrap_or(end)])));
+            pass.edit(Edit::Range(Some([from.unwrap_or(first), to.unwrap_or(end)])));
         }
         let tip = "Back to the whole sound, one loop, or ten seconds";
         if status.plan.steps.is_some() && button(ui, "No range", tip) {
-            pass.amend(Amendment::Range(None));
+            pass.edit(Edit::Range(None));
         }
         let tip = "Play the range and record it, with whatever you change meanwhile";
         if status.recorded.is_none() && button(ui, "Record range", tip) {
@@ -74,7 +74,7 @@ pub(super) fn transport(ui: &mut Ui, pass: &mut Pass) {
         }
         let tip = "Drop the live changes, and keep the values that they end on";
         if status.performed.is_some() && button(ui, "Settle", tip) {
-            pass.amend(Amendment::Settle);
+            pass.edit(Edit::Settle);
         }
     });
 }
@@ -88,7 +88,7 @@ pub(super) fn selection(ui: &mut Ui, pass: &mut Pass, selected: &mut Option<KeyN
             .as_ref()
             .map(|sound| sound.path.as_deref().unwrap_or("the piece's own".as_ref()));
         if let Some(path) = controls::choose_file(ui, "sound", file, 190.0) {
-            pass.amend(Amendment::Sound(path.trim().into()));
+            pass.edit(Edit::Sound(path.trim().into()));
         }
         let Some(name) = selected else { return };
         let KeyName { index, at } = *name;
@@ -107,7 +107,7 @@ pub(super) fn selection(ui: &mut Ui, pass: &mut Pass, selected: &mut Option<KeyN
             .or(eased.map(KeyEdit::Ease))
             .or(is_deleted.then_some(KeyEdit::Delete));
         if let Some(edit) = edit {
-            pass.amend(Amendment::Key { index, at, edit });
+            pass.edit(Edit::Key { index, at, edit });
         }
     });
 }
