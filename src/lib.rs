@@ -66,6 +66,9 @@ mod plotter;
 
 mod export;
 
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code, unused_imports))]
+mod playback;
+
 #[cfg(not(target_family = "wasm"))]
 mod code;
 

@@ -8,10 +8,10 @@ use super::{code, interrupt, program, source};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
 use crate::live::{
-    self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Sketches, Timing, Venue,
-    parse_cycle,
+    self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Timing, Venue, parse_cycle,
 };
 use crate::piece::Piece;
+use crate::playback::Sketches;
 use crate::render::Progress;
 use crate::sketch::Catalog;
 use crate::units::{parse_glide, parse_whole};

@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::command::Command;
 use super::engine::Engine;
-use super::session::Session;
-use super::status::Picture;
 use super::thumbnails::Thumbnails;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
+use crate::playback::{Picture, Session};
 use crate::sketch::{Catalog, Preset, Value};
 
 /// The seeds on a page.
@@ -20,7 +19,7 @@ const SIDE: f64 = 320.0;
 const REST: Duration = Duration::from_millis(200);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Shelf {
+pub(crate) enum Collection {
     Seeds,
     Presets,
 }
@@ -41,28 +40,28 @@ pub(crate) struct Cell {
 }
 
 #[derive(Clone)]
-pub(crate) struct Grid {
-    pub shelf: Shelf,
+pub(crate) struct ThumbnailPage {
+    pub collection: Collection,
     pub cells: Vec<Cell>,
 }
 
-impl Grid {
-    fn of(shelf: Shelf, choices: impl Iterator<Item = Choice>) -> Arc<Self> {
+impl ThumbnailPage {
+    fn of(collection: Collection, choices: impl Iterator<Item = Choice>) -> Arc<Self> {
         let cells = choices.map(|choice| Cell { choice, picture: None, is_stale: false });
-        Arc::new(Self { shelf, cells: cells.collect() })
+        Arc::new(Self { collection, cells: cells.collect() })
     }
 
     fn seeds(first: u32) -> Arc<Self> {
-        Self::of(Shelf::Seeds, (0..SEEDS).map(|i| Choice::Seed(first.wrapping_add(i))))
+        Self::of(Collection::Seeds, (0..SEEDS).map(|i| Choice::Seed(first.wrapping_add(i))))
     }
 }
 
 #[derive(Default)]
 pub(super) struct Browser {
     /// None while it is closed.
-    pub grid: Option<Arc<Grid>>,
+    pub grid: Option<Arc<ThumbnailPage>>,
     /// The presets' grid as it was left, and the code that drew it.
-    presets: Option<(Arc<Grid>, Catalog)>,
+    presets: Option<(Arc<ThumbnailPage>, Catalog)>,
     /// Whether opening it paused the piece.
     has_paused: bool,
     /// What the seeds' pictures are of.
@@ -73,7 +72,7 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    fn show(&mut self, grid: Option<Arc<Grid>>, now: Instant) {
+    fn show(&mut self, grid: Option<Arc<ThumbnailPage>>, now: Instant) {
         (self.due, self.work) = (grid.is_some().then_some(now), None);
         self.grid = grid;
     }
@@ -86,7 +85,7 @@ impl Browser {
         let is_old = |(plan, values): &(Arc<Piece>, Vec<Value>)| {
             !Arc::ptr_eq(plan, &session.plan) || plan.keyframes.is_empty() && *values != settings
         };
-        if grid.shelf == Shelf::Seeds && self.subject.as_ref().is_none_or(is_old) {
+        if grid.collection == Collection::Seeds && self.subject.as_ref().is_none_or(is_old) {
             Arc::make_mut(grid).cells.iter_mut().for_each(|cell| cell.is_stale = true);
             (self.subject, self.work) = (Some((session.plan.clone(), settings)), None);
             self.due = Some(now + REST);
@@ -109,7 +108,7 @@ impl Browser {
         for (number, picture) in self.work.iter().flat_map(Thumbnails::news) {
             let cell = &mut Arc::make_mut(grid).cells[number];
             (cell.picture, cell.is_stale) = (Some(picture), false);
-            if grid.shelf == Shelf::Presets {
+            if grid.collection == Collection::Presets {
                 self.presets = Some((grid.clone(), session.catalog.clone()));
             }
         }
@@ -119,30 +118,35 @@ impl Browser {
 impl Engine {
     /// Opens a grid, or closes it. The piece rests meanwhile, which leaves the cores to the
     /// thumbnails, unless it is being recorded or is on stage.
-    pub(super) fn browse(&mut self, shelf: Option<Shelf>) -> Result<()> {
+    pub(super) fn browse(&mut self, collection: Option<Collection>) -> Result<()> {
         let Session { catalog, playing, recording, is_on_stage, .. } = &self.session;
         let is_current =
             |(_, then): &&(_, Catalog)| Arc::ptr_eq(&then.sketches[0], &catalog.sketches[0]);
-        let grid = match shelf {
-            Some(Shelf::Seeds) => Some(Grid::seeds(self.session.seed().wrapping_add(1))),
-            Some(Shelf::Presets) if catalog.presets.is_empty() => {
+        let grid = match collection {
+            Some(Collection::Seeds) => {
+                Some(ThumbnailPage::seeds(self.session.seed().wrapping_add(1)))
+            }
+            Some(Collection::Presets) if catalog.presets.is_empty() => {
                 return Err(Error::usage("this program has no presets; App::preset adds one"));
             }
-            Some(Shelf::Presets) => Some(match self.browser.presets.as_ref().filter(is_current) {
-                Some((grid, _)) => grid.clone(),
-                None => {
-                    Grid::of(Shelf::Presets, catalog.presets.iter().copied().map(Choice::Preset))
-                }
-            }),
+            Some(Collection::Presets) => {
+                Some(match self.browser.presets.as_ref().filter(is_current) {
+                    Some((grid, _)) => grid.clone(),
+                    None => ThumbnailPage::of(
+                        Collection::Presets,
+                        catalog.presets.iter().copied().map(Choice::Preset),
+                    ),
+                })
+            }
             None => None,
         };
-        let toggles = match shelf {
+        let toggles = match collection {
             Some(_) => *playing && !recording && !self.armed && !is_on_stage,
             None => !playing && self.browser.has_paused,
         };
-        self.browser.has_paused = shelf.is_some() && (toggles || self.browser.has_paused);
+        self.browser.has_paused = collection.is_some() && (toggles || self.browser.has_paused);
         self.browser.show(grid, self.now);
-        if toggles { self.obey(Command::Pause) } else { Ok(()) }
+        if toggles { self.handle(Command::Pause) } else { Ok(()) }
     }
 
     /// Shows the next seeds, or those before.
@@ -152,7 +156,7 @@ impl Engine {
         {
             let first =
                 if forward { first.wrapping_add(SEEDS) } else { first.saturating_sub(SEEDS) };
-            self.browser.show(Some(Grid::seeds(first)), self.now);
+            self.browser.show(Some(ThumbnailPage::seeds(first)), self.now);
         }
     }
 

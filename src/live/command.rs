@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::browse::{Choice, Shelf};
+use super::browse::{Choice, Collection};
 use super::exporter::Order;
 use super::stage::{Move, Timing};
 use super::status::Medium;
@@ -34,7 +34,7 @@ pub(crate) enum Command {
     /// A seed, or a random one.
     Seed(Option<u32>),
     /// Opens a grid of thumbnails, or closes it.
-    Browse(Option<Shelf>),
+    Browse(Option<Collection>),
     /// Takes one of them.
     Choose(Choice),
     /// To the next seed that was seen, or the one before; in a grid, to the next page.

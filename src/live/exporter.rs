@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::outbox::Claim;
-use super::renderer::Renderer;
 use crate::error::{Error, Result};
 use crate::export::Format;
 use crate::piece::{Nib, Output, Piece};
+use crate::playback::Renderer;
 use crate::render::Progress;
 use crate::units::Rate;
 

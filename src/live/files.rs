@@ -8,11 +8,10 @@ use std::thread::JoinHandle;
 use super::exporter::{Exporter, Exporting, Order};
 use super::outbox::Claim;
 use super::recorder::Recorder;
-use super::renderer::Renderer;
-use super::status::Picture;
 use crate::error::{Error, Result, describe_panic};
 use crate::export;
 use crate::piece::{Output, Piece};
+use crate::playback::{Picture, Renderer};
 
 pub(super) struct Files {
     out: PathBuf,

@@ -9,9 +9,10 @@ use super::Setup;
 use super::command::Command;
 use super::engine::Engine;
 use super::stage::Staging;
-use super::status::{Message, Picture, Status};
+use super::status::{Message, Status};
 use crate::code::Crates;
 use crate::error::Result;
+use crate::playback::Picture;
 
 /// The engine's latest. A picture that the window has not taken is replaced by the next.
 struct Latest {
@@ -172,7 +173,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             message,
             building,
             trouble,
-            obeyed,
+            handled,
         } = status;
         let sketches: Vec<_> = catalog.sketches.iter().chain([sketch]).map(Arc::as_ptr).collect();
         let message =
@@ -182,7 +183,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             (sketches, seed, canvas, settings, step, key_step, playing, stirs, replay),
             (driven, Arc::as_ptr(plan), performed, position, heard, export, learning),
             (grid.as_ref().map(Arc::as_ptr), timing, is_black, look, Arc::as_ptr(thumbnails)),
-            (recorded, medium, can_undo, can_redo, message, building, trouble, obeyed),
+            (recorded, medium, can_undo, can_redo, message, building, trouble, handled),
         )
     }
     plain(old) == plain(new)

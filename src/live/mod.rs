@@ -9,17 +9,14 @@ mod engine;
 mod exporter;
 mod files;
 mod follow;
-mod history;
+mod gesture;
 mod link;
-mod obey;
 mod outbox;
 mod pace;
 mod rebuild;
 mod recent;
 mod recode;
 mod recorder;
-mod renderer;
-mod session;
 mod stage;
 mod status;
 #[cfg(test)]
@@ -28,7 +25,7 @@ mod thumbnails;
 
 use std::path::PathBuf;
 
-pub(crate) use browse::{Choice, Grid, Shelf};
+pub(crate) use browse::{Choice, Collection, ThumbnailPage};
 pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
 pub(crate) use control::{Controllers, Learning};
@@ -38,11 +35,11 @@ pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;
 pub(crate) use recent::{next_piece, recent_pieces};
 pub(crate) use recode::Coding;
-pub(crate) use renderer::Sketches;
 pub(crate) use stage::{Move, Timing, Venue, parse_cycle};
-pub(crate) use status::{Medium, Picture, Status};
+pub(crate) use status::{Medium, Status};
 
 use crate::piece::Piece;
+use crate::playback::Sketches;
 
 /// What the engine starts with.
 pub(crate) struct Setup {

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
-use super::renderer::Sketches;
 use crate::code::{Builder, Crates, Diagnostic, Listener, Outcome};
 use crate::error::{Error, Result};
+use crate::playback::Sketches;
 
 /// What the engine hears of the code.
 pub(crate) enum News {

@@ -6,12 +6,11 @@ use std::sync::mpsc::Receiver;
 use super::engine::Engine;
 use super::follow::Load;
 use super::rebuild::News;
-use super::renderer::Sketches;
-use super::session::Session;
 use crate::canvas::Canvas;
 use crate::code::Crates;
 use crate::error::{Error, Result};
 use crate::flow::Context;
+use crate::playback::{Session, Sketches};
 use crate::sketch::{Catalog, Entry, Memory, Sketch};
 
 /// The engine's view of live code.

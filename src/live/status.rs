@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::browse::Grid;
+use super::browse::ThumbnailPage;
 use super::control::Learning;
 use super::exporter::Exporting;
 use super::stage::Staging;
 use crate::code::Crates;
 use crate::piece::Piece;
-use crate::sketch::{Catalog, Entry, Past, Value};
+use crate::sketch::{Catalog, Entry, Value};
 use crate::sound::Heard;
 
 /// What the window shows of the engine's state.
@@ -44,7 +44,7 @@ pub(crate) struct Status {
     pub medium: Medium,
     pub export: Option<Exporting>,
     /// The thumbnails that stand in the picture's place.
-    pub grid: Option<Arc<Grid>>,
+    pub grid: Option<Arc<ThumbnailPage>>,
     /// None if there are no controllers.
     pub learning: Option<Learning>,
     pub staging: Staging,
@@ -56,7 +56,7 @@ pub(crate) struct Status {
     /// Why the picture is not that of the code as it is saved. It stays for as long as that holds.
     pub trouble: Option<String>,
     /// How many commands have been carried out.
-    pub obeyed: u64,
+    pub handled: u64,
 }
 
 /// What a recording is made as.
@@ -80,14 +80,4 @@ impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}", if self.is_error { "error: " } else { "" }, self.text)
     }
-}
-
-#[derive(Clone)]
-pub(crate) struct Picture {
-    pub size: [u32; 2],
-    /// Rows of sRGB red, green, blue and alpha.
-    pub pixels: Arc<Vec<u8>>,
-    /// Whether its sketch heeds the pointer.
-    pub stirs: bool,
-    pub past: Past,
 }

@@ -3,10 +3,9 @@
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Weak};
 
-use super::renderer::{RenderState, Renderer};
-use super::status::Picture;
 use crate::error::Result;
 use crate::piece::{Output, Piece};
+use crate::playback::{Picture, RenderState, Renderer};
 use crate::render::thumbnail;
 
 /// Dropping it stops the work.

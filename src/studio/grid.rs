@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Ui, Vec2};
 
 use super::controls::{self, MOVING, WRONG};
 use super::thumbnail::Thumbnail;
-use crate::live::{Choice, Command, Grid, Shelf, Status};
+use crate::live::{Choice, Collection, Command, Status, ThumbnailPage};
 
 /// In points: between cells, for a label, and for the buttons above and the viewer's label below.
 const GAP: f32 = 8.0;
@@ -35,7 +35,7 @@ impl GridView {
         let area = ui.available_rect_before_wrap().shrink(GAP);
         let mut asked = bar(ui, area.with_max_y(area.top() + BAR - GAP), grid);
         let room = area.with_min_y(area.top() + BAR).with_max_y(area.bottom() - BAR + GAP);
-        let shape = if grid.shelf == Shelf::Seeds {
+        let shape = if grid.collection == Collection::Seeds {
             status.canvas.map(|side| side as f32)
         } else {
             [1.2, 1.0]
@@ -85,7 +85,7 @@ fn traits(status: &Status, seed: u32) -> String {
 }
 
 /// The buttons above the cells.
-fn bar(ui: &mut Ui, area: Rect, grid: &Grid) -> Option<Command> {
+fn bar(ui: &mut Ui, area: Rect, grid: &ThumbnailPage) -> Option<Command> {
     let layout = egui::Layout::right_to_left(egui::Align::Center);
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout));
     let buttons = [
@@ -93,13 +93,14 @@ fn bar(ui: &mut Ui, area: Rect, grid: &Grid) -> Option<Command> {
         ("More", "Right", Command::Walk { forward: true }),
         ("Back", "Left", Command::Walk { forward: false }),
     ];
-    let buttons = buttons.into_iter().take(if grid.shelf == Shelf::Seeds { 3 } else { 1 });
+    let buttons =
+        buttons.into_iter().take(if grid.collection == Collection::Seeds { 3 } else { 1 });
     let asked = buttons.fold(None, |asked, (text, key, command)| {
         ui.button(text).on_hover_text(key).clicked().then_some(command).or(asked)
     });
-    let hint = match grid.shelf {
-        Shelf::Seeds => "Click a seed. A die in the panel lets a value vary with it.",
-        Shelf::Presets => "Click a preset. Undo brings your piece back.",
+    let hint = match grid.collection {
+        Collection::Seeds => "Click a seed. A die in the panel lets a value vary with it.",
+        Collection::Presets => "Click a preset. Undo brings your piece back.",
     };
     ui.add(egui::Label::new(hint).truncate().selectable(false));
     asked

@@ -1,6 +1,6 @@
 use egui::{Context, Key};
 
-use crate::live::{Command, Move, Shelf};
+use crate::live::{Collection, Command, Move};
 
 /// A key, and what it does.
 type Line = (&'static str, &'static str);
@@ -53,7 +53,7 @@ pub(super) enum Action {
     Timeline,
     ExportForm,
     /// Opens it, or closes it.
-    Grid(Shelf),
+    ThumbnailPage(Collection),
     FullScreen,
     /// Gives the canvas the shape of the stage's screen.
     ScreenAspect,
@@ -162,8 +162,8 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::B, _) => Command::Make(Move::Blackout(None)),
         (Key::Tab, _) => return Some(Action::Panel),
         (Key::T, _) => return Some(Action::Timeline),
-        (Key::G, _) => return Some(Action::Grid(Shelf::Seeds)),
-        (Key::P, _) => return Some(Action::Grid(Shelf::Presets)),
+        (Key::G, _) => return Some(Action::ThumbnailPage(Collection::Seeds)),
+        (Key::P, _) => return Some(Action::ThumbnailPage(Collection::Presets)),
         (Key::Home, _) => Command::Rewind,
         (Key::F, _) => return Some(Action::FullScreen),
         (Key::Escape, _) if modifiers.shift => return Some(Action::Stage),

@@ -9,7 +9,7 @@ use super::Lack;
 use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
 use super::stage::{PROJECTOR_TITLE, projector_id};
-use crate::live::Picture;
+use crate::playback::Picture;
 
 /// How often a hidden window looks whether it is back, since no event has to say so.
 const HIDDEN: Duration = Duration::from_millis(250);

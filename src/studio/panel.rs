@@ -6,7 +6,7 @@ use super::controls::{self, WIDGET};
 use super::export_form::ExportForm;
 use super::keys::{Action, spell};
 use super::parameters::List;
-use crate::live::{Command, Learning, Medium, Shelf, Status};
+use crate::live::{Collection, Command, Learning, Medium, Status};
 use crate::units::parse_whole;
 
 /// In points.
@@ -111,19 +111,19 @@ fn switches(
 ) {
     let is_learning = status.learning.is_some_and(|now| now != Learning::Off);
     let learn = Action::Engine(Command::Learn(!is_learning));
-    let shows = |shelf| status.grid.as_ref().is_some_and(|grid| grid.shelf == shelf);
+    let shows = |collection| status.grid.as_ref().is_some_and(|grid| grid.collection == collection);
     let all = [
         Some(("Timeline", "T", has_timeline, Action::Timeline)),
         Some(("Export", "Render at any size, in the background", has_form, Action::ExportForm)),
         status.learning.map(|_| {
             ("Learn", "Touch a slider or a look, then a knob or a pad", is_learning, learn)
         }),
-        Some(("Seeds", "G", shows(Shelf::Seeds), Action::Grid(Shelf::Seeds))),
+        Some(("Seeds", "G", shows(Collection::Seeds), Action::ThumbnailPage(Collection::Seeds))),
         (!status.catalog.presets.is_empty()).then_some((
             "Presets",
             "P",
-            shows(Shelf::Presets),
-            Action::Grid(Shelf::Presets),
+            shows(Collection::Presets),
+            Action::ThumbnailPage(Collection::Presets),
         )),
     ];
     let size = [share(ui, all.iter().flatten().count().max(4)), 20.0];

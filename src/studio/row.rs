@@ -10,7 +10,7 @@ use super::formula_box::FormulaBox;
 use super::timeline::diamond;
 use crate::error::Result;
 use crate::formula::{Input, Purpose};
-use crate::live::{Command, Shelf, Status};
+use crate::live::{Collection, Command, Status};
 use crate::piece::{Edit, Key, KeyEdit};
 use crate::sketch::{Kind, Spec, Value};
 
@@ -62,7 +62,7 @@ impl<'a> Row<'a> {
                     controls::widget(ui, spec, value, driven)
                 }
             };
-            asked.and_then(|text| self.obey(ui, &formula, &text)).or(named)
+            asked.and_then(|text| self.handle(ui, &formula, &text)).or(named)
         });
         let below = match value {
             Value::Palette(palette) => ui
@@ -86,7 +86,7 @@ impl<'a> Row<'a> {
     }
 
     fn shows_seeds(&self) -> bool {
-        self.status.grid.as_ref().is_some_and(|grid| grid.shelf == Shelf::Seeds)
+        self.status.grid.as_ref().is_some_and(|grid| grid.collection == Collection::Seeds)
     }
 
     /// The name, with its menu, and the buttons for varying and for a keyframe.
@@ -156,7 +156,7 @@ impl<'a> Row<'a> {
     }
 
     /// As in a spreadsheet, a number's box takes a formula after an equals sign.
-    fn obey(&self, ui: &Ui, formula: &FormulaBox, text: &str) -> Option<Command> {
+    fn handle(&self, ui: &Ui, formula: &FormulaBox, text: &str) -> Option<Command> {
         match text.trim_start().strip_prefix('=').filter(|_| self.spec.is_number()) {
             Some(drive) => {
                 formula.keep(ui, drive);

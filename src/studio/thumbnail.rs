@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, Ui};
 
-use crate::live::Picture;
+use crate::playback::Picture;
 
 /// The pixels that it was last given, and the same as a texture.
 #[derive(Default, Clone)]

@@ -13,13 +13,13 @@ use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
 use crate::child_guard::GuardedChild;
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
-use crate::live::renderer::{RenderState, Renderer, Sketches};
 use crate::piece::{Piece, TimedPiece};
+use crate::playback::{RenderState, Renderer, Sketches};
 use crate::render::Progress;
 use crate::sketch::Origin;
 use crate::timeline::Event;
 
-/// The longest wait for a reply, in which no command is obeyed.
+/// The longest wait for a reply, in which no command is handled.
 const WAIT: Duration = Duration::from_millis(20);
 /// How long a child gets to finish a step that nobody wants any more.
 const GRACE: Duration = Duration::from_millis(100);

@@ -9,8 +9,8 @@ use super::wire::{Reply, Request, VERSION};
 use super::{OUT_OF_MEMORY, describe, memory_limit};
 use crate::error::{Error, Result};
 use crate::live::exporter::cancelled;
-use crate::live::renderer::{LocalRenderer, RenderState, Renderer};
 use crate::piece::Piece;
+use crate::playback::{LocalRenderer, RenderState, Renderer};
 use crate::render::Progress;
 use crate::sketch::{Catalog, Value};
 
@@ -77,7 +77,7 @@ pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
         refusal: None,
         window: Window { reader },
     };
-    requests.into_iter().filter_map(|request| server.obey(request)).try_for_each(send)
+    requests.into_iter().filter_map(|request| server.handle(request)).try_for_each(send)
 }
 
 fn guard_memory(limit: u64) {
@@ -90,7 +90,7 @@ fn guard_memory(limit: u64) {
 }
 
 impl Server<'_> {
-    fn obey(&mut self, request: Request) -> Option<Reply> {
+    fn handle(&mut self, request: Request) -> Option<Reply> {
         match request {
             Request::Load { piece, size } => {
                 self.refusal = self

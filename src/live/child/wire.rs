@@ -6,7 +6,7 @@ use std::io::{self, BufRead, ErrorKind, Write};
 
 use serde_json::{Value, json};
 
-use crate::live::status::Picture;
+use crate::playback::Picture;
 use crate::sketch::Past;
 use crate::warning;
 

@@ -6,7 +6,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::inbox::Inbox;
-use super::playback::Deck;
+use super::speakers::Deck;
 use crate::error::{Error, Result};
 use crate::sound::{Listener, to_frame};
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::heed::PROGRAM;
 use super::inbox::{Argument, Signal};
+use super::interpret::PROGRAM;
 
 /// What a fader moves by between two messages, at the most, when it is moved slowly.
 const NEAR: u8 = 3;

@@ -2,15 +2,15 @@
 
 #[cfg(feature = "devices")]
 mod devices;
-mod heed;
 mod inbox;
+mod interpret;
 mod knobs;
 #[cfg(any(test, feature = "devices"))]
 mod midi;
 mod osc;
 // Only a device plays what it holds.
 #[cfg_attr(not(feature = "devices"), allow(dead_code))]
-mod playback;
+mod speakers;
 
 use std::any::Any;
 use std::path::PathBuf;
@@ -23,15 +23,15 @@ pub(crate) use knobs::Learning;
 #[cfg(test)]
 pub(super) use midi::Decoder as MidiDecoder;
 #[cfg(test)]
-pub(super) use playback::Deck;
-pub(super) use playback::Playback;
+pub(super) use speakers::Deck;
+pub(super) use speakers::Speakers;
 
 /// Open ports and devices, and what has come from them.
 #[derive(Default)]
 pub(crate) struct Controllers {
     pub(super) inbox: Inbox,
     pub(super) knobs: Knobs,
-    pub(super) playback: Playback,
+    pub(super) speakers: Speakers,
     /// Each stays open until it is dropped.
     sources: Vec<Box<dyn Any + Send>>,
     /// Whether any of them has knobs.
@@ -45,7 +45,7 @@ impl Controllers {
     pub fn new(knobs: Option<PathBuf>) -> Self {
         Self {
             knobs: Knobs::kept_in(knobs),
-            playback: Playback::through(devices::speaker),
+            speakers: Speakers::through(devices::speaker),
             ..Self::default()
         }
     }
@@ -81,7 +81,7 @@ impl Controllers {
 mod devices {
     use std::any::Any;
 
-    use super::{Inbox, playback::Deck};
+    use super::{Inbox, speakers::Deck};
     use crate::error::{Error, Result};
 
     fn lacking<T>(what: &str) -> Result<T> {

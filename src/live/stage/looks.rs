@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::live::session::Session;
-use crate::live::status::Picture;
 use crate::live::thumbnails::Thumbnails;
 use crate::piece::{LOOKS, Piece};
+use crate::playback::{Picture, Session};
 
 /// The pixels along a thumbnail's longer side.
 const SIDE: f64 = 112.0;

@@ -1,23 +1,25 @@
 //! Performing: looks, glides, the blackout and the cycle.
 
 mod cycle;
-mod glide;
 mod looks;
+mod moves;
 mod screen;
+mod transitions;
 mod trial;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::engine::Engine;
-use super::status::Picture;
 use crate::error::Result;
 use crate::piece::{LOOKS, Look};
+use crate::playback::Picture;
 use cycle::Cycle;
 pub(crate) use cycle::parse_cycle;
-use glide::Waiting;
 use looks::Gallery;
+pub(crate) use moves::Move;
 use screen::{BLACKOUT, Screen};
+use transitions::Waiting;
 
 /// The steps that a new piece takes to fade in on screen, when nobody has asked for it.
 const RENEWAL: u32 = 240;
@@ -40,33 +42,6 @@ pub(crate) struct Venue {
     pub monitor: Option<u32>,
     /// Whether the canvas takes the screen's shape.
     pub screen_aspect: bool,
-}
-
-/// What a key, a button or a controller does. A look goes by its position, from 0.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Move {
-    Recall(usize),
-    Store(usize),
-    Forget(usize),
-    /// To black or back, or else whichever it is not.
-    Blackout(Option<bool>),
-}
-
-impl Move {
-    /// What a pad that is taught to make it is filed under. No parameter can have such a name.
-    pub fn name(self) -> Option<String> {
-        match self {
-            Self::Recall(slot) => Some(format!("look {}", LOOKS[slot])),
-            Self::Store(slot) => Some(format!("store {}", LOOKS[slot])),
-            Self::Blackout(_) => Some("the blackout".into()),
-            Self::Forget(_) => None,
-        }
-    }
-
-    pub(super) fn named(name: &str) -> Option<Self> {
-        let all = (0..LOOKS.len()).flat_map(|slot| [Self::Recall(slot), Self::Store(slot)]);
-        all.chain([Self::Blackout(None)]).find(|made| made.name().is_some_and(|own| own == name))
-    }
 }
 
 /// What the window shows of the stage.

@@ -7,10 +7,8 @@ use rayon::prelude::*;
 
 use crate::flow::STEPS_PER_SECOND;
 use crate::live::pace::{CATCH_UP, Pace, STEP};
-use crate::live::renderer::RenderState;
-use crate::live::session::Retired;
-use crate::live::status::Picture;
 use crate::math::smoothstep;
+use crate::playback::{Picture, RenderState, Retired};
 
 /// The steps that a blackout takes, each way.
 pub(super) const BLACKOUT: u32 = STEPS_PER_SECOND;

@@ -6,10 +6,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use crate::live::renderer::Renderer;
-use crate::live::session::{Cue, Session};
-use crate::live::status::Picture;
 use crate::piece::{Edit, Output, Piece};
+use crate::playback::{Cue, Picture, Renderer, Session};
 use crate::sketch::{Entry, Value};
 use crate::timeline::between;
 

@@ -9,9 +9,9 @@ use crate::live::command::Command;
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
 use crate::live::recode::Coding;
-use crate::live::renderer::Sketches;
-use crate::live::status::{Medium, Picture, Status};
+use crate::live::status::{Medium, Status};
 use crate::piece::{Edit, Piece};
+use crate::playback::{Picture, Sketches};
 use crate::player::Player;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Origin, Sources};
@@ -164,7 +164,7 @@ impl Bench {
         let sketch = self.status.sketch.clone();
         let index = sketch.index_of(name).unwrap();
         let value = sketch.specs[index].parse(text, Path::new("")).unwrap();
-        self.send([Command::Set { sketch, index, value, gesture: self.status.obeyed }]);
+        self.send([Command::Set { sketch, index, value, gesture: self.status.handled }]);
     }
 
     pub fn edit(&mut self, edit: Edit) {

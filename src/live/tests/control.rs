@@ -7,7 +7,7 @@ use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 
 use super::bench::*;
 use crate::live::command::Command;
-use crate::live::control::{Controllers, Deck, Learning, MidiDecoder, Playback};
+use crate::live::control::{Controllers, Deck, Learning, MidiDecoder, Speakers};
 use crate::prelude::*;
 use crate::sound::Listener;
 use crate::timeline::Sound;
@@ -268,12 +268,12 @@ fn playback_runs_on_rests_and_jumps_to_where_the_picture_is() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, [&head[..], &samples].concat()).unwrap();
     let sound = Sound { start: 30, ..Sound::open(file.path()).unwrap() };
-    let mut playback = Playback::through(|_: Deck| Ok(Box::new(())));
+    let mut speakers = Speakers::through(|_: Deck| Ok(Box::new(())));
     // Plays a step at 48 kHz, and gives the sound's time at its start, in steps.
     let mut play = |step| {
         let mut frames = [[1.0; 2]; 800];
-        playback.follow(Some(&sound), step);
-        playback.deck.play(48_000, &mut frames);
+        speakers.follow(Some(&sound), step);
+        speakers.deck.play(48_000, &mut frames);
         (frames[0][1] * 32_768.0 / 8000.0 * 60.0).round()
     };
     wait_until(|| play(None) == 0.0 && play(Some(85)) == 115.0);

@@ -262,7 +262,7 @@ fn another_sketch_fades_in_on_screen() {
 #[test]
 fn a_grid_does_not_pause_the_stage() {
     let mut bench = Bench::specks();
-    bench.send([Command::OnStage(true), Command::Browse(Some(crate::live::Shelf::Seeds))]);
+    bench.send([Command::OnStage(true), Command::Browse(Some(crate::live::Collection::Seeds))]);
     assert!(bench.status.playing && bench.status.grid.is_some());
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::bench::*;
-use crate::live::browse::{Choice, Grid, Shelf};
+use crate::live::browse::{Choice, Collection, ThumbnailPage};
 use crate::live::command::Command;
 use crate::math::Random;
 use crate::piece::{Edit, Piece, Trait};
@@ -30,7 +30,7 @@ fn count_for(seed: u32) -> String {
 }
 
 /// The grid, once all of it is drawn.
-fn finished(bench: &mut Bench) -> Grid {
+fn finished(bench: &mut Bench) -> ThumbnailPage {
     let start = Instant::now();
     loop {
         bench.wait(Duration::from_millis(50));
@@ -145,8 +145,9 @@ fn a_seeds_thumbnail_is_what_choosing_it_shows() {
     let mut bench = series();
     bench.send([Command::Resize([320, 240])]);
     bench.play(30);
-    bench.send([Command::Pause, Command::Browse(Some(Shelf::Seeds))]);
-    let pixels = |grid: &Grid| grid.cells[2].picture.clone().unwrap().unwrap().pixels.to_vec();
+    bench.send([Command::Pause, Command::Browse(Some(Collection::Seeds))]);
+    let pixels =
+        |grid: &ThumbnailPage| grid.cells[2].picture.clone().unwrap().unwrap().pixels.to_vec();
     let before = finished(&mut bench);
     bench.set("lifetime", "9");
     assert!(
@@ -166,7 +167,10 @@ fn a_grid_rests_the_piece_and_a_preset_can_be_undone() {
     std::fs::write(bench.path("a.toml"), SERIES).unwrap();
     bench.send([Command::Open(bench.path("a.toml"))]);
     bench.play(3);
-    bench.send([Command::Browse(Some(Shelf::Seeds)), Command::Browse(Some(Shelf::Presets))]);
+    bench.send([
+        Command::Browse(Some(Collection::Seeds)),
+        Command::Browse(Some(Collection::Presets)),
+    ]);
     let grid = finished(&mut bench);
     assert!(!bench.status.playing && bench.status.step < 6);
     bench.send([Command::Choose(grid.cells[0].choice)]);

@@ -13,7 +13,7 @@ const MAX_TRIED: usize = 64;
 
 /// Which folders keep their names.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shown {
+pub(super) enum NamesShown {
     All,
     /// Those under the piece's own.
     Inside,
@@ -24,7 +24,7 @@ pub(super) enum Shown {
 #[derive(Clone, Copy)]
 pub(super) struct Base<'a> {
     pub folder: &'a Path,
-    pub shown: Shown,
+    pub shown: NamesShown,
 }
 
 fn hidden(name: &str) -> String {
@@ -40,7 +40,7 @@ impl Base<'_> {
         let way = relative(file, self.folder);
         let is_inside = !way.starts_with("..") && Path::new(&way).is_relative();
         let Some((folders, name)) = way.rsplit_once('/') else { return way };
-        if self.shown == Shown::All || self.shown == Shown::Inside && is_inside {
+        if self.shown == NamesShown::All || self.shown == NamesShown::Inside && is_inside {
             return way;
         }
         let hide = |part: &str| {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::migrate::FORMAT;
-use super::paths::{Base, Shown};
+use super::paths::{Base, NamesShown};
 use crate::canvas::Alpha;
 use crate::formula::Program;
 use crate::math::Point;
@@ -34,22 +34,22 @@ impl std::fmt::Display for Piece {
 impl Piece {
     /// The text of this piece as it is read in `folder`, with every path spelt out. It is for the artist's own eyes.
     pub(crate) fn to_toml(&self, folder: &Path) -> String {
-        self.write(Base { folder, shown: Shown::All }, Lists::AsTables)
+        self.write(Base { folder, shown: NamesShown::All }, Lists::AsTables)
     }
 
     /// The same for a piece file in that folder, which names no folder outside it.
     pub(crate) fn to_file_toml(&self, folder: &Path) -> String {
-        self.write(Base { folder, shown: Shown::Inside }, Lists::AsTables)
+        self.write(Base { folder, shown: NamesShown::Inside }, Lists::AsTables)
     }
 
     /// The same for the inside of an export, which names no folder at all.
     pub(crate) fn to_export_toml(&self, folder: &Path) -> String {
-        self.write(Base { folder, shown: Shown::None }, Lists::AsTables)
+        self.write(Base { folder, shown: NamesShown::None }, Lists::AsTables)
     }
 
     /// That, with all events on one line, and all keyframes on another.
     pub(crate) fn to_toml_in_few_lines(&self, folder: &Path) -> String {
-        self.write(Base { folder, shown: Shown::None }, Lists::OnOneLine)
+        self.write(Base { folder, shown: NamesShown::None }, Lists::OnOneLine)
     }
 
     fn write(&self, base: Base, layout: Lists) -> String {
@@ -140,7 +140,7 @@ impl Piece {
 
     /// The text for one frame of a take, which names the take's file instead of repeating it.
     pub(crate) fn to_frame_toml(&self, folder: &Path, take: &str, step: f64) -> String {
-        let mut lines = self.head(Base { folder, shown: Shown::None });
+        let mut lines = self.head(Base { folder, shown: NamesShown::None });
         lines.push(format!("take = {}", quoted(take)));
         lines.push(format!("step = {step}"));
         self.write_output(&mut lines);

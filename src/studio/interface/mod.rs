@@ -18,8 +18,9 @@ use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
 use super::{Ending, panel, size, turns, viewer, x11};
 use crate::error::{Error, Result, describe_panic};
-use crate::live::{Command, Link, Picture, Status, Timing, Venue};
+use crate::live::{Command, Link, Status, Timing, Venue};
 use crate::math::Point;
+use crate::playback::Picture;
 use crate::sketch::{Entry, Value};
 
 /// What lies around the picture.
@@ -209,7 +210,7 @@ impl Interface {
 
     fn hear(&mut self, mut status: Status) {
         self.unconfirmed.retain(|sent| {
-            sent.command > status.obeyed && Arc::ptr_eq(&sent.sketch, &status.sketch)
+            sent.command > status.handled && Arc::ptr_eq(&sent.sketch, &status.sketch)
         });
         for sent in &self.unconfirmed {
             status.settings[sent.index] = sent.value.clone();
@@ -264,9 +265,9 @@ impl Interface {
                 }
                 Action::Timeline => self.timeline.is_open ^= true,
                 Action::ExportForm => self.export.is_open ^= true,
-                Action::Grid(shelf) => {
-                    let open = self.status.grid.as_ref().map(|grid| grid.shelf);
-                    self.send(Command::Browse((open != Some(shelf)).then_some(shelf)))
+                Action::ThumbnailPage(collection) => {
+                    let open = self.status.grid.as_ref().map(|grid| grid.collection);
+                    self.send(Command::Browse((open != Some(collection)).then_some(collection)))
                 }
                 Action::Help => self.help ^= true,
                 Action::Escape if self.help => self.help = false,
@@ -333,7 +334,7 @@ impl Interface {
             );
         }
         if self.panel && self.timeline.is_open {
-            let commands = self.timeline.show(&mut ui, status, status.obeyed == self.link.sent);
+            let commands = self.timeline.show(&mut ui, status, status.handled == self.link.sent);
             actions.extend(commands.into_iter().map(Action::Engine));
         }
         let (chosen, now) = (self.grid.show(&mut ui, status), context.input(|input| input.time));

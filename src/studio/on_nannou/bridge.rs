@@ -48,7 +48,7 @@ impl Bridge {
     }
 
     /// Does what a frame asks of the window, and returns whether that is to close.
-    pub fn obey(&mut self, output: &mut FullOutput) -> bool {
+    pub fn handle(&mut self, output: &mut FullOutput) -> bool {
         let (mut info, context) = (egui::ViewportInfo::default(), self.state.egui_ctx().clone());
         with_window(self.window, |window| {
             self.state.handle_platform_output(window, output.platform_output.take());

@@ -30,7 +30,7 @@ use super::Lack;
 use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
 use crate::error::{Error, describe_panic};
-use crate::live::Picture;
+use crate::playback::Picture;
 use bridge::{Bridge, with_window};
 
 /// nannou's model function cannot capture anything, so the interface waits here for it.
@@ -174,7 +174,7 @@ fn frame(
     if !output.textures_delta.is_empty() {
         context.request_repaint();
     }
-    if bridge.obey(&mut output) {
+    if bridge.handle(&mut output) {
         world.write_message(AppExit::Success);
     }
     world.insert_non_send(bridge);

@@ -80,7 +80,7 @@ impl Projector {
                 if !output.textures_delta.is_empty() {
                     context.request_repaint();
                 }
-                bridge.obey(&mut output);
+                bridge.handle(&mut output);
                 output
             }
             lost => {

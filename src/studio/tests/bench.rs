@@ -7,8 +7,9 @@ use egui::{
     ViewportCommand, ViewportId, ViewportInfo,
 };
 
-use crate::live::{Coding, Link, Setup, Sketches, Status, Venue};
+use crate::live::{Coding, Link, Setup, Status, Venue};
 use crate::piece::Piece;
+use crate::playback::Sketches;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
 use crate::studio::Ending;
@@ -162,7 +163,7 @@ impl Bench {
     pub fn quickly(&mut self, events: Vec<Event>) {
         self.frame(events);
         let link = &self.interface.link;
-        wait_for("the engine", || link.receive().0.obeyed == link.sent);
+        wait_for("the engine", || link.receive().0.handled == link.sent);
         self.frame(vec![]);
     }
 

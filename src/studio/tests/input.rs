@@ -12,7 +12,7 @@ const BOX: f32 = 150.0;
 fn assert_speed_is_nothing(script: impl Fn(&Bench) -> Vec<Vec<Event>>) {
     let state = |bench: &Bench| {
         let status = bench.status();
-        (status.settings.clone(), status.seed == 1, status.playing, status.obeyed)
+        (status.settings.clone(), status.seed == 1, status.playing, status.handled)
     };
     let (mut slow, mut quick) = (Bench::new(), Bench::new());
     let (before, events) = (state(&slow), script(&slow).concat());
@@ -38,10 +38,10 @@ fn a_move_after_a_drag_is_no_part_of_it() {
     let mut events = drag(bench.row("size", 30.0), bench.row("size", 60.0));
     let release = events.pop().unwrap();
     bench.slowly(events);
-    let (dragged, sent) = (bench.setting("size"), bench.status().obeyed);
+    let (dragged, sent) = (bench.setting("size"), bench.status().handled);
     bench.quickly([vec![release], leave()].concat());
     assert_ne!(dragged, "10");
-    assert_eq!((bench.setting("size"), bench.status().obeyed), (dragged, sent));
+    assert_eq!((bench.setting("size"), bench.status().handled), (dragged, sent));
 }
 
 #[test]

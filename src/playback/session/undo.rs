@@ -2,8 +2,8 @@
 
 use super::Session;
 use crate::error::{Error, Result};
-use crate::live::history::Snapshot;
 use crate::piece::Edit;
+use crate::playback::history::Snapshot;
 use crate::timeline::Event;
 
 impl Session {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Session, weigh};
 use crate::error::Result;
-use crate::live::history::Snapshot;
 use crate::piece::{Edit, Look, Looks, Piece};
+use crate::playback::history::Snapshot;
 use crate::sketch::{Value, is_same};
 use crate::timeline::{Changes, Event};
 

@@ -2,9 +2,9 @@
 
 use super::Session;
 use crate::error::{Error, Result};
-use crate::live::history::Snapshot;
 use crate::math::Point;
 use crate::piece::{Edit, KeyEdit, Piece};
+use crate::playback::history::Snapshot;
 use crate::sketch::Value;
 use crate::sound::Heard;
 use crate::timeline::{Changes, Event};

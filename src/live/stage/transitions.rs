@@ -5,8 +5,8 @@ use super::trial::Trial;
 use crate::error::Result;
 use crate::live::engine::Engine;
 use crate::live::pace::STEP;
-use crate::live::session::{Cue, Session};
 use crate::piece::Look;
+use crate::playback::{Cue, Session};
 use crate::sketch::{Past, Value};
 
 /// A glide that waits to hear whether its numbers can be eased.

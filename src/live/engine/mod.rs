@@ -1,5 +1,7 @@
 //! The engine: each tick obeys commands, works on the next picture, and says how things stand.
 
+mod commands;
+
 use std::time::{Duration, Instant};
 
 use super::Setup;
@@ -8,16 +10,15 @@ use super::command::Command;
 use super::control::Controllers;
 use super::files::Files;
 use super::follow::Followed;
-use super::history::Gesture;
+use super::gesture::Gesture;
 use super::pace::{CATCH_UP, Pace};
 use super::recode::Coding;
-use super::renderer::RenderState;
-use super::session::Session;
 use super::stage::Stage;
-use super::status::{Medium, Message, Picture, Status};
+use super::status::{Medium, Message, Status};
 use crate::error::Result;
 use crate::export::Codec;
 use crate::piece::Piece;
+use crate::playback::{Picture, RenderState, Session};
 
 /// The time between ticks while nothing moves.
 const IDLE: Duration = Duration::from_millis(40);
@@ -78,7 +79,7 @@ pub(super) struct Engine {
     /// The time of this tick.
     pub now: Instant,
     said: Vec<Message>,
-    obeyed: u64,
+    handled: u64,
     replay: Option<Replay>,
     health: Health,
     /// When the latest piece is next written, if it has changed.
@@ -108,7 +109,7 @@ impl Engine {
             message: None,
             now,
             said: Vec::new(),
-            obeyed: 0,
+            handled: 0,
             replay: None,
             health: Health::Well,
             next_save: None,
@@ -122,8 +123,8 @@ impl Engine {
     pub fn tick(&mut self, now: Instant, commands: impl IntoIterator<Item = Command>) -> Tick {
         self.now = now;
         for command in commands {
-            self.obeyed += 1;
-            self.attempt(|engine| engine.obey(command));
+            self.handled += 1;
+            self.attempt(|engine| engine.handle(command));
         }
         self.hear_news();
         self.attempt(Self::follow);
@@ -200,7 +201,7 @@ impl Engine {
             building: self.coding.building,
             trouble: (self.coding.mistake.as_ref().map(ToString::to_string))
                 .or_else(|| (self.health == Health::Stuck).then(|| self.stuck())),
-            obeyed: self.obeyed,
+            handled: self.handled,
         }
     }
 

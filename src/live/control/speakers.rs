@@ -79,7 +79,7 @@ fn unheard(why: crate::Error) {
 }
 
 #[derive(Default)]
-pub(crate) struct Playback {
+pub(crate) struct Speakers {
     pub deck: Deck,
     /// It is called when there is first a sound.
     speaker: Option<Speaker>,
@@ -87,7 +87,7 @@ pub(crate) struct Playback {
     loaded: Option<Sound>,
 }
 
-impl Playback {
+impl Speakers {
     pub fn through(speaker: Speaker) -> Self {
         Self { speaker: Some(speaker), ..Self::default() }
     }

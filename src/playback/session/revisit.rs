@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::error::Result;
-use crate::live::history::Snapshot;
 use crate::piece::{Difference, Edit, Piece, carry};
+use crate::playback::history::Snapshot;
 use crate::sketch::Entry;
 
 /// The piece for a sketch whose code may have changed since.
@@ -75,7 +75,7 @@ impl Session {
     }
 
     pub(super) fn shelved(&self, sketch: &Arc<Entry>) -> Option<Piece> {
-        self.shelf.get(sketch.name).map(|piece| current(piece, sketch))
+        self.put_aside.get(sketch.name).map(|piece| current(piece, sketch))
     }
 
     /// Shows another sketch as it was left, with the same seed, sound and range. One that has not been shown yet

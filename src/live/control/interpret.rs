@@ -41,7 +41,7 @@ impl Engine {
     pub(in crate::live) fn sound_along(&mut self) {
         let moves = self.session.playing && self.replayed().is_none();
         let (sound, step) = (self.session.piece().sound.as_ref(), self.session.position());
-        self.controllers.playback.follow(sound, moves.then_some(step));
+        self.controllers.speakers.follow(sound, moves.then_some(step));
     }
 
     fn act_on(&mut self, Signal { address, argument }: &Signal) -> Result<()> {

@@ -1,8 +1,7 @@
 use super::bench::{Specks, catalog, drawn};
 use crate::limits;
-use crate::live::renderer::{RenderState, Sketches};
-use crate::live::session::Session;
 use crate::piece::Piece;
+use crate::playback::{RenderState, Session, Sketches};
 use crate::player::Player;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Value};

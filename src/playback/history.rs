@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use crate::piece::{Piece, carry};
 use crate::sketch::Catalog;
@@ -13,10 +12,9 @@ const DEPTH: usize = 200;
 const MAX_EVENTS: usize = 2_000_000;
 /// How many seeds can be walked back through.
 const MAX_SEEDS: usize = 1000;
-const REST: Duration = Duration::from_secs(1);
 
 /// How things stood before a change.
-pub(super) struct Snapshot {
+pub(crate) struct Snapshot {
     pub piece: Piece,
     pub step: u32,
     /// The parameters that were changed, or none if it was the seed or the whole piece.
@@ -44,32 +42,8 @@ impl Snapshot {
     }
 }
 
-/// Numbers for the engine's own gestures. They count down, as the window's count up.
 #[derive(Default)]
-pub(super) struct Gesture {
-    number: u64,
-    /// When a controller last moved.
-    moved: Option<Instant>,
-}
-
-impl Gesture {
-    pub fn fresh(&mut self) -> u64 {
-        (self.number, self.moved) = (self.number.wrapping_sub(1), None);
-        self.number
-    }
-
-    /// For a controller, which does not say when it is let go. All that it does until it rests is one.
-    pub fn until_rest(&mut self, now: Instant) -> u64 {
-        if self.moved.is_none_or(|moved| now > moved + REST) {
-            self.fresh();
-        }
-        self.moved = Some(now);
-        self.number
-    }
-}
-
-#[derive(Default)]
-pub(super) struct History {
+pub(crate) struct History {
     pub past: VecDeque<Snapshot>,
     pub future: VecDeque<Snapshot>,
     /// The gesture that the latest snapshot stands before.

@@ -3,8 +3,8 @@
 use super::Session;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::live::history::Snapshot;
 use crate::piece::{Edit, Piece, Trait, carry};
+use crate::playback::history::Snapshot;
 
 impl Session {
     fn refuse_in_a_take(&self, what: &str) -> Result<()> {

@@ -1,19 +1,29 @@
 //! Where a session's piece is drawn.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::status::Picture;
 use crate::error::{Error, Result};
 use crate::export::{self, Existing, Format};
 use crate::piece::Piece;
 use crate::player::Player;
 use crate::render::Progress;
-use crate::sketch::Catalog;
+use crate::sketch::{Catalog, Past};
 use crate::timeline::Event;
 
 /// How long one step may take when nobody is there to stop it.
 const PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone)]
+pub(crate) struct Picture {
+    pub size: [u32; 2],
+    /// Rows of sRGB red, green, blue and alpha.
+    pub pixels: Arc<Vec<u8>>,
+    /// Whether its sketch heeds the pointer.
+    pub stirs: bool,
+    pub past: Past,
+}
 
 /// How far a renderer has come toward a step.
 pub(crate) enum RenderState {

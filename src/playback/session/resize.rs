@@ -2,12 +2,11 @@
 
 use super::{Session, Shown};
 use crate::error::Result;
-use crate::live::renderer::{RenderState, Renderer};
-use crate::live::status::Picture;
 use crate::piece::{Output, Piece};
+use crate::playback::renderer::{Picture, RenderState, Renderer};
 use crate::units::reshape;
 
-pub(super) struct PendingRenderer {
+pub(crate) struct PendingRenderer {
     pub renderer: Box<dyn Renderer>,
     /// The steps that it is behind, once it has said.
     left: Option<u64>,

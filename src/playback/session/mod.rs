@@ -3,9 +3,9 @@
 //! The picture is always what a player makes of the piece. A change either adds an event for the
 //! next step, or edits the piece and replays it.
 
-mod amend;
 mod change;
-mod cue;
+mod edit;
+mod looks;
 mod resize;
 mod revisit;
 mod undo;
@@ -14,8 +14,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::history::{History, Snapshot};
-use super::renderer::{RenderState, Renderer, Sketches};
-use super::status::Picture;
+use super::renderer::{Picture, RenderState, Renderer, Sketches};
 use crate::error::Result;
 use crate::limits;
 use crate::piece::{Edit, Output, Piece, TimedPiece, carry};
@@ -23,7 +22,7 @@ use crate::sketch::{Catalog, Past, Value};
 use crate::sound::Heard;
 use crate::timeline::Event;
 use crate::units::reshape;
-pub(super) use cue::Cue;
+pub(crate) use looks::Cue;
 use resize::PendingRenderer;
 
 /// The most pixels along a side that every graphics driver can show as one texture.
@@ -31,7 +30,7 @@ const LARGEST: u32 = 8192;
 /// How long before a piece's end the next should start, for the two to overlap.
 const LAST_STEPS: u32 = 600;
 
-pub(super) struct Session {
+pub(crate) struct Session {
     pub catalog: Catalog,
     timed: TimedPiece,
     /// The piece without its events, for the window to draw the timeline from.
@@ -67,11 +66,11 @@ pub(super) struct Session {
     /// The same, or the preset that was chosen since: where a locked trait is found again.
     model: Piece,
     /// Each sketch's piece as it was left for another.
-    shelf: HashMap<&'static str, Piece>,
+    put_aside: HashMap<&'static str, Piece>,
 }
 
 /// A renderer with a piece that the session has left, and the step that it was at.
-pub(super) struct Retired {
+pub(crate) struct Retired {
     pub renderer: Box<dyn Renderer>,
     pub step: u32,
 }
@@ -114,7 +113,7 @@ impl Session {
             history,
             opened: piece.clone(),
             model: piece.clone(),
-            shelf: HashMap::new(),
+            put_aside: HashMap::new(),
         };
         session.open(piece)?;
         session.history.past.clear();
@@ -204,7 +203,7 @@ impl Session {
         (self.playing || self.recording) && self.piece().loop_steps.is_none()
     }
 
-    fn size_for(&self, piece: &Piece) -> [u32; 2] {
+    pub(super) fn size_for(&self, piece: &Piece) -> [u32; 2] {
         Output::size_to_show(
             self.room.map(|side| side.min(LARGEST)),
             piece.canvas,
@@ -213,7 +212,7 @@ impl Session {
     }
 
     /// Replays another piece, unless it cannot be played. That ends a recording.
-    fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
+    pub(super) fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
         let (size, mut loaded) = (self.size_for(piece), piece.clone());
         loaded.adopt_code();
         loaded.load_files()?;
@@ -249,7 +248,7 @@ impl Session {
         self.timed.piece.events = events;
     }
 
-    fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
+    pub(super) fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
         let piece = self.timed.with(self.pending.as_ref());
         Snapshot {
             piece,
@@ -314,7 +313,7 @@ impl Session {
                 true => left.piece.timeless(),
                 false => left.piece.as_left_at(left.step),
             };
-            self.shelf.insert(name, kept);
+            self.put_aside.insert(name, kept);
         }
         Ok(())
     }

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::command::Command;
-use super::dropped;
-use super::engine::Engine;
-use super::follow::Followed;
-use super::status::Medium;
+use super::Engine;
 use crate::error::{Error, Result};
 use crate::export;
+use crate::live::command::Command;
+use crate::live::dropped;
+use crate::live::follow::Followed;
+use crate::live::status::Medium;
 use crate::piece::{Edit, Look, Piece};
 use crate::units::reshape;
 
 impl Engine {
-    pub(super) fn obey(&mut self, command: Command) -> Result<()> {
+    pub(crate) fn handle(&mut self, command: Command) -> Result<()> {
         if !matches!(
             command,
             Command::Resize(_) | Command::Pointer(_) | Command::OnStage(_) | Command::Say(_)
@@ -65,7 +65,7 @@ impl Engine {
                 session.set(vec![sketch.scaled(&session.settings(), factor)?], true, None)?
             }
             Command::Seed(seed) => self.reseed(seed.unwrap_or_else(Piece::random_seed), None)?,
-            Command::Browse(shelf) => self.browse(shelf)?,
+            Command::Browse(collection) => self.browse(collection)?,
             Command::Choose(choice) => self.choose(choice)?,
             Command::Walk { forward } if self.browser.grid.is_some() => self.turn_page(forward),
             Command::Walk { forward } => match session.history.beside(session.seed(), forward) {
@@ -116,7 +116,7 @@ impl Engine {
             Command::StepBack => {
                 let last = session.piece().loop_steps.map_or(0, |length| length - 1);
                 let step = session.step.checked_sub(1).unwrap_or(last);
-                return self.obey(Command::RestAt(step));
+                return self.handle(Command::RestAt(step));
             }
             Command::RestAt(step) => session.seek(step).map(|()| session.playing = false)?,
             Command::Seek(step) => session.seek(step)?,
