@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::command::Command;
-use super::engine::Engine;
 use super::thumbnails::Thumbnails;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
@@ -59,7 +57,7 @@ impl ThumbnailPage {
 #[derive(Default)]
 pub(super) struct Browser {
     /// None while it is closed.
-    pub grid: Option<Arc<ThumbnailPage>>,
+    grid: Option<Arc<ThumbnailPage>>,
     /// The presets' grid as it was left, and the code that drew it.
     presets: Option<(Arc<ThumbnailPage>, Catalog)>,
     /// Whether opening it paused the piece.
@@ -72,22 +70,68 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    fn show(&mut self, grid: Option<Arc<ThumbnailPage>>, now: Instant) {
+    pub fn page(&self) -> Option<&Arc<ThumbnailPage>> {
+        self.grid.as_ref()
+    }
+
+    /// Opens a collection, or closes the page. It returns whether the piece should now pause, or play
+    /// on after such a pause.
+    pub fn show(
+        &mut self,
+        collection: Option<Collection>,
+        session: &Session,
+        may_pause: bool,
+        now: Instant,
+    ) -> Result<bool> {
+        let catalog = session.catalog();
+        let is_current =
+            |(_, then): &&(_, Catalog)| Arc::ptr_eq(&then.sketches[0], &catalog.sketches[0]);
+        let presets = catalog.presets.iter().copied().map(Choice::Preset);
+        let grid = match collection {
+            Some(Collection::Seeds) => Some(ThumbnailPage::seeds(session.seed().wrapping_add(1))),
+            Some(Collection::Presets) if catalog.presets.is_empty() => {
+                return Err(Error::usage("this program has no presets; App::preset adds one"));
+            }
+            Some(Collection::Presets) => Some(match self.presets.as_ref().filter(is_current) {
+                Some((grid, _)) => grid.clone(),
+                None => ThumbnailPage::of(Collection::Presets, presets),
+            }),
+            None => None,
+        };
+        let toggles = match collection {
+            Some(_) => session.playing && may_pause,
+            None => !session.playing && self.has_paused,
+        };
+        self.has_paused = collection.is_some() && (toggles || self.has_paused);
+        self.set_page(grid, now);
+        Ok(toggles)
+    }
+
+    /// Shows the next seeds, or those before.
+    pub fn turn_page(&mut self, forward: bool, now: Instant) {
+        if let Some(Choice::Seed(first)) = self.grid.as_ref().map(|grid| grid.cells[0].choice) {
+            let first =
+                if forward { first.wrapping_add(SEEDS) } else { first.saturating_sub(SEEDS) };
+            self.set_page(Some(ThumbnailPage::seeds(first)), now);
+        }
+    }
+
+    fn set_page(&mut self, grid: Option<Arc<ThumbnailPage>>, now: Instant) {
         (self.due, self.work) = (grid.is_some().then_some(now), None);
         self.grid = grid;
     }
 
     /// Keeps the pictures up with the piece.
-    pub fn tend(&mut self, session: &Session, now: Instant) {
+    pub fn update(&mut self, session: &Session, now: Instant) {
         let Some(grid) = &mut self.grid else { return };
         let settings = session.settings();
         // Playing moves keyframed values, but changes no seed's picture.
         let is_old = |(plan, values): &(Arc<Piece>, Vec<Value>)| {
-            !Arc::ptr_eq(plan, &session.plan) || plan.keyframes.is_empty() && *values != settings
+            !Arc::ptr_eq(plan, session.plan()) || plan.keyframes.is_empty() && *values != settings
         };
         if grid.collection == Collection::Seeds && self.subject.as_ref().is_none_or(is_old) {
             Arc::make_mut(grid).cells.iter_mut().for_each(|cell| cell.is_stale = true);
-            (self.subject, self.work) = (Some((session.plan.clone(), settings)), None);
+            (self.subject, self.work) = (Some((session.plan().clone(), settings)), None);
             self.due = Some(now + REST);
         }
         if self.due.take_if(|due| *due <= now).is_some() {
@@ -95,7 +139,7 @@ impl Browser {
                 Choice::Seed(seed) => {
                     Ok(session.with_seed(seed, !session.playing && !self.has_paused))
                 }
-                Choice::Preset(preset) => preset.piece(&session.catalog),
+                Choice::Preset(preset) => preset.piece(session.catalog()),
             };
             let missing = grid
                 .cells
@@ -103,70 +147,14 @@ impl Browser {
                 .enumerate()
                 .filter(|(_, cell)| cell.picture.is_none() || cell.is_stale);
             let pieces = missing.map(|(number, cell)| (number, piece(cell.choice))).collect();
-            self.work = Some(Thumbnails::start(pieces, SIDE, session.another_renderer()));
+            self.work = Some(Thumbnails::start(pieces, SIDE, session.preview.another_renderer()));
         }
         for (number, picture) in self.work.iter().flat_map(Thumbnails::news) {
             let cell = &mut Arc::make_mut(grid).cells[number];
             (cell.picture, cell.is_stale) = (Some(picture), false);
             if grid.collection == Collection::Presets {
-                self.presets = Some((grid.clone(), session.catalog.clone()));
+                self.presets = Some((grid.clone(), session.catalog().clone()));
             }
-        }
-    }
-}
-
-impl Engine {
-    /// Opens a grid, or closes it. The piece rests meanwhile, which leaves the cores to the
-    /// thumbnails, unless it is being recorded or is on stage.
-    pub(super) fn browse(&mut self, collection: Option<Collection>) -> Result<()> {
-        let Session { catalog, playing, recording, is_on_stage, .. } = &self.session;
-        let is_current =
-            |(_, then): &&(_, Catalog)| Arc::ptr_eq(&then.sketches[0], &catalog.sketches[0]);
-        let grid = match collection {
-            Some(Collection::Seeds) => {
-                Some(ThumbnailPage::seeds(self.session.seed().wrapping_add(1)))
-            }
-            Some(Collection::Presets) if catalog.presets.is_empty() => {
-                return Err(Error::usage("this program has no presets; App::preset adds one"));
-            }
-            Some(Collection::Presets) => {
-                Some(match self.browser.presets.as_ref().filter(is_current) {
-                    Some((grid, _)) => grid.clone(),
-                    None => ThumbnailPage::of(
-                        Collection::Presets,
-                        catalog.presets.iter().copied().map(Choice::Preset),
-                    ),
-                })
-            }
-            None => None,
-        };
-        let toggles = match collection {
-            Some(_) => *playing && !recording && !self.armed && !is_on_stage,
-            None => !playing && self.browser.has_paused,
-        };
-        self.browser.has_paused = collection.is_some() && (toggles || self.browser.has_paused);
-        self.browser.show(grid, self.now);
-        if toggles { self.handle(Command::Pause) } else { Ok(()) }
-    }
-
-    /// Shows the next seeds, or those before.
-    pub(super) fn turn_page(&mut self, forward: bool) {
-        if let Some(Choice::Seed(first)) =
-            self.browser.grid.as_ref().map(|grid| grid.cells[0].choice)
-        {
-            let first =
-                if forward { first.wrapping_add(SEEDS) } else { first.saturating_sub(SEEDS) };
-            self.browser.show(Some(ThumbnailPage::seeds(first)), self.now);
-        }
-    }
-
-    pub(super) fn choose(&mut self, choice: Choice) -> Result<()> {
-        self.browse(None)?;
-        match choice {
-            Choice::Seed(seed) => self.reseed(seed, None),
-            Choice::Preset(preset) => self.dissolving(self.stage.timing.glide, |session| {
-                session.try_on(preset.piece(&session.catalog)?)
-            }),
         }
     }
 }

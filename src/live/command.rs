@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::browse::{Choice, Collection};
 use super::exporter::Order;
+use super::record_button::Medium;
 use super::stage::{Move, Timing};
-use super::status::Medium;
 use crate::error::Error;
 use crate::math::Point;
 use crate::piece::Edit;

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::Setup;
 use super::command::Command;
-use super::engine::Engine;
+use super::engine::{Engine, Setup};
+use super::messages::Message;
 use super::stage::Staging;
-use super::status::{Message, Status};
+use super::status::Status;
 use crate::code::Crates;
 use crate::error::Result;
 use crate::playback::Picture;

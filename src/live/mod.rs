@@ -11,12 +11,15 @@ mod files;
 mod follow;
 mod gesture;
 mod link;
+mod messages;
 mod outbox;
 mod pace;
 mod rebuild;
 mod recent;
 mod recode;
+mod record_button;
 mod recorder;
+mod runner;
 mod stage;
 mod status;
 #[cfg(test)]
@@ -29,33 +32,16 @@ pub(crate) use browse::{Choice, Collection, ThumbnailPage};
 pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
 pub(crate) use control::{Controllers, Learning};
+pub(crate) use engine::Setup;
 pub(crate) use exporter::{Exporting, Order};
 pub(crate) use follow::Followed;
 pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;
 pub(crate) use recent::{next_piece, recent_pieces};
 pub(crate) use recode::Coding;
+pub(crate) use record_button::Medium;
 pub(crate) use stage::{Move, Timing, Venue, parse_cycle};
-pub(crate) use status::{Medium, Status};
-
-use crate::piece::Piece;
-use crate::playback::Sketches;
-
-/// What the engine starts with.
-pub(crate) struct Setup {
-    pub sketches: Sketches,
-    pub coding: Coding,
-    pub piece: Piece,
-    pub followed: Option<Followed>,
-    pub controllers: Controllers,
-    pub timing: Timing,
-    /// Whether a piece that has a moment plays on from it, where it would wait there.
-    pub plays_on: bool,
-    /// The folder for what is saved and recorded.
-    pub out: PathBuf,
-    /// Where the latest piece is kept, for `--last`.
-    pub latest: Option<PathBuf>,
-}
+pub(crate) use status::Status;
 
 /// The user's state folder, which holds each program's recent pieces and what its knobs were taught.
 pub(crate) fn state_folder() -> Option<PathBuf> {

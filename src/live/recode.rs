@@ -1,16 +1,15 @@
-//! What the engine does when live code has been built, or has failed to be.
+//! Taking in live code that has been built, or has failed to be.
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
-use super::engine::Engine;
 use super::follow::Load;
 use super::rebuild::News;
 use crate::canvas::Canvas;
 use crate::code::Crates;
 use crate::error::{Error, Result};
 use crate::flow::Context;
-use crate::playback::{Session, Sketches};
+use crate::playback::{Preview, Session, Sketches};
 use crate::sketch::{Catalog, Entry, Memory, Sketch};
 
 /// The engine's view of live code.
@@ -19,9 +18,19 @@ pub(crate) struct Coding {
     news: Option<Receiver<News>>,
     /// While there has been no good build: what makes the piece once there is one.
     first: Option<Box<Load>>,
-    pub(super) building: Option<Crates>,
+    /// Whether that first piece plays even if it has a moment.
+    plays_on: bool,
+    building: Option<Crates>,
     /// Why the code as it is saved is not what is drawing.
-    pub(super) mistake: Option<Error>,
+    mistake: Option<Error>,
+}
+
+/// What has come of a build.
+pub(super) enum CodeChange {
+    Note(String),
+    /// The new code is drawing. The text says so, and what it could not keep of the piece.
+    Running(String),
+    Broken(Error),
 }
 
 impl Coding {
@@ -41,6 +50,49 @@ impl Coding {
     pub fn is_blank(&self) -> bool {
         self.first.is_some()
     }
+
+    pub(super) fn playing_on(self, plays_on: bool) -> Self {
+        Self { plays_on, ..self }
+    }
+
+    pub(super) fn building(&self) -> Option<Crates> {
+        self.building
+    }
+
+    pub(super) fn mistake(&self) -> Option<String> {
+        self.mistake.as_ref().map(ToString::to_string)
+    }
+
+    /// The next thing that the builds have led to. A good build goes into the session.
+    pub(super) fn poll(&mut self, session: &mut Session) -> Option<CodeChange> {
+        let built = loop {
+            match self.news.as_ref()?.try_recv().ok()? {
+                News::Building(crates) => self.building = Some(crates),
+                News::Note(text) => return Some(CodeChange::Note(text)),
+                News::Built(sketches) => break self.install(sketches, session),
+                News::Broken(mistake) => break Err(mistake),
+            }
+        };
+        (self.building, self.mistake) = (None, built.as_ref().err().cloned());
+        Some(built.map_or_else(CodeChange::Broken, CodeChange::Running))
+    }
+
+    fn install(&mut self, sketches: Sketches, session: &mut Session) -> Result<String> {
+        let notes = match &self.first {
+            Some(first) => {
+                let Preview { room, is_on_stage, .. } = session.preview;
+                *session = Session::new(first(&sketches.catalog)?, sketches)?;
+                (session.preview.room, session.preview.is_on_stage) = (room, is_on_stage);
+                session.set_playing(session.playing || self.plays_on);
+                self.first = None;
+                session.refit().map(|()| Vec::new())?
+            }
+            None => session.recode(sketches)?,
+        };
+        let code = session.piece().sketch().origin.code();
+        let built = format!("built {}", code.map_or("the sketch".into(), |code| code.typed()));
+        Ok(std::iter::once(built).chain(notes).collect::<Vec<_>>().join("\n"))
+    }
 }
 
 struct Blank;
@@ -57,46 +109,5 @@ impl Sketch for Blank {
 
     fn memory(_: &()) -> Memory {
         Memory::NONE
-    }
-}
-
-impl Engine {
-    pub(super) fn hear_news(&mut self) {
-        while let Some(news) = self.coding.news.as_ref().and_then(|news| news.try_recv().ok()) {
-            match news {
-                News::Building(crates) => self.coding.building = Some(crates),
-                News::Note(text) => self.say(text),
-                News::Built(sketches) => {
-                    let mistake = self.recode(sketches).err();
-                    self.end_broken_take();
-                    self.end_build(mistake);
-                }
-                News::Broken(mistake) => self.end_build(Some(mistake)),
-            }
-        }
-    }
-
-    fn end_build(&mut self, mistake: Option<Error>) {
-        mistake.iter().for_each(|mistake| self.report(mistake.to_string()));
-        (self.coding.building, self.coding.mistake) = (None, mistake);
-    }
-
-    fn recode(&mut self, sketches: Sketches) -> Result<()> {
-        let notes = match &self.coding.first {
-            Some(first) => {
-                let Session { room, is_on_stage, .. } = self.session;
-                self.session = Session::new(first(&sketches.catalog)?, sketches)?;
-                self.session.is_on_stage = is_on_stage;
-                self.session.playing |= self.plays_on;
-                self.coding.first = None;
-                self.session.resize(room).map(|()| Vec::new())?
-            }
-            None => self.session.recode(sketches)?,
-        };
-        self.recover();
-        let code = self.session.piece().sketch().origin.code();
-        let built = format!("built {}", code.map_or("the sketch".into(), |code| code.typed()));
-        self.say(std::iter::once(built).chain(notes).collect::<Vec<_>>().join("\n"));
-        Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! What comes out of the engine.
 
-use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::browse::ThumbnailPage;
 use super::control::Learning;
 use super::exporter::Exporting;
+use super::messages::Message;
+use super::record_button::Medium;
 use super::stage::Staging;
 use crate::code::Crates;
 use crate::piece::Piece;
@@ -57,27 +57,4 @@ pub(crate) struct Status {
     pub trouble: Option<String>,
     /// How many commands have been carried out.
     pub handled: u64,
-}
-
-/// What a recording is made as.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Medium {
-    Video,
-    Frames,
-    /// Frames, for want of an ffmpeg that can write H.264.
-    OnlyFrames,
-}
-
-#[derive(Clone)]
-pub(crate) struct Message {
-    pub text: String,
-    pub is_error: bool,
-    pub since: Instant,
-}
-
-/// As a terminal shows it.
-impl fmt::Display for Message {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", if self.is_error { "error: " } else { "" }, self.text)
-    }
 }

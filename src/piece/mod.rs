@@ -323,6 +323,11 @@ impl Piece {
         })
     }
 
+    /// The step at which the window or a page opens it.
+    pub(crate) fn opening_step(&self) -> u32 {
+        self.step.unwrap_or(self.range()[0]) as u32
+    }
+
     /// The step that a still of this piece shows.
     pub(crate) fn moment(&self) -> f64 {
         self.step.unwrap_or(match (self.loop_steps, self.steps) {

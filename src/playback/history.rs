@@ -1,4 +1,4 @@
-//! What can be undone, and the seeds that have been seen.
+//! What can be undone.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -10,8 +10,6 @@ use crate::sketch::Catalog;
 const DEPTH: usize = 200;
 /// The most events in all of those. Each has its own copy, and a microphone adds one at every step.
 const MAX_EVENTS: usize = 2_000_000;
-/// How many seeds can be walked back through.
-const MAX_SEEDS: usize = 1000;
 
 /// How things stood before a change.
 pub(crate) struct Snapshot {
@@ -48,7 +46,6 @@ pub(crate) struct History {
     pub future: VecDeque<Snapshot>,
     /// The gesture that the latest snapshot stands before.
     gesture: Option<u64>,
-    seeds: Vec<u32>,
 }
 
 impl History {
@@ -70,7 +67,7 @@ impl History {
         self.gesture = gesture;
     }
 
-    /// Hears that the latest gesture has gone on to change these parameters, or the whole piece.
+    /// Adds parameters to those that the latest gesture has changed. None stands for the whole piece.
     pub fn widen(&mut self, more: Vec<usize>) {
         let Some(Snapshot { changed, .. }) = self.past.back_mut() else { return };
         if more.is_empty() || changed.is_empty() {
@@ -92,18 +89,5 @@ impl History {
     /// What can be redone, or undone.
     pub fn stack(&mut self, forward: bool) -> &mut VecDeque<Snapshot> {
         if forward { &mut self.future } else { &mut self.past }
-    }
-
-    pub fn see(&mut self, seed: u32) {
-        if !self.seeds.contains(&seed) {
-            self.seeds.push(seed);
-            self.seeds.drain(..self.seeds.len().saturating_sub(MAX_SEEDS));
-        }
-    }
-
-    /// The seed that was first seen after this one, or before it.
-    pub fn beside(&self, seed: u32, forward: bool) -> Option<u32> {
-        let index = self.seeds.iter().position(|&seen| seen == seed)?;
-        self.seeds.get(if forward { index + 1 } else { index.checked_sub(1)? }).copied()
     }
 }

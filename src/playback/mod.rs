@@ -1,8 +1,14 @@
 //! Playing a piece and changing it live. The window and the page follow these rules.
 
 mod history;
+mod preview;
 mod renderer;
 mod session;
+mod transport;
 
+#[cfg(target_family = "wasm")]
+pub(crate) use preview::MAX_SIDE;
+pub(crate) use preview::Preview;
 pub(crate) use renderer::{LocalRenderer, Picture, RenderState, Renderer, Sketches};
-pub(crate) use session::{Cue, Retired, Session};
+pub(crate) use session::{Cue, Outcome, Outgoing, Session};
+pub(crate) use transport::Transport;

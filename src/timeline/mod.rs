@@ -199,8 +199,8 @@ impl Timeline {
         }
     }
 
-    /// The settings, with each that is gliding at the value that it is bound for.
-    pub fn aims(&self, step: i64) -> Vec<Value> {
+    /// The settings, with each one that is gliding at the value where its glide ends.
+    pub fn targets(&self, step: i64) -> Vec<Value> {
         let aim = |(index, track): (usize, &Track)| match latest(&track.events, step) {
             Some((_, change)) => change.value.clone(),
             None => self.setting(index, step),

@@ -42,7 +42,7 @@ impl UrlState {
             if piece.loop_steps.is_some() {
                 return Err(Error::usage("a loop cannot have a take"));
             }
-            // As in the window, a change takes the place of a take's later ones.
+            // In a link, the visitor's first change takes the place of all the later events of a take.
             piece.events.retain(|event| event.step <= first.step);
             piece.events.extend_from_slice(&self.events);
         }

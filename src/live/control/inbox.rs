@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::sound::Heard;
 
+pub(super) const PREFIX: &str = "/flowfield/";
+pub(super) const PROGRAM: &str = "MIDI program change";
 /// The most addresses that wait. Past that, the oldest gives way.
 const ROOM: usize = 256;
 
@@ -36,8 +38,16 @@ pub(crate) struct Signal {
     pub argument: Argument,
 }
 
+impl Signal {
+    /// Whether it is from a knob or a pad that has no meaning until it is taught one.
+    pub fn can_be_taught(&self) -> bool {
+        let has_number = !matches!(self.argument, Argument::None | Argument::Text(_));
+        has_number && !self.address.starts_with(PREFIX) && self.address != PROGRAM
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Mail {
+pub(crate) struct Mail {
     /// In the order in which they last came.
     pub signals: Vec<Signal>,
     /// The most of each band.
@@ -83,7 +93,7 @@ impl Inbox {
         self.mail().trouble = Some(trouble);
     }
 
-    pub(super) fn take(&self) -> Mail {
+    pub fn take(&self) -> Mail {
         std::mem::take(&mut self.mail())
     }
 }

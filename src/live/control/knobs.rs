@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::inbox::Signal;
 use crate::error::{Error, Result};
 use crate::import::decode_text;
 use crate::live::stage::Move;
@@ -56,14 +57,14 @@ impl Knobs {
         self.learning = if on { Learning::Slider } else { Learning::Off };
     }
 
-    /// Hears that a parameter was set in the panel.
+    /// Chooses the parameter to teach, when it is set in the panel.
     pub fn touch(&mut self, spec: &Spec) {
         if self.learning != Learning::Off && spec.along(0.0).is_some() {
             self.learning = Learning::Knob(spec.name);
         }
     }
 
-    /// Hears that a move was made in the window, and says whether that was only to teach it.
+    /// Chooses the move to teach, when it is made in the window. It says whether it did.
     pub fn touch_move(&mut self, made: Move) -> bool {
         let is_taught = self.learning != Learning::Off && made.name().is_some();
         self.learning = if is_taught { Learning::Pad(made) } else { self.learning };
@@ -71,9 +72,11 @@ impl Knobs {
     }
 
     /// Gives a knob to the parameter or the move that waits for one, in place of any that it had. It
-    /// returns the name of that.
-    pub fn teach(&mut self, address: &str) -> Result<Option<String>> {
+    /// returns the words for that, and whether it is a pad.
+    pub fn teach(&mut self, signal: &Signal) -> Result<Option<(String, bool)>> {
+        let (address, is_pad) = (&signal.address, matches!(self.learning, Learning::Pad(_)));
         let name = match self.learning {
+            _ if !signal.can_be_taught() => return Ok(None),
             Learning::Knob(name) => name.into(),
             Learning::Pad(made) if let Some(name) = made.name() => name,
             _ => return Ok(None),
@@ -86,7 +89,8 @@ impl Knobs {
                 .and_then(|()| std::fs::write(path, self.taught.to_string()))
                 .map_err(|cause| Error::writing(path, cause))?;
         }
-        Ok(Some(name))
+        let verb = if is_pad { "is now for" } else { "now moves" };
+        Ok(Some((format!("{address} {verb} {name}"), is_pad)))
     }
 
     /// The share of its slider that a parameter with this value comes to when its knob is turned.

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::inbox::{Argument, Signal};
-use super::interpret::PROGRAM;
+use super::inbox::{Argument, PROGRAM, Signal};
 
 /// What a fader moves by between two messages, at the most, when it is moved slowly.
 const NEAR: u8 = 3;

@@ -8,6 +8,8 @@ mod knobs;
 #[cfg(any(test, feature = "devices"))]
 mod midi;
 mod osc;
+use std::time::Duration;
+
 // Only a device plays what it holds.
 #[cfg_attr(not(feature = "devices"), allow(dead_code))]
 mod speakers;
@@ -18,6 +20,8 @@ use std::time::Instant;
 
 use crate::error::Result;
 use inbox::Inbox;
+pub(crate) use inbox::Signal;
+pub(crate) use interpret::{Control, interpret};
 use knobs::Knobs;
 pub(crate) use knobs::Learning;
 #[cfg(test)]
@@ -25,6 +29,9 @@ pub(super) use midi::Decoder as MidiDecoder;
 #[cfg(test)]
 pub(super) use speakers::Deck;
 pub(super) use speakers::Speakers;
+
+/// The least time between two complaints.
+const HUSH: Duration = Duration::from_secs(2);
 
 /// Open ports and devices, and what has come from them.
 #[derive(Default)]
@@ -69,6 +76,12 @@ impl Controllers {
 
     pub fn open_microphone(&mut self) -> Result<()> {
         devices::microphone(self.inbox.clone()).map(|stream| self.sources.push(stream))
+    }
+
+    /// Whether to complain of a wrong message now. A controller may send hundreds a second.
+    pub(super) fn may_complain(&mut self, now: Instant) -> bool {
+        self.complained.take_if(|then| now >= *then + HUSH);
+        self.complained.is_none() && self.complained.replace(now).is_none()
     }
 
     pub(super) fn learning(&self) -> Option<Learning> {

@@ -1,170 +1,239 @@
-//! What each command does.
+//! What each command, and each controller's signal, does.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Engine;
 use crate::error::{Error, Result};
 use crate::export;
+use crate::live::browse::{Choice, Collection};
 use crate::live::command::Command;
+use crate::live::control::{Control, Signal, interpret};
 use crate::live::dropped;
 use crate::live::follow::Followed;
-use crate::live::status::Medium;
-use crate::piece::{Edit, Look, Piece};
+use crate::live::stage::{Move, Stage};
+use crate::piece::{Edit, LOOKS, Look, Piece};
 use crate::units::reshape;
 
 impl Engine {
-    pub(crate) fn handle(&mut self, command: Command) -> Result<()> {
+    pub(super) fn handle(&mut self, command: Command) -> Result<()> {
         if !matches!(
             command,
             Command::Resize(_) | Command::Pointer(_) | Command::OnStage(_) | Command::Say(_)
         ) {
-            self.message.take_if(|message| message.is_error);
+            self.messages.dismiss_error();
             if self.coding.is_blank() {
                 return Err(Error::usage("there is no picture yet; mend the code and save it"));
             }
         }
-        let (glide, session) = (self.stage.timing.glide, &mut self.session);
-        let sketch = session.piece().sketch().clone();
+        let Self { session, stage: Stage { transitions, .. }, record_button, .. } = self;
+        let (sketch, now) = (session.piece().sketch().clone(), self.now);
         match command {
-            Command::Set { sketch: meant, index, value, gesture }
-                if Arc::ptr_eq(&meant, &sketch) =>
-            {
+            Command::Set { sketch: meant, .. } | Command::Edit { sketch: meant, .. }
+                if !Arc::ptr_eq(&meant, &sketch) => {}
+            Command::Set { index, value, gesture, .. } => {
                 self.controllers.knobs.touch(&sketch.specs[index]);
                 session.set(vec![(index, value)], false, Some(gesture))?
             }
-            Command::Edit { sketch: meant, edit, gesture } if Arc::ptr_eq(&meant, &sketch) => {
-                session.edit(edit, gesture)?
+            Command::Edit { edit, gesture, .. } => session.edit(edit, gesture)?,
+            Command::Reset => session.reset(self.gesture.fresh())?,
+            Command::Scale(factor) => transitions.scale(session, factor, now)?,
+            Command::Seed(seed) => {
+                transitions.reseed(session, seed.unwrap_or_else(Piece::random_seed), None, now)?
             }
-            Command::Set { .. } | Command::Edit { .. } => {}
-            Command::Reset => {
-                let gesture = Some(self.gesture.fresh());
-                for (index, spec) in sketch.specs.iter().enumerate() {
-                    if !session.recording && !session.plan.keys(index).is_empty() {
-                        session.edit(Edit::Assign(vec![(index, spec.default.clone())]), gesture)?;
-                    }
-                }
-                let changed = sketch.specs.iter().zip(session.settings()).enumerate().filter(
-                    |(index, (spec, value))| {
-                        spec.default != *value || session.plan.trait_of(*index).is_some()
-                    },
-                );
-                let changes: Vec<_> =
-                    changed.map(|(index, (spec, _))| (index, spec.default.clone())).collect();
-                for &index in session.plan.clone().layer().drives.keys() {
-                    session.edit(Edit::Drive(index, None), gesture)?;
-                }
-                if !changes.is_empty() {
-                    session.set(changes, false, gesture)?;
-                }
-            }
-            Command::Scale(factor) if glide > 0 => {
-                let values = vec![sketch.scaled(&self.aims(), factor)?];
-                self.head_for(Look { seed: None, values }, true)?
-            }
-            Command::Scale(factor) => {
-                session.set(vec![sketch.scaled(&session.settings(), factor)?], true, None)?
-            }
-            Command::Seed(seed) => self.reseed(seed.unwrap_or_else(Piece::random_seed), None)?,
             Command::Browse(collection) => self.browse(collection)?,
             Command::Choose(choice) => self.choose(choice)?,
-            Command::Walk { forward } if self.browser.grid.is_some() => self.turn_page(forward),
-            Command::Walk { forward } => match session.history.beside(session.seed(), forward) {
-                Some(seed) => self.reseed(seed, None)?,
-                None => {
-                    let end = if forward { "last" } else { "first" };
-                    self.say(format!("that is the {end} seed seen; click for a new one"));
-                }
+            Command::Walk { forward } if self.browser.page().is_some() => {
+                self.browser.turn_page(forward, now)
+            }
+            Command::Walk { forward } => match session.neighbouring_seed(forward) {
+                Ok(seed) => transitions.reseed(session, seed, None, now)?,
+                Err(remark) => self.say(remark.to_string()),
             },
             Command::Restart => session.restart()?,
             Command::Pointer(place) => session.point(place),
-            Command::Sketch(name) => self.dissolving(glide, |session| session.switch_to(&name))?,
-            Command::Aspect(None) => session.set_canvas(sketch.canvas)?,
-            Command::Aspect(Some(aspect)) => {
-                session.set_canvas(reshape(session.piece().canvas, &aspect)?)?
+            Command::Sketch(name) => {
+                transitions.cross_fade(session, now, |session| session.switch_to(&name))?
             }
-            Command::Open(path) if dropped::is_sound(&path) => {
-                session.edit(Edit::Sound(path), None)?
+            Command::Aspect(aspect) => {
+                let shaped = aspect.map(|aspect| reshape(session.piece().canvas, &aspect));
+                session.edit(Edit::Canvas(shaped.unwrap_or(Ok(sketch.canvas))?), None)?
             }
-            Command::Open(path) => {
-                if let Some((index, value)) = dropped::setting(&path, &sketch, &session.settings())?
-                {
-                    session.set(vec![(index, value)], false, None)?;
-                    let file = path.file_name().unwrap_or_default().display();
-                    self.say(format!("{} is now {file}", sketch.specs[index].name));
-                    return Ok(());
-                }
-                self.dissolving(glide, |session| {
-                    session.open(export::open(&path, &session.catalog)?)
-                })?;
-                let load = {
-                    let path = path.clone();
-                    move |catalog: &_| export::open(&path, catalog)
-                };
-                self.followed = Some(Followed::new(path, load));
-                self.mention_pause();
-            }
-            Command::Pause => {
-                session.playing ^= true;
-                (self.pace.next, self.resume) = (self.now, false);
-                if session.has_pending() && !session.recording {
-                    session.advance(1)?;
-                }
-            }
-            Command::Step if session.playing => session.playing = false,
-            Command::Step if session.recording => self.owed += 1,
+            Command::Open(path) => self.open(path)?,
+            Command::Pause => self.runner.toggle_pause(session, now)?,
+            Command::Step if session.playing => session.set_playing(false),
+            Command::Step if session.recording => record_button.queue_step(),
             Command::Step => session.advance(1)?,
             Command::StepBack => {
                 let last = session.piece().loop_steps.map_or(0, |length| length - 1);
-                let step = session.step.checked_sub(1).unwrap_or(last);
-                return self.handle(Command::RestAt(step));
+                session.seek(session.step.checked_sub(1).unwrap_or(last))?;
+                session.set_playing(false);
             }
-            Command::RestAt(step) => session.seek(step).map(|()| session.playing = false)?,
+            Command::RestAt(step) => session.seek(step).map(|()| session.set_playing(false))?,
             Command::Seek(step) => session.seek(step)?,
             Command::Rewind => session.seek(session.piece().whole_range()[0])?,
             Command::Undo | Command::Redo => {
                 let forward = matches!(command, Command::Redo);
-                if !session.travel(forward)? {
+                if !session.undo_or_redo(forward)? {
                     self.say(if forward { "nothing to redo" } else { "nothing to undo" });
                 }
             }
             Command::SavePicture => self.save_picture()?,
-            Command::SavePiece => self.save_piece()?,
-            // Steps that were asked for before this are frames of the recording.
-            Command::Record if session.recording && self.owed > 0 => {
-                let end = session.step + self.owed + 1;
-                self.until = Some(self.until.map_or(end, |until| until.min(end)));
+            Command::SavePiece => {
+                let piece = self.last_good().map_or_else(|| self.session.document(), |good| good.0);
+                self.files.save_piece(&piece).map(|text| self.say(text))?
             }
             Command::Record if session.recording => {
-                self.end_recording();
-                self.session.refit()?;
+                if record_button.stop(session.step) {
+                    self.end_recording();
+                    self.session.refit()?;
+                }
             }
             Command::Record => {
-                (self.armed, self.until) = (!self.armed, None);
+                record_button.arm(!record_button.is_armed(), None);
                 // The moment that is shown is the first frame.
-                session.behind = true;
-                self.record_blackout();
+                session.preview.fall_behind(0);
+                transitions.record_blackout(session);
             }
             Command::RecordRange => {
                 let [first, end] = session.piece().whole_range();
                 session.seek(first)?;
-                (session.playing, self.armed, self.until) = (true, true, Some(end));
+                session.set_playing(true);
+                record_button.arm(true, Some(end));
             }
+            Command::RecordAs(medium) => record_button.choose(medium),
             Command::Export(order) => {
                 let piece = session.for_export(order.format.moves());
-                self.files.start_export(piece, &order, session.another_renderer())?
+                self.files.start_export(piece, &order, session.preview.another_renderer())?
             }
             Command::CancelExport => self.files.cancel_export(),
             Command::Learn(on) => self.controllers.knobs.learn(on),
-            Command::RecordAs(_) if self.medium == Medium::OnlyFrames => {}
-            Command::RecordAs(medium) => self.medium = medium,
             Command::Make(made) if self.controllers.knobs.touch_move(made) => {}
             Command::Make(made) => self.make(made)?,
-            Command::Time(timing) => self.stage.timing = timing,
-            Command::OnStage(is_on) => session.is_on_stage = is_on,
+            Command::Time(timing) => self.stage.set_timing(timing),
+            Command::OnStage(is_on) => session.preview.is_on_stage = is_on,
             Command::Say(text) => self.say(text),
-            Command::Resize(room) => session.resize(room)?,
+            Command::Resize(room) => {
+                session.preview.room = room;
+                session.refit()?
+            }
             Command::Complain(error) => return Err(error),
         }
         Ok(())
+    }
+
+    pub(super) fn handle_signal(&mut self, signal: &Signal) -> Result<()> {
+        if let Some((text, is_pad)) = self.controllers.knobs.teach(signal)? {
+            self.say(text);
+            if is_pad {
+                return Ok(());
+            }
+        }
+        let (session, transitions, now) =
+            (&mut self.session, &mut self.stage.transitions, self.now);
+        match interpret(signal, &mut self.controllers.knobs, session)? {
+            None => {}
+            Some(Control::Seed(seed)) => {
+                transitions.reseed(session, seed, Some(self.gesture.until_rest(now)), now)?
+            }
+            Some(Control::Set(index, value)) => {
+                session.set(vec![(index, value)], false, Some(self.gesture.until_rest(now)))?
+            }
+            Some(Control::Clear) => session.clear(),
+            Some(Control::Glide(steps)) => transitions.glide = steps,
+            Some(Control::Make(made)) => self.make(made)?,
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, made: Move) -> Result<()> {
+        let Self { session, stage, runner, .. } = self;
+        match made {
+            Move::Recall(slot) => match stage.recall(session, slot)? {
+                Some(look) if runner.is_held_up() && runner.has_failed() => {
+                    self.start_afresh(&look)?
+                }
+                Some(look) => stage.transitions.go_to(session, look, true, self.now)?,
+                None => self.say(format!("look {} is empty; Ctrl+{0} stores one", LOOKS[slot])),
+            },
+            Move::Store(slot) | Move::Forget(slot) => {
+                let look = (made == Move::Store(slot)).then(|| session.present_look());
+                let done = if look.is_some() { "stored" } else { "emptied" };
+                if stage.store(session, slot, look)? {
+                    self.say(format!("{done} look {}", LOOKS[slot]));
+                    self.autosave_soon();
+                }
+            }
+            Move::Blackout(wanted) => stage.transitions.black_out(session, wanted),
+        }
+        Ok(())
+    }
+
+    /// Goes to a look in a new piece, which also gets past a step that has failed.
+    pub(super) fn start_afresh(&mut self, look: &Look) -> Result<()> {
+        if self.stage.transitions.begin_at(&mut self.session, look, self.now)? {
+            self.runner.recover(&mut self.session);
+        }
+        Ok(())
+    }
+
+    /// Opens a page of thumbnails, or closes it. The piece rests meanwhile, which leaves the cores to
+    /// the thumbnails, unless it is being recorded or is on stage.
+    fn browse(&mut self, collection: Option<Collection>) -> Result<()> {
+        let session = &mut self.session;
+        let must_play =
+            session.recording || self.record_button.is_armed() || session.preview.is_on_stage;
+        match self.browser.show(collection, session, !must_play, self.now)? {
+            true => self.runner.toggle_pause(session, self.now),
+            false => Ok(()),
+        }
+    }
+
+    fn choose(&mut self, choice: Choice) -> Result<()> {
+        self.browse(None)?;
+        let (session, transitions) = (&mut self.session, &mut self.stage.transitions);
+        match choice {
+            Choice::Seed(seed) => transitions.reseed(session, seed, None, self.now),
+            Choice::Preset(preset) => transitions.cross_fade(session, self.now, |session| {
+                session.open_preset(preset.piece(session.catalog())?)
+            }),
+        }
+    }
+
+    /// Opens a piece, a sound, or a file for one of the parameters.
+    fn open(&mut self, path: PathBuf) -> Result<()> {
+        let session = &mut self.session;
+        if dropped::is_sound(&path) {
+            return session.edit(Edit::Sound(path), None);
+        }
+        if let Some((index, value)) =
+            dropped::setting(&path, session.piece().sketch(), &session.settings())?
+        {
+            session.set(vec![(index, value)], false, None)?;
+            let (name, file) =
+                (session.piece().spec(index).name, path.file_name().unwrap_or_default());
+            self.say(format!("{name} is now {}", file.display()));
+            return Ok(());
+        }
+        let piece = export::open(&path, session.catalog())?;
+        self.stage.transitions.cross_fade(session, self.now, |session| session.open(piece))?;
+        self.followed =
+            Some(Followed::new(path.clone(), move |catalog| export::open(&path, catalog)));
+        self.mention_pause();
+        Ok(())
+    }
+
+    /// Saves what is on screen; during a replay, what is about to be.
+    fn save_picture(&mut self) -> Result<()> {
+        let (session, preview) = (&self.session, &self.session.preview);
+        let is_current = preview.shown_size() == Some(preview.size())
+            && (session.playing || !preview.is_behind());
+        let shown = if is_current { preview.shown(session.piece()) } else { self.last_good() };
+        if let Some((piece, picture)) = shown {
+            let picture = picture.clone();
+            return self.files.save_picture(piece.still(piece.moment()), |_| Ok(picture));
+        }
+        let (mut renderer, size) = (preview.another_renderer(), preview.size());
+        self.files.save_picture(session.still(), move |still: &Piece| renderer.finish(still, size))
     }
 }

@@ -20,8 +20,8 @@ pub(super) struct Gallery {
 
 impl Gallery {
     /// Keeps the pictures up with the piece.
-    pub fn tend(&mut self, session: &Session) {
-        let (plan, old) = (&session.plan, self.subject.replace(session.plan.clone()));
+    pub fn update(&mut self, session: &Session) {
+        let (plan, old) = (session.plan(), self.subject.replace(session.plan().clone()));
         let is_stale = |slot: &usize| match &old {
             Some(old) if Arc::ptr_eq(old, plan) => false,
             Some(old) if Arc::ptr_eq(old.sketch(), plan.sketch()) && old.canvas == plan.canvas => {
@@ -39,7 +39,7 @@ impl Gallery {
             let piece = |slot: usize| Some((slot, Ok(plan.in_look(plan.looks[slot].as_ref()?))));
             let pieces: Vec<_> = due.filter_map(piece).collect();
             self.work = (!pieces.is_empty())
-                .then(|| Thumbnails::start(pieces, SIDE, session.another_renderer()));
+                .then(|| Thumbnails::start(pieces, SIDE, session.preview.another_renderer()));
         }
         // If one cannot be drawn, recalling it says why.
         for (slot, picture) in self.work.iter().flat_map(Thumbnails::news) {

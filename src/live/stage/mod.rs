@@ -10,19 +10,21 @@ mod trial;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::engine::Engine;
+use super::runner::Runner;
 use crate::error::Result;
+use crate::flow::STEPS_PER_SECOND;
 use crate::piece::{LOOKS, Look};
-use crate::playback::Picture;
+use crate::playback::{Picture, Session};
 use cycle::Cycle;
 pub(crate) use cycle::parse_cycle;
 use looks::Gallery;
 pub(crate) use moves::Move;
-use screen::{BLACKOUT, Screen};
-use transitions::Waiting;
+use transitions::Transitions;
 
-/// The steps that a new piece takes to fade in on screen, when nobody has asked for it.
-const RENEWAL: u32 = 240;
+/// A turn of the cycle starts a new piece once the old one has this many bytes of events, or has run for
+/// this many steps. So memory stays flat, and a drift never gets so far that its steps are rounded.
+const HEAVY: usize = 128 << 10;
+const LONG: u32 = 2 * 60 * 60 * STEPS_PER_SECOND;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Timing {
@@ -54,97 +56,112 @@ pub(crate) struct Staging {
     pub thumbnails: Arc<[Option<Picture>; LOOKS.len()]>,
 }
 
+/// How the cycle goes on to a look.
+pub(super) enum Turn {
+    Glide(Look),
+    /// `keeps_old` says whether the old piece belongs among the recent ones.
+    NewPiece {
+        look: Look,
+        keeps_old: bool,
+    },
+}
+
 pub(super) struct Stage {
-    pub timing: Timing,
-    pub screen: Screen,
-    look: Option<usize>,
-    gallery: Gallery,
+    pub transitions: Transitions,
     cycle: Cycle,
-    waiting: Option<Waiting>,
+    gallery: Gallery,
+    /// The look that was last recalled or stored.
+    look: Option<usize>,
 }
 
 impl Stage {
-    pub fn new(timing: Timing, now: Instant) -> Self {
-        let (screen, cycle) = (Screen::new(now), Cycle::new(now));
-        Self { timing, screen, look: None, gallery: Gallery::default(), cycle, waiting: None }
+    pub fn new(Timing { glide, cycle }: Timing, now: Instant) -> Self {
+        let (transitions, cycle) = (Transitions::new(glide, now), Cycle::new(cycle, now));
+        Self { transitions, cycle, gallery: Gallery::default(), look: None }
     }
 
-    pub fn is_waiting(&self) -> bool {
-        self.waiting.is_some()
-    }
-}
-
-impl Engine {
-    pub(super) fn staging(&self) -> Staging {
-        let Stage { timing, look, screen, gallery, .. } = &self.stage;
-        let is_black = screen.is_black || self.session.is_black();
-        Staging { timing: *timing, is_black, look: *look, thumbnails: gallery.pictures.clone() }
+    pub fn set_timing(&mut self, Timing { glide, cycle }: Timing) {
+        (self.transitions.glide, self.cycle.period) = (glide, cycle);
     }
 
-    pub(super) fn make(&mut self, made: Move) -> Result<()> {
-        match made {
-            Move::Recall(slot) => match self.session.look(slot)? {
-                Some(look) => {
-                    self.stage.look = Some(slot);
-                    self.stage.cycle.start_over();
-                    match self.resume && self.has_failed() {
-                        true => self.start_afresh(&look)?,
-                        false => self.head_for((*look).clone(), true)?,
-                    }
-                }
-                None => self.say(format!("look {} is empty; Ctrl+{0} stores one", LOOKS[slot])),
-            },
-            Move::Store(slot) => self.keep_look(slot, Some(self.session.present_look())),
-            Move::Forget(slot) => self.keep_look(slot, None),
-            Move::Blackout(wanted) => self.black_out(wanted.unwrap_or(!self.staging().is_black)),
-        }
-        Ok(())
-    }
-
-    fn keep_look(&mut self, slot: usize, look: Option<Look>) {
-        let mut looks = self.session.piece().looks.clone();
-        if looks[slot].as_deref() != look.as_ref() {
-            let done = if look.is_some() { "stored" } else { "emptied" };
-            self.stage.look = look.is_some().then_some(slot);
-            looks[slot] = look.map(Arc::new);
-            self.session.set_looks(looks);
-            self.say(format!("{done} look {}", LOOKS[slot]));
-            self.save_soon();
+    pub fn status(&self, session: &Session) -> Staging {
+        Staging {
+            timing: Timing { glide: self.transitions.glide, cycle: self.cycle.period },
+            is_black: self.transitions.is_black(session),
+            look: self.look,
+            thumbnails: self.gallery.pictures.clone(),
         }
     }
 
-    /// It goes into the piece where it can. A paused picture and a loop go black on screen alone.
-    fn black_out(&mut self, wanted: bool) {
-        if wanted == self.staging().is_black {
-            return;
-        }
-        let (session, screen) = (&mut self.session, &mut self.stage.screen);
-        screen.is_black = wanted;
-        let can_start = wanted && (session.recording || !screen.is_dimmed());
-        if session.performs() && (session.is_black() || can_start) {
-            session.darken(wanted, BLACKOUT);
-        } else if session.is_black() {
-            session.darken(false, 0);
-            screen.dim();
-        }
+    pub fn update(&mut self, session: &mut Session, now: Instant) -> Result<()> {
+        self.gallery.update(session);
+        self.transitions.update(session, now)
     }
 
-    /// Puts a blackout that is only on screen into the piece, for a recording that starts in it.
-    pub(super) fn record_blackout(&mut self) {
-        let (session, piece) = (&self.session, self.session.piece());
-        if self.stage.screen.is_black && !session.is_black() && piece.loop_steps.is_none() {
-            self.session.darken(true, 0);
-        }
+    /// The look in a slot, which the cycle then counts from.
+    pub fn recall(&mut self, session: &mut Session, slot: usize) -> Result<Option<Look>> {
+        let Some(look) = session.look(slot)? else { return Ok(None) };
+        self.look = Some(slot);
+        self.cycle.start_over();
+        Ok(Some(Arc::unwrap_or_clone(look)))
     }
 
-    /// What the stage does unasked, before each step.
-    pub(super) fn run_stage(&mut self) -> Result<()> {
-        self.stage.gallery.tend(&self.session);
-        self.hear_verdict()?;
-        if self.session.playing && !self.session.behind && self.session.is_nearly_full() {
-            self.keep_recent();
-            self.dissolving(RENEWAL, |session| session.renew(0))?;
+    /// Stores a look or empties its slot, and says whether that changed anything.
+    pub fn store(
+        &mut self,
+        session: &mut Session,
+        slot: usize,
+        look: Option<Look>,
+    ) -> Result<bool> {
+        let mut looks = session.piece().looks.clone();
+        if looks[slot].as_deref() == look.as_ref() {
+            return Ok(false);
         }
-        self.cycle()
+        self.look = look.is_some().then_some(slot);
+        looks[slot] = look.map(Arc::new);
+        session.set_looks(looks).map(|()| true)
+    }
+
+    /// The cycle's next turn, if it is due.
+    pub fn next_turn(
+        &mut self,
+        session: &mut Session,
+        runner: &Runner,
+        has_code: bool,
+        now: Instant,
+    ) -> Result<Option<Turn>> {
+        let plays = (session.playing || runner.is_held_up()) && runner.replayed().is_none();
+        let glide = if runner.has_failed() { 0 } else { self.transitions.glide };
+        if !self.cycle.is_due(session, plays && has_code, glide, now) {
+            return Ok(None);
+        }
+        let is_old = session.weight() > HEAVY || session.step > LONG;
+        let is_new = runner.has_failed() || is_old && !session.recording && session.performs();
+        let turn = |look| {
+            if is_new { Turn::NewPiece { look, keeps_old: is_old } } else { Turn::Glide(look) }
+        };
+        Ok(self.next_look(session)?.map(turn))
+    }
+
+    /// The next look that differs from what is shown. With no looks at all, it is the next seed.
+    fn next_look(&mut self, session: &mut Session) -> Result<Option<Look>> {
+        if session.piece().looks.iter().all(Option::is_none) {
+            return Ok(Some(Look {
+                seed: Some(session.seed().wrapping_add(1)),
+                values: Vec::new(),
+            }));
+        }
+        let first = self.look.map_or(0, |last| last + 1);
+        for slot in (first..first + LOOKS.len()).map(|slot| slot % LOOKS.len()) {
+            // A look whose file is missing is passed over at the next turn.
+            let look = session.look(slot).inspect_err(|_| self.look = Some(slot))?;
+            if let Some(look) = look
+                && session.cue_for(&look)?.is_some()
+            {
+                self.look = Some(slot);
+                return Ok(Some(Arc::unwrap_or_clone(look)));
+            }
+        }
+        Ok(None)
     }
 }

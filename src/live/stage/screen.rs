@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use crate::flow::STEPS_PER_SECOND;
 use crate::live::pace::{CATCH_UP, Pace, STEP};
 use crate::math::smoothstep;
-use crate::playback::{Picture, RenderState, Retired};
+use crate::playback::{Outgoing, Picture, RenderState};
 
 /// The steps that a blackout takes, each way.
 pub(super) const BLACKOUT: u32 = STEPS_PER_SECOND;
 
-pub(in crate::live) struct Screen {
+pub(crate) struct Screen {
     /// Whether a blackout has been asked for.
     pub is_black: bool,
     /// Whether the piece was black itself, when that was last looked at.
@@ -30,7 +30,7 @@ pub(in crate::live) struct Screen {
 
 struct Dissolve {
     /// The old piece, if it plays on.
-    playing: Option<Retired>,
+    playing: Option<Outgoing>,
     picture: Picture,
     length: Duration,
     /// When the new piece had its first picture.
@@ -44,7 +44,7 @@ impl Dissolve {
     }
 
     fn play_on(&mut self, now: Instant) {
-        let Some(Retired { renderer, step }) = &mut self.playing else { return };
+        let Some(Outgoing { renderer, step }) = &mut self.playing else { return };
         let steps = self.pace.take(now, CATCH_UP);
         *step += steps;
         for _ in 0..steps {
@@ -82,7 +82,7 @@ impl Screen {
     }
 
     /// Fades from what is shown to whatever comes next.
-    pub(super) fn dissolve(&mut self, playing: Option<Retired>, length: Duration, now: Instant) {
+    pub(super) fn dissolve(&mut self, playing: Option<Outgoing>, length: Duration, now: Instant) {
         // One that is under way is held where it has got to.
         let playing = playing.filter(|_| self.dissolve.is_none());
         let pace = Pace { next: now };

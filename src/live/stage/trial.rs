@@ -56,8 +56,11 @@ impl Trial {
             })
             .flatten();
         let ((send, answer), wanted) = (channel(), Arc::new(()));
-        let mut way =
-            Way { eased, renderer: session.another_renderer(), wanted: Arc::downgrade(&wanted) };
+        let mut way = Way {
+            eased,
+            renderer: session.preview.another_renderer(),
+            wanted: Arc::downgrade(&wanted),
+        };
         std::thread::spawn(move || {
             send.send(way.is_smooth(&old, new.as_ref(), glide) == Some(true))
         });

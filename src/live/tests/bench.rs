@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::live::Setup;
 use crate::live::command::Command;
-use crate::live::engine::Engine;
+use crate::live::engine::{Engine, Setup};
 use crate::live::pace::STEP;
 use crate::live::recode::Coding;
-use crate::live::status::{Medium, Status};
+use crate::live::record_button::Medium;
+use crate::live::status::Status;
 use crate::piece::{Edit, Piece};
 use crate::playback::{Picture, Sketches};
 use crate::player::Player;

@@ -12,16 +12,16 @@ fn session_of(piece: Piece) -> Session {
 
 /// Catches up, and checks that the saved still opens as the picture that is shown.
 fn assert_reopens(session: &mut Session) {
-    while !matches!(session.approach().unwrap(), RenderState::Done(_)) {}
-    while session.is_resizing() {
-        session.catch_up();
+    while !matches!(session.preview.approach(session.step).unwrap(), RenderState::Done(_)) {}
+    while session.preview.is_resizing() {
+        session.preview.catch_up(session.step);
     }
     let text = session.still().to_toml(".".as_ref());
     let piece =
         Piece::parse(&text, "saved".as_ref(), &Catalog::of([Entry::of::<Specks>()])).unwrap();
-    let mut player = Player::new(&piece, session.size).unwrap();
+    let mut player = Player::new(&piece, session.preview.size()).unwrap();
     player.seek(piece.moment() as u32).unwrap();
-    assert!(player.pixels() == *session.shown().unwrap().1.pixels, "{text}");
+    assert!(player.pixels() == *session.preview.picture().unwrap().pixels, "{text}");
 }
 
 #[test]
@@ -36,18 +36,24 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
             let value =
                 if index % 3 == 0 { Value::Number(number) } else { Value::Integer(number as u32) };
             match random.index(12) {
-                0 => session.playing ^= true,
-                1 => session.recording ^= true,
+                0 => session.set_playing(!session.playing),
+                1 => session.set_recording(!session.recording),
                 2 => session.reseed(random.index(100) as u32, None).unwrap(),
                 3 => session.point((index > 1).then(|| random.point(Point::new(80.0, 60.0)))),
-                4 => _ = session.travel(index < 2).unwrap(),
-                5 => session.resize([40 + random.index(80) as u32, 90]).unwrap(),
+                4 => _ = session.undo_or_redo(index < 2).unwrap(),
+                5 => {
+                    session.preview.room = [40 + random.index(80) as u32, 90];
+                    session.refit().unwrap()
+                }
                 _ => session.set(vec![(index, value)], index == 0, None).unwrap(),
             }
             let longest = [3, 400][random.index(2)];
             for _ in 0..random.index(longest) {
                 session.advance(1).unwrap();
-                while !matches!(session.approach().unwrap(), RenderState::Done(_)) {}
+                while !matches!(
+                    session.preview.approach(session.step).unwrap(),
+                    RenderState::Done(_)
+                ) {}
             }
             assert_reopens(&mut session);
         }
@@ -75,16 +81,16 @@ fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
     }
     session.reseed(2, None).unwrap();
     assert_eq!((session.seed(), session.step), (2, 0));
-    assert_eq!(session.history.beside(2, false), Some(1));
-    session.travel(false).unwrap();
+    assert_eq!(session.neighbouring_seed(false).unwrap(), 1);
+    session.undo_or_redo(false).unwrap();
     assert_eq!(
         (session.seed(), session.step, &session.settings()[1]),
         (1, 15, &Value::Integer(70))
     );
-    session.travel(false).unwrap();
+    session.undo_or_redo(false).unwrap();
     assert_eq!(session.settings()[1], Value::Integer(40));
-    assert!(!session.travel(false).unwrap());
-    session.travel(true).unwrap();
+    assert!(!session.undo_or_redo(false).unwrap());
+    session.undo_or_redo(true).unwrap();
     assert_eq!(session.settings()[1], Value::Integer(70));
 }
 

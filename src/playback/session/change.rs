@@ -4,24 +4,11 @@ use super::Session;
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Edit, KeyEdit, Piece};
-use crate::playback::history::Snapshot;
 use crate::sketch::Value;
 use crate::sound::Heard;
 use crate::timeline::{Changes, Event};
 
 impl Session {
-    pub(super) fn pending(&mut self) -> &mut Event {
-        self.pending.get_or_insert(Event { step: self.step + 1, ..Event::default() })
-    }
-
-    /// Adds changes to the next step's event.
-    pub(super) fn set_next(&mut self, changes: Vec<(usize, Value)>) -> &mut Event {
-        let event = self.pending();
-        event.set.retain(|old| changes.iter().all(|new| new.0 != old.0));
-        event.set.extend(changes);
-        event
-    }
-
     pub fn set(
         &mut self,
         mut changes: Vec<(usize, Value)>,
@@ -34,21 +21,25 @@ impl Session {
             spec.load(value)?;
         }
         self.undoably(changes.iter().map(|change| change.0).collect(), gesture, |session| {
-            session.apply(changes, clear)
+            session.change_values(changes, clear)
         })
     }
 
-    pub(super) fn apply(&mut self, changes: Vec<(usize, Value)>, clear: bool) -> Result<()> {
+    pub(super) fn change_values(
+        &mut self,
+        changes: Vec<(usize, Value)>,
+        clear: bool,
+    ) -> Result<()> {
         if self.performs() {
             for &(index, _) in &changes {
                 if self.piece().trait_of(index).is_some() {
                     self.edit_in_place(Edit::Lock(index))?;
                 }
             }
-            self.set_next(changes).clear |= clear;
+            self.transport.set_next(changes).clear |= clear;
             return Ok(());
         }
-        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        let (mut piece, step) = self.snapshot();
         for (index, value) in changes {
             if !piece.is_eased(index, step) {
                 piece.apply(Edit::SetBetweenCuts(index, value), step)?;
@@ -58,7 +49,7 @@ impl Session {
                     "{name} has keyframes, and a loop has no live changes; pause to set a keyframe"
                 )));
             } else {
-                let (at, edit) = (self.key_clock(), KeyEdit::Set(value));
+                let (at, edit) = (self.timeline().key_clock(self.step.into()), KeyEdit::Set(value));
                 piece.apply(Edit::Key { index, at, edit }, step)?;
             }
         }
@@ -75,19 +66,19 @@ impl Session {
 
     /// Starts the sketch again from a seed, or draws the same moment with it.
     pub(super) fn start_again(&mut self, seed: u32, same_moment: bool) -> Result<()> {
-        self.history.see(seed);
+        self.transport.remember_seed(seed);
         if (self.recording || self.is_composed()) && self.performs() {
             let mut drawn = self.piece().drawn(seed);
             for (index, value) in &mut drawn {
                 self.piece().spec(*index).load(value)?;
             }
-            self.set_next(drawn).seed = Some(seed);
+            self.transport.set_next(drawn).seed = Some(seed);
             return Ok(());
         }
-        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        let (mut piece, step) = self.snapshot();
         if same_moment || self.is_composed() || piece.loop_steps.is_some() {
             piece.apply(Edit::Reseed(seed), step)?;
-            let start = self.timed.timeline.run_at(step).0;
+            let start = self.timeline().run_at(step).0;
             return self.load(&piece, if same_moment { step } else { start });
         }
         let mut piece =
@@ -96,21 +87,9 @@ impl Session {
         self.load(&piece, 0)
     }
 
-    /// Whether its events are part of a composition in time. Otherwise they only led to the values
-    /// as they stand, and a new seed starts a new piece from those.
-    pub(super) fn is_composed(&self) -> bool {
-        let (piece, opened) = (self.piece(), &self.opened);
-        let is_timed =
-            piece.sound.is_some() || piece.steps.is_some() || !piece.keyframes.is_empty();
-        let has_cuts = piece.events.iter().any(|event| event.seed.is_some());
-        let were_saved = opened.sketch().name == piece.sketch().name && !opened.events.is_empty();
-        (!piece.events.is_empty() || self.pending.is_some())
-            && (is_timed || has_cuts || were_saved || self.is_reviewing())
-    }
-
     /// The piece from a restart now, with every glide at its end.
     pub(super) fn restarted(&self, seed: u32, set: Changes) -> Piece {
-        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        let (mut piece, step) = self.snapshot();
         piece.events.retain(|event| event.step <= step);
         piece.events.iter_mut().for_each(|event| (event.glide, event.dissolve) = (0, false));
         piece.events.push(Event { step, seed: Some(seed), rewind: true, set, ..Event::default() });
@@ -118,16 +97,10 @@ impl Session {
     }
 
     pub fn point(&mut self, place: Option<Point>) {
-        let held = self
-            .pending
-            .as_ref()
-            .and_then(|event| event.pointer)
-            .unwrap_or(self.timed.timeline.pointer(self.step.into()));
-        if self.performs() {
-            if place != held {
-                self.add_to_event(|event| event.pointer = Some(place));
-            }
-        } else if place.is_none() && self.timed.timeline.pointer((self.step + 1).into()).is_some() {
+        let is_held = self.timeline().pointer((self.step + 1).into()).is_some();
+        if self.moves_pointer(place) {
+            self.add_to_event(|event| event.pointer = Some(place));
+        } else if !self.performs() && place.is_none() && is_held {
             // The paused picture stays stirred, but the pointer must not stay held for ever.
             let release = Event { step: self.step + 1, pointer: Some(None), ..Event::default() };
             let mut later = self.piece().events.iter().filter(|event| event.step > self.step);
@@ -135,6 +108,14 @@ impl Session {
                 self.perform(release);
             }
         }
+    }
+
+    /// Adds to the next step's event something that is not worth undoing, unless it replaces later ones.
+    fn add_to_event(&mut self, add: impl Fn(&mut Event)) {
+        let mut alone = Event { step: self.step + 1, ..Event::default() };
+        add(&mut alone);
+        self.remember_if_replaced(&alone);
+        add(self.transport.set_next(Vec::new()));
     }
 
     /// Clears the picture at the next step, if a change can be an event.
@@ -148,7 +129,11 @@ impl Session {
     /// stretch is only being played again.
     pub fn hear(&mut self, heard: Heard) {
         let is_wanted = self.recording || !self.is_reviewing();
-        if self.performs() && self.playing && is_wanted && heard != self.heard() {
+        if self.performs()
+            && self.playing
+            && is_wanted
+            && heard != self.timeline().heard(self.step.into())
+        {
             self.add_to_event(|event| event.heard = Some(heard));
         }
     }

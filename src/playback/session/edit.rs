@@ -4,7 +4,7 @@ use super::Session;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::{Edit, Piece, Trait, carry};
-use crate::playback::history::Snapshot;
+use crate::sketch::Value;
 
 impl Session {
     fn refuse_in_a_take(&self, what: &str) -> Result<()> {
@@ -14,27 +14,26 @@ impl Session {
         }
     }
 
-    /// Where the moment lies in the whole piece.
-    pub fn position(&self) -> u32 {
-        self.timed.timeline.position(self.step.into())
-    }
-
     /// Makes any step the one to show.
     pub fn seek(&mut self, step: u32) -> Result<()> {
         self.refuse_in_a_take("jump in time")?;
-        self.wait_for_size();
-        self.perform_pending();
-        (self.step, self.behind) = (step.min(limits::STEPS - 1), true);
+        self.preview.wait_for_size();
+        self.go_on(0);
+        self.transport.step = step.min(limits::STEPS - 1);
         Ok(())
     }
 
     /// Edits with the same `gesture` are undone together.
     pub fn edit(&mut self, edit: Edit, gesture: Option<u64>) -> Result<()> {
+        if matches!(edit, Edit::Canvas(_)) {
+            let (mut piece, step) = self.snapshot();
+            return piece.apply(edit, step).and_then(|()| self.replace(&piece, step));
+        }
         self.refuse_in_a_take("change its drives, traits, keyframes, range or sound")?;
         if !edit.changes_picture() {
             return self.undoably(Vec::new(), gesture, |session| session.edit_in_place(edit));
         }
-        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
+        let (mut piece, step) = self.snapshot();
         let is_sound = matches!(edit, Edit::Sound(_));
         let edit = match edit {
             Edit::VaryAround(index) => self.opened_trait(index).map_or(edit, Edit::Vary),
@@ -45,32 +44,46 @@ impl Session {
         self.undoably(Vec::new(), gesture, |session| session.load(&piece, step))
     }
 
-    /// Makes an edit that has no part in the picture, so that there is nothing to replay.
-    pub(super) fn edit_in_place(&mut self, edit: Edit) -> Result<()> {
-        self.timed.piece.apply(edit, self.step)?;
-        self.replan();
-        Ok(())
-    }
-
     /// The piece as it stands, with another seed: at the same moment, or at the one that a still shows.
     pub fn with_seed(&self, seed: u32, same_moment: bool) -> Piece {
-        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        let (piece, step) = self.snapshot();
         let mut piece = if same_moment { piece.still(step.into()) } else { piece.as_left_at(step) };
         piece.set_seed(seed);
         piece
     }
 
+    /// Gives every parameter its default, with no drive, trait or keyframe.
+    pub fn reset(&mut self, gesture: u64) -> Result<()> {
+        let (plan, gesture) = (self.plan.clone(), Some(gesture));
+        let default = |index: usize| (index, plan.spec(index).default.clone());
+        let keyed = plan.parameters().filter(|&index| !plan.keys(index).is_empty());
+        let keyed: Vec<_> = keyed.map(default).collect();
+        if !keyed.is_empty() && !self.recording {
+            self.edit(Edit::Assign(keyed), gesture)?;
+        }
+        let settings = self.settings();
+        let differs = |(index, value): &(usize, Value)| {
+            settings[*index] != *value || self.plan.trait_of(*index).is_some()
+        };
+        let changes: Vec<_> = plan.parameters().map(default).filter(differs).collect();
+        for &index in plan.layer().drives.keys() {
+            self.edit(Edit::Drive(index, None), gesture)?;
+        }
+        if changes.is_empty() { Ok(()) } else { self.set(changes, false, gesture) }
+    }
+
     /// The trait that a parameter had when the piece was opened.
     fn opened_trait(&self, index: usize) -> Option<Trait> {
         let sketch = self.piece().sketch();
-        let opened = Some(&self.model).filter(|opened| opened.sketch().name == sketch.name)?;
+        let opened =
+            Some(&self.library.model).filter(|opened| opened.sketch().name == sketch.name)?;
         carry(opened, sketch, 0).0.trait_of(index).cloned()
     }
 
     /// The piece to export. A clip with a range is that stretch of the timeline. Any other starts
     /// from the seed and values as they stand, since what led to them was only trying things out.
     pub fn for_export(&self, moves: bool) -> Piece {
-        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        let (piece, step) = self.snapshot();
         match piece.steps {
             _ if !moves => piece.still(step.into()),
             Some(_) => Piece { step: None, ..piece },

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Session, weigh};
+use super::Session;
 use crate::error::Result;
 use crate::piece::{Edit, Look, Looks, Piece};
 use crate::playback::history::Snapshot;
-use crate::sketch::{Value, is_same};
+use crate::sketch::is_same;
 use crate::timeline::{Changes, Event};
 
 /// What has to change to arrive at a look.
@@ -17,55 +17,49 @@ pub(crate) struct Cue {
 }
 
 impl Session {
-    /// The settings, with each that is gliding at the value that it is bound for.
-    pub fn aims(&self) -> Vec<Value> {
-        self.with_pending(self.timed.timeline.aims(self.step.into()))
-    }
-
     /// The seed and values as they are seen now.
     pub fn present_look(&self) -> Look {
         let piece = self.piece();
         let fixed = self.settings().into_iter().enumerate().filter(|(index, _)| {
-            let is_pending = |event: &Event| event.set.iter().any(|change| change.0 == *index);
-            !piece.is_eased(*index, self.step) || self.pending.as_ref().is_some_and(is_pending)
+            !piece.is_eased(*index, self.step)
+                || self.pending().is_some_and(|event| event.sets(*index))
         });
         let values = fixed.map(|(index, value)| (index, piece.spec(index).as_written(value)));
         Look { seed: Some(self.seed()), values: values.collect() }
     }
 
     /// It can be undone, and leaves the picture alone.
-    pub fn set_looks(&mut self, looks: Looks) {
-        self.history.remember(Snapshot { only_looks: true, ..self.snapshot(Vec::new()) }, None);
-        self.timed.piece.looks = looks;
-        self.replan();
+    pub fn set_looks(&mut self, looks: Looks) -> Result<()> {
+        self.history.remember(Snapshot { only_looks: true, ..self.undo_point(Vec::new()) }, None);
+        self.edit_in_place(Edit::Looks(looks))
     }
 
     /// A look, whose files are read the first time that it is asked for.
     pub fn look(&mut self, slot: usize) -> Result<Option<Arc<Look>>> {
-        let (aims, piece) = (self.aims(), &mut self.timed.piece);
-        let Some(look) = &mut piece.looks[slot] else { return Ok(None) };
-        for place in 0..look.values.len() {
-            let (index, value) = &look.values[place];
+        let (targets, mut looks) = (self.targets(), self.piece().looks.clone());
+        let Some(look) = &mut looks[slot] else { return Ok(None) };
+        for (index, value) in &mut Arc::make_mut(look).values {
             if value.file().is_some_and(|file| file.contents.is_none()) {
-                let mut value =
-                    if is_same(value, &aims[*index]) { &aims[*index] } else { value }.clone();
-                piece.layers[0].sketch.specs[*index].load(&mut value)?;
-                Arc::make_mut(look).values[place].1 = value;
+                if is_same(value, &targets[*index]) {
+                    value.clone_from(&targets[*index]);
+                }
+                self.piece().spec(*index).load(value)?;
             }
         }
-        Ok(Some(look.clone()))
+        let look = look.clone();
+        self.transport.edit_in_place(Edit::Looks(looks)).map(|()| Some(look))
     }
 
     /// The way to a look, unless the piece is there or bound for it.
     pub fn cue_for(&self, look: &Look) -> Result<Option<Cue>> {
-        let (piece, aims) = (self.piece(), self.aims());
+        let (piece, targets) = (self.piece(), self.targets());
         let seed = look.seed.filter(|&seed| seed != self.seed());
         let mut values = seed.map(|seed| piece.drawn(seed)).unwrap_or_default();
         values.retain(|change| look.value(change.0).is_none());
         values.extend_from_slice(&look.values);
         // An event with a seed names every value that varies, or reading it would draw one.
         values.retain(|(index, value)| {
-            !is_same(value, &aims[*index]) || seed.is_some() && piece.trait_of(*index).is_some()
+            !is_same(value, &targets[*index]) || seed.is_some() && piece.trait_of(*index).is_some()
         });
         for (index, value) in &mut values {
             piece.spec(*index).load(value)?;
@@ -81,13 +75,13 @@ impl Session {
         dissolve: bool,
     ) -> Result<()> {
         let ruling = seed.unwrap_or(self.seed());
-        self.history.see(ruling);
+        self.transport.remember_seed(ruling);
         if !self.performs() {
             seed.map_or(Ok(()), |seed| self.start_again(seed, !self.playing))?;
             values.retain(|(index, value)| {
                 seed.is_none() || !self.piece().draws(ruling, *index, value)
             });
-            return if values.is_empty() { Ok(()) } else { self.apply(values, false) };
+            return if values.is_empty() { Ok(()) } else { self.change_values(values, false) };
         }
         for (index, value) in &values {
             if self.piece().trait_of(*index).is_some() && !self.piece().draws(ruling, *index, value)
@@ -95,7 +89,7 @@ impl Session {
                 self.edit_in_place(Edit::Lock(*index))?;
             }
         }
-        let event = self.set_next(values);
+        let event = self.transport.set_next(values);
         (event.seed, event.glide) = (seed.or(event.seed), glide);
         event.dissolve |= dissolve;
         Ok(())
@@ -115,7 +109,7 @@ impl Session {
 
     /// Whether the piece is black at its next step, or on its way there.
     pub fn is_black(&self) -> bool {
-        self.timed.timeline.is_black(self.step + 1)
+        self.timeline().is_black(self.step + 1)
     }
 
     /// Fades to black or back from the next step on, or with no steps does so at this one.
@@ -124,14 +118,8 @@ impl Session {
         let event = Event { step, black: Some(is_black), glide: steps, ..Event::default() };
         self.remember_if_replaced(&event);
         self.perform(event);
-        self.behind |= steps == 0;
-    }
-
-    pub(super) fn perform(&mut self, event: Event) {
-        self.has_overwritten |= self.piece().conflicts_with(&event);
-        self.weight += weigh(&event);
-        self.renderer.perform(&event);
-        self.resizing.iter_mut().for_each(|resizing| resizing.renderer.perform(&event));
-        self.timed.perform(event);
+        if steps == 0 {
+            self.preview.fall_behind(0);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The live piece: the moment that is shown, and what each change does to it.
+//! The window's piece: its transport, its preview and its undo history, kept in step.
 //!
 //! The picture is always what a player makes of the piece. A change either adds an event for the
 //! next step, or edits the piece and replays it.
@@ -6,81 +6,78 @@
 mod change;
 mod edit;
 mod looks;
-mod resize;
 mod revisit;
 mod undo;
 
 use std::collections::HashMap;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::history::{History, Snapshot};
-use super::renderer::{Picture, RenderState, Renderer, Sketches};
+use super::preview::Preview;
+use super::renderer::{Renderer, Sketches};
+use super::transport::Transport;
 use crate::error::Result;
 use crate::limits;
-use crate::piece::{Edit, Output, Piece, TimedPiece, carry};
-use crate::sketch::{Catalog, Past, Value};
-use crate::sound::Heard;
+use crate::piece::{Edit, Piece};
+use crate::sketch::Catalog;
 use crate::timeline::Event;
-use crate::units::reshape;
 pub(crate) use looks::Cue;
-use resize::PendingRenderer;
 
-/// The most pixels along a side that every graphics driver can show as one texture.
-const LARGEST: u32 = 8192;
-/// How long before a piece's end the next should start, for the two to overlap.
+/// How long before a piece's end the next piece should start, for the two to overlap.
 const LAST_STEPS: u32 = 600;
 
+/// It reads as its [`Transport`], which only its own methods change.
 pub(crate) struct Session {
-    pub catalog: Catalog,
-    timed: TimedPiece,
+    transport: Transport,
+    pub preview: Preview,
+    history: History,
+    library: Library,
     /// The piece without its events, for the window to draw the timeline from.
-    pub plan: Arc<Piece>,
-    renderer: Box<dyn Renderer>,
-    resizing: Option<PendingRenderer>,
-    shown: Option<Shown>,
-    /// The moment that is shown, or being replayed toward.
-    pub step: u32,
-    pub playing: bool,
-    /// While recording, every change is an event and the size stays as it is.
-    pub recording: bool,
-    /// The piece of a recording that a change has ended, until the engine takes it.
-    pub ended_take: Option<Piece>,
-    /// Whether a change has replaced later events, until the engine has said so.
-    pub has_overwritten: bool,
-    /// Whether the next piece gets a renderer of its own, and leaves the old one in `retired`.
-    pub retires: bool,
-    pub retired: Option<Retired>,
-    /// Whether an audience is watching.
-    pub is_on_stage: bool,
-    pub room: [u32; 2],
-    pub size: [u32; 2],
-    /// Whether the renderer has yet to reach `step`.
-    pub behind: bool,
-    /// The changes for the next step.
-    pending: Option<Event>,
+    plan: Arc<Piece>,
     /// Roughly how many bytes the events would take in a file.
-    pub weight: usize,
-    pub history: History,
+    weight: usize,
+    outcome: Outcome,
+    /// Only [`with_cross_fade`](Self::with_cross_fade) sets it.
+    handover: Option<Handover>,
+}
+
+/// The sketches and pieces that the session can go back to.
+struct Library {
+    catalog: Catalog,
     /// The piece as it was opened, or as its file last had it.
     opened: Piece,
-    /// The same, or the preset that was chosen since: where a locked trait is found again.
+    /// The same, or the preset that was chosen since. A locked trait is found again there.
     model: Piece,
-    /// Each sketch's piece as it was left for another.
+    /// Each sketch's piece, as it was when another sketch was chosen.
     put_aside: HashMap<&'static str, Piece>,
 }
 
+/// What changes have done, besides what was asked of them.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    /// The piece of a recording that has ended, because a change could not be part of its take.
+    pub ended_take: Option<Piece>,
+    pub replaced_later_events: bool,
+}
+
 /// A renderer with a piece that the session has left, and the step that it was at.
-pub(crate) struct Retired {
+pub(crate) struct Outgoing {
     pub renderer: Box<dyn Renderer>,
     pub step: u32,
 }
 
-/// The latest picture that was finished.
-struct Shown {
-    picture: Picture,
-    step: u32,
-    /// Its piece, if the session has gone on to another.
-    earlier: Option<Piece>,
+enum Handover {
+    Wanted,
+    Done(Outgoing),
+}
+
+impl Deref for Session {
+    type Target = Transport;
+
+    fn deref(&self) -> &Transport {
+        &self.transport
+    }
 }
 
 fn weigh(event: &Event) -> usize {
@@ -88,103 +85,51 @@ fn weigh(event: &Event) -> usize {
 }
 
 impl Session {
-    pub fn new(piece: Piece, Sketches { catalog, renderer }: Sketches) -> Result<Self> {
-        let (room, history) = (piece.canvas, History::default());
+    /// A session that shows a piece: paused at its moment if it has one, else playing from its start.
+    pub fn new(mut piece: Piece, Sketches { catalog, renderer }: Sketches) -> Result<Self> {
+        piece.load_files()?;
+        let (opened, model, step) = (piece.clone(), piece.clone(), piece.opening_step());
         let mut session = Self {
-            catalog,
-            timed: TimedPiece::new(piece.clone()),
+            transport: Transport::new(piece.clone(), step, piece.step.is_none()),
+            preview: Preview::new(renderer, piece.canvas),
+            history: History::default(),
+            library: Library { catalog, opened, model, put_aside: HashMap::new() },
             plan: piece.clone().into(),
-            renderer,
-            resizing: None,
-            shown: None,
-            step: 0,
-            playing: true,
-            recording: false,
-            ended_take: None,
-            has_overwritten: false,
-            retires: false,
-            retired: None,
-            is_on_stage: false,
-            room,
-            size: [1, 1],
-            behind: true,
-            pending: None,
             weight: 0,
-            history,
-            opened: piece.clone(),
-            model: piece.clone(),
-            put_aside: HashMap::new(),
+            outcome: Outcome::default(),
+            handover: None,
         };
-        session.open(piece)?;
-        session.history.past.clear();
-        Ok(session)
+        session.load(&piece, step).map(|()| session)
     }
 
-    pub fn piece(&self) -> &Piece {
-        &self.timed.piece
+    pub fn catalog(&self) -> &Catalog {
+        &self.library.catalog
     }
 
-    /// The step as the sketch counts it.
-    pub fn clock(&self) -> u32 {
-        self.timed.timeline.clock(self.step.into())
+    pub fn plan(&self) -> &Arc<Piece> {
+        &self.plan
     }
 
-    /// The step as keyframes count it.
-    pub fn key_clock(&self) -> u32 {
-        self.timed.timeline.key_clock(self.step.into())
+    pub fn weight(&self) -> usize {
+        self.weight
     }
 
-    /// The picture that is on screen, and its piece at that moment, which may not be the session's any more.
-    pub fn shown(&self) -> Option<(Piece, &Picture)> {
-        let Shown { picture, step, earlier } = self.shown.as_ref()?;
-        Some((earlier.as_ref().unwrap_or(self.piece()).paused_at(*step), picture))
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
-    /// Whether the picture on screen is of this piece and size, at this step or one that came before.
-    pub fn shows_this_piece(&self) -> bool {
-        self.shown
-            .as_ref()
-            .is_some_and(|shown| shown.earlier.is_none() && shown.picture.size == self.size)
+    /// What has happened since this was last called.
+    pub fn take_outcome(&mut self) -> Outcome {
+        std::mem::take(&mut self.outcome)
     }
 
-    pub fn stirs(&self) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.picture.stirs)
+    pub fn set_playing(&mut self, playing: bool) {
+        self.transport.playing = playing;
     }
 
-    pub fn past(&self) -> Past {
-        self.shown.as_ref().map_or(Past::Gone, |shown| shown.picture.past)
-    }
-
-    /// An empty renderer that can draw the session's piece.
-    pub fn another_renderer(&self) -> Box<dyn Renderer> {
-        self.renderer.another()
-    }
-
-    pub fn seed(&self) -> u32 {
-        self.pending
-            .as_ref()
-            .and_then(|event| event.seed)
-            .unwrap_or(self.timed.timeline.run_at(self.step).1)
-    }
-
-    pub fn settings(&self) -> Vec<Value> {
-        self.with_pending(self.timed.timeline.settings(self.step.into()))
-    }
-
-    fn with_pending(&self, mut settings: Vec<Value>) -> Vec<Value> {
-        for (index, value) in self.pending.iter().flat_map(|event| &event.set) {
-            settings[*index] = value.clone();
-        }
-        settings
-    }
-
-    /// The settings as the drives leave them.
-    pub fn driven(&self) -> Vec<Value> {
-        self.timed.timeline.driven(self.step.into())
-    }
-
-    pub fn heard(&self) -> Heard {
-        self.timed.timeline.heard(self.step.into())
+    /// While recording, the size stays as it is.
+    pub fn set_recording(&mut self, recording: bool) {
+        self.transport.recording = recording;
     }
 
     /// The piece of the moment that is shown.
@@ -194,149 +139,127 @@ impl Session {
 
     /// The whole piece, to save. Its moment is a step later if that takes in a change that was just made.
     pub fn document(&self) -> Piece {
-        let now = self.snapshot(Vec::new());
-        now.piece.paused_at(now.step)
+        let (piece, step) = self.snapshot();
+        piece.paused_at(step)
     }
 
-    /// Whether a change becomes an event. A loop has none.
-    pub fn performs(&self) -> bool {
-        (self.playing || self.recording) && self.piece().loop_steps.is_none()
-    }
-
-    pub(super) fn size_for(&self, piece: &Piece) -> [u32; 2] {
-        Output::size_to_show(
-            self.room.map(|side| side.min(LARGEST)),
-            piece.canvas,
-            self.is_on_stage,
-        )
+    /// Makes a change. If that loads another piece, it also returns a renderer that can go on
+    /// playing the old piece, to fade out from.
+    pub fn with_cross_fade(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> (Result<()>, Option<Outgoing>) {
+        self.handover = Some(Handover::Wanted);
+        match (change(self), self.handover.take()) {
+            (changed, Some(Handover::Done(outgoing))) => (changed, Some(outgoing)),
+            (changed, _) => (changed, None),
+        }
     }
 
     /// Replays another piece, unless it cannot be played. That ends a recording.
-    pub(super) fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
-        let (size, mut loaded) = (self.size_for(piece), piece.clone());
-        loaded.adopt_code();
-        loaded.load_files()?;
-        if std::mem::take(&mut self.retires) {
-            let mut renderer = self.renderer.another();
-            renderer.load(&loaded, size)?;
-            self.retired = Some(Retired {
-                renderer: std::mem::replace(&mut self.renderer, renderer),
-                step: self.step,
-            });
-        } else {
-            self.renderer.load(&loaded, size)?;
-        }
-        self.resizing = None;
-        let old = std::mem::replace(&mut self.timed, TimedPiece::new(loaded)).piece;
-        if self.recording {
-            self.ended_take = Some(old.clone());
-        }
-        if let Some(shown) = &mut self.shown {
-            shown.earlier.get_or_insert(old);
-        }
-        (self.size, self.step, self.behind, self.recording, self.pending) =
-            (size, step.min(limits::STEPS - 1), true, false, None);
-        self.weight = piece.events.iter().map(weigh).sum();
-        self.history.see(self.seed());
-        self.replan();
-        Ok(())
+    fn load(&mut self, piece: &Piece, step: u32) -> Result<()> {
+        let is_wanted = matches!(self.handover, Some(Handover::Wanted));
+        let new = is_wanted.then(|| self.preview.another_renderer());
+        self.load_with(piece, step, new)
+            .map(|old| self.handover = old.map(Handover::Done).or(self.handover.take()))
     }
 
-    fn replan(&mut self) {
-        let events = std::mem::take(&mut self.timed.piece.events);
-        self.plan = self.piece().clone().into();
-        self.timed.piece.events = events;
-    }
-
-    pub(super) fn snapshot(&self, changed: Vec<usize>) -> Snapshot {
-        let piece = self.timed.with(self.pending.as_ref());
-        Snapshot {
-            piece,
-            step: self.step + u32::from(self.pending.is_some()),
-            changed,
-            only_looks: false,
-        }
-    }
-
-    /// Shows a piece: paused at its moment if it has one, else playing from its start.
-    pub fn open(&mut self, mut piece: Piece) -> Result<()> {
-        let step = piece.step.or(piece.steps.map(|steps| steps[0])).unwrap_or(0.0);
+    /// The same. Given a new renderer, it returns the old one.
+    fn load_with(
+        &mut self,
+        piece: &Piece,
+        step: u32,
+        new: Option<Box<dyn Renderer>>,
+    ) -> Result<Option<Outgoing>> {
+        let mut piece = piece.clone();
+        piece.adopt_code();
         piece.load_files()?;
-        self.replace(&piece, step as u32)?;
-        (self.playing, self.model, self.opened) = (piece.step.is_none(), piece.clone(), piece);
-        Ok(())
+        let old = self.preview.load(&piece, new)?;
+        let outgoing = old.map(|renderer| Outgoing { renderer, step: self.step });
+        if self.recording {
+            self.outcome.ended_take = Some(self.piece().clone());
+        }
+        self.weight = piece.events.iter().map(weigh).sum();
+        self.preview.keep_shown_piece(self.transport.load(piece, step));
+        self.plan = self.transport.plan().into();
+        Ok(outgoing)
     }
 
-    /// Shows a preset. As with another sketch, the file that was opened is still followed. The
-    /// sketch's looks stay, so that one preset after another can be stored among them. So do the
-    /// sound and the drives that follow it, the range, and an aspect that was chosen.
-    pub fn try_on(&mut self, mut preset: Piece) -> Result<()> {
-        let is_shown = self.piece().sketch().name == preset.sketch().name;
-        let before =
-            if is_shown { Some((*self.plan).clone()) } else { self.shelved(preset.sketch()) };
-        let drives = before.iter().flat_map(|piece| &piece.layer().drives);
-        for (&index, drive) in drives.filter(|(_, drive)| drive.follows_sound()) {
-            preset.layer_mut().drives.entry(index).or_insert_with(|| drive.clone());
-        }
-        for (look, kept) in
-            preset.looks.iter_mut().zip(before.into_iter().flat_map(|piece| piece.looks))
-        {
-            *look = kept.or(look.take());
-        }
-        let now = self.piece();
-        (preset.sound, preset.steps) =
-            (now.sound.clone().or(preset.sound), now.steps.or(preset.steps));
-        if let Some([width, height]) = self.chosen_canvas() {
-            preset.set_canvas(reshape(preset.canvas, &format!("{width}:{height}"))?)?;
-        }
-        self.keep_stage_filled(&mut preset)?;
-        self.replace(&preset, if self.playing { 0 } else { preset.moment() as u32 })?;
-        self.model = preset;
-        Ok(())
-    }
-
-    /// The canvas, unless it came with the sketch or with one of its presets.
-    fn chosen_canvas(&self) -> Option<[u32; 2]> {
-        let now = self.piece();
-        let presets = self.catalog.presets.iter().flat_map(|preset| preset.piece(&self.catalog));
-        let own = presets.filter(|preset| preset.sketch().name == now.sketch().name);
-        let mut given = own.map(|preset| preset.canvas).chain([now.sketch().canvas]);
-        given.all(|canvas| canvas != now.canvas).then_some(now.canvas)
-    }
-
-    pub fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
-        let (left, is_composed) = (self.snapshot(Vec::new()), self.is_composed());
+    /// Loads another piece as a change that can be undone. If that is of another sketch, the old
+    /// piece is put aside.
+    fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
+        let ((old, old_step), is_composed) = (self.snapshot(), self.is_composed());
         self.undoably(Vec::new(), None, |session| session.load(piece, step))?;
-        let name = left.piece.sketch().name;
-        if name != piece.sketch().name {
-            let kept = match is_composed {
-                true => left.piece.timeless(),
-                false => left.piece.as_left_at(left.step),
-            };
-            self.put_aside.insert(name, kept);
+        if old.sketch().name != piece.sketch().name {
+            let kept = if is_composed { old.timeless() } else { old.as_left_at(old_step) };
+            self.library.put_aside.insert(old.sketch().name, kept);
         }
         Ok(())
     }
 
-    /// Goes on at the same moment with new code, and returns notes on what could not be kept. It
-    /// is not a change to undo, since the editor does that.
-    pub fn recode(&mut self, Sketches { catalog, renderer }: Sketches) -> Result<Vec<String>> {
-        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
-        let (piece, notes) = carry(&piece, catalog.successor_of(piece.sketch()), step);
-        let old = std::mem::replace(&mut self.renderer, renderer);
-        self.load(&piece, step).inspect_err(|_| self.renderer = old)?;
-        self.catalog = catalog;
-        Ok(notes)
+    fn edit_in_place(&mut self, edit: Edit) -> Result<()> {
+        self.transport.edit_in_place(edit)?;
+        self.plan = self.transport.plan().into();
+        Ok(())
     }
 
-    pub fn set_canvas(&mut self, canvas: [u32; 2]) -> Result<()> {
-        let Snapshot { mut piece, step, .. } = self.snapshot(Vec::new());
-        piece.apply(Edit::Canvas(canvas), step)?;
-        self.replace(&piece, step)
+    fn perform(&mut self, event: Event) {
+        self.outcome.replaced_later_events |= self.piece().conflicts_with(&event);
+        self.weight += weigh(&event);
+        self.preview.perform(&event);
+        self.transport.perform(event);
     }
 
-    pub fn has_pending(&self) -> bool {
-        self.pending.is_some()
+    fn undo_point(&self, changed: Vec<usize>) -> Snapshot {
+        let (piece, step) = self.snapshot();
+        Snapshot { piece, step, changed, only_looks: false }
+    }
+
+    /// Makes a change that can be undone.
+    fn undoably(
+        &mut self,
+        mut changed: Vec<usize>,
+        gesture: Option<u64>,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if self.performs() && self.is_reviewing() {
+            // Only the whole piece can bring back later events that are replaced.
+            changed.clear();
+        }
+        let before = self.history.is_new(gesture).then(|| self.undo_point(changed.clone()));
+        change(self)?;
+        match before {
+            Some(before) => self.history.remember(before, gesture),
+            None => self.history.widen(changed),
+        }
+        Ok(())
+    }
+
+    fn remember_if_replaced(&mut self, by: &Event) {
+        if self.piece().conflicts_with(by) {
+            self.history.remember(self.undo_point(Vec::new()), None);
+        }
+    }
+
+    /// Whether its events are part of a composition in time. Otherwise they only led to the values
+    /// as they stand, and a new seed starts a new piece from those.
+    fn is_composed(&self) -> bool {
+        let (piece, opened) = (self.piece(), &self.library.opened);
+        let is_timed =
+            piece.sound.is_some() || piece.steps.is_some() || !piece.keyframes.is_empty();
+        let has_cuts = piece.events.iter().any(|event| event.seed.is_some());
+        let were_saved = opened.sketch().name == piece.sketch().name && !opened.events.is_empty();
+        (!piece.events.is_empty() || self.pending().is_some())
+            && (is_timed || has_cuts || were_saved || self.is_reviewing())
+    }
+
+    /// Replays at the size that there is room for, if that is another.
+    pub fn refit(&mut self) -> Result<()> {
+        if !self.recording && self.preview.refit(self.transport.piece(), self.transport.playing)? {
+            let (piece, step) = self.snapshot();
+            self.load(&piece, step)?;
+        }
+        Ok(())
     }
 
     /// Whether the piece is about to reach one of its limits.
@@ -345,12 +268,12 @@ impl Session {
     }
 
     fn is_full_in(&self, steps: u32) -> bool {
-        self.step + steps >= limits::STEPS || self.weight > limits::PIECE_BYTES / 2
+        self.ends_within(steps) || self.weight > limits::PIECE_BYTES / 2
     }
 
     /// Starts a new piece that carries on from the same field, so that whatever is saved can be opened.
     pub fn renew(&mut self, steps: u32) -> Result<()> {
-        let Snapshot { piece, step, .. } = self.snapshot(Vec::new());
+        let (piece, step) = self.snapshot();
         match piece.loop_steps {
             Some(length) => self.load(&piece, (step + steps) % length),
             None => self.load(&piece.continued_from(step), 0),
@@ -362,25 +285,14 @@ impl Session {
         if self.is_full_in(steps) {
             return self.renew(steps);
         }
-        self.perform_pending();
-        self.resizing.iter_mut().for_each(|resizing| resizing.fall_behind(steps));
-        (self.step, self.behind) = (self.step + steps, true);
+        self.go_on(steps);
         Ok(())
     }
 
-    fn perform_pending(&mut self) {
-        if let Some(event) = self.pending.take() {
+    fn go_on(&mut self, steps: u32) {
+        if let Some(event) = self.transport.advance(steps) {
             self.perform(event);
         }
-    }
-
-    /// Does a little of the work toward the moment.
-    pub fn approach(&mut self) -> Result<RenderState> {
-        let state = self.renderer.approach(self.step);
-        self.behind = !matches!(state, Ok(RenderState::Done(_)) | Err(_));
-        if let Ok(RenderState::Done(picture)) = &state {
-            self.shown = Some(Shown { picture: picture.clone(), step: self.step, earlier: None });
-        }
-        state
+        self.preview.fall_behind(steps);
     }
 }

@@ -72,7 +72,9 @@ impl Host {
             ("pause", _, Some(show)) => show.pause()?,
             ("resize", _, Some(show)) => show.resize(room)?,
             ("reseed", _, Some(show)) => show.reseed(order["seed"].as_u64().unwrap_or(0) as u32)?,
-            ("walk", _, Some(show)) => show.walk(order["forward"] == true)?,
+            ("walk", _, Some(show)) => {
+                show.reseed(show.transport.neighbouring_seed(order["forward"] == true)?)?
+            }
             ("scale", _, Some(show)) => show.scale(order["factor"].as_f64().unwrap_or(1.0))?,
             ("set", _, Some(show)) => show.set(text("name"), text("value"))?,
             ("reset", _, Some(show)) => show.reset()?,

@@ -58,7 +58,7 @@ fn hexes(palette: &Palette) -> Vec<String> {
 
 /// What the panel is made from.
 fn outline(own: &Piece) -> Json {
-    let specs = own.sketch.specs.iter().enumerate();
+    let specs = own.sketch().specs.iter().enumerate();
     let params =
         specs.filter(|(_, spec)| !matches!(spec.kind, Kind::File(_))).map(|(index, spec)| {
             let mut param = spec.to_json();
@@ -68,7 +68,7 @@ fn outline(own: &Piece) -> Json {
         });
     let palettes = Palette::named().map(|palette| (palette.to_string(), json!(hexes(&palette))));
     json!({
-        "sketch": own.sketch.name,
+        "sketch": own.sketch().name,
         "canvas": own.canvas,
         "params": params.collect::<Vec<_>>(),
         "palettes": palettes.collect::<Map<_, _>>(),
@@ -77,21 +77,21 @@ fn outline(own: &Piece) -> Json {
 }
 
 fn status(show: &Show) -> Json {
-    let (piece, seed) = (show.piece(), show.seed());
+    let (piece, seed) = (show.transport.piece(), show.transport.seed());
     let value = |value: Value| json!(value.to_string());
-    let names = piece.sketch.specs.iter().map(|spec| spec.name.to_owned());
+    let names = piece.sketch().specs.iter().map(|spec| spec.name.to_owned());
     let traits = piece.traits.iter().map(|known| {
-        let (text, is_text) = known.draw(&piece.sketch, seed).label();
+        let (text, is_text) = known.draw(piece.sketch(), seed).label();
         (known.name.clone(), if is_text { json!(text) } else { text.parse().unwrap_or_default() })
     });
     json!({
         "seed": seed,
-        "step": show.position(),
-        "playing": show.playing,
+        "step": show.transport.position(),
+        "playing": show.transport.playing,
         "left": show.left,
         "stirs": show.stirs(),
         "background": show.background().to_string(),
-        "values": names.zip(show.settings().into_iter().map(value)).collect::<Map<_, _>>(),
+        "values": names.zip(show.transport.settings().into_iter().map(value)).collect::<Map<_, _>>(),
         "traits": traits.collect::<Map<_, _>>(),
     })
 }
