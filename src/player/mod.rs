@@ -11,7 +11,7 @@ use crate::canvas::{Canvas, Encoding, Finish, Finisher, Stack};
 use crate::error::{Error, Result};
 use crate::piece::{Output, Piece};
 use crate::sketch::{Past, finish_of};
-use crate::timeline::{Event, Timeline};
+use crate::timeline::{Event, Timeline, light_left};
 use crate::units::check_pair;
 use looping::check_seam;
 use scene::ScenePlayer;
@@ -195,9 +195,7 @@ impl Player {
     }
 
     fn dimmed(&self, finish: Finish, step: u32) -> Finish {
-        // The square makes the fade look even.
-        let left = 1.0 - self.timeline().blackness(step);
-        Finish { dimming: 1.0 - left * left, ..finish }
+        Finish { dimming: 1.0 - light_left(self.timeline().blackness(step)), ..finish }
     }
 }
 

@@ -76,3 +76,8 @@ impl Scenes {
         unreachable!("the first is fresh, and does not fade in")
     }
 }
+
+/// The share of a picture's light that is left when it has gone this far to black. The square makes the fade look even.
+pub(crate) fn light_left(blackness: f32) -> f32 {
+    (1.0 - blackness) * (1.0 - blackness)
+}

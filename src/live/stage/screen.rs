@@ -3,12 +3,11 @@
 
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use crate::flow::STEPS_PER_SECOND;
 use crate::live::pace::{CATCH_UP, Pace, STEP};
 use crate::math::smoothstep;
-use crate::playback::{Outgoing, Picture, RenderState};
+use crate::playback::{Outgoing, Picture, RenderState, mix};
+use crate::timeline::light_left;
 
 /// The steps that a blackout takes, each way.
 pub(super) const BLACKOUT: u32 = STEPS_PER_SECOND;
@@ -132,7 +131,7 @@ impl Screen {
             dissolve.since = dissolve.since.or(self.latest.is_some().then_some(now));
         }
         self.dimmed[1] = self.dimmed[0];
-        self.mixed(now, 1.0 - smoothstep(self.dimmed[0]))
+        self.mixed(now, light_left(smoothstep(self.dimmed[0])))
     }
 
     fn mixed(&self, now: Instant, brightness: f32) -> Option<Picture> {
@@ -145,28 +144,4 @@ impl Screen {
             parts => Some(mix(parts)),
         }
     }
-}
-
-/// The sum of some pictures' levels, each times its share, and in the middle of a black one that holds them all.
-fn mix(parts: &[(&Picture, f32)]) -> Picture {
-    let size = [0, 1].map(|axis| parts.iter().map(|part| part.0.size[axis]).max().unwrap_or(1));
-    let stride = 4 * size[0] as usize;
-    let mut pixels = vec![0; stride * size[1] as usize];
-    let rows = pixels.par_chunks_mut(stride).enumerate();
-    rows.for_each_init(Vec::new, |sums: &mut Vec<u32>, (y, row)| {
-        sums.clear();
-        sums.resize(stride, 1 << 15);
-        for (Picture { size: own, pixels, .. }, share) in parts {
-            let [left, top] = [0, 1].map(|axis| (size[axis] - own[axis]) as usize / 2);
-            let mut rows = pixels.chunks(4 * own[0] as usize);
-            let levels = y.checked_sub(top).and_then(|y| rows.nth(y)).unwrap_or_default();
-            let weight = (share * 65_536.0) as u32;
-            for (sum, &level) in sums[4 * left..].iter_mut().zip(levels) {
-                *sum += weight * u32::from(level);
-            }
-        }
-        row.iter_mut().zip(&*sums).for_each(|(level, sum)| *level = (sum >> 16) as u8);
-        row.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
-    });
-    Picture { size, pixels: pixels.into(), ..parts[parts.len() - 1].0.clone() }
 }
