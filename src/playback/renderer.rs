@@ -15,10 +15,11 @@ use crate::timeline::Event;
 /// How long one step may take when nobody is there to stop it.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Picture {
     pub size: [u32; 2],
     /// Rows of sRGB red, green, blue and alpha.
+    #[serde(skip)]
     pub pixels: Arc<Vec<u8>>,
     /// Whether its sketch heeds the pointer.
     pub stirs: bool,

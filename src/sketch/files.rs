@@ -11,7 +11,7 @@ use crate::math::Shape;
 use crate::text::Font;
 
 /// What a parameter reads its file as. It is never read as anything else.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum FileKind {
     Mask,
     Image,

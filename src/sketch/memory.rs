@@ -19,7 +19,7 @@ enum Reach {
 }
 
 /// What earlier steps are to a picture.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Past {
     Gone,
     Fades,

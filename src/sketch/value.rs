@@ -8,14 +8,15 @@ use crate::canvas::{Color, Palette};
 use crate::formula::Formula;
 use crate::noise::Drift;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Kind {
     Number,
     /// A number that the player adds up step by step.
     Drift,
     Integer,
     Switch,
-    Choice(&'static [&'static str]),
+    /// The names go between processes apart from the kind.
+    Choice(#[serde(skip)] &'static [&'static str]),
     Color,
     Palette,
     Text,

@@ -125,7 +125,7 @@ fn quick_saves_build_only_the_last_and_a_killed_window_leaves_nothing_running() 
     edit(&screen, "error: ", DRAW, "while p.fade < 2.0 {}");
     desk.edit("wind.rs", "fn main", slow);
     wait_for("the compiler", is_compiling);
-    assert!(processes(&screen).iter().any(|line| line.contains("--easel")));
+    assert!(processes(&screen).iter().any(|line| line.contains("--renderer")));
     signal(&screen.program.as_ref().unwrap().0, "KILL");
     wait_for("every child to end", || processes(&screen).is_empty().then_some(()));
 }

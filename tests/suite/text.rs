@@ -163,9 +163,9 @@ fn a_missing_glyph_gets_one_warning() {
 fn a_child_sends_its_warnings_to_the_window() {
     let desk = Desk::new();
     let piece = "sketch = 'lettering'\n[params]\ntext = '漢'\nparticles = 10";
-    let load = serde_json::json!({ "load": piece, "size": [8, 8] });
+    let load = serde_json::json!({ "load": { "piece": piece, "size": [8, 8] } });
     desk.write("requests", format!("{load}\n{{\"approach\": 0}}\n{{\"approach\": 9}}\n"));
-    let output = desk.sh("flowfield --easel < requests");
+    let output = desk.sh("flowfield --renderer < requests");
     assert_eq!(text(&output.stdout).matches("U+6F22").count(), 1);
     assert_eq!(text(&output.stderr), "");
 }

@@ -1,96 +1,100 @@
-//! A catalog's declarations as JSON, and back.
+//! A catalog's declarations, as a child sends them to the window.
 
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
 
-use super::wire::pair;
-use crate::sketch::{Catalog, Entry, FileKind, Group, Kind, Origin, Preset, Spec, Value};
+use crate::sketch::{Catalog, Entry, Group, Kind, Origin, Preset, Spec, Value};
 
-/// A kind goes by its position here, or as its list of choices. New ones go last.
-const KINDS: [Kind; 12] = [
-    Kind::Number,
-    Kind::Drift,
-    Kind::Integer,
-    Kind::Switch,
-    Kind::Color,
-    Kind::Palette,
-    Kind::Text,
-    Kind::File(FileKind::Mask),
-    Kind::File(FileKind::Image),
-    Kind::File(FileKind::Shape),
-    Kind::File(FileKind::Font),
-    Kind::Formula,
-];
+#[derive(Serialize, Deserialize)]
+pub(super) struct Declarations {
+    sketches: Vec<SketchDeclaration>,
+    /// Each one's name and text.
+    presets: Vec<[String; 2]>,
+}
 
-pub(super) fn write(catalog: &Catalog) -> Json {
-    let spec = |spec: &Spec| {
-        let kind = match spec.kind {
-            Kind::Choice(names) => json!(names),
-            plain => json!(KINDS.iter().position(|&kind| kind == plain)),
+#[derive(Serialize, Deserialize)]
+struct SketchDeclaration {
+    name: String,
+    description: String,
+    canvas: [u32; 2],
+    params: Vec<ParamDeclaration>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ParamDeclaration {
+    name: String,
+    doc: String,
+    kind: Kind,
+    choices: Vec<String>,
+    default: String,
+    /// As bits, because JSON has no infinity, and its reader may miss the last digit.
+    range: [u64; 2],
+    log: bool,
+    restart: bool,
+    /// Each one's name and tooltip.
+    groups: Vec<[String; 2]>,
+}
+
+impl Declarations {
+    pub fn of(catalog: &Catalog) -> Self {
+        let param = |spec: &Spec| ParamDeclaration {
+            name: spec.name.into(),
+            doc: spec.doc.clone(),
+            kind: spec.kind,
+            choices: match spec.kind {
+                Kind::Choice(names) => names.iter().map(|&name| name.into()).collect(),
+                _ => Vec::new(),
+            },
+            default: spec.default.to_string(),
+            range: spec.range.map(f64::to_bits),
+            log: spec.log,
+            restart: spec.restart,
+            groups: spec.groups.iter().map(|own| [own.name.into(), own.doc.clone()]).collect(),
         };
-        // As text, because JSON has no infinity, and its reader may miss the last bit.
-        let range = spec.range.map(|end| end.to_string());
-        json!({
-            "name": spec.name, "doc": spec.doc, "kind": kind, "default": spec.default.to_string(),
-            "range": range, "log": spec.log, "restart": spec.restart,
-            "groups": spec.groups.iter().map(|group| json!([group.name, group.doc])).collect::<Json>(),
-        })
-    };
-    let entry = |entry: &Arc<Entry>| {
-        json!({
-            "name": entry.name, "description": entry.description, "canvas": entry.canvas,
-            "params": entry.specs.iter().map(spec).collect::<Json>(),
-        })
-    };
-    let mut all: Json = catalog.sketches.iter().map(entry).collect();
-    all[0]["presets"] =
-        catalog.presets.iter().map(|preset| json!([preset.name, preset.text])).collect();
-    all
-}
+        let sketch = |entry: &Arc<Entry>| SketchDeclaration {
+            name: entry.name.into(),
+            description: entry.description.into(),
+            canvas: entry.canvas,
+            params: entry.specs.iter().map(param).collect(),
+        };
+        let presets = catalog.presets.iter().map(|preset| [preset.name.into(), preset.text.into()]);
+        Self { sketches: catalog.sketches.iter().map(sketch).collect(), presets: presets.collect() }
+    }
 
-/// Names last as long as the program, which costs a few hundred bytes a build.
-fn name(json: &Json) -> Option<&'static str> {
-    Some(json.as_str()?.to_owned().leak())
-}
-
-pub(super) fn read(json: &Json, origin: &Origin) -> Option<Catalog> {
-    let entry = |json: &Json| {
-        let specs = json["params"].as_array()?.iter().map(read_spec).collect::<Option<_>>()?;
-        let specs = Spec::with_scope(specs).into_iter().map(|spec| spec.checked().ok());
-        let specs = specs.collect::<Option<_>>()?;
-        let (called, description) = (name(&json["name"])?, name(&json["description"])?);
-        Some(
-            Entry::elsewhere(called, description, pair(&json["canvas"])?, specs, origin.clone())
-                .into(),
-        )
-    };
-    let entries: Vec<_> = json.as_array()?.iter().map(entry).collect::<Option<_>>()?;
-    let preset = |json: &Json| Some(Preset { name: name(&json[0])?, text: name(&json[1])? });
-    let presets =
-        json[0]["presets"].as_array().into_iter().flatten().map(preset).collect::<Option<_>>()?;
-    (!entries.is_empty()).then_some(Catalog { sketches: entries, presets, source: &[] })
-}
-
-/// Its default is still text.
-fn read_spec(json: &Json) -> Option<Spec> {
-    let kind = match json["kind"].as_array() {
-        Some(names) => Kind::Choice(names.iter().map(name).collect::<Option<Vec<_>>>()?.leak()),
-        None => *KINDS.get(json["kind"].as_u64()? as usize)?,
-    };
-    let end = |index: usize| json["range"][index].as_str()?.parse().ok();
-    let group = |json: &Json| Some(Group { name: name(&json[0])?, doc: json[1].as_str()?.into() });
-    Some(Spec {
-        name: name(&json["name"])?,
-        doc: json["doc"].as_str()?.into(),
-        kind,
-        default: Value::Text(json["default"].as_str()?.into()),
-        scope: Default::default(),
-        range: [end(0)?, end(1)?],
-        log: json["log"].as_bool()?,
-        restart: json["restart"].as_bool()?,
-        groups: json["groups"].as_array()?.iter().map(group).collect::<Option<_>>()?,
-    })
+    /// Names last as long as the program, which costs a few hundred bytes a build.
+    pub fn into_catalog(self, origin: &Origin) -> Option<Catalog> {
+        let spec = |param: ParamDeclaration| Spec {
+            name: param.name.leak(),
+            doc: param.doc,
+            kind: match param.kind {
+                Kind::Choice(_) => Kind::Choice(Vec::leak(
+                    param.choices.into_iter().map(|name| &*name.leak()).collect(),
+                )),
+                plain => plain,
+            },
+            default: Value::Text(param.default.into()),
+            scope: Default::default(),
+            range: param.range.map(f64::from_bits),
+            log: param.log,
+            restart: param.restart,
+            groups: Vec::from_iter(
+                param.groups.into_iter().map(|[name, doc]| Group { name: name.leak(), doc }),
+            ),
+        };
+        let entry = |SketchDeclaration { name, description, canvas, params }| {
+            let specs = Spec::with_scope(params.into_iter().map(spec).collect()).into_iter();
+            let specs = specs.map(|spec| spec.checked().ok()).collect::<Option<_>>()?;
+            Some(
+                Entry::elsewhere(name.leak(), description.leak(), canvas, specs, origin.clone())
+                    .into(),
+            )
+        };
+        let preset = |[name, text]: [String; 2]| Preset { name: name.leak(), text: text.leak() };
+        let sketches: Vec<_> = self.sketches.into_iter().map(entry).collect::<Option<_>>()?;
+        let presets = self.presets.into_iter().map(preset).collect();
+        (!sketches.is_empty()).then_some(Catalog { sketches, presets, source: &[] })
+    }
 }
 
 #[cfg(test)]
@@ -144,7 +148,9 @@ mod tests {
     fn every_kind_of_parameter_arrives_as_it_was_declared() {
         let presets = vec![Preset { name: "calm", text: "sketch = \"all\"\n" }];
         let sent = Catalog { presets, ..Catalog::of([Entry::of::<All>()]) };
-        let arrived = read(&write(&sent).to_string().parse().unwrap(), &Origin::Program).unwrap();
+        let json = serde_json::to_string(&Declarations::of(&sent)).unwrap();
+        let arrived: Declarations = serde_json::from_str(&json).unwrap();
+        let arrived = arrived.into_catalog(&Origin::Program).unwrap();
         assert_eq!((arrived.sketches[0].specs.len(), &arrived.presets), (19, &sent.presets));
         assert_eq!(
             format!("{:?}", arrived.sketches[0].specs),

@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use super::wire::{Reply, Request, VERSION};
-use super::{FLAG, OUT_OF_MEMORY, describe, memory_limit};
+use super::{FLAG, OUT_OF_MEMORY, memory_limit};
 use crate::child_guard::GuardedChild;
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
@@ -62,7 +62,8 @@ impl Child {
 
     fn send(&mut self, request: &Request) {
         // If it has died, that shows when its replies end.
-        let _ = self.process.child.stdin.as_mut().map(|input| request.write(input));
+        let line = serde_json::to_string(request).expect("a request is plain data") + "\n";
+        let _ = self.process.child.stdin.as_mut().map(|input| input.write_all(line.as_bytes()));
     }
 
     /// Why its replies have ended.
@@ -86,7 +87,7 @@ impl Child {
     }
 }
 
-const OTHER_RELEASE: &str = "the crate has another release of flowfield than this program, and could not open the \
+const OTHER_RELEASE: &str = "the crate needs the same release of flowfield as this program, or it could not open the \
     pieces that this window saves; replace its vendor folder with that of a crate from `flowfield new`, or open it with its own `cargo run`";
 
 impl Sketches {
@@ -95,11 +96,8 @@ impl Sketches {
         let build = outcome.into_build()?;
         let (mut child, deadline) = (Child::start(&build.program)?, Instant::now() + START);
         let unfit = |what: &str| {
-            let update = if build.sources.name.path.is_dir() {
-                ", and the crate needs the same release of flowfield as this program"
-            } else {
-                ""
-            };
+            let is_crate = build.sources.name.path.is_dir();
+            let update = if is_crate { format!(", and {OTHER_RELEASE}") } else { String::new() };
             Error::failure(format!(
                 "the sketch's program {what}; its main must call `App::new().sketch::<…>().run()`{update}"
             ))
@@ -107,7 +105,7 @@ impl Sketches {
         let catalog = loop {
             match child.replies.recv_timeout(WAIT) {
                 Ok(Reply::Hello { version: VERSION, sketches }) => {
-                    break describe::read(&sketches, &Origin::Code(build.sources.clone()));
+                    break sketches.into_catalog(&Origin::Code(build.sources.clone()));
                 }
                 Ok(Reply::Hello { .. }) => return Err(Error::failure(OTHER_RELEASE)),
                 Ok(Reply::Failed(why)) => return Err(Error::failure(why)),
@@ -194,7 +192,11 @@ impl Renderer for Remote {
         child.send(&Request::Export { piece: text, path });
         loop {
             match child.replies.recv_timeout(WAIT) {
-                Ok(Reply::Count { what, done, total }) => _ = progress.report(what, done, total),
+                Ok(Reply::Count { what, done, total }) => {
+                    let known =
+                        ["frames", "rows", "samples", "steps"].into_iter().find(|&own| own == what);
+                    _ = progress.report(known.unwrap_or("parts"), done, total)
+                }
                 Ok(Reply::Note(text)) => progress.note(&text),
                 Ok(Reply::Written) => return Ok(()),
                 Ok(Reply::Failed(why)) => return Err(Error::failure(from_here(&why))),
@@ -203,7 +205,7 @@ impl Renderer for Remote {
                     return Err(Error::failure(format!("the export {}", child.end())));
                 }
             }
-            // It tidies up and answers, where killing it would leave its drafts behind.
+            // It tidies up and answers, where killing it would leave its temporary files behind.
             child.process.child.stdin.take_if(|_| progress.check().is_err());
         }
     }

@@ -5,8 +5,9 @@ use std::sync::mpsc::{SendError, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::describe::Declarations;
 use super::wire::{Reply, Request, VERSION};
-use super::{OUT_OF_MEMORY, describe, memory_limit};
+use super::{OUT_OF_MEMORY, memory_limit};
 use crate::error::{Error, Result};
 use crate::live::exporter::cancelled;
 use crate::piece::Piece;
@@ -43,7 +44,7 @@ impl Progress for Window {
     }
 
     fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        self.check().and_then(|()| send(Reply::Count { what, done, total }))
+        self.check().and_then(|()| send(Reply::Count { what: what.into(), done, total }))
     }
 
     fn note(&self, text: &str) {
@@ -62,13 +63,15 @@ pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
         Ok(checked) => checked,
         Err(error) => return send(Reply::Failed(error.to_string())),
     };
-    send(Reply::Hello { version: VERSION, sketches: describe::write(catalog) })?;
+    send(Reply::Hello { version: VERSION, sketches: Declarations::of(catalog) })?;
     std::thread::spawn(move || guard_memory(limit << 20));
     // A thread of its own reads, so that the window can always write, whatever the sketch is doing.
     let (sender, requests) = channel();
     let reader = std::thread::spawn(move || {
         let lines = std::io::stdin().lines().map_while(Result::ok);
-        lines.map_while(|line| Request::read(&line)).try_for_each(|request| sender.send(request))
+        lines
+            .map_while(|line| serde_json::from_str(&line).ok())
+            .try_for_each(|request| sender.send(request))
     });
     let mut server = Server {
         catalog,

@@ -4,19 +4,21 @@
 
 use std::io::{self, BufRead, ErrorKind, Write};
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use super::describe::Declarations;
 use crate::playback::Picture;
-use crate::sketch::Past;
 use crate::warning;
 
 /// A crate may have another release of the library than the window. Raise this when an old
 /// child could misread a request, or an old window a reply.
-pub(super) const VERSION: u64 = 3;
+pub(super) const VERSION: u64 = 4;
 /// Text in UTF-8 never has its first byte.
 const MARK: &[u8] = b"\xffflowfield";
 
 /// Pieces go as their TOML, with paths from the current folder.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Request {
     Load {
         piece: String,
@@ -34,16 +36,18 @@ pub(super) enum Request {
     },
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Reply {
     /// Comes first, unasked.
     Hello {
         version: u64,
-        sketches: Value,
+        sketches: Declarations,
     },
     Left(u64),
     Done(Picture),
     Count {
-        what: &'static str,
+        what: String,
         done: u64,
         total: u64,
     },
@@ -52,54 +56,11 @@ pub(super) enum Reply {
     Failed(String),
 }
 
-pub(super) fn pair(json: &Value) -> Option<[u32; 2]> {
-    serde_json::from_value(json.clone()).ok()
-}
-
-impl Request {
-    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let json = match self {
-            Self::Load { piece, size } => json!({ "load": piece, "size": size }),
-            Self::Perform(piece) => json!({ "perform": piece }),
-            Self::Approach(step) => json!({ "approach": step }),
-            Self::Export { piece, path } => json!({ "export": piece, "path": path }),
-        };
-        out.write_all(format!("{json}\n").as_bytes())
-    }
-
-    pub fn read(line: &str) -> Option<Self> {
-        let json: Value = line.parse().ok()?;
-        Some(match (json["load"].as_str(), json["perform"].as_str()) {
-            (Some(piece), _) => Self::Load { piece: piece.into(), size: pair(&json["size"])? },
-            (_, Some(piece)) => Self::Perform(piece.into()),
-            _ if let Some(piece) = json["export"].as_str() => {
-                Self::Export { piece: piece.into(), path: json["path"].as_str()?.into() }
-            }
-            _ => Self::Approach(json["approach"].as_u64()?.try_into().ok()?),
-        })
-    }
-}
-
 impl Reply {
-    /// The child's new warnings go along with it. A window that knows of none passes over them.
+    /// The child's new warnings go along with it.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut json = match self {
-            Self::Hello { version, sketches } => {
-                json!({ "version": version, "sketches": sketches })
-            }
-            Self::Left(steps) => json!({ "left": steps }),
-            Self::Done(picture) => {
-                json!({ "done": picture.size, "stirs": picture.stirs, "past": picture.past as u8 })
-            }
-            Self::Count { what, done, total } => {
-                json!({ "counting": what, "count": [done, total] })
-            }
-            Self::Note(text) => json!({ "note": text }),
-            Self::Written => json!({ "written": true }),
-            Self::Failed(why) => json!({ "failed": why }),
-        };
-        json["warnings"] = warning::take().into();
-        out.write_all(&[MARK, format!("{json}\n").as_bytes()].concat())?;
+        let json = serde_json::to_vec(&(self, warning::take()))?;
+        out.write_all(&[MARK, &json, b"\n"].concat())?;
         if let Self::Done(picture) = self {
             out.write_all(&picture.pixels)?;
         }
@@ -126,44 +87,21 @@ impl Reply {
         }
         let mut line = String::new();
         input.read_line(&mut line)?;
-        let mut json: Value = line.parse()?;
-        let warnings = json["warnings"].as_array().into_iter().flatten();
-        warnings.filter_map(Value::as_str).for_each(warning::warn);
-        if let Some(size) = pair(&json["done"]) {
-            let mut pixels = vec![0; 4 * size[0] as usize * size[1] as usize];
-            input.read_exact(&mut pixels)?;
-            return Ok(Self::Done(Picture {
-                size,
-                pixels: pixels.into(),
-                stirs: json["stirs"] == true,
-                past: [Past::Gone, Past::Fades]
-                    .into_iter()
-                    .find(|&past| json["past"] == past as u8)
-                    .unwrap_or(Past::Stays),
-            }));
+        let (mut reply, warnings): (Self, Vec<String>) = serde_json::from_str(&line)?;
+        warnings.iter().for_each(warning::warn);
+        if let Self::Done(Picture { size, pixels, .. }) = &mut reply {
+            let mut bytes = vec![0; 4 * size[0] as usize * size[1] as usize];
+            input.read_exact(&mut bytes)?;
+            *pixels = bytes.into();
         }
-        match (json["left"].as_u64(), json["failed"].as_str(), json["version"].as_u64()) {
-            (Some(steps), ..) => Ok(Self::Left(steps)),
-            (_, Some(why), _) => Ok(Self::Failed(why.into())),
-            (.., Some(version)) => Ok(Self::Hello { version, sketches: json["sketches"].take() }),
-            _ if let Some(text) = json["note"].as_str() => Ok(Self::Note(text.into())),
-            _ if json["written"] == true => Ok(Self::Written),
-            _ if let Ok([done, total]) =
-                serde_json::from_value::<[u64; 2]>(json["count"].clone()) =>
-            {
-                let what = ["frames", "rows", "samples", "steps"]
-                    .into_iter()
-                    .find(|what| json["counting"] == *what);
-                Ok(Self::Count { what: what.unwrap_or("parts"), done, total })
-            }
-            _ => Err(ErrorKind::InvalidData.into()),
-        }
+        Ok(reply)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sketch::Past;
 
     #[test]
     fn replies_and_whatever_a_sketch_prints_come_apart_again() {

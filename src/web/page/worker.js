@@ -5,7 +5,7 @@
  * @property {WebAssembly.Memory} memory
  * @property {(count: number, values: number) => number} main
  * @property {(length: number) => number} flowfield_room
- * @property {() => void} flowfield_obey
+ * @property {() => void} flowfield_handle
  * @property {() => number} flowfield_work
  * @property {() => number} flowfield_report
  * @property {() => number} flowfield_panic
@@ -44,7 +44,7 @@ async function carryOut(player, orders) {
   const text = new TextEncoder().encode(JSON.stringify(orders));
   const place = player.flowfield_room(text.length);
   new Uint8Array(player.memory.buffer).set(text, place);
-  player.flowfield_obey();
+  player.flowfield_handle();
   const began = performance.now();
   let left = player.flowfield_work();
   // The last few steps are not worth a report of their own.

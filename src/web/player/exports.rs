@@ -42,8 +42,8 @@ extern "C" fn flowfield_room(length: usize) -> *mut u8 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn flowfield_obey() {
-    HOST.with_borrow_mut(|host| host.obey_all(&TEXT.take()));
+extern "C" fn flowfield_handle() {
+    HOST.with_borrow_mut(|host| host.handle_all(&TEXT.take()));
 }
 
 #[unsafe(no_mangle)]
@@ -53,7 +53,7 @@ extern "C" fn flowfield_work() -> u32 {
 
 #[unsafe(no_mangle)]
 extern "C" fn flowfield_report() -> *const u8 {
-    hand_out(&HOST.with_borrow_mut(Host::report).to_string())
+    hand_out(&serde_json::to_string(&HOST.with_borrow_mut(Host::report)).unwrap_or_default())
 }
 
 /// It is empty after a trap that was no panic, as when memory or the stack runs out.

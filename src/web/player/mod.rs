@@ -6,7 +6,7 @@ mod show;
 
 use std::path::Path;
 
-use serde_json::Value as Json;
+use serde::Deserialize;
 
 use super::url_state::UrlState;
 use crate::error::{Error, Result};
@@ -16,7 +16,26 @@ use crate::math::Point;
 use crate::piece::Piece;
 use crate::sketch::Catalog;
 pub(crate) use exports::start;
+use report::{Complaint, Outline, Report, Status};
 use show::{Opening, Show};
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "lowercase")]
+enum Order {
+    Unpack { parcel: serde_json::Value },
+    Open { address: String, room: [f64; 2], calm: bool, resume: bool },
+    Print { address: String },
+    Address,
+    Advance { steps: u32 },
+    Pause,
+    Resize { room: [f64; 2] },
+    Reseed { seed: u32 },
+    Walk { forward: bool },
+    Scale { factor: f64 },
+    Set { name: String, value: String },
+    Reset,
+    Point { place: Option<[f32; 2]> },
+}
 
 #[derive(Default)]
 struct Host {
@@ -25,68 +44,72 @@ struct Host {
     own: Option<Piece>,
     show: Option<Show>,
     /// What the next report tells, besides how things stand.
-    news: report::News,
+    report: Report,
+    wants_address: bool,
     /// A picture or a PNG, for the script to copy.
     bytes: Vec<u8>,
 }
 
+fn place_of(bytes: &[u8]) -> [usize; 2] {
+    [bytes.as_ptr() as usize, bytes.len()]
+}
+
 impl Host {
-    fn obey_all(&mut self, orders: &[u8]) {
-        let orders: Vec<Json> = serde_json::from_slice(orders).unwrap_or_default();
-        for order in &orders {
-            if let Err(error) = self.obey(order) {
-                self.news.complain(error, order["name"].as_str());
+    fn handle_all(&mut self, orders: &[u8]) {
+        for order in serde_json::from_slice::<Vec<serde_json::Value>>(orders).unwrap_or_default() {
+            let name = order["name"].as_str().map(String::from);
+            let order = serde_json::from_value(order).map_err(Error::failure);
+            if let Err(error) = order.and_then(|order| self.handle(order)) {
+                self.report.complaint = Some(Complaint { text: error.to_string(), name });
             }
         }
     }
 
-    fn obey(&mut self, order: &Json) -> Result<()> {
-        let text = |key: &str| order[key].as_str().unwrap_or_default();
-        let pair = |key: &str| Some([order[key][0].as_f64()?, order[key][1].as_f64()?]);
-        let room = pair("room").unwrap_or([1.0; 2]);
-        match (text("do"), &self.own, &mut self.show) {
-            ("unpack", ..) => self.unpack(&order["parcel"])?,
-            ("print", Some(own), _) => {
-                let piece = UrlState::read(text("address"), own)?.piece(own)?;
-                self.bytes = export::png_of(&piece)?;
-                self.news.has_png = true;
+    fn handle(&mut self, order: Order) -> Result<()> {
+        match (order, &self.own, &mut self.show) {
+            (Order::Unpack { parcel }, ..) => self.unpack(&parcel)?,
+            (Order::Print { address }, Some(own), _) => {
+                self.bytes = export::png_of(&UrlState::read(&address, own)?.piece(own)?)?;
+                self.report.bytes = Some(place_of(&self.bytes));
             }
-            ("open", Some(own), _) => {
-                let opening = Opening {
-                    room,
-                    is_calm: order["calm"] == true,
-                    resumes: order["resume"] == true,
-                };
-                let asked = Show::open(own, text("address"), opening);
-                self.show = Some(asked.or_else(|error| {
-                    self.news.refuse(error);
+            (Order::Open { address, room, calm, resume }, Some(own), _) => {
+                let opening = Opening { room, is_calm: calm, resumes: resume };
+                self.show = Some(Show::open(own, &address, opening).or_else(|error| {
+                    self.report.refusal = Some(error.to_string());
                     Show::open(own, "", Opening { resumes: false, ..opening })
                 })?);
-                self.news.has_opened = true;
+                self.report.outline = Some(Outline::of(own));
             }
-            (_, _, None) => {}
-            ("address", _, Some(_)) => self.news.wants_address = true,
-            ("advance", _, Some(show)) => {
-                show.advance(order["steps"].as_u64().unwrap_or(0) as u32)?
+            (_, _, None) | (Order::Print { .. } | Order::Open { .. }, ..) => {}
+            (Order::Address, ..) => self.wants_address = true,
+            (Order::Advance { steps }, _, Some(show)) => show.advance(steps)?,
+            (Order::Pause, _, Some(show)) => show.pause()?,
+            (Order::Resize { room }, _, Some(show)) => show.resize(room)?,
+            (Order::Reseed { seed }, _, Some(show)) => show.reseed(seed)?,
+            (Order::Walk { forward }, _, Some(show)) => {
+                show.reseed(show.transport.neighbouring_seed(forward)?)?
             }
-            ("pause", _, Some(show)) => show.pause()?,
-            ("resize", _, Some(show)) => show.resize(room)?,
-            ("reseed", _, Some(show)) => show.reseed(order["seed"].as_u64().unwrap_or(0) as u32)?,
-            ("walk", _, Some(show)) => {
-                show.reseed(show.transport.neighbouring_seed(order["forward"] == true)?)?
-            }
-            ("scale", _, Some(show)) => show.scale(order["factor"].as_f64().unwrap_or(1.0))?,
-            ("set", _, Some(show)) => show.set(text("name"), text("value"))?,
-            ("reset", _, Some(show)) => show.reset()?,
-            ("point", _, Some(show)) => {
-                show.point(pair("place").map(|[x, y]| Point::new(x as f32, y as f32)))
-            }
-            (unknown, ..) => return Err(Error::failure(format!("unknown order {unknown:?}"))),
+            (Order::Scale { factor }, _, Some(show)) => show.scale(factor)?,
+            (Order::Set { name, value }, _, Some(show)) => show.set(&name, &value)?,
+            (Order::Reset, _, Some(show)) => show.reset()?,
+            (Order::Point { place }, _, Some(show)) => show.point(place.map(Point::from)),
         }
         Ok(())
     }
 
-    fn unpack(&mut self, json: &Json) -> Result<()> {
+    /// How things stand, and what has happened since the last report.
+    fn report(&mut self) -> Report {
+        let mut report = std::mem::take(&mut self.report);
+        if let Some(show) = &mut self.show {
+            report.status = Some(Status::of(show));
+            report.address = std::mem::take(&mut self.wants_address).then(|| show.address());
+            report.picture = show.take_picture(&mut self.bytes);
+            report.bytes = report.picture.map(|_| place_of(&self.bytes)).or(report.bytes);
+        }
+        report
+    }
+
+    fn unpack(&mut self, json: &serde_json::Value) -> Result<()> {
         self.catalog.check()?;
         let damaged = || Error::failure("this page's piece is damaged");
         let mut parcel = Parcel::from_json(json).ok_or_else(damaged)?;
@@ -102,7 +125,7 @@ impl Host {
     fn work(&mut self) -> u32 {
         let left = self.show.as_mut().map_or(Ok(0), Show::work);
         left.unwrap_or_else(|error| {
-            self.news.failure = Some(error.to_string());
+            self.report.failure = Some(error.to_string());
             0
         })
     }

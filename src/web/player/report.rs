@@ -1,97 +1,100 @@
-//! What the player tells the page.
+//! What the player tells the page. `page/protocol.d.ts` explains each field.
 
+use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::Host;
 use super::show::Show;
 use crate::canvas::Palette;
-use crate::error::Error;
 use crate::piece::Piece;
-use crate::sketch::{Kind, Value};
+use crate::sketch::Kind;
 use crate::web::budget;
 
-/// What has happened since the last report.
-#[derive(Default)]
-pub(super) struct News {
-    pub has_opened: bool,
-    pub has_png: bool,
-    pub wants_address: bool,
-    /// Why there is no picture.
+#[derive(Default, Serialize)]
+pub(super) struct Report {
     pub failure: Option<String>,
-    /// Why the address was not followed.
-    refusal: Option<String>,
-    complaint: Option<Json>,
+    pub refusal: Option<String>,
+    pub complaint: Option<Complaint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    pub outline: Option<Outline>,
+    pub address: Option<String>,
+    pub picture: Option<[u32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<[usize; 2]>,
 }
 
-impl News {
-    /// `name` is the parameter that it is about.
-    pub fn complain(&mut self, error: Error, name: Option<&str>) {
-        self.complaint = Some(json!({ "text": error.to_string(), "name": name }));
-    }
-
-    pub fn refuse(&mut self, error: Error) {
-        self.refusal = Some(error.to_string());
-    }
-}
-
-impl Host {
-    pub(super) fn report(&mut self) -> Json {
-        let News { has_opened, has_png, wants_address, failure, refusal, complaint } =
-            std::mem::take(&mut self.news);
-        let mut report = json!({ "failure": failure, "refusal": refusal, "complaint": complaint });
-        if let (Some(own), Some(show)) = (&self.own, &mut self.show) {
-            report["status"] = status(show);
-            report["outline"] = json!(has_opened.then(|| outline(own)));
-            report["address"] = json!(wants_address.then(|| show.address()));
-            report["picture"] = json!(show.take_picture(&mut self.bytes));
-        }
-        if has_png || !report["picture"].is_null() {
-            report["bytes"] = json!([self.bytes.as_ptr() as usize, self.bytes.len()]);
-        }
-        report
-    }
-}
-
-fn hexes(palette: &Palette) -> Vec<String> {
-    palette.colors().iter().map(ToString::to_string).collect()
+#[derive(Serialize)]
+pub(super) struct Complaint {
+    pub text: String,
+    pub name: Option<String>,
 }
 
 /// What the panel is made from.
-fn outline(own: &Piece) -> Json {
-    let specs = own.sketch().specs.iter().enumerate();
-    let params =
-        specs.filter(|(_, spec)| !matches!(spec.kind, Kind::File(_))).map(|(index, spec)| {
-            let mut param = spec.to_json();
-            budget::most(own, index).inspect(|most| param["max"] = json!(most));
-            param["least"] = json!(spec.least_positive());
-            param
-        });
-    let palettes = Palette::named().map(|palette| (palette.to_string(), json!(hexes(&palette))));
-    json!({
-        "sketch": own.sketch().name,
-        "canvas": own.canvas,
-        "params": params.collect::<Vec<_>>(),
-        "palettes": palettes.collect::<Map<_, _>>(),
-        "soundStart": own.sound.as_ref().map_or(0, |sound| sound.start),
-    })
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Outline {
+    sketch: &'static str,
+    canvas: [u32; 2],
+    params: Vec<Json>,
+    palettes: Map<String, Json>,
+    sound_start: u32,
 }
 
-fn status(show: &Show) -> Json {
-    let (piece, seed) = (show.transport.piece(), show.transport.seed());
-    let value = |value: Value| json!(value.to_string());
-    let names = piece.sketch().specs.iter().map(|spec| spec.name.to_owned());
-    let traits = piece.traits.iter().map(|known| {
-        let (text, is_text) = known.draw(piece.sketch(), seed).label();
-        (known.name.clone(), if is_text { json!(text) } else { text.parse().unwrap_or_default() })
-    });
-    json!({
-        "seed": seed,
-        "step": show.transport.position(),
-        "playing": show.transport.playing,
-        "left": show.left,
-        "stirs": show.stirs(),
-        "background": show.background().to_string(),
-        "values": names.zip(show.transport.settings().into_iter().map(value)).collect::<Map<_, _>>(),
-        "traits": traits.collect::<Map<_, _>>(),
-    })
+#[derive(Serialize)]
+pub(super) struct Status {
+    seed: u32,
+    step: u32,
+    playing: bool,
+    left: u32,
+    stirs: bool,
+    background: String,
+    values: Map<String, Json>,
+    traits: Map<String, Json>,
+}
+
+impl Outline {
+    pub fn of(own: &Piece) -> Self {
+        let param = |index: usize| {
+            let mut param = own.spec(index).to_json();
+            budget::most(own, index).inspect(|most| param["max"] = json!(most));
+            param["least"] = json!(own.spec(index).least_positive());
+            param
+        };
+        let shown =
+            own.parameters().filter(|&index| !matches!(own.spec(index).kind, Kind::File(_)));
+        let hexes = |palette: &Palette| palette.colors().iter().map(ToString::to_string).collect();
+        Self {
+            sketch: own.sketch().name,
+            canvas: own.canvas,
+            params: shown.map(param).collect(),
+            palettes: Palette::named().map(|named| (named.to_string(), hexes(&named))).collect(),
+            sound_start: own.sound.as_ref().map_or(0, |sound| sound.start),
+        }
+    }
+}
+
+impl Status {
+    pub fn of(show: &Show) -> Self {
+        let (live, piece) = (&show.transport, show.transport.piece());
+        let values = piece.sketch().specs.iter().zip(live.settings());
+        let traits = piece.traits.iter().map(|known| {
+            let (text, is_text) = known.draw(piece.sketch(), live.seed()).label();
+            (
+                known.name.clone(),
+                if is_text { json!(text) } else { text.parse().unwrap_or_default() },
+            )
+        });
+        Self {
+            seed: live.seed(),
+            step: live.position(),
+            playing: live.playing,
+            left: show.left,
+            stirs: show.stirs(),
+            background: show.background().to_string(),
+            values: values
+                .map(|(spec, value)| (spec.name.into(), value.to_string().into()))
+                .collect(),
+            traits: traits.collect(),
+        }
+    }
 }
