@@ -11,7 +11,7 @@ use crate::units::reshape;
 
 /// The piece for a sketch whose code may have changed since.
 fn current(piece: &Piece, sketch: &Arc<Entry>) -> Piece {
-    if Arc::ptr_eq(piece.sketch(), sketch) { piece.clone() } else { carry(&piece, sketch, 0).0 }
+    if Arc::ptr_eq(piece.sketch(), sketch) { piece.clone() } else { carry(piece, sketch, 0).0 }
 }
 
 impl Session {
