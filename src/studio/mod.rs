@@ -4,6 +4,7 @@
 mod controls;
 mod desk;
 mod die;
+mod ending;
 mod export_form;
 mod formula_box;
 mod full_screen;
@@ -11,6 +12,7 @@ mod grid;
 mod interface;
 mod keys;
 mod monitor;
+mod monitors;
 #[cfg(feature = "light")]
 mod on_eframe;
 #[cfg(feature = "window")]
@@ -30,10 +32,10 @@ mod viewer;
 mod x11;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result, describe_panic, find_name};
 use crate::live::{Link, Venue};
+use ending::{Ending, Lack};
 use interface::Interface;
 
 type Host = fn(Interface) -> std::result::Result<(), Lack>;
@@ -45,17 +47,6 @@ const HOSTS: &[(&str, Host)] = &[
     #[cfg(feature = "light")]
     ("light", on_eframe::run),
 ];
-
-/// Why a host could not open its window, or keep it open.
-enum Lack {
-    Display,
-    /// With the Debian package of a driver that needs no GPU.
-    Driver(&'static str),
-    Other(String),
-}
-
-/// Why the window closed, since a host has no way to return it. The first reason holds.
-type Ending = Arc<OnceLock<Result<()>>>;
 
 /// The host that `FLOWFIELD_WINDOW` names, or else the default.
 fn host() -> Result<Host> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions, ViewportId};
 
-use super::Lack;
+use super::ending::Lack;
 use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
 use super::stage::{PROJECTOR_TITLE, projector_id};

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use egui::{Context, Vec2, ViewportId};
 
 use super::full_screen::FullScreen;
-use super::monitor::{Monitor, Monitors};
+use super::monitor::Monitor;
+use super::monitors::Monitors;
 use super::placing::Placing;
 use crate::error::Result;
 use crate::live::Venue;

@@ -9,14 +9,15 @@ use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand, Viewpor
 use winit::window::Window;
 
 use super::desk::Desk;
+use super::ending::Ending;
 use super::export_form::ExportForm;
 use super::full_screen::FullScreen;
 use super::grid::GridView;
 use super::keys::{self, Action, Holder};
-use super::monitor::Monitors;
+use super::monitors::Monitors;
 use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
-use super::{Ending, panel, size, turns, viewer, x11};
+use super::{panel, size, turns, viewer, x11};
 use crate::error::{Error, Result, describe_panic};
 use crate::live::{Command, Link, Status, Timing, Venue};
 use crate::math::Point;

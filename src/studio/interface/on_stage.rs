@@ -6,7 +6,7 @@ use winit::window::Window;
 use super::{Interface, Place, whole};
 use crate::live::Command;
 use crate::studio::keys::{self, Action, Holder};
-use crate::studio::monitor::Monitors;
+use crate::studio::monitors::Monitors;
 use crate::studio::viewer;
 
 impl Interface {

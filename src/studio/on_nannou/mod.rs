@@ -1,6 +1,7 @@
 //! The nannou application: it opens the window, and hands the picture to egui as a texture.
 
 mod bridge;
+mod camera;
 mod projector;
 mod sleep;
 
@@ -9,29 +10,27 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy_app::{AppExit, Update};
 use bevy_egui::{
-    EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin, EguiTextureHandle,
-    EguiUserTextures, PrimaryEguiContext,
+    EguiFullOutput, EguiInput, EguiPlugin, EguiTextureHandle, EguiUserTextures, PrimaryEguiContext,
 };
 use bevy_winit::RawWinitWindowEvent;
-use egui::{Color32, FullOutput};
+use egui::FullOutput;
 use nannou::app::ModelHolder;
 use nannou::prelude::bevy_asset::{Assets, RenderAssetUsages};
 use nannou::prelude::bevy_render::error_handler::{
     RenderError, RenderErrorHandler, RenderErrorPolicy,
 };
-use nannou::prelude::bevy_render::view::Msaa;
-use nannou::prelude::camera::{Camera, Camera2d};
 use nannou::prelude::{
-    App, Bundle, ClearColorConfig, Draw, Entity, Extent3d, Handle, Image, Messages, Mut,
-    PresentMode, Srgba, TextureDimension, TextureFormat, World,
+    App, Draw, Entity, Extent3d, Handle, Image, Messages, Mut, PresentMode, TextureDimension,
+    TextureFormat, World,
 };
 
-use super::Lack;
+use super::ending::Lack;
 use super::interface::{BACKDROP, Interface};
 use super::size::SMALLEST;
 use crate::error::{Error, describe_panic};
 use crate::playback::Picture;
 use bridge::{Bridge, with_window};
+use camera::camera;
 
 /// nannou's model function cannot capture anything, so the interface waits here for it.
 static WAITING: Mutex<Option<Interface>> = Mutex::new(None);
@@ -77,24 +76,6 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
         }
         cause => Lack::Other(cause),
     })
-}
-
-/// One that only paints what its egui context has laid out.
-fn camera(backdrop: Color32) -> (impl Bundle, egui::Context) {
-    // nannou's own camera is for lit 3D scenes, and preparing one takes most of a frame. The picture
-    // is already smooth, and multisampling halves the frame rate without a GPU.
-    let backdrop = Srgba::rgb_u8(backdrop.r(), backdrop.g(), backdrop.b());
-    let plain =
-        Camera { clear_color: ClearColorConfig::Custom(backdrop.into()), ..Camera::default() };
-    let mut egui = EguiContext::default();
-    let context = egui.get_mut().clone();
-    let only_paint = EguiContextSettings {
-        run_manually: true,
-        enable_cursor_icon_updates: false,
-        enable_ime: false,
-        ..EguiContextSettings::default()
-    };
-    ((Camera2d, plain, Msaa::Off, egui, only_paint), context)
 }
 
 fn model(app: &App) -> Model {

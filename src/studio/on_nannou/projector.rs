@@ -10,7 +10,8 @@ use nannou::prelude::camera::RenderTarget;
 use nannou::prelude::{Draw, Entity, PresentMode, World};
 
 use super::bridge::{Bridge, with_window};
-use super::{camera, sleep};
+use super::camera::camera;
+use super::sleep;
 use crate::studio::interface::Interface;
 use crate::studio::stage::PROJECTOR_TITLE;
 

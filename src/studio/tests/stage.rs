@@ -4,7 +4,8 @@ use egui::{Event, Key, Modifiers, Pos2, Shape, Vec2, ViewportCommand};
 
 use super::bench::*;
 use crate::live::{Command, Venue};
-use crate::studio::monitor::{Monitor, Monitors};
+use crate::studio::monitor::Monitor;
+use crate::studio::monitors::Monitors;
 use crate::studio::stage::Stage;
 
 fn press(key: Key, physical_key: Option<Key>, modifiers: Modifiers) -> Vec<Event> {

@@ -2,9 +2,10 @@
 
 use egui::{Rangef, Rect, Ui};
 
-use super::Pass;
+use super::pass::Pass;
 use crate::flow::STEPS_PER_SECOND;
 use crate::limits;
+use crate::studio::controls::ink;
 
 /// The fewest steps in view.
 const CLOSEST: f64 = 20.0;
@@ -80,4 +81,18 @@ fn whole(pass: &Pass) -> f64 {
         length *= 2;
     }
     length.into()
+}
+
+/// The width of the lanes' names.
+pub(super) const GUTTER: f32 = 78.0;
+
+/// Takes the next line for a lane, writes its name, and returns the part that lies along the axis.
+pub(super) fn lane(ui: &mut Ui, axis: &Axis, name: &str, height: f32) -> Rect {
+    let line = ui.allocate_space([ui.available_width(), height].into()).1;
+    let (font, color) = (egui::FontId::proportional(11.0), ink(false));
+    let gutter = ui.painter().with_clip_rect(line.with_max_x(line.left() + GUTTER - 6.0));
+    gutter.text(line.left_center(), egui::Align2::LEFT_CENTER, name, font, color);
+    let area = Rect::from_x_y_ranges(axis.across, line.y_range());
+    ui.painter().rect_filled(area, 0.0, egui::Color32::from_gray(16));
+    area
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use egui::{Color32, Mesh, Rect, Ui};
 
-use super::{Axis, lane};
+use super::axis::{Axis, lane};
 use crate::live::Status;
 use crate::piece::Piece;
 use crate::sound::{BANDS, Heard};

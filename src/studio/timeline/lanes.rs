@@ -2,7 +2,8 @@
 
 use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
 
-use super::{Axis, KeyName, Pass, lane};
+use super::axis::{Axis, lane};
+use super::pass::{KeyName, Pass};
 use crate::live::{Command, Status};
 use crate::piece::{Edit, Key, KeyEdit};
 use crate::studio::controls::{MOVING, ink};
@@ -10,7 +11,7 @@ use crate::studio::controls::{MOVING, ink};
 const HEIGHT: f32 = 16.0;
 
 /// The sign of a keyframe.
-pub(in crate::studio) fn diamond(ui: &Ui, middle: Pos2, is_filled: bool, color: Color32) {
+pub(crate) fn diamond(ui: &Ui, middle: Pos2, is_filled: bool, color: Color32) {
     let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| middle + 4.5 * way);
     let fill = if is_filled { color } else { Color32::from_gray(16) };
     ui.painter().add(Shape::convex_polygon(corners.to_vec(), fill, Stroke::new(1.0, color)));

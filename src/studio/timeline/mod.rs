@@ -3,28 +3,20 @@
 mod axis;
 mod envelopes;
 mod lanes;
+mod pass;
 mod ruler;
 mod tools;
 
 use egui::{Rect, Sense, Stroke, Ui};
 
 use crate::live::{Command, Status};
-use crate::piece::Edit;
-use axis::Axis;
+use axis::{Axis, GUTTER};
 pub(super) use lanes::diamond;
+use pass::{KeyName, Pass};
 
 /// The least height in points, and what the buttons and the ruler take of it.
 const HEIGHT: f32 = 176.0;
 const HEAD: f32 = 80.0;
-/// The width of the lanes' names.
-const GUTTER: f32 = 78.0;
-
-/// One parameter's key, by its step on the sketch's clock.
-#[derive(Clone, Copy, PartialEq)]
-struct KeyName {
-    index: usize,
-    at: u32,
-}
 
 #[derive(Default)]
 pub(super) struct Timeline {
@@ -37,28 +29,6 @@ pub(super) struct Timeline {
     /// The last step that the drag has asked for.
     asked: Option<u32>,
     envelopes: envelopes::Cache,
-}
-
-/// What the parts of the timeline share in one pass.
-struct Pass<'a> {
-    status: &'a Status,
-    commands: Vec<Command>,
-}
-
-impl Pass<'_> {
-    fn edit(&mut self, edit: Edit) {
-        let sketch = self.status.sketch.clone();
-        self.commands.push(Command::Edit { sketch, edit, gesture: None });
-    }
-
-    /// The step of the piece from which keyframes count.
-    fn start(&self) -> u32 {
-        self.status.position - self.status.key_step
-    }
-
-    fn range(&self) -> [u32; 2] {
-        self.status.plan.whole_range()
-    }
 }
 
 impl Timeline {
@@ -114,15 +84,4 @@ impl Timeline {
         }
         self.scrubbed = Some(step);
     }
-}
-
-/// Takes the next line for a lane, writes its name, and returns the part that lies along the axis.
-fn lane(ui: &mut Ui, axis: &Axis, name: &str, height: f32) -> Rect {
-    let line = ui.allocate_space([ui.available_width(), height].into()).1;
-    let (font, color) = (egui::FontId::proportional(11.0), super::controls::ink(false));
-    let gutter = ui.painter().with_clip_rect(line.with_max_x(line.left() + GUTTER - 6.0));
-    gutter.text(line.left_center(), egui::Align2::LEFT_CENTER, name, font, color);
-    let area = Rect::from_x_y_ranges(axis.across, line.y_range());
-    ui.painter().rect_filled(area, 0.0, egui::Color32::from_gray(16));
-    area
 }

@@ -2,7 +2,8 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Sense, Stroke, Ui};
 
-use super::{Axis, Pass, lane};
+use super::axis::{Axis, lane};
+use super::pass::Pass;
 use crate::flow::STEPS_PER_SECOND;
 use crate::piece::Edit;
 use crate::studio::controls::MOVING;

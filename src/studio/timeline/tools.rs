@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
+use super::pass::{KeyName, Pass};
 use super::ruler::clock;
-use super::{KeyName, Pass};
 use crate::error::Result;
 use crate::flow::STEPS_PER_SECOND;
 use crate::limits;
