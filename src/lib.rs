@@ -18,29 +18,23 @@
 // A page's player uses only a part of the library. The other builds find what nothing uses.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, clippy::drop_non_drop))]
 
-// Each of these uses only the ones before it.
+// Each of these uses only the ones before it, which a test checks. Blank lines keep rustfmt from sorting them.
+mod child_guard;
 mod cores;
 mod error;
-
-mod ffmpeg;
-
-mod limits;
-
 mod memory_check;
-
-mod child_guard;
-
-mod warning;
-
 mod paths;
-
-mod units;
+mod warning;
 
 mod math;
 
 mod noise;
 
 mod flow;
+
+mod limits;
+
+mod units;
 
 mod sound;
 
@@ -49,6 +43,8 @@ mod formula;
 mod text;
 
 mod canvas;
+
+mod ffmpeg;
 
 mod import;
 
