@@ -73,7 +73,7 @@ pub(crate) fn parse_pair(text: &str) -> Result<[u32; 2]> {
     Ok([parse_whole(width, 1..=limits::SIDE)?, parse_whole(height, 1..=limits::SIDE)?])
 }
 
-/// The same limits, for sides that are numbers already.
+/// Fails unless both sides are within the limit.
 pub(crate) fn check_pair(sides: [u32; 2]) -> Result<[u32; 2]> {
     match sides.into_iter().find(|side| !(1..=limits::SIDE).contains(side)) {
         Some(side) => {

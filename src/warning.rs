@@ -10,7 +10,7 @@ const MAX_AT_ONCE: usize = 8;
 
 struct Warnings {
     given: BTreeSet<String>,
-    /// Those that nobody has taken yet, if anybody is going to.
+    /// The warnings that nobody has taken yet, if anybody is going to.
     held: Option<Vec<String>>,
 }
 

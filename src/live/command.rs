@@ -21,7 +21,7 @@ pub(crate) enum Command {
         value: Value,
         gesture: u64,
     },
-    /// The same holds for this.
+    /// It is ignored and undone as `Set` is.
     Edit {
         sketch: Arc<Entry>,
         edit: Edit,

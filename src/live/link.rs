@@ -21,7 +21,7 @@ struct Latest {
     stopped: bool,
 }
 
-/// Hears after each tick whether there is news.
+/// It is called after each tick, with whether there is news.
 type Progress = Box<dyn Fn(bool) + Send + Sync>;
 
 struct Shared {
@@ -87,7 +87,7 @@ impl Link {
         (latest.status.clone(), latest.picture.take())
     }
 
-    /// The same, leaving the picture for later.
+    /// The latest status. The picture is left for `receive`.
     pub fn status(&self) -> Status {
         lock(&self.shared.latest).status.clone()
     }

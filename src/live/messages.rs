@@ -19,9 +19,9 @@ impl fmt::Display for Message {
 
 #[derive(Default)]
 pub(super) struct Messages {
-    /// The one that the window shows.
+    /// The message that the window shows.
     latest: Option<Message>,
-    /// Those that the terminal has not had yet.
+    /// The messages that the terminal has not had yet.
     new: Vec<Message>,
 }
 

@@ -1,4 +1,7 @@
 //! The studio's core: commands in, pictures and status out. It knows of no window.
+//!
+//! The engine owns the piece, and reads no clock but the time that each tick is given, so `tests/` drives
+//! it with no window and no waiting. `Link` runs it on a thread by the real clock.
 
 mod browse;
 mod child;

@@ -9,7 +9,7 @@ use crate::code::{Builder, Crates, Diagnostic, Listener, Outcome};
 use crate::error::{Error, Result};
 use crate::playback::Sketches;
 
-/// What the engine hears of the code.
+/// What the engine is told of a build.
 pub(crate) enum News {
     Building(Crates),
     Note(String),

@@ -21,7 +21,7 @@ pub(crate) struct Status {
     pub seed: u32,
     pub canvas: [u32; 2],
     pub settings: Vec<Value>,
-    /// The same after the drives.
+    /// The settings after the drives.
     pub driven: Vec<Value>,
     /// The piece without its events.
     pub plan: Arc<Piece>,
@@ -35,7 +35,7 @@ pub(crate) struct Status {
     pub position: u32,
     pub heard: Heard,
     pub playing: bool,
-    /// Whether the sketch heeds the pointer.
+    /// Whether the sketch reads the pointer.
     pub stirs: bool,
     /// How far a replay has come, from 0 to 1.
     pub replay: Option<f32>,

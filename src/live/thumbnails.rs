@@ -34,7 +34,7 @@ impl Thumbnails {
         Self { done, _wanted: wanted }
     }
 
-    /// Those that were finished since it was last asked.
+    /// The thumbnails that were finished since it was last asked.
     pub fn news(&self) -> impl Iterator<Item = (usize, Result<Picture>)> {
         self.done.try_iter()
     }

@@ -30,7 +30,7 @@ impl Piece {
         piece
     }
 
-    /// The same, starting from the field at `step` too.
+    /// A piece without events that starts from this one's seed, values and field at `step`.
     pub(crate) fn continued_from(&self, step: u32) -> Self {
         let mut piece = self.as_left_at(step);
         for (index, value) in self.timeline().values(step.into()).into_iter().enumerate() {

@@ -38,7 +38,7 @@ impl Piece {
                 }
             }
         }
-        // Those that another seed or a look would take are read only then, and have to be the same.
+        // A file for another seed or a look is read only when it is needed. Its checksum is noted now.
         for value in self.all_values_mut() {
             let Value::File(Some(file)) = value else { continue };
             if file.checksum.is_none() && file.contents.is_none() {
@@ -60,7 +60,7 @@ impl Piece {
         values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
     }
 
-    /// The same, with any seed or look.
+    /// The files that its parameters name with any seed or look.
     pub(crate) fn pictured_files(&self) -> impl Iterator<Item = &Path> {
         let options = self.traits.iter().flat_map(Trait::variants).flat_map(|variant| &variant.set);
         let looks = self.looks.iter().flatten().flat_map(|look| &look.values);

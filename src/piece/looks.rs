@@ -7,7 +7,7 @@ use crate::timeline::Changes;
 
 /// What a piece calls each.
 pub(crate) const LOOKS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
-/// The keys of a look's table that are not parameters. Either of the last two may hold those.
+/// The keys of a look's table that are not parameters. `set` and `params` are tables of parameters.
 pub(super) const OWN_KEYS: [&str; 3] = ["seed", "set", "params"];
 
 pub(crate) type Looks = [Option<Arc<Look>>; LOOKS.len()];

@@ -1,4 +1,4 @@
-//! Carrying changes from one version of a piece to another.
+//! A three-way merge, for when a piece's file is saved while the window has changed that piece too.
 
 use super::Piece;
 use super::keyframes::Key;
@@ -78,7 +78,7 @@ impl Piece {
         if is_plain { Difference::Settings { seed, values } } else { Difference::Structure }
     }
 
-    /// As [`keeping`](Self::keeping), with all the events of `live`, but for those of the parameters
+    /// As [`keeping`](Self::keeping) does, and it also keeps the events of `live`, except for parameters
     /// that the edit has touched.
     pub(crate) fn keeping_events(&self, live: &Self, old: &Self) -> Self {
         let start = Self { events: old.events.clone(), ..live.clone() };

@@ -200,7 +200,7 @@ impl Piece {
             .chain(changes.map(|(index, value)| (*index, value)))
     }
 
-    /// The same, and those of its traits and its looks.
+    /// Every value in it: the first ones, and those of its events, traits and looks.
     pub(crate) fn all_values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let options =
             self.traits.iter_mut().flat_map(Trait::variants_mut).map(|option| &mut option.set);
@@ -220,7 +220,7 @@ impl Piece {
         self.steps.unwrap_or([0.0, self.loop_steps.or(heard).map_or(600.0, f64::from)])
     }
 
-    /// The same in whole steps, as the window has them.
+    /// Its range in whole steps, as the window has them.
     pub(crate) fn whole_range(&self) -> [u32; 2] {
         self.range().map(|end| end.ceil() as u32)
     }

@@ -16,7 +16,7 @@ const SHARE: f64 = 0.15;
 /// One entry of `[vary]`.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Trait {
-    /// That of its parameter, unless its options have names. With the seed, it is all that decides the draw.
+    /// The name of its parameter, unless its options have names. The name and the seed alone decide the draw.
     pub name: String,
     pub spread: Spread,
 }

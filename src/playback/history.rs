@@ -8,7 +8,7 @@ use crate::sketch::Catalog;
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;
-/// The most events in all of those. Each has its own copy, and a microphone adds one at every step.
+/// The most events in all snapshots together. Each snapshot has its own copy, and a microphone adds one at every step.
 const MAX_EVENTS: usize = 2_000_000;
 
 /// How things stood before a change.
@@ -22,7 +22,7 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// The same for the sketches that there are now, unless all that it changed is gone.
+    /// This snapshot for the sketches that there are now, unless every parameter that it changed is gone.
     fn carried_to(self, catalog: &Catalog) -> Option<Self> {
         let (old, new) = (self.piece.sketch(), catalog.successor_of(self.piece.sketch()));
         if Arc::ptr_eq(old, new) {
@@ -67,7 +67,7 @@ impl History {
         self.gesture = gesture;
     }
 
-    /// Adds parameters to those that the latest gesture has changed. None stands for the whole piece.
+    /// Adds parameters to those that the latest gesture has changed. An empty list stands for the whole piece.
     pub fn widen(&mut self, more: Vec<usize>) {
         let Some(Snapshot { changed, .. }) = self.past.back_mut() else { return };
         if more.is_empty() || changed.is_empty() {

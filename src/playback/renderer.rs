@@ -21,7 +21,7 @@ pub(crate) struct Picture {
     /// Rows of sRGB red, green, blue and alpha.
     #[serde(skip)]
     pub pixels: Arc<Vec<u8>>,
-    /// Whether its sketch heeds the pointer.
+    /// Whether its sketch reads the pointer.
     pub stirs: bool,
     pub past: Past,
 }
@@ -39,7 +39,7 @@ pub(crate) enum RenderState {
 pub(crate) trait Renderer: Send {
     /// Starts on another piece. If that fails, it keeps the one it has.
     fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()>;
-    /// Adds an event for a step that has not run yet, in place of any later ones.
+    /// Adds an event for a step that has not run yet, as the transport does.
     fn perform(&mut self, event: &Event);
     /// Does a little of the work toward a step.
     fn approach(&mut self, step: u32) -> Result<RenderState>;

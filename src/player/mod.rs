@@ -1,4 +1,7 @@
 //! Running sketches: seeking, cross-fades and loops.
+//!
+//! Each scene that shows has its own player. One that is fading out plays a copy of the piece with only
+//! the shared part of every later event. So any step of a cross-fade can be sought, however many came before.
 
 #[cfg(test)]
 mod glide_tests;
@@ -102,7 +105,7 @@ impl Player {
         self.scene_players().try_fold(0, |left, player| Ok(player.approach(step)?.max(left)))
     }
 
-    /// One that draws a scene as if no other had followed. If that is on the canvas, it takes it over.
+    /// A player that draws a scene as if no other had followed. It takes over the canvas if that scene is on it.
     fn scene_player_for(&mut self, scene: usize) -> Result<ScenePlayer> {
         let mut piece = self.piece().clone();
         let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
@@ -152,7 +155,7 @@ impl Player {
         &self.latest.timed.timeline
     }
 
-    /// That of the latest scene.
+    /// The canvas of the latest scene.
     pub(crate) fn canvas(&self) -> &Canvas {
         &self.latest.canvas
     }

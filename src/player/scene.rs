@@ -1,4 +1,10 @@
 //! One sketch on one canvas, and the shortest way from the step that it is at to another.
+//!
+//! A particle's birth depends only on the seed, its index and the step, and ink below 2⁻⁴⁸ of its
+//! strength cannot change a 16-bit pixel. So after a sketch's *memory*, a fresh start draws exactly
+//! what a replay would, and a seek starts there. A loop is the same, with a field and births that
+//! repeat. If a step shows a longer lifetime or a slower fade than was declared, the run starts again
+//! earlier. A lifetime that jumps more often than the trails fade is replayed from the scene's start.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -18,7 +24,7 @@ pub(super) struct ScenePlayer {
     pub timed: TimedPiece,
     functions: Functions,
     pub canvas: Canvas,
-    /// That of the last step that ran.
+    /// The finish of the last step that ran.
     pub finish: Finish,
     sketch: Option<Box<dyn Running>>,
     run: Option<Run>,
@@ -48,7 +54,7 @@ struct Inputs {
 struct Run {
     began: i64,
     next: i64,
-    /// The earliest step for which the start is known to have been early enough.
+    /// Pictures from this step on are exact: the run began at least the sketch's memory before it.
     exact_from: u32,
     /// The step that it is on the way to.
     target: u32,
@@ -169,7 +175,7 @@ impl ScenePlayer {
         Some(self.timed.timeline.scenes.at(u32::try_from(run.next - 1).ok()?))
     }
 
-    /// Goes on with the work of a player whose piece is the same so far, and leaves that its own.
+    /// Swaps canvas and sketch with a player whose piece is the same so far, to go on with its work.
     pub fn take_over(&mut self, other: &mut Self) {
         std::mem::swap(&mut self.canvas, &mut other.canvas);
         std::mem::swap(&mut self.sketch, &mut other.sketch);
@@ -229,7 +235,7 @@ impl ScenePlayer {
         }
     }
 
-    /// The same for trails whose fade may never be steady: as far back as it takes for the fades to
+    /// The start for trails whose fade may never be steady: as far back as it takes for the fades to
     /// add up, and a lifetime more. There is none if the lifetime changes on the way.
     fn start_while_fade_moves(&self, first: u32, step: u32) -> Option<u32> {
         let TimedPiece { piece, timeline } = &self.timed;

@@ -148,7 +148,7 @@ impl Entry {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Preset {
     pub name: &'static str,
-    /// That of a piece file.
+    /// The text of a piece file.
     pub text: &'static str,
 }
 
@@ -199,7 +199,7 @@ impl Catalog {
         }
     }
 
-    /// The sketch that takes the place of one from earlier code: its namesake, else the first.
+    /// The sketch that takes the place of a sketch from earlier code: the one of that name, else the first.
     pub fn successor_of(&self, sketch: &Entry) -> &Arc<Entry> {
         self.sketches.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.sketches[0])
     }

@@ -30,7 +30,7 @@ crate::choice! {
         Bloom = "bloom",
         /// A circle in the middle.
         Disc = "disc",
-        /// The same with a quiet middle.
+        /// A circle with a quiet middle.
         Ring = "ring",
         /// A winding strip from one edge to another.
         Band = "band",
@@ -108,7 +108,7 @@ impl Distances {
         let (slant, tilt) = (Point::from_turns(random.range(0.08..0.42)), random.range(-0.5..0.5));
         let distance = |point: Point| {
             let at = (point - size / 2.0) / size.x.min(size.y);
-            // The same, reaching a half at every edge.
+            // A distance that reaches a half at every edge.
             let fit = Point::new(point.x / size.x - 0.5, point.y / size.y - 0.5);
             let wobble = |cells: f32| noise.get([at.x * cells + 0.3, at.y * cells + 0.6]) - 0.5;
             match layout {
@@ -143,7 +143,7 @@ impl Composition {
         Density { size, depths: all.iter().map(|far| 0.5 + (edge - far) / fringe).collect() }
     }
 
-    /// The same as a mask for particles to be born in, or None for the whole canvas. Keep it while
+    /// The density as a mask for particles to be born in, or None for the whole canvas. Keep it while
     /// the composition stays the same, since it takes as long to make as a few steps do.
     pub fn mask(&self, cx: &Context) -> Option<Mask> {
         self.within(cx, None)

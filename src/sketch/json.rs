@@ -18,7 +18,7 @@ impl Spec {
             Kind::Palette => ("palette", Some(json!(Palette::names()))),
             Kind::Text => ("text", None),
             Kind::Formula => ("formula", None),
-            // Masks had the name "image" first.
+            // These names are part of the output of `params --json`.
             Kind::File(FileKind::Mask) => ("image", None),
             Kind::File(FileKind::Image) => ("picture", None),
             Kind::File(FileKind::Shape) => ("shape", None),

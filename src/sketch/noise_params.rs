@@ -40,7 +40,7 @@ impl NoiseParams {
         self.fixed(cx).drift(self.drift)
     }
 
-    /// The same, [sliding by](Noise::slide) instead.
+    /// The noise with these settings, [sliding by](Noise::slide) as the drift adds up.
     pub fn sliding(&self, cx: &Context) -> Noise {
         self.fixed(cx).slide(self.drift)
     }

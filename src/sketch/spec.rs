@@ -23,7 +23,7 @@ pub struct Spec {
     pub(crate) range: [f64; 2],
     pub(crate) log: bool,
     pub(crate) restart: bool,
-    /// Those that it is in, the outermost first.
+    /// The groups that it is in, the outermost first.
     pub(crate) groups: Vec<Group>,
     /// What a formula for it may name. It is filled in once the sketch's parameters are all known.
     pub(crate) scope: Scope,
@@ -96,7 +96,7 @@ impl Spec {
         }
     }
 
-    /// The same, rounded to a few digits so that it reads well.
+    /// The allowed value nearest to a number, rounded to a few digits so that it reads well.
     pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
         let rounded: f64 = format!("{number:.0$e}", digits - 1).parse().unwrap_or(number);
         self.held(rounded)

@@ -1,5 +1,9 @@
 //! The window: one interface, in one of two hosts. It shows the engine's latest picture and sends
 //! it commands, so a slow sketch never holds up the controls.
+//!
+//! A host only opens a window, runs egui and turns the picture into a texture. This is the only folder
+//! that names nannou, eframe or egui. The projector shows the same texture: in eframe as a deferred
+//! viewport, which runs on while the studio is hidden, and in nannou as a second window.
 
 mod controls;
 mod desk;

@@ -7,7 +7,7 @@ use super::monitor::{Monitor, pixels_to_a_unit};
 use super::x11;
 use crate::error::{Error, Result};
 
-/// Those that there are: the main one first, and the rest from the left.
+/// The monitors: the main one first, and the rest from the left.
 #[derive(Default)]
 pub(super) struct Monitors {
     pub all: Vec<Monitor>,

@@ -63,7 +63,7 @@ fn to_image(Picture { size, pixels, .. }: Picture) -> ColorImage {
 }
 
 impl Shared {
-    /// Hears from the engine, and returns the picture's texture.
+    /// Takes the engine's status, and returns the picture's texture.
     fn receive(&mut self, context: &Context) -> Option<TextureId> {
         match (self.interface.receive().map(to_image), &mut self.texture) {
             (Some(image), Some(texture)) => texture.set(image, TextureOptions::LINEAR),

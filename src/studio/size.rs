@@ -15,7 +15,7 @@ pub(super) fn wanted(canvas: [u32; 2]) -> Vec2 {
     around(picture(canvas))
 }
 
-/// The same for a window that has only the picture.
+/// The size for a window that has only the picture.
 pub(super) fn bare(canvas: [u32; 2]) -> Vec2 {
     Vec2::from(picture(canvas).map(|side| side as f32)).max(SMALLEST)
 }

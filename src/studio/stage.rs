@@ -26,7 +26,7 @@ pub(super) struct Projector {
     pub full_screen: FullScreen,
     /// The name of its monitor, if that is not the studio's.
     monitor: Option<String>,
-    /// That of its screen, once it is known.
+    /// The size of its screen, once it is known.
     pub shape: Option<Vec2>,
 }
 
@@ -71,7 +71,7 @@ impl Stage {
         self.seen.is_none_or(|seen| seen.elapsed() >= WATCH / 2)
     }
 
-    /// Hears which monitors there are, and returns anything to say of that. The first time, it does
+    /// Notes which monitors there are, and returns anything to say of that. The first time, it does
     /// what the flags ask for.
     pub fn see(&mut self, monitors: Monitors) -> Result<Option<String>> {
         self.monitors = monitors;

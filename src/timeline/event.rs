@@ -50,7 +50,7 @@ impl Event {
         self.restarts(sketch) || self.glide > 0 && (self.dissolve || self.set.iter().any(is_sudden))
     }
 
-    /// The values and the seed that only the new picture gets; and the rest, which one that is
+    /// Two events: the values and the seed that only the new scene gets, and the rest, which a scene that is
     /// fading out gets too.
     pub fn split(&self, sketch: &Entry) -> (Self, Self) {
         let is_shared = |index: usize| match self.glide {
@@ -76,7 +76,7 @@ impl Event {
         self.set.iter().any(|change| change.0 == index)
     }
 
-    /// The same without whatever `other` changes too, or `None` if that was all. It comes later.
+    /// This event without whatever the earlier event `other` changes too, or `None` if nothing is left.
     pub fn without(&self, other: &Self) -> Option<Self> {
         let mut rest = self.clone();
         rest.set.retain(|change| !other.sets(change.0));

@@ -1,4 +1,5 @@
-//! A piece's events, keyframes and drives, arranged to give the state at any step without replaying.
+//! A piece's values in time. Its events, keyframes and drives are arranged to give the state at any step
+//! without replaying. Drift is worked out from the piece alone, so a sketch can start at any step.
 
 mod drive;
 mod event;

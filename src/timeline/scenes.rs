@@ -2,7 +2,7 @@
 
 use super::track::progress;
 
-/// The most that show at once. Each takes a canvas and a sketch of its own.
+/// The most scenes that show at once. Each takes a canvas and a sketch of its own.
 const MAX_AT_ONCE: usize = 6;
 
 /// A scene's number, and its share of the light.
@@ -17,7 +17,7 @@ pub(crate) struct Scene {
     is_fresh: bool,
     /// The steps that it takes to fade in.
     fade: u32,
-    /// What showed as it began. That fades out as a whole.
+    /// The scenes that showed as it began. They fade out together.
     beneath: Vec<Share>,
 }
 
@@ -36,7 +36,7 @@ impl Scenes {
         Self(vec![Scene { start: 0, event: None, is_fresh: true, fade: 0, beneath: Vec::new() }])
     }
 
-    /// Adds one that is not before any other.
+    /// Adds a scene, which must not start before any other.
     pub(super) fn open(&mut self, start: u32, event: usize, fade: u32, is_fresh: bool) {
         let mut beneath = if fade > 0 { self.shares(start) } else { Vec::new() };
         beneath.retain(|share| share.1 > 0.0);
@@ -48,12 +48,12 @@ impl Scenes {
         self.0.push(Scene { start, event: Some(event), is_fresh, fade, beneath });
     }
 
-    /// The number of the latest to have begun by a step.
+    /// The number of the latest scene to have begun by a step.
     pub fn at(&self, step: u32) -> usize {
         self.partition_point(|scene| scene.start <= step) - 1
     }
 
-    /// All that show at a step, with the latest last.
+    /// The scenes that show at a step, with the latest last.
     pub fn shares(&self, step: u32) -> Vec<Share> {
         let latest = self.at(step);
         let Scene { start, fade, beneath, .. } = &self[latest];
@@ -62,7 +62,7 @@ impl Scenes {
         fading.map(|&(scene, share)| (scene, share * (1.0 - own))).chain([(latest, own)]).collect()
     }
 
-    /// The latest before which nothing has a part in the picture at a step, but for the values that it left.
+    /// The latest scene at which a piece can be cut without changing the picture at a step.
     /// `allows` has the last word, given the position of its event.
     pub fn cut_for(&self, step: u32, allows: impl Fn(usize) -> bool) -> &Scene {
         let (mut until, mut has_shown_alone) = (step, false);

@@ -1,4 +1,4 @@
-//! A visit as the end of an address: `#seed=9&step=120&scale=0.004`. Links are saved work, so what
+//! A [`UrlState`] as the end of an address: `#seed=9&step=120&scale=0.004`. Links are saved work, so what
 //! this reads may only grow.
 
 use std::io::Read;
@@ -121,7 +121,7 @@ impl UrlState {
                 }
             }
         }
-        // Those that the take ends on are there for people to read, and to edit.
+        // The values that the take ends on are there for people to read, and to edit.
         let taken = state.latest(own);
         settings.retain(|setting| !taken.contains(setting));
         settings.into_iter().for_each(|setting| state.set(own, setting));

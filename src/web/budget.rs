@@ -16,7 +16,7 @@ fn counts(spec: &Spec) -> bool {
     spec.kind == Kind::Integer && spec.log
 }
 
-/// The most of it that a visitor can have, if a parameter is a count.
+/// The largest value that a visitor can give a parameter, if that is a count.
 pub(super) fn most(own: &Piece, index: usize) -> Option<f64> {
     let spec = own.spec(index);
     let artists = own.value(index).number().filter(|_| counts(spec))?;

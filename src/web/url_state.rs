@@ -71,7 +71,7 @@ impl UrlState {
         settings
     }
 
-    /// The same visit from a fresh start, with the values that it has come to.
+    /// The state for a fresh start, with the values that it has come to.
     pub fn settled(&self, own: &Piece) -> Self {
         Self { settings: self.latest(own), events: Vec::new(), ..*self }
     }

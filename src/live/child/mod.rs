@@ -1,5 +1,7 @@
 //! Live code draws in a child process, so that whatever it does, the piece, the history and a
-//! recording are safe in this one.
+//! recording are safe in this one. The child holds nothing else, so it can be killed and started again
+//! at any time. An export from the window gets a child of its own. A command with no window uses
+//! none: it hands its whole command line to the built program.
 
 mod describe;
 mod remote;

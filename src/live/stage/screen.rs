@@ -82,7 +82,7 @@ impl Screen {
 
     /// Fades from what is shown to whatever comes next.
     pub(super) fn dissolve(&mut self, playing: Option<Outgoing>, length: Duration, now: Instant) {
-        // One that is under way is held where it has got to.
+        // A fade that is under way is held where it has got to.
         let playing = playing.filter(|_| self.dissolve.is_none());
         let pace = Pace { next: now };
         self.dissolve = (self.mixed(now, 1.0)).map(|picture| Dissolve {

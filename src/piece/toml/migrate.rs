@@ -83,7 +83,7 @@ fn migrate_from_2(piece: &mut Piece, saved: &Saved) {
         let own = own.map(|change| change.0).filter(|index| pinned.contains(index));
         piece.events[place] = Event { pinned: own.collect(), ..event };
     }
-    // A plot with no nib had the raw lines. A piece for pixels was not drawn with those.
+    // A plot with no nib had the raw lines. A piece with a size in pixels is no plot.
     let is_text =
         |ending: &str| saved.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     let may_be_plot = piece.output.size.is_none() && (is_text("svg") || is_text("toml"));

@@ -1,6 +1,6 @@
 //! How a piece names its files: by the way from its own folder, with the names of folders hidden.
 //!
-//! Those would give away a user, a client or a project. A hidden one is written as `*3f`: one byte of
+//! A folder's name could give away a user, a client or a project. A hidden name is written as `*3f`: one byte of
 //! its name's CRC-32, which is enough to find it among its neighbours and far too little to name it.
 
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ const MAX_TRIED: usize = 64;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NamesShown {
     All,
-    /// Those under the piece's own.
+    /// The folders under the piece's own folder.
     Inside,
     None,
 }

@@ -37,17 +37,17 @@ impl Piece {
         self.write(Base { folder, shown: NamesShown::All }, Lists::AsTables)
     }
 
-    /// The same for a piece file in that folder, which names no folder outside it.
+    /// The text for a piece file in `folder`. It hides the names of all folders outside that.
     pub(crate) fn to_file_toml(&self, folder: &Path) -> String {
         self.write(Base { folder, shown: NamesShown::Inside }, Lists::AsTables)
     }
 
-    /// The same for the inside of an export, which names no folder at all.
+    /// The text for the inside of an export. It hides the name of every folder.
     pub(crate) fn to_export_toml(&self, folder: &Path) -> String {
         self.write(Base { folder, shown: NamesShown::None }, Lists::AsTables)
     }
 
-    /// That, with all events on one line, and all keyframes on another.
+    /// The text for an export, with all events on one line and all keyframes on another.
     pub(crate) fn to_toml_in_few_lines(&self, folder: &Path) -> String {
         self.write(Base { folder, shown: NamesShown::None }, Lists::OnOneLine)
     }

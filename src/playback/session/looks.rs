@@ -28,7 +28,7 @@ impl Session {
         Look { seed: Some(self.seed()), values: values.collect() }
     }
 
-    /// It can be undone, and leaves the picture alone.
+    /// Replaces the looks. That can be undone, and leaves the picture alone.
     pub fn set_looks(&mut self, looks: Looks) -> Result<()> {
         self.history.remember(Snapshot { only_looks: true, ..self.undo_point(Vec::new()) }, None);
         self.edit_in_place(Edit::Looks(looks))
@@ -50,7 +50,7 @@ impl Session {
         self.transport.edit_in_place(Edit::Looks(looks)).map(|()| Some(look))
     }
 
-    /// The way to a look, unless the piece is there or bound for it.
+    /// What has to change to reach a look, unless the piece is there or is gliding to it.
     pub fn cue_for(&self, look: &Look) -> Result<Option<Cue>> {
         let (piece, targets) = (self.piece(), self.targets());
         let seed = look.seed.filter(|&seed| seed != self.seed());
@@ -67,7 +67,7 @@ impl Session {
         Ok((seed.is_some() || !values.is_empty()).then_some(Cue { seed, values }))
     }
 
-    /// Sets out at the next step. Where a change cannot be an event, it is there at once.
+    /// Starts a glide to a look at the next step. Where a change cannot be an event, it jumps there.
     pub fn go_to(
         &mut self,
         Cue { seed, mut values }: Cue,
@@ -95,13 +95,13 @@ impl Session {
         Ok(())
     }
 
-    /// The same, as a change that can be undone.
+    /// Goes to a look, as a change that can be undone.
     pub fn recall(&mut self, cue: Cue, glide: u32, dissolve: bool) -> Result<()> {
         let changed = cue.values.iter().map(|change| change.0).filter(|_| cue.seed.is_none());
         self.undoably(changed.collect(), None, |session| session.go_to(cue, glide, dissolve))
     }
 
-    /// Starts a new piece there, which has none of this one's events.
+    /// Starts a new piece at a look, which has none of this one's events.
     pub fn begin_at(&mut self, cue: Cue) -> Result<()> {
         let piece = self.restarted(cue.seed.unwrap_or(self.seed()), cue.values);
         self.load(&Piece { step: None, ..piece }, 0)

@@ -47,7 +47,7 @@ struct Library {
     catalog: Catalog,
     /// The piece as it was opened, or as its file last had it.
     opened: Piece,
-    /// The same, or the preset that was chosen since. A locked trait is found again there.
+    /// The opened piece, or the preset that was chosen since. A locked trait is found again there.
     model: Piece,
     /// Each sketch's piece, as it was when another sketch was chosen.
     put_aside: HashMap<&'static str, Piece>,
@@ -164,7 +164,7 @@ impl Session {
             .map(|old| self.handover = old.map(Handover::Done).or(self.handover.take()))
     }
 
-    /// The same. Given a new renderer, it returns the old one.
+    /// Loads a piece. Given a new renderer to do that with, it returns the old one.
     fn load_with(
         &mut self,
         piece: &Piece,

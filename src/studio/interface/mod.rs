@@ -31,7 +31,7 @@ pub(super) struct Interface {
     pub link: Link,
     interrupted: fn() -> bool,
     ending: Ending,
-    /// That of the studio's own window, once it is open.
+    /// The context of the studio's own window, once it is open.
     context: Context,
     pub status: Status,
     pub stage: Stage,
@@ -192,7 +192,7 @@ impl Interface {
         self.link.send(command);
     }
 
-    /// Hears from the engine, and returns any new picture. It comes before each frame.
+    /// Takes the engine's status, and returns any new picture. It comes before each frame.
     pub fn receive(&mut self) -> Option<Picture> {
         let (status, picture) = self.link.receive();
         let rate = &mut self.rate;

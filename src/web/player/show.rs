@@ -107,7 +107,7 @@ impl Show {
         Ok(self.left)
     }
 
-    /// Replays another visit, unless it cannot be played.
+    /// Replays another state, unless it cannot be played.
     fn load(&mut self, state: UrlState, step: u32) -> Result<()> {
         let size = size_within(self.room, self.own.canvas);
         let piece = state.piece(&self.own)?;
