@@ -22,18 +22,18 @@ struct Latest {
 }
 
 /// It is called after each tick, with whether there is news.
-type Progress = Box<dyn Fn(bool) + Send + Sync>;
+type Listener = Box<dyn Fn(bool) + Send + Sync>;
 
 struct Shared {
     latest: Mutex<Latest>,
-    watcher: OnceLock<Progress>,
+    listener: OnceLock<Listener>,
 }
 
 impl Shared {
     /// `change` returns whether it is news.
     fn update(&self, change: impl FnOnce(&mut Latest) -> bool) {
         let is_news = change(&mut lock(&self.latest));
-        self.watcher.get().inspect(|watcher| watcher(is_news));
+        self.listener.get().inspect(|listener| listener(is_news));
     }
 }
 
@@ -64,16 +64,16 @@ impl Link {
     pub fn start(setup: Setup, report: fn(&str)) -> Result<Self> {
         let engine = Engine::new(setup, Instant::now())?;
         let latest = Mutex::new(Latest { status: engine.status(), picture: None, stopped: false });
-        let shared = Arc::new(Shared { latest, watcher: OnceLock::new() });
+        let shared = Arc::new(Shared { latest, listener: OnceLock::new() });
         let ((commands, received), end) = (channel(), EngineEnd(shared.clone()));
         let engine = std::thread::spawn(move || run(engine, &received, end, report));
         Ok(Self { commands: Some(commands), shared, engine: Some(engine), sent: 0 })
     }
 
-    /// Has `watcher` called on the engine's thread after every tick, with whether `receive` has
-    /// anything new. There are ticks while nothing moves, too. A link has one watcher.
-    pub fn watch(&self, watcher: impl Fn(bool) + Send + Sync + 'static) {
-        _ = self.shared.watcher.set(Box::new(watcher));
+    /// Has `listener` called on the engine's thread after every tick, with whether `receive` has
+    /// anything new. There are ticks while nothing moves, too. A link has one listener.
+    pub fn watch(&self, listener: impl Fn(bool) + Send + Sync + 'static) {
+        _ = self.shared.listener.set(Box::new(listener));
     }
 
     pub fn send(&mut self, command: Command) {
