@@ -101,6 +101,13 @@ impl Color {
     }
 }
 
+/// Whether a jagged edge between two colours would show less than a hairline of what is behind them.
+#[inline(always)]
+pub(super) fn is_alike(one: Color, other: Color) -> bool {
+    let gap = |i: usize| (one.rgb[i].abs().sqrt() - other.rgb[i].abs().sqrt()).abs();
+    one.rgb == other.rgb || (0..3).all(|i| gap(i) < 0.15)
+}
+
 /// Linear light as an sRGB level, both from 0 to 1.
 pub(crate) fn encode(light: f32) -> f32 {
     if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 }

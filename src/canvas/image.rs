@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Alpha, Canvas, Color, Encoding, Finisher, Sampler};
-use crate::flow::Context;
+use super::Color;
 use crate::math::Point;
 
-/// A colour picture: to draw, or to sample through a [`Sampler`]. Cloning it is cheap.
+/// A colour picture: to draw, or to sample through a [`Sampler`](super::Sampler). Cloning it is cheap.
 ///
 /// Declare a parameter `image: Option<Image> = None` and the player loads the file. At most
 /// 6,144 pixels a side are kept, which is 52 cm at 300 dpi.
@@ -55,34 +54,6 @@ impl Image {
         })
     }
 
-    /// What `draw` puts on a canvas of `size` units, at one pixel to a unit. It is transparent
-    /// where there is no ink: the background is left out.
-    ///
-    /// # Panics
-    ///
-    /// If a side is 0 or more than 6,144.
-    pub fn drawn(size: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Self {
-        check(size);
-        let (mut canvas, mut bytes) = (Canvas::raster(size, size, 0..size[1]), Vec::new());
-        canvas.begin_step(0, true);
-        draw(&mut canvas);
-        canvas.end_step();
-        canvas.stack().resolve(
-            Finisher::default(),
-            Encoding { deep: true, alpha: Alpha::Linear, dither: false },
-            &mut bytes,
-        );
-        let lights = srgb_lights(u16::MAX);
-        let pixels = bytes.as_chunks::<2>().0.as_chunks::<4>().0;
-        Self::from_rows(size, &|y, row| {
-            for (pixel, bytes) in row.iter_mut().zip(&pixels[y * size[0] as usize..]) {
-                let [rgb @ .., alpha] = bytes.map(u16::from_be_bytes);
-                let rgb = rgb.map(|level| lights[usize::from(level)]);
-                *pixel = premultiplied(rgb, f32::from(alpha) / 65_535.0);
-            }
-        })
-    }
-
     /// A picture of any size, whose rows `fill` gives as premultiplied linear light.
     pub(crate) fn from_rows(size: [u32; 2], fill: &FillRow<'_>) -> Self {
         let size = size.map(|side| side as usize);
@@ -102,27 +73,6 @@ impl Image {
     /// Its width and height in pixels, upright.
     pub fn size(&self) -> [u32; 2] {
         self.0[0].size.map(|side| side as u32)
-    }
-
-    /// The picture as large as fits inside the canvas, and centred, as a mask is.
-    pub fn fit(&self, cx: &Context) -> Sampler {
-        self.centered(cx, f32::min)
-    }
-
-    /// The picture as small as covers the canvas, and centred.
-    pub fn cover(&self, cx: &Context) -> Sampler {
-        self.centered(cx, f32::max)
-    }
-
-    /// The picture stretched over a rectangle, given its top left corner and its size.
-    pub fn place(&self, corner: Point, size: Point) -> Sampler {
-        Sampler::new(self.clone(), corner, size)
-    }
-
-    fn centered(&self, cx: &Context, choose: fn(f32, f32) -> f32) -> Sampler {
-        let pixels = Point::from(self.size().map(|side| side as f32));
-        let size = pixels * choose(cx.size().x / pixels.x, cx.size().y / pixels.y);
-        self.place((cx.size() - size) / 2.0, size)
     }
 
     /// The mean over a square of `footprint` pixels a side, as premultiplied linear light. Under
@@ -230,7 +180,7 @@ fn light(pixel: [u16; 4]) -> [f32; 4] {
     pixel.map(|part| f32::from(part) * (1.0 / 65_535.0))
 }
 
-fn check([width, height]: [u32; 2]) {
+pub(super) fn check([width, height]: [u32; 2]) {
     let most = Image::KEPT_SIDE;
     assert!(
         width.min(height) > 0 && width.max(height) <= most,

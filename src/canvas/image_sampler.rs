@@ -31,8 +31,31 @@ pub struct Sampler {
     levels: Option<[f32; 2]>,
 }
 
+impl Image {
+    /// The picture as large as fits inside the canvas, and centred, as a mask is.
+    pub fn fit(&self, cx: &Context) -> Sampler {
+        self.centered(cx, f32::min)
+    }
+
+    /// The picture as small as covers the canvas, and centred.
+    pub fn cover(&self, cx: &Context) -> Sampler {
+        self.centered(cx, f32::max)
+    }
+
+    /// The picture stretched over a rectangle, given its top left corner and its size.
+    pub fn place(&self, corner: Point, size: Point) -> Sampler {
+        Sampler::new(self.clone(), corner, size)
+    }
+
+    fn centered(&self, cx: &Context, choose: fn(f32, f32) -> f32) -> Sampler {
+        let pixels = Point::from(self.size().map(|side| side as f32));
+        let size = pixels * choose(cx.size().x / pixels.x, cx.size().y / pixels.y);
+        self.place((cx.size() - size) / 2.0, size)
+    }
+}
+
 impl Sampler {
-    pub(super) fn new(image: Image, corner: Point, size: Point) -> Self {
+    fn new(image: Image, corner: Point, size: Point) -> Self {
         let [width, height] = image.size().map(|side| side as f32);
         let density = Point::new(width / size.x, height / size.y);
         Self {

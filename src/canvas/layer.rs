@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Canvas;
 use super::clip::{self, Clip};
 use super::surface::Surface;
 
@@ -26,7 +25,7 @@ pub enum LayerBlend {
 
 /// In order, from the bottom up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+pub(super) enum Place {
     Backdrop,
     Base,
     Named,
@@ -89,7 +88,7 @@ impl Layer {
 pub(super) struct Layers {
     /// From the bottom up, once a step has ended.
     all: Vec<Layer>,
-    current: usize,
+    pub current: usize,
     /// Whether anyone will look at this step.
     is_shown: bool,
     /// Whether this step left out a backdrop or an overlay.
@@ -153,7 +152,7 @@ impl Layers {
     }
 
     /// The position of a layer, if it is to be drawn on in this step.
-    fn open(&mut self, place: Place, name: &str) -> Option<usize> {
+    pub fn open(&mut self, place: Place, name: &str) -> Option<usize> {
         assert!(
             self.current().accumulates() || self.current().place == place,
             "a backdrop or an overlay cannot hold another layer; open that one outside it"
@@ -168,72 +167,5 @@ impl Layers {
         let is_wanted = self.is_shown || self.all[index].accumulates();
         self.is_partial |= !is_wanted;
         (is_wanted && self.count() <= self.allowed).then_some(index)
-    }
-}
-
-/// Layers. From the bottom up, a picture is the background, the backdrop, the canvas's own ink,
-/// the named layers and the overlay.
-impl Canvas {
-    /// Draws on a layer with ink of its own, above the canvas's and above the layers that this step
-    /// has named before. Inside, [`fade`](Self::fade), [`clear`](Self::clear),
-    /// [`opacity`](Self::opacity) and [`blend`](Self::blend) act on it alone.
-    ///
-    /// Its ink stays for as long as every step names it. The slowest fade of all the layers is the
-    /// one to give to [`Memory::trails`](crate::Memory::trails).
-    ///
-    /// ```
-    /// # use flowfield::{drawing::*, prelude::*};
-    /// # fn draw(sparks: &Particles, canvas: &mut Canvas) {
-    /// canvas.layer("sparks", |c| {
-    ///     c.blend(LayerBlend::Screen);
-    ///     c.fade(0.2);
-    ///     c.trails(sparks, Stroke::new(2.0, WHITE));
-    /// });
-    /// # }
-    /// ```
-    ///
-    /// # Panics
-    ///
-    /// Inside a backdrop or an overlay, and with more than 64 layers.
-    pub fn layer(&mut self, name: &str, draw: impl FnOnce(&mut Canvas)) {
-        self.on_layer(Place::Named, name, draw);
-    }
-
-    /// Draws under everything but the background. It starts empty at every step, and `draw` runs
-    /// only for a step that is shown.
-    ///
-    /// # Panics
-    ///
-    /// Inside an overlay.
-    pub fn backdrop(&mut self, draw: impl Fn(&mut Canvas)) {
-        self.on_layer(Place::Backdrop, "", draw);
-    }
-
-    /// Draws over everything. It starts empty at every step, and `draw` runs only for a step that
-    /// is shown.
-    ///
-    /// # Panics
-    ///
-    /// Inside a backdrop.
-    pub fn overlay(&mut self, draw: impl Fn(&mut Canvas)) {
-        self.on_layer(Place::Overlay, "", draw);
-    }
-
-    /// Sets how strongly the whole layer shows in this step, from 0 to 1. Its ink does not change.
-    pub fn opacity(&mut self, opacity: f32) {
-        self.layers.current().opacity = if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
-    }
-
-    /// Sets how the whole layer meets what is under it in this step.
-    pub fn blend(&mut self, blend: LayerBlend) {
-        self.layers.current().blend = blend;
-    }
-
-    fn on_layer(&mut self, place: Place, name: &str, draw: impl FnOnce(&mut Canvas)) {
-        if let Some(index) = self.layers.open(place, name) {
-            let outer = std::mem::replace(&mut self.layers.current, index);
-            draw(self);
-            self.layers.current = outer;
-        }
     }
 }

@@ -1,10 +1,10 @@
 //! From a polyline and a stroke to the stretches that draw it.
 
+use kurbo::{BezPath, PathEl};
+
+use super::color::is_alike;
 use super::paint::Pigment;
-use super::raster::knot::Fold;
-use super::raster::span::{Start, Stretch};
-use super::raster::stamp::CORNER;
-use super::{Cap, Color, Stroke};
+use super::{Blend, Cap, Color, Stroke};
 use crate::math::{Point, lerp};
 
 /// A point that lies this close to the line between its neighbours is not worth a join, in pixels.
@@ -18,6 +18,53 @@ const FOLD: f32 = 8.0;
 
 /// In canvas units. A line this short is a dot, and still has a heading in the largest canvas.
 const SPECK: f32 = 0.01;
+
+/// A turn is a corner, and not a bend, when the cosine of its angle is below this.
+pub(super) const CORNER: f32 = 0.2;
+
+/// A [`Span`] as it is asked for, in canvas units.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    pub ends: [Point; 2],
+    pub widths: [f32; 2],
+    pub start: Start,
+    pub round_end: bool,
+    pub color: Color,
+    pub blend: Blend,
+}
+
+/// How a [`Span`] begins.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    Flat,
+    Round,
+    /// Where a span with this heading ended.
+    After(Point),
+    /// The same for a span of another colour, which has to keep its share of the pixels between them.
+    Against(Point),
+}
+
+impl Start {
+    /// Where a span with this heading and colour ended, for a span of the colour `own`.
+    #[inline(always)]
+    pub fn following(heading: Point, earlier: Color, own: Color) -> Self {
+        if is_alike(earlier, own) { Self::After(heading) } else { Self::Against(heading) }
+    }
+}
+
+/// Where a stretch lies in a path that folds. Distances are along the path, in canvas units.
+#[derive(Clone, Copy)]
+pub(super) struct Fold {
+    pub start: f32,
+    /// Two passes over a pixel that are closer than this are one.
+    pub reach: f32,
+    /// Where the side before this one starts. Neighbours cannot cross, however far they overlap.
+    pub neighbour: f32,
+    /// The length of a closed path, and else infinity.
+    pub round: f32,
+    /// For a closed path's last side, where the first one ends.
+    pub first: f32,
+}
 
 /// Whether the width or colour of a path of this many points goes by the share of its length.
 pub(super) fn varies(stroke: &Stroke, points: usize) -> bool {
@@ -229,4 +276,22 @@ pub(super) fn each_stretch(
             draw(ends, shares[0] * length, widths, color, part + 1 == parts);
         }
     }
+}
+
+pub(super) fn polygon_outline(points: &[Point]) -> BezPath {
+    let Some((first, rest)) = points.split_first() else { return BezPath::new() };
+    let sides = rest.iter().map(|&point| PathEl::LineTo(to_kurbo(point)));
+    let elements = [PathEl::MoveTo(to_kurbo(*first))].into_iter().chain(sides);
+    BezPath::from_vec(elements.chain([PathEl::ClosePath]).collect())
+}
+
+/// A closed polygon that strays from the circle by less than a hundredth of a unit, once it is
+/// enlarged by `zoom`.
+pub(super) fn circle_points(center: Point, radius: f32, zoom: f32) -> Vec<Point> {
+    let sides = (23.0 * (radius * zoom).max(0.0).sqrt()).clamp(12.0, 4096.0) as u32;
+    (0..=sides).map(|i| center + Point::from_turns(i as f32 / sides as f32) * radius).collect()
+}
+
+fn to_kurbo(point: Point) -> kurbo::Point {
+    kurbo::Point::new(point.x.into(), point.y.into())
 }

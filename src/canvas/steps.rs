@@ -4,12 +4,13 @@ use std::any::Any;
 use std::ops::Range;
 
 use super::clip::Clips;
+use super::image::{check, premultiplied, srgb_lights};
 use super::layer::{Layer, Layers};
 use super::plot::{Depth, Figure, Line, Plot};
 use super::raster::{Ink, Raster, Stack};
 use super::surface::Surface;
 use super::view::View;
-use super::{Canvas, Color, LayerBlend};
+use super::{Alpha, Canvas, Color, Encoding, Finisher, Image, LayerBlend};
 use crate::error::{Error, Result};
 use crate::math::Point;
 
@@ -145,5 +146,35 @@ impl Canvas {
             surface_of::<Plot>(layer).figures(Depth { number, opacity, hides })
         });
         (figures, self.background)
+    }
+}
+
+impl Image {
+    /// What `draw` puts on a canvas of `size` units, at one pixel to a unit. It is transparent
+    /// where there is no ink: the background is left out.
+    ///
+    /// # Panics
+    ///
+    /// If a side is 0 or more than 6,144.
+    pub fn drawn(size: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Self {
+        check(size);
+        let (mut canvas, mut bytes) = (Canvas::raster(size, size, 0..size[1]), Vec::new());
+        canvas.begin_step(0, true);
+        draw(&mut canvas);
+        canvas.end_step();
+        canvas.stack().resolve(
+            Finisher::default(),
+            Encoding { deep: true, alpha: Alpha::Linear, dither: false },
+            &mut bytes,
+        );
+        let lights = srgb_lights(u16::MAX);
+        let pixels = bytes.as_chunks::<2>().0.as_chunks::<4>().0;
+        Self::from_rows(size, &|y, row| {
+            for (pixel, bytes) in row.iter_mut().zip(&pixels[y * size[0] as usize..]) {
+                let [rgb @ .., alpha] = bytes.map(u16::from_be_bytes);
+                let rgb = rgb.map(|level| lights[usize::from(level)]);
+                *pixel = premultiplied(rgb, f32::from(alpha) / 65_535.0);
+            }
+        })
     }
 }

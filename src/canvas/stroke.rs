@@ -1,9 +1,12 @@
 //! How lines are drawn.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::color::is_alike;
 use super::paint::Pigment;
 use super::{Blend, Color, Paint};
+use crate::flow::{Block, Particles};
 use crate::math::Point;
 
 /// How a path ends.
@@ -165,7 +168,7 @@ impl Segment {
     pub(super) fn after(self, other: &Self) -> Option<Self> {
         meets(self.from, other.to).then(|| Self {
             before: other.to - other.from,
-            is_recolored: !super::raster::span::is_alike(other.color, self.color),
+            is_recolored: !is_alike(other.color, self.color),
             ..self
         })
     }
@@ -174,4 +177,43 @@ impl Segment {
 /// Whether something starts where another ended, give or take rounding.
 pub(super) fn meets(start: Point, end: Point) -> bool {
     start.distance(end) <= 1e-3 + 1e-6 * (end.x.abs() + end.y.abs())
+}
+
+/// The runs of these particles that lie in one block each.
+pub(super) fn runs(
+    particles: &Particles,
+    items: Range<usize>,
+) -> impl Iterator<Item = (&Block, Range<usize>)> {
+    (items.start / Block::LEN..items.end.div_ceil(Block::LEN)).map(move |index| {
+        let first = index * Block::LEN;
+        (
+            &particles.blocks[index],
+            items.start.max(first) - first..(items.end - first).min(Block::LEN),
+        )
+    })
+}
+
+/// Calls `visit` with the last move of each of these particles.
+pub(super) fn each_segment(
+    particles: &Particles,
+    items: Range<usize>,
+    stroke: &Stroke,
+    mut visit: impl FnMut(Segment),
+) {
+    let mut light = [[0.0; Block::LEN]; 3];
+    for (block, run) in runs(particles, items) {
+        let planes = light.each_mut().map(|plane| &mut plane[run.clone()]);
+        let alpha = stroke.opacity * stroke.paint.fill(&block.value[run.clone()], planes);
+        for i in run {
+            let to = Point::new(block.x[i], block.y[i]);
+            let color = Color { rgb: [light[0][i], light[1][i], light[2][i]], alpha };
+            let segment =
+                Segment::new(to - Point::new(block.vx[i], block.vy[i]), to, stroke.width, color);
+            visit(Segment {
+                before: Point::new(block.before_x[i], block.before_y[i]),
+                is_recolored: false,
+                ..segment.blend(stroke.blend)
+            });
+        }
+    }
 }

@@ -9,12 +9,10 @@ use kurbo::{BezPath, PathEl};
 
 use super::clip::{self, Clip};
 use super::fill::Spread;
-use super::raster::trails;
-use super::stroke::meets;
+use super::path::{self, circle_points, polygon_outline};
+use super::stroke::{each_segment, meets};
 use super::surface::Surface;
-use super::{
-    Blend, Cap, Color, Fill, Patch, Segment, Stroke, circle_points, path, polygon_outline,
-};
+use super::{Blend, Cap, Color, Fill, Patch, Segment, Stroke};
 use crate::error::{Error, Result};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
@@ -297,7 +295,7 @@ impl Surface for Plot {
 
     fn trails(&mut self, batch: usize, particles: &Particles, stroke: &Stroke) {
         let mut indices = 0..;
-        trails::each_segment(particles, 0..particles.iter().len(), stroke, |segment| {
+        each_segment(particles, 0..particles.iter().len(), stroke, |segment| {
             self.trail(batch, indices.next().unwrap_or(0), &segment);
         });
     }

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::ink::{Ink, Site};
+use super::ink::Ink;
 use super::stamp::Brush;
 use super::stencil::{Stenciled, draw_through};
-use super::tile::{TILE, Tile};
+use super::tile::{Site, TILE, Tile};
 use crate::cores::job_size;
 use crate::math::simd::*;
 

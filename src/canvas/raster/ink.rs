@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::stencil::Stenciled;
-use super::tile::{TILE, Tile};
+use super::tile::{Site, TILE, Tile};
 use crate::math::Point;
 
 /// The gain is folded into the pixels at every multiple of this step, and oftener for a fast fade.
@@ -24,20 +24,6 @@ pub(crate) struct Ink {
     pub(super) gain: f32,
     /// What new ink is kept inside.
     pub(super) clip: Option<Stenciled>,
-}
-
-/// Where a tile is: its number in the ink, and the pixel at its top left.
-#[derive(Clone, Copy)]
-pub(super) struct Site {
-    pub index: usize,
-    pub origin: [u32; 2],
-}
-
-impl Site {
-    fn new(index: usize, columns: usize, top: u32) -> Self {
-        let origin = [(index % columns * TILE) as u32, top + (index / columns * TILE) as u32];
-        Self { index, origin }
-    }
 }
 
 impl Ink {

@@ -7,22 +7,9 @@ use fearless_simd::f32x16;
 use super::span::{Reach, Span, Spans};
 use super::stamp::{Brush, each_block, hides, lay};
 use super::tile::TILE;
+use crate::canvas::path::Fold;
 use crate::math::Point;
 use crate::math::simd::*;
-
-/// Where a stretch lies in a path that folds. Distances are along the path, in canvas units.
-#[derive(Clone, Copy)]
-pub(in crate::canvas) struct Fold {
-    pub start: f32,
-    /// Two passes over a pixel that are closer than this are one.
-    pub reach: f32,
-    /// Where the side before this one starts. Neighbours cannot cross, however far they overlap.
-    pub neighbour: f32,
-    /// The length of a closed path, and else infinity.
-    pub round: f32,
-    /// For a closed path's last side, where the first one ends.
-    pub first: f32,
-}
 
 /// A span, with its path's number and its place in that if it folds.
 #[derive(Clone, Copy)]

@@ -5,221 +5,28 @@ mod encoding;
 mod fill;
 mod finish;
 mod ink;
-pub(super) mod knot;
+mod knot;
 mod levels;
 mod outline;
 mod patch;
 mod resolve;
 mod scan;
-pub(super) mod span;
+mod span;
 mod stack;
-pub(super) mod stamp;
+mod stamp;
 mod stencil;
+mod surface;
 mod swatch;
 mod tile;
 mod trailing;
-pub(super) mod trails;
+mod trails;
 mod waiting;
 
-use std::sync::Arc;
-
-use kurbo::BezPath;
-
-use crate::canvas::clip::Clip;
-use crate::canvas::stroke::meets;
-use crate::canvas::surface::Surface;
-use crate::canvas::{Cap, Color, Fill, LayerBlend, Segment, Stroke, path};
-use crate::flow::Particles;
-use crate::math::{Point, Transform};
-use bins::Bins;
 pub(crate) use encoding::{Alpha, Encoding, dither_at};
-use fill::Area;
 pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};
-use outline::Outline;
 pub use patch::Patch;
-use span::{Span, Spans, Stretch};
-pub(crate) use stack::{Mean, Sheet, Stack};
-use stamp::Lens;
+pub(crate) use stack::{Mean, Stack};
 pub(super) use stencil::Stencil;
-use stencil::Stenciled;
+pub(super) use surface::Raster;
 pub(crate) use tile::TILE;
-use trailing::Trailing;
-use trails::{Dashes, THIN};
-use waiting::Waiting;
-
-/// A path of more marks than this is cut up at once, since it is too much for one thread to sort.
-const LONGEST: usize = 1 << 14;
-
-pub(super) struct Raster {
-    ink: Ink,
-    spans: Bins<Span>,
-    /// At most one of these two has anything in it.
-    trailing: Trailing,
-    waiting: Waiting,
-    /// Whether the ink has been cleared in this step.
-    is_fresh: bool,
-    /// This step's latest path in each copy, if it ends flat, for the next slice of a ribbon to join.
-    /// Each has the colour that it ends on.
-    slices: Vec<(Vec<Point>, Color)>,
-    /// The latest segments of each batch, for the next ones to join.
-    latest: Vec<Vec<Segment>>,
-}
-
-impl Raster {
-    pub fn new(ink: Ink) -> Self {
-        Self {
-            ink,
-            trailing: Trailing::default(),
-            spans: Bins::default(),
-            waiting: Waiting::default(),
-            is_fresh: false,
-            slices: Vec::new(),
-            latest: Vec::new(),
-        }
-    }
-
-    /// What there is to read once a step has ended.
-    pub fn sheet(&self, opacity: f32, blend: LayerBlend) -> Sheet<'_> {
-        Sheet { ink: &self.ink, late: Some((&self.waiting, &self.trailing)), opacity, blend }
-    }
-
-    /// The ink, with everything that was waiting drawn on it.
-    fn flushed(&mut self) -> &mut Ink {
-        self.trailing.draw(&mut self.ink);
-        self.waiting.draw(&mut self.ink);
-        &mut self.ink
-    }
-
-    fn draw_latest(&mut self, batch: usize) {
-        let lens = Lens::of(self.flushed());
-        let segments = &self.latest[batch];
-        self.spans.draw(&mut self.ink, &Spans, segments.len(), |items, out| {
-            out.extend(
-                segments[items].iter().filter_map(|segment| Span::of_segment(&lens, segment)),
-            );
-        });
-    }
-}
-
-impl Surface for Raster {
-    fn another(&self) -> Box<dyn Surface> {
-        Box::new(Self::new(self.ink.another()))
-    }
-
-    fn begin_step(&mut self, step: i64) {
-        if step % FADE_CYCLE == 0 {
-            self.flushed().settle();
-        }
-    }
-
-    /// Ink that was cleared in this step will most likely be cleared in the next. So what waits is left
-    /// to whoever reads it, and drawn on a copy of each tile, which never has to leave the cache.
-    fn end_step(&mut self) {
-        if std::mem::take(&mut self.is_fresh) {
-            self.waiting.sort(&mut self.ink);
-        } else {
-            self.waiting.draw(&mut self.ink);
-        }
-        self.trailing.end_step(&mut self.ink);
-        self.slices.clear();
-    }
-
-    fn catch_up(&mut self) {
-        self.flushed();
-    }
-
-    fn reset(&mut self) {
-        self.slices.clear();
-        self.latest.clear();
-        self.clear();
-    }
-
-    fn clear(&mut self) {
-        self.trailing.forget(&mut self.ink);
-        self.waiting.forget();
-        self.ink.clear();
-        self.is_fresh = true;
-    }
-
-    fn fade(&mut self, kept: f32, step: i64) {
-        self.flushed().fade(kept, step);
-    }
-
-    fn clip(&mut self, clip: Option<&Arc<Clip>>) {
-        let ink = self.flushed();
-        ink.clip = clip.map(|clip| Stenciled::new(clip, ink));
-    }
-
-    fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
-        let (lens, count) = (Lens::of(self.flushed()), particles.iter().len());
-        if lens.length(stroke.width) <= THIN {
-            self.trailing.keep(&mut self.ink, Dashes::new(lens, stroke), particles);
-        } else {
-            self.spans.draw(&mut self.ink, &Spans, count, |items, out| {
-                trails::each_segment(particles, items, stroke, |segment| {
-                    out.extend(Span::of_segment(&lens, &segment))
-                });
-            });
-        }
-    }
-
-    fn segments(&mut self, batch: usize, segments: &[Segment]) {
-        self.latest.resize_with(self.latest.len().max(batch + 1), Vec::new);
-        let latest = &mut self.latest[batch];
-        let mut count = 0;
-        for &segment in segments {
-            // It goes on from the last step's, or else is the next slice of a ribbon.
-            let beside = || segment.after(latest.get(usize::checked_sub(count, 1)?)?);
-            let joined = latest.get(count).and_then(|old| segment.after(old)).or_else(beside);
-            match latest.get_mut(count) {
-                Some(old) => *old = joined.unwrap_or(segment),
-                None => latest.push(joined.unwrap_or(segment)),
-            }
-            count += 1;
-        }
-        latest.truncate(count);
-        self.draw_latest(batch);
-    }
-
-    fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke) {
-        self.trailing.draw(&mut self.ink);
-        self.slices.resize_with(self.slices.len().max(copy + 1), || (Vec::new(), Color::BLACK));
-        let (slice, color) = &mut self.slices[copy];
-        let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
-        let ends = points.first().zip(slice.last()).filter(|_| stroke.cap == Cap::Butt);
-        let after = ends.filter(|(start, end)| meets(**start, **end));
-        let after = after.and_then(|_| Some((path::last_heading(slice, zoom)?, *color)));
-        slice.clear();
-        if stroke.cap == Cap::Butt {
-            slice.extend_from_slice(points);
-            *color = stroke.lists().1.last().copied().unwrap_or_else(|| stroke.paint.at(1.0));
-        }
-        // A fold is found within one figure, so a translucent path stays whole.
-        if weight > LONGEST && !stroke.shows_through() {
-            let queue = |stretch, _| self.waiting.stretch(&mut self.ink, stretch);
-            return path::each_stretch(points, after, &stroke, zoom, queue);
-        }
-        self.waiting.path(&mut self.ink, points, after, stroke);
-    }
-
-    fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
-        self.trailing.draw(&mut self.ink);
-        let color = fill.paint.at(0.0);
-        let color = color.with_alpha(color.alpha * fill.opacity);
-        let stretch = Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend);
-        self.waiting.stretch(&mut self.ink, stretch);
-    }
-
-    fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        self.trailing.draw(&mut self.ink);
-        if let Some(outline) = Outline::new(outline, self.ink.zoom) {
-            let area = Area::new(&Lens::of(&self.ink), outline, fill);
-            self.waiting.area(&mut self.ink, area);
-        }
-    }
-
-    fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {
-        self.flushed().shade(from_canvas, paint);
-    }
-}

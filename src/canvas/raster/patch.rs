@@ -1,8 +1,8 @@
 use rayon::prelude::*;
 
-use super::ink::{Ink, Site};
+use super::ink::Ink;
 use super::stencil::draw_through;
-use super::tile::{TILE, Tile, weave};
+use super::tile::{Site, TILE, Tile, weave};
 use crate::canvas::{Blend, Color, Palette};
 use crate::math::simd::*;
 use crate::math::{Point, Transform};

@@ -2,38 +2,11 @@
 
 use fearless_simd::f32x16;
 
-use super::stamp::{
-    Bounds, Brush, CORNER, FAR, Lens, between, block, cover, each_block, lay, unit,
-};
+use super::stamp::{Bounds, Brush, FAR, Lens, between, block, cover, each_block, lay, unit};
+use crate::canvas::path::{CORNER, Start, Stretch};
 use crate::canvas::{Blend, Cap, Color, Segment};
 use crate::math::Point;
 use crate::math::simd::*;
-
-/// How a [`Span`] begins.
-#[derive(Clone, Copy)]
-pub(in crate::canvas) enum Start {
-    Flat,
-    Round,
-    /// Where a span with this heading ended.
-    After(Point),
-    /// The same for a span of another colour, which has to keep its share of the pixels between them.
-    Against(Point),
-}
-
-impl Start {
-    /// Where a span with this heading and colour ended, for a span of the colour `own`.
-    #[inline(always)]
-    pub fn following(heading: Point, earlier: Color, own: Color) -> Self {
-        if is_alike(earlier, own) { Self::After(heading) } else { Self::Against(heading) }
-    }
-}
-
-/// Whether a jagged edge between two colours would show less than a hairline of what is behind them.
-#[inline(always)]
-pub(in crate::canvas) fn is_alike(one: Color, other: Color) -> bool {
-    let gap = |i: usize| (one.rgb[i].abs().sqrt() - other.rgb[i].abs().sqrt()).abs();
-    one.rgb == other.rgb || (0..3).all(|i| gap(i) < 0.15)
-}
 
 /// A piece of a line of any width, or a dot. It starts on the plane where the piece before it
 /// ended, which fills the outside of a bend and leaves the inside alone.
@@ -54,17 +27,6 @@ pub(super) struct Span {
     pub opacity: f32,
     joined: f32,
     bounds: Bounds,
-}
-
-/// A [`Span`] as it is asked for, in canvas units.
-#[derive(Clone, Copy)]
-pub(in crate::canvas) struct Stretch {
-    pub ends: [Point; 2],
-    pub widths: [f32; 2],
-    pub start: Start,
-    pub round_end: bool,
-    pub color: Color,
-    pub blend: Blend,
 }
 
 impl Span {

@@ -13,8 +13,6 @@ use crate::canvas::Blend;
 use crate::math::Point;
 use crate::math::simd::*;
 
-/// A turn is a corner, and not a bend, when the cosine of its angle is below this.
-pub(in crate::canvas) const CORNER: f32 = 0.2;
 /// More pixels than any mark may reach.
 pub(super) const FAR: f32 = 1e9;
 

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::ink::{Ink, Site};
+use super::ink::Ink;
 use super::outline::Outline;
-use super::tile::{TILE, Tile};
+use super::tile::{Site, TILE, Tile};
 use crate::canvas::clip::Clip;
 use crate::math::Point;
 

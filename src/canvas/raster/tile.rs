@@ -10,6 +10,20 @@ pub(crate) const TILE: usize = 64;
 /// Floats in a row of a tile: red, green, blue and alpha for each pixel.
 pub(super) const ROW: usize = 4 * TILE;
 
+/// Where a tile is: its number in the ink, and the pixel at its top left.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub index: usize,
+    pub origin: [u32; 2],
+}
+
+impl Site {
+    pub fn new(index: usize, columns: usize, top: u32) -> Self {
+        let origin = [(index % columns * TILE) as u32, top + (index / columns * TILE) as u32];
+        Self { index, origin }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Tile {
     storage: Vec<f32>,

@@ -4,11 +4,12 @@
 use std::ops::Range;
 
 use super::stamp::{
-    BLOCK, Bounds, Brush, CORNER, DARKEST, FAR, Lens, between, block, cover, each_block, lay, unit,
+    BLOCK, Bounds, Brush, DARKEST, FAR, Lens, between, block, cover, each_block, lay, unit,
 };
 use super::tile::{TILE, weave};
 use crate::canvas::paint::Pigment;
-use crate::canvas::{Color, Segment, Stroke};
+use crate::canvas::path::CORNER;
+use crate::canvas::stroke::{Stroke, runs};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
 use crate::math::simd::*;
@@ -17,45 +18,6 @@ use crate::math::simd::*;
 pub(super) const THIN: f32 = 2.5;
 /// The steps in which a thin trail reads its palette.
 const SHADES: usize = 2048;
-
-/// The runs of these particles that lie in one block each.
-fn runs(
-    particles: &Particles,
-    items: Range<usize>,
-) -> impl Iterator<Item = (&Block, Range<usize>)> {
-    (items.start / Block::LEN..items.end.div_ceil(Block::LEN)).map(move |index| {
-        let first = index * Block::LEN;
-        (
-            &particles.blocks[index],
-            items.start.max(first) - first..(items.end - first).min(Block::LEN),
-        )
-    })
-}
-
-/// Calls `visit` with the last move of each of these particles.
-pub(in crate::canvas) fn each_segment(
-    particles: &Particles,
-    items: Range<usize>,
-    stroke: &Stroke,
-    mut visit: impl FnMut(Segment),
-) {
-    let mut light = [[0.0; Block::LEN]; 3];
-    for (block, run) in runs(particles, items) {
-        let planes = light.each_mut().map(|plane| &mut plane[run.clone()]);
-        let alpha = stroke.opacity * stroke.paint.fill(&block.value[run.clone()], planes);
-        for i in run {
-            let to = Point::new(block.x[i], block.y[i]);
-            let color = Color { rgb: [light[0][i], light[1][i], light[2][i]], alpha };
-            let segment =
-                Segment::new(to - Point::new(block.vx[i], block.vy[i]), to, stroke.width, color);
-            visit(Segment {
-                before: Point::new(block.before_x[i], block.before_y[i]),
-                is_recolored: false,
-                ..segment.blend(stroke.blend)
-            });
-        }
-    }
-}
 
 /// A thin segment with flat ends, in pixels. As floats: the x and y of its middle, those of its
 /// heading, and half its length plus half a pixel. Then its shade times four, plus its flags. Then
@@ -296,7 +258,8 @@ mod tests {
     use super::super::Ink;
     use super::super::bins::Bins;
     use super::*;
-    use crate::{Context, Palette};
+    use crate::canvas::stroke::each_segment;
+    use crate::{Color, Context, Palette, Segment};
 
     /// The plain way: a segment's cover of one pixel, if it goes on from no other.
     fn plain_cover(segment: &Segment, lens: &Lens, pixel: Point) -> f32 {

@@ -6,12 +6,13 @@ use std::ops::Range;
 use super::bins::Bins;
 use super::fill::Area;
 use super::ink::Ink;
-use super::knot::{Fold, Knot, Knots, Passes};
+use super::knot::{Knot, Knots, Passes};
 use super::scan::Scanner;
-use super::span::{Span, Spans, Stretch};
+use super::span::{Span, Spans};
 use super::stamp::{Bounds, Brush, Lens, between};
 use super::tile::{TILE, Tile};
-use crate::canvas::{Color, Stroke, path};
+use crate::canvas::path::{self, Fold, Stretch};
+use crate::canvas::{Color, Stroke};
 use crate::math::Point;
 use crate::math::simd::*;
 

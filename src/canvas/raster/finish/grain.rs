@@ -1,8 +1,7 @@
 //! Film grain: random specks of a size that belongs to the canvas, and not to the pixels.
 
 use super::super::tile::TILE;
-use super::weights::Weights;
-use super::{Tiling, tiling};
+use super::weights::{Tiling, Weights, tiling};
 use crate::math::Point;
 use crate::math::simd::*;
 

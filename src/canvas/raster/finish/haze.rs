@@ -6,8 +6,7 @@ use rayon::prelude::*;
 
 use super::super::stack::Stack;
 use super::super::tile::{ROW, Tile};
-use super::weights::{Weights, bell, weigh};
-use super::{Tiling, tiling};
+use super::weights::{Tiling, Weights, bell, tiling, weigh};
 use crate::math::Point;
 use crate::math::simd::*;
 

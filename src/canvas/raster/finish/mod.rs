@@ -15,7 +15,6 @@ use crate::math::{Point, lerp};
 use blur::{Around, Blur};
 use grain::{Grain, Specks};
 use haze::Haze;
-use weights::Weights;
 
 /// The cells of the glow along the side of a square canvas.
 const GLOW_CELLS: f32 = 280.0;
@@ -63,20 +62,6 @@ impl Finish {
             key: self.key,
         }
     }
-}
-
-/// Weights for each column of tiles, and for each row of them.
-type Tiling = [Vec<Weights>; 2];
-
-fn tiling(
-    cells: [usize; 2],
-    size: [usize; 2],
-    make: fn(usize, usize, Range<usize>) -> Weights,
-) -> Tiling {
-    [0, 1].map(|axis| {
-        let parts = (0..size[axis]).step_by(TILE).map(|first| first..size[axis].min(first + TILE));
-        parts.map(|part| make(cells[axis], size[axis], part)).collect()
-    })
 }
 
 /// Finishes one picture. A glow and a wide blur must [`survey`](Self::survey) all of it first.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x16};
 
+use super::super::tile::TILE;
 use crate::math::simd::*;
 
 /// How each of some outputs is made from a few neighbouring inputs.
@@ -14,6 +15,20 @@ pub(super) struct Weights {
     /// Each output's first input, counted from the start of `inputs`.
     firsts: Vec<usize>,
     all: Vec<f32>,
+}
+
+/// Weights for each column of tiles, and for each row of them.
+pub(super) type Tiling = [Vec<Weights>; 2];
+
+pub(super) fn tiling(
+    cells: [usize; 2],
+    size: [usize; 2],
+    make: fn(usize, usize, Range<usize>) -> Weights,
+) -> Tiling {
+    [0, 1].map(|axis| {
+        let parts = (0..size[axis]).step_by(TILE).map(|first| first..size[axis].min(first + TILE));
+        parts.map(|part| make(cells[axis], size[axis], part)).collect()
+    })
 }
 
 /// A pixel, a cell, and how much of the cell the pixel shows.
