@@ -8,7 +8,7 @@ use std::process::Command;
 use flate2::Compression;
 use flate2::read::GzEncoder;
 
-use super::cargo::cannot_start;
+use super::diagnostic::cannot_start;
 use super::library;
 use crate::error::{Error, Result};
 

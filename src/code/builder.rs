@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cache::{Cache, Program, Turn};
+use super::browser;
+use super::cache::{Cache, Platform, Program, Turn};
 use super::cargo::{self, Crates, Local, Report};
 use super::diagnostic::{self, Diagnostic};
-use super::project::{MANIFEST, Project};
+use super::project::Project;
 use super::reuse::Copies;
+use super::source::{Code, MANIFEST};
 use super::watch::Watch;
-use super::{Code, Platform, browser};
 use crate::error::{Error, Result};
 use crate::sketch::Sources;
 

@@ -19,9 +19,9 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::library;
 use super::reuse::{self, Copies};
 use super::tree::bytes_in;
-use super::{Platform, library};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -29,6 +29,13 @@ const LOCK: &str = "lock";
 const PROGRAMS: &str = "programs";
 const TRASH: &str = "trash";
 const DISPOSABLE: [&str; 4] = ["target", "built", "sketches", "library"];
+
+/// What code is built to run on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Platform {
+    Here,
+    Browser,
+}
 
 pub(super) struct Cache {
     pub root: PathBuf,

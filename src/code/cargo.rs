@@ -1,6 +1,6 @@
 //! One run of Cargo, and what it reports.
 
-use std::io::{BufRead, BufReader, ErrorKind, IsTerminal};
+use std::io::{BufRead, BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::browser;
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Diagnostic, cannot_start};
 use super::project::Project;
 use crate::child_guard::GuardedChild;
 use crate::error::{Error, Result};
@@ -70,15 +70,6 @@ fn command(verb: &str, project: &Project, target: &Path) -> Command {
     command.env("CARGO_BUILD_BUILD_DIR", target);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
-}
-
-pub(super) fn cannot_start(cause: std::io::Error) -> Error {
-    Error::failure(match cause.kind() {
-        ErrorKind::NotFound => {
-            "building a sketch needs cargo, which is not on the PATH; install Rust from https://rustup.rs".into()
-        }
-        _ => format!("cannot start cargo: {cause}"),
-    })
 }
 
 /// Builds the project into `report`. `poll` is called many times a second, and fails to stop it.

@@ -1,5 +1,6 @@
 //! What the compiler has to say, in full for the terminal and in short for the window.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -93,6 +94,15 @@ pub(super) fn summary(diagnostics: &[Diagnostic], is_crate: bool) -> Option<Erro
         more => text += &format!("\nand {more} more, in the terminal"),
     }
     Some(Error::failure(from_here(&text)))
+}
+
+pub(super) fn cannot_start(cause: std::io::Error) -> Error {
+    Error::failure(match cause.kind() {
+        ErrorKind::NotFound => {
+            "building a sketch needs cargo, which is not on the PATH; install Rust from https://rustup.rs".into()
+        }
+        _ => format!("cannot start cargo: {cause}"),
+    })
 }
 
 /// Shortens the paths in a message to start from the current folder.

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::browser::{self, Toolchain};
-use super::cache::{Cache, Turn};
-use super::{Code, Platform, library};
+use super::cache::{Cache, Platform, Turn};
+use super::library;
+use super::source::{Code, MANIFEST, binary_of};
 use crate::error::{Error, Result};
 
-pub(super) const MANIFEST: &str = "Cargo.toml";
 /// The features of a crate that bring a window, which the running program has already.
 const WINDOWS: [&str; 4] = ["window", "light", "flowfield/window", "flowfield/light"];
 
@@ -102,20 +102,6 @@ impl Project {
         self.also = vec![path, self.folder.join("Cargo.lock")];
         Ok(())
     }
-}
-
-/// The name of the program in a crate's folder, and its manifest.
-pub(super) fn binary_of(folder: &Path) -> Result<(String, Value)> {
-    let path = folder.join(MANIFEST);
-    let text = std::fs::read_to_string(&path).map_err(|cause| Error::reading(&path, cause))?;
-    let manifest = Value::Table(text.parse().map_err(|cause| Error::reading(&path, cause))?);
-    let find = |table: &str, key: &str| manifest.get(table)?.get(key);
-    let listed = manifest.get("bin").and_then(|bins| bins.get(0)?.get("name"));
-    let binary = find("package", "default-run").or(listed).or(find("package", "name"));
-    let binary = binary.and_then(Value::as_str).map(String::from).ok_or_else(|| {
-        Error::reading(&path, "it has no [package]; name the folder of the sketch's own crate")
-    })?;
-    Ok((binary, manifest))
 }
 
 /// A path as a TOML string.

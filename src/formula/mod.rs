@@ -2,6 +2,7 @@
 
 mod field;
 mod functions;
+mod mistake;
 mod op;
 mod parse;
 mod program;
@@ -10,14 +11,13 @@ mod tests;
 mod token;
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 use std::sync::Arc;
 
 pub use field::FormulaField;
+pub(crate) use mistake::Mistake;
 pub(crate) use parse::{Purpose, Scope};
 pub(crate) use program::{Input, Program};
 
-use crate::error::Error;
 use crate::noise::Noise;
 use program::Node;
 
@@ -85,29 +85,5 @@ impl Formula {
 impl Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.program.as_ref().map_or("", |program| &program.text))
-    }
-}
-
-/// What is wrong with a formula, and where.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Mistake {
-    /// In characters from the start. It is empty where something is missing.
-    pub place: Range<usize>,
-    pub problem: String,
-}
-
-impl Mistake {
-    fn new(place: &Range<usize>, problem: impl Display) -> Self {
-        Self { place: place.clone(), problem: problem.to_string() }
-    }
-
-    /// As an error that gives its place in `text`.
-    pub fn within(self, text: &str) -> Error {
-        let before: String = text.chars().take(self.place.start).collect();
-        let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
-        Error::usage(self.problem).at(match before.matches('\n').count() {
-            0 => format!("column {column}"),
-            breaks => format!("its line {}, column {column}", breaks + 1),
-        })
     }
 }

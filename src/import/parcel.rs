@@ -1,8 +1,9 @@
 //! What a web page carries: a piece and its files. A path that goes through a page, as in
 //! `page.html/logo.svg`, names one of those files.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -33,8 +34,8 @@ pub(crate) fn is_page(path: &Path) -> bool {
 impl Parcel {
     /// The one in a page, if it has one.
     pub fn open(page: &Path) -> Result<Option<Self>> {
-        let bytes = super::read(page, 2 * PARCEL_BYTES)?;
-        let text = super::decode_text(&bytes).0;
+        let bytes = read(page, 2 * PARCEL_BYTES)?;
+        let text = decode_text(&bytes).0;
         if text.contains('\0') {
             return Err(Error::reading(page, "it is not UTF-8 text; save it as UTF-8"));
         }
@@ -88,6 +89,28 @@ impl Parcel {
         let text = path.file_name().and_then(|name| self.files.get(name.to_str()?));
         let text = text.ok_or_else(|| io::Error::other("the page has no such file"))?;
         STANDARD.decode(text).map_err(|_| io::Error::other("the page's copy of it is damaged"))
+    }
+}
+
+/// A whole file of at most this many bytes. A piece may name anything, such as a device that never ends.
+pub(super) fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let failed = |cause| Error::reading(path, cause);
+    let (file, mut bytes) = (open(path).map_err(failed)?.0, Vec::new());
+    if file.take(most + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > most {
+        return Err(Error::reading(path, format!("it is past the limit of {} MiB", most >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// UTF-8, or UTF-16 with its mark, as text; and whether any bytes had to be replaced.
+pub(crate) fn decode_text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    cfg_select! {
+        // A page holds only UTF-8.
+        target_family = "wasm" => (String::from_utf8_lossy(bytes), false),
+        _ => {{
+            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+            (text, is_damaged)
+        }}
     }
 }
 

@@ -2,29 +2,16 @@
 
 mod point;
 mod random;
+mod scalar;
 mod shape;
 pub(crate) mod simd;
 mod transform;
 pub(crate) mod trig;
 
 pub use point::Point;
+pub(crate) use point::{narrow, widen};
 pub use random::Random;
 pub(crate) use random::{hash, unit};
+pub use scalar::{lerp, pow, smoothstep};
 pub use shape::{Bounds, Shape};
 pub use transform::Transform;
-
-/// The S-curve `3t² − 2t³`, held at 0 below `t = 0` and at 1 above `t = 1`.
-pub fn smoothstep(t: f32) -> f32 {
-    let t = t.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
-/// The number that lies `t` of the way from `from` to `to`.
-pub fn lerp(from: f32, to: f32, t: f32) -> f32 {
-    from + t * (to - from)
-}
-
-/// `base` to the power `exponent`, with the same result on every platform, unlike [`f32::powf`].
-pub fn pow(base: f32, exponent: f32) -> f32 {
-    libm::powf(base, exponent)
-}

@@ -77,12 +77,6 @@ impl Point {
         Self::new(-self.y, self.x)
     }
 
-    /// This vector turned clockwise by an angle in turns, as seen on the canvas.
-    #[must_use]
-    pub fn rotate(self, turns: f32) -> Self {
-        super::Transform::rotate(turns).vector(self)
-    }
-
     /// The point that lies `t` of the way to `other`.
     #[inline]
     pub fn lerp(self, other: Self, t: f32) -> Self {
@@ -162,4 +156,13 @@ impl MulAssign<f32> for Point {
     fn mul_assign(&mut self, factor: f32) {
         *self = *self * factor;
     }
+}
+
+pub(crate) fn widen(point: impl Into<Point>) -> kurbo::Point {
+    let point = point.into();
+    kurbo::Point::new(point.x.into(), point.y.into())
+}
+
+pub(crate) fn narrow(point: kurbo::Point) -> Point {
+    Point::new(point.x as f32, point.y as f32)
 }

@@ -116,3 +116,11 @@ impl Transform {
         kurbo::Affine::new([across.x, across.y, down.x, down.y, origin.x, origin.y].map(f64::from))
     }
 }
+
+impl Point {
+    /// This vector turned clockwise by an angle in turns, as seen on the canvas.
+    #[must_use]
+    pub fn rotate(self, turns: f32) -> Self {
+        Transform::rotate(turns).vector(self)
+    }
+}

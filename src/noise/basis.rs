@@ -1,8 +1,6 @@
-use super::lattice::{APART, Octave};
-use super::{Noise, classic, p5, perlin, simplex};
 use crate::math::trig::sin_cos;
 
-/// What one octave of [`Noise`] is made of.
+/// What one octave of [`Noise`](super::Noise) is made of.
 ///
 /// `Classic` and `P5` have three dimensions. A fourth coordinate turns their field smoothly into a
 /// second, independent one and on round again, at the same contrast; at 0 it changes nothing.
@@ -54,43 +52,5 @@ impl Basis {
         }
         let (sin, cos) = sin_cos(turn * self.pace() / std::f32::consts::TAU);
         [cos, sin]
-    }
-}
-
-impl Noise {
-    /// Adds one signed octave, times `weight`, to `sum`.
-    pub(super) fn add_basis(&self, octave: &Octave, axes: &[&[f32]], weight: f32, sum: &mut [f32]) {
-        match (self.shape.basis, &self.permutation) {
-            (Basis::Simplex, _) => simplex::add(octave, axes, weight, sum),
-            (Basis::Classic, Some(table)) => self.add_tabled(octave, axes, weight, sum, |point| {
-                classic::value(table, point, axes.len())
-            }),
-            (Basis::P5, _) if axes.len() < 4 => p5::add(self.seed, octave, axes, weight, sum),
-            (Basis::P5, _) => {
-                self.add_tabled(octave, axes, weight, sum, |point| p5::value(self.seed, point));
-            }
-            _ => perlin::add(std::iter::once((*octave, weight)), axes, sum),
-        }
-    }
-
-    /// The same a point at a time, with a fourth coordinate as a turn into a distant twin.
-    fn add_tabled(
-        &self,
-        octave: &Octave,
-        axes: &[&[f32]],
-        weight: f32,
-        sum: &mut [f32],
-        value: impl Fn([f32; 3]) -> f32,
-    ) {
-        for (i, sum) in sum.iter_mut().enumerate() {
-            let along = |axis: usize| axes.get(axis).map_or(0.0, |a| a[i] * octave.frequency);
-            let point = [0, 1, 2].map(|axis| along(axis) + octave.shift[axis]);
-            let [own, twin] = self.shape.basis.twin_weights(along(3));
-            *sum += weight * own * value(point);
-            if twin != 0.0 {
-                *sum +=
-                    weight * twin * value([0, 1, 2].map(|axis| point[axis] + 11.0 * APART[axis]));
-            }
-        }
     }
 }

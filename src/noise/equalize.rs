@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 
 use super::fractal::Range;
-use super::{CHUNK, Noise, Shape};
+use super::lattice::CHUNK;
+use super::settings::{Noise, Shape};
 use crate::math::Random;
 
 const SAMPLES: usize = 32 * CHUNK;

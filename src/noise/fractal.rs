@@ -1,29 +1,10 @@
 //! From points to values: time, warp and tiling around a sum of octaves.
 
-use super::lattice::{Octave, Term};
-use super::{Basis, CHUNK, Motion, Noise, Shape, perlin};
+use super::lattice::{APART, CHUNK, Octave, Term};
+use super::settings::{Fractal, Motion, Noise, Shape};
+use super::{Basis, classic, p5, perlin, simplex};
 use crate::math::simd::*;
 use crate::math::trig::sin_cos;
-
-/// How each octave is folded before the octaves are added up.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Fractal {
-    /// Not at all: fractional Brownian motion, or fBm.
-    #[default]
-    Smooth,
-    /// Into sharp crests, by `1 − |2n − 1|`.
-    Ridged,
-    /// Into round puffs with sharp creases, by `|2n − 1|`. Also called turbulence.
-    Billow,
-}
-
-impl Fractal {
-    /// Ridges are billows upside down.
-    pub(super) fn sign(self) -> f32 {
-        if self == Self::Ridged { -1.0 } else { 1.0 }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Range {
@@ -306,6 +287,42 @@ impl Noise {
             self.add_tiled(octave, &moved, rest, weight, &mut copy);
             for ((sum, value), share) in sum.iter_mut().zip(copy).zip(shares) {
                 *sum += value * share;
+            }
+        }
+    }
+
+    /// Adds one signed octave, times `weight`, to `sum`.
+    fn add_basis(&self, octave: &Octave, axes: &[&[f32]], weight: f32, sum: &mut [f32]) {
+        match (self.shape.basis, &self.permutation) {
+            (Basis::Simplex, _) => simplex::add(octave, axes, weight, sum),
+            (Basis::Classic, Some(table)) => self.add_tabled(octave, axes, weight, sum, |point| {
+                classic::value(table, point, axes.len())
+            }),
+            (Basis::P5, _) if axes.len() < 4 => p5::add(self.seed, octave, axes, weight, sum),
+            (Basis::P5, _) => {
+                self.add_tabled(octave, axes, weight, sum, |point| p5::value(self.seed, point));
+            }
+            _ => perlin::add(std::iter::once((*octave, weight)), axes, sum),
+        }
+    }
+
+    /// The same a point at a time, with a fourth coordinate as a turn into a distant twin.
+    fn add_tabled(
+        &self,
+        octave: &Octave,
+        axes: &[&[f32]],
+        weight: f32,
+        sum: &mut [f32],
+        value: impl Fn([f32; 3]) -> f32,
+    ) {
+        for (i, sum) in sum.iter_mut().enumerate() {
+            let along = |axis: usize| axes.get(axis).map_or(0.0, |a| a[i] * octave.frequency);
+            let point = [0, 1, 2].map(|axis| along(axis) + octave.shift[axis]);
+            let [own, twin] = self.shape.basis.twin_weights(along(3));
+            *sum += weight * own * value(point);
+            if twin != 0.0 {
+                *sum +=
+                    weight * twin * value([0, 1, 2].map(|axis| point[axis] + 11.0 * APART[axis]));
             }
         }
     }

@@ -1,10 +1,11 @@
 //! Noise for whole images.
 
+use super::Basis;
 use super::fractal::{Layer, Range};
-use super::lattice::Octave;
+use super::lattice::{CHUNK, Octave};
 use super::perlin::GAIN;
+use super::settings::{Fractal, Motion, Noise};
 use super::strip::{Band, STRIP, Stack, Strip};
-use super::{Basis, CHUNK, Fractal, Motion, Noise};
 
 impl Noise {
     /// The noise at every crossing of the columns `xs` and the rows `ys`, row by row. For a slice

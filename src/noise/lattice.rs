@@ -7,6 +7,8 @@ use crate::math::simd::{Floats, Words};
 use crate::math::trig::sin_cos_lanes;
 use crate::math::{hash, unit};
 
+/// How many points pass through the octaves together: few enough to stay in the first cache.
+pub(super) const CHUNK: usize = 512;
 /// Odd multipliers that spread each axis's cell number over all 32 bits.
 pub(super) const STRIDES: [u32; 4] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d, 0x27d4_eb2f];
 pub(super) const MIXER: u32 = 0x2c1b_3c6d;

@@ -1,7 +1,6 @@
 //! The value noise of p5.js.
 
-use super::CHUNK;
-use super::lattice::Octave;
+use super::lattice::{CHUNK, Octave};
 use crate::math::lerp;
 use crate::math::simd::*;
 use crate::math::trig::{quarter_sine, quarter_sine_lanes};

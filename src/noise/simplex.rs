@@ -1,7 +1,7 @@
 //! Simplex noise (Perlin, 2001), with kernels short enough to end inside their simplex,
 //! which keeps value and slope continuous.
 
-use super::lattice::{Lanes, Octave, STRIDES, WORD, corner};
+use super::lattice::{CHUNK, Lanes, Octave, STRIDES, WORD, corner};
 use crate::math::simd::*;
 
 /// Brings an octave to about −1..1, by number of dimensions.
@@ -10,7 +10,7 @@ const GAIN: [f32; 5] = [0.0, 0.0, 58.0, 80.0 * WORD, 102.0 * WORD];
 /// Adds one octave, times `weight`, to `sum`.
 pub(super) fn add(octave: &Octave, axes: &[&[f32]], weight: f32, sum: &mut [f32]) {
     match *axes {
-        [x] => add(octave, &[x, &[0.0; super::CHUNK][..x.len()]], weight, sum),
+        [x] => add(octave, &[x, &[0.0; CHUNK][..x.len()]], weight, sum),
         [x, y] => vectorized!(simd => add_in(simd, octave, [x, y], weight, sum)),
         [x, y, z] => vectorized!(simd => add_in(simd, octave, [x, y, z], weight, sum)),
         [x, y, z, w] => vectorized!(simd => add_in(simd, octave, [x, y, z, w], weight, sum)),

@@ -6,7 +6,8 @@ use std::cell::RefCell;
 
 use super::fractal::{Layer, Range, USUAL, folded};
 use super::lattice::{Lanes, Octave};
-use super::{Basis, Fractal, MAX_OCTAVES, Motion, Noise, Shape, classic, p5, perlin, simplex};
+use super::settings::{Fractal, MAX_OCTAVES, Motion, Noise, Shape};
+use super::{Basis, classic, p5, perlin, simplex};
 use crate::math::simd::*;
 
 const OCTAVES: usize = MAX_OCTAVES as usize;

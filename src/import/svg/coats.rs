@@ -7,7 +7,6 @@ use kurbo::{Affine, PathEl};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{FillRule, Group, MaskType, Node, Paint, PaintOrder, Transform};
 
-use super::ink::stack;
 use super::survey::{MOST_POINTS, too_many_points};
 use crate::math::{Bounds, Point, Random, Shape};
 
@@ -309,4 +308,26 @@ impl Clipper {
 fn is_box(shape: &Shape) -> bool {
     let mut sides = shape.outlines().iter().flat_map(|line| line.array_windows());
     sides.all(|[from, to]| from.x == to.x || from.y == to.y)
+}
+
+/// What is left when untangled areas are laid on one another, and each adds (`true`) or takes away.
+pub(super) fn stack(layers: &[(Shape, bool)]) -> Shape {
+    let runs: Vec<(Shape, bool)> = (layers.chunk_by(|one, next| one.1 == next.1))
+        .map(|run| (run.iter().map(|layer| layer.0.clone()).collect(), run[0].1))
+        .collect();
+    halve(&runs).join(&Shape::new())
+}
+
+/// One layer at a time would go through the growing result again for each.
+fn halve(runs: &[(Shape, bool)]) -> Shape {
+    match runs {
+        [] | [(_, false)] => Shape::new(),
+        [(area, true)] => area.clone(),
+        _ => {
+            // What the upper half takes away and then adds again is in its own result.
+            let (lower, upper) = runs.split_at(runs.len() / 2);
+            let taken: Shape = upper.iter().filter(|run| !run.1).map(|run| run.0.clone()).collect();
+            [halve(lower).cut(&taken), halve(upper)].into_iter().collect()
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Which of an SVG's colours are the mark, and which are the paper showing through.
 
-use super::coats::{Artwork, Coat};
+use super::coats::{Artwork, Coat, stack};
 use crate::math::{Point, Random, Shape};
 
 /// A coat is pale if it has less than this share of the strongest one's contrast with the paper.
@@ -68,26 +68,4 @@ pub(super) fn shape(Artwork { page, mut coats }: Artwork) -> Result<Shape, Strin
 
 fn is_same_colour(one: &Coat, other: &Coat) -> bool {
     matches!((&one.paint, &other.paint), (usvg::Paint::Color(a), usvg::Paint::Color(b)) if a == b)
-}
-
-/// What is left when untangled areas are laid on one another, and each adds (`true`) or takes away.
-pub(super) fn stack(layers: &[(Shape, bool)]) -> Shape {
-    let runs: Vec<(Shape, bool)> = (layers.chunk_by(|one, next| one.1 == next.1))
-        .map(|run| (run.iter().map(|layer| layer.0.clone()).collect(), run[0].1))
-        .collect();
-    halve(&runs).join(&Shape::new())
-}
-
-/// One layer at a time would go through the growing result again for each.
-fn halve(runs: &[(Shape, bool)]) -> Shape {
-    match runs {
-        [] | [(_, false)] => Shape::new(),
-        [(area, true)] => area.clone(),
-        _ => {
-            // What the upper half takes away and then adds again is in its own result.
-            let (lower, upper) = runs.split_at(runs.len() / 2);
-            let taken: Shape = upper.iter().filter(|run| !run.1).map(|run| run.0.clone()).collect();
-            [halve(lower).cut(&taken), halve(upper)].into_iter().collect()
-        }
-    }
 }

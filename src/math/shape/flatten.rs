@@ -2,8 +2,8 @@
 
 use kurbo::{ParamCurve, PathEl, PathSeg};
 
-use super::{MOST, Shape, narrow};
-use crate::math::Point;
+use super::{MOST, Shape};
+use crate::math::{Point, narrow};
 
 impl Shape {
     /// Each outline as straight lines, too short to show in the largest print. A closed one ends on

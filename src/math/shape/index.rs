@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::math::Point;
+use crate::math::{Point, narrow, widen};
 
 /// Each row is cut into this many cells, with a bit for each.
 const COLUMNS: usize = u128::BITS as usize;
@@ -118,14 +118,14 @@ impl Index {
         {
             return Vec::new();
         }
-        let (start, way) = (super::widen(from), super::widen(to) - super::widen(from));
+        let (start, way) = (widen(from), widen(to) - widen(from));
         let (cells, mut cuts) = (self.cells_between(from.x, to.x), Vec::new());
         let rows = self.rows[self.rows_between(from.y, to.y)].iter();
         for edge in rows.filter(|row| row.crossed & cells != 0).flat_map(|row| &row.edges) {
             if misses(edge[0].x, edge[1].x, from.x.min(to.x), from.x.max(to.x)) {
                 continue;
             }
-            let [a, b] = edge.map(|end| super::widen(end) - start);
+            let [a, b] = edge.map(|end| widen(end) - start);
             let share = (a.cross(b - a) / way.cross(b - a)) as f32;
             if way.cross(a) * way.cross(b) <= 0.0 && 0.0 < share && share < 1.0 {
                 cuts.push(share);
@@ -136,7 +136,7 @@ impl Index {
         // Asking about each part is safe where counting crossings is not: at corners, and along edges.
         let (mut spans, mut before) = (Vec::<[f32; 2]>::new(), 0.0);
         for cut in cuts.into_iter().chain([1.0]) {
-            if self.contains(super::narrow(start + way * f64::from((before + cut) / 2.0))) {
+            if self.contains(narrow(start + way * f64::from((before + cut) / 2.0))) {
                 match spans.last_mut() {
                     Some([_, end]) if *end == before => *end = cut,
                     _ => spans.push([before, cut]),

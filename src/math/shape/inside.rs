@@ -3,8 +3,8 @@
 use kurbo::PathEl;
 
 use super::index::Index;
-use super::{MOST, Shape, widen};
-use crate::math::{Point, Random, hash, lerp};
+use super::{MOST, Shape};
+use crate::math::{Point, Random, hash, lerp, widen};
 
 /// A hatch has at most this many rows: one for each pixel of the largest print.
 const MOST_ROWS: f32 = 20_000.0;

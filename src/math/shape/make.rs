@@ -2,8 +2,8 @@
 
 use kurbo::PathEl;
 
-use super::{Shape, widen};
-use crate::math::Point;
+use super::Shape;
+use crate::math::{Point, widen};
 
 impl Shape {
     /// Straight lines through the points, left open.

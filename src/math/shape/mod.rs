@@ -2,6 +2,7 @@
 
 mod along;
 mod combine;
+mod course;
 mod flatten;
 mod index;
 mod inside;
@@ -12,9 +13,9 @@ use std::sync::{Arc, OnceLock};
 
 use kurbo::{BezPath, PathEl, Shape as _};
 
-use self::along::Course;
+use self::course::Course;
 use self::index::Index;
-use super::{Point, Transform};
+use super::{Point, Transform, narrow, widen};
 
 /// A coordinate beyond this counts as not finite. Squares of it still fit an `f32`.
 const FAR: f64 = 1e15;
@@ -197,15 +198,6 @@ fn push(path: &mut BezPath, element: PathEl) {
         }
         _ => path.push(element),
     }
-}
-
-fn widen(point: impl Into<Point>) -> kurbo::Point {
-    let point = point.into();
-    kurbo::Point::new(point.x.into(), point.y.into())
-}
-
-fn narrow(point: kurbo::Point) -> Point {
-    Point::new(point.x as f32, point.y as f32)
 }
 
 /// All the outlines in one shape, as they are. See also [`Shape::join`].
