@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use harfrust::{ShapePlan, ShaperData};
 use kurbo::BezPath;
@@ -28,7 +28,10 @@ const MOST_KEPT: usize = 1 << 16;
 /// # Ok::<(), flowfield::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Font(Arc<Face>);
+pub struct Font {
+    pub(super) face: Arc<Face>,
+    kept: Arc<Mutex<Kept>>,
+}
 
 pub(super) struct Face {
     bytes: Cow<'static, [u8]>,
@@ -41,7 +44,6 @@ pub(super) struct Face {
     /// How far capitals reach above the baseline and tails below it, in ems.
     pub capitals: f64,
     pub tails: f64,
-    kept: Mutex<Kept>,
 }
 
 /// Most text is the same from step to step, and so are its glyphs when it is not.
@@ -66,21 +68,15 @@ impl Font {
             Some(glyphs.bounds(font.charmap().map('H')?)?.y_max)
         };
         let capitals = metrics.cap_height.filter(|&height| height > 0.0).or_else(measured);
-        Some(Self(Arc::new(Face {
-            name,
-            shaping: ShaperData::new(&font),
-            em,
-            capitals: capitals.map_or(0.7, |height| f64::from(height) / em),
-            tails: f64::from(metrics.descent.abs()) / em,
-            kept: Mutex::default(),
-            bytes,
-            index,
-        })))
+        let (shaping, tails) = (ShaperData::new(&font), f64::from(metrics.descent.abs()) / em);
+        let capitals = capitals.map_or(0.7, |height| f64::from(height) / em);
+        let face = Arc::new(Face { bytes, index, name, shaping, em, capitals, tails });
+        Some(Self { face, kept: Arc::default() })
     }
 
     /// The name that the font gives itself, such as `Hack Regular`.
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.face.name
     }
 
     /// Another font of the same `.ttc` or `.otc` collection: by its name, the end of that such as
@@ -88,7 +84,7 @@ impl Font {
     /// lacks, with a warning that lists those that it has.
     #[must_use]
     pub fn select(&self, face: &str) -> Self {
-        let (wanted, bytes) = (face.trim().to_lowercase(), &self.0.bytes);
+        let (wanted, bytes) = (face.trim().to_lowercase(), &self.face.bytes);
         if wanted.is_empty() {
             return self.clone();
         }
@@ -110,24 +106,20 @@ impl Font {
     pub(crate) fn notice(&self) -> String {
         let texts = [StringId::COPYRIGHT_NOTICE, StringId::LICENSE_DESCRIPTION].into_iter();
         let texts = texts.filter_map(|id| {
-            Some(self.0.tables().localized_strings(id).english_or_first()?.to_string())
+            Some(self.face.tables().localized_strings(id).english_or_first()?.to_string())
         });
         texts.collect::<Vec<_>>().join("\n\n")
     }
 
-    pub(super) fn face(&self) -> &Face {
-        &self.0
-    }
-
     pub(super) fn line(&self, text: &str, style: Style) -> Arc<Line> {
-        let mut kept = self.0.kept();
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(line) = kept.lines.get(&style).and_then(|lines| lines.get(text)) {
             return line.clone();
         }
         if kept.bytes > MOST_KEPT {
             *kept = Kept::default();
         }
-        let line = Arc::new(Line::new(&self.0, &mut kept, text, style));
+        let line = Arc::new(Line::new(&self.face, &mut kept, text, style));
         kept.bytes += text.len();
         kept.lines.entry(style).or_default().insert(text.into(), line.clone());
         line
@@ -141,10 +133,6 @@ fn name_of(font: &FontRef) -> String {
 }
 
 impl Face {
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn tables(&self) -> FontRef<'_> {
         FontRef::from_index(&self.bytes, self.index).expect("it was read when the font was made")
     }
@@ -178,8 +166,8 @@ impl Default for Font {
 
 impl PartialEq for Font {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.0.index, &self.0.bytes) == (other.0.index, &other.0.bytes)
+        Arc::ptr_eq(&self.face, &other.face)
+            || (self.face.index, &self.face.bytes) == (other.face.index, &other.face.bytes)
     }
 }
 

@@ -187,7 +187,7 @@ impl Text {
 
     /// How far below the origin the first of this many baselines is, in ems.
     fn drop(&self, lines: usize) -> f64 {
-        let (face, rest) = (self.font.face(), (lines.max(1) - 1) as f64 * f64::from(self.leading));
+        let (face, rest) = (&self.font.face, (lines.max(1) - 1) as f64 * f64::from(self.leading));
         match self.anchor {
             Anchor::Baseline => 0.0,
             Anchor::Top => face.capitals,

@@ -18,7 +18,7 @@ pub(crate) fn width(text: &str, size: f32) -> f32 {
 /// The outline of text whose first baseline starts at `start`.
 pub(crate) fn outline(text: &str, start: Point, size: f32) -> BezPath {
     let (font, mut path) = (Font::default(), BezPath::new());
-    let (face, characters) = (font.face(), font.face().tables().charmap());
+    let (face, characters) = (&font.face, font.face.tables().charmap());
     for (row, line) in text.lines().enumerate() {
         for (column, character) in line.chars().enumerate().filter(|(_, c)| !c.is_whitespace()) {
             let origin = start + Point::new(column as f32 * ADVANCE, row as f32 * LEADING) * size;
