@@ -1,18 +1,16 @@
 //! A font's outlines and measures, and the work on it that is kept for the next step.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use harfrust::{ShapePlan, ShaperData};
-use kurbo::BezPath;
-use skrifa::instance::{LocationRef, NormalizedCoord, Size};
-use skrifa::outline::{DrawSettings, OutlinePen};
+use harfrust::ShaperData;
+use skrifa::instance::{LocationRef, Size};
 use skrifa::string::StringId;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use skrifa::{FontRef, MetadataProvider};
 
-use super::line::{Line, Style};
+use super::face::Face;
+use super::line::{Kept, Line, Style};
 use crate::warning::warn;
 
 /// What is kept is let go when its lines have this many bytes of text.
@@ -31,28 +29,6 @@ const MOST_KEPT: usize = 1 << 16;
 pub struct Font {
     pub(super) face: Arc<Face>,
     kept: Arc<Mutex<Kept>>,
-}
-
-pub(super) struct Face {
-    bytes: Cow<'static, [u8]>,
-    /// Its position in a collection.
-    index: u32,
-    pub name: String,
-    pub shaping: ShaperData,
-    /// The font's own units in an em.
-    pub em: f64,
-    /// How far capitals reach above the baseline and tails below it, in ems.
-    pub capitals: f64,
-    pub tails: f64,
-}
-
-/// Most text is the same from step to step, and so are its glyphs when it is not.
-#[derive(Default)]
-pub(super) struct Kept {
-    lines: BTreeMap<Style, BTreeMap<String, Arc<Line>>>,
-    bytes: usize,
-    pub outlines: BTreeMap<(u32, Style), Arc<BezPath>>,
-    pub plans: Vec<ShapePlan>,
 }
 
 impl Font {
@@ -132,28 +108,6 @@ fn name_of(font: &FontRef) -> String {
     name.map_or("unnamed".into(), |name| name.chars().take(80).collect())
 }
 
-impl Face {
-    pub fn tables(&self) -> FontRef<'_> {
-        FontRef::from_index(&self.bytes, self.index).expect("it was read when the font was made")
-    }
-
-    /// A glyph in ems, with y down. It is `None` if the font is damaged there.
-    pub fn outline(&self, glyph: u32, variation: &[NormalizedCoord]) -> Option<BezPath> {
-        let mut pen = Pen { path: BezPath::new(), em: self.em };
-        let settings = DrawSettings::unhinted(Size::unscaled(), variation);
-        self.tables().outline_glyphs().get(GlyphId::new(glyph))?.draw(settings, &mut pen).ok()?;
-        Some(pen.path)
-    }
-
-    /// Warns about a character, as in `the font "Hack" has no '漢' (U+6F22)`.
-    pub fn warn(&self, trouble: &str, character: char) {
-        let (name, code) = (&self.name, u32::from(character));
-        warn(format_args!(
-            "the font {name:?} {trouble} {character:?} (U+{code:04X}); choose another font"
-        ));
-    }
-}
-
 impl Default for Font {
     fn default() -> Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
@@ -174,38 +128,5 @@ impl PartialEq for Font {
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Font").field(&self.name()).finish()
-    }
-}
-
-struct Pen {
-    path: BezPath,
-    em: f64,
-}
-
-impl Pen {
-    fn place(&self, x: f32, y: f32) -> kurbo::Point {
-        kurbo::Point::new(f64::from(x) / self.em, f64::from(-y) / self.em)
-    }
-}
-
-impl OutlinePen for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.path.move_to(self.place(x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.path.line_to(self.place(x, y));
-    }
-
-    fn quad_to(&mut self, ax: f32, ay: f32, x: f32, y: f32) {
-        self.path.quad_to(self.place(ax, ay), self.place(x, y));
-    }
-
-    fn curve_to(&mut self, ax: f32, ay: f32, bx: f32, by: f32, x: f32, y: f32) {
-        self.path.curve_to(self.place(ax, ay), self.place(bx, by), self.place(x, y));
-    }
-
-    fn close(&mut self) {
-        self.path.close_path();
     }
 }

@@ -1,5 +1,6 @@
 //! From one line of characters to glyphs in their places. Lengths here are in ems.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use kurbo::{BezPath, Vec2};
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
 
-use super::font::{Face, Kept};
+use super::face::Face;
 
 /// Room between their letters would break the stroke that joins them.
 const JOINED: [Script; 7] = {
@@ -42,6 +43,15 @@ pub(super) struct Cluster {
 pub(super) struct Glyph {
     pub outline: Arc<BezPath>,
     pub offset: Vec2,
+}
+
+/// Most text is the same from step to step, and so are its glyphs when it is not.
+#[derive(Default)]
+pub(super) struct Kept {
+    pub lines: BTreeMap<Style, BTreeMap<String, Arc<Line>>>,
+    pub bytes: usize,
+    outlines: BTreeMap<(u32, Style), Arc<BezPath>>,
+    plans: Vec<ShapePlan>,
 }
 
 /// A part of a line that has one script and one direction.

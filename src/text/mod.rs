@@ -1,5 +1,6 @@
 //! Type: fonts, and text laid out in them as shapes.
 
+mod face;
 mod font;
 mod line;
 pub(crate) mod plain;
