@@ -22,8 +22,8 @@ pub(super) struct Clip {
     pub cut: Cut,
     /// In canvas units.
     pub outline: Shape,
-    /// Its pixels, for a canvas that has them.
-    pub stencil: OnceLock<Stencil>,
+    /// The clip as pixels, once a layer of pixels has drawn through it. All layers share this.
+    pub stencil: OnceLock<Arc<Stencil>>,
 }
 
 pub(super) fn is_same(a: Option<&Arc<Clip>>, b: Option<&Arc<Clip>>) -> bool {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::ink::Ink;
 use super::stamp::Brush;
-use super::stencil::{Stenciled, draw_through};
+use super::stencil::{Stencil, draw_through};
 use super::tile::{Site, TILE, Tile};
 use crate::cores::job_size;
 use crate::math::simd::*;
@@ -142,7 +142,7 @@ impl<M: Copy + Send + Sync> Bins<M> {
         );
         let lay = |held: Option<(Site, &mut Tile)>, next: &[f32]| {
             if let Some((site, tile)) = held {
-                self.lay_on(brush, clip.as_ref(), site, tile, next);
+                self.lay_on(brush, clip.as_deref(), site, tile, next);
             }
         };
         // Each tile is drawn once the next is known, so that the next can be on its way from memory.
@@ -185,7 +185,7 @@ impl<M: Copy + Send + Sync> Bins<M> {
     pub fn lay_on<B: Brush<Mark = M>>(
         &self,
         brush: &B,
-        clip: Option<&Stenciled>,
+        clip: Option<&Stencil>,
         site: Site,
         tile: &mut Tile,
         next: &[f32],

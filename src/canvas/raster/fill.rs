@@ -176,7 +176,7 @@ mod tests {
 
     #[test]
     fn each_pixel_gets_its_paint_by_its_cover() {
-        let lens = Lens::of(&Ink::new([64; 2], [128; 2], 0..128));
+        let lens = Ink::new([64; 2], [128; 2], 0..128).lens();
         let (color, palette) = (Color::hex(0xff8020), "ember".parse::<Palette>().unwrap());
         let fills = [
             Fill::from(color),

@@ -1,10 +1,12 @@
 //! The pixels: premultiplied linear light in `f32`, in square tiles that exist only where drawn on.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::stencil::Stenciled;
+use super::stamp::Lens;
+use super::stencil::Stencil;
 use super::tile::{Site, TILE, Tile};
 use crate::math::Point;
 
@@ -23,7 +25,7 @@ pub(crate) struct Ink {
     /// What the stored values are multiplied by. Fading changes this alone.
     pub(super) gain: f32,
     /// What new ink is kept inside.
-    pub(super) clip: Option<Stenciled>,
+    pub(super) clip: Option<Arc<Stencil>>,
 }
 
 impl Ink {
@@ -44,6 +46,11 @@ impl Ink {
     pub(super) fn another(&self) -> Self {
         let tiles = self.tiles.iter().map(|_| Tile::default()).collect();
         Self { rows: self.rows.clone(), tiles, gain: 1.0, clip: None, ..*self }
+    }
+
+    pub(super) fn lens(&self) -> Lens {
+        let clip = [0.0, self.rows.start as f32, self.width as f32, self.rows.end as f32];
+        Lens { zoom: self.zoom, clip, boost: 1.0 / self.gain }
     }
 
     pub(super) fn columns(&self) -> usize {

@@ -206,7 +206,7 @@ impl Ink {
             }
         };
         self.tiles_mut().for_each_init(blank, |patch, (site @ Site { origin, .. }, tile)| {
-            draw_through(clip.as_ref(), site, tile, |tile| {
+            draw_through(clip.as_deref(), site, tile, |tile| {
                 patch.xs = std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
                 patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
                 patch.cover = Cover::Nothing;

@@ -7,7 +7,6 @@
 
 use fearless_simd::{f32x4, f32x16, u32x16};
 
-use super::ink::Ink;
 use super::tile::{ROW, TILE};
 use crate::canvas::Blend;
 use crate::math::Point;
@@ -95,7 +94,7 @@ fn blocks(first: u16, last: u16, origin: u32) -> (i32, i32) {
     (first.min(TILE as i32 - span), span)
 }
 
-/// How canvas units and colours become an [`Ink`]'s pixels and stored values.
+/// How canvas units and colours become the ink's pixels and stored values.
 #[derive(Clone, Copy)]
 pub(super) struct Lens {
     pub zoom: Point,
@@ -106,11 +105,6 @@ pub(super) struct Lens {
 }
 
 impl Lens {
-    pub fn of(ink: &Ink) -> Self {
-        let clip = [0.0, ink.rows.start as f32, ink.width as f32, ink.rows.end as f32];
-        Self { zoom: ink.zoom, clip, boost: 1.0 / ink.gain }
-    }
-
     #[inline(always)]
     pub fn point(&self, point: Point) -> Point {
         Point::new(point.x * self.zoom.x, point.y * self.zoom.y)

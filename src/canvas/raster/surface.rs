@@ -11,8 +11,7 @@ use super::outline::Outline;
 use super::patch::Patch;
 use super::span::{Span, Spans};
 use super::stack::Sheet;
-use super::stamp::Lens;
-use super::stencil::Stenciled;
+use super::stencil::Stencil;
 use super::trailing::Trailing;
 use super::trails::{Dashes, THIN};
 use super::waiting::Waiting;
@@ -68,7 +67,7 @@ impl Raster {
     }
 
     fn draw_latest(&mut self, batch: usize) {
-        let lens = Lens::of(self.flushed());
+        let lens = self.flushed().lens();
         let segments = &self.latest[batch];
         self.spans.draw(&mut self.ink, &Spans, segments.len(), |items, out| {
             out.extend(
@@ -76,6 +75,14 @@ impl Raster {
             );
         });
     }
+}
+
+fn stencil_of(clip: &Clip, ink: &Ink) -> Arc<Stencil> {
+    let make = || {
+        let outer = clip.cut.outer.as_ref().map(|outer| stencil_of(outer, ink));
+        Arc::new(Stencil::new(&clip.outline, clip.cut.is_hard, outer, ink.zoom, ink.tiles.len()))
+    };
+    clip.stencil.get_or_init(make).clone()
 }
 
 impl Surface for Raster {
@@ -124,11 +131,11 @@ impl Surface for Raster {
 
     fn clip(&mut self, clip: Option<&Arc<Clip>>) {
         let ink = self.flushed();
-        ink.clip = clip.map(|clip| Stenciled::new(clip, ink));
+        ink.clip = clip.map(|clip| stencil_of(clip, ink));
     }
 
     fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
-        let (lens, count) = (Lens::of(self.flushed()), particles.iter().len());
+        let (lens, count) = (self.flushed().lens(), particles.iter().len());
         if lens.length(stroke.width) <= THIN {
             self.trailing.keep(&mut self.ink, Dashes::new(lens, stroke), particles);
         } else {
@@ -183,14 +190,14 @@ impl Surface for Raster {
         self.trailing.draw(&mut self.ink);
         let color = fill.paint.at(0.0);
         let color = color.with_alpha(color.alpha * fill.opacity);
-        let stretch = Stretch::dot(&Lens::of(&self.ink), center, radius, color, fill.blend);
+        let stretch = Stretch::dot(&self.ink.lens(), center, radius, color, fill.blend);
         self.waiting.stretch(&mut self.ink, stretch);
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
         self.trailing.draw(&mut self.ink);
         if let Some(outline) = Outline::new(outline, self.ink.zoom) {
-            let area = Area::new(&Lens::of(&self.ink), outline, fill);
+            let area = Area::new(&self.ink.lens(), outline, fill);
             self.waiting.area(&mut self.ink, area);
         }
     }

@@ -84,7 +84,7 @@ impl Trailing {
         let (Some(brush), Some(loan)) = (&self.brush, self.loan(index)) else { return };
         let mut loan = loan.lock().unwrap_or_else(PoisonError::into_inner);
         if !std::mem::replace(&mut loan.is_drawn, true) {
-            self.bins.lay_on(brush, ink.clip.as_ref(), ink.site(index), &mut loan.tile, &[]);
+            self.bins.lay_on(brush, ink.clip.as_deref(), ink.site(index), &mut loan.tile, &[]);
         }
         let next = self.loan(index + 1).and_then(|next| next.try_lock().ok());
         read(&loan.tile, next.as_ref().map_or(&[], |next| next.tile.stored()));

@@ -274,7 +274,7 @@ mod tests {
     fn shades_are_the_paint_as_it_is_stored() {
         let mut ink = Ink::new([1; 2], [1; 2], 0..1);
         ink.fade(0.3, 1);
-        let (lens, ember) = (Lens::of(&ink), "ember".parse::<Palette>().unwrap());
+        let (lens, ember) = (ink.lens(), "ember".parse::<Palette>().unwrap());
         for stroke in
             [Stroke::new(1.0, &ember), Stroke::new(1.0, Color::BLACK).blend(crate::Blend::Add)]
         {
@@ -293,7 +293,7 @@ mod tests {
             particles.set_speed(speed).advance(&cx, &|at: Point| Point::from_turns(at.x));
             // A band that starts below the top, and ends within a tile.
             let mut ink = Ink::new([100; 2], [150; 2], 64..150);
-            let (lens, stroke) = (Lens::of(&ink), Stroke::new(width, &gray).opacity(0.7));
+            let (lens, stroke) = (ink.lens(), Stroke::new(width, &gray).opacity(0.7));
             let dashes = Dashes::new(lens, &stroke);
             Bins::default()
                 .draw(&mut ink, &dashes, 700, |items, out| dashes.make(&particles, items, out));

@@ -77,7 +77,7 @@ impl Waiting {
 
     pub fn area(&mut self, ink: &mut Ink, area: Area) {
         self.make_room(ink, true);
-        let ([left, top, right, bottom], own) = (Lens::of(ink).clip, area.outline.extent);
+        let ([left, top, right, bottom], own) = (ink.lens().clip, area.outline.extent);
         let column = |x| between(x, left, right - 1.0) as u16;
         let row = |y| between(y, top, bottom - 1.0) as u16;
         if own[0] < right && own[1] < bottom && own[2] > left && own[3] > top {
@@ -113,7 +113,7 @@ impl Waiting {
         if std::mem::replace(&mut self.is_sorted, true) {
             return;
         }
-        let (brush, points) = (Mixed { figures: &self.figures, lens: Lens::of(ink) }, &self.points);
+        let (brush, points) = (Mixed { figures: &self.figures, lens: ink.lens() }, &self.points);
         if self.is_mixed {
             self.marks.hold(ink, &brush, self.weight, |weights, out| {
                 brush.each_mark(
@@ -142,7 +142,7 @@ impl Waiting {
     pub fn draw(&mut self, ink: &mut Ink) {
         if !self.figures.is_empty() {
             self.sort(ink);
-            self.marks.lay(ink, &Mixed { figures: &self.figures, lens: Lens::of(ink) });
+            self.marks.lay(ink, &Mixed { figures: &self.figures, lens: ink.lens() });
             self.spans.lay(ink, &Spans);
         }
         self.forget();
@@ -163,10 +163,10 @@ impl Waiting {
 
     /// Draws those marks on a copy of that tile.
     pub fn draw_on(&self, ink: &Ink, index: usize, copy: &mut Tile) {
-        let brush = Mixed { figures: &self.figures, lens: Lens::of(ink) };
+        let brush = Mixed { figures: &self.figures, lens: ink.lens() };
         let site = ink.site(index);
-        self.marks.lay_on(&brush, ink.clip.as_ref(), site, copy, &[]);
-        self.spans.lay_on(&Spans, ink.clip.as_ref(), site, copy, &[]);
+        self.marks.lay_on(&brush, ink.clip.as_deref(), site, copy, &[]);
+        self.spans.lay_on(&Spans, ink.clip.as_deref(), site, copy, &[]);
     }
 }
 
