@@ -7,7 +7,7 @@ use super::clip::Clips;
 use super::image::{check, premultiplied, srgb_lights};
 use super::layer::{Layer, Layers};
 use super::plot::{Depth, Figure, Line, Plot};
-use super::raster::{Ink, Raster, Stack};
+use super::raster::{Ink, Raster, Sheet, Stack};
 use super::surface::Surface;
 use super::view::View;
 use super::{Alpha, Canvas, Color, Encoding, Finisher, Image, LayerBlend};
@@ -127,9 +127,12 @@ impl Canvas {
 
     /// The pixels of a step that has ended.
     pub(crate) fn stack(&self) -> Stack<'_> {
-        let sheet = |layer| surface_of::<Raster>(layer).sheet(layer.opacity, layer.blend);
-        let sheets = self.layers.opened().map(sheet).collect();
-        Stack { sheets, background: self.background, parts: Vec::new() }
+        let sheets = self.layers.opened().map(|layer @ &Layer { opacity, blend, .. }| Sheet {
+            raster: surface_of(layer),
+            opacity,
+            blend,
+        });
+        Stack { sheets: sheets.collect(), background: self.background, parts: Vec::new() }
     }
 
     /// The lines of a step that has ended, and the colour of the paper.

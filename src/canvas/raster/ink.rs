@@ -16,6 +16,7 @@ pub(crate) const FADE_CYCLE: i64 = 256;
 const FAINT: f32 = 1e-17;
 
 /// A picture, or a band of its rows.
+#[derive(Default)]
 pub(crate) struct Ink {
     pub(super) width: u32,
     pub(super) rows: Range<u32>,

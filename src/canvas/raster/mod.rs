@@ -26,7 +26,7 @@ pub(crate) use encoding::{Alpha, Encoding, dither_at};
 pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};
 pub use patch::Patch;
-pub(crate) use stack::{Mean, Stack};
+pub(crate) use stack::{Mean, Sheet, Stack};
 pub(super) use stencil::Stencil;
 pub(super) use surface::Raster;
 pub(crate) use tile::TILE;

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::encoding::{Encoding, dither_at};
 use super::finish::{Bench, Finisher};
 use super::levels::Lights;
-use super::stack::{Sheet, Stack};
+use super::stack::Stack;
+use super::surface::Raster;
 use super::swatch::Swatch;
 use super::tile::{ROW, TILE, Tile, unweave};
 use crate::canvas::color::encode;
@@ -81,7 +82,7 @@ impl Stack<'_> {
         out.resize(stride * rows.len(), 0);
         let alone = self.alone().filter(|_| finisher.does_nothing());
         let encoder = match alone {
-            Some(sheet) => self.encoder(sheet.ink.gain, encoding),
+            Some(raster) => self.encoder(raster.ink.gain, encoding),
             None => Encoder { background: [0.0; 3], ..self.encoder(1.0, encoding) },
         };
         let blank = encoder.blank_pixel().repeat(TILE);
@@ -96,8 +97,8 @@ impl Stack<'_> {
                         row.split_off_mut(..row.len().min(TILE * bytes)).expect("it is no longer")
                     });
                     let rows = &mut rows.collect::<Vec<_>>();
-                    if let Some(sheet) = alone {
-                        encoder.ink(sheet, self.index(column, strip), &blank, spare, swatch, rows);
+                    if let Some(raster) = alone {
+                        encoder.ink(raster, self.index(column, strip), &blank, spare, swatch, rows);
                     } else {
                         let is_clear = encoding.is_transparent();
                         let light = finisher.tile(self, [column, strip], is_clear, spare, bench);
@@ -136,21 +137,21 @@ impl Encoder {
     /// Encodes a tile in whichever form it is kept.
     fn ink(
         self,
-        sheet: &Sheet,
+        raster: &Raster,
         index: usize,
         blank: &[u8],
         spare: &mut Tile,
         swatch: &mut Swatch,
         rows: &mut [&mut [u8]],
     ) {
-        if let Some((palette, values)) = sheet.wash(index)
+        if let Some((palette, values)) = raster.wash(index)
             && self.encoding == Encoding::default()
             && Swatch::suits(palette)
         {
             swatch.mix(palette, spare, |pixels, rows| self.tile(pixels, &[], blank, rows));
             return swatch.look_up(values, rows);
         }
-        sheet.read(index, spare, |pixels, next| match pixels {
+        raster.read(index, spare, |pixels, next| match pixels {
             Some(pixels) => self.tile(pixels, next, blank, rows),
             // A background that is easing lies between two levels.
             None if self.encoding.dither => self.tile(&[0.0; ROW * TILE], &[], blank, rows),

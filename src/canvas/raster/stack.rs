@@ -5,20 +5,17 @@ use rayon::prelude::*;
 
 use super::ink::Ink;
 use super::stamp::row;
-use super::tile::{ROW, TILE, Tile};
-use super::trailing::Trailing;
-use super::waiting::Waiting;
-use crate::canvas::{Color, LayerBlend, Palette};
+use super::surface::Raster;
+use super::tile::{ROW, TILE, Tile, add};
+use crate::canvas::{Color, LayerBlend};
 use crate::math::simd::*;
 
 /// One layer's pixels.
 #[derive(Clone)]
 pub(crate) struct Sheet<'a> {
-    pub(super) ink: &'a Ink,
-    /// What is still to be drawn on the ink.
-    pub(super) late: Option<(&'a Waiting, &'a Trailing)>,
-    pub(super) opacity: f32,
-    pub(super) blend: LayerBlend,
+    pub(in crate::canvas) raster: &'a Raster,
+    pub opacity: f32,
+    pub blend: LayerBlend,
 }
 
 /// A picture, or a band of its rows, before its finish.
@@ -32,7 +29,7 @@ pub(crate) struct Stack<'a> {
 
 /// The mean of some pictures, for a frame that falls between two steps.
 pub(crate) struct Mean {
-    ink: Ink,
+    sum: Raster,
     background: Color,
     transparent: bool,
 }
@@ -49,7 +46,7 @@ impl<'a> Stack<'a> {
 
     /// Any of the inks, for the size that they share.
     pub(super) fn frame(&self) -> &'a Ink {
-        self.sheets[0].ink
+        &self.sheets[0].raster.ink
     }
 
     /// The pixels of a whole picture.
@@ -63,12 +60,12 @@ impl<'a> Stack<'a> {
     }
 
     /// The one sheet, if it only has to be laid over the background.
-    pub(super) fn alone(&self) -> Option<&Sheet<'a>> {
-        match &self.sheets[..] {
-            [sheet @ Sheet { opacity: 1.0, blend: LayerBlend::Normal, .. }]
+    pub(super) fn alone(&self) -> Option<&'a Raster> {
+        match self.sheets[..] {
+            [Sheet { raster, opacity: 1.0, blend: LayerBlend::Normal }]
                 if self.parts.is_empty() =>
             {
-                Some(sheet)
+                Some(raster)
             }
             _ => None,
         }
@@ -95,7 +92,7 @@ impl<'a> Stack<'a> {
         let [red, green, blue] = self.background.rgb;
         let mut ground = Some(if transparent { [0.0; 4] } else { [red, green, blue, 1.0] });
         for sheet in self.sheets.iter().filter(|sheet| sheet.opacity > 0.0) {
-            sheet.read(index, spare, |pixels, _| {
+            sheet.raster.read(index, spare, |pixels, _| {
                 if let Some(pixels) = pixels {
                     let ground = ground.take();
                     vectorized!(simd => sheet.lay(simd, pixels, ground, out));
@@ -118,35 +115,6 @@ fn mix<S: Simd>(simd: S, out: &mut [f32], kept: f32, light: &[f32], share: f32) 
 }
 
 impl Sheet<'_> {
-    /// Calls `read` with the pixels of the tile with this number, unless it is blank. They may be
-    /// worked out in `spare`. It also gets the next tile's, if they are worth fetching ahead.
-    pub(super) fn read(
-        &self,
-        index: usize,
-        spare: &mut Tile,
-        read: impl FnOnce(Option<&[f32]>, &[f32]),
-    ) {
-        let (tile, next) =
-            (&self.ink.tiles[index], self.ink.tiles.get(index + 1).map_or(&[][..], Tile::stored));
-        match self.late {
-            Some((_, trailing)) if trailing.holds(index) => {
-                trailing.read(self.ink, index, |tile, next| read(tile.pixels(spare), next))
-            }
-            Some((waiting, _)) if waiting.reaches(index) => {
-                spare.copy(tile);
-                waiting.draw_on(self.ink, index, spare);
-                read(Some(spare.stored()).filter(|pixels| !pixels.is_empty()), next)
-            }
-            _ => read(tile.pixels(spare), next),
-        }
-    }
-
-    /// That tile's palette and values, if it is nothing but a wash.
-    pub(super) fn wash(&self, index: usize) -> Option<(&Palette, &[f32])> {
-        let is_drawn_on = self.late.is_some_and(|(waiting, _)| waiting.reaches(index));
-        self.ink.tiles[index].as_wash().filter(|_| !is_drawn_on)
-    }
-
     /// Blends a tile into `out`, or with `ground` if nothing is there yet. The formulas are those of
     /// the W3C's Compositing and Blending, for premultiplied colours.
     #[inline(always)]
@@ -154,7 +122,7 @@ impl Sheet<'_> {
         let each = |pixel: [f32; 4]| f32x16::block_splat(f32x4::load_array(simd, pixel));
         let (flat, colors) = (each(ground.unwrap_or_default()), each([1.0, 1.0, 1.0, 0.0]));
         for (new, out) in pixels.chunks_exact(16).zip(out.chunks_exact_mut(16)) {
-            let new = f32x16::from_slice(simd, new) * self.ink.gain;
+            let new = f32x16::from_slice(simd, new) * self.raster.ink.gain;
             let old = if ground.is_some() { flat } else { f32x16::from_slice(simd, out) };
             let through = -row::<S, 3>(new).at_most(1.0) * self.opacity + 1.0;
             let blended = match self.blend {
@@ -176,7 +144,8 @@ impl Sheet<'_> {
 impl Mean {
     /// A mean that has this share of a picture so far.
     pub fn new(stack: &Stack, share: f32, transparent: bool) -> Self {
-        let mut mean = Self { ink: stack.frame().another(), background: Color::BLACK, transparent };
+        let sum = Raster::new(stack.frame().another());
+        let mut mean = Self { sum, background: Color::BLACK, transparent };
         mean.add(stack, share);
         mean
     }
@@ -186,27 +155,24 @@ impl Mean {
             *sum += share * light;
         }
         let buffers = || (Tile::default(), vec![0.0; ROW * TILE]);
-        let tiles = self.ink.tiles.par_iter_mut().enumerate();
+        let tiles = self.sum.ink.tiles.par_iter_mut().enumerate();
         tiles.for_each_init(buffers, |(spare, composed), (index, tile)| {
-            let mut add = |pixels: Option<&[f32]>, weight: f32| {
+            let mut include = |pixels: Option<&[f32]>, weight: f32| {
                 if let Some(pixels) = pixels {
-                    tile.open()
-                        .iter_mut()
-                        .zip(pixels)
-                        .for_each(|(sum, value)| *sum += weight * value);
+                    add(tile.open(), pixels, weight);
                 }
             };
-            if let Some(sheet) = stack.alone() {
-                sheet.read(index, spare, |pixels, _| add(pixels, share * sheet.ink.gain));
+            if let Some(raster) = stack.alone() {
+                raster.read(index, spare, |pixels, _| include(pixels, share * raster.ink.gain));
             } else {
                 stack.compose(index, self.transparent, spare, composed);
-                add(Some(composed), share);
+                include(Some(composed), share);
             }
         });
     }
 
     pub fn stack(&self) -> Stack<'_> {
-        let sheet = Sheet { ink: &self.ink, late: None, opacity: 1.0, blend: LayerBlend::Normal };
+        let sheet = Sheet { raster: &self.sum, opacity: 1.0, blend: LayerBlend::Normal };
         Stack { sheets: vec![sheet], background: self.background, parts: Vec::new() }
     }
 }

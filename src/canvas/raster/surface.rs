@@ -10,8 +10,8 @@ use super::ink::{FADE_CYCLE, Ink};
 use super::outline::Outline;
 use super::patch::Patch;
 use super::span::{Span, Spans};
-use super::stack::Sheet;
 use super::stencil::Stencil;
+use super::tile::Tile;
 use super::trailing::Trailing;
 use super::trails::{Dashes, THIN};
 use super::waiting::Waiting;
@@ -19,15 +19,16 @@ use crate::canvas::clip::Clip;
 use crate::canvas::path::{self, Stretch};
 use crate::canvas::stroke::{each_segment, meets};
 use crate::canvas::surface::Surface;
-use crate::canvas::{Cap, Color, Fill, LayerBlend, Segment, Stroke};
+use crate::canvas::{Cap, Color, Fill, Palette, Segment, Stroke};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 
 /// A path of more marks than this is cut up at once, since it is too much for one thread to sort.
 const LONGEST: usize = 1 << 14;
 
+#[derive(Default)]
 pub(in crate::canvas) struct Raster {
-    ink: Ink,
+    pub(super) ink: Ink,
     spans: Bins<Span>,
     /// At most one of these two has anything in it.
     trailing: Trailing,
@@ -43,20 +44,35 @@ pub(in crate::canvas) struct Raster {
 
 impl Raster {
     pub fn new(ink: Ink) -> Self {
-        Self {
-            ink,
-            trailing: Trailing::default(),
-            spans: Bins::default(),
-            waiting: Waiting::default(),
-            is_fresh: false,
-            slices: Vec::new(),
-            latest: Vec::new(),
-        }
+        Self { ink, ..Self::default() }
     }
 
-    /// What there is to read once a step has ended.
-    pub fn sheet(&self, opacity: f32, blend: LayerBlend) -> Sheet<'_> {
-        Sheet { ink: &self.ink, late: Some((&self.waiting, &self.trailing)), opacity, blend }
+    /// Calls `read` with the pixels of the tile with this number, unless it is blank. They may be
+    /// worked out in `spare`. It also gets the next tile's, if they are worth fetching ahead.
+    pub(super) fn read(
+        &self,
+        index: usize,
+        spare: &mut Tile,
+        read: impl FnOnce(Option<&[f32]>, &[f32]),
+    ) {
+        if let Some(loan) = self.trailing.drawn(&self.ink, index) {
+            let next = self.trailing.idle(index + 1);
+            return read(
+                loan.tile.pixels(spare),
+                next.as_ref().map_or(&[], |next| next.tile.stored()),
+            );
+        }
+        let next = self.ink.tiles.get(index + 1).map_or(&[][..], Tile::stored);
+        if self.waiting.reaches(index) {
+            self.waiting.draw_on(&self.ink, index, spare);
+            return read(Some(spare.stored()).filter(|pixels| !pixels.is_empty()), next);
+        }
+        read(self.ink.tiles[index].pixels(spare), next)
+    }
+
+    /// That tile's palette and values, if it is nothing but a wash.
+    pub(super) fn wash(&self, index: usize) -> Option<(&Palette, &[f32])> {
+        self.ink.tiles[index].as_wash().filter(|_| !self.waiting.reaches(index))
     }
 
     /// The ink, with everything that was waiting drawn on it.

@@ -135,6 +135,12 @@ fn develop<S: Simd>(simd: S, palette: &Palette, values: &[f32], pixels: &mut [f3
     }
 }
 
+/// Adds `more`, times `weight`, to `sums`.
+#[inline(always)]
+pub(super) fn add(sums: &mut [f32], more: &[f32], weight: f32) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more * weight);
+}
+
 /// Four planes as pixels of four channels.
 #[inline(always)]
 pub(super) fn weave<S: Simd>([red, green, blue, alpha]: [Floats<S>; 4]) -> [Floats<S>; 4] {

@@ -2,7 +2,7 @@
 //! the picture would each fetch all the ink from memory, which takes longer than either's sums. So
 //! if they end a step, whoever reads a tile first draws them on it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bins::Bins;
 use super::ink::Ink;
@@ -19,8 +19,8 @@ pub(super) struct Trailing {
     loans: Vec<Option<Mutex<Loan>>>,
 }
 
-struct Loan {
-    tile: Tile,
+pub(super) struct Loan {
+    pub tile: Tile,
     is_drawn: bool,
 }
 
@@ -71,22 +71,18 @@ impl Trailing {
         self.loans.drain(..).zip(&mut ink.tiles).map(give).collect()
     }
 
-    pub fn holds(&self, index: usize) -> bool {
-        self.loan(index).is_some()
-    }
-
-    fn loan(&self, index: usize) -> Option<&Mutex<Loan>> {
-        self.loans.get(index)?.as_ref()
-    }
-
-    /// Calls `read` with a tile that it [holds](Self::holds), and with the next one's pixels to fetch.
-    pub fn read(&self, ink: &Ink, index: usize, read: impl FnOnce(&Tile, &[f32])) {
-        let (Some(brush), Some(loan)) = (&self.brush, self.loan(index)) else { return };
+    /// A lent tile, with its dashes drawn on it.
+    pub fn drawn(&self, ink: &Ink, index: usize) -> Option<MutexGuard<'_, Loan>> {
+        let (brush, loan) = (self.brush.as_ref()?, self.loans.get(index)?.as_ref()?);
         let mut loan = loan.lock().unwrap_or_else(PoisonError::into_inner);
         if !std::mem::replace(&mut loan.is_drawn, true) {
             self.bins.lay_on(brush, ink.clip.as_deref(), ink.site(index), &mut loan.tile, &[]);
         }
-        let next = self.loan(index + 1).and_then(|next| next.try_lock().ok());
-        read(&loan.tile, next.as_ref().map_or(&[], |next| next.tile.stored()));
+        Some(loan)
+    }
+
+    /// A lent tile as it is, unless another reader has it.
+    pub fn idle(&self, index: usize) -> Option<MutexGuard<'_, Loan>> {
+        self.loans.get(index)?.as_ref()?.try_lock().ok()
     }
 }

@@ -165,6 +165,7 @@ impl Waiting {
     pub fn draw_on(&self, ink: &Ink, index: usize, copy: &mut Tile) {
         let brush = Mixed { figures: &self.figures, lens: ink.lens() };
         let site = ink.site(index);
+        copy.copy(&ink.tiles[index]);
         self.marks.lay_on(&brush, ink.clip.as_deref(), site, copy, &[]);
         self.spans.lay_on(&Spans, ink.clip.as_deref(), site, copy, &[]);
     }

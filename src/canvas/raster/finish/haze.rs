@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::super::stack::Stack;
-use super::super::tile::{ROW, Tile};
+use super::super::tile::{ROW, Tile, add};
 use super::weights::{Tiling, Weights, bell, tiling, weigh};
 use crate::math::Point;
 use crate::math::simd::*;
@@ -98,11 +98,6 @@ impl Haze {
             }
         });
     }
-}
-
-#[inline(always)]
-pub(super) fn add(sums: &mut [f32], more: &[f32], weight: f32) {
-    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more * weight);
 }
 
 impl Grid {

@@ -9,7 +9,7 @@ mod weights;
 use std::ops::Range;
 
 use super::stack::Stack;
-use super::tile::{ROW, TILE, Tile, unweave, weave};
+use super::tile::{ROW, TILE, Tile, add, unweave, weave};
 use crate::math::simd::*;
 use crate::math::{Point, lerp};
 use blur::{Around, Blur};
@@ -186,7 +186,7 @@ impl Finisher {
         let exposure = kept * libm::exp2f(exposure);
         for (y, row) in light.chunks_exact_mut(ROW).enumerate() {
             if let Some(glow) = glow {
-                haze::add(row, &glow[y * ROW..], 1.0);
+                add(row, &glow[y * ROW..], 1.0);
             }
             for (index, pixels) in row.chunks_exact_mut(4 * lanes).enumerate() {
                 let mut factor = exposure;
