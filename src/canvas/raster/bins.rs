@@ -77,19 +77,8 @@ impl Grid {
 }
 
 impl<M: Copy + Send + Sync> Bins<M> {
-    /// Draws the marks that `make` gives for the items from 0 to `count`.
-    pub fn draw<B: Brush<Mark = M>>(
-        &mut self,
-        ink: &mut Ink,
-        brush: &B,
-        count: usize,
-        make: impl Fn(Range<usize>, &mut Vec<M>) + Sync,
-    ) {
-        self.hold(ink, brush, count, make);
-        self.lay(ink, brush);
-    }
-
-    /// Sorts those marks, and draws only the ones that there is no room to hold.
+    /// Sorts the marks that `make` gives for the items from 0 to `count`. It draws only those that
+    /// there is no room to hold.
     pub fn hold<B: Brush<Mark = M>>(
         &mut self,
         ink: &mut Ink,
@@ -113,7 +102,7 @@ impl<M: Copy + Send + Sync> Bins<M> {
             Desk { marks, entries, order: Vec::new() }
         };
         for first in (0..count).step_by(run * RUNS) {
-            self.lay(ink, brush);
+            self.lay(ink, brush, &[]);
             self.held = (count - first).div_ceil(run).min(RUNS);
             let empty = || Run { sorted: Vec::new(), ends: Vec::new() };
             self.runs.resize_with(self.held.max(self.runs.len()), empty);
@@ -126,20 +115,13 @@ impl<M: Copy + Send + Sync> Bins<M> {
         }
     }
 
-    /// Draws the marks that are held.
-    pub fn lay<B: Brush<Mark = M>>(&mut self, ink: &mut Ink, brush: &B) {
-        self.lay_except(ink, brush, &[]);
-    }
-
-    /// The same, but for the tiles that are marked as done.
-    pub fn lay_except<B: Brush<Mark = M>>(&mut self, ink: &mut Ink, brush: &B, done: &[bool]) {
-        if self.held == 0 {
-            return;
+    /// Draws the marks that are held, except on the tiles that are `done`, and forgets them.
+    pub fn lay<B: Brush<Mark = M>>(&mut self, ink: &mut Ink, brush: &B, done: &[bool]) {
+        if self.held == 0 || !(done.is_empty() || done.contains(&false)) {
+            return self.forget();
         }
-        let (clip, share) = (
-            ink.clip.clone(),
-            if self.is_light::<B>() { usize::MAX } else { job_size(ink.tiles.len()) },
-        );
+        let clip = ink.clip.clone();
+        let share = if self.is_light::<B>() { usize::MAX } else { job_size(ink.tiles.len()) };
         let lay = |held: Option<(Site, &mut Tile)>, next: &[f32]| {
             if let Some((site, tile)) = held {
                 self.lay_on(brush, clip.as_deref(), site, tile, next);

@@ -81,16 +81,6 @@ impl Raster {
         self.waiting.draw(&mut self.ink);
         &mut self.ink
     }
-
-    fn draw_latest(&mut self, batch: usize) {
-        let lens = self.flushed().lens();
-        let segments = &self.latest[batch];
-        self.spans.draw(&mut self.ink, &Spans, segments.len(), |items, out| {
-            out.extend(
-                segments[items].iter().filter_map(|segment| Span::of_segment(&lens, segment)),
-            );
-        });
-    }
 }
 
 fn stencil_of(clip: &Clip, ink: &Ink) -> Arc<Stencil> {
@@ -155,30 +145,33 @@ impl Surface for Raster {
         if lens.length(stroke.width) <= THIN {
             self.trailing.keep(&mut self.ink, Dashes::new(lens, stroke), particles);
         } else {
-            self.spans.draw(&mut self.ink, &Spans, count, |items, out| {
+            self.spans.hold(&mut self.ink, &Spans, count, |items, out| {
                 each_segment(particles, items, stroke, |segment| {
                     out.extend(Span::of_segment(&lens, &segment))
                 });
             });
+            self.spans.lay(&mut self.ink, &Spans, &[]);
         }
     }
 
     fn segments(&mut self, batch: usize, segments: &[Segment]) {
+        let lens = self.flushed().lens();
         self.latest.resize_with(self.latest.len().max(batch + 1), Vec::new);
         let latest = &mut self.latest[batch];
-        let mut count = 0;
-        for &segment in segments {
+        for (index, &segment) in segments.iter().enumerate() {
             // It goes on from the last step's, or else is the next slice of a ribbon.
-            let beside = || segment.after(latest.get(usize::checked_sub(count, 1)?)?);
-            let joined = latest.get(count).and_then(|old| segment.after(old)).or_else(beside);
-            match latest.get_mut(count) {
+            let beside = || segment.after(latest.get(index.checked_sub(1)?)?);
+            let joined = latest.get(index).and_then(|old| segment.after(old)).or_else(beside);
+            match latest.get_mut(index) {
                 Some(old) => *old = joined.unwrap_or(segment),
                 None => latest.push(joined.unwrap_or(segment)),
             }
-            count += 1;
         }
-        latest.truncate(count);
-        self.draw_latest(batch);
+        latest.truncate(segments.len());
+        self.spans.hold(&mut self.ink, &Spans, latest.len(), |items, out| {
+            out.extend(latest[items].iter().filter_map(|one| Span::of_segment(&lens, one)));
+        });
+        self.spans.lay(&mut self.ink, &Spans, &[]);
     }
 
     fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke) {

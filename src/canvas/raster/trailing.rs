@@ -47,10 +47,7 @@ impl Trailing {
     pub fn draw(&mut self, ink: &mut Ink) {
         if let Some(brush) = self.brush.take() {
             let done = self.give_back(ink);
-            if done.is_empty() || done.contains(&false) {
-                self.bins.lay_except(ink, &brush, &done);
-            }
-            self.bins.forget();
+            self.bins.lay(ink, &brush, &done);
         }
     }
 

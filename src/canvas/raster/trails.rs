@@ -295,8 +295,9 @@ mod tests {
             let mut ink = Ink::new([100; 2], [150; 2], 64..150);
             let (lens, stroke) = (ink.lens(), Stroke::new(width, &gray).opacity(0.7));
             let dashes = Dashes::new(lens, &stroke);
-            Bins::default()
-                .draw(&mut ink, &dashes, 700, |items, out| dashes.make(&particles, items, out));
+            let mut bins = Bins::default();
+            bins.hold(&mut ink, &dashes, 700, |items, out| dashes.make(&particles, items, out));
+            bins.lay(&mut ink, &dashes, &[]);
             let mut segments = Vec::new();
             each_segment(&particles, 0..700, &stroke, |segment| segments.push(segment));
             for (x, y) in (64..150).flat_map(|y| (0..150).map(move |x| (x, y))) {

@@ -142,8 +142,8 @@ impl Waiting {
     pub fn draw(&mut self, ink: &mut Ink) {
         if !self.figures.is_empty() {
             self.sort(ink);
-            self.marks.lay(ink, &Mixed { figures: &self.figures, lens: ink.lens() });
-            self.spans.lay(ink, &Spans);
+            self.marks.lay(ink, &Mixed { figures: &self.figures, lens: ink.lens() }, &[]);
+            self.spans.lay(ink, &Spans, &[]);
         }
         self.forget();
     }
