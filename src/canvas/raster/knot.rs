@@ -18,11 +18,6 @@ pub(super) struct Knot {
     pub fold: Option<(u32, Fold)>,
 }
 
-pub(super) struct Knots {
-    /// Canvas units to a pixel.
-    pub pitch: f32,
-}
-
 /// The latest path's passes over a tile, column by column as a block's lanes are.
 #[derive(Default)]
 pub(super) struct Passes {
@@ -34,8 +29,18 @@ pub(super) struct Passes {
 }
 
 impl Passes {
+    /// Notes what a span covers of the block at `corner`. It returns how much this pass of the path
+    /// had covered before, and how much it covers now.
     #[inline(always)]
-    fn open(&mut self, path: u32, first: usize) {
+    pub fn add<S: Simd>(
+        &mut self,
+        Reach { across, before, until, along }: Reach<S>,
+        &(path, ref fold): &(u32, Fold),
+        pitch: f32,
+        corner: Point,
+    ) -> [f32x16<S>; 2] {
+        let (simd, first) =
+            (along.simd, corner.x as usize % TILE * TILE + corner.y as usize % TILE);
         if self.covered.is_empty() {
             (self.covered, self.distance) = (vec![0.0; TILE * TILE], vec![0.0; TILE * TILE]);
         }
@@ -43,6 +48,18 @@ impl Passes {
             self.covered[std::mem::replace(&mut self.used, first..first)].fill(0.0);
         }
         self.used = self.used.start.min(first)..self.used.end.max(first + 3 * TILE + 4);
+        let (covered, distance) = (&mut self.covered[first..], &mut self.distance[first..]);
+        let (earlier, then) = (load(simd, covered), load(simd, distance));
+        let here = along * pitch + fold.start;
+        let is_same_pass = then.simd_ge((here - fold.reach).min(fold.neighbour))
+            | then.simd_le((here + (fold.reach - fold.round)).max(fold.first));
+        let old = is_same_pass.select(earlier, f32x16::splat(simd, 0.0));
+        let share = across * (until - before);
+        let new = (old + share).min(across).max(old);
+        let is_touched = share.simd_gt(0.0);
+        store(is_touched.select(new, earlier), covered);
+        store(is_touched.select(here, then), distance);
+        [old, new]
     }
 }
 
@@ -62,52 +79,31 @@ fn store<S: Simd>(block: f32x16<S>, plane: &mut [f32]) {
     }
 }
 
-impl Knots {
-    /// Draws on the tile whose first pixel is `origin`.
+impl Knot {
+    /// Draws on the tile whose first pixel is `origin`. `pitch` is the canvas units to a pixel.
     #[inline(always)]
     pub fn draw<S: Simd>(
         &self,
         simd: S,
-        Knot { span, fold }: &Knot,
+        pitch: f32,
         origin: [u32; 2],
         pixels: &mut [f32],
         passes: &mut Passes,
     ) {
+        let Self { span, fold } = self;
         let Some(fold) = fold else { return Spans.draw(simd, span, origin, pixels, &mut ()) };
         each_block(
             Spans::bounds(span),
             origin,
             pixels,
             #[inline(always)]
-            |corner, pixels| self.stamp(simd, (span, fold), corner, pixels, passes),
+            |corner, pixels| {
+                let Some(reach) = span.reach(simd, corner) else { return };
+                let [old, new] = passes.add(reach, fold, pitch, corner);
+                let hidden = if hides(&span.color) { span.opacity } else { 0.0 };
+                let cover = (new - old) * span.opacity / (-(old * hidden) + 1.000_000_1);
+                lay(simd, cover, &span.color, pixels);
+            },
         );
-    }
-
-    #[inline(always)]
-    fn stamp<S: Simd>(
-        &self,
-        simd: S,
-        (span, (path, fold)): (&Span, &(u32, Fold)),
-        corner: Point,
-        pixels: &mut [f32],
-        passes: &mut Passes,
-    ) {
-        let Some(Reach { across, before, until, along }) = span.reach(simd, corner) else { return };
-        let first = corner.x as usize % TILE * TILE + corner.y as usize % TILE;
-        passes.open(*path, first);
-        let (covered, distance) = (&mut passes.covered[first..], &mut passes.distance[first..]);
-        let (earlier, then) = (load(simd, covered), load(simd, distance));
-        let here = along * self.pitch + fold.start;
-        let is_same_pass = then.simd_ge((here - fold.reach).min(fold.neighbour))
-            | then.simd_le((here + (fold.reach - fold.round)).max(fold.first));
-        let old = is_same_pass.select(earlier, f32x16::splat(simd, 0.0));
-        let share = across * (until - before);
-        let new = (old + share).min(across).max(old);
-        let is_touched = share.simd_gt(0.0);
-        store(is_touched.select(new, earlier), covered);
-        store(is_touched.select(here, then), distance);
-        let hidden = if hides(&span.color) { span.opacity } else { 0.0 };
-        let cover = (new - old) * span.opacity / (-(old * hidden) + 1.000_000_1);
-        lay(simd, cover, &span.color, pixels);
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::bins::Bins;
 use super::fill::Area;
 use super::ink::Ink;
-use super::knot::{Knot, Knots, Passes};
+use super::knot::{Knot, Passes};
 use super::scan::Scanner;
 use super::span::{Span, Spans};
 use super::stamp::{Bounds, Brush, Lens, between};
@@ -187,6 +187,7 @@ impl Mixed<'_> {
     fn each_mark(&self, points: &[Point], weights: Range<usize>, mut visit: impl FnMut(Mark)) {
         let [first, end] = [weights.start, weights.end]
             .map(|weight| self.figures.partition_point(|(before, _)| *before < weight));
+        let zoom = self.lens.zoom.x;
         for (number, (_, figure)) in (first as u32..).zip(&self.figures[first..end]) {
             let mut line = |stretch: Stretch, fold: Option<Fold>| {
                 if let Some(span) = Span::new(&self.lens, &stretch) {
@@ -196,13 +197,7 @@ impl Mixed<'_> {
             match figure {
                 Figure::Stretch(stretch) => line(*stretch, None),
                 Figure::Path { points: own, after, stroke } => {
-                    path::each_stretch(
-                        &points[own.clone()],
-                        *after,
-                        stroke,
-                        self.lens.zoom.x,
-                        line,
-                    );
+                    path::each_stretch(&points[own.clone()], *after, stroke, zoom, line);
                 }
                 Figure::Area(_, bounds) => visit(Mark::Area(number, *bounds)),
             }
@@ -245,8 +240,9 @@ impl Brush for Mixed<'_> {
         (passes, scanner): &mut Self::Notes,
     ) {
         match mark {
-            Mark::Line(knot) => Knots { pitch: 1.0 / self.lens.length(1.0) }
-                .draw(simd, knot, origin, pixels, passes),
+            Mark::Line(knot) => {
+                knot.draw(simd, 1.0 / self.lens.length(1.0), origin, pixels, passes)
+            }
             Mark::Area(number, _) => {
                 if let (_, Figure::Area(area, _)) = &self.figures[*number as usize] {
                     area.draw(simd, &self.lens, origin, pixels, scanner.get_or_insert_default());
