@@ -205,16 +205,12 @@ impl Canvas {
         self.each_view(|layer, _, view| {
             for &center in centers {
                 match (view.disc(center, radius), &fill.spread) {
-                    (Some((center, radius)), Spread::Flat) => {
-                        layer.surface.dot(center, radius, fill)
-                    }
+                    (Some((at, radius)), Spread::Flat) => layer.surface.dot(at, radius, fill),
                     _ => {
-                        let outline = polygon_outline(&circle_points(
-                            center,
-                            radius,
-                            view.transform().zoom(),
-                        ));
-                        layer.surface.fill(&view.outline(&outline), &view.fill(fill));
+                        let points = circle_points(center, radius, view.transform().zoom());
+                        layer
+                            .surface
+                            .fill(&view.outline(&polygon_outline(&points)), &view.fill(fill));
                     }
                 }
             }

@@ -44,7 +44,10 @@ impl Image {
 
     /// The picture stretched over a rectangle, given its top left corner and its size.
     pub fn place(&self, corner: Point, size: Point) -> Sampler {
-        Sampler::new(self.clone(), corner, size)
+        let [width, height] = self.size().map(|side| side as f32);
+        let density = Point::new(width / size.x, height / size.y);
+        let (image, ground) = (self.clone(), Color::BLACK.with_alpha(0.0));
+        Sampler { image, corner, size, density, radius: 0.0, ground, levels: None }
     }
 
     fn centered(&self, cx: &Context, choose: fn(f32, f32) -> f32) -> Sampler {
@@ -55,20 +58,6 @@ impl Image {
 }
 
 impl Sampler {
-    fn new(image: Image, corner: Point, size: Point) -> Self {
-        let [width, height] = image.size().map(|side| side as f32);
-        let density = Point::new(width / size.x, height / size.y);
-        Self {
-            image,
-            corner,
-            size,
-            density,
-            radius: 0.0,
-            ground: Color::BLACK.with_alpha(0.0),
-            levels: None,
-        }
-    }
-
     /// Blurs it over this many canvas units each way, which takes no longer for a wide blur than
     /// for a narrow one. Sample about as softly as your marks are far apart, or grain will show.
     pub fn soften(self, radius: f32) -> Self {

@@ -52,14 +52,13 @@ pub(super) struct Layer {
 
 impl Layer {
     fn new(place: Place, name: &str, surface: Box<dyn Surface>) -> Self {
-        let (name, blend) = (name.into(), LayerBlend::Normal);
         Self {
             place,
-            name,
+            name: name.into(),
             turn: None,
             surface,
             opacity: 1.0,
-            blend,
+            blend: LayerBlend::Normal,
             batches: 0,
             kept: 1.0,
             is_painted: false,
@@ -87,7 +86,7 @@ impl Layer {
 
 pub(super) struct Layers {
     /// From the bottom up, once a step has ended.
-    all: Vec<Layer>,
+    pub all: Vec<Layer>,
     pub current: usize,
     /// Whether anyone will look at this step.
     is_shown: bool,
@@ -101,10 +100,6 @@ impl Layers {
     pub fn new(surface: Box<dyn Surface>) -> Self {
         let all = vec![Layer { turn: Some(0), ..Layer::new(Place::Base, "", surface) }];
         Self { all, current: 0, is_shown: true, is_partial: false, allowed: usize::MAX }
-    }
-
-    pub fn count(&self) -> usize {
-        self.all.len()
     }
 
     #[inline]
@@ -166,6 +161,6 @@ impl Layers {
         assert!(self.opened().count() <= MOST_LAYERS, "a canvas has at most {MOST_LAYERS} layers");
         let is_wanted = self.is_shown || self.all[index].accumulates();
         self.is_partial |= !is_wanted;
-        (is_wanted && self.count() <= self.allowed).then_some(index)
+        (is_wanted && self.all.len() <= self.allowed).then_some(index)
     }
 }

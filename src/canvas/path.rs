@@ -5,7 +5,7 @@ use kurbo::{BezPath, PathEl};
 use super::color::is_alike;
 use super::paint::Pigment;
 use super::{Blend, Cap, Color, Stroke};
-use crate::math::{Point, lerp};
+use crate::math::{Point, lerp, widen};
 
 /// A point that lies this close to the line between its neighbours is not worth a join, in pixels.
 const FLAT: f32 = 0.05;
@@ -280,8 +280,8 @@ pub(super) fn each_stretch(
 
 pub(super) fn polygon_outline(points: &[Point]) -> BezPath {
     let Some((first, rest)) = points.split_first() else { return BezPath::new() };
-    let sides = rest.iter().map(|&point| PathEl::LineTo(to_kurbo(point)));
-    let elements = [PathEl::MoveTo(to_kurbo(*first))].into_iter().chain(sides);
+    let sides = rest.iter().map(|&point| PathEl::LineTo(widen(point)));
+    let elements = [PathEl::MoveTo(widen(*first))].into_iter().chain(sides);
     BezPath::from_vec(elements.chain([PathEl::ClosePath]).collect())
 }
 
@@ -290,8 +290,4 @@ pub(super) fn polygon_outline(points: &[Point]) -> BezPath {
 pub(super) fn circle_points(center: Point, radius: f32, zoom: f32) -> Vec<Point> {
     let sides = (23.0 * (radius * zoom).max(0.0).sqrt()).clamp(12.0, 4096.0) as u32;
     (0..=sides).map(|i| center + Point::from_turns(i as f32 / sides as f32) * radius).collect()
-}
-
-fn to_kurbo(point: Point) -> kurbo::Point {
-    kurbo::Point::new(point.x.into(), point.y.into())
 }

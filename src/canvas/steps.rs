@@ -66,12 +66,12 @@ impl Canvas {
     }
 
     pub(crate) fn layer_count(&self) -> usize {
-        self.layers.count()
+        self.layers.all.len()
     }
 
     /// How many layers the sketch wants, if there is no room for them.
     pub(crate) fn crowd(&self) -> Option<usize> {
-        Some(self.layers.count()).filter(|&count| count > self.layers.allowed)
+        Some(self.layers.all.len()).filter(|&count| count > self.layers.allowed)
     }
 
     /// Forgets everything that was drawn.
@@ -165,11 +165,8 @@ impl Image {
         canvas.begin_step(0, true);
         draw(&mut canvas);
         canvas.end_step();
-        canvas.stack().resolve(
-            Finisher::default(),
-            Encoding { deep: true, alpha: Alpha::Linear, dither: false },
-            &mut bytes,
-        );
+        let encoding = Encoding { deep: true, alpha: Alpha::Linear, dither: false };
+        canvas.stack().resolve(Finisher::default(), encoding, &mut bytes);
         let lights = srgb_lights(u16::MAX);
         let pixels = bytes.as_chunks::<2>().0.as_chunks::<4>().0;
         Self::from_rows(size, &|y, row| {

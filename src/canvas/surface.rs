@@ -21,7 +21,9 @@ pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Does any drawing that the end of the step put off.
     fn catch_up(&mut self) {}
     /// Forgets everything, and what the next trails would have joined.
-    fn reset(&mut self);
+    fn reset(&mut self) {
+        self.clear();
+    }
     fn clear(&mut self);
     /// Keeps this share of what was drawn, which is above 0 and at most 1.
     fn fade(&mut self, kept: f32, step: i64);

@@ -15,7 +15,7 @@ use super::surface::Surface;
 use super::{Blend, Cap, Color, Fill, Patch, Segment, Stroke};
 use crate::error::{Error, Result};
 use crate::flow::Particles;
-use crate::math::{Point, Transform};
+use crate::math::{Point, Transform, narrow};
 use crate::memory_check;
 use figure::Area;
 pub(super) use figure::Depth;
@@ -37,6 +37,7 @@ const ALLOWANCE: usize = 1 << 19;
 /// The bytes that a vertex and a line may yet need, to grow and to be written.
 const NEEDS: [usize; 2] = [80, 256];
 
+#[derive(Default)]
 pub(super) struct Plot {
     /// Whether it keeps what a nib needs: whole strokes, and fills as areas and not as outlines.
     for_nib: bool,
@@ -57,17 +58,7 @@ pub(super) struct Plot {
 
 impl Plot {
     pub(super) fn new(for_nib: bool) -> Self {
-        Self {
-            for_nib,
-            finished: Vec::new(),
-            areas: Vec::new(),
-            order: 0,
-            growing: Vec::new(),
-            faded: 0.0,
-            allowance: ALLOWANCE,
-            refusal: None,
-            clip: None,
-        }
+        Self { for_nib, allowance: ALLOWANCE, ..Self::default() }
     }
 
     /// Whether there is room for this many more vertices.
@@ -108,7 +99,7 @@ impl Plot {
 
     /// Adds the parts of a whole line that the clip lets through.
     fn finish(&mut self, vertices: Vec<Vertex>, cap: Cap, blend: Blend) {
-        let trace = Trace { vertices, cap, hides: blend.hides(), ..Trace::default() };
+        let trace = Trace::new(vertices, cap, blend);
         if self.for_nib {
             return self.join(Trace { clip: self.clip.clone(), ..trace });
         }
@@ -121,11 +112,7 @@ impl Plot {
                     span.map(|share| Vertex { place: from.place.lerp(to.place, share), ..to });
                 match self.finished.last_mut().filter(|_| was_down && span[0] == 0.0) {
                     Some(part) => part.vertices.push(end),
-                    None => self.finished.push(Trace {
-                        vertices: vec![start, end],
-                        clip: None,
-                        ..trace
-                    }),
+                    None => self.finished.push(Trace::new(vec![start, end], cap, blend)),
                 }
                 is_down = span[1] == 1.0;
             }
@@ -154,30 +141,20 @@ impl Plot {
 
     /// Carries on the trail of one particle of one batch, or starts it again.
     fn grow(&mut self, batch: usize, index: usize, segment: &Segment) {
-        if !(segment.color.alpha > 0.0
-            && segment.from.is_finite()
-            && segment.to.is_finite()
-            && self.admit(1))
-        {
+        let Segment { from, to, color, width, .. } = *segment;
+        if !(color.alpha > 0.0 && from.is_finite() && to.is_finite() && self.admit(1)) {
             return;
         }
-        let [from, to] = [segment.from, segment.to]
-            .map(|place| self.vertex(place, segment.color, segment.width));
+        let [from, to] = [from, to].map(|place| self.vertex(place, color, width));
         self.growing.resize_with(self.growing.len().max(batch + 1), Vec::new);
         let batch = &mut self.growing[batch];
         batch.resize_with(batch.len().max(index + 1), Trace::default);
         let trace = &mut batch[index];
         if !trace.vertices.last().is_some_and(|last| meets(segment.from, last.place)) {
-            let fresh = Trace {
-                vertices: vec![from],
-                cap: segment.cap,
-                is_trail: true,
-                hides: segment.blend.hides(),
-                clip: None,
-            };
-            self.finished.extend(
-                Some(std::mem::replace(trace, fresh)).filter(|old| !old.vertices.is_empty()),
-            );
+            let fresh =
+                Trace { is_trail: true, ..Trace::new(vec![from], segment.cap, segment.blend) };
+            let old = std::mem::replace(trace, fresh);
+            self.finished.extend(Some(old).filter(|old| !old.vertices.is_empty()));
         }
         trace.vertices.push(to);
     }
@@ -250,7 +227,7 @@ impl Plot {
 fn rings(outline: &BezPath) -> Vec<Vec<Point>> {
     let (mut rings, mut points) = (Vec::new(), Vec::new());
     kurbo::flatten(outline.iter().take_while(PathEl::is_finite), 0.02, |element| match element {
-        PathEl::MoveTo(p) | PathEl::LineTo(p) => points.push(Point::new(p.x as f32, p.y as f32)),
+        PathEl::MoveTo(p) | PathEl::LineTo(p) => points.push(narrow(p)),
         _ => {
             points.extend(points.first().copied());
             rings.push(std::mem::take(&mut points));
@@ -262,10 +239,6 @@ fn rings(outline: &BezPath) -> Vec<Vec<Point>> {
 impl Surface for Plot {
     fn another(&self) -> Box<dyn Surface> {
         Box::new(Self::new(self.for_nib))
-    }
-
-    fn reset(&mut self) {
-        self.clear();
     }
 
     fn clear(&mut self) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::canvas::clip::Clip;
-use crate::canvas::{Cap, Color, path};
+use crate::canvas::{Blend, Cap, Color, path};
 use crate::math::Point;
 
 /// A line's width is even, so one that varies is cut where it has changed by this share of its widest.
@@ -43,6 +43,10 @@ pub(super) struct Trace {
 }
 
 impl Trace {
+    pub fn new(vertices: Vec<Vertex>, cap: Cap, blend: Blend) -> Self {
+        Self { vertices, cap, hides: blend.hides(), ..Self::default() }
+    }
+
     /// What was drawn once the canvas had faded this far.
     pub fn since(&self, oldest: f64) -> &[Vertex] {
         let gone = self.vertices.partition_point(|vertex| vertex.drawn < oldest);

@@ -82,11 +82,8 @@ impl Patch {
             noise.fill([&xs, &ys], &mut values);
             return values;
         }
-        noise.grid(
-            &self.xs.map(|x| (x + offset.x) * scale),
-            &self.ys.map(|y| (y + offset.y) * scale),
-            &mut values,
-        );
+        let xs = self.xs.map(|x| (x + offset.x) * scale);
+        noise.grid(&xs, &self.ys.map(|y| (y + offset.y) * scale), &mut values);
         values
     }
 
@@ -192,18 +189,15 @@ impl Ink {
     /// Lets `paint` colour a patch for each tile. `from_canvas` leads to the points that it is to see.
     pub(super) fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {
         let (zoom, boost, clip) = (self.zoom, 1.0 / self.gain, self.clip.clone());
-        let blank = || {
-            let plane = || vec![0.0; PIXELS];
-            Patch {
-                xs: [0.0; TILE],
-                ys: [0.0; TILE],
-                turn: None,
-                light: [plane(), plane(), plane()],
-                alpha: plane(),
-                cover: Cover::Nothing,
-                wash: None,
-                values: Vec::new(),
-            }
+        let blank = || Patch {
+            xs: [0.0; TILE],
+            ys: [0.0; TILE],
+            turn: None,
+            light: std::array::from_fn(|_| vec![0.0; PIXELS]),
+            alpha: vec![0.0; PIXELS],
+            cover: Cover::Nothing,
+            wash: None,
+            values: Vec::new(),
         };
         self.tiles_mut().for_each_init(blank, |patch, (site @ Site { origin, .. }, tile)| {
             draw_through(clip.as_deref(), site, tile, |tile| {

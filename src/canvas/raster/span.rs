@@ -90,17 +90,8 @@ impl Span {
                 Start::Flat
             }
         };
-        Self::new(
-            lens,
-            &Stretch {
-                ends,
-                widths,
-                start,
-                round_end: segment.cap == Cap::Round,
-                color: segment.color,
-                blend: segment.blend,
-            },
-        )
+        let (round_end, color, blend) = (segment.cap == Cap::Round, segment.color, segment.blend);
+        Self::new(lens, &Stretch { ends, widths, start, round_end, color, blend })
     }
 }
 
@@ -108,18 +99,12 @@ impl Stretch {
     /// A disc whose ink equals its area, however small it is.
     pub(super) fn dot(lens: &Lens, center: Point, radius: f32, color: Color, blend: Blend) -> Self {
         // A soft edge one pixel wide adds a twelfth to the square of the radius.
-        let square =
-            lens.length(between(radius, 0.0, FAR)) * lens.length(between(radius, 0.0, FAR));
+        let radius = lens.length(between(radius, 0.0, FAR));
+        let square = radius * radius;
         let width = 2.0 * (square - 1.0 / 12.0).max(0.25).sqrt() / lens.length(1.0);
         let color = color.with_alpha(color.alpha * (3.0 * square).min(1.0));
-        Self {
-            ends: [center; 2],
-            widths: [width; 2],
-            start: Start::Round,
-            round_end: true,
-            color,
-            blend,
-        }
+        let (ends, widths) = ([center; 2], [width; 2]);
+        Self { ends, widths, start: Start::Round, round_end: true, color, blend }
     }
 }
 
