@@ -249,24 +249,17 @@ impl Noise {
     /// Across a tile the field turns from the one a period further on into its own, so that the
     /// two edges meet. That works for any basis, period and lacunarity.
     fn tiling(&self, axes: &[&[f32]]) -> Vec<TiledAxis> {
-        let tiled = (0..axes.len()).filter(|&axis| self.periods[axis] > 0.0);
-        tiled
-            .map(|axis| {
-                let period = self.periods[axis];
-                let mut copies: [(Vec<f32>, Vec<f32>); 2] = Default::default();
-                for coordinate in axes[axis] {
-                    let place = coordinate.rem_euclid(period);
-                    let (own, next) = sin_cos(0.25 * crate::math::smoothstep(place / period));
-                    for (copy, (place, weight)) in
-                        copies.iter_mut().zip([(place, own), (place + period, next)])
-                    {
-                        copy.0.push(place);
-                        copy.1.push(weight);
-                    }
-                }
-                TiledAxis { axis, copies }
-            })
-            .collect()
+        let tile = |axis: usize| {
+            let period = self.periods[axis];
+            let copies = |coordinate: &f32| {
+                let place = coordinate.rem_euclid(period);
+                let (own, next) = sin_cos(0.25 * crate::math::smoothstep(place / period));
+                ((place, own), (place + period, next))
+            };
+            let (own, next) = axes[axis].iter().map(copies).collect();
+            TiledAxis { axis, copies: [own, next] }
+        };
+        (0..axes.len()).filter(|&axis| self.periods[axis] > 0.0).map(tile).collect()
     }
 
     fn add_tiled(

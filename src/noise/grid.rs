@@ -76,29 +76,19 @@ impl Noise {
     ) {
         let gain = GAIN[2 + usize::from(z.is_some())];
         let band = |index, frequency: f32, weight: f32| {
-            let twins =
-                [0, 1].map(|twin| Octave::new(self.seed, layer.number + twin, index, frequency));
-            Band::new(
-                twins,
-                Basis::Perlin
-                    .twin_weights(self.turn() * frequency)
-                    .map(|share| share * gain * weight),
-            )
+            let twin = |twin| Octave::new(self.seed, layer.number + twin, index, frequency);
+            let shares = Basis::Perlin.twin_weights(self.turn() * frequency);
+            Band::new([0, 1].map(twin), shares.map(|share| share * gain * weight))
         };
         let (octaves, fold) = (self.shape.series().enumerate(), layer.fractal != Fractal::Smooth);
         let mut stacks: Vec<Stack> = if fold {
-            octaves
-                .map(|(index, (frequency, weight))| {
-                    Stack::new(vec![band(index, frequency, 1.0)], layer.fractal.sign() * weight)
-                })
-                .collect()
+            let stack = |(index, (frequency, weight)): (_, (_, f32))| {
+                Stack::new(vec![band(index, frequency, 1.0)], layer.fractal.sign() * weight)
+            };
+            octaves.map(stack).collect()
         } else {
-            vec![Stack::new(
-                octaves
-                    .map(|(index, (frequency, weight))| band(index, frequency, weight))
-                    .collect(),
-                1.0,
-            )]
+            let bands = octaves.map(|(index, (frequency, weight))| band(index, frequency, weight));
+            vec![Stack::new(bands.collect(), 1.0)]
         };
         for (index, columns) in xs.chunks(STRIP).enumerate() {
             let rows = out

@@ -4,7 +4,7 @@ use kurbo::{BezPath, PathEl};
 use skrifa::MetadataProvider;
 
 use super::Font;
-use crate::math::Point;
+use crate::math::{Point, narrow, widen};
 
 /// Every character's width, and the distance between lines, as shares of the size.
 const ADVANCE: f32 = 1233.0 / 2048.0;
@@ -22,10 +22,7 @@ pub(crate) fn outline(text: &str, start: Point, size: f32) -> BezPath {
     for (row, line) in text.lines().enumerate() {
         for (column, character) in line.chars().enumerate().filter(|(_, c)| !c.is_whitespace()) {
             let origin = start + Point::new(column as f32 * ADVANCE, row as f32 * LEADING) * size;
-            let place = |ems: kurbo::Point| {
-                let point = origin + Point::new(ems.x as f32, ems.y as f32) * size;
-                kurbo::Point::new(point.x.into(), point.y.into())
-            };
+            let place = |ems| widen(origin + narrow(ems) * size);
             // A character that the font lacks gets its box.
             let glyph = characters.map(character).unwrap_or_else(|| {
                 face.warn("has no", character);

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::shading::Hatching;
 use super::taken::{NONE, Spot, Taken};
 use super::{Streamline, Streamlines};
 use crate::flow::grid::Grid;
@@ -46,11 +45,11 @@ pub(super) struct Layout<'a> {
     /// The least spacing.
     gap: f32,
     /// The distance from one point of a line to the next.
-    stride: f32,
+    pub stride: f32,
     pub taken: Taken,
     pub lines: Vec<Streamline>,
     /// The spacing at each point of each line, if it varies.
-    spacings: Vec<Vec<f32>>,
+    pub spacings: Vec<Vec<f32>>,
 }
 
 impl<'a> Layout<'a> {
@@ -77,14 +76,6 @@ impl<'a> Layout<'a> {
 
     pub fn is_confined(&self) -> bool {
         self.fence.is_some()
-    }
-
-    /// The lines, with widths that cover this share of the paper.
-    pub fn shade(mut self, cover: &(dyn Fn(Point) -> f32 + Sync)) -> Vec<Streamline> {
-        let hatching =
-            Hatching { taken: &self.taken, spacings: &self.spacings, stride: self.stride };
-        hatching.shade(&mut self.lines, cover);
-        self.lines
     }
 
     /// How far from a point of a line to try starting another of this width.

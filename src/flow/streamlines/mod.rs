@@ -8,6 +8,7 @@ mod taken;
 
 use self::layout::{Layout, Spacing};
 pub use self::rules::{Streamline, Streamlines};
+use self::shading::Hatching;
 use super::grid::Grid;
 use super::{Field, Mask};
 use crate::math::{Point, Random, hash};
@@ -85,7 +86,11 @@ impl Streamlines {
         let cell =
             (2.0 * self.spacing).max(self.canvas.length() / 1024.0).min(self.canvas.length());
         let spacings = Grid::from_fn(self.canvas, cell, &|point| [spacing(point)]);
-        self.lay(field, &Spacing::Shaded(spacings), &mut |_, _| 0.0).shade(&cover)
+        let spacing = Spacing::Shaded(spacings);
+        let Layout { mut lines, taken, spacings, stride, .. } =
+            self.lay(field, &spacing, &mut |_, _| 0.0);
+        Hatching { taken: &taken, spacings: &spacings, stride }.shade(&mut lines, &cover);
+        lines
     }
 
     /// Traces lines for a field that moves. Each is rooted at one place and bends with the field,

@@ -154,10 +154,9 @@ impl Weave<'_> {
         if life == 0.0 {
             return None;
         }
-        points
-            .iter()
-            .zip(&shares)
-            .for_each(|(&place, share)| self.take(place, lane, share * life, 0.0));
+        for (&place, share) in points.iter().zip(&shares) {
+            self.take(place, lane, share * life, 0.0);
+        }
         let widths = shares.iter().map(|share| width * share * life).collect();
         Some(Streamline { points, width, widths, value: flow.value, id })
     }

@@ -33,10 +33,8 @@ impl Taken {
     }
 
     fn cell_of(&self, place: Point) -> [usize; 2] {
-        [
-            ((place.x / self.cell) as usize).min(self.cells[0] - 1),
-            ((place.y / self.cell) as usize).min(self.cells[1] - 1),
-        ]
+        let cell = |at: f32, axis: usize| ((at / self.cell) as usize).min(self.cells[axis] - 1);
+        [cell(place.x, 0), cell(place.y, 1)]
     }
 
     fn last_at(&mut self, place: Point) -> &mut u32 {
