@@ -24,14 +24,8 @@ pub(super) fn convert(path: &Path, formats: &str, arguments: &str) -> Result<Con
     }
     let failed = |cause| Error::writing(&std::env::temp_dir(), cause);
     let (file, mut command) = (NamedTempFile::new().map_err(failed)?, ffmpeg::command("ffmpeg"));
-    command.args([
-        "-protocol_whitelist",
-        "file",
-        "-format_whitelist",
-        formats,
-        "-noautorotate",
-        "-i",
-    ]);
+    command.args(["-protocol_whitelist", "file", "-format_whitelist", formats]);
+    command.args(["-noautorotate", "-i"]);
     command.arg(literally(path)).args(arguments.split(' ')).arg("-y").arg(literally(file.path()));
     let output = file.reopen().map_err(failed)?;
     let report =

@@ -21,21 +21,17 @@ impl Image {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let Decoded { pixels, orientation, profile, .. } = open(path.as_ref(), Self::KEPT_SIDE)?;
         let size = [pixels.width(), pixels.height()];
-        let profile = |most| Profile::new(profile.as_deref(), most);
+        let icc = profile.as_deref();
         Ok(match pixels.as_flat_samples_u16() {
-            Some(deep) => {
-                convert(Samples::new(deep.samples, size).oriented(orientation), &profile(u16::MAX))
-            }
-            None => convert(
-                Samples::new(pixels.as_bytes(), size).oriented(orientation),
-                &profile(u8::MAX.into()),
-            ),
+            Some(deep) => convert(Samples::new(deep.samples, size).oriented(orientation), icc),
+            None => convert(Samples::new(pixels.as_bytes(), size).oriented(orientation), icc),
         })
     }
 }
 
-fn convert<T: Primitive + Into<usize> + Sync>(samples: Samples<T>, profile: &Profile) -> Image {
+fn convert<T: Primitive + Into<usize> + Sync>(samples: Samples<T>, icc: Option<&[u8]>) -> Image {
     let most = T::DEFAULT_MAX_VALUE.into() as f32;
+    let profile = Profile::new(icc, most as u16);
     Image::from_rows(samples.size(), &|y, row| {
         for (out, x) in row.iter_mut().zip(0..) {
             let [red, green, blue, alpha] = samples.rgba(x, y as u32).map(T::into);

@@ -45,23 +45,13 @@ impl SoundFile {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(Error::reading(path, "it is not a file"));
         }
-        let problem = match parcel::open(path).map_err(failed)? {
-            (_, 0) => "it is empty".into(),
-            (_, length) if length > MOST_BYTES => {
-                format!("it is past the limit of {} GiB", MOST_BYTES >> 30)
-            }
-            _ => match Checksum::of(path) {
-                Some(own) => {
-                    return Ok(Self {
-                        path: path.into(),
-                        checksum: own.value,
-                        converted: OnceLock::new(),
-                    });
-                }
-                None => "it cannot be read to its end".into(),
-            },
+        let checksum = match parcel::open(path).map_err(failed)?.1 {
+            0 => Err("it is empty".into()),
+            1..=MOST_BYTES => Checksum::of(path).ok_or("it cannot be read to its end".into()),
+            _ => Err(format!("it is past the limit of {} GiB", MOST_BYTES >> 30)),
         };
-        Err(Error::reading(path, problem))
+        let checksum = checksum.map_err(|problem| Error::reading(path, problem))?.value;
+        Ok(Self { path: path.into(), checksum, converted: OnceLock::new() })
     }
 
     /// Its envelopes, of which there is at least one step.
@@ -127,12 +117,8 @@ impl SoundFile {
         let source: Box<dyn MediaSource> =
             if may_seek { Box::new(file) } else { Box::new(ReadOnlySource::new(file)) };
         let stream = MediaSourceStream::new(source, Default::default());
-        let found = symphonia::default::get_probe().probe(
-            &Hint::new(),
-            stream,
-            Default::default(),
-            Default::default(),
-        );
+        let (probe, hint) = (symphonia::default::get_probe(), Hint::new());
+        let found = probe.probe(&hint, stream, Default::default(), Default::default());
         found.map_err(|flaw| {
             self.unfit(format!("it is damaged, or is not a sound of a known kind ({flaw})"))
         })
@@ -168,11 +154,8 @@ impl SoundFile {
         let track = reader.default_track(TrackType::Audio).cloned();
         let track = track.ok_or_else(|| self.unfit("it has no sound track"))?;
         let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
-        let decoder = codec.and_then(|codec| {
-            symphonia::default::get_codecs()
-                .make_audio_decoder(codec, &AudioDecoderOptions::default())
-                .ok()
-        });
+        let (codecs, options) = (symphonia::default::get_codecs(), AudioDecoderOptions::default());
+        let decoder = codec.and_then(|codec| codecs.make_audio_decoder(codec, &options).ok());
         let mut decoder =
             decoder.ok_or_else(|| self.unfit("its sound is of a kind that is not built in"))?;
         let tick = track.time_base.map_or(0.0, |TimeBase { numer, denom, .. }| {

@@ -14,6 +14,7 @@ const SMALLEST: f64 = 0.005;
 /// The least share that all the swatches have together.
 const FLAT: f64 = 0.7;
 
+#[derive(Default)]
 struct Swatch {
     levels: [u8; 3],
     area: usize,
@@ -33,12 +34,7 @@ pub(super) fn colors(path: &Path) -> Result<Vec<Color>> {
     for run in all.chunks(width as usize).flat_map(|row| row.chunk_by(|one, next| one == next)) {
         if let [red, green, blue, u8::MAX] = run[0] {
             let levels = [red, green, blue];
-            let swatch = found.entry(levels).or_insert(Swatch {
-                levels,
-                area: 0,
-                start: place,
-                longest_run: 0,
-            });
+            let swatch = found.entry(levels).or_insert(Swatch { levels, ..Swatch::default() });
             swatch.area += run.len();
             // A label on an earlier swatch may have this colour too.
             if run.len() > 2 * swatch.longest_run {

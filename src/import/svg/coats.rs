@@ -102,10 +102,8 @@ impl Coat {
         let sum = |i: usize| {
             stops.iter().map(|stop| levels(stop.color())[i] * stop.opacity().get()).sum::<f32>()
         };
-        (
-            [0, 1, 2].map(|i| sum(i) / alpha.max(1e-6)),
-            self.opacity * alpha / stops.len().max(1) as f32,
-        )
+        let mean = [0, 1, 2].map(|i| sum(i) / alpha.max(1e-6));
+        (mean, self.opacity * alpha / stops.len().max(1) as f32)
     }
 
     /// Its lightness and its alpha.

@@ -10,6 +10,7 @@ use usvg::{Group, Node};
 use super::coats::{Artwork, Coat};
 use super::survey::Filters;
 use crate::math::Bounds;
+use crate::memory_check;
 
 /// The boxes of all the coats may cover the page this many times.
 const MOST_COVER: f32 = 500.0;
@@ -25,11 +26,9 @@ fn check_cover(cover: f32) -> Result<(), String> {
 fn blank(page: Bounds, longest: u32) -> Result<(Pixmap, Transform), String> {
     let size = page.size * (longest as f32 / page.size.x.max(page.size.y));
     let [width, height] = [size.x, size.y].map(|side| (side.round() as u32).max(1));
-    crate::memory_check::check(
-        4 * width as usize * height as usize,
-        format_args!("its {width}x{height} pixels"),
-    )
-    .map_err(|error| error.to_string())?;
+    let bytes = 4 * width as usize * height as usize;
+    memory_check::check(bytes, format_args!("its {width}x{height} pixels"))
+        .map_err(|error| error.to_string())?;
     let view = Transform::from_scale(width as f32 / page.size.x, height as f32 / page.size.y)
         .pre_translate(-page.corner.x, -page.corner.y);
     Ok((Pixmap::new(width, height).ok_or("its page is too large")?, view))
@@ -40,32 +39,31 @@ fn to_image(pixmap: Pixmap) -> RgbaImage {
         .expect("the sizes agree")
 }
 
-fn groups(group: &Group) -> impl Iterator<Item = &Group> {
-    group.children().iter().filter_map(|node| match node {
-        Node::Group(group) => Some(&**group),
-        _ => None,
-    })
+/// A path's fill and stroke, each with its opacity. Other nodes have none.
+fn own_paints(node: &Node) -> impl Iterator<Item = (&usvg::Paint, f32)> {
+    let path = if let Node::Path(path) = node { Some(path) } else { None };
+    let fill = path.and_then(|path| path.fill()).map(|fill| (fill.paint(), fill.opacity().get()));
+    let stroke = path.and_then(|path| path.stroke()).map(|one| (one.paint(), one.opacity().get()));
+    fill.into_iter().chain(stroke)
 }
 
 /// Every fill and stroke in a group, with its opacity there.
 fn paints(group: &Group) -> Vec<(&usvg::Paint, f32)> {
-    let own = group.children().iter().flat_map(|node| match node {
+    let all = group.children().iter().flat_map(|node| match node {
         Node::Group(group) => paints(group),
-        Node::Path(path) => {
-            let fill = path.fill().map(|fill| (fill.paint(), fill.opacity().get()));
-            fill.into_iter()
-                .chain(path.stroke().map(|stroke| (stroke.paint(), stroke.opacity().get())))
-                .collect()
-        }
-        _ => Vec::new(),
+        _ => own_paints(node).collect(),
     });
-    own.map(|(paint, opacity)| (paint, opacity * group.opacity().get())).collect()
+    all.map(|(paint, opacity)| (paint, opacity * group.opacity().get())).collect()
 }
 
 /// Whether coats cannot stand for it: it has a filter, a pattern, a picture or a soft mask, or a
 /// group that is translucent or blended as a whole.
 pub(super) fn needs_layers(group: &Group) -> bool {
-    let is_extra = |node: &Node| matches!(node, Node::Image(_)) || patterns(node).count() > 0;
+    let is_extra = |node: &Node| match node {
+        Node::Image(_) => true,
+        Node::Group(inner) => needs_layers(inner),
+        _ => patterns(node).count() > 0,
+    };
     let is_hard = |&(paint, opacity): &(&usvg::Paint, f32)| {
         let ends = [usvg::Color::black(), usvg::Color::white()];
         opacity == 1.0 && matches!(paint, usvg::Paint::Color(color) if ends.contains(color))
@@ -75,17 +73,10 @@ pub(super) fn needs_layers(group: &Group) -> bool {
         || group.children().iter().any(is_extra)
         || group.blend_mode() != usvg::BlendMode::Normal
         || group.mask().is_some_and(|mask| !paints(mask.root()).iter().all(is_hard))
-        || groups(group).any(needs_layers)
 }
 
 fn patterns(node: &Node) -> impl Iterator<Item = &usvg::Pattern> {
-    let paints = match node {
-        Node::Path(path) => {
-            [path.fill().map(usvg::Fill::paint), path.stroke().map(usvg::Stroke::paint)]
-        }
-        _ => [None; 2],
-    };
-    paints.into_iter().filter_map(|paint| match paint? {
+    own_paints(node).filter_map(|(paint, _)| match paint {
         usvg::Paint::Pattern(pattern) => Some(&**pattern),
         _ => None,
     })
@@ -159,7 +150,7 @@ pub(super) fn composite(
     let pixels = (pixmap.width() * pixmap.height()) as f32;
     let Cost { cover, held } = cost(tree.root(), view, pixels, filters);
     check_cover(cover)?;
-    crate::memory_check::check((4.0 * held * pixels) as usize, format_args!("its layers"))
+    memory_check::check((4.0 * held * pixels) as usize, format_args!("its layers"))
         .map_err(|error| error.to_string())?;
     resvg::render(tree, view, &mut pixmap.as_mut());
     Ok(to_image(pixmap))

@@ -142,11 +142,8 @@ pub(super) fn check(document: &Document) -> Result<Extras, String> {
     }
     survey.visit(root, true)?;
     let repeated = survey.heaviest.saturating_mul(survey.weight());
-    Ok(Extras {
-        found: survey.omissions,
-        is_light: repeated <= MOST_REPEATED,
-        filters: survey.filters,
-    })
+    let is_light = repeated <= MOST_REPEATED;
+    Ok(Extras { found: survey.omissions, is_light, filters: survey.filters })
 }
 
 #[derive(Default)]
@@ -220,10 +217,8 @@ impl<'a> Survey<'a> {
         }
         let name = node.tag_name().name();
         let hides = |style: &str| {
-            let declarations = style.split(';').filter_map(|one| one.split_once(':'));
-            declarations
-                .into_iter()
-                .any(|(key, value)| (key.trim(), value.trim()) == ("display", "none"))
+            let mut declarations = style.split(';').filter_map(|one| one.split_once(':'));
+            declarations.any(|(key, value)| (key.trim(), value.trim()) == ("display", "none"))
         };
         let is_shown = is_shown
             && node.attribute("display") != Some("none")
