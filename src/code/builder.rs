@@ -209,7 +209,7 @@ impl Builder {
         let files = places.map(|place| place.file.clone());
         self.watch.widen(files.filter(|file| !file.starts_with(&self.cache.root)));
         let summary = diagnostic::summary(&report.diagnostics, self.code.is_crate);
-        summary.map(Outcome::Mistake).ok_or_else(|| report.failure())
+        summary.map(Outcome::Mistake).ok_or_else(|| cargo::failure(&report.log))
     }
 
     /// Reads the files that a program was built from, and watches them from now on.

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use serde_json::Value;
+use cargo_metadata::{Artifact, Message};
 
 use super::browser;
 use super::diagnostic::{Diagnostic, cannot_start};
@@ -51,7 +51,7 @@ pub(super) struct Report {
 }
 
 enum Line {
-    Message(Value),
+    Message(Box<Message>),
     Log(String),
 }
 
@@ -99,7 +99,8 @@ pub(super) fn build(
     std::thread::spawn(move || {
         let lines =
             out.into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
-        lines.flat_map(|line| line.parse()).try_for_each(|json| messages.send(Line::Message(json)))
+        let mut parsed = lines.flat_map(|line| serde_json::from_str(&line));
+        parsed.try_for_each(|message| messages.send(Line::Message(message)))
     });
     std::thread::spawn(move || {
         let parts =
@@ -113,7 +114,7 @@ pub(super) fn build(
     let mut crates = Crates::default();
     loop {
         match lines.recv_timeout(Duration::from_millis(20)) {
-            Ok(Line::Message(message)) => report.take_in(&message, &project.folder),
+            Ok(Line::Message(message)) => report.take_in(*message, &project.folder),
             Ok(Line::Log(line)) => match read_bar(&line) {
                 Some(now) => crates = now,
                 None => report.log += &format!("{}\n", line.trim_end()),
@@ -131,12 +132,14 @@ pub(super) fn build(
 pub(super) fn clean(project: &Project, target: &Path, package: &str) -> Result<()> {
     let output = command("clean", project, target).args(["--package", package]).output();
     let output = output.map_err(cannot_start)?;
-    let log = String::from_utf8_lossy(&output.stderr).into_owned();
-    if output.status.success() {
-        Ok(())
-    } else {
-        Err(Report { log, ..Report::default() }.failure())
-    }
+    let log = String::from_utf8_lossy(&output.stderr);
+    output.status.success().then_some(()).ok_or_else(|| failure(&log))
+}
+
+/// Why Cargo failed, when it was not for a mistake that the compiler found.
+pub(super) fn failure(log: &str) -> Error {
+    let from_error = log.find("error").map_or(log, |start| &log[start..]);
+    Error::failure(format!("cargo failed: {}", from_error.trim_start_matches("error:").trim()))
 }
 
 /// Reads a line such as `Building [==>  ] 12/95: png, toml`.
@@ -147,36 +150,30 @@ fn read_bar(line: &str) -> Option<Crates> {
 }
 
 impl Report {
-    fn take_in(&mut self, message: &Value, folder: &Path) {
-        let outputs = [&message["filenames"][0], &message["out_dir"]];
-        self.outputs.extend(outputs.into_iter().filter_map(Value::as_str).map(String::from));
-        match message["reason"].as_str() {
-            Some("compiler-message") => {
-                self.diagnostics.extend(Diagnostic::read(&message["message"], folder))
+    fn take_in(&mut self, message: Message, folder: &Path) {
+        match message {
+            Message::CompilerMessage(said) => {
+                self.diagnostics.extend(Diagnostic::read(said.message, folder));
             }
-            Some("compiler-artifact") => self.locals.extend(Local::read(message)),
+            Message::CompilerArtifact(artifact) => {
+                self.outputs.extend(artifact.filenames.first().map(ToString::to_string));
+                self.locals.extend(Local::read(artifact));
+            }
+            Message::BuildScriptExecuted(script) => self.outputs.push(script.out_dir.into()),
             _ => {}
         }
-    }
-
-    /// Why Cargo failed, when it was not for a mistake that the compiler found.
-    pub fn failure(&self) -> Error {
-        let from_error = self.log.find("error").map_or(&*self.log, |start| &self.log[start..]);
-        Error::failure(format!("cargo failed: {}", from_error.trim_start_matches("error:").trim()))
     }
 }
 
 impl Local {
-    fn read(artifact: &Value) -> Option<Self> {
-        let package = artifact["package_id"].as_str().filter(|id| id.starts_with("path+"))?;
-        let executable = artifact["executable"].as_str();
-        (artifact["target"]["kind"][0] != "custom-build").then_some(Self {
-            package: package.into(),
-            manifest: artifact["manifest_path"].as_str()?.into(),
-            file: executable.or(artifact["filenames"][0].as_str())?.into(),
-            is_program: executable.is_some(),
-            fresh: artifact["fresh"] == true,
-        })
+    fn read(artifact: Artifact) -> Option<Self> {
+        let Artifact { package_id, manifest_path, target, filenames, executable, fresh, .. } =
+            artifact;
+        let (package, manifest) = (package_id.repr, manifest_path.into());
+        let is_program = executable.is_some();
+        let file = executable.or(filenames.into_iter().next())?.into();
+        let is_local = package.starts_with("path+") && !target.is_custom_build();
+        is_local.then_some(Self { package, manifest, file, is_program, fresh })
     }
 
     /// The files that went into a program, from the makefile rule that Cargo leaves beside it.

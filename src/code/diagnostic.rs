@@ -1,9 +1,10 @@
 //! What the compiler has to say, in full for the terminal and in short for the window.
 
 use std::io::ErrorKind;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use cargo_metadata::diagnostic::{self as rustc, DiagnosticLevel, DiagnosticSpan};
 
 use crate::error::Error;
 
@@ -21,51 +22,42 @@ pub(crate) struct Diagnostic {
 
 pub(super) struct Place {
     pub file: PathBuf,
-    line: u64,
-    text: String,
-    /// The characters of `text` that are meant, counted from 1.
-    columns: [usize; 2],
+    /// The part of that file that is meant.
+    span: DiagnosticSpan,
     label: String,
 }
 
 impl Diagnostic {
     /// Reads one of rustc's JSON messages, whose paths start from `folder`.
-    pub(super) fn read(json: &Value, folder: &Path) -> Option<Self> {
-        let (level, message) = (json["level"].as_str()?, json["message"].as_str()?);
-        let primary = json["spans"].as_array()?.iter().find(|span| span["is_primary"] == true);
-        let code = json["code"]["code"].as_str().unwrap_or_default();
-        (level != "failure-note").then_some(Self {
-            is_error: level.starts_with("error"),
-            full: from_here(json["rendered"].as_str()?.trim_end()),
-            message: message.into(),
-            lacks_crate: NO_SUCH_CRATE.contains(&code)
-                && json["rendered"].as_str()?.contains("crate `"),
+    pub(super) fn read(said: rustc::Diagnostic, folder: &Path) -> Option<Self> {
+        let rendered = said.rendered.filter(|_| said.level != DiagnosticLevel::FailureNote)?;
+        let primary = said.spans.iter().find(|span| span.is_primary);
+        Some(Self {
+            is_error: matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice),
+            full: from_here(rendered.trim_end()),
+            message: said.message,
+            lacks_crate: said.code.is_some_and(|code| NO_SUCH_CRATE.contains(&&*code.code))
+                && rendered.contains("crate `"),
             place: primary.and_then(|span| Place::read(span, folder)),
         })
     }
 }
 
 impl Place {
-    fn read(span: &Value, folder: &Path) -> Option<Self> {
-        // A mistake that shows inside another file's macro was made where that is called.
-        let calls = || std::iter::successors(Some(span), |span| span["expansion"].get("span"));
-        let file = &calls().last()?["file_name"];
-        let own = calls().find(|span| span["file_name"] == *file)?;
-        let line = &own["text"][0];
-        let column = |key: &str| line[key].as_u64().unwrap_or(1) as usize;
-        Some(Self {
-            file: folder.join(file.as_str()?),
-            line: own["line_start"].as_u64()?,
-            text: line["text"].as_str().unwrap_or_default().into(),
-            columns: [column("highlight_start"), column("highlight_end")],
-            label: span["label"].as_str().unwrap_or_default().into(),
-        })
+    fn read(span: &DiagnosticSpan, folder: &Path) -> Option<Self> {
+        // A mistake that shows inside another file's macro was made where that macro is called.
+        let calls = || successors(Some(span), |span| Some(&span.expansion.as_ref()?.span));
+        let (file, label) = (&calls().last()?.file_name, span.label.clone().unwrap_or_default());
+        let span = calls().find(|span| span.file_name == *file)?.clone();
+        Some(Self { file: folder.join(file), span, label })
     }
 
     /// The line, with the part that is meant underlined.
     fn quote(&self) -> String {
-        let (text, [start, end]) = (self.text.trim_start(), self.columns);
-        let indent = self.text.chars().count() - text.chars().count();
+        let (line, start, end) = (self.span.text.first())
+            .map_or(("", 1, 1), |line| (&line.text, line.highlight_start, line.highlight_end));
+        let text = line.trim_start();
+        let indent = line.chars().count() - text.chars().count();
         let (gap, marks) = (start.saturating_sub(1 + indent), end.saturating_sub(start).max(1));
         let quote = format!("  {text}\n  {}{} {}", " ".repeat(gap), "^".repeat(marks), self.label);
         quote.trim_end().into()
@@ -77,8 +69,8 @@ pub(super) fn summary(diagnostics: &[Diagnostic], is_crate: bool) -> Option<Erro
     let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
     let first = errors.next()?;
     let mut text = match &first.place {
-        Some(place) => {
-            format!("{}:{}: {}\n{}", place.file.display(), place.line, first.message, place.quote())
+        Some(place @ Place { file, span, .. }) => {
+            format!("{}:{}: {}\n{}", file.display(), span.line_start, first.message, place.quote())
         }
         None => first.message.clone(),
     };
@@ -124,9 +116,12 @@ mod tests {
         let blames_disk = |note: &str| {
             let message = "linking with `cc` failed: exit status: 1";
             let rendered = format!("error: {message}\n  = note: {note}");
-            let json = serde_json::json!({ "level": "error", "message": message, "spans": [], "rendered": rendered });
-            let diagnostic = Diagnostic::read(&json, Path::new("")).unwrap();
-            summary(&[diagnostic], false).unwrap().to_string().contains("disk is probably full")
+            let json = serde_json::json!({ "level": "error", "message": message, "spans": [], "children": [], "rendered": rendered });
+            let diagnostic = Diagnostic::read(serde_json::from_value(json).unwrap(), Path::new(""));
+            summary(diagnostic.as_slice(), false)
+                .unwrap()
+                .to_string()
+                .contains("disk is probably full")
         };
         assert!(blames_disk("collect2: fatal error: ld terminated with signal 7 [Bus error]"));
         assert!(!blames_disk("rust-lld: error: undefined symbol: gust"));
