@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::raster::Stencil;
+use super::raster::ClipMask;
 use crate::math::{Point, Shape, Transform};
 
 /// How many clips are remembered from one step to the next.
 const REMEMBERED: usize = 256;
 
 /// A clip as it is asked for.
-pub(super) struct Cut {
+pub(super) struct ClipKey {
     pub shape: Shape,
     pub transform: Transform,
     /// Whether a pixel is wholly in or out. Two soft edges that abut would leave a seam.
@@ -19,11 +19,11 @@ pub(super) struct Cut {
 }
 
 pub(super) struct Clip {
-    pub cut: Cut,
+    pub key: ClipKey,
     /// In canvas units.
     pub outline: Shape,
     /// The clip as pixels, once a layer of pixels has drawn through it. All layers share this.
-    pub stencil: OnceLock<Arc<Stencil>>,
+    pub mask: OnceLock<Arc<ClipMask>>,
 }
 
 pub(super) fn is_same(a: Option<&Arc<Clip>>, b: Option<&Arc<Clip>>) -> bool {
@@ -34,7 +34,7 @@ impl Clip {
     /// The shares of a segment that lie inside, in order.
     pub fn spans(&self, from: Point, to: Point) -> Vec<[f32; 2]> {
         let own = self.outline.spans_inside(from, to);
-        let Some(outer) = self.cut.outer.as_ref().filter(|_| !own.is_empty()) else { return own };
+        let Some(outer) = self.key.outer.as_ref().filter(|_| !own.is_empty()) else { return own };
         let outer = outer.spans(from, to);
         let both = own.iter().flat_map(|a| outer.iter().map(|b| [a[0].max(b[0]), a[1].min(b[1])]));
         both.filter(|span| span[0] < span[1]).collect()
@@ -54,18 +54,18 @@ impl Clips {
         self.before = std::mem::take(&mut self.now);
     }
 
-    pub fn get(&mut self, cut: Cut) -> Arc<Clip> {
-        let serves = |Clip { cut: old, .. }: &Clip| {
-            (old.transform, old.is_hard) == (cut.transform, cut.is_hard)
-                && is_same(old.outer.as_ref(), cut.outer.as_ref())
-                && old.shape == cut.shape
+    pub fn get(&mut self, key: ClipKey) -> Arc<Clip> {
+        let serves = |Clip { key: old, .. }: &Clip| {
+            (old.transform, old.is_hard) == (key.transform, key.is_hard)
+                && is_same(old.outer.as_ref(), key.outer.as_ref())
+                && old.shape == key.shape
         };
         if let Some(known) = self.now.iter().find(|clip| serves(clip)) {
             return known.clone();
         }
         let clip = self.before.iter().find(|clip| serves(clip)).cloned().unwrap_or_else(|| {
-            let outline = cut.shape.transform(cut.transform);
-            Arc::new(Clip { cut, outline, stencil: OnceLock::new() })
+            let outline = key.shape.transform(key.transform);
+            Arc::new(Clip { key, outline, mask: OnceLock::new() })
         });
         if self.now.len() < REMEMBERED {
             self.now.push(clip.clone());

@@ -3,7 +3,7 @@
 use kurbo::BezPath;
 
 use super::clip::Clips;
-use super::fill::Spread;
+use super::fill::Mapping;
 use super::layer::{Layer, Layers, Place};
 use super::path::{self, circle_points, polygon_outline};
 use super::view::View;
@@ -13,7 +13,7 @@ use crate::math::{Point, Shape, Transform};
 use crate::text::{Text, plain};
 
 /// The most copies that symmetries within symmetries may come to.
-const MOST_VIEWS: usize = 10_000;
+const MAX_VIEWS: usize = 10_000;
 
 /// The surface that a sketch draws on, in canvas units: origin top left, y down.
 ///
@@ -123,8 +123,8 @@ impl Canvas {
     /// [`Cap::Butt`] it is joined to a path just before it that ends flat where it starts, so a
     /// ribbon can be drawn in slices.
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
-        let speck = path::speck(points).filter(|_| stroke.cap != Cap::Butt);
-        let points = speck.as_ref().map_or(points, |speck| speck);
+        let dot_line = path::dot_line(points).filter(|_| stroke.cap != Cap::Butt);
+        let points = dot_line.as_ref().map_or(points, |dot_line| dot_line);
         self.each_view(|layer, copy, view| {
             layer.surface.path(copy, &view.points(points), view.stroke(&stroke));
         });
@@ -204,8 +204,8 @@ impl Canvas {
     fn discs(&mut self, centers: &[Point], radius: f32, fill: &Fill) {
         self.each_view(|layer, _, view| {
             for &center in centers {
-                match (view.disc(center, radius), &fill.spread) {
-                    (Some((at, radius)), Spread::Flat) => layer.surface.dot(at, radius, fill),
+                match (view.disc(center, radius), &fill.mapping) {
+                    (Some((at, radius)), Mapping::Flat) => layer.surface.dot(at, radius, fill),
                     _ => {
                         let points = circle_points(center, radius, view.transform().zoom());
                         layer
@@ -308,7 +308,7 @@ impl Canvas {
     pub fn clip(&mut self, shape: &Shape, draw: impl FnOnce(&mut Canvas)) {
         let clipped = |view: &View| View {
             transform: view.transform,
-            clip: Some(self.clips.get(view.cut(shape.clone(), false))),
+            clip: Some(self.clips.get(view.clip_key(shape.clone(), false))),
         };
         let views = self.views.iter().map(clipped).collect();
         self.through(views, draw);
@@ -324,10 +324,10 @@ impl Canvas {
         for view in &self.views {
             for replica in symmetry.replicas(self.size, view.transform()) {
                 let moved = view.after(replica.transform);
-                let wedge = replica.wedge.map(|wedge| self.clips.get(view.cut(wedge, true)));
+                let wedge = replica.wedge.map(|wedge| self.clips.get(view.clip_key(wedge, true)));
                 views.push(View { clip: wedge.or(moved.clip), ..moved });
             }
-            assert!(views.len() <= MOST_VIEWS, "symmetries may make at most {MOST_VIEWS} copies");
+            assert!(views.len() <= MAX_VIEWS, "symmetries may make at most {MAX_VIEWS} copies");
         }
         self.through(views, draw);
     }

@@ -6,7 +6,7 @@ use crate::math::{Point, Transform};
 #[must_use]
 pub struct Fill {
     pub(super) paint: Paint,
-    pub(super) spread: Spread,
+    pub(super) mapping: Mapping,
     /// From the canvas to the points that the spread was given in.
     pub(super) from_canvas: Transform,
     pub(super) opacity: f32,
@@ -15,7 +15,7 @@ pub struct Fill {
 
 /// Where on its paint each point of a fill lies.
 #[derive(Debug, Clone)]
-pub(super) enum Spread {
+pub(super) enum Mapping {
     Flat,
     Linear(Point, Point),
     Radial(Point, f32),
@@ -28,24 +28,24 @@ pub(super) enum Spread {
 }
 
 impl Fill {
-    fn new(paint: Paint, spread: Spread) -> Self {
-        Self { paint, spread, from_canvas: Transform::IDENTITY, opacity: 1.0, blend: Blend::Over }
+    fn new(paint: Paint, mapping: Mapping) -> Self {
+        Self { paint, mapping, from_canvas: Transform::IDENTITY, opacity: 1.0, blend: Blend::Over }
     }
 
     /// A gradient that runs through a palette between two points of the canvas.
     pub fn linear(from: Point, to: Point, palette: &Palette) -> Self {
-        Self::new(palette.into(), Spread::Linear(from, to))
+        Self::new(palette.into(), Mapping::Linear(from, to))
     }
 
     /// A gradient that runs through a palette from a centre outward.
     pub fn radial(center: Point, radius: f32, palette: &Palette) -> Self {
-        Self::new(palette.into(), Spread::Radial(center, radius))
+        Self::new(palette.into(), Mapping::Radial(center, radius))
     }
 
     /// An image, stretched over a rectangle with this top left corner and size. Past its edges it
     /// goes on as it is at them. A pen leaves it out.
     pub fn image(image: &Image, corner: Point, size: Point) -> Self {
-        Self::new(Color::WHITE.into(), Spread::Picture { image: image.clone(), corner, size })
+        Self::new(Color::WHITE.into(), Mapping::Picture { image: image.clone(), corner, size })
     }
 
     /// Multiplies the opacity.
@@ -62,22 +62,22 @@ impl Fill {
     #[inline]
     pub(crate) fn share_at(&self, point: Point) -> f32 {
         let point = self.from_canvas.apply(point);
-        match self.spread {
-            Spread::Linear(from, to) => (point - from).dot(to - from) / (to - from).dot(to - from),
-            Spread::Radial(center, radius) => point.distance(center) / radius,
-            Spread::Flat | Spread::Picture { .. } => 0.0,
+        match self.mapping {
+            Mapping::Linear(from, to) => (point - from).dot(to - from) / (to - from).dot(to - from),
+            Mapping::Radial(center, radius) => point.distance(center) / radius,
+            Mapping::Flat | Mapping::Picture { .. } => 0.0,
         }
     }
 
     /// The colours of a gradient at `count` even shares from 0 to 1, or the one colour of any other.
     pub(crate) fn colors(&self, count: usize) -> Vec<Color> {
-        let count = if matches!(self.spread, Spread::Flat) { 1 } else { count };
+        let count = if matches!(self.mapping, Mapping::Flat) { 1 } else { count };
         (0..count).map(|i| self.paint.at(i as f32 / (count - 1).max(1) as f32)).collect()
     }
 }
 
 impl From<Color> for Fill {
     fn from(color: Color) -> Self {
-        Self::new(color.into(), Spread::Flat)
+        Self::new(color.into(), Mapping::Flat)
     }
 }

@@ -6,7 +6,7 @@ use super::clip::{self, Clip};
 use super::surface::Surface;
 
 /// Each costs as much memory as the picture does.
-const MOST_LAYERS: usize = 64;
+const MAX_LAYERS: usize = 64;
 
 /// How a whole layer meets those under it and the background, in linear light.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub(super) struct Layer {
     place: Place,
     name: String,
     /// How many others this step had opened before it, if this step has opened it.
-    turn: Option<usize>,
+    order: Option<usize>,
     pub surface: Box<dyn Surface>,
     pub opacity: f32,
     pub blend: LayerBlend,
@@ -55,7 +55,7 @@ impl Layer {
         Self {
             place,
             name: name.into(),
-            turn: None,
+            order: None,
             surface,
             opacity: 1.0,
             blend: LayerBlend::Normal,
@@ -98,7 +98,7 @@ pub(super) struct Layers {
 
 impl Layers {
     pub fn new(surface: Box<dyn Surface>) -> Self {
-        let all = vec![Layer { turn: Some(0), ..Layer::new(Place::Base, "", surface) }];
+        let all = vec![Layer { order: Some(0), ..Layer::new(Place::Base, "", surface) }];
         Self { all, current: 0, is_shown: true, is_partial: false, allowed: usize::MAX }
     }
 
@@ -109,7 +109,7 @@ impl Layers {
 
     /// Those that this step has opened, from the bottom up. The canvas's own is always one.
     pub fn opened(&self) -> impl Iterator<Item = &Layer> {
-        self.all.iter().filter(|layer| layer.turn.is_some())
+        self.all.iter().filter(|layer| layer.order.is_some())
     }
 
     /// The slowest fade of this step. It is 0 if trails were drawn where nothing takes them away.
@@ -128,7 +128,7 @@ impl Layers {
         for (index, layer) in self.all.iter_mut().enumerate() {
             (layer.opacity, layer.blend, layer.batches) = (1.0, LayerBlend::Normal, 0);
             (layer.kept, layer.is_painted) = (1.0, false);
-            layer.turn = (layer.place == Place::Base).then_some(0);
+            layer.order = (layer.place == Place::Base).then_some(0);
             if layer.place == Place::Base {
                 self.current = index;
             }
@@ -140,8 +140,8 @@ impl Layers {
     }
 
     pub fn end_step(&mut self) {
-        self.all.retain(|layer| layer.turn.is_some() || !layer.accumulates());
-        self.all.sort_by_key(|layer| (layer.place, layer.turn));
+        self.all.retain(|layer| layer.order.is_some() || !layer.accumulates());
+        self.all.sort_by_key(|layer| (layer.place, layer.order));
         self.current = self.all.partition_point(|layer| layer.place < Place::Base);
         self.surfaces().for_each(Surface::end_step);
     }
@@ -153,12 +153,12 @@ impl Layers {
             "a backdrop or an overlay cannot hold another layer; open that one outside it"
         );
         let known = self.all.iter().position(|layer| layer.place == place && layer.name == name);
-        let (index, turn) = (known.unwrap_or(self.all.len()), self.opened().count());
+        let (index, order) = (known.unwrap_or(self.all.len()), self.opened().count());
         if known.is_none() {
             self.all.push(Layer::new(place, name, self.all[0].surface.another()));
         }
-        self.all[index].turn.get_or_insert(turn);
-        assert!(self.opened().count() <= MOST_LAYERS, "a canvas has at most {MOST_LAYERS} layers");
+        self.all[index].order.get_or_insert(order);
+        assert!(self.opened().count() <= MAX_LAYERS, "a canvas has at most {MAX_LAYERS} layers");
         let is_wanted = self.is_shown || self.all[index].accumulates();
         self.is_partial |= !is_wanted;
         (is_wanted && self.all.len() <= self.allowed).then_some(index)

@@ -10,12 +10,12 @@ mod layer;
 mod paint;
 mod palette;
 mod path;
-mod plot;
 mod raster;
 mod steps;
 mod stroke;
 mod surface;
 mod symmetry;
+mod vector;
 mod view;
 
 pub(crate) use self::color::encode;
@@ -29,10 +29,10 @@ pub use fill::Fill;
 pub use image_sampler::Sampler;
 pub use layer::LayerBlend;
 pub use paint::{Blend, Paint};
-pub(crate) use plot::{Coat, Figure, Form, Line, Spot};
 pub use raster::Patch;
 pub(crate) use raster::{
     Alpha, Encoding, FADE_CYCLE, Finish, Finisher, Mean, Stack, TILE, dither_at,
 };
 pub use stroke::{Cap, Segment, Stroke};
 pub use symmetry::Symmetry;
+pub(crate) use vector::{Coat, Figure, Form, Line, Spot};

@@ -26,31 +26,31 @@ impl Blend {
 
 /// One colour or a palette. A [`Stroke`](super::Stroke) takes either.
 #[derive(Debug, Clone)]
-pub struct Paint(pub(super) Pigment);
+pub struct Paint(pub(super) PaintKind);
 
 #[derive(Debug, Clone)]
-pub(super) enum Pigment {
+pub(super) enum PaintKind {
     Solid(Color),
-    Graded(Palette),
+    Gradient(Palette),
 }
 
 impl Paint {
     #[inline]
     pub(super) fn at(&self, t: f32) -> Color {
         match &self.0 {
-            Pigment::Solid(color) => *color,
-            Pigment::Graded(palette) => palette.at(t),
+            PaintKind::Solid(color) => *color,
+            PaintKind::Gradient(palette) => palette.at(t),
         }
     }
 
     /// Writes the light for each value, and returns the opacity.
     pub(super) fn fill(&self, values: &[f32], mut out: [&mut [f32]; 3]) -> f32 {
         match &self.0 {
-            Pigment::Solid(color) => {
+            PaintKind::Solid(color) => {
                 out.iter_mut().zip(color.rgb).for_each(|(plane, light)| plane.fill(light));
                 color.alpha
             }
-            Pigment::Graded(palette) => {
+            PaintKind::Gradient(palette) => {
                 palette.fill(values, out);
                 1.0
             }
@@ -60,12 +60,12 @@ impl Paint {
 
 impl From<Color> for Paint {
     fn from(color: Color) -> Self {
-        Self(Pigment::Solid(color))
+        Self(PaintKind::Solid(color))
     }
 }
 
 impl From<&Palette> for Paint {
     fn from(palette: &Palette) -> Self {
-        Self(Pigment::Graded(palette.clone()))
+        Self(PaintKind::Gradient(palette.clone()))
     }
 }

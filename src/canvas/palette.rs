@@ -24,7 +24,7 @@ const NAMED: [(&str, &[u32]); 10] = [
 const GRAY: &str = "gray";
 
 /// The most gaps between the stops of a palette that is on its way to another.
-const MOST_GAPS: usize = 96;
+const MAX_GAPS: usize = 96;
 
 /// A row of colours, evenly spaced from 0 to 1 and blended in Oklab.
 ///
@@ -115,8 +115,8 @@ impl Palette {
         // Gray is a curve in Oklab, which takes many stops to follow.
         let [ours, theirs] = [self, other]
             .map(|end| if end.0.is_gray { 32 } else { (end.colors().len() - 1).max(1) });
-        let gaps = (1..MOST_GAPS).find(|gaps| gaps % ours == 0 && gaps % theirs == 0);
-        let mut mixed = Self::new(sampled(gaps.unwrap_or(MOST_GAPS)));
+        let gaps = (1..MAX_GAPS).find(|gaps| gaps % ours == 0 && gaps % theirs == 0);
+        let mut mixed = Self::new(sampled(gaps.unwrap_or(MAX_GAPS)));
         let nearer = if t < 0.5 { self } else { other };
         Arc::get_mut(&mut mixed.0).expect("it was just made").colors =
             sampled(nearer.colors().len() - 1);

@@ -3,7 +3,7 @@
 use kurbo::{BezPath, PathEl};
 
 use super::color::is_alike;
-use super::paint::Pigment;
+use super::paint::PaintKind;
 use super::{Blend, Cap, Color, Stroke};
 use crate::math::{Point, lerp, widen};
 
@@ -14,17 +14,17 @@ const FLAT: f32 = 0.05;
 const PARTS: f32 = 256.0;
 
 /// Passes of a path over one place count as one within this many widths of each other.
-const FOLD: f32 = 8.0;
+const OVERLAP_WIDTHS: f32 = 8.0;
 
 /// In canvas units. A line this short is a dot, and still has a heading in the largest canvas.
-const SPECK: f32 = 0.01;
+const DOT_LENGTH: f32 = 0.01;
 
 /// A turn is a corner, and not a bend, when the cosine of its angle is below this.
 pub(super) const CORNER: f32 = 0.2;
 
 /// A [`Span`] as it is asked for, in canvas units.
 #[derive(Clone, Copy)]
-pub(super) struct Stretch {
+pub(super) struct PathSegment {
     pub ends: [Point; 2],
     pub widths: [f32; 2],
     pub start: Start,
@@ -54,7 +54,7 @@ impl Start {
 
 /// Where a stretch lies in a path that folds. Distances are along the path, in canvas units.
 #[derive(Clone, Copy)]
-pub(super) struct Fold {
+pub(super) struct Overlap {
     pub start: f32,
     /// Two passes over a pixel that are closer than this are one.
     pub reach: f32,
@@ -70,7 +70,7 @@ pub(super) struct Fold {
 pub(super) fn varies(stroke: &Stroke, points: usize) -> bool {
     let (widths, colors) = stroke.lists();
     stroke.taper != [0.0; 2]
-        || colors.is_empty() && matches!(stroke.paint.0, Pigment::Graded(_))
+        || colors.is_empty() && matches!(stroke.paint.0, PaintKind::Gradient(_))
         || [widths.len(), colors.len()].iter().any(|&count| count > 1 && count != points)
 }
 
@@ -99,11 +99,11 @@ pub(super) fn shades(from: Color, to: Color) -> f32 {
 }
 
 /// A line that stands for points that are all in one place, so that its caps make a dot.
-pub(super) fn speck(points: &[Point]) -> Option<[Point; 2]> {
+pub(super) fn dot_line(points: &[Point]) -> Option<[Point; 2]> {
     let (&first, rest) = points.split_first()?;
     let is_still =
         !rest.is_empty() && rest.iter().all(|&point| (point - first).dot(point - first) < 1e-8);
-    is_still.then(|| [first, first + Point::new(SPECK, 0.0)])
+    is_still.then(|| [first, first + Point::new(DOT_LENGTH, 0.0)])
 }
 
 fn length(points: &[Point]) -> f32 {
@@ -111,7 +111,7 @@ fn length(points: &[Point]) -> f32 {
 }
 
 /// About how many stretches a path makes at most. It is never 0.
-pub(super) fn most_stretches(points: &[Point], stroke: &Stroke) -> usize {
+pub(super) fn max_segments(points: &[Point], stroke: &Stroke) -> usize {
     let parts = if varies(stroke, points.len()) { length(points).min(PARTS) as usize } else { 0 };
     points.len().max(2) - 1 + parts
 }
@@ -158,7 +158,7 @@ pub(super) fn last_heading(points: &[Point], zoom: f32) -> Option<Point> {
 }
 
 /// Whether a line of this width would overlap itself at a corner, or on the inside of a bend.
-fn folds(points: &[Point], closed: bool, width: f32) -> bool {
+fn overlaps(points: &[Point], closed: bool, width: f32) -> bool {
     let seam = closed.then(|| [points[points.len() - 2], points[0], points[1]]);
     points.array_windows().copied().chain(seam).any(|[a, b, c]| {
         let (before, after) = ((b - a).normalize(), (c - b).normalize());
@@ -169,12 +169,12 @@ fn folds(points: &[Point], closed: bool, width: f32) -> bool {
 
 /// Calls `visit` with each stretch of a path, in order, and with its place if a fold would show.
 /// `after` is the last heading and colour of a path that this one goes on from, and `zoom` the pixels to a unit.
-pub(super) fn each_stretch(
+pub(super) fn each_segment(
     points: &[Point],
     after: Option<(Point, Color)>,
     stroke: &Stroke,
     zoom: f32,
-    mut visit: impl FnMut(Stretch, Option<Fold>),
+    mut visit: impl FnMut(PathSegment, Option<Overlap>),
 ) {
     let (given, (factors, colors)) = (points.len(), stroke.lists());
     let (numbers, mut points) = if factors.len() == given || colors.len() == given {
@@ -199,8 +199,8 @@ pub(super) fn each_stretch(
 
     let (varies, has_profile) = (varies(stroke, given), stroke.profile.is_some());
     let widest = stroke.width * factors.iter().copied().reduce(f32::max).unwrap_or(1.0);
-    let folds = stroke.shows_through() && folds(&points, closed, widest);
-    let total = if varies || has_profile || folds { length(&points) } else { 0.0 };
+    let overlaps = stroke.shows_through() && overlaps(&points, closed, widest);
+    let total = if varies || has_profile || overlaps { length(&points) } else { 0.0 };
     let width = |t: f32| {
         let grown = |part: f32, share: f32| {
             if part < share { part / share * (2.0 - part / share) } else { 1.0 }
@@ -219,9 +219,9 @@ pub(super) fn each_stretch(
         let start = done;
         let neighbour = std::mem::replace(&mut previous, start) - widest;
         done += length;
-        let fold = |along: f32| Fold {
+        let overlap = |along: f32| Overlap {
             start: start + along,
-            reach: FOLD * widest.max(1.0),
+            reach: OVERLAP_WIDTHS * widest.max(1.0),
             neighbour,
             round: if closed { total } else { f32::INFINITY },
             first: if closed && i + 1 == last { points[0].distance(points[1]) } else { f32::MIN },
@@ -238,8 +238,8 @@ pub(super) fn each_stretch(
             let (color, round_end) =
                 (color.with_alpha(color.alpha * stroke.opacity), round && is_last && i + 1 == last);
             visit(
-                Stretch { ends, widths, start, round_end, color, blend: stroke.blend },
-                folds.then(|| fold(along)),
+                PathSegment { ends, widths, start, round_end, color, blend: stroke.blend },
+                overlaps.then(|| overlap(along)),
             );
         };
         if !(varies || has_profile) {

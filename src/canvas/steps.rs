@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::clip::Clips;
 use super::image::{check, premultiplied, srgb_lights};
 use super::layer::{Layer, Layers};
-use super::plot::{Depth, Figure, Line, Plot};
-use super::raster::{Ink, Raster, Sheet, Stack};
+use super::raster::{Ink, Raster, Stack, StackLayer};
 use super::surface::Surface;
+use super::vector::{Figure, LayerEffect, Line, Recorder};
 use super::view::View;
 use super::{Alpha, Canvas, Color, Encoding, Finisher, Image, LayerBlend};
 use crate::error::{Error, Result};
@@ -31,7 +31,7 @@ impl Canvas {
 
     /// A canvas that records lines, or figures for a nib.
     pub(crate) fn vector(canvas: [u32; 2], for_nib: bool) -> Self {
-        Self::on(points(canvas), Box::new(Plot::new(for_nib)))
+        Self::on(points(canvas), Box::new(Recorder::new(for_nib)))
     }
 
     /// An empty one like it.
@@ -127,18 +127,18 @@ impl Canvas {
 
     /// The pixels of a step that has ended.
     pub(crate) fn stack(&self) -> Stack<'_> {
-        let sheets = self.layers.opened().map(|layer @ &Layer { opacity, blend, .. }| Sheet {
+        let layers = self.layers.opened().map(|layer @ &Layer { opacity, blend, .. }| StackLayer {
             raster: surface_of(layer),
             opacity,
             blend,
         });
-        Stack { sheets: sheets.collect(), background: self.background, parts: Vec::new() }
+        Stack { layers: layers.collect(), background: self.background, parts: Vec::new() }
     }
 
     /// The lines of a step that has ended, and the colour of the paper.
     pub(crate) fn plot(&self) -> (impl Iterator<Item = Line>, Color) {
         let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
-        (visible.flat_map(|layer| surface_of::<Plot>(layer).lines()), self.background)
+        (visible.flat_map(|layer| surface_of::<Recorder>(layer).lines()), self.background)
     }
 
     /// The same for a nib.
@@ -146,7 +146,7 @@ impl Canvas {
         let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
         let figures = visible.zip(0..).flat_map(|(layer, number)| {
             let (opacity, hides) = (layer.opacity, layer.blend == LayerBlend::Normal);
-            surface_of::<Plot>(layer).figures(Depth { number, opacity, hides })
+            surface_of::<Recorder>(layer).figures(LayerEffect { number, opacity, hides })
         });
         (figures, self.background)
     }

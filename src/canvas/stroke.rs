@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::color::is_alike;
-use super::paint::Pigment;
+use super::paint::PaintKind;
 use super::{Blend, Color, Paint};
 use crate::flow::{Block, Particles};
 use crate::math::Point;
@@ -111,8 +111,8 @@ impl Stroke {
     /// Whether a second coat would show.
     pub(super) fn shows_through(&self) -> bool {
         let alpha = match (self.lists().1, &self.paint.0) {
-            ([], Pigment::Solid(color)) => color.alpha,
-            ([], Pigment::Graded(_)) => 1.0,
+            ([], PaintKind::Solid(color)) => color.alpha,
+            ([], PaintKind::Gradient(_)) => 1.0,
             (colors, _) => colors.iter().map(|color| color.alpha).fold(1.0, f32::min),
         };
         alpha * self.opacity < 1.0 || !self.blend.hides()
@@ -194,7 +194,7 @@ pub(super) fn runs(
 }
 
 /// Calls `visit` with the last move of each of these particles.
-pub(super) fn each_segment(
+pub(super) fn each_move(
     particles: &Particles,
     items: Range<usize>,
     stroke: &Stroke,

@@ -1,8 +1,8 @@
-use crate::flow::{Context, Field, Woven};
+use crate::flow::{Context, Field, SymmetricField};
 use crate::math::{Point, Shape, Transform};
 
 /// The most turned copies.
-const MOST: u32 = 360;
+const MAX_TURNS: u32 = 360;
 
 /// Copies of a drawing around a centre, for [`Canvas::symmetry`](super::Canvas::symmetry).
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,7 +23,7 @@ pub(super) struct Replica {
 impl Symmetry {
     /// This many copies, from 1 to 360, evenly turned about the middle of the canvas.
     pub fn rotated(count: u32) -> Self {
-        Self { count: count.clamp(1, MOST), is_mirrored: false, is_cut: false, center: None }
+        Self { count: count.clamp(1, MAX_TURNS), is_mirrored: false, is_cut: false, center: None }
     }
 
     /// As [`rotated`](Self::rotated), each with its mirror image. With 1, left mirrors right.
@@ -52,7 +52,7 @@ impl Symmetry {
     /// whose copies would cancel everywhere is left as it is.
     pub fn field<F: Field>(self, cx: &Context, field: F) -> impl Field + use<F> {
         let replicas = self.replicas(cx.size(), Transform::IDENTITY);
-        Woven::new(field, replicas.map(|replica| replica.transform).collect(), cx.size())
+        SymmetricField::new(field, replicas.map(|replica| replica.transform).collect(), cx.size())
     }
 
     /// The copies, the drawing itself first. `view` leads to a canvas of this size.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::BezPath;
 
-use super::clip::{Clip, Cut};
+use super::clip::{Clip, ClipKey};
 use super::{Fill, Segment, Stroke};
 use crate::flow::Particles;
 use crate::math::{Point, Shape, Transform};
@@ -28,8 +28,8 @@ impl View {
         Self { transform: transform.filter(|t| *t != Transform::IDENTITY), clip: self.clip.clone() }
     }
 
-    pub fn cut(&self, shape: Shape, is_hard: bool) -> Cut {
-        Cut { shape, transform: self.transform(), is_hard, outer: self.clip.clone() }
+    pub fn clip_key(&self, shape: Shape, is_hard: bool) -> ClipKey {
+        ClipKey { shape, transform: self.transform(), is_hard, outer: self.clip.clone() }
     }
 
     /// A disc's centre and radius on the canvas, unless it is no disc there.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::browser;
-use super::cache::{Cache, Platform, Program, Turn};
+use super::cache::{Cache, Lock, Platform, Program};
 use super::cargo::{self, Crates, Local, Report};
 use super::diagnostic::{self, Diagnostic};
 use super::project::Project;
@@ -75,15 +75,15 @@ impl Builder {
 
     /// A player that it has built, as a page holds it.
     pub fn packed(&self, build: &Build) -> Result<Vec<u8>> {
-        let (path, _turn) = (&build.program.path, self.cache.turn(|| Ok(()))?);
+        let (path, _lock) = (&build.program.path, self.cache.lock(|| Ok(()))?);
         let player = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
         browser::packed(&player, &self.cache.folder_for(&self.code.path).join("player.gz"))
     }
 
     /// The manifest that an editor needs to understand the code.
     pub fn manifest(&self) -> Result<PathBuf> {
-        let turn = self.cache.turn(|| Ok(()))?;
-        Ok(Project::prepare(&self.code, self.platform, &self.cache, &turn)?.folder.join(MANIFEST))
+        let lock = self.cache.lock(|| Ok(()))?;
+        Ok(Project::prepare(&self.code, self.platform, &self.cache, &lock)?.folder.join(MANIFEST))
     }
 
     /// Whether the code has changed since the last build began.
@@ -133,7 +133,7 @@ impl Builder {
         listener: &mut dyn Listener,
     ) -> Result<Option<Outcome>> {
         let mut told = false;
-        let turn = self.cache.turn(|| {
+        let lock = self.cache.lock(|| {
             if !std::mem::replace(&mut told, true) {
                 listener.note("waiting for another sketch's build");
             }
@@ -141,13 +141,13 @@ impl Builder {
         })?;
         // Measuring the cache takes a moment, and one sketch's edits do not make it grow.
         if !std::mem::replace(&mut self.trimmed, true) {
-            self.cache.trim(&turn)?.inspect(|note| listener.note(note));
+            self.cache.trim(&lock)?.inspect(|note| listener.note(note));
             if self.platform == Platform::Here {
-                self.copies = self.cache.reuse_own_build(&turn)?;
+                self.copies = self.cache.reuse_own_build(&lock)?;
             }
         }
-        let project = Project::prepare(&self.code, self.platform, &self.cache, &turn)?;
-        let last_built = self.cache.note(&turn, &project.binary, None)?;
+        let project = Project::prepare(&self.code, self.platform, &self.cache, &lock)?;
+        let last_built = self.cache.note(&lock, &project.binary, None)?;
         let mut superseded = false;
         let ran = cargo::build(&project, &self.cache.target(), report, |crates| {
             // Stopping any earlier would throw away work on the crates that the sketch needs.
@@ -160,7 +160,7 @@ impl Builder {
         if ran.is_ok() {
             std::mem::take(&mut self.copies).remove_unused(&self.cache.profile(), &report.outputs);
         }
-        let mut stale = self.foreign_libraries(&turn, &project, report)?;
+        let mut stale = self.foreign_libraries(&lock, &project, report)?;
         let mut outcome = None;
         if ran.is_ok() && stale.is_empty() {
             let program = report.locals.iter().find(|local| local.is_program);
@@ -173,8 +173,8 @@ impl Builder {
                 // Cargo goes by times, so it misses an older file that is moved over the sketch.
                 stale.push(program);
             } else if !self.watch.has_changed() {
-                self.cache.note(&turn, &project.binary, Some(&checksum))?;
-                let program = self.cache.keep(&turn, &program.file, &self.code.name())?.into();
+                self.cache.note(&lock, &project.binary, Some(&checksum))?;
+                let program = self.cache.keep(&lock, &program.file, &self.code.name())?.into();
                 outcome = Some(Outcome::Built(Build { program, sources: sources.into() }));
             }
         }
@@ -188,7 +188,7 @@ impl Builder {
     /// same place in their crates share one file, and a saved copy of a crate is such another.
     fn foreign_libraries<'a>(
         &self,
-        turn: &Turn,
+        lock: &Lock,
         project: &Project,
         report: &'a Report,
     ) -> Result<Vec<&'a Local>> {
@@ -196,7 +196,7 @@ impl Builder {
         let own = |local: &&Local| !local.is_program && local.manifest.starts_with(&project.folder);
         for local in report.locals.iter().filter(own) {
             let file = local.file.file_name().unwrap_or_default().to_string_lossy();
-            let built_from = self.cache.note(turn, &file, Some(&local.package))?;
+            let built_from = self.cache.note(lock, &file, Some(&local.package))?;
             foreign.extend(
                 (local.fresh && built_from.as_ref() != Some(&local.package)).then_some(local),
             );

@@ -42,7 +42,7 @@ pub(super) struct Cache {
 }
 
 /// The right to change the cache, until it is dropped.
-pub(super) struct Turn {
+pub(super) struct Lock {
     _lock: File,
 }
 
@@ -97,13 +97,13 @@ impl Cache {
     }
 
     /// Waits until nobody else is building. `waiting` fails to give up.
-    pub fn turn(&self, mut waiting: impl FnMut() -> Result<()>) -> Result<Turn> {
+    pub fn lock(&self, mut waiting: impl FnMut() -> Result<()>) -> Result<Lock> {
         let failed = |cause| Self::failed(&self.root, cause);
         fs::create_dir_all(self.root.join(PROGRAMS)).map_err(failed)?;
         let lock = File::create(self.root.join(LOCK)).map_err(failed)?;
         loop {
             match lock.try_lock() {
-                Ok(()) => return Ok(Turn { _lock: lock }),
+                Ok(()) => return Ok(Lock { _lock: lock }),
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
                 Err(TryLockError::WouldBlock) => waiting()?,
             }
@@ -112,14 +112,14 @@ impl Cache {
     }
 
     /// Makes sure that the library is there, and says where.
-    pub fn library(&self, _: &Turn) -> Result<PathBuf> {
+    pub fn library(&self, _: &Lock) -> Result<PathBuf> {
         let folder = self.root.join("library").join(format!("{:08x}", library::checksum()));
         library::write_to(&folder).map(|()| folder)
     }
 
     /// Removes programs that nobody is running. If the rest is past the limit it removes that too,
     /// and says so.
-    pub fn trim(&self, _: &Turn) -> Result<Option<String>> {
+    pub fn trim(&self, _: &Lock) -> Result<Option<String>> {
         for folder in self.root.join(PROGRAMS).read_dir().into_iter().flatten().flatten() {
             if File::open(folder.path().join(LOCK)).map_or(true, |lock| lock.try_lock().is_ok()) {
                 // Windows refuses while a render is still running it.
@@ -141,29 +141,29 @@ impl Cache {
     }
 
     /// If nothing has been built here, copies in what this program's own build may have to offer.
-    pub fn reuse_own_build(&self, _: &Turn) -> Result<Copies> {
-        let (built, draft, limit) = (self.profile(), self.root.join(TRASH), limit()? << 20);
+    pub fn reuse_own_build(&self, _: &Lock) -> Result<Copies> {
+        let (built, partial, limit) = (self.profile(), self.root.join(TRASH), limit()? << 20);
         let Some(own) = reuse::own_build().filter(|_| !built.exists()) else {
             return Ok(Copies::default());
         };
         let copy = || {
-            fs::create_dir(&draft)?;
-            let copies = Copies::make(own, &draft, limit)?;
+            fs::create_dir(&partial)?;
+            let copies = Copies::make(own, &partial, limit)?;
             fs::create_dir_all(self.target())?;
-            fs::rename(&draft, &built).map(|()| copies)
+            fs::rename(&partial, &built).map(|()| copies)
         };
         // Cargo can build it all, and says so itself if the disk is full.
-        Ok(copy().inspect_err(|_| _ = fs::remove_dir_all(&draft)).unwrap_or_default())
+        Ok(copy().inspect_err(|_| _ = fs::remove_dir_all(&partial)).unwrap_or_default())
     }
 
     /// Notes what a built file was made from, or that this is unknown, and returns the old note.
-    pub fn note(&self, _: &Turn, built: &str, from: Option<&str>) -> Result<Option<String>> {
+    pub fn note(&self, _: &Lock, built: &str, from: Option<&str>) -> Result<Option<String>> {
         let path = self.root.join("built").join(built);
         let old = fs::read_to_string(&path).ok();
         library::update(&path, from.unwrap_or_default()).map(|_| old)
     }
 
-    pub fn keep(&self, _: &Turn, executable: &Path, name: &str) -> Result<Program> {
+    pub fn keep(&self, _: &Lock, executable: &Path, name: &str) -> Result<Program> {
         let keep = || {
             let folder = tempfile::tempdir_in(self.root.join(PROGRAMS))?;
             let lock = File::create(folder.path().join(LOCK))?;

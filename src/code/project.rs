@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::browser::{self, Toolchain};
-use super::cache::{Cache, Platform, Turn};
+use super::cache::{Cache, Lock, Platform};
 use super::library;
 use super::source::{Code, MANIFEST, binary_of};
 use crate::error::{Error, Result};
@@ -33,8 +33,8 @@ pub(super) struct Project {
 }
 
 impl Project {
-    pub fn prepare(code: &Code, platform: Platform, cache: &Cache, turn: &Turn) -> Result<Self> {
-        let (library, own) = (cache.library(turn)?, cache.folder_for(&code.path));
+    pub fn prepare(code: &Code, platform: Platform, cache: &Cache, lock: &Lock) -> Result<Self> {
+        let (library, own) = (cache.library(lock)?, cache.folder_for(&code.path));
         let mut project = Self {
             folder: if code.is_crate { code.path.clone() } else { own.clone() },
             config: own.join("config.toml"),

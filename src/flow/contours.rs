@@ -9,7 +9,7 @@ use crate::memory_check;
 use crate::noise::Noise;
 
 /// The most samples that [`Relief::of_noise`] takes along a side.
-const MOST_SAMPLES: f32 = 4096.0;
+const MAX_SAMPLES: f32 = 4096.0;
 
 /// Rows of cells that one thread searches.
 const STRIP: usize = 32;
@@ -71,7 +71,7 @@ impl Relief {
     /// units, or 4096 times along a side longer than that allows, and taken as straight between.
     pub fn of_noise(cx: &Context, noise: &Noise, scale: f32) -> Self {
         let [xs, ys] = [cx.size().x, cx.size().y].map(|side| {
-            let cells = (side / 2.0).ceil().clamp(1.0, MOST_SAMPLES);
+            let cells = (side / 2.0).ceil().clamp(1.0, MAX_SAMPLES);
             (0..=cells as u32).map(|i| i as f32 / cells * side * scale).collect::<Vec<_>>()
         });
         let mut heights = vec![0.0; xs.len() * ys.len()];

@@ -1,7 +1,7 @@
 //! How far each place is from the edge of a region. Felzenszwalb and Huttenlocher, "Distance
 //! Transforms of Sampled Functions" (2012).
 
-use super::grid::Grid;
+use super::grid::SampleGrid;
 use crate::math::Point;
 
 /// Cells along the longer side of the canvas.
@@ -10,10 +10,10 @@ const CELLS: f32 = 1600.0;
 const FAR: f32 = 4.0 * CELLS * CELLS;
 
 /// The distance in canvas units, negative inside, and right to within a cell.
-pub(super) fn signed(canvas: Point, is_inside: &(dyn Fn(Point) -> bool + Sync)) -> Grid<1> {
+pub(super) fn signed(canvas: Point, is_inside: &(dyn Fn(Point) -> bool + Sync)) -> SampleGrid<1> {
     let cell = canvas.x.max(canvas.y).max(1.0) / CELLS;
     let seeds = |point| if is_inside(point) { [0.0, FAR] } else { [FAR, 0.0] };
-    let squares = Grid::from_fn(canvas, cell, &seeds).each_line(|line| {
+    let squares = SampleGrid::from_fn(canvas, cell, &seeds).each_line(|line| {
         (0..2).for_each(|part| spread(line, part));
     });
     // The edge lies half way between a corner that is inside and one that is not.

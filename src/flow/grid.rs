@@ -6,14 +6,14 @@ use crate::math::{Point, lerp};
 
 /// `N` numbers at each corner of some square cells. The first corner is the origin.
 #[derive(Clone)]
-pub(super) struct Grid<const N: usize> {
+pub(super) struct SampleGrid<const N: usize> {
     /// The side of a cell, in canvas units.
     pub cell: f32,
     pub columns: usize,
     pub values: Vec<[f32; N]>,
 }
 
-impl<const N: usize> Grid<N> {
+impl<const N: usize> SampleGrid<N> {
     /// A grid that reaches the far corner of the canvas, or just past it.
     pub fn from_fn(canvas: Point, cell: f32, value: &(dyn Fn(Point) -> [f32; N] + Sync)) -> Self {
         let [columns, rows] = [canvas.x, canvas.y].map(|side| (side / cell) as usize + 2);
@@ -32,12 +32,15 @@ impl<const N: usize> Grid<N> {
     }
 
     /// A grid of the same cells, from each corner's column and row.
-    pub fn map<const M: usize>(&self, value: impl Fn(usize, usize) -> [f32; M] + Sync) -> Grid<M> {
+    pub fn map<const M: usize>(
+        &self,
+        value: impl Fn(usize, usize) -> [f32; M] + Sync,
+    ) -> SampleGrid<M> {
         let mut values = vec![[0.0; M]; self.values.len()];
         values.par_chunks_mut(self.columns).enumerate().for_each(|(y, row)| {
             row.iter_mut().enumerate().for_each(|(x, out)| *out = value(x, y));
         });
-        Grid { cell: self.cell, columns: self.columns, values }
+        SampleGrid { cell: self.cell, columns: self.columns, values }
     }
 
     /// The numbers at a corner, or at the last one that there is.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::grid::Grid;
+use super::grid::SampleGrid;
 use super::{Context, Field, Flow, Flows, Obstacle};
 use crate::math::Point;
 
 /// The most cells along the longer side of the canvas.
-const MOST_CELLS: f32 = 1024.0;
+const MAX_CELLS: f32 = 1024.0;
 
 /// A flow along a picture's edges and its grain, which gives way to another field where the picture
 /// is flat. Its vectors have length 1, and its value is the picture's lightness.
@@ -33,7 +33,7 @@ const MOST_CELLS: f32 = 1024.0;
 pub struct ImageField {
     /// The edges' direction [`doubled`], where a length of 1 is this picture's usual edge; the way
     /// that counts as forward; and the lightness.
-    grid: Arc<Grid<5>>,
+    grid: Arc<SampleGrid<5>>,
     obstacles: Vec<Obstacle>,
 }
 
@@ -53,9 +53,9 @@ impl ImageField {
 
     fn of(canvas: Point, reach: f32, lightness: &(dyn Fn(Point) -> f32 + Sync)) -> Self {
         let longer = canvas.x.max(canvas.y).max(1.0);
-        let cell = (reach / 2.0).max(longer / MOST_CELLS).min(longer);
+        let cell = (reach / 2.0).max(longer / MAX_CELLS).min(longer);
         let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
-        let levels = Grid::from_fn(canvas, cell, &|point| [finite(lightness(point))]);
+        let levels = SampleGrid::from_fn(canvas, cell, &|point| [finite(lightness(point))]);
         // Slopes count by their size and not its square, or one hard edge would comb a whole face.
         let slopes = levels.map(|x, y| {
             let slope = slope(&levels, x, y);
@@ -124,7 +124,7 @@ fn doubled(way: Point) -> Point {
 }
 
 /// The rise over one cell, by Scharr's weights, which favour no direction.
-fn slope(levels: &Grid<1>, x: usize, y: usize) -> Point {
+fn slope(levels: &SampleGrid<1>, x: usize, y: usize) -> Point {
     let at = |dx: usize, dy: usize| {
         levels.get((x + dx).saturating_sub(1), (y + dy).saturating_sub(1))[0]
     };

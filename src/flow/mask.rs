@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rayon::prelude::*;
 
 use super::field::{Field, Flow};
-use super::grid::Grid;
+use super::grid::SampleGrid;
 use super::{Context, Relief, distance};
 use crate::math::simd::*;
 use crate::math::{Point, Random, Shape, hash, lerp, unit};
@@ -41,7 +41,7 @@ struct Levels {
     down: Vec<u64>,
     brightest: u16,
     /// The distances to its edge, for the last size of canvas that they were asked for.
-    distances: Mutex<Option<(Point, Arc<Grid<1>>)>>,
+    distances: Mutex<Option<(Point, Arc<SampleGrid<1>>)>>,
 }
 
 impl std::fmt::Debug for Mask {
@@ -206,7 +206,7 @@ impl Mask {
         self.0.brightest == 0
     }
 
-    pub(super) fn distances(&self, canvas: Point) -> Arc<Grid<1>> {
+    pub(super) fn distances(&self, canvas: Point) -> Arc<SampleGrid<1>> {
         let kept = || self.0.distances.lock().unwrap_or_else(PoisonError::into_inner);
         // The lock is not held while they are measured: this thread may take on other work then.
         let known = kept().clone().filter(|(size, _)| *size == canvas);

@@ -12,8 +12,8 @@ mod image_field;
 mod mask;
 mod particles;
 mod streamlines;
+mod symmetric;
 mod target;
-mod woven;
 
 pub use angle::AngleField;
 pub(crate) use angle::USUAL_SPAN;
@@ -28,4 +28,4 @@ pub use mask::{Mask, MaskField};
 pub(crate) use particles::{Block, looped_lifetime};
 pub use particles::{Edge, Particle, Particles};
 pub use streamlines::{Streamline, Streamlines};
-pub(crate) use woven::Woven;
+pub(crate) use symmetric::SymmetricField;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{parcel, svg};
 
 /// More than any file that is read.
-const MOST_BYTES: u64 = 16 << 30;
+const MAX_BYTES: u64 = 16 << 30;
 
 /// A file's CRC-32. That of an SVG is of its text, whatever its encoding and its line ends.
 pub(crate) struct Checksum {
@@ -26,7 +26,7 @@ impl Checksum {
         if cfg!(target_family = "wasm") || path.metadata().is_ok_and(|found| !found.is_file()) {
             return None;
         }
-        let (file, _) = parcel::open(path).ok().filter(|(_, length)| *length <= MOST_BYTES)?;
+        let (file, _) = parcel::open(path).ok().filter(|(_, length)| *length <= MAX_BYTES)?;
         let (mut file, mut sum) =
             (BufReader::with_capacity(1 << 18, file), crc32fast::Hasher::new());
         let is_svg = svg::is_svg(file.fill_buf().ok()?);

@@ -8,7 +8,7 @@ use skrifa::{FontRef, MetadataProvider};
 use crate::error::{Error, Result};
 use crate::text::Font;
 
-pub(super) const MOST_BYTES: u64 = 128 << 20;
+pub(super) const MAX_BYTES: u64 = 128 << 20;
 const DAMAGED: &str = "it is damaged or cut short";
 
 impl Font {
@@ -20,7 +20,7 @@ impl Font {
     /// of outlines, as most emoji fonts do.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::decode(super::read(path, MOST_BYTES)?).map_err(|cause| Error::reading(path, cause))
+        Self::decode(super::read(path, MAX_BYTES)?).map_err(|cause| Error::reading(path, cause))
     }
 
     pub(crate) fn decode(bytes: Vec<u8>) -> Result<Self, String> {

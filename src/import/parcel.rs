@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 
 /// How its JSON begins. It is found by this, and not by the HTML around it, which hosts rewrite.
-const MARK: &str = r#"{"flowfield":"#;
+const JSON_START: &str = r#"{"flowfield":"#;
 /// All of a page's files together. A browser holds them as one string, which cannot be much longer.
 pub(crate) const PARCEL_BYTES: u64 = 200 << 20;
 
@@ -39,7 +39,7 @@ impl Parcel {
         if text.contains('\0') {
             return Err(Error::reading(page, "it is not UTF-8 text; save it as UTF-8"));
         }
-        let Some(start) = text.find(MARK) else { return Ok(None) };
+        let Some(start) = text.find(JSON_START) else { return Ok(None) };
         let json = serde_json::Deserializer::from_str(&text[start..]).into_iter().next();
         let parcel = json.and_then(|json| Self::from_json(&json.ok()?));
         parcel.map(Some).ok_or_else(|| Error::reading(page, "its piece is damaged or cut short"))
@@ -59,7 +59,7 @@ impl Parcel {
         let (piece, checksums, files) =
             (json!(self.piece), json!(self.checksums), json!(self.files));
         format!(
-            r#"{MARK}1,"page":{page},"piece":{piece},"checksums":{checksums},"files":{files}}}"#
+            r#"{JSON_START}1,"page":{page},"piece":{piece},"checksums":{checksums},"files":{files}}}"#
         )
         .replace('<', "\\u003c")
     }

@@ -23,7 +23,7 @@ use crate::warning::warn;
 
 /// The longest sound.
 pub(crate) const SOUND_HOURS: u32 = 2;
-const MOST_BYTES: u64 = 16 << 30;
+const MAX_BYTES: u64 = 16 << 30;
 /// Frames a second. Past these, a header is damaged.
 const RATES: std::ops::RangeInclusive<u32> = 100..=1_536_000;
 /// What ffmpeg may take a sound for.
@@ -47,8 +47,8 @@ impl SoundFile {
         }
         let checksum = match parcel::open(path).map_err(failed)?.1 {
             0 => Err("it is empty".into()),
-            1..=MOST_BYTES => Checksum::of(path).ok_or("it cannot be read to its end".into()),
-            _ => Err(format!("it is past the limit of {} GiB", MOST_BYTES >> 30)),
+            1..=MAX_BYTES => Checksum::of(path).ok_or("it cannot be read to its end".into()),
+            _ => Err(format!("it is past the limit of {} GiB", MAX_BYTES >> 30)),
         };
         let checksum = checksum.map_err(|problem| Error::reading(path, problem))?.value;
         Ok(Self { path: path.into(), checksum, converted: OnceLock::new() })

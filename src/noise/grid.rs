@@ -5,7 +5,7 @@ use super::fractal::{Layer, Range};
 use super::lattice::{CHUNK, Octave};
 use super::perlin::GAIN;
 use super::settings::{Fractal, Motion, Noise};
-use super::strip::{Band, STRIP, Stack, Strip};
+use super::strip::{Band, OctaveSum, STRIP, Strip};
 
 impl Noise {
     /// The noise at every crossing of the columns `xs` and the rows `ys`, row by row. For a slice
@@ -81,14 +81,14 @@ impl Noise {
             Band::new([0, 1].map(twin), shares.map(|share| share * gain * weight))
         };
         let (octaves, fold) = (self.shape.series().enumerate(), layer.fractal != Fractal::Smooth);
-        let mut stacks: Vec<Stack> = if fold {
+        let mut stacks: Vec<OctaveSum> = if fold {
             let stack = |(index, (frequency, weight)): (_, (_, f32))| {
-                Stack::new(vec![band(index, frequency, 1.0)], layer.fractal.sign() * weight)
+                OctaveSum::new(vec![band(index, frequency, 1.0)], layer.fractal.sign() * weight)
             };
             octaves.map(stack).collect()
         } else {
             let bands = octaves.map(|(index, (frequency, weight))| band(index, frequency, weight));
-            vec![Stack::new(bands.collect(), 1.0)]
+            vec![OctaveSum::new(bands.collect(), 1.0)]
         };
         for (index, columns) in xs.chunks(STRIP).enumerate() {
             let rows = out

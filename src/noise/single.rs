@@ -17,7 +17,7 @@ const TERMS: usize = 2 * OCTAVES;
 const KEPT: usize = 16;
 
 /// One layer's octaves and their twins, side by side.
-struct Ladder {
+struct OctaveLanes {
     terms: usize,
     frequency: [f32; TERMS],
     shift: [[f32; TERMS]; 4],
@@ -34,33 +34,33 @@ struct Ladder {
 /// All that a ladder depends on: the seed, the layer, how far a loop has turned, and the shape.
 type Name = (u32, u32, f32, Shape);
 
-struct Shelf {
+struct LaneCache {
     names: [Option<Name>; KEPT],
-    ladders: [Ladder; KEPT],
+    entries: [OctaveLanes; KEPT],
     oldest: usize,
 }
 
 thread_local! {
-    static SHELF: RefCell<Shelf> = const {
-        RefCell::new(Shelf { names: [None; KEPT], ladders: [Ladder::EMPTY; KEPT], oldest: 0 })
+    static CACHE: RefCell<LaneCache> = const {
+        RefCell::new(LaneCache { names: [None; KEPT], entries: [OctaveLanes::EMPTY; KEPT], oldest: 0 })
     };
 }
 
-impl Shelf {
+impl LaneCache {
     #[inline]
-    fn ladder(&mut self, noise: &Noise, layer: Layer) -> &Ladder {
+    fn lanes(&mut self, noise: &Noise, layer: Layer) -> &OctaveLanes {
         let name = Some((noise.seed, layer.number, noise.turn(), noise.shape));
         let place = self.names.iter().position(|known| *known == name).unwrap_or_else(|| {
             let place = self.oldest;
             (self.names[place], self.oldest) = (name, (place + 1) % KEPT);
-            self.ladders[place].set(noise, layer);
+            self.entries[place].set(noise, layer);
             place
         });
-        &self.ladders[place]
+        &self.entries[place]
     }
 }
 
-impl Ladder {
+impl OctaveLanes {
     const EMPTY: Self = Self {
         terms: 0,
         frequency: [0.0; TERMS],
@@ -146,7 +146,7 @@ impl Noise {
         if self.warp.1 > 0 {
             self.push(&mut point, given.len().min(2), dimensions);
         }
-        let mut value = [self.climb(self.main_layer(), &point, dimensions, range)];
+        let mut value = [self.sum_octaves(self.main_layer(), &point, dimensions, range)];
         self.equalize(dimensions, range, &mut value);
         value[0]
     }
@@ -158,7 +158,8 @@ impl Noise {
         for level in 0..levels {
             let pushed = *point;
             for axis in 0..axes {
-                let push = self.climb(Layer::push(level, axis), &pushed, dimensions, Range::Signed);
+                let push =
+                    self.sum_octaves(Layer::push(level, axis), &pushed, dimensions, Range::Signed);
                 point[axis] = start[axis] + amount * push;
             }
         }
@@ -166,14 +167,14 @@ impl Noise {
 
     /// All the octaves of one layer. The point's spare coordinates are 0.
     #[inline]
-    fn climb(&self, layer: Layer, point: &[f32; 4], dimensions: usize, range: Range) -> f32 {
-        let sum = SHELF.with_borrow_mut(|shelf| {
-            let (ladder, mut terms) = (shelf.ladder(self, layer), [0.0; TERMS]);
-            self.work_out(ladder, point, dimensions, &mut terms);
-            let terms = &terms[..ladder.terms];
+    fn sum_octaves(&self, layer: Layer, point: &[f32; 4], dimensions: usize, range: Range) -> f32 {
+        let sum = CACHE.with_borrow_mut(|cache| {
+            let (lanes, mut terms) = (cache.lanes(self, layer), [0.0; TERMS]);
+            self.work_out(lanes, point, dimensions, &mut terms);
+            let terms = &terms[..lanes.terms];
             match layer.fractal {
-                Fractal::Smooth => in_order(terms) + ladder.bias,
-                _ => self.add_folded(ladder, terms) + ladder.bias,
+                Fractal::Smooth => in_order(terms) + lanes.bias,
+                _ => self.add_folded(lanes, terms) + lanes.bias,
             }
         });
         if sum.abs() <= USUAL {
@@ -188,14 +189,14 @@ impl Noise {
     #[inline]
     fn work_out(
         &self,
-        ladder: &Ladder,
+        lanes: &OctaveLanes,
         point: &[f32; 4],
         dimensions: usize,
         terms: &mut [f32; TERMS],
     ) {
         macro_rules! each_vector {
             (|$simd:ident, $octaves:ident, $point:pat_param, $weight:ident, $used:pat_param| $kernel:expr) => {
-                vectorized!($simd => ladder.each_vector($simd, point, terms, #[inline(always)] |$octaves, $point, $weight, $used| $kernel))
+                vectorized!($simd => lanes.each_vector($simd, point, terms, #[inline(always)] |$octaves, $point, $weight, $used| $kernel))
             };
         }
         match (self.shape.basis, &self.permutation, dimensions) {
@@ -203,11 +204,11 @@ impl Noise {
                 p5::values(simd, self.seed, octaves.place([x, y, z]), used) * weight
             }),
             (Basis::Classic, Some(table), _) => {
-                for (i, term) in terms[..ladder.terms].iter_mut().enumerate() {
+                for (i, term) in terms[..lanes.terms].iter_mut().enumerate() {
                     let place =
-                        |axis: usize| point[axis] * ladder.frequency[i] + ladder.shift[axis][i];
+                        |axis: usize| point[axis] * lanes.frequency[i] + lanes.shift[axis][i];
                     *term =
-                        ladder.weight[i] * classic::value(table, [0, 1, 2].map(place), dimensions);
+                        lanes.weight[i] * classic::value(table, [0, 1, 2].map(place), dimensions);
                 }
             }
             (Basis::Simplex, ..) => each_vector!(|simd, octaves, [x, y, z, w], weight, _| {
@@ -231,10 +232,10 @@ impl Noise {
     }
 
     /// Adds each octave's twins up, folds them, and adds the octaves up.
-    fn add_folded(&self, ladder: &Ladder, terms: &[f32]) -> f32 {
+    fn add_folded(&self, lanes: &OctaveLanes, terms: &[f32]) -> f32 {
         let (mut octaves, soft) = ([0.0; OCTAVES], self.shape.overshoots());
-        terms.iter().zip(ladder.octave).for_each(|(term, of)| octaves[usize::from(of)] += term);
-        vectorized!(simd => sweep(simd, [&ladder.folded_weight], [&mut octaves], #[inline(always)] |[weight], [octave]| {
+        terms.iter().zip(lanes.octave).for_each(|(term, of)| octaves[usize::from(of)] += term);
+        vectorized!(simd => sweep(simd, [&lanes.folded_weight], [&mut octaves], #[inline(always)] |[weight], [octave]| {
             [folded(simd, octave, soft) * weight]
         }));
         in_order(&octaves[..self.shape.octaves as usize])

@@ -42,7 +42,7 @@ pub(super) struct Band {
 }
 
 /// Octaves that are added up before anything else is done to them.
-pub(super) struct Stack {
+pub(super) struct OctaveSum {
     bands: Vec<Band>,
     /// What the sum is multiplied by after it is folded.
     weight: f32,
@@ -58,7 +58,7 @@ impl Strip<'_> {
     /// Writes the sum of the stacks to `rows`, after folding each stack if `fold` is set.
     pub fn fill<'a>(
         &self,
-        stacks: &mut [Stack],
+        stacks: &mut [OctaveSum],
         fold: bool,
         rows: impl Iterator<Item = &'a mut [f32]>,
     ) {
@@ -81,7 +81,7 @@ impl Strip<'_> {
     fn fill_rows<'a, S: Simd, const FOLD: bool>(
         &self,
         simd: S,
-        stacks: &mut [Stack],
+        stacks: &mut [OctaveSum],
         rows: impl Iterator<Item = &'a mut [f32]>,
     ) {
         let (lanes, (scale, offset)) = (Floats::<S>::LEN, self.range.mapping());
@@ -124,7 +124,7 @@ impl Strip<'_> {
     }
 }
 
-impl Stack {
+impl OctaveSum {
     pub fn new(bands: Vec<Band>, weight: f32) -> Self {
         let fineness = |index: &usize| bands[*index].twins[0].frequency.abs().to_bits();
         let finest = (0..bands.len()).max_by_key(fineness).unwrap_or(0);

@@ -10,11 +10,11 @@ use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 
 use super::face::Face;
-use super::line::{Kept, Line, Style};
+use super::line::{Line, ShapingCache, Style};
 use crate::warning::warn;
 
 /// What is kept is let go when its lines have this many bytes of text.
-const MOST_KEPT: usize = 1 << 16;
+const MAX_CACHED_BYTES: usize = 1 << 16;
 
 /// A typeface, from a font file. The default is the built-in one, Hack. Cloning one is cheap.
 ///
@@ -28,7 +28,7 @@ const MOST_KEPT: usize = 1 << 16;
 #[derive(Clone)]
 pub struct Font {
     pub(super) face: Arc<Face>,
-    kept: Arc<Mutex<Kept>>,
+    cache: Arc<Mutex<ShapingCache>>,
 }
 
 impl Font {
@@ -47,7 +47,7 @@ impl Font {
         let (shaping, tails) = (ShaperData::new(&font), f64::from(metrics.descent.abs()) / em);
         let capitals = capitals.map_or(0.7, |height| f64::from(height) / em);
         let face = Arc::new(Face { bytes, index, name, shaping, em, capitals, tails });
-        Some(Self { face, kept: Arc::default() })
+        Some(Self { face, cache: Arc::default() })
     }
 
     /// The name that the font gives itself, such as `Hack Regular`.
@@ -88,16 +88,16 @@ impl Font {
     }
 
     pub(super) fn line(&self, text: &str, style: Style) -> Arc<Line> {
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(line) = kept.lines.get(&style).and_then(|lines| lines.get(text)) {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(line) = cache.lines.get(&style).and_then(|lines| lines.get(text)) {
             return line.clone();
         }
-        if kept.bytes > MOST_KEPT {
-            *kept = Kept::default();
+        if cache.bytes > MAX_CACHED_BYTES {
+            *cache = ShapingCache::default();
         }
-        let line = Arc::new(Line::new(&self.face, &mut kept, text, style));
-        kept.bytes += text.len();
-        kept.lines.entry(style).or_default().insert(text.into(), line.clone());
+        let line = Arc::new(Line::new(&self.face, &mut cache, text, style));
+        cache.bytes += text.len();
+        cache.lines.entry(style).or_default().insert(text.into(), line.clone());
         line
     }
 }

@@ -47,7 +47,7 @@ pub(super) struct Glyph {
 
 /// Most text is the same from step to step, and so are its glyphs when it is not.
 #[derive(Default)]
-pub(super) struct Kept {
+pub(super) struct ShapingCache {
     pub lines: BTreeMap<Style, BTreeMap<String, Arc<Line>>>,
     pub bytes: usize,
     outlines: BTreeMap<(u32, Style), Arc<BezPath>>,
@@ -62,7 +62,7 @@ struct Run {
 }
 
 impl Line {
-    pub fn new(face: &Face, kept: &mut Kept, text: &str, style: Style) -> Self {
+    pub fn new(face: &Face, cache: &mut ShapingCache, text: &str, style: Style) -> Self {
         let text = text.replace('\t', "    ").replace(char::is_control, "");
         let tables = face.tables();
         let instance =
@@ -73,7 +73,7 @@ impl Line {
         };
         let mut clusters: Vec<Cluster> = Vec::new();
         for run in runs(&text) {
-            let shaped = shape(&shaper, &instance, &mut kept.plans, &text, &run, style);
+            let shaped = shape(&shaper, &instance, &mut cache.plans, &text, &run, style);
             let mut last = None;
             for (info, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
                 let source = &text[run.bytes.start + info.cluster as usize..];
@@ -82,7 +82,7 @@ impl Line {
                     let is_tied = JOINED.contains(&run.script) && !character.is_whitespace();
                     clusters.push(Cluster { glyphs: Vec::new(), advance: 0.0, is_tied });
                 }
-                let outline = kept.outlines.entry((info.glyph_id, style)).or_insert_with(|| {
+                let outline = cache.outlines.entry((info.glyph_id, style)).or_insert_with(|| {
                     let outline = face.outline(info.glyph_id, instance.coords());
                     Arc::new(outline.unwrap_or_else(|| {
                         face.warn("is damaged at", character);
@@ -127,13 +127,13 @@ fn runs(text: &str) -> Vec<Run> {
     if text.is_empty() {
         return runs;
     }
-    let (levels, stretches) = ParagraphBidiInfo::new(text, None).visual_runs(0..text.len());
-    for stretch in stretches {
-        let (first, is_backward) = (runs.len(), levels[stretch.start].is_rtl());
+    let (levels, spans) = ParagraphBidiInfo::new(text, None).visual_runs(0..text.len());
+    for span in spans {
+        let (first, is_backward) = (runs.len(), levels[span.start].is_rtl());
         let direction = if is_backward { Direction::RightToLeft } else { Direction::LeftToRight };
-        runs.push(Run { bytes: stretch.clone(), script: Script::Common, direction });
-        for (at, character) in text[stretch.clone()].char_indices() {
-            let (run, at) = (runs.last_mut().expect("one was pushed"), stretch.start + at);
+        runs.push(Run { bytes: span.clone(), script: Script::Common, direction });
+        for (at, character) in text[span.clone()].char_indices() {
+            let (run, at) = (runs.last_mut().expect("one was pushed"), span.start + at);
             match character.script() {
                 // Spaces, digits, punctuation and accents go with what is around them.
                 Script::Common | Script::Inherited | Script::Unknown => {}
@@ -142,7 +142,7 @@ fn runs(text: &str) -> Vec<Run> {
                 }
                 script => {
                     run.bytes.end = at;
-                    runs.push(Run { bytes: at..stretch.end, script, direction });
+                    runs.push(Run { bytes: at..span.end, script, direction });
                 }
             }
         }

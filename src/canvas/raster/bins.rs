@@ -5,17 +5,17 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::blit::Blitter;
+use super::clip_mask::{ClipMask, draw_through};
 use super::ink::Ink;
-use super::stamp::Brush;
-use super::stencil::{Stencil, draw_through};
-use super::tile::{Site, TILE, Tile};
+use super::tile::{TILE, Tile, TilePosition};
 use crate::cores::job_size;
 use crate::math::simd::*;
 
 /// Entries that are sorted together, within the second cache.
 const RUN: usize = 8192;
 /// Runs that are held at once, which bounds the memory whatever the number of marks.
-const RUNS: usize = 160;
+const MAX_RUNS: usize = 160;
 
 /// With more marks than this, a tile is worth fetching whole.
 const BUSY: usize = 100;
@@ -23,28 +23,28 @@ const BUSY: usize = 100;
 const LIGHT: usize = 1 << 13;
 
 /// Buffers that serve from step to step.
-pub(super) struct Bins<M> {
-    runs: Vec<Run<M>>,
+pub(super) struct Bins<P> {
+    runs: Vec<Run<P>>,
     /// How many of them have marks that are still to be drawn.
     held: usize,
 }
 
-impl<M> Default for Bins<M> {
+impl<P> Default for Bins<P> {
     fn default() -> Self {
         Self { runs: Vec::new(), held: 0 }
     }
 }
 
-struct Run<M> {
+struct Run<P> {
     /// A copy of each mark for each tile that it touches.
-    sorted: Vec<M>,
+    sorted: Vec<P>,
     /// Where each tile's marks end in `sorted`, after a leading 0.
     ends: Vec<u32>,
 }
 
 /// What a thread needs while it sorts.
-struct Desk<M> {
-    marks: Vec<M>,
+struct SortBuffers<P> {
+    primitives: Vec<P>,
     /// A tile's number and a mark's.
     entries: Vec<[u32; 2]>,
     order: Vec<u32>,
@@ -52,19 +52,19 @@ struct Desk<M> {
 
 /// The band's grid of tiles.
 #[derive(Clone, Copy)]
-struct Grid {
+struct TileLayout {
     columns: usize,
     first_row: usize,
     tiles: usize,
 }
 
-impl Grid {
+impl TileLayout {
     #[inline(always)]
-    fn each_tile<B: Brush>(self, mark: &B::Mark, mut visit: impl FnMut(usize)) {
-        if let Some(tile) = B::only_tile(mark) {
+    fn each_tile<B: Blitter>(self, primitive: &B::Primitive, mut visit: impl FnMut(usize)) {
+        if let Some(tile) = B::only_tile(primitive) {
             return visit(tile);
         }
-        let [left, top, right, bottom] = B::bounds(mark).map(|edge| usize::from(edge) / TILE);
+        let [left, top, right, bottom] = B::bounds(primitive).map(|edge| usize::from(edge) / TILE);
         if left == right && top == bottom {
             return visit((top - self.first_row) * self.columns + left);
         }
@@ -76,17 +76,17 @@ impl Grid {
     }
 }
 
-impl<M: Copy + Send + Sync> Bins<M> {
+impl<P: Copy + Send + Sync> Bins<P> {
     /// Sorts the marks that `make` gives for the items from 0 to `count`. It draws only those that
     /// there is no room to hold.
-    pub fn hold<B: Brush<Mark = M>>(
+    pub fn sort<B: Blitter<Primitive = P>>(
         &mut self,
         ink: &mut Ink,
-        brush: &B,
+        blitter: &B,
         count: usize,
-        make: impl Fn(Range<usize>, &mut Vec<M>) + Sync,
+        make: impl Fn(Range<usize>, &mut Vec<P>) + Sync,
     ) {
-        let grid = Grid {
+        let layout = TileLayout {
             columns: ink.columns(),
             first_row: ink.rows.start as usize / TILE,
             tiles: ink.tiles.len(),
@@ -94,50 +94,53 @@ impl<M: Copy + Send + Sync> Bins<M> {
         // Large marks make many entries each, so fewer of them go in a run.
         let (mut sample, mut entries) = (Vec::new(), 0);
         make(0..count.min(64), &mut sample);
-        sample.iter().for_each(|mark| grid.each_tile::<B>(mark, |_| entries += 1));
+        sample.iter().for_each(|primitive| layout.each_tile::<B>(primitive, |_| entries += 1));
         let run = (RUN / (entries / sample.len().max(count.min(64)).max(1)).max(1)).max(16);
-        let desk = || {
+        let buffers = || {
             let room = run.min(count) * 9 / 8;
-            let (marks, entries) = (Vec::with_capacity(room), Vec::with_capacity(room));
-            Desk { marks, entries, order: Vec::new() }
+            let (primitives, entries) = (Vec::with_capacity(room), Vec::with_capacity(room));
+            SortBuffers { primitives, entries, order: Vec::new() }
         };
-        for first in (0..count).step_by(run * RUNS) {
-            self.lay(ink, brush, &[]);
-            self.held = (count - first).div_ceil(run).min(RUNS);
+        for first in (0..count).step_by(run * MAX_RUNS) {
+            self.draw(ink, blitter, &[]);
+            self.held = (count - first).div_ceil(run).min(MAX_RUNS);
             let empty = || Run { sorted: Vec::new(), ends: Vec::new() };
             self.runs.resize_with(self.held.max(self.runs.len()), empty);
             let runs = self.runs[..self.held].par_iter_mut().enumerate();
-            runs.for_each_init(desk, |desk, (index, sorted)| {
-                desk.marks.clear();
-                make(first + index * run..count.min(first + (index + 1) * run), &mut desk.marks);
-                sorted.sort::<B>(desk, grid);
+            runs.for_each_init(buffers, |buffers, (index, sorted)| {
+                buffers.primitives.clear();
+                make(
+                    first + index * run..count.min(first + (index + 1) * run),
+                    &mut buffers.primitives,
+                );
+                sorted.sort::<B>(buffers, layout);
             });
         }
     }
 
     /// Draws the marks that are held, except on the tiles that are `done`, and forgets them.
-    pub fn lay<B: Brush<Mark = M>>(&mut self, ink: &mut Ink, brush: &B, done: &[bool]) {
+    pub fn draw<B: Blitter<Primitive = P>>(&mut self, ink: &mut Ink, blitter: &B, done: &[bool]) {
         if self.held == 0 || !(done.is_empty() || done.contains(&false)) {
             return self.forget();
         }
         let clip = ink.clip.clone();
         let share = if self.is_light::<B>() { usize::MAX } else { job_size(ink.tiles.len()) };
-        let lay = |held: Option<(Site, &mut Tile)>, next: &[f32]| {
-            if let Some((site, tile)) = held {
-                self.lay_on(brush, clip.as_deref(), site, tile, next);
+        let draw = |held: Option<(TilePosition, &mut Tile)>, next: &[f32]| {
+            if let Some((at, tile)) = held {
+                self.draw_on(blitter, clip.as_deref(), at, tile, next);
             }
         };
         // Each tile is drawn once the next is known, so that the next can be on its way from memory.
         (ink.tiles_mut().with_min_len(share))
-            .filter(|(site, _)| done.get(site.index) != Some(&true))
+            .filter(|(at, _)| done.get(at.index) != Some(&true))
             .fold(
                 || None,
-                |before, (site, tile)| {
-                    lay(before, if self.count(site.index) > BUSY { tile.stored() } else { &[] });
-                    Some((site, tile))
+                |before, (at, tile)| {
+                    draw(before, if self.count(at.index) > BUSY { tile.stored() } else { &[] });
+                    Some((at, tile))
                 },
             )
-            .for_each(|last| lay(last, &[]));
+            .for_each(|last| draw(last, &[]));
         self.forget();
     }
 
@@ -145,10 +148,10 @@ impl<M: Copy + Send + Sync> Bins<M> {
         self.held = 0;
     }
 
-    fn is_light<B: Brush<Mark = M>>(&self) -> bool {
+    fn is_light<B: Blitter<Primitive = P>>(&self) -> bool {
         let side = |first: u16, last: u16| usize::from(last.saturating_sub(first)).min(TILE) + 4;
-        let marks = self.runs[..self.held].iter().flat_map(|run| &run.sorted);
-        let mut pixels = marks
+        let primitives = self.runs[..self.held].iter().flat_map(|run| &run.sorted);
+        let mut pixels = primitives
             .map(B::bounds)
             .map(|[left, top, right, bottom]| side(left, right) * side(top, bottom));
         pixels.try_fold(LIGHT, usize::checked_sub).is_some()
@@ -164,27 +167,30 @@ impl<M: Copy + Send + Sync> Bins<M> {
     }
 
     /// Draws the marks that are held for one tile. `next` is pixels that will be wanted after it.
-    pub fn lay_on<B: Brush<Mark = M>>(
+    pub fn draw_on<B: Blitter<Primitive = P>>(
         &self,
-        brush: &B,
-        clip: Option<&Stencil>,
-        site: Site,
+        blitter: &B,
+        clip: Option<&ClipMask>,
+        at: TilePosition,
         tile: &mut Tile,
         next: &[f32],
     ) {
-        let lists = self.runs[..self.held].iter().map(|run| run.of(site.index));
-        let lists: Vec<&[M]> = lists.filter(|marks| !marks.is_empty()).collect();
-        let mut draw = |lists: &[&[M]]| {
-            draw_through(clip, site, tile, |tile| {
+        let lists = self.runs[..self.held].iter().map(|run| run.of(at.index));
+        let lists: Vec<&[P]> = lists.filter(|primitives| !primitives.is_empty()).collect();
+        let mut draw = |lists: &[&[P]]| {
+            draw_through(clip, at, tile, |tile| {
                 let pixels = tile.open();
-                vectorized!(simd => draw_tile(simd, brush, lists, site.origin, pixels, next));
+                vectorized!(simd => draw_tile(simd, blitter, lists, at.origin, pixels, next));
             })
         };
         if lists.is_empty() {
             return;
         }
-        if brush.is_clipped_singly() && clip.is_some_and(|clip| clip.has_edge_in(site)) {
-            lists.iter().flat_map(|marks| marks.chunks(1)).for_each(|mark| draw(&[mark]));
+        if blitter.is_clipped_singly() && clip.is_some_and(|clip| clip.has_edge_in(at)) {
+            lists
+                .iter()
+                .flat_map(|primitives| primitives.chunks(1))
+                .for_each(|primitive| draw(&[primitive]));
         } else {
             draw(&lists);
         }
@@ -194,55 +200,55 @@ impl<M: Copy + Send + Sync> Bins<M> {
 /// A tile's marks lie in many short lists, and land anywhere in it, so the processor cannot guess what
 /// to fetch. Asked for a little at a time, the lists ahead and the next tile come while it draws.
 #[inline(always)]
-fn draw_tile<S: Simd, B: Brush>(
+fn draw_tile<S: Simd, B: Blitter>(
     simd: S,
-    brush: &B,
-    lists: &[&[B::Mark]],
+    blitter: &B,
+    lists: &[&[B::Primitive]],
     origin: [u32; 2],
     pixels: &mut [f32],
     next: &[f32],
 ) {
     const LINES: usize = 8;
-    let (mut notes, mut parts) = (B::Notes::default(), next.chunks_exact(16 * LINES));
-    let count: usize = lists.iter().map(|marks| marks.len()).sum();
+    let (mut scratch, mut parts) = (B::Scratch::default(), next.chunks_exact(16 * LINES));
+    let count: usize = lists.iter().map(|primitives| primitives.len()).sum();
     let between = (count / parts.len().max(1)).max(1);
     for first in lists.iter().take(2) {
         prefetch(first, LINES + 2);
     }
-    for (index, marks) in lists.iter().enumerate() {
+    for (index, primitives) in lists.iter().enumerate() {
         if let Some(ahead) = lists.get(index + 2) {
             prefetch(ahead, LINES + 2);
         }
-        brush.expect(marks);
-        for marks in marks.chunks(between) {
+        blitter.prefetch(primitives);
+        for primitives in primitives.chunks(between) {
             if let Some(part) = parts.next() {
                 prefetch(part, LINES);
             }
-            for mark in marks {
-                brush.draw(simd, mark, origin, pixels, &mut notes);
+            for primitive in primitives {
+                blitter.draw(simd, primitive, origin, pixels, &mut scratch);
             }
         }
     }
 }
 
-impl<M: Copy + Send + Sync> Run<M> {
+impl<P: Copy + Send + Sync> Run<P> {
     /// A counting sort, which keeps the order within each tile. It sorts numbers and then copies the
     /// marks out in order, because writing all over a buffer that has left the cache is far slower.
-    fn sort<B: Brush<Mark = M>>(
+    fn sort<B: Blitter<Primitive = P>>(
         &mut self,
-        Desk { marks, entries, order }: &mut Desk<M>,
-        grid: Grid,
+        SortBuffers { primitives, entries, order }: &mut SortBuffers<P>,
+        layout: TileLayout,
     ) {
         self.ends.clear();
-        self.ends.resize(grid.tiles + 1, 0);
+        self.ends.resize(layout.tiles + 1, 0);
         let next = &mut self.ends[1..];
         // As a variable of its own, its length can stay in a register.
         let mut list = std::mem::take(entries);
         list.clear();
-        for (mark, number) in marks.iter().zip(0..) {
+        for (primitive, number) in primitives.iter().zip(0..) {
             // Counting leaves the way to memory free, so the buffer can come meanwhile.
-            prefetch(self.sorted.get(number as usize..).unwrap_or(marks), 1);
-            grid.each_tile::<B>(mark, |tile| {
+            prefetch(self.sorted.get(number as usize..).unwrap_or(primitives), 1);
+            layout.each_tile::<B>(primitive, |tile| {
                 next[tile] += 1;
                 list.push([tile as u32, number]);
             });
@@ -252,7 +258,7 @@ impl<M: Copy + Send + Sync> Run<M> {
             total += std::mem::replace(next, total);
         }
         order.resize(list.len(), 0);
-        let (marks, order) = (&marks[..], &mut order[..]);
+        let (primitives, order) = (&primitives[..], &mut order[..]);
         for &[tile, number] in &list {
             let place = next[tile as usize];
             (order[place as usize], next[tile as usize]) = (number, place + 1);
@@ -263,11 +269,11 @@ impl<M: Copy + Send + Sync> Run<M> {
             // A little to spare, since the total wavers from step to step.
             self.sorted = Vec::with_capacity(order.len() + order.len() / 32);
         }
-        self.sorted.extend(order.iter().map(|&number| marks[number as usize]));
+        self.sorted.extend(order.iter().map(|&number| primitives[number as usize]));
     }
 
     #[inline(always)]
-    fn of(&self, tile: usize) -> &[M] {
+    fn of(&self, tile: usize) -> &[P] {
         &self.sorted[self.ends[tile] as usize..self.ends[tile + 1] as usize]
     }
 }

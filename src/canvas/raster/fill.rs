@@ -4,43 +4,43 @@ use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x16, i32x16, u8x64, u32x16};
 
+use super::blit::{PixelSpace, between, has_alpha};
 use super::outline::Outline;
-use super::patch::lay_planes;
+use super::patch::blend_planes;
 use super::scan::Scanner;
-use super::stamp::{Lens, between, hides};
 use super::tile::{ROW, TILE};
 use crate::canvas::Fill;
-use crate::canvas::fill::Spread;
+use crate::canvas::fill::Mapping;
 use crate::math::Point;
 use crate::math::simd::*;
 
 pub(super) struct Area {
     pub outline: Outline,
-    coat: Coat,
+    source: Source,
 }
 
-enum Coat {
+enum Source {
     /// A colour as it is stored, and its opacity.
     Flat([f32; 4], f32),
     Varied(Box<Fill>),
 }
 
 impl Area {
-    pub fn new(lens: &Lens, outline: Outline, fill: &Fill) -> Self {
-        let coat = if let Spread::Flat = fill.spread {
+    pub fn new(space: &PixelSpace, outline: Outline, fill: &Fill) -> Self {
+        let source = if let Mapping::Flat = fill.mapping {
             let color = fill.paint.at(0.0);
             let opacity = between(fill.opacity * color.alpha, 0.0, 255.0);
-            Coat::Flat(lens.stored(color.rgb, fill.blend), opacity)
+            Source::Flat(space.stored(color.rgb, fill.blend), opacity)
         } else {
-            Coat::Varied(Box::new(fill.clone()))
+            Source::Varied(Box::new(fill.clone()))
         };
-        Self { outline, coat }
+        Self { outline, source }
     }
 
     /// The pixels of the image that it keeps alive, if it has one.
     pub fn image_pixels(&self) -> usize {
-        let Coat::Varied(fill) = &self.coat else { return 0 };
-        let Spread::Picture { image, .. } = &fill.spread else { return 0 };
+        let Source::Varied(fill) = &self.source else { return 0 };
+        let Mapping::Picture { image, .. } = &fill.mapping else { return 0 };
         image.size().iter().map(|&side| side as usize).product()
     }
 
@@ -49,26 +49,26 @@ impl Area {
     pub fn draw<S: Simd>(
         &self,
         simd: S,
-        lens: &Lens,
+        space: &PixelSpace,
         origin: [u32; 2],
         pixels: &mut [f32],
         scanner: &mut Scanner,
     ) {
         let rows = self.outline.scan(simd, origin, scanner);
         let lines =
-            scanner.covers[rows.clone()].iter().zip(&mut pixels.as_chunks_mut().0[rows.clone()]);
-        match &self.coat {
-            Coat::Flat(color, opacity) => {
-                let tint = Tint::new(simd, color, *opacity);
-                for (covers, pixels) in lines {
-                    tint.lay(covers, pixels);
+            scanner.coverages[rows.clone()].iter().zip(&mut pixels.as_chunks_mut().0[rows.clone()]);
+        match &self.source {
+            Source::Flat(color, opacity) => {
+                let solid = Solid::new(simd, color, *opacity);
+                for (coverages, pixels) in lines {
+                    solid.blend_row(coverages, pixels);
                 }
             }
-            Coat::Varied(fill) => {
-                for ((covers, pixels), y) in lines.zip(origin[1] + rows.start as u32..) {
-                    let span = covered(u8x64::from_slice(simd, covers));
+            Source::Varied(fill) => {
+                for ((coverages, pixels), y) in lines.zip(origin[1] + rows.start as u32..) {
+                    let span = covered(u8x64::from_slice(simd, coverages));
                     if !span.is_empty() {
-                        lay_varied(fill, lens, [origin[0], y], covers, span, pixels);
+                        blend_varied(fill, space, [origin[0], y], coverages, span, pixels);
                     }
                 }
             }
@@ -78,32 +78,32 @@ impl Area {
 
 /// From the first pixel of a row that has any cover to the last.
 #[inline(always)]
-fn covered<S: Simd>(covers: u8x64<S>) -> Range<usize> {
-    let any = covers.simd_gt(0).to_bitmask();
+fn covered<S: Simd>(coverages: u8x64<S>) -> Range<usize> {
+    let any = coverages.simd_gt(0).to_bitmask();
     any.trailing_zeros() as usize..TILE - any.leading_zeros() as usize
 }
 
 /// One colour, ready to be laid on four pixels at a time.
-struct Tint<S: Simd> {
+struct Solid<S: Simd> {
     color: f32x16<S>,
     hides: bool,
     /// The opacity for a cover of 1 in 255.
     faintest: f32,
 }
 
-impl<S: Simd> Tint<S> {
+impl<S: Simd> Solid<S> {
     #[inline(always)]
     fn new(simd: S, color: &[f32; 4], opacity: f32) -> Self {
         let each = f32x16::block_splat(f32x4::load_array_ref(simd, color));
-        Self { color: each, hides: hides(color), faintest: opacity * (1.0 / 255.0) }
+        Self { color: each, hides: has_alpha(color), faintest: opacity * (1.0 / 255.0) }
     }
 
     #[inline(always)]
-    fn lay(&self, covers: &[u8; TILE], pixels: &mut [f32; ROW]) {
+    fn blend_row(&self, coverages: &[u8; TILE], pixels: &mut [f32; ROW]) {
         // Each pixel's four channels pick its byte out of a word.
         const PICKS: [u32; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
         let (simd, fours) = (self.color.simd, pixels.as_chunks_mut::<16>().0);
-        let (row, picks) = (u8x64::from_slice(simd, covers), u32x16::load_array(simd, PICKS));
+        let (row, picks) = (u8x64::from_slice(simd, coverages), u32x16::load_array(simd, PICKS));
         // Most of a large shape is rows that are wholly covered.
         if row.simd_eq(255).all_true() {
             for pixels in fours {
@@ -113,41 +113,42 @@ impl<S: Simd> Tint<S> {
         }
         let span = covered(row);
         for four in span.start / 4..span.end.div_ceil(4).min(fours.len()) {
-            let word = i32x16::splat(simd, i32::from_le_bytes(covers.as_chunks().0[four]));
-            let covers = word.swizzle_dyn_within_blocks(picks.to_bytes()) & 255;
-            self.blend(covers.to_float(), &mut fours[four]);
+            let word = i32x16::splat(simd, i32::from_le_bytes(coverages.as_chunks().0[four]));
+            let coverages = word.swizzle_dyn_within_blocks(picks.to_bytes()) & 255;
+            self.blend(coverages.to_float(), &mut fours[four]);
         }
     }
 
     #[inline(always)]
-    fn blend(&self, covers: f32x16<S>, pixels: &mut [f32]) {
+    fn blend(&self, coverages: f32x16<S>, pixels: &mut [f32]) {
         let (old, share) =
-            (f32x16::from_slice(covers.simd, pixels), (covers * self.faintest).at_most(1.0));
+            (f32x16::from_slice(coverages.simd, pixels), (coverages * self.faintest).at_most(1.0));
         let kept = if self.hides { old * (-share + 1.0) } else { old };
         (kept + self.color * share).store_slice(pixels);
     }
 }
 
 /// Lays a gradient or an image on the row of a tile that starts at the pixel `first`.
-fn lay_varied(
+fn blend_varied(
     fill: &Fill,
-    lens: &Lens,
+    space: &PixelSpace,
     first: [u32; 2],
-    covers: &[u8; TILE],
+    coverages: &[u8; TILE],
     span: Range<usize>,
     pixels: &mut [f32; ROW],
 ) {
     // Whole vectors, however wide they are.
     let span = span.start / 16 * 16..span.end.next_multiple_of(16);
-    let y = (first[1] as f32 + 0.5) / lens.zoom.y;
-    let point = |i: usize| Point::new(((first[0] as i32 + i as i32) as f32 + 0.5) / lens.zoom.x, y);
+    let y = (first[1] as f32 + 0.5) / space.zoom.y;
+    let point =
+        |i: usize| Point::new(((first[0] as i32 + i as i32) as f32 + 0.5) / space.zoom.x, y);
     let (mut light, mut alpha) = ([[0.0; TILE]; 3], [0.0; TILE]);
-    if let Spread::Picture { ref image, corner, size } = fill.spread {
+    if let Mapping::Picture { ref image, corner, size } = fill.mapping {
         let [width, height] = image.size().map(|side| side as f32);
         let (zoom, pitch) =
-            (Point::new(width / size.x, height / size.y), 2.0 / (lens.zoom.x + lens.zoom.y));
+            (Point::new(width / size.x, height / size.y), 2.0 / (space.zoom.x + space.zoom.y));
         let footprint = pitch * fill.from_canvas.zoom() * (zoom.x * zoom.y).abs().sqrt();
-        for i in span.clone().filter(|&i| covers[i] != 0) {
+        for i in span.clone().filter(|&i| coverages[i] != 0) {
             let place = fill.from_canvas.apply(point(i)) - corner;
             let [own @ .., opacity] =
                 image.sample(Point::new(place.x * zoom.x, place.y * zoom.y), footprint);
@@ -160,10 +161,10 @@ fn lay_varied(
         let planes = light.each_mut().map(|plane| &mut plane[span.clone()]);
         alpha.fill(fill.opacity * fill.paint.fill(&shares[span.clone()], planes));
     }
-    span.clone().for_each(|i| alpha[i] *= f32::from(covers[i]) / 255.0);
+    span.clone().for_each(|i| alpha[i] *= f32::from(coverages[i]) / 255.0);
     let (light, alpha) = (light.each_ref().map(|plane| &plane[span.clone()]), &alpha[span.clone()]);
     let pixels = &mut pixels[4 * span.start..4 * span.end];
-    vectorized!(simd => lay_planes(simd, light, Some(alpha), lens.boost, fill.blend, pixels));
+    vectorized!(simd => blend_planes(simd, light, Some(alpha), space.unfade, fill.blend, pixels));
 }
 
 #[cfg(test)]
@@ -176,7 +177,7 @@ mod tests {
 
     #[test]
     fn each_pixel_gets_its_paint_by_its_cover() {
-        let lens = Ink::new([64; 2], [128; 2], 0..128).lens();
+        let space = Ink::new([64; 2], [128; 2], 0..128).space();
         let (color, palette) = (Color::hex(0xff8020), "ember".parse::<Palette>().unwrap());
         let fills = [
             Fill::from(color),
@@ -187,14 +188,14 @@ mod tests {
         // It has rows that are whole, rows that are cut short, and rows that it misses.
         let path = kurbo::Triangle::new((20.0, 3.0), (150.0, 20.0), (40.0, 60.0)).to_path(1.0);
         for fill in fills {
-            let area = Area::new(&lens, Outline::new(&path, lens.zoom).unwrap(), &fill);
+            let area = Area::new(&space, Outline::new(&path, space.zoom).unwrap(), &fill);
             let (mut pixels, mut scanner) = (vec![0.25; ROW * TILE], Scanner::default());
-            vectorized!(simd => area.draw(simd, &lens, [64, 0], &mut pixels, &mut scanner));
-            for (i, cover) in area.outline.covers([64, 0]).unwrap().into_iter().enumerate() {
+            vectorized!(simd => area.draw(simd, &space, [64, 0], &mut pixels, &mut scanner));
+            for (i, coverage) in area.outline.coverages([64, 0]).unwrap().into_iter().enumerate() {
                 let middle = Point::new((64 + i % TILE) as f32 + 0.5, (i / TILE) as f32 + 0.5);
                 let Color { rgb: [red, green, blue], alpha } =
                     fill.paint.at(fill.share_at(middle / 2.0));
-                let share = (alpha * fill.opacity * f32::from(cover) / 255.0).min(1.0);
+                let share = (alpha * fill.opacity * f32::from(coverage) / 255.0).min(1.0);
                 let hidden = f32::from(fill.blend.hides());
                 for (pixel, paint) in pixels[4 * i..].iter().zip([red, green, blue, hidden]) {
                     assert!((pixel - (0.25 * (1.0 - hidden * share) + paint * share)).abs() < 1e-6);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::stamp::Lens;
-use super::stencil::Stencil;
-use super::tile::{Site, TILE, Tile};
+use super::blit::PixelSpace;
+use super::clip_mask::ClipMask;
+use super::tile::{TILE, Tile, TilePosition};
 use crate::math::Point;
 
 /// The gain is folded into the pixels at every multiple of this step, and oftener for a fast fade.
@@ -24,9 +24,9 @@ pub(crate) struct Ink {
     pub(super) zoom: Point,
     pub(super) tiles: Vec<Tile>,
     /// What the stored values are multiplied by. Fading changes this alone.
-    pub(super) gain: f32,
+    pub(super) fade_factor: f32,
     /// What new ink is kept inside.
-    pub(super) clip: Option<Arc<Stencil>>,
+    pub(super) clip: Option<Arc<ClipMask>>,
 }
 
 impl Ink {
@@ -38,7 +38,7 @@ impl Ink {
             rows,
             zoom: Point::new(size[0] as f32 / canvas[0] as f32, size[1] as f32 / canvas[1] as f32),
             tiles: std::iter::repeat_with(Tile::default).take(count).collect(),
-            gain: 1.0,
+            fade_factor: 1.0,
             clip: None,
         }
     }
@@ -46,31 +46,33 @@ impl Ink {
     /// An empty one of the same size.
     pub(super) fn another(&self) -> Self {
         let tiles = self.tiles.iter().map(|_| Tile::default()).collect();
-        Self { rows: self.rows.clone(), tiles, gain: 1.0, clip: None, ..*self }
+        Self { rows: self.rows.clone(), tiles, fade_factor: 1.0, clip: None, ..*self }
     }
 
-    pub(super) fn lens(&self) -> Lens {
+    pub(super) fn space(&self) -> PixelSpace {
         let clip = [0.0, self.rows.start as f32, self.width as f32, self.rows.end as f32];
-        Lens { zoom: self.zoom, clip, boost: 1.0 / self.gain }
+        PixelSpace { zoom: self.zoom, clip, unfade: 1.0 / self.fade_factor }
     }
 
     pub(super) fn columns(&self) -> usize {
         (self.width as usize).div_ceil(TILE)
     }
 
-    pub(super) fn site(&self, index: usize) -> Site {
-        Site::new(index, self.columns(), self.rows.start)
+    pub(super) fn position(&self, index: usize) -> TilePosition {
+        TilePosition::new(index, self.columns(), self.rows.start)
     }
 
-    pub(super) fn tiles_mut(&mut self) -> impl IndexedParallelIterator<Item = (Site, &mut Tile)> {
+    pub(super) fn tiles_mut(
+        &mut self,
+    ) -> impl IndexedParallelIterator<Item = (TilePosition, &mut Tile)> {
         let (columns, top) = (self.columns(), self.rows.start);
         let tiles = self.tiles.par_iter_mut().enumerate();
-        tiles.map(move |(index, tile)| (Site::new(index, columns, top), tile))
+        tiles.map(move |(index, tile)| (TilePosition::new(index, columns, top), tile))
     }
 
     pub(super) fn clear(&mut self) {
         self.tiles.iter_mut().for_each(Tile::clear);
-        self.gain = 1.0;
+        self.fade_factor = 1.0;
     }
 
     /// Keeps this share of the ink, which is above 0 and at most 1.
@@ -80,22 +82,22 @@ impl Ink {
             (cycle, loss) = (2 * cycle, loss * loss);
         }
         // The second test only matters when the fade differs from step to step.
-        if step % cycle == 0 || self.gain < 1e-20 {
+        if step % cycle == 0 || self.fade_factor < 1e-20 {
             self.settle();
         }
-        self.gain *= kept;
+        self.fade_factor *= kept;
     }
 
     /// Folds the gain into the pixels, and lets go of what has faded away.
     pub(super) fn settle(&mut self) {
-        let gain = std::mem::replace(&mut self.gain, 1.0);
-        if gain == 1.0 {
+        let fade_factor = std::mem::replace(&mut self.fade_factor, 1.0);
+        if fade_factor == 1.0 {
             return;
         }
         self.tiles.par_iter_mut().filter(|tile| !tile.is_blank()).for_each(|tile| {
             let mut any = 0;
             for value in tile.open() {
-                *value = if *value * gain > FAINT { *value * gain } else { 0.0 };
+                *value = if *value * fade_factor > FAINT { *value * fade_factor } else { 0.0 };
                 any |= value.to_bits();
             }
             if any == 0 {

@@ -25,8 +25,8 @@ fn level<S: Simd>(light: Floats<S>) -> Floats<S> {
 }
 
 #[inline(always)]
-fn levels<S: Simd>([red, green, blue, _]: [Floats<S>; 4], gain: Floats<S>) -> [Floats<S>; 3] {
-    [level::<S>(red * gain), level::<S>(green * gain), level::<S>(blue * gain)]
+fn levels<S: Simd>([red, green, blue, _]: [Floats<S>; 4], scale: Floats<S>) -> [Floats<S>; 3] {
+    [level::<S>(red * scale), level::<S>(green * scale), level::<S>(blue * scale)]
 }
 
 /// A vector's worth of pixels, as light and alpha.
@@ -45,11 +45,13 @@ impl<S: Simd> Lights<S> {
         let (one, own) = (Floats::<S>::splat(simd, 1.0), self.own);
         let most = if encoding.deep { 65_535.0 } else { 255.0 };
         // Added light has no alpha of its own, and needs as much as its brightest channel.
-        let cover = own[3].max(own[0]).max(own[1]).max(own[2]).max(1e-12);
+        let coverage = own[3].max(own[0]).max(own[1]).max(own[2]).max(1e-12);
         let (color, alpha) = match encoding.alpha {
             Alpha::Opaque => (levels::<S>(own, one), one * most),
-            Alpha::Linear => (levels::<S>(own, one / cover), (cover * most + rounding).floor()),
-            Alpha::Srgb => self.matte(one, cover, most, rounding),
+            Alpha::Linear => {
+                (levels::<S>(own, one / coverage), (coverage * most + rounding).floor())
+            }
+            Alpha::Srgb => self.matte(one, coverage, most, rounding),
         };
         let mut channels = [alpha.min(most); 4];
         for channel in 0..3 {
@@ -73,13 +75,13 @@ impl<S: Simd> Lights<S> {
     fn matte(
         &self,
         one: Floats<S>,
-        cover: Floats<S>,
+        coverage: Floats<S>,
         most: f32,
         rounding: Floats<S>,
     ) -> ([Floats<S>; 3], Floats<S>) {
-        let (ink, whole) = (levels::<S>(self.own, one / cover), levels::<S>(self.whole, one));
+        let (ink, whole) = (levels::<S>(self.own, one / coverage), levels::<S>(self.whole, one));
         let ground = levels::<S>(self.background, one);
-        let (mut along, mut length, mut least) = (cover * ALIKE, one * ALIKE, one * 0.0);
+        let (mut along, mut length, mut least) = (coverage * ALIKE, one * ALIKE, one * 0.0);
         for channel in 0..3 {
             let (change, way) = (whole[channel] - ground[channel], ink[channel] - ground[channel]);
             along += change * way;

@@ -1,32 +1,32 @@
 //! The canvas's pixel surface: it turns lines and fills into marks and hands them to the bins in batches.
 
 mod bins;
+mod blit;
+mod capsule;
+mod clip_mask;
 mod encoding;
 mod fill;
 mod finish;
+mod hairline;
 mod ink;
-mod knot;
 mod levels;
 mod outline;
+mod overlap;
+mod palette_table;
 mod patch;
+mod pending_trails;
+mod queue;
 mod resolve;
 mod scan;
-mod span;
 mod stack;
-mod stamp;
-mod stencil;
 mod surface;
-mod swatch;
 mod tile;
-mod trailing;
-mod trails;
-mod waiting;
 
+pub(super) use clip_mask::ClipMask;
 pub(crate) use encoding::{Alpha, Encoding, dither_at};
 pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};
 pub use patch::Patch;
-pub(crate) use stack::{Mean, Sheet, Stack};
-pub(super) use stencil::Stencil;
+pub(crate) use stack::{Mean, Stack, StackLayer};
 pub(super) use surface::Raster;
 pub(crate) use tile::TILE;

@@ -126,7 +126,7 @@ impl Outline {
                 scanner.sweep(simd, rows.clone());
             }
             Form::Curves(rings) => match mask(rings, self.extent, origin) {
-                Some(mask) => scanner.covers.as_flattened_mut().copy_from_slice(mask.data()),
+                Some(mask) => scanner.coverages.as_flattened_mut().copy_from_slice(mask.data()),
                 None => return 0..0,
             },
         }
@@ -134,10 +134,11 @@ impl Outline {
     }
 
     /// How much it covers of each pixel of a tile, from 0 to 255 by the non-zero rule, if of any.
-    pub fn covers(&self, origin: [u32; 2]) -> Option<Vec<u8>> {
+    pub fn coverages(&self, origin: [u32; 2]) -> Option<Vec<u8>> {
         let mut scanner = Scanner::default();
         vectorized!(simd => self.scan(simd, origin, &mut scanner));
-        Some(scanner.covers.concat()).filter(|covers| covers.iter().any(|&cover| cover != 0))
+        Some(scanner.coverages.concat())
+            .filter(|coverages| coverages.iter().any(|&coverage| coverage != 0))
     }
 }
 
@@ -227,10 +228,10 @@ mod tests {
                 |outline: &Outline| vectorized!(simd => outline.scan(simd, origin, &mut scanner));
             let rows = outline.as_ref().map_or(0..0, scan);
             for (i, plain) in plainly(path, origin).into_iter().enumerate() {
-                let cover =
-                    scanner.covers[i / TILE][i % TILE] * u8::from(rows.contains(&(i / TILE)));
+                let coverage =
+                    scanner.coverages[i / TILE][i % TILE] * u8::from(rows.contains(&(i / TILE)));
                 (most, count) =
-                    (most.max(cover.abs_diff(plain)), count + usize::from(cover != plain));
+                    (most.max(coverage.abs_diff(plain)), count + usize::from(coverage != plain));
             }
         }
         (most, count)

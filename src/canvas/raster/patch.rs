@@ -1,8 +1,8 @@
 use rayon::prelude::*;
 
+use super::clip_mask::draw_through;
 use super::ink::Ink;
-use super::stencil::draw_through;
-use super::tile::{Site, TILE, Tile, weave};
+use super::tile::{TILE, Tile, TilePosition, interleave};
 use crate::canvas::{Blend, Color, Palette};
 use crate::math::simd::*;
 use crate::math::{Point, Transform};
@@ -35,15 +35,15 @@ pub struct Patch {
     turn: Option<Transform>,
     light: [Vec<f32>; 3],
     alpha: Vec<f32>,
-    cover: Cover,
+    painted: Painted,
     /// The palette that `values` are to be looked up in, if `light` is still waiting for that.
-    wash: Option<Palette>,
+    palette: Option<Palette>,
     values: Vec<f32>,
 }
 
 /// Whether a patch's `light` and `alpha` mean anything yet.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Cover {
+enum Painted {
     Nothing,
     Opaque,
     ByAlpha,
@@ -95,7 +95,7 @@ impl Patch {
     pub fn paint(&mut self, palette: &Palette, values: &[f32]) {
         assert_eq!(values.len(), PIXELS, "Patch::paint needs one value for each pixel");
         values.clone_into(&mut self.values);
-        (self.cover, self.wash) = (Cover::Opaque, Some(palette.clone()));
+        (self.painted, self.palette) = (Painted::Opaque, Some(palette.clone()));
     }
 
     /// Colours each pixel by a function of its number and its place. It may be translucent.
@@ -104,7 +104,7 @@ impl Patch {
             [self.light[0][i], self.light[1][i], self.light[2][i], self.alpha[i]] =
                 color(i, point).into();
         }
-        (self.cover, self.wash) = (Cover::ByAlpha, None);
+        (self.painted, self.palette) = (Painted::ByAlpha, None);
     }
 
     /// Multiplies each pixel's light: below 1 is shadow, and above 1 rolls off to white.
@@ -114,7 +114,7 @@ impl Patch {
     /// Unless there is one factor for each pixel.
     pub fn light(&mut self, factors: &[f32]) {
         assert_eq!(factors.len(), PIXELS, "Patch::light needs one factor for each pixel");
-        self.develop();
+        self.expand();
         for plane in &mut self.light {
             plane.iter_mut().zip(factors).for_each(|(light, factor)| *light *= factor);
         }
@@ -129,45 +129,45 @@ impl Patch {
         }
     }
 
-    fn develop(&mut self) {
-        if let Some(palette) = self.wash.take() {
+    fn expand(&mut self) {
+        if let Some(palette) = self.palette.take() {
             palette.fill(&self.values, self.light.each_mut().map(|plane| &mut plane[..]));
         }
     }
 
     /// Lays what was painted on a tile.
-    fn lay(&self, tile: &mut Tile, boost: f32) {
-        let alpha = Some(&self.alpha[..]).filter(|_| self.cover != Cover::Opaque);
+    fn draw_on(&self, tile: &mut Tile, unfade: f32) {
+        let alpha = Some(&self.alpha[..]).filter(|_| self.painted != Painted::Opaque);
         let pixels = if alpha.is_some() { tile.open() } else { tile.overwrite() };
         let light = self.light.each_ref().map(|plane| &plane[..]);
-        vectorized!(simd => lay_planes(simd, light, alpha, boost, Blend::Over, pixels));
+        vectorized!(simd => blend_planes(simd, light, alpha, unfade, Blend::Over, pixels));
     }
 }
 
 /// Blends planes of light into whole vectors of pixels. With no alpha they replace them.
 #[inline(always)]
-pub(super) fn lay_planes<S: Simd>(
+pub(super) fn blend_planes<S: Simd>(
     simd: S,
     [red, green, blue]: [&[f32]; 3],
     alphas: Option<&[f32]>,
-    boost: f32,
+    unfade: f32,
     blend: Blend,
     pixels: &mut [f32],
 ) {
     let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
     for (index, pixels) in pixels.chunks_exact_mut(4 * lanes).enumerate() {
         let alpha = match alphas {
-            Some(alphas) => tamed(simd, alphas, index, 1.0),
+            Some(alphas) => clamped(simd, alphas, index, 1.0),
             None => zero + 1.0,
         };
-        let (weight, hides) = (alpha * boost, if blend.hides() { alpha } else { zero });
-        let new = weave::<S>([
-            tamed(simd, red, index, 1e6) * weight,
-            tamed(simd, green, index, 1e6) * weight,
-            tamed(simd, blue, index, 1e6) * weight,
-            hides * boost,
+        let (weight, hides) = (alpha * unfade, if blend.hides() { alpha } else { zero });
+        let new = interleave::<S>([
+            clamped(simd, red, index, 1e6) * weight,
+            clamped(simd, green, index, 1e6) * weight,
+            clamped(simd, blue, index, 1e6) * weight,
+            hides * unfade,
         ]);
-        let kept = weave::<S>([-hides + 1.0; 4]);
+        let kept = interleave::<S>([-hides + 1.0; 4]);
         for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
             let old = match alphas {
                 Some(_) => Floats::<S>::from_slice(simd, pixels) * kept[part],
@@ -180,7 +180,7 @@ pub(super) fn lay_planes<S: Simd>(
 
 /// A vector of a plane, from 0 to `most`: whatever a sketch worked out, the ink stays finite.
 #[inline(always)]
-fn tamed<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> {
+fn clamped<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> {
     let value = nth(simd, plane, index);
     value.simd_gt(0.0).select(value, Floats::<S>::splat(simd, 0.0)).at_most(most)
 }
@@ -188,29 +188,29 @@ fn tamed<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> 
 impl Ink {
     /// Lets `paint` colour a patch for each tile. `from_canvas` leads to the points that it is to see.
     pub(super) fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {
-        let (zoom, boost, clip) = (self.zoom, 1.0 / self.gain, self.clip.clone());
+        let (zoom, unfade, clip) = (self.zoom, 1.0 / self.fade_factor, self.clip.clone());
         let blank = || Patch {
             xs: [0.0; TILE],
             ys: [0.0; TILE],
             turn: None,
             light: std::array::from_fn(|_| vec![0.0; PIXELS]),
             alpha: vec![0.0; PIXELS],
-            cover: Cover::Nothing,
-            wash: None,
+            painted: Painted::Nothing,
+            palette: None,
             values: Vec::new(),
         };
-        self.tiles_mut().for_each_init(blank, |patch, (site @ Site { origin, .. }, tile)| {
-            draw_through(clip.as_deref(), site, tile, |tile| {
+        self.tiles_mut().for_each_init(blank, |patch, (at @ TilePosition { origin, .. }, tile)| {
+            draw_through(clip.as_deref(), at, tile, |tile| {
                 patch.xs = std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
                 patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
-                patch.cover = Cover::Nothing;
+                patch.painted = Painted::Nothing;
                 patch.look_through(from_canvas);
                 paint(patch);
-                if let Some(palette) = patch.wash.take_if(|_| boost == 1.0) {
-                    tile.wash(palette, &mut patch.values);
-                } else if patch.cover != Cover::Nothing {
-                    patch.develop();
-                    patch.lay(tile, boost);
+                if let Some(palette) = patch.palette.take_if(|_| unfade == 1.0) {
+                    tile.set_indexed(palette, &mut patch.values);
+                } else if patch.painted != Painted::Nothing {
+                    patch.expand();
+                    patch.draw_on(tile, unfade);
                 }
             });
         });

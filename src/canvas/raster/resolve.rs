@@ -6,12 +6,12 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::encoding::{Encoding, dither_at};
-use super::finish::{Bench, Finisher};
+use super::finish::{FinishBuffers, Finisher};
 use super::levels::Lights;
+use super::palette_table::PaletteTable;
 use super::stack::Stack;
 use super::surface::Raster;
-use super::swatch::Swatch;
-use super::tile::{ROW, TILE, Tile, unweave};
+use super::tile::{ROW, TILE, Tile, deinterleave};
 use crate::canvas::color::encode;
 use crate::cores::job_size;
 use crate::math::simd::*;
@@ -23,7 +23,7 @@ const LEVEL: [[f32; 3]; 2] =
 
 #[derive(Clone, Copy)]
 struct Encoder {
-    gain: f32,
+    fade_factor: f32,
     /// What still has to be laid under the ink.
     background: [f32; 3],
     /// The background, even if it is left out.
@@ -82,15 +82,15 @@ impl Stack<'_> {
         out.resize(stride * rows.len(), 0);
         let alone = self.alone().filter(|_| finisher.does_nothing());
         let encoder = match alone {
-            Some(raster) => self.encoder(raster.ink.gain, encoding),
+            Some(raster) => self.encoder(raster.ink.fade_factor, encoding),
             None => Encoder { background: [0.0; 3], ..self.encoder(1.0, encoding) },
         };
         let blank = encoder.blank_pixel().repeat(TILE);
         let first_strip = rows.start as usize / TILE;
         let parts = Part::all(out, stride, TILE * bytes).into_par_iter();
         parts.for_each_init(
-            <(Tile, Bench, Swatch)>::default,
-            |(spare, bench, swatch), mut part| {
+            <(Tile, FinishBuffers, PaletteTable)>::default,
+            |(spare, buffers, table), mut part| {
                 let strip = first_strip + part.strip;
                 for column in part.columns {
                     let rows = part.rows.iter_mut().map(|row| {
@@ -98,10 +98,10 @@ impl Stack<'_> {
                     });
                     let rows = &mut rows.collect::<Vec<_>>();
                     if let Some(raster) = alone {
-                        encoder.ink(raster, self.index(column, strip), &blank, spare, swatch, rows);
+                        encoder.ink(raster, self.index(column, strip), &blank, spare, table, rows);
                     } else {
                         let is_clear = encoding.is_transparent();
-                        let light = finisher.tile(self, [column, strip], is_clear, spare, bench);
+                        let light = finisher.tile(self, [column, strip], is_clear, spare, buffers);
                         encoder.tile(light, &[], &blank, rows);
                     }
                 }
@@ -114,9 +114,9 @@ impl Stack<'_> {
         self.encoder(1.0, encoding).blank_pixel()
     }
 
-    fn encoder(&self, gain: f32, encoding: Encoding) -> Encoder {
+    fn encoder(&self, fade_factor: f32, encoding: Encoding) -> Encoder {
         let background = if encoding.is_transparent() { [0.0; 3] } else { self.background.rgb };
-        Encoder { gain, background, matte: self.background.rgb, encoding }
+        Encoder { fade_factor, background, matte: self.background.rgb, encoding }
     }
 }
 
@@ -124,11 +124,11 @@ impl Encoder {
     fn blank_pixel(self) -> Vec<u8> {
         let mut row = vec![0; TILE * self.encoding.pixel_bytes()];
         if self.encoding.is_fine() {
-            vectorized!(simd => self.finely(simd, &[0.0; ROW], &[0.5; TILE], &mut row));
+            vectorized!(simd => self.fine_row(simd, &[0.0; ROW], &[0.5; TILE], &mut row));
         } else if self.encoding == Encoding::default() {
             self.tile(&[0.0; ROW], &[], &[], &mut [&mut row]);
         } else {
-            vectorized!(simd => self.slowly(simd, &[0.0; ROW], None, &mut row));
+            vectorized!(simd => self.exact_row(simd, &[0.0; ROW], None, &mut row));
         }
         row.truncate(self.encoding.pixel_bytes());
         row
@@ -141,15 +141,15 @@ impl Encoder {
         index: usize,
         blank: &[u8],
         spare: &mut Tile,
-        swatch: &mut Swatch,
+        table: &mut PaletteTable,
         rows: &mut [&mut [u8]],
     ) {
-        if let Some((palette, values)) = raster.wash(index)
+        if let Some((palette, values)) = raster.indexed_tile(index)
             && self.encoding == Encoding::default()
-            && Swatch::suits(palette)
+            && PaletteTable::suits(palette)
         {
-            swatch.mix(palette, spare, |pixels, rows| self.tile(pixels, &[], blank, rows));
-            return swatch.look_up(values, rows);
+            table.set_palette(palette, spare, |pixels, rows| self.tile(pixels, &[], blank, rows));
+            return table.look_up(values, rows);
         }
         raster.read(index, spare, |pixels, next| match pixels {
             Some(pixels) => self.tile(pixels, next, blank, rows),
@@ -162,19 +162,19 @@ impl Encoder {
     /// `next` is the pixels that will be wanted after these, if they are known.
     fn tile(self, pixels: &[f32], next: &[f32], blank: &[u8], rows: &mut [&mut [u8]]) {
         if self.encoding == Encoding::default() {
-            return vectorized!(simd => self.quickly(simd, pixels, next, rows));
+            return vectorized!(simd => self.fast_rows(simd, pixels, next, rows));
         }
         let (mut spare, rows) = ([0; 8 * TILE], pixels.chunks_exact(ROW).zip(rows));
         if self.encoding.is_fine() {
             let rounding = |x, y| if self.encoding.dither { dither_at(x, y) } else { 0.5 };
             let roundings: [[f32; TILE]; 8] = from_fn(|y| from_fn(|x| rounding(x, y)));
             for (y, (ink, out)) in rows.enumerate() {
-                vectorized!(simd => self.finely(simd, ink, &roundings[y % 8], &mut spare));
+                vectorized!(simd => self.fine_row(simd, ink, &roundings[y % 8], &mut spare));
                 out.copy_from_slice(&spare[..out.len()]);
             }
         } else {
             for (ink, out) in rows {
-                vectorized!(simd => self.slowly(simd, ink, Some(blank), &mut spare));
+                vectorized!(simd => self.exact_row(simd, ink, Some(blank), &mut spare));
                 out.copy_from_slice(&spare[..out.len()]);
             }
         }
@@ -183,7 +183,7 @@ impl Encoder {
     /// Opaque pixels of 8 bits, which are most of the work in a frame with little ink. The rows of
     /// the picture lie far apart and the tiles anywhere, so it asks ahead for both.
     #[inline(always)]
-    fn quickly<S: Simd>(self, simd: S, pixels: &[f32], next: &[f32], rows: &mut [&mut [u8]]) {
+    fn fast_rows<S: Simd>(self, simd: S, pixels: &[f32], next: &[f32], rows: &mut [&mut [u8]]) {
         const AHEAD: usize = 4;
         let (lanes, inks) = (Floats::<S>::LEN, pixels.as_chunks::<ROW>().0);
         let mut coming = next.as_chunks().0.iter();
@@ -218,12 +218,12 @@ impl Encoder {
 
     /// A row of 16 bits, or with a linear alpha.
     #[inline(always)]
-    fn slowly<S: Simd>(self, simd: S, ink: &[f32], blank: Option<&[u8]>, out: &mut [u8]) {
+    fn exact_row<S: Simd>(self, simd: S, ink: &[f32], blank: Option<&[u8]>, out: &mut [u8]) {
         let lanes = Floats::<S>::LEN;
         let outs = out.chunks_exact_mut(lanes * self.encoding.pixel_bytes());
         for (ink, out) in ink.chunks_exact(4 * lanes).zip(outs) {
             let [red, green, blue, alpha] = self.compose(simd, ink, self.background);
-            self.exactly(
+            self.exact_pixels(
                 [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()],
                 blank,
                 out,
@@ -233,7 +233,7 @@ impl Encoder {
 
     /// A row that is dithered, or whose alpha is for sRGB.
     #[inline(always)]
-    fn finely<S: Simd>(self, simd: S, ink: &[f32], roundings: &[f32; TILE], out: &mut [u8]) {
+    fn fine_row<S: Simd>(self, simd: S, ink: &[f32], roundings: &[f32; TILE], out: &mut [u8]) {
         let lanes = Floats::<S>::LEN;
         let background = self.compose(simd, &[0.0; ROW][..4 * lanes], self.matte);
         let outs = out.chunks_exact_mut(lanes * self.encoding.pixel_bytes());
@@ -248,13 +248,13 @@ impl Encoder {
     /// The light and the alpha of a vector's worth of pixels.
     #[inline(always)]
     fn compose<S: Simd>(self, simd: S, ink: &[f32], background: [f32; 3]) -> [Floats<S>; 4] {
-        let [red, green, blue, alpha] = unweave(simd, ink);
-        let alpha = (alpha * self.gain).at_most(1.0);
+        let [red, green, blue, alpha] = deinterleave(simd, ink);
+        let alpha = (alpha * self.fade_factor).at_most(1.0);
         let through = -alpha + 1.0;
         let mut light = [
-            red * self.gain + through * background[0],
-            green * self.gain + through * background[1],
-            blue * self.gain + through * background[2],
+            red * self.fade_factor + through * background[0],
+            green * self.fade_factor + through * background[1],
+            blue * self.fade_factor + through * background[2],
         ];
         let peak = light[0].at_least(light[1]).at_least(light[2]);
         let over = peak.simd_gt(1.0);
@@ -270,7 +270,12 @@ impl Encoder {
 
     /// The slow and exact way, for 16 bits and for a linear alpha.
     #[inline(never)]
-    fn exactly(self, [red, green, blue, alpha]: [&[f32]; 4], blank: Option<&[u8]>, out: &mut [u8]) {
+    fn exact_pixels(
+        self,
+        [red, green, blue, alpha]: [&[f32]; 4],
+        blank: Option<&[u8]>,
+        out: &mut [u8],
+    ) {
         for (i, out) in out.chunks_exact_mut(self.encoding.pixel_bytes()).enumerate() {
             let light = [red[i], green[i], blue[i]];
             if let Some(blank) = blank.filter(|_| light == self.background && alpha[i] < 1e-6) {
@@ -316,7 +321,8 @@ mod tests {
         let pixels: Vec<f32> = (0..ROW * TILE).map(|_| 2.0 * random.unit().powi(6)).collect();
         let finished = |deep| {
             let encoding = Encoding { deep, ..Encoding::default() };
-            let encoder = Encoder { gain: 0.7, background: [0.1; 3], matte: [0.1; 3], encoding };
+            let encoder =
+                Encoder { fade_factor: 0.7, background: [0.1; 3], matte: [0.1; 3], encoding };
             let stride = 61 * encoding.pixel_bytes();
             let mut out = vec![0; 50 * stride];
             let rows = &mut out.chunks_mut(stride).collect::<Vec<_>>();
@@ -332,7 +338,7 @@ mod tests {
     fn every_level_survives_each_encoding() {
         for level in 0..=255 {
             let ink = Stack {
-                sheets: Vec::new(),
+                layers: Vec::new(),
                 parts: Vec::new(),
                 background: Color::rgb8(level, 255 - level, level),
             };

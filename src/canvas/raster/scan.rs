@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::u8x64;
 
-use super::stamp::between;
+use super::blit::between;
 use super::tile::TILE;
 use crate::math::Point;
 use crate::math::simd::*;
@@ -39,7 +39,7 @@ type Crossing = i32;
 
 pub(super) struct Scanner {
     /// From 0 to 255.
-    pub covers: [[u8; TILE]; TILE],
+    pub coverages: [[u8; TILE]; TILE],
     /// How much more the outline winds round the left end of each row than round the one above.
     entering: [i32; SAMPLES + 1],
     counts: [u32; SAMPLES],
@@ -52,7 +52,7 @@ pub(super) struct Scanner {
 impl Default for Scanner {
     fn default() -> Self {
         Self {
-            covers: [[0; TILE]; TILE],
+            coverages: [[0; TILE]; TILE],
             entering: [0; SAMPLES + 1],
             counts: [0; SAMPLES],
             crossings: [[0; USUAL]; SAMPLES],
@@ -161,12 +161,12 @@ impl Scanner {
         let (mut winding, end) = (0, 4 * rows.end);
         for y in rows {
             // Written out, so that the cover stays in a register and each row has its own branches.
-            let cover = u8x64::splat(simd, 0);
-            let cover = self.add_samples::<S, 0>(cover, y, &mut winding);
-            let cover = self.add_samples::<S, 1>(cover, y, &mut winding);
-            let cover = self.add_samples::<S, 2>(cover, y, &mut winding);
-            let cover = self.add_samples::<S, 3>(cover, y, &mut winding);
-            cover.store_slice(&mut self.covers[y]);
+            let coverage = u8x64::splat(simd, 0);
+            let coverage = self.add_samples::<S, 0>(coverage, y, &mut winding);
+            let coverage = self.add_samples::<S, 1>(coverage, y, &mut winding);
+            let coverage = self.add_samples::<S, 2>(coverage, y, &mut winding);
+            let coverage = self.add_samples::<S, 3>(coverage, y, &mut winding);
+            coverage.store_slice(&mut self.coverages[y]);
         }
         self.entering[end] = 0;
     }
@@ -175,7 +175,7 @@ impl Scanner {
     #[inline(always)]
     fn add_samples<S: Simd, const PART: usize>(
         &mut self,
-        cover: u8x64<S>,
+        coverage: u8x64<S>,
         y: usize,
         winding: &mut i32,
     ) -> u8x64<S> {
@@ -184,12 +184,12 @@ impl Scanner {
         let [a, b, ..] = self.crossings[row];
         match std::mem::take(&mut self.counts[row]) {
             2 if *winding == 0 && (a ^ b) & 1 == 1 => {
-                add_stretch(cover, PART, place(a.min(b)), place(a.max(b)))
+                add_span(coverage, PART, place(a.min(b)), place(a.max(b)))
             }
-            0 => add_row(cover, PART, *winding, &[]),
-            1 => add_row(cover, PART, *winding, &[a]),
-            2 => add_row(cover, PART, *winding, &[a.min(b), a.max(b)]),
-            count => add_row(cover, PART, *winding, self.sort(row, count as usize)),
+            0 => add_row(coverage, PART, *winding, &[]),
+            1 => add_row(coverage, PART, *winding, &[a]),
+            2 => add_row(coverage, PART, *winding, &[a.min(b), a.max(b)]),
+            count => add_row(coverage, PART, *winding, self.sort(row, count as usize)),
         }
     }
 
@@ -212,7 +212,7 @@ impl Scanner {
         for y in rows {
             let parts = top.saturating_sub(4 * y)..bottom.saturating_sub(4 * y).min(4);
             (if parts == (0..4) { whole } else { alike(simd, parts, left, right) })
-                .store_slice(&mut self.covers[y]);
+                .store_slice(&mut self.coverages[y]);
         }
     }
 }
@@ -220,11 +220,11 @@ impl Scanner {
 /// The covers from some rows of samples that all have this one stretch.
 #[inline(always)]
 fn alike<S: Simd>(simd: S, parts: Range<usize>, start: usize, end: usize) -> u8x64<S> {
-    let mut cover = u8x64::splat(simd, 0);
+    let mut coverage = u8x64::splat(simd, 0);
     for part in parts {
-        cover = add_stretch(cover, part, start, end);
+        coverage = add_span(coverage, part, start, end);
     }
-    cover
+    coverage
 }
 
 /// How many samples lie before a crossing.
@@ -236,7 +236,7 @@ fn place(crossing: Crossing) -> usize {
 /// Adds the stretches between crossings, which are in order, that the outline winds round.
 #[inline(always)]
 fn add_row<S: Simd>(
-    mut cover: u8x64<S>,
+    mut coverage: u8x64<S>,
     part: usize,
     mut winding: i32,
     crossings: &[Crossing],
@@ -249,16 +249,16 @@ fn add_row<S: Simd>(
         }
         winding += 2 * (crossing & 1) - 1;
         if winding == 0 {
-            cover = add_stretch(cover, part, start, place);
+            coverage = add_span(coverage, part, start, place);
         }
     }
-    if winding == 0 { cover } else { add_stretch(cover, part, start, SAMPLES) }
+    if winding == 0 { coverage } else { add_span(coverage, part, start, SAMPLES) }
 }
 
 #[inline(always)]
-fn add_stretch<S: Simd>(cover: u8x64<S>, part: usize, start: usize, end: usize) -> u8x64<S> {
-    let simd = cover.simd;
+fn add_span<S: Simd>(coverage: u8x64<S>, part: usize, start: usize, end: usize) -> u8x64<S> {
+    let simd = coverage.simd;
     let inside = u8x64::from_slice(simd, &RAMPS[end].0) - u8x64::from_slice(simd, &RAMPS[start].0);
     // A whole last row counts for one less, so that a whole pixel has 255.
-    cover.saturating_add(if part == 3 { inside.min(63) } else { inside })
+    coverage.saturating_add(if part == 3 { inside.min(63) } else { inside })
 }

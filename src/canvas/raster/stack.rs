@@ -3,8 +3,8 @@
 use fearless_simd::{f32x4, f32x16};
 use rayon::prelude::*;
 
+use super::blit::row;
 use super::ink::Ink;
-use super::stamp::row;
 use super::surface::Raster;
 use super::tile::{ROW, TILE, Tile, add};
 use crate::canvas::{Color, LayerBlend};
@@ -12,7 +12,7 @@ use crate::math::simd::*;
 
 /// One layer's pixels.
 #[derive(Clone)]
-pub(crate) struct Sheet<'a> {
+pub(crate) struct StackLayer<'a> {
     pub(in crate::canvas) raster: &'a Raster,
     pub opacity: f32,
     pub blend: LayerBlend,
@@ -21,7 +21,7 @@ pub(crate) struct Sheet<'a> {
 /// A picture, or a band of its rows, before its finish.
 pub(crate) struct Stack<'a> {
     /// From the bottom up. There is at least one, and all have the same rows.
-    pub sheets: Vec<Sheet<'a>>,
+    pub layers: Vec<StackLayer<'a>>,
     pub background: Color,
     /// In a cross-fade, the pictures that it is the mean of, and their shares. Its own sheets then give only the size.
     pub parts: Vec<(Self, f32)>,
@@ -41,12 +41,12 @@ impl<'a> Stack<'a> {
             parts.iter().map(|(part, share)| share * part.background.rgb[channel]).sum()
         };
         let background = Color::linear(std::array::from_fn(light));
-        Self { sheets: parts[0].0.sheets.clone(), background, parts }
+        Self { layers: parts[0].0.layers.clone(), background, parts }
     }
 
     /// Any of the inks, for the size that they share.
     pub(super) fn frame(&self) -> &'a Ink {
-        &self.sheets[0].raster.ink
+        &self.layers[0].raster.ink
     }
 
     /// The pixels of a whole picture.
@@ -61,8 +61,8 @@ impl<'a> Stack<'a> {
 
     /// The one sheet, if it only has to be laid over the background.
     pub(super) fn alone(&self) -> Option<&'a Raster> {
-        match self.sheets[..] {
-            [Sheet { raster, opacity: 1.0, blend: LayerBlend::Normal }]
+        match self.layers[..] {
+            [StackLayer { raster, opacity: 1.0, blend: LayerBlend::Normal }]
                 if self.parts.is_empty() =>
             {
                 Some(raster)
@@ -91,11 +91,11 @@ impl<'a> Stack<'a> {
         }
         let [red, green, blue] = self.background.rgb;
         let mut ground = Some(if transparent { [0.0; 4] } else { [red, green, blue, 1.0] });
-        for sheet in self.sheets.iter().filter(|sheet| sheet.opacity > 0.0) {
-            sheet.raster.read(index, spare, |pixels, _| {
+        for layer in self.layers.iter().filter(|layer| layer.opacity > 0.0) {
+            layer.raster.read(index, spare, |pixels, _| {
                 if let Some(pixels) = pixels {
                     let ground = ground.take();
-                    vectorized!(simd => sheet.lay(simd, pixels, ground, out));
+                    vectorized!(simd => layer.composite(simd, pixels, ground, out));
                 }
             });
         }
@@ -114,15 +114,21 @@ fn mix<S: Simd>(simd: S, out: &mut [f32], kept: f32, light: &[f32], share: f32) 
     }
 }
 
-impl Sheet<'_> {
+impl StackLayer<'_> {
     /// Blends a tile into `out`, or with `ground` if nothing is there yet. The formulas are those of
     /// the W3C's Compositing and Blending, for premultiplied colours.
     #[inline(always)]
-    fn lay<S: Simd>(&self, simd: S, pixels: &[f32], ground: Option<[f32; 4]>, out: &mut [f32]) {
+    fn composite<S: Simd>(
+        &self,
+        simd: S,
+        pixels: &[f32],
+        ground: Option<[f32; 4]>,
+        out: &mut [f32],
+    ) {
         let each = |pixel: [f32; 4]| f32x16::block_splat(f32x4::load_array(simd, pixel));
         let (flat, colors) = (each(ground.unwrap_or_default()), each([1.0, 1.0, 1.0, 0.0]));
         for (new, out) in pixels.chunks_exact(16).zip(out.chunks_exact_mut(16)) {
-            let new = f32x16::from_slice(simd, new) * self.raster.ink.gain;
+            let new = f32x16::from_slice(simd, new) * self.raster.ink.fade_factor;
             let old = if ground.is_some() { flat } else { f32x16::from_slice(simd, out) };
             let through = -row::<S, 3>(new).at_most(1.0) * self.opacity + 1.0;
             let blended = match self.blend {
@@ -163,7 +169,9 @@ impl Mean {
                 }
             };
             if let Some(raster) = stack.alone() {
-                raster.read(index, spare, |pixels, _| include(pixels, share * raster.ink.gain));
+                raster.read(index, spare, |pixels, _| {
+                    include(pixels, share * raster.ink.fade_factor)
+                });
             } else {
                 stack.compose(index, self.transparent, spare, composed);
                 include(Some(composed), share);
@@ -172,7 +180,7 @@ impl Mean {
     }
 
     pub fn stack(&self) -> Stack<'_> {
-        let sheet = Sheet { raster: &self.sum, opacity: 1.0, blend: LayerBlend::Normal };
-        Stack { sheets: vec![sheet], background: self.background, parts: Vec::new() }
+        let layer = StackLayer { raster: &self.sum, opacity: 1.0, blend: LayerBlend::Normal };
+        Stack { layers: vec![layer], background: self.background, parts: Vec::new() }
     }
 }

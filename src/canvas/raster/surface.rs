@@ -5,34 +5,34 @@ use std::sync::Arc;
 use kurbo::BezPath;
 
 use super::bins::Bins;
+use super::capsule::{Capsule, CapsuleBlitter};
+use super::clip_mask::ClipMask;
 use super::fill::Area;
+use super::hairline::{HairlineBlitter, MAX_HAIRLINE_WIDTH};
 use super::ink::{FADE_CYCLE, Ink};
 use super::outline::Outline;
 use super::patch::Patch;
-use super::span::{Span, Spans};
-use super::stencil::Stencil;
+use super::pending_trails::PendingTrails;
+use super::queue::DrawQueue;
 use super::tile::Tile;
-use super::trailing::Trailing;
-use super::trails::{Dashes, THIN};
-use super::waiting::Waiting;
 use crate::canvas::clip::Clip;
-use crate::canvas::path::{self, Stretch};
-use crate::canvas::stroke::{each_segment, meets};
+use crate::canvas::path::{self, PathSegment};
+use crate::canvas::stroke::{each_move, meets};
 use crate::canvas::surface::Surface;
 use crate::canvas::{Cap, Color, Fill, Palette, Segment, Stroke};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 
 /// A path of more marks than this is cut up at once, since it is too much for one thread to sort.
-const LONGEST: usize = 1 << 14;
+const MAX_PATH_SEGMENTS: usize = 1 << 14;
 
 #[derive(Default)]
 pub(in crate::canvas) struct Raster {
     pub(super) ink: Ink,
-    spans: Bins<Span>,
+    capsules: Bins<Capsule>,
     /// At most one of these two has anything in it.
-    trailing: Trailing,
-    waiting: Waiting,
+    trails: PendingTrails,
+    queue: DrawQueue,
     /// Whether the ink has been cleared in this step.
     is_fresh: bool,
     /// This step's latest path in each copy, if it ends flat, for the next slice of a ribbon to join.
@@ -55,40 +55,40 @@ impl Raster {
         spare: &mut Tile,
         read: impl FnOnce(Option<&[f32]>, &[f32]),
     ) {
-        if let Some(loan) = self.trailing.drawn(&self.ink, index) {
-            let next = self.trailing.idle(index + 1);
+        if let Some(loan) = self.trails.drawn(&self.ink, index) {
+            let next = self.trails.idle(index + 1);
             return read(
                 loan.tile.pixels(spare),
                 next.as_ref().map_or(&[], |next| next.tile.stored()),
             );
         }
         let next = self.ink.tiles.get(index + 1).map_or(&[][..], Tile::stored);
-        if self.waiting.reaches(index) {
-            self.waiting.draw_on(&self.ink, index, spare);
+        if self.queue.reaches(index) {
+            self.queue.draw_on(&self.ink, index, spare);
             return read(Some(spare.stored()).filter(|pixels| !pixels.is_empty()), next);
         }
         read(self.ink.tiles[index].pixels(spare), next)
     }
 
     /// That tile's palette and values, if it is nothing but a wash.
-    pub(super) fn wash(&self, index: usize) -> Option<(&Palette, &[f32])> {
-        self.ink.tiles[index].as_wash().filter(|_| !self.waiting.reaches(index))
+    pub(super) fn indexed_tile(&self, index: usize) -> Option<(&Palette, &[f32])> {
+        self.ink.tiles[index].as_indexed().filter(|_| !self.queue.reaches(index))
     }
 
     /// The ink, with everything that was waiting drawn on it.
     fn flushed(&mut self) -> &mut Ink {
-        self.trailing.draw(&mut self.ink);
-        self.waiting.draw(&mut self.ink);
+        self.trails.flush(&mut self.ink);
+        self.queue.flush(&mut self.ink);
         &mut self.ink
     }
 }
 
-fn stencil_of(clip: &Clip, ink: &Ink) -> Arc<Stencil> {
+fn mask_of(clip: &Clip, ink: &Ink) -> Arc<ClipMask> {
     let make = || {
-        let outer = clip.cut.outer.as_ref().map(|outer| stencil_of(outer, ink));
-        Arc::new(Stencil::new(&clip.outline, clip.cut.is_hard, outer, ink.zoom, ink.tiles.len()))
+        let outer = clip.key.outer.as_ref().map(|outer| mask_of(outer, ink));
+        Arc::new(ClipMask::new(&clip.outline, clip.key.is_hard, outer, ink.zoom, ink.tiles.len()))
     };
-    clip.stencil.get_or_init(make).clone()
+    clip.mask.get_or_init(make).clone()
 }
 
 impl Surface for Raster {
@@ -106,11 +106,11 @@ impl Surface for Raster {
     /// to whoever reads it, and drawn on a copy of each tile, which never has to leave the cache.
     fn end_step(&mut self) {
         if std::mem::take(&mut self.is_fresh) {
-            self.waiting.sort(&mut self.ink);
+            self.queue.sort(&mut self.ink);
         } else {
-            self.waiting.draw(&mut self.ink);
+            self.queue.flush(&mut self.ink);
         }
-        self.trailing.end_step(&mut self.ink);
+        self.trails.end_step(&mut self.ink);
         self.slices.clear();
     }
 
@@ -125,8 +125,8 @@ impl Surface for Raster {
     }
 
     fn clear(&mut self) {
-        self.trailing.forget(&mut self.ink);
-        self.waiting.forget();
+        self.trails.forget(&mut self.ink);
+        self.queue.forget();
         self.ink.clear();
         self.is_fresh = true;
     }
@@ -137,25 +137,25 @@ impl Surface for Raster {
 
     fn clip(&mut self, clip: Option<&Arc<Clip>>) {
         let ink = self.flushed();
-        ink.clip = clip.map(|clip| stencil_of(clip, ink));
+        ink.clip = clip.map(|clip| mask_of(clip, ink));
     }
 
     fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
-        let (lens, count) = (self.flushed().lens(), particles.iter().len());
-        if lens.length(stroke.width) <= THIN {
-            self.trailing.keep(&mut self.ink, Dashes::new(lens, stroke), particles);
+        let (space, count) = (self.flushed().space(), particles.iter().len());
+        if space.length(stroke.width) <= MAX_HAIRLINE_WIDTH {
+            self.trails.defer(&mut self.ink, HairlineBlitter::new(space, stroke), particles);
         } else {
-            self.spans.hold(&mut self.ink, &Spans, count, |items, out| {
-                each_segment(particles, items, stroke, |segment| {
-                    out.extend(Span::of_segment(&lens, &segment))
+            self.capsules.sort(&mut self.ink, &CapsuleBlitter, count, |items, out| {
+                each_move(particles, items, stroke, |segment| {
+                    out.extend(Capsule::of_segment(&space, &segment))
                 });
             });
-            self.spans.lay(&mut self.ink, &Spans, &[]);
+            self.capsules.draw(&mut self.ink, &CapsuleBlitter, &[]);
         }
     }
 
     fn segments(&mut self, batch: usize, segments: &[Segment]) {
-        let lens = self.flushed().lens();
+        let space = self.flushed().space();
         self.latest.resize_with(self.latest.len().max(batch + 1), Vec::new);
         let latest = &mut self.latest[batch];
         for (index, &segment) in segments.iter().enumerate() {
@@ -168,17 +168,17 @@ impl Surface for Raster {
             }
         }
         latest.truncate(segments.len());
-        self.spans.hold(&mut self.ink, &Spans, latest.len(), |items, out| {
-            out.extend(latest[items].iter().filter_map(|one| Span::of_segment(&lens, one)));
+        self.capsules.sort(&mut self.ink, &CapsuleBlitter, latest.len(), |items, out| {
+            out.extend(latest[items].iter().filter_map(|one| Capsule::of_segment(&space, one)));
         });
-        self.spans.lay(&mut self.ink, &Spans, &[]);
+        self.capsules.draw(&mut self.ink, &CapsuleBlitter, &[]);
     }
 
     fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke) {
-        self.trailing.draw(&mut self.ink);
+        self.trails.flush(&mut self.ink);
         self.slices.resize_with(self.slices.len().max(copy + 1), || (Vec::new(), Color::BLACK));
         let (slice, color) = &mut self.slices[copy];
-        let (weight, zoom) = (path::most_stretches(points, &stroke), self.ink.zoom.x);
+        let (weight, zoom) = (path::max_segments(points, &stroke), self.ink.zoom.x);
         let ends = points.first().zip(slice.last()).filter(|_| stroke.cap == Cap::Butt);
         let after = ends.filter(|(start, end)| meets(**start, **end));
         let after = after.and_then(|_| Some((path::last_heading(slice, zoom)?, *color)));
@@ -188,26 +188,26 @@ impl Surface for Raster {
             *color = stroke.lists().1.last().copied().unwrap_or_else(|| stroke.paint.at(1.0));
         }
         // A fold is found within one figure, so a translucent path stays whole.
-        if weight > LONGEST && !stroke.shows_through() {
-            let queue = |stretch, _| self.waiting.stretch(&mut self.ink, stretch);
-            return path::each_stretch(points, after, &stroke, zoom, queue);
+        if weight > MAX_PATH_SEGMENTS && !stroke.shows_through() {
+            let push = |segment, _| self.queue.push_segment(&mut self.ink, segment);
+            return path::each_segment(points, after, &stroke, zoom, push);
         }
-        self.waiting.path(&mut self.ink, points, after, stroke);
+        self.queue.push_path(&mut self.ink, points, after, stroke);
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
-        self.trailing.draw(&mut self.ink);
+        self.trails.flush(&mut self.ink);
         let color = fill.paint.at(0.0);
         let color = color.with_alpha(color.alpha * fill.opacity);
-        let stretch = Stretch::dot(&self.ink.lens(), center, radius, color, fill.blend);
-        self.waiting.stretch(&mut self.ink, stretch);
+        let segment = PathSegment::dot(&self.ink.space(), center, radius, color, fill.blend);
+        self.queue.push_segment(&mut self.ink, segment);
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        self.trailing.draw(&mut self.ink);
+        self.trails.flush(&mut self.ink);
         if let Some(outline) = Outline::new(outline, self.ink.zoom) {
-            let area = Area::new(&self.ink.lens(), outline, fill);
-            self.waiting.area(&mut self.ink, area);
+            let area = Area::new(&self.ink.space(), outline, fill);
+            self.queue.push_area(&mut self.ink, area);
         }
     }
 

@@ -12,12 +12,12 @@ pub(super) const ROW: usize = 4 * TILE;
 
 /// Where a tile is: its number in the ink, and the pixel at its top left.
 #[derive(Clone, Copy)]
-pub(super) struct Site {
+pub(super) struct TilePosition {
     pub index: usize,
     pub origin: [u32; 2],
 }
 
-impl Site {
+impl TilePosition {
     pub fn new(index: usize, columns: usize, top: u32) -> Self {
         let origin = [(index % columns * TILE) as u32, top + (index / columns * TILE) as u32];
         Self { index, origin }
@@ -39,7 +39,7 @@ enum State {
     Inked,
     /// Opaque colours from a palette, not yet worked out. Their values are a quarter of the size,
     /// and moving pixels to and from memory is most of what a shaded frame costs.
-    Washed(Palette),
+    Indexed(Palette),
 }
 
 impl Tile {
@@ -62,7 +62,7 @@ impl Tile {
         match &self.state {
             State::Blank => None,
             State::Inked => Some(&self.storage[self.span()]),
-            State::Washed(palette) => Some(spare.develop(palette, &self.values)),
+            State::Indexed(palette) => Some(spare.expand(palette, &self.values)),
         }
     }
 
@@ -76,13 +76,13 @@ impl Tile {
         match &other.state {
             State::Blank => self.clear(),
             State::Inked => self.overwrite().copy_from_slice(other.stored()),
-            State::Washed(palette) => _ = self.develop(palette, &other.values),
+            State::Indexed(palette) => _ = self.expand(palette, &other.values),
         }
     }
 
-    pub fn as_wash(&self) -> Option<(&Palette, &[f32])> {
+    pub fn as_indexed(&self) -> Option<(&Palette, &[f32])> {
         match &self.state {
-            State::Washed(palette) => Some((palette, &self.values)),
+            State::Indexed(palette) => Some((palette, &self.values)),
             _ => None,
         }
     }
@@ -92,9 +92,9 @@ impl Tile {
         match std::mem::take(&mut self.state) {
             State::Blank => self.overwrite().fill(0.0),
             State::Inked => {}
-            State::Washed(palette) => {
+            State::Indexed(palette) => {
                 let values = std::mem::take(&mut self.values);
-                self.develop(&palette, &values);
+                self.expand(&palette, &values);
                 self.values = values;
             }
         }
@@ -110,27 +110,27 @@ impl Tile {
     }
 
     /// Covers the tile with a palette's colours. `values` gets a used buffer in return.
-    pub fn wash(&mut self, palette: Palette, values: &mut Vec<f32>) {
+    pub fn set_indexed(&mut self, palette: Palette, values: &mut Vec<f32>) {
         std::mem::swap(&mut self.values, values);
-        self.state = State::Washed(palette);
+        self.state = State::Indexed(palette);
     }
 
     /// Sets the pixels to a palette's colours.
-    pub fn develop(&mut self, palette: &Palette, values: &[f32]) -> &[f32] {
+    pub fn expand(&mut self, palette: &Palette, values: &[f32]) -> &[f32] {
         let pixels = self.overwrite();
-        vectorized!(simd => develop(simd, palette, values, pixels));
+        vectorized!(simd => expand(simd, palette, values, pixels));
         pixels
     }
 }
 
 #[inline(always)]
-fn develop<S: Simd>(simd: S, palette: &Palette, values: &[f32], pixels: &mut [f32]) {
+fn expand<S: Simd>(simd: S, palette: &Palette, values: &[f32], pixels: &mut [f32]) {
     let (lanes, opaque) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 1.0));
     for (index, pixels) in pixels.chunks_exact_mut(4 * lanes).enumerate() {
         let [red, green, blue] = palette.light(simd, nth(simd, values, index));
-        let woven = weave::<S>([red, green, blue, opaque]);
+        let interleaved = interleave::<S>([red, green, blue, opaque]);
         for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
-            woven[part].store_slice(pixels);
+            interleaved[part].store_slice(pixels);
         }
     }
 }
@@ -143,7 +143,7 @@ pub(super) fn add(sums: &mut [f32], more: &[f32], weight: f32) {
 
 /// Four planes as pixels of four channels.
 #[inline(always)]
-pub(super) fn weave<S: Simd>([red, green, blue, alpha]: [Floats<S>; 4]) -> [Floats<S>; 4] {
+pub(super) fn interleave<S: Simd>([red, green, blue, alpha]: [Floats<S>; 4]) -> [Floats<S>; 4] {
     let (red_blue, green_alpha) = (red.interleave(blue), green.interleave(alpha));
     let (first, second) =
         (red_blue.0.interleave(green_alpha.0), red_blue.1.interleave(green_alpha.1));
@@ -152,11 +152,11 @@ pub(super) fn weave<S: Simd>([red, green, blue, alpha]: [Floats<S>; 4]) -> [Floa
 
 /// A vector's worth of pixels as four planes.
 #[inline(always)]
-pub(super) fn unweave<S: Simd>(simd: S, pixels: &[f32]) -> [Floats<S>; 4] {
+pub(super) fn deinterleave<S: Simd>(simd: S, pixels: &[f32]) -> [Floats<S>; 4] {
     // Browsers have one instruction for an interleave, and need three for its opposite. With four
     // lanes the two come to the same.
     if cfg!(target_family = "wasm") {
-        return weave::<S>([
+        return interleave::<S>([
             nth(simd, pixels, 0),
             nth(simd, pixels, 1),
             nth(simd, pixels, 2),

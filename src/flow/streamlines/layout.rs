@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::taken::{NONE, Spot, Taken};
 use super::{Streamline, Streamlines};
-use crate::flow::grid::Grid;
+use crate::flow::grid::SampleGrid;
 use crate::flow::{Field, Mask, Obstacle};
 use crate::math::{Point, hash, lerp};
 
@@ -17,7 +17,7 @@ pub(super) enum Spacing<'a> {
         width: &'a dyn Fn(Point) -> f32,
     },
     /// From middle to middle. The widths come afterwards.
-    Shaded(Grid<1>),
+    Shaded(SampleGrid<1>),
 }
 
 /// A point of a line that is being grown.
@@ -41,7 +41,7 @@ pub(super) struct Layout<'a> {
     is_two_way: bool,
     spacing: &'a Spacing<'a>,
     /// The distances to the edge of a mask that confines the lines.
-    fence: Option<Arc<Grid<1>>>,
+    fence: Option<Arc<SampleGrid<1>>>,
     /// The least spacing.
     gap: f32,
     /// The distance from one point of a line to the next.
@@ -182,7 +182,7 @@ impl<'a> Layout<'a> {
     }
 
     fn is_fenced_in(&self, station: Station) -> bool {
-        let is_inside = |fence: &Arc<Grid<1>>| {
+        let is_inside = |fence: &Arc<SampleGrid<1>>| {
             fence.at(station.place)[0] + fence.cell / 2.0 + station.width.max(0.0) / 2.0 <= 0.0
         };
         self.fence.as_ref().is_none_or(is_inside)

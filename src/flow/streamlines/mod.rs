@@ -9,7 +9,7 @@ mod taken;
 use self::layout::{Layout, Spacing};
 pub use self::rules::{Streamline, Streamlines};
 use self::shading::Hatching;
-use super::grid::Grid;
+use super::grid::SampleGrid;
 use super::{Field, Mask};
 use crate::math::{Point, Random, hash};
 
@@ -85,7 +85,7 @@ impl Streamlines {
         // The layout asks on one thread, and far more often than this.
         let cell =
             (2.0 * self.spacing).max(self.canvas.length() / 1024.0).min(self.canvas.length());
-        let spacings = Grid::from_fn(self.canvas, cell, &|point| [spacing(point)]);
+        let spacings = SampleGrid::from_fn(self.canvas, cell, &|point| [spacing(point)]);
         let spacing = Spacing::Shaded(spacings);
         let Layout { mut lines, taken, spacings, stride, .. } =
             self.lay(field, &spacing, &mut |_, _| 0.0);

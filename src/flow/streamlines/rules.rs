@@ -6,7 +6,7 @@ use crate::flow::{Context, Mask};
 use crate::math::Point;
 
 /// The most points that the lines of one canvas may come to.
-const MOST_POINTS: f32 = 5e7;
+const MAX_POINTS: f32 = 5e7;
 
 /// A line that follows a field.
 #[derive(Debug, Clone, PartialEq)]
@@ -96,7 +96,7 @@ impl Streamlines {
 
     pub(super) fn assert_fits(&self, gap: f32, stride: f32) {
         assert!(
-            self.canvas.x * self.canvas.y / (gap * stride) <= MOST_POINTS,
+            self.canvas.x * self.canvas.y / (gap * stride) <= MAX_POINTS,
             "lines {gap} apart on a canvas this large would not fit in memory; use a larger spacing, or a smaller canvas with a larger --size"
         );
     }

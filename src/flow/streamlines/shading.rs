@@ -75,7 +75,7 @@ impl Hatching<'_> {
             first += count;
         }
         // The nearest end ahead of this one, and whether it may taper.
-        let survey = |end: usize| {
+        let look_ahead = |end: usize| {
             let (points, at) = (&lines[end / 2].points, |i| inward(&lines[end / 2], end, i));
             let (place, spacing) = (points[at(0)], self.spacings[end / 2][at(0)]);
             let (way, reach) = ((place - points[at(1)]).normalize(), 1.5 * spacing);
@@ -98,8 +98,8 @@ impl Hatching<'_> {
             (nearest, is_alone || !is_blocked)
         };
         for (index, end) in ends.iter_mut().enumerate() {
-            let (ahead, may_taper) = survey(index);
-            end.partner = ahead.filter(|&other| survey(other).0 == Some(index));
+            let (ahead, may_taper) = look_ahead(index);
+            end.partner = ahead.filter(|&other| look_ahead(other).0 == Some(index));
             end.tapers = may_taper && end.partner.is_none();
         }
         ends

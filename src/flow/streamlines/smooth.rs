@@ -9,18 +9,18 @@ use std::sync::Arc;
 
 use super::taken::{NONE, Spot, Taken};
 use super::{Streamline, Streamlines};
-use crate::flow::grid::Grid;
+use crate::flow::grid::SampleGrid;
 use crate::flow::{Field, Obstacle};
 use crate::math::{Point, Random, hash, lerp};
 
 /// The distance from one point of a line to the next.
 const STRIDE: f32 = 2.0;
 /// Roots are tried until their lines, if all were whole, would cover the canvas this many times.
-const COATS: f32 = 8.0;
+const TOTAL_COVERAGE: f32 = 8.0;
 /// Over the last of those coats the lines get thinner, down to a share of their width. They fill the
 /// gaps, which are the quickest to open and close, and would sparkle.
 const THINNING: (f32, f32) = (6.0, 0.4);
-const MOST_ROOTS: usize = 2_000_000;
+const MAX_ROOTS: usize = 2_000_000;
 /// The room at its root over which a line is born.
 const BIRTH: [f32; 2] = [0.3, 0.9];
 /// The room in a narrow pass over which the line beyond it comes to be.
@@ -62,11 +62,11 @@ struct Arm {
     reach: f32,
 }
 
-struct Weave<'a> {
+struct SmoothLayout<'a> {
     rules: &'a Streamlines,
     field: &'a dyn Field,
     obstacles: Vec<Obstacle>,
-    fence: Option<Arc<Grid<1>>>,
+    fence: Option<Arc<SampleGrid<1>>>,
     /// A spot's radius is its share of its line's lane.
     taken: Taken,
     /// The share of each spot.
@@ -80,7 +80,7 @@ pub(super) fn trace(
 ) -> Vec<Streamline> {
     let (canvas, gap) = (rules.canvas, rules.spacing.max(0.0));
     rules.assert_fits(gap.max(0.25), STRIDE);
-    let mut weave = Weave {
+    let mut layout = SmoothLayout {
         rules,
         field,
         obstacles: field.obstacles(),
@@ -89,8 +89,8 @@ pub(super) fn trace(
         shares: Vec::new(),
     };
     let key = hash(rules.seed.into(), u64::from_be_bytes(*b"  smooth"));
-    let (mut lines, mut left) = (Vec::new(), f64::from(COATS));
-    for rank in 0..MOST_ROOTS {
+    let (mut lines, mut left) = (Vec::new(), f64::from(TOTAL_COVERAGE));
+    for rank in 0..MAX_ROOTS {
         let bits = hash(key, rank as u64);
         let mut random = Random::new(rules.seed, bits);
         let place = match &rules.mask {
@@ -101,7 +101,7 @@ pub(super) fn trace(
             size(rank, &mut random).map(|side| side.max(0.0).min(canvas.length()));
         let (lane, length) = ((width + gap).max(0.5) / 2.0, length.min(*rules.length.end()));
         let most = lerp(THINNING.1, 1.0, ramp(left as f32, [0.0, THINNING.0]));
-        lines.extend(weave.grow(Root { place, id: rank as u64, width, length, lane, most }));
+        lines.extend(layout.grow(Root { place, id: rank as u64, width, length, lane, most }));
         // Most lines meet another long before they have run this far.
         left -= f64::from(2.0 * lane * length.min(30.0 * lane).max(STRIDE) / (canvas.x * canvas.y));
         if left <= 0.0 {
@@ -111,7 +111,7 @@ pub(super) fn trace(
     lines
 }
 
-impl Weave<'_> {
+impl SmoothLayout<'_> {
     fn grow(
         &mut self,
         Root { place: root, id, width, length, lane, most }: Root,

@@ -22,7 +22,7 @@ const COLORS: [&str; 12] = [
     "hsla",
 ];
 /// The most bytes that may be gone through, since variables can multiply a small file without end.
-const MOST_WORK: usize = 64 << 20;
+const MAX_WORK: usize = 64 << 20;
 const DEEPEST: usize = 16;
 
 /// Whether a file may have anything that needs resolving.
@@ -116,7 +116,7 @@ impl Variables {
 
     pub fn plain(&self, text: &str, at: Node, depth: usize) -> Result<String, String> {
         self.work.set(self.work.get() + text.len() + 1);
-        if self.work.get() > MOST_WORK || depth > DEEPEST {
+        if self.work.get() > MAX_WORK || depth > DEEPEST {
             return Err("its CSS variables go round in a circle, or expand past the limit".into());
         }
         let (mut plain, mut done) = (String::new(), 0);

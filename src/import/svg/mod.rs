@@ -1,16 +1,16 @@
 //! From an SVG file to a shape, or to pixels.
 //!
-//! `survey` refuses what would take too long, usvg turns the rest into paths, and `coats` makes
+//! `limits` refuses what would take too long, usvg turns the rest into paths, and `parts` makes
 //! those into a list of painted areas. Both `ink` and `pixels` start from that list, so a file
 //! has the same outlines as a shape, a mask and an image. Only a picture that coats cannot stand
 //! for, such as one with a translucent group or a shadow, is left to resvg.
 
-mod coats;
 mod css;
 mod ink;
+mod limits;
+mod parts;
 mod pixels;
 mod rewrite;
-mod survey;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -24,13 +24,13 @@ use image::ImageFormat;
 use usvg::ImageKind;
 use usvg::roxmltree::{self, Document, ParsingOptions};
 
-use self::coats::Artwork;
+use self::limits::{Extras, Filters, Omission};
+use self::parts::Artwork;
 use self::rewrite::{Keep, rewrite};
-use self::survey::{Extras, Filters, Omission};
 use crate::error::{Error, Result, describe_panic};
 use crate::math::Shape;
 
-const MOST_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 const GZIP: &[u8] = &[0x1f, 0x8b];
 
 /// For a file whose markers and patterns could multiply it without end.
@@ -50,7 +50,7 @@ impl Shape {
     /// or 20,000 elements.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes = super::read(path, MOST_BYTES as u64)?;
+        let bytes = super::read(path, MAX_BYTES as u64)?;
         read(&bytes, path.display(), |artwork, _, _, drawable| {
             // A shadow is no part of an outline.
             drawable.retain(|omission| *omission == Omission::Filter);
@@ -62,7 +62,7 @@ impl Shape {
 
 /// The text of an SVG file, if it has any.
 pub(super) fn text_at(path: &Path) -> Option<String> {
-    text_of(&super::read(path, MOST_BYTES as u64).ok()?).ok()
+    text_of(&super::read(path, MAX_BYTES as u64).ok()?).ok()
 }
 
 /// Whether a file starts as XML or gzip does, which no other kind of picture does.
@@ -102,18 +102,18 @@ pub(super) fn stripped(
 
 /// A document that is within the limits, and what it has beyond plain shapes.
 fn parse(text: &str) -> Result<(Document<'_>, Extras), String> {
-    survey::check_text(text)?;
+    limits::check_text(text)?;
     let options = ParsingOptions {
         allow_dtd: true,
-        nodes_limit: 10 * survey::MOST_ELEMENTS as u32,
+        nodes_limit: 10 * limits::MAX_ELEMENTS as u32,
         ..Default::default()
     };
     let document =
         Document::parse_with_options(text.trim(), options).map_err(|error| match error {
-            roxmltree::Error::NodesLimitReached => survey::too_many_elements(),
+            roxmltree::Error::NodesLimitReached => limits::too_many_elements(),
             error => format!("it is damaged or cut short ({error})"),
         })?;
-    survey::check(&document).map(|extras| (document, extras))
+    limits::check(&document).map(|extras| (document, extras))
 }
 
 /// Makes something of a file's artwork, unless it draws nothing, and then warns of what that lacks.
@@ -166,13 +166,13 @@ fn read<T>(
 fn text_of(bytes: &[u8]) -> Result<String, String> {
     let mut unpacked = Vec::new();
     let bytes = match bytes.starts_with(GZIP) {
-        true => (GzDecoder::new(bytes).take(MOST_BYTES as u64 + 1).read_to_end(&mut unpacked))
+        true => (GzDecoder::new(bytes).take(MAX_BYTES as u64 + 1).read_to_end(&mut unpacked))
             .map(|_| &unpacked[..])
             .map_err(|cause| format!("it is damaged or cut short ({cause})"))?,
         false => bytes,
     };
-    if bytes.len() > MOST_BYTES {
-        return Err(format!("it is past the limit of {} MiB", MOST_BYTES >> 20));
+    if bytes.len() > MAX_BYTES {
+        return Err(format!("it is past the limit of {} MiB", MAX_BYTES >> 20));
     }
     // Only names can be other than ASCII, so Illustrator's Latin-1 loses nothing that is drawn.
     let (text, _) = super::decode_text(bytes);

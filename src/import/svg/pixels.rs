@@ -7,17 +7,17 @@ use tiny_skia::{
 };
 use usvg::{Group, Node};
 
-use super::coats::{Artwork, Coat};
-use super::survey::Filters;
+use super::limits::Filters;
+use super::parts::{Artwork, Part};
 use crate::math::Bounds;
 use crate::memory_check;
 
 /// The boxes of all the coats may cover the page this many times.
-const MOST_COVER: f32 = 500.0;
+const MAX_COVER: f32 = 500.0;
 
 fn check_cover(cover: f32) -> Result<(), String> {
-    match cover > MOST_COVER {
-        true => Err(format!("it paints its page over more than {MOST_COVER} times; export a PNG")),
+    match cover > MAX_COVER {
+        true => Err(format!("it paints its page over more than {MAX_COVER} times; export a PNG")),
         false => Ok(()),
     }
 }
@@ -124,11 +124,10 @@ fn cost(group: &Group, view: Transform, pixels: f32, filters: Filters) -> Cost {
         }
     };
     let masks = std::iter::successors(group.mask(), |mask| mask.mask()).map(usvg::Mask::root);
-    let stencils = masks.chain(group.clip_path().map(usvg::ClipPath::root));
-    let stencils: Vec<_> = stencils.map(|root| cost(root, view, pixels, filters)).collect();
-    let passes = 2.0 + 2.0 * stencils.len() as f32;
-    let inside =
-        group.children().iter().map(each).chain(stencils).fold(Cost::default(), Cost::then);
+    let masks = masks.chain(group.clip_path().map(usvg::ClipPath::root));
+    let masks: Vec<_> = masks.map(|root| cost(root, view, pixels, filters)).collect();
+    let passes = 2.0 + 2.0 * masks.len() as f32;
+    let inside = group.children().iter().map(each).chain(masks).fold(Cost::default(), Cost::then);
     if !group.should_isolate() {
         return inside;
     }
@@ -156,19 +155,19 @@ pub(super) fn composite(
     Ok(to_image(pixmap))
 }
 
-pub(super) fn paint(Artwork { page, coats }: Artwork, longest: u32) -> Result<RgbaImage, String> {
+pub(super) fn paint(Artwork { page, parts }: Artwork, longest: u32) -> Result<RgbaImage, String> {
     let share = |size: crate::Point| (size.x / page.size.x) * (size.y / page.size.y);
-    check_cover(coats.iter().map(|coat| share(coat.area.bounds().size)).sum())?;
+    check_cover(parts.iter().map(|part| share(part.area.bounds().size)).sum())?;
     let (mut pixmap, view) = blank(page, longest)?;
-    for coat in &coats {
+    for part in &parts {
         let mut path = PathBuilder::new();
-        for line in coat.area.outlines() {
+        for line in part.area.outlines() {
             path.move_to(line[0].x, line[0].y);
             line[1..].iter().for_each(|point| path.line_to(point.x, point.y));
         }
         // Its own coordinates may be too small for tiny-skia to think them worth drawing.
         let path = path.finish().and_then(|path| path.transform(view));
-        if let (Some(path), Some(shader)) = (path, shader(coat, view)) {
+        if let (Some(path), Some(shader)) = (path, shader(part, view)) {
             let paint = Paint { shader, ..Paint::default() };
             pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
         }
@@ -176,9 +175,9 @@ pub(super) fn paint(Artwork { page, coats }: Artwork, longest: u32) -> Result<Rg
     Ok(to_image(pixmap))
 }
 
-fn shader(coat: &Coat, view: Transform) -> Option<Shader<'static>> {
+fn shader(part: &Part, view: Transform) -> Option<Shader<'static>> {
     let color = |usvg::Color { red, green, blue }, opacity: f32| {
-        Color::from_rgba8(red, green, blue, (255.0 * opacity * coat.opacity).round() as u8)
+        Color::from_rgba8(red, green, blue, (255.0 * opacity * part.opacity).round() as u8)
     };
     let parts = |gradient: &usvg::BaseGradient| {
         let stop = |stop: &usvg::Stop| {
@@ -189,10 +188,10 @@ fn shader(coat: &Coat, view: Transform) -> Option<Shader<'static>> {
             usvg::SpreadMethod::Reflect => SpreadMode::Reflect,
             usvg::SpreadMethod::Repeat => SpreadMode::Repeat,
         };
-        let place = view.pre_concat(coat.transform).pre_concat(gradient.transform());
+        let place = view.pre_concat(part.transform).pre_concat(gradient.transform());
         (gradient.stops().iter().map(stop).collect(), spread, place)
     };
-    match &coat.paint {
+    match &part.paint {
         usvg::Paint::Color(plain) => Some(Shader::SolidColor(color(*plain, 1.0))),
         usvg::Paint::LinearGradient(line) => {
             let (stops, spread, place) = parts(line);

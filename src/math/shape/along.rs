@@ -3,7 +3,7 @@
 use kurbo::PathEl;
 
 use super::course::Course;
-use super::{MOST, Shape};
+use super::{MAX_POINTS, Shape};
 use crate::math::{Point, widen};
 
 impl Shape {
@@ -30,7 +30,7 @@ impl Shape {
     /// This many points, up to two million, at equal distances along its outlines. The first is at
     /// the start, and the last at the end if that is open.
     pub fn points_along(&self, count: usize) -> Vec<Point> {
-        let (course, count) = (self.course(), count.min(MOST));
+        let (course, count) = (self.course(), count.min(MAX_POINTS));
         let is_open = course.lines.last().is_some_and(|line| line.first() != line.last());
         let gaps = count.saturating_sub(is_open.into()).max(1) as f64;
         (0..count).filter_map(|i| Some(course.at(i as f64 / gaps)?.0)).collect()
@@ -47,7 +47,7 @@ impl Shape {
         } else if gap <= 0.0 {
             return self.clone();
         }
-        let zoom = (course.length / MOST as f64 / (length + gap)).max(1.0);
+        let zoom = (course.length / MAX_POINTS as f64 / (length + gap)).max(1.0);
         let (length, period) = (length * zoom, (length + gap) * zoom);
         let offset = f64::from(offset).rem_euclid(period).max(0.0);
         let mut path = Vec::new();

@@ -2,7 +2,7 @@
 
 use kurbo::{ParamCurve, PathEl, PathSeg};
 
-use super::{MOST, Shape};
+use super::{MAX_POINTS, Shape};
 use crate::math::{Point, narrow};
 
 impl Shape {
@@ -29,7 +29,7 @@ impl Shape {
     /// millions. A closed one ends on its first point. Each has two points or more, and none repeats
     /// the one before.
     pub(crate) fn lines(&self, tolerance: f32) -> Vec<Vec<Point>> {
-        let tolerance = tolerance.max(self.tolerance_for(MOST)).max(f32::MIN_POSITIVE);
+        let tolerance = tolerance.max(self.tolerance_for(MAX_POINTS)).max(f32::MIN_POSITIVE);
         let fineness = 1.0 / f64::from(tolerance).sqrt();
         let mut lines: Vec<Vec<Point>> = Vec::new();
         let mut here = kurbo::Point::ZERO;

@@ -3,11 +3,11 @@
 use kurbo::PathEl;
 
 use super::index::Index;
-use super::{MOST, Shape};
+use super::{MAX_POINTS, Shape};
 use crate::math::{Point, Random, hash, lerp, widen};
 
 /// A hatch has at most this many rows: one for each pixel of the largest print.
-const MOST_ROWS: f32 = 20_000.0;
+const MAX_ROWS: f32 = 20_000.0;
 
 /// Scattered points keep this share of a square grid's spacing. At 0.83 no more would fit.
 const APART: f32 = 0.73;
@@ -42,7 +42,7 @@ impl Shape {
             self.outlines().iter().map(|line| line.iter().map(level).collect()).collect();
         let index = Index::new(&lines);
         let (top, bottom) = (index.least.y, index.most.y);
-        let least = ((bottom - top) / MOST_ROWS).max(index.climb / (2 * MOST) as f32);
+        let least = ((bottom - top) / MAX_ROWS).max(index.climb / (2 * MAX_POINTS) as f32);
         let spacing = f64::from(spacing.max(least));
         // Rows lie between the multiples, so that none runs along the side of a tidy rectangle.
         let first = (f64::from(top) / spacing).floor() + 0.5;
@@ -60,7 +60,7 @@ impl Shape {
     /// This many points, up to two million, scattered over its inside with no clumps and no rows.
     /// They come in no order, so the first few cover it too. With no inside there are none.
     pub fn points_inside(&self, count: usize, random: &mut Random) -> Vec<Point> {
-        let (index, count) = (self.index(), count.min(MOST));
+        let (index, count) = (self.index(), count.min(MAX_POINTS));
         let strips = Strips::new(index, count);
         if strips.area() == 0.0 {
             return Vec::new();
@@ -99,7 +99,7 @@ impl Strips {
     fn new(index: &Index, points: usize) -> Self {
         let tall = index.most.y - index.least.y;
         let rows = (16 * points.isqrt()).clamp(512, 4096);
-        let rows = rows.min(((2 * MOST) as f32 * tall / index.climb) as usize).max(1);
+        let rows = rows.min(((2 * MAX_POINTS) as f32 * tall / index.climb) as usize).max(1);
         let (height, mut total, mut strips) = (tall / rows as f32, 0.0, Vec::new());
         for y in (0..rows).map(|row| index.least.y + (row as f32 + 0.5) * height) {
             for ends in index.spans_at(y) {

@@ -21,7 +21,7 @@ use super::{Point, Transform, narrow, widen};
 const FAR: f64 = 1e15;
 
 /// The most points or dashes that one call makes.
-const MOST: usize = 2_000_000;
+const MAX_POINTS: usize = 2_000_000;
 
 /// Outlines of lines and curves, from code, from text or from an SVG file. Cloning one is cheap.
 ///

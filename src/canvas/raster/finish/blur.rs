@@ -17,7 +17,7 @@ pub(super) struct Blur {
 
 /// Buffers that serve from tile to tile.
 #[derive(Default)]
-pub(super) struct Around {
+pub(super) struct BlurBuffers {
     /// A tile with as much of its neighbours as the blur reaches.
     pixels: Vec<f32>,
     between: Vec<f32>,
@@ -36,7 +36,7 @@ impl Blur {
         stack: &Stack,
         tile: [usize; 2],
         transparent: bool,
-        (spare, around): (&mut Tile, &mut Around),
+        (spare, around): (&mut Tile, &mut BlurBuffers),
         out: &mut [f32],
     ) {
         // For each place around the tile, along each axis: the pixel of the picture that it holds.

@@ -15,7 +15,7 @@ pub(super) struct Grain {
 
 /// Buffers that serve from tile to tile.
 #[derive(Default)]
-pub(super) struct Specks {
+pub(super) struct GrainBuffers {
     /// Column by column, so that the sums across are of whole vectors.
     cells: Vec<f32>,
     column: Vec<f32>,
@@ -33,9 +33,9 @@ impl Grain {
     }
 
     /// Works out the grain of a tile.
-    pub fn show(&self, column: usize, strip: usize, specks: &mut Specks) {
+    pub fn show(&self, column: usize, strip: usize, specks: &mut GrainBuffers) {
         let (across, down) = (&self.to_pixels[0][column], &self.to_pixels[1][strip]);
-        let (height, Specks { cells, column, rows, pixels }) = (down.inputs.len(), specks);
+        let (height, GrainBuffers { cells, column, rows, pixels }) = (down.inputs.len(), specks);
         let stride = height.next_multiple_of(64);
         cells.resize(stride * across.inputs.len(), 0.0);
         column.resize(stride, 0.0);

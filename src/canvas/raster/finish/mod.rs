@@ -2,19 +2,19 @@
 //! vignette and grain, in that order.
 
 mod blur;
+mod downsampled;
 mod grain;
-mod haze;
 mod weights;
 
 use std::ops::Range;
 
 use super::stack::Stack;
-use super::tile::{ROW, TILE, Tile, add, unweave, weave};
+use super::tile::{ROW, TILE, Tile, add, deinterleave, interleave};
 use crate::math::simd::*;
 use crate::math::{Point, lerp};
-use blur::{Around, Blur};
-use grain::{Grain, Specks};
-use haze::Haze;
+use blur::{Blur, BlurBuffers};
+use downsampled::Downsampled;
+use grain::{Grain, GrainBuffers};
 
 /// The cells of the glow along the side of a square canvas.
 const GLOW_CELLS: f32 = 280.0;
@@ -70,20 +70,20 @@ pub(crate) struct Finisher {
     finish: Finish,
     size: [usize; 2],
     narrow: Option<Blur>,
-    wide: Option<Haze>,
-    glow: Option<Haze>,
+    wide: Option<Downsampled>,
+    glow: Option<Downsampled>,
     grain: Option<Grain>,
     has_surveyed: bool,
 }
 
 /// Buffers that serve from tile to tile.
 #[derive(Default)]
-pub(super) struct Bench {
+pub(super) struct FinishBuffers {
     light: Tile,
     glow: Tile,
     between: Vec<f32>,
-    around: Around,
-    specks: Specks,
+    around: BlurBuffers,
+    specks: GrainBuffers,
 }
 
 impl Finisher {
@@ -97,8 +97,8 @@ impl Finisher {
             finish,
             size,
             narrow: (finish.blur > 0.0 && !is_wide).then(|| Blur::new(radius, size)),
-            wide: is_wide.then(|| Haze::new(canvas, 0.8 * finish.blur, size)),
-            glow: (finish.bloom > 0.0).then(|| Haze::new(canvas, glow_pitch, size)),
+            wide: is_wide.then(|| Downsampled::new(canvas, 0.8 * finish.blur, size)),
+            glow: (finish.bloom > 0.0).then(|| Downsampled::new(canvas, glow_pitch, size)),
             grain: (finish.grain > 0.0).then(|| Grain::new(canvas, size, finish.key)),
             has_surveyed: false,
         }
@@ -122,10 +122,10 @@ impl Finisher {
     pub fn survey(&mut self, stack: &Stack, rows: Range<u32>, transparent: bool) {
         let strips = rows.start as usize / TILE..(rows.end as usize).div_ceil(TILE);
         self.has_surveyed = rows.end as usize == self.size[1];
-        for haze in self.wide.iter_mut().chain(&mut self.glow) {
-            haze.gather(stack, strips.clone(), transparent);
+        for small in self.wide.iter_mut().chain(&mut self.glow) {
+            small.gather(stack, strips.clone(), transparent);
             if self.has_surveyed && self.finish.blur > 0.0 {
-                haze.blur(self.finish.blur);
+                small.blur(self.finish.blur);
             }
         }
         if let Some(glow) = self.glow.as_mut().filter(|_| self.has_surveyed) {
@@ -140,13 +140,13 @@ impl Finisher {
         [column, strip]: [usize; 2],
         transparent: bool,
         spare: &mut Tile,
-        bench: &'a mut Bench,
+        buffers: &'a mut FinishBuffers,
     ) -> &'a [f32] {
-        let light = bench.light.overwrite();
+        let light = buffers.light.overwrite();
         match (&self.wide, &self.narrow) {
-            (Some(wide), _) => wide.show(column, strip, &mut bench.between, light),
+            (Some(wide), _) => wide.show(column, strip, &mut buffers.between, light),
             (_, Some(blur)) => {
-                blur.show(stack, [column, strip], transparent, (spare, &mut bench.around), light)
+                blur.show(stack, [column, strip], transparent, (spare, &mut buffers.around), light)
             }
             _ => stack.compose(stack.index(column, strip), transparent, spare, light),
         }
@@ -154,12 +154,12 @@ impl Finisher {
             return light;
         }
         let glow = self.glow.as_ref().map(|glow| {
-            glow.show(column, strip, &mut bench.between, bench.glow.overwrite());
-            &*bench.glow.overwrite()
+            glow.show(column, strip, &mut buffers.between, buffers.glow.overwrite());
+            &*buffers.glow.overwrite()
         });
         let specks = self.grain.as_ref().map(|grain| {
-            grain.show(column, strip, &mut bench.specks);
-            &bench.specks.pixels[..]
+            grain.show(column, strip, &mut buffers.specks);
+            &buffers.specks.pixels[..]
         });
         vectorized!(simd => self.grade(simd, [column, strip], glow, specks, light));
         light
@@ -198,12 +198,12 @@ impl Finisher {
                 if let Some(specks) = specks {
                     // As with photons, the noise grows with the root of the light. So it looks
                     // about as strong in the shadows as in the lights, and leaves the mean alone.
-                    let [red, green, blue, _] = unweave(simd, pixels);
+                    let [red, green, blue, _] = deinterleave(simd, pixels);
                     let level = ((red * 0.3 + green * 0.5 + blue * 0.2) * factor + 0.03).sqrt();
                     let speck = nth(simd, &specks[y * TILE..], index) * (FULL_GRAIN * grain);
                     factor *= (speck / level + 1.0).max(0.0);
                 }
-                let factors = weave::<S>([factor, factor, factor, kept]);
+                let factors = interleave::<S>([factor, factor, factor, kept]);
                 for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
                     (Floats::<S>::from_slice(simd, pixels) * factors[part]).store_slice(pixels);
                 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::trace::Trace;
+use super::polyline::Polyline;
 use crate::canvas::clip::Clip;
 use crate::canvas::{Cap, Color, Fill};
 use crate::math::Point;
@@ -52,14 +52,14 @@ pub(super) struct Area {
 
 /// What a layer does to all that is on it.
 #[derive(Clone, Copy)]
-pub(in crate::canvas) struct Depth {
+pub(in crate::canvas) struct LayerEffect {
     /// From the bottom up.
     pub number: u64,
     pub opacity: f32,
     pub hides: bool,
 }
 
-impl Depth {
+impl LayerEffect {
     /// `age` is how many times fading has halved the paint.
     fn coat(self, order: u64, opacity: f32, age: f64) -> Coat {
         let opacity = opacity.min(1.0) * self.opacity;
@@ -69,22 +69,23 @@ impl Depth {
 
 impl Figure {
     /// The part of a trace that was drawn once the canvas had faded as far as `oldest`.
-    pub(super) fn line(trace: &Trace, depth: Depth, [oldest, now]: [f64; 2]) -> Self {
-        let spots = trace.since(oldest).iter().map(|vertex| Spot {
+    pub(super) fn line(polyline: &Polyline, layer: LayerEffect, [oldest, now]: [f64; 2]) -> Self {
+        let spots = polyline.since(oldest).iter().map(|vertex| Spot {
             place: vertex.place,
             width: vertex.width,
             color: Color::linear(vertex.rgb),
-            coat: depth.coat(vertex.order, vertex.opacity, now - vertex.drawn),
+            coat: layer.coat(vertex.order, vertex.opacity, now - vertex.drawn),
         });
-        let form = Form::Line { spots: spots.collect(), cap: trace.cap, is_trail: trace.is_trail };
-        Self { form, hides: trace.hides && depth.hides, clip: trace.clip.clone() }
+        let form =
+            Form::Line { spots: spots.collect(), cap: polyline.cap, is_trail: polyline.is_trail };
+        Self { form, hides: polyline.hides && layer.hides, clip: polyline.clip.clone() }
     }
 
-    pub(super) fn area(area: &Area, depth: Depth, now: f64) -> Self {
+    pub(super) fn area(area: &Area, layer: LayerEffect, now: f64) -> Self {
         let Area { rings, fill, clip, order, drawn } = area;
-        let coat = depth.coat(*order, fill.opacity * fill.paint.at(0.5).alpha, now - drawn);
+        let coat = layer.coat(*order, fill.opacity * fill.paint.at(0.5).alpha, now - drawn);
         let form = Form::Area { rings: rings.clone(), fill: fill.clone(), coat };
-        Self { form, hides: fill.blend.hides() && depth.hides, clip: clip.clone() }
+        Self { form, hides: fill.blend.hides() && layer.hides, clip: clip.clone() }
     }
 
     /// The shares of a segment that its clip lets through, if it has one.

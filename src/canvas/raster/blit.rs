@@ -24,17 +24,17 @@ pub(super) const BLOCK: usize = 3 * ROW + 16;
 pub(super) type Bounds = [u16; 4];
 
 /// Draws marks of one kind, and holds what they have in common.
-pub(super) trait Brush: Sync {
-    type Mark: Copy + Send + Sync;
+pub(super) trait Blitter: Sync {
+    type Primitive: Copy + Send + Sync;
 
     /// What it keeps from mark to mark within a tile.
-    type Notes: Default;
+    type Scratch: Default;
 
-    fn bounds(mark: &Self::Mark) -> Bounds;
+    fn bounds(primitive: &Self::Primitive) -> Bounds;
 
     /// The number of the one tile that a mark touches, if that is known already.
     #[inline(always)]
-    fn only_tile(_: &Self::Mark) -> Option<usize> {
+    fn only_tile(_: &Self::Primitive) -> Option<usize> {
         None
     }
 
@@ -45,27 +45,27 @@ pub(super) trait Brush: Sync {
 
     /// Asks for whatever else must come from memory before these marks can be drawn.
     #[inline(always)]
-    fn expect(&self, _: &[Self::Mark]) {}
+    fn prefetch(&self, _: &[Self::Primitive]) {}
 
     /// Draws on the tile whose first pixel is `origin`.
     fn draw<S: Simd>(
         &self,
         simd: S,
-        mark: &Self::Mark,
+        primitive: &Self::Primitive,
         origin: [u32; 2],
         pixels: &mut [f32],
-        notes: &mut Self::Notes,
+        scratch: &mut Self::Scratch,
     );
 }
 
-/// Calls `stamp` for blocks of 4 × 4 pixels that cover a tile's part of some bounds. It gets the
+/// Calls `blit` for blocks of 4 × 4 pixels that cover a tile's part of some bounds. It gets the
 /// centre of a block's first pixel, and the tile's pixels from there on.
 #[inline(always)]
 pub(super) fn each_block(
     [left, top, right, bottom]: Bounds,
     origin: [u32; 2],
     pixels: &mut [f32],
-    mut stamp: impl FnMut(Point, &mut [f32]),
+    mut blit: impl FnMut(Point, &mut [f32]),
 ) {
     let ((left, across), (top, down)) =
         (blocks(left, right, origin[0]), blocks(top, bottom, origin[1]));
@@ -73,7 +73,7 @@ pub(super) fn each_block(
     loop {
         let corner =
             Point::new((origin[0] as i32 + x) as f32 + 0.5, (origin[1] as i32 + y) as f32 + 0.5);
-        stamp(corner, &mut pixels[y as usize * ROW + 4 * x as usize..][..BLOCK]);
+        blit(corner, &mut pixels[y as usize * ROW + 4 * x as usize..][..BLOCK]);
         x += 4;
         if x >= left + across {
             (x, y) = (left, y + 4);
@@ -96,15 +96,15 @@ fn blocks(first: u16, last: u16, origin: u32) -> (i32, i32) {
 
 /// How canvas units and colours become the ink's pixels and stored values.
 #[derive(Clone, Copy)]
-pub(super) struct Lens {
+pub(super) struct PixelSpace {
     pub zoom: Point,
     /// Left, top, right and bottom, in pixels.
     pub clip: [f32; 4],
     /// Undoes the ink's gain.
-    pub boost: f32,
+    pub unfade: f32,
 }
 
-impl Lens {
+impl PixelSpace {
     #[inline(always)]
     pub fn point(&self, point: Point) -> Point {
         Point::new(point.x * self.zoom.x, point.y * self.zoom.y)
@@ -118,8 +118,8 @@ impl Lens {
     /// What full cover leaves in a pixel. Added light has no alpha.
     #[inline(always)]
     pub fn stored(&self, rgb: [f32; 3], blend: Blend) -> [f32; 4] {
-        let light = |light: f32| self.boost * between(light, DARKEST, 1e6);
-        [light(rgb[0]), light(rgb[1]), light(rgb[2]), if blend.hides() { self.boost } else { 0.0 }]
+        let light = |light: f32| self.unfade * between(light, DARKEST, 1e6);
+        [light(rgb[0]), light(rgb[1]), light(rgb[2]), if blend.hides() { self.unfade } else { 0.0 }]
     }
 }
 
@@ -130,7 +130,7 @@ pub(super) fn between(value: f32, least: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
-/// The centres of 4 × 4 pixels, given the first. They go column by column, so that [`lay`] never
+/// The centres of 4 × 4 pixels, given the first. They go column by column, so that [`blend_block`] never
 /// has to move a value out of its own four lanes.
 #[inline(always)]
 pub(super) fn block<S: Simd>(simd: S, first: Point) -> (f32x16<S>, f32x16<S>) {
@@ -146,7 +146,7 @@ pub(super) fn unit<S: Simd>(value: f32x16<S>) -> f32x16<S> {
 
 /// `joined` is 1 for a mark that goes on from another, else 0.
 #[inline(always)]
-pub(super) fn cover<S: Simd>(
+pub(super) fn coverage<S: Simd>(
     across: f32x16<S>,
     before: f32x16<S>,
     until: f32x16<S>,
@@ -155,23 +155,28 @@ pub(super) fn cover<S: Simd>(
     across * (until - before) / (-(across * before * joined) + 1.000_000_1)
 }
 
-/// [`Blend::hides`], for a colour that [`Lens::stored`] made.
+/// [`Blend::hides`], for a colour that [`PixelSpace::stored`] made.
 #[inline(always)]
-pub(super) fn hides(color: &[f32; 4]) -> bool {
+pub(super) fn has_alpha(color: &[f32; 4]) -> bool {
     color[3].to_bits() != 0
 }
 
 /// Blends a stored colour into 4 × 4 pixels, by how much of each it covers.
 #[inline(always)]
-pub(super) fn lay<S: Simd>(simd: S, cover: f32x16<S>, color: &[f32; 4], pixels: &mut [f32]) {
-    let adds = !hides(color);
+pub(super) fn blend_block<S: Simd>(
+    simd: S,
+    shares: f32x16<S>,
+    color: &[f32; 4],
+    pixels: &mut [f32],
+) {
+    let adds = !has_alpha(color);
     let color = f32x16::block_splat(f32x4::load_array_ref(simd, color));
     // Written out, so that each row's shuffle is a constant.
-    let covers = [row::<S, 0>(cover), row::<S, 1>(cover), row::<S, 2>(cover), row::<S, 3>(cover)];
-    for (row, cover) in covers.into_iter().enumerate() {
+    let rows = [row::<S, 0>(shares), row::<S, 1>(shares), row::<S, 2>(shares), row::<S, 3>(shares)];
+    for (row, share) in rows.into_iter().enumerate() {
         let pixels = &mut pixels[row * ROW..][..16];
         let old = f32x16::from_slice(simd, pixels);
-        (old + cover * if adds { color } else { color - old }).store_slice(pixels);
+        (old + share * if adds { color } else { color - old }).store_slice(pixels);
     }
 }
 

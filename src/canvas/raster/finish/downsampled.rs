@@ -14,25 +14,25 @@ use crate::math::simd::*;
 const HALOS: [f32; 7] = [0.2, 0.22, 0.2, 0.16, 0.11, 0.07, 0.04];
 
 /// Rows of cells of premultiplied light.
-struct Grid {
+struct LightBuffer {
     size: [usize; 2],
     light: Vec<f32>,
 }
 
-pub(super) struct Haze {
-    grid: Grid,
+pub(super) struct Downsampled {
+    buffer: LightBuffer,
     /// Canvas units to a cell.
     pitch: Point,
     to_cells: Tiling,
     to_pixels: Tiling,
 }
 
-impl Haze {
+impl Downsampled {
     /// An empty one with cells about this many canvas units wide, for a picture of `size` pixels.
     pub fn new(canvas: Point, pitch: f32, size: [usize; 2]) -> Self {
         let cells = [canvas.x, canvas.y].map(|side| ((side / pitch).ceil() as usize).max(1));
         Self {
-            grid: Grid::new(cells),
+            buffer: LightBuffer::new(cells),
             pitch: Point::new(canvas.x / cells[0] as f32, canvas.y / cells[1] as f32),
             to_cells: tiling(cells, size, Weights::to_cells),
             to_pixels: tiling(cells, size, Weights::to_pixels),
@@ -41,7 +41,7 @@ impl Haze {
 
     /// Adds these rows of tiles. The sums are made in one order, however the picture is cut up.
     pub fn gather(&mut self, stack: &Stack, strips: Range<usize>, transparent: bool) {
-        let ([across, down], stride) = (&self.to_cells, 4 * self.grid.size[0]);
+        let ([across, down], stride) = (&self.to_cells, 4 * self.buffer.size[0]);
         let gather = |(spare, composed): &mut (Tile, Tile), strip: usize| {
             let (down, pixels) = (&down[strip], composed.overwrite());
             let (mut sums, mut line) = (vec![0.0; stride * down.outputs.len()], [0.0; ROW]);
@@ -58,7 +58,7 @@ impl Haze {
         };
         let parts: Vec<_> = strips.into_par_iter().map_init(Default::default, gather).collect();
         for (first, sums) in parts {
-            add(&mut self.grid.light[first * stride..], &sums, 1.0);
+            add(&mut self.buffer.light[first * stride..], &sums, 1.0);
         }
     }
 
@@ -66,14 +66,15 @@ impl Haze {
     pub fn blur(&mut self, radius: f32) {
         // Gathering and spreading each blur by a quarter of a cell squared.
         let variance = |pitch: f32| (radius / pitch) * (radius / pitch) - 0.5;
-        let [width, height] = self.grid.size;
-        self.grid.blur([bell(variance(self.pitch.x), width), bell(variance(self.pitch.y), height)]);
+        let [width, height] = self.buffer.size;
+        self.buffer
+            .blur([bell(variance(self.pitch.x), width), bell(variance(self.pitch.y), height)]);
     }
 
     /// Keeps the light that is brighter than the picture's mean, and spreads it near and far. A
     /// fixed threshold would either miss thin trails or set white paper alight.
     pub fn make_glow(&mut self, strength: f32) {
-        let cells = self.grid.light.as_chunks_mut::<4>().0;
+        let cells = self.buffer.light.as_chunks_mut::<4>().0;
         let peak = |cell: &[f32; 4]| cell[0].max(cell[1]).max(cell[2]);
         let mean = cells.iter().map(|cell| f64::from(peak(cell))).sum::<f64>() / cells.len() as f64;
         // A bright picture has less room for more light.
@@ -82,7 +83,7 @@ impl Haze {
             let share = strength * (peak(cell) - mean as f32).max(0.0) / (peak(cell) + 1e-9);
             *cell = [cell[0] * share, cell[1] * share, cell[2] * share, 0.0];
         }
-        self.grid.spread(&HALOS);
+        self.buffer.spread(&HALOS);
     }
 
     /// Sets `out` to its light for each pixel of a tile.
@@ -91,7 +92,7 @@ impl Haze {
         between.resize(ROW * down.inputs.len(), 0.0);
         vectorized!(simd => {
             for (y, line) in down.inputs.clone().zip(between.chunks_exact_mut(ROW)) {
-                across.across(simd, &self.grid.row(y)[4 * across.inputs.start..], line);
+                across.across(simd, &self.buffer.row(y)[4 * across.inputs.start..], line);
             }
             for (row, out) in out.chunks_exact_mut(ROW).take(down.outputs.len()).enumerate() {
                 down.down(simd, row, between, ROW, out);
@@ -100,7 +101,7 @@ impl Haze {
     }
 }
 
-impl Grid {
+impl LightBuffer {
     fn new(size: [usize; 2]) -> Self {
         Self { size, light: vec![0.0; 4 * size[0] * size[1]] }
     }

@@ -2,8 +2,10 @@
 
 use fearless_simd::f32x16;
 
-use super::stamp::{Bounds, Brush, FAR, Lens, between, block, cover, each_block, lay, unit};
-use crate::canvas::path::{CORNER, Start, Stretch};
+use super::blit::{
+    Blitter, Bounds, FAR, PixelSpace, between, blend_block, block, coverage, each_block, unit,
+};
+use crate::canvas::path::{CORNER, PathSegment, Start};
 use crate::canvas::{Blend, Cap, Color, Segment};
 use crate::math::Point;
 use crate::math::simd::*;
@@ -11,7 +13,7 @@ use crate::math::simd::*;
 /// A piece of a line of any width, or a dot. It starts on the plane where the piece before it
 /// ended, which fills the outside of a bend and leaves the inside alone.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct Capsule {
     pub color: [f32; 4],
     start: Point,
     heading: Point,
@@ -29,52 +31,52 @@ pub(super) struct Span {
     bounds: Bounds,
 }
 
-impl Span {
+impl Capsule {
     #[inline(always)]
-    pub fn new(lens: &Lens, stretch: &Stretch) -> Option<Self> {
+    pub fn new(space: &PixelSpace, segment: &PathSegment) -> Option<Self> {
         let (start, travel) =
-            (lens.point(stretch.ends[0]), lens.point(stretch.ends[1] - stretch.ends[0]));
+            (space.point(segment.ends[0]), space.point(segment.ends[1] - segment.ends[0]));
         let length = travel.length();
         let heading = if length > 0.0 { travel / length } else { Point::new(1.0, 0.0) };
-        let radius = |width: f32| between(0.5 * lens.length(width), 0.0, FAR);
-        let (first, last) = (radius(stretch.widths[0]), radius(stretch.widths[1]));
+        let radius = |width: f32| between(0.5 * space.length(width), 0.0, FAR);
+        let (first, last) = (radius(segment.widths[0]), radius(segment.widths[1]));
         let widest = between(first, last, FAR);
         // With each start, how far the mark can reach back, as a share of its radius.
-        let (plane, rounded_from, back) = match stretch.start {
+        let (plane, rounded_from, back) = match segment.start {
             Start::Flat => ((heading, 0.5), -FAR, 0.0),
             Start::Round => ((Point::ZERO, 0.0), 0.0, 1.0),
             Start::After(before) | Start::Against(before) => {
-                let before = lens.point(before).normalize();
+                let before = space.point(before).normalize();
                 ((before, 0.5), -0.5, before.dot(heading.perpendicular()).abs())
             }
         };
         let reach =
-            0.5 * length + 0.5 + (widest + 0.5) * if stretch.round_end { 1.0 } else { back };
+            0.5 * length + 0.5 + (widest + 0.5) * if segment.round_end { 1.0 } else { back };
         let (cos, sin, side) = (heading.x.abs(), heading.y.abs(), widest + 0.5);
         let bounds = bounds(
-            lens,
+            space,
             start + travel * 0.5,
             Point::new(cos * reach + sin * side, sin * reach + cos * side),
         )?;
         let visible =
-            widest > 0.0 && stretch.color.alpha > 0.0 && (length > 0.0 || stretch.round_end);
+            widest > 0.0 && segment.color.alpha > 0.0 && (length > 0.0 || segment.round_end);
         visible.then(|| Self {
-            color: lens.stored(stretch.color.rgb, stretch.blend),
+            color: space.stored(segment.color.rgb, segment.blend),
             start,
             heading,
             length,
             radius: [first, if length > 1e-6 { (last - first) / length } else { 0.0 }],
             plane,
-            straight: [rounded_from, if stretch.round_end { length } else { FAR }],
-            end: if stretch.round_end { FAR } else { length },
-            opacity: stretch.color.alpha.min(1.0),
-            joined: f32::from(matches!(stretch.start, Start::After(_)) && stretch.blend.hides()),
+            straight: [rounded_from, if segment.round_end { length } else { FAR }],
+            end: if segment.round_end { FAR } else { length },
+            opacity: segment.color.alpha.min(1.0),
+            joined: f32::from(matches!(segment.start, Start::After(_)) && segment.blend.hides()),
             bounds,
         })
     }
 
     #[inline(always)]
-    pub fn of_segment(lens: &Lens, segment: &Segment) -> Option<Self> {
+    pub fn of_segment(space: &PixelSpace, segment: &Segment) -> Option<Self> {
         let smooth =
             segment.before.normalize().dot((segment.to - segment.from).normalize()) > CORNER;
         let (mut ends, widths) = ([segment.from, segment.to], [segment.width; 2]);
@@ -91,17 +93,23 @@ impl Span {
             }
         };
         let (round_end, color, blend) = (segment.cap == Cap::Round, segment.color, segment.blend);
-        Self::new(lens, &Stretch { ends, widths, start, round_end, color, blend })
+        Self::new(space, &PathSegment { ends, widths, start, round_end, color, blend })
     }
 }
 
-impl Stretch {
+impl PathSegment {
     /// A disc whose ink equals its area, however small it is.
-    pub(super) fn dot(lens: &Lens, center: Point, radius: f32, color: Color, blend: Blend) -> Self {
+    pub(super) fn dot(
+        space: &PixelSpace,
+        center: Point,
+        radius: f32,
+        color: Color,
+        blend: Blend,
+    ) -> Self {
         // A soft edge one pixel wide adds a twelfth to the square of the radius.
-        let radius = lens.length(between(radius, 0.0, FAR));
+        let radius = space.length(between(radius, 0.0, FAR));
         let square = radius * radius;
-        let width = 2.0 * (square - 1.0 / 12.0).max(0.25).sqrt() / lens.length(1.0);
+        let width = 2.0 * (square - 1.0 / 12.0).max(0.25).sqrt() / space.length(1.0);
         let color = color.with_alpha(color.alpha * (3.0 * square).min(1.0));
         let (ends, widths) = ([center; 2], [width; 2]);
         Self { ends, widths, start: Start::Round, round_end: true, color, blend }
@@ -109,43 +117,46 @@ impl Stretch {
 }
 
 /// Draws spans, each of which carries all that it needs.
-pub(super) struct Spans;
+pub(super) struct CapsuleBlitter;
 
-impl Brush for Spans {
-    type Mark = Span;
-    type Notes = ();
+impl Blitter for CapsuleBlitter {
+    type Primitive = Capsule;
+    type Scratch = ();
 
     #[inline(always)]
-    fn bounds(span: &Span) -> Bounds {
-        span.bounds
+    fn bounds(capsule: &Capsule) -> Bounds {
+        capsule.bounds
     }
 
     #[inline(always)]
     fn draw<S: Simd>(
         &self,
         simd: S,
-        span: &Span,
+        capsule: &Capsule,
         origin: [u32; 2],
         pixels: &mut [f32],
         (): &mut (),
     ) {
         each_block(
-            span.bounds,
+            capsule.bounds,
             origin,
             pixels,
             #[inline(always)]
             |corner, pixels| {
-                if let Some(Reach { across, before, until, .. }) = span.reach(simd, corner) {
-                    let cover = cover(across * span.opacity, before, until, span.joined);
-                    lay(simd, cover, &span.color, pixels);
+                if let Some(BlockCoverage { across, before, until, .. }) =
+                    capsule.coverage(simd, corner)
+                {
+                    let coverage =
+                        coverage(across * capsule.opacity, before, until, capsule.joined);
+                    blend_block(simd, coverage, &capsule.color, pixels);
                 }
             },
         );
     }
 }
 
-/// What a span covers of 4 × 4 pixels, in the terms of [`cover`].
-pub(super) struct Reach<S: Simd> {
+/// What a span covers of 4 × 4 pixels, in the terms of [`coverage`].
+pub(super) struct BlockCoverage<S: Simd> {
     pub across: f32x16<S>,
     pub before: f32x16<S>,
     pub until: f32x16<S>,
@@ -153,10 +164,10 @@ pub(super) struct Reach<S: Simd> {
     pub along: f32x16<S>,
 }
 
-impl Span {
+impl Capsule {
     /// For the block whose first pixel has its centre at `corner`, unless that is far off.
     #[inline(always)]
-    pub fn reach<S: Simd>(&self, simd: S, corner: Point) -> Option<Reach<S>> {
+    pub fn coverage<S: Simd>(&self, simd: S, corner: Point) -> Option<BlockCoverage<S>> {
         let middle = corner + Point::new(1.5, 1.5) - self.start;
         let widest = self.radius[0] + (self.radius[1] * self.length).max(0.0);
         let far_aside = middle.dot(self.heading.perpendicular()).abs() > widest + 3.0;
@@ -174,15 +185,15 @@ impl Span {
             (radius - distance + 0.5).at_most((radius + radius).at_most(1.0)).at_least(0.0);
         let before = unit(-(x * self.plane.0.x + y * self.plane.0.y) + self.plane.1);
         let until = unit(-along + (self.end + 0.5)).at_least(before);
-        Some(Reach { across, before, until, along })
+        Some(BlockCoverage { across, before, until, along })
     }
 }
 
 /// The pixels whose centres lie within `reach` of `center`, if any do.
 #[inline(always)]
-fn bounds(lens: &Lens, center: Point, reach: Point) -> Option<Bounds> {
+fn bounds(space: &PixelSpace, center: Point, reach: Point) -> Option<Bounds> {
     let reach = reach - Point::new(0.5, 0.5);
-    let (first, last, [left, top, right, bottom]) = (center - reach, center + reach, lens.clip);
+    let (first, last, [left, top, right, bottom]) = (center - reach, center + reach, space.clip);
     let seen = first.x < right
         && first.y < bottom
         && last.x >= left

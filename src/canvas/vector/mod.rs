@@ -1,16 +1,16 @@
 //! The canvas's other surface: a record of the lines that are still visible, for a pen to draw.
 
 mod figure;
-mod trace;
+mod polyline;
 
 use std::sync::Arc;
 
 use kurbo::{BezPath, PathEl};
 
 use super::clip::{self, Clip};
-use super::fill::Spread;
+use super::fill::Mapping;
 use super::path::{self, circle_points, polygon_outline};
-use super::stroke::{each_segment, meets};
+use super::stroke::{each_move, meets};
 use super::surface::Surface;
 use super::{Blend, Cap, Color, Fill, Patch, Segment, Stroke};
 use crate::error::{Error, Result};
@@ -18,10 +18,10 @@ use crate::flow::Particles;
 use crate::math::{Point, Transform, narrow};
 use crate::memory_check;
 use figure::Area;
-pub(super) use figure::Depth;
+pub(super) use figure::LayerEffect;
 pub(crate) use figure::{Coat, Figure, Form, Spot};
-pub(crate) use trace::Line;
-use trace::{Trace, Vertex};
+pub(crate) use polyline::Line;
+use polyline::{Polyline, Vertex};
 
 /// A line counts as gone once fading has halved it this many times.
 const HALVINGS: f64 = 5.0;
@@ -38,15 +38,15 @@ const ALLOWANCE: usize = 1 << 19;
 const NEEDS: [usize; 2] = [80, 256];
 
 #[derive(Default)]
-pub(super) struct Plot {
+pub(super) struct Recorder {
     /// Whether it keeps what a nib needs: whole strokes, and fills as areas and not as outlines.
     for_nib: bool,
-    finished: Vec<Trace>,
+    finished: Vec<Polyline>,
     areas: Vec<Area>,
     /// How many things have been drawn.
     order: u64,
     /// The trails that may yet go on, by batch and by particle.
-    growing: Vec<Vec<Trace>>,
+    growing: Vec<Vec<Polyline>>,
     /// How many times fading has halved the canvas so far.
     faded: f64,
     /// How many more vertices may come before memory is asked for again.
@@ -56,7 +56,7 @@ pub(super) struct Plot {
     clip: Option<Arc<Clip>>,
 }
 
-impl Plot {
+impl Recorder {
     pub(super) fn new(for_nib: bool) -> Self {
         Self { for_nib, allowance: ALLOWANCE, ..Self::default() }
     }
@@ -66,11 +66,11 @@ impl Plot {
         self.order += 1;
         self.allowance = self.allowance.saturating_sub(count);
         if self.allowance == 0 && self.refusal.is_none() {
-            let traces = self.traces();
+            let polylines = self.polylines();
             let corners = self.areas.iter().flat_map(|area| &area.rings).map(Vec::len);
             let vertices: usize =
-                traces.clone().map(|trace| trace.vertices.len()).chain(corners).sum();
-            let lines = traces.count() + self.areas.len();
+                polylines.clone().map(|polyline| polyline.vertices.len()).chain(corners).sum();
+            let lines = polylines.count() + self.areas.len();
             let room = memory_check::check(
                 NEEDS[0] * vertices + NEEDS[1] * lines,
                 format_args!("a plot of {lines} lines or more"),
@@ -99,20 +99,20 @@ impl Plot {
 
     /// Adds the parts of a whole line that the clip lets through.
     fn finish(&mut self, vertices: Vec<Vertex>, cap: Cap, blend: Blend) {
-        let trace = Trace::new(vertices, cap, blend);
+        let polyline = Polyline::new(vertices, cap, blend);
         if self.for_nib {
-            return self.join(Trace { clip: self.clip.clone(), ..trace });
+            return self.join(Polyline { clip: self.clip.clone(), ..polyline });
         }
-        let Some(clip) = &self.clip else { return self.finished.push(trace) };
+        let Some(clip) = &self.clip else { return self.finished.push(polyline) };
         let mut is_down = false;
-        for &[from, to] in trace.vertices.array_windows() {
+        for &[from, to] in polyline.vertices.array_windows() {
             let was_down = std::mem::take(&mut is_down);
             for span in clip.spans(from.place, to.place) {
                 let [start, end] =
                     span.map(|share| Vertex { place: from.place.lerp(to.place, share), ..to });
                 match self.finished.last_mut().filter(|_| was_down && span[0] == 0.0) {
                     Some(part) => part.vertices.push(end),
-                    None => self.finished.push(Trace::new(vec![start, end], cap, blend)),
+                    None => self.finished.push(Polyline::new(vec![start, end], cap, blend)),
                 }
                 is_down = span[1] == 1.0;
             }
@@ -121,21 +121,24 @@ impl Plot {
 
     /// Adds a line, as more of the one before if it starts where that ends. A stroke is often drawn
     /// in slices, and each may be too short for a pen.
-    fn join(&mut self, trace: Trace) {
-        let goes_on =
-            |last: &&mut Trace| match (last.vertices.last_chunk(), trace.vertices.first_chunk()) {
-                (Some([before, end]), Some([start, after])) => {
-                    meets(start.place, end.place)
-                        && (end.place - before.place).dot(after.place - start.place) > 0.0
-                        && (last.cap, last.hides, last.is_trail) == (trace.cap, trace.hides, false)
-                        && clip::is_same(last.clip.as_ref(), trace.clip.as_ref())
-                        && (end.width - start.width).abs() <= 0.25 * end.width
-                }
-                _ => false,
-            };
+    fn join(&mut self, polyline: Polyline) {
+        let goes_on = |last: &&mut Polyline| match (
+            last.vertices.last_chunk(),
+            polyline.vertices.first_chunk(),
+        ) {
+            (Some([before, end]), Some([start, after])) => {
+                meets(start.place, end.place)
+                    && (end.place - before.place).dot(after.place - start.place) > 0.0
+                    && (last.cap, last.hides, last.is_trail)
+                        == (polyline.cap, polyline.hides, false)
+                    && clip::is_same(last.clip.as_ref(), polyline.clip.as_ref())
+                    && (end.width - start.width).abs() <= 0.25 * end.width
+            }
+            _ => false,
+        };
         match self.finished.last_mut().filter(goes_on) {
-            Some(last) => last.vertices.extend(&trace.vertices[1..]),
-            None => self.finished.push(trace),
+            Some(last) => last.vertices.extend(&polyline.vertices[1..]),
+            None => self.finished.push(polyline),
         }
     }
 
@@ -148,32 +151,34 @@ impl Plot {
         let [from, to] = [from, to].map(|place| self.vertex(place, color, width));
         self.growing.resize_with(self.growing.len().max(batch + 1), Vec::new);
         let batch = &mut self.growing[batch];
-        batch.resize_with(batch.len().max(index + 1), Trace::default);
-        let trace = &mut batch[index];
-        if !trace.vertices.last().is_some_and(|last| meets(segment.from, last.place)) {
-            let fresh =
-                Trace { is_trail: true, ..Trace::new(vec![from], segment.cap, segment.blend) };
-            let old = std::mem::replace(trace, fresh);
+        batch.resize_with(batch.len().max(index + 1), Polyline::default);
+        let polyline = &mut batch[index];
+        if !polyline.vertices.last().is_some_and(|last| meets(segment.from, last.place)) {
+            let fresh = Polyline {
+                is_trail: true,
+                ..Polyline::new(vec![from], segment.cap, segment.blend)
+            };
+            let old = std::mem::replace(polyline, fresh);
             self.finished.extend(Some(old).filter(|old| !old.vertices.is_empty()));
         }
-        trace.vertices.push(to);
+        polyline.vertices.push(to);
     }
 
     fn stroke(&mut self, points: &[Point], stroke: &Stroke) {
         let is_graded = self.for_nib && path::varies(stroke, points.len());
         if stroke.taper == [0.0; 2] && stroke.profile.is_none() && !is_graded {
-            return self.trace(points, stroke);
+            return self.polyline(points, stroke);
         }
         let has_colors = !stroke.lists().1.is_empty() && !self.for_nib;
         let (mut runs, mut is_down) = (Vec::<Vec<Vertex>>::new(), false);
         self.order += 1;
-        path::each_stretch(points, None, stroke, DETAIL, |stretch, _| {
-            let (rgb, width) = (stretch.color.rgb, (stretch.widths[0] + stretch.widths[1]) / 2.0);
-            let widths = if self.for_nib { stretch.widths } else { [width; 2] };
+        path::each_segment(points, None, stroke, DETAIL, |segment, _| {
+            let (rgb, width) = (segment.color.rgb, (segment.widths[0] + segment.widths[1]) / 2.0);
+            let widths = if self.for_nib { segment.widths } else { [width; 2] };
             let [from, to] =
-                [0, 1].map(|end| self.vertex(stretch.ends[end], stretch.color, widths[end]));
+                [0, 1].map(|end| self.vertex(segment.ends[end], segment.color, widths[end]));
             let was_down =
-                std::mem::replace(&mut is_down, stretch.color.alpha > 0.0 && width != 0.0);
+                std::mem::replace(&mut is_down, segment.color.alpha > 0.0 && width != 0.0);
             let suits = |run: &&mut Vec<Vertex>| {
                 !has_colors
                     || path::shades(Color::linear(run[0].rgb), Color::linear(rgb)) < COLOR_STEP
@@ -194,7 +199,7 @@ impl Plot {
     }
 
     /// Adds a line of one width.
-    fn trace(&mut self, points: &[Point], stroke: &Stroke) {
+    fn polyline(&mut self, points: &[Point], stroke: &Stroke) {
         if stroke.paint.at(0.5).alpha > 0.0 && self.admit(points.len()) {
             let vertex = |(i, &place): (usize, &Point)| {
                 let color = stroke.paint.at((i as f32 + 0.5) / points.len() as f32);
@@ -208,18 +213,18 @@ impl Plot {
         }
     }
 
-    fn traces(&self) -> impl Iterator<Item = &Trace> + Clone {
+    fn polylines(&self) -> impl Iterator<Item = &Polyline> + Clone {
         self.finished.iter().chain(self.growing.iter().flatten())
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line> {
-        self.traces().flat_map(|trace| trace.lines(self.faded - HALVINGS))
+        self.polylines().flat_map(|polyline| polyline.lines(self.faded - HALVINGS))
     }
 
-    pub fn figures(&self, depth: Depth) -> impl Iterator<Item = Figure> {
+    pub fn figures(&self, layer: LayerEffect) -> impl Iterator<Item = Figure> {
         let span = [self.faded - HALVINGS, self.faded];
-        let lines = self.traces().map(move |trace| Figure::line(trace, depth, span));
-        lines.chain(self.areas.iter().map(move |area| Figure::area(area, depth, self.faded)))
+        let lines = self.polylines().map(move |polyline| Figure::line(polyline, layer, span));
+        lines.chain(self.areas.iter().map(move |area| Figure::area(area, layer, self.faded)))
     }
 }
 
@@ -236,7 +241,7 @@ fn rings(outline: &BezPath) -> Vec<Vec<Point>> {
     rings
 }
 
-impl Surface for Plot {
+impl Surface for Recorder {
     fn another(&self) -> Box<dyn Surface> {
         Box::new(Self::new(self.for_nib))
     }
@@ -250,15 +255,15 @@ impl Surface for Plot {
         self.faded -= libm::log2(kept.into());
         let oldest = self.faded - HALVINGS;
         self.finished
-            .retain(|trace| trace.vertices.last().is_some_and(|last| last.drawn >= oldest));
+            .retain(|polyline| polyline.vertices.last().is_some_and(|last| last.drawn >= oldest));
         self.areas.retain(|area| area.drawn >= oldest);
         // Readers pass over what has faded, so this only saves memory.
         if self.faded < next_halving {
             return;
         }
-        for trace in self.growing.iter_mut().flatten() {
-            let gone = trace.vertices.partition_point(|vertex| vertex.drawn < oldest);
-            trace.vertices.drain(..gone.saturating_sub(1));
+        for polyline in self.growing.iter_mut().flatten() {
+            let gone = polyline.vertices.partition_point(|vertex| vertex.drawn < oldest);
+            polyline.vertices.drain(..gone.saturating_sub(1));
         }
     }
 
@@ -268,7 +273,7 @@ impl Surface for Plot {
 
     fn trails(&mut self, batch: usize, particles: &Particles, stroke: &Stroke) {
         let mut indices = 0..;
-        each_segment(particles, 0..particles.iter().len(), stroke, |segment| {
+        each_move(particles, 0..particles.iter().len(), stroke, |segment| {
             self.trail(batch, indices.next().unwrap_or(0), &segment);
         });
     }
@@ -295,16 +300,16 @@ impl Surface for Plot {
             self.fill(&polygon_outline(&circle_points(center, radius, 1.0)), fill);
         } else if fill.opacity > 0.0 {
             let stroke = Stroke::new(2.0 * radius, fill.paint.clone()).opacity(fill.opacity);
-            self.trace(&[center; 2], &stroke.blend(fill.blend));
+            self.polyline(&[center; 2], &stroke.blend(fill.blend));
         }
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        let is_seen = fill.opacity > 0.0 && !matches!(fill.spread, Spread::Picture { .. });
+        let is_seen = fill.opacity > 0.0 && !matches!(fill.mapping, Mapping::Picture { .. });
         let rings = if is_seen { rings(outline) } else { return };
         if !self.for_nib {
             let stroke = Stroke::new(OUTLINE, fill.paint.at(0.5));
-            rings.iter().for_each(|ring| self.trace(ring, &stroke));
+            rings.iter().for_each(|ring| self.polyline(ring, &stroke));
         } else if self.admit(rings.iter().map(Vec::len).sum()) {
             let (fill, clip) = (fill.clone(), self.clip.clone());
             self.areas.push(Area { rings, fill, clip, order: self.order, drawn: self.faded });

@@ -6,19 +6,19 @@ use std::fmt;
 use usvg::roxmltree::{Document, Node};
 
 /// These count each copy that a `<use>`, a clip or a mask makes.
-pub(super) const MOST_ELEMENTS: usize = 20_000;
-pub(super) const MOST_POINTS: usize = 200_000;
-const MOST_DEPTH: usize = 64;
+pub(super) const MAX_ELEMENTS: usize = 20_000;
+pub(super) const MAX_POINTS: usize = 200_000;
+const MAX_DEPTH: usize = 64;
 /// The most bytes that entities, or copies of attributes, may come to.
-const MOST_COPIED: usize = 16 << 20;
+const MAX_COPIED: usize = 16 << 20;
 /// The most times that a CSS selector may be tried on an element.
-const MOST_TRIES: f64 = 4e6;
+const MAX_TRIES: f64 = 4e6;
 /// A group hands its paint down to every shape in it, and usvg reads or copies it for each.
-const MOST_STOPS: usize = 1000;
+const MAX_STOPS: usize = 1000;
 const LONGEST_STYLE: usize = 4096;
 
 /// The most elements and numbers that markers and patterns may be copied to.
-const MOST_REPEATED: usize = 1_000_000;
+const MAX_REPEATED: usize = 1_000_000;
 
 /// What a file has beyond plain shapes.
 pub(super) struct Extras {
@@ -91,12 +91,12 @@ impl fmt::Display for Omission {
 }
 
 pub(super) fn too_many_elements() -> String {
-    format!("it is past the limit of {MOST_ELEMENTS} elements, counting copies; simplify it")
+    format!("it is past the limit of {MAX_ELEMENTS} elements, counting copies; simplify it")
 }
 
 pub(super) fn too_many_points() -> String {
     format!(
-        "it is past the limit of {MOST_POINTS} points, counting copies and both sides of strokes; simplify it"
+        "it is past the limit of {MAX_POINTS} points, counting copies and both sides of strokes; simplify it"
     )
 }
 
@@ -115,7 +115,7 @@ pub(super) fn check_text(text: &str) -> Result<(), String> {
             _ => return Err("it has entities within entities; save it as plain SVG".into()),
         }
     }
-    if text.matches('&').count().saturating_mul(entities + longest) > MOST_COPIED {
+    if text.matches('&').count().saturating_mul(entities + longest) > MAX_COPIED {
         return Err("its entities expand past the limit of 16 MiB; save it as plain SVG".into());
     }
     // The parser compares each attribute of an element with every other.
@@ -131,23 +131,23 @@ pub(super) fn check(document: &Document) -> Result<Extras, String> {
     if root.tag_name().name() != "svg" {
         return Err(format!("it is not an SVG file: it starts with <{}>", root.tag_name().name()));
     }
-    let mut survey = Survey { tries_at_depth: vec![0.0; MOST_DEPTH + 1], ..Survey::default() };
+    let mut estimate = Estimate { tries_at_depth: vec![0.0; MAX_DEPTH + 1], ..Estimate::default() };
     for node in document.descendants() {
         if let Some(id) = node.attribute("id") {
-            survey.ids.entry(id).or_insert(node);
+            estimate.ids.entry(id).or_insert(node);
         }
         if node.is_text() && node.parent().is_some_and(|parent| parent.has_tag_name("style")) {
-            survey.learn(node.text().unwrap_or_default())?;
+            estimate.learn(node.text().unwrap_or_default())?;
         }
     }
-    survey.visit(root, true)?;
-    let repeated = survey.heaviest.saturating_mul(survey.weight());
-    let is_light = repeated <= MOST_REPEATED;
-    Ok(Extras { found: survey.omissions, is_light, filters: survey.filters })
+    estimate.visit(root, true)?;
+    let repeated = estimate.heaviest.saturating_mul(estimate.weight());
+    let is_light = repeated <= MAX_REPEATED;
+    Ok(Extras { found: estimate.omissions, is_light, filters: estimate.filters })
 }
 
 #[derive(Default)]
-struct Survey<'a> {
+struct Estimate<'a> {
     ids: BTreeMap<&'a str, Node<'a, 'a>>,
     /// The bodies of CSS rules, by the last class, id or tag in their selectors, or else by "".
     /// So an element gets at least those that apply to it.
@@ -165,7 +165,7 @@ struct Survey<'a> {
     omissions: BTreeSet<Omission>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Estimate<'a> {
     fn learn(&mut self, sheet: &'a str) -> Result<(), String> {
         for (selectors, body) in sheet.split('}').filter_map(|rule| rule.rsplit_once('{')) {
             for selector in selectors.rsplit("*/").next().unwrap_or_default().split(',') {
@@ -173,7 +173,7 @@ impl<'a> Survey<'a> {
                 let name = last.filter(|name| !name.contains(['*', '[', ']', ':']));
                 self.rules.entry(name.unwrap_or_default()).or_default().push(body);
                 // Each further part may be tried on each ancestor that is left.
-                let parts = selector.split_whitespace().count().clamp(1, MOST_DEPTH);
+                let parts = selector.split_whitespace().count().clamp(1, MAX_DEPTH);
                 for (depth, tries) in self.tries_at_depth.iter_mut().enumerate() {
                     let mut ways = 1.0;
                     for part in 0..parts.min(depth + 1) {
@@ -182,7 +182,7 @@ impl<'a> Survey<'a> {
                     }
                 }
                 self.bytes += body.len();
-                if self.tries_at_depth[0] > MOST_ELEMENTS as f64 || self.bytes > MOST_COPIED {
+                if self.tries_at_depth[0] > MAX_ELEMENTS as f64 || self.bytes > MAX_COPIED {
                     return Err(too_much_style());
                 }
             }
@@ -278,32 +278,32 @@ impl<'a> Survey<'a> {
     }
 
     fn count(&mut self, node: Node<'a, 'a>) -> Result<(), String> {
-        if self.way.len() >= MOST_DEPTH {
-            return Err(format!("it is nested past the limit of {MOST_DEPTH} levels; ungroup it"));
+        if self.way.len() >= MAX_DEPTH {
+            return Err(format!("it is nested past the limit of {MAX_DEPTH} levels; ungroup it"));
         }
         // A gradient's stops are cheap, and are met again at every shape that it fills.
         self.elements += if node.has_tag_name("stop") { 1 } else { 10 };
-        self.tries += self.tries_at_depth[node.ancestors().take(MOST_DEPTH + 1).count() - 1];
-        let room = MOST_COPIED.saturating_sub(self.bytes);
+        self.tries += self.tries_at_depth[node.ancestors().take(MAX_DEPTH + 1).count() - 1];
+        let room = MAX_COPIED.saturating_sub(self.bytes);
         let add = |sum: usize, style: &str| Some(sum + style.len() + 1).filter(|&sum| sum <= room);
         let is_picture = node.has_tag_name("image");
         let bytes = if is_picture { Some(0) } else { self.styles(node).try_fold(0, add) };
-        self.bytes += bytes.unwrap_or(MOST_COPIED + 1);
+        self.bytes += bytes.unwrap_or(MAX_COPIED + 1);
         for data in ["d", "points"].iter().filter_map(|name| node.attribute(*name)) {
             self.numbers += numbers(data);
         }
         let is_paint = |name: &str| ["fill", "stroke", "style"].iter().any(|s| name.starts_with(s));
         let paints = node.attributes().filter(|one| is_paint(one.name())).map(|one| one.value());
         let is_long = |style: &str| style.len() > LONGEST_STYLE;
-        if node.children().filter(|child| child.has_tag_name("stop")).count() > MOST_STOPS {
-            Err(format!("a gradient in it is past the limit of {MOST_STOPS} stops; simplify it"))
+        if node.children().filter(|child| child.has_tag_name("stop")).count() > MAX_STOPS {
+            Err(format!("a gradient in it is past the limit of {MAX_STOPS} stops; simplify it"))
         } else if paints.chain(self.rules_for(node)).any(is_long) {
             Err(format!("a style in it is past the limit of {LONGEST_STYLE} bytes; simplify it"))
-        } else if self.elements > 10 * MOST_ELEMENTS {
+        } else if self.elements > 10 * MAX_ELEMENTS {
             Err(too_many_elements())
-        } else if self.numbers > 2 * MOST_POINTS {
+        } else if self.numbers > 2 * MAX_POINTS {
             Err(too_many_points())
-        } else if self.tries > MOST_TRIES || self.bytes > MOST_COPIED {
+        } else if self.tries > MAX_TRIES || self.bytes > MAX_COPIED {
             Err(too_much_style())
         } else {
             Ok(())

@@ -33,7 +33,7 @@ pub(super) struct Vertex {
 }
 
 #[derive(Default)]
-pub(super) struct Trace {
+pub(super) struct Polyline {
     pub vertices: Vec<Vertex>,
     pub cap: Cap,
     pub is_trail: bool,
@@ -42,7 +42,7 @@ pub(super) struct Trace {
     pub clip: Option<Arc<Clip>>,
 }
 
-impl Trace {
+impl Polyline {
     pub fn new(vertices: Vec<Vertex>, cap: Cap, blend: Blend) -> Self {
         Self { vertices, cap, hides: blend.hides(), ..Self::default() }
     }
@@ -57,8 +57,8 @@ impl Trace {
     pub fn lines(&self, oldest: f64) -> impl Iterator<Item = Line> {
         even_lines(self.since(oldest), self.cap).map(|mut line| {
             let is_dot = self.is_trail && self.cap != Cap::Butt;
-            if let Some(speck) = path::speck(&line.points).filter(|_| is_dot) {
-                line.points = speck.into();
+            if let Some(dot_line) = path::dot_line(&line.points).filter(|_| is_dot) {
+                line.points = dot_line.into();
             }
             line
         })

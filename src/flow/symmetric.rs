@@ -6,22 +6,22 @@ use crate::math::{Point, Transform};
 /// The share of a field's speed below which a blend of its copies is only rounding.
 const CANCELLED: f32 = 1e-3;
 
-pub(crate) struct Woven<F> {
+pub(crate) struct SymmetricField<F> {
     field: F,
     /// Where each copy lies. The first is the field itself.
     copies: Vec<Transform>,
 }
 
-impl<F: Field> Woven<F> {
+impl<F: Field> SymmetricField<F> {
     /// A field whose copies cancel all over the canvas, as a circle and its mirror image do, is left as it is.
     pub fn new(field: F, copies: Vec<Transform>, canvas: Point) -> Self {
-        let mut woven = Self { field, copies };
-        if woven.copies.len() > 1
-            && mean_speed(&woven, canvas) < CANCELLED * mean_speed(&woven.field, canvas)
+        let mut symmetric = Self { field, copies };
+        if symmetric.copies.len() > 1
+            && mean_speed(&symmetric, canvas) < CANCELLED * mean_speed(&symmetric.field, canvas)
         {
-            woven.copies.truncate(1);
+            symmetric.copies.truncate(1);
         }
-        woven
+        symmetric
     }
 }
 
@@ -36,7 +36,7 @@ fn mean_speed(field: &dyn Field, canvas: Point) -> f32 {
     dx.iter().zip(dy).map(|(&dx, dy)| Point::new(dx, dy).length()).sum::<f32>() / COUNT as f32
 }
 
-impl<F: Field> Field for Woven<F> {
+impl<F: Field> Field for SymmetricField<F> {
     fn at(&self, point: Point) -> Flow {
         batch_of_one(self, point)
     }

@@ -7,23 +7,23 @@ use kurbo::{Affine, PathEl};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{FillRule, Group, MaskType, Node, Paint, PaintOrder, Transform};
 
-use super::survey::{MOST_POINTS, too_many_points};
+use super::limits::{MAX_POINTS, too_many_points};
 use crate::math::{Bounds, Point, Random, Shape};
 
-const MOST_CROSSINGS: f64 = 500_000.0;
+const MAX_CROSSINGS: f64 = 500_000.0;
 /// The most pairs of edges whose boxes overlap, each of which has to be tried for a crossing.
-const MOST_PAIRS: f64 = 100e6;
+const MAX_PAIRS: f64 = 100e6;
 /// The most points that clipping may go through, all told.
-const MOST_CLIPPED: usize = 2_000_000;
+const MAX_CLIPPED: usize = 2_000_000;
 
 pub(super) struct Artwork {
     pub page: Bounds,
     /// From the bottom up. None is empty, and all are on the page.
-    pub coats: Vec<Coat>,
+    pub parts: Vec<Part>,
 }
 
 /// One fill or one stroke.
-pub(super) struct Coat {
+pub(super) struct Part {
     pub area: Shape,
     pub paint: Paint,
     /// From the paint's coordinates to the page's.
@@ -32,15 +32,15 @@ pub(super) struct Coat {
 }
 
 /// A coat whose area is still the outline as it was drawn.
-struct Draft {
-    coat: Coat,
+struct Unclipped {
+    part: Part,
     rule: FillRule,
-    stencils: Vec<Rc<Stencil>>,
+    masks: Vec<Rc<ClipMask>>,
 }
 
 /// A clip or a mask. Either lets a place through wholly or not at all.
-struct Stencil {
-    drafts: Vec<Draft>,
+struct ClipMask {
+    contents: Vec<Unclipped>,
     kind: MaskType,
     area: OnceCell<Shape>,
 }
@@ -50,7 +50,7 @@ struct Stencil {
 struct Setting {
     transform: Transform,
     opacity: f32,
-    stencils: Vec<Rc<Stencil>>,
+    masks: Vec<Rc<ClipMask>>,
 }
 
 impl Artwork {
@@ -58,35 +58,34 @@ impl Artwork {
     pub fn new(tree: &usvg::Tree, has_page: bool) -> Result<Self, String> {
         let size = Point::new(tree.size().width(), tree.size().height());
         let mut gatherer = Gatherer { outlines: Vec::new(), points: 0, dashes: 0.0 };
-        let whole =
-            Setting { transform: Transform::identity(), opacity: 1.0, stencils: Vec::new() };
-        let drafts = gatherer.gather(tree.root(), &whole)?;
+        let whole = Setting { transform: Transform::identity(), opacity: 1.0, masks: Vec::new() };
+        let contents = gatherer.gather(tree.root(), &whole)?;
         let all: Shape = gatherer.outlines.into_iter().collect();
         let page = if has_page { Bounds { corner: Point::ZERO, size } } else { all.bounds() };
         let extent = |size: Point| size.x.max(size.y);
         let finest = 5e-6 * extent(all.bounds().size).min(extent(page.size));
-        let tolerance = finest.max(all.tolerance_for(MOST_POINTS));
+        let tolerance = finest.max(all.tolerance_for(MAX_POINTS));
         check_crossings(&all.lines(tolerance))?;
 
         let mut clipper = Clipper { tolerance, points: 0 };
-        let (frame, mut coats) = (Shape::rect(page.corner, page.size), Vec::new());
-        for draft in &drafts {
-            let area = clipper.area(draft)?;
+        let (frame, mut parts) = (Shape::rect(page.corner, page.size), Vec::new());
+        for raw in &contents {
+            let area = clipper.area(raw)?;
             let area = clipper.clip(area, &frame)?;
             if !area.is_empty() {
-                coats.push(Coat { area, paint: draft.coat.paint.clone(), ..draft.coat });
+                parts.push(Part { area, paint: raw.part.paint.clone(), ..raw.part });
             }
         }
-        Ok(Self { page, coats })
+        Ok(Self { page, parts })
     }
 
     /// Itself, unless it is empty.
     pub fn drawn(self) -> Option<Self> {
-        (!self.coats.is_empty()).then_some(self)
+        (!self.parts.is_empty()).then_some(self)
     }
 }
 
-impl Coat {
+impl Part {
     /// Its red, green and blue, and its alpha, from 0 to 1. A gradient's are the means of its stops'.
     pub fn color(&self) -> ([f32; 3], f32) {
         let levels = |usvg::Color { red, green, blue }| {
@@ -121,45 +120,47 @@ struct Gatherer {
 }
 
 impl Gatherer {
-    fn gather(&mut self, group: &Group, around: &Setting) -> Result<Vec<Draft>, String> {
+    fn gather(&mut self, group: &Group, around: &Setting) -> Result<Vec<Unclipped>, String> {
         let transform = around.transform.pre_concat(group.transform());
-        let mut stencils = around.stencils.clone();
+        let mut masks = around.masks.clone();
         for clip in std::iter::successors(group.clip_path(), |clip| clip.clip_path()) {
             let transform = transform.pre_concat(clip.transform());
-            stencils.push(self.stencil(clip.root(), transform, MaskType::Alpha, None)?);
+            masks.push(self.mask(clip.root(), transform, MaskType::Alpha, None)?);
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
-            stencils.push(self.stencil(mask.root(), transform, mask.kind(), Some(mask.rect()))?);
+            masks.push(self.mask(mask.root(), transform, mask.kind(), Some(mask.rect()))?);
         }
         let opacity = around.opacity * group.opacity().get();
-        let (setting, mut drafts) = (Setting { transform, opacity, stencils }, Vec::new());
+        let (setting, mut contents) = (Setting { transform, opacity, masks }, Vec::new());
         for node in group.children() {
             match node {
-                Node::Group(group) => drafts.extend(self.gather(group, &setting)?),
-                Node::Path(path) if path.is_visible() => drafts.extend(self.path(path, &setting)?),
+                Node::Group(group) => contents.extend(self.gather(group, &setting)?),
+                Node::Path(path) if path.is_visible() => {
+                    contents.extend(self.path(path, &setting)?)
+                }
                 _ => {}
             }
         }
-        Ok(drafts)
+        Ok(contents)
     }
 
-    fn stencil(
+    fn mask(
         &mut self,
         root: &Group,
         transform: Transform,
         kind: MaskType,
         frame: Option<usvg::NonZeroRect>,
-    ) -> Result<Rc<Stencil>, String> {
+    ) -> Result<Rc<ClipMask>, String> {
         let frame = frame.map(|frame| {
             let path = tiny_skia_path::PathBuilder::from_rect(frame.to_rect());
             let area = OnceCell::from(outline(&path, transform));
-            Rc::new(Stencil { drafts: Vec::new(), kind, area })
+            Rc::new(ClipMask { contents: Vec::new(), kind, area })
         });
-        let inside = Setting { transform, opacity: 1.0, stencils: frame.into_iter().collect() };
-        Ok(Rc::new(Stencil { drafts: self.gather(root, &inside)?, kind, area: OnceCell::new() }))
+        let inside = Setting { transform, opacity: 1.0, masks: frame.into_iter().collect() };
+        Ok(Rc::new(ClipMask { contents: self.gather(root, &inside)?, kind, area: OnceCell::new() }))
     }
 
-    fn path(&mut self, path: &usvg::Path, setting: &Setting) -> Result<Vec<Draft>, String> {
+    fn path(&mut self, path: &usvg::Path, setting: &Setting) -> Result<Vec<Unclipped>, String> {
         let fill = path.fill().map(|f| (path.data().clone(), f.paint(), f.opacity(), f.rule()));
         let stroke = match path.stroke() {
             Some(stroke) => (self.widen(path.data(), stroke)?)
@@ -168,22 +169,22 @@ impl Gatherer {
         };
         let is_fill_first = path.paint_order() == PaintOrder::FillAndStroke;
         let both = if is_fill_first { [fill, stroke] } else { [stroke, fill] };
-        let mut drafts = Vec::new();
+        let mut contents = Vec::new();
         for (data, paint, opacity, rule) in both.into_iter().flatten() {
             // A stroke has several times the points of its line.
             self.points += data.points().len();
-            if self.points > 4 * MOST_POINTS {
+            if self.points > 4 * MAX_POINTS {
                 return Err(too_many_points());
             }
             let (transform, opacity) = (setting.transform, setting.opacity * opacity.get());
-            let coat =
-                Coat { area: outline(&data, transform), paint: paint.clone(), transform, opacity };
-            if coat.tone().1 > 0.0 {
-                self.outlines.push(coat.area.clone());
-                drafts.push(Draft { coat, rule, stencils: setting.stencils.clone() });
+            let part =
+                Part { area: outline(&data, transform), paint: paint.clone(), transform, opacity };
+            if part.tone().1 > 0.0 {
+                self.outlines.push(part.area.clone());
+                contents.push(Unclipped { part, rule, masks: setting.masks.clone() });
             }
         }
-        Ok(drafts)
+        Ok(contents)
     }
 
     fn widen(
@@ -205,7 +206,7 @@ impl Gatherer {
         // With the way back that closing it may add, which is no longer than the way there.
         let length: f32 = path.points().windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         self.dashes += 2.0 * length / lengths.iter().sum::<f32>() * (lengths.len() / 2) as f32;
-        if self.dashes > MOST_POINTS as f32 / 2.0 {
+        if self.dashes > MAX_POINTS as f32 / 2.0 {
             return Err(too_many_points());
         }
         Ok(path.dash(dash, zoom).and_then(|dashes| dashes.stroke(&style, zoom)))
@@ -233,10 +234,10 @@ fn check_crossings(lines: &[Vec<Point>]) -> Result<(), String> {
         .flat_map(|line| line.array_windows().copied().chain([[line[line.len() - 1], line[0]]]))
         .collect();
     let pairs = edges.len() as f64 * edges.len() as f64 / 2.0;
-    if pairs < MOST_CROSSINGS {
+    if pairs < MAX_CROSSINGS {
         return Ok(());
     }
-    let tries = (20.0 * pairs / MOST_CROSSINGS).clamp(1e4, 4e6);
+    let tries = (20.0 * pairs / MAX_CROSSINGS).clamp(1e4, 4e6);
     let (mut random, mut overlaps, mut crossings) = (Random::new(0, 0), 0.0, 0.0);
     for _ in 0..tries as u32 {
         let [[a, b], [c, d]] = [(); 2].map(|()| edges[random.index(edges.len())]);
@@ -250,9 +251,9 @@ fn check_crossings(lines: &[Vec<Point>]) -> Result<(), String> {
             crossings += if parts(a, b, c, d) && parts(c, d, a, b) { pairs / tries } else { 0.0 };
         }
     }
-    if crossings > MOST_CROSSINGS || overlaps > MOST_PAIRS {
+    if crossings > MAX_CROSSINGS || overlaps > MAX_PAIRS {
         return Err(format!(
-            "its lines are tangled past the limit of {MOST_CROSSINGS} crossings; simplify it"
+            "its lines are tangled past the limit of {MAX_CROSSINGS} crossings; simplify it"
         ));
     }
     Ok(())
@@ -264,27 +265,27 @@ struct Clipper {
 }
 
 impl Clipper {
-    fn area(&mut self, draft: &Draft) -> Result<Shape, String> {
-        let mut area = draft.coat.area.untangle(self.tolerance, draft.rule == FillRule::EvenOdd);
-        for stencil in &draft.stencils {
-            let opening = self.opening(stencil)?;
+    fn area(&mut self, raw: &Unclipped) -> Result<Shape, String> {
+        let mut area = raw.part.area.untangle(self.tolerance, raw.rule == FillRule::EvenOdd);
+        for mask in &raw.masks {
+            let opening = self.opening(mask)?;
             area = self.clip(area, &opening)?;
         }
         Ok(area)
     }
 
-    fn opening(&mut self, stencil: &Stencil) -> Result<Shape, String> {
-        if let Some(area) = stencil.area.get() {
+    fn opening(&mut self, mask: &ClipMask) -> Result<Shape, String> {
+        if let Some(area) = mask.area.get() {
             return Ok(area.clone());
         }
         let mut layers = Vec::new();
-        for draft in &stencil.drafts {
-            let (light, alpha) = draft.coat.tone();
+        for raw in &mask.contents {
+            let (light, alpha) = raw.part.tone();
             if alpha >= 0.5 {
-                layers.push((self.area(draft)?, stencil.kind == MaskType::Alpha || light >= 0.5));
+                layers.push((self.area(raw)?, mask.kind == MaskType::Alpha || light >= 0.5));
             }
         }
-        Ok(stencil.area.get_or_init(|| stack(&layers)).clone())
+        Ok(mask.area.get_or_init(|| stack(&layers)).clone())
     }
 
     fn clip(&mut self, area: Shape, opening: &Shape) -> Result<Shape, String> {
@@ -294,9 +295,9 @@ impl Clipper {
             return Ok(area);
         }
         self.points += area.path().elements().len() + opening.path().elements().len();
-        if self.points > MOST_CLIPPED {
+        if self.points > MAX_CLIPPED {
             return Err(format!(
-                "its clips and masks go through more than {MOST_CLIPPED} points; flatten them"
+                "its clips and masks go through more than {MAX_CLIPPED} points; flatten them"
             ));
         }
         Ok(area.intersect(opening))

@@ -3,11 +3,12 @@
 
 use std::ops::Range;
 
-use super::stamp::{
-    BLOCK, Bounds, Brush, DARKEST, FAR, Lens, between, block, cover, each_block, lay, unit,
+use super::blit::{
+    BLOCK, Blitter, Bounds, DARKEST, FAR, PixelSpace, between, blend_block, block, coverage,
+    each_block, unit,
 };
-use super::tile::{TILE, weave};
-use crate::canvas::paint::Pigment;
+use super::tile::{TILE, interleave};
+use crate::canvas::paint::PaintKind;
 use crate::canvas::path::CORNER;
 use crate::canvas::stroke::{Stroke, runs};
 use crate::flow::{Block, Particles};
@@ -15,14 +16,14 @@ use crate::math::Point;
 use crate::math::simd::*;
 
 /// Lines up to this many pixels wide are too thin for their corners to show.
-pub(super) const THIN: f32 = 2.5;
+pub(super) const MAX_HAIRLINE_WIDTH: f32 = 2.5;
 /// The steps in which a thin trail reads its palette.
 const SHADES: usize = 2048;
 
 /// A thin segment with flat ends, in pixels. As floats: the x and y of its middle, those of its
 /// heading, and half its length plus half a pixel. Then its shade times four, plus its flags. Then
 /// its [`Bounds`], two to a word.
-pub(super) type Dash = [u32; 8];
+pub(super) type Hairline = [u32; 8];
 
 /// It goes on from another dash.
 const JOINED: u32 = 1;
@@ -32,8 +33,8 @@ const JOINED: u32 = 1;
 const PLACED: u32 = 2;
 
 /// Draws the dashes of one stroke.
-pub(super) struct Dashes {
-    lens: Lens,
+pub(super) struct HairlineBlitter {
+    space: PixelSpace,
     /// Half the width, plus half a pixel.
     side: f32,
     /// The most of a pixel's width that a dash covers.
@@ -43,14 +44,14 @@ pub(super) struct Dashes {
     shades: Box<[[f32; 4]; SHADES]>,
 }
 
-impl Dashes {
-    pub fn new(lens: Lens, stroke: &Stroke) -> Self {
+impl HairlineBlitter {
+    pub fn new(space: PixelSpace, stroke: &Stroke) -> Self {
         let mut shades = Box::new([[0.0; 4]; SHADES]);
-        vectorized!(simd => mix(simd, &lens, stroke, shades.as_flattened_mut()));
+        vectorized!(simd => fill_shades(simd, &space, stroke, shades.as_flattened_mut()));
         let alpha = stroke.paint.at(0.0).alpha;
-        let width = between(lens.length(stroke.width), 0.0, THIN);
+        let width = between(space.length(stroke.width), 0.0, MAX_HAIRLINE_WIDTH);
         Self {
-            lens,
+            space,
             side: 0.5 * width + 0.5,
             thickness: width.min(1.0),
             opacity: between(alpha * stroke.opacity, 0.0, 1.0),
@@ -60,13 +61,13 @@ impl Dashes {
     }
 
     /// Adds a dash for each of these particles. One that cannot be seen has empty bounds.
-    pub fn make(&self, particles: &Particles, items: Range<usize>, out: &mut Vec<Dash>) {
-        let mut dashes = [[0; 8]; Block::LEN];
+    pub fn make(&self, particles: &Particles, items: Range<usize>, out: &mut Vec<Hairline>) {
+        let mut hairlines = [[0; 8]; Block::LEN];
         let mut blocks = runs(particles, items).peekable();
         while let Some((block, run)) = blocks.next() {
             let next = blocks.peek().map_or(block, |next| next.0);
-            vectorized!(simd => self.make_block(simd, [block, next], run.clone(), dashes.as_flattened_mut()));
-            out.extend_from_slice(&dashes[run]);
+            vectorized!(simd => self.make_block(simd, [block, next], run.clone(), hairlines.as_flattened_mut()));
+            out.extend_from_slice(&hairlines[run]);
         }
     }
 
@@ -80,7 +81,8 @@ impl Dashes {
         out: &mut [u32],
     ) {
         let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
-        let (Lens { zoom, clip: [left, top, right, bottom], .. }, side) = (self.lens, self.side);
+        let (PixelSpace { zoom, clip: [left, top, right, bottom], .. }, side) =
+            (self.space, self.side);
         let columns = (right as u32).div_ceil(TILE as u32);
         for i in run.start / lanes..run.end.div_ceil(lanes) {
             for plane in
@@ -153,10 +155,10 @@ impl Dashes {
     }
 }
 
-/// Sets each shade to what [`Lens::stored`] gives for it. One by one, they would cost as much as a
+/// Sets each shade to what [`PixelSpace::stored`] gives for it. One by one, they would cost as much as a
 /// thousand dashes, at every step and for every copy of a symmetry.
 #[inline(always)]
-fn mix<S: Simd>(simd: S, lens: &Lens, stroke: &Stroke, shades: &mut [f32]) {
+fn fill_shades<S: Simd>(simd: S, space: &PixelSpace, stroke: &Stroke, shades: &mut [f32]) {
     let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
     let numbers = Floats::<S>::from_fn(
         simd,
@@ -164,19 +166,22 @@ fn mix<S: Simd>(simd: S, lens: &Lens, stroke: &Stroke, shades: &mut [f32]) {
         |lane| lane as f32,
     );
     let mut planes = [zero; 4];
-    for (plane, light) in planes.iter_mut().zip(lens.stored(stroke.paint.at(0.0).rgb, stroke.blend))
+    for (plane, light) in
+        planes.iter_mut().zip(space.stored(stroke.paint.at(0.0).rgb, stroke.blend))
     {
         *plane += light;
     }
     for (index, shades) in shades.chunks_exact_mut(4 * lanes).enumerate() {
-        if let Pigment::Graded(palette) = &stroke.paint.0 {
+        if let PaintKind::Gradient(palette) = &stroke.paint.0 {
             let values = (numbers + (index * lanes) as f32) / (SHADES - 1) as f32;
             for (plane, light) in planes.iter_mut().zip(palette.light(simd, values)) {
-                *plane = light.at_least(DARKEST) * lens.boost;
+                *plane = light.at_least(DARKEST) * space.unfade;
             }
         }
-        for (woven, shades) in weave::<S>(planes).iter().zip(shades.chunks_exact_mut(lanes)) {
-            woven.store_slice(shades);
+        for (interleaved, shades) in
+            interleave::<S>(planes).iter().zip(shades.chunks_exact_mut(lanes))
+        {
+            interleaved.store_slice(shades);
         }
     }
 }
@@ -199,18 +204,18 @@ fn fit<S: Simd>(first: Words<S>, last: Words<S>) -> (S::mask32s, Words<S>) {
     ((last - start).simd_le(3), start)
 }
 
-impl Brush for Dashes {
-    type Mark = Dash;
-    type Notes = ();
+impl Blitter for HairlineBlitter {
+    type Primitive = Hairline;
+    type Scratch = ();
 
     #[inline(always)]
-    fn bounds(&[.., flags, first, last]: &Dash) -> Bounds {
+    fn bounds(&[.., flags, first, last]: &Hairline) -> Bounds {
         let last = if flags & PLACED == 0 { last } else { first };
         [first as u16, (first >> 16) as u16, last as u16, (last >> 16) as u16]
     }
 
     #[inline(always)]
-    fn only_tile(&[.., flags, _, pixel]: &Dash) -> Option<usize> {
+    fn only_tile(&[.., flags, _, pixel]: &Hairline) -> Option<usize> {
         (flags & PLACED != 0).then_some(pixel as usize / (TILE * TILE))
     }
 
@@ -218,38 +223,38 @@ impl Brush for Dashes {
     fn draw<S: Simd>(
         &self,
         simd: S,
-        dash: &Dash,
+        hairline: &Hairline,
         origin: [u32; 2],
         pixels: &mut [f32],
         (): &mut (),
     ) {
-        let place = Point::new(f32::from_bits(dash[0]), f32::from_bits(dash[1]));
-        if dash[5] & PLACED != 0 {
-            let first = 4 * (dash[7] as usize % (TILE * TILE));
-            return self.stamp(simd, dash, place, &mut pixels[first..first + BLOCK]);
+        let place = Point::new(f32::from_bits(hairline[0]), f32::from_bits(hairline[1]));
+        if hairline[5] & PLACED != 0 {
+            let first = 4 * (hairline[7] as usize % (TILE * TILE));
+            return self.blit(simd, hairline, place, &mut pixels[first..first + BLOCK]);
         }
         each_block(
-            Self::bounds(dash),
+            Self::bounds(hairline),
             origin,
             pixels,
             #[inline(always)]
-            |corner, pixels| self.stamp(simd, dash, corner - place, pixels),
+            |corner, pixels| self.blit(simd, hairline, corner - place, pixels),
         );
     }
 }
 
-impl Dashes {
+impl HairlineBlitter {
     /// Draws on the block whose first pixel lies this far from the dash's middle.
     #[inline(always)]
-    fn stamp<S: Simd>(&self, simd: S, dash: &Dash, offset: Point, pixels: &mut [f32]) {
+    fn blit<S: Simd>(&self, simd: S, hairline: &Hairline, offset: Point, pixels: &mut [f32]) {
         static SHARES: [f32; 2] = [0.0, 1.0];
-        let float = |index: usize| f32::from_bits(dash[index]);
+        let float = |index: usize| f32::from_bits(hairline[index]);
         let ((x, y), cos, sin) = (block(simd, offset), float(2), float(3));
         let (along, aside) = (x * cos + y * sin, (x * sin - y * cos).abs());
         let across = (-aside + self.side).at_least(0.0).at_most(self.thickness) * self.opacity;
         let (before, until) = (unit(-along + (1.0 - float(4))), unit(-along + float(4)));
-        let cover = cover(across, before, until, SHARES[(dash[5] & JOINED) as usize]);
-        lay(simd, cover, &self.shades[dash[5] as usize / 4 % SHADES], pixels);
+        let coverage = coverage(across, before, until, SHARES[(hairline[5] & JOINED) as usize]);
+        blend_block(simd, coverage, &self.shades[hairline[5] as usize / 4 % SHADES], pixels);
     }
 }
 
@@ -258,13 +263,13 @@ mod tests {
     use super::super::Ink;
     use super::super::bins::Bins;
     use super::*;
-    use crate::canvas::stroke::each_segment;
+    use crate::canvas::stroke::each_move;
     use crate::{Color, Context, Palette, Segment};
 
     /// The plain way: a segment's cover of one pixel, if it goes on from no other.
-    fn plain_cover(segment: &Segment, lens: &Lens, pixel: Point) -> f32 {
-        let (from, to) = (lens.point(segment.from), lens.point(segment.to));
-        let (way, width) = ((to - from).normalize(), lens.length(segment.width));
+    fn plain_cover(segment: &Segment, space: &PixelSpace, pixel: Point) -> f32 {
+        let (from, to) = (space.point(segment.from), space.point(segment.to));
+        let (way, width) = ((to - from).normalize(), space.length(segment.width));
         let (along, aside) = ((pixel - from).dot(way), (pixel - from).dot(way.perpendicular()));
         let across = (0.5 * width + 0.5 - aside.abs()).clamp(0.0, width.min(1.0));
         across * ((from.distance(to) - along + 0.5).clamp(0.0, 1.0) - (0.5 - along).clamp(0.0, 1.0))
@@ -274,13 +279,13 @@ mod tests {
     fn shades_are_the_paint_as_it_is_stored() {
         let mut ink = Ink::new([1; 2], [1; 2], 0..1);
         ink.fade(0.3, 1);
-        let (lens, ember) = (ink.lens(), "ember".parse::<Palette>().unwrap());
+        let (space, ember) = (ink.space(), "ember".parse::<Palette>().unwrap());
         for stroke in
             [Stroke::new(1.0, &ember), Stroke::new(1.0, Color::BLACK).blend(crate::Blend::Add)]
         {
-            for (i, shade) in Dashes::new(lens, &stroke).shades.into_iter().enumerate() {
+            for (i, shade) in HairlineBlitter::new(space, &stroke).shades.into_iter().enumerate() {
                 let color = stroke.paint.at(i as f32 / (SHADES - 1) as f32);
-                assert_eq!(shade, lens.stored(color.rgb, stroke.blend));
+                assert_eq!(shade, space.stored(color.rgb, stroke.blend));
             }
         }
     }
@@ -293,18 +298,20 @@ mod tests {
             particles.set_speed(speed).advance(&cx, &|at: Point| Point::from_turns(at.x));
             // A band that starts below the top, and ends within a tile.
             let mut ink = Ink::new([100; 2], [150; 2], 64..150);
-            let (lens, stroke) = (ink.lens(), Stroke::new(width, &gray).opacity(0.7));
-            let dashes = Dashes::new(lens, &stroke);
+            let (space, stroke) = (ink.space(), Stroke::new(width, &gray).opacity(0.7));
+            let hairlines = HairlineBlitter::new(space, &stroke);
             let mut bins = Bins::default();
-            bins.hold(&mut ink, &dashes, 700, |items, out| dashes.make(&particles, items, out));
-            bins.lay(&mut ink, &dashes, &[]);
+            bins.sort(&mut ink, &hairlines, 700, |items, out| {
+                hairlines.make(&particles, items, out)
+            });
+            bins.draw(&mut ink, &hairlines, &[]);
             let mut segments = Vec::new();
-            each_segment(&particles, 0..700, &stroke, |segment| segments.push(segment));
+            each_move(&particles, 0..700, &stroke, |segment| segments.push(segment));
             for (x, y) in (64..150).flat_map(|y| (0..150).map(move |x| (x, y))) {
                 let middle = Point::new(x as f32 + 0.5, y as f32 + 0.5);
-                let covers =
-                    segments.iter().map(|segment| 0.7 * plain_cover(segment, &lens, middle));
-                let plain = covers.fold(0.0, |alpha, cover| alpha + cover * (1.0 - alpha));
+                let coverages =
+                    segments.iter().map(|segment| 0.7 * plain_cover(segment, &space, middle));
+                let plain = coverages.fold(0.0, |alpha, coverage| alpha + coverage * (1.0 - alpha));
                 let pixels = ink.tiles[(y / TILE - 1) * 3 + x / TILE].open();
                 let alpha = pixels[4 * (y % TILE * TILE + x % TILE) + 3];
                 assert!((alpha - plain).abs() < 1e-3, "{speed} at {x}, {y}: {alpha}, {plain}");

@@ -5,16 +5,16 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bins::Bins;
+use super::hairline::{Hairline, HairlineBlitter};
 use super::ink::Ink;
 use super::tile::Tile;
-use super::trails::{Dash, Dashes};
 use crate::flow::Particles;
 
 #[derive(Default)]
-pub(super) struct Trailing {
-    bins: Bins<Dash>,
+pub(super) struct PendingTrails {
+    bins: Bins<Hairline>,
     /// There is one while dashes are kept back.
-    brush: Option<Dashes>,
+    blitter: Option<HairlineBlitter>,
     /// Between steps, the tiles that they reach, taken from the ink.
     loans: Vec<Option<Mutex<Loan>>>,
 }
@@ -24,17 +24,17 @@ pub(super) struct Loan {
     is_drawn: bool,
 }
 
-impl Trailing {
+impl PendingTrails {
     /// None may be kept back already.
-    pub fn keep(&mut self, ink: &mut Ink, dashes: Dashes, particles: &Particles) {
-        let make = |items, out: &mut _| dashes.make(particles, items, out);
-        self.bins.hold(ink, &dashes, particles.iter().len(), make);
-        self.brush = Some(dashes);
+    pub fn defer(&mut self, ink: &mut Ink, blitter: HairlineBlitter, particles: &Particles) {
+        let make = |items, out: &mut _| blitter.make(particles, items, out);
+        self.bins.sort(ink, &blitter, particles.iter().len(), make);
+        self.blitter = Some(blitter);
     }
 
     /// Makes them ready for readers, who cannot change the ink itself.
     pub fn end_step(&mut self, ink: &mut Ink) {
-        if self.brush.is_some() && self.loans.is_empty() {
+        if self.blitter.is_some() && self.loans.is_empty() {
             self.loans.extend(ink.tiles.iter_mut().enumerate().map(|(index, tile)| {
                 let loan = || Mutex::new(Loan { tile: std::mem::take(tile), is_drawn: false });
                 self.bins.reaches(index).then(loan)
@@ -44,15 +44,15 @@ impl Trailing {
 
     /// Draws them wherever no reader has.
     #[inline]
-    pub fn draw(&mut self, ink: &mut Ink) {
-        if let Some(brush) = self.brush.take() {
+    pub fn flush(&mut self, ink: &mut Ink) {
+        if let Some(blitter) = self.blitter.take() {
             let done = self.give_back(ink);
-            self.bins.lay(ink, &brush, &done);
+            self.bins.draw(ink, &blitter, &done);
         }
     }
 
     pub fn forget(&mut self, ink: &mut Ink) {
-        self.brush = None;
+        self.blitter = None;
         self.give_back(ink);
         self.bins.forget();
     }
@@ -70,10 +70,16 @@ impl Trailing {
 
     /// A lent tile, with its dashes drawn on it.
     pub fn drawn(&self, ink: &Ink, index: usize) -> Option<MutexGuard<'_, Loan>> {
-        let (brush, loan) = (self.brush.as_ref()?, self.loans.get(index)?.as_ref()?);
+        let (blitter, loan) = (self.blitter.as_ref()?, self.loans.get(index)?.as_ref()?);
         let mut loan = loan.lock().unwrap_or_else(PoisonError::into_inner);
         if !std::mem::replace(&mut loan.is_drawn, true) {
-            self.bins.lay_on(brush, ink.clip.as_deref(), ink.site(index), &mut loan.tile, &[]);
+            self.bins.draw_on(
+                blitter,
+                ink.clip.as_deref(),
+                ink.position(index),
+                &mut loan.tile,
+                &[],
+            );
         }
         Some(loan)
     }

@@ -4,18 +4,18 @@
 
 use fearless_simd::f32x16;
 
-use super::span::{Reach, Span, Spans};
-use super::stamp::{Brush, each_block, hides, lay};
+use super::blit::{Blitter, blend_block, each_block, has_alpha};
+use super::capsule::{BlockCoverage, Capsule, CapsuleBlitter};
 use super::tile::TILE;
-use crate::canvas::path::Fold;
+use crate::canvas::path::Overlap;
 use crate::math::Point;
 use crate::math::simd::*;
 
 /// A span, with its path's number and its place in that if it folds.
 #[derive(Clone, Copy)]
-pub(super) struct Knot {
-    pub span: Span,
-    pub fold: Option<(u32, Fold)>,
+pub(super) struct PathCapsule {
+    pub capsule: Capsule,
+    pub overlap: Option<(u32, Overlap)>,
 }
 
 /// The latest path's passes over a tile, column by column as a block's lanes are.
@@ -34,8 +34,8 @@ impl Passes {
     #[inline(always)]
     pub fn add<S: Simd>(
         &mut self,
-        Reach { across, before, until, along }: Reach<S>,
-        &(path, ref fold): &(u32, Fold),
+        BlockCoverage { across, before, until, along }: BlockCoverage<S>,
+        &(path, ref overlap): &(u32, Overlap),
         pitch: f32,
         corner: Point,
     ) -> [f32x16<S>; 2] {
@@ -50,9 +50,9 @@ impl Passes {
         self.used = self.used.start.min(first)..self.used.end.max(first + 3 * TILE + 4);
         let (covered, distance) = (&mut self.covered[first..], &mut self.distance[first..]);
         let (earlier, then) = (load(simd, covered), load(simd, distance));
-        let here = along * pitch + fold.start;
-        let is_same_pass = then.simd_ge((here - fold.reach).min(fold.neighbour))
-            | then.simd_le((here + (fold.reach - fold.round)).max(fold.first));
+        let here = along * pitch + overlap.start;
+        let is_same_pass = then.simd_ge((here - overlap.reach).min(overlap.neighbour))
+            | then.simd_le((here + (overlap.reach - overlap.round)).max(overlap.first));
         let old = is_same_pass.select(earlier, f32x16::splat(simd, 0.0));
         let share = across * (until - before);
         let new = (old + share).min(across).max(old);
@@ -79,7 +79,7 @@ fn store<S: Simd>(block: f32x16<S>, plane: &mut [f32]) {
     }
 }
 
-impl Knot {
+impl PathCapsule {
     /// Draws on the tile whose first pixel is `origin`. `pitch` is the canvas units to a pixel.
     #[inline(always)]
     pub fn draw<S: Simd>(
@@ -90,19 +90,21 @@ impl Knot {
         pixels: &mut [f32],
         passes: &mut Passes,
     ) {
-        let Self { span, fold } = self;
-        let Some(fold) = fold else { return Spans.draw(simd, span, origin, pixels, &mut ()) };
+        let Self { capsule, overlap } = self;
+        let Some(overlap) = overlap else {
+            return CapsuleBlitter.draw(simd, capsule, origin, pixels, &mut ());
+        };
         each_block(
-            Spans::bounds(span),
+            CapsuleBlitter::bounds(capsule),
             origin,
             pixels,
             #[inline(always)]
             |corner, pixels| {
-                let Some(reach) = span.reach(simd, corner) else { return };
-                let [old, new] = passes.add(reach, fold, pitch, corner);
-                let hidden = if hides(&span.color) { span.opacity } else { 0.0 };
-                let cover = (new - old) * span.opacity / (-(old * hidden) + 1.000_000_1);
-                lay(simd, cover, &span.color, pixels);
+                let Some(block) = capsule.coverage(simd, corner) else { return };
+                let [old, new] = passes.add(block, overlap, pitch, corner);
+                let hidden = if has_alpha(&capsule.color) { capsule.opacity } else { 0.0 };
+                let coverage = (new - old) * capsule.opacity / (-(old * hidden) + 1.000_000_1);
+                blend_block(simd, coverage, &capsule.color, pixels);
             },
         );
     }

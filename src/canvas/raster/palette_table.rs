@@ -7,25 +7,25 @@ use crate::math::simd::*;
 /// As many as a tile has pixels, so that they are finished as a tile is.
 const SHADES: usize = TILE * TILE;
 
-pub(super) struct Swatch {
+pub(super) struct PaletteTable {
     palette: Option<Palette>,
     pixels: Box<[[u8; 4]; SHADES]>,
 }
 
-impl Default for Swatch {
+impl Default for PaletteTable {
     fn default() -> Self {
         Self { palette: None, pixels: Box::new([[0; 4]; SHADES]) }
     }
 }
 
-impl Swatch {
+impl PaletteTable {
     /// With many colours, too few shades would be left between each pair.
     pub fn suits(palette: &Palette) -> bool {
         palette.colors().len() <= 8
     }
 
     /// Takes on a palette. `finish` turns a tile's light into rows of pixels.
-    pub fn mix(
+    pub fn set_palette(
         &mut self,
         palette: &Palette,
         spare: &mut Tile,
@@ -34,7 +34,7 @@ impl Swatch {
         if self.palette.as_ref() != Some(palette) {
             let values: [f32; SHADES] = std::array::from_fn(|i| i as f32 / (SHADES - 1) as f32);
             let rows = self.pixels.as_flattened_mut().chunks_exact_mut(4 * TILE);
-            finish(spare.develop(palette, &values), &mut rows.collect::<Vec<_>>());
+            finish(spare.expand(palette, &values), &mut rows.collect::<Vec<_>>());
             self.palette = Some(palette.clone());
         }
     }

@@ -1,0 +1,263 @@
+//! Paths, dots and fills wait here, so that many small calls are still drawn in parallel, and each
+//! tile is fetched once for them all.
+
+use std::ops::Range;
+
+use super::bins::Bins;
+use super::blit::{Blitter, Bounds, PixelSpace, between};
+use super::capsule::{Capsule, CapsuleBlitter};
+use super::fill::Area;
+use super::ink::Ink;
+use super::overlap::{Passes, PathCapsule};
+use super::scan::Scanner;
+use super::tile::{TILE, Tile};
+use crate::canvas::path::{self, Overlap, PathSegment};
+use crate::canvas::{Color, Stroke};
+use crate::math::Point;
+use crate::math::simd::*;
+
+/// About how many marks may wait before they are drawn.
+const MAX_QUEUED_PRIMITIVES: usize = 1 << 19;
+/// The pixels that waiting images may have, for a sketch that makes a new one for each call.
+const MAX_QUEUED_PIXELS: usize = 1 << 24;
+/// So many of an outline's points take about the memory of a mark.
+const POINTS_PER_PRIMITIVE: usize = 8;
+
+enum Call {
+    Segment(PathSegment),
+    Path { points: Range<usize>, after: Option<(Point, Color)>, stroke: Stroke },
+    Area(Area, Bounds),
+}
+
+/// A mark of a batch that has more than plain spans.
+#[derive(Clone, Copy)]
+enum Primitive {
+    Line(PathCapsule),
+    /// The figure with this number.
+    Area(u32, Bounds),
+}
+
+#[derive(Default)]
+pub(super) struct DrawQueue {
+    /// Each has the weight of those before it.
+    calls: Vec<(usize, Call)>,
+    /// The points of the paths.
+    points: Vec<Point>,
+    /// About how many marks they will all make.
+    weight: usize,
+    image_pixels: usize,
+    /// Whether one is a fill, or a translucent path.
+    is_mixed: bool,
+    /// Whether they are in the bins, where no more can join them.
+    is_sorted: bool,
+    capsules: Bins<Capsule>,
+    mixed: Bins<Primitive>,
+}
+
+impl DrawQueue {
+    #[inline]
+    pub fn push_segment(&mut self, ink: &mut Ink, segment: PathSegment) {
+        self.make_room(ink, false);
+        self.push(Call::Segment(segment), 1);
+    }
+
+    pub fn push_path(
+        &mut self,
+        ink: &mut Ink,
+        points: &[Point],
+        after: Option<(Point, Color)>,
+        stroke: Stroke,
+    ) {
+        self.make_room(ink, false);
+        let (first, weight) = (self.points.len(), path::max_segments(points, &stroke));
+        self.points.extend_from_slice(points);
+        self.is_mixed |= stroke.shows_through();
+        self.push(Call::Path { points: first..self.points.len(), after, stroke }, weight);
+    }
+
+    pub fn push_area(&mut self, ink: &mut Ink, area: Area) {
+        self.make_room(ink, true);
+        let ([left, top, right, bottom], own) = (ink.space().clip, area.outline.extent);
+        let column = |x| between(x, left, right - 1.0) as u16;
+        let row = |y| between(y, top, bottom - 1.0) as u16;
+        if own[0] < right && own[1] < bottom && own[2] > left && own[3] > top {
+            let bounds = [column(own[0]), row(own[1]), column(own[2]), row(own[3])];
+            let [left, top, right, bottom] = bounds.map(|edge| usize::from(edge) / TILE);
+            let tiles = (right + 1 - left) * (bottom + 1 - top);
+            let weight = tiles + area.outline.len() / POINTS_PER_PRIMITIVE;
+            self.is_mixed = true;
+            self.image_pixels += area.image_pixels();
+            self.push(Call::Area(area, bounds), weight);
+        }
+    }
+
+    /// Draws those that wait, unless another can join them. Lines go through the soft edge of a clip
+    /// together and fills one by one, so there they cannot share a batch.
+    #[inline]
+    fn make_room(&mut self, ink: &mut Ink, for_area: bool) {
+        let changes_kind = || ends_in_area(&self.calls) != for_area;
+        let is_full =
+            self.weight >= MAX_QUEUED_PRIMITIVES || self.image_pixels >= MAX_QUEUED_PIXELS;
+        if self.is_sorted || is_full || ink.clip.is_some() && changes_kind() {
+            self.flush(ink);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, call: Call, weight: usize) {
+        self.calls.push((self.weight, call));
+        self.weight += weight;
+    }
+
+    /// Cuts the figures into marks, and leaves them in the bins as far as there is room.
+    pub fn sort(&mut self, ink: &mut Ink) {
+        if std::mem::replace(&mut self.is_sorted, true) {
+            return;
+        }
+        let (blitter, points) =
+            (QueueBlitter { calls: &self.calls, space: ink.space() }, &self.points);
+        if self.is_mixed {
+            self.mixed.sort(ink, &blitter, self.weight, |weights, out| {
+                blitter.each_primitive(
+                    points,
+                    weights,
+                    #[inline(always)]
+                    |primitive| out.push(primitive),
+                )
+            });
+        } else {
+            self.capsules.sort(ink, &CapsuleBlitter, self.weight, |weights, out| {
+                blitter.each_primitive(
+                    points,
+                    weights,
+                    #[inline(always)]
+                    |primitive| {
+                        if let Primitive::Line(line) = primitive {
+                            out.push(line.capsule);
+                        }
+                    },
+                )
+            });
+        }
+    }
+
+    pub fn flush(&mut self, ink: &mut Ink) {
+        if !self.calls.is_empty() {
+            self.sort(ink);
+            self.mixed.draw(ink, &QueueBlitter { calls: &self.calls, space: ink.space() }, &[]);
+            self.capsules.draw(ink, &CapsuleBlitter, &[]);
+        }
+        self.forget();
+    }
+
+    pub fn forget(&mut self) {
+        self.calls.clear();
+        self.points.clear();
+        self.capsules.forget();
+        self.mixed.forget();
+        (self.weight, self.image_pixels, self.is_mixed, self.is_sorted) = (0, 0, false, false);
+    }
+
+    /// Whether marks in the bins are still to be drawn on the tile with this number.
+    pub fn reaches(&self, index: usize) -> bool {
+        self.capsules.reaches(index) || self.mixed.reaches(index)
+    }
+
+    /// Draws those marks on a copy of that tile.
+    pub fn draw_on(&self, ink: &Ink, index: usize, copy: &mut Tile) {
+        let blitter = QueueBlitter { calls: &self.calls, space: ink.space() };
+        let at = ink.position(index);
+        copy.copy(&ink.tiles[index]);
+        self.mixed.draw_on(&blitter, ink.clip.as_deref(), at, copy, &[]);
+        self.capsules.draw_on(&CapsuleBlitter, ink.clip.as_deref(), at, copy, &[]);
+    }
+}
+
+fn ends_in_area(calls: &[(usize, Call)]) -> bool {
+    matches!(calls.last(), Some((_, Call::Area(..))))
+}
+
+/// Cuts figures up, and draws marks of any kind.
+struct QueueBlitter<'a> {
+    calls: &'a [(usize, Call)],
+    space: PixelSpace,
+}
+
+impl QueueBlitter<'_> {
+    /// Calls `visit` for the figures that start within these weights.
+    #[inline(always)]
+    fn each_primitive(
+        &self,
+        points: &[Point],
+        weights: Range<usize>,
+        mut visit: impl FnMut(Primitive),
+    ) {
+        let [first, end] = [weights.start, weights.end]
+            .map(|weight| self.calls.partition_point(|(before, _)| *before < weight));
+        let zoom = self.space.zoom.x;
+        for (number, (_, call)) in (first as u32..).zip(&self.calls[first..end]) {
+            let mut line = |segment: PathSegment, overlap: Option<Overlap>| {
+                if let Some(capsule) = Capsule::new(&self.space, &segment) {
+                    visit(Primitive::Line(PathCapsule {
+                        capsule,
+                        overlap: overlap.map(|overlap| (number, overlap)),
+                    }));
+                }
+            };
+            match call {
+                Call::Segment(segment) => line(*segment, None),
+                Call::Path { points: own, after, stroke } => {
+                    path::each_segment(&points[own.clone()], *after, stroke, zoom, line);
+                }
+                Call::Area(_, bounds) => visit(Primitive::Area(number, *bounds)),
+            }
+        }
+    }
+}
+
+impl Blitter for QueueBlitter<'_> {
+    type Primitive = Primitive;
+    type Scratch = (Passes, Option<Box<Scanner>>);
+
+    #[inline(always)]
+    fn bounds(primitive: &Primitive) -> Bounds {
+        match primitive {
+            Primitive::Line(line) => CapsuleBlitter::bounds(&line.capsule),
+            Primitive::Area(_, bounds) => *bounds,
+        }
+    }
+
+    fn is_clipped_singly(&self) -> bool {
+        ends_in_area(self.calls)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, primitives: &[Primitive]) {
+        for primitive in primitives {
+            if let Primitive::Area(number, _) = primitive {
+                prefetch(&self.calls[*number as usize..], 3);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw<S: Simd>(
+        &self,
+        simd: S,
+        primitive: &Primitive,
+        origin: [u32; 2],
+        pixels: &mut [f32],
+        (passes, scanner): &mut Self::Scratch,
+    ) {
+        match primitive {
+            Primitive::Line(line) => {
+                line.draw(simd, 1.0 / self.space.length(1.0), origin, pixels, passes)
+            }
+            Primitive::Area(number, _) => {
+                if let (_, Call::Area(area, _)) = &self.calls[*number as usize] {
+                    area.draw(simd, &self.space, origin, pixels, scanner.get_or_insert_default());
+                }
+            }
+        }
+    }
+}
