@@ -1,5 +1,6 @@
 //! The canvas's pixel surface: it turns lines and fills into marks and hands them to the bins in batches.
 
+mod batch;
 mod bins;
 mod blit;
 mod capsule;

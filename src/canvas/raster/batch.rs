@@ -1,0 +1,114 @@
+use std::ops::Range;
+
+use super::blit::{Blitter, Bounds, PixelSpace};
+use super::capsule::{Capsule, CapsuleBlitter};
+use super::fill::Area;
+use super::overlap::{Passes, PathCapsule};
+use super::scan::Scanner;
+use crate::canvas::path::{self, Overlap, PathSegment};
+use crate::canvas::{Color, Stroke};
+use crate::math::Point;
+use crate::math::simd::*;
+
+pub(super) enum Call {
+    Segment(PathSegment),
+    Path { points: Range<usize>, after: Option<(Point, Color)>, stroke: Stroke },
+    Area(Area, Bounds),
+}
+
+/// A mark of a batch that has more than plain spans.
+#[derive(Clone, Copy)]
+pub(super) enum Primitive {
+    Line(PathCapsule),
+    /// The figure with this number.
+    Area(u32, Bounds),
+}
+
+pub(super) fn ends_in_area(calls: &[(usize, Call)]) -> bool {
+    matches!(calls.last(), Some((_, Call::Area(..))))
+}
+
+/// Cuts figures up, and draws marks of any kind.
+pub(super) struct QueueBlitter<'a> {
+    pub calls: &'a [(usize, Call)],
+    pub space: PixelSpace,
+}
+
+impl QueueBlitter<'_> {
+    /// Calls `visit` for the figures that start within these weights.
+    #[inline(always)]
+    pub fn each_primitive(
+        &self,
+        points: &[Point],
+        weights: Range<usize>,
+        mut visit: impl FnMut(Primitive),
+    ) {
+        let [first, end] = [weights.start, weights.end]
+            .map(|weight| self.calls.partition_point(|(before, _)| *before < weight));
+        let zoom = self.space.zoom.x;
+        for (number, (_, call)) in (first as u32..).zip(&self.calls[first..end]) {
+            let mut line = |segment: PathSegment, overlap: Option<Overlap>| {
+                if let Some(capsule) = Capsule::new(&self.space, &segment) {
+                    visit(Primitive::Line(PathCapsule {
+                        capsule,
+                        overlap: overlap.map(|overlap| (number, overlap)),
+                    }));
+                }
+            };
+            match call {
+                Call::Segment(segment) => line(*segment, None),
+                Call::Path { points: own, after, stroke } => {
+                    path::each_segment(&points[own.clone()], *after, stroke, zoom, line);
+                }
+                Call::Area(_, bounds) => visit(Primitive::Area(number, *bounds)),
+            }
+        }
+    }
+}
+
+impl Blitter for QueueBlitter<'_> {
+    type Primitive = Primitive;
+    type Scratch = (Passes, Option<Box<Scanner>>);
+
+    #[inline(always)]
+    fn bounds(primitive: &Primitive) -> Bounds {
+        match primitive {
+            Primitive::Line(line) => CapsuleBlitter::bounds(&line.capsule),
+            Primitive::Area(_, bounds) => *bounds,
+        }
+    }
+
+    fn is_clipped_singly(&self) -> bool {
+        ends_in_area(self.calls)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, primitives: &[Primitive]) {
+        for primitive in primitives {
+            if let Primitive::Area(number, _) = primitive {
+                prefetch(&self.calls[*number as usize..], 3);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw<S: Simd>(
+        &self,
+        simd: S,
+        primitive: &Primitive,
+        origin: [u32; 2],
+        pixels: &mut [f32],
+        (passes, scanner): &mut Self::Scratch,
+    ) {
+        match primitive {
+            Primitive::Line(line) => {
+                line.draw(simd, 1.0 / self.space.length(1.0), origin, pixels, passes)
+            }
+            Primitive::Area(number, _) => {
+                if let (_, Call::Area(area, _)) = &self.calls[*number as usize] {
+                    area.draw(simd, &self.space, origin, pixels, scanner.get_or_insert_default());
+                }
+            }
+        }
+    }
+}
