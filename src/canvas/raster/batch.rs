@@ -24,41 +24,39 @@ pub(super) enum Primitive {
     Area(u32, Bounds),
 }
 
-pub(super) fn ends_in_area(calls: &[(usize, Call)]) -> bool {
-    matches!(calls.last(), Some((_, Call::Area(..))))
-}
-
-/// Cuts figures up, and draws marks of any kind.
-pub(super) struct QueueBlitter<'a> {
-    pub calls: &'a [(usize, Call)],
+/// Calls that are drawn together.
+#[derive(Default)]
+pub(super) struct Batch {
+    /// Each call has the weight of all the calls before it.
+    pub calls: Vec<(usize, Call)>,
+    /// The points of the paths.
+    pub points: Vec<Point>,
+    /// Set when the batch is sorted.
     pub space: PixelSpace,
 }
 
-impl QueueBlitter<'_> {
-    /// Calls `visit` for the figures that start within these weights.
+impl Batch {
+    pub fn ends_in_area(&self) -> bool {
+        matches!(self.calls.last(), Some((_, Call::Area(..))))
+    }
+
+    /// Calls `visit` with the primitives of the calls that start within these weights.
     #[inline(always)]
-    pub fn each_primitive(
-        &self,
-        points: &[Point],
-        weights: Range<usize>,
-        mut visit: impl FnMut(Primitive),
-    ) {
+    pub fn each_primitive(&self, weights: Range<usize>, mut visit: impl FnMut(Primitive)) {
         let [first, end] = [weights.start, weights.end]
             .map(|weight| self.calls.partition_point(|(before, _)| *before < weight));
-        let zoom = self.space.zoom.x;
+        let (points, space) = (&self.points[..], &self.space);
         for (number, (_, call)) in (first as u32..).zip(&self.calls[first..end]) {
             let mut line = |segment: PathSegment, overlap: Option<Overlap>| {
-                if let Some(capsule) = Capsule::new(&self.space, &segment) {
-                    visit(Primitive::Line(PathCapsule {
-                        capsule,
-                        overlap: overlap.map(|overlap| (number, overlap)),
-                    }));
+                if let Some(capsule) = Capsule::new(space, &segment) {
+                    let overlap = overlap.map(|overlap| (number, overlap));
+                    visit(Primitive::Line(PathCapsule { capsule, overlap }));
                 }
             };
             match call {
                 Call::Segment(segment) => line(*segment, None),
                 Call::Path { points: own, after, stroke } => {
-                    path::each_segment(&points[own.clone()], *after, stroke, zoom, line);
+                    path::each_segment(&points[own.clone()], *after, stroke, space.zoom.x, line);
                 }
                 Call::Area(_, bounds) => visit(Primitive::Area(number, *bounds)),
             }
@@ -66,7 +64,7 @@ impl QueueBlitter<'_> {
     }
 }
 
-impl Blitter for QueueBlitter<'_> {
+impl Blitter for Batch {
     type Primitive = Primitive;
     type Scratch = (Passes, Option<Box<Scanner>>);
 
@@ -79,7 +77,7 @@ impl Blitter for QueueBlitter<'_> {
     }
 
     fn is_clipped_singly(&self) -> bool {
-        ends_in_area(self.calls)
+        self.ends_in_area()
     }
 
     #[inline(always)]

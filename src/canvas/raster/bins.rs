@@ -109,10 +109,8 @@ impl<P: Copy + Send + Sync> Bins<P> {
             let runs = self.runs[..self.held].par_iter_mut().enumerate();
             runs.for_each_init(buffers, |buffers, (index, sorted)| {
                 buffers.primitives.clear();
-                make(
-                    first + index * run..count.min(first + (index + 1) * run),
-                    &mut buffers.primitives,
-                );
+                let items = first + index * run..count.min(first + (index + 1) * run);
+                make(items, &mut buffers.primitives);
                 sorted.sort::<B>(buffers, layout);
             });
         }
@@ -150,10 +148,9 @@ impl<P: Copy + Send + Sync> Bins<P> {
 
     fn is_light<B: Blitter<Primitive = P>>(&self) -> bool {
         let side = |first: u16, last: u16| usize::from(last.saturating_sub(first)).min(TILE) + 4;
-        let primitives = self.runs[..self.held].iter().flat_map(|run| &run.sorted);
-        let mut pixels = primitives
-            .map(B::bounds)
-            .map(|[left, top, right, bottom]| side(left, right) * side(top, bottom));
+        let bounds = self.runs[..self.held].iter().flat_map(|run| &run.sorted).map(B::bounds);
+        let mut pixels =
+            bounds.map(|[left, top, right, bottom]| side(left, right) * side(top, bottom));
         pixels.try_fold(LIGHT, usize::checked_sub).is_some()
     }
 
@@ -187,10 +184,7 @@ impl<P: Copy + Send + Sync> Bins<P> {
             return;
         }
         if blitter.is_clipped_singly() && clip.is_some_and(|clip| clip.has_edge_in(at)) {
-            lists
-                .iter()
-                .flat_map(|primitives| primitives.chunks(1))
-                .for_each(|primitive| draw(&[primitive]));
+            lists.iter().flat_map(|list| list.chunks(1)).for_each(|one| draw(&[one]));
         } else {
             draw(&lists);
         }

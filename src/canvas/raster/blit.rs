@@ -95,7 +95,7 @@ fn blocks(first: u16, last: u16, origin: u32) -> (i32, i32) {
 }
 
 /// How canvas units and colours become the ink's pixels and stored values.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct PixelSpace {
     pub zoom: Point,
     /// Left, top, right and bottom, in pixels.

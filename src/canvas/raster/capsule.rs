@@ -53,11 +53,8 @@ impl Capsule {
         let reach =
             0.5 * length + 0.5 + (widest + 0.5) * if segment.round_end { 1.0 } else { back };
         let (cos, sin, side) = (heading.x.abs(), heading.y.abs(), widest + 0.5);
-        let bounds = bounds(
-            space,
-            start + travel * 0.5,
-            Point::new(cos * reach + sin * side, sin * reach + cos * side),
-        )?;
+        let half = Point::new(cos * reach + sin * side, sin * reach + cos * side);
+        let bounds = bounds(space, start + travel * 0.5, half)?;
         let visible =
             widest > 0.0 && segment.color.alpha > 0.0 && (length > 0.0 || segment.round_end);
         visible.then(|| Self {
@@ -143,13 +140,10 @@ impl Blitter for CapsuleBlitter {
             pixels,
             #[inline(always)]
             |corner, pixels| {
-                if let Some(BlockCoverage { across, before, until, .. }) =
-                    capsule.coverage(simd, corner)
-                {
-                    let coverage =
-                        coverage(across * capsule.opacity, before, until, capsule.joined);
-                    blend_block(simd, coverage, &capsule.color, pixels);
-                }
+                let Some(block) = capsule.coverage(simd, corner) else { return };
+                let across = block.across * capsule.opacity;
+                let coverage = coverage(across, block.before, block.until, capsule.joined);
+                blend_block(simd, coverage, &capsule.color, pixels);
             },
         );
     }

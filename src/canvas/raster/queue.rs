@@ -1,7 +1,7 @@
 //! Paths, dots and fills wait here, so that many small calls are still drawn in parallel, and each
 //! tile is fetched once for them all.
 
-use super::batch::{Call, Primitive, QueueBlitter, ends_in_area};
+use super::batch::{Batch, Call, Primitive};
 use super::bins::Bins;
 use super::blit::between;
 use super::capsule::{Capsule, CapsuleBlitter};
@@ -21,10 +21,7 @@ const POINTS_PER_PRIMITIVE: usize = 8;
 
 #[derive(Default)]
 pub(super) struct DrawQueue {
-    /// Each has the weight of those before it.
-    calls: Vec<(usize, Call)>,
-    /// The points of the paths.
-    points: Vec<Point>,
+    batch: Batch,
     /// About how many marks they will all make.
     weight: usize,
     image_pixels: usize,
@@ -51,10 +48,10 @@ impl DrawQueue {
         stroke: Stroke,
     ) {
         self.make_room(ink, false);
-        let (first, weight) = (self.points.len(), path::max_segments(points, &stroke));
-        self.points.extend_from_slice(points);
+        let (first, weight) = (self.batch.points.len(), path::max_segments(points, &stroke));
+        self.batch.points.extend_from_slice(points);
         self.is_mixed |= stroke.shows_through();
-        self.push(Call::Path { points: first..self.points.len(), after, stroke }, weight);
+        self.push(Call::Path { points: first..self.batch.points.len(), after, stroke }, weight);
     }
 
     pub fn push_area(&mut self, ink: &mut Ink, area: Area) {
@@ -77,7 +74,7 @@ impl DrawQueue {
     /// together and fills one by one, so there they cannot share a batch.
     #[inline]
     fn make_room(&mut self, ink: &mut Ink, for_area: bool) {
-        let changes_kind = || ends_in_area(&self.calls) != for_area;
+        let changes_kind = || self.batch.ends_in_area() != for_area;
         let is_full =
             self.weight >= MAX_QUEUED_PRIMITIVES || self.image_pixels >= MAX_QUEUED_PIXELS;
         if self.is_sorted || is_full || ink.clip.is_some() && changes_kind() {
@@ -87,7 +84,7 @@ impl DrawQueue {
 
     #[inline]
     fn push(&mut self, call: Call, weight: usize) {
-        self.calls.push((self.weight, call));
+        self.batch.calls.push((self.weight, call));
         self.weight += weight;
     }
 
@@ -96,12 +93,11 @@ impl DrawQueue {
         if std::mem::replace(&mut self.is_sorted, true) {
             return;
         }
-        let (blitter, points) =
-            (QueueBlitter { calls: &self.calls, space: ink.space() }, &self.points);
+        self.batch.space = ink.space();
+        let batch = &self.batch;
         if self.is_mixed {
-            self.mixed.sort(ink, &blitter, self.weight, |weights, out| {
-                blitter.each_primitive(
-                    points,
+            self.mixed.sort(ink, batch, self.weight, |weights, out| {
+                batch.each_primitive(
                     weights,
                     #[inline(always)]
                     |primitive| out.push(primitive),
@@ -109,8 +105,7 @@ impl DrawQueue {
             });
         } else {
             self.capsules.sort(ink, &CapsuleBlitter, self.weight, |weights, out| {
-                blitter.each_primitive(
-                    points,
+                batch.each_primitive(
                     weights,
                     #[inline(always)]
                     |primitive| {
@@ -124,17 +119,17 @@ impl DrawQueue {
     }
 
     pub fn flush(&mut self, ink: &mut Ink) {
-        if !self.calls.is_empty() {
+        if !self.batch.calls.is_empty() {
             self.sort(ink);
-            self.mixed.draw(ink, &QueueBlitter { calls: &self.calls, space: ink.space() }, &[]);
+            self.mixed.draw(ink, &self.batch, &[]);
             self.capsules.draw(ink, &CapsuleBlitter, &[]);
         }
         self.forget();
     }
 
     pub fn forget(&mut self) {
-        self.calls.clear();
-        self.points.clear();
+        self.batch.calls.clear();
+        self.batch.points.clear();
         self.capsules.forget();
         self.mixed.forget();
         (self.weight, self.image_pixels, self.is_mixed, self.is_sorted) = (0, 0, false, false);
@@ -147,10 +142,9 @@ impl DrawQueue {
 
     /// Draws those marks on a copy of that tile.
     pub fn draw_on(&self, ink: &Ink, index: usize, copy: &mut Tile) {
-        let blitter = QueueBlitter { calls: &self.calls, space: ink.space() };
-        let at = ink.position(index);
+        let (clip, at) = (ink.clip.as_deref(), ink.position(index));
         copy.copy(&ink.tiles[index]);
-        self.mixed.draw_on(&blitter, ink.clip.as_deref(), at, copy, &[]);
-        self.capsules.draw_on(&CapsuleBlitter, ink.clip.as_deref(), at, copy, &[]);
+        self.mixed.draw_on(&self.batch, clip, at, copy, &[]);
+        self.capsules.draw_on(&CapsuleBlitter, clip, at, copy, &[]);
     }
 }

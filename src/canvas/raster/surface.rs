@@ -57,10 +57,8 @@ impl Raster {
     ) {
         if let Some(loan) = self.trails.drawn(&self.ink, index) {
             let next = self.trails.idle(index + 1);
-            return read(
-                loan.tile.pixels(spare),
-                next.as_ref().map_or(&[], |next| next.tile.stored()),
-            );
+            let next = next.as_ref().map_or(&[][..], |next| next.tile.stored());
+            return read(loan.tile.pixels(spare), next);
         }
         let next = self.ink.tiles.get(index + 1).map_or(&[][..], Tile::stored);
         if self.queue.reaches(index) {
