@@ -43,7 +43,7 @@ impl Sketch for Title {
         canvas.fade(0.03);
         canvas.trails(threads, Stroke::new(0.6, &p.palette).opacity(0.1).blend(Blend::Add));
         canvas.layer("sparks", |c| {
-            c.blend(LayerBlend::Add);
+            c.blend(Blend::Add);
             c.fade(0.12);
             c.trails(sparks, Stroke::new(1.0, Color::from([2.4, 1.0, 0.3, 1.0])));
         });

@@ -121,7 +121,7 @@ pub mod prelude {
 /// They are not in the prelude, where they would clash with a `Shape` or a `Transform` that a
 /// program already takes from another `*`.
 pub mod drawing {
-    pub use crate::canvas::{Image, LayerBlend, Sampler, Symmetry};
+    pub use crate::canvas::{Image, Sampler, Symmetry};
     pub use crate::flow::ImageField;
     pub use crate::formula::{Formula, FormulaField};
     pub use crate::math::{Bounds, Shape, Transform};

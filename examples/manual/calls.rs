@@ -80,9 +80,9 @@ impl Sketch for Manual {
                 });
             }
             "blend" => {
-                use LayerBlend::*;
+                use Blend::*;
                 canvas.rect(Point::ZERO, Point::new(320.0, 100.0), teal);
-                for (i, mode) in [Normal, Add, Multiply, Screen].into_iter().enumerate() {
+                for (i, mode) in [Over, Add, Multiply, Screen].into_iter().enumerate() {
                     canvas.layer(&format!("disc {i}"), |c| {
                         c.blend(mode);
                         c.clear();

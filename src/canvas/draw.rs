@@ -7,7 +7,7 @@ use super::fill::Mapping;
 use super::layer::{Layer, Layers, Place};
 use super::path::{self, circle_points, polygon_outline};
 use super::view::View;
-use super::{Cap, Color, Fill, Image, LayerBlend, Patch, Segment, Stroke, Symmetry};
+use super::{Blend, Cap, Color, Fill, Image, Patch, Segment, Stroke, Symmetry};
 use crate::flow::Particles;
 use crate::math::{Point, Shape, Transform};
 use crate::text::{Text, plain};
@@ -232,7 +232,7 @@ impl Canvas {
     /// # use flowfield::{drawing::*, prelude::*};
     /// # fn draw(sparks: &Particles, canvas: &mut Canvas) {
     /// canvas.layer("sparks", |c| {
-    ///     c.blend(LayerBlend::Screen);
+    ///     c.blend(Blend::Screen);
     ///     c.fade(0.2);
     ///     c.trails(sparks, Stroke::new(2.0, WHITE));
     /// });
@@ -272,7 +272,7 @@ impl Canvas {
     }
 
     /// Sets how the whole layer meets what is under it in this step.
-    pub fn blend(&mut self, blend: LayerBlend) {
+    pub fn blend(&mut self, blend: Blend) {
         self.layers.current().blend = blend;
     }
 

@@ -2,26 +2,12 @@
 
 use std::sync::Arc;
 
+use super::Blend;
 use super::clip::{self, Clip};
 use super::surface::Surface;
 
 /// Each costs as much memory as the picture does.
 const MAX_LAYERS: usize = 64;
-
-/// How a whole layer meets those under it and the background, in linear light.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LayerBlend {
-    /// It covers them.
-    #[default]
-    Normal,
-    /// It adds its light, which rolls off to white where it piles up.
-    Add,
-    /// It darkens them, as one printing ink over another does. White leaves them alone.
-    Multiply,
-    /// It lightens them, but never past white. Black leaves them alone.
-    Screen,
-}
 
 /// In order, from the bottom up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +25,7 @@ pub(super) struct Layer {
     order: Option<usize>,
     pub surface: Box<dyn Surface>,
     pub opacity: f32,
-    pub blend: LayerBlend,
+    pub blend: Blend,
     /// How many batches of trails this step has drawn on it.
     batches: usize,
     /// The share of its ink that this step's fades have kept.
@@ -58,7 +44,7 @@ impl Layer {
             order: None,
             surface,
             opacity: 1.0,
-            blend: LayerBlend::Normal,
+            blend: Blend::Over,
             batches: 0,
             kept: 1.0,
             is_painted: false,
@@ -126,7 +112,7 @@ impl Layers {
     pub fn begin_step(&mut self, step: i64, is_shown: bool) {
         (self.is_shown, self.is_partial) = (is_shown, false);
         for (index, layer) in self.all.iter_mut().enumerate() {
-            (layer.opacity, layer.blend, layer.batches) = (1.0, LayerBlend::Normal, 0);
+            (layer.opacity, layer.blend, layer.batches) = (1.0, Blend::Over, 0);
             (layer.kept, layer.is_painted) = (1.0, false);
             layer.order = (layer.place == Place::Base).then_some(0);
             if layer.place == Place::Base {

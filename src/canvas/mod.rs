@@ -27,7 +27,6 @@ pub(crate) use color::{MOST_COLORS, parse_colors};
 pub use draw::Canvas;
 pub use fill::Fill;
 pub use image_sampler::Sampler;
-pub use layer::LayerBlend;
 pub use paint::{Blend, Paint};
 pub use raster::Patch;
 pub(crate) use raster::{

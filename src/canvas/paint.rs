@@ -2,25 +2,36 @@
 
 use super::{Color, Palette};
 
-/// How new ink meets old.
+/// How new ink meets what is under it, in linear light.
+///
+/// A stroke, a fill or a segment blends with the ink of its own layer, and covers the background
+/// wherever that layer has no ink. A whole layer, through [`Canvas::blend`](super::Canvas::blend),
+/// blends with the layers under it and with the background.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Blend {
-    /// It covers it, as paint does.
+    /// Covers, as paint does.
     #[default]
     Over,
-    /// It adds light, which rolls off to white where it piles up.
+    /// Adds light, which rolls off to white where it piles up.
     Add,
+    /// Darkens, as one printing ink does over another. White changes nothing.
+    Multiply,
+    /// Lightens, but never past white. Black changes nothing.
+    Screen,
 }
 
 impl Blend {
-    /// Whether new ink hides what is under it. Ink that does not has no alpha.
+    /// Whether the new ink has an alpha. Added light has none.
     #[inline(always)]
-    pub(super) fn hides(self) -> bool {
-        match self {
-            Self::Over => true,
-            Self::Add => false,
-        }
+    pub(super) fn has_alpha(self) -> bool {
+        self != Self::Add
+    }
+
+    /// Whether the new ink's colour depends on the colour under it.
+    #[inline(always)]
+    pub(super) fn reads_ink(self) -> bool {
+        matches!(self, Self::Multiply | Self::Screen)
     }
 }
 

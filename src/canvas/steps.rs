@@ -10,7 +10,7 @@ use super::raster::{Ink, Raster, Stack, StackLayer};
 use super::surface::Surface;
 use super::vector::{Figure, LayerEffect, Line, Recorder};
 use super::view::View;
-use super::{Alpha, Canvas, Color, Encoding, Finisher, Image, LayerBlend};
+use super::{Alpha, Blend, Canvas, Color, Encoding, Finisher, Image};
 use crate::error::{Error, Result};
 use crate::math::Point;
 
@@ -145,7 +145,7 @@ impl Canvas {
     pub(crate) fn figures(&self) -> (impl Iterator<Item = Figure>, Color) {
         let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
         let figures = visible.zip(0..).flat_map(|(layer, number)| {
-            let (opacity, hides) = (layer.opacity, layer.blend == LayerBlend::Normal);
+            let (opacity, hides) = (layer.opacity, layer.blend == Blend::Over);
             surface_of::<Recorder>(layer).figures(LayerEffect { number, opacity, hides })
         });
         (figures, self.background)

@@ -115,7 +115,7 @@ impl Stroke {
             ([], PaintKind::Gradient(_)) => 1.0,
             (colors, _) => colors.iter().map(|color| color.alpha).fold(1.0, f32::min),
         };
-        alpha * self.opacity < 1.0 || !self.blend.hides()
+        alpha * self.opacity < 1.0 || self.blend != Blend::Over
     }
 }
 

@@ -300,7 +300,7 @@ mod tests {
             // A layer that comes late must shrink the bands too.
             if cx.step() > 4 {
                 canvas.layer("turned", |c| {
-                    c.blend(LayerBlend::Screen);
+                    c.blend(Blend::Screen);
                     c.symmetry(Symmetry::mirrored(3).wedges(), |c| {
                         c.trails(&self.0, Stroke::new(3.0, WHITE));
                         c.path(

@@ -189,7 +189,7 @@ macro_rules! choice {
 choice!(@names Basis { Perlin = "perlin", Simplex = "simplex", Classic = "classic", P5 = "p5" });
 choice!(@names Fractal { Smooth = "smooth", Ridged = "ridged", Billow = "billow" });
 choice!(@names Edge { Respawn = "respawn", Wrap = "wrap", Bounce = "bounce" });
-choice!(@names Blend { Over = "over", Add = "add" });
+choice!(@names Blend { Over = "over", Add = "add", Multiply = "multiply", Screen = "screen" });
 
 /// A sketch's parameters. Only [`params!`](crate::params) implements it; `()` is no parameters.
 #[diagnostic::on_unimplemented(

@@ -331,7 +331,7 @@ mod second {
             let color = *cx.random(0).pick(&[0xff8040, 0x40c0ff].map(Color::hex));
             canvas.backdrop(|c| c.image(photo, Point::ZERO, cx.size()));
             canvas.layer("trails", |c| {
-                c.blend(LayerBlend::Screen);
+                c.blend(Blend::Screen);
                 c.fade(0.2);
                 c.symmetry(Symmetry::mirrored(2).wedges(), |c| {
                     c.trails(&self.0, Stroke::new(1.0, color));

@@ -6,7 +6,7 @@ use crate::scratch::*;
 use crate::support::*;
 
 fn cover(c: &mut Canvas, light: f32, alpha: f32) {
-    c.rect(Point::ZERO, Point::new(200.0, 200.0), Color::from([light, light, light, alpha]));
+    c.rect(Point::ZERO, Point::new(200.0, 200.0), gray(light, alpha));
 }
 
 fn assert_light(expected: f64, step: u32, draw: Draw) {
@@ -14,9 +14,68 @@ fn assert_light(expected: f64, step: u32, draw: Draw) {
     assert!((level(found) - level(expected)).abs() < 1.0, "{found} for {expected}");
 }
 
+fn gray(light: f32, alpha: f32) -> Color {
+    Color::from([light, light, light, alpha])
+}
+
+/// Draws over ink that has faded to half, in the left half of the canvas. Each row of the picture
+/// gets one kind of call, and the clip leaves out the last 20 columns.
+fn blend_every_call(cx: &Context, c: &mut Canvas, blend: Blend) {
+    let (color, at) = (gray(0.4, 0.8), Point::new);
+    c.background(gray(0.3, 1.0));
+    if cx.step() == 0 {
+        c.rect(Point::ZERO, at(100.0, 200.0), gray(0.6, 1.0));
+        c.fade(0.5);
+    }
+    c.clip(&Shape::rect(Point::ZERO, at(180.0, 200.0)), |c| {
+        // A trail that is joined from step to step, in the middle of a pixel.
+        let [from, to] = [0, 1].map(|end| 50.5 * (cx.step() + end) as f32);
+        c.segments([Segment::new(at(from, 20.0), at(to, 20.0), 10.0, color).blend(blend)]);
+        if cx.step() == 3 {
+            let stroke = Stroke::new(10.0, color).blend(blend);
+            c.path(&[at(0.0, 64.0), at(70.5, 64.0), at(200.0, 64.0)], stroke.clone());
+            c.path(&[at(0.0, 90.0), at(70.0, 90.0), at(70.0, 91.0), at(200.0, 91.0)], stroke);
+            c.rect(at(0.0, 120.0), at(200.0, 20.0), Fill::from(color).blend(blend));
+            c.circle(at(90.0, 1160.0), 1010.0, Fill::from(color).blend(blend));
+        }
+    });
+}
+
+#[test]
+fn a_line_or_a_fill_multiplies_or_screens_the_ink_of_its_own_layer() {
+    let multiply: Draw = |cx, c| blend_every_call(cx, c, Blend::Multiply);
+    let screen: Draw = |cx, c| blend_every_call(cx, c, Blend::Screen);
+    for (draw, mixed) in [(multiply, 0.6 * 0.4), (screen, 0.6 + 0.4 - 0.6 * 0.4)] {
+        // The W3C's general formula, over the background, for ink of this alpha.
+        let expected = |under: f64| {
+            let light = 0.8 * (1.0 - under) * 0.4 + 0.8 * under * mixed + 0.2 * under * 0.6;
+            light + 0.2 * (1.0 - under) * 0.3
+        };
+        let picture = drawn(3, draw);
+        for (x, y) in (0..200).flat_map(|x| [20, 64, 90, 130, 180].map(|y| (x, y))) {
+            let expected = if x >= 180 { 0.3 } else { expected(if x < 100 { 0.5 } else { 0.0 }) };
+            let found = green(&picture, x, y);
+            assert!((level(found) - level(expected)).abs() < 1.0, "{found} at {x}, {y}");
+        }
+    }
+}
+
+#[test]
+fn trails_that_multiply_darken_the_ink_under_them_and_white_ones_leave_it() {
+    fn trails(cx: &Context, c: &mut Canvas, color: Color) {
+        let mut particles = Particles::scatter(cx, 500);
+        particles.advance(cx, &|_| Point::new(2.0, 1.0));
+        cover(c, 0.5, 1.0);
+        c.trails(&particles, Stroke::new(1.5, color).blend(Blend::Multiply));
+    }
+    let plain = drawn(0, |_, c| cover(c, 0.5, 1.0)).bytes;
+    assert_eq!(largest_change(&drawn(0, |cx, c| trails(cx, c, WHITE)).bytes, &plain), 0);
+    assert!(largest_change(&drawn(0, |cx, c| trails(cx, c, BLACK)).bytes, &plain) > 100);
+}
+
 #[test]
 fn each_blend_meets_the_background_by_its_formula() {
-    fn blended(c: &mut Canvas, blend: LayerBlend) {
+    fn blended(c: &mut Canvas, blend: Blend) {
         c.background(Color::from([0.5, 0.5, 0.5, 1.0]));
         c.layer("top", |c| {
             c.blend(blend);
@@ -25,10 +84,10 @@ fn each_blend_meets_the_background_by_its_formula() {
         });
     }
     let mixed = |full: f64| 0.75 * 0.5 + 0.25 * full;
-    assert_light(mixed(0.4), 0, |_, c| blended(c, LayerBlend::Normal));
-    assert_light(mixed(0.9), 0, |_, c| blended(c, LayerBlend::Add));
-    assert_light(mixed(0.2), 0, |_, c| blended(c, LayerBlend::Multiply));
-    assert_light(mixed(0.7), 0, |_, c| blended(c, LayerBlend::Screen));
+    assert_light(mixed(0.4), 0, |_, c| blended(c, Blend::Over));
+    assert_light(mixed(0.9), 0, |_, c| blended(c, Blend::Add));
+    assert_light(mixed(0.2), 0, |_, c| blended(c, Blend::Multiply));
+    assert_light(mixed(0.7), 0, |_, c| blended(c, Blend::Screen));
 }
 
 #[test]
@@ -95,7 +154,7 @@ fn a_transparent_picture_keeps_its_layers_and_loses_only_the_background() {
     let mut piece = piece(|cx, c| {
         c.background(WHITE);
         c.layer("ink", |c| {
-            c.blend(LayerBlend::Multiply);
+            c.blend(Blend::Multiply);
             c.opacity(0.5);
             c.circle(cx.center(), 30.0, Color::hex(0x804020));
         });

@@ -119,7 +119,12 @@ impl PixelSpace {
     #[inline(always)]
     pub fn stored(&self, rgb: [f32; 3], blend: Blend) -> [f32; 4] {
         let light = |light: f32| self.unfade * between(light, DARKEST, 1e6);
-        [light(rgb[0]), light(rgb[1]), light(rgb[2]), if blend.hides() { self.unfade } else { 0.0 }]
+        [
+            light(rgb[0]),
+            light(rgb[1]),
+            light(rgb[2]),
+            if blend.has_alpha() { self.unfade } else { 0.0 },
+        ]
     }
 }
 
@@ -155,7 +160,7 @@ pub(super) fn coverage<S: Simd>(
     across * (until - before) / (-(across * before * joined) + 1.000_000_1)
 }
 
-/// [`Blend::hides`], for a colour that [`PixelSpace::stored`] made.
+/// [`Blend::has_alpha`], for a colour that [`PixelSpace::stored`] made.
 #[inline(always)]
 pub(super) fn has_alpha(color: &[f32; 4]) -> bool {
     color[3].to_bits() != 0

@@ -27,7 +27,7 @@ pub(super) struct Capsule {
     /// The distance along it at which it is cut off.
     end: f32,
     pub opacity: f32,
-    joined: f32,
+    pub joined: f32,
     bounds: Bounds,
 }
 
@@ -67,13 +67,17 @@ impl Capsule {
             straight: [rounded_from, if segment.round_end { length } else { FAR }],
             end: if segment.round_end { FAR } else { length },
             opacity: segment.color.alpha.min(1.0),
-            joined: f32::from(matches!(segment.start, Start::After(_)) && segment.blend.hides()),
+            joined: f32::from(
+                matches!(segment.start, Start::After(_)) && segment.blend.has_alpha(),
+            ),
             bounds,
         })
     }
+}
 
+impl PathSegment {
     #[inline(always)]
-    pub fn of_segment(space: &PixelSpace, segment: &Segment) -> Option<Self> {
+    pub(super) fn of(segment: &Segment) -> Self {
         let smooth =
             segment.before.normalize().dot((segment.to - segment.from).normalize()) > CORNER;
         let (mut ends, widths) = ([segment.from, segment.to], [segment.width; 2]);
@@ -90,11 +94,9 @@ impl Capsule {
             }
         };
         let (round_end, color, blend) = (segment.cap == Cap::Round, segment.color, segment.blend);
-        Self::new(space, &PathSegment { ends, widths, start, round_end, color, blend })
+        Self { ends, widths, start, round_end, color, blend }
     }
-}
 
-impl PathSegment {
     /// A disc whose ink equals its area, however small it is.
     pub(super) fn dot(
         space: &PixelSpace,

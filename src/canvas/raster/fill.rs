@@ -196,7 +196,7 @@ mod tests {
                 let Color { rgb: [red, green, blue], alpha } =
                     fill.paint.at(fill.share_at(middle / 2.0));
                 let share = (alpha * fill.opacity * f32::from(coverage) / 255.0).min(1.0);
-                let hidden = f32::from(fill.blend.hides());
+                let hidden = f32::from(fill.blend.has_alpha());
                 for (pixel, paint) in pixels[4 * i..].iter().zip([red, green, blue, hidden]) {
                     assert!((pixel - (0.25 * (1.0 - hidden * share) + paint * share)).abs() < 1e-6);
                 }

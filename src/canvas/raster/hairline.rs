@@ -55,7 +55,7 @@ impl HairlineBlitter {
             side: 0.5 * width + 0.5,
             thickness: width.min(1.0),
             opacity: between(alpha * stroke.opacity, 0.0, 1.0),
-            joins: stroke.blend.hides(),
+            joins: stroke.blend.has_alpha(),
             shades,
         }
     }

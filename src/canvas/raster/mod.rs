@@ -2,6 +2,7 @@
 
 mod batch;
 mod bins;
+mod blended;
 mod blit;
 mod capsule;
 mod clip_mask;

@@ -160,7 +160,7 @@ pub(super) fn blend_planes<S: Simd>(
             Some(alphas) => clamped(simd, alphas, index, 1.0),
             None => zero + 1.0,
         };
-        let (weight, hides) = (alpha * unfade, if blend.hides() { alpha } else { zero });
+        let (weight, hides) = (alpha * unfade, if blend.has_alpha() { alpha } else { zero });
         let new = interleave::<S>([
             clamped(simd, red, index, 1e6) * weight,
             clamped(simd, green, index, 1e6) * weight,

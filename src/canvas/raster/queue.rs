@@ -3,13 +3,14 @@
 
 use super::batch::{Batch, Call, Primitive};
 use super::bins::Bins;
+use super::blended::Blended;
 use super::blit::between;
 use super::capsule::{Capsule, CapsuleBlitter};
 use super::fill::Area;
 use super::ink::Ink;
 use super::tile::{TILE, Tile};
 use crate::canvas::path::{self, PathSegment};
-use crate::canvas::{Color, Stroke};
+use crate::canvas::{Blend, Color, Stroke};
 use crate::math::Point;
 
 /// About how many marks may wait before they are drawn.
@@ -22,6 +23,8 @@ const POINTS_PER_PRIMITIVE: usize = 8;
 #[derive(Default)]
 pub(super) struct DrawQueue {
     batch: Batch,
+    /// The blend of every call in the batch, if that is Multiply or Screen.
+    slow_blend: Option<Blend>,
     /// About how many marks they will all make.
     weight: usize,
     image_pixels: usize,
@@ -36,7 +39,7 @@ pub(super) struct DrawQueue {
 impl DrawQueue {
     #[inline]
     pub fn push_segment(&mut self, ink: &mut Ink, segment: PathSegment) {
-        self.make_room(ink, false);
+        self.make_room(ink, false, segment.blend);
         self.push(Call::Segment(segment), 1);
     }
 
@@ -47,15 +50,15 @@ impl DrawQueue {
         after: Option<(Point, Color)>,
         stroke: Stroke,
     ) {
-        self.make_room(ink, false);
+        self.make_room(ink, false, stroke.blend);
         let (first, weight) = (self.batch.points.len(), path::max_segments(points, &stroke));
         self.batch.points.extend_from_slice(points);
         self.is_mixed |= stroke.shows_through();
         self.push(Call::Path { points: first..self.batch.points.len(), after, stroke }, weight);
     }
 
-    pub fn push_area(&mut self, ink: &mut Ink, area: Area) {
-        self.make_room(ink, true);
+    pub fn push_area(&mut self, ink: &mut Ink, area: Area, blend: Blend) {
+        self.make_room(ink, true, blend);
         let ([left, top, right, bottom], own) = (ink.space().clip, area.outline.extent);
         let column = |x| between(x, left, right - 1.0) as u16;
         let row = |y| between(y, top, bottom - 1.0) as u16;
@@ -73,12 +76,18 @@ impl DrawQueue {
     /// Draws those that wait, unless another can join them. Lines go through the soft edge of a clip
     /// together and fills one by one, so there they cannot share a batch.
     #[inline]
-    fn make_room(&mut self, ink: &mut Ink, for_area: bool) {
+    fn make_room(&mut self, ink: &mut Ink, for_area: bool, blend: Blend) {
+        let slow_blend = blend.reads_ink().then_some(blend);
         let changes_kind = || self.batch.ends_in_area() != for_area;
         let is_full =
             self.weight >= MAX_QUEUED_PRIMITIVES || self.image_pixels >= MAX_QUEUED_PIXELS;
-        if self.is_sorted || is_full || ink.clip.is_some() && changes_kind() {
+        if self.is_sorted
+            || is_full
+            || ink.clip.is_some() && changes_kind()
+            || slow_blend != self.slow_blend
+        {
             self.flush(ink);
+            self.slow_blend = slow_blend;
         }
     }
 
@@ -89,13 +98,19 @@ impl DrawQueue {
     }
 
     /// Cuts the figures into marks, and leaves them in the bins as far as there is room.
+    /// A batch that multiplies or screens is drawn at once.
     pub fn sort(&mut self, ink: &mut Ink) {
         if std::mem::replace(&mut self.is_sorted, true) {
             return;
         }
         self.batch.space = ink.space();
         let batch = &self.batch;
-        if self.is_mixed {
+        if let Some(blend) = self.slow_blend {
+            let make =
+                |weights, out: &mut Vec<_>| batch.each_primitive(weights, |one| out.push(one));
+            self.mixed.sort(ink, &Blended(batch, blend), self.weight, make);
+            self.mixed.draw(ink, &Blended(batch, blend), &[]);
+        } else if self.is_mixed {
             self.mixed.sort(ink, batch, self.weight, |weights, out| {
                 batch.each_primitive(
                     weights,

@@ -7,7 +7,7 @@ use super::blit::row;
 use super::ink::Ink;
 use super::surface::Raster;
 use super::tile::{ROW, TILE, Tile, add};
-use crate::canvas::{Color, LayerBlend};
+use crate::canvas::{Blend, Color};
 use crate::math::simd::*;
 
 /// One layer's pixels.
@@ -15,7 +15,7 @@ use crate::math::simd::*;
 pub(crate) struct StackLayer<'a> {
     pub(in crate::canvas) raster: &'a Raster,
     pub opacity: f32,
-    pub blend: LayerBlend,
+    pub blend: Blend,
 }
 
 /// A picture, or a band of its rows, before its finish.
@@ -62,9 +62,7 @@ impl<'a> Stack<'a> {
     /// The one sheet, if it only has to be laid over the background.
     pub(super) fn alone(&self) -> Option<&'a Raster> {
         match self.layers[..] {
-            [StackLayer { raster, opacity: 1.0, blend: LayerBlend::Normal }]
-                if self.parts.is_empty() =>
-            {
+            [StackLayer { raster, opacity: 1.0, blend: Blend::Over }] if self.parts.is_empty() => {
                 Some(raster)
             }
             _ => None,
@@ -132,15 +130,13 @@ impl StackLayer<'_> {
             let old = if ground.is_some() { flat } else { f32x16::from_slice(simd, out) };
             let through = -row::<S, 3>(new).at_most(1.0) * self.opacity + 1.0;
             let blended = match self.blend {
-                LayerBlend::Normal => old * through + new * self.opacity,
-                LayerBlend::Add => old + new * self.opacity * colors,
-                LayerBlend::Multiply => {
+                Blend::Over => old * through + new * self.opacity,
+                Blend::Add => old + new * self.opacity * colors,
+                Blend::Multiply => {
                     let bare = -row::<S, 3>(old).at_most(1.0) + 1.0;
                     old * through + new * self.opacity * (old + bare)
                 }
-                LayerBlend::Screen => {
-                    old + new.at_most(1.0) * self.opacity * (-old.at_most(1.0) + 1.0)
-                }
+                Blend::Screen => old + new.at_most(1.0) * self.opacity * (-old.at_most(1.0) + 1.0),
             };
             blended.store_slice(out);
         }
@@ -180,7 +176,7 @@ impl Mean {
     }
 
     pub fn stack(&self) -> Stack<'_> {
-        let layer = StackLayer { raster: &self.sum, opacity: 1.0, blend: LayerBlend::Normal };
+        let layer = StackLayer { raster: &self.sum, opacity: 1.0, blend: Blend::Over };
         Stack { layers: vec![layer], background: self.background, parts: Vec::new() }
     }
 }

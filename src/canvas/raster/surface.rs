@@ -140,12 +140,15 @@ impl Surface for Raster {
 
     fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
         let (space, count) = (self.flushed().space(), particles.iter().len());
-        if space.length(stroke.width) <= MAX_HAIRLINE_WIDTH {
+        if stroke.blend.reads_ink() {
+            let push = |segment| self.queue.push_segment(&mut self.ink, PathSegment::of(&segment));
+            each_move(particles, 0..count, stroke, push);
+        } else if space.length(stroke.width) <= MAX_HAIRLINE_WIDTH {
             self.trails.defer(&mut self.ink, HairlineBlitter::new(space, stroke), particles);
         } else {
             self.capsules.sort(&mut self.ink, &CapsuleBlitter, count, |items, out| {
                 each_move(particles, items, stroke, |segment| {
-                    out.extend(Capsule::of_segment(&space, &segment))
+                    out.extend(Capsule::new(&space, &PathSegment::of(&segment)))
                 });
             });
             self.capsules.draw(&mut self.ink, &CapsuleBlitter, &[]);
@@ -155,8 +158,9 @@ impl Surface for Raster {
     fn segments(&mut self, batch: usize, segments: &[Segment]) {
         let space = self.flushed().space();
         self.latest.resize_with(self.latest.len().max(batch + 1), Vec::new);
-        let latest = &mut self.latest[batch];
+        let (latest, mut reads_ink) = (&mut self.latest[batch], false);
         for (index, &segment) in segments.iter().enumerate() {
+            reads_ink |= segment.blend.reads_ink();
             // It goes on from the last step's, or else is the next slice of a ribbon.
             let beside = || segment.after(latest.get(index.checked_sub(1)?)?);
             let joined = latest.get(index).and_then(|old| segment.after(old)).or_else(beside);
@@ -166,8 +170,13 @@ impl Surface for Raster {
             }
         }
         latest.truncate(segments.len());
+        if reads_ink {
+            let push = |segment| self.queue.push_segment(&mut self.ink, PathSegment::of(segment));
+            return latest.iter().for_each(push);
+        }
         self.capsules.sort(&mut self.ink, &CapsuleBlitter, latest.len(), |items, out| {
-            out.extend(latest[items].iter().filter_map(|one| Capsule::of_segment(&space, one)));
+            let capsule = |segment| Capsule::new(&space, &PathSegment::of(segment));
+            out.extend(latest[items].iter().filter_map(capsule));
         });
         self.capsules.draw(&mut self.ink, &CapsuleBlitter, &[]);
     }
@@ -205,7 +214,7 @@ impl Surface for Raster {
         self.trails.flush(&mut self.ink);
         if let Some(outline) = Outline::new(outline, self.ink.zoom) {
             let area = Area::new(&self.ink.space(), outline, fill);
-            self.queue.push_area(&mut self.ink, area);
+            self.queue.push_area(&mut self.ink, area, fill.blend);
         }
     }
 

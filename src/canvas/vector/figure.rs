@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::polyline::Polyline;
 use crate::canvas::clip::Clip;
-use crate::canvas::{Cap, Color, Fill};
+use crate::canvas::{Blend, Cap, Color, Fill};
 use crate::math::Point;
 
 pub(crate) struct Figure {
@@ -85,7 +85,7 @@ impl Figure {
         let Area { rings, fill, clip, order, drawn } = area;
         let coat = layer.coat(*order, fill.opacity * fill.paint.at(0.5).alpha, now - drawn);
         let form = Form::Area { rings: rings.clone(), fill: fill.clone(), coat };
-        Self { form, hides: fill.blend.hides() && layer.hides, clip: clip.clone() }
+        Self { form, hides: fill.blend == Blend::Over && layer.hides, clip: clip.clone() }
     }
 
     /// The shares of a segment that its clip lets through, if it has one.

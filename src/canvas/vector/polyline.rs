@@ -44,7 +44,7 @@ pub(super) struct Polyline {
 
 impl Polyline {
     pub fn new(vertices: Vec<Vertex>, cap: Cap, blend: Blend) -> Self {
-        Self { vertices, cap, hides: blend.hides(), ..Self::default() }
+        Self { vertices, cap, hides: blend == Blend::Over, ..Self::default() }
     }
 
     /// What was drawn once the canvas had faded this far.
