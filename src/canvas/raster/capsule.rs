@@ -6,7 +6,7 @@ use super::blit::{
     Blitter, Bounds, FAR, PixelSpace, between, blend_block, block, coverage, each_block, unit,
 };
 use crate::canvas::path::{CORNER, PathSegment, Start};
-use crate::canvas::{Blend, Cap, Color, Segment};
+use crate::canvas::{Cap, Fill, Segment};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -57,6 +57,7 @@ impl Capsule {
         let bounds = bounds(space, start + travel * 0.5, half)?;
         let visible =
             widest > 0.0 && segment.color.alpha > 0.0 && (length > 0.0 || segment.round_end);
+        let is_joined = matches!(segment.start, Start::After(_));
         visible.then(|| Self {
             color: space.stored(segment.color.rgb, segment.blend),
             start,
@@ -67,9 +68,7 @@ impl Capsule {
             straight: [rounded_from, if segment.round_end { length } else { FAR }],
             end: if segment.round_end { FAR } else { length },
             opacity: segment.color.alpha.min(1.0),
-            joined: f32::from(
-                matches!(segment.start, Start::After(_)) && segment.blend.has_alpha(),
-            ),
+            joined: f32::from(is_joined && segment.blend.has_alpha()),
             bounds,
         })
     }
@@ -98,20 +97,15 @@ impl PathSegment {
     }
 
     /// A disc whose ink equals its area, however small it is.
-    pub(super) fn dot(
-        space: &PixelSpace,
-        center: Point,
-        radius: f32,
-        color: Color,
-        blend: Blend,
-    ) -> Self {
+    pub(super) fn dot(space: &PixelSpace, center: Point, radius: f32, fill: &Fill) -> Self {
         // A soft edge one pixel wide adds a twelfth to the square of the radius.
         let radius = space.length(between(radius, 0.0, FAR));
         let square = radius * radius;
         let width = 2.0 * (square - 1.0 / 12.0).max(0.25).sqrt() / space.length(1.0);
-        let color = color.with_alpha(color.alpha * (3.0 * square).min(1.0));
+        let color = fill.paint.at(0.0);
+        let color = color.with_alpha(color.alpha * fill.opacity * (3.0 * square).min(1.0));
         let (ends, widths) = ([center; 2], [width; 2]);
-        Self { ends, widths, start: Start::Round, round_end: true, color, blend }
+        Self { ends, widths, start: Start::Round, round_end: true, color, blend: fill.blend }
     }
 }
 

@@ -73,13 +73,8 @@ impl PendingTrails {
         let (blitter, loan) = (self.blitter.as_ref()?, self.loans.get(index)?.as_ref()?);
         let mut loan = loan.lock().unwrap_or_else(PoisonError::into_inner);
         if !std::mem::replace(&mut loan.is_drawn, true) {
-            self.bins.draw_on(
-                blitter,
-                ink.clip.as_deref(),
-                ink.position(index),
-                &mut loan.tile,
-                &[],
-            );
+            let (clip, at) = (ink.clip.as_deref(), ink.position(index));
+            self.bins.draw_on(blitter, clip, at, &mut loan.tile, &[]);
         }
         Some(loan)
     }

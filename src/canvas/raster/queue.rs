@@ -4,7 +4,7 @@
 use super::batch::{Batch, Call, Primitive};
 use super::bins::Bins;
 use super::blended::Blended;
-use super::blit::between;
+use super::blit::{PixelSpace, between};
 use super::capsule::{Capsule, CapsuleBlitter};
 use super::fill::Area;
 use super::ink::Ink;
@@ -38,28 +38,19 @@ pub(super) struct DrawQueue {
 
 impl DrawQueue {
     #[inline]
-    pub fn push_segment(&mut self, ink: &mut Ink, segment: PathSegment) {
-        self.make_room(ink, false, segment.blend);
+    pub fn push_segment(&mut self, segment: PathSegment) {
         self.push(Call::Segment(segment), 1);
     }
 
-    pub fn push_path(
-        &mut self,
-        ink: &mut Ink,
-        points: &[Point],
-        after: Option<(Point, Color)>,
-        stroke: Stroke,
-    ) {
-        self.make_room(ink, false, stroke.blend);
+    pub fn push_path(&mut self, points: &[Point], after: Option<(Point, Color)>, stroke: Stroke) {
         let (first, weight) = (self.batch.points.len(), path::max_segments(points, &stroke));
         self.batch.points.extend_from_slice(points);
         self.is_mixed |= stroke.shows_through();
         self.push(Call::Path { points: first..self.batch.points.len(), after, stroke }, weight);
     }
 
-    pub fn push_area(&mut self, ink: &mut Ink, area: Area, blend: Blend) {
-        self.make_room(ink, true, blend);
-        let ([left, top, right, bottom], own) = (ink.space().clip, area.outline.extent);
+    pub fn push_area(&mut self, space: &PixelSpace, area: Area) {
+        let ([left, top, right, bottom], own) = (space.clip, area.outline.extent);
         let column = |x| between(x, left, right - 1.0) as u16;
         let row = |y| between(y, top, bottom - 1.0) as u16;
         if own[0] < right && own[1] < bottom && own[2] > left && own[3] > top {
@@ -76,16 +67,13 @@ impl DrawQueue {
     /// Draws those that wait, unless another can join them. Lines go through the soft edge of a clip
     /// together and fills one by one, so there they cannot share a batch.
     #[inline]
-    fn make_room(&mut self, ink: &mut Ink, for_area: bool, blend: Blend) {
+    pub fn make_room(&mut self, ink: &mut Ink, for_area: bool, blend: Blend) {
         let slow_blend = blend.reads_ink().then_some(blend);
-        let changes_kind = || self.batch.ends_in_area() != for_area;
+        let is_other_kind = slow_blend != self.slow_blend
+            || ink.clip.is_some() && self.batch.ends_in_area() != for_area;
         let is_full =
             self.weight >= MAX_QUEUED_PRIMITIVES || self.image_pixels >= MAX_QUEUED_PIXELS;
-        if self.is_sorted
-            || is_full
-            || ink.clip.is_some() && changes_kind()
-            || slow_blend != self.slow_blend
-        {
+        if self.is_sorted || is_full || is_other_kind {
             self.flush(ink);
             self.slow_blend = slow_blend;
         }

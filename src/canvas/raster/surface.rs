@@ -19,7 +19,7 @@ use crate::canvas::clip::Clip;
 use crate::canvas::path::{self, PathSegment};
 use crate::canvas::stroke::{each_move, meets};
 use crate::canvas::surface::Surface;
-use crate::canvas::{Cap, Color, Fill, Palette, Segment, Stroke};
+use crate::canvas::{Blend, Cap, Color, Fill, Palette, Segment, Stroke};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 
@@ -78,6 +78,19 @@ impl Raster {
         self.trails.flush(&mut self.ink);
         self.queue.flush(&mut self.ink);
         &mut self.ink
+    }
+
+    /// The queue, ready for a line or an area with this blend.
+    #[inline]
+    fn queue(&mut self, for_area: bool, blend: Blend) -> &mut DrawQueue {
+        self.trails.flush(&mut self.ink);
+        self.queue.make_room(&mut self.ink, for_area, blend);
+        &mut self.queue
+    }
+
+    #[inline]
+    fn push(&mut self, segment: PathSegment) {
+        self.queue(false, segment.blend).push_segment(segment);
     }
 }
 
@@ -141,8 +154,7 @@ impl Surface for Raster {
     fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
         let (space, count) = (self.flushed().space(), particles.iter().len());
         if stroke.blend.reads_ink() {
-            let push = |segment| self.queue.push_segment(&mut self.ink, PathSegment::of(&segment));
-            each_move(particles, 0..count, stroke, push);
+            each_move(particles, 0..count, stroke, |segment| self.push(PathSegment::of(&segment)));
         } else if space.length(stroke.width) <= MAX_HAIRLINE_WIDTH {
             self.trails.defer(&mut self.ink, HairlineBlitter::new(space, stroke), particles);
         } else {
@@ -171,8 +183,7 @@ impl Surface for Raster {
         }
         latest.truncate(segments.len());
         if reads_ink {
-            let push = |segment| self.queue.push_segment(&mut self.ink, PathSegment::of(segment));
-            return latest.iter().for_each(push);
+            return latest.clone().iter().for_each(|segment| self.push(PathSegment::of(segment)));
         }
         self.capsules.sort(&mut self.ink, &CapsuleBlitter, latest.len(), |items, out| {
             let capsule = |segment| Capsule::new(&space, &PathSegment::of(segment));
@@ -182,7 +193,6 @@ impl Surface for Raster {
     }
 
     fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke) {
-        self.trails.flush(&mut self.ink);
         self.slices.resize_with(self.slices.len().max(copy + 1), || (Vec::new(), Color::BLACK));
         let (slice, color) = &mut self.slices[copy];
         let (weight, zoom) = (path::max_segments(points, &stroke), self.ink.zoom.x);
@@ -196,25 +206,19 @@ impl Surface for Raster {
         }
         // A fold is found within one figure, so a translucent path stays whole.
         if weight > MAX_PATH_SEGMENTS && !stroke.shows_through() {
-            let push = |segment, _| self.queue.push_segment(&mut self.ink, segment);
-            return path::each_segment(points, after, &stroke, zoom, push);
+            return path::each_segment(points, after, &stroke, zoom, |one, _| self.push(one));
         }
-        self.queue.push_path(&mut self.ink, points, after, stroke);
+        self.queue(false, stroke.blend).push_path(points, after, stroke);
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {
-        self.trails.flush(&mut self.ink);
-        let color = fill.paint.at(0.0);
-        let color = color.with_alpha(color.alpha * fill.opacity);
-        let segment = PathSegment::dot(&self.ink.space(), center, radius, color, fill.blend);
-        self.queue.push_segment(&mut self.ink, segment);
+        self.push(PathSegment::dot(&self.ink.space(), center, radius, fill));
     }
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
-        self.trails.flush(&mut self.ink);
-        if let Some(outline) = Outline::new(outline, self.ink.zoom) {
-            let area = Area::new(&self.ink.space(), outline, fill);
-            self.queue.push_area(&mut self.ink, area, fill.blend);
+        let space = self.ink.space();
+        if let Some(outline) = Outline::new(outline, space.zoom) {
+            self.queue(true, fill.blend).push_area(&space, Area::new(&space, outline, fill));
         }
     }
 
