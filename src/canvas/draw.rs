@@ -82,8 +82,8 @@ impl Canvas {
     /// Draws each particle's last move, joined to the one before.
     pub fn trails(&mut self, particles: &Particles, stroke: Stroke) {
         self.each_view(|layer, _, view| {
-            let batch = layer.next_batch();
-            layer.surface.trails(batch, &view.particles(particles), &view.stroke(&stroke));
+            layer.surface.trails(layer.batches, &view.particles(particles), &view.stroke(&stroke));
+            layer.batches += 1;
         });
     }
 
@@ -96,8 +96,8 @@ impl Canvas {
         all.clear();
         all.extend(segments);
         self.each_view(|layer, _, view| {
-            let batch = layer.next_batch();
-            layer.surface.segments(batch, &view.segments(&all));
+            layer.surface.segments(layer.batches, &view.segments(&all));
+            layer.batches += 1;
         });
         self.segments = all;
     }

@@ -27,7 +27,7 @@ pub(super) struct Layer {
     pub opacity: f32,
     pub blend: Blend,
     /// How many batches of trails this step has drawn on it.
-    batches: usize,
+    pub batches: usize,
     /// The share of its ink that this step's fades have kept.
     pub kept: f32,
     /// Whether this step has filled or shaded on it, which may cover its trails as a fade would.
@@ -62,11 +62,6 @@ impl Layer {
             self.clip = clip.cloned();
             self.surface.clip(clip);
         }
-    }
-
-    pub fn next_batch(&mut self) -> usize {
-        self.batches += 1;
-        self.batches - 1
     }
 }
 

@@ -235,12 +235,10 @@ pub(super) fn each_segment(
                 None if !round => Start::Flat,
                 _ => Start::Round,
             };
-            let (color, round_end) =
-                (color.with_alpha(color.alpha * stroke.opacity), round && is_last && i + 1 == last);
-            visit(
-                PathSegment { ends, widths, start, round_end, color, blend: stroke.blend },
-                overlaps.then(|| overlap(along)),
-            );
+            let color = color.with_alpha(color.alpha * stroke.opacity);
+            let (round_end, blend) = (round && is_last && i + 1 == last, stroke.blend);
+            let segment = PathSegment { ends, widths, start, round_end, color, blend };
+            visit(segment, overlaps.then(|| overlap(along)));
         };
         if !(varies || has_profile) {
             draw([points[i], points[i + 1]], 0.0, [stroke.width; 2], stroke.paint.at(0.0), true);

@@ -86,11 +86,8 @@ impl<P: Copy + Send + Sync> Bins<P> {
         count: usize,
         make: impl Fn(Range<usize>, &mut Vec<P>) + Sync,
     ) {
-        let layout = TileLayout {
-            columns: ink.columns(),
-            first_row: ink.rows.start as usize / TILE,
-            tiles: ink.tiles.len(),
-        };
+        let first_row = ink.rows.start as usize / TILE;
+        let layout = TileLayout { columns: ink.columns(), first_row, tiles: ink.tiles.len() };
         // Large marks make many entries each, so fewer of them go in a run.
         let (mut sample, mut entries) = (Vec::new(), 0);
         make(0..count.min(64), &mut sample);

@@ -5,6 +5,7 @@
 
 use super::batch::{Batch, Call, Primitive};
 use super::blit::{Blitter, Bounds, DARKEST, each_block};
+use super::overlap::PathCapsule;
 use super::tile::{ROW, TILE};
 use crate::canvas::Blend;
 use crate::math::simd::*;
@@ -58,18 +59,13 @@ impl Blitter for Blended<'_> {
     ) {
         let Batch { calls, space, .. } = self.0;
         match primitive {
-            Primitive::Line(line) => {
+            Primitive::Line(PathCapsule { capsule, overlap }) => {
                 each_block(Self::bounds(primitive), origin, pixels, |corner, pixels| {
-                    let capsule = &line.capsule;
                     let Some(block) = capsule.coverage(simd, corner) else { return };
-                    let [old, new] = match &line.overlap {
-                        Some(overlap) => {
-                            passes.add(block, overlap, 1.0 / space.length(1.0), corner)
-                        }
-                        None => {
-                            let old = block.across * block.before * capsule.joined;
-                            [old, old + block.across * (block.until - block.before)]
-                        }
+                    let joined = block.across * block.before * capsule.joined;
+                    let [old, new] = match overlap {
+                        Some(path) => passes.add(block, path, 1.0 / space.length(1.0), corner),
+                        None => [joined, joined + block.across * (block.until - block.before)],
                     };
                     let (earlier, share) = (old * capsule.opacity, (new - old) * capsule.opacity);
                     for lane in 0..16 {

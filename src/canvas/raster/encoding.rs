@@ -30,6 +30,14 @@ impl Encoding {
         self.alpha != Alpha::Opaque
     }
 
+    #[inline(always)]
+    pub(super) fn write(self, levels: [u16; 4], out: &mut [u8]) {
+        match self.deep {
+            true => out.copy_from_slice(levels.map(u16::to_be_bytes).as_flattened()),
+            false => out.copy_from_slice(&levels.map(|level| level as u8)),
+        }
+    }
+
     /// Whether levels have to be known to a small fraction of a step.
     pub(super) fn is_fine(self) -> bool {
         self.dither || self.alpha == Alpha::Srgb

@@ -59,12 +59,7 @@ impl<S: Simd> Lights<S> {
             channels[channel] = alpha.simd_gt(0.0).select(rounded, alpha);
         }
         for (pixel, out) in out.chunks_exact_mut(encoding.pixel_bytes()).enumerate() {
-            let levels = [0, 1, 2, 3].map(|channel| channels[channel][pixel] as u16);
-            if encoding.deep {
-                out.copy_from_slice(levels.map(u16::to_be_bytes).as_flattened());
-            } else {
-                out.copy_from_slice(&levels.map(|level| level as u8));
-            }
+            encoding.write([0, 1, 2, 3].map(|channel| channels[channel][pixel] as u16), out);
         }
     }
 

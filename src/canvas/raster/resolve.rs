@@ -88,25 +88,23 @@ impl Stack<'_> {
         let blank = encoder.blank_pixel().repeat(TILE);
         let first_strip = rows.start as usize / TILE;
         let parts = Part::all(out, stride, TILE * bytes).into_par_iter();
-        parts.for_each_init(
-            <(Tile, FinishBuffers, PaletteTable)>::default,
-            |(spare, buffers, table), mut part| {
-                let strip = first_strip + part.strip;
-                for column in part.columns {
-                    let rows = part.rows.iter_mut().map(|row| {
-                        row.split_off_mut(..row.len().min(TILE * bytes)).expect("it is no longer")
-                    });
-                    let rows = &mut rows.collect::<Vec<_>>();
-                    if let Some(raster) = alone {
-                        encoder.ink(raster, self.index(column, strip), &blank, spare, table, rows);
-                    } else {
-                        let is_clear = encoding.is_transparent();
-                        let light = finisher.tile(self, [column, strip], is_clear, spare, buffers);
-                        encoder.tile(light, &[], &blank, rows);
-                    }
+        let new = <(Tile, FinishBuffers, PaletteTable)>::default;
+        parts.for_each_init(new, |(spare, buffers, table), mut part| {
+            let strip = first_strip + part.strip;
+            for column in part.columns {
+                let rows = part.rows.iter_mut().map(|row| {
+                    row.split_off_mut(..row.len().min(TILE * bytes)).expect("it is no longer")
+                });
+                let rows = &mut rows.collect::<Vec<_>>();
+                if let Some(raster) = alone {
+                    encoder.ink(raster, self.index(column, strip), &blank, spare, table, rows);
+                } else {
+                    let is_clear = encoding.is_transparent();
+                    let light = finisher.tile(self, [column, strip], is_clear, spare, buffers);
+                    encoder.tile(light, &[], &blank, rows);
                 }
-            },
-        );
+            }
+        });
     }
 
     /// The finished pixel where there is no ink.
@@ -223,11 +221,8 @@ impl Encoder {
         let outs = out.chunks_exact_mut(lanes * self.encoding.pixel_bytes());
         for (ink, out) in ink.chunks_exact(4 * lanes).zip(outs) {
             let [red, green, blue, alpha] = self.compose(simd, ink, self.background);
-            self.exact_pixels(
-                [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()],
-                blank,
-                out,
-            );
+            let planes = [red.as_slice(), green.as_slice(), blue.as_slice(), alpha.as_slice()];
+            self.exact_pixels(planes, blank, out);
         }
     }
 
@@ -292,11 +287,7 @@ impl Encoder {
             let [red, green, blue] =
                 light.map(|light| if alpha * most < 0.5 { 0.0 } else { encode(light / alpha) });
             let levels = [red, green, blue, alpha].map(|level| (level * most + 0.5) as u16);
-            if self.encoding.deep {
-                out.copy_from_slice(levels.map(u16::to_be_bytes).as_flattened());
-            } else {
-                out.copy_from_slice(&levels.map(|level| level as u8));
-            }
+            self.encoding.write(levels, out);
         }
     }
 }

@@ -71,13 +71,10 @@ impl Recorder {
             let vertices: usize =
                 polylines.clone().map(|polyline| polyline.vertices.len()).chain(corners).sum();
             let lines = polylines.count() + self.areas.len();
-            let room = memory_check::check(
-                NEEDS[0] * vertices + NEEDS[1] * lines,
-                format_args!("a plot of {lines} lines or more"),
-            );
-            self.refusal = room
-                .err()
-                .map(|error| error.and("draw fewer lines or particles, or render to .png"));
+            let bytes = NEEDS[0] * vertices + NEEDS[1] * lines;
+            let room = memory_check::check(bytes, format_args!("a plot of {lines} lines or more"));
+            let advice = "draw fewer lines or particles, or render to .png";
+            self.refusal = room.err().map(|error| error.and(advice));
             self.allowance = ALLOWANCE.max(vertices / 4);
         }
         self.refusal.is_none()
@@ -122,19 +119,14 @@ impl Recorder {
     /// Adds a line, as more of the one before if it starts where that ends. A stroke is often drawn
     /// in slices, and each may be too short for a pen.
     fn join(&mut self, polyline: Polyline) {
-        let goes_on = |last: &&mut Polyline| match (
-            last.vertices.last_chunk(),
-            polyline.vertices.first_chunk(),
-        ) {
-            (Some([before, end]), Some([start, after])) => {
-                meets(start.place, end.place)
-                    && (end.place - before.place).dot(after.place - start.place) > 0.0
-                    && (last.cap, last.hides, last.is_trail)
-                        == (polyline.cap, polyline.hides, false)
-                    && clip::is_same(last.clip.as_ref(), polyline.clip.as_ref())
-                    && (end.width - start.width).abs() <= 0.25 * end.width
-            }
-            _ => false,
+        let goes_on = |last: &&mut Polyline| {
+            let Some([before, end]) = last.vertices.last_chunk() else { return false };
+            let Some([start, after]) = polyline.vertices.first_chunk() else { return false };
+            meets(start.place, end.place)
+                && (end.place - before.place).dot(after.place - start.place) > 0.0
+                && (last.cap, last.hides, last.is_trail) == (polyline.cap, polyline.hides, false)
+                && clip::is_same(last.clip.as_ref(), polyline.clip.as_ref())
+                && (end.width - start.width).abs() <= 0.25 * end.width
         };
         match self.finished.last_mut().filter(goes_on) {
             Some(last) => last.vertices.extend(&polyline.vertices[1..]),
@@ -144,7 +136,7 @@ impl Recorder {
 
     /// Carries on the trail of one particle of one batch, or starts it again.
     fn grow(&mut self, batch: usize, index: usize, segment: &Segment) {
-        let Segment { from, to, color, width, .. } = *segment;
+        let Segment { from, to, color, width, cap, blend, .. } = *segment;
         if !(color.alpha > 0.0 && from.is_finite() && to.is_finite() && self.admit(1)) {
             return;
         }
@@ -154,48 +146,11 @@ impl Recorder {
         batch.resize_with(batch.len().max(index + 1), Polyline::default);
         let polyline = &mut batch[index];
         if !polyline.vertices.last().is_some_and(|last| meets(segment.from, last.place)) {
-            let fresh = Polyline {
-                is_trail: true,
-                ..Polyline::new(vec![from], segment.cap, segment.blend)
-            };
-            let old = std::mem::replace(polyline, fresh);
+            let old = std::mem::replace(polyline, Polyline::new(vec![from], cap, blend));
+            polyline.is_trail = true;
             self.finished.extend(Some(old).filter(|old| !old.vertices.is_empty()));
         }
         polyline.vertices.push(to);
-    }
-
-    fn stroke(&mut self, points: &[Point], stroke: &Stroke) {
-        let is_graded = self.for_nib && path::varies(stroke, points.len());
-        if stroke.taper == [0.0; 2] && stroke.profile.is_none() && !is_graded {
-            return self.polyline(points, stroke);
-        }
-        let has_colors = !stroke.lists().1.is_empty() && !self.for_nib;
-        let (mut runs, mut is_down) = (Vec::<Vec<Vertex>>::new(), false);
-        self.order += 1;
-        path::each_segment(points, None, stroke, DETAIL, |segment, _| {
-            let (rgb, width) = (segment.color.rgb, (segment.widths[0] + segment.widths[1]) / 2.0);
-            let widths = if self.for_nib { segment.widths } else { [width; 2] };
-            let [from, to] =
-                [0, 1].map(|end| self.vertex(segment.ends[end], segment.color, widths[end]));
-            let was_down =
-                std::mem::replace(&mut is_down, segment.color.alpha > 0.0 && width != 0.0);
-            let suits = |run: &&mut Vec<Vertex>| {
-                !has_colors
-                    || path::shades(Color::linear(run[0].rgb), Color::linear(rgb)) < COLOR_STEP
-            };
-            match runs.last_mut().filter(|_| was_down).filter(suits) {
-                _ if !is_down => {}
-                Some(run) => run.push(to),
-                None => runs.push(vec![from, to]),
-            }
-        });
-        // The stretches have a square cap's length already.
-        let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
-        for vertices in runs {
-            if self.admit(vertices.len()) {
-                self.finish(vertices, cap, stroke.blend);
-            }
-        }
     }
 
     /// Adds a line of one width.
@@ -290,8 +245,37 @@ impl Surface for Recorder {
     }
 
     fn path(&mut self, _: usize, points: &[Point], stroke: Stroke) {
-        if stroke.opacity > 0.0 {
-            self.stroke(points, &stroke);
+        let stroke = if stroke.opacity > 0.0 { &stroke } else { return };
+        let is_graded = self.for_nib && path::varies(stroke, points.len());
+        if stroke.taper == [0.0; 2] && stroke.profile.is_none() && !is_graded {
+            return self.polyline(points, stroke);
+        }
+        let has_colors = !stroke.lists().1.is_empty() && !self.for_nib;
+        let (mut runs, mut is_down) = (Vec::<Vec<Vertex>>::new(), false);
+        self.order += 1;
+        path::each_segment(points, None, stroke, DETAIL, |segment, _| {
+            let (rgb, width) = (segment.color.rgb, (segment.widths[0] + segment.widths[1]) / 2.0);
+            let widths = if self.for_nib { segment.widths } else { [width; 2] };
+            let [from, to] =
+                [0, 1].map(|end| self.vertex(segment.ends[end], segment.color, widths[end]));
+            let was_down =
+                std::mem::replace(&mut is_down, segment.color.alpha > 0.0 && width != 0.0);
+            let suits = |run: &&mut Vec<Vertex>| {
+                !has_colors
+                    || path::shades(Color::linear(run[0].rgb), Color::linear(rgb)) < COLOR_STEP
+            };
+            match runs.last_mut().filter(|_| was_down).filter(suits) {
+                _ if !is_down => {}
+                Some(run) => run.push(to),
+                None => runs.push(vec![from, to]),
+            }
+        });
+        // The stretches have a square cap's length already.
+        let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
+        for vertices in runs {
+            if self.admit(vertices.len()) {
+                self.finish(vertices, cap, stroke.blend);
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::super::stack::Stack;
 use super::super::tile::{ROW, Tile, add};
-use super::weights::{Tiling, Weights, bell, tiling, weigh};
+use super::weights::{Direction, Tiling, Weights, bell, tiling, weigh};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -118,7 +118,7 @@ impl LightBuffer {
     fn spread(&mut self, weights: &[f32]) {
         let [own, rest @ ..] = weights else { return };
         let mut half = Self::new(self.size.map(|side| side.div_ceil(2)));
-        let tables = |make: fn(usize, usize, Range<usize>) -> Weights| {
+        let tables = |make: Direction| {
             [0, 1].map(|axis| make(half.size[axis], self.size[axis], 0..self.size[axis]))
         };
         let (shrink, enlarge) = (tables(Weights::to_cells), tables(Weights::to_pixels));

@@ -20,11 +20,10 @@ pub(super) struct Weights {
 /// Weights for each column of tiles, and for each row of them.
 pub(super) type Tiling = [Vec<Weights>; 2];
 
-pub(super) fn tiling(
-    cells: [usize; 2],
-    size: [usize; 2],
-    make: fn(usize, usize, Range<usize>) -> Weights,
-) -> Tiling {
+/// [`Weights::to_cells`] or [`Weights::to_pixels`].
+pub(super) type Direction = fn(usize, usize, Range<usize>) -> Weights;
+
+pub(super) fn tiling(cells: [usize; 2], size: [usize; 2], make: Direction) -> Tiling {
     [0, 1].map(|axis| {
         let parts = (0..size[axis]).step_by(TILE).map(|first| first..size[axis].min(first + TILE));
         parts.map(|part| make(cells[axis], size[axis], part)).collect()
