@@ -197,9 +197,9 @@ impl Builder {
         for local in report.locals.iter().filter(own) {
             let file = local.file.file_name().unwrap_or_default().to_string_lossy();
             let built_from = self.cache.note(lock, &file, Some(&local.package))?;
-            foreign.extend(
-                (local.fresh && built_from.as_ref() != Some(&local.package)).then_some(local),
-            );
+            if local.fresh && built_from.as_ref() != Some(&local.package) {
+                foreign.push(local);
+            }
         }
         Ok(foreign)
     }

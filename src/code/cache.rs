@@ -113,7 +113,8 @@ impl Cache {
 
     /// Makes sure that the library is there, and says where.
     pub fn library(&self, _: &Lock) -> Result<PathBuf> {
-        let folder = self.root.join("library").join(format!("{:08x}", library::checksum()));
+        let folder =
+            self.root.join("library").join(format!("{:08x}", library::checksum(library::files())));
         library::write_to(&folder).map(|()| folder)
     }
 

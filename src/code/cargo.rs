@@ -56,10 +56,10 @@ enum Line {
 }
 
 fn command(verb: &str, project: &Project, target: &Path) -> Command {
-    let mut command = project
-        .toolchain
-        .as_ref()
-        .map_or_else(|| Command::new("cargo"), |toolchain| toolchain.cargo(&project.crate_folders));
+    let mut command = match &project.toolchain {
+        Some(toolchain) => toolchain.cargo(&project.crate_folders),
+        None => Command::new("cargo"),
+    };
     command.current_dir(&project.folder).args([verb, "--color", "never"]);
     match project.toolchain {
         Some(_) => command.args(["--profile", browser::PROFILE, "--target", browser::TARGET]),

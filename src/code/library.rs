@@ -25,22 +25,14 @@ static MANIFEST: LazyLock<Table> = LazyLock::new(|| {
     manifest
 });
 
-fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
+/// The name and the text of each of the library's files.
+pub(super) fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
     static TEXT: LazyLock<String> = LazyLock::new(|| MANIFEST.to_string());
     [("Cargo.toml", TEXT.as_str()), ("Cargo.lock", LOCK)].into_iter().chain(SOURCE.iter().copied())
 }
 
-/// The names of its files, from its folder.
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    files().map(|file| file.0)
-}
-
-/// Tells this library from that of any other build.
-pub(super) fn checksum() -> u32 {
-    checksum_of(files())
-}
-
-pub(super) fn checksum_of<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> u32 {
+/// Tells these files from those of any other build.
+pub(super) fn checksum<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> u32 {
     let mut checksum = crc32fast::Hasher::new();
     files.for_each(|(_, text)| checksum.update(text.as_bytes()));
     checksum.finalize()

@@ -53,7 +53,7 @@ impl Project {
             if library::is_in(&vendored) {
                 // The cache has this very library built already.
                 config += &format!("paths = [{}]\n", quoted(&library)?);
-                project.also.extend(library::names().map(|name| vendored.join(name)));
+                project.also.extend(library::files().map(|(name, _)| vendored.join(name)));
             }
         } else {
             let package = project.binary.clone();
@@ -69,10 +69,8 @@ impl Project {
             }
         }
         let is_here = platform == Platform::Here;
-        library::update(
-            &project.config,
-            &(config + &if is_here { profile() } else { browser::profile() }),
-        )?;
+        config += &if is_here { profile() } else { browser::profile() };
+        library::update(&project.config, &config)?;
         project.toolchain = (!is_here).then(|| Toolchain::find(&project.folder)).transpose()?;
         Ok(project)
     }
@@ -81,12 +79,8 @@ impl Project {
         let path = self.folder.join(MANIFEST);
         let manifest;
         (self.binary, manifest) = binary_of(&self.folder)?;
-        let defaults = manifest
-            .get("features")
-            .and_then(|all| all.get("default")?.as_array())
-            .into_iter()
-            .flatten();
-        let defaults = defaults.filter_map(Value::as_str);
+        let defaults = manifest.get("features").and_then(|all| all.get("default")?.as_array());
+        let defaults = defaults.into_iter().flatten().filter_map(Value::as_str);
         self.features = defaults.filter(|name| !WINDOWS.contains(name)).map(String::from).collect();
         let dependencies =
             manifest.get("dependencies").and_then(Value::as_table).into_iter().flatten();

@@ -58,7 +58,7 @@ impl Code {
         kind: &str,
         reads_files: bool,
     ) -> Result<Self> {
-        let checksum = library::checksum_of(files.iter().copied());
+        let checksum = library::checksum(files.iter().copied());
         let folder = Cache::find(Platform::Browser)?.root.join(format!("bundled/{checksum:08x}"));
         let (add, ending) = match reads_files {
             true => ("App::sketch", "with-files"),

@@ -7,13 +7,10 @@ use std::path::Path;
 /// What cannot be read counts as empty.
 pub(super) fn bytes_in(path: &Path) -> u64 {
     match path.symlink_metadata() {
-        Ok(found) if found.is_dir() => path
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| bytes_in(&entry.path()))
-            .sum(),
+        Ok(found) if found.is_dir() => {
+            let entries = path.read_dir().into_iter().flatten().flatten();
+            entries.map(|entry| bytes_in(&entry.path())).sum()
+        }
         found => found.map_or(0, |found| found.len()),
     }
 }

@@ -179,12 +179,8 @@ impl Relief {
                         | u32::from(b > rank) << 1
                         | u32::from(c > rank) << 2
                         | u32::from(d > rank) << 3;
-                    self.link(
-                        [column, row],
-                        high,
-                        levels[rank as usize],
-                        &mut links[rank as usize],
-                    );
+                    let rank = rank as usize;
+                    self.link([column, row], high, levels[rank], &mut links[rank]);
                 }
             }
         }

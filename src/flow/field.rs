@@ -54,11 +54,8 @@ impl<'a> Flows<'a> {
     ) {
         for start in (0..xs.len()).step_by(BATCH) {
             let run = start..xs.len().min(start + BATCH);
-            let out = Flows::new(
-                &mut self.dx[run.clone()],
-                &mut self.dy[run.clone()],
-                &mut self.value[run.clone()],
-            );
+            let (dx, dy) = (&mut self.dx[run.clone()], &mut self.dy[run.clone()]);
+            let out = Flows::new(dx, dy, &mut self.value[run.clone()]);
             fill(&xs[run.clone()], &ys[run], out);
         }
     }
@@ -78,10 +75,6 @@ impl Obstacle {
     /// A circle in canvas units.
     pub fn new(center: Point, radius: f32) -> Self {
         Self { center, radius }
-    }
-
-    pub(super) fn holds(self, point: Point) -> bool {
-        point.distance(self.center) < self.radius
     }
 }
 

@@ -51,7 +51,7 @@ impl std::fmt::Debug for Mask {
 }
 
 impl Mask {
-    /// The most pixels a side.
+    /// Larger images are scaled down to this many pixels a side.
     pub(crate) const KEPT_SIDE: u32 = 2048;
 
     /// A mask of these rows of brightness.

@@ -497,7 +497,7 @@ impl Step<'_> {
     }
 
     fn blocked(&self, point: Point) -> bool {
-        self.obstacles.iter().any(|obstacle| obstacle.holds(point))
+        self.obstacles.iter().any(|circle| point.distance(circle.center) < circle.radius)
     }
 }
 

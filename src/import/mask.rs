@@ -6,13 +6,10 @@ use image::imageops::thumbnail;
 use image::{Primitive, RgbaImage};
 
 use super::image_file::{Decoded, open};
-use super::mask_artwork;
+use super::mask_artwork::logo;
 use super::samples::Samples;
 use crate::error::Error;
 use crate::flow::Mask;
-
-/// Larger images are scaled down to this many pixels a side.
-const KEPT_SIDE: u32 = Mask::KEPT_SIDE;
 
 impl Mask {
     /// Reads any file that [`Image::open`](crate::drawing::Image::open) does. In an SVG, or a picture
@@ -28,11 +25,10 @@ impl Mask {
 
     /// With `takes_bright`, a white border does not make a picture a logo on its page.
     pub(crate) fn open_as(path: &Path, takes_bright: bool) -> Result<Self, Error> {
-        let Decoded { pixels: image, orientation, is_artwork, .. } = open(path, KEPT_SIDE)?;
+        let Decoded { pixels: image, orientation, is_artwork, .. } = open(path, Self::KEPT_SIDE)?;
         let size = [image.width(), image.height()];
-        let artwork = image.as_rgba8().filter(|_| is_artwork).and_then(mask_artwork::levels);
-        if let Some(levels) = artwork.filter(|levels| levels.iter().any(|&level| level > 0)) {
-            return Ok(Self::new(size.map(|side| side as usize), &levels));
+        if let Some(mask) = image.as_rgba8().filter(|_| is_artwork).and_then(logo) {
+            return Ok(mask);
         }
         let kept = kept_size(size);
         // Scaling mixes in the colour of transparent pixels, so a silhouette is told before it.
@@ -52,9 +48,8 @@ impl Mask {
         if !takes_bright && !is_artwork && has_white_border(image) {
             let bytes = image.each().flatten().map(|sample| (sample >> 8) as u8).collect();
             let page = RgbaImage::from_raw(image.size()[0], image.size()[1], bytes);
-            let levels = page.as_ref().and_then(mask_artwork::levels);
-            if let Some(levels) = levels.filter(|levels| levels.iter().any(|&level| level > 0)) {
-                return Ok(Self::new(image.size().map(|side| side as usize), &levels));
+            if let Some(mask) = page.as_ref().and_then(logo) {
+                return Ok(mask);
             }
         }
         let lit = |pixel: [u16; 4]| (luma(pixel) * u64::from(pixel[3]) / 65_535) as u16;
@@ -83,7 +78,7 @@ fn has_white_border(image: Samples<u16>) -> bool {
 }
 
 fn kept_size(size: [u32; 2]) -> [u32; 2] {
-    let ratio = (f64::from(KEPT_SIDE) / f64::from(size[0].max(size[1]))).min(1.0);
+    let ratio = (f64::from(Mask::KEPT_SIDE) / f64::from(size[0].max(size[1]))).min(1.0);
     size.map(|side| ((f64::from(side) * ratio).round() as u32).max(1))
 }
 

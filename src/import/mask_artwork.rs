@@ -3,11 +3,13 @@
 
 use image::RgbaImage;
 
+use crate::flow::Mask;
+
 /// A colour is pale if it has less than this share of the strongest one's contrast with the page.
 const PALE: f32 = 0.3;
 
-/// The brightness of each pixel, or `None` if the artwork fills its page as a photograph does.
-pub(super) fn levels(artwork: &RgbaImage) -> Option<Vec<u16>> {
+/// `None` if nothing stands out, or if the artwork fills its page as a photograph does.
+pub(super) fn logo(artwork: &RgbaImage) -> Option<Mask> {
     let (pixels, width) = (artwork.as_raw().as_chunks::<4>().0, artwork.width() as usize);
     let page = page(pixels, width)?;
     let contrast = |pixel: &[u8; 4]| (0..3).map(|i| pixel[i].abs_diff(page[i])).fold(0, u8::max);
@@ -41,7 +43,8 @@ pub(super) fn levels(artwork: &RgbaImage) -> Option<Vec<u16>> {
         let ink = if is_apart { 1.0 } else { ink(pixel) };
         (ink * f32::from(pixel[3]) / f32::from(densest) * 65_535.0 + 0.5) as u16
     };
-    Some(pixels.iter().zip(is_apart).map(level).collect())
+    let levels: Vec<u16> = pixels.iter().zip(is_apart).map(level).collect();
+    levels.iter().any(|&level| level > 0).then(|| Mask::new([width, pixels.len() / width], &levels))
 }
 
 /// The colour that most of the border has, where a clear page counts as white.

@@ -68,7 +68,7 @@ pub(super) fn rules(sheet: &str) -> Vec<(String, String)> {
     rules
 }
 
-fn declarations(body: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+pub(super) fn declarations(body: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
     body.split(';')
         .filter_map(|one| one.split_once(':'))
         .map(|(name, value)| (name.trim(), value.trim()))
@@ -129,11 +129,10 @@ impl Variables {
             };
             let (first, rest) = split_first(arguments);
             let resolved = match &*name {
-                "var" => self.plain(
-                    self.value(first.trim(), at).or(rest).unwrap_or("inherit"),
-                    at,
-                    depth + 1,
-                )?,
+                "var" => {
+                    let value = self.value(first.trim(), at).or(rest).unwrap_or("inherit");
+                    self.plain(value, at, depth + 1)?
+                }
                 "light-dark" => self.plain(first, at, depth + 1)?,
                 _ if is_newer_color(&name, arguments) => {
                     plain_color(format!("{name}({})", self.plain(arguments, at, depth + 1)?))

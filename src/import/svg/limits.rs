@@ -5,6 +5,8 @@ use std::fmt;
 
 use usvg::roxmltree::{Document, Node};
 
+use super::css::declarations;
+
 /// These count each copy that a `<use>`, a clip or a mask makes.
 pub(super) const MAX_ELEMENTS: usize = 20_000;
 pub(super) const MAX_POINTS: usize = 200_000;
@@ -216,10 +218,7 @@ impl<'a> Estimate<'a> {
             return Ok(());
         }
         let name = node.tag_name().name();
-        let hides = |style: &str| {
-            let mut declarations = style.split(';').filter_map(|one| one.split_once(':'));
-            declarations.any(|(key, value)| (key.trim(), value.trim()) == ("display", "none"))
-        };
+        let hides = |style| declarations(style).any(|one| one == ("display", "none"));
         let is_shown = is_shown
             && node.attribute("display") != Some("none")
             && !(name != "image" && self.styles(node).any(hides));

@@ -21,8 +21,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::read::GzDecoder;
 use image::ImageFormat;
-use usvg::ImageKind;
 use usvg::roxmltree::{self, Document, ParsingOptions};
+use usvg::{ImageKind, Tree};
 
 use self::limits::{Extras, Filters, Omission};
 use self::parts::Artwork;
@@ -121,12 +121,7 @@ fn parse(text: &str) -> Result<(Document<'_>, Extras), String> {
 fn read<T>(
     bytes: &[u8],
     name: impl Display,
-    make: impl FnOnce(
-        Artwork,
-        &usvg::Tree,
-        Filters,
-        &mut BTreeSet<Omission>,
-    ) -> Option<Result<T, String>>,
+    make: impl FnOnce(Artwork, &Tree, Filters, &mut BTreeSet<Omission>) -> Option<Result<T, String>>,
 ) -> Result<T, String> {
     let mut text = text_of(bytes)?;
     if css::is_needed(&text) {
@@ -187,7 +182,7 @@ fn text_of(bytes: &[u8]) -> Result<String, String> {
 }
 
 /// With whether every picture inside it is of a kind that can be drawn.
-fn tree_of(document: &Document, is_light: bool) -> Result<(usvg::Tree, bool), String> {
+fn tree_of(document: &Document, is_light: bool) -> Result<(Tree, bool), String> {
     let style_sheet = (!is_light).then(|| LEFT_OUT.into());
     let options = usvg::Options { style_sheet, ..Default::default() };
     let has_all = AtomicBool::new(true);
@@ -209,10 +204,9 @@ fn tree_of(document: &Document, is_light: bool) -> Result<(usvg::Tree, bool), St
     // A program that has usvg's `text` on gives this struct another field.
     #[allow(clippy::needless_update)]
     let resolvers = usvg::Resolvers { image_href, ..Default::default() };
-    let tree =
-        usvg::Tree::from_xmltree(document, &options, &resolvers).map_err(|error| match error {
-            usvg::Error::InvalidSize => "its page has no width or no height".to_owned(),
-            error => format!("it is damaged ({error})"),
-        })?;
+    let tree = Tree::from_xmltree(document, &options, &resolvers).map_err(|error| match error {
+        usvg::Error::InvalidSize => "its page has no width or no height".to_owned(),
+        error => format!("it is damaged ({error})"),
+    })?;
     Ok((tree, has_all.load(Ordering::Relaxed)))
 }

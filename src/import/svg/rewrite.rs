@@ -41,13 +41,8 @@ pub(super) fn rewrite(document: &Document, keep: Keep) -> Result<String, String>
         source.split('#').skip(1).map(|rest| &rest[..name(rest).unwrap_or(rest.len())]).collect();
     let mut sheets = document.descendants().filter(|node| node.has_tag_name("style"));
     let selects_attributes = sheets.any(|sheet| text_in(sheet).contains('['));
-    let mut writer = Writer {
-        out: String::new(),
-        keep,
-        variables: Variables::of(document),
-        linked,
-        selects_attributes,
-    };
+    let variables = Variables::of(document);
+    let mut writer = Writer { out: String::new(), keep, variables, linked, selects_attributes };
     writer.element(document.root_element()).map(|()| writer.out)
 }
 
