@@ -19,7 +19,7 @@ pub(super) enum Mapping {
     Flat,
     Linear(Point, Point),
     Radial(Point, f32),
-    /// It has no use for the paint.
+    /// An image, which takes the paint's place.
     Picture {
         image: Image,
         corner: Point,

@@ -83,7 +83,7 @@ impl Image {
         })
     }
 
-    /// The same with weights that fall smoothly to nothing at `radius` pixels, so that neither
+    /// A mean with weights that fall smoothly to nothing at `radius` pixels, so that neither
     /// the result nor its slope shows the grid.
     pub(super) fn blurred(&self, place: Point, radius: f32) -> [f32; 4] {
         self.weigh(place, radius * 2.0, |offset, width| {

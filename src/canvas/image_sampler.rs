@@ -59,7 +59,7 @@ impl Image {
 
 impl Sampler {
     /// Blurs it over this many canvas units each way, which takes no longer for a wide blur than
-    /// for a narrow one. Sample about as softly as your marks are far apart, or grain will show.
+    /// for a narrow one. Sample about as softly as your lines are far apart, or grain will show.
     pub fn soften(self, radius: f32) -> Self {
         Self { radius, ..self }
     }

@@ -6,7 +6,7 @@ use super::Blend;
 use super::clip::{self, Clip};
 use super::surface::Surface;
 
-/// Each costs as much memory as the picture does.
+/// Each layer costs as much memory as the picture does.
 const MAX_LAYERS: usize = 64;
 
 /// In order, from the bottom up.
@@ -73,7 +73,7 @@ pub(super) struct Layers {
     is_shown: bool,
     /// Whether this step left out a backdrop or an overlay.
     pub is_partial: bool,
-    /// How many there is memory for. With more, nothing is drawn on the new ones.
+    /// How many layers there is memory for. Nothing is drawn on any further layer.
     pub allowed: usize,
 }
 
@@ -88,7 +88,7 @@ impl Layers {
         &mut self.all[self.current]
     }
 
-    /// Those that this step has opened, from the bottom up. The canvas's own is always one.
+    /// The layers that this step has opened, from the bottom up. The canvas's own is always open.
     pub fn opened(&self) -> impl Iterator<Item = &Layer> {
         self.all.iter().filter(|layer| layer.order.is_some())
     }

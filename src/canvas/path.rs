@@ -1,4 +1,4 @@
-//! From a polyline and a stroke to the stretches that draw it.
+//! From a polyline and a stroke to the segments that draw it.
 
 use kurbo::{BezPath, PathEl};
 
@@ -22,7 +22,7 @@ const DOT_LENGTH: f32 = 0.01;
 /// A turn is a corner, and not a bend, when the cosine of its angle is below this.
 pub(super) const CORNER: f32 = 0.2;
 
-/// A [`Span`] as it is asked for, in canvas units.
+/// A straight part of a line, or a dot, in canvas units.
 #[derive(Clone, Copy)]
 pub(super) struct PathSegment {
     pub ends: [Point; 2],
@@ -33,36 +33,36 @@ pub(super) struct PathSegment {
     pub blend: Blend,
 }
 
-/// How a [`Span`] begins.
+/// How a [`PathSegment`] begins.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
     Flat,
     Round,
-    /// Where a span with this heading ended.
+    /// Where a segment with this heading ended.
     After(Point),
-    /// The same for a span of another colour, which has to keep its share of the pixels between them.
+    /// Where a segment of another colour ended, which keeps its share of the pixels between the two.
     Against(Point),
 }
 
 impl Start {
-    /// Where a span with this heading and colour ended, for a span of the colour `own`.
+    /// Where a segment with this heading and colour ended, for a segment of the colour `own`.
     #[inline(always)]
     pub fn following(heading: Point, earlier: Color, own: Color) -> Self {
         if is_alike(earlier, own) { Self::After(heading) } else { Self::Against(heading) }
     }
 }
 
-/// Where a stretch lies in a path that folds. Distances are along the path, in canvas units.
+/// Where a segment lies in a path that overlaps itself. Distances are along the path, in canvas units.
 #[derive(Clone, Copy)]
 pub(super) struct Overlap {
     pub start: f32,
-    /// Two passes over a pixel that are closer than this are one.
+    /// Two passes over a pixel that are closer than this count as one pass.
     pub reach: f32,
     /// Where the side before this one starts. Neighbours cannot cross, however far they overlap.
     pub neighbour: f32,
     /// The length of a closed path, and else infinity.
     pub round: f32,
-    /// For a closed path's last side, where the first one ends.
+    /// For a closed path's last side, where its first side ends.
     pub first: f32,
 }
 
@@ -110,7 +110,7 @@ fn length(points: &[Point]) -> f32 {
     points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
-/// About how many stretches a path makes at most. It is never 0.
+/// About how many segments a path makes at most. It is never 0.
 pub(super) fn max_segments(points: &[Point], stroke: &Stroke) -> usize {
     let parts = if varies(stroke, points.len()) { length(points).min(PARTS) as usize } else { 0 };
     points.len().max(2) - 1 + parts
@@ -144,7 +144,7 @@ fn tidy(points: &[Point], zoom: f32) -> Vec<Point> {
     points
 }
 
-/// The same for a path each of whose points has a look of its own, and where each was in the list.
+/// The points that are drawn through, with their indices, for a path that is styled point by point.
 fn tidy_numbered(points: &[Point]) -> (Vec<usize>, Vec<Point>) {
     let mut kept: Vec<_> =
         points.iter().copied().enumerate().filter(|(_, at)| at.is_finite()).collect();
@@ -167,8 +167,9 @@ fn overlaps(points: &[Point], closed: bool, width: f32) -> bool {
     })
 }
 
-/// Calls `visit` with each stretch of a path, in order, and with its place if a fold would show.
-/// `after` is the last heading and colour of a path that this one goes on from, and `zoom` the pixels to a unit.
+/// Calls `visit` with each segment of a path, in order, and with its place if an overlap would
+/// show. `after` is the last heading and colour of a path that this one goes on from, and `zoom`
+/// the pixels to a unit.
 pub(super) fn each_segment(
     points: &[Point],
     after: Option<(Point, Color)>,

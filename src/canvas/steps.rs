@@ -34,7 +34,7 @@ impl Canvas {
         Self::on(points(canvas), Box::new(Recorder::new(for_nib)))
     }
 
-    /// An empty one like it.
+    /// An empty canvas of the same kind and size.
     pub(crate) fn another(&self) -> Self {
         let own = self.layers.opened().next().expect("the canvas's own is always open");
         Self::on(self.size, own.surface.another()).with_room_for(self.layers.allowed)
@@ -54,13 +54,14 @@ impl Canvas {
         }
     }
 
-    /// Makes a step fail that opens more layers than this, before they take any memory.
+    /// Makes a step fail that opens more layers than this, before they take any memory. An export
+    /// learns the number of layers from that step, and starts its band again with fewer rows.
     pub(crate) fn with_room_for(mut self, layers: usize) -> Self {
         self.layers.allowed = layers;
         self
     }
 
-    /// Of the step that has ended; see [`Layers::slowest_fade`].
+    /// The slowest fade of the step that has ended; see [`Layers::slowest_fade`].
     pub(crate) fn slowest_fade(&self) -> Option<f32> {
         self.layers.slowest_fade()
     }
@@ -141,7 +142,7 @@ impl Canvas {
         (visible.flat_map(|layer| surface_of::<Recorder>(layer).lines()), self.background)
     }
 
-    /// The same for a nib.
+    /// The figures of a step that has ended, for planning a pen, and the colour of the paper.
     pub(crate) fn figures(&self) -> (impl Iterator<Item = Figure>, Color) {
         let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
         let figures = visible.zip(0..).flat_map(|(layer, number)| {

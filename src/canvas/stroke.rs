@@ -108,7 +108,7 @@ impl Stroke {
         self.profile.as_ref().map_or((&[], &[]), |profile| (&profile.widths, &profile.colors))
     }
 
-    /// Whether a second coat would show.
+    /// Whether drawing the line twice would show.
     pub(super) fn shows_through(&self) -> bool {
         let alpha = match (self.lists().1, &self.paint.0) {
             ([], PaintKind::Solid(color)) => color.alpha,
@@ -131,7 +131,7 @@ pub struct Segment {
     pub(super) cap: Cap,
     /// The move that ended at `from`, or zero where a trail begins.
     pub(super) before: Point,
-    /// Whether that one had quite another colour.
+    /// Whether the move before had quite another colour.
     pub(super) is_recolored: bool,
 }
 
@@ -164,7 +164,7 @@ impl Segment {
         Self { cap, ..self }
     }
 
-    /// The same, going on from another if it starts where that ended.
+    /// This segment joined to another, if it starts where the other ended.
     pub(super) fn after(self, other: &Self) -> Option<Self> {
         meets(self.from, other.to).then(|| Self {
             before: other.to - other.from,

@@ -14,7 +14,7 @@ use crate::math::{Point, Transform};
 
 /// Pixels, or a record of lines. Everything is in canvas units.
 pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
-    /// An empty one of the same kind and size, for a layer.
+    /// An empty surface of the same kind and size, for a layer.
     fn another(&self) -> Box<dyn Surface>;
     fn begin_step(&mut self, _step: i64) {}
     fn end_step(&mut self) {}
@@ -30,7 +30,7 @@ pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Keeps all that is drawn from now on inside a clip, or frees it.
     fn clip(&mut self, clip: Option<&Arc<Clip>>);
 
-    /// `batch` counts the calls of this and of [`Self::segments`] within the step.
+    /// `batch` counts the calls of this method and of [`Self::segments`] within the step.
     fn trails(&mut self, batch: usize, particles: &Particles, stroke: &Stroke);
     fn segments(&mut self, batch: usize, segments: &[Segment]);
     /// `copy` tells apart the copies of a symmetry.

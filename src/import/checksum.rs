@@ -11,7 +11,7 @@ const MAX_BYTES: u64 = 16 << 30;
 /// A file's CRC-32. That of an SVG is of its text, whatever its encoding and its line ends.
 pub(crate) struct Checksum {
     pub value: u32,
-    /// Those of the same text as bytes, which is what formats 1 and 2 hold.
+    /// The checksums of the same text as bytes, which pieces of formats 1 and 2 hold.
     others: Vec<u32>,
 }
 

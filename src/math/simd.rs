@@ -1,7 +1,15 @@
 //! Run-time choice of the SIMD level, and the loop that every kernel runs in.
 //!
-//! A kernel and each closure in it must be `#[inline(always)]`: only code that is inlined
-//! into [`vectorized!`] is compiled with the chosen level's instructions.
+//! A release gives the same pixels on every SIMD level and thread count. So nothing that reaches a
+//! picture may use fused multiply-add, approximate reciprocals, the platform's `sin`, `cos` or
+//! `pow`, `rand`'s distributions, or an order that depends on scheduling. A kernel is written once,
+//! generic over the level, and a test beside it has the same thing written plainly.
+//!
+//! `FLOWFIELD_SIMD` caps the level. A level that the processor lacks leaves its best. Without the
+//! feature `scalar`, that name gives the lowest level that was built.
+//!
+//! A kernel and each closure in it must be `#[inline(always)]`: only code that is inlined into
+//! [`vectorized!`] is compiled with the chosen level's instructions.
 //!
 //! Live code runs only where it is built, so its library has one level: `build.rs` sets the cfg
 //! `only_level` from the variable `FLOWFIELD_BUILD_SIMD`.

@@ -31,7 +31,7 @@ struct OctaveLanes {
     bias: f32,
 }
 
-/// All that a ladder depends on: the seed, the layer, how far a loop has turned, and the shape.
+/// All that the octave lanes depend on: the seed, the layer, how far a loop has turned, and the shape.
 type Name = (u32, u32, f32, Shape);
 
 struct LaneCache {

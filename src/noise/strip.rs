@@ -55,7 +55,7 @@ pub(super) struct OctaveSum {
 }
 
 impl Strip<'_> {
-    /// Writes the sum of the stacks to `rows`, after folding each stack if `fold` is set.
+    /// Writes the total of the octave sums to `rows`, after folding each sum if `fold` is set.
     pub fn fill<'a>(
         &self,
         stacks: &mut [OctaveSum],

@@ -1,3 +1,5 @@
+//! The calls of one batch, and how they are cut into primitives and drawn.
+
 use std::ops::Range;
 
 use super::blit::{Blitter, Bounds, PixelSpace};
@@ -16,11 +18,11 @@ pub(super) enum Call {
     Area(Area, Bounds),
 }
 
-/// A mark of a batch that has more than plain spans.
+/// A primitive of a batch that has fills or translucent paths.
 #[derive(Clone, Copy)]
 pub(super) enum Primitive {
     Line(PathCapsule),
-    /// The figure with this number.
+    /// The call with this number.
     Area(u32, Bounds),
 }
 

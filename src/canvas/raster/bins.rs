@@ -1,5 +1,5 @@
-//! Drawing many marks in parallel: sort them by tile, then draw each tile's in their own order.
-//! How the work is split up never reaches the pixels.
+//! Drawing many primitives in parallel: sort them by tile, then draw each tile's primitives in
+//! their own order. How the work is split among threads never changes a pixel.
 
 use std::ops::Range;
 
@@ -14,18 +14,18 @@ use crate::math::simd::*;
 
 /// Entries that are sorted together, within the second cache.
 const RUN: usize = 8192;
-/// Runs that are held at once, which bounds the memory whatever the number of marks.
+/// Runs that are held at once, which bounds the memory whatever the number of primitives.
 const MAX_RUNS: usize = 160;
 
-/// With more marks than this, a tile is worth fetching whole.
+/// With more primitives than this, a tile is worth fetching whole.
 const BUSY: usize = 100;
-/// Marks that reach fewer pixels than this are drawn sooner than other threads could be woken.
+/// Primitives that reach fewer pixels than this are drawn sooner than other threads could be woken.
 const LIGHT: usize = 1 << 13;
 
 /// Buffers that serve from step to step.
 pub(super) struct Bins<P> {
     runs: Vec<Run<P>>,
-    /// How many of them have marks that are still to be drawn.
+    /// How many of them have primitives that are still to be drawn.
     held: usize,
 }
 
@@ -36,16 +36,16 @@ impl<P> Default for Bins<P> {
 }
 
 struct Run<P> {
-    /// A copy of each mark for each tile that it touches.
+    /// A copy of each primitive for each tile that it touches.
     sorted: Vec<P>,
-    /// Where each tile's marks end in `sorted`, after a leading 0.
+    /// Where each tile's primitives end in `sorted`, after a leading 0.
     ends: Vec<u32>,
 }
 
 /// What a thread needs while it sorts.
 struct SortBuffers<P> {
     primitives: Vec<P>,
-    /// A tile's number and a mark's.
+    /// A tile's number and a primitive's.
     entries: Vec<[u32; 2]>,
     order: Vec<u32>,
 }
@@ -77,7 +77,7 @@ impl TileLayout {
 }
 
 impl<P: Copy + Send + Sync> Bins<P> {
-    /// Sorts the marks that `make` gives for the items from 0 to `count`. It draws only those that
+    /// Sorts the primitives that `make` gives for the items from 0 to `count`. It draws only those that
     /// there is no room to hold.
     pub fn sort<B: Blitter<Primitive = P>>(
         &mut self,
@@ -88,7 +88,7 @@ impl<P: Copy + Send + Sync> Bins<P> {
     ) {
         let first_row = ink.rows.start as usize / TILE;
         let layout = TileLayout { columns: ink.columns(), first_row, tiles: ink.tiles.len() };
-        // Large marks make many entries each, so fewer of them go in a run.
+        // Large primitives make many entries each, so fewer of them go in a run.
         let (mut sample, mut entries) = (Vec::new(), 0);
         make(0..count.min(64), &mut sample);
         sample.iter().for_each(|primitive| layout.each_tile::<B>(primitive, |_| entries += 1));
@@ -113,7 +113,7 @@ impl<P: Copy + Send + Sync> Bins<P> {
         }
     }
 
-    /// Draws the marks that are held, except on the tiles that are `done`, and forgets them.
+    /// Draws the primitives that are held, except on the tiles that are `done`, and forgets them.
     pub fn draw<B: Blitter<Primitive = P>>(&mut self, ink: &mut Ink, blitter: &B, done: &[bool]) {
         if self.held == 0 || !(done.is_empty() || done.contains(&false)) {
             return self.forget();
@@ -151,7 +151,7 @@ impl<P: Copy + Send + Sync> Bins<P> {
         pixels.try_fold(LIGHT, usize::checked_sub).is_some()
     }
 
-    /// Whether any marks are held for the tile with this number.
+    /// Whether any primitives are held for the tile with this number.
     pub fn reaches(&self, index: usize) -> bool {
         self.runs[..self.held].iter().any(|run| !run.of(index).is_empty())
     }
@@ -160,7 +160,7 @@ impl<P: Copy + Send + Sync> Bins<P> {
         self.runs[..self.held].iter().map(|run| run.of(index).len()).sum()
     }
 
-    /// Draws the marks that are held for one tile. `next` is pixels that will be wanted after it.
+    /// Draws the primitives that are held for one tile. `next` is pixels that will be wanted after it.
     pub fn draw_on<B: Blitter<Primitive = P>>(
         &self,
         blitter: &B,
@@ -188,8 +188,9 @@ impl<P: Copy + Send + Sync> Bins<P> {
     }
 }
 
-/// A tile's marks lie in many short lists, and land anywhere in it, so the processor cannot guess what
-/// to fetch. Asked for a little at a time, the lists ahead and the next tile come while it draws.
+/// A tile's primitives lie in many short lists, and land anywhere in it, so the processor cannot
+/// guess what to fetch. Asked for a little at a time, the lists ahead and the next tile come while
+/// it draws.
 #[inline(always)]
 fn draw_tile<S: Simd, B: Blitter>(
     simd: S,
@@ -223,8 +224,9 @@ fn draw_tile<S: Simd, B: Blitter>(
 }
 
 impl<P: Copy + Send + Sync> Run<P> {
-    /// A counting sort, which keeps the order within each tile. It sorts numbers and then copies the
-    /// marks out in order, because writing all over a buffer that has left the cache is far slower.
+    /// A counting sort, which keeps the order within each tile. It sorts numbers and then copies
+    /// the primitives out in order, because writing all over a buffer that has left the cache is
+    /// far slower.
     fn sort<B: Blitter<Primitive = P>>(
         &mut self,
         SortBuffers { primitives, entries, order }: &mut SortBuffers<P>,

@@ -1,9 +1,9 @@
-//! How a mark reaches the pixels: four by four at a time, by how much of each it covers.
+//! How a primitive reaches the pixels: four by four at a time, by how much of each it covers.
 //!
-//! A mark covers the part of a pixel's length from `before` to `until`, and `across` of its
-//! width. If earlier marks of the same line covered the length up to `before`, this one must lay
-//! `across · (until − before) / (1 − across · before)` over them for the sum to equal one stroke.
-//! That is what joins segments without beads, even opaque ones.
+//! A primitive covers the part of a pixel's length from `before` to `until`, and `across` of its
+//! width. If earlier primitives of the same line covered the length up to `before`, this primitive
+//! must lay `across · (until − before) / (1 − across · before)` over them for the sum to equal one
+//! stroke. That is what joins segments without beads, even opaque ones.
 
 use fearless_simd::{f32x4, f32x16, u32x16};
 
@@ -12,38 +12,39 @@ use crate::canvas::Blend;
 use crate::math::Point;
 use crate::math::simd::*;
 
-/// More pixels than any mark may reach.
+/// More pixels than any primitive may reach.
 pub(super) const FAR: f32 = 1e9;
 
-/// The least light in a paint. It keeps a channel that is painted over and over from becoming subnormal.
+/// The least light in a paint. It keeps a channel that is painted over and over from becoming
+/// subnormal.
 pub(super) const DARKEST: f32 = 1e-12;
 /// The floats from the first of a block of 4 × 4 pixels to its last.
 pub(super) const BLOCK: usize = 3 * ROW + 16;
 
-/// The first and last pixel that a mark may touch: left, top, right, bottom.
+/// The first and last pixel that a primitive may touch: left, top, right, bottom.
 pub(super) type Bounds = [u16; 4];
 
-/// Draws marks of one kind, and holds what they have in common.
+/// Draws primitives of one kind, and holds what they have in common.
 pub(super) trait Blitter: Sync {
     type Primitive: Copy + Send + Sync;
 
-    /// What it keeps from mark to mark within a tile.
+    /// What it keeps from primitive to primitive within a tile.
     type Scratch: Default;
 
     fn bounds(primitive: &Self::Primitive) -> Bounds;
 
-    /// The number of the one tile that a mark touches, if that is known already.
+    /// The number of the one tile that a primitive touches, if that is known already.
     #[inline(always)]
     fn only_tile(_: &Self::Primitive) -> Option<usize> {
         None
     }
 
-    /// Whether marks go through the soft edge of a clip one by one, instead of together.
+    /// Whether primitives go through the soft edge of a clip one by one, instead of together.
     fn is_clipped_singly(&self) -> bool {
         false
     }
 
-    /// Asks for whatever else must come from memory before these marks can be drawn.
+    /// Asks for whatever else must come from memory before these primitives can be drawn.
     #[inline(always)]
     fn prefetch(&self, _: &[Self::Primitive]) {}
 
@@ -100,7 +101,7 @@ pub(super) struct PixelSpace {
     pub zoom: Point,
     /// Left, top, right and bottom, in pixels.
     pub clip: [f32; 4],
-    /// Undoes the ink's gain.
+    /// Undoes the ink's fade factor.
     pub unfade: f32,
 }
 
@@ -115,7 +116,7 @@ impl PixelSpace {
         length * (0.5 * (self.zoom.x + self.zoom.y))
     }
 
-    /// What full cover leaves in a pixel. Added light has no alpha.
+    /// What full coverage leaves in a pixel. Added light has no alpha.
     #[inline(always)]
     pub fn stored(&self, rgb: [f32; 3], blend: Blend) -> [f32; 4] {
         let light = |light: f32| self.unfade * between(light, DARKEST, 1e6);
@@ -135,8 +136,8 @@ pub(super) fn between(value: f32, least: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
-/// The centres of 4 × 4 pixels, given the first. They go column by column, so that [`blend_block`] never
-/// has to move a value out of its own four lanes.
+/// The centres of 4 × 4 pixels, given the first. They go column by column, so that [`blend_block`]
+/// never has to move a value out of its own four lanes.
 #[inline(always)]
 pub(super) fn block<S: Simd>(simd: S, first: Point) -> (f32x16<S>, f32x16<S>) {
     const ACROSS: [f32; 16] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
@@ -149,7 +150,7 @@ pub(super) fn unit<S: Simd>(value: f32x16<S>) -> f32x16<S> {
     value.at_least(0.0).at_most(1.0)
 }
 
-/// `joined` is 1 for a mark that goes on from another, else 0.
+/// `joined` is 1 for a primitive that goes on from another, else 0.
 #[inline(always)]
 pub(super) fn coverage<S: Simd>(
     across: f32x16<S>,

@@ -1,4 +1,4 @@
-//! The mark that paths, dots and wide trails are made of.
+//! The primitive that paths, dots and wide trails are made of.
 
 use fearless_simd::f32x16;
 
@@ -41,7 +41,7 @@ impl Capsule {
         let radius = |width: f32| between(0.5 * space.length(width), 0.0, FAR);
         let (first, last) = (radius(segment.widths[0]), radius(segment.widths[1]));
         let widest = between(first, last, FAR);
-        // With each start, how far the mark can reach back, as a share of its radius.
+        // With each start, how far the primitive can reach back, as a share of its radius.
         let (plane, rounded_from, back) = match segment.start {
             Start::Flat => ((heading, 0.5), -FAR, 0.0),
             Start::Round => ((Point::ZERO, 0.0), 0.0, 1.0),
@@ -109,7 +109,7 @@ impl PathSegment {
     }
 }
 
-/// Draws spans, each of which carries all that it needs.
+/// Draws capsules, each of which carries all that it needs.
 pub(super) struct CapsuleBlitter;
 
 impl Blitter for CapsuleBlitter {
@@ -145,12 +145,12 @@ impl Blitter for CapsuleBlitter {
     }
 }
 
-/// What a span covers of 4 × 4 pixels, in the terms of [`coverage`].
+/// What a capsule covers of 4 × 4 pixels, in the terms of [`coverage`].
 pub(super) struct BlockCoverage<S: Simd> {
     pub across: f32x16<S>,
     pub before: f32x16<S>,
     pub until: f32x16<S>,
-    /// How far along the span each pixel lies, in pixels.
+    /// How far along the capsule each pixel lies, in pixels.
     pub along: f32x16<S>,
 }
 

@@ -1,6 +1,6 @@
 //! How finished pixels are stored.
 
-/// They always have red, green, blue and alpha.
+/// Finished pixels always have red, green, blue and alpha.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Encoding {
     /// Two bytes a channel, high byte first.
@@ -45,7 +45,8 @@ impl Encoding {
 }
 
 /// What a pixel adds to its level before that is rounded down, from 0 to 1. It is Bayer's matrix
-/// (1973): every 8 × 8 block holds each of 64 values once, wherever it lies, and time has no part in it.
+/// (1973): every 8 × 8 block holds each of 64 values once, wherever it lies, and time has no part
+/// in it.
 pub(crate) fn dither_at(x: usize, y: usize) -> f32 {
     let digit = |bit: usize| ((x ^ y) >> bit & 1) << 1 | y >> bit & 1;
     ((digit(0) << 4 | digit(1) << 2 | digit(2)) as f32 + 0.5) / 64.0

@@ -76,7 +76,7 @@ impl Area {
     }
 }
 
-/// From the first pixel of a row that has any cover to the last.
+/// From the first pixel of a row that has any coverage to the last.
 #[inline(always)]
 fn covered<S: Simd>(coverages: u8x64<S>) -> Range<usize> {
     let any = coverages.simd_gt(0).to_bitmask();
@@ -87,7 +87,7 @@ fn covered<S: Simd>(coverages: u8x64<S>) -> Range<usize> {
 struct Solid<S: Simd> {
     color: f32x16<S>,
     hides: bool,
-    /// The opacity for a cover of 1 in 255.
+    /// The opacity for a coverage of 1 in 255.
     faintest: f32,
 }
 

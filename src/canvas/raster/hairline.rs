@@ -1,5 +1,5 @@
-//! From particles to marks. Thin trails, which come by the million, have a mark of their own that
-//! is half a cache line long and is worked out a vector at a time.
+//! Thin trails come by the million, so they have a primitive of their own. A hairline is half a
+//! cache line long, and hairlines are made a vector at a time.
 
 use std::ops::Range;
 
@@ -25,19 +25,20 @@ const SHADES: usize = 2048;
 /// its [`Bounds`], two to a word.
 pub(super) type Hairline = [u32; 8];
 
-/// It goes on from another dash.
+/// The hairline goes on from another.
 const JOINED: u32 = 1;
-/// It fits one block of one tile, as most do. Finding that block would be more work than drawing
-/// it, so that is done here, in vectors. In place of its middle it has the way from there to the
-/// block's first pixel, and its last word is the number of that pixel, counting tile by tile.
+/// The hairline fits one block of one tile, as most do. Finding that block would be more work than
+/// drawing it, so that is done here, in vectors. In place of its middle it has the way from there
+/// to the block's first pixel, and its last word is the number of that pixel, counting tile by
+/// tile.
 const PLACED: u32 = 2;
 
-/// Draws the dashes of one stroke.
+/// Draws the hairlines of one stroke.
 pub(super) struct HairlineBlitter {
     space: PixelSpace,
     /// Half the width, plus half a pixel.
     side: f32,
-    /// The most of a pixel's width that a dash covers.
+    /// The most of a pixel's width that a hairline covers.
     thickness: f32,
     opacity: f32,
     joins: bool,
@@ -60,7 +61,7 @@ impl HairlineBlitter {
         }
     }
 
-    /// Adds a dash for each of these particles. One that cannot be seen has empty bounds.
+    /// Adds a hairline for each of these particles. An unseen hairline has empty bounds.
     pub fn make(&self, particles: &Particles, items: Range<usize>, out: &mut Vec<Hairline>) {
         let mut hairlines = [[0; 8]; Block::LEN];
         let mut blocks = runs(particles, items).peekable();
@@ -155,8 +156,8 @@ impl HairlineBlitter {
     }
 }
 
-/// Sets each shade to what [`PixelSpace::stored`] gives for it. One by one, they would cost as much as a
-/// thousand dashes, at every step and for every copy of a symmetry.
+/// Sets each shade to what [`PixelSpace::stored`] gives for it. One by one, they would cost as much
+/// as a thousand hairlines, at every step and for every copy of a symmetry.
 #[inline(always)]
 fn fill_shades<S: Simd>(simd: S, space: &PixelSpace, stroke: &Stroke, shades: &mut [f32]) {
     let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
@@ -244,7 +245,7 @@ impl Blitter for HairlineBlitter {
 }
 
 impl HairlineBlitter {
-    /// Draws on the block whose first pixel lies this far from the dash's middle.
+    /// Draws on the block whose first pixel lies this far from the hairline's middle.
     #[inline(always)]
     fn blit<S: Simd>(&self, simd: S, hairline: &Hairline, offset: Point, pixels: &mut [f32]) {
         static SHARES: [f32; 2] = [0.0, 1.0];
@@ -266,7 +267,7 @@ mod tests {
     use crate::canvas::stroke::each_move;
     use crate::{Color, Context, Palette, Segment};
 
-    /// The plain way: a segment's cover of one pixel, if it goes on from no other.
+    /// The plain way: a segment's coverage of one pixel, if it goes on from no other.
     fn plain_cover(segment: &Segment, space: &PixelSpace, pixel: Point) -> f32 {
         let (from, to) = (space.point(segment.from), space.point(segment.to));
         let (way, width) = ((to - from).normalize(), space.length(segment.width));

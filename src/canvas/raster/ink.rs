@@ -1,4 +1,6 @@
-//! The pixels: premultiplied linear light in `f32`, in square tiles that exist only where drawn on.
+//! A layer's pixels, in tiles that exist only where drawn on. A fade changes one factor and no
+//! pixel. The factor is folded into the pixels at steps that depend only on the step number and the
+//! fade.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +12,8 @@ use super::clip_mask::ClipMask;
 use super::tile::{TILE, Tile, TilePosition};
 use crate::math::Point;
 
-/// The gain is folded into the pixels at every multiple of this step, and oftener for a fast fade.
+/// The fade factor is folded into the pixels at every multiple of this step, and oftener for a fast
+/// fade.
 pub(crate) const FADE_CYCLE: i64 = 256;
 /// Ink this faint is dropped, long before it could become a slow subnormal number.
 const FAINT: f32 = 1e-17;
@@ -43,7 +46,7 @@ impl Ink {
         }
     }
 
-    /// An empty one of the same size.
+    /// Empty ink of the same size.
     pub(super) fn another(&self) -> Self {
         let tiles = self.tiles.iter().map(|_| Tile::default()).collect();
         Self { rows: self.rows.clone(), tiles, fade_factor: 1.0, clip: None, ..*self }
@@ -88,7 +91,7 @@ impl Ink {
         self.fade_factor *= kept;
     }
 
-    /// Folds the gain into the pixels, and lets go of what has faded away.
+    /// Folds the fade factor into the pixels, and lets go of what has faded away.
     pub(super) fn settle(&mut self) {
         let fade_factor = std::mem::replace(&mut self.fade_factor, 1.0);
         if fade_factor == 1.0 {

@@ -1,5 +1,5 @@
 //! sRGB levels to a small fraction of a step, for dithering and for an alpha that other programs blend.
-//! They run from 0 to 1 until they are rounded.
+//! Levels run from 0 to 1 until they are rounded.
 
 use super::encoding::{Alpha, Encoding};
 use crate::math::simd::*;

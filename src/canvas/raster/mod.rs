@@ -1,4 +1,13 @@
-//! The canvas's pixel surface: it turns lines and fills into marks and hands them to the bins in batches.
+//! The rasteriser: the surface of pixels.
+//!
+//! Ink is premultiplied linear light in `f32`, in tiles of 64 × 64, and is laid over the background
+//! last. Lines and fills are cut into primitives, which are sorted by tile. Tiles are drawn in
+//! parallel, each in the order of the calls, so the number of threads changes no pixel.
+//!
+//! At 1080p the ink is 33 MB, and fetching it takes longer than most of what is done to it. So a
+//! step's last batch is only sorted, and a tile gets its primitives when it is read: see
+//! `pending_trails` and `queue`. `Canvas::catch_up` draws them for good, for a picture that is held
+//! or that its finish reads more than once.
 
 mod batch;
 mod bins;

@@ -110,7 +110,7 @@ impl Outline {
         }
     }
 
-    /// Works out the scanner's covers for the tile with this first pixel, and returns the rows that
+    /// Works out the scanner's coverage for the tile with this first pixel, and returns the rows that
     /// it has set. The others are not covered.
     #[inline(always)]
     pub fn scan<S: Simd>(&self, simd: S, origin: [u32; 2], scanner: &mut Scanner) -> Range<usize> {
@@ -177,7 +177,7 @@ fn add_sides(
     }
 }
 
-/// A tile's covers by tiny-skia, from the rings that reach it.
+/// A tile's coverage by tiny-skia, from the rings that reach it.
 fn mask(rings: &[Path], [left, top, right, bottom]: Extent, origin: Point) -> Option<Mask> {
     let mut near = PathBuilder::new();
     for ring in rings {
@@ -218,7 +218,7 @@ mod tests {
         mask.take()
     }
 
-    /// The most by which a pixel's cover differs from the plain way's, and how many pixels do.
+    /// The most by which a pixel's coverage differs from the plain way's, and how many pixels do.
     fn compare(path: &BezPath) -> (u8, usize) {
         let (outline, mut scanner) = (Outline::new(path, Point::new(1.0, 1.0)), Scanner::default());
         let (mut most, mut count) = (0, 0);

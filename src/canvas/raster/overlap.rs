@@ -1,6 +1,6 @@
-//! Translucent paths that fold over themselves at a corner or in a tight bend. Each tile notes how
-//! much of every pixel the path has covered, and how far along it was, so that the fold gets one
-//! coat. Where the path comes back later and crosses itself, it gets two.
+//! Translucent paths that overlap themselves at a corner or in a tight bend. Each tile notes how
+//! much of every pixel the path has covered, and how far along the path that was, so that the
+//! overlap is blended once. Where a path comes back later and crosses itself, it is blended twice.
 
 use fearless_simd::f32x16;
 
@@ -11,7 +11,7 @@ use crate::canvas::path::Overlap;
 use crate::math::Point;
 use crate::math::simd::*;
 
-/// A span, with its path's number and its place in that if it folds.
+/// A capsule, with its path's number and its place in the path if the path overlaps itself.
 #[derive(Clone, Copy)]
 pub(super) struct PathCapsule {
     pub capsule: Capsule,
@@ -29,7 +29,7 @@ pub(super) struct Passes {
 }
 
 impl Passes {
-    /// Notes what a span covers of the block at `corner`. It returns how much this pass of the path
+    /// Notes what a capsule covers of the block at `corner`. It returns how much this pass of the path
     /// had covered before, and how much it covers now.
     #[inline(always)]
     pub fn add<S: Simd>(

@@ -1,4 +1,4 @@
-//! A palette as finished 8-bit pixels, so that a wash needs one look-up for each pixel.
+//! A palette as finished 8-bit pixels, so that an indexed tile needs one look-up for each pixel.
 
 use super::tile::{TILE, Tile};
 use crate::canvas::Palette;

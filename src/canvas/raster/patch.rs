@@ -144,7 +144,7 @@ impl Patch {
     }
 }
 
-/// Blends planes of light into whole vectors of pixels. With no alpha they replace them.
+/// Blends planes of light into whole vectors of pixels. With no alpha, the pixels are replaced.
 #[inline(always)]
 pub(super) fn blend_planes<S: Simd>(
     simd: S,

@@ -1,6 +1,6 @@
-//! The latest thin trails, kept back for as long as nothing else is drawn. Drawing them and encoding
-//! the picture would each fetch all the ink from memory, which takes longer than either's sums. So
-//! if they end a step, whoever reads a tile first draws them on it.
+//! The latest thin trails, held back until something else is drawn. Drawing them and encoding the
+//! picture would each fetch all the ink from memory, which takes longer than the arithmetic. So
+//! trails that end a step are drawn on a tile by its first reader, or else by the next step.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -13,9 +13,9 @@ use crate::flow::Particles;
 #[derive(Default)]
 pub(super) struct PendingTrails {
     bins: Bins<Hairline>,
-    /// There is one while dashes are kept back.
+    /// `Some` while hairlines are pending.
     blitter: Option<HairlineBlitter>,
-    /// Between steps, the tiles that they reach, taken from the ink.
+    /// Between steps, the tiles that the hairlines reach, taken from the ink.
     loans: Vec<Option<Mutex<Loan>>>,
 }
 
@@ -25,14 +25,14 @@ pub(super) struct Loan {
 }
 
 impl PendingTrails {
-    /// None may be kept back already.
+    /// Sorts the hairlines of these particles. No others may be pending.
     pub fn defer(&mut self, ink: &mut Ink, blitter: HairlineBlitter, particles: &Particles) {
         let make = |items, out: &mut _| blitter.make(particles, items, out);
         self.bins.sort(ink, &blitter, particles.iter().len(), make);
         self.blitter = Some(blitter);
     }
 
-    /// Makes them ready for readers, who cannot change the ink itself.
+    /// Lends the tiles out to readers, who cannot change the ink itself.
     pub fn end_step(&mut self, ink: &mut Ink) {
         if self.blitter.is_some() && self.loans.is_empty() {
             self.loans.extend(ink.tiles.iter_mut().enumerate().map(|(index, tile)| {
@@ -42,7 +42,7 @@ impl PendingTrails {
         }
     }
 
-    /// Draws them wherever no reader has.
+    /// Draws the hairlines on the tiles that no reader has drawn.
     #[inline]
     pub fn flush(&mut self, ink: &mut Ink) {
         if let Some(blitter) = self.blitter.take() {
@@ -57,7 +57,7 @@ impl PendingTrails {
         self.bins.forget();
     }
 
-    /// Returns the tiles to the ink, and says of each whether it has all its dashes.
+    /// Returns the tiles to the ink, and says of each whether it has all its hairlines.
     fn give_back(&mut self, ink: &mut Ink) -> Vec<bool> {
         let give = |(loan, place): (Option<Mutex<Loan>>, &mut Tile)| {
             let Some(loan) = loan else { return true };
@@ -68,7 +68,7 @@ impl PendingTrails {
         self.loans.drain(..).zip(&mut ink.tiles).map(give).collect()
     }
 
-    /// A lent tile, with its dashes drawn on it.
+    /// A lent tile, with its hairlines drawn on it.
     pub fn drawn(&self, ink: &Ink, index: usize) -> Option<MutexGuard<'_, Loan>> {
         let (blitter, loan) = (self.blitter.as_ref()?, self.loans.get(index)?.as_ref()?);
         let mut loan = loan.lock().unwrap_or_else(PoisonError::into_inner);

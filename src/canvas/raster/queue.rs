@@ -1,5 +1,6 @@
-//! Paths, dots and fills wait here, so that many small calls are still drawn in parallel, and each
-//! tile is fetched once for them all.
+//! Paths, dots and fills are queued, so that many small calls are still drawn in parallel and each
+//! tile is fetched once for all of them. If a step cleared the ink, its last batch stays queued.
+//! Each reader then draws that batch on a copy of a tile, and the ink is never written.
 
 use super::batch::{Batch, Call, Primitive};
 use super::bins::Bins;
@@ -13,11 +14,11 @@ use crate::canvas::path::{self, PathSegment};
 use crate::canvas::{Blend, Color, Stroke};
 use crate::math::Point;
 
-/// About how many marks may wait before they are drawn.
+/// About how many primitives may be queued before they are drawn.
 const MAX_QUEUED_PRIMITIVES: usize = 1 << 19;
-/// The pixels that waiting images may have, for a sketch that makes a new one for each call.
+/// The pixels that queued images may have, for a sketch that makes a new image for each call.
 const MAX_QUEUED_PIXELS: usize = 1 << 24;
-/// So many of an outline's points take about the memory of a mark.
+/// This many of an outline's points take about the memory of a primitive.
 const POINTS_PER_PRIMITIVE: usize = 8;
 
 #[derive(Default)]
@@ -25,12 +26,12 @@ pub(super) struct DrawQueue {
     batch: Batch,
     /// The blend of every call in the batch, if that is Multiply or Screen.
     slow_blend: Option<Blend>,
-    /// About how many marks they will all make.
+    /// About how many primitives the batch will make.
     weight: usize,
     image_pixels: usize,
-    /// Whether one is a fill, or a translucent path.
+    /// Whether the batch has a fill, or a translucent path.
     is_mixed: bool,
-    /// Whether they are in the bins, where no more can join them.
+    /// Whether the batch is in the bins, where no more calls can join it.
     is_sorted: bool,
     capsules: Bins<Capsule>,
     mixed: Bins<Primitive>,
@@ -64,8 +65,8 @@ impl DrawQueue {
         }
     }
 
-    /// Draws those that wait, unless another can join them. Lines go through the soft edge of a clip
-    /// together and fills one by one, so there they cannot share a batch.
+    /// Draws the batch, unless the next call can join it. Lines go through the soft edge of a clip
+    /// together, and fills singly, so inside a clip the two cannot share a batch.
     #[inline]
     pub fn make_room(&mut self, ink: &mut Ink, for_area: bool, blend: Blend) {
         let slow_blend = blend.reads_ink().then_some(blend);
@@ -85,7 +86,7 @@ impl DrawQueue {
         self.weight += weight;
     }
 
-    /// Cuts the figures into marks, and leaves them in the bins as far as there is room.
+    /// Cuts the calls into primitives, and leaves them in the bins as far as there is room.
     /// A batch that multiplies or screens is drawn at once.
     pub fn sort(&mut self, ink: &mut Ink) {
         if std::mem::replace(&mut self.is_sorted, true) {
@@ -138,12 +139,12 @@ impl DrawQueue {
         (self.weight, self.image_pixels, self.is_mixed, self.is_sorted) = (0, 0, false, false);
     }
 
-    /// Whether marks in the bins are still to be drawn on the tile with this number.
+    /// Whether primitives in the bins are still to be drawn on the tile with this number.
     pub fn reaches(&self, index: usize) -> bool {
         self.capsules.reaches(index) || self.mixed.reaches(index)
     }
 
-    /// Draws those marks on a copy of that tile.
+    /// Sets `copy` to the tile with this number, with the sorted primitives drawn on it.
     pub fn draw_on(&self, ink: &Ink, index: usize, copy: &mut Tile) {
         let (clip, at) = (ink.clip.as_deref(), ink.position(index));
         copy.copy(&ink.tiles[index]);

@@ -69,7 +69,7 @@ impl Stack<'_> {
         self.resolve_rows(&finisher, rows, encoding, out);
     }
 
-    /// The same for some rows, which start on a tile, by a finisher that is ready.
+    /// Finishes some rows, which start on a tile, with a finisher that is ready.
     pub fn resolve_rows(
         &self,
         finisher: &Finisher,

@@ -2,7 +2,8 @@
 //!
 //! A pixel has 4 × 4 samples. Saved pieces show which of them are inside, so sides are cut to the tile
 //! and rounded just as tiny-skia does it. Each row of samples notes where sides cross it, and the
-//! stretch between two crossings is added to a whole row of pixels at once, from a table.
+//! span between two crossings is added to a whole row of pixels at once, from a table.
+//! Outlines with curves take their coverage from tiny-skia itself.
 
 use std::ops::Range;
 
@@ -44,7 +45,7 @@ pub(super) struct Scanner {
     entering: [i32; SAMPLES + 1],
     counts: [u32; SAMPLES],
     crossings: [[Crossing; USUAL]; SAMPLES],
-    /// Those that there was no room for, each with its row.
+    /// The crossings that there was no room for, each with its row.
     more: Vec<(u8, Crossing)>,
     sorted: Vec<Crossing>,
 }
@@ -154,13 +155,14 @@ impl Scanner {
         }
     }
 
-    /// Turns the sides into the covers of some rows of pixels, in which they all lie, and forgets them.
+    /// Turns the sides into the coverage of some rows of pixels, in which they all lie, and forgets
+    /// them.
     #[inline(always)]
     pub fn sweep<S: Simd>(&mut self, simd: S, rows: Range<usize>) {
         self.more.sort_unstable_by_key(|&(row, _)| std::cmp::Reverse(row));
         let (mut winding, end) = (0, 4 * rows.end);
         for y in rows {
-            // Written out, so that the cover stays in a register and each row has its own branches.
+            // Written out, so that the coverage stays in a register and each row has its own branches.
             let coverage = u8x64::splat(simd, 0);
             let coverage = self.add_samples::<S, 0>(coverage, y, &mut winding);
             let coverage = self.add_samples::<S, 1>(coverage, y, &mut winding);
@@ -171,7 +173,7 @@ impl Scanner {
         self.entering[end] = 0;
     }
 
-    /// Adds one of the four rows of samples in a row of pixels. `winding` is that at its left end.
+    /// Adds one of the four rows of samples in a row of pixels. `winding` is the count at its left end.
     #[inline(always)]
     fn add_samples<S: Simd, const PART: usize>(
         &mut self,
@@ -204,7 +206,7 @@ impl Scanner {
         &self.sorted
     }
 
-    /// Sets some rows of covers for an upright rectangle, whose rows of samples are all alike.
+    /// Sets some rows of coverage for an upright rectangle, whose rows of samples are all alike.
     #[inline(always)]
     pub fn rectangle<S: Simd>(&mut self, simd: S, [from, to]: [Point; 2], rows: Range<usize>) {
         let [left, top, right, bottom] = [from.x, from.y, to.x, to.y].map(|at| before(fixed(at)));
@@ -217,7 +219,7 @@ impl Scanner {
     }
 }
 
-/// The covers from some rows of samples that all have this one stretch.
+/// The coverage from some rows of samples that all have this one span.
 #[inline(always)]
 fn alike<S: Simd>(simd: S, parts: Range<usize>, start: usize, end: usize) -> u8x64<S> {
     let mut coverage = u8x64::splat(simd, 0);
@@ -233,7 +235,7 @@ fn place(crossing: Crossing) -> usize {
     (((crossing + (1 << 16)) as u32 >> 17) as usize).min(SAMPLES)
 }
 
-/// Adds the stretches between crossings, which are in order, that the outline winds round.
+/// Adds the spans between crossings, which are in order, that the outline winds round.
 #[inline(always)]
 fn add_row<S: Simd>(
     mut coverage: u8x64<S>,

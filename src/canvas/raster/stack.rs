@@ -1,4 +1,5 @@
-//! The layers' inks, laid over each other a tile at a time. The whole is never held.
+//! Layers are never flattened: each tile is blended, finished and encoded in one go. A lone layer
+//! with no finish is only encoded.
 
 use fearless_simd::{f32x4, f32x16};
 use rayon::prelude::*;
@@ -23,7 +24,8 @@ pub(crate) struct Stack<'a> {
     /// From the bottom up. There is at least one, and all have the same rows.
     pub layers: Vec<StackLayer<'a>>,
     pub background: Color,
-    /// In a cross-fade, the pictures that it is the mean of, and their shares. Its own sheets then give only the size.
+    /// In a cross-fade, the pictures that it is the mean of, and their shares. Its own layers then
+    /// give only the size.
     pub parts: Vec<(Self, f32)>,
 }
 
@@ -59,7 +61,7 @@ impl<'a> Stack<'a> {
         (strip - self.frame().rows.start as usize / TILE) * self.frame().columns() + column
     }
 
-    /// The one sheet, if it only has to be laid over the background.
+    /// The only layer, if it only has to be laid over the background.
     pub(super) fn alone(&self) -> Option<&'a Raster> {
         match self.layers[..] {
             [StackLayer { raster, opacity: 1.0, blend: Blend::Over }] if self.parts.is_empty() => {

@@ -1,4 +1,4 @@
-//! The surface of pixels: it turns lines and fills into marks, and hands them to the bins in batches.
+//! The rasteriser's side of [`Surface`]: it joins lines, and chooses how each call is drawn.
 
 use std::sync::Arc;
 
@@ -23,14 +23,14 @@ use crate::canvas::{Blend, Cap, Color, Fill, Palette, Segment, Stroke};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 
-/// A path of more marks than this is cut up at once, since it is too much for one thread to sort.
+/// A path of more primitives than this is cut up at once, since it is too much for one thread to sort.
 const MAX_PATH_SEGMENTS: usize = 1 << 14;
 
 #[derive(Default)]
 pub(in crate::canvas) struct Raster {
     pub(super) ink: Ink,
     capsules: Bins<Capsule>,
-    /// At most one of these two has anything in it.
+    /// At most one of `trails` and `queue` holds anything.
     trails: PendingTrails,
     queue: DrawQueue,
     /// Whether the ink has been cleared in this step.
@@ -38,7 +38,7 @@ pub(in crate::canvas) struct Raster {
     /// This step's latest path in each copy, if it ends flat, for the next slice of a ribbon to join.
     /// Each has the colour that it ends on.
     slices: Vec<(Vec<Point>, Color)>,
-    /// The latest segments of each batch, for the next ones to join.
+    /// The latest segments of each batch, for the next step's to join.
     latest: Vec<Vec<Segment>>,
 }
 
@@ -47,8 +47,8 @@ impl Raster {
         Self { ink, ..Self::default() }
     }
 
-    /// Calls `read` with the pixels of the tile with this number, unless it is blank. They may be
-    /// worked out in `spare`. It also gets the next tile's, if they are worth fetching ahead.
+    /// Calls `read` with the pixels of the tile with this number, unless it is blank, and with
+    /// the next tile's pixels to prefetch. `spare` is room to work the pixels out in.
     pub(super) fn read(
         &self,
         index: usize,
@@ -68,12 +68,12 @@ impl Raster {
         read(self.ink.tiles[index].pixels(spare), next)
     }
 
-    /// That tile's palette and values, if it is nothing but a wash.
+    /// The palette and values of the tile with this number, if it is an indexed tile.
     pub(super) fn indexed_tile(&self, index: usize) -> Option<(&Palette, &[f32])> {
         self.ink.tiles[index].as_indexed().filter(|_| !self.queue.reaches(index))
     }
 
-    /// The ink, with everything that was waiting drawn on it.
+    /// The ink, with everything that was deferred drawn on it.
     fn flushed(&mut self) -> &mut Ink {
         self.trails.flush(&mut self.ink);
         self.queue.flush(&mut self.ink);
@@ -113,8 +113,8 @@ impl Surface for Raster {
         }
     }
 
-    /// Ink that was cleared in this step will most likely be cleared in the next. So what waits is left
-    /// to whoever reads it, and drawn on a copy of each tile, which never has to leave the cache.
+    /// Ink that was cleared in this step will most likely be cleared in the next. So the queue is left
+    /// to the readers, and drawn on a copy of each tile, which never has to leave the cache.
     fn end_step(&mut self) {
         if std::mem::take(&mut self.is_fresh) {
             self.queue.sort(&mut self.ink);
@@ -173,7 +173,7 @@ impl Surface for Raster {
         let (latest, mut reads_ink) = (&mut self.latest[batch], false);
         for (index, &segment) in segments.iter().enumerate() {
             reads_ink |= segment.blend.reads_ink();
-            // It goes on from the last step's, or else is the next slice of a ribbon.
+            // A segment goes on from the last step's, or else is the next slice of a ribbon.
             let beside = || segment.after(latest.get(index.checked_sub(1)?)?);
             let joined = latest.get(index).and_then(|old| segment.after(old)).or_else(beside);
             match latest.get_mut(index) {
@@ -204,7 +204,7 @@ impl Surface for Raster {
             slice.extend_from_slice(points);
             *color = stroke.lists().1.last().copied().unwrap_or_else(|| stroke.paint.at(1.0));
         }
-        // A fold is found within one figure, so a translucent path stays whole.
+        // An overlap is found within one call, so a translucent path stays whole.
         if weight > MAX_PATH_SEGMENTS && !stroke.shows_through() {
             return path::each_segment(points, after, &stroke, zoom, |one, _| self.push(one));
         }

@@ -27,7 +27,7 @@ impl TilePosition {
 #[derive(Default)]
 pub(super) struct Tile {
     storage: Vec<f32>,
-    /// A wash's value for each pixel.
+    /// An indexed tile's value for each pixel.
     values: Vec<f32>,
     state: State,
 }
@@ -37,8 +37,8 @@ enum State {
     #[default]
     Blank,
     Inked,
-    /// Opaque colours from a palette, not yet worked out. Their values are a quarter of the size,
-    /// and moving pixels to and from memory is most of what a shaded frame costs.
+    /// Palette values, kept in place of colours until the tile is drawn on. They are a quarter of
+    /// the size, and moving pixels to and from memory is most of what a shaded frame costs.
     Indexed(Palette),
 }
 
@@ -57,7 +57,7 @@ impl Tile {
         self.state = State::Blank;
     }
 
-    /// The pixels, unless it is blank. A wash's are worked out in `spare`.
+    /// The pixels, unless it is blank. An indexed tile's are worked out in `spare`.
     pub fn pixels<'a>(&'a self, spare: &'a mut Self) -> Option<&'a [f32]> {
         match &self.state {
             State::Blank => None,
@@ -66,12 +66,12 @@ impl Tile {
         }
     }
 
-    /// The pixels if they are kept as such, and else none.
+    /// The pixels of an inked tile. A blank or an indexed tile gives an empty slice.
     pub fn stored(&self) -> &[f32] {
         if let State::Inked = self.state { &self.storage[self.span()] } else { &[] }
     }
 
-    /// Takes on the pixels of another.
+    /// Takes on the pixels of another tile.
     pub fn copy(&mut self, other: &Self) {
         match &other.state {
             State::Blank => self.clear(),

@@ -9,7 +9,7 @@ use crate::math::Point;
 
 pub(crate) struct Figure {
     pub form: Form,
-    /// Whether it covers what is under it as far as it is opaque. Added light does not.
+    /// Whether it covers what is under it, as far as it is opaque. Only [`Blend::Over`] does.
     pub hides: bool,
     clip: Option<Arc<Clip>>,
 }
@@ -32,9 +32,9 @@ pub(crate) struct Spot {
 /// How some paint lies among the rest.
 #[derive(Clone, Copy)]
 pub(crate) struct Coat {
-    /// A larger one lies on top.
+    /// Paint of a higher order lies on top.
     pub order: u64,
-    /// As it was laid on, with its layer's.
+    /// The paint's opacity as it was drawn, times its layer's.
     pub opacity: f32,
     /// The share that fading has left.
     pub left: f32,
@@ -68,7 +68,7 @@ impl LayerEffect {
 }
 
 impl Figure {
-    /// The part of a trace that was drawn once the canvas had faded as far as `oldest`.
+    /// The part of a polyline that was drawn once the canvas had faded as far as `oldest`.
     pub(super) fn line(polyline: &Polyline, layer: LayerEffect, [oldest, now]: [f64; 2]) -> Self {
         let spots = polyline.since(oldest).iter().map(|vertex| Spot {
             place: vertex.place,

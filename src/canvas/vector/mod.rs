@@ -28,7 +28,7 @@ const HALVINGS: f64 = 5.0;
 /// The width of the outline that stands for a filled shape, in canvas units.
 const OUTLINE: f32 = 1.0;
 
-/// A line has one colour, so one with a colour for each point is cut at this many shades.
+/// A line has one colour, so a path with a colour for each point is cut at this many shades.
 const COLOR_STEP: f32 = 24.0;
 /// The pixels to a canvas unit that a tapered line is followed as finely as.
 const DETAIL: f32 = 16.0;
@@ -116,7 +116,7 @@ impl Recorder {
         }
     }
 
-    /// Adds a line, as more of the one before if it starts where that ends. A stroke is often drawn
+    /// Adds a line, as more of the line before if it starts where that line ends. A stroke is often drawn
     /// in slices, and each may be too short for a pen.
     fn join(&mut self, polyline: Polyline) {
         let goes_on = |last: &&mut Polyline| {
@@ -270,7 +270,7 @@ impl Surface for Recorder {
                 None => runs.push(vec![from, to]),
             }
         });
-        // The stretches have a square cap's length already.
+        // The segments have a square cap's length already.
         let cap = if stroke.cap == Cap::Square { Cap::Butt } else { stroke.cap };
         for vertices in runs {
             if self.admit(vertices.len()) {

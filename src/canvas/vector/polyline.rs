@@ -6,7 +6,7 @@ use crate::canvas::clip::Clip;
 use crate::canvas::{Blend, Cap, Color, path};
 use crate::math::Point;
 
-/// A line's width is even, so one that varies is cut where it has changed by this share of its widest.
+/// A line's width is even, so a stroke is cut where its width has changed by this share of its widest.
 const WIDTH_STEP: f32 = 1.0 / 16.0;
 
 /// One unbroken line, in canvas units.
@@ -24,7 +24,7 @@ pub(super) struct Vertex {
     pub place: Point,
     pub rgb: [f32; 3],
     pub opacity: f32,
-    /// That of the line on its way here.
+    /// The width of the line on its way here.
     pub width: f32,
     /// How faded the canvas was when the line arrived here.
     pub drawn: f64,
@@ -38,7 +38,7 @@ pub(super) struct Polyline {
     pub cap: Cap,
     pub is_trail: bool,
     pub hides: bool,
-    /// One that has not been applied, since a nib may make many lines of it.
+    /// A clip that is not yet applied, since a nib may make many lines of one stroke.
     pub clip: Option<Arc<Clip>>,
 }
 
@@ -53,7 +53,7 @@ impl Polyline {
         &self.vertices[gone.saturating_sub(1)..]
     }
 
-    /// The same as lines.
+    /// What [`Self::since`] gives, as lines of one width each.
     pub fn lines(&self, oldest: f64) -> impl Iterator<Item = Line> {
         even_lines(self.since(oldest), self.cap).map(|mut line| {
             let is_dot = self.is_trail && self.cap != Cap::Butt;

@@ -17,7 +17,7 @@ use crate::math::{Point, Random, hash, lerp};
 const STRIDE: f32 = 2.0;
 /// Roots are tried until their lines, if all were whole, would cover the canvas this many times.
 const TOTAL_COVERAGE: f32 = 8.0;
-/// Over the last of those coats the lines get thinner, down to a share of their width. They fill the
+/// Over the last of those passes the lines get thinner, down to a share of their width. They fill the
 /// gaps, which are the quickest to open and close, and would sparkle.
 const THINNING: (f32, f32) = (6.0, 0.4);
 const MAX_ROOTS: usize = 2_000_000;

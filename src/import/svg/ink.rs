@@ -1,16 +1,16 @@
-//! Which of an SVG's colours are the mark, and which are the paper showing through.
+//! Which of an SVG's colours are the logo, and which are the paper showing through.
 
 use super::parts::{Artwork, Part, stack};
 use crate::math::{Point, Random, Shape};
 
-/// A coat is pale if it has less than this share of the strongest one's contrast with the paper.
+/// A part is pale if it has less than this share of the strongest part's contrast with the paper.
 const PALE: f32 = 0.3;
-/// A coat that lies wholly on another is a hole in it if their lightness differs by this much.
+/// A part that lies wholly on another is a hole in it if their lightness differs by this much.
 const INLAY: f32 = 0.25;
-/// How many coats down that other is looked for.
+/// How many parts down the part that it lies on is looked for.
 const MAX_BELOW: usize = 200;
 
-/// The outline of the mark.
+/// The outline of the logo.
 pub(super) fn shape(Artwork { page, mut parts }: Artwork) -> Result<Shape, String> {
     // Shadows, highlights and watermarks.
     let densest = parts.iter().map(|part| part.tone().1).fold(0.0, f32::max);
@@ -34,7 +34,7 @@ pub(super) fn shape(Artwork { page, mut parts }: Artwork) -> Result<Shape, Strin
 
     let strong: Shape = parts.iter().filter(|c| !is_pale(c)).map(|c| c.area.clone()).collect();
     let bounds = strong.bounds();
-    // White lettering beside a coloured sign is part of the mark. White that lies on the mark,
+    // White lettering beside a coloured sign is part of the logo. White that lies on the logo,
     // behind it, within its lines or in a notch of it is not.
     let reach = 1e-3 * page.size.x.max(page.size.y);
     let touches = |&point: &Point| {

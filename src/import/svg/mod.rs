@@ -2,7 +2,7 @@
 //!
 //! `limits` refuses what would take too long, usvg turns the rest into paths, and `parts` makes
 //! those into a list of painted areas. Both `ink` and `pixels` start from that list, so a file
-//! has the same outlines as a shape, a mask and an image. Only a picture that coats cannot stand
+//! has the same outlines as a shape, a mask and an image. Only a picture that parts cannot stand
 //! for, such as one with a translucent group or a shadow, is left to resvg.
 
 mod css;

@@ -31,7 +31,7 @@ pub(super) struct Part {
     pub opacity: f32,
 }
 
-/// A coat whose area is still the outline as it was drawn.
+/// A part whose area is still the outline as it was drawn.
 struct Unclipped {
     part: Part,
     rule: FillRule,
@@ -113,7 +113,7 @@ impl Part {
 }
 
 struct Gatherer {
-    /// Those of every draft, the stencils' included.
+    /// The outlines of every part, including the parts of clips and masks.
     outlines: Vec<Shape>,
     points: usize,
     dashes: f32,

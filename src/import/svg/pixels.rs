@@ -1,4 +1,4 @@
-//! An SVG's page as pixels: its coats painted by tiny-skia, or its layers by resvg.
+//! An SVG's page as pixels: its parts painted by tiny-skia, or its layers by resvg.
 
 use image::RgbaImage;
 use tiny_skia::{
@@ -12,7 +12,7 @@ use super::parts::{Artwork, Part};
 use crate::math::Bounds;
 use crate::memory_check;
 
-/// The boxes of all the coats may cover the page this many times.
+/// The boxes of all the parts may cover the page this many times.
 const MAX_COVER: f32 = 500.0;
 
 fn check_cover(cover: f32) -> Result<(), String> {
@@ -56,7 +56,7 @@ fn paints(group: &Group) -> Vec<(&usvg::Paint, f32)> {
     all.map(|(paint, opacity)| (paint, opacity * group.opacity().get())).collect()
 }
 
-/// Whether coats cannot stand for it: it has a filter, a pattern, a picture or a soft mask, or a
+/// Whether parts cannot stand for it: it has a filter, a pattern, a picture or a soft mask, or a
 /// group that is translucent or blended as a whole.
 pub(super) fn needs_layers(group: &Group) -> bool {
     let is_extra = |node: &Node| match node {

@@ -30,7 +30,7 @@ struct Writer<'a> {
     selects_attributes: bool,
 }
 
-/// The document must have passed the survey, which bounds its depth. Comments and other programs'
+/// The document must have passed the check of its limits, which bounds its depth. Comments and other programs'
 /// elements and attributes are always left out.
 pub(super) fn rewrite(document: &Document, keep: Keep) -> Result<String, String> {
     let source = document.input_text();

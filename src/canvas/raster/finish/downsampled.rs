@@ -1,4 +1,6 @@
-//! The whole picture, small: enough for a glow or a wide blur, and the same for every band.
+//! The whole picture, small: enough for a glow or a wide blur, and the same for every band. Its
+//! cells belong to the canvas, and each pixel takes their mean over its own area, so every size
+//! agrees.
 
 use std::ops::Range;
 
@@ -28,7 +30,7 @@ pub(super) struct Downsampled {
 }
 
 impl Downsampled {
-    /// An empty one with cells about this many canvas units wide, for a picture of `size` pixels.
+    /// An empty image with cells about this many canvas units wide, for a picture of `size` pixels.
     pub fn new(canvas: Point, pitch: f32, size: [usize; 2]) -> Self {
         let cells = [canvas.x, canvas.y].map(|side| ((side / pitch).ceil() as usize).max(1));
         Self {

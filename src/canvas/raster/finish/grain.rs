@@ -1,4 +1,4 @@
-//! Film grain: random specks of a size that belongs to the canvas, and not to the pixels.
+//! Film grain. The specks belong to the canvas, and a pixel takes their mean, so every size agrees.
 
 use super::super::tile::TILE;
 use super::weights::{Tiling, Weights, tiling};

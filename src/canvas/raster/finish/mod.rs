@@ -45,7 +45,7 @@ impl Finish {
         self.bloom > 0.0 || self.blur > 0.0
     }
 
-    /// Whether it makes the same of any ink as another does.
+    /// Whether both finishes make the same picture of any ink.
     pub fn looks_like(self, other: Self) -> bool {
         self == other || self.grain == 0.0 && Self { key: other.key, ..self } == other
     }
