@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{Progress, attend};
+use crate::render::{Progress, in_background};
 
 /// What a draft's name ends with.
 pub(super) const DRAFT: &str = ".part";
@@ -131,14 +131,14 @@ pub(super) fn write_whole(
 }
 
 /// The same for work that may be long, and that the progress can stop at any time.
-pub(super) fn write_attended(
+pub(super) fn write_in_background(
     path: &Path,
     progress: &dyn Progress,
     write: impl FnOnce(&mut dyn Write, &Path, &dyn Progress) -> Result<()> + Send + 'static,
 ) -> Result<()> {
     let draft = draft(path)?;
     let (file, name) = (handle(&draft, path)?, path.to_owned());
-    attend(progress, move |progress| fill(&file, &name, |out| write(out, &name, progress)))?;
+    in_background(progress, move |progress| fill(&file, &name, |out| write(out, &name, progress)))?;
     keep(draft, path)
 }
 

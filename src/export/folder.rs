@@ -13,7 +13,7 @@ use super::survey::Survey;
 use super::{Existing, file, png};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
-use crate::render::{Camera, Page, Progress, Queue, Rows, attend};
+use crate::render::{FrameQueue, FrameRenderer, Page, Progress, Rows, in_background};
 
 /// The file that holds the events and the sound, which the frames name instead of repeating.
 pub(crate) const TAKE: &str = "take.toml";
@@ -72,12 +72,12 @@ impl Folder {
     }
 
     /// A queue that encodes frames on every thread.
-    pub fn into_queue(self) -> Queue {
+    pub fn into_queue(self) -> FrameQueue {
         let folder = Arc::new(self);
         let write = move |frame, pixels: &[u8]| {
             folder.write(frame, png::Effort::for_frame(&folder.page, pixels), |rows| rows(pixels))
         };
-        Queue::new(std::iter::repeat_n(write, rayon::current_num_threads()))
+        FrameQueue::new(std::iter::repeat_n(write, rayon::current_num_threads()))
     }
 
     fn text(&self, frame: u32) -> String {
@@ -187,7 +187,8 @@ pub(super) fn render(
 ) -> Result<()> {
     let job = Arc::<Mutex<Job>>::default();
     let (path, shared) = (path.to_owned(), job.clone());
-    let outcome = attend(progress, move |progress| fill(&piece, &path, existing, shared, progress));
+    let outcome =
+        in_background(progress, move |progress| fill(&piece, &path, existing, shared, progress));
     *lock(&job) = Job { is_over: true, ..Job::default() };
     outcome
 }
@@ -199,9 +200,9 @@ fn fill(
     job: Arc<Mutex<Job>>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let mut camera = Camera::new(piece)?;
-    if !camera.is_banded() {
-        camera.make_room(rayon::current_num_threads() + 1)?;
+    let mut renderer = FrameRenderer::new(piece)?;
+    if !renderer.is_banded() {
+        renderer.check_memory(rayon::current_num_threads() + 1)?;
     }
     let mut folder = Folder::new(piece, path, None, job)?;
     let survey = Survey::of(piece, path)?;
@@ -230,13 +231,13 @@ fn fill(
     if existing.resume {
         progress.note(&format!("{} of {} frames are missing", missing.len(), frames.len()));
     }
-    if !camera.is_banded() {
-        return camera.film(missing.into_iter(), folder.into_queue(), progress);
+    if !renderer.is_banded() {
+        return renderer.render_clip(missing.into_iter(), folder.into_queue(), progress);
     }
     missing.iter().zip(0..).try_for_each(|(&frame, done)| {
         progress.report("frames", done, missing.len() as u64)?;
         folder.write(frame, png::Effort::Some, |rows| {
-            camera.shoot(piece.rate().step_of(frame), progress, rows)
+            renderer.render_rows(piece.rate().step_of(frame), progress, rows)
         })
     })
 }

@@ -46,7 +46,7 @@ pub(crate) use video::Video;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::player::Player;
-use crate::render::{Page, Progress, attend};
+use crate::render::{Page, Progress, in_background};
 
 /// What to do about the files that are there already.
 #[derive(Clone, Copy, Default)]
@@ -77,7 +77,7 @@ pub(crate) fn render(
         Format::Piece => write_piece(&drawable(piece, progress)?, path),
         Format::Png if piece.output.nib.is_given() => {
             let still = piece.still(piece.moment());
-            file::write_attended(path, progress, move |out, path, progress| {
+            file::write_in_background(path, progress, move |out, path, progress| {
                 plot_preview::preview(&still, out, path, progress)
             })
         }
@@ -94,7 +94,7 @@ pub(crate) fn render(
 /// refused now, and not when it is next opened.
 pub(crate) fn drawable(piece: Piece, progress: &dyn Progress) -> Result<Piece> {
     Page::of(&piece)?;
-    attend(progress, |_| Player::new(&piece, [1, 1]).map(|_| piece))
+    in_background(progress, |_| Player::new(&piece, [1, 1]).map(|_| piece))
 }
 
 /// The pixels that the canvas covers in a PNG.
@@ -104,5 +104,5 @@ pub(crate) fn picture_size(piece: &Piece) -> Result<[u32; 2]> {
 }
 
 pub(crate) fn with_files(mut piece: Piece, progress: &dyn Progress) -> Result<Piece> {
-    attend(progress, |_| piece.load_files().map(|()| piece))
+    in_background(progress, |_| piece.load_files().map(|()| piece))
 }

@@ -12,7 +12,7 @@ use super::parts::{self, Entry};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{Camera, MILLIMETRES_PER_INCH, Page, Progress, Rows};
+use crate::render::{FrameRenderer, MILLIMETRES_PER_INCH, Page, Progress, Rows};
 
 /// libpng drops a chunk of more than 8 million bytes.
 const LONGEST_CHUNK: usize = 7_900_000;
@@ -118,7 +118,7 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
 
 pub(super) fn render(still: Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
     Page::of(&still)?;
-    file::write_attended(path, progress, move |out, path, progress| {
+    file::write_in_background(path, progress, move |out, path, progress| {
         draw(&still, out, path, progress)
     })
 }
@@ -134,12 +134,12 @@ pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
 }
 
 fn draw(still: &Piece, out: &mut dyn Write, path: &Path, progress: &dyn Progress) -> Result<()> {
-    let (mut camera, mut done) = (Camera::new(still)?, 0);
-    let (page, text) = (camera.page.clone(), still.to_export_toml(file::folder_of(path)));
+    let (mut renderer, mut done) = (FrameRenderer::new(still)?, 0);
+    let (page, text) = (renderer.page.clone(), still.to_export_toml(file::folder_of(path)));
     let total = u64::from(page.size[1]);
     progress.report("rows", done, total)?;
     encode(out, path, &page, &text, Effort::Full, |rows| {
-        camera.shoot(still.moment(), progress, &mut |row| {
+        renderer.render_rows(still.moment(), progress, &mut |row| {
             done += 1;
             progress.report("rows", done, total).and_then(|()| rows(row))
         })

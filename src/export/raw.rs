@@ -5,15 +5,19 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::piece::Piece;
-use crate::render::{Camera, Progress, Queue, attend};
+use crate::render::{FrameQueue, FrameRenderer, Progress, in_background};
 
 pub(super) fn render(piece: Piece, progress: &dyn Progress) -> Result<()> {
     let failed = |cause| Error::writing(Path::new("to standard output"), cause);
     let mut out = take_standard_output().map_err(failed)?;
     let write =
         move |_, pixels: &[u8]| out.write_all(pixels).and_then(|()| out.flush()).map_err(failed);
-    attend(progress, move |progress| {
-        Camera::for_frames(&piece, 2)?.film(piece.frames(), Queue::new([write]), progress)
+    in_background(progress, move |progress| {
+        FrameRenderer::for_frames(&piece, 2)?.render_clip(
+            piece.frames(),
+            FrameQueue::new([write]),
+            progress,
+        )
     })
 }
 

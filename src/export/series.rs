@@ -10,7 +10,7 @@ use super::survey::of_another_piece;
 use super::{Existing, file, png, traits, with_files};
 use crate::error::{Error, Fault, Result};
 use crate::piece::Piece;
-use crate::render::{Page, Progress, share};
+use crate::render::{Page, Progress, in_parallel};
 use crate::sketch::{Catalog, Origin};
 
 pub(crate) struct Series<'a> {
@@ -79,7 +79,7 @@ impl Series<'_> {
         };
         let (total, kept) = (self.works.len(), self.works.len() - missing.len());
         let mut done = 0;
-        let outcome = share(missing.len(), size, progress, job, |finished| {
+        let outcome = in_parallel(missing.len(), size, progress, job, |finished| {
             done += usize::from(finished.is_some());
             progress.report("seeds", done as u64, missing.len() as u64)
         });

@@ -7,7 +7,7 @@ use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Output, Piece};
-use crate::render::{Camera, Page, Progress, Rows, share, thumbnail};
+use crate::render::{FrameRenderer, Page, Progress, Rows, in_parallel, thumbnail};
 use crate::{limits, memory_check};
 
 /// In pixels: between cells, from one line of a label to the next, and the size of its letters.
@@ -70,13 +70,17 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
                 let mut still = still((cells.piece)(first + column as u64)?);
                 still.output.size = Some(drawn);
                 let mut pixels = Vec::new();
-                Camera::for_frames(&still, 1)?.shoot(still.moment(), progress, &mut |row| {
-                    pixels.extend_from_slice(row);
-                    Ok(())
-                })?;
+                FrameRenderer::for_frames(&still, 1)?.render_rows(
+                    still.moment(),
+                    progress,
+                    &mut |row| {
+                        pixels.extend_from_slice(row);
+                        Ok(())
+                    },
+                )?;
                 Ok(if drawn == cell { pixels } else { thumbnail::shrink(&pixels, drawn, cell) })
             };
-            share(line.clone().count(), drawn, progress, job, |finished| {
+            in_parallel(line.clone().count(), drawn, progress, job, |finished| {
                 if let Some((column, pixels)) = finished {
                     let left = 4 * (GAP + column as u32 * pitch[0]) as usize;
                     for (out, row) in
@@ -93,7 +97,7 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
         }
         Ok(())
     };
-    file::write_attended(path, progress, move |out, path, progress| {
+    file::write_in_background(path, progress, move |out, path, progress| {
         png::encode(out, path, &page, &text, png::Effort::Full, |rows| draw(rows, progress))
     })
 }

@@ -22,7 +22,7 @@ const LONGEST_TEXT: usize = 9_900_000;
 
 pub(super) fn render(still: Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
     paper_of(&still)?;
-    file::write_attended(path, progress, move |out, path, progress| {
+    file::write_in_background(path, progress, move |out, path, progress| {
         plot(&still, out, path, progress)
     })
 }

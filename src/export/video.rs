@@ -17,7 +17,7 @@ use crate::ffmpeg::{self, Run, command, literally};
 use crate::import::SoundFile;
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{Camera, Page, Progress, Queue, attend};
+use crate::render::{FrameQueue, FrameRenderer, Page, Progress, in_background};
 
 /// The frames are sRGB, which has BT.709's primaries but a curve of its own.
 const COLOR: &str =
@@ -43,7 +43,7 @@ pub(crate) struct Video {
 
 impl Video {
     /// Starts ffmpeg, and returns the queue that feeds it. With dither its frames have 16 bits.
-    pub fn start(piece: &Piece, codec: Codec, path: &Path) -> Result<(Self, Queue)> {
+    pub fn start(piece: &Piece, codec: Codec, path: &Path) -> Result<(Self, FrameQueue)> {
         let (picture, rate) = (Page::of(piece)?.size, piece.rate());
         let (size @ [width, height], notes) = codec.fit(picture, rate)?;
         let sound = piece.song()?;
@@ -64,7 +64,7 @@ impl Video {
         encode.args(arguments.split(' ')).arg(literally(stream.path())).stdin(Stdio::piped());
         let mut ffmpeg = Run::start(&mut encode, Some(file::handle(&stream, path)?), patience)?;
         let (mut feed, mut padded) = (ffmpeg.feed.take().expect("it was piped"), Vec::new());
-        let queue = Queue::new([move |_, pixels: &[u8]| {
+        let queue = FrameQueue::new([move |_, pixels: &[u8]| {
             feed.write(if size == picture {
                 pixels
             } else {
@@ -253,11 +253,13 @@ pub(super) fn render(
     let mut clip = piece.clone();
     // The levels that count are those after the change to YUV, and ffmpeg dithers on its way down to them.
     clip.output.deep = piece.output.dither;
-    let mut camera = attend(progress, move |_| Camera::for_frames(&clip, 3))?;
+    let mut renderer = in_background(progress, move |_| FrameRenderer::for_frames(&clip, 3))?;
     let (mut video, queue) = Video::start(&piece, codec, path)?;
     video.notes.drain(..).for_each(|note| progress.note(&note));
     let count = frames.len() as u32;
-    let outcome = match attend(progress, move |progress| camera.film(frames, queue, progress)) {
+    let outcome = match in_background(progress, move |progress| {
+        renderer.render_clip(frames, queue, progress)
+    }) {
         Ok(()) => video.finish(&piece, count, progress),
         // When ffmpeg gives up, what it said is worth more than our broken pipe.
         Err(why) if why.fault != Fault::Interrupted && video.ffmpeg.has_stopped_reading() => video

@@ -4,13 +4,13 @@ use super::outbox::Claim;
 use crate::error::Result;
 use crate::export::{Codec, Folder, TAKE, Video, write_piece};
 use crate::piece::{Output, Piece};
-use crate::render::Queue;
+use crate::render::FrameQueue;
 use crate::sketch::CodeName;
 use crate::units::Rate;
 
 /// A recording in progress: every step as a frame, and the take that performs them again.
 pub(super) struct Recorder {
-    queue: Queue,
+    queue: FrameQueue,
     video: Option<Video>,
     output: Output,
     /// The copy of the code.

@@ -17,7 +17,7 @@ use crate::canvas::{Canvas, Cap, Color, Line};
 use crate::error::{Error, Result};
 use crate::piece::{Pen, Pens, Piece};
 use crate::player::Player;
-use crate::render::{MILLIMETRES_PER_INCH, Progress, paper_of, wind};
+use crate::render::{MILLIMETRES_PER_INCH, Progress, paper_of, seek};
 
 /// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
 const TOLERANCE: f64 = 0.049;
@@ -87,7 +87,7 @@ impl Plan {
         let (nib, pens) =
             (piece.output.nib.width(), piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)));
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
-        wind(&mut player, piece.moment() as u32, progress)?;
+        seek(&mut player, piece.moment() as u32, progress)?;
         let (mut layers, paper) = match nib {
             Some(nib) => {
                 let (figures, paper) = player.canvas().figures();

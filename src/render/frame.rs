@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::page::Page;
-use super::progress::{Progress, wind};
+use super::progress::{Progress, seek};
 use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
 use crate::error::Result;
 use crate::memory_check;
@@ -21,7 +21,7 @@ pub(crate) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 /// Takes a band's rows, their finished pixels, and the pixel of the page around them.
 type Bands<'a> = &'a mut dyn FnMut(Range<u32>, &[u8], &[u8]) -> Result<()>;
 
-pub(crate) struct Camera {
+pub(crate) struct FrameRenderer {
     pub page: Page,
     piece: Piece,
     band_pixels: usize,
@@ -39,20 +39,20 @@ fn copies(piece: &Piece) -> usize {
     usize::from(piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0)
 }
 
-impl Camera {
-    /// A camera for a caller that takes the picture row by row.
+impl FrameRenderer {
+    /// A renderer for a caller that takes the picture row by row.
     pub fn new(piece: &Piece) -> Result<Self> {
         Self::for_frames(piece, 0)
     }
 
-    /// A camera for a caller that holds this many whole frames at once.
+    /// A renderer for a caller that holds this many whole frames at once.
     pub fn for_frames(piece: &Piece, held: usize) -> Result<Self> {
-        let camera = Self::with_bands(piece, BAND_PIXELS)?;
-        camera.make_room(held).map(|()| camera)
+        let renderer = Self::with_bands(piece, BAND_PIXELS)?;
+        renderer.check_memory(held).map(|()| renderer)
     }
 
     /// Fails unless there is memory for a band, and for this many whole frames.
-    pub fn make_room(&self, held: usize) -> Result<()> {
+    pub fn check_memory(&self, held: usize) -> Result<()> {
         let [width, height] = self.page.size;
         memory_check::check(
             self.bytes(held),
@@ -75,11 +75,11 @@ impl Camera {
     }
 
     /// Whether, by the last frame, each is drawn anew and without those before it.
-    pub fn can_take_turns(&self) -> bool {
+    pub fn has_independent_frames(&self) -> bool {
         !self.is_banded() && self.player.draws_each_step_afresh()
     }
 
-    /// Gets ready for a frame some way on, when other cameras have taken those in between.
+    /// Gets ready for a frame some way on, when other renderers have taken those in between.
     pub fn skip_to(&mut self, frame: u32) {
         self.player.skip_to(self.piece.rate().step_of(frame) as u32);
     }
@@ -115,7 +115,7 @@ impl Camera {
         let showing = |step: f64| self.player.timeline().scenes.shares(step as u32).len();
         let scenes = showing(step).max(showing(step.ceil()));
         let has_more = scenes > std::mem::replace(&mut self.scenes, scenes);
-        if has_more { self.make_room(0) } else { Ok(()) }
+        if has_more { self.check_memory(0) } else { Ok(()) }
     }
 
     pub fn is_banded(&self) -> bool {
@@ -123,11 +123,11 @@ impl Camera {
     }
 
     /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
-    pub fn shoot(&mut self, step: f64, progress: &dyn Progress, rows: Rows) -> Result<()> {
+    pub fn render_rows(&mut self, step: f64, progress: &dyn Progress, rows: Rows) -> Result<()> {
         self.count_scenes(step)?;
         let Page { size, picture, .. } = self.page;
         let [left, top] = [0, 1].map(|axis| (size[axis] - picture[axis]) / 2);
-        self.develop(step, progress, &mut Vec::new(), &mut |band, pixels, blank| {
+        self.render_bands(step, progress, &mut Vec::new(), &mut |band, pixels, blank| {
             let margin = blank.repeat(size[0] as usize);
             (0..if band.start == 0 { top } else { 0 }).try_for_each(|_| rows(&margin))?;
             let mut row = margin.clone();
@@ -141,7 +141,7 @@ impl Camera {
     }
 
     /// Replaces `pixels` with the whole page of a frame.
-    pub fn frame(
+    pub fn render_frame(
         &mut self,
         frame: u32,
         progress: &dyn Progress,
@@ -150,7 +150,7 @@ impl Camera {
         let step = self.piece.rate().step_of(frame);
         self.count_scenes(step)?;
         if !self.is_banded() && self.page.size == self.page.picture {
-            self.develop(step, progress, pixels, &mut |_, _, _| Ok(()))?;
+            self.render_bands(step, progress, pixels, &mut |_, _, _| Ok(()))?;
             // Its layers may have turned out too many for one band.
             if !self.is_banded() {
                 return Ok(());
@@ -158,7 +158,7 @@ impl Camera {
         }
         pixels.clear();
         pixels.reserve_exact(self.page.row_bytes() * self.page.size[1] as usize);
-        self.shoot(step, progress, &mut |rows| {
+        self.render_rows(step, progress, &mut |rows| {
             pixels.extend_from_slice(rows);
             Ok(())
         })
@@ -166,7 +166,7 @@ impl Camera {
 
     /// Finishes one band after another into `pixels`. A finish that needs the whole picture has
     /// every band drawn twice, unless there is only one.
-    fn develop(
+    fn render_bands(
         &mut self,
         step: f64,
         progress: &dyn Progress,
@@ -181,7 +181,7 @@ impl Camera {
         while first < height {
             let margin = finisher.margin();
             let (band, blank) =
-                self.expose(first, margin, step, progress, &mut |stack, band| {
+                self.render_band(first, margin, step, progress, &mut |stack, band| {
                     if !finisher.is_ready() {
                         finisher.survey(stack, band.clone(), encoding.is_transparent());
                         if band != (0..height) {
@@ -211,7 +211,7 @@ impl Camera {
 
     /// Reads the band that starts at the row `first`, drawn with a margin of rows above and below.
     /// It is as tall as the layers leave room for.
-    fn expose<T>(
+    fn render_band<T>(
         &mut self,
         first: u32,
         margin: u32,
@@ -237,7 +237,7 @@ impl Camera {
                 return outcome;
             };
             self.layers = layers;
-            self.make_room(0)?;
+            self.check_memory(0)?;
         }
     }
 
@@ -247,7 +247,7 @@ impl Camera {
         progress: &dyn Progress,
         read: &mut dyn FnMut(&Stack) -> T,
     ) -> Result<T> {
-        wind(&mut self.player, step as u32, progress)?;
+        seek(&mut self.player, step as u32, progress)?;
         let (later, stack) = (step.fract() as f32, self.player.stack());
         if later == 0.0 {
             return Ok(read(&stack));
@@ -337,12 +337,15 @@ mod tests {
             piece.output.dither = blur == "6";
             // The last holds the whole picture, until the layers turn up.
             let [whole, banded @ ..] = [BAND_PIXELS, 90_000, 600_000].map(|band_pixels| {
-                let (mut camera, mut pixels) =
-                    (Camera::with_bands(&piece, band_pixels).unwrap(), Vec::new());
-                assert_eq!(camera.is_banded(), band_pixels == 90_000);
-                camera.frame(5, &(), &mut pixels).unwrap();
-                assert_eq!(camera.is_banded(), band_pixels < BAND_PIXELS);
-                assert_eq!(pixels.len(), camera.page.row_bytes() * camera.page.size[1] as usize);
+                let (mut renderer, mut pixels) =
+                    (FrameRenderer::with_bands(&piece, band_pixels).unwrap(), Vec::new());
+                assert_eq!(renderer.is_banded(), band_pixels == 90_000);
+                renderer.render_frame(5, &(), &mut pixels).unwrap();
+                assert_eq!(renderer.is_banded(), band_pixels < BAND_PIXELS);
+                assert_eq!(
+                    pixels.len(),
+                    renderer.page.row_bytes() * renderer.page.size[1] as usize
+                );
                 pixels
             });
             assert!(banded.iter().all(|banded| *banded == whole), "{blur}");
@@ -352,10 +355,14 @@ mod tests {
     #[test]
     fn only_the_frames_of_a_cross_fade_make_room_for_it() {
         let text = "sketch = 'everything'\ncanvas = [400, 300]\nevents = [{ step = 3, seed = 4, glide = 1 }, { step = 4, seed = 5, glide = 1 }]";
-        let mut camera =
-            Camera::with_bands(&Piece::from_toml::<Everything>(text).unwrap(), 400 * 500).unwrap();
+        let mut renderer =
+            FrameRenderer::with_bands(&Piece::from_toml::<Everything>(text).unwrap(), 400 * 500)
+                .unwrap();
         let banded = [0, 5].map(|frame| {
-            camera.frame(frame, &(), &mut Vec::new()).map(|()| camera.is_banded()).unwrap()
+            renderer
+                .render_frame(frame, &(), &mut Vec::new())
+                .map(|()| renderer.is_banded())
+                .unwrap()
         });
         assert_eq!(banded, [false, true]);
     }
@@ -366,10 +373,10 @@ mod tests {
         let text = format!("sketch = 'everything'\nevents = [{events}]\noutput.fps = 24");
         let piece = Piece::from_toml::<Everything>(&text).unwrap();
         let [whole, banded] = [BAND_PIXELS, 200_000].map(|band_pixels| {
-            let (mut camera, mut pixels) =
-                (Camera::with_bands(&piece, band_pixels).unwrap(), Vec::new());
-            camera.frame(3, &(), &mut pixels).unwrap();
-            assert_eq!(camera.is_banded(), band_pixels < BAND_PIXELS);
+            let (mut renderer, mut pixels) =
+                (FrameRenderer::with_bands(&piece, band_pixels).unwrap(), Vec::new());
+            renderer.render_frame(3, &(), &mut pixels).unwrap();
+            assert_eq!(renderer.is_banded(), band_pixels < BAND_PIXELS);
             pixels
         });
         assert!(whole == banded);

@@ -8,8 +8,8 @@ mod progress;
 mod queue;
 pub(crate) mod thumbnail;
 
-pub(crate) use frame::{Camera, Rows};
+pub(crate) use frame::{FrameRenderer, Rows};
 pub(crate) use page::{MILLIMETRES_PER_INCH, Page, paper_of};
-pub(crate) use pool::share;
-pub(crate) use progress::{Progress, attend, wind};
-pub(crate) use queue::Queue;
+pub(crate) use pool::in_parallel;
+pub(crate) use progress::{Progress, in_background, seek};
+pub(crate) use queue::FrameQueue;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 
-use super::progress::{GLANCE, Progress, STACK};
+use super::progress::{POLL_INTERVAL, Progress, STACK};
 use crate::error::{Error, Result};
 
 /// The most pixels that are drawn at once by more than one worker: about 1 GB of ink.
@@ -38,7 +38,7 @@ impl<T> Progress for Hand<'_, T> {
 
 /// Runs `count` jobs that each draw a picture of `size`, starting them in order. `take` gets each
 /// result as it comes, and None now and then in between. The first failure of either stops all.
-pub(crate) fn share<T: Send>(
+pub(crate) fn in_parallel<T: Send>(
     count: usize,
     size: [u32; 2],
     progress: &dyn Progress,
@@ -69,7 +69,7 @@ pub(crate) fn share<T: Send>(
             }
         }
         loop {
-            let done = match heard.recv_timeout(GLANCE) {
+            let done = match heard.recv_timeout(POLL_INTERVAL) {
                 Ok(News::Done(index, result)) => Some((index, result)),
                 Ok(News::Note(text)) => {
                     progress.note(&text);

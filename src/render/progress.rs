@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::player::Player;
 
 /// The time between two looks at the work.
-pub(super) const GLANCE: Duration = Duration::from_millis(25);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// How long work that was told to stop gets to do so.
 const GRACE: Duration = Duration::from_millis(100);
 /// A sketch gets the stack that a main thread has.
@@ -70,7 +70,7 @@ impl Progress for Relay {
 
 /// Does the work on another thread, and keeps the progress informed. Work that does not stop when
 /// it is told to is left behind, so whatever must be cleaned up has to belong to the caller.
-pub(crate) fn attend<T: Send + 'static>(
+pub(crate) fn in_background<T: Send + 'static>(
     progress: &dyn Progress,
     work: impl FnOnce(&dyn Progress) -> Result<T> + Send + 'static,
 ) -> Result<T> {
@@ -80,7 +80,7 @@ pub(crate) fn attend<T: Send + 'static>(
         .spawn(move || work(&relay))
         .map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
     loop {
-        match heard.recv_timeout(GLANCE) {
+        match heard.recv_timeout(POLL_INTERVAL) {
             Ok(note) => progress.note(&note),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
@@ -102,7 +102,7 @@ pub(crate) fn attend<T: Send + 'static>(
 }
 
 /// Brings a player to a step, telling the progress of a long way there.
-pub(crate) fn wind(player: &mut Player, step: u32, progress: &dyn Progress) -> Result<()> {
+pub(crate) fn seek(player: &mut Player, step: u32, progress: &dyn Progress) -> Result<()> {
     let total = player.approach(step)?;
     let mut left = total;
     while left > 0 {

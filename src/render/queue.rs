@@ -7,19 +7,19 @@ use std::thread::JoinHandle;
 
 use crate::error::{Error, Result};
 
-pub(crate) struct Queue {
+pub(crate) struct FrameQueue {
     frames: Option<Sender<(u32, Vec<u8>)>>,
     /// Buffers that are free again, or why writing failed.
-    spare: Receiver<Result<Vec<u8>>>,
+    free: Receiver<Result<Vec<u8>>>,
     writers: Vec<JoinHandle<()>>,
 }
 
-impl Queue {
+impl FrameQueue {
     /// Each writer gets a thread. With one, frames are written in order.
     pub(crate) fn new(
         writers: impl IntoIterator<Item = impl FnMut(u32, &[u8]) -> Result<()> + Send + 'static>,
     ) -> Self {
-        let ((frames, waiting), (returned, spare)) = (channel::<(u32, Vec<u8>)>(), channel());
+        let ((frames, waiting), (returned, free)) = (channel::<(u32, Vec<u8>)>(), channel());
         let waiting = Arc::new(Mutex::new(waiting));
         let writers: Vec<_> = (writers.into_iter())
             .map(|mut write| {
@@ -36,7 +36,7 @@ impl Queue {
         for _ in 0..=writers.len() {
             returned.send(Ok(Vec::new())).expect("the receiver is still here");
         }
-        Self { frames: Some(frames), spare, writers }
+        Self { frames: Some(frames), free, writers }
     }
 
     /// Waits for a free buffer, lets `fill` put a frame in it, and passes it on.
@@ -45,7 +45,7 @@ impl Queue {
         frame: u32,
         fill: impl FnOnce(&mut Vec<u8>) -> Result<()>,
     ) -> Result<()> {
-        let mut pixels = self.spare.recv().map_err(|_| stopped())??;
+        let mut pixels = self.free.recv().map_err(|_| stopped())??;
         fill(&mut pixels)?;
         self.frames.iter().try_for_each(|frames| {
             frames.send((frame, std::mem::take(&mut pixels))).map_err(|_| stopped())
@@ -56,7 +56,7 @@ impl Queue {
     pub fn finish(mut self) -> Result<()> {
         self.frames = None;
         self.writers.drain(..).try_for_each(|writer| writer.join().map_err(|_| stopped()))?;
-        self.spare.try_iter().try_for_each(|result| result.map(drop))
+        self.free.try_iter().try_for_each(|result| result.map(drop))
     }
 }
 

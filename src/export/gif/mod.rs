@@ -14,7 +14,7 @@ use super::file::{self, Partial};
 use crate::error::{Error, Fault, Result};
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{Camera, Progress, attend};
+use crate::render::{FrameRenderer, Progress, in_background};
 use screen::Screen;
 use table::{Rgb, Table, rgb, some_of};
 
@@ -32,7 +32,9 @@ pub(super) fn render(piece: &Piece, path: &Path, progress: &dyn Progress) -> Res
     let extension = extension(&piece, path)?;
     let (draft, (mark, marks)) = (file::draft(path)?, channel());
     let (out, name, clip) = (file::handle(&draft, path)?, path.to_owned(), piece.clone());
-    match attend(progress, move |progress| encode(&clip, &extension, out, &name, &mark, progress)) {
+    match in_background(progress, move |progress| {
+        encode(&clip, &extension, out, &name, &mark, progress)
+    }) {
         Ok(()) => file::keep(draft, path),
         Err(why) if why.fault == Fault::Interrupted => {
             let marks: Vec<u64> = marks.try_iter().collect();
@@ -64,9 +66,9 @@ fn encode(
     progress: &dyn Progress,
 ) -> Result<()> {
     // The screen holds about four more frames' worth.
-    let (mut camera, frames) = (Camera::for_frames(piece, 5)?, piece.frames());
-    let shared = Table::of(sample(&mut camera, frames.clone(), progress)?, None)?;
-    let [width, height] = camera.page.size.map(|side| side as u16);
+    let (mut renderer, frames) = (FrameRenderer::for_frames(piece, 5)?, piece.frames());
+    let shared = Table::of(sample(&mut renderer, frames.clone(), progress)?, None)?;
+    let [width, height] = renderer.page.size.map(|side| side as u16);
     let failed = |cause| Error::writing(path, cause);
     let mut write = |bytes: &mut Vec<u8>| {
         let end = out.write_all(bytes).and_then(|()| out.stream_position());
@@ -84,7 +86,7 @@ fn encode(
     let mut pixels = Vec::new();
     for (done, frame) in (0..).zip(frames.clone()) {
         progress.report("frames", done.into(), frames.len() as u64)?;
-        camera.frame(frame, progress, &mut pixels)?;
+        renderer.render_frame(frame, progress, &mut pixels)?;
         let delay = (shown(done + 1) - shown(done)) as u16;
         let frame = gif::Frame { delay, ..screen.change_to(pixels.as_chunks().0)? };
         encoder.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
@@ -117,13 +119,17 @@ fn salvage(
 }
 
 /// Pixels from all through the clip.
-fn sample(camera: &mut Camera, frames: Range<u32>, progress: &dyn Progress) -> Result<Vec<Rgb>> {
+fn sample(
+    renderer: &mut FrameRenderer,
+    frames: Range<u32>,
+    progress: &dyn Progress,
+) -> Result<Vec<Rgb>> {
     let (mut sample, mut pixels) = (Vec::new(), Vec::new());
     let picks = SAMPLE.0.min(frames.len());
     for pick in 0..picks {
         progress.report("samples", pick as u64, picks as u64)?;
         let frame = frames.start + ((frames.len() - 1) * pick / (picks - 1).max(1)) as u32;
-        camera.frame(frame, progress, &mut pixels)?;
+        renderer.render_frame(frame, progress, &mut pixels)?;
         sample.extend(some_of(pixels.as_chunks().0, SAMPLE.1).map(rgb));
     }
     Ok(sample)
