@@ -169,7 +169,9 @@ pub fn editor(code: Code) -> Result<()> {
 /// Builds the code, and lets its program do the rest of the command in place of this one.
 pub fn hand_over(named: Named, out: Option<&Path>, quiet: bool) -> Result<()> {
     let build = build(&mut Builder::new(named.code)?, quiet)?.into_build()?;
-    out.map_or(Ok(()), |out| export::spare(build.sources.files.keys().map(PathBuf::as_path), out))?;
+    out.map_or(Ok(()), |out| {
+        export::protect_inputs(build.sources.files.keys().map(PathBuf::as_path), out)
+    })?;
     let CodeName { path, checksum } = &build.sources.name;
     let mut command = build.program.command();
     command.args(&without_code(super::command_line().collect(), named.as_source)[1..]);

@@ -34,7 +34,7 @@ pub(crate) fn run(mut catalog: Catalog) -> ExitCode {
     let matches = command().get_matches_from(command_line());
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome =
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| obey(&catalog, arguments)));
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(&catalog, arguments)));
     let bug = |panic: Box<_>| {
         Err(Error::failure(format!("a bug in flowfield stopped it: {}", describe_panic(&*panic))))
     };
@@ -47,7 +47,7 @@ pub(crate) fn run(mut catalog: Catalog) -> ExitCode {
     }
 }
 
-fn obey(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
+fn dispatch(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
     if arguments.renderer {
         return crate::live::serve(catalog.check().map(|()| catalog));
     }

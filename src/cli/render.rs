@@ -36,7 +36,7 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
             "--frames needs an output that moves, such as frames/ or clip.mp4; for a still use --frame N",
         ));
     }
-    flags.piece.spare(&flags.out)?;
+    flags.piece.protect_inputs(&flags.out)?;
     let existing = Existing { resume: flags.resume, force: flags.force };
     if let Some(seeds) = flag("seeds", &flags.seeds, Seeds::parse)? {
         return series(catalog, flags, format, &seeds, existing, terminal);
@@ -81,7 +81,7 @@ fn series(
     existing: Existing,
     terminal: &Terminal,
 ) -> Result<()> {
-    let (works, traits) = (seeds.works(&flags.out)?, flags.traits.as_deref());
+    let (outputs, traits) = (seeds.outputs(&flags.out)?, flags.traits.as_deref());
     if traits
         .is_some_and(|path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")))
     {
@@ -98,10 +98,10 @@ fn series(
         source.piece.set_seed(seed);
         settled(source.staged(&flags.piece)?, flags, format)
     };
-    seeded(works[0].0)?.announce(terminal);
+    seeded(outputs[0].0)?.announce(terminal);
     interrupt::catch();
-    let (count, piece) = (works.len(), &|seed| seeded(seed).map(|source| source.piece));
-    let kept = Series { works, place, piece, format, traits, existing }.render(terminal)?;
+    let (count, piece) = (outputs.len(), &|seed| seeded(seed).map(|source| source.piece));
+    let kept = Series { outputs, place, piece, format, traits, existing }.render(terminal)?;
     let earlier =
         if kept > 0 { format!(", and kept {kept} that were done") } else { String::new() };
     terminal.note(&format!("wrote {} as {}{earlier}", count - kept, flags.out.display()));

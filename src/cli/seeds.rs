@@ -45,7 +45,7 @@ impl Seeds {
     }
 
     /// Each seed once, with `out` filled in for it.
-    pub fn works(&self, out: &Path) -> Result<Vec<(u32, PathBuf)>> {
+    pub fn outputs(&self, out: &Path) -> Result<Vec<(u32, PathBuf)>> {
         if self.count() > MOST {
             let problem = format!("that is {} seeds, past the limit of {MOST}", self.count());
             return Err(Error::usage(problem).at("--seeds"));

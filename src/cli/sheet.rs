@@ -143,7 +143,7 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
     // Once, for all the cells. A sweep may replace a file that is missing, so the cell that needs one reports it.
     _ = source.piece.load_files();
     let (out, is_plain) = (flags.out.clone(), flags.sweep.is_empty());
-    flags.piece.spare(&out)?;
+    flags.piece.protect_inputs(&out)?;
     export::check_replacing(
         source.piece.inputs().chain(axes.iter().flat_map(Axis::paths)),
         &out,

@@ -88,9 +88,9 @@ pub fn read(catalog: &Catalog, path: &Path) -> Result<(Piece, Option<PathBuf>, O
 
 impl PieceFlags {
     /// Fails if the output is a file that `--set` names. A piece keeps a palette's colours and not its file.
-    pub fn spare(&self, out: &Path) -> Result<()> {
+    pub fn protect_inputs(&self, out: &Path) -> Result<()> {
         let values = self.set.iter().filter_map(|setting| setting.split_once('='));
-        export::spare(values.map(|(_, value)| Path::new(value.trim())), out)
+        export::protect_inputs(values.map(|(_, value)| Path::new(value.trim())), out)
     }
 }
 

@@ -12,8 +12,8 @@ use crate::limits;
 use crate::piece::Piece;
 use crate::render::{Progress, in_background};
 
-/// What a draft's name ends with.
-pub(super) const DRAFT: &str = ".part";
+/// What a temp_file's name ends with.
+pub(super) const TEMP_SUFFIX: &str = ".part";
 /// How often a rename that is not allowed is tried, a twentieth of a second apart. On Windows a
 /// virus scanner or a preview holds a file open for a moment, and that forbids it.
 const TRIES: u32 = 10;
@@ -24,28 +24,28 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 
 /// Fails if nothing can be written there, which is best known before a long wait.
 pub(crate) fn try_writing(path: &Path) -> Result<()> {
-    draft(path).map(drop)
+    temp_file(path).map(drop)
 }
 
 /// A hidden file beside `path`, which removes itself unless it is kept.
-pub(super) fn draft(path: &Path) -> Result<NamedTempFile> {
-    draft_named(path, ".flowfield-")
+pub(super) fn temp_file(path: &Path) -> Result<NamedTempFile> {
+    temp_file_named(path, ".flowfield-")
 }
 
-pub(super) fn draft_named(path: &Path, prefix: &str) -> Result<NamedTempFile> {
+pub(super) fn temp_file_named(path: &Path, prefix: &str) -> Result<NamedTempFile> {
     let (folder, mut builder) = (folder_of(path), tempfile::Builder::new());
     if !folder.is_dir() {
         return Err(Error::writing(path, format!("there is no folder {}", folder.display())));
     }
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let made = builder.prefix(prefix).suffix(DRAFT).tempfile_in(folder);
+    let made = builder.prefix(prefix).suffix(TEMP_SUFFIX).tempfile_in(folder);
     made.map_err(|cause| Error::writing(path, cause.kind()))
 }
 
-/// A way to write to a draft for a thread that does not own it.
-pub(super) fn handle(draft: &NamedTempFile, path: &Path) -> Result<File> {
-    draft.as_file().try_clone().map_err(|cause| Error::writing(path, cause))
+/// A way to write to a temp_file for a thread that does not own it.
+pub(super) fn handle(temp_file: &NamedTempFile, path: &Path) -> Result<File> {
+    temp_file.as_file().try_clone().map_err(|cause| Error::writing(path, cause))
 }
 
 pub(super) fn fill(
@@ -59,25 +59,25 @@ pub(super) fn fill(
 }
 
 pub(super) fn rename(
-    mut draft: NamedTempFile,
+    mut temp_file: NamedTempFile,
     path: &Path,
 ) -> Result<File, tempfile::PersistError> {
     for _ in 1..TRIES {
-        match draft.persist(path) {
+        match temp_file.persist(path) {
             Err(failed) if failed.error.kind() == ErrorKind::PermissionDenied => {
-                draft = failed.file
+                temp_file = failed.file
             }
             outcome => return outcome,
         }
         std::thread::sleep(Duration::from_millis(50));
     }
-    draft.persist(path)
+    temp_file.persist(path)
 }
 
-/// Puts a finished draft in place. If the older file cannot be replaced, as on Windows while a
+/// Puts a finished temp_file in place. If the older file cannot be replaced, as on Windows while a
 /// player has it open, the work is kept beside it.
-pub(super) fn keep(draft: NamedTempFile, path: &Path) -> Result<()> {
-    let Err(failed) = rename(draft, path) else { return Ok(()) };
+pub(super) fn keep(temp_file: NamedTempFile, path: &Path) -> Result<()> {
+    let Err(failed) = rename(temp_file, path) else { return Ok(()) };
     let why = Error::writing(path, &failed.error);
     Err(match keep_beside(failed.file, path, "new") {
         Ok(other) => why.and(format!("the new file is {}", other.display())),
@@ -85,17 +85,23 @@ pub(super) fn keep(draft: NamedTempFile, path: &Path) -> Result<()> {
     })
 }
 
-/// Keeps a draft as `NAME-mark`, with a number if that is taken.
-pub(super) fn keep_beside(mut draft: NamedTempFile, path: &Path, mark: &str) -> Result<PathBuf> {
+/// Keeps a temp_file as `NAME-mark`, with a number if that is taken.
+pub(super) fn keep_beside(
+    mut temp_file: NamedTempFile,
+    path: &Path,
+    mark: &str,
+) -> Result<PathBuf> {
     let [stem, extension] = [path.file_stem(), path.extension()].map(Option::unwrap_or_default);
     let mut count = 1;
     loop {
         let number = if count > 1 { format!("-{count}") } else { String::new() };
         let name = format!("{}-{mark}{number}.{}", stem.display(), extension.display());
         let other = path.with_file_name(name);
-        match draft.persist_noclobber(&other) {
+        match temp_file.persist_noclobber(&other) {
             Ok(_) => return Ok(other),
-            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => draft = failed.file,
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => {
+                temp_file = failed.file
+            }
             Err(failed) => return Err(Error::writing(&other, failed.error)),
         }
         count += 1;
@@ -104,14 +110,14 @@ pub(super) fn keep_beside(mut draft: NamedTempFile, path: &Path, mark: &str) -> 
 
 /// The start of a clip that was stopped, as a file that plays.
 pub(super) struct Partial {
-    pub draft: NamedTempFile,
+    pub temp_file: NamedTempFile,
     pub frames: u32,
 }
 
 /// Keeps what a stopped export got done, if anything, and adds where to the reason.
 pub(super) fn keep_partial(partial: Result<Option<Partial>>, path: &Path, why: Error) -> Error {
-    let keep = |Partial { draft, frames }| {
-        let name = keep_beside(draft, path, "partial")?;
+    let keep = |Partial { temp_file, frames }| {
+        let name = keep_beside(temp_file, path, "partial")?;
         Ok(format!("the first {frames} frames are in {}", name.display()))
     };
     match partial.and_then(|partial| partial.map(keep).transpose()) {
@@ -125,9 +131,9 @@ pub(super) fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let draft = draft(path)?;
-    fill(draft.as_file(), path, write)?;
-    keep(draft, path)
+    let temp_file = temp_file(path)?;
+    fill(temp_file.as_file(), path, write)?;
+    keep(temp_file, path)
 }
 
 /// The same for work that may be long, and that the progress can stop at any time.
@@ -136,10 +142,10 @@ pub(super) fn write_in_background(
     progress: &dyn Progress,
     write: impl FnOnce(&mut dyn Write, &Path, &dyn Progress) -> Result<()> + Send + 'static,
 ) -> Result<()> {
-    let draft = draft(path)?;
-    let (file, name) = (handle(&draft, path)?, path.to_owned());
+    let temp_file = temp_file(path)?;
+    let (file, name) = (handle(&temp_file, path)?, path.to_owned());
     in_background(progress, move |progress| fill(&file, &name, |out| write(out, &name, progress)))?;
-    keep(draft, path)
+    keep(temp_file, path)
 }
 
 /// Fails if a piece's text could not be read back.

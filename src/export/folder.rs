@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
+use super::inventory::Inventory;
 use super::lock::FolderLock;
-use super::survey::Survey;
 use super::{Existing, file, png};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
@@ -31,9 +31,9 @@ pub(crate) struct Folder {
 /// What one render has under way in the folder.
 #[derive(Default)]
 struct Job {
-    /// Its drafts, by frame. They are here so that they can be removed while a thread is writing.
-    drafts: HashMap<u32, NamedTempFile>,
-    /// The drafts that were there before it, which are of no use once their frames exist.
+    /// Its temp_files, by frame. They are here so that they can be removed while a thread is writing.
+    temp_files: HashMap<u32, NamedTempFile>,
+    /// The temp_files that were there before it, which are of no use once their frames exist.
     leftovers: HashMap<u32, Vec<PathBuf>>,
     /// The whole piece, for as long as no frame of it holds the folder.
     unclaimed: Option<Piece>,
@@ -48,7 +48,7 @@ impl Job {
     fn sweep(&mut self, frame: u32) {
         // Another job may have been quicker.
         let leftovers = self.leftovers.remove(&frame).unwrap_or_default();
-        leftovers.iter().for_each(|draft| _ = std::fs::remove_file(draft));
+        leftovers.iter().for_each(|temp_file| _ = std::fs::remove_file(temp_file));
     }
 }
 
@@ -101,20 +101,20 @@ impl Folder {
         draw: impl FnOnce(Rows) -> Result<()>,
     ) -> Result<()> {
         let (path, mut job) = (frame_file(&self.path, frame), self.job()?);
-        let draft = file::draft_named(&path, &format!(".{frame:05}.png."))?;
-        let handle = file::handle(&draft, &path)?;
-        job.drafts.insert(frame, draft);
+        let temp_file = file::temp_file_named(&path, &format!(".{frame:05}.png."))?;
+        let handle = file::handle(&temp_file, &path)?;
+        job.temp_files.insert(frame, temp_file);
         drop(job);
         let written = file::fill(&handle, &path, |out| {
             png::encode(out, &path, &self.page, &self.text(frame), effort, draw)
         });
         drop(handle);
         let mut job = self.job()?;
-        let draft = job.drafts.remove(&frame).expect("it was put there above");
+        let temp_file = job.temp_files.remove(&frame).expect("it was put there above");
         written?;
         match &job.unclaimed {
-            Some(piece) => self.claim(piece, || publish(draft, &path))?,
-            None => publish(draft, &path)?,
+            Some(piece) => self.claim(piece, || publish(temp_file, &path))?,
+            None => publish(temp_file, &path)?,
         }
         job.unclaimed = None;
         job.sweep(frame);
@@ -125,23 +125,23 @@ impl Folder {
     /// looking and writing one act. From then on the frame keeps others out, so the lock can go.
     fn claim(&self, piece: &Piece, publish: impl FnOnce() -> Result<()>) -> Result<()> {
         let _turn = FolderLock::take(&self.path)?;
-        let survey = Survey::of(piece, &self.path)?;
-        survey.refuse_foreign()?;
-        self.save_take(piece, &survey)?;
+        let inventory = Inventory::of(piece, &self.path)?;
+        inventory.refuse_foreign()?;
+        self.save_take(piece, &inventory)?;
         publish()
     }
 
-    fn save_take(&self, piece: &Piece, survey: &Survey) -> Result<()> {
-        if !piece.needs_take() || survey.has_take {
+    fn save_take(&self, piece: &Piece, inventory: &Inventory) -> Result<()> {
+        if !piece.needs_take() || inventory.has_take {
             return Ok(());
         }
         file::write_piece(&piece.timeless(), &self.path.join(TAKE))
     }
 }
 
-fn publish(draft: NamedTempFile, path: &Path) -> Result<()> {
-    match file::rename(draft, path) {
-        // A job that finished the same frame sooner took this draft for a leftover.
+fn publish(temp_file: NamedTempFile, path: &Path) -> Result<()> {
+    match file::rename(temp_file, path) {
+        // A job that finished the same frame sooner took this temp_file for a leftover.
         Err(failed) if failed.error.kind() == ErrorKind::NotFound && path.exists() => Ok(()),
         outcome => outcome.map(drop).map_err(|failed| Error::writing(path, failed.error)),
     }
@@ -164,15 +164,15 @@ pub(super) fn frames_in(folder: &Path) -> Result<BTreeSet<u32>> {
     Ok(names_in(folder)?.filter_map(number).collect())
 }
 
-fn drafts_in(folder: &Path) -> Result<HashMap<u32, Vec<PathBuf>>> {
+fn temp_files_in(folder: &Path) -> Result<HashMap<u32, Vec<PathBuf>>> {
     let number = |name: &str| {
-        name.strip_prefix('.')?.strip_suffix(file::DRAFT)?.split_once(".png")?.0.parse().ok()
+        name.strip_prefix('.')?.strip_suffix(file::TEMP_SUFFIX)?.split_once(".png")?.0.parse().ok()
     };
-    let mut drafts = HashMap::<u32, Vec<_>>::new();
+    let mut temp_files = HashMap::<u32, Vec<_>>::new();
     for (frame, name) in names_in(folder)?.filter_map(|name| Some((number(&name)?, name))) {
-        drafts.entry(frame).or_default().push(folder.join(name));
+        temp_files.entry(frame).or_default().push(folder.join(name));
     }
-    Ok(drafts)
+    Ok(temp_files)
 }
 
 pub(crate) fn has_frames(folder: &Path) -> bool {
@@ -205,29 +205,31 @@ fn fill(
         renderer.check_memory(rayon::current_num_threads() + 1)?;
     }
     let mut folder = Folder::new(piece, path, None, job)?;
-    let survey = Survey::of(piece, path)?;
+    let inventory = Inventory::of(piece, path)?;
     if !existing.force {
-        survey.refuse_foreign()?;
+        inventory.refuse_foreign()?;
     }
     let frames = piece.frames();
     for input in piece.files() {
         let frame =
             input.canonicalize().ok().and_then(|real| real.file_stem()?.to_str()?.parse().ok());
         let frame = frame.filter(|frame| frames.contains(frame));
-        frame.map_or(Ok(()), |frame| super::spare([input], &frame_file(path, frame)))?;
+        frame.map_or(Ok(()), |frame| super::protect_inputs([input], &frame_file(path, frame)))?;
     }
-    folder.take_line.clone_from(&survey.take_line);
+    folder.take_line.clone_from(&inventory.take_line);
     let mut job = folder.job()?;
-    if existing.force || !survey.own.is_empty() {
-        folder.save_take(piece, &survey)?;
+    if existing.force || !inventory.own.is_empty() {
+        folder.save_take(piece, &inventory)?;
     } else {
         job.unclaimed = Some(piece.clone());
     }
-    job.leftovers = drafts_in(path)?;
-    survey.own.iter().for_each(|&frame| job.sweep(frame));
+    job.leftovers = temp_files_in(path)?;
+    inventory.own.iter().for_each(|&frame| job.sweep(frame));
     drop(job);
-    let missing: Vec<u32> =
-        frames.clone().filter(|frame| !(existing.resume && survey.own.contains(frame))).collect();
+    let missing: Vec<u32> = frames
+        .clone()
+        .filter(|frame| !(existing.resume && inventory.own.contains(frame)))
+        .collect();
     if existing.resume {
         progress.note(&format!("{} of {} frames are missing", missing.len(), frames.len()));
     }

@@ -1,20 +1,20 @@
-//! A piece that is too long for other programs to read as one entry is kept as several.
+//! A piece that is too long for other programs to read as one tag is kept as several.
 
-/// The name of the entry that holds a whole piece.
+/// The name of the tag that holds a whole piece.
 pub(super) const WHOLE: &str = "flowfield";
 /// The most bytes in a part. Pillow inflates no more than 1 MiB of one PNG chunk.
 pub(super) const PART: usize = 1_000_000;
 
-pub(super) struct Entry {
+pub(super) struct Tag {
     pub name: String,
     pub text: String,
 }
 
-/// One entry if the text has at most `most` bytes. Otherwise parts named `flowfield_1_of_9` and
+/// One tag if the text has at most `most` bytes. Otherwise parts named `flowfield_1_of_9` and
 /// so on, so that no reader can take some of them for the whole.
-pub(super) fn split(text: &str, most: usize) -> Vec<Entry> {
+pub(super) fn split(text: &str, most: usize) -> Vec<Tag> {
     if text.len() <= most {
-        return vec![Entry { name: WHOLE.into(), text: text.into() }];
+        return vec![Tag { name: WHOLE.into(), text: text.into() }];
     }
     let (mut rest, mut parts) = (text, Vec::new());
     while !rest.is_empty() {
@@ -22,14 +22,14 @@ pub(super) fn split(text: &str, most: usize) -> Vec<Entry> {
         parts.push(part);
         rest = later;
     }
-    let entry = |(number, &text): (usize, &&str)| Entry {
+    let tag = |(number, &text): (usize, &&str)| Tag {
         name: format!("{WHOLE}_{number}_of_{}", parts.len()),
         text: text.into(),
     };
-    (1..).zip(&parts).map(entry).collect()
+    (1..).zip(&parts).map(tag).collect()
 }
 
-/// Whether an entry is one of ours. Some containers change the letter case.
+/// Whether an tag is one of ours. Some containers change the letter case.
 pub(super) fn is_ours(name: &str) -> bool {
     name.eq_ignore_ascii_case(WHOLE) || place(name).is_some()
 }
@@ -41,14 +41,14 @@ fn place(name: &str) -> Option<[usize; 2]> {
     Some([number.parse().ok()?, count.parse().ok()?])
 }
 
-/// The text of the piece among these entries, in any order, if all of it is there.
-pub(super) fn join(mut entries: Vec<Entry>) -> Option<String> {
-    if let Some(whole) = entries.iter().position(|entry| entry.name.eq_ignore_ascii_case(WHOLE)) {
-        return Some(entries.swap_remove(whole).text);
+/// The text of the piece among these tags, in any order, if all of it is there.
+pub(super) fn join(mut tags: Vec<Tag>) -> Option<String> {
+    if let Some(whole) = tags.iter().position(|tag| tag.name.eq_ignore_ascii_case(WHOLE)) {
+        return Some(tags.swap_remove(whole).text);
     }
-    entries.retain(|entry| place(&entry.name).is_some());
-    entries.sort_by_key(|entry| place(&entry.name));
-    let count = entries.len();
-    let is_whole = (1..).zip(&entries).all(|(i, entry)| place(&entry.name) == Some([i, count]));
-    (count > 0 && is_whole).then(|| entries.into_iter().map(|entry| entry.text).collect())
+    tags.retain(|tag| place(&tag.name).is_some());
+    tags.sort_by_key(|tag| place(&tag.name));
+    let count = tags.len();
+    let is_whole = (1..).zip(&tags).all(|(i, tag)| place(&tag.name) == Some([i, count]));
+    (count > 0 && is_whole).then(|| tags.into_iter().map(|tag| tag.text).collect())
 }

@@ -8,7 +8,7 @@ use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
 use super::file;
-use super::parts::{self, Entry};
+use super::parts::{self, Tag};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
@@ -84,7 +84,7 @@ pub(super) fn encode(
     encoder.set_deflate_compression(compression);
     encoder.set_filter(filter);
     let mut writer = encoder.write_header().map_err(failed)?;
-    for Entry { name, text } in parts::split(piece, LONGEST_CHUNK) {
+    for Tag { name, text } in parts::split(piece, LONGEST_CHUNK) {
         let compressed = (4097..=parts::PART).contains(&text.len());
         let mut chunk = ITXtChunk::new(name, text);
         chunk.compressed = compressed;
@@ -168,7 +168,7 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
         // Optimisers may move text to the end.
         reader.finish().map_err(failed)?;
     }
-    let (mut entries, mut room) = (Vec::new(), limits::PIECE_BYTES);
+    let (mut tags, mut room) = (Vec::new(), limits::PIECE_BYTES);
     for chunk in reader.info().utf8_text.iter().filter(|chunk| parts::is_ours(&chunk.keyword)) {
         let mut chunk = chunk.clone();
         chunk.decompress_text_with_limit(room).map_err(|_| {
@@ -180,9 +180,9 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
         })?;
         let text = chunk.get_text().map_err(failed)?;
         room = room.saturating_sub(text.len());
-        entries.push(Entry { name: chunk.keyword, text });
+        tags.push(Tag { name: chunk.keyword, text });
     }
-    Ok(parts::join(entries))
+    Ok(parts::join(tags))
 }
 
 /// Whether a file begins as a PNG does, as far as it goes, and lacks the end of one.

@@ -8,7 +8,10 @@ use crate::import::decode_text;
 use crate::limits;
 
 /// Fails if writing `path` would replace one of these files, however either is spelt.
-pub(crate) fn spare<'a>(inputs: impl IntoIterator<Item = &'a Path>, path: &Path) -> Result<()> {
+pub(crate) fn protect_inputs<'a>(
+    inputs: impl IntoIterator<Item = &'a Path>,
+    path: &Path,
+) -> Result<()> {
     // Comparing opens both, which would wait for ever on a pipe.
     let is_hit = |input: &&Path| {
         input.is_file() && path.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
@@ -28,7 +31,7 @@ pub(crate) fn check_replacing<'a>(
     path: &Path,
     force: bool,
 ) -> Result<()> {
-    spare(inputs, path)?;
+    protect_inputs(inputs, path)?;
     let length =
         path.metadata().ok().filter(|found| found.is_file()).map_or(0, |found| found.len());
     let is_export = || match holds_piece(path) {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::format::Format;
+use super::inventory::of_another_piece;
 use super::lock::SharedClaim;
 use super::open::{has_piece, open};
-use super::survey::of_another_piece;
 use super::{Existing, file, png, traits, with_files};
 use crate::error::{Error, Fault, Result};
 use crate::piece::Piece;
@@ -15,7 +15,7 @@ use crate::sketch::{Catalog, Origin};
 
 pub(crate) struct Series<'a> {
     /// Each seed, and where it goes. There is at least one.
-    pub works: Vec<(u32, PathBuf)>,
+    pub outputs: Vec<(u32, PathBuf)>,
     /// Where any seed would go.
     pub place: &'a (dyn Fn(u32) -> PathBuf + Sync),
     /// The piece for a seed, with its output settled.
@@ -45,14 +45,14 @@ impl Progress for About<'_> {
 impl Series<'_> {
     /// Renders what is missing, and says how many were there already.
     pub fn render(&self, progress: &dyn Progress) -> Result<usize> {
-        let first = with_files((self.piece)(self.works[0].0)?, progress)?;
+        let first = with_files((self.piece)(self.outputs[0].0)?, progress)?;
         let size = Page::of(&first)?.size;
         // Nothing in a file tells whether a program's own code has changed since.
         let is_known = !self.existing.force && !matches!(first.sketch().origin, Origin::Program);
         let existing = Existing { resume: self.existing.resume || is_known, ..self.existing };
         let _claim = self.claim(progress)?;
         self.check_neighbour(progress)?;
-        let missing = self.survey(existing, progress)?;
+        let missing = self.missing(existing, progress)?;
         let files = missing.iter().map(|work| &*work.1).chain(self.traits);
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
             std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
@@ -77,7 +77,7 @@ impl Series<'_> {
             }
             made.map_err(|error| error.at(format!("seed {seed}")))
         };
-        let (total, kept) = (self.works.len(), self.works.len() - missing.len());
+        let (total, kept) = (self.outputs.len(), self.outputs.len() - missing.len());
         let mut done = 0;
         let outcome = in_parallel(missing.len(), size, progress, job, |finished| {
             done += usize::from(finished.is_some());
@@ -95,7 +95,7 @@ impl Series<'_> {
         })
     }
 
-    /// The folder that holds the works of all seeds, given where each goes.
+    /// The folder that holds the outputs of all seeds, given where each goes.
     pub fn folder_of(place: &dyn Fn(u32) -> PathBuf) -> PathBuf {
         let [one, other] = [0, 1].map(place);
         one.components()
@@ -116,7 +116,7 @@ impl Series<'_> {
         SharedClaim::take(&Path::new(".").join(&folder), &names, &purpose)?.ok_or_else(|| {
             Error::failure(format!(
                 "another piece, size or rate is being rendered as {}; choose another folder",
-                self.works[0].1.display()
+                self.outputs[0].1.display()
             ))
         })
     }
@@ -134,7 +134,7 @@ impl Series<'_> {
         };
         let mut seeds: BTreeSet<u32> =
             entries.flat_map(|entry| entry.file_name().into_string()).flat_map(numbers).collect();
-        self.works.iter().for_each(|work| _ = seeds.remove(&work.0));
+        self.outputs.iter().for_each(|work| _ = seeds.remove(&work.0));
         let mut others = seeds.into_iter().map(|seed| (seed, (self.place)(seed)));
         match others.find(|(_, path)| !self.existing.force && path.is_file() && has_piece(path)) {
             Some((seed, path))
@@ -146,11 +146,11 @@ impl Series<'_> {
         }
     }
 
-    /// The works to render. It fails if one would replace something else.
-    fn survey(&self, existing: Existing, progress: &dyn Progress) -> Result<Vec<&(u32, PathBuf)>> {
+    /// The outputs to render. It fails if one would replace something else.
+    fn missing(&self, existing: Existing, progress: &dyn Progress) -> Result<Vec<&(u32, PathBuf)>> {
         let mut missing = Vec::new();
-        for (done, work @ (seed, path)) in (0..).zip(&self.works) {
-            progress.report("files to look at", done, self.works.len() as u64)?;
+        for (done, work @ (seed, path)) in (0..).zip(&self.outputs) {
+            progress.report("files to look at", done, self.outputs.len() as u64)?;
             // A folder of frames looks after itself.
             let is_there = self.format != Format::Folder
                 && path.exists()

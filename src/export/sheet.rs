@@ -18,7 +18,7 @@ const TYPE: f32 = 15.0;
 const LETTER: u32 = 10;
 /// A cell is given room for this many letters. A longer label has to fit under its picture.
 const LETTERS: usize = 24;
-const GROUND: u32 = 0x202226;
+const BACKGROUND: u32 = 0x202226;
 
 /// What a sheet shows, row by row.
 pub(crate) struct Cells {
@@ -61,11 +61,11 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
     memory_check::check(2 * stride * cell[1] as usize, "a line of the sheet")
         .map_err(|error| error.and("use a smaller --size"))?;
     let draw = move |rows: Rows, progress: &dyn Progress| {
-        let ground = &labels(&[], [size[0], 1], 0);
-        rows(&ground.repeat(GAP as usize))?;
+        let background = &labels(&[], [size[0], 1], 0);
+        rows(&background.repeat(GAP as usize))?;
         for first in (0..count).step_by(columns as usize) {
             let (line, mut done) = (first..count.min(first + columns), first);
-            let mut strip = ground.repeat(cell[1] as usize);
+            let mut strip = background.repeat(cell[1] as usize);
             let job = |column: usize, progress: &dyn Progress| {
                 let mut still = still((cells.piece)(first + column as u64)?);
                 still.output.size = Some(drawn);
@@ -105,7 +105,7 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
 /// The pixels of the strip under a line of cells.
 fn labels(labels: &[Vec<String>], size: [u32; 2], pitch: u32) -> Vec<u8> {
     let mut canvas = Canvas::raster(size, size, 0..size[1]);
-    canvas.background(Color::hex(GROUND));
+    canvas.background(Color::hex(BACKGROUND));
     for (column, label) in (0..).zip(labels) {
         for (row, line) in (1..).zip(label) {
             let start = Point::new((GAP + column * pitch) as f32, (row * LINE) as f32);

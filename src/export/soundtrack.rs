@@ -23,7 +23,7 @@ use crate::sound::Frame;
 #[cfg(not(target_family = "wasm"))]
 const PATIENCE: u32 = 20;
 
-/// A draft of stereo `f32` samples.
+/// A temp_file of stereo `f32` samples.
 pub(super) struct Soundtrack {
     samples: NamedTempFile,
     rate: u32,
@@ -42,7 +42,7 @@ impl Soundtrack {
         let start = piece.sound.as_ref().map_or(0.0, |sound| sound.start.into());
         let first = piece.frames().start;
         let [from, to] = [first, first + frames].map(|frame| piece.rate().step_of(frame));
-        let (samples, mut rate) = (file::draft(path)?, 0);
+        let (samples, mut rate) = (file::temp_file(path)?, 0);
         file::fill(samples.as_file(), path, |out| {
             let mut write = |frames: &[Frame]| write_frames(out, frames, path, progress);
             let Some(length) = piece.loop_steps.map(f64::from) else {
@@ -117,7 +117,7 @@ pub(crate) fn song_for_page(
         return Ok((parts.concat(), "wav"));
     }
     let (mut track, encoded) =
-        (Soundtrack { samples: file::draft(path)?, rate: 0 }, file::draft(path)?);
+        (Soundtrack { samples: file::temp_file(path)?, rate: 0 }, file::temp_file(path)?);
     file::fill(track.samples.as_file(), path, |out| {
         let write = |frames: &[Frame]| write_frames(out, frames, path, progress);
         read(source, steps, write).map(|rate| track.rate = rate)

@@ -7,7 +7,7 @@ use quick_xml::events::Event;
 use quick_xml::name::QName;
 
 use super::file;
-use super::parts::{self, Entry};
+use super::parts::{self, Tag};
 use crate::canvas::Cap;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -37,7 +37,7 @@ fn write(out: &mut dyn Write, plan: &Plan, piece: &str) -> std::io::Result<()> {
     let Plan { page, paper: background, layers } = plan;
     let short = |millimetres: f64| (millimetres * 1000.0).round() / 1000.0;
     let [width, height] = page.map(short);
-    let element = |Entry { name, text }| match quick_xml::escape::partial_escape(text) {
+    let element = |Tag { name, text }| match quick_xml::escape::partial_escape(text) {
         text if name == parts::WHOLE => format!("<{ELEMENT}>{text}</{ELEMENT}>"),
         text => format!(r#"<{PART} id="{name}">{text}</{PART}>"#),
     };
@@ -85,7 +85,7 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
     let mut reader = quick_xml::Reader::from_reader(text.as_bytes());
     let failed =
         |cause: quick_xml::Error| Error::reading(path, format!("it is not a whole SVG ({cause})"));
-    let (mut buffer, mut entries) = (Vec::new(), Vec::new());
+    let (mut buffer, mut tags) = (Vec::new(), Vec::new());
     loop {
         buffer.clear();
         let (element, name) = match reader.read_event_into(&mut buffer).map_err(failed)? {
@@ -94,18 +94,18 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
                 let id = start.try_get_attribute("id").map_err(|cause| failed(cause.into()))?;
                 (PART, id.map(|id| id.value.into_owned()).unwrap_or_default())
             }
-            Event::Start(_) | Event::Empty(_) if !entries.is_empty() => break,
+            Event::Start(_) | Event::Empty(_) if !tags.is_empty() => break,
             Event::Eof => break,
             _ => continue,
         };
         let escaped = reader.read_text_into(QName(element), &mut buffer).map_err(failed)?;
         let text = quick_xml::escape::unescape(&escaped).map_err(|cause| failed(cause.into()))?;
-        entries.push(Entry { name, text: text.into_owned() });
+        tags.push(Tag { name, text: text.into_owned() });
         if element == ELEMENT {
             break;
         }
     }
-    Ok(parts::join(entries))
+    Ok(parts::join(tags))
 }
 
 #[cfg(test)]

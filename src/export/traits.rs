@@ -47,7 +47,7 @@ pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
         let seed = String::from_utf8_lossy(&row[seeds]).trim().trim_end_matches(".0").parse();
         seed.into_iter().for_each(|seed| known.entry(seed).or_default().push(place));
     }
-    for (seed, file) in &series.works {
+    for (seed, file) in &series.outputs {
         // A work of this seed in another place or format has a row of its own.
         let is_of_this = |&&place: &&usize| {
             let text = String::from_utf8_lossy(&table.rows[place][files]);

@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::codec::Codec;
 use super::file::{self, Partial};
-use super::parts::{self, Entry};
+use super::parts::{self, Tag};
 use super::soundtrack::Soundtrack;
 use crate::error::{Error, Fault, Result};
 use crate::ffmpeg::{self, Run, command, literally};
@@ -25,9 +25,9 @@ const COLOR: &str =
 /// How long ffmpeg may do nothing, in seconds, and how much longer for each megapixel of a frame.
 const PATIENCE: [u32; 2] = [20, 10];
 /// The same while a stopped video is being saved, when somebody is waiting.
-const HASTE: Duration = Duration::from_secs(5);
+const SALVAGE_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a stopped video's encoder gets to write the frames that it holds.
-const MOMENT: Duration = Duration::from_millis(150);
+const FLUSH_TIME: Duration = Duration::from_millis(150);
 
 /// A video that is being encoded.
 pub(crate) struct Video {
@@ -60,7 +60,7 @@ impl Video {
             codec.stream(piece)
         );
         let patience = ffmpeg::patience(PATIENCE[0] + PATIENCE[1] * (width * height / 1_000_000))?;
-        let (stream, mut encode) = (file::draft(path)?, command("ffmpeg"));
+        let (stream, mut encode) = (file::temp_file(path)?, command("ffmpeg"));
         encode.args(arguments.split(' ')).arg(literally(stream.path())).stdin(Stdio::piped());
         let mut ffmpeg = Run::start(&mut encode, Some(file::handle(&stream, path)?), patience)?;
         let (mut feed, mut padded) = (ffmpeg.feed.take().expect("it was piped"), Vec::new());
@@ -112,7 +112,7 @@ impl Video {
             let kept = file::keep_beside(silent, &self.path, "silent")?;
             return Ok(format!("the video without its sound is {}", kept.display()));
         }
-        let stream = std::mem::replace(&mut self.stream, file::draft(&self.path)?);
+        let stream = std::mem::replace(&mut self.stream, file::temp_file(&self.path)?);
         let ending = if self.codec.stream(piece) == "nut" { "nut" } else { "mkv" };
         let kept = file::keep_beside(stream, &self.path.with_extension(ending), "frames")?;
         Ok(format!(
@@ -156,11 +156,11 @@ impl Video {
         file::check_length(&text, path)?;
         let mut metadata = String::from(";FFMETADATA1\n");
         // The name is our own, because containers cut a long `comment` short.
-        for Entry { name, text } in parts::split(&text, self.codec.longest_tag()) {
+        for Tag { name, text } in parts::split(&text, self.codec.longest_tag()) {
             let escape = |c| "=;#\\\n".contains(c).then_some('\\').into_iter().chain([c]);
             metadata += &format!("{name}={}\n", text.chars().flat_map(escape).collect::<String>());
         }
-        let (tags, whole) = (file::draft(path)?, file::draft(path)?);
+        let (tags, whole) = (file::temp_file(path)?, file::temp_file(path)?);
         std::fs::write(&tags, metadata).map_err(|cause| Error::writing(path, cause))?;
         let mut copy = command("ffmpeg");
         copy.arg("-i").arg(literally(self.stream.path()));
@@ -213,11 +213,11 @@ impl Video {
 
     /// Stops the encoder, and wraps as much of the stream as plays without a gap.
     fn salvage(mut self, mut piece: Piece) -> Result<Option<Partial>> {
-        let is_whole = self.ffmpeg.stop(MOMENT);
+        let is_whole = self.ffmpeg.stop(FLUSH_TIME);
         if is_empty(&self.stream) {
             return Ok(None);
         }
-        self.patience = self.patience.min(HASTE);
+        self.patience = self.patience.min(SALVAGE_TIMEOUT);
         let mut times = self.times(&self.stream, &[], &())?;
         times.truncate(times.len().saturating_sub(usize::from(!is_whole)));
         if self.codec != Codec::H264 {
@@ -232,7 +232,7 @@ impl Video {
         }
         let first = piece.frames().start;
         piece.set_frames(first..first + frames);
-        let partial = || Ok(Partial { draft: self.wrap(&piece, frames, true, &())?, frames });
+        let partial = || Ok(Partial { temp_file: self.wrap(&piece, frames, true, &())?, frames });
         (frames > 0).then(partial).transpose()
     }
 }
@@ -305,7 +305,7 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
     let report: serde_json::Value = printed.parse().map_err(|cause| Error::reading(path, cause))?;
     let tags = report["format"]["tags"].as_object().into_iter().flatten();
     let entry = |(name, text): (&String, &serde_json::Value)| {
-        Some(Entry { name: name.clone(), text: text.as_str()?.into() })
+        Some(Tag { name: name.clone(), text: text.as_str()?.into() })
     };
     Ok(parts::join(tags.filter_map(entry).collect()))
 }

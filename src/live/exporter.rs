@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::outbox::Claim;
+use super::outbox::ReservedName;
 use crate::error::{Error, Result};
 use crate::export::Format;
 use crate::piece::{Nib, Output, Piece};
@@ -42,11 +42,11 @@ pub(super) struct Exporter {
     path: PathBuf,
     state: Mutex<Exporting>,
     notes: Mutex<Vec<String>>,
-    _claim: Claim,
+    _reserved: ReservedName,
 }
 
 impl Exporter {
-    pub fn new(claim: Claim, mut piece: Piece, order: &Order) -> Result<Self> {
+    pub fn new(reserved: ReservedName, mut piece: Piece, order: &Order) -> Result<Self> {
         let Order { format, size, rate } = *order;
         Output::check_fit(size, piece.canvas).map_err(|error| error.at("size"))?;
         // Of the piece's own settings, only a plot's page is wanted beside a size in pixels.
@@ -58,11 +58,11 @@ impl Exporter {
         piece.keep_output_for(format);
         piece.settle_output_for(format)?;
         let path = match format.extension() {
-            Some(extension) => claim.stem.with_extension(extension),
-            None => claim.stem.join(""),
+            Some(extension) => reserved.stem.with_extension(extension),
+            None => reserved.stem.join(""),
         };
         let (state, notes) = Default::default();
-        Ok(Self { piece: claim.keep_code(&piece)?, path, state, notes, _claim: claim })
+        Ok(Self { piece: reserved.keep_code(&piece)?, path, state, notes, _reserved: reserved })
     }
 
     pub fn state(&self) -> MutexGuard<'_, Exporting> {

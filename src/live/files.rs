@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 
 use super::exporter::{Exporter, Exporting, Order};
-use super::outbox::Claim;
+use super::outbox::ReservedName;
 use super::recorder::Recorder;
 use crate::error::{Error, Result, describe_panic};
 use crate::export;
@@ -30,9 +30,9 @@ impl Files {
 
     /// Saves a piece, and says where.
     pub fn save_piece(&self, piece: &Piece) -> Result<String> {
-        let claim = Claim::new(&self.out, piece.sketch().name)?;
-        let path = claim.stem.with_extension("toml");
-        export::write_piece(&claim.keep_code(piece)?, &path)?;
+        let reserved = ReservedName::new(&self.out, piece.sketch().name)?;
+        let path = reserved.stem.with_extension("toml");
+        export::write_piece(&reserved.keep_code(piece)?, &path)?;
         Ok(format!("saved {}", path.display()))
     }
 
@@ -42,12 +42,12 @@ impl Files {
         still: Piece,
         draw: impl FnOnce(&Piece) -> Result<Picture> + Send + 'static,
     ) -> Result<()> {
-        let claim = Claim::new(&self.out, still.sketch().name)?;
+        let reserved = ReservedName::new(&self.out, still.sketch().name)?;
         self.jobs.push(std::thread::spawn(move || {
             let Picture { size, pixels, .. } = draw(&still)?;
-            let still = claim.keep_code(&still)?;
+            let still = reserved.keep_code(&still)?;
             let still = Piece { output: Output { size: Some(size), ..Output::default() }, ..still };
-            let (path, _claim) = (claim.stem.with_extension("png"), claim);
+            let (path, _reserved) = (reserved.stem.with_extension("png"), reserved);
             export::write_still(&still, &pixels, &path)?;
             Ok(format!("saved {}", path.display()))
         }));
@@ -63,8 +63,8 @@ impl Files {
         if self.exporting().is_some() {
             return Err(Error::usage("an export is running; wait for it, or cancel it"));
         }
-        let claim = Claim::new(&self.out, piece.sketch().name)?;
-        let exporter = Arc::new(Exporter::new(claim, piece, order)?);
+        let reserved = ReservedName::new(&self.out, piece.sketch().name)?;
+        let exporter = Arc::new(Exporter::new(reserved, piece, order)?);
         self.exporter = Arc::downgrade(&exporter);
         self.jobs.push(std::thread::spawn(move || exporter.run(renderer)));
         Ok(())
@@ -86,8 +86,8 @@ impl Files {
         size: [u32; 2],
         as_video: bool,
     ) -> Result<String> {
-        let claim = Claim::new(&self.out, piece.sketch().name)?;
-        let (recorder, note) = Recorder::start(claim, piece, step, size, as_video)?;
+        let reserved = ReservedName::new(&self.out, piece.sketch().name)?;
+        let (recorder, note) = Recorder::start(reserved, piece, step, size, as_video)?;
         let note = note.map_or(String::new(), |note| format!(" ({note})"));
         Ok(format!("recording to {}{note}", self.recorder.insert(recorder).place))
     }

@@ -10,12 +10,12 @@ use crate::piece::Piece;
 
 /// A name that no file has, whatever its extension. A hidden file holds it until this is dropped,
 /// so that neither a slow save nor another window can take the same one.
-pub(super) struct Claim {
+pub(super) struct ReservedName {
     pub stem: PathBuf,
     _marker: TempPath,
 }
 
-impl Claim {
+impl ReservedName {
     pub fn new(folder: &Path, sketch: &str) -> Result<Self> {
         let failed = |cause| Error::writing(folder, cause);
         std::fs::create_dir_all(folder).map_err(failed)?;

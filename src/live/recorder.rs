@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::outbox::Claim;
+use super::outbox::ReservedName;
 use crate::error::Result;
 use crate::export::{Codec, Folder, TAKE, Video, write_piece};
 use crate::piece::{Output, Piece};
@@ -20,31 +20,31 @@ pub(super) struct Recorder {
     /// Where the frames go, as it is shown to the user.
     pub place: String,
     take: PathBuf,
-    _claim: Claim,
+    _reserved: ReservedName,
 }
 
 impl Recorder {
     /// Starts at `step`, as an MP4 or as PNG frames. It also returns anything worth mentioning.
     pub fn start(
-        claim: Claim,
+        reserved: ReservedName,
         piece: &Piece,
         step: u32,
         size: [u32; 2],
         as_video: bool,
     ) -> Result<(Self, Option<String>)> {
         let output = Output { size: Some(size), fps: Some(Rate::FULL), ..Output::default() };
-        let piece = Piece { output: output.clone(), ..claim.keep_code(piece)? };
+        let piece = Piece { output: output.clone(), ..reserved.keep_code(piece)? };
         let (queue, video, note, place, take);
         if as_video {
-            let path = claim.stem.with_extension("mp4");
+            let path = reserved.stem.with_extension("mp4");
             let (mut started, frames) = Video::start(&piece, Codec::H264, &path)?;
             note =
                 Some(std::mem::take(&mut started.notes).join("; ")).filter(|all| !all.is_empty());
             (video, queue) = (Some(started), frames);
-            (place, take) = (path.display().to_string(), claim.stem.with_extension("toml"));
+            (place, take) = (path.display().to_string(), reserved.stem.with_extension("toml"));
         } else {
-            (video, queue, note) = (None, Folder::live(&piece, &claim.stem)?.into_queue(), None);
-            (place, take) = (format!("{}/", claim.stem.display()), claim.stem.join(TAKE));
+            (video, queue, note) = (None, Folder::live(&piece, &reserved.stem)?.into_queue(), None);
+            (place, take) = (format!("{}/", reserved.stem.display()), reserved.stem.join(TAKE));
         }
         Ok((
             Self {
@@ -56,7 +56,7 @@ impl Recorder {
                 frames: 0,
                 place,
                 take,
-                _claim: claim,
+                _reserved: reserved,
             },
             note,
         ))

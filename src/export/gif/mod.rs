@@ -1,7 +1,7 @@
 //! GIF, with the piece in an application extension.
 
-mod screen;
-mod table;
+mod color_table;
+mod delta;
 
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -15,8 +15,8 @@ use crate::error::{Error, Fault, Result};
 use crate::limits;
 use crate::piece::Piece;
 use crate::render::{FrameRenderer, Progress, in_background};
-use screen::Screen;
-use table::{Rgb, Table, rgb, some_of};
+use color_table::{ColorTable, Rgb, rgb, some_of};
+use delta::DeltaEncoder;
 
 /// The extension's eight-letter name and three-letter code.
 const APPLICATION: &[u8] = b"FLOWFELDTML";
@@ -30,15 +30,15 @@ pub(super) fn render(piece: &Piece, path: &Path, progress: &dyn Progress) -> Res
     let mut piece = piece.clone();
     piece.set_frames(piece.frames());
     let extension = extension(&piece, path)?;
-    let (draft, (mark, marks)) = (file::draft(path)?, channel());
-    let (out, name, clip) = (file::handle(&draft, path)?, path.to_owned(), piece.clone());
+    let (temp_file, (mark, marks)) = (file::temp_file(path)?, channel());
+    let (out, name, clip) = (file::handle(&temp_file, path)?, path.to_owned(), piece.clone());
     match in_background(progress, move |progress| {
         encode(&clip, &extension, out, &name, &mark, progress)
     }) {
-        Ok(()) => file::keep(draft, path),
+        Ok(()) => file::keep(temp_file, path),
         Err(why) if why.fault == Fault::Interrupted => {
             let marks: Vec<u64> = marks.try_iter().collect();
-            Err(file::keep_partial(salvage(piece, &draft, &marks, path), path, why))
+            Err(file::keep_partial(salvage(piece, &temp_file, &marks, path), path, why))
         }
         Err(why) => Err(why),
     }
@@ -65,9 +65,9 @@ fn encode(
     marks: &Sender<u64>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    // The screen holds about four more frames' worth.
+    // The delta holds about four more frames' worth.
     let (mut renderer, frames) = (FrameRenderer::for_frames(piece, 5)?, piece.frames());
-    let shared = Table::of(sample(&mut renderer, frames.clone(), progress)?, None)?;
+    let shared = ColorTable::of(sample(&mut renderer, frames.clone(), progress)?, None)?;
     let [width, height] = renderer.page.size.map(|side| side as u16);
     let failed = |cause| Error::writing(path, cause);
     let mut write = |bytes: &mut Vec<u8>| {
@@ -77,7 +77,7 @@ fn encode(
     };
     let mut encoder =
         gif::Encoder::new(Vec::new(), width, height, &shared.bytes()).map_err(failed)?;
-    let mut screen = Screen::new(width.into(), shared, piece.output.dither);
+    let mut delta = DeltaEncoder::new(width.into(), shared, piece.output.dither);
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     write(encoder.get_mut())?;
     write(&mut extension.to_vec())?;
@@ -88,7 +88,7 @@ fn encode(
         progress.report("frames", done.into(), frames.len() as u64)?;
         renderer.render_frame(frame, progress, &mut pixels)?;
         let delay = (shown(done + 1) - shown(done)) as u16;
-        let frame = gif::Frame { delay, ..screen.change_to(pixels.as_chunks().0)? };
+        let frame = gif::Frame { delay, ..delta.encode(pixels.as_chunks().0)? };
         encoder.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
         write(encoder.get_mut())?;
     }
@@ -105,17 +105,17 @@ fn salvage(
     let &[header, first, .., end] = marks else { return Ok(None) };
     let (start, frames) = (piece.frames().start, marks.len() as u32 - 2);
     piece.set_frames(start..start + frames);
-    let (extension, mut draft) = (extension(&piece, path)?, file::draft(path)?);
+    let (extension, mut temp_file) = (extension(&piece, path)?, file::temp_file(path)?);
     let stretch = |bytes: Range<u64>| {
         let mut file = stopped.reopen()?;
         file.seek(SeekFrom::Start(bytes.start)).map(|_| file.take(bytes.end - bytes.start))
     };
     let mut copy = || {
         let whole = stretch(0..header)?.chain(&extension[..]).chain(stretch(first..end)?);
-        std::io::copy(&mut whole.chain(TRAILER), draft.as_file_mut())
+        std::io::copy(&mut whole.chain(TRAILER), temp_file.as_file_mut())
     };
     copy().map_err(|cause| Error::writing(path, cause))?;
-    Ok(Some(Partial { draft, frames }))
+    Ok(Some(Partial { temp_file, frames }))
 }
 
 /// Pixels from all through the clip.

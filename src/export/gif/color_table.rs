@@ -40,7 +40,7 @@ pub(super) fn distance(a: Rgb, b: Rgb) -> i32 {
 }
 
 /// The background: the commonest of these colours, if it is one in twenty. It sorts them.
-pub(super) fn ground_of(colors: &mut [Rgb]) -> Option<Rgb> {
+pub(super) fn background_of(colors: &mut [Rgb]) -> Option<Rgb> {
     colors.sort_unstable();
     let run = colors.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
     (run.len() * 20 >= colors.len()).then_some(run[0])
@@ -55,7 +55,7 @@ pub(super) struct Match {
     pub share: u8,
 }
 
-pub(super) struct Table {
+pub(super) struct ColorTable {
     /// The first is in the place of [`CLEAR`].
     pub colors: Vec<Rgb>,
     /// The same by channel, which the search runs through quickly.
@@ -63,16 +63,17 @@ pub(super) struct Table {
     known: Vec<Option<(Rgb, Match)>>,
 }
 
-impl Table {
+impl ColorTable {
     /// A table for these pixels. The background, theirs unless it is given, stays exact.
-    pub fn of(mut sample: Vec<Rgb>, ground: Option<Rgb>) -> Result<Self> {
-        let own = ground_of(&mut sample);
-        let ground = ground.or(own);
-        sample.retain(|&color| Some(color) != ground);
+    pub fn of(mut sample: Vec<Rgb>, background: Option<Rgb>) -> Result<Self> {
+        let own = background_of(&mut sample);
+        let background = background.or(own);
+        sample.retain(|&color| Some(color) != background);
         let runs: Vec<&[Rgb]> = sample.chunk_by(|a, b| a == b).collect();
-        let with_ground = |rest: Vec<Rgb>| Self::new(ground.into_iter().chain(rest).collect());
+        let with_background =
+            |rest: Vec<Rgb>| Self::new(background.into_iter().chain(rest).collect());
         if runs.len() < COLORS {
-            return Ok(with_ground(runs.iter().map(|run| run[0]).collect()));
+            return Ok(with_background(runs.iter().map(|run| run[0]).collect()));
         }
         // Wu's method sorts colours into bins, which must not be coarser than a dim picture needs.
         let least = [0, 1, 2].map(|i| runs.iter().map(|run| run[0][i]).min().unwrap_or(0));
@@ -86,7 +87,7 @@ impl Table {
         let back = |&color: &Srgb<u8>| {
             [0, 1, 2].map(|i| least[i] + Rgb::from(color)[i].saturating_add(zoom / 2) / zoom)
         };
-        Ok(with_ground(rough.iter().map(back).collect()).refined(&runs, ground))
+        Ok(with_background(rough.iter().map(back).collect()).refined(&runs, background))
     }
 
     fn new(mut colors: Vec<Rgb>) -> Self {
@@ -96,7 +97,7 @@ impl Table {
     }
 
     /// Each entry moved to the mean of the colours that take it: a round of Lloyd's method.
-    fn refined(self, runs: &[&[Rgb]], ground: Option<Rgb>) -> Self {
+    fn refined(self, runs: &[&[Rgb]], background: Option<Rgb>) -> Self {
         let mut sums = vec![([0; 3], 0); self.colors.len()];
         for run in runs {
             let (sum, count) = &mut sums[usize::from(self.search(run[0].map(f32::from)))];
@@ -104,7 +105,7 @@ impl Table {
             *count += run.len();
         }
         let moved = |(&old, (sum, count)): (&Rgb, ([usize; 3], usize))| match count {
-            1.. if Some(old) != ground => sum.map(|sum| ((sum + count / 2) / count) as u8),
+            1.. if Some(old) != background => sum.map(|sum| ((sum + count / 2) / count) as u8),
             _ => old,
         };
         Self::new(self.colors.iter().zip(sums).skip(1).map(moved).collect())

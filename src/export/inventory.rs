@@ -15,7 +15,7 @@ use crate::sketch::Catalog;
 /// two takes apart, even after `--force` has replaced the take's file.
 const CHECKSUM: &str = "\n# The take's checksum: ";
 
-pub(super) struct Survey {
+pub(super) struct Inventory {
     /// The frames that are the piece's, and whole.
     pub own: BTreeSet<u32>,
     /// A file that is of something else.
@@ -36,7 +36,7 @@ fn has_linear_alpha(text: &str) -> bool {
     text.starts_with("format = 1\n") && text.contains("\ntransparent = true\n")
 }
 
-impl Survey {
+impl Inventory {
     pub fn of(piece: &Piece, folder: &Path) -> Result<Self> {
         let (catalog, take) = (Catalog::of([piece.sketch().clone()]), folder.join(TAKE));
         let (mut has_take, mut other_take) = (false, None);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::table::{CLEAR, Rgb, Table, distance, ground_of, rgb, some_of};
+use super::color_table::{CLEAR, ColorTable, Rgb, background_of, distance, rgb, some_of};
 use crate::canvas::dither_at;
 use crate::error::Result;
 
@@ -15,25 +15,25 @@ const PRICE: f64 = 60_000.0;
 /// A mean error that nobody sees: under a level in every channel.
 const UNSEEN: f64 = 6.0;
 
-pub(super) struct Screen {
+pub(super) struct DeltaEncoder {
     width: usize,
     dither: bool,
     /// The clip's table, which a frame does not have to carry.
-    shared: Table,
+    shared: ColorTable,
     /// The latest that was made for a frame.
-    local: Option<Table>,
+    local: Option<ColorTable>,
     /// The last frame's true colours, and those that stand for them. Both are empty at first.
     wanted: Vec<Rgb>,
     shown: Vec<Rgb>,
 }
 
-impl Screen {
-    pub fn new(width: usize, shared: Table, dither: bool) -> Self {
+impl DeltaEncoder {
+    pub fn new(width: usize, shared: ColorTable, dither: bool) -> Self {
         Self { width, dither, shared, local: None, wanted: Vec::new(), shown: Vec::new() }
     }
 
     /// The next frame, with its entries compressed.
-    pub fn change_to(&mut self, pixels: &[[u8; 4]]) -> Result<gif::Frame<'static>> {
+    pub fn encode(&mut self, pixels: &[[u8; 4]]) -> Result<gif::Frame<'static>> {
         let (is_first, is_local) = (self.wanted.is_empty(), self.choose_table(pixels)?);
         let table = self.local.as_mut().filter(|_| is_local).unwrap_or(&mut self.shared);
         self.wanted.resize(pixels.len(), [0; 3]);
@@ -89,7 +89,7 @@ impl Screen {
 
     /// Says whether the frame needs `local`, and makes that afresh if it has to.
     fn choose_table(&mut self, pixels: &[[u8; 4]]) -> Result<bool> {
-        let ground = ground_of(&mut some_of(pixels, SAMPLE).map(rgb).collect::<Vec<_>>());
+        let background = background_of(&mut some_of(pixels, SAMPLE).map(rgb).collect::<Vec<_>>());
         let is_new = |&(place, color): &(usize, Rgb)| self.wanted.get(place) != Some(&color);
         let changed = pixels.iter().map(rgb).enumerate().filter(is_new);
         let changed: Vec<Rgb> = changed.map(|change| change.1).collect();
@@ -98,14 +98,14 @@ impl Screen {
         }
         let sample: Vec<Rgb> = some_of(&changed, SAMPLE).copied().collect();
         let (dither, allowance) = (self.dither, UNSEEN.max(PRICE / changed.len() as f64));
-        let serves = |table: &mut Table, most: f64| {
-            ground.is_none_or(|ground| table.colors.contains(&ground))
+        let serves = |table: &mut ColorTable, most: f64| {
+            background.is_none_or(|background| table.colors.contains(&background))
                 && table.error(&sample, dither) <= most
         };
         if serves(&mut self.shared, allowance) {
             return Ok(false);
         }
-        let mut fresh = Table::of(sample.clone(), ground)?;
+        let mut fresh = ColorTable::of(sample.clone(), background)?;
         let most = TOLERATED * fresh.error(&sample, dither) + allowance;
         if serves(&mut self.shared, most) {
             return Ok(false);
