@@ -33,16 +33,16 @@ pub(in crate::export) fn preview(
             let (band, [red, green, blue]) =
                 (first..height.min(first + rows), plan.paper.to_rgb8());
             let mut pixels = vec![[red, green, blue, 255]; band.len() * width as usize];
-            for layer in plan.layers.iter().filter(|layer| !layer.tracks.is_empty()) {
+            for layer in plan.layers.iter().filter(|layer| !layer.toolpaths.is_empty()) {
                 progress.report("rows", first.into(), height.into())?;
                 // What a pen covers is added up. Laid over each other, lines that abut would show seams.
                 let mut canvas = Canvas::raster(page.size, page.size, band.clone());
-                for track in &layer.tracks {
+                for toolpath in &layer.toolpaths {
                     let place =
                         |at: &kurbo::Point| Point::new((at.x * zoom) as f32, (at.y * zoom) as f32);
                     let stroke =
-                        Stroke::new((track.width * zoom) as f32, Color::WHITE).blend(Blend::Add);
-                    canvas.path(&track.points.iter().map(place).collect::<Vec<_>>(), stroke);
+                        Stroke::new((toolpath.width * zoom) as f32, Color::WHITE).blend(Blend::Add);
+                    canvas.path(&toolpath.points.iter().map(place).collect::<Vec<_>>(), stroke);
                 }
                 canvas.end_step();
                 canvas.stack().resolve_rows(

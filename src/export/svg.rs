@@ -12,7 +12,7 @@ use crate::canvas::Cap;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
-use crate::plotter::{Layer, Plan};
+use crate::plotter::{PenLayer, Plan};
 use crate::render::{Progress, paper_of};
 
 const ELEMENT: &str = "flowfield:piece";
@@ -50,19 +50,19 @@ fn write(out: &mut dyn Write, plan: &Plan, piece: &str) -> std::io::Result<()> {
 <metadata>{metadata}</metadata>
 <sodipodi:namedview pagecolor="{background}" inkscape:document-units="mm"/>"#
     )?;
-    for (number, Layer { pen, tracks }) in
-        (1..).zip(layers).filter(|(_, layer)| !layer.tracks.is_empty())
+    for (number, PenLayer { pen, toolpaths }) in
+        (1..).zip(layers).filter(|(_, layer)| !layer.toolpaths.is_empty())
     {
         let (label, color) = (quick_xml::escape::escape(pen.label()), pen.color);
         writeln!(
             out,
             r#"<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{number} {label}" fill="none" stroke="{color}" stroke-linejoin="round">"#
         )?;
-        for track in tracks {
+        for toolpath in toolpaths {
             let pair = |point: &kurbo::Point| format!("{},{}", short(point.x), short(point.y));
-            let points: Vec<_> = track.points.iter().map(pair).collect();
-            let (width, points) = (short(track.width), points.join(" "));
-            let cap = match track.cap {
+            let points: Vec<_> = toolpath.points.iter().map(pair).collect();
+            let (width, points) = (short(toolpath.width), points.join(" "));
+            let cap = match toolpath.cap {
                 Cap::Round => r#" stroke-linecap="round""#,
                 Cap::Square => r#" stroke-linecap="square""#,
                 Cap::Butt => "",

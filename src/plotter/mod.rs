@@ -1,15 +1,15 @@
 //! From a piece to the lines that each pen draws on a page, in millimetres and in their order.
 
+mod hatch;
 mod kd_tree;
-mod lanes;
 mod nib;
-mod paint;
+mod occlusion;
+mod overdraw;
 mod pens;
 mod polyline;
 mod route;
-mod rows;
-mod thin;
-mod wear;
+mod stroke_fill;
+mod thinning;
 
 use kurbo::{Point, Rect};
 
@@ -32,16 +32,16 @@ pub(crate) struct Plan {
     pub page: [f64; 2],
     pub paper: Color,
     /// One for each pen, used or not.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<PenLayer>,
 }
 
-pub(crate) struct Layer {
+pub(crate) struct PenLayer {
     pub pen: Pen,
-    pub tracks: Vec<Track>,
+    pub toolpaths: Vec<Toolpath>,
 }
 
 /// A line on the page.
-pub(super) struct Track {
+pub(super) struct Toolpath {
     pub points: Vec<Point>,
     pub width: f64,
     pub cap: Cap,
@@ -49,14 +49,14 @@ pub(super) struct Track {
 
 /// Where the canvas lies on the page.
 #[derive(Clone, Copy)]
-struct Placing {
+struct Placement {
     canvas: [f64; 2],
     corner: Point,
     /// Millimetres to a canvas unit.
     zoom: f64,
 }
 
-impl Placing {
+impl Placement {
     fn to_page(self, point: Point) -> Point {
         self.corner + point.to_vec2() * self.zoom
     }
@@ -83,7 +83,7 @@ impl Plan {
             paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
         let zoom = (room[0] / canvas[0]).min(room[1] / canvas[1]);
         let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
-        let placing = Placing { canvas, corner: Point::new(left, top), zoom };
+        let placement = Placement { canvas, corner: Point::new(left, top), zoom };
         let (nib, pens) =
             (piece.output.nib.width(), piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)));
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
@@ -93,14 +93,14 @@ impl Plan {
                 let (figures, paper) = player.canvas().figures();
                 let figures = figures.collect();
                 drop(player);
-                (nib::layers(figures, paper, pens, placing, nib, progress)?, paper)
+                (nib::layers(figures, paper, pens, placement, nib, progress)?, paper)
             }
             None => {
                 let (lines, paper) = player.canvas().plot();
-                (as_drawn(lines, pens, placing), paper)
+                (as_drawn(lines, pens, placement), paper)
             }
         };
-        if layers.iter().all(|layer| layer.tracks.is_empty()) {
+        if layers.iter().all(|layer| layer.toolpaths.is_empty()) {
             let fit =
                 nib.map_or("", |_| " that this nib can follow (--nib none keeps the shortest)");
             return Err(Error::failure(format!(
@@ -108,23 +108,25 @@ impl Plan {
                 piece.sketch().name
             )));
         }
-        layers.iter_mut().for_each(|layer| route::arrange(&mut layer.tracks, nib.is_some()));
+        layers.iter_mut().for_each(|layer| route::arrange(&mut layer.toolpaths, nib.is_some()));
         let plan = Self { page, paper, layers };
         plan.report(piece, progress);
         Ok(plan)
     }
 
     fn report(&self, piece: &Piece, progress: &dyn Progress) {
-        let tracks = || self.layers.iter().flat_map(|layer| &layer.tracks);
-        let (count, drawn) =
-            (tracks().count(), tracks().map(|track| polyline::length(&track.points)).sum::<f64>());
+        let toolpaths = || self.layers.iter().flat_map(|layer| &layer.toolpaths);
+        let (count, drawn) = (
+            toolpaths().count(),
+            toolpaths().map(|toolpath| polyline::length(&toolpath.points)).sum::<f64>(),
+        );
         let (used, idle): (Vec<_>, Vec<_>) =
-            self.layers.iter().partition(|layer| !layer.tracks.is_empty());
+            self.layers.iter().partition(|layer| !layer.toolpaths.is_empty());
         let plural = if used.len() == 1 { "" } else { "s" };
         let mut text =
             format!("{count} lines, {:.2} m drawn, {} pen{plural}", drawn / 1000.0, used.len());
         if piece.output.nib.width().is_some() {
-            let travel: f64 = used.iter().map(|layer| route::travel(&layer.tracks)).sum();
+            let travel: f64 = used.iter().map(|layer| route::travel(&layer.toolpaths)).sum();
             let seconds = drawn / SPEEDS[0] + travel / SPEEDS[1] + count as f64 * LIFT;
             let time = match (seconds / 60.0).ceil() as u64 {
                 minutes @ ..60 => format!("{minutes} min"),
@@ -137,13 +139,13 @@ impl Plan {
             );
         }
         progress.note(&text);
-        for Layer { pen, .. } in
+        for PenLayer { pen, .. } in
             used.iter().filter(|layer| pens::is_faint(layer.pen.color, self.paper))
         {
             let (pen, paper) = (pen.label(), self.paper);
             progress.note(&format!("the pen {pen} will hardly show on the background, {paper}"));
         }
-        for Layer { pen, .. } in
+        for PenLayer { pen, .. } in
             idle.iter().filter(|_| matches!(piece.output.pens, Some(Pens::Owned(_))))
         {
             progress.note(&format!(
@@ -155,22 +157,24 @@ impl Plan {
 }
 
 /// Each line as the sketch drew it, for a pen of any width.
-fn as_drawn(lines: impl Iterator<Item = Line>, pens: &Pens, placing: Placing) -> Vec<Layer> {
-    let canvas = Rect::new(0.0, 0.0, placing.canvas[0], placing.canvas[1]);
-    let mut tracks = Vec::new();
+fn as_drawn(lines: impl Iterator<Item = Line>, pens: &Pens, placement: Placement) -> Vec<PenLayer> {
+    let canvas = Rect::new(0.0, 0.0, placement.canvas[0], placement.canvas[1]);
+    let mut toolpaths = Vec::new();
     for line in lines {
         let points: Vec<_> = line.points.iter().copied().map(widen).collect();
         for part in polyline::clip(&points, canvas) {
-            let part: Vec<_> = part.into_iter().map(|point| placing.to_page(point)).collect();
+            let part: Vec<_> = part.into_iter().map(|point| placement.to_page(point)).collect();
             let (points, width) =
-                (polyline::simplify(&part, TOLERANCE), f64::from(line.width) * placing.zoom);
+                (polyline::simplify(&part, TOLERANCE), f64::from(line.width) * placement.zoom);
             if polyline::length(&points) > 0.0 {
-                tracks.push((line.color, Track { points, width, cap: line.cap }));
+                toolpaths.push((line.color, Toolpath { points, width, cap: line.cap }));
             }
         }
     }
-    let case = pens::Case::new(pens, tracks.iter().map(|track| track.0), 1.0);
-    let mut layers = case.layers();
-    tracks.into_iter().for_each(|(color, track)| layers[case.nearest(color)].tracks.push(track));
+    let pen_set = pens::PenSet::new(pens, toolpaths.iter().map(|toolpath| toolpath.0), 1.0);
+    let mut layers = pen_set.layers();
+    toolpaths
+        .into_iter()
+        .for_each(|(color, toolpath)| layers[pen_set.nearest(color)].toolpaths.push(toolpath));
     layers
 }

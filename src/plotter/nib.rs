@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 
 use kurbo::{Point, Rect};
 
-use super::lanes::{self, Lane, Node, WIDE};
-use super::paint::{Lid, Paint};
-use super::pens::{self, Case};
-use super::wear::Wear;
-use super::{Layer, Placing, TOLERANCE, Track, polyline, rows, thin, widen};
+use super::occlusion::{Occluder, OcclusionMap};
+use super::overdraw::Overdraw;
+use super::pens::{self, PenSet};
+use super::stroke_fill::{self, Node, Pass, WIDE};
+use super::{PenLayer, Placement, TOLERANCE, Toolpath, hatch, polyline, thinning, widen};
 use crate::canvas::{Cap, Coat, Color, Figure, Form, Spot};
 use crate::error::Result;
 use crate::piece::Pens;
@@ -29,7 +29,7 @@ const SHADES: usize = 64;
 /// Simplifying a zigzag takes time that grows with the square of its points, so it is done in parts.
 const PART: usize = 500;
 
-/// What happens along a stretch of a lane.
+/// What happens along a stretch of a pass.
 #[derive(Clone, Copy, PartialEq)]
 enum Ink {
     Pen(usize),
@@ -44,16 +44,16 @@ struct Run {
 }
 
 struct Planner {
-    placing: Placing,
+    placement: Placement,
     area: Rect,
     nib: f64,
     /// The share of the translucent lines that there is room for.
     room: f64,
     paper: Color,
-    case: Case,
-    paint: Paint,
-    wear: Wear,
-    layers: Vec<Layer>,
+    pen_set: PenSet,
+    occlusion: OcclusionMap,
+    overdraw: Overdraw,
+    layers: Vec<PenLayer>,
 }
 
 fn is_opaque(figure: &Figure, coat: Coat) -> bool {
@@ -91,28 +91,30 @@ pub(super) fn layers(
     mut figures: Vec<Figure>,
     paper: Color,
     pens: &Pens,
-    placing: Placing,
+    placement: Placement,
     nib: f64,
     progress: &dyn Progress,
-) -> Result<Vec<Layer>> {
+) -> Result<Vec<PenLayer>> {
     figures.retain(|figure| top(figure).is_some());
     // What is solid, and then what is on top, has the first claim on the paper.
     figures.sort_by_key(|figure| {
         top(figure).map(|coat| Reverse((is_opaque(figure, coat), coat.order)))
     });
     let sample = figures.iter().step_by(figures.len() / SAMPLES + 1).flat_map(colors);
-    let case = Case::new(pens, sample.filter(|&color| !pens::is_bare(color, paper)), LIGHTNESS);
-    let area = placing.area();
-    let (paint, wear, layers) = (Paint::new(area, nib), Wear::new(area, nib)?, case.layers());
+    let pen_set =
+        PenSet::new(pens, sample.filter(|&color| !pens::is_bare(color, paper)), LIGHTNESS);
+    let area = placement.area();
+    let (occlusion, overdraw, layers) =
+        (OcclusionMap::new(area, nib), Overdraw::new(area, nib)?, pen_set.layers());
     let mut planner = Planner {
-        placing,
+        placement,
         area,
         nib,
-        room: thin::room(&figures, placing, nib),
+        room: thinning::room(&figures, placement, nib),
         paper,
-        case,
-        paint,
-        wear,
+        pen_set,
+        occlusion,
+        overdraw,
         layers,
     };
     let total = 2 * figures.len() as u64;
@@ -129,31 +131,36 @@ pub(super) fn layers(
 
 impl Planner {
     fn rings(&self, rings: &[Vec<crate::math::Point>]) -> Vec<Vec<Point>> {
-        let place =
-            |ring: &Vec<_>| ring.iter().map(|&point| self.placing.to_page(widen(point))).collect();
+        let place = |ring: &Vec<_>| {
+            ring.iter().map(|&point| self.placement.to_page(widen(point))).collect()
+        };
         rings.iter().map(place).collect()
     }
 
     /// Notes what a figure hides. It reaches a little past its edge, since ink under it would too.
     fn cover(&mut self, number: usize, figure: &Figure) -> Result<()> {
-        let (placing, spill) = (self.placing, self.nib / 4.0);
-        let clip = |from, to| figure.spans(placing.to_canvas(from), placing.to_canvas(to));
+        let (placement, spill) = (self.placement, self.nib / 4.0);
+        let clip = |from, to| figure.spans(placement.to_canvas(from), placement.to_canvas(to));
         match &figure.form {
             Form::Area { rings, coat, .. } if is_opaque(figure, *coat) => {
                 let rings = self.rings(rings);
-                self.paint.dip(Lid { order: coat.order, figure: number, is_thin: false })?;
-                self.paint.fill(&rings, &clip);
+                self.occlusion.select(Occluder {
+                    order: coat.order,
+                    figure: number,
+                    is_thin: false,
+                })?;
+                self.occlusion.fill(&rings, &clip);
                 for &side in rings.iter().flat_map(|ring| ring.array_windows()) {
-                    self.paint.stroke(side, spill, [true; 2], &clip);
+                    self.occlusion.stroke(side, spill, [true; 2], &clip);
                 }
             }
             Form::Area { .. } => {}
             Form::Line { spots, cap, .. } => {
                 let sides = spots.array_windows().enumerate();
                 for (side, [from, to]) in sides.filter(|(_, [_, to])| is_opaque(figure, to.coat)) {
-                    let width = f64::from(from.width + to.width) / 2.0 * placing.zoom;
+                    let width = f64::from(from.width + to.width) / 2.0 * placement.zoom;
                     let is_thin = width <= WIDE * self.nib && !pens::is_bare(to.color, self.paper);
-                    let mut ends = [from, to].map(|spot| placing.to_page(widen(spot.place)));
+                    let mut ends = [from, to].map(|spot| placement.to_page(widen(spot.place)));
                     let is_end = [side == 0, side + 2 == spots.len()];
                     let way = (ends[1] - ends[0]).normalize() * width / 2.0;
                     if *cap == Cap::Square && way.is_finite() {
@@ -164,12 +171,16 @@ impl Planner {
                     let bends = side > 0 && {
                         let before = widen(from.place) - widen(spots[side - 1].place);
                         *cap == Cap::Round
-                            || (before.normalize().cross(way)).abs() > self.paint.pitch / 2.0
+                            || (before.normalize().cross(way)).abs() > self.occlusion.pitch / 2.0
                     };
                     let round =
                         [bends || is_end[0] && *cap == Cap::Round, is_end[1] && *cap == Cap::Round];
-                    self.paint.dip(Lid { order: to.coat.order, figure: number, is_thin })?;
-                    self.paint.stroke(
+                    self.occlusion.select(Occluder {
+                        order: to.coat.order,
+                        figure: number,
+                        is_thin,
+                    })?;
+                    self.occlusion.stroke(
                         ends,
                         width / 2.0 + if is_thin { 0.0 } else { spill },
                         round,
@@ -184,19 +195,19 @@ impl Planner {
     fn ink(&self, color: Color) -> Ink {
         match pens::is_bare(color, self.paper) || self.layers.is_empty() {
             true => Ink::None,
-            false => Ink::Pen(self.case.nearest(color)),
+            false => Ink::Pen(self.pen_set.nearest(color)),
         }
     }
 
     fn draw(&mut self, number: usize, figure: &Figure) {
-        let (nib, placing) = (self.nib, self.placing);
+        let (nib, placement) = (self.nib, self.placement);
         match &figure.form {
             Form::Area { rings, fill, coat } => {
                 let (rings, strength) = (self.rings(rings), f64::from(coat.opacity * coat.left));
                 let colors = fill.colors(SHADES);
                 // In a gradient, bare paper is one more pen to choose from.
                 let ink = |&color: &Color| match colors.len() > 1
-                    && self.case.is_nearer(self.paper, color)
+                    && self.pen_set.is_nearer(self.paper, color)
                 {
                     true => Ink::None,
                     false => self.ink(color),
@@ -204,13 +215,13 @@ impl Planner {
                 let inks: Vec<Ink> = colors.iter().map(ink).collect();
                 let look = |_, spot| {
                     let shade =
-                        fill.share_at(placing.to_canvas(spot)) * (inks.len() - 1) as f32 + 0.5;
+                        fill.share_at(placement.to_canvas(spot)) * (inks.len() - 1) as f32 + 0.5;
                     (coat.order, inks[(shade as usize).min(inks.len() - 1)])
                 };
-                let mut lines = rows::hatch(&rings, self.area, self.pitch(strength), nib);
+                let mut lines = hatch::hatch(&rings, self.area, self.pitch(strength), nib);
                 // A pale wash has no drawn edge, unless it is too small to hatch.
-                if strength >= 0.5 || lines.is_empty() && thin::by_lot(number, strength) {
-                    lines.splice(..0, rows::outlines(&rings, nib / 2.0));
+                if strength >= 0.5 || lines.is_empty() && thinning::is_picked(number, strength) {
+                    lines.splice(..0, hatch::outlines(&rings, nib / 2.0));
                 }
                 for line in lines {
                     self.follow(
@@ -234,13 +245,13 @@ impl Planner {
                 let mut inks: Vec<Ink> = spots.iter().map(ink_of).collect();
                 // Where a line that swells is a mere hair, bare paper is truer than the nib.
                 let widest = spots.iter().map(|spot| spot.width).fold(0.0, f32::max);
-                let hair = 0.3 * widest.min((nib / placing.zoom) as f32);
+                let hair = 0.3 * widest.min((nib / placement.zoom) as f32);
                 inks.iter_mut()
                     .zip(spots)
                     .filter(|(_, spot)| spot.width < hair)
                     .for_each(|(ink, _)| *ink = Ink::None);
-                for lane in self.lanes(number, spots, *cap, *is_trail) {
-                    self.follow(number, figure, &lane, &|index, _| {
+                for pass in self.passes(number, spots, *cap, *is_trail) {
+                    self.follow(number, figure, &pass, &|index, _| {
                         (spots[index].coat.order, inks[index])
                     });
                 }
@@ -253,17 +264,17 @@ impl Planner {
         if opacity >= f64::from(OPAQUE) { self.nib } else { self.nib / opacity.max(1e-3) }
     }
 
-    fn lanes(&self, number: usize, spots: &[Spot], cap: Cap, is_trail: bool) -> Vec<Lane> {
+    fn passes(&self, number: usize, spots: &[Spot], cap: Cap, is_trail: bool) -> Vec<Pass> {
         let node = |(number, spot): (usize, &Spot)| Node {
-            place: self.placing.to_page(widen(spot.place)),
-            width: f64::from(spot.width) * self.placing.zoom,
+            place: self.placement.to_page(widen(spot.place)),
+            width: f64::from(spot.width) * self.placement.zoom,
             number,
         };
         let mut nodes: Vec<Node> = spots.iter().enumerate().map(node).collect();
         nodes.dedup_by(|next, kept| next.place.distance(kept.place) < 0.01 * self.nib);
-        let width = mean(spots, |spot| spot.width) * self.placing.zoom;
+        let width = mean(spots, |spot| spot.width) * self.placement.zoom;
         let opacity = mean(spots, |spot| spot.coat.opacity);
-        let length = lanes::length(&nodes);
+        let length = stroke_fill::length(&nodes);
         let mut share = opacity * width / self.nib;
         if length <= self.nib * 1.05 && cap != Cap::Butt {
             nodes.truncate(1);
@@ -273,36 +284,38 @@ impl Planner {
         }
         // A path that is meant to be seen whole stays, however fine it is.
         let is_solid = opacity >= OPAQUE.into();
-        if !(is_solid && !is_trail && nodes.len() > 1 || thin::is_drawn(number, share)) {
+        if !(is_solid && !is_trail && nodes.len() > 1 || thinning::is_drawn(number, share)) {
             return Vec::new();
         }
         if !is_solid && share <= WIDE {
-            if !thin::by_lot(!number, self.room) {
+            if !thinning::is_picked(!number, self.room) {
                 return Vec::new();
             }
             nodes.iter_mut().for_each(|node| node.width = node.width.min(self.nib));
         }
-        lanes::lanes(&nodes, cap, self.nib, self.pitch(opacity))
+        stroke_fill::passes(&nodes, cap, self.nib, self.pitch(opacity))
     }
 
-    /// Draws what shows of a lane. `look` gives the order and the ink for a spot on the way to a point.
+    /// Draws what shows of a pass. `look` gives the order and the ink for a spot on the way to a point.
     fn follow(
         &mut self,
         number: usize,
         figure: &Figure,
-        lane: &Lane,
+        pass: &Pass,
         look: &dyn Fn(usize, Point) -> (u64, Ink),
     ) {
-        let is_plain = self.paint.is_bare() && matches!(figure.form, Form::Line { .. });
+        let is_plain = self.occlusion.is_bare() && matches!(figure.form, Form::Line { .. });
         let is_side = |[a, b]: &&[(Point, usize); 2]| a.0 != b.0 && (a.0 - b.0).is_finite();
         let mut runs: Vec<Run> = Vec::new();
-        for &[(from, _), (to, index)] in lane.array_windows().filter(is_side) {
+        for &[(from, _), (to, index)] in pass.array_windows().filter(is_side) {
             let Some([enter, leave]) = polyline::inside(from, to, self.area) else { continue };
-            let clipped = figure.spans(self.placing.to_canvas(from), self.placing.to_canvas(to));
+            let clipped =
+                figure.spans(self.placement.to_canvas(from), self.placement.to_canvas(to));
             let at = |share: f64| if share == 1.0 { to } else { from.lerp(to, share) };
             for span in clipped.as_deref().unwrap_or(&[[0.0, 1.0]]) {
                 let [first, last] = [enter.max(span[0].into()), leave.min(span[1].into())];
-                let fine = ((last - first) * from.distance(to) / self.paint.pitch).ceil() as usize;
+                let fine =
+                    ((last - first) * from.distance(to) / self.occlusion.pitch).ceil() as usize;
                 let steps = if is_plain { fine.min(1) } else { fine };
                 let share = |step: usize| {
                     if step == steps {
@@ -314,13 +327,16 @@ impl Planner {
                 for step in 0..steps {
                     let (start, end) = (at(share(step)), at(share(step + 1)));
                     let (order, own) = look(index, start.midpoint(end));
-                    let ink =
-                        match self.paint.at(start.midpoint(end)) {
-                            Some(lid) if lid.figure != number && lid.order > order => {
-                                if lid.is_thin { Ink::Crossed } else { Ink::None }
+                    let ink = match self.occlusion.at(start.midpoint(end)) {
+                        Some(occluder) if occluder.figure != number && occluder.order > order => {
+                            if occluder.is_thin {
+                                Ink::Crossed
+                            } else {
+                                Ink::None
                             }
-                            _ => own,
-                        };
+                        }
+                        _ => own,
+                    };
                     match runs
                         .last_mut()
                         .filter(|run| run.ink == ink && run.points.last() == Some(&start))
@@ -334,20 +350,21 @@ impl Planner {
                 }
             }
         }
-        for Run { ink, points } in self.steadied(runs) {
+        for Run { ink, points } in self.merge_short_runs(runs) {
             let Ink::Pen(pen) = ink else { continue };
             let mut line = vec![points[0]];
             for first in (0..points.len() - 1).step_by(PART) {
                 let part = &points[first..points.len().min(first + PART + 1)];
                 line.extend(&polyline::simplify(part, TOLERANCE.min(self.nib / 10.0))[1..]);
             }
-            let (tracks, width) = (&mut self.layers[pen].tracks, self.nib);
-            self.wear.draw(&line, |points| tracks.push(Track { points, width, cap: Cap::Round }));
+            let (toolpaths, width) = (&mut self.layers[pen].toolpaths, self.nib);
+            self.overdraw
+                .draw(&line, |points| toolpaths.push(Toolpath { points, width, cap: Cap::Round }));
         }
     }
 
     /// Lets a pen go on through a brief crossing, and through a brief change of colour.
-    fn steadied(&self, runs: Vec<Run>) -> Vec<Run> {
+    fn merge_short_runs(&self, runs: Vec<Run>) -> Vec<Run> {
         let is_brief = |run: &Run| polyline::length(&run.points) < BRIEF * self.nib;
         // Each with whether it is brief so far.
         let mut joined: Vec<(Run, bool)> = Vec::new();

@@ -1,6 +1,6 @@
 //! Which pens a plot uses, and which of them draws each line.
 
-use super::Layer;
+use super::PenLayer;
 use crate::canvas::Color;
 use crate::piece::{Pen, Pens};
 
@@ -20,7 +20,7 @@ fn nearest(pens: &[Lab], color: Lab) -> (usize, f32) {
 }
 
 /// The pens at hand.
-pub(super) struct Case {
+pub(super) struct PenSet {
     pens: Vec<Pen>,
     labs: Vec<Lab>,
     /// How much lightness counts beside hue.
@@ -32,7 +32,7 @@ fn weighted(color: Color, weight: f32) -> Lab {
     [lightness * weight, a, b]
 }
 
-impl Case {
+impl PenSet {
     /// Those that were named, or else some that suit these colours.
     pub fn new(pens: &Pens, colors: impl Iterator<Item = Color>, weight: f32) -> Self {
         let pens: Vec<Pen> = match pens {
@@ -60,8 +60,8 @@ impl Case {
     }
 
     /// An empty layer for each.
-    pub fn layers(&self) -> Vec<Layer> {
-        self.pens.iter().map(|pen| Layer { pen: pen.clone(), tracks: Vec::new() }).collect()
+    pub fn layers(&self) -> Vec<PenLayer> {
+        self.pens.iter().map(|pen| PenLayer { pen: pen.clone(), toolpaths: Vec::new() }).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use kurbo::Point;
 
-use super::Track;
+use super::Toolpath;
 use super::kd_tree::KdTree;
 
 /// The longest run of lines that is moved elsewhere in one go.
@@ -17,26 +17,27 @@ const SLIGHT: f64 = 1e-4;
 const LONGEST_TURN: usize = 30_000;
 
 /// The way from each line to the next, with the pen up.
-pub(super) fn travel(tracks: &[Track]) -> f64 {
-    tracks.array_windows().map(|[a, b]| a.points[a.points.len() - 1].distance(b.points[0])).sum()
+pub(super) fn travel(toolpaths: &[Toolpath]) -> f64 {
+    toolpaths.array_windows().map(|[a, b]| a.points[a.points.len() - 1].distance(b.points[0])).sum()
 }
 
 /// Orders and turns the lines: always on to the nearest end, and then with `polish` as short as any
 /// small change can make it.
-pub(super) fn arrange(tracks: &mut Vec<Track>, polish: bool) {
-    let ends = |track: &Track| [track.points[0], track.points[track.points.len() - 1]];
-    let ends: Vec<Point> = tracks.iter().flat_map(ends).collect();
+pub(super) fn arrange(toolpaths: &mut Vec<Toolpath>, polish: bool) {
+    let ends =
+        |toolpath: &Toolpath| [toolpath.points[0], toolpath.points[toolpath.points.len() - 1]];
+    let ends: Vec<Point> = toolpaths.iter().flat_map(ends).collect();
     let mut route = nearest_first(&ends);
-    if polish && tracks.len() > 1 {
+    if polish && toolpaths.len() > 1 {
         route = Tour::new(&ends, route).shortened();
     }
-    let mut old: Vec<_> = tracks.drain(..).map(Some).collect();
+    let mut old: Vec<_> = toolpaths.drain(..).map(Some).collect();
     for &first in route.iter().step_by(2) {
-        let mut track = old[first / 2].take().expect("a route has each line once");
+        let mut toolpath = old[first / 2].take().expect("a route has each line once");
         if first % 2 == 1 {
-            track.points.reverse();
+            toolpath.points.reverse();
         }
-        tracks.push(track);
+        toolpaths.push(toolpath);
     }
 }
 

@@ -21,7 +21,7 @@ const SCRAP: f64 = 6.0;
 /// The low bits of a cell hold its passes, and the rest the step at which it got the last.
 const COUNT_BITS: u32 = 3;
 
-pub(super) struct Wear {
+pub(super) struct Overdraw {
     nib: f64,
     /// The middle of the first cell. There is a border, so that no reach needs checking.
     origin: Point,
@@ -33,7 +33,7 @@ pub(super) struct Wear {
     undo: Vec<(usize, u32)>,
 }
 
-impl Wear {
+impl Overdraw {
     pub fn new(area: Rect, nib: f64) -> Result<Self> {
         let area = area.inflate(2.0 * nib, 2.0 * nib);
         let [columns, rows] =
@@ -78,16 +78,16 @@ impl Wear {
     /// Draws what the paper can take of a line that lies in the area, and hands over those parts.
     pub fn draw(&mut self, line: &[Point], mut take: impl FnMut(Vec<Point>)) {
         let (step, mut run, mut is_cut) = (self.nib * PITCH, Vec::new(), false);
-        let mut end = |wear: &mut Self, run: &mut Vec<Point>, is_cut: bool| {
+        let mut end = |overdraw: &mut Self, run: &mut Vec<Point>, is_cut: bool| {
             // A little more than the nib, for the rounding of coordinates.
-            let least = wear.nib * if is_cut { SCRAP } else { 1.0 } + 0.01;
+            let least = overdraw.nib * if is_cut { SCRAP } else { 1.0 } + 0.01;
             match polyline::length(run) >= least {
                 true => take(std::mem::take(run)),
-                false => wear.forget(0),
+                false => overdraw.forget(0),
             }
             run.clear();
-            wear.undo.clear();
-            wear.clock = wear.clock.wrapping_add(CROSSING);
+            overdraw.undo.clear();
+            overdraw.clock = overdraw.clock.wrapping_add(CROSSING);
         };
         // Steps are even along the whole line, however short its sides are.
         let (mut ahead, mut last) = (0.0, None);

@@ -1,4 +1,4 @@
-//! A wide stroke as the lanes that a nib fills it with: loops within loops, and a line down the middle.
+//! A wide stroke as the passes that a nib fills it with: loops within loops, and a line down the middle.
 
 use kurbo::{Point, Vec2};
 
@@ -10,7 +10,7 @@ pub(super) const WIDE: f64 = 1.5;
 const MOST: usize = 20_000;
 
 /// A place for the pen, and the number of the stroke's point that it belongs to.
-pub(super) type Lane = Vec<(Point, usize)>;
+pub(super) type Pass = Vec<(Point, usize)>;
 
 /// A point of a stroke.
 #[derive(Clone, Copy)]
@@ -24,8 +24,8 @@ pub(super) fn length(nodes: &[Node]) -> f64 {
     nodes.array_windows().map(|[a, b]| a.place.distance(b.place)).sum()
 }
 
-/// The lanes, `pitch` apart, for nodes of which no two in a row are in one place.
-pub(super) fn lanes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Lane> {
+/// The passes, `pitch` apart, for nodes of which no two in a row are in one place.
+pub(super) fn passes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Pass> {
     let mut nodes = nodes.to_vec();
     let is_flat = cap != Cap::Round && nodes.len() > 1;
     if is_flat && cap == Cap::Square {
@@ -35,11 +35,11 @@ pub(super) fn lanes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Lane>
         }
     }
     let length = length(&nodes);
-    let mut lanes: Vec<Lane> = Vec::new();
-    let mut add = |lane: Lane| match lanes.last_mut() {
+    let mut passes: Vec<Pass> = Vec::new();
+    let mut add = |pass: Pass| match passes.last_mut() {
         // Stepping across to the next loop makes a spiral of them, and saves lifting the pen.
-        Some(last) if last[last.len() - 1].0.distance(lane[0].0) < 1.6 * nib => last.extend(lane),
-        _ => lanes.push(lane),
+        Some(last) if last[last.len() - 1].0.distance(pass[0].0) < 1.6 * nib => last.extend(pass),
+        _ => passes.push(pass),
     };
     // How far the middle of a loop is from the stroke's edge.
     let depths = (0..MOST).map(|round| nib / 2.0 + round as f64 * pitch);
@@ -71,7 +71,7 @@ pub(super) fn lanes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Lane>
             _ => add(middle.iter().map(|node| (node.place, node.number)).collect()),
         }
     }
-    lanes
+    passes
 }
 
 /// The same with this much taken off each end, which is less than half of its length.
@@ -95,8 +95,8 @@ fn trim(nodes: &[Node], length: f64) -> Vec<Node> {
 }
 
 /// A loop that runs `depth` inside a stroke's edge: out along one side, and back along the other.
-fn around(nodes: &[Node], depth: f64, flat: [bool; 2], nib: f64) -> Lane {
-    let mut lane = Lane::new();
+fn around(nodes: &[Node], depth: f64, flat: [bool; 2], nib: f64) -> Pass {
+    let mut pass = Pass::new();
     let back: Vec<Node> = nodes.iter().rev().copied().collect();
     for (nodes, is_flat, lone) in
         [(nodes, flat[1], Vec2::new(0.0, 1.0)), (&back[..], flat[0], Vec2::new(0.0, -1.0))]
@@ -106,7 +106,7 @@ fn around(nodes: &[Node], depth: f64, flat: [bool; 2], nib: f64) -> Lane {
         let mut before = aside(0).unwrap_or(lone);
         for (i, node) in nodes.iter().enumerate() {
             let (radius, after) = (node.width / 2.0 - depth, aside(i));
-            let mut put = |way: Vec2| lane.push((node.place + way * radius, node.number));
+            let mut put = |way: Vec2| pass.push((node.place + way * radius, node.number));
             match after {
                 Some(after) if before.dot(after) > 0.99 => {
                     put((before + after) / (1.0 + before.dot(after)))
@@ -125,8 +125,8 @@ fn around(nodes: &[Node], depth: f64, flat: [bool; 2], nib: f64) -> Lane {
             before = after.unwrap_or(before);
         }
     }
-    lane.push(lane[0]);
-    lane
+    pass.push(pass[0]);
+    pass
 }
 
 /// The directions from one to another, close enough for a circle of this many nibs to look round.

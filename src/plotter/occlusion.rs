@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect, Vec2};
 
-use super::rows;
+use super::hatch;
 use crate::error::Result;
 use crate::memory_check;
 
@@ -12,7 +12,7 @@ const CELLS: f64 = (1 << 27) as f64;
 
 /// One figure's paint, or one stretch of it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Lid {
+pub(super) struct Occluder {
     pub order: u64,
     pub figure: usize,
     /// Whether it is a single line of the pen, which another may simply cross.
@@ -22,43 +22,43 @@ pub(super) struct Lid {
 /// Gives the shares of a segment that a clip lets through, if there is one.
 pub(super) type Clip<'a> = &'a dyn Fn(Point, Point) -> Option<Vec<[f32; 2]>>;
 
-pub(super) struct Paint {
+pub(super) struct OcclusionMap {
     pub pitch: f64,
     area: Rect,
     size: [usize; 2],
-    /// For each cell 1 more than the number of its lid, or 0. It is empty until there is one.
+    /// For each cell 1 more than the number of its occluder, or 0. It is empty until there is one.
     cells: Vec<u32>,
-    lids: Vec<Lid>,
+    occluders: Vec<Occluder>,
 }
 
-impl Paint {
+impl OcclusionMap {
     pub fn new(area: Rect, nib: f64) -> Self {
         let pitch = (PITCH * nib).max((area.area() / CELLS).sqrt());
         let size = [area.width(), area.height()].map(|side| (side / pitch) as usize + 1);
-        Self { pitch, area, size, cells: Vec::new(), lids: Vec::new() }
+        Self { pitch, area, size, cells: Vec::new(), occluders: Vec::new() }
     }
 
     pub fn is_bare(&self) -> bool {
-        self.lids.is_empty()
+        self.occluders.is_empty()
     }
 
     /// The paint on top of a spot in the area.
-    pub fn at(&self, spot: Point) -> Option<Lid> {
+    pub fn at(&self, spot: Point) -> Option<Occluder> {
         let cell = (spot - self.area.origin()) / self.pitch;
         let [column, row] =
             [(cell.x as usize).min(self.size[0] - 1), (cell.y as usize).min(self.size[1] - 1)];
         let number = self.cells.get(row * self.size[0] + column)?.checked_sub(1)?;
-        Some(self.lids[number as usize])
+        Some(self.occluders[number as usize])
     }
 
     /// Makes this the paint that [`fill`](Self::fill) and [`stroke`](Self::stroke) lay on.
-    pub fn dip(&mut self, lid: Lid) -> Result<()> {
+    pub fn select(&mut self, occluder: Occluder) -> Result<()> {
         if self.cells.is_empty() {
             memory_check::check(4 * self.size[0] * self.size[1], "a plan for this nib and page")?;
             self.cells = vec![0; self.size[0] * self.size[1]];
         }
-        if self.lids.last() != Some(&lid) {
-            self.lids.push(lid);
+        if self.occluders.last() != Some(&occluder) {
+            self.occluders.push(occluder);
         }
         Ok(())
     }
@@ -68,7 +68,7 @@ impl Paint {
         let origin = self.area.origin().to_vec2();
         let moved: Vec<Vec<_>> =
             rings.iter().map(|ring| ring.iter().map(|&p| p - origin).collect()).collect();
-        for (row, span) in rows::spans(&moved, self.pitch, 0..self.size[1] as i64) {
+        for (row, span) in hatch::spans(&moved, self.pitch, 0..self.size[1] as i64) {
             self.span(row as usize, span, clip);
         }
     }
@@ -104,7 +104,8 @@ impl Paint {
         let [left, right] = span.map(|x| x.clamp(0.0, self.size[0] as f64 * self.pitch));
         let spot = |x| self.area.origin() + (x, (row as f64 + 0.5) * self.pitch);
         let shares = clip(spot(left), spot(right));
-        let (number, order) = (self.lids.len() as u32, self.lids[self.lids.len() - 1].order);
+        let (number, order) =
+            (self.occluders.len() as u32, self.occluders[self.occluders.len() - 1].order);
         for shares in shares.as_deref().unwrap_or(&[[0.0, 1.0]]) {
             let column = |share: f32| {
                 (((left + f64::from(share) * (right - left)) / self.pitch + 0.5) as usize)
@@ -112,7 +113,7 @@ impl Paint {
             };
             for cell in &mut self.cells[row * self.size[0]..][column(shares[0])..column(shares[1])]
             {
-                if *cell == 0 || self.lids[*cell as usize - 1].order <= order {
+                if *cell == 0 || self.occluders[*cell as usize - 1].order <= order {
                     *cell = number;
                 }
             }

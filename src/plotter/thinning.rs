@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::nib::OPAQUE;
-use super::{Placing, polyline, widen};
+use super::{Placement, polyline, widen};
 use crate::canvas::{Figure, Form};
 use crate::math::{hash, unit};
 
@@ -15,26 +15,26 @@ const BUSY: f64 = 0.7;
 const SQUARE: f64 = 12.0;
 
 /// True for this share of all numbers.
-pub(super) fn by_lot(number: usize, share: f64) -> bool {
+pub(super) fn is_picked(number: usize, share: f64) -> bool {
     f64::from(unit(hash(number as u64, 0) as u32)) < share
 }
 
 /// Whether to draw a mark that has `share` of the ink that the pen would lay for it.
 pub(super) fn is_drawn(number: usize, share: f64) -> bool {
-    by_lot(number, BOLDEST * share)
+    is_picked(number, BOLDEST * share)
 }
 
 /// The share of the translucent lines that leaves a wash a wash, and not a blot.
-pub(super) fn room(figures: &[Figure], placing: Placing, nib: f64) -> f64 {
+pub(super) fn room(figures: &[Figure], placement: Placement, nib: f64) -> f64 {
     let (mut planned, mut reached, side) = (0.0, HashSet::new(), SQUARE * nib);
     for figure in figures {
         let Form::Line { spots, .. } = &figure.form else { continue };
         for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
-            let [a, b] = [from, to].map(|spot| placing.to_page(widen(spot.place)));
-            let Some([enter, leave]) = polyline::inside(a, b, placing.area()) else { continue };
+            let [a, b] = [from, to].map(|spot| placement.to_page(widen(spot.place)));
+            let Some([enter, leave]) = polyline::inside(a, b, placement.area()) else { continue };
             let (length, width) = (
                 (leave - enter) * a.distance(b),
-                f64::from(to.width * to.coat.opacity) * placing.zoom,
+                f64::from(to.width * to.coat.opacity) * placement.zoom,
             );
             planned += length * (BOLDEST * width).min(nib);
             let steps = (length / side).ceil().min(1e4);
