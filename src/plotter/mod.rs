@@ -6,21 +6,24 @@ mod nib;
 mod occlusion;
 mod overdraw;
 mod pens;
+mod placement;
 mod polyline;
 mod route;
 mod stroke_fill;
 mod thinning;
+mod toolpath;
 
 use kurbo::{Point, Rect};
 
-use crate::canvas::{Canvas, Cap, Color, Line};
+use crate::canvas::{Canvas, Color, Line};
 use crate::error::{Error, Result};
-use crate::piece::{Pen, Pens, Piece};
+use crate::piece::{Pens, Piece};
 use crate::player::Player;
 use crate::render::{MILLIMETRES_PER_INCH, Progress, paper_of, seek};
+use placement::{Placement, widen};
+pub(crate) use toolpath::PenLayer;
+use toolpath::{TOLERANCE, Toolpath};
 
-/// In millimetres. With the rounding of coordinates, a line strays by less than 0.05.
-const TOLERANCE: f64 = 0.049;
 /// Without a paper, a canvas unit is a CSS pixel.
 const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
 /// The plotter that times are estimated for: millimetres a second with the pen down and up, and
@@ -33,46 +36,6 @@ pub(crate) struct Plan {
     pub paper: Color,
     /// One for each pen, used or not.
     pub layers: Vec<PenLayer>,
-}
-
-pub(crate) struct PenLayer {
-    pub pen: Pen,
-    pub toolpaths: Vec<Toolpath>,
-}
-
-/// A line on the page.
-pub(super) struct Toolpath {
-    pub points: Vec<Point>,
-    pub width: f64,
-    pub cap: Cap,
-}
-
-/// Where the canvas lies on the page.
-#[derive(Clone, Copy)]
-struct Placement {
-    canvas: [f64; 2],
-    corner: Point,
-    /// Millimetres to a canvas unit.
-    zoom: f64,
-}
-
-impl Placement {
-    fn to_page(self, point: Point) -> Point {
-        self.corner + point.to_vec2() * self.zoom
-    }
-
-    fn to_canvas(self, point: Point) -> crate::math::Point {
-        let point = (point - self.corner) / self.zoom;
-        crate::math::Point::new(point.x as f32, point.y as f32)
-    }
-
-    fn area(self) -> Rect {
-        Rect::from_points(self.corner, self.to_page(Point::new(self.canvas[0], self.canvas[1])))
-    }
-}
-
-fn widen(point: crate::math::Point) -> Point {
-    Point::new(point.x.into(), point.y.into())
 }
 
 impl Plan {

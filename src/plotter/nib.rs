@@ -5,18 +5,18 @@ use std::cmp::Reverse;
 
 use kurbo::{Point, Rect};
 
-use super::occlusion::{Occluder, OcclusionMap};
+use super::occlusion::{OPAQUE, Occluder, OcclusionMap};
 use super::overdraw::Overdraw;
 use super::pens::{self, PenSet};
+use super::placement::{Placement, widen};
 use super::stroke_fill::{self, Node, Pass, WIDE};
-use super::{PenLayer, Placement, TOLERANCE, Toolpath, hatch, polyline, thinning, widen};
+use super::toolpath::{PenLayer, TOLERANCE, Toolpath};
+use super::{hatch, polyline, thinning};
 use crate::canvas::{Cap, Coat, Color, Figure, Form, Spot};
 use crate::error::Result;
 use crate::piece::Pens;
 use crate::render::Progress;
 
-/// Paint that is this opaque hides what is under it.
-pub(super) const OPAQUE: f32 = 0.9;
 /// How much lightness counts in choosing a pen. A pale blue is better drawn in navy than in red.
 const LIGHTNESS: f32 = 0.5;
 /// In nibs: a pen does not lift, or give way to another, for less than this.

@@ -6,6 +6,8 @@ use super::hatch;
 use crate::error::Result;
 use crate::memory_check;
 
+/// Paint that is this opaque hides what is under it.
+pub(super) const OPAQUE: f32 = 0.9;
 /// The side of a cell in nibs, unless that would make more than this many.
 const PITCH: f64 = 0.25;
 const CELLS: f64 = (1 << 27) as f64;

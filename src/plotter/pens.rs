@@ -1,6 +1,6 @@
 //! Which pens a plot uses, and which of them draws each line.
 
-use super::PenLayer;
+use super::toolpath::PenLayer;
 use crate::canvas::Color;
 use crate::piece::{Pen, Pens};
 

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 
 use kurbo::Point;
 
-use super::Toolpath;
 use super::kd_tree::KdTree;
+use super::toolpath::Toolpath;
 
 /// The longest run of lines that is moved elsewhere in one go.
 const RUN: usize = 3;

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::nib::OPAQUE;
-use super::{Placement, polyline, widen};
+use super::occlusion::OPAQUE;
+use super::placement::{Placement, widen};
+use super::polyline;
 use crate::canvas::{Figure, Form};
 use crate::math::{hash, unit};
 
