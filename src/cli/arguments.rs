@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 /// Sketches driven by noise. With no command, opens the window.
 #[derive(Parser)]
@@ -304,4 +304,34 @@ pub struct New {
     /// Take the library from this folder [default: a copy of this program's, inside the crate]
     #[arg(long, value_name = "DIR")]
     pub path: Option<PathBuf>,
+}
+
+/// The name that this program was started by.
+pub fn program() -> String {
+    let path = std::env::args_os().next().unwrap_or_default();
+    Path::new(&path).file_stem().map_or("flowfield".into(), |name| name.to_string_lossy().into())
+}
+
+pub fn command() -> clap::Command {
+    let examples = |command: clap::Command| match command.get_after_help().map(ToString::to_string)
+    {
+        Some(text) => command.after_help(text.replace("  flowfield", &format!("  {}", program()))),
+        None => command,
+    };
+    examples(Arguments::command()).mut_subcommands(examples)
+}
+
+pub fn command_line() -> impl Iterator<Item = OsString> {
+    std::env::args_os().map(undashed)
+}
+
+/// Makes a file whose name begins with a dash look like a file, and not like a flag.
+fn undashed(argument: OsString) -> OsString {
+    let path = Path::new(&argument);
+    if argument.as_encoded_bytes().starts_with(b"-") && path.extension().is_some() && path.is_file()
+    {
+        Path::new(".").join(path).into()
+    } else {
+        argument
+    }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::arguments::{Arguments, Command};
+use super::arguments::{Arguments, Command, command_line};
 use super::source::Source;
 use super::terminal::{Terminal, print, say};
 use crate::code::{Builder, Code, Crates, Diagnostic, Listener, Outcome};
@@ -174,7 +174,7 @@ pub fn hand_over(named: Named, out: Option<&Path>, quiet: bool) -> Result<()> {
     })?;
     let CodeName { path, checksum } = &build.sources.name;
     let mut command = build.program.command();
-    command.args(&without_code(super::command_line().collect(), named.as_source)[1..]);
+    command.args(&without_code(command_line().collect(), named.as_source)[1..]);
     command.env(BUILT_FROM, format!("{}:{}", checksum.unwrap_or_default(), path.display()));
     if out.is_some() {
         command.env(SNAPSHOT, build.program.attach("code.json", &write_snapshot(&build.sources))?);

@@ -7,23 +7,20 @@ mod interrupt;
 mod new;
 mod publish;
 mod render;
-mod seeds;
 mod sheet;
 mod source;
 mod terminal;
 mod window;
 
-use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::FromArgMatches;
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
 use crate::render::Progress;
 use crate::sketch::Catalog;
 use crate::units::parse_whole;
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, command, command_line, program};
 use terminal::{Terminal, print};
 
 /// Does what the command line asks.
@@ -104,35 +101,5 @@ fn dispatch(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
             clap_complete::generate(shell, &mut command(), program(), &mut script);
             print(&String::from_utf8_lossy(&script))
         }
-    }
-}
-
-/// The name that this program was started by.
-fn program() -> String {
-    let path = std::env::args_os().next().unwrap_or_default();
-    Path::new(&path).file_stem().map_or("flowfield".into(), |name| name.to_string_lossy().into())
-}
-
-fn command() -> clap::Command {
-    let examples = |command: clap::Command| match command.get_after_help().map(ToString::to_string)
-    {
-        Some(text) => command.after_help(text.replace("  flowfield", &format!("  {}", program()))),
-        None => command,
-    };
-    examples(Arguments::command()).mut_subcommands(examples)
-}
-
-fn command_line() -> impl Iterator<Item = OsString> {
-    std::env::args_os().map(undashed)
-}
-
-/// Makes a file whose name begins with a dash look like a file, and not like a flag.
-fn undashed(argument: OsString) -> OsString {
-    let path = Path::new(&argument);
-    if argument.as_encoded_bytes().starts_with(b"-") && path.extension().is_some() && path.is_file()
-    {
-        Path::new(".").join(path).into()
-    } else {
-        argument
     }
 }

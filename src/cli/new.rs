@@ -5,8 +5,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::arguments::New;
-use super::program;
+use super::arguments::{New, program};
 use super::terminal::Terminal;
 use crate::code::library::{self, LOCK, VENDORED};
 use crate::error::{Error, Result};

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::arguments::Render;
+use super::arguments::{Render, program};
+use super::code;
 use super::source::Source;
 use super::terminal::Terminal;
-use super::{code, program};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
 use crate::piece::Piece;

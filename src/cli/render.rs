@@ -4,12 +4,11 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use super::arguments::Render;
-use super::seeds::{Seeds, fill_in};
 use super::source::{Source, flag};
 use super::terminal::Terminal;
 use super::{code, interrupt, publish};
 use crate::error::{Error, Result};
-use crate::export::{self, Existing, Format, Series};
+use crate::export::{self, Existing, Format, Seeds, Series, fill_in};
 use crate::import::is_page;
 use crate::piece::Output;
 use crate::render::Progress;

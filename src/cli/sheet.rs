@@ -4,12 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::Sheet;
-use super::seeds::Seeds;
 use super::source::{Source, assignment, flag};
 use super::terminal::Terminal;
 use super::{code, interrupt};
 use crate::error::{Error, Result};
-use crate::export::{self, Cells, Format};
+use crate::export::{self, Cells, Format, Seeds};
 use crate::piece::{Output, Piece};
 use crate::render::Progress;
 use crate::sketch::{Catalog, Value};

@@ -1,22 +1,21 @@
 //! A folder of numbered PNG frames. A frame's bytes never depend on the range it was rendered in,
 //! so many processes can fill one folder, also when their ranges overlap.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
+use super::frame_files::{TAKE, frame_file, temp_files_in};
 use super::inventory::Inventory;
 use super::lock::FolderLock;
-use super::{Existing, file, png};
+use super::replace::{Existing, protect_inputs};
+use super::{file, png};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::render::{FrameQueue, FrameRenderer, Page, Progress, Rows, in_background};
-
-/// The file that holds the events and the sound, which the frames name instead of repeating.
-pub(crate) const TAKE: &str = "take.toml";
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -147,38 +146,6 @@ fn publish(temp_file: NamedTempFile, path: &Path) -> Result<()> {
     }
 }
 
-pub(super) fn frame_file(folder: &Path, frame: u32) -> PathBuf {
-    folder.join(format!("{frame:05}.png"))
-}
-
-fn names_in(folder: &Path) -> Result<impl Iterator<Item = String> + use<>> {
-    let entries = std::fs::read_dir(folder).map_err(|cause| Error::reading(folder, cause))?;
-    Ok(entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()))
-}
-
-/// The numbers of the frames in a folder.
-pub(super) fn frames_in(folder: &Path) -> Result<BTreeSet<u32>> {
-    let number = |name: String| {
-        name.strip_suffix(".png")?.parse().ok().filter(|frame| name == format!("{frame:05}.png"))
-    };
-    Ok(names_in(folder)?.filter_map(number).collect())
-}
-
-fn temp_files_in(folder: &Path) -> Result<HashMap<u32, Vec<PathBuf>>> {
-    let number = |name: &str| {
-        name.strip_prefix('.')?.strip_suffix(file::TEMP_SUFFIX)?.split_once(".png")?.0.parse().ok()
-    };
-    let mut temp_files = HashMap::<u32, Vec<_>>::new();
-    for (frame, name) in names_in(folder)?.filter_map(|name| Some((number(&name)?, name))) {
-        temp_files.entry(frame).or_default().push(folder.join(name));
-    }
-    Ok(temp_files)
-}
-
-pub(crate) fn has_frames(folder: &Path) -> bool {
-    frames_in(folder).is_ok_and(|frames| !frames.is_empty())
-}
-
 pub(super) fn render(
     piece: Piece,
     path: &Path,
@@ -214,7 +181,7 @@ fn fill(
         let frame =
             input.canonicalize().ok().and_then(|real| real.file_stem()?.to_str()?.parse().ok());
         let frame = frame.filter(|frame| frames.contains(frame));
-        frame.map_or(Ok(()), |frame| super::protect_inputs([input], &frame_file(path, frame)))?;
+        frame.map_or(Ok(()), |frame| protect_inputs([input], &frame_file(path, frame)))?;
     }
     folder.take_line.clone_from(&inventory.take_line);
     let mut job = folder.job()?;

@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::folder::{TAKE, frame_file, frames_in};
+use super::frame_files::{TAKE, frame_file, frames_in};
 use super::png;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};

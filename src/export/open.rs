@@ -1,7 +1,8 @@
 use std::path::Path;
 
 use super::format::Format;
-use super::{folder, gif, png, svg, video};
+use super::frame_files::{frame_file, frames_in};
+use super::{gif, png, svg, video};
 use crate::error::{Error, Result};
 use crate::import::{Parcel, is_page};
 use crate::piece::Piece;
@@ -59,11 +60,11 @@ pub(crate) fn has_piece(path: &Path) -> bool {
 
 /// The piece of a folder's first frame, with the range of them all.
 fn open_folder(path: &Path, catalog: &Catalog) -> Result<Piece> {
-    let frames = folder::frames_in(path)?;
+    let frames = frames_in(path)?;
     let (Some(first), Some(last)) = (frames.first(), frames.last()) else {
         return Err(Error::reading(path, "it is a folder with no frames in it"));
     };
-    let mut piece = open(&path.join(format!("{first:05}.png")), catalog)?;
+    let mut piece = open(&frame_file(path, *first), catalog)?;
     piece.set_frames(*first..last.saturating_add(1));
     Ok(piece)
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::Path;
 
+use super::{file, png};
 use crate::canvas::{Blend, Canvas, Color, Encoding, Finisher, Stroke, TILE};
 use crate::error::Result;
-use crate::export::{file, png};
 use crate::math::{Point, lerp};
 use crate::piece::Piece;
 use crate::plotter::Plan;
@@ -14,7 +14,7 @@ use crate::render::{Page, Progress};
 /// The pixels that are drawn at once.
 const BAND: usize = 1 << 24;
 
-pub(in crate::export) fn preview(
+pub(super) fn preview(
     still: &Piece,
     out: &mut dyn Write,
     path: &Path,

@@ -7,6 +7,15 @@ use crate::error::{Error, Result};
 use crate::import::decode_text;
 use crate::limits;
 
+/// What to do about the files that are there already.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Existing {
+    /// Keep those that are right.
+    pub resume: bool,
+    /// Write over those that are of another piece, or are no exports.
+    pub force: bool,
+}
+
 /// Fails if writing `path` would replace one of these files, however either is spelt.
 pub(crate) fn protect_inputs<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,

@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use super::Existing;
 use super::format::Format;
+use super::open::open;
+use super::replace::Existing;
+use super::write::render;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::render::Progress;
@@ -36,7 +38,7 @@ impl Piece {
     ///
     /// If the file holds no piece, a wrong one, or one of another sketch than `S`.
     pub fn open<S: Sketch>(path: impl AsRef<Path>) -> Result<Self, Error> {
-        super::open(path.as_ref(), &Catalog::of([Entry::of::<S>()]))
+        open(path.as_ref(), &Catalog::of([Entry::of::<S>()]))
     }
 
     /// The piece that this text describes, which is how a program gives one events and keyframes.
@@ -69,7 +71,7 @@ impl Piece {
         piece.adopt_code().inspect(|warning| notes.note(warning));
         piece.keep_output_for(format);
         piece.settle_output_for(format)?;
-        super::render(&piece, format, path, Existing::default(), &notes)?;
+        render(&piece, format, path, Existing::default(), &notes)?;
         Ok(notes.0.into_inner())
     }
 }

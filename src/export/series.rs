@@ -7,7 +7,9 @@ use super::format::Format;
 use super::inventory::of_another_piece;
 use super::lock::SharedClaim;
 use super::open::{has_piece, open};
-use super::{Existing, file, png, traits, with_files};
+use super::replace::Existing;
+use super::write::{render, with_files};
+use super::{file, png, traits};
 use crate::error::{Error, Fault, Result};
 use crate::piece::Piece;
 use crate::render::{Page, Progress, in_parallel};
@@ -60,7 +62,7 @@ impl Series<'_> {
         self.traits.map_or(Ok(()), |path| traits::write(self, &first, path))?;
         let job = |index: usize, progress: &dyn Progress| {
             let (seed, path) = missing[index];
-            let made = super::render(
+            let made = render(
                 &(self.piece)(*seed)?,
                 self.format,
                 path,

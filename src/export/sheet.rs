@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{file, png, with_files};
+use super::write::with_files;
+use super::{file, png};
 use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::math::Point;

@@ -11,7 +11,7 @@ const MOST: u64 = 1_000_000;
 
 /// Ranges and single seeds, in the order in which they were given.
 #[derive(Clone)]
-pub struct Seeds(Vec<Range<u64>>);
+pub(crate) struct Seeds(Vec<Range<u64>>);
 
 impl Seeds {
     /// As in `0..100` or `3,17,40..50`.
@@ -73,7 +73,7 @@ impl Seeds {
 }
 
 /// Puts a seed in the place of `{seed}`, and of `{seed:04}` with that many digits.
-pub fn fill_in(pattern: &str, seed: u32) -> String {
+pub(crate) fn fill_in(pattern: &str, seed: u32) -> String {
     let padded = |name: String, digits: usize| {
         name.replace(&format!("{{seed:0{digits}}}"), &format!("{seed:0digits$}"))
     };

@@ -1,0 +1,62 @@
+//! Handing a piece to the encoder of a format.
+
+use std::path::Path;
+
+use super::file::{self, write_piece};
+use super::format::Format;
+use super::replace::{Existing, check_replacing};
+use super::{folder, gif, plot_preview, png, raw, svg, video};
+use crate::error::{Error, Result};
+use crate::piece::Piece;
+use crate::player::Player;
+use crate::render::{Page, Progress, in_background};
+
+/// Renders a piece's moment, or its range, by its output settings.
+pub(crate) fn render(
+    piece: &Piece,
+    format: Format,
+    path: &Path,
+    existing: Existing,
+    progress: &dyn Progress,
+) -> Result<()> {
+    // This spares a player's build all the writers.
+    if cfg!(target_family = "wasm") {
+        return Err(Error::writing(path, "a page can write no files"));
+    }
+    if !matches!(format, Format::Folder | Format::Raw) {
+        check_replacing(piece.inputs(), path, existing.force)?;
+    }
+    let piece = with_files(piece.clone(), progress)?;
+    match format {
+        Format::Piece => write_piece(&drawable(piece, progress)?, path),
+        Format::Png if piece.output.nib.is_given() => {
+            let still = piece.still(piece.moment());
+            file::write_in_background(path, progress, move |out, path, progress| {
+                plot_preview::preview(&still, out, path, progress)
+            })
+        }
+        Format::Png => png::render(piece.still(piece.moment()), path, progress),
+        Format::Svg => svg::render(piece.still(piece.moment()), path, progress),
+        Format::Folder => folder::render(piece, path, existing, progress),
+        Format::Gif => gif::render(&piece, path, progress),
+        Format::Video(codec) => video::render(&piece, codec, path, progress),
+        Format::Raw => raw::render(piece, progress),
+    }
+}
+
+/// A piece whose files are read, unless it could not be drawn. One that is only written down is
+/// refused now, and not when it is next opened.
+pub(crate) fn drawable(piece: Piece, progress: &dyn Progress) -> Result<Piece> {
+    Page::of(&piece)?;
+    in_background(progress, |_| Player::new(&piece, [1, 1]).map(|_| piece))
+}
+
+/// The pixels that the canvas covers in a PNG.
+#[cfg(target_family = "wasm")]
+pub(crate) fn picture_size(piece: &Piece) -> Result<[u32; 2]> {
+    Page::of(piece).map(|page| page.picture)
+}
+
+pub(crate) fn with_files(mut piece: Piece, progress: &dyn Progress) -> Result<Piece> {
+    in_background(progress, |_| piece.load_files().map(|()| piece))
+}
