@@ -17,14 +17,6 @@ use crate::sketch::{Catalog, Entry, Sketch};
 struct Notes(RefCell<Vec<String>>);
 
 impl Progress for Notes {
-    fn check(&self) -> Result<()> {
-        Ok(())
-    }
-
-    fn report(&self, _: &str, _: u64, _: u64) -> Result<()> {
-        Ok(())
-    }
-
     fn note(&self, text: &str) {
         self.0.borrow_mut().push(text.into());
     }

@@ -15,27 +15,24 @@ const GRACE: Duration = Duration::from_millis(100);
 /// A sketch gets the stack that a main thread has.
 pub(super) const STACK: usize = 8 << 20;
 
+/// Whoever waits for some work. By default it never cancels the work, and ignores what it is told.
 pub(crate) trait Progress {
     /// Fails if the work should stop.
-    fn check(&self) -> Result<()>;
-    /// Says how far the work is, and then does as `check` does.
-    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()>;
-    /// Something that the user should know.
-    fn note(&self, text: &str);
-}
-
-/// For work that nobody is watching.
-impl Progress for () {
     fn check(&self) -> Result<()> {
         Ok(())
     }
 
-    fn report(&self, _: &str, _: u64, _: u64) -> Result<()> {
-        Ok(())
+    /// Says how far the work is, and then does as `check` does.
+    fn report(&self, _what: &'static str, _done: u64, _total: u64) -> Result<()> {
+        self.check()
     }
 
-    fn note(&self, _: &str) {}
+    /// Says something that the user should know.
+    fn note(&self, _text: &str) {}
 }
+
+/// For work that nobody is watching.
+impl Progress for () {}
 
 #[derive(Clone, Copy)]
 struct Count {
