@@ -10,6 +10,6 @@ pub(crate) mod thumbnail;
 
 pub(crate) use frame::{FrameRenderer, Rows};
 pub(crate) use page::{MILLIMETRES_PER_INCH, Page, paper_of};
-pub(crate) use pool::in_parallel;
-pub(crate) use progress::{Progress, in_background, seek};
+pub(crate) use pool::{in_background, in_parallel};
+pub(crate) use progress::{Progress, seek};
 pub(crate) use queue::FrameQueue;

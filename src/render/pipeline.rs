@@ -1,14 +1,18 @@
-//! The frames of a clip, in order. A small picture is too little work to share among many cores,
-//! and a sketch's own code runs on one. So where no frame depends on those before it, several
-//! renderers take turns.
+//! The frames of a clip, in order.
+//!
+//! A small picture is too little work to share among many cores, and a sketch's own code runs on
+//! one. So where a sketch has no memory and its picture moves, each core gets a renderer, and they
+//! take the frames in turn. A sketch with a memory has one renderer: any other would have to run
+//! all the steps too, or hold hundreds of frames until their turn.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::collections::BTreeMap;
+use std::sync::mpsc::channel;
 
 use super::frame::FrameRenderer;
-use super::progress::{Progress, STACK};
+use super::pool::{Pool, Worker};
+use super::progress::Progress;
 use super::queue::FrameQueue;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::memory_check;
 
 /// The memory that the renderers may have between them: enough for 19 at 800 × 600, or four at 1080p.
@@ -38,11 +42,8 @@ impl FrameRenderer {
                 send(frame, &mut |pixels| self.render_frame(frame, progress, pixels))?;
                 // Only drawing shows whether the picture moves.
                 if let count @ 2.. = self.worker_count().min(frames.len()) {
-                    return self.render_in_parallel(
-                        count,
-                        &frames.by_ref().collect::<Vec<_>>(),
-                        &mut send,
-                    );
+                    let rest: Vec<_> = frames.by_ref().collect();
+                    return self.render_in_parallel(count, &rest, progress, &mut send);
                 }
             }
             Ok(())
@@ -62,70 +63,44 @@ impl FrameRenderer {
         &mut self,
         count: usize,
         frames: &[u32],
+        progress: &dyn Progress,
         mut send: impl FnMut(u32, Fill) -> Result<()>,
     ) -> Result<()> {
         let mut others = (1..count).map(|_| self.another()).collect::<Result<Vec<_>>>()?;
-        let halt = &Halt::default();
-        std::thread::scope(|scope| {
-            let start = |(turn, renderer): (usize, _)| {
-                let ((give, given), (hand_in, handed)) = (channel(), channel());
-                (0..BUFFERS).for_each(|_| _ = give.send(Vec::new()));
-                let own = frames[turn..].iter().copied().step_by(count);
-                (std::thread::Builder::new().stack_size(STACK))
-                    .spawn_scoped(scope, move || operate(renderer, own, given, hand_in, halt))
-                    .map(|_| (give, handed))
-                    .map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))
-            };
-            let crew = [self].into_iter().chain(&mut others).enumerate().map(start);
-            let outcome = crew.collect::<Result<Vec<_>>>().and_then(|crew| {
-                frames.iter().zip(crew.iter().cycle()).try_for_each(|(&frame, (give, handed))| {
-                    send(frame, &mut |pixels| {
-                        let drawn = handed.recv().map_err(|_| stopped())??;
-                        _ = give.send(std::mem::replace(pixels, drawn));
-                        Ok(())
-                    })
+        // A worker draws only on the buffers that come back to it, which bounds the memory.
+        let (returns, buffers): (Vec<_>, Vec<_>) = (0..count).map(|_| channel()).unzip();
+        returns.iter().cycle().take(count * BUFFERS).for_each(|to| _ = to.send(Vec::new()));
+        let renderers = [self].into_iter().chain(&mut others).zip(buffers).enumerate();
+        let jobs = renderers.map(|(first, (renderer, buffers))| {
+            move |worker: &Worker<(usize, Result<Vec<u8>>)>| {
+                for (index, mut pixels) in (first..frames.len()).step_by(count).zip(buffers) {
+                    renderer.skip_to(frames[index]);
+                    let drawn = renderer.render_frame(frames[index], worker, &mut pixels);
+                    // A failure waits for its turn, so that the frames before it are still written.
+                    let has_failed = drawn.is_err();
+                    worker.send((index, drawn.map(|()| pixels)));
+                    if has_failed {
+                        break;
+                    }
+                }
+                Ok(())
+            }
+        });
+        // `returns` moves in, so that a worker that waits for a buffer ends when this does.
+        Pool::scoped(jobs, move |pool| {
+            let mut early = BTreeMap::<usize, Result<_>>::new();
+            frames.iter().enumerate().try_for_each(|(index, &frame)| {
+                send(frame, &mut |pixels| {
+                    let drawn = loop {
+                        match early.remove(&index) {
+                            Some(drawn) => break drawn?,
+                            None => early.extend(pool.poll(progress)?),
+                        }
+                    };
+                    _ = returns[index % count].send(std::mem::replace(pixels, drawn));
+                    Ok(())
                 })
-            });
-            halt.0.store(true, Ordering::Relaxed);
-            outcome
+            })
         })
     }
-}
-
-/// Draws each frame on the next buffer that it is given, and hands that in.
-fn operate(
-    renderer: &mut FrameRenderer,
-    frames: impl Iterator<Item = u32>,
-    given: Receiver<Vec<u8>>,
-    hand_in: Sender<Result<Vec<u8>>>,
-    halt: &Halt,
-) {
-    for (frame, mut pixels) in frames.zip(given) {
-        renderer.skip_to(frame);
-        let drawn = renderer.render_frame(frame, halt, &mut pixels).map(|()| pixels);
-        let has_failed = drawn.is_err();
-        if hand_in.send(drawn).is_err() || has_failed {
-            return;
-        }
-    }
-}
-
-/// Tells the renderers that nobody wants their frames any more.
-#[derive(Default)]
-struct Halt(AtomicBool);
-
-impl Progress for Halt {
-    fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) { Err(stopped()) } else { Ok(()) }
-    }
-
-    fn report(&self, _: &'static str, _: u64, _: u64) -> Result<()> {
-        self.check()
-    }
-
-    fn note(&self, _: &str) {}
-}
-
-fn stopped() -> Error {
-    Error::failure("a thread that draws frames stopped")
 }
