@@ -30,7 +30,7 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
             "--resume is only for a folder of frames, as in -o frames/, or for --seeds",
         ));
     }
-    if flags.frames.is_some() && matches!(format, Format::Png | Format::Svg) {
+    if flags.frames.is_some() && format.is_still() {
         return Err(Error::usage(
             "--frames needs an output that moves, such as frames/ or clip.mp4; for a still use --frame N",
         ));

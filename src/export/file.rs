@@ -160,7 +160,9 @@ pub(crate) fn write_piece(piece: &Piece, path: &Path) -> Result<()> {
 }
 
 pub(crate) fn write_text(text: &str, path: &Path) -> Result<()> {
-    write_whole(path, |out| {
-        out.write_all(text.as_bytes()).map_err(|cause| Error::writing(path, cause))
-    })
+    write_bytes(text.as_bytes(), path)
+}
+
+pub(super) fn write_bytes(bytes: &[u8], path: &Path) -> Result<()> {
+    write_whole(path, |out| out.write_all(bytes).map_err(|cause| Error::writing(path, cause)))
 }

@@ -19,18 +19,21 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    /// The formats that are one file each.
+    const FILES: [Self; 7] = [
+        Self::Png,
+        Self::Svg,
+        Self::Gif,
+        Self::Video(Codec::H264),
+        Self::Video(Codec::Vp9),
+        Self::Video(Codec::ProRes),
+        Self::Piece,
+    ];
+
     /// The format that a file's extension stands for.
     pub(super) fn by_extension(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-            "png" => Self::Png,
-            "svg" => Self::Svg,
-            "gif" => Self::Gif,
-            "mp4" => Self::Video(Codec::H264),
-            "webm" => Self::Video(Codec::Vp9),
-            "mov" => Self::Video(Codec::ProRes),
-            "toml" => Self::Piece,
-            _ => return None,
-        })
+        let given = path.extension()?.to_str()?.to_ascii_lowercase();
+        Self::FILES.into_iter().find(|format| format.extension() == Some(&given))
     }
 
     /// The format that an output path asks for.
@@ -66,9 +69,14 @@ impl Format {
         })
     }
 
+    /// Whether it shows one moment of a piece.
+    pub fn is_still(self) -> bool {
+        matches!(self, Self::Png | Self::Svg)
+    }
+
     /// Whether it has many frames.
     pub fn moves(self) -> bool {
-        !matches!(self, Self::Png | Self::Svg | Self::Piece)
+        !self.is_still() && self != Self::Piece
     }
 
     /// Fails, naming the formats that would work, unless this one uses the output setting.

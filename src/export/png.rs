@@ -116,13 +116,6 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
     &buffer[..pixels.len() * kept]
 }
 
-pub(super) fn render(still: Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
-    Page::of(&still)?;
-    file::write_in_background(path, progress, move |out, path, progress| {
-        draw(&still, out, path, progress)
-    })
-}
-
 /// The bytes of the PNG that `render` would make, with no file and no other thread.
 #[cfg(target_family = "wasm")]
 pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
@@ -133,7 +126,12 @@ pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
     draw(&piece.still(piece.moment()), &mut bytes, Path::new("the PNG"), &()).map(|()| bytes)
 }
 
-fn draw(still: &Piece, out: &mut dyn Write, path: &Path, progress: &dyn Progress) -> Result<()> {
+pub(super) fn draw(
+    still: &Piece,
+    out: &mut dyn Write,
+    path: &Path,
+    progress: &dyn Progress,
+) -> Result<()> {
     let (mut renderer, mut done) = (FrameRenderer::new(still)?, 0);
     let (page, text) = (renderer.page.clone(), still.to_export_toml(file::folder_of(path)));
     let total = u64::from(page.size[1]);

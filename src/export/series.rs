@@ -59,7 +59,8 @@ impl Series<'_> {
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
             std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
         }
-        self.traits.map_or(Ok(()), |path| traits::write(self, &first, path))?;
+        self.traits
+            .map_or(Ok(()), |path| traits::write(&first, &self.outputs, path, existing.force))?;
         let job = |index: usize, progress: &dyn Progress| {
             let (seed, path) = missing[index];
             let made = render(
@@ -168,10 +169,7 @@ impl Series<'_> {
 
     /// Whether a file is what `render` makes of a piece.
     fn holds(&self, path: &Path, piece: Piece) -> bool {
-        let piece = match self.format {
-            Format::Png | Format::Svg => piece.still(piece.moment()),
-            _ => piece,
-        };
+        let piece = if self.format.is_still() { piece.still(piece.moment()) } else { piece };
         open(path, &Catalog::of([piece.sketch().clone()])).is_ok_and(|saved| {
             let is_then = match self.format.moves() {
                 true => saved.frames() == piece.frames(),

@@ -13,21 +13,19 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
 use crate::plotter::{PenLayer, Plan};
-use crate::render::{Progress, paper_of};
+use crate::render::Progress;
 
 const ELEMENT: &str = "flowfield:piece";
 /// The element of each part of a longer piece than libxml2 reads as one text, 10 million bytes.
 const PART: &str = "flowfield:part";
 const LONGEST_TEXT: usize = 9_900_000;
 
-pub(super) fn render(still: Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
-    paper_of(&still)?;
-    file::write_in_background(path, progress, move |out, path, progress| {
-        plot(&still, out, path, progress)
-    })
-}
-
-fn plot(piece: &Piece, out: &mut dyn Write, path: &Path, progress: &dyn Progress) -> Result<()> {
+pub(super) fn plot(
+    piece: &Piece,
+    out: &mut dyn Write,
+    path: &Path,
+    progress: &dyn Progress,
+) -> Result<()> {
     let text = piece.to_export_toml(file::folder_of(path));
     file::check_length(&text, path)?;
     write(out, &Plan::of(piece, progress)?, &text).map_err(|cause| Error::writing(path, cause))

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::file;
 use super::lock::FolderLock;
-use super::series::Series;
 use crate::error::{Error, Result};
 use crate::import::decode_text;
 use crate::piece::Piece;
@@ -21,12 +20,17 @@ struct Table {
 
 /// Lists what the seeds draw from a piece's `[vary]`, and the file of each. All other rows and
 /// columns that the list has stay.
-pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
+pub(super) fn write(
+    piece: &Piece,
+    outputs: &[(u32, PathBuf)],
+    path: &Path,
+    force: bool,
+) -> Result<()> {
     let _turn = FolderLock::take(file::folder_of(path))?;
     let bytes = std::fs::read(path).unwrap_or_default();
     let mut table = match Table::parse(&bytes) {
         Some(table) => table,
-        None if bytes.is_empty() || series.existing.force => {
+        None if bytes.is_empty() || force => {
             Table { delimiter: b',', header: Vec::new(), rows: Vec::new() }
         }
         None => {
@@ -47,7 +51,7 @@ pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
         let seed = String::from_utf8_lossy(&row[seeds]).trim().trim_end_matches(".0").parse();
         seed.into_iter().for_each(|seed| known.entry(seed).or_default().push(place));
     }
-    for (seed, file) in &series.outputs {
+    for (seed, file) in outputs {
         // A work of this seed in another place or format has a row of its own.
         let is_of_this = |&&place: &&usize| {
             let text = String::from_utf8_lossy(&table.rows[place][files]);
@@ -72,9 +76,7 @@ pub(super) fn write(series: &Series, piece: &Piece, path: &Path) -> Result<()> {
             .for_each(|(&column, cell)| table.rows[place][column] = cell.into());
     }
     let bytes = table.to_bytes().map_err(|cause| Error::writing(path, cause))?;
-    file::write_whole(path, |out| {
-        out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))
-    })
+    file::write_bytes(&bytes, path)
 }
 
 fn resolved(file: &Path) -> Option<PathBuf> {

@@ -1,5 +1,6 @@
 //! Handing a piece to the encoder of a format.
 
+use std::io::Write;
 use std::path::Path;
 
 use super::file::{self, write_piece};
@@ -10,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::player::Player;
 use crate::render::{Page, Progress, in_background};
+
+/// Draws a still and encodes it. The path is where the file will be.
+type StillEncoder = fn(&Piece, &mut dyn Write, &Path, &dyn Progress) -> Result<()>;
 
 /// Renders a piece's moment, or its range, by its output settings.
 pub(crate) fn render(
@@ -27,16 +31,17 @@ pub(crate) fn render(
         check_replacing(piece.inputs(), path, existing.force)?;
     }
     let piece = with_files(piece.clone(), progress)?;
+    let still = |encode: StillEncoder| {
+        let still = piece.still(piece.moment());
+        file::write_in_background(path, progress, move |out, path, progress| {
+            encode(&still, out, path, progress)
+        })
+    };
     match format {
         Format::Piece => write_piece(&drawable(piece, progress)?, path),
-        Format::Png if piece.output.nib.is_given() => {
-            let still = piece.still(piece.moment());
-            file::write_in_background(path, progress, move |out, path, progress| {
-                plot_preview::preview(&still, out, path, progress)
-            })
-        }
-        Format::Png => png::render(piece.still(piece.moment()), path, progress),
-        Format::Svg => svg::render(piece.still(piece.moment()), path, progress),
+        Format::Png if piece.output.nib.is_given() => still(plot_preview::preview),
+        Format::Png => still(png::draw),
+        Format::Svg => still(svg::plot),
         Format::Folder => folder::render(piece, path, existing, progress),
         Format::Gif => gif::render(&piece, path, progress),
         Format::Video(codec) => video::render(&piece, codec, path, progress),
