@@ -1,4 +1,4 @@
-//! The commands and flags. Values stay text here, and go through the same readers as piece files.
+//! The commands and flags. Each command reads their text once, with the same readers as piece files.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

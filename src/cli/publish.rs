@@ -2,43 +2,31 @@
 
 use std::path::Path;
 
-use super::arguments::{Render, program};
+use super::arguments::program;
 use super::code;
-use super::source::Source;
 use super::terminal::Terminal;
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
+use crate::export::Export;
 use crate::piece::Piece;
 use crate::sketch::{Catalog, Origin};
 use crate::web::Publication;
 
-/// Fails for the flags that a page has no use for.
-pub fn check(flags: &Render) -> Result<()> {
-    if flags.seeds.is_some() {
-        return Err(Error::usage(
-            "one page has every seed, as in page.html#seed=9; leave --seeds out",
-        ));
-    }
-    if flags.nib.is_some() || flags.pens.is_some() {
-        return Err(Error::usage("--nib and --pens are for a plot, and a page draws pixels"));
-    }
-    Ok(())
-}
-
 pub fn publish(
     catalog: &Catalog,
-    source: &Source,
-    flags: &Render,
+    piece: Piece,
+    export: &Export,
+    has_panel: bool,
     terminal: &Terminal,
 ) -> Result<()> {
-    let (piece, out) = (&source.piece, &flags.out);
-    let publication = Publication::of(piece, out, flags.force, terminal)?;
+    let (piece, out) = (&export.settle(piece)?, &export.path);
+    let publication = Publication::of(piece, out, export.existing.force, terminal)?;
     let mut builder = Builder::for_browser(code_of(catalog, piece)?)?;
     let build = code::build(&mut builder, terminal.quiet)?.into_build()?;
     let name = out.file_stem().unwrap_or_default().to_string_lossy();
     // Those are what a host or the manual calls a page, and not what its artist does.
     let title = if ["index", "page"].contains(&&*name) { piece.sketch().name } else { &name };
-    publication.write(&builder.packed(&build)?, title, !flags.no_panel, out)
+    publication.write(&builder.packed(&build)?, title, has_panel, out)
 }
 
 /// The code of the program that is running.

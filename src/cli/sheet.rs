@@ -163,7 +163,11 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
     };
     let columns = (axes.len() == 2 || !is_plain && count <= ROW).then(|| axes[0].count());
     source.seed_is_random &= !axes.iter().any(|axis| matches!(axis, Axis::Seeds(_)));
-    let staged = move |cell| {
+    let mut settings = source.settings(&flags.piece)?;
+    settings.size =
+        flag("size", &flags.size, |text| source.parse_size(text, &settings, &flags.piece))?;
+    settings.frame = flags.piece.parse_frame(source.piece.rate())?;
+    let source_of = move |cell| {
         let mut source = source.clone();
         for (axis, position) in places(&axes, cell) {
             match axis {
@@ -171,13 +175,12 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
                 Axis::Values(name, values) => source.piece.set(name, &values[position as usize])?,
             }
         }
-        let mut source = source.staged(&flags.piece)?;
-        flag("size", &flags.size, |text| source.set_size(text, &flags.piece))?;
-        source.set_frame(&flags.piece).map(|_| source)
+        // A PNG's default size is the canvas's, and a cell has a default of its own.
+        source.settled(&settings, Format::Piece)
     };
-    staged(0)?.announce(terminal);
+    source_of(0)?.announce(terminal);
     interrupt::catch();
-    let piece = Box::new(move |cell| staged(cell).map(|source| source.piece));
+    let piece = Box::new(move |cell| source_of(cell).map(|source| source.piece));
     export::sheet(
         Cells { count, columns, letters, label: Box::new(label), piece },
         &out,

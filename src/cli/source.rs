@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::arguments::{PieceFlags, Window};
 use super::terminal::Terminal;
 use crate::error::{Error, Result, nearest_name};
-use crate::export::{self};
+use crate::export::{self, Format, Settings};
 use crate::limits;
 use crate::piece::{Edit, Output, Piece};
 use crate::render::Progress;
 use crate::sketch::{Catalog, Preset};
-use crate::units::{Rate, parse_pair, parse_range, parse_whole, reshape};
+use crate::units::{Rate, check_pair, parse_loop, parse_pair, parse_whole, reshape};
 use crate::web::Link;
 
 #[derive(Clone)]
@@ -87,6 +87,11 @@ pub fn read(catalog: &Catalog, path: &Path) -> Result<(Piece, Option<PathBuf>, O
 }
 
 impl PieceFlags {
+    /// Reads `--frame`, which counts at this rate.
+    pub fn parse_frame(&self, rate: Rate) -> Result<Option<u32>> {
+        flag("frame", &self.frame, |text| parse_whole(text, 0..=last_frame(rate) - 1))
+    }
+
     /// Fails if the output is a file that `--set` names. A piece keeps a palette's colours and not its file.
     pub fn protect_inputs(&self, out: &Path) -> Result<()> {
         let values = self.set.iter().filter_map(|setting| setting.split_once('='));
@@ -95,12 +100,7 @@ impl PieceFlags {
 }
 
 impl Source {
-    /// Everything but `--frame`, whose meaning depends on the rate.
-    pub fn new(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
-        Self::open(catalog, flags)?.staged(flags)
-    }
-
-    /// The first part of that, which serves for any seed and values.
+    /// Reads the source, and applies the flags that give it a seed, values and a sound.
     pub fn open(catalog: &Catalog, flags: &PieceFlags) -> Result<Self> {
         let path = flags.source.as_deref().unwrap_or(Path::new(catalog.sketches[0].name));
         let name = path.to_string_lossy();
@@ -145,60 +145,52 @@ impl Source {
         })
     }
 
-    /// The rest. A loop starts from the field that the values lead to.
-    pub fn staged(mut self, flags: &PieceFlags) -> Result<Self> {
-        let mut piece = self.piece;
-        let looping = (flags.seconds.is_some() && !piece.events.is_empty()).then(|| {
-            let step = piece.moment() as u32;
-            format!("a loop has no events, so it keeps the seed, values and field of step {step}")
-        });
-        piece = flag("loop", &flags.seconds, |text| piece.looped(text))?.unwrap_or(piece);
-        let canvas = flag("canvas", &flags.canvas, parse_pair)?.unwrap_or(piece.canvas);
-        piece.set_canvas(
-            flag("aspect", &flags.aspect, |text| match is_screen(text) {
-                true => Err(Error::usage("only a window has a screen; give its shape, as in 16:9")),
-                false => reshape(canvas, text),
-            })?
-            .unwrap_or(canvas),
-        )?;
-        self.warnings.extend(looping);
-        Ok(Self { piece, ..self })
+    /// Reads `--loop`, `--canvas` and `--aspect`. They are applied after the seed and the values of
+    /// each picture, since a loop starts from the field that those lead to.
+    pub fn settings(&self, flags: &PieceFlags) -> Result<Settings> {
+        let loop_steps = flag("loop", &flags.seconds, parse_loop)?;
+        let canvas = flag("canvas", &flags.canvas, parse_pair)?.unwrap_or(self.piece.canvas);
+        let reshaped = flag("aspect", &flags.aspect, |text| match is_screen(text) {
+            true => Err(Error::usage("only a window has a screen; give its shape, as in 16:9")),
+            false => reshape(canvas, text),
+        })?;
+        let canvas = Some(check_pair(reshaped.unwrap_or(canvas))?);
+        Ok(Settings { loop_steps, canvas, ..Settings::default() })
     }
 
-    /// Applies `--size`. Another shape reshapes a named sketch, but would make a saved piece
-    /// another picture.
-    pub fn set_size(&mut self, text: &str, flags: &PieceFlags) -> Result<()> {
-        let piece = &mut self.piece;
-        let size @ [width, height] = Output::parse_size(text, piece.canvas)?;
-        if !Output::fits(size, piece.canvas) {
-            if self.file.is_some() || flags.aspect.is_some() {
-                let ([across, down], fit) =
-                    (piece.canvas, Output::size_within(size.map(f64::from), piece.canvas));
-                return Err(Error::usage(format!(
-                    "{width}x{height} is not the shape of the {across}x{down} canvas; {}x{} fits, \
-                     or add --aspect {width}:{height} for another picture in that shape",
-                    fit[0], fit[1]
-                )));
-            }
-            piece.canvas = reshape(piece.canvas, &format!("{width}:{height}"))?;
+    /// Reads `--size`. Another shape reshapes a named sketch, but would make a saved piece another
+    /// picture.
+    pub fn parse_size(
+        &self,
+        text: &str,
+        settings: &Settings,
+        flags: &PieceFlags,
+    ) -> Result<[u32; 2]> {
+        let canvas @ [across, down] = settings.canvas.unwrap_or(self.piece.canvas);
+        let size @ [width, height] = Output::parse_size(text, canvas)?;
+        if Output::fits(size, canvas) {
+            return Ok(size);
         }
-        piece.output.set_size(size);
-        Ok(())
+        if self.file.is_none() && flags.aspect.is_none() {
+            return reshape(canvas, &format!("{width}:{height}")).map(|_| size);
+        }
+        let fit = Output::size_within(size.map(f64::from), canvas);
+        Err(Error::usage(format!(
+            "{width}x{height} is not the shape of the {across}x{down} canvas; {}x{} fits, \
+             or add --aspect {width}:{height} for another picture in that shape",
+            fit[0], fit[1]
+        )))
     }
 
-    /// Applies `--frame`, counted at the piece's rate.
-    pub fn set_frame(&mut self, flags: &PieceFlags) -> Result<Option<u32>> {
-        let rate = self.piece.rate();
-        let frame =
-            flag("frame", &flags.frame, |text| parse_whole(text, 0..=last_frame(rate) - 1))?;
-        self.piece.step = frame.map(|frame| rate.step_of(frame)).or(self.piece.step);
-        Ok(frame)
-    }
-
-    /// Applies `--frames`.
-    pub fn set_frames(&mut self, text: &str) -> Result<()> {
-        self.piece.set_frames(parse_range(text, last_frame(self.piece.rate()))?);
-        Ok(())
+    /// The source with these settings applied, and a warning if they drop its events.
+    pub fn settled(mut self, settings: &Settings, format: Format) -> Result<Self> {
+        if settings.loop_steps.is_some() && !self.piece.events.is_empty() {
+            let step = self.piece.moment() as u32;
+            self.warnings.push(format!(
+                "a loop has no events, so it keeps the seed, values and field of step {step}"
+            ));
+        }
+        Ok(Self { piece: settings.apply(self.piece, format)?, ..self })
     }
 
     /// Prints what the user could not otherwise know.
@@ -216,13 +208,14 @@ pub fn is_screen(aspect: &str) -> bool {
 }
 
 /// The frame at which 24 hours are up.
-fn last_frame(rate: Rate) -> u32 {
+pub fn last_frame(rate: Rate) -> u32 {
     (f64::from(limits::STEPS) / rate.step_of(1)) as u32
 }
 
 pub fn for_window(catalog: &Catalog, flags: &Window) -> Result<Source> {
-    let mut source = Source::new(catalog, &flags.piece)?;
-    source.set_frame(&flags.piece)?;
-    source.has_microphone = flags.mic;
-    Ok(source)
+    let source = Source { has_microphone: flags.mic, ..Source::open(catalog, &flags.piece)? };
+    let mut settings = source.settings(&flags.piece)?;
+    settings.frame = flags.piece.parse_frame(source.piece.rate())?;
+    // Like a piece file, the window keeps all of the piece's output settings.
+    source.settled(&settings, Format::Piece)
 }

@@ -1,7 +1,16 @@
+//! The formats of an export: their extensions, and the output settings that each can use.
+
 use std::path::Path;
 
 use super::codec::Codec;
+use crate::canvas::Alpha;
 use crate::error::{Error, Result};
+use crate::piece::{Nib, Output};
+use crate::units::Rate;
+
+/// Browsers slow down a GIF whose frames last less than 20 ms.
+const FASTEST_GIF: f64 = 50.0;
+const GIF_RATE: Rate = Rate::whole(25);
 
 /// What a piece can be rendered to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,6 +86,35 @@ impl Format {
     /// Whether it has many frames.
     pub fn moves(self) -> bool {
         !self.is_still() && self != Self::Piece
+    }
+
+    pub fn can_play(self, rate: Rate) -> bool {
+        self != Self::Gif || rate.per_second() <= FASTEST_GIF
+    }
+
+    /// The output settings of a piece that this format can use. `nib` takes the place of the
+    /// piece's nib first, because with a nib a PNG previews a plot, and so uses the pens.
+    pub fn inherit(self, old: Output, nib: Option<Nib>) -> Output {
+        let (nib, is_plot) = (nib.unwrap_or(old.nib), matches!(self, Self::Svg | Self::Piece));
+        let nib = if is_plot || nib.is_given() && self.uses("nib") { nib } else { Nib::Unset };
+        let usual_rate = (self == Self::Gif).then_some(GIF_RATE);
+        Output {
+            size: old.size.filter(|_| self.uses("size")),
+            fps: old.fps.filter(|&rate| self.can_play(rate)).or(usual_rate),
+            deep: old.deep && self.uses("depth"),
+            alpha: if self.uses("transparent") { old.alpha } else { Alpha::Opaque },
+            dither: old.dither && self.uses("dither"),
+            paper: old.paper.filter(|_| self.uses("paper")),
+            margin: old.margin.filter(|_| self.uses("margin")),
+            dpi: old.dpi.filter(|_| self.uses("dpi")),
+            pens: old.pens.filter(|_| self.uses("pens") || nib.is_given()),
+            nib,
+        }
+    }
+
+    /// Whether it uses one of [`Output::KEYS`].
+    pub fn uses(self, key: &str) -> bool {
+        self.check_setting(key).is_ok()
     }
 
     /// Fails, naming the formats that would work, unless this one uses the output setting.

@@ -3,6 +3,7 @@
 #[cfg(not(target_family = "wasm"))]
 mod code;
 mod codec;
+mod description;
 mod file;
 mod folder;
 mod format;
@@ -16,6 +17,7 @@ mod plot_preview;
 mod png;
 mod raw;
 mod replace;
+mod run;
 mod save;
 mod seeds;
 mod series;
@@ -27,24 +29,24 @@ mod traits;
 mod video;
 mod write;
 
-#[cfg(target_family = "wasm")]
-pub(crate) use self::png::png_of;
 pub(crate) use self::png::write_still;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use code::{copy_code, file_stem, folder_of_copy};
 pub(crate) use codec::Codec;
+pub(crate) use description::Export;
 pub(crate) use file::{try_writing, write_piece, write_text};
 pub(crate) use folder::Folder;
 pub(crate) use format::Format;
 pub(crate) use frame_files::{TAKE, has_frames};
 pub(crate) use open::{has_piece, open};
 pub(crate) use replace::{Existing, check_replacing, protect_inputs};
-pub(crate) use seeds::{Seeds, fill_in};
-pub(crate) use series::Series;
+pub(crate) use run::run;
+pub(crate) use seeds::{Seeds, series_folder};
+pub(crate) use settings::Settings;
 pub(crate) use sheet::{Cells, sheet};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use soundtrack::song_for_page;
 pub(crate) use video::Video;
-#[cfg(target_family = "wasm")]
-pub(crate) use write::picture_size;
 pub(crate) use write::{drawable, render, with_files};
+#[cfg(target_family = "wasm")]
+pub(crate) use write::{picture_size, png_of};

@@ -116,16 +116,6 @@ fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) ->
     &buffer[..pixels.len() * kept]
 }
 
-/// The bytes of the PNG that `render` would make, with no file and no other thread.
-#[cfg(target_family = "wasm")]
-pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
-    let (mut piece, mut bytes) = (piece.clone(), Vec::new());
-    piece.load_files()?;
-    piece.keep_output_for(super::Format::Png);
-    piece.settle_output_for(super::Format::Png)?;
-    draw(&piece.still(piece.moment()), &mut bytes, Path::new("the PNG"), &()).map(|()| bytes)
-}
-
 pub(super) fn draw(
     still: &Piece,
     out: &mut dyn Write,

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::path::Path;
 
+use super::description::Export;
 use super::format::Format;
 use super::open::open;
-use super::replace::Existing;
-use super::write::render;
+use super::run::run;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::render::Progress;
@@ -61,9 +61,7 @@ impl Piece {
         }
         piece.sketch().check()?;
         piece.adopt_code().inspect(|warning| notes.note(warning));
-        piece.keep_output_for(format);
-        piece.settle_output_for(format)?;
-        render(&piece, format, path, Existing::default(), &notes)?;
+        run(piece, &Export::new(format, path), &notes)?;
         Ok(notes.0.into_inner())
     }
 }

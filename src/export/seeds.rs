@@ -1,4 +1,4 @@
-//! `--seeds`, and the names of a series' files.
+//! A list of seeds, and the names of a series' files.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -44,38 +44,48 @@ impl Seeds {
         self.0.iter().cloned().flatten().nth(position as usize).unwrap_or(0) as u32
     }
 
-    /// Each seed once, with `out` filled in for it.
-    pub fn outputs(&self, out: &Path) -> Result<Vec<(u32, PathBuf)>> {
+    /// Fails unless a series of these seeds can be written to `out`, which must name each apart.
+    pub fn check(&self, out: &Path) -> Result<()> {
         if self.count() > MOST {
             let problem = format!("that is {} seeds, past the limit of {MOST}", self.count());
             return Err(Error::usage(problem).at("--seeds"));
         }
         let pattern =
             out.to_str().ok_or_else(|| Error::usage("-o must be Unicode, to take {seed}"))?;
-        if let Some(rest) = fill_in(pattern, 0)
-            .rsplit(std::path::is_separator)
-            .next()
-            .filter(|name| name.contains('{'))
-        {
+        let filled = fill_in(out, 0).display().to_string();
+        let name = filled.rsplit(std::path::is_separator).next();
+        if let Some(rest) = name.filter(|name| name.contains('{')) {
             return Err(Error::usage(format!(
                 "-o: only {{seed}} is filled in, or {{seed:04}} for four digits, which leaves {rest}"
             )));
         }
-        if fill_in(pattern, 0) == pattern {
+        if filled == pattern {
             return Err(Error::usage(format!(
                 "every seed would be written to {pattern}; put {{seed}} in -o, as in -o 'set/{{seed}}.png'"
             )));
         }
+        Ok(())
+    }
+
+    /// Each seed once, with `out` filled in for it.
+    pub(super) fn outputs(&self, out: &Path) -> Vec<(u32, PathBuf)> {
         let mut seen = std::collections::HashSet::new();
         let seeds = self.0.iter().cloned().flatten().filter(|&seed| seen.insert(seed));
-        Ok(seeds.map(|seed| (seed as u32, fill_in(pattern, seed as u32).into())).collect())
+        seeds.map(|seed| (seed as u32, fill_in(out, seed as u32))).collect()
     }
 }
 
 /// Puts a seed in the place of `{seed}`, and of `{seed:04}` with that many digits.
-pub(crate) fn fill_in(pattern: &str, seed: u32) -> String {
+pub(super) fn fill_in(out: &Path, seed: u32) -> PathBuf {
     let padded = |name: String, digits: usize| {
         name.replace(&format!("{{seed:0{digits}}}"), &format!("{seed:0digits$}"))
     };
-    (1..=10).fold(pattern.replace("{seed}", &seed.to_string()), padded)
+    (1..=10).fold(out.to_string_lossy().replace("{seed}", &seed.to_string()), padded).into()
+}
+
+/// The folder that holds the outputs of all the seeds.
+pub(crate) fn series_folder(out: &Path) -> PathBuf {
+    let [one, other] = [0, 1].map(|seed| fill_in(out, seed));
+    let shared = one.components().zip(other.components()).take_while(|(a, b)| a == b);
+    shared.map(|(part, _)| part).collect()
 }

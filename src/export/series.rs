@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::description::Export;
 use super::format::Format;
 use super::inventory::of_another_piece;
 use super::lock::SharedClaim;
 use super::open::{has_piece, open};
 use super::replace::Existing;
+use super::seeds::{fill_in, series_folder};
 use super::write::{render, with_files};
 use super::{file, png, traits};
 use crate::error::{Error, Fault, Result};
@@ -15,16 +17,11 @@ use crate::piece::Piece;
 use crate::render::{Page, Progress, in_parallel};
 use crate::sketch::{Catalog, Origin};
 
-pub(crate) struct Series<'a> {
+pub(super) struct Series<'a> {
+    pub piece: Piece,
+    pub export: &'a Export,
     /// Each seed, and where it goes. There is at least one.
     pub outputs: Vec<(u32, PathBuf)>,
-    /// Where any seed would go.
-    pub place: &'a (dyn Fn(u32) -> PathBuf + Sync),
-    /// The piece for a seed, with its output settled.
-    pub piece: &'a (dyn Fn(u32) -> Result<Piece> + Sync),
-    pub format: Format,
-    pub traits: Option<&'a Path>,
-    pub existing: Existing,
 }
 
 /// Puts a file's name before what is said of it.
@@ -45,36 +42,44 @@ impl Progress for About<'_> {
 }
 
 impl Series<'_> {
-    /// Renders what is missing, and says how many were there already.
-    pub fn render(&self, progress: &dyn Progress) -> Result<usize> {
-        let first = with_files((self.piece)(self.outputs[0].0)?, progress)?;
+    fn piece_for(&self, seed: u32) -> Result<Piece> {
+        let mut piece = self.piece.clone();
+        piece.set_seed(seed);
+        self.export.settle(piece)
+    }
+
+    /// Renders the outputs that are missing, and says how many were there already.
+    pub fn render(&self, progress: &dyn Progress) -> Result<()> {
+        let (format, traits) = (self.export.format, self.export.traits.as_deref());
+        let first = with_files(self.piece_for(self.outputs[0].0)?, progress)?;
         let size = Page::of(&first)?.size;
         // Nothing in a file tells whether a program's own code has changed since.
-        let is_known = !self.existing.force && !matches!(first.sketch().origin, Origin::Program);
-        let existing = Existing { resume: self.existing.resume || is_known, ..self.existing };
+        let is_known =
+            !self.export.existing.force && !matches!(first.sketch().origin, Origin::Program);
+        let existing =
+            Existing { resume: self.export.existing.resume || is_known, ..self.export.existing };
         let _claim = self.claim(progress)?;
         self.check_neighbour(progress)?;
         let missing = self.missing(existing, progress)?;
-        let files = missing.iter().map(|work| &*work.1).chain(self.traits);
+        let files = missing.iter().map(|work| &*work.1).chain(traits);
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
             std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
         }
-        self.traits
-            .map_or(Ok(()), |path| traits::write(&first, &self.outputs, path, existing.force))?;
+        traits.map_or(Ok(()), |path| traits::write(&first, &self.outputs, path, existing.force))?;
         let job = |index: usize, progress: &dyn Progress| {
             let (seed, path) = missing[index];
             let made = render(
-                &(self.piece)(*seed)?,
-                self.format,
+                &self.piece_for(*seed)?,
+                format,
                 path,
                 // The survey has looked at each file.
-                Existing { force: existing.force || self.format != Format::Folder, ..existing },
+                Existing { force: existing.force || format != Format::Folder, ..existing },
                 &About(path, progress),
             );
             // Only this tells where a stopped clip's frames are kept.
             if let Err(why) = &made
                 && why.fault == Fault::Interrupted
-                && self.format.moves()
+                && format.moves()
             {
                 progress.note(&format!("{}: {why}", path.display()));
             }
@@ -86,7 +91,7 @@ impl Series<'_> {
             done += usize::from(finished.is_some());
             progress.report("seeds", done as u64, missing.len() as u64)
         });
-        outcome.map(|()| kept).map_err(|why| match (kept + done, why.fault, existing.resume) {
+        outcome.map_err(|why| match (kept + done, why.fault, existing.resume) {
             (0, ..) => why,
             (all, Fault::Interrupted, true) => why.and(format!(
                 "{all} of the {total} are done, and the same command goes on from there"
@@ -95,25 +100,19 @@ impl Series<'_> {
                 why.and(format!("{all} of the {total} are done; add --resume to go on from there"))
             }
             (all, ..) => why.and(format!("{all} of the {total} are done")),
-        })
-    }
-
-    /// The folder that holds the outputs of all seeds, given where each goes.
-    pub fn folder_of(place: &dyn Fn(u32) -> PathBuf) -> PathBuf {
-        let [one, other] = [0, 1].map(place);
-        one.components()
-            .zip(other.components())
-            .take_while(|(a, b)| a == b)
-            .map(|(part, _)| part)
-            .collect()
+        })?;
+        let earlier =
+            if kept > 0 { format!(", and kept {kept} that were done") } else { String::new() };
+        progress.note(&format!("wrote {done} as {}{earlier}", self.export.path.display()));
+        Ok(())
     }
 
     /// Keeps another series from these names while this one runs, and before it has any file there.
     fn claim(&self, progress: &dyn Progress) -> Result<SharedClaim> {
-        let (folder, first) = (Self::folder_of(self.place), (self.place)(0));
+        let (folder, first) = (series_folder(&self.export.path), fill_in(&self.export.path, 0));
         std::fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, cause))?;
         let names = first.strip_prefix(&folder).unwrap_or(&first).to_string_lossy();
-        let piece = (self.piece)(0)?;
+        let piece = self.piece_for(0)?;
         // Seed 0 may draw a file that is missing, and that these seeds do not need.
         let purpose = with_files(piece.clone(), progress).unwrap_or(piece).to_export_toml(&folder);
         SharedClaim::take(&Path::new(".").join(&folder), &names, &purpose)?.ok_or_else(|| {
@@ -126,22 +125,20 @@ impl Series<'_> {
 
     /// Fails if an earlier batch under these names, with other seeds, is of another series.
     fn check_neighbour(&self, progress: &dyn Progress) -> Result<()> {
-        let entries = Path::new(".")
-            .join(Self::folder_of(self.place))
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten();
+        let folder = Path::new(".").join(series_folder(&self.export.path));
+        let entries = folder.read_dir().into_iter().flatten().flatten();
         let numbers = |name: String| -> Vec<u32> {
             name.split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect()
         };
         let mut seeds: BTreeSet<u32> =
             entries.flat_map(|entry| entry.file_name().into_string()).flat_map(numbers).collect();
         self.outputs.iter().for_each(|work| _ = seeds.remove(&work.0));
-        let mut others = seeds.into_iter().map(|seed| (seed, (self.place)(seed)));
-        match others.find(|(_, path)| !self.existing.force && path.is_file() && has_piece(path)) {
+        let mut others = seeds.into_iter().map(|seed| (seed, fill_in(&self.export.path, seed)));
+        match others
+            .find(|(_, path)| !self.export.existing.force && path.is_file() && has_piece(path))
+        {
             Some((seed, path))
-                if !self.holds(&path, with_files((self.piece)(seed)?, progress)?) =>
+                if !self.holds(&path, with_files(self.piece_for(seed)?, progress)?) =>
             {
                 Err(of_another_piece(&path))
             }
@@ -155,10 +152,11 @@ impl Series<'_> {
         for (done, work @ (seed, path)) in (0..).zip(&self.outputs) {
             progress.report("files to look at", done, self.outputs.len() as u64)?;
             // A folder of frames looks after itself.
-            let is_there = self.format != Format::Folder
+            let is_there = self.export.format != Format::Folder
                 && path.exists()
-                && !(self.format == Format::Png && png::is_cut_short(path).unwrap_or(false));
-            let is_own = is_there && self.holds(path, with_files((self.piece)(*seed)?, progress)?);
+                && !(self.export.format == Format::Png && png::is_cut_short(path).unwrap_or(false));
+            let is_own =
+                is_there && self.holds(path, with_files(self.piece_for(*seed)?, progress)?);
             if is_there && !is_own && !existing.force {
                 return Err(of_another_piece(path));
             }
@@ -169,9 +167,9 @@ impl Series<'_> {
 
     /// Whether a file is what `render` makes of a piece.
     fn holds(&self, path: &Path, piece: Piece) -> bool {
-        let piece = if self.format.is_still() { piece.still(piece.moment()) } else { piece };
+        let piece = if self.export.format.is_still() { piece.still(piece.moment()) } else { piece };
         open(path, &Catalog::of([piece.sketch().clone()])).is_ok_and(|saved| {
-            let is_then = match self.format.moves() {
+            let is_then = match self.export.format.moves() {
                 true => saved.frames() == piece.frames(),
                 false => (saved.step, saved.steps) == (piece.step, piece.steps),
             };

@@ -1,58 +1,80 @@
-//! Fitting a piece's output settings to a format.
+//! What an export changes in its piece, and fitting the piece's output to a format.
+
+use std::ops::Range;
 
 use super::format::Format;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
-use crate::piece::{Nib, Output, Piece};
-use crate::units::Rate;
+use crate::piece::{Nib, Output, Pens, Piece};
+use crate::units::{Paper, Rate, reshape};
 
-/// Browsers slow down a GIF whose frames last less than 20 ms.
-const FASTEST_GIF: f64 = 50.0;
-const GIF_RATE: Rate = Rate::whole(25);
+/// The settings of an export. Each one that is `None` is left as the piece has it.
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    /// The length of a seamless loop that starts from the piece's moment.
+    pub loop_steps: Option<u32>,
+    pub canvas: Option<[u32; 2]>,
+    /// In pixels, in place of any paper. A size of another shape reshapes the canvas.
+    pub size: Option<[u32; 2]>,
+    pub fps: Option<Rate>,
+    pub deep: Option<bool>,
+    pub alpha: Option<Alpha>,
+    pub dither: Option<bool>,
+    pub paper: Option<Paper>,
+    /// In millimetres.
+    pub margin: Option<f64>,
+    pub dpi: Option<u32>,
+    pub pens: Option<Pens>,
+    pub nib: Option<Nib>,
+    /// The moment, counted at the export's rate. A format that moves gets this one frame.
+    pub frame: Option<u32>,
+    /// The range, counted at the export's rate.
+    pub frames: Option<Range<u32>>,
+}
 
-impl Piece {
-    /// Keeps those of its output settings that a format can use.
-    pub(crate) fn keep_output_for(&mut self, format: Format) {
-        let (old, uses) = (self.output.clone(), |key| format.check_setting(key).is_ok());
-        let too_fast = |rate: &Rate| format == Format::Gif && rate.per_second() > FASTEST_GIF;
-        let is_plot = matches!(format, Format::Svg | Format::Piece);
-        let nib = if is_plot || old.nib.is_given() && uses("nib") { old.nib } else { Nib::Unset };
-        self.output = Output {
-            size: old.size.filter(|_| uses("size")),
-            fps: old
-                .fps
-                .filter(|rate| !too_fast(rate))
-                .or((format == Format::Gif).then_some(GIF_RATE)),
-            deep: old.deep && uses("depth"),
-            alpha: if uses("transparent") { old.alpha } else { Alpha::Opaque },
-            dither: old.dither && uses("dither"),
-            paper: old.paper.filter(|_| uses("paper")),
-            margin: old.margin.filter(|_| uses("margin")),
-            dpi: old.dpi.filter(|_| uses("dpi")),
-            pens: old.pens.filter(|_| uses("pens") || nib.is_given()),
-            nib,
+impl Settings {
+    /// The piece as it is exported in a format. The defaults are written out, so that the same
+    /// settings always give the same bytes.
+    pub fn apply(&self, mut piece: Piece, format: Format) -> Result<Piece> {
+        if let Some(steps) = self.loop_steps {
+            piece.set_loop(f64::from(steps) / f64::from(STEPS_PER_SECOND))?;
+        }
+        self.canvas.map_or(Ok(()), |canvas| piece.set_canvas(canvas))?;
+        let mut kept = format.inherit(piece.output.clone(), self.nib);
+        if let Some(size @ [width, height]) = self.size {
+            if !Output::fits(size, piece.canvas) {
+                piece.canvas = reshape(piece.canvas, &format!("{width}:{height}"))?;
+            }
+            kept.set_size(size);
+        }
+        let has_pixels = format.uses("size") && format != Format::Piece;
+        let paper = self.paper.or(kept.paper);
+        let usual_size = (has_pixels && paper.is_none()).then_some(piece.canvas);
+        piece.output = Output {
+            size: kept.size.filter(|_| self.paper.is_none()).or(usual_size),
+            fps: self.fps.or(kept.fps).or(format.moves().then_some(Rate::FULL)),
+            deep: self.deep.unwrap_or(kept.deep),
+            alpha: self.alpha.unwrap_or(kept.alpha),
+            dither: self.dither.unwrap_or(kept.dither),
+            paper,
+            margin: self.margin.or(kept.margin),
+            dpi: self.dpi.or(kept.dpi),
+            pens: self.pens.clone().or(kept.pens),
+            nib: kept.nib,
         };
-    }
-
-    /// Writes out the defaults, so that the same settings always give the same bytes, and checks
-    /// the rate.
-    pub(crate) fn settle_output_for(&mut self, format: Format) -> Result<()> {
-        let has_pixels = format.check_setting("size").is_ok() && format != Format::Piece;
-        if has_pixels && self.output.paper.is_none() {
-            self.output.size.get_or_insert(self.canvas);
+        piece.step = self.frame.map(|frame| piece.rate().step_of(frame)).or(piece.step);
+        let one_frame = self.frame.filter(|_| format.moves()).map(|frame| frame..frame + 1);
+        if let Some(frames) = self.frames.clone().or(one_frame) {
+            piece.set_frames(frames);
         }
-        if format.moves() {
-            self.output.fps.get_or_insert(Rate::FULL);
-            check_rate(self, format)?;
-        }
-        Ok(())
+        if format.moves() { check_rate(&piece, format).map(|()| piece) } else { Ok(piece) }
     }
 }
 
 fn check_rate(piece: &Piece, format: Format) -> Result<()> {
     let rate = piece.rate();
-    if format == Format::Gif && rate.per_second() > FASTEST_GIF {
+    if !format.can_play(rate) {
         return Err(Error::usage(format!(
             "browsers slow down a GIF of {rate} frames a second; use --fps 50 or less"
         )));

@@ -65,3 +65,12 @@ pub(crate) fn picture_size(piece: &Piece) -> Result<[u32; 2]> {
 pub(crate) fn with_files(mut piece: Piece, progress: &dyn Progress) -> Result<Piece> {
     in_background(progress, |_| piece.load_files().map(|()| piece))
 }
+
+/// The bytes of the PNG that an export would make, with no file and no other thread.
+#[cfg(target_family = "wasm")]
+pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
+    let (mut piece, mut bytes) = (piece.clone(), Vec::new());
+    piece.load_files()?;
+    let piece = super::settings::Settings::default().apply(piece, Format::Png)?;
+    png::draw(&piece.still(piece.moment()), &mut bytes, Path::new("the PNG"), &()).map(|()| bytes)
+}

@@ -5,21 +5,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::outbox::ReservedName;
 use crate::error::{Error, Result};
-use crate::export::Format;
-use crate::piece::{Nib, Output, Piece};
+use crate::export::Export;
+use crate::piece::{Output, Piece};
 use crate::playback::Renderer;
 use crate::render::Progress;
-use crate::units::Rate;
 
-/// What to make of the piece.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Order {
-    pub format: Format,
-    /// In pixels, if the format has any.
-    pub size: [u32; 2],
-    /// If the format moves.
-    pub rate: Rate,
-}
+pub(crate) type Order = Box<Export>;
 
 /// How far an export has come.
 #[derive(Clone, Default, PartialEq)]
@@ -46,18 +37,15 @@ pub(super) struct Exporter {
 }
 
 impl Exporter {
-    pub fn new(reserved: ReservedName, mut piece: Piece, order: &Order) -> Result<Self> {
-        let Order { format, size, rate } = *order;
-        Output::check_fit(size, piece.canvas).map_err(|error| error.at("size"))?;
-        // Of the piece's own settings, only a plot's page is wanted beside a size in pixels.
-        if format != Format::Svg {
-            piece.output.set_size(size);
-            piece.output.nib = Nib::Unset;
+    /// The output gets the reserved name, whatever path the description has.
+    pub fn new(reserved: ReservedName, mut piece: Piece, export: &Export) -> Result<Self> {
+        if let Some(size) = export.settings.size {
+            Output::check_fit(size, piece.canvas).map_err(|error| error.at("size"))?;
         }
-        piece.output.fps = format.moves().then_some(rate);
-        piece.keep_output_for(format);
-        piece.settle_output_for(format)?;
-        let path = match format.extension() {
+        // The rate is the form's or the format's, and never one that the piece was saved with.
+        piece.output.fps = None;
+        let piece = export.settle(piece)?;
+        let path = match export.format.extension() {
             Some(extension) => reserved.stem.with_extension(extension),
             None => reserved.stem.join(""),
         };

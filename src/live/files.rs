@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 
-use super::exporter::{Exporter, Exporting, Order};
+use super::exporter::{Exporter, Exporting};
 use super::outbox::ReservedName;
 use super::recorder::Recorder;
 use crate::error::{Error, Result, describe_panic};
-use crate::export;
+use crate::export::{self, Export};
 use crate::piece::{Output, Piece};
 use crate::playback::{Picture, Renderer};
 
@@ -57,14 +57,14 @@ impl Files {
     pub fn start_export(
         &mut self,
         piece: Piece,
-        order: &Order,
+        export: &Export,
         renderer: Box<dyn Renderer>,
     ) -> Result<()> {
         if self.exporting().is_some() {
             return Err(Error::usage("an export is running; wait for it, or cancel it"));
         }
         let reserved = ReservedName::new(&self.out, piece.sketch().name)?;
-        let exporter = Arc::new(Exporter::new(reserved, piece, order)?);
+        let exporter = Arc::new(Exporter::new(reserved, piece, export)?);
         self.exporter = Arc::downgrade(&exporter);
         self.jobs.push(std::thread::spawn(move || exporter.run(renderer)));
         Ok(())

@@ -3,10 +3,10 @@
 use egui::Ui;
 
 use super::controls::{self, HEIGHT};
-use crate::export::{Codec, Format};
+use crate::export::{Codec, Export, Format, Settings};
 use crate::flow::STEPS_PER_SECOND;
-use crate::live::{Command, Exporting, Order, Status};
-use crate::piece::{Edit, Output};
+use crate::live::{Command, Exporting, Status};
+use crate::piece::{Edit, Nib, Output};
 use crate::units::Rate;
 
 const FORMATS: [(&str, Format); 7] = [
@@ -82,8 +82,7 @@ impl ExportForm {
                 }
             }
         });
-        let has_pixels = format != Format::Svg;
-        let typed = ui.add_enabled_ui(has_pixels, |ui| {
+        let typed = ui.add_enabled_ui(format.uses("size"), |ui| {
             ui.horizontal(|ui| self.choose_size(ui, status.canvas)).inner
         });
         let start = ui.horizontal(|ui| {
@@ -111,8 +110,21 @@ impl ExportForm {
                 }
             },
         );
-        let order = Order { format, size: Self::size(self.longer, status.canvas), rate: self.rate };
-        typed.inner.or(kept).or(start.inner.then_some(Command::Export(order)))
+        let export = || Command::Export(self.export(format, status.canvas).into());
+        typed.inner.or(kept).or(start.inner.then(export))
+    }
+
+    /// What the form describes. It has no path, since the engine names each output.
+    fn export(&self, format: Format, canvas: [u32; 2]) -> Export {
+        let has_pixels = format.uses("size");
+        let settings = Settings {
+            size: has_pixels.then(|| Self::size(self.longer, canvas)),
+            fps: Some(self.rate).filter(|&rate| format.moves() && format.can_play(rate)),
+            // A PNG is the picture, also of a piece that was last exported as a plot.
+            nib: has_pixels.then_some(Nib::Unset),
+            ..Settings::default()
+        };
+        Export { settings, ..Export::new(format, "") }
     }
 
     /// Returns a complaint about what was typed.

@@ -1,14 +1,15 @@
 //! Exports in the background.
 
 use super::bench::*;
-use crate::export::Format;
+use crate::export::{Export, Format, Settings};
 use crate::live::command::Command;
-use crate::live::exporter::Order;
 use crate::piece::{Edit, Piece};
 use crate::units::Rate;
 
-fn order(format: Format) -> Command {
-    Command::Export(Order { format, size: [80, 60], rate: Rate::whole(2) })
+fn export(format: Format) -> Command {
+    let fps = format.moves().then_some(Rate::whole(2));
+    let settings = Settings { size: Some([80, 60]), fps, ..Settings::default() };
+    Command::Export(Export { settings, ..Export::new(format, "") }.into())
 }
 
 #[test]
@@ -19,11 +20,11 @@ fn a_still_is_the_moment_and_a_clip_is_the_range_or_else_the_values_as_they_stan
     bench.play(5);
     let (shown, performed) = (bench.pixels(), bench.engine.session.piece().clone());
     for format in [Format::Png, Format::Folder] {
-        bench.send([order(format)]);
+        bench.send([export(format)]);
         bench.finish_files();
     }
     bench.edit(Edit::Range(Some([30, 90])));
-    bench.send([order(Format::Folder)]);
+    bench.send([export(Format::Folder)]);
     bench.finish_files();
     let mut settled = Piece::new::<Specks>(1);
     settled.set("count", "90").unwrap();
@@ -41,7 +42,7 @@ fn a_still_is_the_moment_and_a_clip_is_the_range_or_else_the_values_as_they_stan
 fn an_export_shows_its_progress_while_the_piece_plays_and_can_be_cancelled() {
     let mut bench = Bench::specks();
     bench.edit(Edit::Range(Some([0, 500_000])));
-    bench.send([order(Format::Gif), order(Format::Png)]);
+    bench.send([export(Format::Gif), export(Format::Png)]);
     assert!(bench.said[0].contains("an export is running"));
     let start = std::time::Instant::now();
     while !bench.status.export.as_ref().is_some_and(|now| now.what == "frames" && now.done > 2) {

@@ -1,0 +1,37 @@
+//! The description of an export, which the command line, the window and `Piece::save` fill in.
+
+use std::path::PathBuf;
+
+use super::format::Format;
+use super::replace::Existing;
+use super::seeds::Seeds;
+use super::settings::Settings;
+use crate::error::Result;
+use crate::piece::Piece;
+
+/// What to make of a piece.
+#[derive(Clone)]
+pub(crate) struct Export {
+    pub format: Format,
+    /// For a series it has `{seed}` in it.
+    pub path: PathBuf,
+    pub settings: Settings,
+    /// These make it a series, with an output for each seed.
+    pub seeds: Option<Seeds>,
+    /// The CSV file that lists the traits of a series.
+    pub traits: Option<PathBuf>,
+    pub existing: Existing,
+}
+
+impl Export {
+    /// One output, with the piece's own settings.
+    pub fn new(format: Format, path: impl Into<PathBuf>) -> Self {
+        let (settings, seeds, traits, existing) = Default::default();
+        Self { format, path: path.into(), settings, seeds, traits, existing }
+    }
+
+    /// The piece exactly as it is drawn and stored in the output.
+    pub fn settle(&self, piece: Piece) -> Result<Piece> {
+        self.settings.apply(piece, self.format)
+    }
+}
