@@ -1,4 +1,4 @@
-//! Opening and saving a piece from a program, as the command line does.
+//! Running an export, and the methods by which a program opens and saves a piece.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -6,11 +6,21 @@ use std::path::Path;
 use super::description::Export;
 use super::format::Format;
 use super::open::open;
-use super::run::run;
+use super::series::Series;
+use super::write::render;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::render::Progress;
 use crate::sketch::{Catalog, Entry, Sketch};
+
+/// Settles a piece's output for the format, and writes the file, the frames or the series.
+pub(crate) fn run(piece: Piece, export: &Export, progress: &dyn Progress) -> Result<()> {
+    let Export { format, path, seeds, existing, .. } = export;
+    match seeds {
+        Some(seeds) => Series { piece, export, outputs: seeds.outputs(path) }.render(progress),
+        None => render(&export.settle(piece)?, *format, path, *existing, progress),
+    }
+}
 
 /// Keeps what the command line would print.
 #[derive(Default)]
