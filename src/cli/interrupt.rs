@@ -14,7 +14,7 @@ pub fn happened() -> bool {
     FIRST.get().is_some()
 }
 
-fn hear() {
+fn on_signal() {
     if FIRST.get_or_init(Instant::now).elapsed() > ECHO {
         std::process::exit(Fault::Interrupted as i32);
     }
@@ -28,19 +28,19 @@ pub fn catch() {
     // A signal that we were started to ignore, as by `nohup`, must stay ignored. Asking the system
     // takes unsafe code. A shell inherits the same settings, and cannot trap such a signal.
     let script = r#"for s in HUP INT TERM; do trap "echo $s" $s; kill -s $s $$; done"#;
-    let heard = std::process::Command::new("/bin/sh").args(["-c", script]).output();
-    let heard = heard.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
-    let heeded = [("HUP", SIGHUP), ("INT", SIGINT), ("TERM", SIGTERM)]
+    let printed = std::process::Command::new("/bin/sh").args(["-c", script]).output();
+    let printed = printed.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
+    let trapped = [("HUP", SIGHUP), ("INT", SIGINT), ("TERM", SIGTERM)]
         .into_iter()
-        .filter(|(name, _)| heard.as_ref().map_or(true, |heard| heard.contains(name)));
+        .filter(|(name, _)| printed.as_ref().map_or(true, |printed| printed.contains(name)));
     // Without a handler the signals still end the program, only less tidily.
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded.map(|signal| signal.1)) {
-        std::thread::spawn(move || signals.forever().for_each(|_| hear()));
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new(trapped.map(|signal| signal.1)) {
+        std::thread::spawn(move || signals.forever().for_each(|_| on_signal()));
     }
 }
 
 #[cfg(not(unix))]
 pub fn catch() {
     // If the program has a handler of its own, that one stays in charge.
-    let _ = ctrlc::set_handler(hear);
+    let _ = ctrlc::set_handler(on_signal);
 }

@@ -15,7 +15,7 @@ use crate::sketch::{Catalog, Value};
 use crate::units::parse_whole;
 
 /// The most cells in a sheet with a sweep.
-const MOST: u64 = 400;
+const MAX_CELLS: u64 = 400;
 /// The most values of a lone sweep that stand in one row.
 const ROW: u64 = 6;
 
@@ -40,7 +40,7 @@ impl Axis {
                     })?;
                     let ends = [spec.parse(from, "".as_ref())?, spec.parse(to, "".as_ref())?];
                     spec.check_ends(&ends)?;
-                    let last = parse_whole(count, 2..=MOST as u32)? - 1;
+                    let last = parse_whole(count, 2..=MAX_CELLS as u32)? - 1;
                     let at = |i: u32| match spec.between(&ends, f64::from(i) / f64::from(last)) {
                         Value::Number(number) if 0 < i && i < last => {
                             spec.nearest(number.into(), 3)
@@ -119,8 +119,8 @@ fn axes(flags: &Sheet, piece: &Piece) -> Result<Vec<Axis>> {
         [across, down] if across.name() == down.name() => {
             format!("{} is swept twice; list all of its values in one", down.name())
         }
-        _ if cells > MOST && !flags.sweep.is_empty() => {
-            format!("that is {cells} cells, past the limit of {MOST}; sweep fewer values")
+        _ if cells > MAX_CELLS && !flags.sweep.is_empty() => {
+            format!("that is {cells} cells, past the limit of {MAX_CELLS}; sweep fewer values")
         }
         _ => return Ok(axes),
     };

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::piece::Piece;
 use crate::render::{Progress, in_background};
 
-/// What a temp_file's name ends with.
+/// What a temporary file's name ends with.
 pub(super) const TEMP_SUFFIX: &str = ".part";
 /// How often a rename that is not allowed is tried, a twentieth of a second apart. On Windows a
 /// virus scanner or a preview holds a file open for a moment, and that forbids it.
@@ -43,9 +43,9 @@ pub(super) fn temp_file_named(path: &Path, prefix: &str) -> Result<NamedTempFile
     made.map_err(|cause| Error::writing(path, cause.kind()))
 }
 
-/// A way to write to a temp_file for a thread that does not own it.
-pub(super) fn handle(temp_file: &NamedTempFile, path: &Path) -> Result<File> {
-    temp_file.as_file().try_clone().map_err(|cause| Error::writing(path, cause))
+/// A way to write to a temporary file for a thread that does not own it.
+pub(super) fn handle(temp: &NamedTempFile, path: &Path) -> Result<File> {
+    temp.as_file().try_clone().map_err(|cause| Error::writing(path, cause))
 }
 
 pub(super) fn fill(
@@ -58,26 +58,21 @@ pub(super) fn fill(
     out.flush().map_err(|cause| Error::writing(path, cause))
 }
 
-pub(super) fn rename(
-    mut temp_file: NamedTempFile,
-    path: &Path,
-) -> Result<File, tempfile::PersistError> {
+pub(super) fn rename(mut temp: NamedTempFile, path: &Path) -> Result<File, tempfile::PersistError> {
     for _ in 1..TRIES {
-        match temp_file.persist(path) {
-            Err(failed) if failed.error.kind() == ErrorKind::PermissionDenied => {
-                temp_file = failed.file
-            }
+        match temp.persist(path) {
+            Err(failed) if failed.error.kind() == ErrorKind::PermissionDenied => temp = failed.file,
             outcome => return outcome,
         }
         std::thread::sleep(Duration::from_millis(50));
     }
-    temp_file.persist(path)
+    temp.persist(path)
 }
 
-/// Puts a finished temp_file in place. If the older file cannot be replaced, as on Windows while a
+/// Puts a finished temporary file in place. If the older file cannot be replaced, as on Windows while a
 /// player has it open, the work is kept beside it.
-pub(super) fn keep(temp_file: NamedTempFile, path: &Path) -> Result<()> {
-    let Err(failed) = rename(temp_file, path) else { return Ok(()) };
+pub(super) fn keep(temp: NamedTempFile, path: &Path) -> Result<()> {
+    let Err(failed) = rename(temp, path) else { return Ok(()) };
     let why = Error::writing(path, &failed.error);
     Err(match keep_beside(failed.file, path, "new") {
         Ok(other) => why.and(format!("the new file is {}", other.display())),
@@ -85,23 +80,17 @@ pub(super) fn keep(temp_file: NamedTempFile, path: &Path) -> Result<()> {
     })
 }
 
-/// Keeps a temp_file as `NAME-mark`, with a number if that is taken.
-pub(super) fn keep_beside(
-    mut temp_file: NamedTempFile,
-    path: &Path,
-    mark: &str,
-) -> Result<PathBuf> {
+/// Keeps a temporary file as `NAME-mark`, with a number if that is taken.
+pub(super) fn keep_beside(mut temp: NamedTempFile, path: &Path, mark: &str) -> Result<PathBuf> {
     let [stem, extension] = [path.file_stem(), path.extension()].map(Option::unwrap_or_default);
     let mut count = 1;
     loop {
         let number = if count > 1 { format!("-{count}") } else { String::new() };
         let name = format!("{}-{mark}{number}.{}", stem.display(), extension.display());
         let other = path.with_file_name(name);
-        match temp_file.persist_noclobber(&other) {
+        match temp.persist_noclobber(&other) {
             Ok(_) => return Ok(other),
-            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => {
-                temp_file = failed.file
-            }
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => temp = failed.file,
             Err(failed) => return Err(Error::writing(&other, failed.error)),
         }
         count += 1;
@@ -110,14 +99,14 @@ pub(super) fn keep_beside(
 
 /// The start of a clip that was stopped, as a file that plays.
 pub(super) struct Partial {
-    pub temp_file: NamedTempFile,
+    pub temp: NamedTempFile,
     pub frames: u32,
 }
 
 /// Keeps what a stopped export got done, if anything, and adds where to the reason.
 pub(super) fn keep_partial(partial: Result<Option<Partial>>, path: &Path, why: Error) -> Error {
-    let keep = |Partial { temp_file, frames }| {
-        let name = keep_beside(temp_file, path, "partial")?;
+    let keep = |Partial { temp, frames }| {
+        let name = keep_beside(temp, path, "partial")?;
         Ok(format!("the first {frames} frames are in {}", name.display()))
     };
     match partial.and_then(|partial| partial.map(keep).transpose()) {
@@ -131,9 +120,9 @@ pub(super) fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let temp_file = temp_file(path)?;
-    fill(temp_file.as_file(), path, write)?;
-    keep(temp_file, path)
+    let temp = temp_file(path)?;
+    fill(temp.as_file(), path, write)?;
+    keep(temp, path)
 }
 
 /// The same for work that may be long, and that the progress can stop at any time.
@@ -142,10 +131,10 @@ pub(super) fn write_in_background(
     progress: &dyn Progress,
     write: impl FnOnce(&mut dyn Write, &Path, &dyn Progress) -> Result<()> + Send + 'static,
 ) -> Result<()> {
-    let temp_file = temp_file(path)?;
-    let (file, name) = (handle(&temp_file, path)?, path.to_owned());
+    let temp = temp_file(path)?;
+    let (file, name) = (handle(&temp, path)?, path.to_owned());
     in_background(progress, move |progress| fill(&file, &name, |out| write(out, &name, progress)))?;
-    keep(temp_file, path)
+    keep(temp, path)
 }
 
 /// Fails if a piece's text could not be read back.

@@ -30,9 +30,9 @@ pub(crate) struct Folder {
 /// What one render has under way in the folder.
 #[derive(Default)]
 struct Job {
-    /// Its temp_files, by frame. They are here so that they can be removed while a thread is writing.
-    temp_files: HashMap<u32, NamedTempFile>,
-    /// The temp_files that were there before it, which are of no use once their frames exist.
+    /// Its temporary files, by frame. They are here so that they can be removed while a thread is writing.
+    temps: HashMap<u32, NamedTempFile>,
+    /// The temporary files that were there before it, which are of no use once their frames exist.
     leftovers: HashMap<u32, Vec<PathBuf>>,
     /// The whole piece, for as long as no frame of it holds the folder.
     unclaimed: Option<Piece>,
@@ -47,7 +47,7 @@ impl Job {
     fn sweep(&mut self, frame: u32) {
         // Another job may have been quicker.
         let leftovers = self.leftovers.remove(&frame).unwrap_or_default();
-        leftovers.iter().for_each(|temp_file| _ = std::fs::remove_file(temp_file));
+        leftovers.iter().for_each(|temp| _ = std::fs::remove_file(temp));
     }
 }
 
@@ -100,20 +100,20 @@ impl Folder {
         draw: impl FnOnce(Rows) -> Result<()>,
     ) -> Result<()> {
         let (path, mut job) = (frame_file(&self.path, frame), self.job()?);
-        let temp_file = file::temp_file_named(&path, &format!(".{frame:05}.png."))?;
-        let handle = file::handle(&temp_file, &path)?;
-        job.temp_files.insert(frame, temp_file);
+        let temp = file::temp_file_named(&path, &format!(".{frame:05}.png."))?;
+        let handle = file::handle(&temp, &path)?;
+        job.temps.insert(frame, temp);
         drop(job);
         let written = file::fill(&handle, &path, |out| {
             png::encode(out, &path, &self.page, &self.text(frame), effort, draw)
         });
         drop(handle);
         let mut job = self.job()?;
-        let temp_file = job.temp_files.remove(&frame).expect("it was put there above");
+        let temp = job.temps.remove(&frame).expect("it was put there above");
         written?;
         match &job.unclaimed {
-            Some(piece) => self.claim(piece, || publish(temp_file, &path))?,
-            None => publish(temp_file, &path)?,
+            Some(piece) => self.claim(piece, || publish(temp, &path))?,
+            None => publish(temp, &path)?,
         }
         job.unclaimed = None;
         job.sweep(frame);
@@ -138,9 +138,9 @@ impl Folder {
     }
 }
 
-fn publish(temp_file: NamedTempFile, path: &Path) -> Result<()> {
-    match file::rename(temp_file, path) {
-        // A job that finished the same frame sooner took this temp_file for a leftover.
+fn publish(temp: NamedTempFile, path: &Path) -> Result<()> {
+    match file::rename(temp, path) {
+        // A job that finished the same frame sooner took this temporary file for a leftover.
         Err(failed) if failed.error.kind() == ErrorKind::NotFound && path.exists() => Ok(()),
         outcome => outcome.map(drop).map_err(|failed| Error::writing(path, failed.error)),
     }

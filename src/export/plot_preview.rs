@@ -26,7 +26,7 @@ pub(super) fn preview(
     let [width, height] = page.size;
     let zoom = f64::from(width) / plan.page[0];
     let rows = (BAND / width as usize).next_multiple_of(TILE) as u32;
-    let (text, mut covers) = (still.to_export_toml(file::folder_of(path)), Vec::new());
+    let (text, mut coverage) = (still.to_export_toml(file::folder_of(path)), Vec::new());
     let shares: [f32; 256] = std::array::from_fn(|level| Color::rgb8(level as u8, 0, 0).rgb[0]);
     png::encode(out, path, &page, &text, png::Effort::Full, |take| {
         for first in (0..height).step_by(rows as usize) {
@@ -35,7 +35,7 @@ pub(super) fn preview(
             let mut pixels = vec![[red, green, blue, 255]; band.len() * width as usize];
             for layer in plan.layers.iter().filter(|layer| !layer.toolpaths.is_empty()) {
                 progress.report("rows", first.into(), height.into())?;
-                // What a pen covers is added up. Laid over each other, lines that abut would show seams.
+                // What a pen coverage is added up. Laid over each other, lines that abut would show seams.
                 let mut canvas = Canvas::raster(page.size, page.size, band.clone());
                 for toolpath in &layer.toolpaths {
                     let place =
@@ -49,13 +49,14 @@ pub(super) fn preview(
                     &Finisher::default(),
                     band.clone(),
                     page.encoding,
-                    &mut covers,
+                    &mut coverage,
                 );
                 let ink = layer.pen.color.to_rgb8();
-                for (pixel, cover) in pixels.iter_mut().zip(covers.chunks(4)) {
+                for (pixel, covered) in pixels.iter_mut().zip(coverage.chunks(4)) {
                     for (level, ink) in pixel.iter_mut().zip(ink) {
-                        *level = (lerp((*level).into(), ink.into(), shares[usize::from(cover[0])])
-                            + 0.5) as u8;
+                        *level =
+                            (lerp((*level).into(), ink.into(), shares[usize::from(covered[0])])
+                                + 0.5) as u8;
                     }
                 }
             }

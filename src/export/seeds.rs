@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::units::{parse_range, parse_whole};
 
 /// The most seeds in a series.
-const MOST: u64 = 1_000_000;
+const MAX_SEEDS: u64 = 1_000_000;
 
 /// Ranges and single seeds, in the order in which they were given.
 #[derive(Clone)]
@@ -46,8 +46,8 @@ impl Seeds {
 
     /// Fails unless a series of these seeds can be written to `out`, which must name each apart.
     pub fn check(&self, out: &Path) -> Result<()> {
-        if self.count() > MOST {
-            let problem = format!("that is {} seeds, past the limit of {MOST}", self.count());
+        if self.count() > MAX_SEEDS {
+            let problem = format!("that is {} seeds, past the limit of {MAX_SEEDS}", self.count());
             return Err(Error::usage(problem).at("--seeds"));
         }
         let pattern =

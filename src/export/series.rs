@@ -61,7 +61,7 @@ impl Series<'_> {
         let _claim = self.claim(progress)?;
         self.check_neighbour(progress)?;
         let missing = self.missing(existing, progress)?;
-        let files = missing.iter().map(|work| &*work.1).chain(traits);
+        let files = missing.iter().map(|output| &*output.1).chain(traits);
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
             std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
         }
@@ -132,7 +132,7 @@ impl Series<'_> {
         };
         let mut seeds: BTreeSet<u32> =
             entries.flat_map(|entry| entry.file_name().into_string()).flat_map(numbers).collect();
-        self.outputs.iter().for_each(|work| _ = seeds.remove(&work.0));
+        self.outputs.iter().for_each(|output| _ = seeds.remove(&output.0));
         let mut others = seeds.into_iter().map(|seed| (seed, fill_in(&self.export.path, seed)));
         match others
             .find(|(_, path)| !self.export.existing.force && path.is_file() && has_piece(path))
@@ -149,7 +149,7 @@ impl Series<'_> {
     /// The outputs to render. It fails if one would replace something else.
     fn missing(&self, existing: Existing, progress: &dyn Progress) -> Result<Vec<&(u32, PathBuf)>> {
         let mut missing = Vec::new();
-        for (done, work @ (seed, path)) in (0..).zip(&self.outputs) {
+        for (done, output @ (seed, path)) in (0..).zip(&self.outputs) {
             progress.report("files to look at", done, self.outputs.len() as u64)?;
             // A folder of frames looks after itself.
             let is_there = self.export.format != Format::Folder
@@ -160,7 +160,7 @@ impl Series<'_> {
             if is_there && !is_own && !existing.force {
                 return Err(of_another_piece(path));
             }
-            missing.extend((!(is_own && existing.resume)).then_some(work));
+            missing.extend((!(is_own && existing.resume)).then_some(output));
         }
         Ok(missing)
     }

@@ -23,7 +23,7 @@ use crate::sound::Frame;
 #[cfg(not(target_family = "wasm"))]
 const PATIENCE: u32 = 20;
 
-/// A temp_file of stereo `f32` samples.
+/// A temporary file of stereo `f32` samples.
 pub(super) struct Soundtrack {
     samples: NamedTempFile,
     rate: u32,

@@ -232,7 +232,7 @@ impl Video {
         }
         let first = piece.frames().start;
         piece.set_frames(first..first + frames);
-        let partial = || Ok(Partial { temp_file: self.wrap(&piece, frames, true, &())?, frames });
+        let partial = || Ok(Partial { temp: self.wrap(&piece, frames, true, &())?, frames });
         (frames > 0).then(partial).transpose()
     }
 }
@@ -304,8 +304,8 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
     let printed = run.wait(|| Ok(())).map_err(|error| Error::reading(path, error))?.printed;
     let report: serde_json::Value = printed.parse().map_err(|cause| Error::reading(path, cause))?;
     let tags = report["format"]["tags"].as_object().into_iter().flatten();
-    let entry = |(name, text): (&String, &serde_json::Value)| {
+    let tag = |(name, text): (&String, &serde_json::Value)| {
         Some(Tag { name: name.clone(), text: text.as_str()?.into() })
     };
-    Ok(parts::join(tags.filter_map(entry).collect()))
+    Ok(parts::join(tags.filter_map(tag).collect()))
 }

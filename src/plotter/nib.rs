@@ -48,7 +48,7 @@ struct Planner {
     area: Rect,
     nib: f64,
     /// The share of the translucent lines that there is room for.
-    room: f64,
+    share_kept: f64,
     paper: Color,
     pen_set: PenSet,
     occlusion: OcclusionMap,
@@ -110,7 +110,7 @@ pub(super) fn layers(
         placement,
         area,
         nib,
-        room: thinning::room(&figures, placement, nib),
+        share_kept: thinning::share_kept(&figures, placement, nib),
         paper,
         pen_set,
         occlusion,
@@ -120,7 +120,7 @@ pub(super) fn layers(
     let total = 2 * figures.len() as u64;
     for (number, figure) in figures.iter().enumerate() {
         progress.report("shapes", number as u64, total)?;
-        planner.cover(number, figure)?;
+        planner.occlude(number, figure)?;
     }
     for (number, figure) in figures.iter().enumerate() {
         progress.report("shapes", (figures.len() + number) as u64, total)?;
@@ -138,7 +138,7 @@ impl Planner {
     }
 
     /// Notes what a figure hides. It reaches a little past its edge, since ink under it would too.
-    fn cover(&mut self, number: usize, figure: &Figure) -> Result<()> {
+    fn occlude(&mut self, number: usize, figure: &Figure) -> Result<()> {
         let (placement, spill) = (self.placement, self.nib / 4.0);
         let clip = |from, to| figure.spans(placement.to_canvas(from), placement.to_canvas(to));
         match &figure.form {
@@ -288,7 +288,7 @@ impl Planner {
             return Vec::new();
         }
         if !is_solid && share <= WIDE {
-            if !thinning::is_picked(!number, self.room) {
+            if !thinning::is_picked(!number, self.share_kept) {
                 return Vec::new();
             }
             nodes.iter_mut().for_each(|node| node.width = node.width.min(self.nib));

@@ -8,7 +8,7 @@ use crate::memory_check;
 
 /// The most passes that a cell takes. One short of the 8 that are promised, since a hairpin within a
 /// cell's reach counts once here, and could be taken for two.
-const MOST: u32 = 7;
+const MAX_PASSES: u32 = 7;
 /// In nibs: the side of a cell and the step along a line.
 const PITCH: f64 = 0.5;
 /// A pass counts for each cell whose middle is this many nibs away or less. That takes in every
@@ -60,7 +60,7 @@ impl Overdraw {
                 if count > 0 && now.wrapping_sub(old - count) >> COUNT_BITS < CROSSING {
                     continue;
                 }
-                if count == MOST {
+                if count == MAX_PASSES {
                     self.forget(kept);
                     return false;
                 }

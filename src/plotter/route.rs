@@ -86,8 +86,8 @@ impl<'a> Tour<'a> {
         self.route[(self.places[end] + if self.lifts(end) { 1 } else { count - 1 }) % count]
     }
 
-    /// The first place and the length of the shorter stretch whose turning joins two ends of one kind.
-    fn stretch(&self, a: usize, b: usize) -> (usize, usize) {
+    /// The first place and the length of the shorter section whose turning joins two ends of one kind.
+    fn section(&self, a: usize, b: usize) -> (usize, usize) {
         let (count, past) = (self.route.len(), usize::from(self.lifts(a)));
         let [from, to] = [a, b].map(|end| self.places[end] + past);
         let length = (to + count - from) % count;
@@ -96,7 +96,7 @@ impl<'a> Tour<'a> {
 
     /// Makes two ends that both lift, or both land, into partners, and their partners too.
     fn link(&mut self, a: usize, b: usize) {
-        let ((first, length), count) = (self.stretch(a, b), self.route.len());
+        let ((first, length), count) = (self.section(a, b), self.route.len());
         for i in 0..length / 2 {
             let [here, there] = [first + i, first + length - 1 - i].map(|place| place % count);
             self.route.swap(here, there);

@@ -7,7 +7,7 @@ use crate::canvas::Cap;
 /// A stroke narrower than this many nibs is one line.
 pub(super) const WIDE: f64 = 1.5;
 /// No page has room for more loops than this.
-const MOST: usize = 20_000;
+const MAX_LOOPS: usize = 20_000;
 
 /// A place for the pen, and the number of the stroke's point that it belongs to.
 pub(super) type Pass = Vec<(Point, usize)>;
@@ -42,7 +42,7 @@ pub(super) fn passes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Pass
         _ => passes.push(pass),
     };
     // How far the middle of a loop is from the stroke's edge.
-    let depths = (0..MOST).map(|round| nib / 2.0 + round as f64 * pitch);
+    let depths = (0..MAX_LOOPS).map(|round| nib / 2.0 + round as f64 * pitch);
     let (mut depth, mut is_filled) = (nib / 2.0, false);
     for (round, here) in depths.enumerate() {
         let least = if round == 0 { (WIDE - 1.0) / 2.0 * nib } else { 0.02 * nib };

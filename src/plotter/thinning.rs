@@ -26,7 +26,7 @@ pub(super) fn is_drawn(number: usize, share: f64) -> bool {
 }
 
 /// The share of the translucent lines that leaves a wash a wash, and not a blot.
-pub(super) fn room(figures: &[Figure], placement: Placement, nib: f64) -> f64 {
+pub(super) fn share_kept(figures: &[Figure], placement: Placement, nib: f64) -> f64 {
     let (mut planned, mut reached, side) = (0.0, HashSet::new(), SQUARE * nib);
     for figure in figures {
         let Form::Line { spots, .. } = &figure.form else { continue };

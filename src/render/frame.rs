@@ -63,10 +63,10 @@ impl FrameRenderer {
 
     /// The memory that those take.
     pub fn bytes(&self, held: usize) -> usize {
-        let (inks, rows) =
+        let (buffers, rows) =
             (self.scenes * self.layers + copies(&self.piece), self.band_rows() as usize);
-        let ink = size_of::<[f32; 4]>() * inks * self.page.picture[0] as usize * rows;
-        ink + self.page.row_bytes() * (held * self.page.size[1] as usize + rows)
+        let buffer_bytes = size_of::<[f32; 4]>() * buffers * self.page.picture[0] as usize * rows;
+        buffer_bytes + self.page.row_bytes() * (held * self.page.size[1] as usize + rows)
     }
 
     /// One like it, which shares the files that this one has read.
@@ -101,8 +101,8 @@ impl FrameRenderer {
     fn band_rows(&self) -> u32 {
         let [width, height] = self.page.picture;
         let (most, copies) = (self.band_pixels, copies(&self.piece));
-        let inks = self.scenes * self.layers + copies;
-        let fitting = (most / (1 + copies)).min(2 * most / inks) / width as usize;
+        let buffers = self.scenes * self.layers + copies;
+        let fitting = (most / (1 + copies)).min(2 * most / buffers) / width as usize;
         if fitting >= height as usize {
             height
         } else {
@@ -224,9 +224,9 @@ impl FrameRenderer {
             let own = first..height.min(first + self.band_rows());
             let band = first.saturating_sub(margin)..height.min(own.end + margin);
             if band != self.band || self.player.crowd().is_some() {
-                let inks = 2 * self.band_pixels / (width * self.band_rows()) as usize;
+                let buffers = 2 * self.band_pixels / (width * self.band_rows()) as usize;
                 let layers =
-                    (inks.saturating_sub(copies(&self.piece)) / self.scenes).max(self.layers);
+                    (buffers.saturating_sub(copies(&self.piece)) / self.scenes).max(self.layers);
                 let canvas = Canvas::raster(self.piece.canvas, self.page.picture, band.clone());
                 self.player = Player::on(&self.piece, canvas.with_room_for(layers))?;
                 self.band = band;

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::memory_check;
 
 /// The memory that the renderers may have between them: enough for 19 at 800 × 600, or four at 1080p.
-const BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 /// The frames that each has: one to draw on, while another waits for its turn.
 const BUFFERS: usize = 2;
 
@@ -37,7 +37,7 @@ impl FrameRenderer {
             done += 1;
             queue.send(frame, fill)
         };
-        let mut render_clip = || {
+        let mut render = || {
             while let Some(frame) = frames.next() {
                 send(frame, &mut |pixels| self.render_frame(frame, progress, pixels))?;
                 // Only drawing shows whether the picture moves.
@@ -48,12 +48,12 @@ impl FrameRenderer {
             }
             Ok(())
         };
-        let rendered = render_clip();
+        let rendered = render();
         queue.finish().and(rendered)
     }
 
     fn worker_count(&self) -> usize {
-        let count = rayon::current_num_threads().min(BYTES / self.bytes(BUFFERS));
+        let count = rayon::current_num_threads().min(MAX_BYTES / self.bytes(BUFFERS));
         let fits =
             || memory_check::check(count * self.bytes(BUFFERS), format_args!("renderers")).is_ok();
         if self.has_independent_frames() && fits() { count } else { 1 }

@@ -30,15 +30,15 @@ pub(super) fn render(piece: &Piece, path: &Path, progress: &dyn Progress) -> Res
     let mut piece = piece.clone();
     piece.set_frames(piece.frames());
     let extension = extension(&piece, path)?;
-    let (temp_file, (mark, marks)) = (file::temp_file(path)?, channel());
-    let (out, name, clip) = (file::handle(&temp_file, path)?, path.to_owned(), piece.clone());
+    let (temp, (mark, marks)) = (file::temp_file(path)?, channel());
+    let (out, name, clip) = (file::handle(&temp, path)?, path.to_owned(), piece.clone());
     match in_background(progress, move |progress| {
         encode(&clip, &extension, out, &name, &mark, progress)
     }) {
-        Ok(()) => file::keep(temp_file, path),
+        Ok(()) => file::keep(temp, path),
         Err(why) if why.fault == Fault::Interrupted => {
             let marks: Vec<u64> = marks.try_iter().collect();
-            Err(file::keep_partial(salvage(piece, &temp_file, &marks, path), path, why))
+            Err(file::keep_partial(salvage(piece, &temp, &marks, path), path, why))
         }
         Err(why) => Err(why),
     }
@@ -105,17 +105,17 @@ fn salvage(
     let &[header, first, .., end] = marks else { return Ok(None) };
     let (start, frames) = (piece.frames().start, marks.len() as u32 - 2);
     piece.set_frames(start..start + frames);
-    let (extension, mut temp_file) = (extension(&piece, path)?, file::temp_file(path)?);
-    let stretch = |bytes: Range<u64>| {
+    let (extension, mut temp) = (extension(&piece, path)?, file::temp_file(path)?);
+    let section = |bytes: Range<u64>| {
         let mut file = stopped.reopen()?;
         file.seek(SeekFrom::Start(bytes.start)).map(|_| file.take(bytes.end - bytes.start))
     };
     let mut copy = || {
-        let whole = stretch(0..header)?.chain(&extension[..]).chain(stretch(first..end)?);
-        std::io::copy(&mut whole.chain(TRAILER), temp_file.as_file_mut())
+        let whole = section(0..header)?.chain(&extension[..]).chain(section(first..end)?);
+        std::io::copy(&mut whole.chain(TRAILER), temp.as_file_mut())
     };
     copy().map_err(|cause| Error::writing(path, cause))?;
-    Ok(Some(Partial { temp_file, frames }))
+    Ok(Some(Partial { temp, frames }))
 }
 
 /// Pixels from all through the clip.
