@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::sketch::{Catalog, Entry, Kind, Preset, Spec};
 
 /// Rows with their columns lined up.
-fn table<const N: usize>(rows: &[[String; N]]) -> String {
+fn table<const N: usize>(rows: Vec<[String; N]>) -> String {
     let widths: [usize; N] =
         std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).max().unwrap_or(0));
     let line = |row: &[String; N]| {
@@ -19,13 +19,8 @@ fn table<const N: usize>(rows: &[[String; N]]) -> String {
 }
 
 pub fn list(catalog: &Catalog) -> String {
-    table(
-        &catalog
-            .sketches
-            .iter()
-            .map(|entry| [entry.name, entry.description].map(String::from))
-            .collect::<Vec<_>>(),
-    )
+    let rows = catalog.sketches.iter().map(|entry| [entry.name, entry.description]);
+    table(rows.map(|row| row.map(String::from)).collect())
 }
 
 pub fn presets(catalog: &Catalog) -> Result<String> {
@@ -33,7 +28,7 @@ pub fn presets(catalog: &Catalog) -> Result<String> {
         Ok([preset.name, preset.piece(catalog)?.sketch().name, preset.description()]
             .map(String::from))
     };
-    Ok(table(&catalog.presets.iter().map(row).collect::<Result<Vec<_>>>()?))
+    Ok(table(catalog.presets.iter().map(row).collect::<Result<_>>()?))
 }
 
 pub fn params(sketch: &Entry) -> String {
@@ -47,8 +42,7 @@ pub fn params(sketch: &Entry) -> String {
         ]
     };
     let header = ["NAME", "DEFAULT", "VALUES", "EFFECT"].map(String::from);
-    let mut text =
-        table(&std::iter::once(header).chain(sketch.specs.iter().map(row)).collect::<Vec<_>>());
+    let mut text = table(std::iter::once(header).chain(sketch.specs.iter().map(row)).collect());
     if sketch.specs.iter().any(|spec| spec.kind == Kind::Palette) {
         text += &format!("\nPalettes: {}\n", Palette::names().join(", "));
     }

@@ -167,7 +167,7 @@ fn fill(
     job: Arc<Mutex<Job>>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let mut renderer = FrameRenderer::new(piece)?;
+    let mut renderer = FrameRenderer::new(piece, 0)?;
     if !renderer.is_banded() {
         renderer.check_memory(rayon::current_num_threads() + 1)?;
     }

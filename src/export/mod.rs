@@ -1,6 +1,5 @@
 //! Turning a piece into files, and finding the piece in those files again.
 
-#[cfg(not(target_family = "wasm"))]
 mod code;
 mod codec;
 mod description;
@@ -29,7 +28,6 @@ mod video;
 mod write;
 
 pub(crate) use self::png::write_still;
-#[cfg(not(target_family = "wasm"))]
 pub(crate) use code::{copy_code, file_stem, folder_of_copy};
 pub(crate) use codec::Codec;
 pub(crate) use description::Export;
@@ -43,7 +41,6 @@ pub(crate) use save::run;
 pub(crate) use seeds::{Seeds, series_folder};
 pub(crate) use settings::Settings;
 pub(crate) use sheet::{Cells, sheet};
-#[cfg(not(target_family = "wasm"))]
 pub(crate) use soundtrack::song_for_page;
 pub(crate) use video::Video;
 pub(crate) use write::{drawable, render, with_files};

@@ -122,7 +122,7 @@ pub(super) fn draw(
     path: &Path,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let (mut renderer, mut done) = (FrameRenderer::new(still)?, 0);
+    let (mut renderer, mut done) = (FrameRenderer::new(still, 0)?, 0);
     let (page, text) = (renderer.page.clone(), still.to_export_toml(file::folder_of(path)));
     let total = u64::from(page.size[1]);
     progress.report("rows", done, total)?;

@@ -12,12 +12,9 @@ pub(super) fn render(piece: Piece, progress: &dyn Progress) -> Result<()> {
     let mut out = take_standard_output().map_err(failed)?;
     let write =
         move |_, pixels: &[u8]| out.write_all(pixels).and_then(|()| out.flush()).map_err(failed);
+    let (frames, queue) = (piece.frames(), FrameQueue::new([write]));
     in_background(progress, move |progress| {
-        FrameRenderer::for_frames(&piece, 2)?.render_clip(
-            piece.frames(),
-            FrameQueue::new([write]),
-            progress,
-        )
+        FrameRenderer::new(&piece, 2)?.render_clip(frames, queue, progress)
     })
 }
 

@@ -32,10 +32,6 @@ impl Progress for About<'_> {
         self.1.check()
     }
 
-    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        self.1.report(what, done, total)
-    }
-
     fn note(&self, text: &str) {
         self.1.note(&format!("{}: {text}", self.0.display()));
     }
@@ -50,16 +46,16 @@ impl Series<'_> {
 
     /// Renders the outputs that are missing, and says how many were there already.
     pub fn render(&self, progress: &dyn Progress) -> Result<()> {
-        let (format, traits) = (self.export.format, self.export.traits.as_deref());
+        let Export { format, mut existing, .. } = *self.export;
+        let traits = self.export.traits.as_deref();
         let first = with_files(self.piece_for(self.outputs[0].0)?, progress)?;
         let size = Page::of(&first)?.size;
-        // Nothing in a file tells whether a program's own code has changed since.
-        let is_known =
-            !self.export.existing.force && !matches!(first.sketch().origin, Origin::Program);
-        let existing =
-            Existing { resume: self.export.existing.resume || is_known, ..self.export.existing };
+        // Nothing in a file tells whether a program's own code has changed since it was written.
+        existing.resume |= !existing.force && !matches!(first.sketch().origin, Origin::Program);
         let _claim = self.claim(progress)?;
-        self.check_neighbour(progress)?;
+        if !existing.force {
+            self.check_neighbour(progress)?;
+        }
         let missing = self.missing(existing, progress)?;
         let files = missing.iter().map(|output| &*output.1).chain(traits);
         for folder in files.map(file::folder_of).collect::<BTreeSet<_>>() {
@@ -68,14 +64,11 @@ impl Series<'_> {
         traits.map_or(Ok(()), |path| traits::write(&first, &self.outputs, path, existing.force))?;
         let job = |index: usize, progress: &dyn Progress| {
             let (seed, path) = missing[index];
-            let made = render(
-                &self.piece_for(*seed)?,
-                format,
-                path,
-                // The survey has looked at each file.
-                Existing { force: existing.force || format != Format::Folder, ..existing },
-                &About(path, progress),
-            );
+            // `missing` has already looked at each file, but not into a folder.
+            let existing =
+                Existing { force: existing.force || format != Format::Folder, ..existing };
+            let made =
+                render(&self.piece_for(*seed)?, format, path, existing, &About(path, progress));
             // Only this tells where a stopped clip's frames are kept.
             if let Err(why) = &made
                 && why.fault == Fault::Interrupted
@@ -134,12 +127,8 @@ impl Series<'_> {
             entries.flat_map(|entry| entry.file_name().into_string()).flat_map(numbers).collect();
         self.outputs.iter().for_each(|output| _ = seeds.remove(&output.0));
         let mut others = seeds.into_iter().map(|seed| (seed, fill_in(&self.export.path, seed)));
-        match others
-            .find(|(_, path)| !self.export.existing.force && path.is_file() && has_piece(path))
-        {
-            Some((seed, path))
-                if !self.holds(&path, with_files(self.piece_for(seed)?, progress)?) =>
-            {
+        match others.find(|(_, path)| path.is_file() && has_piece(path)) {
+            Some((seed, path)) if !self.holds(&path, seed, progress)? => {
                 Err(of_another_piece(&path))
             }
             _ => Ok(()),
@@ -155,8 +144,7 @@ impl Series<'_> {
             let is_there = self.export.format != Format::Folder
                 && path.exists()
                 && !(self.export.format == Format::Png && png::is_cut_short(path).unwrap_or(false));
-            let is_own =
-                is_there && self.holds(path, with_files(self.piece_for(*seed)?, progress)?);
+            let is_own = is_there && self.holds(path, *seed, progress)?;
             if is_there && !is_own && !existing.force {
                 return Err(of_another_piece(path));
             }
@@ -165,15 +153,17 @@ impl Series<'_> {
         Ok(missing)
     }
 
-    /// Whether a file is what `render` makes of a piece.
-    fn holds(&self, path: &Path, piece: Piece) -> bool {
-        let piece = if self.export.format.is_still() { piece.still(piece.moment()) } else { piece };
-        open(path, &Catalog::of([piece.sketch().clone()])).is_ok_and(|saved| {
-            let is_then = match self.export.format.moves() {
-                true => saved.frames() == piece.frames(),
-                false => (saved.step, saved.steps) == (piece.step, piece.steps),
-            };
-            is_then && saved.draws_as(&piece)
-        })
+    /// Whether a file is the output that a seed would get.
+    fn holds(&self, path: &Path, seed: u32, progress: &dyn Progress) -> Result<bool> {
+        let (piece, format) = (with_files(self.piece_for(seed)?, progress)?, self.export.format);
+        let piece = if format.is_still() { piece.still(piece.moment()) } else { piece };
+        let Ok(saved) = open(path, &Catalog::of([piece.sketch().clone()])) else {
+            return Ok(false);
+        };
+        let has_same_time = match format.moves() {
+            true => saved.frames() == piece.frames(),
+            false => (saved.step, saved.steps) == (piece.step, piece.steps),
+        };
+        Ok(has_same_time && saved.draws_as(&piece))
     }
 }

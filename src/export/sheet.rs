@@ -71,7 +71,7 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
                 let mut still = still((cells.piece)(first + column as u64)?);
                 still.output.size = Some(drawn);
                 let mut pixels = Vec::new();
-                FrameRenderer::for_frames(&still, 1)?.render_rows(
+                FrameRenderer::new(&still, 1)?.render_rows(
                     still.moment(),
                     progress,
                     &mut |row| {

@@ -1,7 +1,6 @@
 //! The stretch of a piece's sound that goes with a clip. ffmpeg gets it as raw samples, so it starts
 //! on the very sample that the envelopes do, and ffmpeg never opens a file that a piece names.
 
-use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
@@ -10,9 +9,7 @@ use tempfile::NamedTempFile;
 
 use super::file;
 use crate::error::{Error, Result};
-use crate::ffmpeg::literally;
-#[cfg(not(target_family = "wasm"))]
-use crate::ffmpeg::{self, Run};
+use crate::ffmpeg::{self, Run, literally};
 use crate::flow::STEPS_PER_SECOND;
 use crate::import::SoundFile;
 use crate::piece::Piece;
@@ -20,7 +17,6 @@ use crate::render::Progress;
 use crate::sound::Frame;
 
 /// How long ffmpeg may do nothing, in seconds.
-#[cfg(not(target_family = "wasm"))]
 const PATIENCE: u32 = 20;
 
 /// A temporary file of stereo `f32` samples.
@@ -29,7 +25,29 @@ pub(super) struct Soundtrack {
     rate: u32,
 }
 
+/// Takes sample frames, in order.
+type Frames<'a> = &'a mut dyn FnMut(&[Frame]) -> Result<()>;
+
 impl Soundtrack {
+    /// Keeps what `play` hands over in a temporary file beside `path`. `play` returns the rate.
+    fn record(
+        path: &Path,
+        progress: &dyn Progress,
+        play: impl FnOnce(Frames) -> Result<u32>,
+    ) -> Result<Self> {
+        let (samples, mut rate) = (file::temp_file(path)?, 0);
+        file::fill(samples.as_file(), path, |out| {
+            rate = play(&mut |frames| {
+                let bytes = frames.as_flattened().iter().flat_map(|sample| sample.to_le_bytes());
+                out.write_all(&Vec::from_iter(bytes))
+                    .map_err(|cause| Error::writing(path, cause))?;
+                progress.check()
+            })?;
+            Ok(())
+        })?;
+        Ok(Self { samples, rate })
+    }
+
     /// For the first `frames` of a piece's range, beside the video at `path`. After the sound's end
     /// it is silent, and in a loop it repeats.
     pub fn cut(
@@ -42,14 +60,12 @@ impl Soundtrack {
         let start = piece.sound.as_ref().map_or(0.0, |sound| sound.start.into());
         let first = piece.frames().start;
         let [from, to] = [first, first + frames].map(|frame| piece.rate().step_of(frame));
-        let (samples, mut rate) = (file::temp_file(path)?, 0);
-        file::fill(samples.as_file(), path, |out| {
-            let mut write = |frames: &[Frame]| write_frames(out, frames, path, progress);
+        Self::record(path, progress, |write| {
             let Some(length) = piece.loop_steps.map(f64::from) else {
-                return read(source, start + from..start + to, write).map(|own| rate = own);
+                return read(source, start + from..start + to, write);
             };
             let mut lap = Vec::new();
-            rate = read(source, start..start + length, |frames| {
+            let rate = read(source, start..start + length, |frames| {
                 lap.extend_from_slice(frames);
                 Ok(())
             })?;
@@ -62,9 +78,9 @@ impl Soundtrack {
                 write(&Vec::from_iter(
                     (first - zero..end - zero).map(|at| lap[at.min(lap.len() - 1)]),
                 ))
-            })
-        })?;
-        Ok(Self { samples, rate })
+            })?;
+            Ok(rate)
+        })
     }
 
     /// Makes it one more of ffmpeg's inputs.
@@ -74,21 +90,8 @@ impl Soundtrack {
     }
 }
 
-fn write_frames(
-    out: &mut dyn Write,
-    frames: &[Frame],
-    path: &Path,
-    progress: &dyn Progress,
-) -> Result<()> {
-    let bytes: Vec<u8> =
-        frames.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
-    out.write_all(&bytes).map_err(|cause| Error::writing(path, cause))?;
-    progress.check()
-}
-
 /// A file for the page at `path` to play, and its ending: the samples alone, as far as the piece goes.
 /// It is AAC, which every browser plays, or a WAV where there is no ffmpeg.
-#[cfg(not(target_family = "wasm"))]
 pub(crate) fn song_for_page(
     source: &SoundFile,
     piece: &Piece,
@@ -116,12 +119,8 @@ pub(crate) fn song_for_page(
             [b"RIFF", &all, format, &rate, &per_second, b"\x04\0\x10\0data", &own, &levels];
         return Ok((parts.concat(), "wav"));
     }
-    let (mut track, encoded) =
-        (Soundtrack { samples: file::temp_file(path)?, rate: 0 }, file::temp_file(path)?);
-    file::fill(track.samples.as_file(), path, |out| {
-        let write = |frames: &[Frame]| write_frames(out, frames, path, progress);
-        read(source, steps, write).map(|rate| track.rate = rate)
-    })?;
+    let track = Soundtrack::record(path, progress, |write| read(source, steps, write))?;
+    let encoded = file::temp_file(path)?;
     let mut encode = ffmpeg::command("ffmpeg");
     track.add_to(&mut encode);
     encode.args("-c:a aac -b:a 192k -ar 48000 -flags:a +bitexact -fflags +bitexact -movflags +faststart -y -f ipod".split(' '));

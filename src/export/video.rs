@@ -253,7 +253,7 @@ pub(super) fn render(
     let mut clip = piece.clone();
     // The levels that count are those after the change to YUV, and ffmpeg dithers on its way down to them.
     clip.output.deep = piece.output.dither;
-    let mut renderer = in_background(progress, move |_| FrameRenderer::for_frames(&clip, 3))?;
+    let mut renderer = in_background(progress, move |_| FrameRenderer::new(&clip, 3))?;
     let (mut video, queue) = Video::start(&piece, codec, path)?;
     video.notes.drain(..).for_each(|note| progress.note(&note));
     let count = frames.len() as u32;

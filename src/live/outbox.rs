@@ -1,5 +1,6 @@
 //! Names for new files under `out/`, and the code that is kept beside them.
 
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -20,26 +21,16 @@ impl ReservedName {
         let failed = |cause| Error::writing(folder, cause);
         std::fs::create_dir_all(folder).map_err(failed)?;
         let prefix = format!("{}-", file_stem(sketch));
-        let number = |name: &str| {
-            name.trim_start_matches('.')
-                .strip_prefix(&prefix)?
-                .split(['.', '-'])
-                .next()?
-                .parse::<u32>()
-                .ok()
+        let number = |entry: DirEntry| {
+            let name = entry.file_name().into_string().ok()?;
+            let rest = name.trim_start_matches('.').strip_prefix(&prefix)?;
+            rest.split(['.', '-']).next()?.parse::<u32>().ok()
         };
         loop {
-            let taken = folder
-                .read_dir()
-                .map_err(failed)?
-                .flatten()
-                .filter_map(|entry| number(entry.file_name().to_str()?));
-            let name = format!("{prefix}{:04}", taken.max().map_or(1, |last| u64::from(last) + 1));
-            match tempfile::Builder::new()
-                .prefix(&format!(".{name}"))
-                .rand_bytes(0)
-                .tempfile_in(folder)
-            {
+            let last = folder.read_dir().map_err(failed)?.flatten().filter_map(number).max();
+            let name = format!("{prefix}{:04}", last.map_or(1, |last| u64::from(last) + 1));
+            let hidden = format!(".{name}");
+            match tempfile::Builder::new().prefix(&hidden).rand_bytes(0).tempfile_in(folder) {
                 Ok(marker) => {
                     return Ok(Self { stem: folder.join(name), _marker: marker.into_temp_path() });
                 }

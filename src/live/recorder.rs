@@ -34,32 +34,20 @@ impl Recorder {
     ) -> Result<(Self, Option<String>)> {
         let output = Output { size: Some(size), fps: Some(Rate::FULL), ..Output::default() };
         let piece = Piece { output: output.clone(), ..reserved.keep_code(piece)? };
-        let (queue, video, note, place, take);
-        if as_video {
-            let path = reserved.stem.with_extension("mp4");
-            let (mut started, frames) = Video::start(&piece, Codec::H264, &path)?;
-            note =
-                Some(std::mem::take(&mut started.notes).join("; ")).filter(|all| !all.is_empty());
-            (video, queue) = (Some(started), frames);
-            (place, take) = (path.display().to_string(), reserved.stem.with_extension("toml"));
+        let stem = &reserved.stem;
+        let (queue, mut video, place, take) = if as_video {
+            let path = stem.with_extension("mp4");
+            let (video, queue) = Video::start(&piece, Codec::H264, &path)?;
+            (queue, Some(video), path.display().to_string(), stem.with_extension("toml"))
         } else {
-            (video, queue, note) = (None, Folder::live(&piece, &reserved.stem)?.into_queue(), None);
-            (place, take) = (format!("{}/", reserved.stem.display()), reserved.stem.join(TAKE));
-        }
-        Ok((
-            Self {
-                queue,
-                video,
-                output,
-                code: piece.code,
-                first: step,
-                frames: 0,
-                place,
-                take,
-                _reserved: reserved,
-            },
-            note,
-        ))
+            let queue = Folder::live(&piece, stem)?.into_queue();
+            (queue, None, format!("{}/", stem.display()), stem.join(TAKE))
+        };
+        let notes = video.as_mut().map(|video| std::mem::take(&mut video.notes).join("; "));
+        let (code, first, _reserved) = (piece.code, step, reserved);
+        let recorder =
+            Self { queue, video, output, code, first, frames: 0, place, take, _reserved };
+        Ok((recorder, notes.filter(|notes| !notes.is_empty())))
     }
 
     /// Adds the next frame. It waits if the disk or the encoder is behind.

@@ -40,13 +40,8 @@ fn copies(piece: &Piece) -> usize {
 }
 
 impl FrameRenderer {
-    /// A renderer for a caller that takes the picture row by row.
-    pub fn new(piece: &Piece) -> Result<Self> {
-        Self::for_frames(piece, 0)
-    }
-
-    /// A renderer for a caller that holds this many whole frames at once.
-    pub fn for_frames(piece: &Piece, held: usize) -> Result<Self> {
+    /// The caller holds `held` whole frames at once, or 0 if it takes the picture row by row.
+    pub fn new(piece: &Piece, held: usize) -> Result<Self> {
         let renderer = Self::with_bands(piece, BAND_PIXELS)?;
         renderer.check_memory(held).map(|()| renderer)
     }

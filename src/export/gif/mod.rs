@@ -66,7 +66,7 @@ fn encode(
     progress: &dyn Progress,
 ) -> Result<()> {
     // The delta holds about four more frames' worth.
-    let (mut renderer, frames) = (FrameRenderer::for_frames(piece, 5)?, piece.frames());
+    let (mut renderer, frames) = (FrameRenderer::new(piece, 5)?, piece.frames());
     let shared = ColorTable::of(sample(&mut renderer, frames.clone(), progress)?, None)?;
     let [width, height] = renderer.page.size.map(|side| side as u16);
     let failed = |cause| Error::writing(path, cause);
