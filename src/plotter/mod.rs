@@ -102,19 +102,13 @@ impl Plan {
             );
         }
         progress.note(&text);
-        for PenLayer { pen, .. } in
-            used.iter().filter(|layer| pens::is_faint(layer.pen.color, self.paper))
-        {
-            let (pen, paper) = (pen.label(), self.paper);
+        let (paper, is_owned) = (self.paper, matches!(piece.output.pens, Some(Pens::Owned(_))));
+        for layer in used.iter().filter(|layer| pens::is_faint(layer.pen.color, paper)) {
+            let pen = layer.pen.label();
             progress.note(&format!("the pen {pen} will hardly show on the background, {paper}"));
         }
-        for PenLayer { pen, .. } in
-            idle.iter().filter(|_| matches!(piece.output.pens, Some(Pens::Owned(_))))
-        {
-            progress.note(&format!(
-                "the pen {} is not used, as no colour is nearest to it",
-                pen.label()
-            ));
+        for pen in idle.iter().filter(|_| is_owned).map(|layer| layer.pen.label()) {
+            progress.note(&format!("the pen {pen} is not used, as no colour is nearest to it"));
         }
     }
 }

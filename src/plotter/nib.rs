@@ -104,18 +104,16 @@ pub(super) fn layers(
     let pen_set =
         PenSet::new(pens, sample.filter(|&color| !pens::is_bare(color, paper)), LIGHTNESS);
     let area = placement.area();
-    let (occlusion, overdraw, layers) =
-        (OcclusionMap::new(area, nib), Overdraw::new(area, nib)?, pen_set.layers());
     let mut planner = Planner {
         placement,
-        area,
         nib,
         share_kept: thinning::share_kept(&figures, placement, nib),
         paper,
+        occlusion: OcclusionMap::new(area, nib),
+        overdraw: Overdraw::new(area, nib)?,
+        layers: pen_set.layers(),
         pen_set,
-        occlusion,
-        overdraw,
-        layers,
+        area,
     };
     let total = 2 * figures.len() as u64;
     for (number, figure) in figures.iter().enumerate() {
@@ -131,9 +129,7 @@ pub(super) fn layers(
 
 impl Planner {
     fn rings(&self, rings: &[Vec<crate::math::Point>]) -> Vec<Vec<Point>> {
-        let place = |ring: &Vec<_>| {
-            ring.iter().map(|&point| self.placement.to_page(widen(point))).collect()
-        };
+        let place = |ring: &Vec<_>| ring.iter().map(|&point| self.placement.place(point)).collect();
         rings.iter().map(place).collect()
     }
 
@@ -141,14 +137,12 @@ impl Planner {
     fn occlude(&mut self, number: usize, figure: &Figure) -> Result<()> {
         let (placement, spill) = (self.placement, self.nib / 4.0);
         let clip = |from, to| figure.spans(placement.to_canvas(from), placement.to_canvas(to));
+        let occluder =
+            |coat: Coat, is_thin| Occluder { order: coat.order, figure: number, is_thin };
         match &figure.form {
             Form::Area { rings, coat, .. } if is_opaque(figure, *coat) => {
                 let rings = self.rings(rings);
-                self.occlusion.select(Occluder {
-                    order: coat.order,
-                    figure: number,
-                    is_thin: false,
-                })?;
+                self.occlusion.select(occluder(*coat, false))?;
                 self.occlusion.fill(&rings, &clip);
                 for &side in rings.iter().flat_map(|ring| ring.array_windows()) {
                     self.occlusion.stroke(side, spill, [true; 2], &clip);
@@ -160,7 +154,7 @@ impl Planner {
                 for (side, [from, to]) in sides.filter(|(_, [_, to])| is_opaque(figure, to.coat)) {
                     let width = f64::from(from.width + to.width) / 2.0 * placement.zoom;
                     let is_thin = width <= WIDE * self.nib && !pens::is_bare(to.color, self.paper);
-                    let mut ends = [from, to].map(|spot| placement.to_page(widen(spot.place)));
+                    let mut ends = [from, to].map(|spot| placement.place(spot.place));
                     let is_end = [side == 0, side + 2 == spots.len()];
                     let way = (ends[1] - ends[0]).normalize() * width / 2.0;
                     if *cap == Cap::Square && way.is_finite() {
@@ -175,17 +169,9 @@ impl Planner {
                     };
                     let round =
                         [bends || is_end[0] && *cap == Cap::Round, is_end[1] && *cap == Cap::Round];
-                    self.occlusion.select(Occluder {
-                        order: to.coat.order,
-                        figure: number,
-                        is_thin,
-                    })?;
-                    self.occlusion.stroke(
-                        ends,
-                        width / 2.0 + if is_thin { 0.0 } else { spill },
-                        round,
-                        &clip,
-                    );
+                    let radius = width / 2.0 + if is_thin { 0.0 } else { spill };
+                    self.occlusion.select(occluder(to.coat, is_thin))?;
+                    self.occlusion.stroke(ends, radius, round, &clip);
                 }
             }
         }
@@ -206,11 +192,9 @@ impl Planner {
                 let (rings, strength) = (self.rings(rings), f64::from(coat.opacity * coat.left));
                 let colors = fill.colors(SHADES);
                 // In a gradient, bare paper is one more pen to choose from.
-                let ink = |&color: &Color| match colors.len() > 1
-                    && self.pen_set.is_nearer(self.paper, color)
-                {
-                    true => Ink::None,
-                    false => self.ink(color),
+                let ink = |&color: &Color| {
+                    let is_paper = colors.len() > 1 && self.pen_set.is_nearer(self.paper, color);
+                    if is_paper { Ink::None } else { self.ink(color) }
                 };
                 let inks: Vec<Ink> = colors.iter().map(ink).collect();
                 let look = |_, spot| {
@@ -224,32 +208,22 @@ impl Planner {
                     lines.splice(..0, hatch::outlines(&rings, nib / 2.0));
                 }
                 for line in lines {
-                    self.follow(
-                        number,
-                        figure,
-                        &line.into_iter().map(|spot| (spot, 0)).collect(),
-                        &look,
-                    );
+                    let pass = line.into_iter().map(|spot| (spot, 0)).collect();
+                    self.follow(number, figure, &pass, &look);
                 }
             }
             Form::Line { spots, cap, is_trail } => {
                 let (mut last, whole) = (None, is_trail.then(|| self.ink(mean_color(spots))));
-                let ink_of = |spot: &Spot| {
-                    let known = last.filter(|&(color, _)| color == spot.color).map(|(_, ink)| ink);
-                    last.insert((
-                        spot.color,
-                        whole.or(known).unwrap_or_else(|| self.ink(spot.color)),
-                    ))
-                    .1
-                };
-                let mut inks: Vec<Ink> = spots.iter().map(ink_of).collect();
                 // Where a line that swells is a mere hair, bare paper is truer than the nib.
                 let widest = spots.iter().map(|spot| spot.width).fold(0.0, f32::max);
                 let hair = 0.3 * widest.min((nib / placement.zoom) as f32);
-                inks.iter_mut()
-                    .zip(spots)
-                    .filter(|(_, spot)| spot.width < hair)
-                    .for_each(|(ink, _)| *ink = Ink::None);
+                let ink_of = |spot: &Spot| {
+                    let known = last.filter(|&(color, _)| color == spot.color).map(|(_, ink)| ink);
+                    let ink = whole.or(known).unwrap_or_else(|| self.ink(spot.color));
+                    last = Some((spot.color, ink));
+                    if spot.width < hair { Ink::None } else { ink }
+                };
+                let inks: Vec<Ink> = spots.iter().map(ink_of).collect();
                 for pass in self.passes(number, spots, *cap, *is_trail) {
                     self.follow(number, figure, &pass, &|index, _| {
                         (spots[index].coat.order, inks[index])
@@ -266,7 +240,7 @@ impl Planner {
 
     fn passes(&self, number: usize, spots: &[Spot], cap: Cap, is_trail: bool) -> Vec<Pass> {
         let node = |(number, spot): (usize, &Spot)| Node {
-            place: self.placement.to_page(widen(spot.place)),
+            place: self.placement.place(spot.place),
             width: f64::from(spot.width) * self.placement.zoom,
             number,
         };
@@ -326,21 +300,14 @@ impl Planner {
                 };
                 for step in 0..steps {
                     let (start, end) = (at(share(step)), at(share(step + 1)));
-                    let (order, own) = look(index, start.midpoint(end));
-                    let ink = match self.occlusion.at(start.midpoint(end)) {
-                        Some(occluder) if occluder.figure != number && occluder.order > order => {
-                            if occluder.is_thin {
-                                Ink::Crossed
-                            } else {
-                                Ink::None
-                            }
-                        }
-                        _ => own,
-                    };
-                    match runs
-                        .last_mut()
-                        .filter(|run| run.ink == ink && run.points.last() == Some(&start))
-                    {
+                    let middle = start.midpoint(end);
+                    let (order, own) = look(index, middle);
+                    let is_above = |top: &Occluder| top.figure != number && top.order > order;
+                    let hidden = |top: Occluder| if top.is_thin { Ink::Crossed } else { Ink::None };
+                    let ink = self.occlusion.at(middle).filter(is_above).map_or(own, hidden);
+                    let goes_on =
+                        |run: &&mut Run| run.ink == ink && run.points.last() == Some(&start);
+                    match runs.last_mut().filter(goes_on) {
                         Some(run) => {
                             run.points.truncate(run.points.len() - usize::from(step > 0));
                             run.points.push(end);

@@ -16,6 +16,11 @@ impl Placement {
         self.corner + point.to_vec2() * self.zoom
     }
 
+    /// The same for a point as a sketch gave it.
+    pub fn place(self, point: crate::math::Point) -> Point {
+        self.to_page(widen(point))
+    }
+
     pub fn to_canvas(self, point: Point) -> crate::math::Point {
         let point = (point - self.corner) / self.zoom;
         crate::math::Point::new(point.x as f32, point.y as f32)

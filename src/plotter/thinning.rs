@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::occlusion::OPAQUE;
-use super::placement::{Placement, widen};
+use super::placement::Placement;
 use super::polyline;
 use crate::canvas::{Figure, Form};
 use crate::math::{hash, unit};
@@ -31,7 +31,7 @@ pub(super) fn share_kept(figures: &[Figure], placement: Placement, nib: f64) -> 
     for figure in figures {
         let Form::Line { spots, .. } = &figure.form else { continue };
         for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
-            let [a, b] = [from, to].map(|spot| placement.to_page(widen(spot.place)));
+            let [a, b] = [from, to].map(|spot| placement.place(spot.place));
             let Some([enter, leave]) = polyline::inside(a, b, placement.area()) else { continue };
             let (length, width) = (
                 (leave - enter) * a.distance(b),
