@@ -100,7 +100,7 @@ pub fn keep(source: &mut Source, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The same beside an output, unless that cannot be written.
+/// Keeps a copy of the code beside an output. It fails first if the output cannot be written.
 pub fn keep_beside(source: &mut Source, out: &Path, force: bool) -> Result<()> {
     let piece = &source.piece;
     if piece.code.is_some() && Format::of(out)? != Format::Folder {

@@ -92,7 +92,7 @@ impl Library {
         let Some(path) = &flags.path else {
             let (key, place) =
                 flags.git.clone().map_or(("path", VENDORED.into()), |url| ("git", url));
-            // A repository may be at a release that lacks the feature.
+            // The library in a repository may lack the feature.
             return Ok(Self { key, place, has_light: flags.git.is_none() });
         };
         let read = || {

@@ -24,7 +24,7 @@ pub fn publish(
     let mut builder = Builder::for_browser(code_of(catalog, piece)?)?;
     let build = code::build(&mut builder, terminal.quiet)?.into_build()?;
     let name = out.file_stem().unwrap_or_default().to_string_lossy();
-    // Those are what a host or the manual calls a page, and not what its artist does.
+    // These two names come from a web host or the manual, and would make poor titles.
     let title = if ["index", "page"].contains(&&*name) { piece.sketch().name } else { &name };
     publication.write(&builder.packed(&build)?, title, has_panel, out)
 }

@@ -125,7 +125,7 @@ pub(super) fn write_whole(
     keep(temp, path)
 }
 
-/// The same for work that may be long, and that the progress can stop at any time.
+/// Writes a whole file on a worker, so that the progress can cancel long work at any time.
 pub(super) fn write_in_background(
     path: &Path,
     progress: &dyn Progress,

@@ -20,7 +20,7 @@ use crate::render::{FrameQueue, FrameRenderer, Page, Progress, Rows, in_backgrou
 pub(crate) struct Folder {
     path: PathBuf,
     page: Page,
-    /// Without a moment, a range or events.
+    /// The piece without a moment, a range or events.
     piece: Piece,
     /// If the frames name a take: the line that they end with.
     take_line: Option<String>,
@@ -30,9 +30,9 @@ pub(crate) struct Folder {
 /// What one render has under way in the folder.
 #[derive(Default)]
 struct Job {
-    /// Its temporary files, by frame. They are here so that they can be removed while a thread is writing.
+    /// The job's temporary files, by frame. They are here so that they can be removed during a write.
     temps: HashMap<u32, NamedTempFile>,
-    /// The temporary files that were there before it, which are of no use once their frames exist.
+    /// The temporary files that were there before the job. They are of no use once their frames exist.
     leftovers: HashMap<u32, Vec<PathBuf>>,
     /// The whole piece, for as long as no frame of it holds the folder.
     unclaimed: Option<Piece>,

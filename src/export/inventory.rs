@@ -1,5 +1,5 @@
 //! Which of the frames in a folder are a piece's own. They are compared by meaning, since another
-//! release, or a sketch that has gained a parameter, writes the same piece in other words.
+//! release, or a sketch that has gained a parameter, writes the same piece with different text.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -30,8 +30,8 @@ fn checksum_line(take: &[u8]) -> String {
     format!("{CHECKSUM}{:08x}\n", crc32fast::hash(take))
 }
 
-/// Whether a transparent frame is from the first release, which wrote a linear alpha. The second wrote
-/// format 1 too, with a comment after the key.
+/// Whether a transparent frame has a linear alpha, as it does in format 1 unless a comment follows
+/// the `format` key.
 fn has_linear_alpha(text: &str) -> bool {
     text.starts_with("format = 1\n") && text.contains("\ntransparent = true\n")
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
-/// The sole turn in a folder, until it is dropped.
+/// An exclusive lock on a folder, held until it is dropped.
 pub(super) struct FolderLock {
     path: PathBuf,
     _file: File,
@@ -18,12 +18,12 @@ fn open(path: &Path) -> Result<File> {
 }
 
 impl FolderLock {
-    /// It waits for whoever has the turn. Some network file systems have no locks, and there it does not.
+    /// Waits for the lock, except on those network file systems that have no locks.
     pub fn take(folder: &Path) -> Result<Self> {
         let path = folder.join(".flowfield-lock");
         loop {
             let file = open(&path)?;
-            // Whoever had the turn removed the file, and another may have been made since.
+            // The last holder removed the file, and another may have been made since.
             let is_current = || {
                 let own = file.try_clone().and_then(same_file::Handle::from_file);
                 own.ok() == same_file::Handle::from_path(&path).ok()

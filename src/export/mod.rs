@@ -1,4 +1,7 @@
 //! Turning a piece into files, and finding the piece in those files again.
+//!
+//! An [`Export`] describes what to make, and [`run`] makes it. A new format needs a variant in
+//! `format`, a file with its encoder, and an arm in each of `write` and `open`.
 
 mod code;
 mod codec;

@@ -1,3 +1,5 @@
+//! Finding the piece in a file or a folder of frames.
+
 use std::path::Path;
 
 use super::format::Format;

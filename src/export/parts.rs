@@ -29,7 +29,7 @@ pub(super) fn split(text: &str, most: usize) -> Vec<Tag> {
     (1..).zip(&parts).map(tag).collect()
 }
 
-/// Whether an tag is one of ours. Some containers change the letter case.
+/// Whether a tag is one of ours. Some containers change the letter case.
 pub(super) fn is_ours(name: &str) -> bool {
     name.eq_ignore_ascii_case(WHOLE) || place(name).is_some()
 }

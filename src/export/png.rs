@@ -30,7 +30,7 @@ pub(super) enum Effort {
 }
 
 impl Effort {
-    /// The lowest effort that does not bloat a frame, judged by a few of its rows. The least is by
+    /// The lowest effort that does not bloat a frame, judged by a few of its rows. The least effort is by
     /// far the fastest and suits trails, but it finds no repeats, which some pictures are full of.
     pub fn for_frame(page: &Page, pixels: &[u8]) -> Self {
         let rows: Vec<&[u8]> = pixels.chunks(page.row_bytes()).collect();

@@ -10,9 +10,9 @@ use crate::limits;
 /// What to do about the files that are there already.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Existing {
-    /// Keep those that are right.
+    /// Keep the files that are already what the export would write.
     pub resume: bool,
-    /// Write over those that are of another piece, or are no exports.
+    /// Write over files that are of another piece, or are no exports.
     pub force: bool,
 }
 

@@ -1,4 +1,7 @@
-//! A series: one piece at many seeds, with a file for each.
+//! A series: one piece at many seeds, with a file for each. Each core draws one of the files.
+//!
+//! A piece's values are always those that its seed draws, and an event with a seed sets them
+//! outright. So the timeline and the player know nothing of traits.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -24,7 +27,7 @@ pub(super) struct Series<'a> {
     pub outputs: Vec<(u32, PathBuf)>,
 }
 
-/// Puts a file's name before what is said of it.
+/// Puts an output's name before each note about it.
 struct About<'a>(&'a Path, &'a dyn Progress);
 
 impl Progress for About<'_> {
@@ -69,7 +72,7 @@ impl Series<'_> {
                 Existing { force: existing.force || format != Format::Folder, ..existing };
             let made =
                 render(&self.piece_for(*seed)?, format, path, existing, &About(path, progress));
-            // Only this tells where a stopped clip's frames are kept.
+            // Only a job's own error tells where a stopped clip's frames are kept.
             if let Err(why) = &made
                 && why.fault == Fault::Interrupted
                 && format.moves()

@@ -1,4 +1,4 @@
-//! A contact sheet: one piece at many seeds or values.
+//! A contact sheet: one piece at many seeds or values. Each core draws one of the cells.
 
 use std::path::Path;
 

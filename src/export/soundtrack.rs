@@ -1,4 +1,4 @@
-//! The stretch of a piece's sound that goes with a clip. ffmpeg gets it as raw samples, so it starts
+//! The part of a piece's sound that goes with a clip. ffmpeg gets it as raw samples, so it starts
 //! on the very sample that the envelopes do, and ffmpeg never opens a file that a piece names.
 
 use std::ops::Range;
@@ -48,8 +48,8 @@ impl Soundtrack {
         Ok(Self { samples, rate })
     }
 
-    /// For the first `frames` of a piece's range, beside the video at `path`. After the sound's end
-    /// it is silent, and in a loop it repeats.
+    /// The sound for the first `frames` of a piece's range, kept beside the video at `path`. It is
+    /// silent after the sound's end, and repeats in a loop.
     pub fn cut(
         source: &SoundFile,
         piece: &Piece,

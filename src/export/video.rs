@@ -1,5 +1,7 @@
-//! Video through the `ffmpeg` program. It gets raw frames on a pipe and writes a stream, which can
-//! be cut anywhere. A second run copies that into the real container, with the piece and its sound.
+//! Video through the `ffmpeg` program. It gets raw frames on a pipe and writes a NUT stream, or
+//! Matroska for an alpha, which can be cut anywhere. A second run copies that stream into the real
+//! container, and adds the piece and its sound. The sound goes in as the samples that we decoded, so
+//! it starts where the envelopes do.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -24,7 +26,7 @@ const COLOR: &str =
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 /// How long ffmpeg may do nothing, in seconds, and how much longer for each megapixel of a frame.
 const PATIENCE: [u32; 2] = [20, 10];
-/// The same while a stopped video is being saved, when somebody is waiting.
+/// How long ffmpeg may do nothing while a stopped video is being saved, when somebody is waiting.
 const SALVAGE_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a stopped video's encoder gets to write the frames that it holds.
 const FLUSH_TIME: Duration = Duration::from_millis(150);
@@ -141,7 +143,7 @@ impl Video {
         report.map(|report| report.said)
     }
 
-    /// The stream in the real container, with the piece and its sound. One that `is_cut` may have more
+    /// The stream in the real container, with the piece and its sound. A stream that `is_cut` may have more
     /// frames than are wanted.
     fn wrap(
         &self,
@@ -296,7 +298,7 @@ fn pad<'a>(
 pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
     let file = File::open(path).and_then(|file| file.metadata());
     let bytes = file.map_err(|cause| Error::reading(path, cause))?.len();
-    // A tag of many lines, as the first release wrote it, keeps ffprobe 5 silent for this long.
+    // A video whose tag has many lines keeps ffprobe 5 silent for this many seconds.
     let slow = (bytes.min(limits::PIECE_BYTES as u64) >> 20).pow(2) as u32;
     let mut probe = command("ffprobe");
     probe.args(["-show_entries", "format_tags", "-of", "json"]).arg(literally(path));

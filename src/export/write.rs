@@ -23,7 +23,7 @@ pub(crate) fn render(
     existing: Existing,
     progress: &dyn Progress,
 ) -> Result<()> {
-    // This spares a player's build all the writers.
+    // This keeps the encoders out of a page's player.
     if cfg!(target_family = "wasm") {
         return Err(Error::writing(path, "a page can write no files"));
     }
@@ -49,8 +49,8 @@ pub(crate) fn render(
     }
 }
 
-/// A piece whose files are read, unless it could not be drawn. One that is only written down is
-/// refused now, and not when it is next opened.
+/// Fails unless a piece, whose files are read, can be drawn. So a piece that is only written down
+/// is refused now, and not when it is next opened.
 pub(crate) fn drawable(piece: Piece, progress: &dyn Progress) -> Result<Piece> {
     Page::of(&piece)?;
     in_background(progress, |_| Player::new(&piece, [1, 1]).map(|_| piece))

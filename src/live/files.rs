@@ -17,9 +17,9 @@ pub(super) struct Files {
     out: PathBuf,
     latest: Option<PathBuf>,
     pub recorder: Option<Recorder>,
-    /// For as long as its job runs.
+    /// The running export, if there is one.
     exporter: Weak<Exporter>,
-    /// Each ends with what to say.
+    /// Each job ends with a message for the user.
     jobs: Vec<JoinHandle<Result<String>>>,
 }
 

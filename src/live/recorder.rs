@@ -1,3 +1,5 @@
+//! Recording a performance in the window, as a video or as frames.
+
 use std::path::PathBuf;
 
 use super::outbox::ReservedName;

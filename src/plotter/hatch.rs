@@ -1,4 +1,4 @@
-//! An area as rows: for hatching it, and for knowing what it covers.
+//! Scanlines through an area, to hatch it and to know what it covers, and its inset outline.
 
 use std::ops::Range;
 

@@ -9,9 +9,9 @@ pub(super) struct KdTree<'a> {
     points: &'a [Point],
     /// The points' numbers.
     order: Vec<usize>,
-    /// Where each point stands in that.
+    /// Each point's position in `order`.
     places: Vec<usize>,
-    /// By the place of their roots.
+    /// The subtrees, by their roots' positions in `order`.
     nodes: Vec<Node>,
 }
 

@@ -1,4 +1,12 @@
 //! From a piece to the lines that each pen draws on a page, in millimetres and in their order.
+//!
+//! A plan for a nib is made in this order:
+//!
+//! 1. `occlusion` notes which opaque figure is on top of each cell of the page.
+//! 2. `thinning` drops some of the faint lines, and `stroke_fill` and `hatch` fill each figure with lines.
+//! 3. `nib`, which runs these stages, keeps the parts of those lines that show.
+//! 4. `overdraw` cuts the lines where the paper has had enough ink.
+//! 5. `route` orders each pen's lines, to keep its travel short.
 
 mod hatch;
 mod kd_tree;
@@ -34,12 +42,12 @@ const LIFT: f64 = 0.3;
 pub(crate) struct Plan {
     pub page: [f64; 2],
     pub paper: Color,
-    /// One for each pen, used or not.
+    /// A layer for each pen, whether the pen is used or not.
     pub layers: Vec<PenLayer>,
 }
 
 impl Plan {
-    /// Plans a still, and tells the progress how long that is to draw.
+    /// Plans a still, and tells the progress how long a plotter takes to draw it.
     pub fn of(piece: &Piece, progress: &dyn Progress) -> Result<Self> {
         let canvas = piece.canvas.map(f64::from);
         let [page, room] =

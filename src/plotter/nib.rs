@@ -29,11 +29,11 @@ const SHADES: usize = 64;
 /// Simplifying a zigzag takes time that grows with the square of its points, so it is done in parts.
 const PART: usize = 500;
 
-/// What happens along a stretch of a pass.
+/// What draws a part of a pass.
 #[derive(Clone, Copy, PartialEq)]
 enum Ink {
     Pen(usize),
-    /// A single line lies over it.
+    /// A single line of a pen lies over this part.
     Crossed,
     None,
 }
@@ -60,7 +60,7 @@ fn is_opaque(figure: &Figure, coat: Coat) -> bool {
     figure.hides && coat.opacity * coat.left >= OPAQUE
 }
 
-/// Its newest paint.
+/// A figure's newest paint.
 fn top(figure: &Figure) -> Option<Coat> {
     match &figure.form {
         Form::Line { spots, .. } => spots.last().map(|spot| spot.coat),
@@ -203,7 +203,7 @@ impl Planner {
                     (coat.order, inks[(shade as usize).min(inks.len() - 1)])
                 };
                 let mut lines = hatch::hatch(&rings, self.area, self.pitch(strength), nib);
-                // A pale wash has no drawn edge, unless it is too small to hatch.
+                // A pale fill has no drawn edge, unless it is too small to hatch.
                 if strength >= 0.5 || lines.is_empty() && thinning::is_picked(number, strength) {
                     lines.splice(..0, hatch::outlines(&rings, nib / 2.0));
                 }
@@ -233,7 +233,7 @@ impl Planner {
         }
     }
 
-    /// The spacing that gives a tone.
+    /// The spacing of lines that gives the tone of this opacity.
     fn pitch(&self, opacity: f64) -> f64 {
         if opacity >= f64::from(OPAQUE) { self.nib } else { self.nib / opacity.max(1e-3) }
     }
@@ -333,7 +333,7 @@ impl Planner {
     /// Lets a pen go on through a brief crossing, and through a brief change of colour.
     fn merge_short_runs(&self, runs: Vec<Run>) -> Vec<Run> {
         let is_brief = |run: &Run| polyline::length(&run.points) < BRIEF * self.nib;
-        // Each with whether it is brief so far.
+        // Each run has a flag that says whether it is still brief.
         let mut joined: Vec<(Run, bool)> = Vec::new();
         for run in runs.into_iter().filter(|run| run.ink != Ink::None) {
             let is_short = is_brief(&run);

@@ -12,7 +12,7 @@ pub(super) const OPAQUE: f32 = 0.9;
 const PITCH: f64 = 0.25;
 const CELLS: f64 = (1 << 27) as f64;
 
-/// One figure's paint, or one stretch of it.
+/// The opaque paint of a figure, or of one segment of a stroke.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Occluder {
     pub order: u64,
@@ -21,14 +21,14 @@ pub(super) struct Occluder {
     pub is_thin: bool,
 }
 
-/// Gives the shares of a segment that a clip lets through, if there is one.
+/// Gives the fractions of a segment that a clip lets through, or `None` if nothing clips it.
 pub(super) type Clip<'a> = &'a dyn Fn(Point, Point) -> Option<Vec<[f32; 2]>>;
 
 pub(super) struct OcclusionMap {
     pub pitch: f64,
     area: Rect,
     size: [usize; 2],
-    /// For each cell 1 more than the number of its occluder, or 0. It is empty until there is one.
+    /// For each cell 1 more than the number of its occluder, or 0. It is empty until the first is selected.
     cells: Vec<u32>,
     occluders: Vec<Occluder>,
 }

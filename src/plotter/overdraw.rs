@@ -14,7 +14,7 @@ const PITCH: f64 = 0.5;
 /// A pass counts for each cell whose middle is this many nibs away or less. That takes in every
 /// cell that the nib touches anywhere.
 const REACH: f64 = 0.95;
-/// The steps in which a straight line crosses all of that. A pen that stays longer counts again.
+/// The steps in which a straight line crosses a whole reach. A pen that stays longer counts again.
 const CROSSING: u32 = 5;
 /// The shortest part that is worth drawing of a line that had to be cut, in nibs.
 const SCRAP: f64 = 6.0;
@@ -27,7 +27,7 @@ pub(super) struct Overdraw {
     origin: Point,
     columns: usize,
     cells: Vec<u32>,
-    /// Counts steps, and comes round.
+    /// Counts steps, and wraps round.
     clock: u32,
     /// What the run so far has changed, in case it turns out too short.
     undo: Vec<(usize, u32)>,

@@ -19,7 +19,7 @@ fn nearest(pens: &[Lab], color: Lab) -> (usize, f32) {
         .unwrap_or((0, 0.0))
 }
 
-/// The pens at hand.
+/// The pens of a plot.
 pub(super) struct PenSet {
     pens: Vec<Pen>,
     labs: Vec<Lab>,
@@ -33,7 +33,7 @@ fn weighted(color: Color, weight: f32) -> Lab {
 }
 
 impl PenSet {
-    /// Those that were named, or else some that suit these colours.
+    /// The pens that were named, or else pens that suit these colours.
     pub fn new(pens: &Pens, colors: impl Iterator<Item = Color>, weight: f32) -> Self {
         let pens: Vec<Pen> = match pens {
             Pens::Owned(given) => given.clone(),
@@ -59,7 +59,7 @@ impl PenSet {
         distance(paper, color) < nearest(&self.labs, color).1
     }
 
-    /// An empty layer for each.
+    /// An empty layer for each pen.
     pub fn layers(&self) -> Vec<PenLayer> {
         self.pens.iter().map(|pen| PenLayer { pen: pen.clone(), toolpaths: Vec::new() }).collect()
     }

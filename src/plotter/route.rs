@@ -54,12 +54,12 @@ fn nearest_first(ends: &[Point]) -> Vec<usize> {
     route
 }
 
-/// A route closed into a ring by one more line, whose ends are no way from anywhere. So where it
-/// starts and stops can change as any other part can.
+/// A route closed into a ring by one more line, whose ends are at distance 0 from every point. So
+/// where the route starts and stops can change as any other part can.
 struct Tour<'a> {
     ends: &'a [Point],
     route: Vec<usize>,
-    /// Where each end stands in it.
+    /// Each end's position in `route`.
     places: Vec<usize>,
 }
 
@@ -86,7 +86,8 @@ impl<'a> Tour<'a> {
         self.route[(self.places[end] + if self.lifts(end) { 1 } else { count - 1 }) % count]
     }
 
-    /// The first place and the length of the shorter section whose turning joins two ends of one kind.
+    /// The first place and the length of the shorter section whose reversal joins two ends that both
+    /// lift or both land.
     fn section(&self, a: usize, b: usize) -> (usize, usize) {
         let (count, past) = (self.route.len(), usize::from(self.lifts(a)));
         let [from, to] = [a, b].map(|end| self.places[end] + past);

@@ -74,7 +74,7 @@ pub(super) fn passes(nodes: &[Node], cap: Cap, nib: f64, pitch: f64) -> Vec<Pass
     passes
 }
 
-/// The same with this much taken off each end, which is less than half of its length.
+/// A stroke with `length` taken off each end. `length` must be less than half of the whole.
 fn trim(nodes: &[Node], length: f64) -> Vec<Node> {
     let mut nodes = nodes.to_vec();
     for _ in 0..if length > 0.0 { 2 } else { 0 } {

@@ -1,4 +1,4 @@
-//! Which faint marks a pen draws. It has only one strength, so it makes a tone by drawing fewer.
+//! Which faint lines a pen draws. A pen has only one strength, so it makes a tone by drawing fewer.
 
 use std::collections::HashSet;
 
@@ -8,9 +8,9 @@ use super::polyline;
 use crate::canvas::{Figure, Form};
 use crate::math::{hash, unit};
 
-/// Faint marks are thinned out, by lot, to where the pen lays this many times their ink.
+/// Faint lines are dropped at random, until the pen lays this many times their ink.
 const BOLDEST: f64 = 3.0;
-/// They are thinned again if their ink would come to more than this share of the paper that they
+/// Faint lines are thinned again if their ink would come to more than this share of the paper that they
 /// reach, which is counted in squares of this many nibs.
 const BUSY: f64 = 0.7;
 const SQUARE: f64 = 12.0;
@@ -20,12 +20,12 @@ pub(super) fn is_picked(number: usize, share: f64) -> bool {
     f64::from(unit(hash(number as u64, 0) as u32)) < share
 }
 
-/// Whether to draw a mark that has `share` of the ink that the pen would lay for it.
+/// Whether to draw a line that has `share` of the ink that the pen would lay for it.
 pub(super) fn is_drawn(number: usize, share: f64) -> bool {
     is_picked(number, BOLDEST * share)
 }
 
-/// The share of the translucent lines that leaves a wash a wash, and not a blot.
+/// The share of the translucent lines to keep, so that a pale area does not become a blot.
 pub(super) fn share_kept(figures: &[Figure], placement: Placement, nib: f64) -> f64 {
     let (mut planned, mut reached, side) = (0.0, HashSet::new(), SQUARE * nib);
     for figure in figures {

@@ -11,7 +11,7 @@ use crate::piece::Piece;
 use crate::player::Player;
 use crate::warning::warn;
 
-/// The most pixels of one layer whose ink is held at once: 512 MiB of it, and just room for 8K.
+/// The most pixels of one layer that are held at once: a buffer of 512 MiB, and just room for 8K.
 /// All the layers together may have twice as many. A browser, which may be a phone's, has an eighth.
 const BAND_PIXELS: usize = if cfg!(target_family = "wasm") { 1 << 22 } else { 1 << 25 };
 
@@ -21,6 +21,8 @@ pub(crate) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 /// Takes a band's rows, their finished pixels, and the pixel of the page around them.
 type Bands<'a> = &'a mut dyn FnMut(Range<u32>, &[u8], &[u8]) -> Result<()>;
 
+/// A renderer learns how many layers a sketch has from the step that runs out of room for them, and
+/// then starts that band again, shorter.
 pub(crate) struct FrameRenderer {
     pub page: Page,
     piece: Piece,
@@ -34,7 +36,7 @@ pub(crate) struct FrameRenderer {
     player: Player,
 }
 
-/// How many copies of the ink are held besides the layers: a frame between two steps needs one.
+/// How many copies of the picture are held besides the layers: a frame between two steps needs one.
 fn copies(piece: &Piece) -> usize {
     usize::from(piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0)
 }
@@ -56,7 +58,7 @@ impl FrameRenderer {
         .map_err(|error| error.and("use a smaller size"))
     }
 
-    /// The memory that those take.
+    /// The memory that a band and `held` whole frames take.
     pub fn bytes(&self, held: usize) -> usize {
         let (buffers, rows) =
             (self.scenes * self.layers + copies(&self.piece), self.band_rows() as usize);
@@ -64,17 +66,17 @@ impl FrameRenderer {
         buffer_bytes + self.page.row_bytes() * (held * self.page.size[1] as usize + rows)
     }
 
-    /// One like it, which shares the files that this one has read.
+    /// A second renderer for the piece, which shares the files that this one has read.
     pub fn another(&self) -> Result<Self> {
         Self::with_bands(self.player.piece(), self.band_pixels)
     }
 
-    /// Whether, by the last frame, each is drawn anew and without those before it.
+    /// Whether each frame is drawn without those before it, judging by the latest frame.
     pub fn has_independent_frames(&self) -> bool {
         !self.is_banded() && self.player.draws_each_step_afresh()
     }
 
-    /// Gets ready for a frame some way on, when other renderers have taken those in between.
+    /// Gets ready for a frame some way on, when other renderers have drawn the frames between.
     pub fn skip_to(&mut self, frame: u32) {
         self.player.skip_to(self.piece.rate().step_of(frame) as u32);
     }

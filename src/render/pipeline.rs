@@ -17,7 +17,7 @@ use crate::memory_check;
 
 /// The memory that the renderers may have between them: enough for 19 at 800 × 600, or four at 1080p.
 const MAX_BYTES: usize = 256 << 20;
-/// The frames that each has: one to draw on, while another waits for its turn.
+/// Each renderer's frame buffers: it draws on one, while the other waits to be written.
 const BUFFERS: usize = 2;
 
 /// Replaces a buffer's pixels with a frame's.

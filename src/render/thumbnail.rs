@@ -1,7 +1,8 @@
 //! Small pictures that look like their large ones.
 //!
-//! Drawn small, a thin trail is averaged with its ground in linear light, which lifts the darks and
-//! washes it out. A viewer shrinks a picture's sRGB levels instead, and so does this.
+//! Drawn small, a thin trail is averaged with its background in linear light, which lifts the darks and
+//! washes it out. A viewer shrinks a picture's sRGB levels instead. So a thumbnail is drawn large
+//! and shrunk in sRGB too.
 
 use image::imageops::{FilterType, resize};
 use image::{ImageBuffer, Rgba};

@@ -58,7 +58,7 @@ pub(super) struct Match {
 pub(super) struct ColorTable {
     /// The first is in the place of [`CLEAR`].
     pub colors: Vec<Rgb>,
-    /// The same by channel, which the search runs through quickly.
+    /// The colours by channel, which the search runs through quickly.
     planes: [Vec<f32>; 3],
     known: Vec<Option<(Rgb, Match)>>,
 }

@@ -20,7 +20,7 @@ pub(super) struct DeltaEncoder {
     dither: bool,
     /// The clip's table, which a frame does not have to carry.
     shared: ColorTable,
-    /// The latest that was made for a frame.
+    /// The latest table that was made for one frame.
     local: Option<ColorTable>,
     /// The last frame's true colours, and those that stand for them. Both are empty at first.
     wanted: Vec<Rgb>,

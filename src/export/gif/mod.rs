@@ -65,7 +65,7 @@ fn encode(
     marks: &Sender<u64>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    // The delta holds about four more frames' worth.
+    // The delta encoder holds about four more frames' worth.
     let (mut renderer, frames) = (FrameRenderer::new(piece, 5)?, piece.frames());
     let shared = ColorTable::of(sample(&mut renderer, frames.clone(), progress)?, None)?;
     let [width, height] = renderer.page.size.map(|side| side as u16);
