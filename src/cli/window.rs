@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::Window;
+use super::arguments::{Window, program};
 use super::terminal::{self, Terminal};
-use super::{code, interrupt, program, source};
+use super::{code, interrupt, source};
 use crate::code::{Builder, Code};
 use crate::error::{Error, Result};
 use crate::live::{

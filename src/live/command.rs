@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::browse::{Choice, Collection};
-use super::exporter::Order;
 use super::record_button::Medium;
 use super::stage::{Move, Timing};
 use crate::error::Error;
+use crate::export::Export;
 use crate::math::Point;
 use crate::piece::Edit;
 use crate::sketch::{Entry, Value};
@@ -65,7 +65,7 @@ pub(crate) enum Command {
     /// Plays the piece's range from its start, and records until its end.
     RecordRange,
     RecordAs(Medium),
-    Export(Order),
+    Export(Box<Export>),
     CancelExport,
     /// Whether the next knob that moves is given to the parameter that was set last, or to the move that was made.
     Learn(bool),

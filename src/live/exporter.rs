@@ -10,8 +10,6 @@ use crate::piece::{Output, Piece};
 use crate::playback::Renderer;
 use crate::render::Progress;
 
-pub(crate) type Order = Box<Export>;
-
 /// How far an export has come.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Exporting {

@@ -36,7 +36,7 @@ pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
 pub(crate) use control::{Controllers, Learning};
 pub(crate) use engine::Setup;
-pub(crate) use exporter::{Exporting, Order};
+pub(crate) use exporter::Exporting;
 pub(crate) use follow::Followed;
 pub(crate) use link::Link;
 pub(crate) use rebuild::Rebuilder;

@@ -102,9 +102,9 @@ impl Engine {
                 record_button.arm(true, Some(end));
             }
             Command::RecordAs(medium) => record_button.choose(medium),
-            Command::Export(order) => {
-                let piece = session.for_export(order.format.moves());
-                self.files.start_export(piece, &order, session.preview.another_renderer())?
+            Command::Export(export) => {
+                let piece = session.for_export(export.format.moves());
+                self.files.start_export(piece, &export, session.preview.another_renderer())?
             }
             Command::CancelExport => self.files.cancel_export(),
             Command::Learn(on) => self.controllers.knobs.learn(on),
