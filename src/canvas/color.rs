@@ -178,7 +178,7 @@ impl Display for Color {
 }
 
 /// The most colours in a palette.
-pub(crate) const MOST_COLORS: usize = 64;
+pub(crate) const MAX_COLORS: usize = 64;
 
 /// A list of colours, as it is typed or pasted: with commas, spaces, semicolons or dashes between
 /// them, perhaps in quotes and brackets, or at the end of a link.
@@ -191,9 +191,9 @@ pub(crate) fn parse_colors(text: &str) -> Result<Vec<Color>, Error> {
         depth <= 0 && (c.is_whitespace() || ",;-\"'[]".contains(c))
     };
     let items: Vec<_> = list.split(is_between).filter(|item| !item.is_empty()).collect();
-    if !(1..=MOST_COLORS).contains(&items.len()) {
+    if !(1..=MAX_COLORS).contains(&items.len()) {
         return Err(Error::usage(format!(
-            "expected 1 to {MOST_COLORS} colours, as in \"#111,#c33\", and not {}",
+            "expected 1 to {MAX_COLORS} colours, as in \"#111,#c33\", and not {}",
             items.len()
         )));
     }

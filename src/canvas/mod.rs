@@ -23,15 +23,15 @@ pub use self::image::Image;
 pub(crate) use self::image::{premultiplied, srgb_lights};
 pub use self::palette::Palette;
 pub use color::Color;
-pub(crate) use color::{MOST_COLORS, parse_colors};
+pub(crate) use color::{MAX_COLORS, parse_colors};
 pub use draw::Canvas;
 pub use fill::Fill;
 pub use image_sampler::Sampler;
 pub use paint::{Blend, Paint};
 pub use raster::Patch;
 pub(crate) use raster::{
-    Alpha, Encoding, FADE_CYCLE, Finish, Finisher, Mean, Stack, TILE, dither_at,
+    Alpha, Encoding, FADE_CYCLE, Finish, Finisher, FrameMean, LayerStack, TILE, dither_at,
 };
 pub use stroke::{Cap, Segment, Stroke};
 pub use symmetry::Symmetry;
-pub(crate) use vector::{Coat, Figure, Form, Line, Spot};
+pub(crate) use vector::{Figure, Form, Line, LinePoint, PaintPass};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::clip::Clips;
 use super::image::{check, premultiplied, srgb_lights};
 use super::layer::{Layer, Layers};
-use super::raster::{Ink, Raster, Stack, StackLayer};
+use super::raster::{Ink, LayerStack, Raster, StackLayer};
 use super::surface::Surface;
 use super::vector::{Figure, LayerEffect, Line, Recorder};
 use super::view::View;
@@ -71,7 +71,7 @@ impl Canvas {
     }
 
     /// How many layers the sketch wants, if there is no room for them.
-    pub(crate) fn crowd(&self) -> Option<usize> {
+    pub(crate) fn excess_layers(&self) -> Option<usize> {
         Some(self.layers.all.len()).filter(|&count| count > self.layers.allowed)
     }
 
@@ -82,7 +82,7 @@ impl Canvas {
     }
 
     /// Removes the ink of every layer.
-    pub(crate) fn wipe(&mut self) {
+    pub(crate) fn clear_layers(&mut self) {
         self.layers.surfaces().for_each(Surface::clear);
     }
 
@@ -100,8 +100,8 @@ impl Canvas {
     }
 
     /// Does the drawing that was put off, for a picture that will be read more than once.
-    pub(crate) fn catch_up(&mut self) {
-        self.layers.surfaces().for_each(Surface::catch_up);
+    pub(crate) fn flush(&mut self) {
+        self.layers.surfaces().for_each(Surface::flush);
     }
 
     /// Whether the last step, which was not to be shown, lacks its backdrop or its overlay.
@@ -120,20 +120,20 @@ impl Canvas {
 
     /// Fails if something had to be left out.
     pub(crate) fn check(&self) -> Result<()> {
-        match self.crowd() {
+        match self.excess_layers() {
             Some(count) => Err(Error::failure(format!("there is no room for {count} layers"))),
             None => self.layers.opened().try_for_each(|layer| layer.surface.check()),
         }
     }
 
     /// The pixels of a step that has ended.
-    pub(crate) fn stack(&self) -> Stack<'_> {
+    pub(crate) fn stack(&self) -> LayerStack<'_> {
         let layers = self.layers.opened().map(|layer @ &Layer { opacity, blend, .. }| StackLayer {
             raster: surface_of(layer),
             opacity,
             blend,
         });
-        Stack { layers: layers.collect(), background: self.background, parts: Vec::new() }
+        LayerStack { layers: layers.collect(), background: self.background, parts: Vec::new() }
     }
 
     /// The lines of a step that has ended, and the colour of the paper.

@@ -19,7 +19,7 @@ pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn begin_step(&mut self, _step: i64) {}
     fn end_step(&mut self) {}
     /// Does any drawing that the end of the step put off.
-    fn catch_up(&mut self) {}
+    fn flush(&mut self) {}
     /// Forgets everything, and what the next trails would have joined.
     fn reset(&mut self) {
         self.clear();

@@ -6,7 +6,7 @@ use super::format::Format;
 use super::frame_files::{frame_file, frames_in};
 use super::{gif, png, svg, video};
 use crate::error::{Error, Result};
-use crate::import::{Parcel, is_page};
+use crate::import::{Bundle, is_page};
 use crate::piece::Piece;
 use crate::sketch::Catalog;
 
@@ -50,7 +50,7 @@ fn embedded_piece(path: &Path) -> Result<Option<String>> {
         Some(Format::Gif) => gif::piece_in(path),
         Some(Format::Svg) => svg::piece_in(path),
         Some(Format::Video(_)) => video::piece_in(path),
-        _ if is_page(path) => Ok(Parcel::open(path)?.map(|parcel| parcel.piece)),
+        _ if is_page(path) => Ok(Bundle::open(path)?.map(|parcel| parcel.piece)),
         _ => Ok(None),
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::{parcel, svg};
+use super::{bundle, svg};
 
 /// More than any file that is read.
 const MAX_BYTES: u64 = 16 << 30;
@@ -19,14 +19,14 @@ impl Checksum {
     /// There is none for a file that cannot be read, or cannot be read twice. A file in a page has
     /// that of the file that it was made from.
     pub fn of(path: &Path) -> Option<Self> {
-        if let Some(value) = parcel::original_checksum(path) {
+        if let Some(value) = bundle::original_checksum(path) {
             return Some(Self { value, others: Vec::new() });
         }
         // Opening a pipe would wait for ever.
         if cfg!(target_family = "wasm") || path.metadata().is_ok_and(|found| !found.is_file()) {
             return None;
         }
-        let (file, _) = parcel::open(path).ok().filter(|(_, length)| *length <= MAX_BYTES)?;
+        let (file, _) = bundle::open(path).ok().filter(|(_, length)| *length <= MAX_BYTES)?;
         let (mut file, mut sum) =
             (BufReader::with_capacity(1 << 18, file), crc32fast::Hasher::new());
         let is_svg = svg::is_svg(file.fill_buf().ok()?);

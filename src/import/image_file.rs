@@ -44,7 +44,7 @@ pub(super) fn open(path: &Path, kept_side: u32) -> Result<Decoded, Error> {
 /// window by mistake would take seconds to read.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     let too_long = || format!("it is past the limit of {} MiB", MAX_BYTES >> 20).into();
-    let ((mut file, length), mut bytes) = (super::parcel::open(path)?, Vec::new());
+    let ((mut file, length), mut bytes) = (super::bundle::open(path)?, Vec::new());
     if length > MAX_BYTES {
         return Err(too_long());
     }

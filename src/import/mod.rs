@@ -1,5 +1,6 @@
 //! Files in: images, SVG, fonts, palettes and sounds, and those inside a page.
 
+mod bundle;
 mod checksum;
 mod convert;
 mod font;
@@ -11,7 +12,6 @@ mod image_table;
 mod mask;
 mod mask_artwork;
 mod palette;
-mod parcel;
 mod samples;
 mod sound;
 mod sound_delay;
@@ -20,10 +20,10 @@ mod strip;
 mod svg;
 mod swatches;
 
+use bundle::read;
+pub(crate) use bundle::{Bundle, decode_text, is_page, place};
 pub(crate) use checksum::Checksum;
 pub(crate) use palette::palette_file;
-use parcel::read;
-pub(crate) use parcel::{Parcel, decode_text, is_page, place};
 pub(crate) use sound::{SOUND_HOURS, SoundFile};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use strip::{stripped_picture, stripped_shape, unpacked_font};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::canvas::{Color, MOST_COLORS};
+use crate::canvas::{Color, MAX_COLORS};
 use crate::error::{Error, Result};
 
 /// The colours in the file that this text names from `folder`, if it names a palette file.
@@ -38,9 +38,9 @@ fn colors(text: &str, read_line: ReadLine, path: &Path) -> Result<Vec<Color>> {
         }
     }
     match colors.len() {
-        1..=MOST_COLORS => Ok(colors),
+        1..=MAX_COLORS => Ok(colors),
         count => Err(Error::usage(format!(
-            "{} has {count} colours, and a palette takes 1 to {MOST_COLORS}",
+            "{} has {count} colours, and a palette takes 1 to {MAX_COLORS}",
             path.display()
         ))),
     }

@@ -15,7 +15,7 @@ use symphonia::core::units::{Duration, TimeBase};
 
 use super::convert::{Converted, convert};
 use super::sound_delay::mp4_delay;
-use super::{Checksum, parcel};
+use super::{Checksum, bundle};
 use crate::error::{Error, Result};
 use crate::ffmpeg;
 use crate::sound::{Frame, Heard, Meter, envelopes, to_frame};
@@ -45,7 +45,7 @@ impl SoundFile {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(Error::reading(path, "it is not a file"));
         }
-        let checksum = match parcel::open(path).map_err(failed)?.1 {
+        let checksum = match bundle::open(path).map_err(failed)?.1 {
             0 => Err("it is empty".into()),
             1..=MAX_BYTES => Checksum::of(path).ok_or("it cannot be read to its end".into()),
             _ => Err(format!("it is past the limit of {} GiB", MAX_BYTES >> 30)),
@@ -113,7 +113,7 @@ impl SoundFile {
     }
 
     fn reader(&self, path: &Path, may_seek: bool) -> Result<Box<dyn FormatReader>> {
-        let (file, _) = parcel::open(path).map_err(|cause| self.unfit(cause))?;
+        let (file, _) = bundle::open(path).map_err(|cause| self.unfit(cause))?;
         let source: Box<dyn MediaSource> =
             if may_seek { Box::new(file) } else { Box::new(ReadOnlySource::new(file)) };
         let stream = MediaSourceStream::new(source, Default::default());

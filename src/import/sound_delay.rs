@@ -11,7 +11,7 @@ use symphonia::core::io::MediaSource;
 
 /// The seconds to skip in one of an MP4's tracks, from its edit list or else from iTunes' tag.
 pub(super) fn mp4_delay(path: &Path, track: u32, reader: &mut dyn FormatReader) -> Option<f64> {
-    let (file, length) = super::parcel::open(path).ok()?;
+    let (file, length) = super::bundle::open(path).ok()?;
     let file = RefCell::new(file);
     let movie = Atom { file: &file, body: 0..length }.child(b"moov")?;
     let is_ours =

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::image_file::{Decoded, open};
 use super::image_profile::Profile;
 use super::samples::Samples;
-use crate::canvas::{Color, MOST_COLORS};
+use crate::canvas::{Color, MAX_COLORS};
 use crate::error::{Error, Result};
 
 /// The least share of the picture that a swatch has. Labels and the blends along edges have less.
@@ -61,9 +61,9 @@ pub(super) fn colors(path: &Path) -> Result<Vec<Color>> {
             swatches.push(swatch);
         }
     }
-    if flat < FLAT * opaque || !(1..=MOST_COLORS).contains(&swatches.len()) {
+    if flat < FLAT * opaque || !(1..=MAX_COLORS).contains(&swatches.len()) {
         let problem = format!(
-            "a palette is a picture of 1 to {MOST_COLORS} flat swatches, and this is not one"
+            "a palette is a picture of 1 to {MAX_COLORS} flat swatches, and this is not one"
         );
         return Err(Error::reading(path, problem));
     }

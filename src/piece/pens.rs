@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::canvas::{Color, MOST_COLORS, parse_colors};
+use crate::canvas::{Color, MAX_COLORS, parse_colors};
 use crate::error::{Error, Result};
 use crate::import::palette_file;
 use crate::units::parse_whole;
@@ -24,7 +24,7 @@ impl Pens {
     /// A number, colours, a palette file, or a list such as `Micron black=#111, Posca red=#c33`.
     pub(super) fn parse(text: &str, folder: &Path) -> Result<Self> {
         if text.trim().parse::<f64>().is_ok() {
-            return parse_whole(text, 1..=MOST_COLORS as u32).map(Self::Count);
+            return parse_whole(text, 1..=MAX_COLORS as u32).map(Self::Count);
         }
         let unnamed = |colors: Vec<Color>| {
             colors.into_iter().map(|color| Pen { name: None, color }).collect()
@@ -44,9 +44,9 @@ impl Pens {
             .map(Pen::parse)
             .collect::<Result<Vec<_>>>()?;
         match pens.len() {
-            ..=MOST_COLORS => Ok(Self::Owned(pens)),
+            ..=MAX_COLORS => Ok(Self::Owned(pens)),
             count => {
-                Err(Error::usage(format!("expected at most {MOST_COLORS} pens, and not {count}")))
+                Err(Error::usage(format!("expected at most {MAX_COLORS} pens, and not {count}")))
             }
         }
     }

@@ -10,7 +10,7 @@ mod scene;
 
 use std::collections::BTreeMap;
 
-use crate::canvas::{Canvas, Encoding, Finish, Finisher, Stack};
+use crate::canvas::{Canvas, Encoding, Finish, Finisher, LayerStack};
 use crate::error::{Error, Result};
 use crate::piece::{Output, Piece};
 use crate::sketch::{Past, finish_of};
@@ -161,19 +161,23 @@ impl Player {
     }
 
     /// The picture before its finish.
-    pub(crate) fn stack(&self) -> Stack<'_> {
+    pub(crate) fn stack(&self) -> LayerStack<'_> {
         if self.fading.is_empty() {
             return self.canvas().stack();
         }
         let part = |(scene, share)| {
             (self.fading.get(&scene).unwrap_or(&self.latest).canvas.stack(), share)
         };
-        Stack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
+        LayerStack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
     }
 
     /// How many layers the sketch wants, if there is no room for them.
-    pub(crate) fn crowd(&self) -> Option<usize> {
-        self.fading.values().chain([&self.latest]).filter_map(|player| player.canvas.crowd()).max()
+    pub(crate) fn excess_layers(&self) -> Option<usize> {
+        self.fading
+            .values()
+            .chain([&self.latest])
+            .filter_map(|player| player.canvas.excess_layers())
+            .max()
     }
 
     /// Whether the sketch has ever asked for the pointer.

@@ -271,7 +271,7 @@ impl ScenePlayer {
         };
         if repaints && self.timeless.as_ref().is_some_and(is_same) {
             self.draws = 0;
-            return self.canvas.catch_up();
+            return self.canvas.flush();
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
         let cx =
@@ -283,7 +283,7 @@ impl ScenePlayer {
         if self.sketch.is_none() || repaints {
             self.canvas.reset();
         } else if self.timed.timeline.clears(step) {
-            self.canvas.wipe();
+            self.canvas.clear_layers();
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first), is_shown);
@@ -295,7 +295,7 @@ impl ScenePlayer {
             self.seen = self.seen.max(needed.with_slack());
         }
         if is_shown && self.finish.looks_around() {
-            self.canvas.catch_up();
+            self.canvas.flush();
         }
         self.stirs |= cx.was_stirred();
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();

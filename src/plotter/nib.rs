@@ -12,7 +12,7 @@ use super::placement::{Placement, widen};
 use super::stroke_fill::{self, Node, Pass, WIDE};
 use super::toolpath::{PenLayer, TOLERANCE, Toolpath};
 use super::{hatch, polyline, thinning};
-use crate::canvas::{Cap, Coat, Color, Figure, Form, Spot};
+use crate::canvas::{Cap, Color, Figure, Form, LinePoint, PaintPass};
 use crate::error::Result;
 use crate::piece::Pens;
 use crate::render::Progress;
@@ -56,23 +56,23 @@ struct Planner {
     layers: Vec<PenLayer>,
 }
 
-fn is_opaque(figure: &Figure, coat: Coat) -> bool {
+fn is_opaque(figure: &Figure, coat: PaintPass) -> bool {
     figure.hides && coat.opacity * coat.left >= OPAQUE
 }
 
 /// A figure's newest paint.
-fn top(figure: &Figure) -> Option<Coat> {
+fn top(figure: &Figure) -> Option<PaintPass> {
     match &figure.form {
         Form::Line { spots, .. } => spots.last().map(|spot| spot.coat),
         Form::Area { coat, .. } => Some(*coat),
     }
 }
 
-fn mean(spots: &[Spot], of: impl Fn(&Spot) -> f32) -> f64 {
+fn mean(spots: &[LinePoint], of: impl Fn(&LinePoint) -> f32) -> f64 {
     spots.iter().map(|spot| f64::from(of(spot))).sum::<f64>() / spots.len() as f64
 }
 
-fn mean_color(spots: &[Spot]) -> Color {
+fn mean_color(spots: &[LinePoint]) -> Color {
     Color::linear([0, 1, 2].map(|i| mean(spots, |spot| spot.color.rgb[i]) as f32))
 }
 
@@ -138,7 +138,7 @@ impl Planner {
         let (placement, spill) = (self.placement, self.nib / 4.0);
         let clip = |from, to| figure.spans(placement.to_canvas(from), placement.to_canvas(to));
         let occluder =
-            |coat: Coat, is_thin| Occluder { order: coat.order, figure: number, is_thin };
+            |coat: PaintPass, is_thin| Occluder { order: coat.order, figure: number, is_thin };
         match &figure.form {
             Form::Area { rings, coat, .. } if is_opaque(figure, *coat) => {
                 let rings = self.rings(rings);
@@ -217,7 +217,7 @@ impl Planner {
                 // Where a line that swells is a mere hair, bare paper is truer than the nib.
                 let widest = spots.iter().map(|spot| spot.width).fold(0.0, f32::max);
                 let hair = 0.3 * widest.min((nib / placement.zoom) as f32);
-                let ink_of = |spot: &Spot| {
+                let ink_of = |spot: &LinePoint| {
                     let known = last.filter(|&(color, _)| color == spot.color).map(|(_, ink)| ink);
                     let ink = whole.or(known).unwrap_or_else(|| self.ink(spot.color));
                     last = Some((spot.color, ink));
@@ -238,8 +238,8 @@ impl Planner {
         if opacity >= f64::from(OPAQUE) { self.nib } else { self.nib / opacity.max(1e-3) }
     }
 
-    fn passes(&self, number: usize, spots: &[Spot], cap: Cap, is_trail: bool) -> Vec<Pass> {
-        let node = |(number, spot): (usize, &Spot)| Node {
+    fn passes(&self, number: usize, spots: &[LinePoint], cap: Cap, is_trail: bool) -> Vec<Pass> {
+        let node = |(number, spot): (usize, &LinePoint)| Node {
             place: self.placement.place(spot.place),
             width: f64::from(spot.width) * self.placement.zoom,
             number,

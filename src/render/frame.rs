@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::page::Page;
 use super::progress::{Progress, seek};
-use crate::canvas::{Canvas, Finisher, Mean, Stack, TILE};
+use crate::canvas::{Canvas, Finisher, FrameMean, LayerStack, TILE};
 use crate::error::Result;
 use crate::memory_check;
 use crate::piece::Piece;
@@ -180,7 +180,7 @@ impl FrameRenderer {
             let (band, blank) =
                 self.render_band(first, margin, step, progress, &mut |stack, band| {
                     if !finisher.is_ready() {
-                        finisher.survey(stack, band.clone(), encoding.is_transparent());
+                        finisher.downsample(stack, band.clone(), encoding.is_transparent());
                         if band != (0..height) {
                             return (band, None);
                         }
@@ -214,13 +214,13 @@ impl FrameRenderer {
         margin: u32,
         step: f64,
         progress: &dyn Progress,
-        read: &mut dyn FnMut(&Stack, Range<u32>) -> T,
+        read: &mut dyn FnMut(&LayerStack, Range<u32>) -> T,
     ) -> Result<T> {
         loop {
             let [width, height] = self.page.picture;
             let own = first..height.min(first + self.band_rows());
             let band = first.saturating_sub(margin)..height.min(own.end + margin);
-            if band != self.band || self.player.crowd().is_some() {
+            if band != self.band || self.player.excess_layers().is_some() {
                 let buffers = 2 * self.band_pixels / (width * self.band_rows()) as usize;
                 let layers =
                     (buffers.saturating_sub(copies(&self.piece)) / self.scenes).max(self.layers);
@@ -229,7 +229,7 @@ impl FrameRenderer {
                 self.band = band;
             }
             let outcome = self.read_at(step, progress, &mut |stack| read(stack, own.clone()));
-            let Some(layers) = self.player.crowd() else {
+            let Some(layers) = self.player.excess_layers() else {
                 self.layers = self.layers.max(self.player.canvas().layer_count());
                 return outcome;
             };
@@ -242,14 +242,14 @@ impl FrameRenderer {
         &mut self,
         step: f64,
         progress: &dyn Progress,
-        read: &mut dyn FnMut(&Stack) -> T,
+        read: &mut dyn FnMut(&LayerStack) -> T,
     ) -> Result<T> {
         seek(&mut self.player, step as u32, progress)?;
         let (later, stack) = (step.fract() as f32, self.player.stack());
         if later == 0.0 {
             return Ok(read(&stack));
         }
-        let mut mean = Mean::new(&stack, 1.0 - later, self.page.encoding.is_transparent());
+        let mut mean = FrameMean::new(&stack, 1.0 - later, self.page.encoding.is_transparent());
         self.player.seek(step as u32 + 1)?;
         mean.add(&self.player.stack(), later);
         Ok(read(&mean.stack()))

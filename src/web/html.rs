@@ -11,7 +11,7 @@ use serde_json::json;
 use super::budget;
 use crate::error::{Error, Result};
 use crate::export::{self};
-use crate::import::{Parcel, stripped_picture, stripped_shape, unpacked_font};
+use crate::import::{Bundle, stripped_picture, stripped_shape, unpacked_font};
 use crate::piece::Piece;
 use crate::render::Progress;
 use crate::sketch::{FileKind, Value};
@@ -39,7 +39,7 @@ const MODULES: [&str; 13] = [
 
 /// A piece that is ready to be a page.
 pub(crate) struct Publication {
-    parcel: Parcel,
+    parcel: Bundle,
     /// The name of the file to play.
     sound: Option<String>,
 }
@@ -54,7 +54,7 @@ impl Publication {
         (piece.take, piece.output.nib, piece.output.pens) = Default::default();
         // The piece names each file as if it lay in the current folder, and so by its name alone.
         let here = |name: &Path| std::path::absolute(name).map_err(Error::failure);
-        let (mut parcel, mut names) = (Parcel::default(), BTreeMap::<PathBuf, PathBuf>::new());
+        let (mut parcel, mut names) = (Bundle::default(), BTreeMap::<PathBuf, PathBuf>::new());
         let files = piece.all_values_mut().filter_map(|value| value.file().cloned());
         let pictures: Vec<_> =
             files.filter(|file| file.kind != FileKind::Shape).map(|file| file.path).collect();

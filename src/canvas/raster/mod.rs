@@ -6,7 +6,7 @@
 //!
 //! At 1080p the ink is 33 MB, and fetching it takes longer than most of what is done to it. So a
 //! step's last batch is only sorted, and a tile gets its primitives when it is read: see
-//! `pending_trails` and `queue`. `Canvas::catch_up` draws them for good, for a picture that is held
+//! `pending_trails` and `queue`. `Canvas::flush` draws them for good, for a picture that is held
 //! or that its finish reads more than once.
 
 mod batch;
@@ -38,6 +38,6 @@ pub(crate) use encoding::{Alpha, Encoding, dither_at};
 pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};
 pub use patch::Patch;
-pub(crate) use stack::{Mean, Stack, StackLayer};
+pub(crate) use stack::{FrameMean, LayerStack, StackLayer};
 pub(super) use surface::Raster;
 pub(crate) use tile::TILE;

@@ -9,7 +9,7 @@ use super::encoding::{Encoding, dither_at};
 use super::finish::{FinishBuffers, Finisher};
 use super::levels::Lights;
 use super::palette_table::PaletteTable;
-use super::stack::Stack;
+use super::stack::LayerStack;
 use super::surface::Raster;
 use super::tile::{ROW, TILE, Tile, deinterleave};
 use crate::canvas::color::encode;
@@ -61,11 +61,11 @@ impl<'a> Part<'a> {
     }
 }
 
-impl Stack<'_> {
+impl LayerStack<'_> {
     /// Replaces `out` with the finished pixels of a whole picture, row by row.
     pub fn resolve(&self, mut finisher: Finisher, encoding: Encoding, out: &mut Vec<u8>) {
         let rows = self.frame().rows.clone();
-        finisher.survey(self, rows.clone(), encoding.is_transparent());
+        finisher.downsample(self, rows.clone(), encoding.is_transparent());
         self.resolve_rows(&finisher, rows, encoding, out);
     }
 
@@ -328,7 +328,7 @@ mod tests {
     #[test]
     fn every_level_survives_each_encoding() {
         for level in 0..=255 {
-            let ink = Stack {
+            let ink = LayerStack {
                 layers: Vec::new(),
                 parts: Vec::new(),
                 background: Color::rgb8(level, 255 - level, level),

@@ -20,7 +20,7 @@ pub(crate) struct StackLayer<'a> {
 }
 
 /// A picture, or a band of its rows, before its finish.
-pub(crate) struct Stack<'a> {
+pub(crate) struct LayerStack<'a> {
     /// From the bottom up. There is at least one, and all have the same rows.
     pub layers: Vec<StackLayer<'a>>,
     pub background: Color,
@@ -30,13 +30,13 @@ pub(crate) struct Stack<'a> {
 }
 
 /// The mean of some pictures, for a frame that falls between two steps.
-pub(crate) struct Mean {
+pub(crate) struct FrameMean {
     sum: Raster,
     background: Color,
     transparent: bool,
 }
 
-impl<'a> Stack<'a> {
+impl<'a> LayerStack<'a> {
     /// The mean of two or more pictures of one size, whose shares add up to 1.
     pub fn mixed(parts: Vec<(Self, f32)>) -> Self {
         let light = |channel: usize| -> f32 {
@@ -145,16 +145,16 @@ impl StackLayer<'_> {
     }
 }
 
-impl Mean {
+impl FrameMean {
     /// A mean that has this share of a picture so far.
-    pub fn new(stack: &Stack, share: f32, transparent: bool) -> Self {
+    pub fn new(stack: &LayerStack, share: f32, transparent: bool) -> Self {
         let sum = Raster::new(stack.frame().another());
         let mut mean = Self { sum, background: Color::BLACK, transparent };
         mean.add(stack, share);
         mean
     }
 
-    pub fn add(&mut self, stack: &Stack, share: f32) {
+    pub fn add(&mut self, stack: &LayerStack, share: f32) {
         for (sum, light) in self.background.rgb.iter_mut().zip(stack.background.rgb) {
             *sum += share * light;
         }
@@ -177,8 +177,8 @@ impl Mean {
         });
     }
 
-    pub fn stack(&self) -> Stack<'_> {
+    pub fn stack(&self) -> LayerStack<'_> {
         let layer = StackLayer { raster: &self.sum, opacity: 1.0, blend: Blend::Over };
-        Stack { layers: vec![layer], background: self.background, parts: Vec::new() }
+        LayerStack { layers: vec![layer], background: self.background, parts: Vec::new() }
     }
 }

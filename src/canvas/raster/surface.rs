@@ -125,7 +125,7 @@ impl Surface for Raster {
         self.slices.clear();
     }
 
-    fn catch_up(&mut self) {
+    fn flush(&mut self) {
         self.flushed();
     }
 

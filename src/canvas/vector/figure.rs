@@ -16,22 +16,22 @@ pub(crate) struct Figure {
 
 pub(crate) enum Form {
     /// A trail has grown step by step. If it has not moved, it is no dot.
-    Line { spots: Vec<Spot>, cap: Cap, is_trail: bool },
+    Line { spots: Vec<LinePoint>, cap: Cap, is_trail: bool },
     /// The rings are closed, and the inside is where they wind round a point.
-    Area { rings: Vec<Vec<Point>>, fill: Fill, coat: Coat },
+    Area { rings: Vec<Vec<Point>>, fill: Fill, coat: PaintPass },
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct LinePoint {
     pub place: Point,
     pub width: f32,
     pub color: Color,
-    pub coat: Coat,
+    pub coat: PaintPass,
 }
 
 /// How some paint lies among the rest.
 #[derive(Clone, Copy)]
-pub(crate) struct Coat {
+pub(crate) struct PaintPass {
     /// Paint of a higher order lies on top.
     pub order: u64,
     /// The paint's opacity as it was drawn, times its layer's.
@@ -61,16 +61,16 @@ pub(in crate::canvas) struct LayerEffect {
 
 impl LayerEffect {
     /// `age` is how many times fading has halved the paint.
-    fn coat(self, order: u64, opacity: f32, age: f64) -> Coat {
+    fn coat(self, order: u64, opacity: f32, age: f64) -> PaintPass {
         let opacity = opacity.min(1.0) * self.opacity;
-        Coat { order: self.number << 48 | order, opacity, left: libm::exp2f(-age as f32) }
+        PaintPass { order: self.number << 48 | order, opacity, left: libm::exp2f(-age as f32) }
     }
 }
 
 impl Figure {
     /// The part of a polyline that was drawn once the canvas had faded as far as `oldest`.
     pub(super) fn line(polyline: &Polyline, layer: LayerEffect, [oldest, now]: [f64; 2]) -> Self {
-        let spots = polyline.since(oldest).iter().map(|vertex| Spot {
+        let spots = polyline.since(oldest).iter().map(|vertex| LinePoint {
             place: vertex.place,
             width: vertex.width,
             color: Color::linear(vertex.rgb),

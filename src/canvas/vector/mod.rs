@@ -19,7 +19,7 @@ use crate::math::{Point, Transform, narrow};
 use crate::memory_check;
 use figure::Area;
 pub(super) use figure::LayerEffect;
-pub(crate) use figure::{Coat, Figure, Form, Spot};
+pub(crate) use figure::{Figure, Form, LinePoint, PaintPass};
 pub(crate) use polyline::Line;
 use polyline::{Polyline, Vertex};
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::url_state::UrlState;
 use crate::error::{Error, Result};
 use crate::export;
-use crate::import::Parcel;
+use crate::import::Bundle;
 use crate::math::Point;
 use crate::piece::Piece;
 use crate::sketch::Catalog;
@@ -112,7 +112,7 @@ impl Host {
     fn unpack(&mut self, json: &serde_json::Value) -> Result<()> {
         self.catalog.check()?;
         let damaged = || Error::failure("this page's piece is damaged");
-        let mut parcel = Parcel::from_json(json).ok_or_else(damaged)?;
+        let mut parcel = Bundle::from_json(json).ok_or_else(damaged)?;
         let text = std::mem::take(&mut parcel.piece);
         parcel.unpack();
         let mut own = Piece::parse(&text, Path::new("the piece"), &self.catalog)?;

@@ -1,6 +1,6 @@
 //! A blur of a few pixels, which is worked out from the pixels themselves.
 
-use super::super::stack::Stack;
+use super::super::stack::LayerStack;
 use super::super::tile::{ROW, TILE, Tile};
 use super::weights::{bell, weigh};
 use crate::math::Point;
@@ -33,7 +33,7 @@ impl Blur {
     /// Sets `out` to a tile's blurred light. Past its edges the picture goes on as it is at them.
     pub fn show(
         &self,
-        stack: &Stack,
+        stack: &LayerStack,
         tile: [usize; 2],
         transparent: bool,
         (spare, around): (&mut Tile, &mut BlurBuffers),

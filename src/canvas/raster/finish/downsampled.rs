@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::super::stack::Stack;
+use super::super::stack::LayerStack;
 use super::super::tile::{ROW, Tile, add};
 use super::weights::{Direction, Tiling, Weights, bell, tiling, weigh};
 use crate::math::Point;
@@ -42,7 +42,7 @@ impl Downsampled {
     }
 
     /// Adds these rows of tiles. The sums are made in one order, however the picture is cut up.
-    pub fn gather(&mut self, stack: &Stack, strips: Range<usize>, transparent: bool) {
+    pub fn gather(&mut self, stack: &LayerStack, strips: Range<usize>, transparent: bool) {
         let ([across, down], stride) = (&self.to_cells, 4 * self.buffer.size[0]);
         let gather = |(spare, composed): &mut (Tile, Tile), strip: usize| {
             let (down, pixels) = (&down[strip], composed.overwrite());

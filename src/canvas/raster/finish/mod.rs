@@ -8,7 +8,7 @@ mod weights;
 
 use std::ops::Range;
 
-use super::stack::Stack;
+use super::stack::LayerStack;
 use super::tile::{ROW, TILE, Tile, add, deinterleave, interleave};
 use crate::math::simd::*;
 use crate::math::{Point, lerp};
@@ -64,7 +64,7 @@ impl Finish {
     }
 }
 
-/// Finishes one picture. A glow and a wide blur must [`survey`](Self::survey) all of it first.
+/// Finishes one picture. A glow and a wide blur must [`downsample`](Self::downsample) all of it first.
 #[derive(Default)]
 pub(crate) struct Finisher {
     finish: Finish,
@@ -73,7 +73,7 @@ pub(crate) struct Finisher {
     wide: Option<Downsampled>,
     glow: Option<Downsampled>,
     grain: Option<Grain>,
-    has_surveyed: bool,
+    has_downsampled: bool,
 }
 
 /// Buffers that serve from tile to tile.
@@ -100,7 +100,7 @@ impl Finisher {
             wide: is_wide.then(|| Downsampled::new(canvas, 0.8 * finish.blur, size)),
             glow: (finish.bloom > 0.0).then(|| Downsampled::new(canvas, glow_pitch, size)),
             grain: (finish.grain > 0.0).then(|| Grain::new(canvas, size, finish.key)),
-            has_surveyed: false,
+            has_downsampled: false,
         }
     }
 
@@ -115,20 +115,20 @@ impl Finisher {
     }
 
     pub fn is_ready(&self) -> bool {
-        self.has_surveyed || self.wide.is_none() && self.glow.is_none()
+        self.has_downsampled || self.wide.is_none() && self.glow.is_none()
     }
 
     /// Takes in the next rows, from the top down. After the last it is ready.
-    pub fn survey(&mut self, stack: &Stack, rows: Range<u32>, transparent: bool) {
+    pub fn downsample(&mut self, stack: &LayerStack, rows: Range<u32>, transparent: bool) {
         let strips = rows.start as usize / TILE..(rows.end as usize).div_ceil(TILE);
-        self.has_surveyed = rows.end as usize == self.size[1];
+        self.has_downsampled = rows.end as usize == self.size[1];
         for small in self.wide.iter_mut().chain(&mut self.glow) {
             small.gather(stack, strips.clone(), transparent);
-            if self.has_surveyed && self.finish.blur > 0.0 {
+            if self.has_downsampled && self.finish.blur > 0.0 {
                 small.blur(self.finish.blur);
             }
         }
-        if let Some(glow) = self.glow.as_mut().filter(|_| self.has_surveyed) {
+        if let Some(glow) = self.glow.as_mut().filter(|_| self.has_downsampled) {
             glow.make_glow(FULL_BLOOM * self.finish.bloom);
         }
     }
@@ -136,7 +136,7 @@ impl Finisher {
     /// The finished light of the tile in this column and row of the picture's.
     pub(super) fn tile<'a>(
         &self,
-        stack: &Stack,
+        stack: &LayerStack,
         [column, strip]: [usize; 2],
         transparent: bool,
         spare: &mut Tile,

@@ -15,10 +15,10 @@ use crate::error::{Error, Result};
 /// How its JSON begins. It is found by this, and not by the HTML around it, which hosts rewrite.
 const JSON_START: &str = r#"{"flowfield":"#;
 /// All of a page's files together. A browser holds them as one string, which cannot be much longer.
-pub(crate) const PARCEL_BYTES: u64 = 200 << 20;
+pub(crate) const MAX_BUNDLE_BYTES: u64 = 200 << 20;
 
 #[derive(Default)]
-pub(crate) struct Parcel {
+pub(crate) struct Bundle {
     pub piece: String,
     /// Each in Base64, by its name.
     files: BTreeMap<String, String>,
@@ -31,18 +31,18 @@ pub(crate) fn is_page(path: &Path) -> bool {
     ["html", "htm"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
-impl Parcel {
+impl Bundle {
     /// The one in a page, if it has one.
     pub fn open(page: &Path) -> Result<Option<Self>> {
-        let bytes = read(page, 2 * PARCEL_BYTES)?;
+        let bytes = read(page, 2 * MAX_BUNDLE_BYTES)?;
         let text = decode_text(&bytes).0;
         if text.contains('\0') {
             return Err(Error::reading(page, "it is not UTF-8 text; save it as UTF-8"));
         }
         let Some(start) = text.find(JSON_START) else { return Ok(None) };
         let json = serde_json::Deserializer::from_str(&text[start..]).into_iter().next();
-        let parcel = json.and_then(|json| Self::from_json(&json.ok()?));
-        parcel.map(Some).ok_or_else(|| Error::reading(page, "its piece is damaged or cut short"))
+        let bundle = json.and_then(|json| Self::from_json(&json.ok()?));
+        bundle.map(Some).ok_or_else(|| Error::reading(page, "its piece is damaged or cut short"))
     }
 
     pub fn from_json(json: &Value) -> Option<Self> {
@@ -68,8 +68,8 @@ impl Parcel {
     pub fn add(&mut self, path: &Path, contents: &[u8], checksum: Option<u32>) -> Result<String> {
         let text = STANDARD.encode(contents);
         let held: usize = self.files.values().map(String::len).sum();
-        if (held + text.len()) as u64 / 4 * 3 > PARCEL_BYTES {
-            let limit = PARCEL_BYTES >> 20;
+        if (held + text.len()) as u64 / 4 * 3 > MAX_BUNDLE_BYTES {
+            let limit = MAX_BUNDLE_BYTES >> 20;
             return Err(Error::reading(path, format!("a page has room for {limit} MiB of files")));
         }
         let own = path.file_name().unwrap_or_default().to_string_lossy().replace('\\', "-");
@@ -122,7 +122,7 @@ fn page_of(path: &Path) -> Option<&Path> {
 /// For a file in a page, the checksum of the file that it was made from.
 #[cfg(not(target_family = "wasm"))]
 pub(super) fn original_checksum(path: &Path) -> Option<u32> {
-    Parcel::open(page_of(path)?).ok()??.checksum(path)
+    Bundle::open(page_of(path)?).ok()??.checksum(path)
 }
 
 /// A file that a piece names, to be read from its start, and its length.
@@ -134,7 +134,7 @@ pub(super) fn open(path: &Path) -> io::Result<(std::fs::File, u64)> {
         let file = std::fs::File::open(path)?;
         return file.metadata().map(|found| (file, found.len()));
     };
-    let bytes = Parcel::open(page).map_err(io::Error::other)?.unwrap_or_default().file(path)?;
+    let bytes = Bundle::open(page).map_err(io::Error::other)?.unwrap_or_default().file(path)?;
     let mut copy = tempfile::tempfile()?;
     copy.write_all(&bytes)?;
     copy.rewind().map(|()| (copy, bytes.len() as u64))
@@ -154,16 +154,16 @@ pub(crate) use in_browser::*;
 mod in_browser {
     use super::*;
 
-    static OURS: std::sync::OnceLock<Parcel> = std::sync::OnceLock::new();
+    static OURS: std::sync::OnceLock<Bundle> = std::sync::OnceLock::new();
 
-    impl Parcel {
+    impl Bundle {
         pub fn unpack(self) {
             OURS.get_or_init(|| self);
         }
     }
 
     pub fn open(path: &Path) -> io::Result<(io::Cursor<Vec<u8>>, u64)> {
-        let bytes = OURS.get().unwrap_or(&Parcel::default()).file(path)?;
+        let bytes = OURS.get().unwrap_or(&Bundle::default()).file(path)?;
         let length = bytes.len() as u64;
         Ok((io::Cursor::new(bytes), length))
     }
