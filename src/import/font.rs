@@ -20,7 +20,8 @@ impl Font {
     /// of outlines, as most emoji fonts do.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::decode(super::read(path, MAX_BYTES)?).map_err(|cause| Error::reading(path, cause))
+        Self::decode(super::bundle::read(path, MAX_BYTES)?)
+            .map_err(|cause| Error::reading(path, cause))
     }
 
     pub(crate) fn decode(bytes: Vec<u8>) -> Result<Self, String> {

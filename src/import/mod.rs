@@ -20,7 +20,6 @@ mod strip;
 mod svg;
 mod swatches;
 
-use bundle::read;
 pub(crate) use bundle::{Bundle, decode_text, is_page, place};
 pub(crate) use checksum::Checksum;
 pub(crate) use palette::palette_file;

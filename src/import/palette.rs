@@ -17,7 +17,7 @@ pub(crate) fn palette_file(name: &str, folder: &Path) -> Option<Result<Vec<Color
         }
         _ => return None,
     };
-    Some(super::read(&path, 1 << 20).and_then(|bytes| {
+    Some(super::bundle::read(&path, 1 << 20).and_then(|bytes| {
         // Only the colours' names can be other than ASCII, and those are not used.
         colors(&super::decode_text(&bytes).0, read_line, &path)
     }))

@@ -40,7 +40,8 @@ fn stripped_raster(bytes: &[u8], path: &Path) -> Result<Vec<u8>, Cause> {
 
 /// A font is needed whole, since a visitor can type any text, and it holds its own licence.
 pub(crate) fn unpacked_font(path: &Path) -> Result<Vec<u8>> {
-    font::unpacked(super::read(path, font::MAX_BYTES)?).map_err(|cause| Error::reading(path, cause))
+    font::unpacked(super::bundle::read(path, font::MAX_BYTES)?)
+        .map_err(|cause| Error::reading(path, cause))
 }
 
 /// EXIF data that says nothing else, unless there is nothing to say.

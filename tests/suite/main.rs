@@ -47,6 +47,7 @@ mod sound;
 #[cfg(any(feature = "window", feature = "light"))]
 mod stage_window;
 mod strokes;
+mod structure;
 mod support;
 mod text;
 mod time;

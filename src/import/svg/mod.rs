@@ -50,7 +50,7 @@ impl Shape {
     /// or 20,000 elements.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes = super::read(path, MAX_BYTES as u64)?;
+        let bytes = super::bundle::read(path, MAX_BYTES as u64)?;
         read(&bytes, path.display(), |artwork, _, _, drawable| {
             // A shadow is no part of an outline.
             drawable.retain(|omission| *omission == Omission::Filter);
@@ -62,7 +62,7 @@ impl Shape {
 
 /// The text of an SVG file, if it has any.
 pub(super) fn text_at(path: &Path) -> Option<String> {
-    text_of(&super::read(path, MAX_BYTES as u64).ok()?).ok()
+    text_of(&super::bundle::read(path, MAX_BYTES as u64).ok()?).ok()
 }
 
 /// Whether a file starts as XML or gzip does, which no other kind of picture does.
