@@ -1,6 +1,6 @@
 //! Words drift down the streamlines of a field, and each letter turns with it.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

@@ -2,7 +2,7 @@
 //!
 //! `cargo run --example title -- render examples/title.toml -o title.mp4`
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

@@ -1,6 +1,6 @@
 //! The classic grey fBm image, and the marble and wood made from it.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 choice! {
     pub enum Style { Clouds = "clouds", Marble = "marble", Wood = "wood" }

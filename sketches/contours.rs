@@ -1,6 +1,6 @@
 //! A topographic map of the noise.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

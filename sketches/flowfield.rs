@@ -1,6 +1,6 @@
 //! Particles follow headings read from noise, and leave fading trails.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 choice! {
     pub enum Kind { Angle = "angle", Even = "even", Curl = "curl", Warp = "warp", Ridged = "ridged" }

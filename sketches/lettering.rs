@@ -3,7 +3,7 @@
 //! Each has a home in the letters, and slides along the streamline that runs through it. So it
 //! arrives exactly, with nothing to steer it, and any step can be drawn by itself.
 
-use flowfield::{Flows, drawing::*, prelude::*};
+use flowfield::{Flows, prelude::*};
 
 params! {
     pub struct Params {

@@ -3,7 +3,7 @@
 #[path = "portrait/sitter.rs"]
 mod sitter;
 
-use flowfield::{drawing::*, pow, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

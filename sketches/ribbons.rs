@@ -1,6 +1,6 @@
 //! A poster of thick and thin bands that follow the field and never touch.
 
-use flowfield::{Streamline, drawing::*, prelude::*};
+use flowfield::{Streamline, prelude::*};
 
 choice! {
     pub enum Smooth { Off = "false", On = "true", Auto = "auto" }

@@ -1,6 +1,6 @@
 //! Ridged noise as lit mountain crests.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

@@ -1,6 +1,6 @@
 //! Stacked profiles of noise, each of which hides the ones behind it.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

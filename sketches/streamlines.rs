@@ -1,6 +1,6 @@
 //! Evenly spaced lines along the field, as for a pen plotter.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 choice! {
     pub enum Kind { Angle = "angle", Curl = "curl" }

@@ -1,6 +1,6 @@
 //! Domain warping: marbled, liquid colour.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

@@ -103,11 +103,12 @@ pub use sketch::{Memory, Params, Sketch};
 pub mod prelude {
     pub use std::process::ExitCode;
 
+    pub use crate::drawing::*;
     pub use crate::{
         AngleField, App, Attractor, Basis, Blend, Canvas, Cap, Color, Context, CurlField, Drift,
         Edge, Field, Fill, Flow, Fractal, Mask, MaskField, Memory, Noise, Palette, Particles,
-        Point, Random, Relief, Segment, Sketch, Streamlines, Stroke, Vortex, choice, lerp, params,
-        smoothstep,
+        Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke, Vortex, choice, lerp,
+        params, pow, smoothstep,
     };
 
     /// [`Color::WHITE`].
@@ -116,10 +117,7 @@ pub mod prelude {
     pub const BLACK: Color = Color::BLACK;
 }
 
-/// Shapes, type, images, layers, transforms and formulas: `use flowfield::{drawing::*, prelude::*}`.
-///
-/// They are not in the prelude, where they would clash with a `Shape` or a `Transform` that a
-/// program already takes from another `*`.
+/// Shapes, type, images, transforms and formulas. The [`prelude`] has them all.
 pub mod drawing {
     pub use crate::canvas::{Image, Sampler, Symmetry};
     pub use crate::flow::ImageField;

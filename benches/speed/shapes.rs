@@ -1,6 +1,6 @@
 //! A sketch that fills a scene's shapes, one call each, on a cleared canvas.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 use crate::scenes::{ALPHA, Figure, GROUND, SIDE, figures};
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 params! {
     pub struct Params {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 // Curves through points, as x, y, x, y and so on. She faces left, on a canvas of 800 by 1000.
 const SKIN: &[u16] = &[

@@ -229,7 +229,7 @@ impl Canvas {
     /// one to give to [`Memory::trails`](crate::Memory::trails).
     ///
     /// ```
-    /// # use flowfield::{drawing::*, prelude::*};
+    /// # use flowfield::prelude::*;
     /// # fn draw(sparks: &Particles, canvas: &mut Canvas) {
     /// canvas.layer("sparks", |c| {
     ///     c.blend(Blend::Screen);
@@ -292,7 +292,7 @@ impl Canvas {
     /// even, and its width grows by the mean of the two factors.
     ///
     /// ```
-    /// # use flowfield::{drawing::*, prelude::*};
+    /// # use flowfield::prelude::*;
     /// # fn draw(cx: &Context, canvas: &mut Canvas) {
     /// canvas.with(Transform::rotate(0.125).about(cx.center()), |c| {
     ///     c.rect(cx.center(), Point::new(200.0, 20.0), WHITE);

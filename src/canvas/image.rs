@@ -13,7 +13,7 @@ use crate::math::Point;
 /// 6,144 pixels a side are kept, which is 52 cm at 300 dpi.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// let dusk = Image::from_fn([64, 32], |at| WHITE.mix(BLACK, at.x / 64.0));
 /// let cx = Context::new(7, [800, 600], 0);

@@ -8,7 +8,7 @@ use crate::math::Point;
 /// [`Image::fit`], [`Image::cover`] or [`Image::place`]. It can be used in a field and in `shade`.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// let dot = Image::drawn([100, 100], |c| c.circle(Point::new(50.0, 50.0), 30.0, BLACK));
 /// let cx = Context::new(7, [800, 600], 0);

@@ -19,7 +19,7 @@ const MAX_CELLS: f32 = 1024.0;
 /// out once, for the whole canvas: keep it for as long as the picture stays the same.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// let cx = Context::new(7, [800, 600], 0);
 /// let left_half = |point: Point| f32::from(point.x < 400.0);

@@ -16,7 +16,7 @@ use crate::math::{Point, Random, Shape, hash, lerp, unit};
 /// where it is at least half as bright as it gets.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// let cx = Context::new(7, [800, 600], 0);
 /// let disc = Mask::from_shape(&cx, &Shape::circle(cx.center(), 100.0));

@@ -27,7 +27,7 @@ use program::Node;
 /// with all but the place filled in for the step. The manual's page on formulas has the language.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// params! {
 ///     pub struct Params {

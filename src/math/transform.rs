@@ -3,7 +3,7 @@ use super::Point;
 /// A way to move, turn, scale and mirror the plane. Angles are in turns, clockwise on the canvas.
 ///
 /// ```
-/// use flowfield::{Point, drawing::Transform};
+/// use flowfield::prelude::*;
 ///
 /// let center = Point::new(400.0, 300.0);
 /// let double = Transform::scale(2.0).about(center);

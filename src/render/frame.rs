@@ -259,7 +259,7 @@ impl FrameRenderer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{drawing::*, prelude::*};
+    use crate::prelude::*;
 
     struct Everything(Particles);
 

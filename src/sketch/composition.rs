@@ -43,7 +43,7 @@ crate::params! {
     /// A layout that the seed places, as a group for [`params!`](crate::params).
     ///
     /// ```
-    /// use flowfield::{drawing::*, prelude::*};
+    /// use flowfield::prelude::*;
     ///
     /// params! {
     ///     pub struct Params {

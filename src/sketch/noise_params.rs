@@ -5,7 +5,7 @@ crate::params! {
     /// The usual parameters of noise, as a group for [`params!`](crate::params).
     ///
     /// ```
-    /// use flowfield::{drawing::*, prelude::*};
+    /// use flowfield::prelude::*;
     ///
     /// params! {
     ///     pub struct Params {

@@ -24,7 +24,7 @@ use crate::text::Font;
 /// in use, let its default draw what the sketch drew without it.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// choice! {
 ///     pub enum Weather { Calm = "calm", Storm = "storm" }
@@ -59,7 +59,7 @@ use crate::text::Font;
 /// give some of them another default, and with it another tooltip or range.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// params! {
 ///     pub struct Pen {

@@ -19,7 +19,7 @@ const MAX_CACHED_BYTES: usize = 1 << 16;
 /// A typeface, from a font file. The default is the built-in one, Hack. Cloning one is cheap.
 ///
 /// ```no_run
-/// use flowfield::drawing::*;
+/// use flowfield::prelude::*;
 ///
 /// let garamond = Font::open("EBGaramond.otf")?;
 /// let title = Text::new("Affinity").font(&garamond).size(200.0).shape();

@@ -48,7 +48,7 @@ pub enum Anchor {
 /// Unicode's rules. A character that the font lacks is drawn as the font's box, with a warning.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// let title = Text::new("slow\nwater").size(120.0).align(Align::Center).anchor(Anchor::Middle);
 /// assert!(title.bounds().center().length() < 10.0);
@@ -71,7 +71,7 @@ pub struct Text {
 /// One letter of a [`Text`], with its accents. A ligature is one letter.
 ///
 /// ```
-/// use flowfield::drawing::*;
+/// use flowfield::prelude::*;
 ///
 /// let tipsy: Shape = (Text::new("wobble").anchor(Anchor::Middle).letters().iter())
 ///     .map(|letter| {

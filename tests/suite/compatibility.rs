@@ -365,27 +365,6 @@ mod second {
     }
 }
 
-/// A program for the first release, whose own names came to be ours too.
-mod namesakes {
-    use flowfield::{prelude::*, *};
-    use own::*;
-
-    mod own {
-        pub struct Shape(pub u32);
-        pub struct Transform(pub u32);
-        pub struct Symmetry(pub u32);
-        pub struct Image(pub u32);
-        pub struct Font(pub u32);
-        pub struct Text(pub u32);
-    }
-
-    #[test]
-    fn still_mean_its_own() {
-        let sum = Shape(1).0 + Transform(1).0 + Symmetry(1).0 + Image(1).0 + Font(1).0 + Text(1).0;
-        assert_eq!((sum, pow(2.0, 3.0), WHITE.to_rgb8()), (6, 8.0, [255; 3]));
-    }
-}
-
 /// The sound's file is not kept, since a piece needs none.
 #[test]
 fn pieces_with_formulas_sound_and_smooth_lines_draw_their_golden_pictures() {

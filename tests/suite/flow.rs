@@ -1,5 +1,5 @@
+use flowfield::prelude::*;
 use flowfield::{Flows, Streamline};
-use flowfield::{drawing::*, prelude::*};
 
 use crate::support::{mean, project};
 

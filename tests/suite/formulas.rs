@@ -1,6 +1,6 @@
 //! Typed fields, through the program.
 
-use flowfield::{Piece, Player, drawing::*, prelude::*};
+use flowfield::{Piece, Player, prelude::*};
 
 use crate::support::*;
 

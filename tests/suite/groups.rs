@@ -1,6 +1,6 @@
 //! Groups of parameters, the finish among them, and the format that a piece is written in.
 
-use flowfield::{Piece, Player, drawing::*, prelude::*};
+use flowfield::{Piece, Player, prelude::*};
 
 use crate::support::*;
 

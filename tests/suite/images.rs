@@ -1,6 +1,6 @@
 //! Colour images as people save them, and the sketch that redraws one.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageEncoder, Rgb, RgbImage, Rgba, RgbaImage};
 use moxcms::ColorProfile;

@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use flowfield::{Player, drawing::*, prelude::*};
+use flowfield::{Player, prelude::*};
 
 use crate::scratch::*;
 use crate::support::*;

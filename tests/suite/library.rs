@@ -1,6 +1,6 @@
 //! Rendering from a program, against the command line.
 
-use flowfield::{Error, Piece, drawing::*, prelude::*};
+use flowfield::{Error, Piece, prelude::*};
 
 use crate::support::*;
 

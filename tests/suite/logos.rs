@@ -1,6 +1,6 @@
 //! SVG files as shapes: as drawing programs save them, against resvg, and past each limit.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 use crate::support::*;
 

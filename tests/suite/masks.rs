@@ -1,6 +1,6 @@
 //! Masks as artists have them.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 use image::{Rgba, RgbaImage};
 
 use crate::support::*;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 use crate::plots::layers;
 use crate::scratch::{self, Draw, length};

@@ -1,7 +1,7 @@
 //! Files as phones, drawing programs, sites and shells save them.
 
 use base64::Engine;
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 use image::ImageEncoder;
 
 use crate::support::*;

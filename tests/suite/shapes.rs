@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 const CENTER: Point = Point::new(400.0, 300.0);
 

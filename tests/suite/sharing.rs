@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::ThreadId;
 
-use flowfield::{Piece, Player, drawing::*, prelude::*};
+use flowfield::{Piece, Player, prelude::*};
 
 use crate::support::{Desk, assert_same_bits_on_every_level};
 

@@ -1,6 +1,6 @@
 //! Fonts, text laid out in them, and `lettering`. The second font comes with the built-in one.
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 use crate::support::*;
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use flowfield::{drawing::*, prelude::*};
+use flowfield::prelude::*;
 
 use crate::scratch::*;
 use crate::support::*;

@@ -100,7 +100,7 @@ impl Declarations {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{drawing::*, prelude::*};
+    use crate::prelude::*;
 
     params! {
         #[allow(dead_code)]

@@ -30,7 +30,7 @@ const MAX_POINTS: usize = 2_000_000;
 /// matters, an open outline counts as closed. Points that are not finite are left out.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// let center = Point::new(400.0, 300.0);
 /// let ring = Shape::circle(center, 200.0).cut(&Shape::circle(center, 120.0));
@@ -58,7 +58,7 @@ struct Geometry {
 /// The smallest upright box around something.
 ///
 /// ```
-/// use flowfield::{drawing::*, prelude::*};
+/// use flowfield::prelude::*;
 ///
 /// let bounds = Shape::circle([50.0, 50.0], 10.0).bounds();
 /// assert_eq!((bounds.corner, bounds.center()), (Point::new(40.0, 40.0), Point::new(50.0, 50.0)));
