@@ -131,5 +131,5 @@ pub mod drawing {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::app::{carrying, without_files};
-    pub use crate::sketch::{Modifier, Param, Source, Spec, added, log, redeclare, restart};
+    pub use crate::sketch::{Modifier, Param, Source, Spec, log, redeclare, restart};
 }

@@ -20,7 +20,7 @@ pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, other_code};
-pub use params::{Modifier, Param, Params, Source, added, log, redeclare, restart};
+pub use params::{Modifier, Param, Params, Source, log, redeclare, restart};
 pub(crate) use spec::Group;
 pub use spec::Spec;
 pub(crate) use value::{Kind, Value, is_same};

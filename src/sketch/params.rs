@@ -18,7 +18,7 @@ use crate::text::Font;
 ///
 /// Each is `name: Type = default`, then for a number its range, then any of `log` (a logarithmic
 /// slider) and `restart` (only [`Sketch::new`](crate::Sketch::new) reads it, so a change starts
-/// the sketch again). The doc comment is its tooltip. `added` is accepted there too, and has no effect.
+/// the sketch again). The doc comment is its tooltip.
 ///
 /// A piece that lacks a parameter gets its default. So when you give one to a sketch that is already
 /// in use, let its default draw what the sketch drew without it.
@@ -134,7 +134,7 @@ macro_rules! params {
     (@modify $($modifier:expr),*) => {
         |spec: $crate::__private::Spec| {
             #[allow(unused_imports)]
-            use $crate::__private::{added, log, restart};
+            use $crate::__private::{log, restart};
             $(let spec = $crate::__private::Modifier::apply($modifier, spec);)*
             spec
         }
@@ -358,11 +358,6 @@ pub fn log(spec: Spec) -> Spec {
 #[doc(hidden)]
 pub fn restart(spec: Spec) -> Spec {
     Spec { restart: true, ..spec }
-}
-
-#[doc(hidden)]
-pub fn added(spec: Spec) -> Spec {
-    spec
 }
 
 impl Spec {

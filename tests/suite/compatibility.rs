@@ -304,7 +304,7 @@ mod second {
             photo: Option<Image> = None;
             logo: Option<Shape> = None;
             font: Font = None;
-            count: u32 = 300, 1..=1000, added;
+            count: u32 = 300, 1..=1000;
         }
     }
 

@@ -25,7 +25,7 @@ params! {
             bar.color = "#00f";
             gap = 12, 10..=15;
         };
-        noise: NoiseParams { octaves = 2; }, added;
+        noise: NoiseParams { octaves = 2; };
     }
 }
 
