@@ -82,6 +82,10 @@ impl<const STEPS: bool> Sketch for Figure<STEPS> {
     fn draw(&self, _: &Context, (): &(), canvas: &mut Canvas) {
         if STEPS { steps(canvas) } else { comparison(canvas) }
     }
+
+    fn memory(_: &()) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 
 fn comparison(canvas: &mut Canvas) {

@@ -149,4 +149,8 @@ impl Sketch for Sink {
         canvas.fade(0.047);
         canvas.trails(&self.0, Stroke::new(1.2, WHITE).opacity(0.353));
     }
+
+    fn memory(_: &()) -> Memory {
+        Memory::UNKNOWN
+    }
 }

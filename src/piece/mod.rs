@@ -53,6 +53,7 @@ const STILL_STEP: u32 = 300;
 /// #     type Params = Params;
 /// #     fn new(_: &Context, _: &Params) -> Self { Self }
 /// #     fn draw(&self, _: &Context, _: &Params, _: &mut Canvas) {}
+/// #     fn memory(_: &Params) -> Memory { Memory::UNKNOWN }
 /// # }
 /// # let folder = tempfile::tempdir().unwrap();
 /// # std::env::set_current_dir(&folder).unwrap();

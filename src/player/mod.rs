@@ -224,6 +224,10 @@ mod tests {
         fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
             canvas.overlay(|c| c.rect(Point::ZERO, cx.size(), WHITE));
         }
+
+        fn memory(_: &()) -> Memory {
+            Memory::UNKNOWN
+        }
     }
 
     #[test]

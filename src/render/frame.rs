@@ -315,6 +315,10 @@ mod tests {
                 });
             });
         }
+
+        fn memory(_: &()) -> Memory {
+            Memory::UNKNOWN
+        }
     }
 
     #[test]

@@ -32,7 +32,7 @@ impl Memory {
 
     /// Anything since the first step may still matter.
     pub const UNKNOWN: Self = Self(Reach::Endless(
-        "the sketch declares no memory; give it a `fn memory` that returns `Memory::NONE`, \
+        "the sketch's memory is `Memory::UNKNOWN`; have its `fn memory` return `Memory::NONE`, \
          `Memory::trails(lifetime, fade)` or `Memory::steps(n)`",
     ));
 

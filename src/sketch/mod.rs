@@ -89,13 +89,11 @@ pub trait Sketch: Sized + Send + 'static {
     /// Draws this step over what earlier steps left.
     fn draw(&self, cx: &Context, params: &Self::Params, canvas: &mut Canvas);
 
-    /// After how many steps the past stops mattering. A sketch that says so can be looped, and
-    /// any step of it is reached in bounded time; one that does not replays from the start.
+    /// After how many steps the past stops mattering: [`Memory::NONE`] if each step is a whole
+    /// picture, or [`Memory::trails`] for particles on a fading canvas. The sketch can then be looped,
+    /// and any step is reached in bounded time. With [`Memory::UNKNOWN`] it replays from the start.
     ///
-    /// If its particles turn out to live longer than this says, or its ink to fade more slowly, the
-    /// player goes by those.
-    fn memory(params: &Self::Params) -> Memory {
-        let _ = params;
-        Memory::UNKNOWN
-    }
+    /// If the particles turn out to live longer than this says, or the ink to fade more slowly, the
+    /// player goes by what it has seen.
+    fn memory(params: &Self::Params) -> Memory;
 }

@@ -41,7 +41,7 @@ fn the_manuals_code_builds_and_renders() {
         assert_is_a_picture(&desk, "a.png");
     }
     desk.run("render manual0.rs --loop 1 --size 100 -o a.gif");
-    desk.fails("render manual2.rs --loop 1 -o a.gif", 2, &["declares no memory", "fn memory"]);
+    desk.fails("render manual2.rs --loop 1 -o a.gif", 2, &["Memory::UNKNOWN", "fn memory"]);
 }
 
 #[test]

@@ -34,6 +34,10 @@ impl<const AS_SEGMENTS: bool> Sketch for Slices<AS_SEGMENTS> {
             canvas.line(at(i), at(i + 1.0), Stroke::new(60.0, color).cap(Cap::Butt));
         }
     }
+
+    fn memory(_: &()) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 
 #[test]

@@ -50,6 +50,10 @@ impl Sketch for Gauge {
         mark(p.lead, bar.length, bar.color);
         mark(p.lead + bar.length + gap, p.noise.octaves, WHITE);
     }
+
+    fn memory(_: &Nested) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 
 fn gauge(settings: &[(&str, &str)]) -> Result<String, flowfield::Error> {
@@ -94,6 +98,10 @@ fn two_parameters_of_one_name_are_refused() {
             Self
         }
         fn draw(&self, _: &Context, _: &Twice, _: &mut Canvas) {}
+
+        fn memory(_: &Twice) -> Memory {
+            Memory::UNKNOWN
+        }
     }
     let said = Player::new(&Piece::new::<Clash>(0), [8, 6]).unwrap_err().to_string();
     assert!(said.contains("two parameters named \"length\""), "{said}");

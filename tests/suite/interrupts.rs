@@ -63,6 +63,10 @@ impl Sketch for Endless {
         std::fs::write("drawing", "").unwrap();
         loop { std::thread::park() }
     }
+
+    fn memory(_: &()) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 fn main() -> ExitCode { App::new().sketch::<Endless>().run() }
 "#;

@@ -143,6 +143,10 @@ impl Sketch for Dossier {
             canvas.rect(Point::new(0.0, row as f32), Point::new(length, 1.0), WHITE);
         }
     }
+
+    fn memory(_: &Files) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 
 #[test]

@@ -33,6 +33,10 @@ impl Sketch for Scratch {
         let draw = DRAWINGS.lock().unwrap()[p.drawing as usize];
         draw(cx, canvas);
     }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 
 pub fn piece(draw: Draw) -> Piece {

@@ -72,6 +72,10 @@ impl Sketch for Collage {
             false => draw(canvas),
         }
     }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 
 #[test]

@@ -142,6 +142,10 @@ mod tests {
         }
 
         fn draw(&self, _: &Context, _: &Every, _: &mut Canvas) {}
+
+        fn memory(_: &Every) -> Memory {
+            Memory::UNKNOWN
+        }
     }
 
     #[test]
