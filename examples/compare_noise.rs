@@ -53,7 +53,7 @@ fn panel(
         "gray".parse::<Palette>().expect("a named palette"),
     );
     canvas.background(WHITE);
-    canvas.text(title, corner - Point::new(0.0, 9.0), 14.0, Color::hex(INK));
+    canvas.write(&Text::new(title).size(14.0), corner - Point::new(0.0, 9.0), Color::hex(INK));
     canvas.shade(|patch| {
         patch.pixels(|_, at| {
             let inside = (0.0..SIDE).contains(&(at.x - corner.x))

@@ -55,7 +55,11 @@ impl Sketch for Terrain {
                 "octaves {}   persistence {:.2}   frequency {:.1}",
                 p.octaves, p.falloff, p.frequency
             );
-            canvas.text(&caption, Point::new(12.0, size.y - 12.0), 12.0, Color::hex(0xeaf4e6));
+            canvas.write(
+                &Text::new(caption).size(12.0),
+                Point::new(12.0, size.y - 12.0),
+                Color::hex(0xeaf4e6),
+            );
         }
     }
 

@@ -10,7 +10,7 @@ use super::view::View;
 use super::{Blend, Cap, Color, Fill, Image, Patch, Segment, Stroke, Symmetry};
 use crate::flow::Particles;
 use crate::math::{Point, Shape, Transform};
-use crate::text::{Text, plain};
+use crate::text::Text;
 
 /// The most copies that symmetries within symmetries may come to.
 const MAX_VIEWS: usize = 10_000;
@@ -173,18 +173,9 @@ impl Canvas {
     }
 
     /// Writes text in any font, with its origin at a point.
+    #[doc(alias = "text")]
     pub fn write(&mut self, text: &Text, origin: Point, fill: impl Into<Fill>) {
         self.fill(&text.shape().transform(Transform::translate(origin)), fill);
-    }
-
-    /// Writes text in a built-in monospaced font. `start` is the left end of its baseline.
-    pub fn text(&mut self, text: &str, start: Point, size: f32, fill: impl Into<Fill>) {
-        self.area(&plain::outline(text, start, size), &fill.into());
-    }
-
-    /// How wide [`text`](Self::text) draws the longest line of this text.
-    pub fn text_width(&self, text: &str, size: f32) -> f32 {
-        plain::width(text, size)
     }
 
     /// Colours every pixel, at the output's own resolution: `paint` is called in parallel for

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Output, Piece};
 use crate::render::{FrameRenderer, Page, Progress, Rows, in_parallel, thumbnail};
+use crate::text::Text;
 use crate::{limits, memory_check};
 
 /// In pixels: between cells, from one line of a label to the next, and the size of its letters.
@@ -112,12 +113,16 @@ fn labels(labels: &[Vec<String>], size: [u32; 2], pitch: u32) -> Vec<u8> {
             let start = Point::new((GAP + column * pitch) as f32, (row * LINE) as f32);
             // A long line is set smaller, and then loses its middle.
             let (room, mut letters) = ((pitch - GAP) as f32, line.chars().collect::<Vec<_>>());
-            let size = (TYPE * room / canvas.text_width(line, TYPE)).clamp(0.75 * TYPE, TYPE);
-            let most = (room / canvas.text_width("0", size) + 0.01) as usize;
+            let size = (TYPE * room / Text::new(line).size(TYPE).width()).clamp(0.75 * TYPE, TYPE);
+            let most = (room / Text::new("0").size(size).width() + 0.01) as usize;
             if letters.len() > most {
                 letters.splice(most / 2..letters.len() - most.saturating_sub(1) / 2, ['…']);
             }
-            canvas.text(&String::from_iter(letters), start, size, Color::hex(0xd8dae0));
+            canvas.write(
+                &Text::new(String::from_iter(letters)).size(size),
+                start,
+                Color::hex(0xd8dae0),
+            );
         }
     }
     canvas.end_step();

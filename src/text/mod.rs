@@ -3,7 +3,6 @@
 mod face;
 mod font;
 mod line;
-pub(crate) mod plain;
 
 use std::sync::Arc;
 

@@ -179,8 +179,8 @@ fn gradients_text_and_shading_land_where_they_are_put() {
                 Color::hex(0xff0000).with_alpha(if at.y > 150.0 { 1.0 } else { 0.0 })
             })
         });
-        canvas.text("H", Point::new(0.0, 120.0), 100.0, Color::hex(0x00ff00));
-        assert!((canvas.text_width("ab\nc", 100.0) - 120.4).abs() < 0.1);
+        canvas.write(&Text::new("H").size(100.0), Point::new(0.0, 120.0), Color::hex(0x00ff00));
+        assert!((Text::new("ab\nc").size(100.0).width() - 120.4).abs() < 0.1);
     });
     assert!((0..200).all(|x| picture.at(x, 5)[0].abs_diff(x as u8) <= 1));
     assert_eq!(
@@ -240,7 +240,7 @@ fn wild_numbers_draw_nothing_and_panics_are_errors() {
             ]);
             canvas.circle(far, 3.0, WHITE);
             canvas.rect(far, A, WHITE);
-            canvas.text("a", far, 9.0, WHITE);
+            canvas.write(&Text::new("a").size(9.0), far, WHITE);
         }
     });
     assert!(picture.pixels().iter().all(|pixel| *pixel == [0, 0, 0, 255]));

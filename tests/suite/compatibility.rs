@@ -185,7 +185,7 @@ impl Sketch for Everything {
         );
         canvas.rect(
             Point::new(10.0, 170.0),
-            Point::new(canvas.text_width(&p.title, 14.0), 4.0),
+            Point::new(Text::new(&p.title).size(14.0).width(), 4.0),
             Fill::linear(Point::ZERO, cx.size(), &p.palette).opacity(0.9),
         );
         canvas.polygon(
@@ -193,7 +193,11 @@ impl Sketch for Everything {
             Color::hex(0x00ff88),
         );
         if p.glow && p.mood == Mood::Wild {
-            canvas.text(&p.title, Point::new(10.0, 165.0), 14.0, Color::from([1.0, 1.0, 0.5, 1.0]));
+            canvas.write(
+                &Text::new(&p.title).size(14.0),
+                Point::new(10.0, 165.0),
+                Color::from([1.0, 1.0, 0.5, 1.0]),
+            );
         }
     }
 

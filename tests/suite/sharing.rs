@@ -54,7 +54,7 @@ impl Sketch for Collage {
                     2 => c.fill(&Shape::circle(at, 20.0), Fill::linear(at, to, &palette)),
                     3 => c.polygon(&corners[..3], color),
                     4 => c.path(&corners, Stroke::new(3.0, color)),
-                    _ => c.text("ab", at, 30.0, color),
+                    _ => c.write(&Text::new("ab").size(30.0), at, color),
                 }
                 if p.singly {
                     c.segments([]);
