@@ -85,9 +85,8 @@ fn cross_section(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {
 
 fn ranges(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {
     let (size, mist) = (cx.size(), p.sky.at(1.0));
-    let downward = |from: f32, to: f32, palette: &Palette| {
-        Fill::linear([0.0, from].into(), [0.0, to].into(), palette)
-    };
+    let downward =
+        |from: f32, to: f32, palette: &Palette| Fill::linear([0.0, from], [0.0, to], palette);
     let horizon = cx.random(0).range(0.42..0.56) * size.y;
     canvas.background(mist);
     canvas.backdrop(|canvas| {

@@ -43,10 +43,10 @@ fn paint(canvas: &mut Canvas) {
     let (sky, disc) =
         (colors(&[0xffffff, 0xf8f0d8, 0xe0b050]), colors(&[0x58b0b0, 0x207890, 0x184478]));
     canvas.rect(Point::ZERO, far, Fill::radial(middle, 700.0, &sky));
-    canvas.circle(middle, 322.0, Fill::linear([0.0, 100.0].into(), [0.0, 800.0].into(), &disc));
+    canvas.circle(middle, 322.0, Fill::linear([0.0, 100.0], [0.0, 800.0], &disc));
 
     let skin = colors(&[0xfdeedd, 0xf0ccb0, 0xe0ac8c, 0xc08870]);
-    canvas.polygon(&curve(SKIN), Fill::radial([190.0, 430.0].into(), 680.0, &skin));
+    canvas.polygon(&curve(SKIN), Fill::radial([190.0, 430.0], 680.0, &skin));
     // Faint coats, each wider than the last, make a soft edge.
     for (line, width, color, opacity) in SHADOWS {
         for coat in 1..=12 {

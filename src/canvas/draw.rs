@@ -113,8 +113,8 @@ impl Canvas {
     }
 
     /// Draws a straight line. One of no length is a dot, unless its ends are [`Cap::Butt`].
-    pub fn line(&mut self, from: Point, to: Point, stroke: Stroke) {
-        self.path(&[from, to], stroke);
+    pub fn line(&mut self, from: impl Into<Point>, to: impl Into<Point>, stroke: Stroke) {
+        self.path(&[from.into(), to.into()], stroke);
     }
 
     /// Draws a line through points, with round joins. It is closed if the last point is the first.
@@ -141,17 +141,23 @@ impl Canvas {
     }
 
     /// Draws the outline of a circle.
-    pub fn ring(&mut self, center: Point, radius: f32, stroke: Stroke) {
-        self.path(&circle_points(center, radius, self.views[0].transform().zoom()), stroke);
+    pub fn ring(&mut self, center: impl Into<Point>, radius: f32, stroke: Stroke) {
+        self.path(&circle_points(center.into(), radius, self.views[0].transform().zoom()), stroke);
     }
 
     /// Fills a circle.
-    pub fn circle(&mut self, center: Point, radius: f32, fill: impl Into<Fill>) {
-        self.discs(&[center], radius, &fill.into());
+    pub fn circle(&mut self, center: impl Into<Point>, radius: f32, fill: impl Into<Fill>) {
+        self.discs(&[center.into()], radius, &fill.into());
     }
 
     /// Fills a rectangle, given its top left corner and its size.
-    pub fn rect(&mut self, corner: Point, size: Point, fill: impl Into<Fill>) {
+    pub fn rect(
+        &mut self,
+        corner: impl Into<Point>,
+        size: impl Into<Point>,
+        fill: impl Into<Fill>,
+    ) {
+        let (corner, size) = (corner.into(), size.into());
         let (across, down) = (Point::new(size.x, 0.0), Point::new(0.0, size.y));
         self.polygon(&[corner, corner + across, corner + size, corner + down], fill);
     }
@@ -168,13 +174,14 @@ impl Canvas {
 
     /// Draws an image, given its top left corner and its size. For an opacity, a blend or another
     /// outline, use [`Fill::image`]. A pen leaves it out.
-    pub fn image(&mut self, image: &Image, corner: Point, size: Point) {
+    pub fn image(&mut self, image: &Image, corner: impl Into<Point>, size: impl Into<Point>) {
+        let (corner, size) = (corner.into(), size.into());
         self.rect(corner, size, Fill::image(image, corner, size));
     }
 
     /// Writes text in any font, with its origin at a point.
     #[doc(alias = "text")]
-    pub fn write(&mut self, text: &Text, origin: Point, fill: impl Into<Fill>) {
+    pub fn write(&mut self, text: &Text, origin: impl Into<Point>, fill: impl Into<Fill>) {
         self.fill(&text.shape().transform(Transform::translate(origin)), fill);
     }
 

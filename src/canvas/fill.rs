@@ -33,18 +33,19 @@ impl Fill {
     }
 
     /// A gradient that runs through a palette between two points of the canvas.
-    pub fn linear(from: Point, to: Point, palette: &Palette) -> Self {
-        Self::new(palette.into(), Mapping::Linear(from, to))
+    pub fn linear(from: impl Into<Point>, to: impl Into<Point>, palette: &Palette) -> Self {
+        Self::new(palette.into(), Mapping::Linear(from.into(), to.into()))
     }
 
     /// A gradient that runs through a palette from a centre outward.
-    pub fn radial(center: Point, radius: f32, palette: &Palette) -> Self {
-        Self::new(palette.into(), Mapping::Radial(center, radius))
+    pub fn radial(center: impl Into<Point>, radius: f32, palette: &Palette) -> Self {
+        Self::new(palette.into(), Mapping::Radial(center.into(), radius))
     }
 
     /// An image, stretched over a rectangle with this top left corner and size. Past its edges it
     /// goes on as it is at them. A pen leaves it out.
-    pub fn image(image: &Image, corner: Point, size: Point) -> Self {
+    pub fn image(image: &Image, corner: impl Into<Point>, size: impl Into<Point>) -> Self {
+        let (corner, size) = (corner.into(), size.into());
         Self::new(Color::WHITE.into(), Mapping::Picture { image: image.clone(), corner, size })
     }
 

@@ -43,7 +43,8 @@ impl Image {
     }
 
     /// The picture stretched over a rectangle, given its top left corner and its size.
-    pub fn place(&self, corner: Point, size: Point) -> Sampler {
+    pub fn place(&self, corner: impl Into<Point>, size: impl Into<Point>) -> Sampler {
+        let (corner, size) = (corner.into(), size.into());
         let [width, height] = self.size().map(|side| side as f32);
         let density = Point::new(width / size.x, height / size.y);
         let (image, ground) = (self.clone(), Color::BLACK.with_alpha(0.0));
@@ -102,7 +103,8 @@ impl Sampler {
     }
 
     /// The colour at a point of the canvas, with its opacity.
-    pub fn color(&self, point: Point) -> Color {
+    pub fn color(&self, point: impl Into<Point>) -> Color {
+        let point = point.into();
         match self.light(point) {
             [.., 0.0] => self.ground,
             // Rounding must not make an opaque picture a translucent paint.
@@ -115,8 +117,8 @@ impl Sampler {
 
     /// The [lightness](Color::lightness) at a point of the canvas. What is still transparent counts
     /// as black.
-    pub fn lightness(&self, point: Point) -> f32 {
-        let [red, green, blue, _] = self.light(point);
+    pub fn lightness(&self, point: impl Into<Point>) -> f32 {
+        let [red, green, blue, _] = self.light(point.into());
         Color::linear([red, green, blue]).lightness()
     }
 

@@ -138,10 +138,10 @@ pub struct Segment {
 impl Segment {
     /// A move from one point to another, with a width in canvas units.
     #[inline]
-    pub fn new(from: Point, to: Point, width: f32, color: Color) -> Self {
+    pub fn new(from: impl Into<Point>, to: impl Into<Point>, width: f32, color: Color) -> Self {
         Self {
-            from,
-            to,
+            from: from.into(),
+            to: to.into(),
             width,
             color,
             blend: Blend::Over,

@@ -32,7 +32,8 @@ impl Symmetry {
     }
 
     /// About this point instead.
-    pub fn about(self, center: Point) -> Self {
+    pub fn about(self, center: impl Into<Point>) -> Self {
+        let center = center.into();
         Self { center: Some(center), ..self }
     }
 

@@ -31,7 +31,7 @@ impl CurlField {
     }
 
     /// Adds a circle for the flow to go around.
-    pub fn obstacle(mut self, center: Point, radius: f32) -> Self {
+    pub fn obstacle(mut self, center: impl Into<Point>, radius: f32) -> Self {
         self.obstacles.push(Obstacle::new(center, radius));
         self
     }

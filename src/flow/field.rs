@@ -15,8 +15,8 @@ pub struct Flow {
 
 impl Flow {
     /// A vector and a value to colour by.
-    pub fn new(vector: Point, value: f32) -> Self {
-        Self { vector, value }
+    pub fn new(vector: impl Into<Point>, value: f32) -> Self {
+        Self { vector: vector.into(), value }
     }
 }
 
@@ -73,8 +73,8 @@ pub struct Obstacle {
 
 impl Obstacle {
     /// A circle in canvas units.
-    pub fn new(center: Point, radius: f32) -> Self {
-        Self { center, radius }
+    pub fn new(center: impl Into<Point>, radius: f32) -> Self {
+        Self { center: center.into(), radius }
     }
 }
 

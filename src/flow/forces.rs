@@ -14,8 +14,8 @@ pub struct Attractor {
 
 impl Attractor {
     /// An attractor at `center` that pulls hardest `radius` canvas units away.
-    pub fn new(center: Point, radius: f32) -> Self {
-        Self { center, radius }
+    pub fn new(center: impl Into<Point>, radius: f32) -> Self {
+        Self { center: center.into(), radius }
     }
 }
 
@@ -34,7 +34,7 @@ pub struct Vortex(Attractor);
 
 impl Vortex {
     /// A vortex at `center` that turns fastest `radius` canvas units away.
-    pub fn new(center: Point, radius: f32) -> Self {
+    pub fn new(center: impl Into<Point>, radius: f32) -> Self {
         Self(Attractor::new(center, radius))
     }
 

@@ -156,13 +156,13 @@ impl Mask {
     }
 
     /// The brightness under a point of the canvas, from 0 to 1.
-    pub fn brightness(&self, cx: &Context, point: Point) -> f32 {
-        self.under(cx.size(), point)
+    pub fn brightness(&self, cx: &Context, point: impl Into<Point>) -> f32 {
+        self.under(cx.size(), point.into())
     }
 
     /// Whether a point of the canvas is inside.
-    pub fn contains(&self, cx: &Context, point: Point) -> bool {
-        self.under(cx.size(), point) >= self.threshold()
+    pub fn contains(&self, cx: &Context, point: impl Into<Point>) -> bool {
+        self.under(cx.size(), point.into()) >= self.threshold()
     }
 
     /// A point of the canvas, each as likely as the mask is bright there.

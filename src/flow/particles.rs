@@ -253,7 +253,8 @@ impl Particles {
 
     /// Puts one particle somewhere now, at rest and with no streak. Its next step starts there even
     /// if it is due to be reborn. An index past the last particle does nothing.
-    pub fn place(&mut self, index: usize, place: Point) -> &mut Self {
+    pub fn place(&mut self, index: usize, place: impl Into<Point>) -> &mut Self {
+        let place = place.into();
         if index < self.count {
             self.blocks[index / BATCH].put(index % BATCH, place);
             self.placed.insert(index, place);

@@ -38,8 +38,8 @@ impl FormulaField {
 
     /// The formula's own value at a point, for one that is a size or a weight and not a direction.
     /// For a pair it is the length. It is always finite.
-    pub fn number(&self, point: Point) -> f32 {
-        self.read(point, [self.outputs.number])[0]
+    pub fn number(&self, point: impl Into<Point>) -> f32 {
+        self.read(point.into(), [self.outputs.number])[0]
     }
 
     fn read<const N: usize>(&self, point: Point, wanted: [Id; N]) -> [f32; N] {

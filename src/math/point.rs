@@ -1,7 +1,8 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
-/// A position or a vector in canvas units: origin top left, y down.
+/// A position or a vector in canvas units: origin top left, y down. A call that takes one point also
+/// takes `[x, y]`.
 ///
 /// ```
 /// use flowfield::Point;

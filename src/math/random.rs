@@ -102,7 +102,8 @@ impl Random {
     }
 
     /// A point anywhere between the origin and `size`.
-    pub fn point(&mut self, size: Point) -> Point {
+    pub fn point(&mut self, size: impl Into<Point>) -> Point {
+        let size = size.into();
         Point::new(self.unit() * size.x, self.unit() * size.y)
     }
 }

@@ -28,11 +28,11 @@ impl Default for Transform {
 
 impl Transform {
     /// Leaves everything where it is.
-    pub const IDENTITY: Self = Self::translate(Point::ZERO);
+    pub const IDENTITY: Self = Self::scale(1.0);
 
     /// Moves by an offset.
-    pub const fn translate(offset: Point) -> Self {
-        Self { across: Point::new(1.0, 0.0), down: Point::new(0.0, 1.0), origin: offset }
+    pub fn translate(offset: impl Into<Point>) -> Self {
+        Self { origin: offset.into(), ..Self::IDENTITY }
     }
 
     /// Turns about the origin.
@@ -44,17 +44,18 @@ impl Transform {
 
     /// Scales from the origin.
     pub const fn scale(factor: f32) -> Self {
-        Self::stretch(Point::new(factor, factor))
+        Self { across: Point::new(factor, 0.0), down: Point::new(0.0, factor), origin: Point::ZERO }
     }
 
     /// Scales by one factor across and another down. A negative one mirrors.
-    pub const fn stretch(factors: Point) -> Self {
-        let (across, down) = (Point::new(factors.x, 0.0), Point::new(0.0, factors.y));
-        Self { across, down, origin: Point::ZERO }
+    pub fn stretch(factors: impl Into<Point>) -> Self {
+        let Point { x, y } = factors.into();
+        Self { across: Point::new(x, 0.0), down: Point::new(0.0, y), origin: Point::ZERO }
     }
 
     /// The same, with this point in place of the origin.
-    pub fn about(self, center: Point) -> Self {
+    pub fn about(self, center: impl Into<Point>) -> Self {
+        let center = center.into();
         Self { origin: self.origin + (center - self.vector(center)), ..self }
     }
 
@@ -69,8 +70,8 @@ impl Transform {
 
     /// Where a point goes.
     #[inline]
-    pub fn apply(self, point: Point) -> Point {
-        self.vector(point) + self.origin
+    pub fn apply(self, point: impl Into<Point>) -> Point {
+        self.vector(point.into()) + self.origin
     }
 
     /// The way back. If this one flattens the plane, the points that it gives are not finite.

@@ -25,17 +25,18 @@ use lattice::CHUNK;
 const FEW: usize = 4;
 
 impl Noise {
-    /// The noise at a point of one to four coordinates, from 0 to 1. Only [`Basis::P5`] can pass 1.
+    /// The noise at a [`Point`](crate::Point) or an array of one to four coordinates, from 0 to 1.
+    /// Only [`Basis::P5`] can pass 1.
     /// Detail is lost beyond about a million cells, and a point that is not finite gives the middle.
-    pub fn get<const N: usize>(&self, point: [f32; N]) -> f32 {
+    pub fn get<const N: usize>(&self, point: impl Into<[f32; N]>) -> f32 {
         const { assert!(N >= 1 && N <= 4, "noise takes one to four coordinates") };
-        self.single(&point, Range::Unit)
+        self.single(&point.into(), Range::Unit)
     }
 
     /// The same as [`get`](Self::get), from −1 to 1.
-    pub fn signed<const N: usize>(&self, point: [f32; N]) -> f32 {
+    pub fn signed<const N: usize>(&self, point: impl Into<[f32; N]>) -> f32 {
         const { assert!(N >= 1 && N <= 4, "noise takes one to four coordinates") };
-        self.single(&point, Range::Signed)
+        self.single(&point.into(), Range::Signed)
     }
 
     /// The noise at many points, one slice for each coordinate. It gives the same bits as
@@ -63,8 +64,8 @@ impl Noise {
 
     /// How steeply [`get`](Self::get) rises along each coordinate, per cell: the central
     /// difference over a small part of the finest octave's cell.
-    pub fn gradient<const N: usize>(&self, point: [f32; N]) -> [f32; N] {
-        let step = self.gradient_step();
+    pub fn gradient<const N: usize>(&self, point: impl Into<[f32; N]>) -> [f32; N] {
+        let (point, step) = (point.into(), self.gradient_step());
         std::array::from_fn(|i| {
             let (step, mut ends) = (step.max(point[i].abs() / (1 << 20) as f32), [point; 2]);
             ends[0][i] += step;

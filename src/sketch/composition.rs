@@ -232,7 +232,8 @@ fn blend_lines<S: Simd>(simd: S, above: &[f32], below: &[f32], down: f32, levels
 
 impl Density {
     /// From 0 where the picture rests to 1 where it is busy.
-    pub fn at(&self, point: Point) -> f32 {
+    pub fn at(&self, point: impl Into<Point>) -> f32 {
+        let point = point.into();
         if self.depths.is_empty() {
             return 1.0;
         }

@@ -145,10 +145,7 @@ fn softening_removes_grain_and_normalizing_restores_contrast() {
     let checks =
         |at: Point| if (at.x as u32 + at.y as u32).is_multiple_of(2) { WHITE } else { BLACK };
     let soft = Image::from_fn([400, 400], checks).fit(&context()).soften(2.0);
-    assert!(
-        (10..90)
-            .all(|i| soft.color([i as f32 * 1.01, 50.0].into()).to_rgb8()[0].abs_diff(188) <= 1)
-    );
+    assert!((10..90).all(|i| soft.color([i as f32 * 1.01, 50.0]).to_rgb8()[0].abs_diff(188) <= 1));
 
     let ramp = |from: f32, to| {
         Image::from_fn([100, 100], move |at| Color::oklch(lerp(from, to, at.x / 100.0), 0.0, 0.0))
@@ -173,9 +170,8 @@ fn a_drawn_image_gives_masks_of_its_light_and_dark_parts() {
         );
     });
     let (cx, photo) = (context(), image.fit(&context()));
-    let thirds = |mask: Mask| {
-        [15.0, 50.0, 85.0].map(|x| (100.0 * mask.brightness(&cx, [x, 50.0].into())).round())
-    };
+    let thirds =
+        |mask: Mask| [15.0, 50.0, 85.0].map(|x| (100.0 * mask.brightness(&cx, [x, 50.0])).round());
     assert_eq!(thirds(photo.light_parts(&cx)), [100.0, 25.0, 0.0]);
     assert_eq!(thirds(photo.dark_parts(&cx)), [0.0, 75.0, 0.0]);
 }

@@ -152,7 +152,7 @@ fn an_svg_gives_its_logo_whatever_the_colours_of_it_and_its_page() {
             square(70, 90, dot),
         ];
         let mask = Mask::open(save(&parts)).unwrap();
-        let seen = [5.0, 15.0, 35.0, 65.0, 80.0].map(|at| mask.brightness(&cx, [at, at].into()));
+        let seen = [5.0, 15.0, 35.0, 65.0, 80.0].map(|at| mask.brightness(&cx, [at, at]));
         assert_eq!(seen, [0.0, 1.0, 0.0, 0.0, 1.0], "{frame} on {page}");
     }
     let white = Mask::open(save(&[square(10, 60, "white")])).unwrap();
@@ -160,7 +160,7 @@ fn an_svg_gives_its_logo_whatever_the_colours_of_it_and_its_page() {
 
     let photo = Image::open(save(&[square(10, 60, "#c83")])).unwrap().fit(&cx).over(WHITE);
     assert_eq!(
-        [photo.color(cx.center()), photo.color([80.0, 80.0].into())].map(Color::to_rgb8),
+        [photo.color(cx.center()), photo.color([80.0, 80.0])].map(Color::to_rgb8),
         [[0xcc, 0x88, 0x33], [255; 3]]
     );
 }

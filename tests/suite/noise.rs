@@ -12,7 +12,7 @@ fn get(noise: &Noise, point: &[f32]) -> f32 {
         [x] => noise.get([x]),
         [x, y] => noise.get([x, y]),
         [x, y, z] => noise.get([x, y, z]),
-        _ => noise.get::<4>(point.try_into().unwrap()),
+        _ => noise.get(<[f32; 4]>::try_from(point).unwrap()),
     }
 }
 
@@ -301,7 +301,7 @@ fn equalized_values_are_even() {
 fn gradient_agrees_with_finite_differences() {
     for noise in BASES.map(|basis| Noise::new(4).basis(basis).octaves(3)) {
         for point in points(200, 3, 2.0) {
-            let gradient = noise.gradient::<3>(point[..].try_into().unwrap());
+            let gradient = noise.gradient(<[f32; 3]>::try_from(&point[..]).unwrap());
             for (axis, given) in gradient.into_iter().enumerate() {
                 let beside = |by: f32| {
                     get(&noise, &[0, 1, 2].map(|i| point[i] + if i == axis { by } else { 0.0 }))
