@@ -85,6 +85,8 @@ mod app;
 
 #[cfg(test)]
 mod properties;
+#[cfg(test)]
+mod test_support;
 
 pub use app::App;
 pub use canvas::{Blend, Canvas, Cap, Color, Fill, Paint, Palette, Patch, Segment, Stroke};

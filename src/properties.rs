@@ -6,6 +6,7 @@ use crate::export::{self, Existing, Format};
 use crate::piece::{Output, Piece};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
+use crate::test_support::stateless_sketch;
 use crate::units::{parse_pair, parse_range, reshape};
 
 params! {
@@ -22,23 +23,12 @@ params! {
     }
 }
 
-struct Any;
+stateless_sketch! {
+    Any { name: "any", params: Params, memory: Memory::NONE }
 
-impl Sketch for Any {
-    const NAME: &str = "any";
-    type Params = Params;
-
-    fn new(_: &Context, _: &Params) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+    fn draw(cx, p, canvas) {
         let _ = (p.scale, p.drift, p.größe, p.glow, p.basis, p.ground, &p.title, &p.wind);
         canvas.line(Point::ZERO, cx.size(), Stroke::new(1.0, &p.palette));
-    }
-
-    fn memory(_: &Params) -> Memory {
-        Memory::NONE
     }
 }
 

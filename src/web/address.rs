@@ -205,6 +205,7 @@ mod tests {
     use super::*;
     use crate::prelude::*;
     use crate::sketch::Value;
+    use crate::test_support::stateless_sketch;
 
     params! {
         struct Params {
@@ -215,18 +216,7 @@ mod tests {
         }
     }
 
-    struct Plain;
-
-    impl Sketch for Plain {
-        const NAME: &str = "plain";
-        type Params = Params;
-
-        fn new(_: &Context, _: &Params) -> Self {
-            Self
-        }
-
-        fn draw(&self, _: &Context, _: &Params, _: &mut Canvas) {}
-    }
+    stateless_sketch! { Plain { name: "plain", params: Params, memory: Memory::UNKNOWN } }
 
     fn read(address: &str) -> Result<Piece> {
         let own = Piece::new::<Plain>(3);

@@ -15,6 +15,7 @@ use crate::playback::{Picture, Sketches};
 use crate::player::Player;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Origin, Sources};
+use crate::test_support::stateless_sketch;
 
 params! {
     pub struct Params {
@@ -53,19 +54,11 @@ impl Sketch for Specks {
     }
 }
 
-/// It panics at step 10.
-pub struct Brittle;
+stateless_sketch! {
+    /// It panics at step 10.
+    pub Brittle { name: "specks", canvas: Specks::CANVAS, params: Params, memory: Memory::UNKNOWN }
 
-impl Sketch for Brittle {
-    const NAME: &str = "specks";
-    const CANVAS: [u32; 2] = Specks::CANVAS;
-    type Params = Params;
-
-    fn new(_: &Context, _: &Params) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, _: &Params, canvas: &mut Canvas) {
+    fn draw(cx, _, canvas) {
         assert!(cx.step() < 10, "too far");
         canvas.circle(cx.center(), 3.0 * cx.step() as f32, WHITE);
     }

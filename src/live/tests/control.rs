@@ -10,6 +10,7 @@ use crate::live::command::Command;
 use crate::live::control::{Controllers, Deck, Learning, MidiDecoder, Speakers};
 use crate::prelude::*;
 use crate::sound::Listener;
+use crate::test_support::stateless_sketch;
 use crate::timeline::Sound;
 
 params! {
@@ -26,19 +27,7 @@ params! {
     }
 }
 
-struct Mixer;
-
-impl Sketch for Mixer {
-    const NAME: &str = "mixer";
-    const CANVAS: [u32; 2] = [8, 6];
-    type Params = Desk;
-
-    fn new(_: &Context, _: &Desk) -> Self {
-        Self
-    }
-
-    fn draw(&self, _: &Context, _: &Desk, _: &mut Canvas) {}
-}
+stateless_sketch! { Mixer { name: "mixer", canvas: [8, 6], params: Desk, memory: Memory::UNKNOWN } }
 
 fn wait_until(mut holds: impl FnMut() -> bool) {
     let start = Instant::now();

@@ -7,6 +7,7 @@ use crate::drawing::*;
 use crate::live::command::Command;
 use crate::piece::carry;
 use crate::prelude::*;
+use crate::test_support::stateless_sketch;
 
 params! {
     #[expect(dead_code, reason = "they are there to be set")]
@@ -19,19 +20,11 @@ params! {
     }
 }
 
-/// All in the colour of its front image.
-struct Collage;
+stateless_sketch! {
+    /// All in the colour of its front image.
+    Collage { name: "collage", canvas: [8, 6], params: Params, memory: Memory::UNKNOWN }
 
-impl Sketch for Collage {
-    const NAME: &str = "collage";
-    const CANVAS: [u32; 2] = [8, 6];
-    type Params = Params;
-
-    fn new(_: &Context, _: &Params) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+    fn draw(cx, p, canvas) {
         canvas.background(p.front.as_ref().map_or(BLACK, |image| image.fit(cx).color(cx.center())));
     }
 }
@@ -93,18 +86,7 @@ params! {
     }
 }
 
-struct Later;
-
-impl Sketch for Later {
-    const NAME: &str = "collage";
-    type Params = Revised;
-
-    fn new(_: &Context, _: &Revised) -> Self {
-        Self
-    }
-
-    fn draw(&self, _: &Context, _: &Revised, _: &mut Canvas) {}
-}
+stateless_sketch! { Later { name: "collage", params: Revised, memory: Memory::UNKNOWN } }
 
 #[test]
 fn new_code_keeps_a_file_unless_its_parameter_is_now_of_another_kind() {

@@ -7,6 +7,7 @@ use crate::piece::Piece;
 use crate::player::Player;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
+use crate::test_support::stateless_sketch;
 
 #[test]
 fn it_keeps_sixty_steps_a_second_and_slows_down_when_it_is_late() {
@@ -183,18 +184,7 @@ fn a_resize_keeps_playing_until_the_new_size_has_caught_up() {
     assert_eq!(bench.picture.as_ref().unwrap().size, [40, 30]);
 }
 
-struct Plain;
-
-impl Sketch for Plain {
-    const NAME: &str = "plain";
-    type Params = ();
-
-    fn new(_: &Context, (): &()) -> Self {
-        Self
-    }
-
-    fn draw(&self, _: &Context, (): &(), _: &mut Canvas) {}
-}
+stateless_sketch! { Plain { name: "plain", params: (), memory: Memory::UNKNOWN } }
 
 #[test]
 fn each_sketch_keeps_its_values_and_says_whether_it_can_be_stirred() {

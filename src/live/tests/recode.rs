@@ -45,6 +45,10 @@ impl Sketch for Second {
         canvas.fade(p.fade);
         canvas.trails(&self.0, Stroke::new(p.size, WHITE));
     }
+
+    fn memory(_: &Edited) -> Memory {
+        Memory::UNKNOWN
+    }
 }
 
 fn coding(first: Catalog) -> (Bench, Sender<News>) {

@@ -6,6 +6,7 @@ use crate::live::stage::{Move, Timing};
 use crate::piece::Piece;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
+use crate::test_support::stateless_sketch;
 
 params! {
     pub struct Pattern {
@@ -20,18 +21,10 @@ params! {
     }
 }
 
-struct Tiles;
+stateless_sketch! {
+    Tiles { name: "tiles", canvas: [60, 60], params: Pattern, memory: Memory::NONE }
 
-impl Sketch for Tiles {
-    const NAME: &str = "tiles";
-    const CANVAS: [u32; 2] = [60, 60];
-    type Params = Pattern;
-
-    fn new(_: &Context, _: &Pattern) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, p: &Pattern, canvas: &mut Canvas) {
+    fn draw(cx, p, canvas) {
         let mut random = cx.random(u64::from(p.shuffle.to_bits()) + u64::from(p.flip > 0.8));
         let side = 60.0 / p.cells as f32;
         for cell in 0..p.cells * p.cells {
@@ -40,25 +33,13 @@ impl Sketch for Tiles {
             canvas.rect(corner, Point::new(side, side), Fill::from(color));
         }
     }
-
-    fn memory(_: &Pattern) -> Memory {
-        Memory::NONE
-    }
 }
 
-/// It paints its ground once.
-struct Primed;
+stateless_sketch! {
+    /// It paints its ground once.
+    Primed { name: "primed", canvas: [8, 8], params: Pattern, memory: Memory::UNKNOWN }
 
-impl Sketch for Primed {
-    const NAME: &str = "primed";
-    const CANVAS: [u32; 2] = [8, 8];
-    type Params = Pattern;
-
-    fn new(_: &Context, _: &Pattern) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, _: &Pattern, canvas: &mut Canvas) {
+    fn draw(cx, _, canvas) {
         if cx.step() == 0 {
             canvas.rect(Point::ZERO, cx.size(), WHITE);
         }

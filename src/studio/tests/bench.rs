@@ -14,6 +14,7 @@ use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
 use crate::studio::Ending;
 use crate::studio::interface::Interface;
+use crate::test_support::stateless_sketch;
 
 params! {
     #[expect(dead_code, reason = "it is there for its widget")]
@@ -37,18 +38,10 @@ params! {
     }
 }
 
-struct Dot;
+stateless_sketch! {
+    Dot { name: "dot", canvas: [800, 600], params: Params, memory: Memory::UNKNOWN }
 
-impl Sketch for Dot {
-    const NAME: &str = "dot";
-    const CANVAS: [u32; 2] = [800, 600];
-    type Params = Params;
-
-    fn new(_: &Context, _: &Params) -> Self {
-        Self
-    }
-
-    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+    fn draw(cx, p, canvas) {
         canvas.circle(cx.center(), p.size, WHITE);
     }
 }
