@@ -6,7 +6,7 @@ use crate::export::{self, Existing, Format};
 use crate::piece::{Output, Piece};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
-use crate::test_support::stateless_sketch;
+use crate::test_support::{catalog, stateless_sketch};
 use crate::units::{parse_pair, parse_range, reshape};
 
 params! {
@@ -153,10 +153,6 @@ fn damage(random: &mut Random, mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-fn catalog() -> Catalog {
-    Catalog::of([Entry::of::<Any>()])
-}
-
 fn assert_same(a: &Piece, b: &Piece) {
     let text = a.to_toml(Path::new(""));
     assert!(a.draws_as(b) && (a.step, a.steps) == (b.step, b.steps), "{text}");
@@ -165,7 +161,7 @@ fn assert_same(a: &Piece, b: &Piece) {
 
 #[test]
 fn a_piece_reads_back_as_it_was_written() {
-    let (mut random, catalog, here) = (Random::new(1, 0), catalog(), Path::new(""));
+    let (mut random, catalog, here) = (Random::new(1, 0), catalog::<Any>(), Path::new(""));
     for _ in 0..400 {
         let piece = Piece { output: any_output(&mut random), ..any_piece(&mut random, &catalog) };
         for text in [piece.to_toml(here), piece.to_toml_in_few_lines(here)] {
@@ -178,7 +174,7 @@ fn a_piece_reads_back_as_it_was_written() {
 
 #[test]
 fn a_damaged_piece_is_refused_or_can_be_written_and_read_again() {
-    let (mut random, catalog, here) = (Random::new(2, 0), catalog(), Path::new(""));
+    let (mut random, catalog, here) = (Random::new(2, 0), catalog::<Any>(), Path::new(""));
     let mut accepted = 0;
     for _ in 0..200 {
         let piece = Piece { output: any_output(&mut random), ..any_piece(&mut random, &catalog) };
@@ -241,7 +237,7 @@ fn palette_files_give_their_colours_and_damaged_ones_do_not_panic() {
 #[test]
 fn an_export_gives_its_piece_back_and_a_damaged_one_does_not_panic() {
     let (mut random, catalog, folder) =
-        (Random::new(5, 0), catalog(), tempfile::tempdir().unwrap());
+        (Random::new(5, 0), catalog::<Any>(), tempfile::tempdir().unwrap());
     for name in ["a.png", "a.svg", "a.gif"].repeat(12) {
         let (path, mut piece) = (folder.path().join(name), any_piece(&mut random, &catalog));
         let format = Format::of(&path).unwrap();

@@ -3,6 +3,7 @@
 use super::Player;
 use crate::piece::Piece;
 use crate::prelude::*;
+use crate::test_support::drawn;
 
 choice! {
     enum Way { Angle = "angle", Curl = "curl" }
@@ -83,12 +84,6 @@ fn performance(random: &mut Random, events: usize, gaps: &[u32]) -> Piece {
     Piece::from_toml::<Wisps>(&text).unwrap()
 }
 
-fn sought(piece: &Piece, step: u32) -> Vec<u8> {
-    let mut player = Player::new(piece, piece.canvas).unwrap();
-    player.seek(step).unwrap();
-    player.pixels()
-}
-
 #[test]
 fn performing_seeking_and_a_saved_still_all_give_one_picture() {
     let mut cut = 0;
@@ -109,7 +104,7 @@ fn performing_seeking_and_a_saved_still_all_give_one_picture() {
                 let still =
                     Piece::from_toml::<Wisps>(&piece.still(step.into()).to_string()).unwrap();
                 assert!(
-                    sought(&still, still.moment() as u32) == pixels,
+                    drawn(&still, still.moment() as u32) == pixels,
                     "step {step} of {piece}\n{still}"
                 );
                 cut += u32::from(still.moment() < step.into());

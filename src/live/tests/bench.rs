@@ -12,10 +12,10 @@ use crate::live::record_button::Medium;
 use crate::live::status::Status;
 use crate::piece::{Edit, Piece};
 use crate::playback::{Picture, Sketches};
-use crate::player::Player;
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Origin, Sources};
 use crate::test_support::stateless_sketch;
+pub use crate::test_support::{catalog, drawn};
 
 params! {
     pub struct Params {
@@ -73,10 +73,6 @@ pub struct Bench {
     pub folder: tempfile::TempDir,
 }
 
-pub fn catalog<S: Sketch>() -> Catalog {
-    Catalog::of([Entry::of::<S>()])
-}
-
 /// A sketch as if it had been built from a file with this text.
 pub fn built<S: Sketch>(text: &str) -> Catalog {
     let path = std::path::absolute("specks.rs").unwrap();
@@ -86,21 +82,14 @@ pub fn built<S: Sketch>(text: &str) -> Catalog {
     Catalog::of([entry])
 }
 
-pub fn drawn(piece: &Piece, step: u32) -> Vec<u8> {
-    let mut player = Player::new(piece, piece.canvas).unwrap();
-    player.seek(step).unwrap();
-    player.pixels()
-}
-
 pub fn pixels_of(path: &Path) -> Vec<u8> {
     image::load_from_memory(&std::fs::read(path).unwrap()).unwrap().into_rgba8().into_raw()
 }
 
-impl Bench {
-    /// Plays from step 0, with seed 1, and records frames.
-    pub fn new(catalog: Catalog, adjust: impl FnOnce(&mut Setup)) -> Self {
-        let (folder, now) = (tempfile::tempdir().unwrap(), Instant::now());
-        let mut setup = Setup {
+impl Setup {
+    /// For the first sketch with seed 1, and no controllers. It writes only inside `folder`.
+    pub fn for_test(catalog: Catalog, folder: &Path) -> Self {
+        Self {
             piece: Piece::of(&catalog.sketches[0], 1),
             sketches: Sketches::local(catalog),
             coding: Coding::default(),
@@ -108,9 +97,18 @@ impl Bench {
             controllers: Default::default(),
             timing: Default::default(),
             plays_on: false,
-            out: folder.path().join("out"),
-            latest: Some(folder.path().join("latest.toml")),
-        };
+            out: folder.join("out"),
+            latest: None,
+        }
+    }
+}
+
+impl Bench {
+    /// Plays from step 0, with seed 1, and records frames.
+    pub fn new(catalog: Catalog, adjust: impl FnOnce(&mut Setup)) -> Self {
+        let (folder, now) = (tempfile::tempdir().unwrap(), Instant::now());
+        let mut setup = Setup::for_test(catalog, folder.path());
+        setup.latest = Some(folder.path().join("latest.toml"));
         adjust(&mut setup);
         let engine = Engine::new(setup, now).unwrap();
         let status = engine.status();

@@ -1,7 +1,7 @@
 //! OSC on a real socket, and all of MIDI, the microphone and playback but the devices.
 
 use std::net::UdpSocket;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 
@@ -10,7 +10,7 @@ use crate::live::command::Command;
 use crate::live::control::{Controllers, Deck, Learning, MidiDecoder, Speakers};
 use crate::prelude::*;
 use crate::sound::Listener;
-use crate::test_support::stateless_sketch;
+use crate::test_support::{stateless_sketch, wait_for};
 use crate::timeline::Sound;
 
 params! {
@@ -28,14 +28,6 @@ params! {
 }
 
 stateless_sketch! { Mixer { name: "mixer", canvas: [8, 6], params: Desk, memory: Memory::UNKNOWN } }
-
-fn wait_until(mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(30), "gave up waiting");
-        std::thread::sleep(Duration::from_millis(1));
-    }
-}
 
 fn message(address: &str, args: Vec<OscType>) -> OscPacket {
     let addr =
@@ -66,7 +58,7 @@ impl Stage {
         self.socket
             .send(&rosc::encoder::encode(&message("mark", vec![mark.into()])).unwrap())
             .unwrap();
-        wait_until(|| {
+        wait_for("the message", || {
             self.bench.send([]);
             self.bench.setting("mark") == mark.to_string()
         });
@@ -213,7 +205,7 @@ fn a_message_to_localhost_arrives_by_each_of_its_addresses() {
     for (socket, count) in sockets.zip(2..) {
         let bytes = rosc::encoder::encode(&message("count", vec![count.into()])).unwrap();
         socket.send_to(&bytes, (socket.local_addr().unwrap().ip(), port)).unwrap();
-        wait_until(|| {
+        wait_for("the message", || {
             bench.send([]);
             bench.setting("count") == i32::to_string(&count)
         });
@@ -265,7 +257,7 @@ fn playback_runs_on_rests_and_jumps_to_where_the_picture_is() {
         speakers.deck.play(48_000, &mut frames);
         (frames[0][1] * 32_768.0 / 8000.0 * 60.0).round()
     };
-    wait_until(|| play(None) == 0.0 && play(Some(85)) == 115.0);
+    wait_for("the sound", || play(None) == 0.0 && play(Some(85)) == 115.0);
     let heard = [Some(0), Some(1), Some(1), Some(5), Some(60), None, Some(61), Some(500)].map(play);
     assert_eq!(heard, [30.0, 31.0, 32.0, 33.0, 90.0, 0.0, 91.0, 0.0]);
 }
@@ -276,7 +268,7 @@ fn looks_and_the_blackout_take_osc_and_midi() {
     // Each look holds the mark that the bench counts its messages by, so the bytes go without one.
     let mut send = |address: &str, args: Vec<OscType>, holds: &dyn Fn(&Bench) -> bool| {
         stage.socket.send(&rosc::encoder::encode(&message(address, args)).unwrap()).unwrap();
-        wait_until(|| {
+        wait_for("the message", || {
             stage.bench.send([]);
             holds(&stage.bench)
         });

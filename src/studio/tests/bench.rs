@@ -1,20 +1,15 @@
 //! The interface with no window: the test is its host, and reads what it paints.
 
-use std::time::{Duration, Instant};
-
 use egui::{
     Event, FullOutput, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2,
     ViewportCommand, ViewportId, ViewportInfo,
 };
 
-use crate::live::{Coding, Link, Setup, Status, Venue};
-use crate::piece::Piece;
-use crate::playback::Sketches;
+use crate::live::{Link, Setup, Status, Venue};
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry};
 use crate::studio::Ending;
 use crate::studio::interface::Interface;
-use crate::test_support::stateless_sketch;
+use crate::test_support::{catalog, stateless_sketch, wait_for};
 
 params! {
     #[expect(dead_code, reason = "it is there for its widget")]
@@ -58,14 +53,6 @@ pub struct Bench {
     _folder: tempfile::TempDir,
 }
 
-pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(30), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(1));
-    }
-}
-
 pub fn button(pos: Pos2, pressed: bool) -> Event {
     let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
     Event::PointerButton { pos, button, pressed, modifiers }
@@ -92,18 +79,9 @@ pub fn text(text: &str) -> Vec<Event> {
 impl Bench {
     /// Paused at step 0, with seed 1, before its first frame.
     pub fn unopened(canvas: [u32; 2], interrupted: fn() -> bool) -> Self {
-        let (folder, catalog) = (tempfile::tempdir().unwrap(), Catalog::of([Entry::of::<Dot>()]));
-        let setup = Setup {
-            piece: Piece { canvas, step: Some(0.0), ..Piece::of(&catalog.sketches[0], 1) },
-            sketches: Sketches::local(catalog),
-            coding: Coding::default(),
-            followed: None,
-            controllers: Default::default(),
-            timing: Default::default(),
-            plays_on: false,
-            out: folder.path().join("out"),
-            latest: None,
-        };
+        let folder = tempfile::tempdir().unwrap();
+        let mut setup = Setup::for_test(catalog::<Dot>(), folder.path());
+        (setup.piece.canvas, setup.piece.step) = (canvas, Some(0.0));
         let link = Link::start(setup, |_| ()).unwrap();
         let mut interface = Interface::new(link, Venue::default(), interrupted, Ending::default());
         let size = interface.first_size();

@@ -8,6 +8,7 @@ use egui::{Key, ViewportCommand, ViewportId};
 
 use super::bench::*;
 use crate::live::Command;
+use crate::test_support::wait_for;
 
 /// How long the host may sleep after the last frame.
 fn sleep(bench: &Bench) -> Duration {
