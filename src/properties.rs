@@ -74,10 +74,8 @@ fn any_piece(random: &mut Random, catalog: &Catalog) -> Piece {
     lines.push(format!("origin.drift = {}\n[params]", random.range(-1e6..1e6)));
     lines.extend(assignments(random, 9));
     if random.chance(0.5) {
-        lines.push(format!(
-            "[drive]\nscale = 'scale + {}*bass'\nfinish.blur = 'beat'",
-            random.unit()
-        ));
+        let depth = random.unit();
+        lines.push(format!("[drive]\nscale = 'scale + {depth}*bass'\nfinish.blur = 'beat'"));
         lines.push(format!("[sound]\nstart = {}\nbass = '+/8A'\nbeat = 'AQ=='", random.index(3)));
     }
     if random.chance(0.5) {
@@ -98,14 +96,9 @@ fn any_piece(random: &mut Random, catalog: &Catalog) -> Piece {
     for _ in 0..if loops { 0 } else { random.index(5) } {
         let (step, set) = (random.index(12), assignments(random, 9).join(","));
         let pointer = format!("pointer = [{}, 1e-9]", random.range(-99.0..99.0));
-        let more = *random.pick(&[
-            "seed = 5",
-            "clear = true",
-            "pointer = false",
-            "sound = [0, 9, 255, 1, 2]",
-            &pointer,
-            "",
-        ]);
+        let sound = "sound = [0, 9, 255, 1, 2]";
+        let more =
+            *random.pick(&["seed = 5", "clear = true", "pointer = false", sound, &pointer, ""]);
         lines.push(format!("[[events]]\nstep = {step}\nset = {{ {set} }}\n{more}"));
     }
     for _ in 0..if loops { 0 } else { random.index(4) } {
@@ -206,9 +199,8 @@ fn any_text_is_refused_or_is_a_value_that_reads_back() {
         Output::KEYS.iter().for_each(|key| _ = Output::default().set(key, &text, here));
         let sides = parse_pair(&text).into_iter().chain(reshape([800, 600], &text)).flatten();
         assert!(sides.into_iter().all(|side| (1..=32_768).contains(&side)), "{text:?}");
-        assert!(
-            parse_range(&text, 99).map_or(true, |range| range.start < range.end && range.end < 100)
-        );
+        let range = parse_range(&text, 99);
+        assert!(range.map_or(true, |range| range.start < range.end && range.end < 100));
     }
     assert!(accepted > 500, "{accepted}");
 }

@@ -55,28 +55,22 @@ fn performance(random: &mut Random, events: usize, gaps: &[u32]) -> Piece {
     let (mut text, mut step) = (format!("sketch = 'wisps'\n{}", random.pick(&["", vary])), 0);
     for _ in 0..events {
         step += random.pick(gaps);
-        let mut some = |chance, all: &mut dyn FnMut(&mut Random) -> Vec<String>| {
-            let all = all(random);
-            all.into_iter().filter(|_| random.chance(chance)).collect::<Vec<_>>()
-        };
-        let set = some(0.25, &mut |random| {
-            vec![
-                format!("drift = {}", random.range(0.0..0.05)),
-                format!("fade = {}", random.range(0.5..1.0)),
-                format!("ink = '{}'", random.pick(&["ember", "gray", "#f00, #00f"])),
-                format!("paper = '#{:06x}'", random.index(1 << 24)),
-                ["way = 'curl'", "way = 'angle'", "key = 2", "finish.bloom = 0.4"][random.index(4)]
-                    .into(),
-            ]
-        });
-        let rest = some(0.25, &mut |random| {
-            vec![
-                format!("seed = {}", random.index(99)),
-                format!("black = {}", random.chance(0.3)),
-                format!("pointer = {}", random.pick(&["false", "[9, 9]"])),
-                "dissolve = true".into(),
-            ]
-        });
+        let set = [
+            format!("drift = {}", random.range(0.0..0.05)),
+            format!("fade = {}", random.range(0.5..1.0)),
+            format!("ink = '{}'", random.pick(&["ember", "gray", "#f00, #00f"])),
+            format!("paper = '#{:06x}'", random.index(1 << 24)),
+            ["way = 'curl'", "way = 'angle'", "key = 2", "finish.bloom = 0.4"][random.index(4)]
+                .into(),
+        ];
+        let set: Vec<_> = set.into_iter().filter(|_| random.chance(0.25)).collect();
+        let rest = [
+            format!("seed = {}", random.index(99)),
+            format!("black = {}", random.chance(0.3)),
+            format!("pointer = {}", random.pick(&["false", "[9, 9]"])),
+            "dissolve = true".into(),
+        ];
+        let rest: Vec<_> = rest.into_iter().filter(|_| random.chance(0.25)).collect();
         let glide = random.pick(&[0.0, 0.05, 0.2, 0.5]);
         text += &format!("[[events]]\nstep = {step}\nglide = {glide}\n{}\n", rest.join("\n"));
         text += &format!("set = {{ {} }}\n", set.join(", "));
@@ -103,10 +97,8 @@ fn performing_seeking_and_a_saved_still_all_give_one_picture() {
                 assert!(jumping.pixels() == pixels, "step {step} of {piece}");
                 let still =
                     Piece::from_toml::<Wisps>(&piece.still(step.into()).to_string()).unwrap();
-                assert!(
-                    drawn(&still, still.moment() as u32) == pixels,
-                    "step {step} of {piece}\n{still}"
-                );
+                let reopened = drawn(&still, still.moment() as u32);
+                assert!(reopened == pixels, "step {step} of {piece}\n{still}");
                 cut += u32::from(still.moment() < step.into());
             }
         }

@@ -225,25 +225,21 @@ mod tests {
 
     fn performed() -> UrlState {
         let stir = Some(Some(Point::new(0.1, 599.9)));
+        let set = vec![(0, Value::Number(3.5))];
         UrlState {
             seed: Some(9),
             step: Some(120),
             settings: vec![("step".into(), "2".into()), ("words".into(), " a&b=+#%é\n".into())],
             events: vec![
                 Event { step: 5, pointer: stir, ..Event::default() },
-                Event {
-                    step: 7,
-                    set: vec![(0, Value::Number(3.5))],
-                    clear: true,
-                    ..Event::default()
-                },
+                Event { step: 7, set, clear: true, ..Event::default() },
                 Event { step: 90, pointer: Some(None), ..Event::default() },
             ],
         }
     }
 
     #[test]
-    fn an_address_gives_back_its_visit_and_an_edited_value_holds_for_all_time() {
+    fn an_address_gives_back_its_state_and_an_edited_value_holds_for_all_time() {
         let (own, state) = (Piece::new::<Plain>(3), performed());
         let address = state.write(&own);
         assert!(address.starts_with("#seed=9&params.step=3.5&words=%20a%26b"), "{address}");
@@ -275,15 +271,11 @@ mod tests {
     fn a_short_hash_is_a_seed_and_a_gallerys_own_parts_are_passed_over() {
         let seed = |address: &str| read(address).unwrap().seed;
         for hash in ["a1b2c3d", "0x3fa9", "oo7Kq-Zx"] {
-            assert_eq!(
-                seed(&format!("?hash={hash}#lineage=0xab,0xcd")),
-                crc32fast::hash(hash.as_bytes())
-            );
+            let address = format!("?hash={hash}#lineage=0xab,0xcd");
+            assert_eq!(seed(&address), crc32fast::hash(hash.as_bytes()));
         }
-        assert_eq!(
-            (seed("#0x00ff&seed=123456"), seed("?seed=1o&step=x#seed=4&step=2")),
-            (123_456, 4)
-        );
+        assert_eq!(seed("#0x00ff&seed=123456"), 123_456);
+        assert_eq!(seed("?seed=1o&step=x#seed=4&step=2"), 4);
         assert!(read("?seed=1o#step=2").is_err());
     }
 

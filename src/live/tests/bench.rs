@@ -82,6 +82,11 @@ pub fn built<S: Sketch>(text: &str) -> Catalog {
     Catalog::of([entry])
 }
 
+/// The step and the value of each of a parameter's keyframes.
+pub fn keys_of(piece: &Piece, index: usize) -> Vec<(u32, String)> {
+    piece.keys(index).iter().map(|key| (key.step(), key.value.to_string())).collect()
+}
+
 pub fn pixels_of(path: &Path) -> Vec<u8> {
     image::load_from_memory(&std::fs::read(path).unwrap()).unwrap().into_rgba8().into_raw()
 }

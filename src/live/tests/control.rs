@@ -35,6 +35,17 @@ fn message(address: &str, args: Vec<OscType>) -> OscPacket {
     OscPacket::Message(OscMessage { addr, args })
 }
 
+fn encoded(address: &str, args: Vec<OscType>) -> Vec<u8> {
+    rosc::encoder::encode(&message(address, args)).unwrap()
+}
+
+/// Hands MIDI messages to the engine, and plays one step.
+fn play_midi(bench: &mut Bench, decoder: &mut MidiDecoder, messages: &[&[u8]]) {
+    let signals = messages.iter().filter_map(|message| decoder.signal(message));
+    signals.for_each(|signal| bench.engine.controllers.inbox.post(signal));
+    bench.play(1);
+}
+
 struct Stage {
     bench: Bench,
     socket: UdpSocket,
@@ -42,22 +53,18 @@ struct Stage {
 
 impl Stage {
     fn new(knobs: Option<std::path::PathBuf>) -> Self {
-        let (mut controllers, socket) =
-            (Controllers::new(knobs), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let mut controllers = Controllers::new(knobs);
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
         socket.connect(controllers.open_osc("0").unwrap()).unwrap();
-        Self {
-            bench: Bench::new(catalog::<Mixer>(), |setup| setup.controllers = controllers),
-            socket,
-        }
+        let bench = Bench::new(catalog::<Mixer>(), |setup| setup.controllers = controllers);
+        Self { bench, socket }
     }
 
     /// Sends bytes, and ticks within one step until they have been heard.
     fn send_bytes(&mut self, bytes: &[u8]) {
         let mark = self.bench.setting("mark").parse::<i32>().unwrap() + 1;
         self.socket.send(bytes).unwrap();
-        self.socket
-            .send(&rosc::encoder::encode(&message("mark", vec![mark.into()])).unwrap())
-            .unwrap();
+        self.socket.send(&encoded("mark", vec![mark.into()])).unwrap();
         wait_for("the message", || {
             self.bench.send([]);
             self.bench.setting("mark") == mark.to_string()
@@ -65,7 +72,7 @@ impl Stage {
     }
 
     fn send(&mut self, address: &str, args: Vec<OscType>) {
-        self.send_bytes(&rosc::encoder::encode(&message(address, args)).unwrap());
+        self.send_bytes(&encoded(address, args));
     }
 }
 
@@ -92,12 +99,8 @@ fn each_kind_of_parameter_takes_its_messages() {
     stage.send("clear", vec![0.0_f32.into()]);
     stage.bench.play(1);
     let events = &stage.bench.engine.session.piece().events;
-    assert!(
-        events.len() == 1
-            && events[0].clear
-            && events[0].set.len() == 7
-            && stage.bench.said.is_empty()
-    );
+    assert!(events.len() == 1 && events[0].clear && events[0].set.len() == 7);
+    assert!(stage.bench.said.is_empty());
     stage.bench.send([Command::Undo]);
     assert!(stage.bench.setting("size") == "1" && stage.bench.setting("edge") == "respawn");
     stage.send("seed", vec![12.into()]);
@@ -123,23 +126,19 @@ fn a_wrong_message_changes_nothing_names_no_file_and_is_mentioned() {
         stage.bench.wait(Duration::from_secs(3));
         stage.send(address, args.clone());
         stage.send(address, args);
-        assert!(
-            stage.bench.said.pop().unwrap().contains(said) && stage.bench.said.is_empty(),
-            "{address}"
-        );
+        assert!(stage.bench.said.pop().unwrap().contains(said), "{address}");
+        assert!(stage.bench.said.is_empty(), "{address}");
     }
     let mut nested = b"/a\0\0,\0\0\0".to_vec();
     while nested.len() < 65_000 {
-        nested =
-            [b"#bundle\0\0\0\0\0\0\0\0\x01", &(nested.len() as u32).to_be_bytes()[..], &nested]
-                .concat();
+        let length = (nested.len() as u32).to_be_bytes();
+        nested = [b"#bundle\0\0\0\0\0\0\0\0\x01", &length[..], &nested].concat();
     }
     stage.send_bytes(&nested);
     stage.send_bytes(&[&b"/a\0\0,"[..], &[b'['; 32_000], &[b']'; 32_000], b"\0\0\0"].concat());
     let content = vec![message("/a", vec![1.into(), "text".into(), vec![7_u8; 9].into()]); 2];
-    let whole =
-        rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content }))
-            .unwrap();
+    let bundle = OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content });
+    let whole = rosc::encoder::encode(&bundle).unwrap();
     let mut random = Random::new(1, 0);
     for _ in 0..300 {
         let mut bytes = whole[..whole.len() - random.index(3) * random.index(40)].to_vec();
@@ -156,11 +155,7 @@ fn a_knob_is_learnt_after_a_slider_and_remembered() {
     let open = || Stage::new(Some(folder.path().join("state/knobs.toml")));
     let mut decoder = MidiDecoder::default();
     let mut turn = |stage: &mut Stage, bytes: &[u8]| {
-        decoder
-            .signal(bytes)
-            .into_iter()
-            .for_each(|signal| stage.bench.engine.controllers.inbox.post(signal));
-        stage.bench.play(1);
+        play_midi(&mut stage.bench, &mut decoder, &[bytes]);
         stage.bench.setting("count")
     };
     let mut stage = open();
@@ -185,9 +180,7 @@ fn an_endless_knob_moves_its_parameter_from_where_it_is() {
         stage.bench.send([Command::Learn(true)]);
         stage.bench.set("count", "4");
         let mut turn = |value: u8, clicks: usize| {
-            let signals = (0..clicks).filter_map(|_| decoder.signal(&[0xb0, 9, value]));
-            signals.for_each(|signal| stage.bench.engine.controllers.inbox.post(signal));
-            stage.bench.play(1);
+            play_midi(&mut stage.bench, &mut decoder, &vec![&[0xb0, 9, value][..]; clicks]);
             stage.bench.setting("count").parse::<u32>().unwrap()
         };
         assert_eq!([turn(right, 1), turn(right, 45)], [4, 7]);
@@ -203,7 +196,7 @@ fn a_message_to_localhost_arrives_by_each_of_its_addresses() {
     // A computer may have no IPv6.
     let sockets = ["127.0.0.1:0", "[::1]:0"].into_iter().flat_map(UdpSocket::bind);
     for (socket, count) in sockets.zip(2..) {
-        let bytes = rosc::encoder::encode(&message("count", vec![count.into()])).unwrap();
+        let bytes = encoded("count", vec![count.into()]);
         socket.send_to(&bytes, (socket.local_addr().unwrap().ip(), port)).unwrap();
         wait_for("the message", || {
             bench.send([]);
@@ -267,7 +260,7 @@ fn looks_and_the_blackout_take_osc_and_midi() {
     let mut stage = Stage::new(None);
     // Each look holds the mark that the bench counts its messages by, so the bytes go without one.
     let mut send = |address: &str, args: Vec<OscType>, holds: &dyn Fn(&Bench) -> bool| {
-        stage.socket.send(&rosc::encoder::encode(&message(address, args)).unwrap()).unwrap();
+        stage.socket.send(&encoded(address, args)).unwrap();
         wait_for("the message", || {
             stage.bench.send([]);
             holds(&stage.bench)

@@ -89,11 +89,7 @@ fn keyframes_outlast_a_change_and_a_new_seed() {
     bench.play(5);
     bench.send([Command::Seed(Some(2))]);
     bench.play(5);
-    let keys = saved(&mut bench).keys(1);
-    assert_eq!(
-        keys.iter().map(|key| (key.step(), key.value.to_string())).collect::<Vec<_>>(),
-        [(10, "5".into()), (60, "100".into())]
-    );
+    assert_eq!(keys_of(&saved(&mut bench), 1), [(10, "5".into()), (60, "100".into())]);
     assert_eq!(bench.setting("count"), "7");
     bench.send([Command::Reset]);
     assert!(bench.status.plan.keyframes.is_empty() && bench.setting("count") == "40");
@@ -106,10 +102,8 @@ fn a_preset_keeps_the_song_and_an_aspect_that_was_chosen() {
         ("wide", "sketch = 'specks'\ncanvas = [80, 20]"),
     ];
     let presets = presets.map(|(name, text)| Preset { name, text });
-    let mut bench = opened(
-        "drive.count = '9 + 50*bass'",
-        Catalog { presets: presets.into(), ..catalog::<Specks>() },
-    );
+    let catalog = Catalog { presets: presets.into(), ..catalog::<Specks>() };
+    let mut bench = opened("drive.count = '9 + 50*bass'", catalog);
     for (command, canvas) in [
         (Command::Choose(Choice::Preset(presets[0])), [60, 60]),
         (Command::Choose(Choice::Preset(presets[1])), [80, 20]),
@@ -118,9 +112,7 @@ fn a_preset_keeps_the_song_and_an_aspect_that_was_chosen() {
     ] {
         bench.send([command]);
         let plan = &bench.status.plan;
-        assert!(
-            plan.canvas == canvas && plan.sound.is_some() && plan.layer().drives.len() == 1,
-            "{canvas:?}"
-        );
+        assert_eq!(plan.canvas, canvas);
+        assert!(plan.sound.is_some() && plan.layer().drives.len() == 1, "{canvas:?}");
     }
 }

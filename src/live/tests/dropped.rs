@@ -72,10 +72,8 @@ fn a_file_that_fits_no_parameter_says_so() {
     let mut bench = Bench::specks();
     paint(&bench.path("a.jpg"), [9; 3]);
     let said = drop_file(&mut bench, "a.jpg");
-    assert!(
-        said.ends_with("a.jpg has no piece inside, and the sketch specks takes no image"),
-        "{said}"
-    );
+    let expected = "a.jpg has no piece inside, and the sketch specks takes no image";
+    assert!(said.ends_with(expected), "{said}");
 }
 
 params! {

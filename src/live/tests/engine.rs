@@ -23,9 +23,8 @@ fn it_keeps_sixty_steps_a_second_and_slows_down_when_it_is_late() {
     bench.send([Command::Pause]);
     let paused = bench.status.step;
     bench.play(50);
-    assert!(
-        bench.status.step == paused && bench.pixels() == drawn(&Piece::new::<Specks>(1), paused)
-    );
+    assert!(bench.status.step == paused);
+    assert!(bench.pixels() == drawn(&Piece::new::<Specks>(1), paused));
 }
 
 #[test]
@@ -79,12 +78,8 @@ fn steps_that_come_with_the_end_of_a_recording_are_in_it() {
 fn saving_during_a_replay_saves_the_moment_that_is_coming() {
     let mut bench = Bench::specks();
     bench.play(40);
-    bench.send([
-        Command::Pause,
-        Command::SavePicture,
-        Command::Seed(Some(5)),
-        Command::SavePicture,
-    ]);
+    let (reseed, save) = (Command::Seed(Some(5)), Command::SavePicture);
+    bench.send([Command::Pause, save.clone(), reseed, save]);
     bench.finish_files();
     for (name, seed) in [("out/specks-0001.png", 1), ("out/specks-0002.png", 5)] {
         assert!(pixels_of(&bench.path(name)) == drawn(&Piece::new::<Specks>(seed), 40));
@@ -101,11 +96,8 @@ fn save(bench: &mut Bench, text: &str) {
 fn saving_a_followed_file_applies_only_what_the_edit_changed() {
     let mut bench = Bench::specks();
     save(&mut bench, "seed = 3\n[params]\ncount = 7");
-    bench.send([
-        Command::Open(bench.path("a.toml")),
-        Command::Seed(Some(9)),
-        Command::Aspect(Some("1:1".into())),
-    ]);
+    let open = Command::Open(bench.path("a.toml"));
+    bench.send([open, Command::Seed(Some(9)), Command::Aspect(Some("1:1".into()))]);
     bench.set("count", "70");
     bench.set("fade", "0.5");
     bench.send([Command::Record]);
@@ -137,23 +129,18 @@ fn undo_brings_keyframes_back() {
         bench.play(10);
         bench.send([Command::Record]);
         bench.send([Command::Undo]);
-        assert!(
-            bench.said.last().unwrap().contains("stop recording")
-                && bench.status.recorded.is_some()
-        );
+        assert!(bench.said.last().unwrap().contains("stop recording"));
+        assert!(bench.status.recorded.is_some());
         bench.send([Command::Record, Command::Undo]);
         bench.play(50);
-        assert!(
-            bench.setting("count") == "100" && bench.pixels() == drawn(&eased, bench.status.step)
-        );
+        assert!(bench.setting("count") == "100");
+        assert!(bench.pixels() == drawn(&eased, bench.status.step));
         bench.send([Command::Redo]);
         // While it was paused, the change made a keyframe.
         let count = bench.status.sketch.index_of("count").unwrap();
         let keyframes = bench.engine.session.piece().keys(count).len();
-        assert_eq!(
-            (&*bench.setting("count"), keyframes),
-            if pause { ("100", 2) } else { ("5", 1) }
-        );
+        let expected = if pause { ("100", 2) } else { ("5", 1) };
+        assert_eq!((&*bench.setting("count"), keyframes), expected);
     }
 }
 
@@ -164,13 +151,8 @@ fn a_resize_keeps_playing_until_the_new_size_has_caught_up() {
     bench.tick([Command::Resize([160, 120])]);
     let (start, mut pictures) = (bench.status.step, 0);
     // A clock so fast that there is never time to spare.
-    while bench
-        .picture
-        .take_if(|picture| picture.size == [80, 60])
-        .inspect(|_| pictures += 1)
-        .is_some()
-        || bench.picture.is_none()
-    {
+    while bench.picture.as_ref().is_none_or(|picture| picture.size == [80, 60]) {
+        pictures += u32::from(bench.picture.take().is_some());
         bench.now += STEP;
         bench.tick((pictures == 5).then_some(Command::Pointer(Some(Point::new(9.0, 9.0)))));
         assert!(bench.status.step < 1000 && bench.status.replay.is_none());
@@ -194,9 +176,8 @@ fn each_sketch_keeps_its_values_and_says_whether_it_can_be_stirred() {
     bench.send([Command::Sketch("plain".into())]);
     assert!(bench.status.canvas == [69, 69] && !bench.status.stirs);
     bench.send([Command::Aspect(None), Command::Sketch("specks".into())]);
-    assert!(
-        bench.status.canvas == [69, 69] && bench.setting("count") == "77" && bench.status.stirs
-    );
+    assert!(bench.status.canvas == [69, 69]);
+    assert!(bench.setting("count") == "77" && bench.status.stirs);
 }
 
 #[test]

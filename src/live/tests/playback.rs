@@ -4,21 +4,24 @@ use crate::piece::Piece;
 use crate::playback::{RenderState, Session, Sketches};
 use crate::player::Player;
 use crate::prelude::*;
-use crate::sketch::{Catalog, Entry, Value};
+use crate::sketch::Value;
 
 fn session_of(piece: Piece) -> Session {
     Session::new(piece, Sketches::local(catalog::<Specks>())).unwrap()
 }
 
+fn catch_up(session: &mut Session) {
+    while !matches!(session.preview.approach(session.step).unwrap(), RenderState::Done(_)) {}
+}
+
 /// Catches up, and checks that the saved still opens as the picture that is shown.
 fn assert_reopens(session: &mut Session) {
-    while !matches!(session.preview.approach(session.step).unwrap(), RenderState::Done(_)) {}
+    catch_up(session);
     while session.preview.is_resizing() {
         session.preview.catch_up(session.step);
     }
     let text = session.still().to_toml(".".as_ref());
-    let piece =
-        Piece::parse(&text, "saved".as_ref(), &Catalog::of([Entry::of::<Specks>()])).unwrap();
+    let piece = Piece::parse(&text, "saved".as_ref(), &catalog::<Specks>()).unwrap();
     let mut player = Player::new(&piece, session.preview.size()).unwrap();
     player.seek(piece.moment() as u32).unwrap();
     assert!(player.pixels() == *session.preview.picture().unwrap().pixels, "{text}");
@@ -50,10 +53,7 @@ fn whatever_is_done_the_saved_piece_is_the_picture() {
             let longest = [3, 400][random.index(2)];
             for _ in 0..random.index(longest) {
                 session.advance(1).unwrap();
-                while !matches!(
-                    session.preview.approach(session.step).unwrap(),
-                    RenderState::Done(_)
-                ) {}
+                catch_up(&mut session);
             }
             assert_reopens(&mut session);
         }
@@ -83,10 +83,8 @@ fn a_drag_is_one_undo_and_a_reseed_returns_to_its_moment() {
     assert_eq!((session.seed(), session.step), (2, 0));
     assert_eq!(session.neighbouring_seed(false).unwrap(), 1);
     session.undo_or_redo(false).unwrap();
-    assert_eq!(
-        (session.seed(), session.step, &session.settings()[1]),
-        (1, 15, &Value::Integer(70))
-    );
+    assert_eq!((session.seed(), session.step), (1, 15));
+    assert_eq!(session.settings()[1], Value::Integer(70));
     session.undo_or_redo(false).unwrap();
     assert_eq!(session.settings()[1], Value::Integer(40));
     assert!(!session.undo_or_redo(false).unwrap());

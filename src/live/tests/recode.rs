@@ -1,5 +1,6 @@
 //! New code arriving in a running engine.
 
+use std::path::Path;
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
@@ -11,11 +12,12 @@ use crate::live::recode::Coding;
 use crate::piece::Piece;
 use crate::playback::{LocalRenderer, RenderState, Renderer, Sketches};
 use crate::prelude::*;
+use crate::render::Progress;
 use crate::sketch::{Catalog, Value};
 use crate::timeline::Event;
 
 params! {
-    /// Beside the first: no `key`, a new `size`, another order, other ranges and other defaults.
+    /// Compared with the parameters of `Specks`: no `key`, a new `size`, another order, other ranges and other defaults.
     pub struct Edited {
         size: f32 = 2.0, 0.0..=9.0;
         fade: f32 = 0.5, 0.0..=1.0;
@@ -84,12 +86,9 @@ fn the_seed_the_moment_and_the_values_carry_over_and_the_rest_goes_with_a_word()
 
     // The same performance, typed for the new sketch.
     let mut piece = Piece::new::<Second>(9);
-    let event = |step, index, value| Event {
-        step,
-        set: vec![(index, Value::Number(value))],
-        ..Event::default()
-    };
-    piece.events = vec![event(1, 1, 0.1), event(step - 9, 4, 0.01)];
+    let set = |index, value| vec![(index, Value::Number(value))];
+    let event = |step, set| Event { step, set, ..Event::default() };
+    piece.events = vec![event(1, set(1, 0.1)), event(step - 9, set(4, 0.01))];
     assert!(bench.pixels() == drawn(&piece, step));
 
     // A slider that was still on its way means a parameter of the old code.
@@ -128,9 +127,8 @@ fn a_mistake_stays_on_screen_over_the_old_picture_until_a_good_build() {
     // The take is the old code's, and so is the copy beside it.
     bench.assert_take("out/specks-0001", &built::<Specks>("first"), 0..frames);
     let code = bench.open("out/specks-0001/00003.png", &built::<Specks>("first")).code.unwrap();
-    assert!(
-        code.path.ends_with("out/specks-0001.rs") && std::fs::read(code.path).unwrap() == b"first"
-    );
+    assert!(code.path.ends_with("out/specks-0001.rs"));
+    assert!(std::fs::read(code.path).unwrap() == b"first");
 }
 
 #[test]
@@ -165,12 +163,7 @@ impl Renderer for Endless {
         Ok(RenderState::Busy)
     }
 
-    fn export(
-        &mut self,
-        _: &Piece,
-        _: &std::path::Path,
-        _: &dyn crate::render::Progress,
-    ) -> Result<()> {
+    fn export(&mut self, _: &Piece, _: &Path, _: &dyn Progress) -> Result<()> {
         unreachable!("nothing is exported here")
     }
 

@@ -261,10 +261,7 @@ fn another_look_plays_on_after_a_failure() {
 fn a_stage_that_is_filled_stays_filled() {
     let both = Catalog::of([Entry::of::<Tiles>(), Entry::of::<Specks>()]);
     let mut bench = performing(both, "", gliding(0));
-    bench.send([
-        Command::OnStage(true),
-        Command::Resize([90, 90]),
-        Command::Sketch("specks".into()),
-    ]);
+    let switch = Command::Sketch("specks".into());
+    bench.send([Command::OnStage(true), Command::Resize([90, 90]), switch]);
     assert_eq!((bench.status.canvas, bench.picture.unwrap().size), ([69, 69], [90, 90]));
 }

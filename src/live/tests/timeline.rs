@@ -34,9 +34,8 @@ fn any_moment_can_be_sought_and_what_was_performed_is_there_again() {
         assert!(bench.pixels() == drawn(&piece, step) && bench.setting("count") == count, "{step}");
     }
     bench.edit(Edit::Settle);
-    assert!(
-        bench.status.performed.is_none() && bench.pixels() == drawn(&typed("params.count = 90"), 0)
-    );
+    assert!(bench.status.performed.is_none());
+    assert!(bench.pixels() == drawn(&typed("params.count = 90"), 0));
 }
 
 #[test]
@@ -56,11 +55,8 @@ fn keys_are_added_moved_eased_and_deleted_and_each_is_undone() {
     ] {
         key(&mut bench, at, edit);
         seen.push(bench.pixels());
-        assert!(
-            bench.pixels()
-                == drawn(&typed(&format!("params.count = 10\nkeyframes = [{{ {keys} }}]")), 15),
-            "{keys}"
-        );
+        let piece = typed(&format!("params.count = 10\nkeyframes = [{{ {keys} }}]"));
+        assert!(bench.pixels() == drawn(&piece, 15), "{keys}");
     }
     for pixels in seen.iter().rev().skip(1) {
         bench.send([Command::Undo]);
@@ -78,15 +74,7 @@ fn keys_are_added_moved_eased_and_deleted_and_each_is_undone() {
 #[test]
 fn a_loop_s_keys_are_kept_closed() {
     let mut bench = Bench::new(catalog::<Specks>(), |setup| setup.piece.set_loop(1.0).unwrap());
-    let keys = |bench: &Bench| -> Vec<_> {
-        bench
-            .status
-            .plan
-            .keys(COUNT)
-            .iter()
-            .map(|key| (key.step(), key.value.to_string()))
-            .collect()
-    };
+    let keys = |bench: &Bench| keys_of(&bench.status.plan, COUNT);
     key(&mut bench, 30, KeyEdit::Set(Value::Integer(100)));
     key(&mut bench, 0, KeyEdit::Set(Value::Integer(5)));
     assert_eq!(keys(&bench), [(0, "5".into()), (30, "100".into()), (60, "5".into())]);
@@ -164,7 +152,6 @@ fn a_change_that_replaces_later_ones_says_so_and_is_undone_whole() {
     assert!(bench.setting("count") == "45" && bench.said[0].contains("Undo brings them back"));
     bench.send([Command::Undo]);
     bench.play(20);
-    assert!(
-        bench.pixels() == drawn(&performed, bench.status.step) && bench.setting("count") == "90"
-    );
+    assert!(bench.pixels() == drawn(&performed, bench.status.step));
+    assert!(bench.setting("count") == "90");
 }

@@ -110,15 +110,11 @@ fn whatever_is_done_the_saved_piece_draws_what_is_shown() {
             }
             bench.play(random.index(3) as u32);
             let session = &bench.engine.session;
-            for piece in [
-                session.still(),
-                Piece { step: Some(session.step.into()), ..session.piece().clone() },
-            ] {
+            let whole = Piece { step: Some(session.step.into()), ..session.piece().clone() };
+            for piece in [session.still(), whole] {
                 let saved = parse(&piece.to_string());
-                assert!(
-                    drawn(&saved, saved.moment() as u32) == bench.pixels(),
-                    "{round}, {turn}\n{piece}"
-                );
+                let pixels = drawn(&saved, saved.moment() as u32);
+                assert!(pixels == bench.pixels(), "{round}, {turn}\n{piece}");
             }
         }
         bench.engine.finish();
@@ -150,10 +146,8 @@ fn a_seeds_thumbnail_is_what_choosing_it_shows() {
         |grid: &ThumbnailPage| grid.cells[2].picture.clone().unwrap().unwrap().pixels.to_vec();
     let before = finished(&mut bench);
     bench.set("lifetime", "9");
-    assert!(
-        before.cells[2].choice == Choice::Seed(4)
-            && pixels(&finished(&mut bench)) != pixels(&before)
-    );
+    assert!(before.cells[2].choice == Choice::Seed(4));
+    assert!(pixels(&finished(&mut bench)) != pixels(&before));
     bench.send([Command::Walk { forward: true }]);
     let grid = finished(&mut bench);
     bench.send([Command::Choose(grid.cells[2].choice)]);
@@ -167,10 +161,7 @@ fn a_grid_rests_the_piece_and_a_preset_can_be_undone() {
     std::fs::write(bench.path("a.toml"), SERIES).unwrap();
     bench.send([Command::Open(bench.path("a.toml"))]);
     bench.play(3);
-    bench.send([
-        Command::Browse(Some(Collection::Seeds)),
-        Command::Browse(Some(Collection::Presets)),
-    ]);
+    bench.send([Collection::Seeds, Collection::Presets].map(|all| Command::Browse(Some(all))));
     let grid = finished(&mut bench);
     assert!(!bench.status.playing && bench.status.step < 6);
     bench.send([Command::Choose(grid.cells[0].choice)]);
