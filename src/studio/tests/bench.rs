@@ -67,9 +67,18 @@ pub fn click(place: Pos2) -> Vec<Event> {
 }
 
 pub fn key(key: Key) -> Vec<Event> {
-    let modifiers = Modifiers::NONE;
-    let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+    chord(key, None, Modifiers::NONE)
+}
+
+/// A key with modifiers, and with its place on the keyboard if that matters.
+pub fn chord(key: Key, physical_key: Option<Key>, modifiers: Modifiers) -> Vec<Event> {
+    let event = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
     vec![event(true), event(false)]
+}
+
+/// Clicks a box, types in it and confirms.
+pub fn enter(place: Pos2, typed: &str) -> Vec<Event> {
+    [click(place), text(typed), key(Key::Enter)].concat()
 }
 
 pub fn text(text: &str) -> Vec<Event> {

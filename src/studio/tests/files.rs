@@ -11,13 +11,13 @@ fn a_file_shows_its_name_gives_its_path_for_typing_and_can_be_cleared() {
         std::fs::write(folder.path().join(name), epaint_default_fonts::UBUNTU_LIGHT).unwrap();
         folder.path().join(name).display().to_string()
     });
-    bench.slowly([click(bench.row("font", 30.0)), text(&first), key(Key::Enter)].concat());
+    bench.slowly(enter(bench.row("font", 30.0), &first));
     assert!(bench.setting("font") == first && bench.find("first.ttf").is_some());
     bench.slowly(click(bench.row("font", 30.0)));
     assert!(bench.find(&first).is_some());
     bench.slowly(key(Key::Enter));
     assert_eq!(bench.setting("font"), first);
-    bench.quickly([click(bench.row("font", 30.0)), text(&second), key(Key::Enter)].concat());
+    bench.quickly(enter(bench.row("font", 30.0), &second));
     assert_eq!(bench.setting("font"), second);
     bench.slowly(click(bench.find("×").unwrap()));
     assert!(bench.setting("font").is_empty() && bench.find("second.ttf").is_none());

@@ -1,6 +1,6 @@
 //! Typing a formula, and a drive.
 
-use egui::{Key, Shape};
+use egui::{Key, Rect, Shape};
 
 use super::bench::*;
 use crate::studio::controls::WRONG;
@@ -37,30 +37,18 @@ fn a_number_s_box_takes_a_drive_and_then_its_slider_moves() {
     let mut bench = Bench::new();
     let handle = |bench: &Bench| {
         let row = bench.row("size", 0.0);
-        let mut shapes =
-            bench.output.shapes.iter().map(|clipped| clipped.shape.visual_bounding_rect());
-        shapes
-            .rfind(|area| {
-                area.y_range().contains(row.y)
-                    && area.left() >= row.x - 3.0
-                    && area.width() < 15.0
-                    && area.right() < row.x + 120.0
-            })
-            .unwrap()
-            .left()
+        let is_handle = |area: &Rect| {
+            let is_on_slider = area.left() >= row.x - 3.0 && area.right() < row.x + 120.0;
+            area.y_range().contains(row.y) && is_on_slider && area.width() < 15.0
+        };
+        let shapes = bench.output.shapes.iter();
+        shapes.map(|clipped| clipped.shape.visual_bounding_rect()).rfind(is_handle).unwrap().left()
     };
-    bench.slowly([click(bench.row("size", 150.0)), text("=600*t"), key(Key::Enter)].concat());
+    bench.slowly(enter(bench.row("size", 150.0), "=600*t"));
     let before = handle(&bench);
     bench.slowly(vec![key(Key::Period); 5].concat());
     assert!(bench.find("50").is_some() && handle(&bench) > before + 40.0);
-    bench.slowly(
-        [
-            click(bench.find("600*t").unwrap()),
-            key(Key::End),
-            vec![key(Key::Backspace); 5].concat(),
-            key(Key::Enter),
-        ]
-        .concat(),
-    );
+    let erase = [key(Key::End), vec![key(Key::Backspace); 5].concat()].concat();
+    bench.slowly([click(bench.find("600*t").unwrap()), erase, key(Key::Enter)].concat());
     assert!(bench.status().plan.layer().drives.is_empty() && bench.find("10").is_some());
 }

@@ -1,17 +1,12 @@
 //! The stage, the projector and the looks' keys.
 
-use egui::{Event, Key, Modifiers, Pos2, Shape, Vec2, ViewportCommand};
+use egui::{Key, Modifiers, Pos2, Shape, Vec2, ViewportCommand};
 
 use super::bench::*;
 use crate::live::{Command, Venue};
 use crate::studio::monitor::Monitor;
 use crate::studio::monitors::Monitors;
 use crate::studio::stage::Stage;
-
-fn press(key: Key, physical_key: Option<Key>, modifiers: Modifiers) -> Vec<Event> {
-    let event = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
-    vec![event(true), event(false)]
-}
 
 fn monitors(names: &[&str]) -> Monitors {
     let monitor = |(name, place): (&&str, u8)| Monitor {
@@ -37,9 +32,9 @@ fn the_stage_has_no_writing_and_no_stray_key_or_click_disturbs_it() {
     assert!(bench.output.shapes.iter().all(|clipped| matches!(clipped.shape, Shape::Rect(_))));
     assert_eq!(bench.asked, [ViewportCommand::CursorVisible(false)]);
 
-    bench.slowly(press(Key::Escape, None, Modifiers::SHIFT));
+    bench.slowly(chord(Key::Escape, None, Modifiers::SHIFT));
     assert!(bench.find("Stage").is_some() && bench.find("wrong").is_some());
-    bench.slowly(press(Key::Q, None, Modifiers::COMMAND));
+    bench.slowly(chord(Key::Q, None, Modifiers::COMMAND));
     assert_eq!(bench.asked[1..3], [ViewportCommand::CursorVisible(true), ViewportCommand::Close]);
 }
 
@@ -57,12 +52,12 @@ fn the_list_of_keys_leaves_out_what_the_projector_turns_off() {
 fn a_look_goes_by_the_place_of_its_key() {
     let mut bench = Bench::new();
     // On a French keyboard the key for 6 gives a minus, and its digit with Shift.
-    bench.slowly(press(Key::Minus, Some(Key::Num6), Modifiers::COMMAND));
+    bench.slowly(chord(Key::Minus, Some(Key::Num6), Modifiers::COMMAND));
     assert!(bench.status().plan.looks[5].is_some() && bench.find("Store").is_some());
     for (sign, modifiers) in [(Key::Minus, Modifiers::NONE), (Key::Num6, Modifiers::SHIFT)] {
         bench.slowly(click(Pos2::new(300.0, 300.0)));
         assert_ne!(bench.status().seed, 1);
-        bench.slowly(press(sign, Some(Key::Num6), modifiers));
+        bench.slowly(chord(sign, Some(Key::Num6), modifiers));
         assert_eq!(bench.status().seed, 1);
     }
 }
@@ -77,7 +72,7 @@ fn the_panel_stores_and_recalls_and_sets_the_glide() {
     bench.slowly(click(Pos2::new(300.0, 300.0)));
     bench.slowly(click(bench.find("7").unwrap()));
     assert_eq!(bench.status().seed, 1);
-    bench.slowly([click(bench.row("glide", 150.0)), text("2.5"), key(Key::Enter)].concat());
+    bench.slowly(enter(bench.row("glide", 150.0), "2.5"));
     assert_eq!(bench.status().staging.timing.glide, 150);
 }
 

@@ -16,10 +16,7 @@ fn a_drag_seeks_and_the_range_has_handles_buttons_and_keys() {
     bench.slowly(click(bench.find("]").unwrap()));
     bench.slowly(drag(at(0.0, 492.0), at(60.0, 492.0)));
     assert_eq!((bench.status().plan.steps, bench.status().position), (Some([60.0, 240.0]), 239));
-    bench.slowly(
-        [click(bench.find("0:01.00").unwrap()), text("0:02.5"), key(Key::Enter), key(Key::Home)]
-            .concat(),
-    );
+    bench.slowly([enter(bench.find("0:01.00").unwrap(), "0:02.5"), key(Key::Home)].concat());
     assert_eq!(bench.status().position, 150);
     bench.slowly(click(bench.find("No range").unwrap()));
     assert!(bench.status().plan.steps.is_none() && bench.status().seed == 1);
@@ -29,18 +26,9 @@ fn a_drag_seeks_and_the_range_has_handles_buttons_and_keys() {
 fn colours_and_palettes_get_keys_as_numbers_do() {
     let mut bench = Bench::new();
     bench.slowly(key(Key::T));
-    bench.slowly(
-        [
-            click(bench.row("palette", -12.0)),
-            click(bench.row("paper", -12.0)),
-            click(at(60.0, 480.0)),
-        ]
-        .concat(),
-    );
-    bench.slowly(
-        [click(bench.row("paper", 150.0)), text("white"), key(Key::Enter), click(at(30.0, 480.0))]
-            .concat(),
-    );
+    let diamonds = ["palette", "paper"].map(|name| click(bench.row(name, -12.0))).concat();
+    bench.slowly([diamonds, click(at(60.0, 480.0))].concat());
+    bench.slowly([enter(bench.row("paper", 150.0), "white"), click(at(30.0, 480.0))].concat());
     assert_eq!([4, 5].map(|index| bench.status().plan.keys(index).len()), [1, 2]);
     assert_eq!(bench.setting("paper"), "#bdbdbd");
 }
@@ -49,10 +37,9 @@ fn colours_and_palettes_get_keys_as_numbers_do() {
 fn changing_a_parameter_that_has_keys_pauses_and_adds_one() {
     let mut bench = Bench::new();
     bench.slowly(key(Key::T));
-    bench.slowly(
-        [click(bench.row("size", -12.0)), click(at(60.0, 480.0)), key(Key::Space)].concat(),
-    );
-    bench.slowly([click(bench.row("size", 150.0)), text("70"), key(Key::Enter)].concat());
+    let diamond = bench.row("size", -12.0);
+    bench.slowly([click(diamond), click(at(60.0, 480.0)), key(Key::Space)].concat());
+    bench.slowly(enter(bench.row("size", 150.0), "70"));
     let (status, keys) = (bench.status(), bench.status().plan.keys(0));
     assert!(!status.playing && status.performed.is_none() && bench.setting("size") == "70");
     assert!(keys.len() == 2 && keys[1].step() == status.step);
