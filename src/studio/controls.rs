@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use egui::{Color32, Ui};
+use egui::{Button, Color32, ComboBox, Ui};
 
 use crate::canvas::{Color, Palette};
 use crate::sketch::{Kind, Spec, Value};
@@ -51,7 +51,17 @@ pub(super) fn name_within(ui: &mut Ui, text: &str, changed: bool, width: f32) ->
     .inner
 }
 
-/// The next box for typing.
+/// A button with a tooltip. It returns whether it was clicked.
+pub(super) fn button(ui: &mut Ui, text: &str, tip: &str) -> bool {
+    ui.button(text).on_hover_text(tip).clicked()
+}
+
+/// A button that stays down. It returns whether it was clicked.
+pub(super) fn toggle(ui: &mut Ui, width: f32, text: &str, tip: &str, is_on: bool) -> bool {
+    ui.add_sized([width, 20.0], Button::new(text).selected(is_on)).on_hover_text(tip).clicked()
+}
+
+/// The id of the next box for typing.
 fn typed_id(ui: &Ui) -> egui::Id {
     ui.next_auto_id().with("typed")
 }
@@ -164,7 +174,7 @@ pub(super) fn choose_file(
     let (hint, room) =
         (format!("{noun}: drop it, or a path"), width - HEIGHT - ui.spacing().item_spacing.x);
     let typed = typed(ui, &shown.to_string_lossy(), room, &hint);
-    let button = |ui: &mut Ui| ui.add_sized([HEIGHT; 2], egui::Button::new("×"));
+    let button = |ui: &mut Ui| ui.add_sized([HEIGHT; 2], Button::new("×"));
     let clear = ui.add_enabled_ui(file.is_some(), button).inner;
     clear
         .on_hover_text(format!("Do without {}", path.display()))
@@ -185,7 +195,7 @@ pub(super) fn choose<'a>(
             ui.selectable_label(item == current, item).clicked().then(|| item.into()).or(picked)
         })
     };
-    egui::ComboBox::from_id_salt(ui.next_auto_id())
+    ComboBox::from_id_salt(ui.next_auto_id())
         .width(width)
         .height(400.0)
         .truncate()
@@ -204,7 +214,7 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
         let mut picked = None;
         for palette in Palette::named() {
             let button = ui.add(
-                egui::Button::selectable(palette == *current, palette.to_string())
+                Button::selectable(palette == *current, palette.to_string())
                     .min_size([width, HEIGHT].into()),
             );
             let area = button.rect.shrink(2.0).with_min_x(button.rect.left() + 70.0);
@@ -223,10 +233,8 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
     };
     let text =
         Some(current.to_string()).filter(|text| !text.starts_with('#')).unwrap_or("custom".into());
-    let combo = egui::ComboBox::from_id_salt(ui.next_auto_id())
-        .width(width)
-        .height(400.0)
-        .selected_text(text);
+    let combo =
+        ComboBox::from_id_salt(ui.next_auto_id()).width(width).height(400.0).selected_text(text);
     combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).inner?
 }
 

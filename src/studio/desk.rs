@@ -57,20 +57,15 @@ impl Desk {
     }
 
     fn buttons(&mut self, ui: &mut Ui, status: &Status, projects: bool, actions: &mut Vec<Action>) {
-        let size = [share(ui, 4), 20.0];
+        let width = share(ui, 4);
         ui.spacing_mut().button_padding.x = 2.0;
-        let mut button = |text, tip, is_on| {
-            ui.add_sized(size, egui::Button::new(text).selected(is_on)).on_hover_text(tip).clicked()
-        };
+        let mut button = |text, tip, is_on| controls::toggle(ui, width, text, tip, is_on);
+        let stage = button("Stage", "The picture alone. Shift+Esc comes back", false);
+        actions.extend(stage.then_some(Action::Stage));
+        let projector = button("Projector", "The stage in a second window", projects);
+        actions.extend(projector.then_some(Action::Projector));
         let blackout = Action::Engine(Command::Make(Move::Blackout(None)));
-        let asked = [
-            button("Stage", "The picture alone. Shift+Esc comes back", false)
-                .then_some(Action::Stage),
-            button("Projector", "The stage in a second window", projects)
-                .then_some(Action::Projector),
-            button("Blackout", "B", status.staging.is_black).then_some(blackout),
-        ];
-        actions.extend(asked.into_iter().flatten());
+        actions.extend(button("Blackout", "B", status.staging.is_black).then_some(blackout));
         self.is_open ^= button("Looks", "Nine looks, the glide and the cycle", self.is_open);
     }
 

@@ -88,16 +88,13 @@ fn traits(status: &Status, seed: u32) -> String {
 fn bar(ui: &mut Ui, area: Rect, grid: &ThumbnailPage) -> Option<Command> {
     let layout = egui::Layout::right_to_left(egui::Align::Center);
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout));
-    let buttons = [
-        ("Close", "Esc", Command::Browse(None)),
-        ("More", "Right", Command::Walk { forward: true }),
-        ("Back", "Left", Command::Walk { forward: false }),
-    ];
-    let buttons =
-        buttons.into_iter().take(if grid.collection == Collection::Seeds { 3 } else { 1 });
-    let asked = buttons.fold(None, |asked, (text, key, command)| {
-        ui.button(text).on_hover_text(key).clicked().then_some(command).or(asked)
-    });
+    let mut asked = controls::button(&mut ui, "Close", "Esc").then_some(Command::Browse(None));
+    if grid.collection == Collection::Seeds {
+        for (text, key, forward) in [("More", "Right", true), ("Back", "Left", false)] {
+            asked =
+                controls::button(&mut ui, text, key).then_some(Command::Walk { forward }).or(asked);
+        }
+    }
     let hint = match grid.collection {
         Collection::Seeds => "Click a seed. A die in the panel lets a value vary with it.",
         Collection::Presets => "Click a preset. Undo brings your piece back.",

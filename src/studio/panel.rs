@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::controls::{self, WIDGET};
+use super::controls::{self, WIDGET, button, toggle};
 use super::export_form::ExportForm;
 use super::keys::{Action, spell};
 use super::parameters::List;
@@ -76,22 +76,16 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Action> {
     });
     let seed = ui.horizontal(|ui| {
         controls::name(ui, "seed", false);
-        let typed = controls::typed(ui, &status.seed.to_string(), 74.0, "").map(|text| {
-            match parse_whole(&text, 0..=u32::MAX) {
-                Ok(seed) => Command::Seed(Some(seed)),
-                Err(error) => Command::Complain(error.at("seed")),
-            }
+        let typed = controls::typed(ui, &status.seed.to_string(), 74.0, "");
+        let typed = typed.map(|text| match parse_whole(&text, 0..=u32::MAX) {
+            Ok(seed) => Command::Seed(Some(seed)),
+            Err(error) => Command::Complain(error.at("seed")),
         });
         ui.spacing_mut().item_spacing.x = 3.0;
-        let walk = |forward| Command::Walk { forward };
-        let buttons = [
-            ("<", "Left", walk(false)),
-            (">", "Right", walk(true)),
-            ("New seed", "Click the picture", Command::Seed(None)),
-        ];
-        buttons.into_iter().fold(typed, |asked, (text, key, command)| {
-            ui.button(text).on_hover_text(key).clicked().then_some(command).or(asked)
-        })
+        let back = button(ui, "<", "Left").then_some(Command::Walk { forward: false });
+        let on = button(ui, ">", "Right").then_some(Command::Walk { forward: true });
+        let new = button(ui, "New seed", "Click the picture").then_some(Command::Seed(None));
+        new.or(on).or(back).or(typed)
     });
     sketch.inner.or(seed.inner).map(Action::Engine).or(aspect.inner)
 }
@@ -126,11 +120,10 @@ fn switches(
             Action::ThumbnailPage(Collection::Presets),
         )),
     ];
-    let size = [share(ui, all.iter().flatten().count().max(4)), 20.0];
+    let width = share(ui, all.iter().flatten().count().max(4));
     ui.spacing_mut().button_padding.x = 2.0;
     for (text, tip, is_on, action) in all.into_iter().flatten() {
-        let button = ui.add_sized(size, egui::Button::new(text).selected(is_on));
-        actions.extend(button.on_hover_text(tip).clicked().then_some(action));
+        actions.extend(toggle(ui, width, text, tip, is_on).then_some(action));
     }
 }
 

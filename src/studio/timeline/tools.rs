@@ -9,7 +9,7 @@ use crate::flow::STEPS_PER_SECOND;
 use crate::limits;
 use crate::live::Command;
 use crate::piece::{Edit, KeyEdit};
-use crate::studio::controls;
+use crate::studio::controls::{self, button};
 use crate::timeline::Ease;
 use crate::units::{parse_number, without_unit};
 
@@ -32,10 +32,6 @@ fn time_box(ui: &mut Ui, pass: &mut Pass, what: &str, step: u32) -> Option<u32> 
                 .push(Command::Complain(error.at(what).and("write seconds as in 2.5, or 1:30")))
         })
         .ok()
-}
-
-fn button(ui: &mut Ui, text: &str, tip: &str) -> bool {
-    ui.button(text).on_hover_text(tip).clicked()
 }
 
 /// The moment and the range.
