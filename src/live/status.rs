@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::browse::ThumbnailPage;
+use super::browse::{Collection, ThumbnailPage};
 use super::control::Learning;
 use super::exporter::Exporting;
 use super::messages::Message;
@@ -27,11 +27,11 @@ pub(crate) struct Status {
     pub plan: Arc<Piece>,
     /// The steps of the first event and of the last.
     pub performed: Option<[u32; 2]>,
-    /// On the sketch's clock.
+    /// The current step, on the sketch's clock.
     pub step: u32,
-    /// As keyframes count it.
+    /// The current step, as keyframes count it.
     pub key_step: u32,
-    /// In the whole piece.
+    /// The current step, counted from the start of the whole piece.
     pub position: u32,
     pub heard: Heard,
     pub playing: bool,
@@ -57,4 +57,11 @@ pub(crate) struct Status {
     pub trouble: Option<String>,
     /// How many commands have been carried out.
     pub handled: u64,
+}
+
+impl Status {
+    /// What the grid of thumbnails shows, while it is open.
+    pub fn browsing(&self) -> Option<Collection> {
+        self.grid.as_ref().map(|grid| grid.collection)
+    }
 }

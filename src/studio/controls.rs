@@ -43,12 +43,8 @@ pub(super) fn name_within(ui: &mut Ui, text: &str, changed: bool, width: f32) ->
         ui.set_min_width(width);
         ui.add(egui::Label::new(text).truncate().selectable(false).sense(egui::Sense::click()))
     };
-    ui.allocate_ui_with_layout(
-        [width, HEIGHT].into(),
-        egui::Layout::left_to_right(egui::Align::Center),
-        label,
-    )
-    .inner
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout([width, HEIGHT].into(), layout, label).inner
 }
 
 /// A button with a tooltip. It returns whether it was clicked.
@@ -101,7 +97,7 @@ pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<
 pub(super) struct Drive<'a> {
     pub value: &'a Value,
     /// Whether the drive names the number that it sets. If not, setting that does nothing.
-    pub heeds_setting: bool,
+    pub reads_setting: bool,
 }
 
 /// Shows what follows a parameter's name, and returns the text of any value that was just asked for.
@@ -127,9 +123,8 @@ pub(super) fn widget(
             choose_file(ui, kind.noun(), value.file().map(|file| &*file.path), whole)
         }
         _ => {
-            let result = driven
-                .filter(|driven| !driven.heeds_setting)
-                .and_then(|driven| driven.value.number());
+            let overriding = driven.filter(|driven| !driven.reads_setting);
+            let result = overriding.and_then(|driven| driven.value.number());
             let text = result.map_or(text, |number| spec.nearest(number, 3).to_string());
             slide(ui, spec, value, driven).or(typed(ui, &text, TYPED, ""))
         }
@@ -138,12 +133,10 @@ pub(super) fn widget(
 
 /// A driven slider moves by itself, except under the pointer if it has a setting to show.
 fn slide(ui: &mut Ui, spec: &Spec, value: &Value, driven: Option<Drive>) -> Option<String> {
-    let is_free = driven.is_none_or(|driven| driven.heeds_setting);
+    let is_free = driven.is_none_or(|driven| driven.reads_setting);
     let slider = |ui: &mut Ui| {
-        let is_held = is_free
-            && ui
-                .read_response(ui.next_auto_id())
-                .is_some_and(|last| last.hovered() || last.dragged());
+        let last = ui.read_response(ui.next_auto_id());
+        let is_held = is_free && last.is_some_and(|last| last.hovered() || last.dragged());
         let shown = driven.filter(|_| !is_held).map_or(value, |driven| driven.value);
         let ([min, max], mut number) = (spec.range, shown.number()?);
         ui.visuals_mut().selection.bg_fill = MOVING;
@@ -176,11 +169,8 @@ pub(super) fn choose_file(
     let typed = typed(ui, &shown.to_string_lossy(), room, &hint);
     let button = |ui: &mut Ui| ui.add_sized([HEIGHT; 2], Button::new("×"));
     let clear = ui.add_enabled_ui(file.is_some(), button).inner;
-    clear
-        .on_hover_text(format!("Do without {}", path.display()))
-        .clicked()
-        .then(String::new)
-        .or(typed)
+    let clear = clear.on_hover_text(format!("Do without {}", path.display()));
+    clear.clicked().then(String::new).or(typed)
 }
 
 /// A drop-down list. It returns the item that was picked.
@@ -195,13 +185,11 @@ pub(super) fn choose<'a>(
             ui.selectable_label(item == current, item).clicked().then(|| item.into()).or(picked)
         })
     };
-    ComboBox::from_id_salt(ui.next_auto_id())
-        .width(width)
-        .height(400.0)
-        .truncate()
-        .selected_text(current)
-        .show_ui(ui, list)
-        .inner?
+    combo_box(ui, current, width).truncate().show_ui(ui, list).inner?
+}
+
+fn combo_box(ui: &Ui, text: &str, width: f32) -> ComboBox {
+    ComboBox::from_id_salt(ui.next_auto_id()).width(width).height(400.0).selected_text(text)
 }
 
 fn pick(ui: &mut Ui, color: Color) -> Option<Color> {
@@ -213,15 +201,12 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
     let list = |ui: &mut Ui| {
         let mut picked = None;
         for palette in Palette::named() {
-            let button = ui.add(
-                Button::selectable(palette == *current, palette.to_string())
-                    .min_size([width, HEIGHT].into()),
-            );
+            let button = Button::selectable(palette == *current, palette.to_string());
+            let button = ui.add(button.min_size([width, HEIGHT].into()));
             let area = button.rect.shrink(2.0).with_min_x(button.rect.left() + 70.0);
             let step = area.width() / palette.colors().len() as f32;
-            for (i, [red, green, blue]) in
-                palette.colors().iter().map(|color| color.to_rgb8()).enumerate()
-            {
+            for (i, color) in palette.colors().iter().enumerate() {
+                let [red, green, blue] = color.to_rgb8();
                 let swatch = area.with_min_x(area.left() + step * i as f32);
                 ui.painter().rect_filled(swatch, 0.0, Color32::from_rgb(red, green, blue));
             }
@@ -231,20 +216,19 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
         // A click does not close this list by itself, because one in the box has to leave it open.
         picked.or(typed(ui, &current.to_string(), width, "#111, #c33, …")).inspect(|_| ui.close())
     };
-    let text =
-        Some(current.to_string()).filter(|text| !text.starts_with('#')).unwrap_or("custom".into());
-    let combo =
-        ComboBox::from_id_salt(ui.next_auto_id()).width(width).height(400.0).selected_text(text);
+    let text = current.to_string();
+    let combo = combo_box(ui, if text.starts_with('#') { "custom" } else { &text }, width);
     combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).inner?
 }
 
-/// A swatch for each colour, which opens a picker.
+/// A line with a swatch for each colour, which opens a picker.
 pub(super) fn edit_palette(ui: &mut Ui, palette: &Palette) -> Option<String> {
-    let width = whole(ui);
-    name(ui, "", false);
-    let mut colors = palette.colors().to_vec();
-    ui.spacing_mut().item_spacing.x = 0.0;
-    ui.spacing_mut().interact_size.x = width / colors.len() as f32;
-    colors.iter_mut().for_each(|color| *color = pick(ui, *color).unwrap_or(*color));
+    let (width, mut colors) = (whole(ui), palette.colors().to_vec());
+    ui.horizontal(|ui| {
+        name(ui, "", false);
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().interact_size.x = width / colors.len() as f32;
+        colors.iter_mut().for_each(|color| *color = pick(ui, *color).unwrap_or(*color));
+    });
     (colors != palette.colors()).then(|| Palette::new(colors).to_string())
 }

@@ -37,23 +37,18 @@ impl Desk {
     ) {
         let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 5));
         let height = 30.0 + if self.is_open { 2.0 * (CELL + controls::HEIGHT) + 12.0 } else { 0.0 };
-        egui::Panel::bottom("desk").frame(frame).exact_size(height).resizable(false).show_inside(
-            ui,
-            |ui| {
-                if self.is_open {
-                    let mut made = None;
-                    for first in (0..LOOKS.len()).step_by(COLUMNS) {
-                        ui.horizontal(|ui| made = self.row(ui, status, first).or(made));
-                    }
-                    let commands = made
-                        .map(Command::Make)
-                        .into_iter()
-                        .chain(timing(ui, status.staging.timing));
-                    actions.extend(commands.map(Action::Engine));
+        let panel = egui::Panel::bottom("desk").frame(frame).exact_size(height).resizable(false);
+        panel.show_inside(ui, |ui| {
+            if self.is_open {
+                let mut made = None;
+                for first in (0..LOOKS.len()).step_by(COLUMNS) {
+                    ui.horizontal(|ui| made = self.row(ui, status, first).or(made));
                 }
-                ui.horizontal(|ui| self.buttons(ui, status, projects, actions));
-            },
-        );
+                actions.extend(made.map(Command::Make).map(Action::Engine));
+                actions.extend(timing(ui, status.staging.timing).map(Action::Engine));
+            }
+            ui.horizontal(|ui| self.buttons(ui, status, projects, actions));
+        });
     }
 
     fn buttons(&mut self, ui: &mut Ui, status: &Status, projects: bool, actions: &mut Vec<Action>) {
@@ -97,20 +92,13 @@ impl Desk {
         let tab = Rect::from_min_size(frame.min, Vec2::new(11.0, 13.0));
         ui.painter().rect_filled(tab, 2.0, ground);
         let ink = Color32::from_gray(if is_stored { 235 } else { 130 });
-        ui.painter().text(
-            tab.center(),
-            Align2::CENTER_CENTER,
-            LOOKS[slot],
-            FontId::monospace(10.0),
-            ink,
-        );
-        let rim = match is_stored && status.staging.look == Some(slot) {
-            _ if response.hovered() || self.is_storing => Some(MOVING),
-            is_last => is_last.then(|| controls::ink(true)),
-        };
-        rim.inspect(|&rim| {
-            _ = ui.painter().rect_stroke(frame, 2.0, (1.5, rim), StrokeKind::Inside)
-        });
+        let font = FontId::monospace(10.0);
+        ui.painter().text(tab.center(), Align2::CENTER_CENTER, LOOKS[slot], font, ink);
+        let is_offered = response.hovered() || self.is_storing;
+        if is_offered || is_stored && status.staging.look == Some(slot) {
+            let rim = if is_offered { MOVING } else { controls::ink(true) };
+            ui.painter().rect_stroke(frame, 2.0, (1.5, rim), StrokeKind::Inside);
+        }
         let mut made = response.clicked().then(|| {
             let stores =
                 std::mem::take(&mut self.is_storing) || ui.input(|input| input.modifiers.command);
@@ -127,24 +115,18 @@ impl Desk {
 
 fn timing(ui: &mut Ui, now: Timing) -> Option<Command> {
     let glide = f64::from(now.glide) / f64::from(STEPS_PER_SECOND);
-    let glide = seconds(ui, "glide", "Seconds that a look or a seed takes to arrive.", glide, 30.0)
-        .map(|text| {
-            parse_glide(&text)
-                .map(|glide| Timing { glide, ..now })
-                .map_err(|error| error.at("glide"))
-        });
+    let glide = seconds(ui, "glide", "Seconds that a look or a seed takes to arrive.", glide, 30.0);
     let cycle = now.cycle.as_ref().map_or(0.0, Duration::as_secs_f64);
     let cycle =
-        seconds(ui, "cycle", "Seconds until the next look, or seed. 0 is never.", cycle, 600.0)
-            .map(|text| {
-                parse_cycle(&text)
-                    .map(|cycle| Timing { cycle, ..now })
-                    .map_err(|error| error.at("cycle"))
-            });
-    Some(glide.or(cycle)?.map_or_else(Command::Complain, Command::Time))
+        seconds(ui, "cycle", "Seconds until the next look, or seed. 0 is never.", cycle, 600.0);
+    let (name, asked) = match glide {
+        Some(text) => ("glide", parse_glide(&text).map(|glide| Timing { glide, ..now })),
+        None => ("cycle", parse_cycle(&cycle?).map(|cycle| Timing { cycle, ..now })),
+    };
+    Some(asked.map_or_else(|error| Command::Complain(error.at(name)), Command::Time))
 }
 
-/// A row for a time. It returns the text of one that was just asked for.
+/// A row for a time. It returns the text of any time that was just asked for.
 fn seconds(ui: &mut Ui, name: &str, tip: &str, now: f64, most: f64) -> Option<String> {
     let row = ui.horizontal(|ui| {
         controls::name(ui, name, now > 0.0).on_hover_text(tip);

@@ -18,7 +18,7 @@ pub(super) fn switch(index: usize, known: Option<&Trait>) -> (&'static str, Edit
     }
 }
 
-/// It has pips while the parameter varies.
+/// Shows the die, which has pips while the parameter varies.
 pub(super) fn show(ui: &mut Ui, index: usize, known: Option<&Trait>) -> Option<Edit> {
     let (area, button) = ui.allocate_exact_size([WIDTH, HEIGHT].into(), Sense::CLICK);
     let face = Rect::from_center_size(area.center(), Vec2::splat(WIDTH - 1.0));
@@ -52,12 +52,8 @@ pub(super) fn range(ui: &mut Ui, spec: &Spec, known: &Trait) -> Option<Result<Ed
         Some(spec.parse(&text, "".as_ref()).and_then(|value| {
             let mut ends = ends.clone();
             // An end that passes the other takes it along.
-            let other = &ends[1 - end];
-            if value
-                .number()
-                .zip(other.number())
-                .is_some_and(|(new, other)| (new > other) == (end == 0))
-            {
+            let numbers = value.number().zip(ends[1 - end].number());
+            if numbers.is_some_and(|(new, other)| (new > other) == (end == 0)) {
                 ends[1 - end] = value.clone();
             }
             ends[end] = value;

@@ -74,15 +74,10 @@ impl FormulaBox<'_> {
             true => self.keep(ui, &text),
             false => ui.data_mut(|data| data.remove::<Draft>(self.id)),
         }
-        match mistake {
-            Some(Mistake { problem, .. }) => {
-                ui.add(
-                    egui::Label::new(egui::RichText::new(problem).color(WRONG).size(11.0)).wrap(),
-                );
-                None
-            }
-            None => (response.changed()).then_some(text),
-        }
+        let Some(mistake) = mistake else { return response.changed().then_some(text) };
+        let problem = egui::RichText::new(mistake.problem).color(WRONG).size(11.0);
+        ui.add(egui::Label::new(problem).wrap());
+        None
     }
 }
 
@@ -96,10 +91,8 @@ fn marked(text: &str, mistake: Option<Mistake>) -> LayoutJob {
     let plain = TextFormat::simple(FontId::monospace(11.0), Color32::from_gray(225));
     let wrong = TextFormat { color: Color32::BLACK, background: WRONG, ..plain.clone() };
     let mut job = LayoutJob::default();
-    for (part, format) in
-        [(&text[..start], &plain), (&text[start..end], &wrong), (&text[end..], &plain)]
-    {
-        job.append(part, 0.0, format.clone());
-    }
+    job.append(&text[..start], 0.0, plain.clone());
+    job.append(&text[start..end], 0.0, wrong);
+    job.append(&text[end..], 0.0, plain);
     job
 }

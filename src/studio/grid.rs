@@ -35,11 +35,8 @@ impl GridView {
         let area = ui.available_rect_before_wrap().shrink(GAP);
         let mut asked = bar(ui, area.with_max_y(area.top() + BAR - GAP), grid);
         let room = area.with_min_y(area.top() + BAR).with_max_y(area.bottom() - BAR + GAP);
-        let shape = if grid.collection == Collection::Seeds {
-            status.canvas.map(|side| side as f32)
-        } else {
-            [1.2, 1.0]
-        };
+        let is_seeds = grid.collection == Collection::Seeds;
+        let shape = if is_seeds { status.canvas.map(|side| side as f32) } else { [1.2, 1.0] };
         let (columns, size) = layout(grid.cells.len(), shape.into(), room.size());
         let pitch = size + Vec2::new(GAP, GAP + LABEL);
         let all = pitch * Vec2::new(columns as f32, grid.cells.len().div_ceil(columns) as f32);

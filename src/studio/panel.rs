@@ -34,7 +34,7 @@ pub(super) fn show(
         actions.extend(piece(ui, status));
         ui.separator();
         buttons(ui, status, actions);
-        ui.horizontal(|ui| switches(ui, status, has_timeline, export.is_open, actions));
+        ui.horizontal(|ui| actions.extend(switches(ui, status, has_timeline, export.is_open)));
         ui.separator();
         if export.is_open {
             actions.extend(export.show(ui, status).map(Action::Engine));
@@ -51,23 +51,15 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Action> {
     let whole = controls::whole(ui);
     let sketch = ui.horizontal(|ui| {
         controls::name(ui, "sketch", false).on_hover_text(status.sketch.description);
-        let name = controls::choose(
-            ui,
-            status.sketch.name,
-            whole,
-            status.catalog.sketches.iter().map(|entry| entry.name),
-        )?;
+        let names = status.catalog.sketches.iter().map(|entry| entry.name);
+        let name = controls::choose(ui, status.sketch.name, whole, names)?;
         (name != status.sketch.name).then_some(Command::Sketch(name))
     });
     let aspect = ui.horizontal(|ui| {
-        controls::name(ui, "aspect", false)
-            .on_hover_text("Reshapes the canvas and keeps its area.");
-        let picked = controls::choose(
-            ui,
-            &format!("{} × {}", status.canvas[0], status.canvas[1]),
-            whole,
-            ASPECTS.into_iter(),
-        )?;
+        let tip = "Reshapes the canvas and keeps its area.";
+        controls::name(ui, "aspect", false).on_hover_text(tip);
+        let canvas = format!("{} × {}", status.canvas[0], status.canvas[1]);
+        let picked = controls::choose(ui, &canvas, whole, ASPECTS.into_iter())?;
         Some(match picked.as_str() {
             SCREEN_ASPECT => Action::ScreenAspect,
             OWN_ASPECT => Action::Engine(Command::Aspect(None)),
@@ -96,35 +88,23 @@ pub(super) fn share(ui: &Ui, count: usize) -> f32 {
 }
 
 /// The buttons that stay down.
-fn switches(
-    ui: &mut Ui,
-    status: &Status,
-    has_timeline: bool,
-    has_form: bool,
-    actions: &mut Vec<Action>,
-) {
+fn switches(ui: &mut Ui, status: &Status, has_timeline: bool, has_form: bool) -> Vec<Action> {
     let is_learning = status.learning.is_some_and(|now| now != Learning::Off);
     let learn = Action::Engine(Command::Learn(!is_learning));
-    let shows = |collection| status.grid.as_ref().is_some_and(|grid| grid.collection == collection);
+    let learn = ("Learn", "Touch a slider or a look, then a knob or a pad", is_learning, learn);
+    let grid =
+        |text, key, kind| (text, key, status.browsing() == Some(kind), Action::ThumbnailPage(kind));
     let all = [
         Some(("Timeline", "T", has_timeline, Action::Timeline)),
         Some(("Export", "Render at any size, in the background", has_form, Action::ExportForm)),
-        status.learning.map(|_| {
-            ("Learn", "Touch a slider or a look, then a knob or a pad", is_learning, learn)
-        }),
-        Some(("Seeds", "G", shows(Collection::Seeds), Action::ThumbnailPage(Collection::Seeds))),
-        (!status.catalog.presets.is_empty()).then_some((
-            "Presets",
-            "P",
-            shows(Collection::Presets),
-            Action::ThumbnailPage(Collection::Presets),
-        )),
+        status.learning.is_some().then_some(learn),
+        Some(grid("Seeds", "G", Collection::Seeds)),
+        (!status.catalog.presets.is_empty()).then(|| grid("Presets", "P", Collection::Presets)),
     ];
     let width = share(ui, all.iter().flatten().count().max(4));
     ui.spacing_mut().button_padding.x = 2.0;
-    for (text, tip, is_on, action) in all.into_iter().flatten() {
-        actions.extend(toggle(ui, width, text, tip, is_on).then_some(action));
-    }
+    let switch = |(text, tip, is_on, action)| toggle(ui, width, text, tip, is_on).then_some(action);
+    all.into_iter().flatten().filter_map(switch).collect()
 }
 
 fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
@@ -147,24 +127,17 @@ fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     for line in all.chunks(4) {
         ui.horizontal(|ui| {
             for (text, key, enabled, action) in line {
-                let button = ui
-                    .add_enabled_ui(*enabled, |ui| {
-                        ui.add_sized([width, 20.0], egui::Button::new(*text))
-                    })
-                    .inner;
-                let button = button.on_hover_text(spell(ui, key));
+                let add = |ui: &mut Ui| ui.add_sized([width, 20.0], egui::Button::new(*text));
+                let button = ui.add_enabled_ui(*enabled, add).inner.on_hover_text(spell(ui, key));
                 actions.extend(button.clicked().then(|| action.clone()));
             }
             if line.len() < 4 {
                 let mut video = status.medium == Medium::Video;
-                let switch = ui.add_enabled(
-                    status.medium != Medium::OnlyFrames && !recording,
-                    egui::Checkbox::new(&mut video, "MP4"),
-                );
+                let can_choose = status.medium != Medium::OnlyFrames && !recording;
+                let switch = ui.add_enabled(can_choose, egui::Checkbox::new(&mut video, "MP4"));
+                let why_not = "Needs ffmpeg with libx264, and no recording in progress.";
                 let switch =
-                    switch.on_hover_text("Off records PNG frames.").on_disabled_hover_text(
-                        "Needs ffmpeg with libx264, and no recording in progress.",
-                    );
+                    switch.on_hover_text("Off records PNG frames.").on_disabled_hover_text(why_not);
                 let medium = if video { Medium::Video } else { Medium::Frames };
                 actions.extend(switch.changed().then_some(engine(Command::RecordAs(medium))));
             }

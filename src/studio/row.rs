@@ -57,7 +57,7 @@ impl<'a> Row<'a> {
                 false => {
                     let driven = drive.map(|drive| Drive {
                         value: &self.status.driven[self.index],
-                        heeds_setting: drive.reads(Input::Parameter(self.index)),
+                        reads_setting: drive.reads(Input::Parameter(self.index)),
                     });
                     controls::widget(ui, spec, value, driven)
                 }
@@ -65,28 +65,21 @@ impl<'a> Row<'a> {
             asked.and_then(|text| self.handle(ui, &formula, &text)).or(named)
         });
         let below = match value {
-            Value::Palette(palette) => ui
-                .horizontal(|ui| controls::edit_palette(ui, palette))
-                .inner
-                .and_then(|text| self.set(&text)),
+            Value::Palette(palette) => {
+                controls::edit_palette(ui, palette).and_then(|text| self.set(&text))
+            }
             _ if !is_typed => None,
             _ if is_formula => formula.show(ui).and_then(|text| self.set(&text)),
             _ => formula.show(ui).map(|text| self.drive(&text)),
         };
-        let known = self.status.plan.trait_of(self.index).filter(|_| self.shows_seeds());
+        let shows_seeds = self.status.browsing() == Some(Collection::Seeds);
+        let known = self.status.plan.trait_of(self.index).filter(|_| shows_seeds);
         let range = known.and_then(|known| die::range(ui, spec, known));
         let asked = line.inner.or(below).or(range.map(|edit| self.edit(edit)));
-        // Or a drag would leave a keyframe at every step.
+        // Changing a keyframe pauses the piece, or a drag would leave a keyframe at every step.
         let rests = matches!(&asked, Some(Command::Edit { edit: Edit::Key { edit: KeyEdit::Set(new), .. }, .. }) if new != value);
-        (rests && self.status.playing)
-            .then_some(Command::RestAt(self.status.position))
-            .into_iter()
-            .chain(asked)
-            .collect()
-    }
-
-    fn shows_seeds(&self) -> bool {
-        self.status.grid.as_ref().is_some_and(|grid| grid.collection == Collection::Seeds)
+        let rest = (rests && self.status.playing).then_some(Command::RestAt(self.status.position));
+        rest.into_iter().chain(asked).collect()
     }
 
     /// The name, with its menu, and the buttons for varying and for a keyframe.
@@ -96,14 +89,10 @@ impl<'a> Row<'a> {
         let known = status.plan.trait_of(self.index);
         let may_vary =
             known.is_some() || !matches!(spec.kind, Kind::Text | Kind::Formula | Kind::File(_));
-        let has_die = known.is_some() || may_vary && self.shows_seeds();
+        let has_die = known.is_some() || may_vary && status.browsing() == Some(Collection::Seeds);
         let buttons = [self.keys.is_some().then_some(KEY), has_die.then_some(die::WIDTH)];
-        let room = NAME
-            - buttons
-                .iter()
-                .flatten()
-                .map(|width| width + ui.spacing().item_spacing.x)
-                .sum::<f32>();
+        let gap = ui.spacing().item_spacing.x;
+        let room = NAME - buttons.iter().flatten().map(|width| width + gap).sum::<f32>();
         let is_changed = *self.value != spec.default || is_driven;
         let name = controls::name_within(ui, controls::label(spec), is_changed, room)
             .on_hover_text(self.tip());
@@ -145,14 +134,11 @@ impl<'a> Row<'a> {
 
     fn tip(&self) -> String {
         let Spec { doc, default, .. } = self.spec;
-        let default = Some(default.to_string()).filter(|text| !text.is_empty());
+        let (allowed, default) = (self.spec.allowed(), default.to_string());
+        let default = if default.is_empty() { "none" } else { &default };
         let driving = if self.spec.takes_drive() { " Right-click it for a drive." } else { "" };
-        let tip = format!(
-            "{doc}\n\n{}. Double-click the name for the default, {}.{driving}",
-            self.spec.allowed(),
-            default.as_deref().unwrap_or("none")
-        );
-        tip.trim().into()
+        let reset = format!("Double-click the name for the default, {default}.");
+        format!("{doc}\n\n{allowed}. {reset}{driving}").trim().into()
     }
 
     /// As in a spreadsheet, a number's box takes a formula after an equals sign.

@@ -17,10 +17,8 @@ impl Thumbnail {
         let (_, texture) = self.0.get_or_insert_with(|| {
             let size = picture.size.map(|side| side as usize);
             let image = ColorImage::from_rgba_premultiplied(size, &picture.pixels);
-            (
-                picture.pixels.clone(),
-                ui.load_texture("thumbnail", image, egui::TextureOptions::LINEAR),
-            )
+            let texture = ui.load_texture("thumbnail", image, egui::TextureOptions::LINEAR);
+            (picture.pixels.clone(), texture)
         });
         let size = texture.size_vec2() * (frame.size() / texture.size_vec2()).min_elem();
         let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));

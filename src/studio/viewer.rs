@@ -83,9 +83,11 @@ pub(super) fn annotate(ui: &Ui, status: &Status, rate: f32) {
     let inner = area.shrink(INSET);
     write(inner.left_bottom(), Align2::LEFT_BOTTOM, label(status, rate), Color32::from_gray(205));
     let mut corner = inner.left_top();
+    let mut note = |text: String, color| {
+        corner = write(corner, Align2::LEFT_TOP, text, color).left_bottom() + Vec2::DOWN * INSET;
+    };
     if let Some(trouble) = &status.trouble {
-        corner = write(corner, Align2::LEFT_TOP, trouble.clone(), WRONG).left_bottom()
-            + Vec2::DOWN * INSET;
+        note(trouble.clone(), WRONG);
     }
     let lesson = match status.learning {
         Some(Learning::Slider) => Some("learning: touch a slider or a look".into()),
@@ -96,13 +98,13 @@ pub(super) fn annotate(ui: &Ui, status: &Status, rate: f32) {
         Some(Learning::Off) | None => None,
     };
     if let Some(lesson) = lesson {
-        corner = write(corner, Align2::LEFT_TOP, lesson, MOVING).left_bottom() + Vec2::DOWN * INSET;
+        note(lesson, MOVING);
     }
     if let Some(message) = &status.message {
         if message.is_error {
-            write(corner, Align2::LEFT_TOP, message.text.clone(), WRONG);
+            note(message.text.clone(), WRONG);
         } else if let Some(left) = NOTE.checked_sub(message.since.elapsed()) {
-            write(corner, Align2::LEFT_TOP, message.text.clone(), Color32::WHITE);
+            note(message.text.clone(), Color32::WHITE);
             ui.request_repaint_after(left);
         }
     }
@@ -139,18 +141,16 @@ fn label(status: &Status, rate: f32) -> String {
 
 /// The list of keys, over the middle of the picture.
 pub(super) fn show_help(context: &egui::Context, picture: Rect, stirs: bool, projects: bool) {
-    egui::Area::new("keys".into()).pivot(Align2::CENTER_CENTER).fixed_pos(picture.center()).show(
-        context,
-        |ui| {
-            egui::Frame::popup(ui.style()).inner_margin(14.0).show(ui, |ui| {
-                egui::Grid::new("list").spacing([18.0, 4.0]).show(ui, |ui| {
-                    for (key, effect) in help(stirs, projects) {
-                        ui.strong(spell(context, key));
-                        ui.label(effect);
-                        ui.end_row();
-                    }
-                });
+    let area = egui::Area::new("keys".into()).pivot(Align2::CENTER_CENTER);
+    area.fixed_pos(picture.center()).show(context, |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(14.0).show(ui, |ui| {
+            egui::Grid::new("list").spacing([18.0, 4.0]).show(ui, |ui| {
+                for (key, effect) in help(stirs, projects) {
+                    ui.strong(spell(context, key));
+                    ui.label(effect);
+                    ui.end_row();
+                }
             });
-        },
-    );
+        });
+    });
 }

@@ -5,7 +5,7 @@ mod on_stage;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Color32, Context, RawInput, TextureId, Vec2, ViewportCommand, ViewportId};
+use egui::{Color32, Context, RawInput, TextureId, Ui, Vec2, ViewportCommand, ViewportId};
 use winit::window::Window;
 
 use super::desk::Desk;
@@ -57,7 +57,7 @@ pub(super) struct Interface {
     gesture: u64,
     unconfirmed: Vec<Sent>,
     room: [u32; 2],
-    /// Where it is held, in each `Place`.
+    /// Where the pointer is held, in each `Place`.
     pointers: [Option<Point>; 2],
     shown: [u32; 2],
     title: String,
@@ -80,7 +80,7 @@ struct Sent {
     value: Value,
 }
 
-/// Counts pictures.
+/// Counts pictures, for the frames per second.
 struct Rate {
     count: u32,
     since: Instant,
@@ -246,10 +246,8 @@ impl Interface {
             }
             false => self.show(context, texture),
         };
-        if self.wants_screen_aspect
-            && self.status.trouble.is_none()
-            && self.stage.aspect(context).is_some()
-        {
+        let can_reshape = self.wants_screen_aspect && self.status.trouble.is_none();
+        if can_reshape && self.stage.aspect(context).is_some() {
             self.wants_screen_aspect = false;
             actions.push(Action::ScreenAspect);
         }
@@ -267,8 +265,8 @@ impl Interface {
                 Action::Timeline => self.timeline.is_open ^= true,
                 Action::ExportForm => self.export.is_open ^= true,
                 Action::ThumbnailPage(collection) => {
-                    let open = self.status.grid.as_ref().map(|grid| grid.collection);
-                    self.send(Command::Browse((open != Some(collection)).then_some(collection)))
+                    let is_open = self.status.browsing() == Some(collection);
+                    self.send(Command::Browse((!is_open).then_some(collection)))
                 }
                 Action::Help => self.help ^= true,
                 Action::Escape if self.help => self.help = false,
@@ -280,9 +278,9 @@ impl Interface {
                 Action::Quit => self.close(Ok(())),
                 Action::FullScreen => self.full_screen.toggle(context),
                 Action::ScreenAspect => {
-                    let aspect =
-                        self.stage.aspect(context).map(|aspect| Command::Aspect(Some(aspect)));
-                    aspect.into_iter().for_each(|aspect| self.send(aspect))
+                    if let Some(aspect) = self.stage.aspect(context) {
+                        self.send(Command::Aspect(Some(aspect)));
+                    }
                 }
                 Action::Stage => {
                     (self.stage.is_bare, self.holder) = (!self.stage.is_bare, Holder::Nothing);
@@ -324,15 +322,9 @@ impl Interface {
         }
         let (mut ui, projects) = (whole(context, "studio"), self.stage.projector.is_some());
         if self.panel {
-            panel::show(
-                &mut ui,
-                status,
-                self.gesture,
-                self.timeline.is_open,
-                &mut self.export,
-                |ui, actions| self.desk.show(ui, status, projects, actions),
-                &mut actions,
-            );
+            let (has_timeline, export) = (self.timeline.is_open, &mut self.export);
+            let foot = |ui: &mut Ui, actions: &mut _| self.desk.show(ui, status, projects, actions);
+            panel::show(&mut ui, status, self.gesture, has_timeline, export, foot, &mut actions);
         }
         if self.panel && self.timeline.is_open {
             let commands = self.timeline.show(&mut ui, status, status.handled == self.link.sent);
@@ -367,11 +359,11 @@ impl Interface {
 }
 
 /// All of a window.
-fn whole(context: &Context, id: impl std::hash::Hash) -> egui::Ui {
+fn whole(context: &Context, id: impl std::hash::Hash) -> Ui {
     let whole = egui::UiBuilder::new()
         .layer_id(egui::LayerId::background())
         .max_rect(context.content_rect());
-    egui::Ui::new(context.clone(), egui::Id::new(id), whole)
+    Ui::new(context.clone(), egui::Id::new(id), whole)
 }
 
 fn looks(status: &Status) -> usize {
