@@ -70,10 +70,8 @@ fn whole(pass: &Pass) -> f64 {
     if let Some(length) = plan.loop_steps {
         return length.into();
     }
-    let keys = plan
-        .keyframes
-        .last()
-        .map_or(0, |last| pass.start() + (last.seconds * f64::from(STEPS_PER_SECOND)) as u32);
+    let last_key = plan.keyframes.last().map(|last| last.seconds * f64::from(STEPS_PER_SECOND));
+    let keys = last_key.map_or(0, |step| pass.start() + step as u32);
     let ends =
         [pass.range()[1], keys, status.position + 1, status.performed.map_or(0, |steps| steps[1])];
     let mut length = plan.sound.as_ref().map_or(600, |sound| sound.length().max(60));

@@ -41,10 +41,8 @@ impl Cache {
         } else if status.heard != Heard::default() || self.live.length() > 0 {
             let steps = Arc::make_mut(&mut self.live.steps);
             // Steps pass between frames, and those few are taken to be alike.
-            steps.resize(
-                steps.len().max(status.position.saturating_sub(3) as usize),
-                Heard::default(),
-            );
+            let silent_until = status.position.saturating_sub(3) as usize;
+            steps.resize(steps.len().max(silent_until), Heard::default());
             steps.resize(steps.len().max(status.position as usize + 1), status.heard);
         }
         let sound = status.plan.sound.as_ref().unwrap_or(&self.live);
@@ -57,27 +55,20 @@ impl Cache {
         (self.plan, self.steps) = (Arc::downgrade(&status.plan), axis.steps);
         self.columns.resize(count, Heard::default());
         let now = (axis.x(status.position.into()) - axis.across.min) as usize;
-        let stale = if is_fresh {
-            now.saturating_sub(8 + (8.0 * axis.points_a_step()) as usize)..count.min(now + 1)
-        } else {
-            0..count
-        };
+        let recent = now.saturating_sub(8 + (8.0 * axis.points_a_step()) as usize);
+        let stale = if is_fresh { recent..count.min(now + 1) } else { 0..count };
         stale.for_each(|x| self.columns[x] = column(sound, axis, x as f32));
         for (band, name) in BANDS.into_iter().enumerate() {
             let (area, mut mesh) = (lane(ui, axis, name, HEIGHT), Mesh::default());
             let share = |heard: &Heard| f32::from(heard[band]) / 255.0;
             for (x, heard) in (0..).map(|x| area.left() + x as f32).zip(&self.columns) {
                 let top = area.bottom() - HEIGHT * share(heard);
-                mesh.add_colored_rect(
-                    Rect::from_x_y_ranges(x..=x + 1.0, top..=area.bottom()),
-                    COLORS[band],
-                );
+                let bar = Rect::from_x_y_ranges(x..=x + 1.0, top..=area.bottom());
+                mesh.add_colored_rect(bar, COLORS[band]);
             }
             let start = area.left() - 38.0;
-            let meter = Rect::from_x_y_ranges(
-                start..=start + 32.0 * share(&status.heard),
-                area.y_range().shrink(3.0),
-            );
+            let end = start + 32.0 * share(&status.heard);
+            let meter = Rect::from_x_y_ranges(start..=end, area.y_range().shrink(3.0));
             mesh.add_colored_rect(meter, COLORS[band]);
             ui.painter().add(mesh);
         }

@@ -23,13 +23,13 @@ pub(super) fn height(status: &Status) -> f32 {
     (keyed.count().max(1) + 1) as f32 * (HEIGHT + 1.0)
 }
 
-pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis, selected: &mut Option<KeyName>) {
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis) {
     let status = pass.status;
     for (index, spec) in status.sketch.specs.iter().enumerate() {
         let keys = status.plan.keys(index);
         if !keys.is_empty() {
             let area = lane(ui, axis, spec.name, HEIGHT);
-            show_keys(ui, pass, axis, area.center().y, index, &keys, selected);
+            show_keys(ui, pass, axis, area.center().y, index, &keys);
         }
     }
     if let Some(steps) = status.performed {
@@ -44,15 +44,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis, selected: &mut Opt
     }
 }
 
-fn show_keys(
-    ui: &Ui,
-    pass: &mut Pass,
-    axis: &Axis,
-    y: f32,
-    index: usize,
-    keys: &[Key],
-    selected: &mut Option<KeyName>,
-) {
+fn show_keys(ui: &Ui, pass: &mut Pass, axis: &Axis, y: f32, index: usize, keys: &[Key]) {
     let start = pass.start();
     let x = |at: u32| axis.x((start + at).into());
     let [left, right] = [0, keys[keys.len() - 1].step()].map(|at| axis.across.clamp(x(at)));
@@ -63,9 +55,8 @@ fn show_keys(
         let response =
             ui.interact(grip, ui.id().with((index, name.at)), Sense::CLICK | Sense::DRAG);
         let response = response.on_hover_text(format!("{}, {}", key.value, key.ease.name()));
-        let held = response
-            .interact_pointer_pos()
-            .filter(|_| response.dragged() || response.drag_stopped());
+        let is_held = response.dragged() || response.drag_stopped();
+        let held = response.interact_pointer_pos().filter(|_| is_held);
         let at = held.map_or(name.at, |place| axis.step(place.x).saturating_sub(start));
         if response.drag_stopped() && at != name.at {
             pass.edit(Edit::Key { index, at: name.at, edit: KeyEdit::Move(at) });
@@ -75,9 +66,9 @@ fn show_keys(
             pass.commands.push(Command::Seek(start + at));
         }
         if response.clicked() || response.drag_stopped() {
-            *selected = Some(name);
+            pass.selected = Some(name);
         }
-        let color = if *selected == Some(name) || held.is_some() { MOVING } else { ink(true) };
+        let color = if pass.selected == Some(name) || held.is_some() { MOVING } else { ink(true) };
         diamond(ui, Pos2::new(x(at), y), true, color);
     }
 }

@@ -7,7 +7,7 @@ mod pass;
 mod ruler;
 mod tools;
 
-use egui::{Rect, Sense, Stroke, Ui};
+use egui::{Rect, ScrollArea, Sense, Stroke, Ui, scroll_area::ScrollSource};
 
 use crate::live::{Command, Status};
 use axis::{Axis, GUTTER};
@@ -34,7 +34,7 @@ pub(super) struct Timeline {
 impl Timeline {
     /// Returns what the user asks for. `is_ready` says that the engine has heard all that was sent.
     pub fn show(&mut self, ui: &mut Ui, status: &Status, is_ready: bool) -> Vec<Command> {
-        let mut pass = Pass { status, commands: Vec::new() };
+        let mut pass = Pass { status, selected: self.selected, commands: Vec::new() };
         let needed = HEAD + self.envelopes.height(status) + lanes::height(status);
         let height = needed.min(0.45 * ui.available_height()).max(HEIGHT).round();
         egui::Panel::bottom("timeline").exact_size(height).resizable(false).show_inside(ui, |ui| {
@@ -43,7 +43,7 @@ impl Timeline {
             ui.add_space(4.0);
             let right = ui.max_rect().right();
             tools::transport(ui, &mut pass);
-            tools::selection(ui, &mut pass, &mut self.selected);
+            tools::selection(ui, &mut pass);
             let area = ui.available_rect_before_wrap().with_max_x(right);
             // A tiling window manager may leave it no room at all.
             let left = area.left() + GUTTER;
@@ -52,21 +52,17 @@ impl Timeline {
             // The ruler's handles and the keys come later, so they have first call on the pointer.
             self.scrub(ui, &mut pass, &axis, track, is_ready);
             ruler::show(ui, &mut pass, &axis);
-            egui::ScrollArea::vertical()
-                .auto_shrink(false)
-                .scroll_source(
-                    egui::scroll_area::ScrollSource::MOUSE_WHEEL
-                        | egui::scroll_area::ScrollSource::SCROLL_BAR,
-                )
-                .show(ui, |ui| {
-                    ui.spacing_mut().item_spacing.y = 1.0;
-                    self.envelopes.show(ui, status, &axis);
-                    lanes::show(ui, &mut pass, &axis, &mut self.selected);
-                });
+            let sources = ScrollSource::MOUSE_WHEEL | ScrollSource::SCROLL_BAR;
+            ScrollArea::vertical().auto_shrink(false).scroll_source(sources).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                self.envelopes.show(ui, status, &axis);
+                lanes::show(ui, &mut pass, &axis);
+            });
             let x = axis.x(self.scrubbed.unwrap_or(status.position).into());
             let painter = ui.painter().with_clip_rect(track.expand(1.0));
             painter.vline(x, track.y_range(), Stroke::new(1.5, egui::Color32::WHITE));
         });
+        self.selected = pass.selected;
         pass.commands
     }
 

@@ -13,6 +13,7 @@ pub(super) struct KeyName {
 /// What the parts of the timeline share in one pass.
 pub(super) struct Pass<'a> {
     pub status: &'a Status,
+    pub selected: Option<KeyName>,
     pub commands: Vec<Command>,
 }
 

@@ -47,17 +47,11 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis) {
     }
     let is_clear = |&pitch: &u32| f64::from(pitch) * axis.points_a_step() >= APART;
     let pitch = PITCHES.into_iter().find(is_clear).unwrap_or(PITCHES[PITCHES.len() - 1]);
-    for step in
-        ((axis.steps[0] as u32).next_multiple_of(pitch)..=axis.last()).step_by(pitch as usize)
-    {
+    let first = (axis.steps[0] as u32).next_multiple_of(pitch);
+    for step in (first..=axis.last()).step_by(pitch as usize) {
         let (x, color) = (axis.x(step.into()), Color32::from_gray(150));
         painter.vline(x, area.top()..=area.top() + 12.0, Stroke::new(1.0, Color32::from_gray(70)));
-        painter.text(
-            [x + 3.0, area.top()].into(),
-            Align2::LEFT_TOP,
-            clock(step, false),
-            FontId::proportional(10.0),
-            color,
-        );
+        let (corner, font) = (Pos2::new(x + 3.0, area.top()), FontId::proportional(10.0));
+        painter.text(corner, Align2::LEFT_TOP, clock(step, false), font, color);
     }
 }

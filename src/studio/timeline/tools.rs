@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::pass::{KeyName, Pass};
 use super::ruler::clock;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::limits;
 use crate::live::Command;
@@ -26,12 +26,8 @@ fn parse_time(text: &str) -> Result<u32> {
 fn time_box(ui: &mut Ui, pass: &mut Pass, what: &str, step: u32) -> Option<u32> {
     ui.label(what);
     let typed = parse_time(&controls::typed(ui, &clock(step, true), 54.0, "")?);
-    typed
-        .map_err(|error| {
-            pass.commands
-                .push(Command::Complain(error.at(what).and("write seconds as in 2.5, or 1:30")))
-        })
-        .ok()
+    let explain = |error: Error| error.at(what).and("write seconds as in 2.5, or 1:30");
+    typed.map_err(|error| pass.commands.push(Command::Complain(explain(error)))).ok()
 }
 
 /// The moment and the range.
@@ -76,33 +72,28 @@ pub(super) fn transport(ui: &mut Ui, pass: &mut Pass) {
 }
 
 /// The sound, and the key that is selected.
-pub(super) fn selection(ui: &mut Ui, pass: &mut Pass, selected: &mut Option<KeyName>) {
+pub(super) fn selection(ui: &mut Ui, pass: &mut Pass) {
     let plan = &pass.status.plan;
     ui.horizontal_wrapped(|ui| {
-        let file = plan
-            .sound
-            .as_ref()
-            .map(|sound| sound.path.as_deref().unwrap_or("the piece's own".as_ref()));
+        let own = "the piece's own".as_ref();
+        let file = plan.sound.as_ref().map(|sound| sound.path.as_deref().unwrap_or(own));
         if let Some(path) = controls::choose_file(ui, "sound", file, 190.0) {
             pass.edit(Edit::Sound(path.trim().into()));
         }
-        let Some(name) = selected else { return };
-        let KeyName { index, at } = *name;
+        let Some(KeyName { index, at }) = pass.selected else { return };
         let Some(key) = plan.keys(index).into_iter().find(|key| key.step() == at) else { return };
         ui.separator();
         let moved = time_box(ui, pass, &format!("{} at", plan.spec(index).name), pass.start() + at);
-        let moved = moved.map(|step| step.saturating_sub(pass.start())).inspect(|&to| name.at = to);
+        let moved = moved.map(|step| step.saturating_sub(pass.start()));
+        pass.selected = Some(KeyName { index, at: moved.unwrap_or(at) });
         ui.label("ease").on_hover_text("How the value comes here from the keyframe before");
         let eased =
             controls::choose(ui, key.ease.name(), 72.0, Ease::ALL.map(Ease::name).into_iter());
         let eased = Ease::ALL.into_iter().find(|ease| eased.as_deref() == Some(ease.name()));
         let is_deleted = button(ui, "Delete", "The Delete key")
             || !ui.text_edit_focused() && ui.input(|input| input.key_pressed(egui::Key::Delete));
-        let edit = moved
-            .map(KeyEdit::Move)
-            .or(eased.map(KeyEdit::Ease))
-            .or(is_deleted.then_some(KeyEdit::Delete));
-        if let Some(edit) = edit {
+        let deleted = is_deleted.then_some(KeyEdit::Delete);
+        if let Some(edit) = moved.map(KeyEdit::Move).or(eased.map(KeyEdit::Ease)).or(deleted) {
             pass.edit(Edit::Key { index, at, edit });
         }
     });
