@@ -14,7 +14,7 @@ use crate::code::Crates;
 use crate::error::Result;
 use crate::playback::Picture;
 
-/// The engine's latest. A picture that the window has not taken is replaced by the next.
+/// The engine's latest output. A picture that the window has not taken is replaced by the next.
 struct Latest {
     status: Status,
     picture: Option<Picture>,
@@ -77,9 +77,8 @@ impl Link {
     }
 
     pub fn send(&mut self, command: Command) {
-        self.sent += u64::from(
-            self.commands.as_ref().is_some_and(|commands| commands.send(command).is_ok()),
-        );
+        let is_sent = self.commands.as_ref().is_some_and(|sender| sender.send(command).is_ok());
+        self.sent += u64::from(is_sent);
     }
 
     pub fn receive(&self) -> (Status, Option<Picture>) {
@@ -118,7 +117,7 @@ fn run(mut engine: Engine, commands: &Receiver<Command>, end: EngineEnd, report:
             latest.picture = tick.picture.or(latest.picture.take());
             is_news
         });
-        // Only now, so that the window knows all that a reader of these does.
+        // Messages go out after the status, so that the window is never behind the terminal.
         tick.said.iter().for_each(|message| report(&message.to_string()));
         received = match receive_until(commands, tick.next) {
             Err(RecvTimeoutError::Disconnected) => break,
@@ -130,7 +129,7 @@ fn run(mut engine: Engine, commands: &Receiver<Command>, end: EngineEnd, report:
 
 fn receive_until(commands: &Receiver<Command>, end: Instant) -> Result<Command, RecvTimeoutError> {
     let left = || end.saturating_duration_since(Instant::now());
-    // There a channel's timeout comes up to 15.6 ms late, which is nearly a step. A sleep has an exact timer.
+    // On Windows a channel's timeout comes up to 15.6 ms late, nearly a step. A sleep is exact.
     while cfg!(windows) && !left().is_zero() {
         match commands.recv_timeout(Duration::ZERO) {
             Err(RecvTimeoutError::Timeout) => {

@@ -19,9 +19,8 @@ impl FullScreen {
             context.input(|input| (input.viewport().fullscreen, input.viewport().monitor_size));
         let size = context.viewport_rect().size();
         let covers = screen.is_some_and(|screen| (screen - size).abs().max_elem() < 1.0);
-        for (known, now) in
-            [(&mut self.covers, covers), (&mut self.reported, reported == Some(true))]
-        {
+        let reported = reported == Some(true);
+        for (known, now) in [(&mut self.covers, covers), (&mut self.reported, reported)] {
             if std::mem::replace(known, now) != now {
                 self.is_on = now;
             }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 #[derive(Default)]
 pub(super) struct Monitors {
     pub all: Vec<Monitor>,
-    /// The one that has the studio's window.
+    /// The monitor that has the studio's window.
     pub own: Option<Monitor>,
 }
 
@@ -34,13 +34,11 @@ impl Monitors {
         });
         let own =
             middle.and_then(|middle| all.iter().find(|monitor| monitor.area().contains(middle)));
-        Self {
-            own: own.cloned().or_else(|| window.current_monitor().as_ref().map(Monitor::of)),
-            all,
-        }
+        let own = own.cloned().or_else(|| window.current_monitor().as_ref().map(Monitor::of));
+        Self { all, own }
     }
 
-    /// They are counted from 1.
+    /// Monitors are counted from 1.
     pub fn numbered(&self, number: u32) -> Result<&Monitor> {
         let found = (number as usize).checked_sub(1).and_then(|place| self.all.get(place));
         found.ok_or_else(|| {
@@ -56,12 +54,12 @@ impl Monitors {
         })
     }
 
-    /// Whether the studio's window is known to be on another one.
+    /// Whether the studio's window is known to be on another monitor.
     pub fn is_away(&self, monitor: &Monitor) -> bool {
         self.own.as_ref().or(self.all.first()).is_some_and(|own| own.corner != monitor.corner)
     }
 
-    /// The first that the studio's window is not on.
+    /// The first monitor that the studio's window is not on.
     pub fn other(&self) -> Option<&Monitor> {
         self.all.iter().find(|monitor| self.is_away(monitor))
     }

@@ -56,10 +56,8 @@ pub(super) fn run(interface: Interface) -> Result<(), Lack> {
 
 fn to_image(Picture { size, pixels, .. }: Picture) -> ColorImage {
     let color = |&[red, green, blue, _]: &[u8; 4]| Color32::from_rgb(red, green, blue);
-    ColorImage::new(
-        size.map(|side| side as usize),
-        pixels.as_chunks().0.iter().map(color).collect(),
-    )
+    let pixels = pixels.as_chunks().0.iter().map(color).collect();
+    ColorImage::new(size.map(|side| side as usize), pixels)
 }
 
 impl Shared {

@@ -35,7 +35,7 @@ impl Placing {
         Self { monitor, fills, next: Some((Next::Move(0), 0.0)) }
     }
 
-    /// It comes in each of the window's frames. eframe does not give out a second window's handle.
+    /// Call it in each of the window's frames. eframe does not give out a second window's handle.
     pub fn go_on(
         &mut self,
         context: &Context,
@@ -66,9 +66,8 @@ impl Placing {
         match next {
             Next::Move(tries) => match area.zip(frame).filter(|_| tries < TRIES) {
                 Some((area, frame)) if !area.contains(frame.center()) => {
-                    context.send_viewport_cmd(ViewportCommand::InnerSize(
-                        frame.size().min(area.size()),
-                    ));
+                    let size = frame.size().min(area.size());
+                    context.send_viewport_cmd(ViewportCommand::InnerSize(size));
                     context.send_viewport_cmd(ViewportCommand::OuterPosition(area.min));
                     Some((Next::Move(tries + 1), MOVING))
                 }
@@ -80,14 +79,10 @@ impl Placing {
             }
             Next::Fill => {
                 // Wayland moves no window, but lets one name its monitor.
-                let is_meant = |handle: &MonitorHandle| {
-                    self.monitor
-                        .as_ref()
-                        .is_some_and(|meant| meant.area() == Monitor::of(handle).area())
-                };
-                match window
-                    .and_then(|window| Some((window, window.available_monitors().find(is_meant)?)))
-                {
+                let meant = self.monitor.as_ref().map(Monitor::area);
+                let is_meant = |handle: &MonitorHandle| Some(Monitor::of(handle).area()) == meant;
+                let handle = window.and_then(|window| window.available_monitors().find(is_meant));
+                match window.zip(handle) {
                     Some((window, handle)) => {
                         window.set_fullscreen(Some(Fullscreen::Borderless(Some(handle))))
                     }
@@ -97,13 +92,12 @@ impl Placing {
                 Some((Next::Check, SETTLING))
             }
             // On a bare X server, as in a kiosk, there is no window manager to grant it.
-            Next::Check
-                if cfg!(target_os = "linux") && full_screen.is_on && !full_screen.covers =>
-            {
-                cover(context, area.unwrap_or(Rect::from_min_size(Pos2::ZERO, screen?)));
+            Next::Check => {
+                if cfg!(target_os = "linux") && full_screen.is_on && !full_screen.covers {
+                    cover(context, area.unwrap_or(Rect::from_min_size(Pos2::ZERO, screen?)));
+                }
                 None
             }
-            Next::Check => None,
         }
     }
 }

@@ -32,10 +32,8 @@ pub(super) fn monitors(window: &Window, known: &[Monitor]) -> Option<Vec<(bool, 
         let corner = Pos2::new(info.x.into(), info.y.into());
         let size = Vec2::new(info.width.into(), info.height.into());
         let is_known = known.iter().any(|known| (known.corner, known.size) == (corner, size));
-        Some((
-            info.primary,
-            Monitor { name: String::from_utf8_lossy(&name).into(), corner, size, is_known },
-        ))
+        let name = String::from_utf8_lossy(&name).into();
+        Some((info.primary, Monitor { name, corner, size, is_known }))
     };
     let listed = server.randr_get_monitors(window, true).ok()?.reply().ok()?;
     listed.monitors.iter().map(monitor).collect()
