@@ -71,7 +71,7 @@ fn write_setting((name, value): &Setting) -> String {
     format!("{name}={value}")
 }
 
-/// The word of the address's own that a name is, if it is one.
+/// The reserved word that a name spells, in any case.
 fn keyword(name: &str) -> Option<&'static str> {
     SEEDS.into_iter().chain([STEP, TAKE]).find(|word| word.eq_ignore_ascii_case(name))
 }
@@ -148,18 +148,15 @@ impl UrlState {
     /// The first settings, and then the events, compressed. `+N` begins an event N steps after the
     /// last. Its settings follow, `@X,Y` holds the pointer, `@` lets it go and `!` clears.
     fn write_take(&self, own: &Piece) -> String {
-        let (mut parts, mut last): (Vec<_>, _) =
-            (self.settings.iter().map(write_setting).collect(), 0);
+        let mut parts: Vec<_> = self.settings.iter().map(write_setting).collect();
+        let mut last = 0;
         for event in &self.events {
             parts.push(format!("+{}", event.step - std::mem::replace(&mut last, event.step)));
             parts.extend(event.set.iter().map(|(index, value)| {
                 write_setting(&(own.spec(*index).name.into(), value.to_string()))
             }));
-            parts.extend(
-                event
-                    .pointer
-                    .map(|place| place.map_or("@".into(), |Point { x, y }| format!("@{x},{y}"))),
-            );
+            let held = |Point { x, y }| format!("@{x},{y}");
+            parts.extend(event.pointer.map(|place| place.map_or("@".into(), held)));
             parts.extend(event.clear.then(|| "!".into()));
         }
         let (text, mut bytes) = (parts.join("&"), Vec::new());

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::budget;
 use crate::error::{Error, Result};
-use crate::export::{self};
+use crate::export;
 use crate::import::{Bundle, stripped_picture, stripped_shape, unpacked_font};
 use crate::piece::Piece;
 use crate::render::Progress;

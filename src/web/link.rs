@@ -30,12 +30,10 @@ impl Link {
             return Some(Self { page: page.into(), is_remote: false, address: address.into() });
         };
         let (place, address) = rest.split_at(rest.find(['?', '#']).unwrap_or(rest.len()));
-        let (is_remote, path) = (
-            !scheme.eq_ignore_ascii_case("file"),
-            &place[place.find('/').unwrap_or(place.len())..],
-        );
+        let is_remote = !scheme.eq_ignore_ascii_case("file");
+        let path = &place[place.find('/').unwrap_or(place.len())..];
         let page = match path.rsplit('/').next().unwrap_or_default() {
-            // There the drive comes first.
+            // On Windows the drive comes first.
             _ if !is_remote && cfg!(windows) => decoded(path.trim_start_matches('/')),
             _ if !is_remote => decoded(path),
             "" => "index.html".into(),

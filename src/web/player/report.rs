@@ -77,12 +77,11 @@ impl Status {
     pub fn of(show: &Show) -> Self {
         let (live, piece) = (&show.transport, show.transport.piece());
         let values = piece.sketch().specs.iter().zip(live.settings());
+        let values = values.map(|(spec, value)| (spec.name.into(), value.to_string().into()));
         let traits = piece.traits.iter().map(|known| {
             let (text, is_text) = known.draw(piece.sketch(), live.seed()).label();
-            (
-                known.name.clone(),
-                if is_text { json!(text) } else { text.parse().unwrap_or_default() },
-            )
+            let value = if is_text { json!(text) } else { text.parse().unwrap_or_default() };
+            (known.name.clone(), value)
         });
         Self {
             seed: live.seed(),
@@ -91,9 +90,7 @@ impl Status {
             left: show.left,
             stirs: show.stirs(),
             background: show.background().to_string(),
-            values: values
-                .map(|(spec, value)| (spec.name.into(), value.to_string().into()))
-                .collect(),
+            values: values.collect(),
             traits: traits.collect(),
         }
     }

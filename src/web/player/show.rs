@@ -46,10 +46,8 @@ pub(super) struct Show {
 fn size_within(room: [f64; 2], canvas: [u32; 2]) -> [u32; 2] {
     let shape = canvas.map(f64::from);
     let zoom = (SCREEN_PIXELS / (shape[0] * shape[1])).sqrt();
-    Output::size_within(
-        [0, 1].map(|axis| room[axis].min(zoom * shape[axis]).min(MAX_SIDE.into())),
-        canvas,
-    )
+    let room = [0, 1].map(|axis| room[axis].min(zoom * shape[axis]).min(MAX_SIDE.into()));
+    Output::size_within(room, canvas)
 }
 
 impl Show {
