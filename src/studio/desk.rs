@@ -27,14 +27,9 @@ pub(super) struct Desk {
 }
 
 impl Desk {
-    /// Takes its room from the bottom of the panel.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        status: &Status,
-        projects: bool,
-        actions: &mut Vec<Action>,
-    ) {
+    /// Takes its room from the bottom of the panel, and returns what the user asks for.
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, projects: bool) -> Vec<Action> {
+        let mut actions = Vec::new();
         let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 5));
         let height = 30.0 + if self.is_open { 2.0 * (CELL + controls::HEIGHT) + 12.0 } else { 0.0 };
         let panel = egui::Panel::bottom("desk").frame(frame).exact_size(height).resizable(false);
@@ -47,8 +42,9 @@ impl Desk {
                 actions.extend(made.map(Command::Make).map(Action::Engine));
                 actions.extend(timing(ui, status.staging.timing).map(Action::Engine));
             }
-            ui.horizontal(|ui| self.buttons(ui, status, projects, actions));
+            ui.horizontal(|ui| self.buttons(ui, status, projects, &mut actions));
         });
+        actions
     }
 
     fn buttons(&mut self, ui: &mut Ui, status: &Status, projects: bool, actions: &mut Vec<Action>) {

@@ -23,7 +23,7 @@ pub(super) fn show(
     gesture: u64,
     has_timeline: bool,
     export: &mut ExportForm,
-    foot: impl FnOnce(&mut Ui, &mut Vec<Action>),
+    foot: impl FnOnce(&mut Ui) -> Vec<Action>,
     actions: &mut Vec<Action>,
 ) {
     egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_inside(ui, |ui| {
@@ -40,7 +40,7 @@ pub(super) fn show(
             actions.extend(export.show(ui, status).map(Action::Engine));
             ui.separator();
         }
-        foot(ui, actions);
+        actions.extend(foot(ui));
         let list = List { status, gesture, has_timeline, actions };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui));
     });

@@ -26,6 +26,8 @@ use crate::sketch::{Entry, Value};
 
 /// What lies around the picture.
 pub(super) const BACKDROP: Color32 = Color32::from_rgb(20, 20, 22);
+/// How often the frames per second are worked out.
+const RATE_PERIOD: Duration = Duration::from_secs(1);
 
 pub(super) struct Interface {
     pub link: Link,
@@ -85,10 +87,6 @@ struct Rate {
     count: u32,
     since: Instant,
     per_second: f32,
-}
-
-impl Rate {
-    const PERIOD: Duration = Duration::from_secs(1);
 }
 
 impl Interface {
@@ -201,7 +199,7 @@ impl Interface {
         }
         if !self.status.playing {
             *rate = Rate { count: 0, since: Instant::now(), per_second: 0.0 };
-        } else if rate.since.elapsed() >= Rate::PERIOD {
+        } else if rate.since.elapsed() >= RATE_PERIOD {
             let per_second = rate.count as f32 / rate.since.elapsed().as_secs_f32();
             *rate = Rate { count: 0, since: Instant::now(), per_second };
         }
@@ -241,9 +239,7 @@ impl Interface {
         self.fitted = self.fitted || size::fit(context, self.status.canvas);
         self.full_screen.observe(context);
         let mut actions = match self.stage.is_bare {
-            true => {
-                self.show_stage(context, texture, self.stage.projector.is_none(), Place::Studio)
-            }
+            true => self.show_stage(context, texture, Place::Studio),
             false => self.show(context, texture),
         };
         let can_reshape = self.wants_screen_aspect && self.status.trouble.is_none();
@@ -323,7 +319,7 @@ impl Interface {
         let (mut ui, projects) = (whole(context, "studio"), self.stage.projector.is_some());
         if self.panel {
             let (has_timeline, export) = (self.timeline.is_open, &mut self.export);
-            let foot = |ui: &mut Ui, actions: &mut _| self.desk.show(ui, status, projects, actions);
+            let foot = |ui: &mut Ui| self.desk.show(ui, status, projects);
             panel::show(&mut ui, status, self.gesture, has_timeline, export, foot, &mut actions);
         }
         if self.panel && self.timeline.is_open {
@@ -340,7 +336,7 @@ impl Interface {
         viewer::annotate(&ui, status, self.rate.per_second);
         if status.playing {
             // The rate has to fall even if no picture comes.
-            context.request_repaint_after(Rate::PERIOD);
+            context.request_repaint_after(RATE_PERIOD);
         }
         if self.help {
             viewer::show_help(context, viewer.picture, status.stirs, projects);
@@ -360,10 +356,8 @@ impl Interface {
 
 /// All of a window.
 fn whole(context: &Context, id: impl std::hash::Hash) -> Ui {
-    let whole = egui::UiBuilder::new()
-        .layer_id(egui::LayerId::background())
-        .max_rect(context.content_rect());
-    Ui::new(context.clone(), egui::Id::new(id), whole)
+    let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background());
+    Ui::new(context.clone(), egui::Id::new(id), builder.max_rect(context.content_rect()))
 }
 
 fn looks(status: &Status) -> usize {

@@ -48,8 +48,7 @@ impl Interface {
         window: Option<&Window>,
         texture: Option<TextureId>,
     ) {
-        let actions =
-            self.show_stage(context, texture, self.stage.projector.is_some(), Place::Projector);
+        let actions = self.show_stage(context, texture, Place::Projector);
         let Some(projector) = &mut self.stage.projector else { return };
         projector.full_screen.observe(context);
         projector.placing.go_on(context, window, &mut projector.full_screen);
@@ -75,14 +74,15 @@ impl Interface {
         &mut self,
         context: &Context,
         texture: Option<TextureId>,
-        sets_size: bool,
+
         window: Place,
     ) -> Vec<Action> {
         let mut actions = keys::actions(context, Holder::Nothing);
         actions.retain(Action::suits_a_stage);
         let mut ui = whole(context, ("stage", window as u8));
         let viewer = viewer::show(&mut ui, &self.status, self.shown, texture, true);
-        if sets_size {
+        // While there is a projector, its window sets the picture's size.
+        if matches!(window, Place::Projector) == self.stage.projector.is_some() {
             self.resize(viewer.room);
         }
         self.point(window, viewer.pointer);

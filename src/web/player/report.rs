@@ -88,8 +88,8 @@ impl Status {
             step: live.position(),
             playing: live.playing,
             left: show.left,
-            stirs: show.stirs(),
-            background: show.background().to_string(),
+            stirs: show.player.stirs(),
+            background: show.player.stack().background.to_string(),
             values: values.collect(),
             traits: traits.collect(),
         }

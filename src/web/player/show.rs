@@ -1,7 +1,6 @@
 //! The moment that a page shows. It plays by the window's [`Transport`], and writes each change into the
 //! [`UrlState`] too, because the page may draw nothing that its address would not.
 
-use crate::canvas::Color;
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Output, Piece};
@@ -34,7 +33,7 @@ pub(super) struct Show {
     /// Without its step.
     state: UrlState,
     pub transport: Transport,
-    player: Player,
+    pub player: Player,
     room: [f64; 2],
     size: [u32; 2],
     /// The steps until the player has reached the transport.
@@ -75,14 +74,6 @@ impl Show {
         }
         let (own, state, room) = (own.clone(), UrlState { step: None, ..state }, opening.room);
         Ok(Self { own, state, transport, player, room, size, left: left as u32, taken: None })
-    }
-
-    pub fn stirs(&self) -> bool {
-        self.player.stirs()
-    }
-
-    pub fn background(&self) -> Color {
-        self.player.stack().background
     }
 
     pub fn address(&self) -> String {
