@@ -84,12 +84,11 @@ fn traits(status: &Status, seed: u32) -> String {
 /// The buttons above the cells.
 fn bar(ui: &mut Ui, area: Rect, grid: &ThumbnailPage) -> Option<Command> {
     let layout = egui::Layout::right_to_left(egui::Align::Center);
-    let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout));
-    let mut asked = controls::button(&mut ui, "Close", "Esc").then_some(Command::Browse(None));
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout));
+    let mut asked = controls::button(ui, "Close", "Esc").then_some(Command::Browse(None));
     if grid.collection == Collection::Seeds {
         for (text, key, forward) in [("More", "Right", true), ("Back", "Left", false)] {
-            asked =
-                controls::button(&mut ui, text, key).then_some(Command::Walk { forward }).or(asked);
+            asked = controls::button(ui, text, key).then_some(Command::Walk { forward }).or(asked);
         }
     }
     let hint = match grid.collection {

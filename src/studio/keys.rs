@@ -124,12 +124,9 @@ fn digit(key: Key, place: Option<Key>) -> Option<usize> {
     use Key::*;
     let digits = [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9];
     // Without Num Lock, the keypad has these.
-    let moves = matches!(
-        key,
-        ArrowUp | ArrowDown | ArrowLeft | ArrowRight | Home | End | PageUp | PageDown
-    );
+    let moves = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight, Home, End, PageUp, PageDown];
     let position = |key| digits.iter().position(|&digit| digit == key);
-    place.filter(|_| !moves).and_then(position).or_else(|| position(key))
+    place.filter(|_| !moves.contains(&key)).and_then(position).or_else(|| position(key))
 }
 
 /// The action for an input event. Only the keys that are worth holding down repeat.

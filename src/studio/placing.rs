@@ -91,8 +91,8 @@ impl Placing {
                 full_screen.is_on = true;
                 Some((Next::Check, SETTLING))
             }
-            // On a bare X server, as in a kiosk, there is no window manager to grant it.
             Next::Check => {
+                // A bare X server, as in a kiosk, has no window manager to grant full screen.
                 if cfg!(target_os = "linux") && full_screen.is_on && !full_screen.covers {
                     cover(context, area.unwrap_or(Rect::from_min_size(Pos2::ZERO, screen?)));
                 }

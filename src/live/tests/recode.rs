@@ -17,7 +17,7 @@ use crate::sketch::{Catalog, Value};
 use crate::timeline::Event;
 
 params! {
-    /// Compared with the parameters of `Specks`: no `key`, a new `size`, another order, other ranges and other defaults.
+    /// Unlike in `Specks`: no `key`, a new `size`, another order, other ranges and other defaults.
     pub struct Edited {
         size: f32 = 2.0, 0.0..=9.0;
         fade: f32 = 0.5, 0.0..=1.0;

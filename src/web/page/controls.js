@@ -37,9 +37,8 @@ function sliderScale({ kind, log, least }, min, max) {
     },
     /** @param {number} value */
     notch(value) {
-      return (
-        notches * (isLog ? Math.log(Math.max(value, low) / low) / Math.log(max / low) : (value - min) / (max - min))
-      );
+      const share = isLog ? Math.log(Math.max(value, low) / low) / Math.log(max / low) : (value - min) / (max - min);
+      return notches * share;
     },
   };
 }
@@ -133,12 +132,8 @@ function paletteControl(param, send, outline) {
   const colors = () => wells.map((well) => well.value);
   const fewer = make("button", { ariaLabel: `one colour fewer in ${param.name}` }, "−");
   const more = make("button", { ariaLabel: `one colour more in ${param.name}` }, "+");
-  fewer.onclick = () =>
-    send(
-      colors()
-        .slice(0, Math.max(1, wells.length - 1))
-        .join(),
-    );
+  const allButLast = () => colors().slice(0, Math.max(1, wells.length - 1));
+  fewer.onclick = () => send(allButLast().join());
   more.onclick = () => send([...colors(), ...colors().slice(-1)].join());
   const row = make("div", { className: "wells" }, fewer, more);
   return {
@@ -149,9 +144,7 @@ function paletteControl(param, send, outline) {
       if (shown.length !== wells.length) {
         wells.forEach((well) => well.remove());
         const oninput = () => send(colors().join());
-        wells = shown.map((_, index) =>
-          make("input", { type: "color", ariaLabel: `${param.name} ${index + 1}`, oninput }),
-        );
+        wells = shown.map((_, at) => make("input", { type: "color", ariaLabel: `${param.name} ${at + 1}`, oninput }));
         row.prepend(...wells);
       }
       wells.forEach((well, index) => (well.value = shown[index].trim()));

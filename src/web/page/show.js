@@ -110,14 +110,10 @@ export class Show {
       orders.push({ do: "address" });
       this.#address.ask();
     }
+    const isOpening = orders.some((order) => order.do === "open");
     if (!playing || this.#isReplaying) {
       this.#pace.rest();
-    } else if (
-      this.#frameTime &&
-      !this.status?.left &&
-      !askers.length &&
-      !orders.some((order) => order.do === "open")
-    ) {
+    } else if (this.#frameTime && !this.status?.left && !askers.length && !isOpening) {
       const steps = this.#pace.take(this.#frameTime, this.sound.isPlaying);
       if (steps) orders.push({ do: "advance", steps });
       this.#frameTime = 0;
