@@ -39,7 +39,7 @@ const MODULES: [&str; 13] = [
 
 /// A piece that is ready to be a page.
 pub(crate) struct Publication {
-    parcel: Bundle,
+    bundle: Bundle,
     /// The name of the file to play.
     sound: Option<String>,
 }
@@ -54,7 +54,7 @@ impl Publication {
         (piece.take, piece.output.nib, piece.output.pens) = Default::default();
         // The piece names each file as if it lay in the current folder, and so by its name alone.
         let here = |name: &Path| std::path::absolute(name).map_err(Error::failure);
-        let (mut parcel, mut names) = (Bundle::default(), BTreeMap::<PathBuf, PathBuf>::new());
+        let (mut bundle, mut names) = (Bundle::default(), BTreeMap::<PathBuf, PathBuf>::new());
         let files = piece.all_values_mut().filter_map(|value| value.file().cloned());
         let pictures: Vec<_> =
             files.filter(|file| file.kind != FileKind::Shape).map(|file| file.path).collect();
@@ -66,7 +66,7 @@ impl Publication {
                     _ if pictures.contains(&file.path) => stripped_picture,
                     _ => stripped_shape,
                 };
-                let name = parcel.add(&file.path, &strip(&file.path)?, file.checksum)?;
+                let name = bundle.add(&file.path, &strip(&file.path)?, file.checksum)?;
                 names.insert(file.path.clone(), here(name.as_ref())?);
             }
             Arc::make_mut(file).path = names[&file.path].clone();
@@ -79,11 +79,11 @@ impl Publication {
             let (contents, ending) = export::song_for_page(&song, &piece, out, progress)?;
             let sound = piece.sound.as_mut().expect("it has a song");
             let name = sound.path.take().unwrap_or_default().with_extension(ending);
-            let name = heard.insert(parcel.add(&name, &contents, sound.checksum)?);
+            let name = heard.insert(bundle.add(&name, &contents, sound.checksum)?);
             sound.path = Some(here(name.as_ref())?);
         }
-        parcel.piece = piece.to_toml(Path::new("."));
-        Ok(Self { parcel, sound: heard })
+        bundle.piece = piece.to_toml(Path::new("."));
+        Ok(Self { bundle, sound: heard })
     }
 
     /// `player` is the sketch's WebAssembly, gzipped.
@@ -96,7 +96,7 @@ impl Publication {
             "title" => quick_xml::escape::escape(title).into(),
             "notice" => Font::default().notice().replace("--", "- -"),
             "style" => STYLE.into(),
-            "parcel" => self.parcel.to_json(&page),
+            "bundle" => self.bundle.to_json(&page),
             "player" => STANDARD.encode(player),
             "worker" => WORKER.into(),
             "script" => joined(&MODULES),

@@ -60,10 +60,10 @@ fn a_page_holds_only_pixels_and_samples_and_the_fonts_licence() {
     assert!(
         page.contains("Source Foundry Authors") && page.contains("Permission is hereby granted")
     );
-    let parcel = &page[page.find(r#"{"flowfield":"#).unwrap()..];
-    let parcel: serde_json::Value =
-        serde_json::Deserializer::from_str(parcel).into_iter().next().unwrap().unwrap();
-    let files = parcel["files"].as_object().unwrap();
+    let bundle = &page[page.find(r#"{"flowfield":"#).unwrap()..];
+    let bundle: serde_json::Value =
+        serde_json::Deserializer::from_str(bundle).into_iter().next().unwrap().unwrap();
+    let files = bundle["files"].as_object().unwrap();
     assert_eq!(files.len(), 4);
     for (name, contents) in files {
         let bytes = STANDARD.decode(contents.as_str().unwrap()).unwrap();

@@ -84,7 +84,7 @@ test("a page that was edited, cut short or never ours is opened or named for wha
     "\ufeff" +
       read("page.html")
         .replaceAll("\n", "\r\n")
-        .replace(/id="parcel" type="[^"]*"/, "id=parcel"),
+        .replace(/id="bundle" type="[^"]*"/, "id=bundle"),
   );
   assert.equal(sh("flowfield info saved.HTM"), piece);
   write("cut.html", read("page.html").split('"piece":')[0]);

@@ -2,8 +2,8 @@
 
 import { byId } from "./dom.js";
 
-/** @type {Parcel} */
-export const parcel = JSON.parse(byId("parcel").textContent);
+/** @type {Bundle} */
+export const bundle = JSON.parse(byId("bundle").textContent);
 const workerSource = URL.createObjectURL(new Blob([byId("worker").textContent], { type: "text/javascript" }));
 
 export class Engine {
@@ -20,8 +20,8 @@ export class Engine {
     const errand = { orders };
     if (!this.#hasStarted) {
       // The player has the sound's envelopes, and needs no more of it.
-      const files = Object.entries(parcel.files).filter(([name]) => name !== parcel.page.sound);
-      errand.orders = [{ do: "unpack", parcel: { ...parcel, files: Object.fromEntries(files) } }, ...orders];
+      const files = Object.entries(bundle.files).filter(([name]) => name !== bundle.page.sound);
+      errand.orders = [{ do: "unpack", bundle: { ...bundle, files: Object.fromEntries(files) } }, ...orders];
       errand.player = byId("player").textContent;
       this.#hasStarted = true;
     }

@@ -2,7 +2,7 @@
 
 import { Address } from "./address.js";
 import { byId, hush, say } from "./dom.js";
-import { parcel } from "./engine.js";
+import { bundle } from "./engine.js";
 import { listen } from "./input.js";
 import { watchSight } from "./pace.js";
 import { room, watchRoom } from "./picture.js";
@@ -21,6 +21,6 @@ watchRoom(() => show.order({ do: "resize", room: room() }));
 watchSight((isSeen) => show.see(isSeen));
 listen(show);
 
-byId("side").hidden = !parcel.page.panel;
+byId("side").hidden = !bundle.page.panel;
 byId("sound").hidden = !show.sound.awaitsTap;
-if (show.sound.awaitsTap && parcel.page.panel) say("tap for sound");
+if (show.sound.awaitsTap && bundle.page.panel) say("tap for sound");

@@ -2,8 +2,8 @@
 
 type Pair = [number, number];
 
-/** The JSON that `Parcel` writes. */
-interface Parcel {
+/** The JSON that `Bundle` writes. */
+interface Bundle {
   page: { panel: boolean; sound: string | null };
   piece: string;
   /** Base64, by name. */
@@ -11,7 +11,7 @@ interface Parcel {
 }
 
 type Order =
-  | { do: "unpack"; parcel: Parcel }
+  | { do: "unpack"; bundle: Bundle }
   | { do: "open"; address: string; room: Pair; calm: boolean; resume: boolean }
   | { do: "print"; address: string }
   | { do: "advance"; steps: number }

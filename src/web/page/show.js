@@ -2,7 +2,7 @@
 
 import { Address } from "./address.js";
 import { byId, hush, say } from "./dom.js";
-import { Engine, parcel } from "./engine.js";
+import { Engine, bundle } from "./engine.js";
 import { CATCH_UP_WITH_SOUND, Pace } from "./pace.js";
 import { Panel } from "./panel.js";
 import { present, room, setShape } from "./picture.js";
@@ -141,7 +141,7 @@ export class Show {
     if (outline && !this.outline) {
       this.outline = outline;
       setShape(outline.canvas);
-      if (parcel.page.panel) this.#panel = new Panel(outline, (order) => this.order(order));
+      if (bundle.page.panel) this.#panel = new Panel(outline, (order) => this.order(order));
     }
     if (refusal) {
       say(`The address is wrong, so this is the piece as it was made. ${refusal}`, "error");

@@ -1,7 +1,7 @@
 // The piece's sound. The picture follows envelopes in the piece, so this is only for the ears.
 
 import { byId, say } from "./dom.js";
-import { parcel } from "./engine.js";
+import { bundle } from "./engine.js";
 
 /** The seconds by which it may be out before it is moved to where the picture is. */
 const SLIP = 0.15;
@@ -15,7 +15,7 @@ export class Sound {
 
   /** Whether there is one that has never been started. A browser plays nothing before a tap. */
   get awaitsTap() {
-    return parcel.page.sound !== null && !this.#audio;
+    return bundle.page.sound !== null && !this.#audio;
   }
 
   /** Whether it can be heard now. */
@@ -25,13 +25,13 @@ export class Sound {
 
   /** Turns it on or off, and says whether it is now on. */
   toggle() {
-    if (parcel.page.sound === null) return false;
+    if (bundle.page.sound === null) return false;
     if (!this.#audio) {
-      const text = atob(parcel.files[parcel.page.sound]);
+      const text = atob(bundle.files[bundle.page.sound]);
       const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-      const type = parcel.page.sound.endsWith(".wav") ? "audio/wav" : "audio/mp4";
+      const type = bundle.page.sound.endsWith(".wav") ? "audio/wav" : "audio/mp4";
       this.#audio = new Audio(URL.createObjectURL(new Blob([bytes], { type })));
-      this.#audio.onerror = () => say(`this browser cannot play ${parcel.page.sound}`, "error");
+      this.#audio.onerror = () => say(`this browser cannot play ${bundle.page.sound}`, "error");
       document.body.append(this.#audio);
     }
     this.#isOn = !this.#isOn;

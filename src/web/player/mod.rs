@@ -22,7 +22,7 @@ use show::{Opening, Show};
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 enum Order {
-    Unpack { parcel: serde_json::Value },
+    Unpack { bundle: serde_json::Value },
     Open { address: String, room: [f64; 2], calm: bool, resume: bool },
     Print { address: String },
     Address,
@@ -67,7 +67,7 @@ impl Host {
 
     fn handle(&mut self, order: Order) -> Result<()> {
         match (order, &self.own, &mut self.show) {
-            (Order::Unpack { parcel }, ..) => self.unpack(&parcel)?,
+            (Order::Unpack { bundle }, ..) => self.unpack(&bundle)?,
             (Order::Print { address }, Some(own), _) => {
                 self.bytes = export::png_of(&UrlState::read(&address, own)?.piece(own)?)?;
                 self.report.bytes = Some(place_of(&self.bytes));
@@ -112,9 +112,9 @@ impl Host {
     fn unpack(&mut self, json: &serde_json::Value) -> Result<()> {
         self.catalog.check()?;
         let damaged = || Error::failure("this page's piece is damaged");
-        let mut parcel = Bundle::from_json(json).ok_or_else(damaged)?;
-        let text = std::mem::take(&mut parcel.piece);
-        parcel.unpack();
+        let mut bundle = Bundle::from_json(json).ok_or_else(damaged)?;
+        let text = std::mem::take(&mut bundle.piece);
+        bundle.unpack();
         let mut own = Piece::parse(&text, Path::new("the piece"), &self.catalog)?;
         own.load_files()?;
         self.own = Some(own);
