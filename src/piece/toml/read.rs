@@ -111,10 +111,9 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
         }
         (None, None) => {
             let example = reader.catalog.sketches.first().map_or("name", |entry| entry.name);
-            return Err(reader.wrong(
-                0,
-                format!("the piece names no sketch; add a line such as sketch = \"{example}\""),
-            ));
+            let problem =
+                format!("the piece names no sketch; add a line such as sketch = \"{example}\"");
+            return Err(reader.wrong(0, problem));
         }
     };
     let moment = |text: &str| parse_number(text, 0.0..=limits::STEPS.into());
@@ -146,17 +145,14 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     piece.sound = sound.map(|sound| read_sound(reader, sound)).transpose()?.or(piece.sound);
     read_output(reader, output, &mut piece)?;
     if let Some(looped) = looped.filter(|_| !piece.events.is_empty()) {
-        return Err(reader.wrong(
-            looped.span().start,
-            "a loop cannot have the events of a take; remove `loop`, and give --loop instead",
-        ));
+        let problem =
+            "a loop cannot have the events of a take; remove `loop`, and give --loop instead";
+        return Err(reader.refuse(looped, problem));
     }
     for node in reader.list(events, "events")? {
         if piece.loop_steps.is_some() {
-            return Err(reader.wrong(
-                node.span().start,
-                "a loop cannot have events; use keyframes, or remove `loop`",
-            ));
+            let problem = "a loop cannot have events; use keyframes, or remove `loop`";
+            return Err(reader.refuse(node, problem));
         }
         piece.events.push(read_event(reader, &piece, node)?);
     }
@@ -212,7 +208,7 @@ fn read_take(reader: Reader, name: &Node) -> Result<Piece> {
 fn read_range(reader: Reader, node: &Node) -> Result<[f64; 2]> {
     let range = reader.two(node, "steps", 0.0..=f64::from(limits::STEPS))?;
     if range[0] >= range[1] {
-        return Err(reader.wrong(node.span().start, "steps: the second number must be the larger"));
+        return Err(reader.refuse(node, "steps: the second number must be the larger"));
     }
     Ok(range)
 }

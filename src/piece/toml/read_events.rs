@@ -19,9 +19,8 @@ pub(super) fn read_event(reader: Reader, piece: &Piece, node: &Node) -> Result<E
     ];
     let [step, set, seed, pointer, clear, heard, black, glide, dissolve, rewind] =
         reader.fields(node, keys)?;
-    let step = step.ok_or_else(|| {
-        reader.wrong(node.span().start, "an event needs a step, such as step = 120")
-    })?;
+    let step =
+        step.ok_or_else(|| reader.refuse(node, "an event needs a step, such as step = 120"))?;
     let place = |node: &Node| match node.get_ref() {
         DeValue::Boolean(false) => Ok(None),
         _ => reader
@@ -47,24 +46,19 @@ pub(super) fn read_event(reader: Reader, piece: &Piece, node: &Node) -> Result<E
 
 pub(super) fn read_keyframe(reader: Reader, piece: &Piece, node: &Node) -> Result<Keyframe> {
     let [Some(at), Some(set), ease] = reader.fields(node, ["at", "set", "ease"])? else {
-        return Err(reader.wrong(
-            node.span().start,
-            "a keyframe needs a time and values, such as at = 3.0 and set = { speed = 4.0 }",
-        ));
+        let problem =
+            "a keyframe needs a time and values, such as at = 3.0 and set = { speed = 4.0 }";
+        return Err(reader.refuse(node, problem));
     };
     let changes = reader.changes(piece, Some(set))?;
-    for spec in changes.iter().map(|change| piece.spec(change.0)) {
-        if !spec.eases() {
-            let why = if spec.restart {
-                "it restarts the sketch"
-            } else {
-                "only numbers, colours and palettes do"
-            };
-            return Err(reader.wrong(
-                set.span().start,
-                format!("{} cannot ease, as {why}; change it with an event", spec.name),
-            ));
-        }
+    if let Some(spec) = changes.iter().map(|change| piece.spec(change.0)).find(|spec| !spec.eases())
+    {
+        let why = match spec.restart {
+            true => "it restarts the sketch",
+            false => "only numbers, colours and palettes do",
+        };
+        let problem = format!("{} cannot ease, as {why}; change it with an event", spec.name);
+        return Err(reader.refuse(set, problem));
     }
     let ease =
         reader.optional(ease, "", |name| find_name("ease", name, Ease::ALL.map(Ease::name)))?;
@@ -96,9 +90,7 @@ pub(super) fn read_sound(reader: Reader, node: &Node) -> Result<Sound> {
         reader.optional(node, BANDS[band], |text| sound.read_band(band, text))?;
     }
     if sound.path.is_none() && sound.steps.is_empty() {
-        return Err(
-            reader.wrong(node.span().start, "the sound needs a file, as in file = \"song.mp3\"")
-        );
+        return Err(reader.refuse(node, "the sound needs a file, as in file = \"song.mp3\""));
     }
     Ok(sound)
 }

@@ -8,15 +8,11 @@ use crate::piece::looks::{LOOKS, Looks, OWN_KEYS};
 
 /// The rest of the piece must have been read, since a look has whatever it leaves out from there.
 pub(super) fn read_looks(reader: Reader, piece: &Piece, node: &Node) -> Result<Looks> {
-    let is_numbered = |node: &Node| {
-        let table = node.get_ref().as_table();
-        table.is_some_and(|table| table.values().all(|look| look.get_ref().is_table()))
-    };
-    if !is_numbered(node) {
-        return Err(reader.wrong(
-            node.span().start,
-            "start each look with its number, from [looks.1] to [looks.9], on a line of its own",
-        ));
+    let table = node.get_ref().as_table();
+    if !table.is_some_and(|table| table.values().all(|look| look.get_ref().is_table())) {
+        let advice =
+            "start each look with its number, from [looks.1] to [looks.9], on a line of its own";
+        return Err(reader.refuse(node, advice));
     }
     let specs = &piece.sketch().specs;
     let names: Vec<_> = OWN_KEYS.into_iter().chain(specs.iter().map(|spec| spec.name)).collect();
@@ -35,7 +31,7 @@ pub(super) fn read_looks(reader: Reader, piece: &Piece, node: &Node) -> Result<L
             for (index, value) in more {
                 if given.iter().any(|(known, _)| *known == index) {
                     let twice = format!("{} is given twice; keep one", specs[index].name);
-                    return Err(reader.wrong(node.span().start, twice));
+                    return Err(reader.refuse(node, twice));
                 }
                 given.push((index, value));
             }

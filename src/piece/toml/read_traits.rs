@@ -29,12 +29,8 @@ pub(crate) fn parse_trait(piece: &Piece, name: &str, text: &str, path: &Path) ->
 }
 
 pub(super) fn read_traits(reader: Reader, piece: &Piece, node: &Node) -> Result<Vec<Trait>> {
-    let table = node.get_ref().as_table().ok_or_else(|| {
-        reader.wrong(
-            node.span().start,
-            "write [vary] on a line of its own, and each parameter under it",
-        )
-    })?;
+    let advice = "write [vary] on a line of its own, and each parameter under it";
+    let table = node.get_ref().as_table().ok_or_else(|| reader.refuse(node, advice))?;
     let names: Vec<_> = piece.sketch().specs.iter().map(|spec| spec.name).collect();
     let mut traits: Vec<Trait> = Vec::new();
     for (key, start, node) in flattened(table, &names) {
@@ -127,7 +123,7 @@ fn read_trait(
 
 fn read_weights(reader: Reader, key: &str, node: &Node, variants: &mut [Variant]) -> Result<()> {
     let (items, count) = (node.get_ref().as_array(), variants.len());
-    let wrong = |problem: String| reader.wrong(node.span().start, format!("{key}: {problem}"));
+    let wrong = |problem: String| reader.refuse(node, format!("{key}: {problem}"));
     let items = items.ok_or_else(|| wrong("weights are a list, as in [9, 1]".into()))?;
     if items.len() != count {
         let given = items.len();

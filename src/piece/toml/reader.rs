@@ -1,9 +1,11 @@
 //! Reading TOML's tables and values, with the file and line in every error.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
 use super::literal::{Node, as_color, as_colors, as_text};
 use super::paths::locate;
@@ -55,8 +57,7 @@ impl Reader<'_> {
             return Ok((node, None, false));
         }
         let [path, checksum, bright] = self.fields(node, ["path", "checksum", "bright"])?;
-        let path =
-            path.ok_or_else(|| self.wrong(node.span().start, format!("{key} needs a path")))?;
+        let path = path.ok_or_else(|| self.refuse(node, format!("{key} needs a path")))?;
         let is_bright = self.optional(bright, "bright", parse_switch)? == Some(true);
         Ok((path, self.optional(checksum, "checksum", parse_seed)?, is_bright))
     }
@@ -77,10 +78,9 @@ impl Reader<'_> {
         }
         if node.get_ref().is_array() {
             let quoted = if spec.kind == Kind::Formula { " in quotes" } else { "" };
-            return Err(self.wrong(
-                node.span().start,
-                format!("{}: a list is not allowed; use {}{quoted}", spec.name, spec.allowed()),
-            ));
+            let (name, allowed) = (spec.name, spec.allowed());
+            let problem = format!("{name}: a list is not allowed; use {allowed}{quoted}");
+            return Err(self.refuse(node, problem));
         }
         if !matches!(spec.kind, Kind::File(_)) {
             return self.scalar(node, "", |text| spec.parse_setting(text, self.files_folder()));
@@ -103,21 +103,15 @@ impl Reader<'_> {
         what: &str,
         names: &[&str],
     ) -> Result<Vec<(usize, &'n Node<'t>)>> {
-        let Some(node) = table else {
-            return Ok(Vec::new());
-        };
+        let Some(node) = table else { return Ok(Vec::new()) };
         let table = node.get_ref().as_table().ok_or_else(|| {
-            self.wrong(
-                node.span().start,
-                format!(
-                    "expected a table with a {what} on the left of each =, not a {}",
-                    node.get_ref().type_str()
-                ),
-            )
+            let found = node.get_ref().type_str();
+            let wanted = format!("a table with a {what} on the left of each =");
+            self.refuse(node, format!("expected {wanted}, not a {found}"))
         })?;
         let mut entries: Vec<(usize, _)> = Vec::new();
         for (key, start, value) in flattened(table, names) {
-            let wrong = |problem: &dyn std::fmt::Display| self.wrong(start, problem);
+            let wrong = |problem: &dyn Display| self.wrong(start, problem);
             let index = find_name(what, &key, names.iter().copied()).map_err(|error| {
                 self.misplaced(&key, names).map_or(wrong(&error), |advice| wrong(&advice))
             })?;
@@ -158,26 +152,16 @@ impl Reader<'_> {
     }
 
     pub fn list<'n, 't>(self, node: Option<&'n Node<'t>>, key: &str) -> Result<&'n [Node<'t>]> {
-        node.map_or(Ok(&[]), |node| match node.get_ref() {
-            DeValue::Array(items) => Ok(items),
-            _ => Err(self.wrong(
-                node.span().start,
-                format!("start each of the {key} with [[{key}]], in double brackets"),
-            )),
-        })
+        let Some(node) = node else { return Ok(&[]) };
+        let advice = || format!("start each of the {key} with [[{key}]], in double brackets");
+        node.get_ref().as_array().map(|items| &items[..]).ok_or_else(|| self.refuse(node, advice()))
     }
 
-    pub fn two(
-        self,
-        node: &Node,
-        key: &str,
-        range: std::ops::RangeInclusive<f64>,
-    ) -> Result<[f64; 2]> {
+    pub fn two(self, node: &Node, key: &str, range: RangeInclusive<f64>) -> Result<[f64; 2]> {
         let number = |item| self.scalar(item, key, |text| parse_number(text, range.clone()));
         match node.get_ref().as_array().map(|items| &items[..]) {
             Some([first, second]) => Ok([number(first)?, number(second)?]),
-            _ => Err(self
-                .wrong(node.span().start, format!("{key}: expected two numbers, as in [0, 600]"))),
+            _ => Err(self.refuse(node, format!("{key}: expected two numbers, as in [0, 600]"))),
         }
     }
 
@@ -257,7 +241,13 @@ impl Reader<'_> {
         format!("{}:{}", self.path.display(), self.line(offset))
     }
 
-    pub fn wrong(self, offset: usize, problem: impl std::fmt::Display) -> Error {
+    /// An error at a value's line.
+    pub fn refuse(self, node: &Node, problem: impl Display) -> Error {
+        self.wrong(node.span().start, problem)
+    }
+
+    /// An error at the line of a byte in the text.
+    pub fn wrong(self, offset: usize, problem: impl Display) -> Error {
         Error::usage(problem).at(self.place(offset))
     }
 }
