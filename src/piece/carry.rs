@@ -47,7 +47,7 @@ pub(crate) fn carry(source: &Piece, sketch: &Arc<Entry>, step: u32) -> (Piece, V
     for (index, old) in source.sketch().specs.iter().enumerate() {
         let (name, now) = (old.name, &settings[index]);
         kept.push(None);
-        let Some(place) = sketch.specs.iter().position(|spec| spec.name == name) else {
+        let Some(place) = sketch.position(name) else {
             notes.push(format!("{name} is gone, so its value {now} is dropped"));
             continue;
         };
@@ -115,7 +115,7 @@ pub(crate) fn carry(source: &Piece, sketch: &Arc<Entry>, step: u32) -> (Piece, V
     let carry_look = |look: &Arc<Look>| {
         let one = |(index, value): &(usize, Value)| {
             let old = source.spec(*index);
-            let place = sketch.specs.iter().position(|spec| spec.name == old.name)?;
+            let place = sketch.position(old.name)?;
             Some((place, Pair { old, new: &sketch.specs[place] }.carry(value)?))
         };
         piece.complete(look.seed, look.values.iter().filter_map(one).collect())

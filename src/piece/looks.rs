@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::sketch::Value;
-use crate::timeline::Changes;
+use crate::timeline::{Changes, value_in};
 
 /// What a piece calls each.
 pub(crate) const LOOKS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
@@ -22,6 +22,6 @@ pub(crate) struct Look {
 
 impl Look {
     pub fn value(&self, index: usize) -> Option<&Value> {
-        self.values.iter().find(|change| change.0 == index).map(|change| &change.1)
+        value_in(&self.values, index)
     }
 }

@@ -4,6 +4,7 @@ use super::Piece;
 use super::keyframes::Key;
 use super::looks::Looks;
 use crate::sketch::Value;
+use crate::timeline::value_in;
 
 /// All that a piece says of one parameter.
 #[derive(PartialEq)]
@@ -32,9 +33,6 @@ pub(crate) enum Difference {
 
 impl Piece {
     fn history_of(&self, index: usize) -> ParameterHistory<'_> {
-        fn value_in(set: &[(usize, Value)], index: usize) -> Option<&Value> {
-            set.iter().find(|change| change.0 == index).map(|change| &change.1)
-        }
         ParameterHistory {
             first: self.value(index),
             origin: self.layer().origins[index],

@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use crate::formula::Input;
 use crate::sketch::{CodeName, Entry, Sketch, Spec, Value, is_same};
-use crate::timeline::{Animation, Changes, Event, Keyframe, Sound, Timeline};
+use crate::timeline::{Animation, Changes, Event, Keyframe, Sound, Timeline, value_in};
 use crate::units::Rate;
 
 /// The moment of a still whose piece names none.
@@ -241,8 +241,7 @@ impl Piece {
     /// A parameter's keys, in order of time.
     pub(crate) fn keys(&self, index: usize) -> Vec<Key> {
         let own = |Keyframe { seconds, set, ease }: &Keyframe| {
-            let (_, value) = set.iter().find(|change| change.0 == index)?;
-            Some(Key { seconds: *seconds, value: value.clone(), ease: *ease })
+            Some(Key { seconds: *seconds, value: value_in(set, index)?.clone(), ease: *ease })
         };
         self.keyframes.iter().filter_map(own).collect()
     }

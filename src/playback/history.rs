@@ -28,8 +28,7 @@ impl Snapshot {
         if Arc::ptr_eq(old, new) {
             return Some(self);
         }
-        let place =
-            |&index: &usize| new.specs.iter().position(|spec| spec.name == old.specs[index].name);
+        let place = |&index: &usize| new.position(old.specs[index].name);
         let changed: Vec<_> = self.changed.iter().filter_map(place).collect();
         (changed.is_empty() == self.changed.is_empty()).then(|| Self {
             piece: carry(&self.piece, new, self.step).0,

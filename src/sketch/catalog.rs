@@ -124,7 +124,17 @@ impl Entry {
         self.error.clone().map_or(Ok(()), Err)
     }
 
-    /// The position of a parameter in `specs`.
+    /// The names of its parameters, in order.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.specs.iter().map(|spec| spec.name).collect()
+    }
+
+    /// The position of the parameter that has exactly this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.specs.iter().position(|spec| spec.name == name)
+    }
+
+    /// The position of a parameter in `specs`, from its name as it was typed.
     pub fn index_of(&self, name: &str) -> Result<usize> {
         self.check()?;
         find_name("parameter", name, self.specs.iter().map(|spec| spec.name))

@@ -7,6 +7,11 @@ use crate::sound::Heard;
 /// Values for some parameters, by their positions.
 pub(crate) type Changes = Vec<(usize, Value)>;
 
+/// The value that some changes give to the parameter at a position.
+pub(crate) fn value_in(changes: &[(usize, Value)], index: usize) -> Option<&Value> {
+    changes.iter().find(|change| change.0 == index).map(|change| &change.1)
+}
+
 /// A change made live, applied before its step.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Event {

@@ -19,7 +19,7 @@ use crate::sketch::{Entry, Value};
 use crate::sound::Heard;
 use drive::Drive;
 pub(crate) use drive::Drives;
-pub(crate) use event::{Changes, Event};
+pub(crate) use event::{Changes, Event, value_in};
 pub(crate) use keyframe::{Ease, Keyframe, seconds};
 use scenes::Scenes;
 pub(crate) use scenes::light_left;

@@ -130,17 +130,16 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
         piece.traits = read_traits(reader, &piece, vary)?;
         warn_of_unused(reader, &piece, &given);
     }
-    let specs = piece.sketch().clone();
+    let sketch = piece.sketch().clone();
     let drifts: Vec<_> =
-        (0..specs.specs.len()).filter(|&i| specs.specs[i].kind == Kind::Drift).collect();
-    let names: Vec<_> = drifts.iter().map(|&i| specs.specs[i].name).collect();
+        piece.parameters().filter(|&i| sketch.specs[i].kind == Kind::Drift).collect();
+    let names: Vec<_> = drifts.iter().map(|&i| sketch.specs[i].name).collect();
     for (found, node) in reader.entries(origin, "drift parameter", &names)? {
         piece.layer_mut().origins[drifts[found]] =
             reader.scalar(node, names[found], |text| parse_number(text, -1e15..=1e15))? as f32;
     }
-    let names: Vec<_> = specs.specs.iter().map(|spec| spec.name).collect();
-    for (index, node) in reader.entries(drive, "parameter", &names)? {
-        piece.drive(index, reader.scalar(node, "", |text| specs.specs[index].parse_drive(text))?);
+    for (index, node) in reader.entries(drive, "parameter", &sketch.names())? {
+        piece.drive(index, reader.scalar(node, "", |text| sketch.specs[index].parse_drive(text))?);
     }
     piece.sound = sound.map(|sound| read_sound(reader, sound)).transpose()?.or(piece.sound);
     read_output(reader, output, &mut piece)?;

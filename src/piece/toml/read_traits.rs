@@ -1,5 +1,6 @@
 //! Reading `[vary]`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use toml::de::DeValue;
@@ -10,7 +11,7 @@ use crate::error::{Result, find_name};
 use crate::piece::Piece;
 use crate::piece::traits::{Spread, Trait, Variant};
 use crate::sketch::Catalog;
-use crate::timeline::Changes;
+use crate::timeline::{Changes, value_in};
 use crate::units::parse_number;
 
 const FORMS: &str = "a list, as in [1, 2]; a range, as in { from = 1, to = 2 }; \
@@ -31,7 +32,7 @@ pub(crate) fn parse_trait(piece: &Piece, name: &str, text: &str, path: &Path) ->
 pub(super) fn read_traits(reader: Reader, piece: &Piece, node: &Node) -> Result<Vec<Trait>> {
     let advice = "write [vary] on a line of its own, and each parameter under it";
     let table = node.get_ref().as_table().ok_or_else(|| reader.refuse(node, advice))?;
-    let names: Vec<_> = piece.sketch().specs.iter().map(|spec| spec.name).collect();
+    let names = piece.sketch().names();
     let mut traits: Vec<Trait> = Vec::new();
     for (key, start, node) in flattened(table, &names) {
         let new = read_trait(reader, piece, &key, start, node)?;
@@ -81,8 +82,7 @@ fn read_trait(
         false => [None, None, Some(node), None],
     };
     let parameter = || {
-        let names = piece.sketch().specs.iter().map(|spec| spec.name);
-        let index = find_name("parameter", key, names).map_err(|error| {
+        let index = find_name("parameter", key, piece.sketch().names()).map_err(|error| {
             reader.wrong(start, reader.misplaced(key, &[]).unwrap_or(error.to_string()))
         });
         index.map(|index| (index, piece.spec(index)))
@@ -143,16 +143,11 @@ fn read_weights(reader: Reader, key: &str, node: &Node, variants: &mut [Variant]
 
 /// Each option with the piece's own value for whatever only others set.
 fn completed(variants: Vec<Variant>, piece: &Piece) -> Vec<Variant> {
-    let mut all: Vec<_> =
-        variants.iter().flat_map(|variant| &variant.set).map(|change| change.0).collect();
-    all.sort_unstable();
-    all.dedup();
+    let changes = variants.iter().flat_map(|variant| &variant.set);
+    let all: BTreeSet<_> = changes.map(|change| change.0).collect();
     let complete = |variant: Variant| {
-        let own = |&index: &usize| {
-            let given = variant.set.iter().find(|change| change.0 == index).cloned();
-            given.unwrap_or((index, piece.value(index).clone()))
-        };
-        Variant { set: all.iter().map(own).collect(), ..variant }
+        let own = |index| value_in(&variant.set, index).unwrap_or(piece.value(index)).clone();
+        Variant { set: all.iter().map(|&index| (index, own(index))).collect(), ..variant }
     };
     variants.into_iter().map(complete).collect()
 }

@@ -63,10 +63,8 @@ impl Reader<'_> {
     }
 
     pub fn changes(self, piece: &Piece, table: Option<&Node>) -> Result<Changes> {
-        let specs = &piece.sketch().specs;
-        let names: Vec<_> = specs.iter().map(|spec| spec.name).collect();
-        let entries = self.entries(table, "parameter", &names)?.into_iter();
-        entries.map(|(index, node)| Ok((index, self.value(&specs[index], node)?))).collect()
+        let entries = self.entries(table, "parameter", &piece.sketch().names())?.into_iter();
+        entries.map(|(index, node)| Ok((index, self.value(piece.spec(index), node)?))).collect()
     }
 
     pub fn value(self, spec: &Spec, node: &Node) -> Result<Value> {
