@@ -30,12 +30,8 @@ impl Snapshot {
         }
         let place = |&index: &usize| new.position(old.specs[index].name);
         let changed: Vec<_> = self.changed.iter().filter_map(place).collect();
-        (changed.is_empty() == self.changed.is_empty()).then(|| Self {
-            piece: carry(&self.piece, new, self.step).0,
-            step: self.step,
-            changed,
-            only_looks: self.only_looks,
-        })
+        let is_kept = changed.is_empty() == self.changed.is_empty();
+        is_kept.then(|| Self { piece: carry(&self.piece, new, self.step).0, changed, ..self })
     }
 }
 

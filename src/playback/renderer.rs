@@ -58,9 +58,8 @@ pub(crate) trait Renderer: Send {
                 RenderState::Left(_) => moved = Instant::now(),
                 RenderState::Busy if moved.elapsed() < PATIENCE => {}
                 RenderState::Busy => {
-                    return Err(Error::failure(
-                        "the picture was not saved, because a step did not end",
-                    ));
+                    let problem = "the picture was not saved, because a step did not end";
+                    return Err(Error::failure(problem));
                 }
             }
         }

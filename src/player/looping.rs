@@ -56,9 +56,8 @@ pub(super) fn warm_up(
 ) -> Result<u64> {
     let Some(length) = piece.loop_steps else { return Ok(0) };
     let (mut least, mut most) = (u64::MAX, 0);
-    for step in
-        0..if piece.keyframes.is_empty() && piece.layer().drives.is_empty() { 1 } else { length }
-    {
+    let is_steady = piece.keyframes.is_empty() && piece.layer().drives.is_empty();
+    for step in 0..if is_steady { 1 } else { length } {
         let memory = memory(&timeline.values(step.into())).length(Some(length)).map_err(refuse)?;
         (least, most) = (least.min(memory), most.max(memory));
     }

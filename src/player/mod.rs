@@ -109,9 +109,9 @@ impl Player {
     fn scene_player_for(&mut self, scene: usize) -> Result<ScenePlayer> {
         let mut piece = self.piece().clone();
         let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
-        piece.events[end..]
-            .iter_mut()
-            .for_each(|event| *event = event.split(self.piece().sketch()).1);
+        for event in &mut piece.events[end..] {
+            *event = event.split(self.piece().sketch()).1;
+        }
         let mut player = ScenePlayer::new(piece, self.canvas().another())?;
         if self.latest.scene() == Some(scene) {
             player.take_over(&mut self.latest);
@@ -165,19 +165,15 @@ impl Player {
         if self.fading.is_empty() {
             return self.canvas().stack();
         }
-        let part = |(scene, share)| {
-            (self.fading.get(&scene).unwrap_or(&self.latest).canvas.stack(), share)
-        };
+        let player = |scene| self.fading.get(&scene).unwrap_or(&self.latest);
+        let part = |(scene, share)| (player(scene).canvas.stack(), share);
         LayerStack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
     }
 
     /// How many layers the sketch wants, if there is no room for them.
     pub(crate) fn excess_layers(&self) -> Option<usize> {
-        self.fading
-            .values()
-            .chain([&self.latest])
-            .filter_map(|player| player.canvas.excess_layers())
-            .max()
+        let players = self.fading.values().chain([&self.latest]);
+        players.filter_map(|player| player.canvas.excess_layers()).max()
     }
 
     /// Whether the sketch has ever asked for the pointer.

@@ -85,10 +85,8 @@ impl ScenePlayer {
     /// Runs at most one step toward `step`, and says how many are left.
     pub fn approach(&mut self, step: u32) -> Result<u64> {
         if step > limits::STEPS {
-            return Err(Error::usage(format!(
-                "step {step} is past the limit of {} (24 hours)",
-                limits::STEPS
-            )));
+            let problem = format!("step {step} is past the limit of {} (24 hours)", limits::STEPS);
+            return Err(Error::usage(problem));
         }
         let (goal, run @ Run { next, .. }) = (i64::from(step), self.run_to(step)?);
         self.run = Some(run);
@@ -254,16 +252,15 @@ impl ScenePlayer {
     }
 
     fn run_step(&mut self, step: i64, is_shown: bool) {
-        let seed = self.timed.timeline.run_at(step.max(0) as u32).1;
-        let first = self.timed.timeline.scene_start(step.max(0) as u32);
-        let clock = self.timed.timeline.clock(step);
-        let values = self.timed.timeline.values(step);
+        let TimedPiece { piece, timeline } = &self.timed;
+        let seed = timeline.run_at(step.max(0) as u32).1;
+        let first = timeline.scene_start(step.max(0) as u32);
+        let (clock, values) = (timeline.clock(step), timeline.values(step));
         let finish = finish_of(&values, seed, clock);
         self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
         let declared = (self.functions.memory)(&values);
         let repaints = declared == Memory::NONE;
-        let pointer = self.timed.timeline.pointer(step);
-        let animated = self.timed.timeline.animated(step);
+        let (pointer, animated) = (timeline.pointer(step), timeline.animated(step));
         let is_same = |drawn: &Inputs| {
             (drawn.seed, unfinished(&drawn.values), &drawn.animated)
                 == (seed, unfinished(&values), &animated)
@@ -274,15 +271,14 @@ impl ScenePlayer {
             return self.canvas.flush();
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
-        let cx =
-            Context::at(seed, self.timed.piece.canvas, clock, self.timed.piece.loop_steps, pointer)
-                .animating(animated.clone());
-        if step == i64::from(first) && self.timed.piece.loop_steps.is_none() {
+        let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, pointer);
+        let cx = cx.animating(animated.clone());
+        if step == i64::from(first) && piece.loop_steps.is_none() {
             self.sketch = None;
         }
         if self.sketch.is_none() || repaints {
             self.canvas.reset();
-        } else if self.timed.timeline.clears(step) {
+        } else if timeline.clears(step) {
             self.canvas.clear_layers();
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));

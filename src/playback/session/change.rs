@@ -4,32 +4,21 @@ use super::Session;
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Edit, KeyEdit, Piece};
-use crate::sketch::Value;
 use crate::sound::Heard;
 use crate::timeline::{Changes, Event};
 
 impl Session {
-    pub fn set(
-        &mut self,
-        mut changes: Vec<(usize, Value)>,
-        clear: bool,
-        gesture: Option<u64>,
-    ) -> Result<()> {
+    pub fn set(&mut self, mut changes: Changes, clear: bool, gesture: Option<u64>) -> Result<()> {
         for (index, value) in &mut changes {
             let spec = self.piece().spec(*index);
             *value = spec.as_written(value.clone());
             spec.load(value)?;
         }
-        self.undoably(changes.iter().map(|change| change.0).collect(), gesture, |session| {
-            session.change_values(changes, clear)
-        })
+        let changed = changes.iter().map(|change| change.0).collect();
+        self.undoably(changed, gesture, |session| session.change_values(changes, clear))
     }
 
-    pub(super) fn change_values(
-        &mut self,
-        changes: Vec<(usize, Value)>,
-        clear: bool,
-    ) -> Result<()> {
+    pub(super) fn change_values(&mut self, changes: Changes, clear: bool) -> Result<()> {
         if self.performs() {
             for &(index, _) in &changes {
                 if self.piece().trait_of(index).is_some() {
@@ -128,12 +117,8 @@ impl Session {
     /// Takes what a microphone hears for the sound from the next step on, unless an earlier
     /// stretch is only being played again.
     pub fn hear(&mut self, heard: Heard) {
-        let is_wanted = self.recording || !self.is_reviewing();
-        if self.performs()
-            && self.playing
-            && is_wanted
-            && heard != self.timeline().heard(self.step.into())
-        {
+        let is_wanted = self.playing && (self.recording || !self.is_reviewing());
+        if self.performs() && is_wanted && heard != self.timeline().heard(self.step.into()) {
             self.add_to_event(|event| event.heard = Some(heard));
         }
     }

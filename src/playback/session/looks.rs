@@ -20,10 +20,9 @@ impl Session {
     /// The seed and values as they are seen now.
     pub fn present_look(&self) -> Look {
         let piece = self.piece();
-        let fixed = self.settings().into_iter().enumerate().filter(|(index, _)| {
-            !piece.is_eased(*index, self.step)
-                || self.pending().is_some_and(|event| event.sets(*index))
-        });
+        let is_pending = |index| self.pending().is_some_and(|event| event.sets(index));
+        let is_fixed = |index| !piece.is_eased(index, self.step) || is_pending(index);
+        let fixed = self.settings().into_iter().enumerate().filter(|(index, _)| is_fixed(*index));
         let values = fixed.map(|(index, value)| (index, piece.spec(index).as_written(value)));
         Look { seed: Some(self.seed()), values: values.collect() }
     }
@@ -68,19 +67,14 @@ impl Session {
     }
 
     /// Starts a glide to a look at the next step. Where a change cannot be an event, it jumps there.
-    pub fn go_to(
-        &mut self,
-        Cue { seed, mut values }: Cue,
-        glide: u32,
-        dissolve: bool,
-    ) -> Result<()> {
+    pub fn go_to(&mut self, cue: Cue, glide: u32, dissolve: bool) -> Result<()> {
+        let Cue { seed, mut values } = cue;
         let ruling = seed.unwrap_or(self.seed());
         self.transport.remember_seed(ruling);
         if !self.performs() {
             seed.map_or(Ok(()), |seed| self.start_again(seed, !self.playing))?;
-            values.retain(|(index, value)| {
-                seed.is_none() || !self.piece().draws(ruling, *index, value)
-            });
+            let piece = self.piece();
+            values.retain(|(index, value)| seed.is_none() || !piece.draws(ruling, *index, value));
             return if values.is_empty() { Ok(()) } else { self.change_values(values, false) };
         }
         for (index, value) in &values {

@@ -35,9 +35,8 @@ impl Session {
         for (&index, drive) in drives.filter(|(_, drive)| drive.follows_sound()) {
             preset.layer_mut().drives.entry(index).or_insert_with(|| drive.clone());
         }
-        for (look, kept) in
-            preset.looks.iter_mut().zip(before.into_iter().flat_map(|piece| piece.looks))
-        {
+        let looks = before.into_iter().flat_map(|piece| piece.looks);
+        for (look, kept) in preset.looks.iter_mut().zip(looks) {
             *look = kept.or(look.take());
         }
         let now = self.piece();
@@ -54,13 +53,8 @@ impl Session {
 
     /// The canvas, unless it came with the sketch or with one of its presets.
     fn chosen_canvas(&self) -> Option<[u32; 2]> {
-        let now = self.piece();
-        let presets = self
-            .library
-            .catalog
-            .presets
-            .iter()
-            .flat_map(|preset| preset.piece(&self.library.catalog));
+        let (now, catalog) = (self.piece(), self.catalog());
+        let presets = catalog.presets.iter().flat_map(|preset| preset.piece(catalog));
         let own = presets.filter(|preset| preset.sketch().name == now.sketch().name);
         let mut given = own.map(|preset| preset.canvas).chain([now.sketch().canvas]);
         given.all(|canvas| canvas != now.canvas).then_some(now.canvas)

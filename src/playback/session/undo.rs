@@ -8,21 +8,16 @@ use crate::playback::history::Snapshot;
 impl Session {
     /// Undoes a change, or redoes one. Says whether there was one.
     pub fn undo_or_redo(&mut self, forward: bool) -> Result<bool> {
-        let Some(then) = self.history.take(forward, &self.library.catalog) else {
-            return Ok(false);
-        };
+        let then = self.history.take(forward, &self.library.catalog);
+        let Some(then) = then else { return Ok(false) };
         if then.only_looks {
             let now = Snapshot { only_looks: true, ..self.undo_point(Vec::new()) };
             self.history.stack(!forward).push_back(now);
             self.edit_in_place(Edit::Looks(then.piece.looks))?;
             return Ok(true);
         }
-        let eased: Vec<usize> = then
-            .changed
-            .iter()
-            .copied()
-            .filter(|&index| then.piece.is_eased(index, then.step))
-            .collect();
+        let is_eased = |index: &usize| then.piece.is_eased(*index, then.step);
+        let eased: Vec<_> = then.changed.iter().copied().filter(is_eased).collect();
         if let Some(&index) = eased.first().filter(|_| self.recording) {
             let name = then.piece.spec(index).name;
             self.history.stack(forward).push_back(then);
@@ -55,10 +50,8 @@ impl Session {
             // A take cannot go back in time, so it starts the earlier seed again, with its values.
             self.start_again(seed, false)?;
             let targets = self.targets();
-            let changed = settings.into_iter().enumerate().filter(|(index, value)| {
-                *value != targets[*index] && !then.piece.is_eased(*index, then.step)
-            });
-            let values: Vec<_> = changed.collect();
+            let mut values: Vec<_> = settings.into_iter().enumerate().collect();
+            values.retain(|(index, value)| *value != targets[*index] && !is_eased(index));
             if !values.is_empty() {
                 self.change_values(values, false)?;
             }
