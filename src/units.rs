@@ -37,9 +37,8 @@ pub(crate) fn parse_whole(text: &str, range: RangeInclusive<u32>) -> Result<u32>
     let number = parse_number(text, f64::from(*range.start())..=f64::from(*range.end()))?;
     if number.fract() != 0.0 {
         let (below, above) = (number.floor(), number.ceil());
-        return Err(Error::usage(format!(
-            "{number} is not a whole number; use {below} or {above}"
-        )));
+        let problem = format!("{number} is not a whole number; use {below} or {above}");
+        return Err(Error::usage(problem));
     }
     Ok(number as u32)
 }
@@ -75,22 +74,21 @@ pub(crate) fn parse_pair(text: &str) -> Result<[u32; 2]> {
 
 /// Fails unless both sides are within the limit.
 pub(crate) fn check_pair(sides: [u32; 2]) -> Result<[u32; 2]> {
-    match sides.into_iter().find(|side| !(1..=limits::SIDE).contains(side)) {
-        Some(side) => {
-            Err(Error::usage(format!("{side} is out of range; use 1 to {}", limits::SIDE)))
-        }
+    let most = limits::SIDE;
+    match sides.into_iter().find(|side| !(1..=most).contains(side)) {
+        Some(side) => Err(Error::usage(format!("{side} is out of range; use 1 to {most}"))),
         None => Ok(sides),
     }
 }
 
 /// `A..B`: from A up to but not including B, which is at most `end`.
 pub(crate) fn parse_range(text: &str, end: u32) -> Result<Range<u32>> {
-    let (from, to) =
-        text.split_once("..").filter(|(_, to)| !to.starts_with(['.', '='])).ok_or_else(|| {
-            Error::usage(format!(
-                "{text:?} is not a range; 0..600 means 0 up to but not including 600"
-            ))
-        })?;
+    let Some((from, to)) = text.split_once("..").filter(|(_, to)| !to.starts_with(['.', '=']))
+    else {
+        let problem =
+            format!("{text:?} is not a range; 0..600 means 0 up to but not including 600");
+        return Err(Error::usage(problem));
+    };
     let range = parse_whole(from, 0..=end)?..parse_whole(to, 0..=end)?;
     if range.is_empty() {
         return Err(Error::usage(format!("{text} is empty; the second number must be the larger")));
@@ -107,9 +105,8 @@ pub(crate) fn reshape(canvas: [u32; 2], aspect: &str) -> Result<[u32; 2]> {
     let sides = [(area * ratio).sqrt().round(), (area / ratio).sqrt().round()];
     if sides.iter().any(|side| !(1.0..=f64::from(limits::SIDE)).contains(side)) {
         let ([width, height], most) = (sides, limits::SIDE);
-        return Err(Error::usage(format!(
-            "the canvas would be {width}x{height}; a side must be 1 to {most}"
-        )));
+        let problem = format!("the canvas would be {width}x{height}; a side must be 1 to {most}");
+        return Err(Error::usage(problem));
     }
     Ok(sides.map(|side| side as u32))
 }
@@ -130,15 +127,11 @@ pub(crate) fn parse_nib(text: &str) -> Result<Option<f64>> {
     let unit = unit.ok_or_else(|| {
         Error::usage(format!("{text:?} has no unit; give the width of the pen's line, as in 0.4mm"))
     })?;
-    let millimetres = (parse_number(number, f64::MIN..=f64::MAX).map_err(|error| match number
-        .contains(',')
-    {
-        true => error,
-        false => Error::usage(format!("{text:?} is not a width; write it as in 0.4mm")),
-    })? * unit
-        * 1e4)
-        .round()
-        / 1e4;
+    let width = parse_number(number, f64::MIN..=f64::MAX).map_err(|error| {
+        let unreadable = Error::usage(format!("{text:?} is not a width; write it as in 0.4mm"));
+        if number.contains(',') { error } else { unreadable }
+    })?;
+    let millimetres = (width * unit * 1e4).round() / 1e4;
     match (0.03..=30.0).contains(&millimetres) {
         true => Ok(Some(millimetres)),
         false => Err(Error::usage(format!("{} is out of range; use 0.03mm to 30mm", text.trim()))),
@@ -252,14 +245,11 @@ impl Paper {
         };
         let ((width, first), (height, second)) = (split_unit(width)?, split_unit(height)?);
         let unit = first.or(second);
-        let sides = [(width, first), (height, second)]
+        let [width, height] = [(width, first), (height, second)]
             .map(|(side, own)| in_millimetres(side, own.or(unit).unwrap_or(1.0), 1.0));
-        let [width, height] = sides;
         let millimetres @ [width, height] = [width?, height?];
-        if unit.is_none()
-            && width.min(height) < SMALLEST_BARE[0]
-            && width.max(height) < SMALLEST_BARE[1]
-        {
+        let is_tiny = width.min(height) < SMALLEST_BARE[0] && width.max(height) < SMALLEST_BARE[1];
+        if unit.is_none() && is_tiny {
             let size = format!("{width}x{height}");
             return Err(Error::usage(format!(
                 "{size} has no unit, and would be tiny in millimetres; write {size}in, {size}cm or {size}mm"

@@ -61,17 +61,15 @@ pub(crate) fn carry(source: &Piece, sketch: &Arc<Entry>, step: u32) -> (Piece, V
             Some(Err(error)) => notes.push(format!("a drive is dropped: {error}")),
             None => {}
         }
+        let default = &new.default;
         let Some(current) = pair.carry(now) else {
             let allowed = new.allowed();
-            notes
-                .push(format!("{name} takes {allowed} now, so {now} gives way to {}", new.default));
+            notes.push(format!("{name} takes {allowed} now, so {now} gives way to {default}"));
             continue;
         };
-        if new.default != old.default && current != new.default {
-            notes.push(format!(
-                "{name} stays at {now} as you set it; its new default is {}",
-                new.default
-            ));
+        if *default != old.default && current != *default {
+            notes
+                .push(format!("{name} stays at {now} as you set it; its new default is {default}"));
         }
         match pair.carry(source.value(index)).filter(|_| changes_fit(source, index, &pair)) {
             Some(first) => {

@@ -235,6 +235,7 @@ impl Piece {
         let start = cut.map_or(0, |cut| self.events[cut].step);
         let overruling = self.events[stretch.clone()].iter().find(|event| event.sets(index));
         let from = overruling.filter(|_| self.is_eased(index, start)).map(|event| event.step);
+        let step = from.unwrap_or(start);
         self.drop_changes(index, stretch);
         match cut {
             Some(cut) if self.spec(index).restart => {
@@ -243,11 +244,7 @@ impl Piece {
                 set.push((index, value));
             }
             None if self.keys(index).is_empty() => self.layer_mut().values[index] = value,
-            _ => self.insert(Event {
-                step: from.unwrap_or(start),
-                set: vec![(index, value)],
-                ..Event::default()
-            }),
+            _ => self.insert(Event { step, set: vec![(index, value)], ..Event::default() }),
         }
     }
 
@@ -327,9 +324,8 @@ impl Piece {
         self.traits.clone_from(&traits);
         for index in traits.iter().flat_map(Trait::parameters) {
             let mut reseeds = self.events.iter().filter(|event| event.seed.is_some());
-            if !(self.draws(self.seed, index, self.value(index))
-                && reseeds.all(|event| event.sets(index)))
-            {
+            let is_drawn = self.draws(self.seed, index, self.value(index));
+            if !(is_drawn && reseeds.all(|event| event.sets(index))) {
                 self.lock(index);
             }
         }
@@ -341,9 +337,9 @@ impl Piece {
         self.traits.retain_mut(|known| match &mut known.spread {
             Spread::Between(own, _) => *own != index,
             Spread::Among(variants) => {
-                variants
-                    .iter_mut()
-                    .for_each(|variant| variant.set.retain(|change| change.0 != index));
+                for variant in variants.iter_mut() {
+                    variant.set.retain(|change| change.0 != index);
+                }
                 !variants[0].set.is_empty()
             }
         });
@@ -354,13 +350,12 @@ impl Piece {
     pub(super) fn draw_traits(&mut self) {
         let put =
             |old: &mut Value, new: Value| *old = if is_same(old, &new) { old.clone() } else { new };
-        self.drawn(self.seed)
-            .into_iter()
-            .for_each(|(index, new)| put(&mut self.layer_mut().values[index], new));
+        for (index, new) in self.drawn(self.seed) {
+            put(&mut self.layer_mut().values[index], new);
+        }
         for place in 0..if self.traits.is_empty() { 0 } else { self.events.len() } {
-            for (index, new) in
-                self.events[place].seed.map(|seed| self.drawn(seed)).unwrap_or_default()
-            {
+            let Some(seed) = self.events[place].seed else { continue };
+            for (index, new) in self.drawn(seed) {
                 let Event { set, pinned, .. } = &mut self.events[place];
                 match set.iter_mut().find(|change| change.0 == index) {
                     Some(old) if !pinned.contains(&index) => put(&mut old.1, new),
@@ -378,10 +373,8 @@ impl Piece {
             if look.value(index).is_none_or(|own| is_same(own, &old)) {
                 let values = &mut Arc::make_mut(look).values;
                 values.retain(|change| change.0 != index);
-                values.insert(
-                    values.partition_point(|change| change.0 < index),
-                    (index, value.clone()),
-                );
+                let place = values.partition_point(|change| change.0 < index);
+                values.insert(place, (index, value.clone()));
             }
         }
     }

@@ -62,9 +62,8 @@ impl Piece {
         let gliding = self.events[..own].last().filter(|restart| restart.glide > 0);
         let (restart, glide) = gliding.map(|restart| restart.split(self.sketch())).unzip();
         let earlier = &self.events[..own - usize::from(restart.is_some())];
-        let glide = glide.filter(|eased| {
-            *eased != Event { step: start, glide: eased.glide, ..Event::default() }
-        });
+        let idle = |glide| Event { step: start, glide, ..Event::default() };
+        let glide = glide.filter(|eased| *eased != idle(eased.glide));
         let until = &self.events_until(step.ceil() as u32)[own..];
         let is_at_once = |event: &&Event| event.step == start && event.glide == 0;
         let sudden = until.iter().take_while(|event| glide.is_none() && is_at_once(event)).count();
@@ -87,10 +86,9 @@ impl Piece {
         if lasting != Event::default() {
             still.events.insert(0, lasting);
         }
-        still
-            .sound
-            .iter_mut()
-            .for_each(|sound| sound.start = limits::STEPS.min(sound.start + start));
+        if let Some(sound) = &mut still.sound {
+            sound.start = limits::STEPS.min(sound.start + start);
+        }
         still
     }
 

@@ -27,10 +27,8 @@ impl Piece {
                 continue;
             }
             let key = (file.kind, file.path.clone(), file.takes_bright);
-            match read
-                .get(&key)
-                .filter(|known| file.checksum.is_none_or(|sum| Some(sum) == known.checksum))
-            {
+            let is_meant = |checksum| file.checksum.is_none() || file.checksum == checksum;
+            match read.get(&key).filter(|known| is_meant(known.checksum)) {
                 Some(known) => *file = known.clone(),
                 None => {
                     *file = Arc::new(file.load(sketch.specs[index].name)?);
@@ -96,21 +94,15 @@ impl Piece {
     /// The sound file for a video or a page to carry, if it names one.
     pub(crate) fn song(&self) -> Result<Option<SoundFile>> {
         let named = self.sound.as_ref().filter(|sound| sound.path.is_some());
-        named
-            .map(Sound::file)
-            .transpose()
-            .map_err(|error| error.and("or do without it with --mute"))
-    }
-
-    /// Whether a microphone's envelopes are among its events.
-    fn has_listened(&self) -> bool {
-        self.events.iter().any(|event| event.heard.is_some())
+        let file = named.map(Sound::file).transpose();
+        file.map_err(|error| error.and("or do without it with --mute"))
     }
 
     /// A warning if it has a sound that moves nothing, or waits for one that it does not have.
     pub(crate) fn sound_advice(&self, has_microphone: bool) -> Option<String> {
         let listener = self.reader_of(&std::array::from_fn::<_, { BANDS.len() }, _>(Input::Band));
-        match (listener, self.sound.is_some() || self.has_listened() || has_microphone) {
+        let has_listened = self.events.iter().any(|event| event.heard.is_some());
+        match (listener, self.sound.is_some() || has_listened || has_microphone) {
             (Some(name), false) => Some(format!("{name} follows the sound, and there is none; add --sound FILE")),
             (None, true) => Some("nothing follows the sound yet; add a drive, such as --drive 'finish.exposure=1.5*bass'".into()),
             _ => None,

@@ -38,10 +38,7 @@ pub(super) fn close(keys: &mut Vec<Key>, first: &Value, length: u32) {
     if !keys.is_empty() {
         let value =
             keys.iter().rfind(|key| key.seconds == 0.0).map_or(first, |key| &key.value).clone();
-        keys.push(Key {
-            seconds: seconds(length),
-            value,
-            ease: last.map_or(Ease::Smooth, |key| key.ease),
-        });
+        let ease = last.map_or(Ease::Smooth, |key| key.ease);
+        keys.push(Key { seconds: seconds(length), value, ease });
     }
 }

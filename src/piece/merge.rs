@@ -44,9 +44,8 @@ impl Piece {
     }
 
     fn seeds(&self) -> Vec<u32> {
-        std::iter::once(self.seed)
-            .chain(self.events.iter().filter_map(|event| event.seed))
-            .collect()
+        let later = self.events.iter().filter_map(|event| event.seed);
+        std::iter::once(self.seed).chain(later).collect()
     }
 
     /// The looks of `live`, but for those that were edited between `old` and this piece.
@@ -59,10 +58,8 @@ impl Piece {
 
     /// What turned `old`, a piece of the same sketch, into this one. Its output and its looks do not count.
     pub(crate) fn difference_from(&self, old: &Self) -> Difference {
-        let changed = self.parameters().filter(|&index| {
-            self.layer().values[index] != old.layer().values[index]
-                && self.trait_of(index).is_none()
-        });
+        let fixed = self.parameters().filter(|&index| self.trait_of(index).is_none());
+        let changed = fixed.filter(|&index| self.value(index) != old.value(index));
         let values: Vec<_> = changed.map(|index| (index, self.value(index).clone())).collect();
         let seed = Some(self.seed).filter(|&seed| seed != old.seed);
         let is_plain = (self.canvas, self.step, self.loop_steps)
@@ -81,9 +78,8 @@ impl Piece {
     pub(crate) fn keeping_events(&self, live: &Self, old: &Self) -> Self {
         let start = Self { events: old.events.clone(), ..live.clone() };
         let mut merged = Self { events: live.events.clone(), ..self.keeping(&start, 0, old) };
-        for index in
-            self.parameters().filter(|&index| self.history_of(index) != old.history_of(index))
-        {
+        let is_touched = |&index: &usize| self.history_of(index) != old.history_of(index);
+        for index in self.parameters().filter(is_touched) {
             merged.drop_changes(index, 0..merged.events.len());
         }
         merged

@@ -32,7 +32,7 @@ pub(crate) use traits::{Spread, Trait};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::formula::Input;
+use crate::formula::{Input, Program};
 use crate::sketch::{CodeName, Entry, Sketch, Spec, Value, is_same};
 use crate::timeline::{Animation, Changes, Event, Keyframe, Sound, Timeline, value_in};
 use crate::units::Rate;
@@ -194,11 +194,8 @@ impl Piece {
     /// The first values and those of every event, each with its parameter's position.
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = (usize, &mut Value)> {
         let changes = self.events.iter_mut().flat_map(|event| &mut event.set);
-        self.layers[0]
-            .values
-            .iter_mut()
-            .enumerate()
-            .chain(changes.map(|(index, value)| (*index, value)))
+        let first = self.layers[0].values.iter_mut().enumerate();
+        first.chain(changes.map(|(index, value)| (*index, value)))
     }
 
     /// Every value in it: the first ones, and those of its events, traits and looks.
@@ -290,36 +287,31 @@ impl Piece {
     /// A parameter whose drive or formula reads one of these inputs.
     pub(crate) fn reader_of(&self, inputs: &[Input]) -> Option<&'static str> {
         let changes = self.changes().map(|(index, value)| (*index, value));
-        let formulas =
-            self.layer().values.iter().enumerate().chain(changes).filter_map(|(index, value)| {
-                match value {
-                    Value::Formula(formula) => Some((index, formula.program()?)),
-                    _ => None,
-                }
-            });
-        let mut all =
-            self.layer().drives.iter().map(|(index, drive)| (*index, drive)).chain(formulas);
-        let (index, _) =
-            all.find(|(_, program)| inputs.iter().any(|&input| program.reads(input)))?;
+        let values = self.layer().values.iter().enumerate().chain(changes);
+        let formulas = values.filter_map(|(index, value)| match value {
+            Value::Formula(formula) => Some((index, formula.program()?)),
+            _ => None,
+        });
+        let drives = self.layer().drives.iter().map(|(index, drive)| (*index, drive));
+        let reads_one = |program: &Program| inputs.iter().any(|&input| program.reads(input));
+        let (index, _) = drives.chain(formulas).find(|(_, program)| reads_one(program))?;
         Some(self.spec(index).name)
     }
 
     /// Its values at any step.
     pub(crate) fn timeline(&self) -> Timeline {
-        let (Layer { sketch, values, origins, drives }, Self { keyframes, events, sound, .. }) =
-            (self.layer(), self);
-        let (&Self { seed, canvas, loop_steps, .. }, sound) = (self, sound.as_ref());
+        let Layer { sketch, values, origins, drives } = self.layer();
         Timeline::new(Animation {
             sketch,
-            seed,
-            canvas,
-            loop_steps,
+            seed: self.seed,
+            canvas: self.canvas,
+            loop_steps: self.loop_steps,
             values,
             origins,
             drives,
-            keyframes,
-            events,
-            sound,
+            keyframes: &self.keyframes,
+            events: &self.events,
+            sound: self.sound.as_ref(),
         })
     }
 

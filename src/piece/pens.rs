@@ -26,29 +26,24 @@ impl Pens {
         if text.trim().parse::<f64>().is_ok() {
             return parse_whole(text, 1..=MAX_COLORS as u32).map(Self::Count);
         }
-        let unnamed = |colors: Vec<Color>| {
-            colors.into_iter().map(|color| Pen { name: None, color }).collect()
-        };
+        let unnamed = |color| Pen { name: None, color };
         let plain = palette_file(text, folder)
             .or_else(|| (!text.contains('=')).then(|| parse_colors(text)));
         if let Some(colors) = plain {
-            return colors.map(unnamed).map(Self::Owned);
+            return Ok(Self::Owned(colors?.into_iter().map(unnamed).collect()));
         }
         let mut depth = 0;
         let items = text.split(|c: char| {
             depth += i32::from(c == '(') - i32::from(c == ')');
             depth <= 0 && ",;\n".contains(c)
         });
-        let pens = items
-            .filter(|item| !item.trim().is_empty())
-            .map(Pen::parse)
-            .collect::<Result<Vec<_>>>()?;
-        match pens.len() {
-            ..=MAX_COLORS => Ok(Self::Owned(pens)),
-            count => {
-                Err(Error::usage(format!("expected at most {MAX_COLORS} pens, and not {count}")))
-            }
+        let items = items.filter(|item| !item.trim().is_empty());
+        let pens = items.map(Pen::parse).collect::<Result<Vec<_>>>()?;
+        if pens.len() > MAX_COLORS {
+            let problem = format!("expected at most {MAX_COLORS} pens, and not {}", pens.len());
+            return Err(Error::usage(problem));
         }
+        Ok(Self::Owned(pens))
     }
 }
 

@@ -45,10 +45,7 @@ impl Variant {
             (_, Value::File(Some(file))) => {
                 (file.path.file_name().unwrap_or_default().to_string_lossy().into(), true)
             }
-            (_, value) => (
-                value.to_string(),
-                !matches!(value, Value::Number(_) | Value::Integer(_) | Value::Switch(_)),
-            ),
+            (_, value) => (value.to_string(), value.is_text()),
         }
     }
 }
@@ -57,10 +54,8 @@ impl Trait {
     /// One of these values of a parameter, each as likely as the next.
     pub fn among(spec: &Spec, index: usize, values: impl IntoIterator<Item = Value>) -> Self {
         let variant = |value| Variant { name: None, weight: 1.0, set: vec![(index, value)] };
-        Self {
-            name: spec.name.into(),
-            spread: Spread::Among(values.into_iter().map(variant).collect()),
-        }
+        let spread = Spread::Among(values.into_iter().map(variant).collect());
+        Self { name: spec.name.into(), spread }
     }
 
     pub fn between(spec: &Spec, index: usize, ends: [Value; 2]) -> Result<Self> {
@@ -80,11 +75,8 @@ impl Trait {
             }
             (_, Value::Color(_)) => {
                 let way = [value, Value::Color(Color::hex(0x808080))];
-                return Self::between(
-                    spec,
-                    index,
-                    [0.0, 0.3].map(|share| spec.between(&way, share)),
-                );
+                let ends = [0.0, 0.3].map(|share| spec.between(&way, share));
+                return Self::between(spec, index, ends);
             }
             _ if let Some(number) = value.number() => {
                 let reach = match spec.range[1] - spec.range[0] {

@@ -76,10 +76,8 @@ pub(crate) struct Functions {
 impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
         let specs = S::Params::specs().into_iter().chain(super::finish::specs());
-        let checked = Spec::with_scope(specs.collect())
-            .into_iter()
-            .map(Spec::checked)
-            .collect::<Result<Vec<_>>>();
+        let specs = Spec::with_scope(specs.collect());
+        let checked: Result<Vec<_>> = specs.into_iter().map(Spec::checked).collect();
         let canvas = check_pair(S::CANVAS).map_err(|error| error.at("CANVAS"));
         let wrong = checked.as_ref().err().or(canvas.as_ref().err()).map(|error| {
             Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
@@ -114,9 +112,9 @@ impl Entry {
     /// What runs the sketch, if its declarations are right.
     pub(crate) fn functions(&self) -> Result<Functions> {
         self.check()?;
-        self.functions.ok_or_else(|| {
-            Error::failure(format!("the sketch {:?} is not in this program", self.name))
-        })
+        let absent =
+            || Error::failure(format!("the sketch {:?} is not in this program", self.name));
+        self.functions.ok_or_else(absent)
     }
 
     /// Fails if the sketch's declarations are wrong.
@@ -197,16 +195,14 @@ impl Catalog {
                 )));
             }
         }
-        match (0..names.len()).find(|&i| names[..i].contains(&names[i])) {
-            Some(twice) => Err(Error::failure(format!(
-                "two sketches are named {:?}; give each its own NAME",
-                names[twice]
-            ))),
+        let problem = match (0..names.len()).find(|&i| names[..i].contains(&names[i])) {
+            Some(i) => format!("two sketches are named {:?}; give each its own NAME", names[i]),
             None if names.is_empty() => {
-                Err(Error::failure("this program has no sketches; add one with App::sketch"))
+                "this program has no sketches; add one with App::sketch".into()
             }
-            None => Ok(()),
-        }
+            None => return Ok(()),
+        };
+        Err(Error::failure(problem))
     }
 
     /// The sketch that takes the place of a sketch from earlier code: the one of that name, else the first.
@@ -219,8 +215,8 @@ impl Catalog {
     }
 
     pub fn find(&self, name: &str) -> Result<&Arc<Entry>> {
-        let entry = &self.sketches
-            [find_name("sketch", name, self.sketches.iter().map(|entry| entry.name))?];
+        let names = self.sketches.iter().map(|entry| entry.name);
+        let entry = &self.sketches[find_name("sketch", name, names)?];
         entry.check().map(|()| entry)
     }
 }

@@ -249,10 +249,9 @@ impl Density {
     /// Multiplies a value for each pixel of a patch by the density there.
     pub fn lower(&self, patch: &Patch, values: &mut [f32]) {
         if !self.depths.is_empty() {
-            values
-                .iter_mut()
-                .zip(patch.points())
-                .for_each(|(value, point)| *value *= self.at(point));
+            for (value, point) in values.iter_mut().zip(patch.points()) {
+                *value *= self.at(point);
+            }
         }
     }
 }

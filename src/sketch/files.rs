@@ -105,9 +105,8 @@ impl NamedFile {
     pub(crate) fn load(&self, parameter: &str) -> Result<Self> {
         let (path, noun) = (self.path.display(), self.kind.noun());
         let contents = reader()?(self).map_err(|error| {
-            Error::failure(format!(
-                "{parameter}: {error}; name the {noun} with --set {parameter}=PATH"
-            ))
+            let advice = format!("name the {noun} with --set {parameter}=PATH");
+            Error::failure(format!("{parameter}: {error}; {advice}"))
         })?;
         let checksum = Checksum::of(&self.path);
         if self.checksum.zip(checksum.as_ref()).is_some_and(|(saved, own)| !own.accepts(saved)) {

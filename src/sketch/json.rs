@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::files::FileKind;
 use super::spec::Spec;
-use super::value::{Kind, Value};
+use super::value::Kind;
 use crate::canvas::Palette;
 
 impl Spec {
@@ -25,17 +25,13 @@ impl Spec {
             Kind::File(FileKind::Font) => ("font", None),
         };
         let text = self.default.to_string();
-        let default = match self.default {
-            Value::Number(_) | Value::Integer(_) | Value::Switch(_) => {
-                text.parse().unwrap_or_default()
-            }
-            _ => json!(text),
-        };
+        let default =
+            if self.default.is_text() { json!(text) } else { text.parse().unwrap_or_default() };
         let mut entry = json!({ "name": self.name, "kind": kind, "default": default, "doc": self.doc, "restart": self.restart });
         if self.default.number().is_some() {
-            let [min, max] = self
-                .range
-                .map(|end| if self.kind == Kind::Integer { json!(end as u32) } else { json!(end) });
+            let is_whole = self.kind == Kind::Integer;
+            let [min, max] =
+                self.range.map(|end| if is_whole { json!(end as u32) } else { json!(end) });
             (entry["min"], entry["max"], entry["log"]) = (min, max, json!(self.log));
         }
         if let Some(group) = self.groups.first() {

@@ -114,9 +114,8 @@ impl Spec {
         let number = match self.kind {
             Kind::Switch => return Some(Value::Switch(share >= 0.5)),
             Kind::Choice(names) => {
-                return Some(Value::Choice(
-                    names[((share * names.len() as f64) as usize).min(names.len() - 1)],
-                ));
+                let place = (share * names.len() as f64) as usize;
+                return Some(Value::Choice(names[place.min(names.len() - 1)]));
             }
             _ if !self.is_number() => return None,
             _ if self.log && min >= 0.0 && share > 0.0 => {
@@ -191,10 +190,9 @@ impl Spec {
             true => least * libm::pow(end / least, share),
             false => from + share * (end - from),
         };
-        let short = if is_whole {
-            number.floor()
-        } else {
-            self.nearest(number, 5).number().unwrap_or(from)
+        let short = match is_whole {
+            true => number.floor(),
+            false => self.nearest(number, 5).number().unwrap_or(from),
         };
         self.held(short.clamp(from, to))
     }

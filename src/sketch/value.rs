@@ -48,6 +48,11 @@ impl Value {
         }
     }
 
+    /// Whether it is written as text, and not as a number or a truth.
+    pub fn is_text(&self) -> bool {
+        !matches!(self, Self::Number(_) | Self::Integer(_) | Self::Switch(_))
+    }
+
     pub fn file(&self) -> Option<&NamedFile> {
         match self {
             Self::File(file) => file.as_deref(),

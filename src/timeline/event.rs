@@ -63,18 +63,11 @@ impl Event {
             _ => self.eases(sketch, index),
         };
         let Self { step, seed, rewind, .. } = *self;
-        let (shared, own) = self.set.iter().cloned().partition(|change| is_shared(change.0));
-        (
-            Self { step, seed, rewind, pinned: self.pinned.clone(), set: own, ..Self::default() },
-            Self {
-                seed: None,
-                rewind: false,
-                pinned: Vec::new(),
-                dissolve: false,
-                set: shared,
-                ..self.clone()
-            },
-        )
+        let (set, own) = self.set.iter().cloned().partition(|change| is_shared(change.0));
+        let own =
+            Self { step, seed, rewind, pinned: self.pinned.clone(), set: own, ..Self::default() };
+        let shared = Self { seed: None, rewind: false, pinned: Vec::new(), ..self.clone() };
+        (own, Self { set, dissolve: false, ..shared })
     }
 
     pub fn sets(&self, index: usize) -> bool {

@@ -74,14 +74,13 @@ impl Timeline {
             events: Vec::new(),
             origin,
         };
+        let drives = piece.drives.iter().map(|(&index, drive)| (index, Drive::new(drive)));
         let mut timeline = Self {
             sketch: piece.sketch.clone(),
             canvas: piece.canvas,
             loop_steps: piece.loop_steps,
             tracks: piece.values.iter().zip(piece.origins).map(track).collect(),
-            drives: (piece.drives.iter())
-                .map(|(&index, drive)| (index, Drive::new(drive)))
-                .collect(),
+            drives: drives.collect(),
             runs: vec![(0, piece.seed)],
             rewinds: Vec::new(),
             scenes: Scenes::new(),
@@ -126,8 +125,8 @@ impl Timeline {
         }
         if let Some(is_black) = event.black {
             let from = Some((Value::Number(self.blackness(step)), glide)).filter(|_| glide > 0);
-            self.black
-                .push((step, Change { value: Value::Number(is_black.into()), sum: 0.0, from }));
+            let value = Value::Number(is_black.into());
+            self.black.push((step, Change { value, sum: 0.0, from }));
         }
         self.glides_until = self.glides_until.max(step + glide);
         self.events += 1;

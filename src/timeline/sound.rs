@@ -69,17 +69,15 @@ impl Sound {
 
     /// The file, if it is still the one that the envelopes are from.
     pub fn file(&self) -> Result<SoundFile> {
-        let path = self
-            .path
-            .as_ref()
-            .ok_or_else(|| Error::failure("the piece names no file for its sound"));
-        let file = path.and_then(|path| match SoundFile::open(path)? {
-            file if self.checksum.is_none() || self.is_from(&file)? => Ok(file),
-            _ => Err(Error::failure(format!(
-                "{} has changed since the piece was saved",
-                as_typed(&relative(path, Path::new("")))
-            ))),
-        });
+        let unnamed = || Error::failure("the piece names no file for its sound");
+        let file =
+            self.path.as_ref().ok_or_else(unnamed).and_then(|path| match SoundFile::open(path)? {
+                file if self.checksum.is_none() || self.is_from(&file)? => Ok(file),
+                _ => Err(Error::failure(format!(
+                    "{} has changed since the piece was saved",
+                    as_typed(&relative(path, Path::new("")))
+                ))),
+            });
         file.map_err(|error| error.and("name the sound with --sound FILE"))
     }
 
@@ -97,9 +95,8 @@ impl Sound {
             ))
         })?;
         if bytes.len() as u32 > SOUND_HOURS * 3600 * STEPS_PER_SECOND + 1 {
-            return Err(Error::usage(format!(
-                "it is longer than the limit of {SOUND_HOURS} hours"
-            )));
+            let problem = format!("it is longer than the limit of {SOUND_HOURS} hours");
+            return Err(Error::usage(problem));
         }
         let steps = Arc::make_mut(&mut self.steps);
         steps.resize(steps.len().max(bytes.len()), Heard::default());

@@ -56,16 +56,13 @@ impl Timeline {
                 if formula.program().is_some_and(|program| program.inputs().any(moves))),
             _ => false,
         };
-        (0..self.tracks.len())
-            .filter(is_animated)
-            .map(|index| self.sketch.specs[index].name)
-            .collect()
+        let animated = (0..self.tracks.len()).filter(is_animated);
+        animated.map(|index| self.sketch.specs[index].name).collect()
     }
 
     fn undriven_drift(&self, index: usize, step: i64) -> Drift {
-        self.drift(index, step, |start, end| {
-            self.tracks[index].sum(self.key_start(start), start, end)
-        })
+        let sum = |start, end| self.tracks[index].sum(self.key_start(start), start, end);
+        self.drift(index, step, sum)
     }
 
     /// Where a drift has come to, given what its rate adds up to from a start to a step.

@@ -94,10 +94,7 @@ fn spelling_for(number: &DeValue) -> String {
         .map(|level| format!("\"{}\" for that grey", Color::rgb8(level, level, level)));
     let hex = digits.parse::<Color>().ok().map(|color| format!("\"{color}\" for those hex digits"));
     let spellings: Vec<_> = grey.into_iter().chain(hex).collect();
-    match spellings.join(", or ") {
-        none if none.is_empty() => {
-            format!("the number {typed} is not a colour; write one as in \"#508cff\"")
-        }
-        some => format!("the number {typed} is not a colour; write {some}"),
-    }
+    let some = spellings.join(", or ");
+    let advice = if some.is_empty() { "one as in \"#508cff\"" } else { &some };
+    format!("the number {typed} is not a colour; write {advice}")
 }

@@ -61,9 +61,8 @@ fn keep_jumps(piece: &mut Piece) {
             }
             Some(_) => {}
             None => {
-                let formula = spec
-                    .parse(&format!("{wrapping}{}", piece.layer().values[index]), Path::new(""));
-                if let Ok(formula) = formula {
+                let text = format!("{wrapping}{}", piece.value(index));
+                if let Ok(formula) = spec.parse(&text, Path::new("")) {
                     piece.move_looks(index, &formula);
                     piece.layer_mut().values[index] = formula;
                 }

@@ -61,10 +61,9 @@ pub(super) fn locate(folder: &Path, way: &str, is_meant: impl Fn(&Path) -> bool)
     let (parts, mut ways) = (way.split('/').collect::<Vec<_>>(), vec![String::new()]);
     for (count, part) in parts.iter().enumerate() {
         let onward = |so_far: &String| {
-            let names = if is_hidden(part) {
-                folders_for(&folder.join(so_far), part)
-            } else {
-                vec![part.to_string()]
+            let names = match is_hidden(part) {
+                true => folders_for(&folder.join(so_far), part),
+                false => vec![part.to_string()],
             };
             names.into_iter().map(|name| format!("{so_far}{name}/")).collect::<Vec<_>>()
         };

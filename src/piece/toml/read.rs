@@ -32,11 +32,8 @@ impl Piece {
 
     /// The error for a piece that is longer than the limit.
     pub(crate) fn too_long(path: &Path) -> Error {
-        Error::usage(format!(
-            "the piece is longer than the limit of {} MiB",
-            limits::PIECE_BYTES >> 20
-        ))
-        .at(path.display())
+        let most = limits::PIECE_BYTES >> 20;
+        Error::usage(format!("the piece is longer than the limit of {most} MiB")).at(path.display())
     }
 }
 
@@ -118,9 +115,8 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     };
     let moment = |text: &str| parse_number(text, 0.0..=limits::STEPS.into());
     piece.seed = reader.optional(seed, "seed", parse_seed)?.unwrap_or(piece.seed);
-    piece.canvas = reader
-        .optional(canvas, "canvas", |text| parse_pair(&as_pair(text, canvas)))?
-        .unwrap_or(piece.canvas);
+    let sides = |text: &str| parse_pair(&as_pair(text, canvas));
+    piece.canvas = reader.optional(canvas, "canvas", sides)?.unwrap_or(piece.canvas);
     piece.step = reader.optional(step, "step", moment)?;
     piece.loop_steps = reader.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
     piece.steps = steps.map(|steps| read_range(reader, steps)).transpose()?.or(piece.steps);
@@ -164,15 +160,9 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     if let Some(looks) = looks {
         piece.looks = read_looks(reader, &piece, looks)?;
     }
-    migrate(
-        &mut piece,
-        &Saved {
-            format: reader.optional(format, "format", parse_seed)?.unwrap_or(FORMAT),
-            path: reader.path,
-            given: given.iter().map(|change| change.0).collect(),
-            is_frame: take.is_some(),
-        },
-    );
+    let format = reader.optional(format, "format", parse_seed)?.unwrap_or(FORMAT);
+    let given = given.iter().map(|change| change.0).collect();
+    migrate(&mut piece, &Saved { format, path: reader.path, given, is_frame: take.is_some() });
     Ok(piece)
 }
 
@@ -212,11 +202,8 @@ fn read_range(reader: Reader, node: &Node) -> Result<[f64; 2]> {
     Ok(range)
 }
 
-fn read_output(
-    reader: Reader,
-    table: Option<&Node>,
-    Piece { output, canvas, .. }: &mut Piece,
-) -> Result<()> {
+fn read_output(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Result<()> {
+    let Piece { output, canvas, .. } = piece;
     for (found, node) in reader.entries(table, "output setting", &Output::KEYS)? {
         let key = Output::KEYS[found];
         reader.scalar(node, key, |text| {

@@ -21,11 +21,10 @@ pub(super) fn read_event(reader: Reader, piece: &Piece, node: &Node) -> Result<E
         reader.fields(node, keys)?;
     let step =
         step.ok_or_else(|| reader.refuse(node, "an event needs a step, such as step = 120"))?;
+    let point = |x: f64, y: f64| Point::new(x as f32, y as f32);
     let place = |node: &Node| match node.get_ref() {
         DeValue::Boolean(false) => Ok(None),
-        _ => reader
-            .two(node, "pointer", -1e6..=1e6)
-            .map(|[x, y]| Some(Point::new(x as f32, y as f32))),
+        _ => reader.two(node, "pointer", -1e6..=1e6).map(|[x, y]| Some(point(x, y))),
     };
     let set = reader.changes(piece, set)?;
     let is_pinned = |&index: &usize| seed.is_some() && piece.trait_of(index).is_some();
@@ -62,13 +61,9 @@ pub(super) fn read_keyframe(reader: Reader, piece: &Piece, node: &Node) -> Resul
     }
     let ease =
         reader.optional(ease, "", |name| find_name("ease", name, Ease::ALL.map(Ease::name)))?;
-    Ok(Keyframe {
-        seconds: reader.scalar(at, "at", |text| {
-            parse_number(text, 0.0..=(limits::STEPS / STEPS_PER_SECOND).into())
-        })?,
-        set: changes,
-        ease: Ease::ALL[ease.unwrap_or(0)],
-    })
+    let latest = f64::from(limits::STEPS / STEPS_PER_SECOND);
+    let seconds = reader.scalar(at, "at", |text| parse_number(text, 0.0..=latest))?;
+    Ok(Keyframe { seconds, set: changes, ease: Ease::ALL[ease.unwrap_or(0)] })
 }
 
 /// A table, or a file's path alone.
@@ -98,7 +93,6 @@ pub(super) fn read_sound(reader: Reader, node: &Node) -> Result<Sound> {
 fn parse_heard(text: &str) -> Result<Heard> {
     let bytes = text.split(',').map(|byte| parse_whole(byte, 0..=255).map(|byte| byte as u8));
     let bytes = bytes.collect::<Result<Vec<_>>>()?;
-    bytes
-        .try_into()
-        .map_err(|_| Error::usage(format!("expected a number for each of {}", BANDS.join(", "))))
+    let wrong = |_| Error::usage(format!("expected a number for each of {}", BANDS.join(", ")));
+    bytes.try_into().map_err(wrong)
 }

@@ -20,13 +20,8 @@ const FORMS: &str = "a list, as in [1, 2]; a range, as in { from = 1, to = 2 }; 
 /// The trait that `name = text` stands for. `path` is for messages.
 pub(crate) fn parse_trait(piece: &Piece, name: &str, text: &str, path: &Path) -> Result<Trait> {
     let reader = Reader { text, path, catalog: &Catalog::default(), in_take: false };
-    read_trait(
-        reader,
-        piece,
-        name,
-        0,
-        &DeValue::parse(text).map_err(|error| reader.syntax(&error))?,
-    )
+    let node = DeValue::parse(text).map_err(|error| reader.syntax(&error))?;
+    read_trait(reader, piece, name, 0, &node)
 }
 
 pub(super) fn read_traits(reader: Reader, piece: &Piece, node: &Node) -> Result<Vec<Trait>> {
@@ -51,10 +46,8 @@ pub(super) fn read_traits(reader: Reader, piece: &Piece, node: &Node) -> Result<
 /// as if they could be edited.
 pub(super) fn warn_of_unused(reader: Reader, piece: &Piece, given: &Changes) {
     let is_default = |known: &Trait, change| {
-        known
-            .variants()
-            .iter()
-            .any(|variant| variant.name.is_some() && variant.set.contains(change))
+        let mut variants = known.variants().iter();
+        variants.any(|variant| variant.name.is_some() && variant.set.contains(change))
     };
     let varied = given
         .iter()
@@ -107,9 +100,8 @@ fn read_trait(
             Trait { name: key.into(), spread: Spread::Among(variants) }
         }
         _ => {
-            return Err(parameter()
-                .err()
-                .unwrap_or(reader.wrong(start, format!("{key}: expected {FORMS}"))));
+            parameter()?;
+            return Err(reader.wrong(start, format!("{key}: expected {FORMS}")));
         }
     };
     if found.variants().first().is_none_or(|first| first.set.is_empty()) {

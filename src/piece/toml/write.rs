@@ -120,21 +120,15 @@ impl Piece {
                 let is_taken =
                     OWN_KEYS.iter().any(|key| key.eq_ignore_ascii_case(specs[*index].name));
                 if !self.implied(*index).is_some_and(|own| is_same(own, value)) {
-                    lines.push(format!(
-                        "{}{}",
-                        if is_taken { "set." } else { "" },
-                        assignment(*index, value)
-                    ));
+                    let prefix = if is_taken { "set." } else { "" };
+                    lines.push(format!("{prefix}{}", assignment(*index, value)));
                 }
             }
         }
         lines.append(&mut tables);
         // Its lines are long, so they come after all that a person would read.
-        table(
-            &mut lines,
-            "[sound]",
-            self.sound.iter().flat_map(|sound| sound_entries(sound, base)),
-        );
+        let sound = self.sound.iter().flat_map(|sound| sound_entries(sound, base));
+        table(&mut lines, "[sound]", sound);
         lines.join("\n") + "\n"
     }
 
@@ -158,36 +152,33 @@ impl Piece {
 
     fn write_output(&self, lines: &mut Vec<String>) {
         let output = &self.output;
-        table(
-            lines,
-            "[output]",
-            [
-                output.size.map(|size| format!("size = {size:?}")),
-                output.fps.map(|fps| format!("fps = {fps}")),
-                output.deep.then(|| "depth = 16".into()),
-                match output.alpha {
-                    Alpha::Opaque => None,
-                    Alpha::Srgb => Some("transparent = true".into()),
-                    Alpha::Linear => Some("transparent = \"linear\"".into()),
-                },
-                output.dither.then(|| "dither = true".into()),
-                output.paper.map(|paper| format!("paper = \"{paper}\"")),
-                output.margin.map(|margin| format!("margin = \"{margin}mm\"")),
-                output.dpi.map(|dpi| format!("dpi = {dpi}")),
-                output.pens.as_ref().map(|pens| match pens {
-                    Pens::Count(count) => format!("pens = {count}"),
-                    Pens::Owned(pens) => {
-                        let texts: Vec<_> = pens.iter().map(|pen| quoted(&pen.text())).collect();
-                        format!("pens = [{}]", texts.join(", "))
-                    }
-                }),
-                match output.nib {
-                    Nib::Unset => None,
-                    Nib::Raw => Some("nib = \"none\"".into()),
-                    Nib::Width(width) => Some(format!("nib = \"{width}mm\"")),
-                },
-            ],
-        );
+        let entries = [
+            output.size.map(|size| format!("size = {size:?}")),
+            output.fps.map(|fps| format!("fps = {fps}")),
+            output.deep.then(|| "depth = 16".into()),
+            match output.alpha {
+                Alpha::Opaque => None,
+                Alpha::Srgb => Some("transparent = true".into()),
+                Alpha::Linear => Some("transparent = \"linear\"".into()),
+            },
+            output.dither.then(|| "dither = true".into()),
+            output.paper.map(|paper| format!("paper = \"{paper}\"")),
+            output.margin.map(|margin| format!("margin = \"{margin}mm\"")),
+            output.dpi.map(|dpi| format!("dpi = {dpi}")),
+            output.pens.as_ref().map(|pens| match pens {
+                Pens::Count(count) => format!("pens = {count}"),
+                Pens::Owned(pens) => {
+                    let texts: Vec<_> = pens.iter().map(|pen| quoted(&pen.text())).collect();
+                    format!("pens = [{}]", texts.join(", "))
+                }
+            }),
+            match output.nib {
+                Nib::Unset => None,
+                Nib::Raw => Some("nib = \"none\"".into()),
+                Nib::Width(width) => Some(format!("nib = \"{width}mm\"")),
+            },
+        ];
+        table(lines, "[output]", entries);
     }
 }
 
@@ -226,13 +217,9 @@ fn quoted_key(key: &str) -> String {
 }
 
 fn sound_entries(sound: &Sound, base: Base) -> Vec<Option<String>> {
-    let mut entries = vec![
-        sound
-            .path
-            .as_ref()
-            .map(|path| format!("file = {}", file(path, sound.checksum, false, base))),
-        (sound.start > 0).then(|| format!("start = {}", sound.start)),
-    ];
+    let path = sound.path.as_ref().map(|path| file(path, sound.checksum, false, base));
+    let start = (sound.start > 0).then(|| format!("start = {}", sound.start));
+    let mut entries = vec![path.map(|path| format!("file = {path}")), start];
     let band = |(band, name)| Some(format!("{name} = \"{}\"", sound.write_band(band)));
     entries.extend(BANDS.iter().enumerate().filter(|_| !sound.steps.is_empty()).map(band));
     entries
