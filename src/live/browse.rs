@@ -135,17 +135,13 @@ impl Browser {
             self.due = Some(now + REST);
         }
         if self.due.take_if(|due| *due <= now).is_some() {
+            let same_moment = !session.playing && !self.has_paused;
             let piece = |choice| match choice {
-                Choice::Seed(seed) => {
-                    Ok(session.with_seed(seed, !session.playing && !self.has_paused))
-                }
+                Choice::Seed(seed) => Ok(session.with_seed(seed, same_moment)),
                 Choice::Preset(preset) => preset.piece(session.catalog()),
             };
-            let missing = grid
-                .cells
-                .iter()
-                .enumerate()
-                .filter(|(_, cell)| cell.picture.is_none() || cell.is_stale);
+            let cells = grid.cells.iter().enumerate();
+            let missing = cells.filter(|(_, cell)| cell.picture.is_none() || cell.is_stale);
             let pieces = missing.map(|(number, cell)| (number, piece(cell.choice))).collect();
             self.work = Some(Thumbnails::start(pieces, SIDE, session.preview.another_renderer()));
         }

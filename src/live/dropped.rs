@@ -40,12 +40,8 @@ pub(super) fn setting(
         Some((kind, fitting.min_by_key(|&index| now[index].file().is_some())?))
     };
     let (kind, index) = kinds.iter().find_map(place).ok_or_else(|| {
-        Error::usage(format!(
-            "{} has no piece inside, and the sketch {} takes no {}",
-            path.display(),
-            sketch.name,
-            kinds[0].noun()
-        ))
+        let (path, name, noun) = (path.display(), sketch.name, kinds[0].noun());
+        Error::usage(format!("{path} has no piece inside, and the sketch {name} takes no {noun}"))
     })?;
     Ok(Some((index, Value::File(Some(NamedFile::at(kind, Path::new(""), path)?.into())))))
 }

@@ -107,9 +107,8 @@ impl Files {
         }
         // If it fails once it is not tried again, or the message would never leave the screen.
         let Some(path) = self.latest.take() else { return Ok(()) };
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .map_err(|cause| Error::writing(&path, cause))?;
+        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        made.map_err(|cause| Error::writing(&path, cause))?;
         export::write_piece(latest, &path)?;
         self.latest = Some(path);
         Ok(())

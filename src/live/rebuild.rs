@@ -68,10 +68,9 @@ impl Drop for Rebuilder {
 
 impl<F> Teller<F> {
     fn go_on(&self) -> Result<()> {
-        if self.stop.load(Relaxed) {
-            Err(Error::interrupted("the window has closed"))
-        } else {
-            Ok(())
+        match self.stop.load(Relaxed) {
+            true => Err(Error::interrupted("the window has closed")),
+            false => Ok(()),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The pieces that a program's last windows showed. Each window has a file of its own.
 
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -10,16 +11,13 @@ const MOST: usize = 100;
 pub(crate) fn recent_pieces(folder: &Path, program: &str) -> Vec<PathBuf> {
     let is_piece = |name: &str| {
         let stamp = name.strip_prefix(program).and_then(|rest| rest.strip_suffix(".toml"));
-        stamp.is_some_and(|stamp| {
-            stamp.is_empty()
-                || stamp.strip_prefix('.').is_some_and(|time| time.parse::<u128>().is_ok())
-        })
+        let is_time = |time: &str| time.parse::<u128>().is_ok();
+        stamp.is_some_and(|stamp| stamp.is_empty() || stamp.strip_prefix('.').is_some_and(is_time))
     };
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let pieces = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_piece));
-    let mut dated: Vec<_> = pieces
-        .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
-        .collect();
+    let date = |entry: DirEntry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()));
+    let mut dated: Vec<_> = pieces.filter_map(date).collect();
     dated.sort();
     dated.into_iter().rev().map(|(_, path)| path).collect()
 }

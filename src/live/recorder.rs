@@ -65,12 +65,8 @@ impl Recorder {
     /// Writes the take as far as it has come, and returns it.
     pub fn save_take(&self, piece: &Piece) -> Result<Piece> {
         let end = self.first + self.frames.max(1);
-        let mut take = Piece {
-            output: self.output.clone(),
-            code: self.code.clone(),
-            step: Some((end - 1).into()),
-            ..piece.clone()
-        };
+        let (output, code) = (self.output.clone(), self.code.clone());
+        let mut take = Piece { output, code, ..piece.paused_at(end - 1) };
         take.set_frames(self.first..end);
         take.events.retain(|event| event.step < end);
         write_piece(&take, &self.take).map(|()| take)
@@ -84,11 +80,7 @@ impl Recorder {
             video.finish(take.as_ref().unwrap_or(piece), self.frames, &())?;
         }
         written.and(take)?;
-        Ok(format!(
-            "recorded {} frames to {}; the take is {}",
-            self.frames,
-            self.place,
-            self.take.display()
-        ))
+        let Self { frames, place, take, .. } = self;
+        Ok(format!("recorded {frames} frames to {place}; the take is {}", take.display()))
     }
 }

@@ -25,10 +25,8 @@ impl Thumbnails {
         let watched = Arc::downgrade(&wanted);
         std::thread::spawn(move || {
             pieces.into_iter().try_for_each(|(number, piece)| {
-                let picture = piece
-                    .and_then(|piece| draw(piece, side, &mut *renderer, &watched))
-                    .transpose()?;
-                send.send((number, picture)).ok()
+                let picture = piece.and_then(|piece| draw(piece, side, &mut *renderer, &watched));
+                send.send((number, picture.transpose()?)).ok()
             })
         });
         Self { done, _wanted: wanted }

@@ -64,13 +64,15 @@ impl Declarations {
 
     /// Names last as long as the program, which costs a few hundred bytes a build.
     pub fn into_catalog(self, origin: &Origin) -> Option<Catalog> {
+        let leak = |name: String| &*name.leak();
+        let group = |[name, doc]: [String; 2]| Group { name: name.leak(), doc };
         let spec = |param: ParamDeclaration| Spec {
             name: param.name.leak(),
             doc: param.doc,
             kind: match param.kind {
-                Kind::Choice(_) => Kind::Choice(Vec::leak(
-                    param.choices.into_iter().map(|name| &*name.leak()).collect(),
-                )),
+                Kind::Choice(_) => {
+                    Kind::Choice(Vec::leak(param.choices.into_iter().map(leak).collect()))
+                }
                 plain => plain,
             },
             default: Value::Text(param.default.into()),
@@ -78,17 +80,13 @@ impl Declarations {
             range: param.range.map(f64::from_bits),
             log: param.log,
             restart: param.restart,
-            groups: Vec::from_iter(
-                param.groups.into_iter().map(|[name, doc]| Group { name: name.leak(), doc }),
-            ),
+            groups: param.groups.into_iter().map(group).collect(),
         };
         let entry = |SketchDeclaration { name, description, canvas, params }| {
             let specs = Spec::with_scope(params.into_iter().map(spec).collect()).into_iter();
             let specs = specs.map(|spec| spec.checked().ok()).collect::<Option<_>>()?;
-            Some(
-                Entry::elsewhere(name.leak(), description.leak(), canvas, specs, origin.clone())
-                    .into(),
-            )
+            let (name, description) = (leak(name), leak(description));
+            Some(Entry::elsewhere(name, description, canvas, specs, origin.clone()).into())
         };
         let preset = |[name, text]: [String; 2]| Preset { name: name.leak(), text: text.leak() };
         let sketches: Vec<_> = self.sketches.into_iter().map(entry).collect::<Option<_>>()?;

@@ -129,12 +129,9 @@ impl Renderer for Remote {
     /// Whether the sketch can play the piece shows at the next approach.
     fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()> {
         self.work = Some((TimedPiece::new(piece.clone()), size));
+        let is_answer = |reply| !matches!(reply, Reply::Hello { .. });
         let is_free = |child: &Child| {
-            child.asked.is_none()
-                || child
-                    .replies
-                    .recv_timeout(GRACE)
-                    .is_ok_and(|reply| !matches!(reply, Reply::Hello { .. }))
+            child.asked.is_none() || child.replies.recv_timeout(GRACE).is_ok_and(is_answer)
         };
         let free = self.child.take().filter(is_free);
         self.child = free.map(|child| Child { has_piece: false, asked: None, ..child });

@@ -69,17 +69,11 @@ pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
     let (sender, requests) = channel();
     let reader = std::thread::spawn(move || {
         let lines = std::io::stdin().lines().map_while(Result::ok);
-        lines
-            .map_while(|line| serde_json::from_str(&line).ok())
-            .try_for_each(|request| sender.send(request))
+        let mut requests = lines.map_while(|line| serde_json::from_str(&line).ok());
+        requests.try_for_each(|request| sender.send(request))
     });
-    let mut server = Server {
-        catalog,
-        renderer: LocalRenderer::default(),
-        files: Vec::new(),
-        refusal: None,
-        window: Window { reader },
-    };
+    let (renderer, window) = (LocalRenderer::default(), Window { reader });
+    let mut server = Server { catalog, renderer, files: Vec::new(), refusal: None, window };
     requests.into_iter().filter_map(|request| server.handle(request)).try_for_each(send)
 }
 
@@ -94,12 +88,11 @@ fn guard_memory(limit: u64) {
 
 impl Server<'_> {
     fn handle(&mut self, request: Request) -> Option<Reply> {
+        let failed = |error: Error| Reply::Failed(error.to_string());
         match request {
             Request::Load { piece, size } => {
-                self.refusal = self
-                    .read(&piece, true)
-                    .and_then(|piece| self.renderer.load(&piece, size))
-                    .err();
+                let piece = self.read(&piece, true);
+                self.refusal = piece.and_then(|piece| self.renderer.load(&piece, size)).err();
             }
             Request::Perform(piece) => match self.read(&piece, false) {
                 Ok(piece) => piece.events.iter().for_each(|event| self.renderer.perform(event)),
@@ -108,15 +101,9 @@ impl Server<'_> {
             Request::Export { piece, path } => {
                 let written = (self.read(&piece, true))
                     .and_then(|piece| self.renderer.export(&piece, Path::new(&path), &self.window));
-                return Some(
-                    written.map_or_else(|why| Reply::Failed(why.to_string()), |()| Reply::Written),
-                );
+                return Some(written.map_or_else(failed, |()| Reply::Written));
             }
-            Request::Approach(step) => {
-                return Some(
-                    self.approach(step).unwrap_or_else(|error| Reply::Failed(error.to_string())),
-                );
-            }
+            Request::Approach(step) => return Some(self.approach(step).unwrap_or_else(failed)),
         }
         None
     }

@@ -80,10 +80,8 @@ where
 }
 
 fn mention(device: &str, cause: &cpal::Error) {
-    if !matches!(
-        cause.kind(),
-        ErrorKind::Xrun | ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged
-    ) {
+    let harmless = [ErrorKind::Xrun, ErrorKind::RealtimeDenied, ErrorKind::DeviceChanged];
+    if !harmless.contains(&cause.kind()) {
         crate::warning::warn(format!("{device}: {cause}"));
     }
 }
@@ -107,8 +105,7 @@ pub fn midi(inbox: &Inbox) -> Result<Vec<(String, Open)>> {
         }
     }
     if inputs.is_empty() {
-        Err(Error::failure("there is no MIDI input; plug one in first"))
-    } else {
-        Ok(inputs)
+        return Err(Error::failure("there is no MIDI input; plug one in first"));
     }
+    Ok(inputs)
 }

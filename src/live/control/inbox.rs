@@ -65,17 +65,15 @@ impl Inbox {
 
     pub fn post(&self, mut signal: Signal) {
         let signals = &mut self.mail().signals;
-        let earlier =
-            signals.iter().find(|old| old.address == signal.address).map(|old| &old.argument);
-        if let (Argument::Turn(turn), Some(Argument::Turn(earlier))) =
-            (&mut signal.argument, earlier)
+        let earlier = signals.iter().find(|old| old.address == signal.address);
+        if let Some(Signal { argument: Argument::Turn(earlier), .. }) = earlier
+            && let Argument::Turn(turn) = &mut signal.argument
         {
             *turn += earlier;
         }
-        let is_release = signal.argument.is_release();
-        signals.retain(|old| {
-            old.address != signal.address || is_release && !old.argument.is_release()
-        });
+        let is_its_press =
+            |old: &Signal| signal.argument.is_release() && !old.argument.is_release();
+        signals.retain(|old| old.address != signal.address || is_its_press(old));
         if signals.len() == ROOM {
             signals.remove(0);
         }

@@ -39,15 +39,12 @@ impl Knobs {
             return Self { file, ..Self::default() };
         };
         let bytes = std::fs::read(path).map_err(|cause| cause.to_string());
-        match bytes.and_then(|bytes| {
-            decode_text(&bytes).0.parse().map_err(|cause: toml::de::Error| cause.to_string())
-        }) {
+        let parse = |bytes: Vec<u8>| decode_text(&bytes).0.parse::<toml::Table>();
+        match bytes.and_then(|bytes| parse(bytes).map_err(|cause| cause.to_string())) {
             Ok(taught) => Self { taught, file, ..Self::default() },
             Err(cause) => {
-                warn(
-                    Error::reading(path, cause.trim_end())
-                        .and("until it is mended, knobs are not remembered"),
-                );
+                let error = Error::reading(path, cause.trim_end());
+                warn(error.and("until it is mended, knobs are not remembered"));
                 Self::default()
             }
         }

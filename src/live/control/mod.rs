@@ -50,11 +50,8 @@ pub(crate) struct Controllers {
 impl Controllers {
     /// With nothing open yet. What knobs are taught is kept in the file `knobs`.
     pub fn new(knobs: Option<PathBuf>) -> Self {
-        Self {
-            knobs: Knobs::kept_in(knobs),
-            speakers: Speakers::through(devices::speaker),
-            ..Self::default()
-        }
+        let speakers = Speakers::through(devices::speaker);
+        Self { knobs: Knobs::kept_in(knobs), speakers, ..Self::default() }
     }
 
     /// Listens at `PORT` or `ADDRESS:PORT`, and returns where that is.

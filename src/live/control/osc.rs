@@ -13,8 +13,9 @@ use crate::units::parse_whole;
 
 /// rosc recurses into bundles and arrays, and the largest packet can nest thousands of them.
 const STACK: usize = 64 << 20;
-/// The most bytes in an address, and in a text.
-const LONGEST: [usize; 2] = [200, 4000];
+/// In bytes.
+const MAX_ADDRESS: usize = 200;
+const MAX_TEXT: usize = 4000;
 
 /// It closes soon after it is dropped.
 pub(super) struct Port {
@@ -26,16 +27,13 @@ impl Port {
     pub fn open(place: &str, inbox: Inbox) -> Result<Self> {
         let wanted = parse_place(place.trim())?;
         let failed = |cause: std::io::Error| {
+            let (ip, port) = (wanted.ip(), wanted.port());
             Error::failure(match cause.kind() {
-                ErrorKind::AddrInUse => {
-                    format!(
-                        "port {} is in use; close the program that has it, or choose another",
-                        wanted.port()
-                    )
-                }
+                ErrorKind::AddrInUse => format!(
+                    "port {port} is in use; close the program that has it, or choose another"
+                ),
                 ErrorKind::AddrNotAvailable => format!(
-                    "{} is not this computer's address; give its own, or 0.0.0.0 for any, and not the sender's",
-                    wanted.ip()
+                    "{ip} is not this computer's address; give its own, or 0.0.0.0 for any, and not the sender's"
                 ),
                 _ => format!("cannot listen at {wanted}: {cause}"),
             })
@@ -94,12 +92,11 @@ fn deliver(packet: &[u8], inbox: &Inbox) {
 }
 
 fn signal(OscMessage { addr: address, args }: OscMessage) -> Result<Signal, String> {
-    if address.len() > LONGEST[0] || address.contains(char::is_control) {
+    if address.len() > MAX_ADDRESS || address.contains(char::is_control) {
         return Err("an OSC address was too long or not text, and is ignored".into());
     }
-    let color = |levels: [u8; 3]| {
-        Argument::Text(format!("#{:02x}{:02x}{:02x}", levels[0], levels[1], levels[2]))
-    };
+    let color =
+        |[red, green, blue]: [u8; 3]| Argument::Text(format!("#{red:02x}{green:02x}{blue:02x}"));
     let argument = match args[..] {
         [] | [OscType::Nil | OscType::Inf] => Argument::None,
         [OscType::Int(number)] => Argument::Number(number.into()),
@@ -107,7 +104,7 @@ fn signal(OscMessage { addr: address, args }: OscMessage) -> Result<Signal, Stri
         [OscType::Float(number)] if number.is_finite() => Argument::Number(number.into()),
         [OscType::Double(number)] if number.is_finite() => Argument::Number(number),
         [OscType::Bool(on)] => Argument::Number(u8::from(on).into()),
-        [OscType::String(ref text)] if text.len() <= LONGEST[1] => Argument::Text(text.clone()),
+        [OscType::String(ref text)] if text.len() <= MAX_TEXT => Argument::Text(text.clone()),
         [OscType::Color(ref given)] => color([given.red, given.green, given.blue]),
         [OscType::Int(red), OscType::Int(green), OscType::Int(blue), ..] => {
             color([red, green, blue].map(|level| level.clamp(0, 255) as u8))
@@ -116,10 +113,8 @@ fn signal(OscMessage { addr: address, args }: OscMessage) -> Result<Signal, Stri
             color([red, green, blue].map(|share| (share * 255.0).round() as u8))
         }
         _ => {
-            let most = LONGEST[1];
-            return Err(format!(
-                "{address}: expected one number, a colour, or text of up to {most} bytes"
-            ));
+            let expected = format!("one number, a colour, or text of up to {MAX_TEXT} bytes");
+            return Err(format!("{address}: expected {expected}"));
         }
     };
     Ok(Signal { address, argument })

@@ -5,9 +5,8 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Result;
-use crate::flow::STEPS_PER_SECOND;
 use crate::sound::Frame;
-use crate::timeline::Sound;
+use crate::timeline::{Sound, seconds};
 use crate::warning::warn;
 
 /// How far apart they may be, in seconds. Both move in bursts, so any less would make it jump all the time.
@@ -62,9 +61,8 @@ impl Deck {
             let mut tape = deck.tape();
             if tape.number == number {
                 tape.rate = rate.into();
-                tape.frames.extend(
-                    frames.iter().map(|frame| frame.map(|sample| (sample * 32_768.0) as i16)),
-                );
+                let to_whole = |frame: &Frame| frame.map(|sample| (sample * 32_768.0) as i16);
+                tape.frames.extend(frames.iter().map(to_whole));
             }
             Ok(tape.number == number)
         };
@@ -106,9 +104,7 @@ impl Speakers {
             self.loaded = sound.cloned();
             self.deck.load(sound.cloned());
         }
-        let due = sound
-            .zip(step)
-            .map(|(sound, step)| f64::from(sound.start + step) / f64::from(STEPS_PER_SECOND));
+        let due = sound.zip(step).map(|(sound, step)| seconds(sound.start + step));
         let head = &mut self.deck.tape().head;
         *head = due.map(|due| head.filter(|head| (head - due).abs() <= SLACK).unwrap_or(due));
     }

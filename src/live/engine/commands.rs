@@ -17,10 +17,8 @@ use crate::units::reshape;
 
 impl Engine {
     pub(super) fn handle(&mut self, command: Command) -> Result<()> {
-        if !matches!(
-            command,
-            Command::Resize(_) | Command::Pointer(_) | Command::OnStage(_) | Command::Say(_)
-        ) {
+        use Command::{OnStage, Pointer, Resize, Say};
+        if !matches!(command, Resize(_) | Pointer(_) | OnStage(_) | Say(_)) {
             self.messages.dismiss_error();
             if self.coding.is_blank() {
                 return Err(Error::usage("there is no picture yet; mend the code and save it"));
@@ -129,15 +127,15 @@ impl Engine {
                 return Ok(());
             }
         }
-        let (session, transitions, now) =
-            (&mut self.session, &mut self.stage.transitions, self.now);
+        let Self { session, stage: Stage { transitions, .. }, gesture, .. } = self;
+        let now = self.now;
         match interpret(signal, &mut self.controllers.knobs, session)? {
             None => {}
             Some(Control::Seed(seed)) => {
-                transitions.reseed(session, seed, Some(self.gesture.until_rest(now)), now)?
+                transitions.reseed(session, seed, Some(gesture.until_rest(now)), now)?
             }
             Some(Control::Set(index, value)) => {
-                session.set(vec![(index, value)], false, Some(self.gesture.until_rest(now)))?
+                session.set(vec![(index, value)], false, Some(gesture.until_rest(now)))?
             }
             Some(Control::Clear) => session.clear(),
             Some(Control::Glide(steps)) => transitions.glide = steps,
@@ -206,9 +204,8 @@ impl Engine {
         if dropped::is_sound(&path) {
             return session.edit(Edit::Sound(path), None);
         }
-        if let Some((index, value)) =
-            dropped::setting(&path, session.piece().sketch(), &session.settings())?
-        {
+        let setting = dropped::setting(&path, session.piece().sketch(), &session.settings())?;
+        if let Some((index, value)) = setting {
             session.set(vec![(index, value)], false, None)?;
             let (name, file) =
                 (session.piece().spec(index).name, path.file_name().unwrap_or_default());

@@ -55,12 +55,8 @@ impl Engine {
         if self.next_save.is_some_and(|due| due <= now) {
             self.attempt(Self::autosave);
         }
-        Tick {
-            status: self.status(),
-            picture,
-            said: self.messages.take_new(),
-            next: self.next_tick(),
-        }
+        let status = self.status();
+        Tick { status, picture, said: self.messages.take_new(), next: self.next_tick() }
     }
 
     /// Finishes every file, and returns the last messages.
@@ -136,10 +132,8 @@ impl Engine {
     fn run_stage(&mut self) -> Result<()> {
         let now = self.now;
         self.stage.update(&mut self.session, now)?;
-        if self.session.playing
-            && !self.session.preview.is_behind()
-            && self.session.is_nearly_full()
-        {
+        let is_up_to_date = !self.session.preview.is_behind();
+        if self.session.playing && is_up_to_date && self.session.is_nearly_full() {
             self.keep_recent();
             self.stage.transitions.renew(&mut self.session, now)?;
         }
@@ -180,10 +174,9 @@ impl Engine {
                 Ok(Some(picture))
             }
             Ok(_) => {
-                self.stuck()
-                    .filter(|_| !was_stuck)
-                    .into_iter()
-                    .for_each(|text| self.messages.log(self.error(text)));
+                if let Some(text) = self.stuck().filter(|_| !was_stuck) {
+                    self.messages.log(self.error(text));
+                }
                 Ok(None)
             }
             // A take cannot have a gap, so it ends here.
@@ -204,9 +197,8 @@ impl Engine {
             self.session.set_recording(true);
             self.say(text);
         }
-        let Some(recorder) = self.files.recorder.as_mut().filter(|_| self.session.recording) else {
-            return Ok(());
-        };
+        let recorder = self.files.recorder.as_mut().filter(|_| self.session.recording);
+        let Some(recorder) = recorder else { return Ok(()) };
         recorder.add(&picture.pixels).inspect_err(|_| self.end_recording())?;
         if self.record_button.is_last_step(self.session.step) {
             self.end_recording();

@@ -146,10 +146,8 @@ impl Stage {
     /// The next look that differs from what is shown. With no looks at all, it is the next seed.
     fn next_look(&mut self, session: &mut Session) -> Result<Option<Look>> {
         if session.piece().looks.iter().all(Option::is_none) {
-            return Ok(Some(Look {
-                seed: Some(session.seed().wrapping_add(1)),
-                values: Vec::new(),
-            }));
+            let seed = Some(session.seed().wrapping_add(1));
+            return Ok(Some(Look { seed, values: Vec::new() }));
         }
         let first = self.look.map_or(0, |last| last + 1);
         for slot in (first..first + LOOKS.len()).map(|slot| slot % LOOKS.len()) {

@@ -85,13 +85,8 @@ impl Screen {
         // A fade that is under way is held where it has got to.
         let playing = playing.filter(|_| self.dissolve.is_none());
         let pace = Pace { next: now };
-        self.dissolve = (self.mixed(now, 1.0)).map(|picture| Dissolve {
-            playing,
-            picture,
-            length,
-            since: None,
-            pace,
-        });
+        let fade_from = |picture| Dissolve { playing, picture, length, since: None, pace };
+        self.dissolve = self.mixed(now, 1.0).map(fade_from);
         self.latest = None;
     }
 

@@ -2,6 +2,7 @@
 //! anew for the least change, and would flicker all the way. So a few of the pictures on the way
 //! are drawn first, in the background.
 
+use std::mem::replace;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -44,23 +45,16 @@ impl Trial {
         let mut old = Piece { step: Some(0.0), ..session.piece().continued_from(session.step) };
         let (eased, sudden): (Vec<_>, Vec<_>) =
             cue.values.iter().cloned().partition(|change| sketch.specs[change.0].glides());
-        let eased = eased
-            .into_iter()
-            .map(|(index, to)| (index, std::mem::replace(&mut settings[index], to.clone()), to));
-        let eased: Vec<_> = eased.collect();
+        let ends =
+            |(index, to): (usize, Value)| (index, replace(&mut settings[index], to.clone()), to);
+        let eased = eased.into_iter().map(ends).collect();
         old.looks = Default::default();
         let new = (cue.seed.is_some() || !sudden.is_empty())
-            .then(|| {
-                let mut new = Piece { seed: cue.seed.unwrap_or(old.seed), ..old.clone() };
-                new.apply(Edit::Assign(sudden), 0).ok().map(|()| new)
-            })
-            .flatten();
+            .then(|| Piece { seed: cue.seed.unwrap_or(old.seed), ..old.clone() });
+        let new = new.and_then(|mut new| new.apply(Edit::Assign(sudden), 0).ok().map(|()| new));
         let ((send, answer), wanted) = (channel(), Arc::new(()));
-        let mut way = Way {
-            eased,
-            renderer: session.preview.another_renderer(),
-            wanted: Arc::downgrade(&wanted),
-        };
+        let renderer = session.preview.another_renderer();
+        let mut way = Way { eased, renderer, wanted: Arc::downgrade(&wanted) };
         std::thread::spawn(move || {
             send.send(way.is_smooth(&old, new.as_ref(), glide) == Some(true))
         });
@@ -99,13 +93,10 @@ impl Way {
                 continue;
             }
             let [early, late] = [0.5 - stride / 2.0, 0.5 + stride / 2.0];
-            let middle = [self.draw(piece, early)?, self.draw(piece, late)?];
-            if difference(&middle[0], &middle[1]) > most {
-                return Some(false);
-            }
-            let [before, after] = middle;
+            let [before, after] = [self.draw(piece, early)?, self.draw(piece, late)?];
+            let jumps_in_the_middle = difference(&before, &after) > most;
             let halves = [[(0.0, first), (early, before)], [(late, after), (1.0, last)]];
-            if !self.has_no_jump(piece, halves, stride, most)? {
+            if jumps_in_the_middle || !self.has_no_jump(piece, halves, stride, most)? {
                 return Some(false);
             }
         }
