@@ -40,10 +40,6 @@ struct PendingRenderer {
 }
 
 impl PendingRenderer {
-    fn new(renderer: Box<dyn Renderer>) -> Self {
-        Self { renderer, left: None, due: u64::MAX }
-    }
-
     /// The piece has moved on by some steps. The renderer has to gain as many again before the next,
     /// or it would never catch up with a sketch that has no time to spare.
     fn fall_behind(&mut self, steps: u32) {
@@ -51,10 +47,6 @@ impl PendingRenderer {
             self.due = left.saturating_sub(steps.into());
             *left += u64::from(steps);
         }
-    }
-
-    fn is_owed_time(&self) -> bool {
-        self.left.is_some_and(|left| left > self.due)
     }
 
     fn approach(&mut self, step: u32) -> Result<RenderState> {
@@ -86,7 +78,7 @@ impl Preview {
 
     /// Whether the new size must gain some ground before the next step.
     pub fn owes_time(&self) -> bool {
-        self.resizing.as_ref().is_some_and(PendingRenderer::is_owed_time)
+        self.resizing.as_ref().is_some_and(|new| new.left.is_some_and(|left| left > new.due))
     }
 
     pub fn picture(&self) -> Option<&Picture> {
@@ -169,7 +161,8 @@ impl Preview {
         if size != playing_size {
             let mut renderer = spare.unwrap_or_else(|| self.renderer.another());
             renderer.load(piece, size)?;
-            (self.resizing, self.size) = (Some(PendingRenderer::new(renderer)), size);
+            self.resizing = Some(PendingRenderer { renderer, left: None, due: u64::MAX });
+            self.size = size;
         }
         Ok(false)
     }
