@@ -3,9 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Piece;
-use super::looks::Look;
-use super::output::Output;
+use super::{Look, Output, Piece};
 use crate::sketch::{Entry, Kind, Spec, Value};
 use crate::timeline::{Changes, Event, Keyframe};
 

@@ -6,11 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Piece;
 use super::keyframes::{Key, KeyEdit, close};
-use super::looks::Looks;
-use super::output::Output;
-use super::traits::{Spread, Trait};
+use super::{Looks, Output, Piece, Spread, Trait};
 use crate::error::{Error, Result, find_name};
 use crate::formula::Program;
 use crate::import::SoundFile;

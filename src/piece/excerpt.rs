@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Piece;
-use super::looks::{Look, Looks};
+use super::{Look, Looks, Piece};
 use crate::error::Result;
 use crate::limits;
 use crate::sketch::Value;

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Piece;
-use super::traits::Trait;
+use super::{Piece, Trait};
 use crate::error::Result;
 use crate::formula::Input;
 use crate::import::{Checksum, SoundFile};
@@ -72,9 +71,7 @@ impl Piece {
         let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
         self.pictured_files().chain(self.take.as_deref()).chain(sound)
     }
-}
 
-impl Piece {
     /// Makes the piece name the code that is about to draw it. It returns a warning if that is
     /// not the code that it was saved with.
     pub(crate) fn adopt_code(&mut self) -> Option<String> {
@@ -88,9 +85,7 @@ impl Piece {
         }
         Some(format!("{}, so the picture may differ", other_code(&saved, &running)))
     }
-}
 
-impl Piece {
     /// The sound file for a video or a page to carry, if it names one.
     pub(crate) fn song(&self) -> Result<Option<SoundFile>> {
         let named = self.sound.as_ref().filter(|sound| sound.path.is_some());

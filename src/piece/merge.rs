@@ -1,8 +1,6 @@
 //! A three-way merge, for when a piece's file is saved while the window has changed that piece too.
 
-use super::Piece;
-use super::keyframes::Key;
-use super::looks::Looks;
+use super::{Key, Looks, Piece};
 use crate::sketch::Value;
 use crate::timeline::value_in;
 

@@ -17,6 +17,8 @@ mod toml;
 mod traits;
 
 use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 pub(crate) use carry::carry;
 pub(crate) use edit::Edit;
@@ -28,9 +30,6 @@ pub(crate) use output::{Nib, Output};
 pub(crate) use pens::{Pen, Pens};
 pub(crate) use timed::TimedPiece;
 pub(crate) use traits::{Spread, Trait};
-
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use crate::formula::{Input, Program};
 use crate::sketch::{CodeName, Entry, Sketch, Spec, Value, is_same};

@@ -3,10 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::Piece;
-use super::edit::Edit;
-use super::output::Output;
 use super::toml::parse_trait;
+use super::{Edit, Output, Piece};
 use crate::error::{Error, find_name};
 use crate::limits;
 use crate::sketch::Spec;

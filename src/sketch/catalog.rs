@@ -2,12 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Sketch;
-use super::memory::Memory;
-use super::origin::Origin;
-use super::params::{Params, Source};
-use super::spec::Spec;
-use super::value::{Kind, Value};
+use super::{Kind, Memory, Origin, Params, Sketch, Source, Spec, Value};
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name};
 use crate::flow::Context;

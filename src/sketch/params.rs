@@ -314,6 +314,12 @@ impl Spec {
         Self { name: name.trim_start_matches("r#"), doc: tooltip(doc), ..self }
     }
 
+    #[must_use]
+    pub fn within(mut self, field: &'static str, doc: &[&str]) -> Self {
+        self.groups.insert(0, Group { name: field.trim_start_matches("r#"), doc: tooltip(doc) });
+        self
+    }
+
     /// Holds the default to the same check as any other value.
     pub(crate) fn checked(mut self) -> crate::error::Result<Self> {
         self.default = self.parse(&self.default.to_string(), Path::new(""))?;
@@ -358,14 +364,6 @@ pub fn log(spec: Spec) -> Spec {
 #[doc(hidden)]
 pub fn restart(spec: Spec) -> Spec {
     Spec { restart: true, ..spec }
-}
-
-impl Spec {
-    #[must_use]
-    pub fn within(mut self, field: &'static str, doc: &[&str]) -> Self {
-        self.groups.insert(0, Group { name: field.trim_start_matches("r#"), doc: tooltip(doc) });
-        self
-    }
 }
 
 /// Gives one of a group's parameters another default, and another tooltip if there is one. `path`

@@ -8,15 +8,13 @@ mod knobs;
 #[cfg(any(test, feature = "devices"))]
 mod midi;
 mod osc;
-use std::time::Duration;
-
 // Only a device plays what it holds.
 #[cfg_attr(not(feature = "devices"), allow(dead_code))]
 mod speakers;
 
 use std::any::Any;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use inbox::Inbox;
@@ -24,11 +22,9 @@ pub(crate) use inbox::Signal;
 pub(crate) use interpret::{Control, interpret};
 use knobs::Knobs;
 pub(crate) use knobs::Learning;
-#[cfg(test)]
-pub(super) use midi::Decoder as MidiDecoder;
-#[cfg(test)]
-pub(super) use speakers::Deck;
 pub(super) use speakers::Speakers;
+#[cfg(test)]
+pub(super) use {midi::Decoder as MidiDecoder, speakers::Deck};
 
 /// The least time between two complaints.
 const HUSH: Duration = Duration::from_secs(2);

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
-use crate::piece::Piece;
-use crate::piece::output::Nib;
+use crate::piece::{Nib, Piece};
 use crate::sketch::{FileKind, Origin, Value};
 use crate::timeline::{Event, Jump};
 

@@ -1,5 +1,11 @@
 //! Reading a piece from TOML.
 
+use std::io::Read;
+use std::path::Path;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
 use super::literal::{Node, as_color, as_colors, as_pair};
 use super::migrate::{FORMAT, Saved, migrate};
 use super::paths::locate;
@@ -10,14 +16,9 @@ use super::reader::{KEYS, Reader, parse_seed};
 use crate::error::{Error, Result};
 use crate::import::{self, place};
 use crate::limits;
-use crate::piece::Piece;
-use crate::piece::output::Output;
+use crate::piece::{Output, Piece};
 use crate::sketch::{Catalog, CodeName, Kind, Origin, other_code};
 use crate::units::{parse_loop, parse_number, parse_pair, parse_whole};
-use std::io::Read;
-use std::path::Path;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
 impl Piece {
     /// Reads a piece file. Files that it names are not read yet.

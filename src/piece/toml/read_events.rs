@@ -1,5 +1,7 @@
 //! Reading `[[events]]`, `[[keyframes]]` and `[sound]`.
 
+use toml::de::DeValue;
+
 use super::literal::Node;
 use super::reader::{Reader, parse_seed};
 use crate::error::{Error, Result, find_name};
@@ -11,7 +13,6 @@ use crate::piece::Piece;
 use crate::sound::{BANDS, Heard};
 use crate::timeline::{Ease, Event, Keyframe, Sound};
 use crate::units::{parse_glide, parse_number, parse_switch, parse_whole};
-use toml::de::DeValue;
 
 pub(super) fn read_event(reader: Reader, piece: &Piece, node: &Node) -> Result<Event> {
     let keys = [
