@@ -33,7 +33,7 @@ pub(crate) struct Cell {
     pub choice: Choice,
     /// None until it is drawn.
     pub picture: Option<Result<Picture>>,
-    /// Whether that is of the piece as it was before a change.
+    /// Whether the picture is of the piece as it was before a change.
     pub is_stale: bool,
 }
 

@@ -35,7 +35,7 @@ pub(crate) enum Command {
     Seed(Option<u32>),
     /// Opens a grid of thumbnails, or closes it.
     Browse(Option<Collection>),
-    /// Takes one of them.
+    /// Takes the seed or the preset of a thumbnail.
     Choose(Choice),
     /// To the next seed that was seen, or the one before; in a grid, to the next page.
     Walk {

@@ -22,7 +22,7 @@ enum Health {
     Well,
     /// A step has been running since then.
     Busy(Instant),
-    /// And for so long that it may never end.
+    /// A step has been running for so long that it may never end.
     Stuck,
     /// A step has failed, and with that the piece has paused.
     Failed,

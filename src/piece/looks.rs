@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::sketch::Value;
 use crate::timeline::{Changes, value_in};
 
-/// What a piece calls each.
+/// The name of each look in a piece.
 pub(crate) const LOOKS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 /// The keys of a look's table that are not parameters. `set` and `params` are tables of parameters.
 pub(super) const OWN_KEYS: [&str; 3] = ["seed", "set", "params"];

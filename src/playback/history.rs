@@ -17,7 +17,7 @@ pub(crate) struct Snapshot {
     pub step: u32,
     /// The parameters that were changed, or none if it was the seed or the whole piece.
     pub changed: Vec<usize>,
-    /// Whether it was only the looks.
+    /// Whether only the looks were changed.
     pub only_looks: bool,
 }
 

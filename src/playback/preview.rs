@@ -35,7 +35,7 @@ struct PendingRenderer {
     renderer: Box<dyn Renderer>,
     /// The steps that it is behind, once it has said.
     left: Option<u64>,
-    /// What that must come down to before the piece moves on.
+    /// What `left` must come down to before the piece moves on.
     due: u64,
 }
 

@@ -1,5 +1,5 @@
-//! Which knob moves which parameter, and which pad recalls which look. That belongs to the desk and not to the picture, so it is kept
-//! by the parameter's name in the user's state folder, and serves every piece.
+//! Which knob moves which parameter, and which pad recalls which look. That is no part of a picture,
+//! so it is kept by the parameter's name in the user's state folder, and serves every piece.
 
 use std::collections::HashMap;
 use std::path::PathBuf;

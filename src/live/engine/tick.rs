@@ -152,7 +152,7 @@ impl Engine {
         }
     }
 
-    /// Works on the picture that is due, and returns it if that finished it.
+    /// Works on the picture that is due, and returns it once it is finished.
     fn draw(&mut self) -> Result<Option<Picture>> {
         let Self { session, runner, record_button, .. } = self;
         if !session.playing || record_button.is_armed() {

@@ -21,9 +21,9 @@ pub(super) struct Cycle {
     pub period: Option<Duration>,
     /// Since the last turn.
     waited: Duration,
-    /// How much of the sketch's own time that was.
+    /// The sketch's own time since the last turn.
     played: Duration,
-    /// The time and the step at which that was counted.
+    /// The time and the step of the last count.
     counted: (Instant, u32),
 }
 

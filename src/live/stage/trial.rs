@@ -103,7 +103,7 @@ impl Way {
         Some(true)
     }
 
-    /// Halves whichever stretch changes more, until that is little enough, or it is a single step.
+    /// Halves whichever interval changes more, until that is little enough, or it is a single step.
     fn has_no_jump(
         &mut self,
         piece: &Piece,
