@@ -72,6 +72,29 @@ impl Capsule {
             bounds,
         })
     }
+
+    /// For the block whose first pixel has its centre at `corner`, unless that is far off.
+    #[inline(always)]
+    pub fn coverage<S: Simd>(&self, simd: S, corner: Point) -> Option<BlockCoverage<S>> {
+        let middle = corner + Point::new(1.5, 1.5) - self.start;
+        let widest = self.radius[0] + (self.radius[1] * self.length).max(0.0);
+        let far_aside = middle.dot(self.heading.perpendicular()).abs() > widest + 3.0;
+        if far_aside || middle.dot(self.heading) > self.end + 3.0 || middle.dot(self.plane.0) < -3.0
+        {
+            return None;
+        }
+        let (x, y) = block(simd, corner - self.start);
+        let along = x * self.heading.x + y * self.heading.y;
+        let aside = x * self.heading.y - y * self.heading.x;
+        let beyond = (-along + self.straight[0]).at_least(along - self.straight[1]).at_least(0.0);
+        let radius = along.at_least(0.0).at_most(self.length) * self.radius[1] + self.radius[0];
+        let distance = (aside * aside + beyond * beyond).sqrt();
+        let across =
+            (radius - distance + 0.5).at_most((radius + radius).at_most(1.0)).at_least(0.0);
+        let before = unit(-(x * self.plane.0.x + y * self.plane.0.y) + self.plane.1);
+        let until = unit(-along + (self.end + 0.5)).at_least(before);
+        Some(BlockCoverage { across, before, until, along })
+    }
 }
 
 impl PathSegment {
@@ -152,31 +175,6 @@ pub(super) struct BlockCoverage<S: Simd> {
     pub until: f32x16<S>,
     /// How far along the capsule each pixel lies, in pixels.
     pub along: f32x16<S>,
-}
-
-impl Capsule {
-    /// For the block whose first pixel has its centre at `corner`, unless that is far off.
-    #[inline(always)]
-    pub fn coverage<S: Simd>(&self, simd: S, corner: Point) -> Option<BlockCoverage<S>> {
-        let middle = corner + Point::new(1.5, 1.5) - self.start;
-        let widest = self.radius[0] + (self.radius[1] * self.length).max(0.0);
-        let far_aside = middle.dot(self.heading.perpendicular()).abs() > widest + 3.0;
-        if far_aside || middle.dot(self.heading) > self.end + 3.0 || middle.dot(self.plane.0) < -3.0
-        {
-            return None;
-        }
-        let (x, y) = block(simd, corner - self.start);
-        let along = x * self.heading.x + y * self.heading.y;
-        let aside = x * self.heading.y - y * self.heading.x;
-        let beyond = (-along + self.straight[0]).at_least(along - self.straight[1]).at_least(0.0);
-        let radius = along.at_least(0.0).at_most(self.length) * self.radius[1] + self.radius[0];
-        let distance = (aside * aside + beyond * beyond).sqrt();
-        let across =
-            (radius - distance + 0.5).at_most((radius + radius).at_most(1.0)).at_least(0.0);
-        let before = unit(-(x * self.plane.0.x + y * self.plane.0.y) + self.plane.1);
-        let until = unit(-along + (self.end + 0.5)).at_least(before);
-        Some(BlockCoverage { across, before, until, along })
-    }
 }
 
 /// The pixels whose centres lie within `reach` of `center`, if any do.

@@ -154,6 +154,19 @@ impl HairlineBlitter {
             }
         }
     }
+
+    /// Draws on the block whose first pixel lies this far from the hairline's middle.
+    #[inline(always)]
+    fn blit<S: Simd>(&self, simd: S, hairline: &Hairline, offset: Point, pixels: &mut [f32]) {
+        static SHARES: [f32; 2] = [0.0, 1.0];
+        let float = |index: usize| f32::from_bits(hairline[index]);
+        let ((x, y), cos, sin) = (block(simd, offset), float(2), float(3));
+        let (along, aside) = (x * cos + y * sin, (x * sin - y * cos).abs());
+        let across = (-aside + self.side).at_least(0.0).at_most(self.thickness) * self.opacity;
+        let (before, until) = (unit(-along + (1.0 - float(4))), unit(-along + float(4)));
+        let coverage = coverage(across, before, until, SHARES[(hairline[5] & JOINED) as usize]);
+        blend_block(simd, coverage, &self.shades[hairline[5] as usize / 4 % SHADES], pixels);
+    }
 }
 
 /// Sets each shade to what [`PixelSpace::stored`] gives for it. One by one, they would cost as much
@@ -241,21 +254,6 @@ impl Blitter for HairlineBlitter {
             #[inline(always)]
             |corner, pixels| self.blit(simd, hairline, corner - place, pixels),
         );
-    }
-}
-
-impl HairlineBlitter {
-    /// Draws on the block whose first pixel lies this far from the hairline's middle.
-    #[inline(always)]
-    fn blit<S: Simd>(&self, simd: S, hairline: &Hairline, offset: Point, pixels: &mut [f32]) {
-        static SHARES: [f32; 2] = [0.0, 1.0];
-        let float = |index: usize| f32::from_bits(hairline[index]);
-        let ((x, y), cos, sin) = (block(simd, offset), float(2), float(3));
-        let (along, aside) = (x * cos + y * sin, (x * sin - y * cos).abs());
-        let across = (-aside + self.side).at_least(0.0).at_most(self.thickness) * self.opacity;
-        let (before, until) = (unit(-along + (1.0 - float(4))), unit(-along + float(4)));
-        let coverage = coverage(across, before, until, SHARES[(hairline[5] & JOINED) as usize]);
-        blend_block(simd, coverage, &self.shades[hairline[5] as usize / 4 % SHADES], pixels);
     }
 }
 
