@@ -52,7 +52,7 @@ impl Layer {
         }
     }
 
-    fn accumulates(&self) -> bool {
+    pub fn accumulates(&self) -> bool {
         matches!(self.place, Place::Base | Place::Named)
     }
 
@@ -91,13 +91,6 @@ impl Layers {
     /// The layers that this step has opened, from the bottom up. The canvas's own is always open.
     pub fn opened(&self) -> impl Iterator<Item = &Layer> {
         self.all.iter().filter(|layer| layer.order.is_some())
-    }
-
-    /// The slowest fade of this step. It is 0 if trails were drawn where nothing takes them away.
-    pub fn slowest_fade(&self) -> Option<f32> {
-        let counts = |layer: &&Layer| layer.kept < 1.0 || layer.batches > 0 && !layer.is_painted;
-        let lasting = self.opened().filter(|layer| layer.accumulates()).filter(counts);
-        lasting.map(|layer| 1.0 - layer.kept).reduce(f32::min)
     }
 
     pub fn surfaces(&mut self) -> impl Iterator<Item = &mut dyn Surface> {

@@ -61,9 +61,12 @@ impl Canvas {
         self
     }
 
-    /// The slowest fade of the step that has ended; see [`Layers::slowest_fade`].
+    /// The slowest fade of the step that has ended. It is 0 if trails were drawn where nothing takes
+    /// them away.
     pub(crate) fn slowest_fade(&self) -> Option<f32> {
-        self.layers.slowest_fade()
+        let counts = |layer: &&Layer| layer.kept < 1.0 || layer.batches > 0 && !layer.is_painted;
+        let lasting = self.layers.opened().filter(|layer| layer.accumulates()).filter(counts);
+        lasting.map(|layer| 1.0 - layer.kept).reduce(f32::min)
     }
 
     pub(crate) fn layer_count(&self) -> usize {
