@@ -120,12 +120,8 @@ impl PixelSpace {
     #[inline(always)]
     pub fn stored(&self, rgb: [f32; 3], blend: Blend) -> [f32; 4] {
         let light = |light: f32| self.unfade * between(light, DARKEST, 1e6);
-        [
-            light(rgb[0]),
-            light(rgb[1]),
-            light(rgb[2]),
-            if blend.has_alpha() { self.unfade } else { 0.0 },
-        ]
+        let alpha = if blend.has_alpha() { self.unfade } else { 0.0 };
+        [light(rgb[0]), light(rgb[1]), light(rgb[2]), alpha]
     }
 }
 

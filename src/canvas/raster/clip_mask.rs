@@ -56,16 +56,10 @@ impl ClipMask {
                 }
             }
             if let Some(TileMask::Partial(outer)) = outer {
-                coverages
-                    .iter_mut()
-                    .zip(outer)
-                    .for_each(|(coverage, outer)| *coverage = *outer.min(coverage));
+                coverages.iter_mut().zip(outer).for_each(|(own, outer)| *own = *outer.min(own));
             }
-            if coverages.iter().all(|&coverage| coverage == 255) {
-                TileMask::Full
-            } else {
-                TileMask::Partial(coverages)
-            }
+            let is_full = coverages.iter().all(|&coverage| coverage == 255);
+            if is_full { TileMask::Full } else { TileMask::Partial(coverages) }
         })
     }
 }

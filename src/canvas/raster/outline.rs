@@ -19,6 +19,8 @@ const FARTHEST: f32 = 1e6;
 
 /// Left, top, right and bottom.
 type Extent = [f32; 4];
+/// Some corners in a row, and the box around them.
+type Chain = (Range<usize>, Extent);
 
 pub(super) struct Outline {
     pub extent: Extent,
@@ -29,7 +31,7 @@ enum Form {
     /// Its own extent.
     Rectangle,
     /// Rings of corners, each with its first again at the end. One short ring needs no chains.
-    Polygon { corners: Vec<Point>, chains: Vec<(Range<usize>, Extent)> },
+    Polygon { corners: Vec<Point>, chains: Vec<Chain> },
     /// Rings for tiny-skia, whose way of cutting curves into lines shows in saved pieces.
     Curves(Vec<Path>),
 }
@@ -155,12 +157,7 @@ fn is_past([left, top, _, bottom]: Extent, origin: Point) -> bool {
     bottom <= origin.y || top >= origin.y + TILE as f32 || left >= origin.x + TILE as f32
 }
 
-fn add_sides(
-    corners: &[Point],
-    chains: &[(Range<usize>, Extent)],
-    origin: Point,
-    scanner: &mut Scanner,
-) {
+fn add_sides(corners: &[Point], chains: &[Chain], origin: Point, scanner: &mut Scanner) {
     let add = |corners: &[Point], scanner: &mut Scanner| {
         corners.array_windows().for_each(|&[from, to]| scanner.side(from - origin, to - origin));
     };

@@ -5,13 +5,11 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::encoding::{Encoding, dither_at};
 use super::finish::{FinishBuffers, Finisher};
 use super::levels::Lights;
 use super::palette_table::PaletteTable;
-use super::stack::LayerStack;
-use super::surface::Raster;
 use super::tile::{ROW, TILE, Tile, deinterleave};
+use super::{Encoding, LayerStack, Raster, dither_at};
 use crate::canvas::color::encode;
 use crate::cores::job_size;
 use crate::math::simd::*;
@@ -278,11 +276,8 @@ impl Encoder {
                 continue;
             }
             // Added light has no alpha of its own, and needs as much as its brightest channel.
-            let alpha = if self.encoding.is_transparent() {
-                light.into_iter().fold(alpha[i], f32::max)
-            } else {
-                1.0
-            };
+            let needed = || light.into_iter().fold(alpha[i], f32::max);
+            let alpha = if self.encoding.is_transparent() { needed() } else { 1.0 };
             let most = if self.encoding.deep { 65_535.0 } else { 255.0 };
             let [red, green, blue] =
                 light.map(|light| if alpha * most < 0.5 { 0.0 } else { encode(light / alpha) });

@@ -5,9 +5,8 @@ use fearless_simd::{f32x4, f32x16};
 use rayon::prelude::*;
 
 use super::blit::row;
-use super::ink::Ink;
-use super::surface::Raster;
 use super::tile::{ROW, TILE, Tile, add};
+use super::{Ink, Raster};
 use crate::canvas::{Blend, Color};
 use crate::math::simd::*;
 
@@ -63,12 +62,8 @@ impl<'a> LayerStack<'a> {
 
     /// The only layer, if it only has to be laid over the background.
     pub(super) fn alone(&self) -> Option<&'a Raster> {
-        match self.layers[..] {
-            [StackLayer { raster, opacity: 1.0, blend: Blend::Over }] if self.parts.is_empty() => {
-                Some(raster)
-            }
-            _ => None,
-        }
+        let [StackLayer { raster, opacity, blend }] = self.layers[..] else { return None };
+        (opacity == 1.0 && blend == Blend::Over && self.parts.is_empty()).then_some(raster)
     }
 
     /// Sets `out` to the light of the tile with this number, which is opaque unless `transparent`.
@@ -167,9 +162,8 @@ impl FrameMean {
                 }
             };
             if let Some(raster) = stack.alone() {
-                raster.read(index, spare, |pixels, _| {
-                    include(pixels, share * raster.ink.fade_factor)
-                });
+                let weight = share * raster.ink.fade_factor;
+                raster.read(index, spare, |pixels, _| include(pixels, weight));
             } else {
                 stack.compose(index, self.transparent, spare, composed);
                 include(Some(composed), share);

@@ -6,15 +6,13 @@ use kurbo::BezPath;
 
 use super::bins::Bins;
 use super::capsule::{Capsule, CapsuleBlitter};
-use super::clip_mask::ClipMask;
 use super::fill::Area;
 use super::hairline::{HairlineBlitter, MAX_HAIRLINE_WIDTH};
-use super::ink::{FADE_CYCLE, Ink};
 use super::outline::Outline;
-use super::patch::Patch;
 use super::pending_trails::PendingTrails;
 use super::queue::DrawQueue;
 use super::tile::Tile;
+use super::{ClipMask, FADE_CYCLE, Ink, Patch};
 use crate::canvas::clip::Clip;
 use crate::canvas::path::{self, PathSegment};
 use crate::canvas::stroke::{each_move, meets};

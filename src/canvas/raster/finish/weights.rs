@@ -86,18 +86,11 @@ impl Weights {
         Self { inputs, outputs, taps, firsts, all }
     }
 
-    /// Works out one row of the output. The input's rows are `stride` floats apart.
+    /// Works out row `y` of the output. The input's rows are `stride` floats apart.
     #[inline(always)]
-    pub fn down<S: Simd>(
-        &self,
-        simd: S,
-        row: usize,
-        input: &[f32],
-        stride: usize,
-        out: &mut [f32],
-    ) {
-        let weights = &self.all[row * self.taps..][..self.taps];
-        weigh(simd, weights, &input[self.firsts[row] * stride..], stride, out);
+    pub fn down<S: Simd>(&self, simd: S, y: usize, input: &[f32], stride: usize, out: &mut [f32]) {
+        let weights = &self.all[y * self.taps..][..self.taps];
+        weigh(simd, weights, &input[self.firsts[y] * stride..], stride, out);
     }
 
     /// Works out a row of pixels of four channels from another.
