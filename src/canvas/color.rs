@@ -137,11 +137,8 @@ impl FromStr for Color {
         let wrong = |problem: &str| Error::usage(format!("{text:?} {problem}"));
         let translucent =
             || wrong("has an opacity, which is set apart from the colour; leave it out");
-        let unknown = || {
-            wrong(
-                "is not a colour; write it as #508cff, #fff, rgb(80, 140, 255) or a CSS name such as white",
-            )
-        };
+        let advice = "write it as #508cff, #fff, rgb(80, 140, 255) or a CSS name such as white";
+        let unknown = || wrong(&format!("is not a colour; {advice}"));
         if lower.contains('(') {
             let css = csscolorparser::parse(&lower).map_err(|_| unknown())?;
             // CSS would clamp these without a word, and read p5.js's opacity of 128 as opaque.
@@ -192,18 +189,15 @@ pub(crate) fn parse_colors(text: &str) -> Result<Vec<Color>, Error> {
     };
     let items: Vec<_> = list.split(is_between).filter(|item| !item.is_empty()).collect();
     if !(1..=MAX_COLORS).contains(&items.len()) {
-        return Err(Error::usage(format!(
-            "expected 1 to {MAX_COLORS} colours, as in \"#111,#c33\", and not {}",
-            items.len()
-        )));
+        let expected = format!("expected 1 to {MAX_COLORS} colours, as in \"#111,#c33\"");
+        return Err(Error::usage(format!("{expected}, and not {}", items.len())));
     }
     let is_level = |item: &&str| item.parse::<u8>().is_ok();
     // Three digits are a colour, but nobody who writes `[255, 200, 100]` means three of them.
-    if items.iter().all(is_level) && (text.contains('[') || items.iter().any(|item| item.len() < 3))
-    {
-        return Err(Error::usage(format!(
-            "{text:?} has levels and not colours; write each colour as in rgb(11, 57, 84)"
-        )));
+    let is_short = |item: &&str| item.len() < 3;
+    if items.iter().all(is_level) && (text.contains('[') || items.iter().any(is_short)) {
+        let advice = "write each colour as in rgb(11, 57, 84)";
+        return Err(Error::usage(format!("{text:?} has levels and not colours; {advice}")));
     }
     items.into_iter().map(str::parse).collect()
 }

@@ -206,9 +206,8 @@ impl Canvas {
                     (Some((at, radius)), Mapping::Flat) => layer.surface.dot(at, radius, fill),
                     _ => {
                         let points = circle_points(center, radius, view.transform().zoom());
-                        layer
-                            .surface
-                            .fill(&view.outline(&polygon_outline(&points)), &view.fill(fill));
+                        let outline = polygon_outline(&points);
+                        layer.surface.fill(&view.outline(&outline), &view.fill(fill));
                     }
                 }
             }

@@ -7,7 +7,7 @@ use crate::math::{Point, Transform};
 pub struct Fill {
     pub(super) paint: Paint,
     pub(super) mapping: Mapping,
-    /// From the canvas to the points that the spread was given in.
+    /// From the canvas to the points that the mapping was given in.
     pub(super) from_canvas: Transform,
     pub(super) opacity: f32,
     pub(super) blend: Blend,
@@ -16,15 +16,14 @@ pub struct Fill {
 /// Where on its paint each point of a fill lies.
 #[derive(Debug, Clone)]
 pub(super) enum Mapping {
+    /// One colour all over.
     Flat,
+    /// From one point to another.
     Linear(Point, Point),
+    /// From a centre out to a radius.
     Radial(Point, f32),
     /// An image, which takes the paint's place.
-    Picture {
-        image: Image,
-        corner: Point,
-        size: Point,
-    },
+    Picture { image: Image, corner: Point, size: Point },
 }
 
 impl Fill {

@@ -61,11 +61,10 @@ impl Image {
         let kept = size.map(|side| ((side * most.min(longer) + longer / 2) / longer).max(1));
         let mut levels = vec![Level::shrunk(kept, size, fill)];
         while let Some(last) = levels.last().filter(|last| last.size != [1, 1]) {
-            let half =
-                Level::shrunk(last.size.map(|side| side.div_ceil(2)), last.size, &|y, row| {
-                    row.iter_mut().zip(last.row(y)).for_each(|(out, &pixel)| *out = light(pixel));
-                });
-            levels.push(half);
+            let fill = |y, row: &mut [[f32; 4]]| {
+                row.iter_mut().zip(last.row(y)).for_each(|(out, &pixel)| *out = light(pixel));
+            };
+            levels.push(Level::shrunk(last.size.map(|side| side.div_ceil(2)), last.size, &fill));
         }
         Self(levels.into())
     }
@@ -78,9 +77,8 @@ impl Image {
     /// The mean over a square of `footprint` pixels a side, as premultiplied linear light. Under
     /// one pixel it is interpolated. Past an edge the picture goes on as it is at the edge.
     pub(crate) fn sample(&self, place: Point, footprint: f32) -> [f32; 4] {
-        self.weigh(place, footprint, |offset, width| {
-            ((width + 1.0) / 2.0 - offset.abs()).clamp(0.0, 1.0)
-        })
+        let weight = |offset: f32, width: f32| ((width + 1.0) / 2.0 - offset.abs()).clamp(0.0, 1.0);
+        self.weigh(place, footprint, weight)
     }
 
     /// A mean with weights that fall smoothly to nothing at `radius` pixels, so that neither
@@ -136,11 +134,8 @@ impl Level {
     /// Each pixel is the mean of its part of a picture that is at least as large.
     fn shrunk(size: [usize; 2], from: [usize; 2], fill: &FillRow<'_>) -> Self {
         let mut pixels = vec![[0; 4]; size[0] * size[1]];
-        let columns: Vec<(usize, usize, f32)> = (0..size[0])
-            .flat_map(|x| {
-                shares(x, size[0], from[0]).map(move |(source, share)| (x, source, share))
-            })
-            .collect();
+        let sources = |x| shares(x, size[0], from[0]).map(move |(at, share)| (x, at, share));
+        let columns: Vec<(usize, usize, f32)> = (0..size[0]).flat_map(sources).collect();
         let buffers = || (vec![[0.0; 4]; from[0]], vec![[0.0; 4]; size[0]]);
         let rows = pixels.par_chunks_mut(size[0]).enumerate();
         rows.for_each_init(buffers, |(given, sums), (y, out)| {

@@ -104,8 +104,7 @@ impl Sampler {
 
     /// The colour at a point of the canvas, with its opacity.
     pub fn color(&self, point: impl Into<Point>) -> Color {
-        let point = point.into();
-        match self.light(point) {
+        match self.light(point.into()) {
             [.., 0.0] => self.ground,
             // Rounding must not make an opaque picture a translucent paint.
             [red, green, blue, alpha] => Color {

@@ -18,12 +18,11 @@ mod symmetry;
 mod vector;
 mod view;
 
-pub(crate) use self::color::encode;
 pub use self::image::Image;
 pub(crate) use self::image::{premultiplied, srgb_lights};
 pub use self::palette::Palette;
 pub use color::Color;
-pub(crate) use color::{MAX_COLORS, parse_colors};
+pub(crate) use color::{MAX_COLORS, encode, parse_colors};
 pub use draw::Canvas;
 pub use fill::Fill;
 pub use image_sampler::Sampler;

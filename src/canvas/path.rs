@@ -122,11 +122,10 @@ fn thin(points: &mut Vec<Point>, tolerance: f32) {
     while next < points.len() {
         if let Some(&after) = points.get(next + 1) {
             let (chord, here) = (after - points[kept], points[next] - points[kept]);
-            let (aside, along, square) =
-                (here.dot(chord.perpendicular()), here.dot(chord), chord.dot(chord));
-            next += usize::from(
-                (aside * aside < tolerance * tolerance * square) & (0.0 < along) & (along < square),
-            );
+            let (aside, along) = (here.dot(chord.perpendicular()), here.dot(chord));
+            let square = chord.dot(chord);
+            let is_flat = aside * aside < tolerance * tolerance * square;
+            next += usize::from(is_flat & (0.0 < along) & (along < square));
         }
         kept += 1;
         points[kept] = points[next];
@@ -187,9 +186,7 @@ pub(super) fn each_segment(
     let factor = |i: usize, share: f32, t: f32| {
         between(factors, given, side(i), share, t).map_or(1.0, |([a, b], t)| lerp(a, b, t))
     };
-    let Some(last) = points.len().checked_sub(1).filter(|&last| last > 0) else {
-        return;
-    };
+    let Some(last) = points.len().checked_sub(1).filter(|&last| last > 0) else { return };
     let heading = |points: &[Point], i: usize| (points[i + 1] - points[i]).normalize();
     let closed = last > 2 && points[0].distance(points[last]) < 1e-3;
     if stroke.cap == Cap::Square && !closed {
@@ -256,10 +253,8 @@ pub(super) fn each_segment(
             let shares = [part as f32 / parts as f32, (part + 1) as f32 / parts as f32];
             let (from, to) =
                 ((start + shares[0] * length) / total, (start + shares[1] * length) / total);
-            let ends = [
-                points[i].lerp(points[i + 1], shares[0]),
-                points[i].lerp(points[i + 1], shares[1]),
-            ];
+            let (here, next) = (points[i], points[i + 1]);
+            let ends = [here.lerp(next, shares[0]), here.lerp(next, shares[1])];
             let widths =
                 [width(from) * factor(i, shares[0], from), width(to) * factor(i, shares[1], to)];
             let (share, t) = ((shares[0] + shares[1]) / 2.0, (from + to) / 2.0);

@@ -48,15 +48,8 @@ impl Stroke {
     /// An opaque line of this width in canvas units, in a [`Color`] or a
     /// `&`[`Palette`](super::Palette).
     pub fn new(width: f32, paint: impl Into<Paint>) -> Self {
-        Self {
-            width,
-            paint: paint.into(),
-            opacity: 1.0,
-            blend: Blend::Over,
-            cap: Cap::Round,
-            taper: [0.0; 2],
-            profile: None,
-        }
+        let (paint, blend, cap) = (paint.into(), Blend::Over, Cap::Round);
+        Self { width, paint, opacity: 1.0, blend, cap, taper: [0.0; 2], profile: None }
     }
 
     /// Multiplies the paint's opacity.
@@ -139,16 +132,9 @@ impl Segment {
     /// A move from one point to another, with a width in canvas units.
     #[inline]
     pub fn new(from: impl Into<Point>, to: impl Into<Point>, width: f32, color: Color) -> Self {
-        Self {
-            from: from.into(),
-            to: to.into(),
-            width,
-            color,
-            blend: Blend::Over,
-            cap: Cap::Butt,
-            before: Point::ZERO,
-            is_recolored: false,
-        }
+        let (from, to) = (from.into(), to.into());
+        let (blend, cap) = (Blend::Over, Cap::Butt);
+        Self { from, to, width, color, blend, cap, before: Point::ZERO, is_recolored: false }
     }
 
     /// Sets how it meets the ink below.
@@ -186,10 +172,8 @@ pub(super) fn runs(
 ) -> impl Iterator<Item = (&Block, Range<usize>)> {
     (items.start / Block::LEN..items.end.div_ceil(Block::LEN)).map(move |index| {
         let first = index * Block::LEN;
-        (
-            &particles.blocks[index],
-            items.start.max(first) - first..(items.end - first).min(Block::LEN),
-        )
+        let run = items.start.max(first) - first..(items.end - first).min(Block::LEN);
+        (&particles.blocks[index], run)
     })
 }
 
@@ -207,13 +191,10 @@ pub(super) fn each_move(
         for i in run {
             let to = Point::new(block.x[i], block.y[i]);
             let color = Color { rgb: [light[0][i], light[1][i], light[2][i]], alpha };
-            let segment =
-                Segment::new(to - Point::new(block.vx[i], block.vy[i]), to, stroke.width, color);
-            visit(Segment {
-                before: Point::new(block.before_x[i], block.before_y[i]),
-                is_recolored: false,
-                ..segment.blend(stroke.blend)
-            });
+            let from = to - Point::new(block.vx[i], block.vy[i]);
+            let before = Point::new(block.before_x[i], block.before_y[i]);
+            let segment = Segment::new(from, to, stroke.width, color).blend(stroke.blend);
+            visit(Segment { before, ..segment });
         }
     }
 }

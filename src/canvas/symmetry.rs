@@ -33,8 +33,7 @@ impl Symmetry {
 
     /// About this point instead.
     pub fn about(self, center: impl Into<Point>) -> Self {
-        let center = center.into();
-        Self { center: Some(center), ..self }
+        Self { center: Some(center.into()), ..self }
     }
 
     /// Cuts each copy to its own wedge, as a kaleidoscope does, so that none covers another.

@@ -53,11 +53,9 @@ impl View {
     pub fn segments<'a>(&self, segments: &'a [Segment]) -> Cow<'a, [Segment]> {
         let Some(t) = self.transform else { return segments.into() };
         let zoom = t.zoom();
-        let moved = |old: &Segment| Segment {
-            from: t.apply(old.from),
-            to: t.apply(old.to),
-            width: old.width * zoom,
-            ..*old
+        let moved = |old: &Segment| {
+            let (from, to) = (t.apply(old.from), t.apply(old.to));
+            Segment { from, to, width: old.width * zoom, ..*old }
         };
         segments.iter().map(moved).collect()
     }
@@ -80,10 +78,8 @@ impl View {
     }
 
     pub fn stroke(&self, stroke: &Stroke) -> Stroke {
-        Stroke {
-            width: stroke.width * self.transform.map_or(1.0, Transform::zoom),
-            ..stroke.clone()
-        }
+        let zoom = self.transform.map_or(1.0, Transform::zoom);
+        Stroke { width: stroke.width * zoom, ..stroke.clone() }
     }
 
     pub fn fill<'a>(&self, fill: &'a Fill) -> Cow<'a, Fill> {

@@ -209,8 +209,7 @@ impl Surface for Recorder {
         let next_halving = self.faded.floor() + 1.0;
         self.faded -= libm::log2(kept.into());
         let oldest = self.faded - HALVINGS;
-        self.finished
-            .retain(|polyline| polyline.vertices.last().is_some_and(|last| last.drawn >= oldest));
+        self.finished.retain(|line| line.vertices.last().is_some_and(|last| last.drawn >= oldest));
         self.areas.retain(|area| area.drawn >= oldest);
         // Readers pass over what has faded, so this only saves memory.
         if self.faded < next_halving {
@@ -260,10 +259,8 @@ impl Surface for Recorder {
                 [0, 1].map(|end| self.vertex(segment.ends[end], segment.color, widths[end]));
             let was_down =
                 std::mem::replace(&mut is_down, segment.color.alpha > 0.0 && width != 0.0);
-            let suits = |run: &&mut Vec<Vertex>| {
-                !has_colors
-                    || path::shades(Color::linear(run[0].rgb), Color::linear(rgb)) < COLOR_STEP
-            };
+            let shades = |other| path::shades(Color::linear(other), Color::linear(rgb));
+            let suits = |run: &&mut Vec<Vertex>| !has_colors || shades(run[0].rgb) < COLOR_STEP;
             match runs.last_mut().filter(|_| was_down).filter(suits) {
                 _ if !is_down => {}
                 Some(run) => run.push(to),
