@@ -7,20 +7,11 @@ use usvg::roxmltree::{Document, Node};
 
 use crate::warning::warn;
 
-const COLORS: [&str; 12] = [
-    "color",
-    "color-mix",
-    "hwb",
-    "lab",
-    "lch",
-    "oklab",
-    "oklch",
-    "light-dark",
-    "rgb",
-    "rgba",
-    "hsl",
-    "hsla",
-];
+/// The colour functions that usvg does not read at all.
+const NEWER_COLORS: [&str; 8] =
+    ["color", "color-mix", "hwb", "lab", "lch", "oklab", "oklch", "light-dark"];
+/// The colour functions that usvg reads only in their older syntax.
+const OLDER_COLORS: [&str; 4] = ["rgb", "rgba", "hsl", "hsla"];
 /// The most bytes that may be gone through, since variables can multiply a small file without end.
 const MAX_WORK: usize = 64 << 20;
 const DEEPEST: usize = 16;
@@ -36,17 +27,15 @@ pub(super) fn is_needed(text: &str) -> bool {
 /// The name of each function that is called, in lower case, and the place after its bracket.
 fn calls(text: &str) -> impl Iterator<Item = (String, usize)> {
     text.match_indices('(').map(|(open, _)| {
-        let name = text[..open]
-            .rsplit(|letter: char| !letter.is_ascii_alphabetic() && letter != '-')
-            .next();
+        let ends_name = |letter: char| !letter.is_ascii_alphabetic() && letter != '-';
+        let name = text[..open].rsplit(ends_name).next();
         (name.unwrap_or_default().to_ascii_lowercase(), open + 1)
     })
 }
 
 fn is_newer_color(name: &str, arguments: &str) -> bool {
-    let is_older =
-        name.starts_with(['r', 'h']) && name != "hwb" && !arguments.contains(['/', 'd', 't', '(']);
-    COLORS.contains(&name) && !is_older
+    NEWER_COLORS.contains(&name)
+        || OLDER_COLORS.contains(&name) && arguments.contains(['/', 'd', 't', '('])
 }
 
 /// A style sheet's plain rules, as selectors and bodies. Those under an `@`, such as a dark theme's, are left out.
@@ -69,9 +58,8 @@ pub(super) fn rules(sheet: &str) -> Vec<(String, String)> {
 }
 
 pub(super) fn declarations(body: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
-    body.split(';')
-        .filter_map(|one| one.split_once(':'))
-        .map(|(name, value)| (name.trim(), value.trim()))
+    let pairs = body.split(';').filter_map(|one| one.split_once(':'));
+    pairs.map(|(name, value)| (name.trim(), value.trim()))
 }
 
 /// A document's custom properties.
@@ -120,13 +108,10 @@ impl Variables {
             return Err("its CSS variables go round in a circle, or expand past the limit".into());
         }
         let (mut plain, mut done) = (String::new(), 0);
-        for (name, open) in
-            calls(text).filter(|(name, _)| name == "var" || COLORS.contains(&&**name))
-        {
-            let Some(arguments) = text.get(open..).filter(|_| open > done).and_then(until_closed)
-            else {
-                continue;
-            };
+        let is_color = |name: &str| NEWER_COLORS.contains(&name) || OLDER_COLORS.contains(&name);
+        for (name, open) in calls(text).filter(|(name, _)| name == "var" || is_color(name)) {
+            let after = text.get(open..).filter(|_| open > done);
+            let Some(arguments) = after.and_then(until_closed) else { continue };
             let (first, rest) = split_first(arguments);
             let resolved = match &*name {
                 "var" => {
@@ -151,13 +136,10 @@ pub(super) fn text_in(node: Node) -> String {
 }
 
 fn selects(selector: &str, node: Node) -> bool {
-    let has = |attribute, name| {
-        node.attribute(attribute)
-            .is_some_and(|all: &str| all.split_whitespace().any(|own| own == name))
-    };
+    let words = |attribute: &str| node.attribute(attribute).unwrap_or_default().split_whitespace();
     match selector.split_at_checked(1) {
-        Some((".", class)) => has("class", class),
-        Some(("#", id)) => has("id", id),
+        Some((".", class)) => words("class").any(|own| own == class),
+        Some(("#", id)) => words("id").any(|own| own == id),
         Some((":", "root" | "host")) => node.parent_element().is_none(),
         _ => selector == "*" || node.has_tag_name(selector),
     }
