@@ -224,13 +224,10 @@ impl<'a> Estimate<'a> {
             && !(name != "image" && self.styles(node).any(hides));
         let href = node.attributes().find(|attribute| attribute.name() == "href");
         let href = href.map(|href| href.value().trim()).filter(|_| name != "a");
-        let has_words = || {
-            node.descendants()
-                .any(|n| n.is_text() && n.text().is_some_and(|t| !t.trim().is_empty()))
-        };
+        let is_words = |part: Node| part.is_text() && !part.text().unwrap_or("").trim().is_empty();
         let omission = match (name, href) {
             _ if !is_shown => None,
-            ("text" | "flowRoot", _) if has_words() => Some(Omission::Text),
+            ("text" | "flowRoot", _) if node.descendants().any(is_words) => Some(Omission::Text),
             ("image", Some(href)) if href.starts_with("data:") => Some(Omission::Picture),
             ("image" | "use", Some(href)) if !href.starts_with('#') => Some(Omission::Link),
             ("pattern", _) => Some(Omission::Pattern),
@@ -246,11 +243,8 @@ impl<'a> Estimate<'a> {
         let urls = self.styles(node).flat_map(|style| style.split("url(").skip(1));
         let links =
             urls.filter_map(|url| Some(url.split_once(')')?.0.trim_matches([' ', '"', '\''])));
-        let linked: Vec<_> = links
-            .chain(href)
-            .filter_map(|link| self.ids.get(link.strip_prefix('#')?))
-            .copied()
-            .collect();
+        let target = |link: &str| self.ids.get(link.strip_prefix('#')?).copied();
+        let linked: Vec<_> = links.chain(href).filter_map(target).collect();
         let is_repeated = |node: &Node| node.has_tag_name("marker") || node.has_tag_name("pattern");
         if is_repeated(&node) {
             // One pattern may name another as its template, and that is no nesting.

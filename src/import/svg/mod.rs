@@ -13,22 +13,22 @@ mod pixels;
 mod rewrite;
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::read::GzDecoder;
-use image::ImageFormat;
+use image::{ImageFormat, RgbaImage};
 use usvg::roxmltree::{self, Document, ParsingOptions};
 use usvg::{ImageKind, Tree};
 
 use self::limits::{Extras, Filters, Omission};
 use self::parts::Artwork;
-use self::rewrite::{Keep, rewrite};
+use self::rewrite::{Keep, StripPicture, rewrite};
 use crate::error::{Error, Result, describe_panic};
 use crate::math::Shape;
+use crate::warning::warn;
 
 const MAX_BYTES: usize = 16 << 20;
 const GZIP: &[u8] = &[0x1f, 0x8b];
@@ -51,7 +51,7 @@ impl Shape {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let bytes = super::bundle::read(path, MAX_BYTES as u64)?;
-        read(&bytes, path.display(), |artwork, _, _, drawable| {
+        read(&bytes, path, |artwork, _, _, drawable| {
             // A shadow is no part of an outline.
             drawable.retain(|omission| *omission == Omission::Filter);
             artwork.drawn().map(ink::shape)
@@ -72,42 +72,31 @@ pub(crate) fn is_svg(bytes: &[u8]) -> bool {
     bytes.starts_with(GZIP) || bytes.iter().take(4096).find(|byte| !is_padding(byte)) == Some(&b'<')
 }
 
-/// An SVG's page as a picture, whose alpha is not premultiplied.
-pub(crate) fn svg_pixels(
-    bytes: &[u8],
-    path: &Path,
-    longest_side: u32,
-) -> Result<image::RgbaImage, String> {
-    read(bytes, path.display(), |artwork, tree, filters, drawable| {
+/// An SVG's page with `longest` pixels on its longer side. The alpha is not premultiplied.
+pub(crate) fn svg_pixels(bytes: &[u8], path: &Path, longest: u32) -> Result<RgbaImage, String> {
+    read(bytes, path, |artwork, tree, filters, drawable| {
         let has_page = artwork.page.size.x.min(artwork.page.size.y) > 0.0;
         if has_page && pixels::needs_layers(tree.root()) {
-            match pixels::composite(tree, filters, artwork.page, longest_side) {
+            match pixels::composite(tree, filters, artwork.page, longest) {
                 Err(_) if !drawable.is_empty() => {}
                 image => return Some(image),
             }
         }
         drawable.clear();
-        artwork.drawn().map(|artwork| pixels::paint(artwork, longest_side))
+        artwork.drawn().map(|artwork| pixels::paint(artwork, longest))
     })
 }
 
 /// An SVG with nothing in it but what is drawn. `picture` gives what to keep of one inside it.
-pub(super) fn stripped(
-    bytes: &[u8],
-    picture: &dyn Fn(&[u8]) -> Option<Vec<u8>>,
-) -> Result<String, String> {
-    let text = text_of(bytes)?;
-    rewrite(&parse(&text)?.0, Keep::OnlyDrawn(picture))
+pub(super) fn stripped(bytes: &[u8], picture: StripPicture) -> Result<String, String> {
+    rewrite(&parse(&text_of(bytes)?)?.0, Keep::OnlyDrawn(picture))
 }
 
 /// A document that is within the limits, and what it has beyond plain shapes.
 fn parse(text: &str) -> Result<(Document<'_>, Extras), String> {
     limits::check_text(text)?;
-    let options = ParsingOptions {
-        allow_dtd: true,
-        nodes_limit: 10 * limits::MAX_ELEMENTS as u32,
-        ..Default::default()
-    };
+    let nodes_limit = 10 * limits::MAX_ELEMENTS as u32;
+    let options = ParsingOptions { allow_dtd: true, nodes_limit, ..Default::default() };
     let document =
         Document::parse_with_options(text.trim(), options).map_err(|error| match error {
             roxmltree::Error::NodesLimitReached => limits::too_many_elements(),
@@ -120,7 +109,7 @@ fn parse(text: &str) -> Result<(Document<'_>, Extras), String> {
 /// `make` is told what the tree has beyond the artwork, and takes out of that what it does not draw.
 fn read<T>(
     bytes: &[u8],
-    name: impl Display,
+    path: &Path,
     make: impl FnOnce(Artwork, &Tree, Filters, &mut BTreeSet<Omission>) -> Option<Result<T, String>>,
 ) -> Result<T, String> {
     let mut text = text_of(bytes)?;
@@ -143,18 +132,14 @@ fn read<T>(
         let has_page = root.has_attribute("viewBox") || is_set("width") && is_set("height");
         let made = make(Artwork::new(&tree, has_page)?, &tree, filters, &mut drawable);
         omissions.retain(|omission| !drawable.contains(omission));
-        made.unwrap_or_else(|| {
-            Err(match omissions.first() {
-                Some(omission) => format!("it has only {omission}"),
-                None => "it draws nothing on its page".into(),
-            })
+        made.unwrap_or_else(|| match omissions.first() {
+            Some(omission) => Err(format!("it has only {omission}")),
+            None => Err("it draws nothing on its page".into()),
         })
     });
     let made = std::panic::catch_unwind(attempt)
         .map_err(|panic| format!("it could not be worked out: {}", describe_panic(&*panic)))??;
-    omissions
-        .iter()
-        .for_each(|omission| crate::warning::warn(format_args!("{name} has {omission}")));
+    omissions.iter().for_each(|omission| warn(format_args!("{} has {omission}", path.display())));
     Ok(made)
 }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use kurbo::{Affine, PathEl};
-use usvg::tiny_skia_path::{self, PathSegment};
+use usvg::tiny_skia_path::{self, Path, PathSegment};
 use usvg::{FillRule, Group, MaskType, Node, Paint, PaintOrder, Transform};
 
 use super::limits::{MAX_POINTS, too_many_points};
@@ -57,7 +57,7 @@ impl Artwork {
     /// A file with no page gets one that just holds what it draws.
     pub fn new(tree: &usvg::Tree, has_page: bool) -> Result<Self, String> {
         let size = Point::new(tree.size().width(), tree.size().height());
-        let mut gatherer = Gatherer { outlines: Vec::new(), points: 0, dashes: 0.0 };
+        let mut gatherer = Gatherer::default();
         let whole = Setting { transform: Transform::identity(), opacity: 1.0, masks: Vec::new() };
         let contents = gatherer.gather(tree.root(), &whole)?;
         let all: Shape = gatherer.outlines.into_iter().collect();
@@ -88,9 +88,8 @@ impl Artwork {
 impl Part {
     /// Its red, green and blue, and its alpha, from 0 to 1. A gradient's are the means of its stops'.
     pub fn color(&self) -> ([f32; 3], f32) {
-        let levels = |usvg::Color { red, green, blue }| {
-            [red, green, blue].map(|level| f32::from(level) / 255.0)
-        };
+        let share = |level: u8| f32::from(level) / 255.0;
+        let levels = |usvg::Color { red, green, blue }| [red, green, blue].map(share);
         let stops = match &self.paint {
             Paint::Color(color) => return (levels(*color), self.opacity),
             Paint::LinearGradient(gradient) => gradient.stops(),
@@ -98,9 +97,8 @@ impl Part {
             Paint::Pattern(_) => &[],
         };
         let alpha: f32 = stops.iter().map(|stop| stop.opacity().get()).sum();
-        let sum = |i: usize| {
-            stops.iter().map(|stop| levels(stop.color())[i] * stop.opacity().get()).sum::<f32>()
-        };
+        let weighted = |stop: &usvg::Stop, i: usize| levels(stop.color())[i] * stop.opacity().get();
+        let sum = |i: usize| stops.iter().map(|stop| weighted(stop, i)).sum::<f32>();
         let mean = [0, 1, 2].map(|i| sum(i) / alpha.max(1e-6));
         (mean, self.opacity * alpha / stops.len().max(1) as f32)
     }
@@ -112,6 +110,7 @@ impl Part {
     }
 }
 
+#[derive(Default)]
 struct Gatherer {
     /// The outlines of every part, including the parts of clips and masks.
     outlines: Vec<Shape>,
@@ -131,17 +130,15 @@ impl Gatherer {
             masks.push(self.mask(mask.root(), transform, mask.kind(), Some(mask.rect()))?);
         }
         let opacity = around.opacity * group.opacity().get();
-        let (setting, mut contents) = (Setting { transform, opacity, masks }, Vec::new());
+        let (setting, mut parts) = (Setting { transform, opacity, masks }, Vec::new());
         for node in group.children() {
             match node {
-                Node::Group(group) => contents.extend(self.gather(group, &setting)?),
-                Node::Path(path) if path.is_visible() => {
-                    contents.extend(self.path(path, &setting)?)
-                }
+                Node::Group(group) => parts.extend(self.gather(group, &setting)?),
+                Node::Path(path) if path.is_visible() => parts.extend(self.path(path, &setting)?),
                 _ => {}
             }
         }
-        Ok(contents)
+        Ok(parts)
     }
 
     fn mask(
@@ -187,11 +184,7 @@ impl Gatherer {
         Ok(contents)
     }
 
-    fn widen(
-        &mut self,
-        path: &tiny_skia_path::Path,
-        stroke: &usvg::Stroke,
-    ) -> Result<Option<tiny_skia_path::Path>, String> {
+    fn widen(&mut self, path: &Path, stroke: &usvg::Stroke) -> Result<Option<Path>, String> {
         let style = stroke.to_tiny_skia();
         // The stroker is right to a quarter of a pixel, as if the path were this many across. Far
         // from the origin an `f32` is too coarse for that.
@@ -213,7 +206,7 @@ impl Gatherer {
     }
 }
 
-fn outline(path: &tiny_skia_path::Path, transform: Transform) -> Shape {
+fn outline(path: &Path, transform: Transform) -> Shape {
     let Transform { sx, ky, kx, sy, tx, ty } = transform;
     let affine = Affine::new([sx, ky, kx, sy, tx, ty].map(f64::from));
     let at =

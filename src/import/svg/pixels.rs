@@ -16,10 +16,8 @@ use crate::memory_check;
 const MAX_COVER: f32 = 500.0;
 
 fn check_cover(cover: f32) -> Result<(), String> {
-    match cover > MAX_COVER {
-        true => Err(format!("it paints its page over more than {MAX_COVER} times; export a PNG")),
-        false => Ok(()),
-    }
+    let problem = || format!("it paints its page over more than {MAX_COVER} times; export a PNG");
+    if cover > MAX_COVER { Err(problem()) } else { Ok(()) }
 }
 
 /// The pixels of a page, and the way to them from its coordinates.

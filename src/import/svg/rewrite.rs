@@ -14,11 +14,13 @@ const XLINK: &str = "http://www.w3.org/1999/xlink";
 const UNDRAWN: [&str; 7] =
     ["metadata", "title", "desc", "text", "flowRoot", "script", "foreignObject"];
 
+pub(super) type StripPicture<'a> = &'a dyn Fn(&[u8]) -> Option<Vec<u8>>;
+
 #[derive(Clone, Copy)]
 pub(super) enum Keep<'a> {
     All,
     /// No words, links, hidden layers or names of layers, and of a picture what this gives.
-    OnlyDrawn(&'a dyn Fn(&[u8]) -> Option<Vec<u8>>),
+    OnlyDrawn(StripPicture<'a>),
 }
 
 struct Writer<'a> {
@@ -34,11 +36,9 @@ struct Writer<'a> {
 /// elements and attributes are always left out.
 pub(super) fn rewrite(document: &Document, keep: Keep) -> Result<String, String> {
     let source = document.input_text();
-    let name = |rest: &'_ str| {
-        rest.find(|letter: char| "\"'(){},;<>".contains(letter) || letter.is_whitespace())
-    };
+    let ends_name = |letter: char| "\"'(){},;<>".contains(letter) || letter.is_whitespace();
     let linked =
-        source.split('#').skip(1).map(|rest| &rest[..name(rest).unwrap_or(rest.len())]).collect();
+        source.split('#').skip(1).filter_map(|rest| rest.split(ends_name).next()).collect();
     let mut sheets = document.descendants().filter(|node| node.has_tag_name("style"));
     let selects_attributes = sheets.any(|sheet| text_in(sheet).contains('['));
     let variables = Variables::of(document);
@@ -58,10 +58,8 @@ impl Writer<'_> {
         }
         let data = href.split_once(";base64,").map_or("", |parts| parts.1);
         let bytes = STANDARD.decode(data.split_whitespace().collect::<String>()).ok();
-        let kept = bytes.and_then(|bytes| keep(&bytes));
-        kept.map_or(String::new(), |kept| {
-            format!("data:image/png;base64,{}", STANDARD.encode(kept))
-        })
+        let Some(kept) = bytes.and_then(|bytes| keep(&bytes)) else { return String::new() };
+        format!("data:image/png;base64,{}", STANDARD.encode(kept))
     }
 
     fn is_left_out(&self, node: Node) -> bool {
@@ -71,12 +69,9 @@ impl Writer<'_> {
         let is_linked =
             |inner: Node| inner.attribute("id").is_some_and(|id| self.linked.contains(id));
         let is_needed = |inner: Node| is_linked(inner) || inner.has_tag_name("style");
-        let is_undrawn = || {
-            UNDRAWN.contains(&node.tag_name().name())
-                || is_hidden && !node.descendants().any(is_needed)
-        };
+        let is_unseen = || is_hidden && !node.descendants().any(is_needed);
         node.tag_name().namespace().is_some_and(|space| space != SVG)
-            || !self.keeps_all() && is_undrawn()
+            || !self.keeps_all() && (UNDRAWN.contains(&node.tag_name().name()) || is_unseen())
     }
 
     fn element(&mut self, node: Node) -> Result<(), String> {
@@ -91,9 +86,7 @@ impl Writer<'_> {
                 || key.starts_with("data-")
                 || key.starts_with("aria-");
             let prefix = match attribute.namespace() {
-                _ if is_label && !self.keeps_all() && !self.selects_attributes => {
-                    continue;
-                }
+                _ if is_label && !self.keeps_all() && !self.selects_attributes => continue,
                 None => "",
                 Some(XLINK) => "xlink:",
                 Some(_) => continue,
