@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
+use std::iter::once;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -73,8 +74,7 @@ impl Bundle {
             return Err(Error::reading(path, format!("a page has room for {limit} MiB of files")));
         }
         let own = path.file_name().unwrap_or_default().to_string_lossy().replace('\\', "-");
-        let mut names =
-            [own.clone()].into_iter().chain((2..).map(|count| format!("{count}-{own}")));
+        let mut names = once(own.clone()).chain((2..).map(|count| format!("{count}-{own}")));
         let name = names.find(|name| !self.files.contains_key(name)).unwrap_or(own);
         self.files.insert(name.clone(), text);
         self.checksums.extend(checksum.map(|checksum| (name.clone(), checksum)));

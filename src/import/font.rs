@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use skrifa::raw::TableProvider;
+use skrifa::raw::{TableProvider, TableRecord};
 use skrifa::{FontRef, MetadataProvider};
 
 use crate::error::{Error, Result};
@@ -50,10 +50,9 @@ fn check(bytes: &[u8]) -> Result<(), &'static str> {
         _ => return Err("it is not a TTF, OTF or WOFF font"),
     }
     let font = FontRef::from_index(bytes, 0).map_err(|_| DAMAGED)?;
+    let end = |table: &TableRecord| u64::from(table.offset()) + u64::from(table.length());
     let tables = font.table_directory.table_records();
-    let is_whole = tables
-        .iter()
-        .all(|table| u64::from(table.offset()) + u64::from(table.length()) <= bytes.len() as u64);
+    let is_whole = tables.iter().all(|table| end(table) <= bytes.len() as u64);
     if !is_whole || font.maxp().is_err() || font.cmap().is_err() {
         return Err(DAMAGED);
     }

@@ -21,6 +21,8 @@ const MAX_SVG_BYTES: u64 = 64 << 20;
 const SVG_SIDE: u32 = 4096;
 const FORMATS: [ImageFormat; 5] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff];
+const UNKNOWN: &str =
+    "it is not a PNG, JPEG, WebP, GIF, TIFF, HEIC, AVIF, BMP or PSD image, or an SVG";
 
 pub(super) struct Decoded {
     /// In 8 or 16 bits, and not yet turned.
@@ -67,10 +69,8 @@ pub(super) fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decode
     }
     let converted = |kind: Foreign| -> Result<Decoded, Cause> {
         let decoded = decode_as(ImageFormat::Png, &kind.to_png(bytes)?, kept_side)?;
-        Ok(Decoded {
-            orientation: kind.orientation(bytes).unwrap_or(decoded.orientation),
-            ..decoded
-        })
+        let orientation = kind.orientation(bytes).unwrap_or(decoded.orientation);
+        Ok(Decoded { orientation, ..decoded })
     };
     match (format_of(bytes), Foreign::of(bytes)) {
         (Some(ImageFormat::Tiff), _) if is_other_tiff(bytes) => converted(Foreign::Tiff),
@@ -78,10 +78,7 @@ pub(super) fn decode(bytes: &[u8], path: &Path, kept_side: u32) -> Result<Decode
         #[cfg(not(target_family = "wasm"))]
         (None, Some(Foreign::Heic)) => decode_heic(bytes, kept_side),
         (None, Some(kind)) => converted(kind),
-        (None, None) => {
-            Err("it is not a PNG, JPEG, WebP, GIF, TIFF, HEIC, AVIF, BMP or PSD image, or an SVG"
-                .into())
-        }
+        (None, None) => Err(UNKNOWN.into()),
     }
 }
 

@@ -21,9 +21,8 @@ impl Foreign {
     /// By a file's first bytes. Any TIFF is first given to `image`.
     pub fn of(bytes: &[u8]) -> Option<Self> {
         let brands = bytes.get(8..bytes.len().min(48)).filter(|_| &bytes[4..8] == b"ftyp");
-        let has_brand = |names: &[&[u8]]| {
-            brands.is_some_and(|all| all.chunks(4).any(|own| names.contains(&own)))
-        };
+        let brands = brands.unwrap_or_default();
+        let has_brand = |names: &[&[u8]]| brands.chunks(4).any(|own| names.contains(&own));
         match bytes {
             _ if has_brand(&[b"avif", b"avis"]) => Some(Self::Avif),
             _ if has_brand(&[b"heic", b"heix", b"mif1"]) => Some(Self::Heic),
@@ -43,21 +42,19 @@ impl Foreign {
         };
         let has = |name: &[u8]| self == Self::Avif && avif_property(bytes, name).is_some();
         if has(b"grid") {
-            return Err(
-                "it is an AVIF in tiles, which ffmpeg does not join; save it as a PNG".into()
-            );
+            let problem = "it is an AVIF in tiles, which ffmpeg does not join; save it as a PNG";
+            return Err(problem.into());
         }
         // An AVIF's alpha is a second picture.
         let filter = if has(b"auxC") { "-filter_complex [0:v:0][0:v:1]alphamerge " } else { "" };
         let output = format!(
             "{filter}-sws_flags bicubic+accurate_rnd+bitexact -frames:v 1 -c:v png -compression_level 1 -f image2pipe"
         );
-        let mut copy = tempfile::NamedTempFile::new().map_err(|cause| cause.to_string())?;
-        copy.write_all(bytes).map_err(|cause| cause.to_string())?;
+        let failed = |cause: std::io::Error| cause.to_string();
+        let mut copy = tempfile::NamedTempFile::new().map_err(failed)?;
+        copy.write_all(bytes).map_err(failed)?;
         match convert(copy.path(), format, &output) {
-            Ok(converted) if converted.said.is_empty() => {
-                std::fs::read(converted.file.path()).map_err(|cause| cause.to_string())
-            }
+            Ok(png) if png.said.is_empty() => std::fs::read(png.file.path()).map_err(failed),
             _ if ffmpeg::is_missing() => {
                 Err(format!("{name} needs ffmpeg, which is not on the PATH. {}", ffmpeg::INSTALL))
             }

@@ -6,7 +6,8 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageBuffer, ImageFormat};
 use moxcms::{ColorProfile, DataColorSpace, LutStore, LutType, LutWarehouse, ToneReprCurve};
 use rayon::prelude::*;
-use tiff::decoder::DecodingResult;
+use tiff::ColorType;
+use tiff::decoder::{Decoder, DecodingResult, Limits};
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
 use super::image_profile::{FROM_XYZ, bend};
@@ -54,34 +55,24 @@ impl Table {
         };
         let (channels, lab) = (darkest.len(), (icc.pcs == DataColorSpace::Lab).then_some(1.0));
         let table = match icc.lut_a_to_b_colorimetric.or(icc.lut_a_to_b_perceptual)? {
-            LutWarehouse::Lut(lut) => Self {
-                inputs: curves(lut.input_table, lut.num_input_table_entries),
-                grid: Some((
-                    vec![lut.num_clut_grid_points.into(); channels],
-                    widen(lut.clut_table),
-                )),
-                middle: None,
-                outputs: curves(lut.output_table, lut.num_output_table_entries),
-                // There, white is 0xff00.
-                lab: lab.map(|_| {
-                    if lut.lut_type == LutType::Lut16 { 65_535.0 / 65_280.0 } else { 1.0 }
-                }),
-                black: 0.0,
-            },
+            LutWarehouse::Lut(lut) => {
+                let points = vec![lut.num_clut_grid_points.into(); channels];
+                // In `lut16Type`, white is 0xff00.
+                let scale = if lut.lut_type == LutType::Lut16 { 65_535.0 / 65_280.0 } else { 1.0 };
+                let inputs = curves(lut.input_table, lut.num_input_table_entries);
+                let outputs = curves(lut.output_table, lut.num_output_table_entries);
+                let grid = Some((points, widen(lut.clut_table)));
+                Self { inputs, grid, middle: None, outputs, lab: lab.and(Some(scale)), black: 0.0 }
+            }
             LutWarehouse::Multidimensional(lut) => {
                 let points = lut.grid_points[..channels].iter().map(|&points| points.into());
                 let row = |i: usize| {
                     let [a, b, c] = lut.matrix.v[i];
                     [a, b, c, lut.bias.v[i]].map(|part| part as f32)
                 };
-                Self {
-                    inputs: lut.a_curves,
-                    grid: lut.clut.map(|numbers| (points.collect(), widen(numbers))),
-                    middle: (!lut.m_curves.is_empty()).then(|| (lut.m_curves, [0, 1, 2].map(row))),
-                    outputs: lut.b_curves,
-                    lab,
-                    black: 0.0,
-                }
+                let grid = lut.clut.map(|numbers| (points.collect(), widen(numbers)));
+                let middle = (!lut.m_curves.is_empty()).then(|| (lut.m_curves, [0, 1, 2].map(row)));
+                Self { inputs: lut.a_curves, grid, middle, outputs: lut.b_curves, lab, black: 0.0 }
             }
         };
         let is_whole = table.grid.as_ref().map_or(channels == 3, |(points, numbers)| {
@@ -169,18 +160,14 @@ fn inks(format: ImageFormat, bytes: &[u8]) -> Option<Vec<u16>> {
         let options =
             DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
         let options = options.set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::CMYK);
-        let levels =
-            zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), options).decode();
+        let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), options);
         // A JPEG holds what each ink leaves of the paper.
-        return Some(levels.ok()?.iter().map(|&level| 257 * u16::from(!level)).collect());
+        return Some(decoder.decode().ok()?.iter().map(|&level| 257 * u16::from(!level)).collect());
     }
-    let decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).ok()?;
-    let mut decoder = decoder.with_limits(tiff::decoder::Limits::unlimited());
+    let mut decoder = Decoder::new(Cursor::new(bytes)).ok()?.with_limits(Limits::unlimited());
     match (decoder.colortype().ok()?, decoder.read_image().ok()?) {
-        (tiff::ColorType::CMYK(_), DecodingResult::U8(levels)) => {
-            Some(widen(LutStore::Store8(levels)))
-        }
-        (tiff::ColorType::CMYK(_), DecodingResult::U16(levels)) => Some(levels),
+        (ColorType::CMYK(_), DecodingResult::U8(levels)) => Some(widen(LutStore::Store8(levels))),
+        (ColorType::CMYK(_), DecodingResult::U16(levels)) => Some(levels),
         _ => None,
     }
 }

@@ -17,15 +17,13 @@ pub(crate) fn palette_file(name: &str, folder: &Path) -> Option<Result<Vec<Color
         }
         _ => return None,
     };
-    Some(super::bundle::read(&path, 1 << 20).and_then(|bytes| {
-        // Only the colours' names can be other than ASCII, and those are not used.
-        colors(&super::decode_text(&bytes).0, read_line, &path)
-    }))
+    Some(colors(&path, read_line))
 }
 
-type ReadLine = fn(&str) -> Result<Option<Color>>;
-
-fn colors(text: &str, read_line: ReadLine, path: &Path) -> Result<Vec<Color>> {
+fn colors(path: &Path, read_line: fn(&str) -> Result<Option<Color>>) -> Result<Vec<Color>> {
+    let bytes = super::bundle::read(path, 1 << 20)?;
+    // Only the colours' names can be other than ASCII, and those are not used.
+    let text = super::decode_text(&bytes).0;
     if text.contains('\0') {
         return Err(Error::reading(path, "it is not UTF-8 text; save it as UTF-8"));
     }
@@ -37,13 +35,9 @@ fn colors(text: &str, read_line: ReadLine, path: &Path) -> Result<Vec<Color>> {
             colors.extend(read_line(line).map_err(at_line)?);
         }
     }
-    match colors.len() {
-        1..=MAX_COLORS => Ok(colors),
-        count => Err(Error::usage(format!(
-            "{} has {count} colours, and a palette takes 1 to {MAX_COLORS}",
-            path.display()
-        ))),
-    }
+    let (file, count) = (path.display(), colors.len());
+    let problem = || format!("{file} has {count} colours, and a palette takes 1 to {MAX_COLORS}");
+    if (1..=MAX_COLORS).contains(&count) { Ok(colors) } else { Err(Error::usage(problem())) }
 }
 
 /// A header, a comment, or three levels and perhaps a name.

@@ -30,6 +30,9 @@ const RATES: std::ops::RangeInclusive<u32> = 100..=1_536_000;
 const FORMATS: &str =
     "aac,ac3,aiff,ape,asf,avi,caf,eac3,flac,matroska,mov,mp3,mpegts,ogg,w64,wav,wv";
 
+/// Takes the frames a second and some frames, and says whether it wants more.
+type Hear<'a> = dyn FnMut(u32, &[Frame]) -> Result<bool> + 'a;
+
 /// A file that may hold a sound, and is no device or pipe.
 pub(crate) struct SoundFile {
     path: PathBuf,
@@ -40,12 +43,11 @@ pub(crate) struct SoundFile {
 
 impl SoundFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let failed = |cause| Error::reading(path, cause);
         // Opening a pipe would wait for ever.
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(Error::reading(path, "it is not a file"));
         }
-        let checksum = match bundle::open(path).map_err(failed)?.1 {
+        let checksum = match bundle::open(path).map_err(|cause| Error::reading(path, cause))?.1 {
             0 => Err("it is empty".into()),
             1..=MAX_BYTES => Checksum::of(path).ok_or("it cannot be read to its end".into()),
             _ => Err(format!("it is past the limit of {} GiB", MAX_BYTES >> 30)),
@@ -141,11 +143,7 @@ impl SoundFile {
         Ok(promised.is_some_and(|frames| last > frames as i64 + 4096))
     }
 
-    fn read_packets(
-        &self,
-        path: &Path,
-        hear: &mut dyn FnMut(u32, &[Frame]) -> Result<bool>,
-    ) -> Result<()> {
+    fn read_packets(&self, path: &Path, hear: &mut Hear) -> Result<()> {
         let (mut reader, mut is_joined) = (self.reader(path, true)?, false);
         if reader.format_info().short_name == "mp3" {
             // If it can seek, symphonia guesses a length from the first frames, and ends the sound there.
@@ -158,9 +156,8 @@ impl SoundFile {
         let decoder = codec.and_then(|codec| codecs.make_audio_decoder(codec, &options).ok());
         let mut decoder =
             decoder.ok_or_else(|| self.unfit("its sound is of a kind that is not built in"))?;
-        let tick = track.time_base.map_or(0.0, |TimeBase { numer, denom, .. }| {
-            f64::from(numer.get()) / f64::from(denom.get())
-        });
+        let seconds = |base: TimeBase| f64::from(base.numer.get()) / f64::from(base.denom.get());
+        let tick = track.time_base.map_or(0.0, seconds);
         let mut delay = mp4_delay(path, track.id, &mut *reader);
         let (mut samples, mut frames) = (Vec::<f32>::new(), Vec::<Frame>::new());
         // In seconds: what has been handed over, and what is lost and still to be made up for.
@@ -208,9 +205,8 @@ impl SoundFile {
             *delay -= skipped as f64 / per_second;
             length += (frames.len() - skipped) as f64 / per_second;
             if length > f64::from(SOUND_HOURS * 3600) + 0.001 {
-                return Err(self.unfit(format!(
-                    "it is longer than the limit of {SOUND_HOURS} hours; cut a part from it"
-                )));
+                let problem = format!("it is longer than the limit of {SOUND_HOURS} hours");
+                return Err(self.unfit(format!("{problem}; cut a part from it")));
             }
             if !hear(decoded.spec().rate(), &frames[skipped..])? {
                 return Ok(());

@@ -34,7 +34,7 @@ fn stripped_raster(bytes: &[u8], path: &Path) -> Result<Vec<u8>, Cause> {
     let decoded = image_file::decode(bytes, path, 0)?;
     match image::guess_format(bytes) {
         Ok(ImageFormat::Jpeg) => Ok(stripped_jpeg(bytes, decoded.orientation)),
-        _ => Ok(to_png(&decoded)?),
+        _ => to_png(&decoded),
     }
 }
 
@@ -50,9 +50,7 @@ fn exif(orientation: Orientation) -> Option<Vec<u8>> {
     Some([&b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"[..], &[number], &[0; 6]].concat())
 }
 
-fn to_png(
-    Decoded { pixels, orientation, profile, .. }: &Decoded,
-) -> Result<Vec<u8>, png::EncodingError> {
+fn to_png(Decoded { pixels, orientation, profile, .. }: &Decoded) -> Result<Vec<u8>, Cause> {
     use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
 
     let mut info = png::Info::with_size(pixels.width(), pixels.height());
@@ -60,14 +58,13 @@ fn to_png(
         [Grayscale, GrayscaleAlpha, Rgb, Rgba][usize::from(pixels.color().channel_count()) - 1];
     (info.icc_profile, info.exif_metadata) =
         (profile.clone().map(Into::into), exif(*orientation).map(Into::into));
-    let deep: Option<Vec<u8>> = pixels
-        .as_flat_samples_u16()
-        .map(|deep| deep.samples.iter().flat_map(|sample| sample.to_be_bytes()).collect());
+    let big_endian = |all: &[u16]| all.iter().flat_map(|sample| sample.to_be_bytes()).collect();
+    let deep: Option<Vec<u8>> = pixels.as_flat_samples_u16().map(|deep| big_endian(deep.samples));
     info.bit_depth = if deep.is_some() { png::BitDepth::Sixteen } else { png::BitDepth::Eight };
     let mut bytes = Vec::new();
     let mut writer = png::Encoder::with_info(&mut bytes, info)?.write_header()?;
     writer.write_image_data(deep.as_deref().unwrap_or(pixels.as_bytes()))?;
-    writer.finish().map(|()| bytes)
+    Ok(writer.finish().map(|()| bytes)?)
 }
 
 /// The same scans, with only the segments that say what their colours mean. A phone may put a
@@ -78,25 +75,21 @@ fn stripped_jpeg(bytes: &[u8], orientation: Orientation) -> Vec<u8> {
         out.extend([&[0xff, 0xe1, 0, 8 + exif.len() as u8][..], b"Exif\0\0", &exif].concat());
     }
     let is_marker = |pair: &[u8]| pair[0] == 0xff && !matches!(pair[1], 0 | 0xd0..=0xd8 | 0xff);
-    while let Some((scan, segment)) =
-        rest.windows(2).position(is_marker).map(|start| rest.split_at(start))
-    {
+    while let Some(start) = rest.windows(2).position(is_marker) {
+        let (scan, segment) = rest.split_at(start);
         out.extend(scan);
         let &[_, marker @ (..=0xd8 | 0xda..), high, low, ref body @ ..] = segment else { break };
-        let Some(parts) =
-            segment.split_at_checked(2 + usize::from(u16::from_be_bytes([high, low])))
-        else {
-            break;
-        };
+        let length = 2 + usize::from(u16::from_be_bytes([high, low]));
+        let Some((whole, after)) = segment.split_at_checked(length) else { break };
         let is_needed = match marker {
             // JFIF, unless it has a thumbnail.
-            0xe0 => parts.0.len() == 18,
+            0xe0 => length == 18,
             0xe2 => body.starts_with(b"ICC_PROFILE"),
             0xee => body.starts_with(b"Adobe"),
             _ => marker < 0xe0,
         };
-        out.extend(if is_needed { parts.0 } else { &[] });
-        rest = parts.1;
+        out.extend(if is_needed { whole } else { &[] });
+        rest = after;
     }
     out.extend([0xff, 0xd9]);
     out
