@@ -23,9 +23,7 @@ const MAX_SAID: u64 = 4000;
 
 /// Keeps ffmpeg from reading a path as an option or a protocol.
 pub(crate) fn literally(path: &Path) -> OsString {
-    let mut argument = OsString::from("file:");
-    argument.push(path);
-    argument
+    OsString::from_iter(["file:".as_ref(), path.as_os_str()])
 }
 
 pub(crate) fn command(program: &str) -> Command {
@@ -105,7 +103,7 @@ pub(crate) struct Run {
     patience: Duration,
     pulse: Arc<Pulse>,
     ending: Receiver<io::Result<ExitStatus>>,
-    /// The thread that holds the process, and what keeps it from killing it.
+    /// The thread that watches the process. Dropping the sender makes it kill the process.
     minder: Option<(JoinHandle<()>, Sender<()>)>,
 }
 
@@ -148,11 +146,10 @@ impl Run {
                 Ok(status) => break status.map_err(|cause| cannot_start(program, &cause))?,
                 Err(RecvTimeoutError::Timeout) => check()?,
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::failure(format!(
-                        "{program} did nothing for {} seconds, and was stopped \
-                         ({PATIENCE} sets that limit)",
-                        self.patience.as_secs()
-                    )));
+                    let idle = self.patience.as_secs();
+                    let problem =
+                        format!("{program} did nothing for {idle} seconds, and was stopped");
+                    return Err(Error::failure(format!("{problem} ({PATIENCE} sets that limit)")));
                 }
             }
         };

@@ -169,9 +169,9 @@ impl Cache {
             let folder = tempfile::tempdir_in(self.root.join(PROGRAMS))?;
             let lock = File::create(folder.path().join(LOCK))?;
             lock.lock()?;
-            fs::create_dir(folder.path().join("bin"))?;
-            let path =
-                folder.path().join("bin").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+            let bin = folder.path().join("bin");
+            fs::create_dir(&bin)?;
+            let path = bin.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
             // Linux cannot run a fresh copy while another thread is starting a process. Windows cannot
             // build over a file that is running by another name, and macOS may kill such a program.
             if !cfg!(target_os = "linux") || fs::hard_link(executable, &path).is_err() {

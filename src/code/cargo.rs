@@ -97,19 +97,16 @@ pub(super) fn build(
     let (messages, lines) = channel();
     let logged = messages.clone();
     std::thread::spawn(move || {
-        let lines =
-            out.into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
+        let lines = BufReader::new(out?).lines().map_while(Result::ok);
         let mut parsed = lines.flat_map(|line| serde_json::from_str(&line));
-        parsed.try_for_each(|message| messages.send(Line::Message(message)))
+        parsed.try_for_each(|message| messages.send(Line::Message(message))).ok()
     });
     std::thread::spawn(move || {
-        let parts =
-            log.into_iter().flat_map(|log| BufReader::new(log).split(b'\r').map_while(Result::ok));
-        for part in parts {
-            String::from_utf8_lossy(&part)
-                .lines()
-                .for_each(|line| _ = logged.send(Line::Log(line.into())));
+        for part in BufReader::new(log?).split(b'\r').map_while(Result::ok) {
+            let text = String::from_utf8_lossy(&part);
+            text.lines().for_each(|line| _ = logged.send(Line::Log(line.into())));
         }
+        Some(())
     });
     let mut crates = Crates::default();
     loop {
@@ -167,13 +164,11 @@ impl Report {
 
 impl Local {
     fn read(artifact: Artifact) -> Option<Self> {
-        let Artifact { package_id, manifest_path, target, filenames, executable, fresh, .. } =
-            artifact;
-        let (package, manifest) = (package_id.repr, manifest_path.into());
-        let is_program = executable.is_some();
-        let file = executable.or(filenames.into_iter().next())?.into();
-        let is_local = package.starts_with("path+") && !target.is_custom_build();
-        is_local.then_some(Self { package, manifest, file, is_program, fresh })
+        let (package, manifest) = (artifact.package_id.repr, artifact.manifest_path.into());
+        let is_program = artifact.executable.is_some();
+        let file = artifact.executable.or(artifact.filenames.into_iter().next())?.into();
+        let is_local = package.starts_with("path+") && !artifact.target.is_custom_build();
+        is_local.then_some(Self { package, manifest, file, is_program, fresh: artifact.fresh })
     }
 
     /// The files that went into a program, from the makefile rule that Cargo leaves beside it.

@@ -81,9 +81,8 @@ pub(super) fn summary(diagnostics: &[Diagnostic], is_crate: bool) -> Option<Erro
     if first.message.starts_with("linking with") && first.full.contains("Bus error") {
         text += "\nthe disk is probably full; make room, or name another cache folder in FLOWFIELD_CACHE";
     }
-    match errors.count() {
-        0 => {}
-        more => text += &format!("\nand {more} more, in the terminal"),
+    if let more @ 1.. = errors.count() {
+        text += &format!("\nand {more} more, in the terminal");
     }
     Some(Error::failure(from_here(&text)))
 }

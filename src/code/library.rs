@@ -56,11 +56,9 @@ pub(super) fn update(path: &Path, text: &str) -> Result<bool> {
     if holds(path, text) {
         return Ok(false);
     }
-    path.parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::write(path, text))
-        .map_err(|cause| Error::writing(path, cause))?;
-    Ok(true)
+    let folder_made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let written = folder_made.and_then(|()| std::fs::write(path, text));
+    written.map(|()| true).map_err(|cause| Error::writing(path, cause))
 }
 
 /// The profile that it is built with: the settings, and the crates that have their own.

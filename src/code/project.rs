@@ -82,10 +82,9 @@ impl Project {
         let defaults = manifest.get("features").and_then(|all| all.get("default")?.as_array());
         let defaults = defaults.into_iter().flatten().filter_map(Value::as_str);
         self.features = defaults.filter(|name| !WINDOWS.contains(name)).map(String::from).collect();
-        let dependencies =
-            manifest.get("dependencies").and_then(Value::as_table).into_iter().flatten();
-        let paths: Vec<_> =
-            dependencies.filter_map(|(_, dependency)| dependency.get("path")?.as_str()).collect();
+        let dependencies = manifest.get("dependencies").and_then(Value::as_table);
+        let entries = dependencies.into_iter().flat_map(Table::values);
+        let paths: Vec<_> = entries.filter_map(|entry| entry.get("path")?.as_str()).collect();
         let places = paths.iter().map(|path| self.folder.join(path));
         let places =
             places.flat_map(|path| [dunce::canonicalize(&path).unwrap_or(path.clone()), path]);

@@ -42,10 +42,8 @@ impl Code {
         }
         let is_crate = path.join(MANIFEST).is_file();
         if !(is_crate || path.is_file() && is_rust(given)) {
-            return Err(Error::usage(format!(
-                "{} is not code; name a .rs file, or a folder with a {MANIFEST}",
-                given.display()
-            )));
+            let advice = format!("name a .rs file, or a folder with a {MANIFEST}");
+            return Err(Error::usage(format!("{} is not code; {advice}", given.display())));
         }
         Ok(Self { path, is_crate, is_bundled: false })
     }
