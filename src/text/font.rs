@@ -80,11 +80,10 @@ impl Font {
     /// Its copyright and its licence, as it gives them itself.
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn notice(&self) -> String {
-        let texts = [StringId::COPYRIGHT_NOTICE, StringId::LICENSE_DESCRIPTION].into_iter();
-        let texts = texts.filter_map(|id| {
-            Some(self.face.tables().localized_strings(id).english_or_first()?.to_string())
-        });
-        texts.collect::<Vec<_>>().join("\n\n")
+        let tables = self.face.tables();
+        let text = |id| Some(tables.localized_strings(id).english_or_first()?.to_string());
+        let ids = [StringId::COPYRIGHT_NOTICE, StringId::LICENSE_DESCRIPTION];
+        ids.into_iter().filter_map(text).collect::<Vec<_>>().join("\n\n")
     }
 
     pub(super) fn line(&self, text: &str, style: Style) -> Arc<Line> {

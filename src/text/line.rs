@@ -68,9 +68,8 @@ impl Line {
         let instance =
             ShaperInstance::from_variations(&tables, [("wght", f32::from(style.weight))]);
         let shaper = face.shaping.shaper(&tables).instance(Some(&instance)).build();
-        let is_in_colour = || {
-            [b"COLR", b"sbix", b"SVG "].iter().any(|tag| tables.table_data(Tag::new(tag)).is_some())
-        };
+        let has_table = |tag| tables.table_data(Tag::new(tag)).is_some();
+        let is_in_colour = || [b"COLR", b"sbix", b"SVG "].into_iter().any(has_table);
         let mut clusters: Vec<Cluster> = Vec::new();
         for run in runs(&text) {
             let shaped = shape(&shaper, &instance, &mut cache.plans, &text, &run, style);
@@ -78,8 +77,9 @@ impl Line {
             for (info, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
                 let source = &text[run.bytes.start + info.cluster as usize..];
                 let character = source.chars().next().unwrap_or(' ');
+                let is_space = character.is_whitespace();
                 if last.replace(info.cluster) != Some(info.cluster) {
-                    let is_tied = JOINED.contains(&run.script) && !character.is_whitespace();
+                    let is_tied = JOINED.contains(&run.script) && !is_space;
                     clusters.push(Cluster { glyphs: Vec::new(), advance: 0.0, is_tied });
                 }
                 let outline = cache.outlines.entry((info.glyph_id, style)).or_insert_with(|| {
@@ -89,17 +89,12 @@ impl Line {
                         BezPath::new()
                     }))
                 });
-                let is_blank =
-                    outline.is_empty() || info.glyph_id == 0 && character.is_whitespace();
-                if info.glyph_id == 0 && !character.is_whitespace() {
+                let is_blank = outline.is_empty() || info.glyph_id == 0 && is_space;
+                if info.glyph_id == 0 && !is_space {
                     // It may be an accent, and not the letter under it, that is missing.
                     let lacks = |c: &char| skrifa::charmap::Charmap::new(&tables).map(*c).is_none();
                     face.warn("has no", source.chars().find(lacks).unwrap_or(character));
-                } else if is_blank
-                    && place.x_advance > 0
-                    && !character.is_whitespace()
-                    && is_in_colour()
-                {
+                } else if is_blank && place.x_advance > 0 && !is_space && is_in_colour() {
                     face.warn("has only a colour picture, and no outline, for", character);
                 }
                 let cluster = clusters.last_mut().expect("the first glyph starts one");
@@ -137,9 +132,7 @@ fn runs(text: &str) -> Vec<Run> {
             match character.script() {
                 // Spaces, digits, punctuation and accents go with what is around them.
                 Script::Common | Script::Inherited | Script::Unknown => {}
-                script if run.script == Script::Common || run.script == script => {
-                    run.script = script
-                }
+                script if [Script::Common, script].contains(&run.script) => run.script = script,
                 script => {
                     run.bytes.end = at;
                     runs.push(Run { bytes: at..span.end, script, direction });
