@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kurbo::{Affine, Point, Rect, Vec2};
+use kurbo::{Affine, Point, Rect};
 
 /// For each of these rows, at `y = (row + 0.5) × pitch`, where closed rings wind round it.
 pub(super) fn spans(rings: &[Vec<Point>], pitch: f64, rows: Range<i64>) -> Vec<(i64, [f64; 2])> {
@@ -37,9 +37,8 @@ pub(super) fn hatch(rings: &[Vec<Point>], page: Rect, pitch: f64, nib: f64) -> V
     let (mut lines, mut open) = (Vec::<Vec<Point>>::new(), Vec::<usize>::new());
     for row in all.chunk_by(|a, b| a.0 == b.0) {
         let (y, mut before) = ((row[0].0 as f64 + 0.5) * pitch, std::mem::take(&mut open));
-        for [left, right] in
-            row.iter().map(|span| span.1).filter(|[left, right]| right - left > 2.0 * nib)
-        {
+        let spans = row.iter().map(|span| span.1);
+        for [left, right] in spans.filter(|[left, right]| right - left > 2.0 * nib) {
             // The outline takes care of the edge.
             let mut ends = [Point::new(left + 0.75 * nib, y), Point::new(right - 0.75 * nib, y)];
             if row[0].0 % 2 == 0 {
@@ -47,10 +46,8 @@ pub(super) fn hatch(rings: &[Vec<Point>], page: Rect, pitch: f64, nib: f64) -> V
             }
             let is_near =
                 |&line: &usize| lines[line][lines[line].len() - 1].distance(ends[0]) < 3.0 * nib;
-            let line = before
-                .iter()
-                .position(is_near)
-                .map_or(lines.len(), |found| before.swap_remove(found));
+            let near = before.iter().position(is_near);
+            let line = near.map_or(lines.len(), |found| before.swap_remove(found));
             lines.resize_with(lines.len().max(line + 1), Vec::new);
             lines[line].extend(ends);
             open.push(line);
@@ -80,9 +77,8 @@ pub(super) fn outlines(rings: &[Vec<Point>], inset: f64) -> Vec<Vec<Point>> {
         };
         let sign = sides.iter().step_by(sides.len() / 4 + 1).map(vote).find(|&vote| vote != 0)?;
         let corner = |i: usize| {
-            let (before, after) =
-                (sides[(i + sides.len() - 1) % sides.len()], sides[i % sides.len()]);
-            let mitre: Vec2 =
+            let [before, after] = [i + sides.len() - 1, i].map(|side| sides[side % sides.len()]);
+            let mitre =
                 (left(before) + left(after)) / (1.0 + left(before).dot(left(after))).max(0.5);
             after[0] + mitre * inset * f64::from(sign)
         };

@@ -32,9 +32,8 @@ fn split(run: Range<usize>) -> (usize, [Range<usize>; 2]) {
 impl<'a> KdTree<'a> {
     pub fn new(points: &'a [Point]) -> Self {
         let count = points.len();
-        let (order, places, nodes) =
-            ((0..count).collect(), vec![0; count], vec![Node::default(); count]);
-        let mut tree = Self { points, order, places, nodes };
+        let (places, nodes) = (vec![0; count], vec![Node::default(); count]);
+        let mut tree = Self { points, order: (0..count).collect(), places, nodes };
         tree.build(0..count);
         tree
     }
@@ -47,9 +46,8 @@ impl<'a> KdTree<'a> {
         let along =
             |i: usize| if bounds.width() > bounds.height() { points[i].x } else { points[i].y };
         let (root, halves) = split(run.clone());
-        own.select_nth_unstable_by(root - run.start, |&a, &b| {
-            along(a).total_cmp(&along(b)).then(a.cmp(&b))
-        });
+        let compare = |a: &usize, b: &usize| along(*a).total_cmp(&along(*b)).then(a.cmp(b));
+        own.select_nth_unstable_by(root - run.start, compare);
         self.places[self.order[root]] = root;
         self.nodes[root] = Node { bounds, count: run.len(), has_root: true };
         halves.into_iter().for_each(|half| self.build(half));

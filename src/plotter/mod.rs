@@ -55,8 +55,8 @@ impl Plan {
         let zoom = (room[0] / canvas[0]).min(room[1] / canvas[1]);
         let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
         let placement = Placement { canvas, corner: Point::new(left, top), zoom };
-        let (nib, pens) =
-            (piece.output.nib.width(), piece.output.pens.as_ref().unwrap_or(&Pens::Count(4)));
+        let nib = piece.output.nib.width();
+        let pens = piece.output.pens.as_ref().unwrap_or(&Pens::Count(4));
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
         seek(&mut player, piece.moment() as u32, progress)?;
         let (mut layers, paper) = match nib {
@@ -87,10 +87,8 @@ impl Plan {
 
     fn report(&self, piece: &Piece, progress: &dyn Progress) {
         let toolpaths = || self.layers.iter().flat_map(|layer| &layer.toolpaths);
-        let (count, drawn) = (
-            toolpaths().count(),
-            toolpaths().map(|toolpath| polyline::length(&toolpath.points)).sum::<f64>(),
-        );
+        let count = toolpaths().count();
+        let drawn: f64 = toolpaths().map(|toolpath| polyline::length(&toolpath.points)).sum();
         let (used, idle): (Vec<_>, Vec<_>) =
             self.layers.iter().partition(|layer| !layer.toolpaths.is_empty());
         let plural = if used.len() == 1 { "" } else { "s" };
@@ -103,11 +101,8 @@ impl Plan {
                 minutes @ ..60 => format!("{minutes} min"),
                 minutes => format!("{} h {} min", minutes / 60, minutes % 60),
             };
-            text += &format!(
-                ", {:.2} m of travel; about {time} at {} mm/s",
-                travel / 1000.0,
-                SPEEDS[0]
-            );
+            let (metres, speed) = (travel / 1000.0, SPEEDS[0]);
+            text += &format!(", {metres:.2} m of travel; about {time} at {speed} mm/s");
         }
         progress.note(&text);
         let (paper, is_owned) = (self.paper, matches!(piece.output.pens, Some(Pens::Owned(_))));
@@ -129,8 +124,8 @@ fn as_drawn(lines: impl Iterator<Item = Line>, pens: &Pens, placement: Placement
         let points: Vec<_> = line.points.iter().copied().map(widen).collect();
         for part in polyline::clip(&points, canvas) {
             let part: Vec<_> = part.into_iter().map(|point| placement.to_page(point)).collect();
-            let (points, width) =
-                (polyline::simplify(&part, TOLERANCE), f64::from(line.width) * placement.zoom);
+            let points = polyline::simplify(&part, TOLERANCE);
+            let width = f64::from(line.width) * placement.zoom;
             if polyline::length(&points) > 0.0 {
                 toolpaths.push((line.color, Toolpath { points, width, cap: line.cap }));
             }
@@ -138,8 +133,8 @@ fn as_drawn(lines: impl Iterator<Item = Line>, pens: &Pens, placement: Placement
     }
     let pen_set = pens::PenSet::new(pens, toolpaths.iter().map(|toolpath| toolpath.0), 1.0);
     let mut layers = pen_set.layers();
-    toolpaths
-        .into_iter()
-        .for_each(|(color, toolpath)| layers[pen_set.nearest(color)].toolpaths.push(toolpath));
+    for (color, toolpath) in toolpaths {
+        layers[pen_set.nearest(color)].toolpaths.push(toolpath);
+    }
     layers
 }

@@ -101,8 +101,8 @@ pub(super) fn layers(
         top(figure).map(|coat| Reverse((is_opaque(figure, coat), coat.order)))
     });
     let sample = figures.iter().step_by(figures.len() / SAMPLES + 1).flat_map(colors);
-    let pen_set =
-        PenSet::new(pens, sample.filter(|&color| !pens::is_bare(color, paper)), LIGHTNESS);
+    let inked = sample.filter(|&color| !pens::is_bare(color, paper));
+    let pen_set = PenSet::new(pens, inked, LIGHTNESS);
     let area = placement.area();
     let mut planner = Planner {
         placement,
@@ -224,10 +224,9 @@ impl Planner {
                     if spot.width < hair { Ink::None } else { ink }
                 };
                 let inks: Vec<Ink> = spots.iter().map(ink_of).collect();
+                let look = |index: usize, _| (spots[index].coat.order, inks[index]);
                 for pass in self.passes(number, spots, *cap, *is_trail) {
-                    self.follow(number, figure, &pass, &|index, _| {
-                        (spots[index].coat.order, inks[index])
-                    });
+                    self.follow(number, figure, &pass, &look);
                 }
             }
         }
@@ -291,13 +290,8 @@ impl Planner {
                 let fine =
                     ((last - first) * from.distance(to) / self.occlusion.pitch).ceil() as usize;
                 let steps = if is_plain { fine.min(1) } else { fine };
-                let share = |step: usize| {
-                    if step == steps {
-                        last
-                    } else {
-                        first + (last - first) * step as f64 / steps as f64
-                    }
-                };
+                let between = |step: usize| first + (last - first) * step as f64 / steps as f64;
+                let share = |step: usize| if step == steps { last } else { between(step) };
                 for step in 0..steps {
                     let (start, end) = (at(share(step)), at(share(step + 1)));
                     let middle = start.midpoint(end);
@@ -342,10 +336,8 @@ impl Planner {
             match joined.last_mut().filter(leads_here) {
                 _ if run.ink == Ink::Crossed && !is_short => {}
                 Some((last, was_short)) if last.ink == run.ink || is_short || *was_short => {
-                    if *was_short
-                        && run.ink != Ink::Crossed
-                        && (!is_short || last.ink == Ink::Crossed)
-                    {
+                    let prevails = !is_short || last.ink == Ink::Crossed;
+                    if *was_short && run.ink != Ink::Crossed && prevails {
                         last.ink = run.ink;
                     }
                     last.points.extend(&run.points[1..]);

@@ -47,8 +47,8 @@ impl OcclusionMap {
     /// The paint on top of a spot in the area.
     pub fn at(&self, spot: Point) -> Option<Occluder> {
         let cell = (spot - self.area.origin()) / self.pitch;
-        let [column, row] =
-            [(cell.x as usize).min(self.size[0] - 1), (cell.y as usize).min(self.size[1] - 1)];
+        let column = (cell.x as usize).min(self.size[0] - 1);
+        let row = (cell.y as usize).min(self.size[1] - 1);
         let number = self.cells.get(row * self.size[0] + column)?.checked_sub(1)?;
         Some(self.occluders[number as usize])
     }
@@ -94,9 +94,8 @@ impl OcclusionMap {
                 [end.x - half, end.x + half]
             });
             let parts = discs.chain([[along[0].max(across[0]), along[1].min(across[1])]]);
-            let whole = parts
-                .filter(|[left, right]| left < right)
-                .reduce(|p, q| [p[0].min(q[0]), p[1].max(q[1])]);
+            let parts = parts.filter(|[left, right]| left < right);
+            let whole = parts.reduce(|p, q| [p[0].min(q[0]), p[1].max(q[1])]);
             whole.into_iter().for_each(|span| self.span(row, span, clip));
         }
     }
@@ -106,15 +105,12 @@ impl OcclusionMap {
         let [left, right] = span.map(|x| x.clamp(0.0, self.size[0] as f64 * self.pitch));
         let spot = |x| self.area.origin() + (x, (row as f64 + 0.5) * self.pitch);
         let shares = clip(spot(left), spot(right));
-        let (number, order) =
-            (self.occluders.len() as u32, self.occluders[self.occluders.len() - 1].order);
+        let number = self.occluders.len() as u32;
+        let order = self.occluders[self.occluders.len() - 1].order;
         for shares in shares.as_deref().unwrap_or(&[[0.0, 1.0]]) {
-            let column = |share: f32| {
-                (((left + f64::from(share) * (right - left)) / self.pitch + 0.5) as usize)
-                    .min(self.size[0])
-            };
-            for cell in &mut self.cells[row * self.size[0]..][column(shares[0])..column(shares[1])]
-            {
+            let ends = shares.map(|share| left + f64::from(share) * (right - left));
+            let [first, end] = ends.map(|x| ((x / self.pitch + 0.5) as usize).min(self.size[0]));
+            for cell in &mut self.cells[row * self.size[0]..][first..end] {
                 if *cell == 0 || self.occluders[*cell as usize - 1].order <= order {
                     *cell = number;
                 }

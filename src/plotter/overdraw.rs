@@ -38,11 +38,9 @@ impl Overdraw {
         let area = area.inflate(2.0 * nib, 2.0 * nib);
         let [columns, rows] =
             [area.width(), area.height()].map(|side| (side / nib / PITCH) as usize + 2);
-        memory_check::check(
-            columns.saturating_mul(rows).saturating_mul(4),
-            "a plan for this nib and page",
-        )
-        .map_err(|error| error.and("use a wider --nib or a smaller --paper"))?;
+        let bytes = columns.saturating_mul(rows).saturating_mul(4);
+        memory_check::check(bytes, "a plan for this nib and page")
+            .map_err(|error| error.and("use a wider --nib or a smaller --paper"))?;
         let cells = vec![0; columns * rows];
         Ok(Self { nib, origin: area.origin(), columns, cells, clock: 0, undo: Vec::new() })
     }

@@ -12,11 +12,8 @@ fn distance(a: Lab, b: Lab) -> f32 {
 
 /// The nearest pen in Oklab, and how far off it is.
 fn nearest(pens: &[Lab], color: Lab) -> (usize, f32) {
-    pens.iter()
-        .map(|&pen| distance(pen, color))
-        .enumerate()
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .unwrap_or((0, 0.0))
+    let distances = pens.iter().map(|&pen| distance(pen, color)).enumerate();
+    distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0))
 }
 
 /// The pens of a plot.
@@ -81,11 +78,8 @@ fn cluster(colors: &[Lab], count: usize) -> Vec<Lab> {
     let mut pens: Vec<Lab> = colors.first().copied().into_iter().collect();
     while pens.len() < count {
         let misses = colors.iter().map(|&color| (color, nearest(&pens, color).1));
-        let Some((color, _)) =
-            misses.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|worst| worst.1 > 1e-5)
-        else {
-            break;
-        };
+        let worst = misses.max_by(|a, b| a.1.total_cmp(&b.1));
+        let Some((color, _)) = worst.filter(|worst| worst.1 > 1e-5) else { break };
         pens.push(color);
     }
     for _ in 0..20 {
@@ -95,11 +89,8 @@ fn cluster(colors: &[Lab], count: usize) -> Vec<Lab> {
             (0..3).for_each(|i| sum[i] += f64::from(color[i]));
             *members += 1.0;
         }
-        pens = sums
-            .into_iter()
-            .filter(|sum| sum.1 > 0.0)
-            .map(|(sum, members)| sum.map(|part| (part / members) as f32))
-            .collect();
+        sums.retain(|&(_, members)| members > 0.0);
+        pens = sums.iter().map(|(sum, members)| sum.map(|part| (part / members) as f32)).collect();
     }
     pens.sort_by(|a, b| b[0].total_cmp(&a[0]));
     pens

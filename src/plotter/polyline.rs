@@ -26,11 +26,10 @@ pub(super) fn inside(from: Point, to: Point, area: Rect) -> Option<[f64; 2]> {
 /// so that a pen never traces the edge of the canvas.
 pub(super) fn clip(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
     let mut parts: Vec<Vec<Point>> = Vec::new();
-    for pair in points.windows(2) {
-        let (from, way) = (pair[0], pair[1] - pair[0]);
-        let Some([enter, leave]) = inside(from, pair[1], area) else { continue };
-        let (start, end) =
-            (from + way * enter, if leave == 1.0 { pair[1] } else { from + way * leave });
+    for &[from, to] in points.array_windows() {
+        let Some([enter, leave]) = inside(from, to, area) else { continue };
+        let way = to - from;
+        let (start, end) = (from + way * enter, if leave == 1.0 { to } else { from + way * leave });
         match parts.last_mut().filter(|part| part.last() == Some(&start)) {
             Some(part) => part.push(end),
             None => parts.push(vec![start, end]),
@@ -46,10 +45,8 @@ pub(super) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point> {
     while let Some((first, last)) = spans.pop() {
         let chord = kurbo::Line::new(points[first], points[last]);
         let strays = (first + 1..last).map(|i| (i, chord.nearest(points[i], 0.0).distance_sq));
-        match strays
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .filter(|worst| worst.1 > tolerance * tolerance)
-        {
+        let worst = strays.max_by(|a, b| a.1.total_cmp(&b.1));
+        match worst.filter(|worst| worst.1 > tolerance * tolerance) {
             Some((worst, _)) => spans.extend([(worst, last), (first, worst)]),
             None => kept.push(points[last]),
         }

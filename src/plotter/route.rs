@@ -146,9 +146,8 @@ impl<'a> Tour<'a> {
             while let Some(a) = waiting.pop_front() {
                 let reach = self.gap(a, self.partner(a));
                 let changed = tree.find_near(self.ends[a], reach, |c| self.try_partner(a, c));
-                let loose = [count, count + 1].into_iter().filter(|_| reach > 0.0);
-                let changed =
-                    changed.or_else(|| loose.into_iter().find_map(|c| self.try_partner(a, c)));
+                let mut loose = [count, count + 1].into_iter().filter(|_| reach > 0.0);
+                let changed = changed.or_else(|| loose.find_map(|c| self.try_partner(a, c)));
                 has_changed |= changed.is_some();
                 waiting.extend(changed.into_iter().flatten().filter(|&end| end < count));
             }

@@ -98,12 +98,10 @@ fn trim(nodes: &[Node], length: f64) -> Vec<Node> {
 fn around(nodes: &[Node], depth: f64, flat: [bool; 2], nib: f64) -> Pass {
     let mut pass = Pass::new();
     let back: Vec<Node> = nodes.iter().rev().copied().collect();
-    for (nodes, is_flat, lone) in
-        [(nodes, flat[1], Vec2::new(0.0, 1.0)), (&back[..], flat[0], Vec2::new(0.0, -1.0))]
-    {
+    for (nodes, is_flat, lone) in [(nodes, flat[1], 1.0), (&back[..], flat[0], -1.0)] {
         let aside =
             |i: usize| Some((nodes.get(i + 1)?.place - nodes[i].place).normalize().turn_90());
-        let mut before = aside(0).unwrap_or(lone);
+        let mut before = aside(0).unwrap_or(Vec2::new(0.0, lone));
         for (i, node) in nodes.iter().enumerate() {
             let (radius, after) = (node.width / 2.0 - depth, aside(i));
             let mut put = |way: Vec2| pass.push((node.place + way * radius, node.number));

@@ -33,10 +33,8 @@ pub(super) fn share_kept(figures: &[Figure], placement: Placement, nib: f64) -> 
         for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
             let [a, b] = [from, to].map(|spot| placement.place(spot.place));
             let Some([enter, leave]) = polyline::inside(a, b, placement.area()) else { continue };
-            let (length, width) = (
-                (leave - enter) * a.distance(b),
-                f64::from(to.width * to.coat.opacity) * placement.zoom,
-            );
+            let length = (leave - enter) * a.distance(b);
+            let width = f64::from(to.width * to.coat.opacity) * placement.zoom;
             planned += length * (BOLDEST * width).min(nib);
             let steps = (length / side).ceil().min(1e4);
             let squares = (0..steps as u32)

@@ -51,11 +51,8 @@ impl FrameRenderer {
     /// Fails unless there is memory for a band, and for this many whole frames.
     pub fn check_memory(&self, held: usize) -> Result<()> {
         let [width, height] = self.page.size;
-        memory_check::check(
-            self.bytes(held),
-            format_args!("a picture of {width}x{height} in this format"),
-        )
-        .map_err(|error| error.and("use a smaller size"))
+        let what = format_args!("a picture of {width}x{height} in this format");
+        memory_check::check(self.bytes(held), what).map_err(|error| error.and("use a smaller size"))
     }
 
     /// The memory that a band and `held` whole frames take.
@@ -84,15 +81,8 @@ impl FrameRenderer {
     fn with_bands(piece: &Piece, band_pixels: usize) -> Result<Self> {
         let page = Page::of(piece)?;
         let player = Player::on(piece, Canvas::raster(piece.canvas, page.picture, 0..0))?;
-        Ok(Self {
-            page,
-            piece: piece.clone(),
-            band_pixels,
-            layers: 1,
-            scenes: 1,
-            band: 0..0,
-            player,
-        })
+        let piece = piece.clone();
+        Ok(Self { page, piece, band_pixels, layers: 1, scenes: 1, band: 0..0, player })
     }
 
     fn band_rows(&self) -> u32 {
@@ -100,11 +90,8 @@ impl FrameRenderer {
         let (most, copies) = (self.band_pixels, copies(&self.piece));
         let buffers = self.scenes * self.layers + copies;
         let fitting = (most / (1 + copies)).min(2 * most / buffers) / width as usize;
-        if fitting >= height as usize {
-            height
-        } else {
-            height.min((fitting / TILE * TILE).max(TILE) as u32)
-        }
+        let whole_tiles = (fitting / TILE * TILE).max(TILE) as u32;
+        if fitting >= height as usize { height } else { height.min(whole_tiles) }
     }
 
     /// Gets ready for as many pictures as show at a step.

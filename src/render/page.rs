@@ -45,29 +45,21 @@ impl Page {
             return Ok(Self { size, picture: size, dpi: output.dpi, encoding });
         };
         if output.size.is_some() {
-            return Err(Error::usage(
-                "a size and a paper both set the pixels; give a paper a dpi instead",
-            ));
+            let problem = "a size and a paper both set the pixels; give a paper a dpi instead";
+            return Err(Error::usage(problem));
         }
         let dpi = output.dpi.unwrap_or(PRINT_DPI);
         let pixels = |millimetres: f64| millimetres / MILLIMETRES_PER_INCH * f64::from(dpi);
-        let size = sheet.map(|side| pixels(side).round().max(1.0) as u32);
-        let longest = size[0].max(size[1]);
-        if longest > limits::SIDE {
-            let most = u64::from(dpi) * u64::from(limits::SIDE) / u64::from(longest);
+        let size @ [width, height] = sheet.map(|side| pixels(side).round().max(1.0) as u32);
+        let (longest, limit) = (width.max(height), limits::SIDE);
+        if longest > limit {
+            let most = u64::from(dpi) * u64::from(limit) / u64::from(longest);
             return Err(Error::usage(format!(
-                "the page would be {}x{} pixels, past the limit of {} a side; use --dpi {most} or less",
-                size[0],
-                size[1],
-                limits::SIDE
+                "the page would be {width}x{height} pixels, past the limit of {limit} a side; use --dpi {most} or less"
             )));
         }
-        Ok(Self {
-            size,
-            picture: Output::size_within(room.map(pixels), piece.canvas),
-            dpi: Some(dpi),
-            encoding,
-        })
+        let picture = Output::size_within(room.map(pixels), piece.canvas);
+        Ok(Self { size, picture, dpi: Some(dpi), encoding })
     }
 
     pub fn row_bytes(&self) -> usize {

@@ -53,9 +53,9 @@ impl FrameRenderer {
     }
 
     fn worker_count(&self) -> usize {
-        let count = rayon::current_num_threads().min(MAX_BYTES / self.bytes(BUFFERS));
-        let fits =
-            || memory_check::check(count * self.bytes(BUFFERS), format_args!("renderers")).is_ok();
+        let each = self.bytes(BUFFERS);
+        let count = rayon::current_num_threads().min(MAX_BYTES / each);
+        let fits = || memory_check::check(count * each, "renderers").is_ok();
         if self.has_independent_frames() && fits() { count } else { 1 }
     }
 

@@ -176,8 +176,8 @@ pub(crate) fn in_parallel<T: Send>(
     mut take: impl FnMut(Option<(usize, T)>) -> Result<()>,
 ) -> Result<()> {
     let fitting = (MAX_PIXELS / (u64::from(size[0]) * u64::from(size[1]))).max(1) as usize;
-    let (workers, next) =
-        (rayon::current_num_threads().min(fitting).min(count), AtomicUsize::new(0));
+    let workers = rayon::current_num_threads().min(fitting).min(count);
+    let next = AtomicUsize::new(0);
     let job = |worker: &Worker<_>| {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         for index in indices.take_while(|&index| index < count) {

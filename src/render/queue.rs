@@ -47,9 +47,8 @@ impl FrameQueue {
     ) -> Result<()> {
         let mut pixels = self.free.recv().map_err(|_| stopped())??;
         fill(&mut pixels)?;
-        self.frames.iter().try_for_each(|frames| {
-            frames.send((frame, std::mem::take(&mut pixels))).map_err(|_| stopped())
-        })
+        let Some(frames) = &self.frames else { return Ok(()) };
+        frames.send((frame, pixels)).map_err(|_| stopped())
     }
 
     /// Waits until every frame is written.
