@@ -15,9 +15,8 @@ pub(crate) fn folder_of_copy<'a>(code: &'a CodeName, sketch: &str) -> Option<&'a
     let prefix = format!("{}-", file_stem(sketch));
     let is_number = |text: &str| text.len() >= 4 && u32::from_str_radix(text, 16).is_ok();
     let is_copy = |path: &&Path| {
-        path.file_stem()
-            .and_then(|stem| stem.to_str()?.strip_prefix(&prefix))
-            .is_some_and(is_number)
+        let stem = path.file_stem().and_then(|stem| stem.to_str());
+        stem.and_then(|stem| stem.strip_prefix(&prefix)).is_some_and(is_number)
     };
     code.path.ancestors().find(is_copy)?.parent()
 }
@@ -40,10 +39,9 @@ pub(crate) fn copy_code(sources: &Sources, stem: &Path) -> Result<CodeName> {
         if path.exists() {
             continue;
         }
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::write(&path, contents))
-            .map_err(|cause| Error::writing(&path, cause))?;
+        let failed = |cause| Error::writing(&path, cause);
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
+        std::fs::write(&path, contents).map_err(failed)?;
     }
     Ok(CodeName { path: place(&name.path), checksum: name.checksum })
 }

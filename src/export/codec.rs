@@ -168,9 +168,5 @@ fn seam(piece: &Piece) -> String {
         format!("/{frame},{frame},b={:.3}", libm::pow(BOOST[1], share * share.sqrt()))
     });
     // A keyframe on the way would be a jump of the same kind.
-    format!(
-        " -x264-params keyint={LOOP_KEYS}:zones=0,0,b={}{}",
-        BOOST[0],
-        zones.collect::<String>()
-    )
+    format!(" -x264-params keyint={LOOP_KEYS}:zones=0,0,b={}{}", BOOST[0], String::from_iter(zones))
 }

@@ -178,9 +178,8 @@ fn fill(
     }
     let frames = piece.frames();
     for input in piece.files() {
-        let frame =
-            input.canonicalize().ok().and_then(|real| real.file_stem()?.to_str()?.parse().ok());
-        let frame = frame.filter(|frame| frames.contains(frame));
+        let number = |real: PathBuf| real.file_stem()?.to_str()?.parse().ok();
+        let frame = input.canonicalize().ok().and_then(number).filter(|at| frames.contains(at));
         frame.map_or(Ok(()), |frame| protect_inputs([input], &frame_file(path, frame)))?;
     }
     folder.take_line.clone_from(&inventory.take_line);
@@ -193,10 +192,8 @@ fn fill(
     job.leftovers = temp_files_in(path)?;
     inventory.own.iter().for_each(|&frame| job.sweep(frame));
     drop(job);
-    let missing: Vec<u32> = frames
-        .clone()
-        .filter(|frame| !(existing.resume && inventory.own.contains(frame)))
-        .collect();
+    let is_kept = |frame: &u32| existing.resume && inventory.own.contains(frame);
+    let missing: Vec<u32> = frames.clone().filter(|frame| !is_kept(frame)).collect();
     if existing.resume {
         progress.note(&format!("{} of {} frames are missing", missing.len(), frames.len()));
     }

@@ -135,10 +135,7 @@ impl Format {
             }
             _ => (true, ""),
         };
-        if used || self == Self::Piece {
-            Ok(())
-        } else {
-            Err(Error::usage(format!("--{key} is only for {by}")))
-        }
+        let is_allowed = used || self == Self::Piece;
+        if is_allowed { Ok(()) } else { Err(Error::usage(format!("--{key} is only for {by}"))) }
     }
 }

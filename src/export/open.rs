@@ -18,18 +18,17 @@ pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
     if path.is_dir() {
         return open_folder(path, catalog);
     }
-    if path.extension().is_some_and(|given| given.eq_ignore_ascii_case("rs")) {
+    let ends_in = |known| path.extension().is_some_and(|given| given.eq_ignore_ascii_case(known));
+    if ends_in("rs") {
         return Err(Error::usage(format!(
             "{} is code, and not a piece; it runs only when it is the source on the command line",
             path.display()
         )));
     }
-    let converted = path
-        .extension()
-        .is_some_and(|given| CONVERTED.iter().any(|known| given.eq_ignore_ascii_case(known)));
+
     let text = match holds_piece(path) {
         true => embedded_piece(path)?,
-        false if converted && path.exists() => None,
+        false if CONVERTED.into_iter().any(ends_in) && path.exists() => None,
         false => return Piece::read(path, catalog),
     };
     let text = text.ok_or_else(|| {
@@ -50,7 +49,7 @@ fn embedded_piece(path: &Path) -> Result<Option<String>> {
         Some(Format::Gif) => gif::piece_in(path),
         Some(Format::Svg) => svg::piece_in(path),
         Some(Format::Video(_)) => video::piece_in(path),
-        _ if is_page(path) => Ok(Bundle::open(path)?.map(|parcel| parcel.piece)),
+        _ if is_page(path) => Ok(Bundle::open(path)?.map(|bundle| bundle.piece)),
         _ => Ok(None),
     }
 }

@@ -30,12 +30,12 @@ pub(super) fn preview(
     let shares: [f32; 256] = std::array::from_fn(|level| Color::rgb8(level as u8, 0, 0).rgb[0]);
     png::encode(out, path, &page, &text, png::Effort::Full, |take| {
         for first in (0..height).step_by(rows as usize) {
-            let (band, [red, green, blue]) =
-                (first..height.min(first + rows), plan.paper.to_rgb8());
+            let band = first..height.min(first + rows);
+            let [red, green, blue] = plan.paper.to_rgb8();
             let mut pixels = vec![[red, green, blue, 255]; band.len() * width as usize];
             for layer in plan.layers.iter().filter(|layer| !layer.toolpaths.is_empty()) {
                 progress.report("rows", first.into(), height.into())?;
-                // What a pen coverage is added up. Laid over each other, lines that abut would show seams.
+                // A pen's coverage is added up. Laid over each other, lines that abut would show seams.
                 let mut canvas = Canvas::raster(page.size, page.size, band.clone());
                 for toolpath in &layer.toolpaths {
                     let place =
@@ -45,18 +45,13 @@ pub(super) fn preview(
                     canvas.path(&toolpath.points.iter().map(place).collect::<Vec<_>>(), stroke);
                 }
                 canvas.end_step();
-                canvas.stack().resolve_rows(
-                    &Finisher::default(),
-                    band.clone(),
-                    page.encoding,
-                    &mut coverage,
-                );
+                let finisher = Finisher::default();
+                canvas.stack().resolve_rows(&finisher, band.clone(), page.encoding, &mut coverage);
                 let ink = layer.pen.color.to_rgb8();
                 for (pixel, covered) in pixels.iter_mut().zip(coverage.chunks(4)) {
+                    let share = shares[usize::from(covered[0])];
                     for (level, ink) in pixel.iter_mut().zip(ink) {
-                        *level =
-                            (lerp((*level).into(), ink.into(), shares[usize::from(covered[0])])
-                                + 0.5) as u8;
+                        *level = (lerp((*level).into(), ink.into(), share) + 0.5) as u8;
                     }
                 }
             }

@@ -34,13 +34,8 @@ impl Effort {
     /// far the fastest and suits trails, but it finds no repeats, which some pictures are full of.
     pub fn for_frame(page: &Page, pixels: &[u8]) -> Self {
         let rows: Vec<&[u8]> = pixels.chunks(page.row_bytes()).collect();
-        let sample: Vec<&[u8]> = rows
-            .chunks(8)
-            .skip(rows.len() / 48)
-            .step_by(rows.len() / 24 + 1)
-            .flatten()
-            .copied()
-            .collect();
+        let strips = rows.chunks(8).skip(rows.len() / 48).step_by(rows.len() / 24 + 1);
+        let sample: Vec<&[u8]> = strips.flatten().copied().collect();
         let page = Page { size: [page.size[0], sample.len() as u32], ..page.clone() };
         let size = |effort| {
             let mut bytes = Vec::new();
@@ -48,10 +43,8 @@ impl Effort {
             encode(&mut bytes, Path::new(""), &page, "", effort, draw).map_or(0, |()| bytes.len())
         };
         let allowed = size(Self::More) * 142 / 100;
-        [Self::Least, Self::Some]
-            .into_iter()
-            .find(|&effort| size(effort) <= allowed)
-            .unwrap_or(Self::More)
+        let mut quicker = [Self::Least, Self::Some].into_iter();
+        quicker.find(|&effort| size(effort) <= allowed).unwrap_or(Self::More)
     }
 }
 
@@ -161,10 +154,8 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
         let mut chunk = chunk.clone();
         chunk.decompress_text_with_limit(room).map_err(|_| {
             let limit = limits::PIECE_BYTES >> 20;
-            Error::reading(
-                path,
-                format!("its piece is damaged, or longer than the limit of {limit} MiB"),
-            )
+            let problem = format!("its piece is damaged, or longer than the limit of {limit} MiB");
+            Error::reading(path, problem)
         })?;
         let text = chunk.get_text().map_err(failed)?;
         room = room.saturating_sub(text.len());

@@ -87,15 +87,14 @@ impl Series<'_> {
             done += usize::from(finished.is_some());
             progress.report("seeds", done as u64, missing.len() as u64)
         });
-        outcome.map_err(|why| match (kept + done, why.fault, existing.resume) {
-            (0, ..) => why,
-            (all, Fault::Interrupted, true) => why.and(format!(
-                "{all} of the {total} are done, and the same command goes on from there"
-            )),
-            (all, Fault::Interrupted, false) => {
-                why.and(format!("{all} of the {total} are done; add --resume to go on from there"))
-            }
-            (all, ..) => why.and(format!("{all} of the {total} are done")),
+        outcome.map_err(|why| {
+            let advice = match (why.fault, existing.resume) {
+                (Fault::Interrupted, true) => ", and the same command goes on from there",
+                (Fault::Interrupted, false) => "; add --resume to go on from there",
+                _ => "",
+            };
+            let all = kept + done;
+            if all == 0 { why } else { why.and(format!("{all} of the {total} are done{advice}")) }
         })?;
         let earlier =
             if kept > 0 { format!(", and kept {kept} that were done") } else { String::new() };
@@ -130,12 +129,9 @@ impl Series<'_> {
             entries.flat_map(|entry| entry.file_name().into_string()).flat_map(numbers).collect();
         self.outputs.iter().for_each(|output| _ = seeds.remove(&output.0));
         let mut others = seeds.into_iter().map(|seed| (seed, fill_in(&self.export.path, seed)));
-        match others.find(|(_, path)| path.is_file() && has_piece(path)) {
-            Some((seed, path)) if !self.holds(&path, seed, progress)? => {
-                Err(of_another_piece(&path))
-            }
-            _ => Ok(()),
-        }
+        let found = others.find(|(_, path)| path.is_file() && has_piece(path));
+        let Some((seed, path)) = found else { return Ok(()) };
+        if self.holds(&path, seed, progress)? { Ok(()) } else { Err(of_another_piece(&path)) }
     }
 
     /// The outputs to render. It fails if one would replace something else.

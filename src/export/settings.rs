@@ -79,17 +79,12 @@ fn check_rate(piece: &Piece, format: Format) -> Result<()> {
             "browsers slow down a GIF of {rate} frames a second; use --fps 50 or less"
         )));
     }
-    let whole = |steps: u32| {
-        (u64::from(steps) * u64::from(rate.frames))
-            .is_multiple_of(u64::from(STEPS_PER_SECOND * rate.seconds))
-    };
-    let Some(steps) = piece.loop_steps.filter(|&steps| !whole(steps)) else {
-        return Ok(());
-    };
+    let period = u64::from(STEPS_PER_SECOND * rate.seconds);
+    let whole = |steps: u32| (u64::from(steps) * u64::from(rate.frames)).is_multiple_of(period);
+    let Some(steps) = piece.loop_steps.filter(|&steps| !whole(steps)) else { return Ok(()) };
     let seconds = |steps: u32| (f64::from(steps) / f64::from(STEPS_PER_SECOND) * 1e4).round() / 1e4;
-    let nearest = (1..)
-        .flat_map(|off| [steps.saturating_sub(off), steps + off])
-        .find(|&other| other > 0 && whole(other));
+    let mut around = (1..).flat_map(|off| [steps.saturating_sub(off), steps + off]);
+    let nearest = around.find(|&other| other > 0 && whole(other));
     Err(Error::usage(format!(
         "a loop of {} seconds is not a whole number of frames at {rate} a second; use --loop {}, or another --fps",
         seconds(steps),

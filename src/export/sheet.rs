@@ -47,13 +47,11 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
     let pitch = [cell[0].max(label) + GAP, cell[1] + below].map(u64::from);
     let square = ((count * pitch[1]) as f64 * 1.5 / pitch[0] as f64).sqrt().ceil() as u64;
     let columns = cells.columns.unwrap_or(count.div_ceil(count.div_ceil(square.max(1))));
-    let size =
-        [columns * pitch[0], count.div_ceil(columns) * pitch[1]].map(|side| side + u64::from(GAP));
-    if size[0].max(size[1]) > limits::SIDE.into() {
+    let grid = [columns * pitch[0], count.div_ceil(columns) * pitch[1]];
+    let size @ [width, height] = grid.map(|side| side + u64::from(GAP));
+    if width.max(height) > limits::SIDE.into() {
         return Err(Error::usage(format!(
-            "the sheet would be {}x{} pixels, past the limit of {} a side; use fewer seeds or a smaller --size",
-            size[0],
-            size[1],
+            "the sheet would be {width}x{height} pixels, past the limit of {} a side; use fewer seeds or a smaller --size",
             limits::SIDE
         )));
     }
@@ -71,23 +69,18 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
             let job = |column: usize, progress: &dyn Progress| {
                 let mut still = still((cells.piece)(first + column as u64)?);
                 still.output.size = Some(drawn);
-                let mut pixels = Vec::new();
-                FrameRenderer::new(&still, 1)?.render_rows(
-                    still.moment(),
-                    progress,
-                    &mut |row| {
-                        pixels.extend_from_slice(row);
-                        Ok(())
-                    },
-                )?;
+                let (mut renderer, mut pixels) = (FrameRenderer::new(&still, 1)?, Vec::new());
+                renderer.render_rows(still.moment(), progress, &mut |row| {
+                    pixels.extend_from_slice(row);
+                    Ok(())
+                })?;
                 Ok(if drawn == cell { pixels } else { thumbnail::shrink(&pixels, drawn, cell) })
             };
             in_parallel(line.clone().count(), drawn, progress, job, |finished| {
                 if let Some((column, pixels)) = finished {
                     let left = 4 * (GAP + column as u32 * pitch[0]) as usize;
-                    for (out, row) in
-                        strip.chunks_mut(stride).zip(pixels.chunks(4 * cell[0] as usize))
-                    {
+                    let cell_rows = pixels.chunks(4 * cell[0] as usize);
+                    for (out, row) in strip.chunks_mut(stride).zip(cell_rows) {
                         out[left..][..row.len()].copy_from_slice(row);
                     }
                     done += 1;
@@ -118,11 +111,8 @@ fn labels(labels: &[Vec<String>], size: [u32; 2], pitch: u32) -> Vec<u8> {
             if letters.len() > most {
                 letters.splice(most / 2..letters.len() - most.saturating_sub(1) / 2, ['…']);
             }
-            canvas.write(
-                &Text::new(String::from_iter(letters)).size(size),
-                start,
-                Color::hex(0xd8dae0),
-            );
+            let text = Text::new(String::from_iter(letters)).size(size);
+            canvas.write(&text, start, Color::hex(0xd8dae0));
         }
     }
     canvas.end_step();

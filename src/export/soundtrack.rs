@@ -75,9 +75,8 @@ impl Soundtrack {
                 let begins = f64::from(number) * length;
                 let [zero, first, end] = [begins, from.max(begins), to.min(begins + length)]
                     .map(|step| frames_in(step, rate));
-                write(&Vec::from_iter(
-                    (first - zero..end - zero).map(|at| lap[at.min(lap.len() - 1)]),
-                ))
+                let frames = (first - zero..end - zero).map(|at| lap[at.min(lap.len() - 1)]);
+                write(&Vec::from_iter(frames))
             })?;
             Ok(rate)
         })
@@ -98,18 +97,14 @@ pub(crate) fn song_for_page(
     path: &Path,
     progress: &dyn Progress,
 ) -> Result<(Vec<u8>, &'static str)> {
-    let end = piece
-        .sound
-        .as_ref()
-        .map_or(0, |sound| sound.start + piece.loop_steps.unwrap_or(u32::MAX).min(sound.length()));
+    let most = piece.loop_steps.unwrap_or(u32::MAX);
+    let end = piece.sound.as_ref().map_or(0, |sound| sound.start + most.min(sound.length()));
     let steps = 0.0..f64::from(end);
     if ffmpeg::is_missing() {
         let mut levels = Vec::new();
         let rate = read(source, steps, |frames| {
-            let samples = frames.as_flattened().iter();
-            levels.extend(
-                samples.flat_map(|sample| ((sample * 32_767.0).round() as i16).to_le_bytes()),
-            );
+            let level = |sample: &f32| ((sample * 32_767.0).round() as i16).to_le_bytes();
+            levels.extend(frames.as_flattened().iter().flat_map(level));
             progress.check()
         })?;
         let [all, rate, per_second, own] =

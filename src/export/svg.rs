@@ -48,9 +48,8 @@ fn write(out: &mut dyn Write, plan: &Plan, piece: &str) -> std::io::Result<()> {
 <metadata>{metadata}</metadata>
 <sodipodi:namedview pagecolor="{background}" inkscape:document-units="mm"/>"#
     )?;
-    for (number, PenLayer { pen, toolpaths }) in
-        (1..).zip(layers).filter(|(_, layer)| !layer.toolpaths.is_empty())
-    {
+    let used = (1..).zip(layers).filter(|(_, layer)| !layer.toolpaths.is_empty());
+    for (number, PenLayer { pen, toolpaths }) in used {
         let (label, color) = (quick_xml::escape::escape(pen.label()), pen.color);
         writeln!(
             out,

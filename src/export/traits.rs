@@ -28,17 +28,11 @@ pub(super) fn write(
 ) -> Result<()> {
     let _turn = FolderLock::take(file::folder_of(path))?;
     let bytes = std::fs::read(path).unwrap_or_default();
-    let mut table = match Table::parse(&bytes) {
-        Some(table) => table,
-        None if bytes.is_empty() || force => {
-            Table { delimiter: b',', header: Vec::new(), rows: Vec::new() }
-        }
-        None => {
-            return Err(Error::writing(
-                path,
-                "it is not a list of traits, whose first row names seed and file; add --force to write over it",
-            ));
-        }
+    let blank = Table { delimiter: b',', header: Vec::new(), rows: Vec::new() };
+    let Some(mut table) = Table::parse(&bytes).or((bytes.is_empty() || force).then_some(blank))
+    else {
+        let problem = "it is not a list of traits, whose first row names seed and file";
+        return Err(Error::writing(path, problem).and("add --force to write over it"));
     };
     let seeds = table.column("seed", &[]);
     let mut columns = vec![seeds];
@@ -70,10 +64,9 @@ pub(super) fn write(
             });
         let cells =
             [seed.to_string()].into_iter().chain(drawn).chain([as_text(&file.to_string_lossy())]);
-        columns
-            .iter()
-            .zip(cells)
-            .for_each(|(&column, cell)| table.rows[place][column] = cell.into());
+        for (&column, cell) in columns.iter().zip(cells) {
+            table.rows[place][column] = cell.into();
+        }
     }
     let bytes = table.to_bytes().map_err(|cause| Error::writing(path, cause))?;
     file::write_bytes(&bytes, path)
@@ -120,10 +113,8 @@ impl Table {
     fn to_bytes(&self) -> csv::Result<Vec<u8>> {
         let mut writer =
             csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(Vec::new());
-        [&self.header]
-            .into_iter()
-            .chain(&self.rows)
-            .try_for_each(|row| writer.write_record(row))?;
+        writer.write_record(&self.header)?;
+        self.rows.iter().try_for_each(|row| writer.write_record(row))?;
         let bytes = writer.into_inner().map_err(|failed| failed.into_error())?;
         // Without the mark Excel guesses another encoding, and with it some scripts misread the first name.
         let needs_mark = !bytes.is_ascii() && str::from_utf8(&bytes).is_ok();

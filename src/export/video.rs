@@ -67,11 +67,10 @@ impl Video {
         let mut ffmpeg = Run::start(&mut encode, Some(file::handle(&stream, path)?), patience)?;
         let (mut feed, mut padded) = (ffmpeg.feed.take().expect("it was piped"), Vec::new());
         let queue = FrameQueue::new([move |_, pixels: &[u8]| {
-            feed.write(if size == picture {
-                pixels
-            } else {
-                pad(pixels, pixel_bytes, picture[0], size, &mut padded)
-            })
+            if size == picture {
+                return feed.write(pixels);
+            }
+            feed.write(pad(pixels, pixel_bytes, picture[0], size, &mut padded))
         }]);
         Ok((Self { path: path.into(), codec, ffmpeg, stream, patience, sound, notes }, queue))
     }
@@ -117,10 +116,8 @@ impl Video {
         let stream = std::mem::replace(&mut self.stream, file::temp_file(&self.path)?);
         let ending = if self.codec.stream(piece) == "nut" { "nut" } else { "mkv" };
         let kept = file::keep_beside(stream, &self.path.with_extension(ending), "frames")?;
-        Ok(format!(
-            "the frames are in {}, which `ffmpeg -i FILE -c copy` can make a video of",
-            kept.display()
-        ))
+        let kept = kept.display();
+        Ok(format!("the frames are in {kept}, which `ffmpeg -i FILE -c copy` can make a video of"))
     }
 
     /// Waits for the encoder, and returns what it said.
@@ -171,19 +168,15 @@ impl Video {
         let soundtrack = self.sound.as_ref().map(cut).transpose()?;
         if let Some(soundtrack) = &soundtrack {
             soundtrack.add_to(&mut copy);
-            copy.args(
-                format!("-map 0 -map 2 -flags:a +bitexact -c:a {}", self.codec.sound()).split(' '),
-            );
+            copy.args("-map 0 -map 2 -flags:a +bitexact -c:a".split(' '));
+            copy.args(self.codec.sound().split(' '));
         }
         if is_cut {
             // This ends the sound too, a little early.
             copy.args(["-frames:v", &frames.to_string()]);
         }
-        let arguments = format!(
-            "-map_metadata 1 -c:v copy {COLOR} -fflags +bitexact -y -f {}",
-            self.codec.container()
-        );
-        copy.args(arguments.split(' '));
+        copy.args(format!("-map_metadata 1 -c:v copy {COLOR} -fflags +bitexact -y").split(' '));
+        copy.args(["-f", self.codec.container()]);
         if self.codec != Codec::Vp9 {
             copy.args(["-movflags", "+faststart+use_metadata_tags+write_colr"]);
         }
@@ -259,9 +252,8 @@ pub(super) fn render(
     let (mut video, queue) = Video::start(&piece, codec, path)?;
     video.notes.drain(..).for_each(|note| progress.note(&note));
     let count = frames.len() as u32;
-    let outcome = match in_background(progress, move |progress| {
-        renderer.render_clip(frames, queue, progress)
-    }) {
+    let draw = move |progress: &dyn Progress| renderer.render_clip(frames, queue, progress);
+    let outcome = match in_background(progress, draw) {
         Ok(()) => video.finish(&piece, count, progress),
         // When ffmpeg gives up, what it said is worth more than our broken pipe.
         Err(why) if why.fault != Fault::Interrupted && video.ffmpeg.has_stopped_reading() => video
@@ -306,8 +298,6 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
     let printed = run.wait(|| Ok(())).map_err(|error| Error::reading(path, error))?.printed;
     let report: serde_json::Value = printed.parse().map_err(|cause| Error::reading(path, cause))?;
     let tags = report["format"]["tags"].as_object().into_iter().flatten();
-    let tag = |(name, text): (&String, &serde_json::Value)| {
-        Some(Tag { name: name.clone(), text: text.as_str()?.into() })
-    };
-    Ok(parts::join(tags.filter_map(tag).collect()))
+    let tags = tags.filter_map(|(name, text)| Some((name.clone(), text.as_str()?.into())));
+    Ok(parts::join(tags.map(|(name, text)| Tag { name, text }).collect()))
 }

@@ -137,13 +137,12 @@ fn sample(
 
 /// The text of the piece in a GIF, if it has one before its first frame.
 pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
-    let mut file =
-        BufReader::new(std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?);
-    let mut take = |count: usize| {
+    let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
+    let mut file = BufReader::new(file);
+    let mut take = |count: usize| -> Result<Vec<u8>> {
         let mut bytes = vec![0; count];
-        file.read_exact(&mut bytes)
-            .map(|()| bytes)
-            .map_err(|_| Error::reading(path, "it is not a whole GIF"))
+        file.read_exact(&mut bytes).map_err(|_| Error::reading(path, "it is not a whole GIF"))?;
+        Ok(bytes)
     };
     let header = take(13)?;
     if !header.starts_with(b"GIF8") {
@@ -159,9 +158,8 @@ pub(super) fn piece_in(path: &Path) -> Result<Option<String>> {
             }
         }
         if let Some(text) = data[1..].strip_prefix(APPLICATION) {
-            return String::from_utf8(text.into())
-                .map(Some)
-                .map_err(|cause| Error::reading(path, cause));
+            let text = str::from_utf8(text).map_err(|cause| Error::reading(path, cause))?;
+            return Ok(Some(text.into()));
         }
     }
     Ok(None)
