@@ -44,10 +44,11 @@ impl Arguments {
             None => &mut self.window.piece,
             Some(Command::Render(flags)) => &mut flags.piece,
             Some(Command::Sheet(flags)) => &mut flags.piece,
-            Some(
-                Command::List { source, code, .. } | Command::Params { sketch: source, code, .. },
-            ) => {
+            Some(Command::List { source, code, .. }) => {
                 return Some((Some(source), &mut code.code));
+            }
+            Some(Command::Params { sketch, code, .. }) => {
+                return Some((Some(sketch), &mut code.code));
             }
             Some(Command::Info { code, .. }) => return Some((None, &mut code.code)),
             Some(Command::New(_) | Command::Completions { .. }) => return None,
@@ -280,13 +281,8 @@ pub struct Sheet {
     #[arg(long, value_name = "WxH")]
     pub size: Option<String>,
     /// The PNG to write
-    #[arg(
-        short,
-        long,
-        value_name = "OUT.png",
-        default_value = "sheet.png",
-        allow_hyphen_values = true
-    )]
+    #[arg(short, long, value_name = "OUT.png", allow_hyphen_values = true)]
+    #[arg(default_value = "sheet.png")]
     pub out: PathBuf,
     /// Write over a file that is no export
     #[arg(long)]
@@ -328,10 +324,6 @@ pub fn command_line() -> impl Iterator<Item = OsString> {
 /// Makes a file whose name begins with a dash look like a file, and not like a flag.
 fn undashed(argument: OsString) -> OsString {
     let path = Path::new(&argument);
-    if argument.as_encoded_bytes().starts_with(b"-") && path.extension().is_some() && path.is_file()
-    {
-        Path::new(".").join(path).into()
-    } else {
-        argument
-    }
+    let is_dashed = argument.as_encoded_bytes().starts_with(b"-") && path.extension().is_some();
+    if is_dashed && path.is_file() { Path::new(".").join(path).into() } else { argument }
 }

@@ -36,27 +36,20 @@ pub struct Named {
 pub fn take(arguments: &mut Arguments, catalog: &Catalog) -> Result<Option<Named>> {
     let is_list = matches!(arguments.command, Some(Command::List { .. }));
     let Some((source, flag)) = arguments.places_for_code() else { return Ok(None) };
-    let is_code = |path: &mut PathBuf| {
-        is_list
-            || Code::is_at(path)
-                && catalog.sketches.iter().all(|entry| path.as_os_str() != entry.name)
-    };
+    let is_sketch =
+        |path: &Path| catalog.sketches.iter().any(|entry| path.as_os_str() == entry.name);
+    let is_code = |path: &Path| is_list || Code::is_at(path) && !is_sketch(path);
     let flag = flag.take();
     // Beside --code, a folder's name may be that of one of the code's own sketches.
     let is_name = |path: &PathBuf| flag.is_some() && path.is_dir();
     let as_source =
         source.and_then(|source| source.take_if(|path| is_code(path) && !is_name(path)));
-    match (&as_source, flag) {
-        (Some(source), Some(flag)) => Err(Error::usage(format!(
-            "{} and {} are both code; --code goes with a piece, or with a sketch's name",
-            source.display(),
-            flag.display()
-        ))),
-        (_, flag) => {
-            let code = flag.as_ref().or(as_source.as_ref()).map(|path| Code::open(path));
-            Ok(code.transpose()?.map(|code| Named { code, as_source }))
-        }
+    if let (Some(source), Some(flag)) = (&as_source, &flag) {
+        let problem = format!("{} and {} are both code", source.display(), flag.display());
+        return Err(Error::usage(problem).and("--code goes with a piece, or with a sketch's name"));
     }
+    let code = flag.as_ref().or(as_source.as_ref()).map(|path| Code::open(path));
+    Ok(code.transpose()?.map(|code| Named { code, as_source }))
 }
 
 /// In a program that a command was handed to: makes its pieces name the code.
@@ -169,9 +162,8 @@ pub fn editor(code: Code) -> Result<()> {
 /// Builds the code, and lets its program do the rest of the command in place of this one.
 pub fn hand_over(named: Named, out: Option<&Path>, quiet: bool) -> Result<()> {
     let build = build(&mut Builder::new(named.code)?, quiet)?.into_build()?;
-    out.map_or(Ok(()), |out| {
-        export::protect_inputs(build.sources.files.keys().map(PathBuf::as_path), out)
-    })?;
+    let inputs = build.sources.files.keys().map(PathBuf::as_path);
+    out.map_or(Ok(()), |out| export::protect_inputs(inputs, out))?;
     let CodeName { path, checksum } = &build.sources.name;
     let mut command = build.program.command();
     command.args(&without_code(command_line().collect(), named.as_source)[1..]);

@@ -25,8 +25,8 @@ pub fn list(catalog: &Catalog) -> String {
 
 pub fn presets(catalog: &Catalog) -> Result<String> {
     let row = |&preset: &Preset| {
-        Ok([preset.name, preset.piece(catalog)?.sketch().name, preset.description()]
-            .map(String::from))
+        let sketch = preset.piece(catalog)?.sketch().name;
+        Ok([preset.name, sketch, preset.description()].map(String::from))
     };
     Ok(table(catalog.presets.iter().map(row).collect::<Result<_>>()?))
 }
@@ -34,12 +34,8 @@ pub fn presets(catalog: &Catalog) -> Result<String> {
 pub fn params(sketch: &Entry) -> String {
     let row = |spec: &Spec| {
         let restart = if spec.restart { " A change restarts the sketch." } else { "" };
-        [
-            spec.name.into(),
-            spec.default.to_string(),
-            spec.allowed(),
-            format!("{}{restart}", spec.doc),
-        ]
+        let effect = format!("{}{restart}", spec.doc);
+        [spec.name.into(), spec.default.to_string(), spec.allowed(), effect]
     };
     let header = ["NAME", "DEFAULT", "VALUES", "EFFECT"].map(String::from);
     let mut text = table(std::iter::once(header).chain(sketch.specs.iter().map(row)).collect());
@@ -51,8 +47,6 @@ pub fn params(sketch: &Entry) -> String {
 
 pub fn params_json(sketch: &Entry) -> String {
     let params: Vec<_> = sketch.specs.iter().map(Spec::to_json).collect();
-    format!(
-        "{:#}\n",
-        json!({ "sketch": sketch.name, "description": sketch.description, "canvas": sketch.canvas, "params": params })
-    )
+    let all = json!({ "sketch": sketch.name, "description": sketch.description, "canvas": sketch.canvas, "params": params });
+    format!("{all:#}\n")
 }

@@ -50,11 +50,8 @@ fn dispatch(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
     }
     catalog.check()?;
     crate::math::simd::cap()?;
-    let threads = arguments
-        .threads
-        .as_ref()
-        .map(|text| parse_whole(text, 1..=1024).map_err(|error| error.at("--threads")));
-    if let Some(threads) = threads.transpose()? {
+    let threads = source::flag("threads", &arguments.threads, |text| parse_whole(text, 1..=1024))?;
+    if let Some(threads) = threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global();
         pool.map_err(|cause| Error::failure(format!("--threads: {cause}")))?;
     }

@@ -12,6 +12,10 @@ use crate::error::{Error, Result};
 use crate::paths::as_typed;
 use crate::render::Progress;
 
+/// Names that a crate cannot have, since Cargo or Rust uses them.
+const CARGO_NAMES: [&str; 4] = ["build", "deps", "examples", "incremental"];
+const RUST_NAMES: [&str; 6] = ["test", "std", "core", "self", "crate", "super"];
+
 pub fn create(flags: &New, terminal: &Terminal) -> Result<()> {
     let path = &flags.place;
     let made =
@@ -19,10 +23,9 @@ pub fn create(flags: &New, terminal: &Terminal) -> Result<()> {
     // A name alone could be that of a sketch, or of a command.
     let is_bare = path.is_dir() && path.components().count() == 1 && path.is_relative();
     let typed = as_typed(&format!("{}{}", if is_bare { "./" } else { "" }, path.display()));
-    terminal.note(&format!(
-        "made {made}. `{} {typed}` opens it, and builds it again on every save.",
-        program()
-    ));
+    let command = format!("{} {typed}", program());
+    terminal
+        .note(&format!("made {made}. `{command}` opens it, and builds it again on every save."));
     Ok(())
 }
 
@@ -71,8 +74,8 @@ fn folder(flags: &New) -> Result<String> {
     ];
     std::fs::create_dir_all(folder.join("src")).map_err(|cause| Error::writing(folder, cause))?;
     for (file, text) in files {
-        std::fs::write(folder.join(file), text)
-            .map_err(|cause| Error::writing(&folder.join(file), cause))?;
+        let path = folder.join(file);
+        std::fs::write(&path, text).map_err(|cause| Error::writing(&path, cause))?;
     }
     if library.place == VENDORED {
         library::write_to(&folder.join(VENDORED))?;
@@ -101,11 +104,8 @@ impl Library {
             let place = std::path::absolute(path).ok()?.into_os_string().into_string().ok()?;
             let has_light =
                 found.get("features").is_some_and(|features| features.get("light").is_some());
-            (found.get("package")?.get("name")?.as_str()? == "flowfield").then_some(Self {
-                key: "path",
-                place,
-                has_light,
-            })
+            let name = found.get("package")?.get("name")?.as_str()?;
+            (name == "flowfield").then_some(Self { key: "path", place, has_light })
         };
         read().ok_or_else(|| {
             Error::failure(format!(
@@ -120,25 +120,11 @@ impl Library {
 fn crate_name(folder: &Path) -> String {
     let folder = std::path::absolute(folder).unwrap_or_default();
     let given = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words: Vec<_> = given
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty())
-        .collect();
-    let name = words.join("-");
-    let reserved = [
-        "build",
-        "deps",
-        "examples",
-        "incremental",
-        "test",
-        "std",
-        "core",
-        "self",
-        "crate",
-        "super",
-    ]
-    .contains(&&*name);
-    let taken = reserved || LOCK.contains(&format!("name = \"{name}\""));
+    let words = given.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    let taken = CARGO_NAMES.contains(&&*name)
+        || RUST_NAMES.contains(&&*name)
+        || LOCK.contains(&format!("name = \"{name}\""));
     match name.chars().next() {
         None => "sketch".into(),
         Some(first) if taken || !first.is_ascii_alphabetic() => format!("sketch-{name}"),

@@ -32,9 +32,8 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
     let is_doubtful =
         |paper: &Paper| flags.paper.as_ref().is_some_and(|text| paper.is_doubtful(text));
     if let Some(paper) = export.settings.paper.filter(is_doubtful) {
-        first
-            .warnings
-            .push(format!("the page is {paper}; add cm or in if that is not what you meant"));
+        let warning = format!("the page is {paper}; add cm or in if that is not what you meant");
+        first.warnings.push(warning);
     }
     let (out, is_one) = (&export.path, export.seeds.is_none());
     match source.piece.sketch().origin.code() {

@@ -143,11 +143,8 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
     _ = source.piece.load_files();
     let (out, is_plain) = (flags.out.clone(), flags.sweep.is_empty());
     flags.piece.protect_inputs(&out)?;
-    export::check_replacing(
-        source.piece.inputs().chain(axes.iter().flat_map(Axis::paths)),
-        &out,
-        flags.force,
-    )?;
+    let inputs = source.piece.inputs().chain(axes.iter().flat_map(Axis::paths));
+    export::check_replacing(inputs, &out, flags.force)?;
     code::keep_beside(&mut source, &out, flags.force)?;
     let count = axes.iter().map(Axis::count).product();
     let label = {
@@ -181,11 +178,8 @@ pub fn sheet(catalog: &Catalog, flags: Sheet, terminal: &Terminal) -> Result<()>
     source_of(0)?.announce(terminal);
     interrupt::catch();
     let piece = Box::new(move |cell| source_of(cell).map(|source| source.piece));
-    export::sheet(
-        Cells { count, columns, letters, label: Box::new(label), piece },
-        &out,
-        terminal,
-    )?;
+    let cells = Cells { count, columns, letters, label: Box::new(label), piece };
+    export::sheet(cells, &out, terminal)?;
     terminal.note(&format!("wrote {}", out.display()));
     Ok(())
 }

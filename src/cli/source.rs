@@ -70,11 +70,8 @@ pub fn read(catalog: &Catalog, path: &Path) -> Result<(Piece, Option<PathBuf>, O
     let (page, name) = (link.page.display(), link.page.file_stem().unwrap_or_default());
     if !link.is_remote || link.page.is_file() {
         let remark = link.is_remote.then(|| format!("taking ./{page} for the link's page"));
-        return Ok((
-            link.piece(&export::open(&link.page, catalog)?)?,
-            Some(link.page.clone()),
-            remark,
-        ));
+        let piece = link.piece(&export::open(&link.page, catalog)?)?;
+        return Ok((piece, Some(link.page.clone()), remark));
     }
     let preset = catalog.preset(&name.to_string_lossy()).ok_or_else(|| {
         Error::failure(format!(

@@ -53,8 +53,8 @@ pub fn open(
     let state = live::state_folder();
     let knobs = state.as_ref().map(|folder| folder.join(format!("{}.knobs.toml", program())));
     let controllers = controllers(&flags, knobs, terminal)?;
-    if let Some(number) = source::flag("last", &flags.last, |text| parse_whole(text, 1..=u32::MAX))?
-    {
+    let last = source::flag("last", &flags.last, |text| parse_whole(text, 1..=u32::MAX))?;
+    if let Some(number) = last {
         if flags.piece.source.is_some() {
             return Err(Error::usage("--last is a source itself; name no other"));
         }
