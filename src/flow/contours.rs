@@ -123,16 +123,10 @@ impl Relief {
         let mut cursors = [0; 4];
         let mut follows = vec![false; links.len()];
         let mut successor = |link: &Link| {
-            let cell = [
-                link.cell.wrapping_sub(self.columns),
-                link.cell + 1,
-                link.cell + self.columns,
-                link.cell.wrapping_sub(1),
-            ][usize::from(link.exit)];
-            let cursor = &mut cursors[usize::from(link.exit)];
-            while cell < self.heights.len()
-                && links.get(*cursor).is_some_and(|other| other.cell < cell)
-            {
+            let (own, exit, row) = (link.cell, usize::from(link.exit), self.columns);
+            let cell = [own.wrapping_sub(row), own + 1, own + row, own.wrapping_sub(1)][exit];
+            let (cursor, is_on_grid) = (&mut cursors[exit], cell < self.heights.len());
+            while is_on_grid && links.get(*cursor).is_some_and(|other| other.cell < cell) {
                 *cursor += 1;
             }
             let fits = |&i: &usize| links[i].cell == cell && links[i].entry == (link.exit + 2) % 4;
@@ -198,10 +192,8 @@ impl Relief {
             return links.push(link(entry, exits.trailing_zeros() as u8));
         }
         // In a saddle, the middle decides whether the high corners are joined.
-        let middle: f32 = [0, 1, self.columns, self.columns + 1]
-            .iter()
-            .map(|corner| self.heights[cell + corner])
-            .sum();
+        let corners = [0, 1, self.columns, self.columns + 1];
+        let middle: f32 = corners.iter().map(|corner| self.heights[cell + corner]).sum();
         let turn = if middle >= 4.0 * level { 3 } else { 1 };
         links.extend([entry, entry + 2].map(|entry| link(entry, (entry + turn) % 4)));
     }

@@ -43,12 +43,10 @@ impl CurlField {
         self.obstacles.iter().fold((1.0, Point::ZERO), |(share, gradient), obstacle| {
             let outward = point - obstacle.center;
             let r = (outward.length() - obstacle.radius) / reach;
+            let rest = 1.0 - r * r;
             let (ramp, slope) = match r {
                 ..0.0 => (0.0, 0.0),
-                ..1.0 => (
-                    r * (15.0 - r * r * (10.0 - 3.0 * r * r)) / 8.0,
-                    1.875 * (1.0 - r * r) * (1.0 - r * r),
-                ),
+                ..1.0 => (r * (15.0 - r * r * (10.0 - 3.0 * r * r)) / 8.0, 1.875 * rest * rest),
                 _ => (1.0, 0.0),
             };
             (share * ramp, gradient * ramp + outward.normalize() * (share * slope / reach))

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::field::{Field, Flow};
 use super::grid::SampleGrid;
-use super::{Context, Relief, distance};
+use super::{Context, Contour, Relief, distance};
 use crate::math::simd::*;
 use crate::math::{Point, Random, Shape, hash, lerp, unit};
 
@@ -106,8 +106,8 @@ impl Mask {
     /// For each pixel of a row, its brightness plus that of all to its left.
     pub(crate) fn across(&self, y: usize) -> &[u32] {
         self.0.across[y].get_or_init(|| {
-            let (source, mut sums) =
-                (self.0.source.as_ref().expect("other masks have every row"), Vec::new());
+            let source = self.0.source.as_ref().expect("other masks have every row");
+            let mut sums = Vec::new();
             source(y..y + 1, &mut |row| sums = running_sums(row.iter().copied()));
             sums
         })
@@ -192,10 +192,9 @@ impl Mask {
         let relief = Relief::new(span, columns, (0..columns * rows).map(height).collect());
         let (corner, zoom) = fitted(self.0.size, cx.size());
         let place = |point: &Point| corner + (*point - Point::new(0.5, 0.5)) * zoom;
-        let outlines = relief.contours(&[self.threshold()]).into_iter();
-        outlines
-            .map(|outline| Shape::polygon(&outline.points.iter().map(place).collect::<Vec<_>>()))
-            .collect()
+        let polygon =
+            |line: &Contour| Shape::polygon(&Vec::from_iter(line.points.iter().map(place)));
+        relief.contours(&[self.threshold()]).iter().map(polygon).collect()
     }
 
     fn threshold(&self) -> f32 {
@@ -264,12 +263,11 @@ impl PartialEq for Mask {
 
 fn running_sums<T: Copy + Default + std::ops::AddAssign>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut sum = T::default();
-    items
-        .map(|item| {
-            sum += item;
-            sum
-        })
-        .collect()
+    let add = |item| {
+        sum += item;
+        sum
+    };
+    items.map(add).collect()
 }
 
 /// The top left corner on the canvas of a mask of this size, and the canvas units to one of its pixels.

@@ -82,16 +82,8 @@ pub(crate) struct Block {
 impl Block {
     pub const LEN: usize = BATCH;
     const EMPTY: Self = {
-        let zeros = [0.0; BATCH];
-        Self {
-            x: zeros,
-            y: zeros,
-            vx: zeros,
-            vy: zeros,
-            before_x: zeros,
-            before_y: zeros,
-            value: zeros,
-        }
+        let [x, y, vx, vy, before_x, before_y, value] = [[0.0; BATCH]; 7];
+        Self { x, y, vx, vy, before_x, before_y, value }
     };
 
     /// Reverses those of the field's vectors that would send a particle back the way it came.
@@ -129,9 +121,8 @@ impl Particles {
     ///
     /// If there are more than ten million.
     pub fn scatter(cx: &Context, count: u32) -> Self {
-        let key = u64::from(cx.seed());
         let rules = Rules {
-            key,
+            key: cx.seed().into(),
             lifetime: 0,
             speed: 1.5,
             inertia: 0.0,
@@ -294,11 +285,9 @@ impl Particles {
             let (first, len) = (index * BATCH, BATCH.min(count - index * BATCH));
             step.renew(block, first, len);
             (block.before_x, block.before_y) = (block.vx, block.vy);
-            fill(
-                &block.x[..len],
-                &block.y[..len],
-                Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]),
-            );
+            let out =
+                Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]);
+            fill(&block.x[..len], &block.y[..len], out);
             if is_two_way {
                 block.keep_heading(step.rules.speed);
             }
@@ -317,8 +306,8 @@ impl Particles {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Particle> + '_ {
         (0..self.born).map(|index| {
             let (block, i) = (&self.blocks[index / BATCH], index % BATCH);
-            let (position, velocity) =
-                (Point::new(block.x[i], block.y[i]), Point::new(block.vx[i], block.vy[i]));
+            let position = Point::new(block.x[i], block.y[i]);
+            let velocity = Point::new(block.vx[i], block.vy[i]);
             Particle { index, position, velocity, value: block.value[i] }
         })
     }
@@ -326,9 +315,7 @@ impl Particles {
 
 /// The lifetime nearest to the one asked for that divides the loop, if there is a loop.
 pub(crate) fn looped_lifetime(lifetime: u32, loop_steps: Option<u32>) -> u32 {
-    let Some(length) = loop_steps.filter(|_| lifetime > 0) else {
-        return lifetime;
-    };
+    let Some(length) = loop_steps.filter(|_| lifetime > 0) else { return lifetime };
     let divisors =
         (1..=length.isqrt()).filter(|&d| length.is_multiple_of(d)).flat_map(|d| [d, length / d]);
     divisors.min_by_key(|&d| (d.abs_diff(lifetime), u32::MAX - d)).unwrap_or(length)
@@ -433,9 +420,8 @@ impl Step<'_> {
             (&mut block.x[i], &mut block.vx[i], self.canvas.x),
             (&mut block.y[i], &mut block.vy[i], self.canvas.y),
         ];
-        for (place, velocity, side) in
-            axes.into_iter().filter(|axis| !(0.0..=axis.2).contains(axis.0))
-        {
+        let crossed = axes.into_iter().filter(|(place, _, side)| !(0.0..=*side).contains(*place));
+        for (place, velocity, side) in crossed {
             if self.rules.edge == Edge::Wrap {
                 *place = place.rem_euclid(side);
             } else {

@@ -122,16 +122,14 @@ impl<'a> Layout<'a> {
         };
         // Most attempts fail, and this finds that out without asking the sketch about the place.
         let least = Station { place: start, spacing: self.gap, width };
-        if !self.is_fenced_in(least) || !self.has_room(least.spot(0.0), self.gap * to_start, first)
-        {
+        let fits = |at: Station| {
+            self.is_fenced_in(at) && self.has_room(at.spot(0.0), at.spacing * to_start, first)
+        };
+        if !fits(least) {
             return;
         }
         let origin = self.station(start, width);
-        let fits = || {
-            self.is_fenced_in(origin)
-                && self.has_room(origin.spot(0.0), origin.spacing * to_start, first)
-        };
-        if origin != least && !fits() {
+        if origin != least && !fits(origin) {
             return;
         }
         self.taken.add(origin.spot(0.0));
@@ -205,10 +203,7 @@ impl<'a> Layout<'a> {
     /// tightly for a line this wide.
     fn step(&self, stations: &[Station], way: f32) -> Option<Point> {
         let Station { place: last, width, .. } = *stations.last()?;
-        let came = match stations {
-            [.., before, _] => Some((last - before.place) / self.stride),
-            _ => None,
-        };
+        let came = stations.last_chunk().map(|[before, _]| (last - before.place) / self.stride);
         let heading = |place, onward: Option<Point>| {
             let heading = self.field.at(place).vector.normalize() * way;
             let is_reversed = self.is_two_way && onward.is_some_and(|way| way.dot(heading) < 0.0);
@@ -231,9 +226,8 @@ impl<'a> Layout<'a> {
         let (place, canvas) = (spot.place, self.rules.canvas);
         let inside = (inset..=canvas.x - inset).contains(&place.x)
             && (inset..=canvas.y - inset).contains(&place.y);
-        if !inside
-            || self.obstacles.iter().any(|o| place.distance(o.center) < o.radius + spot.radius)
-        {
+        let blocks = |rim: &Obstacle| place.distance(rim.center) < rim.radius + spot.radius;
+        if !inside || self.obstacles.iter().any(blocks) {
             return false;
         }
         // Only points are compared, so allow for the lines between them being closer still.

@@ -159,20 +159,16 @@ impl Streamlines {
         let mut grown = 0;
         loop {
             let Some(parent) = layout.lines.get(grown).cloned() else {
-                let Some(cell) = sweep.next() else {
-                    return layout;
-                };
+                let Some(cell) = sweep.next() else { return layout };
                 layout.attempt_in_mask(cell * side, width(grown, &mut random));
                 continue;
             };
             for (i, pair) in parent.points.windows(2).enumerate().step_by(2) {
+                let aside = (pair[1] - pair[0]).normalize().perpendicular();
                 for side in [1.0, -1.0] {
                     let width = width(layout.lines.len(), &mut random);
                     let away = layout.beside(grown, i, width);
-                    layout.attempt_in_mask(
-                        pair[0] + (pair[1] - pair[0]).normalize().perpendicular() * (side * away),
-                        width,
-                    );
+                    layout.attempt_in_mask(pair[0] + aside * (side * away), width);
                 }
             }
             grown += 1;

@@ -112,10 +112,8 @@ pub(super) fn trace(
 }
 
 impl SmoothLayout<'_> {
-    fn grow(
-        &mut self,
-        Root { place: root, id, width, length, lane, most }: Root,
-    ) -> Option<Streamline> {
+    fn grow(&mut self, root: Root) -> Option<Streamline> {
+        let Root { place: root, id, width, length, lane, most } = root;
         let own = self.shares.len();
         let room = self.room(root, lane, 0.0, own);
         let birth = ramp(room, BIRTH);
@@ -132,9 +130,8 @@ impl SmoothLayout<'_> {
         });
         self.taken.widest = self.taken.widest.max(lane);
         while arms.iter().any(|arm| arm.strength > 0.0) {
-            arms.iter_mut()
-                .filter(|arm| arm.strength > 0.0)
-                .for_each(|arm| self.extend(arm, lane, own));
+            let growing = arms.iter_mut().filter(|arm| arm.strength > 0.0);
+            growing.for_each(|arm| self.extend(arm, lane, own));
         }
         self.taken.truncate(own);
         self.shares.truncate(own);
@@ -142,15 +139,13 @@ impl SmoothLayout<'_> {
         let (points, mut shares): (Vec<_>, Vec<_>) =
             upstream[1..].iter().rev().chain(&downstream).copied().unzip();
         let slope = (STRIDE / (TAPER * lane)).min(0.5);
-        for (from, to) in
-            (1..shares.len()).map(|i| (i - 1, i)).chain((1..shares.len()).rev().map(|i| (i, i - 1)))
-        {
+        let onward = (1..shares.len()).map(|i| (i - 1, i));
+        for (from, to) in onward.chain((1..shares.len()).rev().map(|i| (i, i - 1))) {
             shares[to] = shares[to].min(shares[from] + slope * (2.0 - 1.8 * shares[from]));
         }
         let shortest = self.rules.length.start().max(width).max(STRIDE);
-        let life = most
-            * birth
-            * ramp(shares.iter().sum::<f32>() * STRIDE, [0.3 * shortest, 1.3 * shortest]);
+        let grown = shares.iter().sum::<f32>() * STRIDE;
+        let life = most * birth * ramp(grown, [0.3 * shortest, 1.3 * shortest]);
         if life == 0.0 {
             return None;
         }
