@@ -107,14 +107,12 @@ impl Builder {
 
     /// A square, a cube and a fourth power are products, which are many times as quick.
     pub fn power(&mut self, base: Term, exponent: Term) -> Term {
-        match [0, 1].map(|axis| self.nodes[exponent.part(axis)].clone()) {
-            [Node::Number(count), _]
-                if matches!(exponent, Term::Number(_)) && [2.0, 3.0, 4.0].contains(&count) =>
-            {
-                (1..count as u32).fold(base, |product, _| self.each(Op::Multiply, &[product, base]))
-            }
-            _ => self.each(Op::Power, &[base, exponent]),
+        if let Term::Number(id) = exponent
+            && let Node::Number(count @ (2.0 | 3.0 | 4.0)) = self.nodes[id]
+        {
+            return (1..count as u32).fold(base, |all, _| self.each(Op::Multiply, &[all, base]));
         }
+        self.each(Op::Power, &[base, exponent])
     }
 
     /// `u` or `v`.

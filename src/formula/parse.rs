@@ -175,12 +175,12 @@ impl Parser {
             let term = match ASSIGNMENTS.into_iter().find(|known| known.0 == *sign) {
                 Some((_, op)) => {
                     self.next += 2;
-                    let new = match ["color", "colour"].contains(&name.as_str()) {
-                        true => Term::Number(self.number("a colour's place in the palette")?),
-                        false if name.ends_with(".x") || name.ends_with(".y") => {
-                            Term::Number(self.number("a part of a pair")?)
-                        }
-                        false => self.expression()?,
+                    let new = if ["color", "colour"].contains(&name.as_str()) {
+                        Term::Number(self.number("a colour's place in the palette")?)
+                    } else if name.ends_with(".x") || name.ends_with(".y") {
+                        Term::Number(self.number("a part of a pair")?)
+                    } else {
+                        self.expression()?
                     };
                     let old = op.map(|_| self.name(&name, &place)).transpose()?;
                     op.zip(old).map_or(new, |(op, old)| self.builder.each(op, &[old, new]))
@@ -225,12 +225,10 @@ impl Parser {
 
     fn number(&mut self, what: &str) -> Parsed<Id> {
         let first = self.next;
-        match self.expression()? {
-            Term::Number(id) => Ok(id),
-            Term::Pair(_) => {
-                Err(Mistake::new(&self.since(first), format!("{what} is one number, not a pair")))
-            }
+        if let Term::Number(id) = self.expression()? {
+            return Ok(id);
         }
+        Err(Mistake::new(&self.since(first), format!("{what} is one number, not a pair")))
     }
 
     /// Values with signs of one level between them.
@@ -243,20 +241,19 @@ impl Parser {
                 return Err(Mistake::new(&self.since(self.next - 1), problem));
             }
             let right = self.chain(level + 1)?;
-            let (op, terms) = match sign {
-                "||" => (Op::Or, [left, right]),
-                "&&" => (Op::And, [left, right]),
-                "<" => (Op::Less, [left, right]),
-                "<=" => (Op::AtMost, [left, right]),
-                ">" => (Op::Less, [right, left]),
-                ">=" => (Op::AtMost, [right, left]),
-                "==" | "!=" => (Op::Equal, [left, right]),
-                "+" => (Op::Add, [left, right]),
-                "-" => (Op::Subtract, [left, right]),
-                "*" => (Op::Multiply, [left, right]),
-                "/" => (Op::Divide, [left, right]),
-                _ => (Op::Modulo, [left, right]),
+            let op = match sign {
+                "||" => Op::Or,
+                "&&" => Op::And,
+                "<" | ">" => Op::Less,
+                "<=" | ">=" => Op::AtMost,
+                "==" | "!=" => Op::Equal,
+                "+" => Op::Add,
+                "-" => Op::Subtract,
+                "*" => Op::Multiply,
+                "/" => Op::Divide,
+                _ => Op::Modulo,
             };
+            let terms = if sign.starts_with('>') { [right, left] } else { [left, right] };
             left = self.builder.each(op, &terms);
             if sign == "!=" {
                 left = self.builder.each(Op::Not, &[left]);

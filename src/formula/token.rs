@@ -92,19 +92,11 @@ pub(super) fn unwrap_function(tokens: &mut Vec<Token>) -> Result<Option<String>,
     use Word::{End, Name, Sign};
 
     let words: Vec<_> = tokens.iter().map(|token| &token.word).collect();
+    let is_closed = matches!(words[..], [.., Sign("}"), End]);
     let argument = match words[..] {
-        [
-            Name(_),
-            Name(_),
-            Sign("("),
-            Name(_),
-            Name(argument),
-            Sign(")"),
-            Sign("{"),
-            ..,
-            Sign("}"),
-            End,
-        ] => Some(argument.clone()),
+        [Name(_), Name(_), Sign("("), Name(_), Name(name), Sign(")"), Sign("{"), ..] => {
+            is_closed.then(|| name.clone())
+        }
         _ => None,
     };
     if argument.is_some() {
