@@ -33,27 +33,28 @@ pub(super) enum Function {
     /// It takes any number, two at a time.
     Among(Op),
     Power,
-    Length,
-    Turn,
+    /// An operation on the two parts of one vector.
+    OfVector(Op),
+    /// The first operation on each part of two pairs, and the second on the two results.
+    OfPairs(Op, Op),
     Unit,
-    Dot,
     Heading,
     Noise,
     Curl,
     Wave,
     Pair,
     Number,
-    Distance,
 }
 
-use Function::{Among, Each};
+use Function::{Among, Each, OfPairs, OfVector};
 
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: [(&str, Function); 45] = [
     ("noise", Function::Noise), ("curl", Function::Curl), ("wave", Function::Wave),
-    ("turn", Function::Turn), ("heading", Function::Heading), ("length", Function::Length),
-    ("hypot", Function::Length), ("unit", Function::Unit), ("normalize", Function::Unit),
-    ("dot", Function::Dot), ("if", Each(Op::If, 3)), ("min", Among(Op::Min)), ("max", Among(Op::Max)),
+    ("turn", OfVector(Op::Turn)), ("heading", Function::Heading), ("length", OfVector(Op::Hypot)),
+    ("hypot", OfVector(Op::Hypot)), ("unit", Function::Unit), ("normalize", Function::Unit),
+    ("dot", OfPairs(Op::Multiply, Op::Add)), ("if", Each(Op::If, 3)),
+    ("min", Among(Op::Min)), ("max", Among(Op::Max)),
     ("clamp", Each(Op::Clamp, 3)), ("mix", Each(Op::Mix, 3)), ("lerp", Each(Op::Mix, 3)),
     ("smoothstep", Each(Op::Smoothstep, 3)), ("step", Each(Op::AtMost, 2)), ("abs", Each(Op::Abs, 1)),
     ("sign", Each(Op::Sign, 1)), ("floor", Each(Op::Floor, 1)), ("ceil", Each(Op::Ceil, 1)),
@@ -64,7 +65,7 @@ pub(super) const FUNCTIONS: [(&str, Function); 45] = [
     ("tan", Each(Op::Tan, 1)), ("asin", Each(Op::Asin, 1)), ("acos", Each(Op::Acos, 1)),
     ("atan", Each(Op::Atan, 1)), ("atan2", Each(Op::Atan2, 2)), ("sinh", Each(Op::Sinh, 1)),
     ("cosh", Each(Op::Cosh, 1)), ("tanh", Each(Op::Tanh, 1)),
-    ("vec2", Function::Pair), ("float", Function::Number), ("distance", Function::Distance),
+    ("vec2", Function::Pair), ("float", Function::Number), ("distance", OfPairs(Op::Subtract, Op::Hypot)),
 ];
 
 /// The nodes so far. None is there twice.
@@ -150,30 +151,21 @@ impl Builder {
                 [base, exponent] => self.power(base, exponent),
                 _ => return Err("two values"),
             },
-            Function::Length => {
-                needs(2..=2, VECTOR).map(|()| Term::Number(self.apply(Op::Hypot, &flat)))?
-            }
-            Function::Turn => {
-                needs(2..=2, VECTOR).map(|()| Term::Number(self.apply(Op::Turn, &flat)))?
-            }
+            OfVector(op) => needs(2..=2, VECTOR).map(|()| Term::Number(self.apply(op, &flat)))?,
             Function::Unit => {
                 needs(2..=2, VECTOR)?;
                 let length = Term::Number(self.apply(Op::Hypot, &flat));
                 self.each(Op::Divide, &[Term::Pair([flat[0], flat[1]]), length])
             }
-            Function::Dot => {
+            OfPairs(each, join) => {
                 let [Term::Pair(_), Term::Pair(_)] = terms else { return Err("two pairs") };
-                let products = self.each(Op::Multiply, terms);
-                Term::Number(self.apply(Op::Add, &parts(&products)))
+                let pair = self.each(each, terms);
+                Term::Number(self.apply(join, &parts(&pair)))
             }
             Function::Pair => needs(1..=2, "one number or two")
                 .map(|()| Term::Pair([flat[0], flat[flat.len() - 1]]))?,
             Function::Number => needs(1..=1, "one number").map(|()| Term::Number(flat[0]))?,
-            Function::Distance => {
-                let [Term::Pair(_), Term::Pair(_)] = terms else { return Err("two pairs") };
-                let gap = self.each(Op::Subtract, terms);
-                Term::Number(self.apply(Op::Hypot, &parts(&gap)))
-            }
+
             Function::Heading => {
                 needs(1..=1, "one number, in turns").map(|()| Term::Pair(self.heading(flat[0])))?
             }
