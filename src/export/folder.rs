@@ -54,20 +54,15 @@ impl Job {
 impl Folder {
     /// A folder for a take that is still being performed.
     pub fn live(piece: &Piece, path: &Path) -> Result<Self> {
-        Self::new(piece, path, Some(String::new()), Arc::default())
+        Ok(Self { take_line: Some(String::new()), ..Self::new(piece, path, Arc::default())? })
     }
 
     /// Makes the folder if it is missing.
-    fn new(
-        piece: &Piece,
-        path: &Path,
-        take_line: Option<String>,
-        job: Arc<Mutex<Job>>,
-    ) -> Result<Self> {
+    fn new(piece: &Piece, path: &Path, job: Arc<Mutex<Job>>) -> Result<Self> {
         let page = Page::of(piece)?;
         std::fs::create_dir_all(path).map_err(|cause| Error::writing(path, cause))?;
         let piece = Piece { events: Vec::new(), ..piece.timeless() };
-        Ok(Self { path: path.into(), page, piece, take_line, job })
+        Ok(Self { path: path.into(), page, piece, take_line: None, job })
     }
 
     /// A queue that encodes frames on every thread.
@@ -171,7 +166,7 @@ fn fill(
     if !renderer.is_banded() {
         renderer.check_memory(rayon::current_num_threads() + 1)?;
     }
-    let mut folder = Folder::new(piece, path, None, job)?;
+    let mut folder = Folder::new(piece, path, job)?;
     let inventory = Inventory::of(piece, path)?;
     if !existing.force {
         inventory.refuse_foreign()?;

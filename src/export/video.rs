@@ -70,7 +70,8 @@ impl Video {
             if size == picture {
                 return feed.write(pixels);
             }
-            feed.write(pad(pixels, pixel_bytes, picture[0], size, &mut padded))
+            pad(pixels, pixel_bytes, picture[0], size, &mut padded);
+            feed.write(&padded)
         }]);
         Ok((Self { path: path.into(), codec, ffmpeg, stream, patience, sound, notes }, queue))
     }
@@ -99,7 +100,7 @@ impl Video {
         if is_empty(&whole) {
             return Err(lacking("nothing"));
         }
-        match self.times(&whole, &["-xerror"], progress)?.len() {
+        match self.times(whole.path(), &["-xerror"], progress)?.len() {
             count if count == frames as usize => file::keep(whole, &self.path),
             count => Err(lacking(&format!("{count} of the {frames} frames"))),
         }
@@ -187,14 +188,9 @@ impl Video {
     }
 
     /// When each frame in a file is shown, counted in frames, in the order in which they are stored.
-    fn times(
-        &self,
-        file: &NamedTempFile,
-        flags: &[&str],
-        progress: &dyn Progress,
-    ) -> Result<Vec<i64>> {
+    fn times(&self, file: &Path, flags: &[&str], progress: &dyn Progress) -> Result<Vec<i64>> {
         let mut list = command("ffmpeg");
-        list.args(flags).arg("-i").arg(literally(file.path()));
+        list.args(flags).arg("-i").arg(literally(file));
         list.args("-an -c copy -flush_packets 1 -f framecrc -".split(' '));
         let printed =
             Run::start(&mut list, None, self.patience)?.wait(|| progress.check())?.printed;
@@ -213,7 +209,7 @@ impl Video {
             return Ok(None);
         }
         self.patience = self.patience.min(SALVAGE_TIMEOUT);
-        let mut times = self.times(&self.stream, &[], &())?;
+        let mut times = self.times(self.stream.path(), &[], &())?;
         times.truncate(times.len().saturating_sub(usize::from(!is_whole)));
         if self.codec != Codec::H264 {
             // They are in order, and Matroska's milliseconds do not count frames exactly.
@@ -270,20 +266,13 @@ pub(super) fn render(
 }
 
 /// Repeats the last column and the last row to fill `size`.
-fn pad<'a>(
-    pixels: &[u8],
-    pixel_bytes: usize,
-    width: u32,
-    size: [u32; 2],
-    padded: &'a mut Vec<u8>,
-) -> &'a [u8] {
+fn pad(pixels: &[u8], pixel_bytes: usize, width: u32, size: [u32; 2], padded: &mut Vec<u8>) {
     padded.clear();
     let rows = pixels.chunks(pixel_bytes * width as usize);
     for row in rows.clone().chain(rows.rev()).take(size[1] as usize) {
         padded.extend_from_slice(row);
         padded.extend_from_slice(&row[row.len() - pixel_bytes * (size[0] - width) as usize..]);
     }
-    padded
 }
 
 /// The text of the piece in a video, if it has one.

@@ -23,6 +23,9 @@ struct Node {
     has_root: bool,
 }
 
+/// Takes a point's number, its squared distance, and the search's limit, which it may lower.
+type Visit<'a> = &'a mut dyn FnMut(usize, f64, &mut f64);
+
 /// The place of a subtree's root, and the two subtrees under it.
 fn split(run: Range<usize>) -> (usize, [Range<usize>; 2]) {
     let root = run.start.midpoint(run.end);
@@ -76,15 +79,8 @@ impl<'a> KdTree<'a> {
         })
     }
 
-    /// Calls `visit` with the points whose squared distance is under `limit`, and with that distance.
-    /// It may lower the limit.
-    fn search(
-        &self,
-        run: Range<usize>,
-        from: Point,
-        limit: &mut f64,
-        visit: &mut dyn FnMut(usize, f64, &mut f64),
-    ) {
+    /// Visits the points whose squared distance is under `limit`.
+    fn search(&self, run: Range<usize>, from: Point, limit: &mut f64, visit: Visit) {
         let (root, halves) = split(run);
         let [first, second] = halves.map(|half| (self.gap(&half, from), half));
         let (near, far) = if first.0 <= second.0 { (first, second) } else { (second, first) };
@@ -100,7 +96,7 @@ impl<'a> KdTree<'a> {
         }
     }
 
-    fn search_all(&self, from: Point, mut limit: f64, visit: &mut dyn FnMut(usize, f64, &mut f64)) {
+    fn search_all(&self, from: Point, mut limit: f64, visit: Visit) {
         if !self.order.is_empty() {
             self.search(0..self.order.len(), from, &mut limit, visit);
         }

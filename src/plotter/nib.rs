@@ -150,6 +150,7 @@ impl Planner {
             }
             Form::Area { .. } => {}
             Form::Line { spots, cap, .. } => {
+                let is_round = *cap == Cap::Round;
                 let sides = spots.array_windows().enumerate();
                 for (side, [from, to]) in sides.filter(|(_, [_, to])| is_opaque(figure, to.coat)) {
                     let width = f64::from(from.width + to.width) / 2.0 * placement.zoom;
@@ -163,12 +164,10 @@ impl Planner {
                     }
                     // Only a bend needs a disc. Near a flat end, one would stick out.
                     let bends = side > 0 && {
-                        let before = widen(from.place) - widen(spots[side - 1].place);
-                        *cap == Cap::Round
-                            || (before.normalize().cross(way)).abs() > self.occlusion.pitch / 2.0
+                        let before = (widen(from.place) - widen(spots[side - 1].place)).normalize();
+                        is_round || before.cross(way).abs() > self.occlusion.pitch / 2.0
                     };
-                    let round =
-                        [bends || is_end[0] && *cap == Cap::Round, is_end[1] && *cap == Cap::Round];
+                    let round = [bends || is_end[0] && is_round, is_end[1] && is_round];
                     let radius = width / 2.0 + if is_thin { 0.0 } else { spill };
                     self.occlusion.select(occluder(to.coat, is_thin))?;
                     self.occlusion.stroke(ends, radius, round, &clip);

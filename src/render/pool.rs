@@ -67,7 +67,7 @@ impl<T> Progress for Worker<T> {
 }
 
 /// A thread for each of some jobs. A job that fails cancels the others, as does dropping the pool.
-pub(super) struct Pool<T> {
+pub(super) struct Pool<T: Send> {
     shared: Arc<Shared>,
     messages: Receiver<Message<T>>,
 }
@@ -118,16 +118,14 @@ impl<T: Send> Pool<T> {
         }
         Ok(None)
     }
-}
 
-impl<T> Pool<T> {
     /// Tells the jobs to stop, and returns the first reason that they were given.
     fn cancel(&self, why: Error) -> Error {
         self.shared.cancelled.get_or_init(|| why).clone()
     }
 }
 
-impl<T> Drop for Pool<T> {
+impl<T: Send> Drop for Pool<T> {
     fn drop(&mut self) {
         self.cancel(stopped());
     }

@@ -111,10 +111,6 @@ impl ColorTable {
         Self::new(self.colors.iter().zip(sums).skip(1).map(moved).collect())
     }
 
-    pub fn bytes(&self) -> Vec<u8> {
-        self.colors.concat()
-    }
-
     fn search(&self, color: [f32; 3]) -> u8 {
         let ([reds, greens, blues], weights) = (&self.planes, WEIGHTS.map(|weight| weight as f32));
         let off = |i: usize, level: f32| weights[i] * (level - color[i]) * (level - color[i]);

@@ -76,7 +76,7 @@ impl DeltaEncoder {
                 width: columns.len() as u16,
                 height: rows.len() as u16,
                 transparent: (!is_first).then_some(CLEAR),
-                palette: is_local.then(|| table.bytes()),
+                palette: is_local.then(|| table.colors.concat()),
                 buffer: entries.into(),
                 ..Default::default()
             };

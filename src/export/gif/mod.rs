@@ -76,7 +76,7 @@ fn encode(
         end.map(|end| _ = marks.send(end)).map_err(|cause| Error::writing(path, cause))
     };
     let mut encoder =
-        gif::Encoder::new(Vec::new(), width, height, &shared.bytes()).map_err(failed)?;
+        gif::Encoder::new(Vec::new(), width, height, &shared.colors.concat()).map_err(failed)?;
     let mut delta = DeltaEncoder::new(width.into(), shared, piece.output.dither);
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     write(encoder.get_mut())?;
