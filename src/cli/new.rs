@@ -87,7 +87,6 @@ fn folder(flags: &New) -> Result<String> {
 struct Library {
     key: &'static str,
     place: String,
-    has_light: bool,
 }
 
 impl Library {
@@ -95,17 +94,14 @@ impl Library {
         let Some(path) = &flags.path else {
             let (key, place) =
                 flags.git.clone().map_or(("path", VENDORED.into()), |url| ("git", url));
-            // The library in a repository may lack the feature.
-            return Ok(Self { key, place, has_light: flags.git.is_none() });
+            return Ok(Self { key, place });
         };
         let read = || {
             let found: Table =
                 std::fs::read_to_string(path.join("Cargo.toml")).ok()?.parse().ok()?;
             let place = std::path::absolute(path).ok()?.into_os_string().into_string().ok()?;
-            let has_light =
-                found.get("features").is_some_and(|features| features.get("light").is_some());
             let name = found.get("package")?.get("name")?.as_str()?;
-            (name == "flowfield").then_some(Self { key: "path", place, has_light })
+            (name == "flowfield").then_some(Self { key: "path", place })
         };
         read().ok_or_else(|| {
             Error::failure(format!(
@@ -132,7 +128,7 @@ fn crate_name(folder: &Path) -> String {
     }
 }
 
-fn manifest(name: &str, Library { key, place, has_light }: &Library) -> String {
+fn manifest(name: &str, Library { key, place }: &Library) -> String {
     let (settings, crates) = library::profile();
     let line = |(name, its): (&String, &Value)| match its.as_table().map(Table::len) {
         Some(1) => format!("{name}.opt-level = {}\n", its["opt-level"]),
@@ -141,7 +137,6 @@ fn manifest(name: &str, Library { key, place, has_light }: &Library) -> String {
     let hot: String = crates.iter().map(line).collect();
     let settings: String =
         settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
-    let light = if *has_light { "light = [\"flowfield/light\"]\n" } else { "" };
     let place = Value::from(place.as_str());
     format!(
         r#"[package]
@@ -152,7 +147,8 @@ edition = "2024"
 [features]
 default = ["window"]
 window = ["flowfield/window"]
-{light}
+light = ["flowfield/light"]
+
 [dependencies]
 flowfield = {{ {key} = {place}, default-features = false }}
 
