@@ -422,7 +422,7 @@ fn a_page_and_a_link_to_it_keep_their_meaning() {
     }
 }
 
-/// `unstirred.png` is from the first release, which recorded the pointer and drew without it.
+/// `unstirred.png` is from commit 49210a4, which recorded the pointer and drew without it.
 #[test]
 fn a_performance_keeps_its_picture() {
     let desk = Desk::new();

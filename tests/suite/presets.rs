@@ -46,7 +46,7 @@ fn a_preset_opens_by_name_beside_a_folder_of_that_name_but_not_a_file() {
 
 #[test]
 fn silk_is_the_picture_that_its_file_was_released_with() {
-    // The first release drew it from its `sketches/presets/silk.toml`, with `--size 240`.
+    // Commit 49210a4 drew it from its `sketches/presets/silk.toml`, with `--size 240`.
     let released = Picture::open(&project("tests/compatibility/silk.png"));
     assert!(largest_change(&Desk::new().still("silk --size 240").bytes, &released.bytes) <= 1);
 }
