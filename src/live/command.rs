@@ -57,6 +57,8 @@ pub(crate) enum Command {
     Seek(u32),
     /// To the start of the range.
     Rewind,
+    /// To the last step of the range.
+    SeekLast,
     Undo,
     Redo,
     SavePicture,

@@ -8,7 +8,7 @@ type Line = (&'static str, &'static str);
 const CLICK: Line = ("Click", "new seed");
 const STIR: Line = ("Right button", "hold to stir");
 
-const HELP: [Line; 24] = [
+const HELP: [Line; 25] = [
     CLICK,
     ("Left, Right", "walk through the seeds seen"),
     ("G", "a grid of the next seeds"),
@@ -18,6 +18,7 @@ const HELP: [Line; 24] = [
     ("Space", "pause or play"),
     (", and .", "one step back, or on"),
     ("Home", "to the start of the range"),
+    ("End", "to the last step of the range"),
     ("Backspace", "restart with the same seed"),
     ("1 to 9", "recall a look"),
     ("Ctrl+1 to 9", "store a look"),
@@ -162,6 +163,7 @@ fn action(event: &egui::Event) -> Option<Action> {
         (Key::G, _) => return Some(Action::ThumbnailPage(Collection::Seeds)),
         (Key::P, _) => return Some(Action::ThumbnailPage(Collection::Presets)),
         (Key::Home, _) => Command::Rewind,
+        (Key::End, _) => Command::SeekLast,
         (Key::F, _) => return Some(Action::FullScreen),
         (Key::Escape, _) if modifiers.shift => return Some(Action::Stage),
         (Key::Escape, _) => return Some(Action::Escape),

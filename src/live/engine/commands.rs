@@ -70,6 +70,11 @@ impl Engine {
             Command::RestAt(step) => session.seek(step).map(|()| session.set_playing(false))?,
             Command::Seek(step) => session.seek(step)?,
             Command::Rewind => session.seek(session.piece().whole_range()[0])?,
+            Command::SeekLast => {
+                // The range stops before `end`, and may be shorter than a step.
+                let [first, end] = session.piece().whole_range();
+                session.seek(end.saturating_sub(1).max(first))?
+            }
             Command::Undo | Command::Redo => {
                 let forward = matches!(command, Command::Redo);
                 if !session.undo_or_redo(forward)? {

@@ -49,3 +49,16 @@ fn escape_during_a_drag_ends_only_that() {
     bench.slowly([events, key(Key::Escape)].concat());
     assert_eq!((bench.context.dragged_id(), bench.asked), (None, vec![]));
 }
+
+#[test]
+fn end_goes_to_the_last_step_of_the_range() {
+    let mut bench = Bench::new();
+    bench.slowly([key(Key::T), key(Key::End)].concat());
+    assert_eq!(bench.status().position, 599, "with no range, ten seconds");
+    bench.slowly(key(Key::Comma));
+    bench.slowly(click(bench.find("]").unwrap()));
+    bench.slowly(key(Key::Home));
+    assert_eq!((bench.status().plan.steps, bench.status().position), (Some([0.0, 599.0]), 0));
+    bench.slowly(key(Key::End));
+    assert_eq!(bench.status().position, 598);
+}
