@@ -18,6 +18,7 @@ use crate::units::check_pair;
 
 /// A change to a piece. A `usize` is the position of a parameter.
 #[derive(Clone)]
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code))]
 pub(crate) enum Edit {
     /// One value for all time, in place of the parameter's events, keyframes, trait and drive. Looks
     /// that had the old value get the new one.
