@@ -273,6 +273,7 @@ mod tests {
             let zigzag = [[9.0, 9.0], [400.0, 590.0], [420.0, 9.0]].map(Point::from);
             canvas.path(&zigzag, Stroke::new(30.0, WHITE).opacity(0.3));
             canvas.ring(cx.center(), 200.0, Stroke::new(5.0, WHITE));
+            canvas.ring(cx.center(), 190.0, Stroke::new(40.0, &palette).blend(Blend::Multiply));
             canvas.write(
                 &Text::new("bands").size(250.0),
                 Point::new(10.0, 400.0),
