@@ -12,7 +12,7 @@ function assertNoPaths(page) {
   const player = sh(
     `sed -n 's/.*id="player"[^>]*>\\([^<]*\\).*/\\1/p' ${page} | base64 -d | gunzip | grep -aoE '[ -~]*\\.rs'`,
   );
-  assert.match(player, /src\/web\/player\/show\.rs/);
+  assert.match(player, /src\/player\/mod\.rs/);
   for (const path of [desk, project, `${homedir()}/.`, process.env.FLOWFIELD_CACHE, "registry/src"]) {
     assert.ok(!player.includes(path) && !read(page).includes(path), path);
   }
