@@ -44,7 +44,7 @@ params! {
         width: f32 = 1.2, 0.05..=40.0, log;
         /// How strong a fresh trail is.
         opacity: f32 = 0.353, 0.0..=1.0;
-        /// With add, crossing trails glow.
+        /// With add, crossing trails glow. With multiply, they darken.
         blend: Blend = Blend::Over;
         /// How much of a trail disappears each step.
         fade: f32 = 0.047, 0.0..=1.0, log;
