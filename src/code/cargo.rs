@@ -6,10 +6,9 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use cargo_metadata::{Artifact, Message};
-
 use super::browser;
 use super::diagnostic::{Diagnostic, cannot_start};
+use super::messages::Message;
 use super::project::Project;
 use crate::child_guard::GuardedChild;
 use crate::error::{Error, Result};
@@ -148,27 +147,19 @@ fn read_bar(line: &str) -> Option<Crates> {
 
 impl Report {
     fn take_in(&mut self, message: Message, folder: &Path) {
-        match message {
-            Message::CompilerMessage(said) => {
-                self.diagnostics.extend(Diagnostic::read(said.message, folder));
-            }
-            Message::CompilerArtifact(artifact) => {
-                self.outputs.extend(artifact.filenames.first().map(ToString::to_string));
-                self.locals.extend(Local::read(artifact));
-            }
-            Message::BuildScriptExecuted(script) => self.outputs.push(script.out_dir.into()),
-            _ => {}
-        }
+        self.outputs.extend(message.filenames.first().or(message.out_dir.as_ref()).cloned());
+        self.locals.extend(Local::read(&message));
+        self.diagnostics.extend(message.message.and_then(|said| Diagnostic::read(said, folder)));
     }
 }
 
 impl Local {
-    fn read(artifact: Artifact) -> Option<Self> {
-        let (package, manifest) = (artifact.package_id.repr, artifact.manifest_path.into());
-        let is_program = artifact.executable.is_some();
-        let file = artifact.executable.or(artifact.filenames.into_iter().next())?.into();
-        let is_local = package.starts_with("path+") && !artifact.target.is_custom_build();
-        is_local.then_some(Self { package, manifest, file, is_program, fresh: artifact.fresh })
+    fn read(built: &Message) -> Option<Self> {
+        let file = built.executable.as_ref().or(built.filenames.first())?.into();
+        let (package, manifest) = (built.package_id.clone(), built.manifest_path.clone());
+        let is_local = package.starts_with("path+") && built.target.kind != ["custom-build"];
+        let is_program = built.executable.is_some();
+        is_local.then_some(Self { package, manifest, file, is_program, fresh: built.fresh })
     }
 
     /// The files that went into a program, from the makefile rule that Cargo leaves beside it.

@@ -4,8 +4,7 @@ use std::io::ErrorKind;
 use std::iter::successors;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::diagnostic::{self as rustc, DiagnosticLevel, DiagnosticSpan};
-
+use super::messages::{CompilerMessage, Span};
 use crate::error::Error;
 
 /// The compiler's codes for a crate that it cannot find.
@@ -23,17 +22,17 @@ pub(crate) struct Diagnostic {
 pub(super) struct Place {
     pub file: PathBuf,
     /// The part of that file that is meant.
-    span: DiagnosticSpan,
+    span: Span,
     label: String,
 }
 
 impl Diagnostic {
     /// Reads one of rustc's JSON messages, whose paths start from `folder`.
-    pub(super) fn read(said: rustc::Diagnostic, folder: &Path) -> Option<Self> {
-        let rendered = said.rendered.filter(|_| said.level != DiagnosticLevel::FailureNote)?;
+    pub(super) fn read(said: CompilerMessage, folder: &Path) -> Option<Self> {
+        let rendered = said.rendered.filter(|_| said.level != "failure-note")?;
         let primary = said.spans.iter().find(|span| span.is_primary);
         Some(Self {
-            is_error: matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice),
+            is_error: said.level.starts_with("error"),
             full: from_here(rendered.trim_end()),
             message: said.message,
             lacks_crate: said.code.is_some_and(|code| NO_SUCH_CRATE.contains(&&*code.code))
@@ -44,9 +43,9 @@ impl Diagnostic {
 }
 
 impl Place {
-    fn read(span: &DiagnosticSpan, folder: &Path) -> Option<Self> {
+    fn read(span: &Span, folder: &Path) -> Option<Self> {
         // A mistake that shows inside another file's macro was made where that macro is called.
-        let calls = || successors(Some(span), |span| Some(&span.expansion.as_ref()?.span));
+        let calls = || successors(Some(span), |span| Some(&*span.expansion.as_ref()?.span));
         let (file, label) = (&calls().last()?.file_name, span.label.clone().unwrap_or_default());
         let span = calls().find(|span| span.file_name == *file)?.clone();
         Some(Self { file: folder.join(file), span, label })
@@ -115,7 +114,7 @@ mod tests {
         let blames_disk = |note: &str| {
             let message = "linking with `cc` failed: exit status: 1";
             let rendered = format!("error: {message}\n  = note: {note}");
-            let json = serde_json::json!({ "level": "error", "message": message, "spans": [], "children": [], "rendered": rendered });
+            let json = serde_json::json!({ "level": "error", "message": message, "spans": [], "rendered": rendered });
             let diagnostic = Diagnostic::read(serde_json::from_value(json).unwrap(), Path::new(""));
             summary(diagnostic.as_slice(), false)
                 .unwrap()

@@ -6,6 +6,7 @@ mod cache;
 mod cargo;
 mod diagnostic;
 pub(crate) mod library;
+mod messages;
 mod project;
 mod reuse;
 mod source;
