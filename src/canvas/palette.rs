@@ -169,7 +169,7 @@ fn gray<S: Simd>(t: Floats<S>) -> Floats<S> {
         0.382_034_5,
         -0.078_318_82,
     ];
-    t.simd_le(0.040_45).select(t * (1.0 / 12.92), polynomial::<S, 9>(t, DECODE))
+    t.simd_le(0.040_45).select(t * (1.0 / 12.92), polynomial(t, DECODE))
 }
 
 impl FromStr for Palette {

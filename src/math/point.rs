@@ -24,6 +24,7 @@ impl Point {
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
     /// The point at `x`, `y`.
+    #[inline]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
     }
@@ -90,12 +91,14 @@ impl Point {
 }
 
 impl From<[f32; 2]> for Point {
+    #[inline]
     fn from([x, y]: [f32; 2]) -> Self {
         Self::new(x, y)
     }
 }
 
 impl From<Point> for [f32; 2] {
+    #[inline]
     fn from(point: Point) -> Self {
         [point.x, point.y]
     }
@@ -142,18 +145,21 @@ impl Neg for Point {
 }
 
 impl AddAssign for Point {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Point {
+    #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
 }
 
 impl MulAssign<f32> for Point {
+    #[inline]
     fn mul_assign(&mut self, factor: f32) {
         *self = *self * factor;
     }

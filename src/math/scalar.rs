@@ -1,10 +1,12 @@
 /// The S-curve `3t² − 2t³`, held at 0 below `t = 0` and at 1 above `t = 1`.
+#[inline]
 pub fn smoothstep(t: f32) -> f32 {
     let t = t.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// The number that lies `t` of the way from `from` to `to`.
+#[inline]
 pub fn lerp(from: f32, to: f32, t: f32) -> f32 {
     from + t * (to - from)
 }

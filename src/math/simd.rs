@@ -14,10 +14,11 @@
 //! Live code runs only where it is built, so its library has one level: `build.rs` sets the cfg
 //! `only_level` from the variable `FLOWFIELD_BUILD_SIMD`.
 
+use std::ops::{Add, Mul};
 use std::sync::LazyLock;
 
-use fearless_simd::Level;
 pub(crate) use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16};
 #[cfg(target_feature = "simd128")]
 use {
     fearless_simd::f32x4,
@@ -30,6 +31,15 @@ use crate::error::{Result, find_name};
 pub(crate) type Floats<S> = <S as Simd>::f32s;
 /// As many 32-bit words as [`Floats`] has lanes.
 pub(crate) type Words<S> = <S as Simd>::u32s;
+
+/// Sixteen floats, whatever the level. Where that is several vectors, the processor works on one
+/// while another waits for a result, which a long chain of steps needs.
+pub(crate) type Wide<S> = f32x16<S>;
+
+/// Buffers that start on a cache line, so that no vector lies across two.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Aligned<T>(pub T);
 
 /// Adding this rounds a float below 2²² to a whole number and leaves that number in the low bits.
 /// Unlike a conversion it is defined, and the same on every level, for every input.
@@ -155,6 +165,37 @@ pub(crate) fn sweep<S: Simd, const I: usize, const O: usize>(
     }
 }
 
+/// As [`sweep`], sixteen elements at a time. The length must be a multiple of that.
+#[inline(always)]
+pub(crate) fn sweep_wide<S: Simd, const I: usize, const O: usize>(
+    simd: S,
+    inputs: [&[f32]; I],
+    outputs: [&mut [f32]; O],
+    mut kernel: impl FnMut([Wide<S>; I], [Wide<S>; O]) -> [Wide<S>; O],
+) {
+    let (len, zero) = (outputs[0].len(), Wide::splat(simd, 0.0));
+    assert!(len % 16 == 0);
+    for index in 0..len / 16 {
+        let (mut given, mut held) = ([zero; I], [zero; O]);
+        for i in 0..I {
+            given[i] = wide(simd, inputs[i], index);
+        }
+        for o in 0..O {
+            held[o] = wide(simd, outputs[o], index);
+        }
+        let results = kernel(given, held);
+        for o in 0..O {
+            results[o].store_array(&mut outputs[o].as_chunks_mut().0[index]);
+        }
+    }
+}
+
+/// The sixteen floats with this number, counting from the start of a slice.
+#[inline(always)]
+pub(crate) fn wide<S: Simd>(simd: S, values: &[f32], index: usize) -> Wide<S> {
+    Wide::load_array_ref(simd, &values.as_chunks().0[index])
+}
+
 /// A vector of fewer values than it has lanes.
 #[inline(always)]
 pub(crate) fn padded<S: Simd>(simd: S, values: &[f32]) -> Floats<S> {
@@ -214,6 +255,12 @@ pub(crate) trait Bounded<S: Simd>: SimdFloat<S, Element = f32> {
             _ => self.min(most),
         }
     }
+
+    /// From 0 to `most`, and 0 for NaN.
+    #[inline(always)]
+    fn clamped(self, most: f32) -> Self {
+        self.max_precise(Self::splat(self.token(), 0.0)).at_most(Self::splat(self.token(), most))
+    }
 }
 
 #[cfg(target_feature = "simd128")]
@@ -231,7 +278,10 @@ impl<S: Simd, V: SimdFloat<S, Element = f32>> Bounded<S> for V {}
 
 /// A polynomial, lowest power first.
 #[inline(always)]
-pub(crate) fn polynomial<S: Simd, const N: usize>(x: Floats<S>, terms: [f32; N]) -> Floats<S> {
+pub(crate) fn polynomial<V, const N: usize>(x: V, terms: [f32; N]) -> V
+where
+    V: Copy + Mul<V, Output = V> + Mul<f32, Output = V> + Add<f32, Output = V>,
+{
     let mut sum = x * terms[N - 1] + terms[N - 2];
     for i in (0..N - 2).rev() {
         sum = sum * x + terms[i];

@@ -34,7 +34,7 @@ pub(crate) fn sin_cos_lanes<S: Simd>(turns: Floats<S>) -> (Floats<S>, Floats<S>)
 
 #[inline(always)]
 pub(crate) fn quarter_sine_lanes<S: Simd>(turns: Floats<S>) -> Floats<S> {
-    turns * polynomial::<S, 6>(turns * turns, TERMS)
+    turns * polynomial(turns * turns, TERMS)
 }
 
 /// The angle of (`x`, `y`) in radians, with no branch that a loop could not be made vectors over.

@@ -28,7 +28,7 @@ impl<S: Simd> Axis<S> {
             hash: [hash, hash + STRIDES[axis]],
             offset: [centred + 0.5, centred - 0.5],
             // 6t⁵ − 15t⁴ + 10t³, about the middle of the cell.
-            weight: centred * polynomial::<S, 3>(centred * centred, [1.875, -5.0, 6.0]) + 0.5,
+            weight: centred * polynomial(centred * centred, [1.875, -5.0, 6.0]) + 0.5,
         }
     }
 

@@ -21,7 +21,7 @@ const ALIKE: f32 = 1e-4;
 #[inline(always)]
 fn level<S: Simd>(light: Floats<S>) -> Floats<S> {
     let light = light.max(0.0).min(1.0);
-    light.simd_le(0.003_130_8).select(light * 12.92, polynomial::<S, 8>(light.sqrt().sqrt(), CURVE))
+    light.simd_le(0.003_130_8).select(light * 12.92, polynomial(light.sqrt().sqrt(), CURVE))
 }
 
 #[inline(always)]

@@ -290,7 +290,7 @@ impl Encoder {
 #[inline(always)]
 fn level<S: Simd>(light: Floats<S>) -> Words<S> {
     let curved =
-        polynomial::<S, 3>(light, LEVEL[0]) + polynomial::<S, 3>(light, LEVEL[1]) * light.sqrt();
+        polynomial(light, LEVEL[0]) + polynomial(light, LEVEL[1]) * light.sqrt();
     let level = light.simd_le(0.003_130_8).select(light * (12.92 * 255.0) + 0.5, curved);
     level.to_int::<S::i32s>().bitcast()
 }
