@@ -73,15 +73,19 @@ impl Shape {
     }
 
     /// Turns a sum of signed octaves into final values.
-    fn finish(self, fractal: Fractal, range: Range, values: &mut [f32]) {
-        let bias = self.bias();
+    pub(super) fn finish(self, fractal: Fractal, range: Range, values: &mut [f32]) {
+        let (bias, (scale, offset)) = (self.bias(), range.mapping());
+        // Peaks are rare, so one test serves all the values.
+        if bias == 0.0 && values.len() % 16 == 0 && vectorized!(simd => are_usual(simd, values)) {
+            return vectorized!(simd => sweep_wide(simd, [], [values], #[inline(always)] |[], [sum]| [sum * scale + offset]));
+        }
         vectorized!(simd => sweep(simd, [], [values], #[inline(always)] |[], [sum]| {
             [self.finished(simd, sum + bias, fractal, range)]
         }));
     }
 
     /// Folds one octave and adds it to `sum`.
-    fn add_folded(self, fractal: Fractal, octave: &[f32], weight: f32, sum: &mut [f32]) {
+    pub(super) fn add_folded(self, fractal: Fractal, octave: &[f32], weight: f32, sum: &mut [f32]) {
         let (weight, soft) = (fractal.sign() * weight, self.overshoots());
         vectorized!(simd => sweep(simd, [octave], [sum], #[inline(always)] |[value], [sum]| {
             [sum + folded(simd, value, soft) * weight]
@@ -108,6 +112,16 @@ pub(super) fn usual<S: Simd>(value: Floats<S>) -> S::mask32s {
     value.abs().simd_le(USUAL)
 }
 
+#[inline(always)]
+fn are_usual<S: Simd>(simd: S, values: &[f32]) -> bool {
+    // As whole numbers the bits of sizes are in the same order, with NaN above them all.
+    let mut most = Wide::splat(simd, 0.0).to_bits();
+    for index in 0..values.len() / 16 {
+        most = most.max(wide(simd, values, index).abs().to_bits());
+    }
+    most.reduce_max() <= USUAL.to_bits()
+}
+
 /// Brings values within `bound` of zero, and NaN to zero. The `soft` limit leaves values below 0.8
 /// alone and levels off at 1 with no crease.
 #[inline(always)]
@@ -116,13 +130,15 @@ pub(super) fn within<S: Simd>(simd: S, value: Floats<S>, soft: bool, bound: f32)
         return value;
     }
     let value = value.simd_eq(value).select(value, Floats::<S>::splat(simd, 0.0));
-    let mut size = value.abs();
-    if soft {
-        size = size.min(1.2);
-        let excess = (size - USUAL).max(0.0);
-        size -= excess * excess * 1.25;
-    }
-    size.min(bound).copysign(value)
+    (if soft { levelled::<S, _>(value.abs()) } else { value.abs() }).min(bound).copysign(value)
+}
+
+/// The soft limit, for a size.
+#[inline(always)]
+pub(super) fn levelled<S: Simd, V: SimdFloat<S, Element = f32>>(size: V) -> V {
+    let size = size.min(V::splat(size.token(), 1.2));
+    let excess = (size - USUAL).max(V::splat(size.token(), 0.0));
+    size - excess * excess * 1.25
 }
 
 impl Noise {
@@ -232,7 +248,7 @@ impl Noise {
         self.shape.finish(layer.fractal, range, out);
     }
 
-    fn add_terms(
+    pub(super) fn add_terms(
         &self,
         terms: impl Iterator<Item = Term>,
         axes: &[&[f32]],
@@ -329,7 +345,7 @@ impl Noise {
 }
 
 /// The two places that stand for each point along a tiled axis, and their weights.
-struct TiledAxis {
+pub(super) struct TiledAxis {
     axis: usize,
     copies: [(Vec<f32>, Vec<f32>); 2],
 }

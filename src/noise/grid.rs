@@ -100,7 +100,7 @@ impl Noise {
 }
 
 /// The coordinates of every crossing, row by row.
-fn crossings(xs: &[f32], ys: &[f32]) -> (Vec<f32>, Vec<f32>) {
+pub(super) fn crossings(xs: &[f32], ys: &[f32]) -> (Vec<f32>, Vec<f32>) {
     let mut rows = Vec::with_capacity(xs.len() * ys.len());
     ys.iter().for_each(|&y| rows.resize(rows.len() + xs.len(), y));
     (xs.repeat(ys.len()), rows)

@@ -13,6 +13,7 @@ mod settings;
 mod simplex;
 mod single;
 mod strip;
+mod tile;
 
 pub use basis::Basis;
 pub use drift::Drift;

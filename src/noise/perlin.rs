@@ -27,8 +27,7 @@ impl<S: Simd> Axis<S> {
         Self {
             hash: [hash, hash + STRIDES[axis]],
             offset: [centred + 0.5, centred - 0.5],
-            // 6t⁵ − 15t⁴ + 10t³, about the middle of the cell.
-            weight: centred * polynomial(centred * centred, [1.875, -5.0, 6.0]) + 0.5,
+            weight: fade::<S, _>(centred),
         }
     }
 
@@ -39,6 +38,12 @@ impl<S: Simd> Axis<S> {
         let after = side(self.hash[1], self.offset[1]);
         before + self.weight * (after - before)
     }
+}
+
+/// 6t⁵ − 15t⁴ + 10t³, for a place that is given from the middle of its cell.
+#[inline(always)]
+pub(super) fn fade<S: Simd, V: SimdFloat<S, Element = f32>>(centred: V) -> V {
+    centred * polynomial(centred * centred, [1.875, -5.0, 6.0]) + 0.5
 }
 
 /// Nests one [`Axis::blend`] for each axis around a corner's dot product.

@@ -5,7 +5,7 @@ use super::lattice::{CHUNK, Lanes, Octave, STRIDES, WORD, corner};
 use crate::math::simd::*;
 
 /// Brings an octave to about −1..1, by number of dimensions.
-const GAIN: [f32; 5] = [0.0, 0.0, 58.0, 80.0 * WORD, 102.0 * WORD];
+pub(super) const GAIN: [f32; 5] = [0.0, 0.0, 58.0, 80.0 * WORD, 102.0 * WORD];
 
 /// Adds one octave, times `weight`, to `sum`.
 pub(super) fn add(octave: &Octave, axes: &[&[f32]], weight: f32, sum: &mut [f32]) {

@@ -84,7 +84,7 @@ impl Patch {
             return values;
         }
         let xs = self.xs.map(|x| (x + offset.x) * scale);
-        noise.grid(&xs, &self.ys.map(|y| (y + offset.y) * scale), &mut values);
+        noise.tile_grid([xs, self.ys.map(|y| (y + offset.y) * scale)], &mut values);
         values
     }
 
