@@ -39,7 +39,7 @@ impl Blend {
 #[derive(Debug, Clone)]
 pub struct Paint(pub(super) PaintKind);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) enum PaintKind {
     Solid(Color),
     Gradient(Palette),

@@ -77,8 +77,8 @@ impl TileLayout {
 }
 
 impl<P: Copy + Send + Sync> Bins<P> {
-    /// Sorts the primitives that `make` gives for the items from 0 to `count`. It draws only those that
-    /// there is no room to hold.
+    /// Sorts the primitives that `make` gives for the items from 0 to `count`, after any that are held.
+    /// It draws only those that there is no room to hold.
     pub fn sort<B: Blitter<Primitive = P>>(
         &mut self,
         ink: &mut Ink,
@@ -99,11 +99,14 @@ impl<P: Copy + Send + Sync> Bins<P> {
             SortBuffers { primitives, entries, order: Vec::new() }
         };
         for first in (0..count).step_by(run * MAX_RUNS) {
-            self.draw(ink, blitter, &[]);
-            self.held = (count - first).div_ceil(run).min(MAX_RUNS);
-            let empty = || Run { sorted: Vec::new(), ends: Vec::new() };
+            let more = (count - first).div_ceil(run).min(MAX_RUNS);
+            if self.held + more > MAX_RUNS {
+                self.draw(ink, blitter, &[]);
+            }
+            let (earlier, empty) = (self.held, || Run { sorted: Vec::new(), ends: Vec::new() });
+            self.held += more;
             self.runs.resize_with(self.held.max(self.runs.len()), empty);
-            let runs = self.runs[..self.held].par_iter_mut().enumerate();
+            let runs = self.runs[earlier..self.held].par_iter_mut().enumerate();
             runs.for_each_init(buffers, |buffers, (index, sorted)| {
                 buffers.primitives.clear();
                 let items = first + index * run..count.min(first + (index + 1) * run);

@@ -36,6 +36,7 @@ const PLACED: u32 = 2;
 /// Draws the hairlines of one stroke.
 pub(super) struct HairlineBlitter {
     space: PixelSpace,
+    stroke: Stroke,
     /// Half the width, plus half a pixel.
     side: f32,
     /// The most of a pixel's width that a hairline covers.
@@ -53,12 +54,20 @@ impl HairlineBlitter {
         let width = between(space.length(stroke.width), 0.0, MAX_HAIRLINE_WIDTH);
         Self {
             space,
+            stroke: stroke.clone(),
             side: 0.5 * width + 0.5,
             thickness: width.min(1.0),
             opacity: between(alpha * stroke.opacity, 0.0, 1.0),
             joins: stroke.blend.has_alpha(),
             shades,
         }
+    }
+
+    /// Whether it draws this stroke too. Turning a stroke may change the last bits of its width.
+    pub fn draws(&self, other: &Stroke) -> bool {
+        let own = &self.stroke;
+        (&own.paint.0, own.opacity, own.blend) == (&other.paint.0, other.opacity, other.blend)
+            && (own.width - other.width).abs() <= 1e-5 * own.width
     }
 
     /// Adds a hairline for each of these particles. An unseen hairline has empty bounds.

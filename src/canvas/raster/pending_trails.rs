@@ -8,6 +8,7 @@ use super::bins::Bins;
 use super::hairline::{Hairline, HairlineBlitter};
 use super::ink::Ink;
 use super::tile::Tile;
+use crate::canvas::Stroke;
 use crate::flow::Particles;
 
 #[derive(Default)]
@@ -25,11 +26,16 @@ pub(super) struct Loan {
 }
 
 impl PendingTrails {
-    /// Sorts the hairlines of these particles. No others may be pending.
-    pub fn defer(&mut self, ink: &mut Ink, blitter: HairlineBlitter, particles: &Particles) {
+    /// Sorts the hairlines of these particles. They join those that this step has pending if the
+    /// stroke is the same, as it is for the copies of a symmetry.
+    pub fn defer(&mut self, ink: &mut Ink, stroke: &Stroke, particles: &Particles) {
+        if !(self.loans.is_empty() && self.blitter.as_ref().is_some_and(|own| own.draws(stroke))) {
+            self.flush(ink);
+        }
+        let blitter =
+            &*self.blitter.get_or_insert_with(|| HairlineBlitter::new(ink.space(), stroke));
         let make = |items, out: &mut _| blitter.make(particles, items, out);
-        self.bins.sort(ink, &blitter, particles.iter().len(), make);
-        self.blitter = Some(blitter);
+        self.bins.sort(ink, blitter, particles.iter().len(), make);
     }
 
     /// Lends the tiles out to readers, who cannot change the ink itself.

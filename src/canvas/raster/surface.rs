@@ -7,7 +7,7 @@ use kurbo::BezPath;
 use super::bins::Bins;
 use super::capsule::{Capsule, CapsuleBlitter};
 use super::fill::Area;
-use super::hairline::{HairlineBlitter, MAX_HAIRLINE_WIDTH};
+use super::hairline::MAX_HAIRLINE_WIDTH;
 use super::outline::Outline;
 use super::pending_trails::PendingTrails;
 use super::queue::DrawQueue;
@@ -150,12 +150,15 @@ impl Surface for Raster {
     }
 
     fn trails(&mut self, _: usize, particles: &Particles, stroke: &Stroke) {
-        let (space, count) = (self.flushed().space(), particles.iter().len());
+        let (space, count) = (self.ink.space(), particles.iter().len());
         if stroke.blend.reads_ink() {
+            self.flushed();
             each_move(particles, 0..count, stroke, |segment| self.push(PathSegment::of(&segment)));
         } else if space.length(stroke.width) <= MAX_HAIRLINE_WIDTH {
-            self.trails.defer(&mut self.ink, HairlineBlitter::new(space, stroke), particles);
+            self.queue.flush(&mut self.ink);
+            self.trails.defer(&mut self.ink, stroke, particles);
         } else {
+            self.flushed();
             self.capsules.sort(&mut self.ink, &CapsuleBlitter, count, |items, out| {
                 each_move(particles, items, stroke, |segment| {
                     out.extend(Capsule::new(&space, &PathSegment::of(&segment)))
