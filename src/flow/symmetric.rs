@@ -1,10 +1,15 @@
 //! A field that is blended from turned and mirrored copies of another.
 
-use super::field::{BATCH, Field, Flow, Flows, Obstacle, batch_of_one};
+use rayon::prelude::*;
+
+use super::field::{Field, Flow, Flows, Obstacle, batch_of_one};
 use crate::math::{Point, Transform};
 
 /// The share of a field's speed below which a blend of its copies is only rounding.
 const CANCELLED: f32 = 1e-3;
+
+/// Fewer points than this are not worth handing to another thread.
+const POINTS_PER_JOB: usize = 1024;
 
 pub(crate) struct SymmetricField<F> {
     field: F,
@@ -22,6 +27,20 @@ impl<F: Field> SymmetricField<F> {
             symmetric.copies.truncate(1);
         }
         symmetric
+    }
+
+    /// The two parts of one copy's vectors at some points, and its values.
+    fn copied(&self, copy: &Transform, xs: &[f32], ys: &[f32]) -> [Vec<f32>; 3] {
+        let (back, [mut xs, mut ys]) = (copy.inverse(), [xs, ys].map(<[f32]>::to_vec));
+        for (x, y) in xs.iter_mut().zip(&mut ys) {
+            [*x, *y] = back.apply([*x, *y]).into();
+        }
+        let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; xs.len()]);
+        self.field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
+        for (x, y) in dx.iter_mut().zip(&mut dy) {
+            [*x, *y] = copy.vector(Point::new(*x, *y)).into();
+        }
+        [dx, dy, value]
     }
 }
 
@@ -47,24 +66,20 @@ impl<F: Field> Field for SymmetricField<F> {
         }
         // Unrelated copies add up as a random walk does, so this keeps the speed and the contrast.
         let share = 1.0 / (self.copies.len() as f32).sqrt();
-        let [mut there_x, mut there_y, mut dx, mut dy, mut value] = [[0.0; BATCH]; 5];
         out.in_batches(xs, ys, |xs, ys, out| {
-            let count = xs.len();
+            // The copies may be most of a step's work, for too few particles to share among threads.
+            let copies = self.copies.par_iter().with_min_len(POINTS_PER_JOB / xs.len());
+            let copies: Vec<_> = copies.map(|copy| self.copied(copy, xs, ys)).collect();
             out.dx.fill(0.0);
             out.dy.fill(0.0);
             out.value.fill(0.5);
-            for copy in &self.copies {
-                let back = copy.inverse();
-                for i in 0..count {
-                    [there_x[i], there_y[i]] = back.apply(Point::new(xs[i], ys[i])).into();
-                }
-                let flows = Flows::new(&mut dx[..count], &mut dy[..count], &mut value[..count]);
-                self.field.fill(&there_x[..count], &there_y[..count], flows);
-                for i in 0..count {
-                    let vector = copy.vector(Point::new(dx[i], dy[i])) * share;
-                    out.dx[i] += vector.x;
-                    out.dy[i] += vector.y;
-                    out.value[i] += (value[i] - 0.5) * share;
+            for [dx, dy, value] in copies {
+                for (sums, more, middle) in
+                    [(&mut *out.dx, dx, 0.0), (out.dy, dy, 0.0), (out.value, value, 0.5)]
+                {
+                    sums.iter_mut()
+                        .zip(more)
+                        .for_each(|(sum, more)| *sum += (more - middle) * share);
                 }
             }
             out.value.iter_mut().for_each(|value| *value = value.clamp(0.0, 1.0));
