@@ -3,12 +3,13 @@
 //! A particle's birth depends only on the seed, its index and the step, and ink below 2⁻⁴⁸ of its
 //! strength cannot change a 16-bit pixel. So after a sketch's *memory*, a fresh start draws exactly
 //! what a replay would, and a seek starts there. A loop is the same, with a field and births that
-//! repeat. If a step shows a longer lifetime or a slower fade than was declared, the run starts again
+//! repeat. It is played from before its step 0, for only as long as ink stays visible, and no seek
+//! starts earlier than that. If a step shows a longer lifetime or a slower fade than was declared, the run starts again
 //! earlier. A lifetime that jumps more often than the trails fade is replayed from the scene's start.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::looping::warm_up;
+use super::looping;
 use crate::canvas::{Canvas, FADE_CYCLE, Finish};
 use crate::error::{Error, Result};
 use crate::flow::Context;
@@ -32,6 +33,8 @@ pub(super) struct ScenePlayer {
     seen: Memory,
     /// The steps that a loop needs before its picture is right.
     warm_up: u64,
+    /// The steps that a loop runs before its step 0, when it is played from the very start.
+    lead_in: u64,
     /// What the picture on the canvas was drawn from, if the step had no part in it.
     timeless: Option<Inputs>,
     /// How many steps in a row, up to the last, could not keep the picture that they found.
@@ -65,7 +68,9 @@ impl ScenePlayer {
     pub fn new(piece: Piece, canvas: Canvas) -> Result<Self> {
         let functions = piece.sketch().functions()?;
         let timed = TimedPiece::new(piece);
-        let warm_up = guarded(&timed.piece, || warm_up(&timed, functions.memory))??;
+        let warm_up = guarded(&timed.piece, || looping::warm_up(&timed, functions.memory))??;
+        let visible = |values: &[Value]| (functions.memory)(values).visible();
+        let lead_in = guarded(&timed.piece, || looping::warm_up(&timed, visible))??;
         Ok(Self {
             timed,
             functions,
@@ -75,6 +80,7 @@ impl ScenePlayer {
             run: None,
             seen: Memory::NONE,
             warm_up,
+            lead_in,
             timeless: None,
             draws: 0,
             stirs: false,
@@ -111,7 +117,7 @@ impl ScenePlayer {
     fn reconsider(&mut self, run: Run, step: u32) -> Result<u64> {
         self.run = None;
         let memory = |values: &[Value]| self.memory(values);
-        self.warm_up = guarded(&self.timed.piece, || warm_up(&self.timed, memory))??;
+        self.warm_up = guarded(&self.timed.piece, || looping::warm_up(&self.timed, memory))??;
         let start = guarded(&self.timed.piece, || self.start_for(step))?;
         if start < run.began {
             return Ok((i64::from(step) - start + 1) as u64);
@@ -208,7 +214,9 @@ impl ScenePlayer {
             if memory == 0 { clock } else { clock - clock.rem_euclid(FADE_CYCLE) }
         };
         if self.timed.piece.loop_steps.is_some() {
-            return aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
+            let start = aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
+            let is_as_declared = self.seen == Memory::NONE;
+            return if is_as_declared { start.max(-(self.lead_in as i64)) } else { start };
         }
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.

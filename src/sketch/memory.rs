@@ -88,6 +88,16 @@ impl Memory {
         })
     }
 
+    /// For trails, only as long as their ink can be seen: until it is down to 2⁻²⁰ of its strength.
+    pub(crate) fn visible(self) -> Self {
+        match self.0 {
+            Reach::Bounded { lifetime: lifetime @ 1.., settling } => {
+                Self(Reach::Bounded { lifetime, settling: (20 * settling).div_ceil(48) })
+            }
+            _ => self,
+        }
+    }
+
     /// With some to spare, so that a fade that keeps slowing is not corrected at every step.
     pub(crate) fn with_slack(self) -> Self {
         match self.0 {
