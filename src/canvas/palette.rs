@@ -26,6 +26,11 @@ const GRAY: &str = "gray";
 /// The most gaps between the stops of a palette that is on its way to another.
 const MAX_GAPS: usize = 96;
 
+/// How many values share a search for their gaps.
+const RUN: usize = 32;
+/// How many are searched before any is blended, so that no blend waits for its search.
+const MAX_VALUES: usize = 4 * RUN;
+
 /// A row of colours, evenly spaced from 0 to 1 and blended in Oklab.
 ///
 /// It parses from a name (`dusk`, `ember`, `lagoon`, `aurora`, `alpine`, `atlas`, `poster`,
@@ -47,9 +52,60 @@ struct Stops {
     name: Option<&'static str>,
     is_gray: bool,
     colors: Vec<Color>,
-    /// Cube roots of cone responses. Oklab is a linear map of these, so they blend alike.
-    /// The first colour's come first, then how much each colour adds to the one before.
-    roots: Vec<[f32; 3]>,
+    /// From each stop to the next. There is at least one.
+    gaps: Vec<Gap>,
+}
+
+/// Oklab is a linear map of the cube roots of cone responses. So along a straight line in it, the
+/// light of each channel is a cubic in the share of the way.
+#[derive(Debug, PartialEq)]
+struct Gap {
+    /// The light where it starts, rounded as adding up the gaps before it rounds it.
+    start: [f32; 3],
+    /// For each channel, the factors of the share, of its square and of its cube.
+    terms: [[f32; 3]; 3],
+}
+
+impl Gap {
+    /// The matrices are from Björn Ottosson's definition of Oklab (2020).
+    fn all(colors: &[Color]) -> Vec<Self> {
+        const TO_ROOTS: [[f64; 3]; 3] = [
+            [1.0, 0.396_337_777_4, 0.215_803_757_3],
+            [1.0, -0.105_561_345_8, -0.063_854_172_8],
+            [1.0, -0.089_484_177_5, -1.291_485_548],
+        ];
+        const TO_LIGHT: [[f64; 3]; 3] = [
+            [4.076_741_662_1, -3.307_711_591_3, 0.230_969_929_2],
+            [-1.268_438_004_6, 2.609_757_401_1, -0.341_319_396_5],
+            [-0.004_196_086_3, -0.703_418_614_7, 1.707_614_701],
+        ];
+        let times = |matrix: [[f64; 3]; 3], [a, b, c]: [f64; 3]| {
+            matrix.map(|row| row[0] * a + row[1] * b + row[2] * c)
+        };
+        let roots = |stop: usize| times(TO_ROOTS, colors[stop].to_oklab().map(f64::from));
+        let mut next =
+            times(TO_LIGHT, roots(0).map(|root| root * root * root)).map(|light| light as f32);
+        let gap = |stop: usize| {
+            let (from, to) = (roots(stop), roots((stop + 1).min(colors.len() - 1)));
+            let cones = [0, 1, 2].map(|cone| {
+                let (root, rise) = (from[cone], to[cone] - from[cone]);
+                [3.0 * root * root * rise, 3.0 * root * rise * rise, rise * rise * rise]
+            });
+            let powers = [0, 1, 2].map(|power| times(TO_LIGHT, cones.map(|cone| cone[power])));
+            let (start, terms) =
+                (next, [0, 1, 2].map(|channel| powers.map(|light| light[channel] as f32)));
+            next.iter_mut().zip(terms).for_each(|(light, [a, b, c])| *light += c + b + a);
+            Self { start, terms }
+        };
+        (0..colors.len().max(2) - 1).map(gap).collect()
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&self, light: &mut [Wide<S>; 3], share: Wide<S>) {
+        for (light, terms) in light.iter_mut().zip(self.terms) {
+            *light += polynomial(share, terms) * share;
+        }
+    }
 }
 
 impl Palette {
@@ -62,21 +118,8 @@ impl Palette {
         if colors.is_empty() {
             colors.push(Color::BLACK);
         }
-        // The matrices here and in `blend` are from Björn Ottosson's definition of Oklab (2020).
-        let roots = |[l, a, b]: [f32; 3]| {
-            [
-                l + 0.396_337_78 * a + 0.215_803_76 * b,
-                l - 0.105_561_346 * a - 0.063_854_17 * b,
-                l - 0.089_484_18 * a - 1.291_485_5 * b,
-            ]
-        };
-        let mut before = [0.0; 3];
-        let rise = |roots: [f32; 3]| {
-            let before = std::mem::replace(&mut before, roots);
-            [0, 1, 2].map(|cone| roots[cone] - before[cone])
-        };
-        let roots = colors.iter().map(|color| roots(color.to_oklab())).map(rise).collect();
-        Self(Arc::new(Stops { name, is_gray: name == Some(GRAY), colors, roots }))
+        let gaps = Gap::all(&colors);
+        Self(Arc::new(Stops { name, is_gray: name == Some(GRAY), colors, gaps }))
     }
 
     /// Every palette that has a name.
@@ -124,39 +167,81 @@ impl Palette {
     }
 
     /// The red, green and blue light for many values.
-    pub(super) fn fill(&self, values: &[f32], out: [&mut [f32]; 3]) {
-        vectorized!(simd => sweep(simd, [values], out, #[inline(always)] |[t], _| self.light(simd, t)));
+    pub(super) fn fill(&self, values: &[f32], mut out: [&mut [f32]; 3]) {
+        let (whole, rest) = values.split_at(values.len() - values.len() % 16);
+        for (first, values) in (0..).step_by(MAX_VALUES).zip(whole.chunks(MAX_VALUES)) {
+            self.fill_wide(values, out.each_mut().map(|plane| &mut plane[first..][..values.len()]));
+        }
+        if let Some(&last) = rest.last() {
+            let (mut padded, mut light) = ([last; 16], [[0.0; 16]; 3]);
+            padded[..rest.len()].copy_from_slice(rest);
+            self.fill_wide(&padded, light.each_mut().map(|plane| &mut plane[..]));
+            for (plane, light) in out.into_iter().zip(light) {
+                plane[whole.len()..values.len()].copy_from_slice(&light[..rest.len()]);
+            }
+        }
     }
 
-    /// The red, green and blue light for a vector of values.
-    #[inline(always)]
-    pub(super) fn light<S: Simd>(&self, simd: S, t: Floats<S>) -> [Floats<S>; 3] {
-        let t = t.simd_gt(0.0).select(t, Floats::<S>::splat(simd, 0.0));
-        if self.0.is_gray { [gray::<S>(t.at_most(1.0)); 3] } else { blend(simd, &self.0.roots, t) }
+    fn fill_wide(&self, values: &[f32], out: [&mut [f32]; 3]) {
+        let Stops { is_gray, gaps, .. } = &*self.0;
+        if *is_gray {
+            vectorized!(simd => sweep_wide(simd, [values], out, #[inline(always)] |[t], _| [gray(t.clamped(1.0)); 3]));
+        } else {
+            vectorized!(simd => blend(simd, gaps, values, out));
+        }
+    }
+}
+
+/// Neighbouring values lie in few of the gaps, so only those are added up.
+#[inline(always)]
+fn blend<S: Simd>(simd: S, gaps: &[Gap], values: &[f32], [red, green, blue]: [&mut [f32]; 3]) {
+    let (count, zero) = (gaps.len() as i32, Wide::splat(simd, 0.0));
+    let gap_at = |place: f32| (place as i32).min(count - 1);
+    let mut ends = [[0.0; 2]; MAX_VALUES / RUN];
+    // The red plane holds the places for now.
+    for ((values, places), ends) in values.chunks(RUN).zip(red.chunks_mut(RUN)).zip(&mut ends) {
+        let (mut least, mut most) = (zero + count as f32, zero);
+        sweep_wide(
+            simd,
+            [values],
+            [places],
+            #[inline(always)]
+            |[t], _| {
+                let place = t.clamped(1.0) * count as f32;
+                (least, most) = (least.at_most(place), most.at_least(place));
+                [place]
+            },
+        );
+        *ends = [least.reduce_min(), most.reduce_max()];
+    }
+    let outs = red.chunks_mut(RUN).zip(green.chunks_mut(RUN)).zip(blue.chunks_mut(RUN));
+    for (((red, green), blue), [least, most]) in outs.zip(ends) {
+        let (first, last) = (gap_at(least), gap_at(most));
+        let gaps = &gaps[first as usize..last as usize + 1];
+        sweep_wide(
+            simd,
+            [],
+            [red, green, blue],
+            #[inline(always)]
+            |[], [place, ..]| {
+                let ([red, green, blue], mut place) = (gaps[0].start, place - first as f32);
+                let mut light =
+                    [Wide::splat(simd, red), Wide::splat(simd, green), Wide::splat(simd, blue)];
+                for gap in gaps {
+                    gap.add(&mut light, place.at_most(1.0));
+                    place = (place - 1.0).at_least(0.0);
+                }
+                for light in &mut light {
+                    *light = light.at_least(0.0).at_most(1.0);
+                }
+                light
+            },
+        );
     }
 }
 
 #[inline(always)]
-fn blend<S: Simd>(simd: S, roots: &[[f32; 3]], t: Floats<S>) -> [Floats<S>; 3] {
-    let (mut place, zero) = (t * (roots.len() - 1) as f32, Floats::<S>::splat(simd, 0.0));
-    let [mut l, mut m, mut s] = [zero + roots[0][0], zero + roots[0][1], zero + roots[0][2]];
-    for rise in &roots[1..] {
-        let share = place.at_least(0.0).at_most(1.0);
-        l += share * rise[0];
-        m += share * rise[1];
-        s += share * rise[2];
-        place -= 1.0;
-    }
-    let [l, m, s] = [l * l * l, m * m * m, s * s * s];
-    [
-        (l * 4.076_741_7 - m * 3.307_711_6 + s * 0.230_969_94).at_least(0.0).at_most(1.0),
-        (m * 2.609_757_4 - l * 1.268_438 - s * 0.341_319_38).at_least(0.0).at_most(1.0),
-        (s * 1.707_614_7 - l * 0.004_196_086_3 - m * 0.703_418_6).at_least(0.0).at_most(1.0),
-    ]
-}
-
-#[inline(always)]
-fn gray<S: Simd>(t: Floats<S>) -> Floats<S> {
+fn gray<S: Simd>(t: Wide<S>) -> Wide<S> {
     /// The curved part of sRGB decoding, within 6e-7.
     const DECODE: [f32; 9] = [
         0.000_852_605_15,
@@ -192,5 +277,37 @@ impl Display for Palette {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let listed = || self.colors().iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
         f.write_str(&self.0.name.map_or_else(listed, String::from))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    #[test]
+    fn many_values_blend_as_two_colours_mix_and_in_any_company() {
+        let mut random = Random::new(1, 0);
+        for count in [1, 2, 5, 60] {
+            let colors: Vec<_> =
+                (0..count).map(|_| Color::hex(random.index(1 << 24) as u32)).collect();
+            let palette = Palette::new(colors.clone());
+            let value =
+                |i: u16| if i < 300 { f32::from(i) / 256.0 } else { random.range(-0.1..1.1) };
+            let values: Vec<f32> = (0..601).map(value).collect();
+            let mut planes = [[0.0; 601]; 3];
+            palette.fill(&values, planes.each_mut().map(|plane| &mut plane[..]));
+            for (i, &t) in values.iter().enumerate() {
+                let (light, place) =
+                    (planes.map(|plane| plane[i]), t.clamp(0.0, 1.0) * (count - 1) as f32);
+                assert_eq!(light, palette.at(t).rgb);
+                let plain =
+                    colors[place as usize].mix(colors[place.ceil() as usize], place.fract());
+                assert!(
+                    light.iter().zip(plain.rgb).all(|(a, b)| (a - b).abs() < 2e-5),
+                    "{count}, {t}"
+                );
+            }
+        }
     }
 }

@@ -164,7 +164,7 @@ fn blend_varied(
     span.clone().for_each(|i| alpha[i] *= f32::from(coverages[i]) / 255.0);
     let (light, alpha) = (light.each_ref().map(|plane| &plane[span.clone()]), &alpha[span.clone()]);
     let pixels = &mut pixels[4 * span.start..4 * span.end];
-    vectorized!(simd => blend_planes(simd, light, Some(alpha), space.unfade, fill.blend, pixels));
+    blend_planes(light, alpha, space.unfade, fill.blend, pixels);
 }
 
 #[cfg(test)]

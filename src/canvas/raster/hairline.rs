@@ -7,7 +7,7 @@ use super::blit::{
     BLOCK, Blitter, Bounds, DARKEST, FAR, PixelSpace, between, blend_block, block, coverage,
     each_block, unit,
 };
-use super::tile::{TILE, interleave};
+use super::planes::{TILE, to_pixels};
 use crate::canvas::paint::PaintKind;
 use crate::canvas::path::CORNER;
 use crate::canvas::stroke::{Stroke, runs};
@@ -49,7 +49,7 @@ pub(super) struct HairlineBlitter {
 impl HairlineBlitter {
     pub fn new(space: PixelSpace, stroke: &Stroke) -> Self {
         let mut shades = Box::new([[0.0; 4]; SHADES]);
-        vectorized!(simd => fill_shades(simd, &space, stroke, shades.as_flattened_mut()));
+        fill_shades(&space, stroke, shades.as_flattened_mut());
         let alpha = stroke.paint.at(0.0).alpha;
         let width = between(space.length(stroke.width), 0.0, MAX_HAIRLINE_WIDTH);
         Self {
@@ -179,33 +179,22 @@ impl HairlineBlitter {
 }
 
 /// Sets each shade to what [`PixelSpace::stored`] gives for it. One by one, they would cost as much
-/// as a thousand hairlines, at every step and for every copy of a symmetry.
-#[inline(always)]
-fn fill_shades<S: Simd>(simd: S, space: &PixelSpace, stroke: &Stroke, shades: &mut [f32]) {
-    let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
-    let numbers = Floats::<S>::from_fn(
-        simd,
-        #[inline(always)]
-        |lane| lane as f32,
-    );
-    let mut planes = [zero; 4];
-    for (plane, light) in
-        planes.iter_mut().zip(space.stored(stroke.paint.at(0.0).rgb, stroke.blend))
-    {
-        *plane += light;
-    }
-    for (index, shades) in shades.chunks_exact_mut(4 * lanes).enumerate() {
-        if let PaintKind::Gradient(palette) = &stroke.paint.0 {
-            let values = (numbers + (index * lanes) as f32) / (SHADES - 1) as f32;
-            for (plane, light) in planes.iter_mut().zip(palette.light(simd, values)) {
-                *plane = light.at_least(DARKEST) * space.unfade;
-            }
-        }
-        for (interleaved, shades) in
-            interleave::<S>(planes).iter().zip(shades.chunks_exact_mut(lanes))
-        {
-            interleaved.store_slice(shades);
-        }
+/// as a thousand hairlines at every step.
+fn fill_shades(space: &PixelSpace, stroke: &Stroke, shades: &mut [f32]) {
+    let first = space.stored(stroke.paint.at(0.0).rgb, stroke.blend);
+    let PaintKind::Gradient(palette) = &stroke.paint.0 else {
+        return shades.as_chunks_mut().0.fill(first);
+    };
+    let mut planes = first.map(|light| [light; TILE]);
+    for (start, shades) in (0..).step_by(TILE).zip(shades.as_chunks_mut().0) {
+        let values: [f32; TILE] =
+            std::array::from_fn(|i| (start + i as i32) as f32 / (SHADES - 1) as f32);
+        let [red, green, blue, _] = &mut planes;
+        palette.fill(&values, [red, green, blue]);
+        vectorized!(simd => {
+            sweep(simd, [], [planes[..3].as_flattened_mut()], #[inline(always)] |[], [light]| [light.at_least(DARKEST) * space.unfade]);
+            to_pixels(simd, &planes, shades);
+        });
     }
 }
 

@@ -29,6 +29,20 @@ fn levels<S: Simd>([red, green, blue, _]: [Floats<S>; 4], scale: Floats<S>) -> [
     [level::<S>(red * scale), level::<S>(green * scale), level::<S>(blue * scale)]
 }
 
+/// Light past what a channel can show spills into the others, toward white. The alpha stays.
+#[inline(always)]
+pub(super) fn rolled_off<S: Simd, V: SimdFloat<S, Element = f32>>(mut light: [V; 4]) -> [V; 4] {
+    let peak = light[0].at_least(light[1]).at_least(light[2]);
+    let over = peak.simd_gt(V::splat(peak.token(), 1.0));
+    if over.any_true() {
+        let share = peak.recip();
+        for light in &mut light[..3] {
+            *light = over.select((*light * share - 1.0) * share + 1.0, *light);
+        }
+    }
+    light
+}
+
 /// A vector's worth of pixels, as light and alpha.
 pub(super) struct Lights<S: Simd> {
     /// With the background, unless that is left out.

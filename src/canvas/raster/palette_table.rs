@@ -1,6 +1,8 @@
-//! A palette as finished 8-bit pixels, so that an indexed tile needs one look-up for each pixel.
+//! A palette as finished 8-bit pixels, so that a shaded tile needs one look-up for each pixel.
 
-use super::tile::{TILE, Tile};
+use super::encoding::Encoding;
+use super::shading::Shading;
+use super::tile::TILE;
 use crate::canvas::Palette;
 use crate::math::simd::*;
 
@@ -20,27 +22,25 @@ impl Default for PaletteTable {
 
 impl PaletteTable {
     /// With many colours, too few shades would be left between each pair.
-    pub fn suits(palette: &Palette) -> bool {
-        palette.colors().len() <= 8
+    pub fn suits(shading: &Shading, encoding: Encoding) -> bool {
+        let is_short = shading.palette.as_ref().is_some_and(|palette| palette.colors().len() <= 8);
+        is_short && shading.factors.is_empty() && encoding == Encoding::default()
     }
 
-    /// Takes on a palette. `finish` turns a tile's light into rows of pixels.
-    pub fn set_palette(
+    /// Writes the pixels of a tile. For a new palette, `finish` turns all its shades into rows of pixels.
+    pub fn look_up(
         &mut self,
-        palette: &Palette,
-        spare: &mut Tile,
-        finish: impl FnOnce(&[f32], &mut [&mut [u8]]),
+        Shading { palette, values, .. }: &Shading,
+        rows: &mut [&mut [u8]],
+        finish: impl FnOnce(&Shading, &mut [&mut [u8]]),
     ) {
-        if self.palette.as_ref() != Some(palette) {
-            let values: [f32; SHADES] = std::array::from_fn(|i| i as f32 / (SHADES - 1) as f32);
+        if self.palette != *palette {
+            self.palette.clone_from(palette);
+            let values = (0..SHADES as u16).map(|i| f32::from(i) / (SHADES - 1) as f32).collect();
+            let all = Shading { palette: palette.clone(), values, factors: Vec::new() };
             let rows = self.pixels.as_flattened_mut().chunks_exact_mut(4 * TILE);
-            finish(spare.expand(palette, &values), &mut rows.collect::<Vec<_>>());
-            self.palette = Some(palette.clone());
+            finish(&all, &mut rows.collect::<Vec<_>>());
         }
-    }
-
-    /// Writes the pixels for a tile's values.
-    pub fn look_up(&self, values: &[f32], rows: &mut [&mut [u8]]) {
         let (mut shades, pixels) = ([0.0; TILE], &*self.pixels);
         vectorized!(simd => for (values, row) in values.chunks_exact(TILE).zip(rows) {
             sweep(simd, [values], [&mut shades], #[inline(always)] |[t], _| {

@@ -2,6 +2,7 @@ use rayon::prelude::*;
 
 use super::clip_mask::draw_through;
 use super::ink::Ink;
+use super::shading::{BRIGHTEST, Shading};
 use super::tile::{TILE, Tile, TilePosition, interleave};
 use crate::canvas::{Blend, Color, Palette};
 use crate::math::simd::*;
@@ -35,18 +36,10 @@ pub struct Patch {
     turn: Option<Transform>,
     light: [Vec<f32>; 3],
     alpha: Vec<f32>,
-    painted: Painted,
-    /// The palette that `values` are to be looked up in, if `light` is still waiting for that.
-    palette: Option<Palette>,
-    values: Vec<f32>,
-}
-
-/// Whether a patch's `light` and `alpha` mean anything yet.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Painted {
-    Nothing,
-    Opaque,
-    ByAlpha,
+    /// Whether `light` and `alpha` mean anything yet.
+    has_pixels: bool,
+    /// While it has a palette, it stands for `light`.
+    shading: Shading,
 }
 
 impl Patch {
@@ -95,17 +88,19 @@ impl Patch {
     /// Unless there is one value for each pixel.
     pub fn paint(&mut self, palette: &Palette, values: &[f32]) {
         assert_eq!(values.len(), PIXELS, "Patch::paint needs one value for each pixel");
-        values.clone_into(&mut self.values);
-        (self.painted, self.palette) = (Painted::Opaque, Some(palette.clone()));
+        values.clone_into(&mut self.shading.values);
+        self.shading.factors.clear();
+        self.shading.palette = Some(palette.clone());
     }
 
     /// Colours each pixel by a function of its number and its place. It may be translucent.
     pub fn pixels(&mut self, mut color: impl FnMut(usize, Point) -> Color) {
+        self.light.iter_mut().chain([&mut self.alpha]).for_each(|plane| plane.resize(PIXELS, 0.0));
         for (i, point) in self.points().enumerate() {
             [self.light[0][i], self.light[1][i], self.light[2][i], self.alpha[i]] =
                 color(i, point).into();
         }
-        (self.painted, self.palette) = (Painted::ByAlpha, None);
+        (self.has_pixels, self.shading.palette) = (true, None);
     }
 
     /// Multiplies each pixel's light: below 1 is shadow, and above 1 rolls off to white.
@@ -115,9 +110,13 @@ impl Patch {
     /// Unless there is one factor for each pixel.
     pub fn light(&mut self, factors: &[f32]) {
         assert_eq!(factors.len(), PIXELS, "Patch::light needs one factor for each pixel");
-        self.expand();
-        for plane in &mut self.light {
+        let multiply = |plane: &mut Vec<f32>| {
             plane.iter_mut().zip(factors).for_each(|(light, factor)| *light *= factor);
+        };
+        match self.shading.palette {
+            Some(_) if self.shading.factors.is_empty() => self.shading.factors.extend(factors),
+            Some(_) => multiply(&mut self.shading.factors),
+            None => self.light.iter_mut().for_each(multiply),
         }
     }
 
@@ -130,60 +129,54 @@ impl Patch {
         }
     }
 
-    fn expand(&mut self) {
-        if let Some(palette) = self.palette.take() {
-            palette.fill(&self.values, self.light.each_mut().map(|plane| &mut plane[..]));
-        }
-    }
-
     /// Lays what was painted on a tile.
-    fn draw_on(&self, tile: &mut Tile, unfade: f32) {
-        let alpha = Some(&self.alpha[..]).filter(|_| self.painted != Painted::Opaque);
-        let pixels = if alpha.is_some() { tile.open() } else { tile.overwrite() };
-        let light = self.light.each_ref().map(|plane| &plane[..]);
-        vectorized!(simd => blend_planes(simd, light, alpha, unfade, Blend::Over, pixels));
+    fn draw_on(&mut self, tile: &mut Tile, unfade: f32) {
+        if self.shading.palette.is_some() {
+            tile.shade(&mut self.shading);
+            if unfade != 1.0 {
+                tile.open().iter_mut().for_each(|value| *value *= unfade);
+            }
+        } else if self.has_pixels {
+            let (light, pixels) = (self.light.each_ref().map(|plane| &plane[..]), tile.open());
+            blend_planes(light, &self.alpha, unfade, Blend::Over, pixels);
+        }
     }
 }
 
-/// Blends planes of light into whole vectors of pixels. With no alpha, the pixels are replaced.
-#[inline(always)]
-pub(super) fn blend_planes<S: Simd>(
-    simd: S,
+/// Blends planes of light into whole vectors of pixels.
+pub(super) fn blend_planes(
     [red, green, blue]: [&[f32]; 3],
-    alphas: Option<&[f32]>,
+    alphas: &[f32],
+    unfade: f32,
+    blend: Blend,
+    pixels: &mut [f32],
+) {
+    vectorized!(simd => blend_vectors(simd, [red, green, blue, alphas], unfade, blend, pixels));
+}
+
+#[inline(always)]
+fn blend_vectors<S: Simd>(
+    simd: S,
+    [red, green, blue, alphas]: [&[f32]; 4],
     unfade: f32,
     blend: Blend,
     pixels: &mut [f32],
 ) {
     let (lanes, zero) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 0.0));
     for (index, pixels) in pixels.chunks_exact_mut(4 * lanes).enumerate() {
-        let alpha = match alphas {
-            Some(alphas) => clamped(simd, alphas, index, 1.0),
-            None => zero + 1.0,
-        };
+        let alpha = nth(simd, alphas, index).clamped(1.0);
         let (weight, hides) = (alpha * unfade, if blend.has_alpha() { alpha } else { zero });
         let new = interleave::<S>([
-            clamped(simd, red, index, 1e6) * weight,
-            clamped(simd, green, index, 1e6) * weight,
-            clamped(simd, blue, index, 1e6) * weight,
+            nth(simd, red, index).clamped(BRIGHTEST) * weight,
+            nth(simd, green, index).clamped(BRIGHTEST) * weight,
+            nth(simd, blue, index).clamped(BRIGHTEST) * weight,
             hides * unfade,
         ]);
         let kept = interleave::<S>([-hides + 1.0; 4]);
         for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
-            let old = match alphas {
-                Some(_) => Floats::<S>::from_slice(simd, pixels) * kept[part],
-                None => zero,
-            };
-            (old + new[part]).store_slice(pixels);
+            (Floats::<S>::from_slice(simd, pixels) * kept[part] + new[part]).store_slice(pixels);
         }
     }
-}
-
-/// A vector of a plane, from 0 to `most`: whatever a sketch worked out, the ink stays finite.
-#[inline(always)]
-fn clamped<S: Simd>(simd: S, plane: &[f32], index: usize, most: f32) -> Floats<S> {
-    let value = nth(simd, plane, index);
-    value.simd_gt(0.0).select(value, Floats::<S>::splat(simd, 0.0)).at_most(most)
 }
 
 impl Ink {
@@ -194,25 +187,19 @@ impl Ink {
             xs: [0.0; TILE],
             ys: [0.0; TILE],
             turn: None,
-            light: std::array::from_fn(|_| vec![0.0; PIXELS]),
-            alpha: vec![0.0; PIXELS],
-            painted: Painted::Nothing,
-            palette: None,
-            values: Vec::new(),
+            light: Default::default(),
+            alpha: Vec::new(),
+            has_pixels: false,
+            shading: Shading::default(),
         };
         self.tiles_mut().for_each_init(blank, |patch, (at @ TilePosition { origin, .. }, tile)| {
             draw_through(clip.as_deref(), at, tile, |tile| {
                 patch.xs = std::array::from_fn(|i| ((origin[0] + i as u32) as f32 + 0.5) / zoom.x);
                 patch.ys = std::array::from_fn(|i| ((origin[1] + i as u32) as f32 + 0.5) / zoom.y);
-                patch.painted = Painted::Nothing;
+                patch.has_pixels = false;
                 patch.look_through(from_canvas);
                 paint(patch);
-                if let Some(palette) = patch.palette.take_if(|_| unfade == 1.0) {
-                    tile.set_indexed(palette, &mut patch.values);
-                } else if patch.painted != Painted::Nothing {
-                    patch.expand();
-                    patch.draw_on(tile, unfade);
-                }
+                patch.draw_on(tile, unfade);
             });
         });
     }

@@ -5,6 +5,7 @@ use fearless_simd::{f32x4, f32x16};
 use rayon::prelude::*;
 
 use super::blit::row;
+use super::source::{InkSource, Source};
 use super::tile::{ROW, TILE, Tile, add};
 use super::{Ink, Raster};
 use crate::canvas::{Blend, Color};
@@ -66,6 +67,34 @@ impl<'a> LayerStack<'a> {
         (opacity == 1.0 && blend == Blend::Over && self.parts.is_empty()).then_some(raster)
     }
 
+    /// What lies under the layers.
+    pub(super) fn ground(&self, transparent: bool) -> [f32; 4] {
+        let [red, green, blue] = self.background.rgb;
+        if transparent { [0.0; 4] } else { [red, green, blue, 1.0] }
+    }
+
+    /// Calls `read` with the light of the tile with this number, which is opaque unless `transparent`.
+    pub(super) fn read(
+        &self,
+        index: usize,
+        transparent: bool,
+        [spare, composed]: &mut [Tile; 2],
+        read: &mut dyn FnMut(Source),
+    ) {
+        let Some(raster) = self.alone() else {
+            self.compose(index, transparent, spare, composed.overwrite());
+            return read(Source::pixels(composed.stored()));
+        };
+        if let Some(shading) = raster.shading(index) {
+            return read(Source::Shaded(shading));
+        }
+        let (fade_factor, ground) = (raster.ink.fade_factor, self.ground(transparent));
+        raster.read(index, spare, |pixels, next| match pixels {
+            Some(pixels) => read(Source::Ink(InkSource { pixels, fade_factor, ground, next })),
+            None => read(Source::Flat(ground)),
+        });
+    }
+
     /// Sets `out` to the light of the tile with this number, which is opaque unless `transparent`.
     pub(super) fn compose(
         &self,
@@ -84,8 +113,7 @@ impl<'a> LayerStack<'a> {
             }
             return;
         }
-        let [red, green, blue] = self.background.rgb;
-        let mut ground = Some(if transparent { [0.0; 4] } else { [red, green, blue, 1.0] });
+        let mut ground = Some(self.ground(transparent));
         for layer in self.layers.iter().filter(|layer| layer.opacity > 0.0) {
             layer.raster.read(index, spare, |pixels, _| {
                 if let Some(pixels) = pixels {

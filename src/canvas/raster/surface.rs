@@ -11,13 +11,14 @@ use super::hairline::MAX_HAIRLINE_WIDTH;
 use super::outline::Outline;
 use super::pending_trails::PendingTrails;
 use super::queue::DrawQueue;
+use super::shading::Shading;
 use super::tile::Tile;
 use super::{ClipMask, FADE_CYCLE, Ink, Patch};
 use crate::canvas::clip::Clip;
 use crate::canvas::path::{self, PathSegment};
 use crate::canvas::stroke::{each_move, meets};
 use crate::canvas::surface::Surface;
-use crate::canvas::{Blend, Cap, Color, Fill, Palette, Segment, Stroke};
+use crate::canvas::{Blend, Cap, Color, Fill, Segment, Stroke};
 use crate::flow::Particles;
 use crate::math::{Point, Transform};
 
@@ -66,9 +67,10 @@ impl Raster {
         read(self.ink.tiles[index].pixels(spare), next)
     }
 
-    /// The palette and values of the tile with this number, if it is an indexed tile.
-    pub(super) fn indexed_tile(&self, index: usize) -> Option<(&Palette, &[f32])> {
-        self.ink.tiles[index].as_indexed().filter(|_| !self.queue.reaches(index))
+    /// The shading of the tile with this number, if that is all there is to it.
+    pub(super) fn shading(&self, index: usize) -> Option<&Shading> {
+        let is_plain = self.ink.fade_factor == 1.0 && !self.queue.reaches(index);
+        self.ink.tiles[index].shading().filter(|_| is_plain)
     }
 
     /// The ink, with everything that was deferred drawn on it.

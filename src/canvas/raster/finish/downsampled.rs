@@ -6,9 +6,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::super::planes::as_planes;
+use super::super::source::Source;
 use super::super::stack::LayerStack;
-use super::super::tile::{ROW, Tile, add};
-use super::weights::{Direction, Tiling, Weights, bell, tiling, weigh};
+use super::super::tile::{ROW, TILE, Tile, add};
+use super::weights::{
+    Direction, EnlargeBuffers, Enlarged, Tiling, Weights, bell, tiling, transpose, weigh,
+};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -44,16 +48,40 @@ impl Downsampled {
     /// Adds these rows of tiles. The sums are made in one order, however the picture is cut up.
     pub fn gather(&mut self, stack: &LayerStack, strips: Range<usize>, transparent: bool) {
         let ([across, down], stride) = (&self.to_cells, 4 * self.buffer.size[0]);
-        let gather = |(spare, composed): &mut (Tile, Tile), strip: usize| {
-            let (down, pixels) = (&down[strip], composed.overwrite());
-            let (mut sums, mut line) = (vec![0.0; stride * down.outputs.len()], [0.0; ROW]);
+        let gather = |(tiles, planes): &mut ([Tile; 2], Tile), strip: usize| {
+            let (down, planes) = (&down[strip], planes.overwrite());
+            let mut sums = vec![0.0; stride * down.outputs.len()];
+            // Each row of cells has four lines, one for each channel.
+            let height = 4 * down.outputs.len();
+            let ([mut lines, mut columns], mut cells) =
+                ([(); 2].map(|()| vec![0.0; TILE * height]), vec![0.0; height]);
             for (column, across) in across.iter().enumerate() {
-                stack.compose(stack.index(column, strip), transparent, spare, pixels);
-                let mut cells = vec![0.0; 4 * across.outputs.len()];
-                vectorized!(simd => for (row, sums) in sums.chunks_exact_mut(stride).enumerate() {
-                    down.down(simd, row, pixels, ROW, &mut line);
-                    across.across(simd, &line, &mut cells);
-                    add(&mut sums[4 * across.outputs.start..], &cells, 1.0);
+                let mut flat = None;
+                stack.read(stack.index(column, strip), transparent, tiles, &mut |source| {
+                    match source {
+                        Source::Flat(color) => flat = Some(color),
+                        _ => source.read(0, as_planes(planes)),
+                    }
+                });
+                let sums = sums.as_chunks_mut::<4>().0;
+                let places = |x| (across.outputs.start + x..).step_by(stride / 4);
+                if let Some(color) = flat {
+                    for (x, width) in across.totals.iter().enumerate() {
+                        places(x)
+                            .zip(&down.totals)
+                            .for_each(|(i, height)| add(&mut sums[i], &color, width * height));
+                    }
+                    continue;
+                }
+                vectorized!(simd => {
+                    for (row, lines) in lines.chunks_exact_mut(ROW).enumerate() {
+                        down.down(simd, row, planes, ROW, lines);
+                    }
+                    transpose(simd, &lines, TILE, &mut columns);
+                    for x in 0..across.outputs.len() {
+                        across.down(simd, x, &columns, height, &mut cells);
+                        places(x).zip(cells.as_chunks::<4>().0).for_each(|(i, cell)| add(&mut sums[i], cell, 1.0));
+                    }
                 });
             }
             (down.outputs.start, sums)
@@ -88,18 +116,19 @@ impl Downsampled {
         self.buffer.spread(&HALOS);
     }
 
-    /// Sets `out` to its light for each pixel of a tile.
-    pub fn show(&self, column: usize, strip: usize, between: &mut Vec<f32>, out: &mut [f32]) {
+    /// Its light for the tile in this column and row, as planes.
+    pub fn enlarge<'a>(
+        &'a self,
+        [column, strip]: [usize; 2],
+        buffers: &'a mut EnlargeBuffers,
+    ) -> Enlarged<'a> {
         let (across, down) = (&self.to_pixels[0][column], &self.to_pixels[1][strip]);
-        between.resize(ROW * down.inputs.len(), 0.0);
-        vectorized!(simd => {
-            for (y, line) in down.inputs.clone().zip(between.chunks_exact_mut(ROW)) {
-                across.across(simd, &self.buffer.row(y)[4 * across.inputs.start..], line);
-            }
-            for (row, out) in out.chunks_exact_mut(ROW).take(down.outputs.len()).enumerate() {
-                down.down(simd, row, between, ROW, out);
-            }
-        });
+        let mut columns = Vec::with_capacity(across.inputs.len() * down.inputs.len());
+        for x in across.inputs.clone() {
+            columns.extend(down.inputs.clone().map(|y| self.buffer.row(y).as_chunks::<4>().0[x]));
+        }
+        across.enlarge(columns.as_flattened(), 4 * down.inputs.len(), buffers);
+        Enlarged { down, lines: &buffers.lines, stride: ROW }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Film grain. The specks belong to the canvas, and a pixel takes their mean, so every size agrees.
 
 use super::super::tile::TILE;
-use super::weights::{Tiling, Weights, tiling};
+use super::weights::{EnlargeBuffers, Enlarged, Tiling, Weights, tiling};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -16,13 +16,9 @@ pub(super) struct Grain {
 /// Buffers that serve from tile to tile.
 #[derive(Default)]
 pub(super) struct GrainBuffers {
-    /// Column by column, so that the sums across are of whole vectors.
+    /// Column by column.
     cells: Vec<f32>,
-    column: Vec<f32>,
-    /// Row by row, a value for each column of pixels.
-    rows: Vec<f32>,
-    /// From -1 to 1, for each pixel.
-    pub pixels: Vec<f32>,
+    enlarged: EnlargeBuffers,
 }
 
 impl Grain {
@@ -32,31 +28,26 @@ impl Grain {
         Self { key, to_pixels: tiling(cells, size, Weights::to_pixels) }
     }
 
-    /// Works out the grain of a tile.
-    pub fn show(&self, column: usize, strip: usize, specks: &mut GrainBuffers) {
+    /// The grain of the tile in this column and row, from -1 to 1.
+    pub fn specks<'a>(
+        &'a self,
+        [column, strip]: [usize; 2],
+        GrainBuffers { cells, enlarged }: &'a mut GrainBuffers,
+    ) -> Enlarged<'a> {
         let (across, down) = (&self.to_pixels[0][column], &self.to_pixels[1][strip]);
-        let (height, GrainBuffers { cells, column, rows, pixels }) = (down.inputs.len(), specks);
-        let stride = height.next_multiple_of(64);
+        let stride = down.inputs.len().next_multiple_of(8);
         cells.resize(stride * across.inputs.len(), 0.0);
-        column.resize(stride, 0.0);
-        rows.resize(TILE * height, 0.0);
-        pixels.resize(TILE * TILE, 0.0);
-        vectorized!(simd => {
-            for (x, cells) in across.inputs.clone().zip(cells.chunks_exact_mut(stride)) {
-                let first = scramble(self.key ^ x as u32).wrapping_add(down.inputs.start as u32);
-                for (y, cell) in (0..).zip(cells) {
-                    let bits = scramble(first.wrapping_add(y));
+        vectorized!(_ => for (x, cells) in across.inputs.clone().zip(cells.chunks_exact_mut(stride)) {
+            let first = scramble(self.key ^ x as u32).wrapping_add(down.inputs.start as u32);
+            for (y, cells) in (0..).step_by(8).zip(cells.as_chunks_mut::<8>().0) {
+                for (i, cell) in (0..8).zip(cells) {
+                    let bits = scramble(first.wrapping_add(y + i));
                     *cell = ((bits >> 16) as i32 - (bits & 0xffff) as i32) as f32 / 65_536.0;
                 }
             }
-            for x in 0..across.outputs.len() {
-                across.down(simd, x, cells, stride, column);
-                rows.chunks_exact_mut(TILE).zip(&*column).for_each(|(row, &value)| row[x] = value);
-            }
-            for (y, out) in pixels.chunks_exact_mut(TILE).take(down.outputs.len()).enumerate() {
-                down.down(simd, y, rows, TILE, out);
-            }
         });
+        across.enlarge(cells, stride, enlarged);
+        Enlarged { down, lines: &enlarged.lines, stride: TILE }
     }
 }
 

@@ -3,18 +3,22 @@
 
 mod blur;
 mod downsampled;
+mod grade;
 mod grain;
 mod weights;
 
 use std::ops::Range;
 
+use super::planes::as_planes;
+use super::source::Source;
 use super::stack::LayerStack;
-use super::tile::{ROW, TILE, Tile, add, deinterleave, interleave};
-use crate::math::simd::*;
+use super::tile::{ROW, TILE, Tile};
 use crate::math::{Point, lerp};
 use blur::{Blur, BlurBuffers};
 use downsampled::Downsampled;
+pub(super) use grade::Grade;
 use grain::{Grain, GrainBuffers};
+use weights::EnlargeBuffers;
 
 /// The cells of the glow along the side of a square canvas.
 const GLOW_CELLS: f32 = 280.0;
@@ -79,9 +83,9 @@ pub(crate) struct Finisher {
 /// Buffers that serve from tile to tile.
 #[derive(Default)]
 pub(super) struct FinishBuffers {
-    light: Tile,
-    glow: Tile,
-    between: Vec<f32>,
+    tiles: [Tile; 2],
+    glow: EnlargeBuffers,
+    between: EnlargeBuffers,
     around: BlurBuffers,
     specks: GrainBuffers,
 }
@@ -102,11 +106,6 @@ impl Finisher {
             grain: (finish.grain > 0.0).then(|| Grain::new(canvas, size, finish.key)),
             has_downsampled: false,
         }
-    }
-
-    pub(super) fn does_nothing(&self) -> bool {
-        let Finish { bloom, grain, vignette, blur, exposure, dimming, .. } = self.finish;
-        [bloom, grain, vignette, blur, exposure, dimming] == [0.0; 6]
     }
 
     /// How many rows above and below a band it has to see.
@@ -133,81 +132,37 @@ impl Finisher {
         }
     }
 
-    /// The finished light of the tile in this column and row of the picture's.
-    pub(super) fn tile<'a>(
+    /// Calls `read` with the light of the tile in this column and row of the picture's, and with what
+    /// is still to be done to it.
+    pub(super) fn read(
         &self,
         stack: &LayerStack,
-        [column, strip]: [usize; 2],
+        tile @ [column, strip]: [usize; 2],
         transparent: bool,
-        spare: &mut Tile,
-        buffers: &'a mut FinishBuffers,
-    ) -> &'a [f32] {
-        let light = buffers.light.overwrite();
-        match (&self.wide, &self.narrow) {
-            (Some(wide), _) => wide.show(column, strip, &mut buffers.between, light),
-            (_, Some(blur)) => {
-                blur.show(stack, [column, strip], transparent, (spare, &mut buffers.around), light)
-            }
-            _ => stack.compose(stack.index(column, strip), transparent, spare, light),
-        }
-        if self.does_nothing() {
-            return light;
-        }
-        let glow = self.glow.as_ref().map(|glow| {
-            glow.show(column, strip, &mut buffers.between, buffers.glow.overwrite());
-            &*buffers.glow.overwrite()
-        });
-        let specks = self.grain.as_ref().map(|grain| {
-            grain.show(column, strip, &mut buffers.specks);
-            &buffers.specks.pixels[..]
-        });
-        vectorized!(simd => self.grade(simd, [column, strip], glow, specks, light));
-        light
-    }
-
-    /// Adds the glow to a tile's light, and multiplies that by the exposure, vignette and grain.
-    #[inline(always)]
-    fn grade<S: Simd>(
-        &self,
-        simd: S,
-        tile: [usize; 2],
-        glow: Option<&[f32]>,
-        specks: Option<&[f32]>,
-        light: &mut [f32],
+        FinishBuffers { tiles, glow, between, around, specks }: &mut FinishBuffers,
+        read: &mut dyn FnMut(Source, Option<&Grade>),
     ) {
-        let (lanes, one) = (Floats::<S>::LEN, Floats::<S>::splat(simd, 1.0));
-        // Each axis's part of the squared distance from the middle, which is 1 in a corner.
-        let [across, down] = [0, 1].map(|axis| -> [f32; TILE] {
-            let off = |i| ((tile[axis] * TILE + i) as f32 + 0.5) / self.size[axis] as f32 - 0.5;
-            std::array::from_fn(|i| 2.0 * off(i) * off(i))
+        let Finish { bloom, grain, vignette, exposure, dimming, .. } = self.finish;
+        let grade = ([bloom, grain, vignette, exposure, dimming] != [0.0; 5]).then(|| Grade {
+            glow: self.glow.as_ref().map(|small| small.enlarge(tile, glow)),
+            specks: self.grain.as_ref().map(|grain| grain.specks(tile, specks)),
+            grain: FULL_GRAIN * grain,
+            vignette: FULL_VIGNETTE * vignette,
+            squares: [0, 1].map(|axis| Grade::squares(tile[axis], self.size[axis])),
+            exposure: libm::exp2f(exposure),
+            kept: 1.0 - dimming,
         });
-        let Finish { grain, vignette, exposure, dimming, .. } = self.finish;
-        let kept = one - dimming;
-        let exposure = kept * libm::exp2f(exposure);
-        for (y, row) in light.chunks_exact_mut(ROW).enumerate() {
-            if let Some(glow) = glow {
-                add(row, &glow[y * ROW..], 1.0);
-            }
-            for (index, pixels) in row.chunks_exact_mut(4 * lanes).enumerate() {
-                let mut factor = exposure;
-                if vignette > 0.0 {
-                    let far = nth(simd, &across, index) + down[y];
-                    let fall = far * (far + 0.35) * (FULL_VIGNETTE * vignette) + 1.0;
-                    factor /= fall * fall;
-                }
-                if let Some(specks) = specks {
-                    // As with photons, the noise grows with the root of the light. So it looks
-                    // about as strong in the shadows as in the lights, and leaves the mean alone.
-                    let [red, green, blue, _] = deinterleave(simd, pixels);
-                    let level = ((red * 0.3 + green * 0.5 + blue * 0.2) * factor + 0.03).sqrt();
-                    let speck = nth(simd, &specks[y * TILE..], index) * (FULL_GRAIN * grain);
-                    factor *= (speck / level + 1.0).max(0.0);
-                }
-                let factors = interleave::<S>([factor, factor, factor, kept]);
-                for (part, pixels) in pixels.chunks_exact_mut(lanes).enumerate() {
-                    (Floats::<S>::from_slice(simd, pixels) * factors[part]).store_slice(pixels);
-                }
-            }
+        let mut read = |source: Source| read(source, grade.as_ref());
+        if let Some(wide) = &self.wide {
+            let (enlarged, light) = (wide.enlarge(tile, between), tiles[0].overwrite());
+            enlarged.fill(light.chunks_exact_mut(ROW));
+            read(Source::Planes(as_planes(light)));
+        } else if let Some(blur) = &self.narrow {
+            let [spare, light] = tiles;
+            blur.show(stack, tile, transparent, (spare, around), light.overwrite());
+            read(Source::pixels(light.stored()));
+        } else {
+            stack.read(stack.index(column, strip), transparent, tiles, &mut read);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x4, f32x16};
+use fearless_simd::f32x4;
 
 use super::super::tile::TILE;
 use crate::math::simd::*;
@@ -15,6 +15,8 @@ pub(super) struct Weights {
     /// Each output's first input, counted from the start of `inputs`.
     firsts: Vec<usize>,
     all: Vec<f32>,
+    /// The sum of each output's weights.
+    pub totals: Vec<f32>,
 }
 
 /// Weights for each column of tiles, and for each row of them.
@@ -83,7 +85,8 @@ impl Weights {
             let output = output - outputs.start;
             all[output * taps + input - inputs.start - firsts[output]] += weight as f32;
         }
-        Self { inputs, outputs, taps, firsts, all }
+        let totals = all.chunks_exact(taps).map(|weights| weights.iter().sum()).collect();
+        Self { inputs, outputs, taps, firsts, all, totals }
     }
 
     /// Works out row `y` of the output. The input's rows are `stride` floats apart.
@@ -91,6 +94,19 @@ impl Weights {
     pub fn down<S: Simd>(&self, simd: S, y: usize, input: &[f32], stride: usize, out: &mut [f32]) {
         let weights = &self.all[y * self.taps..][..self.taps];
         weigh(simd, weights, &input[self.firsts[y] * stride..], stride, out);
+    }
+
+    /// Enlarges columns of `stride` floats, which is a multiple of four, into as many lines of a tile.
+    pub fn enlarge(&self, columns: &[f32], stride: usize, buffers: &mut EnlargeBuffers) {
+        let EnlargeBuffers { columns: enlarged, lines } = buffers;
+        enlarged.resize(TILE * stride, 0.0);
+        lines.resize(TILE * stride, 0.0);
+        vectorized!(simd => {
+            for (x, column) in enlarged.chunks_exact_mut(stride).take(self.outputs.len()).enumerate() {
+                self.down(simd, x, columns, stride, column);
+            }
+            transpose(simd, enlarged, stride, lines);
+        });
     }
 
     /// Works out a row of pixels of four channels from another.
@@ -109,7 +125,56 @@ impl Weights {
     }
 }
 
-/// Sets `out` to a weighted sum of runs of the input, which start `stride` floats apart.
+/// Buffers that serve from tile to tile.
+#[derive(Default)]
+pub(super) struct EnlargeBuffers {
+    /// Sums across are made column by column, so that they are of whole vectors.
+    columns: Vec<f32>,
+    pub lines: Vec<f32>,
+}
+
+/// Turns rows of `width` floats into columns. Both sides are multiples of four.
+#[inline(always)]
+pub(super) fn transpose<S: Simd>(simd: S, rows: &[f32], width: usize, out: &mut [f32]) {
+    let (quads, height) = (width / 4, rows.len() / width);
+    let (rows, out) = (rows.as_chunks::<4>().0, out.as_chunks_mut::<4>().0);
+    for (y, rows) in rows.chunks_exact(4 * quads).enumerate() {
+        for (x, out) in out.chunks_exact_mut(height).take(quads).enumerate() {
+            let block = [rows[x], rows[quads + x], rows[2 * quads + x], rows[3 * quads + x]];
+            for (i, column) in
+                f32x4::load_four_interleaved(simd, block.as_flattened()).iter().enumerate()
+            {
+                column.store_array(&mut out[i * (height / 4) + y]);
+            }
+        }
+    }
+}
+
+/// A tile of a smaller picture that has been enlarged across, and is enlarged down as it is read.
+pub(super) struct Enlarged<'a> {
+    pub down: &'a Weights,
+    pub lines: &'a [f32],
+    /// The floats in a line.
+    pub stride: usize,
+}
+
+impl Enlarged<'_> {
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, y: usize, out: &mut [f32]) {
+        self.down.down(simd, y, self.lines, self.stride, out);
+    }
+
+    /// Sets each row that lies on the picture.
+    pub fn fill<'a>(&self, rows: impl Iterator<Item = &'a mut [f32]>) {
+        let rows = rows.take(self.down.outputs.len()).enumerate();
+        vectorized!(simd => for (y, out) in rows {
+            self.row(simd, y, out);
+        });
+    }
+}
+
+/// Sets `out` to a weighted sum of runs of the input, which start `stride` floats apart. Its length
+/// is a multiple of four.
 #[inline(always)]
 pub(super) fn weigh<S: Simd>(
     simd: S,
@@ -118,27 +183,23 @@ pub(super) fn weigh<S: Simd>(
     stride: usize,
     out: &mut [f32],
 ) {
-    let (blocks, rest) = out.as_chunks_mut::<64>();
-    let done = 64 * blocks.len();
+    let (blocks, rest) = out.as_chunks_mut::<32>();
+    let done = 32 * blocks.len();
     for (index, out) in blocks.iter_mut().enumerate() {
-        let mut sums = [f32x16::splat(simd, 0.0); 4];
+        let mut sums = [Wide::splat(simd, 0.0); 2];
         for (tap, &weight) in weights.iter().enumerate() {
-            let run = &input[tap * stride + 64 * index..][..64];
-            for (sum, values) in sums.iter_mut().zip(run.chunks_exact(16)) {
-                *sum += f32x16::from_slice(simd, values) * weight;
-            }
+            let run = &input[tap * stride + 32 * index..][..32];
+            sums = [sums[0] + wide(simd, run, 0) * weight, sums[1] + wide(simd, run, 1) * weight];
         }
-        for (sum, out) in sums.iter().zip(out.chunks_exact_mut(16)) {
-            sum.store_slice(out);
-        }
+        sums[0].store_slice(&mut out[..16]);
+        sums[1].store_slice(&mut out[16..]);
     }
-    if !rest.is_empty() {
-        rest.fill(0.0);
+    for (index, out) in rest.chunks_exact_mut(4).enumerate() {
+        let mut sum = f32x4::splat(simd, 0.0);
         for (tap, &weight) in weights.iter().enumerate() {
-            for (sum, value) in rest.iter_mut().zip(&input[tap * stride + done..]) {
-                *sum += value * weight;
-            }
+            sum += f32x4::from_slice(simd, &input[tap * stride + done + 4 * index..][..4]) * weight;
         }
+        sum.store_slice(out);
     }
 }
 
