@@ -58,6 +58,9 @@ impl Sketch for Clouds {
             canvas.background(palette.at(0.0));
         }
         canvas.shade(|patch| {
+            if density.is_quiet(patch) {
+                return patch.paint(&palette, &vec![0.0; patch.points().len()]);
+            }
             let mut values = match p.style {
                 Style::Clouds => patch.noise(&noise, scale),
                 Style::Marble => {
@@ -88,10 +91,9 @@ impl Sketch for Clouds {
             density.lower(patch, &mut values);
             if p.relief > 0.0 && p.style == Style::Clouds {
                 let sunward = Point::new(-0.6, -0.8) * 0.05 / scale;
-                let between =
-                    patch.noise_beside(&noise, scale, sunward).into_iter().zip(patch.points());
-                for (here, (there, at)) in values.iter_mut().zip(between) {
-                    let there = there * density.at(at + sunward);
+                let mut beside = patch.noise_beside(&noise, scale, sunward);
+                density.lower_beside(patch, sunward, &mut beside);
+                for (here, there) in values.iter_mut().zip(beside) {
                     // Clear sky has nothing to light.
                     *here += p.relief * (*here - there) * smoothstep(10.0 * (*here - 0.25));
                 }

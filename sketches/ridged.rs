@@ -45,6 +45,9 @@ impl Sketch for Ridged {
             canvas.background(p.palette.at(0.0));
         }
         canvas.shade(|patch| {
+            if density.is_quiet(patch) {
+                return patch.paint(&p.palette, &vec![0.0; patch.points().len()]);
+            }
             let mut heights = patch.noise(&noise, scale);
             let mut light = patch.noise_beside(&noise, scale, sunward);
             density.lower(patch, &mut heights);

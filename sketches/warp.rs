@@ -42,6 +42,9 @@ impl Sketch for Warp {
             canvas.background(p.palette.at(0.0));
         }
         canvas.shade(|patch| {
+            if density.is_quiet(patch) {
+                return patch.paint(&p.palette, &vec![0.0; patch.points().len()]);
+            }
             let mut values = patch.noise(&noise, p.noise.scale);
             values.iter_mut().for_each(|n| *n = 0.45 + (*n - 0.5) * p.contrast);
             density.lower(patch, &mut values);

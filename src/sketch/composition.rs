@@ -1,12 +1,13 @@
 //! Where a picture is busy and where it rests. Saved pieces depend on every figure here.
 
+use std::array::from_fn;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use fearless_simd::{f32x16, i32x16, u32x16};
 
-use crate::canvas::Patch;
+use crate::canvas::{Patch, TILE};
 use crate::flow::{Context, Mask};
 use crate::math::simd::*;
 use crate::math::{Point, lerp, smoothstep};
@@ -224,10 +225,16 @@ fn blend_lines<S: Simd>(simd: S, above: &[f32], below: &[f32], down: f32, levels
     let lines = above.chunks_exact(16).zip(below.chunks_exact(16));
     for ((above, below), levels) in lines.zip(levels.chunks_exact_mut(16)) {
         let (above, below) = (f32x16::from_slice(simd, above), f32x16::from_slice(simd, below));
-        let t = (above + (below - above) * down).at_least(0.0).at_most(1.0);
-        let level = t * t * (-(t * 2.0) + 3.0) * 65_535.0 + 0.5;
+        let level = blended(above, below, down) * 65_535.0 + 0.5;
         level.to_int::<i32x16<S>>().bitcast::<u32x16<S>>().store_slice(levels);
     }
+}
+
+/// The density between two lines of depths.
+#[inline(always)]
+fn blended<S: Simd>(above: Wide<S>, below: Wide<S>, down: f32) -> Wide<S> {
+    let t = (above + (below - above) * down).at_least(0.0).at_most(1.0);
+    t * t * (-(t * 2.0) + 3.0)
 }
 
 impl Density {
@@ -248,11 +255,47 @@ impl Density {
 
     /// Multiplies a value for each pixel of a patch by the density there.
     pub fn lower(&self, patch: &Patch, values: &mut [f32]) {
-        if !self.depths.is_empty() {
-            for (value, point) in values.iter_mut().zip(patch.points()) {
-                *value *= self.at(point);
-            }
+        self.lower_beside(patch, Point::ZERO, values);
+    }
+
+    /// As [`lower`](Self::lower), with the density `offset` canvas units from each pixel: for the
+    /// values of [`Patch::noise_beside`].
+    pub fn lower_beside(&self, patch: &Patch, offset: impl Into<Point>, values: &mut [f32]) {
+        let offset = offset.into();
+        if self.depths.is_empty() {
+            return;
         }
+        if patch.is_turned() || !values.len().is_multiple_of(TILE) {
+            let pixels = values.iter_mut().zip(patch.points());
+            return pixels.for_each(|(value, point)| *value *= self.at(point + offset));
+        }
+        let columns: [_; TILE] = from_fn(|i| cell((patch.xs()[i] + offset.x) / self.size.x));
+        let line = |row| Aligned(columns.map(|column| self.along(row, column)));
+        let (mut first, mut lines) = (None, [Aligned([0.0; TILE]); 2]);
+        for (y, values) in patch.ys().iter().zip(values.chunks_exact_mut(TILE)) {
+            let (row, down) = cell((y + offset.y) / self.size.y);
+            match first.replace(row) {
+                Some(known) if known == row => {}
+                Some(known) if known + 1 == row => lines = [lines[1], line(row + 1)],
+                _ => lines = [line(row), line(row + 1)],
+            }
+            vectorized!(simd => sweep_wide(simd, [&lines[0].0, &lines[1].0], [values], #[inline(always)] |[above, below], [value]| {
+                [value * blended(above, below, down)]
+            }));
+        }
+    }
+
+    /// Whether the density is 0 all over a patch, so that there is nothing to work out there.
+    pub fn is_quiet(&self, patch: &Patch) -> bool {
+        if self.depths.is_empty() || patch.is_turned() {
+            return false;
+        }
+        let [columns, rows] =
+            [(patch.xs(), self.size.x), (patch.ys(), self.size.y)].map(|(places, side)| {
+                cell(places[0] / side).0..cell(places[places.len() - 1] / side).0 + 2
+            });
+        let depths = |row: usize| &self.depths[row * SIDE..][columns.clone()];
+        rows.flat_map(depths).all(|&depth| depth <= 0.0)
     }
 }
 

@@ -60,6 +60,11 @@ impl Patch {
         points.map(move |point| turn.map_or(point, |turn| turn.apply(point)))
     }
 
+    /// Whether the pixels' points are other than the crossings of `xs` and `ys`.
+    pub(crate) fn is_turned(&self) -> bool {
+        self.turn.is_some()
+    }
+
     /// The noise at each pixel, at `scale` cells to a canvas unit.
     pub fn noise(&self, noise: &Noise, scale: f32) -> Vec<f32> {
         self.noise_beside(noise, scale, Point::ZERO)
