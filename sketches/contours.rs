@@ -69,17 +69,25 @@ impl Sketch for Contours {
 /// Paints each level flat, and shades it where a higher one stands between it and the light.
 fn terraces(patch: &mut flowfield::Patch, p: &Params, noise: &Noise, lowest: f32) {
     let (count, scale) = (p.levels as f32, p.noise.scale);
-    let level = |n: f32| (n - lowest) * count / 0.6 + 1.0;
+    let (levels_per_unit, level_share) = (count / 0.6, 1.0 / count);
+    let level = |n: f32| (n - lowest) * levels_per_unit + 1.0;
     let mut here = patch.noise(noise, scale);
     let mut light = patch.noise_beside(noise, scale, Point::new(-0.6, -0.8) * p.terrace);
     for (here, light) in here.iter_mut().zip(&mut light) {
         let (own, beside) = (level(*here), level(*light));
-        let floor = own.floor().clamp(0.0, count);
+        let floor = whole(own.max(0.0).min(count));
         // The share of the way toward the light that lies under the next level.
-        let is_under = beside > floor + 1.0 && floor < count;
+        let is_under = (beside > floor + 1.0) & (floor < count);
         let under = if is_under { (beside - floor - 1.0) / (beside - own) } else { 0.0 };
-        (*here, *light) = (floor / count, 1.0 - 0.6 * under * under);
+        (*here, *light) = (floor * level_share, 1.0 - 0.6 * under * under);
     }
     patch.paint(&p.palette, &here);
     patch.light(&light);
+}
+
+/// Rounds a small number down. Unlike `floor`, it lets the compiler work on several pixels at once.
+fn whole(number: f32) -> f32 {
+    // A sum this large has no room for a fraction.
+    let nearest = number + 8_388_608.0 - 8_388_608.0;
+    if nearest > number { nearest - 1.0 } else { nearest }
 }

@@ -163,12 +163,15 @@ fn follow(
     }
     let strides: Vec<_> = (0..starts.len()).map(|i| distance(i) / parts as f32).collect();
     let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; starts.len()]);
+    let (mut xs, mut ys): (Vec<_>, Vec<_>) = starts.iter().map(|at| (at.x, at.y)).unzip();
     let mut stages = vec![starts];
-    for part in 0..parts {
-        let (xs, ys): (Vec<_>, Vec<_>) = stages[part].iter().map(|at| (at.x, at.y)).unzip();
+    for _ in 0..parts {
         field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
-        let next = |i: usize| stages[part][i] + turn.apply(Point::new(dx[i], dy[i])) * strides[i];
-        stages.push((0..strides.len()).map(next).collect());
+        let moves = dx.iter().zip(&dy).zip(&strides);
+        for ((x, y), ((&dx, &dy), &stride)) in xs.iter_mut().zip(&mut ys).zip(moves) {
+            [*x, *y] = (Point::new(*x, *y) + turn.apply([dx, dy]) * stride).into();
+        }
+        stages.push(xs.iter().zip(&ys).map(|(&x, &y)| Point::new(x, y)).collect());
     }
     stages
 }

@@ -99,22 +99,27 @@ fn ranges(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {
         }
     });
     let crests = noise.clone().fractal(Fractal::Ridged);
+    let shares: Vec<f32> = (0..=1600).map(|i| i as f32 / 1600.0).collect();
     for range in 0..p.ranges {
         let near = (range + 1) as f32 / p.ranges as f32;
         // Nearer ranges are broader and lie farther apart.
         let (cells, row) = (p.frequency * lerp(1.3, 0.55, near), 3.7 * range as f32 + 0.4);
         let foot = lerp(horizon, 1.02 * size.y, near * lerp(0.45, 1.0, near));
         let rise = size.x.min(size.y) * lerp(0.26, 0.36, near);
-        let ground = |t: f32| {
-            let place = [t * cells + row, row];
-            let crest = crests.get(place);
-            let swell = smoothstep(2.4 * noise.get([0.4 * t * cells - row, -row]) - 0.55);
-            Point::new(
-                t * size.x,
-                foot - rise * swell * lerp(noise.get(place), crest * crest * crest, p.peaks),
-            )
+        let along = |noise: &Noise, cells: f32, row: f32| {
+            let xs: Vec<f32> = shares.iter().map(|t| t * cells + row).collect();
+            let mut values = vec![0.0; xs.len()];
+            noise.fill([&xs, &vec![row; xs.len()]], &mut values);
+            values
         };
-        let mut land: Vec<Point> = (0..=1600).map(|i| ground(i as f32 / 1600.0)).collect();
+        let (hills, crests) = (along(noise, cells, row), along(&crests, cells, row));
+        let swells = along(noise, 0.4 * cells, -row);
+        let ground = |i: usize| {
+            let (crest, swell) = (crests[i], smoothstep(2.4 * swells[i] - 0.55));
+            let height = swell * lerp(hills[i], crest * crest * crest, p.peaks);
+            Point::new(shares[i] * size.x, foot - rise * height)
+        };
+        let mut land: Vec<Point> = (0..shares.len()).map(ground).collect();
         let top = land.iter().map(|point| point.y).fold(foot, f32::min);
         land.extend([size, Point::new(0.0, size.y)]);
         let color = p.land.at(range as f32 / (p.ranges - 1).max(1) as f32);
