@@ -59,14 +59,34 @@ impl Fill {
     }
 
     /// How far along its paint a point of the canvas lies.
-    #[inline]
     pub(crate) fn share_at(&self, point: Point) -> f32 {
-        let point = self.from_canvas.apply(point);
+        let mut share = [0.0];
+        self.shares(|_| point, &mut share);
+        share[0]
+    }
+
+    /// The same for the points with the numbers from 0 on.
+    #[inline]
+    pub(super) fn shares(&self, point: impl Fn(i32) -> Point, out: &mut [f32]) {
+        let points = out
+            .iter_mut()
+            .enumerate()
+            .map(|(i, out)| (self.from_canvas.apply(point(i as i32)), out));
         match self.mapping {
-            Mapping::Linear(from, to) => (point - from).dot(to - from) / (to - from).dot(to - from),
-            Mapping::Radial(center, radius) => point.distance(center) / radius,
-            Mapping::Flat | Mapping::Picture { .. } => 0.0,
+            Mapping::Linear(from, to) => points.for_each(|(point, out)| {
+                *out = (point - from).dot(to - from) / (to - from).dot(to - from);
+            }),
+            Mapping::Radial(center, radius) => {
+                points.for_each(|(point, out)| *out = point.distance(center) / radius)
+            }
+            Mapping::Flat | Mapping::Picture { .. } => out.fill(0.0),
         }
+    }
+
+    /// Whether it is a gradient that has one colour all along a row.
+    pub(super) fn is_level(&self) -> bool {
+        let across = self.from_canvas.vector(Point::new(1.0, 0.0));
+        matches!(self.mapping, Mapping::Linear(from, to) if across.dot(to - from) == 0.0)
     }
 
     /// The colours of a gradient at `count` even shares from 0 to 1, or the one colour of any other.

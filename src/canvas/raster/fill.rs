@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x4, f32x16, i32x16, u8x64, u32x16};
+use fearless_simd::{f32x4, f32x8, f32x16, u32x16};
 
 use super::blit::{PixelSpace, between, has_alpha};
 use super::outline::Outline;
 use super::patch::blend_planes;
-use super::scan::Scanner;
+use super::scan::{GROUP, Region, Scanner};
 use super::tile::{ROW, TILE};
 use crate::canvas::Fill;
 use crate::canvas::fill::Mapping;
@@ -54,77 +54,111 @@ impl Area {
         pixels: &mut [f32],
         scanner: &mut Scanner,
     ) {
-        let rows = self.outline.scan(simd, origin, scanner);
-        let lines =
-            scanner.coverages[rows.clone()].iter().zip(&mut pixels.as_chunks_mut().0[rows.clone()]);
-        match &self.source {
-            Source::Flat(color, opacity) => {
-                let solid = Solid::new(simd, color, *opacity);
-                for (coverages, pixels) in lines {
-                    solid.blend_row(coverages, pixels);
-                }
+        let region = self.outline.scan(origin, scanner);
+        let (colors, opacity) = match &self.source {
+            _ if region.rows.is_empty() => return,
+            Source::Flat(color, opacity) => (std::slice::from_ref(color), *opacity),
+            Source::Varied(fill) if fill.is_level() => {
+                (&row_colors(fill, space, origin[1])[..], between(fill.opacity, 0.0, 255.0))
             }
             Source::Varied(fill) => {
-                for ((coverages, pixels), y) in lines.zip(origin[1] + rows.start as u32..) {
-                    let span = covered(u8x64::from_slice(simd, coverages));
-                    if !span.is_empty() {
-                        blend_varied(fill, space, [origin[0], y], coverages, span, pixels);
-                    }
-                }
+                return draw_varied(fill, space, origin, scanner, &region, pixels);
+            }
+        };
+        for (y, pixels) in
+            region.rows.clone().zip(&mut pixels.as_chunks_mut().0[region.rows.start..])
+        {
+            let solid = Solid::new(simd, &colors[y.min(colors.len() - 1)], opacity);
+            if region.is_full {
+                solid.cover_row(pixels);
+            } else {
+                solid.blend_row(scanner.row(&region, y), region.groups.clone(), pixels);
             }
         }
     }
-}
-
-/// From the first pixel of a row that has any coverage to the last.
-#[inline(always)]
-fn covered<S: Simd>(coverages: u8x64<S>) -> Range<usize> {
-    let any = coverages.simd_gt(0).to_bitmask();
-    any.trailing_zeros() as usize..TILE - any.leading_zeros() as usize
 }
 
 /// One colour, ready to be laid on four pixels at a time.
 struct Solid<S: Simd> {
     color: f32x16<S>,
     hides: bool,
-    /// The opacity for a coverage of 1 in 255.
-    faintest: f32,
+    opacity: f32,
 }
 
 impl<S: Simd> Solid<S> {
     #[inline(always)]
     fn new(simd: S, color: &[f32; 4], opacity: f32) -> Self {
         let each = f32x16::block_splat(f32x4::load_array_ref(simd, color));
-        Self { color: each, hides: has_alpha(color), faintest: opacity * (1.0 / 255.0) }
+        Self { color: each, hides: has_alpha(color), opacity }
     }
 
     #[inline(always)]
-    fn blend_row(&self, coverages: &[u8; TILE], pixels: &mut [f32; ROW]) {
-        // Each pixel's four channels pick its byte out of a word.
+    fn cover_row(&self, pixels: &mut [f32; ROW]) {
+        let shares = f32x16::splat(self.color.simd, self.opacity.min(1.0));
+        for pixels in pixels.as_chunks_mut().0 {
+            self.blend(shares, pixels);
+        }
+    }
+
+    #[inline(always)]
+    fn blend_row(&self, coverages: &[f32; TILE], groups: Range<usize>, pixels: &mut [f32; ROW]) {
+        /// Each pixel's four channels pick the bytes of its own share.
         const PICKS: [u32; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
-        let (simd, fours) = (self.color.simd, pixels.as_chunks_mut::<16>().0);
-        let (row, picks) = (u8x64::from_slice(simd, coverages), u32x16::load_array(simd, PICKS));
-        // Most of a large shape is rows that are wholly covered.
-        if row.simd_eq(255).all_true() {
-            for pixels in fours {
-                self.blend(f32x16::splat(simd, 255.0), pixels);
+        let simd = self.color.simd;
+        let picks = (u32x16::load_array(simd, PICKS) * 0x0404_0404 + 0x0302_0100).to_bytes();
+        let coverages = &coverages.as_chunks::<GROUP>().0[groups.clone()];
+        for (coverages, pixels) in
+            coverages.iter().zip(&mut pixels.as_chunks_mut::<{ 4 * GROUP }>().0[groups])
+        {
+            let coverages = f32x8::load_array_ref(simd, coverages);
+            if coverages.simd_gt(0.0).any_true() {
+                let (first, second) = (coverages * self.opacity).at_most(1.0).split();
+                for (shares, pixels) in [first, second].into_iter().zip(pixels.as_chunks_mut().0) {
+                    self.blend(
+                        f32x16::block_splat(shares).swizzle_dyn_within_blocks(picks),
+                        pixels,
+                    );
+                }
             }
-            return;
-        }
-        let span = covered(row);
-        for four in span.start / 4..span.end.div_ceil(4).min(fours.len()) {
-            let word = i32x16::splat(simd, i32::from_le_bytes(coverages.as_chunks().0[four]));
-            let coverages = word.swizzle_dyn_within_blocks(picks.to_bytes()) & 255;
-            self.blend(coverages.to_float(), &mut fours[four]);
         }
     }
 
     #[inline(always)]
-    fn blend(&self, coverages: f32x16<S>, pixels: &mut [f32]) {
-        let (old, share) =
-            (f32x16::from_slice(coverages.simd, pixels), (coverages * self.faintest).at_most(1.0));
-        let kept = if self.hides { old * (-share + 1.0) } else { old };
-        (kept + self.color * share).store_slice(pixels);
+    fn blend(&self, shares: f32x16<S>, pixels: &mut [f32; 16]) {
+        let old = f32x16::load_array_ref(shares.simd, pixels);
+        let kept = if self.hides { old * (-shares + 1.0) } else { old };
+        (kept + self.color * shares).store_slice(pixels);
+    }
+}
+
+/// The stored colour of each row of a tile, for a gradient that runs straight up or down.
+fn row_colors(fill: &Fill, space: &PixelSpace, top: u32) -> [[f32; 4]; TILE] {
+    let (mut shares, mut light) = ([0.0; TILE], [[0.0; TILE]; 3]);
+    let point = |y: i32| Point::new(0.0, ((top as i32 + y) as f32 + 0.5) / space.zoom.y);
+    fill.shares(point, &mut shares);
+    fill.paint.fill(&shares, light.each_mut().map(|plane| &mut plane[..]));
+    std::array::from_fn(|y| space.stored([light[0][y], light[1][y], light[2][y]], fill.blend))
+}
+
+fn draw_varied(
+    fill: &Fill,
+    space: &PixelSpace,
+    [left, top]: [u32; 2],
+    scanner: &Scanner,
+    region: &Region,
+    pixels: &mut [f32],
+) {
+    let columns = GROUP * region.groups.start..GROUP * region.groups.end;
+    for y in region.rows.clone() {
+        let mut coverages = [0.0; TILE];
+        coverages[columns.clone()].copy_from_slice(&scanner.row(region, y)[columns.clone()]);
+        let is_covered = |x: &usize| coverages[*x] > 0.0;
+        if let (Some(first), Some(last)) =
+            (columns.clone().find(is_covered), columns.clone().rfind(is_covered))
+        {
+            let pixels = &mut pixels.as_chunks_mut().0[y];
+            blend_varied(fill, space, [left, top + y as u32], &coverages, first..last + 1, pixels);
+        }
     }
 }
 
@@ -133,7 +167,7 @@ fn blend_varied(
     fill: &Fill,
     space: &PixelSpace,
     first: [u32; 2],
-    coverages: &[u8; TILE],
+    coverages: &[f32; TILE],
     span: Range<usize>,
     pixels: &mut [f32; ROW],
 ) {
@@ -148,7 +182,7 @@ fn blend_varied(
         let (zoom, pitch) =
             (Point::new(width / size.x, height / size.y), 2.0 / (space.zoom.x + space.zoom.y));
         let footprint = pitch * fill.from_canvas.zoom() * (zoom.x * zoom.y).abs().sqrt();
-        for i in span.clone().filter(|&i| coverages[i] != 0) {
+        for i in span.clone().filter(|&i| coverages[i] > 0.0) {
             let place = fill.from_canvas.apply(point(i)) - corner;
             let [own @ .., opacity] =
                 image.sample(Point::new(place.x * zoom.x, place.y * zoom.y), footprint);
@@ -157,11 +191,11 @@ fn blend_varied(
         }
     } else {
         let mut shares = [0.0; TILE];
-        span.clone().for_each(|i| shares[i] = fill.share_at(point(i)));
+        fill.shares(|i| point(span.start + i as usize), &mut shares[span.clone()]);
         let planes = light.each_mut().map(|plane| &mut plane[span.clone()]);
         alpha.fill(fill.opacity * fill.paint.fill(&shares[span.clone()], planes));
     }
-    span.clone().for_each(|i| alpha[i] *= f32::from(coverages[i]) / 255.0);
+    alpha.iter_mut().zip(coverages).for_each(|(alpha, coverage)| *alpha *= coverage);
     let (light, alpha) = (light.each_ref().map(|plane| &plane[span.clone()]), &alpha[span.clone()]);
     let pixels = &mut pixels[4 * span.start..4 * span.end];
     blend_planes(light, alpha, space.unfade, fill.blend, pixels);
@@ -184,6 +218,8 @@ mod tests {
             Fill::from(color.with_alpha(0.4)).blend(Blend::Add),
             Fill::from(color).opacity(3.0),
             Fill::radial(Point::new(40.0, 9.0), 30.0, &palette).opacity(0.5),
+            Fill::linear([3.0, 2.0], [3.0, 25.0], &palette).opacity(0.8),
+            Fill::linear([3.0, 2.0], [60.0, 25.0], &palette),
         ];
         // It has rows that are whole, rows that are cut short, and rows that it misses.
         let path = kurbo::Triangle::new((20.0, 3.0), (150.0, 20.0), (40.0, 60.0)).to_path(1.0);
@@ -191,11 +227,14 @@ mod tests {
             let area = Area::new(&space, Outline::new(&path, space.zoom).unwrap(), &fill);
             let (mut pixels, mut scanner) = (vec![0.25; ROW * TILE], Scanner::default());
             vectorized!(simd => area.draw(simd, &space, [64, 0], &mut pixels, &mut scanner));
-            for (i, coverage) in area.outline.coverages([64, 0]).unwrap().into_iter().enumerate() {
+            let region = area.outline.scan([64, 0], &mut scanner);
+            for i in 0..TILE * TILE {
+                let is_set = region.rows.contains(&(i / TILE));
+                let coverage = if is_set { scanner.row(&region, i / TILE)[i % TILE] } else { 0.0 };
                 let middle = Point::new((64 + i % TILE) as f32 + 0.5, (i / TILE) as f32 + 0.5);
                 let Color { rgb: [red, green, blue], alpha } =
                     fill.paint.at(fill.share_at(middle / 2.0));
-                let share = (alpha * fill.opacity * f32::from(coverage) / 255.0).min(1.0);
+                let share = (alpha * fill.opacity * coverage).min(1.0);
                 let hidden = f32::from(fill.blend.has_alpha());
                 for (pixel, paint) in pixels[4 * i..].iter().zip([red, green, blue, hidden]) {
                     assert!((pixel - (0.25 * (1.0 - hidden * share) + paint * share)).abs() < 1e-6);

@@ -9,6 +9,7 @@
 //! `pending_trails` and `queue`. `Canvas::flush` draws them for good, for a picture that is held
 //! or that its finish reads more than once.
 
+mod areas;
 mod batch;
 mod bins;
 mod blended;

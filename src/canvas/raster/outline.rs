@@ -1,237 +1,256 @@
-//! An outline in pixels, arranged so that a tile need only look at the part that is near it.
+//! An outline as lines in pixels, arranged so that a tile need only look at the part that is near it.
 
 use std::ops::Range;
 
 use kurbo::{BezPath, PathEl};
-use tiny_skia::{FillRule, Mask, Path, PathBuilder, Transform};
 
-use super::scan::Scanner;
+use super::scan::{GROUP, Region, Scanner};
 use super::tile::TILE;
-use crate::math::Point;
-use crate::math::simd::*;
+use crate::math::{Point, narrow};
 
 /// How many sides share a box.
 const CHAIN: usize = 16;
+/// An outline with no more corners than this is not worth any boxes.
+const SHORT: usize = 32;
 /// In pixels. An outline that is no wider or no taller than this covers nothing.
 const THINNEST: f32 = 1.0 / 4096.0;
-/// In pixels. Past this, what saved pieces show depends on how tiny-skia's numbers overflow.
-const FARTHEST: f32 = 1e6;
+/// In pixels: how far lines may stray from their curve.
+const TOLERANCE: f32 = 0.1;
+/// The lines that one curve may become, and about those that all an outline's curves may.
+const MAX_PARTS: usize = 1 << 12;
+const MAX_CORNERS: usize = 1 << 22;
 
 /// Left, top, right and bottom.
 type Extent = [f32; 4];
-/// Some corners in a row, and the box around them.
-type Chain = (Range<usize>, Extent);
+/// Some items in a row, and the box around them.
+type Span = (Range<usize>, Extent);
 
 pub(super) struct Outline {
     pub extent: Extent,
-    form: Form,
-}
-
-enum Form {
-    /// Its own extent.
-    Rectangle,
-    /// Rings of corners, each with its first again at the end. One short ring needs no chains.
-    Polygon { corners: Vec<Point>, chains: Vec<Chain> },
-    /// Rings for tiny-skia, whose way of cutting curves into lines shows in saved pieces.
-    Curves(Vec<Path>),
+    /// Each ring has its first again at the end. An upright rectangle has none, and is its extent.
+    corners: Vec<Point>,
+    /// Spans of corners, and for each ring a span of those. One short ring has neither.
+    chains: Vec<Span>,
+    rings: Vec<Span>,
 }
 
 impl Outline {
     /// None if it is empty or not finite.
     pub fn new(path: &BezPath, zoom: Point) -> Option<Self> {
-        let place = |p: kurbo::Point| Point::new(p.x as f32 * zoom.x, p.y as f32 * zoom.y);
-        let rings = || path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-        let (mut corners, mut chains) = (Vec::with_capacity(path.elements().len()), Vec::new());
-        let is_short = path.elements().len() <= CHAIN && rings().count() == 1;
-        for ring in rings().filter(|ring| ring.len() > 1) {
-            let first = corners.len();
-            for element in ring {
-                match *element {
-                    PathEl::MoveTo(p) | PathEl::LineTo(p) => corners.push(place(p)),
-                    PathEl::ClosePath => {}
-                    _ => return Self::of_curves(rings(), place),
+        let (elements, place) =
+            (path.elements(), |p: Point| Point::new(p.x * zoom.x, p.y * zoom.y));
+        let most = (MAX_CORNERS / elements.len().max(1)).clamp(8, MAX_PARTS) as i32;
+        let mut corners = Vec::with_capacity(elements.len().max(SHORT) + 1);
+        let (mut chains, mut rings) = (Vec::new(), Vec::new());
+        for ring in elements.chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
+            let (first, start) = (corners.len(), ring[0].end_point()?);
+            let mut here = start;
+            for &element in ring {
+                let point = |point| place(narrow(point));
+                match element {
+                    PathEl::QuadTo(a, b) => {
+                        let [from, a, b] = [point(here), point(a), point(b)];
+                        flatten(
+                            [from, from.lerp(a, 2.0 / 3.0), b.lerp(a, 2.0 / 3.0), b],
+                            most,
+                            &mut corners,
+                        );
+                    }
+                    PathEl::CurveTo(a, b, c) => {
+                        flatten([here, a, b, c].map(point), most, &mut corners)
+                    }
+                    _ => {}
                 }
+                here = element.end_point().unwrap_or(start);
+                corners.push(place(narrow(here)));
             }
-            corners.push(*corners.get(first)?);
-            for start in (first..corners.len() - 1).step_by(CHAIN).filter(|_| !is_short) {
-                let span = start..corners.len().min(start + CHAIN + 1);
-                chains.push((span.clone(), extent(&corners[span])));
+            if here != start {
+                corners.push(corners[first]);
+            }
+            if corners.len() - first < 4 {
+                corners.truncate(first);
+            } else if ring.len() < elements.len() || corners.len() > SHORT {
+                let chain = |start: usize| start..corners.len().min(start + CHAIN + 1);
+                let spans = (first..corners.len() - 1).step_by(CHAIN).map(chain);
+                let known = chains.len();
+                chains.extend(spans.map(|span| (span.clone(), extent(&corners[span]))));
+                rings.push((known..chains.len(), around(&chains[known..])));
             }
         }
-        let is_near = |corner: &Point| corner.x.abs() <= FARTHEST && corner.y.abs() <= FARTHEST;
-        if !corners.iter().all(is_near) {
-            return Self::of_curves(rings(), place);
+        let extent @ [left, top, right, bottom] =
+            if rings.is_empty() { extent(&corners) } else { around(&rings) };
+        let is_finite =
+            corners.iter().fold(true, |all, at| all & at.x.is_finite() & at.y.is_finite());
+        if let [a, b, c, d, _] = corners[..]
+            && (a.y, b.x, c.y, d.x) == (b.y, c.x, d.y, a.x)
+        {
+            corners = Vec::new();
         }
-        let extent @ [left, top, right, bottom] = extent(&corners);
-        let form = match corners[..] {
-            [a, b, c, d, _] if is_short && a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x => {
-                Form::Rectangle
-            }
-            _ => Form::Polygon { corners, chains },
-        };
-        (right - left > THINNEST && bottom - top > THINNEST).then_some(Self { extent, form })
+        let has_area = right - left > THINNEST && bottom - top > THINNEST;
+        (is_finite && has_area).then_some(Self { extent, corners, chains, rings })
     }
 
-    fn of_curves<'a>(
-        rings: impl Iterator<Item = &'a [PathEl]>,
-        place: impl Fn(kurbo::Point) -> Point,
-    ) -> Option<Self> {
-        let build = |ring: &[PathEl]| {
-            let mut builder = PathBuilder::new();
-            for element in ring {
-                match *element {
-                    PathEl::MoveTo(p) => builder.move_to(place(p).x, place(p).y),
-                    PathEl::LineTo(p) => builder.line_to(place(p).x, place(p).y),
-                    PathEl::QuadTo(a, p) => {
-                        let [a, p] = [a, p].map(&place);
-                        builder.quad_to(a.x, a.y, p.x, p.y);
-                    }
-                    PathEl::CurveTo(a, b, p) => {
-                        let [a, b, p] = [a, b, p].map(&place);
-                        builder.cubic_to(a.x, a.y, b.x, b.y, p.x, p.y);
-                    }
-                    PathEl::ClosePath => builder.close(),
-                }
-            }
-            builder.finish()
-        };
-        let rings: Vec<Path> =
-            rings.filter(|ring| ring.len() > 1).map(build).collect::<Option<_>>()?;
-        let ends = rings.iter().map(Path::bounds).flat_map(|bounds| {
-            [Point::new(bounds.left(), bounds.top()), Point::new(bounds.right(), bounds.bottom())]
-        });
-        Some(Self { extent: extent(&ends.collect::<Vec<_>>()), form: Form::Curves(rings) })
-    }
-
-    /// About how many points it holds.
+    /// How many points it holds.
     pub fn len(&self) -> usize {
-        match &self.form {
-            Form::Rectangle => 0,
-            Form::Polygon { corners, .. } => corners.len(),
-            Form::Curves(rings) => rings.iter().map(|ring| ring.points().len()).sum(),
-        }
+        self.corners.len()
     }
 
-    /// Works out the scanner's coverage for the tile with this first pixel, and returns the rows that
-    /// it has set. The others are not covered.
-    #[inline(always)]
-    pub fn scan<S: Simd>(&self, simd: S, origin: [u32; 2], scanner: &mut Scanner) -> Range<usize> {
+    /// Works out the scanner's coverage for the tile with this first pixel.
+    pub fn scan(&self, origin: [u32; 2], scanner: &mut Scanner) -> Region {
         let origin = Point::from(origin.map(|edge| edge as f32));
         let [left, top, right, bottom] = self.extent;
-        let ends = [Point::new(left, top) - origin, Point::new(right, bottom) - origin];
-        let rows = ends[0].y as usize..(ends[1].y as usize).saturating_add(1).min(TILE);
-        match &self.form {
-            _ if rows.is_empty() => return 0..0,
-            Form::Rectangle => scanner.rectangle(simd, ends, rows.clone()),
-            Form::Polygon { corners, chains } => {
-                add_sides(corners, chains, origin, scanner);
-                scanner.sweep(simd, rows.clone());
-            }
-            Form::Curves(rings) => match mask(rings, self.extent, origin) {
-                Some(mask) => scanner.coverages.as_flattened_mut().copy_from_slice(mask.data()),
-                None => return 0..0,
-            },
+        let ends @ [from, to] =
+            [Point::new(left, top) - origin, Point::new(right, bottom) - origin];
+        // A place is rounded to a step of the scanner's, which may take it into the next pixel.
+        let until = |end: f32| ((end + 1.01) as usize).min(TILE);
+        let (rows, groups) =
+            (from.y as usize..until(to.y), from.x as usize / GROUP..until(to.x).div_ceil(GROUP));
+        if rows.is_empty() || groups.is_empty() {
+            return Region::default();
         }
-        rows
+        let region = Region { rows, groups, is_full: false };
+        if self.corners.is_empty() {
+            return scanner.rectangle(ends, region);
+        }
+        self.add_sides(origin, scanner);
+        scanner.sweep(region)
+    }
+
+    fn add_sides(&self, origin: Point, scanner: &mut Scanner) {
+        let end = origin + Point::new(TILE as f32, TILE as f32);
+        let add = |corners: &[Point], [left, top, right, bottom]: Extent, scanner: &mut Scanner| {
+            if (left >= origin.x) & (top >= origin.y) & (right <= end.x) & (bottom <= end.y) {
+                return scanner.sides_inside(corners, origin);
+            }
+            corners
+                .array_windows()
+                .for_each(|&[from, to]| scanner.side(from - origin, to - origin));
+        };
+        if self.rings.is_empty() {
+            add(&self.corners, self.extent, scanner);
+        }
+        // From beside a tile or below it, nothing can change it. Nor can a whole ring from above.
+        let reaches = |(_, [left, top, right, _]): &&Span| {
+            (*right > origin.x) & (*left < end.x) & (*top < end.y)
+        };
+        let is_above = |(_, [.., bottom]): &Span| *bottom <= origin.y;
+        for (chains, _) in self.rings.iter().filter(reaches).filter(|ring| !is_above(ring)) {
+            for chain in self.chains[chains.clone()].iter().filter(reaches) {
+                match &self.corners[chain.0.clone()] {
+                    // Whatever it does on the way, it winds as a straight line between its ends would.
+                    [from, .., to] if is_above(chain) => {
+                        scanner.pass_above(from.x - origin.x, to.x - origin.x)
+                    }
+                    corners => add(corners, chain.1, scanner),
+                }
+            }
+        }
     }
 
     /// How much it covers of each pixel of a tile, from 0 to 255 by the non-zero rule, if of any.
     pub fn coverages(&self, origin: [u32; 2]) -> Option<Vec<u8>> {
-        let mut scanner = Scanner::default();
-        vectorized!(simd => self.scan(simd, origin, &mut scanner));
-        Some(scanner.coverages.concat())
-            .filter(|coverages| coverages.iter().any(|&coverage| coverage != 0))
+        let (mut scanner, mut levels) = (Scanner::default(), vec![0; TILE * TILE]);
+        let region = self.scan(origin, &mut scanner);
+        for y in region.rows.clone() {
+            for x in GROUP * region.groups.start..GROUP * region.groups.end {
+                levels[y * TILE + x] = (scanner.row(&region, y)[x] * 255.0 + 0.5) as u8;
+            }
+        }
+        levels.iter().any(|&level| level != 0).then_some(levels)
     }
+}
+
+/// Adds the points inside a cubic that cut it into lines: as many as Wang's formula asks for.
+#[inline]
+fn flatten([a, b, c, d]: [Point; 4], most: i32, corners: &mut Vec<Point>) {
+    let (first, last) = ((a - b) + (c - b), (b - c) + (d - c));
+    let kink = first.dot(first).max(last.dot(last)).sqrt();
+    let parts = ((0.75 / TOLERANCE * kink).sqrt() as i32).min(most - 1) + 1;
+    let (share, terms) = (1.0 / parts as f32, [(b - a) * 3.0, first * 3.0, last - first]);
+    let at = |t: f32| a + (terms[0] + (terms[1] + terms[2] * t) * t) * t;
+    corners.extend((1..parts).map(|part| at(part as f32 * share)));
 }
 
 fn extent(points: &[Point]) -> Extent {
+    union(points.iter().map(|point| [point.x, point.y, point.x, point.y]))
+}
+
+fn around(spans: &[Span]) -> Extent {
+    union(spans.iter().map(|span| span.1))
+}
+
+fn union(extents: impl Iterator<Item = Extent>) -> Extent {
     let (least, most) =
         (|a: f32, b| if a < b { a } else { b }, |a: f32, b| if a > b { a } else { b });
-    points.iter().fold([f32::MAX, f32::MAX, f32::MIN, f32::MIN], |[left, top, right, bottom], p| {
-        [least(left, p.x), least(top, p.y), most(right, p.x), most(bottom, p.y)]
+    extents.fold([f32::MAX, f32::MAX, f32::MIN, f32::MIN], |[left, top, right, bottom], other| {
+        [least(left, other[0]), least(top, other[1]), most(right, other[2]), most(bottom, other[3])]
     })
-}
-
-/// Whether an extent is above a tile, below it or to its right, from where it can change nothing.
-fn is_past([left, top, _, bottom]: Extent, origin: Point) -> bool {
-    bottom <= origin.y || top >= origin.y + TILE as f32 || left >= origin.x + TILE as f32
-}
-
-fn add_sides(corners: &[Point], chains: &[Chain], origin: Point, scanner: &mut Scanner) {
-    let add = |corners: &[Point], scanner: &mut Scanner| {
-        corners.array_windows().for_each(|&[from, to]| scanner.side(from - origin, to - origin));
-    };
-    if chains.is_empty() {
-        add(corners, scanner);
-    }
-    for (span, extent) in chains.iter().filter(|chain| !is_past(chain.1, origin)) {
-        if extent[2] <= origin.x {
-            // Whatever it does on the way, it winds as a straight line between its ends would.
-            scanner.pass_left(corners[span.start].y - origin.y, corners[span.end - 1].y - origin.y);
-        } else {
-            add(&corners[span.clone()], scanner);
-        }
-    }
-}
-
-/// A tile's coverage by tiny-skia, from the rings that reach it.
-fn mask(rings: &[Path], [left, top, right, bottom]: Extent, origin: Point) -> Option<Mask> {
-    let mut near = PathBuilder::new();
-    for ring in rings {
-        let b = ring.bounds();
-        if !is_past([b.left(), b.top(), b.right(), b.bottom()], origin) && b.right() > origin.x {
-            near.push_path(ring);
-        }
-    }
-    if near.is_empty() {
-        return None;
-    }
-    // Two specks keep the bounds of the whole, since what fits in a tile is cut up differently.
-    for (x, y) in [(left, top), (right, bottom)] {
-        near.move_to(x, y);
-        near.line_to(x, y);
-    }
-    let path = near.finish()?.transform(Transform::from_translate(-origin.x, -origin.y))?;
-    let mut mask = Mask::new(TILE as u32, TILE as u32)?;
-    mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
-    Some(mask)
 }
 
 #[cfg(test)]
 mod tests {
+    use kurbo::{Circle, ParamCurve, Rect, Shape as _, Triangle};
+
     use super::*;
     use crate::Random;
 
-    /// The plain way: tiny-skia gets the whole outline for each tile.
-    fn plainly(path: &BezPath, [left, top]: [u32; 2]) -> Vec<u8> {
-        let Some(Outline { form: Form::Curves(rings), .. }) =
-            Outline::of_curves([path.elements()].into_iter(), |p| [p.x as f32, p.y as f32].into())
-        else {
-            panic!("it is finite")
-        };
-        let mut mask = Mask::new(TILE as u32, TILE as u32).unwrap();
-        let shift = Transform::from_translate(-(left as f32), -(top as f32));
-        mask.fill_path(&rings[0], FillRule::Winding, true, shift);
-        mask.take()
-    }
+    const SIDE: usize = 3 * TILE;
 
-    /// The most by which a pixel's coverage differs from the plain way's, and how many pixels do.
-    fn compare(path: &BezPath) -> (u8, usize) {
-        let (outline, mut scanner) = (Outline::new(path, Point::new(1.0, 1.0)), Scanner::default());
-        let (mut most, mut count) = (0, 0);
-        for origin in (0..9).map(|tile| [tile % 3 * TILE as u32, tile / 3 * TILE as u32]) {
-            // One scanner serves them all, so whatever it fails to forget will show.
-            let scan =
-                |outline: &Outline| vectorized!(simd => outline.scan(simd, origin, &mut scanner));
-            let rows = outline.as_ref().map_or(0..0, scan);
-            for (i, plain) in plainly(path, origin).into_iter().enumerate() {
-                let coverage =
-                    scanner.coverages[i / TILE][i % TILE] * u8::from(rows.contains(&(i / TILE)));
-                (most, count) =
-                    (most.max(coverage.abs_diff(plain)), count + usize::from(coverage != plain));
+    /// One scanner serves all the tiles, so whatever it fails to forget will show.
+    fn coverages(path: &BezPath, scanner: &mut Scanner) -> Vec<f32> {
+        let mut all = vec![0.0; SIDE * SIDE];
+        let Some(outline) = Outline::new(path, Point::new(1.0, 1.0)) else { return all };
+        for [left, top] in (0..9).map(|tile| [tile % 3 * TILE, tile / 3 * TILE]) {
+            let region = outline.scan([left as u32, top as u32], scanner);
+            for y in region.rows.clone() {
+                for x in GROUP * region.groups.start..GROUP * region.groups.end {
+                    all[(top + y) * SIDE + left + x] = scanner.row(&region, y)[x];
+                }
             }
         }
-        (most, count)
+        all
+    }
+
+    /// The plain way: the share of 16 level lines in each pixel that lies inside.
+    fn plainly(path: &BezPath) -> Vec<f32> {
+        let mut sides = Vec::new();
+        for ring in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
+            let ring = kurbo::segments(ring.iter().copied().chain([PathEl::ClosePath]));
+            for segment in ring {
+                let parts = if matches!(segment, kurbo::PathSeg::Line(_)) { 1 } else { 50 };
+                let at = |part: i32| segment.eval(f64::from(part) / f64::from(parts));
+                sides.extend((0..parts).map(|part| (at(part), at(part + 1))));
+            }
+        }
+        let mut all = vec![0.0; SIDE * SIDE];
+        for line in 0..16 * SIDE {
+            let y = (line as f64 + 0.5) / 16.0;
+            let crossed = sides.iter().filter(|(a, b)| (a.y < y) != (b.y < y));
+            let mut crossings: Vec<_> = crossed
+                .map(|(a, b)| (a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y), (b.y - a.y).signum()))
+                .collect();
+            crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let mut winding = 0.0;
+            for &[(from, turn), (to, _)] in crossings.array_windows() {
+                winding += turn;
+                for x in (from as usize..SIDE.min(to.ceil() as usize)).filter(|_| winding != 0.0) {
+                    let inside = to.min(x as f64 + 1.0) - from.max(x as f64);
+                    all[line / 16 * SIDE + x] += inside as f32 / 16.0;
+                }
+            }
+        }
+        all
+    }
+
+    /// The largest difference from the plain way, and the mean over the pixels that differ.
+    fn compare(path: &BezPath, scanner: &mut Scanner) -> (f32, f32) {
+        let pairs = coverages(path, scanner).into_iter().zip(plainly(path));
+        let errors: Vec<f32> =
+            pairs.map(|(a, b)| (a - b).abs()).filter(|&error| error > 1e-5).collect();
+        (
+            errors.iter().copied().fold(0.0, f32::max),
+            errors.iter().sum::<f32>() / errors.len().max(20) as f32,
+        )
     }
 
     /// Rings that wander in steps of about `stride`, with their points on a grid of `pitch`.
@@ -265,31 +284,45 @@ mod tests {
     }
 
     #[test]
-    fn outlines_cover_what_they_do_in_tiny_skia() {
-        let (mut random, mut differing) = (Random::new(5, 0), 0);
-        for turn in 0..600 {
-            let (corners, stride) =
-                *random.pick(&[(3, 15.0), (4, 200.0), (9, 9e4), (40, 30.0), (200, 4.0)]);
-            let pitch = *random.pick(&[1e-4, 1e-4, 0.125, 8.0]);
-            let path = wander(&mut random, corners, stride, pitch, turn % 6 == 0 && stride < 1e3);
-            let (most, count) = compare(&path);
-            // Where two sides cross a row of samples at the very same place, either may count as first.
-            assert!(most <= 1, "{most} in {}", path.to_svg());
-            differing += if pitch < 0.1 { count } else { 0 };
+    fn a_simple_outline_covers_its_area_of_each_pixel() {
+        let (mut random, mut scanner) = (Random::new(6, 0), Scanner::default());
+        for turn in 0..90 {
+            let (reach, pitch) =
+                (*random.pick(&[0.7, 14.0, 300.0, 1e5]), *random.pick(&[1e-4, 0.125, 8.0]));
+            let mut snapped = |range| f64::from((random.range(range) / pitch).round() * pitch);
+            let first = kurbo::Point::new(snapped(-20.0..200.0), snapped(-20.0..200.0));
+            let [second, third] =
+                [(); 2].map(|()| first + (snapped(-reach..reach), snapped(-reach..reach)));
+            let (path, allowed) = match turn % 3 {
+                0 => (Rect::from_points(first, second).to_path(1.0), 0.035),
+                1 => (Triangle::new(first, second, third).to_path(1.0), 0.07),
+                _ => (Circle::new(first, first.distance(second).min(150.0)).to_path(1e-3), 0.11),
+            };
+            let (most, _) = compare(&path, &mut scanner);
+            assert!(most < allowed, "{most} in {}", path.to_svg());
         }
-        assert!(differing < 20, "{differing}");
     }
 
     #[test]
-    fn rectangles_cover_what_they_do_in_tiny_skia() {
-        let mut random = Random::new(6, 0);
-        for _ in 0..500 {
-            let (reach, pitch) = (*random.pick(&[0.4, 14.0, 300.0]), *random.pick(&[1e-4, 0.125]));
-            let mut snapped = |range| f64::from((random.range(range) / pitch).round() * pitch);
-            let (x, y) = (snapped(-20.0..200.0), snapped(-20.0..200.0));
-            let corners =
-                kurbo::Rect::new(x, y, x + snapped(-reach..reach), y + snapped(-reach..reach));
-            assert_eq!(compare(&kurbo::Shape::to_path(&corners, 1.0)), (0, 0), "{corners}");
+    fn a_tangled_outline_follows_the_non_zero_rule() {
+        let (mut random, mut scanner) = (Random::new(5, 0), Scanner::default());
+        for turn in 0..60 {
+            let (corners, stride) =
+                *random.pick(&[(3, 15.0), (4, 200.0), (9, 9e4), (40, 30.0), (200, 4.0)]);
+            let pitch = *random.pick(&[1e-4, 1e-4, 0.125, 8.0]);
+            let path = wander(&mut random, corners, stride, pitch, turn % 6 == 0 && stride < 1e2);
+            let (most, mean) = compare(&path, &mut scanner);
+            assert!(most < 0.6 && mean < 0.05, "{most} and {mean} in {}", path.to_svg());
+        }
+    }
+
+    #[test]
+    fn rings_that_meet_leave_no_crack_and_rings_that_repeat_are_no_bolder() {
+        let left = Rect::new(10.0, 10.0, 30.5, 50.5).to_path(1.0);
+        let mirrored = kurbo::Affine::new([-1.0, 0.0, 0.0, 1.0, 61.0, 0.0]) * &left;
+        for other in [mirrored, left.clone()] {
+            let both = BezPath::from_iter(left.iter().chain(&other));
+            assert!(compare(&both, &mut Scanner::default()).0 < 0.01);
         }
     }
 }

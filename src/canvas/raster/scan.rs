@@ -1,266 +1,280 @@
 //! How much of each pixel of a tile lies inside a polygon, by the non-zero rule.
 //!
-//! A pixel has 4 × 4 samples. Saved pieces show which of them are inside, so sides are cut to the tile
-//! and rounded just as tiny-skia does it. Each row of samples notes where sides cross it, and the
-//! span between two crossings is added to a whole row of pixels at once, from a table.
-//! Outlines with curves take their coverage from tiny-skia itself.
+//! A side leaves the signed area below it in each pixel that it crosses, and the rest of its width in
+//! the pixel under that. Adding those up from the top, whole rows at a time, gives each pixel's mean
+//! winding number. The numbers are whole, so nothing is left over outside the polygon.
+//!
+//! That mean is the exact coverage while the polygon winds only one way, and only once. Otherwise
+//! two rings that meet could cancel, and leave a crack. Such a tile is sampled along four upright
+//! lines in each pixel, where the rule can be applied to one crossing after another.
 
 use std::ops::Range;
 
-use fearless_simd::u8x64;
+use fearless_simd::{f32x8, i32x8};
 
+use super::areas::{PIXEL, Pieces, Place};
 use super::blit::between;
 use super::tile::TILE;
 use crate::math::Point;
 use crate::math::simd::*;
 
-/// Along a tile's side.
-const SAMPLES: usize = 4 * TILE;
+/// Columns are covered this many at a time.
+pub(super) const GROUP: usize = 8;
 const SIDE: f32 = TILE as f32;
-/// The crossings that a row of samples has room for. Few rows have more.
-const USUAL: usize = 4;
+/// The area of a pixel: twice the square of its steps, so that no mean has to be halved.
+const WHOLE: i32 = 2 * PIXEL * PIXEL;
+/// The steps from one upright line of samples to the next.
+const PITCH: i32 = PIXEL / 4;
+const LINES: usize = 4 * TILE;
 
-#[derive(Clone, Copy)]
+/// The part of a tile outside which nothing is covered.
+#[derive(Clone, Default)]
+pub(super) struct Region {
+    pub rows: Range<usize>,
+    pub groups: Range<usize>,
+    /// Whether every pixel of the tile is wholly covered.
+    pub is_full: bool,
+}
+
 #[repr(align(64))]
-struct Ramp([u8; TILE]);
-
-/// What each pixel gets from a row of samples that is inside up to some place: 16 for a sample.
-static RAMPS: [Ramp; SAMPLES + 1] = {
-    let (mut ramps, mut end) = ([Ramp([0; TILE]); SAMPLES + 1], 1);
-    while end <= SAMPLES {
-        ramps[end] = ramps[end - 1];
-        ramps[end].0[(end - 1) / 4] += 16;
-        end += 1;
-    }
-    ramps
-};
-
-/// Twice the place of a crossing in 65,536ths of a sample, plus one if the side runs down.
-type Crossing = i32;
-
 pub(super) struct Scanner {
-    /// From 0 to 255.
-    pub coverages: [[u8; TILE]; TILE],
-    /// How much more the outline winds round the left end of each row than round the one above.
-    entering: [i32; SAMPLES + 1],
-    counts: [u32; SAMPLES],
-    crossings: [[Crossing; USUAL]; SAMPLES],
-    /// The crossings that there was no room for, each with its row.
-    more: Vec<(u8, Crossing)>,
-    sorted: Vec<Crossing>,
+    /// From 0 to 1.
+    coverages: [[f32; TILE]; TILE],
+    /// How much more each pixel is wound round than the one above. It is all 0 between polygons.
+    changes: [[i32; TILE]; TILE + 4],
+    sides: Vec<[Place; 2]>,
+    /// Where the sides that pass above the tile start and end.
+    above: Vec<[i32; 2]>,
+    pieces: Pieces,
+    crossings: Vec<u32>,
 }
 
 impl Default for Scanner {
     fn default() -> Self {
+        let (sides, above, pieces, crossings) = Default::default();
         Self {
-            coverages: [[0; TILE]; TILE],
-            entering: [0; SAMPLES + 1],
-            counts: [0; SAMPLES],
-            crossings: [[0; USUAL]; SAMPLES],
-            more: Vec::new(),
-            sorted: Vec::new(),
+            coverages: [[0.0; TILE]; TILE],
+            changes: [[0; TILE]; TILE + 4],
+            sides,
+            above,
+            pieces,
+            crossings,
         }
     }
 }
 
-/// A place in the tile, in 64ths of a sample.
 #[inline(always)]
-fn fixed(pixels: f32) -> i32 {
-    (between(pixels, 0.0, SIDE) * 256.0) as i32
-}
-
-/// How many samples have their middles before such a place.
-#[inline(always)]
-fn before(fixed: i32) -> usize {
-    ((fixed + 32) >> 6) as usize
+fn steps(pixels: f32) -> i32 {
+    ((between(pixels, 0.0, SIDE) * PIXEL as f32 + ROUNDER).to_bits() - ROUNDER.to_bits()) as i32
 }
 
 /// The second coordinate of the line through two points, where the first is `at`.
 fn meet(at: f32, from: [f32; 2], to: [f32; 2]) -> f32 {
-    if (to[0] - from[0]).abs() <= 1.0 / 4096.0 {
-        return (from[1] + to[1]) * 0.5;
-    }
     let ([a, b], [c, d]) = (from.map(f64::from), to.map(f64::from));
     let second = (b + (f64::from(at) - a) * (d - b) / (c - a)) as f32;
-    second.max(from[1].min(to[1])).min(from[1].max(to[1]))
+    between(second, from[1].min(to[1]), from[1].max(to[1]))
 }
 
 impl Scanner {
+    /// The coverage of a row, which means something only inside the region.
+    #[inline(always)]
+    pub fn row(&self, region: &Region, y: usize) -> &[f32; TILE] {
+        if region.is_full { &[1.0; TILE] } else { &self.coverages[y] }
+    }
+
+    /// Takes in the sides between some corners, which are all inside the tile at `origin`.
+    pub fn sides_inside(&mut self, corners: &[Point], origin: Point) {
+        let place = |corner: &Point| [steps(corner.x - origin.x), steps(corner.y - origin.y)];
+        let Some(mut latest) = corners.first().map(place) else { return };
+        self.sides.extend(
+            corners[1..].iter().map(place).map(|next| [std::mem::replace(&mut latest, next), next]),
+        );
+    }
+
     /// Takes in a side, given from the tile's top left corner.
     #[inline]
     pub fn side(&mut self, from: Point, to: Point) {
-        let is_inside =
-            |point: Point| (0.0..SIDE).contains(&point.x) & (0.0..SIDE).contains(&point.y);
+        let is_inside = |at: Point| (at.x >= 0.0) & (at.x <= SIDE) & (at.y >= 0.0) & (at.y <= SIDE);
         if is_inside(from) & is_inside(to) {
-            self.cross(from, to);
-        } else if (from.y > 0.0 || to.y > 0.0) && (from.y < SIDE || to.y < SIDE) {
+            self.keep(from, to);
+        } else if (from.x > 0.0 || to.x > 0.0) && (from.x < SIDE || to.x < SIDE) {
             self.cut(from, to);
         }
     }
 
-    /// A side that has an end outside: first to the tile's rows, and then to its columns.
+    /// A side that has an end outside: first to the tile's columns, and then to its rows.
     fn cut(&mut self, from: Point, to: Point) {
-        let to_rows = |end: Point| match between(end.y, 0.0, SIDE) {
-            y if y == end.y => end,
-            y => Point::new(meet(y, [from.y, from.x], [to.y, to.x]), y),
-        };
-        let (from, to) = (to_rows(from), to_rows(to));
-        if from.x <= 0.0 && to.x <= 0.0 {
-            return self.pass_left(from.y, to.y);
-        }
-        if from.x >= SIDE && to.x >= SIDE {
-            return;
-        }
         let to_columns = |end: Point| match between(end.x, 0.0, SIDE) {
             x if x == end.x => end,
             x => Point::new(x, meet(x, from.into(), to.into())),
         };
-        let (start, end) = (to_columns(from), to_columns(to));
-        if from.x < 0.0 {
-            self.pass_left(from.y, start.y);
-        } else if to.x < 0.0 {
-            self.pass_left(end.y, to.y);
+        let (from, to) = (to_columns(from), to_columns(to));
+        if from.y <= 0.0 && to.y <= 0.0 {
+            return self.pass_above(from.x, to.x);
         }
-        self.cross(start, end);
-    }
-
-    /// Takes in a line that goes from one height to another, to the left of the tile.
-    #[inline]
-    pub fn pass_left(&mut self, from: f32, to: f32) {
-        self.entering[before(fixed(from))] += 1;
-        self.entering[before(fixed(to))] -= 1;
-    }
-
-    /// Notes where a side within the tile crosses each row.
-    #[inline]
-    fn cross(&mut self, from: Point, to: Point) {
-        let (from, to) = ([fixed(from.x), fixed(from.y)], [fixed(to.x), fixed(to.y)]);
-        let is_down = from[1] < to[1];
-        let ([x, y], end) = if is_down { (from, to) } else { (to, from) };
-        let rows = before(y)..before(end[1]).min(SAMPLES);
-        if rows.is_empty() {
+        if from.y >= SIDE && to.y >= SIDE {
             return;
         }
-        let slope = ((end[0] - x) << 16) / (end[1] - y);
-        let to_first = 64 * rows.start as i32 + 32 - y;
-        let first = x + ((i64::from(slope) * i64::from(to_first)) >> 16) as i32;
-        let mut crossing = first << 11 | i32::from(is_down);
-        for row in rows {
-            match self.crossings[row].get_mut(self.counts[row] as usize) {
-                Some(free) => *free = crossing,
-                None => self.more.push((row as u8, crossing)),
-            }
-            self.counts[row] += 1;
-            crossing = crossing.wrapping_add(slope << 1);
+        let to_rows = |end: Point| match between(end.y, 0.0, SIDE) {
+            y if y == end.y => end,
+            y => Point::new(meet(y, [from.y, from.x], [to.y, to.x]), y),
+        };
+        let (start, end) = (to_rows(from), to_rows(to));
+        if from.y < 0.0 {
+            self.pass_above(from.x, start.x);
+        } else if to.y < 0.0 {
+            self.pass_above(end.x, to.x);
         }
+        self.keep(start, end);
     }
 
-    /// Turns the sides into the coverage of some rows of pixels, in which they all lie, and forgets
-    /// them.
     #[inline(always)]
-    pub fn sweep<S: Simd>(&mut self, simd: S, rows: Range<usize>) {
-        self.more.sort_unstable_by_key(|&(row, _)| std::cmp::Reverse(row));
-        let (mut winding, end) = (0, 4 * rows.end);
-        for y in rows {
-            // Written out, so that the coverage stays in a register and each row has its own branches.
-            let coverage = u8x64::splat(simd, 0);
-            let coverage = self.add_samples::<S, 0>(coverage, y, &mut winding);
-            let coverage = self.add_samples::<S, 1>(coverage, y, &mut winding);
-            let coverage = self.add_samples::<S, 2>(coverage, y, &mut winding);
-            let coverage = self.add_samples::<S, 3>(coverage, y, &mut winding);
-            coverage.store_slice(&mut self.coverages[y]);
-        }
-        self.entering[end] = 0;
+    fn keep(&mut self, from: Point, to: Point) {
+        self.sides.push([[steps(from.x), steps(from.y)], [steps(to.x), steps(to.y)]]);
     }
 
-    /// Adds one of the four rows of samples in a row of pixels. `winding` is the count at its left end.
+    /// Takes in a line that goes from one place across to another, above the tile.
+    pub fn pass_above(&mut self, from: f32, to: f32) {
+        match self.above.last_mut() {
+            Some([_, end]) if *end == steps(from) => *end = steps(to),
+            _ => self.above.push([steps(from), steps(to)]),
+        }
+    }
+
+    /// Turns the sides into the coverage of a region in which they all lie, and forgets them.
+    pub fn sweep(&mut self, mut region: Region) -> Region {
+        let is_across = |line: &[i32; 2]| line.iter().all(|x| x % (TILE as i32 * PIXEL) == 0);
+        if self.sides.is_empty() && self.above.iter().all(is_across) {
+            region.is_full =
+                self.above.drain(..).map(|[from, to]| (to - from).signum()).sum::<i32>() != 0;
+            return if region.is_full { region } else { Region::default() };
+        }
+        self.add_areas();
+        if !vectorized!(simd => self.add_up(simd, &region)) {
+            self.add_samples();
+            vectorized!(simd => self.add_up(simd, &region));
+        }
+        self.sides.clear();
+        self.above.clear();
+        region
+    }
+
+    /// Notes a line of this signed width within one pixel. `depths` is the sum of its ends' depths.
     #[inline(always)]
-    fn add_samples<S: Simd, const PART: usize>(
-        &mut self,
-        coverage: u8x64<S>,
-        y: usize,
-        winding: &mut i32,
-    ) -> u8x64<S> {
-        let row = 4 * (y % TILE) + PART;
-        *winding += std::mem::take(&mut self.entering[row]);
-        let [a, b, ..] = self.crossings[row];
-        match std::mem::take(&mut self.counts[row]) {
-            2 if *winding == 0 && (a ^ b) & 1 == 1 => {
-                add_span(coverage, PART, place(a.min(b)), place(a.max(b)))
-            }
-            0 => add_row(coverage, PART, *winding, &[]),
-            1 => add_row(coverage, PART, *winding, &[a]),
-            2 => add_row(coverage, PART, *winding, &[a.min(b), a.max(b)]),
-            count => add_row(coverage, PART, *winding, self.sort(row, count as usize)),
-        }
+    fn add(
+        changes: &mut [[i32; TILE]; TILE + 4],
+        [column, row]: [i32; 2],
+        width: i32,
+        depths: i32,
+    ) {
+        let (column, next) = (column as usize % TILE, width * (depths - 2 * PIXEL * row));
+        let [own, below, ..] = &mut changes[row as usize..] else { return };
+        own[column] = own[column].wrapping_add(2 * PIXEL * width - next);
+        below[column] = below[column].wrapping_add(next);
     }
 
-    /// A row's crossings from left to right. The rows must be asked for in order.
+    fn add_areas(&mut self) {
+        if !self.above.is_empty() {
+            let (mut rises, mut width) = ([0_i32; TILE + 2], 0_i32);
+            for (x, sign) in self.above.iter().flat_map(|&[from, to]| [(from, 1), (to, -1)]) {
+                rises[(x / PIXEL) as usize] += sign * (PIXEL - x % PIXEL);
+                rises[(x / PIXEL) as usize + 1] += sign * (x % PIXEL);
+            }
+            for (change, rise) in self.changes[0].iter_mut().zip(rises) {
+                width += rise;
+                *change = width.wrapping_mul(2 * PIXEL);
+            }
+        }
+        let Self { sides, pieces, changes, .. } = self;
+        let changes = changes.as_flattened_mut();
+        pieces.add(sides, changes);
+    }
+
+    /// Notes where each upright line of samples enters the polygon, and where it leaves.
     #[inline(never)]
-    fn sort(&mut self, row: usize, count: usize) -> &[Crossing] {
-        self.sorted.clear();
-        self.sorted.extend(&self.crossings[row][..count.min(USUAL)]);
-        let own = self.more.len() - count.saturating_sub(USUAL);
-        self.sorted.extend(self.more.drain(own..).map(|(_, crossing)| crossing));
-        self.sorted.sort_unstable();
-        &self.sorted
+    fn add_samples(&mut self) {
+        let lines_before = |x: i32| (x + PITCH / 2 - 1) / PITCH;
+        let mut rises = [0; LINES + 1];
+        for &[from, to] in &self.above {
+            rises[lines_before(from) as usize] += 1;
+            rises[lines_before(to) as usize] -= 1;
+        }
+        for &side in &self.sides {
+            let (sign, [[left, first], [right, last]]) = rightward(side);
+            let slope = i64::from(((last - first) << 16) / (right - left).max(1));
+            self.crossings.extend((lines_before(left)..lines_before(right)).map(|line| {
+                let y = first + ((i64::from(line * PITCH + PITCH / 2 - left) * slope) >> 16) as i32;
+                (line << 16 | y << 1 | i32::from(sign > 0)) as u32
+            }));
+        }
+        self.crossings.sort_unstable();
+        let (mut crossings, mut entering) = (self.crossings.drain(..).peekable(), 0);
+        for line in 0..LINES as i32 {
+            let mut turn = |y: i32, before: i32, after: i32| {
+                let width = PITCH * (i32::from(after != 0) - i32::from(before != 0));
+                Self::add(&mut self.changes, [line / 4, y >> 8], width, 2 * y);
+            };
+            entering += rises[line as usize];
+            let mut winding = entering;
+            turn(0, 0, winding);
+            while let Some(crossing) = crossings.next_if(|crossing| crossing >> 16 == line as u32) {
+                let before = winding;
+                winding += 2 * (crossing & 1) as i32 - 1;
+                turn((crossing & 0xffff) as i32 >> 1, before, winding);
+            }
+        }
     }
 
-    /// Sets some rows of coverage for an upright rectangle, whose rows of samples are all alike.
+    /// Turns the changes into coverage, and says whether that is exact.
     #[inline(always)]
-    pub fn rectangle<S: Simd>(&mut self, simd: S, [from, to]: [Point; 2], rows: Range<usize>) {
-        let [left, top, right, bottom] = [from.x, from.y, to.x, to.y].map(|at| before(fixed(at)));
-        let whole = alike(simd, 0..4, left, right);
-        for y in rows {
-            let parts = top.saturating_sub(4 * y)..bottom.saturating_sub(4 * y).min(4);
-            (if parts == (0..4) { whole } else { alike(simd, parts, left, right) })
-                .store_slice(&mut self.coverages[y]);
+    fn add_up<S: Simd>(&mut self, simd: S, region: &Region) -> bool {
+        let zero = i32x8::splat(simd, 0);
+        let (mut least, mut most) = (zero, zero);
+        let (changes, coverages) =
+            (&mut self.changes[region.rows.clone()], &mut self.coverages[region.rows.clone()]);
+        for group in region.groups.start..region.groups.end.min(TILE / GROUP) {
+            let (columns, mut winding) = (GROUP * group..GROUP * (group + 1), zero);
+            for (changes, coverages) in changes.iter_mut().zip(&mut *coverages) {
+                winding += i32x8::from_slice(simd, &changes[columns.clone()]);
+                zero.store_slice(&mut changes[columns.clone()]);
+                (least, most) = (least.min(winding), most.max(winding));
+                let coverage =
+                    winding.abs().min(WHOLE).to_float::<f32x8<S>>() * (1.0 / WHOLE as f32);
+                coverage.store_slice(&mut coverages[columns.clone()]);
+            }
         }
+        for changes in &mut self.changes[region.rows.end..][..2] {
+            for changes in &mut changes.as_chunks_mut().0[region.groups.clone()] {
+                zero.store_array(changes);
+            }
+        }
+        // Rounding may leave a sliver the wrong way round.
+        most.reduce_max().abs_diff(least.reduce_min()) <= (WHOLE + WHOLE / 32) as u32
+    }
+
+    /// Sets the coverage of a region to that of an upright rectangle.
+    pub fn rectangle(&mut self, [from, to]: [Point; 2], mut region: Region) -> Region {
+        region.is_full = from.x <= 0.0 && from.y <= 0.0 && to.x >= SIDE && to.y >= SIDE;
+        if region.is_full {
+            return region;
+        }
+        let share = |i: usize, from: f32, to: f32| {
+            between(to - i as i32 as f32, 0.0, 1.0) - between(from - i as i32 as f32, 0.0, 1.0)
+        };
+        for group in region.groups.clone() {
+            let across: [f32; GROUP] =
+                std::array::from_fn(|i| share(GROUP * group + i, from.x, to.x));
+            for y in region.rows.clone() {
+                let down = share(y, from.y, to.y);
+                self.coverages[y].as_chunks_mut().0[group] = across.map(|across| across * down);
+            }
+        }
+        region
     }
 }
 
-/// The coverage from some rows of samples that all have this one span.
+/// 1 if a side runs to the right and else -1, and its ends from left to right.
 #[inline(always)]
-fn alike<S: Simd>(simd: S, parts: Range<usize>, start: usize, end: usize) -> u8x64<S> {
-    let mut coverage = u8x64::splat(simd, 0);
-    for part in parts {
-        coverage = add_span(coverage, part, start, end);
-    }
-    coverage
-}
-
-/// How many samples lie before a crossing.
-#[inline(always)]
-fn place(crossing: Crossing) -> usize {
-    (((crossing + (1 << 16)) as u32 >> 17) as usize).min(SAMPLES)
-}
-
-/// Adds the spans between crossings, which are in order, that the outline winds round.
-#[inline(always)]
-fn add_row<S: Simd>(
-    mut coverage: u8x64<S>,
-    part: usize,
-    mut winding: i32,
-    crossings: &[Crossing],
-) -> u8x64<S> {
-    let mut start = 0;
-    for crossing in crossings {
-        let place = place(*crossing);
-        if winding == 0 {
-            start = place;
-        }
-        winding += 2 * (crossing & 1) - 1;
-        if winding == 0 {
-            coverage = add_span(coverage, part, start, place);
-        }
-    }
-    if winding == 0 { coverage } else { add_span(coverage, part, start, SAMPLES) }
-}
-
-#[inline(always)]
-fn add_span<S: Simd>(coverage: u8x64<S>, part: usize, start: usize, end: usize) -> u8x64<S> {
-    let simd = coverage.simd;
-    let inside = u8x64::from_slice(simd, &RAMPS[end].0) - u8x64::from_slice(simd, &RAMPS[start].0);
-    // A whole last row counts for one less, so that a whole pixel has 255.
-    coverage.saturating_add(if part == 3 { inside.min(63) } else { inside })
+fn rightward([from, to]: [Place; 2]) -> (i32, [Place; 2]) {
+    if from[0] < to[0] { (1, [from, to]) } else { (-1, [to, from]) }
 }
