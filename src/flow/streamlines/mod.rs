@@ -1,5 +1,6 @@
 //! Jobard and Lefer, "Creating Evenly-Spaced Streamlines of Arbitrary Density" (1997).
 
+mod discs;
 mod layout;
 mod rules;
 mod shading;

@@ -4,23 +4,36 @@
 //! after it. Here every line has a fixed root and a fixed rank, and takes a *share* of its width at
 //! each point, from 0 to 1, by the room that earlier lines leave. Every rule is a ramp, so the picture
 //! is continuous in the field, and needs no memory of the step before.
+//!
+//! A field is far quicker at many points than at one. So a batch of lines is first traced side by
+//! side, each as far as the earlier batches leave it room. Then they are fitted among each other, in
+//! the order of their ranks. How the batches are cut changes no line.
 
 use std::sync::Arc;
 
-use super::taken::{NONE, Spot, Taken};
+use rayon::prelude::*;
+
+use super::discs::Discs;
 use super::{Streamline, Streamlines};
 use crate::flow::grid::SampleGrid;
-use crate::flow::{Field, Obstacle};
+use crate::flow::{Field, Flows, Obstacle};
 use crate::math::{Point, Random, hash, lerp};
 
 /// The distance from one point of a line to the next.
 const STRIDE: f32 = 2.0;
+/// Which way along the field each arm of a line runs.
+const WAYS: [f32; 2] = [1.0, -1.0];
 /// Roots are tried until their lines, if all were whole, would cover the canvas this many times.
 const TOTAL_COVERAGE: f32 = 8.0;
 /// Over the last of those passes the lines get thinner, down to a share of their width. They fill the
 /// gaps, which are the quickest to open and close, and would sparkle.
 const THINNING: (f32, f32) = (6.0, 0.4);
 const MAX_ROOTS: usize = 2_000_000;
+/// The first batch's part of that coverage, and how it grows, since ever fewer roots find room.
+const BATCH_COVERAGE: (f64, f64) = (0.2, 1.25);
+const MAX_BATCH: usize = 1 << 14;
+/// Fewer lines than this are not worth a thread.
+const LINES_PER_JOB: usize = 48;
 /// The room at its root over which a line is born.
 const BIRTH: [f32; 2] = [0.3, 0.9];
 /// The room in a narrow pass over which the line beyond it comes to be.
@@ -49,17 +62,21 @@ struct Root {
     most: f32,
 }
 
-/// One way from a line's root.
-struct Arm {
-    /// 1 is downstream, and -1 upstream.
-    way: f32,
-    /// Each place, and the share that there is room for.
-    stations: Vec<(Point, f32)>,
+/// A line that has been traced, and is still to be fitted among the others of its batch.
+struct Course<'a> {
+    root: &'a Root,
+    /// The field's, at the root.
+    value: f32,
+    /// Downstream and upstream: each place from the root on, and the share that there is room for.
+    arms: [Vec<(Point, f32)>; 2],
+}
+
+/// The end of an arm that is being traced.
+struct Tip {
+    course: usize,
+    arm: usize,
+    place: Point,
     heading: Point,
-    /// What its narrowest pass has left of it. At 0 it ends.
-    strength: f32,
-    /// The longest that it may be.
-    reach: f32,
 }
 
 struct SmoothLayout<'a> {
@@ -67,10 +84,8 @@ struct SmoothLayout<'a> {
     field: &'a dyn Field,
     obstacles: Vec<Obstacle>,
     fence: Option<Arc<SampleGrid<1>>>,
-    /// A spot's radius is its share of its line's lane.
-    taken: Taken,
-    /// The share of each spot.
-    shares: Vec<f32>,
+    /// A disc for each point of each line. Its radius is its share of its line's lane.
+    taken: Discs,
 }
 
 pub(super) fn trace(
@@ -85,11 +100,12 @@ pub(super) fn trace(
         field,
         obstacles: field.obstacles(),
         fence: rules.mask.as_ref().filter(|_| rules.confine).map(|mask| mask.distances(canvas)),
-        taken: Taken::new(canvas, (2.0 * gap).max(8.0)),
-        shares: Vec::new(),
+        taken: Discs::new(canvas, (2.0 * gap).max(16.0)),
     };
     let key = hash(rules.seed.into(), u64::from_be_bytes(*b"  smooth"));
     let (mut lines, mut left) = (Vec::new(), f64::from(TOTAL_COVERAGE));
+    let (mut roots, mut batch) = (Vec::new(), BATCH_COVERAGE.0);
+    let mut due = left - batch;
     for rank in 0..MAX_ROOTS {
         let bits = hash(key, rank as u64);
         let mut random = Random::new(rules.seed, bits);
@@ -101,41 +117,123 @@ pub(super) fn trace(
             size(rank, &mut random).map(|side| side.max(0.0).min(canvas.length()));
         let (lane, length) = ((width + gap).max(0.5) / 2.0, length.min(*rules.length.end()));
         let most = lerp(THINNING.1, 1.0, ramp(left as f32, [0.0, THINNING.0]));
-        lines.extend(layout.grow(Root { place, id: rank as u64, width, length, lane, most }));
+        roots.push(Root { place, id: rank as u64, width, length, lane, most });
         // Most lines meet another long before they have run this far.
         left -= f64::from(2.0 * lane * length.min(30.0 * lane).max(STRIDE) / (canvas.x * canvas.y));
         if left <= 0.0 {
             break;
         }
+        if left < due || roots.len() == MAX_BATCH {
+            layout.add(&std::mem::take(&mut roots), &mut lines);
+            batch *= BATCH_COVERAGE.1;
+            due = left - batch;
+        }
     }
+    layout.add(&roots, &mut lines);
     lines
 }
 
 impl SmoothLayout<'_> {
-    fn grow(&mut self, root: Root) -> Option<Streamline> {
-        let Root { place: root, id, width, length, lane, most } = root;
-        let own = self.shares.len();
-        let room = self.room(root, lane, 0.0, own);
-        let birth = ramp(room, BIRTH);
+    fn add(&mut self, roots: &[Root], lines: &mut Vec<Streamline>) {
+        let course = |root @ &Root { place, lane, .. }| {
+            let room = self.room(place, lane);
+            (room > BIRTH[0]).then(|| Course {
+                root,
+                value: 0.0,
+                arms: [(); 2].map(|()| vec![(place, room)]),
+            })
+        };
+        let mut courses: Vec<Course> = roots.iter().filter_map(course).collect();
+        let each = courses.len().div_ceil(rayon::current_num_threads()).max(LINES_PER_JOB);
+        courses.par_chunks_mut(each).for_each(|courses| self.follow(courses));
+        self.taken.mark();
+        lines.extend(courses.into_iter().filter_map(|course| self.fit(course)));
+    }
+
+    /// The field's headings at some places, and its values.
+    fn flows(&self, places: impl Iterator<Item = Point>) -> impl Iterator<Item = (Point, f32)> {
+        let (xs, ys): (Vec<_>, Vec<_>) = places.map(|place| (place.x, place.y)).unzip();
+        let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; xs.len()]);
+        self.field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
+        dx.into_iter().zip(dy).map(|(dx, dy)| Point::new(dx, dy).normalize()).zip(value)
+    }
+
+    /// Adds points by the midpoint rule, until each arm comes to a pass that ends it.
+    fn follow(&self, courses: &mut [Course]) {
+        let (mut tips, is_two_way) = (Vec::new(), self.field.is_two_way());
+        let flows: Vec<_> = self.flows(courses.iter().map(|course| course.root.place)).collect();
+        for (index, (course, (heading, value))) in courses.iter_mut().zip(flows).enumerate() {
+            course.value = value;
+            let tip = |arm| Tip {
+                course: index,
+                arm,
+                place: course.root.place,
+                heading: heading * WAYS[arm],
+            };
+            tips.extend([0, 1].map(tip));
+        }
+        let onward = |tip: &Tip, heading: Point, before: Point| {
+            let heading = heading * WAYS[tip.arm];
+            if is_two_way && before.dot(heading) < 0.0 { -heading } else { heading }
+        };
+        while !tips.is_empty() {
+            let firsts = self.flows(tips.iter().map(|tip| tip.place)).zip(&tips);
+            let firsts: Vec<_> =
+                firsts.map(|((first, _), tip)| onward(tip, first, tip.heading)).collect();
+            let middles =
+                tips.iter().zip(&firsts).map(|(tip, &first)| tip.place + first * (STRIDE / 2.0));
+            let mut steps = self.flows(middles).collect::<Vec<_>>().into_iter().zip(firsts);
+            tips.retain_mut(|tip| {
+                let ((second, _), first) = steps.next().expect("each tip has one");
+                let (second, Course { root, arms, .. }) =
+                    (onward(tip, second, first), &mut courses[tip.course]);
+                let (place, along) =
+                    (tip.place + second * STRIDE, STRIDE * arms[tip.arm].len() as f32);
+                // In still air a heading has no length, and the arm ends.
+                let bend = (second.distance(tip.heading) + second.distance(first))
+                    * (root.lane / STRIDE).max(1.0);
+                let room = (self.room(place, root.lane))
+                    .min(ramp(bend, TIGHT) * second.length())
+                    .min(ramp(root.length / 2.0 - along, [0.0, 2.0 * root.lane]));
+                arms[tip.arm].push((place, room));
+                (tip.place, tip.heading) = (place, second);
+                room > PASSAGE[0]
+            });
+        }
+    }
+
+    /// Narrows a course where the lines of its own batch, or it itself, leave it less room. An arm
+    /// keeps only what its narrowest pass so far has left of it, and its last point has a share of 0.
+    fn narrow(&self, arms: &mut [Vec<(Point, f32)>; 2], lane: f32) {
+        let (mut strengths, mut counts) = ([1.0_f32; 2], [1; 2]);
+        while strengths != [0.0; 2] {
+            for arm in (0..2).filter(move |&arm| strengths[arm] > 0.0) {
+                let (index, other) = (counts[arm], 1 - arm);
+                let (place, room) = arms[arm][index];
+                // Its own points count from four lanes along it.
+                let near = (4.0 * lane / STRIDE) as usize;
+                let behind = &arms[arm][1..index.saturating_sub(near).max(1)];
+                let opposite = &arms[other]
+                    [(near + 1).saturating_sub(index).clamp(1, counts[other])..counts[other]];
+                let room = (room.min(self.taken.new_room(place, lane)))
+                    .min(room_beside(behind, place, lane))
+                    .min(room_beside(opposite, place, lane));
+                strengths[arm] = strengths[arm].min(ramp(room, PASSAGE));
+                (arms[arm][index].1, counts[arm]) = (room * strengths[arm], index + 1);
+            }
+        }
+        arms.iter_mut().zip(counts).for_each(|(arm, count)| arm.truncate(count));
+    }
+
+    fn fit(&mut self, Course { root, value, mut arms }: Course) -> Option<Streamline> {
+        let Root { place, id, width, lane, most, .. } = *root;
+        arms[0][0].1 = arms[0][0].1.min(self.taken.new_room(place, lane));
+        let birth = ramp(arms[0][0].1, BIRTH);
         if birth == 0.0 {
             return None;
         }
-        let flow = self.field.at(root);
-        let mut arms = [1.0, -1.0].map(|way| Arm {
-            way,
-            stations: vec![(root, room)],
-            heading: flow.vector.normalize() * way,
-            strength: 1.0,
-            reach: length / 2.0,
-        });
-        self.taken.widest = self.taken.widest.max(lane);
-        while arms.iter().any(|arm| arm.strength > 0.0) {
-            let growing = arms.iter_mut().filter(|arm| arm.strength > 0.0);
-            growing.for_each(|arm| self.extend(arm, lane, own));
-        }
-        self.taken.truncate(own);
-        self.shares.truncate(own);
-        let [downstream, upstream] = arms.map(|arm| arm.stations);
+        self.narrow(&mut arms, lane);
+        let [downstream, upstream] = arms;
         let (points, mut shares): (Vec<_>, Vec<_>) =
             upstream[1..].iter().rev().chain(&downstream).copied().unzip();
         let slope = (STRIDE / (TAPER * lane)).min(0.5);
@@ -150,62 +248,40 @@ impl SmoothLayout<'_> {
             return None;
         }
         for (&place, share) in points.iter().zip(&shares) {
-            self.take(place, lane, share * life, 0.0);
+            if share * life > 0.0 {
+                self.taken.add(place, lane * (share * life), ramp(share * life, FAINT));
+            }
         }
         let widths = shares.iter().map(|share| width * share * life).collect();
-        Some(Streamline { points, width, widths, value: flow.value, id })
+        Some(Streamline { points, width, widths, value, id })
     }
 
-    /// Adds a point by the midpoint rule. An arm's last has a share of 0.
-    fn extend(&mut self, arm: &mut Arm, lane: f32, own: usize) {
-        let heading = |place, onward: Point| {
-            let heading = self.field.at(place).vector.normalize() * arm.way;
-            if self.field.is_two_way() && onward.dot(heading) < 0.0 { -heading } else { heading }
-        };
-        let last = arm.stations[arm.stations.len() - 1].0;
-        let first = heading(last, arm.heading);
-        let second = heading(last + first * (STRIDE / 2.0), first);
-        let (place, along) = (last + second * STRIDE, STRIDE * arm.stations.len() as f32);
-        // In still air a heading has no length, and the arm ends.
-        let bend =
-            (second.distance(arm.heading) + second.distance(first)) * (lane / STRIDE).max(1.0);
-        let room = (self.room(place, lane, arm.way * along, own))
-            .min(ramp(bend, TIGHT) * second.length())
-            .min(ramp(arm.reach - along, [0.0, 2.0 * lane]));
-        arm.strength = arm.strength.min(ramp(room, PASSAGE));
-        arm.heading = second;
-        arm.stations.push((place, room * arm.strength));
-        self.take(place, lane, room * arm.strength, arm.way * along);
-    }
-
-    fn take(&mut self, place: Point, lane: f32, share: f32, along: f32) {
-        if share > 0.0 {
-            self.taken.add(Spot { place, along, radius: lane * share, before: NONE });
-            self.shares.push(share);
-        }
-    }
-
-    /// The share of a lane that fits at a place. Spots from `own` on belong to the line being grown.
-    fn room(&self, place: Point, lane: f32, along: f32, own: usize) -> f32 {
+    /// The share of a lane that fits at a place.
+    fn room(&self, place: Point, lane: f32) -> f32 {
         let Streamlines { canvas, margin, .. } = *self.rules;
         let edges =
             [place.x, place.y, canvas.x - place.x, canvas.y - place.y].map(|far| far - margin);
         let rims = self.obstacles.iter().map(|rim| place.distance(rim.center) - rim.radius);
         let fence = self.fence.iter().map(|fence| -fence.at(place)[0] - fence.cell / 2.0);
-        let mut share = edges.into_iter().chain(rims).chain(fence).fold(lane, f32::min) / lane;
+        let share = edges.into_iter().chain(rims).chain(fence).fold(lane, f32::min) / lane;
         if share <= 0.0 || !place.is_finite() {
-            return 0.0;
+            0.0
+        } else {
+            share.min(self.taken.room(place, lane))
         }
-        self.taken.any_within(place, lane + self.taken.widest, |index, other| {
-            let (apart, needed) = (place - other.place, lane * share + other.radius);
-            if apart.dot(apart) < needed * needed
-                && (index < own || (along - other.along).abs() > 4.0 * lane)
-            {
-                let excuse = ramp(self.shares[index], FAINT);
-                share = share.min(((apart.length() - other.radius) / lane).max(0.0) + excuse);
-            }
-            share <= PASSAGE[0]
-        });
-        share
     }
+}
+
+/// The share of a lane that some points of the same line leave at a place.
+fn room_beside(stations: &[(Point, f32)], place: Point, lane: f32) -> f32 {
+    let (mut room, mut index) = (1.0_f32, 0);
+    while let Some(&(other, share)) = stations.get(index) {
+        let apart = place.distance(other);
+        if share > 0.0 {
+            room = room.min(((apart - lane * share) / lane).max(0.0) + ramp(share, FAINT));
+        }
+        // The points are a stride apart, so the next few cannot be near either.
+        index += (((apart - 2.0 * lane) / STRIDE) as usize).clamp(1, stations.len());
+    }
+    room
 }

@@ -1,0 +1,121 @@
+//! How much room many discs leave at a place. Each cell of a grid lists the discs that reach into it,
+//! a vector at a time, so a search need not allow for the widest disc that there is.
+
+use std::ops::Range;
+
+use fearless_simd::f32x8;
+
+use crate::math::Point;
+use crate::math::simd::*;
+
+/// The most cells along the side of a square canvas.
+const MAX_CELLS: f32 = 1024.0;
+
+/// Eight discs of one cell.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Block {
+    /// The x and y of their centres, their radii, and the share of room that each leaves in any case.
+    planes: [[f32; 8]; 4],
+    /// The number of the cell's block before this one.
+    before: u32,
+}
+
+/// Its discs are too far away to count. Number 0 is such a block, and ends every cell's list.
+const EMPTY: Block = Block { planes: [[1e18; 8], [0.0; 8], [0.0; 8], [0.0; 8]], before: 0 };
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    last: u32,
+    count: u32,
+    /// The count at the latest mark.
+    marked: u32,
+}
+
+pub(super) struct Discs {
+    /// Cells to a canvas unit.
+    zoom: f32,
+    size: [usize; 2],
+    cells: Vec<Cell>,
+    blocks: Vec<Block>,
+}
+
+impl Discs {
+    /// With cells of this side, or larger on a vast canvas.
+    pub fn new(canvas: Point, side: f32) -> Self {
+        let zoom = 1.0 / side.max((canvas.x * canvas.y).sqrt() / MAX_CELLS);
+        let size = [canvas.x, canvas.y].map(|side| (side * zoom) as usize + 1);
+        Self { zoom, size, cells: vec![Cell::default(); size[0] * size[1]], blocks: vec![EMPTY] }
+    }
+
+    /// For each row of cells within reach of a place, the numbers of those cells.
+    #[inline(always)]
+    fn rows(&self, place: Point, reach: f32) -> impl Iterator<Item = Range<usize>> + use<> {
+        let [columns, rows] = self.size;
+        let cell =
+            |at: f32, count: usize| (((at * self.zoom) as i32).max(0) as usize).min(count - 1);
+        let (left, right) = (cell(place.x - reach, columns), cell(place.x + reach, columns));
+        let rows = cell(place.y - reach, rows)..cell(place.y + reach, rows) + 1;
+        rows.map(move |row| row * columns + left..row * columns + right + 1)
+    }
+
+    pub fn add(&mut self, center: Point, radius: f32, excuse: f32) {
+        for row in self.rows(center, radius) {
+            for Cell { last, count, .. } in &mut self.cells[row] {
+                if *count % 8 == 0 {
+                    let before = std::mem::replace(last, self.blocks.len() as u32);
+                    self.blocks.push(Block { before, ..EMPTY });
+                }
+                let planes = self.blocks[*last as usize].planes.iter_mut();
+                for (plane, value) in planes.zip([center.x, center.y, radius, excuse]) {
+                    plane[*count as usize % 8] = value;
+                }
+                *count += 1;
+            }
+        }
+    }
+
+    pub fn mark(&mut self) {
+        self.cells.iter_mut().for_each(|cell| cell.marked = cell.count);
+    }
+
+    /// The least, over the discs within `reach` of a place, of the share of that reach which a disc
+    /// leaves free, plus its excuse. It is 1 at most.
+    pub fn room(&self, place: Point, reach: f32) -> f32 {
+        vectorized!(simd => self.search(simd, place, reach, false))
+    }
+
+    /// The same, if only the discs since the latest mark need count.
+    pub fn new_room(&self, place: Point, reach: f32) -> f32 {
+        vectorized!(simd => self.search(simd, place, reach, true))
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, place: Point, reach: f32, only_new: bool) -> f32 {
+        let mut least = f32x8::splat(simd, reach);
+        for row in self.rows(place, reach) {
+            for &Cell { mut last, count, marked } in &self.cells[row] {
+                let first = if !only_new {
+                    0
+                } else if count > marked {
+                    marked / 8
+                } else {
+                    continue;
+                };
+                for _ in first..count.div_ceil(8) {
+                    let Block { planes: [xs, ys, radii, excuses], before } =
+                        &self.blocks[last as usize];
+                    let dx = f32x8::load_array_ref(simd, xs) - place.x;
+                    let dy = f32x8::load_array_ref(simd, ys) - place.y;
+                    let free = ((dx * dx + dy * dy).sqrt() - f32x8::load_array_ref(simd, radii))
+                        .at_least(0.0);
+                    (least, last) = (
+                        least.at_most(free + f32x8::load_array_ref(simd, excuses) * reach),
+                        *before,
+                    );
+                }
+            }
+        }
+        least.reduce_min() / reach
+    }
+}
