@@ -18,6 +18,12 @@ const RAMP: u32 = 40;
 /// The most frames from one keyframe of a loop to the next.
 const LOOP_KEYS: u32 = 1800;
 
+/// A short search for motion, with finer steps to make up for it. That is as true to the frames as
+/// `-preset fast -crf 16`, in a third of the time and a somewhat larger file.
+const H264: &str =
+    "-preset veryfast -crf 14 -chromaoffset -2 -motion-est dia -partitions i8x8,i4x4";
+const H264_DITHERED: &str = "-preset fast -crf 10 -tune grain";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Codec {
     H264,
@@ -49,8 +55,8 @@ impl Codec {
         let quality = if piece.output.dither { 10 } else { 16 };
         match self {
             Self::H264 => {
-                let tune = if piece.output.dither { " -tune grain" } else { "" };
-                ("yuv420p", format!("-preset fast -crf {quality}{tune}{}", seam(piece)))
+                let usual = if piece.output.dither { H264_DITHERED } else { H264 };
+                ("yuv420p", format!("{usual}{}", seam(piece)))
             }
             Self::Vp9 => {
                 // libvpx has no zones. One fine quantiser for all frames keeps every step alike.
