@@ -90,6 +90,7 @@ console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
 for (const { particles, url, width, height } of [
   { particles: 1200, url: usual, width: 800, height: 600 },
   { particles: 1200, url: usual, width: 1440, height: 1080 },
+  { particles: 1200, url: usual, width: 2880, height: 1800 },
   { particles: 100_000, url: many("800x600"), width: 800, height: 600 },
   { particles: 100_000, url: many("1920x1080"), width: 1920, height: 1080 },
 ]) {

@@ -16,6 +16,7 @@ type Order =
   | { do: "print"; address: string }
   | { do: "advance"; steps: number }
   | { do: "resize"; room: Pair }
+  | { do: "resolution"; share: number }
   | { do: "reseed"; seed: number }
   | { do: "walk"; forward: boolean }
   | { do: "scale"; factor: number }
@@ -55,6 +56,8 @@ interface Status {
   playing: boolean;
   /** The steps that have to be run before the picture is that of `step`. */
   left: number;
+  /** The share of the screen's pixels along a side that are drawn. It is 1 while paused. */
+  resolution: number;
   stirs: boolean;
   background: string;
   values: Record<string, string>;

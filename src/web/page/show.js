@@ -6,6 +6,7 @@ import { Engine, bundle } from "./engine.js";
 import { CATCH_UP_WITH_SOUND, Pace } from "./pace.js";
 import { Panel } from "./panel.js";
 import { present, room, setShape } from "./picture.js";
+import { Resolution, labelResolution } from "./resolution.js";
 import { signalPicture, signalState } from "./signal.js";
 import { Sound } from "./sound.js";
 
@@ -24,6 +25,7 @@ export class Show {
   /** @type {Panel | undefined} */
   #panel;
   #pace = new Pace();
+  #resolution = new Resolution();
   #address = new Address();
   /** @type {Order[]} */
   #orders = [];
@@ -37,6 +39,7 @@ export class Show {
   #frameTime = 0;
   #frameRequest = 0;
   #alarm = 0;
+  #askedAt = 0;
 
   constructor() {
     calm.addEventListener("change", () => calm.matches && this.status?.playing && this.order({ do: "pause" }));
@@ -49,6 +52,7 @@ export class Show {
   open(address, resume = false) {
     this.#engine ??= new Engine();
     this.#isOwn = address === "";
+    this.#resolution.reconsider();
     if (address) this.#address.release();
     this.#orders = [{ do: "open", address, room: room(), calm: calm.matches, resume }];
     signalState("drawing");
@@ -63,6 +67,7 @@ export class Show {
       this.#address.change(order.do === "reseed");
       if (order.do !== "point") hush();
     }
+    if (["resize", "set", "reset"].includes(order.do)) this.#resolution.reconsider();
     // Of a slider's positions, only the latest counts.
     this.#orders = this.#orders.filter((old) => old.do !== "set" || order.do !== "set" || old.name !== order.name);
     this.#orders.push(order);
@@ -124,6 +129,7 @@ export class Show {
     if (orders.length || (this.status?.left && isAwaited)) {
       this.#isBusy = true;
       this.#alarm = setTimeout(() => this.#losePatience(), PATIENCE);
+      this.#askedAt = performance.now();
       engine.ask(orders).then((answer) => engine === this.#engine && this.#hear(answer, orders, askers));
     } else if (wait < Infinity) {
       this.#alarm = setTimeout(() => this.#pump(), wait);
@@ -153,9 +159,11 @@ export class Show {
     else if (complaint) say(complaint.text);
     this.status = status;
     this.#pace.hear(spent ?? 0);
+    if (bitmap && status.playing && orders.some((order) => order.do === "advance")) this.#keepTime(status);
     present(status, bitmap);
+    labelResolution(status);
     // An answer to earlier orders must not pull a slider back, nor pass for the new picture.
-    if (!this.#orders.length) {
+    if (this.#orders.every((order) => order.do === "resolution")) {
       this.#panel?.show(status);
       if (!status.left) signalPicture(status);
     }
@@ -166,6 +174,12 @@ export class Show {
     byId("play").ariaLabel = status.playing ? "Pause" : "Play";
     this.#soundAlong();
     this.#pump();
+  }
+
+  /** @param {Status} status That of a picture which has just come. */
+  #keepTime({ resolution }) {
+    const share = this.#resolution.hear(performance.now() - this.#askedAt, resolution);
+    if (share) this.#orders.push({ do: "resolution", share });
   }
 
   /** Whether the picture is further behind than making up for a slow one would put it. */

@@ -29,6 +29,7 @@ enum Order {
     Advance { steps: u32 },
     Pause,
     Resize { room: [f64; 2] },
+    Resolution { share: f64 },
     Reseed { seed: u32 },
     Walk { forward: bool },
     Scale { factor: f64 },
@@ -85,6 +86,7 @@ impl Host {
             (Order::Advance { steps }, _, Some(show)) => show.advance(steps)?,
             (Order::Pause, _, Some(show)) => show.pause()?,
             (Order::Resize { room }, _, Some(show)) => show.resize(room)?,
+            (Order::Resolution { share }, _, Some(show)) => show.play_at(share)?,
             (Order::Reseed { seed }, _, Some(show)) => show.reseed(seed)?,
             (Order::Walk { forward }, _, Some(show)) => {
                 show.reseed(show.transport.neighbouring_seed(forward)?)?

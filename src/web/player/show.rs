@@ -6,7 +6,7 @@ use crate::math::Point;
 use crate::piece::{Output, Piece};
 use crate::playback::{MAX_SIDE, Transport};
 use crate::player::Player;
-use crate::sketch::Value;
+use crate::sketch::{Past, Value};
 use crate::web::budget;
 use crate::web::url_state::{UrlState, parse_value};
 use crate::{export, limits};
@@ -15,6 +15,8 @@ use crate::{export, limits};
 const SCREEN_PIXELS: f64 = 3840.0 * 2160.0;
 /// The most that are drawn where the screen has fewer.
 const OUTPUT_PIXELS: u32 = 1 << 22;
+/// A piece that cannot keep time is not played with fewer than these.
+const FEWEST_PIXELS: f64 = 800.0 * 600.0;
 /// With more than this, an address would be too long for a browser to keep.
 const MAX_EVENTS: usize = 30_000;
 
@@ -36,6 +38,11 @@ pub(super) struct Show {
     pub player: Player,
     room: [f64; 2],
     size: [u32; 2],
+    /// The share of the screen's resolution that the player has, and the share that it is to play at.
+    pub resolution: f64,
+    playing_resolution: f64,
+    /// While a pause shows a sharp picture: the player that goes on afterwards, and its size.
+    resting: Option<(Player, [u32; 2])>,
     /// The steps until the player has reached the transport.
     pub left: u32,
     /// Which of the player's pictures the page has.
@@ -73,7 +80,19 @@ impl Show {
             return Err(Error::usage(problem).at("step").and(budget::ELSEWHERE));
         }
         let (own, state, room) = (own.clone(), UrlState { step: None, ..state }, opening.room);
-        Ok(Self { own, state, transport, player, room, size, left: left as u32, taken: None })
+        Ok(Self {
+            own,
+            state,
+            transport,
+            player,
+            room,
+            size,
+            resolution: 1.0,
+            playing_resolution: 1.0,
+            resting: None,
+            left: left as u32,
+            taken: None,
+        })
     }
 
     pub fn address(&self) -> String {
@@ -98,11 +117,55 @@ impl Show {
 
     /// Replays another state, unless it cannot be played.
     fn load(&mut self, state: UrlState, step: u32) -> Result<()> {
-        let size = size_within(self.room, self.own.canvas);
         let piece = state.piece(&self.own)?;
+        let (size, resolution) = self.size_in(self.room);
         self.player = Player::new(&piece, size)?;
         self.transport.load(piece, step);
-        (self.state, self.size, self.left, self.taken) = (state, size, 1, None);
+        (self.state, self.resting) = (state, None);
+        (self.size, self.resolution, self.left, self.taken) = (size, resolution, 1, None);
+        Ok(())
+    }
+
+    /// The pixels to draw now, and their share of the screen's resolution.
+    fn size_in(&self, room: [f64; 2]) -> ([u32; 2], f64) {
+        let whole = size_within(room, self.own.canvas);
+        let least = (FEWEST_PIXELS / (f64::from(whole[0]) * f64::from(whole[1]))).sqrt();
+        match self.playing_resolution.max(least) {
+            share if self.transport.playing && share < 0.9 => {
+                (size_within(whole.map(|side| share * f64::from(side)), self.own.canvas), share)
+            }
+            _ => (whole, 1.0),
+        }
+    }
+
+    /// Plays at a share of the screen's resolution. A sketch whose past stays does not, since every
+    /// pause would replay all of that.
+    pub fn play_at(&mut self, share: f64) -> Result<()> {
+        let before = self.size_in(self.room).0;
+        if self.player.past() != Past::Stays {
+            self.playing_resolution = share;
+        }
+        if self.size_in(self.room).0 == before {
+            return Ok(());
+        }
+        self.take_in_pending()?;
+        self.load(self.state.clone(), self.transport.step)
+    }
+
+    /// Sharpens the picture for a pause, or goes back to playing at a lower resolution.
+    fn fit_to_pause(&mut self) -> Result<()> {
+        let (size, resolution) = self.size_in(self.room);
+        if resolution == self.resolution {
+            return Ok(());
+        }
+        let rested = self.resting.take().filter(|resting| resting.1 == size);
+        let player = match rested {
+            Some((player, _)) => player,
+            None => Player::new(self.transport.piece(), size)?,
+        };
+        let old = (std::mem::replace(&mut self.player, player), self.size);
+        self.resting = Some(old).filter(|_| !self.transport.playing);
+        (self.size, self.resolution, self.left, self.taken) = (size, resolution, 1, None);
         Ok(())
     }
 
@@ -135,6 +198,7 @@ impl Show {
             return self.load(self.state.clone(), self.transport.step);
         }
         self.player.perform(event.clone());
+        self.resting.iter_mut().for_each(|resting| resting.0.perform(event.clone()));
         self.transport.perform(event);
         Ok(())
     }
@@ -147,6 +211,7 @@ impl Show {
     pub fn pause(&mut self) -> Result<()> {
         self.transport.playing ^= true;
         self.take_in_pending()?;
+        self.fit_to_pause()?;
         // A link may have been copied in the middle of a stir.
         if self.state.events.iter().any(|event| event.pointer.is_some()) {
             self.point(None);
@@ -156,7 +221,7 @@ impl Show {
 
     /// What is playing is only shrunk to fit less room, since a replay would hold it up.
     pub fn resize(&mut self, room: [f64; 2]) -> Result<()> {
-        let size = size_within(room, self.own.canvas);
+        let (size, _) = self.size_in(room);
         let is_as_it_was = std::mem::replace(&mut self.room, room) == room || size == self.size;
         if is_as_it_was || self.transport.playing && size[0] < self.size[0] {
             return Ok(());
