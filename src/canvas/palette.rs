@@ -26,7 +26,7 @@ const GRAY: &str = "gray";
 /// The most gaps between the stops of a palette that is on its way to another.
 const MAX_GAPS: usize = 96;
 
-/// How many values share a search for their gaps.
+/// How many values share a search for their stops.
 const RUN: usize = 32;
 /// How many are searched before any is blended, so that no blend waits for its search.
 const MAX_VALUES: usize = 4 * RUN;
@@ -52,60 +52,16 @@ struct Stops {
     name: Option<&'static str>,
     is_gray: bool,
     colors: Vec<Color>,
-    /// From each stop to the next. There is at least one.
-    gaps: Vec<Gap>,
+    roots: Vec<Roots>,
 }
 
-/// Oklab is a linear map of the cube roots of cone responses. So along a straight line in it, the
-/// light of each channel is a cubic in the share of the way.
+/// A stop as cube roots of cone responses. Oklab is a linear map of these, so they blend alike.
 #[derive(Debug, PartialEq)]
-struct Gap {
-    /// The light where it starts, rounded as adding up the gaps before it rounds it.
-    start: [f32; 3],
-    /// For each channel, the factors of the share, of its square and of its cube.
-    terms: [[f32; 3]; 3],
-}
-
-impl Gap {
-    /// The matrices are from Björn Ottosson's definition of Oklab (2020).
-    fn all(colors: &[Color]) -> Vec<Self> {
-        const TO_ROOTS: [[f64; 3]; 3] = [
-            [1.0, 0.396_337_777_4, 0.215_803_757_3],
-            [1.0, -0.105_561_345_8, -0.063_854_172_8],
-            [1.0, -0.089_484_177_5, -1.291_485_548],
-        ];
-        const TO_LIGHT: [[f64; 3]; 3] = [
-            [4.076_741_662_1, -3.307_711_591_3, 0.230_969_929_2],
-            [-1.268_438_004_6, 2.609_757_401_1, -0.341_319_396_5],
-            [-0.004_196_086_3, -0.703_418_614_7, 1.707_614_701],
-        ];
-        let times = |matrix: [[f64; 3]; 3], [a, b, c]: [f64; 3]| {
-            matrix.map(|row| row[0] * a + row[1] * b + row[2] * c)
-        };
-        let roots = |stop: usize| times(TO_ROOTS, colors[stop].to_oklab().map(f64::from));
-        let mut next =
-            times(TO_LIGHT, roots(0).map(|root| root * root * root)).map(|light| light as f32);
-        let gap = |stop: usize| {
-            let (from, to) = (roots(stop), roots((stop + 1).min(colors.len() - 1)));
-            let cones = [0, 1, 2].map(|cone| {
-                let (root, rise) = (from[cone], to[cone] - from[cone]);
-                [3.0 * root * root * rise, 3.0 * root * rise * rise, rise * rise * rise]
-            });
-            let powers = [0, 1, 2].map(|power| times(TO_LIGHT, cones.map(|cone| cone[power])));
-            let (start, terms) =
-                (next, [0, 1, 2].map(|channel| powers.map(|light| light[channel] as f32)));
-            next.iter_mut().zip(terms).for_each(|(light, [a, b, c])| *light += c + b + a);
-            Self { start, terms }
-        };
-        (0..colors.len().max(2) - 1).map(gap).collect()
-    }
-
-    #[inline(always)]
-    fn add<S: Simd>(&self, light: &mut [Wide<S>; 3], share: Wide<S>) {
-        for (light, terms) in light.iter_mut().zip(self.terms) {
-            *light += polynomial(share, terms) * share;
-        }
-    }
+struct Roots {
+    /// How much it adds to the stop before.
+    rise: [f32; 3],
+    /// The rises so far, rounded as a blend that starts at any earlier stop rounds them.
+    sum: [f32; 3],
 }
 
 impl Palette {
@@ -118,8 +74,23 @@ impl Palette {
         if colors.is_empty() {
             colors.push(Color::BLACK);
         }
-        let gaps = Gap::all(&colors);
-        Self(Arc::new(Stops { name, is_gray: name == Some(GRAY), colors, gaps }))
+        // The matrices here and in `blend` are from Björn Ottosson's definition of Oklab (2020).
+        let roots = |[l, a, b]: [f32; 3]| {
+            [
+                l + 0.396_337_78 * a + 0.215_803_76 * b,
+                l - 0.105_561_346 * a - 0.063_854_17 * b,
+                l - 0.089_484_18 * a - 1.291_485_5 * b,
+            ]
+        };
+        let (mut before, mut sum) = ([0.0; 3], [0.0; 3]);
+        let stop = |roots: [f32; 3]| {
+            let before = std::mem::replace(&mut before, roots);
+            let rise = [0, 1, 2].map(|cone| roots[cone] - before[cone]);
+            sum = [0, 1, 2].map(|cone| sum[cone] + rise[cone]);
+            Roots { rise, sum }
+        };
+        let roots = colors.iter().map(|color| roots(color.to_oklab())).map(stop).collect();
+        Self(Arc::new(Stops { name, is_gray: name == Some(GRAY), colors, roots }))
     }
 
     /// Every palette that has a name.
@@ -183,20 +154,19 @@ impl Palette {
     }
 
     fn fill_wide(&self, values: &[f32], out: [&mut [f32]; 3]) {
-        let Stops { is_gray, gaps, .. } = &*self.0;
+        let Stops { is_gray, roots, .. } = &*self.0;
         if *is_gray {
             vectorized!(simd => sweep_wide(simd, [values], out, #[inline(always)] |[t], _| [gray(t.clamped(1.0)); 3]));
         } else {
-            vectorized!(simd => blend(simd, gaps, values, out));
+            vectorized!(simd => blend(simd, roots, values, out));
         }
     }
 }
 
-/// Neighbouring values lie in few of the gaps, so only those are added up.
+/// Neighbouring values lie between few of the stops, so only those are blended.
 #[inline(always)]
-fn blend<S: Simd>(simd: S, gaps: &[Gap], values: &[f32], [red, green, blue]: [&mut [f32]; 3]) {
-    let (count, zero) = (gaps.len() as i32, Wide::splat(simd, 0.0));
-    let gap_at = |place: f32| (place as i32).min(count - 1);
+fn blend<S: Simd>(simd: S, roots: &[Roots], values: &[f32], [red, green, blue]: [&mut [f32]; 3]) {
+    let (count, zero) = (roots.len() as i32 - 1, Wide::splat(simd, 0.0));
     let mut ends = [[0.0; 2]; MAX_VALUES / RUN];
     // The red plane holds the places for now.
     for ((values, places), ends) in values.chunks(RUN).zip(red.chunks_mut(RUN)).zip(&mut ends) {
@@ -216,28 +186,28 @@ fn blend<S: Simd>(simd: S, gaps: &[Gap], values: &[f32], [red, green, blue]: [&m
     }
     let outs = red.chunks_mut(RUN).zip(green.chunks_mut(RUN)).zip(blue.chunks_mut(RUN));
     for (((red, green), blue), [least, most]) in outs.zip(ends) {
-        let (first, last) = (gap_at(least), gap_at(most));
-        let gaps = &gaps[first as usize..last as usize + 1];
-        sweep_wide(
-            simd,
-            [],
-            [red, green, blue],
-            #[inline(always)]
-            |[], [place, ..]| {
-                let ([red, green, blue], mut place) = (gaps[0].start, place - first as f32);
-                let mut light =
-                    [Wide::splat(simd, red), Wide::splat(simd, green), Wide::splat(simd, blue)];
-                for gap in gaps {
-                    gap.add(&mut light, place.at_most(1.0));
-                    place = (place - 1.0).at_least(0.0);
-                }
-                for light in &mut light {
-                    *light = light.at_least(0.0).at_most(1.0);
-                }
-                light
-            },
-        );
+        let (first, last) = (least as i32, count.min(most as i32 + 1));
+        let [Roots { sum, .. }, rest @ ..] = &roots[first as usize..last as usize + 1] else { return };
+        sweep_wide(simd, [], [red, green, blue], #[inline(always)] |[], [place, ..]| {
+            let mut place = place - first as f32;
+            let [mut l, mut m, mut s] = [Wide::splat(simd, sum[0]), Wide::splat(simd, sum[1]), Wide::splat(simd, sum[2])];
+            for Roots { rise, .. } in rest {
+                let share = place.at_most(1.0);
+                (l, m, s) = (l + share * rise[0], m + share * rise[1], s + share * rise[2]);
+                place -= share;
+            }
+            light_of([l * l * l, m * m * m, s * s * s])
+        });
     }
+}
+
+#[inline(always)]
+fn light_of<S: Simd>([l, m, s]: [Wide<S>; 3]) -> [Wide<S>; 3] {
+    [
+        (l * 4.076_741_7 - m * 3.307_711_6 + s * 0.230_969_94).at_least(0.0).at_most(1.0),
+        (m * 2.609_757_4 - l * 1.268_438 - s * 0.341_319_38).at_least(0.0).at_most(1.0),
+        (s * 1.707_614_7 - l * 0.004_196_086_3 - m * 0.703_418_6).at_least(0.0).at_most(1.0),
+    ]
 }
 
 #[inline(always)]
