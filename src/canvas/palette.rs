@@ -187,17 +187,29 @@ fn blend<S: Simd>(simd: S, roots: &[Roots], values: &[f32], [red, green, blue]: 
     let outs = red.chunks_mut(RUN).zip(green.chunks_mut(RUN)).zip(blue.chunks_mut(RUN));
     for (((red, green), blue), [least, most]) in outs.zip(ends) {
         let (first, last) = (least as i32, count.min(most as i32 + 1));
-        let [Roots { sum, .. }, rest @ ..] = &roots[first as usize..last as usize + 1] else { return };
-        sweep_wide(simd, [], [red, green, blue], #[inline(always)] |[], [place, ..]| {
-            let mut place = place - first as f32;
-            let [mut l, mut m, mut s] = [Wide::splat(simd, sum[0]), Wide::splat(simd, sum[1]), Wide::splat(simd, sum[2])];
-            for Roots { rise, .. } in rest {
-                let share = place.at_most(1.0);
-                (l, m, s) = (l + share * rise[0], m + share * rise[1], s + share * rise[2]);
-                place -= share;
-            }
-            light_of([l * l * l, m * m * m, s * s * s])
-        });
+        let [Roots { sum, .. }, rest @ ..] = &roots[first as usize..last as usize + 1] else {
+            return;
+        };
+        sweep_wide(
+            simd,
+            [],
+            [red, green, blue],
+            #[inline(always)]
+            |[], [place, ..]| {
+                let mut place = place - first as f32;
+                let [mut l, mut m, mut s] = [
+                    Wide::splat(simd, sum[0]),
+                    Wide::splat(simd, sum[1]),
+                    Wide::splat(simd, sum[2]),
+                ];
+                for Roots { rise, .. } in rest {
+                    let share = place.at_most(1.0);
+                    (l, m, s) = (l + share * rise[0], m + share * rise[1], s + share * rise[2]);
+                    place -= share;
+                }
+                light_of([l * l * l, m * m * m, s * s * s])
+            },
+        );
     }
 }
 

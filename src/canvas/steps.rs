@@ -165,7 +165,9 @@ impl Image {
     /// If a side is 0 or more than 6,144.
     pub fn drawn(size: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Self {
         check(size);
-        let (mut canvas, mut bytes) = (Canvas::raster(size, size, 0..size[1]), Vec::new());
+        let (mut ink, mut bytes) = (Ink::new(size, size, 0..size[1]), Vec::new());
+        ink.is_data = true;
+        let mut canvas = Canvas::on(points(size), Box::new(Raster::new(ink)));
         canvas.begin_step(0, true);
         draw(&mut canvas);
         canvas.end_step();

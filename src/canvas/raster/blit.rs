@@ -103,6 +103,8 @@ pub(super) struct PixelSpace {
     pub clip: [f32; 4],
     /// Undoes the ink's fade factor.
     pub unfade: f32,
+    /// Whether the pixels are for a sketch to read, and so may never change: see `sampled`.
+    pub is_data: bool,
 }
 
 impl PixelSpace {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::blit::PixelSpace;
 use super::outline::Outline;
 use super::tile::{TILE, Tile, TilePosition};
 use crate::math::{Point, Shape};
@@ -24,16 +25,22 @@ enum TileMask {
 }
 
 impl ClipMask {
-    /// `shape` is in canvas units, for ink of `tiles` tiles at `zoom` pixels to a unit.
+    /// `shape` is in canvas units, for ink of `tiles` tiles.
     pub(super) fn new(
         shape: &Shape,
         is_hard: bool,
         outer: Option<Arc<Self>>,
-        zoom: Point,
+        space: &PixelSpace,
         tiles: usize,
     ) -> Self {
-        let (outline, hard) = (Outline::new(shape.path(), zoom), is_hard.then(|| shape.clone()));
-        Self { outline, hard, outer, zoom, tiles: (0..tiles).map(|_| OnceLock::new()).collect() }
+        let (outline, hard) = (Outline::new(shape.path(), space), is_hard.then(|| shape.clone()));
+        Self {
+            outline,
+            hard,
+            outer,
+            zoom: space.zoom,
+            tiles: (0..tiles).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     pub(super) fn has_edge_in(&self, at: TilePosition) -> bool {

@@ -44,6 +44,21 @@ impl Area {
         image.size().iter().map(|&side| side as usize).product()
     }
 
+    /// Sampled coverage includes the opacity of a flat colour, which decides how it is rounded.
+    fn scan(&self, origin: [u32; 2], scanner: &mut Scanner) -> Region {
+        let Some(sampled) = &self.outline.sampled else {
+            return self.outline.scan(origin, scanner);
+        };
+        let coverage = |level: u8| match self.source {
+            Source::Flat(_, opacity) => f32::from(level) * (opacity * (1.0 / 255.0)),
+            Source::Varied(_) => f32::from(level) / 255.0,
+        };
+        sampled
+            .levels(origin)
+            .map(|levels| scanner.set(levels.into_iter().map(coverage)))
+            .unwrap_or_default()
+    }
+
     /// Draws on the tile whose first pixel is `origin`.
     #[inline(always)]
     pub fn draw<S: Simd>(
@@ -54,11 +69,13 @@ impl Area {
         pixels: &mut [f32],
         scanner: &mut Scanner,
     ) {
-        let region = self.outline.scan(origin, scanner);
+        let region = self.scan(origin, scanner);
         let (colors, opacity) = match &self.source {
             _ if region.rows.is_empty() => return,
-            Source::Flat(color, opacity) => (std::slice::from_ref(color), *opacity),
-            Source::Varied(fill) if fill.is_level() => {
+            Source::Flat(color, opacity) => {
+                (std::slice::from_ref(color), if space.is_data { 1.0 } else { *opacity })
+            }
+            Source::Varied(fill) if fill.is_level() && !space.is_data => {
                 (&row_colors(fill, space, origin[1])[..], between(fill.opacity, 0.0, 255.0))
             }
             Source::Varied(fill) => {
@@ -224,7 +241,7 @@ mod tests {
         // It has rows that are whole, rows that are cut short, and rows that it misses.
         let path = kurbo::Triangle::new((20.0, 3.0), (150.0, 20.0), (40.0, 60.0)).to_path(1.0);
         for fill in fills {
-            let area = Area::new(&space, Outline::new(&path, space.zoom).unwrap(), &fill);
+            let area = Area::new(&space, Outline::new(&path, &space).unwrap(), &fill);
             let (mut pixels, mut scanner) = (vec![0.25; ROW * TILE], Scanner::default());
             vectorized!(simd => area.draw(simd, &space, [64, 0], &mut pixels, &mut scanner));
             let region = area.outline.scan([64, 0], &mut scanner);

@@ -28,6 +28,8 @@ pub(crate) struct Ink {
     pub(super) tiles: Vec<Tile>,
     /// What the stored values are multiplied by. Fading changes this alone.
     pub(super) fade_factor: f32,
+    /// See [`PixelSpace::is_data`].
+    pub(in crate::canvas) is_data: bool,
     /// What new ink is kept inside.
     pub(super) clip: Option<Arc<ClipMask>>,
 }
@@ -42,6 +44,7 @@ impl Ink {
             zoom: Point::new(size[0] as f32 / canvas[0] as f32, size[1] as f32 / canvas[1] as f32),
             tiles: std::iter::repeat_with(Tile::default).take(count).collect(),
             fade_factor: 1.0,
+            is_data: false,
             clip: None,
         }
     }
@@ -54,7 +57,7 @@ impl Ink {
 
     pub(super) fn space(&self) -> PixelSpace {
         let clip = [0.0, self.rows.start as f32, self.width as f32, self.rows.end as f32];
-        PixelSpace { zoom: self.zoom, clip, unfade: 1.0 / self.fade_factor }
+        PixelSpace { zoom: self.zoom, clip, unfade: 1.0 / self.fade_factor, is_data: self.is_data }
     }
 
     pub(super) fn columns(&self) -> usize {

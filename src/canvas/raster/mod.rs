@@ -32,6 +32,7 @@ mod planes;
 mod queue;
 mod quick;
 mod resolve;
+mod sampled;
 mod scan;
 mod shading;
 mod source;

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use kurbo::{BezPath, PathEl};
 
+use super::blit::PixelSpace;
+use super::sampled::SampledOutline;
 use super::scan::{GROUP, Region, Scanner};
 use super::tile::TILE;
 use crate::math::{Point, narrow};
@@ -32,11 +34,21 @@ pub(super) struct Outline {
     /// Spans of corners, and for each ring a span of those. One short ring has neither.
     chains: Vec<Span>,
     rings: Vec<Span>,
+    /// What stands for all of that in an image that is data.
+    pub sampled: Option<Box<SampledOutline>>,
 }
 
 impl Outline {
     /// None if it is empty or not finite.
-    pub fn new(path: &BezPath, zoom: Point) -> Option<Self> {
+    pub fn new(path: &BezPath, space: &PixelSpace) -> Option<Self> {
+        if !space.is_data {
+            return Self::of_lines(path, space.zoom);
+        }
+        let (sampled, (corners, chains, rings)) = (SampledOutline::new(path)?, Default::default());
+        Some(Self { extent: sampled.extent, corners, chains, rings, sampled: Some(sampled.into()) })
+    }
+
+    fn of_lines(path: &BezPath, zoom: Point) -> Option<Self> {
         let (elements, place) =
             (path.elements(), |p: Point| Point::new(p.x * zoom.x, p.y * zoom.y));
         let most = (MAX_CORNERS / elements.len().max(1)).clamp(8, MAX_PARTS) as i32;
@@ -87,7 +99,7 @@ impl Outline {
             corners = Vec::new();
         }
         let has_area = right - left > THINNEST && bottom - top > THINNEST;
-        (is_finite && has_area).then_some(Self { extent, corners, chains, rings })
+        (is_finite && has_area).then_some(Self { extent, corners, chains, rings, sampled: None })
     }
 
     /// How many points it holds.
@@ -149,6 +161,9 @@ impl Outline {
 
     /// How much it covers of each pixel of a tile, from 0 to 255 by the non-zero rule, if of any.
     pub fn coverages(&self, origin: [u32; 2]) -> Option<Vec<u8>> {
+        if let Some(sampled) = &self.sampled {
+            return sampled.levels(origin).filter(|levels| levels.iter().any(|&level| level != 0));
+        }
         let (mut scanner, mut levels) = (Scanner::default(), vec![0; TILE * TILE]);
         let region = self.scan(origin, &mut scanner);
         for y in region.rows.clone() {
@@ -199,7 +214,7 @@ mod tests {
     /// One scanner serves all the tiles, so whatever it fails to forget will show.
     fn coverages(path: &BezPath, scanner: &mut Scanner) -> Vec<f32> {
         let mut all = vec![0.0; SIDE * SIDE];
-        let Some(outline) = Outline::new(path, Point::new(1.0, 1.0)) else { return all };
+        let Some(outline) = Outline::of_lines(path, Point::new(1.0, 1.0)) else { return all };
         for [left, top] in (0..9).map(|tile| [tile % 3 * TILE, tile / 3 * TILE]) {
             let region = outline.scan([left as u32, top as u32], scanner);
             for y in region.rows.clone() {

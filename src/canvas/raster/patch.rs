@@ -34,6 +34,8 @@ pub struct Patch {
     ys: [f32; TILE],
     /// What leads from `xs` and `ys` to the sketch's points, if those are no upright grid.
     turn: Option<Transform>,
+    /// Whether its pixels are for a sketch to read, so that its noise may take no short cuts.
+    is_data: bool,
     light: [Vec<f32>; 3],
     alpha: Vec<f32>,
     /// Whether `light` and `alpha` mean anything yet.
@@ -65,7 +67,9 @@ impl Patch {
         self.turn.is_some()
     }
 
-    /// The noise at each pixel, at `scale` cells to a canvas unit.
+    /// The noise at each pixel, at `scale` cells to a canvas unit. Where warped or simplex noise
+    /// changes slowly, it is worked out at every second pixel, and may be up to 0.002 from
+    /// [`Noise::get`]. For exact values, give [`xs`](Self::xs) and [`ys`](Self::ys) to [`Noise::grid`].
     pub fn noise(&self, noise: &Noise, scale: f32) -> Vec<f32> {
         self.noise_beside(noise, scale, Point::ZERO)
     }
@@ -82,7 +86,12 @@ impl Patch {
             return values;
         }
         let xs = self.xs.map(|x| (x + offset.x) * scale);
-        noise.tile_grid([xs, self.ys.map(|y| (y + offset.y) * scale)], &mut values);
+        let ys = self.ys.map(|y| (y + offset.y) * scale);
+        if self.is_data {
+            noise.grid(&xs, &ys, &mut values)
+        } else {
+            noise.tile_grid([xs, ys], &mut values)
+        }
         values
     }
 
@@ -188,10 +197,12 @@ impl Ink {
     /// Lets `paint` colour a patch for each tile. `from_canvas` leads to the points that it is to see.
     pub(super) fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {
         let (zoom, unfade, clip) = (self.zoom, 1.0 / self.fade_factor, self.clip.clone());
+        let is_data = self.is_data;
         let blank = || Patch {
             xs: [0.0; TILE],
             ys: [0.0; TILE],
             turn: None,
+            is_data,
             light: Default::default(),
             alpha: Vec::new(),
             has_pixels: false,

@@ -252,6 +252,16 @@ impl Scanner {
         most.reduce_max().abs_diff(least.reduce_min()) <= (WHOLE + WHOLE / 32) as u32
     }
 
+    /// Sets the coverage of every pixel.
+    pub fn set(&mut self, coverages: impl Iterator<Item = f32>) -> Region {
+        self.coverages
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(coverages)
+            .for_each(|(own, new)| *own = new);
+        Region { rows: 0..TILE, groups: 0..TILE / GROUP, is_full: false }
+    }
+
     /// Sets the coverage of a region to that of an upright rectangle.
     pub fn rectangle(&mut self, [from, to]: [Point; 2], mut region: Region) -> Region {
         region.is_full = from.x <= 0.0 && from.y <= 0.0 && to.x >= SIDE && to.y >= SIDE;

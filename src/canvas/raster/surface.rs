@@ -97,7 +97,13 @@ impl Raster {
 fn mask_of(clip: &Clip, ink: &Ink) -> Arc<ClipMask> {
     let make = || {
         let outer = clip.key.outer.as_ref().map(|outer| mask_of(outer, ink));
-        Arc::new(ClipMask::new(&clip.outline, clip.key.is_hard, outer, ink.zoom, ink.tiles.len()))
+        Arc::new(ClipMask::new(
+            &clip.outline,
+            clip.key.is_hard,
+            outer,
+            &ink.space(),
+            ink.tiles.len(),
+        ))
     };
     clip.mask.get_or_init(make).clone()
 }
@@ -220,7 +226,7 @@ impl Surface for Raster {
 
     fn fill(&mut self, outline: &BezPath, fill: &Fill) {
         let space = self.ink.space();
-        if let Some(outline) = Outline::new(outline, space.zoom) {
+        if let Some(outline) = Outline::new(outline, &space) {
             self.queue(true, fill.blend).push_area(&space, Area::new(&space, outline, fill));
         }
     }
