@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { test } from "node:test";
-import { desk, known, open, project, read, rendered, saved, sh, shown, write } from "./support.js";
+import { desk, known, open, project, read, rendered, saved, settled, sh, shown, write } from "./support.js";
 
 const MOMENT = "--seed 9 --frame 120";
 
@@ -85,5 +85,25 @@ test("a sketch's file and a crate each make a page", async (t) => {
     assert.equal(rendered(`saved.png --code ${code}`), wanted);
     assert.equal(rendered(`'own.html#seed=9&step=120' --code ${code}`), wanted);
     assert.match(sh("flowfield render own.html -o a.png", 1), /never runs code/);
+  }
+});
+
+test("a piece too heavy for its screen plays coarsely and says so, but pauses and saves whole", async (t) => {
+  const heavy = "--seed 9 --set finish.blur=2.5 --set fade=0.3 --set lifetime=20";
+  sh(`flowfield render ${heavy} -o heavy.html`);
+  const page = await open(t, "heavy.html", { viewport: { width: 2400, height: 1800 } });
+  const widthIs = (isWhole) =>
+    page.waitForFunction((isWhole) => (document.getElementById("picture").width === 2400) === isWhole, isWhole);
+  await widthIs(false);
+  assert.match(await page.locator("#resolution:visible").textContent(), /^\d\d% resolution/);
+  for (let pause = 0; pause < 2; pause++) {
+    await page.keyboard.press(" ");
+    await widthIs(true);
+    const moment = `${heavy} --frame ${(await settled(page)).split("step=")[1]}`;
+    assert.equal(await shown(page), rendered(`${moment} --size 2400`));
+    assert.equal(await saved(page), rendered(moment));
+    assert.ok(await page.locator("#resolution").isHidden());
+    await page.keyboard.press(" ");
+    await widthIs(false);
   }
 });

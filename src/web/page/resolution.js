@@ -3,11 +3,13 @@
 import { byId } from "./dom.js";
 
 /** In milliseconds: a picture that takes longer misses frames, and one that takes the aim leaves room. */
-const SLOW = 16;
+const SLOW = 17;
 const AIM = 11;
 /** It judges by this many pictures, or by as many as come in this many milliseconds. */
 const PICTURES = 24;
 const TIME = 1200;
+/** Doubled pixels stay crisp. Without a GPU, smoothing them would cost a browser half its frames. */
+const HALF = 0.5;
 /** Each change replays the trails, so there are only a few until the visitor changes the piece. */
 const CHANGES = 4;
 
@@ -41,16 +43,19 @@ export class Resolution {
       this.#changes = CHANGES;
       return before.share;
     }
-    if (median <= SLOW && (share === 1 || median > AIM / 2)) return;
-    if (median > SLOW) this.#before = { share, time: median };
+    const hasRoom = share < 1 && median < AIM / 2 && this.#changes === 0;
+    if (median <= SLOW && !hasRoom) return;
+    if (!hasRoom) this.#before = { share, time: median };
     this.#changes++;
-    return Math.min(share * Math.sqrt(AIM / median), 1);
+    const wanted = Math.min(share * Math.sqrt(AIM / median), 1);
+    return share !== HALF && Math.abs(wanted - HALF) < 0.13 ? HALF : wanted;
   }
 }
 
 /** @param {Status} status */
-export function labelResolution({ resolution }) {
+export function showResolution({ resolution }) {
   const [label, text] = [byId("resolution"), `${Math.round(100 * resolution)}% resolution while playing`];
   label.hidden = resolution === 1;
+  byId("picture").classList.toggle("doubled", resolution === HALF);
   if (label.textContent !== text) label.textContent = text;
 }

@@ -6,7 +6,7 @@ import { Engine, bundle } from "./engine.js";
 import { CATCH_UP_WITH_SOUND, Pace } from "./pace.js";
 import { Panel } from "./panel.js";
 import { present, room, setShape } from "./picture.js";
-import { Resolution, labelResolution } from "./resolution.js";
+import { Resolution, showResolution } from "./resolution.js";
 import { signalPicture, signalState } from "./signal.js";
 import { Sound } from "./sound.js";
 
@@ -161,7 +161,7 @@ export class Show {
     this.#pace.hear(spent ?? 0);
     if (bitmap && status.playing && orders.some((order) => order.do === "advance")) this.#keepTime(status);
     present(status, bitmap);
-    labelResolution(status);
+    showResolution(status);
     // An answer to earlier orders must not pull a slider back, nor pass for the new picture.
     if (this.#orders.every((order) => order.do === "resolution")) {
       this.#panel?.show(status);
