@@ -32,7 +32,10 @@ struct Cell {
     marked: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Discs {
+    /// A search may stop at any room that is clearly below this.
+    too_little: f32,
     /// Cells to a canvas unit.
     zoom: f32,
     size: [usize; 2],
@@ -42,10 +45,16 @@ pub(super) struct Discs {
 
 impl Discs {
     /// With cells of this side, or larger on a vast canvas.
-    pub fn new(canvas: Point, side: f32) -> Self {
+    pub fn new(canvas: Point, side: f32, too_little: f32) -> Self {
         let zoom = 1.0 / side.max((canvas.x * canvas.y).sqrt() / MAX_CELLS);
         let size = [canvas.x, canvas.y].map(|side| (side * zoom) as usize + 1);
-        Self { zoom, size, cells: vec![Cell::default(); size[0] * size[1]], blocks: vec![EMPTY] }
+        Self {
+            too_little,
+            zoom,
+            size,
+            cells: vec![Cell::default(); size[0] * size[1]],
+            blocks: vec![EMPTY],
+        }
     }
 
     /// For each row of cells within reach of a place, the numbers of those cells.
@@ -115,7 +124,37 @@ impl Discs {
                     );
                 }
             }
+            if least.simd_lt(0.99 * self.too_little * reach).any_true() {
+                break;
+            }
         }
         least.reduce_min() / reach
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    #[test]
+    fn the_room_is_the_least_that_any_disc_leaves() {
+        let (canvas, mut random) = (Point::new(300.0, 200.0), Random::new(1, 0));
+        let (mut discs, mut all) = (Discs::new(canvas, 16.0, 0.0), Vec::new());
+        for turn in 0..600 {
+            let (place, reach) = (random.point(canvas), random.range(0.3..30.0));
+            let left = |&(center, radius, excuse): &(Point, f32, f32)| {
+                ((place.distance(center) - radius) / reach).max(0.0) + excuse
+            };
+            let plain = |all: &[_]| all.iter().map(left).fold(1.0, f32::min);
+            assert!((discs.room(place, reach) - plain(&all)).abs() < 1e-5);
+            let new = plain(&all[turn / 50 * 50..]);
+            assert!((plain(&all) - 1e-5..new + 1e-5).contains(&discs.new_room(place, reach)));
+            all.push((random.point(canvas), 25.0 * random.unit().powi(8), random.unit().powi(3)));
+            discs.add(all[turn].0, all[turn].1, all[turn].2);
+            if all.len() % 50 == 0 {
+                discs.mark();
+            }
+        }
     }
 }

@@ -100,7 +100,7 @@ pub(super) fn trace(
         field,
         obstacles: field.obstacles(),
         fence: rules.mask.as_ref().filter(|_| rules.confine).map(|mask| mask.distances(canvas)),
-        taken: Discs::new(canvas, (2.0 * gap).max(16.0)),
+        taken: Discs::default(),
     };
     let key = hash(rules.seed.into(), u64::from_be_bytes(*b"  smooth"));
     let (mut lines, mut left) = (Vec::new(), f64::from(TOTAL_COVERAGE));
@@ -135,6 +135,11 @@ pub(super) fn trace(
 
 impl SmoothLayout<'_> {
     fn add(&mut self, roots: &[Root], lines: &mut Vec<Streamline>) {
+        if lines.is_empty() {
+            // Cells suit lines that are about as wide as they are.
+            let lane = roots.iter().map(|root| root.lane).sum::<f32>() / roots.len().max(1) as f32;
+            self.taken = Discs::new(self.rules.canvas, (2.0 * lane).max(4.0), PASSAGE[0]);
+        }
         let course = |root @ &Root { place, lane, .. }| {
             let room = self.room(place, lane);
             (room > BIRTH[0]).then(|| Course {
