@@ -21,7 +21,7 @@ const LOOP_KEYS: u32 = 1800;
 /// A short search for motion, with finer steps to make up for it. That is as true to the frames as
 /// `-preset fast -crf 16`, in a third of the time and a somewhat larger file.
 const H264: &str =
-    "-preset veryfast -crf 14 -chromaoffset -2 -motion-est dia -partitions i8x8,i4x4";
+    "-preset veryfast -crf 13.5 -chromaoffset -2 -motion-est dia -partitions i8x8,i4x4";
 const H264_DITHERED: &str = "-preset fast -crf 10 -tune grain";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
