@@ -312,4 +312,26 @@ mod tests {
             assert!(composition.mask(&cx) == Some(Mask::from_fn(&cx, |point| density.at(point))));
         }
     }
+
+    #[test]
+    fn a_patch_is_lowered_by_the_density_at_each_pixel_and_is_quiet_only_where_that_is_0() {
+        let density = Composition { layout: Layout::Bloom, cover: 0.1, feather: 0.5 }
+            .density(&Context::new(7, [300, 200], 0));
+        let (offset, quiet) = (Point::new(-3.5, 20.25), std::sync::atomic::AtomicUsize::new(0));
+        let check = |patch: &mut Patch| {
+            let mut values = vec![0.5; patch.points().len()];
+            density.lower_beside(patch, offset, &mut values);
+            assert!(patch.points().map(|point| 0.5 * density.at(point + offset)).eq(values));
+            if density.is_quiet(patch) {
+                assert!(patch.points().all(|point| density.at(point) == 0.0));
+                quiet.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+            }
+        };
+        for transform in [crate::Transform::scale(1.3), crate::Transform::rotate(0.02)] {
+            crate::Image::drawn([390, 260], |canvas| {
+                canvas.with(transform, |canvas| canvas.shade(check))
+            });
+        }
+        assert!((10..34).contains(&quiet.into_inner()));
+    }
 }
