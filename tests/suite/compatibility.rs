@@ -6,7 +6,45 @@ use flowfield::{
     Contour, Error, Flows, Obstacle, Paint, Particle, Patch, Piece, Player, Streamline, pow,
 };
 
-use crate::support::{Desk, Picture, SKETCHES, largest_change, project, without_waiting};
+use crate::support::{Desk, Picture, SKETCHES, largest_change, light, project, without_waiting};
+
+/// The golden pictures that have filled shapes, whose edges had 4 × 4 samples to a pixel.
+const WITH_FILLS: [&str; 3] = ["terrain", "haze", "summit"];
+
+/// How many pixels differ by more than rounding, and by more than anti-aliasing could explain: that
+/// is, by over a third of the contrast around them.
+fn changed_beyond_edges(now: &[u8], golden: &Picture) -> usize {
+    let [width, height] = golden.size;
+    let is_changed = |&(i, &byte): &(usize, &u8)| {
+        let (x, y) = (i / 4 % width, i / 4 / width);
+        let rows = y.saturating_sub(1)..height.min(y + 2);
+        let around =
+            rows.flat_map(|y| (x.saturating_sub(1)..width.min(x + 2)).map(move |x| (x, y)));
+        let levels = around.map(|(x, y)| golden.at(x, y)[i % 4]);
+        let contrast = light(levels.clone().max().unwrap()) - light(levels.min().unwrap());
+        byte.abs_diff(golden.bytes[i]) > 1
+            && (light(byte) - light(golden.bytes[i])).abs() > contrast / 3.0
+    };
+    let mut pixels: Vec<_> =
+        now.iter().enumerate().filter(is_changed).map(|(i, _)| i / 4).collect();
+    pixels.dedup();
+    pixels.len()
+}
+
+fn is_golden(name: &str, picture: &Picture, golden: &Picture) -> bool {
+    match WITH_FILLS.contains(&name) {
+        true => picture.size == golden.size && changed_beyond_edges(&picture.bytes, golden) == 0,
+        false => largest_change(&picture.bytes, &golden.bytes) <= 1,
+    }
+}
+
+#[test]
+fn a_picture_that_is_a_pixel_off_is_not_taken_for_better_anti_aliasing() {
+    let golden = Picture::open(&project("tests/compatibility/terrain.png"));
+    let mut moved = golden.bytes.clone();
+    moved.rotate_right(4);
+    assert!(changed_beyond_edges(&moved, &golden) > 200);
+}
 
 #[test]
 fn saved_pieces_draw_their_golden_pictures() {
@@ -18,7 +56,7 @@ fn saved_pieces_draw_their_golden_pictures() {
                 "'{}'",
                 project(&format!("tests/compatibility/{name}.{kind}")).display()
             ));
-            assert!(largest_change(&picture.bytes, &golden.bytes) <= 1, "{name}.{kind}");
+            assert!(is_golden(name, &picture, &golden), "{name}.{kind}");
         }
     }
     for kind in ["svg", "gif", "mp4", "webm", "mov"] {
@@ -218,9 +256,12 @@ fn a_program_on_the_whole_api_builds_and_draws_its_golden_picture() -> Result<()
     player.read_pixels(&mut pixels);
     // The golden picture has a few jagged joins between segments of two colours.
     let golden = Picture::open(&project("tests/compatibility/program.png"));
-    let changes =
-        pixels.chunks(4).zip(golden.pixels()).map(|(now, then)| largest_change(now, then));
-    assert!(pixels == player.pixels() && changes.filter(|&change| change > 1).count() <= 13);
+    assert!(pixels == player.pixels());
+    assert!(
+        changed_beyond_edges(&pixels, &golden) <= 13,
+        "{}",
+        changed_beyond_edges(&pixels, &golden)
+    );
 
     let [mut dx, mut dy, mut value] = [[0.0]; 3];
     Breeze.fill(&[0.0], &[0.0], Flows::new(&mut dx, &mut dy, &mut value));
@@ -365,7 +406,7 @@ mod second {
         let path = project("tests/compatibility/poster.png");
         let mut player = Player::new(&Piece::open::<Poster>(&path).unwrap(), [240, 180]).unwrap();
         player.seek(300).unwrap();
-        assert!(largest_change(&player.pixels(), &Picture::open(&path).bytes) <= 1);
+        assert_eq!(super::changed_beyond_edges(&player.pixels(), &Picture::open(&path)), 0);
     }
 }
 
@@ -390,7 +431,7 @@ fn pieces_of_a_series_draw_their_golden_pictures() {
     for name in ["loom", "impasto", "drape", "haze", "summit", "papercut", "nimbus"] {
         let path = project(&format!("tests/compatibility/series/{name}.png"));
         let picture = desk.still(&format!("'{}'", path.display()));
-        assert!(largest_change(&picture.bytes, &Picture::open(&path).bytes) <= 1, "{name}");
+        assert!(is_golden(name, &picture, &Picture::open(&path)), "{name}");
     }
 }
 
