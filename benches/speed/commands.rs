@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crate::{print_pair, take_turns, worker};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
 
 pub fn run(wanted: &dyn Fn(&str) -> bool) {
     let folder = tempfile::tempdir().expect("a temporary folder");
@@ -227,13 +227,13 @@ fn print_peak(folder: &Path, name: &str, work: &Command) {
     println!("| {name} | {:.0} |", kilobytes * 1.024e-3);
 }
 
-fn command(folder: &Path, program: &str, arguments: &str) -> Command {
+pub fn command(folder: &Path, program: &str, arguments: &str) -> Command {
     let mut command = Command::new(program);
     command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null());
     command
 }
 
-fn wall_seconds(command: &mut Command) -> f64 {
+pub fn wall_seconds(command: &mut Command) -> f64 {
     let start = Instant::now();
     assert!(command.status().expect("it is installed").success(), "{command:?} failed");
     start.elapsed().as_secs_f64()

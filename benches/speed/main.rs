@@ -6,6 +6,7 @@
 
 mod commands;
 mod ours;
+mod release;
 mod scenes;
 mod shapes;
 mod timing;
@@ -30,12 +31,12 @@ const AGAINST_PEERS: [(&str, &str, u32, &str, Option<f64>); 20] = [
     ("10,000 triangles / tiny-skia", TRIANGLES, 1, "tiny-skia triangles 10000", Some(1.5)),
     ("10,000 triangles / vello_cpu", TRIANGLES, 1, "vello triangles 10000", None),
     ("20 outlines / tiny-skia", OUTLINES, 1, "tiny-skia outlines 20", Some(1.5)),
-    ("20 outlines / vello_cpu", OUTLINES, 1, "vello outlines 20", None),
+    ("20 outlines / vello_cpu", OUTLINES, 1, "vello outlines 20", Some(1.0)),
     ("10,000 curved lenses / tiny-skia", LENSES, 1, "tiny-skia lenses 10000", None),
-    ("10,000 curved lenses / vello_cpu", LENSES, 1, "vello lenses 10000", None),
+    ("10,000 curved lenses / vello_cpu", LENSES, 1, "vello lenses 10000", Some(1.0)),
     ("1200 particles / baseline", FEW, 2, "baseline 1200 800 600", Some(14.0)),
     ("100,000 particles / baseline", USUAL, 2, "baseline 100000 1920 1080", Some(45.0)),
-    ("1,000,000 particles / baseline", MILLION, 2, "baseline 1000000 1920 1080", Some(90.0)),
+    ("1,000,000 particles / baseline", MILLION, 2, "baseline 1000000 1920 1080", Some(110.0)),
     ("warp / pixel loop", WARP, 2, "warp", Some(30.0)),
     ("ridged / pixel loop", RIDGED, 2, "ridged", Some(20.0)),
     ("contours / pixel loop", CONTOURS, 2, "contours", Some(22.0)),
@@ -141,6 +142,7 @@ fn main() {
             take_turns(sides.map(|(work, threads)| worker(work, threads)), printed_seconds),
         );
     }
+    release::run(scratch, &wanted);
     commands::run(&wanted);
 }
 
