@@ -68,7 +68,7 @@ impl Patch {
     }
 
     /// The noise at each pixel, at `scale` cells to a canvas unit. Where warped or simplex noise
-    /// changes slowly, it is worked out at every second pixel, and may be up to 0.002 from
+    /// changes slowly, it is worked out at every second pixel, and may be about 0.004 from
     /// [`Noise::get`]. For exact values, give [`xs`](Self::xs) and [`ys`](Self::ys) to [`Noise::grid`].
     pub fn noise(&self, noise: &Noise, scale: f32) -> Vec<f32> {
         self.noise_beside(noise, scale, Point::ZERO)

@@ -1,6 +1,7 @@
 //! What changes slowly is sampled at every second pixel each way, with cubics between. That is a
 //! warp's pushes, and the broad octaves of a warp or of simplex noise. The samples lie on one grid
-//! for the whole picture, and the settings alone decide what is coarse, so tiles meet without seams.
+//! for the whole picture. The settings decide what is worth trying, and a tile whose samples turn out
+//! too far apart is worked out in full.
 
 use super::corners::SIDE;
 use crate::math::simd::*;
@@ -11,7 +12,9 @@ pub(super) const SIZE: [usize; 2] = [SIDE / 2 + 4, SIDE / 2 + 3];
 /// The most of a Perlin cell that may lie between two samples.
 const MAX_STRIDE: f32 = 0.25;
 /// The error grows with an octave's weight, times the fourth power of that stride.
-const MAX_ERROR: f32 = 6e-5;
+const MAX_WEIGHTED_STRIDE: f32 = 6e-5;
+/// How far the cubics may be from the noise, by the estimate of [`is_close`].
+pub(super) const TOLERANCE: f32 = 2e-3;
 
 impl Noise {
     /// How many of the first octaves can be coarse, for pixels that are `pitch` cells apart. `None`
@@ -23,7 +26,8 @@ impl Noise {
         let count = |stride: f32| {
             let is_broad = |&(frequency, weight): &(f32, f32)| {
                 let square = (stride * frequency) * (stride * frequency);
-                square <= MAX_STRIDE * MAX_STRIDE && weight.abs() * square * square <= MAX_ERROR
+                square <= MAX_STRIDE * MAX_STRIDE
+                    && weight.abs() * square * square <= MAX_WEIGHTED_STRIDE
             };
             self.shape.series().take_while(is_broad).count()
         };
@@ -47,8 +51,27 @@ pub(super) fn axis(places: [f32; SIDE]) -> [f32; SIDE] {
     std::array::from_fn(|i| match i {
         0 => places[0] - stride,
         1..=32 => places[2 * i - 2],
-        33 => places[SIDE - 2] + stride,
-        _ => places[SIDE - 2] + 2.0 * stride,
+        _ => places[SIDE - 2] + (i.min(SIZE[0] - 1) - 32) as f32 * stride,
+    })
+}
+
+/// Whether cubics through the samples are within `allowed` of the truth. Their error is 3/128 of the
+/// fourth difference.
+pub(super) fn is_close(samples: &[f32], allowed: f32) -> bool {
+    let samples = &samples[..SIZE[0] * SIZE[1]];
+    vectorized!(simd => {
+        let (mut is_close, most) = (Wide::splat(simd, 0.0).simd_eq(0.0), allowed * (128.0 / 3.0));
+        for (step, rows) in [(1, SIZE[1]), (SIZE[0], SIZE[1] - 4)] {
+            for first in (0..2 * rows).map(|half| half / 2 * SIZE[0] + half % 2 * 16) {
+                let mut five = [Wide::splat(simd, 0.0); 5];
+                for (i, one) in five.iter_mut().enumerate() {
+                    *one = wide(simd, &samples[first + i * step..], 0);
+                }
+                let [a, b, c, d, e] = five;
+                is_close &= (a + e - (b + d) * 4.0 + c * 6.0).abs().simd_le(most);
+            }
+        }
+        is_close.all_true()
     })
 }
 

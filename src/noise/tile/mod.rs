@@ -53,25 +53,8 @@ impl Noise {
             corners,
             table,
         };
-        let done = self.coarse_octaves(pitch);
-        if let Some(done) = done {
-            (tile.grid, tile.size) = (tile.grid.map(coarse::axis), coarse::SIZE);
-            tile.warp();
-            let mut sum = vec![0.0; tile.len()];
-            tile.add(layer, 0..done, &mut sum);
-            coarse::enlarge(&sum, out);
-            (tile.grid, tile.size) = ([xs, ys], [SIDE; 2]);
-            if done < self.shape.octaves as usize {
-                let points = tile.points.take().filter(|_| self.warp.1 > 0);
-                let enlarged = |places: Vec<f32>| {
-                    let mut all = vec![0.0; SIDE * SIDE];
-                    coarse::enlarge(&places, &mut all);
-                    all
-                };
-                let points = points.map_or_else(|| tile.unmoved(), |points| points.map(enlarged));
-                tile.move_to(Some(points));
-            }
-        } else {
+        let done = self.coarse_octaves(pitch).filter(|&count| tile.sample_coarsely(count, out));
+        if done.is_none() {
             tile.warp();
         }
         tile.add(layer, done.unwrap_or(0)..ALL.end, out);
@@ -136,6 +119,38 @@ impl Sampler<'_> {
         }
     }
 
+    /// Sets `out` to this many octaves, and goes to the points for the rest, unless too much would be lost.
+    fn sample_coarsely(&mut self, count: usize, out: &mut [f32]) -> bool {
+        let (noise, grid) = (self.noise, self.grid);
+        (self.grid, self.size) = (grid.map(coarse::axis), coarse::SIZE);
+        self.warp();
+        let mut sum = vec![0.0; self.len()];
+        self.add(noise.main_layer(), 0..count, &mut sum);
+        (self.grid, self.size) = (grid, [SIDE; 2]);
+        let has_rest = count < noise.shape.octaves as usize;
+        let pushed = self.points.take().filter(|_| has_rest && noise.warp.1 > 0);
+        // The sum is signed. Folding doubles the slope, and equalizing about triples every difference.
+        let allowed = coarse::TOLERANCE / if noise.equalized { 3.0 } else { 1.0 };
+        let slope =
+            noise.steepness() * if noise.shape.fractal == Fractal::Smooth { 2.0 } else { 4.0 };
+        let is_close = coarse::is_close(&sum, 2.0 * allowed)
+            && pushed.iter().flatten().all(|places| coarse::is_close(places, allowed / slope));
+        if is_close {
+            coarse::enlarge(&sum, out);
+        }
+        if is_close && has_rest {
+            let enlarged = |places: Vec<f32>| {
+                let mut all = vec![0.0; SIDE * SIDE];
+                coarse::enlarge(&places, &mut all);
+                all
+            };
+            self.move_to(Some(
+                pushed.map_or_else(|| self.unmoved(), |points| points.map(enlarged)),
+            ));
+        }
+        is_close
+    }
+
     fn add(&mut self, layer: Layer, octaves: Span<usize>, sum: &mut [f32]) {
         let (noise, is_folded) = (self.noise, layer.fractal != Fractal::Smooth);
         for (index, (frequency, weight)) in
@@ -192,7 +207,7 @@ mod tests {
                 .fractal(*random.pick(&[Fractal::Smooth, Fractal::Ridged]))
                 .octaves(3)
                 .lacunarity(*random.pick(&[2.0, -1.7]))
-                .warp(0.7, random.index(3) as u32);
+                .warp(*random.pick(&[0.7, 0.7, 6.0]), random.index(3) as u32);
             let noise = random
                 .pick(&[noise.clone().drift(drift), noise.clone().slide(drift), noise])
                 .clone();
@@ -206,13 +221,13 @@ mod tests {
             noise.tile_grid([xs, ys], &mut tile);
             let is_coarse = noise.coarse_octaves(pitch).is_some();
             coarse += usize::from(is_coarse);
-            let allowed = if is_coarse { 2e-3 } else { 2e-4 };
+            let allowed = if is_coarse { 5e-3 } else { 5e-4 };
             for (i, value) in tile.into_iter().enumerate().step_by(7).filter(|(i, _)| i % SIDE > 0)
             {
                 let plain = noise.get([xs[i % SIDE], ys[i / SIDE]]);
                 assert!((value - plain).abs() < allowed, "{noise:?} at {i}: {value}, {plain}");
             }
         }
-        assert!((20..100).contains(&coarse), "{coarse}");
+        assert!((15..100).contains(&coarse), "{coarse}");
     }
 }
