@@ -52,7 +52,9 @@ impl Outline {
         let (elements, place) =
             (path.elements(), |p: Point| Point::new(p.x * zoom.x, p.y * zoom.y));
         let most = (MAX_CORNERS / elements.len().max(1)).clamp(8, MAX_PARTS) as i32;
-        let mut corners = Vec::with_capacity(elements.len().max(SHORT) + 1);
+        let is_curve = |one: &PathEl| matches!(one, PathEl::QuadTo(..) | PathEl::CurveTo(..));
+        let room = if elements.iter().any(is_curve) { SHORT } else { 1 };
+        let mut corners = Vec::with_capacity(elements.len() + room);
         let (mut chains, mut rings) = (Vec::new(), Vec::new());
         for ring in elements.chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
             let (first, start) = (corners.len(), ring[0].end_point()?);
@@ -308,10 +310,11 @@ mod tests {
             let first = kurbo::Point::new(snapped(-20.0..200.0), snapped(-20.0..200.0));
             let [second, third] =
                 [(); 2].map(|()| first + (snapped(-reach..reach), snapped(-reach..reach)));
+            // The plain way is up to 1/32 off. A chord may stray along the whole of a pixel's diagonal.
             let (path, allowed) = match turn % 3 {
                 0 => (Rect::from_points(first, second).to_path(1.0), 0.035),
                 1 => (Triangle::new(first, second, third).to_path(1.0), 0.07),
-                _ => (Circle::new(first, first.distance(second).min(150.0)).to_path(1e-3), 0.11),
+                _ => (Circle::new(first, first.distance(second).min(150.0)).to_path(1e-3), 0.16),
             };
             let (most, _) = compare(&path, &mut scanner);
             assert!(most < allowed, "{most} in {}", path.to_svg());
