@@ -59,9 +59,8 @@ pub fn run(scratch: &Path, wanted: &dyn Fn(&str) -> bool) {
     let name = "release: an MP4 of the default sketch";
     if wanted(name) {
         let sides = [("theirs", false), ("ours", true)];
-        let clip = |out: &str, is_ours| {
-            render(&format!("--seed 7 --frames 0..300 --force -o {out}"), is_ours)
-        };
+        let clip =
+            |out: &str, is_ours| render(&format!("--seed 7 --frames 0..300 -o {out}"), is_ours);
         let videos = sides.map(|(stem, is_ours)| clip(&format!("{stem}.mp4"), is_ours));
         print(name, medians(&run_rounds(ROUNDS, videos, wall_seconds)));
         for (stem, is_ours) in sides {

@@ -76,7 +76,10 @@ impl Shape {
     pub(super) fn finish(self, fractal: Fractal, range: Range, values: &mut [f32]) {
         let (bias, (scale, offset)) = (self.bias(), range.mapping());
         // Peaks are rare, so one test serves all the values.
-        if bias == 0.0 && values.len() % 16 == 0 && vectorized!(simd => are_usual(simd, values)) {
+        if bias == 0.0
+            && values.len().is_multiple_of(16)
+            && vectorized!(simd => are_usual(simd, values))
+        {
             return vectorized!(simd => sweep_wide(simd, [], [values], #[inline(always)] |[], [sum]| [sum * scale + offset]));
         }
         vectorized!(simd => sweep(simd, [], [values], #[inline(always)] |[], [sum]| {

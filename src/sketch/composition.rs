@@ -302,6 +302,8 @@ impl Density {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::canvas::Image;
+    use crate::math::Transform;
 
     #[test]
     fn the_mask_has_the_density_at_each_pixel() {
@@ -327,10 +329,8 @@ mod tests {
                 quiet.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
             }
         };
-        for transform in [crate::Transform::scale(1.3), crate::Transform::rotate(0.02)] {
-            crate::Image::drawn([390, 260], |canvas| {
-                canvas.with(transform, |canvas| canvas.shade(check))
-            });
+        for transform in [Transform::scale(1.3), Transform::rotate(0.02)] {
+            Image::drawn([390, 260], |canvas| canvas.with(transform, |canvas| canvas.shade(check)));
         }
         assert!((10..34).contains(&quiet.into_inner()));
     }
