@@ -172,7 +172,7 @@ pub fn hand_over(named: Named, out: Option<&Path>, quiet: bool) -> Result<()> {
         command.env(SNAPSHOT, build.program.attach("code.json", &write_snapshot(&build.sources))?);
     }
     #[cfg(unix)]
-    let cause = std::os::unix::process::CommandExt::exec(&mut command);
+    let cause = build.program.exec(&mut command);
     #[cfg(not(unix))]
     let cause = {
         // The child gets Ctrl-C too, and ends its work tidily.

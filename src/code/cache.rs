@@ -50,13 +50,24 @@ pub(super) struct Lock {
 pub(crate) struct Program {
     pub(super) path: PathBuf,
     /// Says that it is in use. The system lets go of it if this process is killed.
-    _lock: File,
+    #[cfg_attr(not(unix), expect(dead_code))]
+    lock: File,
     folder: TempDir,
 }
 
 impl Program {
     pub fn command(&self) -> Command {
         Command::new(&self.path)
+    }
+
+    /// Replaces this process with one of its commands. That inherits the lock, since another build
+    /// would otherwise clear away the attached files. It returns only if it fails.
+    #[cfg(unix)]
+    pub fn exec(&self, command: &mut Command) -> std::io::Error {
+        match rustix::io::fcntl_setfd(&self.lock, rustix::io::FdFlags::empty()) {
+            Ok(()) => std::os::unix::process::CommandExt::exec(command),
+            Err(cause) => cause.into(),
+        }
     }
 
     /// Writes a file that stays for as long as the program does, and returns its path.
@@ -177,7 +188,7 @@ impl Cache {
             if !cfg!(target_os = "linux") || fs::hard_link(executable, &path).is_err() {
                 fs::copy(executable, &path)?;
             }
-            Ok(Program { path, _lock: lock, folder })
+            Ok(Program { path, lock, folder })
         };
         keep().map_err(|cause| Self::failed(&self.root, cause))
     }

@@ -48,6 +48,17 @@ fn one_file_takes_every_command_and_its_pictures_need_it_by_name() {
 }
 
 #[test]
+fn a_picture_gets_the_copy_of_its_code_though_another_sketch_is_built_meanwhile() {
+    let desk = with_wind();
+    desk.run("new other.rs");
+    let build = r#"assert!(std::process::Command::new("flowfield").args(["list", "other.rs"]).status().unwrap().success());"#;
+    desk.edit("wind.rs", "    App::new()", &format!("    {build}\n    App::new()"));
+    desk.sh(&format!("flowfield render {SMALL} wind.rs -o a.png"));
+    let copy = format!("wind-{:08x}.rs", crc32fast::hash(&desk.read("wind.rs")));
+    assert_eq!(desk.list(""), ["a.png", "other.rs", &copy, "wind.rs"]);
+}
+
+#[test]
 fn a_piece_of_a_bundled_sketch_names_no_code() {
     let desk = Desk::new();
     desk.run("render --seed 1 -o a.toml");
