@@ -10,8 +10,8 @@ use crate::{medians, run_rounds};
 
 const RELEASE: &str = "d49df3a";
 const ROUNDS: usize = 3;
-/// About how long the frames of one run should take.
-const SECONDS: f64 = 1.0;
+/// About how long the release's frames of one run should take.
+const SECONDS: f64 = 3.0;
 
 pub fn run(scratch: &Path, wanted: &dyn Fn(&str) -> bool) {
     let folder = tempfile::tempdir().expect("a temporary folder");
@@ -40,16 +40,12 @@ pub fn run(scratch: &Path, wanted: &dyn Fn(&str) -> bool) {
         let clip = |count: u32, is_ours| {
             render(&format!("{preset} --canvas 1920x1080 --frames 0..{} -o -", 2 + count), is_ours)
         };
-        let counts = [false, true].map(|is_ours| {
-            let [short, long] = [0, 8].map(|count| wall_seconds(&mut clip(count, is_ours)));
-            (8.0 * SECONDS / (long - short).max(0.03)).max(8.0) as u32
-        });
-        let runs = [clip(0, false), clip(counts[0], false), clip(0, true), clip(counts[1], true)];
+        // Frames differ in their work, so both sides draw the same ones.
+        let [short, long] = [0, 8].map(|count| wall_seconds(&mut clip(count, false)));
+        let count = (8.0 * SECONDS / (long - short).max(0.03)).max(8.0) as u32;
+        let runs = [clip(0, false), clip(count, false), clip(0, true), clip(count, true)];
         let times = medians(&run_rounds(ROUNDS, runs, wall_seconds));
-        print(
-            &name,
-            [0, 1].map(|side| (times[2 * side + 1] - times[2 * side]) / f64::from(counts[side])),
-        );
+        print(&name, [0, 1].map(|side| (times[2 * side + 1] - times[2 * side]) / f64::from(count)));
     }
     let name = "release: kaleidoscope, until its first frame";
     if wanted(name) {
