@@ -4,8 +4,9 @@
 //! strength cannot change a 16-bit pixel. So after a sketch's *memory*, a fresh start draws exactly
 //! what a replay would, and a seek starts there. A loop is the same, with a field and births that
 //! repeat. It is played from before its step 0, for only as long as ink stays visible, and no seek
-//! starts earlier than that. If a step shows a longer lifetime or a slower fade than was declared, the run starts again
-//! earlier. A lifetime that jumps more often than the trails fade is replayed from the scene's start.
+//! starts earlier than that. If a step shows a longer lifetime or a slower fade than was declared,
+//! the run starts again earlier. A lifetime that jumps more often than the trails fade is replayed
+//! from the scene's start.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -35,6 +36,8 @@ pub(super) struct ScenePlayer {
     warm_up: u64,
     /// The steps that a loop runs before its step 0, when it is played from the very start.
     lead_in: u64,
+    /// The last of those, whose ink can still be seen at step 0. The others are not drawn.
+    inked_lead_in: u64,
     /// What the picture on the canvas was drawn from, if the step had no part in it.
     timeless: Option<Inputs>,
     /// How many steps in a row, up to the last, could not keep the picture that they found.
@@ -71,6 +74,8 @@ impl ScenePlayer {
         let warm_up = guarded(&timed.piece, || looping::warm_up(&timed, functions.memory))??;
         let visible = |values: &[Value]| (functions.memory)(values).visible();
         let lead_in = guarded(&timed.piece, || looping::warm_up(&timed, visible))??;
+        let inked = |values: &[Value]| visible(values).of_ink();
+        let inked_lead_in = guarded(&timed.piece, || looping::warm_up(&timed, inked))??;
         Ok(Self {
             timed,
             functions,
@@ -81,6 +86,7 @@ impl ScenePlayer {
             seen: Memory::NONE,
             warm_up,
             lead_in,
+            inked_lead_in,
             timeless: None,
             draws: 0,
             stirs: false,
@@ -291,7 +297,9 @@ impl ScenePlayer {
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first), is_shown);
-        let lifetime = sketch.step(&cx, &values, &mut self.canvas);
+        // One step more gives the first segments something to join.
+        let is_drawn = step + 1 >= -(self.inked_lead_in as i64) || self.seen != Memory::NONE;
+        let lifetime = sketch.step(&cx, &values, is_drawn.then_some(&mut self.canvas));
         self.canvas.end_step();
         let (needed, known) =
             (declared.as_seen(lifetime, self.canvas.slowest_fade()), declared.max(self.seen));

@@ -10,18 +10,21 @@ use crate::units::check_pair;
 
 /// A sketch that has been set up.
 pub(crate) trait Running: Send {
-    /// It returns the longest lifetime of the particles that `update` moved.
-    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas) -> Option<u32>;
+    /// Updates it, and draws it if there is a canvas. It returns the longest lifetime of the particles
+    /// that `update` moved.
+    fn step(&mut self, cx: &Context, values: &[Value], canvas: Option<&mut Canvas>) -> Option<u32>;
 }
 
 impl<S: Sketch> Running for S {
-    fn step(&mut self, cx: &Context, values: &[Value], canvas: &mut Canvas) -> Option<u32> {
+    fn step(&mut self, cx: &Context, values: &[Value], canvas: Option<&mut Canvas>) -> Option<u32> {
         let params = params::<S>(values);
         // What `new` or `draw` does to particles is done again at any start.
         cx.take_lifetime();
         self.update(cx, &params);
         let lifetime = cx.take_lifetime();
-        self.draw(cx, &params, canvas);
+        if let Some(canvas) = canvas {
+            self.draw(cx, &params, canvas);
+        }
         lifetime
     }
 }

@@ -98,6 +98,14 @@ impl Memory {
         }
     }
 
+    /// Without the steps that only let the particles be born.
+    pub(crate) fn of_ink(self) -> Self {
+        match self.0 {
+            Reach::Bounded { settling, .. } => Self(Reach::Bounded { lifetime: 0, settling }),
+            _ => self,
+        }
+    }
+
     /// With some to spare, so that a fade that keeps slowing is not corrected at every step.
     pub(crate) fn with_slack(self) -> Self {
         match self.0 {
