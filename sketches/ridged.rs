@@ -50,11 +50,11 @@ impl Sketch for Ridged {
             }
             let mut heights = patch.noise(&noise, scale);
             let mut light = patch.noise_beside(&noise, scale, sunward);
-            density.lower(patch, &mut heights);
-            density.lower(patch, &mut light);
-            for (here, light) in heights.iter_mut().zip(&mut light) {
-                *here = height(*here);
-                let facing = (*here - height(*light)) * steepness;
+            let mut shares = vec![1.0; heights.len()];
+            density.lower(patch, &mut shares);
+            for ((here, light), share) in heights.iter_mut().zip(&mut light).zip(shares) {
+                *here = height(*here * share);
+                let facing = (*here - height(*light * share)) * steepness;
                 let tilt = facing / (1.0 + facing * facing).sqrt();
                 *light = 1.0 + tilt * (0.8 - 0.12 * tilt);
             }

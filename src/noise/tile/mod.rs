@@ -15,7 +15,9 @@ use super::fractal::{Layer, Range};
 use super::grid::crossings;
 use super::lattice::{CHUNK, Term};
 use super::settings::{Fractal, MAX_OCTAVES, Motion, Noise};
+use crate::math::simd::vectorized;
 use corners::{Corners, SIDE};
+use regular::GridBuffers;
 use scattered::{CellTable, RUN};
 
 /// The x and the y of each point, row by row, made up to whole runs.
@@ -25,7 +27,7 @@ const ALL: Span<usize> = 0..MAX_OCTAVES as usize;
 
 thread_local! {
     /// Buffers that serve from tile to tile.
-    static SPARE: Cell<(Corners, CellTable)> = Cell::default();
+    static SPARE: Cell<(Corners, CellTable, Option<Box<GridBuffers>>)> = Cell::default();
 }
 
 impl Noise {
@@ -43,7 +45,7 @@ impl Noise {
         if let Motion::Slide(drift) = self.motion {
             xs = xs.map(|x| x + drift.z());
         }
-        let ((corners, table), layer) = (SPARE.take(), self.main_layer());
+        let ((corners, table, buffers), layer) = (SPARE.take(), self.main_layer());
         let mut tile = Sampler {
             noise: self,
             z,
@@ -52,13 +54,14 @@ impl Noise {
             points: None,
             corners,
             table,
+            buffers: buffers.unwrap_or_default(),
         };
         let done = self.coarse_octaves(pitch).filter(|&count| tile.sample_coarsely(count, out));
         if done.is_none() {
             tile.warp();
         }
         tile.add(layer, done.unwrap_or(0)..ALL.end, out);
-        SPARE.set((tile.corners, tile.table));
+        SPARE.set((tile.corners, tile.table, Some(tile.buffers)));
         self.shape.finish(layer.fractal, Range::Unit, out);
         self.equalize(2 + usize::from(z.is_some()), Range::Unit, out);
     }
@@ -76,6 +79,7 @@ struct Sampler<'a> {
     points: Option<Points>,
     corners: Corners,
     table: CellTable,
+    buffers: Box<GridBuffers>,
 }
 
 impl Sampler<'_> {
@@ -153,6 +157,8 @@ impl Sampler<'_> {
 
     fn add(&mut self, layer: Layer, octaves: Span<usize>, sum: &mut [f32]) {
         let (noise, is_folded) = (self.noise, layer.fractal != Fractal::Smooth);
+        // A folded octave is twice its size, less 1. Those ones are taken off together.
+        let mut excess = 0.0;
         for (index, (frequency, weight)) in
             noise.shape.series().enumerate().take(octaves.end).skip(octaves.start)
         {
@@ -161,7 +167,14 @@ impl Sampler<'_> {
             let has_corners = self.corners.set(&twins);
             if has_corners && self.points.is_none() {
                 let folded = is_folded.then_some(layer.fractal.sign() * weight);
-                regular::add(&self.corners, &self.grid, folded, sum);
+                regular::add(
+                    &self.corners,
+                    &self.grid,
+                    folded.map(|weight| 2.0 * weight),
+                    &mut self.buffers,
+                    sum,
+                );
+                excess += folded.unwrap_or(0.0);
             } else if is_folded {
                 let mut octave = vec![0.0; sum.len()];
                 self.add_scattered(&twins, has_corners, &mut octave);
@@ -169,6 +182,9 @@ impl Sampler<'_> {
             } else {
                 self.add_scattered(&twins, has_corners, sum);
             }
+        }
+        if excess != 0.0 {
+            vectorized!(_ => sum.iter_mut().for_each(|sum| *sum -= excess));
         }
     }
 

@@ -24,13 +24,27 @@ struct Places {
     count: usize,
 }
 
+/// Buffers that serve from octave to octave.
+#[repr(align(64))]
+pub(super) struct GridBuffers {
+    /// The levels and the slopes on the even and on the odd lattice line.
+    lines: [[Line; 2]; 2],
+    places: [Places; 2],
+}
+
+impl Default for GridBuffers {
+    fn default() -> Self {
+        const NONE: Places =
+            Places { offsets: [0.0; _], fades: [0.0; _], runs: [[0; 3]; SIDE], count: 0 };
+        Self { lines: [[[0.0; _]; 2]; 2], places: [NONE; 2] }
+    }
+}
+
 impl Places {
     #[inline(always)]
-    fn new<S: Simd>(simd: S, corners: &Corners, axis: usize, coordinates: &[f32; SIDE]) -> Self {
-        let mut places =
-            Self { offsets: [0.0; _], fades: [0.0; _], runs: [[0; 3]; SIDE], count: 0 };
+    fn set<S: Simd>(&mut self, simd: S, corners: &Corners, axis: usize, coordinates: &[f32; SIDE]) {
         let (octave, mut cells) = (&corners.octave, [0.0; SIDE]);
-        let outputs = [&mut cells, &mut places.offsets[..SIDE], &mut places.fades[..SIDE]];
+        let outputs = [&mut cells, &mut self.offsets[..SIDE], &mut self.fades[..SIDE]];
         sweep_wide(
             simd,
             [coordinates],
@@ -43,22 +57,23 @@ impl Places {
             },
         );
         let mut start = 0;
-        for (run, out) in cells.chunk_by(|a, b| a == b).zip(&mut places.runs) {
+        self.count = 0;
+        for (run, out) in cells.chunk_by(|a, b| a == b).zip(&mut self.runs) {
             *out = [run[0].to_bits() as u16, start, start + run.len() as u16];
-            (start, places.count) = (out[2], places.count + 1);
+            (start, self.count) = (out[2], self.count + 1);
         }
-        places
     }
 }
 
-/// Adds the octave to `sum`. If it has a `folded` weight, it is folded first.
+/// Adds the octave to `sum`, or its size times a `folded` weight.
 pub(super) fn add(
     corners: &Corners,
     grid: &[[f32; SIDE]; 2],
     folded: Option<f32>,
+    buffers: &mut GridBuffers,
     sum: &mut [f32],
 ) {
-    vectorized!(simd => add_rows(simd, corners, grid, folded, sum.as_chunks_mut().0));
+    vectorized!(simd => add_rows(simd, corners, grid, folded, buffers, sum.as_chunks_mut().0));
 }
 
 #[inline(always)]
@@ -67,11 +82,13 @@ fn add_rows<S: Simd>(
     corners: &Corners,
     [xs, ys]: &[[f32; SIDE]; 2],
     folded: Option<f32>,
+    GridBuffers { lines, places: [columns, rows] }: &mut GridBuffers,
     sums: &mut [[f32; SIDE]],
 ) {
-    let (columns, rows) = (Places::new(simd, corners, 0, xs), Places::new(simd, corners, 1, ys));
-    // The levels and the slopes on the even and on the odd lattice line, and which lines those are.
-    let (mut lines, mut known) = (Aligned([[[0.0; SIDE + 16]; 2]; 2]), [usize::MAX; 2]);
+    columns.set(simd, corners, 0, xs);
+    rows.set(simd, corners, 1, ys);
+    // Which lines of the lattice are in `lines`.
+    let mut known = [usize::MAX; 2];
     for &[cell, start, end] in &rows.runs[..rows.count] {
         let (cell, span) = (usize::from(cell), usize::from(start)..sums.len().min(end.into()));
         if span.is_empty() {
@@ -79,29 +96,76 @@ fn add_rows<S: Simd>(
         }
         for line in cell..cell + 2 {
             if std::mem::replace(&mut known[line % 2], line) != line {
-                set_line(simd, corners.line(line), &columns, &mut lines.0[line % 2]);
+                set_line(simd, corners.line(line), columns, &mut lines[line % 2]);
             }
         }
-        let ([a, b], [c, d]) = (&lines.0[cell % 2], &lines.0[1 - cell % 2]);
+        let ([a, b], [c, d]) = (&lines[cell % 2], &lines[1 - cell % 2]);
         for index in 0..SIDE / 16 {
             let (b, d) = (wide(simd, b, index), wide(simd, d, index));
             let above = wide(simd, a, index) + b * 0.5;
             let (r, s) = (wide(simd, c, index) - d * 0.5 - above, d - b);
-            // A folded octave is twice its size, less 1.
-            let weight = folded.unwrap_or(0.0);
             let places = rows.offsets[span.clone()].iter().zip(&rows.fades[span.clone()]);
-            for ((&t, &fade), sums) in places.zip(&mut sums[span.clone()]) {
-                let mut value = above + b * t + (r + s * t) * fade;
-                if folded.is_some() {
-                    value = value.abs();
-                    if value.simd_gt(USUAL).any_true() {
-                        value = levelled(value);
-                    }
-                    value = value * (2.0 * weight) - weight;
-                }
-                (wide(simd, sums, index) + value).store_array(&mut sums.as_chunks_mut().0[index]);
+            let sums = &mut sums[span.clone()];
+            match folded {
+                None => add_column(
+                    places,
+                    sums,
+                    index,
+                    #[inline(always)]
+                    |t, fade| above + b * t + (r + s * t) * fade,
+                ),
+                Some(weight) => add_folded([above, b, r, s], weight, places, sums, index),
             }
         }
+    }
+}
+
+/// Adds a value to the sixteen sums with this number in each row, given the row's place and its fade.
+#[inline(always)]
+fn add_column<'a, S: Simd>(
+    places: impl Iterator<Item = (&'a f32, &'a f32)>,
+    sums: &mut [[f32; SIDE]],
+    index: usize,
+    mut value: impl FnMut(f32, f32) -> Wide<S>,
+) {
+    for ((&t, &fade), sums) in places.zip(sums) {
+        let value = value(t, fade);
+        (wide(value.simd, sums, index) + value).store_array(&mut sums.as_chunks_mut().0[index]);
+    }
+}
+
+/// Adds the sizes of values, times `weight`. Peaks are rare, so they are bent into range afterwards.
+#[inline(always)]
+fn add_folded<'a, S: Simd>(
+    [p, q, r, s]: [Wide<S>; 4],
+    weight: f32,
+    places: impl Iterator<Item = (&'a f32, &'a f32)> + Clone,
+    sums: &mut [[f32; SIDE]],
+    index: usize,
+) {
+    let mut most = Wide::splat(p.simd, 0.0);
+    add_column(
+        places.clone(),
+        sums,
+        index,
+        #[inline(always)]
+        |t, fade| {
+            let size = (p + q * t + (r + s * t) * fade).abs();
+            most = most.at_least(size);
+            size * weight
+        },
+    );
+    if most.simd_gt(USUAL).any_true() {
+        add_column(
+            places,
+            sums,
+            index,
+            #[inline(always)]
+            |t, fade| {
+                let size = (p + q * t + (r + s * t) * fade).abs();
+                (levelled(size) - size) * weight
+            },
+        );
     }
 }
 

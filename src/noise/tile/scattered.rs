@@ -25,6 +25,7 @@ struct Cell([[f32; 4]; 3]);
 #[derive(Default)]
 pub(super) struct CellTable {
     cells: Vec<Cell>,
+    buffers: Option<Box<Buffers>>,
 }
 
 /// For a run of points.
@@ -38,27 +39,33 @@ struct Buffers {
 impl CellTable {
     pub fn add(&mut self, corners: &Corners, points: [&[f32]; 2], sum: &mut [f32]) {
         self.set(corners);
+        let new = || Box::new(Buffers { places: [[0.0; RUN]; 3], ramps: [[0.0; RUN]; 4] });
+        let mut buffers = self.buffers.take().unwrap_or_else(new);
         if corners.is_simplex {
-            vectorized!(simd => self.add_runs::<_, true>(simd, corners, points, sum));
+            vectorized!(simd => self.add_runs::<_, true>(simd, corners, points, &mut buffers, sum));
         } else {
-            vectorized!(simd => self.add_runs::<_, false>(simd, corners, points, sum));
+            vectorized!(simd => self.add_runs::<_, false>(simd, corners, points, &mut buffers, sum));
         }
+        self.buffers = Some(buffers);
     }
 
     fn set(&mut self, corners: &Corners) {
-        let [to_xs, to_ys] = if corners.is_simplex { RHOMBUS } else { SQUARE };
-        self.cells.clear();
-        for row in 0..corners.size[1] {
+        let ([to_xs, to_ys], [columns, rows]) =
+            (if corners.is_simplex { RHOMBUS } else { SQUARE }, corners.size);
+        self.cells.resize(self.cells.len().max(columns * rows), Cell([[0.0; 4]; 3]));
+        vectorized!(simd => for (row, cells) in self.cells.chunks_exact_mut(columns).take(rows).enumerate() {
             let (above, below) = (corners.line(row), corners.line(row + 1));
-            let four = |plane: usize| {
-                let pairs = above[plane].array_windows().zip(below[plane].array_windows());
-                pairs.map(|(&[a, b], &[c, d])| [a, b, c, d])
-            };
-            self.cells.extend(four(0).zip(four(1)).zip(four(2)).map(|((across, down), values)| {
-                let middle = |i: usize| values[i] - across[i] * to_xs[i] - down[i] * to_ys[i];
-                Cell([across, down, std::array::from_fn(middle)])
-            }));
-        }
+            for (column, Cell([across, down, middle])) in cells.iter_mut().enumerate() {
+                let mut fours = [f32x4::splat(simd, 0.0); 3];
+                for (plane, four) in fours.iter_mut().enumerate() {
+                    let (above, below) = (&above[plane][column..column + 2], &below[plane][column..column + 2]);
+                    *four = f32x4::load_array(simd, [above[0], above[1], below[0], below[1]]);
+                }
+                fours[0].store_array(across);
+                fours[1].store_array(down);
+                (fours[2] - fours[0] * f32x4::load_array(simd, to_xs) - fours[1] * f32x4::load_array(simd, to_ys)).store_array(middle);
+            }
+        });
     }
 
     #[inline(always)]
@@ -67,10 +74,9 @@ impl CellTable {
         simd: S,
         corners: &Corners,
         [xs, ys]: [&[f32]; 2],
+        Buffers { places, ramps }: &mut Buffers,
         sum: &mut [f32],
     ) {
-        let Buffers { places, ramps } =
-            &mut Buffers { places: [[0.0; RUN]; 3], ramps: [[0.0; RUN]; 4] };
         let points = xs.as_chunks::<RUN>().0.iter().zip(ys.as_chunks::<RUN>().0);
         for ((xs, ys), sum) in points.zip(sum.as_chunks_mut::<RUN>().0) {
             locate::<S, SIMPLEX>(simd, corners, [xs, ys], places);
