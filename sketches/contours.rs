@@ -70,24 +70,23 @@ impl Sketch for Contours {
 fn terraces(patch: &mut flowfield::Patch, p: &Params, noise: &Noise, lowest: f32) {
     let (count, scale) = (p.levels as f32, p.noise.scale);
     let (levels_per_unit, level_share) = (count / 0.6, 1.0 / count);
-    let level = |n: f32| (n - lowest) * levels_per_unit + 1.0;
+    let level = |n: f32| (n - lowest) * levels_per_unit;
     let mut here = patch.noise(noise, scale);
     let mut light = patch.noise_beside(noise, scale, Point::new(-0.6, -0.8) * p.terrace);
     for (here, light) in here.iter_mut().zip(&mut light) {
         let (own, beside) = (level(*here), level(*light));
-        let floor = whole(own.max(0.0).min(count));
+        let floor = nearest(own + 0.5).clamp(0.0, count);
         // The share of the way toward the light that lies under the next level.
-        let is_under = (beside > floor + 1.0) & (floor < count);
-        let under = if is_under { (beside - floor - 1.0) / (beside - own) } else { 0.0 };
+        let is_under = (beside > floor) & (floor < count);
+        let under = if is_under { (beside - floor) / (beside - own) } else { 0.0 };
         (*here, *light) = (floor * level_share, 1.0 - 0.6 * under * under);
     }
     patch.paint(&p.palette, &here);
     patch.light(&light);
 }
 
-/// Rounds a small number down. Unlike `floor`, it lets the compiler work on several pixels at once.
-fn whole(number: f32) -> f32 {
+/// Rounds a small number. Unlike `round`, it lets the compiler work on several pixels at once.
+fn nearest(number: f32) -> f32 {
     // A sum this large has no room for a fraction.
-    let nearest = number + 8_388_608.0 - 8_388_608.0;
-    if nearest > number { nearest - 1.0 } else { nearest }
+    number + 12_582_912.0 - 12_582_912.0
 }

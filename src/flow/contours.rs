@@ -236,9 +236,14 @@ fn rank<S: Simd>(simd: S, heights: &[f32], levels: &[f32], ranks: &mut [u32]) {
 fn list_crossed<S: Simd>(simd: S, rows: [&[u32]; 2], cells: usize, crossed: &mut [u32]) -> usize {
     let (lanes, mut count) = (Words::<S>::LEN, 0);
     for first in (0..cells).step_by(lanes) {
-        let [a, b, c, d] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(
-            #[inline(always)]
-            |(row, across)| Words::<S>::from_slice(simd, &rows[row][first + across..][..lanes]),
+        let [upper, lower] = [&rows[0][first..][..lanes + 1], &rows[1][first..][..lanes + 1]];
+        let (a, b) = (
+            Words::<S>::from_slice(simd, &upper[..lanes]),
+            Words::<S>::from_slice(simd, &upper[1..]),
+        );
+        let (c, d) = (
+            Words::<S>::from_slice(simd, &lower[..lanes]),
+            Words::<S>::from_slice(simd, &lower[1..]),
         );
         let columns = Words::<S>::from_fn(
             simd,
