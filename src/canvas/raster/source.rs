@@ -1,7 +1,8 @@
 //! The light of a tile, in whichever form it is kept, read as planes a few rows at a time.
 
-use super::planes::{Planes, ROW, TILE, to_planes};
+use super::planes::{Planes, ROW, TILE, to_pixels, to_planes};
 use super::shading::Shading;
+use super::tile::Tile;
 use crate::math::simd::*;
 
 /// Where the light of a tile comes from.
@@ -30,6 +31,23 @@ impl<'a> Source<'a> {
         Self::Ink(InkSource { pixels, fade_factor: 1.0, ground: [0.0; 4], next: &[] })
     }
 
+    /// The same light as ink over a ground, which has no pixels if it is flat. Any that have to be
+    /// worked out are put in `spare`.
+    pub fn into_ink(self, spare: &'a mut Tile) -> InkSource<'a> {
+        let bare = InkSource { pixels: &[], fade_factor: 1.0, ground: [0.0; 4], next: &[] };
+        match self {
+            Self::Flat(ground) => return InkSource { ground, ..bare },
+            Self::Ink(ink) => return ink,
+            Self::Shaded(shading) => shading.expand(spare.overwrite()),
+            Self::Planes(rows) => vectorized!(simd => {
+                for (planes, pixels) in rows.iter().zip(spare.overwrite().as_chunks_mut().0) {
+                    to_pixels(simd, planes, pixels);
+                }
+            }),
+        }
+        InkSource { pixels: spare.stored(), ..bare }
+    }
+
     /// Sets `out` to the rows from `first` on.
     pub fn read(self, first: usize, out: &mut [Planes]) {
         match self {
@@ -55,7 +73,7 @@ impl InkSource<'_> {
     pub fn read(&self, first: usize, out: &mut [Planes]) {
         vectorized!(simd => for (y, planes) in (first..).zip(out) {
             to_planes(simd, self.row(y), planes);
-            if self.fade_factor != 1.0 || self.ground != [0.0; 4] {
+            if self.fade_factor != 1.0 || self.ground != [0.0; 4] && !is_opaque(simd, &planes[3]) {
                 self.lay_over(simd, planes);
             }
         });
@@ -77,4 +95,10 @@ impl InkSource<'_> {
             },
         );
     }
+}
+
+#[inline(always)]
+fn is_opaque<S: Simd>(simd: S, alphas: &[f32; TILE]) -> bool {
+    let least = wide(simd, alphas, 0).at_most(wide(simd, alphas, 1));
+    least.at_most(wide(simd, alphas, 2).at_most(wide(simd, alphas, 3))).simd_ge(1.0).all_true()
 }

@@ -115,10 +115,10 @@ impl<'a> LayerStack<'a> {
         }
         let mut ground = Some(self.ground(transparent));
         for layer in self.layers.iter().filter(|layer| layer.opacity > 0.0) {
-            layer.raster.read(index, spare, |pixels, _| {
+            layer.raster.read(index, spare, |pixels, next| {
                 if let Some(pixels) = pixels {
                     let ground = ground.take();
-                    vectorized!(simd => layer.composite(simd, pixels, ground, out));
+                    vectorized!(simd => layer.composite(simd, [pixels, next], ground, out));
                 }
             });
         }
@@ -144,13 +144,16 @@ impl StackLayer<'_> {
     fn composite<S: Simd>(
         &self,
         simd: S,
-        pixels: &[f32],
+        [pixels, next]: [&[f32]; 2],
         ground: Option<[f32; 4]>,
         out: &mut [f32],
     ) {
         let each = |pixel: [f32; 4]| f32x16::block_splat(f32x4::load_array(simd, pixel));
         let (flat, colors) = (each(ground.unwrap_or_default()), each([1.0, 1.0, 1.0, 0.0]));
-        for (new, out) in pixels.chunks_exact(16).zip(out.chunks_exact_mut(16)) {
+        let ahead = if next.is_empty() { pixels } else { next }.chunks_exact(16);
+        for ((new, out), ahead) in pixels.chunks_exact(16).zip(out.chunks_exact_mut(16)).zip(ahead)
+        {
+            prefetch(ahead, 1);
             let new = f32x16::from_slice(simd, new) * self.raster.ink.fade_factor;
             let old = if ground.is_some() { flat } else { f32x16::from_slice(simd, out) };
             let through = -row::<S, 3>(new).at_most(1.0) * self.opacity + 1.0;

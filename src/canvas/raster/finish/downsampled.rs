@@ -4,15 +4,13 @@
 
 use std::ops::Range;
 
+use fearless_simd::{f32x4, f32x8};
 use rayon::prelude::*;
 
-use super::super::planes::as_planes;
-use super::super::source::Source;
+use super::super::source::InkSource;
 use super::super::stack::LayerStack;
 use super::super::tile::{ROW, TILE, Tile, add};
-use super::weights::{
-    Direction, EnlargeBuffers, Enlarged, Tiling, Weights, bell, tiling, transpose, weigh,
-};
+use super::weights::{Direction, EnlargeBuffers, Enlarged, Tiling, Weights, bell, tiling, weigh};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -29,6 +27,8 @@ pub(super) struct Downsampled {
     buffer: LightBuffer,
     /// Canvas units to a cell.
     pitch: Point,
+    /// Whether `to_cells` is for the means of 2 × 2 pixels, which is a quarter of the work.
+    is_halved: bool,
     to_cells: Tiling,
     to_pixels: Tiling,
 }
@@ -37,54 +37,37 @@ impl Downsampled {
     /// An empty image with cells about this many canvas units wide, for a picture of `size` pixels.
     pub fn new(canvas: Point, pitch: f32, size: [usize; 2]) -> Self {
         let cells = [canvas.x, canvas.y].map(|side| ((side / pitch).ceil() as usize).max(1));
+        let is_halved = [0, 1]
+            .iter()
+            .all(|&axis| size[axis].is_multiple_of(2) && size[axis] >= 3 * cells[axis]);
+        let step = 1 + usize::from(is_halved);
         Self {
             buffer: LightBuffer::new(cells),
             pitch: Point::new(canvas.x / cells[0] as f32, canvas.y / cells[1] as f32),
-            to_cells: tiling(cells, size, Weights::to_cells),
-            to_pixels: tiling(cells, size, Weights::to_pixels),
+            is_halved,
+            to_cells: tiling(cells, size.map(|side| side / step), TILE / step, Direction::ToCells),
+            to_pixels: tiling(cells, size, TILE, Direction::ToPixels),
         }
     }
 
     /// Adds these rows of tiles. The sums are made in one order, however the picture is cut up.
     pub fn gather(&mut self, stack: &LayerStack, strips: Range<usize>, transparent: bool) {
-        let ([across, down], stride) = (&self.to_cells, 4 * self.buffer.size[0]);
-        let gather = |(tiles, planes): &mut ([Tile; 2], Tile), strip: usize| {
-            let (down, planes) = (&down[strip], planes.overwrite());
-            let mut sums = vec![0.0; stride * down.outputs.len()];
-            // Each row of cells has four lines, one for each channel.
-            let height = 4 * down.outputs.len();
-            let ([mut lines, mut columns], mut cells) =
-                ([(); 2].map(|()| vec![0.0; TILE * height]), vec![0.0; height]);
+        let ([across, down], stride) = (&*self.to_cells, 4 * self.buffer.size[0]);
+        let gather = |(tiles, [spare, half]): &mut ([Tile; 2], [Tile; 2]), strip: usize| {
+            let mut sums = vec![0.0; stride * down[strip].outputs.len()];
             for (column, across) in across.iter().enumerate() {
-                let mut flat = None;
+                let rows =
+                    sums.chunks_exact_mut(stride).map(|row| &mut row[4 * across.outputs.start..]);
+                let mut rows: Vec<_> = rows.collect();
                 stack.read(stack.index(column, strip), transparent, tiles, &mut |source| {
-                    match source {
-                        Source::Flat(color) => flat = Some(color),
-                        _ => source.read(0, as_planes(planes)),
+                    let mut ink = source.into_ink(spare);
+                    if self.is_halved && !ink.pixels.is_empty() {
+                        ink = halved(ink, half.overwrite());
                     }
-                });
-                let sums = sums.as_chunks_mut::<4>().0;
-                let places = |x| (across.outputs.start + x..).step_by(stride / 4);
-                if let Some(color) = flat {
-                    for (x, width) in across.totals.iter().enumerate() {
-                        places(x)
-                            .zip(&down.totals)
-                            .for_each(|(i, height)| add(&mut sums[i], &color, width * height));
-                    }
-                    continue;
-                }
-                vectorized!(simd => {
-                    for (row, lines) in lines.chunks_exact_mut(ROW).enumerate() {
-                        down.down(simd, row, planes, ROW, lines);
-                    }
-                    transpose(simd, &lines, TILE, &mut columns);
-                    for x in 0..across.outputs.len() {
-                        across.down(simd, x, &columns, height, &mut cells);
-                        places(x).zip(cells.as_chunks::<4>().0).for_each(|(i, cell)| add(&mut sums[i], cell, 1.0));
-                    }
+                    add_tile(ink, [across, &down[strip]], &mut rows);
                 });
             }
-            (down.outputs.start, sums)
+            (down[strip].outputs.start, sums)
         };
         let parts: Vec<_> = strips.into_par_iter().map_init(Default::default, gather).collect();
         for (first, sums) in parts {
@@ -132,6 +115,36 @@ impl Downsampled {
     }
 }
 
+/// The means of 2 × 2 pixels, in the top left quarter of `out`.
+fn halved<'a>(ink: InkSource<'a>, out: &'a mut [f32]) -> InkSource<'a> {
+    vectorized!(simd => for (y, out) in out.chunks_exact_mut(ROW).take(TILE / 2).enumerate() {
+        let [upper, lower] = [2 * y, 2 * y + 1].map(#[inline(always)] |y| ink.row(y).as_flattened());
+        for ((upper, lower), out) in upper.as_chunks().0.iter().zip(lower.as_chunks().0).zip(out.as_chunks_mut().0) {
+            let (left, right) = (f32x8::load_array_ref(simd, upper) + f32x8::load_array_ref(simd, lower)).split();
+            (left + right).store_array(out);
+        }
+    });
+    InkSource { pixels: out, fade_factor: ink.fade_factor / 4.0, ..ink }
+}
+
+/// Adds a tile's light to rows of cells. Laying ink over a ground is linear, so it is done to the sums.
+fn add_tile(ink: InkSource, [across, down]: [&Weights; 2], rows: &mut [&mut [f32]]) {
+    let (Aligned(line), mut cells) =
+        (&mut Aligned([0.0; ROW]), vec![0.0; 4 * across.outputs.len()]);
+    let line = &mut line[..4 * across.inputs.len()];
+    vectorized!(simd => for (y, (sums, height)) in rows.iter_mut().zip(&down.totals).enumerate() {
+        if !ink.pixels.is_empty() {
+            down.down(simd, y, ink.pixels, ROW, line);
+            across.across(simd, line, &mut cells);
+        }
+        for ((sum, cell), width) in sums.chunks_exact_mut(4).zip(cells.as_chunks().0).zip(&across.totals) {
+            let bare = width * height - cell[3] * ink.fade_factor;
+            let light = f32x4::load_array_ref(simd, cell) * ink.fade_factor + f32x4::load_array(simd, ink.ground) * bare;
+            (f32x4::from_slice(simd, sum) + light).store_slice(sum);
+        }
+    });
+}
+
 impl LightBuffer {
     fn new(size: [usize; 2]) -> Self {
         Self { size, light: vec![0.0; 4 * size[0] * size[1]] }
@@ -149,10 +162,12 @@ impl LightBuffer {
     fn spread(&mut self, weights: &[f32]) {
         let [own, rest @ ..] = weights else { return };
         let mut half = Self::new(self.size.map(|side| side.div_ceil(2)));
-        let tables = |make: Direction| {
-            [0, 1].map(|axis| make(half.size[axis], self.size[axis], 0..self.size[axis]))
+        let tables = |direction| {
+            [0, 1].map(|axis| {
+                Weights::between(half.size[axis], self.size[axis], 0..self.size[axis], direction)
+            })
         };
-        let (shrink, enlarge) = (tables(Weights::to_cells), tables(Weights::to_pixels));
+        let (shrink, enlarge) = (tables(Direction::ToCells), tables(Direction::ToPixels));
         if !rest.is_empty() {
             half.resample(self, &shrink, 0.0);
             half.spread(rest);

@@ -1,7 +1,7 @@
 //! Film grain. The specks belong to the canvas, and a pixel takes their mean, so every size agrees.
 
 use super::super::tile::TILE;
-use super::weights::{EnlargeBuffers, Enlarged, Tiling, Weights, tiling};
+use super::weights::{Direction, EnlargeBuffers, Enlarged, Tiling, tiling};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -25,7 +25,7 @@ impl Grain {
     pub fn new(canvas: Point, size: [usize; 2], key: u32) -> Self {
         let pitch = (canvas.x * canvas.y).sqrt() / SPECKS;
         let cells = [canvas.x, canvas.y].map(|side| (side / pitch).ceil() as usize);
-        Self { key, to_pixels: tiling(cells, size, Weights::to_pixels) }
+        Self { key, to_pixels: tiling(cells, size, TILE, Direction::ToPixels) }
     }
 
     /// The grain of the tile in this column and row, from -1 to 1.

@@ -1,6 +1,8 @@
 //! Weighted sums along one axis, which is all that shrinking, enlarging and blurring come to.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::f32x4;
 
@@ -20,15 +22,42 @@ pub(super) struct Weights {
 }
 
 /// Weights for each column of tiles, and for each row of them.
-pub(super) type Tiling = [Vec<Weights>; 2];
+pub(super) type Tiling = Arc<[Vec<Weights>; 2]>;
 
-/// [`Weights::to_cells`] or [`Weights::to_pixels`].
-pub(super) type Direction = fn(usize, usize, Range<usize>) -> Weights;
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    /// From a row of cells to a part of a row of pixels of the same length.
+    ToPixels,
+    /// What a part of a row of pixels adds to the cells.
+    ToCells,
+}
 
-pub(super) fn tiling(cells: [usize; 2], size: [usize; 2], make: Direction) -> Tiling {
-    [0, 1].map(|axis| {
-        let parts = (0..size[axis]).step_by(TILE).map(|first| first..size[axis].min(first + TILE));
-        parts.map(|part| make(cells[axis], size[axis], part)).collect()
+/// As many tilings as one picture's finish can need.
+const KEPT_TILINGS: usize = 5;
+
+/// The next frame nearly always needs the same ones, so a thread keeps its latest.
+pub(super) fn tiling(
+    cells: [usize; 2],
+    size: [usize; 2],
+    tile: usize,
+    direction: Direction,
+) -> Tiling {
+    type Key = ([usize; 2], [usize; 2], usize, Direction);
+    thread_local! {
+        static KEPT: RefCell<Vec<(Key, Tiling)>> = RefCell::default();
+    }
+    let along = |axis: usize| {
+        let parts = (0..size[axis]).step_by(tile).map(|first| first..size[axis].min(first + tile));
+        parts.map(|part| Weights::between(cells[axis], size[axis], part, direction)).collect()
+    };
+    KEPT.with_borrow_mut(|kept| {
+        let key = (cells, size, tile, direction);
+        let known = kept.iter().position(|(known, _)| *known == key);
+        let tiling =
+            known.map_or_else(|| Arc::new([0, 1].map(along)), |index| kept.remove(index).1);
+        kept.truncate(KEPT_TILINGS - 1);
+        kept.insert(0, (key, tiling.clone()));
+        tiling
     })
 }
 
@@ -55,15 +84,12 @@ fn overlaps(cells: usize, pixels: usize, part: Range<usize>) -> impl Iterator<It
 }
 
 impl Weights {
-    /// From a row of cells to a part of a row of pixels of the same length.
-    pub fn to_pixels(cells: usize, pixels: usize, part: Range<usize>) -> Self {
-        Self::new(&overlaps(cells, pixels, part).collect::<Vec<_>>())
-    }
-
-    /// What a part of a row of pixels adds to the cells.
-    pub fn to_cells(cells: usize, pixels: usize, part: Range<usize>) -> Self {
-        let turned = |(pixel, cell, share)| (cell, pixel, share * cells as f64 / pixels as f64);
-        Self::new(&overlaps(cells, pixels, part).map(turned).collect::<Vec<_>>())
+    pub fn between(cells: usize, pixels: usize, part: Range<usize>, direction: Direction) -> Self {
+        let directed = |overlap @ (pixel, cell, share): Overlap| match direction {
+            Direction::ToPixels => overlap,
+            Direction::ToCells => (cell, pixel, share * cells as f64 / pixels as f64),
+        };
+        Self::new(&overlaps(cells, pixels, part).map(directed).collect::<Vec<_>>())
     }
 
     /// From outputs, inputs and their weights.
@@ -135,7 +161,7 @@ pub(super) struct EnlargeBuffers {
 
 /// Turns rows of `width` floats into columns. Both sides are multiples of four.
 #[inline(always)]
-pub(super) fn transpose<S: Simd>(simd: S, rows: &[f32], width: usize, out: &mut [f32]) {
+fn transpose<S: Simd>(simd: S, rows: &[f32], width: usize, out: &mut [f32]) {
     let (quads, height) = (width / 4, rows.len() / width);
     let (rows, out) = (rows.as_chunks::<4>().0, out.as_chunks_mut::<4>().0);
     for (y, rows) in rows.chunks_exact(4 * quads).enumerate() {
