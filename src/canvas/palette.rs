@@ -1,6 +1,6 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::color::{Color, parse_colors};
 use crate::error::{Error, find_name};
@@ -25,6 +25,9 @@ const GRAY: &str = "gray";
 
 /// The most gaps between the stops of a palette that is on its way to another.
 const MAX_GAPS: usize = 96;
+
+/// The straight lines of a ramp between two stops. They stray by less than a tenth of a level.
+const RAMP_STEPS: usize = 128;
 
 /// How many values share a search for their stops.
 const RUN: usize = 32;
@@ -53,6 +56,27 @@ struct Stops {
     is_gray: bool,
     colors: Vec<Color>,
     roots: Vec<Roots>,
+    ramp: KeptRamp,
+}
+
+/// A palette's blend as straight lines, evenly spaced from 0 to 1: the light where each starts, and
+/// its rise. The last has none.
+pub(super) type Ramp = [[[f32; 4]; 2]];
+
+/// It follows from the stops, and so never tells two palettes apart.
+#[derive(Default)]
+struct KeptRamp(OnceLock<Box<Ramp>>);
+
+impl PartialEq for KeptRamp {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for KeptRamp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// A stop as cube roots of cone responses. Oklab is a linear map of these, so they blend alike.
@@ -90,7 +114,13 @@ impl Palette {
             Roots { rise, sum }
         };
         let roots = colors.iter().map(|color| roots(color.to_oklab())).map(stop).collect();
-        Self(Arc::new(Stops { name, is_gray: name == Some(GRAY), colors, roots }))
+        Self(Arc::new(Stops {
+            name,
+            is_gray: name == Some(GRAY),
+            colors,
+            roots,
+            ramp: KeptRamp::default(),
+        }))
     }
 
     /// Every palette that has a name.
@@ -151,6 +181,21 @@ impl Palette {
                 plane[whole.len()..values.len()].copy_from_slice(&light[..rest.len()]);
             }
         }
+    }
+
+    /// `None` for gray, which is for height maps, and for very many stops.
+    pub(super) fn ramp(&self) -> Option<&Ramp> {
+        let Stops { is_gray, roots, ramp, .. } = &*self.0;
+        let make = || {
+            let lines = RAMP_STEPS * (roots.len() - 1).max(1);
+            let values: Vec<_> = (0..lines + 2).map(|line| line as f32 / lines as f32).collect();
+            let mut light = [(); 3].map(|()| vec![0.0; values.len()]);
+            self.fill(&values, light.each_mut().map(|plane| &mut plane[..]));
+            let at = |i: usize| [light[0][i], light[1][i], light[2][i], 0.0];
+            let line = |[from, to]: [[f32; 4]; 2]| [from, [0, 1, 2, 3].map(|i| to[i] - from[i])];
+            (0..=lines).map(|i| line([at(i), at(i + 1)])).collect()
+        };
+        (!is_gray && roots.len() <= MAX_GAPS + 1).then(|| &ramp.0.get_or_init(make)[..])
     }
 
     fn fill_wide(&self, values: &[f32], out: [&mut [f32]; 3]) {

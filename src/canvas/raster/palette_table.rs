@@ -37,7 +37,7 @@ impl PaletteTable {
         if self.palette != *palette {
             self.palette.clone_from(palette);
             let values = (0..SHADES as u16).map(|i| f32::from(i) / (SHADES - 1) as f32).collect();
-            let all = Shading { palette: palette.clone(), values, factors: Vec::new() };
+            let all = Shading { palette: palette.clone(), values, ..Shading::default() };
             let rows = self.pixels.as_flattened_mut().chunks_exact_mut(4 * TILE);
             finish(&all, &mut rows.collect::<Vec<_>>());
         }

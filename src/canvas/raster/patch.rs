@@ -104,7 +104,7 @@ impl Patch {
         assert_eq!(values.len(), PIXELS, "Patch::paint needs one value for each pixel");
         values.clone_into(&mut self.shading.values);
         self.shading.factors.clear();
-        self.shading.palette = Some(palette.clone());
+        (self.shading.palette, self.shading.is_data) = (Some(palette.clone()), self.is_data);
     }
 
     /// Colours each pixel by a function of its number and its place. It may be translucent.

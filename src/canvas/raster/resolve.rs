@@ -97,8 +97,10 @@ impl LayerStack<'_> {
                                 encode(Source::Shaded(all), None, encoder, planes, rows);
                             });
                         }
-                        Source::Ink(ink) if grade.is_none() && encoding == Encoding::default() => {
-                            quick::from_ink(ink, rows);
+                        Source::Ink(_) | Source::Shaded(_)
+                            if grade.is_none() && encoding == Encoding::default() =>
+                        {
+                            quick::from_ink(source.into_ink(planes), rows);
                         }
                         _ => encode(source, grade, encoder, planes, rows),
                     },
