@@ -151,6 +151,7 @@ impl Segment {
     }
 
     /// This segment joined to another, if it starts where the other ended.
+    #[inline(always)]
     pub(super) fn after(self, other: &Self) -> Option<Self> {
         meets(self.from, other.to).then(|| Self {
             before: other.to - other.from,
@@ -161,8 +162,10 @@ impl Segment {
 }
 
 /// Whether something starts where another ended, give or take rounding.
+#[inline(always)]
 pub(super) fn meets(start: Point, end: Point) -> bool {
-    start.distance(end) <= 1e-3 + 1e-6 * (end.x.abs() + end.y.abs())
+    let (gap, most) = (end - start, 1e-3 + 1e-6 * (end.x.abs() + end.y.abs()));
+    gap.dot(gap) <= most * most
 }
 
 /// The runs of these particles that lie in one block each.

@@ -7,6 +7,7 @@ use super::capsule::{Capsule, CapsuleBlitter};
 use super::fill::Area;
 use super::overlap::{Passes, PathCapsule};
 use super::scan::Scanner;
+use super::spans::Spans;
 use crate::canvas::path::{self, Overlap, PathSegment};
 use crate::canvas::{Color, Stroke};
 use crate::math::Point;
@@ -68,7 +69,7 @@ impl Batch {
 
 impl Blitter for Batch {
     type Primitive = Primitive;
-    type Scratch = (Passes, Option<Box<Scanner>>);
+    type Scratch = ((Passes, Spans), Option<Box<Scanner>>);
 
     #[inline(always)]
     fn bounds(primitive: &Primitive) -> Bounds {
@@ -98,11 +99,11 @@ impl Blitter for Batch {
         primitive: &Primitive,
         origin: [u32; 2],
         pixels: &mut [f32],
-        (passes, scanner): &mut Self::Scratch,
+        (lines, scanner): &mut Self::Scratch,
     ) {
         match primitive {
             Primitive::Line(line) => {
-                line.draw(simd, 1.0 / self.space.length(1.0), origin, pixels, passes)
+                line.draw(simd, 1.0 / self.space.length(1.0), origin, pixels, lines)
             }
             Primitive::Area(number, _) => {
                 if let (_, Call::Area(area, _)) = &self.calls[*number as usize] {

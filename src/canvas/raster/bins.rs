@@ -207,12 +207,11 @@ fn draw_tile<S: Simd, B: Blitter>(
     let (mut scratch, mut parts) = (B::Scratch::default(), next.chunks_exact(16 * LINES));
     let count: usize = lists.iter().map(|primitives| primitives.len()).sum();
     let between = (count / parts.len().max(1)).max(1);
-    for first in lists.iter().take(2) {
-        prefetch(first, LINES + 2);
-    }
+    let fetch = |list: &[B::Primitive]| prefetch(list, (size_of_val(list) / 64 + 2).min(4 * LINES));
+    lists.iter().take(2).for_each(|list| fetch(list));
     for (index, primitives) in lists.iter().enumerate() {
         if let Some(ahead) = lists.get(index + 2) {
-            prefetch(ahead, LINES + 2);
+            fetch(ahead);
         }
         blitter.prefetch(primitives);
         for primitives in primitives.chunks(between) {

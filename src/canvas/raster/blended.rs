@@ -55,7 +55,7 @@ impl Blitter for Blended<'_> {
         primitive: &Primitive,
         origin: [u32; 2],
         pixels: &mut [f32],
-        (passes, scanner): &mut Self::Scratch,
+        ((passes, _), scanner): &mut Self::Scratch,
     ) {
         let Batch { calls, space, .. } = self.0;
         match primitive {

@@ -144,18 +144,13 @@ pub(super) fn block<S: Simd>(simd: S, first: Point) -> (f32x16<S>, f32x16<S>) {
 }
 
 #[inline(always)]
-pub(super) fn unit<S: Simd>(value: f32x16<S>) -> f32x16<S> {
+pub(super) fn unit<S: Simd, V: Bounded<S>>(value: V) -> V {
     value.at_least(0.0).at_most(1.0)
 }
 
 /// `joined` is 1 for a primitive that goes on from another, else 0.
 #[inline(always)]
-pub(super) fn coverage<S: Simd>(
-    across: f32x16<S>,
-    before: f32x16<S>,
-    until: f32x16<S>,
-    joined: f32,
-) -> f32x16<S> {
+pub(super) fn coverage<S: Simd, V: Bounded<S>>(across: V, before: V, until: V, joined: f32) -> V {
     across * (until - before) / (-(across * before * joined) + 1.000_000_1)
 }
 

@@ -5,6 +5,7 @@ use fearless_simd::f32x16;
 use super::blit::{
     Blitter, Bounds, FAR, PixelSpace, between, blend_block, block, coverage, each_block, unit,
 };
+use super::spans::{Slab, Spans};
 use crate::canvas::path::{CORNER, PathSegment, Start};
 use crate::canvas::{Cap, Fill, Segment};
 use crate::math::Point;
@@ -15,20 +16,24 @@ use crate::math::simd::*;
 #[derive(Clone, Copy)]
 pub(super) struct Capsule {
     pub color: [f32; 4],
-    start: Point,
-    heading: Point,
-    length: f32,
+    pub start: Point,
+    pub heading: Point,
+    pub length: f32,
     /// Half the width at the start, and how that grows along a pixel.
-    radius: [f32; 2],
+    pub radius: [f32; 2],
     /// The normal of the plane that it starts on, and how much of a pixel on it is not covered.
-    plane: (Point, f32),
+    pub plane: (Point, f32),
     /// Beyond these distances along it, it is rounded.
     straight: [f32; 2],
     /// The distance along it at which it is cut off.
-    end: f32,
+    pub end: f32,
     pub opacity: f32,
     pub joined: f32,
-    bounds: Bounds,
+    pub bounds: Bounds,
+    /// Where it lies, if it is narrow one way.
+    pub slab: Option<Slab>,
+    /// Whether its rounding moves its edge by more than a hundredth of a pixel.
+    pub is_rounded: bool,
 }
 
 impl Capsule {
@@ -58,6 +63,9 @@ impl Capsule {
         let visible =
             widest > 0.0 && segment.color.alpha > 0.0 && (length > 0.0 || segment.round_end);
         let is_joined = matches!(segment.start, Start::After(_));
+        let behind = if back < 0.25 { 0.52 + 1.04 * back * side } else { side + 0.5 };
+        let ahead = length + if segment.round_end { side } else { 0.5 };
+        let slab = Slab::around(heading, [-behind, ahead], side).filter(|_| !space.is_data);
         visible.then(|| Self {
             color: space.stored(segment.color.rgb, segment.blend),
             start,
@@ -70,7 +78,16 @@ impl Capsule {
             opacity: segment.color.alpha.min(1.0),
             joined: f32::from(is_joined && segment.blend.has_alpha()),
             bounds,
+            slab,
+            is_rounded: segment.round_end || back * back * side > 0.02,
         })
+    }
+
+    /// From its middle line, for places that lie `along` it and `aside` of it.
+    #[inline(always)]
+    pub fn distance<S: Simd, V: Bounded<S>>(&self, along: V, aside: V) -> V {
+        let beyond = (-along + self.straight[0]).at_least(along - self.straight[1]).at_least(0.0);
+        (aside * aside + beyond * beyond).sqrt()
     }
 
     /// For the block whose first pixel has its centre at `corner`, unless that is far off.
@@ -86,9 +103,8 @@ impl Capsule {
         let (x, y) = block(simd, corner - self.start);
         let along = x * self.heading.x + y * self.heading.y;
         let aside = x * self.heading.y - y * self.heading.x;
-        let beyond = (-along + self.straight[0]).at_least(along - self.straight[1]).at_least(0.0);
         let radius = along.at_least(0.0).at_most(self.length) * self.radius[1] + self.radius[0];
-        let distance = (aside * aside + beyond * beyond).sqrt();
+        let distance = self.distance(along, aside);
         let across =
             (radius - distance + 0.5).at_most((radius + radius).at_most(1.0)).at_least(0.0);
         let before = unit(-(x * self.plane.0.x + y * self.plane.0.y) + self.plane.1);
@@ -100,8 +116,9 @@ impl Capsule {
 impl PathSegment {
     #[inline(always)]
     pub(super) fn of(segment: &Segment) -> Self {
-        let smooth =
-            segment.before.normalize().dot((segment.to - segment.from).normalize()) > CORNER;
+        let (before, way) = (segment.before, segment.to - segment.from);
+        let along = before.dot(way);
+        let smooth = along * along.abs() > before.dot(before) * way.dot(way) * (CORNER * CORNER);
         let (mut ends, widths) = ([segment.from, segment.to], [segment.width; 2]);
         let start = match segment.cap {
             Cap::Butt if smooth && segment.is_recolored => Start::Against(segment.before),
@@ -137,7 +154,7 @@ pub(super) struct CapsuleBlitter;
 
 impl Blitter for CapsuleBlitter {
     type Primitive = Capsule;
-    type Scratch = ();
+    type Scratch = Spans;
 
     #[inline(always)]
     fn bounds(capsule: &Capsule) -> Bounds {
@@ -151,8 +168,11 @@ impl Blitter for CapsuleBlitter {
         capsule: &Capsule,
         origin: [u32; 2],
         pixels: &mut [f32],
-        (): &mut (),
+        spans: &mut Spans,
     ) {
+        if let Some(slab) = capsule.slab {
+            return spans.draw(capsule, slab, origin, pixels);
+        }
         each_block(
             capsule.bounds,
             origin,

@@ -36,6 +36,7 @@ mod sampled;
 mod scan;
 mod shading;
 mod source;
+mod spans;
 mod stack;
 mod surface;
 mod tile;

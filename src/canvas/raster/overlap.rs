@@ -6,6 +6,7 @@ use fearless_simd::f32x16;
 
 use super::blit::{Blitter, blend_block, each_block, has_alpha};
 use super::capsule::{BlockCoverage, Capsule, CapsuleBlitter};
+use super::spans::Spans;
 use super::tile::TILE;
 use crate::canvas::path::Overlap;
 use crate::math::Point;
@@ -88,11 +89,11 @@ impl PathCapsule {
         pitch: f32,
         origin: [u32; 2],
         pixels: &mut [f32],
-        passes: &mut Passes,
+        (passes, spans): &mut (Passes, Spans),
     ) {
         let Self { capsule, overlap } = self;
         let Some(overlap) = overlap else {
-            return CapsuleBlitter.draw(simd, capsule, origin, pixels, &mut ());
+            return CapsuleBlitter.draw(simd, capsule, origin, pixels, spans);
         };
         each_block(
             CapsuleBlitter::bounds(capsule),

@@ -20,6 +20,7 @@ use crate::canvas::stroke::{each_move, meets};
 use crate::canvas::surface::Surface;
 use crate::canvas::{Blend, Cap, Color, Fill, Segment, Stroke};
 use crate::flow::Particles;
+use crate::math::simd::vectorized;
 use crate::math::{Point, Transform};
 
 /// A path of more primitives than this is cut up at once, since it is too much for one thread to sort.
@@ -195,8 +196,11 @@ impl Surface for Raster {
             return latest.clone().iter().for_each(|segment| self.push(PathSegment::of(segment)));
         }
         self.capsules.sort(&mut self.ink, &CapsuleBlitter, latest.len(), |items, out| {
-            let capsule = |segment| Capsule::new(&space, &PathSegment::of(segment));
-            out.extend(latest[items].iter().filter_map(capsule));
+            vectorized!(_ => for segment in &latest[items] {
+                if let Some(capsule) = Capsule::new(&space, &PathSegment::of(segment)) {
+                    out.push(capsule);
+                }
+            });
         });
         self.capsules.draw(&mut self.ink, &CapsuleBlitter, &[]);
     }
