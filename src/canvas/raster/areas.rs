@@ -54,7 +54,7 @@ impl Pieces {
     /// vector at a time, and the next writes over what is too much.
     #[inline(always)]
     fn cut<S: Simd>(&mut self, simd: S, sides: &mut &[[Place; 2]]) -> usize {
-        let (mut count, numbers) = (0, f32x8::load_array(simd, [0., 1., 2., 3., 4., 5., 6., 7.]));
+        let (mut count, numbers) = (0, f32x8::load_array(simd, [1., 2., 3., 4., 5., 6., 7., 8.]));
         while count < TILE
             && let Some(&[from, to]) = sides.split_off_first()
         {
@@ -63,16 +63,16 @@ impl Pieces {
             let parts =
                 if across == 0 { 0 } else { across.abs().max(down.abs()) / (PIXEL - 2) + 1 };
             let share = 1.0 / parts.max(1) as f32;
-            let mut done = 0;
+            let (mut done, [xs, ys, next_xs, next_ys]) = (0, &mut self.ends);
+            (xs[count], ys[count]) = (from[0] as f32, from[1] as f32);
             loop {
-                let before = numbers + done as f32;
-                for (plane, part) in self.ends.chunks_exact_mut(2).zip([before, before + 1.0]) {
-                    let at = count + done as usize;
-                    whole(part * (across as f32 * share) + from[0] as f32)
-                        .store_slice(&mut plane[0][at..at + 8]);
-                    whole(part * (down as f32 * share) + from[1] as f32)
-                        .store_slice(&mut plane[1][at..at + 8]);
-                }
+                let (part, at) = (numbers + done as f32, count + done as usize);
+                let x = whole(part * (across as f32 * share) + from[0] as f32);
+                let y = whole(part * (down as f32 * share) + from[1] as f32);
+                x.store_slice(&mut next_xs[at..at + 8]);
+                y.store_slice(&mut next_ys[at..at + 8]);
+                x.store_slice(&mut xs[at + 1..at + 9]);
+                y.store_slice(&mut ys[at + 1..at + 9]);
                 done += 8;
                 if done >= parts {
                     break;

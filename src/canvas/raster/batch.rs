@@ -6,7 +6,7 @@ use super::blit::{Blitter, Bounds, PixelSpace};
 use super::capsule::{Capsule, CapsuleBlitter};
 use super::fill::Area;
 use super::overlap::{Passes, PathCapsule};
-use super::scan::Scanner;
+use super::scan::LentScanner;
 use super::spans::Spans;
 use crate::canvas::path::{self, Overlap, PathSegment};
 use crate::canvas::{Color, Stroke};
@@ -69,7 +69,7 @@ impl Batch {
 
 impl Blitter for Batch {
     type Primitive = Primitive;
-    type Scratch = ((Passes, Spans), Option<Box<Scanner>>);
+    type Scratch = ((Passes, Spans), LentScanner);
 
     #[inline(always)]
     fn bounds(primitive: &Primitive) -> Bounds {
@@ -90,6 +90,13 @@ impl Blitter for Batch {
                 prefetch(&self.calls[*number as usize..], 3);
             }
         }
+        for primitive in primitives {
+            if let Primitive::Area(number, _) = primitive
+                && let (_, Call::Area(area, _)) = &self.calls[*number as usize]
+            {
+                area.outline.prefetch();
+            }
+        }
     }
 
     #[inline(always)]
@@ -107,7 +114,7 @@ impl Blitter for Batch {
             }
             Primitive::Area(number, _) => {
                 if let (_, Call::Area(area, _)) = &self.calls[*number as usize] {
-                    area.draw(simd, &self.space, origin, pixels, scanner.get_or_insert_default());
+                    area.draw(simd, &self.space, origin, pixels, scanner.get());
                 }
             }
         }

@@ -77,7 +77,7 @@ impl Blitter for Blended<'_> {
             Primitive::Area(number, _) => {
                 let (_, Call::Area(area, _)) = &calls[*number as usize] else { return };
                 let mut alone = vec![0.0; ROW * TILE];
-                area.draw(simd, space, origin, &mut alone, scanner.get_or_insert_default());
+                area.draw(simd, space, origin, &mut alone, scanner.get());
                 for (color, pixel) in alone.as_chunks().0.iter().zip(pixels.chunks_exact_mut(4)) {
                     self.blend(color, 0.0, color[3] / space.unfade, pixel);
                 }

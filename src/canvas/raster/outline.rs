@@ -8,6 +8,7 @@ use super::blit::PixelSpace;
 use super::sampled::SampledOutline;
 use super::scan::{GROUP, Region, Scanner};
 use super::tile::TILE;
+use crate::math::simd::prefetch;
 use crate::math::{Point, narrow};
 
 /// How many sides share a box.
@@ -109,6 +110,12 @@ impl Outline {
         self.corners.len()
     }
 
+    /// Asks for the corners of a short outline, which lie anywhere in memory.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.corners, self.corners.len().min(SHORT).div_ceil(8) + 1);
+    }
+
     /// Works out the scanner's coverage for the tile with this first pixel.
     pub fn scan(&self, origin: [u32; 2], scanner: &mut Scanner) -> Region {
         let origin = Point::from(origin.map(|edge| edge as f32));
@@ -177,14 +184,18 @@ impl Outline {
     }
 }
 
-/// Adds the points inside a cubic that cut it into lines: as many as Wang's formula asks for.
+/// Adds the points that cut a cubic into lines: as many as Wang's formula asks for. Chords would all
+/// lie inside the bend, so the points are put outside it by two thirds of their gap. That keeps the
+/// area, and leaves two thirds of the error.
 #[inline]
 fn flatten([a, b, c, d]: [Point; 4], most: i32, corners: &mut Vec<Point>) {
     let (first, last) = ((a - b) + (c - b), (b - c) + (d - c));
     let kink = first.dot(first).max(last.dot(last)).sqrt();
-    let parts = ((0.75 / TOLERANCE * kink).sqrt() as i32).min(most - 1) + 1;
-    let (share, terms) = (1.0 / parts as f32, [(b - a) * 3.0, first * 3.0, last - first]);
-    let at = |t: f32| a + (terms[0] + (terms[1] + terms[2] * t) * t) * t;
+    let parts = ((0.5 / TOLERANCE * kink).sqrt() as i32).min(most - 1) + 1;
+    let (share, turn) = (1.0 / parts as f32, last - first);
+    let out = 0.5 * share * share;
+    let (start, way) = (a - first * out, (b - a) * 3.0 - turn * out);
+    let at = |t: f32| start + (way + (first * 3.0 + turn * t) * t) * t;
     corners.extend((1..parts).map(|part| at(part as f32 * share)));
 }
 
@@ -318,6 +329,16 @@ mod tests {
             };
             let (most, _) = compare(&path, &mut scanner);
             assert!(most < allowed, "{most} in {}", path.to_svg());
+        }
+    }
+
+    #[test]
+    fn a_curve_keeps_its_area() {
+        for radius in [3.0, 9.0, 80.0] {
+            let disc = Circle::new((90.3, 95.8), radius);
+            let ink: f32 = coverages(&disc.to_path(1e-3), &mut Scanner::default()).iter().sum();
+            // Chords alone would lose a fifteenth of a pixel all round.
+            assert!((f64::from(ink) - disc.area()).abs() < 0.03 * disc.perimeter(0.0), "{ink}");
         }
     }
 

@@ -8,6 +8,7 @@
 //! two rings that meet could cancel, and leave a crack. Such a tile is sampled along four upright
 //! lines in each pixel, where the rule can be applied to one crossing after another.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use fearless_simd::{f32x8, i32x8};
@@ -59,6 +60,29 @@ impl Default for Scanner {
             above,
             pieces,
             crossings,
+        }
+    }
+}
+
+thread_local! {
+    static SPARE: Cell<Option<Box<Scanner>>> = const { Cell::new(None) };
+}
+
+/// The thread's scanner, once it is asked for. Clearing a new one for each tile would take as long as
+/// drawing a shape on it.
+#[derive(Default)]
+pub(super) struct LentScanner(Option<Box<Scanner>>);
+
+impl LentScanner {
+    pub fn get(&mut self) -> &mut Scanner {
+        self.0.get_or_insert_with(|| SPARE.take().unwrap_or_default())
+    }
+}
+
+impl Drop for LentScanner {
+    fn drop(&mut self) {
+        if self.0.is_some() && !std::thread::panicking() {
+            SPARE.set(self.0.take());
         }
     }
 }
