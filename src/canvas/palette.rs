@@ -26,7 +26,7 @@ const GRAY: &str = "gray";
 /// The most gaps between the stops of a palette that is on its way to another.
 const MAX_GAPS: usize = 96;
 
-/// The straight lines of a ramp between two stops. They stray by less than a tenth of a level.
+/// The straight lines of a ramp between two stops. They stray by less than a level.
 const RAMP_STEPS: usize = 128;
 
 /// How many values share a search for their stops.

@@ -112,13 +112,19 @@ impl Shading {
 
 #[cfg(test)]
 mod tests {
+    use std::iter::repeat;
+
     use super::*;
     use crate::canvas::color::encode;
 
     #[test]
-    fn a_ramp_gives_the_blend_within_a_tenth_of_a_level() {
+    fn a_ramp_gives_the_blend_within_a_level() {
         let mut random = crate::Random::new(3, 0);
-        for palette in ["black, white", "red, lime, blue, yellow, black, cyan", "#f80", "lagoon"] {
+        let corners = ["black", "white", "red", "lime", "blue", "yellow", "cyan", "magenta"];
+        let pairs = corners.iter().flat_map(|from| corners.map(|to| format!("{from}, {to}")));
+        let gentle = Palette::names().into_iter().chain(["#f80".into()]);
+        // A blend that leaves sRGB is cut off there, and a line of the ramp goes across that corner.
+        for (palette, limit) in pairs.zip(repeat(1.0)).chain(gentle.zip(repeat(0.01))) {
             let mut values: Vec<_> = (0..TILE * TILE).map(|_| random.range(-0.05..1.05)).collect();
             values[..3].copy_from_slice(&[f32::NAN, 0.0, 1.0]);
             let factors: Vec<_> = values.iter().map(|_| random.range(0.5..1.0)).collect();
@@ -131,7 +137,7 @@ mod tests {
             let errors =
                 quick.iter().zip(exact).map(|(&a, b)| 255.0 * (encode(a) - encode(b)).abs());
             let most = errors.fold(0.0, f32::max);
-            assert!(most < 0.1, "{most} in {palette}");
+            assert!(most < limit, "{most} in {palette}");
         }
     }
 }
