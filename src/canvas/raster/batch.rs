@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::blit::{Blitter, Bounds, PixelSpace};
-use super::capsule::{Capsule, CapsuleBlitter};
+use super::capsule::Capsule;
+use super::capsule_blitter::CapsuleBlitter;
 use super::fill::Area;
 use super::overlap::{Passes, PathCapsule};
 use super::scan::LentScanner;

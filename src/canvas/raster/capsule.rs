@@ -2,10 +2,7 @@
 
 use fearless_simd::f32x16;
 
-use super::blit::{
-    Blitter, Bounds, FAR, PixelSpace, between, blend_block, block, coverage, each_block, unit,
-};
-use super::spans::{Slab, Spans};
+use super::blit::{Bounds, FAR, PixelSpace, between, block, unit};
 use crate::canvas::path::{CORNER, PathSegment, Start};
 use crate::canvas::{Cap, Fill, Segment};
 use crate::math::Point;
@@ -149,46 +146,40 @@ impl PathSegment {
     }
 }
 
-/// Draws capsules, each of which carries all that it needs.
-pub(super) struct CapsuleBlitter;
+/// The most pixels in one of the [spans](super::spans) that a narrow capsule is drawn as.
+pub(super) const WIDEST: usize = 5;
+/// In pixels. Anything shorter fits a block or two.
+const SHORTEST: f32 = 5.0;
 
-impl Blitter for CapsuleBlitter {
-    type Primitive = Capsule;
-    type Scratch = Spans;
+/// The room between two parallel lines, in which a capsule lies.
+#[derive(Clone, Copy)]
+pub(super) struct Slab {
+    /// How far its middle is from the capsule's start.
+    pub offset: f32,
+    /// The pixels in a span.
+    pub pixels: u8,
+    /// Whether it runs across the capsule's heading.
+    pub is_slice: bool,
+}
 
+impl Slab {
+    /// For what reaches from `first` to `last` along a heading, and `side` to each side of it.
     #[inline(always)]
-    fn bounds(capsule: &Capsule) -> Bounds {
-        capsule.bounds
-    }
-
-    #[inline(always)]
-    fn draw<S: Simd>(
-        &self,
-        simd: S,
-        capsule: &Capsule,
-        origin: [u32; 2],
-        pixels: &mut [f32],
-        spans: &mut Spans,
-    ) {
-        if let Some(slab) = capsule.slab {
-            return spans.draw(capsule, slab, origin, pixels);
+    fn around(heading: Point, [first, last]: [f32; 2], side: f32) -> Option<Self> {
+        let (length, width) = (last - first, 2.0 * side);
+        let is_slice = length < width;
+        let (thickness, extent, offset) =
+            if is_slice { (length, width, 0.5 * (first + last)) } else { (width, length, 0.0) };
+        if extent <= SHORTEST {
+            return None;
         }
-        each_block(
-            capsule.bounds,
-            origin,
-            pixels,
-            #[inline(always)]
-            |corner, pixels| {
-                let Some(block) = capsule.coverage(simd, corner) else { return };
-                let across = block.across * capsule.opacity;
-                let coverage = coverage(across, block.before, block.until, capsule.joined);
-                blend_block(simd, coverage, &capsule.color, pixels);
-            },
-        );
+        let across = thickness / between(heading.x.abs(), heading.y.abs(), 1.0);
+        let pixels = between(across, 1.0, WIDEST as f32) as u8 + 1;
+        (across < WIDEST as f32).then_some(Self { offset, pixels, is_slice })
     }
 }
 
-/// What a capsule covers of 4 × 4 pixels, in the terms of [`coverage`].
+/// What a capsule covers of 4 × 4 pixels, in the terms of [`coverage`](super::blit::coverage).
 pub(super) struct BlockCoverage<S: Simd> {
     pub across: f32x16<S>,
     pub before: f32x16<S>,

@@ -15,6 +15,7 @@ mod bins;
 mod blended;
 mod blit;
 mod capsule;
+mod capsule_blitter;
 mod clip_mask;
 mod encoder;
 mod encoding;

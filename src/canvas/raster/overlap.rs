@@ -5,7 +5,8 @@
 use fearless_simd::f32x16;
 
 use super::blit::{Blitter, blend_block, each_block, has_alpha};
-use super::capsule::{BlockCoverage, Capsule, CapsuleBlitter};
+use super::capsule::{BlockCoverage, Capsule};
+use super::capsule_blitter::CapsuleBlitter;
 use super::spans::Spans;
 use super::tile::TILE;
 use crate::canvas::path::Overlap;

@@ -5,43 +5,10 @@
 use fearless_simd::{f32x4, f32x8};
 
 use super::blit::{between, coverage, has_alpha, unit};
-use super::capsule::Capsule;
+use super::capsule::{Capsule, Slab, WIDEST};
 use super::tile::TILE;
 use crate::math::Point;
 use crate::math::simd::*;
-
-/// The most pixels in a span.
-const WIDEST: usize = 5;
-/// In pixels. Anything shorter fits a block or two.
-const SHORTEST: f32 = 5.0;
-
-/// The room between two parallel lines, in which a capsule lies.
-#[derive(Clone, Copy)]
-pub(super) struct Slab {
-    /// How far its middle is from the capsule's start.
-    offset: f32,
-    /// The pixels in a span.
-    pixels: u8,
-    /// Whether it runs across the capsule's heading.
-    is_slice: bool,
-}
-
-impl Slab {
-    /// For what reaches from `first` to `last` along a heading, and `side` to each side of it.
-    #[inline(always)]
-    pub fn around(heading: Point, [first, last]: [f32; 2], side: f32) -> Option<Self> {
-        let (length, width) = (last - first, 2.0 * side);
-        let is_slice = length < width;
-        let (thickness, extent, offset) =
-            if is_slice { (length, width, 0.5 * (first + last)) } else { (width, length, 0.0) };
-        if extent <= SHORTEST {
-            return None;
-        }
-        let across = thickness / between(heading.x.abs(), heading.y.abs(), 1.0);
-        let pixels = between(across, 1.0, WIDEST as f32) as u8 + 1;
-        (across < WIDEST as f32).then_some(Self { offset, pixels, is_slice })
-    }
-}
 
 /// For each pixel along the axis: where in the tile its span starts, and the coverage of each pixel there.
 #[repr(align(32))]
@@ -166,61 +133,5 @@ fn coverage_at<S: Simd>(
         across * (until - before)
     } else {
         coverage(across, before, until, 1.0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::Ink;
-    use super::super::bins::Bins;
-    use super::super::blit::PixelSpace;
-    use super::super::capsule::CapsuleBlitter;
-    use super::*;
-    use crate::canvas::path::{PathSegment, Start};
-    use crate::{Blend, Color, Random};
-
-    #[test]
-    fn spans_cover_what_blocks_would() {
-        let (mut random, mut thin) = (Random::new(2, 0), 0);
-        for _ in 0..400 {
-            let ([width, length], turn) = (
-                *random.pick(&[[0.5, 90.0], [3.0, 90.0], [60.0, 3.0]]),
-                *random.pick(&[0.0, 0.125, 0.25]),
-            );
-            let (width, length) = (width * random.unit(), length * random.unit());
-            let turn = if random.unit() < 0.2 { turn } else { random.unit() };
-            let from = Point::new(random.range(-20.0..150.0), random.range(40.0..170.0));
-            let before = Point::from_turns(turn + random.range(-0.2..0.2) * random.unit().powi(3));
-            let segment = PathSegment {
-                ends: [from, from + Point::from_turns(turn) * length],
-                widths: [width, width * *random.pick(&[1.0, 0.97, 1.1])],
-                start: *random.pick(&[
-                    Start::Flat,
-                    Start::Round,
-                    Start::After(before),
-                    Start::Against(before),
-                ]),
-                round_end: random.unit() < 0.2,
-                color: Color::hex(0xff8020).with_alpha(0.8),
-                blend: *random.pick(&[Blend::Over, Blend::Add]),
-            };
-            // An image that is data takes no short cuts.
-            let [spans, blocks] = [false, true].map(|is_data| {
-                let (mut ink, mut bins) = (Ink::new([140; 2], [140; 2], 64..140), Bins::default());
-                ink.tiles.iter_mut().for_each(|tile| tile.open().fill(0.25));
-                let capsule = Capsule::new(&PixelSpace { is_data, ..ink.space() }, &segment);
-                thin += capsule.iter().filter(|capsule| capsule.slab.is_some()).count();
-                bins.sort(&mut ink, &CapsuleBlitter, 1, |_, out| out.extend(capsule));
-                bins.draw(&mut ink, &CapsuleBlitter, &[]);
-                ink
-            });
-            for (x, y) in (0..140).flat_map(|x| (0..76).map(move |y| (x, y))) {
-                let [one, other] = [&spans, &blocks].map(|ink| {
-                    ink.tiles[y / TILE * 3 + x / TILE].stored()[4 * (y % TILE * TILE + x % TILE)]
-                });
-                assert!((one - other).abs() < 0.02, "{one} and {other} at {x}, {y}");
-            }
-        }
-        assert!(thin > 100, "{thin}");
     }
 }

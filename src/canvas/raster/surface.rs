@@ -5,7 +5,8 @@ use std::sync::Arc;
 use kurbo::BezPath;
 
 use super::bins::Bins;
-use super::capsule::{Capsule, CapsuleBlitter};
+use super::capsule::Capsule;
+use super::capsule_blitter::CapsuleBlitter;
 use super::fill::Area;
 use super::hairline::MAX_HAIRLINE_WIDTH;
 use super::outline::Outline;
