@@ -19,11 +19,12 @@ function publish(...flags) {
   return pathToFileURL(path).href;
 }
 
-/** Counts the pictures that a page puts on its canvas, and notes when the first came. */
+/** Counts the pictures that a page puts on its canvas, and notes when the first came and how wide the last is. */
 function countPictures() {
-  const tally = Object.assign(window, { pictures: 0, first: 0 });
+  const tally = Object.assign(window, { pictures: 0, first: 0, drawn: 0 });
   const { transferFromImageBitmap } = ImageBitmapRenderingContext.prototype;
   ImageBitmapRenderingContext.prototype.transferFromImageBitmap = function (/** @type {ImageBitmap} */ bitmap) {
+    tally.drawn = bitmap.width;
     transferFromImageBitmap.call(this, bitmap);
     tally.pictures++;
     tally.first ||= performance.now();
@@ -32,7 +33,7 @@ function countPictures() {
 
 /** After a warm-up: the pictures and the steps a second over three seconds or more, and the first picture's time. */
 async function watch() {
-  const tally = /** @type {{ pictures: number, first: number, flowfield?: { step: number } }} */ (
+  const tally = /** @type {{ pictures: number, first: number, drawn: number, flowfield?: { step: number } }} */ (
     /** @type {unknown} */ (window)
   );
   /** @param {number} time */
@@ -42,9 +43,10 @@ async function watch() {
     return [performance.now() / 1000, tally.pictures, tally.flowfield?.step ?? tally.pictures];
   };
   await atNextPicture(0);
-  const [start, end] = [await atNextPicture(2000), await atNextPicture(3000)];
+  // A page takes some seconds to find the resolution that it can keep time at.
+  const [start, end] = [await atNextPicture(7000), await atNextPicture(3000)];
   const [pictures, steps] = [1, 2].map((what) => (end[what] - start[what]) / (end[0] - start[0]));
-  return { pictures, steps, first: tally.first };
+  return { pictures, steps, first: tally.first, drawn: tally.drawn };
 }
 
 /**
@@ -69,9 +71,9 @@ async function compare(width, height, ...urls) {
     }
   }
   return sides.map((rounds) => {
-    const median = (/** @type {"pictures" | "steps" | "first"} */ what) =>
+    const median = (/** @type {"pictures" | "steps" | "first" | "drawn"} */ what) =>
       rounds.map((round) => round[what]).sort((a, b) => a - b)[ROUNDS >> 1];
-    return { pictures: median("pictures"), steps: median("steps"), first: median("first") };
+    return { pictures: median("pictures"), steps: median("steps"), first: median("first"), drawn: median("drawn") };
   });
 }
 
@@ -84,9 +86,9 @@ const usual = publish();
 const many = (/** @type {string} */ canvas) => publish("--set", "particles=100000", "--canvas", canvas);
 console.log(`Chromium ${browser.version()}; the default page has ${statSync(new URL(usual)).size} bytes`);
 console.log(
-  "| work | p5.js, frames a second | p5.js, tuned | ours | ratio | to tuned | our steps a second | our first picture, ms |",
+  "| work | p5.js, frames a second | p5.js, tuned | ours | ratio | to tuned | our steps a second | our first picture, ms | our width |",
 );
-console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
+console.log("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
 for (const { particles, url, width, height } of [
   { particles: 1200, url: usual, width: 800, height: 600 },
   { particles: 1200, url: usual, width: 1440, height: 1080 },
@@ -99,7 +101,8 @@ for (const { particles, url, width, height } of [
   const cells = [plain.pictures, tuned.pictures, ours.pictures, ...ratios, ours.steps].map((cell) =>
     cell.toPrecision(3),
   );
-  console.log(`| ${particles} particles at ${width} × ${height} | ${cells.join(" | ")} | ${Math.round(ours.first)} |`);
+  const row = [`${particles} particles at ${width} × ${height}`, ...cells, Math.round(ours.first), ours.drawn];
+  console.log(`| ${row.join(" | ")} |`);
 }
 await browser.close();
 rmSync(folder, { recursive: true });
