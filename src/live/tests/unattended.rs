@@ -55,6 +55,18 @@ fn the_end_of_a_piece_does_not_show() {
     assert_eq!(is_old.collect::<Vec<_>>(), [false, true], "the old piece is kept");
 }
 
+/// Without the pages of the program's own file, which the system drops and reads again as it likes.
+fn resident_data_kib() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    status
+        .split_whitespace()
+        .skip_while(|&word| word != "RssAnon:")
+        .nth(1)
+        .unwrap()
+        .parse()
+        .unwrap()
+}
+
 /// `FLOWFIELD_TEST_HOURS=168` makes it a week, which starts at the piece's first step.
 #[test]
 fn a_long_cycle_has_flat_memory_and_no_break() {
@@ -92,7 +104,7 @@ fn a_long_cycle_has_flat_memory_and_no_break() {
                 pieces += u32::from(bench.status.position < before);
                 most_events = most_events.max(bench.engine.session.piece().events.len());
             }
-            let memory = memory_stats::memory_stats().unwrap().physical_mem >> 10;
+            let memory = resident_data_kib();
             println!(
                 "{round}: {memory} KiB, {pieces} new pieces, at most {most_events} events; a step \
                  changed at most {largest:.2}, where {usual:.2} is usual and a wipe is {wipe:.2}"
