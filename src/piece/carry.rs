@@ -52,9 +52,9 @@ pub(crate) fn carry(source: &Piece, sketch: &Arc<Entry>, step: u32) -> (Piece, V
         let new = &sketch.specs[place];
         let pair = Pair { old, new };
         if new.kind == Kind::Drift {
-            piece.layer_mut().origins[place] = source.layer().origins[index];
+            piece.origins[place] = source.origins[index];
         }
-        match source.layer().drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
+        match source.drives.get(&index).map(|drive| new.parse_drive(&drive.text)) {
             Some(Ok(drive)) => piece.drive(place, drive),
             Some(Err(error)) => notes.push(format!("a drive is dropped: {error}")),
             None => {}
@@ -70,12 +70,10 @@ pub(crate) fn carry(source: &Piece, sketch: &Arc<Entry>, step: u32) -> (Piece, V
                 .push(format!("{name} stays at {now} as you set it; its new default is {default}"));
         }
         match pair.carry(source.value(index)).filter(|_| changes_fit(source, index, &pair)) {
-            Some(first) => {
-                (piece.layer_mut().values[place], kept[index]) = (first, Some((place, pair)))
-            }
+            Some(first) => (piece.values[place], kept[index]) = (first, Some((place, pair))),
             None => {
                 notes.push(format!("{name} keeps {current}, but not its other values over time"));
-                piece.layer_mut().values[place] = current;
+                piece.values[place] = current;
             }
         }
     }

@@ -203,15 +203,15 @@ impl Piece {
     /// Gives a parameter one value for all time, which drops its events, keyframes and trait, but not its drive.
     pub(super) fn assign(&mut self, index: usize, value: Value) {
         self.lock(index);
-        self.layer_mut().values[index] = value;
+        self.values[index] = value;
         self.drop_changes(index, 0..self.events.len());
         self.drop_keyframes(&[index].into());
     }
 
     pub(super) fn drive(&mut self, index: usize, drive: Option<Arc<Program>>) {
         match drive {
-            Some(drive) => self.layer_mut().drives.insert(index, drive),
-            None => self.layer_mut().drives.remove(&index),
+            Some(drive) => self.drives.insert(index, drive),
+            None => self.drives.remove(&index),
         };
     }
 
@@ -241,7 +241,7 @@ impl Piece {
                 set.retain(|change| change.0 != index);
                 set.push((index, value));
             }
-            None if self.keys(index).is_empty() => self.layer_mut().values[index] = value,
+            None if self.keys(index).is_empty() => self.values[index] = value,
             _ => self.insert(Event { step, set: vec![(index, value)], ..Event::default() }),
         }
     }
@@ -283,7 +283,7 @@ impl Piece {
         self.lock(index);
         self.drop_changes(index, 0..self.events_until(last).len());
         self.drop_keyframes(&[index].into());
-        self.layer_mut().values[index] = first;
+        self.values[index] = first;
         self.add_keys(index, keys);
         Ok(())
     }
@@ -349,7 +349,7 @@ impl Piece {
         let put =
             |old: &mut Value, new: Value| *old = if is_same(old, &new) { old.clone() } else { new };
         for (index, new) in self.drawn(self.seed) {
-            put(&mut self.layer_mut().values[index], new);
+            put(&mut self.values[index], new);
         }
         for place in 0..if self.traits.is_empty() { 0 } else { self.events.len() } {
             let Some(seed) = self.events[place].seed else { continue };

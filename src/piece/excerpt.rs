@@ -34,7 +34,7 @@ impl Piece {
         let mut piece = self.as_left_at(step);
         for (index, value) in self.timeline().values(step.into()).into_iter().enumerate() {
             if let Value::Drift(drift) = value {
-                piece.layer_mut().origins[index] = drift.z();
+                piece.origins[index] = drift.z();
             }
         }
         piece
@@ -107,7 +107,7 @@ impl Piece {
         for event in events {
             seed = event.seed.unwrap_or(seed);
             for (index, value) in &event.set {
-                self.layer_mut().values[*index] = value.clone();
+                self.values[*index] = value.clone();
                 changed.insert(*index, (!event.pinned.contains(index)).then_some(seed));
             }
         }

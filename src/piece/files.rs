@@ -53,7 +53,7 @@ impl Piece {
 
     /// The files that its parameters name.
     pub(crate) fn files(&self) -> BTreeSet<&Path> {
-        let values = self.layer().values.iter().chain(self.changes().map(|change| &change.1));
+        let values = self.values.iter().chain(self.changes().map(|change| &change.1));
         values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
     }
 

@@ -33,7 +33,7 @@ impl Piece {
     fn history_of(&self, index: usize) -> ParameterHistory<'_> {
         ParameterHistory {
             first: self.value(index),
-            origin: self.layer().origins[index],
+            origin: self.origins[index],
             events: (self.events.iter())
                 .filter_map(|event| Some((event.step, value_in(&event.set, index)?)))
                 .collect(),
@@ -62,10 +62,9 @@ impl Piece {
         let seed = Some(self.seed).filter(|&seed| seed != old.seed);
         let is_plain = (self.canvas, self.step, self.loop_steps)
             == (old.canvas, old.step, old.loop_steps)
-            && (&self.layer().origins, &self.events, &self.keyframes)
-                == (&old.layer().origins, &old.events, &old.keyframes)
-            && (&self.layer().drives, &self.sound, &self.traits)
-                == (&old.layer().drives, &old.sound, &old.traits)
+            && (&self.origins, &self.events, &self.keyframes)
+                == (&old.origins, &old.events, &old.keyframes)
+            && (&self.drives, &self.sound, &self.traits) == (&old.drives, &old.sound, &old.traits)
             && values.iter().all(|change| self.history_of(change.0).is_steady())
             && (seed.is_none() || self.events.is_empty());
         if is_plain { Difference::Settings { seed, values } } else { Difference::Structure }
@@ -112,8 +111,8 @@ impl Piece {
                 }
                 _ => {}
             }
-            if self.layer().drives.get(&index) == old.layer().drives.get(&index) {
-                merged.drive(index, live.layer().drives.get(&index).cloned());
+            if self.drives.get(&index) == old.drives.get(&index) {
+                merged.drive(index, live.drives.get(&index).cloned());
             }
         }
         merged

@@ -5,7 +5,6 @@ mod edit;
 mod excerpt;
 mod files;
 mod keyframes;
-mod layer;
 mod looks;
 mod merge;
 mod output;
@@ -23,7 +22,6 @@ use std::sync::Arc;
 pub(crate) use carry::carry;
 pub(crate) use edit::Edit;
 pub(crate) use keyframes::{Key, KeyEdit};
-pub(crate) use layer::Layer;
 pub(crate) use looks::{LOOKS, Look, Looks};
 pub(crate) use merge::Difference;
 pub(crate) use output::{Nib, Output};
@@ -33,7 +31,7 @@ pub(crate) use traits::{Spread, Trait};
 
 use crate::formula::{Input, Program};
 use crate::sketch::{CodeName, Entry, Sketch, Spec, Value, is_same};
-use crate::timeline::{Animation, Changes, Event, Keyframe, Sound, Timeline, value_in};
+use crate::timeline::{Animation, Changes, Drives, Event, Keyframe, Sound, Timeline, value_in};
 use crate::units::Rate;
 
 /// The moment of a still whose piece names none.
@@ -68,8 +66,13 @@ const STILL_STEP: u32 = 300;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Piece {
-    /// From the bottom up. There is exactly one.
-    pub(crate) layers: Vec<Layer>,
+    /// Events, keyframes, traits and looks name its parameters by their positions.
+    pub(crate) sketch: Arc<Entry>,
+    /// What each parameter starts with.
+    pub(crate) values: Vec<Value>,
+    /// Where each drift parameter starts, by the parameter's position.
+    pub(crate) origins: Vec<f32>,
+    pub(crate) drives: Drives,
     /// The code that draws it, unless that is part of the program.
     pub(crate) code: Option<CodeName>,
     /// The file that held most of it, if it was read from a frame of a take.
@@ -106,7 +109,10 @@ impl Piece {
 
     pub(crate) fn of(sketch: &Arc<Entry>, seed: u32) -> Self {
         Self {
-            layers: vec![Layer::new(sketch)],
+            sketch: sketch.clone(),
+            values: sketch.specs.iter().map(|spec| spec.default.clone()).collect(),
+            origins: vec![0.0; sketch.specs.len()],
+            drives: Drives::new(),
             code: sketch.origin.code(),
             take: None,
             seed,
@@ -123,16 +129,8 @@ impl Piece {
         }
     }
 
-    pub(crate) fn layer(&self) -> &Layer {
-        &self.layers[0]
-    }
-
-    pub(crate) fn layer_mut(&mut self) -> &mut Layer {
-        &mut self.layers[0]
-    }
-
     pub(crate) fn sketch(&self) -> &Arc<Entry> {
-        &self.layer().sketch
+        &self.sketch
     }
 
     /// The declaration of the parameter at a position.
@@ -142,12 +140,12 @@ impl Piece {
 
     /// The value that the parameter at a position starts with.
     pub(crate) fn value(&self, index: usize) -> &Value {
-        &self.layer().values[index]
+        &self.values[index]
     }
 
     /// The position of every parameter.
     pub(crate) fn parameters(&self) -> Range<usize> {
-        0..self.layer().values.len()
+        0..self.values.len()
     }
 
     /// The events up to and including a step.
@@ -181,7 +179,7 @@ impl Piece {
                 event.pinned.clear();
                 event.set.sort_by_key(|change| change.0);
             }
-            let Layer { sketch, values, origins, drives } = piece.layers.remove(0);
+            let Self { sketch, values, origins, drives, .. } = piece;
             let code = piece.code.map(|code| code.checksum);
             let stage = (sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
             let sound = piece.sound.map(|sound| (sound.start, sound.steps));
@@ -193,7 +191,7 @@ impl Piece {
     /// The first values and those of every event, each with its parameter's position.
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = (usize, &mut Value)> {
         let changes = self.events.iter_mut().flat_map(|event| &mut event.set);
-        let first = self.layers[0].values.iter_mut().enumerate();
+        let first = self.values.iter_mut().enumerate();
         first.chain(changes.map(|(index, value)| (*index, value)))
     }
 
@@ -204,7 +202,7 @@ impl Piece {
         let looks = self.looks.iter_mut().flatten().map(|look| &mut Arc::make_mut(look).values);
         let changes = self.events.iter_mut().map(|event| &mut event.set);
         let changes = changes.chain(options).chain(looks).flatten();
-        self.layers[0].values.iter_mut().chain(changes.map(|change| &mut change.1))
+        self.values.iter_mut().chain(changes.map(|change| &mut change.1))
     }
 
     pub(crate) fn rate(&self) -> Rate {
@@ -286,12 +284,12 @@ impl Piece {
     /// A parameter whose drive or formula reads one of these inputs.
     pub(crate) fn reader_of(&self, inputs: &[Input]) -> Option<&'static str> {
         let changes = self.changes().map(|(index, value)| (*index, value));
-        let values = self.layer().values.iter().enumerate().chain(changes);
+        let values = self.values.iter().enumerate().chain(changes);
         let formulas = values.filter_map(|(index, value)| match value {
             Value::Formula(formula) => Some((index, formula.program()?)),
             _ => None,
         });
-        let drives = self.layer().drives.iter().map(|(index, drive)| (*index, drive));
+        let drives = self.drives.iter().map(|(index, drive)| (*index, drive));
         let reads_one = |program: &Program| inputs.iter().any(|&input| program.reads(input));
         let (index, _) = drives.chain(formulas).find(|(_, program)| reads_one(program))?;
         Some(self.spec(index).name)
@@ -299,7 +297,7 @@ impl Piece {
 
     /// Its values at any step.
     pub(crate) fn timeline(&self) -> Timeline {
-        let Layer { sketch, values, origins, drives } = self.layer();
+        let Self { sketch, values, origins, drives, .. } = self;
         Timeline::new(Animation {
             sketch,
             seed: self.seed,

@@ -3,9 +3,9 @@
 use crate::error::{Error, Result};
 use crate::formula::Input;
 use crate::limits;
-use crate::piece::{Layer, Piece, TimedPiece};
+use crate::piece::{Piece, TimedPiece};
 use crate::sketch::{Memory, Value};
-use crate::timeline::{Jump, seconds};
+use crate::timeline::{Drives, Jump, seconds};
 
 fn refuse(advice: impl std::fmt::Display) -> Error {
     Error::usage(format!("this piece cannot loop: {advice}"))
@@ -28,12 +28,10 @@ pub(super) fn check_seam(
     for Jump { index, cause, last } in timeline.jumps(length) {
         // A whole turn of an angle, for one, is no jump.
         if let Some(last) = last.filter(|_| cause == Input::Phase) {
-            let layers = vec![Layer { values: timeline.driven(0), ..Layer::new(piece.sketch()) }];
-            let mut fixed =
-                Piece { layers, loop_steps: None, keyframes: Vec::new(), ..piece.clone() };
-            fixed.layer_mut().origins.clone_from(&piece.layer().origins);
+            let (values, drives, keyframes) = (timeline.driven(0), Drives::new(), Vec::new());
+            let mut fixed = Piece { values, drives, loop_steps: None, keyframes, ..piece.clone() };
             let first = draw(&fixed)?;
-            fixed.layer_mut().values[index] = last;
+            fixed.values[index] = last;
             if first.iter().zip(draw(&fixed)?).all(|(first, last)| first.abs_diff(last) <= 2) {
                 continue;
             }
@@ -56,7 +54,7 @@ pub(super) fn warm_up(
 ) -> Result<u64> {
     let Some(length) = piece.loop_steps else { return Ok(0) };
     let (mut least, mut most) = (u64::MAX, 0);
-    let is_steady = piece.keyframes.is_empty() && piece.layer().drives.is_empty();
+    let is_steady = piece.keyframes.is_empty() && piece.drives.is_empty();
     for step in 0..if is_steady { 1 } else { length } {
         let memory = memory(&timeline.values(step.into())).length(Some(length)).map_err(refuse)?;
         (least, most) = (least.min(memory), most.max(memory));

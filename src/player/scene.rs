@@ -252,7 +252,7 @@ impl ScenePlayer {
     fn start_while_fade_moves(&self, first: u32, step: u32) -> Option<u32> {
         let TimedPiece { piece, timeline } = &self.timed;
         let fading = |at: u32| self.memory(&timeline.values(at.into())).fading();
-        let may_move = !piece.layer().drives.is_empty() || !piece.events.is_empty();
+        let may_move = !piece.drives.is_empty() || !piece.events.is_empty();
         let lifetime = fading(step).filter(|_| may_move)?.0;
         let (mut faded, mut renewed) = (0.0, 0);
         for at in (first..=step).rev() {

@@ -45,8 +45,7 @@ impl List<'_> {
     fn group(&mut self, ui: &mut Ui, group: &Group, members: Range<usize>, depth: usize) {
         let Status { sketch, settings, plan, .. } = self.status;
         let changed = members.clone().filter(|&index| {
-            settings[index] != sketch.specs[index].default
-                || plan.layer().drives.contains_key(&index)
+            settings[index] != sketch.specs[index].default || plan.drives.contains_key(&index)
         });
         let changed: Vec<_> = changed.map(|index| controls::label(&sketch.specs[index])).collect();
         let (id, backing) = (ui.id().with("open"), ui.painter().add(Shape::Noop));

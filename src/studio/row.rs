@@ -38,7 +38,7 @@ impl<'a> Row<'a> {
     /// Returns what the user has just asked for.
     pub fn show(&self, ui: &mut Ui) -> Vec<Command> {
         let Self { spec, value, .. } = *self;
-        let drive = self.status.plan.layer().drives.get(&self.index);
+        let drive = self.status.plan.drives.get(&self.index);
         let (is_formula, text) = (spec.kind == Kind::Formula, value.to_string());
         let formula = FormulaBox {
             id: ui.id().with("formula"),
@@ -85,7 +85,7 @@ impl<'a> Row<'a> {
     /// The name, with its menu, and the buttons for varying and for a keyframe.
     fn name(&self, ui: &mut Ui, formula: &FormulaBox) -> Option<Command> {
         let Self { spec, status, .. } = *self;
-        let is_driven = status.plan.layer().drives.contains_key(&self.index);
+        let is_driven = status.plan.drives.contains_key(&self.index);
         let known = status.plan.trait_of(self.index);
         let may_vary =
             known.is_some() || !matches!(spec.kind, Kind::Text | Kind::Formula | Kind::File(_));

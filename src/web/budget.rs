@@ -45,7 +45,7 @@ pub(super) fn check(own: &Piece, index: usize, value: &Value) -> Result<()> {
 
 /// A warning for the artist, if the piece has more of something than a visitor could ask for.
 pub(super) fn advice(piece: &Piece) -> Option<String> {
-    let mut values = piece.sketch().specs.iter().zip(&piece.layer().values);
+    let mut values = piece.sketch().specs.iter().zip(&piece.values);
     let (spec, value) =
         values.find(|(spec, value)| counts(spec) && value.number() > Some(COUNT.into()))?;
     Some(format!("{} is {value}, and more than {COUNT} may be too much for a phone", spec.name))

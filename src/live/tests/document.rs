@@ -113,6 +113,6 @@ fn a_preset_keeps_the_song_and_an_aspect_that_was_chosen() {
         bench.send([command]);
         let plan = &bench.status.plan;
         assert_eq!(plan.canvas, canvas);
-        assert!(plan.sound.is_some() && plan.layer().drives.len() == 1, "{canvas:?}");
+        assert!(plan.sound.is_some() && plan.drives.len() == 1, "{canvas:?}");
     }
 }

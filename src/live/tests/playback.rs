@@ -69,7 +69,7 @@ fn after_a_day_it_carries_on_from_the_same_field() {
         assert_reopens(&mut session);
     }
     assert_eq!(session.step, 3);
-    assert!((session.piece().layer().origins[0] - 0.002 * limits::STEPS as f32).abs() < 0.01);
+    assert!((session.piece().origins[0] - 0.002 * limits::STEPS as f32).abs() < 0.01);
 }
 
 #[test]

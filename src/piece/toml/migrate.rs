@@ -53,7 +53,7 @@ fn keep_jumps(piece: &mut Piece) {
             _ => format!("t = mod(t, {}); ", length as f32 / STEPS_PER_SECOND as f32),
         };
         let spec = piece.spec(index);
-        match piece.layer().drives.get(&index) {
+        match piece.drives.get(&index) {
             Some(drive) if cause == Input::Phase => {
                 let drive = spec.parse_drive(&(wrapping + &drive.text));
                 drive.into_iter().for_each(|drive| piece.drive(index, drive));
@@ -63,7 +63,7 @@ fn keep_jumps(piece: &mut Piece) {
                 let text = format!("{wrapping}{}", piece.value(index));
                 if let Ok(formula) = spec.parse(&text, Path::new("")) {
                     piece.move_looks(index, &formula);
-                    piece.layer_mut().values[index] = formula;
+                    piece.values[index] = formula;
                 }
             }
         }
@@ -112,7 +112,7 @@ fn migrate_from_2(piece: &mut Piece, saved: &Saved) {
         && !saved.given.contains(&smooth)
     {
         piece.move_looks(smooth, &Value::Choice("false"));
-        piece.layer_mut().values[smooth] = Value::Choice("false");
+        piece.values[smooth] = Value::Choice("false");
     }
     piece.draw_traits();
 }

@@ -122,7 +122,7 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     piece.loop_steps = reader.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
     piece.steps = steps.map(|steps| read_range(reader, steps)).transpose()?.or(piece.steps);
     let given = reader.changes(&piece, params)?;
-    given.iter().for_each(|(index, value)| piece.layer_mut().values[*index] = value.clone());
+    given.iter().for_each(|(index, value)| piece.values[*index] = value.clone());
     if let Some(vary) = vary {
         piece.traits = read_traits(reader, &piece, vary)?;
         warn_of_unused(reader, &piece, &given);
@@ -132,7 +132,7 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
         piece.parameters().filter(|&i| sketch.specs[i].kind == Kind::Drift).collect();
     let names: Vec<_> = drifts.iter().map(|&i| sketch.specs[i].name).collect();
     for (found, node) in reader.entries(origin, "drift parameter", &names)? {
-        piece.layer_mut().origins[drifts[found]] =
+        piece.origins[drifts[found]] =
             reader.scalar(node, names[found], |text| parse_number(text, -1e15..=1e15))? as f32;
     }
     for (index, node) in reader.entries(drive, "parameter", &sketch.names())? {

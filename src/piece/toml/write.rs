@@ -98,16 +98,16 @@ impl Piece {
         list(place, "events", self.events.iter().map(event), layout);
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
         let param = |(index, value)| Some(assignment(index, value));
-        table(&mut lines, "[params]", self.layer().values.iter().enumerate().map(param));
+        table(&mut lines, "[params]", self.values.iter().enumerate().map(param));
         let entries = |known| trait_entries(known, &assignment, base);
         table(&mut lines, "[vary]", self.traits.iter().flat_map(entries).map(Some));
         let origin =
             |(index, &z): (usize, &f32)| (z != 0.0).then(|| assignment(index, &Value::Number(z)));
-        table(&mut lines, "[origin]", self.layer().origins.iter().enumerate().map(origin));
+        table(&mut lines, "[origin]", self.origins.iter().enumerate().map(origin));
         let drive = |(index, drive): (&usize, &Arc<Program>)| {
             Some(assignment(*index, &Value::Text(drive.text.as_str().into())))
         };
-        table(&mut lines, "[drive]", self.layer().drives.iter().map(drive));
+        table(&mut lines, "[drive]", self.drives.iter().map(drive));
         self.write_output(&mut lines);
         for (number, look) in LOOKS.iter().zip(&self.looks) {
             let Some(look) = look else { continue };

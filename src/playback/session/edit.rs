@@ -66,7 +66,7 @@ impl Session {
             settings[*index] != *value || self.plan.trait_of(*index).is_some()
         };
         let changes: Vec<_> = plan.parameters().map(default).filter(differs).collect();
-        for &index in plan.layer().drives.keys() {
+        for &index in plan.drives.keys() {
             self.edit(Edit::Drive(index, None), gesture)?;
         }
         if changes.is_empty() { Ok(()) } else { self.set(changes, false, gesture) }

@@ -31,9 +31,9 @@ impl Session {
         let is_shown = self.piece().sketch().name == preset.sketch().name;
         let before =
             if is_shown { Some((*self.plan).clone()) } else { self.put_aside(preset.sketch()) };
-        let drives = before.iter().flat_map(|piece| &piece.layer().drives);
+        let drives = before.iter().flat_map(|piece| &piece.drives);
         for (&index, drive) in drives.filter(|(_, drive)| drive.follows_sound()) {
-            preset.layer_mut().drives.entry(index).or_insert_with(|| drive.clone());
+            preset.drives.entry(index).or_insert_with(|| drive.clone());
         }
         let looks = before.into_iter().flat_map(|piece| piece.looks);
         for (look, kept) in preset.looks.iter_mut().zip(looks) {

@@ -50,5 +50,5 @@ fn a_number_s_box_takes_a_drive_and_then_its_slider_moves() {
     assert!(bench.find("50").is_some() && handle(&bench) > before + 40.0);
     let erase = [key(Key::End), vec![key(Key::Backspace); 5].concat()].concat();
     bench.slowly([click(bench.find("600*t").unwrap()), erase, key(Key::Enter)].concat());
-    assert!(bench.status().plan.layer().drives.is_empty() && bench.find("10").is_some());
+    assert!(bench.status().plan.drives.is_empty() && bench.find("10").is_some());
 }

@@ -253,8 +253,7 @@ impl Show {
     }
 
     fn change(&mut self, index: usize, value: Value, clear: bool) -> Result<()> {
-        if self.transport.performs() && !self.transport.piece().layer().drives.contains_key(&index)
-        {
+        if self.transport.performs() && !self.transport.piece().drives.contains_key(&index) {
             self.transport.set_next(vec![(index, value)]).clear |= clear;
             return Ok(());
         }
