@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Mistake;
 use super::functions::{Builder, FUNCTIONS, Term};
 use super::op::Op;
-use super::program::{Id, Input, Node, Program};
+use super::program::{Id, Input, Node, Outputs, Program};
 use super::token::{Token, Word, tokens, unwrap_function};
 use crate::error::{find_name, nearest_name};
 use crate::sound::BANDS;
@@ -50,8 +50,8 @@ const NAMES: [(&str, Meaning); 12] = [
     ("π", Meaning::Constant(PI)), ("τ", Meaning::Constant(TAU)),
 ];
 
-/// The numbers among a sketch's parameters: the name and the position of each.
-pub(crate) type Scope = Arc<[(&'static str, usize)]>;
+/// The numbers and points among a sketch's parameters, by name. A point is given as its first coordinate.
+pub(crate) type Scope = Arc<[(&'static str, Input)]>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
@@ -59,6 +59,8 @@ pub(crate) enum Purpose {
     Field,
     /// One number.
     Drive,
+    /// One pair.
+    Point,
 }
 
 struct Parser {
@@ -75,8 +77,7 @@ struct Parser {
 type Parsed<T = Term> = Result<T, Mistake>;
 
 pub(super) fn parse(text: &str, scope: &Scope, purpose: Purpose) -> Parsed<Program> {
-    let parameters =
-        scope.iter().map(|&(name, index)| (name, Meaning::Input(Input::Parameter(index))));
+    let parameters = scope.iter().map(|&(name, input)| (name, Meaning::Input(input)));
     let bands = (0..).zip(BANDS).map(|(band, name)| (name, Meaning::Input(Input::Band(band))));
     let names = parameters.chain(NAMES).chain(bands).map(|(name, meaning)| (name.into(), meaning));
     let (mut tokens, builder) = (tokens(text)?, Builder::default());
@@ -85,17 +86,25 @@ pub(super) fn parse(text: &str, scope: &Scope, purpose: Purpose) -> Parsed<Progr
     let mut parser = Parser { tokens, next: 0, depth: 0, purpose, names, builder };
     let (color, latest) = parser.definitions()?;
     parser.next += usize::from(parser.is_keyword(&["return"]));
+    let first = parser.next;
     let result = match (purpose, latest) {
         // A shader's field often ends by setting the parts of its velocity.
         (Purpose::Field, Some(pair @ Term::Pair(_))) if parser.peek().word == Word::End => pair,
-        (Purpose::Field, _) => parser.expression()?,
+        (Purpose::Field | Purpose::Point, _) => parser.expression()?,
         (Purpose::Drive, _) => Term::Number(parser.number("a drive")?),
     };
     parser.take(";");
     if parser.peek().word != Word::End {
         return Err(parser.unexpected("the end"));
     }
-    let outputs = parser.builder.outputs(result, color);
+    let outputs = match (purpose, result) {
+        (Purpose::Point, Term::Pair([x, y])) => Outputs { number: x, flow: [x, y, x] },
+        (Purpose::Point, Term::Number(_)) => {
+            let problem = "a point's drive is a pair, as in [400 + 50*wave(4), 300]";
+            return Err(Mistake::new(&parser.since(first), problem));
+        }
+        _ => parser.builder.outputs(result, color),
+    };
     Ok(Program { text: text.trim().into(), nodes: parser.builder.nodes, outputs })
 }
 
@@ -374,7 +383,7 @@ impl Parser {
         Ok(Term::Number(match self.names[found].1 {
             Meaning::Known(term) => return Ok(term),
             Meaning::Place(_) | Meaning::Centred(_) | Meaning::Position
-                if self.purpose == Purpose::Drive =>
+                if self.purpose != Purpose::Field =>
             {
                 let problem =
                     format!("a drive is one number for the whole picture, so it has no {name}");
@@ -382,6 +391,10 @@ impl Parser {
             }
             Meaning::Position => {
                 return Ok(Term::Pair([0, 1].map(|axis| self.builder.centred(axis))));
+            }
+            Meaning::Input(Input::Coordinate(index, _)) => {
+                let part = |axis| self.builder.add(Node::Input(Input::Coordinate(index, axis)));
+                return Ok(Term::Pair([0, 1].map(part)));
             }
             Meaning::Constant(number) => self.builder.number(number),
             Meaning::Place(axis) => self.builder.add(Node::Place(axis)),

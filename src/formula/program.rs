@@ -18,6 +18,8 @@ pub(crate) enum Input {
     Band(usize),
     /// By its position among the sketch's parameters.
     Parameter(usize),
+    /// The position of a point among those, and an axis.
+    Coordinate(usize, usize),
 }
 
 /// A node's position in its list.
@@ -84,6 +86,14 @@ impl Program {
         })
     }
 
+    /// The positions of the parameters that it names.
+    pub fn parameters(&self) -> impl Iterator<Item = usize> {
+        self.inputs().filter_map(|input| match input {
+            Input::Parameter(index) | Input::Coordinate(index, _) => Some(index),
+            _ => None,
+        })
+    }
+
     pub fn follows_sound(&self) -> bool {
         self.inputs().any(|input| matches!(input, Input::Band(_)))
     }
@@ -97,6 +107,13 @@ impl Program {
         let mut values = Vec::with_capacity(self.nodes.len());
         run(&self.nodes[..=self.outputs.number], [0.0; 2], input, noise, &mut values);
         values[self.outputs.number]
+    }
+
+    /// The pair of a formula that drives a point.
+    pub fn pair(&self, input: impl Fn(Input) -> f32, noise: &Noise) -> [f32; 2] {
+        let mut values = Vec::with_capacity(self.nodes.len());
+        run(&self.nodes, [0.0; 2], input, noise, &mut values);
+        [0, 1].map(|axis| values[self.outputs.flow[axis]])
     }
 
     pub(super) fn bind(&self, input: impl Fn(Input) -> f32) -> Vec<Node> {

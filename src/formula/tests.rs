@@ -7,7 +7,7 @@ use crate::math::{Point, Random};
 const SCALE: f32 = 0.004;
 
 fn read(text: &str) -> Result<Formula, Mistake> {
-    Formula::parse(text, &[("scale", 0)].into(), Purpose::Field)
+    Formula::parse(text, &[("scale", Input::Parameter(0))].into(), Purpose::Field)
 }
 
 /// On an 800 × 600 canvas at step 30, in a loop of this length unless that is 0.

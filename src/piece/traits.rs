@@ -2,7 +2,7 @@
 
 use crate::canvas::{Color, Palette};
 use crate::error::{Error, Result};
-use crate::math::Random;
+use crate::math::{Point, Random};
 use crate::sketch::{Entry, Kind, Spec, Value};
 use crate::timeline::Changes;
 
@@ -12,6 +12,8 @@ const STREAM: u64 = 0x7661_7279 << 32;
 /// How far a number varies at first: by this factor each way, or this share of a linear slider.
 const FACTOR: f64 = 2.0;
 const SHARE: f64 = 0.15;
+/// How far up and down a point varies at first, in canvas units.
+const NEARBY: f32 = 50.0;
 
 /// One entry of `[vary]`.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,7 +25,7 @@ pub(crate) struct Trait {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Spread {
-    /// Along the slider of the number, or the colour, at this position.
+    /// From one value to another, for the number, the point or the colour at this position.
     Between(usize, [Value; 2]),
     /// The options all set the same parameters. There is at least one, and its weight is above 0.
     Among(Vec<Variant>),
@@ -72,6 +74,14 @@ impl Trait {
                 let others =
                     Palette::named().filter(|other| other != own && other.to_string() != "gray");
                 [own.clone()].into_iter().chain(others).map(Value::Palette).collect()
+            }
+            (_, Value::Point(own)) => {
+                let ends = [-NEARBY, NEARBY].map(|units| {
+                    let mut end = *own;
+                    end.units += Point::new(0.0, units);
+                    Value::Point(end)
+                });
+                return Self::between(spec, index, ends);
             }
             (_, Value::Color(_)) => {
                 let way = [value, Value::Color(Color::hex(0x808080))];

@@ -12,6 +12,7 @@ impl Spec {
         let (kind, choices) = match self.kind {
             Kind::Number | Kind::Drift => ("number", None),
             Kind::Integer => ("integer", None),
+            Kind::Point => ("point", None),
             Kind::Switch => ("switch", None),
             Kind::Choice(names) => ("choice", Some(json!(names))),
             Kind::Color => ("color", None),

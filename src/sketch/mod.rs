@@ -9,6 +9,7 @@ mod memory;
 mod noise_params;
 mod origin;
 mod params;
+mod position;
 mod spec;
 mod value;
 

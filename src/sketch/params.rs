@@ -10,7 +10,7 @@ use super::value::{Kind, Value};
 use crate::canvas::{Blend, Color, Image, Palette};
 use crate::flow::{Edge, Mask};
 use crate::formula::Formula;
-use crate::math::Shape;
+use crate::math::{Point, Shape};
 use crate::noise::{Basis, Drift, Fractal};
 use crate::text::Font;
 
@@ -37,6 +37,7 @@ use crate::text::Font;
 ///         /// How quickly the field itself changes.
 ///         drift: Drift = 0.002, 0.0..=0.05;
 ///         stars: u32 = 200, 1..=10_000, restart;
+///         sun: Point = "50%, 120"; // shares of the canvas, or canvas units
 ///         glow: bool = false;
 ///         weather: Weather = Weather::Calm;
 ///         basis: Basis = Basis::Perlin; // also Fractal, Edge and Blend
@@ -266,6 +267,7 @@ param!(Drift: Drift, |rate: f32| Value::Number(rate), Value::Drift(drift) => *dr
 param!(u32: Integer, |n: u32| Value::Integer(n), Value::Integer(n) => *n);
 param!(bool: Switch, |on: bool| Value::Switch(on), Value::Switch(on) => *on);
 // Defaults that are written as text stay text until `Spec::checked` reads them.
+param!(Point: Point, |text: &'static str| Value::Text(text.into()), Value::Point(position) => position.units);
 param!(Color: Color, |text: &'static str| Value::Text(text.into()), Value::Color(color) => *color);
 param!(Palette: Palette, |text: &'static str| Value::Text(text.into()), Value::Palette(palette) => palette.clone());
 param!(String: Text, |text: &'static str| Value::Text(text.into()), Value::Text(text) => text.to_string());

@@ -7,7 +7,7 @@ use super::files::NamedFile;
 use super::value::{Kind, Value};
 use crate::canvas::Palette;
 use crate::error::{Error, Result, find_name};
-use crate::formula::{Formula, Program, Purpose, Scope};
+use crate::formula::{Formula, Input, Program, Purpose, Scope};
 use crate::import::palette_file;
 use crate::units::{parse_number, parse_switch, parse_whole};
 
@@ -30,12 +30,30 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// A sketch's parameters, each told of the numbers among them.
+    /// A sketch's parameters, each told of the numbers and points among them.
     pub(crate) fn with_scope(mut specs: Vec<Self>) -> Vec<Self> {
-        let numbers = specs.iter().zip(0..).filter(|(spec, _)| spec.is_number());
-        let scope: Scope = numbers.map(|(spec, index)| (spec.name, index)).collect();
+        let named =
+            specs.iter().zip(0..).map(|(spec, index)| Some((spec.name, spec.input(index)?)));
+        let scope: Scope = named.flatten().collect();
         specs.iter_mut().for_each(|spec| spec.scope = scope.clone());
         specs
+    }
+
+    /// What its name stands for in a formula, if it is at this position.
+    pub(crate) fn input(&self, index: usize) -> Option<Input> {
+        match self.kind {
+            Kind::Point => Some(Input::Coordinate(index, 0)),
+            _ => self.is_number().then_some(Input::Parameter(index)),
+        }
+    }
+
+    /// What a formula for it has to give.
+    pub(crate) fn purpose(&self) -> Purpose {
+        match self.kind {
+            Kind::Formula => Purpose::Field,
+            Kind::Point => Purpose::Point,
+            _ => Purpose::Drive,
+        }
     }
 
     pub(crate) fn is_number(&self) -> bool {
@@ -50,6 +68,7 @@ impl Spec {
             Ok(match self.kind {
                 Kind::Number | Kind::Drift => Value::Number(parse_number(text, min..=max)? as f32),
                 Kind::Integer => Value::Integer(parse_whole(text, min as u32..=max as u32)?),
+                Kind::Point => Value::Point(text.parse()?),
                 Kind::Switch => Value::Switch(parse_switch(text)?),
                 // A switch with a third position takes the same words as any other.
                 Kind::Choice(names @ ["false", "true", ..]) if let Ok(on) = parse_switch(text) => {
@@ -129,7 +148,8 @@ impl Spec {
 
     /// Whether keyframes may set it.
     pub(crate) fn eases(&self) -> bool {
-        !self.restart && (self.is_number() || matches!(self.kind, Kind::Color | Kind::Palette))
+        !self.restart
+            && (self.is_number() || matches!(self.kind, Kind::Point | Kind::Color | Kind::Palette))
     }
 
     /// The allowed values, for people to read.
@@ -138,6 +158,7 @@ impl Spec {
             Kind::Number | Kind::Drift | Kind::Integer => {
                 format!("{} to {}", self.range[0], self.range[1])
             }
+            Kind::Point => "a point, as in 450,760 or 50%,80%".into(),
             Kind::Switch => "true or false".into(),
             Kind::Choice(names) => names.join(", "),
             Kind::Color => "a colour".into(),
@@ -151,7 +172,7 @@ impl Spec {
     }
 
     pub(crate) fn takes_drive(&self) -> bool {
-        self.is_number() && !self.restart
+        self.input(0).is_some() && !self.restart
     }
 
     /// The same as [`Spec::parse`], with advice for a drive that stands in the place of a value.
@@ -167,10 +188,14 @@ impl Spec {
     /// The drive that this text stands for. An empty one is none.
     pub(crate) fn parse_drive(&self, text: &str) -> Result<Option<Arc<Program>>> {
         if !self.takes_drive() {
-            let why = if self.is_number() { "it restarts the sketch" } else { "only numbers can" };
+            let why = if self.input(0).is_some() {
+                "it restarts the sketch"
+            } else {
+                "only numbers and points can"
+            };
             return Err(Error::usage(format!("{} cannot be driven, as {why}", self.name)));
         }
-        let drive = Formula::parse(text, &self.scope, Purpose::Drive);
+        let drive = Formula::parse(text, &self.scope, self.purpose());
         Ok(drive.map_err(|mistake| mistake.within(text).at(self.name))?.program().cloned())
     }
 
@@ -179,6 +204,9 @@ impl Spec {
         if let [Value::Color(from), Value::Color(to)] = ends {
             let [red, green, blue] = from.mix(*to, share as f32).to_rgb8();
             return Value::Color(crate::canvas::Color::rgb8(red, green, blue));
+        }
+        if let [Value::Point(from), Value::Point(to)] = ends {
+            return Value::Point(from.lerp(*to, share as f32).rounded());
         }
         let [from, to] = ends.each_ref().map(|end| end.number().unwrap_or(0.0));
         let is_whole = self.kind == Kind::Integer;
@@ -201,8 +229,8 @@ impl Spec {
     pub(crate) fn check_ends(&self, [from, to]: &[Value; 2]) -> Result<()> {
         match from.number().zip(to.number()) {
             Some((a, b)) if a > b => Err(format!("{from} to {to} runs backward; swap them")),
-            None if self.kind != Kind::Color => {
-                Err("only a number or a colour has a range; list its values".into())
+            None if !matches!(self.kind, Kind::Color | Kind::Point) => {
+                Err("only a number, a point or a colour has a range; list its values".into())
             }
             _ => Ok(()),
         }

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use super::files::{FileKind, NamedFile};
+use super::position::Position;
 use crate::canvas::{Color, Palette};
 use crate::formula::Formula;
 use crate::noise::Drift;
@@ -14,6 +15,7 @@ pub(crate) enum Kind {
     /// A number that the player adds up step by step.
     Drift,
     Integer,
+    Point,
     Switch,
     /// The names go between processes apart from the kind.
     Choice(#[serde(skip)] &'static [&'static str]),
@@ -30,6 +32,8 @@ pub(crate) enum Value {
     /// What a sketch gets for a [`Kind::Drift`]. Pieces hold the rate, as a `Number`.
     Drift(Drift),
     Integer(u32),
+    /// A sketch gets it in canvas units alone.
+    Point(Position),
     Switch(bool),
     Choice(&'static str),
     Color(Color),
@@ -68,6 +72,7 @@ impl Display for Value {
             Self::Number(number) => number.fmt(f),
             Self::Drift(drift) => drift.z().fmt(f),
             Self::Integer(number) => number.fmt(f),
+            Self::Point(position) => position.fmt(f),
             Self::Switch(on) => on.fmt(f),
             Self::Choice(name) => name.fmt(f),
             Self::Color(color) => color.fmt(f),

@@ -118,7 +118,7 @@ pub(super) fn widget(
             pick(ui, *color).map(|color| color.to_string()).or(typed(ui, &text, TYPED, ""))
         }
         (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
-        (_, Kind::Text) => typed(ui, &text, whole, ""),
+        (_, Kind::Text | Kind::Point) => typed(ui, &text, whole, ""),
         (_, Kind::File(kind)) => {
             choose_file(ui, kind.noun(), value.file().map(|file| &*file.path), whole)
         }

@@ -9,7 +9,6 @@ use super::die;
 use super::formula_box::FormulaBox;
 use super::timeline::diamond;
 use crate::error::Result;
-use crate::formula::{Input, Purpose};
 use crate::live::{Collection, Command, Status};
 use crate::piece::{Edit, Key, KeyEdit};
 use crate::sketch::{Kind, Spec, Value};
@@ -44,8 +43,12 @@ impl<'a> Row<'a> {
             id: ui.id().with("formula"),
             running: if is_formula { &text } else { drive.map_or("", |drive| &drive.text) },
             scope: &spec.scope,
-            purpose: if is_formula { Purpose::Field } else { Purpose::Drive },
-            hint: if is_formula { "such as [-v, u]" } else { "such as 2 + wave(4), or 1 + 6*bass" },
+            purpose: spec.purpose(),
+            hint: match spec.kind {
+                Kind::Formula => "such as [-v, u]",
+                Kind::Point => "such as [400 + 50*wave(4), 300]",
+                _ => "such as 2 + wave(4), or 1 + 6*bass",
+            },
         };
         ui.set_max_width(NAME + ui.spacing().item_spacing.x + controls::whole(ui));
         let is_typed = formula.is_in_use(ui);
@@ -57,7 +60,7 @@ impl<'a> Row<'a> {
                 false => {
                     let driven = drive.map(|drive| Drive {
                         value: &self.status.driven[self.index],
-                        reads_setting: drive.reads(Input::Parameter(self.index)),
+                        reads_setting: drive.parameters().any(|read| read == self.index),
                     });
                     controls::widget(ui, spec, value, driven)
                 }
@@ -143,7 +146,7 @@ impl<'a> Row<'a> {
 
     /// As in a spreadsheet, a number's box takes a formula after an equals sign.
     fn handle(&self, ui: &Ui, formula: &FormulaBox, text: &str) -> Option<Command> {
-        match text.trim_start().strip_prefix('=').filter(|_| self.spec.is_number()) {
+        match text.trim_start().strip_prefix('=').filter(|_| self.spec.input(0).is_some()) {
             Some(drive) => {
                 formula.keep(ui, drive);
                 Some(self.drive(drive))

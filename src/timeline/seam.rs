@@ -12,7 +12,7 @@ pub(crate) struct Jump {
     pub index: usize,
     /// The seconds, or the phase.
     pub cause: Input,
-    /// The number that it ends on, unless it is a formula.
+    /// The value that it ends on, unless it is a formula.
     pub last: Option<Value>,
 }
 
@@ -32,11 +32,17 @@ impl Timeline {
                     let [first, last] = [0.0, end].map(|number| {
                         let input = |input| match input == cause {
                             true => number,
-                            false => self.input(input, 0, |of| rate(&start[of])),
+                            false => self.input(input, 0, |of| start[of].clone()),
                         };
                         formula.bind(input).field(self.noise(0))
                     });
                     self.flows_differ(&first, &last).then_some(None)?
+                }
+                Value::Point(first) if self.drives.contains_key(&index) => {
+                    let last = self.drive(index, 0, Some((cause, end)));
+                    let is_far =
+                        matches!(last, Value::Point(end) if end.units.distance(first.units) > 0.05);
+                    is_far.then_some(Some(last))?
                 }
                 // A drift goes round its circle at any rate.
                 _ if self.sketch.specs[index].kind == Kind::Drift && cause == Input::Phase => {

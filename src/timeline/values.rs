@@ -4,6 +4,7 @@ use super::Timeline;
 use super::track::{latest, rate};
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
+use crate::math::Point;
 use crate::noise::{Basis, Drift, Noise};
 use crate::sketch::{Kind, Param, Source, Value};
 
@@ -21,8 +22,9 @@ impl Timeline {
         let driven = self.driven(step);
         let seen = |(index, value): (usize, &Value)| match value {
             Value::Formula(formula) => Value::Formula(
-                formula.bind(|input| self.input(input, step, |of| rate(&driven[of]))),
+                formula.bind(|input| self.input(input, step, |of| driven[of].clone())),
             ),
+            Value::Point(position) => Value::Point(position.on(self.canvas).into()),
             _ if self.sketch.specs[index].kind != Kind::Drift => value.clone(),
             _ if self.drives.contains_key(&index) => {
                 let rate_at = |step: u32| rate(&self.drive(index, step.into(), None));
@@ -43,7 +45,7 @@ impl Timeline {
         };
         let moves = |input| match input {
             Input::Seconds | Input::Phase | Input::Step | Input::Band(_) => true,
-            Input::Parameter(index) => is_set_moving(index),
+            Input::Parameter(index) | Input::Coordinate(index, _) => is_set_moving(index),
             Input::LoopSteps | Input::Side(_) => false,
         };
         let is_animated = |&index: &usize| match self.sketch.specs[index].kind {
@@ -83,14 +85,17 @@ impl Timeline {
         let program = &self.drives[&index].program;
         let input = |input| {
             let given = other.filter(|other| other.0 == input).map(|other| other.1);
-            given.unwrap_or_else(|| self.input(input, step, |of| rate(&self.setting(of, step))))
+            given.unwrap_or_else(|| self.input(input, step, |of| self.setting(of, step)))
         };
         let noise = if program.uses_noise() { self.noise(step) } else { Noise::new(0) };
-        self.sketch.specs[index].held(program.number(input, &noise).into())
+        match &self.sketch.specs[index] {
+            spec if spec.is_number() => spec.held(program.number(input, &noise).into()),
+            _ => Value::Point(Point::from(program.pair(input, &noise)).into()),
+        }
     }
 
-    /// What a formula is told at a step, where the parameters have these numbers.
-    pub(super) fn input(&self, input: Input, step: i64, number: impl Fn(usize) -> f64) -> f32 {
+    /// What a formula is told at a step, where the parameters have these values.
+    pub(super) fn input(&self, input: Input, step: i64, value: impl Fn(usize) -> Value) -> f32 {
         let clock = || self.clock(step) as f32;
         match input {
             Input::Seconds => clock() / STEPS_PER_SECOND as f32,
@@ -99,7 +104,11 @@ impl Timeline {
             Input::LoopSteps => self.loop_steps.unwrap_or(0) as f32,
             Input::Side(axis) => self.canvas[axis] as f32,
             Input::Band(band) => f32::from(self.heard(step)[band]) / 255.0,
-            Input::Parameter(index) => number(index) as f32,
+            Input::Parameter(index) => rate(&value(index)) as f32,
+            Input::Coordinate(index, axis) => match value(index) {
+                Value::Point(position) => <[f32; 2]>::from(position.on(self.canvas))[axis],
+                _ => 0.0,
+            },
         }
     }
 

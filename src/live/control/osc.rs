@@ -105,6 +105,14 @@ fn signal(OscMessage { addr: address, args }: OscMessage) -> Result<Signal, Stri
         [OscType::Double(number)] if number.is_finite() => Argument::Number(number),
         [OscType::Bool(on)] => Argument::Number(u8::from(on).into()),
         [OscType::String(ref text)] if text.len() <= MAX_TEXT => Argument::Text(text.clone()),
+        [OscType::Int(x), OscType::Int(y)] => Argument::Text(format!("{x},{y}")),
+        // An XY pad sends shares of its sides.
+        [OscType::Float(x), OscType::Float(y)]
+            if [x, y].iter().all(|share| (0.0..=1.0).contains(share)) =>
+        {
+            Argument::Text(format!("{:.2}%,{:.2}%", 100.0 * x, 100.0 * y))
+        }
+        [OscType::Float(x), OscType::Float(y)] => Argument::Text(format!("{x},{y}")),
         [OscType::Color(ref given)] => color([given.red, given.green, given.blue]),
         [OscType::Int(red), OscType::Int(green), OscType::Int(blue), ..] => {
             color([red, green, blue].map(|level| level.clamp(0, 255) as u8))
@@ -113,7 +121,8 @@ fn signal(OscMessage { addr: address, args }: OscMessage) -> Result<Signal, Stri
             color([red, green, blue].map(|share| (share * 255.0).round() as u8))
         }
         _ => {
-            let expected = format!("one number, a colour, or text of up to {MAX_TEXT} bytes");
+            let expected =
+                format!("one number, a point, a colour, or text of up to {MAX_TEXT} bytes");
             return Err(format!("{address}: expected {expected}"));
         }
     };

@@ -55,7 +55,7 @@ pub(super) fn read_keyframe(reader: Reader, piece: &Piece, node: &Node) -> Resul
     {
         let why = match spec.restart {
             true => "it restarts the sketch",
-            false => "only numbers, colours and palettes do",
+            false => "only numbers, points, colours and palettes do",
         };
         let problem = format!("{} cannot ease, as {why}; change it with an event", spec.name);
         return Err(reader.refuse(set, problem));

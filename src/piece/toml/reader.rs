@@ -74,7 +74,7 @@ impl Reader<'_> {
             let value = text.and_then(|text| spec.parse(&text, self.files_folder()));
             return value.map_err(|error| error.at(self.place(node.span().start)));
         }
-        if node.get_ref().is_array() {
+        if node.get_ref().is_array() && spec.kind != Kind::Point {
             let quoted = if spec.kind == Kind::Formula { " in quotes" } else { "" };
             let (name, allowed) = (spec.name, spec.allowed());
             let problem = format!("{name}: a list is not allowed; use {allowed}{quoted}");

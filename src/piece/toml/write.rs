@@ -257,6 +257,9 @@ fn literal(value: &Value, base: Base) -> String {
     match value {
         Value::Number(number) => format!("{number:?}"),
         Value::Integer(_) | Value::Switch(_) => value.to_string(),
+        Value::Point(position) if *position == position.units.into() => {
+            format!("{:?}", <[f32; 2]>::from(position.units))
+        }
         Value::File(Some(named)) => file(&named.path, named.checksum, named.takes_bright, base),
         _ => quoted(&value.to_string()),
     }

@@ -165,10 +165,22 @@ function textControl({ kind }, send) {
   };
 }
 
+/** @type {Maker} */
+function lineControl(_, send) {
+  const box = make("input", { className: "number", autocomplete: "off", onchange: () => send(box.value) });
+  return {
+    parts: [box],
+    show(value) {
+      if (document.activeElement !== box) box.value = value;
+    },
+  };
+}
+
 /** @type {Record<Param["kind"], Maker>} */
 export const CONTROLS = {
   number: numberControl,
   integer: numberControl,
+  point: lineControl,
   switch: switchControl,
   choice: choiceControl,
   color: colorControl,
