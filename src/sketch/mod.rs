@@ -2,6 +2,7 @@
 
 mod catalog;
 mod composition;
+mod entry;
 mod files;
 mod finish;
 mod json;
@@ -13,7 +14,8 @@ mod position;
 mod spec;
 mod value;
 
-pub(crate) use catalog::{Catalog, Entry, Functions, Preset, Running};
+pub(crate) use catalog::{Catalog, Preset};
+pub(crate) use entry::{Entry, Functions, Running};
 pub use composition::{Composition, Density, Layout};
 pub(crate) use files::{FileKind, NamedFile, link_readers};
 pub(crate) use finish::{finish_of, unfinished};
