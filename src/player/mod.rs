@@ -5,8 +5,8 @@
 
 #[cfg(test)]
 mod glide_tests;
+mod layer;
 mod looping;
-mod scene;
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ use crate::sketch::{Past, finish_of};
 use crate::timeline::{Event, Timeline, light_left};
 use crate::units::check_pair;
 use looping::check_seam;
-use scene::ScenePlayer;
+use layer::ScenePlayer;
 
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](crate::Sketch) for an example.
