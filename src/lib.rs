@@ -121,7 +121,7 @@ pub mod prelude {
 
 /// Shapes, type, images, transforms and formulas. The [`prelude`] has them all.
 pub mod drawing {
-    pub use crate::canvas::{Image, Sampler, Symmetry};
+    pub use crate::canvas::{Graphic, Image, Sampler, Symmetry};
     pub use crate::flow::ImageField;
     pub use crate::formula::{Formula, FormulaField};
     pub use crate::math::{Bounds, Shape, Transform};

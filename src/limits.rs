@@ -7,6 +7,8 @@ use crate::flow::STEPS_PER_SECOND;
 pub const SIDE: u32 = 32_768;
 /// Steps in a piece: 24 hours.
 pub const STEPS: u32 = 24 * 60 * 60 * STEPS_PER_SECOND;
+/// Layers in a piece.
+pub const LAYERS: usize = 32;
 /// The longest that one change may take.
 pub const GLIDE_SECONDS: u32 = 600;
 /// Bytes in the text of a piece.

@@ -35,10 +35,14 @@ impl Clip {
     pub fn spans(&self, from: Point, to: Point) -> Vec<[f32; 2]> {
         let own = self.outline.spans_inside(from, to);
         let Some(outer) = self.key.outer.as_ref().filter(|_| !own.is_empty()) else { return own };
-        let outer = outer.spans(from, to);
-        let both = own.iter().flat_map(|a| outer.iter().map(|b| [a[0].max(b[0]), a[1].min(b[1])]));
-        both.filter(|span| span[0] < span[1]).collect()
+        overlaps(&own, &outer.spans(from, to))
     }
+}
+
+/// What two lists of spans have in common.
+pub(super) fn overlaps(one: &[[f32; 2]], other: &[[f32; 2]]) -> Vec<[f32; 2]> {
+    let both = one.iter().flat_map(|a| other.iter().map(|b| [a[0].max(b[0]), a[1].min(b[1])]));
+    both.filter(|span| span[0] < span[1]).collect()
 }
 
 /// The clips of this step and the last. Most sketches ask for the same ones at every step, and

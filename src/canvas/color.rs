@@ -57,6 +57,11 @@ impl Color {
         Self { alpha, ..self }
     }
 
+    /// Its opacity, from 0 to 1.
+    pub fn alpha(self) -> f32 {
+        self.alpha
+    }
+
     /// The colour `t` of the way to another, blended in Oklab.
     #[must_use]
     pub fn mix(self, other: Self, t: f32) -> Self {

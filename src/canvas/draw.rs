@@ -273,7 +273,7 @@ impl Canvas {
         self.layers.current().blend = blend;
     }
 
-    fn on_layer(&mut self, place: Place, name: &str, draw: impl FnOnce(&mut Canvas)) {
+    pub(super) fn on_layer(&mut self, place: Place, name: &str, draw: impl FnOnce(&mut Canvas)) {
         if let Some(index) = self.layers.open(place, name) {
             let outer = std::mem::replace(&mut self.layers.current, index);
             draw(self);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Color;
+use crate::flow::Mask;
 use crate::math::Point;
 
 /// A colour picture: to draw, or to sample through a [`Sampler`](super::Sampler). Cloning it is cheap.
@@ -72,6 +73,16 @@ impl Image {
     /// Its width and height in pixels, upright.
     pub fn size(&self) -> [u32; 2] {
         self.0[0].size.map(|side| side as u32)
+    }
+
+    /// Row by row, as premultiplied linear light.
+    pub(crate) fn pixels(&self) -> &[[u16; 4]] {
+        &self.0[0].pixels
+    }
+
+    /// A mask that is as bright as the picture is opaque.
+    pub(crate) fn coverage(&self) -> Mask {
+        Mask::new(self.0[0].size, &self.pixels().iter().map(|pixel| pixel[3]).collect::<Vec<_>>())
     }
 
     /// The mean over a square of `footprint` pixels a side, as premultiplied linear light. Under

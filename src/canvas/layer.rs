@@ -12,6 +12,8 @@ const MAX_LAYERS: usize = 64;
 /// In order, from the bottom up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
+    /// The background of a piece's layer that is opaque.
+    Background,
     Backdrop,
     Base,
     Named,

@@ -4,6 +4,7 @@ mod clip;
 mod color;
 mod draw;
 mod fill;
+mod graphic;
 mod image;
 mod image_sampler;
 mod layer;
@@ -25,11 +26,13 @@ pub use color::Color;
 pub(crate) use color::{MAX_COLORS, encode, parse_colors};
 pub use draw::Canvas;
 pub use fill::Fill;
+pub use graphic::Graphic;
 pub use image_sampler::Sampler;
 pub use paint::{Blend, Paint};
 pub use raster::Patch;
 pub(crate) use raster::{
-    Alpha, Encoding, FADE_CYCLE, Finish, Finisher, FrameMean, LayerStack, TILE, dither_at,
+    Alpha, Encoding, FADE_CYCLE, Finish, Finisher, FrameMean, LayerStack, StackLayer, TILE,
+    dither_at,
 };
 pub use stroke::{Cap, Segment, Stroke};
 pub use symmetry::Symmetry;

@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use super::clip::Clips;
 use super::image::{check, premultiplied, srgb_lights};
-use super::layer::{Layer, Layers};
+use super::layer::{Layer, Layers, Place};
 use super::raster::{Ink, LayerStack, Raster, StackLayer};
 use super::surface::Surface;
 use super::vector::{Figure, LayerEffect, Line, Recorder};
 use super::view::View;
 use super::{Alpha, Blend, Canvas, Color, Encoding, Finisher, Image};
 use crate::error::{Error, Result};
-use crate::math::Point;
+use crate::math::{Point, Shape, Transform};
 
 fn surface_of<S: Surface>(layer: &Layer) -> &S {
     let surface: &dyn Any = &*layer.surface;
@@ -57,8 +57,17 @@ impl Canvas {
     /// Makes a step fail that opens more layers than this, before they take any memory. An export
     /// learns the number of layers from that step, and starts its band again with fewer rows.
     pub(crate) fn with_room_for(mut self, layers: usize) -> Self {
-        self.layers.allowed = layers;
+        self.set_room(layers);
         self
+    }
+
+    pub(crate) fn set_room(&mut self, layers: usize) {
+        self.layers.allowed = layers;
+    }
+
+    /// How many layers there is room for, if that is limited.
+    pub(crate) fn room(&self) -> Option<usize> {
+        Some(self.layers.allowed).filter(|&layers| layers < usize::MAX)
     }
 
     /// The slowest fade of the step that has ended. It is 0 if trails were drawn where nothing takes
@@ -98,6 +107,25 @@ impl Canvas {
         self.layers.begin_step(step, is_shown);
     }
 
+    /// Has all that this step draws land somewhere else, cut off at the edges of its own canvas.
+    pub(crate) fn place(&mut self, placement: Transform) {
+        if placement != Transform::IDENTITY {
+            let moved = View::default().after(placement);
+            let edges = moved.clip_key(Shape::rect(Point::ZERO, self.size), false);
+            self.views[0] = View { clip: Some(self.clips.get(edges)), ..moved };
+        }
+    }
+
+    /// Paints the background under all the ink, as ink of its own.
+    pub(crate) fn paint_background(&mut self) {
+        let (size, color) = (self.size, self.background);
+        self.on_layer(Place::Background, "", |canvas| canvas.rect(Point::ZERO, size, color));
+    }
+
+    pub(crate) fn background_color(&self) -> Color {
+        self.background
+    }
+
     pub(crate) fn end_step(&mut self) {
         self.layers.end_step();
     }
@@ -130,29 +158,32 @@ impl Canvas {
     }
 
     /// The pixels of a step that has ended.
-    pub(crate) fn stack(&self) -> LayerStack<'_> {
-        let layers = self.layers.opened().map(|layer @ &Layer { opacity, blend, .. }| StackLayer {
-            raster: surface_of(layer),
-            opacity,
-            blend,
-        });
-        LayerStack { layers: layers.collect(), background: self.background, parts: Vec::new() }
+    pub(crate) fn stack<'a>(&'a self) -> LayerStack<'a> {
+        let ink = |layer: &'a Layer| StackLayer::ink(surface_of(layer), layer.opacity, layer.blend);
+        let layers = self.layers.opened().map(ink).collect();
+        LayerStack::new(surface_of(&self.layers.all[0]), layers, self.background)
     }
 
-    /// The lines of a step that has ended, and the colour of the paper.
-    pub(crate) fn plot(&self) -> (impl Iterator<Item = Line>, Color) {
+    /// The lines of a step that has ended.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Line> {
         let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
-        (visible.flat_map(|layer| surface_of::<Recorder>(layer).lines()), self.background)
+        visible.flat_map(|layer| surface_of::<Recorder>(layer).lines())
     }
 
-    /// The figures of a step that has ended, for planning a pen, and the colour of the paper.
-    pub(crate) fn figures(&self) -> (impl Iterator<Item = Figure>, Color) {
+    /// The figures of a step that has ended, for planning a pen. The canvas is the piece's layer at
+    /// `place`, with that opacity and blend.
+    pub(crate) fn figures(
+        &self,
+        place: usize,
+        opacity: f32,
+        blend: Blend,
+    ) -> impl Iterator<Item = Figure> {
         let visible = self.layers.opened().filter(|layer| layer.opacity > 0.0);
-        let figures = visible.zip(0..).flat_map(|(layer, number)| {
-            let (opacity, hides) = (layer.opacity, layer.blend == Blend::Over);
-            surface_of::<Recorder>(layer).figures(LayerEffect { number, opacity, hides })
-        });
-        (figures, self.background)
+        visible.zip(0..).flat_map(move |(layer, number)| {
+            let (opacity, hides) =
+                (opacity * layer.opacity, [blend, layer.blend] == [Blend::Over; 2]);
+            surface_of::<Recorder>(layer).figures(LayerEffect { place, number, opacity, hides })
+        })
     }
 }
 
@@ -165,14 +196,20 @@ impl Image {
     /// If a side is 0 or more than 6,144.
     pub fn drawn(size: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Self {
         check(size);
-        let (mut ink, mut bytes) = (Ink::new(size, size, 0..size[1]), Vec::new());
+        let mut ink = Ink::new(size, size, 0..size[1]);
         ink.is_data = true;
         let mut canvas = Canvas::on(points(size), Box::new(Raster::new(ink)));
         canvas.begin_step(0, true);
         draw(&mut canvas);
         canvas.end_step();
+        Self::of(&canvas.stack())
+    }
+
+    /// A whole picture without its background.
+    pub(crate) fn of(stack: &LayerStack) -> Self {
+        let (size, mut bytes) = (stack.size(), Vec::new());
         let encoding = Encoding { deep: true, alpha: Alpha::Linear, dither: false };
-        canvas.stack().resolve(Finisher::default(), encoding, &mut bytes);
+        stack.resolve(Finisher::default(), encoding, &mut bytes);
         let lights = srgb_lights(u16::MAX);
         let pixels = bytes.as_chunks::<2>().0.as_chunks::<4>().0;
         Self::from_rows(size, &|y, row| {

@@ -81,6 +81,9 @@ fn dispatch(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
             let describe = if json { describe::params_json } else { describe::params };
             print(&describe(&*match catalog.preset(&name) {
                 Some(preset) => preset.piece(catalog)?.sketch().clone(),
+                None if std::path::Path::new(&name).is_file() && catalog.find(&name).is_err() => {
+                    source::read(catalog, name.as_ref())?.0.sketch
+                }
                 None => catalog.find(&name)?.clone(),
             }))
         }

@@ -32,6 +32,6 @@ impl Export {
 
     /// The piece exactly as it is drawn and stored in the output.
     pub fn settle(&self, piece: Piece) -> Result<Piece> {
-        self.settings.apply(piece, self.format)
+        self.settings.apply(piece.simplified(), self.format)
     }
 }

@@ -9,7 +9,6 @@ use super::png;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::piece::Piece;
-use crate::sketch::Catalog;
 
 /// What a frame of a take ends with, before the CRC-32 of the take's text. That tells the frames of
 /// two takes apart, even after `--force` has replaced the take's file.
@@ -38,7 +37,7 @@ fn has_linear_alpha(text: &str) -> bool {
 
 impl Inventory {
     pub fn of(piece: &Piece, folder: &Path) -> Result<Self> {
-        let (catalog, take) = (Catalog::of([piece.sketch().clone()]), folder.join(TAKE));
+        let (catalog, take) = (piece.catalog(), folder.join(TAKE));
         let (mut has_take, mut other_take) = (false, None);
         let line = || checksum_line(piece.timeless().to_file_toml(folder).as_bytes());
         let mut take_line = piece.needs_take().then(line);

@@ -18,7 +18,7 @@ use super::{file, png, traits};
 use crate::error::{Error, Fault, Result};
 use crate::piece::Piece;
 use crate::render::{Page, Progress, in_parallel};
-use crate::sketch::{Catalog, Origin};
+use crate::sketch::Origin;
 
 pub(super) struct Series<'a> {
     pub piece: Piece,
@@ -156,7 +156,7 @@ impl Series<'_> {
     fn holds(&self, path: &Path, seed: u32, progress: &dyn Progress) -> Result<bool> {
         let (piece, format) = (with_files(self.piece_for(seed)?, progress)?, self.export.format);
         let piece = if format.is_still() { piece.still(piece.moment()) } else { piece };
-        let Ok(saved) = open(path, &Catalog::of([piece.sketch().clone()])) else {
+        let Ok(saved) = open(path, &piece.catalog()) else {
             return Ok(false);
         };
         let has_same_time = match format.moves() {

@@ -57,11 +57,10 @@ pub(super) fn write(
             table.rows.push(vec![Vec::new(); table.header.len()]);
             table.rows.len() - 1
         });
-        let drawn =
-            piece.traits.iter().map(|known| match known.draw(piece.sketch(), *seed).label() {
-                (text, true) => as_text(&text),
-                (figures, false) => figures,
-            });
+        let drawn = piece.traits.iter().map(|known| match piece.draw(known, *seed).label() {
+            (text, true) => as_text(&text),
+            (figures, false) => figures,
+        });
         let cells =
             [seed.to_string()].into_iter().chain(drawn).chain([as_text(&file.to_string_lossy())]);
         for (&column, cell) in columns.iter().zip(cells) {

@@ -4,6 +4,7 @@ mod bundle;
 mod checksum;
 mod convert;
 mod font;
+mod graphic;
 mod image;
 mod image_file;
 mod image_foreign;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::browse::{Choice, Collection};
+use super::layers::LayerCommand;
 use super::record_button::Medium;
 use super::stage::{Move, Timing};
 use crate::error::Error;
@@ -43,11 +44,15 @@ pub(crate) enum Command {
     },
     Restart,
     Pointer(Option<Point>),
+    /// Another sketch for the piece, or for the selected layer if it has layers.
     Sketch(String),
+    Layer(LayerCommand),
     /// A shape for the canvas, or the sketch's own.
     Aspect(Option<String>),
     /// A piece, or a file for one of the parameters.
     Open(PathBuf),
+    /// The same, but a picture becomes a new layer unless the selected one is waiting for it.
+    Place(PathBuf),
     Pause,
     /// Pauses at a step of the whole piece, whether it is playing or not.
     RestAt(u32),

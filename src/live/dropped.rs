@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::export;
-use crate::sketch::{Entry, FileKind, Kind, NamedFile, Value};
+use crate::sketch::{FileKind, Kind, Layer, NamedFile, Value};
 
 /// The kinds of parameter that could take a file, the most fitting first.
 fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
@@ -12,9 +12,9 @@ fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
     const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic heif bmp psd";
     Some(match path.extension()?.to_ascii_lowercase().to_str()? {
         picture if PICTURES.split(' ').any(|known| known == picture) => {
-            &[FileKind::Image, FileKind::Mask]
+            &[FileKind::Graphic, FileKind::Image, FileKind::Mask]
         }
-        "svg" | "svgz" => &[FileKind::Shape, FileKind::Mask, FileKind::Image],
+        "svg" | "svgz" => &[FileKind::Graphic, FileKind::Shape, FileKind::Mask, FileKind::Image],
         "ttf" | "otf" | "ttc" | "otc" | "woff" | "woff2" => &[FileKind::Font],
         _ => return None,
     })
@@ -27,21 +27,46 @@ pub(super) fn is_sound(path: &Path) -> bool {
     SOUNDS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The parameter that a file sets, and its value; or none if the file is to be opened as a piece.
-/// Of two parameters of one kind, one that is empty comes first.
-pub(super) fn setting(
+pub(super) enum Use {
+    /// A parameter's position, and its value.
+    Setting(usize, Value),
+    /// A picture to add as a layer.
+    Layer,
+    Piece,
+}
+
+/// Of two parameters of one kind, one that is empty comes first. A picture that the layer has no
+/// parameter for is a new layer. With `prefers_layer` any picture is, unless the layer lacks its graphic.
+pub(super) fn use_of(
     path: &Path,
-    sketch: &Entry,
+    layer: &Layer,
     now: &[Value],
-) -> Result<Option<(usize, Value)>> {
-    let Some(kinds) = kinds_for(path).filter(|_| !export::has_piece(path)) else { return Ok(None) };
-    let place = |&kind: &FileKind| {
-        let fitting = (0..now.len()).filter(|&index| sketch.specs[index].kind == Kind::File(kind));
-        Some((kind, fitting.min_by_key(|&index| now[index].file().is_some())?))
+    prefers_layer: bool,
+) -> Result<Use> {
+    let Some(kinds) = kinds_for(path).filter(|_| !export::has_piece(path)) else {
+        return Ok(Use::Piece);
     };
-    let (kind, index) = kinds.iter().find_map(place).ok_or_else(|| {
-        let (path, name, noun) = (path.display(), sketch.name, kinds[0].noun());
-        Error::usage(format!("{path} has no piece inside, and the sketch {name} takes no {noun}"))
-    })?;
-    Ok(Some((index, Value::File(Some(NamedFile::at(kind, Path::new(""), path)?.into())))))
+    let is_set = |index: usize| now[index] != Value::File(None);
+    let place = |&kind: &FileKind| {
+        let all = layer.params.clone().zip(&layer.sketch.specs);
+        let fitting = all.filter(|(_, spec)| spec.kind == Kind::File(kind)).map(|found| found.0);
+        Some((kind, fitting.min_by_key(|&index| is_set(index))?))
+    };
+    let is_picture = kinds.contains(&FileKind::Graphic);
+    let takes_it = |&(kind, index): &(FileKind, usize)| {
+        !(prefers_layer && is_picture) || kind == FileKind::Graphic && !is_set(index)
+    };
+    match kinds.iter().find_map(place).filter(takes_it) {
+        Some((kind, index)) => Ok(Use::Setting(
+            index,
+            Value::File(Some(NamedFile::at(kind, Path::new(""), path)?.into())),
+        )),
+        None if is_picture => Ok(Use::Layer),
+        None => {
+            let (path, name, noun) = (path.display(), layer.sketch.name, kinds[0].noun());
+            Err(Error::usage(format!(
+                "{path} has no piece inside, and the sketch {name} takes no {noun}"
+            )))
+        }
+    }
 }

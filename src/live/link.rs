@@ -148,6 +148,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
         let Status {
             catalog,
             sketch,
+            layer,
             seed,
             canvas,
             settings,
@@ -179,7 +180,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             message.as_ref().map(|Message { text, is_error, since }| (text, is_error, since));
         let building = building.map(|Crates { done, total }| (done, total));
         (
-            (sketches, seed, canvas, settings, step, key_step, playing, stirs, replay),
+            (sketches, layer, seed, canvas, settings, step, key_step, playing, stirs, replay),
             (driven, Arc::as_ptr(plan), performed, position, heard, export, learning),
             (grid.as_ref().map(Arc::as_ptr), timing, is_black, look, Arc::as_ptr(thumbnails)),
             (recorded, medium, can_undo, can_redo, message, building, trouble, handled),

@@ -18,6 +18,8 @@ use crate::sound::Heard;
 pub(crate) struct Status {
     pub catalog: Catalog,
     pub sketch: Arc<Entry>,
+    /// The position of the selected layer.
+    pub layer: usize,
     pub seed: u32,
     pub canvas: [u32; 2],
     pub settings: Vec<Value>,

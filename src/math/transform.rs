@@ -112,6 +112,12 @@ impl Transform {
         (self.across.y, self.down.x) == (0.0, 0.0) && self.across.x > 0.0 && self.down.y > 0.0
     }
 
+    /// From where a step to the right goes, a step down, and the origin.
+    pub(crate) fn from_columns(columns: [[f32; 2]; 3]) -> Self {
+        let [across, down, origin] = columns.map(Point::from);
+        Self { across, down, origin }
+    }
+
     pub(crate) fn to_kurbo(self) -> kurbo::Affine {
         let Self { across, down, origin } = self;
         kurbo::Affine::new([across.x, across.y, down.x, down.y, origin.x, origin.y].map(f64::from))

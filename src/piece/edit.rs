@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::keyframes::{Key, KeyEdit, close};
+use super::layers::LayerEdit;
 use super::{Looks, Output, Piece, Spread, Trait};
 use crate::error::{Error, Result, find_name};
 use crate::formula::Program;
@@ -51,6 +52,7 @@ pub(crate) enum Edit {
     },
     /// Drops the events. The piece keeps the seed and the values that they end on, but its keyframes stay.
     Settle,
+    Layer(LayerEdit),
     Canvas([u32; 2]),
     /// The first step of a clip, and the step after its last.
     Range(Option<[u32; 2]>),
@@ -72,8 +74,7 @@ impl Edit {
         text: &str,
         parse: impl FnOnce(&Spec) -> Result<Value>,
     ) -> Result<Self> {
-        let is_meant = |known: &&Trait| known.name.eq_ignore_ascii_case(name.trim());
-        let variants = piece.traits.iter().find(is_meant).map_or(&[][..], Trait::variants);
+        let variants = piece.trait_named(name)?.map_or(&[][..], Trait::variants);
         let names: Vec<_> = variants.iter().filter_map(|variant| variant.name.as_deref()).collect();
         let option = (!names.is_empty()).then(|| find_name(name.trim(), text, names));
         match (option, piece.sketch().index_of(name)) {
@@ -96,8 +97,28 @@ impl Edit {
 }
 
 impl Piece {
+    /// The trait of this name. The layer's name may be left out of one whose options have names.
+    fn trait_named(&self, name: &str) -> Result<Option<&Trait>> {
+        let is_meant = |own: &str| own.eq_ignore_ascii_case(name.trim());
+        let ends_so = |known: &&Trait| {
+            known.variants().iter().any(|variant| variant.name.is_some())
+                && self.sketch.layers.iter().any(|layer| is_meant(layer.short(&known.name)))
+        };
+        let exact = self.traits.iter().find(|known| is_meant(&known.name));
+        let fitting: Vec<_> = self.traits.iter().filter(ends_so).collect();
+        if exact.is_none() && fitting.len() > 1 {
+            let names = fitting.iter().map(|known| &*known.name).collect::<Vec<_>>().join(", ");
+            return Err(Error::usage(format!(
+                "{name:?} could be of several layers; choose from {names}"
+            )));
+        }
+        Ok(exact.or(fitting.first().copied()))
+    }
+
     /// Makes an edit. `now` is the current step: the one that the artist is looking at.
     pub(crate) fn apply(&mut self, edit: Edit, now: u32) -> Result<()> {
+        let layer_seeds = |piece: &Self| piece.values.iter().map(Value::seed).collect::<Vec<_>>();
+        let before = layer_seeds(self);
         match edit {
             Edit::Set(index, value) => {
                 self.move_looks(index, &value);
@@ -131,6 +152,7 @@ impl Piece {
                 }
                 *self = settled;
             }
+            Edit::Layer(edit) => self.edit_layers(edit)?,
             Edit::Canvas(canvas) => self.set_canvas(canvas)?,
             Edit::Range(range) => {
                 let range = range.map(|range| range.map(|end| f64::from(end.min(limits::STEPS))));
@@ -151,6 +173,9 @@ impl Piece {
                 let size = output.size.filter(|&size| Output::fits(size, self.canvas));
                 self.output = Output { size, ..output };
             }
+        }
+        if layer_seeds(self) != before {
+            self.draw_traits();
         }
         Ok(())
     }

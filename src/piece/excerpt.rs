@@ -32,7 +32,9 @@ impl Piece {
     /// A piece without events that starts from this one's seed, values and field at `step`.
     pub(crate) fn continued_from(&self, step: u32) -> Self {
         let mut piece = self.as_left_at(step);
-        for (index, value) in self.timeline().values(step.into()).into_iter().enumerate() {
+        for (index, value) in
+            self.timeline().values(self.parameters(), step.into()).into_iter().enumerate()
+        {
             if let Value::Drift(drift) = value {
                 piece.origins[index] = drift.z();
             }
@@ -96,7 +98,7 @@ impl Piece {
         let eases_a_trait = |change: &(usize, Value)| {
             restart.eases(self.sketch(), change.0) && self.trait_of(change.0).is_some()
         };
-        (restart.rewind || self.keyframes.is_empty()) && !restart.set.iter().any(eases_a_trait)
+        (restart.rewind || !self.is_scheduled()) && !restart.set.iter().any(eases_a_trait)
     }
 
     /// Starts with the values that these events leave, in place of those parameters' keyframes, and
@@ -109,6 +111,14 @@ impl Piece {
             for (index, value) in &event.set {
                 self.values[*index] = value.clone();
                 changed.insert(*index, (!event.pinned.contains(index)).then_some(seed));
+            }
+        }
+        // An event that gives a layer a seed of its own draws nothing anew.
+        for layer in self.sketch.clone().layers.iter() {
+            if layer.setting("seed").is_some_and(|index| changed.contains_key(&index)) {
+                let stale =
+                    layer.all().filter(|&index| !self.draws(seed, index, self.value(index)));
+                stale.collect::<Vec<_>>().into_iter().for_each(|index| self.lock(index));
             }
         }
         for (&index, &seed) in &changed {

@@ -5,11 +5,13 @@ mod edit;
 mod excerpt;
 mod files;
 mod keyframes;
+mod layers;
 mod looks;
 mod merge;
 mod output;
 mod pens;
 mod preset;
+mod restack;
 mod setters;
 mod timed;
 mod toml;
@@ -22,22 +24,24 @@ use std::sync::Arc;
 pub(crate) use carry::carry;
 pub(crate) use edit::Edit;
 pub(crate) use keyframes::{Key, KeyEdit};
+pub(crate) use layers::LayerEdit;
 pub(crate) use looks::{LOOKS, Look, Looks};
 pub(crate) use merge::Difference;
 pub(crate) use output::{Nib, Output};
 pub(crate) use pens::{Pen, Pens};
 pub(crate) use timed::TimedPiece;
-pub(crate) use traits::{Spread, Trait};
+pub(crate) use traits::{Spread, Trait, Variant};
 
 use crate::formula::{Input, Program};
-use crate::sketch::{CodeName, Entry, Sketch, Spec, Value, is_same};
+use crate::limits;
+use crate::sketch::{Catalog, CodeName, Entry, Layer, Sketch, Spec, Value, is_same, steps_in};
 use crate::timeline::{Animation, Changes, Drives, Event, Keyframe, Sound, Timeline, value_in};
 use crate::units::Rate;
 
 /// The moment of a still whose piece names none.
 const STILL_STEP: u32 = 300;
 
-/// Everything that decides a picture: a sketch, a seed, a canvas, the parameters' values and
+/// Everything that decides a picture: a sketch or layers of them, a seed, a canvas, the parameters' values and
 /// their changes over time. A [`Player`](crate::Player) draws it, and [`save`](Self::save) exports
 /// it. As a string it is the text of a piece file.
 ///
@@ -133,6 +137,11 @@ impl Piece {
         &self.sketch
     }
 
+    /// Its sketches, which are all that is needed to read its text.
+    pub(crate) fn catalog(&self) -> Catalog {
+        Catalog::of(self.sketch.stack().into_iter().map(|layer| layer.sketch))
+    }
+
     /// The declaration of the parameter at a position.
     pub(crate) fn spec(&self, index: usize) -> &Spec {
         &self.sketch().specs[index]
@@ -181,7 +190,9 @@ impl Piece {
             }
             let Self { sketch, values, origins, drives, .. } = piece;
             let code = piece.code.map(|code| code.checksum);
-            let stage = (sketch.name, code, piece.seed, piece.canvas, piece.loop_steps);
+            let names: Vec<_> =
+                sketch.stack().iter().map(|own| (own.name, own.sketch.name)).collect();
+            let stage = (names, code, piece.seed, piece.canvas, piece.loop_steps);
             let sound = piece.sound.map(|sound| (sound.start, sound.steps));
             (stage, values, origins, piece.output, (piece.events, piece.keyframes, drives, sound))
         });
@@ -209,10 +220,30 @@ impl Piece {
         self.output.fps.unwrap_or(Rate::FULL)
     }
 
-    /// The steps of its range, else of one loop, else of its sound, else of ten seconds.
+    /// The steps of its range, else of one loop, else of its sound, else of ten seconds or until the
+    /// last layer has come and gone.
     pub(crate) fn range(&self) -> [f64; 2] {
         let heard = self.sound.as_ref().map(Sound::length).filter(|&length| length > 0);
-        self.steps.unwrap_or([0.0, self.loop_steps.or(heard).map_or(600.0, f64::from)])
+        let usual = || self.last_layer_time().map_or(600.0, |last| last.max(600.0));
+        self.steps.unwrap_or_else(|| [0.0, self.loop_steps.or(heard).map_or_else(usual, f64::from)])
+    }
+
+    /// If any layer has times: the step at which the last one goes, or a second after it has come to stay.
+    fn last_layer_time(&self) -> Option<f64> {
+        let values = self.values.iter().chain(self.changes().map(|change| &change.1));
+        let last = |value: &Value| match value {
+            Value::Times(times) => {
+                Some(times.seconds().last()? + (times.seconds().len() % 2) as f64)
+            }
+            _ => None,
+        };
+        let last = values.filter(|_| self.sketch.has_layers()).filter_map(last).reduce(f64::max)?;
+        Some(steps_in(last).ceil().min(limits::STEPS.into()))
+    }
+
+    /// Whether keyframes or the times of its layers go by its clock.
+    pub(crate) fn is_scheduled(&self) -> bool {
+        !self.keyframes.is_empty() || self.last_layer_time().is_some()
     }
 
     /// Its range in whole steps, as the window has them.
@@ -251,14 +282,23 @@ impl Piece {
         self.traits.iter().find(|known| known.parameters().contains(&index))
     }
 
+    /// What a trait draws while the piece has a seed. In a layer with a seed of its own, it goes by that.
+    pub(crate) fn draw(&self, known: &Trait, seed: u32) -> Variant {
+        let parameters = known.parameters();
+        let holds_all = |layer: &&Layer| parameters.iter().all(|index| layer.all().contains(index));
+        let own = self.sketch.layers.iter().find(holds_all).and_then(|layer| layer.setting("seed"));
+        let own = own.filter(|&index| self.trait_of(index).is_none());
+        known.draw(&self.sketch, own.and_then(|index| self.value(index).seed()).unwrap_or(seed))
+    }
+
     /// What a seed draws for every parameter that varies.
     pub(crate) fn drawn(&self, seed: u32) -> Changes {
-        self.traits.iter().flat_map(|known| known.draw(self.sketch(), seed).set).collect()
+        self.traits.iter().flat_map(|known| self.draw(known, seed).set).collect()
     }
 
     /// Whether a seed gives a parameter this value.
     pub(crate) fn draws(&self, seed: u32, index: usize, value: &Value) -> bool {
-        let drawn = self.trait_of(index).map(|known| known.draw(self.sketch(), seed).set);
+        let drawn = self.trait_of(index).map(|known| self.draw(known, seed).set);
         drawn.into_iter().flatten().any(|change| change.0 == index && is_same(&change.1, value))
     }
 

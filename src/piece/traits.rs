@@ -18,8 +18,10 @@ const NEARBY: f32 = 50.0;
 /// One entry of `[vary]`.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Trait {
-    /// The name of its parameter, unless its options have names. The name and the seed alone decide the draw.
+    /// The name of its parameter, unless its options have names.
     pub name: String,
+    /// What decides the draw, with the seed. It is the name, unless that has changed with a layer's.
+    pub key: String,
     pub spread: Spread,
 }
 
@@ -53,16 +55,20 @@ impl Variant {
 }
 
 impl Trait {
+    pub fn new(name: &str, spread: Spread) -> Self {
+        Self { name: name.into(), key: name.into(), spread }
+    }
+
     /// One of these values of a parameter, each as likely as the next.
     pub fn among(spec: &Spec, index: usize, values: impl IntoIterator<Item = Value>) -> Self {
         let variant = |value| Variant { name: None, weight: 1.0, set: vec![(index, value)] };
         let spread = Spread::Among(values.into_iter().map(variant).collect());
-        Self { name: spec.name.into(), spread }
+        Self::new(spec.name, spread)
     }
 
     pub fn between(spec: &Spec, index: usize, ends: [Value; 2]) -> Result<Self> {
         spec.check_ends(&ends)?;
-        Ok(Self { name: spec.name.into(), spread: Spread::Between(index, ends) })
+        Ok(Self::new(spec.name, Spread::Between(index, ends)))
     }
 
     /// A first trait for a parameter: values near this one, or all of its options.
@@ -117,6 +123,18 @@ impl Trait {
         }
     }
 
+    /// The ends of its range, or all that its options set, each with its parameter's position.
+    pub fn values(&self) -> Vec<(usize, &Value)> {
+        match &self.spread {
+            Spread::Between(index, ends) => ends.iter().map(|end| (*index, end)).collect(),
+            Spread::Among(variants) => variants
+                .iter()
+                .flat_map(|variant| &variant.set)
+                .map(|(index, value)| (*index, value))
+                .collect(),
+        }
+    }
+
     pub fn variants(&self) -> &[Variant] {
         match &self.spread {
             Spread::Between(..) => &[],
@@ -134,7 +152,7 @@ impl Trait {
     /// What a seed draws. Saved pieces depend on every step of this.
     pub fn draw(&self, sketch: &Entry, seed: u32) -> Variant {
         let mut random =
-            Random::new(seed, STREAM | u64::from(crc32fast::hash(self.name.as_bytes())));
+            Random::new(seed, STREAM | u64::from(crc32fast::hash(self.key.as_bytes())));
         match &self.spread {
             Spread::Between(index, ends) => {
                 let value = sketch.specs[*index].between(ends, random.unit().into());
@@ -160,12 +178,14 @@ impl Trait {
         let spread = match &self.spread {
             Spread::Between(index, [from, to]) => {
                 let ((place, from), (_, to)) = (carry(*index, from)?, carry(*index, to)?);
-                return Self::between(&sketch.specs[place], place, [from, to]).ok();
+                let ends = [from, to];
+                sketch.specs[place].check_ends(&ends).ok()?;
+                Spread::Between(place, ends)
             }
             Spread::Among(variants) => {
                 Spread::Among(variants.iter().map(variant).collect::<Option<_>>()?)
             }
         };
-        Some(Self { spread, name: self.name.clone() })
+        Some(Self { spread, ..self.clone() })
     }
 }

@@ -24,7 +24,7 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     /// This snapshot for the sketches that there are now, unless every parameter that it changed is gone.
     fn carried_to(self, catalog: &Catalog) -> Option<Self> {
-        let (old, new) = (self.piece.sketch(), catalog.successor_of(self.piece.sketch()));
+        let (old, new) = (self.piece.sketch(), &catalog.successor_of(self.piece.sketch()));
         if Arc::ptr_eq(old, new) {
             return Some(self);
         }

@@ -87,7 +87,11 @@ pub(crate) struct LocalRenderer {
 
 impl Renderer for LocalRenderer {
     fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()> {
-        *self = Self { player: Some(Player::new(piece, size)?), size };
+        let mut player = Player::new(piece, size)?;
+        if let Some(old) = self.player.take().filter(|_| self.size == size) {
+            player.keep_unchanged(old);
+        }
+        *self = Self { player: Some(player), size };
         Ok(())
     }
 

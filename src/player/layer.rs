@@ -11,23 +11,23 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::looping;
-use crate::canvas::{Canvas, FADE_CYCLE, Finish};
+use super::sources::Sources;
+use crate::canvas::{Canvas, FADE_CYCLE};
 use crate::error::{Error, Result};
 use crate::flow::Context;
 use crate::limits;
-use crate::math::Point;
-use crate::piece::{Piece, TimedPiece};
-use crate::sketch::{Functions, Memory, Past, Running, Value, finish_of, unfinished};
+use crate::math::{Point, Transform};
+use crate::piece::TimedPiece;
+use crate::sketch::{Functions, Layer, Memory, Past, Running, Value};
 
 /// How many steps are run without asking whether a fresh start would be shorter.
 const NEAR: i64 = 4;
 
-pub(super) struct ScenePlayer {
-    pub timed: TimedPiece,
+pub(super) struct LayerPlayer {
+    pub layer: Layer,
     functions: Functions,
     pub canvas: Canvas,
-    /// The finish of the last step that ran.
-    pub finish: Finish,
+    sources: Sources,
     sketch: Option<Box<dyn Running>>,
     run: Option<Run>,
     /// The least memory that the sketch has been seen to need, where that was more than it declared.
@@ -53,6 +53,8 @@ struct Inputs {
     values: Vec<Value>,
     animated: Vec<&'static str>,
     pointer: Option<Point>,
+    placement: Transform,
+    is_opaque: bool,
 }
 
 /// The steps since a fresh start.
@@ -66,21 +68,20 @@ struct Run {
     target: u32,
 }
 
-impl ScenePlayer {
+impl LayerPlayer {
     /// The piece's files must have been read.
-    pub fn new(piece: Piece, canvas: Canvas) -> Result<Self> {
-        let functions = piece.sketch().functions()?;
-        let timed = TimedPiece::new(piece);
-        let warm_up = guarded(&timed.piece, || looping::warm_up(&timed, functions.memory))??;
+    pub fn new(timed: &TimedPiece, layer: Layer, canvas: Canvas) -> Result<Self> {
+        let functions = layer.sketch.functions()?;
+        let warm_up = guarded(&layer, || looping::warm_up(timed, &layer, functions.memory))??;
         let visible = |values: &[Value]| (functions.memory)(values).visible();
-        let lead_in = guarded(&timed.piece, || looping::warm_up(&timed, visible))??;
+        let lead_in = guarded(&layer, || looping::warm_up(timed, &layer, visible))??;
         let inked = |values: &[Value]| visible(values).of_ink();
-        let inked_lead_in = guarded(&timed.piece, || looping::warm_up(&timed, inked))??;
+        let inked_lead_in = guarded(&layer, || looping::warm_up(timed, &layer, inked))??;
         Ok(Self {
-            timed,
+            layer,
             functions,
             canvas,
-            finish: Finish::default(),
+            sources: Sources::default(),
             sketch: None,
             run: None,
             seen: Memory::NONE,
@@ -95,36 +96,33 @@ impl ScenePlayer {
     }
 
     /// Runs at most one step toward `step`, and says how many are left.
-    pub fn approach(&mut self, step: u32) -> Result<u64> {
-        if step > limits::STEPS {
-            let problem = format!("step {step} is past the limit of {} (24 hours)", limits::STEPS);
-            return Err(Error::usage(problem));
-        }
-        let (goal, run @ Run { next, .. }) = (i64::from(step), self.run_to(step)?);
+    pub fn approach(&mut self, timed: &TimedPiece, step: u32) -> Result<u64> {
+        let (goal, run @ Run { next, .. }) = (i64::from(step), self.run_to(timed, step)?);
         self.run = Some(run);
         if next > goal {
             return Ok(0);
         }
-        let name = self.timed.piece.sketch().name;
+        let name = self.layer.sketch.name;
         let seen = self.seen;
-        let ran = catch_unwind(AssertUnwindSafe(|| self.run_step(next, next == goal)));
+        let ran = catch_unwind(AssertUnwindSafe(|| self.run_step(timed, next, next == goal)));
         ran.map_err(|panic| panicked(name, &*panic))
+            .flatten()
             .and_then(|()| self.canvas.check())
             .inspect_err(|_| (self.sketch, self.run, self.timeless) = (None, None, None))?;
         self.run = Some(Run { next: next + 1, ..run });
         if self.seen != seen {
-            return self.reconsider(run, step);
+            return self.reconsider(timed, run, step);
         }
         Ok((goal - next) as u64)
     }
 
     /// Starts again if the sketch has turned out to remember more than a run allows for. It
     /// returns the steps that are left.
-    fn reconsider(&mut self, run: Run, step: u32) -> Result<u64> {
+    fn reconsider(&mut self, timed: &TimedPiece, run: Run, step: u32) -> Result<u64> {
         self.run = None;
         let memory = |values: &[Value]| self.memory(values);
-        self.warm_up = guarded(&self.timed.piece, || looping::warm_up(&self.timed, memory))??;
-        let start = guarded(&self.timed.piece, || self.start_for(step))?;
+        self.warm_up = guarded(&self.layer, || looping::warm_up(timed, &self.layer, memory))??;
+        let start = guarded(&self.layer, || self.start_for(timed, step))?;
         if start < run.began {
             return Ok((i64::from(step) - start + 1) as u64);
         }
@@ -133,18 +131,19 @@ impl ScenePlayer {
     }
 
     /// Goes on from where it is if that gives the true picture, and is no longer than a fresh start.
-    fn run_to(&mut self, step: u32) -> Result<Run> {
+    fn run_to(&mut self, timed: &TimedPiece, step: u32) -> Result<Run> {
         let goal = i64::from(step);
         // Looking back for a start can take longer than the few steps that a window has to make up.
         let is_near = |next| {
-            next == goal || (goal - NEAR..goal).contains(&next) && self.past(step) != Past::Gone
+            next == goal
+                || (goal - NEAR..goal).contains(&next) && self.past(timed, step) != Past::Gone
         };
         let is_plain =
             |old: &Run| old.target == step || is_near(old.next) && old.exact_from <= step;
         if let Some(old) = self.run.filter(is_plain) {
             return Ok(Run { target: step, ..old });
         }
-        let start = guarded(&self.timed.piece, || self.start_for(step))?;
+        let start = guarded(&self.layer, || self.start_for(timed, step))?;
         // A step that it only passed through may not be a whole picture.
         let latest = goal + i64::from(!self.canvas.is_partial());
         let serves = |old: &Run| {
@@ -159,30 +158,42 @@ impl ScenePlayer {
         })
     }
 
+    /// Whether it holds a sketch or a picture.
+    pub fn is_running(&self) -> bool {
+        self.run.is_some()
+    }
+
+    /// Lets go of the sketch and its picture.
+    pub fn stop(&mut self) {
+        (self.canvas, self.sources) = (self.canvas.another(), Sources::default());
+        (self.sketch, self.run, self.timeless, self.draws) = (None, None, None, 0);
+    }
+
     /// Whether the picture moves, and the last step needed none before it.
-    pub fn draws_each_step_afresh(&self) -> bool {
-        self.draws > 1 && self.run.is_some_and(|run| self.stands_alone(run.target))
+    pub fn draws_each_step_afresh(&self, timed: &TimedPiece) -> bool {
+        self.draws > 1 && self.run.is_some_and(|run| self.stands_alone(timed, run.target))
     }
 
     /// Leaves out the steps before a later one, if it needs none of them. A seek would too, but would
     /// start the sketch again, and lose whatever that has worked out once and kept.
-    pub fn skip_to(&mut self, step: u32) {
-        let scene = |step: u32| self.timed.timeline.scenes.at(step);
+    pub fn skip_to(&mut self, timed: &TimedPiece, step: u32) {
+        let scene = |step: u32| timed.timeline.scenes.at(step);
         let goes_on = |old: Run| old.target < step && scene(old.target) == scene(step);
-        if step <= limits::STEPS && self.run.is_some_and(goes_on) && self.stands_alone(step) {
+        if step <= limits::STEPS && self.run.is_some_and(goes_on) && self.stands_alone(timed, step)
+        {
             let start = step.into();
             self.run = Some(Run { began: start, next: start, exact_from: step, target: step });
         }
     }
 
-    fn stands_alone(&self, step: u32) -> bool {
-        self.warm_up == 0 && self.past(step) == Past::Gone
+    fn stands_alone(&self, timed: &TimedPiece, step: u32) -> bool {
+        self.warm_up == 0 && self.past(timed, step) == Past::Gone
     }
 
     /// The number of the scene that is on the canvas, if the sketch can go on from there.
-    pub fn scene(&self) -> Option<usize> {
+    pub fn scene(&self, timed: &TimedPiece) -> Option<usize> {
         let run = self.run.filter(|run| run.next > run.began)?;
-        Some(self.timed.timeline.scenes.at(u32::try_from(run.next - 1).ok()?))
+        Some(timed.timeline.scenes.at(u32::try_from(run.next - 1).ok()?))
     }
 
     /// Swaps canvas and sketch with a player whose piece is the same so far, to go on with its work.
@@ -191,52 +202,58 @@ impl ScenePlayer {
         std::mem::swap(&mut self.sketch, &mut other.sketch);
         std::mem::swap(&mut self.run, &mut other.run);
         std::mem::swap(&mut self.timeless, &mut other.timeless);
+        std::mem::swap(&mut self.sources, &mut other.sources);
         self.stirs |= other.stirs;
         self.seen = self.seen.max(other.seen);
+        self.warm_up = self.warm_up.max(other.warm_up);
     }
 
     /// What the steps before this one are to its picture.
-    pub fn past(&self, step: u32) -> Past {
-        let memory = || self.memory_steps(&self.timed.timeline.values(step.into()));
-        match guarded(&self.timed.piece, memory) {
+    pub fn past(&self, timed: &TimedPiece, step: u32) -> Past {
+        let memory = || self.memory_steps(timed, &self.values(timed, step.into()));
+        match guarded(&self.layer, memory) {
             Ok(Some(0)) => Past::Gone,
             Ok(Some(_)) => Past::Fades,
             _ => Past::Stays,
         }
     }
 
+    fn values(&self, timed: &TimedPiece, step: i64) -> Vec<Value> {
+        timed.timeline.values(self.layer.params.clone(), step)
+    }
+
     fn memory(&self, values: &[Value]) -> Memory {
         (self.functions.memory)(values).max(self.seen)
     }
 
-    fn memory_steps(&self, values: &[Value]) -> Option<u64> {
-        self.memory(values).length(self.timed.piece.loop_steps).ok()
+    fn memory_steps(&self, timed: &TimedPiece, values: &[Value]) -> Option<u64> {
+        self.memory(values).length(timed.piece.loop_steps).ok()
     }
 
     /// The latest step from which a fresh start gives the true picture at `step`.
-    fn start_for(&self, step: u32) -> i64 {
+    fn start_for(&self, timed: &TimedPiece, step: u32) -> i64 {
         // The gain of the ink is reset at these steps, so a start there rounds as a replay does.
         let aligned = |clock: i64, memory| {
             if memory == 0 { clock } else { clock - clock.rem_euclid(FADE_CYCLE) }
         };
-        if self.timed.piece.loop_steps.is_some() {
+        if timed.piece.loop_steps.is_some() {
             let start = aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
             let is_as_declared = self.seen == Memory::NONE;
             return if is_as_declared { start.max(-(self.lead_in as i64)) } else { start };
         }
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.
-        let first = self.timed.timeline.scene_start(step);
-        if let Some(start) = self.start_while_fade_moves(first, step) {
+        let first = timed.timeline.scene_start(step);
+        if let Some(start) = self.start_while_fade_moves(timed, first, step) {
             return i64::from(first) + aligned((start - first).into(), 1);
         }
         let (mut end, mut at, mut memory) = (step, step, None);
         loop {
-            let here = self.memory_steps(&self.timed.timeline.values(at.into()));
+            let here = self.memory_steps(timed, &self.values(timed, at.into()));
             if here != memory {
                 (end, memory) = (at, here);
             }
-            let since = self.timed.timeline.steady_since(at);
+            let since = timed.timeline.steady_since(self.layer.params.clone(), at);
             if let Some(memory) = memory.filter(|&memory| memory <= u64::from(end - since)) {
                 return i64::from(first) + aligned(i64::from(end - first) - memory as i64, memory);
             }
@@ -249,9 +266,9 @@ impl ScenePlayer {
 
     /// The start for trails whose fade may never be steady: as far back as it takes for the fades to
     /// add up, and a lifetime more. There is none if the lifetime changes on the way.
-    fn start_while_fade_moves(&self, first: u32, step: u32) -> Option<u32> {
-        let TimedPiece { piece, timeline } = &self.timed;
-        let fading = |at: u32| self.memory(&timeline.values(at.into())).fading();
+    fn start_while_fade_moves(&self, timed: &TimedPiece, first: u32, step: u32) -> Option<u32> {
+        let piece = &timed.piece;
+        let fading = |at: u32| self.memory(&self.values(timed, at.into())).fading();
         let may_move = !piece.drives.is_empty() || !piece.events.is_empty();
         let lifetime = fading(step).filter(|_| may_move)?.0;
         let (mut faded, mut renewed) = (0.0, 0);
@@ -265,24 +282,32 @@ impl ScenePlayer {
         Some(first)
     }
 
-    fn run_step(&mut self, step: i64, is_shown: bool) {
-        let TimedPiece { piece, timeline } = &self.timed;
-        let seed = timeline.run_at(step.max(0) as u32).1;
+    fn run_step(&mut self, timed: &TimedPiece, step: i64, is_shown: bool) -> Result<()> {
+        let (TimedPiece { piece, timeline }, layer) = (timed, &self.layer);
         let first = timeline.scene_start(step.max(0) as u32);
-        let (clock, values) = (timeline.clock(step), timeline.values(step));
-        let finish = finish_of(&values, seed, clock);
-        self.pictures += u64::from(!std::mem::replace(&mut self.finish, finish).looks_like(finish));
+        let (seed, clock) = (timeline.layer_seed(layer, step), timeline.clock(step));
+        let mut values = self.values(timed, step);
         let declared = (self.functions.memory)(&values);
         let repaints = declared == Memory::NONE;
-        let (pointer, animated) = (timeline.pointer(step), timeline.animated(step));
+        if self.sources.fill_in(timed, layer, &mut values, step, repaints)? {
+            (self.sketch, self.timeless) = (None, None);
+        }
+        let settings = timeline.layer_settings(layer, step);
+        let (placement, is_opaque) = (settings.placement(piece.canvas), settings.opaque);
+        let pointer = timeline.pointer(step).map(|place| match placement {
+            Transform::IDENTITY => place,
+            _ => placement.inverse().apply(place),
+        });
+        let animated = timeline.animated(layer, step);
         let is_same = |drawn: &Inputs| {
-            (drawn.seed, unfinished(&drawn.values), &drawn.animated)
-                == (seed, unfinished(&values), &animated)
+            (drawn.seed, &drawn.values, &drawn.animated) == (seed, &values, &animated)
+                && (drawn.placement, drawn.is_opaque) == (placement, is_opaque)
                 && (drawn.pointer == pointer || !self.stirs)
         };
         if repaints && self.timeless.as_ref().is_some_and(is_same) {
             self.draws = 0;
-            return self.canvas.flush();
+            self.canvas.flush();
+            return Ok(());
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
         let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, pointer);
@@ -297,27 +322,33 @@ impl ScenePlayer {
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first), is_shown);
+        self.canvas.place(placement);
         // One step more gives the first segments something to join.
         let is_drawn = step + 1 >= -(self.inked_lead_in as i64) || self.seen != Memory::NONE;
         let lifetime = sketch.step(&cx, &values, is_drawn.then_some(&mut self.canvas));
+        if is_opaque {
+            self.canvas.paint_background();
+        }
         self.canvas.end_step();
         let (needed, known) =
             (declared.as_seen(lifetime, self.canvas.slowest_fade()), declared.max(self.seen));
         if known.max(needed) != known {
             self.seen = self.seen.max(needed.with_slack());
         }
-        if is_shown && self.finish.looks_around() {
+        if is_shown && timeline.finish(step as u32).looks_around() {
             self.canvas.flush();
         }
         self.stirs |= cx.was_stirred();
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
-        self.timeless = is_timeless.then_some(Inputs { seed, values, animated, pointer });
+        self.timeless =
+            is_timeless.then_some(Inputs { seed, values, animated, pointer, placement, is_opaque });
+        Ok(())
     }
 }
 
 /// Runs code that calls into the sketch.
-fn guarded<T>(piece: &Piece, call: impl FnOnce() -> T) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(call)).map_err(|panic| panicked(piece.sketch().name, &*panic))
+fn guarded<T>(layer: &Layer, call: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(call)).map_err(|panic| panicked(layer.sketch.name, &*panic))
 }
 
 fn panicked(sketch: &str, panic: &(dyn std::any::Any + Send)) -> Error {

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::formula::Input;
 use crate::limits;
 use crate::piece::{Piece, TimedPiece};
-use crate::sketch::{Memory, Value};
+use crate::sketch::{Layer, Memory, Value};
 use crate::timeline::{Drives, Jump, seconds};
 
 fn refuse(advice: impl std::fmt::Display) -> Error {
@@ -50,17 +50,23 @@ pub(super) fn check_seam(
 /// The steps that a loop must run before its first frame, or why the sketch cannot loop.
 pub(super) fn warm_up(
     TimedPiece { piece, timeline }: &TimedPiece,
+    layer: &Layer,
     memory: impl Fn(&[Value]) -> Memory,
 ) -> Result<u64> {
     let Some(length) = piece.loop_steps else { return Ok(0) };
+    let refuse = |advice: &str| match piece.sketch.has_layers() {
+        true => refuse(advice.replace("--set ", &format!("--set {}.", layer.name))).at(layer.name),
+        false => refuse(advice),
+    };
     let (mut least, mut most) = (u64::MAX, 0);
     let is_steady = piece.keyframes.is_empty() && piece.drives.is_empty();
     for step in 0..if is_steady { 1 } else { length } {
-        let memory = memory(&timeline.values(step.into())).length(Some(length)).map_err(refuse)?;
+        let memory = memory(&timeline.values(layer.params.clone(), step.into()));
+        let memory = memory.length(Some(length)).map_err(refuse)?;
         (least, most) = (least.min(memory), most.max(memory));
     }
     if most > limits::WARM_UP {
-        return Err(refuse(format_args!(
+        return Err(refuse(&format!(
             "its past matters for {most} steps, too long to warm up; try a larger fade, such as 0.01"
         )));
     }

@@ -1,4 +1,4 @@
-//! Running sketches: seeking, cross-fades and loops.
+//! Running sketches: seeking, layers, cross-fades and loops.
 //!
 //! Each scene that shows has its own player. One that is fading out plays a copy of the piece with only
 //! the shared part of every later event. So any step of a cross-fade can be sought, however many came before.
@@ -7,17 +7,20 @@
 mod glide_tests;
 mod layer;
 mod looping;
+mod scene;
+mod sources;
 
 use std::collections::BTreeMap;
 
-use crate::canvas::{Canvas, Encoding, Finish, Finisher, LayerStack};
+use crate::canvas::{Canvas, Color, Encoding, Finish, Finisher, Image, LayerStack};
 use crate::error::{Error, Result};
 use crate::piece::{Output, Piece};
-use crate::sketch::{Past, finish_of};
+use crate::sketch::{Layer, Past};
 use crate::timeline::{Event, Timeline, light_left};
 use crate::units::check_pair;
 use looping::check_seam;
-use layer::ScenePlayer;
+use scene::ScenePlayer;
+use scene::Showing;
 
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](crate::Sketch) for an example.
@@ -53,7 +56,7 @@ impl Player {
     pub(crate) fn on(piece: &Piece, canvas: Canvas) -> Result<Self> {
         let mut piece = piece.clone();
         piece.load_files()?;
-        let player = ScenePlayer::new(piece, canvas)?;
+        let player = ScenePlayer::new(piece, &canvas)?;
         check_seam(&player.timed, |piece| {
             let mut small = Self::new(piece, Output::size_within([96.0; 2], piece.canvas))?;
             small.seek(30).map(|()| small.pixels())
@@ -105,17 +108,15 @@ impl Player {
         self.scene_players().try_fold(0, |left, player| Ok(player.approach(step)?.max(left)))
     }
 
-    /// A player that draws a scene as if no other had followed. It takes over the canvas if that scene is on it.
+    /// A player that draws a scene as if no other had followed. It takes over the canvases that have that scene on them.
     fn scene_player_for(&mut self, scene: usize) -> Result<ScenePlayer> {
         let mut piece = self.piece().clone();
         let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
         for event in &mut piece.events[end..] {
             *event = event.split(self.piece().sketch()).1;
         }
-        let mut player = ScenePlayer::new(piece, self.canvas().another())?;
-        if self.latest.scene() == Some(scene) {
-            player.take_over(&mut self.latest);
-        }
+        let mut player = ScenePlayer::new(piece, &self.latest.another_canvas())?;
+        player.take_over(&mut self.latest, scene);
         Ok(player)
     }
 
@@ -140,51 +141,76 @@ impl Player {
 
     /// Adds an event for a step that has not run yet, as [`Piece::insert`] does.
     pub(crate) fn perform(&mut self, event: Event) {
-        let Self { latest: ScenePlayer { timed, .. }, fading, .. } = self;
+        let Self { latest, fading, .. } = self;
         // Their pieces have lost the later cuts, so they are made again from the whole.
-        if timed.piece.has_events_after(event.step) {
+        if latest.timed.piece.has_events_after(event.step) {
             fading.clear();
         }
         for player in fading.values_mut() {
-            player.timed.perform(event.split(timed.piece.sketch()).1);
+            player.perform(event.split(latest.timed.piece.sketch()).1);
         }
-        timed.perform(event);
+        latest.perform(event);
+    }
+
+    /// Takes from a player of the same size the layers that an edit has left alone, so that they
+    /// need no replay.
+    pub(crate) fn keep_unchanged(&mut self, mut old: Self) {
+        if self.piece().sketch.has_layers() {
+            self.latest.keep_unchanged(&mut old.latest);
+        }
     }
 
     pub(crate) fn timeline(&self) -> &Timeline {
         &self.latest.timed.timeline
     }
 
-    /// The canvas of the latest scene.
-    pub(crate) fn canvas(&self) -> &Canvas {
-        &self.latest.canvas
+    /// The layers that the latest scene shows, from the bottom up, each with its position in the piece.
+    pub(crate) fn visible(&self) -> impl Iterator<Item = (usize, &Layer, &Showing, &Canvas)> {
+        let ScenePlayer { players, showing, .. } = &self.latest;
+        let layer =
+            |place: usize| (place, &players[place].layer, &showing[place], &players[place].canvas);
+        self.latest.visible().map(layer)
+    }
+
+    /// The ink of a layer that is a matte, if the player has a whole picture.
+    pub(crate) fn matte(&self, place: usize) -> Image {
+        Image::of(&self.latest.matte(place))
+    }
+
+    /// That of the latest scene.
+    pub(crate) fn background(&self) -> Color {
+        self.latest.background()
     }
 
     /// The picture before its finish.
     pub(crate) fn stack(&self) -> LayerStack<'_> {
         if self.fading.is_empty() {
-            return self.canvas().stack();
+            return self.latest.stack();
         }
         let player = |scene| self.fading.get(&scene).unwrap_or(&self.latest);
-        let part = |(scene, share)| (player(scene).canvas.stack(), share);
+        let part = |(scene, share)| (player(scene).stack(), share);
         LayerStack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
     }
 
-    /// How many layers the sketch wants, if there is no room for them.
-    pub(crate) fn excess_layers(&self) -> Option<usize> {
-        let players = self.fading.values().chain([&self.latest]);
-        players.filter_map(|player| player.canvas.excess_layers()).max()
+    /// How many layers of pixels the latest scene has.
+    pub(crate) fn layer_count(&self) -> usize {
+        self.latest.layer_count()
     }
 
-    /// Whether the sketch has ever asked for the pointer.
+    /// How many layers of pixels a scene wants, if there is no room for them.
+    pub(crate) fn excess_layers(&self) -> Option<usize> {
+        self.fading.values().chain([&self.latest]).filter_map(ScenePlayer::excess_layers).max()
+    }
+
+    /// Whether any sketch has ever asked for the pointer.
     pub(crate) fn stirs(&self) -> bool {
-        self.latest.stirs
+        self.latest.stirs()
     }
 
     /// A count that goes up whenever the picture may have changed.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub(crate) fn pictures(&self) -> u64 {
-        self.latest.pictures + self.fades
+        self.latest.pictures() + self.fades
     }
 
     pub(crate) fn past(&self) -> Past {
@@ -192,9 +218,7 @@ impl Player {
     }
 
     pub(crate) fn finish_at(&self, step: u32) -> Finish {
-        let timeline = self.timeline();
-        let (values, clock) = (timeline.values(step.into()), timeline.clock(step.into()));
-        self.dimmed(finish_of(&values, timeline.run_at(step).1, clock), step)
+        self.dimmed(self.timeline().finish(step), step)
     }
 
     fn dimmed(&self, finish: Finish, step: u32) -> Finish {

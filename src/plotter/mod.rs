@@ -10,6 +10,7 @@
 
 mod hatch;
 mod kd_tree;
+mod matte;
 mod nib;
 mod occlusion;
 mod overdraw;
@@ -28,6 +29,7 @@ use crate::error::{Error, Result};
 use crate::piece::{Pens, Piece};
 use crate::player::Player;
 use crate::render::{MILLIMETRES_PER_INCH, Progress, paper_of, seek};
+use pens::Wanted;
 use placement::{Placement, widen};
 pub(crate) use toolpath::PenLayer;
 use toolpath::{TOLERANCE, Toolpath};
@@ -56,19 +58,30 @@ impl Plan {
         let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
         let placement = Placement { canvas, corner: Point::new(left, top), zoom };
         let nib = piece.output.nib.width();
-        let pens = piece.output.pens.as_ref().unwrap_or(&Pens::Count(4));
+        let pens = Wanted { pens: piece.output.pens.as_ref(), layers: &piece.sketch.layers };
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
         seek(&mut player, piece.moment() as u32, progress)?;
-        let (mut layers, paper) = match nib {
+        let (paper, mattes) = (player.background(), matte::areas(piece, &player, progress)?);
+        let shown = player.visible().filter(|(_, _, showing, _)| showing.opacity() > 0.0);
+        let mut layers = match nib {
             Some(nib) => {
-                let (figures, paper) = player.canvas().figures();
-                let figures = figures.collect();
+                let mut figures = Vec::new();
+                for (place, _, showing, canvas) in shown {
+                    let own = canvas.figures(place, showing.opacity(), showing.settings.blend());
+                    figures.extend(own.map(|figure| figure.matted(mattes.get(&place))));
+                }
                 drop(player);
-                (nib::layers(figures, paper, pens, placement, nib, progress)?, paper)
+                nib::layers(figures, paper, pens, placement, nib, progress)?
             }
             None => {
-                let (lines, paper) = player.canvas().plot();
-                (as_drawn(lines, pens, placement), paper)
+                let lines = shown.flat_map(|(place, .., canvas)| {
+                    let area = mattes.get(&place);
+                    canvas
+                        .lines()
+                        .flat_map(move |line| matte::parts_inside(line, area))
+                        .map(move |line| (place, line))
+                });
+                as_drawn(lines, pens, placement)
             }
         };
         if layers.iter().all(|layer| layer.toolpaths.is_empty()) {
@@ -116,25 +129,29 @@ impl Plan {
     }
 }
 
-/// Each line as the sketch drew it, for a pen of any width.
-fn as_drawn(lines: impl Iterator<Item = Line>, pens: &Pens, placement: Placement) -> Vec<PenLayer> {
+/// Each line as the sketch drew it, for a pen of any width. With a line comes the position of its layer.
+fn as_drawn(
+    lines: impl Iterator<Item = (usize, Line)>,
+    pens: Wanted,
+    placement: Placement,
+) -> Vec<PenLayer> {
     let canvas = Rect::new(0.0, 0.0, placement.canvas[0], placement.canvas[1]);
     let mut toolpaths = Vec::new();
-    for line in lines {
+    for (layer, line) in lines {
         let points: Vec<_> = line.points.iter().copied().map(widen).collect();
         for part in polyline::clip(&points, canvas) {
             let part: Vec<_> = part.into_iter().map(|point| placement.to_page(point)).collect();
             let points = polyline::simplify(&part, TOLERANCE);
             let width = f64::from(line.width) * placement.zoom;
             if polyline::length(&points) > 0.0 {
-                toolpaths.push((line.color, Toolpath { points, width, cap: line.cap }));
+                toolpaths.push(((layer, line.color), Toolpath { points, width, cap: line.cap }));
             }
         }
     }
     let pen_set = pens::PenSet::new(pens, toolpaths.iter().map(|toolpath| toolpath.0), 1.0);
     let mut layers = pen_set.layers();
-    for (color, toolpath) in toolpaths {
-        layers[pen_set.nearest(color)].toolpaths.push(toolpath);
+    for ((layer, color), toolpath) in toolpaths {
+        layers[pen_set.pen_for(layer, color)].toolpaths.push(toolpath);
     }
     layers
 }

@@ -7,14 +7,13 @@ use kurbo::{Point, Rect};
 
 use super::occlusion::{OPAQUE, Occluder, OcclusionMap};
 use super::overdraw::Overdraw;
-use super::pens::{self, PenSet};
+use super::pens::{self, PenSet, Wanted};
 use super::placement::{Placement, widen};
 use super::stroke_fill::{self, Node, Pass, WIDE};
 use super::toolpath::{PenLayer, TOLERANCE, Toolpath};
 use super::{hatch, polyline, thinning};
 use crate::canvas::{Cap, Color, Figure, Form, LinePoint, PaintPass};
 use crate::error::Result;
-use crate::piece::Pens;
 use crate::render::Progress;
 
 /// How much lightness counts in choosing a pen. A pale blue is better drawn in navy than in red.
@@ -90,7 +89,7 @@ fn colors(figure: &Figure) -> Vec<Color> {
 pub(super) fn layers(
     mut figures: Vec<Figure>,
     paper: Color,
-    pens: &Pens,
+    pens: Wanted,
     placement: Placement,
     nib: f64,
     progress: &dyn Progress,
@@ -100,8 +99,15 @@ pub(super) fn layers(
     figures.sort_by_key(|figure| {
         top(figure).map(|coat| Reverse((is_opaque(figure, coat), coat.order)))
     });
-    let sample = figures.iter().step_by(figures.len() / SAMPLES + 1).flat_map(colors);
-    let inked = sample.filter(|&color| !pens::is_bare(color, paper));
+    // Each layer is sampled by itself, so that a title of one figure is not passed over.
+    let sample = (0..pens.layers.len().max(1)).flat_map(|layer| {
+        let own = figures.iter().filter(move |figure| figure.layer == layer);
+        own.clone()
+            .step_by(own.count() / SAMPLES + 1)
+            .flat_map(colors)
+            .map(move |color| (layer, color))
+    });
+    let inked = sample.filter(|&(_, color)| !pens::is_bare(color, paper));
     let pen_set = PenSet::new(pens, inked, LIGHTNESS);
     let area = placement.area();
     let mut planner = Planner {
@@ -177,10 +183,10 @@ impl Planner {
         Ok(())
     }
 
-    fn ink(&self, color: Color) -> Ink {
+    fn ink(&self, layer: usize, color: Color) -> Ink {
         match pens::is_bare(color, self.paper) || self.layers.is_empty() {
             true => Ink::None,
-            false => Ink::Pen(self.pen_set.nearest(color)),
+            false => Ink::Pen(self.pen_set.pen_for(layer, color)),
         }
     }
 
@@ -193,7 +199,7 @@ impl Planner {
                 // In a gradient, bare paper is one more pen to choose from.
                 let ink = |&color: &Color| {
                     let is_paper = colors.len() > 1 && self.pen_set.is_nearer(self.paper, color);
-                    if is_paper { Ink::None } else { self.ink(color) }
+                    if is_paper { Ink::None } else { self.ink(figure.layer, color) }
                 };
                 let inks: Vec<Ink> = colors.iter().map(ink).collect();
                 let look = |_, spot| {
@@ -212,13 +218,14 @@ impl Planner {
                 }
             }
             Form::Line { spots, cap, is_trail } => {
-                let (mut last, whole) = (None, is_trail.then(|| self.ink(mean_color(spots))));
+                let (mut last, whole) =
+                    (None, is_trail.then(|| self.ink(figure.layer, mean_color(spots))));
                 // Where a line that swells is a mere hair, bare paper is truer than the nib.
                 let widest = spots.iter().map(|spot| spot.width).fold(0.0, f32::max);
                 let hair = 0.3 * widest.min((nib / placement.zoom) as f32);
                 let ink_of = |spot: &LinePoint| {
                     let known = last.filter(|&(color, _)| color == spot.color).map(|(_, ink)| ink);
-                    let ink = whole.or(known).unwrap_or_else(|| self.ink(spot.color));
+                    let ink = whole.or(known).unwrap_or_else(|| self.ink(figure.layer, spot.color));
                     last = Some((spot.color, ink));
                     if spot.width < hair { Ink::None } else { ink }
                 };

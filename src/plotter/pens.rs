@@ -3,6 +3,10 @@
 use super::toolpath::PenLayer;
 use crate::canvas::Color;
 use crate::piece::{Pen, Pens};
+use crate::sketch::Layer;
+
+/// How many pens a single sketch gets, unless it says.
+const USUAL: Pens = Pens::Count(4);
 
 type Lab = [f32; 3];
 
@@ -16,9 +20,20 @@ fn nearest(pens: &[Lab], color: Lab) -> (usize, f32) {
     distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0))
 }
 
+/// The pens that a piece asks for, and its layers.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub pens: Option<&'a Pens>,
+    pub layers: &'a [Layer],
+}
+
 /// The pens of a plot.
 pub(super) struct PenSet {
     pens: Vec<Pen>,
+    /// For each of the piece's layers, the pen that has its name.
+    named: Vec<Option<usize>>,
+    /// The numbers of the pens that are chosen by colour, and their colours.
+    free: Vec<usize>,
     labs: Vec<Lab>,
     /// How much lightness counts beside hue.
     weight: f32,
@@ -30,24 +45,44 @@ fn weighted(color: Color, weight: f32) -> Lab {
 }
 
 impl PenSet {
-    /// The pens that were named, or else pens that suit these colours.
-    pub fn new(pens: &Pens, colors: impl Iterator<Item = Color>, weight: f32) -> Self {
-        let pens: Vec<Pen> = match pens {
-            Pens::Owned(given) => given.clone(),
-            Pens::Count(count) => {
-                let colors: Vec<Lab> = colors.map(|color| weighted(color, weight)).collect();
-                let means = cluster(&colors, *count as usize)
-                    .into_iter()
-                    .map(|[lightness, a, b]| Color::from_oklab([lightness / weight, a, b]));
-                means.map(|color| Pen { name: None, color }).collect()
-            }
+    /// The pens that were named, or else pens that suit these colours, each of which comes after the
+    /// position of its layer. A piece with layers gets a pen for each, unless it asks for others.
+    pub fn new(
+        Wanted { pens, layers }: Wanted,
+        colors: impl Iterator<Item = (usize, Color)>,
+        weight: f32,
+    ) -> Self {
+        let colors: Vec<_> =
+            colors.map(|(layer, color)| (layer, weighted(color, weight))).collect();
+        let suiting = |count: u32, layer: Option<usize>| {
+            let own = colors.iter().filter(|color| layer.is_none_or(|layer| layer == color.0));
+            let means = cluster(&own.map(|color| color.1).collect::<Vec<_>>(), count as usize);
+            means.into_iter().map(move |[lightness, a, b]| Pen {
+                name: layer.map(|layer| layers[layer].name.into()),
+                color: Color::from_oklab([lightness / weight, a, b]),
+            })
         };
-        Self { labs: pens.iter().map(|pen| weighted(pen.color, weight)).collect(), pens, weight }
+        let pens: Vec<Pen> = match pens.or(layers.is_empty().then_some(&USUAL)) {
+            Some(Pens::Owned(given)) => given.clone(),
+            Some(Pens::Count(count)) => suiting(*count, None).collect(),
+            None => (0..layers.len()).flat_map(|layer| suiting(1, Some(layer))).collect(),
+        };
+        let pen_named = |layer: &Layer| {
+            pens.iter().position(|pen| pen.label().to_lowercase() == layer.name.to_lowercase())
+        };
+        let named: Vec<_> = layers.iter().map(pen_named).collect();
+        let mut free: Vec<_> = (0..pens.len()).filter(|&pen| !named.contains(&Some(pen))).collect();
+        if free.is_empty() {
+            free.extend(0..pens.len());
+        }
+        let labs = free.iter().map(|&pen| weighted(pens[pen].color, weight)).collect();
+        Self { pens, named, free, labs, weight }
     }
 
-    /// The number of the pen for a colour.
-    pub fn nearest(&self, color: Color) -> usize {
-        nearest(&self.labs, weighted(color, self.weight)).0
+    /// The number of the pen for a colour on a layer.
+    pub fn pen_for(&self, layer: usize, color: Color) -> usize {
+        let by_color = || self.free[nearest(&self.labs, weighted(color, self.weight)).0];
+        self.named.get(layer).copied().flatten().unwrap_or_else(by_color)
     }
 
     /// Whether the paper is nearer to a colour than any pen is.

@@ -36,9 +36,11 @@ pub(crate) struct FrameRenderer {
     player: Player,
 }
 
-/// How many copies of the picture are held besides the layers: a frame between two steps needs one.
+/// How many copies of the picture are held besides the layers: a frame between two steps needs one,
+/// and another for any layers that lie over the finish.
 fn copies(piece: &Piece) -> usize {
-    usize::from(piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0)
+    let is_between = piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0;
+    usize::from(is_between) * (1 + usize::from(piece.sketch.has_layers()))
 }
 
 impl FrameRenderer {
@@ -177,17 +179,21 @@ impl FrameRenderer {
                 })?;
             first = if blank.is_some() { band.end } else { band.end % height };
             let Some(mut blank) = blank else { continue };
-            if self.player.canvas().lies_on_bare_paper() && !encoding.is_transparent() {
+            let lowest = self.player.visible().next();
+            if lowest.is_some_and(|(.., canvas)| canvas.lies_on_bare_paper())
+                && !encoding.is_transparent()
+            {
                 blank.fill(u8::MAX);
             }
             is_opaque =
                 is_opaque && pixels.chunks(blank.len()).all(|pixel| pixel.ends_with(&[u8::MAX]));
             take(band, pixels, &blank)?;
         }
-        if is_opaque && self.player.canvas().is_shaded() {
+        let shaded = self.player.visible().find(|(.., canvas)| canvas.is_shaded());
+        if let Some((_, layer, ..)) = shaded.filter(|_| is_opaque) {
             warn(format_args!(
                 "the picture is opaque: transparency leaves out only the background, and {} shades every pixel",
-                self.piece.sketch().name
+                layer.name
             ));
         }
         Ok(())
@@ -217,7 +223,7 @@ impl FrameRenderer {
             }
             let outcome = self.read_at(step, progress, &mut |stack| read(stack, own.clone()));
             let Some(layers) = self.player.excess_layers() else {
-                self.layers = self.layers.max(self.player.canvas().layer_count());
+                self.layers = self.layers.max(self.player.layer_count());
                 return outcome;
             };
             self.layers = layers;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::entry::Entry;
+use super::origin::Origin;
 use crate::error::{Error, Result, find_name};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,6 +14,12 @@ pub(crate) struct Preset {
 }
 
 impl Preset {
+    /// Whether its text starts a layer. If so, it cannot be one.
+    #[cfg(any(feature = "window", feature = "light"))]
+    pub fn has_layers(self) -> bool {
+        self.text.lines().any(|line| line.trim_start().starts_with("[[layers]]"))
+    }
+
     /// The comment on its first line.
     pub fn description(self) -> &'static str {
         let first = self.text.trim_start_matches('\u{feff}').trim_start().lines().next();
@@ -26,6 +33,8 @@ pub(crate) struct Catalog {
     /// The default one comes first.
     pub sketches: Vec<Arc<Entry>>,
     pub presets: Vec<Preset>,
+    /// The library's own sketches and presets, which can be layers among these.
+    pub bundled: Option<Arc<Self>>,
     /// The names and text of its own source files, if it carries them.
     pub source: &'static [(&'static str, &'static str)],
 }
@@ -57,13 +66,38 @@ impl Catalog {
         Err(Error::failure(problem))
     }
 
-    /// The sketch that takes the place of a sketch from earlier code: the one of that name, else the first.
-    pub fn successor_of(&self, sketch: &Entry) -> &Arc<Entry> {
-        self.sketches.iter().find(|entry| entry.name == sketch.name).unwrap_or(&self.sketches[0])
+    /// What takes the place of a sketch or a stack from earlier code. For a sketch that is the one of
+    /// its name, else the first. A bundled sketch stays.
+    pub fn successor_of(&self, sketch: &Arc<Entry>) -> Arc<Entry> {
+        if !sketch.has_layers() {
+            let named = self.sketches.iter().find(|entry| entry.name == sketch.name);
+            let bundled = matches!(sketch.origin, Origin::Bundled(_)).then_some(sketch);
+            return bundled.or(named).unwrap_or(&self.sketches[0]).clone();
+        }
+        let stack: Vec<_> =
+            sketch.layers.iter().map(|old| (old.name, self.successor_of(&old.sketch))).collect();
+        let mut pairs = stack.iter().zip(&sketch.layers);
+        let is_unchanged = pairs.all(|(new, old)| Arc::ptr_eq(&new.1, &old.sketch));
+        if is_unchanged { sketch.clone() } else { Entry::layered(&stack) }
     }
 
     pub fn preset(&self, name: &str) -> Option<Preset> {
         self.presets.iter().copied().find(|preset| preset.name.eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// With the bundled sketches and presets after its own: all that can be a layer.
+    pub fn with_bundled(&self) -> Self {
+        let mut all = Self { bundled: None, ..self.clone() };
+        let Some(bundled) = &self.bundled else { return all };
+        let is_free = |name: &str| self.find(name).is_err() && self.preset(name).is_none();
+        all.sketches.extend(bundled.sketches.iter().filter(|entry| is_free(entry.name)).cloned());
+        all.presets.extend(bundled.presets.iter().filter(|preset| is_free(preset.name)));
+        all
+    }
+
+    /// The catalog that a preset is from, and whose sketches it names.
+    pub fn home_of(&self, preset: Preset) -> &Self {
+        self.bundled.as_deref().filter(|_| !self.presets.contains(&preset)).unwrap_or(self)
     }
 
     pub fn find(&self, name: &str) -> Result<&Arc<Entry>> {

@@ -1,10 +1,11 @@
 //! A sketch with its type erased, so that one program can hold a list of sketches.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Kind, Memory, Origin, Params, Sketch, Source, Spec, Value};
+use super::{Group, Kind, LayerSettings, Memory, Origin, Params, Sketch, Source, Spec, Value};
 use crate::canvas::Canvas;
-use crate::error::{Error, Result, find_name};
+use crate::error::{Error, Result, find_name, nearest_name};
 use crate::flow::Context;
 use crate::units::check_pair;
 
@@ -50,7 +51,7 @@ fn duplicate_names(sketch: &str, specs: &[Spec]) -> Option<Error> {
     })
 }
 
-/// All that is known of one sketch.
+/// All that is known of one sketch, or of a stack of them.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
     pub name: &'static str,
@@ -59,10 +60,41 @@ pub(crate) struct Entry {
     /// The sketch's own parameters, then those of the finish.
     pub specs: Vec<Spec>,
     pub origin: Origin,
+    /// From the bottom up. A single sketch has none.
+    pub layers: Vec<Layer>,
     /// The first mistake in the declarations, which is reported when the sketch is used.
     error: Option<Error>,
-    /// None for a sketch that runs in another process.
+    /// None for a stack, and for a sketch that runs in another process.
     functions: Option<Functions>,
+}
+
+/// One sketch of a stack, and the positions of its parameters among the stack's.
+#[derive(Debug, Clone)]
+pub(crate) struct Layer {
+    pub name: &'static str,
+    pub sketch: Arc<Entry>,
+    /// The sketch's own.
+    pub params: Range<usize>,
+    /// The [`LayerSettings`], which follow. A single sketch has none.
+    pub settings: Range<usize>,
+}
+
+impl Layer {
+    pub fn all(&self) -> Range<usize> {
+        self.params.start..self.settings.end
+    }
+
+    /// The position of one of its settings.
+    pub fn setting(&self, name: &str) -> Option<usize> {
+        let named = self.settings.clone().zip(LayerSettings::declared());
+        named.into_iter().find(|(_, spec)| spec.name == name).map(|found| found.0)
+    }
+
+    /// A name without this layer's in front.
+    pub fn short<'a>(&self, name: &'a str) -> &'a str {
+        let rest = name.strip_prefix(self.name).and_then(|rest| rest.strip_prefix('.'));
+        rest.filter(|_| !self.settings.is_empty()).unwrap_or(name)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -84,6 +116,7 @@ impl Entry {
         let bundled = std::any::type_name::<S>().strip_prefix("flowfield::");
         Arc::new(Self {
             origin: bundled.map_or(Origin::Program, Origin::Bundled),
+            layers: Vec::new(),
             name: S::NAME,
             description: S::DESCRIPTION,
             canvas: S::CANVAS,
@@ -104,7 +137,8 @@ impl Entry {
         specs: Vec<Spec>,
         origin: Origin,
     ) -> Self {
-        Self { name, description, canvas, specs, origin, error: None, functions: None }
+        let (layers, error, functions) = Default::default();
+        Self { name, description, canvas, specs, origin, layers, error, functions }
     }
 
     /// What runs the sketch, if its declarations are right.
@@ -130,21 +164,103 @@ impl Entry {
         self.specs.iter().position(|spec| spec.name == name)
     }
 
-    /// The position of a parameter in `specs`, from its name as it was typed.
+    /// The position of a parameter in `specs`, from its name as it was typed. The layer's name may be
+    /// left out if only one layer has such a parameter.
     pub fn index_of(&self, name: &str) -> Result<usize> {
         self.check()?;
-        find_name("parameter", name, self.specs.iter().map(|spec| spec.name))
+        let names = self.names();
+        let error = match find_name("parameter", name, names.iter().copied()) {
+            Err(error) if self.has_layers() => error,
+            found => return found,
+        };
+        let ends_so = |end: &str| -> Vec<usize> {
+            let all =
+                self.layers.iter().flat_map(|layer| layer.all().map(move |index| (layer, index)));
+            let fitting =
+                all.filter(|(layer, index)| layer.short(names[*index]).eq_ignore_ascii_case(end));
+            fitting.map(|found| found.1).collect()
+        };
+        let found = ends_so(name.trim());
+        if let [only] = found[..] {
+            return Ok(only);
+        }
+        if !found.is_empty() {
+            let whole: Vec<_> = found.iter().map(|&index| names[index]).collect();
+            let problem = format!(
+                "{:?} could be of several layers; choose from {}",
+                name.trim(),
+                whole.join(", ")
+            );
+            return Err(Error::usage(problem));
+        }
+        let Some((first, rest)) =
+            name.trim().split_once('.').filter(|parts| parts.0 != Group::FINISH)
+        else {
+            // Every name of every layer would be too long a list.
+            let short = self
+                .layers
+                .iter()
+                .flat_map(|layer| layer.params.clone().map(|index| layer.short(names[index])));
+            return Err(
+                match nearest_name(name, names[self.finish()].iter().copied().chain(short)) {
+                    Some(near) => {
+                        Error::usage(format!("unknown parameter {name:?}; did you mean {near:?}?"))
+                    }
+                    None => Error::usage(format!(
+                        "unknown parameter {name:?}; name a layer's, as in {}",
+                        names[0]
+                    )),
+                },
+            );
+        };
+        let layer = &self.layers[self.layer_named(first)?];
+        let own = layer.all().map(|index| layer.short(names[index]));
+        Err(find_name("parameter", rest, own).err().map_or(error, |error| error.at(layer.name)))
+    }
+
+    pub fn has_layers(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
+    /// Its layers, where a single sketch counts as one.
+    pub fn stack(self: &Arc<Self>) -> Vec<Layer> {
+        let (name, end) = (self.name, self.finish().start);
+        let alone = || Layer { name, sketch: self.clone(), params: 0..end, settings: end..end };
+        if self.has_layers() { self.layers.clone() } else { vec![alone()] }
+    }
+
+    /// The positions of the finish's parameters.
+    pub fn finish(&self) -> Range<usize> {
+        self.specs.len().saturating_sub(super::finish::COUNT)..self.specs.len()
     }
 
     /// Whether the parameter at this position belongs to the finish.
     pub fn is_finish(&self, index: usize) -> bool {
-        self.specs[index].name.starts_with("finish.")
+        self.finish().contains(&index)
     }
 
-    /// The change that Up or Down makes to these settings.
-    pub fn scaled(&self, settings: &[Value], factor: f64) -> Result<(usize, Value)> {
-        let is_scale = |spec: &Spec| spec.name == "scale" && spec.kind == Kind::Number;
-        let index = self.specs.iter().position(is_scale).ok_or_else(|| {
+    /// The position of the number named `scale`: in this layer, or else in the topmost that has one.
+    pub fn scale(self: &Arc<Self>, preferred: Option<usize>) -> Option<usize> {
+        let stack = self.stack();
+        let own = |layer: &Layer| {
+            let is_scale = |spec: &Spec| spec.name == "scale" && spec.kind == Kind::Number;
+            Some(layer.params.start + layer.sketch.specs.iter().position(is_scale)?)
+        };
+        preferred
+            .and_then(|layer| stack.get(layer))
+            .into_iter()
+            .chain(stack.iter().rev())
+            .find_map(own)
+    }
+
+    /// The change that Up or Down makes to these settings, while a layer is selected.
+    pub fn scaled(
+        self: &Arc<Self>,
+        settings: &[Value],
+        layer: Option<usize>,
+        factor: f64,
+    ) -> Result<(usize, Value)> {
+        let index = self.scale(layer).ok_or_else(|| {
             Error::usage("Up and Down change a parameter named scale, and this sketch has none")
         })?;
         Ok((index, self.specs[index].nearest(settings[index].number().unwrap_or(0.0) * factor, 6)))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::canvas::Image;
+use crate::canvas::{Graphic, Image};
 use crate::error::{Error, Result};
 use crate::flow::Mask;
 use crate::import::{self, Checksum};
@@ -17,6 +17,7 @@ pub(crate) enum FileKind {
     Image,
     /// An SVG.
     Shape,
+    Graphic,
     Font,
 }
 
@@ -25,6 +26,7 @@ pub(crate) enum Contents {
     Mask(Mask),
     Image(Image),
     Shape(Shape),
+    Graphic(Graphic),
     Font(Font),
 }
 
@@ -52,7 +54,7 @@ impl FileKind {
     /// What people call it.
     pub fn noun(self) -> &'static str {
         match self {
-            Self::Mask | Self::Image => "image",
+            Self::Mask | Self::Image | Self::Graphic => "image",
             Self::Shape => "SVG",
             Self::Font => "font",
         }
@@ -61,7 +63,7 @@ impl FileKind {
     /// What it takes, for people to read.
     pub fn allowed(self) -> &'static str {
         match self {
-            Self::Mask => "an image or SVG file",
+            Self::Mask | Self::Graphic => "an image or SVG file",
             Self::Image => "an image file",
             Self::Shape => "an SVG file",
             Self::Font => "a TTF, OTF or WOFF file",
@@ -97,6 +99,7 @@ impl NamedFile {
             FileKind::Mask => Mask::open_as(&self.path, self.takes_bright).map(Contents::Mask),
             FileKind::Image => Image::open(&self.path).map(Contents::Image),
             FileKind::Shape => Shape::open(&self.path).map(Contents::Shape),
+            FileKind::Graphic => Graphic::open(&self.path).map(Contents::Graphic),
             FileKind::Font => Font::open(&self.path).map(Contents::Font),
         }
     }

@@ -6,7 +6,8 @@ use super::value::Value;
 use crate::canvas::Finish;
 use crate::math::hash;
 
-const NAMES: [&str; 5] =
+pub(super) const COUNT: usize = 5;
+const NAMES: [&str; COUNT] =
     ["finish.bloom", "finish.grain", "finish.vignette", "finish.blur", "finish.exposure"];
 
 crate::params! {
@@ -29,16 +30,10 @@ pub(super) fn specs() -> impl Iterator<Item = Spec> {
     named.map(|spec| spec.within(Group::FINISH, &["What is done to the whole picture, last."]))
 }
 
-/// The values that the sketch itself sees.
-pub(crate) fn unfinished(values: &[Value]) -> &[Value] {
-    &values[..values.len() - NAMES.len()]
-}
-
-/// The finish among all of a sketch's values, for a seed and a step as the sketch counts them.
+/// The finish with these values, for a seed and a step as the sketch counts them.
 pub(crate) fn finish_of(values: &[Value], seed: u32, clock: u32) -> Finish {
-    let last = &values[unfinished(values).len()..];
     let Settings { bloom, grain, vignette, blur, exposure } =
-        Settings::read(&mut Source(last.iter()));
+        Settings::read(&mut Source(values.iter()));
     let key = hash(seed.into(), clock.into()) as u32;
     Finish { bloom, grain, vignette, blur, exposure, key, dimming: 0.0 }
 }

@@ -17,12 +17,15 @@ impl Spec {
             Kind::Choice(names) => ("choice", Some(json!(names))),
             Kind::Color => ("color", None),
             Kind::Palette => ("palette", Some(json!(Palette::names()))),
+            Kind::Times => ("times", None),
+            Kind::Seed => ("seed", None),
             Kind::Text => ("text", None),
             Kind::Formula => ("formula", None),
             // These names are part of the output of `params --json`.
             Kind::File(FileKind::Mask) => ("image", None),
             Kind::File(FileKind::Image) => ("picture", None),
             Kind::File(FileKind::Shape) => ("shape", None),
+            Kind::File(FileKind::Graphic) => ("graphic", None),
             Kind::File(FileKind::Font) => ("font", None),
         };
         let text = self.default.to_string();

@@ -19,7 +19,9 @@ enum Reach {
 }
 
 /// What earlier steps are to a picture.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) enum Past {
     Gone,
     Fades,

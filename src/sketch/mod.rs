@@ -6,26 +6,35 @@ mod entry;
 mod files;
 mod finish;
 mod json;
+mod layer_settings;
+mod layers;
 mod memory;
+mod names;
 mod noise_params;
 mod origin;
 mod params;
 mod position;
 mod spec;
+mod times;
 mod value;
 
 pub(crate) use catalog::{Catalog, Preset};
-pub(crate) use entry::{Entry, Functions, Running};
 pub use composition::{Composition, Density, Layout};
-pub(crate) use files::{FileKind, NamedFile, link_readers};
-pub(crate) use finish::{finish_of, unfinished};
+pub(crate) use entry::{Entry, Functions, Layer, Running};
+pub(crate) use files::{Contents, FileKind, NamedFile, link_readers};
+pub(crate) use finish::finish_of;
+pub(crate) use layer_settings::{LayerSettings, Matte};
+pub(crate) use layers::{check_layer_name, free_layer_name};
 pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, other_code};
 pub use params::{Modifier, Param, Params, Source, log, redeclare, restart};
+#[cfg(any(feature = "window", feature = "light"))]
+pub(crate) use position::Position;
 pub(crate) use spec::Group;
 pub use spec::Spec;
+pub(crate) use times::steps_in;
 pub(crate) use value::{Kind, Value, is_same};
 
 use crate::canvas::Canvas;

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::files::{Contents, FileKind};
 use super::spec::{Group, Spec};
 use super::value::{Kind, Value};
-use crate::canvas::{Blend, Color, Image, Palette};
+use crate::canvas::{Blend, Color, Graphic, Image, Palette};
 use crate::flow::{Edge, Mask};
 use crate::formula::Formula;
 use crate::math::{Point, Shape};
@@ -48,6 +48,7 @@ use crate::text::Font;
 ///         mask: Option<Mask> = None;
 ///         photo: Option<Image> = None;
 ///         logo: Option<Shape> = None; // an SVG file
+///         badge: Option<Graphic> = None; // an SVG in its own colours, or a photograph
 ///         font: Font = None; // the built-in one, until a file is named
 ///     }
 /// }
@@ -297,14 +298,15 @@ macro_rules! file_param {
 file_param!(Option<Mask>: Mask, identity);
 file_param!(Option<Image>: Image, identity);
 file_param!(Option<Shape>: Shape, identity);
+file_param!(Option<Graphic>: Graphic, identity);
 file_param!(Font: Font, Option::unwrap_or_default);
 
 impl Spec {
-    fn new(kind: Kind, default: Value) -> Self {
+    pub(super) fn new(kind: Kind, default: Value) -> Self {
         let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
         let (log, restart, groups) = (false, false, Vec::new());
-        let (name, doc, scope) = Default::default();
-        Self { name, doc, kind, default, range, log, restart, groups, scope }
+        let (name, doc, scope, layers) = Default::default();
+        Self { name, doc, kind, default, range, log, restart, groups, scope, layers }
     }
 
     pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {

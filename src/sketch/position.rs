@@ -32,6 +32,19 @@ impl Position {
         }
     }
 
+    /// Moved by some canvas units. A coordinate that is only a share of the canvas stays one.
+    #[cfg(any(feature = "window", feature = "light"))]
+    pub fn moved(self, by: Point, canvas: [u32; 2]) -> Self {
+        let [mut percent, mut units, by] = [self.percent, self.units, by].map(<[f32; 2]>::from);
+        for axis in 0..2 {
+            match percent[axis] != 0.0 && units[axis] == 0.0 {
+                true => percent[axis] += 100.0 * by[axis] / canvas[axis] as f32,
+                false => units[axis] += by[axis],
+            }
+        }
+        Self { percent: percent.into(), units: units.into() }.rounded()
+    }
+
     /// To a tenth of a unit and a hundredth of a percent, so that it reads well.
     pub fn rounded(self) -> Self {
         let round = |point: Point, parts: f32| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::NamedFile;
+use super::files::{FileKind, NamedFile};
 use super::value::{Kind, Value};
 use crate::canvas::Palette;
 use crate::error::{Error, Result, find_name};
@@ -27,6 +27,8 @@ pub struct Spec {
     pub(crate) groups: Vec<Group>,
     /// What a formula for it may name. It is filled in once the sketch's parameters are all known.
     pub(crate) scope: Scope,
+    /// The names of the piece's layers, any of which may stand for a picture's file.
+    pub(crate) layers: &'static [&'static str],
 }
 
 impl Spec {
@@ -88,12 +90,25 @@ impl Spec {
                         .map_err(|mistake| mistake.within(text))?,
                 ),
                 Kind::File(_) if text.trim().is_empty() => Value::File(None),
+                Kind::File(kind) if kind != FileKind::Font && self.means_layer(text) => {
+                    let layer = find_name("layer", text, self.layers.iter().copied());
+                    let advice = |error: Error| error.and("a file's name needs its ending");
+                    Value::Layer(self.layers[layer.map_err(advice)?])
+                }
+                Kind::Times => Value::Times(text.parse()?),
+                Kind::Seed if text.trim().is_empty() => Value::Seed(None),
+                Kind::Seed => Value::Seed(Some(parse_whole(text, 0..=u32::MAX)?)),
                 Kind::File(kind) => {
                     Value::File(Some(NamedFile::at(kind, folder, Path::new(text))?.into()))
                 }
             })
         };
         value().map_err(|error: Error| error.at(self.name))
+    }
+
+    /// A layer's name has no dot and no slash.
+    fn means_layer(&self, text: &str) -> bool {
+        !self.layers.is_empty() && !text.contains(['.', '/', '\\'])
     }
 
     /// A colour that is part of the way to another is finer than a file can hold. This is what it would keep.
@@ -167,7 +182,12 @@ impl Spec {
             }
             Kind::Text => "any text".into(),
             Kind::Formula => "a formula".into(),
+            Kind::File(kind) if kind != FileKind::Font && !self.layers.is_empty() => {
+                format!("{}, or a layer's name", kind.allowed())
+            }
             Kind::File(kind) => kind.allowed().into(),
+            Kind::Times => "seconds, as in 2,6".into(),
+            Kind::Seed => "a whole number, or nothing".into(),
         }
     }
 
@@ -262,10 +282,11 @@ pub(crate) struct Group {
 
 impl Group {
     pub const FINISH: &str = "finish";
+    pub const LAYER: &str = "layer";
 
-    /// Most pieces have no finish, so it is out of the way until it is wanted.
+    /// The finish and a layer's settings are out of the way of the sketch's own parameters until they are wanted.
     #[cfg(any(feature = "window", feature = "light"))]
     pub fn starts_folded(&self) -> bool {
-        self.name == Self::FINISH
+        [Self::FINISH, Self::LAYER].contains(&self.name)
     }
 }

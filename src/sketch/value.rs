@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::files::{FileKind, NamedFile};
 use super::position::Position;
+use super::times::Times;
 use crate::canvas::{Color, Palette};
 use crate::formula::Formula;
 use crate::noise::Drift;
@@ -24,6 +25,10 @@ pub(crate) enum Kind {
     Text,
     Formula,
     File(FileKind),
+    /// When a layer shows.
+    Times,
+    /// A layer's own seed, or none.
+    Seed,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -41,6 +46,10 @@ pub(crate) enum Value {
     Text(Arc<str>),
     Formula(Formula),
     File(Option<Arc<NamedFile>>),
+    /// The name of a layer that stands in the place of a file.
+    Layer(&'static str),
+    Times(Times),
+    Seed(Option<u32>),
 }
 
 impl Value {
@@ -54,7 +63,11 @@ impl Value {
 
     /// Whether it is written as text, and not as a number or a truth.
     pub fn is_text(&self) -> bool {
-        !matches!(self, Self::Number(_) | Self::Integer(_) | Self::Switch(_))
+        !matches!(self, Self::Number(_) | Self::Integer(_) | Self::Switch(_) | Self::Seed(Some(_)))
+    }
+
+    pub fn seed(&self) -> Option<u32> {
+        if let Self::Seed(seed) = *self { seed } else { None }
     }
 
     pub fn file(&self) -> Option<&NamedFile> {
@@ -80,7 +93,10 @@ impl Display for Value {
             Self::Text(text) => text.fmt(f),
             Self::Formula(formula) => formula.fmt(f),
             Self::File(Some(file)) => file.path.display().fmt(f),
-            Self::File(None) => Ok(()),
+            Self::Layer(name) => name.fmt(f),
+            Self::Times(times) => times.fmt(f),
+            Self::Seed(Some(seed)) => seed.fmt(f),
+            Self::File(None) | Self::Seed(None) => Ok(()),
         }
     }
 }

@@ -5,13 +5,15 @@ use std::path::Path;
 use egui::{Button, Color32, ComboBox, Ui};
 
 use crate::canvas::{Color, Palette};
-use crate::sketch::{Kind, Spec, Value};
+use crate::sketch::{FileKind, Kind, Spec, Value};
 
 /// Widths in points: of a row's name, of the box for typing at its end, and of what lies between.
 pub(super) const NAME: f32 = 78.0;
 pub(super) const TYPED: f32 = 62.0;
 pub(super) const WIDGET: f32 = 116.0;
 pub(super) const HEIGHT: f32 = 18.0;
+/// The width of the list of layers that can stand for a file.
+const LAYER: f32 = 58.0;
 
 /// The colours of what is wrong, and of what moves by itself.
 pub(super) const WRONG: Color32 = Color32::from_rgb(255, 140, 120);
@@ -27,7 +29,7 @@ pub(super) fn ink(changed: bool) -> Color32 {
     if changed { Color32::from_rgb(255, 214, 140) } else { Color32::from_gray(190) }
 }
 
-/// A parameter's name, less the `finish.` that its group's heading gives.
+/// A parameter's name, less the names of its layer and its group.
 pub(super) fn label(spec: &Spec) -> &'static str {
     spec.name.rsplit('.').next().unwrap_or(spec.name)
 }
@@ -67,8 +69,11 @@ pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<
     let id = typed_id(ui);
     let draft = ui.data(|data| data.get_temp::<String>(id));
     let mut text = draft.clone().unwrap_or_else(|| shown.into());
-    let response =
-        ui.add_sized([width, HEIGHT], egui::TextEdit::singleline(&mut text).id(id).hint_text(hint));
+    let editor = match shown.contains('\n') {
+        true => egui::TextEdit::multiline(&mut text).desired_rows(2),
+        false => egui::TextEdit::singleline(&mut text),
+    };
+    let response = ui.add_sized([width, HEIGHT], editor.id(id).hint_text(hint));
     if response.has_focus() {
         // The first click selects everything, and a second places the cursor.
         if response.clicked() && !ui.data(|data| data.get_temp(id.with("entered")).unwrap_or(false))
@@ -119,6 +124,16 @@ pub(super) fn widget(
         }
         (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
         (_, Kind::Text | Kind::Point) => typed(ui, &text, whole, ""),
+        (_, Kind::Times) => typed(ui, &text, whole, "always, or seconds: 2,6"),
+        (_, Kind::Seed) => typed(ui, &text, whole, "the piece's"),
+        (_, Kind::File(kind)) if kind != FileKind::Font && !spec.layers.is_empty() => {
+            let named = (!text.is_empty()).then_some(Path::new(&text));
+            let file =
+                choose_file(ui, kind.noun(), named, whole - LAYER - ui.spacing().item_spacing.x);
+            let own = spec.groups.first().map(|layer| layer.name);
+            let others = spec.layers.iter().copied().filter(|&layer| Some(layer) != own);
+            choose(ui, "layer", LAYER, others).or(file)
+        }
         (_, Kind::File(kind)) => {
             choose_file(ui, kind.noun(), value.file().map(|file| &*file.path), whole)
         }

@@ -52,6 +52,7 @@ pub(super) enum Action {
     Engine(Command),
     Panel,
     Timeline,
+    Layers,
     ExportForm,
     /// Opens it, or closes it.
     ThumbnailPage(Collection),

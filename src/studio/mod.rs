@@ -13,8 +13,10 @@ mod export_form;
 mod formula_box;
 mod full_screen;
 mod grid;
+mod handles;
 mod interface;
 mod keys;
+mod layers;
 mod monitor;
 mod monitors;
 #[cfg(feature = "light")]

@@ -5,6 +5,7 @@ use egui::Ui;
 use super::controls::{self, WIDGET, button, toggle};
 use super::export_form::ExportForm;
 use super::keys::{Action, spell};
+use super::layers;
 use super::parameters::List;
 use crate::live::{Collection, Command, Learning, Medium, Status};
 use crate::units::parse_whole;
@@ -16,12 +17,19 @@ const SCREEN_ASPECT: &str = "the screen's";
 const ASPECTS: [&str; 10] =
     [OWN_ASPECT, "1:1", "4:3", "3:2", "16:9", "21:9", "4:5", "2:3", "9:16", SCREEN_ASPECT];
 
+/// Which of the parts that come and go are there.
+#[derive(Clone, Copy)]
+pub(super) struct Open {
+    pub timeline: bool,
+    pub layers: bool,
+}
+
 /// Shows the panel, and adds what the user asks for. Changes are marked with `gesture`.
 pub(super) fn show(
     ui: &mut Ui,
     status: &Status,
     gesture: u64,
-    has_timeline: bool,
+    Open { timeline: has_timeline, layers: has_list }: Open,
     export: &mut ExportForm,
     foot: impl FnOnce(&mut Ui) -> Vec<Action>,
     actions: &mut Vec<Action>,
@@ -31,7 +39,7 @@ pub(super) fn show(
         ui.spacing_mut().item_spacing = [6.0, 3.0].into();
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ui.add_space(6.0);
-        actions.extend(piece(ui, status));
+        actions.extend(piece(ui, status, has_list));
         ui.separator();
         buttons(ui, status, actions);
         ui.horizontal(|ui| actions.extend(switches(ui, status, has_timeline, export.is_open)));
@@ -40,20 +48,33 @@ pub(super) fn show(
             actions.extend(export.show(ui, status).map(Action::Engine));
             ui.separator();
         }
+        if has_list {
+            actions.extend(layers::show(ui, status, gesture).into_iter().map(Action::Engine));
+            ui.separator();
+        }
         actions.extend(foot(ui));
         let list = List { status, gesture, has_timeline, actions };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui));
     });
 }
 
-/// The sketch, the aspect and the seed.
-fn piece(ui: &mut Ui, status: &Status) -> Option<Action> {
+/// The selected layer's sketch, the aspect and the seed.
+fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
     let whole = controls::whole(ui);
     let sketch = ui.horizontal(|ui| {
-        controls::name(ui, "sketch", false).on_hover_text(status.sketch.description);
-        let names = status.catalog.sketches.iter().map(|entry| entry.name);
-        let name = controls::choose(ui, status.sketch.name, whole, names)?;
-        (name != status.sketch.name).then_some(Command::Sketch(name))
+        let own = status.sketch.stack().swap_remove(status.layer).sketch;
+        controls::name(ui, "sketch", false).on_hover_text(own.description);
+        let catalog = if status.sketch.has_layers() {
+            &status.catalog.with_bundled()
+        } else {
+            &status.catalog
+        };
+        let name =
+            controls::choose(ui, own.name, WIDGET, catalog.sketches.iter().map(|entry| entry.name));
+        let other =
+            name.filter(|name| name != own.name).map(|name| Action::Engine(Command::Sketch(name)));
+        let tip = "Stack sketches, type and pictures";
+        toggle(ui, controls::TYPED, "Layers", tip, has_list).then_some(Action::Layers).or(other)
     });
     let aspect = ui.horizontal(|ui| {
         let tip = "Reshapes the canvas and keeps its area.";
@@ -79,7 +100,7 @@ fn piece(ui: &mut Ui, status: &Status) -> Option<Action> {
         let new = button(ui, "New seed", "Click the picture").then_some(Command::Seed(None));
         new.or(on).or(back).or(typed)
     });
-    sketch.inner.or(seed.inner).map(Action::Engine).or(aspect.inner)
+    sketch.inner.or(seed.inner.map(Action::Engine)).or(aspect.inner)
 }
 
 /// The width of one of this many buttons on a line.

@@ -1,4 +1,4 @@
-//! The panel's list of parameters, in which each group folds.
+//! The panel's list of the selected layer's parameters, in which each group folds.
 
 use std::ops::Range;
 
@@ -24,7 +24,15 @@ pub(super) struct List<'a> {
 impl List<'_> {
     pub fn show(mut self, ui: &mut Ui) {
         let sketch = &self.status.sketch;
-        ui.push_id(sketch.name, |ui| self.rows(ui, 0..sketch.specs.len(), 0));
+        ui.push_id(sketch.name, |ui| match sketch.layers.get(self.status.layer) {
+            // The outermost group of a layer's parameters is the layer.
+            Some(layer) => {
+                self.rows(ui, layer.settings.clone(), 1);
+                self.rows(ui, layer.params.clone(), 1);
+                self.rows(ui, sketch.finish(), 0);
+            }
+            None => self.rows(ui, 0..sketch.specs.len(), 0),
+        });
     }
 
     /// Shows some parameters, which have their first `depth` groups in common.
@@ -35,7 +43,9 @@ impl List<'_> {
             start = members.end;
             match run[0].groups.get(depth) {
                 Some(group) => {
-                    ui.push_id(run[0].name, |ui| self.group(ui, group, members, depth));
+                    ui.push_id((group.name, controls::label(&run[0])), |ui| {
+                        self.group(ui, group, members, depth)
+                    });
                 }
                 None => members.for_each(|index| self.row(ui, index)),
             }

@@ -78,9 +78,17 @@ impl<'a> Row<'a> {
         let shows_seeds = self.status.browsing() == Some(Collection::Seeds);
         let known = self.status.plan.trait_of(self.index).filter(|_| shows_seeds);
         let range = known.and_then(|known| die::range(ui, spec, known));
-        let asked = line.inner.or(below).or(range.map(|edit| self.edit(edit)));
-        // Changing a keyframe pauses the piece, or a drag would leave a keyframe at every step.
-        let rests = matches!(&asked, Some(Command::Edit { edit: Edit::Key { edit: KeyEdit::Set(new), .. }, .. }) if new != value);
+        self.at_rest(line.inner.or(below).or(range.map(|edit| self.edit(edit))))
+    }
+
+    /// The commands that give the parameter a value, as typing it would.
+    pub fn ask(&self, text: &str) -> Vec<Command> {
+        self.at_rest(self.set(text))
+    }
+
+    /// Changing a keyframe pauses the piece, or a drag would leave a keyframe at every step.
+    fn at_rest(&self, asked: Option<Command>) -> Vec<Command> {
+        let rests = matches!(&asked, Some(Command::Edit { edit: Edit::Key { edit: KeyEdit::Set(new), .. }, .. }) if new != self.value);
         let rest = (rests && self.status.playing).then_some(Command::RestAt(self.status.position));
         rest.into_iter().chain(asked).collect()
     }
@@ -90,8 +98,11 @@ impl<'a> Row<'a> {
         let Self { spec, status, .. } = *self;
         let is_driven = status.plan.drives.contains_key(&self.index);
         let known = status.plan.trait_of(self.index);
-        let may_vary =
-            known.is_some() || !matches!(spec.kind, Kind::Text | Kind::Formula | Kind::File(_));
+        let may_vary = known.is_some()
+            || !matches!(
+                spec.kind,
+                Kind::Text | Kind::Formula | Kind::File(_) | Kind::Times | Kind::Seed
+            );
         let has_die = known.is_some() || may_vary && status.browsing() == Some(Collection::Seeds);
         let buttons = [self.keys.is_some().then_some(KEY), has_die.then_some(die::WIDTH)];
         let gap = ui.spacing().item_spacing.x;

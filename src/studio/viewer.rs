@@ -117,9 +117,8 @@ pub(super) fn annotate(ui: &Ui, status: &Status, rate: f32) {
 }
 
 fn label(status: &Status, rate: f32) -> String {
-    let mut settings = status.sketch.specs.iter().zip(&status.settings);
     let scale =
-        settings.find(|(spec, _)| spec.name == "scale").and_then(|(_, value)| value.number());
+        status.sketch.scale(Some(status.layer)).and_then(|index| status.settings[index].number());
     let pace = match status.replay {
         Some(done) => format!("replaying {:.0}%", 100.0 * done),
         None if status.playing => format!("{rate:.0} fps"),

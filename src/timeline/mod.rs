@@ -11,11 +11,11 @@ mod track;
 mod values;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::flow::STEPS_PER_SECOND;
 use crate::math::Point;
-use crate::sketch::{Entry, Value};
+use crate::sketch::{Entry, Layer, Value, steps_in};
 use crate::sound::Heard;
 use drive::Drive;
 pub(crate) use drive::Drives;
@@ -31,6 +31,7 @@ use track::{Change, Track, TrackKey, latest, rate};
 /// Steps are signed here, because a loop warms up before step 0.
 pub(crate) struct Timeline {
     sketch: Arc<Entry>,
+    pub layers: Vec<Layer>,
     canvas: [u32; 2],
     loop_steps: Option<u32>,
     tracks: Vec<Track>,
@@ -77,6 +78,7 @@ impl Timeline {
         let drives = piece.drives.iter().map(|(&index, drive)| (index, Drive::new(drive)));
         let mut timeline = Self {
             sketch: piece.sketch.clone(),
+            layers: piece.sketch.stack(),
             canvas: piece.canvas,
             loop_steps: piece.loop_steps,
             tracks: piece.values.iter().zip(piece.origins).map(track).collect(),
@@ -93,8 +95,7 @@ impl Timeline {
             heard: Vec::new(),
         };
         for keyframe in piece.keyframes {
-            // A tenth of a second must be step 6 exactly, whatever binary makes of it.
-            let step = (keyframe.seconds * f64::from(STEPS_PER_SECOND) * 1e6).round() / 1e6;
+            let step = steps_in(keyframe.seconds);
             for (index, value) in &keyframe.set {
                 timeline.tracks[*index].push_key(step, value.clone(), keyframe.ease);
             }
@@ -214,9 +215,9 @@ impl Timeline {
         (0..self.tracks.len()).map(|index| self.setting(index, step)).collect()
     }
 
-    /// The first step from which no setting changes up to `step`.
-    pub(super) fn steady_since(&self, step: u32) -> u32 {
-        if !self.drives.is_empty() {
+    /// The first step from which none of these settings changes up to `step`.
+    pub(super) fn steady_since(&self, parameters: Range<usize>, step: u32) -> u32 {
+        if self.drives.range(parameters.clone()).next().is_some() {
             return step;
         }
         let start = self.key_start(step);
@@ -224,6 +225,6 @@ impl Timeline {
             (Some((at, change)), _) => (at + change.length()).min(step),
             (None, key) => (start + key.map_or(0, |key| key.at.ceil() as u32)).min(step),
         };
-        self.tracks.iter().map(since).fold(self.scene_start(step), u32::max)
+        self.tracks[parameters].iter().map(since).fold(self.scene_start(step), u32::max)
     }
 }

@@ -34,7 +34,7 @@ impl Timeline {
                             true => number,
                             false => self.input(input, 0, |of| start[of].clone()),
                         };
-                        formula.bind(input).field(self.noise(0))
+                        formula.bind(input).field(self.noise(index, 0))
                     });
                     self.flows_differ(&first, &last).then_some(None)?
                 }

@@ -1,31 +1,55 @@
 //! The values that a sketch sees: driven, with each drift added up and each formula given its inputs.
 
+use std::ops::Range;
+
 use super::Timeline;
 use super::track::{latest, rate};
+use crate::canvas::Finish;
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
 use crate::math::Point;
 use crate::noise::{Basis, Drift, Noise};
-use crate::sketch::{Kind, Param, Source, Value};
+use crate::sketch::{Kind, Layer, LayerSettings, Param, Source, Value, finish_of};
 
 impl Timeline {
     /// The values as the user sees them: the settings, and what each drive makes of them.
     pub fn driven(&self, step: i64) -> Vec<Value> {
-        let mut values = self.settings(step);
-        self.drives.keys().for_each(|&index| values[index] = self.drive(index, step, None));
-        values
+        (0..self.tracks.len()).map(|index| self.driven_value(index, step)).collect()
     }
 
-    /// The values as the sketch sees them: driven, with each drift added up and each formula told
+    fn driven_value(&self, index: usize, step: i64) -> Value {
+        match self.drives.contains_key(&index) {
+            true => self.drive(index, step, None),
+            false => self.setting(index, step),
+        }
+    }
+
+    /// How, where and when a layer shows at a step.
+    pub fn layer_settings(&self, layer: &Layer, step: i64) -> LayerSettings {
+        LayerSettings::of(&self.values(layer.settings.clone(), step), self.canvas)
+    }
+
+    /// A layer's own seed, or else the piece's.
+    pub fn layer_seed(&self, layer: &Layer, step: i64) -> u32 {
+        let own = layer.setting("seed").and_then(|index| self.setting(index, step).seed());
+        own.unwrap_or(self.run_at(step.max(0) as u32).1)
+    }
+
+    /// The finish at a step, without any blackout.
+    pub fn finish(&self, step: u32) -> Finish {
+        let values = self.values(self.sketch.finish(), step.into());
+        finish_of(&values, self.run_at(step).1, self.clock(step.into()))
+    }
+
+    /// Some values as a sketch sees them: driven, with each drift added up and each formula told
     /// of the step.
-    pub fn values(&self, step: i64) -> Vec<Value> {
-        let driven = self.driven(step);
-        let seen = |(index, value): (usize, &Value)| match value {
+    pub fn values(&self, parameters: Range<usize>, step: i64) -> Vec<Value> {
+        let seen = |index: usize| match self.driven_value(index, step) {
             Value::Formula(formula) => Value::Formula(
-                formula.bind(|input| self.input(input, step, |of| driven[of].clone())),
+                formula.bind(|input| self.input(input, step, |of| self.driven_value(of, step))),
             ),
             Value::Point(position) => Value::Point(position.on(self.canvas).into()),
-            _ if self.sketch.specs[index].kind != Kind::Drift => value.clone(),
+            value if self.sketch.specs[index].kind != Kind::Drift => value,
             _ if self.drives.contains_key(&index) => {
                 let rate_at = |step: u32| rate(&self.drive(index, step.into(), None));
                 let sum = |start, end| self.drives[&index].sum(start, end, rate_at);
@@ -33,11 +57,11 @@ impl Timeline {
             }
             _ => Value::Drift(self.undriven_drift(index, step)),
         };
-        driven.iter().enumerate().map(seen).collect()
+        parameters.map(seen).collect()
     }
 
-    /// The names of the parameters that move by themselves at a step. Later events have no part in that.
-    pub fn animated(&self, step: i64) -> Vec<&'static str> {
+    /// The short names of a layer's parameters that move by themselves at a step. Later events have no part in that.
+    pub fn animated(&self, layer: &Layer, step: i64) -> Vec<&'static str> {
         let is_set_moving = |index: usize| {
             let track = &self.tracks[index];
             self.drives.contains_key(&index)
@@ -58,8 +82,8 @@ impl Timeline {
                 if formula.program().is_some_and(|program| program.inputs().any(moves))),
             _ => false,
         };
-        let animated = (0..self.tracks.len()).filter(is_animated);
-        animated.map(|index| self.sketch.specs[index].name).collect()
+        let animated = layer.all().chain(self.sketch.finish()).filter(is_animated);
+        animated.map(|index| layer.short(self.sketch.specs[index].name)).collect()
     }
 
     fn undriven_drift(&self, index: usize, step: i64) -> Drift {
@@ -87,7 +111,7 @@ impl Timeline {
             let given = other.filter(|other| other.0 == input).map(|other| other.1);
             given.unwrap_or_else(|| self.input(input, step, |of| self.setting(of, step)))
         };
-        let noise = if program.uses_noise() { self.noise(step) } else { Noise::new(0) };
+        let noise = if program.uses_noise() { self.noise(index, step) } else { Noise::new(0) };
         match &self.sketch.specs[index] {
             spec if spec.is_number() => spec.held(program.number(input, &noise).into()),
             _ => Value::Point(Point::from(program.pair(input, &noise)).into()),
@@ -112,10 +136,13 @@ impl Timeline {
         }
     }
 
-    /// A drive's noise: the seed's, with whichever of the usual settings the sketch has, undriven.
-    pub(super) fn noise(&self, step: i64) -> Noise {
-        let mut noise = Noise::new(self.run_at(step.max(0) as u32).1);
-        for (index, spec) in self.sketch.specs.iter().enumerate() {
+    /// The noise of a parameter's drive: that of its layer's seed, with whichever of the usual settings
+    /// the sketch has, undriven. The finish goes by the lowest layer.
+    pub(super) fn noise(&self, of: usize, step: i64) -> Noise {
+        let layer =
+            self.layers.iter().find(|layer| layer.all().contains(&of)).unwrap_or(&self.layers[0]);
+        let mut noise = Noise::new(self.layer_seed(layer, step));
+        for (index, spec) in layer.params.clone().zip(&layer.sketch.specs) {
             let setting = || self.setting(index, step);
             noise = match (spec.name, spec.kind) {
                 ("basis", kind) if kind == Basis::spec(Basis::Perlin).kind => {

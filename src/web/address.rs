@@ -80,7 +80,12 @@ fn keyword(name: &str) -> Option<&'static str> {
 fn is_foreign(name: &str, own: &Piece) -> bool {
     let parameters = own.sketch().specs.iter().map(|spec| spec.name);
     let traits = own.traits.iter().map(|known| known.name.as_str());
-    let known: Vec<_> = parameters.chain(traits).chain(SEEDS).chain([STEP, TAKE]).collect();
+    let mut known: Vec<_> = parameters.chain(traits).chain(SEEDS).chain([STEP, TAKE]).collect();
+    // A layer's name may be left out.
+    let short = |name| {
+        own.sketch.layers.iter().map(move |layer| layer.short(name)).find(|short| *short != name)
+    };
+    known.extend(known.clone().into_iter().filter_map(short));
     let is_known = known.iter().any(|known| known.eq_ignore_ascii_case(name));
     !(is_known || name.starts_with(PARAMS) || nearest_name(name, known.into_iter()).is_some())
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::encoder::Encoder;
 use super::finish::{FinishBuffers, Finisher, Grade};
 use super::palette_table::PaletteTable;
-use super::planes::as_planes;
+use super::planes::{Planes, as_planes};
 use super::source::Source;
 use super::tile::{TILE, Tile};
 use super::{Encoding, LayerStack, quick};
@@ -71,20 +71,29 @@ impl LayerStack<'_> {
         let blank = self.blank_pixel(encoding).repeat(TILE);
         let first_strip = rows.start as usize / TILE;
         let parts = Part::all(out, stride, TILE * bytes).into_par_iter();
-        let new = <(Tile, FinishBuffers, PaletteTable)>::default;
-        parts.for_each_init(new, |(planes, buffers, table), mut part| {
+        let new = <(Tile, Tile, FinishBuffers, PaletteTable)>::default;
+        parts.for_each_init(new, |(planes, over, buffers, table), mut part| {
             for column in part.columns {
                 let rows = part.rows.iter_mut().map(|row| {
                     row.split_off_mut(..row.len().min(TILE * bytes)).expect("it is no longer")
                 });
                 let (rows, tile) =
                     (&mut rows.collect::<Vec<_>>(), [column, first_strip + part.strip]);
+                let above = self.above.as_ref().map(|above| {
+                    let index = self.index(tile[0], tile[1]);
+                    let is_inked = above.lay(index, true, planes, over.overwrite()).flat.is_none();
+                    is_inked.then(|| Source::pixels(over.stored()))
+                });
                 finisher.read(
                     self,
                     tile,
                     transparent,
                     buffers,
                     &mut |source, grade| match source {
+                        // Blank tiles go this way too, so that no bit depends on which are blank.
+                        _ if let Some(above) = above => {
+                            encode(source, grade, above, encoder, planes, rows)
+                        }
                         // A background that is easing lies between two levels, and needs its dither.
                         Source::Flat(_) if grade.is_none() && !encoding.dither => {
                             rows.iter_mut()
@@ -94,7 +103,7 @@ impl LayerStack<'_> {
                             if grade.is_none() && PaletteTable::suits(shading, encoding) =>
                         {
                             table.look_up(shading, rows, |all, rows| {
-                                encode(Source::Shaded(all), None, encoder, planes, rows);
+                                encode(Source::Shaded(all), None, None, encoder, planes, rows);
                             });
                         }
                         Source::Ink(_) | Source::Shaded(_)
@@ -102,7 +111,7 @@ impl LayerStack<'_> {
                         {
                             quick::from_ink(source.into_ink(planes), rows);
                         }
-                        _ => encode(source, grade, encoder, planes, rows),
+                        _ => encode(source, grade, None, encoder, planes, rows),
                     },
                 );
             }
@@ -119,10 +128,11 @@ impl LayerStack<'_> {
     }
 }
 
-/// Finishes the rows of one tile. `spare` is room for their planes.
+/// Finishes the rows of one tile, and lays `above` over them. `spare` is room for their planes.
 fn encode(
     source: Source,
     grade: Option<&Grade>,
+    above: Option<Source>,
     encoder: Encoder,
     spare: &mut Tile,
     rows: &mut [&mut [u8]],
@@ -135,7 +145,23 @@ fn encode(
         if let Some(grade) = grade {
             grade.apply(first, planes);
         }
+        if let Some(above) = above {
+            cover(planes, above, first, grade.map_or(1.0, |grade| grade.kept));
+        }
         encoder.rows(planes, Some(first), rows);
+    }
+}
+
+/// Lays some light over the rows from `first` on, of which a blackout has left the share `kept`.
+fn cover(rows: &mut [Planes], above: Source, first: usize, kept: f32) {
+    let light = &mut [[[0.0; TILE]; 4]; RUN][..rows.len()];
+    above.read(first, light);
+    for (row, light) in rows.iter_mut().zip(&*light) {
+        for (plane, new) in row.iter_mut().zip(light) {
+            for ((old, new), alpha) in plane.iter_mut().zip(new).zip(&light[3]) {
+                *old = *old * (1.0 - alpha.min(1.0)) + new * kept;
+            }
+        }
     }
 }
 
@@ -147,11 +173,8 @@ mod tests {
     #[test]
     fn every_level_survives_each_encoding() {
         for level in 0..=255 {
-            let ink = LayerStack {
-                layers: Vec::new(),
-                parts: Vec::new(),
-                background: Color::rgb8(level, 255 - level, level),
-            };
+            let blank = super::super::Raster::default();
+            let ink = LayerStack::new(&blank, Vec::new(), Color::rgb8(level, 255 - level, level));
             for dither in [false, true] {
                 let encoding = Encoding { dither, ..Encoding::default() };
                 assert_eq!(ink.blank_pixel(encoding), [level, 255 - level, level, 255]);

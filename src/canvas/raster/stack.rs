@@ -1,32 +1,27 @@
 //! Layers are never flattened: each tile is blended, finished and encoded in one go. A lone layer
 //! with no finish is only encoded.
 
-use fearless_simd::{f32x4, f32x16};
+use fearless_simd::f32x16;
 use rayon::prelude::*;
 
-use super::blit::row;
+use super::composite::{Backdrop, StackLayer};
 use super::source::{InkSource, Source};
 use super::tile::{ROW, TILE, Tile, add};
 use super::{Ink, Raster};
 use crate::canvas::{Blend, Color};
 use crate::math::simd::*;
 
-/// One layer's pixels.
-#[derive(Clone)]
-pub(crate) struct StackLayer<'a> {
-    pub(in crate::canvas) raster: &'a Raster,
-    pub opacity: f32,
-    pub blend: Blend,
-}
-
 /// A picture, or a band of its rows, before its finish.
 pub(crate) struct LayerStack<'a> {
-    /// From the bottom up. There is at least one, and all have the same rows.
+    /// Any ink with the same rows as the layers.
+    frame: &'a Ink,
+    /// From the bottom up.
     pub layers: Vec<StackLayer<'a>>,
     pub background: Color,
-    /// In a cross-fade, the pictures that it is the mean of, and their shares. Its own layers then
-    /// give only the size.
-    pub parts: Vec<(Self, f32)>,
+    /// In a cross-fade, the pictures that it is the mean of, and their shares. It then has no layers.
+    parts: Vec<(Self, f32)>,
+    /// What is laid over the picture once that is finished. Its background is not used.
+    pub above: Option<Box<Self>>,
 }
 
 /// The mean of some pictures, for a frame that falls between two steps.
@@ -34,21 +29,37 @@ pub(crate) struct FrameMean {
     sum: Raster,
     background: Color,
     transparent: bool,
+    above: Option<Box<Self>>,
 }
 
 impl<'a> LayerStack<'a> {
-    /// The mean of two or more pictures of one size, whose shares add up to 1.
-    pub fn mixed(parts: Vec<(Self, f32)>) -> Self {
+    pub(in crate::canvas) fn new(
+        like: &'a Raster,
+        layers: Vec<StackLayer<'a>>,
+        background: Color,
+    ) -> Self {
+        Self { frame: &like.ink, layers, background, parts: Vec::new(), above: None }
+    }
+
+    /// A picture of the same size with other layers.
+    pub fn with(&self, layers: Vec<StackLayer<'a>>, background: Color) -> Self {
+        Self { frame: self.frame, layers, background, parts: Vec::new(), above: None }
+    }
+
+    /// The mean of some pictures of one size, whose shares add up to 1 at most.
+    pub fn mixed(mut parts: Vec<(Self, f32)>) -> Self {
         let light = |channel: usize| -> f32 {
             parts.iter().map(|(part, share)| share * part.background.rgb[channel]).sum()
         };
         let background = Color::linear(std::array::from_fn(light));
-        Self { layers: parts[0].0.layers.clone(), background, parts }
+        let above = |(part, share): &mut (Self, f32)| Some((*part.above.take()?, *share));
+        let above: Vec<_> = parts.iter_mut().filter_map(above).collect();
+        let above = (!above.is_empty()).then(|| Self::mixed(above).into());
+        Self { frame: parts[0].0.frame, layers: Vec::new(), background, parts, above }
     }
 
-    /// Any of the inks, for the size that they share.
     pub(super) fn frame(&self) -> &'a Ink {
-        &self.layers[0].raster.ink
+        self.frame
     }
 
     /// The pixels of a whole picture.
@@ -63,8 +74,8 @@ impl<'a> LayerStack<'a> {
 
     /// The only layer, if it only has to be laid over the background.
     pub(super) fn alone(&self) -> Option<&'a Raster> {
-        let [StackLayer { raster, opacity, blend }] = self.layers[..] else { return None };
-        (opacity == 1.0 && blend == Blend::Over && self.parts.is_empty()).then_some(raster)
+        let [only] = &self.layers[..] else { return None };
+        only.plain()
     }
 
     /// What lies under the layers.
@@ -103,71 +114,37 @@ impl<'a> LayerStack<'a> {
         spare: &mut Tile,
         out: &mut [f32],
     ) {
-        if let [(first, share), rest @ ..] = &self.parts[..] {
-            let (light, mut kept) = (&mut [0.0; ROW * TILE], *share);
-            first.compose(index, transparent, spare, out);
-            for (part, share) in rest {
-                part.compose(index, transparent, spare, light);
-                vectorized!(simd => mix(simd, out, kept, light, *share));
-                kept = 1.0;
-            }
-            return;
-        }
-        let mut ground = Some(self.ground(transparent));
-        for layer in self.layers.iter().filter(|layer| layer.opacity > 0.0) {
-            layer.raster.read(index, spare, |pixels, next| {
-                if let Some(pixels) = pixels {
-                    let ground = ground.take();
-                    vectorized!(simd => layer.composite(simd, [pixels, next], ground, out));
-                }
-            });
-        }
-        if let Some(ground) = ground {
-            out.as_chunks_mut().0.fill(ground);
-        }
+        self.lay(index, transparent, spare, out).written();
     }
-}
 
-/// Keeps a share of one tile's light, and adds a share of another's.
-#[inline(always)]
-fn mix<S: Simd>(simd: S, out: &mut [f32], kept: f32, light: &[f32], share: f32) {
-    for (out, light) in out.chunks_exact_mut(16).zip(light.chunks_exact(16)) {
-        (f32x16::from_slice(simd, out) * kept + f32x16::from_slice(simd, light) * share)
-            .store_slice(out);
-    }
-}
-
-impl StackLayer<'_> {
-    /// Blends a tile into `out`, or with `ground` if nothing is there yet. The formulas are those of
-    /// the W3C's Compositing and Blending, for premultiplied colours.
-    #[inline(always)]
-    fn composite<S: Simd>(
+    /// As [`compose`](Self::compose), but where there is no ink it only says what the colour is.
+    pub(super) fn lay<'b>(
         &self,
-        simd: S,
-        [pixels, next]: [&[f32]; 2],
-        ground: Option<[f32; 4]>,
-        out: &mut [f32],
-    ) {
-        let each = |pixel: [f32; 4]| f32x16::block_splat(f32x4::load_array(simd, pixel));
-        let (flat, colors) = (each(ground.unwrap_or_default()), each([1.0, 1.0, 1.0, 0.0]));
-        let ahead = if next.is_empty() { pixels } else { next }.chunks_exact(16);
-        for ((new, out), ahead) in pixels.chunks_exact(16).zip(out.chunks_exact_mut(16)).zip(ahead)
-        {
-            prefetch(ahead, 1);
-            let new = f32x16::from_slice(simd, new) * self.raster.ink.fade_factor;
-            let old = if ground.is_some() { flat } else { f32x16::from_slice(simd, out) };
-            let through = -row::<S, 3>(new).at_most(1.0) * self.opacity + 1.0;
-            let blended = match self.blend {
-                Blend::Over => old * through + new * self.opacity,
-                Blend::Add => old + new * self.opacity * colors,
-                Blend::Multiply => {
-                    let bare = -row::<S, 3>(old).at_most(1.0) + 1.0;
-                    old * through + new * self.opacity * (old + bare)
-                }
-                Blend::Screen => old + new.at_most(1.0) * self.opacity * (-old.at_most(1.0) + 1.0),
-            };
-            blended.store_slice(out);
+        index: usize,
+        transparent: bool,
+        spare: &mut Tile,
+        out: &'b mut [f32],
+    ) -> Backdrop<'b> {
+        if self.parts.is_empty() {
+            let mut under = Backdrop { flat: Some(self.ground(transparent)), pixels: out };
+            self.layers.iter().for_each(|layer| layer.lay(index, spare, &mut under));
+            return under;
         }
+        let light = &mut [0.0; ROW * TILE];
+        out.fill(0.0);
+        for (part, share) in &self.parts {
+            part.compose(index, transparent, spare, light);
+            vectorized!(simd => add_share(simd, out, light, *share));
+        }
+        Backdrop { flat: None, pixels: out }
+    }
+}
+
+/// Adds a share of one tile's light to another's.
+#[inline(always)]
+fn add_share<S: Simd>(simd: S, out: &mut [f32], light: &[f32], share: f32) {
+    for (out, light) in out.chunks_exact_mut(16).zip(light.chunks_exact(16)) {
+        (f32x16::from_slice(simd, out) + f32x16::from_slice(simd, light) * share).store_slice(out);
     }
 }
 
@@ -175,12 +152,17 @@ impl FrameMean {
     /// A mean that has this share of a picture so far.
     pub fn new(stack: &LayerStack, share: f32, transparent: bool) -> Self {
         let sum = Raster::new(stack.frame().another());
-        let mut mean = Self { sum, background: Color::BLACK, transparent };
+        let mut mean = Self { sum, background: Color::BLACK, transparent, above: None };
         mean.add(stack, share);
         mean
     }
 
     pub fn add(&mut self, stack: &LayerStack, share: f32) {
+        match (&stack.above, &mut self.above) {
+            (Some(more), Some(mean)) => mean.add(more, share),
+            (Some(first), None) => self.above = Some(Self::new(first, share, true).into()),
+            (None, _) => {}
+        }
         for (sum, light) in self.background.rgb.iter_mut().zip(stack.background.rgb) {
             *sum += share * light;
         }
@@ -203,7 +185,8 @@ impl FrameMean {
     }
 
     pub fn stack(&self) -> LayerStack<'_> {
-        let layer = StackLayer { raster: &self.sum, opacity: 1.0, blend: Blend::Over };
-        LayerStack { layers: vec![layer], background: self.background, parts: Vec::new() }
+        let layers = vec![StackLayer::ink(&self.sum, 1.0, Blend::Over)];
+        let above = self.above.as_ref().map(|above| above.stack().into());
+        LayerStack { above, ..LayerStack::new(&self.sum, layers, self.background) }
     }
 }

@@ -3,15 +3,19 @@
 use std::sync::Arc;
 
 use super::polyline::Polyline;
-use crate::canvas::clip::Clip;
+use crate::canvas::clip::{Clip, overlaps};
 use crate::canvas::{Blend, Cap, Color, Fill};
-use crate::math::Point;
+use crate::math::{Point, Shape};
 
 pub(crate) struct Figure {
     pub form: Form,
     /// Whether it covers what is under it, as far as it is opaque. Only [`Blend::Over`] does.
     pub hides: bool,
+    /// The position of the piece's layer that it is on.
+    pub layer: usize,
     clip: Option<Arc<Clip>>,
+    /// Where that layer's matte lets it show.
+    matte: Option<Arc<Shape>>,
 }
 
 pub(crate) enum Form {
@@ -53,7 +57,9 @@ pub(super) struct Area {
 /// What a layer does to all that is on it.
 #[derive(Clone, Copy)]
 pub(in crate::canvas) struct LayerEffect {
-    /// From the bottom up.
+    /// The position of the piece's layer that it is part of.
+    pub place: usize,
+    /// From the bottom up, within that.
     pub number: u64,
     pub opacity: f32,
     pub hides: bool,
@@ -63,7 +69,11 @@ impl LayerEffect {
     /// `age` is how many times fading has halved the paint.
     fn coat(self, order: u64, opacity: f32, age: f64) -> PaintPass {
         let opacity = opacity.min(1.0) * self.opacity;
-        PaintPass { order: self.number << 48 | order, opacity, left: libm::exp2f(-age as f32) }
+        PaintPass {
+            order: (self.place as u64) << 56 | self.number << 48 | order,
+            opacity,
+            left: libm::exp2f(-age as f32),
+        }
     }
 }
 
@@ -78,18 +88,26 @@ impl Figure {
         });
         let form =
             Form::Line { spots: spots.collect(), cap: polyline.cap, is_trail: polyline.is_trail };
-        Self { form, hides: polyline.hides && layer.hides, clip: polyline.clip.clone() }
+        let (hides, clip) = (polyline.hides && layer.hides, polyline.clip.clone());
+        Self { form, hides, layer: layer.place, clip, matte: None }
     }
 
     pub(super) fn area(area: &Area, layer: LayerEffect, now: f64) -> Self {
         let Area { rings, fill, clip, order, drawn } = area;
         let coat = layer.coat(*order, fill.opacity * fill.paint.at(0.5).alpha, now - drawn);
         let form = Form::Area { rings: rings.clone(), fill: fill.clone(), coat };
-        Self { form, hides: fill.blend == Blend::Over && layer.hides, clip: clip.clone() }
+        let hides = fill.blend == Blend::Over && layer.hides;
+        Self { form, hides, layer: layer.place, clip: clip.clone(), matte: None }
     }
 
-    /// The shares of a segment that its clip lets through, if it has one.
+    pub fn matted(self, matte: Option<&Arc<Shape>>) -> Self {
+        Self { matte: matte.cloned(), ..self }
+    }
+
+    /// The shares of a segment that its clip and its matte let through, if it has either.
     pub fn spans(&self, from: Point, to: Point) -> Option<Vec<[f32; 2]>> {
-        Some(self.clip.as_ref()?.spans(from, to))
+        let clipped = self.clip.as_ref().map(|clip| clip.spans(from, to));
+        let matted = self.matte.as_ref().map(|matte| matte.spans_inside(from, to));
+        [clipped, matted].into_iter().flatten().reduce(|a, b| overlaps(&a, &b))
     }
 }

@@ -1,11 +1,12 @@
-//! From an SVG file to a shape, or to pixels.
+//! From an SVG file to a shape, a graphic or pixels.
 //!
 //! `limits` refuses what would take too long, usvg turns the rest into paths, and `parts` makes
-//! those into a list of painted areas. Both `ink` and `pixels` start from that list, so a file
+//! those into a list of painted areas. `ink`, `fills` and `pixels` start from that list, so a file
 //! has the same outlines as a shape, a mask and an image. Only a picture that parts cannot stand
 //! for, such as one with a translucent group or a shadow, is left to resvg.
 
 mod css;
+mod fills;
 mod ink;
 mod limits;
 mod parts;
@@ -26,6 +27,7 @@ use usvg::{ImageKind, Tree};
 use self::limits::{Extras, Filters, Omission};
 use self::parts::Artwork;
 use self::rewrite::{Keep, StripPicture, rewrite};
+use crate::canvas::Graphic;
 use crate::error::{Error, Result, describe_panic};
 use crate::math::Shape;
 use crate::warning::warn;
@@ -58,6 +60,21 @@ impl Shape {
         })
         .map_err(|cause| Error::reading(path, cause))
     }
+}
+
+/// An SVG file as outlines in its own colours, unless only pixels can stand for it.
+pub(super) fn svg_graphic(path: &Path) -> Result<Option<Graphic>> {
+    let bytes = super::bundle::read(path, MAX_BYTES as u64)?;
+    read(&bytes, path, |artwork, tree, _, drawable| {
+        if pixels::needs_layers(tree.root()) {
+            return Some(Ok(None));
+        }
+        drawable.clear();
+        artwork
+            .drawn()
+            .map(|artwork| pixels::check_parts(&artwork).map(|()| fills::graphic(&artwork)))
+    })
+    .map_err(|cause| Error::reading(path, cause))
 }
 
 /// The text of an SVG file, if it has any.

@@ -153,9 +153,15 @@ pub(super) fn composite(
     Ok(to_image(pixmap))
 }
 
-pub(super) fn paint(Artwork { page, parts }: Artwork, longest: u32) -> Result<RgbaImage, String> {
+/// Fails if the parts would take too long to paint.
+pub(super) fn check_parts(Artwork { page, parts }: &Artwork) -> Result<(), String> {
     let share = |size: crate::Point| (size.x / page.size.x) * (size.y / page.size.y);
-    check_cover(parts.iter().map(|part| share(part.area.bounds().size)).sum())?;
+    check_cover(parts.iter().map(|part| share(part.area.bounds().size)).sum())
+}
+
+pub(super) fn paint(artwork: Artwork, longest: u32) -> Result<RgbaImage, String> {
+    check_parts(&artwork)?;
+    let Artwork { page, parts } = artwork;
     let (mut pixmap, view) = blank(page, longest)?;
     for part in &parts {
         let mut path = PathBuilder::new();

@@ -77,6 +77,7 @@ impl Declarations {
             },
             default: Value::Text(param.default.into()),
             scope: Default::default(),
+            layers: &[],
             range: param.range.map(f64::from_bits),
             log: param.log,
             restart: param.restart,
@@ -91,7 +92,7 @@ impl Declarations {
         let preset = |[name, text]: [String; 2]| Preset { name: name.leak(), text: text.leak() };
         let sketches: Vec<_> = self.sketches.into_iter().map(entry).collect::<Option<_>>()?;
         let presets = self.presets.into_iter().map(preset).collect();
-        (!sketches.is_empty()).then_some(Catalog { sketches, presets, source: &[] })
+        (!sketches.is_empty()).then_some(Catalog { sketches, presets, bundled: None, source: &[] })
     }
 }
 

@@ -64,7 +64,9 @@ pub(crate) fn interpret(
             _ => return Ok(None),
         },
     };
-    let index = sketch.index_of(name)?;
+    // OSC has a slash where a piece has a dot.
+    let dotted = name.replace('/', ".");
+    let index = sketch.index_of(if sketch.has_layers() { &dotted } else { name })?;
     let (spec, now) = (&sketch.specs[index], live.settings().swap_remove(index));
     let argument = match *argument {
         Argument::Turn(turn) => &Argument::Number(knobs.turn(spec, &now, turn)),
@@ -116,6 +118,7 @@ fn value_for(spec: &Spec, argument: &Argument, is_fader: bool) -> Result<Value> 
         _ if is_fader => Err(expected("a number from 0 to 1")),
         (&Argument::Number(number), _) if spec.is_number() => Ok(spec.held(number)),
         (&Argument::Number(number), Kind::Switch) => Ok(Value::Switch(number >= 0.5)),
+        (&Argument::Number(seed), Kind::Seed) => spec.parse(&seed.round().to_string(), "".as_ref()),
         (&Argument::Number(place), Kind::Choice(names)) => {
             Ok(Value::Choice(names[(place.round() as usize).min(names.len() - 1)]))
         }

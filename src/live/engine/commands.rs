@@ -9,8 +9,9 @@ use crate::export;
 use crate::live::browse::{Choice, Collection};
 use crate::live::command::Command;
 use crate::live::control::{Control, Signal, interpret};
-use crate::live::dropped;
+use crate::live::dropped::{self, Use};
 use crate::live::follow::Followed;
+use crate::live::layers::LayerCommand;
 use crate::live::stage::{Move, Stage};
 use crate::piece::{Edit, LOOKS, Look, Piece};
 use crate::units::reshape;
@@ -35,7 +36,9 @@ impl Engine {
             }
             Command::Edit { edit, gesture, .. } => session.edit(edit, gesture)?,
             Command::Reset => session.reset(self.gesture.fresh())?,
-            Command::Scale(factor) => transitions.scale(session, factor, now)?,
+            Command::Scale(factor) => {
+                transitions.scale(session, self.selection.place(session.piece()), factor, now)?
+            }
             Command::Seed(seed) => {
                 transitions.reseed(session, seed.unwrap_or_else(Piece::random_seed), None, now)?
             }
@@ -50,6 +53,10 @@ impl Engine {
             },
             Command::Restart => session.restart()?,
             Command::Pointer(place) => session.point(place),
+            Command::Layer(command) => self.handle_layer(command)?,
+            Command::Sketch(name) if sketch.has_layers() => {
+                self.handle_layer(LayerCommand::Replace(name))?
+            }
             Command::Sketch(name) => {
                 transitions.cross_fade(session, now, |session| session.switch_to(&name))?
             }
@@ -57,7 +64,8 @@ impl Engine {
                 let shaped = aspect.map(|aspect| reshape(session.piece().canvas, &aspect));
                 session.edit(Edit::Canvas(shaped.unwrap_or(Ok(sketch.canvas))?), None)?
             }
-            Command::Open(path) => self.open(path)?,
+            Command::Open(path) => self.open(path, false)?,
+            Command::Place(path) => self.open(path, true)?,
             Command::Pause => self.runner.toggle_pause(session, now)?,
             Command::Step if session.playing => session.set_playing(false),
             Command::Step if session.recording => record_button.queue_step(),
@@ -203,19 +211,30 @@ impl Engine {
         }
     }
 
-    /// Opens a piece, a sound, or a file for one of the parameters.
-    fn open(&mut self, path: PathBuf) -> Result<()> {
+    fn handle_layer(&mut self, command: LayerCommand) -> Result<()> {
+        let remark = self.selection.handle(command, &mut self.session)?;
+        remark.into_iter().for_each(|remark| self.say(remark));
+        Ok(())
+    }
+
+    /// Opens a piece, a sound, a file for one of the selected layer's parameters, or a picture as a layer.
+    fn open(&mut self, path: PathBuf, prefers_layer: bool) -> Result<()> {
         let session = &mut self.session;
         if dropped::is_sound(&path) {
             return session.edit(Edit::Sound(path), None);
         }
-        let setting = dropped::setting(&path, session.piece().sketch(), &session.settings())?;
-        if let Some((index, value)) = setting {
-            session.set(vec![(index, value)], false, None)?;
-            let (name, file) =
-                (session.piece().spec(index).name, path.file_name().unwrap_or_default());
-            self.say(format!("{name} is now {}", file.display()));
-            return Ok(());
+        let layer =
+            session.piece().sketch.stack().swap_remove(self.selection.place(session.piece()));
+        match dropped::use_of(&path, &layer, &session.settings(), prefers_layer)? {
+            Use::Setting(index, value) => {
+                session.set(vec![(index, value)], false, None)?;
+                let (name, file) =
+                    (session.piece().spec(index).name, path.file_name().unwrap_or_default());
+                self.say(format!("{name} is now {}", file.display()));
+                return Ok(());
+            }
+            Use::Layer => return self.handle_layer(LayerCommand::AddPicture(path)),
+            Use::Piece => {}
         }
         let piece = export::open(&path, session.catalog())?;
         self.stage.transitions.cross_fade(session, self.now, |session| session.open(piece))?;

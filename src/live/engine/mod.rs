@@ -12,6 +12,7 @@ use super::control::Controllers;
 use super::files::Files;
 use super::follow::Followed;
 use super::gesture::Gesture;
+use super::layers::Selection;
 use super::messages::{Message, Messages};
 use super::recode::Coding;
 use super::record_button::RecordButton;
@@ -48,6 +49,7 @@ pub(super) struct Engine {
     runner: Runner,
     stage: Stage,
     browser: Browser,
+    selection: Selection,
     coding: Coding,
     record_button: RecordButton,
     followed: Option<Followed>,
@@ -71,6 +73,7 @@ impl Engine {
             runner: Runner::new(now),
             stage: Stage::new(setup.timing, now),
             browser: Browser::default(),
+            selection: Selection::default(),
             coding: setup.coding.playing_on(plays_on),
             record_button: RecordButton::new(),
             followed: setup.followed,
@@ -93,6 +96,7 @@ impl Engine {
         Status {
             catalog: session.catalog().clone(),
             sketch: session.piece().sketch().clone(),
+            layer: self.selection.place(session.piece()),
             seed: session.seed(),
             canvas: session.piece().canvas,
             settings: session.settings(),

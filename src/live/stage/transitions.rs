@@ -41,17 +41,27 @@ impl Transitions {
     }
 
     /// Multiplies the parameter named `scale`. Without a glide, that clears the picture too.
-    pub fn scale(&mut self, session: &mut Session, factor: f64, now: Instant) -> Result<()> {
+    pub fn scale(
+        &mut self,
+        session: &mut Session,
+        layer: usize,
+        factor: f64,
+        now: Instant,
+    ) -> Result<()> {
         let sketch = session.piece().sketch().clone();
         if self.glide == 0 {
-            return session.set(vec![sketch.scaled(&session.settings(), factor)?], true, None);
+            return session.set(
+                vec![sketch.scaled(&session.settings(), Some(layer), factor)?],
+                true,
+                None,
+            );
         }
         let mut targets = session.targets();
         let waiting = self.waiting.iter().filter(|waiting| waiting.trial.is_for(session));
         for (index, value) in waiting.flat_map(|waiting| &waiting.look.values) {
             targets[*index] = value.clone();
         }
-        let values = vec![sketch.scaled(&targets, factor)?];
+        let values = vec![sketch.scaled(&targets, Some(layer), factor)?];
         self.go_to(session, Look { seed: None, values }, true, now)
     }
 

@@ -68,11 +68,11 @@ fn a_file_goes_to_the_parameter_that_fits_it_and_an_export_opens() {
 }
 
 #[test]
-fn a_file_that_fits_no_parameter_says_so() {
+fn a_font_that_fits_no_parameter_says_so() {
     let mut bench = Bench::specks();
-    paint(&bench.path("a.jpg"), [9; 3]);
-    let said = drop_file(&mut bench, "a.jpg");
-    let expected = "a.jpg has no piece inside, and the sketch specks takes no image";
+    std::fs::write(bench.path("a.ttf"), epaint_default_fonts::UBUNTU_LIGHT).unwrap();
+    let said = drop_file(&mut bench, "a.ttf");
+    let expected = "a.ttf has no piece inside, and the sketch specks takes no font";
     assert!(said.ends_with(expected), "{said}");
 }
 

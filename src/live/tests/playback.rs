@@ -113,7 +113,7 @@ fn drift_is_the_sum_of_its_rates_through_keyframes_events_and_restarts() {
     let mut sum = 0.0;
     for step in 0..400 {
         sum = if timeline.clock(step) == 0 { 0.0 } else { sum };
-        let Value::Drift(drift) = timeline.values(step)[0] else { panic!("it is a drift") };
+        let Value::Drift(drift) = timeline.values(0..1, step)[0] else { panic!("it is a drift") };
         // Adding step by step lags the curve by half a step.
         assert!((f64::from(drift.z()) - sum).abs() < 0.021, "{step}");
         sum += timeline.settings(step)[0].number().unwrap();

@@ -10,14 +10,15 @@ use super::literal::{Node, as_color, as_colors, as_pair};
 use super::migrate::{FORMAT, Saved, migrate};
 use super::paths::locate;
 use super::read_events::{read_event, read_keyframe, read_sound};
+use super::read_layers::read_layers;
 use super::read_looks::read_looks;
 use super::read_traits::{read_traits, warn_of_unused};
-use super::reader::{KEYS, Reader, parse_seed};
+use super::reader::{KEYS, Reader, Within, parse_seed};
 use crate::error::{Error, Result};
 use crate::import::{self, place};
 use crate::limits;
-use crate::piece::{Output, Piece};
-use crate::sketch::{Catalog, CodeName, Kind, Origin, other_code};
+use crate::piece::{Edit, Output, Piece, Trait};
+use crate::sketch::{Catalog, CodeName, Kind, Origin, Value, other_code};
 use crate::units::{parse_loop, parse_number, parse_pair, parse_whole};
 
 impl Piece {
@@ -28,7 +29,7 @@ impl Piece {
 
     /// Reads the text of a piece that was found in the file `path`.
     pub(crate) fn parse(text: &str, path: &Path, catalog: &Catalog) -> Result<Self> {
-        read_piece(Reader { text, path, catalog, in_take: false })
+        read_piece(Reader { text, path, catalog, within: None })
     }
 
     /// The error for a piece that is longer than the limit.
@@ -86,7 +87,10 @@ fn read_code(reader: Reader, node: &Node) -> Result<CodeName> {
 /// their own that has the sketch.
 fn check_code(reader: Reader, code: &CodeName, sketch: Option<&Node>) -> Result<Option<CodeName>> {
     let named = reader.optional(sketch, "", |name| reader.catalog.find(name)).unwrap_or_default();
-    let running = reader.catalog.sketches.first().and_then(|entry| entry.origin.code());
+    let first = reader.catalog.sketches.first();
+    // A piece with layers names no sketch here.
+    let named = if sketch.is_some() { named } else { first };
+    let running = first.and_then(|entry| entry.origin.code());
     if running.is_some() || named.is_some_and(|entry| matches!(entry.origin, Origin::Program)) {
         return Ok(running);
     }
@@ -101,13 +105,18 @@ fn check_code(reader: Reader, code: &CodeName, sketch: Option<&Node>) -> Result<
 
 fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
     let [format, sketch, _, seed, canvas, step, steps, looped, take, rest @ ..] = fields;
-    let [params, vary, origin, drive, sound, output, events, keyframes, looks] = rest;
-    let mut piece = match (take, sketch) {
-        (Some(take), _) => read_take(reader, take)?,
-        (None, Some(sketch)) => {
-            Piece::of(reader.scalar(sketch, "", |name| reader.catalog.find(name))?, 0)
+    let [layers, params, vary, origin, drive, sound, output, events, keyframes, looks] = rest;
+    let (mut piece, mut given) = match (take, sketch, layers) {
+        (Some(take), ..) => (read_take(reader, take)?, Vec::new()),
+        (None, Some(sketch), Some(_)) => {
+            let problem = "a piece has either a sketch or layers; move this line under a [[layers]] of its own";
+            return Err(reader.refuse(sketch, problem));
         }
-        (None, None) => {
+        (None, None, Some(layers)) => read_layers(reader, layers, read_piece)?,
+        (None, Some(sketch), None) => {
+            (Piece::of(reader.scalar(sketch, "", |name| reader.catalog.find(name))?, 0), Vec::new())
+        }
+        (None, None, None) => {
             let example = reader.catalog.sketches.first().map_or("name", |entry| entry.name);
             let problem =
                 format!("the piece names no sketch; add a line such as sketch = \"{example}\"");
@@ -121,10 +130,21 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     piece.step = reader.optional(step, "step", moment)?;
     piece.loop_steps = reader.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
     piece.steps = steps.map(|steps| read_range(reader, steps)).transpose()?.or(piece.steps);
-    let given = reader.changes(&piece, params)?;
-    given.iter().for_each(|(index, value)| piece.values[*index] = value.clone());
+    for (index, node) in reader.parameters(params, &piece.sketch, &[])? {
+        let value = reader.value(piece.spec(index), node)?;
+        // It takes the place of what a layer's preset says.
+        if layers.is_some() {
+            piece.apply(Edit::Set(index, value.clone()), 0)?;
+        }
+        piece.values[index] = value.clone();
+        piece.sketch.check_links(&piece.values).map_err(|(_, error)| reader.refuse(node, error))?;
+        given.push((index, value));
+    }
     if let Some(vary) = vary {
-        piece.traits = read_traits(reader, &piece, vary)?;
+        let traits = read_traits(reader, &piece, vary)?;
+        traits.iter().flat_map(Trait::parameters).for_each(|index| piece.lock(index));
+        piece.traits.retain(|old| traits.iter().all(|new| new.name != old.name));
+        piece.traits.extend(traits);
         warn_of_unused(reader, &piece, &given);
     }
     let sketch = piece.sketch().clone();
@@ -135,7 +155,7 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
         piece.origins[drifts[found]] =
             reader.scalar(node, names[found], |text| parse_number(text, -1e15..=1e15))? as f32;
     }
-    for (index, node) in reader.entries(drive, "parameter", &sketch.names())? {
+    for (index, node) in reader.parameters(drive, &sketch, &[])? {
         piece.drive(index, reader.scalar(node, "", |text| sketch.specs[index].parse_drive(text))?);
     }
     piece.sound = sound.map(|sound| read_sound(reader, sound)).transpose()?.or(piece.sound);
@@ -145,12 +165,22 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
             "a loop cannot have the events of a take; remove `loop`, and give --loop instead";
         return Err(reader.refuse(looped, problem));
     }
+    let mut latest = piece.values.clone();
     for node in reader.list(events, "events")? {
         if piece.loop_steps.is_some() {
             let problem = "a loop cannot have events; use keyframes, or remove `loop`";
             return Err(reader.refuse(node, problem));
         }
-        piece.events.push(read_event(reader, &piece, node)?);
+        let event = read_event(reader, &piece, node)?;
+        event.set.iter().for_each(|(index, value)| latest[*index] = value.clone());
+        if event
+            .set
+            .iter()
+            .any(|(index, value)| matches!(value, Value::Layer(_)) || sketch.is_matte(*index))
+        {
+            sketch.check_links(&latest).map_err(|(_, error)| reader.refuse(node, error))?;
+        }
+        piece.events.push(event);
     }
     for node in reader.list(keyframes, "keyframes")? {
         piece.keyframes.push(read_keyframe(reader, &piece, node)?);
@@ -182,7 +212,7 @@ fn check_format(reader: Reader, root: &Node) -> Result<()> {
 
 fn read_take(reader: Reader, name: &Node) -> Result<Piece> {
     let (path, text) = reader.scalar(name, "take", |name| {
-        if reader.in_take {
+        if reader.within == Some(Within::Frame) {
             return Err(Error::usage("a take cannot name another take"));
         }
         let path = reader.folder().join(name);
@@ -191,7 +221,8 @@ fn read_take(reader: Reader, name: &Node) -> Result<Piece> {
         })?;
         Ok((path, text))
     })?;
-    let take = read_piece(Reader { text: &text, path: &path, in_take: true, ..reader })?;
+    let take =
+        read_piece(Reader { text: &text, path: &path, within: Some(Within::Frame), ..reader })?;
     Ok(Piece { output: Output::default(), take: Some(path), ..take })
 }
 

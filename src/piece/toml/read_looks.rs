@@ -15,14 +15,13 @@ pub(super) fn read_looks(reader: Reader, piece: &Piece, node: &Node) -> Result<L
         return Err(reader.refuse(node, advice));
     }
     let specs = &piece.sketch().specs;
-    let names: Vec<_> = OWN_KEYS.into_iter().chain(specs.iter().map(|spec| spec.name)).collect();
     let mut looks = piece.looks.clone();
     for (slot, table) in reader.entries(Some(node), "look", &LOOKS)? {
         let (mut seed, mut given) = (None, Vec::new());
-        for (key, node) in reader.entries(Some(table), "parameter", &names)? {
+        for (key, node) in reader.parameters(Some(table), &piece.sketch, &OWN_KEYS)? {
             let more = match key.checked_sub(OWN_KEYS.len()) {
                 Some(index) => vec![(index, reader.value(&specs[index], node)?)],
-                None if names[key] == "seed" => {
+                None if OWN_KEYS[key] == "seed" => {
                     seed = Some(reader.scalar(node, "seed", parse_seed)?);
                     continue;
                 }

@@ -7,7 +7,7 @@ use toml::de::DeValue;
 
 use super::literal::Node;
 use super::reader::{Reader, flattened};
-use crate::error::{Result, find_name};
+use crate::error::Result;
 use crate::piece::Piece;
 use crate::piece::traits::{Spread, Trait, Variant};
 use crate::sketch::Catalog;
@@ -19,7 +19,7 @@ const FORMS: &str = "a list, as in [1, 2]; a range, as in { from = 1, to = 2 }; 
 
 /// The trait that `name = text` stands for. `path` is for messages.
 pub(crate) fn parse_trait(piece: &Piece, name: &str, text: &str, path: &Path) -> Result<Trait> {
-    let reader = Reader { text, path, catalog: &Catalog::default(), in_take: false };
+    let reader = Reader { text, path, catalog: &Catalog::default(), within: None };
     let node = DeValue::parse(text).map_err(|error| reader.syntax(&error))?;
     read_trait(reader, piece, name, 0, &node)
 }
@@ -70,12 +70,14 @@ fn read_trait(
     start: usize,
     node: &Node,
 ) -> Result<Trait> {
-    let [from, to, of, weights] = match node.get_ref().is_table() {
-        true => reader.fields(node, ["from", "to", "of", "weights"])?,
-        false => [None, None, Some(node), None],
+    let [from, to, of, weights, draw_key] = match node.get_ref().is_table() {
+        true => reader.fields(node, ["from", "to", "of", "weights", "key"])?,
+        false => [None, None, Some(node), None, None],
     };
+    let draw_key = reader.optional(draw_key, "key", |text| Ok(text.to_owned()))?;
+    let keyed = |found: Trait| Trait { key: draw_key.unwrap_or(found.key), ..found };
     let parameter = || {
-        let index = find_name("parameter", key, piece.sketch().names()).map_err(|error| {
+        let index = piece.sketch.index_of(key).map_err(|error| {
             reader.wrong(start, reader.misplaced(key, &[]).unwrap_or(error.to_string()))
         });
         index.map(|index| (index, piece.spec(index)))
@@ -84,7 +86,9 @@ fn read_trait(
         (Some(from), Some(to), None) if weights.is_none() => {
             let (index, spec) = parameter()?;
             let ends = [reader.value(spec, from)?, reader.value(spec, to)?];
-            return Trait::between(spec, index, ends).map_err(|error| reader.wrong(start, error));
+            return Trait::between(spec, index, ends)
+                .map(keyed)
+                .map_err(|error| reader.wrong(start, error));
         }
         (None, None, Some(DeValue::Array(items))) => {
             let (index, spec) = parameter()?;
@@ -97,7 +101,7 @@ fn read_trait(
                 Ok(Variant { name, weight: 1.0, set: reader.changes(piece, Some(set))? })
             });
             let variants = completed(named.collect::<Result<_>>()?, piece);
-            Trait { name: key.into(), spread: Spread::Among(variants) }
+            Trait::new(key, Spread::Among(variants))
         }
         _ => {
             parameter()?;
@@ -110,7 +114,7 @@ fn read_trait(
     if let (Some(weights), Spread::Among(variants)) = (weights, &mut found.spread) {
         read_weights(reader, key, weights, variants)?;
     }
-    Ok(found)
+    Ok(keyed(found))
 }
 
 fn read_weights(reader: Reader, key: &str, node: &Node, variants: &mut [Variant]) -> Result<()> {

@@ -12,11 +12,11 @@ use super::paths::locate;
 use crate::error::{Error, Result, find_name};
 use crate::import::{Checksum, is_page};
 use crate::piece::Piece;
-use crate::sketch::{Catalog, Kind, Spec, Value};
+use crate::sketch::{Catalog, Entry, Kind, Spec, Value};
 use crate::timeline::Changes;
 use crate::units::{parse_number, parse_switch, parse_whole};
 
-pub(super) const KEYS: [&str; 18] = [
+pub(super) const KEYS: [&str; 19] = [
     "format",
     "sketch",
     "code",
@@ -26,6 +26,7 @@ pub(super) const KEYS: [&str; 18] = [
     "steps",
     "loop",
     "take",
+    "layers",
     "params",
     "vary",
     "origin",
@@ -42,8 +43,16 @@ pub(super) struct Reader<'a> {
     pub text: &'a str,
     pub path: &'a Path,
     pub catalog: &'a Catalog,
-    /// Whether a frame named this file as its take.
-    pub in_take: bool,
+    /// How another piece named this one, if one did.
+    pub within: Option<Within>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Within {
+    /// As the take that it is a frame of.
+    Frame,
+    /// As the preset of a layer.
+    Layer,
 }
 
 impl Reader<'_> {
@@ -63,7 +72,7 @@ impl Reader<'_> {
     }
 
     pub fn changes(self, piece: &Piece, table: Option<&Node>) -> Result<Changes> {
-        let entries = self.entries(table, "parameter", &piece.sketch().names())?.into_iter();
+        let entries = self.parameters(table, &piece.sketch, &[])?.into_iter();
         entries.map(|(index, node)| Ok((index, self.value(piece.spec(index), node)?))).collect()
     }
 
@@ -74,7 +83,7 @@ impl Reader<'_> {
             let value = text.and_then(|text| spec.parse(&text, self.files_folder()));
             return value.map_err(|error| error.at(self.place(node.span().start)));
         }
-        if node.get_ref().is_array() && spec.kind != Kind::Point {
+        if node.get_ref().is_array() && !matches!(spec.kind, Kind::Point | Kind::Times) {
             let quoted = if spec.kind == Kind::Formula { " in quotes" } else { "" };
             let (name, allowed) = (spec.name, spec.allowed());
             let problem = format!("{name}: a list is not allowed; use {allowed}{quoted}");
@@ -85,7 +94,9 @@ impl Reader<'_> {
         }
         let (path, checksum, is_bright) = self.file(node, spec.name)?;
         let mut value = self.scalar(path, "", |text| {
-            spec.parse(&self.locate(text, checksum), self.files_folder())
+            // A path in a table is never a layer's name.
+            let layers = if node.get_ref().is_table() { &[] } else { spec.layers };
+            Spec { layers, ..spec.clone() }.parse(&self.locate(text, checksum), self.files_folder())
         })?;
         if let Value::File(Some(file)) = &mut value {
             let file = Arc::make_mut(file);
@@ -101,6 +112,34 @@ impl Reader<'_> {
         what: &str,
         names: &[&str],
     ) -> Result<Vec<(usize, &'n Node<'t>)>> {
+        self.entries_by(table, what, names, &|key| find_name(what, key, names.iter().copied()))
+    }
+
+    /// The same for a table of parameters. The positions of its `own` keys come before theirs.
+    pub fn parameters<'n, 't>(
+        self,
+        table: Option<&'n Node<'t>>,
+        sketch: &Entry,
+        own: &[&str],
+    ) -> Result<Vec<(usize, &'n Node<'t>)>> {
+        let names = [own, &sketch.names()].concat();
+        self.entries_by(table, "parameter", &names, &|key| match find_name(
+            "parameter",
+            key,
+            names.iter().copied(),
+        ) {
+            Err(_) if sketch.has_layers() => sketch.index_of(key).map(|index| own.len() + index),
+            found => found,
+        })
+    }
+
+    fn entries_by<'n, 't>(
+        self,
+        table: Option<&'n Node<'t>>,
+        what: &str,
+        names: &[&str],
+        find: &dyn Fn(&str) -> Result<usize>,
+    ) -> Result<Vec<(usize, &'n Node<'t>)>> {
         let Some(node) = table else { return Ok(Vec::new()) };
         let table = node.get_ref().as_table().ok_or_else(|| {
             let found = node.get_ref().type_str();
@@ -110,7 +149,7 @@ impl Reader<'_> {
         let mut entries: Vec<(usize, _)> = Vec::new();
         for (key, start, value) in flattened(table, names) {
             let wrong = |problem: &dyn Display| self.wrong(start, problem);
-            let index = find_name(what, &key, names.iter().copied()).map_err(|error| {
+            let index = find(&key).map_err(|error| {
                 self.misplaced(&key, names).map_or(wrong(&error), |advice| wrong(&advice))
             })?;
             if entries.iter().any(|entry| entry.0 == index) {
@@ -252,7 +291,8 @@ impl Reader<'_> {
 
 /// Whether a name is that of a key, a dot and more.
 fn is_member(name: &str, key: &str) -> bool {
-    name.split_once('.').is_some_and(|(first, _)| first.eq_ignore_ascii_case(key.trim()))
+    let first = name.split_at_checked(key.trim().len()).filter(|(_, rest)| rest.starts_with('.'));
+    first.is_some_and(|(first, _)| first.eq_ignore_ascii_case(key.trim()))
 }
 
 /// A table's keys, where they stand, and their values. To TOML `finish.bloom` is a key in a table
@@ -261,18 +301,26 @@ pub(super) fn flattened<'n, 't>(
     table: &'n DeTable<'t>,
     names: &[&str],
 ) -> Vec<(String, usize, &'n Node<'t>)> {
+    flattened_under("", table, names)
+}
+
+fn flattened_under<'n, 't>(
+    prefix: &str,
+    table: &'n DeTable<'t>,
+    names: &[&str],
+) -> Vec<(String, usize, &'n Node<'t>)> {
     let mut entries = Vec::new();
     for (key, value) in table {
+        let whole = format!("{prefix}{}", key.get_ref());
         // A sketch may have a file parameter of that name too.
-        let is_file = |inner: &DeTable| inner.keys().any(|key| key.get_ref() == "path");
-        let is_set = |inner: &&DeTable| {
-            names.iter().any(|name| is_member(name, key.get_ref())) && !is_file(inner)
+        let is_file = |inner: &DeTable| {
+            inner.keys().any(|key| key.get_ref() == "path") && names.contains(&&*whole)
         };
+        let is_set =
+            |inner: &&DeTable| names.iter().any(|name| is_member(name, &whole)) && !is_file(inner);
         match value.get_ref().as_table().filter(is_set) {
-            Some(inner) => entries.extend(inner.iter().map(|(last, value)| {
-                (format!("{}.{}", key.get_ref(), last.get_ref()), last.span().start, value)
-            })),
-            None => entries.push((key.get_ref().to_string(), key.span().start, value)),
+            Some(inner) => entries.extend(flattened_under(&format!("{whole}."), inner, names)),
+            None => entries.push((whole, key.span().start, value)),
         }
     }
     entries

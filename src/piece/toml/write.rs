@@ -12,7 +12,7 @@ use crate::formula::Program;
 use crate::math::Point;
 use crate::piece::looks::{LOOKS, OWN_KEYS};
 use crate::piece::{Nib, Pens, Piece, Spread, Trait};
-use crate::sketch::{Value, is_same};
+use crate::sketch::{Layer, LayerSettings, Value, is_same};
 use crate::sound::BANDS;
 use crate::timeline::{Changes, Event, Keyframe, Sound, seconds};
 
@@ -98,7 +98,9 @@ impl Piece {
         list(place, "events", self.events.iter().map(event), layout);
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
         let param = |(index, value)| Some(assignment(index, value));
-        table(&mut lines, "[params]", self.values.iter().enumerate().map(param));
+        let first = if self.sketch.has_layers() { self.sketch.finish().start } else { 0 };
+        table(&mut lines, "[params]", self.values.iter().enumerate().skip(first).map(param));
+        self.sketch.layers.iter().for_each(|layer| self.write_layer(layer, base, &mut lines));
         let entries = |known| trait_entries(known, &assignment, base);
         table(&mut lines, "[vary]", self.traits.iter().flat_map(entries).map(Some));
         let origin =
@@ -129,6 +131,22 @@ impl Piece {
         lines.join("\n") + "\n"
     }
 
+    /// The settings that have their defaults are left out.
+    fn write_layer(&self, layer: &Layer, base: Base, lines: &mut Vec<String>) {
+        let line = |index: usize, name: &str| {
+            format!("{} = {}", name.to_toml_key(), literal(self.value(index), base))
+        };
+        let names = [("name", layer.name), ("sketch", layer.sketch.name)];
+        let names = names.map(|(key, name)| Some(format!("{key} = {}", quoted(name))));
+        let settings = layer.settings.clone().zip(LayerSettings::declared());
+        let settings = settings.map(|(index, spec)| {
+            (*self.value(index) != spec.default).then(|| line(index, spec.name))
+        });
+        table(lines, "[[layers]]", names.into_iter().chain(settings));
+        let params = layer.params.clone().zip(&layer.sketch.specs);
+        table(lines, "[layers.params]", params.map(|(index, spec)| Some(line(index, spec.name))));
+    }
+
     /// The text for one frame of a take, which names the take's file instead of repeating it.
     pub(crate) fn to_frame_toml(&self, folder: &Path, take: &str, step: f64) -> String {
         let mut lines = self.head(Base { folder, shown: NamesShown::None });
@@ -139,8 +157,10 @@ impl Piece {
     }
 
     fn head(&self, base: Base) -> Vec<String> {
-        let mut lines =
-            vec![format!("format = {FORMAT}"), format!("sketch = {}", quoted(self.sketch().name))];
+        let mut lines = vec![format!("format = {FORMAT}")];
+        lines.extend(
+            (!self.sketch.has_layers()).then(|| format!("sketch = {}", quoted(self.sketch.name))),
+        );
         if let Some(code) = &self.code {
             lines.push(format!("code = {}", file(&code.path, code.checksum, false, base)));
         }
@@ -186,17 +206,21 @@ fn trait_entries(
 ) -> Vec<String> {
     let (key, variants) = (quoted_key(&known.name), known.variants());
     let weights: Vec<_> = variants.iter().map(|variant| variant.weight).collect();
-    let is_weighted = weights.iter().any(|&weight| weight != 1.0);
+    let more = [
+        weights.iter().any(|&weight| weight != 1.0).then(|| format!("weights = {weights:?}")),
+        (known.key != known.name).then(|| format!("key = {}", quoted(&known.key))),
+    ];
+    let rest: String = more.iter().flatten().map(|entry| format!(", {entry}")).collect();
     if let Spread::Between(_, ends) = &known.spread {
         let [from, to] = ends.each_ref().map(|end| literal(end, base));
-        return vec![format!("{key} = {{ from = {from}, to = {to} }}")];
+        return vec![format!("{key} = {{ from = {from}, to = {to}{rest} }}")];
     }
     if variants[0].name.is_none() {
         let values = variants.iter().map(|variant| literal(&variant.set[0].1, base));
         let list = format!("[{}]", values.collect::<Vec<_>>().join(", "));
-        return vec![match is_weighted {
-            true => format!("{key} = {{ of = {list}, weights = {weights:?} }}"),
-            false => format!("{key} = {list}"),
+        return vec![match rest.is_empty() {
+            true => format!("{key} = {list}"),
+            false => format!("{key} = {{ of = {list}{rest} }}"),
         }];
     }
     let options = variants.iter().map(|variant| {
@@ -205,7 +229,7 @@ fn trait_entries(
         let name = quoted_key(variant.name.as_deref().unwrap_or_default());
         format!("{key}.of.{name} = {{ {} }}", set.join(", "))
     });
-    options.chain(is_weighted.then(|| format!("{key}.weights = {weights:?}"))).collect()
+    options.chain(more.iter().flatten().map(|entry| format!("{key}.{entry}"))).collect()
 }
 
 /// A key that the user chose, in quotes if it needs them.
@@ -256,7 +280,8 @@ fn quoted(text: &str) -> String {
 fn literal(value: &Value, base: Base) -> String {
     match value {
         Value::Number(number) => format!("{number:?}"),
-        Value::Integer(_) | Value::Switch(_) => value.to_string(),
+        Value::Integer(_) | Value::Switch(_) | Value::Seed(Some(_)) => value.to_string(),
+        Value::Times(times) => format!("{:?}", times.seconds()),
         Value::Point(position) if *position == position.units.into() => {
             format!("{:?}", <[f32; 2]>::from(position.units))
         }

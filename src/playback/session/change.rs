@@ -14,6 +14,9 @@ impl Session {
             *value = spec.as_written(value.clone());
             spec.load(value)?;
         }
+        let mut after = self.targets();
+        changes.iter().for_each(|(index, value)| after[*index] = value.clone());
+        self.piece().sketch.check_links(&after).map_err(|(_, error)| error)?;
         let changed = changes.iter().map(|change| change.0).collect();
         self.undoably(changed, gesture, |session| session.change_values(changes, clear))
     }

@@ -29,7 +29,7 @@ impl Session {
             let (mut piece, step) = self.snapshot();
             return piece.apply(edit, step).and_then(|()| self.replace(&piece, step));
         }
-        self.refuse_in_a_take("change its drives, traits, keyframes, range or sound")?;
+        self.refuse_in_a_take("change its layers, drives, traits, keyframes, range or sound")?;
         if !edit.changes_picture() {
             return self.undoably(Vec::new(), gesture, |session| session.edit_in_place(edit));
         }

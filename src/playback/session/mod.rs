@@ -190,7 +190,7 @@ impl Session {
     fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
         let ((old, old_step), is_composed) = (self.snapshot(), self.is_composed());
         self.undoably(Vec::new(), None, |session| session.load(piece, step))?;
-        if old.sketch().name != piece.sketch().name {
+        if !old.sketch.is_like(&piece.sketch) {
             let kept = if is_composed { old.timeless() } else { old.as_left_at(old_step) };
             self.library.put_aside.insert(old.sketch().name, kept);
         }
@@ -245,8 +245,7 @@ impl Session {
     /// as they stand, and a new seed starts a new piece from those.
     fn is_composed(&self) -> bool {
         let (piece, opened) = (self.piece(), &self.library.opened);
-        let is_timed =
-            piece.sound.is_some() || piece.steps.is_some() || !piece.keyframes.is_empty();
+        let is_timed = piece.sound.is_some() || piece.steps.is_some() || self.plan.is_scheduled();
         let has_cuts = piece.events.iter().any(|event| event.seed.is_some());
         let were_saved = opened.sketch().name == piece.sketch().name && !opened.events.is_empty();
         (!piece.events.is_empty() || self.pending().is_some())

@@ -28,7 +28,7 @@ impl Session {
     /// sketch's looks stay, so that one preset after another can be stored among them. So do the
     /// sound and the drives that follow it, the range, and an aspect that was chosen.
     pub fn open_preset(&mut self, mut preset: Piece) -> Result<()> {
-        let is_shown = self.piece().sketch().name == preset.sketch().name;
+        let is_shown = self.piece().sketch.is_like(&preset.sketch);
         let before =
             if is_shown { Some((*self.plan).clone()) } else { self.put_aside(preset.sketch()) };
         let drives = before.iter().flat_map(|piece| &piece.drives);
@@ -64,7 +64,7 @@ impl Session {
     /// is not a change to undo, since the editor does that.
     pub fn recode(&mut self, Sketches { catalog, renderer }: Sketches) -> Result<Vec<String>> {
         let (piece, step) = self.snapshot();
-        let (piece, notes) = carry(&piece, catalog.successor_of(piece.sketch()), step);
+        let (piece, notes) = carry(&piece, &catalog.successor_of(piece.sketch()), step);
         self.load_with(&piece, step, Some(renderer))?;
         self.library.catalog = catalog;
         Ok(notes)
@@ -73,9 +73,9 @@ impl Session {
     /// Applies what has changed in the file that was opened, and says whether anything has.
     pub fn reload(&mut self, mut new: Piece) -> Result<bool> {
         new.load_files()?;
-        let is_same_sketch = self.library.opened.sketch().name == new.sketch().name;
+        let is_same_sketch = self.library.opened.sketch.is_like(&new.sketch);
         let old = is_same_sketch.then(|| current(&self.library.opened, new.sketch()));
-        let is_shown = self.piece().sketch().name == new.sketch().name;
+        let is_shown = self.piece().sketch.is_like(&new.sketch);
         let has_changed = match old.as_ref().map(|old| new.difference_from(old)) {
             Some(Difference::Settings { seed: None, values })
                 if values.is_empty() && (is_shown || new.looks == self.library.opened.looks) =>
@@ -106,7 +106,7 @@ impl Session {
     fn show_edited(&mut self, new: &Piece, old: Option<&Piece>) -> Result<()> {
         let (live, step) = self.snapshot();
         let has_same_events =
-            |old: &&Piece| live.sketch().name == new.sketch().name && old.events == new.events;
+            |old: &&Piece| live.sketch.is_like(&new.sketch) && old.events == new.events;
         if let Some(old) = old.filter(has_same_events).filter(|_| self.is_composed())
             && live.events != old.events
             && new.loop_steps.is_none()
@@ -115,14 +115,14 @@ impl Session {
             return self.replace(&piece, new.step.map_or(step, |step| step as u32));
         }
         let mut piece = match old {
-            Some(old) if live.sketch().name == new.sketch().name => new.keeping(&live, step, old),
+            Some(old) if live.sketch.is_like(&new.sketch) => new.keeping(&live, step, old),
             Some(old) => new.keeping(&self.put_aside(new.sketch()).unwrap_or(old.clone()), 0, old),
             None => new.clone(),
         };
         if new.seed == self.library.opened.seed && new.events.is_empty() {
             piece.set_seed(self.seed());
         }
-        let here = match self.playing && !new.keyframes.is_empty() {
+        let here = match self.playing && new.is_scheduled() {
             true => 0,
             false if new.events.is_empty() => self.timeline().clock(self.step.into()),
             false => step,
@@ -131,7 +131,11 @@ impl Session {
     }
 
     fn put_aside(&self, sketch: &Arc<Entry>) -> Option<Piece> {
-        self.library.put_aside.get(sketch.name).map(|piece| current(piece, sketch))
+        self.library
+            .put_aside
+            .get(sketch.name)
+            .filter(|piece| piece.sketch.is_like(sketch))
+            .map(|piece| current(piece, sketch))
     }
 
     /// Shows another sketch as it was left, with the same seed, sound and range. One that has not been shown yet

@@ -28,8 +28,8 @@ impl Session {
         let now = self.undo_point(then.changed.clone());
         let timeline = then.piece.timeline();
         let (settings, seed) = (timeline.targets(then.step.into()), timeline.run_at(then.step).1);
-        let same_stage = then.piece.sketch().name == now.piece.sketch().name
-            && then.piece.canvas == now.piece.canvas;
+        let same_stage =
+            then.piece.sketch.is_like(&now.piece.sketch) && then.piece.canvas == now.piece.canvas;
         if !then.changed.is_empty() && (self.performs() || then.step != now.step) {
             let fixed = then.changed.iter().filter(|index| !eased.contains(index));
             let fixed: Vec<_> = fixed.map(|&index| (index, settings[index].clone())).collect();

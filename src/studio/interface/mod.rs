@@ -17,7 +17,7 @@ use super::keys::{self, Action, Holder};
 use super::monitors::Monitors;
 use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
-use super::{panel, size, turns, viewer, x11};
+use super::{handles, panel, size, turns, viewer, x11};
 use crate::error::{Error, Result, describe_panic};
 use crate::live::{Command, Link, Status, Timing, Venue};
 use crate::math::Point;
@@ -44,6 +44,8 @@ pub(super) struct Interface {
     desk: Desk,
     panel: bool,
     help: bool,
+    /// Whether the list of layers is open.
+    layers: bool,
     timeline: Timeline,
     export: ExportForm,
     grid: GridView,
@@ -106,6 +108,7 @@ impl Interface {
             interrupted,
             ending,
             shown: status.canvas,
+            layers: status.sketch.has_layers(),
             status,
             panel: true,
             help: false,
@@ -215,6 +218,7 @@ impl Interface {
             status.settings[sent.index] = sent.value.clone();
         }
         self.timeline.is_open |= status.plan.sound.is_some() && self.status.plan.sound.is_none();
+        self.layers |= status.sketch.has_layers() && !self.status.sketch.has_layers();
         self.desk.is_open |= looks(&status) > looks(&self.status);
         self.stage.canvas = status.canvas;
         self.status = status;
@@ -259,6 +263,7 @@ impl Interface {
                     (self.panel, self.timeline.is_open) = (true, true)
                 }
                 Action::Timeline => self.timeline.is_open ^= true,
+                Action::Layers => self.layers ^= true,
                 Action::ExportForm => self.export.is_open ^= true,
                 Action::ThumbnailPage(collection) => {
                     let is_open = self.status.browsing() == Some(collection);
@@ -311,16 +316,17 @@ impl Interface {
         let mut actions = keys::actions(context, self.holder);
         let dropped = context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
         let paths = dropped.into_iter().filter_map(|file| file.path);
-        actions.extend(paths.map(|path| Action::Engine(Command::Open(path))));
+        let open = if self.panel && self.layers { Command::Place } else { Command::Open };
+        actions.extend(paths.map(|path| Action::Engine(open(path))));
         if context.input(|input| input.pointer.any_pressed()) {
             self.gesture += 1;
             self.dismissing = matches!(self.holder, Holder::TextBox | Holder::Popup);
         }
         let (mut ui, projects) = (whole(context, "studio"), self.stage.projector.is_some());
         if self.panel {
-            let (has_timeline, export) = (self.timeline.is_open, &mut self.export);
+            let open = panel::Open { timeline: self.timeline.is_open, layers: self.layers };
             let foot = |ui: &mut Ui| self.desk.show(ui, status, projects);
-            panel::show(&mut ui, status, self.gesture, has_timeline, export, foot, &mut actions);
+            panel::show(&mut ui, status, self.gesture, open, &mut self.export, foot, &mut actions);
         }
         if self.panel && self.timeline.is_open {
             let commands = self.timeline.show(&mut ui, status, status.handled == self.link.sent);
@@ -333,6 +339,11 @@ impl Interface {
         }
         actions.extend(chosen.map(Action::Engine));
         let viewer = viewer::show(&mut ui, status, self.shown, texture, false);
+        if self.panel && status.grid.is_none() {
+            let dragged =
+                handles::show(&ui, status, viewer.picture, self.gesture, self.timeline.is_open);
+            actions.extend(dragged.into_iter().map(Action::Engine));
+        }
         viewer::annotate(&ui, status, self.rate.per_second);
         if status.playing {
             // The rate has to fall even if no picture comes.

@@ -181,6 +181,8 @@ export const CONTROLS = {
   number: numberControl,
   integer: numberControl,
   point: lineControl,
+  times: lineControl,
+  seed: lineControl,
   switch: switchControl,
   choice: choiceControl,
   color: colorControl,

@@ -27,7 +27,7 @@ export class Panel {
       const send = (/** @type {string} */ value) => order({ do: "set", name, value });
       const { parts, show } = CONTROLS[param.kind](param, send, outline);
       parts[0].id = `set-${name}`;
-      const label = make("label", { htmlFor: parts[0].id }, name.replace(/.*\./, "").replaceAll("_", " "));
+      const label = make("label", { htmlFor: parts[0].id }, name.replace(/^[^.]*\./, "").replaceAll(/[._]/g, " "));
       groups.get(group)?.append(make("div", { className: "row", title: doc }, label, ...parts, problem));
       this.#rows.set(name, { show, problem });
     }

@@ -80,7 +80,7 @@ impl Status {
         let values = piece.sketch().specs.iter().zip(live.settings());
         let values = values.map(|(spec, value)| (spec.name.into(), value.to_string().into()));
         let traits = piece.traits.iter().map(|known| {
-            let (text, is_text) = known.draw(piece.sketch(), live.seed()).label();
+            let (text, is_text) = piece.draw(known, live.seed()).label();
             let value = if is_text { json!(text) } else { text.parse().unwrap_or_default() };
             (known.name.clone(), value)
         });
@@ -91,7 +91,7 @@ impl Status {
             left: show.left,
             resolution: show.resolution,
             stirs: show.player.stirs(),
-            background: show.player.stack().background.to_string(),
+            background: show.player.background().to_string(),
             values: values.collect(),
             traits: traits.collect(),
         }

@@ -241,7 +241,7 @@ impl Show {
     }
 
     pub fn scale(&mut self, factor: f64) -> Result<()> {
-        let (index, value) = self.own.sketch().scaled(&self.transport.settings(), factor)?;
+        let (index, value) = self.own.sketch().scaled(&self.transport.settings(), None, factor)?;
         self.change(index, value, true)
     }
 

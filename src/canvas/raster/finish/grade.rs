@@ -17,7 +17,7 @@ pub(in crate::canvas::raster) struct Grade<'a> {
     pub(super) squares: [[f32; TILE]; 2],
     pub(super) exposure: f32,
     /// The share of the light, and of the alpha, that a blackout leaves.
-    pub(super) kept: f32,
+    pub kept: f32,
 }
 
 impl Grade<'_> {

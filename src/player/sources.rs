@@ -1,0 +1,165 @@
+//! A layer in the place of a file: as another layer's mask, image, shape or graphic.
+//!
+//! The layer is drawn apart for this, on pixels that depend only on the piece. So it must be a whole
+//! picture at each step, with no memory. What is made of it is kept for as long as it stays the same.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::canvas::{Graphic, Image};
+use crate::error::{Error, Result};
+use crate::flow::{Context, Mask};
+use crate::limits;
+use crate::math::{Point, Transform};
+use crate::piece::{Output, TimedPiece};
+use crate::sketch::{Contents, FileKind, Kind, Layer, Memory, NamedFile, Value};
+
+/// The pixels along the longer side of a layer that moves, and so is drawn again at each step.
+const MOVING_SIDE: f64 = 512.0;
+/// Ink that fills this share of the box around it is taken for a photograph.
+const SOLID: f32 = 0.95;
+
+#[derive(Default)]
+pub(super) struct Sources {
+    /// By the position of the parameter that names the layer.
+    known: BTreeMap<usize, Made>,
+    /// How many have been made. It stands for a checksum, which tells each from the one before.
+    count: u32,
+    depth: usize,
+}
+
+struct Made {
+    from: Inputs,
+    /// The step that it shows, if the sketch asked for that.
+    clock: Option<u32>,
+    value: Value,
+}
+
+#[derive(PartialEq)]
+struct Inputs {
+    layer: usize,
+    seed: u32,
+    values: Vec<Value>,
+    animated: Vec<&'static str>,
+    /// From its canvas to that of the layer that uses it.
+    placement: Transform,
+}
+
+impl Sources {
+    /// Replaces each layer's name among a layer's values with what that layer draws. It returns whether
+    /// the sketch has to be set up again, since something that only `new` reads has changed. A sketch
+    /// can be only if it `repaints`. Any other gets such a layer as it is at the scene's start.
+    pub fn fill_in(
+        &mut self,
+        timed: &TimedPiece,
+        user: &Layer,
+        values: &mut [Value],
+        step: i64,
+        repaints: bool,
+    ) -> Result<bool> {
+        let mut restarts = false;
+        for (index, value) in user.params.clone().zip(values) {
+            let (spec, count) = (timed.piece.spec(index), self.count);
+            let (&Value::Layer(name), Kind::File(kind)) = (&*value, spec.kind) else { continue };
+            let start = timed.timeline.scene_start(step.max(0) as u32).into();
+            let step = if spec.restart && !repaints { start } else { step };
+            self.depth += 1;
+            let made = self.make(timed, user, (index, kind), name, step);
+            self.depth -= 1;
+            *value = made.map_err(|error| error.at(spec.name))?;
+            restarts |= spec.restart && repaints && self.count != count;
+        }
+        Ok(restarts)
+    }
+
+    fn make(
+        &mut self,
+        timed: &TimedPiece,
+        user: &Layer,
+        (index, kind): (usize, FileKind),
+        name: &str,
+        step: i64,
+    ) -> Result<Value> {
+        let TimedPiece { piece, timeline } = timed;
+        if self.depth > limits::LAYERS {
+            return Err(Error::usage("the layers make a circle; take one away"));
+        }
+        let layer = piece.sketch.layer_named(name)?;
+        let source = &timeline.layers[layer];
+        let (functions, clock) = (source.sketch.functions()?, timeline.clock(step));
+        let mut values = timeline.values(source.params.clone(), step);
+        if (functions.memory)(&values) != Memory::NONE {
+            return Err(Error::usage(format!(
+                "{name} builds its picture up over time, so it can be a matte but cannot stand for a file; \
+                 name a layer of type, a picture, lines or shading"
+            )));
+        }
+        self.fill_in(timed, source, &mut values, step, true)?;
+        let [own, users] = [source, user]
+            .map(|layer| timeline.layer_settings(layer, step).placement(piece.canvas));
+        let (seed, animated) = (timeline.layer_seed(source, step), timeline.animated(source, step));
+        let from = Inputs { layer, seed, values, animated, placement: own.then(users.inverse()) };
+        let serves = |made: &&Made| made.from == from && made.clock.is_none_or(|own| own == clock);
+        if let Some(made) = self.known.get(&index).filter(serves) {
+            return Ok(made.value.clone());
+        }
+        let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, None);
+        let cx = Arc::new(cx.animating(from.animated.clone()));
+        let (context, values, placement) = (cx.clone(), from.values.clone(), from.placement);
+        let mut graphic = Graphic::new(cx.size(), move |canvas| {
+            let mut sketch = (functions.start)(&context, &values);
+            canvas.with(placement, |canvas| _ = sketch.step(&context, &values, Some(canvas)));
+        });
+        graphic.is_layer = true;
+        // Only drawing it shows whether it follows the clock.
+        drawn(&graphic, [1, 1]);
+        let is_seen = |name: &&str| {
+            !name.contains('.') || ["layer.at", "layer.size", "layer.turn"].contains(name)
+        };
+        let moves = cx.was_timed() || from.animated.iter().any(is_seen);
+        let size = match moves {
+            true => Output::size_within([MOVING_SIDE; 2], piece.canvas),
+            false => Mask::size_for(cx.size()).map(|side| side as u32),
+        };
+        let contents = match kind {
+            FileKind::Mask => Contents::Mask(mask_of(&drawn(&graphic, size))),
+            FileKind::Shape => Contents::Shape(mask_of(&drawn(&graphic, size)).shape(&cx)),
+            FileKind::Image => Contents::Image(drawn(&graphic, size)),
+            FileKind::Graphic | FileKind::Font => Contents::Graphic(graphic),
+        };
+        self.count = self.count.wrapping_add(1);
+        let (checksum, contents) = (Some(self.count), Some(contents));
+        let file = NamedFile { kind, path: name.into(), checksum, takes_bright: false, contents };
+        let value = Value::File(Some(file.into()));
+        self.known.insert(
+            index,
+            Made { from, clock: cx.was_timed().then_some(clock), value: value.clone() },
+        );
+        Ok(value)
+    }
+}
+
+fn drawn(graphic: &Graphic, size: [u32; 2]) -> Image {
+    Image::drawn(size, |canvas| canvas.graphic(graphic, Point::ZERO, size.map(|side| side as f32)))
+}
+
+/// A mask that is bright where an image has ink, or for a photograph where that is light.
+fn mask_of(image: &Image) -> Mask {
+    let (size, pixels) = (image.size().map(|side| side as usize), image.pixels());
+    let (mut least, mut most, mut inked) = (size, [0; 2], 0);
+    for (index, _) in pixels.iter().enumerate().filter(|(_, pixel)| pixel[3] > u16::MAX / 2) {
+        let [x, y] = [index % size[0], index / size[0]];
+        (least, most) =
+            ([least[0].min(x), least[1].min(y)], [most[0].max(x + 1), most[1].max(y + 1)]);
+        inked += 1;
+    }
+    let around = most[0].saturating_sub(least[0]) * most[1].saturating_sub(least[1]);
+    // The root of the light is near enough to the sRGB level, which is what a file's mask goes by.
+    let level = |&[red, green, blue, _]: &[u16; 4]| {
+        let light = 0.2126 * f32::from(red) + 0.7152 * f32::from(green) + 0.0722 * f32::from(blue);
+        (light * 65_535.0).sqrt() as u16
+    };
+    let is_photograph = inked > 0 && inked as f32 >= SOLID * around as f32;
+    let lit = is_photograph.then(|| Mask::new(size, &pixels.iter().map(level).collect::<Vec<_>>()));
+    lit.filter(|mask| !mask.is_black()).unwrap_or_else(|| image.coverage())
+}
