@@ -1,9 +1,8 @@
 //! Strands stream in on the wind, gather into words or a logo, hold, and blow away.
-//!
-//! Each has a home in the letters, and slides along the streamline that runs through it. So it
-//! arrives exactly, with nothing to steer it, and any step can be drawn by itself.
 
-use flowfield::{Flows, prelude::*};
+use flowfield::prelude::*;
+
+use super::wind::{Strand, Wind};
 
 params! {
     pub struct Params {
@@ -57,16 +56,6 @@ pub struct Lettering {
     area: f32,
     /// How thick the letters are, on the whole.
     thickness: f32,
-}
-
-struct Strand {
-    home: Point,
-    /// How far downwind of home its tail is.
-    tail: f32,
-    length: f32,
-    width: f32,
-    color: Color,
-    opacity: f32,
 }
 
 impl Sketch for Lettering {
@@ -123,55 +112,11 @@ impl Sketch for Lettering {
             })
         };
         let strands = self.homes.iter().zip(&self.locks).filter_map(strand);
-        let (short, long): (Vec<_>, Vec<_>) = strands.partition(|strand| strand.length < 20.0);
-
         canvas.background(p.background);
-        for (strands, parts) in [(long, 24), (short, 3)] {
-            let homes = strands.iter().map(|strand| strand.home).collect();
-            let tails = follow(cx, p, homes, parts, |i| strands[i].tail).swap_remove(parts);
-            let points = follow(cx, p, tails, parts, |i| strands[i].length);
-            let swell = |part| Point::from_turns((part as f32 + 0.5) / (2 * parts) as f32).y;
-            let swells: Vec<_> = (0..parts).map(swell).collect();
-            canvas.segments((0..strands.len() * parts).map(|count| {
-                let (i, part) = (count / parts, count % parts);
-                let color = strands[i].color.with_alpha(strands[i].opacity * swells[part]);
-                let (from, to) = (points[part][i], points[part + 1][i]);
-                Segment::new(from, to, strands[i].width, color).blend(p.blend)
-            }));
-        }
+        Wind::new(cx, &p.noise, p.wind, p.turns).draw(strands, p.blend, canvas);
     }
 
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
-}
-
-/// Where the points are at first, and after each part of their distances along the wind.
-fn follow(
-    cx: &Context,
-    p: &Params,
-    starts: Vec<Point>,
-    parts: usize,
-    distance: impl Fn(usize) -> f32,
-) -> Vec<Vec<Point>> {
-    let field = AngleField::new(p.noise.drifting(cx)).scale(p.noise.scale).turns(p.turns);
-    let turn = Transform::rotate(p.wind - p.turns / 2.0);
-    let mut field: Box<dyn Field> = Box::new(field);
-    if let Some(stir) = Vortex::stirring(cx) {
-        let back = Transform::rotate(p.turns / 2.0 - p.wind);
-        field = Box::new(field.plus(move |at: Point| back.apply(stir.at(at).vector)));
-    }
-    let strides: Vec<_> = (0..starts.len()).map(|i| distance(i) / parts as f32).collect();
-    let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; starts.len()]);
-    let (mut xs, mut ys): (Vec<_>, Vec<_>) = starts.iter().map(|at| (at.x, at.y)).unzip();
-    let mut stages = vec![starts];
-    for _ in 0..parts {
-        field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
-        let moves = dx.iter().zip(&dy).zip(&strides);
-        for ((x, y), ((&dx, &dy), &stride)) in xs.iter_mut().zip(&mut ys).zip(moves) {
-            [*x, *y] = (Point::new(*x, *y) + turn.apply([dx, dy]) * stride).into();
-        }
-        stages.push(xs.iter().zip(&ys).map(|(&x, &y)| Point::new(x, y)).collect());
-    }
-    stages
 }

@@ -12,6 +12,7 @@ mod ridgelines;
 mod streamlines;
 mod terrain;
 mod warp;
+mod wind;
 
 use flowfield::prelude::*;
 
