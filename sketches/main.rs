@@ -2,15 +2,20 @@
 
 mod clouds;
 mod contours;
+mod emblem;
 #[path = "flowfield.rs"]
 mod flow;
+mod gather;
 mod lettering;
+mod picture;
 mod portrait;
 mod ribbons;
 mod ridged;
 mod ridgelines;
+mod shape;
 mod streamlines;
 mod terrain;
+mod text;
 mod warp;
 mod wind;
 
@@ -50,7 +55,11 @@ fn main() -> ExitCode {
         .sketch::<ribbons::Ribbons>()
         .sketch::<ridgelines::Ridgelines>()
         .sketch::<lettering::Lettering>()
-        .sketch::<portrait::Portrait>();
+        .sketch::<portrait::Portrait>()
+        .sketch::<text::Type>()
+        .sketch::<picture::Picture>()
+        .sketch::<shape::Plain>()
+        .sketch::<gather::Gather>();
     let app = flowfield::__private::carrying(app, SOURCE);
     PRESETS.into_iter().fold(app, |app, (name, piece)| app.preset(name, piece)).run()
 }

@@ -1,0 +1,52 @@
+//! A photograph, or a logo in its own colours.
+
+use flowfield::prelude::*;
+
+use super::emblem::EMBLEM;
+
+params! {
+    pub struct Params {
+        /// A photograph, or an SVG, which stays sharp at any size. Without one it shows a sample logo.
+        image: Option<Graphic> = None;
+        /// Where its middle is.
+        at: Point = "50%,50%";
+        /// How wide it is, in canvas units. At 0 it is as large as fits on the canvas.
+        width: f32 = 0.0, 0.0..=10_000.0, log;
+        /// With a width of 0, makes it large enough to cover the canvas instead.
+        cover: bool = false;
+        /// How far it is turned about its middle, in turns.
+        turn: f32 = 0.0, -2.0..=2.0;
+        /// The colour behind it, when this is the lowest layer.
+        background: Color = "#0c0e14";
+    }
+}
+
+pub struct Picture;
+
+impl Sketch for Picture {
+    const NAME: &str = "picture";
+    const DESCRIPTION: &str = "A photograph, or an SVG in its own colours";
+    type Params = Params;
+
+    fn new(_: &Context, _: &Params) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
+        let graphic = p.image.as_ref().unwrap_or(&EMBLEM);
+        let own = graphic.size();
+        let size = match p.cover {
+            _ if p.width > 0.0 => own * (p.width / own.x),
+            true => own * (cx.size().x / own.x).max(cx.size().y / own.y),
+            false => graphic.size_within(cx.size()),
+        };
+        canvas.background(p.background);
+        canvas.with(Transform::rotate(p.turn).about(p.at), |canvas| {
+            canvas.graphic(graphic, p.at - size / 2.0, size);
+        });
+    }
+
+    fn memory(_: &Params) -> Memory {
+        Memory::NONE
+    }
+}
