@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The endings of the files that the library is built from.
-const CARRIED: [&str; 4] = [".rs", ".js", ".css", ".html"];
+const CARRIED: [&str; 5] = [".rs", ".toml", ".js", ".css", ".html"];
 
 fn collect(folder: &str, names: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
@@ -32,9 +32,10 @@ fn choose_level() {
 
 fn main() -> io::Result<()> {
     choose_level();
-    println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed=src\ncargo::rerun-if-changed=sketches");
     let mut names = ["LICENSE-APACHE", "LICENSE-MIT", "build.rs"].map(String::from).to_vec();
     collect("src", &mut names)?;
+    collect("sketches", &mut names)?;
     names.sort();
     let entry = |name: &String| {
         format!(

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::bundled::{self, Bundled};
 use crate::error::Error;
 use crate::piece::Piece;
 use crate::sketch::{Catalog, Entry, Params, Preset, Sketch, link_readers};
@@ -22,12 +23,13 @@ impl App {
         Self::default()
     }
 
-    /// Adds a sketch. The first is the default.
-    pub fn sketch<S: Sketch>(self) -> Self {
+    /// Adds a sketch. The first is the default. The bundled sketches can be layers in its pieces too.
+    pub fn sketch<S: Sketch>(mut self) -> Self {
         if S::Params::NAMES_FILES {
             link_readers();
         }
-        without_files::<S>(self)
+        self.catalog.sketches.push(Entry::of::<S>());
+        self
     }
 
     /// Adds a preset: the text of a piece file, as from `include_str!`. It opens by its name, and
@@ -43,7 +45,7 @@ impl App {
     ///
     /// If the file holds no piece, a wrong one, or one of some other sketch.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Piece, Error> {
-        crate::export::open(path.as_ref(), &self.catalog)
+        crate::export::open(path.as_ref(), &self.catalog.clone().with_bundled_layers())
     }
 
     /// Does what the command line asks. Return the result from `main`: 0, 1 for a failure, 2 for
@@ -54,20 +56,23 @@ impl App {
         #[cfg(target_family = "wasm")]
         use crate::web::player::start as run;
 
+        // They would make every page larger, so a player has them only if its piece does.
+        if cfg!(any(not(target_family = "wasm"), feature = "page-layers")) {
+            link_readers();
+            return run(self.catalog.with_bundled_layers());
+        }
         run(self.catalog)
     }
 }
 
-/// Gives the `flowfield` program its own source, to build pages from wherever it is installed.
+/// The `flowfield` program.
 #[doc(hidden)]
-pub fn carrying(mut app: App, source: &'static [(&'static str, &'static str)]) -> App {
-    app.catalog.source = source;
-    app
+pub fn bundled_app() -> App {
+    App { catalog: bundled::catalog() }
 }
 
-/// Adds a sketch for a page whose piece names no file.
+/// The player of a page that has only these sketches.
 #[doc(hidden)]
-pub fn without_files<S: Sketch>(mut app: App) -> App {
-    app.catalog.sketches.push(Entry::of::<S>());
-    app
+pub fn page_app(sketches: Vec<Bundled>) -> App {
+    App { catalog: Catalog::of(sketches.into_iter().map(|sketch| sketch.0)) }
 }

@@ -18,6 +18,9 @@
 // A page's player uses only a part of the library. The other builds find what nothing uses.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, clippy::drop_non_drop))]
 
+// The bundled sketches are written as anyone else's are.
+extern crate self as flowfield;
+
 // Each of these uses only the ones before it, which a test checks. Blank lines keep rustfmt from sorting them.
 mod child_guard;
 mod cores;
@@ -49,6 +52,8 @@ mod ffmpeg;
 mod import;
 
 mod sketch;
+
+mod bundled;
 
 mod timeline;
 
@@ -132,6 +137,7 @@ pub mod drawing {
 /// What the macros expand to. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::app::{carrying, without_files};
-    pub use crate::sketch::{Modifier, Param, Source, Spec, log, redeclare, restart};
+    pub use crate::app::{bundled_app, page_app};
+    pub use crate::bundled::each as sketches;
+    pub use crate::sketch::{Modifier, Param, Source, Spec, link_readers, log, redeclare, restart};
 }

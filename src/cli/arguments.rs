@@ -89,7 +89,7 @@ pub enum Command {
     },
     /// Show a sketch's parameters
     Params {
-        /// A sketch's name, its .rs file or a crate's folder [default: the first sketch]
+        /// A sketch's name, its .rs file or a crate's folder; or a preset or a piece [default: the first sketch]
         sketch: Option<PathBuf>,
         #[command(flatten)]
         code: CodeFlag,

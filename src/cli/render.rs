@@ -51,7 +51,7 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
         terminal.note("{seed} is filled in only with --seeds, as in --seeds 0..100");
     }
     match is_page {
-        true => publish::publish(catalog, source.piece, &export, !flags.no_panel, terminal)?,
+        true => publish::publish(source.piece, &export, !flags.no_panel, terminal)?,
         false => export::run(source.piece, &export, terminal)?,
     }
     if is_one && export.format != Format::Raw {

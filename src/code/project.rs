@@ -56,18 +56,13 @@ impl Project {
                 project.also.extend(library::files().map(|(name, _)| vendored.join(name)));
             }
         } else {
-            let package = project.binary.clone();
-            if code.is_bundled {
-                // Its sketches are told from a user's by this name.
-                project.binary = "flowfield".into();
-            }
-            let manifest =
-                manifest(&package, &project.binary, &quoted(&code.path)?, &quoted(&library)?);
+            let manifest = manifest(&project.binary, &quoted(&code.path)?, &quoted(&library)?);
             if library::update(&own.join(MANIFEST), &manifest)? || !own.join("Cargo.lock").exists()
             {
                 library::update(&own.join("Cargo.lock"), library::LOCK)?;
             }
         }
+        project.features.extend(code.has_bundled_layers.then(|| "flowfield/page-layers".into()));
         let is_here = platform == Platform::Here;
         config += &if is_here { profile() } else { browser::profile() };
         library::update(&project.config, &config)?;
@@ -105,10 +100,10 @@ fn quoted(path: &Path) -> Result<String> {
 }
 
 /// The crate around a sketch of one file.
-fn manifest(package: &str, name: &str, file: &str, library: &str) -> String {
+fn manifest(name: &str, file: &str, library: &str) -> String {
     format!(
         r#"[package]
-name = "{package}"
+name = "{name}"
 edition = "2024"
 
 [[bin]]

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use toml::Value;
@@ -13,8 +14,8 @@ pub(crate) struct Code {
     /// The file, or the crate's folder, with no links or dots in it.
     pub(super) path: PathBuf,
     pub(super) is_crate: bool,
-    /// Whether it is the `flowfield` program's.
-    pub(super) is_bundled: bool,
+    /// Whether a page's player of it needs the bundled sketches too.
+    pub has_bundled_layers: bool,
 }
 
 pub(crate) fn is_rust(path: &Path) -> bool {
@@ -45,33 +46,20 @@ impl Code {
             let advice = format!("name a .rs file, or a folder with a {MANIFEST}");
             return Err(Error::usage(format!("{} is not code; {advice}", given.display())));
         }
-        Ok(Self { path, is_crate, is_bundled: false })
+        Ok(Self { path, is_crate, has_bundled_layers: false })
     }
 
-    /// A program of one bundled sketch, put where it can be built for a browser. `files` are those of
-    /// all the sketches, each named as its sketch is, and `kind` is the name of its type.
-    pub fn bundled(
-        files: &[(&str, &str)],
-        name: &str,
-        kind: &str,
-        reads_files: bool,
-    ) -> Result<Self> {
-        let checksum = library::checksum(files.iter().copied());
-        let folder = Cache::find(Platform::Browser)?.root.join(format!("bundled/{checksum:08x}"));
-        let (add, ending) = match reads_files {
-            true => ("App::sketch", "with-files"),
-            false => ("__private::without_files", "alone"),
-        };
+    /// A program of some bundled sketches, put where it can be built for a browser.
+    pub fn bundled(names: &BTreeSet<&str>, reads_files: bool) -> Result<Self> {
+        let sketches: String = names.iter().map(|name| format!("sketches::{name}(), ")).collect();
+        let readers = if reads_files { "link_readers(); " } else { "" };
         let main = format!(
-            "#[path = \"{name}.rs\"]\nmod sketch;\n\nfn main() {{\n    \
-             flowfield::{add}::<sketch::{kind}>(flowfield::App::new()).run();\n}}\n"
+            "use flowfield::__private::*;\n\nfn main() {{ {readers}page_app(vec![{sketches}]).run(); }}\n"
         );
-        let path = folder.join(format!("{name}-{ending}.rs"));
-        let files = files.iter().map(|&(name, text)| (folder.join(name), text));
-        for (file, text) in files.chain([(path.clone(), &*main)]) {
-            library::update(&file, text)?;
-        }
-        Ok(Self { path, is_crate: false, is_bundled: true })
+        let name = format!("bundled/page-{:08x}.rs", crc32fast::hash(main.as_bytes()));
+        let path = Cache::find(Platform::Browser)?.root.join(name);
+        library::update(&path, &main)?;
+        Ok(Self { path, is_crate: false, has_bundled_layers: false })
     }
 
     /// Whether it is a crate whose program has this name.

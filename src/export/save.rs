@@ -40,7 +40,7 @@ impl Piece {
     ///
     /// If the file holds no piece, a wrong one, or one of another sketch than `S`.
     pub fn open<S: Sketch>(path: impl AsRef<Path>) -> Result<Self, Error> {
-        open(path.as_ref(), &Catalog::of([Entry::of::<S>()]))
+        open(path.as_ref(), &Catalog::of([Entry::of::<S>()]).with_bundled_layers())
     }
 
     /// The piece that this text describes, which is how a program gives one events and keyframes.
@@ -50,7 +50,11 @@ impl Piece {
     ///
     /// If the text is wrong, or is a piece of another sketch than `S`.
     pub fn from_toml<S: Sketch>(text: &str) -> Result<Self, Error> {
-        Self::parse(text, Path::new("the piece"), &Catalog::of([Entry::of::<S>()]))
+        Self::parse(
+            text,
+            Path::new("the piece"),
+            &Catalog::of([Entry::of::<S>()]).with_bundled_layers(),
+        )
     }
 
     /// Writes the very file that `render -o PATH` makes of this piece: a `.png`, `.svg`, `.gif`,

@@ -95,7 +95,7 @@ impl Selection {
 
 /// What a layer of this sketch or preset starts from.
 fn source(catalog: &Catalog, name: &str) -> Result<Piece> {
-    let all = catalog.with_bundled();
+    let all = catalog.for_layers();
     let piece = match all.preset(name) {
         Some(preset) => preset.piece(catalog)?,
         None => Piece::of(all.find(name)?, 0),

@@ -35,8 +35,6 @@ pub(crate) struct Catalog {
     pub presets: Vec<Preset>,
     /// The library's own sketches and presets, which can be layers among these.
     pub bundled: Option<Arc<Self>>,
-    /// The names and text of its own source files, if it carries them.
-    pub source: &'static [(&'static str, &'static str)],
 }
 
 impl Catalog {
@@ -71,7 +69,7 @@ impl Catalog {
     pub fn successor_of(&self, sketch: &Arc<Entry>) -> Arc<Entry> {
         if !sketch.has_layers() {
             let named = self.sketches.iter().find(|entry| entry.name == sketch.name);
-            let bundled = matches!(sketch.origin, Origin::Bundled(_)).then_some(sketch);
+            let bundled = matches!(sketch.origin, Origin::Bundled).then_some(sketch);
             return bundled.or(named).unwrap_or(&self.sketches[0]).clone();
         }
         let stack: Vec<_> =
@@ -86,7 +84,7 @@ impl Catalog {
     }
 
     /// With the bundled sketches and presets after its own: all that can be a layer.
-    pub fn with_bundled(&self) -> Self {
+    pub fn for_layers(&self) -> Self {
         let mut all = Self { bundled: None, ..self.clone() };
         let Some(bundled) = &self.bundled else { return all };
         let is_free = |name: &str| self.find(name).is_err() && self.preset(name).is_none();

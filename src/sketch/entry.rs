@@ -112,10 +112,8 @@ impl Entry {
         let wrong = checked.as_ref().err().or(canvas.as_ref().err()).map(|error| {
             Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))
         });
-        // The bundled sketches are those of the crate named flowfield.
-        let bundled = std::any::type_name::<S>().strip_prefix("flowfield::");
         Arc::new(Self {
-            origin: bundled.map_or(Origin::Program, Origin::Bundled),
+            origin: Origin::Program,
             layers: Vec::new(),
             name: S::NAME,
             description: S::DESCRIPTION,
@@ -127,6 +125,10 @@ impl Entry {
                 start: |cx, values| Box::new(S::new(cx, &params::<S>(values))),
             }),
         })
+    }
+
+    pub fn bundled<S: Sketch>() -> Arc<Self> {
+        Arc::new(Self { origin: Origin::Bundled, ..Arc::unwrap_or_clone(Self::of::<S>()) })
     }
 
     /// A sketch that runs in another process, which has checked these declarations.

@@ -76,7 +76,7 @@ type Reader = fn(&NamedFile) -> Result<Contents>;
 static READER: OnceLock<Reader> = OnceLock::new();
 
 /// The readers of images, SVG and fonts double the size of a page's player. It has them only if it calls this.
-pub(crate) fn link_readers() {
+pub fn link_readers() {
     READER.get_or_init(|| NamedFile::open);
 }
 

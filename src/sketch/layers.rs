@@ -92,8 +92,8 @@ impl Entry {
             }
         }
         let origins = || stack.iter().map(|layer| &layer.1.origin);
-        let own = origins().find(|origin| !matches!(origin, Origin::Bundled(_)));
-        let origin = own.cloned().unwrap_or(Origin::Bundled(""));
+        let own = origins().find(|origin| !matches!(origin, Origin::Bundled));
+        let origin = own.cloned().unwrap_or(Origin::Bundled);
         let (description, canvas) = ("A stack of sketches", stack[0].1.canvas);
         let mut entry = Self::elsewhere("layers", description, canvas, specs, origin);
         entry.layers = layers;

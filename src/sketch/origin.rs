@@ -9,8 +9,8 @@ use crate::paths::{as_typed, relative};
 /// Where a sketch comes from.
 #[derive(Debug, Clone)]
 pub(crate) enum Origin {
-    /// The `flowfield` program, and the path of the sketch's type in it.
-    Bundled(&'static str),
+    /// The library.
+    Bundled,
     /// A program of the user's own.
     Program,
     /// Code that was named on the command line.
@@ -56,7 +56,7 @@ impl Origin {
     pub fn sources(&self) -> Option<&Arc<Sources>> {
         match self {
             Self::Code(sources) => Some(sources),
-            Self::Bundled(_) | Self::Program => None,
+            Self::Bundled | Self::Program => None,
         }
     }
 

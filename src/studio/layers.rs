@@ -81,7 +81,7 @@ fn switches(ui: &mut Ui, status: &Status, layer: &Layer, gesture: u64) -> Vec<Co
 fn buttons(ui: &mut Ui, status: &Status, count: usize) -> Option<LayerCommand> {
     ui.spacing_mut().button_padding.x = 5.0;
     let added = ui.menu_button("Add", |ui| {
-        let all = status.catalog.with_bundled();
+        let all = status.catalog.for_layers();
         let sketches = all.sketches.iter().map(|entry| (entry.name, entry.description));
         let is_plain = |preset: &&crate::sketch::Preset| !preset.has_layers();
         let presets =

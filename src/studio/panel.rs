@@ -64,11 +64,8 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
     let sketch = ui.horizontal(|ui| {
         let own = status.sketch.stack().swap_remove(status.layer).sketch;
         controls::name(ui, "sketch", false).on_hover_text(own.description);
-        let catalog = if status.sketch.has_layers() {
-            &status.catalog.with_bundled()
-        } else {
-            &status.catalog
-        };
+        let catalog =
+            if status.sketch.has_layers() { &status.catalog.for_layers() } else { &status.catalog };
         let name =
             controls::choose(ui, own.name, WIDGET, catalog.sketches.iter().map(|entry| entry.name));
         let other =

@@ -1,6 +1,11 @@
 //! The shape of the library: each module uses only those that `lib.rs` declares before it, and no
 //! files import each other in a circle.
 
+/// Only compiled. Here, outside the library, they can use nothing but its public API.
+#[allow(dead_code, clippy::duplicate_mod)]
+#[path = "../../sketches/mod.rs"]
+mod sketches;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 

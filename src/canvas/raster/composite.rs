@@ -108,6 +108,11 @@ impl<'a> StackLayer<'a> {
     /// The same with no matte, and with this opacity for its ink.
     fn lay_content(&self, opacity: f32, index: usize, spare: &mut Tile, under: &mut Backdrop) {
         match &self.content {
+            // Shading is opaque, so blending it would give the same bits.
+            Content::Ink(raster) if let Some(shading) = raster.shading(index).filter(|_| (opacity, self.blend) == (1.0, Blend::Over)) => {
+                shading.expand(under.pixels);
+                under.flat = None;
+            }
             Content::Ink(raster) => raster.read(index, spare, |pixels, next| {
                 if let Some(pixels) = pixels {
                     let weights = [raster.ink.fade_factor, opacity];

@@ -92,7 +92,8 @@ impl Declarations {
         let preset = |[name, text]: [String; 2]| Preset { name: name.leak(), text: text.leak() };
         let sketches: Vec<_> = self.sketches.into_iter().map(entry).collect::<Option<_>>()?;
         let presets = self.presets.into_iter().map(preset).collect();
-        (!sketches.is_empty()).then_some(Catalog { sketches, presets, bundled: None, source: &[] })
+        (!sketches.is_empty())
+            .then_some(Catalog { sketches, presets, bundled: None }.with_bundled_layers())
     }
 }
 

@@ -111,7 +111,7 @@ impl Server<'_> {
     /// Reads a piece and its files. If it replaces the last, that one's files are let go.
     fn read(&mut self, text: &str, replaces: bool) -> Result<Piece> {
         let mut piece =
-            Piece::parse(text, Path::new("the window's piece"), &self.catalog.with_bundled())?;
+            Piece::parse(text, Path::new("the window's piece"), &self.catalog.for_layers())?;
         let (sketch, mut used) = (piece.sketch().clone(), Vec::new());
         for (index, value) in piece.values_mut().filter(|(_, value)| value.file().is_some()) {
             match self.files.iter().chain(&used).find(|known| *known == value) {

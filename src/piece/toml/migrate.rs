@@ -33,7 +33,7 @@ pub(super) fn migrate(piece: &mut Piece, saved: &Saved) {
 }
 
 fn is_bundled(piece: &Piece, names: &[&str]) -> bool {
-    matches!(piece.sketch().origin, Origin::Bundled(_)) && names.contains(&piece.sketch().name)
+    matches!(piece.sketch().origin, Origin::Bundled) && names.contains(&piece.sketch().name)
 }
 
 /// Two sketches ignored the pointer, which the window recorded all the same.

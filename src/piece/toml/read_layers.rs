@@ -110,7 +110,7 @@ fn read_table<'n, 't>(
         }
     }
     let [name, sketch, preset, params] = own;
-    let all = reader.catalog.with_bundled();
+    let all = reader.catalog.for_layers();
     let (source, usual_name) = match (sketch, preset) {
         (Some(sketch), None) => reader.scalar(sketch, "", |name| {
             let sketch = all.find(name).map_err(|error| advise(error, name, &all))?;
@@ -153,7 +153,7 @@ fn advise(error: Error, name: &str, all: &Catalog) -> Error {
 
 /// Fails for a key that is known, but not in a layer's table.
 fn check_placing(reader: Reader, table: &Node, keys: &[&str]) -> Result<()> {
-    let all = reader.catalog.with_bundled();
+    let all = reader.catalog.for_layers();
     for (key, _) in table.get_ref().as_table().into_iter().flatten() {
         let name: &str = key.get_ref();
         let advice = match name {

@@ -1,0 +1,21 @@
+//! The bundled sketches. They are part of the library, so that any program can have them as layers, but
+//! they use only its public API. `src/bundled.rs` lists them.
+
+pub mod clouds;
+pub mod contours;
+mod emblem;
+#[path = "flowfield.rs"]
+pub mod flow;
+pub mod gather;
+pub mod lettering;
+pub mod picture;
+pub mod portrait;
+pub mod ribbons;
+pub mod ridged;
+pub mod ridgelines;
+pub mod shape;
+pub mod streamlines;
+pub mod terrain;
+pub mod text;
+pub mod warp;
+mod wind;

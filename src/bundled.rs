@@ -1,0 +1,88 @@
+//! The sketches and presets that come with the library. They are all of the `flowfield` program, and
+//! can be layers in any other.
+
+#[path = "../sketches/mod.rs"]
+mod sketches;
+
+use std::sync::Arc;
+
+use crate::sketch::{Catalog, Entry, Preset};
+
+/// One bundled sketch, for a page's player to take only those that its piece has.
+#[derive(Debug)]
+pub struct Bundled(pub(crate) Arc<Entry>);
+
+macro_rules! sketches {
+    ($($name:ident: $sketch:ty,)*) => {
+        /// A function for each sketch, which is named as the sketch is.
+        pub mod each {
+            use super::*;
+
+            $(#[doc = stringify!($name)]
+            pub fn $name() -> Bundled {
+                Bundled(Entry::bundled::<$sketch>())
+            })*
+        }
+
+        fn all() -> Vec<Arc<Entry>> {
+            vec![$(each::$name().0),*]
+        }
+    };
+}
+
+// The first is the default.
+sketches! {
+    flowfield: sketches::flow::FlowField,
+    warp: sketches::warp::Warp,
+    ridged: sketches::ridged::Ridged,
+    contours: sketches::contours::Contours,
+    clouds: sketches::clouds::Clouds,
+    terrain: sketches::terrain::Terrain,
+    streamlines: sketches::streamlines::Lines,
+    ribbons: sketches::ribbons::Ribbons,
+    ridgelines: sketches::ridgelines::Ridgelines,
+    lettering: sketches::lettering::Lettering,
+    portrait: sketches::portrait::Portrait,
+    text: sketches::text::Type,
+    picture: sketches::picture::Picture,
+    shape: sketches::shape::Plain,
+    gather: sketches::gather::Gather,
+}
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        [$(Preset { name: $name, text: include_str!(concat!("../sketches/presets/", $name, ".toml")) }),*]
+    };
+}
+
+/// The window draws their thumbnails in this order, so the slow ones come last.
+#[rustfmt::skip]
+const PRESETS: [Preset; 23] = presets![
+    "loom", "shoal", "impasto", "tondo", "drape", "sumi", "haze", "summit", "papercut", "plume",
+    "agate", "atoll", "magma", "nimbus", "murmur", "engraving", "poster", "ident", "silk", "corona",
+    "vortex", "kaleidoscope", "nocturne"
+];
+
+pub(crate) fn catalog() -> Catalog {
+    Catalog { presets: PRESETS.into(), ..Catalog::of(all()) }
+}
+
+impl Catalog {
+    /// The same catalog, with the bundled sketches and presets on offer as layers.
+    pub(crate) fn with_bundled_layers(self) -> Self {
+        Self { bundled: Some(catalog().into()), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_function_has_the_name_of_its_sketch() {
+        let source = include_str!("bundled.rs");
+        assert!(
+            all().iter().all(|entry| source.contains(&format!("    {}: sketches::", entry.name)))
+        );
+    }
+}
