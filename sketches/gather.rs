@@ -39,7 +39,7 @@ params! {
         /// The colours of strands that are far away.
         palette: Palette = "#2b3cd0, #28b8e0, #a83cc0";
         /// The colour behind the strands.
-        background: Color = "#090a12";
+        background: Color = "#0c0e14";
     }
 }
 

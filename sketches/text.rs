@@ -3,11 +3,11 @@
 use flowfield::prelude::*;
 
 choice! {
-    pub enum Lines { Left = "left", Center = "center", Right = "right" }
+    pub enum Lines { Auto = "auto", Left = "left", Center = "center", Right = "right" }
 }
 
 choice! {
-    pub enum Side { Middle = "middle", Left = "left", Right = "right" }
+    pub enum Side { Center = "center", Left = "left", Right = "right" }
 }
 
 params! {
@@ -24,12 +24,14 @@ params! {
         bold: f32 = 0.0, 0.0..=0.15;
         /// The size of the type, in canvas units. Capitals are about 0.7 of it.
         size: f32 = 96.0, 1.0..=5000.0, log;
+        /// Shrinks a text that is wider than this share of the canvas. At 0 it may have any width.
+        fit: f32 = 0.0, 0.0..=1.0;
         /// Where the middle of the text is.
         at: Point = "50%,50%";
         /// Puts the text's left or right edge at that point instead, to line it up with a margin.
-        anchor: Side = Side::Middle;
-        /// How several lines line up with each other.
-        align: Lines = Lines::Center;
+        anchor: Side = Side::Center;
+        /// How several lines line up with each other. With auto it is at the anchor's side.
+        align: Lines = Lines::Auto;
         /// More room between the letters, as a share of the size.
         tracking: f32 = 0.0, -0.3..=2.0;
         /// The distance from one line to the next, as a share of the size.
@@ -54,14 +56,14 @@ impl Sketch for Type {
         Self
     }
 
-    fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
+    fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let text = Text::new(p.text.replace("\\n", "\n")).font(&p.font.select(&p.face));
         let text =
             text.size(p.size).weight(p.weight as f32).tracking(p.tracking).leading(p.leading);
-        let align = match p.align {
-            Lines::Left => Align::Left,
-            Lines::Center => Align::Center,
-            Lines::Right => Align::Right,
+        let align = match (p.align, p.anchor) {
+            (Lines::Left, _) | (Lines::Auto, Side::Left) => Align::Left,
+            (Lines::Center, _) | (Lines::Auto, Side::Center) => Align::Center,
+            (Lines::Right, _) | (Lines::Auto, Side::Right) => Align::Right,
         };
         let mut letters = text.align(align).anchor(Anchor::Middle).shape();
         if p.bold > 0.0 {
@@ -71,10 +73,13 @@ impl Sketch for Type {
         let Bounds { corner, size, .. } = letters.bounds();
         let left = match p.anchor {
             Side::Left => corner.x,
-            Side::Middle => corner.x + size.x / 2.0,
+            Side::Center => corner.x + size.x / 2.0,
             Side::Right => corner.x + size.x,
         };
-        let turned = Transform::translate([-left, 0.0]).then(Transform::rotate(p.turn));
+        let zoom = if p.fit > 0.0 { (p.fit * cx.size().x / size.x).min(1.0) } else { 1.0 };
+        let turned = Transform::translate([-left, 0.0])
+            .then(Transform::scale(zoom))
+            .then(Transform::rotate(p.turn));
         canvas.background(p.background);
         canvas.fill(&letters.transform(turned.then(Transform::translate(p.at))), p.color);
     }

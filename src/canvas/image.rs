@@ -80,6 +80,17 @@ impl Image {
         &self.0[0].pixels
     }
 
+    /// A mask that is as bright as the picture is over black.
+    pub(crate) fn brightness(&self) -> Mask {
+        // The root of the light is near enough to the sRGB level, which is what a file's mask goes by.
+        let level = |&[red, green, blue, _]: &[u16; 4]| {
+            let light =
+                0.2126 * f32::from(red) + 0.7152 * f32::from(green) + 0.0722 * f32::from(blue);
+            (light * 65_535.0).sqrt() as u16
+        };
+        Mask::new(self.0[0].size, &self.pixels().iter().map(level).collect::<Vec<_>>())
+    }
+
     /// A mask that is as bright as the picture is opaque.
     pub(crate) fn coverage(&self) -> Mask {
         Mask::new(self.0[0].size, &self.pixels().iter().map(|pixel| pixel[3]).collect::<Vec<_>>())

@@ -31,8 +31,8 @@ pub use image_sampler::Sampler;
 pub use paint::{Blend, Paint};
 pub use raster::Patch;
 pub(crate) use raster::{
-    Alpha, Encoding, FADE_CYCLE, Finish, Finisher, FrameMean, LayerStack, StackLayer, TILE,
-    dither_at,
+    Alpha, Encoding, FADE_CYCLE, Finish, Finisher, FrameMean, LayerStack, MatteMode, StackLayer,
+    TILE, dither_at,
 };
 pub use stroke::{Cap, Segment, Stroke};
 pub use symmetry::Symmetry;

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::canvas::Palette;
 use crate::error::Result;
+use crate::piece::Piece;
 use crate::sketch::{Catalog, Entry, Kind, Preset, Spec};
 
 /// Rows with their columns lined up.
@@ -31,14 +32,25 @@ pub fn presets(catalog: &Catalog) -> Result<String> {
     Ok(table(catalog.presets.iter().map(row).collect::<Result<_>>()?))
 }
 
-pub fn params(sketch: &Entry) -> String {
+pub fn params(Piece { sketch, traits, .. }: &Piece) -> String {
     let row = |spec: &Spec| {
         let restart = if spec.restart { " A change restarts the sketch." } else { "" };
         let effect = format!("{}{restart}", spec.doc);
         [spec.name.into(), spec.default.to_string(), spec.allowed(), effect]
     };
     let header = ["NAME", "DEFAULT", "VALUES", "EFFECT"].map(String::from);
-    let mut text = table(std::iter::once(header).chain(sketch.specs.iter().map(row)).collect());
+    let named = traits.iter().filter_map(|known| {
+        let options = known.variants().iter().map(|variant| variant.name.as_deref());
+        let options = options.collect::<Option<Vec<_>>>().filter(|options| !options.is_empty())?;
+        Some([
+            known.name.clone(),
+            String::new(),
+            options.join(", "),
+            "A trait, which the seed chooses.".into(),
+        ])
+    });
+    let rows = sketch.specs.iter().map(row).chain(named);
+    let mut text = table(std::iter::once(header).chain(rows).collect());
     if sketch.specs.iter().any(|spec| spec.kind == Kind::Palette) {
         text += &format!("\nPalettes: {}\n", Palette::names().join(", "));
     }

@@ -12,11 +12,13 @@ mod source;
 mod terminal;
 mod window;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
+use crate::piece::Piece;
 use crate::render::Progress;
 use crate::sketch::Catalog;
 use crate::units::parse_whole;
@@ -78,14 +80,17 @@ fn dispatch(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
         Command::Params { sketch, json, .. } => {
             let name =
                 sketch.map_or(catalog.sketches[0].name.into(), |name| name.display().to_string());
-            let describe = if json { describe::params_json } else { describe::params };
-            print(&describe(&*match catalog.preset(&name) {
-                Some(preset) => preset.piece(catalog)?.sketch().clone(),
-                None if std::path::Path::new(&name).is_file() && catalog.find(&name).is_err() => {
-                    source::read(catalog, name.as_ref())?.0.sketch
-                }
-                None => catalog.find(&name)?.clone(),
-            }))
+            let piece = match (catalog.find(&name), catalog.preset(&name)) {
+                (Ok(sketch), _) => Piece::of(sketch, 0),
+                (_, Some(preset)) => preset.piece(catalog)?,
+                _ if Path::new(&name).is_file() => source::read(catalog, name.as_ref())?.0,
+                (Err(error), None) => return Err(error),
+            };
+            print(&if json {
+                describe::params_json(&piece.sketch)
+            } else {
+                describe::params(&piece)
+            })
         }
         Command::Info { file, .. } => print(&match source::preset_at(catalog, &file) {
             Some(preset) => preset.text.into(),

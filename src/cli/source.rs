@@ -187,7 +187,11 @@ impl Source {
                 "a loop has no events, so it keeps the seed, values and field of step {step}"
             ));
         }
-        Ok(Self { piece: settings.apply(self.piece, format)?, ..self })
+        let piece = settings.apply(self.piece, format)?;
+        // A range that was asked for is meant to be only a part.
+        let is_whole_clip = format.moves() && settings.frames.is_none() && settings.frame.is_none();
+        self.warnings.extend(piece.layer_advice().filter(|_| is_whole_clip));
+        Ok(Self { piece, ..self })
     }
 
     /// Prints what the user could not otherwise know.

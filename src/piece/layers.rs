@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::restack::Mapping;
 use super::{Piece, Trait};
 use crate::error::{Error, Result};
+use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Program;
-use crate::sketch::{Entry, Layer, Matte, Value, check_layer_name, free_layer_name};
+use crate::sketch::{Entry, Layer, Matte, Value, check_layer_name, free_layer_name, steps_in};
 use crate::timeline::Event;
 
 /// A change to the stack. A `usize` is a layer's position, from the bottom up. A piece of one sketch counts as one layer.
@@ -178,6 +179,21 @@ impl Piece {
         let users: std::collections::BTreeSet<_> =
             users.filter(|index| !layer.all().contains(index)).collect();
         users.into_iter().map(|index| self.spec(index).name).collect()
+    }
+
+    /// A warning if a layer comes too late to be in the piece's clip.
+    pub(crate) fn layer_advice(&self) -> Option<String> {
+        let end = self.range()[1];
+        let late = |layer: &Layer| match self.value(layer.setting("show")?) {
+            Value::Times(times) => Some((
+                layer.name,
+                *times.seconds().first().filter(|&&start| steps_in(start) >= end)?,
+            )),
+            _ => None,
+        };
+        let (name, start) = self.sketch.layers.iter().find_map(late)?;
+        let end = (end / f64::from(STEPS_PER_SECOND) * 100.0).round() / 100.0;
+        Some(format!("{name} first shows at {start} seconds, and the clip ends at {end}"))
     }
 
     /// Whether a layer is sure to have the same ink at every step in both pieces.

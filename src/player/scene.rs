@@ -1,7 +1,7 @@
 //! A piece's layers at one step: which of them have to run, and how they lie on each other.
 
 use super::layer::LayerPlayer;
-use crate::canvas::{Canvas, Color, Finish, LayerStack, StackLayer};
+use crate::canvas::{Canvas, Color, Finish, LayerStack, MatteMode, StackLayer};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::{Piece, TimedPiece};
@@ -36,8 +36,8 @@ pub(crate) struct Showing {
     pub is_visible: bool,
     /// Whether it is in the picture, or is the matte of a layer that is needed.
     is_needed: bool,
-    /// The position of its matte's layer, and whether it shows where that has no ink.
-    pub matte: Option<(usize, bool)>,
+    /// The position of its matte's layer.
+    pub matte: Option<(usize, MatteMode)>,
 }
 
 impl Showing {
@@ -154,7 +154,7 @@ impl ScenePlayer {
     /// A layer with its matte, whether or not it is hidden.
     fn layer(&self, place: usize) -> StackLayer<'_> {
         let showing = &self.showing[place];
-        let matte = showing.matte.map(|(matte, is_inverse)| (self.layer(matte), is_inverse));
+        let matte = showing.matte.map(|(matte, mode)| (self.layer(matte), mode));
         let ink =
             if showing.is_needed { self.players[place].canvas.stack().layers } else { Vec::new() };
         StackLayer::group(ink, showing.opacity(), showing.settings.blend(), matte)
@@ -233,12 +233,15 @@ fn showing_at(TimedPiece { piece, timeline }: &TimedPiece, step: u32) -> Result<
     }
     let has_solo = settings.iter().any(|own| own.solo);
     let showing = |settings: LayerSettings| {
-        let presence = settings.show.presence(timeline.key_clock(step.into()), settings.fade);
+        let presence = settings.presence(timeline.key_clock(step.into()));
         let is_visible =
             presence.is_some() && if has_solo { settings.solo } else { !settings.hidden };
         let matte = settings.matte.layer();
         let matte = matte.and_then(|(name, is_inverse)| {
-            Some((piece.sketch.layer_named(name).ok()?, is_inverse))
+            Some((
+                piece.sketch.layer_named(name).ok()?,
+                MatteMode { is_luma: settings.luma, is_inverse },
+            ))
         });
         Showing { settings, presence, is_visible, is_needed: is_visible, matte }
     };

@@ -14,7 +14,7 @@ use crate::math::{Point, Transform};
 use crate::piece::{Output, TimedPiece};
 use crate::sketch::{Contents, FileKind, Kind, Layer, Memory, NamedFile, Value};
 
-/// The pixels along the longer side of a layer that moves, and so is drawn again at each step.
+/// The most pixels along the longer side of a layer that moves, and so is drawn again at each step.
 const MOVING_SIDE: f64 = 512.0;
 /// Ink that fills this share of the box around it is taken for a photograph.
 const SOLID: f32 = 0.95;
@@ -117,9 +117,11 @@ impl Sources {
             !name.contains('.') || ["layer.at", "layer.size", "layer.turn"].contains(name)
         };
         let moves = cx.was_timed() || from.animated.iter().any(is_seen);
-        let size = match moves {
-            true => Output::size_within([MOVING_SIDE; 2], piece.canvas),
-            false => Mask::size_for(cx.size()).map(|side| side as u32),
+        let finest = Mask::size_for(cx.size()).map(|side| side as u32);
+        let size = if moves {
+            finest.min(Output::size_within([MOVING_SIDE; 2], piece.canvas))
+        } else {
+            finest
         };
         let contents = match kind {
             FileKind::Mask => Contents::Mask(mask_of(&drawn(&graphic, size))),
@@ -154,12 +156,7 @@ fn mask_of(image: &Image) -> Mask {
         inked += 1;
     }
     let around = most[0].saturating_sub(least[0]) * most[1].saturating_sub(least[1]);
-    // The root of the light is near enough to the sRGB level, which is what a file's mask goes by.
-    let level = |&[red, green, blue, _]: &[u16; 4]| {
-        let light = 0.2126 * f32::from(red) + 0.7152 * f32::from(green) + 0.0722 * f32::from(blue);
-        (light * 65_535.0).sqrt() as u16
-    };
     let is_photograph = inked > 0 && inked as f32 >= SOLID * around as f32;
-    let lit = is_photograph.then(|| Mask::new(size, &pixels.iter().map(level).collect::<Vec<_>>()));
+    let lit = is_photograph.then(|| image.brightness());
     lit.filter(|mask| !mask.is_black()).unwrap_or_else(|| image.coverage())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::canvas::Line;
+use crate::canvas::{Line, MatteMode};
 use crate::error::Result;
 use crate::flow::{Context, Mask};
 use crate::math::{Point, Shape};
@@ -26,8 +26,9 @@ pub(super) fn areas(
     let cx = Context::new(piece.seed, piece.canvas, 0);
     let mut player = Player::new(plot.piece(), Mask::size_for(cx.size()).map(|side| side as u32))?;
     seek(&mut player, piece.moment() as u32, progress)?;
-    let area = |(place, (matte, is_inverse))| {
-        let inked = player.matte(matte).coverage().shape(&cx);
+    let area = |(place, (matte, MatteMode { is_luma, is_inverse }))| {
+        let image = player.matte(matte);
+        let inked = if is_luma { image.brightness() } else { image.coverage() }.shape(&cx);
         let around = Shape::rect(-cx.size(), cx.size() * 3.0);
         (place, Arc::new(if is_inverse { around.cut(&inked) } else { inked }))
     };

@@ -24,7 +24,7 @@ mod toolpath;
 
 use kurbo::{Point, Rect};
 
-use crate::canvas::{Canvas, Color, Line};
+use crate::canvas::{Blend, Canvas, Color, Line};
 use crate::error::{Error, Result};
 use crate::piece::{Pens, Piece};
 use crate::player::Player;
@@ -61,7 +61,20 @@ impl Plan {
         let pens = Wanted { pens: piece.output.pens.as_ref(), layers: &piece.sketch.layers };
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
         seek(&mut player, piece.moment() as u32, progress)?;
-        let (paper, mattes) = (player.background(), matte::areas(piece, &player, progress)?);
+        let mattes = matte::areas(piece, &player, progress)?;
+        let is_bare =
+            player.visible().next().is_some_and(|(.., canvas)| canvas.lies_on_bare_paper());
+        let paper =
+            if is_bare && piece.sketch.has_layers() { Color::WHITE } else { player.background() };
+        let unplotted = player
+            .visible()
+            .filter(|(.., canvas)| canvas.figures(0, 1.0, Blend::Over).next().is_none());
+        for (_, layer, ..) in unplotted.filter(|_| piece.sketch.has_layers()) {
+            progress.note(&format!(
+                "the layer {} is left out, as it has no lines; a pen cannot draw shading, a photograph or a translucent SVG",
+                layer.name
+            ));
+        }
         let shown = player.visible().filter(|(_, _, showing, _)| showing.opacity() > 0.0);
         let mut layers = match nib {
             Some(nib) => {
@@ -124,7 +137,10 @@ impl Plan {
             progress.note(&format!("the pen {pen} will hardly show on the background, {paper}"));
         }
         for pen in idle.iter().filter(|_| is_owned).map(|layer| layer.pen.label()) {
-            progress.note(&format!("the pen {pen} is not used, as no colour is nearest to it"));
+            let has_layer = piece.sketch.layer_named(&pen).is_ok();
+            let why =
+                if has_layer { "its layer has no lines" } else { "no colour is nearest to it" };
+            progress.note(&format!("the pen {pen} is not used, as {why}"));
         }
     }
 }

@@ -196,9 +196,9 @@ impl Planner {
             Form::Area { rings, fill, coat } => {
                 let (rings, strength) = (self.rings(rings), f64::from(coat.opacity * coat.left));
                 let colors = fill.colors(SHADES);
-                // In a gradient, bare paper is one more pen to choose from.
                 let ink = |&color: &Color| {
-                    let is_paper = colors.len() > 1 && self.pen_set.is_nearer(self.paper, color);
+                    let is_paper =
+                        self.pen_set.leaves_bare(figure.layer, self.paper, color, colors.len() > 1);
                     if is_paper { Ink::None } else { self.ink(figure.layer, color) }
                 };
                 let inks: Vec<Ink> = colors.iter().map(ink).collect();

@@ -32,6 +32,8 @@ pub(super) struct PenSet {
     pens: Vec<Pen>,
     /// For each of the piece's layers, the pen that has its name.
     named: Vec<Option<usize>>,
+    /// The mean colour of each of those layers that has any.
+    means: Vec<Option<Lab>>,
     /// The numbers of the pens that are chosen by colour, and their colours.
     free: Vec<usize>,
     labs: Vec<Lab>,
@@ -56,16 +58,23 @@ impl PenSet {
             colors.map(|(layer, color)| (layer, weighted(color, weight))).collect();
         let suiting = |count: u32, layer: Option<usize>| {
             let own = colors.iter().filter(|color| layer.is_none_or(|layer| layer == color.0));
-            let means = cluster(&own.map(|color| color.1).collect::<Vec<_>>(), count as usize);
-            means.into_iter().map(move |[lightness, a, b]| Pen {
-                name: layer.map(|layer| layers[layer].name.into()),
-                color: Color::from_oklab([lightness / weight, a, b]),
-            })
+            cluster(&own.map(|color| color.1).collect::<Vec<_>>(), count as usize)
+        };
+        let means: Vec<_> = (0..layers.len()).map(|layer| suiting(1, Some(layer)).pop()).collect();
+        let pen = |name: Option<&str>, [lightness, a, b]: Lab| Pen {
+            name: name.map(String::from),
+            color: Color::from_oklab([lightness / weight, a, b]),
         };
         let pens: Vec<Pen> = match pens.or(layers.is_empty().then_some(&USUAL)) {
             Some(Pens::Owned(given)) => given.clone(),
-            Some(Pens::Count(count)) => suiting(*count, None).collect(),
-            None => (0..layers.len()).flat_map(|layer| suiting(1, Some(layer))).collect(),
+            Some(Pens::Count(count)) => {
+                suiting(*count, None).into_iter().map(|mean| pen(None, mean)).collect()
+            }
+            None => layers
+                .iter()
+                .zip(&means)
+                .filter_map(|(layer, mean)| Some(pen(Some(layer.name), (*mean)?)))
+                .collect(),
         };
         let pen_named = |layer: &Layer| {
             pens.iter().position(|pen| pen.label().to_lowercase() == layer.name.to_lowercase())
@@ -76,7 +85,7 @@ impl PenSet {
             free.extend(0..pens.len());
         }
         let labs = free.iter().map(|&pen| weighted(pens[pen].color, weight)).collect();
-        Self { pens, named, free, labs, weight }
+        Self { pens, named, means, free, labs, weight }
     }
 
     /// The number of the pen for a colour on a layer.
@@ -85,10 +94,14 @@ impl PenSet {
         self.named.get(layer).copied().flatten().unwrap_or_else(by_color)
     }
 
-    /// Whether the paper is nearer to a colour than any pen is.
-    pub fn is_nearer(&self, paper: Color, color: Color) -> bool {
+    /// Whether a colour of a fill is better left as bare paper. In a gradient, the paper is one more pen to
+    /// choose from. So it is on a layer that has one pen for all its colours, or a logo would be one blot.
+    pub fn leaves_bare(&self, layer: usize, paper: Color, color: Color, is_gradient: bool) -> bool {
         let [paper, color] = [paper, color].map(|color| weighted(color, self.weight));
-        distance(paper, color) < nearest(&self.labs, color).1
+        match self.named.get(layer).copied().flatten().and_then(|_| self.means[layer]) {
+            Some(mean) => distance(paper, color) < distance(mean, color),
+            None => is_gradient && distance(paper, color) < nearest(&self.labs, color).1,
+        }
     }
 
     /// An empty layer for each pen.

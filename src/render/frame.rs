@@ -15,6 +15,10 @@ use crate::warning::warn;
 /// All the layers together may have twice as many. A browser, which may be a phone's, has an eighth.
 const BAND_PIXELS: usize = if cfg!(target_family = "wasm") { 1 << 22 } else { 1 << 25 };
 
+/// The frames of a clip with layers are drawn whole up to this size, which is 4K, since each band of a
+/// frame would replay the trails. Type and logos take little of the memory that is allowed for them.
+const WHOLE_FRAME_PIXELS: usize = 4096 * 2304;
+
 /// Takes whole rows of finished pixels, from the top down.
 pub(crate) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
@@ -87,11 +91,19 @@ impl FrameRenderer {
         Ok(Self { page, piece, band_pixels, layers: 1, scenes: 1, band: 0..0, player })
     }
 
+    /// The most pixels that all the layers together may have.
+    fn all_pixels(&self) -> usize {
+        let pixels = self.page.picture.map(|side| side as usize).iter().product::<usize>();
+        let is_clip = self.piece.sketch.has_layers() && self.piece.output.fps.is_some();
+        let is_whole = is_clip && pixels <= WHOLE_FRAME_PIXELS;
+        self.band_pixels * if is_whole { 8 } else { 2 }
+    }
+
     fn band_rows(&self) -> u32 {
         let [width, height] = self.page.picture;
         let (most, copies) = (self.band_pixels, copies(&self.piece));
         let buffers = self.scenes * self.layers + copies;
-        let fitting = (most / (1 + copies)).min(2 * most / buffers) / width as usize;
+        let fitting = (most / (1 + copies)).min(self.all_pixels() / buffers) / width as usize;
         let whole_tiles = (fitting / TILE * TILE).max(TILE) as u32;
         if fitting >= height as usize { height } else { height.min(whole_tiles) }
     }
@@ -214,7 +226,7 @@ impl FrameRenderer {
             let own = first..height.min(first + self.band_rows());
             let band = first.saturating_sub(margin)..height.min(own.end + margin);
             if band != self.band || self.player.excess_layers().is_some() {
-                let buffers = 2 * self.band_pixels / (width * self.band_rows()) as usize;
+                let buffers = self.all_pixels() / (width * self.band_rows()) as usize;
                 let layers =
                     (buffers.saturating_sub(copies(&self.piece)) / self.scenes).max(self.layers);
                 let canvas = Canvas::raster(self.piece.canvas, self.page.picture, band.clone());

@@ -12,6 +12,10 @@ crate::choice! {
     pub(crate) enum LayerBlend { Normal = "normal", Add = "add", Multiply = "multiply", Screen = "screen" }
 }
 
+crate::choice! {
+    pub(crate) enum Fades { Both = "both", In = "in", Out = "out" }
+}
+
 crate::params! {
     #[derive(Clone, PartialEq)]
     pub(crate) struct LayerSettings {
@@ -29,8 +33,12 @@ crate::params! {
         show: Times = ();
         /// The seconds that it takes to fade in, and to fade out.
         fade: f32 = 0.0, 0.0..=60.0, log;
+        /// Whether it fades as it comes, as it goes, or both. The other end is a cut.
+        fades: Fades = Fades::Both;
         /// Shows it only where another layer has ink. With ! it shows only where that layer has none.
         matte: Matte = ();
+        /// Goes by how light the matte is, and not by where it has ink. That suits a photograph or clouds.
+        luma: bool = false;
         /// Paints its own background under its ink.
         opaque: bool = false;
         /// Off lays it, and all above it, over the finished picture, with no bloom, blur or grain.
@@ -119,6 +127,13 @@ impl LayerSettings {
         };
         let all: Vec<_> = Self::declared().iter().enumerate().map(value).collect();
         Self::read(&mut Source(all.iter()))
+    }
+
+    /// How far the layer has faded in at a step of the piece's clock, or `None` outside its times.
+    pub fn presence(&self, step: u32) -> Option<f32> {
+        let seconds =
+            [Fades::Out, Fades::In].map(|other| if self.fades == other { 0.0 } else { self.fade });
+        self.show.presence(step, seconds)
     }
 
     pub fn blend(&self) -> Blend {

@@ -25,17 +25,20 @@ impl Times {
         &self.0
     }
 
-    /// How far it has faded in at a step, from 0 to 1, or `None` if it is not there. Each fade takes
-    /// `fade` seconds, and lies inside the time when it shows.
-    pub fn presence(&self, step: u32, fade: f32) -> Option<f32> {
+    /// How far it has faded in at a step, from 0 to 1, or `None` if it is not there. The fades in and out take
+    /// these seconds, and lie inside the time when it shows.
+    pub fn presence(&self, step: u32, fades: [f32; 2]) -> Option<f32> {
         let now = f64::from(step);
         let passed = self.0.partition_point(|&seconds| steps_in(seconds) <= now);
         if passed % 2 == 0 {
             return self.0.is_empty().then_some(1.0);
         }
         let left = self.0.get(passed).map_or(f64::INFINITY, |&end| steps_in(end) - now);
-        let inside = left.min(now - steps_in(self.0[passed - 1])) as f32;
-        Some(if fade > 0.0 { smoothstep(inside / (fade * STEPS_PER_SECOND as f32)) } else { 1.0 })
+        let eased = |steps: f64, fade: f32| match fade > 0.0 {
+            true => smoothstep(steps as f32 / (fade * STEPS_PER_SECOND as f32)),
+            false => 1.0,
+        };
+        Some(eased(now - steps_in(self.0[passed - 1]), fades[0]).min(eased(left, fades[1])))
     }
 
     /// Whether it comes in the `ahead` steps after this one.
@@ -76,13 +79,14 @@ mod tests {
     fn it_shows_from_each_start_until_its_end_and_two_fades_that_overlap_add_up_to_one() {
         let times = |text: &str| text.parse::<Times>().unwrap();
         let shown =
-            [5, 6, 11, 12, 119, 120, 9999].map(|step| times("0.1,0.2,2").presence(step, 0.0));
+            [5, 6, 11, 12, 119, 120, 9999].map(|step| times("0.1,0.2,2").presence(step, [0.0; 2]));
         assert_eq!(
             shown.map(|shown| shown.is_some()),
             [false, true, true, false, false, true, true]
         );
         for step in 120..150 {
-            let [out, coming] = ["0,2.5", "2"].map(|text| times(text).presence(step, 0.5).unwrap());
+            let [out, coming] =
+                ["0,2.5", "2"].map(|text| times(text).presence(step, [0.5; 2]).unwrap());
             assert!((out + coming - 1.0).abs() < 1e-6);
         }
     }

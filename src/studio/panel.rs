@@ -132,7 +132,7 @@ fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         (if status.playing { "Pause" } else { "Play" }, "Space", true, engine(Command::Pause)),
         ("Step", "The . key, while paused", !status.playing, engine(Command::Step)),
         ("Restart", "Backspace", true, engine(Command::Restart)),
-        ("Reset", "Every parameter to its default", true, engine(Command::Reset)),
+        ("Reset", "Every parameter of this sketch to its default", true, engine(Command::Reset)),
         ("Undo", "Ctrl+Z", status.can_undo, engine(Command::Undo)),
         ("Redo", "Ctrl+Shift+Z", status.can_redo, engine(Command::Redo)),
         ("Full screen", "F", true, Action::FullScreen),

@@ -9,9 +9,9 @@ use super::die;
 use super::formula_box::FormulaBox;
 use super::timeline::diamond;
 use crate::error::Result;
-use crate::live::{Collection, Command, Status};
+use crate::live::{Collection, Command, Learning, Status};
 use crate::piece::{Edit, Key, KeyEdit};
-use crate::sketch::{Kind, Spec, Value};
+use crate::sketch::{Kind, Layer, Spec, Value};
 
 /// The width of the button for a keyframe, in points.
 const KEY: f32 = 12.0;
@@ -174,8 +174,20 @@ impl<'a> Row<'a> {
             Err(error) => Command::Complain(error),
             Ok(value) if value == *self.value => return None,
             Ok(value) if is_keyed && status.recorded.is_none() => self.key(KeyEdit::Set(value)),
+            Ok(value) if self.is_for_all_time() => self.edit(Ok(Edit::Set(index, value))),
             Ok(value) => Command::Set { sketch: status.sketch.clone(), index, value, gesture },
         })
+    }
+
+    /// Whether it is part of how the layers are arranged, and so no live change. Only a recording, or teaching
+    /// a knob, performs one of those.
+    fn is_for_all_time(&self) -> bool {
+        let Self { status, index, spec, .. } = *self;
+        let arranges = |layer: &Layer| {
+            layer.settings.contains(&index) && !spec.eases() || layer.setting("fade") == Some(index)
+        };
+        let is_learning = status.learning.is_some_and(|now| now != Learning::Off);
+        status.sketch.layers.iter().any(arranges) && status.recorded.is_none() && !is_learning
     }
 
     fn key(&self, edit: KeyEdit) -> Command {

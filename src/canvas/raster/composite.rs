@@ -14,8 +14,16 @@ pub(crate) struct StackLayer<'a> {
     content: Content<'a>,
     opacity: f32,
     blend: Blend,
-    /// Another layer, and whether this one shows where that has no ink.
-    matte: Option<(Box<Self>, bool)>,
+    matte: Option<(Box<Self>, MatteMode)>,
+}
+
+/// How a layer is read as a matte.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct MatteMode {
+    /// Whether it counts by its luminance, and not by its alpha.
+    pub is_luma: bool,
+    /// Whether the other layer shows where this one is not.
+    pub is_inverse: bool,
 }
 
 #[derive(Clone)]
@@ -52,9 +60,9 @@ impl<'a> StackLayer<'a> {
         layers: Vec<Self>,
         opacity: f32,
         blend: Blend,
-        matte: Option<(Self, bool)>,
+        matte: Option<(Self, MatteMode)>,
     ) -> Self {
-        let matte = matte.map(|(layer, is_inverse)| (Box::new(layer), is_inverse));
+        let matte = matte.map(|(layer, mode)| (Box::new(layer), mode));
         match layers[..] {
             [
                 Self {
@@ -92,17 +100,17 @@ impl<'a> StackLayer<'a> {
         if matte.is_none() && is_direct {
             return self.lay_content(*opacity, index, spare, under);
         }
-        let own =
-            |(matte, _): &(Box<Self>, bool)| isolated(std::slice::from_ref(matte), index, spare);
-        let (ink, is_inverse) =
-            (matte.as_ref().and_then(own), matte.as_ref().is_none_or(|matte| matte.1));
-        if ink.is_none() && !is_inverse {
+        let ink = matte
+            .as_ref()
+            .and_then(|(matte, _)| isolated(std::slice::from_ref(matte), index, spare));
+        if ink.is_none() && matte.as_ref().is_some_and(|(_, mode)| !mode.is_inverse) {
             return;
         }
         let old = under.written();
         let mut new = old.to_vec();
         self.lay_content(1.0, index, spare, &mut Backdrop { flat: None, pixels: &mut new });
-        vectorized!(simd => reveal(simd, old, &new, *opacity, ink.as_deref(), is_inverse));
+        let matte = ink.as_deref().zip(matte.as_ref().map(|matte| matte.1));
+        vectorized!(simd => reveal(simd, old, &new, *opacity, matte));
     }
 
     /// The same with no matte, and with this opacity for its ink.
@@ -139,23 +147,26 @@ fn isolated(layers: &[StackLayer], index: usize, spare: &mut Tile) -> Option<Vec
     clear.flat.is_none().then_some(pixels)
 }
 
-/// Takes `old` toward `new`, as far as the opacity and a matte's ink allow. Added light has no alpha, so a
-/// pixel of the matte counts by the greatest of its four channels.
+/// Takes `old` toward `new`, as far as the opacity and a matte's ink allow. Added light has no alpha, so the
+/// greatest of a pixel's four channels stands for that.
 #[inline(always)]
 fn reveal<S: Simd>(
     simd: S,
     old: &mut [f32],
     new: &[f32],
     opacity: f32,
-    matte: Option<&[f32]>,
-    is_inverse: bool,
+    matte: Option<(&[f32], MatteMode)>,
 ) {
     for (index, (old, new)) in old.chunks_exact_mut(16).zip(new.chunks_exact(16)).enumerate() {
         let mut share = f32x16::splat(simd, opacity);
-        if let Some(matte) = matte {
+        if let Some((matte, MatteMode { is_luma, is_inverse })) = matte {
             let ink = f32x16::from_slice(simd, &matte[16 * index..][..16]);
-            let light = row::<S, 0>(ink).at_least(row::<S, 1>(ink)).at_least(row::<S, 2>(ink));
-            let cover = light.at_least(row::<S, 3>(ink)).at_most(1.0);
+            let [red, green, blue] = [row::<S, 0>(ink), row::<S, 1>(ink), row::<S, 2>(ink)];
+            let cover = match is_luma {
+                true => red * 0.2126 + green * 0.7152 + blue * 0.0722,
+                false => red.at_least(green).at_least(blue).at_least(row::<S, 3>(ink)),
+            };
+            let cover = cover.at_most(1.0);
             share *= if is_inverse { -cover + 1.0 } else { cover };
         }
         let before = f32x16::from_slice(simd, old);

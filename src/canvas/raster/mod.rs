@@ -44,7 +44,7 @@ mod surface;
 mod tile;
 
 pub(super) use clip_mask::ClipMask;
-pub(crate) use composite::StackLayer;
+pub(crate) use composite::{MatteMode, StackLayer};
 pub(crate) use encoding::{Alpha, Encoding, dither_at};
 pub(crate) use finish::{Finish, Finisher};
 pub(crate) use ink::{FADE_CYCLE, Ink};

@@ -14,6 +14,7 @@ use crate::live::follow::Followed;
 use crate::live::layers::LayerCommand;
 use crate::live::stage::{Move, Stage};
 use crate::piece::{Edit, LOOKS, Look, Piece};
+use crate::sketch::Layer;
 use crate::units::reshape;
 
 impl Engine {
@@ -35,7 +36,11 @@ impl Engine {
                 session.set(vec![(index, value)], false, Some(gesture))?
             }
             Command::Edit { edit, gesture, .. } => session.edit(edit, gesture)?,
-            Command::Reset => session.reset(self.gesture.fresh())?,
+            Command::Reset => {
+                let layer = sketch.layers.get(self.selection.place(session.piece()));
+                session
+                    .reset(layer.map_or(0..sketch.specs.len(), Layer::all), self.gesture.fresh())?
+            }
             Command::Scale(factor) => {
                 transitions.scale(session, self.selection.place(session.piece()), factor, now)?
             }

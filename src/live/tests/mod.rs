@@ -4,6 +4,7 @@ mod document;
 mod dropped;
 mod engine;
 mod export;
+mod layers;
 mod playback;
 mod recode;
 mod stage;

@@ -1,6 +1,7 @@
 //! Reading `[[layers]]`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::literal::Node;
 use super::reader::{Reader, Within};
@@ -50,7 +51,12 @@ pub(super) fn read_layers(
     let (mut piece, mut given) =
         (Piece { canvas: lowest.source.canvas, ..Piece::of(&sketch, 0) }, Vec::new());
     for (place, (table, layer)) in tables.iter().zip(&sketch.layers).enumerate() {
-        piece.fill_layer(place, &table.source, place == 0);
+        // The finish is the whole picture's, so it would suit only a layer that is always there.
+        let has_times = table
+            .settings
+            .iter()
+            .any(|setting| LayerSettings::declared()[setting.0].name == "show");
+        piece.fill_layer(place, &table.source, place == 0 && !has_times);
         let own = &layer.sketch.names()[..layer.params.len()];
         // An option of a preset's trait is picked as `--set` picks one.
         let traits =
@@ -75,7 +81,17 @@ pub(super) fn read_layers(
             if sketch.is_matte(index) {
                 reader.scalar(node, "matte", |text| check_matte(text, &sketch, place))?;
             }
-            let value = reader.value(&sketch.specs[index], node)?;
+            // Such as `size`, which a layer and its type both have.
+            let namesake = layer
+                .short(sketch.specs[index].name)
+                .strip_prefix("layer.")
+                .filter(|name| own.contains(name));
+            let value =
+                reader.value(&sketch.specs[index], node).map_err(|error| match namesake {
+                    Some(name) => error
+                        .and(format_args!("for the sketch's own, write params = {{ {name} = … }}")),
+                    None => error,
+                })?;
             piece.apply(Edit::Set(index, value.clone()), 0)?;
             sketch.check_links(&piece.values).map_err(|(_, error)| reader.refuse(node, error))?;
             given.push((index, value));
@@ -117,6 +133,9 @@ fn read_table<'n, 't>(
             Ok((Piece::of(sketch, 0), sketch.name))
         })?,
         (None, Some(preset)) => reader.scalar(preset, "", |name| {
+            if let Ok(Entry { name, .. }) = all.find(name).map(Arc::as_ref) {
+                return Err(Error::usage(format!("{name} is a sketch; write sketch = \"{name}\"")));
+            }
             let preset = all.presets
                 [find_name("preset", name, all.presets.iter().map(|preset| preset.name))?];
             let (path, catalog) = (Path::new(preset.name), reader.catalog.home_of(preset));

@@ -89,7 +89,7 @@ impl Bench {
     /// Paused at step 0, with seed 1, before its first frame.
     pub fn unopened(canvas: [u32; 2], interrupted: fn() -> bool) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut setup = Setup::for_test(catalog::<Dot>(), folder.path());
+        let mut setup = Setup::for_test(catalog::<Dot>().with_bundled_layers(), folder.path());
         (setup.piece.canvas, setup.piece.step) = (canvas, Some(0.0));
         let link = Link::start(setup, |_| ()).unwrap();
         let mut interface = Interface::new(link, Venue::default(), interrupted, Ending::default());

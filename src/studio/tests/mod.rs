@@ -7,6 +7,7 @@ mod groups;
 mod input;
 mod keys;
 mod labels;
+mod layers;
 mod rest;
 mod size;
 mod stage;
