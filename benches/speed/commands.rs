@@ -215,7 +215,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     }
 }
 
-fn print_peak(folder: &Path, name: &str, work: &Command) {
+pub fn print_peak(folder: &Path, name: &str, work: &Command) {
     let mut timed = command(folder, "time", "-f %M");
     let output = timed
         .arg(work.get_program())

@@ -5,6 +5,7 @@
 //! The ratios to peers are also drawn as a chart.
 
 mod commands;
+mod layers;
 mod ours;
 mod release;
 mod scenes;
@@ -142,6 +143,7 @@ fn main() {
             take_turns(sides.map(|(work, threads)| worker(work, threads)), printed_seconds),
         );
     }
+    layers::run(&wanted);
     release::run(scratch, &wanted);
     commands::run(&wanted);
 }

@@ -29,9 +29,10 @@ pub fn run(scratch: &Path, wanted: &dyn Fn(&str) -> bool) {
     println!("\n| work | {RELEASE}, ms | ours, ms | ratio |\n|---|--:|--:|--:|");
     let list =
         Command::new(PROGRAM).args(["list", "--presets"]).output().expect("the program runs");
-    for preset in
-        String::from_utf8_lossy(&list.stdout).lines().filter_map(|line| line.split(' ').next())
-    {
+    let list = String::from_utf8_lossy(&list.stdout);
+    // The release has no layers.
+    let plain = list.lines().filter(|line| line.split_whitespace().nth(1) != Some("layers"));
+    for preset in plain.filter_map(|line| line.split(' ').next()) {
         let name = format!("release: a frame of {preset}");
         if !wanted(&name) {
             continue;

@@ -77,5 +77,10 @@ fn the_parameter_reference_matches_the_declarations() {
         (Desk::new(), std::fs::read_to_string(project("docs/parameters.md")).unwrap());
     let generated = desk.sh(&format!("'{}'", project("scripts/parameters").display())).stdout;
     assert!(page == text(&generated), "run scripts/gallery");
-    assert!(SKETCHES.iter().all(|sketch| page.contains(&format!("## {sketch}\n"))));
+    assert!(
+        SKETCHES
+            .iter()
+            .chain(&LAYER_SKETCHES)
+            .all(|sketch| page.contains(&format!("## {sketch}\n")))
+    );
 }

@@ -198,7 +198,10 @@ fn a_file_with_no_piece_says_so() {
 fn data_goes_to_standard_output_and_quiet_says_nothing_else() {
     let desk = Desk::new();
     assert!(
-        text(&desk.run("list")).lines().map(|line| line.split(' ').next().unwrap()).eq(SKETCHES)
+        text(&desk.run("list"))
+            .lines()
+            .map(|line| line.split(' ').next().unwrap())
+            .eq(SKETCHES.into_iter().chain(LAYER_SKETCHES))
     );
     assert!(text(&desk.run("params flowfield")).contains("Smaller values give wider swirls."));
     assert!(

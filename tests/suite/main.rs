@@ -4,6 +4,9 @@ mod authoring;
 mod canvas;
 mod code;
 mod compatibility;
+mod composing;
+mod composing_errors;
+mod composing_sketches;
 mod defaults;
 mod delivery;
 #[cfg(any(feature = "window", feature = "light"))]

@@ -4,6 +4,7 @@ use std::sync::Once;
 use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
+/// The sketches that follow noise.
 pub const SKETCHES: [&str; 11] = [
     "flowfield",
     "warp",
@@ -17,6 +18,8 @@ pub const SKETCHES: [&str; 11] = [
     "lettering",
     "portrait",
 ];
+/// The rest, which are mostly used as layers.
+pub const LAYER_SKETCHES: [&str; 4] = ["text", "picture", "shape", "gather"];
 pub const BACKGROUND: [u8; 4] = [0x0c, 0x0e, 0x14, 0xff];
 
 /// The SIMD levels that this processor has. A cap at any other would only repeat the best.

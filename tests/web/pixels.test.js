@@ -44,6 +44,17 @@ test("a print's settings, layers and finish reach the saved PNG", async (t) => {
   sh("cmp saved.png rendered.png");
 });
 
+test("a piece with layers is the same in its page, whose links and panel name them", async (t) => {
+  const [piece, words] = [`'${project}/tests/data/layers.toml'`, "</script><b>&"];
+  sh(`flowfield render ${piece} --set 'title.text=${words}' -o layers.html`);
+  const page = await open(t, "layers.html#step=70&lines.layer.at=90,60&land=1.5");
+  const wanted = rendered(`${piece} --set 'title.text=${words}' --set lines.layer.at=90,60 --set land=1.5 --frame 70`);
+  assert.equal(await saved(page), wanted);
+  assert.equal(rendered(`'layers.html${new URL(await settled(page)).hash}'`), wanted);
+  assert.equal(await page.locator('[id="set-title.text"]').inputValue(), words);
+  assert.equal(await page.locator('[id="set-lines.layer.at"]').inputValue(), "90,60");
+});
+
 test("a page cross-fades and goes to black as render does", async (t) => {
   const piece = `'${project}/tests/compatibility/performance.png'`;
   sh(`flowfield render ${piece} -o set.html`);
