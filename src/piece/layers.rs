@@ -83,10 +83,10 @@ impl Piece {
             }
         }
         let new = self.restacked(&plan);
-        if matches!(edit, LayerEdit::Rename(..)) && new.formulas().count() < self.formulas().count()
-        {
+        let keeps_all = !matches!(edit, LayerEdit::Remove(_) | LayerEdit::Replace(..));
+        if keeps_all && new.formulas().count() < self.formulas().count() {
             return Err(Error::usage(
-                "a formula names this layer, so its name must start with a letter, and have no space or -",
+                "a formula names the layer, so its name must start with a letter, and have no space or -",
             ));
         }
         *self = if matches!(edit, LayerEdit::Remove(_)) { new.simplified() } else { new };

@@ -230,6 +230,7 @@ impl Piece {
 
     /// If any layer has times: the step at which the last one goes, or a second after it has come to stay.
     fn last_layer_time(&self) -> Option<f64> {
+        self.sketch.layers.first()?;
         let values = self.values.iter().chain(self.changes().map(|change| &change.1));
         let last = |value: &Value| match value {
             Value::Times(times) => {
@@ -237,7 +238,7 @@ impl Piece {
             }
             _ => None,
         };
-        let last = values.filter(|_| self.sketch.has_layers()).filter_map(last).reduce(f64::max)?;
+        let last = values.filter_map(last).reduce(f64::max)?;
         Some(steps_in(last).ceil().min(limits::STEPS.into()))
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Look, Piece, Trait};
-use crate::sketch::{Entry, Kind, Layer, Matte, Value};
+use crate::sketch::{Entry, Group, Kind, Layer, Matte, Value};
 use crate::timeline::{Changes, Event, Keyframe};
 
 /// What becomes of a piece's parameters and layers in another piece.
@@ -44,19 +44,29 @@ impl Mapping {
         self.layers.iter().find(|[old, _]| old.name == name).map_or(name, |[_, new]| new.name)
     }
 
-    /// A formula with the layers' new names in it.
-    fn formula(&self, text: &str) -> String {
-        let is_part = |c: char| c.is_alphanumeric() || "_.".contains(c);
-        let renamed = |word: &str| {
-            let (first, rest) = word.split_once('.')?;
-            let is_named = |old: &Layer| {
-                !old.settings.is_empty() && old.name.to_lowercase() == first.to_lowercase()
-            };
-            let [_, new] = self.layers.iter().find(|[old, _]| is_named(old))?;
-            Some(whole_name(new, rest))
+    /// A formula with the layers' new names in it. The finish is in no layer, so its drives need whole names.
+    fn formula(&self, text: &str, is_finish: bool) -> String {
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let renamed = |word: &str, [old, new]: &[Layer; 2]| {
+            let short = match word.split_once('.') {
+                _ if old.settings.is_empty() => {
+                    Some(word).filter(|_| is_finish && !word.ends_with('('))
+                }
+                parts => parts
+                    .filter(|parts| parts.0.to_lowercase() == old.name.to_lowercase())
+                    .map(|parts| parts.1),
+            }?;
+            // Otherwise it is a name of the formula's own, as in `p.x`.
+            let first = short.split(|c| !is_letter(c)).next()?;
+            let is_parameter = old.sketch.index_of(first).is_ok()
+                || first == Group::LAYER && !old.settings.is_empty();
+            is_parameter.then(|| whole_name(new, short))
         };
-        text.split_inclusive(|c| !is_part(c))
-            .map(|word| renamed(word).unwrap_or(word.into()))
+        let words = text.split_inclusive(|c| !is_letter(c) && c != '.');
+        words
+            .map(|word| {
+                self.layers.iter().find_map(|layer| renamed(word, layer)).unwrap_or(word.into())
+            })
             .collect()
     }
 
@@ -71,7 +81,7 @@ impl Mapping {
                 }
                 None => return value.clone(),
             },
-            Value::Formula(ref formula) => self.formula(&formula.to_string()),
+            Value::Formula(ref formula) => self.formula(&formula.to_string(), false),
             _ => return value.clone(),
         };
         let is_gone = matches!(spec.kind, Kind::File(_)) && !spec.layers.contains(&&*text);
@@ -142,7 +152,10 @@ impl Piece {
                 continue;
             };
             (self.values[place], self.origins[place]) = (value, source.origins[index]);
-            let drive = source.drives.get(&index).map(|drive| mapping.formula(&drive.text));
+            let drive = source
+                .drives
+                .get(&index)
+                .map(|drive| mapping.formula(&drive.text, to.is_finish(place)));
             self.drive(place, drive.and_then(|text| to.specs[place].parse_drive(&text).ok()?));
         }
         for (own, old) in self.events.iter_mut().zip(&source.events) {

@@ -1,6 +1,6 @@
 //! The panel's list of layers. The topmost comes first, as it does in other design programs.
 
-use egui::{Button, Sense, Ui};
+use egui::{Button, Color32, Sense, Ui};
 
 use super::controls::{self, HEIGHT, MOVING};
 use super::row::Row;
@@ -45,8 +45,13 @@ fn name(
 ) -> Option<LayerCommand> {
     let (layer, gap) = (&stack[place], ui.spacing().item_spacing.x);
     let sketch = if layer.name == layer.sketch.name { "" } else { layer.sketch.name };
-    let button = Button::selectable(place == status.layer, layer.name)
-        .right_text(egui::RichText::new(sketch).weak());
+    let button = Button::selectable(place == status.layer, layer.name).right_text(
+        egui::RichText::new(sketch).color(Color32::from_gray(if place == status.layer {
+            200
+        } else {
+            130
+        })),
+    );
     let size = [ui.available_width() - 2.0 * (SWITCH + gap), HEIGHT];
     let response = ui.add_sized(size, button.truncate().sense(Sense::click_and_drag()));
     let (area, pointer) = (response.rect, response.interact_pointer_pos());

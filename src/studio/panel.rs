@@ -71,7 +71,11 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
         let other =
             name.filter(|name| name != own.name).map(|name| Action::Engine(Command::Sketch(name)));
         let tip = "Stack sketches, type and pictures";
-        toggle(ui, controls::TYPED, "Layers", tip, has_list).then_some(Action::Layers).or(other)
+        let button = ui.add_sized(
+            [controls::TYPED, controls::HEIGHT],
+            egui::Button::new("Layers").selected(has_list),
+        );
+        button.on_hover_text(tip).clicked().then_some(Action::Layers).or(other)
     });
     let aspect = ui.horizontal(|ui| {
         let tip = "Reshapes the canvas and keeps its area.";

@@ -116,6 +116,7 @@ mod tests {
             number: f32 = 0.1, 0.1..=f64::INFINITY, log;
             drift: Drift = 0.002, 0.0..=0.05;
             whole: u32 = 3, 1..=9, restart;
+            sun: Point = "50%, 100%-40.5";
             on: bool = true;
             basis: Basis = Basis::Simplex;
             color: Color = "#0c0e14";
@@ -155,7 +156,7 @@ mod tests {
         let json = serde_json::to_string(&Declarations::of(&sent)).unwrap();
         let arrived: Declarations = serde_json::from_str(&json).unwrap();
         let arrived = arrived.into_catalog(&Origin::Program).unwrap();
-        assert_eq!((arrived.sketches[0].specs.len(), &arrived.presets), (19, &sent.presets));
+        assert_eq!((arrived.sketches[0].specs.len(), &arrived.presets), (20, &sent.presets));
         assert_eq!(
             format!("{:?}", arrived.sketches[0].specs),
             format!("{:?}", sent.sketches[0].specs)

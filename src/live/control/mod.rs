@@ -17,6 +17,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
+#[cfg(test)]
+pub(crate) use inbox::Argument;
 use inbox::Inbox;
 pub(crate) use inbox::Signal;
 pub(crate) use interpret::{Control, interpret};

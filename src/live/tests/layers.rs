@@ -7,6 +7,7 @@ use super::bench::*;
 use crate::Piece;
 use crate::live::LayerCommand::{self, *};
 use crate::live::command::Command;
+use crate::live::control::{Argument, Signal};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry};
 use crate::test_support::stateless_sketch;
@@ -65,7 +66,7 @@ impl Bench {
 #[test]
 fn a_second_layer_changes_nothing_of_the_first_and_deleting_it_gives_the_piece_back() {
     let mut bench = open(
-        "sketch = 'specks'\nstep = 9\nvary.count = { from = 5, to = 99 }\ndrive.fade = 'count/200'\nevents = [{ step = 3, seed = 8 }]",
+        "sketch = 'specks'\nstep = 9\nvary.count = { from = 5, to = 99 }\ndrive.fade = 'count/200'\ndrive.finish.exposure = 'p = [count, 1]; p.x/99'\nevents = [{ step = 3, seed = 8 }]",
     );
     let (before, picture) = (bench.checked_text(), bench.pixels());
     assert_eq!(bench.layers([Add("text".into())]), ["specks", "text"]);
@@ -175,4 +176,23 @@ fn a_dropped_picture_becomes_a_layer_unless_the_selected_one_wants_it() {
     std::fs::write(bench.path("broken.png"), "no picture").unwrap();
     bench.send([Command::Place(bench.path("broken.png"))]);
     assert!(bench.said.last().unwrap().contains("it is not a PNG") && bench.layers([]).len() == 4);
+}
+
+#[test]
+fn controllers_and_looks_reach_a_layer() {
+    let mut bench = open(&STACK.replace("step = 12\n", ""));
+    for (address, argument) in [
+        ("/flowfield/dust.count", Argument::Number(9.0)),
+        ("/flowfield/flow/layer/opacity/fader", Argument::Number(0.25)),
+        ("/flowfield/title/at", Argument::Text("10%,20".into())),
+    ] {
+        bench.engine.controllers.inbox.post(Signal { address: address.into(), argument });
+    }
+    bench.play(2);
+    let values = ["dust.count", "flow.layer.opacity", "title.at"].map(|name| bench.setting(name));
+    assert_eq!(values, ["9", "0.25", "10%,20"]);
+    bench.send([Command::Make(crate::live::Move::Recall(0))]);
+    bench.play(2);
+    assert_eq!(["title.text", "dust.count"].map(|name| bench.setting(name)), ["B", "40"]);
+    bench.checked_text();
 }

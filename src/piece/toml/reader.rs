@@ -11,7 +11,7 @@ use super::literal::{Node, as_color, as_colors, as_text};
 use super::paths::locate;
 use crate::error::{Error, Result, find_name};
 use crate::import::{Checksum, is_page};
-use crate::piece::Piece;
+use crate::piece::{Output, Piece};
 use crate::sketch::{Catalog, Entry, Kind, Spec, Value};
 use crate::timeline::Changes;
 use crate::units::{parse_number, parse_switch, parse_whole};
@@ -166,6 +166,10 @@ impl Reader<'_> {
         let mut parameters = sketches().flat_map(|entry| &entry.specs).map(|spec| spec.name);
         if names != KEYS && KEYS.contains(&key) {
             Some(format!("{key} does not belong here; move it above the first [table]"))
+        } else if names == KEYS && Output::KEYS.contains(&key) {
+            Some(format!(
+                "{key} is a setting of the export; put it under a line that says [output]"
+            ))
         } else if names == KEYS && sketches().any(|entry| entry.index_of(key).is_ok()) {
             Some(format!("{key} is a parameter; put it under a line that says [params]"))
         } else {

@@ -27,7 +27,8 @@ type Order =
 /** As `flowfield params --json` gives it. */
 interface Param {
   name: string;
-  kind: "number" | "integer" | "point" | "times" | "seed" | "switch" | "choice" | "color" | "palette" | "text" | "formula";
+  kind:
+    "number" | "integer" | "point" | "times" | "seed" | "switch" | "choice" | "color" | "palette" | "text" | "formula";
   doc: string;
   group?: string;
   choices?: string[];
