@@ -14,7 +14,7 @@ const STACKS: [(&str, [(&str, &str); 3]); 3] = [
     ("still lines, trails inside type", [("ribbons", ""), ("flowfield", "matte = 'text'"), ("text", "opacity = 0.3")]),
 ];
 
-/// Every layer has ink all over the page.
+/// All but the type have ink all over the page.
 const PRINT: &str = "layers = [
     { sketch = 'clouds' },
     { sketch = 'ribbons', blend = 'multiply', params.margin = 0 },

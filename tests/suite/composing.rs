@@ -129,7 +129,7 @@ fn a_layer_that_is_cut_to_is_already_fully_drawn() {
 #[test]
 fn a_layer_over_the_finish_stays_sharp_and_still_in_a_glowing_loop() {
     let desk = Desk::new();
-    let flags = "--size 300 --set flow.particles=1500 --set title.size=150 --set title.bold=0.1 --set finish.grain=0.5";
+    let flags = "--size 300 --set flow.particles=1500 --set title.fit=0 --set title.size=150 --set title.bold=0.1 --set finish.grain=0.5";
     let [first, between, again] =
         [0, 7, 144].map(|frame| desk.still(&format!("nocturne {flags} --fps 24 --frame {frame}")));
     let ink = [0xf7, 0xf1, 0xe6, 255];
