@@ -16,7 +16,7 @@ use crate::math::{Point, Transform};
 /// let dot = Graphic::new([2.0, 2.0], |c| c.circle([1.0, 1.0], 1.0, WHITE));
 /// let image = Image::drawn([80, 60], |c| c.graphic(&dot, [10.0, 0.0], [60.0, 60.0]));
 /// let drawn = image.place(Point::ZERO, [80.0, 60.0]);
-/// assert_eq!((drawn.color([40.0, 30.0]).alpha, drawn.color([12.0, 2.0]).alpha), (1.0, 0.0));
+/// assert_eq!((drawn.color([40.0, 30.0]).alpha(), drawn.color([12.0, 2.0]).alpha()), (1.0, 0.0));
 /// ```
 #[derive(Clone)]
 pub struct Graphic {
