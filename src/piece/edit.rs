@@ -26,6 +26,9 @@ pub(crate) enum Edit {
     Set(usize, Value),
     /// Values for all time, in place of those parameters' events, keyframes and traits only.
     Assign(Changes),
+    /// Replaces the value that rules at the current step: the one from the last event that set it, or else
+    /// the first. All other events stay.
+    Replace(usize, Value),
     /// One value from the cut before the current step to the cut after it.
     SetBetweenCuts(usize, Value),
     /// Replaces the seed that rules at the current step, and leaves the seeds of other cuts.
@@ -128,6 +131,7 @@ impl Piece {
             Edit::Assign(changes) => {
                 changes.into_iter().for_each(|(index, value)| self.assign(index, value))
             }
+            Edit::Replace(index, value) => self.replace_value(index, value, now),
             Edit::SetBetweenCuts(index, value) => self.set_between_cuts(index, value, now),
             Edit::Reseed(seed) => {
                 let earlier = self.events.iter_mut().take_while(|event| event.step <= now);
@@ -238,6 +242,18 @@ impl Piece {
             Some(drive) => self.drives.insert(index, drive),
             None => self.drives.remove(&index),
         };
+    }
+
+    pub(super) fn replace_value(&mut self, index: usize, value: Value, now: u32) {
+        self.lock(index);
+        let earlier = self.events.iter_mut().take_while(|event| event.step <= now);
+        match earlier.flat_map(|event| &mut event.set).filter(|change| change.0 == index).last() {
+            Some(ruling) => ruling.1 = value,
+            None => {
+                self.move_looks(index, &value);
+                self.values[index] = value;
+            }
+        }
     }
 
     /// Adds an event at its step, in place of later changes of the same things up to the next cut.

@@ -15,6 +15,8 @@ use crate::sketch::{Kind, Layer, Spec, Value};
 
 /// The width of the button for a keyframe, in points.
 const KEY: f32 = 12.0;
+/// The bundled sketches that are laid out, and not performed.
+const ARTWORK: [&str; 3] = ["text", "picture", "shape"];
 
 pub(super) struct Row<'a> {
     status: &'a Status,
@@ -174,20 +176,28 @@ impl<'a> Row<'a> {
             Err(error) => Command::Complain(error),
             Ok(value) if value == *self.value => return None,
             Ok(value) if is_keyed && status.recorded.is_none() => self.key(KeyEdit::Set(value)),
-            Ok(value) if self.is_for_all_time() => self.edit(Ok(Edit::Set(index, value))),
+            Ok(value) if self.is_for_all_time() => self.edit(Ok(Edit::Replace(index, value))),
             Ok(value) => Command::Set { sketch: status.sketch.clone(), index, value, gesture },
         })
     }
 
-    /// Whether it is part of how the layers are arranged, and so no live change. Only a recording, or teaching
-    /// a knob, performs one of those.
+    /// Whether it is part of how the piece is put together, and so no live change: how a layer is arranged,
+    /// what it says or shows, or anything about type, a picture or a shape. Only a recording, or teaching a knob,
+    /// performs one of those.
     fn is_for_all_time(&self) -> bool {
         let Self { status, index, spec, .. } = *self;
         let arranges = |layer: &Layer| {
-            layer.settings.contains(&index) && !spec.eases() || layer.setting("fade") == Some(index)
+            let is_artwork = ARTWORK.contains(&layer.sketch.name)
+                || matches!(spec.kind, Kind::Text | Kind::File(_));
+            layer.settings.contains(&index) && !spec.eases()
+                || layer.setting("fade") == Some(index)
+                || is_artwork && layer.all().contains(&index)
         };
         let is_learning = status.learning.is_some_and(|now| now != Learning::Off);
-        status.sketch.layers.iter().any(arranges) && status.recorded.is_none() && !is_learning
+        status.sketch.layers.iter().any(arranges)
+            && status.recorded.is_none()
+            && !is_learning
+            && status.plan.keys(index).is_empty()
     }
 
     fn key(&self, edit: KeyEdit) -> Command {

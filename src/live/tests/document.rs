@@ -7,8 +7,8 @@ use crate::live::browse::Choice;
 use crate::live::command::Command;
 use crate::live::stage::Move;
 use crate::math::Point;
-use crate::piece::Piece;
-use crate::sketch::{Catalog, Preset};
+use crate::piece::{Edit, Piece};
+use crate::sketch::{Catalog, Preset, Value};
 use crate::timeline::Sound;
 
 /// With a song of ten seconds, and a look that has another seed.
@@ -115,4 +115,16 @@ fn a_preset_keeps_the_song_and_an_aspect_that_was_chosen() {
         assert_eq!(plan.canvas, canvas);
         assert!(plan.sound.is_some() && plan.drives.len() == 1, "{canvas:?}");
     }
+}
+
+#[test]
+fn replacing_the_value_that_rules_leaves_every_other_change() {
+    let changes = "[[events]]\nstep = 10\nset.count = 9\n[[events]]\nstep = 20\nset.count = 8";
+    let mut bench = opened(changes, catalog::<Specks>());
+    for (step, count) in [(5, 70), (15, 60)] {
+        bench.send([Command::RestAt(step)]);
+        bench.edit(Edit::Replace(1, Value::Integer(count)));
+    }
+    let timeline = saved(&mut bench).timeline();
+    assert_eq!([0, 10, 20].map(|step| timeline.settings(step)[1].to_string()), ["70", "60", "8"]);
 }
