@@ -32,6 +32,7 @@ impl Export {
 
     /// The piece exactly as it is drawn and stored in the output.
     pub fn settle(&self, piece: Piece) -> Result<Piece> {
-        self.settings.apply(piece.simplified(), self.format)
+        self.settings
+            .apply(Piece { exports: Default::default(), ..piece.simplified() }, self.format)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::keyframes::{Key, KeyEdit, close};
 use super::layers::LayerEdit;
-use super::{Looks, Output, Piece, Spread, Trait};
+use super::{ExportKind, ItemEdit, Looks, Output, Piece, Spread, Trait};
 use crate::error::{Error, Result, find_name};
 use crate::formula::Program;
 use crate::import::SoundFile;
@@ -56,16 +56,22 @@ pub(crate) enum Edit {
     /// Drops the events. The piece keeps the seed and the values that they end on, but its keyframes stay.
     Settle,
     Layer(LayerEdit),
+    /// A change to what the timeline shows.
+    Items(ItemEdit),
     Canvas([u32; 2]),
     /// The first step of a clip, and the step after its last.
     Range(Option<[u32; 2]>),
     /// A sound file. An empty path takes the sound away.
     Sound(PathBuf),
+    /// Takes the second file wherever the piece names the first, which is missing.
+    Relink(PathBuf, PathBuf),
     /// Lets go of the sound's file, and keeps its envelopes.
     Mute,
     Looks(Looks),
     /// A size that does not have the canvas's shape is left out.
     Output(Output),
+    /// A setting of the export panel, by its key.
+    Export(ExportKind, &'static str, String),
 }
 
 impl Edit {
@@ -94,8 +100,11 @@ impl Edit {
 
     /// Whether the piece may draw anything else afterwards.
     pub fn changes_picture(&self) -> bool {
-        use Edit::{Lock, Looks, Mute, Output, Range, RestoreTraits};
-        !matches!(self, Lock(_) | RestoreTraits(_) | Range(_) | Mute | Looks(_) | Output(_))
+        use Edit::{Export, Lock, Looks, Mute, Output, Range, RestoreTraits};
+        !matches!(
+            self,
+            Lock(_) | RestoreTraits(_) | Range(_) | Mute | Looks(_) | Output(_) | Export(..)
+        )
     }
 }
 
@@ -157,6 +166,7 @@ impl Piece {
                 *self = settled;
             }
             Edit::Layer(edit) => self.edit_layers(edit)?,
+            Edit::Items(edit) => self.edit_items(edit, now)?,
             Edit::Canvas(canvas) => self.set_canvas(canvas)?,
             Edit::Range(range) => {
                 let range = range.map(|range| range.map(|end| f64::from(end.min(limits::STEPS))));
@@ -166,12 +176,14 @@ impl Piece {
                 self.steps = range;
             }
             Edit::Sound(path) => self.set_sound(path)?,
+            Edit::Relink(old, new) => self.relink(&old, &new)?,
             Edit::Mute => {
                 if let Some(sound) = &mut self.sound {
                     sound.load()?;
-                    (sound.path, sound.checksum) = (None, None);
+                    (sound.path, sound.checksum, sound.is_missing) = (None, None, false);
                 }
             }
+            Edit::Export(kind, key, text) => self.exports.set(kind, key, &text),
             Edit::Looks(looks) => self.looks = looks,
             Edit::Output(output) => {
                 let size = output.size.filter(|&size| Output::fits(size, self.canvas));
@@ -219,7 +231,8 @@ impl Piece {
         let file = SoundFile::open(path)?;
         match &mut self.sound {
             Some(old) if old.is_from(&file)? => {
-                (old.path, old.checksum) = (std::path::absolute(path).ok(), Some(file.checksum))
+                (old.path, old.checksum) = (std::path::absolute(path).ok(), Some(file.checksum));
+                old.is_missing = false;
             }
             _ => {
                 self.sound = Some(Sound::of(path, &file)?);
@@ -335,7 +348,7 @@ impl Piece {
         self.add_keys(index, keys);
     }
 
-    fn add_keys(&mut self, index: usize, keys: Vec<Key>) {
+    pub(super) fn add_keys(&mut self, index: usize, keys: Vec<Key>) {
         let keyframe =
             |Key { seconds, value, ease }| Keyframe { seconds, set: vec![(index, value)], ease };
         self.keyframes.extend(keys.into_iter().map(keyframe));

@@ -143,7 +143,7 @@ impl Piece {
 
     /// Every value in it with its parameter's position: the first ones, and those of its events, keyframes,
     /// traits and looks.
-    fn each_value(&self) -> impl Iterator<Item = (usize, &Value)> {
+    pub(super) fn each_value(&self) -> impl Iterator<Item = (usize, &Value)> {
         let looks = self.looks.iter().flatten().flat_map(|look| &look.values);
         let changes = self.changes().chain(looks).map(|(index, value)| (*index, value));
         self.values
@@ -154,7 +154,7 @@ impl Piece {
     }
 
     /// Every drive and formula in it, each with its parameter's position.
-    fn formulas(&self) -> impl Iterator<Item = (usize, &Arc<Program>)> {
+    pub(super) fn formulas(&self) -> impl Iterator<Item = (usize, &Arc<Program>)> {
         let formulas = self.each_value().filter_map(|(index, value)| match value {
             Value::Formula(formula) => Some((index, formula.program()?)),
             _ => None,

@@ -93,6 +93,12 @@ impl Piece {
             (merged.canvas, merged.output.size) = (live.canvas, None);
         }
         merged.looks = self.looks_over(live, old);
+        if self.steps == old.steps {
+            merged.steps = live.steps;
+        }
+        if self.exports == old.exports {
+            merged.exports.clone_from(&live.exports);
+        }
         if self.sound == old.sound {
             merged.sound.clone_from(&live.sound);
         }

@@ -3,11 +3,15 @@
 mod carry;
 mod edit;
 mod excerpt;
+mod export_choices;
 mod files;
+mod item_edits;
+mod items;
 mod keyframes;
 mod layers;
 mod looks;
 mod merge;
+mod missing;
 mod output;
 mod pens;
 mod preset;
@@ -23,6 +27,7 @@ use std::sync::Arc;
 
 pub(crate) use carry::carry;
 pub(crate) use edit::Edit;
+pub(crate) use export_choices::{ExportChoices, ExportKind};
 pub(crate) use keyframes::{Key, KeyEdit};
 pub(crate) use layers::LayerEdit;
 pub(crate) use looks::{LOOKS, Look, Looks};
@@ -31,6 +36,12 @@ pub(crate) use output::{Nib, Output};
 pub(crate) use pens::{Pen, Pens};
 pub(crate) use timed::TimedPiece;
 pub(crate) use traits::{Spread, Trait, Variant};
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(unused_imports))]
+pub(crate) use {
+    item_edits::{Clipping, ItemEdit},
+    items::{EventItems, FOR_EVER, Item, Lane, Subject},
+    missing::MissingFile,
+};
 
 use crate::formula::{Input, Program};
 use crate::limits;
@@ -92,6 +103,8 @@ pub struct Piece {
     pub(crate) traits: Vec<Trait>,
     pub(crate) sound: Option<Sound>,
     pub(crate) output: Output,
+    /// What the window's export panel was last set to.
+    pub(crate) exports: ExportChoices,
     /// In order of step.
     pub(crate) events: Vec<Event>,
     /// In order of time.
@@ -127,6 +140,7 @@ impl Piece {
             traits: Vec::new(),
             sound: None,
             output: Output::default(),
+            exports: ExportChoices::default(),
             events: Vec::new(),
             keyframes: Vec::new(),
             looks: Looks::default(),
@@ -197,6 +211,40 @@ impl Piece {
             (stage, values, origins, piece.output, (piece.events, piece.keyframes, drives, sound))
         });
         a == b
+    }
+
+    /// Whether saving both would give the same file, apart from the moment and the code.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn says_the_same(&self, other: &Self) -> bool {
+        // Every field is named, so that a new one cannot be forgotten.
+        fn said(piece: &Piece) -> impl PartialEq {
+            let Piece {
+                values,
+                origins,
+                drives,
+                seed,
+                canvas,
+                steps,
+                loop_steps,
+                traits,
+                sound,
+                output,
+                exports,
+                events,
+                keyframes,
+                looks,
+                sketch: _,
+                code: _,
+                take: _,
+                step: _,
+            } = piece;
+            (
+                (seed, canvas, steps, loop_steps, output, exports),
+                (values, origins, drives, traits, sound),
+                (events, keyframes, looks),
+            )
+        }
+        self.sketch.is_like(&other.sketch) && said(self) == said(other)
     }
 
     /// The first values and those of every event, each with its parameter's position.
@@ -324,15 +372,8 @@ impl Piece {
 
     /// A parameter whose drive or formula reads one of these inputs.
     pub(crate) fn reader_of(&self, inputs: &[Input]) -> Option<&'static str> {
-        let changes = self.changes().map(|(index, value)| (*index, value));
-        let values = self.values.iter().enumerate().chain(changes);
-        let formulas = values.filter_map(|(index, value)| match value {
-            Value::Formula(formula) => Some((index, formula.program()?)),
-            _ => None,
-        });
-        let drives = self.drives.iter().map(|(index, drive)| (*index, drive));
         let reads_one = |program: &Program| inputs.iter().any(|&input| program.reads(input));
-        let (index, _) = drives.chain(formulas).find(|(_, program)| reads_one(program))?;
+        let (index, _) = self.formulas().find(|(_, program)| reads_one(program))?;
         Some(self.spec(index).name)
     }
 

@@ -28,6 +28,8 @@ pub(crate) enum Contents {
     Shape(Shape),
     Graphic(Graphic),
     Font(Font),
+    /// It is gone, or has changed. The window draws without it until the artist says where it is.
+    Missing,
 }
 
 /// A file that a piece names.
@@ -47,6 +49,7 @@ impl PartialEq for NamedFile {
     fn eq(&self, other: &Self) -> bool {
         (self.kind, &self.path, self.checksum, self.takes_bright)
             == (other.kind, &other.path, other.checksum, other.takes_bright)
+            && self.is_missing() == other.is_missing()
     }
 }
 
@@ -92,6 +95,10 @@ impl NamedFile {
     pub fn at(kind: FileKind, folder: &Path, path: &Path) -> Result<Self> {
         let path = import::place(folder.join(path)).map_err(Error::usage)?;
         Ok(Self { kind, path, checksum: None, takes_bright: false, contents: None })
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self.contents, Some(Contents::Missing))
     }
 
     fn open(&self) -> Result<Contents> {

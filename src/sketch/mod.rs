@@ -35,7 +35,7 @@ pub use params::{Modifier, Param, Params, Source, log, redeclare, restart};
 pub(crate) use position::Position;
 pub(crate) use spec::Group;
 pub use spec::Spec;
-pub(crate) use times::steps_in;
+pub(crate) use times::{Times, steps_in};
 pub(crate) use value::{Kind, Value, is_same};
 
 use crate::canvas::Canvas;

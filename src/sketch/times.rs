@@ -25,6 +25,12 @@ impl Times {
         &self.0
     }
 
+    /// From steps, in order. Each is written as the thousandth of a second just before it.
+    pub fn of_steps(steps: &[u32]) -> Self {
+        let thousandths = |step: u32| u64::from(step) * 1000 / u64::from(STEPS_PER_SECOND);
+        Self(steps.iter().map(|&step| thousandths(step) as f64 / 1000.0).collect())
+    }
+
     /// How far it has faded in at a step, from 0 to 1, or `None` if it is not there. The fades in and out take
     /// these seconds, and lie inside the time when it shows.
     pub fn presence(&self, step: u32, fades: [f32; 2]) -> Option<f32> {

@@ -22,6 +22,8 @@ pub(crate) struct Sound {
     pub start: u32,
     /// Empty until the file has been read.
     pub steps: Arc<Vec<Heard>>,
+    /// Whether the file is gone or has changed, and the window waits to be told where it is.
+    pub is_missing: bool,
 }
 
 impl Sound {
@@ -32,12 +34,18 @@ impl Sound {
 
     pub(crate) fn of(path: &Path, file: &SoundFile) -> Result<Self> {
         let path = Some(std::path::absolute(path).map_err(|cause| Error::reading(path, cause))?);
-        Ok(Self { path, checksum: Some(file.checksum), start: 0, steps: file.analyse()?.into() })
+        Ok(Self {
+            path,
+            checksum: Some(file.checksum),
+            steps: file.analyse()?.into(),
+            ..Self::default()
+        })
     }
 
     /// Analyses the file, unless there are envelopes already.
     pub(crate) fn load(&mut self) -> Result<()> {
-        if let Some(path) = self.path.as_ref().filter(|_| self.steps.is_empty()) {
+        if let Some(path) = self.path.as_ref().filter(|_| self.steps.is_empty() && !self.is_missing)
+        {
             *self =
                 Self { start: self.start, ..Self::open(path).map_err(|error| error.at("sound"))? };
         }
@@ -52,6 +60,12 @@ impl Sound {
     /// At a step of the piece. Past its end there is silence.
     pub fn at(&self, step: u32) -> Heard {
         self.steps.get(self.start as usize + step as usize).copied().unwrap_or_default()
+    }
+
+    /// The steps of the piece at which a beat falls.
+    #[cfg(any(feature = "window", feature = "light", test))]
+    pub fn beats(&self) -> Vec<u32> {
+        (0..self.length()).filter(|&step| matches!(self.at(step), [.., u8::MAX])).collect()
     }
 
     /// Whether its envelopes are those of a file, whatever has become of that file's tags.

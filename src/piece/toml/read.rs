@@ -17,7 +17,7 @@ use super::reader::{KEYS, Reader, Within, parse_seed};
 use crate::error::{Error, Result};
 use crate::import::{self, place};
 use crate::limits;
-use crate::piece::{Edit, Output, Piece, Trait};
+use crate::piece::{Edit, ExportKind, Output, Piece, Trait};
 use crate::sketch::{Catalog, CodeName, Kind, Origin, Value, other_code};
 use crate::units::{parse_loop, parse_number, parse_pair, parse_whole};
 
@@ -105,7 +105,8 @@ fn check_code(reader: Reader, code: &CodeName, sketch: Option<&Node>) -> Result<
 
 fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
     let [format, sketch, _, seed, canvas, step, steps, looped, take, rest @ ..] = fields;
-    let [layers, params, vary, origin, drive, sound, output, events, keyframes, looks] = rest;
+    let [layers, params, vary, origin, drive, sound, output, export, events, keyframes, looks] =
+        rest;
     let (mut piece, mut given) = match (take, sketch, layers) {
         (Some(take), ..) => (read_take(reader, take)?, Vec::new()),
         (None, Some(sketch), Some(_)) => {
@@ -160,6 +161,7 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     }
     piece.sound = sound.map(|sound| read_sound(reader, sound)).transpose()?.or(piece.sound);
     read_output(reader, output, &mut piece)?;
+    read_export(reader, export, &mut piece)?;
     if let Some(looped) = looped.filter(|_| !piece.events.is_empty()) {
         let problem =
             "a loop cannot have the events of a take; remove `loop`, and give --loop instead";
@@ -253,6 +255,21 @@ fn read_output(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Resul
             output.set(key, &text, reader.folder())?;
             output.size.map_or(Ok(()), |size| Output::check_fit(size, *canvas))
         })?;
+    }
+    Ok(())
+}
+
+/// The panel checks each value when it is used, so one that no longer suits cannot keep a piece from opening.
+fn read_export(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Result<()> {
+    for (found, settings) in reader.entries(table, "kind of export", &ExportKind::NAMES)? {
+        let kind = ExportKind::ALL[found];
+        for (found, node) in reader.entries(Some(settings), "setting", kind.keys())? {
+            let key = kind.keys()[found];
+            reader.scalar(node, key, |text| {
+                piece.exports.set(kind, key, text);
+                Ok(())
+            })?;
+        }
     }
     Ok(())
 }

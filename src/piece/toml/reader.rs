@@ -16,7 +16,7 @@ use crate::sketch::{Catalog, Entry, Kind, Spec, Value};
 use crate::timeline::Changes;
 use crate::units::{parse_number, parse_switch, parse_whole};
 
-pub(super) const KEYS: [&str; 19] = [
+pub(super) const KEYS: [&str; 20] = [
     "format",
     "sketch",
     "code",
@@ -33,6 +33,7 @@ pub(super) const KEYS: [&str; 19] = [
     "drive",
     "sound",
     "output",
+    "export",
     "events",
     "keyframes",
     "looks",

@@ -11,7 +11,7 @@ use crate::canvas::Alpha;
 use crate::formula::Program;
 use crate::math::Point;
 use crate::piece::looks::{LOOKS, OWN_KEYS};
-use crate::piece::{Nib, Pens, Piece, Spread, Trait};
+use crate::piece::{ExportKind, Nib, Pens, Piece, Spread, Trait};
 use crate::sketch::{Layer, LayerSettings, Value, is_same};
 use crate::sound::BANDS;
 use crate::timeline::{Changes, Event, Keyframe, Sound, seconds};
@@ -111,6 +111,10 @@ impl Piece {
         };
         table(&mut lines, "[drive]", self.drives.iter().map(drive));
         self.write_output(&mut lines);
+        for kind in ExportKind::ALL.into_iter().filter(|_| base.shown != NamesShown::None) {
+            let line = |&key| Some(format!("{key} = {}", quoted(self.exports.get(kind, key)?)));
+            table(&mut lines, &format!("[export.{}]", kind.name()), kind.keys().iter().map(line));
+        }
         for (number, look) in LOOKS.iter().zip(&self.looks) {
             let Some(look) = look else { continue };
             lines.push(format!("\n[looks.{number}]"));
