@@ -280,6 +280,14 @@ impl Display for Paper {
     }
 }
 
+/// The two sides of a flag's value, which should have this form.
+pub(crate) fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a str)> {
+    let (name, value) = text.split_once('=').ok_or_else(|| {
+        Error::usage(format!("{flag} {text}: expected {form}, in quotes if it has spaces"))
+    })?;
+    Ok((name, value.trim()))
+}
+
 /// The words for on and for off, in turn.
 pub(crate) const SWITCH: [&str; 8] = ["true", "false", "on", "off", "yes", "no", "1", "0"];
 

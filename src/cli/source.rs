@@ -10,7 +10,7 @@ use crate::limits;
 use crate::piece::{Edit, Output, Piece};
 use crate::render::Progress;
 use crate::sketch::{Catalog, Preset};
-use crate::units::{Rate, check_pair, parse_loop, parse_pair, parse_whole, reshape};
+use crate::units::{Rate, assignment, check_pair, parse_loop, parse_pair, parse_whole, reshape};
 use crate::web::Link;
 
 #[derive(Clone)]
@@ -33,14 +33,6 @@ pub fn flag<T>(
     read: impl FnOnce(&str) -> Result<T>,
 ) -> Result<Option<T>> {
     text.as_deref().map(read).transpose().map_err(|error| error.at(format!("--{name}")))
-}
-
-/// The two sides of a flag's value, which should have this form.
-pub fn assignment<'a>(flag: &str, text: &'a str, form: &str) -> Result<(&'a str, &'a str)> {
-    let (name, value) = text.split_once('=').ok_or_else(|| {
-        Error::usage(format!("{flag} {text}: expected {form}, in quotes if it has spaces"))
-    })?;
-    Ok((name, value.trim()))
 }
 
 /// The preset that a source names. A file of that name comes first, and so does a folder of frames,

@@ -26,6 +26,7 @@ mod settings;
 mod sheet;
 mod soundtrack;
 mod svg;
+mod sweep;
 mod traits;
 mod video;
 mod write;
@@ -43,8 +44,9 @@ pub(crate) use replace::{Existing, check_replacing, protect_inputs};
 pub(crate) use save::run;
 pub(crate) use seeds::{Seeds, series_folder};
 pub(crate) use settings::Settings;
-pub(crate) use sheet::{Cells, sheet};
+pub(crate) use sheet::sheet;
 pub(crate) use soundtrack::song_for_page;
+pub(crate) use sweep::Sweeps;
 pub(crate) use video::Video;
 pub(crate) use write::{drawable, render, with_files};
 #[cfg(target_family = "wasm")]
