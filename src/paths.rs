@@ -30,3 +30,9 @@ pub(crate) fn as_typed(path: &str) -> String {
         path.into()
     }
 }
+
+/// The name that this program was started by.
+pub(crate) fn program() -> String {
+    let path = std::env::args_os().next().unwrap_or_default();
+    Path::new(&path).file_stem().map_or("flowfield".into(), |name| name.to_string_lossy().into())
+}

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::paths::program;
+
 /// Sketches driven by noise. With no command, opens the window.
 #[derive(Parser)]
 #[command(
@@ -300,12 +302,6 @@ pub struct New {
     /// Take the library from this folder [default: a copy of this program's, inside the crate]
     #[arg(long, value_name = "DIR")]
     pub path: Option<PathBuf>,
-}
-
-/// The name that this program was started by.
-pub fn program() -> String {
-    let path = std::env::args_os().next().unwrap_or_default();
-    Path::new(&path).file_stem().map_or("flowfield".into(), |name| name.to_string_lossy().into())
 }
 
 pub fn command() -> clap::Command {

@@ -84,13 +84,7 @@ pub fn keep(source: &mut Source, folder: &Path) -> Result<()> {
     if copied.is_some_and(|other| is_here(other).unwrap_or(false)) {
         return Ok(());
     }
-    let sources = piece.sketch().origin.sources().filter(|sources| !sources.files.is_empty());
-    if let Some(sources) = sources.cloned() {
-        let checksum = sources.name.checksum.unwrap_or_default();
-        let stem = format!("{}-{checksum:08x}", export::file_stem(piece.sketch().name));
-        piece.code = Some(export::copy_code(&sources, &folder.join(stem))?);
-    }
-    Ok(())
+    export::keep_code(piece, folder)
 }
 
 /// Keeps a copy of the code beside an output. It fails first if the output cannot be written.

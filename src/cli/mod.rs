@@ -18,11 +18,12 @@ use std::process::ExitCode;
 use clap::FromArgMatches;
 
 use crate::error::{Error, Result, describe_panic, quiet_panics};
+use crate::paths::program;
 use crate::piece::Piece;
 use crate::render::Progress;
 use crate::sketch::Catalog;
 use crate::units::parse_whole;
-use arguments::{Arguments, Command, command, command_line, program};
+use arguments::{Arguments, Command, command, command_line};
 use terminal::{Terminal, print};
 
 /// Does what the command line asks.

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::arguments::{New, program};
+use super::arguments::New;
 use super::terminal::Terminal;
 use crate::code::library::{self, LOCK, VENDORED};
 use crate::error::{Error, Result};
 use crate::paths::as_typed;
+use crate::paths::program;
 use crate::render::Progress;
 
 /// Names that a crate cannot have, since Cargo or Rust uses them.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::{Window, program};
+use super::arguments::Window;
 use super::terminal::{self, Terminal};
 use super::{code, interrupt, source};
 use crate::code::{Builder, Code};
@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::live::{
     self, Coding, Controllers, Followed, Link, Rebuilder, Setup, Timing, Venue, parse_cycle,
 };
+use crate::paths::program;
 use crate::piece::Piece;
 use crate::playback::Sketches;
 use crate::render::Progress;

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::piece::Piece;
 use crate::sketch::{CodeName, Sources};
 
 /// A sketch's name as a part of a file's.
@@ -44,4 +45,15 @@ pub(crate) fn copy_code(sources: &Sources, stem: &Path) -> Result<CodeName> {
         std::fs::write(&path, contents).map_err(failed)?;
     }
     Ok(CodeName { path: place(&name.path), checksum: name.checksum })
+}
+
+/// Keeps a copy of a piece's code in a folder, under a name with its checksum, and has the piece name that.
+pub(crate) fn keep_code(piece: &mut Piece, folder: &Path) -> Result<()> {
+    let sources = piece.sketch.origin.sources().filter(|sources| !sources.files.is_empty());
+    if let Some(sources) = sources.cloned() {
+        let checksum = sources.name.checksum.unwrap_or_default();
+        let stem = format!("{}-{checksum:08x}", file_stem(piece.sketch.name));
+        piece.code = Some(copy_code(&sources, &folder.join(stem))?);
+    }
+    Ok(())
 }

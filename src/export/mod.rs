@@ -32,7 +32,7 @@ mod video;
 mod write;
 
 pub(crate) use self::png::write_still;
-pub(crate) use code::{copy_code, file_stem, folder_of_copy};
+pub(crate) use code::{copy_code, file_stem, folder_of_copy, keep_code};
 pub(crate) use codec::Codec;
 pub(crate) use description::Export;
 pub(crate) use file::{try_writing, write_piece, write_text};

@@ -43,14 +43,15 @@ pub(crate) struct Publication {
     bundle: Bundle,
     /// The name of the file to play.
     sound: Option<String>,
+    title: String,
 }
 
 impl Publication {
-    /// Gathers the piece's files, and checks that it can be drawn.
+    /// Gathers the files of a piece that has read them.
     pub fn of(piece: &Piece, out: &Path, force: bool, progress: &dyn Progress) -> Result<Self> {
         export::check_replacing(piece.inputs(), out, force)?;
         export::try_writing(out)?;
-        let mut piece = export::drawable(export::with_files(piece.clone(), progress)?, progress)?;
+        let mut piece = piece.clone();
         budget::advice(&piece).inspect(|advice| progress.note(advice));
         (piece.take, piece.output.nib, piece.output.pens) = Default::default();
         // The piece names each file as if it lay in the current folder, and so by its name alone.
@@ -84,17 +85,20 @@ impl Publication {
             sound.path = Some(here(name.as_ref())?);
         }
         bundle.piece = piece.to_toml(Path::new("."));
-        Ok(Self { bundle, sound: heard })
+        let name = out.file_stem().unwrap_or_default().to_string_lossy();
+        // These two names come from a web host or the manual, and would make poor titles.
+        let title = if ["index", "page"].contains(&&*name) { piece.sketch.name } else { &name };
+        Ok(Self { bundle, sound: heard, title: title.into() })
     }
 
     /// `player` is the sketch's WebAssembly, gzipped.
-    pub fn write(&self, player: &[u8], title: &str, has_panel: bool, out: &Path) -> Result<()> {
+    pub fn write(&self, player: &[u8], has_panel: bool, out: &Path) -> Result<()> {
         let page = json!({ "panel": has_panel, "sound": self.sound });
         // The template's slots are between `{{` and `}}`. What fills one is never searched for more.
         let parts = TEMPLATE.split("{{").flat_map(|part| part.splitn(2, "}}")).enumerate();
         let text = parts.map(|(place, part)| match part {
             _ if place % 2 == 0 => part.into(),
-            "title" => quick_xml::escape::escape(title).into(),
+            "title" => quick_xml::escape::escape(&self.title).into(),
             "notice" => Font::default().notice().replace("--", "- -"),
             "style" => STYLE.into(),
             "bundle" => self.bundle.to_json(&page),
