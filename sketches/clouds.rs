@@ -18,11 +18,11 @@ params! {
             falloff = 0.5;
         };
         /// The colours, from low to high. With gray, the level is the noise, as in a height map.
-        palette: Palette = "gray";
+        palette: Palette = "gray", when("style=clouds | !natural");
         /// Gives marble and wood their own colours instead of the palette's.
-        natural: bool = true;
+        natural: bool = true, when("style!=clouds");
         /// Lights the clouds from the upper left, so that they billow.
-        relief: f32 = 0.0, 0.0..=4.0;
+        relief: f32 = 0.0, 0.0..=4.0, when("style=clouds");
         /// Where the picture is busy, and where it rests.
         composition: Composition;
     }

@@ -21,9 +21,9 @@ params! {
         /// Tints the ground by its height. Without it the ground is the background.
         tint: bool = true;
         /// The tints, from low ground to high.
-        palette: Palette = "atlas";
+        palette: Palette = "atlas", when("tint");
         /// Tints each level flat, and lets it cast a shadow this long, as if it were cut from card.
-        terrace: f32 = 0.0, 0.0..=40.0;
+        terrace: f32 = 0.0, 0.0..=40.0, when("tint");
         /// The colour of untinted ground.
         background: Color = "#f4efe2";
     }

@@ -20,12 +20,12 @@ params! {
         };
         /// How noise becomes a heading. Angle gathers into rivers, even has no favourite
         /// direction, curl eddies like water, warp is marbled and ridged has creases.
-        field: Kind = Kind::Angle;
+        field: Kind = Kind::Angle, when("!formula");
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
         formula: Formula = "";
         /// How far the heading swings between low and high noise. Curl does not use it.
-        turns: f32 = 2.0, 0.0..=8.0;
+        turns: f32 = 2.0, 0.0..=8.0, when("!formula"), when("field!=curl");
         /// Canvas units travelled in a step.
         speed: f32 = 1.5, 0.0..=20.0;
         /// Heavier particles overshoot the bends.
@@ -64,9 +64,9 @@ params! {
         /// How many bold trails there are.
         accents: u32 = 0, 0..=2000, log;
         /// The width of the boldest, in canvas units.
-        accent_width: f32 = 5.0, 0.05..=60.0, log;
+        accent_width: f32 = 5.0, 0.05..=60.0, log, when("accents");
         /// Their colours.
-        accent_colors: Palette = "#ff5a36";
+        accent_colors: Palette = "#ff5a36", when("accents");
     }
 }
 

@@ -37,7 +37,7 @@ params! {
         /// How much of the palette's colour a strand starts with. At 0 it has the mark's all the way.
         tint: f32 = 1.0, 0.0..=1.0;
         /// The colours of strands that are far away.
-        palette: Palette = "#2b3cd0, #28b8e0, #a83cc0";
+        palette: Palette = "#2b3cd0, #28b8e0, #a83cc0", when("tint");
         /// The colour behind the strands.
         background: Color = "#0c0e14";
     }

@@ -7,15 +7,15 @@ use super::wind::{Strand, Wind};
 params! {
     pub struct Params {
         /// The words. \n starts another line.
-        text: String = "drift", restart;
+        text: String = "drift", restart, when("!logo");
         /// A TTF, OTF or WOFF file to set them in.
-        font: Font = None, restart;
+        font: Font = None, restart, when("!logo");
         /// Which font of a .ttc collection: its name, such as Bold, or its number. Empty is the first.
-        face: String = "", restart;
+        face: String = "", restart, when("!logo"), when("font");
         /// How heavy a variable font is: 400 is regular, and 700 is bold.
-        weight: u32 = 400, 1..=1000, restart;
+        weight: u32 = 400, 1..=1000, restart, when("!logo"), when("font");
         /// Thickens the letters by this share of their size. Thin ones hold few strands.
-        bold: f32 = 0.025, 0.0..=0.15, restart;
+        bold: f32 = 0.025, 0.0..=0.15, restart, when("!logo");
         /// An SVG file to gather into, in place of the words.
         logo: Option<Shape> = None, restart;
         /// How much of the canvas the words or the logo may span.

@@ -13,7 +13,7 @@ params! {
         /// How wide it is, in canvas units. At 0 it is as large as fits on the canvas.
         width: f32 = 0.0, 0.0..=10_000.0, log;
         /// With a width of 0, makes it large enough to cover the canvas instead.
-        cover: bool = false;
+        cover: bool = false, when("!width");
         /// How far it is turned about its middle, in turns.
         turn: f32 = 0.0, -2.0..=2.0;
         /// The colour behind it, when this is the lowest layer.

@@ -23,7 +23,7 @@ params! {
         /// a velocity. Empty means the built-in one.
         formula: Formula = "";
         /// How far the heading swings between low and high noise.
-        turns: f32 = 0.55, 0.0..=8.0;
+        turns: f32 = 0.55, 0.0..=8.0, when("!formula");
         /// For animation: tapered ribbons that bend, swell and thin as the field moves, and never
         /// flicker. With auto, they are so whenever it does.
         smooth: Smooth = Smooth::Auto;
@@ -38,7 +38,7 @@ params! {
         /// A picture whose bright parts are where ribbons start.
         mask: Option<Mask> = None;
         /// Keeps the ribbons inside the mask, so that they fill its shape.
-        confine: bool = false;
+        confine: bool = false, when("mask");
         /// The share of the ribbons that are combed into fine hairs.
         combed: f32 = 0.0, 0.0..=1.0;
         /// The share that are drawn as rungs across their width.

@@ -14,7 +14,7 @@ params! {
         /// How deep the shadows are. With 0 and the gray palette, the picture is a height map.
         relief: f32 = 1.0, 0.0..=4.0;
         /// Where the sun is, in turns clockwise from the right.
-        sun: f32 = 0.625, 0.0..=1.0;
+        sun: f32 = 0.625, 0.0..=1.0, when("relief");
         /// The colours, from the valleys to the crests.
         palette: Palette = "alpine";
         /// Where the picture is busy, and where it rests.

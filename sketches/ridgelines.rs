@@ -35,7 +35,7 @@ params! {
         /// The radius of a disc behind the mountains, in canvas units. 0 is none.
         sun_size: f32 = 0.0, 0.0..=400.0;
         /// Its colour.
-        sun_color: Color = "#e8402a";
+        sun_color: Color = "#e8402a", when("sun_size");
     }
 }
 

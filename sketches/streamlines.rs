@@ -23,12 +23,12 @@ params! {
             octaves = 3;
         };
         /// Angle gathers the lines into folds, and curl winds them round eddies.
-        field: Kind = Kind::Angle;
+        field: Kind = Kind::Angle, when("!formula");
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
         formula: Formula = "";
         /// How far the heading swings between low and high noise. Curl does not use it.
-        turns: f32 = 0.8, 0.0..=8.0;
+        turns: f32 = 0.8, 0.0..=8.0, when("!formula"), when("field!=curl");
         /// For animation: shorter lines that bend, swell and thin as the field moves, and never
         /// flicker. With auto, they are so whenever it does.
         smooth: Smooth = Smooth::Auto;
@@ -41,7 +41,7 @@ params! {
         /// A picture whose bright parts are where lines start.
         mask: Option<Mask> = None;
         /// Keeps the lines inside the mask, so that they fill its shape.
-        confine: bool = false;
+        confine: bool = false, when("mask");
         /// The width of a line, in canvas units.
         width: f32 = 2.4, 0.05..=20.0, log;
         /// Swells the lines that run one way and thins those that cross them, which lights the folds.
@@ -49,7 +49,7 @@ params! {
         /// The share of the lines that take the accent's colour.
         rare: f32 = 0.0, 0.0..=1.0;
         /// The colour of those few.
-        accent: Color = "#e8402a";
+        accent: Color = "#e8402a", when("rare");
         /// The colours, from low noise to high.
         palette: Palette = "ink";
         /// The colour of the paper.

@@ -19,15 +19,15 @@ params! {
         /// Draws this many ranges, one behind another in the mist. 0 is the plain cross-section.
         ranges: u32 = 0, 0..=40;
         /// From rolling hills to sharp peaks, for the ranges.
-        peaks: f32 = 0.6, 0.0..=1.0;
+        peaks: f32 = 0.6, 0.0..=1.0, when("ranges");
         /// The ranges' sky, from the top down. Its last colour is the mist's.
-        sky: Palette = "#9db8cc, #f6dcc0";
+        sky: Palette = "#9db8cc, #f6dcc0", when("ranges");
         /// Their colours, from the farthest to the nearest.
-        land: Palette = "#b79aa8, #4a5578, #141a2e";
+        land: Palette = "#b79aa8, #4a5578, #141a2e", when("ranges");
         /// The radius of a disc behind the ranges, in canvas units. 0 is none.
-        sun_size: f32 = 0.0, 0.0..=400.0;
+        sun_size: f32 = 0.0, 0.0..=400.0, when("ranges");
         /// Its colour.
-        sun_color: Color = "#e8402a";
+        sun_color: Color = "#e8402a", when("ranges"), when("sun_size");
     }
 }
 

@@ -17,9 +17,9 @@ params! {
         /// A TTF, OTF or WOFF file to set them in.
         font: Font = None;
         /// Which font of a .ttc collection: its name, such as Bold, or its number. Empty is the first.
-        face: String = "";
+        face: String = "", when("font");
         /// How heavy a variable font is: 400 is regular, and 700 is bold.
-        weight: u32 = 400, 1..=1000;
+        weight: u32 = 400, 1..=1000, when("font");
         /// Thickens the letters by this share of their size, for a font that has only one weight.
         bold: f32 = 0.0, 0.0..=0.15;
         /// The size of the type, in canvas units. Capitals are about 0.7 of it.

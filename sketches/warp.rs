@@ -13,7 +13,7 @@ params! {
         /// How far the noise pushes itself about. 0 leaves plain noise.
         warp: f32 = 2.8, 0.0..=8.0;
         /// With two levels the push is itself pushed, which draws the colour out into threads.
-        levels: u32 = 2, 1..=2;
+        levels: u32 = 2, 1..=2, when("warp");
         /// Higher values reach the ends of the palette sooner.
         contrast: f32 = 2.3, 0.0..=6.0;
         /// The colours, from low noise to high.

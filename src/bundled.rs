@@ -77,6 +77,8 @@ impl Catalog {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::piece::Piece;
+    use crate::sketch::{Kind, Value};
 
     #[test]
     fn each_function_has_the_name_of_its_sketch() {
@@ -84,5 +86,37 @@ mod tests {
         assert!(
             all().iter().all(|entry| source.contains(&format!("    {}: sketches::", entry.name)))
         );
+    }
+
+    #[test]
+    fn a_parameter_that_the_panel_dims_does_not_change_the_picture() {
+        let (catalog, mut dimmed) = (catalog(), 0);
+        let pixels = |piece: &Piece| {
+            let mut player = crate::Player::new(piece, [48, 48]).unwrap();
+            player.seek(5).unwrap();
+            player.pixels().to_vec()
+        };
+        for sketch in &catalog.sketches {
+            let piece = Piece { canvas: [200, 200], ..Piece::of(sketch, 3) };
+            let picture = pixels(&piece);
+            for (index, spec) in sketch.specs.iter().enumerate() {
+                if spec.blocked_by(&sketch.specs, &piece.values, &|_| false).is_none() {
+                    continue;
+                }
+                let mut other = piece.clone();
+                other.values[index] = match spec.kind {
+                    Kind::Color | Kind::Palette => spec.parse("#12ef34", "".as_ref()).unwrap(),
+                    Kind::Text => Value::Text("2".into()),
+                    _ => [0.1, 0.9]
+                        .into_iter()
+                        .filter_map(|share| spec.along(share))
+                        .find(|value| *value != spec.default)
+                        .unwrap(),
+                };
+                assert!(pixels(&other) == picture, "{} of {}", spec.name, sketch.name);
+                dimmed += 1;
+            }
+        }
+        assert!(dimmed > 25, "{dimmed}");
     }
 }

@@ -139,5 +139,7 @@ pub mod drawing {
 pub mod __private {
     pub use crate::app::{bundled_app, page_app};
     pub use crate::bundled::each as sketches;
-    pub use crate::sketch::{Modifier, Param, Source, Spec, link_readers, log, redeclare, restart};
+    pub use crate::sketch::{
+        Modifier, Param, Source, Spec, link_readers, log, redeclare, restart, when,
+    };
 }

@@ -67,9 +67,9 @@ crate::params! {
         /// shore rises from the bottom. The rest is left quiet.
         layout: Layout = Layout::Whole;
         /// The share of the canvas that the layout fills.
-        cover: f32 = 0.5, 0.01..=1.0;
+        cover: f32 = 0.5, 0.01..=1.0, when("layout!=whole");
         /// How gradually it gives way to the quiet part.
-        feather: f32 = 0.5, 0.01..=2.0;
+        feather: f32 = 0.5, 0.01..=2.0, when("layout!=whole");
     }
 }
 

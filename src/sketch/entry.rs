@@ -107,7 +107,8 @@ impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
         let specs = S::Params::specs().into_iter().chain(super::finish::specs());
         let specs = Spec::with_scope(specs.collect());
-        let checked: Result<Vec<_>> = specs.into_iter().map(Spec::checked).collect();
+        let checked: Result<Vec<_>> = super::condition::check(&specs)
+            .and_then(|()| specs.into_iter().map(Spec::checked).collect());
         let canvas = check_pair(S::CANVAS).map_err(|error| error.at("CANVAS"));
         let wrong = checked.as_ref().err().or(canvas.as_ref().err()).map(|error| {
             Error::failure(format!("a default of the sketch {:?} is wrong: {error}", S::NAME))

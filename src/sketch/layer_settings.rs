@@ -32,13 +32,13 @@ crate::params! {
         /// The seconds at which it comes and goes, as in 2,6. With one number it stays, and with none it is always there.
         show: Times = ();
         /// The seconds that it takes to fade in, and to fade out.
-        fade: f32 = 0.0, 0.0..=60.0, log;
+        fade: f32 = 0.0, 0.0..=60.0, log, when("show");
         /// Whether it fades as it comes, as it goes, or both. The other end is a cut.
-        fades: Fades = Fades::Both;
+        fades: Fades = Fades::Both, when("show"), when("fade");
         /// Shows it only where another layer has ink. With ! it shows only where that layer has none.
         matte: Matte = ();
         /// Goes by how light the matte is, and not by where it has ink. That suits a photograph or clouds.
-        luma: bool = false;
+        luma: bool = false, when("matte");
         /// Paints its own background under its ink.
         opaque: bool = false;
         /// Off lays it, and all above it, over the finished picture, with no bloom, blur or grain.

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod composition;
+mod condition;
 mod entry;
 mod files;
 mod finish;
@@ -30,7 +31,7 @@ pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, other_code};
-pub use params::{Modifier, Param, Params, Source, log, redeclare, restart};
+pub use params::{Modifier, Param, Params, Source, log, redeclare, restart, when};
 #[cfg(any(feature = "window", feature = "light"))]
 pub(crate) use position::Position;
 pub(crate) use spec::Group;

@@ -29,7 +29,7 @@ crate::params! {
         /// More octaves add ever finer detail.
         octaves: u32 = 4, 1..=16;
         /// How strong the fine detail is.
-        falloff: f32 = 0.25, 0.0..=1.0;
+        falloff: f32 = 0.25, 0.0..=1.0, when("octaves!=1");
     }
 }
 

@@ -20,6 +20,10 @@ use crate::text::Font;
 /// slider) and `restart` (only [`Sketch::new`](crate::Sketch::new) reads it, so a change starts
 /// the sketch again). The doc comment is its tooltip.
 ///
+/// `when("…")` says when a parameter has an effect, and the panel dims it otherwise. `when("mask")` holds if `mask`
+/// is on, is not 0 or is not empty, and `when("!mask")` if not. `when("weather=storm")` and `when("weather!=calm")`
+/// compare with a value, and `|` is *or*. Of several `when`, all must hold.
+///
 /// A piece that lacks a parameter gets its default. So when you give one to a sketch that is already
 /// in use, let its default draw what the sketch drew without it.
 ///
@@ -39,6 +43,7 @@ use crate::text::Font;
 ///         stars: u32 = 200, 1..=10_000, restart;
 ///         sun: Point = "50%, 120"; // shares of the canvas, or canvas units
 ///         glow: bool = false;
+///         halo: f32 = 8.0, 0.0..=50.0, when("glow");
 ///         weather: Weather = Weather::Calm;
 ///         basis: Basis = Basis::Perlin; // also Fractal, Edge and Blend
 ///         background: Color = "#0c0e14";
@@ -136,7 +141,7 @@ macro_rules! params {
     (@modify $($modifier:expr),*) => {
         |spec: $crate::__private::Spec| {
             #[allow(unused_imports)]
-            use $crate::__private::{log, restart};
+            use $crate::__private::{log, restart, when};
             $(let spec = $crate::__private::Modifier::apply($modifier, spec);)*
             spec
         }
@@ -305,8 +310,8 @@ impl Spec {
     pub(super) fn new(kind: Kind, default: Value) -> Self {
         let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
         let (log, restart, groups) = (false, false, Vec::new());
-        let (name, doc, scope, layers) = Default::default();
-        Self { name, doc, kind, default, range, log, restart, groups, scope, layers }
+        let (name, doc, scope, layers, conditions) = Default::default();
+        Self { name, doc, kind, default, range, log, restart, conditions, groups, scope, layers }
     }
 
     pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {
@@ -368,6 +373,14 @@ pub fn log(spec: Spec) -> Spec {
 #[doc(hidden)]
 pub fn restart(spec: Spec) -> Spec {
     Spec { restart: true, ..spec }
+}
+
+#[doc(hidden)]
+pub fn when(condition: &str) -> impl FnOnce(Spec) -> Spec {
+    move |mut spec| {
+        spec.conditions.push(condition.into());
+        spec
+    }
 }
 
 /// Gives one of a group's parameters another default, and another tooltip if there is one. `path`

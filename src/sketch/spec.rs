@@ -23,6 +23,8 @@ pub struct Spec {
     pub(crate) range: [f64; 2],
     pub(crate) log: bool,
     pub(crate) restart: bool,
+    /// What must all hold for it to have an effect, as [`Modifier`](super::Modifier) `when` gives them.
+    pub(crate) conditions: Vec<String>,
     /// The groups that it is in, the outermost first.
     pub(crate) groups: Vec<Group>,
     /// What a formula for it may name. It is filled in once the sketch's parameters are all known.

@@ -32,6 +32,7 @@ struct ParamDeclaration {
     range: [u64; 2],
     log: bool,
     restart: bool,
+    conditions: Vec<String>,
     /// Each one's name and tooltip.
     groups: Vec<[String; 2]>,
 }
@@ -50,6 +51,7 @@ impl Declarations {
             range: spec.range.map(f64::to_bits),
             log: spec.log,
             restart: spec.restart,
+            conditions: spec.conditions.clone(),
             groups: spec.groups.iter().map(|own| [own.name.into(), own.doc.clone()]).collect(),
         };
         let sketch = |entry: &Arc<Entry>| SketchDeclaration {
@@ -81,6 +83,7 @@ impl Declarations {
             range: param.range.map(f64::from_bits),
             log: param.log,
             restart: param.restart,
+            conditions: param.conditions,
             groups: param.groups.into_iter().map(group).collect(),
         };
         let entry = |SketchDeclaration { name, description, canvas, params }| {
@@ -117,7 +120,7 @@ mod tests {
             drift: Drift = 0.002, 0.0..=0.05;
             whole: u32 = 3, 1..=9, restart;
             sun: Point = "50%, 100%-40.5";
-            on: bool = true;
+            on: bool = true, when("whole=3");
             basis: Basis = Basis::Simplex;
             color: Color = "#0c0e14";
             palette: Palette = "#111, #c33";
