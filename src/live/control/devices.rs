@@ -1,4 +1,4 @@
-//! The only code that names `cpal` and `midir`. It moves samples and bytes, and decides nothing.
+//! The only code that names `cpal`. It moves samples, and decides nothing.
 
 use std::any::Any;
 
@@ -6,7 +6,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::inbox::Inbox;
-use super::speakers::Deck;
+use super::speakers::{self, Deck};
 use crate::error::{Error, Result};
 use crate::sound::{Listener, to_frame};
 
@@ -26,12 +26,14 @@ macro_rules! start {
     };
 }
 
-pub fn speaker(deck: Deck) -> Result<Open> {
+impl speakers::Device for Open {}
+
+pub fn speaker(deck: Deck) -> Result<Box<dyn speakers::Device>> {
     let failed = |cause| Error::failure(format!("cannot open the speakers: {cause}"));
     let device = cpal::default_host().default_output_device();
     let device = device.ok_or_else(|| Error::failure("there are no speakers"))?;
     let settings = device.default_output_config().map_err(failed)?;
-    start!(play(device, settings, deck)).map_err(failed)
+    Ok(Box::new(start!(play(device, settings, deck)).map_err(failed)?))
 }
 
 fn play<T: SizedSample + FromSample<f32>>(
@@ -41,7 +43,10 @@ fn play<T: SizedSample + FromSample<f32>>(
 ) -> Result<Stream, cpal::Error> {
     let (channels, rate, mut frames) =
         (usize::from(settings.channels), settings.sample_rate, Vec::new());
-    let fill = move |samples: &mut [T], _: &_| {
+    let fill = move |samples: &mut [T], info: &cpal::OutputCallbackInfo| {
+        let time = info.timestamp();
+        let ahead = (samples.len() / channels) as f64 / f64::from(rate);
+        deck.set_latency(time.playback.duration_since(time.callback).as_secs_f64() + ahead);
         frames.resize(samples.len() / channels, [0.0; 2]);
         deck.play(rate, &mut frames);
         for (samples, &[left, right]) in samples.chunks_mut(channels).zip(&frames) {
@@ -84,28 +89,4 @@ fn mention(device: &str, cause: &cpal::Error) {
     if !harmless.contains(&cause.kind()) {
         crate::warning::warn(format!("{device}: {cause}"));
     }
-}
-
-/// Every input, with its name.
-pub fn midi(inbox: &Inbox) -> Result<Vec<(String, Open)>> {
-    let failed =
-        |cause: &dyn std::fmt::Display| Error::failure(format!("cannot open MIDI: {cause}"));
-    let client = || midir::MidiInput::new("flowfield").map_err(|cause| failed(&cause));
-    let mut inputs = Vec::new();
-    for port in client()?.ports() {
-        let (client, inbox) = (client()?, inbox.clone());
-        let name = client.port_name(&port).unwrap_or_default();
-        let mut decoder = super::midi::Decoder::default();
-        let post = move |_, bytes: &[u8], (): &mut ()| {
-            decoder.signal(bytes).into_iter().for_each(|signal| inbox.post(signal))
-        };
-        match client.connect(&port, "flowfield", post, ()) {
-            Ok(connection) => inputs.push((name, Box::new(connection) as Open)),
-            Err(cause) => crate::warning::warn(failed(&cause).at(name)),
-        }
-    }
-    if inputs.is_empty() {
-        return Err(Error::failure("there is no MIDI input; plug one in first"));
-    }
-    Ok(inputs)
 }

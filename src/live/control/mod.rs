@@ -1,15 +1,19 @@
 //! Controllers and a microphone coming in, and the sound going out. All that they do becomes events.
 
-#[cfg(feature = "devices")]
+#[cfg(any(feature = "devices", windows, target_os = "macos"))]
 mod devices;
 mod inbox;
 mod interpret;
 mod knobs;
 #[cfg(any(test, feature = "devices"))]
 mod midi;
+#[cfg(feature = "devices")]
+mod midi_ports;
 mod osc;
+#[cfg(all(target_os = "linux", any(feature = "window", feature = "light")))]
+mod pulse;
 // Only a device plays what it holds.
-#[cfg_attr(not(feature = "devices"), allow(dead_code))]
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code))]
 mod speakers;
 
 use std::any::Any;
@@ -26,7 +30,10 @@ use knobs::Knobs;
 pub(crate) use knobs::Learning;
 pub(super) use speakers::Speakers;
 #[cfg(test)]
-pub(super) use {midi::Decoder as MidiDecoder, speakers::Deck};
+pub(super) use {
+    midi::Decoder as MidiDecoder,
+    speakers::{Deck, Device},
+};
 
 /// The least time between two complaints.
 const HUSH: Duration = Duration::from_secs(2);
@@ -48,7 +55,7 @@ pub(crate) struct Controllers {
 impl Controllers {
     /// With nothing open yet. What knobs are taught is kept in the file `knobs`.
     pub fn new(knobs: Option<PathBuf>) -> Self {
-        let speakers = Speakers::through(devices::speaker);
+        let speakers = Speakers::through(speaker);
         Self { knobs: Knobs::kept_in(knobs), speakers, ..Self::default() }
     }
 
@@ -63,7 +70,7 @@ impl Controllers {
 
     /// Listens to every MIDI input, and returns their names.
     pub fn open_midi(&mut self) -> Result<Vec<String>> {
-        let (names, connections): (_, Vec<_>) = devices::midi(&self.inbox)?.into_iter().unzip();
+        let (names, connections): (_, Vec<_>) = midi_ports::midi(&self.inbox)?.into_iter().unzip();
         self.sources.extend(connections);
         self.has_knobs = true;
         Ok(names)
@@ -84,25 +91,41 @@ impl Controllers {
     }
 }
 
+/// On Linux the sound server comes first. Without one, only a build with `devices` can play.
+fn speaker(deck: speakers::Deck) -> Result<Box<dyn speakers::Device>> {
+    cfg_select! {
+    all(target_os = "linux", any(feature = "window", feature = "light")) => {
+    pulse::speaker(deck.clone()).or_else(|why| if cfg!(feature = "devices") { devices::speaker(deck) } else { Err(why) })
+    }
+    _ => { devices::speaker(deck) }
+    }
+}
+
 /// What a build without the feature answers.
 #[cfg(not(feature = "devices"))]
+fn lacking<T>(what: &str) -> Result<T> {
+    Err(crate::Error::failure(format!(
+        "this build has no {what}; build it with `--features devices`"
+    )))
+}
+
+#[cfg(not(any(feature = "devices", windows, target_os = "macos")))]
 mod devices {
-    use std::any::Any;
+    use super::speakers::{Deck, Device};
+    use super::{Any, Inbox, Result, lacking};
 
-    use super::{Inbox, speakers::Deck};
-    use crate::error::{Error, Result};
-
-    fn lacking<T>(what: &str) -> Result<T> {
-        Err(Error::failure(format!("this build has no {what}; build it with `--features devices`")))
-    }
-
-    pub fn speaker(_: Deck) -> Result<Box<dyn Any + Send>> {
+    pub fn speaker(_: Deck) -> Result<Box<dyn Device>> {
         lacking("playback")
     }
 
     pub fn microphone(_: Inbox) -> Result<Box<dyn Any + Send>> {
         lacking("microphone")
     }
+}
+
+#[cfg(not(feature = "devices"))]
+mod midi_ports {
+    use super::{Any, Inbox, Result, lacking};
 
     pub fn midi(_: &Inbox) -> Result<Vec<(String, Box<dyn Any + Send>)>> {
         lacking("MIDI")

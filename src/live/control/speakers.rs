@@ -1,7 +1,6 @@
 //! Playing a piece's sound. The picture leads: the sound runs on by itself, and jumps back into step
 //! when the two have come apart.
 
-use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Result;
@@ -10,10 +9,15 @@ use crate::timeline::{Sound, seconds};
 use crate::warning::warn;
 
 /// How far apart they may be, in seconds. Both move in bursts, so any less would make it jump all the time.
-const SLACK: f64 = 0.08;
+const SLACK: f64 = 0.06;
 
 /// Opens a device that plays from a deck until it is dropped.
-type Speaker = fn(Deck) -> Result<Box<dyn Any + Send>>;
+type Speaker = fn(Deck) -> Result<Box<dyn Device>>;
+
+pub(crate) trait Device: Send {
+    /// Says whether there is anything to play, so that a device can rest while there is not.
+    fn set_running(&mut self, _is_running: bool) {}
+}
 
 #[derive(Default)]
 struct Tape {
@@ -22,8 +26,10 @@ struct Tape {
     /// As far as they have been decoded.
     frames: Vec<[i16; 2]>,
     rate: f64,
-    /// Where it is playing, in seconds.
+    /// Where it is being read, in seconds.
     head: Option<f64>,
+    /// The seconds from reading a frame to hearing it.
+    latency: f64,
 }
 
 /// What a device plays from.
@@ -33,6 +39,10 @@ pub(crate) struct Deck(Arc<Mutex<Tape>>);
 impl Deck {
     fn tape(&self) -> MutexGuard<'_, Tape> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn set_latency(&self, seconds: f64) {
+        self.tape().latency = seconds;
     }
 
     /// Fills `out` with the next frames, at a device's rate.
@@ -54,8 +64,10 @@ impl Deck {
 
     /// Starts to decode a sound in place of the last.
     fn load(&self, sound: Option<Sound>) {
-        let number = self.tape().number + 1;
-        *self.tape() = Tape { number, ..Tape::default() };
+        let mut tape = self.tape();
+        let number = tape.number + 1;
+        *tape = Tape { number, latency: tape.latency, ..Tape::default() };
+        drop(tape);
         let (Some(sound), deck) = (sound, self.clone()) else { return };
         let add = move |rate: u32, frames: &[Frame]| {
             let mut tape = deck.tape();
@@ -72,7 +84,7 @@ impl Deck {
     }
 }
 
-fn unheard(why: crate::Error) {
+pub(super) fn unheard(why: crate::Error) {
     warn(format!("the sound is not played: {why}"));
 }
 
@@ -81,7 +93,7 @@ pub(crate) struct Speakers {
     pub deck: Deck,
     /// It is called when there is first a sound.
     speaker: Option<Speaker>,
-    device: Option<Box<dyn Any + Send>>,
+    device: Option<Box<dyn Device>>,
     loaded: Option<Sound>,
 }
 
@@ -92,20 +104,25 @@ impl Speakers {
 
     /// Plays a piece's sound from one of the piece's steps, or with none rests.
     pub fn follow(&mut self, sound: Option<&Sound>, step: Option<u32>) {
+        let sound = sound.filter(|sound| sound.path.is_some() && !sound.is_missing);
         if let Some(speaker) = self.speaker.take_if(|_| sound.is_some()) {
             self.device = speaker(self.deck.clone()).map_err(unheard).ok();
         }
-        if self.device.is_none() {
-            return;
-        }
+        let Some(device) = &mut self.device else { return };
         let [old, new] = [self.loaded.as_ref(), sound]
             .map(|sound| sound.map(|sound| (&sound.path, sound.checksum)));
         if old != new {
             self.loaded = sound.cloned();
             self.deck.load(sound.cloned());
         }
-        let due = sound.zip(step).map(|(sound, step)| seconds(sound.start + step));
-        let head = &mut self.deck.tape().head;
-        *head = due.map(|due| head.filter(|head| (head - due).abs() <= SLACK).unwrap_or(due));
+        let mut tape = self.deck.tape();
+        let due = sound.zip(step).map(|(sound, step)| seconds(sound.start + step) + tape.latency);
+        let head =
+            due.map(|due| tape.head.filter(|head| (head - due).abs() <= SLACK).unwrap_or(due));
+        let was_running = std::mem::replace(&mut tape.head, head).is_some();
+        drop(tape);
+        if was_running != head.is_some() {
+            device.set_running(head.is_some());
+        }
     }
 }

@@ -7,7 +7,7 @@ use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 
 use super::bench::*;
 use crate::live::command::Command;
-use crate::live::control::{Controllers, Deck, Learning, MidiDecoder, Speakers};
+use crate::live::control::{Controllers, Deck, Device, Learning, MidiDecoder, Speakers};
 use crate::prelude::*;
 use crate::sound::Listener;
 use crate::test_support::{stateless_sketch, wait_for};
@@ -242,7 +242,9 @@ fn playback_runs_on_rests_and_jumps_to_where_the_picture_is() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, [&head[..], &samples].concat()).unwrap();
     let sound = Sound { start: 30, ..Sound::open(file.path()).unwrap() };
-    let mut speakers = Speakers::through(|_: Deck| Ok(Box::new(())));
+    struct Silent;
+    impl Device for Silent {}
+    let mut speakers = Speakers::through(|_: Deck| Ok(Box::new(Silent)));
     // Plays a step at 48 kHz, and gives the sound's time at its start, in steps.
     let mut play = |step| {
         let mut frames = [[1.0; 2]; 800];
@@ -253,6 +255,13 @@ fn playback_runs_on_rests_and_jumps_to_where_the_picture_is() {
     wait_for("the sound", || play(None) == 0.0 && play(Some(85)) == 115.0);
     let heard = [Some(0), Some(1), Some(1), Some(5), Some(60), None, Some(61), Some(500)].map(play);
     assert_eq!(heard, [30.0, 31.0, 32.0, 33.0, 90.0, 0.0, 91.0, 0.0]);
+
+    // What is read now is heard a tenth of a second later, when the picture has come that far.
+    speakers.deck.set_latency(0.1);
+    let mut frames = [[1.0; 2]; 8];
+    speakers.follow(Some(&sound), Some(10));
+    speakers.deck.play(48_000, &mut frames);
+    assert_eq!((frames[0][1] * 32_768.0 / 8000.0 * 60.0).round(), 46.0);
 }
 
 #[test]
