@@ -36,3 +36,10 @@ pub(crate) fn program() -> String {
     let path = std::env::args_os().next().unwrap_or_default();
     Path::new(&path).file_stem().map_or("flowfield".into(), |name| name.to_string_lossy().into())
 }
+
+/// A path for a message: from the current folder if it lies inside that, and otherwise whole.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn shown(path: &Path) -> String {
+    let way = relative(path, Path::new(""));
+    if way.starts_with("..") { path.display().to_string() } else { way }
+}

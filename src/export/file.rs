@@ -148,6 +148,24 @@ pub(crate) fn write_piece(piece: &Piece, path: &Path) -> Result<()> {
     check_length(&text, path).and_then(|()| write_text(&text, path))
 }
 
+/// Saves the text of a piece in the place of a file that the artist works in. The text is on the disk before it takes
+/// that place, and the file keeps its permissions and any link to it.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn write_document(text: &str, path: &Path) -> Result<()> {
+    check_length(text, path)?;
+    let (real, failed) =
+        (dunce::canonicalize(path).unwrap_or(path.into()), |cause| Error::writing(path, cause));
+    let temp = temp_file(&real)?;
+    if let Ok(old) = real.metadata() {
+        temp.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    }
+    temp.as_file()
+        .write_all(text.as_bytes())
+        .and_then(|()| temp.as_file().sync_all())
+        .map_err(failed)?;
+    keep(temp, &real)
+}
+
 pub(crate) fn write_text(text: &str, path: &Path) -> Result<()> {
     write_bytes(text.as_bytes(), path)
 }

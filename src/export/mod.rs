@@ -8,6 +8,8 @@ mod codec;
 mod description;
 mod file;
 mod folder;
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code))]
+mod form;
 mod format;
 mod frame_files;
 mod gif;
@@ -48,6 +50,16 @@ pub(crate) use sheet::sheet;
 pub(crate) use soundtrack::song_for_page;
 pub(crate) use sweep::Sweeps;
 pub(crate) use video::Video;
-pub(crate) use write::{drawable, render, with_files};
+#[cfg(test)]
+pub(crate) use write::render;
+pub(crate) use write::{drawable, with_files};
 #[cfg(target_family = "wasm")]
 pub(crate) use write::{picture_size, png_of};
+#[cfg_attr(not(any(feature = "window", feature = "light")), allow(unused_imports))]
+pub(crate) use {
+    self::png::pixels_in,
+    form::{Form, Job, size_with_side},
+    plot_preview::PREVIEW_NOTE,
+};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use {file::write_document, open::open_for_window};

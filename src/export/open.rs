@@ -37,6 +37,14 @@ pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
     Piece::parse(&text, path, catalog)
 }
 
+/// The same, but the piece does without any files that are missing, and marks them.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn open_for_window(path: &Path, catalog: &Catalog) -> Result<Piece> {
+    let mut piece = open(path, catalog)?;
+    piece.mark_missing();
+    Ok(piece)
+}
+
 /// Whether a file is, by its name, of a kind that has a piece inside when we write it.
 pub(super) fn holds_piece(path: &Path) -> bool {
     is_page(path) || Format::by_extension(path).is_some_and(|format| format != Format::Piece)

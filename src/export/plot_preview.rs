@@ -11,6 +11,7 @@ use crate::piece::Piece;
 use crate::plotter::Plan;
 use crate::render::{Page, Progress};
 
+pub(crate) const PREVIEW_NOTE: &str = "this is a preview of the plot; --nib none gives the picture";
 /// The pixels that are drawn at once.
 const BAND: usize = 1 << 24;
 
@@ -22,7 +23,7 @@ pub(super) fn preview(
 ) -> Result<()> {
     let page = Page { encoding: Encoding::default(), ..Page::of(still)? };
     let plan = Plan::of(still, progress)?;
-    progress.note("this is a preview of the plot; --nib none gives the picture");
+    progress.note(PREVIEW_NOTE);
     let [width, height] = page.size;
     let zoom = f64::from(width) / plan.page[0];
     let rows = (BAND / width as usize).next_multiple_of(TILE) as u32;

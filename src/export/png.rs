@@ -172,3 +172,16 @@ pub(super) fn is_cut_short(path: &Path) -> std::io::Result<bool> {
     file.read_to_end(&mut end)?;
     Ok(SIGNATURE.starts_with(&start) && end != END)
 }
+
+/// The size and the RGBA of an 8-bit PNG that we wrote.
+pub(crate) fn pixels_in(path: &Path) -> Result<([u32; 2], Vec<u8>)> {
+    let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
+    let failed = |cause| Error::reading(path, cause);
+    let mut reader = png::Decoder::new(BufReader::new(file)).read_info().map_err(failed)?;
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let frame = reader.next_frame(&mut samples).map_err(failed)?;
+    let pixels = samples
+        .chunks_exact(frame.color_type.samples())
+        .flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]);
+    Ok(([frame.width, frame.height], pixels.collect()))
+}

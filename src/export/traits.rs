@@ -61,6 +61,12 @@ pub(super) fn write(
             (text, true) => as_text(&text),
             (figures, false) => figures,
         });
+        // A whole path would give away the names of the artist's folders to whoever gets the list.
+        let file = file
+            .strip_prefix(file::folder_of(path))
+            .ok()
+            .filter(|_| file.is_absolute())
+            .unwrap_or(file);
         let cells =
             [seed.to_string()].into_iter().chain(drawn).chain([as_text(&file.to_string_lossy())]);
         for (&column, cell) in columns.iter().zip(cells) {

@@ -127,7 +127,7 @@ pub(super) fn original_checksum(path: &Path) -> Option<u32> {
 
 /// A file that a piece names, to be read from its start, and its length.
 #[cfg(not(target_family = "wasm"))]
-pub(super) fn open(path: &Path) -> io::Result<(std::fs::File, u64)> {
+pub(crate) fn open(path: &Path) -> io::Result<(std::fs::File, u64)> {
     use std::io::{Seek, Write};
 
     let Some(page) = page_of(path) else {

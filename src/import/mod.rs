@@ -21,6 +21,8 @@ mod strip;
 mod svg;
 mod swatches;
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use bundle::open as open_named;
 pub(crate) use bundle::{Bundle, decode_text, is_page, place};
 pub(crate) use checksum::Checksum;
 pub(crate) use palette::palette_file;

@@ -54,6 +54,18 @@ impl Piece {
         })
     }
 
+    /// Whether this edit of `old` can be merged with what `live` has made of it. Layers cannot be, if either has
+    /// rearranged them, and nor can events that both have changed.
+    pub(crate) fn merges_with(&self, live: &Self, old: &Self) -> bool {
+        let is_restacked = |piece: &Self| {
+            !piece.sketch.is_like(&old.sketch)
+                && (piece.sketch.has_layers() || old.sketch.has_layers())
+        };
+        !(is_restacked(self)
+            || is_restacked(live)
+            || self.events != old.events && live.events != old.events)
+    }
+
     /// What turned `old`, a piece of the same sketch, into this one. Its output and its looks do not count.
     pub(crate) fn difference_from(&self, old: &Self) -> Difference {
         let fixed = self.parameters().filter(|&index| self.trait_of(index).is_none());

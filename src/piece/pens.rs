@@ -21,8 +21,16 @@ pub(crate) struct Pen {
 }
 
 impl Pens {
+    /// As they are typed.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Count(count) => count.to_string(),
+            Self::Owned(pens) => pens.iter().map(Pen::text).collect::<Vec<_>>().join(", "),
+        }
+    }
+
     /// A number, colours, a palette file, or a list such as `Micron black=#111, Posca red=#c33`.
-    pub(super) fn parse(text: &str, folder: &Path) -> Result<Self> {
+    pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         if text.trim().parse::<f64>().is_ok() {
             return parse_whole(text, 1..=MAX_COLORS as u32).map(Self::Count);
         }

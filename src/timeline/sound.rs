@@ -63,7 +63,7 @@ impl Sound {
     }
 
     /// The steps of the piece at which a beat falls.
-    #[cfg(any(feature = "window", feature = "light", test))]
+    #[cfg(not(target_family = "wasm"))]
     pub fn beats(&self) -> Vec<u32> {
         (0..self.length()).filter(|&step| matches!(self.at(step), [.., u8::MAX])).collect()
     }

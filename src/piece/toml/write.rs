@@ -29,6 +29,10 @@ impl std::fmt::Display for Piece {
 }
 
 impl Piece {
+    /// The format that pieces are written in.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) const FORMAT: u32 = FORMAT;
+
     /// The text of this piece as it is read in `folder`, with every path spelt out. It is for the artist's own eyes.
     pub(crate) fn to_toml(&self, folder: &Path) -> String {
         self.write(Base { folder, shown: NamesShown::All }, Lists::AsTables)
