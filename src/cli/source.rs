@@ -206,7 +206,10 @@ pub fn last_frame(rate: Rate) -> u32 {
 }
 
 pub fn for_window(catalog: &Catalog, flags: &Window) -> Result<Source> {
-    let source = Source { has_microphone: flags.mic, ..Source::open(catalog, &flags.piece)? };
+    let mut source = Source { has_microphone: flags.mic, ..Source::open(catalog, &flags.piece)? };
+    if source.file.is_some() {
+        source.piece.mark_missing();
+    }
     let mut settings = source.settings(&flags.piece)?;
     settings.frame = flags.piece.parse_frame(source.piece.rate())?;
     // Like a piece file, the window keeps all of the piece's output settings.

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::browse::{Choice, Collection};
+use super::document::FileCommand;
 use super::layers::LayerCommand;
 use super::record_button::Medium;
 use super::stage::{Move, Timing};
+use super::timeline::TimelineCommand;
 use crate::error::Error;
-use crate::export::Export;
+use crate::export::Job;
 use crate::math::Point;
 use crate::piece::Edit;
 use crate::sketch::{Entry, Value};
@@ -67,13 +69,21 @@ pub(crate) enum Command {
     Undo,
     Redo,
     SavePicture,
+    /// A numbered copy under `out/`.
     SavePiece,
     Record,
     /// Plays the piece's range from its start, and records until its end.
     RecordRange,
     RecordAs(Medium),
-    Export(Box<Export>),
-    CancelExport,
+    File(FileCommand),
+    Export(Job),
+    /// By its number in the queue.
+    CancelExport(u64),
+    /// Whether the window wants to show the plot that the export panel describes.
+    PreviewPlot(bool),
+    Timeline(TimelineCommand),
+    /// Whether the range plays round and round.
+    Repeat(bool),
     /// Whether the next knob that moves is given to the parameter that was set last, or to the move that was made.
     Learn(bool),
     Make(Move),

@@ -6,10 +6,17 @@ use crate::error::{Error, Result};
 use crate::export;
 use crate::sketch::{FileKind, Kind, Layer, NamedFile, Value};
 
+/// The endings of files. Some of these cannot be read: the reader is the one to say so, and what can.
+pub(crate) const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic heif bmp psd";
+pub(crate) const SOUNDS: &str = "wav aif aiff mp3 flac ogg oga opus m4a aac wma";
+
+/// Whether a file would be opened as a piece, in the place of the present one.
+pub(crate) fn is_piece(path: &Path) -> bool {
+    !is_sound(path) && (kinds_for(path).is_none() || export::has_piece(path))
+}
+
 /// The kinds of parameter that could take a file, the most fitting first.
 fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
-    // Some of these cannot be read. The parameter's reader is the one to say so, and what can.
-    const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic heif bmp psd";
     Some(match path.extension()?.to_ascii_lowercase().to_str()? {
         picture if PICTURES.split(' ').any(|known| known == picture) => {
             &[FileKind::Graphic, FileKind::Image, FileKind::Mask]
@@ -22,7 +29,6 @@ fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
 
 /// Whether a file is meant as the piece's sound. Its reader is the one to say if it cannot be.
 pub(super) fn is_sound(path: &Path) -> bool {
-    const SOUNDS: &str = "wav aif aiff mp3 flac ogg oga opus m4a aac wma";
     let extension = path.extension().unwrap_or_default();
     SOUNDS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -1,14 +1,15 @@
 //! An export that runs while the window goes on.
 
-use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 
-use super::outbox::ReservedName;
-use crate::error::{Error, Result};
-use crate::export::Export;
-use crate::piece::{Output, Piece};
+use crate::code::{Builder, Crates, Diagnostic, Listener, code_of};
+use crate::error::{Error, Result, describe_panic};
+use crate::export::{self, Form, Job};
+use crate::piece::{ExportKind, Piece};
 use crate::playback::Renderer;
 use crate::render::Progress;
+use crate::web::Publication;
 
 /// How far an export has come.
 #[derive(Clone, Default, PartialEq)]
@@ -18,6 +19,8 @@ pub(crate) struct Exporting {
     pub done: u64,
     pub total: u64,
     pub is_cancelled: bool,
+    /// What it has remarked so far.
+    pub notes: Vec<String>,
 }
 
 impl Exporting {
@@ -26,46 +29,58 @@ impl Exporting {
     }
 }
 
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<Exporting>>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Exporting> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub(super) struct Exporter {
-    piece: Piece,
-    path: PathBuf,
-    state: Mutex<Exporting>,
-    notes: Mutex<Vec<String>>,
-    _reserved: ReservedName,
+    state: Shared,
+    thread: JoinHandle<Result<()>>,
 }
 
 impl Exporter {
-    /// The output gets the reserved name, whatever path the description has.
-    pub fn new(reserved: ReservedName, mut piece: Piece, export: &Export) -> Result<Self> {
-        if let Some(size) = export.settings.size {
-            Output::check_fit(size, piece.canvas).map_err(|error| error.at("size"))?;
-        }
-        // The rate is the form's or the format's, and never one that the piece was saved with.
-        piece.output.fps = None;
-        let piece = export.settle(piece)?;
-        let path = match export.format.extension() {
-            Some(extension) => reserved.stem.with_extension(extension),
-            None => reserved.stem.join(""),
-        };
-        let (state, notes) = Default::default();
-        Ok(Self { piece: reserved.keep_code(&piece)?, path, state, notes, _reserved: reserved })
+    pub fn start(piece: Piece, job: Job, mut renderer: Box<dyn Renderer>) -> Self {
+        let state = Shared::default();
+        let mut progress = state.clone();
+        let thread = std::thread::spawn(move || match job.kind {
+            ExportKind::Page => publish(piece, &job, &mut progress),
+            _ => renderer.export(&piece, &job, &progress),
+        });
+        Self { state, thread }
     }
 
-    pub fn state(&self) -> MutexGuard<'_, Exporting> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn state(&self) -> Exporting {
+        self.state.lock().clone()
     }
 
-    /// Does all of the work, and returns what to say.
-    pub fn run(&self, mut renderer: Box<dyn Renderer>) -> Result<String> {
-        let said = match renderer.export(&self.piece, &self.path, self) {
-            Ok(()) => format!("exported {}", self.path.display()),
-            // It says where any frames that were done are.
-            Err(why) if self.state().is_cancelled => why.to_string(),
-            Err(why) => return Err(why),
-        };
-        let notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok([&[said], &notes[..]].concat().join("\n"))
+    pub fn cancel(&self) {
+        self.state.lock().is_cancelled = true;
     }
+
+    pub fn has_ended(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    /// Waits for it to end.
+    pub fn finish(self) -> (Result<()>, Exporting) {
+        let outcome =
+            self.thread.join().unwrap_or_else(|panic| Err(Error::failure(describe_panic(&*panic))));
+        (outcome, self.state.lock().clone())
+    }
+}
+
+fn publish(piece: Piece, job: &Job, progress: &mut Shared) -> Result<()> {
+    let form = Form { piece: &piece, kind: job.kind };
+    let page = export::with_files(form.export(&job.path)?.settle(form.source()?)?, progress)?;
+    let publication = Publication::of(&page, &job.path, job.replaces, progress)?;
+    let mut builder = Builder::for_browser(code_of(&page)?)?;
+    let build = builder.build(progress)?.into_build()?;
+    publication.write(&builder.packed(&build)?, form.has_panel(), &job.path)
 }
 
 /// Why an export stops when it is told to.
@@ -73,19 +88,36 @@ pub(super) fn cancelled() -> Error {
     Error::interrupted("the export was cancelled")
 }
 
-impl Progress for Exporter {
+impl Progress for Shared {
     fn check(&self) -> Result<()> {
-        if self.state().is_cancelled { Err(cancelled()) } else { Ok(()) }
+        if self.lock().is_cancelled { Err(cancelled()) } else { Ok(()) }
     }
 
     fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        let mut state = self.state();
-        *state = Exporting { what, done, total, ..*state };
+        let mut state = self.lock();
+        (state.what, state.done, state.total) = (what, done, total);
         drop(state);
         self.check()
     }
 
     fn note(&self, text: &str) {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(text.into());
+        // A series has a note for each of its files.
+        const MOST: usize = 4;
+        let notes = &mut self.lock().notes;
+        notes.truncate(MOST - 1);
+        notes.push(text.into());
     }
+}
+
+impl Listener for Shared {
+    fn progress(&mut self, crates: Crates) -> Result<()> {
+        self.report("parts of the player", crates.done, crates.total)
+    }
+
+    fn note(&mut self, text: &str) {
+        Progress::note(self, text)
+    }
+
+    /// A build that fails has its first error in its outcome.
+    fn diagnostic(&mut self, _: &Diagnostic) {}
 }

@@ -1,8 +1,9 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::code::{Stamp, stamp};
 use crate::error::Result;
+use crate::export;
 use crate::piece::Piece;
 use crate::sketch::Catalog;
 
@@ -25,8 +26,13 @@ impl Followed {
         Self { loaded: stamp(&path), path, load: Box::new(load), seen: None, checked: None }
     }
 
-    pub(super) fn name(&self) -> std::path::Display<'_> {
-        self.path.display()
+    /// A piece file or an export, with nothing to override it.
+    pub(super) fn file(path: PathBuf) -> Self {
+        Self::new(path.clone(), move |catalog| export::open_for_window(&path, catalog))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The new piece, once the file has changed and then stayed as it is for a moment.

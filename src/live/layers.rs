@@ -23,6 +23,8 @@ pub(crate) enum LayerCommand {
     Replace(String),
     Duplicate,
     Delete,
+    Raise,
+    Lower,
     Rename(String),
     Move {
         from: usize,
@@ -59,6 +61,15 @@ impl Selection {
                 (None, place)
             }
             LayerCommand::Move { from, to } => (Some(LayerEdit::Move(from, to)), to),
+            LayerCommand::Raise => {
+                return self.handle(LayerCommand::Move { from: place, to: place + 1 }, session);
+            }
+            LayerCommand::Lower => {
+                return self.handle(
+                    LayerCommand::Move { from: place, to: place.saturating_sub(1) },
+                    session,
+                );
+            }
             LayerCommand::Add(name) => {
                 let source = source(session.catalog(), &name)?.into();
                 (Some(LayerEdit::Insert(place + 1, name, source)), place + 1)

@@ -164,7 +164,12 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             replay,
             recorded,
             medium,
-            export,
+            exports,
+            plot,
+            document,
+            items,
+            plays_its_events,
+            repeats,
             grid,
             learning,
             staging: Staging { timing, is_black, look, thumbnails },
@@ -181,7 +186,14 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
         let building = building.map(|Crates { done, total }| (done, total));
         (
             (sketches, layer, seed, canvas, settings, step, key_step, playing, stirs, replay),
-            (driven, Arc::as_ptr(plan), performed, position, heard, export, learning),
+            (driven, Arc::as_ptr(plan), performed, position, heard, exports, learning),
+            (
+                plot.as_ref().map(Arc::as_ptr),
+                document,
+                Arc::as_ptr(items),
+                plays_its_events,
+                repeats,
+            ),
             (grid.as_ref().map(Arc::as_ptr), timing, is_black, look, Arc::as_ptr(thumbnails)),
             (recorded, medium, can_undo, can_redo, message, building, trouble, handled),
         )

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Instant;
 
+use super::wording::for_window;
+
 #[derive(Clone)]
 pub(crate) struct Message {
     pub text: String,
@@ -31,7 +33,8 @@ impl Messages {
     }
 
     pub fn show(&mut self, message: Message) {
-        self.new.push(self.latest.insert(message).clone());
+        self.latest = Some(Message { text: for_window(&message.text), ..message });
+        self.new.push(message);
     }
 
     /// Sends a message to the terminal alone.

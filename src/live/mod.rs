@@ -7,8 +7,10 @@ mod browse;
 mod child;
 mod command;
 mod control;
+mod document;
 mod dropped;
 mod engine;
+mod export_queue;
 mod exporter;
 mod files;
 mod follow;
@@ -18,6 +20,7 @@ mod link;
 mod messages;
 mod outbox;
 mod pace;
+mod plot_preview;
 mod rebuild;
 mod recent;
 mod recode;
@@ -29,6 +32,8 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod thumbnails;
+mod timeline;
+mod wording;
 
 use std::path::PathBuf;
 
@@ -36,17 +41,22 @@ pub(crate) use browse::{Choice, Collection, ThumbnailPage};
 pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
 pub(crate) use control::{Controllers, Learning};
+pub(crate) use document::FileCommand;
+pub(crate) use dropped::{PICTURES, SOUNDS, is_piece};
 pub(crate) use engine::Setup;
-pub(crate) use exporter::Exporting;
+pub(crate) use export_queue::{ExportState, QueuedExport};
 pub(crate) use follow::Followed;
 pub(crate) use layers::LayerCommand;
 pub(crate) use link::Link;
+
 pub(crate) use rebuild::Rebuilder;
 pub(crate) use recent::{next_piece, recent_pieces};
 pub(crate) use recode::Coding;
 pub(crate) use record_button::Medium;
 pub(crate) use stage::{Move, Timing, Venue, parse_cycle};
 pub(crate) use status::Status;
+pub(crate) use timeline::TimelineCommand;
+pub(crate) use wording::for_window;
 
 /// The user's state folder, which holds each program's recent pieces and what its knobs were taught.
 pub(crate) fn state_folder() -> Option<PathBuf> {

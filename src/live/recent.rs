@@ -24,14 +24,24 @@ pub(crate) fn recent_pieces(folder: &Path, program: &str) -> Vec<PathBuf> {
 
 /// A name for a new window's piece. The oldest make room for it.
 pub(crate) fn next_piece(folder: &Path, program: &str) -> PathBuf {
-    recent_pieces(folder, program).iter().skip(MOST).for_each(|old| _ = std::fs::remove_file(old));
+    recent_pieces(folder, program).iter().skip(MOST).for_each(|old| {
+        _ = ["toml", "unsaved"].map(|ending| std::fs::remove_file(old.with_extension(ending)))
+    });
     stamped(folder, program)
 }
 
 /// A name for the piece that a window goes on with, so that the one in this file stays.
 pub(super) fn piece_after(path: &Path) -> PathBuf {
-    let stem = Path::new(path.file_stem().unwrap_or_default()).with_extension("");
-    stamped(path.parent().unwrap_or(path), &stem.to_string_lossy())
+    stamped(path.parent().unwrap_or(path), &program_of(path))
+}
+
+/// The pieces of the same program as this one, the latest first.
+pub(super) fn pieces_beside(path: &Path) -> Vec<PathBuf> {
+    recent_pieces(path.parent().unwrap_or(path), &program_of(path))
+}
+
+fn program_of(path: &Path) -> String {
+    Path::new(path.file_stem().unwrap_or_default()).with_extension("").to_string_lossy().into()
 }
 
 fn stamped(folder: &Path, program: &str) -> PathBuf {

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::browse::{Collection, ThumbnailPage};
 use super::control::Learning;
-use super::exporter::Exporting;
+use super::document::DocumentStatus;
+use super::export_queue::QueuedExport;
 use super::messages::Message;
+use super::plot_preview::PlotView;
 use super::record_button::Medium;
 use super::stage::Staging;
 use crate::code::Crates;
-use crate::piece::Piece;
+use crate::piece::{EventItems, Piece};
 use crate::sketch::{Catalog, Entry, Value};
 use crate::sound::Heard;
 
@@ -29,6 +31,11 @@ pub(crate) struct Status {
     pub plan: Arc<Piece>,
     /// The steps of the first event and of the last.
     pub performed: Option<[u32; 2]>,
+    pub items: Arc<EventItems>,
+    /// Whether a clip has the live changes, or only the values that they led to.
+    pub plays_its_events: bool,
+    /// Whether the range plays round and round.
+    pub repeats: bool,
     /// The current step, on the sketch's clock.
     pub step: u32,
     /// The current step, as keyframes count it.
@@ -44,7 +51,9 @@ pub(crate) struct Status {
     /// How many frames the recording has.
     pub recorded: Option<u32>,
     pub medium: Medium,
-    pub export: Option<Exporting>,
+    pub exports: Vec<QueuedExport>,
+    pub plot: Option<Arc<PlotView>>,
+    pub document: Arc<DocumentStatus>,
     /// The thumbnails that stand in the picture's place.
     pub grid: Option<Arc<ThumbnailPage>>,
     /// None if there are no controllers.
@@ -62,6 +71,11 @@ pub(crate) struct Status {
 }
 
 impl Status {
+    /// Whether thumbnails or a plot stand in the picture's place.
+    pub fn is_covered(&self) -> bool {
+        self.grid.is_some() || self.plot.is_some() && !self.playing
+    }
+
     /// What the grid of thumbnails shows, while it is open.
     pub fn browsing(&self) -> Option<Collection> {
         self.grid.as_ref().map(|grid| grid.collection)

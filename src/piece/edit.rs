@@ -324,7 +324,7 @@ impl Piece {
                 value: spec.as_written(value),
                 ease: old.map_or(Ease::Smooth, |old| old.ease),
             }),
-            KeyEdit::Move(to) => old.map(|old| Key { seconds: seconds(to), ..old }),
+
             KeyEdit::Ease(ease) => old.map(|old| Key { ease, ..old }),
             KeyEdit::Delete => None,
         };

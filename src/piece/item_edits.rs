@@ -25,8 +25,8 @@ pub(crate) enum ItemEdit {
     AddCuts(Vec<Event>),
     /// The seed of the cut at a step.
     Seed(u32, u32),
-    /// The steps over which the cut at a step cross-fades.
-    CrossFade(u32, u32),
+    /// For the cuts at these steps, the steps over which they cross-fade.
+    CrossFade(Vec<u32>, u32),
     /// The value that a live change ends on.
     Value(Item, Value),
 }
@@ -107,8 +107,10 @@ impl Piece {
             ItemEdit::Seed(step, seed) => {
                 self.cut_at(step).into_iter().for_each(|cut| cut.seed = Some(seed))
             }
-            ItemEdit::CrossFade(step, glide) => {
-                self.cut_at(step).into_iter().for_each(|cut| cut.glide = glide)
+            ItemEdit::CrossFade(steps, glide) => {
+                for step in steps {
+                    self.cut_at(step).into_iter().for_each(|cut| cut.glide = glide);
+                }
             }
             ItemEdit::Value(Item { lane: Lane::Live(Subject::Parameter(index)), steps }, value) => {
                 self.replace_value(index, value, steps[1])

@@ -116,6 +116,8 @@ impl Splitter {
 #[derive(Clone, Default)]
 pub(crate) struct EventItems {
     pub all: Vec<Item>,
+    /// For each item, the event that tells what it is: a cut's first, and any other item's last.
+    pub events: Vec<Event>,
     splitter: Splitter,
     /// A stir is one item until the pointer is let go, however long it rests.
     is_stirring: bool,
@@ -130,6 +132,10 @@ impl EventItems {
         items
     }
 
+    pub fn event_of(&self, item: Item) -> Option<&Event> {
+        self.all.iter().position(|own| *own == item).map(|found| &self.events[found])
+    }
+
     /// Takes in an event that is no earlier than all the others.
     pub fn push(&mut self, event: &Event, sketch: &Entry) {
         for (lane, part) in self.splitter.split(event, sketch) {
@@ -141,12 +147,16 @@ impl EventItems {
             self.is_stirring = part.pointer.map_or(self.is_stirring, |place| place.is_some());
             match self.latest.iter().find(|&&last| self.all[last].lane == lane) {
                 Some(&last) if event.step - self.all[last].steps[1] <= pause => {
-                    self.all[last].steps[1] = event.step
+                    self.all[last].steps[1] = event.step;
+                    if lane != Lane::Cuts {
+                        self.events[last] = part;
+                    }
                 }
                 _ => {
                     self.latest.retain(|&last| self.all[last].lane != lane);
                     self.latest.push(self.all.len());
                     self.all.push(Item::at(lane, event.step));
+                    self.events.push(part);
                 }
             }
         }

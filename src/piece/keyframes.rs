@@ -26,8 +26,7 @@ impl Key {
 pub(crate) enum KeyEdit {
     /// It is added if there is none.
     Set(Value),
-    /// To this step, in place of any key there.
-    Move(u32),
+
     Ease(Ease),
     Delete,
 }

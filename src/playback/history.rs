@@ -19,6 +19,8 @@ pub(crate) struct Snapshot {
     pub changed: Vec<usize>,
     /// Whether only the looks were changed.
     pub only_looks: bool,
+    /// The number of the document that the piece belonged to.
+    pub document: usize,
 }
 
 impl Snapshot {

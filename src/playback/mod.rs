@@ -12,5 +12,5 @@ pub(crate) use cross_fade::mix;
 pub(crate) use preview::MAX_SIDE;
 pub(crate) use preview::Preview;
 pub(crate) use renderer::{LocalRenderer, Picture, RenderState, Renderer, Sketches};
-pub(crate) use session::{Cue, Outcome, Outgoing, Session};
+pub(crate) use session::{Cue, Outcome, Outgoing, Revision, Session};
 pub(crate) use transport::Transport;

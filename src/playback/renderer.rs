@@ -1,11 +1,10 @@
 //! Where a session's piece is drawn.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::export::{self, Existing, Format};
+use crate::export::Job;
 use crate::piece::Piece;
 use crate::player::Player;
 use crate::render::Progress;
@@ -43,8 +42,8 @@ pub(crate) trait Renderer: Send {
     fn perform(&mut self, event: &Event);
     /// Does a little of the work toward a step.
     fn approach(&mut self, step: u32) -> Result<RenderState>;
-    /// Writes a piece whose output is settled, as `render` would.
-    fn export(&mut self, piece: &Piece, path: &Path, progress: &dyn Progress) -> Result<()>;
+    /// Makes what the piece's export panel describes.
+    fn export(&mut self, piece: &Piece, job: &Job, progress: &dyn Progress) -> Result<()>;
     /// An empty renderer for the same sketches.
     fn another(&self) -> Box<dyn Renderer>;
 
@@ -113,8 +112,8 @@ impl Renderer for LocalRenderer {
         })
     }
 
-    fn export(&mut self, piece: &Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
-        export::render(piece, Format::of(path)?, path, Existing::default(), progress)
+    fn export(&mut self, piece: &Piece, job: &Job, progress: &dyn Progress) -> Result<()> {
+        job.run(piece, progress)
     }
 
     fn another(&self) -> Box<dyn Renderer> {

@@ -4,16 +4,18 @@ use std::path::Path;
 
 use egui::{Button, Color32, ComboBox, Ui};
 
-use crate::canvas::{Color, Palette};
+use super::words;
+use crate::canvas::{Color, MAX_COLORS, Palette};
 use crate::sketch::{FileKind, Kind, Spec, Value};
 
 /// Widths in points: of a row's name, of the box for typing at its end, and of what lies between.
-pub(super) const NAME: f32 = 78.0;
+pub(super) const NAME: f32 = 108.0;
 pub(super) const TYPED: f32 = 62.0;
 pub(super) const WIDGET: f32 = 116.0;
 pub(super) const HEIGHT: f32 = 18.0;
 /// The width of the list of layers that can stand for a file.
-const LAYER: f32 = 58.0;
+const LAYER: f32 = 52.0;
+const BROWSE: f32 = 22.0;
 
 /// The colours of what is wrong, and of what moves by itself.
 pub(super) const WRONG: Color32 = Color32::from_rgb(255, 140, 120);
@@ -24,14 +26,14 @@ pub(super) fn whole(ui: &Ui) -> f32 {
     WIDGET + ui.spacing().item_spacing.x + TYPED
 }
 
+/// The width of one of this many buttons on a line.
+pub(super) fn share(ui: &Ui, count: usize) -> f32 {
+    (ui.available_width() - (count - 1) as f32 * ui.spacing().item_spacing.x) / count as f32
+}
+
 /// The colour of a name.
 pub(super) fn ink(changed: bool) -> Color32 {
     if changed { Color32::from_rgb(255, 214, 140) } else { Color32::from_gray(190) }
-}
-
-/// A parameter's name, less the names of its layer and its group.
-pub(super) fn label(spec: &Spec) -> &'static str {
-    spec.name.rsplit('.').next().unwrap_or(spec.name)
 }
 
 /// A row's name. It is also a button, and returns its response.
@@ -112,9 +114,13 @@ pub(super) fn widget(
     value: &Value,
     driven: Option<Drive>,
 ) -> Option<String> {
-    let (whole, text) = (whole(ui), value.to_string());
+    let (whole, gap, text) = (whole(ui), ui.spacing().item_spacing.x, value.to_string());
     match (value, spec.kind) {
-        (_, Kind::Choice(names)) => choose(ui, &text, whole, names.iter().copied()),
+        (_, Kind::Choice(names)) => {
+            let offers: Vec<_> =
+                names.iter().map(|&name| (words::choice(spec, name), name.into())).collect();
+            offer(ui, &words::choice(spec, &text), whole, &offers, false)
+        }
         (Value::Switch(on), _) => {
             ui.checkbox(&mut on.clone(), "").changed().then(|| (!on).to_string())
         }
@@ -122,20 +128,17 @@ pub(super) fn widget(
             ui.spacing_mut().interact_size.x = WIDGET;
             pick(ui, *color).map(|color| color.to_string()).or(typed(ui, &text, TYPED, ""))
         }
-        (Value::Palette(palette), _) => choose_palette(ui, palette, whole),
+        (Value::Palette(palette), _) => choose_palette(ui, palette, whole - BROWSE - gap),
         (_, Kind::Text | Kind::Point) => typed(ui, &text, whole, ""),
         (_, Kind::Times) => typed(ui, &text, whole, "always, or seconds: 2,6"),
         (_, Kind::Seed) => typed(ui, &text, whole, "the piece's"),
-        (_, Kind::File(kind)) if kind != FileKind::Font && !spec.layers.is_empty() => {
-            let named = (!text.is_empty()).then_some(Path::new(&text));
-            let file =
-                choose_file(ui, kind.noun(), named, whole - LAYER - ui.spacing().item_spacing.x);
+        (_, Kind::File(kind)) => {
+            let has_layers = kind != FileKind::Font && !spec.layers.is_empty();
+            let room = whole - BROWSE - gap - if has_layers { LAYER + gap } else { 0.0 } - gap;
+            let file = choose_file(ui, (!text.is_empty()).then_some(Path::new(&text)), room);
             let own = spec.groups.first().map(|layer| layer.name);
             let others = spec.layers.iter().copied().filter(|&layer| Some(layer) != own);
-            choose(ui, "layer", LAYER, others).or(file)
-        }
-        (_, Kind::File(kind)) => {
-            choose_file(ui, kind.noun(), value.file().map(|file| &*file.path), whole)
+            has_layers.then(|| choose(ui, "Layer", LAYER, others)).flatten().or(file)
         }
         _ => {
             let overriding = driven.filter(|driven| !driven.reads_setting);
@@ -169,23 +172,55 @@ fn slide(ui: &mut Ui, spec: &Spec, value: &Value, driven: Option<Drive>) -> Opti
     ui.add_enabled_ui(is_free, slider).inner
 }
 
+/// The button that opens a file dialog. It returns whether it was clicked.
+pub(super) fn browse(ui: &mut Ui, tip: &str) -> bool {
+    ui.add_sized([BROWSE, HEIGHT], Button::new("…")).on_hover_text(tip).clicked()
+}
+
 /// A box with a file's name, which gives way to its path for typing, and a button to clear it.
-pub(super) fn choose_file(
-    ui: &mut Ui,
-    noun: &str,
-    file: Option<&Path>,
-    width: f32,
-) -> Option<String> {
+pub(super) fn choose_file(ui: &mut Ui, file: Option<&Path>, width: f32) -> Option<String> {
     let path = file.unwrap_or(Path::new(""));
     let is_typing = ui.memory(|memory| memory.has_focus(typed_id(ui)));
     let shown = path.file_name().filter(|_| !is_typing).unwrap_or(path.as_os_str());
-    let (hint, room) =
-        (format!("{noun}: drop it, or a path"), width - HEIGHT - ui.spacing().item_spacing.x);
-    let typed = typed(ui, &shown.to_string_lossy(), room, &hint);
-    let button = |ui: &mut Ui| ui.add_sized([HEIGHT; 2], Button::new("×"));
-    let clear = ui.add_enabled_ui(file.is_some(), button).inner;
-    let clear = clear.on_hover_text(format!("Do without {}", path.display()));
-    clear.clicked().then(String::new).or(typed)
+    let room = if file.is_some() { width - HEIGHT - ui.spacing().item_spacing.x } else { width };
+    let typed = typed(ui, &shown.to_string_lossy(), room, "no file");
+    let clear = |ui: &mut Ui| {
+        ui.add_sized([HEIGHT; 2], Button::new("×"))
+            .on_hover_text(format!("Do without {}", path.display()))
+    };
+    (file.is_some() && clear(ui).clicked()).then(String::new).or(typed)
+}
+
+/// A drop-down list of names, each with the text that it stands for. It returns the text that was picked.
+pub(super) fn offer(
+    ui: &mut Ui,
+    current: &str,
+    width: f32,
+    offers: &[(String, String)],
+    shows_texts: bool,
+) -> Option<String> {
+    let list = |ui: &mut Ui| {
+        let mut picked = None;
+        for (name, text) in offers {
+            let beside = egui::RichText::new(if shows_texts {
+                text.replace('x', " × ")
+            } else {
+                String::new()
+            })
+            .weak();
+            picked = ui
+                .add(Button::selectable(name == current, name).right_text(beside))
+                .clicked()
+                .then(|| text.clone())
+                .or(picked);
+        }
+        picked
+    };
+    // A list would grow with its text.
+    ui.allocate_ui([width, HEIGHT].into(), |ui| {
+        combo_box(ui, current, width).truncate().show_ui(ui, list).inner
+    })
+    .inner?
 }
 
 /// A drop-down list. It returns the item that was picked.
@@ -195,12 +230,8 @@ pub(super) fn choose<'a>(
     width: f32,
     items: impl Iterator<Item = &'a str>,
 ) -> Option<String> {
-    let list = |ui: &mut Ui| {
-        items.fold(None, |picked, item| {
-            ui.selectable_label(item == current, item).clicked().then(|| item.into()).or(picked)
-        })
-    };
-    combo_box(ui, current, width).truncate().show_ui(ui, list).inner?
+    let offers: Vec<_> = items.map(|item| (item.into(), item.into())).collect();
+    offer(ui, current, width, &offers, false)
 }
 
 fn combo_box(ui: &Ui, text: &str, width: f32) -> ComboBox {
@@ -217,7 +248,7 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
         let mut picked = None;
         for palette in Palette::named() {
             let button = Button::selectable(palette == *current, palette.to_string());
-            let button = ui.add(button.min_size([width, HEIGHT].into()));
+            let button = ui.add(button.min_size([width + BROWSE, HEIGHT].into()));
             let area = button.rect.shrink(2.0).with_min_x(button.rect.left() + 70.0);
             let step = area.width() / palette.colors().len() as f32;
             for (i, color) in palette.colors().iter().enumerate() {
@@ -236,14 +267,27 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
     combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).inner?
 }
 
-/// A line with a swatch for each colour, which opens a picker.
-pub(super) fn edit_palette(ui: &mut Ui, palette: &Palette) -> Option<String> {
-    let (width, mut colors) = (whole(ui), palette.colors().to_vec());
+/// A line with a swatch for each colour, which opens a picker, and buttons for one colour fewer or more. It returns the
+/// colours if they have changed.
+pub(super) fn swatches(ui: &mut Ui, old: &[Color]) -> Option<Vec<Color>> {
+    let (width, mut colors) = (whole(ui), old.to_vec());
     ui.horizontal(|ui| {
-        name(ui, "", false);
+        name_within(ui, "", false, NAME - 2.0 * (HEIGHT + ui.spacing().item_spacing.x));
+        let mut press = |text, tip, is_enabled| {
+            let button = |ui: &mut Ui| {
+                ui.add_sized([HEIGHT; 2], Button::new(text).frame_when_inactive(false))
+            };
+            ui.add_enabled_ui(is_enabled, button).inner.on_hover_text(tip).clicked()
+        };
+        if press("−", "Take the last colour away", old.len() > 1) {
+            colors.pop();
+        }
+        if press("+", "Add a colour", old.len() < MAX_COLORS) {
+            colors.extend(old.last());
+        }
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().interact_size.x = width / colors.len() as f32;
         colors.iter_mut().for_each(|color| *color = pick(ui, *color).unwrap_or(*color));
     });
-    (colors != palette.colors()).then(|| Palette::new(colors).to_string())
+    (colors != old).then_some(colors)
 }

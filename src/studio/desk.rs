@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, FontId, Rect, Sense, StrokeKind, Ui, Vec2};
 
-use super::controls::{self, MOVING, TYPED};
-use super::keys::{Action, spell};
-use super::panel::share;
+use super::action::Action;
+use super::controls::{self, MOVING, TYPED, share};
+use super::keys::spell;
+
 use super::thumbnail::Thumbnail;
 use crate::flow::STEPS_PER_SECOND;
 use crate::live::{Command, Move, Status, Timing, parse_cycle};
@@ -111,13 +112,13 @@ impl Desk {
 
 fn timing(ui: &mut Ui, now: Timing) -> Option<Command> {
     let glide = f64::from(now.glide) / f64::from(STEPS_PER_SECOND);
-    let glide = seconds(ui, "glide", "Seconds that a look or a seed takes to arrive.", glide, 30.0);
+    let glide = seconds(ui, "Glide", "Seconds that a look or a seed takes to arrive.", glide, 30.0);
     let cycle = now.cycle.as_ref().map_or(0.0, Duration::as_secs_f64);
     let cycle =
-        seconds(ui, "cycle", "Seconds until the next look, or seed. 0 is never.", cycle, 600.0);
+        seconds(ui, "Cycle", "Seconds until the next look, or seed. 0 is never.", cycle, 600.0);
     let (name, asked) = match glide {
-        Some(text) => ("glide", parse_glide(&text).map(|glide| Timing { glide, ..now })),
-        None => ("cycle", parse_cycle(&cycle?).map(|cycle| Timing { cycle, ..now })),
+        Some(text) => ("Glide", parse_glide(&text).map(|glide| Timing { glide, ..now })),
+        None => ("Cycle", parse_cycle(&cycle?).map(|cycle| Timing { cycle, ..now })),
     };
     Some(asked.map_or_else(|error| Command::Complain(error.at(name)), Command::Time))
 }

@@ -2,8 +2,9 @@
 
 use egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Sense, Ui, Vec2};
 
-use super::controls::{self, MOVING};
+use super::controls::MOVING;
 use super::row::Row;
+use super::words;
 use crate::live::{Command, Status};
 use crate::math::{Point, Transform};
 use crate::sketch::{Kind, LayerSettings, Position, Value};
@@ -75,7 +76,7 @@ fn drag(
         id,
         Sense::CLICK | Sense::DRAG,
     );
-    let response = response.on_hover_cursor(CursorIcon::Grab).on_hover_text(controls::label(spec));
+    let response = response.on_hover_cursor(CursorIcon::Grab).on_hover_text(words::label(spec));
     if response.dragged() || ui.rect_contains_pointer(picture) {
         let color = if response.hovered() || response.dragged() { MOVING } else { Color32::WHITE };
         ui.painter().circle_stroke(middle, RADIUS - 1.0, (4.0, Color32::from_black_alpha(200)));

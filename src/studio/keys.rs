@@ -1,79 +1,52 @@
-use egui::{Context, Key};
+//! The keyboard: who gets a key, and what it asks for.
 
-use crate::live::{Collection, Command, Move};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-/// A key, and what it does.
-type Line = (&'static str, &'static str);
+use super::action::{Action, TimeAction};
+use super::commands::{digit, shortcuts};
+use crate::live::{Command, Move};
 
-const CLICK: Line = ("Click", "new seed");
-const STIR: Line = ("Right button", "hold to stir");
+/// The list that `?` shows, of keys and what they do: what works with this sketch, and with or without a projector.
+pub(super) fn help(context: &Context, stirs: bool, projects: bool) -> Vec<[String; 2]> {
+    let mouse = [
+        (!projects).then_some(["Click", "New seed, on the picture"]),
+        stirs.then_some(["Right button", "Hold to stir"]),
+    ];
+    let mut lines: Vec<_> =
+        mouse.into_iter().flatten().map(|line| line.map(String::from)).collect();
+    for (text, key, action) in shortcuts() {
+        match action {
+            Action::Engine(Command::Make(Move::Recall(0) | Move::Store(0))) => {
+                lines.push([name_of(context, key) + " to 9", text.replace("look 1", "a look")])
+            }
+            Action::Engine(Command::Make(Move::Recall(_) | Move::Store(_))) => {}
+            _ => lines.push([name_of(context, key), text]),
+        }
+    }
+    lines.push(["Esc".into(), "Close what is in front".into()]);
+    lines
+}
 
-const HELP: [Line; 25] = [
-    CLICK,
-    ("Left, Right", "walk through the seeds seen"),
-    ("G", "a grid of the next seeds"),
-    ("P", "the presets"),
-    ("Up, Down", "scale × or ÷ 1.25, and clear"),
-    STIR,
-    ("Space", "pause or play"),
-    (", and .", "one step back, or on"),
-    ("Home", "to the start of the range"),
-    ("End", "to the last step of the range"),
-    ("Backspace", "restart with the same seed"),
-    ("1 to 9", "recall a look"),
-    ("Ctrl+1 to 9", "store a look"),
-    ("B", "fade to black, or back"),
-    ("S", "save a PNG"),
-    ("Ctrl+S", "save the piece as TOML"),
-    ("R", "start or stop recording"),
-    ("Ctrl+Z", "undo; with Shift, redo"),
-    ("Tab", "show or hide the panel"),
-    ("T", "show or hide the timeline"),
-    ("F", "full screen"),
-    ("Shift+Esc", "go on stage, or leave it"),
-    ("?", "this list"),
-    ("Esc", "close a grid, or leave full screen"),
-    ("Ctrl+Q", "quit, also on stage"),
-];
-
-/// The list that `?` shows: what works with this sketch, and with or without a projector.
-pub(super) fn help(stirs: bool, projects: bool) -> impl Iterator<Item = Line> {
-    HELP.into_iter().filter(move |&line| (line != STIR || stirs) && (line != CLICK || !projects))
+pub(super) fn name_of(
+    context: &Context,
+    KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut,
+) -> String {
+    let held = [(modifiers.command, "Ctrl+"), (modifiers.alt, "Alt+"), (modifiers.shift, "Shift+")];
+    let held: String =
+        held.into_iter().filter_map(|(is_held, name)| is_held.then_some(name)).collect();
+    let name = match logical_key {
+        Key::Escape => "Esc",
+        Key::Questionmark => "?",
+        Key::PageUp => "Page Up",
+        Key::PageDown => "Page Down",
+        other => other.name(),
+    };
+    spell(context, &(held + name))
 }
 
 /// Keys as this system's keyboard has them: on a Mac, the shortcuts are on Cmd.
 pub(super) fn spell(context: &Context, keys: &str) -> String {
     keys.replace("Ctrl+", if context.os().is_mac() { "Cmd+" } else { "Ctrl+" })
-}
-
-/// What a key or a button asks for.
-#[derive(Clone)]
-pub(super) enum Action {
-    Engine(Command),
-    Panel,
-    Timeline,
-    Layers,
-    ExportForm,
-    /// Opens it, or closes it.
-    ThumbnailPage(Collection),
-    FullScreen,
-    /// Gives the canvas the shape of the stage's screen.
-    ScreenAspect,
-    /// Shows the picture alone, or the studio again.
-    Stage,
-    /// Opens it, or closes it.
-    Projector,
-    Help,
-    /// Closes whatever is in front, but never the window.
-    Escape,
-    Quit,
-}
-
-impl Action {
-    /// Whether it leaves the picture alone on stage, and the show running.
-    pub fn suits_a_stage(&self) -> bool {
-        matches!(self, Self::Engine(_) | Self::FullScreen | Self::Stage | Self::Quit)
-    }
 }
 
 /// What has first call on the keys.
@@ -85,6 +58,8 @@ pub(super) enum Holder {
     /// A list or a picker. It too takes only Esc.
     Popup,
     TextBox,
+    /// A question or a file dialog.
+    Dialog,
 }
 
 impl Holder {
@@ -104,7 +79,7 @@ impl Holder {
 
 /// What this pass's keys ask for, apart from those that are the holder's.
 pub(super) fn actions(context: &Context, holder: Holder) -> Vec<Action> {
-    if holder == Holder::TextBox {
+    if matches!(holder, Holder::TextBox | Holder::Dialog) {
         return Vec::new();
     }
     let mut actions: Vec<_> =
@@ -120,54 +95,39 @@ pub(super) fn actions(context: &Context, holder: Holder) -> Vec<Action> {
     actions
 }
 
-/// The look that a key stands for. It goes by the key's place, since some layouts have other signs
-/// there, and their digits only with Shift.
-fn digit(key: Key, place: Option<Key>) -> Option<usize> {
-    use Key::*;
-    let digits = [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9];
-    // Without Num Lock, the keypad has these.
-    let moves = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight, Home, End, PageUp, PageDown];
-    let position = |key| digits.iter().position(|&digit| digit == key);
-    place.filter(|_| !moves.contains(&key)).and_then(position).or_else(|| position(key))
+/// The action for an input event.
+fn action(event: &Event) -> Option<Action> {
+    let (key, modifiers, repeat) = match *event {
+        // Where the question mark is depends on the keyboard, so it is taken as text.
+        Event::Key { key: Key::Questionmark, .. } => return None,
+        Event::Text(ref text) if text == "?" => (Key::Questionmark, Modifiers::NONE, false),
+        Event::Key { key, physical_key, pressed: true, repeat, modifiers, .. } => {
+            (digit(key, physical_key).unwrap_or(key), modifiers, repeat)
+        }
+        Event::Cut => (Key::X, Modifiers::COMMAND, false),
+        Event::Copy => (Key::C, Modifiers::COMMAND, false),
+        Event::Paste(_) => (Key::V, Modifiers::COMMAND, false),
+        _ => return None,
+    };
+    // Some layouts need Shift for a key that has no meaning with it.
+    let fits = |own: &KeyboardShortcut| {
+        own.logical_key == key
+            && (own.modifiers.command, own.modifiers.alt) == (modifiers.command, modifiers.alt)
+            && (modifiers.shift || !own.modifiers.shift)
+    };
+    let found = shortcuts()
+        .into_iter()
+        .filter(|line| fits(&line.1))
+        .max_by_key(|line| line.1.modifiers.shift);
+    let action = found.map(|line| line.2).or((key == Key::Escape).then_some(Action::Escape))?;
+    (!repeat || is_worth_holding(&action)).then_some(action)
 }
 
-/// The action for an input event. Only the keys that are worth holding down repeat.
-fn action(event: &egui::Event) -> Option<Action> {
-    let &egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers, .. } = event
-    else {
-        // Where the question mark is depends on the keyboard, so it is taken as text.
-        return matches!(event, egui::Event::Text(text) if text == "?").then_some(Action::Help);
-    };
-    if let Some(slot) = digit(key, physical_key) {
-        let made = if modifiers.command { Move::Store(slot) } else { Move::Recall(slot) };
-        return (!repeat).then_some(Action::Engine(Command::Make(made)));
-    }
-    Some(Action::Engine(match (key, modifiers.command) {
-        (Key::ArrowUp, false) => Command::Scale(1.25),
-        (Key::ArrowDown, false) => Command::Scale(0.8),
-        (Key::Period, false) => Command::Step,
-        (Key::Comma, false) => Command::StepBack,
-        (Key::Z, true) if modifiers.shift => Command::Redo,
-        (Key::Z, true) => Command::Undo,
-        _ if repeat => return None,
-        (Key::S, true) => Command::SavePiece,
-        (Key::Q, true) => return Some(Action::Quit),
-        (_, true) => return None,
-        (Key::ArrowLeft | Key::ArrowRight, _) => Command::Walk { forward: key == Key::ArrowRight },
-        (Key::Space, _) => Command::Pause,
-        (Key::Backspace, _) => Command::Restart,
-        (Key::S, _) => Command::SavePicture,
-        (Key::R, _) => Command::Record,
-        (Key::B, _) => Command::Make(Move::Blackout(None)),
-        (Key::Tab, _) => return Some(Action::Panel),
-        (Key::T, _) => return Some(Action::Timeline),
-        (Key::G, _) => return Some(Action::ThumbnailPage(Collection::Seeds)),
-        (Key::P, _) => return Some(Action::ThumbnailPage(Collection::Presets)),
-        (Key::Home, _) => Command::Rewind,
-        (Key::End, _) => Command::SeekLast,
-        (Key::F, _) => return Some(Action::FullScreen),
-        (Key::Escape, _) if modifiers.shift => return Some(Action::Stage),
-        (Key::Escape, _) => return Some(Action::Escape),
-        _ => return None,
-    }))
+fn is_worth_holding(action: &Action) -> bool {
+    use Command::{Redo, Scale, Step, StepBack, Undo};
+    matches!(
+        action,
+        Action::Engine(Scale(_) | Step | StepBack | Undo | Redo)
+            | Action::Time(TimeAction::Beat { .. })
+    )
 }

@@ -26,8 +26,8 @@ pub(super) fn show(ui: &mut Ui, status: &Status, gesture: u64) -> Vec<Command> {
     });
     asked.extend(ui.horizontal(|ui| buttons(ui, status, stack.len())).inner.map(Command::Layer));
     let renamed = ui.horizontal(|ui| {
-        controls::name(ui, "name", false)
-            .on_hover_text("What --set, keyframes and mattes call the layer.");
+        controls::name(ui, "Name", false)
+            .on_hover_text("What mattes, formulas and the timeline call the layer.");
         controls::typed(ui, stack[status.layer].name, controls::whole(ui), "")
     });
     // A click on another layer ends the typing, and the name is for the one that was selected.
@@ -98,8 +98,8 @@ fn buttons(ui: &mut Ui, status: &Status, count: usize) -> Option<LayerCommand> {
     let all = [
         ("Duplicate", true, LayerCommand::Duplicate),
         ("Delete", count > 1, LayerCommand::Delete),
-        ("Raise", from + 1 < count, LayerCommand::Move { from, to: from + 1 }),
-        ("Lower", from > 0, LayerCommand::Move { from, to: from.saturating_sub(1) }),
+        ("Raise", from + 1 < count, LayerCommand::Raise),
+        ("Lower", from > 0, LayerCommand::Lower),
     ];
     all.into_iter().fold(added.inner.flatten(), |asked, (text, is_enabled, command)| {
         ui.add_enabled(is_enabled, Button::new(text)).clicked().then_some(command).or(asked)

@@ -5,20 +5,26 @@
 //! that names nannou, eframe or egui. The projector shows the same texture: in eframe as a deferred
 //! viewport, which runs on while the studio is hidden, and in nannou as a second window.
 
+mod action;
+mod commands;
 mod controls;
 mod desk;
 mod die;
 mod ending;
-mod export_form;
+mod export;
+mod file_dialog;
 mod formula_box;
 mod full_screen;
 mod grid;
 mod handles;
+mod idle;
 mod interface;
 mod keys;
 mod layers;
+mod menu_bar;
 mod monitor;
 mod monitors;
+mod notices;
 #[cfg(feature = "light")]
 mod on_eframe;
 #[cfg(feature = "window")]
@@ -26,6 +32,7 @@ mod on_nannou;
 mod panel;
 mod parameters;
 mod placing;
+mod questions;
 mod row;
 mod size;
 mod stage;
@@ -35,6 +42,7 @@ mod thumbnail;
 mod timeline;
 mod turns;
 mod viewer;
+mod words;
 mod x11;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -2,60 +2,59 @@
 
 use egui::Ui;
 
-use super::controls::{self, WIDGET, button, toggle};
-use super::export_form::ExportForm;
-use super::keys::{Action, spell};
+use super::action::{Action, Part};
+use super::controls::{self, WIDGET, button, share};
+use super::keys::spell;
 use super::layers;
+use super::menu_bar::Menus;
 use super::parameters::List;
-use crate::live::{Collection, Command, Learning, Medium, Status};
+use crate::live::{Collection, Command, Learning, Status};
 use crate::units::parse_whole;
 
 /// In points.
-pub(super) const WIDTH: f32 = 300.0;
+pub(super) const WIDTH: f32 = 330.0;
+
 const OWN_ASPECT: &str = "the sketch's own";
 const SCREEN_ASPECT: &str = "the screen's";
 const ASPECTS: [&str; 10] =
     [OWN_ASPECT, "1:1", "4:3", "3:2", "16:9", "21:9", "4:5", "2:3", "9:16", SCREEN_ASPECT];
 
-/// Which of the parts that come and go are there.
-#[derive(Clone, Copy)]
-pub(super) struct Open {
-    pub timeline: bool,
-    pub layers: bool,
-}
-
-/// Shows the panel, and adds what the user asks for. Changes are marked with `gesture`.
+/// Shows the panel, and adds what the user asks for. `body` fills it under the buttons.
 pub(super) fn show(
     ui: &mut Ui,
-    status: &Status,
-    gesture: u64,
-    Open { timeline: has_timeline, layers: has_list }: Open,
-    export: &mut ExportForm,
-    foot: impl FnOnce(&mut Ui) -> Vec<Action>,
+    menus: &Menus,
     actions: &mut Vec<Action>,
+    body: &mut dyn FnMut(&mut Ui, &mut Vec<Action>),
 ) {
     egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_inside(ui, |ui| {
         ui.spacing_mut().slider_width = WIDGET;
         ui.spacing_mut().item_spacing = [6.0, 3.0].into();
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-        ui.add_space(6.0);
-        actions.extend(piece(ui, status, has_list));
+        ui.add_space(4.0);
+        menus.bar(ui, actions);
         ui.separator();
-        buttons(ui, status, actions);
-        ui.horizontal(|ui| actions.extend(switches(ui, status, has_timeline, export.is_open)));
+        actions.extend(piece(ui, menus.status, menus.shown.contains(&Part::Layers)));
+        ui.add_space(2.0);
+        buttons(ui, menus, actions);
         ui.separator();
-        if export.is_open {
-            actions.extend(export.show(ui, status).map(Action::Engine));
-            ui.separator();
-        }
-        if has_list {
-            actions.extend(layers::show(ui, status, gesture).into_iter().map(Action::Engine));
-            ui.separator();
-        }
-        actions.extend(foot(ui));
-        let list = List { status, gesture, has_timeline, actions };
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui));
+        body(ui, actions);
     });
+}
+
+/// The layers and the selected one's parameters. Changes are marked with `gesture`.
+pub(super) fn design(ui: &mut Ui, menus: &Menus, gesture: u64, actions: &mut Vec<Action>) {
+    let (status, has_timeline) = (menus.status, menus.shown.contains(&Part::Timeline));
+    if menus.shown.contains(&Part::Layers) {
+        actions.extend(layers::show(ui, status, gesture).into_iter().map(Action::Engine));
+        ui.separator();
+    }
+    let list = List { status, gesture, has_timeline, actions };
+    // Each layer's list starts from its top.
+    egui::ScrollArea::vertical()
+        .id_salt(status.layer)
+        .min_scrolled_height(0.0)
+        .auto_shrink(false)
+        .show(ui, |ui| list.show(ui));
 }
 
 /// The selected layer's sketch, the aspect and the seed.
@@ -63,7 +62,7 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
     let whole = controls::whole(ui);
     let sketch = ui.horizontal(|ui| {
         let own = status.sketch.stack().swap_remove(status.layer).sketch;
-        controls::name(ui, "sketch", false).on_hover_text(own.description);
+        controls::name(ui, "Sketch", false).on_hover_text(own.description);
         let catalog =
             if status.sketch.has_layers() { &status.catalog.for_layers() } else { &status.catalog };
         let name =
@@ -75,11 +74,11 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
             [controls::TYPED, controls::HEIGHT],
             egui::Button::new("Layers").selected(has_list),
         );
-        button.on_hover_text(tip).clicked().then_some(Action::Layers).or(other)
+        button.on_hover_text(tip).clicked().then_some(Action::Toggle(Part::Layers)).or(other)
     });
     let aspect = ui.horizontal(|ui| {
         let tip = "Reshapes the canvas and keeps its area.";
-        controls::name(ui, "aspect", false).on_hover_text(tip);
+        controls::name(ui, "Aspect", false).on_hover_text(tip);
         let canvas = format!("{} × {}", status.canvas[0], status.canvas[1]);
         let picked = controls::choose(ui, &canvas, whole, ASPECTS.into_iter())?;
         Some(match picked.as_str() {
@@ -89,11 +88,11 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
         })
     });
     let seed = ui.horizontal(|ui| {
-        controls::name(ui, "seed", false);
+        controls::name(ui, "Seed", false);
         let typed = controls::typed(ui, &status.seed.to_string(), 74.0, "");
         let typed = typed.map(|text| match parse_whole(&text, 0..=u32::MAX) {
             Ok(seed) => Command::Seed(Some(seed)),
-            Err(error) => Command::Complain(error.at("seed")),
+            Err(error) => Command::Complain(error.at("Seed")),
         });
         ui.spacing_mut().item_spacing.x = 3.0;
         let back = button(ui, "<", "Left").then_some(Command::Walk { forward: false });
@@ -104,64 +103,39 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
     sketch.inner.or(seed.inner.map(Action::Engine)).or(aspect.inner)
 }
 
-/// The width of one of this many buttons on a line.
-pub(super) fn share(ui: &Ui, count: usize) -> f32 {
-    (ui.available_width() - (count - 1) as f32 * ui.spacing().item_spacing.x) / count as f32
-}
-
-/// The buttons that stay down.
-fn switches(ui: &mut Ui, status: &Status, has_timeline: bool, has_form: bool) -> Vec<Action> {
+/// The commands that are used all the time.
+fn buttons(ui: &mut Ui, menus: &Menus, actions: &mut Vec<Action>) {
+    let (status, engine) = (menus.status, Action::Engine);
     let is_learning = status.learning.is_some_and(|now| now != Learning::Off);
-    let learn = Action::Engine(Command::Learn(!is_learning));
-    let learn = ("Learn", "Touch a slider or a look, then a knob or a pad", is_learning, learn);
-    let grid =
-        |text, key, kind| (text, key, status.browsing() == Some(kind), Action::ThumbnailPage(kind));
-    let all = [
-        Some(("Timeline", "T", has_timeline, Action::Timeline)),
-        Some(("Export", "Render at any size, in the background", has_form, Action::ExportForm)),
-        status.learning.is_some().then_some(learn),
-        Some(grid("Seeds", "G", Collection::Seeds)),
-        (!status.catalog.presets.is_empty()).then(|| grid("Presets", "P", Collection::Presets)),
+    let mut first = vec![
+        (if status.playing { "Pause" } else { "Play" }, "Space", engine(Command::Pause)),
+        ("Undo", "Ctrl+Z", engine(Command::Undo)),
+        ("Redo", "Ctrl+Shift+Z", engine(Command::Redo)),
+        ("Record", "R", engine(Command::Record)),
     ];
-    let width = share(ui, all.iter().flatten().count().max(4));
-    ui.spacing_mut().button_padding.x = 2.0;
-    let switch = |(text, tip, is_on, action)| toggle(ui, width, text, tip, is_on).then_some(action);
-    all.into_iter().flatten().filter_map(switch).collect()
-}
-
-fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    let width = share(ui, 4);
-    let (engine, recording) = (Action::Engine, status.recorded.is_some());
-    let all = [
-        (if status.playing { "Pause" } else { "Play" }, "Space", true, engine(Command::Pause)),
-        ("Step", "The . key, while paused", !status.playing, engine(Command::Step)),
-        ("Restart", "Backspace", true, engine(Command::Restart)),
-        ("Reset", "Every parameter of this sketch to its default", true, engine(Command::Reset)),
-        ("Undo", "Ctrl+Z", status.can_undo, engine(Command::Undo)),
-        ("Redo", "Ctrl+Shift+Z", status.can_redo, engine(Command::Redo)),
-        ("Full screen", "F", true, Action::FullScreen),
-        ("Keys", "?", true, Action::Help),
-        ("Save PNG", "S", true, engine(Command::SavePicture)),
-        ("Save piece", "Ctrl+S", true, engine(Command::SavePiece)),
-        (if recording { "Stop" } else { "Record" }, "R", true, engine(Command::Record)),
+    first.extend(status.learning.map(|_| {
+        (
+            "Learn",
+            "Touch a slider or a look, then a knob or a pad",
+            engine(Command::Learn(!is_learning)),
+        )
+    }));
+    let second = vec![
+        ("Presets", "P", Action::ThumbnailPage(Collection::Presets)),
+        ("Seeds", "G", Action::ThumbnailPage(Collection::Seeds)),
+        ("Timeline", "T", Action::Toggle(Part::Timeline)),
+        ("Export", "Ctrl+E", Action::Toggle(Part::Export)),
     ];
-    ui.spacing_mut().button_padding.x = 2.0;
-    for line in all.chunks(4) {
+    for line in [first, second] {
+        let width = share(ui, line.len());
         ui.horizontal(|ui| {
-            for (text, key, enabled, action) in line {
-                let add = |ui: &mut Ui| ui.add_sized([width, 20.0], egui::Button::new(*text));
-                let button = ui.add_enabled_ui(*enabled, add).inner.on_hover_text(spell(ui, key));
-                actions.extend(button.clicked().then(|| action.clone()));
-            }
-            if line.len() < 4 {
-                let mut video = status.medium == Medium::Video;
-                let can_choose = status.medium != Medium::OnlyFrames && !recording;
-                let switch = ui.add_enabled(can_choose, egui::Checkbox::new(&mut video, "MP4"));
-                let why_not = "Needs ffmpeg with libx264, and no recording in progress.";
-                let switch =
-                    switch.on_hover_text("Off records PNG frames.").on_disabled_hover_text(why_not);
-                let medium = if video { Medium::Video } else { Medium::Frames };
-                actions.extend(switch.changed().then_some(engine(Command::RecordAs(medium))));
+            for (text, tip, action) in line {
+                let tip = spell(ui, tip);
+                let button =
+                    |ui: &mut Ui| controls::toggle(ui, width, text, &tip, menus.is_on(&action));
+                if ui.add_enabled_ui(menus.can(&action), button).inner {
+                    actions.push(action);
+                }
             }
         });
     }

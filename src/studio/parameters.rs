@@ -1,17 +1,18 @@
 //! The panel's list of the selected layer's parameters, in which each group folds.
 
-use std::ops::Range;
-
 use egui::{Color32, Shape, Stroke, Ui, Vec2};
 
+use super::action::Action;
 use super::controls::{self, HEIGHT};
-use super::keys::Action;
 use super::row::Row;
+use super::{idle, words};
 use crate::live::Status;
-use crate::sketch::Group;
+use crate::sketch::{FileKind, Group, Kind, Layer, Spec};
 
 /// What lies behind a group.
 const TINT: Color32 = Color32::from_gray(36);
+/// How many places [`rank`] gives.
+const RANKS: usize = 3;
 
 pub(super) struct List<'a> {
     pub status: &'a Status,
@@ -24,40 +25,49 @@ pub(super) struct List<'a> {
 impl List<'_> {
     pub fn show(mut self, ui: &mut Ui) {
         let sketch = &self.status.sketch;
-        ui.push_id(sketch.name, |ui| match sketch.layers.get(self.status.layer) {
-            // The outermost group of a layer's parameters is the layer.
-            Some(layer) => {
-                self.rows(ui, layer.settings.clone(), 1);
-                self.rows(ui, layer.params.clone(), 1);
-                self.rows(ui, sketch.finish(), 0);
+        let layer = sketch.stack().swap_remove(self.status.layer);
+        // The outermost group of a layer's parameters is the layer.
+        let depth = usize::from(sketch.has_layers());
+        let rank = |index: usize| rank(&layer, &layer.sketch.specs[index - layer.params.start]);
+        ui.push_id(sketch.name, |ui| {
+            for wanted in 0..RANKS {
+                layer
+                    .params
+                    .clone()
+                    .filter(|&index| rank(index) == Some(wanted))
+                    .for_each(|index| self.row(ui, index));
             }
-            None => self.rows(ui, 0..sketch.specs.len(), 0),
+            self.rows(
+                ui,
+                &Vec::from_iter(layer.params.clone().filter(|&index| rank(index).is_none())),
+                depth,
+            );
+            self.rows(ui, &Vec::from_iter(layer.settings.clone()), depth);
+            self.rows(ui, &Vec::from_iter(sketch.finish()), 0);
         });
     }
 
     /// Shows some parameters, which have their first `depth` groups in common.
-    fn rows(&mut self, ui: &mut Ui, all: Range<usize>, depth: usize) {
-        let (specs, mut start) = (&self.status.sketch.specs[all.clone()], all.start);
-        for run in specs.chunk_by(|a, b| a.groups.get(depth) == b.groups.get(depth)) {
-            let members = start..start + run.len();
-            start = members.end;
-            match run[0].groups.get(depth) {
+    fn rows(&mut self, ui: &mut Ui, all: &[usize], depth: usize) {
+        let specs = &self.status.sketch.specs;
+        for run in all.chunk_by(|&a, &b| specs[a].groups.get(depth) == specs[b].groups.get(depth)) {
+            match specs[run[0]].groups.get(depth) {
                 Some(group) => {
-                    ui.push_id((group.name, controls::label(&run[0])), |ui| {
-                        self.group(ui, group, members, depth)
+                    ui.push_id((group.name, words::label(&specs[run[0]])), |ui| {
+                        self.group(ui, group, run, depth)
                     });
                 }
-                None => members.for_each(|index| self.row(ui, index)),
+                None => run.iter().for_each(|&index| self.row(ui, index)),
             }
         }
     }
 
-    fn group(&mut self, ui: &mut Ui, group: &Group, members: Range<usize>, depth: usize) {
+    fn group(&mut self, ui: &mut Ui, group: &Group, members: &[usize], depth: usize) {
         let Status { sketch, settings, plan, .. } = self.status;
-        let changed = members.clone().filter(|&index| {
+        let changed = members.iter().copied().filter(|&index| {
             settings[index] != sketch.specs[index].default || plan.drives.contains_key(&index)
         });
-        let changed: Vec<_> = changed.map(|index| controls::label(&sketch.specs[index])).collect();
+        let changed: Vec<_> = changed.map(|index| words::label(&sketch.specs[index])).collect();
         let (id, backing) = (ui.id().with("open"), ui.painter().add(Shape::Noop));
         let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(!group.starts_folded());
         if heading(ui, group, is_open, &changed).clicked() {
@@ -74,12 +84,29 @@ impl List<'_> {
     fn row(&mut self, ui: &mut Ui, index: usize) {
         let row = Row::new(self.status, index, self.gesture, self.has_timeline);
         let asked = ui.push_id(self.status.sketch.specs[index].name, |ui| row.show(ui)).inner;
-        self.actions.extend(asked.into_iter().map(Action::Engine));
+        self.actions.extend(asked);
+    }
+}
+
+/// The place of a parameter among those that come first: what the sketch shows, how large its forms are, and its colours.
+fn rank(layer: &Layer, spec: &Spec) -> Option<usize> {
+    match (spec.name, spec.kind) {
+        ("scale", _) => Some(1),
+        _ if !spec.groups.is_empty() => None,
+        ("text", _)
+        | (_, Kind::File(FileKind::Graphic | FileKind::Image | FileKind::Shape | FileKind::Font)) => {
+            Some(0)
+        }
+        ("size" | "width" | "height" | "at", _) if idle::is_artwork(layer) => Some(1),
+        ("background", _) if idle::is_artwork(layer) => None,
+        ("palette", _) => Some(2),
+        (_, Kind::Color | Kind::Palette) if spec.conditions.is_empty() => Some(2),
+        _ => None,
     }
 }
 
 /// A group's name. While it is folded, the names of what has changed in it follow.
-fn heading(ui: &mut Ui, group: &Group, is_open: bool, changed: &[&str]) -> egui::Response {
+fn heading(ui: &mut Ui, group: &Group, is_open: bool, changed: &[String]) -> egui::Response {
     let line = ui.horizontal(|ui| {
         ui.set_min_width(controls::NAME + ui.spacing().item_spacing.x + controls::whole(ui));
         let middle = ui.allocate_space([8.0, HEIGHT].into()).1.center();
@@ -91,7 +118,7 @@ fn heading(ui: &mut Ui, group: &Group, is_open: bool, changed: &[&str]) -> egui:
             let text = egui::RichText::new(text).color(controls::ink(changed));
             ui.add(egui::Label::new(text).truncate().selectable(false));
         };
-        write(group.name, false);
+        write(&words::words(group.name), false);
         if !is_open && !changed.is_empty() {
             write(&changed.join(", "), true);
         }

@@ -4,19 +4,19 @@ use std::path::Path;
 
 use egui::{Sense, Ui};
 
+use super::action::{Action, Purpose};
 use super::controls::{self, Drive, HEIGHT, NAME};
-use super::die;
 use super::formula_box::FormulaBox;
 use super::timeline::diamond;
-use crate::error::Result;
+use super::{die, idle, words};
+use crate::canvas::Palette;
+use crate::error::{Error, Result};
 use crate::live::{Collection, Command, Learning, Status};
 use crate::piece::{Edit, Key, KeyEdit};
 use crate::sketch::{Kind, Layer, Spec, Value};
 
 /// The width of the button for a keyframe, in points.
 const KEY: f32 = 12.0;
-/// The bundled sketches that are laid out, and not performed.
-const ARTWORK: [&str; 3] = ["text", "picture", "shape"];
 
 pub(super) struct Row<'a> {
     status: &'a Status,
@@ -37,8 +37,12 @@ impl<'a> Row<'a> {
     }
 
     /// Returns what the user has just asked for.
-    pub fn show(&self, ui: &mut Ui) -> Vec<Command> {
+    pub fn show(&self, ui: &mut Ui) -> Vec<Action> {
         let Self { spec, value, .. } = *self;
+        let (idle, mut browses) = (idle::why(self.status, self.index), false);
+        if idle.is_some() {
+            ui.multiply_opacity(0.4);
+        }
         let drive = self.status.plan.drives.get(&self.index);
         let (is_formula, text) = (spec.kind == Kind::Formula, value.to_string());
         let formula = FormulaBox {
@@ -55,7 +59,10 @@ impl<'a> Row<'a> {
         ui.set_max_width(NAME + ui.spacing().item_spacing.x + controls::whole(ui));
         let is_typed = formula.is_in_use(ui);
         let line = ui.horizontal(|ui| {
-            let named = self.name(ui, &formula);
+            let named = self.name(ui, &formula, idle.as_deref());
+            if let Kind::File(kind) = spec.kind {
+                browses = controls::browse(ui, &format!("Choose {}", kind.allowed()));
+            }
             let asked = match is_formula {
                 true if is_typed => None,
                 true => ui.vertical(|ui| formula.show(ui)).inner,
@@ -67,12 +74,17 @@ impl<'a> Row<'a> {
                     controls::widget(ui, spec, value, driven)
                 }
             };
+            if spec.kind == Kind::Palette {
+                browses = controls::browse(
+                    ui,
+                    "Take the colours from a palette file, or from a picture of swatches",
+                );
+            }
             asked.and_then(|text| self.handle(ui, &formula, &text)).or(named)
         });
         let below = match value {
-            Value::Palette(palette) => {
-                controls::edit_palette(ui, palette).and_then(|text| self.set(&text))
-            }
+            Value::Palette(palette) => controls::swatches(ui, palette.colors())
+                .and_then(|colors| self.set(&Palette::new(colors).to_string())),
             _ if !is_typed => None,
             _ if is_formula => formula.show(ui).and_then(|text| self.set(&text)),
             _ => formula.show(ui).map(|text| self.drive(&text)),
@@ -80,7 +92,10 @@ impl<'a> Row<'a> {
         let shows_seeds = self.status.browsing() == Some(Collection::Seeds);
         let known = self.status.plan.trait_of(self.index).filter(|_| shows_seeds);
         let range = known.and_then(|known| die::range(ui, spec, known));
-        self.at_rest(line.inner.or(below).or(range.map(|edit| self.edit(edit))))
+        let commands = self.at_rest(line.inner.or(below).or(range.map(|edit| self.edit(edit))));
+        let dialog = browses
+            .then(|| Action::Choose(Purpose::Parameter(self.status.sketch.clone(), self.index)));
+        commands.into_iter().map(Action::Engine).chain(dialog).collect()
     }
 
     /// The commands that give the parameter a value, as typing it would.
@@ -96,7 +111,7 @@ impl<'a> Row<'a> {
     }
 
     /// The name, with its menu, and the buttons for varying and for a keyframe.
-    fn name(&self, ui: &mut Ui, formula: &FormulaBox) -> Option<Command> {
+    fn name(&self, ui: &mut Ui, formula: &FormulaBox, idle: Option<&str>) -> Option<Command> {
         let Self { spec, status, .. } = *self;
         let is_driven = status.plan.drives.contains_key(&self.index);
         let known = status.plan.trait_of(self.index);
@@ -110,8 +125,8 @@ impl<'a> Row<'a> {
         let gap = ui.spacing().item_spacing.x;
         let room = NAME - buttons.iter().flatten().map(|width| width + gap).sum::<f32>();
         let is_changed = *self.value != spec.default || is_driven;
-        let name = controls::name_within(ui, controls::label(spec), is_changed, room)
-            .on_hover_text(self.tip());
+        let name = controls::name_within(ui, &words::label(spec), is_changed, room)
+            .on_hover_text(self.tip(idle));
         let mut asked =
             name.double_clicked().then(|| self.set(&spec.default.to_string())).flatten();
         let here = self.keys.iter().flatten().any(|key| key.step() == status.key_step);
@@ -148,13 +163,16 @@ impl<'a> Row<'a> {
         asked
     }
 
-    fn tip(&self) -> String {
-        let Spec { doc, default, .. } = self.spec;
+    fn tip(&self, idle: Option<&str>) -> String {
+        let Spec { name, doc, default, .. } = self.spec;
+        let idle = idle.map_or(String::new(), |why| format!("\n\n{why}"));
         let (allowed, default) = (self.spec.allowed(), default.to_string());
         let default = if default.is_empty() { "none" } else { &default };
         let driving = if self.spec.takes_drive() { " Right-click it for a drive." } else { "" };
         let reset = format!("Double-click the name for the default, {default}.");
-        format!("{doc}\n\n{allowed}. {reset}{driving}").trim().into()
+        format!("{doc}{idle}\n\n{allowed}. {reset}{driving} Formulas and files call it {name}.")
+            .trim()
+            .into()
     }
 
     /// As in a spreadsheet, a number's box takes a formula after an equals sign.
@@ -173,7 +191,11 @@ impl<'a> Row<'a> {
         let Self { status, index, gesture, .. } = *self;
         let is_keyed = self.keys.as_ref().is_some_and(|keys| !keys.is_empty());
         Some(match self.spec.parse(text, Path::new("")) {
-            Err(error) => Command::Complain(error),
+            Err(error) => Command::Complain(Error::usage(error.to_string().replacen(
+                self.spec.name,
+                &words::label(self.spec),
+                1,
+            ))),
             Ok(value) if value == *self.value => return None,
             Ok(value) if is_keyed && status.recorded.is_none() => self.key(KeyEdit::Set(value)),
             Ok(value) if self.is_for_all_time() => self.edit(Ok(Edit::Replace(index, value))),
@@ -187,8 +209,8 @@ impl<'a> Row<'a> {
     fn is_for_all_time(&self) -> bool {
         let Self { status, index, spec, .. } = *self;
         let arranges = |layer: &Layer| {
-            let is_artwork = ARTWORK.contains(&layer.sketch.name)
-                || matches!(spec.kind, Kind::Text | Kind::File(_));
+            let is_artwork =
+                idle::is_artwork(layer) || matches!(spec.kind, Kind::Text | Kind::File(_));
             layer.settings.contains(&index) && !spec.eases()
                 || layer.setting("fade") == Some(index)
                 || is_artwork && layer.all().contains(&index)

@@ -5,8 +5,8 @@ use std::time::Duration;
 use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
 use super::controls::{MOVING, WRONG};
-use super::keys::{help, spell};
-use crate::live::{Learning, Status};
+use super::keys::help;
+use crate::live::{ExportState, Learning, Status};
 use crate::math::Point;
 use crate::piece::Output;
 
@@ -48,7 +48,7 @@ pub(super) fn show(
         ui.painter().rect_filled(area.expand(2.0), 0.0, Color32::BLACK);
         ui.set_cursor_icon(CursorIcon::None);
     }
-    let is_open = is_stage || status.grid.is_none();
+    let is_open = is_stage || !status.is_covered();
     if let Some(texture) = texture.filter(|_| is_open) {
         let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
         ui.painter().image(texture, picture, whole, Color32::WHITE);
@@ -129,7 +129,10 @@ fn label(status: &Status, rate: f32) -> String {
         Some(format!("seed {}", status.seed)),
         Some(pace),
         status.recorded.map(|frames| format!("REC {frames}")),
-        status.export.as_ref().map(|export| format!("exporting {:.0}%", 100.0 * export.share())),
+        status.exports.iter().find_map(|export| match &export.state {
+            ExportState::Running(now) => Some(format!("exporting {:.0}%", 100.0 * now.share())),
+            _ => None,
+        }),
         status.building.map(|crates| match crates.others_left() {
             true => format!("building {} of {} crates", crates.done, crates.total),
             false => "building".into(),
@@ -138,18 +141,29 @@ fn label(status: &Status, rate: f32) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("   ")
 }
 
-/// The list of keys, over the middle of the picture.
-pub(super) fn show_help(context: &egui::Context, picture: Rect, stirs: bool, projects: bool) {
+/// The list of keys, over the middle of the window.
+pub(super) fn show_help(context: &egui::Context, stirs: bool, projects: bool) {
     let area = egui::Area::new("keys".into()).pivot(Align2::CENTER_CENTER);
-    area.fixed_pos(picture.center()).show(context, |ui| {
+    area.fixed_pos(context.content_rect().center()).show(context, |ui| {
         egui::Frame::popup(ui.style()).inner_margin(14.0).show(ui, |ui| {
-            egui::Grid::new("list").spacing([18.0, 4.0]).show(ui, |ui| {
-                for (key, effect) in help(stirs, projects) {
-                    ui.strong(spell(context, key));
-                    ui.label(effect);
-                    ui.end_row();
-                }
-            });
+            let (lines, room) =
+                (help(context, stirs, projects), context.content_rect().size() - Vec2::splat(48.0));
+            let columns = ((room.x / 280.0) as usize).clamp(1, 3);
+            let rows = lines.len().div_ceil(columns);
+            egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(
+                ui,
+                |ui| {
+                    egui::Grid::new("list").spacing([18.0, 2.0]).show(ui, |ui| {
+                        for row in 0..rows {
+                            for [key, effect] in lines.iter().skip(row).step_by(rows) {
+                                ui.strong(key);
+                                ui.label(effect);
+                            }
+                            ui.end_row();
+                        }
+                    });
+                },
+            );
         });
     });
 }

@@ -13,6 +13,7 @@ use super::{FLAG, OUT_OF_MEMORY, memory_limit};
 use crate::child_guard::GuardedChild;
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
+use crate::export::Job;
 use crate::piece::{Piece, TimedPiece};
 use crate::playback::{RenderState, Renderer, Sketches};
 use crate::render::Progress;
@@ -122,7 +123,7 @@ impl Sketches {
 }
 
 fn text_of(piece: Piece) -> String {
-    Piece { code: None, ..piece }.to_toml(Path::new("."))
+    Piece { code: None, ..piece.without_missing() }.to_toml(Path::new("."))
 }
 
 impl Renderer for Remote {
@@ -183,15 +184,19 @@ impl Renderer for Remote {
         }
     }
 
-    fn export(&mut self, piece: &Piece, path: &Path, progress: &dyn Progress) -> Result<()> {
+    fn export(&mut self, piece: &Piece, job: &Job, progress: &dyn Progress) -> Result<()> {
+        job.path.to_str().ok_or_else(|| Error::writing(&job.path, "its name is not Unicode"))?;
         let mut child = Child::start(&self.program)?;
-        let (text, path) = (piece.to_toml(Path::new(".")), path.to_string_lossy().into());
-        child.send(&Request::Export { piece: text, path });
+        child.send(&Request::Export {
+            piece: piece.clone().without_missing().to_toml(Path::new(".")),
+            job: job.clone(),
+        });
         loop {
             match child.replies.recv_timeout(WAIT) {
                 Ok(Reply::Count { what, done, total }) => {
-                    let known =
-                        ["frames", "rows", "samples", "steps"].into_iter().find(|&own| own == what);
+                    let known = ["frames", "rows", "samples", "steps", "seeds", "pictures"]
+                        .into_iter()
+                        .find(|&own| own == what);
                     _ = progress.report(known.unwrap_or("parts"), done, total)
                 }
                 Ok(Reply::Note(text)) => progress.note(&text),

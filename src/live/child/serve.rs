@@ -9,6 +9,7 @@ use super::describe::Declarations;
 use super::wire::{Reply, Request, VERSION};
 use super::{OUT_OF_MEMORY, memory_limit};
 use crate::error::{Error, Result};
+
 use crate::live::exporter::cancelled;
 use crate::piece::Piece;
 use crate::playback::{LocalRenderer, RenderState, Renderer};
@@ -98,9 +99,9 @@ impl Server<'_> {
                 Ok(piece) => piece.events.iter().for_each(|event| self.renderer.perform(event)),
                 Err(error) => self.refusal = Some(error),
             },
-            Request::Export { piece, path } => {
+            Request::Export { piece, job } => {
                 let written = (self.read(&piece, true))
-                    .and_then(|piece| self.renderer.export(&piece, Path::new(&path), &self.window));
+                    .and_then(|piece| self.renderer.export(&piece, &job, &self.window));
                 return Some(written.map_or_else(failed, |()| Reply::Written));
             }
             Request::Approach(step) => return Some(self.approach(step).unwrap_or_else(failed)),

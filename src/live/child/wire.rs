@@ -7,12 +7,13 @@ use std::io::{self, BufRead, ErrorKind, Write};
 use serde::{Deserialize, Serialize};
 
 use super::describe::Declarations;
+use crate::export::Job;
 use crate::playback::Picture;
 use crate::warning;
 
 /// A crate may have another release of the library than the window. Raise this when an old
 /// child could misread a request, or an old window a reply.
-pub(super) const VERSION: u64 = 5;
+pub(super) const VERSION: u64 = 6;
 /// Text in UTF-8 never has its first byte.
 const MARK: &[u8] = b"\xffflowfield";
 
@@ -32,7 +33,7 @@ pub(super) enum Request {
     /// child's input cancels it.
     Export {
         piece: String,
-        path: String,
+        job: Job,
     },
 }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::error::{Error, Result};
-use crate::export;
+use crate::export::Form;
 use crate::live::browse::{Choice, Collection};
 use crate::live::command::Command;
 use crate::live::control::{Control, Signal, interpret};
+use crate::live::document::FileCommand;
 use crate::live::dropped::{self, Use};
-use crate::live::follow::Followed;
+
 use crate::live::layers::LayerCommand;
 use crate::live::stage::{Move, Stage};
 use crate::piece::{Edit, LOOKS, Look, Piece};
@@ -20,7 +21,15 @@ use crate::units::reshape;
 impl Engine {
     pub(super) fn handle(&mut self, command: Command) -> Result<()> {
         use Command::{OnStage, Pointer, Resize, Say};
-        if !matches!(command, Resize(_) | Pointer(_) | OnStage(_) | Say(_)) {
+        if !matches!(
+            command,
+            Resize(_)
+                | Pointer(_)
+                | OnStage(_)
+                | Say(_)
+                | Command::PreviewPlot(_)
+                | Command::File(FileCommand::Abandon)
+        ) {
             self.messages.dismiss_error();
             if self.coding.is_blank() {
                 return Err(Error::usage("there is no picture yet; mend the code and save it"));
@@ -96,9 +105,9 @@ impl Engine {
             }
             Command::SavePicture => self.save_picture()?,
             Command::SavePiece => {
-                let piece = self.last_good().map_or_else(|| self.session.document(), |good| good.0);
-                self.files.save_piece(&piece).map(|text| self.say(text))?
+                self.files.save_piece(&self.piece_to_save()).map(|text| self.say(text))?
             }
+            Command::File(command) => self.handle_file(command)?,
             Command::Record if session.recording => {
                 if record_button.stop(session.step) {
                     self.end_recording();
@@ -118,11 +127,24 @@ impl Engine {
                 record_button.arm(true, Some(end));
             }
             Command::RecordAs(medium) => record_button.choose(medium),
-            Command::Export(export) => {
-                let piece = session.for_export(export.format.moves());
-                self.files.start_export(piece, &export, session.preview.another_renderer())?
+            Command::Export(job) => {
+                let is_clip = Form { piece: session.piece(), kind: job.kind }.is_clip();
+                let piece = if is_clip { session.clip() } else { session.document() };
+                self.exports.add(piece, job, session.preview.another_renderer())?
             }
-            Command::CancelExport => self.files.cancel_export(),
+            Command::CancelExport(number) => self.exports.cancel(number),
+            Command::PreviewPlot(is_wanted) => {
+                self.plot.want(is_wanted);
+                if is_wanted
+                    && session.playing
+                    && !session.recording
+                    && !session.preview.is_on_stage
+                {
+                    self.runner.toggle_pause(session, now)?
+                }
+            }
+            Command::Timeline(command) => self.clipboard.handle(command, session)?,
+            Command::Repeat(repeats) => self.repeats = repeats,
             Command::Learn(on) => self.controllers.knobs.learn(on),
             Command::Make(made) if self.controllers.knobs.touch_move(made) => {}
             Command::Make(made) => self.make(made)?,
@@ -241,12 +263,7 @@ impl Engine {
             Use::Layer => return self.handle_layer(LayerCommand::AddPicture(path)),
             Use::Piece => {}
         }
-        let piece = export::open(&path, session.catalog())?;
-        self.stage.transitions.cross_fade(session, self.now, |session| session.open(piece))?;
-        self.followed =
-            Some(Followed::new(path.clone(), move |catalog| export::open(&path, catalog)));
-        self.mention_pause();
-        Ok(())
+        self.open_piece(path)
     }
 
     /// Saves what is on screen; during a replay, what is about to be.

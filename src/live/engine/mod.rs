@@ -2,6 +2,7 @@
 //! turn, and `commands` says what each command does.
 
 mod commands;
+mod documents;
 mod tick;
 
 use std::path::PathBuf;
@@ -9,16 +10,20 @@ use std::time::{Duration, Instant};
 
 use super::browse::Browser;
 use super::control::Controllers;
+use super::document::Documents;
+use super::export_queue::ExportQueue;
 use super::files::Files;
 use super::follow::Followed;
 use super::gesture::Gesture;
 use super::layers::Selection;
 use super::messages::{Message, Messages};
+use super::plot_preview::PlotPreview;
 use super::recode::Coding;
 use super::record_button::RecordButton;
 use super::runner::Runner;
 use super::stage::{Stage, Timing};
 use super::status::Status;
+use super::timeline::Clipboard;
 use crate::error::Result;
 use crate::piece::Piece;
 use crate::playback::{Outcome, Picture, Session, Sketches};
@@ -52,7 +57,12 @@ pub(super) struct Engine {
     selection: Selection,
     coding: Coding,
     record_button: RecordButton,
-    followed: Option<Followed>,
+    documents: Documents,
+    pub exports: ExportQueue,
+    plot: PlotPreview,
+    clipboard: Clipboard,
+    /// Whether the range plays round and round.
+    repeats: bool,
     messages: Messages,
     gesture: Gesture,
     /// The time of this tick.
@@ -61,14 +71,18 @@ pub(super) struct Engine {
     handled: u64,
     /// When the latest piece is next written, if it has changed.
     next_save: Option<Instant>,
+    /// Whether the artist has chosen to leave unsaved work.
+    is_abandoned: bool,
 }
 
 impl Engine {
     pub fn new(setup: Setup, now: Instant) -> Result<Self> {
         let plays_on = setup.plays_on || setup.timing.cycle.is_some();
+        let session = Session::new(setup.piece, setup.sketches)?;
         let mut engine = Self {
-            session: Session::new(setup.piece, setup.sketches)?,
-            files: Files::new(setup.out, setup.latest),
+            documents: Documents::new(&session, setup.followed, setup.latest),
+            session,
+            files: Files::new(setup.out),
             controllers: setup.controllers,
             runner: Runner::new(now),
             stage: Stage::new(setup.timing, now),
@@ -76,12 +90,16 @@ impl Engine {
             selection: Selection::default(),
             coding: setup.coding.playing_on(plays_on),
             record_button: RecordButton::new(),
-            followed: setup.followed,
+            exports: ExportQueue::default(),
+            plot: PlotPreview::default(),
+            clipboard: Clipboard::default(),
+            repeats: false,
             messages: Messages::default(),
             gesture: Gesture::default(),
             now,
             handled: 0,
             next_save: None,
+            is_abandoned: false,
         };
         engine.session.set_playing(engine.session.playing || plays_on);
         engine.mention_pause();
@@ -112,7 +130,12 @@ impl Engine {
             replay: runner.replayed(),
             recorded: recorded.or(self.record_button.is_armed().then_some(0)),
             medium: self.record_button.medium(),
-            export: self.files.exporting(),
+            exports: self.exports.list(),
+            plot: self.plot.view.clone(),
+            document: self.documents.status.clone(),
+            items: session.items().clone(),
+            plays_its_events: session.plays_its_events(),
+            repeats: self.repeats,
             grid: self.browser.page().cloned(),
             learning: self.controllers.learning(),
             staging: self.stage.status(session),
@@ -135,6 +158,9 @@ impl Engine {
     /// Does something, deals with its outcome in the session, and shows any error.
     fn attempt<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let result = action(self);
+        if self.documents.update(&mut self.session) {
+            self.autosave_soon();
+        }
         let Outcome { ended_take, replaced_later_events } = self.session.take_outcome();
         if let Some(take) = ended_take {
             self.record_button.drop_steps();

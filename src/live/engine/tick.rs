@@ -43,6 +43,7 @@ impl Engine {
         let picture =
             self.stage.transitions.screen.show(now, picture, session.is_black(), is_flowing);
         self.browser.update(session, now);
+        self.plot.update(session, now);
         let position = is_flowing.then(|| session.position());
         self.controllers.speakers.follow(session.piece().sound.as_ref(), position);
         self.collect_jobs(false);
@@ -62,8 +63,8 @@ impl Engine {
     /// Finishes every file, and returns the last messages.
     pub fn finish(mut self) -> Vec<Message> {
         self.attempt(Self::autosave);
+        self.documents.close(self.is_abandoned);
         self.end_recording();
-        self.files.cancel_export();
         self.collect_jobs(true);
         self.messages.take_new()
     }
@@ -85,6 +86,7 @@ impl Engine {
             match change {
                 CodeChange::Note(text) => self.say(text),
                 CodeChange::Running(text) => {
+                    self.documents.absorb(&self.session);
                     self.runner.recover(&mut self.session);
                     self.say(text);
                 }
@@ -96,16 +98,12 @@ impl Engine {
     }
 
     fn follow_file(&mut self) -> Result<()> {
-        let followed = self.followed.as_mut().filter(|_| !self.coding.is_blank());
-        let Some(followed) = followed else { return Ok(()) };
-        if let Some(piece) = followed.poll(self.now, self.session.catalog()) {
-            let text = format!("reloaded {}", followed.name());
-            let has_changed = self.session.reload(piece?)?;
-            // A file that is mended may be just as it was before it broke.
-            if has_changed || self.messages.latest().is_some_and(|message| message.is_error) {
-                self.say(text);
-            }
+        if self.coding.is_blank() {
+            return Ok(());
         }
+        let has_error = self.messages.latest().is_some_and(|message| message.is_error);
+        let said = self.documents.follow(&mut self.session, self.now, has_error)?;
+        said.into_iter().for_each(|text| self.say(text));
         Ok(())
     }
 
@@ -163,6 +161,9 @@ impl Engine {
                 || record_button.take_step().unwrap_or_else(|| runner.due(session, self.now));
             match if session.preview.owes_time() { 0 } else { due() } {
                 0 => return Ok(session.preview.catch_up(session.step)),
+                steps if self.repeats && session.is_past_range_in(steps) => {
+                    session.seek(session.piece().whole_range()[0])?
+                }
                 steps => session.advance(steps)?,
             }
         }
@@ -208,22 +209,9 @@ impl Engine {
         Ok(())
     }
 
-    fn autosave(&mut self) -> Result<()> {
-        self.next_save = None;
-        if self.coding.is_blank() {
-            return Ok(());
-        }
-        self.files.keep_safe(self.session.piece(), &self.session.document())
-    }
-
-    /// Keeps the piece among the recent ones, before a piece that nobody asked for takes its place.
-    fn keep_recent(&mut self) {
-        self.attempt(Self::autosave);
-        self.files.start_next_piece();
-    }
-
     fn collect_jobs(&mut self, wait: bool) {
-        for outcome in self.files.collect(wait) {
+        let export = if wait { self.exports.stop() } else { self.exports.update() };
+        for outcome in self.files.collect(wait).into_iter().chain(export) {
             self.attempt(|engine| outcome.map(|text| engine.say(text)));
         }
     }

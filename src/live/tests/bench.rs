@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::live::FileCommand;
 use crate::live::command::Command;
 use crate::live::engine::{Engine, Setup};
 use crate::live::pace::STEP;
@@ -14,8 +15,8 @@ use crate::piece::{Edit, Piece};
 use crate::playback::{Picture, Sketches};
 use crate::prelude::*;
 use crate::sketch::{Catalog, Entry, Origin, Sources};
-use crate::test_support::stateless_sketch;
 pub use crate::test_support::{catalog, drawn};
+use crate::test_support::{stateless_sketch, wait_for};
 
 params! {
     pub struct Params {
@@ -178,6 +179,18 @@ impl Bench {
     /// Waits for the files that are being written.
     pub fn finish_files(&mut self) {
         self.said.extend(self.engine.files.collect(true).into_iter().map(Result::unwrap));
+    }
+
+    /// Ticks until no export is waiting or running.
+    pub fn finish_exports(&mut self) {
+        wait_for("the exports", || {
+            self.tick([]);
+            self.status.exports.iter().all(|export| export.has_ended())
+        });
+    }
+
+    pub fn file(&mut self, command: FileCommand) {
+        self.send([Command::File(command)]);
     }
 
     pub fn open(&self, name: &str, catalog: &Catalog) -> Piece {

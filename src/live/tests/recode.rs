@@ -1,6 +1,5 @@
 //! New code arriving in a running engine.
 
-use std::path::Path;
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
@@ -163,7 +162,7 @@ impl Renderer for Endless {
         Ok(RenderState::Busy)
     }
 
-    fn export(&mut self, _: &Piece, _: &Path, _: &dyn Progress) -> Result<()> {
+    fn export(&mut self, _: &Piece, _: &crate::export::Job, _: &dyn Progress) -> Result<()> {
         unreachable!("nothing is exported here")
     }
 

@@ -2,7 +2,7 @@
 
 use super::bench::*;
 use crate::live::command::Command;
-use crate::piece::{Edit, KeyEdit, Piece};
+use crate::piece::{Edit, Item, ItemEdit, KeyEdit, Lane, Piece};
 use crate::sketch::Value;
 use crate::timeline::Ease;
 
@@ -46,14 +46,18 @@ fn keys_are_added_moved_eased_and_deleted_and_each_is_undone() {
     bench.play(3);
     bench.send([Command::Pause, Command::Seek(15)]);
     let mut seen = vec![bench.pixels()];
-    for (at, edit, keys) in [
-        (30, KeyEdit::Set(Value::Integer(100)), "at = 0.5, set.count = 100"),
-        (30, KeyEdit::Move(60), "at = 1, set.count = 100"),
-        (60, KeyEdit::Ease(Ease::Out), "at = 1, set.count = 100, ease = 'out'"),
-        (60, KeyEdit::Set(Value::Integer(50)), "at = 1, set.count = 50, ease = 'out'"),
-        (60, KeyEdit::Delete, "at = 1, set.count = 10"),
+    let keyed = |at, edit| Edit::Key { index: 1, at, edit };
+    for (edit, keys) in [
+        (keyed(30, KeyEdit::Set(Value::Integer(100))), "at = 0.5, set.count = 100"),
+        (
+            Edit::Items(ItemEdit::Move(vec![Item::at(Lane::Keys(1), 30)], 30)),
+            "at = 1, set.count = 100",
+        ),
+        (keyed(60, KeyEdit::Ease(Ease::Out)), "at = 1, set.count = 100, ease = 'out'"),
+        (keyed(60, KeyEdit::Set(Value::Integer(50))), "at = 1, set.count = 50, ease = 'out'"),
+        (keyed(60, KeyEdit::Delete), "at = 1, set.count = 10"),
     ] {
-        key(&mut bench, at, edit);
+        bench.edit(edit);
         seen.push(bench.pixels());
         let piece = typed(&format!("params.count = 10\nkeyframes = [{{ {keys} }}]"));
         assert!(bench.pixels() == drawn(&piece, 15), "{keys}");

@@ -16,6 +16,11 @@ impl Session {
         }
     }
 
+    /// Whether this many more steps would take it out of its range. A loop and a recording have no such end.
+    pub fn is_past_range_in(&self, steps: u32) -> bool {
+        self.performs() && !self.recording && self.step + steps >= self.plan.whole_range()[1]
+    }
+
     /// Makes any step the one to show.
     pub fn seek(&mut self, step: u32) -> Result<()> {
         self.refuse_in_a_take("jump in time")?;
@@ -31,6 +36,9 @@ impl Session {
             let (mut piece, step) = self.snapshot();
             return piece.apply(edit, step).and_then(|()| self.replace(&piece, step));
         }
+        if matches!(edit, Edit::Export(..)) {
+            return self.edit_in_place(edit);
+        }
         self.refuse_in_a_take("change its layers, drives, traits, keyframes, range or sound")?;
         if !edit.changes_picture() {
             return self.undoably(Vec::new(), gesture, |session| session.edit_in_place(edit));
@@ -41,6 +49,10 @@ impl Session {
             Edit::VaryAround(index) => self.opened_trait(index).map_or(edit, Edit::Vary),
             _ => edit,
         };
+        // The song starts from the top, and the picture should look there as it does now.
+        if is_sound && !self.plays_its_events() {
+            piece.apply(Edit::Settle, step)?;
+        }
         piece.apply(edit, step)?;
         let step = if is_sound && piece.sound.is_some() { 0 } else { step };
         self.undoably(Vec::new(), gesture, |session| session.load(&piece, step))
@@ -82,14 +94,14 @@ impl Session {
         carry(opened, sketch, 0).0.trait_of(index).cloned()
     }
 
-    /// The piece to export. A clip with a range is that stretch of the timeline. Any other starts
+    /// The piece to export as a clip: the timeline, if it has a range or is composed. Any other starts
     /// from the seed and values as they stand, since what led to them was only trying things out.
-    pub fn for_export(&self, moves: bool) -> Piece {
+    pub fn clip(&self) -> Piece {
         let (piece, step) = self.snapshot();
-        match piece.steps {
-            _ if !moves => piece.still(step.into()),
-            Some(_) => Piece { step: None, ..piece },
-            None => piece.as_left_at(step),
-        }
+        if self.plays_its_events() { Piece { step: None, ..piece } } else { piece.as_left_at(step) }
+    }
+
+    pub fn plays_its_events(&self) -> bool {
+        self.piece().steps.is_some() || self.is_composed()
     }
 }

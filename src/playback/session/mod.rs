@@ -19,7 +19,7 @@ use super::renderer::{Renderer, Sketches};
 use super::transport::Transport;
 use crate::error::Result;
 use crate::limits;
-use crate::piece::{Edit, Piece};
+use crate::piece::{Edit, EventItems, Piece};
 use crate::sketch::Catalog;
 use crate::timeline::Event;
 pub(crate) use looks::Cue;
@@ -37,6 +37,12 @@ pub(crate) struct Session {
     plan: Arc<Piece>,
     /// Roughly how many bytes the events would take in a file.
     weight: usize,
+    /// What the events make in the timeline.
+    items: Arc<EventItems>,
+    /// Counts the changes to the piece.
+    changes: u64,
+    /// The number of the document that the piece belongs to. Each piece that is opened gets a new one, and undo goes back.
+    document: usize,
     outcome: Outcome,
     /// Only [`with_cross_fade`](Self::with_cross_fade) sets it.
     handover: Option<Handover>,
@@ -47,11 +53,17 @@ struct Library {
     catalog: Catalog,
     /// The piece as it was opened, or as its file last had it.
     opened: Piece,
+    /// How many pieces have been opened since the first.
+    openings: usize,
     /// The opened piece, or the preset that was chosen since. A locked trait is found again there.
     model: Piece,
     /// Each sketch's piece, as it was when another sketch was chosen.
     put_aside: HashMap<&'static str, Piece>,
 }
+
+/// It is another after every change to the piece.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Revision(u64, bool);
 
 /// What changes have done, besides what was asked of them.
 #[derive(Default)]
@@ -93,9 +105,12 @@ impl Session {
             transport: Transport::new(piece.clone(), step, piece.step.is_none()),
             preview: Preview::new(renderer, piece.canvas),
             history: History::default(),
-            library: Library { catalog, opened, model, put_aside: HashMap::new() },
+            library: Library { catalog, opened, openings: 0, model, put_aside: HashMap::new() },
             plan: piece.clone().into(),
             weight: 0,
+            items: Arc::default(),
+            changes: 0,
+            document: 0,
             outcome: Outcome::default(),
             handover: None,
         };
@@ -112,6 +127,27 @@ impl Session {
 
     pub fn weight(&self) -> usize {
         self.weight
+    }
+
+    pub fn items(&self) -> &Arc<EventItems> {
+        &self.items
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision(self.changes, self.pending().is_some())
+    }
+
+    pub fn document_number(&self) -> usize {
+        self.document
+    }
+
+    /// Notes what the piece's file holds now, so that a later edit of the file can be told from it.
+    pub fn take_as_opened(&mut self, piece: Piece) {
+        self.library.opened = piece;
+    }
+
+    pub fn opened(&self) -> &Piece {
+        &self.library.opened
     }
 
     pub fn history(&self) -> &History {
@@ -180,6 +216,8 @@ impl Session {
             self.outcome.ended_take = Some(self.piece().clone());
         }
         self.weight = piece.events.iter().map(weigh).sum();
+        self.items = EventItems::of(&piece.events, &piece.sketch).into();
+        self.changes += 1;
         self.preview.keep_shown_piece(self.transport.load(piece, step));
         self.plan = self.transport.plan().into();
         Ok(outgoing)
@@ -199,6 +237,7 @@ impl Session {
 
     fn edit_in_place(&mut self, edit: Edit) -> Result<()> {
         self.transport.edit_in_place(edit)?;
+        self.changes += 1;
         self.plan = self.transport.plan().into();
         Ok(())
     }
@@ -207,12 +246,20 @@ impl Session {
         self.outcome.replaced_later_events |= self.piece().conflicts_with(&event);
         self.weight += weigh(&event);
         self.preview.perform(&event);
+        let is_last = !self.piece().has_events_after(event.step);
+        if is_last {
+            Arc::make_mut(&mut self.items).push(&event, &self.plan.sketch);
+        }
         self.transport.perform(event);
+        if !is_last {
+            self.items = EventItems::of(&self.piece().events, &self.plan.sketch).into();
+        }
+        self.changes += 1;
     }
 
     fn undo_point(&self, changed: Vec<usize>) -> Snapshot {
         let (piece, step) = self.snapshot();
-        Snapshot { piece, step, changed, only_looks: false }
+        Snapshot { piece, step, changed, only_looks: false, document: self.document }
     }
 
     /// Makes a change that can be undone.

@@ -20,6 +20,8 @@ impl Session {
         piece.load_files()?;
         self.replace(&piece, piece.opening_step())?;
         self.set_playing(piece.step.is_none());
+        self.library.openings += 1;
+        self.document = self.library.openings;
         (self.library.model, self.library.opened) = (piece.clone(), piece);
         Ok(())
     }
@@ -45,6 +47,7 @@ impl Session {
         if let Some([width, height]) = self.chosen_canvas() {
             preset.set_canvas(reshape(preset.canvas, &format!("{width}:{height}"))?)?;
         }
+        preset.exports = self.piece().exports.clone();
         self.preview.keep_stage_filled(self.piece(), &mut preset)?;
         self.replace(&preset, if self.playing { 0 } else { preset.moment() as u32 })?;
         self.library.model = preset;
@@ -144,7 +147,12 @@ impl Session {
         let (sketch, now) = (self.library.catalog.find(name)?, self.piece());
         let canvas = if now.canvas == now.sketch().canvas { sketch.canvas } else { now.canvas };
         let piece = self.put_aside(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
-        let mut piece = Piece { sound: now.sound.clone(), steps: now.steps, ..piece };
+        let mut piece = Piece {
+            sound: now.sound.clone(),
+            steps: now.steps,
+            exports: now.exports.clone(),
+            ..piece
+        };
         if piece.events.is_empty() {
             piece.set_seed(self.seed());
         }

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::error::{Error, Result};
-use crate::piece::Edit;
+use crate::piece::{Edit, Piece};
 use crate::playback::history::Snapshot;
 
 impl Session {
@@ -56,7 +56,12 @@ impl Session {
                 self.change_values(values, false)?;
             }
         } else {
-            self.load(&then.piece, then.step)?;
+            // The export panel's settings are no change to undo.
+            let is_same_document = then.document == self.document;
+            let exports =
+                if is_same_document { &now.piece.exports } else { &then.piece.exports }.clone();
+            self.load(&Piece { exports, ..then.piece }, then.step)?;
+            self.document = then.document;
         }
         self.history.stack(!forward).push_back(now);
         Ok(true)

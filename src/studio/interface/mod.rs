@@ -1,5 +1,6 @@
 //! The studio's interface, one frame at a time. It knows egui, and nothing of its host.
 
+mod actions;
 mod on_stage;
 
 use std::sync::Arc;
@@ -8,19 +9,25 @@ use std::time::{Duration, Instant};
 use egui::{Color32, Context, RawInput, TextureId, Ui, Vec2, ViewportCommand, ViewportId};
 use winit::window::Window;
 
+use super::action::{Action, Next, Part};
 use super::desk::Desk;
 use super::ending::Ending;
-use super::export_form::ExportForm;
+use super::export::ExportPanel;
+use super::file_dialog::Chooser;
 use super::full_screen::FullScreen;
 use super::grid::GridView;
-use super::keys::{self, Action, Holder};
+use super::keys::{self, Holder};
+use super::menu_bar::Menus;
 use super::monitors::Monitors;
+use super::notices::Notices;
+use super::questions::Question;
 use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
 use super::{handles, panel, size, turns, viewer, x11};
 use crate::error::{Error, Result, describe_panic};
-use crate::live::{Command, Link, Status, Timing, Venue};
+use crate::live::{Command, FileCommand, Link, Status, Timing, Venue, is_piece};
 use crate::math::Point;
+use crate::piece::ExportKind;
 use crate::playback::Picture;
 use crate::sketch::{Entry, Value};
 
@@ -47,7 +54,13 @@ pub(super) struct Interface {
     /// Whether the list of layers is open.
     layers: bool,
     timeline: Timeline,
-    export: ExportForm,
+    export: ExportPanel,
+    /// Whether the export panel is open, and whether the engine knows that a plot is to be shown.
+    exporting: bool,
+    shows_plot: bool,
+    chooser: Chooser,
+    question: Question,
+    notices: Notices,
     grid: GridView,
     full_screen: FullScreen,
     /// Whether the window has been fitted to its screen. After that, its size is the user's.
@@ -113,7 +126,12 @@ impl Interface {
             panel: true,
             help: false,
             timeline,
-            export: ExportForm::default(),
+            export: ExportPanel::default(),
+            exporting: false,
+            shows_plot: false,
+            chooser: Chooser::default(),
+            question: Question::None,
+            notices: Notices::default(),
             grid: GridView::default(),
             full_screen: FullScreen::default(),
             fitted: venue.fullscreen && !venue.projector,
@@ -142,6 +160,8 @@ impl Interface {
         context.set_theme(egui::Theme::Dark);
         // egui's zoom would move the panel's points away from the picture's.
         context.options_mut(|options| options.zoom_with_keyboard = false);
+        // egui's own Ctrl+Q would close the window without a question.
+        context.options_mut(|options| options.quit_shortcuts.clear());
         // Without a GPU, the frames for blinking take a tenth of a core.
         context.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
         let (context, interrupted) = (context.clone(), self.interrupted);
@@ -176,7 +196,16 @@ impl Interface {
         } else if (self.interrupted)() {
             self.close(Err(Error::interrupted("interrupted")));
         } else if context.input(|input| input.viewport().close_requested()) {
-            self.close(Ok(()));
+            self.leave(Next::Quit);
+            if self.ending.get().is_none() {
+                for command in [
+                    ViewportCommand::CancelClose,
+                    ViewportCommand::Minimized(false),
+                    ViewportCommand::Focus,
+                ] {
+                    context.send_viewport_cmd(command);
+                }
+            }
         }
     }
 
@@ -256,46 +285,28 @@ impl Interface {
             context.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
         }
         for action in actions {
-            match action {
-                Action::Engine(command) => self.send(command),
-                Action::Panel => self.panel ^= true,
-                Action::Timeline if !self.panel => {
-                    (self.panel, self.timeline.is_open) = (true, true)
-                }
-                Action::Timeline => self.timeline.is_open ^= true,
-                Action::Layers => self.layers ^= true,
-                Action::ExportForm => self.export.is_open ^= true,
-                Action::ThumbnailPage(collection) => {
-                    let is_open = self.status.browsing() == Some(collection);
-                    self.send(Command::Browse((!is_open).then_some(collection)))
-                }
-                Action::Help => self.help ^= true,
-                Action::Escape if self.help => self.help = false,
-                Action::Escape if self.status.grid.is_some() => self.send(Command::Browse(None)),
-                Action::Escape if self.full_screen.is_on => self.full_screen.toggle(context),
-                Action::Escape => {
-                    self.send(Command::Say(format!("{} quits", keys::spell(context, "Ctrl+Q"))))
-                }
-                Action::Quit => self.close(Ok(())),
-                Action::FullScreen => self.full_screen.toggle(context),
-                Action::ScreenAspect => {
-                    if let Some(aspect) = self.stage.aspect(context) {
-                        self.send(Command::Aspect(Some(aspect)));
-                    }
-                }
-                Action::Stage => {
-                    (self.stage.is_bare, self.holder) = (!self.stage.is_bare, Holder::Nothing);
-                    self.status.grid.is_some().then(|| self.send(Command::Browse(None)));
-                    context.request_repaint();
-                }
-                Action::Projector if self.stage.projector.is_some() => self.close_projector(),
-                Action::Projector => {
-                    self.stage.open_projector();
-                    self.desk.is_open = true;
-                    context.request_repaint();
-                }
-            }
+            self.act(context, action);
         }
+        let wants_plot = self.panel
+            && self.exporting
+            && self.export.kind == ExportKind::Plot
+            && !self.stage.is_bare;
+        if std::mem::replace(&mut self.shows_plot, wants_plot) != wants_plot {
+            self.send(Command::PreviewPlot(wants_plot));
+        }
+    }
+
+    /// The parts that are there.
+    fn shown_parts(&self) -> Vec<Part> {
+        let all = [
+            (Part::Panel, self.panel),
+            (Part::Timeline, self.timeline.is_open),
+            (Part::Layers, self.layers && !self.exporting),
+            (Part::Export, self.exporting),
+            (Part::Looks, self.desk.is_open),
+            (Part::Keys, self.help),
+        ];
+        all.into_iter().filter_map(|(part, is_shown)| is_shown.then_some(part)).collect()
     }
 
     fn resize(&mut self, room: [u32; 2]) {
@@ -317,21 +328,32 @@ impl Interface {
         let dropped = context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
         let paths = dropped.into_iter().filter_map(|file| file.path);
         let open = if self.panel && self.layers { Command::Place } else { Command::Open };
-        actions.extend(paths.map(|path| Action::Engine(open(path))));
+        actions.extend(paths.map(|path| match is_piece(&path) {
+            true => Action::Leave(Next::Open(FileCommand::Open(path))),
+            false => Action::Engine(open(path)),
+        }));
         if context.input(|input| input.pointer.any_pressed()) {
             self.gesture += 1;
             self.dismissing = matches!(self.holder, Holder::TextBox | Holder::Popup);
         }
         let (mut ui, projects) = (whole(context, "studio"), self.stage.projector.is_some());
+        let (is_ready, shown) = (status.handled == self.link.sent, self.shown_parts());
+        self.timeline.update(status, is_ready);
+        let menus =
+            Menus { status, shown: &shown, has_selection: self.timeline.has_selection(), projects };
         if self.panel {
-            let open = panel::Open { timeline: self.timeline.is_open, layers: self.layers };
-            let foot = |ui: &mut Ui| self.desk.show(ui, status, projects);
-            panel::show(&mut ui, status, self.gesture, open, &mut self.export, foot, &mut actions);
+            panel::show(&mut ui, &menus, &mut actions, &mut |ui, actions| match self.exporting {
+                true => self.export.show(ui, status, actions),
+                false => {
+                    actions.extend(self.desk.show(ui, status, projects));
+                    panel::design(ui, &menus, self.gesture, actions);
+                }
+            });
         }
         if self.panel && self.timeline.is_open {
-            let commands = self.timeline.show(&mut ui, status, status.handled == self.link.sent);
-            actions.extend(commands.into_iter().map(Action::Engine));
+            actions.extend(self.timeline.show(&mut ui, &menus, is_ready));
         }
+        self.export.show_plot(&ui, status);
         let (chosen, now) = (self.grid.show(&mut ui, status), context.input(|input| input.time));
         if chosen.is_some() {
             self.deaf_until =
@@ -339,7 +361,7 @@ impl Interface {
         }
         actions.extend(chosen.map(Action::Engine));
         let viewer = viewer::show(&mut ui, status, self.shown, texture, false);
-        if self.panel && status.grid.is_none() {
+        if self.panel && !status.is_covered() {
             let dragged =
                 handles::show(&ui, status, viewer.picture, self.gesture, self.timeline.is_open);
             actions.extend(dragged.into_iter().map(Action::Engine));
@@ -350,9 +372,22 @@ impl Interface {
             context.request_repaint_after(RATE_PERIOD);
         }
         if self.help {
-            viewer::show_help(context, viewer.picture, status.stirs, projects);
+            viewer::show_help(context, status.stirs, projects);
         }
-        self.holder = Holder::after_pass(context);
+        actions.extend(self.notices.show(context, status, ui.available_rect_before_wrap()));
+        actions.extend(self.question.show(
+            context,
+            status,
+            is_ready && !actions.iter().any(|action| matches!(action, Action::Engine(_))),
+        ));
+        if let Some((purpose, path)) = self.chooser.show(context, status) {
+            actions.extend(self.use_file(purpose, path));
+        }
+        self.holder = if self.chooser.is_open() || self.question.is_open() {
+            Holder::Dialog
+        } else {
+            Holder::after_pass(context)
+        };
         // The preview is the projector's picture, shrunk.
         if !projects {
             self.resize(viewer.room);
@@ -384,5 +419,11 @@ fn title(status: &Status, is_bare: bool) -> String {
     ];
     let states: String =
         states.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
-    format!("{}, seed {}{states}", status.sketch.name, status.seed)
+    let name = match status.document.path.as_deref().and_then(std::path::Path::file_name) {
+        Some(file) => {
+            format!("{}{}", file.display(), if status.document.is_unsaved { "*" } else { "" })
+        }
+        None => status.sketch.name.into(),
+    };
+    format!("{name}, seed {}{states}", status.seed)
 }

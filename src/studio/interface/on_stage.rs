@@ -5,7 +5,8 @@ use winit::window::Window;
 
 use super::{Interface, Place, whole};
 use crate::live::Command;
-use crate::studio::keys::{self, Action, Holder};
+use crate::studio::action::Action;
+use crate::studio::keys::{self, Holder};
 use crate::studio::monitors::Monitors;
 use crate::studio::viewer;
 
@@ -60,7 +61,8 @@ impl Interface {
                 (Action::Engine(command), _) => self.send(command),
                 (Action::FullScreen, Some(projector)) => projector.full_screen.toggle(context),
                 (Action::Stage, _) => self.close_projector(),
-                (Action::Quit, _) => self.close(Ok(())),
+                (Action::Save, _) => self.save(),
+                (Action::Leave(_), _) => self.close(Ok(())),
                 _ => {}
             }
         }

@@ -107,6 +107,8 @@ fn update(world: &mut World) {
         }
         let events: Vec<_> =
             world.resource_mut::<Messages<RawWinitWindowEvent>>().drain().collect();
+        // Bevy would close a window that is asked to, and the interface may have a question first.
+        world.resource_mut::<Messages<bevy_window::WindowCloseRequested>>().clear();
         // bevy_egui wants an output from every frame, with a window or without.
         let output = frame(world, &mut model, &events)
             .unwrap_or_else(|| model.context.run_ui(egui::RawInput::default(), |_| ()));

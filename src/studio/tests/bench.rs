@@ -8,13 +8,15 @@ use egui::{
 use crate::live::{Link, Setup, Status, Venue};
 use crate::prelude::*;
 use crate::studio::Ending;
+use crate::studio::controls::NAME;
 use crate::studio::interface::Interface;
+use crate::studio::words::words;
 use crate::test_support::{catalog, stateless_sketch, wait_for};
 
 params! {
     #[expect(dead_code, reason = "it is there for its widget")]
     pub struct Rim {
-        dashes: u32 = 0, 0..=9;
+        dashes: u32 = 0, 0..=9, when("filled");
     }
 }
 
@@ -50,7 +52,7 @@ pub struct Bench {
     pub asked: Vec<ViewportCommand>,
     pub output: FullOutput,
     seconds: f64,
-    _folder: tempfile::TempDir,
+    pub folder: tempfile::TempDir,
 }
 
 pub fn button(pos: Pos2, pressed: bool) -> Event {
@@ -102,7 +104,7 @@ impl Bench {
         };
         let (context, output) = Default::default();
         interface.attach(&context);
-        Self { context, interface, window, asked: vec![], output, seconds: 0.0, _folder: folder }
+        Self { context, interface, window, asked: vec![], output, seconds: 0.0, folder }
     }
 
     pub fn new() -> Self {
@@ -147,6 +149,12 @@ impl Bench {
         self.frame(vec![]);
     }
 
+    /// Clicks some text.
+    pub fn press(&mut self, text: &str) {
+        self.slowly(click(self.find(text).unwrap_or_else(|| panic!("{text} is not on screen"))));
+        self.linger();
+    }
+
     /// Lets egui's clock run on.
     pub fn linger(&mut self) {
         (0..60).for_each(|_| self.frame(vec![]));
@@ -160,9 +168,9 @@ impl Bench {
         self.status().settings[self.status().sketch.index_of(name).unwrap()].to_string()
     }
 
-    /// Where some text starts, if it is on screen.
-    pub fn find(&self, text: &str) -> Option<Pos2> {
-        self.output.shapes.iter().find_map(|clipped| match &clipped.shape {
+    /// Each place where some text starts.
+    pub fn places(&self, text: &str) -> impl Iterator<Item = Pos2> {
+        self.output.shapes.iter().filter_map(move |clipped| match &clipped.shape {
             Shape::Text(shape) if shape.galley.text() == text => {
                 Some(shape.visual_bounding_rect().left_center() + Vec2::RIGHT * 3.0)
             }
@@ -170,8 +178,14 @@ impl Bench {
         })
     }
 
+    /// Where some text starts, if it is on screen.
+    pub fn find(&self, text: &str) -> Option<Pos2> {
+        self.places(text).next()
+    }
+
     /// A place on a parameter's row, in points from the start of its widget.
     pub fn row(&self, name: &str, along: f32) -> Pos2 {
-        self.find(name).unwrap() + Vec2::RIGHT * (81.0 + along)
+        self.find(&words(name)).unwrap_or_else(|| panic!("{name} is not on screen"))
+            + Vec2::RIGHT * (NAME + 3.0 + along)
     }
 }

@@ -61,7 +61,7 @@ fn quick_clicks_all_count_where_they_were_made() {
 
 #[test]
 fn a_list_or_a_picker_can_be_used_in_the_frame_that_opens_it() {
-    let (below, beside) = (Vec2::new(0.0, 45.0), Vec2::new(-120.0, 0.0));
+    let (below, beside) = (Vec2::new(0.0, 45.0), Vec2::new(-60.0, 120.0));
     for (name, away) in [("edge", below), ("palette", below), ("paper", beside)] {
         assert_speed_is_nothing(|bench| {
             let opener = bench.row(name, 30.0);

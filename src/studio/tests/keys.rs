@@ -58,7 +58,7 @@ fn end_goes_to_the_last_step_of_the_range() {
     bench.slowly(key(Key::Comma));
     bench.slowly(click(bench.find("]").unwrap()));
     bench.slowly(key(Key::Home));
-    assert_eq!((bench.status().plan.steps, bench.status().position), (Some([0.0, 599.0]), 0));
+    assert_eq!((bench.status().plan.steps, bench.status().position), (Some([0.0, 598.0]), 0));
     bench.slowly(key(Key::End));
-    assert_eq!(bench.status().position, 598);
+    assert_eq!(bench.status().position, 597);
 }

@@ -5,11 +5,6 @@ use egui::{Event, Pos2, Vec2};
 use super::bench::*;
 
 impl Bench {
-    fn press(&mut self, text: &str) {
-        self.slowly(click(self.find(text).unwrap_or_else(|| panic!("{text} is not on screen"))));
-        self.linger();
-    }
-
     fn with_title() -> Self {
         let mut bench = Self::new();
         ["Layers", "Add", "text"].into_iter().for_each(|text| bench.press(text));
@@ -24,7 +19,7 @@ impl Bench {
 #[test]
 fn the_list_adds_renames_hides_moves_and_selects_and_the_panel_follows() {
     let mut bench = Bench::with_title();
-    assert!(bench.find("tracking").is_some() && bench.find("count").is_none());
+    assert!(bench.find("Tracking").is_some() && bench.find("Count").is_none());
     bench.slowly(enter(bench.row("name", 100.0), "title"));
     bench.press("Hide");
     assert_eq!(
@@ -35,7 +30,7 @@ fn the_list_adds_renames_hides_moves_and_selects_and_the_panel_follows() {
     bench.slowly(drag(top, bottom));
     assert_eq!((bench.names(), bench.status().layer), (vec!["title", "dot"], 0));
     bench.press("dot");
-    assert!(bench.find("tracking").is_none() && bench.find("count").is_some());
+    assert!(bench.find("Tracking").is_none() && bench.find("Count").is_some());
     ["Duplicate", "Lower", "Lower"].into_iter().for_each(|text| bench.press(text));
     assert_eq!(bench.names(), ["dot2", "title", "dot"]);
     ["Delete", "Delete", "Undo"].into_iter().for_each(|text| bench.press(text));

@@ -1,4 +1,6 @@
 mod bench;
+mod documents;
+mod export;
 mod files;
 mod formulas;
 mod full_screen;

@@ -35,6 +35,6 @@ fn the_window_fits_its_screen_with_room_for_the_bars() {
 
 #[test]
 fn a_window_that_fits_keeps_a_point_for_each_canvas_unit() {
-    assert_eq!(opened([800, 600], [1280.0, 720.0].into()).0, [1100.0, 600.0].into());
-    assert_eq!(opened([1200, 720], [1920.0, 1080.0].into()).0, [1500.0, 720.0].into());
+    assert_eq!(opened([800, 600], [1280.0, 720.0].into()).0, [1130.0, 600.0].into());
+    assert_eq!(opened([1200, 720], [1920.0, 1080.0].into()).0, [1530.0, 720.0].into());
 }

@@ -41,7 +41,7 @@ fn the_stage_has_no_writing_and_no_stray_key_or_click_disturbs_it() {
 #[test]
 fn the_list_of_keys_leaves_out_what_the_projector_turns_off() {
     let mut bench = Bench::new();
-    let lines = ["new seed", "recall a look"];
+    let lines = ["New seed, on the picture", "Recall a look"];
     bench.slowly(text("?"));
     assert_eq!(lines.map(|line| bench.find(line).is_some()), [true; 2]);
     bench.slowly(click(bench.find("Projector").unwrap()));

@@ -1,24 +1,45 @@
-use egui::{Key, Pos2};
+use egui::{Event, Key, Modifiers, Pos2, Vec2};
 
 use super::bench::*;
+use crate::piece::Lane;
 
 /// A step on the ruler, while that shows ten seconds.
 fn at(step: f32, y: f32) -> Pos2 {
-    Pos2::new(86.0 + step * 700.0 / 600.0, y)
+    Pos2::new(112.0 + step * 670.0 / 600.0, y)
+}
+
+impl Bench {
+    fn cuts(&self) -> Vec<u32> {
+        self.status()
+            .items
+            .all
+            .iter()
+            .filter(|item| item.lane == Lane::Cuts)
+            .map(|item| item.steps[0])
+            .collect()
+    }
+
+    /// A step in the lane that has this name.
+    fn in_lane(&self, name: &str, step: f32) -> Pos2 {
+        at(step, self.places(name).last().unwrap().y)
+    }
 }
 
 #[test]
 fn a_drag_seeks_and_the_range_has_handles_buttons_and_keys() {
     let mut bench = Bench::new();
     bench.slowly(key(Key::T));
-    bench.slowly([drag(at(100.0, 480.0), at(240.0, 480.0)), key(Key::Comma)].concat());
-    assert_eq!(bench.status().position, 239);
+    bench.slowly(
+        [drag(at(100.0, 480.0), at(240.0, 480.0)), key(Key::Period), key(Key::Comma)].concat(),
+    );
+    assert_eq!(bench.status().position, 240);
     bench.slowly(click(bench.find("]").unwrap()));
     bench.slowly(drag(at(0.0, 492.0), at(60.0, 492.0)));
-    assert_eq!((bench.status().plan.steps, bench.status().position), (Some([60.0, 240.0]), 239));
+    assert_eq!((bench.status().plan.steps, bench.status().position), (Some([60.0, 240.0]), 240));
     bench.slowly([enter(bench.find("0:01.00").unwrap(), "0:02.5"), key(Key::Home)].concat());
     assert_eq!(bench.status().position, 150);
-    bench.slowly(click(bench.find("No range").unwrap()));
+    bench.slowly(click(Pos2::new(920.0, 14.0)));
+    bench.press("Remove the range");
     assert!(bench.status().plan.steps.is_none() && bench.status().seed == 1);
 }
 
@@ -62,4 +83,40 @@ fn a_click_in_the_frame_that_opens_it_is_not_on_the_picture() {
     let mut bench = Bench::new();
     bench.quickly([key(Key::T), click(at(60.0, 480.0))].concat());
     assert_eq!((bench.status().position, bench.status().seed), (60, 1));
+}
+
+#[test]
+fn cuts_are_added_selected_by_a_band_moved_copied_and_deleted() {
+    let mut bench = Bench::new();
+    bench.slowly(key(Key::T));
+    for step in [60.0, 120.0, 400.0] {
+        bench.slowly(click(at(step, 480.0)));
+        bench.slowly(key(Key::C));
+    }
+    let [from, to] = [30.0, 150.0].map(|step| bench.in_lane("Cuts", step));
+    bench.slowly(drag(from + Vec2::DOWN * 30.0, to));
+    bench.slowly(drag(bench.in_lane("Cuts", 60.0), bench.in_lane("Cuts", 90.0)));
+    assert_eq!(bench.cuts(), [90, 150, 400]);
+
+    bench.slowly([vec![Event::Copy], click(at(240.0, 480.0))].concat());
+    bench.slowly([Event::Paste("anything".into())]);
+    assert_eq!(bench.cuts(), [90, 150, 240, 300, 400]);
+    bench.slowly(key(Key::Delete));
+    assert_eq!(bench.cuts(), [90, 150, 400]);
+    bench.slowly([chord(Key::A, None, Modifiers::COMMAND), key(Key::Delete)].concat());
+    assert!(bench.cuts().is_empty());
+}
+
+#[test]
+fn a_layers_bar_is_trimmed_to_a_cut_that_it_snaps_to() {
+    let mut bench = Bench::new();
+    ["Layers", "Add", "shape", "Layers", "Timeline"].into_iter().for_each(|text| bench.press(text));
+    bench.slowly(click(at(120.0, 480.0)));
+    bench.slowly(key(Key::C));
+    bench.slowly(key(Key::Home));
+    bench.slowly(drag(bench.in_lane("shape", 1.0), bench.in_lane("shape", 123.0)));
+    assert_eq!(bench.setting("shape.layer.show"), "2");
+    bench.slowly(drag(bench.in_lane("shape", 599.0), bench.in_lane("shape", 300.0)));
+    bench.slowly(drag(bench.in_lane("shape", 200.0), bench.in_lane("shape", 260.0)));
+    assert_eq!(bench.setting("shape.layer.show"), "3,6");
 }

@@ -71,7 +71,7 @@ fn whole(pass: &Pass) -> f64 {
         return length.into();
     }
     let last_key = plan.keyframes.last().map(|last| last.seconds * f64::from(STEPS_PER_SECOND));
-    let keys = last_key.map_or(0, |step| pass.start() + step as u32);
+    let keys = last_key.map_or(0, |step| status.position - status.key_step + step as u32);
     let ends =
         [pass.range()[1], keys, status.position + 1, status.performed.map_or(0, |steps| steps[1])];
     let mut length = plan.sound.as_ref().map_or(600, |sound| sound.length().max(60));
@@ -82,7 +82,7 @@ fn whole(pass: &Pass) -> f64 {
 }
 
 /// The width of the lanes' names.
-pub(super) const GUTTER: f32 = 78.0;
+pub(super) const GUTTER: f32 = 104.0;
 
 /// Takes the next line for a lane, writes its name, and returns the part that lies along the axis.
 pub(super) fn lane(ui: &mut Ui, axis: &Axis, name: &str, height: f32) -> Rect {

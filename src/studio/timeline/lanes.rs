@@ -1,14 +1,19 @@
-//! A lane for each parameter that has keyframes, and one for the changes that were made live.
+//! Drawing the lanes: a bar for each layer, the cuts, each parameter's keyframes, and the live changes.
 
-use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, Ui, Vec2};
 
 use super::axis::{Axis, lane};
-use super::pass::{KeyName, Pass};
-use crate::live::{Command, Status};
-use crate::piece::{Edit, Key, KeyEdit};
+use super::pass::Pass;
+use crate::live::Status;
+use crate::piece::{Item, LOOKS, Lane, Subject};
+use crate::sketch::is_same;
 use crate::studio::controls::{MOVING, ink};
+use crate::studio::words::whole_label;
+use crate::timeline::Event;
 
-const HEIGHT: f32 = 16.0;
+const HEIGHT: f32 = 17.0;
+const BAR: Color32 = Color32::from_rgb(62, 92, 104);
+const CUT: Color32 = Color32::from_rgb(130, 210, 160);
 
 /// The sign of a keyframe.
 pub(crate) fn diamond(ui: &Ui, middle: Pos2, is_filled: bool, color: Color32) {
@@ -17,58 +22,152 @@ pub(crate) fn diamond(ui: &Ui, middle: Pos2, is_filled: bool, color: Color32) {
     ui.painter().add(Shape::convex_polygon(corners.to_vec(), fill, Stroke::new(1.0, color)));
 }
 
-/// It has room for the live changes in any case, so that the first does not resize the picture.
-pub(super) fn height(status: &Status) -> f32 {
-    let keyed = (0..status.settings.len()).filter(|&index| !status.plan.keys(index).is_empty());
-    (keyed.count().max(1) + 1) as f32 * (HEIGHT + 1.0)
+/// The lanes that hold these items. The cuts have one in any case, under the layers.
+fn lanes_of(items: &[Item]) -> Vec<Lane> {
+    let mut lanes: Vec<Lane> = Vec::new();
+    let (layers, rest): (Vec<_>, Vec<_>) =
+        items.iter().map(|item| item.lane).partition(|lane| matches!(lane, Lane::Layer(_)));
+    for lane in layers.into_iter().chain([Lane::Cuts]).chain(rest) {
+        if !lanes.contains(&lane) {
+            lanes.push(lane);
+        }
+    }
+    lanes
 }
 
-pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis) {
-    let status = pass.status;
-    for (index, spec) in status.sketch.specs.iter().enumerate() {
-        let keys = status.plan.keys(index);
-        if !keys.is_empty() {
-            let area = lane(ui, axis, spec.name, HEIGHT);
-            show_keys(ui, pass, axis, area.center().y, index, &keys);
-        }
-    }
-    if let Some(steps) = status.performed {
-        let (area, [left, right]) =
-            (lane(ui, axis, "live changes", HEIGHT), steps.map(|step| axis.x(step.into())));
-        let bar = Rect::from_x_y_ranges(left - 1.0..=right + 1.0, area.y_range().shrink(5.0));
-        ui.painter().rect_filled(bar.intersect(area), 1.0, Color32::from_gray(120));
-    }
-    if status.plan.keyframes.is_empty() {
-        ui.add_space(4.0);
-        ui.label("To animate a parameter, click the diamond by its name. Then go to another moment, and change it.");
+pub(super) fn height(items: &[Item]) -> f32 {
+    lanes_of(items).len() as f32 * (HEIGHT + 1.0)
+}
+
+pub(super) fn name(status: &Status, lane: Lane) -> String {
+    let sketch = &status.sketch;
+    match lane {
+        Lane::Layer(index) => sketch.specs[index].groups[0].name.into(),
+        Lane::Cuts => "Cuts".into(),
+        Lane::Keys(index) => whole_label(sketch, index),
+        Lane::Live(Subject::Parameter(index)) => format!("Live: {}", whole_label(sketch, index)),
+        Lane::Live(Subject::Pointer) => "Live: Stirring".into(),
+        Lane::Live(Subject::Microphone) => "Live: Microphone".into(),
+        Lane::Live(Subject::Blackout) => "Live: Blackout".into(),
+        Lane::Live(Subject::Clearing) => "Live: Clearing".into(),
     }
 }
 
-fn show_keys(ui: &Ui, pass: &mut Pass, axis: &Axis, y: f32, index: usize, keys: &[Key]) {
-    let start = pass.start();
-    let x = |at: u32| axis.x((start + at).into());
-    let [left, right] = [0, keys[keys.len() - 1].step()].map(|at| axis.across.clamp(x(at)));
-    ui.painter().hline(left..=right, y, Stroke::new(1.0, Color32::from_gray(90)));
-    for key in keys.iter().filter(|key| axis.across.expand(1.0).contains(x(key.step()))) {
-        let mut name = KeyName { index, at: key.step() };
-        let grip = Rect::from_center_size(Pos2::new(x(name.at), y), [12.0, HEIGHT].into());
-        let response =
-            ui.interact(grip, ui.id().with((index, name.at)), Sense::CLICK | Sense::DRAG);
-        let response = response.on_hover_text(format!("{}, {}", key.value, key.ease.name()));
-        let is_held = response.dragged() || response.drag_stopped();
-        let held = response.interact_pointer_pos().filter(|_| is_held);
-        let at = held.map_or(name.at, |place| axis.step(place.x).saturating_sub(start));
-        if response.drag_stopped() && at != name.at {
-            pass.edit(Edit::Key { index, at: name.at, edit: KeyEdit::Move(at) });
-            name.at = at;
+/// A look's number if the cut goes to one, or else its seed.
+fn cut_name(status: &Status, cut: &Event) -> String {
+    let is_it = |slot: &usize| {
+        status.plan.looks[*slot].as_ref().is_some_and(|look| {
+            look.seed.is_some_and(|seed| cut.seed.is_none_or(|own| own == seed))
+                && cut
+                    .set
+                    .iter()
+                    .all(|(index, value)| look.value(*index).is_some_and(|own| is_same(own, value)))
+        })
+    };
+    (0..LOOKS.len())
+        .find(is_it)
+        .map_or(cut.seed.map_or("Change".into(), |seed| seed.to_string()), |slot| {
+            format!("Look {}", LOOKS[slot])
+        })
+}
+
+/// Draws the items that are in view, each where `shown` says it is now, and returns where each can be taken hold of.
+pub(super) fn show(
+    ui: &mut Ui,
+    pass: &Pass,
+    axis: &Axis,
+    items: &[Item],
+    shown: &dyn Fn(Item) -> Item,
+) -> Vec<(Item, Rect)> {
+    let (status, mut grips) = (pass.status, Vec::new());
+    for own in lanes_of(items) {
+        let area = lane(ui, axis, &name(status, own), HEIGHT);
+        let painter = ui.painter().with_clip_rect(area.expand2([5.0, 0.0].into()));
+        super::song::grid(&painter, area, axis, pass.beats);
+        let members: Vec<_> = items.iter().copied().filter(|item| item.lane == own).collect();
+        let across = |item: Item| pass.ends(shown(item)).map(|step| axis.x(step.into()));
+        if let (Lane::Keys(_), Some(&last)) = (own, members.last()) {
+            painter.hline(
+                area.left()..=axis.across.clamp(across(last)[0]),
+                area.center().y,
+                Stroke::new(1.0, Color32::from_gray(90)),
+            );
         }
-        if response.clicked() {
-            pass.commands.push(Command::Seek(start + at));
+        for (position, &item) in members.iter().enumerate() {
+            let [left, right] = across(item);
+            if right < area.left() - 1.0 || left > area.right() + 1.0 {
+                continue;
+            }
+            let body = Rect::from_x_y_ranges(
+                left.max(area.left())..=right.min(area.right()),
+                area.y_range().shrink(1.0),
+            );
+            let is_selected = pass.selected.contains(&item);
+            let color = |usual| if is_selected { MOVING } else { usual };
+            let write = |text: String, until: f32, color| {
+                let lines = painter.layout_no_wrap(text, FontId::proportional(10.0), color);
+                let frame = Align2::LEFT_CENTER
+                    .anchor_size(body.left_center() + Vec2::RIGHT * 7.0, lines.size());
+                if frame.right() < until {
+                    painter.galley(frame.min, lines, color);
+                }
+            };
+            match own {
+                Lane::Layer(_) => {
+                    painter.rect_filled(
+                        body,
+                        3.0,
+                        if is_selected { MOVING.gamma_multiply(0.6) } else { BAR },
+                    );
+                    for x in [body.left() + 2.5, body.right() - 2.5] {
+                        painter.vline(
+                            x,
+                            body.y_range().shrink(3.0),
+                            (1.5, Color32::from_gray(200)),
+                        );
+                    }
+                    write(name(status, own), body.right() - 4.0, Color32::WHITE);
+                }
+                Lane::Cuts => {
+                    let cut = status.items.event_of(item);
+                    let faded = left
+                        + (f64::from(cut.map_or(0, |cut| cut.glide)) * axis.points_a_step()) as f32;
+                    let ramp = vec![
+                        body.left_bottom(),
+                        Pos2::new(faded, body.top()),
+                        Pos2::new(faded, body.bottom()),
+                    ];
+                    if faded > left {
+                        painter.add(Shape::convex_polygon(
+                            ramp,
+                            color(CUT).gamma_multiply(0.35),
+                            Stroke::NONE,
+                        ));
+                    }
+                    painter.rect_filled(body.expand2([2.0, 0.0].into()), 1.0, color(CUT));
+                    let next =
+                        members.get(position + 1).map_or(area.right(), |&next| across(next)[0]);
+                    write(
+                        cut.map_or(String::new(), |cut| cut_name(status, cut)),
+                        next - 3.0,
+                        color(ink(false)),
+                    );
+                }
+                Lane::Keys(_) => diamond(ui, body.center(), true, color(ink(true))),
+                Lane::Live(_) => {
+                    _ = painter.rect_filled(
+                        body.expand2([3.0, -3.0].into()),
+                        3.0,
+                        color(Color32::from_gray(140)),
+                    )
+                }
+            }
+            grips.push((item, body.expand2([5.0, 1.0].into())));
         }
-        if response.clicked() || response.drag_stopped() {
-            pass.selected = Some(name);
-        }
-        let color = if pass.selected == Some(name) || held.is_some() { MOVING } else { ink(true) };
-        diamond(ui, Pos2::new(x(at), y), true, color);
     }
+    if items.iter().all(|item| matches!(item.lane, Lane::Layer(_))) {
+        ui.add_space(3.0);
+        ui.weak("Press C to cut to a new seed. To animate a parameter, click the diamond by its name, go to another moment, and change it.");
+    }
+    grips
 }

@@ -3,8 +3,10 @@
 use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Sense, Stroke, Ui};
 
 use super::axis::{Axis, lane};
+use super::clock::clock;
 use super::pass::Pass;
-use crate::flow::STEPS_PER_SECOND;
+use super::snap;
+
 use crate::piece::Edit;
 use crate::studio::controls::MOVING;
 
@@ -14,25 +16,20 @@ const PITCHES: [u32; 15] =
     [3, 6, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18_000, 36_000, 108_000, 648_000];
 const APART: f64 = 52.0;
 
-/// Minutes and seconds, with hundredths if there are any or `is_exact`.
-pub(super) fn clock(step: u32, is_exact: bool) -> String {
-    let (seconds, rest) = (step / STEPS_PER_SECOND, step % STEPS_PER_SECOND);
-    let hundredths = (rest * 100 + STEPS_PER_SECOND / 2) / STEPS_PER_SECOND;
-    let ending = if is_exact || rest > 0 { format!(".{hundredths:02}") } else { String::new() };
-    format!("{}:{:02}{ending}", seconds / 60, seconds % 60)
-}
-
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass, axis: &Axis) {
     let area = lane(ui, axis, &clock(pass.status.position, true), HEIGHT);
     let (painter, mut range) = (ui.painter().with_clip_rect(area.expand(4.0)), pass.range());
     for end in 0..2 {
         let middle = Pos2::new(axis.x(range[end].into()), area.bottom() - 5.0);
-        let grip = Rect::from_center_size(middle, [10.0, 10.0].into()).intersect(area.expand(5.0));
+        let grip = Rect::from_center_size(middle, [12.0, 12.0].into()).intersect(area.expand(5.0));
         let handle = ui.interact(grip, ui.id().with(end), Sense::DRAG);
         let handle = handle
             .on_hover_cursor(CursorIcon::ResizeHorizontal)
             .on_hover_text("An end of the range");
-        if let Some(step) = handle.interact_pointer_pos().map(|place| axis.step(place.x)) {
+        if let Some(step) = handle
+            .interact_pointer_pos()
+            .map(|place| snap::step_at(pass, axis, place.x, &[pass.status.position]))
+        {
             range[end] = if end == 0 { step.min(range[1] - 1) } else { step.max(range[0] + 1) };
         }
         if handle.drag_stopped() && range != pass.range() {

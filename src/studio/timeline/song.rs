@@ -1,4 +1,4 @@
-//! The sound's envelopes, a lane for each band, with a meter of the moment beside its name.
+//! The song with its beats. A click on its name shows a lane for each band, with a meter of the moment.
 
 use std::sync::{Arc, Weak};
 
@@ -10,7 +10,9 @@ use crate::piece::Piece;
 use crate::sound::{BANDS, Heard};
 use crate::timeline::Sound;
 
+/// In points: of a band's lane, and of the whole song's.
 const HEIGHT: f32 = 11.0;
+const SONG: f32 = 28.0;
 const COLORS: [Color32; BANDS.len()] = [
     Color32::from_gray(170),
     Color32::from_rgb(240, 120, 90),
@@ -27,15 +29,17 @@ pub(super) struct Cache {
     columns: Vec<Heard>,
     /// What a microphone has heard while the timeline was open.
     live: Sound,
+    shows_bands: bool,
 }
 
 impl Cache {
     pub fn height(&self, status: &Status) -> f32 {
         let is_shown = status.plan.sound.is_some() || self.live.length() > 0;
-        if is_shown { BANDS.len() as f32 * (HEIGHT + 1.0) } else { 0.0 }
+        let bands = if self.shows_bands { BANDS.len() as f32 * (HEIGHT + 1.0) } else { 0.0 };
+        if is_shown { SONG + 1.0 + bands } else { 0.0 }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, status: &Status, axis: &Axis) {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, axis: &Axis, beats: &[u32]) {
         if status.plan.sound.is_some() || status.performed.is_none() {
             self.live = Sound::default();
         } else if status.heard != Heard::default() || self.live.length() > 0 {
@@ -58,7 +62,31 @@ impl Cache {
         let recent = now.saturating_sub(8 + (8.0 * axis.points_a_step()) as usize);
         let stale = if is_fresh { recent..count.min(now + 1) } else { 0..count };
         stale.for_each(|x| self.columns[x] = column(sound, axis, x as f32));
-        for (band, name) in BANDS.into_iter().enumerate() {
+        let (area, mut mesh) = (
+            lane(ui, axis, if self.shows_bands { "Song  ⏷" } else { "Song  ⏵" }, SONG),
+            Mesh::default(),
+        );
+        for (x, heard) in (0..).map(|x| area.left() + x as f32).zip(&self.columns) {
+            let reach = (SONG / 2.0 - 3.0) * f32::from(heard[0]) / 255.0;
+            mesh.add_colored_rect(
+                Rect::from_x_y_ranges(
+                    x..=x + 1.0,
+                    area.center().y - reach..=area.center().y + reach,
+                ),
+                Color32::from_gray(110),
+            );
+        }
+        ui.painter().add(mesh);
+        for x in places(axis, beats, 2.0) {
+            ui.painter().vline(x, area.y_range(), (1.0, COLORS[4]));
+        }
+        let name = Rect::from_x_y_ranges(ui.max_rect().left()..=area.left(), area.y_range());
+        self.shows_bands ^= ui
+            .interact(name, ui.id().with("bands"), egui::Sense::CLICK)
+            .on_hover_text("Show the bands that drives can follow")
+            .clicked();
+
+        for (band, name) in BANDS.into_iter().enumerate().filter(|_| self.shows_bands) {
             let (area, mut mesh) = (lane(ui, axis, name, HEIGHT), Mesh::default());
             let share = |heard: &Heard| f32::from(heard[band]) / 255.0;
             for (x, heard) in (0..).map(|x| area.left() + x as f32).zip(&self.columns) {
@@ -72,6 +100,23 @@ impl Cache {
             mesh.add_colored_rect(meter, COLORS[band]);
             ui.painter().add(mesh);
         }
+    }
+}
+
+/// Where the beats in view are. If they would be fewer points apart than `least`, on the whole, none is drawn.
+fn places(axis: &Axis, beats: &[u32], least: f32) -> Vec<f32> {
+    let all: Vec<_> = beats
+        .iter()
+        .map(|&beat| axis.x(beat.into()))
+        .filter(|&x| axis.across.contains(x))
+        .collect();
+    if all.len() as f32 * least <= axis.across.span() { all } else { Vec::new() }
+}
+
+/// Faint lines at the beats, behind a lane.
+pub(super) fn grid(painter: &egui::Painter, area: Rect, axis: &Axis, beats: &[u32]) {
+    for x in places(axis, beats, 6.0) {
+        painter.vline(x, area.y_range(), (1.0, Color32::from_gray(40)));
     }
 }
 

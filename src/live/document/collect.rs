@@ -1,0 +1,83 @@
+//! Collecting a piece and all its files in one folder, which opens wherever it is taken.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::save::{Typed, text_for};
+use crate::error::{Error, Result};
+use crate::export;
+use crate::import;
+use crate::piece::Piece;
+use crate::sketch::{Catalog, Value};
+
+const FILES: &str = "files";
+
+/// Makes a new folder, under a hidden name until it is whole. It returns the piece's file there.
+pub(super) fn collect(
+    piece: &Piece,
+    folder: &Path,
+    typed: Option<&Typed>,
+    catalog: &Catalog,
+) -> Result<PathBuf> {
+    if let Some(lacking) = piece.missing_files().first() {
+        return Err(Error::reading(
+            &lacking.path,
+            "it is missing; choose File > Find missing files",
+        ));
+    }
+    if folder.exists() {
+        return Err(Error::writing(folder, "it is there already; choose another name"));
+    }
+    let failed = |cause| Error::writing(folder, cause);
+    let folder = std::path::absolute(folder).map_err(failed)?;
+    let hidden = tempfile::Builder::new()
+        .prefix(".flowfield-")
+        .tempdir_in(folder.with_file_name(""))
+        .map_err(failed)?;
+    let (inside, mut piece) = (hidden.path().join("piece"), Piece { take: None, ..piece.clone() });
+    std::fs::create_dir(&inside).map_err(failed)?;
+
+    let mut copies = BTreeMap::<PathBuf, PathBuf>::new();
+    let mut take_along = |path: &mut PathBuf| -> Result<()> {
+        if !copies.contains_key(path) {
+            copies.insert(path.clone(), copy(path, &inside.join(FILES), &folder)?);
+        }
+        *path = copies[path].clone();
+        Ok(())
+    };
+    for value in piece.all_values_mut() {
+        if let Value::File(Some(file)) = value {
+            take_along(&mut Arc::make_mut(file).path)?;
+        }
+    }
+    piece.sound.iter_mut().filter_map(|sound| sound.path.as_mut()).try_for_each(take_along)?;
+    export::keep_code(&mut piece, &inside)?;
+
+    let name = format!("{}.toml", folder.file_name().unwrap_or_default().display());
+    let file = inside.join(&name);
+    export::write_document(&text_for(&piece, &file, typed, catalog), &file)?;
+    std::fs::rename(&inside, &folder).map_err(failed)?;
+    Ok(folder.join(name))
+}
+
+/// Copies a file under its own name, with a number if that is taken in any letter case. Errors name `shown`.
+fn copy(path: &Path, folder: &Path, shown: &Path) -> Result<PathBuf> {
+    let failed = |cause| Error::writing(shown, cause);
+    std::fs::create_dir_all(folder).map_err(failed)?;
+    let taken: Vec<_> = folder
+        .read_dir()
+        .map_err(failed)?
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().to_lowercase())
+        .collect();
+    let own = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut names =
+        std::iter::once(own.to_string()).chain((2..).map(|count| format!("{count}-{own}")));
+    let target = folder
+        .join(names.find(|name| !taken.contains(&name.to_lowercase())).expect("the numbers go on"));
+    let (mut source, _) = import::open_named(path).map_err(|cause| Error::reading(path, cause))?;
+    std::io::copy(&mut source, &mut std::fs::File::create(&target).map_err(failed)?)
+        .map_err(failed)?;
+    Ok(target)
+}

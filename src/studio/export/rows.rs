@@ -1,0 +1,185 @@
+//! A row of the export panel for each setting.
+
+use std::path::Path;
+
+use egui::Ui;
+
+use super::offers::{describe, offers};
+use crate::canvas::Color;
+use crate::export::{Form, Seeds};
+use crate::live::{Collection, Command, Status};
+use crate::piece::{Edit, ExportKind, Output, Pen, Pens};
+use crate::studio::action::{Action, Part};
+use crate::studio::controls::{self, NAME};
+use crate::studio::words;
+use crate::units::{Paper, parse_length, parse_switch};
+
+/// The width of a box for typing, in points.
+const TYPED: f32 = 72.0;
+const OWN_PENS: &str = "My own colours";
+
+pub(super) fn show(
+    ui: &mut Ui,
+    status: &Status,
+    form: Form,
+    key: &'static str,
+    actions: &mut Vec<Action>,
+) {
+    let text = form.text(key);
+    let picked = ui.horizontal(|ui| {
+        let (name, tip) = describe(form.kind, key);
+        controls::name(ui, name, false).on_hover_text(tip);
+        widget(ui, status, form, key, &text)
+    });
+    let below = match key {
+        "pens" => own_pens(ui, &text),
+        "across" | "down" if !text.is_empty() => {
+            indented(ui, |ui| controls::typed(ui, &text, controls::whole(ui), ""))
+        }
+        "margin" => {
+            actions.extend(fill_page(ui, status, form));
+            None
+        }
+        "traits" => {
+            actions.extend(traits(ui, status));
+            None
+        }
+        _ => None,
+    };
+    if let Some(text) = picked.inner.or(below) {
+        actions.extend(choose(status, form, key, text).into_iter().map(Action::Engine));
+    }
+}
+
+fn indented<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.horizontal(|ui| {
+        ui.add_space(NAME + ui.spacing().item_spacing.x);
+        contents(ui)
+    })
+    .inner
+}
+
+fn widget(ui: &mut Ui, status: &Status, form: Form, key: &str, text: &str) -> Option<String> {
+    let mut offers = offers(status, form, key);
+    if offers.is_empty() {
+        let mut is_on = parse_switch(text).unwrap_or(true);
+        return ui.checkbox(&mut is_on, "").changed().then(|| is_on.to_string());
+    }
+    if key == "pens" {
+        let count = text.parse().unwrap_or(0);
+        let colors = ["#111111", "#cc3333", "#2255bb", "#2f8f4f", "#e0a020", "#8844aa"];
+        offers.push((
+            OWN_PENS.into(),
+            if count == 0 { text.into() } else { colors[..count.min(colors.len())].join(", ") },
+        ));
+    }
+    let name = match offers.iter().find(|offer| offer.1 == text) {
+        Some(offer) => offer.0.clone(),
+        None if key == "seeds"
+            && let Ok(seeds) = Seeds::parse(text) =>
+        {
+            format!("{} seeds", seeds.count())
+        }
+        None => "Other".into(),
+    };
+    let is_typed = !["format", "depth", "transparent", "pens", "across", "down"].contains(&key);
+    let width =
+        controls::whole(ui) - if is_typed { TYPED + ui.spacing().item_spacing.x } else { 0.0 };
+    let picked = controls::offer(ui, &name, width, &offers, key == "size");
+    picked.or(is_typed.then(|| controls::typed(ui, text, TYPED, "")).flatten())
+}
+
+/// The commands that make a choice, with whatever has to change along with it.
+fn choose(status: &Status, form: Form, key: &'static str, mut text: String) -> Vec<Command> {
+    let set = |key, text| Command::Edit {
+        sketch: status.sketch.clone(),
+        edit: Edit::Export(form.kind, key, text),
+        gesture: None,
+    };
+    let mut commands = Vec::new();
+    match key {
+        "size" => match Output::parse_size(&text, status.canvas) {
+            Ok(size @ [width, height]) => {
+                commands.extend(
+                    (!Output::fits(size, status.canvas))
+                        .then(|| Command::Aspect(Some(format!("{width}:{height}")))),
+                );
+                text = format!("{width}x{height}");
+            }
+            Err(error) => return vec![Command::Complain(error.at("Size"))],
+        },
+        "seeds" if let Ok(count) = text.trim().parse::<u32>() => {
+            text = format!("1..{}", u64::from(count) + 1)
+        }
+        "nib" if text.trim().parse::<f64>().is_ok() => text += "mm",
+        // A sheet has two directions, and its seeds take one.
+        "down" if !text.is_empty() && !form.text("across").is_empty() => {
+            commands.push(set("seeds", String::new()))
+        }
+        "across" | "down" if form.piece.exports.get(ExportKind::Sheet, "seeds").is_none() => {
+            commands.push(set("seeds", "1..5".into()))
+        }
+        _ => {}
+    }
+    commands.push(set(key, text));
+    commands
+}
+
+/// A swatch for each pen, if the pens have colours of their own.
+fn own_pens(ui: &mut Ui, text: &str) -> Option<String> {
+    let Pens::Owned(pens) = Pens::parse(text, Path::new("")).ok()? else { return None };
+    let colors = controls::swatches(ui, &pens.iter().map(|pen| pen.color).collect::<Vec<Color>>())?;
+    let names = pens.into_iter().map(|pen| pen.name).chain(std::iter::repeat(None));
+    Some(
+        Pens::Owned(
+            colors.into_iter().zip(names).map(|(color, name)| Pen { name, color }).collect(),
+        )
+        .text(),
+    )
+}
+
+/// Offers to give the canvas the shape of the page inside its margin.
+fn fill_page(ui: &mut Ui, status: &Status, form: Form) -> Option<Action> {
+    let margin = parse_length(&form.text("margin"), 0.0).ok()?;
+    let [width, height] = Paper::parse(&form.text("paper"))
+        .ok()?
+        .for_canvas(status.canvas)
+        .map(|side| side - 2.0 * margin);
+    let mismatch = width / height * f64::from(status.canvas[1]) / f64::from(status.canvas[0]);
+    (width.min(height) > 0.0 && (mismatch - 1.0).abs() > 0.005).then_some(())?;
+    let is_clicked = indented(ui, |ui| {
+        controls::button(
+            ui,
+            "Fill the page",
+            "Gives the canvas the shape of the page inside its margin",
+        )
+    });
+    is_clicked.then(|| Action::Engine(Command::Aspect(Some(format!("{width}:{height}")))))
+}
+
+/// Says what varies from seed to seed, and leads to where that is chosen.
+fn traits(ui: &mut Ui, status: &Status) -> Vec<Action> {
+    let names: Vec<_> = status
+        .plan
+        .traits
+        .iter()
+        .map(|known| words::words(known.name.rsplit('.').next().unwrap_or_default()))
+        .collect();
+    ui.weak(if names.is_empty() {
+        "No parameter varies with the seed yet.".into()
+    } else {
+        format!("With the seed vary: {}.", names.join(", "))
+    });
+    let is_clicked = indented(ui, |ui| {
+        controls::button(
+            ui,
+            "Choose what varies",
+            "Shows the seeds, and a die beside each parameter",
+        )
+    });
+    if is_clicked {
+        vec![Action::Toggle(Part::Export), Action::Engine(Command::Browse(Some(Collection::Seeds)))]
+    } else {
+        Vec::new()
+    }
+}

@@ -1,0 +1,181 @@
+//! Choosing a file or a place. The dialog is drawn by egui, so it is the same in both hosts and on every system.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align2, Context, Vec2};
+use egui_file_dialog::{DialogState, FileDialog, Filter};
+
+use super::action::Purpose;
+use super::words;
+use crate::export::{Form, file_stem};
+use crate::live::{PICTURES, SOUNDS, Status};
+use crate::sketch::{FileKind, Kind};
+
+#[derive(Default)]
+pub(super) struct Chooser {
+    open: Option<(Purpose, FileDialog)>,
+    /// Where the last file was chosen, and where the last export went.
+    folder: Option<PathBuf>,
+    export_folder: Option<PathBuf>,
+}
+
+/// What a file of the piece is called, without its ending.
+pub(super) fn stem(status: &Status) -> String {
+    let own = status.document.path.as_deref().and_then(Path::file_stem);
+    let lowest = || format!("{}-{}", file_stem(status.sketch.stack()[0].sketch.name), status.seed);
+    own.map_or_else(lowest, |stem| stem.display().to_string())
+}
+
+/// The name that is offered for an export.
+pub(super) fn export_name(status: &Status, form: Form) -> String {
+    match form.extension() {
+        Some(extension) if form.kind == crate::piece::ExportKind::Sheet => {
+            format!("{}-sheet.{extension}", stem(status))
+        }
+        Some(extension) => format!("{}.{extension}", stem(status)),
+        None => format!("{}-{}", stem(status), if form.is_series() { "series" } else { "frames" }),
+    }
+}
+
+/// What such files are called, and their endings. None is a sound.
+fn kind_of_file(kind: Option<FileKind>) -> (&'static str, String) {
+    match kind {
+        None => ("Sounds", SOUNDS.into()),
+        Some(FileKind::Font) => ("Fonts", "ttf otf ttc otc woff woff2".into()),
+        Some(FileKind::Shape) => ("SVG files", "svg svgz".into()),
+        Some(_) => ("Pictures", format!("{PICTURES} svg svgz")),
+    }
+}
+
+/// The ending of a file that is to be written for a purpose. A folder has none.
+fn ending(purpose: &Purpose, status: &Status) -> Option<&'static str> {
+    match *purpose {
+        Purpose::SaveAs(_) => Some("toml"),
+        Purpose::Export(kind) => Form { piece: &status.plan, kind }.extension(),
+        _ => None,
+    }
+}
+
+impl Chooser {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn open(&mut self, purpose: Purpose, status: &Status) {
+        let reading = |title: &str, (name, endings): (&str, String)| {
+            let fits = move |path: &Path| {
+                endings.split(' ').any(|own| {
+                    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(own))
+                })
+            };
+            let mut dialog = self
+                .dialog(title, &purpose, status)
+                .add_file_filter(name, Filter::new(fits))
+                .default_file_filter(name);
+            dialog.pick_file();
+            dialog
+        };
+        let writing = |title: &str, name: String| {
+            let mut dialog = self.dialog(title, &purpose, status).default_file_name(&name);
+            dialog.save_file();
+            dialog
+        };
+        let dialog = match &purpose {
+            Purpose::Open => reading(
+                "Open a piece, or an export",
+                ("Pieces and exports", "toml png svg gif mp4 webm mov html htm".into()),
+            ),
+            Purpose::SaveAs(_) => writing("Save the piece as", format!("{}.toml", stem(status))),
+            Purpose::Collect => writing(
+                "Collect the piece and its files in a new folder",
+                format!("{}-collected", stem(status)),
+            ),
+            &Purpose::Export(kind) => {
+                let form = Form { piece: &status.plan, kind };
+                writing(
+                    if form.extension().is_some() {
+                        "Export as"
+                    } else {
+                        "Export into a new folder"
+                    },
+                    export_name(status, form),
+                )
+            }
+            Purpose::Parameter(sketch, index) => {
+                let kind = match sketch.specs[*index].kind {
+                    Kind::File(kind) => kind_of_file(Some(kind)),
+                    _ => ("Palettes and pictures", format!("gpl hex {PICTURES}")),
+                };
+                reading(&format!("Choose a file for {}", words::label(&sketch.specs[*index])), kind)
+            }
+            Purpose::Picture => {
+                reading("Add a picture as a layer", kind_of_file(Some(FileKind::Graphic)))
+            }
+            Purpose::Song => reading("Choose a song", kind_of_file(None)),
+            Purpose::Missing(path, kind) => reading(
+                &format!("Where is {}?", path.file_name().unwrap_or_default().display()),
+                kind_of_file(*kind),
+            ),
+        };
+        self.open = Some((purpose, dialog));
+    }
+
+    fn dialog(&self, title: &str, purpose: &Purpose, status: &Status) -> FileDialog {
+        let own = status.document.path.as_ref().map(|path| path.with_file_name(""));
+        let folder = match purpose {
+            Purpose::Export(_) => self.export_folder.clone().or(own).or(self.folder.clone()),
+            Purpose::SaveAs(_) | Purpose::Collect => own.or(self.folder.clone()),
+            _ => self.folder.clone().or(own),
+        };
+        let mut dialog = FileDialog::new()
+            .title(title)
+            .initial_directory(folder.or(std::env::current_dir().ok()).unwrap_or_default());
+        let labels = dialog.labels_mut();
+        (labels.open_button, labels.save_button, labels.cancel_button) =
+            ("Open".into(), "Save".into(), "Cancel".into());
+        dialog
+            .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
+            .resizable(false)
+            .load_via_thread(false)
+            .allow_path_edit_to_save_file_without_extension(false)
+    }
+
+    /// Returns the path once it has been chosen. If a file is there already, the artist has agreed to replace it.
+    pub fn show(&mut self, context: &Context, status: &Status) -> Option<(Purpose, PathBuf)> {
+        let (_, dialog) = self.open.as_mut()?;
+        let size =
+            (context.content_rect().size() - Vec2::new(32.0, 64.0)).min(Vec2::new(720.0, 440.0));
+        let settings = dialog.config_mut();
+        (settings.default_size, settings.min_size, settings.max_size) = (size, size, Some(size));
+        if *dialog.update(context).state() == DialogState::Open {
+            return None;
+        }
+        context.request_repaint();
+        let (purpose, mut dialog) = self.open.take()?;
+        let mut path = dialog.take_picked()?;
+        let folder = Some(path.with_file_name(""));
+        *if matches!(purpose, Purpose::Export(_)) {
+            &mut self.export_folder
+        } else {
+            &mut self.folder
+        } = folder;
+
+        let lacking = ending(&purpose, status)
+            .filter(|ending| path.extension().is_none_or(|own| !own.eq_ignore_ascii_case(ending)));
+        if let Some(ending) = lacking {
+            path.add_extension(ending);
+            // The dialog has asked about another name than the file's, so it has to ask again.
+            if path.exists() {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let mut again = dialog
+                    .title("That file is there already")
+                    .initial_directory(path.with_file_name(""))
+                    .default_file_name(&name);
+                again.save_file();
+                self.open = Some((purpose, again));
+                return None;
+            }
+        }
+        Some((purpose, path))
+    }
+}
