@@ -45,6 +45,28 @@ pub(super) fn overlaps(one: &[[f32; 2]], other: &[[f32; 2]]) -> Vec<[f32; 2]> {
     both.filter(|span| span[0] < span[1]).collect()
 }
 
+/// The unbroken parts of a line that lie inside something. `spans` gives the shares of a segment that do,
+/// in order, and `between` the vertex at a share of a segment.
+pub(crate) fn split_line<V: Copy>(
+    vertices: &[V],
+    spans: impl Fn(V, V) -> Vec<[f32; 2]>,
+    between: impl Fn(V, V, f32) -> V,
+) -> Vec<Vec<V>> {
+    let (mut parts, mut is_down) = (Vec::<Vec<V>>::new(), false);
+    for &[from, to] in vertices.array_windows() {
+        let was_down = std::mem::take(&mut is_down);
+        for span in spans(from, to) {
+            let [start, end] = span.map(|share| between(from, to, share));
+            match parts.last_mut().filter(|_| was_down && span[0] == 0.0) {
+                Some(part) => part.push(end),
+                None => parts.push(vec![start, end]),
+            }
+            is_down = span[1] == 1.0;
+        }
+    }
+    parts
+}
+
 /// The clips of this step and the last. Most sketches ask for the same ones at every step, and
 /// working out their edges costs more than drawing through them.
 #[derive(Default)]

@@ -22,6 +22,7 @@ mod view;
 pub use self::image::Image;
 pub(crate) use self::image::{premultiplied, srgb_lights};
 pub use self::palette::Palette;
+pub(crate) use clip::split_line;
 pub use color::Color;
 pub(crate) use color::{MAX_COLORS, encode, parse_colors};
 pub use draw::Canvas;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::canvas::{Line, MatteMode};
+use crate::canvas::{Line, MatteMode, split_line};
 use crate::error::Result;
 use crate::flow::{Context, Mask};
 use crate::math::{Point, Shape};
@@ -38,17 +38,6 @@ pub(super) fn areas(
 /// The parts of a line that lie in an area.
 pub(super) fn parts_inside(line: Line, area: Option<&Arc<Shape>>) -> Vec<Line> {
     let Some(area) = area else { return vec![line] };
-    let (mut parts, mut is_down) = (Vec::<Vec<Point>>::new(), false);
-    for &[from, to] in line.points.array_windows() {
-        let was_down = std::mem::take(&mut is_down);
-        for span in area.spans_inside(from, to) {
-            let [start, end] = span.map(|share| from.lerp(to, share));
-            match parts.last_mut().filter(|_| was_down && span[0] == 0.0) {
-                Some(part) => part.push(end),
-                None => parts.push(vec![start, end]),
-            }
-            is_down = span[1] == 1.0;
-        }
-    }
+    let parts = split_line(&line.points, |from, to| area.spans_inside(from, to), Point::lerp);
     parts.into_iter().map(|points| Line { points, ..line }).collect()
 }

@@ -101,19 +101,12 @@ impl Recorder {
             return self.join(Polyline { clip: self.clip.clone(), ..polyline });
         }
         let Some(clip) = &self.clip else { return self.finished.push(polyline) };
-        let mut is_down = false;
-        for &[from, to] in polyline.vertices.array_windows() {
-            let was_down = std::mem::take(&mut is_down);
-            for span in clip.spans(from.place, to.place) {
-                let [start, end] =
-                    span.map(|share| Vertex { place: from.place.lerp(to.place, share), ..to });
-                match self.finished.last_mut().filter(|_| was_down && span[0] == 0.0) {
-                    Some(part) => part.vertices.push(end),
-                    None => self.finished.push(Polyline::new(vec![start, end], cap, blend)),
-                }
-                is_down = span[1] == 1.0;
-            }
-        }
+        let parts = clip::split_line(
+            &polyline.vertices,
+            |from, to| clip.spans(from.place, to.place),
+            |from, to, share| Vertex { place: from.place.lerp(to.place, share), ..to },
+        );
+        self.finished.extend(parts.into_iter().map(|part| Polyline::new(part, cap, blend)));
     }
 
     /// Adds a line, as more of the line before if it starts where that line ends. A stroke is often drawn
