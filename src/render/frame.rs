@@ -181,7 +181,7 @@ impl FrameRenderer {
             let (band, blank) =
                 self.render_band(first, margin, step, progress, &mut |stack, band| {
                     if !finisher.is_ready() {
-                        finisher.downsample(stack, band.clone(), encoding.is_transparent());
+                        finisher.downsample(stack, band.clone(), encoding.alpha);
                         if band != (0..height) {
                             return (band, None);
                         }
@@ -254,7 +254,7 @@ impl FrameRenderer {
         if later == 0.0 {
             return Ok(read(&stack));
         }
-        let mut mean = FrameMean::new(&stack, 1.0 - later, self.page.encoding.is_transparent());
+        let mut mean = FrameMean::new(&stack, 1.0 - later, self.page.encoding.alpha);
         self.player.seek(step as u32 + 1)?;
         mean.add(&self.player.stack(), later);
         Ok(read(&mean.stack()))

@@ -21,6 +21,13 @@ pub(crate) enum Alpha {
     Linear,
 }
 
+impl Alpha {
+    /// The alpha of what is laid over a finished picture, which never has a background of its own.
+    pub(super) fn or_srgb(self) -> Self {
+        if self == Self::Opaque { Self::Srgb } else { self }
+    }
+}
+
 impl Encoding {
     pub fn pixel_bytes(self) -> usize {
         if self.deep { 8 } else { 4 }

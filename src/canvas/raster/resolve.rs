@@ -52,7 +52,7 @@ impl LayerStack<'_> {
     /// Replaces `out` with the finished pixels of a whole picture, row by row.
     pub fn resolve(&self, mut finisher: Finisher, encoding: Encoding, out: &mut Vec<u8>) {
         let rows = self.frame().rows.clone();
-        finisher.downsample(self, rows.clone(), encoding.is_transparent());
+        finisher.downsample(self, rows.clone(), encoding.alpha);
         self.resolve_rows(&finisher, rows, encoding, out);
     }
 
@@ -67,7 +67,7 @@ impl LayerStack<'_> {
         let (bytes, frame) = (encoding.pixel_bytes(), self.frame());
         let stride = frame.width as usize * bytes;
         out.resize(stride * rows.len(), 0);
-        let (encoder, transparent) = (self.encoder(encoding), encoding.is_transparent());
+        let (encoder, alpha) = (self.encoder(encoding), encoding.alpha);
         let blank = self.blank_pixel(encoding).repeat(TILE);
         let first_strip = rows.start as usize / TILE;
         let parts = Part::all(out, stride, TILE * bytes).into_par_iter();
@@ -81,46 +81,40 @@ impl LayerStack<'_> {
                     (&mut rows.collect::<Vec<_>>(), [column, first_strip + part.strip]);
                 let above = self.above.as_ref().map(|above| {
                     let index = self.index(tile[0], tile[1]);
-                    let is_inked = above.lay(index, true, planes, over.overwrite()).flat.is_none();
+                    let is_inked =
+                        above.lay(index, alpha.or_srgb(), planes, over.overwrite()).flat.is_none();
                     is_inked.then(|| Source::pixels(over.stored()))
                 });
-                finisher.read(
-                    self,
-                    tile,
-                    transparent,
-                    buffers,
-                    &mut |source, grade| match source {
-                        // Blank tiles go this way too, so that no bit depends on which are blank.
-                        _ if let Some(above) = above => {
-                            encode(source, grade, above, encoder, planes, rows)
-                        }
-                        // A background that is easing lies between two levels, and needs its dither.
-                        Source::Flat(_) if grade.is_none() && !encoding.dither => {
-                            rows.iter_mut()
-                                .for_each(|row| row.copy_from_slice(&blank[..row.len()]));
-                        }
-                        Source::Shaded(shading)
-                            if grade.is_none() && PaletteTable::suits(shading, encoding) =>
-                        {
-                            table.look_up(shading, rows, |all, rows| {
-                                encode(Source::Shaded(all), None, None, encoder, planes, rows);
-                            });
-                        }
-                        Source::Ink(_) | Source::Shaded(_)
-                            if grade.is_none() && encoding == Encoding::default() =>
-                        {
-                            quick::from_ink(source.into_ink(planes), rows);
-                        }
-                        _ => encode(source, grade, None, encoder, planes, rows),
-                    },
-                );
+                finisher.read(self, tile, alpha, buffers, &mut |source, grade| match source {
+                    // Blank tiles go this way too, so that no bit depends on which are blank.
+                    _ if let Some(above) = above => {
+                        encode(source, grade, above, encoder, planes, rows)
+                    }
+                    // A background that is easing lies between two levels, and needs its dither.
+                    Source::Flat(_) if grade.is_none() && !encoding.dither => {
+                        rows.iter_mut().for_each(|row| row.copy_from_slice(&blank[..row.len()]));
+                    }
+                    Source::Shaded(shading)
+                        if grade.is_none() && PaletteTable::suits(shading, encoding) =>
+                    {
+                        table.look_up(shading, rows, |all, rows| {
+                            encode(Source::Shaded(all), None, None, encoder, planes, rows);
+                        });
+                    }
+                    Source::Ink(_) | Source::Shaded(_)
+                        if grade.is_none() && encoding == Encoding::default() =>
+                    {
+                        quick::from_ink(source.into_ink(planes), rows);
+                    }
+                    _ => encode(source, grade, None, encoder, planes, rows),
+                });
             }
         });
     }
 
     /// The finished pixel where there is no ink.
     pub fn blank_pixel(&self, encoding: Encoding) -> Vec<u8> {
-        self.encoder(encoding).pixel(self.ground(encoding.is_transparent()))
+        self.encoder(encoding).pixel(self.ground(encoding.alpha))
     }
 
     fn encoder(&self, encoding: Encoding) -> Encoder {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::composite::{Backdrop, StackLayer};
 use super::source::{InkSource, Source};
 use super::tile::{ROW, TILE, Tile, add};
-use super::{Ink, Raster};
+use super::{Alpha, Ink, Raster};
 use crate::canvas::{Blend, Color};
 use crate::math::simd::*;
 
@@ -28,7 +28,7 @@ pub(crate) struct LayerStack<'a> {
 pub(crate) struct FrameMean {
     sum: Raster,
     background: Color,
-    transparent: bool,
+    alpha: Alpha,
     above: Option<Box<Self>>,
 }
 
@@ -79,61 +79,55 @@ impl<'a> LayerStack<'a> {
     }
 
     /// What lies under the layers.
-    pub(super) fn ground(&self, transparent: bool) -> [f32; 4] {
+    pub(super) fn ground(&self, alpha: Alpha) -> [f32; 4] {
         let [red, green, blue] = self.background.rgb;
-        if transparent { [0.0; 4] } else { [red, green, blue, 1.0] }
+        if alpha == Alpha::Opaque { [red, green, blue, 1.0] } else { [0.0; 4] }
     }
 
-    /// Calls `read` with the light of the tile with this number, which is opaque unless `transparent`.
+    /// Calls `read` with the light of the tile with this number, over the background if `alpha` is opaque.
     pub(super) fn read(
         &self,
         index: usize,
-        transparent: bool,
+        alpha: Alpha,
         [spare, composed]: &mut [Tile; 2],
         read: &mut dyn FnMut(Source),
     ) {
         let Some(raster) = self.alone() else {
-            self.compose(index, transparent, spare, composed.overwrite());
+            self.compose(index, alpha, spare, composed.overwrite());
             return read(Source::pixels(composed.stored()));
         };
         if let Some(shading) = raster.shading(index) {
             return read(Source::Shaded(shading));
         }
-        let (fade_factor, ground) = (raster.ink.fade_factor, self.ground(transparent));
+        let (fade_factor, ground) = (raster.ink.fade_factor, self.ground(alpha));
         raster.read(index, spare, |pixels, next| match pixels {
             Some(pixels) => read(Source::Ink(InkSource { pixels, fade_factor, ground, next })),
             None => read(Source::Flat(ground)),
         });
     }
 
-    /// Sets `out` to the light of the tile with this number, which is opaque unless `transparent`.
-    pub(super) fn compose(
-        &self,
-        index: usize,
-        transparent: bool,
-        spare: &mut Tile,
-        out: &mut [f32],
-    ) {
-        self.lay(index, transparent, spare, out).written();
+    /// Sets `out` to the light of the tile with this number, over the background if `alpha` is opaque.
+    pub(super) fn compose(&self, index: usize, alpha: Alpha, spare: &mut Tile, out: &mut [f32]) {
+        self.lay(index, alpha, spare, out).written();
     }
 
     /// As [`compose`](Self::compose), but where there is no ink it only says what the colour is.
     pub(super) fn lay<'b>(
         &self,
         index: usize,
-        transparent: bool,
+        alpha: Alpha,
         spare: &mut Tile,
         out: &'b mut [f32],
     ) -> Backdrop<'b> {
         if self.parts.is_empty() {
-            let mut under = Backdrop { flat: Some(self.ground(transparent)), pixels: out };
+            let mut under = Backdrop { flat: Some(self.ground(alpha)), pixels: out };
             self.layers.iter().for_each(|layer| layer.lay(index, spare, &mut under));
             return under;
         }
         let light = &mut [0.0; ROW * TILE];
         out.fill(0.0);
         for (part, share) in &self.parts {
-            part.compose(index, transparent, spare, light);
+            part.compose(index, alpha, spare, light);
             vectorized!(simd => add_share(simd, out, light, *share));
         }
         Backdrop { flat: None, pixels: out }
@@ -150,9 +144,9 @@ fn add_share<S: Simd>(simd: S, out: &mut [f32], light: &[f32], share: f32) {
 
 impl FrameMean {
     /// A mean that has this share of a picture so far.
-    pub fn new(stack: &LayerStack, share: f32, transparent: bool) -> Self {
+    pub fn new(stack: &LayerStack, share: f32, alpha: Alpha) -> Self {
         let sum = Raster::new(stack.frame().another());
-        let mut mean = Self { sum, background: Color::BLACK, transparent, above: None };
+        let mut mean = Self { sum, background: Color::BLACK, alpha, above: None };
         mean.add(stack, share);
         mean
     }
@@ -160,7 +154,9 @@ impl FrameMean {
     pub fn add(&mut self, stack: &LayerStack, share: f32) {
         match (&stack.above, &mut self.above) {
             (Some(more), Some(mean)) => mean.add(more, share),
-            (Some(first), None) => self.above = Some(Self::new(first, share, true).into()),
+            (Some(first), None) => {
+                self.above = Some(Self::new(first, share, self.alpha.or_srgb()).into())
+            }
             (None, _) => {}
         }
         for (sum, light) in self.background.rgb.iter_mut().zip(stack.background.rgb) {
@@ -178,7 +174,7 @@ impl FrameMean {
                 let weight = share * raster.ink.fade_factor;
                 raster.read(index, spare, |pixels, _| include(pixels, weight));
             } else {
-                stack.compose(index, self.transparent, spare, composed);
+                stack.compose(index, self.alpha, spare, composed);
                 include(Some(composed), share);
             }
         });

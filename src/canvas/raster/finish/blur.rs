@@ -1,5 +1,6 @@
 //! A blur of a few pixels, which is worked out from the pixels themselves.
 
+use super::super::Alpha;
 use super::super::stack::LayerStack;
 use super::super::tile::{ROW, TILE, Tile};
 use super::weights::{bell, weigh};
@@ -35,7 +36,7 @@ impl Blur {
         &self,
         stack: &LayerStack,
         tile: [usize; 2],
-        transparent: bool,
+        alpha: Alpha,
         (spare, around): (&mut Tile, &mut BlurBuffers),
         out: &mut [f32],
     ) {
@@ -50,7 +51,7 @@ impl Blur {
         let in_one_tile = |a: &(usize, usize), b: &(usize, usize)| a.1 / TILE == b.1 / TILE;
         for ys in ys.chunk_by(in_one_tile) {
             for xs in xs.chunk_by(in_one_tile) {
-                stack.compose(stack.index(xs[0].1 / TILE, ys[0].1 / TILE), transparent, spare, out);
+                stack.compose(stack.index(xs[0].1 / TILE, ys[0].1 / TILE), alpha, spare, out);
                 for (row, y) in ys {
                     let from = out[y % TILE * ROW..][..ROW].as_chunks::<4>().0;
                     let to = around.pixels[row * stride..].as_chunks_mut::<4>().0;

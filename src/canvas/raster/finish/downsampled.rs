@@ -7,6 +7,7 @@ use std::ops::Range;
 use fearless_simd::{f32x4, f32x8};
 use rayon::prelude::*;
 
+use super::super::Alpha;
 use super::super::source::InkSource;
 use super::super::stack::LayerStack;
 use super::super::tile::{ROW, TILE, Tile, add};
@@ -51,7 +52,7 @@ impl Downsampled {
     }
 
     /// Adds these rows of tiles. The sums are made in one order, however the picture is cut up.
-    pub fn gather(&mut self, stack: &LayerStack, strips: Range<usize>, transparent: bool) {
+    pub fn gather(&mut self, stack: &LayerStack, strips: Range<usize>, alpha: Alpha) {
         let ([across, down], stride) = (&*self.to_cells, 4 * self.buffer.size[0]);
         let gather = |(tiles, [spare, half]): &mut ([Tile; 2], [Tile; 2]), strip: usize| {
             let mut sums = vec![0.0; stride * down[strip].outputs.len()];
@@ -59,7 +60,7 @@ impl Downsampled {
                 let rows =
                     sums.chunks_exact_mut(stride).map(|row| &mut row[4 * across.outputs.start..]);
                 let mut rows: Vec<_> = rows.collect();
-                stack.read(stack.index(column, strip), transparent, tiles, &mut |source| {
+                stack.read(stack.index(column, strip), alpha, tiles, &mut |source| {
                     let mut ink = source.into_ink(spare);
                     if self.is_halved && !ink.pixels.is_empty() {
                         ink = halved(ink, half.overwrite());

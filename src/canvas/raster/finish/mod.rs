@@ -9,6 +9,7 @@ mod weights;
 
 use std::ops::Range;
 
+use super::Alpha;
 use super::planes::as_planes;
 use super::source::Source;
 use super::stack::LayerStack;
@@ -118,11 +119,11 @@ impl Finisher {
     }
 
     /// Takes in the next rows, from the top down. After the last it is ready.
-    pub fn downsample(&mut self, stack: &LayerStack, rows: Range<u32>, transparent: bool) {
+    pub fn downsample(&mut self, stack: &LayerStack, rows: Range<u32>, alpha: Alpha) {
         let strips = rows.start as usize / TILE..(rows.end as usize).div_ceil(TILE);
         self.has_downsampled = rows.end as usize == self.size[1];
         for small in self.wide.iter_mut().chain(&mut self.glow) {
-            small.gather(stack, strips.clone(), transparent);
+            small.gather(stack, strips.clone(), alpha);
             if self.has_downsampled && self.finish.blur > 0.0 {
                 small.blur(self.finish.blur);
             }
@@ -138,7 +139,7 @@ impl Finisher {
         &self,
         stack: &LayerStack,
         tile @ [column, strip]: [usize; 2],
-        transparent: bool,
+        alpha: Alpha,
         FinishBuffers { tiles, glow, between, around, specks }: &mut FinishBuffers,
         read: &mut dyn FnMut(Source, Option<&Grade>),
     ) {
@@ -159,10 +160,10 @@ impl Finisher {
             read(Source::Planes(as_planes(light)));
         } else if let Some(blur) = &self.narrow {
             let [spare, light] = tiles;
-            blur.show(stack, tile, transparent, (spare, around), light.overwrite());
+            blur.show(stack, tile, alpha, (spare, around), light.overwrite());
             read(Source::pixels(light.stored()));
         } else {
-            stack.read(stack.index(column, strip), transparent, tiles, &mut read);
+            stack.read(stack.index(column, strip), alpha, tiles, &mut read);
         }
     }
 }
