@@ -124,6 +124,9 @@ impl Sketch for Gather {
             canvas.layer("mark", |canvas| {
                 let shown = between(ARRIVALS[0] + 0.1, 0.95);
                 canvas.opacity(shown * shown);
+                if graphic.is_translucent() {
+                    canvas.mix_in_srgb();
+                }
                 canvas.graphic(graphic, corner, size);
             });
         }

@@ -41,6 +41,9 @@ impl Sketch for Picture {
             false => graphic.size_within(cx.size()),
         };
         canvas.background(p.background);
+        if graphic.is_translucent() {
+            canvas.mix_in_srgb();
+        }
         canvas.with(Transform::rotate(p.turn).about(p.at), |canvas| {
             canvas.graphic(graphic, p.at - size / 2.0, size);
         });

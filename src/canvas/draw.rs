@@ -273,6 +273,13 @@ impl Canvas {
         self.layers.current().blend = blend;
     }
 
+    /// Has the layer's translucent ink mix with what is under the layer by sRGB levels in this step, as a
+    /// logo does in a browser. Half-opaque black over white then gives 128, where linear light gives 188.
+    /// It acts only under [`Blend::Over`], and the layer's [`opacity`](Self::opacity) stays in linear light.
+    pub fn mix_in_srgb(&mut self) {
+        self.layers.current().is_srgb = true;
+    }
+
     pub(super) fn on_layer(&mut self, place: Place, name: &str, draw: impl FnOnce(&mut Canvas)) {
         if let Some(index) = self.layers.open(place, name) {
             let outer = std::mem::replace(&mut self.layers.current, index);

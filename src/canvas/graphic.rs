@@ -22,13 +22,14 @@ use crate::math::{Point, Transform};
 pub struct Graphic {
     size: Point,
     pub(crate) is_layer: bool,
+    is_translucent: bool,
     draw: Arc<dyn Fn(&mut Canvas) + Send + Sync>,
 }
 
 impl Graphic {
     /// What `draw` draws on a page of this size, whose top left corner is the origin.
     pub fn new(size: impl Into<Point>, draw: impl Fn(&mut Canvas) + Send + Sync + 'static) -> Self {
-        Self { size: size.into(), is_layer: false, draw: Arc::new(draw) }
+        Self { size: size.into(), is_layer: false, is_translucent: false, draw: Arc::new(draw) }
     }
 
     /// The width and the height of its page.
@@ -41,6 +42,12 @@ impl Graphic {
         self.is_layer
     }
 
+    /// Whether it is made of pixels, of which some are not opaque. To show such a graphic as a browser
+    /// does, draw it on a layer of its own and call [`Canvas::mix_in_srgb`] there.
+    pub fn is_translucent(&self) -> bool {
+        self.is_translucent
+    }
+
     /// The largest size that it can have inside another.
     pub fn size_within(&self, room: impl Into<Point>) -> Point {
         let room = room.into();
@@ -51,7 +58,11 @@ impl Graphic {
 impl From<Image> for Graphic {
     fn from(image: Image) -> Self {
         let size = Point::from(image.size().map(|side| side as f32));
-        Self::new(size, move |canvas| canvas.image(&image, Point::ZERO, size))
+        let is_translucent = image.is_translucent();
+        Self {
+            is_translucent,
+            ..Self::new(size, move |canvas| canvas.image(&image, Point::ZERO, size))
+        }
     }
 }
 

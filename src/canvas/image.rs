@@ -80,6 +80,12 @@ impl Image {
         &self.0[0].pixels
     }
 
+    /// Whether enough of it to be seen is less than opaque. It reads a small copy.
+    pub(super) fn is_translucent(&self) -> bool {
+        let small = self.0.iter().find(|level| level.pixels.len() <= 1 << 16);
+        small.is_some_and(|level| level.pixels.iter().any(|pixel| pixel[3] < u16::MAX))
+    }
+
     /// A mask that is as bright as the picture is over black.
     pub(crate) fn brightness(&self) -> Mask {
         // The root of the light is near enough to the sRGB level, which is what a file's mask goes by.

@@ -28,6 +28,8 @@ pub(super) struct Layer {
     pub surface: Box<dyn Surface>,
     pub opacity: f32,
     pub blend: Blend,
+    /// Whether it mixes with what is under it by sRGB levels in this step.
+    pub is_srgb: bool,
     /// How many batches of trails this step has drawn on it.
     pub batches: usize,
     /// The share of its ink that this step's fades have kept.
@@ -47,6 +49,7 @@ impl Layer {
             surface,
             opacity: 1.0,
             blend: Blend::Over,
+            is_srgb: false,
             batches: 0,
             kept: 1.0,
             is_painted: false,
@@ -103,7 +106,7 @@ impl Layers {
         (self.is_shown, self.is_partial) = (is_shown, false);
         for (index, layer) in self.all.iter_mut().enumerate() {
             (layer.opacity, layer.blend, layer.batches) = (1.0, Blend::Over, 0);
-            (layer.kept, layer.is_painted) = (1.0, false);
+            (layer.kept, layer.is_painted, layer.is_srgb) = (1.0, false, false);
             layer.order = (layer.place == Place::Base).then_some(0);
             if layer.place == Place::Base {
                 self.current = index;

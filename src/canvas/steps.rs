@@ -159,7 +159,10 @@ impl Canvas {
 
     /// The pixels of a step that has ended.
     pub(crate) fn stack<'a>(&'a self) -> LayerStack<'a> {
-        let ink = |layer: &'a Layer| StackLayer::ink(surface_of(layer), layer.opacity, layer.blend);
+        let ink = |layer: &'a Layer| match layer.is_srgb {
+            true => StackLayer::srgb_ink(surface_of(layer), layer.opacity, layer.blend),
+            false => StackLayer::ink(surface_of(layer), layer.opacity, layer.blend),
+        };
         let layers = self.layers.opened().map(ink).collect();
         LayerStack::new(surface_of(&self.layers.all[0]), layers, self.background)
     }

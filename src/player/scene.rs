@@ -166,12 +166,8 @@ impl ScenePlayer {
         let finished =
             under.iter().take_while(|&&place| self.showing[place].settings.finish).count();
         let (above, like) = (under.split_off(finished), self.players[0].canvas.stack());
-        let stack = |places: &[usize]| {
-            like.with(places.iter().map(|&place| self.layer(place)).collect(), self.background())
-        };
-        let mut whole = stack(&under);
-        whole.above = (!above.is_empty()).then(|| stack(&above).into());
-        whole
+        let layers = |places: &[usize]| places.iter().map(|&place| self.layer(place)).collect();
+        like.with(layers(&under), self.background()).with_above(layers(&above))
     }
 
     /// A matte's layer alone.

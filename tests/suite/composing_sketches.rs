@@ -78,6 +78,90 @@ fn a_photograph_fits_or_covers_the_canvas() {
     assert_eq!(inked(&show("--set cover=true")), [0, 0, 800, 600]);
 }
 
+/// Writes `veil.png`, whose alpha rises from left to right, and `photo.png`, of the same size.
+fn veil_and_photo(desk: &Desk) -> [Picture; 2] {
+    let mut random = flowfield::Random::new(3, 0);
+    [("veil.png", true), ("photo.png", false)].map(|(name, is_veil)| {
+        let pixel = |x: u32, y: u32| {
+            // Greys, pure colours, and then any.
+            let mut channel = |bit: u32| match y {
+                ..8 => 255 * (y >> bit & 1) as u8,
+                _ => random.index(256) as u8,
+            };
+            let rgb = if is_veil { [0, 1, 2] } else { [2, 2, 1] }.map(&mut channel);
+            [rgb[0], rgb[1], rgb[2], if is_veil { x as u8 } else { 255 }].into()
+        };
+        image::RgbaImage::from_fn(256, 32, pixel).save(desk.path(name)).unwrap();
+        desk.picture(name)
+    })
+}
+
+/// One picture over an opaque one, by the plain formula on sRGB levels.
+fn as_in_a_browser(top: &Picture, bottom: &[[u8; 4]]) -> Vec<u8> {
+    let mixed = |(top, bottom): (&[u8; 4], &[u8; 4])| {
+        let alpha = f64::from(top[3]) / 255.0;
+        let mix = |i: usize| alpha * f64::from(top[i]) + (1.0 - alpha) * f64::from(bottom[i]);
+        [mix(0), mix(1), mix(2), 255.0].map(|level| level.round() as u8)
+    };
+    top.pixels().iter().zip(bottom.iter().cycle()).flat_map(mixed).collect()
+}
+
+const VEIL: &str = "name = 'veil', sketch = 'picture', params = { image = 'veil.png' }";
+
+#[test]
+fn a_translucent_picture_mixes_with_the_layers_under_it_by_srgb_levels() {
+    let desk = Desk::new();
+    let [veil, photo] = veil_and_photo(&desk);
+    let expected = as_in_a_browser(&veil, photo.pixels());
+    let under = "{ name = 'photo', sketch = 'picture', params = { image = 'photo.png' } }";
+    let gather = |target: &str| {
+        format!("{{ sketch = 'gather', params = {{ target = '{target}', span = 1, land = 0 }} }}")
+    };
+    for layers in [
+        format!("{{ {VEIL} }}"),
+        format!("{{ {VEIL}, matte = 'photo' }}"),
+        format!("{{ {VEIL}, finish = false }}"),
+        format!("{{ {VEIL}, hidden = true }}, {}", gather("veil")),
+        gather("veil.png"),
+    ] {
+        desk.write("a.toml", format!("canvas = [256, 32]\nlayers = [{under}, {layers}]"));
+        // At 24 frames a second, the second frame lies between two steps.
+        let frames = desk.run("render a.toml --fps 24 --frames 0..2 -o -");
+        assert_eq!(frames.len(), 2 * expected.len());
+        for frame in frames.chunks(expected.len()) {
+            assert!(largest_change(frame, &expected) <= 1, "{layers}");
+        }
+    }
+    let deep = |prefix: &str, flags: &str| {
+        desk.sh(&format!("{prefix} flowfield render a.toml {flags} --depth 16 -o deep.png"));
+        image::open(desk.path("deep.png")).unwrap()
+    };
+    let plain = deep("", "--threads 1");
+    assert!(levels().iter().all(|level| deep(&format!("FLOWFIELD_SIMD={level}"), "") == plain));
+}
+
+#[test]
+fn a_translucent_picture_mixes_with_its_background_by_srgb_levels_in_any_export() {
+    let desk = Desk::new();
+    let [veil, _] = veil_and_photo(&desk);
+    for ground @ [red, green, blue, _] in [[255; 4], BACKGROUND, [200, 90, 10, 255]] {
+        let show = |flags: &str| {
+            desk.still(&format!(
+                "picture --canvas 256x32 --set image=veil.png --set background={red:02x}{green:02x}{blue:02x} {flags}"
+            ))
+        };
+        let expected = as_in_a_browser(&veil, &[ground]);
+        assert!(largest_change(&show("").bytes, &expected) <= 1, "{ground:?}");
+        assert!(
+            largest_change(&as_in_a_browser(&show("--transparent"), &[ground]), &expected) <= 1
+        );
+        // A linear export has the file's own alpha and colour, and so is right on any ground.
+        let own = show("--transparent=linear");
+        assert!(own.pixels().iter().zip(veil.pixels()).all(|(own, file)| own[3] == file[3]));
+        assert!(largest_change(&as_in_a_browser(&own, &[ground]), &expected) <= 1, "{ground:?}");
+    }
+}
+
 #[test]
 fn a_reveal_starts_empty_takes_the_logos_colours_and_ends_on_the_logo() {
     let desk = Desk::new();

@@ -4,6 +4,7 @@ use fearless_simd::{f32x4, f32x16};
 
 use super::Raster;
 use super::blit::row;
+use super::srgb_mix::to_linear_ink;
 use super::tile::{ROW, TILE, Tile};
 use crate::canvas::Blend;
 use crate::math::simd::*;
@@ -29,6 +30,8 @@ pub(crate) struct MatteMode {
 #[derive(Clone)]
 enum Content<'a> {
     Ink(&'a Raster),
+    /// Ink that mixes by sRGB levels under [`Blend::Over`].
+    SrgbInk(&'a Raster),
     /// From the bottom up. Under [`Blend::Over`] each blends with all that is under the group. Under any
     /// other they are put together first.
     Group(Vec<StackLayer<'a>>),
@@ -39,6 +42,26 @@ pub(super) struct Backdrop<'a> {
     /// The colour that it has all over, for as long as nothing has been written to `pixels`.
     pub flat: Option<[f32; 4]>,
     pub pixels: &'a mut [f32],
+    pub beneath: Beneath<'a>,
+}
+
+/// What will show through a backdrop that is not opaque, as far as that is known: layers over a ground.
+/// Only ink that mixes by sRGB levels reads it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Beneath<'a> {
+    pub ground: [f32; 4],
+    pub layers: &'a [StackLayer<'a>],
+}
+
+impl Beneath<'_> {
+    fn tile(self, index: usize, spare: &mut Tile) -> Vec<f32> {
+        let mut pixels = vec![0.0; ROW * TILE];
+        let mut under =
+            Backdrop { flat: Some(self.ground), pixels: &mut pixels, beneath: Self::default() };
+        self.layers.iter().for_each(|layer| layer.lay(index, spare, &mut under));
+        under.written();
+        pixels
+    }
 }
 
 impl Backdrop<'_> {
@@ -48,11 +71,19 @@ impl Backdrop<'_> {
         }
         self.pixels
     }
+
+    fn blend(&mut self, blend: Blend, weights: [f32; 2], tiles: [&[f32]; 2]) {
+        vectorized!(simd => composite(simd, blend, weights, tiles, self));
+    }
 }
 
 impl<'a> StackLayer<'a> {
     pub(in crate::canvas) fn ink(raster: &'a Raster, opacity: f32, blend: Blend) -> Self {
         Self { content: Content::Ink(raster), opacity, blend, matte: None }
+    }
+
+    pub(in crate::canvas) fn srgb_ink(raster: &'a Raster, opacity: f32, blend: Blend) -> Self {
+        Self { content: Content::SrgbInk(raster), opacity, blend, matte: None }
     }
 
     /// All of a canvas's layers as one.
@@ -66,12 +97,12 @@ impl<'a> StackLayer<'a> {
         match layers[..] {
             [
                 Self {
-                    content: Content::Ink(raster),
+                    content: ref ink @ (Content::Ink(_) | Content::SrgbInk(_)),
                     opacity: own,
                     blend: Blend::Over,
                     matte: None,
                 },
-            ] => Self { matte, ..Self::ink(raster, own * opacity, blend) },
+            ] => Self { content: ink.clone(), opacity: own * opacity, blend, matte },
             _ => Self { content: Content::Group(layers), opacity, blend, matte },
         }
     }
@@ -96,7 +127,7 @@ impl<'a> StackLayer<'a> {
             return;
         }
         let is_direct =
-            matches!(content, Content::Ink(_)) || (*opacity, *blend) == (1.0, Blend::Over);
+            !matches!(content, Content::Group(_)) || (*opacity, *blend) == (1.0, Blend::Over);
         if matte.is_none() && is_direct {
             return self.lay_content(*opacity, index, spare, under);
         }
@@ -106,9 +137,14 @@ impl<'a> StackLayer<'a> {
         if ink.is_none() && matte.as_ref().is_some_and(|(_, mode)| !mode.is_inverse) {
             return;
         }
-        let old = under.written();
+        let (beneath, old) = (under.beneath, under.written());
         let mut new = old.to_vec();
-        self.lay_content(1.0, index, spare, &mut Backdrop { flat: None, pixels: &mut new });
+        self.lay_content(
+            1.0,
+            index,
+            spare,
+            &mut Backdrop { flat: None, pixels: &mut new, beneath },
+        );
         let matte = ink.as_deref().zip(matte.as_ref().map(|matte| matte.1));
         vectorized!(simd => reveal(simd, old, &new, *opacity, matte));
     }
@@ -117,22 +153,38 @@ impl<'a> StackLayer<'a> {
     fn lay_content(&self, opacity: f32, index: usize, spare: &mut Tile, under: &mut Backdrop) {
         match &self.content {
             // Shading is opaque, so blending it would give the same bits.
-            Content::Ink(raster) if let Some(shading) = raster.shading(index).filter(|_| (opacity, self.blend) == (1.0, Blend::Over)) => {
+            Content::Ink(raster)
+                if let Some(shading) = raster
+                    .shading(index)
+                    .filter(|_| (opacity, self.blend) == (1.0, Blend::Over)) =>
+            {
                 shading.expand(under.pixels);
                 under.flat = None;
             }
-            Content::Ink(raster) => raster.read(index, spare, |pixels, next| {
-                if let Some(pixels) = pixels {
-                    let weights = [raster.ink.fade_factor, opacity];
-                    vectorized!(simd => composite(simd, self.blend, weights, [pixels, next], under));
+            Content::SrgbInk(raster) if self.blend == Blend::Over => {
+                let (mut ink, fade_factor) = (Vec::new(), raster.ink.fade_factor);
+                raster.read(index, spare, |pixels, _| {
+                    ink.extend(pixels.unwrap_or_default().iter().map(|value| value * fade_factor))
+                });
+                if !ink.is_empty() {
+                    let beneath = under.beneath.tile(index, spare);
+                    to_linear_ink(&mut ink, under.written(), &beneath);
+                    under.blend(Blend::Over, [1.0, opacity], [&ink, &[]]);
                 }
-            }),
+            }
+            Content::Ink(raster) | Content::SrgbInk(raster) => {
+                raster.read(index, spare, |pixels, next| {
+                    if let Some(pixels) = pixels {
+                        under.blend(self.blend, [raster.ink.fade_factor, opacity], [pixels, next]);
+                    }
+                })
+            }
             Content::Group(layers) if self.blend == Blend::Over => {
                 layers.iter().for_each(|layer| layer.lay(index, spare, under))
             }
             Content::Group(layers) => {
                 if let Some(pixels) = isolated(layers, index, spare) {
-                    vectorized!(simd => composite(simd, self.blend, [1.0, opacity], [&pixels, &[]], under));
+                    under.blend(self.blend, [1.0, opacity], [&pixels, &[]]);
                 }
             }
         }
@@ -142,7 +194,8 @@ impl<'a> StackLayer<'a> {
 /// A tile of some layers with nothing under them, unless it is blank.
 fn isolated(layers: &[StackLayer], index: usize, spare: &mut Tile) -> Option<Vec<f32>> {
     let mut pixels = vec![0.0; ROW * TILE];
-    let mut clear = Backdrop { flat: Some([0.0; 4]), pixels: &mut pixels };
+    let mut clear =
+        Backdrop { flat: Some([0.0; 4]), pixels: &mut pixels, beneath: Beneath::default() };
     layers.iter().for_each(|layer| layer.lay(index, spare, &mut clear));
     clear.flat.is_none().then_some(pixels)
 }

@@ -1,4 +1,4 @@
-//! sRGB levels to a small fraction of a step, for dithering and for an alpha that other programs blend.
+//! sRGB levels to a small fraction of a step, for dithering and for mixing as other programs do.
 //! Levels run from 0 to 1 until they are rounded.
 
 use super::encoding::{Alpha, Encoding};
@@ -15,18 +15,33 @@ const CURVE: [f32; 8] = [
     0.365_386_7,
     -0.069_828_734,
 ];
+/// The curved part of sRGB decoding, within 2e-6, as a polynomial in the level's square root.
+const INVERSE_CURVE: [f32; 7] = [
+    0.000_875_490_25,
+    -0.000_339_498_37,
+    0.034_276_262,
+    0.040_069_61,
+    0.227_366_2,
+    0.734_702_94,
+    -0.036_952_358,
+];
 /// Ink about this close to the background's colour, in squared levels, keeps its own alpha.
 const ALIKE: f32 = 1e-4;
 
 #[inline(always)]
-fn level<S: Simd>(light: Floats<S>) -> Floats<S> {
+pub(super) fn level<S: Simd, V: SimdFloat<S, Element = f32>>(light: V) -> V {
     let light = light.max(0.0).min(1.0);
     light.simd_le(0.003_130_8).select(light * 12.92, polynomial(light.sqrt().sqrt(), CURVE))
 }
 
 #[inline(always)]
+pub(super) fn light<S: Simd>(level: Wide<S>) -> Wide<S> {
+    level.simd_le(0.040_45).select(level * (1.0 / 12.92), polynomial(level.sqrt(), INVERSE_CURVE))
+}
+
+#[inline(always)]
 fn levels<S: Simd>([red, green, blue, _]: [Floats<S>; 4], scale: Floats<S>) -> [Floats<S>; 3] {
-    [level::<S>(red * scale), level::<S>(green * scale), level::<S>(blue * scale)]
+    [level::<S, _>(red * scale), level::<S, _>(green * scale), level::<S, _>(blue * scale)]
 }
 
 /// Light past what a channel can show spills into the others, toward white. The alpha stays.

@@ -39,6 +39,7 @@ mod scan;
 mod shading;
 mod source;
 mod spans;
+mod srgb_mix;
 mod stack;
 mod surface;
 mod tile;

@@ -4,7 +4,7 @@
 use fearless_simd::f32x16;
 use rayon::prelude::*;
 
-use super::composite::{Backdrop, StackLayer};
+use super::composite::{Backdrop, Beneath, StackLayer};
 use super::source::{InkSource, Source};
 use super::tile::{ROW, TILE, Tile, add};
 use super::{Alpha, Ink, Raster};
@@ -20,8 +20,10 @@ pub(crate) struct LayerStack<'a> {
     pub background: Color,
     /// In a cross-fade, the pictures that it is the mean of, and their shares. It then has no layers.
     parts: Vec<(Self, f32)>,
-    /// What is laid over the picture once that is finished. Its background is not used.
-    pub above: Option<Box<Self>>,
+    /// What is laid over the picture once that is finished. Its background is not drawn.
+    pub(super) above: Option<Box<Self>>,
+    /// If this is laid over a finished picture, the layers of that picture.
+    beneath: Vec<StackLayer<'a>>,
 }
 
 /// The mean of some pictures, for a frame that falls between two steps.
@@ -38,12 +40,34 @@ impl<'a> LayerStack<'a> {
         layers: Vec<StackLayer<'a>>,
         background: Color,
     ) -> Self {
-        Self { frame: &like.ink, layers, background, parts: Vec::new(), above: None }
+        Self {
+            frame: &like.ink,
+            layers,
+            background,
+            parts: Vec::new(),
+            above: None,
+            beneath: Vec::new(),
+        }
     }
 
     /// A picture of the same size with other layers.
     pub fn with(&self, layers: Vec<StackLayer<'a>>, background: Color) -> Self {
-        Self { frame: self.frame, layers, background, parts: Vec::new(), above: None }
+        Self {
+            frame: self.frame,
+            layers,
+            background,
+            parts: Vec::new(),
+            above: None,
+            beneath: Vec::new(),
+        }
+    }
+
+    /// The same picture, with layers that are laid over it once it is finished.
+    pub fn with_above(self, layers: Vec<StackLayer<'a>>) -> Self {
+        let above = (!layers.is_empty()).then(|| {
+            Self { beneath: self.layers.clone(), ..self.with(layers, self.background) }.into()
+        });
+        Self { above, ..self }
     }
 
     /// The mean of some pictures of one size, whose shares add up to 1 at most.
@@ -55,7 +79,14 @@ impl<'a> LayerStack<'a> {
         let above = |(part, share): &mut (Self, f32)| Some((*part.above.take()?, *share));
         let above: Vec<_> = parts.iter_mut().filter_map(above).collect();
         let above = (!above.is_empty()).then(|| Self::mixed(above).into());
-        Self { frame: parts[0].0.frame, layers: Vec::new(), background, parts, above }
+        Self {
+            frame: parts[0].0.frame,
+            layers: Vec::new(),
+            background,
+            parts,
+            above,
+            beneath: Vec::new(),
+        }
     }
 
     pub(super) fn frame(&self) -> &'a Ink {
@@ -113,14 +144,17 @@ impl<'a> LayerStack<'a> {
 
     /// As [`compose`](Self::compose), but where there is no ink it only says what the colour is.
     pub(super) fn lay<'b>(
-        &self,
+        &'b self,
         index: usize,
         alpha: Alpha,
         spare: &mut Tile,
         out: &'b mut [f32],
     ) -> Backdrop<'b> {
         if self.parts.is_empty() {
-            let mut under = Backdrop { flat: Some(self.ground(alpha)), pixels: out };
+            // An sRGB alpha is worked out for the background. A linear alpha is the ink's own.
+            let ground = self.ground(if alpha == Alpha::Srgb { Alpha::Opaque } else { alpha });
+            let beneath = Beneath { ground, layers: &self.beneath };
+            let mut under = Backdrop { flat: Some(self.ground(alpha)), pixels: out, beneath };
             self.layers.iter().for_each(|layer| layer.lay(index, spare, &mut under));
             return under;
         }
@@ -130,7 +164,7 @@ impl<'a> LayerStack<'a> {
             part.compose(index, alpha, spare, light);
             vectorized!(simd => add_share(simd, out, light, *share));
         }
-        Backdrop { flat: None, pixels: out }
+        Backdrop { flat: None, pixels: out, beneath: Beneath::default() }
     }
 }
 
