@@ -147,7 +147,9 @@ impl Chooser {
             (context.content_rect().size() - Vec2::new(32.0, 64.0)).min(Vec2::new(720.0, 440.0));
         let settings = dialog.config_mut();
         (settings.default_size, settings.min_size, settings.max_size) = (size, size, Some(size));
-        if *dialog.update(context).state() == DialogState::Open {
+        // The dialog itself would take the first Esc only to leave its text box.
+        let is_dismissed = context.input(|input| input.key_pressed(egui::Key::Escape));
+        if *dialog.update(context).state() == DialogState::Open && !is_dismissed {
             return None;
         }
         context.request_repaint();

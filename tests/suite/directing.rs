@@ -7,19 +7,19 @@ use rosc::{OscMessage, OscPacket, OscType};
 use crate::screen::*;
 
 /// Places in the default window, in points, while the timeline is open.
-const SCALE_KEY: &str = "880 236";
-const SCALE_BOX: &str = "1050 236";
-const RANGE_END: &str = "325 440";
-const EASES: [&str; 2] = ["370 463", "370 509"];
-const EXPORT: &str = "912 161";
-/// And while the export's form is.
-const FORMATS: [&str; 2] = ["950 191", "950 341"];
-const WIDTH_BOX: &str = "1045 212";
-const RENDER: &str = "1045 234";
+const SCALE_KEY: &str = "910 166";
+const SCALE_BOX: &str = "1075 166";
+const RANGE_END: &str = "315 440";
+const EASES: [&str; 2] = ["440 463", "440 509"];
+/// And while the export panel is.
+const FRAMES: &str = "925 190";
+const SIZE_BOX: &str = "1070 217";
+/// For a picture, and for frames.
+const EXPORT: [&str; 2] = ["880 355", "880 397"];
 
-/// A moment on the ruler while it shows ten seconds, or on the first lane.
+/// A moment on the ruler while it shows ten seconds, or on a lane.
 fn at(seconds: f32, y: u32) -> String {
-    format!("{} {y}", 86.0 + 70.0 * seconds)
+    format!("{} {y}", 112.0 + 67.0 * seconds)
 }
 
 impl Screen {
@@ -31,10 +31,12 @@ impl Screen {
 
     /// Exports 160 pixels wide, as frames or else as a PNG, and returns where to.
     fn export(&self, as_frames: bool) -> String {
-        self.click(EXPORT);
-        FORMATS.iter().filter(|_| as_frames).for_each(|place| self.click(place));
-        self.enter(WIDTH_BOX, "160");
-        self.hear("exported ", || self.click(RENDER))
+        self.key("ctrl+e");
+        as_frames.then(|| self.click(FRAMES));
+        self.enter(SIZE_BOX, "160");
+        self.catch_up();
+        self.click(EXPORT[usize::from(as_frames)]);
+        self.hear("exported ", || self.key("Return"))
     }
 }
 
@@ -52,7 +54,7 @@ fn a_keyframed_animation_is_made_and_exported_in_the_window_alone() {
     click(SCALE_KEY);
     click(&at(2.0, 484));
     screen.enter(SCALE_BOX, "0.02");
-    let (from, to) = (at(2.0, 506), at(1.0, 506));
+    let (from, to) = (at(2.0, 527), at(1.0, 527));
     for input in
         [&format!("mousemove {from}"), "mousedown 1", &format!("mousemove {to}"), "mouseup 1"]
     {
@@ -74,7 +76,7 @@ fn a_keyframed_animation_is_made_and_exported_in_the_window_alone() {
         .desk
         .list(&folder)
         .into_iter()
-        .map(|name| screen.desk.picture(&format!("{folder}{name}")).bytes);
+        .map(|name| screen.desk.picture(&format!("{folder}/{name}")).bytes);
     assert!(exported.collect::<Vec<_>>().concat() == frames, "{}", screen.desk.piece(&folder));
 }
 
@@ -84,7 +86,7 @@ fn live_code_is_exported_from_the_window() {
     screen.desk.sh("flowfield new wind.rs; flowfield list wind.rs");
     screen.open("", "wind.rs --seed 7 --frame 40 --drive fade=0.2*t");
     let file = screen.export(false);
-    let again = screen.desk.still(&format!("{file} --code out/wind-0001.rs"));
+    let again = screen.desk.still(&format!("{file} --code wind-????????.rs"));
     assert!(again == screen.desk.picture(&file) && again.size == [160, 120]);
     assert!(
         again == screen.desk.still("wind.rs --seed 7 --frame 40 --drive fade=0.2*t --size 160")
@@ -134,4 +136,37 @@ fn a_take_that_is_performed_over_osc_renders_again_to_what_the_window_showed() {
     assert!(
         events.windows(2).all(|pair| pair[0]["step"].as_integer() < pair[1]["step"].as_integer())
     );
+}
+
+#[test]
+fn the_song_is_heard_from_where_the_picture_is_and_not_while_that_is_paused() {
+    let mut screen = Screen::new();
+    // A low tone for a minute, and then a high one.
+    screen.desk.sh("ffmpeg -v error -f lavfi -i \"aevalsrc='0.5*sin(2*PI*t*if(lt(t,60),200,1000))':d=120:s=8000\" song.wav");
+    let server = "HOME=$PWD exec pulseaudio -n --exit-idle-time=-1 -L module-null-sink -L module-native-protocol-unix 2> /dev/null";
+    let _server = Running(screen.desk.shell(&screen.line(server)).spawn().unwrap());
+    wait_for("the sound server", || screen.desk.path("pulse/native").metadata().ok());
+    screen.open("HOME=$PWD", "terrain --sound song.wav --frame 0");
+    let hear = |hertz: usize| {
+        let listen = "HOME=$PWD parec --device=null.monitor --format=s16le --rate=8000 --channels=1 --latency-msec=20 | head -c 1600 || true";
+        wait_for(&format!("{hertz} Hz"), || {
+            let bytes = screen.desk.sh(&screen.line(listen)).stdout;
+            let is_high: Vec<_> = bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&sample| i16::from_le_bytes(sample) > 1000)
+                .collect();
+            let waves = is_high.windows(2).filter(|pair| *pair == [false, true]).count();
+            (bytes.len() == 1600 && (10 * waves).abs_diff(hertz) <= 10).then_some(())
+        })
+    };
+    screen.key("space");
+    hear(200);
+    screen.click(&at(6.0, 484));
+    hear(1000);
+    screen.key("space");
+    hear(0);
+    screen.key("Home space");
+    hear(200);
 }

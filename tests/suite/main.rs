@@ -11,6 +11,8 @@ mod defaults;
 mod delivery;
 #[cfg(any(feature = "window", feature = "light"))]
 mod directing;
+#[cfg(any(feature = "window", feature = "light"))]
+mod document_window;
 mod drawing;
 mod drives;
 mod exports;

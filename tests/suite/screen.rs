@@ -118,9 +118,9 @@ impl Screen {
         wait_for("more frames", || (count() >= wanted).then_some(()));
     }
 
-    /// Waits until the engine has done all that was asked of it, by having it save the piece.
+    /// Waits until the engine has done all that was asked of it, by having it save a copy of the piece.
     pub fn catch_up(&self) -> String {
-        self.hear("saved ", || self.key("ctrl+s"))
+        self.hear("saved ", || self.key("ctrl+alt+s"))
     }
 
     /// Steps a paused recording on, and waits for each frame.

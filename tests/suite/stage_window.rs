@@ -3,7 +3,7 @@
 use crate::screen::*;
 use crate::support::*;
 
-const SCALE_HANDLE: &str = "945 236";
+const SCALE_HANDLE: &str = "975 166";
 
 impl Screen {
     fn projector(&self) -> String {

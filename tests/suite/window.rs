@@ -4,11 +4,10 @@ use crate::screen::*;
 use crate::support::*;
 
 /// Places in the default window, in points.
-const SKETCH_PICKER: &str = "980 17";
-const MP4_SWITCH: &str = "1033 138";
-const SCALE_HANDLE: &str = "945 236";
-const SCALE_BOX: &str = "1050 236";
-const EMPTY_PANEL: &str = "1096 40";
+const SKETCH_PICKER: &str = "980 45";
+const SCALE_HANDLE: &str = "975 166";
+const SCALE_BOX: &str = "1075 166";
+const EMPTY_PANEL: &str = "1126 66";
 
 #[test]
 fn clicks_and_keys_do_what_the_manual_says() {
@@ -92,7 +91,7 @@ fn the_panel_drags_undoes_types_and_switches_sketch() {
     assert!(screen.scale() == 0.01 && !screen.log().contains("recording"));
 
     screen.click(SKETCH_PICKER);
-    screen.click("980 60");
+    screen.click("980 88");
     screen.title(|title| title == "warp, seed 7, paused");
     screen.assert_shows(&screen.save());
     screen.key("ctrl+z Tab");
@@ -107,8 +106,8 @@ fn the_panel_drags_undoes_types_and_switches_sketch() {
 #[test]
 fn a_take_renders_again_to_the_frames_that_were_recorded() {
     let mut screen = Screen::new();
-    screen.open("", "--seed 7");
-    screen.click(MP4_SWITCH);
+    // Without ffmpeg, R records frames.
+    screen.open("PATH=", "--seed 7");
     // A change before the first step would be no event.
     wait_for("a step", || {
         screen.desk.piece(&screen.catch_up())["step"].as_integer().filter(|&step| step > 0)
@@ -151,16 +150,16 @@ fn a_watched_file_is_followed_and_a_broken_one_is_survived() {
     screen.open("", "piece.toml");
     screen.hear("recording to ", || screen.key("r"));
     screen.desk.write("piece.toml", "sketch = 'flowfield'\nseed = 2\n[params]\nscale = 0.02");
-    screen.title(|title| title == "flowfield, seed 2, recording");
+    screen.title(|title| title == "piece.toml, seed 2, recording");
     screen.hear("recorded ", || screen.key("r"));
     let error = screen.hear("error: ", || {
         screen.desk.write("piece.toml", "sketch = 'flowfield'\nseed = 3\n[params]\nscael = 0.01")
     });
     assert!(error.starts_with("piece.toml:4:") && screen.scale() == 0.02);
-    screen.title(|title| title == "flowfield, seed 2");
+    screen.title(|title| title == "piece.toml, seed 2");
     screen.desk.write("piece.new", "sketch = 'terrain'\nseed = 4");
     screen.desk.sh("mv piece.new piece.toml");
-    screen.title(|title| title == "terrain, seed 4");
+    screen.title(|title| title == "piece.toml, seed 4");
 }
 
 #[test]
@@ -243,7 +242,7 @@ fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
     screen.open("", "terrain");
     // F11 is the window manager's own key.
     for keys in [["f", "f"], ["f", "Escape"], ["F11", "Escape"], ["f", "F11"], ["f", "Escape"]] {
-        for (key, size) in keys.into_iter().zip([[2300, 1400], [900, 600]]) {
+        for (key, size) in keys.into_iter().zip([[2300, 1400], [930, 600]]) {
             screen.key(key);
             wait_for(key, || (screen.size() == size).then_some(()));
             screen.catch_up();
@@ -260,7 +259,7 @@ fn under_a_window_manager_it_fills_the_screen_and_closing_keeps_the_video() {
 fn input_counts_in_order_however_much_of_it_one_frame_gets() {
     let mut screen = Screen::new();
     screen.open("", "--seed 7 --frame 10");
-    screen.click("980 236");
+    screen.click("1010 166");
     let clicked = screen.scale();
     screen.key("ctrl+z");
     assert_eq!(screen.scale(), 0.004);
@@ -270,14 +269,14 @@ fn input_counts_in_order_however_much_of_it_one_frame_gets() {
         screen.x(input);
         signal(program, "CONT");
     };
-    at_once("mousemove 980 236 click 1 mousemove 400 300");
+    at_once("mousemove 1010 166 click 1 mousemove 400 300");
     assert!(clicked != 0.004 && screen.scale() == clicked);
     screen.x(&format!("mousemove {SCALE_HANDLE} mousedown 1"));
     screen.catch_up();
-    at_once("mousemove 980 236 mouseup 1 mousemove 400 300");
+    at_once("mousemove 1010 166 mouseup 1 mousemove 400 300");
     assert_eq!(screen.scale(), clicked);
     let saved = screen.hear("saved ", || {
-        at_once(&format!("mousemove {SCALE_BOX} click 1 key 0 period 0 2 Return ctrl+s"))
+        at_once(&format!("mousemove {SCALE_BOX} click 1 key 0 period 0 2 Return ctrl+alt+s"))
     });
     assert_eq!(screen.desk.piece(&saved)["params"]["scale"].as_float(), Some(0.02));
 }
@@ -354,7 +353,7 @@ fn paused_or_minimised_it_still_follows_files_ends_notes_and_hears_ctrl_c() {
     screen.desk.write("piece.toml", piece(1));
     screen.open("", "piece.toml");
     screen.hear("reloaded ", || screen.desk.write("piece.toml", piece(2)));
-    screen.title(|title| title == "flowfield, seed 2, paused");
+    screen.title(|title| title == "piece.toml, seed 2, paused");
     let top = screen.desk.still("piece.toml").bytes[..4 * 800 * 40].to_vec();
     wait_for("the note to go", || (screen.grab([800, 40]) == top).then_some(()));
 
@@ -367,7 +366,7 @@ fn paused_or_minimised_it_still_follows_files_ends_notes_and_hears_ctrl_c() {
     screen.hear("recorded 2 frames", || screen.desk.write("piece.toml", piece(3) + "0"));
     assert_eq!(screen.desk.count_frames(&video), 2);
     screen.x(&format!("windowactivate --sync {}", screen.window));
-    screen.title(|title| title == "flowfield, seed 3, paused");
+    screen.title(|title| title == "piece.toml, seed 3, paused");
     screen.x(&format!("windowminimize --sync {} sleep 1", screen.window));
     signal(&screen.program.as_ref().unwrap().0, "INT");
     assert_eq!(screen.ended(), Some(130));
