@@ -1,14 +1,15 @@
 //! Playback on Linux, through the socket of PulseAudio or PipeWire. It needs no library of the system's.
+//!
+//! It speaks the protocol itself, because the crate's own client clears a megabyte for each message, and then cannot keep up.
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::io::BufReader;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::time::{Duration, Instant, SystemTime};
 
-use futures_executor::block_on;
-use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
-use pulseaudio::protocol::{
-    ChannelMap, DEFAULT_SINK, PlaybackStreamParams, SampleFormat, SampleSpec,
-};
-use pulseaudio::{AsPlaybackSource, Client, ClientError};
+use pulseaudio::protocol::stream::{BufferAttr, CorkStreamParams, StreamFlags};
+use pulseaudio::protocol::{self, Command, ProtocolError};
 
 use super::speakers::{Deck, Device, unheard};
 use crate::error::{Error, Result};
@@ -16,6 +17,9 @@ use crate::error::{Error, Result};
 const RATE: u32 = 48_000;
 /// Two samples of `f32`.
 const FRAME_BYTES: u32 = 8;
+const BYTES_A_SECOND: f64 = (RATE * FRAME_BYTES) as f64;
+/// The number that the question for the latency has, and so its reply. No other reply is read once the stream runs.
+const LATENCY: u32 = 1;
 /// The seconds of sound that the server is asked to hold.
 const BUFFER: f64 = 0.05;
 /// How often it asks for the latency, and how long silence plays before the stream is stopped.
@@ -32,56 +36,114 @@ impl Device for Stream {
 
 /// The server is spoken to on a thread of its own, so one that does not answer holds nothing up.
 pub fn speaker(deck: Deck) -> Result<Box<dyn Device>> {
-    pulseaudio::socket_path_from_env()
+    let socket = pulseaudio::socket_path_from_env()
         .ok_or_else(|| Error::failure("neither PipeWire nor PulseAudio is running"))?;
     let (sender, orders) = channel();
     deck.set_latency(BUFFER);
     std::thread::spawn(move || {
-        play(&deck, &orders).unwrap_or_else(|cause| unheard(Error::failure(cause)))
+        play(&socket, &deck, &orders).unwrap_or_else(|cause| unheard(Error::failure(cause)))
     });
     Ok(Box::new(Stream(sender)))
 }
 
-fn play(deck: &Deck, orders: &Receiver<bool>) -> Result<(), ClientError> {
-    let (source, mut frames) = (deck.clone(), Vec::new());
-    let fill = move |bytes: &mut [u8]| {
-        frames.resize(bytes.len() / FRAME_BYTES as usize, [0.0; 2]);
-        source.play(RATE, &mut frames);
-        for (bytes, sample) in bytes.chunks_exact_mut(4).zip(frames.as_flattened()) {
-            bytes.copy_from_slice(&sample.to_le_bytes());
-        }
-        frames.len() * FRAME_BYTES as usize
-    };
-    let bytes_a_second = f64::from(RATE * FRAME_BYTES);
-    let settings = PlaybackStreamParams {
-        sample_spec: SampleSpec { format: SampleFormat::Float32Le, channels: 2, sample_rate: RATE },
-        channel_map: ChannelMap::stereo(),
-        sink_name: Some(DEFAULT_SINK.to_owned()),
-        buffer_attr: BufferAttr {
-            target_length: (BUFFER * bytes_a_second) as u32,
-            ..BufferAttr::default()
-        },
-        flags: StreamFlags { adjust_latency: true, ..StreamFlags::default() },
-        ..PlaybackStreamParams::default()
-    };
-    let client = Client::from_env(c"flowfield")?;
-    let stream = block_on(client.create_playback_stream(settings, fill.as_playback_source()))?;
-    let mut is_running = false;
+struct Server {
+    socket: BufReader<UnixStream>,
+    version: u16,
+}
+
+impl Server {
+    fn connect(path: &Path) -> Result<Self, ProtocolError> {
+        let mut server = Self {
+            socket: BufReader::new(UnixStream::connect(path)?),
+            version: protocol::MAX_VERSION,
+        };
+        let cookie = pulseaudio::cookie_path_from_env()
+            .and_then(|path| std::fs::read(path).ok())
+            .unwrap_or_default();
+        let greeting = protocol::AuthParams {
+            version: server.version,
+            supports_shm: false,
+            supports_memfd: false,
+            cookie,
+        };
+        server.version =
+            server.version.min(server.ask::<protocol::AuthReply>(Command::Auth(greeting))?.version);
+        let mut names = protocol::Props::new();
+        names.set(protocol::Prop::ApplicationName, c"flowfield");
+        server.ask::<protocol::SetClientNameReply>(Command::SetClientName(names))?;
+        Ok(server)
+    }
+
+    fn send(&mut self, number: u32, command: Command) -> Result<(), ProtocolError> {
+        protocol::write_command_message(self.socket.get_mut(), number, &command, self.version)
+    }
+
+    fn ask<T: protocol::CommandReply>(&mut self, command: Command) -> Result<T, ProtocolError> {
+        self.send(0, command)?;
+        Ok(protocol::read_reply_message(&mut self.socket, self.version)?.1)
+    }
+
+    fn supply(&mut self, channel: u32, length: u32, deck: &Deck) -> Result<(), ProtocolError> {
+        let mut frames = vec![[0.0; 2]; (length / FRAME_BYTES) as usize];
+        deck.play(RATE, &mut frames);
+        let bytes: Vec<_> =
+            frames.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
+        protocol::write_memblock(self.socket.get_mut(), channel, &bytes, 0)
+    }
+}
+
+fn play(socket: &Path, deck: &Deck, orders: &Receiver<bool>) -> Result<(), ProtocolError> {
+    let mut server = Server::connect(socket)?;
+    let stream: protocol::CreatePlaybackStreamReply =
+        server.ask(Command::CreatePlaybackStream(protocol::PlaybackStreamParams {
+            sample_spec: protocol::SampleSpec {
+                format: protocol::SampleFormat::Float32Le,
+                channels: 2,
+                sample_rate: RATE,
+            },
+            channel_map: protocol::ChannelMap::stereo(),
+            sink_name: Some(protocol::DEFAULT_SINK.to_owned()),
+            buffer_attr: BufferAttr {
+                target_length: (BUFFER * BYTES_A_SECOND) as u32,
+                ..BufferAttr::default()
+            },
+            flags: StreamFlags { adjust_latency: true, ..StreamFlags::default() },
+            ..Default::default()
+        }))?;
+    let (channel, mut is_running, mut since) = (stream.channel, false, Instant::now());
+    let cork = |cork| Command::CorkPlaybackStream(CorkStreamParams { channel, cork });
+    server.supply(channel, stream.requested_bytes, deck)?;
     loop {
-        match orders.recv_timeout(WHILE) {
-            Ok(wanted) => is_running = wanted,
-            Err(RecvTimeoutError::Disconnected) => return Ok(()),
-            Err(RecvTimeoutError::Timeout) if is_running => {
-                let timing = block_on(stream.timing_info())?;
+        match protocol::read_command_message(&mut server.socket, server.version)? {
+            (_, Command::Request(request)) => server.supply(channel, request.length, deck)?,
+            (LATENCY, Command::Reply) => {
+                let timing: protocol::PlaybackLatency =
+                    protocol::TagStructReader::new(&mut server.socket, server.version).read()?;
                 let held =
-                    (timing.write_offset - timing.read_offset).max(0) as f64 / bytes_a_second;
+                    (timing.write_offset - timing.read_offset).max(0) as f64 / BYTES_A_SECOND;
                 deck.set_latency(held + timing.sink_usec as f64 / 1e6);
             }
-            Err(RecvTimeoutError::Timeout) => {
-                block_on(stream.cork())?;
+            _ => {}
+        }
+        match orders.try_recv() {
+            Ok(wanted) => (is_running, since) = (wanted, Instant::now()),
+            Err(TryRecvError::Disconnected) => return Ok(()),
+            Err(TryRecvError::Empty) if since.elapsed() < WHILE => {}
+            Err(TryRecvError::Empty) if is_running => {
+                server.send(
+                    LATENCY,
+                    Command::GetPlaybackLatency(protocol::LatencyParams {
+                        channel,
+                        now: SystemTime::now(),
+                    }),
+                )?;
+                since = Instant::now();
+            }
+            Err(TryRecvError::Empty) => {
+                server.send(0, cork(true))?;
                 let Ok(wanted) = orders.recv() else { return Ok(()) };
-                is_running = wanted;
-                block_on(stream.uncork())?;
+                (is_running, since) = (wanted, Instant::now());
+                server.send(0, cork(false))?;
             }
         }
     }
