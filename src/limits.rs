@@ -29,3 +29,6 @@ pub fn from_variable(variable: &str, default: u32) -> Result<u64> {
     });
     limit.map(u64::from).map_err(|error| error.at(variable))
 }
+
+/// The seconds that a sketch may run unseen before a cut. They are all run within one step.
+pub(crate) const PREROLL_SECONDS: f64 = 10.0;

@@ -55,7 +55,7 @@ pub(crate) use recode::Coding;
 pub(crate) use record_button::Medium;
 pub(crate) use stage::{Move, Timing, Venue, parse_cycle};
 pub(crate) use status::Status;
-pub(crate) use timeline::TimelineCommand;
+pub(crate) use timeline::{PREROLL, TimelineCommand};
 pub(crate) use wording::for_window;
 
 /// The user's state folder, which holds each program's recent pieces and what its knobs were taught.

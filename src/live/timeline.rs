@@ -7,6 +7,9 @@ use crate::piece::{Clipping, Edit, Item, ItemEdit, LOOKS, Piece};
 use crate::playback::Session;
 use crate::timeline::Event;
 
+/// The steps of pre-roll that a cut gets in the window. Trails are fully grown by then.
+pub(crate) const PREROLL: u32 = 120;
+
 /// A cut is made at the current step. An `i64` is a number of steps.
 #[derive(Clone)]
 pub(crate) enum TimelineCommand {
@@ -28,7 +31,8 @@ pub(super) struct Clipboard(Option<Arc<Clipping>>);
 impl Clipboard {
     pub fn handle(&mut self, command: TimelineCommand, session: &mut Session) -> Result<()> {
         let (piece, now) = (session.piece(), session.step);
-        let cut = |step, seed| Event { step, seed: Some(seed), ..Event::default() };
+        let cut =
+            |step, seed| Event { step, seed: Some(seed), preroll: PREROLL, ..Event::default() };
         let edit = match command {
             TimelineCommand::Cut => ItemEdit::AddCuts(vec![cut(now, session.seed())]),
             TimelineCommand::CutToNewSeed => {
@@ -59,7 +63,10 @@ impl Clipboard {
                         "the range has too few beats to cut on; choose a song, or a longer range",
                     ));
                 }
-                ItemEdit::AddCuts(cuts)
+                // The opening shot starts drawn, as the others do.
+                let opening = (first == 0 && piece.events.iter().all(|event| event.step > 0))
+                    .then(|| cut(0, piece.seed));
+                ItemEdit::AddCuts(opening.into_iter().chain(cuts).collect())
             }
             TimelineCommand::Copy(items) => {
                 self.0 = Some(piece.copy_items(&items).into());

@@ -93,12 +93,14 @@ impl Piece {
         still
     }
 
-    /// Whether a piece that begins with this restart has the same keyframes, and the same series.
+    /// Whether a piece that begins with this restart has the same picture, keyframes and series.
     fn can_begin_at(&self, restart: &Event) -> bool {
         let eases_a_trait = |change: &(usize, Value)| {
             restart.eases(self.sketch(), change.0) && self.trait_of(change.0).is_some()
         };
-        (restart.rewind || !self.is_scheduled()) && !restart.set.iter().any(eases_a_trait)
+        restart.preroll == 0
+            && (restart.rewind || !self.is_scheduled())
+            && !restart.set.iter().any(eases_a_trait)
     }
 
     /// Starts with the values that these events leave, in place of those parameters' keyframes, and

@@ -27,6 +27,8 @@ pub(crate) enum ItemEdit {
     Seed(u32, u32),
     /// For the cuts at these steps, the steps over which they cross-fade.
     CrossFade(Vec<u32>, u32),
+    /// For the cuts at these steps, their pre-roll.
+    Preroll(Vec<u32>, u32),
     /// The value that a live change ends on.
     Value(Item, Value),
 }
@@ -110,6 +112,11 @@ impl Piece {
             ItemEdit::CrossFade(steps, glide) => {
                 for step in steps {
                     self.cut_at(step).into_iter().for_each(|cut| cut.glide = glide);
+                }
+            }
+            ItemEdit::Preroll(steps, preroll) => {
+                for step in steps {
+                    self.cut_at(step).into_iter().for_each(|cut| cut.preroll = preroll);
                 }
             }
             ItemEdit::Value(Item { lane: Lane::Live(Subject::Parameter(index)), steps }, value) => {

@@ -310,8 +310,12 @@ impl LayerPlayer {
             return Ok(());
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
-        let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, pointer);
-        let cx = cx.animating(animated.clone());
+        let preroll = if repaints { 0 } else { timeline.preroll(step.max(0) as u32) };
+        let context = |clock| {
+            Context::at(seed, piece.canvas, clock, piece.loop_steps, pointer)
+                .animating(animated.clone())
+        };
+        let cx = context(clock + preroll);
         if step == i64::from(first) && piece.loop_steps.is_none() {
             self.sketch = None;
         }
@@ -319,6 +323,15 @@ impl LayerPlayer {
             self.canvas.reset();
         } else if timeline.clears(step) {
             self.canvas.clear_layers();
+        }
+        // A pre-roll is run with the values of the cut's own step.
+        for early in (0..preroll).filter(|_| clock == 0) {
+            let cx = context(early);
+            let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
+            self.canvas.begin_step(i64::from(early) - i64::from(preroll), false);
+            self.canvas.place(placement);
+            sketch.step(&cx, &values, Some(&mut self.canvas));
+            self.canvas.end_step();
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first), is_shown);

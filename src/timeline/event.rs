@@ -21,6 +21,8 @@ pub(crate) struct Event {
     pub seed: Option<u32>,
     /// Whether the keyframes start again too, if it restarts the sketch.
     pub rewind: bool,
+    /// If it restarts the sketch: the steps that a sketch with a past runs unseen first, so that the cut finds it drawn.
+    pub preroll: u32,
     /// With a seed: the parameters that vary, and that it gives a value of its own whatever the seed.
     pub pinned: Vec<usize>,
     /// Where the pointer is held, or that it was let go.
@@ -62,11 +64,19 @@ impl Event {
             0 => sketch.specs[index].glides() && self.seed.is_none(),
             _ => self.eases(sketch, index),
         };
-        let Self { step, seed, rewind, .. } = *self;
+        let Self { step, seed, rewind, preroll, .. } = *self;
         let (set, own) = self.set.iter().cloned().partition(|change| is_shared(change.0));
-        let own =
-            Self { step, seed, rewind, pinned: self.pinned.clone(), set: own, ..Self::default() };
-        let shared = Self { seed: None, rewind: false, pinned: Vec::new(), ..self.clone() };
+        let own = Self {
+            step,
+            seed,
+            rewind,
+            preroll,
+            pinned: self.pinned.clone(),
+            set: own,
+            ..Self::default()
+        };
+        let shared =
+            Self { seed: None, rewind: false, preroll: 0, pinned: Vec::new(), ..self.clone() };
         (own, Self { set, dissolve: false, ..shared })
     }
 

@@ -38,6 +38,8 @@ pub(crate) struct Timeline {
     drives: BTreeMap<usize, Drive>,
     /// The step at which the sketch starts or starts again, and its seed from then on.
     runs: Vec<(u32, u32)>,
+    /// The pre-roll of each of those runs.
+    prerolls: Vec<(u32, u32)>,
     /// The steps at which the keyframes start again.
     rewinds: Vec<(u32, ())>,
     pub scenes: Scenes,
@@ -84,6 +86,7 @@ impl Timeline {
             tracks: piece.values.iter().zip(piece.origins).map(track).collect(),
             drives: drives.collect(),
             runs: vec![(0, piece.seed)],
+            prerolls: Vec::new(),
             rewinds: Vec::new(),
             scenes: Scenes::new(),
             black: Vec::new(),
@@ -110,6 +113,7 @@ impl Timeline {
         self.drives.values_mut().for_each(|drive| drive.forget_from(step));
         if restarts {
             self.runs.push((step, event.seed.unwrap_or(self.run_at(step).1)));
+            self.prerolls.push((step, event.preroll));
             self.rewinds.extend(event.rewind.then_some((step, ())));
         }
         if event.opens_scene(&self.sketch) {
@@ -144,6 +148,13 @@ impl Timeline {
     /// The step at which the canvas was last empty, and the sketch new.
     pub fn scene_start(&self, step: u32) -> u32 {
         self.scenes[self.scenes.at(step)].start
+    }
+
+    /// The steps that the run which holds a step made unseen, before its start.
+    pub fn preroll(&self, step: u32) -> u32 {
+        self.prerolls[..self.prerolls.partition_point(|run| run.0 <= step)]
+            .last()
+            .map_or(0, |run| run.1)
     }
 
     /// The step as the sketch counts it: from its last start, or from the start of the loop.

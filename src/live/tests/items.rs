@@ -142,3 +142,27 @@ fn a_layers_bar_is_trimmed_moved_copied_and_joined_and_the_layer_goes_with_its_l
     bench.edit(Edit::Items(ItemEdit::Delete(vec![bar([90, 180]), bar([210, 270])])));
     assert!(!bench.status.sketch.has_layers());
 }
+
+#[test]
+fn a_cut_with_a_preroll_shows_what_the_sketch_would_that_much_later_however_it_is_reached() {
+    let still_field = "sketch = 'specks'\nparams.drift = 0\n";
+    let plain = parsed(&format!("{still_field}seed = 2"));
+    let piece =
+        parsed(&format!("{still_field}events = [{{ step = 7, seed = 2, preroll = 0.75 }}]"));
+    let mut player = crate::Player::new(&piece, piece.canvas).unwrap();
+    for step in 0..300 {
+        player.seek(step).unwrap();
+        if [7, 8, 40, 299].contains(&step) {
+            let (played, later) = (player.pixels(), drawn(&plain, step - 7 + 45));
+            assert!(
+                played.iter().zip(&later).all(|(own, other)| own.abs_diff(*other) <= 1),
+                "{step}"
+            );
+            let still = parsed(&piece.still(step.into()).to_string());
+            assert!(
+                drawn(&piece, step) == played && drawn(&still, still.moment() as u32) == played,
+                "{step}"
+            );
+        }
+    }
+}

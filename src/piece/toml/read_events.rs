@@ -17,8 +17,9 @@ use crate::units::{parse_glide, parse_number, parse_switch, parse_whole};
 pub(super) fn read_event(reader: Reader, piece: &Piece, node: &Node) -> Result<Event> {
     let keys = [
         "step", "set", "seed", "pointer", "clear", "sound", "black", "glide", "dissolve", "rewind",
+        "preroll",
     ];
-    let [step, set, seed, pointer, clear, heard, black, glide, dissolve, rewind] =
+    let [step, set, seed, pointer, clear, heard, black, glide, dissolve, rewind, preroll] =
         reader.fields(node, keys)?;
     let step =
         step.ok_or_else(|| reader.refuse(node, "an event needs a step, such as step = 120"))?;
@@ -32,6 +33,9 @@ pub(super) fn read_event(reader: Reader, piece: &Piece, node: &Node) -> Result<E
     Ok(Event {
         pinned: set.iter().map(|change| change.0).filter(is_pinned).collect(),
         rewind: reader.optional(rewind, "rewind", parse_switch)?.unwrap_or(false),
+        preroll: reader
+            .optional(preroll, "preroll", |text| parse_number(text, 0.0..=limits::PREROLL_SECONDS))?
+            .map_or(0, |seconds| (seconds * f64::from(STEPS_PER_SECOND)).round() as u32),
         step: reader.scalar(step, "step", |text| parse_whole(text, 0..=limits::STEPS))?,
         set,
         seed: reader.optional(seed, "seed", parse_seed)?,

@@ -80,6 +80,7 @@ impl Piece {
                 Some(format!("step = {}", event.step)),
                 event.seed.map(|seed| format!("seed = {seed}")),
                 event.rewind.then(|| "rewind = true".into()),
+                (event.preroll > 0).then(|| format!("preroll = {:?}", seconds(event.preroll))),
                 set(&own.cloned().collect()),
                 event.pointer.map(pointer),
                 event.clear.then(|| "clear = true".into()),

@@ -8,7 +8,7 @@ use super::clock::time_box;
 use super::lanes;
 use super::pass::Pass;
 use crate::error::Result;
-use crate::live::Command;
+use crate::live::{Command, PREROLL};
 use crate::piece::{Edit, FOR_EVER, Item, ItemEdit, KeyEdit, Lane, Subject};
 use crate::sketch::Value;
 use crate::studio::action::{Action, TimeAction};
@@ -40,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass) {
     }
     let edit = match pass.selected.len() {
         1 => details(ui, pass, first),
-        _ => cross_fades(ui, pass),
+        _ => arrival(ui, pass),
     };
     match edit {
         Some(Ok(edit)) => pass.edit(edit),
@@ -93,7 +93,7 @@ fn details(ui: &mut Ui, pass: &mut Pass, item: Item) -> Option<Result<Edit>> {
             let seed = typed
                 .map(|text| parse_whole(&text, 0..=u32::MAX).map_err(|error| error.at("Seed")))
                 .or(other);
-            cross_fades(ui, pass)
+            arrival(ui, pass)
                 .or(seed.map(|seed| seed.map(|seed| Edit::Items(ItemEdit::Seed(step, seed)))))
         }
         Lane::Keys(index) => {
@@ -119,20 +119,30 @@ fn details(ui: &mut Ui, pass: &mut Pass, item: Item) -> Option<Result<Edit>> {
     }
 }
 
-/// One box for the cross-fades of all the selected cuts.
-fn cross_fades(ui: &mut Ui, pass: &Pass) -> Option<Result<Edit>> {
+/// How all the selected cuts arrive.
+fn arrival(ui: &mut Ui, pass: &Pass) -> Option<Result<Edit>> {
     let cuts: Vec<_> =
         pass.selected.iter().copied().filter(|item| item.lane == Lane::Cuts).collect();
-    let glide = pass.status.items.event_of(*cuts.first()?)?.glide;
+    let (cut, steps) = (
+        pass.status.items.event_of(*cuts.first()?)?,
+        cuts.iter().map(|cut| cut.steps[0]).collect(),
+    );
     let text = text_box(
         ui,
         "Cross-fade",
-        &format!("{} s", (seconds(glide) * 100.0).round() / 100.0),
-        44.0,
-    )?;
-    let steps = cuts.iter().map(|cut| cut.steps[0]).collect();
+        &format!("{} s", (seconds(cut.glide) * 100.0).round() / 100.0),
+        36.0,
+    );
+    let mut is_drawn = cut.preroll > 0;
+    if ui
+        .checkbox(&mut is_drawn, "Pre-roll")
+        .on_hover_text("The shot starts already drawn, and not on an empty canvas")
+        .changed()
+    {
+        return Some(Ok(Edit::Items(ItemEdit::Preroll(steps, if is_drawn { PREROLL } else { 0 }))));
+    }
     Some(
-        parse_glide(&text)
+        parse_glide(&text?)
             .map(|glide| Edit::Items(ItemEdit::CrossFade(steps, glide)))
             .map_err(|error| error.at("Cross-fade")),
     )
