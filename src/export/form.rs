@@ -19,6 +19,9 @@ use crate::piece::{Edit, ExportKind, Nib, Output, Pens, Piece};
 use crate::render::Progress;
 use crate::units::{parse_loop, parse_pair, parse_switch};
 
+/// The list of traits in a series' folder.
+pub(crate) const TRAITS: &str = "traits.csv";
+
 /// An export that the window asks for. Its settings are in the piece.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Job {
@@ -95,6 +98,13 @@ impl Form<'_> {
             ("size", Gif) => "720x720",
             ("size", Sheet) => "400x400",
             ("size", _) => "1920x1920",
+            ("loop", Gif)
+                if self.piece.steps.is_none()
+                    && self.piece.sound.is_none()
+                    && !self.piece.is_scheduled() =>
+            {
+                "4"
+            }
             ("fps", Gif) => "25",
             ("fps", _) => "60",
             ("format", Plot) => "svg",
@@ -186,7 +196,7 @@ impl Form<'_> {
     }
 
     fn traits_file(self, path: &Path) -> Option<PathBuf> {
-        (self.is_series() && self.is_on("traits")).then(|| path.join("traits.csv"))
+        (self.is_series() && self.is_on("traits")).then(|| path.join(TRAITS))
     }
 
     /// Reads the settings. An error names the flag of the one that is wrong.

@@ -58,7 +58,7 @@ pub(crate) use write::{picture_size, png_of};
 #[cfg_attr(not(any(feature = "window", feature = "light")), allow(unused_imports))]
 pub(crate) use {
     self::png::pixels_in,
-    form::{Form, Job, size_with_side},
+    form::{Form, Job, TRAITS, size_with_side},
     plot_preview::PREVIEW_NOTE,
 };
 #[cfg(not(target_family = "wasm"))]

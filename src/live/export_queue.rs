@@ -1,6 +1,6 @@
 //! The exports that were asked for. They run one at a time, each with the piece as it was when it was asked for.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::exporter::{Exporter, Exporting};
 use super::wording::for_window;
@@ -25,7 +25,7 @@ pub(crate) struct QueuedExport {
 pub(crate) enum ExportState {
     Waiting,
     Running(Exporting),
-    /// With its remarks.
+    /// With its size, and then any remarks.
     Done(String),
     Stopped(String),
 }
@@ -118,9 +118,15 @@ impl ExportQueue {
     }
 
     fn end(&mut self, (number, path, exporter): (u64, PathBuf, Exporter)) -> Result<String> {
-        let (outcome, Exporting { is_cancelled, notes, .. }) = exporter.finish();
+        let (outcome, Exporting { is_cancelled, mut notes, .. }) = exporter.finish();
+        if path.is_dir() {
+            // A series says how the command line would spell its files.
+            notes.retain(|note| !note.contains("{seed"));
+        }
         let state = match &outcome {
-            Ok(()) => ExportState::Done(for_window(&notes.join("\n"))),
+            Ok(()) => {
+                ExportState::Done(for_window(&[&[extent(&path)], &notes[..]].concat().join("\n")))
+            }
             Err(why) => ExportState::Stopped(for_window(&why.to_string())),
         };
         let said = match outcome {
@@ -132,5 +138,18 @@ impl ExportQueue {
         self.ended.push(QueuedExport { number, path, state });
         self.ended.drain(..self.ended.len().saturating_sub(KEPT));
         said.map(|said| [&[said], &notes[..]].concat().join("\n"))
+    }
+}
+
+/// How large a file is, or what a folder holds.
+fn extent(path: &Path) -> String {
+    match path.read_dir().map(Iterator::count) {
+        Ok(count) if path.join(export::TRAITS).exists() => {
+            format!("{count} files with {}", export::TRAITS)
+        }
+        Ok(count) => format!("{count} files"),
+        Err(_) => {
+            indicatif::DecimalBytes(path.metadata().map_or(0, |found| found.len())).to_string()
+        }
     }
 }

@@ -33,7 +33,10 @@ pub(super) fn export_name(status: &Status, form: Form) -> String {
             format!("{}-sheet.{extension}", stem(status))
         }
         Some(extension) => format!("{}.{extension}", stem(status)),
-        None => format!("{}-{}", stem(status), if form.is_series() { "series" } else { "frames" }),
+        None if form.is_series() => {
+            format!("{}-series", stem(status).trim_end_matches(&format!("-{}", status.seed)))
+        }
+        None => format!("{}-frames", stem(status)),
     }
 }
 

@@ -143,6 +143,7 @@ impl ExportPanel {
 
 /// What the export would be, or what is wrong with its settings.
 fn summary(status: &Status, form: Form, path: &Path) -> Result<String> {
+    form.piece.check_whole()?;
     let export = form.export(path)?;
     let piece = export.settle(form.piece.clone())?;
     let [first, end] =
@@ -167,9 +168,14 @@ fn summary(status: &Status, form: Form, path: &Path) -> Result<String> {
         (_, ExportKind::Sheet) => format!(", in cells of {width} × {height} pixels"),
         _ => format!(", at {width} × {height} pixels"),
     };
-    let series = export
-        .seeds
-        .map_or(String::new(), |seeds| format!(", for each of {} seeds", seeds.count()));
+    let series = export.seeds.map_or(String::new(), |seeds| {
+        format!(
+            ", for {} seeds from {} to {}",
+            seeds.count(),
+            seeds.get(0),
+            seeds.get(seeds.count() - 1)
+        )
+    });
     let plan = status
         .plot
         .as_ref()

@@ -11,13 +11,13 @@ pub(super) type Offers = Vec<(String, String)>;
 
 /// The sizes that have a shape of their own. Choosing one gives the canvas that shape.
 const SHAPED: [(&str, &str); 7] = [
-    ("HD, 16:9", "1280x720"),
-    ("Full HD, 16:9", "1920x1080"),
-    ("4K, 16:9", "3840x2160"),
-    ("Story or reel, 9:16", "1080x1920"),
-    ("Square post, 1:1", "1080x1080"),
-    ("Tall post, 4:5", "1080x1350"),
-    ("Album cover, 1:1", "3000x3000"),
+    ("HD", "1280x720"),
+    ("Full HD", "1920x1080"),
+    ("4K", "3840x2160"),
+    ("Story, 9:16", "1080x1920"),
+    ("Square, 1:1", "1080x1080"),
+    ("Post, 4:5", "1080x1350"),
+    ("Album, 1:1", "3000x3000"),
 ];
 /// Those of the canvas's shape, by their longer sides.
 const SIDES: [(&str, u32); 6] = [
@@ -49,7 +49,10 @@ pub(super) fn describe(kind: ExportKind, key: &str) -> (&'static str, &'static s
         "paper" => ("Paper", "It turns to suit the canvas. Or type a size, as in 50x70cm"),
         "margin" => ("Margin", "The space round the picture"),
         "dpi" => ("Resolution", "Pixels to an inch"),
-        "pens" => ("Pens", "Each pen gets a layer of its own"),
+        "pens" => (
+            "Pens",
+            "Each pen gets a layer of its own. Its colour is mixed from the picture's, unless you choose your own",
+        ),
         "nib" => (
             "Pen width",
             "The width of the line that your pens draw. Wide marks are filled with it",
@@ -123,7 +126,7 @@ pub(super) fn offers(status: &Status, form: Form, key: &str) -> Offers {
             [
                 named(&[(none, "")]),
                 [4, 12, 24, 50, 100]
-                    .map(|count| (format!("{count} seeds"), format!("1..{}", count + 1)))
+                    .map(|count| (format!("{count} seeds"), next_seeds(status, count)))
                     .into(),
             ]
             .concat()
@@ -159,4 +162,11 @@ fn sweeps(status: &Status) -> Offers {
         Some((whole_label(&status.sketch, index), format!("{}={values}", spec.name)))
     };
     status.sketch.stack()[status.layer].params.clone().filter_map(sweep).collect()
+}
+
+/// This many of the seeds after the piece's. The first twelve are those that the grid of seeds shows.
+pub(super) fn next_seeds(status: &Status, count: u32) -> String {
+    let first =
+        status.seed.checked_add(count.saturating_add(1)).map_or(1, |_| u64::from(status.seed) + 1);
+    format!("{first}..{}", first + u64::from(count))
 }

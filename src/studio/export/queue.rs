@@ -42,9 +42,9 @@ pub(super) fn show(ui: &mut Ui, exports: &[QueuedExport]) -> Option<Command> {
                 };
                 ui.add(ProgressBar::new(now.share()).text(text).corner_radius(2))
             }
-            ExportState::Done(notes) => ui.weak(
-                format!("Done, in {}\n{notes}", export.path.with_file_name("").display()).trim(),
-            ),
+            ExportState::Done(notes) => {
+                ui.weak(format!("Done, in {}: {notes}", export.path.with_file_name("").display()))
+            }
             ExportState::Stopped(why) => ui.colored_label(WRONG, why),
         };
     }

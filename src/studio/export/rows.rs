@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::Ui;
 
-use super::offers::{describe, offers};
+use super::offers::{describe, next_seeds, offers};
 use crate::canvas::Color;
 use crate::export::{Form, Seeds};
 use crate::live::{Collection, Command, Status};
@@ -86,7 +86,14 @@ fn widget(ui: &mut Ui, status: &Status, form: Form, key: &str, text: &str) -> Op
     let width =
         controls::whole(ui) - if is_typed { TYPED + ui.spacing().item_spacing.x } else { 0.0 };
     let picked = controls::offer(ui, &name, width, &offers, key == "size");
-    picked.or(is_typed.then(|| controls::typed(ui, text, TYPED, "")).flatten())
+    // A range leaves its second number out, which would puzzle. The summary names the seeds.
+    let count = Seeds::parse(text)
+        .ok()
+        .filter(|_| key == "seeds" && !text.contains(','))
+        .map(|seeds| seeds.count().to_string());
+    picked.or(is_typed
+        .then(|| controls::typed(ui, count.as_deref().unwrap_or(text), TYPED, ""))
+        .flatten())
 }
 
 /// The commands that make a choice, with whatever has to change along with it.
@@ -108,16 +115,14 @@ fn choose(status: &Status, form: Form, key: &'static str, mut text: String) -> V
             }
             Err(error) => return vec![Command::Complain(error.at("Size"))],
         },
-        "seeds" if let Ok(count) = text.trim().parse::<u32>() => {
-            text = format!("1..{}", u64::from(count) + 1)
-        }
+        "seeds" if let Ok(count) = text.trim().parse::<u32>() => text = next_seeds(status, count),
         "nib" if text.trim().parse::<f64>().is_ok() => text += "mm",
         // A sheet has two directions, and its seeds take one.
         "down" if !text.is_empty() && !form.text("across").is_empty() => {
             commands.push(set("seeds", String::new()))
         }
         "across" | "down" if form.piece.exports.get(ExportKind::Sheet, "seeds").is_none() => {
-            commands.push(set("seeds", "1..5".into()))
+            commands.push(set("seeds", next_seeds(status, 4)))
         }
         _ => {}
     }
@@ -146,14 +151,11 @@ fn fill_page(ui: &mut Ui, status: &Status, form: Form) -> Option<Action> {
         .for_canvas(status.canvas)
         .map(|side| side - 2.0 * margin);
     let mismatch = width / height * f64::from(status.canvas[1]) / f64::from(status.canvas[0]);
-    (width.min(height) > 0.0 && (mismatch - 1.0).abs() > 0.005).then_some(())?;
-    let is_clicked = indented(ui, |ui| {
-        controls::button(
-            ui,
-            "Fill the page",
-            "Gives the canvas the shape of the page inside its margin",
-        )
-    });
+    let would_change = width.min(height) > 0.0 && (mismatch - 1.0).abs() > 0.005;
+    let button = |ui: &mut Ui| ui.add_enabled(would_change, egui::Button::new("Fill the page"));
+    let is_clicked = indented(ui, button)
+        .on_hover_text("Gives the canvas the shape of the page inside its margin")
+        .clicked();
     is_clicked.then(|| Action::Engine(Command::Aspect(Some(format!("{width}:{height}")))))
 }
 

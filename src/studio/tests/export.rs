@@ -6,9 +6,7 @@ use crate::piece::ExportKind;
 #[test]
 fn a_named_size_reshapes_the_canvas_and_each_kind_keeps_its_own() {
     let mut bench = Bench::new();
-    ["Export", "Video", "Large", "Story or reel, 9:16"]
-        .into_iter()
-        .for_each(|text| bench.press(text));
+    ["Export", "Video", "Large", "Story, 9:16"].into_iter().for_each(|text| bench.press(text));
     assert_eq!(bench.status().canvas, [520, 924]);
     assert!(bench.find("The first 10 seconds, at 1080 × 1920 pixels.").is_some());
     bench.press("GIF");
