@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::piece::{Edit, LayerEdit, Piece};
 use crate::playback::Session;
-use crate::sketch::{Catalog, FileKind, Kind, NamedFile, Value};
+use crate::sketch::{Catalog, FileKind, Kind, NamedFile, Origin, Value};
 
 /// The bundled sketch that shows a file.
 const PICTURE: &str = "picture";
+/// The one that sets type, and the share of the canvas within which a new layer keeps it.
+const TEXT: &str = "text";
+const TEXT_FIT: &str = "0.85";
 
 /// All but `Select` and `Move` act on the selected layer.
 #[derive(Clone)]
@@ -71,12 +74,15 @@ impl Selection {
                 );
             }
             LayerCommand::Add(name) => {
-                let source = source(session.catalog(), &name)?.into();
-                (Some(LayerEdit::Insert(place + 1, name, source)), place + 1)
+                let mut source = source(session.catalog(), &name)?;
+                if name == TEXT && matches!(source.sketch.origin, Origin::Bundled) {
+                    source.set("fit", TEXT_FIT)?;
+                }
+                (Some(LayerEdit::Insert(place + 1, name, source.into())), place + 1)
             }
             LayerCommand::AddPicture(path) => {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-                let source = picture(session.catalog(), &path)?.into();
+                let source = picture(session.catalog(), &path, session.piece().canvas)?.into();
                 (Some(LayerEdit::Insert(place + 1, name, source)), place + 1)
             }
             LayerCommand::Replace(name) => {
@@ -119,10 +125,14 @@ fn source(catalog: &Catalog, name: &str) -> Result<Piece> {
     }
 }
 
-fn picture(catalog: &Catalog, path: &Path) -> Result<Piece> {
+/// A photograph is as large as fits. An SVG is taken to be a logo, and is a third as wide as the canvas.
+fn picture(catalog: &Catalog, path: &Path, canvas: [u32; 2]) -> Result<Piece> {
     let mut piece = source(catalog.bundled.as_deref().unwrap_or(catalog), PICTURE)?;
     let index =
         piece.parameters().find(|&index| piece.spec(index).kind == Kind::File(FileKind::Graphic));
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
+        piece.set("width", &(canvas[0] / 3).clamp(1, 10_000).to_string())?;
+    }
     let file = NamedFile::at(FileKind::Graphic, Path::new(""), path)?;
     piece
         .apply(Edit::Set(index.expect("it shows a graphic"), Value::File(Some(file.into()))), 0)?;

@@ -1,13 +1,13 @@
 //! The files that parameters name, and reading them.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use crate::canvas::{Graphic, Image};
+use crate::canvas::{Color, Graphic, Image, Stroke};
 use crate::error::{Error, Result};
 use crate::flow::Mask;
 use crate::import::{self, Checksum};
-use crate::math::Shape;
+use crate::math::{Point, Shape};
 use crate::text::Font;
 
 /// What a parameter reads its file as. It is never read as anything else.
@@ -99,6 +99,24 @@ impl NamedFile {
 
     pub fn is_missing(&self) -> bool {
         matches!(self.contents, Some(Contents::Missing))
+    }
+
+    /// What a sketch gets. With no graphic it would show its sample logo, so a missing one is a crossed box.
+    pub(super) fn for_sketch(&self) -> Option<&Contents> {
+        static CROSSED_BOX: LazyLock<Contents> = LazyLock::new(|| {
+            Contents::Graphic(Graphic::new([100.0; 2], |canvas| {
+                let corners = [[1.0, 1.0], [99.0, 1.0], [99.0, 99.0], [1.0, 99.0]].map(Point::from);
+                canvas.path(
+                    &[0, 1, 2, 3, 0, 2, 3, 1].map(|corner| corners[corner]),
+                    Stroke::new(0.5, Color::hex(0x808080)),
+                );
+            }))
+        });
+        if self.is_missing() && self.kind == FileKind::Graphic {
+            Some(&CROSSED_BOX)
+        } else {
+            self.contents.as_ref()
+        }
     }
 
     fn open(&self) -> Result<Contents> {

@@ -291,7 +291,7 @@ macro_rules! file_param {
             }
 
             fn read(source: &mut Source<'_>) -> Self {
-                $finish(match source.0.next().and_then(|value| value.file()?.contents.as_ref()) {
+                $finish(match source.0.next().and_then(|value| value.file()?.for_sketch()) {
                     Some(Contents::$kind(contents)) => Some(contents.clone()),
                     _ => None,
                 })

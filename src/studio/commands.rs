@@ -37,9 +37,16 @@ fn keyed(text: &str, modifiers: Modifiers, key: Key, action: Action) -> Line {
     Line::Command(text.into(), Some(KeyboardShortcut::new(modifiers, key)), action)
 }
 
-pub(super) fn menus() -> [(&'static str, Vec<Line>); 5] {
+pub(super) fn menus() -> [(&'static str, Vec<Line>); 6] {
     let keys = keyed("Keys", BARE, Key::Questionmark, Action::Toggle(Part::Keys));
-    [("File", file()), ("Edit", edit()), ("Time", time()), ("View", view()), ("Help", vec![keys])]
+    [
+        ("File", file()),
+        ("Edit", edit()),
+        ("Layer", layer()),
+        ("Time", time()),
+        ("View", view()),
+        ("Help", vec![keys]),
+    ]
 }
 
 /// Every command that has a key, in the order of the menus.
@@ -73,7 +80,6 @@ fn file() -> Vec<Line> {
         keyed("Save a numbered copy", CTRL | Modifiers::ALT, Key::S, Engine(Command::SavePiece)),
         plain("Collect in one folder…", Choose(Purpose::Collect)),
         Line::Rule,
-        plain("Add a picture…", Choose(Purpose::Picture)),
         plain("Choose a song…", Choose(Purpose::Song)),
         plain("Find missing files", Action::FindMissing),
         Line::Rule,
@@ -94,7 +100,7 @@ fn file() -> Vec<Line> {
 
 fn edit() -> Vec<Line> {
     use Action::{Engine, Time};
-    let layer = |text, command| plain(text, Engine(Command::Layer(command)));
+
     vec![
         keyed("Undo", CTRL, Key::Z, Engine(Command::Undo)),
         keyed("Redo", CTRL | SHIFT, Key::Z, Engine(Command::Redo)),
@@ -112,18 +118,21 @@ fn edit() -> Vec<Line> {
         keyed("Scale up", BARE, Key::ArrowUp, Engine(Command::Scale(1.25))),
         keyed("Scale down", BARE, Key::ArrowDown, Engine(Command::Scale(0.8))),
         plain("Reset the parameters", Engine(Command::Reset)),
+    ]
+}
+
+fn layer() -> Vec<Line> {
+    let line = |text, command| plain(text, Action::Engine(Command::Layer(command)));
+    vec![
+        line("Add text", LayerCommand::Add("text".into())),
+        plain("Add a picture…", Action::Choose(Purpose::Picture)),
+        line("Add a shape", LayerCommand::Add("shape".into())),
+        keyed("List the layers", CTRL, Key::L, Action::Toggle(Part::Layers)),
         Line::Rule,
-        Line::Menu(
-            "Layer",
-            vec![
-                layer("Add text", LayerCommand::Add("text".into())),
-                layer("Add a shape", LayerCommand::Add("shape".into())),
-                layer("Duplicate the layer", LayerCommand::Duplicate),
-                layer("Delete the layer", LayerCommand::Delete),
-                layer("Raise", LayerCommand::Raise),
-                layer("Lower", LayerCommand::Lower),
-            ],
-        ),
+        line("Duplicate the layer", LayerCommand::Duplicate),
+        line("Delete the layer", LayerCommand::Delete),
+        line("Raise the layer", LayerCommand::Raise),
+        line("Lower the layer", LayerCommand::Lower),
     ]
 }
 
@@ -201,7 +210,6 @@ fn view() -> Vec<Line> {
     vec![
         keyed("Panel", BARE, Key::Tab, Toggle(Part::Panel)),
         keyed("Timeline", BARE, Key::T, Toggle(Part::Timeline)),
-        keyed("Layers", CTRL, Key::L, Toggle(Part::Layers)),
         keyed("Seeds", BARE, Key::G, Action::ThumbnailPage(Collection::Seeds)),
         keyed("Presets", BARE, Key::P, Action::ThumbnailPage(Collection::Presets)),
         Line::Rule,

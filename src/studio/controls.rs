@@ -14,7 +14,7 @@ pub(super) const TYPED: f32 = 62.0;
 pub(super) const WIDGET: f32 = 116.0;
 pub(super) const HEIGHT: f32 = 18.0;
 /// The width of the list of layers that can stand for a file.
-const LAYER: f32 = 52.0;
+const LAYER: f32 = 60.0;
 const BROWSE: f32 = 22.0;
 
 /// The colours of what is wrong, and of what moves by itself.
@@ -66,6 +66,14 @@ fn typed_id(ui: &Ui) -> egui::Id {
     ui.next_auto_id().with("typed")
 }
 
+/// Selects the text of a box, which has this many characters.
+pub(super) fn select_all(context: &egui::Context, id: egui::Id, length: usize) {
+    let mut state = egui::TextEdit::load_state(context, id).unwrap_or_default();
+    let ends = [0, length].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+    state.store(context, id);
+}
+
 /// A box that shows a value, and returns what was typed in its place once that is confirmed.
 pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<String> {
     let id = typed_id(ui);
@@ -80,10 +88,7 @@ pub(super) fn typed(ui: &mut Ui, shown: &str, width: f32, hint: &str) -> Option<
         // The first click selects everything, and a second places the cursor.
         if response.clicked() && !ui.data(|data| data.get_temp(id.with("entered")).unwrap_or(false))
         {
-            let mut state = egui::TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
-            state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
-            state.store(ui.ctx(), id);
+            select_all(ui, id, text.chars().count());
             ui.data_mut(|data| data.insert_temp(id.with("entered"), true));
         }
         if response.changed() {
@@ -133,6 +138,9 @@ pub(super) fn widget(
         (_, Kind::Times) => typed(ui, &text, whole, "always, or seconds: 2,6"),
         (_, Kind::Seed) => typed(ui, &text, whole, "the piece's"),
         (_, Kind::File(kind)) => {
+            if value.file().is_some_and(|file| file.is_missing()) {
+                ui.visuals_mut().override_text_color = Some(WRONG);
+            }
             let has_layers = kind != FileKind::Font && !spec.layers.is_empty();
             let room = whole - BROWSE - gap - if has_layers { LAYER + gap } else { 0.0 } - gap;
             let file = choose_file(ui, (!text.is_empty()).then_some(Path::new(&text)), room);

@@ -18,18 +18,22 @@ pub(super) fn switch(index: usize, known: Option<&Trait>) -> (&'static str, Edit
     }
 }
 
-/// Shows the die, which has pips while the parameter varies.
+/// Shows the die, which is lit while the parameter varies.
 pub(super) fn show(ui: &mut Ui, index: usize, known: Option<&Trait>) -> Option<Edit> {
     let (area, button) = ui.allocate_exact_size([WIDTH, HEIGHT].into(), Sense::CLICK);
     let face = Rect::from_center_size(area.center(), Vec2::splat(WIDTH - 1.0));
+    let pips = |color| {
+        for off in [-2.8, 0.0, 2.8] {
+            ui.painter().circle_filled(face.center() + Vec2::splat(off), 1.1, color);
+        }
+    };
     if known.is_some() {
         ui.painter().rect_filled(face, 2.0, MOVING);
-        for off in [-2.8, 0.0, 2.8] {
-            ui.painter().circle_filled(face.center() + Vec2::splat(off), 1.1, Color32::BLACK);
-        }
+        pips(Color32::BLACK);
     } else {
         let color = if button.hovered() { MOVING } else { Color32::from_gray(110) };
         ui.painter().rect_stroke(face, 2.0, (1.0, color), StrokeKind::Inside);
+        pips(color);
     }
     let (action, edit) = switch(index, known);
     let state = known.map_or(String::new(), |known| match &known.spread {

@@ -6,7 +6,7 @@ use egui::{Align2, Context, Vec2};
 use egui_file_dialog::{DialogState, FileDialog, Filter};
 
 use super::action::Purpose;
-use super::words;
+use super::{controls, words};
 use crate::export::{Form, file_stem};
 use crate::live::{PICTURES, SOUNDS, Status};
 use crate::sketch::{FileKind, Kind};
@@ -17,6 +17,8 @@ pub(super) struct Chooser {
     /// Where the last file was chosen, and where the last export went.
     folder: Option<PathBuf>,
     export_folder: Option<PathBuf>,
+    /// Whether a folder's name has yet to be selected, for typing over.
+    selects_name: bool,
 }
 
 /// What a file of the piece is called, without its ending.
@@ -86,7 +88,7 @@ impl Chooser {
         let dialog = match &purpose {
             Purpose::Open => reading(
                 "Open a piece, or an export",
-                ("Pieces and exports", "toml png svg gif mp4 webm mov html htm".into()),
+                ("Pieces", "toml png svg gif mp4 webm mov html htm".into()),
             ),
             Purpose::SaveAs(_) => writing("Save the piece as", format!("{}.toml", stem(status))),
             Purpose::Collect => writing(
@@ -120,6 +122,8 @@ impl Chooser {
                 kind_of_file(*kind),
             ),
         };
+        self.selects_name = matches!(purpose, Purpose::Collect | Purpose::Export(_))
+            && ending(&purpose, status).is_none();
         self.open = Some((purpose, dialog));
     }
 
@@ -153,6 +157,18 @@ impl Chooser {
         // The dialog itself would take the first Esc only to leave its text box.
         let is_dismissed = context.input(|input| input.key_pressed(egui::Key::Escape));
         if *dialog.update(context).state() == DialogState::Open && !is_dismissed {
+            // The dialog selects a name only if that has an ending.
+            let name = context
+                .memory(|memory| memory.focused())
+                .filter(|_| context.text_edit_focused() && self.selects_name);
+            if let Some(name) = name {
+                controls::select_all(
+                    context,
+                    name,
+                    dialog.config_mut().default_file_name.chars().count(),
+                );
+                self.selects_name = false;
+            }
             return None;
         }
         context.request_repaint();

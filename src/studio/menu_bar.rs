@@ -74,9 +74,9 @@ impl Menus<'_> {
             lines.push(line(format!("{name}, in {folder}"), FileCommand::Open(path.clone())));
         }
         lines.extend((!lines.is_empty() && !document.copies.is_empty()).then_some(Line::Rule));
-        for (path, time) in &document.copies {
+        for (path, time, caption) in &document.copies {
             lines.push(line(
-                format!("The window as it was {} ago", age(*time)),
+                format!("{caption}, {} ago", age(*time)),
                 FileCommand::OpenCopy(path.clone()),
             ));
         }

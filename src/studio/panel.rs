@@ -9,7 +9,7 @@ use super::layers;
 use super::menu_bar::Menus;
 use super::parameters::List;
 use crate::live::{Collection, Command, Learning, Status};
-use crate::units::parse_whole;
+use crate::units::{parse_whole, reshape};
 
 /// In points.
 pub(super) const WIDTH: f32 = 330.0;
@@ -79,7 +79,12 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
     let aspect = ui.horizontal(|ui| {
         let tip = "Reshapes the canvas and keeps its area.";
         controls::name(ui, "Aspect", false).on_hover_text(tip);
-        let canvas = format!("{} × {}", status.canvas[0], status.canvas[1]);
+        let is_it = |aspect: &&str| {
+            reshape(status.canvas, aspect).is_ok_and(|nearest| nearest == status.canvas)
+        };
+        let name =
+            ASPECTS.into_iter().find(is_it).map_or(String::new(), |aspect| format!("{aspect}, "));
+        let canvas = format!("{name}{} × {}", status.canvas[0], status.canvas[1]);
         let picked = controls::choose(ui, &canvas, whole, ASPECTS.into_iter())?;
         Some(match picked.as_str() {
             SCREEN_ASPECT => Action::ScreenAspect,

@@ -41,7 +41,7 @@ impl<'a> Row<'a> {
         let Self { spec, value, .. } = *self;
         let (idle, mut browses) = (idle::why(self.status, self.index), false);
         if idle.is_some() {
-            ui.multiply_opacity(0.4);
+            ui.multiply_opacity(0.5);
         }
         let drive = self.status.plan.drives.get(&self.index);
         let (is_formula, text) = (spec.kind == Kind::Formula, value.to_string());

@@ -6,6 +6,7 @@ mod rewrite;
 mod save;
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
@@ -57,8 +58,8 @@ pub(crate) struct DocumentStatus {
     pub has_conflict: bool,
     pub missing: Vec<MissingFile>,
     pub recent: Vec<PathBuf>,
-    /// Copies of earlier windows' pieces, with their times.
-    pub copies: Vec<(PathBuf, SystemTime)>,
+    /// Copies of earlier pieces, each with its time and a few words on what it is.
+    pub copies: Vec<(PathBuf, SystemTime, String)>,
     pub lost: Option<LostWork>,
 }
 
@@ -86,6 +87,25 @@ fn home_of(path: &Path) -> Option<Home> {
         && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
     let bytes = std::fs::read(is_piece_file.then_some(path)?).ok()?;
     Some(Home { path: std::path::absolute(path).ok()?, checksum: crc32fast::hash(&bytes) })
+}
+
+/// The sketches and the seed that a copy names. It is as we wrote it, and may be long, so only its start is read.
+fn caption(copy: &Path) -> String {
+    let lines = std::fs::File::open(copy)
+        .into_iter()
+        .flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
+    let lines: Vec<_> = lines.take(200).collect();
+    let values = |key: &str| {
+        lines
+            .iter()
+            .filter_map(|line| Some(line.strip_prefix(key)?.trim_matches('"')))
+            .collect::<Vec<_>>()
+    };
+    format!(
+        "{}, seed {}",
+        values("sketch = ").join(" and "),
+        values("seed = ").first().unwrap_or(&"0")
+    )
 }
 
 impl Documents {
@@ -187,7 +207,9 @@ impl Documents {
             _ = std::fs::create_dir_all(list.with_file_name(""))
                 .map(|()| export::write_text(&text, &list));
         }
-        let dated = |copy: PathBuf| copy.metadata().ok()?.modified().ok().map(|time| (copy, time));
+        let dated = |copy: PathBuf| {
+            copy.metadata().ok()?.modified().ok().map(|time| (copy.clone(), time, caption(&copy)))
+        };
         let copies =
             self.autosave.earlier().into_iter().filter_map(dated).take(RECENT[1]).collect();
         self.status = DocumentStatus {

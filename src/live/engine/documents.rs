@@ -52,7 +52,8 @@ impl Engine {
 
     /// Puts another piece in the window, unless it cannot be drawn. The copy of the old one stays among the recent pieces.
     fn show(&mut self, piece: Piece) -> Result<()> {
-        let is_worth_keeping = self.documents.status.is_unsaved;
+        let (is_worth_keeping, is_unnamed) =
+            (self.documents.status.is_unsaved, self.documents.status.path.is_none());
         self.attempt(Self::autosave);
         self.stage
             .transitions
@@ -62,6 +63,11 @@ impl Engine {
         }
 
         self.mention_pause();
+        if is_worth_keeping && is_unnamed {
+            self.say(
+                "the earlier piece was never saved; Undo or File > Open recent brings it back",
+            );
+        }
         Ok(())
     }
 

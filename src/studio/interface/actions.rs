@@ -17,7 +17,14 @@ use crate::studio::row::Row;
 impl Interface {
     pub(super) fn act(&mut self, context: &Context, action: Action) {
         match action {
-            Action::Engine(command) => return self.send(command),
+            Action::Engine(command) => {
+                // A new layer's controls are what is wanted next.
+                self.exporting &= !matches!(
+                    command,
+                    Command::Layer(LayerCommand::Add(_) | LayerCommand::AddPicture(_))
+                );
+                return self.send(command);
+            }
             Action::Toggle(part) => self.toggle(part),
             Action::ThumbnailPage(collection) => {
                 let is_open = self.status.browsing() == Some(collection);
@@ -34,6 +41,9 @@ impl Interface {
             }
             Action::Save => return self.act(context, Action::Choose(Purpose::SaveAs(None))),
             Action::Leave(next) => self.leave(next),
+            Action::Choose(Purpose::Collect) if !self.status.document.missing.is_empty() => {
+                return self.act(context, Action::FindMissing);
+            }
             Action::Choose(purpose) => {
                 self.chooser.open(purpose, &self.status);
                 self.holder = Holder::Dialog;
@@ -41,6 +51,7 @@ impl Interface {
             Action::FindMissing => self.notices.postponed.clear(),
             Action::Escape if self.help => self.help = false,
             Action::Escape if self.status.grid.is_some() => self.send(Command::Browse(None)),
+            Action::Escape if self.timeline.has_selection() => self.timeline.deselect(),
             Action::Escape if self.exporting => self.exporting = false,
             Action::Escape if self.full_screen.is_on => self.full_screen.toggle(context),
             Action::Escape => {

@@ -164,6 +164,11 @@ impl Interface {
         context.options_mut(|options| options.quit_shortcuts.clear());
         // Without a GPU, the frames for blinking take a tenth of a core.
         context.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
+        // egui's own greys are hard to read on this ground.
+        context.all_styles_mut(|style| {
+            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(185);
+            style.visuals.weak_text_color = Some(Color32::from_gray(140));
+        });
         let (context, interrupted) = (context.clone(), self.interrupted);
         self.link.watch(move |is_news| {
             if is_news || interrupted() {

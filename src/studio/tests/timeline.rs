@@ -38,7 +38,7 @@ fn a_drag_seeks_and_the_range_has_handles_buttons_and_keys() {
     assert_eq!((bench.status().plan.steps, bench.status().position), (Some([60.0, 240.0]), 240));
     bench.slowly([enter(bench.find("0:01.00").unwrap(), "0:02.5"), key(Key::Home)].concat());
     assert_eq!(bench.status().position, 150);
-    bench.slowly(click(Pos2::new(920.0, 14.0)));
+    bench.slowly(click(Pos2::new(950.0, 14.0)));
     bench.press("Remove the range");
     assert!(bench.status().plan.steps.is_none() && bench.status().seed == 1);
 }

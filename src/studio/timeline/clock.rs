@@ -29,8 +29,23 @@ fn parse_time(text: &str) -> Result<u32> {
 
 /// A box that shows a step as a time, and returns one that is typed in its place.
 pub(super) fn time_box(ui: &mut Ui, pass: &mut Pass, what: &str, step: u32) -> Option<u32> {
+    time_box_or_end(ui, pass, what, Some(step))
+}
+
+/// The same, for a time that may be the end, wherever that is.
+pub(super) fn time_box_or_end(
+    ui: &mut Ui,
+    pass: &mut Pass,
+    what: &str,
+    step: Option<u32>,
+) -> Option<u32> {
     ui.label(what);
-    let typed = parse_time(&controls::typed(ui, &clock(step, true), 54.0, "")?);
+    let typed = parse_time(&controls::typed(
+        ui,
+        &step.map_or("the end".into(), |step| clock(step, true)),
+        54.0,
+        "",
+    )?);
     let explain = |error: Error| error.at(what).and("write seconds as in 2.5, or 1:30");
     typed.map_err(|error| pass.send(Command::Complain(explain(error)))).ok()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::Ui;
 
-use super::clock::time_box;
+use super::clock::{time_box, time_box_or_end};
 use super::lanes;
 use super::pass::Pass;
 use crate::error::Result;
@@ -70,8 +70,8 @@ fn details(ui: &mut Ui, pass: &mut Pass, item: Item) -> Option<Result<Edit>> {
     };
     match item.lane {
         Lane::Layer(show) => {
-            let end = if item.steps[1] == FOR_EVER { pass.range()[1] } else { pass.ends(item)[1] };
-            time_box(ui, pass, "to", end)
+            let end = Some(pass.ends(item)[1]).filter(|&end| end != FOR_EVER);
+            time_box_or_end(ui, pass, "to", end)
                 .into_iter()
                 .for_each(|end| trim(pass, item, [step, end.saturating_sub(pass.origin(item))]));
             let fade = status

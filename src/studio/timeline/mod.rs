@@ -54,6 +54,10 @@ impl Timeline {
         self.is_open && !self.selected.is_empty()
     }
 
+    pub fn deselect(&mut self) {
+        self.selected.clear();
+    }
+
     /// Keeps up with the piece. `is_ready` says that the engine has heard all that was sent.
     pub fn update(&mut self, status: &Status, is_ready: bool) {
         if self.beats.1 != status.plan.sound {

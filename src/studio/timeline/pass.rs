@@ -28,7 +28,14 @@ impl Pass<'_> {
         let by = self.allowed(by);
         if by != 0 {
             self.edit(Edit::Items(ItemEdit::Move(self.selected.clone(), by)));
+            let mut others = self.items();
+            others.retain(|other| {
+                !self.selected.contains(other) && matches!(other.lane, Lane::Cuts | Lane::Keys(_))
+            });
             self.selected.iter_mut().for_each(|item| *item = item.shifted(by));
+            if self.selected.iter().any(|item| others.contains(item)) {
+                self.send(Command::Say("that replaced what was there; Undo brings it back".into()));
+            }
         }
     }
 
