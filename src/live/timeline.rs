@@ -41,9 +41,8 @@ impl Clipboard {
             TimelineCommand::CutToLook(slot) => {
                 let empty =
                     || Error::usage(format!("look {} is empty; Ctrl+{0} stores one", LOOKS[slot]));
-                ItemEdit::AddCuts(vec![
-                    piece.cut_to_look(piece.looks[slot].as_ref().ok_or_else(empty)?, now),
-                ])
+                let look = piece.looks[slot].as_ref().ok_or_else(empty)?;
+                ItemEdit::AddCuts(vec![Event { preroll: PREROLL, ..piece.cut_to_look(look, now) }])
             }
             TimelineCommand::CutOnBeats(every) => {
                 let [first, end] = piece.whole_range();

@@ -5,6 +5,7 @@ use std::net::UdpSocket;
 use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::screen::*;
+use crate::support::wait_for;
 
 /// Places in the default window, in points, while the timeline is open.
 const SCALE_KEY: &str = "910 166";
