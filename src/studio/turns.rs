@@ -35,13 +35,14 @@ pub(super) fn catch_up(context: &Context, input: &mut RawInput, mut pass: impl F
     input.events = last;
 }
 
-/// Whether an event can change which widget gets the next. Delete counts too, because the timeline
-/// reads it last, and a later key in the same pass would overtake it.
+/// Whether an event can change which widget gets the next. Delete counts too, because a later
+/// key in the same pass would act on the timeline as it was before.
 fn is_decisive(event: &Event) -> bool {
     match event {
         Event::PointerButton { .. } => true,
-        Event::Key { key, pressed: true, .. } => {
-            matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::T | Key::Delete)
+        Event::Key { key, pressed: true, modifiers, .. } => {
+            modifiers.command
+                || matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::T | Key::Delete)
         }
         _ => false,
     }

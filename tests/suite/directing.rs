@@ -37,7 +37,11 @@ impl Screen {
         self.enter(SIZE_BOX, "160");
         self.catch_up();
         self.click(EXPORT[usize::from(as_frames)]);
-        self.hear("exported ", || self.key("Return"))
+        // The dialog takes a few frames to offer its name.
+        wait_for("the export", || {
+            self.key("Return");
+            self.log().lines().find_map(|line| line.strip_prefix("exported ").map(String::from))
+        })
     }
 }
 

@@ -194,7 +194,7 @@ fn leaving_while_recording_keeps_the_video_and_last_brings_the_piece_back() {
 
 #[test]
 fn an_export_reopens_sharp_on_a_hidpi_screen() {
-    let mut screen = Screen::new();
+    let mut screen = Screen::of_size("2400x1400");
     screen.desk.run("render --seed 5 --frame 900 --size 1600 -o a.png");
     screen.open("WINIT_X11_SCALE_FACTOR=2", "a.png");
     screen.assert_shows("a.png");
