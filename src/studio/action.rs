@@ -63,6 +63,9 @@ pub(super) enum TimeAction {
     NoRange,
     Settle,
     Repeat,
+    Snap,
+    /// To the range, or back to all of the piece.
+    Zoom,
     Add(TimelineCommand),
 }
 

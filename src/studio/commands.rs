@@ -186,6 +186,8 @@ fn time() -> Vec<Line> {
         keyed("End the range here", BARE, Key::O, Time(TimeAction::EndRange)),
         plain("Remove the range", Time(TimeAction::NoRange)),
         keyed("Repeat the range", BARE, Key::L, Time(TimeAction::Repeat)),
+        plain("Snap", Time(TimeAction::Snap)),
+        keyed("Zoom to the range, or out", BARE, Key::Z, Time(TimeAction::Zoom)),
         plain("Record the range", Engine(Command::RecordRange)),
         Line::Rule,
     ];

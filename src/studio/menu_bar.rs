@@ -16,6 +16,7 @@ pub(super) struct Menus<'a> {
     pub status: &'a Status,
     pub shown: &'a [Part],
     pub has_selection: bool,
+    pub snaps: bool,
     pub projects: bool,
 }
 
@@ -89,6 +90,7 @@ impl Menus<'_> {
             Action::Toggle(part) => *part != Part::Panel && self.shown.contains(part),
             Action::ThumbnailPage(collection) => status.browsing() == Some(*collection),
             Action::Time(TimeAction::Repeat) => status.repeats,
+            Action::Time(TimeAction::Snap) => self.snaps,
             Action::Projector => self.projects,
             Action::Engine(Command::Learn(_)) => {
                 status.learning.is_some_and(|now| now != Learning::Off)

@@ -149,8 +149,13 @@ impl Interface {
 
     /// The size to open the window at, in points.
     pub fn first_size(&self) -> Vec2 {
-        let size = if self.stage.is_bare { size::bare } else { size::wanted };
-        size(self.status.canvas)
+        if self.stage.is_bare { size::bare(self.status.canvas) } else { size::wanted(self.shape()) }
+    }
+
+    /// The shape that the window makes room for. A timeline needs a wide one, also under an upright picture.
+    fn shape(&self) -> [u32; 2] {
+        let [width, height] = self.status.canvas;
+        [if self.timeline.is_open { width.max(height * 4 / 3) } else { width }, height]
     }
 
     /// Sets egui up, and has it call for a frame whenever there is news. Between those, input and
@@ -274,7 +279,7 @@ impl Interface {
             return;
         }
         self.tell_of_audience(context);
-        self.fitted = self.fitted || size::fit(context, self.status.canvas);
+        self.fitted = self.fitted || size::fit(context, self.shape());
         self.full_screen.observe(context);
         let mut actions = match self.stage.is_bare {
             true => self.show_stage(context, texture, Place::Studio),
@@ -344,8 +349,13 @@ impl Interface {
         let (mut ui, projects) = (whole(context, "studio"), self.stage.projector.is_some());
         let (is_ready, shown) = (status.handled == self.link.sent, self.shown_parts());
         self.timeline.update(status, is_ready);
-        let menus =
-            Menus { status, shown: &shown, has_selection: self.timeline.has_selection(), projects };
+        let menus = Menus {
+            status,
+            shown: &shown,
+            has_selection: self.timeline.has_selection(),
+            snaps: self.timeline.snaps(),
+            projects,
+        };
         if self.panel {
             panel::show(&mut ui, &menus, &mut actions, &mut |ui, actions| match self.exporting {
                 true => self.export.show(ui, status, actions),

@@ -54,6 +54,10 @@ impl Timeline {
         self.is_open && !self.selected.is_empty()
     }
 
+    pub fn snaps(&self) -> bool {
+        !self.moves_freely
+    }
+
     pub fn deselect(&mut self) {
         self.selected.clear();
     }
@@ -135,19 +139,15 @@ impl Timeline {
             tools::transport(ui, pass);
             ui.separator();
             let snap = ui.add(egui::Button::new("Snap").selected(!self.moves_freely));
-            self.moves_freely ^= snap
+            if snap
                 .on_hover_text("To beats, cuts and the moment. Hold Alt for the opposite")
-                .clicked();
-            let [first, end] = pass.range().map(f64::from);
-            let (text, view) = match self.view {
-                Some(_) => ("Show all", None),
-                None => (
-                    "Zoom to range",
-                    Some([(first - 0.03 * (end - first)).max(0.0), end + 0.03 * (end - first)]),
-                ),
-            };
-            if button(ui, text, "Ctrl and the wheel zoom too. Shift and the wheel scroll") {
-                self.view = view;
+                .clicked()
+            {
+                pass.actions.push(Action::Time(TimeAction::Snap));
+            }
+            let text = if self.view.is_some() { "Show all" } else { "Zoom to range" };
+            if button(ui, text, "Z. Ctrl and the wheel zoom too, and Shift and the wheel scroll") {
+                pass.actions.push(Action::Time(TimeAction::Zoom));
             }
         });
         ui.horizontal_wrapped(|ui| {
@@ -241,6 +241,13 @@ impl Timeline {
             TimeAction::NoRange => pass.edit(Edit::Range(None)),
             TimeAction::Settle => pass.edit(Edit::Settle),
             TimeAction::Repeat => pass.send(Command::Repeat(!status.repeats)),
+            TimeAction::Snap => self.moves_freely ^= true,
+            TimeAction::Zoom => {
+                let [first, end] = range.map(f64::from);
+                let margin = 0.03 * (end - first);
+                self.view =
+                    self.view.is_none().then_some([(first - margin).max(0.0), end + margin]);
+            }
             TimeAction::Add(command) => pass.send(Command::Timeline(command)),
         }
         self.is_open |= !pass.actions.is_empty() || !pass.selected.is_empty();
