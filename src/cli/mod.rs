@@ -109,3 +109,50 @@ fn dispatch(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::export::{self, Form, Job};
+    use crate::piece::ExportKind::*;
+
+    #[test]
+    fn the_command_that_the_export_panel_shows_makes_the_same_file() {
+        let (catalog, folder) = (crate::bundled::catalog(), tempfile::tempdir().unwrap());
+        let (source, size) = (folder.path().join("a.toml"), ("size", "40x30"));
+        // Its own output settings must not show through in one and not in the other.
+        let text = "sketch = 'streamlines'\ncanvas = [200, 150]\nstep = 3\nsteps = [0, 12]\noutput = { nib = '1mm', paper = 'A6', depth = 16 }";
+        for (kind, choices, name, inside) in [
+            (Picture, &[size, ("depth", "8"), ("transparent", "true")][..], "a.png", ""),
+            (Picture, &[size, ("seeds", "4..6")], "set", "set-0005.png"),
+            (Print, &[("dpi", "10"), ("margin", "5mm")], "print.png", ""),
+            (Plot, &[("pens", "#111,#c33")], "a.svg", ""),
+            (Plot, &[("format", "png"), ("dpi", "20")], "plot.png", ""),
+            (Gif, &[size, ("loop", "0.2")], "a.gif", ""),
+            (Frames, &[size, ("fps", "10")], "frames", "00001.png"),
+            (Sheet, &[size, ("seeds", "1..3"), ("across", "width=1..3:2")], "sheet.png", ""),
+        ] {
+            let mut piece = Piece::parse(text, &source, &catalog).unwrap();
+            choices.iter().for_each(|&(key, text)| piece.exports.set(kind, key, text));
+            export::write_piece(&piece, &source).unwrap();
+            let [window, terminal] = ["window", "terminal"].map(|side| {
+                std::fs::create_dir_all(folder.path().join(side)).unwrap();
+                folder.path().join(side).join(name)
+            });
+            Job { kind, path: window.clone(), replaces: false }.run(&piece, &()).unwrap();
+            let command = Form { piece: &piece, kind }.command(source.to_str().unwrap(), &terminal)
+                + " --quiet";
+            dispatch(
+                &catalog,
+                Arguments::parse_from(command.split(' ').map(|word| word.trim_matches('\''))),
+            )
+            .unwrap();
+            let [window, terminal] = [window, terminal].map(|path| {
+                std::fs::read(if inside.is_empty() { path } else { path.join(inside) }).unwrap()
+            });
+            assert!(window == terminal, "{command}");
+        }
+    }
+}
