@@ -195,9 +195,19 @@ impl Piece {
         }
         let cuts = new.iter().filter(|event| event.restarts(&self.sketch));
         let replaced: Vec<_> = cuts.map(|cut| Item::at(Lane::Cuts, cut.step)).collect();
-        self.events = self.part_events(&replaced).1;
-        self.events.extend(new);
-        self.events.sort_by_key(|event| event.step);
+        // At one step the live changes go before the cut. After it they would be taken for part of it.
+        let mut all = Vec::new();
+        for events in [self.part_events(&replaced).1, new] {
+            let (mut splitter, mut last_cut) = (Splitter::default(), None);
+            for event in events {
+                if splitter.split(&event, &self.sketch).iter().any(|part| part.0 == Lane::Cuts) {
+                    last_cut = Some(event.step);
+                }
+                all.push(((event.step, last_cut == Some(event.step)), event));
+            }
+        }
+        all.sort_by_key(|placed| placed.0);
+        self.events = all.into_iter().map(|placed| placed.1).collect();
         Ok(())
     }
 

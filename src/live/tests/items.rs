@@ -73,6 +73,18 @@ fn items_move_together_as_if_they_had_been_typed_there_and_undo_brings_them_back
 }
 
 #[test]
+fn a_live_change_that_is_moved_onto_a_cut_stays_an_item_also_once_it_is_saved() {
+    let mut bench = opened(parsed(TAKE));
+    bench.edit(Edit::Items(ItemEdit::Move(vec![Item::at(COUNT, 200)], -80)));
+    let reopened = opened(parsed(&bench.engine.session.piece().to_string()));
+    for mut bench in [bench, reopened] {
+        assert_eq!(bench.items()[2..], [(COUNT, [120; 2]), (Lane::Cuts, [120; 2])]);
+        bench.send([Command::Seek(120)]);
+        assert_eq!((bench.status.seed, &*bench.setting("count")), (2, "7"));
+    }
+}
+
+#[test]
 fn a_copy_is_pasted_elsewhere_and_deleting_takes_only_what_was_chosen() {
     let mut bench = opened(parsed(TAKE));
     let cut = Item::at(Lane::Cuts, 120);
