@@ -52,11 +52,15 @@ impl Clipboard {
                     .flat_map(|sound| sound.beats())
                     .filter(|beat| (first..end).contains(beat));
                 // The first beat belongs to the opening shot.
-                let cuts: Vec<_> = beats
-                    .step_by(every)
-                    .skip(1)
-                    .map(|beat| cut(beat, Piece::random_seed()))
-                    .collect();
+                let mut starts: Vec<_> = beats.step_by(every).collect();
+                // A last shot of under half a length would only be a flash.
+                if let [.., before, last] = starts[..]
+                    && 2 * (end - last) < last - before
+                {
+                    starts.pop();
+                }
+                let cuts: Vec<_> =
+                    starts.iter().skip(1).map(|&beat| cut(beat, Piece::random_seed())).collect();
                 if cuts.is_empty() {
                     return Err(Error::usage(
                         "the range has too few beats to cut on; choose a song, or a longer range",

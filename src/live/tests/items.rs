@@ -102,9 +102,11 @@ fn cuts_fall_on_the_beats_of_the_range_and_the_range_repeats() {
     let beat = |step: usize| [0, 0, 0, 0, if step % 30 == 10 { 255 } else { 100 }];
     let sound = Sound { steps: Arc::new((0..600).map(beat).collect()), ..Sound::default() };
     let mut bench = opened(Piece { sound: Some(sound), ..Piece::new::<Specks>(1) });
-    bench.edit(Edit::Range(Some([30, 200])));
-    bench.send([Command::Timeline(TimelineCommand::CutOnBeats(2))]);
-    assert_eq!(bench.cuts(), [100, 160]);
+    for (end, cuts) in [(170, &[100][..]), (200, &[100, 160])] {
+        bench.edit(Edit::Range(Some([30, end])));
+        bench.send([Command::Timeline(TimelineCommand::CutOnBeats(2))]);
+        assert_eq!(bench.cuts(), cuts);
+    }
 
     bench.send([Command::Repeat(true), Command::Seek(196), Command::Pause]);
     let positions = [(); 5].map(|()| {
