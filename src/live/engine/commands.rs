@@ -98,9 +98,12 @@ impl Engine {
                 session.seek(end.saturating_sub(1).max(first))?
             }
             Command::Undo | Command::Redo => {
-                let forward = matches!(command, Command::Redo);
+                let (forward, document) =
+                    (matches!(command, Command::Redo), session.document_number());
                 if !session.undo_or_redo(forward)? {
                     self.say(if forward { "nothing to redo" } else { "nothing to undo" });
+                } else if !forward && session.document_number() != document {
+                    self.say("this is the piece that was open before; Redo returns to the other");
                 }
             }
             Command::SavePicture => self.save_picture()?,

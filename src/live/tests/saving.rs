@@ -190,6 +190,7 @@ fn undoing_an_opening_goes_back_to_the_earlier_file_too() {
     bench.file(FileCommand::Open(bench.path("b.toml")));
     assert_eq!(bench.status.document.recent, ["b.toml", "a.toml"].map(|name| bench.path(name)));
     bench.send([Command::Undo]);
+    assert!(bench.status.message.as_ref().unwrap().text.contains("was open before"));
     assert!(bench.save().contains("count = 25") && bench.read("b.toml").ends_with("seed = 9"));
 }
 
