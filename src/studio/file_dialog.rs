@@ -82,6 +82,16 @@ impl Chooser {
         };
         let writing = |title: &str, name: String| {
             let mut dialog = self.dialog(title, &purpose, status).default_file_name(&name);
+            let labels = dialog.labels_mut();
+            labels.save_button = match purpose {
+                Purpose::Collect => "Collect",
+                Purpose::Export(_) => "Export",
+                _ => "Save",
+            }
+            .into();
+            if ending(&purpose, status).is_none() {
+                labels.file_name = "New folder:".into();
+            }
             dialog.save_file();
             dialog
         };
@@ -138,8 +148,7 @@ impl Chooser {
             .title(title)
             .initial_directory(folder.or(std::env::current_dir().ok()).unwrap_or_default());
         let labels = dialog.labels_mut();
-        (labels.open_button, labels.save_button, labels.cancel_button) =
-            ("Open".into(), "Save".into(), "Cancel".into());
+        (labels.open_button, labels.cancel_button) = ("Open".into(), "Cancel".into());
         dialog
             .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
             .resizable(false)

@@ -97,7 +97,7 @@ fn rank(layer: &Layer, spec: &Spec) -> Option<usize> {
         | (_, Kind::File(FileKind::Graphic | FileKind::Image | FileKind::Shape | FileKind::Font)) => {
             Some(0)
         }
-        ("size" | "width" | "height" | "at", _) if idle::is_artwork(layer) => Some(1),
+        ("size" | "fit" | "width" | "height" | "at", _) if idle::is_artwork(layer) => Some(1),
         ("background", _) if idle::is_artwork(layer) => None,
         ("palette", _) => Some(2),
         (_, Kind::Color | Kind::Palette) if spec.conditions.is_empty() => Some(2),

@@ -7,7 +7,7 @@ const SPELT_OUT: [(&str, &str); 10] = [
     ("at", "Position"),
     ("turn", "Rotation"),
     ("face", "Font face"),
-    ("fit", "Widest"),
+    ("fit", "Shrink to fit"),
     ("basis", "Noise type"),
     ("rare", "Accent share"),
     ("luma", "Matte by light"),

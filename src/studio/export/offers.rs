@@ -41,7 +41,10 @@ pub(super) fn describe(kind: ExportKind, key: &str) -> (&'static str, &'static s
         ),
         "format" => ("Format", "The kind of file"),
         "fps" => ("Frame rate", "Frames a second. The motion keeps its speed"),
-        "loop" => ("Loop", "Seconds of a loop with no seam, which starts from this moment"),
+        "loop" => (
+            "Seamless loop",
+            "Seconds of a clip that ends as it begins. It starts from this moment",
+        ),
         "sound" => ("Sound", "Whether it carries the song"),
         "depth" => ("Bit depth", "16 bits leave room for grading"),
         "transparent" => ("Background", "Whether the background is left out"),
@@ -95,7 +98,7 @@ pub(super) fn offers(status: &Status, form: Form, key: &str) -> Offers {
         "format" => named(&[("MP4", "mp4"), ("WebM", "webm"), ("ProRes", "mov")]),
         "fps" if form.kind == ExportKind::Gif => counted("50 25 20 10", " a second", ""),
         "fps" => counted("60 50 30 29.97 25 24", " a second", ""),
-        "loop" => [named(&[("No loop", "")]), counted("2 3 4 6 8 10 15", " seconds", "")].concat(),
+        "loop" => [named(&[("Off", "")]), counted("2 3 4 6 8 10 15", " seconds", "")].concat(),
         "depth" => counted("8 16", " bits", ""),
         "transparent" => named(&[
             ("As it is", "false"),

@@ -376,7 +376,7 @@ impl Interface {
         }
         actions.extend(chosen.map(Action::Engine));
         let viewer = viewer::show(&mut ui, status, self.shown, texture, false);
-        if self.panel && !status.is_covered() {
+        if self.panel && !status.is_covered() && self.holder != Holder::Dialog {
             let dragged =
                 handles::show(&ui, status, viewer.picture, self.gesture, self.timeline.is_open);
             actions.extend(dragged.into_iter().map(Action::Engine));
