@@ -131,9 +131,12 @@ impl LayerSettings {
 
     /// How far the layer has faded in at a step of the piece's clock, or `None` outside its times.
     pub fn presence(&self, step: u32) -> Option<f32> {
-        let seconds =
-            [Fades::Out, Fades::In].map(|other| if self.fades == other { 0.0 } else { self.fade });
-        self.show.presence(step, seconds)
+        self.show.presence(step, self.fade_seconds())
+    }
+
+    /// How long it takes to fade in, and to fade out.
+    pub fn fade_seconds(&self) -> [f32; 2] {
+        [Fades::Out, Fades::In].map(|other| if self.fades == other { 0.0 } else { self.fade })
     }
 
     pub fn blend(&self) -> Blend {

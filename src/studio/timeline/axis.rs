@@ -88,8 +88,10 @@ pub(super) const GUTTER: f32 = 104.0;
 pub(super) fn lane(ui: &mut Ui, axis: &Axis, name: &str, height: f32) -> Rect {
     let line = ui.allocate_space([ui.available_width(), height].into()).1;
     let (font, color) = (egui::FontId::proportional(11.0), ink(false));
-    let gutter = ui.painter().with_clip_rect(line.with_max_x(line.left() + GUTTER - 6.0));
-    gutter.text(line.left_center(), egui::Align2::LEFT_CENTER, name, font, color);
+    let mut job = egui::text::LayoutJob::simple_singleline(name.into(), font, color);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(GUTTER - 6.0);
+    let text = ui.painter().layout_job(job);
+    ui.painter().galley(line.left_center() - egui::Vec2::DOWN * text.size().y / 2.0, text, color);
     let area = Rect::from_x_y_ranges(axis.across, line.y_range());
     ui.painter().rect_filled(area, 0.0, egui::Color32::from_gray(16));
     area

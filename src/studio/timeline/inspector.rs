@@ -81,7 +81,7 @@ fn details(ui: &mut Ui, pass: &mut Pass, item: Item) -> Option<Result<Edit>> {
                 .find(|layer| layer.settings.contains(&show))?
                 .setting("fade")?;
             Some(
-                value_box(ui, "Fade", fade, &status.settings[fade])?
+                value_box(ui, "Fade, in seconds", fade, &status.settings[fade])?
                     .map(|value| Edit::Replace(fade, value)),
             )
         }

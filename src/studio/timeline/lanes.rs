@@ -6,7 +6,7 @@ use super::axis::{Axis, lane};
 use super::pass::Pass;
 use crate::live::Status;
 use crate::piece::{Item, LOOKS, Lane, Subject};
-use crate::sketch::is_same;
+use crate::sketch::{Layer, LayerSettings, is_same, steps_in};
 use crate::studio::controls::{MOVING, ink};
 use crate::studio::words::whole_label;
 use crate::timeline::Event;
@@ -71,6 +71,15 @@ fn cut_name(status: &Status, cut: &Event) -> String {
         })
 }
 
+/// The steps over which a lane's layer fades in, and out.
+fn fades(status: &Status, lane: Lane) -> [f64; 2] {
+    let is_it = |layer: &&Layer| layer.setting("show").map(Lane::Layer) == Some(lane);
+    status.sketch.layers.iter().find(is_it).map_or([0.0; 2], |layer| {
+        let settings = LayerSettings::of(&status.settings[layer.settings.clone()], status.canvas);
+        settings.fade_seconds().map(|seconds| steps_in(seconds.into()))
+    })
+}
+
 /// Draws the items that are in view, each where `shown` says it is now, and returns where each can be taken hold of.
 pub(super) fn show(
     ui: &mut Ui,
@@ -119,6 +128,15 @@ pub(super) fn show(
                         3.0,
                         if is_selected { MOVING.gamma_multiply(0.6) } else { BAR },
                     );
+                    let lengths =
+                        fades(status, own).map(|steps| (steps * axis.points_a_step()) as f32);
+                    for (x, length) in [(left, lengths[0]), (right, -lengths[1])] {
+                        let foot = Pos2::new(x, body.bottom());
+                        let top = Pos2::new((x + length).clamp(left, right), body.top());
+                        if length != 0.0 {
+                            painter.line_segment([foot, top], (1.0, Color32::from_gray(200)));
+                        }
+                    }
                     for x in [body.left() + 2.5, body.right() - 2.5] {
                         painter.vline(
                             x,
@@ -165,9 +183,13 @@ pub(super) fn show(
             grips.push((item, body.expand2([5.0, 1.0].into())));
         }
     }
+    grips
+}
+
+/// Says how to begin, while there are only layers.
+pub(super) fn hint(ui: &mut Ui, items: &[Item]) {
     if items.iter().all(|item| matches!(item.lane, Lane::Layer(_))) {
         ui.add_space(3.0);
         ui.weak("Press C to cut to a new seed. To animate a parameter, click the diamond by its name, go to another moment, and change it.");
     }
-    grips
 }

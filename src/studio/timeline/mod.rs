@@ -113,7 +113,7 @@ impl Timeline {
             let open = track.with_min_y(ui.cursor().top()).expand2([5.0, 0.0].into());
             let response = ui.interact(open, ui.id().with("lanes"), Sense::CLICK | Sense::DRAG);
             let sources = ScrollSource::MOUSE_WHEEL | ScrollSource::SCROLL_BAR;
-            ScrollArea::vertical()
+            let lanes = ScrollArea::vertical()
                 .auto_shrink(false)
                 .min_scrolled_height(0.0)
                 .scroll_source(sources)
@@ -122,11 +122,14 @@ impl Timeline {
                         |item| self.drag.map_or(item, |drag| drag.shows(item, pass.selected));
                     let grips = lanes::show(ui, &pass, &axis, &items, &shown);
                     drag::update(&mut self.drag, ui, &response, &mut pass, &axis, &grips);
+                    let bottom = ui.cursor().top();
+                    lanes::hint(ui, &items);
+                    bottom
                 });
 
             let x = axis.x(self.scrubbed.unwrap_or(status.position).into());
             let painter = ui.painter().with_clip_rect(track.expand(1.0));
-            painter.vline(x, track.y_range(), Stroke::new(1.5, egui::Color32::WHITE));
+            painter.vline(x, track.top()..=lanes.inner, Stroke::new(1.5, egui::Color32::WHITE));
         });
         let actions = pass.actions;
         (self.selected, self.beats.0) = (selected, beats);
