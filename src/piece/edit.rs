@@ -151,8 +151,17 @@ impl Piece {
             Edit::Drive(index, drive) => self.drive(index, drive),
             Edit::Vary(new) => self.vary(new),
             Edit::VaryAround(index) => {
-                let value = self.timeline().settings(now.into()).swap_remove(index);
-                self.vary(Trait::around(self.spec(index), index, value)?)
+                let values = self.timeline().settings(now.into());
+                let background = self.sketch.background().and_then(|index| match values[index] {
+                    Value::Color(color) => Some(color),
+                    _ => None,
+                });
+                self.vary(Trait::around(
+                    self.spec(index),
+                    index,
+                    values[index].clone(),
+                    background,
+                )?)
             }
             Edit::Lock(index) => self.lock(index),
             Edit::RestoreTraits(traits) => self.restore_traits(traits),

@@ -14,6 +14,8 @@ const FACTOR: f64 = 2.0;
 const SHARE: f64 = 0.15;
 /// How far up and down a point varies at first, in canvas units.
 const NEARBY: f32 = 50.0;
+/// The least mean difference in lightness at which a palette shows well on a background.
+const CONTRAST: f32 = 0.35;
 
 /// One entry of `[vary]`.
 #[derive(Debug, Clone, PartialEq)]
@@ -71,14 +73,27 @@ impl Trait {
         Ok(Self::new(spec.name, Spread::Between(index, ends)))
     }
 
-    /// A first trait for a parameter: values near this one, or all of its options.
-    pub fn around(spec: &Spec, index: usize, value: Value) -> Result<Self> {
+    /// A first trait for a parameter: values near this one, or all of its options. Palettes that would hardly
+    /// show on the background are left out.
+    pub fn around(
+        spec: &Spec,
+        index: usize,
+        value: Value,
+        background: Option<Color>,
+    ) -> Result<Self> {
         let options = match (spec.kind, &value) {
             (Kind::Choice(names), _) => names.iter().copied().map(Value::Choice).collect(),
             (Kind::Switch, _) => vec![Value::Switch(false), Value::Switch(true)],
             (_, Value::Palette(own)) => {
-                let others =
-                    Palette::named().filter(|other| other != own && other.to_string() != "gray");
+                let shows = |palette: &Palette, background: Color| {
+                    let contrast =
+                        |color: &Color| (color.lightness() - background.lightness()).abs();
+                    palette.colors().iter().map(contrast).sum::<f32>()
+                        > CONTRAST * palette.colors().len() as f32
+                };
+                let others = Palette::named()
+                    .filter(|other| other != own && other.to_string() != "gray")
+                    .filter(|other| background.is_none_or(|background| shows(other, background)));
                 [own.clone()].into_iter().chain(others).map(Value::Palette).collect()
             }
             (_, Value::Point(own)) => {

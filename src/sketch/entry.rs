@@ -84,6 +84,12 @@ impl Layer {
         self.params.start..self.settings.end
     }
 
+    /// The position of its sketch's parameter that has this name and this kind.
+    pub fn parameter(&self, name: &str, kind: Kind) -> Option<usize> {
+        let is_it = |spec: &Spec| spec.name == name && spec.kind == kind;
+        Some(self.params.start + self.sketch.specs.iter().position(is_it)?)
+    }
+
     /// The position of one of its settings.
     pub fn setting(&self, name: &str) -> Option<usize> {
         let named = self.settings.clone().zip(LayerSettings::declared());
@@ -242,13 +248,15 @@ impl Entry {
         self.finish().contains(&index)
     }
 
+    /// The position of the lowest layer's colour named `background`.
+    pub fn background(self: &Arc<Self>) -> Option<usize> {
+        self.stack().first()?.parameter("background", Kind::Color)
+    }
+
     /// The position of the number named `scale`: in this layer, or else in the topmost that has one.
     pub fn scale(self: &Arc<Self>, preferred: Option<usize>) -> Option<usize> {
         let stack = self.stack();
-        let own = |layer: &Layer| {
-            let is_scale = |spec: &Spec| spec.name == "scale" && spec.kind == Kind::Number;
-            Some(layer.params.start + layer.sketch.specs.iter().position(is_scale)?)
-        };
+        let own = |layer: &Layer| layer.parameter("scale", Kind::Number);
         preferred
             .and_then(|layer| stack.get(layer))
             .into_iter()

@@ -172,3 +172,19 @@ fn a_grid_rests_the_piece_and_a_preset_can_be_undone() {
     bench.play(12);
     assert_eq!(bench.setting("lifetime"), "4");
 }
+
+#[test]
+fn a_palettes_die_offers_those_that_show_on_the_background() {
+    let offered = |background: &str| {
+        let text = format!(
+            "sketch = 'flowfield'\nparams = {{ background = '{background}', palette = 'ember' }}"
+        );
+        let mut piece = Piece::parse(&text, Path::new("a"), &crate::bundled::catalog()).unwrap();
+        let index = piece.sketch.index_of("palette").unwrap();
+        piece.apply(Edit::VaryAround(index), 0).unwrap();
+        let names: Vec<_> =
+            piece.traits[0].values().iter().map(|value| value.1.to_string()).collect();
+        ["ember", "dusk", "ink"].map(|name| names.contains(&name.into()))
+    };
+    assert_eq!(["#0c0e14", "#f4efe2"].map(offered), [[true, true, false], [true, false, true]]);
+}
