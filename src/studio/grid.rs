@@ -55,7 +55,7 @@ impl GridView {
             match &cell.picture {
                 Some(Ok(picture)) => {
                     let tint = Color32::from_gray(if cell.is_stale { 110 } else { 255 });
-                    self.thumbnails[number].paint(ui, picture, frame, tint)
+                    self.thumbnails[number].paint(ui, picture, frame, tint);
                 }
                 Some(Err(error)) => (tip, color) = (error.to_string(), WRONG),
                 None => {}

@@ -11,8 +11,8 @@ use crate::playback::Picture;
 pub(super) struct Thumbnail(Option<(Arc<Vec<u8>>, TextureHandle)>);
 
 impl Thumbnail {
-    /// As large as fits in the middle of a frame.
-    pub fn paint(&mut self, ui: &Ui, picture: &Picture, frame: Rect, tint: Color32) {
+    /// As large as fits in the middle of a frame. It returns what it covers.
+    pub fn paint(&mut self, ui: &Ui, picture: &Picture, frame: Rect, tint: Color32) -> Rect {
         self.0.take_if(|(pixels, _)| !Arc::ptr_eq(pixels, &picture.pixels));
         let (_, texture) = self.0.get_or_insert_with(|| {
             let size = picture.size.map(|side| side as usize);
@@ -22,6 +22,8 @@ impl Thumbnail {
         });
         let size = texture.size_vec2() * (frame.size() / texture.size_vec2()).min_elem();
         let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-        ui.painter().image(texture.id(), Rect::from_center_size(frame.center(), size), whole, tint);
+        let place = Rect::from_center_size(frame.center(), size);
+        ui.painter().image(texture.id(), place, whole, tint);
+        place
     }
 }

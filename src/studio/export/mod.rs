@@ -40,7 +40,7 @@ pub(super) struct ExportPanel {
 }
 
 impl ExportPanel {
-    pub fn show(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, gesture: u64, actions: &mut Vec<Action>) {
         for line in ExportKind::ALL.chunks(4) {
             let width = share(ui, line.len());
             ui.horizontal(|ui| {
@@ -58,7 +58,7 @@ impl ExportPanel {
             ui.set_max_width(controls::NAME + ui.spacing().item_spacing.x + controls::whole(ui));
             for key in form.keys() {
                 ui.push_id((self.kind.name(), key), |ui| {
-                    rows::show(ui, status, form, key, actions)
+                    rows::show(ui, status, form, key, gesture, actions)
                 });
             }
             ui.separator();
@@ -114,12 +114,9 @@ impl ExportPanel {
         };
         let area = ui.available_rect_before_wrap().shrink2([16.0, 40.0].into());
         if let Some(picture) = &plot.picture {
-            self.plot.paint(
-                ui,
-                picture,
-                area,
-                Color32::from_gray(if plot.is_stale { 130 } else { 255 }),
-            );
+            let tint = Color32::from_gray(if plot.is_stale { 130 } else { 255 });
+            let page = self.plot.paint(ui, picture, area, tint);
+            ui.painter().rect_stroke(page, 0.0, (1.0, Color32::GRAY), egui::StrokeKind::Outside);
         } else {
             let (text, color) = if plot.is_stale || plot.remark.is_empty() {
                 ("Planning the plot…", Color32::GRAY)

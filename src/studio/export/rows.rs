@@ -5,12 +5,14 @@ use std::path::Path;
 use egui::Ui;
 
 use super::offers::{describe, next_seeds, offers};
-use crate::canvas::Color;
+use crate::canvas::{Color, Palette};
 use crate::export::{Form, Seeds};
 use crate::live::{Collection, Command, Status};
 use crate::piece::{Edit, ExportKind, Output, Pen, Pens};
+use crate::sketch::Kind;
 use crate::studio::action::{Action, Part};
 use crate::studio::controls::{self, NAME};
+use crate::studio::row::Row;
 use crate::studio::words;
 use crate::units::{Paper, parse_length, parse_switch};
 
@@ -23,6 +25,7 @@ pub(super) fn show(
     status: &Status,
     form: Form,
     key: &'static str,
+    gesture: u64,
     actions: &mut Vec<Action>,
 ) {
     let text = form.text(key);
@@ -32,7 +35,21 @@ pub(super) fn show(
         widget(ui, status, form, key, &text)
     });
     let below = match key {
-        "pens" => own_pens(ui, &text),
+        "pens" => {
+            let pens = own_pens(ui, &text);
+            actions.extend(pens_as_palette(ui, status, &text, gesture));
+            pens
+        }
+        "paper" if form.kind == ExportKind::Plot => {
+            // It stands for the paper's colour.
+            let background = status.sketch.background();
+            actions.extend(
+                background
+                    .into_iter()
+                    .flat_map(|index| Row::new(status, index, gesture, false).show(ui)),
+            );
+            None
+        }
         "across" | "down" if !text.is_empty() => {
             indented(ui, |ui| controls::typed(ui, &text, controls::whole(ui), ""))
         }
@@ -141,6 +158,20 @@ fn own_pens(ui: &mut Ui, text: &str) -> Option<String> {
         )
         .text(),
     )
+}
+
+/// Offers to colour the selected layer with the pens. A line goes to the nearest pen, so one that is unlike all of the
+/// picture would draw nothing.
+fn pens_as_palette(ui: &mut Ui, status: &Status, text: &str, gesture: u64) -> Vec<Action> {
+    let index = status.sketch.stack()[status.layer].parameter("palette", Kind::Palette);
+    let (Some(index), Ok(Pens::Owned(pens))) = (index, Pens::parse(text, Path::new(""))) else {
+        return Vec::new();
+    };
+    let palette = Palette::new(pens.iter().map(|pen| pen.color)).to_string();
+    let tip = "Each line goes to the pen nearest its colour, so this gives every pen its share";
+    let is_clicked = indented(ui, |ui| controls::button(ui, "Use them as the palette", tip));
+    let commands = is_clicked.then(|| Row::new(status, index, gesture, false).ask(&palette));
+    commands.into_iter().flatten().map(Action::Engine).collect()
 }
 
 /// Offers to give the canvas the shape of the page inside its margin.

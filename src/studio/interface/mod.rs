@@ -358,7 +358,7 @@ impl Interface {
         };
         if self.panel {
             panel::show(&mut ui, &menus, &mut actions, &mut |ui, actions| match self.exporting {
-                true => self.export.show(ui, status, actions),
+                true => self.export.show(ui, status, self.gesture, actions),
                 false => {
                     actions.extend(self.desk.show(ui, status, projects));
                     panel::design(ui, &menus, self.gesture, actions);

@@ -26,3 +26,19 @@ fn a_count_makes_a_series_and_a_wrong_setting_is_named_in_its_place() {
     bench.slowly(enter(bench.row("Resolution", 150.0), "lots"));
     assert!(bench.find("Resolution: \"lots\" is not a number; use 1 to 10000").is_some());
 }
+
+#[test]
+fn ones_own_pens_become_the_palette() {
+    let mut bench = Bench::new();
+    let clicks = [
+        "Export",
+        "Plot",
+        "4 pens",
+        "2 pens",
+        "2 pens",
+        "My own colours",
+        "Use them as the palette",
+    ];
+    clicks.into_iter().for_each(|text| bench.press(text));
+    assert_eq!(bench.setting("palette").replace(' ', ""), "#111111,#cc3333");
+}
