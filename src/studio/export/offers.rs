@@ -147,7 +147,6 @@ fn sweeps(status: &Status) -> Offers {
             (Kind::Choice(names), _) => names.join(","),
             (Kind::Switch, _) => "false,true".into(),
             (Kind::Palette, _) => crate::canvas::Palette::named()
-                .into_iter()
                 .take(6)
                 .map(|palette| palette.to_string())
                 .collect::<Vec<_>>()
