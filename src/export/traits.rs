@@ -50,7 +50,9 @@ pub(super) fn write(
         let is_of_this = |&&place: &&usize| {
             let text = String::from_utf8_lossy(&table.rows[place][files]);
             let other = Path::new(text.strip_prefix('\'').unwrap_or(&text));
-            !other.exists() || resolved(other) == resolved(file)
+            let places = [file::folder_of(path).join(other), other.into()];
+            !places.iter().any(|other| other.exists())
+                || places.iter().any(|other| resolved(other) == resolved(file))
         };
         let place = known.get(seed).and_then(|places| places.iter().find(is_of_this).copied());
         let place = place.unwrap_or_else(|| {

@@ -169,6 +169,17 @@ fn batches_share_their_traits_and_an_edit_that_a_draw_replaces_is_mentioned() {
 }
 
 #[test]
+fn the_traits_name_no_folder_above_their_own_and_keep_a_row_for_each_work() {
+    let desk = desk();
+    for name in ["a", "b", "a"] {
+        desk.run(&format!("render series.toml --seeds 0..1 --force -o $PWD/set/{name}{{seed}}.toml --traits $PWD/set/t.csv"));
+    }
+    let list = text(&desk.read("set/t.csv"));
+    let files: Vec<_> = list.lines().filter_map(|row| row.rsplit(',').next()).collect();
+    assert_eq!(files, ["file", "a0.toml", "b0.toml"]);
+}
+
+#[test]
 fn a_program_varies_a_parameter_as_a_piece_file_does() {
     let mut piece = crate::scratch::piece(|_, _| ());
     piece.set_vary("finish.blur", "{ of = [3, 7], weights = [0, 1] }").unwrap();
