@@ -131,10 +131,15 @@ pub(super) fn show(
                     let lengths =
                         fades(status, own).map(|steps| (steps * axis.points_a_step()) as f32);
                     for (x, length) in [(left, lengths[0]), (right, -lengths[1])] {
-                        let foot = Pos2::new(x, body.bottom());
-                        let top = Pos2::new((x + length).clamp(left, right), body.top());
+                        let full = Pos2::new((x + length).clamp(left, right), body.top());
+                        let corner =
+                            vec![Pos2::new(x, body.bottom()), Pos2::new(x, body.top()), full];
                         if length != 0.0 {
-                            painter.line_segment([foot, top], (1.0, Color32::from_gray(200)));
+                            painter.add(Shape::convex_polygon(
+                                corner,
+                                Color32::from_black_alpha(130),
+                                Stroke::NONE,
+                            ));
                         }
                     }
                     for x in [body.left() + 2.5, body.right() - 2.5] {
