@@ -204,7 +204,7 @@ pub struct Window {
     /// Listen to every MIDI input (needs the `devices` feature)
     #[arg(long)]
     pub midi: bool,
-    /// Take the sound that drives follow from the microphone (needs the `devices` feature)
+    /// Take the sound that drives follow from the microphone (on Linux, needs the `devices` feature)
     #[arg(long, conflicts_with = "sound")]
     pub mic: bool,
     /// Print the setting that gives an editor completion in a .rs file, and open no window

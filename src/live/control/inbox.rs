@@ -80,7 +80,7 @@ impl Inbox {
         signals.push(signal);
     }
 
-    #[cfg(any(test, feature = "devices"))]
+    #[cfg(any(test, feature = "devices", windows, target_os = "macos"))]
     pub fn hear(&self, heard: Heard) {
         let mut mail = self.mail();
         let most = mail.heard.get_or_insert_default();
