@@ -4,6 +4,7 @@ use std::path::Path;
 
 use egui::{Button, Color32, ComboBox, Ui};
 
+use super::color_picker::pick;
 use super::words;
 use crate::canvas::{Color, MAX_COLORS, Palette};
 use crate::sketch::{FileKind, Kind, Spec, Value};
@@ -244,11 +245,6 @@ pub(super) fn choose<'a>(
 
 fn combo_box(ui: &Ui, text: &str, width: f32) -> ComboBox {
     ComboBox::from_id_salt(ui.next_auto_id()).width(width).height(400.0).selected_text(text)
-}
-
-fn pick(ui: &mut Ui, color: Color) -> Option<Color> {
-    let mut rgb = color.to_rgb8();
-    ui.color_edit_button_srgb(&mut rgb).changed().then(|| Color::rgb8(rgb[0], rgb[1], rgb[2]))
 }
 
 fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> {

@@ -80,3 +80,24 @@ fn quick_keys_go_to_whatever_has_them_by_then() {
     }
     assert_speed_is_nothing(|bench| vec![key(Key::Tab), click(bench.row("size", 80.0))]);
 }
+
+#[test]
+fn a_swatch_takes_a_typed_colour_and_refuses_what_is_none() {
+    let mut bench = Bench::new();
+    bench.slowly(click(bench.row("paper", 20.0)));
+    bench.linger();
+    let field = bench.places(&bench.setting("paper")).last().unwrap();
+    bench.slowly(enter(field, "navy"));
+    assert_eq!(bench.setting("paper"), "#000080");
+
+    bench.slowly(enter(field, "nvay"));
+    bench.linger();
+    let complaint = "nvay".parse::<crate::Color>().unwrap_err().to_string();
+    assert!(bench.setting("paper") == "#000080" && bench.find(&complaint).is_some());
+
+    // A click elsewhere confirms it too.
+    let field = bench.places("#000080").last().unwrap();
+    bench.slowly([click(field), text("f80"), click(bench.find("Aspect").unwrap())].concat());
+    bench.linger();
+    assert_eq!(bench.setting("paper"), "#ff8800");
+}
