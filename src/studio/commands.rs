@@ -99,18 +99,15 @@ fn file() -> Vec<Line> {
 }
 
 fn edit() -> Vec<Line> {
-    use Action::{Engine, Time};
+    use Action::Engine;
 
-    vec![
+    let mut lines = vec![
         keyed("Undo", CTRL, Key::Z, Engine(Command::Undo)),
         keyed("Redo", CTRL | SHIFT, Key::Z, Engine(Command::Redo)),
         Line::Rule,
-        keyed("Cut", CTRL, Key::X, Time(TimeAction::Cut)),
-        keyed("Copy", CTRL, Key::C, Time(TimeAction::Copy)),
-        keyed("Paste", CTRL, Key::V, Time(TimeAction::Paste)),
-        keyed("Duplicate", CTRL, Key::D, Time(TimeAction::Duplicate)),
-        keyed("Delete", BARE, Key::Delete, Time(TimeAction::Delete)),
-        keyed("Select all", CTRL, Key::A, Time(TimeAction::SelectAll)),
+    ];
+    lines.extend(selection());
+    lines.extend([
         Line::Rule,
         keyed("New seed", BARE, Key::N, Engine(Command::Seed(None))),
         keyed("Previous seed", BARE, Key::ArrowLeft, Engine(Command::Walk { forward: false })),
@@ -118,6 +115,21 @@ fn edit() -> Vec<Line> {
         keyed("Scale up", BARE, Key::ArrowUp, Engine(Command::Scale(1.25))),
         keyed("Scale down", BARE, Key::ArrowDown, Engine(Command::Scale(0.8))),
         plain("Reset the parameters", Engine(Command::Reset)),
+    ]);
+    lines
+}
+
+/// What can be done with the items that are selected on the timeline.
+pub(super) fn selection() -> Vec<Line> {
+    use Action::Time;
+
+    vec![
+        keyed("Cut", CTRL, Key::X, Time(TimeAction::Cut)),
+        keyed("Copy", CTRL, Key::C, Time(TimeAction::Copy)),
+        keyed("Paste", CTRL, Key::V, Time(TimeAction::Paste)),
+        keyed("Duplicate", CTRL, Key::D, Time(TimeAction::Duplicate)),
+        keyed("Delete", BARE, Key::Delete, Time(TimeAction::Delete)),
+        keyed("Select all", CTRL, Key::A, Time(TimeAction::SelectAll)),
     ]
 }
 

@@ -33,16 +33,16 @@ impl Menus<'_> {
     pub fn menu(&self, ui: &mut Ui, title: &str, lines: Vec<Line>, actions: &mut Vec<Action>) {
         ui.menu_button(title, |ui| {
             let height = ui.ctx().content_rect().height() - 48.0;
-            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(
-                ui,
-                |ui| {
-                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                    for line in lines {
-                        self.line(ui, line, actions);
-                    }
-                },
-            );
+            let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            area.show(ui, |ui| self.lines(ui, lines, actions));
         });
+    }
+
+    pub fn lines(&self, ui: &mut Ui, lines: Vec<Line>, actions: &mut Vec<Action>) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for line in lines {
+            self.line(ui, line, actions);
+        }
     }
 
     fn line(&self, ui: &mut Ui, line: Line, actions: &mut Vec<Action>) {

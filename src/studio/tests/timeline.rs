@@ -63,7 +63,7 @@ fn changing_a_parameter_that_has_keys_pauses_and_adds_one() {
     bench.slowly(enter(bench.row("size", 150.0), "70"));
     let (status, keys) = (bench.status(), bench.status().plan.keys(0));
     assert!(!status.playing && status.performed.is_none() && bench.setting("size") == "70");
-    assert!(keys.len() == 2 && keys[1].step() == status.step);
+    assert!(keys.len() == 2 && keys[1].step() == status.position);
 }
 
 #[test]
@@ -119,4 +119,27 @@ fn a_layers_bar_is_trimmed_to_a_cut_that_it_snaps_to() {
     bench.slowly(drag(bench.in_lane("shape", 599.0), bench.in_lane("shape", 300.0)));
     bench.slowly(drag(bench.in_lane("shape", 200.0), bench.in_lane("shape", 260.0)));
     assert_eq!(bench.setting("shape.layer.show"), "3,6");
+}
+
+#[test]
+fn a_right_click_offers_the_commands_for_the_item_under_it() {
+    let mut bench = Bench::new();
+    bench.slowly(key(Key::T));
+    for step in [60.0, 120.0] {
+        bench.slowly([click(at(step, 480.0)), key(Key::C)].concat());
+    }
+    let pos = bench.in_lane("Cuts", 60.0);
+    let (button, modifiers) = (egui::PointerButton::Secondary, Modifiers::NONE);
+    bench.slowly([Event::PointerMoved(pos)]);
+    bench.slowly([true, false].map(|pressed| Event::PointerButton {
+        pos,
+        button,
+        pressed,
+        modifiers,
+    }));
+    bench.linger();
+    let in_menu = bench.places("Delete").last().unwrap();
+    assert!(in_menu.y > bench.find("Duplicate").unwrap().y);
+    bench.slowly(click(in_menu));
+    assert_eq!(bench.cuts(), [120]);
 }

@@ -152,6 +152,10 @@ pub(super) fn update(
         press(hold, pass, adds);
         *drag = Some(Drag { hold, from: place, has_moved: false, by: 0 });
     }
+    // The menu that a right-click opens is for the item under it, or for the selection that holds that.
+    if response.secondary_clicked() {
+        press(hold_at(place, grips), pass, false);
+    }
     match drag.map(|drag| drag.hold).or(response.hovered().then(|| hold_at(place, grips))) {
         Some(Hold::End(..)) => ui.set_cursor_icon(CursorIcon::ResizeHorizontal),
         Some(Hold::Whole(_)) => ui.set_cursor_icon(CursorIcon::Grab),

@@ -14,6 +14,7 @@ mod tools;
 use egui::{Context, Rect, ScrollArea, Sense, Stroke, Ui, scroll_area::ScrollSource};
 
 use super::action::{Action, TimeAction};
+use super::commands;
 use super::controls::button;
 use super::menu_bar::Menus;
 use crate::live::{Command, Status, TimelineCommand};
@@ -126,6 +127,7 @@ impl Timeline {
                     lanes::hint(ui, &items);
                     bottom
                 });
+            response.context_menu(|ui| menus.lines(ui, commands::selection(), &mut pass.actions));
 
             let x = axis.x(self.scrubbed.unwrap_or(status.position).into());
             let painter = ui.painter().with_clip_rect(track.expand(1.0));
