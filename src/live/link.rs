@@ -155,7 +155,6 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             driven,
             plan,
             performed,
-            step,
             key_step,
             position,
             heard,
@@ -185,7 +184,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             message.as_ref().map(|Message { text, is_error, since }| (text, is_error, since));
         let building = building.map(|Crates { done, total }| (done, total));
         (
-            (sketches, layer, seed, canvas, settings, step, key_step, playing, stirs, replay),
+            (sketches, layer, seed, canvas, settings, key_step, playing, stirs, replay),
             (driven, Arc::as_ptr(plan), performed, position, heard, exports, learning),
             (
                 plot.as_ref().map(Arc::as_ptr),

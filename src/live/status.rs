@@ -36,8 +36,6 @@ pub(crate) struct Status {
     pub plays_its_events: bool,
     /// Whether the range plays round and round.
     pub repeats: bool,
-    /// The current step, on the sketch's clock.
-    pub step: u32,
     /// The current step, as keyframes count it.
     pub key_step: u32,
     /// The current step, counted from the start of the whole piece.

@@ -122,7 +122,7 @@ fn label(status: &Status, rate: f32) -> String {
     let pace = match status.replay {
         Some(done) => format!("replaying {:.0}%", 100.0 * done),
         None if status.playing => format!("{rate:.0} fps"),
-        None => format!("paused at step {}", status.step),
+        None => format!("paused at step {}", status.position),
     };
     let parts = [
         scale.map(|scale| format!("scale {scale:.4}")),

@@ -121,7 +121,6 @@ impl Engine {
             driven: timeline.driven(step),
             plan: session.plan().clone(),
             performed: events.first().zip(events.last()).map(|ends| [ends.0.step, ends.1.step]),
-            step: timeline.clock(step),
             key_step: timeline.key_clock(step),
             position: session.position(),
             heard: timeline.heard(step),

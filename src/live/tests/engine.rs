@@ -13,17 +13,17 @@ use crate::test_support::stateless_sketch;
 fn it_keeps_sixty_steps_a_second_and_slows_down_when_it_is_late() {
     let mut bench = Bench::specks();
     bench.play(1);
-    let start = bench.status.step;
+    let start = bench.status.position;
     (0..1000).for_each(|_| bench.wait(Duration::from_millis(1)));
-    assert_eq!(bench.status.step - start, 60);
+    assert_eq!(bench.status.position - start, 60);
     (0..30).for_each(|_| bench.wait(2 * STEP));
-    assert_eq!(bench.status.step - start, 120);
+    assert_eq!(bench.status.position - start, 120);
     bench.wait(Duration::from_secs(10));
-    assert!((123..=125).contains(&(bench.status.step - start)));
+    assert!((123..=125).contains(&(bench.status.position - start)));
     bench.send([Command::Pause]);
-    let paused = bench.status.step;
+    let paused = bench.status.position;
     bench.play(50);
-    assert!(bench.status.step == paused);
+    assert!(bench.status.position == paused);
     assert!(bench.pixels() == drawn(&Piece::new::<Specks>(1), paused));
 }
 
@@ -134,7 +134,7 @@ fn undo_brings_keyframes_back() {
         bench.send([Command::Record, Command::Undo]);
         bench.play(50);
         assert!(bench.setting("count") == "100");
-        assert!(bench.pixels() == drawn(&eased, bench.status.step));
+        assert!(bench.pixels() == drawn(&eased, bench.status.position));
         bench.send([Command::Redo]);
         // While it was paused, the change made a keyframe.
         let count = bench.status.sketch.index_of("count").unwrap();
@@ -149,17 +149,17 @@ fn a_resize_keeps_playing_until_the_new_size_has_caught_up() {
     let mut bench = Bench::specks();
     bench.play(200);
     bench.tick([Command::Resize([160, 120])]);
-    let (start, mut pictures) = (bench.status.step, 0);
+    let (start, mut pictures) = (bench.status.position, 0);
     // A clock so fast that there is never time to spare.
     while bench.picture.as_ref().is_none_or(|picture| picture.size == [80, 60]) {
         pictures += u32::from(bench.picture.take().is_some());
         bench.now += STEP;
         bench.tick((pictures == 5).then_some(Command::Pointer(Some(Point::new(9.0, 9.0)))));
-        assert!(bench.status.step < 1000 && bench.status.replay.is_none());
+        assert!(bench.status.position < 1000 && bench.status.replay.is_none());
     }
-    assert!(pictures > 20 && bench.status.step > start + 20);
+    assert!(pictures > 20 && bench.status.position > start + 20);
     let mut player = Player::new(bench.engine.session.piece(), [160, 120]).unwrap();
-    player.seek(bench.status.step).unwrap();
+    player.seek(bench.status.position).unwrap();
     assert!(bench.pixels() == player.pixels());
     bench.tick([Command::Resize([40, 30])]);
     bench.send([Command::Record]);
@@ -190,7 +190,7 @@ fn an_opened_file_is_followed_and_a_broken_one_changes_nothing() {
     save(&mut bench, "seed = 5\n[params]\nfdae = 1");
     let message = bench.status.message.clone().unwrap();
     assert!(message.is_error && message.text.contains("a.toml:4") && bench.status.seed == 44);
-    assert!(bench.status.playing && bench.status.step >= 12);
+    assert!(bench.status.playing && bench.status.position >= 12);
 }
 
 #[test]

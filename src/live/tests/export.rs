@@ -57,10 +57,11 @@ fn exports_wait_their_turn_show_their_progress_while_the_piece_plays_and_can_be_
         bench.play(1);
         matches!(&bench.status.exports[0].state, ExportState::Running(now) if now.what == "frames" && now.done > 2)
     });
-    let before = bench.status.step;
+    let before = bench.status.position;
     bench.play(3);
     assert!(
-        bench.status.exports[2].state == ExportState::Waiting && bench.status.step >= before + 2
+        bench.status.exports[2].state == ExportState::Waiting
+            && bench.status.position >= before + 2
     );
 
     bench.send([Command::CancelExport(2), Command::CancelExport(1)]);

@@ -73,9 +73,9 @@ fn the_seed_the_moment_and_the_values_carry_over_and_the_rest_goes_with_a_word()
         bench.play(10);
     }
     bench.send([Command::Pause]);
-    let (step, old) = (bench.status.step, bench.status.sketch.clone());
+    let (step, old) = (bench.status.position, bench.status.sketch.clone());
     let said = arrive(&mut bench, &news, built::<Second>("second"));
-    assert_eq!((bench.status.seed, bench.status.step, bench.status.playing), (9, step, false));
+    assert_eq!((bench.status.seed, bench.status.position, bench.status.playing), (9, step, false));
     let settings = ["size", "fade", "lifetime", "count", "drift"].map(|name| bench.setting(name));
     assert_eq!(settings, ["2", "0.1", "10", "40", "0.01"]);
     for note in ["count takes 1 to 60 now, so 90", "fade stays at 0.1", "key is gone"] {
@@ -134,7 +134,7 @@ fn a_mistake_stays_on_screen_over_the_old_picture_until_a_good_build() {
 fn after_a_panic_the_last_picture_is_saved_with_its_own_code_and_good_code_plays_on() {
     let (mut bench, news) = coding(built::<Specks>("first"));
     bench.play(30);
-    let (step, picture) = (bench.status.step, bench.pixels());
+    let (step, picture) = (bench.status.position, bench.pixels());
     assert!(arrive(&mut bench, &news, built::<Brittle>("brittle")).contains("too far"));
     arrive(&mut bench, &news, built::<Brittle>("still brittle"));
     bench.send([Command::SavePicture, Command::SavePiece]);
@@ -145,7 +145,7 @@ fn after_a_panic_the_last_picture_is_saved_with_its_own_code_and_good_code_plays
     }
     arrive(&mut bench, &news, built::<Specks>("first"));
     bench.play(3);
-    assert!(bench.status.step >= step + 3 && !bench.status.message.as_ref().unwrap().is_error);
+    assert!(bench.status.position >= step + 3 && !bench.status.message.as_ref().unwrap().is_error);
 }
 
 /// Its steps never end.
@@ -186,7 +186,7 @@ fn a_step_that_does_not_end_is_named_after_two_seconds_and_commands_still_work()
     bench.tick([Command::Seed(Some(6))]);
     arrive(&mut bench, &news, built::<Specks>("mended"));
     assert!(bench.status.trouble.is_none());
-    assert!(bench.pixels() == drawn(&Piece::new::<Specks>(6), bench.status.step));
+    assert!(bench.pixels() == drawn(&Piece::new::<Specks>(6), bench.status.position));
 }
 
 #[test]

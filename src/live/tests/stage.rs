@@ -174,7 +174,7 @@ fn looks_are_stored_saved_and_undone_without_touching_the_picture() {
     bench.send([Command::Make(Move::Store(4))]);
     bench.play(3);
     bench.send([Command::Undo]);
-    assert!(bench.status.plan.looks[4].is_none() && bench.status.step == 3);
+    assert!(bench.status.plan.looks[4].is_none() && bench.status.position == 3);
     let mut untouched = Bench::specks();
     untouched.set("count", "77");
     untouched.play(3);

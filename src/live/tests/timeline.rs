@@ -156,6 +156,6 @@ fn a_change_that_replaces_later_ones_says_so_and_is_undone_whole() {
     assert!(bench.setting("count") == "45" && bench.said[0].contains("Undo brings them back"));
     bench.send([Command::Undo]);
     bench.play(20);
-    assert!(bench.pixels() == drawn(&performed, bench.status.step));
+    assert!(bench.pixels() == drawn(&performed, bench.status.position));
     assert!(bench.setting("count") == "90");
 }

@@ -163,7 +163,7 @@ fn a_grid_rests_the_piece_and_a_preset_can_be_undone() {
     bench.play(3);
     bench.send([Collection::Seeds, Collection::Presets].map(|all| Command::Browse(Some(all))));
     let grid = finished(&mut bench);
-    assert!(!bench.status.playing && bench.status.step < 6);
+    assert!(!bench.status.playing && bench.status.position < 6);
     bench.send([Command::Choose(grid.cells[0].choice)]);
     assert!(bench.status.playing && bench.status.seed == 8 && bench.setting("count") == "99");
     bench.send([Command::Undo]);

@@ -143,3 +143,14 @@ fn a_right_click_offers_the_commands_for_the_item_under_it() {
     bench.slowly(click(in_menu));
     assert_eq!(bench.cuts(), [120]);
 }
+
+#[test]
+fn the_status_line_counts_steps_through_a_cut() {
+    let mut bench = Bench::new();
+    bench.slowly(key(Key::T));
+    bench.slowly(
+        [click(at(60.0, 480.0)), chord(Key::C, None, Modifiers::SHIFT), key(Key::Period)].concat(),
+    );
+    bench.linger();
+    assert!(bench.cuts() == [60] && bench.find("seed 1   paused at step 61").is_some());
+}
