@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use egui::{Button, Color32, ComboBox, Ui};
+use egui::color_picker::{Alpha, color_picker_color32};
+use egui::{Button, Color32, ComboBox, Popup, PopupCloseBehavior, Sense, StrokeKind, Ui};
 
-use super::color_picker::pick;
 use super::words;
 use crate::canvas::{Color, MAX_COLORS, Palette};
 use crate::sketch::{FileKind, Kind, Spec, Value};
@@ -17,6 +17,7 @@ pub(super) const HEIGHT: f32 = 18.0;
 /// The width of the list of layers that can stand for a file.
 const LAYER: f32 = 60.0;
 const BROWSE: f32 = 22.0;
+const PICKER: f32 = 275.0;
 
 /// The colours of what is wrong, and of what moves by itself.
 pub(super) const WRONG: Color32 = Color32::from_rgb(255, 140, 120);
@@ -46,7 +47,7 @@ pub(super) fn name_within(ui: &mut Ui, text: &str, changed: bool, width: f32) ->
     let text = egui::RichText::new(text).color(ink(changed));
     let label = |ui: &mut Ui| {
         ui.set_min_width(width);
-        ui.add(egui::Label::new(text).truncate().selectable(false).sense(egui::Sense::click()))
+        ui.add(egui::Label::new(text).truncate().selectable(false).sense(Sense::click()))
     };
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     ui.allocate_ui_with_layout([width, HEIGHT].into(), layout, label).inner
@@ -247,6 +248,37 @@ fn combo_box(ui: &Ui, text: &str, width: f32) -> ComboBox {
     ComboBox::from_id_salt(ui.next_auto_id()).width(width).height(400.0).selected_text(text)
 }
 
+/// Shows a swatch, and returns the colour that was just picked or typed in its place.
+fn pick(ui: &mut Ui, color: Color) -> Option<Color> {
+    let (area, swatch) = ui.allocate_exact_size(ui.spacing().interact_size, Sense::click());
+    let edge = (1.0, ui.style().interact(&swatch).bg_fill);
+    let [red, green, blue] = color.to_rgb8();
+    let mut shown = Color32::from_rgb(red, green, blue);
+    ui.painter().rect(area, 2.0, shown, edge, StrokeKind::Inside);
+
+    let complaint = swatch.id.with("complaint");
+    let picker = |ui: &mut Ui| {
+        ui.set_max_width(PICKER);
+        ui.spacing_mut().slider_width = PICKER;
+        let is_picked = color_picker_color32(ui, &mut shown, Alpha::Opaque);
+        let picked = is_picked.then(|| Ok(Color::rgb8(shown.r(), shown.g(), shown.b())));
+        let written = typed(ui, &color.to_string(), PICKER, "#c33, navy, oklch(0.6 0.2 30)");
+        let result = picked.or(written.map(|text| text.parse::<Color>()));
+        if let Some(result) = &result {
+            let error = result.as_ref().err().map(ToString::to_string);
+            ui.data_mut(|data| data.insert_temp(complaint, error));
+        }
+        if let Some(Some(error)) = ui.data(|data| data.get_temp::<Option<String>>(complaint)) {
+            ui.colored_label(WRONG, error);
+        }
+        result?.ok()
+    };
+    if swatch.clicked() {
+        ui.data_mut(|data| data.remove::<Option<String>>(complaint));
+    }
+    Popup::menu(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(picker)?.inner
+}
+
 fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> {
     let list = |ui: &mut Ui| {
         let mut picked = None;
@@ -268,7 +300,7 @@ fn choose_palette(ui: &mut Ui, current: &Palette, width: f32) -> Option<String> 
     };
     let text = current.to_string();
     let combo = combo_box(ui, if text.starts_with('#') { "custom" } else { &text }, width);
-    combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).inner?
+    combo.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).inner?
 }
 
 /// A line with a swatch for each colour, which opens a picker, and buttons for one colour fewer or more. It returns the

@@ -6,7 +6,6 @@
 //! viewport, which runs on while the studio is hidden, and in nannou as a second window.
 
 mod action;
-mod color_picker;
 mod commands;
 mod controls;
 mod desk;
