@@ -80,9 +80,10 @@ fn a_long_cycle_has_flat_memory_and_no_break() {
         return assert!(ran.status.success() && said.contains("1 passed"));
     }
     let hours = std::env::var("FLOWFIELD_TEST_HOURS").map(|hours| hours.parse::<u32>().unwrap());
-    let (first, rounds, steps, timing) = match hours {
-        Ok(hours) => (0, hours, 60 * 60 * 60, cycling(240, 60.0)),
-        Err(_) => (limits::STEPS - 1200, 9, 3000, cycling(60, 0.1)),
+    let (first, rounds, steps, timing, allowed_kib) = match hours {
+        Ok(hours) => (0, hours, 60 * 60 * 60, cycling(240, 60.0), 1024),
+        // So soon after the start, the allocator's own use wanders by over 1 MiB. This is 90 bytes a step.
+        Err(_) => (limits::STEPS - 1200, 9, 3000, cycling(60, 0.1), 2048),
     };
     let text = format!(
         "step = {first}\ncanvas = [32, 24]\n[params]\nfade = 0.05\n\
@@ -110,8 +111,7 @@ fn a_long_cycle_has_flat_memory_and_no_break() {
                  changed at most {largest:.2}, where {usual:.2} is usual and a wipe is {wipe:.2}"
             );
             assert!(largest < usual + wipe / 10.0 && most_events < 1000);
-            // The allocator's own use wanders by over 1 MiB. In the short run, this is 90 bytes a step.
-            assert!(memory < *first_memory.get_or_insert(memory) + 2048, "its memory grows");
+            assert!(memory < *first_memory.get_or_insert(memory) + allowed_kib, "its memory grows");
         }
         assert!(pieces > 1 && bench.status.playing && !bench.status.can_undo);
         assert!(bench.said.iter().all(|text| !text.starts_with("error")), "{:?}", bench.said);
