@@ -21,13 +21,15 @@ pub(crate) struct Export {
     /// The CSV file that lists the traits of a series.
     pub traits: Option<PathBuf>,
     pub existing: Existing,
+    /// A series says only what is amiss, and names a file without its folder, to suit a narrow panel.
+    pub is_brief: bool,
 }
 
 impl Export {
     /// One output, with the piece's own settings.
     pub fn new(format: Format, path: impl Into<PathBuf>) -> Self {
         let (settings, seeds, traits, existing) = Default::default();
-        Self { format, path: path.into(), settings, seeds, traits, existing }
+        Self { format, path: path.into(), settings, seeds, traits, existing, is_brief: false }
     }
 
     /// The piece exactly as it is drawn and stored in the output.

@@ -237,6 +237,7 @@ impl Form<'_> {
                 export.seeds.insert(Seeds::parse(&self.text("seeds")).map_err(flagged("seeds"))?);
             seeds.check(&export.path)?;
             export.traits = self.traits_file(path);
+            export.is_brief = true;
         }
         Ok(export)
     }

@@ -28,15 +28,26 @@ pub(super) struct Series<'a> {
 }
 
 /// Puts an output's name before each note about it.
-struct About<'a>(&'a Path, &'a dyn Progress);
+struct About<'a> {
+    path: &'a Path,
+    is_brief: bool,
+    progress: &'a dyn Progress,
+}
 
 impl Progress for About<'_> {
     fn check(&self) -> Result<()> {
-        self.1.check()
+        self.progress.check()
     }
 
     fn note(&self, text: &str) {
-        self.1.note(&format!("{}: {text}", self.0.display()));
+        let name = self.path.file_name().filter(|_| self.is_brief).map_or(self.path, Path::new);
+        self.progress.note(&format!("{}: {text}", name.display()));
+    }
+
+    fn summarise(&self, text: &str) {
+        if !self.is_brief {
+            self.note(text);
+        }
     }
 }
 
@@ -49,7 +60,7 @@ impl Series<'_> {
 
     /// Renders the outputs that are missing, and says how many were there already.
     pub fn render(&self, progress: &dyn Progress) -> Result<()> {
-        let Export { format, mut existing, .. } = *self.export;
+        let Export { format, mut existing, is_brief, .. } = *self.export;
         let traits = self.export.traits.as_deref();
         let first = with_files(self.piece_for(self.outputs[0].0)?, progress)?;
         let size = Page::of(&first)?.size;
@@ -70,8 +81,8 @@ impl Series<'_> {
             // `missing` has already looked at each file, but not into a folder.
             let existing =
                 Existing { force: existing.force || format != Format::Folder, ..existing };
-            let made =
-                render(&self.piece_for(*seed)?, format, path, existing, &About(path, progress));
+            let about = About { path, is_brief, progress };
+            let made = render(&self.piece_for(*seed)?, format, path, existing, &about);
             // Only a job's own error tells where a stopped clip's frames are kept.
             if let Err(why) = &made
                 && why.fault == Fault::Interrupted
@@ -98,7 +109,9 @@ impl Series<'_> {
         })?;
         let earlier =
             if kept > 0 { format!(", and kept {kept} that were done") } else { String::new() };
-        progress.note(&format!("wrote {done} as {}{earlier}", self.export.path.display()));
+        if !is_brief {
+            progress.note(&format!("wrote {done} as {}{earlier}", self.export.path.display()));
+        }
         Ok(())
     }
 

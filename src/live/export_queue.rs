@@ -11,6 +11,9 @@ use crate::playback::Renderer;
 
 /// How many that have ended stay in the list.
 const KEPT: usize = 3;
+/// How many of an export's notes are in the list, and how many in the message over the picture.
+const LISTED: usize = 100;
+const SAID: usize = 4;
 
 /// An export as the window lists it.
 #[derive(Clone, PartialEq)]
@@ -120,13 +123,12 @@ impl ExportQueue {
     fn end(&mut self, (number, path, exporter): (u64, PathBuf, Exporter)) -> Result<String> {
         let (outcome, Exporting { is_cancelled, mut notes, .. }) = exporter.finish();
         if path.is_dir() {
-            // A series says how the command line would spell its files.
-            notes.retain(|note| !note.contains("{seed"));
+            // The files of a series are done in any order.
+            notes.sort();
         }
+        notes.dedup();
         let state = match &outcome {
-            Ok(()) => {
-                ExportState::Done(for_window(&[&[extent(&path)], &notes[..]].concat().join("\n")))
-            }
+            Ok(()) => ExportState::Done(for_window(&with_notes(extent(&path), &notes, LISTED))),
             Err(why) => ExportState::Stopped(for_window(&why.to_string())),
         };
         let said = match outcome {
@@ -137,8 +139,15 @@ impl ExportQueue {
         };
         self.ended.push(QueuedExport { number, path, state });
         self.ended.drain(..self.ended.len().saturating_sub(KEPT));
-        said.map(|said| [&[said], &notes[..]].concat().join("\n"))
+        said.map(|said| with_notes(said, &notes, SAID))
     }
+}
+
+/// A line, and under it the first notes and a count of the others.
+fn with_notes(line: String, notes: &[String], most: usize) -> String {
+    let rest = (notes.len() > most).then(|| format!("and {} more notes", notes.len() - most));
+    let lines = std::iter::once(line).chain(notes.iter().take(most).cloned()).chain(rest);
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// How large a file is, or what a folder holds.

@@ -19,7 +19,7 @@ pub(crate) struct Exporting {
     pub done: u64,
     pub total: u64,
     pub is_cancelled: bool,
-    /// What it has remarked so far.
+    /// What it has remarked. They are given only when it has ended.
     pub notes: Vec<String>,
 }
 
@@ -55,7 +55,7 @@ impl Exporter {
     }
 
     pub fn state(&self) -> Exporting {
-        self.state.lock().clone()
+        Exporting { notes: Vec::new(), ..*self.state.lock() }
     }
 
     pub fn cancel(&self) {
@@ -101,11 +101,7 @@ impl Progress for Shared {
     }
 
     fn note(&self, text: &str) {
-        // A series has a note for each of its files.
-        const MOST: usize = 4;
-        let notes = &mut self.lock().notes;
-        notes.truncate(MOST - 1);
-        notes.push(text.into());
+        self.lock().notes.push(text.into());
     }
 }
 

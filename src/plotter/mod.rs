@@ -130,7 +130,7 @@ impl Plan {
             let (metres, speed) = (travel / 1000.0, SPEEDS[0]);
             text += &format!(", {metres:.2} m of travel; about {time} at {speed} mm/s");
         }
-        progress.note(&text);
+        progress.summarise(&text);
         let (paper, is_owned) = (self.paper, matches!(piece.output.pens, Some(Pens::Owned(_))));
         for layer in used.iter().filter(|layer| pens::is_faint(layer.pen.color, paper)) {
             let pen = layer.pen.label();

@@ -26,6 +26,7 @@ const MAX_PIXELS: u64 = 1 << 26;
 
 enum Message<T> {
     Note(String),
+    Summary(String),
     Result(T),
     Panic(Box<dyn Any + Send>),
 }
@@ -63,6 +64,10 @@ impl<T> Progress for Worker<T> {
 
     fn note(&self, text: &str) {
         _ = self.messages.send(Message::Note(text.into()));
+    }
+
+    fn summarise(&self, text: &str) {
+        _ = self.messages.send(Message::Summary(text.into()));
     }
 }
 
@@ -112,6 +117,7 @@ impl<T: Send> Pool<T> {
         match self.messages.recv_timeout(POLL_INTERVAL) {
             Ok(Message::Result(result)) => return Ok(Some(result)),
             Ok(Message::Note(text)) => progress.note(&text),
+            Ok(Message::Summary(text)) => progress.summarise(&text),
             Ok(Message::Panic(panic)) => resume_unwind(panic),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Err(self.cancel(stopped())),

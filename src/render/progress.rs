@@ -17,6 +17,11 @@ pub(crate) trait Progress {
 
     /// Says something that the user should know.
     fn note(&self, _text: &str) {}
+
+    /// Gives the figures of what was made, such as a plot's length. They warn of nothing.
+    fn summarise(&self, text: &str) {
+        self.note(text);
+    }
 }
 
 /// For work that nobody is watching.

@@ -131,3 +131,20 @@ fn a_wrong_setting_is_named_as_its_control_and_a_plot_has_a_preview() {
     let [width, height] = bench.status.plot.as_ref().unwrap().picture.as_ref().unwrap().size;
     assert!(!bench.status.playing && (width as f32 / height as f32 - 148.0 / 105.0).abs() < 0.01);
 }
+
+#[test]
+fn a_series_of_plots_lists_every_files_warning_in_order_and_none_of_their_figures() {
+    let mut bench = Bench::specks();
+    bench.play(20);
+    let choices = [("paper", "A6"), ("pens", "#000"), ("seeds", "1..7")];
+    bench.export(ExportKind::Plot, &choices, "set");
+    bench.finish_exports();
+    let ExportState::Done(notes) = &bench.status.exports[0].state else {
+        panic!("{:?}", bench.said)
+    };
+    assert_eq!(notes.lines().count(), 7, "{notes}");
+    for (seed, line) in (1..).zip(notes.lines().skip(1)) {
+        assert!(line.starts_with(&format!("set-000{seed}.svg: the pen #000000 will hardly show")));
+    }
+    assert!(bench.said[0].ends_with("and 2 more notes"), "{:?}", bench.said);
+}
