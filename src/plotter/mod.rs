@@ -94,7 +94,7 @@ impl Plan {
                         .flat_map(move |line| matte::parts_inside(line, area))
                         .map(move |line| (place, line))
                 });
-                as_drawn(lines, pens, placement)
+                as_drawn(lines, pens, paper, placement)
             }
         };
         if layers.iter().all(|layer| layer.toolpaths.is_empty()) {
@@ -149,6 +149,7 @@ impl Plan {
 fn as_drawn(
     lines: impl Iterator<Item = (usize, Line)>,
     pens: Wanted,
+    paper: Color,
     placement: Placement,
 ) -> Vec<PenLayer> {
     let canvas = Rect::new(0.0, 0.0, placement.canvas[0], placement.canvas[1]);
@@ -164,7 +165,7 @@ fn as_drawn(
             }
         }
     }
-    let pen_set = pens::PenSet::new(pens, toolpaths.iter().map(|toolpath| toolpath.0), 1.0);
+    let pen_set = pens::PenSet::new(pens, toolpaths.iter().map(|toolpath| toolpath.0), paper, 1.0);
     let mut layers = pen_set.layers();
     for ((layer, color), toolpath) in toolpaths {
         layers[pen_set.pen_for(layer, color)].toolpaths.push(toolpath);

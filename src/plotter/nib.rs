@@ -108,7 +108,7 @@ pub(super) fn layers(
             .map(move |color| (layer, color))
     });
     let inked = sample.filter(|&(_, color)| !pens::is_bare(color, paper));
-    let pen_set = PenSet::new(pens, inked, LIGHTNESS);
+    let pen_set = PenSet::new(pens, inked, paper, LIGHTNESS);
     let area = placement.area();
     let mut planner = Planner {
         placement,

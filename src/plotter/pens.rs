@@ -52,10 +52,13 @@ impl PenSet {
     pub fn new(
         Wanted { pens, layers }: Wanted,
         colors: impl Iterator<Item = (usize, Color)>,
+        paper: Color,
         weight: f32,
     ) -> Self {
+        let is_owned = matches!(pens, Some(Pens::Owned(_)));
+        let drawn: Vec<_> = colors.collect();
         let colors: Vec<_> =
-            colors.map(|(layer, color)| (layer, weighted(color, weight))).collect();
+            drawn.iter().map(|&(layer, color)| (layer, weighted(color, weight))).collect();
         let suiting = |count: u32, layer: Option<usize>| {
             let own = colors.iter().filter(|color| layer.is_none_or(|layer| layer == color.0));
             cluster(&own.map(|color| color.1).collect::<Vec<_>>(), count as usize)
@@ -85,7 +88,30 @@ impl PenSet {
             free.extend(0..pens.len());
         }
         let labs = free.iter().map(|&pen| weighted(pens[pen].color, weight)).collect();
-        Self { pens, named, means, free, labs, weight }
+        let mut set = Self { pens, named, means, free, labs, weight };
+        if !is_owned {
+            (0..set.pens.len()).for_each(|pen| set.make_visible(pen, &drawn, paper));
+        }
+        set
+    }
+
+    /// The mean of colours on both sides of the paper's can be the paper's own. Such a pen keeps its
+    /// lines, and takes the mean of the side that has more of them.
+    fn make_visible(&mut self, pen: usize, drawn: &[(usize, Color)], paper: Color) {
+        if !is_faint(self.pens[pen].color, paper) {
+            return;
+        }
+        let visible: Vec<_> = drawn
+            .iter()
+            .filter(|&&(layer, color)| self.pen_for(layer, color) == pen && !is_faint(color, paper))
+            .map(|(_, color)| color.to_oklab())
+            .collect();
+        let sides = cluster(&visible, 2);
+        let members =
+            |side: &usize| visible.iter().filter(|&&lab| nearest(&sides, lab).0 == *side).count();
+        if let Some(side) = (0..sides.len()).max_by_key(members) {
+            self.pens[pen].color = Color::from_oklab(sides[side]);
+        }
     }
 
     /// The number of the pen for a colour on a layer.
@@ -142,4 +168,24 @@ fn cluster(colors: &[Lab], count: usize) -> Vec<Lab> {
     }
     pens.sort_by(|a, b| b[0].total_cmp(&a[0]));
     pens
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chosen_pen_is_not_the_papers_colour_when_its_lines_lie_on_both_sides_of_that() {
+        let [dark, paper, light, white] =
+            [0.25, 0.4, 0.6, 1.0].map(|lightness| Color::from_oklab([lightness, 0.0, 0.0]));
+        let set_for = |pens: &Pens| {
+            let colors = [dark, dark, dark, light, light, white].map(|color| (0, color));
+            PenSet::new(Wanted { pens: Some(pens), layers: &[] }, colors.into_iter(), paper, 0.5)
+        };
+        let chosen = set_for(&Pens::Count(2));
+        assert_eq!([white, light, dark].map(|color| chosen.pen_for(0, color)), [0, 1, 1]);
+        assert_eq!(chosen.pens[1].color.to_rgb8(), dark.to_rgb8());
+        let owned = set_for(&Pens::Owned(vec![Pen { name: None, color: paper }]));
+        assert_eq!(owned.pens[0].color.to_rgb8(), paper.to_rgb8());
+    }
 }
