@@ -14,11 +14,38 @@ use crate::sketch::{FileKind, Kind};
 #[derive(Default)]
 pub(super) struct Chooser {
     open: Option<(Purpose, FileDialog)>,
-    /// Where the last file was chosen, and where the last export went.
-    folder: Option<PathBuf>,
-    export_folder: Option<PathBuf>,
+    folders: Folders,
     /// Whether a folder's name has yet to be selected, for typing over.
     selects_name: bool,
+}
+
+/// Where the last piece was, where the last song, picture or font came from, and where the last export went.
+#[derive(Default)]
+struct Folders {
+    piece: Option<PathBuf>,
+    source: Option<PathBuf>,
+    export: Option<PathBuf>,
+}
+
+impl Folders {
+    fn remember(&mut self, purpose: &Purpose, folder: PathBuf) {
+        match purpose {
+            Purpose::Export(_) => self.export = Some(folder),
+            Purpose::Open | Purpose::SaveAs(_) | Purpose::Collect => self.piece = Some(folder),
+            _ => self.source = Some(folder),
+        }
+    }
+
+    /// The folder that a dialog opens in. `own` is that of the piece's file.
+    fn first_for(&self, purpose: &Purpose, own: Option<PathBuf>) -> Option<PathBuf> {
+        let folders = match purpose {
+            Purpose::Export(_) => [&self.export, &own, &self.piece],
+            Purpose::SaveAs(_) | Purpose::Collect => [&own, &self.piece, &self.export],
+            Purpose::Open => [&self.piece, &own, &self.export],
+            _ => [&self.source, &own, &self.piece],
+        };
+        folders.into_iter().find_map(Option::clone)
+    }
 }
 
 /// What a file of the piece is called, without its ending.
@@ -139,11 +166,7 @@ impl Chooser {
 
     fn dialog(&self, title: &str, purpose: &Purpose, status: &Status) -> FileDialog {
         let own = status.document.path.as_ref().map(|path| path.with_file_name(""));
-        let folder = match purpose {
-            Purpose::Export(_) => self.export_folder.clone().or(own).or(self.folder.clone()),
-            Purpose::SaveAs(_) | Purpose::Collect => own.or(self.folder.clone()),
-            _ => self.folder.clone().or(own),
-        };
+        let folder = self.folders.first_for(purpose, own);
         let mut dialog = FileDialog::new()
             .title(title)
             .initial_directory(folder.or(std::env::current_dir().ok()).unwrap_or_default());
@@ -183,12 +206,7 @@ impl Chooser {
         context.request_repaint();
         let (purpose, mut dialog) = self.open.take()?;
         let mut path = dialog.take_picked()?;
-        let folder = Some(path.with_file_name(""));
-        *if matches!(purpose, Purpose::Export(_)) {
-            &mut self.export_folder
-        } else {
-            &mut self.folder
-        } = folder;
+        self.folders.remember(&purpose, path.with_file_name(""));
 
         let lacking = ending(&purpose, status)
             .filter(|ending| path.extension().is_none_or(|own| !own.eq_ignore_ascii_case(ending)));
@@ -207,5 +225,22 @@ impl Chooser {
             }
         }
         Some((purpose, path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::piece::ExportKind;
+
+    #[test]
+    fn work_is_offered_a_place_with_other_work_and_not_among_the_songs() {
+        let (mut folders, export) = (Folders::default(), Purpose::Export(ExportKind::Video));
+        folders.remember(&Purpose::Song, "music".into());
+        assert_eq!(folders.first_for(&export, None), None);
+        folders.remember(&export, "clips".into());
+        assert_eq!(folders.first_for(&Purpose::Collect, None), Some("clips".into()));
+        assert_eq!(folders.first_for(&Purpose::Collect, Some("own".into())), Some("own".into()));
+        assert_eq!(folders.first_for(&Purpose::Song, Some("own".into())), Some("music".into()));
     }
 }
