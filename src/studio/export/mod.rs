@@ -177,9 +177,10 @@ fn summary(status: &Status, form: Form, path: &Path) -> Result<String> {
         .plot
         .as_ref()
         .filter(|plot| plot.picture.is_some() && !plot.is_stale && !status.playing);
+    let whose = if series.is_empty() { String::new() } else { format!("Seed {}: ", status.seed) };
     Ok(format!(
         "{time}{size}{series}.{}",
-        plan.map_or(String::new(), |plot| format!("\n{}", plot.remark))
+        plan.map_or(String::new(), |plot| format!("\n{whose}{}", plot.remark))
     ))
 }
 
