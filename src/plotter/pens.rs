@@ -101,11 +101,13 @@ impl PenSet {
         if !is_faint(self.pens[pen].color, paper) {
             return;
         }
-        let visible: Vec<_> = drawn
-            .iter()
-            .filter(|&&(layer, color)| self.pen_for(layer, color) == pen && !is_faint(color, paper))
-            .map(|(_, color)| color.to_oklab())
-            .collect();
+        let own = drawn.iter().filter(|&&(layer, color)| self.pen_for(layer, color) == pen);
+        let visible: Vec<_> =
+            own.clone().filter(|own| !is_faint(own.1, paper)).map(|own| own.1.to_oklab()).collect();
+        // Lines that are faint in the picture stay so.
+        if 2 * visible.len() <= own.count() {
+            return;
+        }
         let sides = cluster(&visible, 2);
         let members =
             |side: &usize| visible.iter().filter(|&&lab| nearest(&sides, lab).0 == *side).count();
@@ -178,14 +180,17 @@ mod tests {
     fn a_chosen_pen_is_not_the_papers_colour_when_its_lines_lie_on_both_sides_of_that() {
         let [dark, paper, light, white] =
             [0.25, 0.4, 0.6, 1.0].map(|lightness| Color::from_oklab([lightness, 0.0, 0.0]));
-        let set_for = |pens: &Pens| {
-            let colors = [dark, dark, dark, light, light, white].map(|color| (0, color));
-            PenSet::new(Wanted { pens: Some(pens), layers: &[] }, colors.into_iter(), paper, 0.5)
+        let set_for = |pens: &Pens, colors: &[Color]| {
+            let colors = colors.iter().map(|&color| (0, color));
+            PenSet::new(Wanted { pens: Some(pens), layers: &[] }, colors, paper, 0.5)
         };
-        let chosen = set_for(&Pens::Count(2));
+        let both_sides = [dark, dark, dark, light, light, white];
+        let chosen = set_for(&Pens::Count(2), &both_sides);
         assert_eq!([white, light, dark].map(|color| chosen.pen_for(0, color)), [0, 1, 1]);
         assert_eq!(chosen.pens[1].color.to_rgb8(), dark.to_rgb8());
-        let owned = set_for(&Pens::Owned(vec![Pen { name: None, color: paper }]));
-        assert_eq!(owned.pens[0].color.to_rgb8(), paper.to_rgb8());
+
+        let faint = set_for(&Pens::Count(1), &[paper, paper, dark]);
+        let owned = set_for(&Pens::Owned(vec![Pen { name: None, color: paper }]), &both_sides);
+        assert!([faint, owned].iter().all(|set| is_faint(set.pens[0].color, paper)));
     }
 }
