@@ -11,9 +11,8 @@ use crate::playback::Renderer;
 
 /// How many that have ended stay in the list.
 const KEPT: usize = 3;
-/// How many of an export's notes are in the list, and how many in the message over the picture.
-const LISTED: usize = 100;
-const SAID: usize = 4;
+const MAX_NOTES_IN_LIST: usize = 100;
+const MAX_NOTES_IN_MESSAGE: usize = 4;
 
 /// An export as the window lists it.
 #[derive(Clone, PartialEq)]
@@ -121,14 +120,16 @@ impl ExportQueue {
     }
 
     fn end(&mut self, (number, path, exporter): (u64, PathBuf, Exporter)) -> Result<String> {
-        let (outcome, Exporting { is_cancelled, mut notes, .. }) = exporter.finish();
+        let (outcome, Exporting { is_cancelled, .. }, mut notes) = exporter.finish();
         if path.is_dir() {
             // The files of a series are done in any order.
             notes.sort();
         }
         notes.dedup();
         let state = match &outcome {
-            Ok(()) => ExportState::Done(for_window(&with_notes(extent(&path), &notes, LISTED))),
+            Ok(()) => {
+                ExportState::Done(for_window(&with_notes(extent(&path), &notes, MAX_NOTES_IN_LIST)))
+            }
             Err(why) => ExportState::Stopped(for_window(&why.to_string())),
         };
         let said = match outcome {
@@ -139,7 +140,7 @@ impl ExportQueue {
         };
         self.ended.push(QueuedExport { number, path, state });
         self.ended.drain(..self.ended.len().saturating_sub(KEPT));
-        said.map(|said| with_notes(said, &notes, SAID))
+        said.map(|said| with_notes(said, &notes, MAX_NOTES_IN_MESSAGE))
     }
 }
 

@@ -19,8 +19,6 @@ pub(crate) struct Exporting {
     pub done: u64,
     pub total: u64,
     pub is_cancelled: bool,
-    /// What it has remarked. They are given only when it has ended.
-    pub notes: Vec<String>,
 }
 
 impl Exporting {
@@ -30,11 +28,18 @@ impl Exporting {
 }
 
 #[derive(Clone, Default)]
-struct Shared(Arc<Mutex<Exporting>>);
+struct Shared {
+    state: Arc<Mutex<Exporting>>,
+    notes: Arc<Mutex<Vec<String>>>,
+}
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Exporting> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn notes(&self) -> MutexGuard<'_, Vec<String>> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -55,7 +60,7 @@ impl Exporter {
     }
 
     pub fn state(&self) -> Exporting {
-        Exporting { notes: Vec::new(), ..*self.state.lock() }
+        self.state.lock().clone()
     }
 
     pub fn cancel(&self) {
@@ -66,11 +71,11 @@ impl Exporter {
         self.thread.is_finished()
     }
 
-    /// Waits for it to end.
-    pub fn finish(self) -> (Result<()>, Exporting) {
+    /// Waits for it to end, and gives its notes too.
+    pub fn finish(self) -> (Result<()>, Exporting, Vec<String>) {
         let outcome =
             self.thread.join().unwrap_or_else(|panic| Err(Error::failure(describe_panic(&*panic))));
-        (outcome, self.state.lock().clone())
+        (outcome, self.state.lock().clone(), self.state.notes().clone())
     }
 }
 
@@ -101,7 +106,7 @@ impl Progress for Shared {
     }
 
     fn note(&self, text: &str) {
-        self.lock().notes.push(text.into());
+        self.notes().push(text.into());
     }
 }
 

@@ -54,9 +54,9 @@ impl PlotPreview {
         }
         let mut outcome = None;
         if let Some((exporter, folder)) = self.work.take_if(|work| work.0.has_ended()) {
-            let (made, state) = exporter.finish();
+            let (made, state, notes) = exporter.finish();
             let pixels = made.and_then(|()| export::pixels_in(&folder.path().join("plot.png")));
-            outcome = (!state.is_cancelled).then(|| pixels.map(|pixels| (pixels, state.notes)));
+            outcome = (!state.is_cancelled).then(|| pixels.map(|pixels| (pixels, notes)));
         } else if self.work.is_none() && self.due.take_if(|due| *due <= now).is_some() {
             match start(session) {
                 Ok(work) => self.work = Some(work),
