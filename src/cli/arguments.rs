@@ -168,6 +168,9 @@ pub struct PieceFlags {
     /// Make a seamless loop that starts from the piece's moment
     #[arg(long = "loop", value_name = "SECONDS", allow_negative_numbers = true)]
     pub seconds: Option<String>,
+    /// Make a picture that repeats in both directions
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub tile: Option<String>,
     /// The moment to show [default: the piece's; for a render, else 300]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub frame: Option<String>,

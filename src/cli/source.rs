@@ -10,7 +10,9 @@ use crate::limits;
 use crate::piece::{Edit, Output, Piece};
 use crate::render::Progress;
 use crate::sketch::{Catalog, Preset};
-use crate::units::{Rate, assignment, check_pair, parse_loop, parse_pair, parse_whole, reshape};
+use crate::units::{
+    Rate, assignment, check_pair, parse_loop, parse_pair, parse_switch, parse_whole, reshape,
+};
 use crate::web::Link;
 
 #[derive(Clone)]
@@ -105,6 +107,9 @@ impl Source {
         };
         if let Some(seed) = flag("seed", &flags.seed, |text| parse_whole(text, 0..=u32::MAX))? {
             piece.set_seed(seed);
+        }
+        if let Some(repeats) = flag("tile", &flags.tile, parse_switch)? {
+            piece.set_tile(repeats);
         }
         for setting in &flags.set {
             let (name, value) = assignment("--set", setting, "NAME=VALUE, as in scale=0.004")?;

@@ -59,6 +59,8 @@ pub(crate) enum Edit {
     /// A change to what the timeline shows.
     Items(ItemEdit),
     Canvas([u32; 2]),
+    /// Whether the picture repeats.
+    Tile(bool),
     /// The first step of a clip, and the step after its last.
     Range(Option<[u32; 2]>),
     /// A sound file. An empty path takes the sound away.
@@ -177,6 +179,7 @@ impl Piece {
             Edit::Layer(edit) => self.edit_layers(edit)?,
             Edit::Items(edit) => self.edit_items(edit, now)?,
             Edit::Canvas(canvas) => self.set_canvas(canvas)?,
+            Edit::Tile(repeats) => self.set_tile(repeats),
             Edit::Range(range) => {
                 let range = range.map(|range| range.map(|end| f64::from(end.min(limits::STEPS))));
                 if range.is_some_and(|[first, end]| first >= end) {

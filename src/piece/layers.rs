@@ -200,8 +200,9 @@ impl Piece {
     pub(crate) fn draws_layer_as(&self, other: &Self, layer: &Layer) -> bool {
         let placing = ["at", "size", "turn", "opaque", "seed"].map(|name| layer.setting(name));
         let own: Vec<_> = layer.params.clone().chain(placing.into_iter().flatten()).collect();
-        let stage =
-            |piece: &Self| (piece.seed, piece.canvas, piece.loop_steps, piece.sound.clone());
+        let stage = |piece: &Self| {
+            (piece.seed, piece.canvas, piece.loop_steps, piece.tile, piece.sound.clone())
+        };
         let has_sketch = |theirs: &Layer| {
             theirs.name == layer.name && Arc::ptr_eq(&theirs.sketch, &layer.sketch)
         };

@@ -99,6 +99,8 @@ pub struct Piece {
     /// A recording's first step, and the one after its last.
     pub(crate) steps: Option<[f64; 2]>,
     pub(crate) loop_steps: Option<u32>,
+    /// Whether the picture repeats in both directions.
+    pub(crate) tile: bool,
     /// The values that the seed decides.
     pub(crate) traits: Vec<Trait>,
     pub(crate) sound: Option<Sound>,
@@ -137,6 +139,7 @@ impl Piece {
             step: None,
             steps: None,
             loop_steps: None,
+            tile: false,
             traits: Vec::new(),
             sound: None,
             output: Output::default(),
@@ -206,7 +209,7 @@ impl Piece {
             let code = piece.code.map(|code| code.checksum);
             let names: Vec<_> =
                 sketch.stack().iter().map(|own| (own.name, own.sketch.name)).collect();
-            let stage = (names, code, piece.seed, piece.canvas, piece.loop_steps);
+            let stage = (names, code, piece.seed, piece.canvas, piece.loop_steps, piece.tile);
             let sound = piece.sound.map(|sound| (sound.start, sound.steps));
             (stage, values, origins, piece.output, (piece.events, piece.keyframes, drives, sound))
         });
@@ -226,6 +229,7 @@ impl Piece {
                 canvas,
                 steps,
                 loop_steps,
+                tile,
                 traits,
                 sound,
                 output,
@@ -239,7 +243,7 @@ impl Piece {
                 step: _,
             } = piece;
             (
-                (seed, canvas, steps, loop_steps, output, exports),
+                (seed, canvas, steps, loop_steps, tile, output, exports),
                 (values, origins, drives, traits, sound),
                 (events, keyframes, looks),
             )

@@ -51,6 +51,12 @@ impl Piece {
         Ok(())
     }
 
+    /// Makes the picture repeat in both directions, as `--tile` does. Drawing it fails if a sketch
+    /// or a formula cannot.
+    pub fn set_tile(&mut self, repeats: bool) {
+        self.tile = repeats;
+    }
+
     /// Sets the moment that a still shows, at 60 steps to the second.
     ///
     /// # Errors

@@ -19,7 +19,7 @@ use crate::import::{self, place};
 use crate::limits;
 use crate::piece::{Edit, ExportKind, Output, Piece, Trait};
 use crate::sketch::{Catalog, CodeName, Kind, Origin, Value, other_code};
-use crate::units::{parse_loop, parse_number, parse_pair, parse_whole};
+use crate::units::{parse_loop, parse_number, parse_pair, parse_switch, parse_whole};
 
 impl Piece {
     /// Reads a piece file. Files that it names are not read yet.
@@ -104,7 +104,7 @@ fn check_code(reader: Reader, code: &CodeName, sketch: Option<&Node>) -> Result<
 }
 
 fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
-    let [format, sketch, _, seed, canvas, step, steps, looped, take, rest @ ..] = fields;
+    let [format, sketch, _, seed, canvas, step, steps, looped, tile, take, rest @ ..] = fields;
     let [layers, params, vary, origin, drive, sound, output, export, events, keyframes, looks] =
         rest;
     let (mut piece, mut given) = match (take, sketch, layers) {
@@ -130,6 +130,7 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     piece.canvas = reader.optional(canvas, "canvas", sides)?.unwrap_or(piece.canvas);
     piece.step = reader.optional(step, "step", moment)?;
     piece.loop_steps = reader.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
+    piece.tile = reader.optional(tile, "tile", parse_switch)?.unwrap_or(piece.tile);
     piece.steps = steps.map(|steps| read_range(reader, steps)).transpose()?.or(piece.steps);
     for (index, node) in reader.parameters(params, &piece.sketch, &[])? {
         let value = reader.value(piece.spec(index), node)?;

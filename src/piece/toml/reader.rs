@@ -16,7 +16,7 @@ use crate::sketch::{Catalog, Entry, Kind, Spec, Value};
 use crate::timeline::Changes;
 use crate::units::{parse_number, parse_switch, parse_whole};
 
-pub(super) const KEYS: [&str; 20] = [
+pub(super) const KEYS: [&str; 21] = [
     "format",
     "sketch",
     "code",
@@ -25,6 +25,7 @@ pub(super) const KEYS: [&str; 20] = [
     "step",
     "steps",
     "loop",
+    "tile",
     "take",
     "layers",
     "params",

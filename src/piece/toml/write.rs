@@ -60,6 +60,7 @@ impl Piece {
         lines.extend(self.step.map(|step| format!("step = {step}")));
         lines.extend(self.steps.map(|[first, end]| format!("steps = [{first}, {end}]")));
         lines.extend(self.loop_steps.map(|steps| format!("loop = {:?}", seconds(steps))));
+        lines.extend(self.tile.then(|| "tile = true".into()));
         let specs = &self.sketch().specs;
         let assignment = |index: usize, value: &Value| {
             format!("{} = {}", specs[index].name.to_toml_key(), literal(value, base))
