@@ -37,4 +37,6 @@ pub(crate) use raster::{
 };
 pub use stroke::{Cap, Segment, Stroke};
 pub use symmetry::Symmetry;
-pub(crate) use vector::{Figure, Form, Line, LinePoint, PaintPass};
+pub(crate) use vector::{
+    Figure, Form, Gradient, Line, LinePoint, PaintPass, PaintedPath, PathLayer,
+};

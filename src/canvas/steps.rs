@@ -8,7 +8,7 @@ use super::image::{check, premultiplied, srgb_lights};
 use super::layer::{Layer, Layers, Place};
 use super::raster::{Ink, LayerStack, Raster, StackLayer};
 use super::surface::Surface;
-use super::vector::{Figure, LayerEffect, Line, Recorder};
+use super::vector::{DisplayList, Figure, LayerEffect, Line, PathLayer, Recorder};
 use super::view::View;
 use super::{Alpha, Blend, Canvas, Color, Encoding, Finisher, Image};
 use crate::error::{Error, Result};
@@ -32,6 +32,11 @@ impl Canvas {
     /// A canvas that records lines, or figures for a nib.
     pub(crate) fn vector(canvas: [u32; 2], for_nib: bool) -> Self {
         Self::on(points(canvas), Box::new(Recorder::new(for_nib)))
+    }
+
+    /// A canvas that keeps its lines and fills as paths.
+    pub(crate) fn display_lists(canvas: [u32; 2]) -> Self {
+        Self::on(points(canvas), Box::new(DisplayList::default()))
     }
 
     /// An empty canvas of the same kind and size.
@@ -165,6 +170,16 @@ impl Canvas {
         };
         let layers = self.layers.opened().map(ink).collect();
         LayerStack::new(surface_of(&self.layers.all[0]), layers, self.background)
+    }
+
+    /// The paths of a step that has ended, in the same layers as its [`stack`](Self::stack) would have.
+    pub(crate) fn path_layers(&self) -> impl Iterator<Item = PathLayer<'_>> {
+        let own = |layer| PathLayer {
+            list: surface_of(layer),
+            opacity: layer.opacity,
+            blend: layer.blend,
+        };
+        self.layers.opened().map(own)
     }
 
     /// The lines of a step that has ended.

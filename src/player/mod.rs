@@ -21,6 +21,7 @@ use crate::units::check_pair;
 use looping::check_seam;
 use scene::ScenePlayer;
 use scene::Showing;
+pub(crate) use scene::Slice;
 
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](crate::Sketch) for an example.
@@ -172,6 +173,20 @@ impl Player {
         self.latest.visible().map(layer)
     }
 
+    /// How the layer at a position shows in the latest scene, and its canvas.
+    pub(crate) fn showing(&self, place: usize) -> (&Showing, &Canvas) {
+        (&self.latest.showing[place], &self.latest.players[place].canvas)
+    }
+
+    pub(crate) fn is_cross_fading(&self) -> bool {
+        !self.fading.is_empty()
+    }
+
+    /// Some slices of the latest scene, before its finish.
+    pub(crate) fn stack_of(&self, slices: &[Slice]) -> LayerStack<'_> {
+        self.latest.stack_of(slices)
+    }
+
     /// The ink of a layer that is a matte, if the player has a whole picture.
     pub(crate) fn matte(&self, place: usize) -> Image {
         Image::of(&self.latest.matte(place))
@@ -180,6 +195,11 @@ impl Player {
     /// That of the latest scene.
     pub(crate) fn background(&self) -> Color {
         self.latest.background()
+    }
+
+    /// Whether the lowest layer is shaded and says nothing of what lies around it, so that a margin is white.
+    pub(crate) fn lies_on_bare_paper(&self) -> bool {
+        self.visible().next().is_some_and(|(.., canvas)| canvas.lies_on_bare_paper())
     }
 
     /// The picture before its finish.

@@ -1,5 +1,7 @@
 //! A piece's layers at one step: which of them have to run, and how they lie on each other.
 
+use std::ops::Range;
+
 use super::layer::LayerPlayer;
 use crate::canvas::{Canvas, Color, Finish, LayerStack, MatteMode, StackLayer};
 use crate::error::{Error, Result};
@@ -38,6 +40,15 @@ pub(crate) struct Showing {
     is_needed: bool,
     /// The position of its matte's layer.
     pub matte: Option<(usize, MatteMode)>,
+}
+
+/// Some of the canvas's layers that one of a piece's layers has.
+#[derive(Clone)]
+pub(crate) struct Slice {
+    /// The position of the piece's layer.
+    pub place: usize,
+    pub layers: Range<usize>,
+    pub is_under_finish: bool,
 }
 
 impl Showing {
@@ -153,10 +164,17 @@ impl ScenePlayer {
 
     /// A layer with its matte, whether or not it is hidden.
     fn layer(&self, place: usize) -> StackLayer<'_> {
+        let is_needed = self.showing[place].is_needed;
+        self.shown_as(
+            place,
+            if is_needed { self.players[place].canvas.stack().layers } else { Vec::new() },
+        )
+    }
+
+    /// Some ink with the opacity, the blend and the matte of a layer.
+    fn shown_as<'a>(&'a self, place: usize, ink: Vec<StackLayer<'a>>) -> StackLayer<'a> {
         let showing = &self.showing[place];
         let matte = showing.matte.map(|(matte, mode)| (self.layer(matte), mode));
-        let ink =
-            if showing.is_needed { self.players[place].canvas.stack().layers } else { Vec::new() };
         StackLayer::group(ink, showing.opacity(), showing.settings.blend(), matte)
     }
 
@@ -168,6 +186,19 @@ impl ScenePlayer {
         let (above, like) = (under.split_off(finished), self.players[0].canvas.stack());
         let layers = |places: &[usize]| places.iter().map(|&place| self.layer(place)).collect();
         like.with(layers(&under), self.background()).with_above(layers(&above))
+    }
+
+    /// The same with only these slices, from the bottom up.
+    pub fn stack_of(&self, slices: &[Slice]) -> LayerStack<'_> {
+        let layer = |Slice { place, layers, .. }: &Slice| {
+            self.shown_as(
+                *place,
+                self.players[*place].canvas.stack().layers[layers.clone()].to_vec(),
+            )
+        };
+        let (under, above) = slices.split_at(slices.partition_point(|own| own.is_under_finish));
+        let [under, above] = [under, above].map(|slices| slices.iter().map(layer).collect());
+        self.players[0].canvas.stack().with(under, self.background()).with_above(above)
     }
 
     /// A matte's layer alone.

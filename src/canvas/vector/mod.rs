@@ -1,7 +1,9 @@
 //! The canvas's other surface: a record of the lines that are still visible, for a pen to draw.
 
+mod display_list;
 mod figure;
 mod polyline;
+mod stroke_outline;
 
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::flow::Particles;
 use crate::math::{Point, Transform, narrow};
 use crate::memory_check;
+pub(crate) use display_list::{DisplayList, Gradient, PaintedPath, PathLayer};
 use figure::Area;
 pub(super) use figure::LayerEffect;
 pub(crate) use figure::{Figure, Form, LinePoint, PaintPass};
