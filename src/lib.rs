@@ -65,6 +65,8 @@ mod render;
 
 mod plotter;
 
+mod print;
+
 mod export;
 
 #[cfg_attr(not(any(feature = "window", feature = "light")), allow(dead_code, unused_imports))]

@@ -117,10 +117,15 @@ pub(crate) fn parse_length(text: &str, least: f64) -> Result<f64> {
     in_millimetres(number, unit.unwrap_or(1.0), least)
 }
 
+/// Whether it is a word that turns a setting off.
+pub(crate) fn is_none(text: &str) -> bool {
+    ["none", "off", "false"].iter().any(|word| text.trim().eq_ignore_ascii_case(word))
+}
+
 /// A pen's width in millimetres, or `none`. It must have a unit, since pens are sold by numbers
 /// that are not their widths.
 pub(crate) fn parse_nib(text: &str) -> Result<Option<f64>> {
-    if ["none", "off", "false"].iter().any(|word| text.trim().eq_ignore_ascii_case(word)) {
+    if is_none(text) {
         return Ok(None);
     }
     let (number, unit) = split_unit(text)?;
@@ -256,6 +261,10 @@ impl Paper {
             )));
         }
         Ok(Self { name: None, millimetres })
+    }
+
+    pub fn sized(millimetres: [f64; 2]) -> Self {
+        Self { name: None, millimetres }
     }
 
     /// Whether it was typed with no unit, and would also be a poster in centimetres.

@@ -61,12 +61,14 @@ impl Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Render to a picture, a video, a plot, a web page or frames, with no display
+    /// Render to a picture, a print, a video, a plot, a web page or frames, with no display
     #[command(after_help = "Examples:
   flowfield render --seed 7 --frame 600 -o still.png
   flowfield render still.png --size 1440 -o clip.mp4
   flowfield render still.png --loop 4 --size 480 -o loop.gif
   flowfield render still.png --paper A3 --margin 15mm -o print.png
+  flowfield render still.png --paper A4 --bleed 3mm --marks -o print.pdf
+  flowfield render still.png --paper A3 --inks \"blue=#0078bf, pink=#ff48b0\" -o 'plate-{ink}.png'
   flowfield render still.png --paper A4 --pens 2 --nib 0.4mm -o plot.svg
   flowfield render still.png -o page.html
   flowfield render 'page.html#seed=9&step=120' --paper A2 -o print.png
@@ -219,7 +221,7 @@ pub struct Window {
 pub struct Render {
     #[command(flatten)]
     pub piece: PieceFlags,
-    /// A .png, .svg, .gif, .mp4, .webm, .mov, .html or .toml file; a folder/ for frames; - for raw RGBA8
+    /// A .png, .jpg, .tif, .pdf, .svg, .gif, .mp4, .webm, .mov, .html or .toml file; a folder/ for frames; - for raw RGBA8
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
     pub out: PathBuf,
     /// Output pixels, as WxH or a width [default: the piece's, else the canvas]
@@ -237,13 +239,25 @@ pub struct Render {
     /// Space to leave round the page, as in 15mm
     #[arg(long, value_name = "LENGTH")]
     pub margin: Option<String>,
+    /// Let the ink run this far past the cut, as in 3mm; with no margin, the picture is enlarged to cover it
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    pub bleed: Option<String>,
+    /// Add crop marks, and with --inks or --profile registration marks
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub marks: Option<String>,
+    /// Separate into spot inks, as in "blue=#0078bf, pink=#ff48b0"; {ink} in -o gives a grey plate for each
+    #[arg(long)]
+    pub inks: Option<String>,
+    /// Make a CMYK TIFF or PDF through a press's ICC profile
+    #[arg(long, value_name = "FILE.icc")]
+    pub profile: Option<String>,
     /// Pixels to an inch [default with a paper: 300]
     #[arg(long, value_name = "N")]
     pub dpi: Option<String>,
-    /// Bits for each channel of a PNG: 8 or 16
+    /// Bits for each channel of a PNG or a TIFF: 8 or 16
     #[arg(long, value_name = "BITS")]
     pub depth: Option<String>,
-    /// Leave the background out (PNG, .webm, .mov and raw frames); =linear for a compositor that blends light
+    /// Leave the background out (PNG, TIFF, .webm, .mov and raw frames); =linear for a compositor that blends light
     #[arg(long, value_name = "BOOL|linear", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub transparent: Option<String>,
     /// Hide the bands in smooth gradients with a fine, still pattern
@@ -255,7 +269,7 @@ pub struct Render {
     /// Plan an SVG for a real pen of this width, or none for the raw lines; with one, a PNG is its preview [default for an SVG: 0.4mm]
     #[arg(long, value_name = "WIDTH", allow_hyphen_values = true)]
     pub nib: Option<String>,
-    /// Render a series, as in 0..100 or 3,17,42; -o has {seed} in it, or {seed:04} for four digits
+    /// Render a series, as in 0..100 or 3,17,42; -o has {seed} in it, or {seed:04} for four digits, unless it is one PDF
     #[arg(long, value_name = "A..B", conflicts_with = "seed", allow_hyphen_values = true)]
     pub seeds: Option<String>,
     /// List what each seed of a series draws from [vary]

@@ -35,13 +35,14 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
         let warning = format!("the page is {paper}; add cm or in if that is not what you meant");
         first.warnings.push(warning);
     }
-    let (out, is_one) = (&export.path, export.seeds.is_none());
+    let (out, is_one) = (&export.path, export.is_one_file());
+    let files = if is_page { vec![out.clone()] } else { export::files_of(&first.piece, out)? };
     match source.piece.sketch().origin.code() {
         Some(_) if !is_one => code::keep(&mut source, &series_folder(out))?,
         // A page's folder may be about to be published.
         Some(own) if is_page => code::keep(&mut source, own.path.parent().unwrap_or(&own.path))?,
         Some(_) if export.format != Format::Raw => {
-            code::keep_beside(&mut source, out, export.existing.force)?
+            code::keep_beside(&mut source, &files[0], export.existing.force)?
         }
         _ => {}
     }
@@ -55,7 +56,8 @@ pub fn render(catalog: &Catalog, flags: &Render, terminal: &Terminal) -> Result<
         false => export::run(source.piece, &export, terminal)?,
     }
     if is_one && export.format != Format::Raw {
-        terminal.note(&format!("wrote {}", out.display()));
+        let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        terminal.note(&format!("wrote {}", names.join(", ")));
     }
     Ok(())
 }
@@ -121,6 +123,12 @@ fn settings(flags: &Render, source: &Source, format: Format) -> Result<Settings>
         if text.is_some() && !(key == "pens" && kept.nib.is_given()) {
             format.check_setting(key)?;
         }
+        let is_for_press = ["bleed", "marks", "inks"].contains(&key);
+        if text.is_some() && is_for_press && format == Format::Png && kept.nib.is_given() {
+            return Err(Error::usage(format!(
+                "--{key} is not for the preview of a plot; add --nib none for the picture"
+            )));
+        }
         output_flag(key, text)
     };
     settings.size =
@@ -133,6 +141,10 @@ fn settings(flags: &Render, source: &Source, format: Format) -> Result<Settings>
     settings.margin = read("margin", &flags.margin)?.and_then(|read| read.margin);
     settings.dpi = read("dpi", &flags.dpi)?.and_then(|read| read.dpi);
     settings.pens = read("pens", &flags.pens)?.and_then(|read| read.pens);
+    settings.bleed = read("bleed", &flags.bleed)?.map(|read| read.bleed.unwrap_or(0.0));
+    settings.marks = read("marks", &flags.marks)?.map(|read| read.marks);
+    settings.inks = read("inks", &flags.inks)?.map(|read| read.inks);
+    settings.profile = read("profile", &flags.profile)?.map(|read| read.profile);
     let rate = settings.fps.or(kept.fps).unwrap_or(Rate::FULL);
     settings.frame = flags.piece.parse_frame(rate)?;
     settings.frames = flag("frames", &flags.frames, |text| parse_range(text, last_frame(rate)))?;

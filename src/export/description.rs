@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::format::Format;
 use super::replace::Existing;
-use super::seeds::Seeds;
+use super::seeds::{Seeds, is_book};
 use super::settings::Settings;
 use crate::error::Result;
 use crate::piece::Piece;
@@ -13,7 +13,7 @@ use crate::piece::Piece;
 #[derive(Clone)]
 pub(crate) struct Export {
     pub format: Format,
-    /// For a series it has `{seed}` in it.
+    /// For a series of files it has `{seed}` in it, and for plates `{ink}`.
     pub path: PathBuf,
     pub settings: Settings,
     /// These make it a series, with an output for each seed.
@@ -30,6 +30,11 @@ impl Export {
     pub fn new(format: Format, path: impl Into<PathBuf>) -> Self {
         let (settings, seeds, traits, existing) = Default::default();
         Self { format, path: path.into(), settings, seeds, traits, existing, is_brief: false }
+    }
+
+    /// Whether all of it has one name, as a series has if its seeds are the pages of a PDF.
+    pub fn is_one_file(&self) -> bool {
+        self.seeds.is_none() || is_book(&self.path)
     }
 
     /// The piece exactly as it is drawn and stored in the output.

@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all: each is written under a hidden name and then renamed.
 
 use std::fs::File;
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,6 +17,11 @@ pub(super) const TEMP_SUFFIX: &str = ".part";
 /// How often a rename that is not allowed is tried, a twentieth of a second apart. On Windows a
 /// virus scanner or a preview holds a file open for a moment, and that forbids it.
 const TRIES: u32 = 10;
+
+/// Where an encoder writes.
+pub(super) trait Sink: Write + Seek + Send {}
+
+impl<T: Write + Seek + Send> Sink for T {}
 
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -51,7 +56,7 @@ pub(super) fn handle(temp: &NamedTempFile, path: &Path) -> Result<File> {
 pub(super) fn fill(
     file: &File,
     path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    write: impl FnOnce(&mut dyn Sink) -> Result<()>,
 ) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, file);
     write(&mut out)?;
@@ -121,20 +126,20 @@ pub(super) fn write_whole(
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let temp = temp_file(path)?;
-    fill(temp.as_file(), path, write)?;
+    fill(temp.as_file(), path, |out| write(out))?;
     keep(temp, path)
 }
 
-/// Writes a whole file on a worker, so that the progress can cancel long work at any time.
-pub(super) fn write_in_background(
+/// Fills a temporary file for `path` on a worker, so that the progress can cancel long work at any time.
+pub(super) fn fill_in_background(
     path: &Path,
     progress: &dyn Progress,
-    write: impl FnOnce(&mut dyn Write, &Path, &dyn Progress) -> Result<()> + Send + 'static,
-) -> Result<()> {
+    write: impl FnOnce(&mut dyn Sink, &Path, &dyn Progress) -> Result<()> + Send + 'static,
+) -> Result<NamedTempFile> {
     let temp = temp_file(path)?;
     let (file, name) = (handle(&temp, path)?, path.to_owned());
     in_background(progress, move |progress| fill(&file, &name, |out| write(out, &name, progress)))?;
-    keep(temp, path)
+    Ok(temp)
 }
 
 /// Fails if a piece's text could not be read back.

@@ -16,6 +16,9 @@ const GIF_RATE: Rate = Rate::whole(25);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Png,
+    Jpeg,
+    Tiff,
+    Pdf,
     Svg,
     Gif,
     Video(Codec),
@@ -29,8 +32,11 @@ pub(crate) enum Format {
 
 impl Format {
     /// The formats that are one file each.
-    const FILES: [Self; 7] = [
+    const FILES: [Self; 10] = [
         Self::Png,
+        Self::Jpeg,
+        Self::Tiff,
+        Self::Pdf,
         Self::Svg,
         Self::Gif,
         Self::Video(Codec::H264),
@@ -42,7 +48,11 @@ impl Format {
     /// The format that a file's extension stands for.
     pub(super) fn by_extension(path: &Path) -> Option<Self> {
         let given = path.extension()?.to_str()?.to_ascii_lowercase();
-        Self::FILES.into_iter().find(|format| format.extension() == Some(&given))
+        match &*given {
+            "jpeg" => Some(Self::Jpeg),
+            "tiff" => Some(Self::Tiff),
+            _ => Self::FILES.into_iter().find(|format| format.extension() == Some(&given)),
+        }
     }
 
     /// The format that an output path asks for.
@@ -60,7 +70,7 @@ impl Format {
             None if path.is_dir() => Ok(Self::Folder),
             None if crate::import::is_page(path) => Err(Error::usage("only `render` makes a page")),
             None => Err(Error::usage(format!(
-                "cannot tell what to make of {text:?}; end it with .png, .svg, .gif, .mp4, .webm, .mov, .html or .toml, \
+                "cannot tell what to make of {text:?}; end it with .png, .jpg, .tif, .pdf, .svg, .gif, .mp4, .webm, .mov, .html or .toml, \
                  or with / for a folder of frames, or give - for raw frames"
             ))),
         }
@@ -70,6 +80,9 @@ impl Format {
     pub fn extension(self) -> Option<&'static str> {
         Some(match self {
             Self::Png => "png",
+            Self::Jpeg => "jpg",
+            Self::Tiff => "tif",
+            Self::Pdf => "pdf",
             Self::Svg => "svg",
             Self::Gif => "gif",
             Self::Video(codec) => codec.container(),
@@ -80,7 +93,11 @@ impl Format {
 
     /// Whether it shows one moment of a piece.
     pub fn is_still(self) -> bool {
-        matches!(self, Self::Png | Self::Svg)
+        self.is_for_print() || self == Self::Svg
+    }
+
+    fn is_for_print(self) -> bool {
+        matches!(self, Self::Png | Self::Jpeg | Self::Tiff | Self::Pdf)
     }
 
     /// Whether it has many frames.
@@ -98,6 +115,7 @@ impl Format {
         let (nib, is_plot) = (nib.unwrap_or(old.nib), matches!(self, Self::Svg | Self::Piece));
         let nib = if is_plot || nib.is_given() && self.uses("nib") { nib } else { Nib::Unset };
         let usual_rate = (self == Self::Gif).then_some(GIF_RATE);
+        let prints = |key| self.uses(key) && !(self == Self::Png && nib.is_given());
         Output {
             size: old.size.filter(|_| self.uses("size")),
             fps: old.fps.filter(|&rate| self.can_play(rate)).or(usual_rate),
@@ -109,6 +127,10 @@ impl Format {
             dpi: old.dpi.filter(|_| self.uses("dpi")),
             pens: old.pens.filter(|_| self.uses("pens") || nib.is_given()),
             nib,
+            bleed: old.bleed.filter(|_| prints("bleed")),
+            marks: old.marks && prints("marks"),
+            inks: old.inks.filter(|_| prints("inks")),
+            profile: old.profile.filter(|_| prints("profile")),
         }
     }
 
@@ -121,14 +143,23 @@ impl Format {
     pub fn check_setting(self, key: &str) -> Result<()> {
         let png = matches!(self, Self::Png | Self::Folder);
         let (used, by) = match key {
-            "size" => (self != Self::Svg, "pixels; size an SVG with --paper"),
-            "depth" | "dpi" => (png, "PNG"),
+            "size" => (
+                !matches!(self, Self::Svg | Self::Pdf),
+                "pixels; size an SVG or a PDF with --paper",
+            ),
+            "depth" => (png || self == Self::Tiff, "PNG and TIFF"),
+            "dpi" => (png || self.is_for_print(), "PNG, JPEG, TIFF and PDF"),
+            "bleed" | "marks" | "inks" => (self.is_for_print(), "a still PNG, JPEG, TIFF or PDF"),
+            "profile" => (matches!(self, Self::Tiff | Self::Pdf), "TIFF and PDF"),
             "transparent" => (
-                png || matches!(self, Self::Raw | Self::Video(Codec::ProRes | Codec::Vp9)),
-                "PNG, .webm, .mov and raw frames",
+                png || matches!(
+                    self,
+                    Self::Tiff | Self::Raw | Self::Video(Codec::ProRes | Codec::Vp9)
+                ),
+                "PNG, TIFF, .webm, .mov and raw frames",
             ),
             "dither" => (self != Self::Svg, "pixels, and an SVG has none"),
-            "paper" | "margin" => (png || self == Self::Svg, "PNG and SVG"),
+            "paper" | "margin" => (png || self.is_still(), "PNG, JPEG, TIFF, PDF and SVG"),
             "pens" => (self == Self::Svg, "SVG, and for a PNG with --nib"),
             "nib" => {
                 (matches!(self, Self::Svg | Self::Png), "SVG, and for a PNG that previews one")

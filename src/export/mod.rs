@@ -3,8 +3,10 @@
 //! An [`Export`] describes what to make, and [`run`] makes it. A new format needs a variant in
 //! `format`, a file with its encoder, and an arm in each of `write` and `open`.
 
+mod book;
 mod code;
 mod codec;
+mod deflate;
 mod description;
 mod file;
 mod folder;
@@ -14,9 +16,11 @@ mod format;
 mod frame_files;
 mod gif;
 mod inventory;
+mod jpeg;
 mod lock;
 mod open;
 mod parts;
+mod pdf;
 mod plot_preview;
 mod png;
 mod raw;
@@ -27,11 +31,14 @@ mod series;
 mod settings;
 mod sheet;
 mod soundtrack;
+mod still;
 mod svg;
 mod sweep;
+mod tiff;
 mod traits;
 mod video;
 mod write;
+mod xmp;
 
 pub(crate) use self::png::write_still;
 pub(crate) use code::{copy_code, file_stem, folder_of_copy, keep_code};
@@ -44,10 +51,11 @@ pub(crate) use frame_files::{TAKE, has_frames};
 pub(crate) use open::{has_piece, open};
 pub(crate) use replace::{Existing, check_replacing, protect_inputs};
 pub(crate) use save::run;
-pub(crate) use seeds::{Seeds, series_folder};
+pub(crate) use seeds::{INK, Seeds, series_folder};
 pub(crate) use settings::Settings;
 pub(crate) use sheet::sheet;
 pub(crate) use soundtrack::song_for_page;
+pub(crate) use still::files_of;
 pub(crate) use sweep::Sweeps;
 pub(crate) use video::Video;
 #[cfg(test)]

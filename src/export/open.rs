@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::format::Format;
 use super::frame_files::{frame_file, frames_in};
-use super::{gif, png, svg, video};
+use super::{gif, jpeg, pdf, png, svg, video, xmp};
 use crate::error::{Error, Result};
 use crate::import::{Bundle, is_page};
 use crate::piece::Piece;
 use crate::sketch::Catalog;
 
 /// Formats that we never write, but that sites turn our files into.
-const CONVERTED: [&str; 6] = ["jpg", "jpeg", "webp", "avif", "heic", "mkv"];
+const CONVERTED: [&str; 4] = ["webp", "avif", "heic", "mkv"];
 
 /// The piece in a piece file, in anything that was exported, or in a folder of frames.
 pub(crate) fn open(path: &Path, catalog: &Catalog) -> Result<Piece> {
@@ -54,6 +54,8 @@ pub(super) fn holds_piece(path: &Path) -> bool {
 fn embedded_piece(path: &Path) -> Result<Option<String>> {
     match Format::by_extension(path) {
         Some(Format::Png) => png::piece_in(path),
+        Some(Format::Jpeg) => jpeg::piece_in(path),
+        Some(Format::Tiff | Format::Pdf) => xmp::piece_in(path),
         Some(Format::Gif) => gif::piece_in(path),
         Some(Format::Svg) => svg::piece_in(path),
         Some(Format::Video(_)) => video::piece_in(path),
@@ -64,7 +66,11 @@ fn embedded_piece(path: &Path) -> Result<Option<String>> {
 
 /// Whether a file is one of our exports, with its piece still inside.
 pub(crate) fn has_piece(path: &Path) -> bool {
-    embedded_piece(path).is_ok_and(|text| text.is_some())
+    match Format::by_extension(path) {
+        Some(Format::Tiff | Format::Jpeg) => xmp::is_as_written(path),
+        Some(Format::Pdf) => xmp::is_as_written(path) && pdf::has_our_trailer(path),
+        _ => embedded_piece(path).is_ok_and(|text| text.is_some()),
+    }
 }
 
 /// The piece of a folder's first frame, with the range of them all.

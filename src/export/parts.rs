@@ -18,7 +18,7 @@ pub(super) fn split(text: &str, most: usize) -> Vec<Tag> {
     }
     let (mut rest, mut parts) = (text, Vec::new());
     while !rest.is_empty() {
-        let (part, later) = rest.split_at(rest.floor_char_boundary(PART));
+        let (part, later) = rest.split_at(rest.floor_char_boundary(PART.min(most)));
         parts.push(part);
         rest = later;
     }

@@ -7,12 +7,13 @@ use std::path::Path;
 use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
-use super::file;
+use super::file::{self, Sink};
 use super::parts::{self, Tag};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::piece::Piece;
-use crate::render::{FrameRenderer, MILLIMETRES_PER_INCH, Page, Progress, Rows};
+use crate::print::{Printout, RowFormat, Space};
+use crate::render::{MILLIMETRES_PER_INCH, Page, Progress, Rows};
 
 /// libpng drops a chunk of more than 8 million bytes.
 const LONGEST_CHUNK: usize = 7_900_000;
@@ -57,14 +58,37 @@ pub(super) fn encode(
     effort: Effort,
     draw: impl FnOnce(Rows) -> Result<()>,
 ) -> Result<()> {
+    let (format, mut packed) = (RowFormat::of(page), Vec::new());
+    encode_rows(out, path, format, piece, effort, |take| {
+        draw(&mut |rows| {
+            rows.chunks(page.row_bytes()).try_for_each(|row| take(format.pack(row, &mut packed)))
+        })
+    })
+}
+
+/// The same for rows that are as the file stores them.
+fn encode_rows(
+    out: &mut dyn Write,
+    path: &Path,
+    format: RowFormat,
+    piece: &str,
+    effort: Effort,
+    draw: impl FnOnce(Rows) -> Result<()>,
+) -> Result<()> {
     file::check_length(piece, path)?;
     let failed = |cause: png::EncodingError| Error::writing(path, cause);
-    let mut encoder = png::Encoder::new(out, page.size[0], page.size[1]);
-    let encoding = page.encoding;
-    encoder.set_color(if encoding.is_transparent() { ColorType::Rgba } else { ColorType::Rgb });
-    encoder.set_depth(if encoding.deep { BitDepth::Sixteen } else { BitDepth::Eight });
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    encoder.set_pixel_dims(page.dpi.map(|dpi| {
+    let mut encoder = png::Encoder::new(out, format.size[0], format.size[1]);
+    encoder.set_color(match format.space {
+        Space::Gray => ColorType::Grayscale,
+        _ if format.has_alpha => ColorType::Rgba,
+        _ => ColorType::Rgb,
+    });
+    encoder.set_depth(if format.is_deep { BitDepth::Sixteen } else { BitDepth::Eight });
+    // A plate's levels are amounts of ink, which no viewer should convert.
+    if format.space == Space::Rgb {
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    }
+    encoder.set_pixel_dims(format.dpi.map(|dpi| {
         let per_metre = (f64::from(dpi) * 1000.0 / MILLIMETRES_PER_INCH).round() as u32;
         png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }
     }));
@@ -84,46 +108,20 @@ pub(super) fn encode(
         writer.write_text_chunk(&chunk).map_err(failed)?;
     }
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
-    let mut opaque = Vec::new();
-    draw(&mut |rows| {
-        rows.chunks(page.row_bytes()).try_for_each(|row| {
-            let row = match (encoding.is_transparent(), encoding.deep) {
-                (true, _) => row,
-                (false, true) => without_alpha::<8>(row, &mut opaque),
-                (false, false) => without_alpha::<4>(row, &mut opaque),
-            };
-            stream.write_all(row).map_err(|cause| Error::writing(path, cause))
-        })
-    })?;
+    draw(&mut |row| stream.write_all(row).map_err(|cause| Error::writing(path, cause)))?;
     stream.finish().map_err(failed)?;
     writer.finish().map_err(failed)
 }
 
-fn without_alpha<'a, const BYTES: usize>(row: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
-    let (kept, pixels) = (BYTES / 4 * 3, row.as_chunks::<BYTES>().0);
-    buffer.resize(row.len(), 0);
-    // Whole pixels are quicker to copy, and each overwrites the alpha of the one before.
-    for (index, pixel) in pixels.iter().enumerate() {
-        buffer[index * kept..][..BYTES].copy_from_slice(pixel);
-    }
-    &buffer[..pixels.len() * kept]
-}
-
-pub(super) fn draw(
-    still: &Piece,
-    out: &mut dyn Write,
+pub(super) fn encode_printout(
+    mut printout: Printout,
+    piece: &str,
+    out: &mut dyn Sink,
     path: &Path,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let (mut renderer, mut done) = (FrameRenderer::new(still, 0)?, 0);
-    let (page, text) = (renderer.page.clone(), still.to_export_toml(file::folder_of(path)));
-    let total = u64::from(page.size[1]);
-    progress.report("rows", done, total)?;
-    encode(out, path, &page, &text, Effort::Full, |rows| {
-        renderer.render_rows(still.moment(), progress, &mut |row| {
-            done += 1;
-            progress.report("rows", done, total).and_then(|()| rows(row))
-        })
+    encode_rows(out, path, printout.format, piece, Effort::Full, |rows| {
+        printout.render(progress, rows)
     })
 }
 

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 
+use super::book;
 use super::description::Export;
 use super::format::Format;
 use super::open::open;
@@ -17,6 +18,7 @@ use crate::sketch::{Catalog, Entry, Sketch};
 pub(crate) fn run(piece: Piece, export: &Export, progress: &dyn Progress) -> Result<()> {
     let Export { format, path, seeds, existing, .. } = export;
     match seeds {
+        Some(seeds) if export.is_one_file() => book::write(piece, seeds, export, progress),
         Some(seeds) => Series { piece, export, outputs: seeds.outputs(path) }.render(progress),
         None => render(&export.settle(piece)?, *format, path, *existing, progress),
     }
@@ -57,8 +59,8 @@ impl Piece {
         )
     }
 
-    /// Writes the very file that `render -o PATH` makes of this piece: a `.png`, `.svg`, `.gif`,
-    /// `.mp4`, `.webm` or `.mov`, the piece alone as `.toml`, or frames if the path ends with `/`.
+    /// Writes the very file that `render -o PATH` makes of this piece: a `.png`, `.jpg`, `.tif`, `.pdf`,
+    /// `.svg`, `.gif`, `.mp4`, `.webm` or `.mov`, the piece alone as `.toml`, or frames if the path ends with `/`.
     /// It returns the remarks that `render` would print, such as a plot's length. Only warnings about
     /// type and SVG files go to standard error.
     ///

@@ -3,11 +3,16 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::format::Format;
 use crate::error::{Error, Result};
 use crate::units::{parse_range, parse_whole};
 
+/// What stands for an ink's name in the name of its plate.
+pub(crate) const INK: &str = "{ink}";
 /// The most seeds in a series.
 const MAX_SEEDS: u64 = 1_000_000;
+/// The most in one PDF.
+const MAX_PAGES: u64 = 5000;
 
 /// Ranges and single seeds, in the order in which they were given.
 #[derive(Clone)]
@@ -46,20 +51,21 @@ impl Seeds {
 
     /// Fails unless a series of these seeds can be written to `out`, which must name each apart.
     pub fn check(&self, out: &Path) -> Result<()> {
-        if self.count() > MAX_SEEDS {
-            let problem = format!("that is {} seeds, past the limit of {MAX_SEEDS}", self.count());
+        let most = if is_book(out) { MAX_PAGES } else { MAX_SEEDS };
+        if self.count() > most {
+            let problem = format!("that is {} seeds, past the limit of {most}", self.count());
             return Err(Error::usage(problem).at("--seeds"));
         }
         let pattern =
             out.to_str().ok_or_else(|| Error::usage("-o must be Unicode, to take {seed}"))?;
         let filled = fill_in(out, 0).display().to_string();
         let name = filled.rsplit(std::path::is_separator).next();
-        if let Some(rest) = name.filter(|name| name.contains('{')) {
+        if let Some(rest) = name.filter(|name| name.replace(INK, "").contains('{')) {
             return Err(Error::usage(format!(
                 "-o: only {{seed}} is filled in, or {{seed:04}} for four digits, which leaves {rest}"
             )));
         }
-        if filled == pattern {
+        if filled == pattern && !is_book(out) {
             return Err(Error::usage(format!(
                 "every seed would be written to {pattern}; put {{seed}} in -o, as in -o 'set/{{seed}}.png'"
             )));
@@ -73,6 +79,11 @@ impl Seeds {
         let seeds = self.0.iter().cloned().flatten().filter(|&seed| seen.insert(seed));
         seeds.map(|seed| (seed as u32, fill_in(out, seed as u32))).collect()
     }
+}
+
+/// Whether a series under this name is one PDF, with a page for each seed.
+pub(super) fn is_book(out: &Path) -> bool {
+    Format::by_extension(out) == Some(Format::Pdf) && fill_in(out, 0) == out
 }
 
 /// Puts a seed in the place of `{seed}`, and of `{seed:04}` with that many digits.

@@ -10,9 +10,10 @@ use super::description::Export;
 use super::format::Format;
 use super::inventory::of_another_piece;
 use super::lock::SharedClaim;
-use super::open::{has_piece, open};
+use super::open::{has_piece, holds_piece, open};
 use super::replace::Existing;
 use super::seeds::{fill_in, series_folder};
+use super::still::files_of;
 use super::write::{render, with_files};
 use super::{file, png, traits};
 use crate::error::{Error, Fault, Result};
@@ -141,7 +142,9 @@ impl Series<'_> {
         let mut seeds: BTreeSet<u32> =
             entries.flat_map(|entry| entry.file_name().into_string()).flat_map(numbers).collect();
         self.outputs.iter().for_each(|output| _ = seeds.remove(&output.0));
-        let mut others = seeds.into_iter().map(|seed| (seed, fill_in(&self.export.path, seed)));
+        let first =
+            files_of(&self.piece_for(self.outputs[0].0)?, &self.export.path)?.swap_remove(0);
+        let mut others = seeds.into_iter().map(|seed| (seed, fill_in(&first, seed)));
         let found = others.find(|(_, path)| path.is_file() && has_piece(path));
         let Some((seed, path)) = found else { return Ok(()) };
         if self.holds(&path, seed, progress)? { Ok(()) } else { Err(of_another_piece(&path)) }
@@ -149,18 +152,23 @@ impl Series<'_> {
 
     /// The outputs to render. It fails if one would replace something else.
     fn missing(&self, existing: Existing, progress: &dyn Progress) -> Result<Vec<&(u32, PathBuf)>> {
-        let mut missing = Vec::new();
+        let (first, mut missing) = (self.piece_for(self.outputs[0].0)?, Vec::new());
         for (done, output @ (seed, path)) in (0..).zip(&self.outputs) {
             progress.report("files to look at", done, self.outputs.len() as u64)?;
-            // A folder of frames looks after itself.
-            let is_there = self.export.format != Format::Folder
-                && path.exists()
-                && !(self.export.format == Format::Png && png::is_cut_short(path).unwrap_or(false));
-            let is_own = is_there && self.holds(path, *seed, progress)?;
-            if is_there && !is_own && !existing.force {
-                return Err(of_another_piece(path));
+            let mut is_done = existing.resume;
+            for path in &files_of(&first, path)? {
+                // A folder of frames looks after itself.
+                let is_there = self.export.format != Format::Folder
+                    && path.exists()
+                    && !(self.export.format == Format::Png
+                        && png::is_cut_short(path).unwrap_or(false));
+                let is_own = is_there && self.holds(path, *seed, progress)?;
+                if is_there && !is_own && !existing.force {
+                    return Err(of_another_piece(path));
+                }
+                is_done &= is_own;
             }
-            missing.extend((!(is_own && existing.resume)).then_some(output));
+            missing.extend((!is_done).then_some(output));
         }
         Ok(missing)
     }
@@ -169,7 +177,8 @@ impl Series<'_> {
     fn holds(&self, path: &Path, seed: u32, progress: &dyn Progress) -> Result<bool> {
         let (piece, format) = (with_files(self.piece_for(seed)?, progress)?, self.export.format);
         let piece = if format.is_still() { piece.still(piece.moment()) } else { piece };
-        let Ok(saved) = open(path, &piece.catalog()) else {
+        let saved = open(path, &piece.catalog()).ok();
+        let Some(saved) = saved.filter(|_| !holds_piece(path) || has_piece(path)) else {
             return Ok(false);
         };
         let has_same_time = match format.moves() {

@@ -6,7 +6,7 @@ use super::format::Format;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
-use crate::piece::{Nib, Output, Pens, Piece};
+use crate::piece::{Inks, Nib, Output, Pens, Piece, ProfileFile};
 use crate::units::{Paper, Rate, reshape};
 
 /// The settings of an export. Each one that is `None` is left as the piece has it.
@@ -27,6 +27,11 @@ pub(crate) struct Settings {
     pub dpi: Option<u32>,
     pub pens: Option<Pens>,
     pub nib: Option<Nib>,
+    /// In millimetres. 0 takes it away.
+    pub bleed: Option<f64>,
+    pub marks: Option<bool>,
+    pub inks: Option<Option<Inks>>,
+    pub profile: Option<Option<ProfileFile>>,
     /// The moment, counted at the export's rate. A format that moves gets this one frame.
     pub frame: Option<u32>,
     /// The range, counted at the export's rate.
@@ -48,6 +53,7 @@ impl Settings {
             }
             kept.set_size(size);
         }
+        self.drop_conflicts(&mut kept);
         let has_pixels = format.uses("size") && format != Format::Piece;
         let paper = self.paper.or(kept.paper);
         let usual_size = (has_pixels && paper.is_none()).then_some(piece.canvas);
@@ -62,6 +68,10 @@ impl Settings {
             dpi: self.dpi.or(kept.dpi),
             pens: self.pens.clone().or(kept.pens),
             nib: kept.nib,
+            bleed: self.bleed.or(kept.bleed).filter(|&bleed| bleed > 0.0),
+            marks: self.marks.unwrap_or(kept.marks),
+            inks: self.inks.clone().unwrap_or(kept.inks),
+            profile: self.profile.clone().unwrap_or(kept.profile),
         };
         piece.step = self.frame.map(|frame| piece.rate().step_of(frame)).or(piece.step);
         let one_frame = self.frame.filter(|_| format.moves()).map(|frame| frame..frame + 1);
@@ -69,6 +79,19 @@ impl Settings {
             piece.set_frames(frames);
         }
         if format.moves() { check_rate(&piece, format).map(|()| piece) } else { Ok(piece) }
+    }
+
+    /// A file has spot inks, or CMYK, or else alpha and 16 bits. What is asked for now ousts what the piece had.
+    fn drop_conflicts(&self, kept: &mut Output) {
+        let (has_inks, has_profile) =
+            (matches!(self.inks, Some(Some(_))), matches!(self.profile, Some(Some(_))));
+        let needs_rgb =
+            self.deep == Some(true) || self.alpha.is_some_and(|alpha| alpha != Alpha::Opaque);
+        kept.inks.take_if(|_| has_profile || needs_rgb);
+        kept.profile.take_if(|_| has_inks || needs_rgb);
+        if has_inks || has_profile {
+            (kept.deep, kept.alpha) = (false, Alpha::Opaque);
+        }
     }
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
         )));
     }
     let (size, pitch) = (size.map(|side| side as u32), pitch.map(|side| side as u32));
-    let page = Page { size, picture: size, dpi: None, encoding: Encoding::default() };
+    let page = Page::filled(size);
     let stride = page.row_bytes();
     memory_check::check(2 * stride * cell[1] as usize, "a line of the sheet")
         .map_err(|error| error.and("use a smaller --size"))?;
@@ -92,9 +92,10 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
         }
         Ok(())
     };
-    file::write_in_background(path, progress, move |out, path, progress| {
+    let temp = file::fill_in_background(path, progress, move |out, path, progress| {
         png::encode(out, path, &page, &text, png::Effort::Full, |rows| draw(rows, progress))
-    })
+    })?;
+    file::keep(temp, path)
 }
 
 /// The pixels of the strip under a line of cells.

@@ -1,19 +1,15 @@
 //! Handing a piece to the encoder of a format.
 
-use std::io::Write;
 use std::path::Path;
 
-use super::file::{self, write_piece};
+use super::file::write_piece;
 use super::format::Format;
 use super::replace::{Existing, check_replacing};
-use super::{folder, gif, plot_preview, png, raw, svg, video};
+use super::{folder, gif, raw, still, video};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
 use crate::player::Player;
 use crate::render::{Page, Progress, in_background};
-
-/// Draws a still and encodes it. The path is where the file will be.
-type StillEncoder = fn(&Piece, &mut dyn Write, &Path, &dyn Progress) -> Result<()>;
 
 /// Renders a piece's moment, or its range, by its output settings.
 pub(crate) fn render(
@@ -27,26 +23,33 @@ pub(crate) fn render(
     if cfg!(target_family = "wasm") {
         return Err(Error::writing(path, "a page can write no files"));
     }
-    if !matches!(format, Format::Folder | Format::Raw) {
-        check_replacing(piece.inputs(), path, existing.force)?;
-    }
+    check_files(piece, format, path, existing)?;
     let piece = with_files(piece.clone(), progress)?;
-    let still = |encode: StillEncoder| {
-        let still = piece.still(piece.moment());
-        file::write_in_background(path, progress, move |out, path, progress| {
-            encode(&still, out, path, progress)
-        })
-    };
     match format {
         Format::Piece => write_piece(&drawable(piece, progress)?, path),
-        Format::Png if piece.output.nib.is_given() => still(plot_preview::preview),
-        Format::Png => still(png::draw),
-        Format::Svg => still(svg::plot),
+        Format::Png | Format::Tiff | Format::Jpeg | Format::Pdf | Format::Svg => {
+            still::write(&[piece], format, path, progress)
+        }
         Format::Folder => folder::render(piece, path, existing, progress),
         Format::Gif => gif::render(&piece, path, progress),
         Format::Video(codec) => video::render(&piece, codec, path, progress),
         Format::Raw => raw::render(piece, progress),
     }
+}
+
+/// Fails if an export would take the place of a file that it must not.
+pub(super) fn check_files(
+    piece: &Piece,
+    format: Format,
+    path: &Path,
+    existing: Existing,
+) -> Result<()> {
+    let files = match format {
+        Format::Folder | Format::Raw => Vec::new(),
+        Format::Piece => vec![path.into()],
+        _ => still::files_of(piece, path)?,
+    };
+    files.iter().try_for_each(|file| check_replacing(piece.inputs(), file, existing.force))
 }
 
 /// Fails unless a piece, whose files are read, can be drawn. So a piece that is only written down
@@ -69,8 +72,12 @@ pub(crate) fn with_files(mut piece: Piece, progress: &dyn Progress) -> Result<Pi
 /// The bytes of the PNG that an export would make, with no file and no other thread.
 #[cfg(target_family = "wasm")]
 pub(crate) fn png_of(piece: &Piece) -> Result<Vec<u8>> {
-    let (mut piece, mut bytes) = (piece.clone(), Vec::new());
+    let (mut piece, mut bytes) = (piece.clone(), std::io::Cursor::new(Vec::new()));
     piece.load_files()?;
-    let piece = super::settings::Settings::default().apply(piece, Format::Png)?;
-    png::draw(&piece.still(piece.moment()), &mut bytes, Path::new("the PNG"), &()).map(|()| bytes)
+    let plain = super::Settings { marks: Some(false), inks: Some(None), ..Default::default() };
+    let piece = plain.apply(piece, Format::Png)?;
+    let (still, path) = (piece.still(piece.moment()), Path::new("the PNG"));
+    let text = still.to_export_toml(super::file::folder_of(path));
+    let printout = crate::print::Printout::new(&still, Default::default(), None)?;
+    super::png::encode_printout(printout, &text, &mut bytes, path, &()).map(|()| bytes.into_inner())
 }

@@ -69,7 +69,8 @@ impl Piece {
     /// Every file that it reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
         let sound = self.sound.as_ref().and_then(|sound| sound.path.as_deref());
-        self.pictured_files().chain(self.take.as_deref()).chain(sound)
+        let profile = self.output.profile.as_ref().map(|profile| &*profile.path);
+        self.pictured_files().chain(self.take.as_deref()).chain(sound).chain(profile)
     }
 
     /// Makes the piece name the code that is about to draw it. It returns a warning if that is

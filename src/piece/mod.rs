@@ -5,6 +5,7 @@ mod edit;
 mod excerpt;
 mod export_choices;
 mod files;
+mod inks;
 mod item_edits;
 mod items;
 mod keyframes;
@@ -28,11 +29,12 @@ use std::sync::Arc;
 pub(crate) use carry::carry;
 pub(crate) use edit::Edit;
 pub(crate) use export_choices::{ExportChoices, ExportKind};
+pub(crate) use inks::{Inks, MAX_INKS};
 pub(crate) use keyframes::{Key, KeyEdit};
 pub(crate) use layers::LayerEdit;
 pub(crate) use looks::{LOOKS, Look, Looks};
 pub(crate) use merge::Difference;
-pub(crate) use output::{Nib, Output};
+pub(crate) use output::{Nib, Output, ProfileFile};
 pub(crate) use pens::{Pen, Pens};
 pub(crate) use timed::TimedPiece;
 pub(crate) use traits::{Spread, Trait, Variant};
@@ -201,6 +203,7 @@ impl Piece {
                     Arc::make_mut(file).path.clear();
                 }
             }
+            piece.output.profile.iter_mut().for_each(|profile| profile.path.clear());
             for event in &mut piece.events {
                 event.pinned.clear();
                 event.set.sort_by_key(|change| change.0);

@@ -1,11 +1,13 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::inks::Inks;
 use super::pens::Pens;
 use crate::canvas::Alpha;
 use crate::error::{Error, Result, find_name};
+use crate::import::{Checksum, place};
 use crate::limits;
 use crate::units::{
-    Paper, Rate, SWITCH, check_pair, parse_length, parse_nib, parse_pair, parse_switch,
+    Paper, Rate, SWITCH, check_pair, is_none, parse_length, parse_nib, parse_pair, parse_switch,
     parse_whole, reshape, without_unit,
 };
 
@@ -32,6 +34,27 @@ pub(crate) struct Output {
     pub dpi: Option<u32>,
     pub pens: Option<Pens>,
     pub nib: Nib,
+    /// In millimetres, and more than 0.
+    pub bleed: Option<f64>,
+    /// Whether a page has crop marks.
+    pub marks: bool,
+    pub inks: Option<Inks>,
+    pub profile: Option<ProfileFile>,
+}
+
+/// The ICC profile of a press.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct ProfileFile {
+    pub path: PathBuf,
+    /// That of the file when it was named, if it could be read.
+    pub checksum: Option<u32>,
+}
+
+impl ProfileFile {
+    fn at(path: &Path) -> Result<Self> {
+        let path = place(path).map_err(Error::usage)?;
+        Ok(Self { checksum: Checksum::of(&path).map(|own| own.value), path })
+    }
 }
 
 /// The pen that a plot is planned for.
@@ -64,10 +87,33 @@ impl Nib {
     }
 }
 
+/// A bleed in millimetres. Printers in America ask for 0.125, and mean inches.
+fn parse_bleed(text: &str) -> Result<f64> {
+    let bleed = parse_length(text, 0.0)?;
+    if text.trim().parse::<f64>().is_ok() && 0.0 < bleed && bleed < 1.0 {
+        return Err(Error::usage(format!("{bleed} has no unit; write {bleed}in or {bleed}mm")));
+    }
+    Ok((bleed * 1e4).round() / 1e4)
+}
+
 impl Output {
     /// The keys of a piece's `[output]` table, which are also the names of flags.
-    pub const KEYS: [&str; 10] =
-        ["size", "fps", "depth", "transparent", "dither", "paper", "margin", "dpi", "pens", "nib"];
+    pub const KEYS: [&str; 14] = [
+        "size",
+        "fps",
+        "depth",
+        "transparent",
+        "dither",
+        "paper",
+        "margin",
+        "dpi",
+        "pens",
+        "nib",
+        "bleed",
+        "marks",
+        "inks",
+        "profile",
+    ];
 
     /// Sets one of [`Self::KEYS`] from text, in which a path is taken from `folder`.
     pub fn set(&mut self, key: &str, text: &str, folder: &Path) -> Result<()> {
@@ -93,6 +139,13 @@ impl Output {
             "dpi" => self.dpi = Some(parse_whole(without_unit(text, "dpi"), 1..=10_000)?),
             "pens" => self.pens = Some(Pens::parse(text, folder)?),
             "nib" => self.nib = parse_nib(text)?.map_or(Nib::Raw, Nib::Width),
+            "bleed" if is_none(text) => self.bleed = None,
+            "bleed" => self.bleed = Some(parse_bleed(text)?).filter(|&bleed| bleed > 0.0),
+            "marks" => self.marks = parse_switch(text)?,
+            "inks" if is_none(text) => self.inks = None,
+            "inks" => self.inks = Some(Inks::parse(text)?),
+            "profile" if is_none(text) => self.profile = None,
+            "profile" => self.profile = Some(ProfileFile::at(&folder.join(text.trim()))?),
             _ => unreachable!("{key} is not an output setting"),
         }
         Ok(())
@@ -110,6 +163,7 @@ impl Output {
     /// Sets the pixels, in place of any page.
     pub fn set_size(&mut self, size: [u32; 2]) {
         (self.size, self.paper, self.margin) = (Some(size), None, None);
+        (self.bleed, self.marks) = (None, false);
     }
 
     /// Fails unless these pixels have the canvas's shape.

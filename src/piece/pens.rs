@@ -20,6 +20,16 @@ pub(crate) struct Pen {
     pub color: Color,
 }
 
+/// The items of a list of named colours, in which a colour may have commas of its own.
+pub(super) fn list_items(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let items = text.split(move |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth <= 0 && ",;\n".contains(c)
+    });
+    items.filter(|item| !item.trim().is_empty())
+}
+
 impl Pens {
     /// As they are typed.
     pub fn text(&self) -> String {
@@ -40,13 +50,7 @@ impl Pens {
         if let Some(colors) = plain {
             return Ok(Self::Owned(colors?.into_iter().map(unnamed).collect()));
         }
-        let mut depth = 0;
-        let items = text.split(|c: char| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
-            depth <= 0 && ",;\n".contains(c)
-        });
-        let items = items.filter(|item| !item.trim().is_empty());
-        let pens = items.map(Pen::parse).collect::<Result<Vec<_>>>()?;
+        let pens = list_items(text).map(Pen::parse).collect::<Result<Vec<_>>>()?;
         if pens.len() > MAX_COLORS {
             let problem = format!("expected at most {MAX_COLORS} pens, and not {}", pens.len());
             return Err(Error::usage(problem));

@@ -81,8 +81,8 @@ impl Piece {
         Ok(())
     }
 
-    /// Sets `size`, `fps`, `depth`, `transparent`, `dither`, `paper`, `margin`, `dpi`, `pens` or `nib` from text, as
-    /// the flag of that name does. A size takes the place of a paper, and a paper that of a size.
+    /// Sets `size`, `fps`, `depth`, `transparent`, `dither`, `paper`, `margin`, `dpi`, `pens`, `nib`,
+    /// `bleed`, `marks`, `inks` or `profile` from text, as the flag of that name does. A size takes the place of a paper, and a paper that of a size.
     /// Like all of a piece's `[output]`, it is passed over by a format that cannot use it.
     ///
     /// # Errors

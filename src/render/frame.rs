@@ -25,6 +25,15 @@ pub(crate) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 /// Takes a band's rows, their finished pixels, and the pixel of the page around them.
 type Bands<'a> = &'a mut dyn FnMut(Range<u32>, &[u8], &[u8]) -> Result<()>;
 
+/// Some rows of a picture, drawn and ready to be finished.
+pub(crate) struct Band<'a> {
+    pub player: &'a Player,
+    pub stack: &'a LayerStack<'a>,
+    pub finisher: &'a Finisher,
+    /// They start on a tile.
+    pub rows: Range<u32>,
+}
+
 /// A renderer learns how many layers a sketch has from the step that runs out of room for them, and
 /// then starts that band again, shorter.
 pub(crate) struct FrameRenderer {
@@ -122,18 +131,19 @@ impl FrameRenderer {
 
     /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
     pub fn render_rows(&mut self, step: f64, progress: &dyn Progress, rows: Rows) -> Result<()> {
-        self.count_scenes(step)?;
         let Page { size, picture, .. } = self.page;
-        let [left, top] = [0, 1].map(|axis| (size[axis] - picture[axis]) / 2);
+        let [(across, left), (down, top)] = [0, 1].map(|axis| self.page.shown(axis));
         self.render_bands(step, progress, &mut Vec::new(), &mut |band, pixels, blank| {
-            let margin = blank.repeat(size[0] as usize);
+            let (margin, bytes) = (blank.repeat(size[0] as usize), blank.len());
             (0..if band.start == 0 { top } else { 0 }).try_for_each(|_| rows(&margin))?;
             let mut row = margin.clone();
-            for drawn in pixels.chunks(picture[0] as usize * blank.len()) {
-                row[left as usize * blank.len()..][..drawn.len()].copy_from_slice(drawn);
+            let numbered = band.clone().zip(pixels.chunks(picture[0] as usize * bytes));
+            for (_, drawn) in numbered.filter(|(number, _)| down.contains(number)) {
+                let drawn = &drawn[across.start as usize * bytes..across.end as usize * bytes];
+                row[left as usize * bytes..][..drawn.len()].copy_from_slice(drawn);
                 rows(&row)?;
             }
-            let below = if band.end == picture[1] { size[1] - top - picture[1] } else { 0 };
+            let below = if band.end == picture[1] { size[1] - top - down.len() as u32 } else { 0 };
             (0..below).try_for_each(|_| rows(&margin))
         })
     }
@@ -162,8 +172,7 @@ impl FrameRenderer {
         })
     }
 
-    /// Finishes one band after another into `pixels`. A finish that needs the whole picture has
-    /// every band drawn twice, unless there is only one.
+    /// Finishes one band after another into `pixels`.
     fn render_bands(
         &mut self,
         step: f64,
@@ -171,42 +180,55 @@ impl FrameRenderer {
         pixels: &mut Vec<u8>,
         take: Bands,
     ) -> Result<()> {
-        let Page { picture: size @ [_, height], encoding, .. } = self.page;
-        let [now, next] = [0, 1].map(|later| self.player.finish_at(step as u32 + later));
-        let mut finisher =
-            Finisher::new(now.toward(next, step.fract() as f32), self.piece.canvas, size);
-        let (mut first, mut is_opaque) = (0, encoding.is_transparent());
-        while first < height {
-            let margin = finisher.margin();
-            let (band, blank) =
-                self.render_band(first, margin, step, progress, &mut |stack, band| {
-                    if !finisher.is_ready() {
-                        finisher.downsample(stack, band.clone(), encoding.alpha);
-                        if band != (0..height) {
-                            return (band, None);
-                        }
-                    }
-                    stack.resolve_rows(&finisher, band.clone(), encoding, pixels);
-                    (band, Some(stack.blank_pixel(encoding)))
-                })?;
-            first = if blank.is_some() { band.end } else { band.end % height };
-            let Some(mut blank) = blank else { continue };
-            let lowest = self.player.visible().next();
-            if lowest.is_some_and(|(.., canvas)| canvas.lies_on_bare_paper())
-                && !encoding.is_transparent()
-            {
+        let encoding = self.page.encoding;
+        let mut is_opaque = encoding.is_transparent();
+        self.read_bands(step, progress, &mut |Band { player, stack, finisher, rows }| {
+            stack.resolve_rows(finisher, rows.clone(), encoding, pixels);
+            let mut blank = stack.blank_pixel(encoding);
+            if player.lies_on_bare_paper() && !encoding.is_transparent() {
                 blank.fill(u8::MAX);
             }
             is_opaque =
                 is_opaque && pixels.chunks(blank.len()).all(|pixel| pixel.ends_with(&[u8::MAX]));
-            take(band, pixels, &blank)?;
-        }
+            take(rows, pixels, &blank)
+        })?;
         let shaded = self.player.visible().find(|(.., canvas)| canvas.is_shaded());
         if let Some((_, layer, ..)) = shaded.filter(|_| is_opaque) {
             warn(format_args!(
                 "the picture is opaque: transparency leaves out only the background, and {} shades every pixel",
                 layer.name
             ));
+        }
+        Ok(())
+    }
+
+    /// Hands over each band of the picture at a step, from the top down. A finish that needs the
+    /// whole picture has every band drawn twice, unless there is only one.
+    pub fn read_bands(
+        &mut self,
+        step: f64,
+        progress: &dyn Progress,
+        read: &mut dyn FnMut(Band) -> Result<()>,
+    ) -> Result<()> {
+        self.count_scenes(step)?;
+        let Page { picture: size @ [_, height], encoding, .. } = self.page;
+        let [now, next] = [0, 1].map(|later| self.player.finish_at(step as u32 + later));
+        let mut finisher =
+            Finisher::new(now.toward(next, step.fract() as f32), self.piece.canvas, size);
+        let mut first = 0;
+        while first < height {
+            let margin = finisher.margin();
+            first =
+                self.render_band(first, margin, step, progress, &mut |player, stack, rows| {
+                    let end = rows.end;
+                    if !finisher.is_ready() {
+                        finisher.downsample(stack, rows.clone(), encoding.alpha);
+                        if rows != (0..height) {
+                            return Ok(end % height);
+                        }
+                    }
+                    read(Band { player, stack, finisher: &finisher, rows }).map(|()| end)
+                })?;
         }
         Ok(())
     }
@@ -219,7 +241,7 @@ impl FrameRenderer {
         margin: u32,
         step: f64,
         progress: &dyn Progress,
-        read: &mut dyn FnMut(&LayerStack, Range<u32>) -> T,
+        read: &mut dyn FnMut(&Player, &LayerStack, Range<u32>) -> Result<T>,
     ) -> Result<T> {
         loop {
             let [width, height] = self.page.picture;
@@ -233,7 +255,8 @@ impl FrameRenderer {
                 self.player = Player::on(&self.piece, canvas.with_room_for(layers))?;
                 self.band = band;
             }
-            let outcome = self.read_at(step, progress, &mut |stack| read(stack, own.clone()));
+            let outcome =
+                self.read_at(step, progress, &mut |player, stack| read(player, stack, own.clone()));
             let Some(layers) = self.player.excess_layers() else {
                 self.layers = self.layers.max(self.player.layer_count());
                 return outcome;
@@ -247,17 +270,17 @@ impl FrameRenderer {
         &mut self,
         step: f64,
         progress: &dyn Progress,
-        read: &mut dyn FnMut(&LayerStack) -> T,
+        read: &mut dyn FnMut(&Player, &LayerStack) -> Result<T>,
     ) -> Result<T> {
         seek(&mut self.player, step as u32, progress)?;
         let (later, stack) = (step.fract() as f32, self.player.stack());
         if later == 0.0 {
-            return Ok(read(&stack));
+            return read(&self.player, &stack);
         }
         let mut mean = FrameMean::new(&stack, 1.0 - later, self.page.encoding.alpha);
         self.player.seek(step as u32 + 1)?;
         mean.add(&self.player.stack(), later);
-        Ok(read(&mean.stack()))
+        read(&self.player, &mean.stack())
     }
 }
 

@@ -8,8 +8,8 @@ mod progress;
 mod queue;
 pub(crate) mod thumbnail;
 
-pub(crate) use frame::{FrameRenderer, Rows};
-pub(crate) use page::{MILLIMETRES_PER_INCH, Page, paper_of};
+pub(crate) use frame::{Band, FrameRenderer, Rows};
+pub(crate) use page::{MILLIMETRES_PER_INCH, PRINT_DPI, Page, PaperLayout, paper_of};
 pub(crate) use pool::{in_background, in_parallel};
 pub(crate) use progress::{Progress, seek};
 pub(crate) use queue::FrameQueue;

@@ -1,7 +1,7 @@
 //! Reading a piece from TOML.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -15,11 +15,11 @@ use super::read_looks::read_looks;
 use super::read_traits::{read_traits, warn_of_unused};
 use super::reader::{KEYS, Reader, Within, parse_seed};
 use crate::error::{Error, Result};
-use crate::import::{self, place};
+use crate::import::{self, Checksum, place};
 use crate::limits;
-use crate::piece::{Edit, ExportKind, Output, Piece, Trait};
+use crate::piece::{Edit, ExportKind, Output, Piece, ProfileFile, Trait};
 use crate::sketch::{Catalog, CodeName, Kind, Origin, Value, other_code};
-use crate::units::{parse_loop, parse_number, parse_pair, parse_switch, parse_whole};
+use crate::units::{is_none, parse_loop, parse_number, parse_pair, parse_switch, parse_whole};
 
 impl Piece {
     /// Reads a piece file. Files that it names are not read yet.
@@ -241,6 +241,10 @@ fn read_output(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Resul
     let Piece { output, canvas, .. } = piece;
     for (found, node) in reader.entries(table, "output setting", &Output::KEYS)? {
         let key = Output::KEYS[found];
+        if key == "profile" {
+            output.profile = read_profile(reader, node)?;
+            continue;
+        }
         reader.scalar(node, key, |text| {
             let text = match (key, node.get_ref()) {
                 ("size", _) => as_pair(text, Some(node)),
@@ -260,6 +264,21 @@ fn read_output(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Resul
     Ok(())
 }
 
+/// Where a profile is, unless the text names none.
+fn profile_path(reader: Reader, text: &str, checksum: Option<u32>) -> Option<PathBuf> {
+    let is_meant = |path: &Path| checksum == Checksum::of(path).map(|own| own.value);
+    let way = (!text.trim().is_empty() && !is_none(text))
+        .then(|| locate(reader.folder(), text, is_meant));
+    place(reader.folder().join(way?)).ok()
+}
+
+fn read_profile(reader: Reader, node: &Node) -> Result<Option<ProfileFile>> {
+    let (path, saved, _) = reader.file(node, "profile")?;
+    let path = reader.scalar(path, "profile", |text| Ok(profile_path(reader, text, saved)))?;
+    let checksum = |path: &Path| saved.or_else(|| Some(Checksum::of(path)?.value));
+    Ok(path.map(|path| ProfileFile { checksum: checksum(&path), path }))
+}
+
 /// The panel checks each value when it is used, so one that no longer suits cannot keep a piece from opening.
 fn read_export(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Result<()> {
     for (found, settings) in reader.entries(table, "kind of export", &ExportKind::NAMES)? {
@@ -267,7 +286,12 @@ fn read_export(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Resul
         for (found, node) in reader.entries(Some(settings), "setting", kind.keys())? {
             let key = kind.keys()[found];
             reader.scalar(node, key, |text| {
-                piece.exports.set(kind, key, text);
+                let file = profile_path(reader, text, None).filter(|_| key == "profile");
+                piece.exports.set(
+                    kind,
+                    key,
+                    &file.map_or(text.into(), |path| path.display().to_string()),
+                );
                 Ok(())
             })?;
         }

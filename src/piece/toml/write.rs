@@ -116,9 +116,14 @@ impl Piece {
             Some(assignment(*index, &Value::Text(drive.text.as_str().into())))
         };
         table(&mut lines, "[drive]", self.drives.iter().map(drive));
-        self.write_output(&mut lines);
+        self.write_output(base, &mut lines);
         for kind in ExportKind::ALL.into_iter().filter(|_| base.shown != NamesShown::None) {
-            let line = |&key| Some(format!("{key} = {}", quoted(self.exports.get(kind, key)?)));
+            let line = |&key| {
+                let text = self.exports.get(kind, key)?;
+                let is_path = key == "profile" && Path::new(text).is_absolute();
+                let text = if is_path { &base.name(Path::new(text)) } else { text };
+                Some(format!("{key} = {}", quoted(text)))
+            };
             table(&mut lines, &format!("[export.{}]", kind.name()), kind.keys().iter().map(line));
         }
         for (number, look) in LOOKS.iter().zip(&self.looks) {
@@ -159,10 +164,11 @@ impl Piece {
 
     /// The text for one frame of a take, which names the take's file instead of repeating it.
     pub(crate) fn to_frame_toml(&self, folder: &Path, take: &str, step: f64) -> String {
-        let mut lines = self.head(Base { folder, shown: NamesShown::None });
+        let base = Base { folder, shown: NamesShown::None };
+        let mut lines = self.head(base);
         lines.push(format!("take = {}", quoted(take)));
         lines.push(format!("step = {step}"));
-        self.write_output(&mut lines);
+        self.write_output(base, &mut lines);
         lines.join("\n") + "\n"
     }
 
@@ -177,7 +183,7 @@ impl Piece {
         lines
     }
 
-    fn write_output(&self, lines: &mut Vec<String>) {
+    fn write_output(&self, base: Base, lines: &mut Vec<String>) {
         let output = &self.output;
         let entries = [
             output.size.map(|size| format!("size = {size:?}")),
@@ -204,6 +210,14 @@ impl Piece {
                 Nib::Raw => Some("nib = \"none\"".into()),
                 Nib::Width(width) => Some(format!("nib = \"{width}mm\"")),
             },
+            output.bleed.map(|bleed| format!("bleed = \"{bleed}mm\"")),
+            output.marks.then(|| "marks = true".into()),
+            output.inks.as_ref().map(|inks| {
+                let texts: Vec<_> = inks.items().map(|ink| quoted(&ink)).collect();
+                format!("inks = [{}]", texts.join(", "))
+            }),
+            (output.profile.as_ref())
+                .map(|own| format!("profile = {}", file(&own.path, own.checksum, false, base))),
         ];
         table(lines, "[output]", entries);
     }
