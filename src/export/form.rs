@@ -8,7 +8,7 @@ use super::description::Export;
 use super::format::Format;
 use super::replace::{Existing, check_replacing};
 use super::save::run;
-use super::seeds::Seeds;
+use super::seeds::{INK, Seeds};
 use super::settings::Settings;
 use super::sheet::sheet;
 use super::sweep::Sweeps;
@@ -16,8 +16,8 @@ use crate::canvas::Alpha;
 use crate::error::{Error, Result};
 use crate::paths::{as_typed, program};
 use crate::piece::{Edit, ExportKind, Nib, Output, Pens, Piece};
-use crate::render::Progress;
-use crate::units::{parse_loop, parse_pair, parse_switch};
+use crate::render::{PaperLayout, Progress};
+use crate::units::{is_none, parse_loop, parse_pair, parse_switch};
 
 /// The list of traits in a series' folder.
 pub(crate) const TRAITS: &str = "traits.csv";
@@ -85,6 +85,10 @@ impl Form<'_> {
             "paper" => output.paper.map(|paper| paper.to_string()),
             "margin" => output.margin.map(|margin| format!("{margin}mm")),
             "dpi" => output.dpi.map(|dpi| dpi.to_string()),
+            "bleed" => output.bleed.map(|bleed| format!("{bleed}mm")),
+            "marks" => output.marks.then(|| "true".into()),
+            "inks" => output.inks.as_ref().map(ToString::to_string),
+            "profile" => output.profile.as_ref().map(|file| file.path.display().to_string()),
             "pens" => output.pens.as_ref().map(Pens::text),
             "nib" if output.nib == Nib::Raw => Some("none".into()),
             "nib" => output.nib.width().map(|width| format!("{width}mm")),
@@ -108,15 +112,17 @@ impl Form<'_> {
             ("fps", Gif) => "25",
             ("fps", _) => "60",
             ("format", Plot) => "svg",
+            ("format", Picture | Print) => "png",
             ("format", _) => "mp4",
             ("margin", Plot) => "15mm",
-            ("margin", _) => "0mm",
+            ("margin" | "bleed", _) => "0mm",
+            ("inks" | "profile", _) => "none",
             ("paper", _) => "A4",
             ("dpi", _) => "300",
             ("depth", _) => "8",
             ("pens", _) => "4",
-            ("transparent" | "dither", _) => "false",
-            ("sound" | "traits" | "panel", _) => "true",
+            ("transparent" | "dither" | "marks", _) => "false",
+            ("sound" | "traits" | "panel" | "plates" | "pages", _) => "true",
             ("seeds", Sheet) => "1..25",
             _ => "",
         }
@@ -129,6 +135,9 @@ impl Form<'_> {
     pub fn format(self) -> Format {
         match (self.kind, &*self.text("format")) {
             (ExportKind::Plot, "svg") => Format::Svg,
+            (ExportKind::Picture | ExportKind::Print, "jpg") => Format::Jpeg,
+            (ExportKind::Picture | ExportKind::Print, "tif") => Format::Tiff,
+            (ExportKind::Print, "pdf") => Format::Pdf,
             (ExportKind::Picture | ExportKind::Print | ExportKind::Plot | ExportKind::Sheet, _) => {
                 Format::Png
             }
@@ -146,7 +155,11 @@ impl Form<'_> {
     pub fn keys(self) -> impl Iterator<Item = &'static str> {
         self.kind.keys().iter().copied().filter(move |&key| match key {
             "pens" => true,
-            "traits" => self.is_series(),
+            "traits" => self.is_series() && !self.is_book(),
+            "pages" => self.is_series() && self.format() == Format::Pdf,
+            "plates" => self.has("inks"),
+            "profile" if self.has("inks") => false,
+            "depth" | "transparent" if self.has("inks") || self.has("profile") => false,
             "sound" => self.piece.sound.as_ref().is_some_and(|sound| sound.path.is_some()),
             "loop" => self.piece.loop_steps.is_none(),
             _ => self.format().uses(key),
@@ -156,6 +169,36 @@ impl Form<'_> {
     /// A setting, if it has an effect and is not empty.
     fn given(self, key: &'static str) -> Option<String> {
         Some(self.text(key)).filter(|text| !text.is_empty() && self.keys().any(|own| own == key))
+    }
+
+    /// Whether it is a print with inks, or with a profile.
+    pub fn has(self, key: &'static str) -> bool {
+        let is_named = |text: String| !text.is_empty() && !is_none(&text);
+        self.kind == ExportKind::Print && self.format().uses(key) && is_named(self.text(key))
+    }
+
+    pub fn has_plates(self) -> bool {
+        self.has("inks") && self.is_on("plates")
+    }
+
+    /// Whether its seeds are the pages of one PDF.
+    fn is_book(self) -> bool {
+        self.is_series() && self.format() == Format::Pdf && self.is_on("pages")
+    }
+
+    /// Whether each seed has a file of its own.
+    fn numbers_files(self) -> bool {
+        self.is_series() && !self.is_book()
+    }
+
+    /// Where the canvas lies on its paper, unless a setting for that is wrong.
+    pub fn layout(self) -> Option<PaperLayout> {
+        let (mut piece, mut output) = (Piece::of(self.piece.sketch(), 0), Output::default());
+        for key in ["paper", "margin", "bleed"] {
+            output.set(key, &self.text(key), Path::new("")).ok()?;
+        }
+        (piece.canvas, piece.tile, piece.output) = (self.piece.canvas, self.piece.tile, output);
+        PaperLayout::of(&piece).ok()?
     }
 
     pub fn is_series(self) -> bool {
@@ -176,7 +219,7 @@ impl Form<'_> {
         if self.kind == ExportKind::Page {
             Some("html")
         } else {
-            self.format().extension().filter(|_| !self.is_series())
+            self.format().extension().filter(|_| !self.numbers_files() && !self.has_plates())
         }
     }
 
@@ -187,8 +230,12 @@ impl Form<'_> {
     /// What `-o` would be for a file or a folder.
     fn pattern(self, path: &Path) -> PathBuf {
         let name = path.file_name().unwrap_or_default().display();
-        match (self.is_series(), self.format().extension()) {
-            (true, Some(extension)) => path.join(format!("{name}-{{seed:04}}.{extension}")),
+        let ink = if self.has_plates() { format!("-{INK}") } else { String::new() };
+        match (self.numbers_files(), self.format().extension()) {
+            (true, Some(extension)) => path.join(format!("{name}-{{seed:04}}{ink}.{extension}")),
+            (false, Some(extension)) if self.has_plates() => {
+                path.join(format!("{name}{ink}.{extension}"))
+            }
             (true, None) => path.join("{seed:04}").join(""),
             (false, None) => path.join(""),
             (false, Some(_)) => path.into(),
@@ -196,7 +243,7 @@ impl Form<'_> {
     }
 
     fn traits_file(self, path: &Path) -> Option<PathBuf> {
-        (self.is_series() && self.is_on("traits")).then(|| path.join(TRAITS))
+        (self.numbers_files() && self.is_on("traits")).then(|| path.join(TRAITS))
     }
 
     /// Reads the settings. An error names the flag of the one that is wrong.
@@ -212,6 +259,8 @@ impl Form<'_> {
         if self.format() == Format::Png && read.nib == Nib::Raw {
             return Err(Error::usage("a preview needs a pen's width").at("--nib"));
         }
+        // A page keeps all that its piece says. Anything else has only what the panel shows.
+        let is_shown = self.kind != ExportKind::Page;
         export.settings = Settings {
             loop_steps: self
                 .given("loop")
@@ -221,7 +270,11 @@ impl Form<'_> {
             deep: self.given("depth").map(|_| read.deep),
             alpha: self.given("transparent").map(|_| read.alpha),
             dither: self.given("dither").map(|_| read.dither),
-            nib: (self.kind != ExportKind::Page).then_some(read.nib),
+            nib: is_shown.then_some(read.nib),
+            bleed: is_shown.then_some(read.bleed.unwrap_or(0.0)),
+            marks: is_shown.then_some(read.marks),
+            inks: is_shown.then_some(read.inks),
+            profile: is_shown.then_some(read.profile),
             size: read.size,
             fps: read.fps,
             paper: read.paper,
@@ -258,13 +311,15 @@ impl Form<'_> {
         words
             .extend(self.piece.sketch.origin.code().map(|code| format!("--code {}", code.typed())));
         for (key, text) in self.keys().filter_map(|key| Some((key, self.given(key)?))) {
-            let is_implied = ["depth", "transparent", "dither"].contains(&key)
-                && text == self.usual(key)
-                && self.inherited(key).is_none();
+            let is_implied =
+                ["depth", "transparent", "dither", "bleed", "marks", "inks", "profile"]
+                    .contains(&key)
+                    && text == self.usual(key)
+                    && self.inherited(key).is_none();
             words.extend(match key {
                 _ if is_implied => None,
-                "format" => None,
-                "transparent" | "dither" => Some(format!("--{key}={text}")),
+                "format" | "plates" | "pages" => None,
+                "transparent" | "dither" | "marks" => Some(format!("--{key}={text}")),
                 "across" | "down" => Some(format!("--sweep {}", as_typed(&text))),
                 "sound" => (!self.is_on(key)).then(|| "--mute".into()),
                 "panel" => (!self.is_on(key)).then(|| "--no-panel".into()),
@@ -277,6 +332,10 @@ impl Form<'_> {
         let would_preview = matches!(self.kind, ExportKind::Picture | ExportKind::Print)
             && self.piece.output.nib.is_given();
         words.extend(would_preview.then(|| "--nib none".into()));
+        for key in ["inks", "profile"].into_iter().filter(|_| self.kind == ExportKind::Picture) {
+            let is_inherited = self.format().uses(key) && self.inherited(key).is_some();
+            words.extend(is_inherited.then(|| format!("--{key} none")));
+        }
         words.push(format!("-o {}", as_typed(&self.pattern(path).to_string_lossy())));
         words.join(" ")
     }

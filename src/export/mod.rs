@@ -51,7 +51,7 @@ pub(crate) use frame_files::{TAKE, has_frames};
 pub(crate) use open::{has_piece, open};
 pub(crate) use replace::{Existing, check_replacing, protect_inputs};
 pub(crate) use save::run;
-pub(crate) use seeds::{INK, Seeds, series_folder};
+pub(crate) use seeds::{Seeds, series_folder};
 pub(crate) use settings::Settings;
 pub(crate) use sheet::sheet;
 pub(crate) use soundtrack::song_for_page;
@@ -68,6 +68,7 @@ pub(crate) use {
     self::png::pixels_in,
     form::{Form, Job, TRAITS, size_with_side},
     plot_preview::PREVIEW_NOTE,
+    still::OVERPRINT_NOTE,
 };
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {file::write_document, open::open_for_window};

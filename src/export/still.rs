@@ -12,6 +12,7 @@ use crate::piece::Piece;
 use crate::print::{Marks, Printout, colors_for};
 use crate::render::{PaperLayout, Progress};
 
+pub(crate) const OVERPRINT_NOTE: &str = "this is a preview of the overprint; {ink} in the file's name gives the plates, and --inks none the picture";
 /// A bleed trims a little from any picture. More than this share is worth saying.
 const NOTABLE_CROP: f64 = 0.03;
 
@@ -47,9 +48,13 @@ pub(super) fn write(
     let (has_plates, mut done) = (names_plates(path), Vec::new());
     crop_note(&stills[0])?.inspect(|note| progress.note(note));
     if stills[0].output.inks.is_some() && !has_plates {
-        progress.note("this is a preview of the overprint; {ink} in the file's name gives the plates, and --inks none the picture");
+        progress.note(OVERPRINT_NOTE);
     }
-    for (ink, path) in files_of(&stills[0], path)?.into_iter().enumerate() {
+    let (files, folder) = (files_of(&stills[0], path)?, file::folder_of(path));
+    if has_plates {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
+    }
+    for (ink, path) in files.into_iter().enumerate() {
         let (stills, plate) = (stills.clone(), has_plates.then_some(ink));
         let temp = file::fill_in_background(&path, progress, move |out, path, progress| {
             encode(&stills, format, plate, out, path, progress)

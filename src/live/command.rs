@@ -12,7 +12,7 @@ use super::timeline::TimelineCommand;
 use crate::error::Error;
 use crate::export::Job;
 use crate::math::Point;
-use crate::piece::Edit;
+use crate::piece::{Edit, ExportKind};
 use crate::sketch::{Entry, Value};
 
 #[derive(Clone)]
@@ -79,8 +79,8 @@ pub(crate) enum Command {
     Export(Job),
     /// By its number in the queue.
     CancelExport(u64),
-    /// Whether the window wants to show the plot that the export panel describes.
-    PreviewPlot(bool),
+    /// The export that the window wants to show in the picture's place, as the export panel describes it.
+    PreviewExport(Option<ExportKind>),
     Timeline(TimelineCommand),
     /// Whether the range plays round and round.
     Repeat(bool),

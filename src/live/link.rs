@@ -164,7 +164,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             recorded,
             medium,
             exports,
-            plot,
+            export_view,
             document,
             items,
             plays_its_events,
@@ -187,7 +187,7 @@ fn looks_alike(old: &Status, new: &Status) -> bool {
             (sketches, layer, seed, canvas, settings, key_step, playing, stirs, replay),
             (driven, Arc::as_ptr(plan), performed, position, heard, exports, learning),
             (
-                plot.as_ref().map(Arc::as_ptr),
+                export_view.as_ref().map(Arc::as_ptr),
                 document,
                 Arc::as_ptr(items),
                 plays_its_events,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::browse::{Collection, ThumbnailPage};
 use super::control::Learning;
 use super::document::DocumentStatus;
+use super::export_preview::ExportView;
 use super::export_queue::QueuedExport;
 use super::messages::Message;
-use super::plot_preview::PlotView;
 use super::record_button::Medium;
 use super::stage::Staging;
 use crate::code::Crates;
@@ -50,7 +50,7 @@ pub(crate) struct Status {
     pub recorded: Option<u32>,
     pub medium: Medium,
     pub exports: Vec<QueuedExport>,
-    pub plot: Option<Arc<PlotView>>,
+    pub export_view: Option<Arc<ExportView>>,
     pub document: Arc<DocumentStatus>,
     /// The thumbnails that stand in the picture's place.
     pub grid: Option<Arc<ThumbnailPage>>,
@@ -69,9 +69,9 @@ pub(crate) struct Status {
 }
 
 impl Status {
-    /// Whether thumbnails or a plot stand in the picture's place.
+    /// Whether thumbnails or a preview stand in the picture's place.
     pub fn is_covered(&self) -> bool {
-        self.grid.is_some() || self.plot.is_some() && !self.playing
+        self.grid.is_some() || self.export_view.is_some() && !self.playing
     }
 
     /// What the grid of thumbnails shows, while it is open.

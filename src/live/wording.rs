@@ -1,7 +1,7 @@
 //! Messages as the window words them. The library's advice names flags, and the window has controls in their place.
 
 /// Advice for a terminal, and what stands for it in the window. A `*` is the rest of the line.
-const ADVICE: [(&str, &str); 29] = [
+const ADVICE: [(&str, &str); 40] = [
     (", or add --force to write over it", ""),
     ("add --force to write over it", "choose another folder"),
     ("; add --resume to go on from there", ""),
@@ -18,7 +18,18 @@ const ADVICE: [(&str, &str); 29] = [
     ("add --code *", "start flowfield with that code, and open the piece there"),
     ("give --loop instead", "choose Loop in the export panel"),
     ("; --nib none gives the picture", ""),
-    ("; size an SVG with --paper", ""),
+    ("; size an SVG or a PDF with --paper", ""),
+    ("; {ink} in the file's name gives the plates*", ""),
+    (", as in --inks *", ""),
+    ("add --aspect *", "choose Fill the page"),
+    ("and --aspect *", "and Fill the page makes another in the page's shape"),
+    ("use --bleed 0", "set Bleed to 0 mm"),
+    ("accept it with --profile", "choose it again"),
+    ("--bleed", "Bleed"),
+    ("--marks", "Crop marks"),
+    ("--inks", "Inks"),
+    ("--profile", "CMYK profile"),
+    ("--transparent", "Transparent"),
     ("add --paper A4", "choose Paper"),
     ("--sweep", "Across or Down"),
     ("--seeds", "Seeds"),
@@ -73,7 +84,7 @@ mod tests {
         let (source, mut lines) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Vec::new());
         for folder in [
             "flow", "import", "sketch", "timeline", "piece", "player", "render", "plotter",
-            "export", "playback",
+            "print", "export", "playback",
         ] {
             lines_with_flags(&source.join(folder), &mut lines);
         }

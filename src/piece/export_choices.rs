@@ -49,10 +49,26 @@ impl ExportKind {
     /// Its settings. Most are named as the flag that takes the same text.
     pub fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Picture => &["size", "depth", "transparent", "dither", "seeds", "traits"],
-            Self::Print => {
-                &["paper", "margin", "dpi", "depth", "transparent", "dither", "seeds", "traits"]
+            Self::Picture => {
+                &["size", "format", "depth", "transparent", "dither", "seeds", "traits"]
             }
+            Self::Print => &[
+                "format",
+                "paper",
+                "margin",
+                "bleed",
+                "marks",
+                "dpi",
+                "inks",
+                "plates",
+                "profile",
+                "depth",
+                "transparent",
+                "dither",
+                "seeds",
+                "pages",
+                "traits",
+            ],
             Self::Plot => &["paper", "margin", "pens", "nib", "format", "dpi", "seeds", "traits"],
             Self::Video => &[
                 "size",

@@ -40,6 +40,7 @@ pub(crate) use timed::TimedPiece;
 pub(crate) use traits::{Spread, Trait, Variant};
 #[cfg_attr(not(any(feature = "window", feature = "light")), allow(unused_imports))]
 pub(crate) use {
+    inks::SpotInk,
     item_edits::{Clipping, ItemEdit},
     items::{EventItems, FOR_EVER, Item, Lane, Subject},
     missing::MissingFile,

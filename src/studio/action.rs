@@ -44,6 +44,10 @@ pub(super) enum Part {
     Export,
     Looks,
     Keys,
+    /// The copies of the picture round it.
+    Repeat,
+    /// The page round the picture, with its cut and its safe margin.
+    Trim,
 }
 
 #[derive(Clone)]
@@ -89,6 +93,8 @@ pub(super) enum Purpose {
     /// A new layer.
     Picture,
     Song,
+    /// That of a press, for a print.
+    Profile,
     /// In the place of this one. None is the kind of the sound.
     Missing(PathBuf, Option<FileKind>),
 }

@@ -16,7 +16,7 @@ pub(super) const WIDGET: f32 = 116.0;
 pub(super) const HEIGHT: f32 = 18.0;
 /// The width of the list of layers that can stand for a file.
 const LAYER: f32 = 60.0;
-const BROWSE: f32 = 22.0;
+pub(super) const BROWSE: f32 = 22.0;
 const PICKER: f32 = 275.0;
 
 /// The colours of what is wrong, and of what moves by itself.

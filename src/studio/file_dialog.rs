@@ -65,6 +65,7 @@ pub(super) fn export_name(status: &Status, form: Form) -> String {
         None if form.is_series() => {
             format!("{}-series", stem(status).trim_end_matches(&format!("-{}", status.seed)))
         }
+        None if form.has_plates() => format!("{}-plates", stem(status)),
         None => format!("{}-frames", stem(status)),
     }
 }
@@ -125,7 +126,7 @@ impl Chooser {
         let dialog = match &purpose {
             Purpose::Open => reading(
                 "Open a piece, or an export",
-                ("Pieces", "toml png svg gif mp4 webm mov html htm".into()),
+                ("Pieces", "toml png jpg jpeg tif tiff pdf svg gif mp4 webm mov html htm".into()),
             ),
             Purpose::SaveAs(_) => writing("Save the piece as", format!("{}.toml", stem(status))),
             Purpose::Collect => writing(
@@ -152,6 +153,9 @@ impl Chooser {
             }
             Purpose::Picture => {
                 reading("Add a picture as a layer", kind_of_file(Some(FileKind::Graphic)))
+            }
+            Purpose::Profile => {
+                reading("Choose the profile of a press", ("ICC profiles", "icc icm".into()))
             }
             Purpose::Song => reading("Choose a song", kind_of_file(None)),
             Purpose::Missing(path, kind) => reading(

@@ -14,6 +14,7 @@ mod ending;
 mod export;
 mod file_dialog;
 mod formula_box;
+mod framing;
 mod full_screen;
 mod grid;
 mod handles;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, TextureId, Ui, Vec2};
 
 use super::controls::{MOVING, WRONG};
+use super::framing::Framing;
 use super::keys::help;
 use crate::live::{ExportState, Learning, Status};
 use crate::math::Point;
@@ -34,13 +35,16 @@ pub(super) fn show(
     status: &Status,
     shown: [u32; 2],
     texture: Option<TextureId>,
+    framing: Framing,
     is_stage: bool,
 ) -> Viewer {
     let (area, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
-    let room = [area.width(), area.height()].map(|side| (side * density).round().max(1.0) as u32);
+    let all = [area.width(), area.height()].map(|side| (side * density).round().max(1.0) as u32);
+    let room = framing.room(all);
     let shape = if Output::fits(shown, status.canvas) { status.canvas } else { shown };
     let size = Output::size_to_show(room, shape, is_stage);
-    let corner = Vec2::from([0, 1].map(|axis| ((room[axis] - size[axis]) / 2) as f32)) / density;
+    let corner =
+        Vec2::from([0, 1].map(|axis| (all[axis].saturating_sub(size[axis]) / 2) as f32)) / density;
     let picture =
         Rect::from_min_size(area.min + corner, Vec2::from(size.map(|side| side as f32)) / density);
 
@@ -50,8 +54,7 @@ pub(super) fn show(
     }
     let is_open = is_stage || !status.is_covered();
     if let Some(texture) = texture.filter(|_| is_open) {
-        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-        ui.painter().image(texture, picture, whole, Color32::WHITE);
+        framing.paint(ui.painter(), texture, picture);
     }
 
     let open = if is_open { picture } else { Rect::from_min_size(area.min, Vec2::ZERO) };

@@ -8,7 +8,7 @@ use super::save::{Typed, text_for};
 use crate::error::{Error, Result};
 use crate::export;
 use crate::import;
-use crate::piece::Piece;
+use crate::piece::{ExportKind, Piece};
 use crate::sketch::{Catalog, Value};
 
 const FILES: &str = "files";
@@ -51,7 +51,15 @@ pub(super) fn collect(
             take_along(&mut Arc::make_mut(file).path)?;
         }
     }
-    piece.sound.iter_mut().filter_map(|sound| sound.path.as_mut()).try_for_each(take_along)?;
+    piece.sound.iter_mut().filter_map(|sound| sound.path.as_mut()).try_for_each(&mut take_along)?;
+    // A profile is no part of the picture, so one that has gone stops nothing.
+    let profiles = piece.output.profile.iter_mut().map(|profile| &mut profile.path);
+    profiles.filter(|path| path.is_file()).try_for_each(&mut take_along)?;
+    let chosen = piece.exports.get(ExportKind::Print, "profile").map(PathBuf::from);
+    if let Some(mut path) = chosen.filter(|path| path.is_file()) {
+        take_along(&mut path)?;
+        piece.exports.set(ExportKind::Print, "profile", &path.to_string_lossy());
+    }
     export::keep_code(&mut piece, &inside)?;
 
     let name = format!("{}.toml", folder.file_name().unwrap_or_default().display());

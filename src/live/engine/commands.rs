@@ -27,7 +27,7 @@ impl Engine {
                 | Pointer(_)
                 | OnStage(_)
                 | Say(_)
-                | Command::PreviewPlot(_)
+                | Command::PreviewExport(_)
                 | Command::File(FileCommand::Abandon)
         ) {
             self.messages.dismiss_error();
@@ -136,9 +136,9 @@ impl Engine {
                 self.exports.add(piece, job, session.preview.another_renderer())?
             }
             Command::CancelExport(number) => self.exports.cancel(number),
-            Command::PreviewPlot(is_wanted) => {
-                self.plot.want(is_wanted);
-                if is_wanted
+            Command::PreviewExport(kind) => {
+                self.export_preview.want(kind);
+                if kind.is_some()
                     && session.playing
                     && !session.recording
                     && !session.preview.is_on_stage

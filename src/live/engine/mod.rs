@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 use super::browse::Browser;
 use super::control::Controllers;
 use super::document::Documents;
+use super::export_preview::ExportPreview;
 use super::export_queue::ExportQueue;
 use super::files::Files;
 use super::follow::Followed;
 use super::gesture::Gesture;
 use super::layers::Selection;
 use super::messages::{Message, Messages};
-use super::plot_preview::PlotPreview;
 use super::recode::Coding;
 use super::record_button::RecordButton;
 use super::runner::Runner;
@@ -59,7 +59,7 @@ pub(super) struct Engine {
     record_button: RecordButton,
     documents: Documents,
     pub exports: ExportQueue,
-    plot: PlotPreview,
+    export_preview: ExportPreview,
     clipboard: Clipboard,
     /// Whether the range plays round and round.
     repeats: bool,
@@ -91,7 +91,7 @@ impl Engine {
             coding: setup.coding.playing_on(plays_on),
             record_button: RecordButton::new(),
             exports: ExportQueue::default(),
-            plot: PlotPreview::default(),
+            export_preview: ExportPreview::default(),
             clipboard: Clipboard::default(),
             repeats: false,
             messages: Messages::default(),
@@ -130,7 +130,7 @@ impl Engine {
             recorded: recorded.or(self.record_button.is_armed().then_some(0)),
             medium: self.record_button.medium(),
             exports: self.exports.list(),
-            plot: self.plot.view.clone(),
+            export_view: self.export_preview.view.clone(),
             document: self.documents.status.clone(),
             items: session.items().clone(),
             plays_its_events: session.plays_its_events(),

@@ -43,7 +43,7 @@ impl Engine {
         let picture =
             self.stage.transitions.screen.show(now, picture, session.is_black(), is_flowing);
         self.browser.update(session, now);
-        self.plot.update(session, now);
+        self.export_preview.update(session, now);
         let position = is_flowing.then(|| session.position());
         self.controllers.speakers.follow(session.piece().sound.as_ref(), position);
         self.collect_jobs(false);

@@ -123,12 +123,12 @@ fn a_wrong_setting_is_named_as_its_control_and_a_plot_has_a_preview() {
 
     bench.play(20);
     bench.edit(Edit::Export(ExportKind::Plot, "paper", "A6".into()));
-    bench.send([Command::PreviewPlot(true)]);
+    bench.send([Command::PreviewExport(Some(ExportKind::Plot))]);
     wait_for("the preview", || {
         bench.play(1);
-        bench.status.plot.as_ref().unwrap().picture.is_some()
+        bench.status.export_view.as_ref().unwrap().picture.is_some()
     });
-    let [width, height] = bench.status.plot.as_ref().unwrap().picture.as_ref().unwrap().size;
+    let [width, height] = bench.status.export_view.as_ref().unwrap().picture.as_ref().unwrap().size;
     assert!(!bench.status.playing && (width as f32 / height as f32 - 148.0 / 105.0).abs() < 0.01);
 }
 

@@ -1,6 +1,7 @@
 //! The export panel: what to make, its settings, and the queue.
 
 mod offers;
+mod print_rows;
 mod queue;
 mod rows;
 
@@ -8,7 +9,7 @@ use std::path::Path;
 
 use egui::{Align2, Color32, RichText, Ui};
 
-use super::action::{Action, Purpose};
+use super::action::{Action, Part, Purpose};
 use super::controls::{self, WRONG, share};
 use super::file_dialog::export_name;
 use super::thumbnail::Thumbnail;
@@ -22,8 +23,8 @@ use crate::render::Page;
 
 /// In the order of [`ExportKind::ALL`].
 const KINDS: [(&str, &str); 8] = [
-    ("Picture", "A PNG of this moment, by its pixels"),
-    ("Print", "A PNG of this moment, on a page"),
+    ("Picture", "A PNG, a JPEG or a TIFF of this moment, by its pixels"),
+    ("Print", "This moment on a page: a PDF, a TIFF, or a plate for each ink"),
     ("Plot", "An SVG for a pen plotter"),
     ("Video", "MP4, WebM or ProRes, with the song"),
     ("GIF", "A short clip that plays anywhere"),
@@ -36,11 +37,18 @@ const KINDS: [(&str, &str); 8] = [
 pub(super) struct ExportPanel {
     pub kind: ExportKind,
     shows_command: bool,
-    plot: Thumbnail,
+    preview: Thumbnail,
 }
 
 impl ExportPanel {
-    pub fn show(&mut self, ui: &mut Ui, status: &Status, gesture: u64, actions: &mut Vec<Action>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        shown: &[Part],
+        gesture: u64,
+        actions: &mut Vec<Action>,
+    ) {
         for line in ExportKind::ALL.chunks(4) {
             let width = share(ui, line.len());
             ui.horizontal(|ui| {
@@ -60,6 +68,14 @@ impl ExportPanel {
                 ui.push_id((self.kind.name(), key), |ui| {
                     rows::show(ui, status, form, key, gesture, actions)
                 });
+                if key == "bleed" {
+                    let view =
+                        |ui: &mut Ui| print_rows::view(ui, "Show the trim", Part::Trim, shown);
+                    actions.extend(rows::indented(ui, view));
+                }
+            }
+            if !matches!(self.kind, ExportKind::Sheet | ExportKind::Page) {
+                actions.extend(print_rows::tile(ui, status, shown));
             }
             ui.separator();
             self.foot(ui, status, form, actions);
@@ -105,23 +121,36 @@ impl ExportPanel {
         }
     }
 
-    /// Fills the picture's place with the plot, while there is one to show.
-    pub fn show_plot(&mut self, ui: &Ui, status: &Status) {
-        let Some(plot) =
-            status.plot.as_ref().filter(|_| status.is_covered() && status.grid.is_none())
+    /// The export that looks so unlike the picture that it is shown in its place.
+    pub fn previewed(&self, status: &Status) -> Option<ExportKind> {
+        let form = Form { piece: &status.plan, kind: self.kind };
+        (self.kind == ExportKind::Plot || form.has("inks")).then_some(self.kind)
+    }
+
+    /// Fills the picture's place with a plot or an overprint, while there is one to show.
+    pub fn show_preview(&mut self, ui: &Ui, status: &Status) {
+        let Some(view) =
+            status.export_view.as_ref().filter(|_| status.is_covered() && status.grid.is_none())
         else {
             return;
         };
         let area = ui.available_rect_before_wrap().shrink2([16.0, 40.0].into());
-        if let Some(picture) = &plot.picture {
-            let tint = Color32::from_gray(if plot.is_stale { 130 } else { 255 });
-            let page = self.plot.paint(ui, picture, area, tint);
+        if let Some(picture) = &view.picture {
+            let tint = Color32::from_gray(if view.is_stale { 130 } else { 255 });
+            let page = self.preview.paint(ui, picture, area, tint);
             ui.painter().rect_stroke(page, 0.0, (1.0, Color32::GRAY), egui::StrokeKind::Outside);
         } else {
-            let (text, color) = if plot.is_stale || plot.remark.is_empty() {
-                ("Planning the plot…", Color32::GRAY)
+            let (text, color) = if view.is_stale || view.remark.is_empty() {
+                (
+                    if self.kind == ExportKind::Plot {
+                        "Planning the plot…"
+                    } else {
+                        "Separating the inks…"
+                    },
+                    Color32::GRAY,
+                )
             } else {
-                (&*plot.remark, WRONG)
+                (&*view.remark, WRONG)
             };
             let lines = ui.painter().layout(
                 text.into(),
@@ -162,7 +191,13 @@ fn summary(status: &Status, form: Form, path: &Path) -> Result<String> {
     let [width, height] = Page::of(&piece)?.size;
     let size = match (export.format, form.kind) {
         (Format::Svg, _) => String::new(),
+        (Format::Pdf, _) => form.layout().map_or(String::new(), |layout| {
+            let [width, height] = [layout.trim.width(), layout.trim.height()]
+                .map(|side| (side * 10.0).round() / 10.0);
+            format!(", on {width} × {height} mm")
+        }),
         (_, ExportKind::Sheet) => format!(", in cells of {width} × {height} pixels"),
+        _ if piece.output.marks => format!(", at {width} × {height} pixels inside the marks"),
         _ => format!(", at {width} × {height} pixels"),
     };
     let series = export.seeds.map_or(String::new(), |seeds| {
@@ -173,14 +208,13 @@ fn summary(status: &Status, form: Form, path: &Path) -> Result<String> {
             seeds.get(seeds.count() - 1)
         )
     });
-    let plan = status
-        .plot
-        .as_ref()
-        .filter(|plot| plot.picture.is_some() && !plot.is_stale && !status.playing);
+    let view = status.export_view.as_ref().filter(|view| {
+        view.picture.is_some() && !view.is_stale && !view.remark.is_empty() && !status.playing
+    });
     let whose = if series.is_empty() { String::new() } else { format!("Seed {}: ", status.seed) };
     Ok(format!(
         "{time}{size}{series}.{}",
-        plan.map_or(String::new(), |plot| format!("\n{whose}{}", plot.remark))
+        view.map_or(String::new(), |view| format!("\n{whose}{}", view.remark))
     ))
 }
 

@@ -29,6 +29,16 @@ const SIDES: [(&str, u32); 6] = [
     ("Huge", 7680),
 ];
 
+/// Common inks of a risograph, in the colours that print shops give for them.
+const INKS: [(&str, &str); 6] = [
+    ("Full colour", "none"),
+    ("Black", "black=#000000"),
+    ("Blue and pink", "blue=#0078bf, pink=#ff48b0"),
+    ("Black and red", "black=#000000, red=#ff665e"),
+    ("Teal and orange", "teal=#00838a, orange=#ff6c2f"),
+    ("Blue, pink and yellow", "blue=#0078bf, pink=#ff48b0, yellow=#ffe800"),
+];
+
 /// A setting's name and its tooltip.
 pub(super) fn describe(kind: ExportKind, key: &str) -> (&'static str, &'static str) {
     match key {
@@ -51,6 +61,21 @@ pub(super) fn describe(kind: ExportKind, key: &str) -> (&'static str, &'static s
         "dither" => ("Dither", "Hides the bands in smooth gradients with a fine, still pattern"),
         "paper" => ("Paper", "It turns to suit the canvas. Or type a size, as in 50x70cm"),
         "margin" => ("Margin", "The space round the picture"),
+        "bleed" => (
+            "Bleed",
+            "How far the ink runs past the cut. With no margin, the picture is enlarged to cover it",
+        ),
+        "marks" => {
+            ("Crop marks", "Shows where to cut. Plates and CMYK also get registration marks")
+        }
+        "inks" => {
+            ("Inks", "Spot colours, for a risograph or a screen. Other colours are mixed from them")
+        }
+        "plates" => {
+            ("Plates", "A grey file for each ink. Otherwise it is a preview of the overprint")
+        }
+        "profile" => ("CMYK profile", "The press's own ICC profile. Without one, the file is sRGB"),
+        "pages" => ("In one PDF", "A page for each seed, and not a file"),
         "dpi" => ("Resolution", "Pixels to an inch"),
         "pens" => (
             "Pens",
@@ -95,6 +120,12 @@ pub(super) fn offers(status: &Status, form: Form, key: &str) -> Offers {
         "format" if form.kind == ExportKind::Plot => {
             named(&[("SVG, to plot", "svg"), ("PNG, to show", "png")])
         }
+        "format" if form.kind == ExportKind::Picture => {
+            named(&[("PNG", "png"), ("JPEG", "jpg"), ("TIFF", "tif")])
+        }
+        "format" if form.kind == ExportKind::Print => {
+            named(&[("PNG", "png"), ("PDF", "pdf"), ("TIFF", "tif"), ("JPEG", "jpg")])
+        }
         "format" => named(&[("MP4", "mp4"), ("WebM", "webm"), ("ProRes", "mov")]),
         "fps" if form.kind == ExportKind::Gif => counted("50 25 20 10", " a second", ""),
         "fps" => counted("60 50 30 29.97 25 24", " a second", ""),
@@ -113,10 +144,13 @@ pub(super) fn offers(status: &Status, form: Form, key: &str) -> Offers {
                 ("Tabloid", "tabloid"),
                 ("50 × 70 cm", "50x70cm"),
                 ("18 × 24 in", "18x24in"),
+                ("12-inch sleeve", "12.375x12.375in"),
             ]),
         ]
         .concat(),
         "margin" => counted("0 5 10 15 20 30", " mm", "mm"),
+        "bleed" => [counted("0 2 3 5", " mm", "mm"), named(&[("1/8 inch", "3.175mm")])].concat(),
+        "inks" => named(&INKS),
         "dpi" => counted("150 300 600", " dpi", ""),
         "pens" => [named(&[("1 pen", "1")]), counted("2 3 4 5 6 8", " pens", "")].concat(),
         "nib" => [

@@ -5,10 +5,11 @@ use std::path::Path;
 use egui::Ui;
 
 use super::offers::{describe, next_seeds, offers};
+use super::print_rows;
 use crate::canvas::{Color, Palette};
 use crate::export::{Form, Seeds};
 use crate::live::{Collection, Command, Status};
-use crate::piece::{Edit, ExportKind, Output, Pen, Pens};
+use crate::piece::{Edit, ExportKind, Inks, Output, Pen, Pens};
 use crate::sketch::Kind;
 use crate::studio::action::{Action, Part};
 use crate::studio::controls::{self, NAME};
@@ -32,13 +33,42 @@ pub(super) fn show(
     let picked = ui.horizontal(|ui| {
         let (name, tip) = describe(form.kind, key);
         controls::name(ui, name, false).on_hover_text(tip);
-        widget(ui, status, form, key, &text)
+        match key {
+            "profile" => print_rows::profile(ui, &text, actions),
+            _ => widget(ui, status, form, key, &text),
+        }
     });
     let below = match key {
         "pens" => {
             let pens = own_pens(ui, &text);
-            actions.extend(pens_as_palette(ui, status, &text, gesture));
+            if let Ok(Pens::Owned(pens)) = Pens::parse(&text, Path::new("")) {
+                let tip = "Each line goes to the pen nearest its colour, so this gives every pen its share";
+                actions.extend(as_palette(
+                    ui,
+                    status,
+                    pens.iter().map(|pen| pen.color).collect(),
+                    tip,
+                    gesture,
+                ));
+            }
             pens
+        }
+        "inks" if form.has("inks") => {
+            let typed = indented(ui, |ui| controls::typed(ui, &text, controls::whole(ui), ""));
+            let swatches = Inks::parse(&text).ok().and_then(|inks| {
+                let changed = print_rows::ink_swatches(ui, &inks);
+                let tip =
+                    "A colour that is one of the inks goes to that plate alone, and prints solid";
+                actions.extend(as_palette(
+                    ui,
+                    status,
+                    inks.all.iter().map(|ink| ink.color).collect(),
+                    tip,
+                    gesture,
+                ));
+                changed
+            });
+            typed.or(swatches)
         }
         "paper" if form.kind == ExportKind::Plot => {
             // It stands for the paper's colour.
@@ -68,7 +98,7 @@ pub(super) fn show(
     }
 }
 
-fn indented<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+pub(super) fn indented<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     ui.horizontal(|ui| {
         ui.add_space(NAME + ui.spacing().item_spacing.x);
         contents(ui)
@@ -99,7 +129,8 @@ fn widget(ui: &mut Ui, status: &Status, form: Form, key: &str, text: &str) -> Op
         }
         None => "Other".into(),
     };
-    let is_typed = !["format", "depth", "transparent", "pens", "across", "down"].contains(&key);
+    let is_typed =
+        !["format", "depth", "transparent", "pens", "inks", "across", "down"].contains(&key);
     let width =
         controls::whole(ui) - if is_typed { TYPED + ui.spacing().item_spacing.x } else { 0.0 };
     let picked = controls::offer(ui, &name, width, &offers, key == "size");
@@ -160,15 +191,17 @@ fn own_pens(ui: &mut Ui, text: &str) -> Option<String> {
     )
 }
 
-/// Offers to colour the selected layer with the pens. A line goes to the nearest pen, so one that is unlike all of the
-/// picture would draw nothing.
-fn pens_as_palette(ui: &mut Ui, status: &Status, text: &str, gesture: u64) -> Vec<Action> {
+/// Offers to colour the selected layer with the pens or the inks.
+fn as_palette(
+    ui: &mut Ui,
+    status: &Status,
+    colors: Vec<Color>,
+    tip: &str,
+    gesture: u64,
+) -> Vec<Action> {
     let index = status.sketch.stack()[status.layer].parameter("palette", Kind::Palette);
-    let (Some(index), Ok(Pens::Owned(pens))) = (index, Pens::parse(text, Path::new(""))) else {
-        return Vec::new();
-    };
-    let palette = Palette::new(pens.iter().map(|pen| pen.color)).to_string();
-    let tip = "Each line goes to the pen nearest its colour, so this gives every pen its share";
+    let Some(index) = index else { return Vec::new() };
+    let palette = Palette::new(colors).to_string();
     let is_clicked = indented(ui, |ui| controls::button(ui, "Use them as the palette", tip));
     let commands = is_clicked.then(|| Row::new(status, index, gesture, false).ask(&palette));
     commands.into_iter().flatten().map(Action::Engine).collect()

@@ -8,7 +8,7 @@ use egui::Context;
 use super::Interface;
 use crate::export::Job;
 use crate::live::{Command, FileCommand, LayerCommand};
-use crate::piece::Edit;
+use crate::piece::{Edit, ExportKind};
 use crate::studio::action::{Action, Next, Part, Purpose};
 use crate::studio::keys::{self, Holder};
 use crate::studio::questions::{Question, is_exporting};
@@ -84,6 +84,9 @@ impl Interface {
         let is_shown = match part {
             Part::Panel => return self.panel ^= true,
             Part::Keys => return self.help ^= true,
+            Part::Repeat | Part::Trim => {
+                return self.framing = Some(part).filter(|_| self.framing != Some(part));
+            }
             Part::Timeline => &mut self.timeline.is_open,
             Part::Layers => &mut self.layers,
             Part::Export => &mut self.exporting,
@@ -134,6 +137,9 @@ impl Interface {
                 Row::new(&self.status, index, self.gesture, false).ask(&path.to_string_lossy())
             }
             Purpose::Picture => vec![Command::Layer(LayerCommand::AddPicture(path))],
+            Purpose::Profile => {
+                vec![edit(Edit::Export(ExportKind::Print, "profile", path.display().to_string()))]
+            }
             Purpose::Song => vec![edit(Edit::Sound(path))],
             Purpose::Missing(old, _) => vec![edit(Edit::Relink(old, path))],
         };

@@ -14,6 +14,7 @@ use super::desk::Desk;
 use super::ending::Ending;
 use super::export::ExportPanel;
 use super::file_dialog::Chooser;
+use super::framing::Framing;
 use super::full_screen::FullScreen;
 use super::grid::GridView;
 use super::keys::{self, Holder};
@@ -55,9 +56,11 @@ pub(super) struct Interface {
     layers: bool,
     timeline: Timeline,
     export: ExportPanel,
-    /// Whether the export panel is open, and whether the engine knows that a plot is to be shown.
+    /// Whether the export panel is open, and what the engine has been asked to preview.
     exporting: bool,
-    shows_plot: bool,
+    previewed: Option<ExportKind>,
+    /// What is shown round the picture.
+    framing: Option<Part>,
     chooser: Chooser,
     question: Question,
     notices: Notices,
@@ -128,7 +131,8 @@ impl Interface {
             timeline,
             export: ExportPanel::default(),
             exporting: false,
-            shows_plot: false,
+            previewed: None,
+            framing: None,
             chooser: Chooser::default(),
             question: Question::None,
             notices: Notices::default(),
@@ -297,12 +301,11 @@ impl Interface {
         for action in actions {
             self.act(context, action);
         }
-        let wants_plot = self.panel
-            && self.exporting
-            && self.export.kind == ExportKind::Plot
-            && !self.stage.is_bare;
-        if std::mem::replace(&mut self.shows_plot, wants_plot) != wants_plot {
-            self.send(Command::PreviewPlot(wants_plot));
+        let is_open = self.panel && self.exporting && !self.stage.is_bare;
+        let wanted = self.export.previewed(&self.status).filter(|_| is_open);
+        let wanted = wanted.filter(|&kind| kind == ExportKind::Plot || self.framing.is_none());
+        if std::mem::replace(&mut self.previewed, wanted) != wanted {
+            self.send(Command::PreviewExport(wanted));
         }
     }
 
@@ -316,7 +319,10 @@ impl Interface {
             (Part::Looks, self.desk.is_open),
             (Part::Keys, self.help),
         ];
-        all.into_iter().filter_map(|(part, is_shown)| is_shown.then_some(part)).collect()
+        all.into_iter()
+            .filter_map(|(part, is_shown)| is_shown.then_some(part))
+            .chain(self.framing)
+            .collect()
     }
 
     fn resize(&mut self, room: [u32; 2]) {
@@ -358,7 +364,7 @@ impl Interface {
         };
         if self.panel {
             panel::show(&mut ui, &menus, &mut actions, &mut |ui, actions| match self.exporting {
-                true => self.export.show(ui, status, self.gesture, actions),
+                true => self.export.show(ui, status, &shown, self.gesture, actions),
                 false => {
                     actions.extend(self.desk.show(ui, status, projects));
                     panel::design(ui, &menus, self.gesture, actions);
@@ -368,14 +374,19 @@ impl Interface {
         if self.panel && self.timeline.is_open {
             actions.extend(self.timeline.show(&mut ui, &menus, is_ready));
         }
-        self.export.show_plot(&ui, status);
+        self.export.show_preview(&ui, status);
         let (chosen, now) = (self.grid.show(&mut ui, status), context.input(|input| input.time));
         if chosen.is_some() {
             self.deaf_until =
                 now + context.options(|options| options.input_options.max_double_click_delay);
         }
         actions.extend(chosen.map(Action::Engine));
-        let viewer = viewer::show(&mut ui, status, self.shown, texture, false);
+        let framing = match self.framing {
+            Some(Part::Repeat) => Framing::Repeated,
+            Some(_) => Framing::page(status).unwrap_or_default(),
+            None => Framing::Alone,
+        };
+        let viewer = viewer::show(&mut ui, status, self.shown, texture, framing, false);
         if self.panel && !status.is_covered() && self.holder != Holder::Dialog {
             let dragged =
                 handles::show(&ui, status, viewer.picture, self.gesture, self.timeline.is_open);

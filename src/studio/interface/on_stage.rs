@@ -82,7 +82,8 @@ impl Interface {
         let mut actions = keys::actions(context, Holder::Nothing);
         actions.retain(Action::suits_a_stage);
         let mut ui = whole(context, ("stage", window as u8));
-        let viewer = viewer::show(&mut ui, &self.status, self.shown, texture, true);
+        let viewer =
+            viewer::show(&mut ui, &self.status, self.shown, texture, Default::default(), true);
         // While there is a projector, its window sets the picture's size.
         if matches!(window, Place::Projector) == self.stage.projector.is_some() {
             self.resize(viewer.room);
