@@ -13,7 +13,7 @@ use super::lock::SharedClaim;
 use super::open::{has_piece, holds_piece, open};
 use super::replace::Existing;
 use super::seeds::{fill_in, series_folder};
-use super::still::files_of;
+use super::still::{self, files_of};
 use super::write::{render, with_files};
 use super::{file, png, traits};
 use crate::error::{Error, Fault, Result};
@@ -65,6 +65,9 @@ impl Series<'_> {
         let traits = self.export.traits.as_deref();
         let first = with_files(self.piece_for(self.outputs[0].0)?, progress)?;
         let size = Page::of(&first)?.size;
+        if format != Format::Piece {
+            still::check(&first, progress)?;
+        }
         // Nothing in a file tells whether a program's own code has changed since it was written.
         existing.resume |= !existing.force && !matches!(first.sketch().origin, Origin::Program);
         let _claim = self.claim(progress)?;

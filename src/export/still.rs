@@ -9,8 +9,9 @@ use super::seeds::INK;
 use super::{jpeg, pdf, plot_preview, png, svg, tiff};
 use crate::error::{Error, Result};
 use crate::piece::Piece;
-use crate::print::{Marks, Printout, colors_for};
-use crate::render::{PaperLayout, Progress};
+use crate::player::Player;
+use crate::print::{Marks, Printout, check_colors, colors_for};
+use crate::render::{Page, PaperLayout, Progress, in_background};
 
 pub(crate) const OVERPRINT_NOTE: &str = "this is a preview of the overprint; {ink} in the file's name gives the plates, and --inks none the picture";
 /// A bleed trims a little from any picture. More than this share is worth saying.
@@ -37,6 +38,13 @@ pub(crate) fn files_of(piece: &Piece, path: &Path) -> Result<Vec<PathBuf>> {
     Ok(inks.all.iter().map(|ink| path.with_file_name(name.replace(INK, &ink.name))).collect())
 }
 
+/// Fails if a piece's page, colours or tile are wrong. It is for an export that has to make a folder first.
+pub(super) fn check(piece: &Piece, progress: &dyn Progress) -> Result<()> {
+    Page::of(piece).and_then(|_| check_colors(piece))?;
+    let Some(tile) = piece.tile.then(|| piece.clone()) else { return Ok(()) };
+    in_background(progress, move |_| Player::new(&tile, [1, 1]).map(drop))
+}
+
 /// Writes a piece's moment. A PDF takes several pieces, for its pages. No plate appears until all are whole.
 pub(super) fn write(
     pieces: &[Piece],
@@ -52,6 +60,7 @@ pub(super) fn write(
     }
     let (files, folder) = (files_of(&stills[0], path)?, file::folder_of(path));
     if has_plates {
+        check(&stills[0], progress)?;
         std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
     }
     for (ink, path) in files.into_iter().enumerate() {

@@ -160,5 +160,7 @@ pub(crate) fn srgb_profile() -> Vec<u8> {
     // It would have today's date, and the same piece must always give the same file.
     let date = [2026_u16, 1, 1, 0, 0, 0].map(u16::to_be_bytes);
     icc[24..36].copy_from_slice(date.as_flattened());
+    // Nothing in it is later than version 4.2, which is the last that PDF 1.7 knows.
+    icc[8..10].copy_from_slice(&[4, 0x20]);
     icc
 }

@@ -13,4 +13,4 @@ mod separation;
 pub(crate) use colors::{Colors, Space, srgb_profile};
 pub(crate) use marks::Marks;
 pub(crate) use printout::{Printout, RowFormat};
-pub(crate) use proof::{Proof, colors_for};
+pub(crate) use proof::{Proof, check_colors, colors_for};

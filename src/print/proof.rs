@@ -17,21 +17,17 @@ const SIDE: f64 = 256.0;
 /// A background that is at least this light is taken for the paper.
 const PAPER_LIGHTNESS: f32 = 0.8;
 /// A colour has changed plainly if it has moved this far in Oklab.
-const PLAIN_CHANGE: f32 = 0.12;
+const PLAIN_CHANGE: f32 = 0.07;
 
 pub(crate) struct Proof {
     pub player: Player,
 }
 
-/// The colours of a still's file. `plate` is the position of the ink whose plate the file is.
-pub(crate) fn colors_for(
-    still: &Piece,
-    plate: Option<usize>,
-    progress: &dyn Progress,
-) -> Result<Colors> {
+/// Fails unless a piece's inks, profile and depth go together. It returns the press, if there is one.
+fn press_for(still: &Piece) -> Result<Option<Press>> {
     let Output { inks, profile, deep, alpha, .. } = &still.output;
     let flag = match (inks, profile) {
-        (None, None) => return Ok(Colors::default()),
+        (None, None) => return Ok(None),
         (Some(_), None) => "--inks",
         (None, Some(_)) => "--profile",
         (Some(_), Some(_)) => {
@@ -46,7 +42,24 @@ pub(crate) fn colors_for(
             "{flag} makes an opaque file of 8 bits; leave out {other}"
         )));
     }
-    let press = profile.as_ref().map(Press::open).transpose()?.map(Arc::new);
+    profile.as_ref().map(Press::open).transpose()
+}
+
+/// Fails as [`colors_for`] would, without drawing anything.
+pub(crate) fn check_colors(still: &Piece) -> Result<()> {
+    press_for(still).map(drop)
+}
+
+/// The colours of a still's file. `plate` is the position of the ink whose plate the file is.
+pub(crate) fn colors_for(
+    still: &Piece,
+    plate: Option<usize>,
+    progress: &dyn Progress,
+) -> Result<Colors> {
+    let (press, inks) = (press_for(still)?.map(Arc::new), &still.output.inks);
+    if press.is_none() && inks.is_none() {
+        return Ok(Colors::default());
+    }
     let proof = Proof::of(still, progress)?;
     // The plates of one print would all say the same.
     let progress = if plate.unwrap_or(0) == 0 { progress } else { &() };
