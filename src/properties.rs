@@ -126,6 +126,9 @@ fn any_output(random: &mut Random) -> Output {
         ("pens", format!("{} {}", color(random), color(random))),
         ("pens", format!("a <\"pen\">={}, {}", color(random), color(random))),
         ("nib", format!("{}in", length / 1000.0 + 0.01)),
+        ("bleed", format!("{}in", length / 1000.0)),
+        ("marks", "on".into()),
+        ("inks", format!("é 1={}, paper={}", color(random), color(random))),
         ("pens", (1 + random.index(64)).to_string()),
     ] {
         if random.index(2) == 0 {
@@ -169,7 +172,7 @@ fn a_piece_reads_back_as_it_was_written() {
 fn a_damaged_piece_is_refused_or_can_be_written_and_read_again() {
     let (mut random, catalog, here) = (Random::new(2, 0), catalog::<Any>(), Path::new(""));
     let mut accepted = 0;
-    for _ in 0..200 {
+    for _ in 0..260 {
         let piece = Piece { output: any_output(&mut random), ..any_piece(&mut random, &catalog) };
         let text = piece.to_toml(here);
         for _ in 0..30 {

@@ -36,10 +36,12 @@ mod nib;
 mod noise;
 mod ordinary_files;
 mod overwriting;
+mod pdf;
 mod performing;
 mod pictures;
 mod plots;
 mod presets;
+mod printing;
 mod privacy;
 mod scratch;
 #[cfg(any(feature = "window", feature = "light"))]

@@ -20,6 +20,8 @@ pub const SKETCHES: [&str; 11] = [
 ];
 /// The rest, which are mostly used as layers.
 pub const LAYER_SKETCHES: [&str; 4] = ["text", "picture", "shape", "gather"];
+/// A profile for a press, from Ghostscript.
+pub const CMYK_PROFILE: &str = "/usr/share/color/icc/ghostscript/default_cmyk.icc";
 pub const BACKGROUND: [u8; 4] = [0x0c, 0x0e, 0x14, 0xff];
 
 /// The SIMD levels that this processor has. A cap at any other would only repeat the best.

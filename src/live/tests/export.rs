@@ -148,3 +148,27 @@ fn a_series_of_plots_lists_every_files_warning_in_order_and_none_of_their_figure
     }
     assert!(bench.said[0].ends_with("and 2 more notes"), "{:?}", bench.said);
 }
+
+#[test]
+fn a_print_makes_a_folder_of_plates_or_one_pdf_and_a_picture_has_none_of_that() {
+    let mut bench = Bench::specks();
+    bench.play(5);
+    let print =
+        [("format", "pdf"), ("paper", "A6"), ("dpi", "40"), ("marks", "true"), ("seeds", "1..3")];
+    bench.export(ExportKind::Print, &print, "book.pdf");
+    bench.export(ExportKind::Print, &[("inks", "red, blue"), ("seeds", "")], "job");
+    bench.finish_exports();
+    let plate = Piece::open::<Specks>(bench.path("job/job-red.pdf")).unwrap();
+    assert!(plate.output.marks && bench.path("job/job-blue.pdf").is_file());
+    assert_eq!(Piece::open::<Specks>(bench.path("book.pdf")).unwrap().seed, 1);
+
+    let command = |kind, name: &str| Form { piece: &plate, kind }.command("a.pdf", name.as_ref());
+    let (print, picture) =
+        (command(ExportKind::Print, "job"), command(ExportKind::Picture, "a.png"));
+    assert!(print.contains("--marks=true") && print.contains("job-{ink}.png"), "{print}");
+    assert!(picture.contains("--inks none"), "{picture}");
+    let export =
+        Form { piece: &plate, kind: ExportKind::Picture }.export("a.png".as_ref()).unwrap();
+    let output = export.settle(plate).unwrap().output;
+    assert!(output.inks.is_none() && !output.marks);
+}

@@ -42,3 +42,24 @@ fn ones_own_pens_become_the_palette() {
     clicks.into_iter().for_each(|text| bench.press(text));
     assert_eq!(bench.setting("palette").replace(' ', ""), "#111111,#cc3333");
 }
+
+#[test]
+fn inks_give_a_preview_and_become_the_palette() {
+    let mut bench = Bench::new();
+    let clicks = ["Export", "Print", "Full colour", "Blue and pink", "Use them as the palette"];
+    clicks.into_iter().for_each(|text| bench.press(text));
+    assert_eq!(bench.setting("palette").replace(' ', ""), "#0078bf,#ff48b0");
+    assert!(bench.status().export_view.is_some() && bench.find("Bit depth").is_none());
+    bench.press("Show the trim");
+    assert!(bench.status().export_view.is_none());
+}
+
+#[test]
+fn a_tile_is_an_edit_that_can_be_undone() {
+    let mut bench = Bench::new();
+    bench.press("Export");
+    bench.slowly(click(bench.row("Tile", 4.0)));
+    assert!(bench.status().plan.tile);
+    bench.press("Undo");
+    assert!(!bench.status().plan.tile);
+}
