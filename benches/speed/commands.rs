@@ -216,6 +216,10 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
 }
 
 pub fn print_peak(folder: &Path, name: &str, work: &Command) {
+    println!("| {name} | {:.0} |", peak_megabytes(folder, work));
+}
+
+pub fn peak_megabytes(folder: &Path, work: &Command) -> f64 {
     let mut timed = command(folder, "time", "-f %M");
     let output = timed
         .arg(work.get_program())
@@ -224,7 +228,7 @@ pub fn print_peak(folder: &Path, name: &str, work: &Command) {
         .expect("GNU time is installed");
     let kilobytes: f64 =
         String::from_utf8_lossy(&output.stderr).trim().parse().expect("only the peak is printed");
-    println!("| {name} | {:.0} |", kilobytes * 1.024e-3);
+    kilobytes * 1.024e-3
 }
 
 pub fn command(folder: &Path, program: &str, arguments: &str) -> Command {

@@ -7,6 +7,7 @@
 mod commands;
 mod layers;
 mod ours;
+mod printing;
 mod release;
 mod scenes;
 mod shapes;
@@ -144,6 +145,7 @@ fn main() {
         );
     }
     layers::run(&wanted);
+    printing::run(&wanted);
     release::run(scratch, &wanted);
     commands::run(&wanted);
 }
