@@ -7,6 +7,7 @@ mod shape;
 pub(crate) mod simd;
 mod transform;
 pub(crate) mod trig;
+mod wrap;
 
 pub use point::Point;
 pub(crate) use point::{narrow, widen};
@@ -15,3 +16,4 @@ pub(crate) use random::{hash, unit};
 pub use scalar::{lerp, pow, smoothstep};
 pub use shape::{Bounds, Shape};
 pub use transform::Transform;
+pub(crate) use wrap::Wrap;

@@ -27,11 +27,17 @@ pub(super) fn shuffle(seed: u32) -> [u8; 256] {
 
 /// One signed, unscaled octave, from the first `dimensions` coordinates.
 pub(super) fn value(table: &[u8; 256], point: [f32; 3], dimensions: usize) -> f32 {
-    let [x, y, z] = point.map(|coordinate| {
+    let ends = point.map(|coordinate| {
         let whole = coordinate as i64;
         let floor = whole.saturating_sub((coordinate < whole as f32).into());
-        (floor as u8, coordinate - floor as f32)
+        ([floor as u8, (floor as u8).wrapping_add(1)], coordinate - floor as f32)
     });
+    in_cell(table, ends, dimensions)
+}
+
+/// The same, given for each axis the numbers of the cell's two ends and the place between them.
+#[inline(always)]
+pub(super) fn in_cell(table: &[u8; 256], [x, y, z]: [([u8; 2], f32); 3], dimensions: usize) -> f32 {
     match dimensions {
         1 => blend(table, x, 0, |hash, dx| (f32::from(hash) / 127.5 - 1.0) * dx),
         2 => blend(table, x, 0, |hash, dx| {
@@ -53,9 +59,13 @@ pub(super) fn value(table: &[u8; 256], point: [f32; 3], dimensions: usize) -> f3
 
 /// Carries the hash through the table to both ends of a cell, and blends what `side` finds there.
 #[inline(always)]
-fn blend(table: &[u8; 256], (cell, t): (u8, f32), hash: u8, side: impl Fn(u8, f32) -> f32) -> f32 {
-    let index = hash.wrapping_add(cell);
-    let before = side(table[usize::from(index)], t);
-    let after = side(table[usize::from(index.wrapping_add(1))], t - 1.0);
+fn blend(
+    table: &[u8; 256],
+    (ends, t): ([u8; 2], f32),
+    hash: u8,
+    side: impl Fn(u8, f32) -> f32,
+) -> f32 {
+    let before = side(table[usize::from(hash.wrapping_add(ends[0]))], t);
+    let after = side(table[usize::from(hash.wrapping_add(ends[1]))], t - 1.0);
     lerp(before, after, t * t * t * (t * (t * 6.0 - 15.0) + 10.0))
 }

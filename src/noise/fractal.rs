@@ -170,6 +170,12 @@ impl Noise {
         self.equalize(dimensions, range, out);
     }
 
+    /// Whether it repeats, by a blend or on its lattice.
+    #[inline]
+    pub(super) fn is_tiled(&self) -> bool {
+        self.periods != [0.0; 4] || self.repeat.is_some()
+    }
+
     pub(super) fn main_layer(&self) -> Layer {
         Layer { number: 0, fractal: self.shape.fractal }
     }
@@ -225,6 +231,10 @@ impl Noise {
             true => Octave::tabled(twin, frequency),
             false => Octave::new(self.seed, twin, index, frequency),
         };
+        let octave = move |twin| match self.repeat {
+            Some(_) => octave(twin).staggered(self.seed, twin, index),
+            None => octave(twin),
+        };
         let shares = (layer.number..).zip(self.shape.basis.twin_weights(self.turn() * frequency));
         shares
             .filter(|&(_, share)| share != 0.0)
@@ -258,7 +268,7 @@ impl Noise {
         tiling: &[TiledAxis],
         sum: &mut [f32],
     ) {
-        if self.shape.basis == Basis::Perlin && tiling.is_empty() {
+        if self.shape.basis == Basis::Perlin && tiling.is_empty() && self.repeat.is_none() {
             perlin::add(terms, axes, sum);
         } else {
             terms.for_each(|(octave, weight)| self.add_tiled(&octave, axes, tiling, weight, sum));
@@ -306,6 +316,7 @@ impl Noise {
     /// Adds one signed octave, times `weight`, to `sum`.
     fn add_basis(&self, octave: &Octave, axes: &[&[f32]], weight: f32, sum: &mut [f32]) {
         match (self.shape.basis, &self.permutation) {
+            _ if self.repeat.is_some() => self.add_periodic(octave, axes, weight, sum),
             (Basis::Simplex, _) => simplex::add(octave, axes, weight, sum),
             (Basis::Classic, Some(table)) => self.add_tabled(octave, axes, weight, sum, |point| {
                 classic::value(table, point, axes.len())
@@ -319,7 +330,7 @@ impl Noise {
     }
 
     /// The same a point at a time, with a fourth coordinate as a turn into a distant twin.
-    fn add_tabled(
+    pub(super) fn add_tabled(
         &self,
         octave: &Octave,
         axes: &[&[f32]],

@@ -30,7 +30,7 @@ impl Noise {
         if out.is_empty() {
             return;
         }
-        if self.shape.basis != Basis::Perlin || self.periods != [0.0; 4] {
+        if self.shape.basis != Basis::Perlin || self.is_tiled() {
             let (columns, rows) = crossings(xs, ys);
             return self.fill([&columns, &rows], out);
         }

@@ -51,6 +51,15 @@ impl Octave {
         Self { frequency, shift: [x, y, z, 0.0], key: [0; 4] }
     }
 
+    /// Moved across and down by any part of a cell. On a lattice that closes on itself, the origin would
+    /// otherwise be the one place where all the octaves are in step, and that would mark a tile's edges.
+    pub fn staggered(mut self, seed: u32, layer: u32, index: usize) -> Self {
+        let bits = hash(u64::from(seed) << 32 | u64::from(layer & !1) << 8 | index as u64, 3);
+        self.shift[0] += unit(bits as u32);
+        self.shift[1] += unit((bits >> 32) as u32);
+        self
+    }
+
     /// This octave in every lane.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S) -> Lanes<S> {

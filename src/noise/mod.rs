@@ -8,6 +8,7 @@ mod fractal;
 mod grid;
 mod lattice;
 mod p5;
+mod periodic;
 mod perlin;
 mod settings;
 mod simplex;

@@ -38,18 +38,26 @@ static JUMPS: [Jump; ENTRIES] = {
 
 /// One octave, from −1 to 1.
 pub(super) fn value(seed: u32, point: [f32; 3]) -> f32 {
-    let [(x, u), (y, v), (z, w)] = point.map(|coordinate| {
+    let ends = point.map(|coordinate| {
         let cell = coordinate.abs() as i64;
-        let t = coordinate.abs() - cell as f32;
-        (cell as usize % ENTRIES, 0.5 + 0.5 * quarter_sine(0.5 * t - 0.25))
+        ([cell, cell.wrapping_add(1)], coordinate.abs() - cell as f32)
     });
-    let entry = |offset: usize| {
-        let (times, plus) = JUMPS[(x + 16 * y + 256 * z + offset) % ENTRIES];
+    in_cell(seed, ends)
+}
+
+/// The same, given for each axis the numbers of the cell's two ends and the place between them.
+#[inline(always)]
+pub(super) fn in_cell(seed: u32, ends: [([i64; 2], f32); 3]) -> f32 {
+    let [(x, u), (y, v), (z, w)] = ends.map(|(ends, t)| {
+        (ends.map(|end| end as usize % ENTRIES), 0.5 + 0.5 * quarter_sine(0.5 * t - 0.25))
+    });
+    let entry = |index: usize| {
+        let (times, plus) = JUMPS[index % ENTRIES];
         seed.wrapping_mul(times).wrapping_add(plus) as f32
     };
-    let edge = |offset| lerp(entry(offset), entry(offset + 1), u);
-    let face = |offset| lerp(edge(offset), edge(offset + 16), v);
-    lerp(face(0), face(256), w) / (1u32 << 31) as f32 - 1.0
+    let edge = |offset| lerp(entry(offset + x[0]), entry(offset + x[1]), u);
+    let face = |offset| lerp(edge(offset + 16 * y[0]), edge(offset + 16 * y[1]), v);
+    lerp(face(256 * z[0]), face(256 * z[1]), w) / (1u32 << 31) as f32 - 1.0
 }
 
 /// Adds one octave, times `weight`, to `sum`, at points of up to three coordinates.

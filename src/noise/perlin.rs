@@ -146,7 +146,10 @@ fn locate<S: Simd, const N: usize>(octave: &Lanes<S>, point: [Floats<S>; N]) -> 
 
 /// One octave's noise there, before its [`GAIN`].
 #[inline(always)]
-fn value<S: Simd, const N: usize>(mixer: Words<S>, [x, y, z, w]: [Axis<S>; 4]) -> Floats<S> {
+pub(super) fn value<S: Simd, const N: usize>(
+    mixer: Words<S>,
+    [x, y, z, w]: [Axis<S>; 4],
+) -> Floats<S> {
     if const { N == 1 } {
         cell!(mixer [x];)
     } else if const { N == 2 } {

@@ -1,6 +1,7 @@
 //! The settings that a noise holds.
 
 use super::{Basis, Drift, classic};
+use crate::math::Wrap;
 
 pub(super) const MAX_OCTAVES: u32 = 16;
 
@@ -49,6 +50,10 @@ pub struct Noise {
     pub(super) warp: (f32, u32),
     pub(super) equalized: bool,
     pub(super) periods: [f32; 4],
+    /// The periods of a lattice that closes on itself.
+    pub(super) repeat: Option<[f32; 2]>,
+    /// The canvas that it is sampled on.
+    pub(super) wrap: Wrap,
     pub(super) motion: Motion,
 }
 
@@ -92,6 +97,8 @@ impl Noise {
             warp: (0.0, 0),
             equalized: false,
             periods: [0.0; 4],
+            repeat: None,
+            wrap: Wrap::default(),
             motion: Motion::Still,
         }
     }

@@ -137,8 +137,9 @@ impl Noise {
             point[axis] += drift.z();
             dimensions = dimensions.max(axis + 1);
         }
-        // Then an octave is a blend of several, by shares that differ from point to point.
-        if self.periods != [0.0; 4] || dimensions == 4 && self.shape.basis.is_tabled() {
+        // Then an octave is a blend of several, by shares that differ from point to point, or has
+        // a lattice of its own.
+        if self.is_tiled() || dimensions == 4 && self.shape.basis.is_tabled() {
             let (axes, mut out) = (given.chunks(1).collect::<Vec<_>>(), [0.0]);
             self.sample(&axes, &mut out, range);
             return out[0];

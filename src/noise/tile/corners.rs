@@ -3,6 +3,7 @@
 
 use crate::math::simd::*;
 use crate::noise::lattice::{Octave, STRIDES, Term, corner, gradient};
+use crate::noise::periodic::{Lattice, wrapped};
 use crate::noise::perlin::{self, Axis};
 use crate::noise::simplex;
 
@@ -22,6 +23,7 @@ pub(super) struct Corners {
     /// The least and the most of each coordinate, if they are all finite.
     ranges: [Option<[f32; 2]>; 2],
     pub octave: Octave,
+    pub lattice: Lattice,
     /// The number of the first cell along each axis, and how many cells there are.
     pub first: [f32; 2],
     pub size: [usize; 2],
@@ -47,7 +49,7 @@ impl Corners {
     }
 
     /// Works out an octave and its twin, unless the points lie in too many of their cells.
-    pub fn set(&mut self, twins: &[Term]) -> bool {
+    pub fn set(&mut self, twins: &[Term], lattice: Lattice) -> bool {
         let (Some(&(octave, _)), [Some(xs), Some(ys)]) = (twins.first(), self.ranges) else {
             return false;
         };
@@ -55,7 +57,7 @@ impl Corners {
         for axis in 0..2 {
             // These steps find a point's cell, and none of them changes the order of two points.
             let [a, b] = [0, 1].map(|end| {
-                let point = [xs[end] * octave.frequency, ys[end] * octave.frequency];
+                let point = [xs[end] * lattice.frequency[0], ys[end] * lattice.frequency[1]];
                 point[axis] + (point[0] + point[1]) * skew + octave.shift[axis] + ROUNDER - ROUNDER
             });
             if !(a.abs() < FARTHEST && b.abs() < FARTHEST) {
@@ -65,14 +67,14 @@ impl Corners {
         }
         let fits = self.size[0].saturating_mul(self.size[1]) <= MAX_CELLS;
         if fits {
-            self.octave = octave;
+            (self.octave, self.lattice) = (octave, lattice);
             self.work_out(twins);
         }
         fits
     }
 
     fn work_out(&mut self, twins: &[Term]) {
-        let Self { z, first, size, places: [columns, rows], ramps, .. } = self;
+        let Self { z, lattice, first, size, places: [columns, rows], ramps, .. } = self;
         columns.clear();
         rows.clear();
         for row in 0..size[1] as i32 + 1 {
@@ -82,6 +84,11 @@ impl Corners {
         ramps.iter_mut().for_each(Vec::clear);
         let count = columns.len().next_multiple_of(16);
         ramps.iter_mut().chain([&mut *columns, rows]).for_each(|plane| plane.resize(count, 0.0));
+        for (corners, cells) in [&mut *columns, rows].into_iter().zip(lattice.cells) {
+            if cells > 0.0 {
+                vectorized!(simd => wrap(simd, corners, cells));
+            }
+        }
         let gains = if self.is_simplex { simplex::GAIN } else { perlin::GAIN };
         for (octave, weight) in twins {
             let gain = weight * gains[2 + usize::from(z.is_some())];
@@ -89,6 +96,17 @@ impl Corners {
             vectorized!(simd => add_ramps(simd, octave, [columns, rows], *z, gain, ramps));
         }
     }
+}
+
+#[inline(always)]
+fn wrap<S: Simd>(simd: S, corners: &mut [f32], cells: f32) {
+    sweep(
+        simd,
+        [],
+        [corners],
+        #[inline(always)]
+        |[], [corner]| [wrapped::<S>(corner, cells)],
+    );
 }
 
 #[inline(always)]

@@ -35,8 +35,9 @@ impl Noise {
     pub(crate) fn tile_grid(&self, [mut xs, ys]: [[f32; SIDE]; 2], out: &mut [f32]) {
         let z = if let Motion::Drift(drift) = self.motion { Some(drift.z()) } else { None };
         let basis = self.shape.basis;
-        // A slice through 3D simplex noise has no regular cells.
-        if !(basis == Basis::Perlin || basis == Basis::Simplex && z.is_none())
+        // A slice through 3D simplex noise has no regular cells, and periodic simplex noise is a slice.
+        let is_flat = z.is_none() && self.repeat.is_none();
+        if !(basis == Basis::Perlin || basis == Basis::Simplex && is_flat)
             || self.periods != [0.0; 4]
         {
             return self.grid(&xs, &ys, out);
@@ -164,7 +165,7 @@ impl Sampler<'_> {
         {
             let twins = noise.twins(layer, index, frequency, if is_folded { 1.0 } else { weight });
             let twins: Vec<Term> = twins.collect();
-            let has_corners = self.corners.set(&twins);
+            let has_corners = self.corners.set(&twins, noise.lattice(frequency));
             if has_corners && self.points.is_none() {
                 let folded = is_folded.then_some(layer.fractal.sign() * weight);
                 regular::add(
@@ -227,6 +228,7 @@ mod tests {
             let noise = random
                 .pick(&[noise.clone().drift(drift), noise.clone().slide(drift), noise])
                 .clone();
+            let noise = noise.periodic(*random.pick(&[[0.0; 2], [0.0; 2], [3.2, 2.0]]));
             let pitch = *random.pick(&[0.002, 0.004, 0.008, 0.04, 0.3]);
             let [mut xs, ys]: [[f32; SIDE]; 2] = [(); 2].map(|()| {
                 let first = random.range(-5.0..5.0);

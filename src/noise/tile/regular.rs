@@ -51,7 +51,7 @@ impl Places {
             outputs,
             #[inline(always)]
             |[coordinate], _| {
-                let position = coordinate * octave.frequency + octave.shift[axis];
+                let position = coordinate * corners.lattice.frequency[axis] + octave.shift[axis];
                 let offset = position - (position + ROUNDER - ROUNDER);
                 [position + ROUNDER - corners.first[axis], offset, fade(offset)]
             },

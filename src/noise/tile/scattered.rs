@@ -160,7 +160,7 @@ fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
 #[inline(always)]
 fn locate<S: Simd, const SIMPLEX: bool>(
     simd: S,
-    &Corners { octave, first, size, .. }: &Corners,
+    &Corners { octave, lattice, first, size, .. }: &Corners,
     points: [&[f32]; 2],
     [us, vs, numbers]: &mut [[f32; RUN]; 3],
 ) {
@@ -171,7 +171,7 @@ fn locate<S: Simd, const SIMPLEX: bool>(
         [us, vs, numbers],
         #[inline(always)]
         |[x, y], _| {
-            let (mut x, mut y) = (x * octave.frequency, y * octave.frequency);
+            let (mut x, mut y) = (x * lattice.frequency[0], y * lattice.frequency[1]);
             if SIMPLEX {
                 let skew = (x + y) * SKEW;
                 (x, y) = (x + skew, y + skew);
