@@ -32,12 +32,13 @@ pub struct AngleField {
 impl AngleField {
     /// Headings from this noise, at scale 0.004 and over two turns.
     pub fn new(noise: Noise) -> Self {
-        Self { noise, scale: 0.004, turns: 2.0, span: USUAL_SPAN, directions: 0 }
+        Self { noise, scale: 0.0, turns: 2.0, span: USUAL_SPAN, directions: 0 }.scale(0.004)
     }
 
     /// Sets the noise cells to a canvas unit. Smaller values give wider swirls.
     pub fn scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
+        let (noise, scale) = self.noise.repeating(scale);
+        Self { noise, scale, ..self }
     }
 
     /// Lets the field change over time.

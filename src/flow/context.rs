@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use crate::math::{Point, Random, hash};
+use crate::math::{Point, Random, Wrap, hash};
 use crate::noise::Noise;
 
 pub(crate) const STEPS_PER_SECOND: u32 = 60;
@@ -10,6 +10,7 @@ pub(crate) const STEPS_PER_SECOND: u32 = 60;
 pub struct Context {
     seed: u32,
     size: Point,
+    wrap: Wrap,
     step: u32,
     loop_steps: Option<u32>,
     pointer: Option<Point>,
@@ -37,12 +38,16 @@ impl Context {
         pointer: Option<Point>,
     ) -> Self {
         let size = canvas.map(|side| side as f32).into();
-        let (animated, timed, stirred, lifetime) = Default::default();
-        Self { seed, size, step, loop_steps, pointer, animated, timed, stirred, lifetime }
+        let (wrap, animated, timed, stirred, lifetime) = Default::default();
+        Self { seed, size, wrap, step, loop_steps, pointer, animated, timed, stirred, lifetime }
     }
 
     pub(crate) fn animating(self, animated: Vec<&'static str>) -> Self {
         Self { animated, ..self }
+    }
+
+    pub(crate) fn tiled(self, is_tile: bool) -> Self {
+        Self { wrap: Wrap::new(self.size, is_tile), ..self }
     }
 
     /// The piece's seed.
@@ -58,6 +63,21 @@ impl Context {
     /// The middle of the canvas.
     pub fn center(&self) -> Point {
         self.size / 2.0
+    }
+
+    /// Whether the canvas is a tile on which the sketch has to repeat, so that each edge goes on at
+    /// the opposite edge. It can be only for a sketch whose [`tiling`](crate::Sketch::tiling) is a pattern.
+    pub fn is_tile(&self) -> bool {
+        self.wrap.tile().is_some()
+    }
+
+    /// The move from one point to another. On a tile it is the shortest, which may cross an edge.
+    pub fn offset(&self, from: impl Into<Point>, to: impl Into<Point>) -> Point {
+        self.wrap.shortest(to.into() - from.into())
+    }
+
+    pub(crate) fn wrap(&self) -> Wrap {
+        self.wrap
     }
 
     /// Steps since the sketch started. In a loop it returns to 0 each time round.
@@ -88,9 +108,9 @@ impl Context {
         self.animated.contains(&parameter)
     }
 
-    /// The seed's noise, with the default settings.
+    /// The seed's noise, with the default settings. On a tile it can [repeat](Noise::repeating).
     pub fn noise(&self) -> Noise {
-        Noise::new(self.seed)
+        Noise::new(self.seed).on(self.wrap)
     }
 
     /// The seed's random stream for a key. It starts alike at every step.

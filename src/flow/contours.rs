@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::Context;
+use super::stitch::stitch;
 use crate::math::Point;
 use crate::math::simd::*;
 use crate::memory_check;
@@ -26,7 +27,8 @@ struct Link {
 }
 
 /// A line of constant height, with the higher ground on its left. It ends on the border, or else
-/// its last point is its first.
+/// its last point is its first. On a tile it runs on past the border, until it is back at its first
+/// point or at the same place of another tile.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Contour {
@@ -51,6 +53,8 @@ pub struct Relief {
     columns: usize,
     rows: usize,
     heights: Vec<f32>,
+    /// Whether the last column and the last row are the first again.
+    is_tile: bool,
 }
 
 impl Relief {
@@ -64,12 +68,13 @@ impl Relief {
             columns >= 2 && heights.len() >= 2 * columns && heights.len().is_multiple_of(columns),
             "a Relief needs at least two whole rows of at least two heights"
         );
-        Self { size, columns, rows: heights.len() / columns, heights }
+        Self { size, columns, rows: heights.len() / columns, heights, is_tile: false }
     }
 
     /// The noise over the canvas, at `scale` cells to a canvas unit. It is sampled every two
     /// units, or 4096 times along a side longer than that allows, and taken as straight between.
     pub fn of_noise(cx: &Context, noise: &Noise, scale: f32) -> Self {
+        let (noise, scale) = noise.repeating(scale);
         let [xs, ys] = [cx.size().x, cx.size().y].map(|side| {
             let cells = (side / 2.0).ceil().clamp(1.0, MAX_SAMPLES);
             (0..=cells as u32).map(|i| i as f32 / cells * side * scale).collect::<Vec<_>>()
@@ -77,7 +82,13 @@ impl Relief {
         let mut heights = vec![0.0; xs.len() * ys.len()];
         let bands = heights.par_chunks_mut(64 * xs.len()).zip(ys.par_chunks(64));
         bands.for_each(|(heights, ys)| noise.grid(&xs, ys, heights));
-        Self::new(cx.size(), xs.len(), heights)
+        let is_tile = noise.wrap().tile().is_some();
+        if is_tile {
+            // To the last bit, so that a line comes back in exactly where it left.
+            heights.chunks_mut(xs.len()).for_each(|row| row[xs.len() - 1] = row[0]);
+            heights.copy_within(..xs.len(), (ys.len() - 1) * xs.len());
+        }
+        Self { is_tile, ..Self::new(cx.size(), xs.len(), heights) }
     }
 
     /// Every line along which the height crosses one of these levels.
@@ -97,7 +108,9 @@ impl Relief {
             strips.map(|first| self.links(first..cell_rows.min(first + STRIP), &rising)).collect();
         let traced = order.par_iter().enumerate().flat_map_iter(|(rank, &level)| {
             let links = strips.iter().map(|strip| &strip[rank][..]).collect::<Vec<_>>().concat();
-            self.join(links, levels[level]).into_iter().map(move |points| Contour { points, level })
+            let lines = self.join(links, levels[level]);
+            let lines = if self.is_tile { stitch(lines, self.size) } else { lines };
+            lines.into_iter().map(move |points| Contour { points, level })
         });
         traced.collect()
     }

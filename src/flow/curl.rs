@@ -17,12 +17,13 @@ pub struct CurlField {
 impl CurlField {
     /// The curl of this noise, at scale 0.004.
     pub fn new(noise: Noise) -> Self {
-        Self { noise, scale: 0.004, obstacles: Vec::new() }
+        Self { noise, scale: 0.0, obstacles: Vec::new() }.scale(0.004)
     }
 
     /// Sets the noise cells to a canvas unit. Smaller values give wider eddies.
     pub fn scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
+        let (noise, scale) = self.noise.repeating(scale);
+        Self { noise, scale, ..self }
     }
 
     /// Lets the field change over time.
@@ -41,7 +42,7 @@ impl CurlField {
     fn clearance(&self, point: Point) -> (f32, Point) {
         let reach = 1.0 / (3.0 * self.scale.abs());
         self.obstacles.iter().fold((1.0, Point::ZERO), |(share, gradient), obstacle| {
-            let outward = point - obstacle.center;
+            let outward = self.noise.wrap().shortest(point - obstacle.center);
             let r = (outward.length() - obstacle.radius) / reach;
             let rest = 1.0 - r * r;
             let (ramp, slope) = match r {

@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::field::{Field, Flow};
-use crate::math::Point;
+use crate::math::{Point, Wrap, smoothstep};
 
 /// A pull toward a point: none at the centre, 1 at the radius, and fading beyond.
 /// Use [`Field::times`] for another strength, or a negative one to push.
@@ -40,7 +40,25 @@ impl Vortex {
 
     /// The swirl that the bundled sketches add to their fields while the pointer is held.
     pub fn stirring(cx: &Context) -> Option<impl Field + use<>> {
-        Some(Self::new(cx.pointer()?, cx.size().length() / 16.0).times(4.0))
+        let vortex = Self::new(cx.pointer()?, cx.size().length() / 16.0);
+        Some(Stirring { vortex, wrap: cx.wrap() }.times(4.0))
+    }
+}
+
+/// A vortex that reaches round the edges of a tile. It dies away before it meets itself.
+struct Stirring {
+    vortex: Vortex,
+    wrap: Wrap,
+}
+
+impl Field for Stirring {
+    fn at(&self, point: Point) -> Flow {
+        let Some(size) = self.wrap.tile() else { return self.vortex.at(point) };
+        let center = self.vortex.0.center;
+        let offset = self.wrap.shortest(point - center);
+        let share = smoothstep(2.0 - 4.0 * offset.length() / size.x.min(size.y));
+        let flow = self.vortex.at(center + offset);
+        Flow::new(flow.vector * share, flow.value * share)
     }
 }
 

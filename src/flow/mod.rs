@@ -11,6 +11,7 @@ mod grid;
 mod image_field;
 mod mask;
 mod particles;
+mod stitch;
 mod streamlines;
 mod symmetric;
 mod target;

@@ -6,14 +6,14 @@ use super::field::{BATCH, Field, Flows, Obstacle};
 use super::target::Target;
 use super::{Context, Mask};
 use crate::math::simd::*;
-use crate::math::{Point, hash, unit};
+use crate::math::{Point, Wrap, hash, unit};
 
 const MAX_PARTICLES: u32 = 10_000_000;
 
 /// [`Field::fill`] with its type erased, so that a step is compiled once, here, for every sketch.
 type FieldFill<'a> = dyn Fn(&[f32], &[f32], Flows) + Sync + 'a;
 
-/// What happens to a particle that leaves the canvas.
+/// What happens to a particle that leaves the canvas. On a tile it always wraps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Edge {
@@ -274,6 +274,7 @@ impl Particles {
         let step = Step {
             rules: &self.rules,
             canvas: cx.size(),
+            wrap: cx.wrap(),
             key: hash(self.rules.key, cx.step().into()),
             obstacles,
             due: (lifetime > 0).then(|| (due_residue(cx.step(), lifetime), lifetime as usize)),
@@ -300,6 +301,22 @@ impl Particles {
         });
         self.born = count;
         self.placed.clear();
+    }
+
+    /// A copy of the particle at each of these indices, moved by a shift, for drawing its trail.
+    pub(crate) fn copies(&self, wanted: &[(usize, Point)]) -> Self {
+        let mut copies = Self::scatter(&Context::new(0, [1; 2], 0), 0);
+        (copies.count, copies.born) = (wanted.len(), wanted.len());
+        copies.blocks.resize(wanted.len().div_ceil(BATCH), Block::EMPTY);
+        for (new, wanted) in copies.blocks.iter_mut().zip(wanted.chunks(BATCH)) {
+            for (i, &(index, shift)) in wanted.iter().enumerate() {
+                let (old, j) = (&self.blocks[index / BATCH], index % BATCH);
+                (new.x[i], new.y[i]) = (old.x[j] + shift.x, old.y[j] + shift.y);
+                (new.vx[i], new.vy[i], new.value[i]) = (old.vx[j], old.vy[j], old.value[j]);
+                (new.before_x[i], new.before_y[i]) = (old.before_x[j], old.before_y[j]);
+            }
+        }
+        copies
     }
 
     /// Every particle, in order.
@@ -339,6 +356,7 @@ fn due_residue(step: u32, lifetime: u32) -> usize {
 struct Step<'a> {
     rules: &'a Rules,
     canvas: Point,
+    wrap: Wrap,
     key: u64,
     obstacles: &'a [Obstacle],
     /// The remainder of the indices that are due for rebirth, and the lifetime.
@@ -413,7 +431,8 @@ impl Step<'_> {
         if !is_lost && self.target(first + i).is_some_and(is_outside) {
             return;
         }
-        if self.rules.edge == Edge::Respawn || is_lost {
+        let edge = if self.wrap.tile().is_some() { Edge::Wrap } else { self.rules.edge };
+        if edge == Edge::Respawn || is_lost {
             return self.bear(block, first, i);
         }
         let axes = [
@@ -422,7 +441,7 @@ impl Step<'_> {
         ];
         let crossed = axes.into_iter().filter(|(place, _, side)| !(0.0..=*side).contains(*place));
         for (place, velocity, side) in crossed {
-            if self.rules.edge == Edge::Wrap {
+            if edge == Edge::Wrap {
                 *place = place.rem_euclid(side);
             } else {
                 *place = side - (side - place.rem_euclid(2.0 * side)).abs();
@@ -484,7 +503,7 @@ impl Step<'_> {
     }
 
     fn blocked(&self, point: Point) -> bool {
-        self.obstacles.iter().any(|circle| point.distance(circle.center) < circle.radius)
+        self.obstacles.iter().any(|circle| self.wrap.distance(point, circle.center) < circle.radius)
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use fearless_simd::f32x8;
 
-use crate::math::Point;
 use crate::math::simd::*;
+use crate::math::{Point, Wrap};
 
 /// The most cells along the side of a square canvas.
 const MAX_CELLS: f32 = 1024.0;
@@ -41,11 +41,12 @@ pub(super) struct Discs {
     size: [usize; 2],
     cells: Vec<Cell>,
     blocks: Vec<Block>,
+    wrap: Wrap,
 }
 
 impl Discs {
     /// With cells of this side, or larger on a vast canvas.
-    pub fn new(canvas: Point, side: f32, too_little: f32) -> Self {
+    pub fn new(canvas: Point, wrap: Wrap, side: f32, too_little: f32) -> Self {
         let zoom = 1.0 / side.max((canvas.x * canvas.y).sqrt() / MAX_CELLS);
         let size = [canvas.x, canvas.y].map(|side| (side * zoom) as usize + 1);
         Self {
@@ -54,6 +55,7 @@ impl Discs {
             size,
             cells: vec![Cell::default(); size[0] * size[1]],
             blocks: vec![EMPTY],
+            wrap,
         }
     }
 
@@ -69,6 +71,13 @@ impl Discs {
     }
 
     pub fn add(&mut self, center: Point, radius: f32, excuse: f32) {
+        if self.wrap.tile().is_none() {
+            return self.insert(center, radius, excuse);
+        }
+        self.wrap.images(center, radius).for_each(|image| self.insert(image, radius, excuse));
+    }
+
+    fn insert(&mut self, center: Point, radius: f32, excuse: f32) {
         for row in self.rows(center, radius) {
             for Cell { last, count, .. } in &mut self.cells[row] {
                 if *count % 8 == 0 {
@@ -91,12 +100,25 @@ impl Discs {
     /// The least, over the discs within `reach` of a place, of the share of that reach which a disc
     /// leaves free, plus its excuse. It is 1 at most.
     pub fn room(&self, place: Point, reach: f32) -> f32 {
-        vectorized!(simd => self.search(simd, place, reach, false))
+        self.least(
+            place,
+            reach,
+            |place| vectorized!(simd => self.search(simd, place, reach, false)),
+        )
     }
 
     /// The same, if only the discs since the latest mark need count.
     pub fn new_room(&self, place: Point, reach: f32) -> f32 {
-        vectorized!(simd => self.search(simd, place, reach, true))
+        self.least(place, reach, |place| vectorized!(simd => self.search(simd, place, reach, true)))
+    }
+
+    /// Near the edge of a tile, the discs at the opposite side count too.
+    #[inline(always)]
+    fn least(&self, place: Point, reach: f32, room: impl Fn(Point) -> f32) -> f32 {
+        match self.wrap.tile() {
+            Some(_) => self.wrap.images(place, reach).map(room).fold(1.0, f32::min),
+            None => room(place),
+        }
     }
 
     #[inline(always)]
@@ -139,12 +161,17 @@ mod tests {
 
     #[test]
     fn the_room_is_the_least_that_any_disc_leaves() {
+        [false, true].into_iter().for_each(compare_with_every_disc);
+    }
+
+    fn compare_with_every_disc(is_tile: bool) {
         let (canvas, mut random) = (Point::new(300.0, 200.0), Random::new(1, 0));
-        let (mut discs, mut all) = (Discs::new(canvas, 16.0, 0.0), Vec::new());
+        let wrap = Wrap::new(canvas, is_tile);
+        let (mut discs, mut all) = (Discs::new(canvas, wrap, 16.0, 0.0), Vec::new());
         for turn in 0..600 {
             let (place, reach) = (random.point(canvas), random.range(0.3..30.0));
             let left = |&(center, radius, excuse): &(Point, f32, f32)| {
-                ((place.distance(center) - radius) / reach).max(0.0) + excuse
+                ((wrap.distance(place, center) - radius) / reach).max(0.0) + excuse
             };
             let plain = |all: &[_]| all.iter().map(left).fold(1.0, f32::min);
             assert!((discs.room(place, reach) - plain(&all)).abs() < 1e-5);

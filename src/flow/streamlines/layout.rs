@@ -57,7 +57,7 @@ impl<'a> Layout<'a> {
         let gap = rules.spacing.max(0.25);
         let stride = (gap / 2.0).clamp(0.5, 2.0);
         rules.assert_fits(gap, stride);
-        let taken = Taken::new(rules.canvas, (1.5 * gap).max(4.0));
+        let taken = Taken::new(rules.canvas, rules.wrap, (1.5 * gap).max(4.0));
         let fence = rules.mask.as_ref().filter(|_| rules.confine);
         Self {
             rules,
@@ -93,15 +93,17 @@ impl<'a> Layout<'a> {
     fn station(&self, place: Point, width: f32) -> Station {
         // A line that would be alone on the canvas in any case need not search further.
         let held = |length: f32, least| length.max(least).min(self.rules.canvas.length());
+        let at = self.rules.wrap.point(place);
         let (spacing, width) = match self.spacing {
             Spacing::Even => (self.gap, width),
-            Spacing::Varied { gap, width } => (held(gap(place), self.gap), held(width(place), 0.0)),
-            Spacing::Shaded(spacings) => (held(spacings.at(place)[0], self.gap), 0.0),
+            Spacing::Varied { gap, width } => (held(gap(at), self.gap), held(width(at), 0.0)),
+            Spacing::Shaded(spacings) => (held(spacings.at(at)[0], self.gap), 0.0),
         };
         Station { place, spacing, width }
     }
 
     pub fn attempt_in_mask(&mut self, start: Point, width: f32) {
+        let start = self.rules.wrap.point(start);
         let brightness = |mask: &Mask| mask.under(self.rules.canvas, start);
         // Cubed, because every place gets many attempts and any one of them fills it.
         let chance =
@@ -181,7 +183,8 @@ impl<'a> Layout<'a> {
 
     fn is_fenced_in(&self, station: Station) -> bool {
         let is_inside = |fence: &Arc<SampleGrid<1>>| {
-            fence.at(station.place)[0] + fence.cell / 2.0 + station.width.max(0.0) / 2.0 <= 0.0
+            let [outside] = fence.at(self.rules.wrap.point(station.place));
+            outside + fence.cell / 2.0 + station.width.max(0.0) / 2.0 <= 0.0
         };
         self.fence.as_ref().is_none_or(is_inside)
     }
@@ -205,7 +208,7 @@ impl<'a> Layout<'a> {
         let Station { place: last, width, .. } = *stations.last()?;
         let came = stations.last_chunk().map(|[before, _]| (last - before.place) / self.stride);
         let heading = |place, onward: Option<Point>| {
-            let heading = self.field.at(place).vector.normalize() * way;
+            let heading = self.field.at(self.rules.wrap.point(place)).vector.normalize() * way;
             let is_reversed = self.is_two_way && onward.is_some_and(|way| way.dot(heading) < 0.0);
             if is_reversed { -heading } else { heading }
         };
@@ -223,10 +226,16 @@ impl<'a> Layout<'a> {
     /// Spots from `own` on belong to the line being grown.
     fn has_room(&self, spot: Spot, gap: f32, own: usize) -> bool {
         let inset = self.rules.margin + spot.radius;
-        let (place, canvas) = (spot.place, self.rules.canvas);
-        let inside = (inset..=canvas.x - inset).contains(&place.x)
-            && (inset..=canvas.y - inset).contains(&place.y);
-        let blocks = |rim: &Obstacle| place.distance(rim.center) < rim.radius + spot.radius;
+        let (place, Streamlines { canvas, wrap, .. }) = (spot.place, self.rules);
+        let inside = match wrap.tile() {
+            // A line that is wider than the tile would lie on itself.
+            Some(size) => place.is_finite() && 2.0 * spot.radius < size.x.min(size.y),
+            None => {
+                (inset..=canvas.x - inset).contains(&place.x)
+                    && (inset..=canvas.y - inset).contains(&place.y)
+            }
+        };
+        let blocks = |rim: &Obstacle| wrap.distance(place, rim.center) < rim.radius + spot.radius;
         if !inside || self.obstacles.iter().any(blocks) {
             return false;
         }

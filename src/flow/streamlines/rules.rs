@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::flow::{Context, Mask};
-use crate::math::Point;
+use crate::math::{Point, Wrap};
 
 /// The most points that the lines of one canvas may come to.
 const MAX_POINTS: f32 = 5e7;
@@ -39,6 +39,7 @@ pub struct Streamline {
 pub struct Streamlines {
     pub(super) seed: u32,
     pub(super) canvas: Point,
+    pub(super) wrap: Wrap,
     pub(super) spacing: f32,
     pub(super) length: RangeInclusive<f32>,
     pub(super) margin: f32,
@@ -53,6 +54,7 @@ impl Streamlines {
         Self {
             seed: cx.seed(),
             canvas: cx.size(),
+            wrap: cx.wrap(),
             spacing: 6.0,
             length: 12.0..=f32::MAX,
             margin: 0.0,
@@ -72,7 +74,8 @@ impl Streamlines {
         Self { length, ..self }
     }
 
-    /// Keeps this many canvas units clear along the edges.
+    /// Keeps this many canvas units clear along the edges. A tile has no margin: its lines run on past
+    /// the edges, and keep their distance from those at the opposite side.
     pub fn margin(self, margin: f32) -> Self {
         Self { margin, ..self }
     }

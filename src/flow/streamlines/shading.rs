@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Streamline;
 use super::taken::Taken;
-use crate::math::{Point, smoothstep};
+use crate::math::{Point, Wrap, smoothstep};
 
 /// A neighbour is looked for this many times as far away as it is expected.
 const SEARCH: f32 = 2.0;
@@ -48,7 +48,7 @@ impl Hatching<'_> {
             };
             let shaded = sides.into_iter().enumerate().map(|(i, Point { x: left, y: right })| {
                 let middle = points[i] + way(i).perpendicular() * ((right - left) / 4.0);
-                let share = cover(middle);
+                let share = cover(self.taken.wrap.point(middle));
                 let share = if share > 0.0 { share.min(1.0) } else { 0.0 };
                 let grown = grown(&ends[0], i) * grown(&ends[1], last - i);
                 (middle, (left + right) / 2.0 * share * grown)
@@ -56,7 +56,7 @@ impl Hatching<'_> {
             (line.points, line.widths) = shaded.unzip();
             line.width = line.widths.iter().copied().fold(0.0, f32::max);
         });
-        join(lines, &ends);
+        join(lines, &ends, self.taken.wrap);
     }
 
     fn ends(&self, lines: &[Streamline]) -> Vec<End> {
@@ -139,9 +139,10 @@ impl Hatching<'_> {
 }
 
 /// Bends ends that meet head on until they touch. The gap between them would glint in a dark tone.
-fn join(lines: &mut [Streamline], ends: &[End]) {
+fn join(lines: &mut [Streamline], ends: &[End], wrap: Wrap) {
     let tip = |end: usize| lines[end / 2].points[inward(&lines[end / 2], end, 0)];
-    let halfway = |(index, end): (usize, &End)| Some((tip(end.partner?) - tip(index)) / 2.0);
+    let halfway =
+        |(index, end): (usize, &End)| Some(wrap.shortest(tip(end.partner?) - tip(index)) / 2.0);
     let moves: Vec<Option<Point>> = ends.iter().enumerate().map(halfway).collect();
     for (index, shift) in moves.into_iter().enumerate() {
         let (Some(shift), line) = (shift, &mut lines[index / 2]) else { continue };

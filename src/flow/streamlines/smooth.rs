@@ -17,7 +17,7 @@ use super::discs::Discs;
 use super::{Streamline, Streamlines};
 use crate::flow::grid::SampleGrid;
 use crate::flow::{Field, Flows, Obstacle};
-use crate::math::{Point, Random, hash, lerp};
+use crate::math::{Point, Random, Wrap, hash, lerp};
 
 /// The distance from one point of a line to the next.
 const STRIDE: f32 = 2.0;
@@ -138,7 +138,8 @@ impl SmoothLayout<'_> {
         if lines.is_empty() {
             // Cells suit lines that are about as wide as they are.
             let lane = roots.iter().map(|root| root.lane).sum::<f32>() / roots.len().max(1) as f32;
-            self.taken = Discs::new(self.rules.canvas, (2.0 * lane).max(4.0), PASSAGE[0]);
+            self.taken =
+                Discs::new(self.rules.canvas, self.rules.wrap, (2.0 * lane).max(4.0), PASSAGE[0]);
         }
         let course = |root @ &Root { place, lane, .. }| {
             let room = self.room(place, lane);
@@ -157,6 +158,7 @@ impl SmoothLayout<'_> {
 
     /// The field's headings at some places, and its values.
     fn flows(&self, places: impl Iterator<Item = Point>) -> impl Iterator<Item = (Point, f32)> {
+        let places = places.map(|place| self.rules.wrap.point(place));
         let (xs, ys): (Vec<_>, Vec<_>) = places.map(|place| (place.x, place.y)).unzip();
         let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; xs.len()]);
         self.field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
@@ -221,8 +223,8 @@ impl SmoothLayout<'_> {
                 let opposite = &arms[other]
                     [(near + 1).saturating_sub(index).clamp(1, counts[other])..counts[other]];
                 let room = (room.min(self.taken.new_room(place, lane)))
-                    .min(room_beside(behind, place, lane))
-                    .min(room_beside(opposite, place, lane));
+                    .min(room_beside(behind, place, lane, self.rules.wrap))
+                    .min(room_beside(opposite, place, lane, self.rules.wrap));
                 strengths[arm] = strengths[arm].min(ramp(room, PASSAGE));
                 (arms[arm][index].1, counts[arm]) = (room * strengths[arm], index + 1);
             }
@@ -263,10 +265,11 @@ impl SmoothLayout<'_> {
 
     /// The share of a lane that fits at a place.
     fn room(&self, place: Point, lane: f32) -> f32 {
-        let Streamlines { canvas, margin, .. } = *self.rules;
+        let Streamlines { canvas, wrap, margin, .. } = *self.rules;
+        let (place, margin) = (wrap.point(place), wrap.tile().map_or(margin, |_| -lane));
         let edges =
             [place.x, place.y, canvas.x - place.x, canvas.y - place.y].map(|far| far - margin);
-        let rims = self.obstacles.iter().map(|rim| place.distance(rim.center) - rim.radius);
+        let rims = self.obstacles.iter().map(|rim| wrap.distance(place, rim.center) - rim.radius);
         let fence = self.fence.iter().map(|fence| -fence.at(place)[0] - fence.cell / 2.0);
         let share = edges.into_iter().chain(rims).chain(fence).fold(lane, f32::min) / lane;
         if share <= 0.0 || !place.is_finite() {
@@ -278,10 +281,10 @@ impl SmoothLayout<'_> {
 }
 
 /// The share of a lane that some points of the same line leave at a place.
-fn room_beside(stations: &[(Point, f32)], place: Point, lane: f32) -> f32 {
+fn room_beside(stations: &[(Point, f32)], place: Point, lane: f32, wrap: Wrap) -> f32 {
     let (mut room, mut index) = (1.0_f32, 0);
     while let Some(&(other, share)) = stations.get(index) {
-        let apart = place.distance(other);
+        let apart = wrap.distance(place, other);
         if share > 0.0 {
             room = room.min(((apart - lane * share) / lane).max(0.0) + ramp(share, FAINT));
         }

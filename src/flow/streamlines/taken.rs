@@ -1,6 +1,6 @@
 //! Finding the points of lines that lie near a place.
 
-use crate::math::Point;
+use crate::math::{Point, Wrap};
 
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -22,14 +22,16 @@ pub(super) struct Taken {
     pub spots: Vec<Spot>,
     /// The largest radius of a finished line.
     pub widest: f32,
+    pub wrap: Wrap,
 }
 
 impl Taken {
     /// With cells of this side, or larger on a vast canvas.
-    pub fn new(canvas: Point, cell: f32) -> Self {
+    pub fn new(canvas: Point, wrap: Wrap, cell: f32) -> Self {
         let cell = cell.max((canvas.x * canvas.y).sqrt() / 4096.0);
         let cells = [canvas.x, canvas.y].map(|side| (side / cell) as usize + 1);
-        Self { cell, cells, last: vec![NONE; cells[0] * cells[1]], spots: Vec::new(), widest: 0.0 }
+        let last = vec![NONE; cells[0] * cells[1]];
+        Self { cell, cells, last, spots: Vec::new(), widest: 0.0, wrap }
     }
 
     fn cell_of(&self, place: Point) -> [usize; 2] {
@@ -43,9 +45,9 @@ impl Taken {
     }
 
     pub fn add(&mut self, spot: Spot) {
-        let index = self.spots.len() as u32;
-        let before = std::mem::replace(self.last_at(spot.place), index);
-        self.spots.push(Spot { before, ..spot });
+        let (index, place) = (self.spots.len() as u32, self.wrap.point(spot.place));
+        let before = std::mem::replace(self.last_at(place), index);
+        self.spots.push(Spot { place, before, ..spot });
     }
 
     pub fn truncate(&mut self, len: usize) {
@@ -54,7 +56,25 @@ impl Taken {
         }
     }
 
+    /// Whether a spot in the cells within reach passes a test. On a tile, the test sees each spot on the
+    /// side of the edge where it is near.
     pub fn any_within(
+        &self,
+        place: Point,
+        reach: f32,
+        mut test: impl FnMut(usize, &Spot) -> bool,
+    ) -> bool {
+        if self.wrap.tile().is_none() {
+            return self.any_in_cells(place, reach, test);
+        }
+        self.wrap.images(place, reach).any(|image| {
+            self.any_in_cells(image, reach, |index, spot| {
+                test(index, &Spot { place: place + (spot.place - image), ..*spot })
+            })
+        })
+    }
+
+    fn any_in_cells(
         &self,
         place: Point,
         reach: f32,
