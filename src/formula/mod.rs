@@ -8,6 +8,7 @@ mod parse;
 mod program;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod token;
 
 use std::fmt::{self, Display};

@@ -105,14 +105,14 @@ impl Program {
     /// The number of a formula that names no place.
     pub fn number(&self, input: impl Fn(Input) -> f32, noise: &Noise) -> f32 {
         let mut values = Vec::with_capacity(self.nodes.len());
-        run(&self.nodes[..=self.outputs.number], [0.0; 2], input, noise, &mut values);
+        run(&self.nodes[..=self.outputs.number], [0.0; 2], input, |_| noise, &mut values);
         values[self.outputs.number]
     }
 
     /// The pair of a formula that drives a point.
     pub fn pair(&self, input: impl Fn(Input) -> f32, noise: &Noise) -> [f32; 2] {
         let mut values = Vec::with_capacity(self.nodes.len());
-        run(&self.nodes, [0.0; 2], input, noise, &mut values);
+        run(&self.nodes, [0.0; 2], input, |_| noise, &mut values);
         [0, 1].map(|axis| values[self.outputs.flow[axis]])
     }
 
@@ -125,27 +125,27 @@ impl Program {
     }
 }
 
-/// Works out every node at one point, into `values`.
-pub(super) fn run(
+/// Works out every node at one point, into `values`. `noise` gives the noise that a node reads.
+pub(super) fn run<'a>(
     nodes: &[Node],
     place: [f32; 2],
     input: impl Fn(Input) -> f32,
-    noise: &Noise,
+    noise: impl Fn(Id) -> &'a Noise,
     values: &mut Vec<f32>,
 ) {
     values.clear();
-    for node in nodes {
+    for (id, node) in nodes.iter().enumerate() {
         let value = match node {
             Node::Number(number) => *number,
             Node::Place(axis) => finite(place[*axis]),
             Node::Input(which) => finite(input(*which)),
             Node::Apply(op, operands) => op.of(operands.map(|id| values[id])),
             Node::Noise(at) => match at[..] {
-                [x, y, z] => noise.get([values[x], values[y], values[z]]),
-                _ => noise.get([values[at[0]], values[at[1]]]),
+                [x, y, z] => noise(id).get([values[x], values[y], values[z]]),
+                _ => noise(id).get([values[at[0]], values[at[1]]]),
             },
-            Node::Nudge => noise.gradient_step(),
-            Node::Steepness => noise.steepness(),
+            Node::Nudge => noise(id).gradient_step(),
+            Node::Steepness => noise(id).steepness(),
         };
         values.push(value);
     }
