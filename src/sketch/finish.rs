@@ -35,5 +35,5 @@ pub(crate) fn finish_of(values: &[Value], seed: u32, clock: u32) -> Finish {
     let Settings { bloom, grain, vignette, blur, exposure } =
         Settings::read(&mut Source(values.iter()));
     let key = hash(seed.into(), clock.into()) as u32;
-    Finish { bloom, grain, vignette, blur, exposure, key, dimming: 0.0 }
+    Finish { bloom, grain, vignette, blur, exposure, key, ..Finish::default() }
 }

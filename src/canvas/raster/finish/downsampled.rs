@@ -25,7 +25,9 @@ struct LightBuffer {
 }
 
 pub(super) struct Downsampled {
+    /// It has a border if the picture repeats.
     buffer: LightBuffer,
+    repeats: bool,
     /// Canvas units to a cell.
     pitch: Point,
     /// Whether `to_cells` is for the means of 2 × 2 pixels, which is a quarter of the work.
@@ -36,18 +38,25 @@ pub(super) struct Downsampled {
 
 impl Downsampled {
     /// An empty image with cells about this many canvas units wide, for a picture of `size` pixels.
-    pub fn new(canvas: Point, pitch: f32, size: [usize; 2]) -> Self {
+    pub fn new(canvas: Point, pitch: f32, size: [usize; 2], repeats: bool) -> Self {
         let cells = [canvas.x, canvas.y].map(|side| ((side / pitch).ceil() as usize).max(1));
         let is_halved = [0, 1]
             .iter()
             .all(|&axis| size[axis].is_multiple_of(2) && size[axis] >= 3 * cells[axis]);
         let step = 1 + usize::from(is_halved);
         Self {
-            buffer: LightBuffer::new(cells),
+            buffer: LightBuffer::new(cells.map(|count| count + 2 * usize::from(repeats))),
+            repeats,
             pitch: Point::new(canvas.x / cells[0] as f32, canvas.y / cells[1] as f32),
             is_halved,
-            to_cells: tiling(cells, size.map(|side| side / step), TILE / step, Direction::ToCells),
-            to_pixels: tiling(cells, size, TILE, Direction::ToPixels),
+            to_cells: tiling(
+                cells,
+                size.map(|side| side / step),
+                TILE / step,
+                Direction::ToCells,
+                repeats,
+            ),
+            to_pixels: tiling(cells, size, TILE, Direction::ToPixels, repeats),
         }
     }
 
@@ -76,18 +85,37 @@ impl Downsampled {
         }
     }
 
+    /// Once every row is gathered: blurs it by `radius` canvas units, and makes a glow of it if that
+    /// has a strength.
+    pub fn complete(&mut self, radius: f32, glow: Option<f32>) {
+        if self.repeats {
+            self.buffer = self.buffer.folded();
+        }
+        if radius > 0.0 {
+            self.blur(radius);
+        }
+        if let Some(strength) = glow {
+            self.make_glow(strength);
+        }
+        if self.repeats {
+            self.buffer = self.buffer.bordered();
+        }
+    }
+
     /// Blurs it by a Gaussian of this many canvas units.
-    pub fn blur(&mut self, radius: f32) {
+    fn blur(&mut self, radius: f32) {
         // Gathering and spreading each blur by a quarter of a cell squared.
         let variance = |pitch: f32| (radius / pitch) * (radius / pitch) - 0.5;
         let [width, height] = self.buffer.size;
-        self.buffer
-            .blur([bell(variance(self.pitch.x), width), bell(variance(self.pitch.y), height)]);
+        self.buffer.blur(
+            [bell(variance(self.pitch.x), width), bell(variance(self.pitch.y), height)],
+            self.repeats,
+        );
     }
 
     /// Keeps the light that is brighter than the picture's mean, and spreads it near and far. A
     /// fixed threshold would either miss thin trails or set white paper alight.
-    pub fn make_glow(&mut self, strength: f32) {
+    fn make_glow(&mut self, strength: f32) {
         let cells = self.buffer.light.as_chunks_mut::<4>().0;
         let peak = |cell: &[f32; 4]| cell[0].max(cell[1]).max(cell[2]);
         let mean = cells.iter().map(|cell| f64::from(peak(cell))).sum::<f64>() / cells.len() as f64;
@@ -97,7 +125,7 @@ impl Downsampled {
             let share = strength * (peak(cell) - mean as f32).max(0.0) / (peak(cell) + 1e-9);
             *cell = [cell[0] * share, cell[1] * share, cell[2] * share, 0.0];
         }
-        self.buffer.spread(&HALOS);
+        self.buffer.spread(&HALOS, self.repeats);
     }
 
     /// Its light for the tile in this column and row, as planes.
@@ -159,19 +187,51 @@ impl LightBuffer {
         self.light.par_chunks_mut(4 * self.size[0]).enumerate().with_min_len(32)
     }
 
+    /// The cell that a cell of the same buffer with a border stands for.
+    fn within_border([width, height]: [usize; 2], index: usize) -> usize {
+        let (x, y) = (index % (width + 2), index / (width + 2));
+        (y + height - 1) % height * width + (x + width - 1) % width
+    }
+
+    /// With a border of one cell, which has the light of the opposite edge.
+    fn bordered(&self) -> Self {
+        let (size, cells) = (self.size.map(|side| side + 2), self.light.as_chunks::<4>().0);
+        let light = (0..size[0] * size[1]).flat_map(|i| cells[Self::within_border(self.size, i)]);
+        Self { size, light: light.collect() }
+    }
+
+    /// Without its border, whose light is added at the opposite edge.
+    fn folded(&self) -> Self {
+        let mut inner = Self::new(self.size.map(|side| side - 2));
+        for (i, cell) in self.light.chunks_exact(4).enumerate() {
+            let sums = &mut inner.light[4 * Self::within_border(inner.size, i)..];
+            sums.iter_mut().zip(cell).for_each(|(sum, light)| *sum += light);
+        }
+        inner
+    }
+
     /// Replaces it with a sum of itself and ever smaller copies, by these weights.
-    fn spread(&mut self, weights: &[f32]) {
+    fn spread(&mut self, weights: &[f32], repeats: bool) {
         let [own, rest @ ..] = weights else { return };
-        let mut half = Self::new(self.size.map(|side| side.div_ceil(2)));
+        let cells = self.size.map(|side| side.div_ceil(2));
+        let mut half = Self::new(cells.map(|count| count + 2 * usize::from(repeats)));
         let tables = |direction| {
             [0, 1].map(|axis| {
-                Weights::between(half.size[axis], self.size[axis], 0..self.size[axis], direction)
+                Weights::between(
+                    cells[axis],
+                    self.size[axis],
+                    0..self.size[axis],
+                    direction,
+                    repeats,
+                )
             })
         };
         let (shrink, enlarge) = (tables(Direction::ToCells), tables(Direction::ToPixels));
         if !rest.is_empty() {
             half.resample(self, &shrink, 0.0);
-            half.spread(rest);
+            half = if repeats { half.folded() } else { half };
+            half.spread(rest, repeats);
+            half = if repeats { half.bordered() } else { half };
         }
         self.resample(&half, &enlarge, *own);
     }
@@ -189,17 +249,21 @@ impl LightBuffer {
         });
     }
 
-    /// Past its edges it goes on as it is at them.
-    fn blur(&mut self, [across, down]: [Vec<f32>; 2]) {
+    /// Past its edges it goes on as it is at them, unless it `repeats`.
+    fn blur(&mut self, [across, down]: [Vec<f32>; 2], repeats: bool) {
+        let back = |place: usize, by: usize, side: usize| match repeats {
+            true => (place + side * by - by) % side,
+            false => place.saturating_sub(by).min(side - 1),
+        };
         let ([width, height], mut blurred) = (self.size, Self::new(self.size));
         let padded = || vec![0.0; 4 * (width + across.len() - 1)];
         blurred.rows_mut().for_each_init(padded, |padded, (y, out)| {
             vectorized!(simd => {
                 for (tap, &weight) in down.iter().enumerate() {
-                    add(out, self.row((y + tap).saturating_sub(down.len() / 2).min(height - 1)), weight);
+                    add(out, self.row(back(y + tap, down.len() / 2, height)), weight);
                 }
                 for (x, cell) in padded.chunks_exact_mut(4).enumerate() {
-                    let x = x.saturating_sub(across.len() / 2).min(width - 1);
+                    let x = back(x, across.len() / 2, width);
                     cell.copy_from_slice(&out[4 * x..][..4]);
                 }
                 weigh(simd, &across, padded, 4, out);

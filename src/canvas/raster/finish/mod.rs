@@ -42,6 +42,8 @@ pub(crate) struct Finish {
     pub dimming: f32,
     /// What the grain is drawn from.
     pub key: u32,
+    /// Whether the picture goes on past each edge as it is at the opposite edge.
+    pub is_tile: bool,
 }
 
 impl Finish {
@@ -64,12 +66,12 @@ impl Finish {
             blur: lerp(self.blur, next.blur, t),
             exposure: lerp(self.exposure, next.exposure, t),
             dimming: lerp(self.dimming, next.dimming, t),
-            key: self.key,
+            ..self
         }
     }
 }
 
-/// Finishes one picture. A glow and a wide blur must [`downsample`](Self::downsample) all of it first.
+/// Finishes one picture. A glow, a wide blur and any blur of a tile must [`downsample`](Self::downsample) all of it first.
 #[derive(Default)]
 pub(crate) struct Finisher {
     finish: Finish,
@@ -97,14 +99,14 @@ impl Finisher {
             (Point::from(canvas.map(|side| side as f32)), size.map(|side| side as usize));
         let radius = Point::new(size[0] as f32 / canvas.x, size[1] as f32 / canvas.y) * finish.blur;
         let is_wide = radius.x.min(radius.y) > blur::WIDEST;
-        let glow_pitch = (canvas.x * canvas.y).sqrt() / GLOW_CELLS;
+        let (glow_pitch, is_tile) = ((canvas.x * canvas.y).sqrt() / GLOW_CELLS, finish.is_tile);
         Self {
             finish,
             size,
-            narrow: (finish.blur > 0.0 && !is_wide).then(|| Blur::new(radius, size)),
-            wide: is_wide.then(|| Downsampled::new(canvas, 0.8 * finish.blur, size)),
-            glow: (finish.bloom > 0.0).then(|| Downsampled::new(canvas, glow_pitch, size)),
-            grain: (finish.grain > 0.0).then(|| Grain::new(canvas, size, finish.key)),
+            narrow: (finish.blur > 0.0 && !is_wide).then(|| Blur::new(radius, size, is_tile)),
+            wide: is_wide.then(|| Downsampled::new(canvas, 0.8 * finish.blur, size, is_tile)),
+            glow: (finish.bloom > 0.0).then(|| Downsampled::new(canvas, glow_pitch, size, is_tile)),
+            grain: (finish.grain > 0.0).then(|| Grain::new(canvas, size, finish.key, is_tile)),
             has_downsampled: false,
         }
     }
@@ -115,21 +117,24 @@ impl Finisher {
     }
 
     pub fn is_ready(&self) -> bool {
-        self.has_downsampled || self.wide.is_none() && self.glow.is_none()
+        let wraps = self.narrow.is_some() && self.finish.is_tile;
+        self.has_downsampled || self.wide.is_none() && self.glow.is_none() && !wraps
     }
 
     /// Takes in the next rows, from the top down. After the last it is ready.
     pub fn downsample(&mut self, stack: &LayerStack, rows: Range<u32>, alpha: Alpha) {
         let strips = rows.start as usize / TILE..(rows.end as usize).div_ceil(TILE);
         self.has_downsampled = rows.end as usize == self.size[1];
-        for small in self.wide.iter_mut().chain(&mut self.glow) {
-            small.gather(stack, strips.clone(), alpha);
-            if self.has_downsampled && self.finish.blur > 0.0 {
-                small.blur(self.finish.blur);
-            }
+        if let Some(blur) = &mut self.narrow {
+            blur.keep_edges(stack, strips.clone(), alpha);
         }
-        if let Some(glow) = self.glow.as_mut().filter(|_| self.has_downsampled) {
-            glow.make_glow(FULL_BLOOM * self.finish.bloom);
+        let glow = Some(FULL_BLOOM * self.finish.bloom);
+        for (small, glow) in [(&mut self.wide, None), (&mut self.glow, glow)] {
+            let Some(small) = small else { continue };
+            small.gather(stack, strips.clone(), alpha);
+            if self.has_downsampled {
+                small.complete(self.finish.blur, glow);
+            }
         }
     }
 

@@ -41,17 +41,20 @@ pub(super) fn tiling(
     size: [usize; 2],
     tile: usize,
     direction: Direction,
+    repeats: bool,
 ) -> Tiling {
-    type Key = ([usize; 2], [usize; 2], usize, Direction);
+    type Key = ([usize; 2], [usize; 2], usize, Direction, bool);
     thread_local! {
         static KEPT: RefCell<Vec<(Key, Tiling)>> = RefCell::default();
     }
     let along = |axis: usize| {
         let parts = (0..size[axis]).step_by(tile).map(|first| first..size[axis].min(first + tile));
-        parts.map(|part| Weights::between(cells[axis], size[axis], part, direction)).collect()
+        parts
+            .map(|part| Weights::between(cells[axis], size[axis], part, direction, repeats))
+            .collect()
     };
     KEPT.with_borrow_mut(|kept| {
-        let key = (cells, size, tile, direction);
+        let key = (cells, size, tile, direction, repeats);
         let known = kept.iter().position(|(known, _)| *known == key);
         let tiling =
             known.map_or_else(|| Arc::new([0, 1].map(along)), |index| kept.remove(index).1);
@@ -66,7 +69,15 @@ type Overlap = (usize, usize, f64);
 
 /// Each cell is a quadratic B-spline, and each pixel the mean of those over its own width. So a
 /// picture of four times the size, scaled down, is the same one.
-fn overlaps(cells: usize, pixels: usize, part: Range<usize>) -> impl Iterator<Item = Overlap> {
+///
+/// If the picture `repeats`, the cells have a border: one more at each end, which stands for the cell at
+/// the other end. So the cells that a pixel shows still lie side by side.
+fn overlaps(
+    cells: usize,
+    pixels: usize,
+    part: Range<usize>,
+    repeats: bool,
+) -> impl Iterator<Item = Overlap> {
     let pitch = cells as f64 / pixels as f64;
     let area_until = |x: f64| {
         let cube = |from: f64| (x.min(1.5) - from).max(0.0);
@@ -78,18 +89,25 @@ fn overlaps(cells: usize, pixels: usize, part: Range<usize>) -> impl Iterator<It
         (from.floor() as i64 - 1..=to.ceil() as i64).map(move |cell| {
             let middle = cell as f64 + 0.5;
             let share = (area_until(to - middle) - area_until(from - middle)) / pitch;
-            (pixel, cell.clamp(0, cells as i64 - 1) as usize, share)
+            let border = i64::from(repeats);
+            (pixel, (cell + border).clamp(0, cells as i64 - 1 + 2 * border) as usize, share)
         })
     })
 }
 
 impl Weights {
-    pub fn between(cells: usize, pixels: usize, part: Range<usize>, direction: Direction) -> Self {
+    pub fn between(
+        cells: usize,
+        pixels: usize,
+        part: Range<usize>,
+        direction: Direction,
+        repeats: bool,
+    ) -> Self {
         let directed = |overlap @ (pixel, cell, share): Overlap| match direction {
             Direction::ToPixels => overlap,
             Direction::ToCells => (cell, pixel, share * cells as f64 / pixels as f64),
         };
-        Self::new(&overlaps(cells, pixels, part).map(directed).collect::<Vec<_>>())
+        Self::new(&overlaps(cells, pixels, part, repeats).map(directed).collect::<Vec<_>>())
     }
 
     /// From outputs, inputs and their weights.
