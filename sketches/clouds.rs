@@ -41,8 +41,8 @@ impl Sketch for Clouds {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = p.noise.sliding(cx);
-        let scale = p.noise.scale;
+        let (noise, scale) = p.noise.sliding(cx).repeating(p.noise.scale);
+        let slant = veins(cx, scale);
         let palette = match p.style {
             Style::Marble if p.natural => {
                 Palette::new([0x39404d, 0xa9adb3, 0xe3e1dc, 0xf6f3ec].map(Color::hex))
@@ -66,8 +66,7 @@ impl Sketch for Clouds {
                 Style::Marble => {
                     let billows =
                         patch.noise(&noise.clone().fractal(Fractal::Billow), scale * 0.45);
-                    let vein =
-                        |(at, n): (Point, f32)| at.dot(Point::new(0.26, 0.18)) * scale + 0.75 * n;
+                    let vein = |(at, n): (Point, f32)| at.dot(slant) * scale + 0.75 * n;
                     patch
                         .points()
                         .zip(billows)
@@ -105,4 +104,21 @@ impl Sketch for Clouds {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(p: &Params, _: Point) -> Tiling {
+        match p.style {
+            Style::Wood => Tiling::Never(
+                "the rings of wood spread from one middle; use --set style=marble or clouds",
+            ),
+            _ => Tiling::Pattern,
+        }
+    }
+}
+
+/// The turns of marble's wave to a cell of the noise, across and down. There is a vein at every half
+/// turn, and a tile needs a whole number of those.
+fn veins(cx: &Context, scale: f32) -> Point {
+    let (usual, cells) = (Point::new(0.26, 0.18), cx.size() * scale);
+    let whole = |turns: f32, cells: f32| (2.0 * turns * cells).round().max(1.0) / (2.0 * cells);
+    if cx.is_tile() { Point::new(whole(usual.x, cells.x), whole(usual.y, cells.y)) } else { usual }
 }

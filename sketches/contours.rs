@@ -64,6 +64,10 @@ impl Sketch for Contours {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Pattern
+    }
 }
 
 /// Paints each level flat, and shades it where a higher one stands between it and the light.

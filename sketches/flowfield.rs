@@ -123,7 +123,7 @@ impl Sketch for FlowField {
         }
         self.ages.resize(self.accents.iter().len(), (Point::ZERO, 0.0));
         for (accent, (place, age)) in self.accents.iter().zip(&mut self.ages) {
-            let goes_on = place.distance(accent.position - accent.velocity) < 0.01;
+            let goes_on = cx.offset(*place, accent.position - accent.velocity).length() < 0.01;
             (*place, *age) = (accent.position, if goes_on { *age + 1.0 } else { 0.5 });
         }
     }
@@ -140,6 +140,16 @@ impl Sketch for FlowField {
 
     fn memory(p: &Params) -> Memory {
         Memory::trails(p.lifetime, p.fade)
+    }
+
+    fn tiling(p: &Params, size: Point) -> Tiling {
+        match p.symmetry {
+            1 | 2 => Tiling::Pattern,
+            4 if size.x == size.y => Tiling::Pattern,
+            _ => Tiling::Never(
+                "its turned copies would not meet at the edges; use --set symmetry=1 or 2, or 4 on a square canvas",
+            ),
+        }
     }
 }
 

@@ -135,6 +135,10 @@ impl Sketch for Gather {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Motif
+    }
 }
 
 impl Gather {

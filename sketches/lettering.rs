@@ -119,4 +119,8 @@ impl Sketch for Lettering {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Motif
+    }
 }

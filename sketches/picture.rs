@@ -52,4 +52,14 @@ impl Sketch for Picture {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(p: &Params, _: Point) -> Tiling {
+        if p.cover && p.width == 0.0 {
+            Tiling::Never(
+                "a picture that covers the canvas is cut off at its edges; use --set cover=false",
+            )
+        } else {
+            Tiling::Motif
+        }
+    }
 }

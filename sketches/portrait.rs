@@ -97,6 +97,12 @@ impl Sketch for Portrait {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Never(
+            "its lines follow one photograph, which ends at the edges; streamlines and ribbons repeat",
+        )
+    }
 }
 
 /// A richer colour, further from the paper's, since the paper between the lines will water it down.

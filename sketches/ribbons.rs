@@ -105,6 +105,13 @@ impl Sketch for Ribbons {
         let colors = p.palette.colors();
         let weights: Vec<f32> = (0..colors.len()).map(|rank| 1.0 / (2.0 + rank as f32)).collect();
         let (density, patches) = (p.composition.density(cx), cx.noise().octaves(1).equalized());
+        let (patches, patch_size) = match cx.is_tile() {
+            true => {
+                let (noise, scale) = patches.repeating(1.0 / 330.0);
+                (noise, 1.0 / scale)
+            }
+            false => (patches, 330.0),
+        };
         let mut random = cx.random(0);
         canvas.background(p.background);
         for ribbon in ribbons {
@@ -118,7 +125,7 @@ impl Sketch for Ribbons {
             if lots[1] < p.patches {
                 // Only the first half of the palette makes patches, so that the rest stays rare.
                 let common = colors.len().div_ceil(2);
-                let place = patches.get([middle.x / 330.0 + 7.3, middle.y / 330.0 + 2.6]);
+                let place = patches.get([middle.x / patch_size + 7.3, middle.y / patch_size + 2.6]);
                 color = colors[((place * common as f32) as usize).min(common - 1)];
             }
             let paint = |canvas: &mut Canvas, color| match lots[2] {
@@ -141,6 +148,10 @@ impl Sketch for Ribbons {
 
     fn memory(_: &Params) -> Memory {
         Memory::NONE
+    }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Pattern
     }
 }
 

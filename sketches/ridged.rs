@@ -34,8 +34,7 @@ impl Sketch for Ridged {
     }
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
-        let noise = p.noise.drifting(cx).fractal(Fractal::Ridged);
-        let scale = p.noise.scale;
+        let (noise, scale) = p.noise.drifting(cx).fractal(Fractal::Ridged).repeating(p.noise.scale);
         // Cubing flattens the valleys and sharpens the crests.
         let height = |n: f32| n * n * n;
         let (sunward, steepness) = (Point::from_turns(p.sun) * 0.25, 1.6 * p.relief / scale);
@@ -65,5 +64,9 @@ impl Sketch for Ridged {
 
     fn memory(_: &Params) -> Memory {
         Memory::NONE
+    }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Pattern
     }
 }

@@ -56,6 +56,10 @@ impl Sketch for Ridgelines {
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let (noise, size) = (p.noise.drifting(cx).fractal(p.fractal), cx.size());
+        canvas.background(p.background);
+        if cx.is_tile() {
+            return engrave(endless_runs(size, p, noise), p, canvas);
+        }
         let margin = p.margin.min(size.x / 3.0).min(size.y / 3.0);
         let height = p.height.min(size.y - 2.0 * margin);
         let across = |i: usize| i as f32 / (POINTS - 1) as f32;
@@ -77,7 +81,6 @@ impl Sketch for Ridgelines {
             let profile = levels.into_iter().enumerate().map(point);
             runs.extend(in_sight(profile, &mut skyline).into_iter().map(|run| (run, far)));
         }
-        canvas.background(p.background);
         if p.sun_size > 0.0 {
             let crests = skyline.iter().enumerate().map(|(i, &y)| Point::new(x(i), y));
             let corners =
@@ -91,18 +94,61 @@ impl Sketch for Ridgelines {
             );
             canvas.backdrop(|c| c.clip(&sky, |c| c.circle(sun, p.sun_size, p.sun_color)));
         }
-        // From the back, so that each line ends under the one that hides it.
-        for (run, far) in runs.into_iter().rev() {
-            let way = |i: usize| run[(i + 4).min(run.len() - 1)] - run[i.saturating_sub(4)];
-            let widths = (0..run.len()).map(|i| 1.0 + p.shade * way(i).normalize().y);
-            canvas
-                .path(&run, Stroke::new(p.width, p.palette.at(far)).widths(widths).cap(Cap::Butt));
-        }
+        engrave(runs, p, canvas);
     }
 
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(p: &Params, _: Point) -> Tiling {
+        if p.sun_size > 0.0 {
+            Tiling::Never(
+                "the sun needs a sky, and ridges that repeat leave none; use --set sun_size=0",
+            )
+        } else {
+            Tiling::Pattern
+        }
+    }
+}
+
+/// Draws runs, which come from the nearest to the farthest, each with its place in the palette.
+fn engrave(runs: Vec<(Vec<Point>, f32)>, p: &Params, canvas: &mut Canvas) {
+    // From the back, so that each line ends under the one that hides it.
+    for (run, far) in runs.into_iter().rev() {
+        let way = |i: usize| run[(i + 4).min(run.len() - 1)] - run[i.saturating_sub(4)];
+        let widths = (0..run.len()).map(|i| 1.0 + p.shade * way(i).normalize().y);
+        canvas.path(&run, Stroke::new(p.width, p.palette.at(far)).widths(widths).cap(Cap::Butt));
+    }
+}
+
+/// The runs of a tile: a range with no margin, plain or sky. Its colours go through the palette and back.
+fn endless_runs(size: Point, p: &Params, noise: Noise) -> Vec<(Vec<Point>, f32)> {
+    let (cells, count) = (size * p.noise.scale, p.lines as i32);
+    let noise = noise.periodic([cells.x, cells.y * p.depth]);
+    let xs: Vec<f32> = (0..POINTS).map(|i| i as f32 / POINTS as f32 * cells.x).collect();
+    let (mut levels, mut skyline, mut runs) = ([0.0; POINTS], [f32::MAX; POINTS], Vec::new());
+    // The nearest lines of the tile are hidden by the farthest of the tile below.
+    let height = p.height.min(size.y);
+    for line in -(height / size.y * count as f32).ceil() as i32..count {
+        let far = line as f32 / count as f32;
+        noise.fill([&xs, &[(1.0 - far) * cells.y * p.depth; POINTS]], &mut levels);
+        let point = |i: usize| {
+            let n = levels[i % POINTS];
+            Point::new(i as f32 / POINTS as f32 * size.x, (1.0 - far) * size.y - height * n * n * n)
+        };
+        // Once round, from where the line is hidden, so that no run is cut in two. A line that is all
+        // in sight has its ends at a place of its own, since a column of them would show.
+        let hidden = (0..POINTS).find(|&i| point(i).y >= skyline[i]);
+        let first = hidden.unwrap_or(line.unsigned_abs() as usize * 618 % POINTS);
+        let mut sky: Vec<f32> = (first..=first + POINTS).map(|i| skyline[i % POINTS]).collect();
+        let seen = in_sight((first..=first + POINTS).map(point), &mut sky);
+        (first..).zip(sky).for_each(|(i, y)| skyline[i % POINTS] = y);
+        if line >= 0 {
+            runs.extend(seen.into_iter().map(|run| (run, 1.0 - (2.0 * far - 1.0).abs())));
+        }
+    }
+    runs
 }
 
 /// The parts of a profile that rise above the skyline of those in front, which it then joins.

@@ -56,4 +56,8 @@ impl Sketch for Plain {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Motif
+    }
 }

@@ -120,4 +120,8 @@ impl Sketch for Lines {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Pattern
+    }
 }

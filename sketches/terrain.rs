@@ -66,6 +66,12 @@ impl Sketch for Terrain {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Never(
+            "it is a view in perspective, with a horizon; ridged and contours show land from above",
+        )
+    }
 }
 
 fn cross_section(cx: &Context, p: &Params, noise: &Noise, canvas: &mut Canvas) {

@@ -87,4 +87,8 @@ impl Sketch for Type {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Motif
+    }
 }

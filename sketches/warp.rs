@@ -55,4 +55,8 @@ impl Sketch for Warp {
     fn memory(_: &Params) -> Memory {
         Memory::NONE
     }
+
+    fn tiling(_: &Params, _: Point) -> Tiling {
+        Tiling::Pattern
+    }
 }

@@ -1,7 +1,12 @@
 //! The calls that a sketch draws with.
 
-use kurbo::BezPath;
+mod copies;
+mod extent;
 
+use kurbo::{BezPath, Shape as _};
+
+use self::copies::Copier;
+use self::extent::Extent;
 use super::clip::Clips;
 use super::fill::Mapping;
 use super::layer::{Layer, Layers, Place};
@@ -9,7 +14,7 @@ use super::path::{self, circle_points, polygon_outline};
 use super::view::View;
 use super::{Blend, Cap, Color, Fill, Image, Patch, Segment, Stroke, Symmetry};
 use crate::flow::Particles;
-use crate::math::{Point, Shape, Transform};
+use crate::math::{Point, Shape, Transform, Wrap, narrow};
 use crate::text::Text;
 
 /// The most copies that symmetries within symmetries may come to.
@@ -19,7 +24,8 @@ const MAX_VIEWS: usize = 10_000;
 ///
 /// Ink stays from step to step until it is faded or cleared, and is laid over the background
 /// last. The same calls draw at any size in pixels, and to SVG, where fills become outlines.
-/// Anything with a coordinate that is not finite is left out.
+/// Anything with a coordinate that is not finite is left out. If the piece is a tile, what
+/// reaches past an edge comes back in at the opposite edge.
 ///
 /// ```
 /// # use flowfield::prelude::*;
@@ -33,6 +39,9 @@ const MAX_VIEWS: usize = 10_000;
 pub struct Canvas {
     /// In canvas units.
     pub(super) size: Point,
+    pub(super) wrap: Wrap,
+    /// Whether it records lines for a pen. Those of a tile are not wrapped until they are planned.
+    pub(super) is_plot: bool,
     pub(super) layers: Layers,
     /// Never empty.
     pub(super) views: Vec<View>,
@@ -81,6 +90,9 @@ impl Canvas {
 
     /// Draws each particle's last move, joined to the one before.
     pub fn trails(&mut self, particles: &Particles, stroke: Stroke) {
+        if self.wrap.tile().is_some() {
+            return self.copier().trails(particles, &stroke);
+        }
         self.each_view(|layer, _, view| {
             layer.surface.trails(layer.batches, &view.particles(particles), &view.stroke(&stroke));
             layer.batches += 1;
@@ -95,10 +107,14 @@ impl Canvas {
         let mut all = std::mem::take(&mut self.segments);
         all.clear();
         all.extend(segments);
-        self.each_view(|layer, _, view| {
-            layer.surface.segments(layer.batches, &view.segments(&all));
-            layer.batches += 1;
-        });
+        if self.wrap.tile().is_some() {
+            self.copier().segments(&all);
+        } else {
+            self.each_view(|layer, _, view| {
+                layer.surface.segments(layer.batches, &view.segments(&all));
+                layer.batches += 1;
+            });
+        }
         self.segments = all;
     }
 
@@ -125,7 +141,8 @@ impl Canvas {
     pub fn path(&mut self, points: &[Point], stroke: Stroke) {
         let dot_line = path::dot_line(points).filter(|_| stroke.cap != Cap::Butt);
         let points = dot_line.as_ref().map_or(points, |dot_line| dot_line);
-        self.each_view(|layer, copy, view| {
+        let extents = || Extent::along(points, &stroke);
+        self.each_mark(extents, |layer, copy, view| {
             layer.surface.path(copy, &view.points(points), view.stroke(&stroke));
         });
     }
@@ -133,7 +150,10 @@ impl Canvas {
     /// Draws each outline of a shape as a [`path`](Self::path). For dashes and hatching, stroke what
     /// [`Shape::dash`] and [`Shape::hatch`] give.
     pub fn stroke(&mut self, shape: &Shape, stroke: Stroke) {
-        self.each_view(|layer, copy, view| {
+        let extents = || {
+            shape.outlines().into_iter().flat_map(|points| Extent::along(points, &stroke)).collect()
+        };
+        self.each_mark(extents, |layer, copy, view| {
             for points in shape.outlines() {
                 layer.surface.path(copy, &view.points(points), view.stroke(&stroke));
             }
@@ -189,18 +209,37 @@ impl Canvas {
     /// one [`Patch`] after another. A pen cannot draw this, so SVG leaves it out.
     pub fn shade(&mut self, paint: impl Fn(&mut Patch) + Sync) {
         (self.is_shaded, self.layers.current().is_painted) = (true, true);
-        self.each_view(|layer, _, view| layer.surface.shade(view.transform().inverse(), &paint));
+        let mut shade = |layer: &mut Layer, _, view: &View| {
+            layer.surface.shade(view.transform().inverse(), &paint)
+        };
+        let size = self.size;
+        if self.copies_marks() {
+            self.copier().shading(size, &mut shade)
+        } else {
+            self.each_view(shade)
+        }
     }
 
     fn area(&mut self, outline: &BezPath, fill: &Fill) {
         self.layers.current().is_painted = true;
-        self.each_view(|layer, _, view| {
+        let extents = || {
+            let kurbo::Rect { x0, y0, x1, y1 } = outline.bounding_box();
+            let corners = [(x0, y0), (x1, y1)].map(|corner| narrow(corner.into()));
+            Vec::from_iter(Extent::of(corners, 0.0))
+        };
+        self.each_mark(extents, |layer, _, view| {
             layer.surface.fill(&view.outline(outline), &view.fill(fill))
         });
     }
 
     fn discs(&mut self, centers: &[Point], radius: f32, fill: &Fill) {
-        self.each_view(|layer, _, view| {
+        // Each disc has copies of its own. A clip is too slow to change for each.
+        if centers.len() > 1 && self.copies_marks() && self.views[0].clip.is_none() {
+            return centers.chunks(1).for_each(|center| self.discs(center, radius, fill));
+        }
+        let extents =
+            || centers.iter().filter_map(|&center| Extent::of([center], radius)).collect();
+        self.each_mark(extents, |layer, _, view| {
             for &center in centers {
                 match (view.disc(center, radius), &fill.mapping) {
                     (Some((at, radius)), Mapping::Flat) => layer.surface.dot(at, radius, fill),
@@ -340,6 +379,30 @@ impl Canvas {
         let outer = std::mem::replace(&mut self.views, views);
         draw(self);
         self.views = outer;
+    }
+
+    #[inline]
+    fn copies_marks(&self) -> bool {
+        self.wrap.tile().is_some() && !self.is_plot
+    }
+
+    fn copier(&mut self) -> Copier<'_> {
+        let Self { wrap, is_plot, views, clips, layers, .. } = self;
+        Copier { wrap: *wrap, is_plot: *is_plot, views, clips, layer: layers.current() }
+    }
+
+    /// As [`each_view`](Self::each_view), and on a tile for each copy of a mark in the boxes that `extents` gives.
+    #[inline]
+    fn each_mark(
+        &mut self,
+        extents: impl FnOnce() -> Vec<Extent>,
+        mut draw: impl FnMut(&mut Layer, usize, &View),
+    ) {
+        if self.copies_marks() {
+            self.copier().mark(&extents(), &mut draw)
+        } else {
+            self.each_view(draw)
+        }
     }
 
     /// Calls `draw` for each view, with its number, and the layer made ready for it.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Blend;
 use super::clip::{self, Clip};
 use super::surface::Surface;
+use super::{Blend, Segment};
 
 /// Each layer costs as much memory as the picture does.
 const MAX_LAYERS: usize = 64;
@@ -32,6 +32,8 @@ pub(super) struct Layer {
     pub is_srgb: bool,
     /// How many batches of trails this step has drawn on it.
     pub batches: usize,
+    /// On a tile, the latest segments of each batch, for the next step's to join across an edge.
+    pub latest: Vec<Vec<Segment>>,
     /// The share of its ink that this step's fades have kept.
     pub kept: f32,
     /// Whether this step has filled or shaded on it, which may cover its trails as a fade would.
@@ -51,10 +53,17 @@ impl Layer {
             blend: Blend::Over,
             is_srgb: false,
             batches: 0,
+            latest: Vec::new(),
             kept: 1.0,
             is_painted: false,
             clip: None,
         }
+    }
+
+    /// Forgets everything, and what the next trails would have joined.
+    pub fn reset(&mut self) {
+        self.latest.clear();
+        self.surface.reset();
     }
 
     pub fn accumulates(&self) -> bool {
@@ -112,7 +121,7 @@ impl Layers {
                 self.current = index;
             }
             if !layer.accumulates() {
-                layer.surface.reset();
+                layer.reset();
             }
             layer.surface.begin_step(step);
         }

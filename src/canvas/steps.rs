@@ -12,7 +12,7 @@ use super::vector::{DisplayList, Figure, LayerEffect, Line, PathLayer, Recorder}
 use super::view::View;
 use super::{Alpha, Blend, Canvas, Color, Encoding, Finisher, Image};
 use crate::error::{Error, Result};
-use crate::math::{Point, Shape, Transform};
+use crate::math::{Point, Shape, Transform, Wrap};
 
 fn surface_of<S: Surface>(layer: &Layer) -> &S {
     let surface: &dyn Any = &*layer.surface;
@@ -31,7 +31,7 @@ impl Canvas {
 
     /// A canvas that records lines, or figures for a nib.
     pub(crate) fn vector(canvas: [u32; 2], for_nib: bool) -> Self {
-        Self::on(points(canvas), Box::new(Recorder::new(for_nib)))
+        Self { is_plot: true, ..Self::on(points(canvas), Box::new(Recorder::new(for_nib))) }
     }
 
     /// A canvas that keeps its lines and fills as paths.
@@ -42,12 +42,15 @@ impl Canvas {
     /// An empty canvas of the same kind and size.
     pub(crate) fn another(&self) -> Self {
         let own = self.layers.opened().next().expect("the canvas's own is always open");
-        Self::on(self.size, own.surface.another()).with_room_for(self.layers.allowed)
+        let canvas = Self { is_plot: self.is_plot, ..Self::on(self.size, own.surface.another()) };
+        canvas.with_room_for(self.layers.allowed)
     }
 
     fn on(size: Point, surface: Box<dyn Surface>) -> Self {
         Self {
             size,
+            wrap: Wrap::default(),
+            is_plot: false,
             layers: Layers::new(surface),
             views: vec![View::default()],
             clips: Clips::default(),
@@ -94,7 +97,7 @@ impl Canvas {
 
     /// Forgets everything that was drawn.
     pub(crate) fn reset(&mut self) {
-        self.layers.surfaces().for_each(Surface::reset);
+        self.layers.all.iter_mut().for_each(Layer::reset);
         (self.background, self.has_background, self.is_shaded) = (Color::BLACK, false, false);
     }
 
@@ -113,8 +116,12 @@ impl Canvas {
     }
 
     /// Has all that this step draws land somewhere else, cut off at the edges of its own canvas.
-    pub(crate) fn place(&mut self, placement: Transform) {
-        if placement != Transform::IDENTITY {
+    /// A tile has no edges, so there nothing is cut off.
+    pub(crate) fn place(&mut self, placement: Transform, is_tile: bool) {
+        self.wrap = Wrap::new(self.size, is_tile);
+        if is_tile {
+            self.views[0] = View::default().after(placement);
+        } else if placement != Transform::IDENTITY {
             let moved = View::default().after(placement);
             let edges = moved.clip_key(Shape::rect(Point::ZERO, self.size), false);
             self.views[0] = View { clip: Some(self.clips.get(edges)), ..moved };
@@ -124,6 +131,12 @@ impl Canvas {
     /// Paints the background under all the ink, as ink of its own.
     pub(crate) fn paint_background(&mut self) {
         let (size, color) = (self.size, self.background);
+        // The copies of a moved background would meet, and leave a hairline between them.
+        if self.wrap.tile().is_some()
+            && self.wrap.repeats_through(self.views[0].transform(), self.wrap)
+        {
+            self.views[0] = View::default();
+        }
         self.on_layer(Place::Background, "", |canvas| canvas.rect(Point::ZERO, size, color));
     }
 

@@ -10,8 +10,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::looping;
 use super::sources::Sources;
+use super::{looping, tiling};
 use crate::canvas::{Canvas, FADE_CYCLE};
 use crate::error::{Error, Result};
 use crate::flow::Context;
@@ -72,6 +72,7 @@ impl LayerPlayer {
     /// The piece's files must have been read.
     pub fn new(timed: &TimedPiece, layer: Layer, canvas: Canvas) -> Result<Self> {
         let functions = layer.sketch.functions()?;
+        guarded(&layer, || tiling::check_ahead(timed, &layer))??;
         let warm_up = guarded(&layer, || looping::warm_up(timed, &layer, functions.memory))??;
         let visible = |values: &[Value]| (functions.memory)(values).visible();
         let lead_in = guarded(&layer, || looping::warm_up(timed, &layer, visible))??;
@@ -288,6 +289,7 @@ impl LayerPlayer {
         let (seed, clock) = (timeline.layer_seed(layer, step), timeline.clock(step));
         let mut values = self.values(timed, step);
         let declared = (self.functions.memory)(&values);
+        let repeats = tiling::must_repeat(timed, layer, &values, step)?;
         let repaints = declared == Memory::NONE;
         if self.sources.fill_in(timed, layer, &mut values, step, repaints)? {
             (self.sketch, self.timeless) = (None, None);
@@ -314,6 +316,7 @@ impl LayerPlayer {
         let context = |clock| {
             Context::at(seed, piece.canvas, clock, piece.loop_steps, pointer)
                 .animating(animated.clone())
+                .tiled(repeats)
         };
         let cx = context(clock + preroll);
         if step == i64::from(first) && piece.loop_steps.is_none() {
@@ -329,13 +332,13 @@ impl LayerPlayer {
             let cx = context(early);
             let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
             self.canvas.begin_step(i64::from(early) - i64::from(preroll), false);
-            self.canvas.place(placement);
+            self.canvas.place(placement, piece.tile);
             sketch.step(&cx, &values, Some(&mut self.canvas));
             self.canvas.end_step();
         }
         let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
         self.canvas.begin_step(step - i64::from(first), is_shown);
-        self.canvas.place(placement);
+        self.canvas.place(placement, piece.tile);
         // One step more gives the first segments something to join.
         let is_drawn = step + 1 >= -(self.inked_lead_in as i64) || self.seen != Memory::NONE;
         let lifetime = sketch.step(&cx, &values, is_drawn.then_some(&mut self.canvas));

@@ -9,6 +9,7 @@ mod layer;
 mod looping;
 mod scene;
 mod sources;
+mod tiling;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +19,7 @@ use crate::piece::{Output, Piece};
 use crate::sketch::{Layer, Past};
 use crate::timeline::{Event, Timeline, light_left};
 use crate::units::check_pair;
+use crate::warning::warn;
 use looping::check_seam;
 use scene::ScenePlayer;
 use scene::Showing;
@@ -242,7 +244,12 @@ impl Player {
     }
 
     fn dimmed(&self, finish: Finish, step: u32) -> Finish {
-        Finish { dimming: 1.0 - light_left(self.timeline().blackness(step)), ..finish }
+        let (dimming, is_tile) =
+            (1.0 - light_left(self.timeline().blackness(step)), self.piece().tile);
+        if is_tile && finish.vignette > 0.0 {
+            warn("a tile has no vignette, since its dark corners would show in the repeat");
+        }
+        Finish { dimming, is_tile, vignette: if is_tile { 0.0 } else { finish.vignette }, ..finish }
     }
 }
 

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::tiling;
 use crate::canvas::{Graphic, Image};
 use crate::error::{Error, Result};
 use crate::flow::{Context, Mask};
@@ -94,6 +95,7 @@ impl Sources {
                  name a layer of type, a picture, lines or shading"
             )));
         }
+        let repeats = tiling::must_repeat(timed, source, &values, step)?;
         self.fill_in(timed, source, &mut values, step, true)?;
         let [own, users] = [source, user]
             .map(|layer| timeline.layer_settings(layer, step).placement(piece.canvas));
@@ -104,7 +106,7 @@ impl Sources {
             return Ok(made.value.clone());
         }
         let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, None);
-        let cx = Arc::new(cx.animating(from.animated.clone()));
+        let cx = Arc::new(cx.animating(from.animated.clone()).tiled(repeats));
         let (context, values, placement) = (cx.clone(), from.values.clone(), from.placement);
         let mut graphic = Graphic::new(cx.size(), move |canvas| {
             let mut sketch = (functions.start)(&context, &values);
@@ -112,6 +114,7 @@ impl Sources {
         });
         graphic.is_layer = true;
         // Only drawing it shows whether it follows the clock.
+        let drawn = |graphic: &Graphic, size| drawn(graphic, size, piece.tile);
         drawn(&graphic, [1, 1]);
         let is_seen = |name: &&str| {
             !name.contains('.') || ["layer.at", "layer.size", "layer.turn"].contains(name)
@@ -141,8 +144,11 @@ impl Sources {
     }
 }
 
-fn drawn(graphic: &Graphic, size: [u32; 2]) -> Image {
-    Image::drawn(size, |canvas| canvas.graphic(graphic, Point::ZERO, size.map(|side| side as f32)))
+fn drawn(graphic: &Graphic, size: [u32; 2], is_tile: bool) -> Image {
+    Image::drawn(size, |canvas| {
+        canvas.place(Transform::IDENTITY, is_tile);
+        canvas.graphic(graphic, Point::ZERO, size.map(|side| side as f32));
+    })
 }
 
 /// A mask that is bright where an image has ink, or for a photograph where that is light.

@@ -10,7 +10,7 @@ use fearless_simd::{f32x16, i32x16, u32x16};
 use crate::canvas::{Patch, TILE};
 use crate::flow::{Context, Mask};
 use crate::math::simd::*;
-use crate::math::{Point, lerp, smoothstep};
+use crate::math::{Point, Wrap, lerp, smoothstep};
 use crate::noise::Noise;
 use crate::warning::warn;
 
@@ -77,6 +77,7 @@ crate::params! {
 #[derive(Debug, Clone)]
 pub struct Density {
     size: Point,
+    wrap: Wrap,
     /// For each point, how far inside the layout it is: 0 at the quiet part, and 1 in the busy one.
     /// There are none for the whole canvas.
     depths: Vec<f32>,
@@ -84,7 +85,7 @@ pub struct Density {
 
 /// How far each point is from the heart of a layout, whatever its cover and its feather.
 struct Distances {
-    of: (Layout, u32, Point),
+    of: (Layout, u32, Point, bool),
     all: Vec<f32>,
     sorted: Vec<f32>,
 }
@@ -96,7 +97,8 @@ thread_local! {
 
 impl Distances {
     fn of(layout: Layout, cx: &Context) -> Rc<Self> {
-        let known = LATEST.take().filter(|known| known.of == (layout, cx.seed(), cx.size()));
+        let known =
+            LATEST.take().filter(|known| known.of == (layout, cx.seed(), cx.size(), cx.is_tile()));
         let distances = known.unwrap_or_else(|| Self::measure(layout, cx).into());
         LATEST.set(Some(distances.clone()));
         distances
@@ -108,6 +110,9 @@ impl Distances {
         let aside = Point::from_turns(random.unit()) * random.range(0.04..0.16);
         let (slant, tilt) = (Point::from_turns(random.range(0.08..0.42)), random.range(-0.5..0.5));
         let distance = |point: Point| {
+            if cx.is_tile() {
+                return distance_on_tile(layout, point, size, &noise, aside, tilt);
+            }
             let at = (point - size / 2.0) / size.x.min(size.y);
             // A distance that reaches a half at every edge.
             let fit = Point::new(point.x / size.x - 0.5, point.y / size.y - 0.5);
@@ -127,21 +132,57 @@ impl Distances {
         let all: Vec<f32> = (0..SIDE * SIDE).map(point).map(distance).collect();
         let mut sorted = all.clone();
         sorted.sort_by(f32::total_cmp);
-        Self { of: (layout, cx.seed(), size), all, sorted }
+        Self { of: (layout, cx.seed(), size, cx.is_tile()), all, sorted }
+    }
+}
+
+/// The layouts in forms that repeat. A band runs from corner to corner, and a shore along the
+/// bottom edge and on at the top.
+fn distance_on_tile(
+    layout: Layout,
+    point: Point,
+    size: Point,
+    noise: &Noise,
+    aside: Point,
+    tilt: f32,
+) -> f32 {
+    // How far a share of a side is from the nearest whole number. It levels off toward a half, where
+    // it would otherwise leave a crease.
+    let off = |share: f32| {
+        let near = share - (share + 0.5).floor();
+        let square = 4.0 * near * near;
+        near.abs() * (1.0 - square * square * square / 7.0)
+    };
+    let (fit, sides) =
+        (Point::new(point.x / size.x - 0.5, point.y / size.y - 0.5), size / size.x.min(size.y));
+    let wobble = |cells: f32| {
+        let periods = sides * cells;
+        noise.clone().periodic(periods.into()).get([fit.x * periods.x, fit.y * periods.y]) - 0.5
+    };
+    let from_middle = Point::new(off(fit.x) * sides.x, off(fit.y) * sides.y).length();
+    match layout {
+        Layout::Whole | Layout::Disc => from_middle,
+        Layout::Islands => wobble(2.2),
+        Layout::Bloom => {
+            Point::new(off(fit.x - aside.x), off(fit.y - aside.y)).length() + 0.5 * wobble(2.0)
+        }
+        Layout::Ring => (from_middle - 0.29).abs(),
+        Layout::Band => off(fit.y + fit.x * 1.0_f32.copysign(tilt) + aside.x + 0.5 * wobble(2.0)),
+        Layout::Shore => off(fit.y - 0.4 + 0.4 * wobble(2.0)),
     }
 }
 
 impl Composition {
     /// How busy each place is, for this seed and canvas. It stays the same from step to step.
     pub fn density(&self, cx: &Context) -> Density {
-        let size = cx.size();
+        let (size, wrap) = (cx.size(), cx.wrap());
         if self.layout == Layout::Whole {
-            return Density { size, depths: Vec::new() };
+            return Density { size, wrap, depths: Vec::new() };
         }
         let Distances { all, sorted, .. } = &*Distances::of(self.layout, cx);
         let edge = sorted[(self.cover.clamp(0.0, 1.0) * (sorted.len() - 1) as f32) as usize];
         let fringe = self.feather * (edge - sorted[0]).max(1e-6);
-        Density { size, depths: all.iter().map(|far| 0.5 + (edge - far) / fringe).collect() }
+        Density { size, wrap, depths: all.iter().map(|far| 0.5 + (edge - far) / fringe).collect() }
     }
 
     /// The density as a mask for particles to be born in, or None for the whole canvas. Keep it while
@@ -240,7 +281,7 @@ fn blended<S: Simd>(above: Wide<S>, below: Wide<S>, down: f32) -> Wide<S> {
 impl Density {
     /// From 0 where the picture rests to 1 where it is busy.
     pub fn at(&self, point: impl Into<Point>) -> f32 {
-        let point = point.into();
+        let point = self.wrap.point(point.into());
         if self.depths.is_empty() {
             return 1.0;
         }
@@ -269,11 +310,12 @@ impl Density {
             let pixels = values.iter_mut().zip(patch.points());
             return pixels.for_each(|(value, point)| *value *= self.at(point + offset));
         }
-        let columns: [_; TILE] = from_fn(|i| cell((patch.xs()[i] + offset.x) / self.size.x));
+        let place = |x: f32, y: f32| self.wrap.point(Point::new(x, y) + offset);
+        let columns: [_; TILE] = from_fn(|i| cell(place(patch.xs()[i], 0.0).x / self.size.x));
         let line = |row| Aligned(columns.map(|column| self.along(row, column)));
         let (mut first, mut lines) = (None, [Aligned([0.0; TILE]); 2]);
         for (y, values) in patch.ys().iter().zip(values.chunks_exact_mut(TILE)) {
-            let (row, down) = cell((y + offset.y) / self.size.y);
+            let (row, down) = cell(place(0.0, *y).y / self.size.y);
             match first.replace(row) {
                 Some(known) if known == row => {}
                 Some(known) if known + 1 == row => lines = [lines[1], line(row + 1)],
@@ -288,6 +330,10 @@ impl Density {
     /// Whether the density is 0 all over a patch, so that there is nothing to work out there.
     pub fn is_quiet(&self, patch: &Patch) -> bool {
         if self.depths.is_empty() || patch.is_turned() {
+            return false;
+        }
+        let corner = |i: usize| Point::new(patch.xs()[i], patch.ys()[i]);
+        if [0, TILE - 1].into_iter().any(|i| self.wrap.point(corner(i)) != corner(i)) {
             return false;
         }
         let [columns, rows] =

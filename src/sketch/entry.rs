@@ -3,10 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Group, Kind, LayerSettings, Memory, Origin, Params, Sketch, Source, Spec, Value};
+use super::{
+    Group, Kind, LayerSettings, Memory, Origin, Params, Sketch, Source, Spec, Tiling, Value,
+};
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name, nearest_name};
 use crate::flow::Context;
+use crate::math::Point;
 use crate::units::check_pair;
 
 /// A sketch that has been set up.
@@ -106,6 +109,7 @@ impl Layer {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Functions {
     pub memory: fn(&[Value]) -> Memory,
+    pub tiling: fn(&[Value], Point) -> Tiling,
     pub start: fn(&Context, &[Value]) -> Box<dyn Running>,
 }
 
@@ -129,6 +133,7 @@ impl Entry {
             specs: checked.unwrap_or_default(),
             functions: Some(Functions {
                 memory: |values| S::memory(&params::<S>(values)),
+                tiling: |values, size| S::tiling(&params::<S>(values), size),
                 start: |cx, values| Box::new(S::new(cx, &params::<S>(values))),
             }),
         })

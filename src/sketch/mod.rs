@@ -16,6 +16,7 @@ mod origin;
 mod params;
 mod position;
 mod spec;
+mod tiling;
 mod times;
 mod value;
 
@@ -36,11 +37,13 @@ pub use params::{Modifier, Param, Params, Source, log, redeclare, restart, when}
 pub(crate) use position::Position;
 pub(crate) use spec::Group;
 pub use spec::Spec;
+pub use tiling::Tiling;
 pub(crate) use times::{Times, steps_in};
 pub(crate) use value::{Kind, Value, is_same};
 
 use crate::canvas::Canvas;
 use crate::flow::Context;
+use crate::math::Point;
 
 /// A picture that changes step by step, 60 steps to the second.
 ///
@@ -110,4 +113,13 @@ pub trait Sketch: Sized + Send + 'static {
     /// If the particles turn out to live longer than this says, or the ink to fade more slowly, the
     /// player goes by what it has seen.
     fn memory(params: &Self::Params) -> Memory;
+
+    /// Whether it can make a tile of this size with these parameters, and how. A piece that asks for a
+    /// tile fails unless the sketch says that it can.
+    fn tiling(params: &Self::Params, size: Point) -> Tiling {
+        let _ = (params, size);
+        Tiling::Never(
+            "its code does not say how; give it a `tiling` method that returns Tiling::Pattern or Tiling::Motif",
+        )
+    }
 }

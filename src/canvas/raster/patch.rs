@@ -77,7 +77,7 @@ impl Patch {
     /// The noise `offset` canvas units from each pixel. The difference from
     /// [`noise`](Self::noise) is the slope in that direction, which is what lighting needs.
     pub fn noise_beside(&self, noise: &Noise, scale: f32, offset: impl Into<Point>) -> Vec<f32> {
-        let offset = offset.into();
+        let (offset, (noise, scale)) = (offset.into(), noise.repeating(scale));
         let mut values = vec![0.0; PIXELS];
         if self.turn.is_some() {
             let places = self.points().map(|point| (point + offset) * scale);
