@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::canvas::{Line, MatteMode, split_line};
+use crate::canvas::{Figure, Line, MatteMode, split_line};
 use crate::error::Result;
 use crate::flow::{Context, Mask};
 use crate::math::{Point, Shape};
@@ -11,13 +11,12 @@ use crate::piece::Piece;
 use crate::player::Player;
 use crate::render::{Progress, seek};
 
-/// Where each layer that has a matte may be drawn, by the layer's position. `plot` is at the piece's moment.
+/// Where each layer that has a matte may be drawn, by the layer's position.
+pub(super) type Mattes = BTreeMap<usize, Arc<Shape>>;
+
+/// `plot` is at the piece's moment.
 /// A matte may be any ink, so it is drawn as pixels and traced.
-pub(super) fn areas(
-    piece: &Piece,
-    plot: &Player,
-    progress: &dyn Progress,
-) -> Result<BTreeMap<usize, Arc<Shape>>> {
+pub(super) fn areas(piece: &Piece, plot: &Player, progress: &dyn Progress) -> Result<Mattes> {
     let mattes: Vec<_> =
         plot.visible().filter_map(|(place, _, showing, _)| Some((place, showing.matte?))).collect();
     if mattes.is_empty() {
@@ -40,4 +39,22 @@ pub(super) fn parts_inside(line: Line, area: Option<&Arc<Shape>>) -> Vec<Line> {
     let Some(area) = area else { return vec![line] };
     let parts = split_line(&line.points, |from, to| area.spans_inside(from, to), Point::lerp);
     parts.into_iter().map(|points| Line { points, ..line }).collect()
+}
+
+/// As [`Figure::spans`], for a copy of the figure that lies `shift` further on. The figure's clip moves
+/// with it, and the matte stays.
+pub(super) fn spans(
+    figure: &Figure,
+    matte: Option<&Arc<Shape>>,
+    [from, to]: [Point; 2],
+    shift: Point,
+) -> Option<Vec<[f32; 2]>> {
+    let clipped = figure.spans(from - shift, to - shift);
+    let Some(matte) = matte else { return clipped };
+    let within = |[first, last]: [f32; 2]| {
+        let spans = matte.spans_inside(from, to).into_iter();
+        spans.map(move |span| [span[0].max(first), span[1].min(last)])
+    };
+    let both = clipped.unwrap_or_else(|| vec![[0.0, 1.0]]).into_iter().flat_map(within);
+    Some(both.filter(|span| span[0] < span[1]).collect())
 }

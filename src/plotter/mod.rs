@@ -26,6 +26,7 @@ use kurbo::{Point, Rect};
 
 use crate::canvas::{Blend, Canvas, Color, Line};
 use crate::error::{Error, Result};
+use crate::math::Wrap;
 use crate::piece::{Pens, Piece};
 use crate::player::Player;
 use crate::render::{MILLIMETRES_PER_INCH, Progress, paper_of, seek};
@@ -40,6 +41,8 @@ const MILLIMETRES_PER_UNIT: f64 = MILLIMETRES_PER_INCH / 96.0;
 /// the seconds that it takes to lower and raise it.
 const SPEEDS: [f64; 2] = [30.0, 100.0];
 const LIFT: f64 = 0.3;
+/// A line that is wider than this many millimetres shows how its end is cut.
+const BROAD: f64 = 1.5;
 
 pub(crate) struct Plan {
     pub page: [f64; 2],
@@ -56,7 +59,8 @@ impl Plan {
             paper_of(piece)?.unwrap_or([canvas.map(|side| side * MILLIMETRES_PER_UNIT); 2]);
         let zoom = (room[0] / canvas[0]).min(room[1] / canvas[1]);
         let [left, top] = [0, 1].map(|axis| (page[axis] - canvas[axis] * zoom) / 2.0);
-        let placement = Placement { canvas, corner: Point::new(left, top), zoom };
+        let wrap = Wrap::new(canvas.map(|side| side as f32).into(), piece.tile);
+        let placement = Placement { canvas, corner: Point::new(left, top), zoom, wrap };
         let nib = piece.output.nib.width();
         let pens = Wanted { pens: piece.output.pens.as_ref(), layers: &piece.sketch.layers };
         let mut player = Player::on(piece, Canvas::vector(piece.canvas, nib.is_some()))?;
@@ -81,16 +85,20 @@ impl Plan {
                 let mut figures = Vec::new();
                 for (place, _, showing, canvas) in shown {
                     let own = canvas.figures(place, showing.opacity(), showing.settings.blend());
-                    figures.extend(own.map(|figure| figure.matted(mattes.get(&place))));
+                    // The copies of a figure on a tile each meet the matte at another place.
+                    let matte = mattes.get(&place).filter(|_| !piece.tile);
+                    figures.extend(own.map(|figure| figure.matted(matte)));
                 }
                 drop(player);
-                nib::layers(figures, paper, pens, placement, nib, progress)?
+                let mattes = if piece.tile { mattes } else { Default::default() };
+                nib::layers(figures, &mattes, paper, pens, placement, nib, progress)?
             }
             None => {
                 let lines = shown.flat_map(|(place, .., canvas)| {
                     let area = mattes.get(&place);
                     canvas
                         .lines()
+                        .flat_map(move |line| copies(line, placement))
                         .flat_map(move |line| matte::parts_inside(line, area))
                         .map(move |line| (place, line))
                 });
@@ -131,6 +139,14 @@ impl Plan {
             text += &format!(", {metres:.2} m of travel; about {time} at {speed} mm/s");
         }
         progress.summarise(&text);
+        if piece.tile
+            && piece.output.nib.width().is_none()
+            && toolpaths().any(|line| line.width > BROAD)
+        {
+            progress.note(
+                "raw lines are cut where their middles leave the tile, so broad ones are notched there; give a --nib",
+            );
+        }
         let (paper, is_owned) = (self.paper, matches!(piece.output.pens, Some(Pens::Owned(_))));
         for layer in used.iter().filter(|layer| pens::is_faint(layer.pen.color, paper)) {
             let pen = layer.pen.label();
@@ -143,6 +159,19 @@ impl Plan {
             progress.note(&format!("the pen {pen} is not used, as {why}"));
         }
     }
+}
+
+/// A line, once for each tile that it runs over, moved from that tile onto the canvas.
+fn copies(line: Line, placement: Placement) -> Vec<Line> {
+    if placement.wrap.tile().is_none() {
+        return vec![line];
+    }
+    let shifts = placement.shifts(line.points.iter().map(|&point| placement.place(point)), 0.0);
+    let copy = |shift: kurbo::Vec2| {
+        let shift = placement.in_units(shift);
+        Line { points: line.points.iter().map(|&point| point + shift).collect(), ..line }
+    };
+    shifts.into_iter().map(copy).collect()
 }
 
 /// Each line as the sketch drew it, for a pen of any width. With a line comes the position of its layer.

@@ -3,12 +3,13 @@
 
 use std::cmp::Reverse;
 
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Vec2};
 
+use super::matte::{self, Mattes};
 use super::occlusion::{OPAQUE, Occluder, OcclusionMap};
 use super::overdraw::Overdraw;
 use super::pens::{self, PenSet, Wanted};
-use super::placement::{Placement, widen};
+use super::placement::{Placement, bounds, widen};
 use super::stroke_fill::{self, Node, Pass, WIDE};
 use super::toolpath::{PenLayer, TOLERANCE, Toolpath};
 use super::{hatch, polyline, thinning};
@@ -42,7 +43,9 @@ struct Run {
     points: Vec<Point>,
 }
 
-struct Planner {
+struct Planner<'a> {
+    /// Those that the figures do not carry themselves.
+    mattes: &'a Mattes,
     placement: Placement,
     area: Rect,
     nib: f64,
@@ -88,6 +91,7 @@ fn colors(figure: &Figure) -> Vec<Color> {
 
 pub(super) fn layers(
     mut figures: Vec<Figure>,
+    mattes: &Mattes,
     paper: Color,
     pens: Wanted,
     placement: Placement,
@@ -111,6 +115,7 @@ pub(super) fn layers(
     let pen_set = PenSet::new(pens, inked, paper, LIGHTNESS);
     let area = placement.area();
     let mut planner = Planner {
+        mattes,
         placement,
         nib,
         share_kept: thinning::share_kept(&figures, placement, nib),
@@ -124,7 +129,9 @@ pub(super) fn layers(
     let total = 2 * figures.len() as u64;
     for (number, figure) in figures.iter().enumerate() {
         progress.report("shapes", number as u64, total)?;
-        planner.occlude(number, figure)?;
+        for shift in planner.shifts(figure) {
+            planner.occlude(number, figure, shift)?;
+        }
     }
     for (number, figure) in figures.iter().enumerate() {
         progress.report("shapes", (figures.len() + number) as u64, total)?;
@@ -133,21 +140,40 @@ pub(super) fn layers(
     Ok(planner.layers)
 }
 
-impl Planner {
-    fn rings(&self, rings: &[Vec<crate::math::Point>]) -> Vec<Vec<Point>> {
-        let place = |ring: &Vec<_>| ring.iter().map(|&point| self.placement.place(point)).collect();
+impl Planner<'_> {
+    /// The moves that bring each part of a figure onto a tile.
+    fn shifts(&self, figure: &Figure) -> Vec<Vec2> {
+        let placement = self.placement;
+        match &figure.form {
+            Form::Area { rings, .. } => {
+                placement.shifts(rings.iter().flatten().map(|&at| placement.place(at)), self.nib)
+            }
+            Form::Line { spots, .. } => {
+                let widest = f64::from(spots.iter().map(|spot| spot.width).fold(0.0, f32::max));
+                let places = spots.iter().map(|spot| placement.place(spot.place));
+                placement.shifts(places, widest * placement.zoom + self.nib)
+            }
+        }
+    }
+
+    fn rings(&self, rings: &[Vec<crate::math::Point>], shift: Vec2) -> Vec<Vec<Point>> {
+        let place =
+            |ring: &Vec<_>| ring.iter().map(|&point| self.placement.place(point) + shift).collect();
         rings.iter().map(place).collect()
     }
 
     /// Notes what a figure hides. It reaches a little past its edge, since ink under it would too.
-    fn occlude(&mut self, number: usize, figure: &Figure) -> Result<()> {
+    fn occlude(&mut self, number: usize, figure: &Figure, shift: Vec2) -> Result<()> {
         let (placement, spill) = (self.placement, self.nib / 4.0);
-        let clip = |from, to| figure.spans(placement.to_canvas(from), placement.to_canvas(to));
+        let (matte, moved) = (self.mattes.get(&figure.layer), placement.in_units(shift));
+        let clip = |from, to| {
+            matte::spans(figure, matte, [from, to].map(|at| placement.to_canvas(at)), moved)
+        };
         let occluder =
             |coat: PaintPass, is_thin| Occluder { order: coat.order, figure: number, is_thin };
         match &figure.form {
             Form::Area { rings, coat, .. } if is_opaque(figure, *coat) => {
-                let rings = self.rings(rings);
+                let rings = self.rings(rings, shift);
                 self.occlusion.select(occluder(*coat, false))?;
                 self.occlusion.fill(&rings, &clip);
                 for &side in rings.iter().flat_map(|ring| ring.array_windows()) {
@@ -161,7 +187,7 @@ impl Planner {
                 for (side, [from, to]) in sides.filter(|(_, [_, to])| is_opaque(figure, to.coat)) {
                     let width = f64::from(from.width + to.width) / 2.0 * placement.zoom;
                     let is_thin = width <= WIDE * self.nib && !pens::is_bare(to.color, self.paper);
-                    let mut ends = [from, to].map(|spot| placement.place(spot.place));
+                    let mut ends = [from, to].map(|spot| placement.place(spot.place) + shift);
                     let is_end = [side == 0, side + 2 == spots.len()];
                     let way = (ends[1] - ends[0]).normalize() * width / 2.0;
                     if *cap == Cap::Square && way.is_finite() {
@@ -194,7 +220,8 @@ impl Planner {
         let (nib, placement) = (self.nib, self.placement);
         match &figure.form {
             Form::Area { rings, fill, coat } => {
-                let (rings, strength) = (self.rings(rings), f64::from(coat.opacity * coat.left));
+                let (rings, strength) =
+                    (self.rings(rings, Vec2::ZERO), f64::from(coat.opacity * coat.left));
                 let colors = fill.colors(SHADES);
                 let ink = |&color: &Color| {
                     let is_paper =
@@ -207,7 +234,11 @@ impl Planner {
                         fill.share_at(placement.to_canvas(spot)) * (inks.len() - 1) as f32 + 0.5;
                     (coat.order, inks[(shade as usize).min(inks.len() - 1)])
                 };
-                let mut lines = hatch::hatch(&rings, self.area, self.pitch(strength), nib);
+                // All of an area comes back onto a tile.
+                let whole =
+                    placement.wrap.tile().and_then(|_| bounds(rings.iter().flatten().copied()));
+                let mut lines =
+                    hatch::hatch(&rings, whole.unwrap_or(self.area), self.pitch(strength), nib);
                 // A pale fill has no drawn edge, unless it is too small to hatch.
                 if strength >= 0.5 || lines.is_empty() && thinning::is_picked(number, strength) {
                     lines.splice(..0, hatch::outlines(&rings, nib / 2.0));
@@ -276,6 +307,7 @@ impl Planner {
     }
 
     /// Draws what shows of a pass. `look` gives the order and the ink for a spot on the way to a point.
+    /// A pass over a tile is planned once and cut up here, so that it goes on at the opposite edge.
     fn follow(
         &mut self,
         number: usize,
@@ -283,13 +315,28 @@ impl Planner {
         pass: &Pass,
         look: &dyn Fn(usize, Point) -> (u64, Ink),
     ) {
+        for shift in self.placement.shifts(pass.iter().map(|stop| stop.0), 0.0) {
+            self.follow_copy(number, figure, pass, shift, look);
+        }
+    }
+
+    fn follow_copy(
+        &mut self,
+        number: usize,
+        figure: &Figure,
+        pass: &Pass,
+        shift: Vec2,
+        look: &dyn Fn(usize, Point) -> (u64, Ink),
+    ) {
+        let (matte, moved) = (self.mattes.get(&figure.layer), self.placement.in_units(shift));
         let is_plain = self.occlusion.is_bare() && matches!(figure.form, Form::Line { .. });
         let is_side = |[a, b]: &&[(Point, usize); 2]| a.0 != b.0 && (a.0 - b.0).is_finite();
         let mut runs: Vec<Run> = Vec::new();
         for &[(from, _), (to, index)] in pass.array_windows().filter(is_side) {
+            let (from, to) = (from + shift, to + shift);
             let Some([enter, leave]) = polyline::inside(from, to, self.area) else { continue };
-            let clipped =
-                figure.spans(self.placement.to_canvas(from), self.placement.to_canvas(to));
+            let ends = [from, to].map(|end| self.placement.to_canvas(end));
+            let clipped = matte::spans(figure, matte, ends, moved);
             let at = |share: f64| if share == 1.0 { to } else { from.lerp(to, share) };
             for span in clipped.as_deref().unwrap_or(&[[0.0, 1.0]]) {
                 let [first, last] = [enter.max(span[0].into()), leave.min(span[1].into())];
@@ -301,7 +348,7 @@ impl Planner {
                 for step in 0..steps {
                     let (start, end) = (at(share(step)), at(share(step + 1)));
                     let middle = start.midpoint(end);
-                    let (order, own) = look(index, middle);
+                    let (order, own) = look(index, middle - shift);
                     let is_above = |top: &Occluder| top.figure != number && top.order > order;
                     let hidden = |top: Occluder| if top.is_thin { Ink::Crossed } else { Ink::None };
                     let ink = self.occlusion.at(middle).filter(is_above).map_or(own, hidden);

@@ -1,6 +1,11 @@
 //! From canvas units to millimetres on the page, and back.
 
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Vec2};
+
+use crate::math::{Wrap, narrow};
+
+/// A line is followed over at most this many tiles.
+const MAX_SHIFTS: usize = 1 << 16;
 
 /// Where the canvas lies on the page.
 #[derive(Clone, Copy)]
@@ -9,6 +14,7 @@ pub(super) struct Placement {
     pub corner: Point,
     /// Millimetres to a canvas unit.
     pub zoom: f64,
+    pub wrap: Wrap,
 }
 
 impl Placement {
@@ -26,9 +32,34 @@ impl Placement {
         crate::math::Point::new(point.x as f32, point.y as f32)
     }
 
+    /// The moves that bring the parts of something onto the canvas, if it lies within `reach` of these
+    /// points of the page. Unless the canvas is a tile there is one, which is no move.
+    pub fn shifts(self, points: impl IntoIterator<Item = Point>, reach: f64) -> Vec<Vec2> {
+        if self.wrap.tile().is_none() {
+            return vec![Vec2::ZERO];
+        }
+        let Some(bounds) = bounds(points) else { return Vec::new() };
+        let Rect { x0, y0, x1, y1 } = bounds.inflate(reach, reach);
+        let [least, most] = [(x0, y0), (x1, y1)].map(|corner| self.to_canvas(corner.into()));
+        let laps = self.wrap.laps(least, most).take(MAX_SHIFTS);
+        laps.map(|laps| widen(self.wrap.shift(laps)).to_vec2() * self.zoom).collect()
+    }
+
+    /// A move on the page, in canvas units.
+    pub fn in_units(self, shift: Vec2) -> crate::math::Point {
+        narrow((shift / self.zoom).to_point())
+    }
+
     pub fn area(self) -> Rect {
         Rect::from_points(self.corner, self.to_page(Point::new(self.canvas[0], self.canvas[1])))
     }
+}
+
+/// The box around those of some points that are finite.
+pub(super) fn bounds(points: impl IntoIterator<Item = Point>) -> Option<Rect> {
+    let boxes =
+        points.into_iter().filter(|point| point.is_finite()).map(|at| Rect::from_points(at, at));
+    boxes.reduce(|all, more| all.union(more))
 }
 
 pub(super) fn widen(point: crate::math::Point) -> Point {

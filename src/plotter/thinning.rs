@@ -32,6 +32,8 @@ pub(super) fn share_kept(figures: &[Figure], placement: Placement, nib: f64) -> 
         let Form::Line { spots, .. } = &figure.form else { continue };
         for [from, to] in spots.array_windows().filter(|[_, to]| to.coat.opacity < OPAQUE) {
             let [a, b] = [from, to].map(|spot| placement.place(spot.place));
+            let onto_tile = placement.place(placement.wrap.point(from.place)) - a;
+            let [a, b] = [a + onto_tile, b + onto_tile];
             let Some([enter, leave]) = polyline::inside(a, b, placement.area()) else { continue };
             let length = (leave - enter) * a.distance(b);
             let width = f64::from(to.width * to.coat.opacity) * placement.zoom;
