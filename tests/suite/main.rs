@@ -57,6 +57,7 @@ mod strokes;
 mod structure;
 mod support;
 mod text;
+mod tiles;
 mod time;
 mod views;
 #[cfg(any(feature = "window", feature = "light"))]
