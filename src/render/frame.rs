@@ -347,6 +347,10 @@ mod tests {
         fn memory(_: &()) -> Memory {
             Memory::UNKNOWN
         }
+
+        fn tiling((): &(), _: Point) -> Tiling {
+            Tiling::Motif
+        }
     }
 
     #[test]
@@ -378,6 +382,27 @@ mod tests {
                 pixels
             });
             assert!(banded.iter().all(|banded| *banded == whole), "{blur}");
+        }
+    }
+
+    #[test]
+    fn the_bands_of_a_tile_have_the_pixels_of_a_whole_render() {
+        let mut piece = Piece::new::<Everything>(3);
+        piece.set_tile(true);
+        // The last row of tiles is shorter than a narrow blur's reach.
+        piece.output.set("size", "348x261", "".as_ref()).unwrap();
+        for (bloom, blur) in [("0", "0"), ("0", "9"), ("0.5", "40")] {
+            piece.set("finish.bloom", bloom).unwrap();
+            piece.set("finish.grain", bloom).unwrap();
+            piece.set("finish.blur", blur).unwrap();
+            let [whole, banded] = [BAND_PIXELS, 30_000].map(|band_pixels| {
+                let (mut renderer, mut pixels) =
+                    (FrameRenderer::with_bands(&piece, band_pixels).unwrap(), Vec::new());
+                renderer.render_frame(6, &(), &mut pixels).unwrap();
+                assert_eq!(renderer.is_banded(), band_pixels < BAND_PIXELS);
+                pixels
+            });
+            assert!(whole == banded, "{blur}");
         }
     }
 
