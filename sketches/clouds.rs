@@ -108,7 +108,7 @@ impl Sketch for Clouds {
     fn tiling(p: &Params, _: Point) -> Tiling {
         match p.style {
             Style::Wood => Tiling::Never(
-                "the rings of wood spread from one middle; use --set style=marble or clouds",
+                "the rings of wood spread from one middle; set style to marble or clouds",
             ),
             _ => Tiling::Pattern,
         }

@@ -147,7 +147,7 @@ impl Sketch for FlowField {
             1 | 2 => Tiling::Pattern,
             4 if size.x == size.y => Tiling::Pattern,
             _ => Tiling::Never(
-                "its turned copies would not meet at the edges; use --set symmetry=1 or 2, or 4 on a square canvas",
+                "its turned copies would not meet at the edges; set symmetry to 1 or 2, or to 4 on a square canvas",
             ),
         }
     }

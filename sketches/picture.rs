@@ -56,7 +56,7 @@ impl Sketch for Picture {
     fn tiling(p: &Params, _: Point) -> Tiling {
         if p.cover && p.width == 0.0 {
             Tiling::Never(
-                "a picture that covers the canvas is cut off at its edges; use --set cover=false",
+                "a picture that covers the canvas is cut off at its edges; turn cover off",
             )
         } else {
             Tiling::Motif

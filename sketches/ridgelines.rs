@@ -104,7 +104,7 @@ impl Sketch for Ridgelines {
     fn tiling(p: &Params, _: Point) -> Tiling {
         if p.sun_size > 0.0 {
             Tiling::Never(
-                "the sun needs a sky, and ridges that repeat leave none; use --set sun_size=0",
+                "the sun needs a sky, and ridges that repeat leave none; set sun_size to 0",
             )
         } else {
             Tiling::Pattern

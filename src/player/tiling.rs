@@ -18,13 +18,7 @@ pub(super) fn must_repeat(
         return Ok(false);
     }
     let refuse = |cause: &str| {
-        let (name, is_layer) = (layer.name, piece.sketch.has_layers());
-        let what = if is_layer { "layer" } else { "sketch" };
-        let cause = if is_layer {
-            cause.replace("--set ", &format!("--set {name}."))
-        } else {
-            cause.into()
-        };
+        let (name, what) = (layer.name, if piece.sketch.has_layers() { "layer" } else { "sketch" });
         Err(Error::usage(format!("the {what} {name:?} cannot make a tile: {cause}")))
     };
     let cx = Context::new(timeline.layer_seed(layer, step), piece.canvas, 0).tiled(true);
@@ -39,7 +33,7 @@ pub(super) fn must_repeat(
     {
         return refuse(
             "its pattern is scaled or turned, so it no longer repeats with the canvas; \
-             use --set layer.size=1 and --set layer.turn=0, and change its scale instead",
+             leave its size at 1 and its turn at 0, and change its scale instead",
         );
     }
     for (spec, value) in layer.sketch.specs.iter().zip(values) {

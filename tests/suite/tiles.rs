@@ -314,7 +314,7 @@ fn what_cannot_tile_is_named_before_anything_is_written() {
         // Its values meet at the edges, but in a crease.
         ("ribbons --set 'formula=length(u, v)'", &["formula"]),
         ("flowfield --set 'formula=if(t > 0.3, y / 70, 0)'", &["formula"]),
-        ("turned.toml", &["\"sky\"", "sky.layer.turn=0"]),
+        ("turned.toml", &["\"sky\"", "turn at 0"]),
         ("later.toml", &["wood"]),
     ];
     for (case, words) in cases {
