@@ -94,15 +94,9 @@ impl Plan {
                 nib::layers(figures, &mattes, paper, pens, placement, nib, progress)?
             }
             None => {
-                let lines = shown.flat_map(|(place, .., canvas)| {
-                    let area = mattes.get(&place);
-                    canvas
-                        .lines()
-                        .flat_map(move |line| copies(line, placement))
-                        .flat_map(move |line| matte::parts_inside(line, area))
-                        .map(move |line| (place, line))
-                });
-                as_drawn(lines, pens, paper, placement)
+                let lines = shown
+                    .flat_map(|(place, .., canvas)| canvas.lines().map(move |line| (place, line)));
+                as_drawn(lines, &mattes, pens, paper, placement)?
             }
         };
         if layers.iter().all(|layer| layer.toolpaths.is_empty()) {
@@ -162,35 +156,40 @@ impl Plan {
 }
 
 /// A line, once for each tile that it runs over, moved from that tile onto the canvas.
-fn copies(line: Line, placement: Placement) -> Vec<Line> {
+fn copies(line: Line, placement: Placement) -> Result<Vec<Line>> {
     if placement.wrap.tile().is_none() {
-        return vec![line];
+        return Ok(vec![line]);
     }
-    let shifts = placement.shifts(line.points.iter().map(|&point| placement.place(point)), 0.0);
+    let shifts = placement.shifts(line.points.iter().map(|&point| placement.place(point)), 0.0)?;
     let copy = |shift: kurbo::Vec2| {
         let shift = placement.in_units(shift);
         Line { points: line.points.iter().map(|&point| point + shift).collect(), ..line }
     };
-    shifts.into_iter().map(copy).collect()
+    Ok(shifts.into_iter().map(copy).collect())
 }
 
 /// Each line as the sketch drew it, for a pen of any width. With a line comes the position of its layer.
 fn as_drawn(
     lines: impl Iterator<Item = (usize, Line)>,
+    mattes: &matte::Mattes,
     pens: Wanted,
     paper: Color,
     placement: Placement,
-) -> Vec<PenLayer> {
+) -> Result<Vec<PenLayer>> {
     let canvas = Rect::new(0.0, 0.0, placement.canvas[0], placement.canvas[1]);
     let mut toolpaths = Vec::new();
     for (layer, line) in lines {
-        let points: Vec<_> = line.points.iter().copied().map(widen).collect();
-        for part in polyline::clip(&points, canvas) {
-            let part: Vec<_> = part.into_iter().map(|point| placement.to_page(point)).collect();
-            let points = polyline::simplify(&part, TOLERANCE);
-            let width = f64::from(line.width) * placement.zoom;
-            if polyline::length(&points) > 0.0 {
-                toolpaths.push(((layer, line.color), Toolpath { points, width, cap: line.cap }));
+        let copies = copies(line, placement)?.into_iter();
+        for line in copies.flat_map(|line| matte::parts_inside(line, mattes.get(&layer))) {
+            let points: Vec<_> = line.points.iter().copied().map(widen).collect();
+            for part in polyline::clip(&points, canvas) {
+                let part: Vec<_> = part.into_iter().map(|point| placement.to_page(point)).collect();
+                let points = polyline::simplify(&part, TOLERANCE);
+                let width = f64::from(line.width) * placement.zoom;
+                if polyline::length(&points) > 0.0 {
+                    toolpaths
+                        .push(((layer, line.color), Toolpath { points, width, cap: line.cap }));
+                }
             }
         }
     }
@@ -199,5 +198,5 @@ fn as_drawn(
     for ((layer, color), toolpath) in toolpaths {
         layers[pen_set.pen_for(layer, color)].toolpaths.push(toolpath);
     }
-    layers
+    Ok(layers)
 }

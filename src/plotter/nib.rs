@@ -129,7 +129,7 @@ pub(super) fn layers(
     let total = 2 * figures.len() as u64;
     for (number, figure) in figures.iter().enumerate() {
         progress.report("shapes", number as u64, total)?;
-        for shift in planner.shifts(figure) {
+        for shift in planner.shifts(figure)? {
             planner.occlude(number, figure, shift)?;
         }
     }
@@ -142,7 +142,7 @@ pub(super) fn layers(
 
 impl Planner<'_> {
     /// The moves that bring each part of a figure onto a tile.
-    fn shifts(&self, figure: &Figure) -> Vec<Vec2> {
+    fn shifts(&self, figure: &Figure) -> Result<Vec<Vec2>> {
         let placement = self.placement;
         match &figure.form {
             Form::Area { rings, .. } => {
@@ -315,7 +315,9 @@ impl Planner<'_> {
         pass: &Pass,
         look: &dyn Fn(usize, Point) -> (u64, Ink),
     ) {
-        for shift in self.placement.shifts(pass.iter().map(|stop| stop.0), 0.0) {
+        // It lies within its figure, whose size has been checked.
+        for shift in self.placement.shifts(pass.iter().map(|stop| stop.0), 0.0).unwrap_or_default()
+        {
             self.follow_copy(number, figure, pass, shift, look);
         }
     }

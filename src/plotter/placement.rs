@@ -2,10 +2,11 @@
 
 use kurbo::{Point, Rect, Vec2};
 
+use crate::error::{Error, Result};
 use crate::math::{Wrap, narrow};
 
 /// A line is followed over at most this many tiles.
-const MAX_SHIFTS: usize = 1 << 16;
+const MAX_SHIFTS: usize = 10_000;
 
 /// Where the canvas lies on the page.
 #[derive(Clone, Copy)]
@@ -34,15 +35,20 @@ impl Placement {
 
     /// The moves that bring the parts of something onto the canvas, if it lies within `reach` of these
     /// points of the page. Unless the canvas is a tile there is one, which is no move.
-    pub fn shifts(self, points: impl IntoIterator<Item = Point>, reach: f64) -> Vec<Vec2> {
+    pub fn shifts(self, points: impl IntoIterator<Item = Point>, reach: f64) -> Result<Vec<Vec2>> {
         if self.wrap.tile().is_none() {
-            return vec![Vec2::ZERO];
+            return Ok(vec![Vec2::ZERO]);
         }
-        let Some(bounds) = bounds(points) else { return Vec::new() };
+        let Some(bounds) = bounds(points) else { return Ok(Vec::new()) };
         let Rect { x0, y0, x1, y1 } = bounds.inflate(reach, reach);
         let [least, most] = [(x0, y0), (x1, y1)].map(|corner| self.to_canvas(corner.into()));
-        let laps = self.wrap.laps(least, most).take(MAX_SHIFTS);
-        laps.map(|laps| widen(self.wrap.shift(laps)).to_vec2() * self.zoom).collect()
+        let shift = |(count, laps)| match count < MAX_SHIFTS {
+            true => Ok(widen(self.wrap.shift(laps)).to_vec2() * self.zoom),
+            false => Err(Error::failure(format!(
+                "a mark reaches over more than {MAX_SHIFTS} tiles; make it smaller"
+            ))),
+        };
+        self.wrap.laps(least, most).enumerate().map(shift).collect()
     }
 
     /// A move on the page, in canvas units.
