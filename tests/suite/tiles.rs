@@ -47,7 +47,6 @@ fn a_tile_changes_no_more_over_its_edges_than_beside_them() {
         "flowfield --set particles=3000 --set 'formula=curl(x*scale, y*scale)' --set symmetry=2",
         "streamlines --set margin=0",
         "streamlines --set margin=0 --set field=curl --set basis=p5",
-        "ribbons --set margin=0 --set shadow=8 --set combed=0.3 --set barred=0.3",
         "contours --set terrace=8",
         "warp",
         "warp --set basis=simplex --set layout=band",
@@ -60,6 +59,30 @@ fn a_tile_changes_no_more_over_its_edges_than_beside_them() {
         assert_seamless(&desk.still(&format!("{case} {SMALL} --tile")), case);
         let [across, down] = seams(&desk.still(&format!("{case} {SMALL}")));
         assert!(across.max(down) > 1.3, "{case} has no seam to lose: {across}, {down}");
+    }
+}
+
+/// On a plain canvas these lines stop short of the edges, which leaves a bare gutter and no step.
+#[test]
+fn lines_cover_a_tiles_edges_as_they_do_its_middle() {
+    let desk = Desk::new();
+    for case in [
+        "ribbons --set shadow=8 --set combed=0.3 --set barred=0.3",
+        "ribbons --set smooth=true",
+        "streamlines --set smooth=true",
+    ] {
+        let [tiled, plain] = ["--tile", ""].map(|flag| {
+            desk.still(&format!("{case} {SMALL} --set margin=0 --set background=white {flag}"))
+        });
+        let edge_share = |picture: &Picture| {
+            let ink = |pixel: [u8; 4]| f64::from(255 - pixel[2]);
+            let edges =
+                (0..400).map(|x| picture.at(x, 0)).chain((0..300).map(|y| picture.at(0, y)));
+            mean(edges.map(ink)) / mean(picture.pixels().iter().copied().map(ink))
+        };
+        assert_seamless(&tiled, case);
+        let (tiled, plain) = (edge_share(&tiled), edge_share(&plain));
+        assert!((0.8..1.25).contains(&tiled) && plain < 0.5, "{case}: {tiled}, {plain}");
     }
 }
 
