@@ -150,9 +150,8 @@ impl Canvas {
     /// Draws each outline of a shape as a [`path`](Self::path). For dashes and hatching, stroke what
     /// [`Shape::dash`] and [`Shape::hatch`] give.
     pub fn stroke(&mut self, shape: &Shape, stroke: Stroke) {
-        let extents = || {
-            shape.outlines().into_iter().flat_map(|points| Extent::along(points, &stroke)).collect()
-        };
+        let extents =
+            || shape.outlines().iter().flat_map(|points| Extent::along(points, &stroke)).collect();
         self.each_mark(extents, |layer, copy, view| {
             for points in shape.outlines() {
                 layer.surface.path(copy, &view.points(points), view.stroke(&stroke));

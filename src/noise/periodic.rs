@@ -165,7 +165,6 @@ fn perlin_value<S: Simd, const N: usize>(
 /// The corners of 3D simplex noise are those of cubes, and the cubes' middles. Here the cubes are
 /// upright, so the lattice repeats at every whole number. A fourth coordinate is added to the third.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "one index runs through several arrays")]
 fn simplex_value<S: Simd>(
     lanes: &Lanes<S>,
     lattice: Lattice,
