@@ -55,10 +55,14 @@ impl Sketch for Contours {
                 patch.paint(&p.palette, &heights);
             });
         }
-        for contour in Relief::of_noise(cx, &noise, p.noise.scale).contours(&heights) {
-            let weight = if from_middle(contour.level) % 5 == 0 { 2.0 } else { 1.0 };
-            canvas.path(&contour.points, Stroke::new(p.width * weight, p.color));
-        }
+        let contours = Relief::of_noise(cx, &noise, p.noise.scale).contours(&heights);
+        // Apart from the shading, the lines stay vector in a PDF.
+        canvas.overlay(|canvas| {
+            for contour in &contours {
+                let weight = if from_middle(contour.level) % 5 == 0 { 2.0 } else { 1.0 };
+                canvas.path(&contour.points, Stroke::new(p.width * weight, p.color));
+            }
+        });
     }
 
     fn memory(_: &Params) -> Memory {
