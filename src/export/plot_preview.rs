@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{file, png};
 use crate::canvas::{Blend, Canvas, Color, Encoding, Finisher, Stroke, TILE};
 use crate::error::Result;
-use crate::math::{Point, lerp};
+use crate::math::{Point, Transform, lerp};
 use crate::piece::Piece;
 use crate::plotter::Plan;
 use crate::render::{Page, Progress};
@@ -38,6 +38,7 @@ pub(super) fn preview(
                 progress.report("rows", first.into(), height.into())?;
                 // A pen's coverage is added up. Laid over each other, lines that abut would show seams.
                 let mut canvas = Canvas::raster(page.size, page.size, band.clone());
+                canvas.place(Transform::IDENTITY, still.tile && page.size == page.picture);
                 for toolpath in &layer.toolpaths {
                     let place =
                         |at: &kurbo::Point| Point::new((at.x * zoom) as f32, (at.y * zoom) as f32);
