@@ -68,7 +68,7 @@ pub(crate) use {
     self::png::pixels_in,
     form::{Form, Job, TRAITS, size_with_side},
     plot_preview::PREVIEW_NOTE,
-    still::OVERPRINT_NOTE,
+    still::{OVERPRINT_NOTE, crop_note},
 };
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {file::write_document, open::open_for_window};

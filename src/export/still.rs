@@ -102,7 +102,7 @@ fn encode(
 }
 
 /// What to say if the canvas has so different a shape from the page that a bleed cuts much of it off.
-fn crop_note(still: &Piece) -> Result<Option<String>> {
+pub(crate) fn crop_note(still: &Piece) -> Result<Option<String>> {
     let layout = still.output.bleed.map(|_| PaperLayout::of(still)).transpose()?.flatten();
     let Some(layout @ PaperLayout { trim, picture, .. }) = layout else { return Ok(None) };
     let printed = layout.bleed_box();

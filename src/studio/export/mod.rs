@@ -14,7 +14,7 @@ use super::controls::{self, WRONG, share};
 use super::file_dialog::export_name;
 use super::thumbnail::Thumbnail;
 use crate::error::Result;
-use crate::export::{Form, Format};
+use crate::export::{Form, Format, crop_note};
 use crate::flow::STEPS_PER_SECOND;
 use crate::live::{Command, Status, for_window};
 use crate::paths::shown;
@@ -212,9 +212,11 @@ fn summary(status: &Status, form: Form, path: &Path) -> Result<String> {
         view.picture.is_some() && !view.is_stale && !view.remark.is_empty() && !status.playing
     });
     let whose = if series.is_empty() { String::new() } else { format!("Seed {}: ", status.seed) };
+    let cropped = crop_note(&piece)?.map(|note| for_window(&note));
+    let remark = view.map(|view| format!("{whose}{}", view.remark)).or(cropped);
     Ok(format!(
         "{time}{size}{series}.{}",
-        view.map_or(String::new(), |view| format!("\n{whose}{}", view.remark))
+        remark.map_or(String::new(), |remark| format!("\n{remark}"))
     ))
 }
 
