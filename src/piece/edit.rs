@@ -71,7 +71,7 @@ pub(crate) enum Edit {
     Mute,
     Looks(Looks),
     /// A size that does not have the canvas's shape is left out.
-    Output(Output),
+    Output(Box<Output>),
     /// A setting of the export panel, by its key.
     Export(ExportKind, &'static str, String),
 }
@@ -199,7 +199,7 @@ impl Piece {
             Edit::Looks(looks) => self.looks = looks,
             Edit::Output(output) => {
                 let size = output.size.filter(|&size| Output::fits(size, self.canvas));
-                self.output = Output { size, ..output };
+                self.output = Output { size, ..*output };
             }
         }
         if layer_seeds(self) != before {

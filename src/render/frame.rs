@@ -25,6 +25,9 @@ pub(crate) type Rows<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 /// Takes a band's rows, their finished pixels, and the pixel of the page around them.
 type Bands<'a> = &'a mut dyn FnMut(Range<u32>, &[u8], &[u8]) -> Result<()>;
 
+/// Reads some rows of a player's picture.
+type ReadRows<'a, T> = &'a mut dyn FnMut(&Player, &LayerStack, Range<u32>) -> Result<T>;
+
 /// Some rows of a picture, drawn and ready to be finished.
 pub(crate) struct Band<'a> {
     pub player: &'a Player,
@@ -241,7 +244,7 @@ impl FrameRenderer {
         margin: u32,
         step: f64,
         progress: &dyn Progress,
-        read: &mut dyn FnMut(&Player, &LayerStack, Range<u32>) -> Result<T>,
+        read: ReadRows<T>,
     ) -> Result<T> {
         loop {
             let [width, height] = self.page.picture;

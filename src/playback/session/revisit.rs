@@ -98,7 +98,7 @@ impl Session {
         let has_new_looks = looks.map(|looks| self.set_looks(looks)).transpose()?.is_some();
         let has_new_output = new.output != self.library.opened.output;
         if has_new_output && is_shown {
-            self.edit_in_place(Edit::Output(new.output.clone()))?;
+            self.edit_in_place(Edit::Output(new.output.clone().into()))?;
         }
         (self.library.model, self.library.opened) = (new.clone(), new);
         Ok(has_changed || has_new_looks || has_new_output)
