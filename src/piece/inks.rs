@@ -76,7 +76,9 @@ impl SpotInk {
         let text = text.trim();
         let Some((name, color)) = text.split_once('=') else {
             let color: Color = text.parse().map_err(|_| {
-                Error::usage(format!("unknown ink {text:?}; give its colour, as in {text}=#0078bf"))
+                Error::usage(format!(
+                    "unknown ink {text:?}; give each a name and a colour, as in \"blue=#0078bf, pink=#ff48b0\""
+                ))
             })?;
             let is_word = text.chars().all(char::is_alphabetic);
             let name = if is_word { text.into() } else { color.to_string().replace('#', "") };

@@ -87,10 +87,17 @@ impl Nib {
     }
 }
 
-/// A bleed in millimetres. Printers in America ask for 0.125, and mean inches.
+/// A bleed in millimetres. Printers in America ask for 1/8 or 0.125, and mean inches.
 fn parse_bleed(text: &str) -> Result<f64> {
-    let bleed = parse_length(text, 0.0)?;
-    if text.trim().parse::<f64>().is_ok() && 0.0 < bleed && bleed < 1.0 {
+    let (bleed, last) = match text.split_once('/') {
+        Some((above, below)) => {
+            let unit = below.trim().trim_start_matches(|digit: char| digit.is_ascii_digit());
+            let parts = parse_whole(&below.trim()[..below.trim().len() - unit.len()], 1..=64)?;
+            (parse_length(&format!("{above}{unit}"), 0.0)? / f64::from(parts), below)
+        }
+        None => (parse_length(text, 0.0)?, text),
+    };
+    if last.trim().parse::<f64>().is_ok() && 0.0 < bleed && bleed < 1.0 {
         return Err(Error::usage(format!("{bleed} has no unit; write {bleed}in or {bleed}mm")));
     }
     Ok((bleed * 1e4).round() / 1e4)

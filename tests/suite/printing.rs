@@ -243,3 +243,19 @@ fn an_interrupted_print_leaves_no_file() {
         assert!(desk.list("").is_empty(), "{out}");
     }
 }
+
+#[test]
+fn settings_mean_the_same_however_they_are_written() {
+    let desk = Desk::new();
+    let outputs = [
+        "bleed = '3.175mm'\ninks = ['Hot Pink=#ff48b0', 'blue=#0078bf']",
+        "bleed = '1/8 in'\ninks = { 'Hot Pink' = '#FF48B0', blue = 0x0078bf }",
+        "bleed = '0.125\"'\ninks = ' Hot Pink = FF48B0; blue = rgb(0, 120, 191),'",
+    ];
+    let [plain, others @ ..] = outputs.map(|output| {
+        desk.write("a.toml", format!("sketch = 'text'\n[output]\npaper = 'A4'\n{output}"));
+        desk.piece("a.toml")
+    });
+    assert_eq!(plain["output"]["bleed"].as_str(), Some("3.175mm"));
+    assert!(others.iter().all(|other| *other == plain), "{others:?}");
+}

@@ -245,6 +245,16 @@ fn read_output(reader: Reader, table: Option<&Node>, piece: &mut Piece) -> Resul
             output.profile = read_profile(reader, node)?;
             continue;
         }
+        if let ("inks", DeValue::Table(inks)) = (key, node.get_ref()) {
+            let item = |(name, color): (&Spanned<_>, &Node)| {
+                Ok(format!("{name}={}", as_color(color.get_ref())?))
+            };
+            let text =
+                inks.iter().map(item).collect::<Result<Vec<_>>>().map(|items| items.join(", "));
+            let set = text.and_then(|text| output.set(key, &text, reader.folder()));
+            set.map_err(|error| reader.refuse(node, error.at(key)))?;
+            continue;
+        }
         reader.scalar(node, key, |text| {
             let text = match (key, node.get_ref()) {
                 ("size", _) => as_pair(text, Some(node)),
