@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use crate::commands::{PROGRAM, command, peak_megabytes};
 
-/// Trails, shading, paths under a finish, and type over trails.
-const SOURCES: [&str; 4] = ["silk", "agate", "poster", "nocturne"];
+/// Shading, paths under a finish, and type over trails.
+const SOURCES: [&str; 3] = ["agate", "poster", "nocturne"];
 const ROUNDS: usize = 3;
 /// Ghostscript's, unless `FLOWFIELD_BENCH_PROFILE` names another.
 const PROFILE: &str = "/usr/share/color/icc/ghostscript/default_cmyk.icc";
