@@ -272,3 +272,37 @@ fn plates_and_cmyk_have_no_rgb_in_them() {
     desk.sh(&format!("flowfield render navy.pdf {PAGE} --marks=false -o 'a{{ink}}.pdf'; mv anavy.pdf a.pdf; mv anavy.png a.png"));
     assert_looks_the_same(&desk, "a plate", [2.0, 30.0]);
 }
+
+struct Scribble;
+
+impl Sketch for Scribble {
+    const NAME: &str = "scribble";
+    type Params = ();
+
+    fn new(_: &Context, (): &()) -> Self {
+        Self
+    }
+
+    fn draw(&self, cx: &Context, (): &(), canvas: &mut Canvas) {
+        let mut random = cx.random(0);
+        for _ in 0..3000 {
+            let [from, to] =
+                [(); 2].map(|()| Point::new(800.0 * random.unit(), 600.0 * random.unit()));
+            canvas.line(from, to, Stroke::new(1.5, WHITE).opacity(0.05));
+        }
+    }
+
+    fn memory(_: &()) -> Memory {
+        Memory::NONE
+    }
+}
+
+#[test]
+fn faint_lines_that_pile_up_do_not_burn_out() {
+    let (desk, mut piece) = (Desk::new(), flowfield::Piece::new::<Scribble>(0));
+    piece.set_output("paper", "4x3in").unwrap();
+    piece.set_output("dpi", "400").unwrap();
+    piece.save(desk.path("a.png")).unwrap();
+    assert!(piece.save(desk.path("a.pdf")).unwrap().concat().contains("pile up"));
+    assert_looks_the_same(&desk, "scribble", [1.5, 14.0]);
+}

@@ -6,6 +6,7 @@ mod objects;
 mod opacity;
 mod page;
 mod paths;
+mod pile_up;
 mod plan;
 mod stream;
 

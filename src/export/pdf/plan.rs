@@ -2,6 +2,7 @@
 //!
 //! The lowest layers that need pixels become one opaque image. Paths and other images lie over that.
 
+use super::pile_up::piles_up;
 use crate::canvas::{Blend, Canvas, Color, PathLayer};
 use crate::player::{Player, Slice};
 use crate::print::{Colors, Space};
@@ -145,6 +146,12 @@ fn candidates<'a>(player: &'a Player, colors: &Colors) -> (Vec<Slice>, Vec<Candi
                 matte: matte.clone().ok().flatten(),
             };
             let reason = paths.obstacle(colors, is_under_finish).or(matte.as_ref().err().copied());
+            let has_pile = |own: &PathLayer| {
+                piles_up(&own.list.paths, player.piece().canvas, player.background())
+            };
+            let reason = reason.or_else(|| {
+                paths.layers.iter().any(has_pile).then_some("translucent marks that pile up")
+            });
             slices.push(Slice {
                 place,
                 layers: own[0].0..own[own.len() - 1].0 + 1,
