@@ -53,6 +53,10 @@ macro_rules! stateless_sketch {
             fn memory(_: &$params) -> $crate::Memory {
                 $memory
             }
+
+            fn tiling(_: &Self::Params, _: $crate::Point) -> $crate::Tiling {
+                $crate::Tiling::Motif
+            }
         }
     };
 }

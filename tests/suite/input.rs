@@ -144,7 +144,7 @@ fn wrong_flags_get_one_message() {
     ] {
         desk.fails(&format!("render {flags} -o a.png"), 2, &[part]);
     }
-    desk.fails("render -o a.jpg", 2, &[".png"]);
+    desk.fails("render -o a.bmp", 2, &[".png"]);
     desk.fails("render --frames 9..9 -o a/", 2, &["empty"]);
     desk.fails("render missing.toml -o a.png", 1, &["missing.toml"]);
     desk.fails("render -o no/such/a.png", 1, &["no/such/a.png"]);

@@ -93,7 +93,7 @@ fn a_program_is_refused_what_the_command_line_is() -> Result<(), Error> {
     piece.set_loop(0.1)?;
     let before = piece.to_string();
     for (outcome, part) in [
-        (piece.save(desk.path("a.jpg")).map(drop), "end it with .png"),
+        (piece.save(desk.path("a.bmp")).map(drop), "end it with .png"),
         (piece.save(desk.path("mask.png")).map(drop), "which the piece reads"),
         (piece.save(desk.path("a.gif")).map(drop), "not a whole number of frames"),
         (piece.save("-").map(drop), "Player::pixels"),
