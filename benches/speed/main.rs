@@ -92,7 +92,7 @@ fn main() {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
     // The second is for comparing at one instruction set, whatever else the processor has.
     let cpus = ["native", if has_avx2() { "x86-64-v3" } else { "native" }];
-    let peers = cpus.map(|cpu| build_peers(scratch, cpu));
+    let peers = std::cell::LazyCell::new(|| cpus.map(|cpu| build_peers(scratch, cpu)));
     let mut bars = Vec::new();
     println!(
         "| work / peer | peer, ms | ours, ms | ratio | both at AVX2 | must reach | rounds that do |\n|---|--:|--:|--:|--:|--:|--:|"
