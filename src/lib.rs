@@ -99,8 +99,8 @@ pub use app::App;
 pub use canvas::{Blend, Canvas, Cap, Color, Fill, Paint, Palette, Patch, Segment, Stroke};
 pub use error::Error;
 pub use flow::{
-    AngleField, Attractor, Context, Contour, CurlField, Edge, Field, Flow, Flows, Mask, MaskField,
-    Obstacle, Particle, Particles, Relief, Streamline, Streamlines, Vortex,
+    AngleField, Attractor, Barrier, Context, Contour, CurlField, Edge, Field, Flow, Flows, Mask,
+    MaskField, Obstacle, Particle, Particles, Relief, Streamline, Streamlines, Vortex,
 };
 pub use math::{Point, Random, lerp, pow, smoothstep};
 pub use noise::{Basis, Drift, Fractal, Noise};

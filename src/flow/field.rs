@@ -1,3 +1,4 @@
+use super::barrier::Barrier;
 use crate::math::Point;
 
 /// How many points a field works on at once, in buffers on the stack.
@@ -111,8 +112,13 @@ pub trait Field: Sync {
         }
     }
 
-    /// The places where nothing may be born or go.
+    /// The circles where nothing may be born or go.
     fn obstacles(&self) -> Vec<Obstacle> {
+        Vec::new()
+    }
+
+    /// The regions of any other shape where nothing may be born or go.
+    fn barriers(&self) -> Vec<Barrier> {
         Vec::new()
     }
 
@@ -122,7 +128,7 @@ pub trait Field: Sync {
         false
     }
 
-    /// The sum of two fields, with the values of the first and the obstacles of both.
+    /// The sum of two fields, with the values of the first and the obstacles and barriers of both.
     fn plus(self, other: impl Field) -> impl Field
     where
         Self: Sized,
@@ -168,6 +174,10 @@ macro_rules! boxed {
                 (**self).obstacles()
             }
 
+            fn barriers(&self) -> Vec<Barrier> {
+                (**self).barriers()
+            }
+
             fn is_two_way(&self) -> bool {
                 (**self).is_two_way()
             }
@@ -195,6 +205,10 @@ impl<F: Field> Field for Option<F> {
 
     fn obstacles(&self) -> Vec<Obstacle> {
         self.iter().flat_map(Field::obstacles).collect()
+    }
+
+    fn barriers(&self) -> Vec<Barrier> {
+        self.iter().flat_map(Field::barriers).collect()
     }
 
     fn is_two_way(&self) -> bool {
@@ -225,6 +239,10 @@ impl<A: Field, B: Field> Field for Sum<A, B> {
     fn obstacles(&self) -> Vec<Obstacle> {
         [self.0.obstacles(), self.1.obstacles()].concat()
     }
+
+    fn barriers(&self) -> Vec<Barrier> {
+        [self.0.barriers(), self.1.barriers()].concat()
+    }
 }
 
 struct Scaled<F>(F, f32);
@@ -241,6 +259,10 @@ impl<F: Field> Field for Scaled<F> {
 
     fn obstacles(&self) -> Vec<Obstacle> {
         self.0.obstacles()
+    }
+
+    fn barriers(&self) -> Vec<Barrier> {
+        self.0.barriers()
     }
 
     fn is_two_way(&self) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::grid::SampleGrid;
-use super::{Context, Field, Flow, Flows, Obstacle};
+use super::{Barrier, Context, Field, Flow, Flows, Obstacle};
 use crate::math::Point;
 
 /// The most cells along the longer side of the canvas.
@@ -35,6 +35,7 @@ pub struct ImageField {
     /// that counts as forward; and the lightness.
     grid: Arc<SampleGrid<5>>,
     obstacles: Vec<Obstacle>,
+    barriers: Vec<Barrier>,
 }
 
 impl std::fmt::Debug for ImageField {
@@ -75,10 +76,10 @@ impl ImageField {
             let grain = (Point::new(near[0], near[1]) + Point::new(far[0], far[1]) * 1.5) / usual;
             [grain.x, grain.y, 1.0, 0.0, levels.get(x, y)[0]]
         });
-        Self { grid: Arc::new(grid), obstacles: Vec::new() }
+        Self { grid: Arc::new(grid), obstacles: Vec::new(), barriers: Vec::new() }
     }
 
-    /// Follows another field where the picture is flat, and takes its obstacles. `strength` is the
+    /// Follows another field where the picture is flat, and takes its obstacles and barriers. `strength` is the
     /// edge that it is a match for, where 1 is a usual one in this picture: try 0.3. Without this,
     /// lines wander over flat parts, and stop where there is no slope at all.
     pub fn or(self, other: &(impl Field + ?Sized), strength: f32) -> Self {
@@ -95,7 +96,7 @@ impl ImageField {
                 *corner = [grain.x, grain.y, way.x, way.y, corner[4]];
             }
         });
-        Self { grid: Arc::new(grid), obstacles: other.obstacles() }
+        Self { grid: Arc::new(grid), obstacles: other.obstacles(), barriers: other.barriers() }
     }
 }
 
@@ -111,6 +112,10 @@ impl Field for ImageField {
 
     fn obstacles(&self) -> Vec<Obstacle> {
         self.obstacles.clone()
+    }
+
+    fn barriers(&self) -> Vec<Barrier> {
+        self.barriers.clone()
     }
 
     fn is_two_way(&self) -> bool {

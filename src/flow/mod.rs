@@ -1,6 +1,7 @@
 //! Geometry that follows noise: fields, masks, particles, streamlines and contours. No pixels.
 
 mod angle;
+mod barrier;
 mod context;
 mod contours;
 mod curl;
@@ -18,6 +19,7 @@ mod target;
 
 pub use angle::AngleField;
 pub(crate) use angle::USUAL_SPAN;
+pub use barrier::Barrier;
 pub use context::Context;
 pub(crate) use context::STEPS_PER_SECOND;
 pub use contours::{Contour, Relief};

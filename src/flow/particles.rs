@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::field::{BATCH, Field, Flows, Obstacle};
 use super::target::Target;
-use super::{Context, Mask};
+use super::{Barrier, Context, Mask};
 use crate::math::simd::*;
 use crate::math::{Point, Wrap, hash, unit};
 
@@ -93,6 +93,11 @@ impl Block {
             let way = if along * speed < 0.0 { -1.0 } else { 1.0 };
             (self.vx[i], self.vy[i]) = (self.vx[i] * way, self.vy[i] * way);
         }
+    }
+
+    fn undo_move(&mut self, i: usize) {
+        self.x[i] -= std::mem::take(&mut self.vx[i]);
+        self.y[i] -= std::mem::take(&mut self.vy[i]);
     }
 
     fn put(&mut self, i: usize, place: Point) {
@@ -256,13 +261,14 @@ impl Particles {
     /// Moves every particle one step along a field.
     pub fn advance(&mut self, cx: &Context, field: &(impl Field + ?Sized)) {
         let fill = |xs: &[f32], ys: &[f32], out: Flows| field.fill(xs, ys, out);
-        self.advance_by(cx, &field.obstacles(), field.is_two_way(), &fill);
+        self.advance_by(cx, &field.obstacles(), &field.barriers(), field.is_two_way(), &fill);
     }
 
     fn advance_by(
         &mut self,
         cx: &Context,
         obstacles: &[Obstacle],
+        barriers: &[Barrier],
         is_two_way: bool,
         fill: &FieldFill<'_>,
     ) {
@@ -277,6 +283,7 @@ impl Particles {
             wrap: cx.wrap(),
             key: hash(self.rules.key, cx.step().into()),
             obstacles,
+            barriers,
             due: (lifetime > 0).then(|| (due_residue(cx.step(), lifetime), lifetime as usize)),
             born: self.born,
             placed: &self.placed,
@@ -359,6 +366,7 @@ struct Step<'a> {
     wrap: Wrap,
     key: u64,
     obstacles: &'a [Obstacle],
+    barriers: &'a [Barrier],
     /// The remainder of the indices that are due for rebirth, and the lifetime.
     due: Option<(usize, usize)>,
     born: usize,
@@ -414,7 +422,7 @@ impl Step<'_> {
                     unit((bits >> 32) as u32) * self.canvas.y,
                 ),
             };
-            if !self.blocked(place) {
+            if !self.blocked(place) && !self.barriers.iter().any(|own| own.contains(place)) {
                 break;
             }
             bits = hash(bits, 1);
@@ -492,13 +500,17 @@ impl Step<'_> {
         }
     }
 
-    /// Undoes the moves that inertia or a long step took into an obstacle.
+    /// Undoes the moves that inertia or a long step took into an obstacle or a barrier.
     fn turn_back(&self, block: &mut Block, len: usize) {
         for i in (0..len).take_while(|_| !self.obstacles.is_empty()) {
             if self.blocked(Point::new(block.x[i], block.y[i])) {
-                block.x[i] -= std::mem::take(&mut block.vx[i]);
-                block.y[i] -= std::mem::take(&mut block.vy[i]);
+                block.undo_move(i);
             }
+        }
+        for barrier in self.barriers {
+            let mut inside = Vec::new();
+            barrier.0.each_inside(&block.x[..len], &block.y[..len], &mut |i| inside.push(i));
+            inside.into_iter().for_each(|i| block.undo_move(i));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::barrier::Barrier;
 use super::field::{Field, Flow, Flows, Obstacle, batch_of_one};
 use crate::math::{Point, Transform};
 
@@ -95,5 +96,14 @@ impl<F: Field> Field for SymmetricField<F> {
             self.copies.iter().map(move |copy| Obstacle::new(copy.apply(center), radius))
         };
         self.field.obstacles().into_iter().flat_map(copied).collect()
+    }
+
+    fn barriers(&self) -> Vec<Barrier> {
+        let own = self.field.barriers();
+        let copied = |copy: &Transform| {
+            let (back, own) = (copy.inverse(), own.clone());
+            own.into_iter().map(move |own| Barrier::new(move |at| own.distance(back.apply(at))))
+        };
+        own.iter().cloned().chain(self.copies.iter().skip(1).flat_map(copied)).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::taken::{NONE, Spot, Taken};
 use super::{Streamline, Streamlines};
 use crate::flow::grid::SampleGrid;
-use crate::flow::{Field, Mask, Obstacle};
+use crate::flow::{Barrier, Field, Mask, Obstacle};
 use crate::math::{Point, hash, lerp};
 
 /// What decides how far apart lines are.
@@ -38,6 +38,7 @@ pub(super) struct Layout<'a> {
     rules: &'a Streamlines,
     field: &'a dyn Field,
     obstacles: Vec<Obstacle>,
+    barriers: Vec<Barrier>,
     is_two_way: bool,
     spacing: &'a Spacing<'a>,
     /// The distances to the edge of a mask that confines the lines.
@@ -63,6 +64,7 @@ impl<'a> Layout<'a> {
             rules,
             field,
             obstacles: field.obstacles(),
+            barriers: field.barriers(),
             is_two_way: field.is_two_way(),
             spacing,
             fence: fence.map(|mask| mask.distances(rules.canvas)),
@@ -236,7 +238,8 @@ impl<'a> Layout<'a> {
             }
         };
         let blocks = |rim: &Obstacle| wrap.distance(place, rim.center) < rim.radius + spot.radius;
-        if !inside || self.obstacles.iter().any(blocks) {
+        let bars = |barrier: &Barrier| barrier.distance(wrap.point(place)) < spot.radius;
+        if !inside || self.obstacles.iter().any(blocks) || self.barriers.iter().any(bars) {
             return false;
         }
         // Only points are compared, so allow for the lines between them being closer still.

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::discs::Discs;
 use super::{Streamline, Streamlines};
 use crate::flow::grid::SampleGrid;
-use crate::flow::{Field, Flows, Obstacle};
+use crate::flow::{Barrier, Field, Flows, Obstacle};
 use crate::math::{Point, Random, Wrap, hash, lerp};
 
 /// The distance from one point of a line to the next.
@@ -83,6 +83,7 @@ struct SmoothLayout<'a> {
     rules: &'a Streamlines,
     field: &'a dyn Field,
     obstacles: Vec<Obstacle>,
+    barriers: Vec<Barrier>,
     fence: Option<Arc<SampleGrid<1>>>,
     /// A disc for each point of each line. Its radius is its share of its line's lane.
     taken: Discs,
@@ -99,6 +100,7 @@ pub(super) fn trace(
         rules,
         field,
         obstacles: field.obstacles(),
+        barriers: field.barriers(),
         fence: rules.mask.as_ref().filter(|_| rules.confine).map(|mask| mask.distances(canvas)),
         taken: Discs::default(),
     };
@@ -270,6 +272,7 @@ impl SmoothLayout<'_> {
         let edges =
             [place.x, place.y, canvas.x - place.x, canvas.y - place.y].map(|far| far - margin);
         let rims = self.obstacles.iter().map(|rim| wrap.distance(place, rim.center) - rim.radius);
+        let rims = rims.chain(self.barriers.iter().map(|barrier| barrier.distance(place)));
         let fence = self.fence.iter().map(|fence| -fence.at(place)[0] - fence.cell / 2.0);
         let share = edges.into_iter().chain(rims).chain(fence).fold(lane, f32::min) / lane;
         if share <= 0.0 || !place.is_finite() {
