@@ -97,7 +97,7 @@ impl Sketch for FlowField {
     fn update(&mut self, cx: &Context, p: &Params) {
         let noise = p.noise.drifting(cx);
         let angles = |noise| AngleField::new(noise).scale(p.noise.scale).turns(p.turns);
-        let mut field: Box<dyn Field> = match p.field {
+        let field: Box<dyn Field> = match p.field {
             _ if let Some(typed) = p.formula.field(noise.clone()) => Box::new(typed),
             Kind::Angle => Box::new(angles(noise)),
             Kind::Even => Box::new(angles(noise).even()),
@@ -105,14 +105,11 @@ impl Sketch for FlowField {
             Kind::Warp => Box::new(angles(noise.warp(0.9, 1))),
             Kind::Ridged => Box::new(angles(noise.fractal(Fractal::Ridged)).turns(p.turns / 2.0)),
         };
-        if let Some(stir) = Vortex::stirring(cx) {
-            field = Box::new(field.plus(stir));
-        }
         self.places.take_if(|(known, mask, _)| (&*known, &*mask) != (&p.composition, &p.mask));
         let (.., places) = self.places.get_or_insert_with(|| {
             (p.composition, p.mask.clone(), p.composition.within(cx, p.mask.as_ref()))
         });
-        let (field, mask) = (symmetry(p).field(cx, field), places.as_ref());
+        let (field, mask) = (symmetry(p).field(cx, cx.guided(field)), places.as_ref());
         for (particles, count) in
             [(&mut self.particles, p.particles), (&mut self.accents, p.accent.accents)]
         {

@@ -80,7 +80,7 @@ impl Sketch for Portrait {
         };
 
         let wind = AngleField::new(p.noise.drifting(cx)).scale(p.noise.scale).turns(0.5);
-        let wind = wind.plus(Vortex::stirring(cx));
+        let wind = cx.guided(wind);
         let field = ImageField::new(cx, p.reach, |at| calm.lightness(at)).or(&wind, p.wind);
         let spacing = |at| p.spacing / lerp(1.0 / p.spread, 1.0, tone(at));
         let layout = Streamlines::new(cx).spacing(p.spacing).length(2.0 * p.spacing..=f32::MAX);

@@ -71,13 +71,11 @@ impl Sketch for Ribbons {
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
-        let mut field: Box<dyn Field> = match p.formula.field(noise.clone()) {
+        let field: Box<dyn Field> = match p.formula.field(noise.clone()) {
             Some(typed) => Box::new(typed),
             None => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
         };
-        if let Some(stir) = Vortex::stirring(cx) {
-            field = Box::new(field.plus(stir));
-        }
+        let field = cx.guided(field);
         // A few wide ribbons go first, while there is room, and thinner ones fill in round them.
         let wide = (cx.size().x * cx.size().y / (4.0 * p.width * p.length)).ceil() as usize;
         let width = |count: usize, random: &mut Random| {

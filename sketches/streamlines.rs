@@ -72,14 +72,12 @@ impl Sketch for Lines {
 
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
-        let mut field: Box<dyn Field> = match p.field {
+        let field: Box<dyn Field> = match p.field {
             _ if let Some(typed) = p.formula.field(noise.clone()) => Box::new(typed),
             Kind::Angle => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
             Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),
         };
-        if let Some(stir) = Vortex::stirring(cx) {
-            field = Box::new(field.plus(stir));
-        }
+        let field = cx.guided(field);
         let smooth = match p.smooth {
             Smooth::Auto => SHAPING.iter().any(|name| cx.is_animated(name)),
             chosen => chosen == Smooth::On,

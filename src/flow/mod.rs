@@ -9,6 +9,7 @@ mod distance;
 mod field;
 mod forces;
 mod grid;
+pub(crate) mod guides;
 mod image_field;
 mod mask;
 mod particles;

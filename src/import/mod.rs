@@ -4,6 +4,7 @@ mod bundle;
 mod checksum;
 mod convert;
 mod font;
+pub(crate) mod footage;
 mod graphic;
 mod image;
 mod image_file;

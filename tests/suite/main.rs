@@ -21,8 +21,12 @@ mod faults;
 mod ffmpeg;
 mod finish;
 mod flow;
+mod footage;
 mod formulas;
 mod groups;
+mod guides;
+#[cfg(any(feature = "window", feature = "light"))]
+mod guides_window;
 mod images;
 mod input;
 mod interrupts;

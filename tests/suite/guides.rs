@@ -1,0 +1,1 @@
+//! Curves, vortices, attractors and obstacles that direct the flow.

@@ -1,0 +1,1 @@
+//! Drawing and dragging guides in a real window.
