@@ -102,6 +102,7 @@ pub use flow::{
     AngleField, Attractor, Barrier, Context, Contour, CurlField, Edge, Field, Flow, Flows, Mask,
     MaskField, Obstacle, Particle, Particles, Relief, Streamline, Streamlines, Vortex,
 };
+pub use flow::{FieldData, MeasuredField};
 pub use math::{Point, Random, lerp, pow, smoothstep};
 pub use noise::{Basis, Drift, Fractal, Noise};
 pub use piece::Piece;
@@ -126,10 +127,10 @@ pub mod prelude {
     pub const BLACK: Color = Color::BLACK;
 }
 
-/// Shapes, type, images, transforms and formulas. The [`prelude`] has them all.
+/// Shapes, type, images, measured fields, transforms and formulas. The [`prelude`] has them all.
 pub mod drawing {
     pub use crate::canvas::{Graphic, Image, Sampler, Symmetry};
-    pub use crate::flow::ImageField;
+    pub use crate::flow::{FieldData, ImageField};
     pub use crate::formula::{Formula, FormulaField};
     pub use crate::math::{Bounds, Shape, Transform};
     pub use crate::sketch::{Composition, Density, Layout, NoiseParams};

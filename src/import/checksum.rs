@@ -8,7 +8,8 @@ use super::{bundle, svg};
 /// More than any file that is read.
 const MAX_BYTES: u64 = 16 << 30;
 
-/// A file's CRC-32. That of an SVG is of its text, whatever its encoding and its line ends.
+/// A file's CRC-32. That of an SVG is of its text, whatever its encoding and its line ends. That of
+/// a table is without its carriage returns, which Git adds and removes.
 pub(crate) struct Checksum {
     pub value: u32,
     /// The checksums of the same text as bytes, which pieces of formats 1 and 2 hold.
@@ -30,8 +31,13 @@ impl Checksum {
         let (mut file, mut sum) =
             (BufReader::with_capacity(1 << 18, file), crc32fast::Hasher::new());
         let is_svg = svg::is_svg(file.fill_buf().ok()?);
+        let ending = path.extension().unwrap_or_default();
+        let is_table = ["csv", "tsv"].iter().any(|known| ending.eq_ignore_ascii_case(known));
         while let bytes @ [_, ..] = file.fill_buf().ok()? {
-            sum.update(bytes);
+            match is_table {
+                true => bytes.split(|&byte| byte == b'\r').for_each(|run| sum.update(run)),
+                false => sum.update(bytes),
+            }
             let length = bytes.len();
             file.consume(length);
         }

@@ -1,8 +1,9 @@
-//! Files in: images, SVG, fonts, palettes and sounds, and those inside a page.
+//! Files in: images, SVG, fonts, palettes, sounds and measured fields, and those inside a page.
 
 mod bundle;
 mod checksum;
 mod convert;
+mod field;
 mod font;
 pub(crate) mod footage;
 mod graphic;
@@ -26,6 +27,8 @@ mod swatches;
 pub(crate) use bundle::open as open_named;
 pub(crate) use bundle::{Bundle, decode_text, is_page, place};
 pub(crate) use checksum::Checksum;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use field::stripped_field;
 pub(crate) use palette::palette_file;
 pub(crate) use sound::{SOUND_HOURS, SoundFile};
 #[cfg(not(target_family = "wasm"))]

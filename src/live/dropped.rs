@@ -8,6 +8,7 @@ use crate::sketch::{FileKind, Kind, Layer, NamedFile, Value};
 
 /// The endings of files. Some of these cannot be read: the reader is the one to say so, and what can.
 pub(crate) const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic heif bmp psd";
+pub(crate) const FIELDS: &str = "csv tsv npy npz";
 pub(crate) const SOUNDS: &str = "wav aif aiff mp3 flac ogg oga opus m4a aac wma";
 
 /// Whether a file would be opened as a piece, in the place of the present one.
@@ -23,6 +24,7 @@ fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
         }
         "svg" | "svgz" => &[FileKind::Graphic, FileKind::Shape, FileKind::Mask, FileKind::Image],
         "ttf" | "otf" | "ttc" | "otc" | "woff" | "woff2" => &[FileKind::Font],
+        field if FIELDS.split(' ').any(|known| known == field) => &[FileKind::Field],
         _ => return None,
     })
 }

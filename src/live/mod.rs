@@ -42,7 +42,7 @@ pub(crate) use child::{FLAG, serve};
 pub(crate) use command::Command;
 pub(crate) use control::{Controllers, Learning};
 pub(crate) use document::FileCommand;
-pub(crate) use dropped::{PICTURES, SOUNDS, is_piece};
+pub(crate) use dropped::{FIELDS, PICTURES, SOUNDS, is_piece};
 pub(crate) use engine::Setup;
 pub(crate) use export_queue::{ExportState, QueuedExport};
 pub(crate) use follow::Followed;

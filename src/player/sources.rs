@@ -130,7 +130,7 @@ impl Sources {
             FileKind::Mask => Contents::Mask(mask_of(&drawn(&graphic, size))),
             FileKind::Shape => Contents::Shape(mask_of(&drawn(&graphic, size)).shape(&cx)),
             FileKind::Image => Contents::Image(drawn(&graphic, size)),
-            FileKind::Graphic | FileKind::Font => Contents::Graphic(graphic),
+            FileKind::Graphic | FileKind::Font | FileKind::Field => Contents::Graphic(graphic),
         };
         self.count = self.count.wrapping_add(1);
         let (checksum, contents) = (Some(self.count), Some(contents));

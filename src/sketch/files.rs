@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use crate::canvas::{Color, Graphic, Image, Stroke};
 use crate::error::{Error, Result};
-use crate::flow::Mask;
+use crate::flow::{FieldData, Mask};
 use crate::import::{self, Checksum};
 use crate::math::{Point, Shape};
 use crate::text::Font;
@@ -19,6 +19,8 @@ pub(crate) enum FileKind {
     Shape,
     Graphic,
     Font,
+    /// A measured flow.
+    Field,
 }
 
 #[derive(Debug, Clone)]
@@ -28,6 +30,7 @@ pub(crate) enum Contents {
     Shape(Shape),
     Graphic(Graphic),
     Font(Font),
+    Field(FieldData),
     /// It is gone, or has changed. The window draws without it until the artist says where it is.
     Missing,
 }
@@ -60,6 +63,7 @@ impl FileKind {
             Self::Mask | Self::Image | Self::Graphic => "image",
             Self::Shape => "SVG",
             Self::Font => "font",
+            Self::Field => "measured field",
         }
     }
 
@@ -70,7 +74,13 @@ impl FileKind {
             Self::Image => "an image file",
             Self::Shape => "an SVG file",
             Self::Font => "a TTF, OTF or WOFF file",
+            Self::Field => "a CSV table, a .npy array or a PNG flow map",
         }
+    }
+
+    /// Whether a layer can stand in the place of the file.
+    pub fn takes_layer(self) -> bool {
+        !matches!(self, Self::Font | Self::Field)
     }
 }
 
@@ -126,6 +136,7 @@ impl NamedFile {
             FileKind::Shape => Shape::open(&self.path).map(Contents::Shape),
             FileKind::Graphic => Graphic::open(&self.path).map(Contents::Graphic),
             FileKind::Font => Font::open(&self.path).map(Contents::Font),
+            FileKind::Field => FieldData::open(&self.path).map(Contents::Field),
         }
     }
 

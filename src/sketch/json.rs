@@ -27,6 +27,7 @@ impl Spec {
             Kind::File(FileKind::Shape) => ("shape", None),
             Kind::File(FileKind::Graphic) => ("graphic", None),
             Kind::File(FileKind::Font) => ("font", None),
+            Kind::File(FileKind::Field) => ("field", None),
         };
         let text = self.default.to_string();
         let default =

@@ -8,7 +8,7 @@ use super::files::{Contents, FileKind};
 use super::spec::{Group, Spec};
 use super::value::{Kind, Value};
 use crate::canvas::{Blend, Color, Graphic, Image, Palette};
-use crate::flow::{Edge, Mask};
+use crate::flow::{Edge, FieldData, Mask};
 use crate::formula::Formula;
 use crate::math::{Point, Shape};
 use crate::noise::{Basis, Drift, Fractal};
@@ -304,6 +304,7 @@ file_param!(Option<Mask>: Mask, identity);
 file_param!(Option<Image>: Image, identity);
 file_param!(Option<Shape>: Shape, identity);
 file_param!(Option<Graphic>: Graphic, identity);
+file_param!(Option<FieldData>: Field, identity);
 file_param!(Font: Font, Option::unwrap_or_default);
 
 impl Spec {

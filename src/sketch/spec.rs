@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::{FileKind, NamedFile};
+use super::files::NamedFile;
 use super::value::{Kind, Value};
 use crate::canvas::Palette;
 use crate::error::{Error, Result, find_name};
@@ -92,7 +92,7 @@ impl Spec {
                         .map_err(|mistake| mistake.within(text))?,
                 ),
                 Kind::File(_) if text.trim().is_empty() => Value::File(None),
-                Kind::File(kind) if kind != FileKind::Font && self.means_layer(text) => {
+                Kind::File(kind) if kind.takes_layer() && self.means_layer(text) => {
                     let layer = find_name("layer", text, self.layers.iter().copied());
                     let advice = |error: Error| error.and("a file's name needs its ending");
                     Value::Layer(self.layers[layer.map_err(advice)?])
@@ -184,7 +184,7 @@ impl Spec {
             }
             Kind::Text => "any text".into(),
             Kind::Formula => "a formula".into(),
-            Kind::File(kind) if kind != FileKind::Font && !self.layers.is_empty() => {
+            Kind::File(kind) if kind.takes_layer() && !self.layers.is_empty() => {
                 format!("{}, or a layer's name", kind.allowed())
             }
             Kind::File(kind) => kind.allowed().into(),

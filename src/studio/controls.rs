@@ -7,7 +7,7 @@ use egui::{Button, Color32, ComboBox, Popup, PopupCloseBehavior, Sense, StrokeKi
 
 use super::words;
 use crate::canvas::{Color, MAX_COLORS, Palette};
-use crate::sketch::{FileKind, Kind, Spec, Value};
+use crate::sketch::{Kind, Spec, Value};
 
 /// Widths in points: of a row's name, of the box for typing at its end, and of what lies between.
 pub(super) const NAME: f32 = 108.0;
@@ -143,7 +143,7 @@ pub(super) fn widget(
             if value.file().is_some_and(|file| file.is_missing()) {
                 ui.visuals_mut().override_text_color = Some(WRONG);
             }
-            let has_layers = kind != FileKind::Font && !spec.layers.is_empty();
+            let has_layers = kind.takes_layer() && !spec.layers.is_empty();
             let room = whole - BROWSE - gap - if has_layers { LAYER + gap } else { 0.0 } - gap;
             let file = choose_file(ui, (!text.is_empty()).then_some(Path::new(&text)), room);
             let own = spec.groups.first().map(|layer| layer.name);

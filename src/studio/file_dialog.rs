@@ -8,7 +8,7 @@ use egui_file_dialog::{DialogState, FileDialog, Filter};
 use super::action::Purpose;
 use super::{controls, words};
 use crate::export::{Form, file_stem};
-use crate::live::{PICTURES, SOUNDS, Status};
+use crate::live::{FIELDS, PICTURES, SOUNDS, Status};
 use crate::sketch::{FileKind, Kind};
 
 #[derive(Default)]
@@ -76,6 +76,7 @@ fn kind_of_file(kind: Option<FileKind>) -> (&'static str, String) {
         None => ("Sounds", SOUNDS.into()),
         Some(FileKind::Font) => ("Fonts", "ttf otf ttc otc woff woff2".into()),
         Some(FileKind::Shape) => ("SVG files", "svg svgz".into()),
+        Some(FileKind::Field) => ("Measured fields", format!("{FIELDS} txt dat png")),
         Some(_) => ("Pictures", format!("{PICTURES} svg svgz")),
     }
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::budget;
 use crate::error::{Error, Result};
 use crate::export;
-use crate::import::{Bundle, stripped_picture, stripped_shape, unpacked_font};
+use crate::import::{Bundle, stripped_field, stripped_picture, stripped_shape, unpacked_font};
 use crate::piece::Piece;
 use crate::render::Progress;
 use crate::sketch::{FileKind, Value};
@@ -65,6 +65,7 @@ impl Publication {
             if !names.contains_key(&file.path) {
                 let strip = match file.kind {
                     FileKind::Font => unpacked_font,
+                    FileKind::Field => stripped_field,
                     _ if pictures.contains(&file.path) => stripped_picture,
                     _ => stripped_shape,
                 };
