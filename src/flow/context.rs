@@ -1,5 +1,7 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
+use super::guides::{Guides, Probe};
 use crate::math::{Point, Random, Wrap, hash};
 use crate::noise::Noise;
 
@@ -14,12 +16,17 @@ pub struct Context {
     step: u32,
     loop_steps: Option<u32>,
     pointer: Option<Point>,
+    guides: Option<Arc<Guides>>,
+    /// It is there if a window may want to show this step's field.
+    probe: Option<Arc<Probe>>,
     /// The names of the parameters that change from step to step.
     animated: Vec<&'static str>,
     /// Whether the step was asked for. If not, a sketch without memory need not be drawn again.
     timed: AtomicBool,
     /// Whether the pointer was asked for.
     stirred: AtomicBool,
+    /// Whether the guides were asked for.
+    guided: AtomicBool,
     /// The longest lifetime of the particles that have moved, where `u32::MAX` is for ever.
     lifetime: AtomicU32,
 }
@@ -38,8 +45,22 @@ impl Context {
         pointer: Option<Point>,
     ) -> Self {
         let size = canvas.map(|side| side as f32).into();
-        let (wrap, animated, timed, stirred, lifetime) = Default::default();
-        Self { seed, size, wrap, step, loop_steps, pointer, animated, timed, stirred, lifetime }
+        let (wrap, guides, probe, animated, timed, stirred, guided, lifetime) = Default::default();
+        Self {
+            seed,
+            size,
+            wrap,
+            step,
+            loop_steps,
+            pointer,
+            guides,
+            probe,
+            animated,
+            timed,
+            stirred,
+            guided,
+            lifetime,
+        }
     }
 
     pub(crate) fn animating(self, animated: Vec<&'static str>) -> Self {
@@ -48,6 +69,10 @@ impl Context {
 
     pub(crate) fn tiled(self, is_tile: bool) -> Self {
         Self { wrap: Wrap::new(self.size, is_tile), ..self }
+    }
+
+    pub(crate) fn directed(self, guides: Option<Arc<Guides>>, probe: Option<Arc<Probe>>) -> Self {
+        Self { guides, probe, ..self }
     }
 
     /// The piece's seed.
@@ -102,8 +127,18 @@ impl Context {
         self.pointer
     }
 
+    pub(super) fn guides(&self) -> Option<&Guides> {
+        self.guided.store(true, Relaxed);
+        self.guides.as_deref()
+    }
+
+    pub(super) fn probe(&self) -> Option<&Arc<Probe>> {
+        self.probe.as_ref()
+    }
+
     /// Whether the parameter of this name moves by itself: it has keyframes or a drive, or is a drift
     /// that has left its start, or a formula that follows the time, the sound or such a parameter.
+    /// The name `"guides"` asks whether any of the sketch's guides moves.
     pub fn is_animated(&self, parameter: &str) -> bool {
         self.animated.contains(&parameter)
     }
@@ -143,6 +178,10 @@ impl Context {
 
     pub(crate) fn was_stirred(&self) -> bool {
         self.stirred.load(Relaxed)
+    }
+
+    pub(crate) fn was_guided(&self) -> bool {
+        self.guided.load(Relaxed)
     }
 
     pub(crate) fn was_timed(&self) -> bool {

@@ -260,6 +260,7 @@ impl Particles {
 
     /// Moves every particle one step along a field.
     pub fn advance(&mut self, cx: &Context, field: &(impl Field + ?Sized)) {
+        cx.probe().inspect(|probe| probe.sample(cx.size(), field));
         let fill = |xs: &[f32], ys: &[f32], out: Flows| field.fill(xs, ys, out);
         self.advance_by(cx, &field.obstacles(), &field.barriers(), field.is_two_way(), &fill);
     }

@@ -1,13 +1,18 @@
-//! What directs a sketch's field from outside the sketch.
+//! Guides: curves, vortices, attractors and obstacles that direct a sketch's field from outside the sketch.
+//!
+//! All of them act on a field linearly, so together they are one matrix and one vector at each place.
+//! `steering.rs` works those out once on a grid, and a point then costs the same for any number of guides.
 
-use super::{Context, Field, Vortex};
+mod arrows;
+mod bake;
+mod body;
+mod guide;
+mod guided;
+mod outline_distance;
+mod poisson;
+mod potential;
+mod steering;
 
-impl Context {
-    /// A field as the artist directs it: with the pointer's stirring.
-    pub fn guided<'a>(&self, field: impl Field + 'a) -> Box<dyn Field + 'a> {
-        match Vortex::stirring(self) {
-            Some(stir) => Box::new(field.plus(stir)),
-            None => Box::new(field),
-        }
-    }
-}
+pub(crate) use arrows::{Arrows, Probe};
+pub(crate) use guide::{Form, Guide, Solid};
+pub(crate) use steering::Guides;
