@@ -9,6 +9,10 @@ pub const SIDE: u32 = 32_768;
 pub const STEPS: u32 = 24 * 60 * 60 * STEPS_PER_SECOND;
 /// Layers in a piece.
 pub const LAYERS: usize = 32;
+/// Guides in a piece.
+pub const GUIDES: usize = 64;
+/// Points in one guide's curve or outline.
+pub const GUIDE_POINTS: usize = 1000;
 /// The longest that one change may take.
 pub const GLIDE_SECONDS: u32 = 600;
 /// Bytes in the text of a piece.

@@ -78,6 +78,7 @@ impl ExportPreview {
                             pixels: pixels.into(),
                             stirs: false,
                             past: Past::Gone,
+                            arrows: Vec::new(),
                         }),
                         notes.join("\n"),
                     )

@@ -117,9 +117,9 @@ fn source(catalog: &Catalog, name: &str) -> Result<Piece> {
         Some(preset) => preset.piece(catalog)?,
         None => Piece::of(all.find(name)?, 0),
     };
-    match piece.sketch.has_layers() {
+    match piece.sketch.has_layers() || !piece.sketch.guides.is_empty() {
         true => Err(Error::usage(format!(
-            "{name} has layers of its own, so it cannot be one; open it from Presets"
+            "{name} has layers or guides of its own, so it cannot be a layer; open it from Presets"
         ))),
         false => Ok(piece),
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::guides::GuideEdit;
 use super::keyframes::{Key, KeyEdit, close};
 use super::layers::LayerEdit;
 use super::{ExportKind, ItemEdit, Looks, Output, Piece, Spread, Trait};
@@ -56,6 +57,7 @@ pub(crate) enum Edit {
     /// Drops the events. The piece keeps the seed and the values that they end on, but its keyframes stay.
     Settle,
     Layer(LayerEdit),
+    Guide(GuideEdit),
     /// A change to what the timeline shows.
     Items(ItemEdit),
     Canvas([u32; 2]),
@@ -177,6 +179,7 @@ impl Piece {
                 *self = settled;
             }
             Edit::Layer(edit) => self.edit_layers(edit)?,
+            Edit::Guide(edit) => self.edit_guides(edit)?,
             Edit::Items(edit) => self.edit_items(edit, now)?,
             Edit::Canvas(canvas) => self.set_canvas(canvas)?,
             Edit::Tile(repeats) => self.set_tile(repeats),

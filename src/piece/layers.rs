@@ -39,22 +39,24 @@ struct Planned<'a> {
 impl Piece {
     pub(super) fn edit_layers(&mut self, edit: LayerEdit) -> Result<()> {
         let stack = self.sketch.stack();
+        let guides = self.sketch.guides.iter().map(|guide| guide.name);
         let mut plan: Vec<Planned> = Vec::new();
         for layer in &stack {
             // A sketch may have a name that a layer may not.
             let name = if self.sketch.has_layers() {
                 layer.name.into()
             } else {
-                free_layer_name(layer.name, &[])
+                free_layer_name(layer.name, &Vec::from_iter(guides.clone()))
             };
             plan.push(Planned { name, old: Some(layer), source: None, is_copy: false });
         }
         let names: Vec<_> = plan.iter().map(|layer| layer.name.clone()).collect();
-        let mut names: Vec<_> = names.iter().map(String::as_str).collect();
+        let mut names: Vec<_> =
+            names.iter().map(String::as_str).chain(guides.map(|name| name as &str)).collect();
         match &edit {
             LayerEdit::Insert(place, name, source) => {
                 let name = free_layer_name(name, &names);
-                check_layer_name(&name, &names)?;
+                check_layer_name(&name, &names, plan.len())?;
                 plan.insert(
                     *place,
                     Planned { name, old: None, source: Some(source), is_copy: false },
@@ -63,7 +65,7 @@ impl Piece {
             LayerEdit::Replace(place, source) => plan[*place].source = Some(source),
             &LayerEdit::Duplicate(place) => {
                 let name = free_layer_name(names[place], &names);
-                check_layer_name(&name, &names)?;
+                check_layer_name(&name, &names, plan.len())?;
                 plan.insert(place + 1, Planned { name, is_copy: true, ..plan[place] });
             }
             LayerEdit::Remove(_) if plan.len() == 1 => {
@@ -78,7 +80,7 @@ impl Piece {
             }
             LayerEdit::Rename(place, name) => {
                 names.remove(*place);
-                check_layer_name(name, &names)?;
+                check_layer_name(name, &names, plan.len() - 1)?;
                 plan[*place].name.clone_from(name);
             }
         }
@@ -100,10 +102,12 @@ impl Piece {
         };
         let sketch = Entry::layered(
             &plan.iter().map(|layer| (&*layer.name, sketch(layer))).collect::<Vec<_>>(),
-        );
+        )
+        .guided_as(&self.sketch);
         let (mut piece, mut kept, mut copied) =
             (self.emptied_for(&sketch), Mapping::new(self), Mapping::new(self));
         kept.finish(&self.sketch, &sketch);
+        kept.guides(&self.sketch, &sketch);
         for (planned, new) in plan.iter().zip(&sketch.layers) {
             match planned.old {
                 Some(old) if planned.is_copy => copied.layer(old, new),
@@ -130,13 +134,17 @@ impl Piece {
                     of != index && program.parameters().all(|read| read != index)
                 })
         };
-        if !only.settings.clone().all(is_unused) {
+        // An obstacle could not name the layer any more.
+        let is_obstacle = self.each_value().any(|own| *own.1 == Value::Layer(only.name));
+        if is_obstacle || !only.settings.clone().all(is_unused) {
             return self;
         }
         let mut mapping = Mapping::new(&self);
         mapping.layer(only, &only.sketch.stack()[0]);
-        mapping.finish(&self.sketch, &only.sketch);
-        let mut piece = self.emptied_for(&only.sketch);
+        let sketch = only.sketch.guided_as(&self.sketch);
+        mapping.finish(&self.sketch, &sketch);
+        mapping.guides(&self.sketch, &sketch);
+        let mut piece = self.emptied_for(&sketch);
         piece.copy_from(&self, &mapping);
         piece.completed()
     }
@@ -166,6 +174,7 @@ impl Piece {
     pub(crate) fn users_of(&self, layer: &Layer) -> Vec<&'static str> {
         let names_it = |&(index, value): &(usize, &Value)| match *value {
             Value::Layer(name) => name == layer.name,
+            Value::Layers(Some(names)) => names.contains(&layer.name),
             Value::Choice(name) if self.sketch.is_matte(index) => {
                 Matte(name).layer().is_some_and(|matte| matte.0 == layer.name)
             }
@@ -196,10 +205,14 @@ impl Piece {
         Some(format!("{name} first shows at {start} seconds, and the clip ends at {end}"))
     }
 
-    /// Whether a layer is sure to have the same ink at every step in both pieces.
-    pub(crate) fn draws_layer_as(&self, other: &Self, layer: &Layer) -> bool {
+    /// Whether a layer is sure to have the same ink at every step in both pieces. `is_guided` says whether
+    /// its sketch asks for guides.
+    pub(crate) fn draws_layer_as(&self, other: &Self, layer: &Layer, is_guided: bool) -> bool {
         let placing = ["at", "size", "turn", "opaque", "seed"].map(|name| layer.setting(name));
-        let own: Vec<_> = layer.params.clone().chain(placing.into_iter().flatten()).collect();
+        let guides =
+            self.sketch.guides.iter().filter(|_| is_guided).flat_map(|own| own.params.clone());
+        let own: Vec<_> =
+            layer.params.clone().chain(placing.into_iter().flatten()).chain(guides).collect();
         let stage = |piece: &Self| {
             (piece.seed, piece.canvas, piece.loop_steps, piece.tile, piece.sound.clone())
         };

@@ -54,12 +54,12 @@ impl Piece {
         })
     }
 
-    /// Whether this edit of `old` can be merged with what `live` has made of it. Layers cannot be, if either has
+    /// Whether this edit of `old` can be merged with what `live` has made of it. Layers and guides cannot be, if either has
     /// rearranged them, and nor can events that both have changed.
     pub(crate) fn merges_with(&self, live: &Self, old: &Self) -> bool {
         let is_restacked = |piece: &Self| {
             !piece.sketch.is_like(&old.sketch)
-                && (piece.sketch.has_layers() || old.sketch.has_layers())
+                && [piece, old].iter().any(|own| !own.sketch.taken_names().is_empty())
         };
         !(is_restacked(self)
             || is_restacked(live)

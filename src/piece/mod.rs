@@ -5,6 +5,7 @@ mod edit;
 mod excerpt;
 mod export_choices;
 mod files;
+mod guides;
 mod inks;
 mod item_edits;
 mod items;
@@ -40,6 +41,7 @@ pub(crate) use timed::TimedPiece;
 pub(crate) use traits::{Spread, Trait, Variant};
 #[cfg_attr(not(any(feature = "window", feature = "light")), allow(unused_imports))]
 pub(crate) use {
+    guides::GuideEdit,
     inks::SpotInk,
     item_edits::{Clipping, ItemEdit},
     items::{EventItems, FOR_EVER, Item, Lane, Subject},
@@ -213,7 +215,15 @@ impl Piece {
             let code = piece.code.map(|code| code.checksum);
             let names: Vec<_> =
                 sketch.stack().iter().map(|own| (own.name, own.sketch.name)).collect();
-            let stage = (names, code, piece.seed, piece.canvas, piece.loop_steps, piece.tile);
+            let stage = (
+                names,
+                sketch.guide_names(),
+                code,
+                piece.seed,
+                piece.canvas,
+                piece.loop_steps,
+                piece.tile,
+            );
             let sound = piece.sound.map(|sound| (sound.start, sound.steps));
             (stage, values, origins, piece.output, (piece.events, piece.keyframes, drives, sound))
         });

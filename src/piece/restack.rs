@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Look, Piece, Trait};
-use crate::sketch::{Entry, Group, Kind, Layer, Matte, Value};
+use crate::sketch::{Entry, Group, GuideEntry, Kind, Layer, Matte, Value};
 use crate::timeline::{Changes, Event, Keyframe};
 
 /// What becomes of a piece's parameters and layers in another piece.
@@ -13,11 +13,31 @@ pub(super) struct Mapping {
     places: Vec<Option<usize>>,
     /// Each layer as it was, and as it is.
     layers: Vec<[Layer; 2]>,
+    /// The same for each guide.
+    guides: Vec<[GuideEntry; 2]>,
 }
 
 impl Mapping {
     pub fn new(source: &Piece) -> Self {
-        Self { places: vec![None; source.values.len()], layers: Vec::new() }
+        Self { places: vec![None; source.values.len()], layers: Vec::new(), guides: Vec::new() }
+    }
+
+    /// Leaves the sketch or the layers where they are, under the same names.
+    pub fn same_layers(source: &Arc<Entry>) -> Self {
+        let end = source.unguided().finish().start;
+        let places = (0..source.specs.len()).map(|index| (index < end).then_some(index)).collect();
+        Self { places, layers: Vec::new(), guides: Vec::new() }
+    }
+
+    /// Copies a guide to one of the same kind.
+    pub fn guide(&mut self, old: &GuideEntry, new: &GuideEntry) {
+        self.pair(old.params.clone().zip(new.params.clone()));
+        self.guides.push([old.clone(), new.clone()]);
+    }
+
+    /// Copies every guide to an entry that has the same ones.
+    pub fn guides(&mut self, old: &Entry, new: &Entry) {
+        old.guides.iter().zip(&new.guides).for_each(|(old, new)| self.guide(old, new));
     }
 
     /// Copies a layer's settings.
@@ -44,13 +64,14 @@ impl Mapping {
         self.layers.iter().find(|[old, _]| old.name == name).map_or(name, |[_, new]| new.name)
     }
 
-    /// A formula with the layers' new names in it. The finish is in no layer, so its drives need whole names.
-    fn formula(&self, text: &str, is_finish: bool) -> String {
+    /// A formula with the new names of the layers and the guides in it. The drives of the finish and of
+    /// guides are in no layer, so they need whole names.
+    fn formula(&self, text: &str, needs_whole_names: bool) -> String {
         let is_letter = |c: char| c.is_alphanumeric() || c == '_';
         let renamed = |word: &str, [old, new]: &[Layer; 2]| {
             let short = match word.split_once('.') {
                 _ if old.settings.is_empty() => {
-                    Some(word).filter(|_| is_finish && !word.ends_with('('))
+                    Some(word).filter(|_| needs_whole_names && !word.ends_with('('))
                 }
                 parts => parts
                     .filter(|parts| parts.0.to_lowercase() == old.name.to_lowercase())
@@ -62,10 +83,19 @@ impl Mapping {
                 || first == Group::LAYER && !old.settings.is_empty();
             is_parameter.then(|| whole_name(new, short))
         };
+        let of_guide = |word: &str, [old, new]: &[GuideEntry; 2]| {
+            let (first, rest) = word.split_once('.')?;
+            old.setting(&rest.split(|c| !is_letter(c)).next()?.to_lowercase())?;
+            (first.to_lowercase() == old.name.to_lowercase())
+                .then(|| format!("{}.{rest}", new.name))
+        };
         let words = text.split_inclusive(|c| !is_letter(c) && c != '.');
         words
             .map(|word| {
-                self.layers.iter().find_map(|layer| renamed(word, layer)).unwrap_or(word.into())
+                let guide = self.guides.iter().find_map(|guide| of_guide(word, guide));
+                guide
+                    .or_else(|| self.layers.iter().find_map(|layer| renamed(word, layer)))
+                    .unwrap_or(word.into())
             })
             .collect()
     }
@@ -81,6 +111,14 @@ impl Mapping {
                 }
                 None => return value.clone(),
             },
+            Value::Layers(Some(names)) => {
+                let is_alone = spec.layers.is_empty()
+                    && self.layers.iter().any(|[old, _]| names.contains(&old.name));
+                let names = names.iter().map(|name| self.layer_name(name));
+                let kept =
+                    names.filter(|name| spec.layers.contains(name)).chain([Value::NO_LAYERS]);
+                if is_alone { String::new() } else { kept.collect::<Vec<_>>().join(",") }
+            }
             Value::Formula(ref formula) => self.formula(&formula.to_string(), false),
             _ => return value.clone(),
         };
@@ -100,6 +138,12 @@ impl Mapping {
     /// A trait that belongs to one layer takes that layer's name. Its key stays, so it draws as it did.
     fn trait_name(&self, known: &Trait, taken: &[Trait]) -> String {
         let parameters = known.parameters();
+        let of_guide = |[old, new]: &[GuideEntry; 2]| {
+            Some(format!("{}.{}", new.name, known.name.strip_prefix(old.name)?.strip_prefix('.')?))
+        };
+        if let Some(name) = self.guides.iter().find_map(of_guide) {
+            return name;
+        }
         let owner = self
             .layers
             .iter()
@@ -152,10 +196,9 @@ impl Piece {
                 continue;
             };
             (self.values[place], self.origins[place]) = (value, source.origins[index]);
-            let drive = source
-                .drives
-                .get(&index)
-                .map(|drive| mapping.formula(&drive.text, to.is_finish(place)));
+            let is_in_no_layer = to.is_finish(place) || to.guide_of(place).is_some();
+            let drive =
+                source.drives.get(&index).map(|drive| mapping.formula(&drive.text, is_in_no_layer));
             self.drive(place, drive.and_then(|text| to.specs[place].parse_drive(&text).ok()?));
         }
         for (own, old) in self.events.iter_mut().zip(&source.events) {

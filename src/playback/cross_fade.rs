@@ -55,7 +55,13 @@ mod tests {
     fn a_fade_keeps_what_both_pictures_share_and_mixes_the_rest_as_light() {
         let ramp = |blue: u8| {
             let pixels: Vec<u8> = (0..=255).flat_map(|level| [level, level, blue, 255]).collect();
-            Picture { size: [256, 1], pixels: pixels.into(), stirs: false, past: Past::Gone }
+            Picture {
+                size: [256, 1],
+                pixels: pixels.into(),
+                stirs: false,
+                past: Past::Gone,
+                arrows: Vec::new(),
+            }
         };
         // Half of white's light is level 188, where mixing the levels would give 128.
         assert_eq!(mix(&[(&ramp(0), 0.5), (&ramp(255), 0.5)]).pixels, ramp(188).pixels);

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::export::Job;
+use crate::flow::guides::Arrows;
 use crate::piece::Piece;
 use crate::player::Player;
 use crate::render::Progress;
@@ -23,6 +24,8 @@ pub(crate) struct Picture {
     /// Whether its sketch reads the pointer.
     pub stirs: bool,
     pub past: Past,
+    /// The field of each layer, from the bottom up, if it has one.
+    pub arrows: Vec<Option<Arrows>>,
 }
 
 /// How far a renderer has come toward a step.
@@ -87,6 +90,7 @@ pub(crate) struct LocalRenderer {
 impl Renderer for LocalRenderer {
     fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()> {
         let mut player = Player::new(piece, size)?;
+        player.probe_fields();
         if let Some(old) = self.player.take().filter(|_| self.size == size) {
             player.keep_unchanged(old);
         }
@@ -107,6 +111,7 @@ impl Renderer for LocalRenderer {
                 pixels: player.pixels().into(),
                 stirs: player.stirs(),
                 past: player.past(),
+                arrows: player.arrows(),
             }),
             left => RenderState::Left(left),
         })

@@ -9,16 +9,20 @@
 //! from the scene's start.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
+use super::guides::guides_of;
 use super::sources::Sources;
 use super::{looping, tiling};
 use crate::canvas::{Canvas, FADE_CYCLE};
 use crate::error::{Error, Result};
 use crate::flow::Context;
+use crate::flow::guides::{Arrows, Guides, Probe};
 use crate::limits;
 use crate::math::{Point, Transform};
 use crate::piece::TimedPiece;
 use crate::sketch::{Functions, Layer, Memory, Past, Running, Value};
+use crate::warning::warn;
 
 /// How many steps are run without asking whether a fresh start would be shorter.
 const NEAR: i64 = 4;
@@ -44,6 +48,13 @@ pub(super) struct LayerPlayer {
     draws: u32,
     /// Whether the sketch has ever asked for the pointer.
     pub stirs: bool,
+    /// Whether it has ever asked for the guides.
+    pub is_guided: bool,
+    /// The latest guides. They are worked out again only if they change.
+    guides: Option<Arc<Guides>>,
+    probe: Option<Arc<Probe>>,
+    /// The sketch's field at the last step that was shown, if there is a probe.
+    pub arrows: Option<Arrows>,
     /// It goes up whenever the picture may have changed.
     pub pictures: u64,
 }
@@ -53,6 +64,7 @@ struct Inputs {
     values: Vec<Value>,
     animated: Vec<&'static str>,
     pointer: Option<Point>,
+    guides: Option<Arc<Guides>>,
     placement: Transform,
     is_opaque: bool,
 }
@@ -92,6 +104,10 @@ impl LayerPlayer {
             timeless: None,
             draws: 0,
             stirs: false,
+            is_guided: false,
+            guides: None,
+            probe: None,
+            arrows: None,
             pictures: 0,
         })
     }
@@ -159,6 +175,10 @@ impl LayerPlayer {
         })
     }
 
+    pub fn probe_field(&mut self) {
+        self.probe = Some(Arc::default());
+    }
+
     /// Whether it holds a sketch or a picture.
     pub fn is_running(&self) -> bool {
         self.run.is_some()
@@ -168,6 +188,7 @@ impl LayerPlayer {
     pub fn stop(&mut self) {
         (self.canvas, self.sources) = (self.canvas.another(), Sources::default());
         (self.sketch, self.run, self.timeless, self.draws) = (None, None, None, 0);
+        (self.guides, self.arrows) = (None, None);
     }
 
     /// Whether the picture moves, and the last step needed none before it.
@@ -204,7 +225,9 @@ impl LayerPlayer {
         std::mem::swap(&mut self.run, &mut other.run);
         std::mem::swap(&mut self.timeless, &mut other.timeless);
         std::mem::swap(&mut self.sources, &mut other.sources);
+        std::mem::swap(&mut self.arrows, &mut other.arrows);
         self.stirs |= other.stirs;
+        self.is_guided |= other.is_guided;
         self.seen = self.seen.max(other.seen);
         self.warm_up = self.warm_up.max(other.warm_up);
     }
@@ -300,11 +323,21 @@ impl LayerPlayer {
             Transform::IDENTITY => place,
             _ => placement.inverse().apply(place),
         });
-        let animated = timeline.animated(layer, step);
+        let mut animated = timeline.animated(layer, step);
+        let sources = &mut self.sources;
+        let fill_in = &mut |user: &_, values: &mut _| {
+            sources.fill_in(timed, user, values, step, true).map(drop)
+        };
+        let guides = guides_of(timed, layer, (step, repeats), &mut animated, fill_in)?;
+        if guides != self.guides {
+            self.guides = guides;
+        }
+        let guides = self.guides.clone();
         let is_same = |drawn: &Inputs| {
             (drawn.seed, &drawn.values, &drawn.animated) == (seed, &values, &animated)
                 && (drawn.placement, drawn.is_opaque) == (placement, is_opaque)
                 && (drawn.pointer == pointer || !self.stirs)
+                && (drawn.guides == guides || !self.is_guided)
         };
         if repaints && self.timeless.as_ref().is_some_and(is_same) {
             self.draws = 0;
@@ -313,10 +346,13 @@ impl LayerPlayer {
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
         let preroll = if repaints { 0 } else { timeline.preroll(step.max(0) as u32) };
+        // A picture that needs no past may be kept for later steps.
+        let probe = self.probe.as_ref().filter(|_| is_shown || repaints);
         let context = |clock| {
             Context::at(seed, piece.canvas, clock, piece.loop_steps, pointer)
                 .animating(animated.clone())
                 .tiled(repeats)
+                .directed(guides.clone(), probe.cloned())
         };
         let cx = context(clock + preroll);
         if step == i64::from(first) && piece.loop_steps.is_none() {
@@ -355,9 +391,21 @@ impl LayerPlayer {
             self.canvas.flush();
         }
         self.stirs |= cx.was_stirred();
+        self.is_guided |= cx.was_guided();
+        if is_shown && guides.is_some() && !self.is_guided && !piece.sketch.has_layers() {
+            warn(format_args!("the sketch {:?} has no field that guides act on", layer.name));
+        }
+        self.arrows = probe.and_then(|probe| probe.take()).or(self.arrows.take());
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
-        self.timeless =
-            is_timeless.then_some(Inputs { seed, values, animated, pointer, placement, is_opaque });
+        self.timeless = is_timeless.then_some(Inputs {
+            seed,
+            values,
+            animated,
+            pointer,
+            guides,
+            placement,
+            is_opaque,
+        });
         Ok(())
     }
 }

@@ -5,6 +5,7 @@
 
 #[cfg(test)]
 mod glide_tests;
+mod guides;
 mod layer;
 mod looping;
 mod scene;
@@ -15,11 +16,13 @@ use std::collections::BTreeMap;
 
 use crate::canvas::{Canvas, Color, Encoding, Finish, Finisher, Image, LayerStack};
 use crate::error::{Error, Result};
+use crate::flow::guides::Arrows;
 use crate::piece::{Output, Piece};
 use crate::sketch::{Layer, Past};
 use crate::timeline::{Event, Timeline, light_left};
 use crate::units::check_pair;
 use crate::warning::warn;
+use layer::LayerPlayer;
 use looping::check_seam;
 use scene::ScenePlayer;
 use scene::Showing;
@@ -227,6 +230,16 @@ impl Player {
     /// Whether any sketch has ever asked for the pointer.
     pub(crate) fn stirs(&self) -> bool {
         self.latest.stirs()
+    }
+
+    /// Has it note the field of each step that it is asked for, from now on.
+    pub(crate) fn probe_fields(&mut self) {
+        self.latest.players.iter_mut().for_each(LayerPlayer::probe_field);
+    }
+
+    /// The field of each layer that has one, if it is noting them.
+    pub(crate) fn arrows(&self) -> Vec<Option<Arrows>> {
+        self.latest.players.iter().map(|player| player.arrows.clone()).collect()
     }
 
     /// A count that goes up whenever the picture may have changed.

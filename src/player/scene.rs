@@ -229,7 +229,7 @@ impl ScenePlayer {
     /// Goes on with each layer that is the same in another player's piece, on the same pixels.
     pub fn keep_unchanged(&mut self, old: &mut Self) {
         for (own, theirs) in self.players.iter_mut().zip(&mut old.players) {
-            if self.timed.piece.draws_layer_as(&old.timed.piece, &own.layer) {
+            if self.timed.piece.draws_layer_as(&old.timed.piece, &own.layer, theirs.is_guided) {
                 own.take_over(theirs);
             }
         }

@@ -14,10 +14,12 @@ pub(crate) struct Preset {
 }
 
 impl Preset {
-    /// Whether its text starts a layer. If so, it cannot be one.
+    /// Whether its text starts a layer or a guide. If so, it cannot be a layer.
     #[cfg(any(feature = "window", feature = "light"))]
-    pub fn has_layers(self) -> bool {
-        self.text.lines().any(|line| line.trim_start().starts_with("[[layers]]"))
+    pub fn is_composed(self) -> bool {
+        let starts_one =
+            |line: &str| ["[[layers]]", "[[guides]]"].iter().any(|own| line.starts_with(own));
+        self.text.lines().map(str::trim_start).any(starts_one)
     }
 
     /// The comment on its first line.
@@ -67,6 +69,11 @@ impl Catalog {
     /// What takes the place of a sketch or a stack from earlier code. For a sketch that is the one of
     /// its name, else the first. A bundled sketch stays.
     pub fn successor_of(&self, sketch: &Arc<Entry>) -> Arc<Entry> {
+        let (old, new) = (sketch.unguided(), self.unguided_successor_of(sketch.unguided()));
+        if Arc::ptr_eq(old, &new) { sketch.clone() } else { new.guided_as(sketch) }
+    }
+
+    fn unguided_successor_of(&self, sketch: &Arc<Entry>) -> Arc<Entry> {
         if !sketch.has_layers() {
             let named = self.sketches.iter().find(|entry| entry.name == sketch.name);
             let bundled = matches!(sketch.origin, Origin::Bundled).then_some(sketch);

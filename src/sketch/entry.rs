@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Group, Kind, LayerSettings, Memory, Origin, Params, Sketch, Source, Spec, Tiling, Value,
+    Group, GuideEntry, GuideKind, Kind, LayerSettings, Memory, Origin, Params, Sketch, Source,
+    Spec, Tiling, Value,
 };
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name, nearest_name};
@@ -60,11 +61,14 @@ pub(crate) struct Entry {
     pub name: &'static str,
     pub description: &'static str,
     pub canvas: [u32; 2],
-    /// The sketch's own parameters, then those of the finish.
+    /// The sketch's own parameters, then those of any guides, then those of the finish.
     pub specs: Vec<Spec>,
     pub origin: Origin,
     /// From the bottom up. A single sketch has none.
     pub layers: Vec<Layer>,
+    pub guides: Vec<GuideEntry>,
+    /// If it has guides: the same without them.
+    pub(super) unguided: Option<Arc<Self>>,
     /// The first mistake in the declarations, which is reported when the sketch is used.
     error: Option<Error>,
     /// None for a stack, and for a sketch that runs in another process.
@@ -126,6 +130,8 @@ impl Entry {
         Arc::new(Self {
             origin: Origin::Program,
             layers: Vec::new(),
+            guides: Vec::new(),
+            unguided: None,
             name: S::NAME,
             description: S::DESCRIPTION,
             canvas: S::CANVAS,
@@ -151,8 +157,19 @@ impl Entry {
         specs: Vec<Spec>,
         origin: Origin,
     ) -> Self {
-        let (layers, error, functions) = Default::default();
-        Self { name, description, canvas, specs, origin, layers, error, functions }
+        let (layers, guides, unguided, error, functions) = Default::default();
+        Self {
+            name,
+            description,
+            canvas,
+            specs,
+            origin,
+            layers,
+            guides,
+            unguided,
+            error,
+            functions,
+        }
     }
 
     /// What runs the sketch, if its declarations are right.
@@ -227,6 +244,9 @@ impl Entry {
                 },
             );
         };
+        if self.guides.iter().any(|guide| guide.name.eq_ignore_ascii_case(first)) {
+            return Err(error);
+        }
         let layer = &self.layers[self.layer_named(first)?];
         let own = layer.all().map(|index| layer.short(names[index]));
         Err(find_name("parameter", rest, own).err().map_or(error, |error| error.at(layer.name)))
@@ -236,10 +256,20 @@ impl Entry {
         !self.layers.is_empty()
     }
 
+    pub fn unguided(self: &Arc<Self>) -> &Arc<Self> {
+        self.unguided.as_ref().unwrap_or(self)
+    }
+
+    /// Each guide's name and kind.
+    pub fn guide_names(&self) -> Vec<(&'static str, GuideKind)> {
+        self.guides.iter().map(|guide| (guide.name, guide.kind)).collect()
+    }
+
     /// Its layers, where a single sketch counts as one.
     pub fn stack(self: &Arc<Self>) -> Vec<Layer> {
-        let (name, end) = (self.name, self.finish().start);
-        let alone = || Layer { name, sketch: self.clone(), params: 0..end, settings: end..end };
+        let (name, end) = (self.name, self.unguided().finish().start);
+        let alone =
+            || Layer { name, sketch: self.unguided().clone(), params: 0..end, settings: end..end };
         if self.has_layers() { self.layers.clone() } else { vec![alone()] }
     }
 

@@ -19,6 +19,8 @@ impl Spec {
             Kind::Palette => ("palette", Some(json!(Palette::names()))),
             Kind::Times => ("times", None),
             Kind::Seed => ("seed", None),
+            Kind::Points => ("points", None),
+            Kind::Layers => ("layers", None),
             Kind::Text => ("text", None),
             Kind::Formula => ("formula", None),
             // These names are part of the output of `params --json`.

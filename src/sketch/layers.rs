@@ -18,34 +18,66 @@ use crate::limits;
 const RESERVED: [&str; 6] = [Group::FINISH, Group::LAYER, Matte::NONE, "seed", "set", "params"];
 const LONGEST_NAME: usize = 40;
 
-/// Fails unless one more layer can have this name, beside those that are `taken`.
-pub(crate) fn check_layer_name(name: &str, taken: &[&str]) -> Result<()> {
+/// Fails unless one more layer can have this name, beside the `count` that there are. `taken` has their
+/// names, and those of the guides.
+pub(crate) fn check_layer_name(name: &str, taken: &[&str], count: usize) -> Result<()> {
+    check_count("layer", count, limits::LAYERS).and_then(|()| check_name("layer", name, taken))
+}
+
+/// The same for a guide.
+pub(crate) fn check_guide_name(name: &str, taken: &[&str], count: usize) -> Result<()> {
+    check_count("guide", count, limits::GUIDES).and_then(|()| check_name("guide", name, taken))
+}
+
+fn check_count(what: &str, count: usize, most: usize) -> Result<()> {
+    match count < most {
+        true => Ok(()),
+        false => Err(Error::usage(format!("a piece may have at most {most} {what}s"))),
+    }
+}
+
+fn check_name(what: &str, name: &str, taken: &[&str]) -> Result<()> {
     let is_plain = |c: char| c.is_alphanumeric() || " _-".contains(c);
     let (lower, shown) = (name.to_lowercase(), String::from_iter(name.chars().take(60)));
-    let problem = if taken.len() >= limits::LAYERS {
-        format!("a piece may have at most {} layers", limits::LAYERS)
-    } else if !(1..=LONGEST_NAME).contains(&name.chars().count()) || !name.chars().all(is_plain) {
+    let problem = if !(1..=LONGEST_NAME).contains(&name.chars().count())
+        || !name.chars().all(is_plain)
+    {
         format!(
-            "{shown:?} cannot be a layer's name; use 1 to {LONGEST_NAME} letters, digits, spaces, _ and -"
+            "{shown:?} cannot be a {what}'s name; use 1 to {LONGEST_NAME} letters, digits, spaces, _ and -"
         )
     } else if RESERVED.contains(&&*lower) {
-        format!("{name:?} means something else in a piece; give the layer another name")
+        format!("{name:?} means something else in a piece; give the {what} another name")
     } else if taken.iter().any(|other| other.to_lowercase() == lower) {
-        format!("two layers are named {name:?}; give each its own name")
+        format!("two layers or guides are named {name:?}; give each its own name")
     } else {
         return Ok(());
     };
     Err(Error::usage(problem))
 }
 
-/// A name for one more layer that is as near to `wanted` as may be.
+/// A whole table of parameters, each told what its formulas may name. A layer's know its own
+/// parameters by their short names too.
+pub(super) fn give_scopes(specs: Vec<Spec>, layers: &[Layer]) -> Vec<Spec> {
+    let mut specs = Spec::with_scope(specs);
+    for layer in layers {
+        let short =
+            |index: usize| Some((layer.short(specs[index].name), specs[index].input(index)?));
+        let whole = specs[0].scope.iter().copied().filter(|known| known.0.contains('.'));
+        let scope: Scope = layer.all().filter_map(short).chain(whole).collect();
+        specs[layer.all()].iter_mut().for_each(|spec| spec.scope = scope.clone());
+    }
+    for spec in specs.iter_mut().filter(|spec| spec.kind == Kind::Formula) {
+        let again = spec.parse(&spec.default.to_string(), "".as_ref());
+        spec.default = again.expect("the scope has only grown");
+    }
+    specs
+}
+
+/// A name for one more layer or guide that is as near to `wanted` as may be.
 pub(crate) fn free_layer_name(wanted: &str, taken: &[&str]) -> String {
     let plain = wanted.trim().chars().map(|c| if c.is_alphanumeric() { c } else { '_' });
     let stem: String = plain.take(LONGEST_NAME - 3).collect();
-    let is_free = |name: &String| {
-        check_layer_name(name, &[]).is_ok()
-            && taken.iter().all(|other| other.to_lowercase() != name.to_lowercase())
-    };
+    let is_free = |name: &String| check_name("layer", name, taken).is_ok();
     let numbered =
         (2..).map(|number| format!("{}{number}", stem.trim_end_matches(char::is_numeric)));
     std::iter::once(stem.clone()).chain(numbered).find(is_free).expect("the numbers go on")
@@ -75,22 +107,7 @@ impl Entry {
             let (params, settings) = (first..first + own.len(), first + own.len()..specs.len());
             layers.push(Layer { name, sketch: sketch.clone(), params, settings });
         }
-        let mut specs = Spec::with_scope(specs.into_iter().chain(finish::specs()).collect());
-        // A layer's formulas know its own parameters by their short names too.
-        for layer in &layers {
-            let short =
-                |index: usize| Some((layer.short(specs[index].name), specs[index].input(index)?));
-            let whole = specs[0].scope.iter().copied();
-            let whole = whole.filter(|known| known.0.contains('.'));
-            let scope: Scope = layer.all().filter_map(short).chain(whole).collect();
-            for spec in &mut specs[layer.all()] {
-                spec.scope = scope.clone();
-                if spec.kind == Kind::Formula {
-                    let again = spec.parse(&spec.default.to_string(), "".as_ref());
-                    spec.default = again.expect("the scope has only grown");
-                }
-            }
-        }
+        let specs = give_scopes(specs.into_iter().chain(finish::specs()).collect(), &layers);
         let origins = || stack.iter().map(|layer| &layer.1.origin);
         let own = origins().find(|origin| !matches!(origin, Origin::Bundled));
         let origin = own.cloned().unwrap_or(Origin::Bundled);
@@ -107,6 +124,11 @@ impl Entry {
 
     /// Whether both have the same parameters, unless their code has changed.
     pub fn is_like(&self, other: &Self) -> bool {
+        self.has_layers_of(other) && self.guide_names() == other.guide_names()
+    }
+
+    /// The same, whatever their guides.
+    pub fn has_layers_of(&self, other: &Self) -> bool {
         let outline = |layer: &Layer| (layer.name, layer.sketch.name);
         self.name == other.name
             && self.layers.iter().map(outline).eq(other.layers.iter().map(outline))

@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::files::NamedFile;
+use super::names::intern_list;
+use super::points::Points;
 use super::value::{Kind, Value};
 use crate::canvas::Palette;
 use crate::error::{Error, Result, find_name};
@@ -98,6 +100,8 @@ impl Spec {
                     Value::Layer(self.layers[layer.map_err(advice)?])
                 }
                 Kind::Times => Value::Times(text.parse()?),
+                Kind::Points => self.points(text.parse()?)?,
+                Kind::Layers => Value::Layers(self.layer_list(text)?),
                 Kind::Seed if text.trim().is_empty() => Value::Seed(None),
                 Kind::Seed => Value::Seed(Some(parse_whole(text, 0..=u32::MAX)?)),
                 Kind::File(kind) => {
@@ -106,6 +110,31 @@ impl Spec {
             })
         };
         value().map_err(|error: Error| error.at(self.name))
+    }
+
+    /// These points, if there are enough. Where the default is none, none will do.
+    pub(crate) fn points(&self, points: Points) -> Result<Value> {
+        let (count, value) = (points.0.len(), Value::Points(points));
+        match count as f64 >= self.range[0] || value == self.default {
+            true => Ok(value),
+            false => Err(Error::usage(format!(
+                "it needs {} points or more, and has {count}",
+                self.range[0]
+            ))),
+        }
+    }
+
+    /// The layers that a list of names stands for, from the bottom up. No names is all of them.
+    fn layer_list(&self, text: &str) -> Result<Option<&'static [&'static str]>> {
+        let names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
+        let find = |name| match self.layers {
+            [] => Err(Error::usage("the piece has one sketch and no layers; leave this out")),
+            layers => Ok(layers[find_name("layer", name, layers.iter().copied())?]),
+        };
+        let named = names.filter(|name| !name.eq_ignore_ascii_case(Value::NO_LAYERS)).map(find);
+        let named = named.collect::<Result<Vec<_>>>()?;
+        let own = self.layers.iter().copied().filter(|layer| named.contains(layer));
+        Ok((!text.trim().is_empty()).then(|| intern_list(own.collect())))
     }
 
     /// A layer's name has no dot and no slash.
@@ -166,7 +195,8 @@ impl Spec {
     /// Whether keyframes may set it.
     pub(crate) fn eases(&self) -> bool {
         !self.restart
-            && (self.is_number() || matches!(self.kind, Kind::Point | Kind::Color | Kind::Palette))
+            && (self.is_number()
+                || matches!(self.kind, Kind::Point | Kind::Points | Kind::Color | Kind::Palette))
     }
 
     /// The allowed values, for people to read.
@@ -188,6 +218,10 @@ impl Spec {
                 format!("{}, or a layer's name", kind.allowed())
             }
             Kind::File(kind) => kind.allowed().into(),
+            Kind::Points => {
+                format!("{} to {} points, as in 100,500; 50%,20%", self.range[0], self.range[1])
+            }
+            Kind::Layers => "the names of layers, or nothing for all".into(),
             Kind::Times => "seconds, as in 2,6".into(),
             Kind::Seed => "a whole number, or nothing".into(),
         }

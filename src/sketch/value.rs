@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use super::files::{FileKind, NamedFile};
+use super::points::Points;
 use super::position::Position;
 use super::times::Times;
 use crate::canvas::{Color, Palette};
@@ -29,6 +30,10 @@ pub(crate) enum Kind {
     Times,
     /// A layer's own seed, or none.
     Seed,
+    /// A guide's curve or outline. The range is how many points it may have.
+    Points,
+    /// The layers that a guide acts on.
+    Layers,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -50,9 +55,15 @@ pub(crate) enum Value {
     Layer(&'static str),
     Times(Times),
     Seed(Option<u32>),
+    Points(Points),
+    /// `None` is all of them.
+    Layers(Option<&'static [&'static str]>),
 }
 
 impl Value {
+    /// The text for an empty list of layers. No layer may have it as its name.
+    pub const NO_LAYERS: &str = "none";
+
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Number(number) => Some(number.into()),
@@ -96,7 +107,10 @@ impl Display for Value {
             Self::Layer(name) => name.fmt(f),
             Self::Times(times) => times.fmt(f),
             Self::Seed(Some(seed)) => seed.fmt(f),
-            Self::File(None) | Self::Seed(None) => Ok(()),
+            Self::Points(points) => points.fmt(f),
+            Self::Layers(Some([])) => Self::NO_LAYERS.fmt(f),
+            Self::Layers(Some(names)) => names.join(", ").fmt(f),
+            Self::File(None) | Self::Seed(None) | Self::Layers(None) => Ok(()),
         }
     }
 }

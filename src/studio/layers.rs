@@ -88,7 +88,7 @@ fn buttons(ui: &mut Ui, status: &Status, count: usize) -> Option<LayerCommand> {
     let added = ui.menu_button("Add", |ui| {
         let all = status.catalog.for_layers();
         let sketches = all.sketches.iter().map(|entry| (entry.name, entry.description));
-        let is_plain = |preset: &&crate::sketch::Preset| !preset.has_layers();
+        let is_plain = |preset: &&crate::sketch::Preset| !preset.is_composed();
         let presets =
             all.presets.iter().filter(is_plain).map(|preset| (preset.name, preset.description()));
         let sketch = menu(ui, sketches.collect());

@@ -226,6 +226,15 @@ impl Timeline {
         (0..self.tracks.len()).map(|index| self.setting(index, step)).collect()
     }
 
+    /// Whether any of these parameters has a drive, or keyframes that still rule at a step.
+    pub fn is_any_set_moving(&self, mut parameters: Range<usize>, step: i64) -> bool {
+        parameters.any(|index| {
+            let track = &self.tracks[index];
+            self.drives.contains_key(&index)
+                || track.keys.len() > 1 && latest(&track.events, step).is_none()
+        })
+    }
+
     /// The first step from which none of these settings changes up to `step`.
     pub(super) fn steady_since(&self, parameters: Range<usize>, step: u32) -> u32 {
         if self.drives.range(parameters.clone()).next().is_some() {

@@ -48,6 +48,7 @@ pub(crate) fn between(from: &Value, to: &Value, t: f64) -> Value {
             Value::Integer(between(a.into(), b.into()).round() as u32)
         }
         (Value::Point(a), Value::Point(b)) => Value::Point(a.lerp(*b, t as f32)),
+        (Value::Points(a), Value::Points(b)) => Value::Points(a.lerp(b, t as f32)),
         (Value::Color(a), Value::Color(b)) => Value::Color(a.mix(*b, t as f32)),
         (Value::Palette(a), Value::Palette(b)) => Value::Palette(a.mix(b, t as f32)),
         _ => from.clone(),

@@ -9,7 +9,7 @@ fn each_mistake_is_named_with_its_line() {
     let desk = Desk::new();
     let third = "[[layers]]\nsketch = 'text'\n";
     for (more, line, said) in [
-        (format!("{third}name = 'Sky'"), 9, "two layers are named"),
+        (format!("{third}name = 'Sky'"), 9, "two layers or guides are named"),
         (format!("{third}name = 'a.b'"), 9, "cannot be a layer's name"),
         (format!("{third}name = 'finish'"), 9, "another name"),
         ("matte = 'ski'".into(), 7, "unknown layer \"ski\"; did you mean \"sky\""),

@@ -13,7 +13,7 @@ use crate::warning;
 
 /// A crate may have another release of the library than the window. Raise this when an old
 /// child could misread a request, or an old window a reply.
-pub(super) const VERSION: u64 = 6;
+pub(super) const VERSION: u64 = 7;
 /// Text in UTF-8 never has its first byte.
 const MARK: &[u8] = b"\xffflowfield";
 
@@ -108,8 +108,13 @@ mod tests {
     fn replies_and_whatever_a_sketch_prints_come_apart_again() {
         let texts: [&[u8]; 4] =
             [b"no new line", b"", b"\xff\xffflow\n{\"left\":1}\n", b"\xffflowfiel"];
-        let picture =
-            Picture { size: [1, 5], pixels: MARK.repeat(2).into(), stirs: true, past: Past::Fades };
+        let picture = Picture {
+            size: [1, 5],
+            pixels: MARK.repeat(2).into(),
+            stirs: true,
+            past: Past::Fades,
+            arrows: Vec::new(),
+        };
         let mut stream = Vec::new();
         for text in texts {
             stream.extend(text);

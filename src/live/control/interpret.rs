@@ -66,7 +66,7 @@ pub(crate) fn interpret(
     };
     // OSC has a slash where a piece has a dot.
     let dotted = name.replace('/', ".");
-    let index = sketch.index_of(if sketch.has_layers() { &dotted } else { name })?;
+    let index = sketch.index_of(if sketch.taken_names().is_empty() { name } else { &dotted })?;
     let (spec, now) = (&sketch.specs[index], live.settings().swap_remove(index));
     let argument = match *argument {
         Argument::Turn(turn) => &Argument::Number(knobs.turn(spec, &now, turn)),

@@ -5,6 +5,7 @@ mod migrate;
 mod paths;
 mod read;
 mod read_events;
+mod read_guides;
 mod read_layers;
 mod read_looks;
 mod read_traits;

@@ -10,6 +10,7 @@ use super::literal::{Node, as_color, as_colors, as_pair};
 use super::migrate::{FORMAT, Saved, migrate};
 use super::paths::locate;
 use super::read_events::{read_event, read_keyframe, read_sound};
+use super::read_guides::read_guides;
 use super::read_layers::read_layers;
 use super::read_looks::read_looks;
 use super::read_traits::{read_traits, warn_of_unused};
@@ -105,8 +106,8 @@ fn check_code(reader: Reader, code: &CodeName, sketch: Option<&Node>) -> Result<
 
 fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
     let [format, sketch, _, seed, canvas, step, steps, looped, tile, take, rest @ ..] = fields;
-    let [layers, params, vary, origin, drive, sound, output, export, events, keyframes, looks] =
-        rest;
+    let [layers, guides, params, vary, origin, drive, sound, output, export, rest @ ..] = rest;
+    let [events, keyframes, looks] = rest;
     let (mut piece, mut given) = match (take, sketch, layers) {
         (Some(take), ..) => (read_take(reader, take)?, Vec::new()),
         (None, Some(sketch), Some(_)) => {
@@ -124,6 +125,9 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
             return Err(reader.wrong(0, problem));
         }
     };
+    if let Some(guides) = guides {
+        piece = read_guides(reader, guides, &piece)?;
+    }
     let moment = |text: &str| parse_number(text, 0.0..=limits::STEPS.into());
     piece.seed = reader.optional(seed, "seed", parse_seed)?.unwrap_or(piece.seed);
     let sides = |text: &str| parse_pair(&as_pair(text, canvas));

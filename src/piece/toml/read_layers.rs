@@ -156,7 +156,8 @@ fn read_table<'n, 't>(
     };
     let typed = reader.optional(name, "name", |text| Ok(text.trim().to_owned()))?;
     let chosen = typed.unwrap_or_else(|| free_layer_name(usual_name, taken));
-    check_layer_name(&chosen, taken).map_err(|error| reader.refuse(name.unwrap_or(node), error))?;
+    check_layer_name(&chosen, taken, taken.len())
+        .map_err(|error| reader.refuse(name.unwrap_or(node), error))?;
     Ok(Table { name: chosen, source, params, settings })
 }
 

@@ -12,11 +12,11 @@ use super::paths::locate;
 use crate::error::{Error, Result, find_name};
 use crate::import::{Checksum, is_page};
 use crate::piece::{Output, Piece};
-use crate::sketch::{Catalog, Entry, Kind, Spec, Value};
+use crate::sketch::{Catalog, Entry, Kind, Points, Spec, Value};
 use crate::timeline::Changes;
 use crate::units::{parse_number, parse_switch, parse_whole};
 
-pub(super) const KEYS: [&str; 21] = [
+pub(super) const KEYS: [&str; 22] = [
     "format",
     "sketch",
     "code",
@@ -28,6 +28,7 @@ pub(super) const KEYS: [&str; 21] = [
     "tile",
     "take",
     "layers",
+    "guides",
     "params",
     "vary",
     "origin",
@@ -85,7 +86,20 @@ impl Reader<'_> {
             let value = text.and_then(|text| spec.parse(&text, self.files_folder()));
             return value.map_err(|error| error.at(self.place(node.span().start)));
         }
-        if node.get_ref().is_array() && !matches!(spec.kind, Kind::Point | Kind::Times) {
+        if let Some(items) = node.get_ref().as_array().filter(|_| spec.kind == Kind::Points) {
+            let wrong = |error: Error| self.refuse(node, error.at(spec.name));
+            Points::check_count(items.len()).map_err(wrong)?;
+            let points = items.iter().map(|item| self.scalar(item, spec.name, str::parse));
+            return spec.points(Points(points.collect::<Result<_>>()?)).map_err(wrong);
+        }
+        if node.get_ref().as_array().is_some_and(|items| items.is_empty())
+            && spec.kind == Kind::Layers
+        {
+            return Ok(Value::Layers(Some(&[])));
+        }
+        if node.get_ref().is_array()
+            && !matches!(spec.kind, Kind::Point | Kind::Times | Kind::Layers)
+        {
             let quoted = if spec.kind == Kind::Formula { " in quotes" } else { "" };
             let (name, allowed) = (spec.name, spec.allowed());
             let problem = format!("{name}: a list is not allowed; use {allowed}{quoted}");

@@ -12,7 +12,7 @@ use crate::formula::Program;
 use crate::math::Point;
 use crate::piece::looks::{LOOKS, OWN_KEYS};
 use crate::piece::{ExportKind, Nib, Pens, Piece, Spread, Trait};
-use crate::sketch::{Layer, LayerSettings, Value, is_same};
+use crate::sketch::{GuideEntry, GuideKind, Layer, LayerSettings, Position, Value, is_same};
 use crate::sound::BANDS;
 use crate::timeline::{Changes, Event, Keyframe, Sound, seconds};
 
@@ -104,9 +104,11 @@ impl Piece {
         list(place, "events", self.events.iter().map(event), layout);
         list(place, "keyframes", self.keyframes.iter().map(keyframe), layout);
         let param = |(index, value)| Some(assignment(index, value));
-        let first = if self.sketch.has_layers() { self.sketch.finish().start } else { 0 };
-        table(&mut lines, "[params]", self.values.iter().enumerate().skip(first).map(param));
+        let own = if self.sketch.has_layers() { 0 } else { self.sketch.unguided().finish().start };
+        let params = (0..own).chain(self.sketch.finish()).map(|index| (index, self.value(index)));
+        table(&mut lines, "[params]", params.map(param));
         self.sketch.layers.iter().for_each(|layer| self.write_layer(layer, base, &mut lines));
+        self.sketch.guides.iter().for_each(|guide| self.write_guide(guide, base, &mut lines));
         let entries = |known| trait_entries(known, &assignment, base);
         table(&mut lines, "[vary]", self.traits.iter().flat_map(entries).map(Some));
         let origin =
@@ -160,6 +162,26 @@ impl Piece {
         table(lines, "[[layers]]", names.into_iter().chain(settings));
         let params = layer.params.clone().zip(&layer.sketch.specs);
         table(lines, "[layers.params]", params.map(|(index, spec)| Some(line(index, spec.name))));
+    }
+
+    /// It always has its place, its reach and its strength. The rest is left out if it has its default.
+    fn write_guide(&self, guide: &GuideEntry, base: Base, lines: &mut Vec<String>) {
+        let names = [("name", guide.name), ("kind", guide.kind.name())];
+        let names = names.map(|(key, name)| Some(format!("{key} = {}", quoted(name))));
+        let has_file =
+            guide.setting("file").is_some_and(|index| *self.value(index) != Value::File(None));
+        let settings = guide.params.clone().zip(guide.kind.declared()).map(|(index, spec)| {
+            let is_needed = match spec.name {
+                "points" => !has_file,
+                "at" => guide.kind != GuideKind::Obstacle,
+                name => ["reach", "strength"].contains(&name),
+            };
+            let value = self.value(index);
+            let key = if matches!(value, Value::Layer(_)) { "layer" } else { spec.name };
+            (is_needed || *value != spec.default)
+                .then(|| format!("{key} = {}", literal(value, base)))
+        });
+        table(lines, "[[guides]]", names.into_iter().chain(settings));
     }
 
     /// The text for one frame of a take, which names the take's file instead of repeating it.
@@ -306,6 +328,13 @@ fn literal(value: &Value, base: Base) -> String {
         Value::Number(number) => format!("{number:?}"),
         Value::Integer(_) | Value::Switch(_) | Value::Seed(Some(_)) => value.to_string(),
         Value::Times(times) => format!("{:?}", times.seconds()),
+        Value::Points(points) => {
+            let point = |position: &Position| literal(&Value::Point(*position), base);
+            format!("[{}]", points.0.iter().map(point).collect::<Vec<_>>().join(", "))
+        }
+        Value::Layers(Some(names)) => {
+            format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", "))
+        }
         Value::Point(position) if *position == position.units.into() => {
             format!("{:?}", <[f32; 2]>::from(position.units))
         }

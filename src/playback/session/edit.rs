@@ -39,7 +39,9 @@ impl Session {
         if matches!(edit, Edit::Export(..)) {
             return self.edit_in_place(edit);
         }
-        self.refuse_in_a_take("change its layers, drives, traits, keyframes, range or sound")?;
+        self.refuse_in_a_take(
+            "change its layers, guides, drives, traits, keyframes, range or sound",
+        )?;
         if !edit.changes_picture() {
             return self.undoably(Vec::new(), gesture, |session| session.edit_in_place(edit));
         }

@@ -228,7 +228,7 @@ impl Session {
     fn replace(&mut self, piece: &Piece, step: u32) -> Result<()> {
         let ((old, old_step), is_composed) = (self.snapshot(), self.is_composed());
         self.undoably(Vec::new(), None, |session| session.load(piece, step))?;
-        if !old.sketch.is_like(&piece.sketch) {
+        if !old.sketch.has_layers_of(&piece.sketch) {
             let kept = if is_composed { old.timeless() } else { old.as_left_at(old_step) };
             self.library.put_aside.insert(old.sketch().name, kept);
         }

@@ -28,11 +28,13 @@ impl Session {
 
     /// Shows a preset. As with another sketch, the file that was opened is still followed. The
     /// sketch's looks stay, so that one preset after another can be stored among them. So do the
-    /// sound and the drives that follow it, the range, and an aspect that was chosen.
+    /// sound and the drives that follow it, the range, an aspect that was chosen and guides that were drawn.
     pub fn open_preset(&mut self, mut preset: Piece) -> Result<()> {
-        let is_shown = self.piece().sketch.is_like(&preset.sketch);
-        let before =
-            if is_shown { Some((*self.plan).clone()) } else { self.put_aside(preset.sketch()) };
+        let is_shown = self.piece().sketch.has_layers_of(&preset.sketch);
+        let before = match is_shown {
+            true => Some(current(&self.plan, preset.sketch())),
+            false => self.put_aside(preset.sketch()),
+        };
         let drives = before.iter().flat_map(|piece| &piece.drives);
         for (&index, drive) in drives.filter(|(_, drive)| drive.follows_sound()) {
             preset.drives.entry(index).or_insert_with(|| drive.clone());
@@ -49,9 +51,18 @@ impl Session {
         }
         preset.exports = self.piece().exports.clone();
         self.preview.keep_stage_filled(self.piece(), &mut preset)?;
-        self.replace(&preset, if self.playing { 0 } else { preset.moment() as u32 })?;
+        let step = if self.playing { 0 } else { preset.moment() as u32 };
+        self.replace(&self.with_drawn_guides(&preset), step)?;
         self.library.model = preset;
         Ok(())
+    }
+
+    /// Another piece with the present guides too, unless those came with a preset.
+    fn with_drawn_guides(&self, other: &Piece) -> Piece {
+        let ((now, step), catalog) = (self.snapshot(), self.catalog());
+        let mut presets = catalog.presets.iter().flat_map(|preset| preset.piece(catalog));
+        let is_drawn = !now.sketch.guides.is_empty() && presets.all(|own| !own.has_guides_of(&now));
+        if is_drawn { other.adding_guides_of(&now, step) } else { other.clone() }
     }
 
     /// The canvas, unless it came with the sketch or with one of its presets.
@@ -137,16 +148,17 @@ impl Session {
         self.library
             .put_aside
             .get(sketch.name)
-            .filter(|piece| piece.sketch.is_like(sketch))
+            .filter(|piece| piece.sketch.has_layers_of(sketch))
             .map(|piece| current(piece, sketch))
     }
 
-    /// Shows another sketch as it was left, with the same seed, sound and range. One that has not been shown yet
+    /// Shows another sketch as it was left, with the same seed, sound, range and guides. One that has not been shown yet
     /// gets its defaults, and the canvas if that was chosen.
     pub fn switch_to(&mut self, name: &str) -> Result<()> {
         let (sketch, now) = (self.library.catalog.find(name)?, self.piece());
         let canvas = if now.canvas == now.sketch().canvas { sketch.canvas } else { now.canvas };
         let piece = self.put_aside(sketch).unwrap_or(Piece { canvas, ..Piece::of(sketch, 0) });
+        let piece = piece.adding_guides_of(&self.snapshot().0, self.step + 1);
         let mut piece = Piece {
             sound: now.sound.clone(),
             steps: now.steps,
