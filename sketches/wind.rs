@@ -16,26 +16,40 @@ pub struct Strand {
     pub opacity: f32,
 }
 
-/// A wind with swirls in it, which the pointer stirs.
+/// A wind with swirls in it, which guides steer and the pointer stirs.
 pub struct Wind {
     field: Box<dyn Field>,
-    turn: Transform,
+}
+
+/// A field with its vectors turned.
+struct Turned(AngleField, Transform);
+
+impl Field for Turned {
+    fn at(&self, point: Point) -> Flow {
+        let flow = self.0.at(point);
+        Flow::new(self.1.apply(flow.vector), flow.value)
+    }
+
+    fn fill(&self, xs: &[f32], ys: &[f32], out: Flows<'_>) {
+        self.0.fill(xs, ys, Flows::new(out.dx, out.dy, out.value));
+        for (dx, dy) in out.dx.iter_mut().zip(out.dy) {
+            [*dx, *dy] = self.1.apply([*dx, *dy]).into();
+        }
+    }
 }
 
 impl Wind {
     /// It blows toward `heading`, and the noise turns it by up to `turns`.
     pub fn new(cx: &Context, noise: &NoiseParams, heading: f32, turns: f32) -> Self {
         let field = AngleField::new(noise.drifting(cx)).scale(noise.scale).turns(turns);
-        let mut field: Box<dyn Field> = Box::new(field);
-        if let Some(stir) = Vortex::stirring(cx) {
-            let back = Transform::rotate(turns / 2.0 - heading);
-            field = Box::new(field.plus(move |at: Point| back.apply(stir.at(at).vector)));
-        }
-        Self { field, turn: Transform::rotate(heading - turns / 2.0) }
+        Self { field: cx.guided(Turned(field, Transform::rotate(heading - turns / 2.0))) }
     }
 
     /// Draws strands, each strongest in its middle.
     pub fn draw(&self, strands: impl Iterator<Item = Strand>, blend: Blend, canvas: &mut Canvas) {
+        let barriers = self.field.barriers();
+        let is_free = |strand: &Strand| !barriers.iter().any(|own| own.contains(strand.home));
+        let strands = strands.filter(is_free);
         let (short, long): (Vec<_>, Vec<_>) = strands.partition(|strand| strand.length < SHORT);
         for (strands, parts) in [(long, 24), (short, 3)] {
             let homes = strands.iter().map(|strand| strand.home).collect();
@@ -67,7 +81,7 @@ impl Wind {
             self.field.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));
             let moves = dx.iter().zip(&dy).zip(&strides);
             for ((x, y), ((&dx, &dy), &stride)) in xs.iter_mut().zip(&mut ys).zip(moves) {
-                [*x, *y] = (Point::new(*x, *y) + self.turn.apply([dx, dy]) * stride).into();
+                [*x, *y] = (Point::new(*x, *y) + Point::new(dx, dy) * stride).into();
             }
             stages.push(xs.iter().zip(&ys).map(|(&x, &y)| Point::new(x, y)).collect());
         }
