@@ -41,6 +41,9 @@ pub(super) enum Part {
     Panel,
     Timeline,
     Layers,
+    Guides,
+    /// The field, over the picture.
+    Arrows,
     Export,
     Looks,
     Keys,

@@ -145,6 +145,8 @@ fn layer() -> Vec<Line> {
         line("Delete the layer", LayerCommand::Delete),
         line("Raise the layer", LayerCommand::Raise),
         line("Lower the layer", LayerCommand::Lower),
+        Line::Rule,
+        keyed("Draw guides", BARE, Key::D, Action::Toggle(Part::Guides)),
     ]
 }
 
@@ -227,6 +229,7 @@ fn view() -> Vec<Line> {
         keyed("Seeds", BARE, Key::G, Action::ThumbnailPage(Collection::Seeds)),
         keyed("Presets", BARE, Key::P, Action::ThumbnailPage(Collection::Presets)),
         Line::Rule,
+        keyed("Field as arrows", BARE, Key::A, Toggle(Part::Arrows)),
         plain("Repeat the tile", Toggle(Part::Repeat)),
         plain("Trim and safe margin", Toggle(Part::Trim)),
         Line::Rule,

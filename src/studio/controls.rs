@@ -136,7 +136,8 @@ pub(super) fn widget(
             pick(ui, *color).map(|color| color.to_string()).or(typed(ui, &text, TYPED, ""))
         }
         (Value::Palette(palette), _) => choose_palette(ui, palette, whole - BROWSE - gap),
-        (_, Kind::Text | Kind::Point) => typed(ui, &text, whole, ""),
+        (_, Kind::Text | Kind::Point | Kind::Points) => typed(ui, &text, whole, ""),
+        (&Value::Layers(chosen), _) => choose_layers(ui, spec.layers, chosen, whole),
         (_, Kind::Times) => typed(ui, &text, whole, "always, or seconds: 2,6"),
         (_, Kind::Seed) => typed(ui, &text, whole, "the piece's"),
         (_, Kind::File(kind)) => {
@@ -242,6 +243,33 @@ pub(super) fn choose<'a>(
 ) -> Option<String> {
     let offers: Vec<_> = items.map(|item| (item.into(), item.into())).collect();
     offer(ui, current, width, &offers, false)
+}
+
+/// A drop-down list with a box to tick for each layer. It returns the text of the list, if that has changed.
+fn choose_layers(ui: &mut Ui, all: &[&str], chosen: Option<&[&str]>, width: f32) -> Option<String> {
+    let old = chosen.unwrap_or(all);
+    let list = |ui: &mut Ui| {
+        let is_ticked = |name: &&str| {
+            let mut is_ticked = old.contains(name);
+            ui.checkbox(&mut is_ticked, *name);
+            is_ticked
+        };
+        all.iter().rev().copied().filter(is_ticked).collect::<Vec<_>>()
+    };
+    let text = match chosen {
+        None => "every layer".into(),
+        Some([]) => "no layer".into(),
+        Some(names) => names.join(", "),
+    };
+    let combo = combo_box(ui, &text, width)
+        .truncate()
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let new = combo.show_ui(ui, list).inner.filter(|new| new.len() != old.len())?;
+    Some(if new.len() == all.len() {
+        String::new()
+    } else {
+        format!("{},{}", Value::NO_LAYERS, new.join(","))
+    })
 }
 
 fn combo_box(ui: &Ui, text: &str, width: f32) -> ComboBox {

@@ -39,16 +39,18 @@ pub(super) fn show(
     if points.is_empty() {
         (points, placement) = (layer.setting("at").into_iter().collect(), Transform::IDENTITY);
     }
-    let zoom = Transform::stretch([
-        picture.width() / canvas[0] as f32,
-        picture.height() / canvas[1] as f32,
-    ]);
-    let to_screen = placement.then(zoom).then(Transform::translate(<[f32; 2]>::from(picture.min)));
+    let to_screen = placement.then(to_screen(canvas, picture));
     let handle = |index: usize| {
         let text = drag(ui, status, index, picture, to_screen)?;
         Some(Row::new(status, index, gesture, has_timeline).ask(&text))
     };
     points.into_iter().filter_map(handle).flatten().collect()
+}
+
+/// From the canvas to the picture's place in the window.
+pub(super) fn to_screen(canvas: [u32; 2], picture: Rect) -> Transform {
+    let zoom = [picture.width() / canvas[0] as f32, picture.height() / canvas[1] as f32];
+    Transform::stretch(zoom).then(Transform::translate(<[f32; 2]>::from(picture.min)))
 }
 
 /// Shows one handle, and returns the text of any value that it has been dragged to.

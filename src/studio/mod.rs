@@ -17,6 +17,7 @@ mod formula_box;
 mod framing;
 mod full_screen;
 mod grid;
+mod guides;
 mod handles;
 mod idle;
 mod interface;

@@ -33,7 +33,7 @@ pub(super) fn show(
         ui.add_space(4.0);
         menus.bar(ui, actions);
         ui.separator();
-        actions.extend(piece(ui, menus.status, menus.shown.contains(&Part::Layers)));
+        actions.extend(piece(ui, menus.status, menus.shown));
         ui.add_space(2.0);
         buttons(ui, menus, actions);
         ui.separator();
@@ -58,8 +58,12 @@ pub(super) fn design(ui: &mut Ui, menus: &Menus, gesture: u64, actions: &mut Vec
 }
 
 /// The selected layer's sketch, the aspect and the seed.
-fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
-    let whole = controls::whole(ui);
+fn piece(ui: &mut Ui, status: &Status, shown: &[Part]) -> Option<Action> {
+    let switch = |ui: &mut Ui, text: &str, tip: &str, part: Part| {
+        let button = egui::Button::new(text).selected(shown.contains(&part));
+        let button = ui.add_sized([controls::TYPED, controls::HEIGHT], button);
+        button.on_hover_text(tip).clicked().then_some(Action::Toggle(part))
+    };
     let sketch = ui.horizontal(|ui| {
         let own = status.sketch.stack().swap_remove(status.layer).sketch;
         controls::name(ui, "Sketch", false).on_hover_text(own.description);
@@ -69,12 +73,7 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
             controls::choose(ui, own.name, WIDGET, catalog.sketches.iter().map(|entry| entry.name));
         let other =
             name.filter(|name| name != own.name).map(|name| Action::Engine(Command::Sketch(name)));
-        let tip = "Stack sketches, type and pictures";
-        let button = ui.add_sized(
-            [controls::TYPED, controls::HEIGHT],
-            egui::Button::new("Layers").selected(has_list),
-        );
-        button.on_hover_text(tip).clicked().then_some(Action::Toggle(Part::Layers)).or(other)
+        switch(ui, "Layers", "Stack sketches, type and pictures", Part::Layers).or(other)
     });
     let aspect = ui.horizontal(|ui| {
         let tip = "Reshapes the canvas and keeps its area.";
@@ -85,12 +84,13 @@ fn piece(ui: &mut Ui, status: &Status, has_list: bool) -> Option<Action> {
         let name =
             ASPECTS.into_iter().find(is_it).map_or(String::new(), |aspect| format!("{aspect}, "));
         let canvas = format!("{name}{} × {}", status.canvas[0], status.canvas[1]);
-        let picked = controls::choose(ui, &canvas, whole, ASPECTS.into_iter())?;
-        Some(match picked.as_str() {
+        let picked = controls::choose(ui, &canvas, WIDGET, ASPECTS.into_iter());
+        let picked = picked.map(|picked| match picked.as_str() {
             SCREEN_ASPECT => Action::ScreenAspect,
             OWN_ASPECT => Action::Engine(Command::Aspect(None)),
             _ => Action::Engine(Command::Aspect(Some(picked))),
-        })
+        });
+        switch(ui, "Guides", "Draw where the flow should go: D", Part::Guides).or(picked)
     });
     let seed = ui.horizontal(|ui| {
         controls::name(ui, "Seed", false);

@@ -118,7 +118,13 @@ impl<'a> Row<'a> {
         let may_vary = known.is_some()
             || !matches!(
                 spec.kind,
-                Kind::Text | Kind::Formula | Kind::File(_) | Kind::Times | Kind::Seed
+                Kind::Text
+                    | Kind::Formula
+                    | Kind::File(_)
+                    | Kind::Times
+                    | Kind::Seed
+                    | Kind::Points
+                    | Kind::Layers
             );
         let has_die = known.is_some() || may_vary && status.browsing() == Some(Collection::Seeds);
         let buttons = [self.keys.is_some().then_some(KEY), has_die.then_some(die::WIDTH)];
@@ -204,7 +210,7 @@ impl<'a> Row<'a> {
     }
 
     /// Whether it is part of how the piece is put together, and so no live change: how a layer is arranged,
-    /// what it says or shows, or anything about type, a picture or a shape. Only a recording, or teaching a knob,
+    /// what it says or shows, or anything about type, a picture or a shape, or what a guide is made of and acts on. Only a recording, or teaching a knob,
     /// performs one of those.
     fn is_for_all_time(&self) -> bool {
         let Self { status, index, spec, .. } = *self;
@@ -216,7 +222,8 @@ impl<'a> Row<'a> {
                 || is_artwork && layer.all().contains(&index)
         };
         let is_learning = status.learning.is_some_and(|now| now != Learning::Off);
-        status.sketch.layers.iter().any(arranges)
+        let is_of_guide = status.sketch.guide_of(index).is_some() && !spec.eases();
+        (is_of_guide || status.sketch.layers.iter().any(arranges))
             && status.recorded.is_none()
             && !is_learning
             && status.plan.keys(index).is_empty()

@@ -3,7 +3,7 @@
 use crate::sketch::{Entry, Spec};
 
 /// The names that are too short to be understood alone.
-const SPELT_OUT: [(&str, &str); 10] = [
+const SPELT_OUT: [(&str, &str); 11] = [
     ("at", "Position"),
     ("turn", "Rotation"),
     ("face", "Font face"),
@@ -12,6 +12,7 @@ const SPELT_OUT: [(&str, &str); 10] = [
     ("rare", "Accent share"),
     ("luma", "Matte by light"),
     ("show", "Shows from, to"),
+    ("on", "Acts on"),
     ("true", "On"),
     ("false", "Off"),
 ];
@@ -29,13 +30,13 @@ pub(super) fn label(spec: &Spec) -> String {
     words(spec.name.rsplit('.').next().unwrap_or(spec.name))
 }
 
-/// The same with its layer's name, if it is in a layer.
+/// The same with the name of its layer or its guide, if it has one.
 pub(super) fn whole_label(sketch: &Entry, index: usize) -> String {
-    let (own, layer) = (
-        label(&sketch.specs[index]),
-        sketch.layers.iter().find(|layer| layer.all().contains(&index)),
-    );
-    layer.map_or(own.clone(), |layer| format!("{own}, {}", layer.name))
+    let own = label(&sketch.specs[index]);
+    let layer =
+        sketch.layers.iter().find(|layer| layer.all().contains(&index)).map(|layer| layer.name);
+    let owner = layer.or(sketch.guide_of(index).map(|guide| guide.name));
+    owner.map_or(own.clone(), |owner| format!("{own}, {owner}"))
 }
 
 /// One of the names of a choice. A matte's are those of layers.

@@ -9,7 +9,7 @@ use super::Interface;
 use crate::export::Job;
 use crate::live::{Command, FileCommand, LayerCommand};
 use crate::piece::{Edit, ExportKind};
-use crate::studio::action::{Action, Next, Part, Purpose};
+use crate::studio::action::{Action, Next, Part, Purpose, TimeAction};
 use crate::studio::keys::{self, Holder};
 use crate::studio::questions::{Question, is_exporting};
 use crate::studio::row::Row;
@@ -19,10 +19,12 @@ impl Interface {
         match action {
             Action::Engine(command) => {
                 // A new layer's controls are what is wanted next.
-                self.exporting &= !matches!(
+                if matches!(
                     command,
                     Command::Layer(LayerCommand::Add(_) | LayerCommand::AddPicture(_))
-                );
+                ) {
+                    (self.exporting, self.guiding.is_open) = (false, false);
+                }
                 return self.send(command);
             }
             Action::Toggle(part) => self.toggle(part),
@@ -30,6 +32,14 @@ impl Interface {
                 let is_open = self.status.browsing() == Some(collection);
                 self.exporting &= is_open;
                 self.send(Command::Browse((!is_open).then_some(collection)))
+            }
+            Action::Time(TimeAction::Delete)
+                if self.panel
+                    && !self.exporting
+                    && !self.timeline.has_selection()
+                    && let Some(delete) = self.guiding.delete(&self.status) =>
+            {
+                self.send(delete)
             }
             Action::Time(action) => {
                 for action in self.timeline.act(action, context, &self.status) {
@@ -53,6 +63,7 @@ impl Interface {
             Action::Escape if self.status.grid.is_some() => self.send(Command::Browse(None)),
             Action::Escape if self.timeline.has_selection() => self.timeline.deselect(),
             Action::Escape if self.exporting => self.exporting = false,
+            Action::Escape if self.panel && self.guiding.is_open => self.guiding.is_open = false,
             Action::Escape if self.full_screen.is_on => self.full_screen.toggle(context),
             Action::Escape => {
                 self.send(Command::Say(format!("{} quits", keys::spell(context, "Ctrl+Q"))))
@@ -77,24 +88,27 @@ impl Interface {
         context.request_repaint();
     }
 
-    /// A part that was out of sight with the panel, or behind the export panel, is brought into sight.
+    /// A part that was out of sight with the panel, or behind the export panel or the guides, is brought into sight.
     fn toggle(&mut self, part: Part) {
-        let is_covered =
-            !self.panel || self.exporting && matches!(part, Part::Layers | Part::Looks);
+        let is_under_export = matches!(part, Part::Layers | Part::Guides | Part::Looks);
+        let is_under_guides = part == Part::Layers && std::mem::take(&mut self.guiding.is_open);
+        let is_covered = !self.panel || self.exporting && is_under_export || is_under_guides;
         let is_shown = match part {
             Part::Panel => return self.panel ^= true,
             Part::Keys => return self.help ^= true,
+            Part::Arrows => return self.arrows ^= true,
             Part::Repeat | Part::Trim => {
                 return self.framing = Some(part).filter(|_| self.framing != Some(part));
             }
             Part::Timeline => &mut self.timeline.is_open,
             Part::Layers => &mut self.layers,
+            Part::Guides => &mut self.guiding.is_open,
             Part::Export => &mut self.exporting,
             Part::Looks => &mut self.desk.is_open,
         };
         *is_shown = !*is_shown || is_covered;
         self.panel = true;
-        self.exporting &= !matches!(part, Part::Layers | Part::Looks);
+        self.exporting &= !is_under_export;
         if self.exporting && part == Part::Export && self.status.grid.is_some() {
             self.send(Command::Browse(None));
         }

@@ -17,6 +17,7 @@ use super::file_dialog::Chooser;
 use super::framing::Framing;
 use super::full_screen::FullScreen;
 use super::grid::GridView;
+use super::guides::{self, Guiding};
 use super::keys::{self, Holder};
 use super::menu_bar::Menus;
 use super::monitors::Monitors;
@@ -26,6 +27,7 @@ use super::stage::{Stage, projector_id};
 use super::timeline::Timeline;
 use super::{handles, panel, size, turns, viewer, x11};
 use crate::error::{Error, Result, describe_panic};
+use crate::flow::guides::Arrows;
 use crate::live::{Command, FileCommand, Link, Status, Timing, Venue, is_piece};
 use crate::math::Point;
 use crate::piece::ExportKind;
@@ -54,6 +56,10 @@ pub(super) struct Interface {
     help: bool,
     /// Whether the list of layers is open.
     layers: bool,
+    guiding: Guiding,
+    /// Each layer's field, as of the latest picture, and whether one of them is shown.
+    fields: Vec<Option<Arrows>>,
+    arrows: bool,
     timeline: Timeline,
     export: ExportPanel,
     /// Whether the export panel is open, and what the engine has been asked to preview.
@@ -128,6 +134,9 @@ impl Interface {
             status,
             panel: true,
             help: false,
+            guiding: Guiding::default(),
+            fields: Vec::new(),
+            arrows: false,
             timeline,
             export: ExportPanel::default(),
             exporting: false,
@@ -242,6 +251,7 @@ impl Interface {
         let rate = &mut self.rate;
         if let Some(picture) = &picture {
             (self.shown, rate.count) = (picture.size, rate.count + 1);
+            self.fields.clone_from(&picture.arrows);
         }
         if !self.status.playing {
             *rate = Rate { count: 0, since: Instant::now(), per_second: 0.0 };
@@ -314,7 +324,9 @@ impl Interface {
         let all = [
             (Part::Panel, self.panel),
             (Part::Timeline, self.timeline.is_open),
-            (Part::Layers, self.layers && !self.exporting),
+            (Part::Layers, self.layers && !self.exporting && !self.guiding.is_open),
+            (Part::Guides, self.guiding.is_open && !self.exporting),
+            (Part::Arrows, self.arrows),
             (Part::Export, self.exporting),
             (Part::Looks, self.desk.is_open),
             (Part::Keys, self.help),
@@ -367,6 +379,17 @@ impl Interface {
                 true => self.export.show(ui, status, &shown, self.gesture, actions),
                 false => {
                     actions.extend(self.desk.show(ui, status, projects));
+                    if self.guiding.is_open {
+                        guides::list::show(
+                            ui,
+                            &mut self.guiding,
+                            &menus,
+                            &self.fields,
+                            self.gesture,
+                            actions,
+                        );
+                        ui.separator();
+                    }
                     panel::design(ui, &menus, self.gesture, actions);
                 }
             });
@@ -387,9 +410,22 @@ impl Interface {
             None => Framing::Alone,
         };
         let viewer = viewer::show(&mut ui, status, self.shown, texture, framing, false);
+        if self.arrows && !status.is_covered() {
+            guides::arrows::show(ui.painter(), status, &self.fields, viewer.picture);
+        }
         if self.panel && !status.is_covered() && self.holder != Holder::Dialog {
-            let dragged =
-                handles::show(&ui, status, viewer.picture, self.gesture, self.timeline.is_open);
+            let (picture, gesture, has_timeline) =
+                (viewer.picture, self.gesture, self.timeline.is_open);
+            let dragged = match shown.contains(&Part::Guides) {
+                true => guides::overlay::show(
+                    &ui,
+                    &mut self.guiding,
+                    status,
+                    picture,
+                    (gesture, has_timeline),
+                ),
+                false => handles::show(&ui, status, picture, gesture, has_timeline),
+            };
             actions.extend(dragged.into_iter().map(Action::Engine));
         }
         viewer::annotate(&ui, status, self.rate.per_second);

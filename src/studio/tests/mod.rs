@@ -6,6 +6,7 @@ mod formulas;
 mod full_screen;
 mod grid;
 mod groups;
+mod guides;
 mod input;
 mod keys;
 mod labels;
