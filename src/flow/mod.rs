@@ -30,6 +30,7 @@ pub use field::{Field, Flow, Flows, Obstacle};
 pub use forces::{Attractor, Vortex};
 pub use image_field::ImageField;
 pub use mask::{Mask, MaskField};
+pub(crate) use measured::Sample;
 pub use measured::{FieldData, MeasuredField};
 pub(crate) use particles::{Block, looped_lifetime};
 pub use particles::{Edge, Particle, Particles};

@@ -1,14 +1,19 @@
 //! Measured flows, such as a map of winds. Every kind of file becomes vectors on a grid, with a spline
 //! through them and another for the distance to its holes.
 
+mod coverage;
+mod gridded;
 mod holes;
 mod nodes;
+mod sample;
+mod scattered;
 mod spline;
 
 use std::fmt;
 use std::sync::Arc;
 
 use self::nodes::Nodes;
+pub(crate) use self::sample::Sample;
 use self::spline::Spline;
 use super::{Barrier, Context, Field, Flow};
 use crate::error::{Error, Result};
@@ -21,6 +26,7 @@ const MAX_NODES: usize = 4096 * 4096;
 const NODE_BYTES: usize = 32;
 /// Data that comes this near to an edge of the canvas, in canvas units, goes on past it.
 const TOUCHING: f32 = 0.01;
+const ALL_MISSING: &str = "all of its vectors are missing";
 
 /// A measured flow, such as a map of winds. As a parameter, `Option<FieldData>` is a CSV table, a
 /// `.npy` array or a PNG flow map. Cloning one is cheap.
@@ -78,6 +84,17 @@ impl FieldData {
         Self::from_nodes(Nodes { columns, rows, values }, [1.0; 2], rim)
     }
 
+    /// From places that all differ, on a grid or scattered, in any order.
+    pub(crate) fn from_samples(mut samples: Vec<Sample>) -> Result<Self> {
+        if !samples.iter().any(Sample::is_known) {
+            return Err(Error::failure(ALL_MISSING));
+        }
+        samples.sort_unstable_by(Sample::order);
+        let grid = gridded::grid_of(&samples, MAX_NODES);
+        let (vectors, cell) = grid.map_or_else(|| scattered::resampled(samples), Ok)?;
+        Self::from_nodes(vectors, cell, 0.0)
+    }
+
     /// Fails unless a grid may have this many columns and rows.
     pub(crate) fn check_size([columns, rows]: [usize; 2]) -> Result<()> {
         let grid = format!("a grid of {columns}x{rows}");
@@ -97,7 +114,7 @@ impl FieldData {
         let squares = vectors.values.iter().map(|vector| vector.map(f64::from));
         let squares = squares.map(|[u, v]| u * u + v * v).filter(|square| square.is_finite());
         let fastest = match squares.reduce(f64::max) {
-            None => return Err(Error::failure("all of its vectors are missing")),
+            None => return Err(Error::failure(ALL_MISSING)),
             Some(0.0) => return Err(Error::failure("nothing flows in it: every vector is zero")),
             Some(square) => square.sqrt(),
         };

@@ -1,10 +1,16 @@
 //! From a file to a measured field.
 
+mod fill_value;
 mod flow_map;
+mod geographic;
+mod headings;
 mod npy;
+mod number;
+mod table;
 
 use std::path::Path;
 
+use self::table::Table;
 use super::bundle;
 use crate::error::{Error, Result};
 use crate::flow::FieldData;
@@ -25,29 +31,43 @@ impl FieldData {
         let data = match &bytes {
             bytes if bytes.starts_with(npy::MAGIC) => npy::read(bytes),
             bytes if bytes.starts_with(flow_map::MAGIC) => flow_map::read(bytes, path),
-            _ => Err(Error::failure("it is not a .npy array or a PNG flow map")),
+            bytes => table(bytes).and_then(Table::field),
         };
         data.map_err(|cause| Error::reading(path, cause))
     }
 }
 
-/// A file that gives the same field, with nothing else in it.
-#[cfg(not(target_family = "wasm"))]
-pub(crate) fn stripped_field(path: &Path) -> Result<Vec<u8>> {
-    let bytes = bundle::read(path, MAX_BYTES)?;
-    if bytes.starts_with(flow_map::MAGIC) {
-        super::strip::stripped_picture(path)
-    } else {
-        Ok(bytes)
-    }
+fn table(bytes: &[u8]) -> Result<Table> {
+    let cause = match bytes {
+        [] => "it is empty",
+        [b'P', b'K', 3, 4, ..] => {
+            "it is a zip, a workbook or a .npz; save a table as CSV, or one array with np.save"
+        }
+        [0x1f, 0x8b, ..] => "it is compressed; unpack it",
+        [b'G', b'R', b'I', b'B', 0, ..]
+        | [b'C', b'D', b'F', ..=5, ..]
+        | [0x89, b'H', b'D', b'F', ..] => {
+            "it is GRIB, NetCDF or HDF; save one time and one level of it as CSV"
+        }
+        _ => match bundle::decode_text(bytes).0 {
+            text if text.contains('\0') => {
+                "it is not a CSV table in UTF-8, a .npy array or a PNG flow map"
+            }
+            text => return Table::read(&text),
+        },
+    };
+    Err(Error::failure(cause))
 }
 
-/// A vector as a file gives it, or NaN for a hole. Programs that have no NaN write a number that no
-/// measurement would give.
-fn vector([u, v]: [f64; 2]) -> [f32; 2] {
-    const FILL_VALUES: [f64; 8] =
-        [-999.0, -999.9, -9999.0, -99999.0, -32767.0, -32768.0, 9999.0, 99999.0];
-    let is_filler = u == v && FILL_VALUES.iter().any(|&filler| filler as f32 == u as f32);
-    let is_known = u.abs() < 1e19 && v.abs() < 1e19 && !is_filler;
-    if is_known { [u as f32, v as f32] } else { [f32::NAN; 2] }
+/// A file that gives the same field, with nothing else in it: no title, and no other columns.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn stripped_field(path: &Path) -> Result<Vec<u8>> {
+    match bundle::read(path, MAX_BYTES)? {
+        bytes if bytes.starts_with(npy::MAGIC) => Ok(bytes),
+        bytes if bytes.starts_with(flow_map::MAGIC) => super::strip::stripped_picture(path),
+        bytes => match table(&bytes) {
+            Ok(table) => Ok(table.to_csv().into()),
+            Err(cause) => Err(Error::reading(path, cause)),
+        },
+    }
 }

@@ -31,7 +31,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<FieldData> {
         if is_fortran { [1, rows, rows * columns] } else { [2 * columns, 2, 1] };
     let vector = |node: usize| {
         let first = node / columns * down + node % columns * across;
-        super::vector([first, first + part].map(|index| encoding.number(numbers, index)))
+        super::fill_value::vector(
+            [first, first + part].map(|index| encoding.number(numbers, index)),
+        )
     };
     FieldData::from_rows(columns, (0..rows * columns).map(vector).collect(), 0.0)
 }
