@@ -9,6 +9,19 @@ use super::sample::Sample;
 /// random, the largest is about 2.3.
 const GAP: f64 = 2.6;
 
+/// Points that come within this many spacings of nearly all of a side of their box go right up to it.
+const FRINGE: f64 = 2.0;
+const NEARLY_ALL: f64 = 0.85;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Cover {
+    /// No triangle is over it.
+    Bare,
+    /// The points around it have no vectors.
+    Missing,
+    Known,
+}
+
 pub(super) struct Coverage<'a> {
     samples: &'a [Sample],
     triangles: Vec<usize>,
@@ -34,7 +47,7 @@ impl<'a> Coverage<'a> {
     pub fn nodes(&self, size: [usize; 2], cell: [f64; 2]) -> Nodes<bool> {
         /// A node on a triangle's side is inside it.
         const SLACK: f64 = 1e-6;
-        let mut covered = Nodes::filled(size, false);
+        let mut covered = Nodes::filled(size, Cover::Bare);
         for corners in self.triangles.as_chunks::<3>().0 {
             let places = corners.map(|corner| self.samples[corner].place);
             let spacing = corners.iter().map(|&corner| self.spacings[corner]).fold(0.0, f32::max);
@@ -55,10 +68,45 @@ impl<'a> Coverage<'a> {
                     [[b, c], [c, a], [a, b]].map(|[p, q]| cross(node, p, q) / cross(a, b, c));
                 let weight: f64 =
                     shares.iter().zip(known).map(|(share, known)| share * known).sum();
-                covered[[x, y]] |= weight >= 0.5 && shares.iter().all(|&share| share >= -SLACK);
+                let cover = if weight >= 0.5 { Cover::Known } else { Cover::Missing };
+                if cover > covered[[x, y]] && shares.iter().all(|&share| share >= -SLACK) {
+                    covered[[x, y]] = cover;
+                }
             }
         }
-        covered
+        let fringe = FRINGE * f64::from(self.spacing_at(0.5));
+        for (axis, is_far) in [(1, false), (1, true), (0, false), (0, true)] {
+            straighten(&mut covered, axis, is_far, (fringe / cell[axis]).ceil() as usize);
+        }
+        covered.map(|cover| cover == Cover::Known)
+    }
+
+    /// The spacing that this share of the points are closer than.
+    pub fn spacing_at(&self, share: f32) -> f32 {
+        let rank = (share * self.spacings.len() as f32) as usize;
+        *self.spacings.clone().select_nth_unstable_by(rank, f32::total_cmp).1
+    }
+}
+
+/// Covers the bare fringe along one side of the grid, if it is nearly all within `depth` nodes of the side.
+fn straighten(covered: &mut Nodes<Cover>, axis: usize, is_far: bool, depth: usize) {
+    let size = covered.size();
+    let node = |along: usize, inward: usize| {
+        let at = if is_far { size[axis] - 1 - inward } else { inward };
+        if axis == 0 { [at, along] } else { [along, at] }
+    };
+    let first_covered = |along: usize, most: usize| {
+        (0..most.min(size[axis])).find(|&inward| covered[node(along, inward)] != Cover::Bare)
+    };
+    let side = 0..size[1 - axis];
+    let near = side.clone().filter_map(|along| first_covered(along, depth + 1)).count();
+    if (near as f64) < NEARLY_ALL * side.len() as f64 {
+        return;
+    }
+    let ends: Vec<_> =
+        side.filter_map(|along| Some((along, first_covered(along, 2 * depth)?))).collect();
+    for (along, end) in ends {
+        (0..end).for_each(|inward| covered[node(along, inward)] = covered[node(along, end)]);
     }
 }
 

@@ -29,7 +29,9 @@ pub(super) fn resampled(mut samples: Vec<Sample>) -> Result<(Nodes<[f32; 2]>, [f
     let coverage = Coverage::of(&samples).ok_or_else(no_area)?;
     let size_for =
         |cells: f32| shape.map(|side| (side * f64::from(cells)).ceil().max(1.0) as usize + 1);
-    let finest = finest_cells(&coverage.spacings);
+    // Two cells to a spacing where the points are close.
+    let finest = (2.0 / coverage.spacing_at(0.1)).min(16.0 * (samples.len() as f32).sqrt());
+    let finest = finest.ceil().clamp(CELLS[0], CELLS[1]);
     let size = size_for(finest);
     let cell = from_fn(|axis| shape[axis] / (size[axis] - 1) as f64);
     let covered = coverage.nodes(size, cell);
@@ -56,12 +58,6 @@ pub(super) fn resampled(mut samples: Vec<Sample>) -> Result<(Nodes<[f32; 2]>, [f
     let mut vectors = at_nodes(&spline, size);
     covered.places().filter(|&node| !covered[node]).for_each(|node| vectors[node] = [f32::NAN; 2]);
     Ok((vectors, cell))
-}
-
-/// Two cells to a spacing where the points are close.
-fn finest_cells(spacings: &[f32]) -> f32 {
-    let close = *spacings.to_vec().select_nth_unstable_by(spacings.len() / 10, f32::total_cmp).1;
-    (2.0 / close).min(16.0 * (spacings.len() as f32).sqrt()).ceil().clamp(CELLS[0], CELLS[1])
 }
 
 /// A spline's values on another grid over the same rectangle.
