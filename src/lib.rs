@@ -129,7 +129,7 @@ pub mod prelude {
 
 /// Shapes, type, images, measured fields, transforms and formulas. The [`prelude`] has them all.
 pub mod drawing {
-    pub use crate::canvas::{Graphic, Image, Sampler, Symmetry};
+    pub use crate::canvas::{Graphic, Image, Lic, Sampler, Streaks, Symmetry};
     pub use crate::flow::{FieldData, ImageField};
     pub use crate::formula::{Formula, FormulaField};
     pub use crate::math::{Bounds, Shape, Transform};

@@ -8,6 +8,7 @@ mod graphic;
 mod image;
 mod image_sampler;
 mod layer;
+mod lic;
 mod paint;
 mod palette;
 mod path;
@@ -29,6 +30,7 @@ pub use draw::Canvas;
 pub use fill::Fill;
 pub use graphic::Graphic;
 pub use image_sampler::Sampler;
+pub use lic::{Lic, Streaks};
 pub use paint::{Blend, Paint};
 pub use raster::Patch;
 pub(crate) use raster::{

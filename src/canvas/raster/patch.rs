@@ -134,6 +134,31 @@ impl Patch {
         }
     }
 
+    /// Multiplies each pixel's opacity, so that what is under the patch shows through. Call it after
+    /// [`paint`](Self::paint) or [`pixels`](Self::pixels).
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one factor for each pixel.
+    pub fn opacity(&mut self, factors: &[f32]) {
+        assert_eq!(factors.len(), PIXELS, "Patch::opacity needs one factor for each pixel");
+        if factors.iter().all(|&factor| factor == 1.0) {
+            return;
+        }
+        if let Some(palette) = self.shading.palette.take() {
+            self.light.iter_mut().for_each(|plane| plane.resize(PIXELS, 0.0));
+            palette.fill(&self.shading.values, self.light.each_mut().map(|plane| &mut plane[..]));
+            for plane in &mut self.light {
+                plane
+                    .iter_mut()
+                    .zip(&self.shading.factors)
+                    .for_each(|(light, factor)| *light *= factor);
+            }
+            (self.alpha, self.has_pixels) = (vec![1.0; PIXELS], true);
+        }
+        self.alpha.iter_mut().zip(factors).for_each(|(alpha, factor)| *alpha *= factor);
+    }
+
     /// Shows the sketch its own points in place of the canvas's.
     fn look_through(&mut self, from_canvas: Transform) {
         self.turn = Some(from_canvas).filter(|transform| !transform.is_upright());
