@@ -17,16 +17,20 @@ params! {
             octaves = 4;
             /// How strong the fine wiggles are.
             falloff = 0.25;
-        };
+        }, when("!data"), when("!weather");
         /// How noise becomes a heading. Angle gathers into rivers, even has no favourite
         /// direction, curl eddies like water, warp is marbled and ridged has creases.
-        field: Kind = Kind::Angle, when("!formula");
+        field: Kind = Kind::Angle, when("!data"), when("!weather"), when("!formula");
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
-        formula: Formula = "";
+        formula: Formula = "", when("!data"), when("!weather");
+        /// A measured field in place of the noise: a CSV table, a .npy array or a PNG flow map.
+        data: Option<FieldData> = None;
+        /// With no data, follows a built-in map of winds.
+        weather: bool = false, when("!data");
         /// How far the heading swings between low and high noise. Curl does not use it.
-        turns: f32 = 2.0, 0.0..=8.0, when("!formula"), when("field!=curl");
-        /// Canvas units travelled in a step.
+        turns: f32 = 2.0, 0.0..=8.0, when("!data"), when("!weather"), when("!formula"), when("field!=curl");
+        /// Canvas units travelled in a step. With data, by its fastest flow.
         speed: f32 = 1.5, 0.0..=20.0;
         /// Heavier particles overshoot the bends.
         inertia: f32 = 0.0, 0.0..=0.99;
@@ -48,7 +52,7 @@ params! {
         blend: Blend = Blend::Over;
         /// How much of a trail disappears each step.
         fade: f32 = 0.047, 0.0..=1.0, log;
-        /// The colours, from low noise to high.
+        /// The colours, from low noise to high, or from calm to the fastest flow in the data.
         palette: Palette = "dusk";
         /// The colour behind the trails.
         background: Color = "#0c0e14";
@@ -97,7 +101,9 @@ impl Sketch for FlowField {
     fn update(&mut self, cx: &Context, p: &Params) {
         let noise = p.noise.drifting(cx);
         let angles = |noise| AngleField::new(noise).scale(p.noise.scale).turns(p.turns);
+        let data = p.data.clone().or_else(|| p.weather.then(FieldData::weather));
         let field: Box<dyn Field> = match p.field {
+            _ if let Some(data) = data => Box::new(data.field(cx)),
             _ if let Some(typed) = p.formula.field(noise.clone()) => Box::new(typed),
             Kind::Angle => Box::new(angles(noise)),
             Kind::Even => Box::new(angles(noise).even()),
@@ -141,6 +147,9 @@ impl Sketch for FlowField {
 
     fn tiling(p: &Params, size: Point) -> Tiling {
         match p.symmetry {
+            _ if p.data.is_some() || p.weather => Tiling::Never(
+                "a measured field differs at opposite edges; leave data empty, and weather off",
+            ),
             1 | 2 => Tiling::Pattern,
             4 if size.x == size.y => Tiling::Pattern,
             _ => Tiling::Never(

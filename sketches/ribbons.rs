@@ -18,12 +18,14 @@ params! {
             /// How quickly the field changes.
             drift = 0.0;
             octaves = 2;
-        };
+        }, when("!data");
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
-        formula: Formula = "";
+        formula: Formula = "", when("!data");
+        /// A measured field in place of the noise: a CSV table, a .npy array or a PNG flow map.
+        data: Option<FieldData> = None;
         /// How far the heading swings between low and high noise.
-        turns: f32 = 0.55, 0.0..=8.0, when("!formula");
+        turns: f32 = 0.55, 0.0..=8.0, when("!data"), when("!formula");
         /// For animation: tapered ribbons that bend, swell and thin as the field moves, and never
         /// flicker. With auto, they are so whenever it does.
         smooth: Smooth = Smooth::Auto;
@@ -44,10 +46,11 @@ params! {
         /// The share that are drawn as rungs across their width.
         barred: f32 = 0.0, 0.0..=1.0;
         /// How often a ribbon takes the colour of those around it.
-        patches: f32 = 0.0, 0.0..=1.0;
+        patches: f32 = 0.0, 0.0..=1.0, when("!data");
         /// How far the ribbons' shadows fall, on a layer under them, in canvas units.
         shadow: f32 = 0.0, 0.0..=40.0;
-        /// The colours. The earlier in the list, the more often it is used.
+        /// The colours. The earlier in the list, the more often it is used. With data, they go from
+        /// calm to its fastest flow.
         palette: Palette = "poster";
         /// The colour of the paper.
         background: Color = "#f2ead9";
@@ -72,6 +75,7 @@ impl Sketch for Ribbons {
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
         let field: Box<dyn Field> = match p.formula.field(noise.clone()) {
+            _ if let Some(data) = &p.data => Box::new(data.field(cx)),
             Some(typed) => Box::new(typed),
             None => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
         };
@@ -120,7 +124,10 @@ impl Sketch for Ribbons {
             if density.at(middle) <= lots[0] {
                 continue;
             }
-            if lots[1] < p.patches {
+            if p.data.is_some() {
+                let speed = field.at(middle).value;
+                color = colors[((speed * colors.len() as f32) as usize).min(colors.len() - 1)];
+            } else if lots[1] < p.patches {
                 // Only the first half of the palette makes patches, so that the rest stays rare.
                 let common = colors.len().div_ceil(2);
                 let place = patches.get([middle.x / patch_size + 7.3, middle.y / patch_size + 2.6]);
@@ -148,8 +155,13 @@ impl Sketch for Ribbons {
         Memory::NONE
     }
 
-    fn tiling(_: &Params, _: Point) -> Tiling {
-        Tiling::Pattern
+    fn tiling(p: &Params, _: Point) -> Tiling {
+        match p.data {
+            Some(_) => {
+                Tiling::Never("a measured field differs at opposite edges; leave data empty")
+            }
+            None => Tiling::Pattern,
+        }
     }
 }
 

@@ -21,14 +21,16 @@ params! {
             /// How quickly the field changes.
             drift = 0.0;
             octaves = 3;
-        };
+        }, when("!data");
         /// Angle gathers the lines into folds, and curl winds them round eddies.
-        field: Kind = Kind::Angle, when("!formula");
+        field: Kind = Kind::Angle, when("!data"), when("!formula");
         /// A field of your own, typed: a number is a heading in turns, and a pair such as `[-v, u]` is
         /// a velocity. Empty means the built-in one.
-        formula: Formula = "";
+        formula: Formula = "", when("!data");
+        /// A measured field in place of the noise: a CSV table, a .npy array or a PNG flow map.
+        data: Option<FieldData> = None;
         /// How far the heading swings between low and high noise. Curl does not use it.
-        turns: f32 = 0.8, 0.0..=8.0, when("!formula"), when("field!=curl");
+        turns: f32 = 0.8, 0.0..=8.0, when("!data"), when("!formula"), when("field!=curl");
         /// For animation: shorter lines that bend, swell and thin as the field moves, and never
         /// flicker. With auto, they are so whenever it does.
         smooth: Smooth = Smooth::Auto;
@@ -50,7 +52,7 @@ params! {
         rare: f32 = 0.0, 0.0..=1.0;
         /// The colour of those few.
         accent: Color = "#e8402a", when("rare");
-        /// The colours, from low noise to high.
+        /// The colours, from low noise to high, or from calm to the fastest flow in the data.
         palette: Palette = "ink";
         /// The colour of the paper.
         background: Color = "#f4efe2";
@@ -73,6 +75,7 @@ impl Sketch for Lines {
     fn draw(&self, cx: &Context, p: &Params, canvas: &mut Canvas) {
         let noise = p.noise.drifting(cx);
         let field: Box<dyn Field> = match p.field {
+            _ if let Some(data) = &p.data => Box::new(data.field(cx)),
             _ if let Some(typed) = p.formula.field(noise.clone()) => Box::new(typed),
             Kind::Angle => Box::new(AngleField::new(noise).scale(p.noise.scale).turns(p.turns)),
             Kind::Curl => Box::new(CurlField::new(noise).scale(p.noise.scale)),
@@ -98,7 +101,10 @@ impl Sketch for Lines {
             let (lot, is_rare) = (random.unit(), random.chance(p.rare));
             let color =
                 if is_rare { p.accent } else { p.palette.at(0.45 + (line.value - 0.5) * 2.8) };
-            let (stroke, points) = (Stroke::new(p.width, color), &line.points);
+            let (mut stroke, points) = (Stroke::new(p.width, color), &line.points);
+            if p.data.is_some() && !is_rare {
+                stroke = stroke.colors(points.iter().map(|&at| p.palette.at(field.at(at).value)));
+            }
             let share = |i: usize| {
                 let way = (points[(i + 2).min(points.len() - 1)] - points[i.saturating_sub(2)])
                     .normalize();
@@ -119,7 +125,12 @@ impl Sketch for Lines {
         Memory::NONE
     }
 
-    fn tiling(_: &Params, _: Point) -> Tiling {
-        Tiling::Pattern
+    fn tiling(p: &Params, _: Point) -> Tiling {
+        match p.data {
+            Some(_) => {
+                Tiling::Never("a measured field differs at opposite edges; leave data empty")
+            }
+            None => Tiling::Pattern,
+        }
     }
 }

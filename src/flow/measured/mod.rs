@@ -8,6 +8,7 @@ mod nodes;
 mod sample;
 mod scattered;
 mod spline;
+mod weather;
 
 use std::fmt;
 use std::sync::Arc;
@@ -132,7 +133,16 @@ impl FieldData {
     }
 
     /// The data as large as fits inside the canvas, in the middle of it and with its own shape.
+    ///
+    /// # Panics
+    ///
+    /// On a tile. A sketch that can make one says that it cannot with data, in its
+    /// [`tiling`](crate::Sketch::tiling).
     pub fn field(&self, cx: &Context) -> MeasuredField {
+        assert!(
+            !cx.is_tile(),
+            "a measured field differs at opposite edges, so it cannot make a tile"
+        );
         let Splines { cells, cell, rim, .. } = *self.0;
         let shape = Point::new((cells.x + 2.0 * rim) * cell.x, (cells.y + 2.0 * rim) * cell.y);
         let zoom = (cx.size().x / shape.x).min(cx.size().y / shape.y);
