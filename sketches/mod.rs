@@ -8,6 +8,7 @@ mod emblem;
 pub mod flow;
 pub mod gather;
 pub mod lettering;
+pub mod lic;
 pub mod picture;
 pub mod portrait;
 pub mod ribbons;

@@ -43,6 +43,7 @@ sketches! {
     ridgelines: sketches::ridgelines::Ridgelines,
     lettering: sketches::lettering::Lettering,
     portrait: sketches::portrait::Portrait,
+    lic: sketches::lic::Combed,
     text: sketches::text::Type,
     picture: sketches::picture::Picture,
     shape: sketches::shape::Plain,
@@ -57,10 +58,10 @@ macro_rules! presets {
 
 /// The window draws their thumbnails in this order, so the slow ones come last.
 #[rustfmt::skip]
-const PRESETS: [Preset; 23] = presets![
+const PRESETS: [Preset; 25] = presets![
     "loom", "shoal", "impasto", "tondo", "drape", "sumi", "haze", "summit", "papercut", "plume",
-    "agate", "atoll", "magma", "nimbus", "murmur", "engraving", "poster", "ident", "silk", "corona",
-    "vortex", "kaleidoscope", "nocturne"
+    "agate", "fleece", "atoll", "magma", "nimbus", "murmur", "engraving", "poster", "ident", "silk", "corona",
+    "vortex", "kaleidoscope", "nocturne", "westerlies"
 ];
 
 pub(crate) fn catalog() -> Catalog {

@@ -68,7 +68,7 @@ fn the_pens_rules_hold_for_every_sketch_that_plots() {
     ];
     for source in SKETCHES.into_iter().chain(hard) {
         let flags = format!("render {source} --seed 7 --paper A5 --margin 10mm -o a.svg");
-        if ["warp", "ridged", "clouds"].contains(&source) {
+        if ["warp", "ridged", "clouds", "lic"].contains(&source) {
             desk.fails(&format!("{flags} --nib 0.6mm"), 1, &["no lines"]);
             continue;
         }

@@ -48,9 +48,10 @@ fn every_sketch_keeps_its_composition_at_four_times_the_size() {
     let desk = Desk::new();
     for sketch in sample(SKETCHES, 2) {
         // The finest crests of `ridged` are smaller than a pixel, and are sampled, not averaged.
+        // So are the fibres of `lic`, which it leaves out.
         // The lines of `portrait` are close enough to share a pixel.
         let closer = match sketch {
-            "ridged" => "--canvas 200x150",
+            "ridged" | "lic" => "--canvas 200x150",
             "portrait" => "--canvas 400x500",
             _ => "",
         };

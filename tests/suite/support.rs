@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
 /// The sketches that follow noise.
-pub const SKETCHES: [&str; 11] = [
+pub const SKETCHES: [&str; 12] = [
     "flowfield",
     "warp",
     "ridged",
@@ -17,6 +17,7 @@ pub const SKETCHES: [&str; 11] = [
     "ridgelines",
     "lettering",
     "portrait",
+    "lic",
 ];
 /// The rest, which are mostly used as layers.
 pub const LAYER_SKETCHES: [&str; 4] = ["text", "picture", "shape", "gather"];
