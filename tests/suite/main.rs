@@ -32,10 +32,13 @@ mod input;
 mod interrupts;
 mod layers;
 mod library;
+mod lic;
 #[cfg(any(feature = "window", feature = "light"))]
 mod live_code;
 mod logos;
 mod masks;
+mod measured;
+mod measured_files;
 mod nib;
 mod noise;
 mod ordinary_files;
