@@ -6,6 +6,7 @@
 
 mod commands;
 mod layers;
+mod measured;
 mod ours;
 mod printing;
 mod release;
@@ -144,6 +145,7 @@ fn main() {
             take_turns(sides.map(|(work, threads)| worker(work, threads)), printed_seconds),
         );
     }
+    measured::run(&wanted);
     layers::run(&wanted);
     printing::run(&wanted);
     release::run(scratch, &wanted);

@@ -6,6 +6,8 @@ mod clouds;
 mod contours;
 #[path = "../../sketches/flowfield.rs"]
 mod flow;
+#[path = "../../sketches/lic.rs"]
+mod lic;
 #[path = "../../sketches/ridged.rs"]
 mod ridged;
 #[path = "../../sketches/warp.rs"]
@@ -37,6 +39,7 @@ pub fn time(words: &[String]) -> Result<f64, Error> {
             }))
         }
         "serial" => serial_share(&words[1..]),
+        "table" => Ok(median_seconds(|| drop(FieldData::open(&words[1]).expect("it is read")))),
         "slice" => {
             let (axis, mut out): (Vec<f32>, _) =
                 ((0..WIDTH).map(|i| i as f32 * SCALE).collect(), vec![0.0; WIDTH * HEIGHT]);
@@ -70,6 +73,7 @@ fn frames(words: &[String]) -> Result<impl FnMut(), Error> {
         "shapes" => Piece::new::<crate::shapes::Shapes>(7),
         "flowfield" => Piece::new::<flow::FlowField>(7),
         "sink" => Piece::new::<Sink>(7),
+        "lic" => Piece::new::<lic::Combed>(7),
         "warp" => Piece::new::<warp::Warp>(7),
         "ridged" => Piece::new::<ridged::Ridged>(7),
         "contours" => Piece::new::<contours::Contours>(7),
