@@ -81,6 +81,7 @@ fn what_is_wrong_with_a_table_is_said_with_its_row() {
         ("0,1,2,\"1,250\",1", &["row 7", "1,250", "decimals or thousands"]),
         ("0,1,2,1,5,1,5", &["row 7", "more cells"]),
         ("0,1,2,1", &["row 7", "ends before the column v"]),
+        ("\"0,1,2,1,1", &["row 7", "never closed"]),
         ("0,,2,1,1", &["row 7", "no place"]),
         ("0,1,120,1,1", &["row 7", "swapped"]),
         ("0,3,1,1,1", &["cover no area"]),
@@ -95,6 +96,7 @@ fn what_is_wrong_with_a_table_is_said_with_its_row() {
     assert_refused(csv(&grid(200), |_| Point::ZERO / 0.0), &["missing"]);
     assert_refused(format!("x,y,u,v{}", "\n1".repeat(5_000_001)), &["limit of 5000000"]);
     assert_refused(b"\x89HDF\r\n", &["NetCDF", "CSV"]);
+    assert_refused(format!("x,y,u,v\n{}", ",".repeat(2 << 20)), &["limit of 1 MiB"]);
     assert_refused(b"PK\x03\x04", &["workbook"]);
 }
 

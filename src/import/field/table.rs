@@ -12,6 +12,7 @@ use crate::flow::{FieldData, Sample};
 use crate::memory_check;
 
 const MAX_ROWS: usize = 5_000_000;
+const MAX_LINE_BYTES: usize = 1 << 20;
 /// The most memory that a row takes on its way to a field.
 const ROW_BYTES: usize = 250;
 /// The lines in which the headings are looked for, and the most bytes that they may have.
@@ -43,6 +44,10 @@ impl Table {
             return Err(Error::failure(format!(
                 "its {rows} rows are past the limit of {MAX_ROWS}; thin it out"
             )));
+        }
+        let mut lines = body.text.as_bytes().split(|byte| b"\r\n".contains(byte));
+        if lines.any(|line| line.len() > MAX_LINE_BYTES) {
+            return Err(Error::failure("one of its rows is past the limit of 1 MiB"));
         }
         memory_check::check(rows * ROW_BYTES, format_args!("its {rows} rows"))?;
         let mut found = body.samples()?;
@@ -182,7 +187,13 @@ impl<'a> Body<'a> {
         let (mut samples, decimal) = (Vec::new(), self.decimal_mark());
         while reader.read_record(&mut record).map_err(Error::failure)? {
             let start = record.position().map_or(0, |position| position.byte() as usize);
-            let sample = self.sample(&record, decimal);
+            let written = &self.text.as_bytes()[start..reader.position().byte() as usize];
+            let quotes = || written.iter().filter(|&&byte| byte == b'"').count();
+            // The rest of the file would pass for one cell.
+            let sample = match record.as_slice().contains(['\r', '\n']) && quotes() % 2 == 1 {
+                true => Err(Error::failure("it opens a quotation mark that is never closed")),
+                false => self.sample(&record, decimal),
+            };
             let sample = sample.map_err(|error| error.at(format!("row {}", self.row_at(start))))?;
             samples.extend(sample.map(|sample| (sample, start)));
         }
