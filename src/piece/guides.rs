@@ -56,7 +56,7 @@ impl Piece {
     }
 
     /// This piece with a new list of guides: each one's name, its kind, and the guide of this piece that it was.
-    pub(super) fn with_guides(&self, plan: &[(&str, GuideKind, Option<&GuideEntry>)]) -> Self {
+    fn with_guides(&self, plan: &[(&str, GuideKind, Option<&GuideEntry>)]) -> Self {
         let sketch =
             self.sketch.with_guides(&Vec::from_iter(plan.iter().map(|own| (own.0, own.1))));
         let (mut piece, mut kept) = (self.emptied_for(&sketch), Mapping::same_layers(&self.sketch));

@@ -10,7 +10,7 @@ use super::literal::{Node, as_color, as_colors, as_pair};
 use super::migrate::{FORMAT, Saved, migrate};
 use super::paths::locate;
 use super::read_events::{read_event, read_keyframe, read_sound};
-use super::read_guides::read_guides;
+use super::read_guides::GuideTables;
 use super::read_layers::read_layers;
 use super::read_looks::read_looks;
 use super::read_traits::{read_traits, warn_of_unused};
@@ -108,15 +108,22 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     let [format, sketch, _, seed, canvas, step, steps, looped, tile, take, rest @ ..] = fields;
     let [layers, guides, params, vary, origin, drive, sound, output, export, rest @ ..] = rest;
     let [events, keyframes, looks] = rest;
+    let guide_tables = GuideTables::read(reader, guides)?;
     let (mut piece, mut given) = match (take, sketch, layers) {
+        (Some(_), ..) if let Some(guides) = guides => {
+            return Err(
+                reader.refuse(guides, "a frame has the guides of its take; add these there")
+            );
+        }
         (Some(take), ..) => (read_take(reader, take)?, Vec::new()),
         (None, Some(sketch), Some(_)) => {
             let problem = "a piece has either a sketch or layers; move this line under a [[layers]] of its own";
             return Err(reader.refuse(sketch, problem));
         }
-        (None, None, Some(layers)) => read_layers(reader, layers, read_piece)?,
+        (None, None, Some(layers)) => read_layers(reader, layers, &guide_tables, read_piece)?,
         (None, Some(sketch), None) => {
-            (Piece::of(reader.scalar(sketch, "", |name| reader.catalog.find(name))?, 0), Vec::new())
+            let sketch = reader.scalar(sketch, "", |name| reader.catalog.find(name))?;
+            (Piece::of(&guide_tables.add_to(reader, sketch)?, 0), Vec::new())
         }
         (None, None, None) => {
             let example = reader.catalog.sketches.first().map_or("name", |entry| entry.name);
@@ -125,9 +132,7 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
             return Err(reader.wrong(0, problem));
         }
     };
-    if let Some(guides) = guides {
-        piece = read_guides(reader, guides, &piece)?;
-    }
+    guide_tables.fill(reader, &mut piece)?;
     let moment = |text: &str| parse_number(text, 0.0..=limits::STEPS.into());
     piece.seed = reader.optional(seed, "seed", parse_seed)?.unwrap_or(piece.seed);
     let sides = |text: &str| parse_pair(&as_pair(text, canvas));

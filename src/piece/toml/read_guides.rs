@@ -1,10 +1,13 @@
 //! Reading `[[guides]]`.
 
+use std::sync::Arc;
+
 use super::literal::Node;
 use super::reader::{Reader, Within};
 use crate::error::{Error, Result, find_name};
+use crate::limits;
 use crate::piece::Piece;
-use crate::sketch::{GuideEntry, GuideKind, Value, check_guide_name, free_layer_name};
+use crate::sketch::{Entry, GuideEntry, GuideKind, Value, check_guide_name, free_layer_name};
 
 /// A guide's table, as far as it can be read before all the guides are known.
 struct Table<'n, 't> {
@@ -20,38 +23,55 @@ impl<'n, 't> Table<'n, 't> {
     }
 }
 
-/// The piece with these guides.
-pub(super) fn read_guides(reader: Reader, node: &Node, piece: &Piece) -> Result<Piece> {
-    if reader.within == Some(Within::Layer) {
-        return Err(Error::usage(
-            "it has guides, so it cannot be a layer; copy its values from `info`",
-        ));
+/// The guides of a piece. They are named before any value is read, since a layer's formula may use them.
+pub(super) struct GuideTables<'n, 't>(Vec<Table<'n, 't>>);
+
+impl<'n, 't> GuideTables<'n, 't> {
+    pub fn read(reader: Reader, node: Option<&'n Node<'t>>) -> Result<Self> {
+        if node.is_some() && reader.within == Some(Within::Layer) {
+            return Err(Error::usage(
+                "it has guides, so it cannot be a layer; copy its values from `info`",
+            ));
+        }
+        let nodes = reader.list(node, "guides")?.iter().take(limits::GUIDES + 1);
+        nodes.map(|node| read_table(reader, node)).collect::<Result<_>>().map(Self)
     }
-    let tables = reader.list(Some(node), "guides")?.iter().map(|node| read_table(reader, node));
-    let tables = tables.take(crate::limits::GUIDES + 1).collect::<Result<Vec<_>>>()?;
-    let typed = tables
-        .iter()
-        .map(|table| reader.optional(table.get("name"), "name", |text| Ok(text.trim().to_owned())));
-    let typed = typed.collect::<Result<Vec<_>>>()?;
-    let mut names: Vec<String> = Vec::new();
-    for (table, own) in tables.iter().zip(&typed) {
-        let layers = piece.sketch.layers.iter().map(|layer| layer.name);
-        let taken: Vec<_> = layers.chain(names.iter().map(String::as_str)).collect();
-        let later = typed.iter().flatten().map(String::as_str);
-        let usual = || {
-            free_layer_name(table.kind.name(), &Vec::from_iter(later.chain(taken.iter().copied())))
+
+    /// A sketch or a stack with these guides.
+    pub fn add_to(&self, reader: Reader, sketch: &Arc<Entry>) -> Result<Arc<Entry>> {
+        let name = |table: &Table| {
+            reader.optional(table.get("name"), "name", |text| Ok(text.trim().to_owned()))
         };
-        let name = own.clone().unwrap_or_else(usual);
-        let checked = check_guide_name(&name, &taken, names.len());
-        checked.map_err(|error| reader.refuse(table.get("name").unwrap_or(table.node), error))?;
-        names.push(name);
+        let typed = self.0.iter().map(name).collect::<Result<Vec<_>>>()?;
+        let mut names: Vec<String> = Vec::new();
+        for (table, own) in self.0.iter().zip(&typed) {
+            let layers = sketch.layers.iter().map(|layer| layer.name);
+            let taken: Vec<_> = layers.chain(names.iter().map(String::as_str)).collect();
+            let later = typed.iter().flatten().map(String::as_str);
+            let usual = || {
+                free_layer_name(
+                    table.kind.name(),
+                    &Vec::from_iter(later.chain(taken.iter().copied())),
+                )
+            };
+            let name = own.clone().unwrap_or_else(usual);
+            let checked = check_guide_name(&name, &taken, names.len());
+            checked
+                .map_err(|error| reader.refuse(table.get("name").unwrap_or(table.node), error))?;
+            names.push(name);
+        }
+        let named = names.iter().zip(&self.0).map(|(name, table)| (&**name, table.kind));
+        Ok(sketch.with_guides(&Vec::from_iter(named)))
     }
-    let plan = names.iter().zip(&tables).map(|(name, table)| (&**name, table.kind, None));
-    let mut piece = piece.with_guides(&Vec::from_iter(plan));
-    for (table, guide) in tables.iter().zip(&piece.sketch.clone().guides) {
-        read_values(reader, table, guide, &mut piece)?;
+
+    /// Gives their values to a piece whose sketch has them.
+    pub fn fill(&self, reader: Reader, piece: &mut Piece) -> Result<()> {
+        let sketch = piece.sketch.clone();
+        self.0
+            .iter()
+            .zip(&sketch.guides)
+            .try_for_each(|(table, guide)| read_values(reader, table, guide, piece))
     }
-    Ok(piece)
 }
 
 fn read_table<'n, 't>(reader: Reader, node: &'n Node<'t>) -> Result<Table<'n, 't>> {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::literal::Node;
+use super::read_guides::GuideTables;
 use super::reader::{Reader, Within};
 use crate::error::{Error, Result, find_name, nearest_name};
 use crate::piece::{Edit, Piece};
@@ -26,10 +27,11 @@ struct Table<'n, 't> {
     settings: Vec<(usize, &'n Node<'t>)>,
 }
 
-/// A piece with these layers, and the values that they give its parameters.
+/// A piece with these layers and guides, and the values that the layers give its parameters.
 pub(super) fn read_layers(
     reader: Reader,
     node: &Node,
+    guides: &GuideTables,
     read_piece: ReadPiece,
 ) -> Result<(Piece, Changes)> {
     if reader.within == Some(Within::Layer) {
@@ -47,7 +49,7 @@ pub(super) fn read_layers(
     };
     let stack: Vec<_> =
         tables.iter().map(|table| (&*table.name, table.source.sketch.clone())).collect();
-    let sketch = Entry::layered(&stack);
+    let sketch = guides.add_to(reader, &Entry::layered(&stack))?;
     let (mut piece, mut given) =
         (Piece { canvas: lowest.source.canvas, ..Piece::of(&sketch, 0) }, Vec::new());
     for (place, (table, layer)) in tables.iter().zip(&sketch.layers).enumerate() {
