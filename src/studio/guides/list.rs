@@ -119,8 +119,9 @@ fn round_layer(
     fields: &[Option<Arrows>],
 ) -> Option<Command> {
     let menu = ui.menu_button("Flow round…", |ui| {
-        let layers = status.sketch.layers.iter().zip(fields).filter(|own| own.1.is_none()).rev();
-        let layers = layers.map(|(layer, _)| (format!("The layer {}", layer.name), layer.name));
+        let is_still = |place: usize| fields.get(place).is_none_or(Option::is_none);
+        let layers = status.sketch.layers.iter().enumerate().filter(|own| is_still(own.0)).rev();
+        let layers = layers.map(|(_, layer)| (format!("The layer {}", layer.name), layer.name));
         let offers = layers.chain([("An SVG file".into(), "")]);
         offers.fold(None, |picked, (text, source)| {
             ui.button(text).clicked().then_some(source).or(picked)
