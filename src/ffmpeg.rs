@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, PipeReader, Read, Seek, Write};
 use std::path::Path;
 use std::process::{ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -54,7 +54,7 @@ pub(crate) fn patience(seconds: u32) -> Result<Duration> {
 /// What a run and whoever feeds it know of each other.
 #[derive(Default)]
 struct Pulse {
-    /// Whether the next frame is still being drawn, so that the wait is not ffmpeg's doing.
+    /// Whether the next frame is still being drawn or is not yet wanted, so that the wait is not ffmpeg's doing.
     excused: AtomicBool,
     writes: AtomicU64,
     stopped_reading: AtomicBool,
@@ -88,6 +88,31 @@ impl Drop for Feed {
     }
 }
 
+/// A run's standard output, and what it says, as they come.
+pub(crate) struct Drain {
+    pipe: PipeReader,
+    said: BufReader<File>,
+    pulse: Arc<Pulse>,
+}
+
+impl Drain {
+    /// Says whether there was enough to fill `bytes`. If not, [`Run::wait`] tells why.
+    pub fn read(&mut self, bytes: &mut [u8]) -> bool {
+        self.pulse.excused.store(false, Relaxed);
+        let is_full = self.pipe.read_exact(bytes).is_ok();
+        self.pulse.writes.fetch_add(1, Relaxed);
+        self.pulse.excused.store(is_full, Relaxed);
+        is_full
+    }
+
+    /// It does not wait for one.
+    pub fn next_line_said(&mut self) -> Option<String> {
+        let mut line = Vec::new();
+        let length = self.said.read_until(b'\n', &mut line).ok()?;
+        (length > 0).then(|| String::from_utf8_lossy(&line).into())
+    }
+}
+
 /// What a run that ended well wrote to standard output and to standard error.
 pub(crate) struct Report {
     pub printed: String,
@@ -110,13 +135,35 @@ pub(crate) struct Run {
 impl Run {
     /// `output` is the file whose changes show that it is at work, if that is not what it prints.
     pub fn start(command: &mut Command, output: Option<File>, patience: Duration) -> Result<Self> {
+        Self::launch(command, output, None, tempfile::tempfile().map_err(no_log)?, patience)
+    }
+
+    /// A run whose output is read as it comes. It waits for as long as that is not read.
+    pub fn start_drained(command: &mut Command, patience: Duration) -> Result<(Self, Drain)> {
+        let (pipe, printed) = io::pipe().map_err(|cause| cannot_start("ffmpeg", &cause))?;
+        // The log is opened twice, to be read at another position than it is written.
+        let log = tempfile::NamedTempFile::new().map_err(no_log)?;
+        let said = BufReader::new(log.reopen().map_err(no_log)?);
+        let run = Self::launch(command, None, Some(printed.into()), log.into_file(), patience)?;
+        // The pipe ends only when the command has let go of it too.
+        command.stdout(Stdio::null());
+        let pulse = run.pulse.clone();
+        Ok((run, Drain { pipe, said, pulse }))
+    }
+
+    fn launch(
+        command: &mut Command,
+        output: Option<File>,
+        pipe: Option<Stdio>,
+        said: File,
+        patience: Duration,
+    ) -> Result<Self> {
         let program = command.get_program().display().to_string();
-        let no_log = |cause| Error::writing(&std::env::temp_dir(), cause);
-        let [printed, said] = [(); 2].map(|()| tempfile::tempfile().map_err(no_log));
-        let (printed, said) = (printed?, said?);
+        let printed = tempfile::tempfile().map_err(no_log)?;
         let copy = |file: &File| file.try_clone().map_err(no_log);
         let output = output.map_or_else(|| copy(&printed), Ok)?;
-        let mut process = GuardedChild::spawn(command.stdout(copy(&printed)?).stderr(copy(&said)?))
+        let stdout = pipe.map_or_else(|| copy(&printed).map(Stdio::from), Ok)?;
+        let mut process = GuardedChild::spawn(command.stdout(stdout).stderr(copy(&said)?))
             .map_err(|cause| cannot_start(&program, &cause))?;
         let pulse = Arc::<Pulse>::default();
         let feed = process.child.stdin.take().map(|pipe| Feed { pipe, pulse: pulse.clone() });
@@ -207,6 +254,10 @@ fn contents(mut file: &File, most: u64) -> String {
     // What cannot be read back is missed by whoever needs it.
     let _ = file.rewind().and_then(|()| file.take(most).read_to_end(&mut bytes));
     String::from_utf8_lossy(&bytes).trim().into()
+}
+
+fn no_log(cause: io::Error) -> Error {
+    Error::writing(&std::env::temp_dir(), cause)
 }
 
 fn cannot_start(program: &str, cause: &io::Error) -> Error {
