@@ -10,7 +10,8 @@ use crate::math::Point;
 
 /// A colour picture: to draw, or to sample through a [`Sampler`](super::Sampler). Cloning it is cheap.
 ///
-/// Declare a parameter `image: Option<Image> = None` and the player loads the file. At most
+/// Declare a parameter `image: Option<Image> = None` and the player loads the file. If that is a video,
+/// an animated GIF or a folder of frames, the parameter holds the frame for each step. At most
 /// 6,144 pixels a side are kept, which is 52 cm at 300 dpi.
 ///
 /// ```
@@ -81,7 +82,7 @@ impl Image {
     }
 
     /// Whether enough of it to be seen is less than opaque. It reads a small copy.
-    pub(super) fn is_translucent(&self) -> bool {
+    pub(crate) fn is_translucent(&self) -> bool {
         let small = self.0.iter().find(|level| level.pixels.len() <= 1 << 16);
         small.is_some_and(|level| level.pixels.iter().any(|pixel| pixel[3] < u16::MAX))
     }

@@ -175,6 +175,7 @@ fn fill(
     for input in piece.files() {
         let number = |real: PathBuf| real.file_stem()?.to_str()?.parse().ok();
         let frame = input.canonicalize().ok().and_then(number).filter(|at| frames.contains(at));
+        let frame = if input.is_dir() { Some(frames.start) } else { frame };
         frame.map_or(Ok(()), |frame| protect_inputs([input], &frame_file(path, frame)))?;
     }
     folder.take_line.clone_from(&inventory.take_line);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::open::{has_piece, holds_piece};
 use crate::error::{Error, Result};
-use crate::import::decode_text;
+use crate::import::{decode_text, footage};
 use crate::limits;
 
 /// What to do about the files that are there already.
@@ -16,19 +16,25 @@ pub(crate) struct Existing {
     pub force: bool,
 }
 
-/// Fails if writing `path` would replace one of these files, however either is spelt.
+/// Fails if writing `path` would replace one of these files or change the frames of one of these
+/// folders, however either is spelt.
 pub(crate) fn protect_inputs<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
     path: &Path,
 ) -> Result<()> {
     // Comparing opens both, which would wait for ever on a pipe.
-    let is_hit = |input: &&Path| {
-        input.is_file() && path.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
+    let is_same = |input: &Path, path: &Path| same_file::is_same_file(input, path).unwrap_or(false);
+    let is_hit = |input: &&Path| match input.is_dir() {
+        true => {
+            footage::is_frame(path) && is_same(input, &Path::new(".").join(path).with_file_name(""))
+        }
+        false => input.is_file() && path.is_file() && is_same(input, path),
     };
     inputs.into_iter().find(is_hit).map_or(Ok(()), |input| {
         Err(Error::usage(format!(
-            "writing {} would replace {}, which the piece reads; choose another name for the output",
+            "writing {} would {} {}, which the piece reads; choose another name for the output",
             path.display(),
+            if input.is_dir() { "change the frames of" } else { "replace" },
             input.file_name().unwrap_or_default().display()
         )))
     })

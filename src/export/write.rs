@@ -25,6 +25,7 @@ pub(crate) fn render(
     }
     check_files(piece, format, path, existing)?;
     let piece = with_files(piece.clone(), progress)?;
+    piece.footage_advice().filter(|_| format.moves()).inspect(|advice| progress.note(advice));
     match format {
         Format::Piece => write_piece(&drawable(piece, progress)?, path),
         Format::Png | Format::Tiff | Format::Jpeg | Format::Pdf | Format::Svg => {

@@ -3,13 +3,14 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::{bundle, svg};
+use super::{bundle, footage, svg};
 
 /// More than any file that is read.
 const MAX_BYTES: u64 = 16 << 30;
 
 /// A file's CRC-32. That of an SVG is of its text, whatever its encoding and its line ends. That of
-/// a table is without its carriage returns, which Git adds and removes.
+/// a table is without its carriage returns, which Git adds and removes. That of a folder is of its
+/// frames' checksums, in their order.
 pub(crate) struct Checksum {
     pub value: u32,
     /// The checksums of the same text as bytes, which pieces of formats 1 and 2 hold.
@@ -22,6 +23,13 @@ impl Checksum {
     pub fn of(path: &Path) -> Option<Self> {
         if let Some(value) = bundle::original_checksum(path) {
             return Some(Self { value, others: Vec::new() });
+        }
+        if cfg!(not(target_family = "wasm")) && path.is_dir() {
+            let mut sum = crc32fast::Hasher::new();
+            for frame in footage::frames_in(path).ok()? {
+                sum.update(&Self::of(&frame)?.value.to_le_bytes());
+            }
+            return Some(Self { value: sum.finalize(), others: Vec::new() });
         }
         // Opening a pipe would wait for ever.
         if cfg!(target_family = "wasm") || path.metadata().is_ok_and(|found| !found.is_file()) {

@@ -1,6 +1,6 @@
 //! The files that a piece names.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::import::{Checksum, SoundFile};
 use crate::paths::{as_typed, relative};
 use crate::sketch::{NamedFile, Value, other_code};
 use crate::sound::BANDS;
-use crate::timeline::Sound;
+use crate::timeline::{Sound, seconds};
 use crate::warning::warn;
 
 impl Piece {
@@ -19,19 +19,21 @@ impl Piece {
     /// and its sound, if that has no envelopes.
     pub(crate) fn load_files(&mut self) -> Result<()> {
         self.sound.iter_mut().try_for_each(Sound::load)?;
-        let (sketch, mut read) = (self.sketch().clone(), HashMap::<_, Arc<NamedFile>>::new());
+        let (sketch, mut read) = (self.sketch().clone(), Vec::<Arc<NamedFile>>::new());
         for (index, value) in self.values_mut() {
             let Value::File(Some(file)) = value else { continue };
             if file.contents.is_some() {
                 continue;
             }
-            let key = (file.kind, file.path.clone(), file.takes_bright);
-            let is_meant = |checksum| file.checksum.is_none() || file.checksum == checksum;
-            match read.get(&key).filter(|known| is_meant(known.checksum)) {
+            let is_meant = |known: &&Arc<NamedFile>| {
+                ***known
+                    == NamedFile { checksum: file.checksum.or(known.checksum), ..(**file).clone() }
+            };
+            match read.iter().find(is_meant) {
                 Some(known) => *file = known.clone(),
                 None => {
                     *file = Arc::new(file.load(sketch.specs[index].name)?);
-                    read.insert(key, file.clone());
+                    read.push(file.clone());
                 }
             }
         }
@@ -51,10 +53,34 @@ impl Piece {
         Ok(())
     }
 
+    fn named_files(&self) -> impl Iterator<Item = &NamedFile> {
+        self.values.iter().chain(self.changes().map(|change| &change.1)).filter_map(Value::file)
+    }
+
     /// The files that its parameters name.
     pub(crate) fn files(&self) -> BTreeSet<&Path> {
-        let values = self.values.iter().chain(self.changes().map(|change| &change.1));
-        values.filter_map(|value| Some(value.file()?.path.as_path())).collect()
+        self.named_files().map(|file| file.path.as_path()).collect()
+    }
+
+    /// The steps of its longest footage. That is known only once its files have been read.
+    pub(crate) fn footage_length(&self) -> Option<f64> {
+        self.named_files().filter_map(|file| Some(file.footage()?.length())).reduce(f64::max)
+    }
+
+    /// A warning if it is a loop that ends in the middle of its footage.
+    pub(crate) fn footage_advice(&self) -> Option<String> {
+        let steps = self.loop_steps?;
+        let cut_off = |file: &NamedFile| {
+            let length = file.footage()?.length().ceil() as u32;
+            let name = file.path.file_name()?.display();
+            (!steps.is_multiple_of(length)).then(|| {
+                format!(
+                    "{name} lasts {} seconds, so it jumps where the loop starts again",
+                    seconds(length)
+                )
+            })
+        };
+        self.named_files().find_map(cut_off)
     }
 
     /// The files that its parameters name with any seed or look.

@@ -286,11 +286,12 @@ impl Piece {
         self.output.fps.unwrap_or(Rate::FULL)
     }
 
-    /// The steps of its range, else of one loop, else of its sound, else of ten seconds or until the
-    /// last layer has come and gone.
+    /// The steps of its range, else of one loop, else of its sound, else of its footage or of ten
+    /// seconds, or until the last layer has come and gone.
     pub(crate) fn range(&self) -> [f64; 2] {
         let heard = self.sound.as_ref().map(Sound::length).filter(|&length| length > 0);
-        let usual = || self.last_layer_time().map_or(600.0, |last| last.max(600.0));
+        let usual =
+            || self.footage_length().unwrap_or(600.0).max(self.last_layer_time().unwrap_or(0.0));
         self.steps.unwrap_or_else(|| [0.0, self.loop_steps.or(heard).map_or_else(usual, f64::from)])
     }
 
@@ -308,9 +309,11 @@ impl Piece {
         Some(steps_in(last).ceil().min(limits::STEPS.into()))
     }
 
-    /// Whether keyframes or the times of its layers go by its clock.
+    /// Whether keyframes, footage or the times of its layers go by its clock.
     pub(crate) fn is_scheduled(&self) -> bool {
-        !self.keyframes.is_empty() || self.last_layer_time().is_some()
+        !self.keyframes.is_empty()
+            || self.last_layer_time().is_some()
+            || self.footage_length().is_some()
     }
 
     /// Its range in whole steps, as the window has them.

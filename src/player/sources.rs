@@ -1,6 +1,7 @@
-//! A layer in the place of a file: as another layer's mask, image, shape or graphic.
+//! What changes from step to step in the place of a file: a frame of footage, or a layer as another
+//! layer's mask, image, shape or graphic.
 //!
-//! The layer is drawn apart for this, on pixels that depend only on the piece. So it must be a whole
+//! A layer is drawn apart for this, on pixels that depend only on the piece. So it must be a whole
 //! picture at each step, with no memory. What is made of it is kept for as long as it stays the same.
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use super::tiling;
 use crate::canvas::{Graphic, Image};
 use crate::error::{Error, Result};
 use crate::flow::{Context, Mask};
+use crate::import::footage::{Footage, Playhead};
 use crate::limits;
 use crate::math::{Point, Transform};
 use crate::piece::{Output, TimedPiece};
@@ -24,6 +26,8 @@ const SOLID: f32 = 0.95;
 pub(super) struct Sources {
     /// By the position of the parameter that names the layer.
     known: BTreeMap<usize, Made>,
+    /// By the position of the parameter that names the footage.
+    playing: BTreeMap<usize, Playing>,
     /// How many have been made. It stands for a checksum, which tells each from the one before.
     count: u32,
     depth: usize,
@@ -33,6 +37,12 @@ struct Made {
     from: Inputs,
     /// The step that it shows, if the sketch asked for that.
     clock: Option<u32>,
+    value: Value,
+}
+
+struct Playing {
+    playhead: Playhead,
+    frame: usize,
     value: Value,
 }
 
@@ -47,7 +57,8 @@ struct Inputs {
 }
 
 impl Sources {
-    /// Replaces each layer's name among a layer's values with what that layer draws. It returns whether
+    /// Replaces each layer's name among a layer's values with what that layer draws, and footage with its
+    /// frame. It returns whether
     /// the sketch has to be set up again, since something that only `new` reads has changed. A sketch
     /// can be only if it `repaints`. Any other gets such a layer as it is at the scene's start.
     pub fn fill_in(
@@ -61,16 +72,48 @@ impl Sources {
         let mut restarts = false;
         for (index, value) in user.params.clone().zip(values) {
             let (spec, count) = (timed.piece.spec(index), self.count);
-            let (&Value::Layer(name), Kind::File(kind)) = (&*value, spec.kind) else { continue };
+            let Kind::File(kind) = spec.kind else { continue };
             let start = timed.timeline.scene_start(step.max(0) as u32).into();
             let step = if spec.restart && !repaints { start } else { step };
-            self.depth += 1;
-            let made = self.make(timed, user, (index, kind), name, step);
-            self.depth -= 1;
+            let made = if let Some(footage) = value.file().and_then(NamedFile::footage) {
+                self.play(footage, (index, kind), timed.timeline.key_clock(step))
+            } else if let Value::Layer(name) = *value {
+                self.depth += 1;
+                let made = self.make(timed, user, (index, kind), name, step);
+                self.depth -= 1;
+                made
+            } else {
+                self.playing.remove(&index);
+                continue;
+            };
             *value = made.map_err(|error| error.at(spec.name))?;
             restarts |= spec.restart && repaints && self.count != count;
         }
         Ok(restarts)
+    }
+
+    fn play(
+        &mut self,
+        footage: &Footage,
+        (index, kind): (usize, FileKind),
+        clock: u32,
+    ) -> Result<Value> {
+        let frame = footage.frame_at(clock);
+        let known = self.playing.get(&index).filter(|known| known.playhead.is_in(footage));
+        if let Some(known) = known.filter(|known| known.frame == frame) {
+            return Ok(known.value.clone());
+        }
+        let known = self.playing.remove(&index).filter(|known| known.playhead.is_in(footage));
+        let playhead = known.map_or_else(|| footage.playhead(), |known| known.playhead);
+        let value = self.value_of(kind, "", Contents::of_frame(kind, playhead.read(frame)?));
+        self.playing.insert(index, Playing { playhead, frame, value: value.clone() });
+        Ok(value)
+    }
+
+    /// A value that differs from all before it.
+    fn value_of(&mut self, kind: FileKind, name: &str, contents: Contents) -> Value {
+        self.count = self.count.wrapping_add(1);
+        Value::File(Some(NamedFile::made(kind, name.as_ref(), self.count, contents).into()))
     }
 
     fn make(
@@ -132,10 +175,7 @@ impl Sources {
             FileKind::Image => Contents::Image(drawn(&graphic, size)),
             FileKind::Graphic | FileKind::Font | FileKind::Field => Contents::Graphic(graphic),
         };
-        self.count = self.count.wrapping_add(1);
-        let (checksum, contents) = (Some(self.count), Some(contents));
-        let file = NamedFile { kind, path: name.into(), checksum, takes_bright: false, contents };
-        let value = Value::File(Some(file.into()));
+        let value = self.value_of(kind, name, contents);
         self.known.insert(
             index,
             Made { from, clock: cx.was_timed().then_some(clock), value: value.clone() },

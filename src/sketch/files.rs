@@ -6,6 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use crate::canvas::{Color, Graphic, Image, Stroke};
 use crate::error::{Error, Result};
 use crate::flow::{FieldData, Mask};
+use crate::import::footage::{Footage, FrameTiming};
 use crate::import::{self, Checksum};
 use crate::math::{Point, Shape};
 use crate::text::Font;
@@ -31,8 +32,25 @@ pub(crate) enum Contents {
     Graphic(Graphic),
     Font(Font),
     Field(FieldData),
+    /// A player puts each step's frame in its place. Until then the first frame stands for it.
+    Footage(Footage, Box<Contents>),
     /// It is gone, or has changed. The window draws without it until the artist says where it is.
     Missing,
+}
+
+impl Contents {
+    /// A frame of footage, for a kind of parameter that takes footage.
+    pub fn of_frame(kind: FileKind, frame: Image) -> Self {
+        match kind {
+            FileKind::Mask => Self::Mask(match frame.brightness() {
+                // A black shape on a transparent ground.
+                lit if lit.is_black() && frame.is_translucent() => frame.coverage(),
+                lit => lit,
+            }),
+            FileKind::Graphic => Self::Graphic(frame.into()),
+            _ => Self::Image(frame),
+        }
+    }
 }
 
 /// A file that a piece names.
@@ -45,13 +63,15 @@ pub(crate) struct NamedFile {
     pub checksum: Option<u32>,
     /// For a mask: whether its bright parts count even if it is a dark logo on white.
     pub takes_bright: bool,
+    /// For footage.
+    pub timing: FrameTiming,
     pub contents: Option<Contents>,
 }
 
 impl PartialEq for NamedFile {
     fn eq(&self, other: &Self) -> bool {
-        (self.kind, &self.path, self.checksum, self.takes_bright)
-            == (other.kind, &other.path, other.checksum, other.takes_bright)
+        (self.kind, &self.path, self.checksum, self.takes_bright, self.timing)
+            == (other.kind, &other.path, other.checksum, other.takes_bright, other.timing)
             && self.is_missing() == other.is_missing()
     }
 }
@@ -76,6 +96,11 @@ impl FileKind {
             Self::Font => "a TTF, OTF or WOFF file",
             Self::Field => "a CSV table, a .npy array or a PNG flow map",
         }
+    }
+
+    /// Whether a video, an animated GIF or a folder of frames can be the file.
+    pub fn takes_footage(self) -> bool {
+        matches!(self, Self::Mask | Self::Image | Self::Graphic)
     }
 
     /// Whether a layer can stand in the place of the file.
@@ -104,7 +129,35 @@ impl NamedFile {
     /// The file at a path from `folder`, not yet read.
     pub fn at(kind: FileKind, folder: &Path, path: &Path) -> Result<Self> {
         let path = import::place(folder.join(path)).map_err(Error::usage)?;
-        Ok(Self { kind, path, checksum: None, takes_bright: false, contents: None })
+        Ok(Self::unread(kind, path))
+    }
+
+    fn unread(kind: FileKind, path: PathBuf) -> Self {
+        Self {
+            kind,
+            path,
+            checksum: None,
+            takes_bright: false,
+            timing: FrameTiming::Own,
+            contents: None,
+        }
+    }
+
+    /// Contents that a player has made. `version` tells them from others of the same name.
+    pub fn made(kind: FileKind, name: &Path, version: u32, contents: Contents) -> Self {
+        Self {
+            checksum: Some(version),
+            contents: Some(contents),
+            ..Self::unread(kind, name.into())
+        }
+    }
+
+    /// Its footage, if it has been read and has more than one frame.
+    pub fn footage(&self) -> Option<&Footage> {
+        match &self.contents {
+            Some(Contents::Footage(footage, _)) => Some(footage),
+            _ => None,
+        }
     }
 
     pub fn is_missing(&self) -> bool {
@@ -122,14 +175,24 @@ impl NamedFile {
                 );
             }))
         });
-        if self.is_missing() && self.kind == FileKind::Graphic {
-            Some(&CROSSED_BOX)
-        } else {
-            self.contents.as_ref()
+        match self.contents.as_ref()? {
+            Contents::Missing if self.kind == FileKind::Graphic => Some(&CROSSED_BOX),
+            Contents::Footage(_, first) => Some(first),
+            contents => Some(contents),
         }
     }
 
     fn open(&self) -> Result<Contents> {
+        if self.kind.takes_footage()
+            && let Some(footage) = Footage::open(&self.path, self.timing)?
+        {
+            let first = Contents::of_frame(self.kind, footage.playhead().read(0)?);
+            return Ok(if footage.moves() {
+                Contents::Footage(footage, first.into())
+            } else {
+                first
+            });
+        }
         match self.kind {
             FileKind::Mask => Mask::open_as(&self.path, self.takes_bright).map(Contents::Mask),
             FileKind::Image => Image::open(&self.path).map(Contents::Image),

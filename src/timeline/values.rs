@@ -80,10 +80,23 @@ impl Timeline {
             }
             Kind::Formula => matches!(self.setting(index, step), Value::Formula(formula)
                 if formula.program().is_some_and(|program| program.inputs().any(moves))),
+            Kind::File(_) => self.shows_footage(index, step, self.layers.len()),
             _ => false,
         };
         let animated = layer.all().chain(self.sketch.finish()).filter(is_animated);
         animated.map(|index| layer.short(self.sketch.specs[index].name)).collect()
+    }
+
+    /// Whether a parameter names footage, or a layer that does, through at most `depth` layers.
+    fn shows_footage(&self, index: usize, step: i64, depth: usize) -> bool {
+        match self.setting(index, step) {
+            Value::Layer(name) if depth > 0 => {
+                (self.layers.iter().filter(|layer| layer.name == name))
+                    .flat_map(|layer| layer.params.clone())
+                    .any(|index| self.shows_footage(index, step, depth - 1))
+            }
+            value => value.file().is_some_and(|file| file.footage().is_some()),
+        }
     }
 
     fn undriven_drift(&self, index: usize, step: i64) -> Drift {

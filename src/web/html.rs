@@ -11,7 +11,9 @@ use serde_json::json;
 use super::budget;
 use crate::error::{Error, Result};
 use crate::export;
-use crate::import::{Bundle, stripped_field, stripped_picture, stripped_shape, unpacked_font};
+use crate::import::{
+    Bundle, footage, stripped_field, stripped_picture, stripped_shape, unpacked_font,
+};
 use crate::piece::Piece;
 use crate::render::Progress;
 use crate::sketch::{FileKind, Value};
@@ -62,6 +64,12 @@ impl Publication {
             files.filter(|file| file.kind != FileKind::Shape).map(|file| file.path).collect();
         for value in piece.all_values_mut() {
             let Value::File(Some(file)) = value else { continue };
+            if file.kind.takes_footage() && footage::is_footage(&file.path, file.timing)? {
+                return Err(Error::usage(format!(
+                    "a page cannot play {}, since footage needs ffmpeg; export a video, or name a still image",
+                    file.path.file_name().unwrap_or_default().display()
+                )));
+            }
             if !names.contains_key(&file.path) {
                 let strip = match file.kind {
                     FileKind::Font => unpacked_font,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
+use crate::import::footage::{FrameTiming, is_gif};
 use crate::piece::{Nib, Piece};
 use crate::sketch::{FileKind, Origin, Value};
 use crate::timeline::{Event, Jump};
@@ -89,12 +90,14 @@ fn migrate_from_2(piece: &mut Piece, saved: &Saved) {
         piece.output.nib = Nib::Raw;
     }
     keep_jumps(piece);
-    // Of any picture, a mask took the bright parts.
     for value in piece.all_values_mut() {
-        if let Value::File(Some(file)) = value
-            && file.kind == FileKind::Mask
-        {
-            Arc::make_mut(file).takes_bright = true;
+        let Value::File(Some(file)) = value else { continue };
+        let file = Arc::make_mut(file);
+        // Of any picture, a mask took the bright parts.
+        file.takes_bright |= file.kind == FileKind::Mask;
+        // Of an animated GIF, only the first frame was read.
+        if is_gif(&file.path) {
+            file.timing = FrameTiming::Still;
         }
     }
     // A mask switched the layout off.

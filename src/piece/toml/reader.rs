@@ -10,11 +10,12 @@ use toml::de::DeTable;
 use super::literal::{Node, as_color, as_colors, as_text};
 use super::paths::locate;
 use crate::error::{Error, Result, find_name};
+use crate::import::footage::FrameTiming;
 use crate::import::{Checksum, is_page};
 use crate::piece::{Output, Piece};
 use crate::sketch::{Catalog, Entry, Kind, Points, Spec, Value};
 use crate::timeline::Changes;
-use crate::units::{parse_number, parse_switch, parse_whole};
+use crate::units::{Rate, parse_number, parse_switch, parse_whole};
 
 pub(super) const KEYS: [&str; 22] = [
     "format",
@@ -59,19 +60,25 @@ pub(super) enum Within {
 }
 
 impl Reader<'_> {
-    /// A file's path, its checksum and whether it says `bright`, from a table of them or from the path alone.
+    /// A file's path, its checksum and how it is to be read, from a table of them or from the path alone.
     pub fn file<'n, 't>(
         self,
         node: &'n Node<'t>,
         key: &str,
-    ) -> Result<(&'n Node<'t>, Option<u32>, bool)> {
+    ) -> Result<(&'n Node<'t>, Option<u32>, (bool, FrameTiming))> {
         if !node.get_ref().is_table() {
-            return Ok((node, None, false));
+            return Ok((node, None, (false, FrameTiming::Own)));
         }
-        let [path, checksum, bright] = self.fields(node, ["path", "checksum", "bright"])?;
+        let [path, checksum, bright, still, fps] =
+            self.fields(node, ["path", "checksum", "bright", "still", "fps"])?;
         let path = path.ok_or_else(|| self.refuse(node, format!("{key} needs a path")))?;
         let is_bright = self.optional(bright, "bright", parse_switch)? == Some(true);
-        Ok((path, self.optional(checksum, "checksum", parse_seed)?, is_bright))
+        let rate = self.optional(fps, "fps", Rate::parse)?;
+        let timing = match self.optional(still, "still", parse_switch)? {
+            Some(true) => FrameTiming::Still,
+            _ => rate.map_or(FrameTiming::Own, FrameTiming::Rate),
+        };
+        Ok((path, self.optional(checksum, "checksum", parse_seed)?, (is_bright, timing)))
     }
 
     pub fn changes(self, piece: &Piece, table: Option<&Node>) -> Result<Changes> {
@@ -108,7 +115,7 @@ impl Reader<'_> {
         if !matches!(spec.kind, Kind::File(_)) {
             return self.scalar(node, "", |text| spec.parse_setting(text, self.files_folder()));
         }
-        let (path, checksum, is_bright) = self.file(node, spec.name)?;
+        let (path, checksum, (is_bright, timing)) = self.file(node, spec.name)?;
         let mut value = self.scalar(path, "", |text| {
             // A path in a table is never a layer's name.
             let layers = if node.get_ref().is_table() { &[] } else { spec.layers };
@@ -116,7 +123,7 @@ impl Reader<'_> {
         })?;
         if let Value::File(Some(file)) = &mut value {
             let file = Arc::make_mut(file);
-            (file.checksum, file.takes_bright) = (checksum, is_bright);
+            (file.checksum, file.takes_bright, file.timing) = (checksum, is_bright, timing);
         }
         Ok(value)
     }

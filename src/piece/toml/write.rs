@@ -9,6 +9,7 @@ use super::migrate::FORMAT;
 use super::paths::{Base, NamesShown};
 use crate::canvas::Alpha;
 use crate::formula::Program;
+use crate::import::footage::FrameTiming;
 use crate::math::Point;
 use crate::piece::looks::{LOOKS, OWN_KEYS};
 use crate::piece::{ExportKind, Nib, Pens, Piece, Spread, Trait};
@@ -200,7 +201,7 @@ impl Piece {
             (!self.sketch.has_layers()).then(|| format!("sketch = {}", quoted(self.sketch.name))),
         );
         if let Some(code) = &self.code {
-            lines.push(format!("code = {}", file(&code.path, code.checksum, false, base)));
+            lines.push(format!("code = {}", file(&code.path, code.checksum, "", base)));
         }
         lines
     }
@@ -239,7 +240,7 @@ impl Piece {
                 format!("inks = [{}]", texts.join(", "))
             }),
             (output.profile.as_ref())
-                .map(|own| format!("profile = {}", file(&own.path, own.checksum, false, base))),
+                .map(|own| format!("profile = {}", file(&own.path, own.checksum, "", base))),
         ];
         table(lines, "[output]", entries);
     }
@@ -284,7 +285,7 @@ fn quoted_key(key: &str) -> String {
 }
 
 fn sound_entries(sound: &Sound, base: Base) -> Vec<Option<String>> {
-    let path = sound.path.as_ref().map(|path| file(path, sound.checksum, false, base));
+    let path = sound.path.as_ref().map(|path| file(path, sound.checksum, "", base));
     let start = (sound.start > 0).then(|| format!("start = {}", sound.start));
     let mut entries = vec![path.map(|path| format!("file = {path}")), start];
     let band = |(band, name)| Some(format!("{name} = \"{}\"", sound.write_band(band)));
@@ -338,16 +339,25 @@ fn literal(value: &Value, base: Base) -> String {
         Value::Point(position) if *position == position.units.into() => {
             format!("{:?}", <[f32; 2]>::from(position.units))
         }
-        Value::File(Some(named)) => file(&named.path, named.checksum, named.takes_bright, base),
+        Value::File(Some(named)) => {
+            let bright = if named.takes_bright { ", bright = true" } else { "" };
+            let options = match named.timing {
+                FrameTiming::Own => bright.into(),
+                FrameTiming::Rate(rate) => format!("{bright}, fps = {rate}"),
+                FrameTiming::Still => format!("{bright}, still = true"),
+            };
+            file(&named.path, named.checksum, &options, base)
+        }
         _ => quoted(&value.to_string()),
     }
 }
 
-fn file(path: &Path, checksum: Option<u32>, takes_bright: bool, base: Base) -> String {
+/// `options` are further keys, each after a comma.
+fn file(path: &Path, checksum: Option<u32>, options: &str, base: Base) -> String {
     let path = quoted(&base.name(path));
     let checksum =
         checksum.map_or(String::new(), |checksum| format!(", checksum = {checksum:#010x}"));
-    match checksum + if takes_bright { ", bright = true" } else { "" } {
+    match checksum + options {
         more if more.is_empty() => path,
         more => format!("{{ path = {path}{more} }}"),
     }
