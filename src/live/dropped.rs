@@ -4,24 +4,35 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::export;
+use crate::import::footage;
 use crate::sketch::{FileKind, Kind, Layer, NamedFile, Value};
 
 /// The endings of files. Some of these cannot be read: the reader is the one to say so, and what can.
-pub(crate) const PICTURES: &str = "png jpg jpeg jfif webp gif tif tiff avif heic heif bmp psd";
+pub(crate) const PICTURES: &str = footage::PICTURES;
 pub(crate) const FIELDS: &str = "csv tsv npy npz";
 pub(crate) const SOUNDS: &str = "wav aif aiff mp3 flac ogg oga opus m4a aac wma";
 
 /// Whether a file would be opened as a piece, in the place of the present one.
 pub(crate) fn is_piece(path: &Path) -> bool {
-    !is_sound(path) && (kinds_for(path).is_none() || export::has_piece(path))
+    !is_sound(path) && (kinds_for(path).is_none() || has_piece(path))
+}
+
+/// Whether it is one of our exports. A folder with no frames is left to the reader of pieces.
+fn has_piece(path: &Path) -> bool {
+    match path.is_dir() {
+        true => footage::frames_in(path).map_or(true, |frames| export::has_piece(&frames[0])),
+        false => export::has_piece(path),
+    }
 }
 
 /// The kinds of parameter that could take a file, the most fitting first.
 fn kinds_for(path: &Path) -> Option<&'static [FileKind]> {
+    const FOR_PICTURE: &[FileKind] = &[FileKind::Graphic, FileKind::Image, FileKind::Mask];
+    if path.is_dir() || footage::is_video(path) {
+        return Some(FOR_PICTURE);
+    }
     Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-        picture if PICTURES.split(' ').any(|known| known == picture) => {
-            &[FileKind::Graphic, FileKind::Image, FileKind::Mask]
-        }
+        picture if PICTURES.split(' ').any(|known| known == picture) => FOR_PICTURE,
         "svg" | "svgz" => &[FileKind::Graphic, FileKind::Shape, FileKind::Mask, FileKind::Image],
         "ttf" | "otf" | "ttc" | "otc" | "woff" | "woff2" => &[FileKind::Font],
         field if FIELDS.split(' ').any(|known| known == field) => &[FileKind::Field],
@@ -51,7 +62,7 @@ pub(super) fn use_of(
     now: &[Value],
     prefers_layer: bool,
 ) -> Result<Use> {
-    let Some(kinds) = kinds_for(path).filter(|_| !export::has_piece(path)) else {
+    let Some(kinds) = kinds_for(path).filter(|_| !has_piece(path)) else {
         return Ok(Use::Piece);
     };
     let is_set = |index: usize| now[index] != Value::File(None);
@@ -75,6 +86,49 @@ pub(super) fn use_of(
             Err(Error::usage(format!(
                 "{path} has no piece inside, and the sketch {name} takes no {noun}"
             )))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::piece::Piece;
+    use crate::test_support::stateless_sketch;
+    use crate::{drawing::*, prelude::*};
+
+    params! {
+        #[expect(dead_code, reason = "it is there to be set")]
+        struct Params {
+            image: Option<Image> = None;
+        }
+    }
+
+    stateless_sketch! {
+        Blank { name: "blank", canvas: [8, 6], params: Params, memory: Memory::NONE }
+
+        fn draw(_cx, _p, canvas) {
+            canvas.background(BLACK);
+        }
+    }
+
+    #[test]
+    fn a_video_or_a_folder_is_footage_unless_it_is_an_export() {
+        let (desk, mut piece) = (tempfile::tempdir().unwrap(), Piece::new::<Blank>(1));
+        let path = |name: &str| desk.path().join(name);
+        piece.set_frames(0..2);
+        ["ours/", "ours.mp4", "ours.gif"]
+            .into_iter()
+            .for_each(|name| piece.save(path(name)).unwrap());
+        std::fs::create_dir(path("shot")).unwrap();
+        image::RgbImage::new(8, 6).save(path("shot/00000.png")).unwrap();
+        std::fs::write(path("shot.MOV"), "").unwrap();
+
+        let layer = &piece.sketch.stack()[0];
+        for name in ["ours", "ours.mp4", "ours.gif", "shot", "shot.MOV"] {
+            let used = use_of(&path(name), layer, &piece.values, false).unwrap();
+            assert_eq!(matches!(used, Use::Setting(0, _)), name.starts_with("shot"), "{name}");
+            assert_eq!(is_piece(&path(name)), name.starts_with("ours"), "{name}");
         }
     }
 }

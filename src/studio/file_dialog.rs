@@ -8,6 +8,7 @@ use egui_file_dialog::{DialogState, FileDialog, Filter};
 use super::action::Purpose;
 use super::{controls, words};
 use crate::export::{Form, file_stem};
+use crate::import::footage::{VIDEOS, is_frame};
 use crate::live::{FIELDS, PICTURES, SOUNDS, Status};
 use crate::sketch::{FileKind, Kind};
 
@@ -17,6 +18,8 @@ pub(super) struct Chooser {
     folders: Folders,
     /// Whether a folder's name has yet to be selected, for typing over.
     selects_name: bool,
+    /// Whether the chosen picture stands for all the frames in its folder.
+    takes_folder: bool,
 }
 
 /// Where the last piece was, where the last song, picture or font came from, and where the last export went.
@@ -77,7 +80,17 @@ fn kind_of_file(kind: Option<FileKind>) -> (&'static str, String) {
         Some(FileKind::Font) => ("Fonts", "ttf otf ttc otc woff woff2".into()),
         Some(FileKind::Shape) => ("SVG files", "svg svgz".into()),
         Some(FileKind::Field) => ("Measured fields", format!("{FIELDS} txt dat png")),
-        Some(_) => ("Pictures", format!("{PICTURES} svg svgz")),
+        Some(_) => ("Pictures and videos", format!("{PICTURES} svg svgz {VIDEOS}")),
+    }
+}
+
+fn takes_footage(purpose: &Purpose) -> bool {
+    match purpose {
+        Purpose::Parameter(sketch, index) => {
+            matches!(sketch.specs[*index].kind, Kind::File(kind) if kind.takes_footage())
+        }
+        Purpose::Missing(_, kind) => kind.is_some_and(FileKind::takes_footage),
+        _ => matches!(purpose, Purpose::Picture),
     }
 }
 
@@ -166,7 +179,7 @@ impl Chooser {
         };
         self.selects_name = matches!(purpose, Purpose::Collect | Purpose::Export(_))
             && ending(&purpose, status).is_none();
-        self.open = Some((purpose, dialog));
+        (self.open, self.takes_folder) = (Some((purpose, dialog)), false);
     }
 
     fn dialog(&self, title: &str, purpose: &Purpose, status: &Status) -> FileDialog {
@@ -186,14 +199,23 @@ impl Chooser {
 
     /// Returns the path once it has been chosen. If a file is there already, the artist has agreed to replace it.
     pub fn show(&mut self, context: &Context, status: &Status) -> Option<(Purpose, PathBuf)> {
-        let (_, dialog) = self.open.as_mut()?;
+        let (purpose, dialog) = self.open.as_mut()?;
         let size =
             (context.content_rect().size() - Vec2::new(32.0, 64.0)).min(Vec2::new(720.0, 440.0));
         let settings = dialog.config_mut();
         (settings.default_size, settings.min_size, settings.max_size) = (size, size, Some(size));
         // The dialog itself would take the first Esc only to leave its text box.
         let is_dismissed = context.input(|input| input.key_pressed(egui::Key::Escape));
-        if *dialog.update(context).state() == DialogState::Open && !is_dismissed {
+        if takes_footage(purpose) {
+            dialog.set_right_panel_width(110.0);
+            dialog.update_with_right_panel_ui(context, &mut |ui, _| {
+                ui.checkbox(&mut self.takes_folder, "Whole folder");
+                ui.weak("Plays all the pictures beside the chosen one, as frames.");
+            });
+        } else {
+            dialog.update(context);
+        }
+        if *dialog.state() == DialogState::Open && !is_dismissed {
             // The dialog selects a name only if that has an ending.
             let name = context
                 .memory(|memory| memory.focused())
@@ -212,6 +234,9 @@ impl Chooser {
         let (purpose, mut dialog) = self.open.take()?;
         let mut path = dialog.take_picked()?;
         self.folders.remember(&purpose, path.with_file_name(""));
+        if self.takes_folder && is_frame(&path) {
+            path.pop();
+        }
 
         let lacking = ending(&purpose, status)
             .filter(|ending| path.extension().is_none_or(|own| !own.eq_ignore_ascii_case(ending)));

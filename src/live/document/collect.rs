@@ -1,6 +1,7 @@
 //! Collecting a piece and all its files in one folder, which opens wherever it is taken.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -69,7 +70,7 @@ pub(super) fn collect(
     Ok(folder.join(name))
 }
 
-/// Copies a file under its own name, with a number if that is taken in any letter case. Errors name `shown`.
+/// Copies a file, or a folder's frames, under its own name, with a number if that is taken in any letter case. Errors name `shown`.
 fn copy(path: &Path, folder: &Path, shown: &Path) -> Result<PathBuf> {
     let failed = |cause| Error::writing(shown, cause);
     std::fs::create_dir_all(folder).map_err(failed)?;
@@ -84,8 +85,37 @@ fn copy(path: &Path, folder: &Path, shown: &Path) -> Result<PathBuf> {
         std::iter::once(own.to_string()).chain((2..).map(|count| format!("{count}-{own}")));
     let target = folder
         .join(names.find(|name| !taken.contains(&name.to_lowercase())).expect("the numbers go on"));
-    let (mut source, _) = import::open_named(path).map_err(|cause| Error::reading(path, cause))?;
-    std::io::copy(&mut source, &mut std::fs::File::create(&target).map_err(failed)?)
-        .map_err(failed)?;
+    let copy_file = |path: &Path, target: &Path| {
+        let (mut source, _) =
+            import::open_named(path).map_err(|cause| Error::reading(path, cause))?;
+        let copied =
+            File::create(target).and_then(|mut copy| std::io::copy(&mut source, &mut copy));
+        copied.map(drop).map_err(failed)
+    };
+    if !path.is_dir() {
+        return copy_file(path, &target).map(|()| target);
+    }
+    std::fs::create_dir(&target).map_err(failed)?;
+    for frame in import::footage::frames_in(path)? {
+        copy_file(&frame, &target.join(frame.file_name().unwrap_or_default()))?;
+    }
     Ok(target)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_a_folder_only_the_frames_are_copied_and_they_keep_its_checksum() {
+        let desk = tempfile::tempdir().unwrap();
+        let shot = desk.path().join("shot");
+        std::fs::create_dir(&shot).unwrap();
+        for name in ["2.png", "10.png", "notes.txt", ".hidden.png"] {
+            std::fs::write(shot.join(name), name).unwrap();
+        }
+        let copied = copy(&shot, &desk.path().join(FILES), desk.path()).unwrap();
+        let checksum = |path| import::Checksum::of(path).unwrap().value;
+        assert_eq!((copied.read_dir().unwrap().count(), checksum(&copied)), (2, checksum(&shot)));
+    }
 }
