@@ -11,6 +11,10 @@ use crate::math::Point;
 
 /// The most cells along the longer side of the canvas.
 const MAX_CELLS: f32 = 1024.0;
+/// The rise in lightness of an ordinary picture's usual edge, over a cell of one unit.
+const USUAL_RISE: f32 = 0.018;
+/// The share of a usual edge below which a slope is taken for a sensor's grain.
+const FAINT: f32 = 0.2;
 
 /// A flow along a picture's edges and its grain, which gives way to another field where the picture
 /// is flat. Its vectors have length 1, and its value is the picture's lightness.
@@ -49,17 +53,32 @@ impl ImageField {
     /// `reach` is how far an edge is felt in full, in canvas units: more gives calmer lines. The
     /// lightness is read every `reach / 2` units, so soften a photograph by about `reach`.
     pub fn new(cx: &Context, reach: f32, lightness: impl Fn(Point) -> f32 + Sync) -> Self {
-        Self::of(cx.size(), reach, &lightness)
+        Self::of(cx.size(), reach, &lightness, false)
     }
 
-    fn of(canvas: Point, reach: f32, lightness: &(dyn Fn(Point) -> f32 + Sync)) -> Self {
+    /// The same for a frame of footage. Edges are measured by a fixed scale and not by the picture's own,
+    /// so what moves in one place turns no line in another. Slopes as faint as grain are left out.
+    pub fn steady(cx: &Context, reach: f32, lightness: impl Fn(Point) -> f32 + Sync) -> Self {
+        Self::of(cx.size(), reach, &lightness, true)
+    }
+
+    fn of(
+        canvas: Point,
+        reach: f32,
+        lightness: &(dyn Fn(Point) -> f32 + Sync),
+        is_steady: bool,
+    ) -> Self {
         let longer = canvas.x.max(canvas.y).max(1.0);
         let cell = (reach / 2.0).max(longer / MAX_CELLS).min(longer);
         let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
         let levels = SampleGrid::from_fn(canvas, cell, &|point| [finite(lightness(point))]);
+        let fixed = is_steady.then(|| USUAL_RISE * cell.sqrt());
         // Slopes count by their size and not its square, or one hard edge would comb a whole face.
         let slopes = levels.map(|x, y| {
-            let slope = slope(&levels, x, y);
+            let mut slope = slope(&levels, x, y);
+            if let Some(faint) = fixed.map(|usual| FAINT * usual) {
+                slope = slope * (slope.dot(slope) / (slope.dot(slope) + faint * faint));
+            }
             let grain = doubled(slope.perpendicular());
             [grain.x, grain.y, slope.length()]
         });
@@ -70,7 +89,8 @@ impl ImageField {
         let moment = |power: fn(f64) -> f64| -> f64 {
             near.values.iter().map(|&[.., size]| power(size.into())).sum()
         };
-        let usual = ((moment(|size| size * size) / moment(|size| size)) as f32).max(0.004);
+        let own = || ((moment(|size| size * size) / moment(|size| size)) as f32).max(0.004);
+        let usual = fixed.unwrap_or_else(own);
         let grid = levels.map(|x, y| {
             let (near, far) = (near.get(x, y), far.get(x, y));
             let grain = (Point::new(near[0], near[1]) + Point::new(far[0], far[1]) * 1.5) / usual;

@@ -5,6 +5,7 @@ mod layout;
 mod rules;
 mod shading;
 mod smooth;
+mod smooth_shading;
 mod taken;
 
 use self::layout::{Layout, Spacing};
@@ -127,6 +128,28 @@ impl Streamlines {
             return Vec::new();
         }
         smooth::trace(self, field, &mut size)
+    }
+
+    /// Traces lines that make tones, as [`trace_shaded`](Self::trace_shaded) does, for a field or tones
+    /// that move. They are rooted, as those of [`trace_smooth`](Self::trace_smooth) are, and lie about
+    /// a [`spacing`](Self::spacing) apart everywhere. Longer lines flow better and sway more: try a
+    /// `length` of 12 spacings. Their tips may pass a margin or an obstacle's edge by about a spacing.
+    ///
+    /// # Panics
+    ///
+    /// As [`trace`](Self::trace) does.
+    pub fn trace_smooth_shaded(
+        &self,
+        field: &impl Field,
+        length: f32,
+        cover: impl Fn(Point) -> f32 + Sync,
+    ) -> Vec<Streamline> {
+        // Full lines are 1.2 spacings apart, since thinner ones come between them.
+        let mut lines = self.trace_smooth(field, |_, _| [0.2 * self.spacing, length]);
+        // Each takes the gap beside it too.
+        lines.iter_mut().flat_map(|line| &mut line.widths).for_each(|width| *width *= 6.0);
+        smooth_shading::shade(&mut lines, self, &smooth::Bounds::new(self, field), &cover);
+        lines
     }
 
     fn lay<'a>(

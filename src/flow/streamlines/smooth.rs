@@ -20,7 +20,7 @@ use crate::flow::{Barrier, Field, Flows, Obstacle};
 use crate::math::{Point, Random, Wrap, hash, lerp};
 
 /// The distance from one point of a line to the next.
-const STRIDE: f32 = 2.0;
+pub(super) const STRIDE: f32 = 2.0;
 /// Which way along the field each arm of a line runs.
 const WAYS: [f32; 2] = [1.0, -1.0];
 /// Roots are tried until their lines, if all were whole, would cover the canvas this many times.
@@ -79,12 +79,38 @@ struct Tip {
     heading: Point,
 }
 
-struct SmoothLayout<'a> {
+/// Where lines may be.
+pub(super) struct Bounds<'a> {
     rules: &'a Streamlines,
-    field: &'a dyn Field,
     obstacles: Vec<Obstacle>,
     barriers: Vec<Barrier>,
     fence: Option<Arc<SampleGrid<1>>>,
+}
+
+impl<'a> Bounds<'a> {
+    pub fn new(rules: &'a Streamlines, field: &dyn Field) -> Self {
+        let mask = rules.mask.as_ref().filter(|_| rules.confine);
+        let fence = mask.map(|mask| mask.distances(rules.canvas));
+        Self { rules, obstacles: field.obstacles(), barriers: field.barriers(), fence }
+    }
+
+    /// How far inside them a place is, up to `most`.
+    pub fn clearance(&self, place: Point, most: f32) -> f32 {
+        let Streamlines { canvas, wrap, margin, .. } = *self.rules;
+        let (place, margin) = (wrap.point(place), wrap.tile().map_or(margin, |_| -most));
+        let edges =
+            [place.x, place.y, canvas.x - place.x, canvas.y - place.y].map(|far| far - margin);
+        let rims = self.obstacles.iter().map(|rim| wrap.distance(place, rim.center) - rim.radius);
+        let rims = rims.chain(self.barriers.iter().map(|barrier| barrier.distance(place)));
+        let fence = self.fence.iter().map(|fence| -fence.at(place)[0] - fence.cell / 2.0);
+        edges.into_iter().chain(rims).chain(fence).fold(most, f32::min)
+    }
+}
+
+struct SmoothLayout<'a> {
+    rules: &'a Streamlines,
+    field: &'a dyn Field,
+    bounds: Bounds<'a>,
     /// A disc for each point of each line. Its radius is its share of its line's lane.
     taken: Discs,
 }
@@ -96,14 +122,8 @@ pub(super) fn trace(
 ) -> Vec<Streamline> {
     let (canvas, gap) = (rules.canvas, rules.spacing.max(0.0));
     rules.assert_fits(gap.max(0.25), STRIDE);
-    let mut layout = SmoothLayout {
-        rules,
-        field,
-        obstacles: field.obstacles(),
-        barriers: field.barriers(),
-        fence: rules.mask.as_ref().filter(|_| rules.confine).map(|mask| mask.distances(canvas)),
-        taken: Discs::default(),
-    };
+    let mut layout =
+        SmoothLayout { rules, field, bounds: Bounds::new(rules, field), taken: Discs::default() };
     let key = hash(rules.seed.into(), u64::from_be_bytes(*b"  smooth"));
     let (mut lines, mut left) = (Vec::new(), f64::from(TOTAL_COVERAGE));
     let (mut roots, mut batch) = (Vec::new(), BATCH_COVERAGE.0);
@@ -267,14 +287,8 @@ impl SmoothLayout<'_> {
 
     /// The share of a lane that fits at a place.
     fn room(&self, place: Point, lane: f32) -> f32 {
-        let Streamlines { canvas, wrap, margin, .. } = *self.rules;
-        let (place, margin) = (wrap.point(place), wrap.tile().map_or(margin, |_| -lane));
-        let edges =
-            [place.x, place.y, canvas.x - place.x, canvas.y - place.y].map(|far| far - margin);
-        let rims = self.obstacles.iter().map(|rim| wrap.distance(place, rim.center) - rim.radius);
-        let rims = rims.chain(self.barriers.iter().map(|barrier| barrier.distance(place)));
-        let fence = self.fence.iter().map(|fence| -fence.at(place)[0] - fence.cell / 2.0);
-        let share = edges.into_iter().chain(rims).chain(fence).fold(lane, f32::min) / lane;
+        let (share, place) =
+            (self.bounds.clearance(place, lane) / lane, self.rules.wrap.point(place));
         if share <= 0.0 || !place.is_finite() {
             0.0
         } else {
