@@ -5,9 +5,13 @@ mod sitter;
 
 use flowfield::prelude::*;
 
+choice! {
+    pub enum Smooth { Off = "false", On = "true", Auto = "auto" }
+}
+
 params! {
     pub struct Params {
-        /// The photograph, which covers the canvas. Without one the sketch paints a sitter.
+        /// The photograph or footage, which covers the canvas. Without one the sketch paints a sitter.
         image: Option<Image> = None;
         /// More crops closer. A face does best when it fills half the canvas or more.
         zoom: f32 = 1.0, 0.5..=8.0, log;
@@ -19,20 +23,23 @@ params! {
         brightness: f32 = 0.0, -2.0..=2.0;
         /// How much eyes, lips and folds stand out from what is around them.
         clarity: f32 = 0.6, 0.0..=3.0;
+        /// For animation: shorter, calmer lines that bend and swell with the picture, and do not
+        /// flicker. They are evenly spaced, whatever `spread` and `swell` are. With auto, footage has them.
+        smooth: Smooth = Smooth::Auto;
         /// How far apart the lines are where they crowd most, in canvas units.
         spacing: f32 = 3.2, 1.0..=30.0, log;
         /// How many times further apart they are where the paper shows most.
-        spread: f32 = 1.5, 1.0..=20.0, log;
+        spread: f32 = 1.5, 1.0..=20.0, log, when("smooth!=true");
         /// At 1 lines swell and thin, as a burin's do. At 0 they have one width, as a pen's do, and
         /// `spread` alone makes the tones.
-        swell: f32 = 1.0, 0.0..=1.0;
+        swell: f32 = 1.0, 0.0..=1.0, when("smooth!=true");
         /// How far an edge steers the lines, in canvas units. More is calmer, and less is truer.
         reach: f32 = 5.0, 2.0..=40.0, log;
         /// How strongly the noise sweeps the lines along. It wins first where the picture is flat.
         wind: f32 = 0.4, 0.01..=10.0, log;
         noise: NoiseParams {
             scale = 0.0016;
-            /// How quickly the wind changes. The lines are laid afresh each step, so they shimmer.
+            /// How quickly the wind changes. The lines shimmer unless they are `smooth`.
             drift = 0.0;
             octaves = 2;
         };
@@ -65,9 +72,15 @@ impl Sketch for Portrait {
         let image = p.image.as_ref().unwrap_or_else(|| &sitter::SITTER);
         let size = image.cover(cx).size() * p.zoom;
         let corner = Point::new((cx.size() - size).x * p.across, (cx.size() - size).y * p.down);
-        let photo = image.place(corner, size).over(p.background).normalized(cx);
+        let is_footage = cx.is_animated("image");
+        let smooth = p.smooth == Smooth::On || p.smooth == Smooth::Auto && is_footage;
+        // Stretching each frame's own contrast would make the whole picture pulse.
+        let photo = image.place(corner, size).over(p.background);
+        let photo = if smooth && is_footage { photo } else { photo.normalized(cx) };
+        // Small edges are the quickest to move.
+        let reach = if smooth { 2.0 * p.reach } else { p.reach };
         let [sharp, calm, broad] =
-            [0.5 * p.spacing, p.reach, 50.0].map(|radius| photo.clone().soften(radius));
+            [0.5 * p.spacing, reach, 50.0].map(|radius| photo.clone().soften(radius));
 
         // The share of the paper to cover. Light lines glare, so dark paper takes less of them.
         let is_dark = p.background.lightness() < 0.5;
@@ -81,13 +94,18 @@ impl Sketch for Portrait {
 
         let wind = AngleField::new(p.noise.drifting(cx)).scale(p.noise.scale).turns(0.5);
         let wind = cx.guided(wind);
-        let field = ImageField::new(cx, p.reach, |at| calm.lightness(at)).or(&wind, p.wind);
+        let edges = if smooth { ImageField::steady } else { ImageField::new };
+        let field = edges(cx, reach, |at| calm.lightness(at)).or(&wind, p.wind);
         let spacing = |at| p.spacing / lerp(1.0 / p.spread, 1.0, tone(at));
         let layout = Streamlines::new(cx).spacing(p.spacing).length(2.0 * p.spacing..=f32::MAX);
         let cover = |at| lerp(cover[0], cover[1], tone(at));
+        let (lines, swell) = match layout.margin(p.margin) {
+            layout if smooth => (layout.trace_smooth_shaded(&field, 12.0 * p.spacing, cover), 1.0),
+            layout => (layout.trace_shaded(&field, spacing, cover), p.swell),
+        };
         canvas.background(p.background);
-        for line in layout.margin(p.margin).trace_shaded(&field, spacing, cover) {
-            let widths = line.widths.iter().map(|&width| lerp(0.7 * p.spacing, width, p.swell));
+        for line in lines {
+            let widths = line.widths.iter().map(|&width| lerp(0.7 * p.spacing, width, swell));
             let tint = |&at: &Point| plain.mix(strengthen(sharp.color(at), is_dark), p.color);
             let stroke = Stroke::new(1.0, plain).widths(widths);
             canvas.path(&line.points, stroke.colors(line.points.iter().map(tint)));
