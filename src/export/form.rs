@@ -105,6 +105,7 @@ impl Form<'_> {
             ("loop", Gif)
                 if self.piece.steps.is_none()
                     && self.piece.sound.is_none()
+                    && self.piece.footage_length().is_none()
                     && !self.piece.is_scheduled() =>
             {
                 "4"

@@ -309,11 +309,12 @@ impl Piece {
         Some(steps_in(last).ceil().min(limits::STEPS.into()))
     }
 
-    /// Whether keyframes, footage or the times of its layers go by its clock.
+    /// Whether keyframes or the times of its layers go by its clock, or footage does through a cut.
     pub(crate) fn is_scheduled(&self) -> bool {
+        let has_cut = || self.events.iter().any(|event| event.restarts(&self.sketch));
         !self.keyframes.is_empty()
             || self.last_layer_time().is_some()
-            || self.footage_length().is_some()
+            || self.footage_length().is_some() && has_cut()
     }
 
     /// Its range in whole steps, as the window has them.
