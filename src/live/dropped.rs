@@ -119,7 +119,7 @@ mod tests {
         piece.set_frames(0..2);
         ["ours/", "ours.mp4", "ours.gif"]
             .into_iter()
-            .for_each(|name| piece.save(path(name)).unwrap());
+            .for_each(|name| _ = piece.save(path(name)).unwrap());
         std::fs::create_dir(path("shot")).unwrap();
         image::RgbImage::new(8, 6).save(path("shot/00000.png")).unwrap();
         std::fs::write(path("shot.MOV"), "").unwrap();

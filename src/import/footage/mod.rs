@@ -12,8 +12,10 @@ mod probe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+#[cfg(any(feature = "window", feature = "light"))]
+pub(crate) use self::files::VIDEOS;
 pub(crate) use self::files::{
-    FrameTiming, PICTURES, VIDEOS, frames_in, is_footage, is_frame, is_gif, is_video,
+    FrameTiming, PICTURES, frames_in, is_footage, is_frame, is_gif, is_video,
 };
 use self::pool::DecoderPool;
 use self::probe::Video;
