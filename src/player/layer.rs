@@ -340,7 +340,11 @@ impl LayerPlayer {
                 && (drawn.guides == guides || !self.is_guided)
         };
         if repaints && self.timeless.as_ref().is_some_and(is_same) {
-            self.draws = 0;
+            // Footage at its own rate repeats itself only at steps that begin no frame.
+            let (rate, step) = (piece.rate(), step as f64);
+            if rate.step_of(rate.frame_from(step)) < step + 1.0 {
+                self.draws = 0;
+            }
             self.canvas.flush();
             return Ok(());
         }
