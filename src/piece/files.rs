@@ -67,6 +67,11 @@ impl Piece {
         self.named_files().filter_map(|file| Some(file.footage()?.length())).reduce(f64::max)
     }
 
+    /// The memory that each of its players needs for footage.
+    pub(crate) fn footage_bytes(&self) -> usize {
+        self.named_files().filter_map(|file| Some(file.footage()?.player_bytes())).sum()
+    }
+
     /// A warning if it is a loop that ends in the middle of its footage.
     pub(crate) fn footage_advice(&self) -> Option<String> {
         let steps = self.loop_steps?;

@@ -81,6 +81,10 @@ impl FrameRenderer {
         buffer_bytes + self.page.row_bytes() * (held * self.page.size[1] as usize + rows)
     }
 
+    pub fn footage_bytes(&self) -> usize {
+        self.player.piece().footage_bytes()
+    }
+
     /// A second renderer for the piece, which shares the files that this one has read.
     pub fn another(&self) -> Result<Self> {
         Self::with_bands(self.player.piece(), self.band_pixels)

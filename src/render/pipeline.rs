@@ -17,6 +17,8 @@ use crate::memory_check;
 
 /// The memory that the renderers may have between them: enough for 19 at 800 × 600, or four at 1080p.
 const MAX_BYTES: usize = 256 << 20;
+/// And the memory that their frames of footage may have: enough for 18 at 1080p, or four at 4K.
+const MAX_FOOTAGE_BYTES: usize = 1 << 30;
 /// Each renderer's frame buffers: it draws on one, while the other waits to be written.
 const BUFFERS: usize = 2;
 
@@ -53,9 +55,10 @@ impl FrameRenderer {
     }
 
     fn worker_count(&self) -> usize {
-        let each = self.bytes(BUFFERS);
-        let count = rayon::current_num_threads().min(MAX_BYTES / each);
-        let fits = || memory_check::check(count * each, "renderers").is_ok();
+        let (each, footage) = (self.bytes(BUFFERS), self.footage_bytes());
+        let most = (MAX_BYTES / each).min(MAX_FOOTAGE_BYTES / footage.max(1));
+        let count = rayon::current_num_threads().min(most);
+        let fits = || memory_check::check(count * (each + footage), "renderers").is_ok();
         if self.has_independent_frames() && fits() { count } else { 1 }
     }
 

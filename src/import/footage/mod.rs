@@ -106,6 +106,13 @@ impl Footage {
         self.0.length
     }
 
+    /// About how much memory one player's frames take, judging by the latest: the one that it shows,
+    /// the next, and that one's samples.
+    pub fn player_bytes(&self) -> usize {
+        let size = locked(&self.0.latest).as_ref().map_or([0; 2], |latest| latest.1.size());
+        28 * size[0] as usize * size[1] as usize
+    }
+
     pub fn moves(&self) -> bool {
         self.0.starts.len() > 1
     }
