@@ -96,3 +96,17 @@ fn new_code_keeps_a_file_unless_its_parameter_is_now_of_another_kind() {
     assert!(carried.to_string().contains("back = \"\"\nfront = \"a.png\""), "{carried}");
     assert!(notes.iter().any(|note| note.starts_with("back takes a TTF, OTF or WOFF file now")));
 }
+
+#[test]
+fn a_table_goes_to_the_parameter_for_a_measured_field() {
+    let lic = crate::sketch::Catalog::of(vec![crate::bundled::each::lic().0]);
+    let mut bench = Bench::new(lic, |setup| setup.piece.canvas = [16, 12]);
+    let background = [0x0c, 0x0e, 0x14, 0xff];
+    assert_ne!(bench.pixels()[..4], background);
+    std::fs::write(bench.path("a.CSV"), "x,y,u,v\n0,0,1,0\n1,0,1,0\n0,1,1,0\n1,1,1,0").unwrap();
+    assert_eq!(drop_file(&mut bench, "a.CSV"), "data is now a.CSV");
+    bench.play(2);
+    assert_eq!(bench.pixels()[..4], background);
+    std::fs::write(bench.path("b.csv"), "x,y,u\n").unwrap();
+    assert!(drop_file(&mut bench, "b.csv").contains("row 1 has no column v"));
+}
