@@ -9,7 +9,7 @@ use crate::piece::TimedPiece;
 use crate::sketch::{GuideEntry, GuideSettings, Layer, Value};
 
 /// What [`Context::is_animated`](crate::Context::is_animated) calls them.
-const NAME: &str = "guides";
+pub(super) const NAME: &str = "guides";
 /// The most copies of one guide that may reach onto a tile.
 const MAX_COPIES: usize = 100;
 
@@ -17,10 +17,11 @@ const MAX_COPIES: usize = 100;
 pub(super) type FillIn<'a> = dyn FnMut(&Layer, &mut [Value]) -> Result<()> + 'a;
 
 /// The guides of a layer, if it has any. If one of them moves, that is added to `animated`.
-pub(super) fn guides_of(
+pub(super) fn of_layer(
     timed: &TimedPiece,
     layer: &Layer,
-    (step, is_tile): (i64, bool),
+    step: i64,
+    is_tile: bool,
     animated: &mut Vec<&'static str>,
     fill_in: &mut FillIn,
 ) -> Result<Option<Arc<Guides>>> {
@@ -48,7 +49,7 @@ pub(super) fn guides_of(
             ink = GuideSettings::of(entry.kind, &values, piece.canvas).file;
             moves |= timeline.animated(source, step).into_iter().any(changes_ink);
         }
-        moves |= timeline.is_any_set_moving(entry.params.clone(), step);
+        moves |= entry.params.clone().any(|index| timeline.is_set_moving(index, step));
         let guide = settings.guide(entry.kind, piece.canvas, to_layer, ink.unwrap_or_default());
         list.push(fitting(guide, entry, wrap)?);
     }

@@ -11,7 +11,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::guides::guides_of;
 use super::sources::Sources;
 use super::{looping, tiling};
 use crate::canvas::{Canvas, FADE_CYCLE};
@@ -324,11 +323,7 @@ impl LayerPlayer {
             _ => placement.inverse().apply(place),
         });
         let mut animated = timeline.animated(layer, step);
-        let sources = &mut self.sources;
-        let fill_in = &mut |user: &_, values: &mut _| {
-            sources.fill_in(timed, user, values, step, true).map(drop)
-        };
-        let guides = guides_of(timed, layer, (step, repeats), &mut animated, fill_in)?;
+        let guides = self.sources.guides(timed, layer, step, repeats, &mut animated)?;
         if guides != self.guides {
             self.guides = guides;
         }

@@ -7,9 +7,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::guides::{self, changes_ink};
 use super::tiling;
 use crate::canvas::{Graphic, Image};
 use crate::error::{Error, Result};
+use crate::flow::guides::Guides;
 use crate::flow::{Context, Mask};
 use crate::import::footage::{Footage, Playhead};
 use crate::limits;
@@ -31,12 +33,16 @@ pub(super) struct Sources {
     /// How many have been made. It stands for a checksum, which tells each from the one before.
     count: u32,
     depth: usize,
+    /// Whether an obstacle is being drawn. What that is drawn from cannot wait for any obstacle.
+    is_in_obstacle: bool,
 }
 
 struct Made {
     from: Inputs,
     /// The step that it shows, if the sketch asked for that.
     clock: Option<u32>,
+    /// Its guides, if the sketch asked for those.
+    guides: Option<Option<Arc<Guides>>>,
     value: Value,
 }
 
@@ -58,9 +64,8 @@ struct Inputs {
 
 impl Sources {
     /// Replaces each layer's name among a layer's values with what that layer draws, and footage with its
-    /// frame. It returns whether
-    /// the sketch has to be set up again, since something that only `new` reads has changed. A sketch
-    /// can be only if it `repaints`. Any other gets such a layer as it is at the scene's start.
+    /// frame. It returns whether the sketch has to be set up again, since something that only `new` reads
+    /// has changed. A sketch can be only if it `repaints`. Any other gets such a layer as it is at the scene's start.
     pub fn fill_in(
         &mut self,
         timed: &TimedPiece,
@@ -90,6 +95,26 @@ impl Sources {
             restarts |= spec.restart && repaints && self.count != count;
         }
         Ok(restarts)
+    }
+
+    /// The guides of a layer, if it has any. If one of them moves, that is added to `animated`.
+    pub fn guides(
+        &mut self,
+        timed: &TimedPiece,
+        layer: &Layer,
+        step: i64,
+        is_tile: bool,
+        animated: &mut Vec<&'static str>,
+    ) -> Result<Option<Arc<Guides>>> {
+        let fill_in = &mut |user: &_, values: &mut _| {
+            if std::mem::replace(&mut self.is_in_obstacle, true) {
+                return Ok(());
+            }
+            let filled = self.fill_in(timed, user, values, step, true);
+            self.is_in_obstacle = false;
+            filled.map(drop)
+        };
+        guides::of_layer(timed, layer, step, is_tile, animated, fill_in)
     }
 
     fn play(
@@ -142,14 +167,22 @@ impl Sources {
         self.fill_in(timed, source, &mut values, step, true)?;
         let [own, users] = [source, user]
             .map(|layer| timeline.layer_settings(layer, step).placement(piece.canvas));
-        let (seed, animated) = (timeline.layer_seed(source, step), timeline.animated(source, step));
+        let (seed, mut animated) =
+            (timeline.layer_seed(source, step), timeline.animated(source, step));
+        let guides = self.guides(timed, source, step, repeats, &mut animated)?;
         let from = Inputs { layer, seed, values, animated, placement: own.then(users.inverse()) };
-        let serves = |made: &&Made| made.from == from && made.clock.is_none_or(|own| own == clock);
+        let serves = |made: &&Made| {
+            made.from == from
+                && made.clock.is_none_or(|own| own == clock)
+                && made.guides.as_ref().is_none_or(|own| *own == guides)
+        };
         if let Some(made) = self.known.get(&index).filter(serves) {
             return Ok(made.value.clone());
         }
         let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, None);
-        let cx = Arc::new(cx.animating(from.animated.clone()).tiled(repeats));
+        let cx = Arc::new(
+            cx.animating(from.animated.clone()).tiled(repeats).directed(guides.clone(), None),
+        );
         let (context, values, placement) = (cx.clone(), from.values.clone(), from.placement);
         let mut graphic = Graphic::new(cx.size(), move |canvas| {
             let mut sketch = (functions.start)(&context, &values);
@@ -159,9 +192,7 @@ impl Sources {
         // Only drawing it shows whether it follows the clock.
         let drawn = |graphic: &Graphic, size| drawn(graphic, size, piece.tile);
         drawn(&graphic, [1, 1]);
-        let is_seen = |name: &&str| {
-            !name.contains('.') || ["layer.at", "layer.size", "layer.turn"].contains(name)
-        };
+        let is_seen = |name: &&str| changes_ink(name) && (*name != guides::NAME || cx.was_guided());
         let moves = cx.was_timed() || from.animated.iter().any(is_seen);
         let finest = Mask::size_for(cx.size()).map(|side| side as u32);
         let size = if moves {
@@ -176,10 +207,8 @@ impl Sources {
             FileKind::Graphic | FileKind::Font | FileKind::Field => Contents::Graphic(graphic),
         };
         let value = self.value_of(kind, name, contents);
-        self.known.insert(
-            index,
-            Made { from, clock: cx.was_timed().then_some(clock), value: value.clone() },
-        );
+        let (clock, guides) = (cx.was_timed().then_some(clock), cx.was_guided().then_some(guides));
+        self.known.insert(index, Made { from, clock, guides, value: value.clone() });
         Ok(value)
     }
 }

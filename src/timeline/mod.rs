@@ -226,13 +226,11 @@ impl Timeline {
         (0..self.tracks.len()).map(|index| self.setting(index, step)).collect()
     }
 
-    /// Whether any of these parameters has a drive, or keyframes that still rule at a step.
-    pub fn is_any_set_moving(&self, mut parameters: Range<usize>, step: i64) -> bool {
-        parameters.any(|index| {
-            let track = &self.tracks[index];
-            self.drives.contains_key(&index)
-                || track.keys.len() > 1 && latest(&track.events, step).is_none()
-        })
+    /// Whether a parameter has a drive, or keyframes that still rule at a step.
+    pub fn is_set_moving(&self, index: usize, step: i64) -> bool {
+        let track = &self.tracks[index];
+        self.drives.contains_key(&index)
+            || track.keys.len() > 1 && latest(&track.events, step).is_none()
     }
 
     /// The first step from which none of these settings changes up to `step`.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Timeline;
-use super::track::{latest, rate};
+use super::track::rate;
 use crate::canvas::Finish;
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
@@ -62,11 +62,7 @@ impl Timeline {
 
     /// The short names of a layer's parameters that move by themselves at a step. Later events have no part in that.
     pub fn animated(&self, layer: &Layer, step: i64) -> Vec<&'static str> {
-        let is_set_moving = |index: usize| {
-            let track = &self.tracks[index];
-            self.drives.contains_key(&index)
-                || track.keys.len() > 1 && latest(&track.events, step).is_none()
-        };
+        let is_set_moving = |index: usize| self.is_set_moving(index, step);
         let moves = |input| match input {
             Input::Seconds | Input::Phase | Input::Step | Input::Band(_) => true,
             Input::Parameter(index) | Input::Coordinate(index, _) => is_set_moving(index),
