@@ -95,6 +95,8 @@ pub(super) enum Purpose {
     Parameter(Arc<Entry>, usize),
     /// A new layer.
     Picture,
+    /// An SVG for the flow to go round.
+    Obstacle,
     Song,
     /// That of a press, for a print.
     Profile,

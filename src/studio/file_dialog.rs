@@ -168,6 +168,9 @@ impl Chooser {
             Purpose::Picture => {
                 reading("Add a picture as a layer", kind_of_file(Some(FileKind::Graphic)))
             }
+            Purpose::Obstacle => {
+                reading("Choose what to flow round", kind_of_file(Some(FileKind::Shape)))
+            }
             Purpose::Profile => {
                 reading("Choose the profile of a press", ("ICC profiles", "icc icm".into()))
             }

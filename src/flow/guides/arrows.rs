@@ -62,7 +62,7 @@ fn places(canvas: Point) -> impl Iterator<Item = Point> {
 pub(crate) struct Probe(Mutex<Option<Arrows>>);
 
 impl Probe {
-    pub(in crate::flow) fn sample(&self, canvas: Point, field: &(impl Field + ?Sized)) {
+    pub fn sample(&self, canvas: Point, field: &(impl Field + ?Sized)) {
         let arrows = Arrows::of(canvas, field);
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(arrows);
     }

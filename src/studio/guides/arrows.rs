@@ -9,12 +9,7 @@ use crate::sketch::LayerSettings;
 use crate::studio::handles::to_screen;
 
 /// Draws the selected layer's field, or else that of the topmost layer that has one.
-pub(in crate::studio) fn show(
-    painter: &Painter,
-    status: &Status,
-    fields: &[Option<Arrows>],
-    picture: Rect,
-) {
+pub fn show(painter: &Painter, status: &Status, fields: &[Option<Arrows>], picture: Rect) {
     let stack = status.sketch.stack();
     let mut places = [status.layer].into_iter().chain((0..stack.len()).rev());
     let Some((layer, arrows)) =

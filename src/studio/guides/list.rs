@@ -2,11 +2,11 @@
 
 use egui::{Button, Color32, RichText, Ui};
 
-use super::selection::{Guiding, usual_reach};
+use super::selection::Guiding;
 use crate::flow::guides::Arrows;
-use crate::live::{Command, Status};
+use crate::live::Status;
 use crate::sketch::{GuideEntry, GuideKind, Value};
-use crate::studio::action::{Action, Part};
+use crate::studio::action::{Action, Part, Purpose};
 use crate::studio::controls::{self, HEIGHT, WRONG};
 use crate::studio::menu_bar::Menus;
 use crate::studio::row::Row;
@@ -16,7 +16,7 @@ use crate::studio::words::words;
 const ROWS: f32 = 4.5;
 
 /// `fields` has the field of each layer that has one, once there is a picture.
-pub(in crate::studio) fn show(
+pub fn show(
     ui: &mut Ui,
     guiding: &mut Guiding,
     menus: &Menus,
@@ -32,7 +32,7 @@ pub(in crate::studio) fn show(
     // A click on another guide ends the typing, and the name is for the one that was selected.
     let clicked = list(ui, guiding, status);
     ui.horizontal(|ui| {
-        actions.extend(round_layer(ui, guiding, status, fields).map(Action::Engine));
+        actions.extend(flow_round(ui, guiding, status, fields));
         let delete = guiding.delete(status);
         let is_pressed = ui
             .add_enabled(delete.is_some(), Button::new("Delete"))
@@ -112,23 +112,25 @@ fn list(ui: &mut Ui, guiding: &Guiding, status: &Status) -> Option<&'static str>
 }
 
 /// The menu that makes an obstacle of an SVG, or of a layer that does not flow itself.
-fn round_layer(
+fn flow_round(
     ui: &mut Ui,
     guiding: &mut Guiding,
     status: &Status,
     fields: &[Option<Arrows>],
-) -> Option<Command> {
-    let menu = ui.menu_button("Flow round…", |ui| {
+) -> Option<Action> {
+    let offers = |ui: &mut Ui| {
         let is_still = |place: usize| fields.get(place).is_none_or(Option::is_none);
-        let layers = status.sketch.layers.iter().enumerate().filter(|own| is_still(own.0)).rev();
-        let layers = layers.map(|(_, layer)| (format!("The layer {}", layer.name), layer.name));
-        let offers = layers.chain([("An SVG file".into(), "")]);
-        offers.fold(None, |picked, (text, source)| {
-            ui.button(text).clicked().then_some(source).or(picked)
-        })
-    });
-    let values = vec![("file", menu.inner.flatten()?.into()), usual_reach(status, 0.1)];
-    Some(guiding.add(status, GuideKind::Obstacle, values))
+        let mut picked = None;
+        for (_, layer) in
+            status.sketch.layers.iter().enumerate().rev().filter(|own| is_still(own.0))
+        {
+            if ui.button(format!("The layer {}", layer.name)).clicked() {
+                picked = Some(Action::Engine(guiding.flow_round(status, layer.name)));
+            }
+        }
+        ui.button("An SVG file…").clicked().then_some(Action::Choose(Purpose::Obstacle)).or(picked)
+    };
+    ui.menu_button("Flow round…", offers).inner.flatten()
 }
 
 /// An obstacle has rows for each of the things that it can be made of, and shows those that it uses.

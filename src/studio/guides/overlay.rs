@@ -39,7 +39,7 @@ struct Overlay<'a> {
 }
 
 /// Shows the guides, and returns what the pointer asks for. It takes the picture's clicks.
-pub(in crate::studio) fn show(
+pub fn show(
     ui: &Ui,
     guiding: &mut Guiding,
     status: &Status,

@@ -4,7 +4,7 @@ use crate::live::{Command, Status};
 use crate::piece::{Edit, GuideEdit};
 use crate::sketch::{GuideKind, free_layer_name};
 
-pub(in crate::studio) struct Guiding {
+pub struct Guiding {
     pub is_open: bool,
     /// What a drag on the picture draws.
     pub(super) tool: GuideKind,
@@ -25,7 +25,7 @@ impl Guiding {
     }
 
     /// Asks for a new guide with some values, and selects it.
-    pub fn add(
+    pub(super) fn add(
         &mut self,
         status: &Status,
         kind: GuideKind,
@@ -35,6 +35,15 @@ impl Guiding {
         let taken: Vec<_> = sketch.chain(status.sketch.taken_names()).collect();
         self.selected = free_layer_name(kind.name(), &taken);
         edit(status, GuideEdit::Add(self.selected.clone(), kind, values))
+    }
+
+    /// The same for an obstacle that is a layer, by its name, or a file.
+    pub fn flow_round(&mut self, status: &Status, source: &str) -> Command {
+        self.add(
+            status,
+            GuideKind::Obstacle,
+            vec![("file", source.into()), usual_reach(status, 0.1)],
+        )
     }
 
     pub fn delete(&self, status: &Status) -> Option<Command> {

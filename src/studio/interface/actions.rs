@@ -151,6 +151,9 @@ impl Interface {
                 Row::new(&self.status, index, self.gesture, false).ask(&path.to_string_lossy())
             }
             Purpose::Picture => vec![Command::Layer(LayerCommand::AddPicture(path))],
+            Purpose::Obstacle => {
+                vec![self.guiding.flow_round(&self.status, &path.to_string_lossy())]
+            }
             Purpose::Profile => {
                 vec![edit(Edit::Export(ExportKind::Print, "profile", path.display().to_string()))]
             }
