@@ -181,6 +181,8 @@ export const CONTROLS = {
   number: numberControl,
   integer: numberControl,
   point: lineControl,
+  points: lineControl,
+  layers: lineControl,
   times: lineControl,
   seed: lineControl,
   switch: switchControl,

@@ -28,7 +28,19 @@ type Order =
 interface Param {
   name: string;
   kind:
-    "number" | "integer" | "point" | "times" | "seed" | "switch" | "choice" | "color" | "palette" | "text" | "formula";
+    | "number"
+    | "integer"
+    | "point"
+    | "points"
+    | "layers"
+    | "times"
+    | "seed"
+    | "switch"
+    | "choice"
+    | "color"
+    | "palette"
+    | "text"
+    | "formula";
   doc: string;
   group?: string;
   choices?: string[];
