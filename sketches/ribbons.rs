@@ -7,8 +7,10 @@ choice! {
 }
 
 /// The parameters that decide where the lines run.
-const SHAPING: &[&str] =
-    &["drift", "scale", "octaves", "falloff", "turns", "formula", "spacing", "length", "width"];
+const SHAPING: &[&str] = &[
+    "drift", "scale", "octaves", "falloff", "turns", "formula", "spacing", "length", "width",
+    "guides",
+];
 
 params! {
     pub struct Params {

@@ -12,7 +12,7 @@ choice! {
 
 /// The parameters that decide where the lines run.
 const SHAPING: &[&str] =
-    &["drift", "scale", "octaves", "falloff", "turns", "formula", "spacing", "length"];
+    &["drift", "scale", "octaves", "falloff", "turns", "formula", "spacing", "length", "guides"];
 
 params! {
     pub struct Params {
