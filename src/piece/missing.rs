@@ -49,7 +49,7 @@ impl Piece {
         let mut all: Vec<MissingFile> = Vec::new();
         for (path, kind) in files.map(|file| (&file.path, Some(file.kind))).chain(sound) {
             if all.iter().all(|known| known.path != *path) {
-                all.push(MissingFile { path: path.clone(), kind, has_changed: path.is_file() });
+                all.push(MissingFile { path: path.clone(), kind, has_changed: path.exists() });
             }
         }
         all
