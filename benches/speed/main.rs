@@ -5,6 +5,7 @@
 //! The ratios to peers are also drawn as a chart.
 
 mod commands;
+mod guides;
 mod layers;
 mod measured;
 mod ours;
@@ -145,6 +146,7 @@ fn main() {
             take_turns(sides.map(|(work, threads)| worker(work, threads)), printed_seconds),
         );
     }
+    guides::run(&wanted);
     measured::run(&wanted);
     layers::run(&wanted);
     printing::run(&wanted);

@@ -72,6 +72,7 @@ fn frames(words: &[String]) -> Result<impl FnMut(), Error> {
     let mut piece = match words[0].as_str() {
         "shapes" => Piece::new::<crate::shapes::Shapes>(7),
         "flowfield" => Piece::new::<flow::FlowField>(7),
+        "guided" => Piece::from_toml::<flow::FlowField>(crate::guides::TEN)?,
         "sink" => Piece::new::<Sink>(7),
         "lic" => Piece::new::<lic::Combed>(7),
         "warp" => Piece::new::<warp::Warp>(7),
