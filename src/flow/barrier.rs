@@ -22,9 +22,13 @@ pub struct Barrier(pub(super) Arc<dyn Region>);
 pub(super) trait Region: Send + Sync {
     fn distance(&self, point: Point) -> f32;
 
+    fn contains(&self, point: Point) -> bool {
+        self.distance(point) < 0.0
+    }
+
     /// Calls `found` with the index of each point that is inside.
     fn each_inside(&self, xs: &[f32], ys: &[f32], found: &mut dyn FnMut(usize)) {
-        let inside = |&i: &usize| self.distance(Point::new(xs[i], ys[i])) < 0.0;
+        let inside = |&i: &usize| self.contains(Point::new(xs[i], ys[i]));
         (0..xs.len()).filter(inside).for_each(found);
     }
 }
@@ -49,7 +53,7 @@ impl Barrier {
 
     /// Whether a point is inside.
     pub fn contains(&self, point: impl Into<Point>) -> bool {
-        self.distance(point) < 0.0
+        self.0.contains(point.into())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::math::simd::ROUNDER;
 use crate::math::{Point, Shape, Wrap};
 
 /// The cells along the longer side of the canvas: as a rule, and for the guides of the shortest reach.
-const CELLS: [f32; 2] = [256.0, 768.0];
+const CELLS: [f32; 2] = [192.0, 768.0];
 /// The most straight parts of a curve.
 const CURVE_PARTS: f32 = 400.0;
 /// The share of its reach within which a vortex or an attractor slows down, to rest at its middle.

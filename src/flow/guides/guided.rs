@@ -24,6 +24,7 @@ impl Context {
     fn direct<'a>(&self, mut field: Box<dyn Field + 'a>) -> Box<dyn Field + 'a> {
         let stir = Vortex::stirring(self);
         if let Some(steering) = self.guides().map(|guides| guides.steering()) {
+            steering.prefetch();
             field = Box::new(Guided { is_two_way: field.is_two_way(), field, steering });
         }
         if let Some(stir) = stir {

@@ -75,9 +75,21 @@ impl Steering {
     fn new(baked: Baked, wrap: Wrap) -> Self {
         let Baked { cell, columns, ref nodes, ref distances, .. } = baked;
         let last = Point::new(columns as f32 - 1.0, (nodes.len() / columns) as f32 - 1.0);
-        let is_near = distances.iter().map(|&distance| distance < 1.5 * cell.length()).collect();
+        // Every point of a cell is within half of its diagonal from some corner.
+        let is_close =
+            |node: usize| distances.get(node).is_some_and(|&far| far < 0.6 * cell.length());
+        let is_near =
+            |node: usize| [0, 1, columns, columns + 1].iter().any(|by| is_close(node + by));
+        let is_near = (0..nodes.len()).map(is_near).collect();
         let density = Point::new(1.0 / cell.x, 1.0 / cell.y);
         Self { baked, wrap, density, limit: last - Point::new(1e-3, 1e-3), is_near }
+    }
+
+    /// Fetches the grid into the cache in order. A large picture pushes it out between steps, and particles
+    /// would then wait for each part of it.
+    pub fn prefetch(&self) {
+        prefetch(&self.baked.nodes, size_of_val(&self.baked.nodes[..]) / 64);
+        prefetch(&self.is_near, self.is_near.len() / 64);
     }
 
     pub fn barrier(self: &Arc<Self>) -> Option<Barrier> {
@@ -221,11 +233,15 @@ impl Region for Steering {
         }
     }
 
+    fn contains(&self, point: Point) -> bool {
+        self.is_near[self.cell(point).0] && self.exact_distance(point).is_some_and(|far| far < 0.0)
+    }
+
     fn each_inside(&self, xs: &[f32], ys: &[f32], found: &mut dyn FnMut(usize)) {
         for (first, (xs, ys)) in (0..).step_by(BATCH).zip(xs.chunks(BATCH).zip(ys.chunks(BATCH))) {
             let cells = vectorized!(simd => self.cells(simd, xs, ys));
             for i in (0..xs.len()).filter(|&i| self.is_near[cells.node(i)]) {
-                if self.exact_distance(Point::new(xs[i], ys[i])).is_some_and(|far| far < 0.0) {
+                if self.contains(Point::new(xs[i], ys[i])) {
                     found(first + i);
                 }
             }
