@@ -30,7 +30,7 @@ pub(crate) enum Command {
         edit: Edit,
         gesture: Option<u64>,
     },
-    /// Every parameter of the piece, or of its selected layer, to its default, with no drive, trait or keyframe.
+    /// Every parameter of the piece but its guides', or of its selected layer, to its default, with no drive, trait or keyframe.
     Reset,
     /// Multiplies the parameter named `scale`, and clears unless there is a glide.
     Scale(f64),

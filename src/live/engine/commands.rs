@@ -15,7 +15,6 @@ use crate::live::dropped::{self, Use};
 use crate::live::layers::LayerCommand;
 use crate::live::stage::{Move, Stage};
 use crate::piece::{Edit, LOOKS, Look, Piece};
-use crate::sketch::Layer;
 use crate::units::reshape;
 
 impl Engine {
@@ -47,8 +46,10 @@ impl Engine {
             Command::Edit { edit, gesture, .. } => session.edit(edit, gesture)?,
             Command::Reset => {
                 let layer = sketch.layers.get(self.selection.place(session.piece()));
-                session
-                    .reset(layer.map_or(0..sketch.specs.len(), Layer::all), self.gesture.fresh())?
+                let [own, finish] = [sketch.stack()[0].all(), sketch.finish()];
+                let parameters =
+                    layer.map_or(own.chain(finish).collect(), |layer| layer.all().collect());
+                session.reset(parameters, self.gesture.fresh())?
             }
             Command::Scale(factor) => {
                 transitions.scale(session, self.selection.place(session.piece()), factor, now)?

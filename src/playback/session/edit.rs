@@ -1,7 +1,5 @@
 //! Moving about in time, and the edits that are for the whole of a piece and not from a step on.
 
-use std::ops::Range;
-
 use super::Session;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -69,10 +67,10 @@ impl Session {
     }
 
     /// Gives some parameters their defaults, with no drive, trait or keyframe.
-    pub fn reset(&mut self, parameters: Range<usize>, gesture: u64) -> Result<()> {
+    pub fn reset(&mut self, parameters: Vec<usize>, gesture: u64) -> Result<()> {
         let (plan, gesture) = (self.plan.clone(), Some(gesture));
         let default = |index: usize| (index, plan.spec(index).default.clone());
-        let keyed = parameters.clone().filter(|&index| !plan.keys(index).is_empty());
+        let keyed = parameters.iter().copied().filter(|&index| !plan.keys(index).is_empty());
         let keyed: Vec<_> = keyed.map(default).collect();
         if !keyed.is_empty() && !self.recording {
             self.edit(Edit::Assign(keyed), gesture)?;
@@ -81,8 +79,8 @@ impl Session {
         let differs = |(index, value): &(usize, Value)| {
             settings[*index] != *value || self.plan.trait_of(*index).is_some()
         };
-        let changes: Vec<_> = parameters.clone().map(default).filter(differs).collect();
-        for (&index, _) in plan.drives.range(parameters) {
+        let changes: Vec<_> = parameters.iter().copied().map(default).filter(differs).collect();
+        for index in parameters.into_iter().filter(|index| plan.drives.contains_key(index)) {
             self.edit(Edit::Drive(index, None), gesture)?;
         }
         if changes.is_empty() { Ok(()) } else { self.set(changes, false, gesture) }
