@@ -37,9 +37,9 @@ pub(super) fn head(tip: Pos2, way: Vec2) -> Vec<Pos2> {
     vec![tip - way + way.rot90() * 0.55, tip, tip - way - way.rot90() * 0.55]
 }
 
-/// Lines with a dark edge, which shows on any picture.
+/// Lines with a dark edge, which shows on any picture. It is opaque, since nannou blends in linear light.
 pub(super) fn outlined(painter: &Painter, lines: &[Vec<Pos2>], width: f32, color: Color32) {
-    for stroke in [(width + 2.0, Color32::from_black_alpha(190)), (width, color)] {
+    for stroke in [(width + 2.0, Color32::BLACK), (width, color)] {
         lines.iter().for_each(|line| _ = painter.line(line.clone(), stroke));
     }
 }

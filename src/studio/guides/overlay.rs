@@ -7,7 +7,7 @@ use egui::{
 use super::arrows::{head, on_screen, outlined};
 use super::figure::{Figure, Grip, distance_to};
 use super::freehand;
-use super::selection::{Guiding, usual_reach};
+use super::selection::{Guiding, length};
 use crate::live::{Command, Status};
 use crate::math::{Point, Shape, Transform};
 use crate::sketch::{GuideEntry, GuideKind, Points, Value};
@@ -135,7 +135,7 @@ impl Overlay<'_> {
                 guiding.selected.clear();
                 return Vec::new();
             }
-            let values = vec![("at", self.text_of(point)), usual_reach(status, 0.12)];
+            let values = vec![("at", self.text_of(point)), ("reach", length(status, 0.12))];
             return vec![guiding.add(status, guiding.tool, values)];
         };
         let guide = &status.sketch.guides[place];
@@ -227,13 +227,13 @@ impl Overlay<'_> {
             )
         };
         Some(match kind {
-            GuideKind::Curve => vec![points(false), usual_reach(self.status, 0.15)],
+            GuideKind::Curve => vec![points(false), ("reach", length(self.status, 0.15))],
             GuideKind::Obstacle => vec![
                 points(true),
                 ("smooth", "true".into()),
                 ("margin", "0".into()),
                 ("gap", "0".into()),
-                usual_reach(self.status, 0.1),
+                ("reach", length(self.status, 0.1)),
             ],
             _ => vec![
                 ("at", self.text_of(first)),

@@ -39,11 +39,9 @@ impl Guiding {
 
     /// The same for an obstacle that is a layer, by its name, or a file.
     pub fn flow_round(&mut self, status: &Status, source: &str) -> Command {
-        self.add(
-            status,
-            GuideKind::Obstacle,
-            vec![("file", source.into()), usual_reach(status, 0.1)],
-        )
+        // With so wide a gap, the flow passes smoothly over the tops of the letters.
+        let (reach, gap) = (("reach", length(status, 0.15)), ("gap", length(status, 0.3)));
+        self.add(status, GuideKind::Obstacle, vec![("file", source.into()), reach, gap])
     }
 
     pub fn delete(&self, status: &Status) -> Option<Command> {
@@ -61,8 +59,8 @@ fn edit(status: &Status, edit: GuideEdit) -> Command {
     Command::Edit { sketch: status.sketch.clone(), edit: Edit::Guide(edit), gesture: None }
 }
 
-/// The text of a reach that is this share of the canvas's longer side.
-pub(super) fn usual_reach(status: &Status, share: f32) -> (&'static str, String) {
+/// The text of a length that is this share of the canvas's longer side, within what every length of a guide may be.
+pub(super) fn length(status: &Status, share: f32) -> String {
     let longer = status.canvas[0].max(status.canvas[1]) as f32;
-    ("reach", (longer * share).round().max(1.0).to_string())
+    (longer * share).round().clamp(1.0, 2000.0).to_string()
 }
