@@ -58,8 +58,8 @@ macro_rules! presets {
 
 /// The window draws their thumbnails in this order, so the slow ones come last.
 #[rustfmt::skip]
-const PRESETS: [Preset; 25] = presets![
-    "loom", "shoal", "impasto", "tondo", "drape", "sumi", "haze", "summit", "papercut", "plume",
+const PRESETS: [Preset; 26] = presets![
+    "loom", "shoal", "impasto", "tondo", "drape", "sumi", "haze", "estuary", "summit", "papercut", "plume",
     "agate", "fleece", "atoll", "magma", "nimbus", "murmur", "engraving", "poster", "ident", "silk", "corona",
     "vortex", "kaleidoscope", "nocturne", "westerlies"
 ];
