@@ -46,13 +46,16 @@ fn open(text: &str) -> Bench {
 }
 
 impl Bench {
-    fn layers(&mut self, commands: impl IntoIterator<Item = LayerCommand>) -> Vec<&'static str> {
+    pub(super) fn layers(
+        &mut self,
+        commands: impl IntoIterator<Item = LayerCommand>,
+    ) -> Vec<&'static str> {
         self.send(commands.into_iter().map(Command::Layer));
         self.status.sketch.stack().iter().map(|layer| layer.name).collect()
     }
 
     /// The text of its piece, once that is seen to open and to draw what is on screen.
-    fn checked_text(&mut self) -> String {
+    pub(super) fn checked_text(&mut self) -> String {
         self.send([]);
         let text = self.engine.session.document().to_string();
         let reopened =

@@ -4,6 +4,7 @@ mod document;
 mod dropped;
 mod engine;
 mod export;
+mod guides;
 mod items;
 mod layers;
 mod playback;
