@@ -22,7 +22,7 @@ impl Sketch for Wind {
     }
     fn update(&mut self, cx: &Context, p: &Params) {
         let field = AngleField::new(cx.noise().falloff(0.25));
-        self.0.advance(cx, &field.scale(p.scale).drift(p.drift));
+        self.0.advance(cx, &cx.guided(field.scale(p.scale).drift(p.drift)));
     }
     fn draw(&self, _: &Context, p: &Params, canvas: &mut Canvas) {
         canvas.fade(p.fade);
