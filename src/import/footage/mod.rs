@@ -145,6 +145,10 @@ impl Playhead {
     /// The frame that has this number. Its pixels do not depend on what was read before.
     pub fn read(&self, frame: usize) -> Result<Image> {
         let Clip { path, frames, latest, .. } = &*self.clip;
+        // No page has footage. Without this, each would hold the code for every kind of image.
+        if cfg!(target_family = "wasm") {
+            return Err(Error::reading(path, "a page plays no footage"));
+        }
         if let Some((_, image)) = locked(latest).as_ref().filter(|latest| latest.0 == frame) {
             return Ok(image.clone());
         }
