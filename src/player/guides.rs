@@ -50,7 +50,7 @@ pub(super) fn of_layer(
             moves |= timeline.animated(source, step).into_iter().any(changes_ink);
         }
         moves |= entry.params.clone().any(|index| timeline.is_set_moving(index, step));
-        let guide = settings.guide(entry.kind, piece.canvas, to_layer, ink.unwrap_or_default());
+        let guide = settings.guide(entry.kind, piece.canvas, to_layer, ink);
         list.push(fitting(guide, entry, wrap)?);
     }
     animated.extend(moves.then_some(NAME));

@@ -92,7 +92,7 @@ crate::params! {
         points: Points = ();
         /// Rounds the corners of the outline.
         smooth: bool = false, when("points");
-        /// An SVG, or a layer such as a title, whose ink the flow goes round.
+        /// An SVG, or a layer such as a title, whose ink the flow goes round. It takes the place of the points.
         file: Option<Shape> = None;
         /// Where its middle is.
         at: Point = "50%,50%";
@@ -175,20 +175,21 @@ impl GuideSettings {
         self.enabled && self.on.0.is_none_or(|names| names.contains(&layer))
     }
 
-    /// An obstacle's drawn outline and its SVG, on the piece's canvas.
+    /// An obstacle's SVG, or else its drawn outline, on the piece's canvas.
     pub fn outline(&self, canvas: [u32; 2]) -> Shape {
-        let points = self.points.on(canvas);
-        let drawn = match points.first() {
-            Some(&first) if self.smooth => Shape::curve(&[&points[..], &[first]].concat()),
-            _ => Shape::polygon(&points),
+        let Some(file) = &self.file else {
+            let points = self.points.on(canvas);
+            return match points.first() {
+                Some(&first) if self.smooth => Shape::curve(&[&points[..], &[first]].concat()),
+                _ => Shape::polygon(&points),
+            };
         };
-        let Some(file) = &self.file else { return drawn };
         let size = match self.width {
             0.0 => Point::from(canvas.map(|side| side as f32 / 2.0)),
             width => Point::new(width, 1e6),
         };
         let placing = Transform::rotate(self.turn).then(Transform::translate(self.at));
-        union(drawn, file.fit(size * -0.5, size).transform(placing))
+        file.fit(size * -0.5, size).transform(placing)
     }
 
     /// The guide as a layer has it. `to_layer` goes from the piece's canvas to the layer's, and `ink` is
@@ -198,7 +199,7 @@ impl GuideSettings {
         kind: GuideKind,
         canvas: [u32; 2],
         to_layer: Transform,
-        ink: Shape,
+        ink: Option<Shape>,
     ) -> Guide {
         let (at, zoom) = (to_layer.apply(self.at), to_layer.zoom());
         let form = match kind {
@@ -208,18 +209,10 @@ impl GuideSettings {
             GuideKind::Vortex => Form::Vortex(at),
             GuideKind::Attractor => Form::Attractor(at),
             GuideKind::Obstacle => {
-                let shape = union(self.outline(canvas).transform(to_layer), ink);
+                let shape = ink.unwrap_or_else(|| self.outline(canvas).transform(to_layer));
                 Form::Obstacle(Solid { shape, margin: self.margin * zoom, gap: self.gap * zoom })
             }
         };
         Guide { form, reach: self.reach * zoom, strength: self.strength }
-    }
-}
-
-fn union(one: Shape, other: Shape) -> Shape {
-    match (one.is_empty(), other.is_empty()) {
-        (true, _) => other,
-        (_, true) => one,
-        _ => one.join(&other),
     }
 }
