@@ -106,12 +106,15 @@ impl Piece {
         piece.completed()
     }
 
-    /// Whether both have the same guides, with the same values at first.
+    /// Whether both have the same guides, with the same first values, keyframes and drives.
     pub(crate) fn has_guides_of(&self, other: &Self) -> bool {
-        let values = |piece: &Self| {
+        let said = |piece: &Self| {
             let own = piece.sketch.guides.iter().flat_map(|guide| guide.params.clone());
-            own.map(|index| piece.value(index).clone()).collect::<Vec<_>>()
+            let drive = |index| piece.drives.get(&index).map(|drive| drive.text.clone());
+            Vec::from_iter(
+                own.map(|index| (piece.value(index).clone(), piece.keys(index), drive(index))),
+            )
         };
-        self.sketch.guide_names() == other.sketch.guide_names() && values(self) == values(other)
+        self.sketch.guide_names() == other.sketch.guide_names() && said(self) == said(other)
     }
 }

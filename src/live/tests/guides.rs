@@ -80,8 +80,16 @@ fn drawn_guides_stay_with_another_sketch_or_preset_and_a_presets_own_do_not() {
     let mut bench = open("sketch = 'flowfield'\nstep = 0");
     bench.send([preset("estuary")]);
     assert!(!bench.guides().is_empty());
-    bench.send([preset("loom")]);
+    // The seed moves its vortices, and they are still the preset's.
+    bench.send([Command::Seed(Some(9)), preset("loom")]);
     assert!(bench.guides().is_empty());
+    // A live change makes them the artist's.
+    bench.send([preset("estuary"), Command::Pause]);
+    bench.set("sweep.reach", "77");
+    bench.play(1);
+    assert!(!bench.engine.session.piece().events.is_empty());
+    bench.send([preset("loom")]);
+    assert_eq!(bench.setting("sweep.reach"), "77");
 }
 
 #[test]

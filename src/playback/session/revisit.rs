@@ -57,11 +57,16 @@ impl Session {
         Ok(())
     }
 
-    /// Another piece with the present guides too, unless those came with a preset.
+    /// Another piece with the present guides too, unless those are just as a preset has them with this seed.
     fn with_drawn_guides(&self, other: &Piece) -> Piece {
         let ((now, step), catalog) = (self.snapshot(), self.catalog());
+        let now = now.as_left_at(step);
         let mut presets = catalog.presets.iter().flat_map(|preset| preset.piece(catalog));
-        let is_drawn = !now.sketch.guides.is_empty() && presets.all(|own| !own.has_guides_of(&now));
+        let gave_them = |mut preset: Piece| {
+            preset.set_seed(now.seed);
+            preset.has_guides_of(&now)
+        };
+        let is_drawn = !now.sketch.guides.is_empty() && !presets.any(gave_them);
         if is_drawn { other.adding_guides_of(&now, step) } else { other.clone() }
     }
 
