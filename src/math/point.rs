@@ -85,6 +85,13 @@ impl Point {
         self + (other - self) * t
     }
 
+    /// The nearest point to this one on the segment between two others.
+    #[inline]
+    pub(crate) fn nearest_on(self, from: Self, to: Self) -> Self {
+        let along = to - from;
+        from + along * ((self - from).dot(along) / along.dot(along).max(1e-12)).clamp(0.0, 1.0)
+    }
+
     pub(crate) fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }

@@ -96,8 +96,7 @@ impl Nearest {
             let on = from + along * (part as f32 / parts as f32);
             for y in near(on.y, self.rows) {
                 for x in near(on.x, self.columns) {
-                    let share = (node(x, y) - from).dot(along) / along.dot(along).max(1e-12);
-                    self.offer(x, y, from + along * share.clamp(0.0, 1.0));
+                    self.offer(x, y, node(x, y).nearest_on(from, to));
                 }
             }
         }

@@ -92,9 +92,6 @@ impl Figure {
 
 /// From a point to the nearest part of a line.
 pub(super) fn distance_to(line: &[Point], point: Point) -> f32 {
-    let to_part = |&[from, to]: &[Point; 2]| {
-        let share = (point - from).dot(to - from) / (to - from).dot(to - from).max(1e-12);
-        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
-    };
+    let to_part = |&[from, to]: &[Point; 2]| point.distance(point.nearest_on(from, to));
     line.array_windows().map(to_part).fold(f32::MAX, f32::min)
 }
