@@ -158,6 +158,11 @@ impl Context {
         Random::new(self.seed, hash(key, self.step().into()))
     }
 
+    /// Tells the user something that stops nothing, such as that a limit has been reached. The same text is told only once.
+    pub fn warn(&self, text: impl std::fmt::Display) {
+        crate::warning::warn(text);
+    }
+
     pub(crate) fn loop_steps(&self) -> Option<u32> {
         self.loop_steps
     }
