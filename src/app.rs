@@ -25,7 +25,7 @@ impl App {
 
     /// Adds a sketch. The first is the default. The bundled sketches can be layers in its pieces too.
     pub fn sketch<S: Sketch>(mut self) -> Self {
-        if S::Params::NAMES_FILES {
+        if crate::DrawParams::<S::Params>::NAMES_FILES {
             link_readers();
         }
         self.catalog.sketches.push(Entry::of::<S>());

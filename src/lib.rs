@@ -107,7 +107,7 @@ pub use math::{Point, Random, lerp, pow, smoothstep};
 pub use noise::{Basis, Drift, Fractal, Noise};
 pub use piece::Piece;
 pub use player::Player;
-pub use sketch::{Memory, Params, Sketch, Tiling};
+pub use sketch::{DrawParams, Memory, Params, Sketch, Tiling};
 
 /// What a sketch needs: `use flowfield::prelude::*`.
 pub mod prelude {
@@ -115,10 +115,10 @@ pub mod prelude {
 
     pub use crate::drawing::*;
     pub use crate::{
-        AngleField, App, Attractor, Basis, Blend, Canvas, Cap, Color, Context, CurlField, Drift,
-        Edge, Field, Fill, Flow, Fractal, Mask, MaskField, Memory, Noise, Palette, Particles,
-        Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke, Tiling, Vortex, choice,
-        lerp, params, pow, smoothstep,
+        AngleField, App, Attractor, Basis, Blend, Canvas, Cap, Color, Context, CurlField,
+        DrawParams, Drift, Edge, Field, Fill, Flow, Fractal, Mask, MaskField, Memory, Noise,
+        Palette, Particles, Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke,
+        Tiling, Vortex, choice, lerp, params, pow, smoothstep,
     };
 
     /// [`Color::WHITE`].

@@ -35,7 +35,8 @@ pub fn presets(catalog: &Catalog) -> Result<String> {
 pub fn params(Piece { sketch, traits, .. }: &Piece) -> String {
     let row = |spec: &Spec| {
         let restart = if spec.restart { " A change restarts the sketch." } else { "" };
-        let effect = format!("{}{restart}", spec.doc);
+        let draw = if spec.draw { " It only draws." } else { "" };
+        let effect = format!("{}{restart}{draw}", spec.doc);
         [spec.name.into(), spec.default.to_string(), spec.allowed(), effect]
     };
     let header = ["NAME", "DEFAULT", "VALUES", "EFFECT"].map(String::from);

@@ -15,27 +15,52 @@ use crate::units::check_pair;
 
 /// A sketch that has been set up.
 pub(crate) trait Running: Send {
-    /// Updates it, and draws it if there is a canvas. It returns the longest lifetime of the particles
-    /// that `update` moved.
-    fn step(&mut self, cx: &Context, values: &[Value], canvas: Option<&mut Canvas>) -> Option<u32>;
-}
+    /// It returns the longest lifetime of the particles that it moved. The values of the `draw` block may be left out.
+    fn update(&mut self, cx: &Context, values: &[Value]) -> Option<u32>;
+    fn draw(&self, cx: &Context, values: &[Value], canvas: &mut Canvas);
 
-impl<S: Sketch> Running for S {
+    /// Updates it, and draws it if there is a canvas. It returns what `update` does.
     fn step(&mut self, cx: &Context, values: &[Value], canvas: Option<&mut Canvas>) -> Option<u32> {
-        let params = params::<S>(values);
-        // What `new` or `draw` does to particles is done again at any start.
-        cx.take_lifetime();
-        self.update(cx, &params);
-        let lifetime = cx.take_lifetime();
+        let lifetime = self.update(cx, values);
         if let Some(canvas) = canvas {
-            self.draw(cx, &params, canvas);
+            self.draw(cx, values, canvas);
         }
         lifetime
     }
 }
 
-fn params<S: Sketch>(values: &[Value]) -> S::Params {
-    S::Params::read(&mut Source(values.iter()))
+impl<S: Sketch> Running for S {
+    fn update(&mut self, cx: &Context, values: &[Value]) -> Option<u32> {
+        // What `new` or `draw` does to particles is done again at any start.
+        cx.take_lifetime();
+        Sketch::update(self, cx, &params(values));
+        cx.take_lifetime()
+    }
+
+    fn draw(&self, cx: &Context, values: &[Value], canvas: &mut Canvas) {
+        Sketch::draw(self, cx, &params(values), canvas);
+    }
+}
+
+fn params<P: Params>(values: &[Value]) -> P {
+    P::read(&mut Source(values.iter()))
+}
+
+/// A sketch's parameters, and then those of its `draw` block.
+fn declared<P: Params>() -> Vec<Spec> {
+    let mut specs = P::specs();
+    let drawn = P::Draw::specs().into_iter().skip(specs.len());
+    specs.extend(drawn.map(|spec| Spec { draw: true, ..spec }));
+    specs
+}
+
+/// The error for a parameter that `new` is said to read, and cannot.
+fn restart_in_draw(sketch: &str, specs: &[Spec]) -> Option<Error> {
+    let name = specs.iter().find(|spec| spec.draw && spec.restart)?.name;
+    Some(Error::failure(format!(
+        "the parameter {name:?} of the sketch {sketch:?} is marked `restart`, but `new` cannot see it; \
+         move it out of the `draw` block"
+    )))
 }
 
 /// The error for two parameters of one name, which groups can bring together.
@@ -119,7 +144,7 @@ pub(crate) struct Functions {
 
 impl Entry {
     pub fn of<S: Sketch>() -> Arc<Self> {
-        let specs = S::Params::specs().into_iter().chain(super::finish::specs());
+        let specs = declared::<S::Params>().into_iter().chain(super::finish::specs());
         let specs = Spec::with_scope(specs.collect());
         let checked: Result<Vec<_>> = super::condition::check(&specs)
             .and_then(|()| specs.into_iter().map(Spec::checked).collect());
@@ -135,12 +160,15 @@ impl Entry {
             name: S::NAME,
             description: S::DESCRIPTION,
             canvas: S::CANVAS,
-            error: wrong.or_else(|| duplicate_names(S::NAME, checked.as_ref().ok()?)),
+            error: wrong.or_else(|| {
+                let specs = checked.as_ref().ok()?;
+                duplicate_names(S::NAME, specs).or_else(|| restart_in_draw(S::NAME, specs))
+            }),
             specs: checked.unwrap_or_default(),
             functions: Some(Functions {
-                memory: |values| S::memory(&params::<S>(values)),
-                tiling: |values, size| S::tiling(&params::<S>(values), size),
-                start: |cx, values| Box::new(S::new(cx, &params::<S>(values))),
+                memory: |values| S::memory(&params(values)),
+                tiling: |values, size| S::tiling(&params(values), size),
+                start: |cx, values| Box::new(S::new(cx, &params(values))),
             }),
         })
     }

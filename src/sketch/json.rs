@@ -41,6 +41,9 @@ impl Spec {
                 self.range.map(|end| if is_whole { json!(end as u32) } else { json!(end) });
             (entry["min"], entry["max"], entry["log"]) = (min, max, json!(self.log));
         }
+        if self.draw {
+            entry["draw"] = json!(true);
+        }
         if let Some(group) = self.groups.first() {
             entry["group"] = json!(group.name);
         }

@@ -36,7 +36,7 @@ pub use memory::Memory;
 pub(crate) use memory::Past;
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, other_code};
-pub use params::{Modifier, Param, Params, Source, log, redeclare, restart, when};
+pub use params::{DrawParams, Modifier, Param, Params, Source, log, redeclare, restart, when};
 pub(crate) use points::Points;
 pub(crate) use position::Position;
 pub(crate) use spec::Group;
@@ -107,8 +107,8 @@ pub trait Sketch: Sized + Send + 'static {
         let _ = (cx, params);
     }
 
-    /// Draws this step over what earlier steps left.
-    fn draw(&self, cx: &Context, params: &Self::Params, canvas: &mut Canvas);
+    /// Draws this step over what earlier steps left. Its parameters are `Self::Params`, and any of a `draw` block.
+    fn draw(&self, cx: &Context, params: &DrawParams<Self::Params>, canvas: &mut Canvas);
 
     /// After how many steps the past stops mattering: [`Memory::NONE`] if each step is a whole
     /// picture, or [`Memory::trails`] for particles on a fading canvas. The sketch can then be looped,
@@ -116,11 +116,11 @@ pub trait Sketch: Sized + Send + 'static {
     ///
     /// If the particles turn out to live longer than this says, or the ink to fade more slowly, the
     /// player goes by what it has seen.
-    fn memory(params: &Self::Params) -> Memory;
+    fn memory(params: &DrawParams<Self::Params>) -> Memory;
 
     /// Whether it can make a tile of this size with these parameters, and how. A piece that asks for a
     /// tile fails unless the sketch says that it can.
-    fn tiling(params: &Self::Params, size: Point) -> Tiling {
+    fn tiling(params: &DrawParams<Self::Params>, size: Point) -> Tiling {
         let _ = (params, size);
         Tiling::Never(
             "its code does not say how; give it a `tiling` method that returns Tiling::Pattern or Tiling::Motif",

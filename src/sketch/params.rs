@@ -91,34 +91,90 @@ use crate::text::Font;
 ///     Stroke::new(p.pen.width, p.pen.color)
 /// }
 /// ```
+///
+/// # Parameters that only draw
+///
+/// Those in a `draw` block after the struct are no fields of it, so `new` and `update` cannot read them, and
+/// changing one replays no [simulation](crate::Memory::checkpoints). The sketch's other methods take
+/// [`DrawParams`](crate::DrawParams), which has both kinds.
+///
+/// ```
+/// use flowfield::prelude::*;
+///
+/// params! {
+///     pub struct Params {
+///         speed: f32 = 1.0, 0.0..=10.0;
+///     }
+///     draw {
+///         width: f32 = 2.0, 0.1..=20.0;
+///     }
+/// }
+///
+/// fn stroke(p: &DrawParams<Params>) -> Stroke {
+///     Stroke::new(p.width * p.speed, WHITE)
+/// }
+/// ```
+///
+/// ```compile_fail,E0609
+/// # use flowfield::prelude::*;
+/// # params! {
+/// #     pub struct Params { speed: f32 = 1.0, 0.0..=10.0; }
+/// #     draw { width: f32 = 2.0, 0.1..=20.0; }
+/// # }
+/// fn stride(p: &Params) -> f32 {
+///     p.width * p.speed // no field `width`
+/// }
+/// ```
 #[macro_export]
 macro_rules! params {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[doc = $doc:literal])* $field:ident: $kind:ty
             $({ $($own:tt)* })? $(= $default:expr)? $(, $modifier:expr)*;)*
-    }) => {
+    } $(draw { $($draw:tt)* })?) => {
         $(#[$meta])*
         $vis struct $name {
             $($(#[doc = $doc])* pub $field: $kind,)*
         }
 
-        impl $crate::Params for $name {
-            const NAMES_FILES: bool = false $(|| $crate::params!(@files $kind $(= $default)?))*;
+        const _: () = {
+            $crate::params!(@draw $vis $name $({ $($draw)* })?);
 
-            fn specs() -> ::std::vec::Vec<$crate::__private::Spec> {
-                let mut _specs = ::std::vec::Vec::new();
-                $(_specs.extend(
-                    $crate::params!(@specs $field [$($doc),*] $kind $({ $($own)* })? $(= $default)?)
-                        .map($crate::params!(@modify $($modifier),*)),
-                );)*
-                _specs
+            impl $crate::Params for $name {
+                type Draw = $crate::params!(@draw_type $({ $($draw)* })?);
+                const NAMES_FILES: bool = false $(|| $crate::params!(@files $kind $(= $default)?))*;
+
+                fn specs() -> ::std::vec::Vec<$crate::__private::Spec> {
+                    let mut _specs = ::std::vec::Vec::new();
+                    $(_specs.extend(
+                        $crate::params!(@specs $field [$($doc),*] $kind $({ $($own)* })? $(= $default)?)
+                            .map($crate::params!(@modify $($modifier),*)),
+                    );)*
+                    _specs
+                }
+
+                fn read(_source: &mut $crate::__private::Source<'_>) -> Self {
+                    Self { $($field: $crate::params!(@read _source $kind $(= $default)?),)* }
+                }
             }
+        };
+    };
+    (@draw $vis:vis $name:ident) => {};
+    (@draw $vis:vis $name:ident { $($draw:tt)* }) => {
+        $crate::params! {
+            #[allow(missing_docs, missing_debug_implementations)]
+            $vis struct DrawParams { __update: $name; $($draw)* }
+        }
 
-            fn read(_source: &mut $crate::__private::Source<'_>) -> Self {
-                Self { $($field: $crate::params!(@read _source $kind $(= $default)?),)* }
+        impl ::std::ops::Deref for DrawParams {
+            type Target = $name;
+
+            fn deref(&self) -> &$name {
+                &self.__update
             }
         }
     };
+    (@draw_type) => { Self };
+    (@draw_type $draw:tt) => { DrawParams };
     (@specs $field:ident $doc:tt $kind:ty = $default:expr) => {
         ::std::iter::once(
             <$kind as $crate::__private::Param>::spec($default).named(stringify!($field), &$doc),
@@ -204,6 +260,9 @@ choice!(@names Blend { Over = "over", Add = "add", Multiply = "multiply", Screen
     note = "a parameter needs a default, as in `size: f32 = 1.0;`, and only a group has none"
 )]
 pub trait Params: Sized {
+    /// These, and then those of the `draw` block.
+    #[doc(hidden)]
+    type Draw: Params;
     #[doc(hidden)]
     const NAMES_FILES: bool = true;
     #[doc(hidden)]
@@ -212,7 +271,12 @@ pub trait Params: Sized {
     fn read(source: &mut Source<'_>) -> Self;
 }
 
+/// All of a sketch's parameters: those of `P`, and those of its [`draw` block](crate::params#parameters-that-only-draw).
+/// If it has no such block, this is `P` itself.
+pub type DrawParams<P> = <P as Params>::Draw;
+
 impl Params for () {
+    type Draw = ();
     const NAMES_FILES: bool = false;
 
     fn specs() -> Vec<Spec> {
@@ -310,9 +374,21 @@ file_param!(Font: Font, Option::unwrap_or_default);
 impl Spec {
     pub(super) fn new(kind: Kind, default: Value) -> Self {
         let range = [if kind == Kind::Integer { 0.0 } else { -1e6 }, 1e6];
-        let (log, restart, groups) = (false, false, Vec::new());
-        let (name, doc, scope, layers, conditions) = Default::default();
-        Self { name, doc, kind, default, range, log, restart, conditions, groups, scope, layers }
+        let (name, doc, log, restart, draw, conditions, groups, scope, layers) = Default::default();
+        Self {
+            name,
+            doc,
+            kind,
+            default,
+            range,
+            log,
+            restart,
+            draw,
+            conditions,
+            groups,
+            scope,
+            layers,
+        }
     }
 
     pub fn choice(names: &'static [&'static str], default: &'static str) -> Self {

@@ -25,6 +25,8 @@ pub struct Spec {
     pub(crate) range: [f64; 2],
     pub(crate) log: bool,
     pub(crate) restart: bool,
+    /// Whether `new` and `update` cannot see it. Such parameters come after the sketch's others.
+    pub(crate) draw: bool,
     /// What must all hold for it to have an effect, as [`Modifier`](super::Modifier) `when` gives them.
     pub(crate) conditions: Vec<String>,
     /// The groups that it is in, the outermost first.

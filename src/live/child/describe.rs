@@ -32,6 +32,7 @@ struct ParamDeclaration {
     range: [u64; 2],
     log: bool,
     restart: bool,
+    draw: bool,
     conditions: Vec<String>,
     /// Each one's name and tooltip.
     groups: Vec<[String; 2]>,
@@ -51,6 +52,7 @@ impl Declarations {
             range: spec.range.map(f64::to_bits),
             log: spec.log,
             restart: spec.restart,
+            draw: spec.draw,
             conditions: spec.conditions.clone(),
             groups: spec.groups.iter().map(|own| [own.name.into(), own.doc.clone()]).collect(),
         };
@@ -83,6 +85,7 @@ impl Declarations {
             range: param.range.map(f64::from_bits),
             log: param.log,
             restart: param.restart,
+            draw: param.draw,
             conditions: param.conditions,
             groups: param.groups.into_iter().map(group).collect(),
         };

@@ -13,7 +13,7 @@ use crate::warning;
 
 /// A crate may have another release of the library than the window. Raise this when an old
 /// child could misread a request, or an old window a reply.
-pub(super) const VERSION: u64 = 7;
+pub(super) const VERSION: u64 = 8;
 /// Text in UTF-8 never has its first byte.
 const MARK: &[u8] = b"\xffflowfield";
 
