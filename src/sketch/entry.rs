@@ -1,11 +1,12 @@
 //! A sketch with its type erased, so that one program can hold a list of sketches.
 
+use std::any::{Any, TypeId};
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Group, GuideEntry, GuideKind, Kind, LayerSettings, Memory, Origin, Params, Sketch, Source,
-    Spec, Tiling, Value,
+    Group, GuideEntry, GuideKind, Kind, LayerSettings, Memory, Origin, Params, Sketch, Snapshot,
+    Source, Spec, Tiling, Value,
 };
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name, nearest_name};
@@ -14,7 +15,7 @@ use crate::math::Point;
 use crate::units::check_pair;
 
 /// A sketch that has been set up.
-pub(crate) trait Running: Send {
+pub(crate) trait Running: Any + Send {
     /// It returns the longest lifetime of the particles that it moved. The values of the `draw` block may be left out.
     fn update(&mut self, cx: &Context, values: &[Value]) -> Option<u32>;
     fn draw(&self, cx: &Context, values: &[Value], canvas: &mut Canvas);
@@ -116,6 +117,12 @@ impl Layer {
         self.params.start..self.settings.end
     }
 
+    /// The sketch's parameters without those of its `draw` block.
+    pub fn update_params(&self) -> Range<usize> {
+        let drawn = self.sketch.specs.iter().filter(|spec| spec.draw).count();
+        self.params.start..self.params.end - drawn
+    }
+
     /// The position of its sketch's parameter that has this name and this kind.
     pub fn parameter(&self, name: &str, kind: Kind) -> Option<usize> {
         let is_it = |spec: &Spec| spec.name == name && spec.kind == kind;
@@ -140,6 +147,9 @@ pub(crate) struct Functions {
     pub memory: fn(&[Value]) -> Memory,
     pub tiling: fn(&[Value], Point) -> Tiling,
     pub start: fn(&Context, &[Value]) -> Box<dyn Running>,
+    /// It panics unless the snapshot is of this sketch.
+    pub resume: fn(Snapshot) -> Box<dyn Running>,
+    pub type_id: TypeId,
 }
 
 impl Entry {
@@ -169,6 +179,8 @@ impl Entry {
                 memory: |values| S::memory(&params(values)),
                 tiling: |values, size| S::tiling(&params(values), size),
                 start: |cx, values| Box::new(S::new(cx, &params(values))),
+                resume: |snapshot| snapshot.downcast::<S>().expect("a checkpoint is of one sketch"),
+                type_id: TypeId::of::<S>(),
             }),
         })
     }

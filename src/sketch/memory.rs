@@ -1,4 +1,22 @@
+use std::any::Any;
+
 use crate::flow::looped_lifetime;
+
+/// A copy of a simulation's state.
+pub(crate) type Snapshot = Box<dyn Any + Send + Sync>;
+
+/// Copies a sketch of one type, and gives `None` for any other.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Copier(pub fn(&dyn Any) -> Option<Snapshot>);
+
+/// Only one type's copier is of use to a sketch, so which it is makes no difference to a memory.
+impl PartialEq for Copier {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Copier {}
 
 /// After how many steps a sketch's past stops mattering; see [`Sketch::memory`](super::Sketch::memory).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +34,11 @@ enum Reach {
     },
     /// With what to tell someone who asks for a loop.
     Endless(&'static str),
+    /// With the bits of the fade, if its ink stays from step to step.
+    Simulation {
+        copier: Copier,
+        fade: Option<u32>,
+    },
 }
 
 /// What earlier steps are to a picture.
@@ -35,7 +58,7 @@ impl Memory {
     /// Anything since the first step may still matter.
     pub const UNKNOWN: Self = Self(Reach::Endless(
         "the sketch's memory is `Memory::UNKNOWN`; have its `fn memory` return `Memory::NONE`, \
-         `Memory::trails(lifetime, fade)` or `Memory::steps(n)`",
+         `Memory::trails(lifetime, fade)`, `Memory::steps(n)` or `Memory::checkpoints::<Self>()`",
     ));
 
     /// Nothing older than this many steps affects the state or the picture.
@@ -60,6 +83,69 @@ impl Memory {
         Self(Reach::Bounded { lifetime, settling })
     }
 
+    /// For a simulation: a sketch whose past never stops mattering, and whose state is all that `draw` needs.
+    /// The player keeps copies of that state, and reaches any step from the nearest one. `S` is the sketch itself.
+    ///
+    /// The canvas is cleared before each `draw`, which is called only for the steps that show.
+    ///
+    /// ```
+    /// use flowfield::prelude::*;
+    ///
+    /// #[derive(Clone)]
+    /// struct Walker(Point);
+    ///
+    /// impl Sketch for Walker {
+    ///     const NAME: &str = "walker";
+    ///     type Params = ();
+    ///
+    ///     fn new(cx: &Context, _: &()) -> Self {
+    ///         Self(cx.center())
+    ///     }
+    ///
+    ///     fn update(&mut self, cx: &Context, _: &()) {
+    ///         self.0 += Point::from_turns(cx.step_random(0).unit());
+    ///     }
+    ///
+    ///     fn draw(&self, _: &Context, _: &(), canvas: &mut Canvas) {
+    ///         canvas.circle(self.0, 5.0, WHITE);
+    ///     }
+    ///
+    ///     fn memory(_: &()) -> Memory {
+    ///         Memory::checkpoints::<Self>()
+    ///     }
+    /// }
+    /// ```
+    pub fn checkpoints<S: Clone + Send + Sync + 'static>() -> Self {
+        let copier = Copier(|sketch| Some(Box::new(sketch.downcast_ref::<S>()?.clone())));
+        Self(Reach::Simulation { copier, fade: None })
+    }
+
+    /// For [`checkpoints`](Self::checkpoints): the canvas is not cleared, and `draw` fades it by `fade` each step.
+    /// A seek then draws as many steps as the ink takes to disappear. Any other memory stays as it is.
+    #[must_use]
+    pub fn with_trails(self, fade: f32) -> Self {
+        match self.0 {
+            Reach::Simulation { copier, .. } => {
+                Self(Reach::Simulation { copier, fade: Some(fade.to_bits()) })
+            }
+            _ => self,
+        }
+    }
+
+    /// What copies the sketch, if it is a simulation.
+    pub(crate) fn copier(self) -> Option<Copier> {
+        if let Reach::Simulation { copier, .. } = self.0 { Some(copier) } else { None }
+    }
+
+    /// The memory of the canvas alone, where a simulation's state is had from elsewhere.
+    pub(crate) fn without_state(self) -> Self {
+        match self.0 {
+            Reach::Simulation { fade: None, .. } => Self::NONE,
+            Reach::Simulation { fade: Some(fade), .. } => Self::trails(1, f32::from_bits(fade)),
+            _ => self,
+        }
+    }
+
     /// The memory of a step that had this one declared, moved particles with this lifetime, and
     /// faded by this much. Particles that never die and ink that never fades count only for trails:
     /// any other sketch that declares a memory renews them in a way of its own.
@@ -80,13 +166,13 @@ impl Memory {
 
     /// The longer lifetime of the two, and the slower fade.
     pub(crate) fn max(self, other: Self) -> Self {
-        use Reach::{Bounded, Endless, Unfading};
+        use Reach::Bounded;
         Self(match (self.0, other.0) {
             (Bounded { lifetime: a, settling: b }, Bounded { lifetime, settling }) => {
                 Bounded { lifetime: a.max(lifetime), settling: b.max(settling) }
             }
-            (Endless(_) | Unfading { .. }, _) => self.0,
             (Bounded { .. }, _) => other.0,
+            _ => self.0,
         })
     }
 
@@ -129,13 +215,16 @@ impl Memory {
                 Err("with fade=0 trails pile up for ever; try --set fade=0.05")
             }
             Reach::Endless(advice) => Err(advice),
+            Reach::Simulation { .. } => Err("the sketch becomes a simulation only after its start"),
         }
     }
 
     /// For trails: their lifetime, and the share of all the fading that they need which one step does.
     pub(crate) fn fading(self) -> Option<(u32, f64)> {
         match self.0 {
-            Reach::Bounded { lifetime: 0, .. } | Reach::Endless(_) => None,
+            Reach::Bounded { lifetime: 0, .. } | Reach::Endless(_) | Reach::Simulation { .. } => {
+                None
+            }
             Reach::Bounded { lifetime, settling } => Some((lifetime, 1.0 / settling.max(1) as f64)),
             Reach::Unfading { lifetime } => Some((lifetime, 0.0)),
         }

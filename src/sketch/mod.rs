@@ -33,7 +33,7 @@ pub(crate) use guide_settings::{GuideEntry, GuideKind, GuideSettings};
 pub(crate) use layer_settings::{LayerSettings, Matte};
 pub(crate) use layers::{check_guide_name, check_layer_name, free_layer_name};
 pub use memory::Memory;
-pub(crate) use memory::Past;
+pub(crate) use memory::{Copier, Past, Snapshot};
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, other_code};
 pub use params::{DrawParams, Modifier, Param, Params, Source, log, redeclare, restart, when};
@@ -112,7 +112,8 @@ pub trait Sketch: Sized + Send + 'static {
 
     /// After how many steps the past stops mattering: [`Memory::NONE`] if each step is a whole
     /// picture, or [`Memory::trails`] for particles on a fading canvas. The sketch can then be looped,
-    /// and any step is reached in bounded time. With [`Memory::UNKNOWN`] it replays from the start.
+    /// and any step is reached in bounded time. A simulation, whose past always matters, says
+    /// [`Memory::checkpoints`]. With [`Memory::UNKNOWN`] it replays from the start.
     ///
     /// If the particles turn out to live longer than this says, or the ink to fade more slowly, the
     /// player goes by what it has seen.
