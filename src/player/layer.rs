@@ -11,14 +11,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::sources::Sources;
+use super::inputs::{InputReader, Inputs};
 use super::{looping, tiling};
 use crate::canvas::{Canvas, FADE_CYCLE};
 use crate::error::{Error, Result};
-use crate::flow::Context;
-use crate::flow::guides::{Arrows, Guides, Probe};
+use crate::flow::guides::{Arrows, Probe};
 use crate::limits;
-use crate::math::{Point, Transform};
 use crate::piece::TimedPiece;
 use crate::sketch::{Functions, Layer, Memory, Past, Running, Value};
 use crate::warning::warn;
@@ -30,7 +28,7 @@ pub(super) struct LayerPlayer {
     pub layer: Layer,
     functions: Functions,
     pub canvas: Canvas,
-    sources: Sources,
+    inputs: InputReader,
     sketch: Option<Box<dyn Running>>,
     run: Option<Run>,
     /// The least memory that the sketch has been seen to need, where that was more than it declared.
@@ -49,23 +47,11 @@ pub(super) struct LayerPlayer {
     pub stirs: bool,
     /// Whether it has ever asked for the guides.
     pub is_guided: bool,
-    /// The latest guides. They are worked out again only if they change.
-    guides: Option<Arc<Guides>>,
     probe: Option<Arc<Probe>>,
     /// The sketch's field at the last step that was shown, if there is a probe.
     pub arrows: Option<Arrows>,
     /// It goes up whenever the picture may have changed.
     pub pictures: u64,
-}
-
-struct Inputs {
-    seed: u32,
-    values: Vec<Value>,
-    animated: Vec<&'static str>,
-    pointer: Option<Point>,
-    guides: Option<Arc<Guides>>,
-    placement: Transform,
-    is_opaque: bool,
 }
 
 /// The steps since a fresh start.
@@ -93,7 +79,7 @@ impl LayerPlayer {
             layer,
             functions,
             canvas,
-            sources: Sources::default(),
+            inputs: InputReader::default(),
             sketch: None,
             run: None,
             seen: Memory::NONE,
@@ -104,7 +90,6 @@ impl LayerPlayer {
             draws: 0,
             stirs: false,
             is_guided: false,
-            guides: None,
             probe: None,
             arrows: None,
             pictures: 0,
@@ -185,9 +170,9 @@ impl LayerPlayer {
 
     /// Lets go of the sketch and its picture.
     pub fn stop(&mut self) {
-        (self.canvas, self.sources) = (self.canvas.another(), Sources::default());
+        (self.canvas, self.inputs) = (self.canvas.another(), InputReader::default());
         (self.sketch, self.run, self.timeless, self.draws) = (None, None, None, 0);
-        (self.guides, self.arrows) = (None, None);
+        self.arrows = None;
     }
 
     /// Whether the picture moves, and the last step needed none before it.
@@ -223,7 +208,7 @@ impl LayerPlayer {
         std::mem::swap(&mut self.sketch, &mut other.sketch);
         std::mem::swap(&mut self.run, &mut other.run);
         std::mem::swap(&mut self.timeless, &mut other.timeless);
-        std::mem::swap(&mut self.sources, &mut other.sources);
+        std::mem::swap(&mut self.inputs, &mut other.inputs);
         std::mem::swap(&mut self.arrows, &mut other.arrows);
         self.stirs |= other.stirs;
         self.is_guided |= other.is_guided;
@@ -308,31 +293,20 @@ impl LayerPlayer {
     fn run_step(&mut self, timed: &TimedPiece, step: i64, is_shown: bool) -> Result<()> {
         let (TimedPiece { piece, timeline }, layer) = (timed, &self.layer);
         let first = timeline.scene_start(step.max(0) as u32);
-        let (seed, clock) = (timeline.layer_seed(layer, step), timeline.clock(step));
-        let mut values = self.values(timed, step);
+        let (clock, values) = (timeline.clock(step), self.values(timed, step));
         let declared = (self.functions.memory)(&values);
         let repeats = tiling::must_repeat(timed, layer, &values, step)?;
         let repaints = declared == Memory::NONE;
-        if self.sources.fill_in(timed, layer, &mut values, step, repaints)? {
+        let inputs = self.inputs.read(timed, layer, step, values, repeats, repaints)?;
+        if inputs.restarts {
             (self.sketch, self.timeless) = (None, None);
         }
-        let settings = timeline.layer_settings(layer, step);
-        let (placement, is_opaque) = (settings.placement(piece.canvas), settings.opaque);
-        let pointer = timeline.pointer(step).map(|place| match placement {
-            Transform::IDENTITY => place,
-            _ => placement.inverse().apply(place),
-        });
-        let mut animated = timeline.animated(layer, step);
-        let guides = self.sources.guides(timed, layer, step, repeats, &mut animated)?;
-        if guides != self.guides {
-            self.guides = guides;
-        }
-        let guides = self.guides.clone();
+        let Inputs { ref values, placement, is_opaque, .. } = inputs;
         let is_same = |drawn: &Inputs| {
-            (drawn.seed, &drawn.values, &drawn.animated) == (seed, &values, &animated)
+            (drawn.seed, &drawn.values, &drawn.animated) == (inputs.seed, values, &inputs.animated)
                 && (drawn.placement, drawn.is_opaque) == (placement, is_opaque)
-                && (drawn.pointer == pointer || !self.stirs)
-                && (drawn.guides == guides || !self.is_guided)
+                && (drawn.pointer == inputs.pointer || !self.stirs)
+                && (drawn.guides == inputs.guides || !self.is_guided)
         };
         if repaints && self.timeless.as_ref().is_some_and(is_same) {
             // Footage at its own rate repeats itself only at steps that begin no frame.
@@ -347,12 +321,7 @@ impl LayerPlayer {
         let preroll = if repaints { 0 } else { timeline.preroll(step.max(0) as u32) };
         // A picture that needs no past may be kept for later steps.
         let probe = self.probe.as_ref().filter(|_| is_shown || repaints);
-        let context = |clock| {
-            Context::at(seed, piece.canvas, clock, piece.loop_steps, pointer)
-                .animating(animated.clone())
-                .tiled(repeats)
-                .directed(guides.clone(), probe.cloned())
-        };
+        let context = |clock| inputs.context(piece.canvas, clock, piece.loop_steps, probe);
         let cx = context(clock + preroll);
         if step == i64::from(first) && piece.loop_steps.is_none() {
             self.sketch = None;
@@ -365,18 +334,18 @@ impl LayerPlayer {
         // A pre-roll is run with the values of the cut's own step.
         for early in (0..preroll).filter(|_| clock == 0) {
             let cx = context(early);
-            let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
+            let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, values));
             self.canvas.begin_step(i64::from(early) - i64::from(preroll), false);
             self.canvas.place(placement, piece.tile);
-            sketch.step(&cx, &values, Some(&mut self.canvas));
+            sketch.step(&cx, values, Some(&mut self.canvas));
             self.canvas.end_step();
         }
-        let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, &values));
+        let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, values));
         self.canvas.begin_step(step - i64::from(first), is_shown);
         self.canvas.place(placement, piece.tile);
         // One step more gives the first segments something to join.
         let is_drawn = step + 1 >= -(self.inked_lead_in as i64) || self.seen != Memory::NONE;
-        let lifetime = sketch.step(&cx, &values, is_drawn.then_some(&mut self.canvas));
+        let lifetime = sketch.step(&cx, values, is_drawn.then_some(&mut self.canvas));
         if is_opaque {
             self.canvas.paint_background();
         }
@@ -391,20 +360,12 @@ impl LayerPlayer {
         }
         self.stirs |= cx.was_stirred();
         self.is_guided |= cx.was_guided();
-        if is_shown && guides.is_some() && !self.is_guided && !piece.sketch.has_layers() {
+        if is_shown && inputs.guides.is_some() && !self.is_guided && !piece.sketch.has_layers() {
             warn(format_args!("the sketch {:?} has no field that guides act on", layer.name));
         }
         self.arrows = probe.and_then(|probe| probe.take()).or(self.arrows.take());
         let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
-        self.timeless = is_timeless.then_some(Inputs {
-            seed,
-            values,
-            animated,
-            pointer,
-            guides,
-            placement,
-            is_opaque,
-        });
+        self.timeless = is_timeless.then_some(inputs);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@
 #[cfg(test)]
 mod glide_tests;
 mod guides;
+mod inputs;
 mod layer;
 mod looping;
 mod scene;
