@@ -24,6 +24,11 @@ pub const CACHE_MEGABYTES: u32 = 2048;
 /// The memory of live code that is drawing for a window.
 pub const MEMORY_MEGABYTES: u32 = 4096;
 
+/// The memory of all the checkpoints of simulations. A browser may be a phone's.
+pub const CHECKPOINT_MEGABYTES: u32 = if cfg!(target_family = "wasm") { 128 } else { 512 };
+/// The environment variable that changes it.
+pub const CHECKPOINT_VARIABLE: &str = "FLOWFIELD_CHECKPOINT_MB";
+
 /// A limit that an environment variable can change.
 pub fn from_variable(variable: &str, default: u32) -> Result<u64> {
     let given = std::env::var(variable).ok().filter(|text| !text.is_empty());

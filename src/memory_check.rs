@@ -22,3 +22,11 @@ pub(crate) fn check(bytes: usize, what: impl Display) -> Result<()> {
         "{what} would need another {gigabytes} GB of memory, which is more than can be had"
     )))
 }
+
+/// The bytes that the process holds, or 0 where the system does not say.
+pub(crate) fn in_use() -> usize {
+    cfg_select! {
+        target_family = "wasm" => std::arch::wasm32::memory_size(0) << 16,
+        _ => memory_stats::memory_stats().map_or(0, |used| used.physical_mem),
+    }
+}

@@ -121,7 +121,7 @@ pub(crate) fn carry(source: &Piece, sketch: &Arc<Entry>, step: u32) -> (Piece, V
     let size = source.output.size.filter(|&size| Output::fits(size, piece.canvas));
     piece.output = Output { size, ..source.output.clone() };
     (piece.step, piece.steps, piece.loop_steps) = (source.step, source.steps, source.loop_steps);
-    piece.tile = source.tile;
+    (piece.warm_up, piece.tile) = (source.warm_up, source.tile);
     piece.sound = source.sound.clone();
     piece.exports = source.exports.clone();
     (piece, notes)

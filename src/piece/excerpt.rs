@@ -42,12 +42,17 @@ impl Piece {
         piece
     }
 
-    /// A loop of this many seconds that starts from the field and values of this piece's moment.
+    /// A loop of this many seconds that starts from the field and values of this piece's moment, with any
+    /// simulation as far on as it is then.
     pub(crate) fn looped(&self, seconds: &str) -> Result<Self> {
         let loop_steps = Some(parse_loop(seconds)?);
         let start = match self.loop_steps {
             Some(_) => self.timeless(),
-            None => self.continued_from(self.moment() as u32),
+            None => {
+                let (moment, timeline) = (self.moment() as u32, self.timeline());
+                let age = moment - timeline.scene_start(moment) + timeline.preroll(moment);
+                Self { warm_up: age.min(limits::WARM_UP as u32), ..self.continued_from(moment) }
+            }
         };
         Ok(Self { loop_steps, ..start })
     }

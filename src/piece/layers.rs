@@ -214,7 +214,14 @@ impl Piece {
         let own: Vec<_> =
             layer.params.clone().chain(placing.into_iter().flatten()).chain(guides).collect();
         let stage = |piece: &Self| {
-            (piece.seed, piece.canvas, piece.loop_steps, piece.tile, piece.sound.clone())
+            (
+                piece.seed,
+                piece.canvas,
+                piece.loop_steps,
+                piece.warm_up,
+                piece.tile,
+                piece.sound.clone(),
+            )
         };
         let has_sketch = |theirs: &Layer| {
             theirs.name == layer.name && Arc::ptr_eq(&theirs.sketch, &layer.sketch)

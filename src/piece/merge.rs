@@ -72,8 +72,8 @@ impl Piece {
         let changed = fixed.filter(|&index| self.value(index) != old.value(index));
         let values: Vec<_> = changed.map(|index| (index, self.value(index).clone())).collect();
         let seed = Some(self.seed).filter(|&seed| seed != old.seed);
-        let is_plain = (self.canvas, self.step, self.loop_steps, self.tile)
-            == (old.canvas, old.step, old.loop_steps, old.tile)
+        let is_plain = (self.canvas, self.step, self.loop_steps, self.warm_up, self.tile)
+            == (old.canvas, old.step, old.loop_steps, old.warm_up, old.tile)
             && (&self.origins, &self.events, &self.keyframes)
                 == (&old.origins, &old.events, &old.keyframes)
             && (&self.drives, &self.sound, &self.traits) == (&old.drives, &old.sound, &old.traits)

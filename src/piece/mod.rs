@@ -104,6 +104,8 @@ pub struct Piece {
     /// A recording's first step, and the one after its last.
     pub(crate) steps: Option<[f64; 2]>,
     pub(crate) loop_steps: Option<u32>,
+    /// The steps that a simulation has run when a loop starts.
+    pub(crate) warm_up: u32,
     /// Whether the picture repeats in both directions.
     pub(crate) tile: bool,
     /// The values that the seed decides.
@@ -144,6 +146,7 @@ impl Piece {
             step: None,
             steps: None,
             loop_steps: None,
+            warm_up: STILL_STEP,
             tile: false,
             traits: Vec::new(),
             sound: None,
@@ -221,7 +224,7 @@ impl Piece {
                 code,
                 piece.seed,
                 piece.canvas,
-                piece.loop_steps,
+                (piece.loop_steps, piece.warm_up),
                 piece.tile,
             );
             let sound = piece.sound.map(|sound| (sound.start, sound.steps));
@@ -243,6 +246,7 @@ impl Piece {
                 canvas,
                 steps,
                 loop_steps,
+                warm_up,
                 tile,
                 traits,
                 sound,
@@ -257,7 +261,7 @@ impl Piece {
                 step: _,
             } = piece;
             (
-                (seed, canvas, steps, loop_steps, tile, output, exports),
+                (seed, canvas, steps, loop_steps, warm_up, tile, output, exports),
                 (values, origins, drives, traits, sound),
                 (events, keyframes, looks),
             )

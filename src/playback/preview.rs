@@ -4,6 +4,7 @@
 use super::renderer::{Picture, RenderState, Renderer};
 use crate::error::Result;
 use crate::piece::{Output, Piece};
+use crate::sketch::Past;
 use crate::timeline::Event;
 use crate::units::reshape;
 
@@ -154,6 +155,9 @@ impl Preview {
         if size == self.size {
             return Ok(false);
         }
+        // The checkpoints of live code are in its first renderer's process, where a second cannot reach them.
+        let is_playing =
+            is_playing && self.picture().is_none_or(|own| own.past != Past::Checkpointed);
         let goes_on = |&old: &[u32; 2]| is_playing && (self.is_resizing() || old == self.size);
         let Some(playing_size) = self.shown_size().filter(goes_on) else { return Ok(true) };
         let spare = self.resizing.take().map(|old| old.renderer);

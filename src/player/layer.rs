@@ -7,11 +7,14 @@
 //! starts earlier than that. If a step shows a longer lifetime or a slower fade than was declared,
 //! the run starts again earlier. A lifetime that jumps more often than the trails fade is replayed
 //! from the scene's start.
+//!
+//! A simulation gives its state at any step by itself. For such a sketch, all this is only about the ink.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::inputs::{InputReader, Inputs};
+use super::simulation::Simulation;
 use super::{looping, tiling};
 use crate::canvas::{Canvas, FADE_CYCLE};
 use crate::error::{Error, Result};
@@ -30,6 +33,8 @@ pub(super) struct LayerPlayer {
     pub canvas: Canvas,
     inputs: InputReader,
     sketch: Option<Box<dyn Running>>,
+    /// If the sketch is one, this runs it in the place of `sketch`.
+    simulation: Option<Simulation>,
     run: Option<Run>,
     /// The least memory that the sketch has been seen to need, where that was more than it declared.
     seen: Memory,
@@ -70,8 +75,14 @@ impl LayerPlayer {
     pub fn new(timed: &TimedPiece, layer: Layer, canvas: Canvas) -> Result<Self> {
         let functions = layer.sketch.functions()?;
         guarded(&layer, || tiling::check_ahead(timed, &layer))??;
-        let warm_up = guarded(&layer, || looping::warm_up(timed, &layer, functions.memory))??;
-        let visible = |values: &[Value]| (functions.memory)(values).visible();
+        let first = timed.timeline.values(layer.params.clone(), 0);
+        let copier = guarded(&layer, || (functions.memory)(&first).copier())?;
+        let simulation =
+            copier.map(|copier| Simulation::new(&layer, copier, canvas.room().is_none()));
+        let simulation = simulation.transpose()?;
+        let declared = |values: &[Value]| declared_memory(functions, simulation.is_some(), values);
+        let warm_up = guarded(&layer, || looping::warm_up(timed, &layer, declared))??;
+        let visible = |values: &[Value]| declared(values).visible();
         let lead_in = guarded(&layer, || looping::warm_up(timed, &layer, visible))??;
         let inked = |values: &[Value]| visible(values).of_ink();
         let inked_lead_in = guarded(&layer, || looping::warm_up(timed, &layer, inked))??;
@@ -81,6 +92,7 @@ impl LayerPlayer {
             canvas,
             inputs: InputReader::default(),
             sketch: None,
+            simulation,
             run: None,
             seen: Memory::NONE,
             warm_up,
@@ -105,16 +117,33 @@ impl LayerPlayer {
         }
         let name = self.layer.sketch.name;
         let seen = self.seen;
-        let ran = catch_unwind(AssertUnwindSafe(|| self.run_step(timed, next, next == goal)));
-        ran.map_err(|panic| panicked(name, &*panic))
-            .flatten()
-            .and_then(|()| self.canvas.check())
+        let ran = catch_unwind(AssertUnwindSafe(|| match self.simulate(timed, run)? {
+            0 => self.run_step(timed, run).and_then(|()| self.canvas.check()).map(|()| 0),
+            behind => Ok(behind),
+        }));
+        let behind = (ran.map_err(|panic| panicked(name, &*panic)).flatten())
             .inspect_err(|_| (self.sketch, self.run, self.timeless) = (None, None, None))?;
+        if behind > 0 {
+            return Ok((goal - next) as u64 + u64::from(behind));
+        }
         self.run = Some(Run { next: next + 1, ..run });
         if self.seen != seen {
             return self.reconsider(timed, run, step);
         }
         Ok((goal - next) as u64)
+    }
+
+    /// Runs at most one update of a simulation toward the run's next step, and says how many are left.
+    fn simulate(&mut self, timed: &TimedPiece, run: Run) -> Result<u32> {
+        let Some(simulation) = &mut self.simulation else { return Ok(0) };
+        let is_shown = run.next == i64::from(run.target);
+        let probe = self.probe.as_ref().filter(|_| is_shown);
+        let left = simulation.approach(timed, &self.layer, &mut self.inputs, run.next, probe)?;
+        // Another size or palette will draw its trails from here too.
+        if left == 0 && run.next == run.began && !is_shown {
+            simulation.save();
+        }
+        Ok(left)
     }
 
     /// Starts again if the sketch has turned out to remember more than a run allows for. It
@@ -137,7 +166,8 @@ impl LayerPlayer {
         // Looking back for a start can take longer than the few steps that a window has to make up.
         let is_near = |next| {
             next == goal
-                || (goal - NEAR..goal).contains(&next) && self.past(timed, step) != Past::Gone
+                || (goal - NEAR..goal).contains(&next)
+                    && self.past_of_ink(timed, step) != Past::Gone
         };
         let is_plain =
             |old: &Run| old.target == step || is_near(old.next) && old.exact_from <= step;
@@ -173,6 +203,24 @@ impl LayerPlayer {
         (self.canvas, self.inputs) = (self.canvas.another(), InputReader::default());
         (self.sketch, self.run, self.timeless, self.draws) = (None, None, None, 0);
         self.arrows = None;
+        self.simulation.iter_mut().for_each(Simulation::stop);
+    }
+
+    /// Which time round a loop it plays, if it is a simulation.
+    pub fn lap(&self) -> Option<u32> {
+        Some(self.simulation.as_ref()?.lap)
+    }
+
+    pub fn set_lap(&mut self, lap: u32) {
+        if let Some(simulation) = self.simulation.as_mut().filter(|own| own.lap != lap) {
+            (simulation.lap, self.run) = (lap, None);
+        }
+    }
+
+    /// See [`Simulation::key_at`].
+    pub fn simulation_key(&self, timed: &TimedPiece, step: u32) -> Option<Result<u64>> {
+        let key = |simulation: &Simulation| simulation.key_at(timed, &self.layer, step.into());
+        Some(guarded(&self.layer, || self.simulation.as_ref().map(key)).transpose()?.flatten())
     }
 
     /// Whether the picture moves, and the last step needed none before it.
@@ -206,6 +254,7 @@ impl LayerPlayer {
     pub fn take_over(&mut self, other: &mut Self) {
         std::mem::swap(&mut self.canvas, &mut other.canvas);
         std::mem::swap(&mut self.sketch, &mut other.sketch);
+        std::mem::swap(&mut self.simulation, &mut other.simulation);
         std::mem::swap(&mut self.run, &mut other.run);
         std::mem::swap(&mut self.timeless, &mut other.timeless);
         std::mem::swap(&mut self.inputs, &mut other.inputs);
@@ -218,6 +267,11 @@ impl LayerPlayer {
 
     /// What the steps before this one are to its picture.
     pub fn past(&self, timed: &TimedPiece, step: u32) -> Past {
+        let of_state = if self.simulation.is_some() { Past::Checkpointed } else { Past::Gone };
+        of_state.max(self.past_of_ink(timed, step))
+    }
+
+    fn past_of_ink(&self, timed: &TimedPiece, step: u32) -> Past {
         let memory = || self.memory_steps(timed, &self.values(timed, step.into()));
         match guarded(&self.layer, memory) {
             Ok(Some(0)) => Past::Gone,
@@ -231,7 +285,7 @@ impl LayerPlayer {
     }
 
     fn memory(&self, values: &[Value]) -> Memory {
-        (self.functions.memory)(values).max(self.seen)
+        declared_memory(self.functions, self.simulation.is_some(), values).max(self.seen)
     }
 
     fn memory_steps(&self, timed: &TimedPiece, values: &[Value]) -> Option<u64> {
@@ -247,7 +301,9 @@ impl LayerPlayer {
         if timed.piece.loop_steps.is_some() {
             let start = aligned(i64::from(step) - self.warm_up as i64, self.warm_up);
             let is_as_declared = self.seen == Memory::NONE;
-            return if is_as_declared { start.max(-(self.lead_in as i64)) } else { start };
+            let start = if is_as_declared { start.max(-(self.lead_in as i64)) } else { start };
+            let first = self.simulation.as_ref().and_then(|own| own.first_step(timed));
+            return first.map_or(start, |first| start.max(first));
         }
         // A changing lifetime lets particles dodge their rebirths. So look back for a stretch in
         // which the memory stayed the same for as long as it lasts.
@@ -290,14 +346,17 @@ impl LayerPlayer {
         Some(first)
     }
 
-    fn run_step(&mut self, timed: &TimedPiece, step: i64, is_shown: bool) -> Result<()> {
+    fn run_step(&mut self, timed: &TimedPiece, run: Run) -> Result<()> {
+        let (step, is_shown) = (run.next, run.next == i64::from(run.target));
+        let simulated = self.simulation.as_ref().and_then(Simulation::sketch);
         let (TimedPiece { piece, timeline }, layer) = (timed, &self.layer);
         let first = timeline.scene_start(step.max(0) as u32);
         let (clock, values) = (timeline.clock(step), self.values(timed, step));
-        let declared = (self.functions.memory)(&values);
+        let declared = declared_memory(self.functions, simulated.is_some(), &values);
         let repeats = tiling::must_repeat(timed, layer, &values, step)?;
         let repaints = declared == Memory::NONE;
-        let inputs = self.inputs.read(timed, layer, step, values, repeats, repaints)?;
+        let stands_alone = repaints && simulated.is_none();
+        let inputs = self.inputs.read(timed, layer, step, values, repeats, stands_alone)?;
         if inputs.restarts {
             (self.sketch, self.timeless) = (None, None);
         }
@@ -318,21 +377,21 @@ impl LayerPlayer {
             return Ok(());
         }
         (self.draws, self.pictures) = (self.draws.saturating_add(1), self.pictures + 1);
-        let preroll = if repaints { 0 } else { timeline.preroll(step.max(0) as u32) };
+        let preroll = if stands_alone { 0 } else { timeline.preroll(step.max(0) as u32) };
         // A picture that needs no past may be kept for later steps.
         let probe = self.probe.as_ref().filter(|_| is_shown || repaints);
         let context = |clock| inputs.context(piece.canvas, clock, piece.loop_steps, probe);
         let cx = context(clock + preroll);
-        if step == i64::from(first) && piece.loop_steps.is_none() {
-            self.sketch = None;
-        }
-        if self.sketch.is_none() || repaints {
+        let is_fresh = step == i64::from(first) && piece.loop_steps.is_none();
+        self.sketch.take_if(|_| is_fresh);
+        let goes_on = self.sketch.is_some() || simulated.is_some() && step > run.began && !is_fresh;
+        if !goes_on || repaints {
             self.canvas.reset();
         } else if timeline.clears(step) {
             self.canvas.clear_layers();
         }
         // A pre-roll is run with the values of the cut's own step.
-        for early in (0..preroll).filter(|_| clock == 0) {
+        for early in (0..preroll).filter(|_| clock == 0 && simulated.is_none()) {
             let cx = context(early);
             let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, values));
             self.canvas.begin_step(i64::from(early) - i64::from(preroll), false);
@@ -340,12 +399,21 @@ impl LayerPlayer {
             sketch.step(&cx, values, Some(&mut self.canvas));
             self.canvas.end_step();
         }
-        let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, values));
         self.canvas.begin_step(step - i64::from(first), is_shown);
         self.canvas.place(placement, piece.tile);
         // One step more gives the first segments something to join.
         let is_drawn = step + 1 >= -(self.inked_lead_in as i64) || self.seen != Memory::NONE;
-        let lifetime = sketch.step(&cx, values, is_drawn.then_some(&mut self.canvas));
+        let canvas = is_drawn.then_some(&mut self.canvas);
+        let lifetime = if let Some((sketch, observed)) = simulated {
+            canvas.into_iter().for_each(|canvas| sketch.draw(&cx, values, canvas));
+            self.stirs |= observed.stirs;
+            self.is_guided |= observed.is_guided;
+            self.arrows.clone_from(&observed.arrows);
+            None
+        } else {
+            let sketch = self.sketch.get_or_insert_with(|| (self.functions.start)(&cx, values));
+            sketch.step(&cx, values, canvas)
+        };
         if is_opaque {
             self.canvas.paint_background();
         }
@@ -364,10 +432,16 @@ impl LayerPlayer {
             warn(format_args!("the sketch {:?} has no field that guides act on", layer.name));
         }
         self.arrows = probe.and_then(|probe| probe.take()).or(self.arrows.take());
-        let is_timeless = repaints && !cx.was_timed() && !self.canvas.is_partial();
+        let is_timeless = stands_alone && !cx.was_timed() && !self.canvas.is_partial();
         self.timeless = is_timeless.then_some(inputs);
         Ok(())
     }
+}
+
+/// What the sketch says of its memory. For a simulation it is that of the ink.
+fn declared_memory(functions: Functions, is_simulation: bool, values: &[Value]) -> Memory {
+    let memory = (functions.memory)(values);
+    if is_simulation { memory.without_state() } else { memory }
 }
 
 /// Runs code that calls into the sketch.

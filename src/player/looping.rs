@@ -1,11 +1,57 @@
-//! Whether a piece can loop, and how long it takes to warm up.
+//! Whether a piece can loop, how long it takes to warm up, and how a simulation goes round.
 
 use crate::error::{Error, Result};
 use crate::formula::Input;
 use crate::limits;
+use crate::math::smoothstep;
 use crate::piece::{Piece, TimedPiece};
 use crate::sketch::{Layer, Memory, Value};
-use crate::timeline::{Drives, Jump, seconds};
+use crate::timeline::{Drives, Jump, Share, seconds};
+use crate::warning::warn;
+
+/// The most steps over which a simulation's end fades into its start.
+const LONGEST_FADE: u32 = 120;
+
+/// A simulation never repeats. So it is run anew for each time round a loop, or *lap*, starting early enough
+/// to be warmed up as the lap begins. Over the last steps of a lap, the next one's run fades in.
+#[derive(Clone, Copy)]
+pub(super) struct Laps {
+    length: u32,
+    warm_up: u32,
+    fade: u32,
+}
+
+impl Laps {
+    pub fn of(piece: &Piece) -> Option<Self> {
+        let length = piece.loop_steps?;
+        let fade = (length / 3).min(LONGEST_FADE);
+        Some(Self { length, warm_up: piece.warm_up.max(fade), fade })
+    }
+
+    /// The step of the piece at which a lap's run starts.
+    pub fn start(self, lap: u32) -> i64 {
+        i64::from(lap) * i64::from(self.length) - i64::from(self.warm_up)
+    }
+
+    /// How many steps a run makes before it starts to fade in.
+    pub fn unseen(self) -> u32 {
+        self.warm_up - self.fade
+    }
+
+    /// The laps that show at a step, with the latest last.
+    pub fn shares(self, step: u32) -> Vec<Share> {
+        let (lap, left) = ((step / self.length) as usize, self.length - step % self.length);
+        let own = smoothstep(left as f32 / (self.fade + 1) as f32);
+        if left > self.fade { vec![(lap, 1.0)] } else { vec![(lap, own), (lap + 1, 1.0 - own)] }
+    }
+
+    pub fn announce(self) {
+        warn(format_args!(
+            "a simulation never repeats, so the loop cross-fades its end into its start, over {} s",
+            (seconds(self.fade) * 100.0).round() / 100.0
+        ));
+    }
+}
 
 fn refuse(advice: impl std::fmt::Display) -> Error {
     Error::usage(format!("this piece cannot loop: {advice}"))

@@ -2,7 +2,10 @@
 //!
 //! Each scene that shows has its own player. One that is fading out plays a copy of the piece with only
 //! the shared part of every later event. So any step of a cross-fade can be sought, however many came before.
+//! In a loop with a simulation, each time round counts as a scene, and fades into the next.
 
+mod checkpoints;
+mod fingerprint;
 #[cfg(test)]
 mod glide_tests;
 mod guides;
@@ -10,6 +13,9 @@ mod inputs;
 mod layer;
 mod looping;
 mod scene;
+mod simulation;
+#[cfg(test)]
+mod simulation_tests;
 mod sources;
 mod tiling;
 
@@ -20,7 +26,7 @@ use crate::error::{Error, Result};
 use crate::flow::guides::Arrows;
 use crate::piece::{Output, Piece};
 use crate::sketch::{Layer, Past};
-use crate::timeline::{Event, Timeline, light_left};
+use crate::timeline::{Event, Share, Timeline, light_left};
 use crate::units::check_pair;
 use crate::warning::warn;
 use layer::LayerPlayer;
@@ -68,6 +74,7 @@ impl Player {
             let mut small = Self::new(piece, Output::size_within([96.0; 2], piece.canvas))?;
             small.seek(30).map(|()| small.pixels())
         })?;
+        player.laps().inspect(|laps| laps.announce());
         Ok(Self { latest: player, fading: BTreeMap::new(), step: 0, fades: 0 })
     }
 
@@ -98,8 +105,8 @@ impl Player {
 
     /// Runs at most one step of each scene toward `step`, and says how many are left.
     pub(crate) fn approach(&mut self, step: u32) -> Result<u64> {
-        let mut beneath = self.timeline().scenes.shares(step);
-        beneath.pop();
+        let mut beneath = self.shares(step);
+        let (latest, _) = beneath.pop().expect("one always shows");
         let was_fading = !self.fading.is_empty();
         self.fading.retain(|scene, _| beneath.iter().any(|share| share.0 == *scene));
         for &(scene, _) in &beneath {
@@ -108,6 +115,9 @@ impl Player {
                 self.fading.insert(scene, player);
             }
         }
+        if self.latest.laps().is_some() {
+            self.latest.set_lap(latest as u32);
+        }
         let [then, now] = [self.step, step].map(|step| self.timeline().blackness(step));
         let is_fading = was_fading || !self.fading.is_empty() || then != now;
         self.fades += u64::from(is_fading && self.step != step);
@@ -115,9 +125,29 @@ impl Player {
         self.scene_players().try_fold(0, |left, player| Ok(player.approach(step)?.max(left)))
     }
 
+    /// The scenes that show at a step, with the latest last.
+    pub(crate) fn shares(&self, step: u32) -> Vec<Share> {
+        match self.latest.laps() {
+            Some(laps) => laps.shares(step),
+            None => self.timeline().scenes.shares(step),
+        }
+    }
+
+    /// A number for each of its simulations. Players with the same number can share a checkpoint at this step.
+    pub(crate) fn simulation_keys(&self, step: u32) -> Result<Vec<u64>> {
+        let step = self.piece().loop_steps.map_or(step, |length| step % length);
+        let key = |player: &LayerPlayer| player.simulation_key(&self.latest.timed, step);
+        self.latest.players.iter().filter_map(key).collect()
+    }
+
     /// A player that draws a scene as if no other had followed. It takes over the canvases that have that scene on them.
     fn scene_player_for(&mut self, scene: usize) -> Result<ScenePlayer> {
         let mut piece = self.piece().clone();
+        if self.latest.laps().is_some() {
+            let mut player = ScenePlayer::new(piece, &self.latest.another_canvas())?;
+            player.take_over_lap(&mut self.latest, scene as u32);
+            return Ok(player);
+        }
         let end = self.timeline().scenes[scene + 1].event.expect("only the first has none");
         for event in &mut piece.events[end..] {
             *event = event.split(self.piece().sketch()).1;
@@ -215,7 +245,7 @@ impl Player {
         }
         let player = |scene| self.fading.get(&scene).unwrap_or(&self.latest);
         let part = |(scene, share)| (player(scene).stack(), share);
-        LayerStack::mixed(self.timeline().scenes.shares(self.step).into_iter().map(part).collect())
+        LayerStack::mixed(self.shares(self.step).into_iter().map(part).collect())
     }
 
     /// How many layers of pixels the latest scene has.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::layer::LayerPlayer;
+use super::looping::Laps;
 use crate::canvas::{Canvas, Color, Finish, LayerStack, MatteMode, StackLayer};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -224,6 +225,26 @@ impl ScenePlayer {
                 own.take_over(theirs);
             }
         }
+    }
+
+    /// If it is a loop that a simulation keeps from repeating: how it goes round.
+    pub fn laps(&self) -> Option<Laps> {
+        Laps::of(&self.timed.piece).filter(|_| self.players.iter().any(|own| own.lap().is_some()))
+    }
+
+    /// Has its simulations play this time round the loop.
+    pub fn set_lap(&mut self, lap: u32) {
+        self.players.iter_mut().for_each(|player| player.set_lap(lap));
+    }
+
+    /// The same, going on with any that another player of the piece has in that lap.
+    pub fn take_over_lap(&mut self, other: &mut Self, lap: u32) {
+        for (own, theirs) in self.players.iter_mut().zip(&mut other.players) {
+            if theirs.lap() == Some(lap) {
+                own.take_over(theirs);
+            }
+        }
+        self.set_lap(lap);
     }
 
     /// Goes on with each layer that is the same in another player's piece, on the same pixels.

@@ -126,7 +126,7 @@ impl FrameRenderer {
 
     /// Gets ready for as many pictures as show at a step.
     fn count_scenes(&mut self, step: f64) -> Result<()> {
-        let showing = |step: f64| self.player.timeline().scenes.shares(step as u32).len();
+        let showing = |step: f64| self.player.shares(step as u32).len();
         let scenes = showing(step).max(showing(step.ceil()));
         let has_more = scenes > std::mem::replace(&mut self.scenes, scenes);
         if has_more { self.check_memory(0) } else { Ok(()) }

@@ -123,6 +123,11 @@ impl Layer {
         self.params.start..self.params.end - drawn
     }
 
+    /// Whether one of those has this short name.
+    pub fn is_update_param(&self, name: &str) -> bool {
+        self.sketch.specs[..self.update_params().len()].iter().any(|spec| spec.name == name)
+    }
+
     /// The position of its sketch's parameter that has this name and this kind.
     pub fn parameter(&self, name: &str, kind: Kind) -> Option<usize> {
         let is_it = |spec: &Spec| spec.name == name && spec.kind == kind;

@@ -11,7 +11,7 @@ use super::value::{Kind, Value};
 use crate::flow::guides::{Form, Guide, Solid};
 use crate::math::{Point, Shape, Transform};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum GuideKind {
     Curve,
     Vortex,

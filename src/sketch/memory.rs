@@ -1,18 +1,21 @@
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use crate::flow::looped_lifetime;
 
 /// A copy of a simulation's state.
 pub(crate) type Snapshot = Box<dyn Any + Send + Sync>;
 
-/// Copies a sketch of one type, and gives `None` for any other.
+/// Copies a sketch of one type.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Copier(pub fn(&dyn Any) -> Option<Snapshot>);
+pub(crate) struct Copier {
+    pub of: TypeId,
+    /// It panics for any other type.
+    pub copy: fn(&dyn Any) -> Snapshot,
+}
 
-/// Only one type's copier is of use to a sketch, so which it is makes no difference to a memory.
 impl PartialEq for Copier {
-    fn eq(&self, _: &Self) -> bool {
-        true
+    fn eq(&self, other: &Self) -> bool {
+        self.of == other.of
     }
 }
 
@@ -48,6 +51,8 @@ enum Reach {
 pub(crate) enum Past {
     Gone,
     Fades,
+    /// It stays, but a new player finds it in a checkpoint.
+    Checkpointed,
     Stays,
 }
 
@@ -116,7 +121,10 @@ impl Memory {
     /// }
     /// ```
     pub fn checkpoints<S: Clone + Send + Sync + 'static>() -> Self {
-        let copier = Copier(|sketch| Some(Box::new(sketch.downcast_ref::<S>()?.clone())));
+        let copy = |sketch: &dyn Any| -> Snapshot {
+            Box::new(sketch.downcast_ref::<S>().expect("the player checks the type").clone())
+        };
+        let copier = Copier { of: TypeId::of::<S>(), copy };
         Self(Reach::Simulation { copier, fade: None })
     }
 

@@ -22,7 +22,7 @@ pub(crate) use drive::Drives;
 pub(crate) use event::{Changes, Event, value_in};
 pub(crate) use keyframe::{Ease, Keyframe, seconds};
 use scenes::Scenes;
-pub(crate) use scenes::light_left;
+pub(crate) use scenes::{Share, light_left};
 pub(crate) use seam::Jump;
 pub(crate) use sound::Sound;
 pub(crate) use track::between;

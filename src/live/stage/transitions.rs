@@ -135,7 +135,7 @@ impl Transitions {
         let cross_fades =
             glide > 0 && cue.values.iter().any(|change| !piece.spec(change.0).glides());
         // A sketch that keeps its past may have painted what it needs in its first steps.
-        if cross_fades && cue.seed.is_none() && session.performs() && past(session) == Past::Stays {
+        if cross_fades && cue.seed.is_none() && session.performs() && past(session) > Past::Fades {
             let targets = session.targets();
             let varied = piece.traits.iter().flat_map(|known| known.parameters());
             let unnamed = varied.filter(|&index| cue.values.iter().all(|change| change.0 != index));

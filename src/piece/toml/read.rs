@@ -19,7 +19,8 @@ use crate::error::{Error, Result};
 use crate::import::{self, Checksum, place};
 use crate::limits;
 use crate::piece::{Edit, ExportKind, Output, Piece, ProfileFile, Trait};
-use crate::sketch::{Catalog, CodeName, Kind, Origin, Value, other_code};
+use crate::sketch::{Catalog, CodeName, Kind, Origin, Value, other_code, steps_in};
+use crate::timeline::seconds;
 use crate::units::{is_none, parse_loop, parse_number, parse_pair, parse_switch, parse_whole};
 
 impl Piece {
@@ -105,8 +106,9 @@ fn check_code(reader: Reader, code: &CodeName, sketch: Option<&Node>) -> Result<
 }
 
 fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piece> {
-    let [format, sketch, _, seed, canvas, step, steps, looped, tile, take, rest @ ..] = fields;
-    let [layers, guides, params, vary, origin, drive, sound, output, export, rest @ ..] = rest;
+    let [format, sketch, _, seed, canvas, step, steps, looped, warm_up, tile, rest @ ..] = fields;
+    let [take, layers, guides, params, vary, origin, drive, sound, output, export, rest @ ..] =
+        rest;
     let [events, keyframes, looks] = rest;
     let guide_tables = GuideTables::read(reader, guides)?;
     let (mut piece, mut given) = match (take, sketch, layers) {
@@ -139,6 +141,9 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     piece.canvas = reader.optional(canvas, "canvas", sides)?.unwrap_or(piece.canvas);
     piece.step = reader.optional(step, "step", moment)?;
     piece.loop_steps = reader.optional(looped, "loop", parse_loop)?.or(piece.loop_steps);
+    let early = |text: &str| parse_number(text, 0.0..=seconds(limits::WARM_UP as u32));
+    let warm_up = reader.optional(warm_up, "warm_up", early)?;
+    piece.warm_up = warm_up.map_or(piece.warm_up, |seconds| steps_in(seconds).round() as u32);
     piece.tile = reader.optional(tile, "tile", parse_switch)?.unwrap_or(piece.tile);
     piece.steps = steps.map(|steps| read_range(reader, steps)).transpose()?.or(piece.steps);
     for (index, node) in reader.parameters(params, &piece.sketch, &[])? {

@@ -17,7 +17,7 @@ use crate::sketch::{Catalog, Entry, Kind, Points, Spec, Value};
 use crate::timeline::Changes;
 use crate::units::{Rate, parse_number, parse_switch, parse_whole};
 
-pub(super) const KEYS: [&str; 22] = [
+pub(super) const KEYS: [&str; 23] = [
     "format",
     "sketch",
     "code",
@@ -26,6 +26,7 @@ pub(super) const KEYS: [&str; 22] = [
     "step",
     "steps",
     "loop",
+    "warm_up",
     "tile",
     "take",
     "layers",

@@ -12,7 +12,7 @@ use crate::formula::Program;
 use crate::import::footage::FrameTiming;
 use crate::math::Point;
 use crate::piece::looks::{LOOKS, OWN_KEYS};
-use crate::piece::{ExportKind, Nib, Pens, Piece, Spread, Trait};
+use crate::piece::{ExportKind, Nib, Pens, Piece, STILL_STEP, Spread, Trait};
 use crate::sketch::{GuideEntry, GuideKind, Layer, LayerSettings, Position, Value, is_same};
 use crate::sound::BANDS;
 use crate::timeline::{Changes, Event, Keyframe, Sound, seconds};
@@ -61,6 +61,8 @@ impl Piece {
         lines.extend(self.step.map(|step| format!("step = {step}")));
         lines.extend(self.steps.map(|[first, end]| format!("steps = [{first}, {end}]")));
         lines.extend(self.loop_steps.map(|steps| format!("loop = {:?}", seconds(steps))));
+        let warm_up = Some(self.warm_up).filter(|&steps| steps != STILL_STEP);
+        lines.extend(warm_up.map(|steps| format!("warm_up = {:?}", seconds(steps))));
         lines.extend(self.tile.then(|| "tile = true".into()));
         let specs = &self.sketch().specs;
         let assignment = |index: usize, value: &Value| {
