@@ -1,5 +1,6 @@
 //! A contact sheet: one piece at many seeds or values. Each core draws one of the cells.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::write::with_files;
@@ -8,6 +9,7 @@ use crate::canvas::{Canvas, Color, Encoding, Finisher};
 use crate::error::{Error, Result};
 use crate::math::Point;
 use crate::piece::{Output, Piece};
+use crate::player::Player;
 use crate::render::{FrameRenderer, Page, Progress, Rows, in_parallel, thumbnail};
 use crate::text::Text;
 use crate::{limits, memory_check};
@@ -66,8 +68,9 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
         for first in (0..count).step_by(columns as usize) {
             let (line, mut done) = (first..count.min(first + columns), first);
             let mut strip = background.repeat(cell[1] as usize);
+            let piece = |column: usize| (cells.piece)(first + column as u64).map(still);
             let job = |column: usize, progress: &dyn Progress| {
-                let mut still = still((cells.piece)(first + column as u64)?);
+                let mut still = piece(column)?;
                 still.output.size = Some(drawn);
                 let (mut renderer, mut pixels) = (FrameRenderer::new(&still, 1)?, Vec::new());
                 renderer.render_rows(still.moment(), progress, &mut |row| {
@@ -76,17 +79,20 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
                 })?;
                 Ok(if drawn == cell { pixels } else { thumbnail::shrink(&pixels, drawn, cell) })
             };
-            in_parallel(line.clone().count(), drawn, progress, job, |finished| {
-                if let Some((column, pixels)) = finished {
-                    let left = 4 * (GAP + column as u32 * pitch[0]) as usize;
-                    let cell_rows = pixels.chunks(4 * cell[0] as usize);
-                    for (out, row) in strip.chunks_mut(stride).zip(cell_rows) {
-                        out[left..][..row.len()].copy_from_slice(row);
+            for round in rounds(line.clone().count(), &piece)? {
+                let job = |index: usize, progress: &dyn Progress| job(round[index], progress);
+                in_parallel(round.len(), drawn, progress, job, |finished| {
+                    if let Some((index, pixels)) = finished {
+                        let left = 4 * (GAP + round[index] as u32 * pitch[0]) as usize;
+                        let cell_rows = pixels.chunks(4 * cell[0] as usize);
+                        for (out, row) in strip.chunks_mut(stride).zip(cell_rows) {
+                            out[left..][..row.len()].copy_from_slice(row);
+                        }
+                        done += 1;
                     }
-                    done += 1;
-                }
-                progress.report("pictures", done, count)
-            })?;
+                    progress.report("pictures", done, count)
+                })?;
+            }
             rows(&strip)?;
             rows(&labels(&line.map(&cells.label).collect::<Vec<_>>(), [size[0], below], pitch[0]))?;
         }
@@ -96,6 +102,24 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
         png::encode(out, path, &page, &text, png::Effort::Full, |rows| draw(rows, progress))
     })?;
     file::keep(temp, path)
+}
+
+/// The cells of a line in two rounds. Those of the second have a simulation that an earlier cell has too,
+/// so they wait, and find its checkpoint.
+fn rounds(count: usize, piece: &dyn Fn(usize) -> Result<Piece>) -> Result<[Vec<usize>; 2]> {
+    let (mut seen, mut rounds) = (BTreeSet::new(), [Vec::new(), Vec::new()]);
+    for column in 0..count {
+        // If the first has no simulation, the files of the others are not worth reading twice.
+        let keys = if column > 0 && seen.is_empty() {
+            Vec::new()
+        } else {
+            let still = piece(column)?;
+            Player::new(&still, [1, 1])?.simulation_keys(still.moment() as u32)?
+        };
+        rounds[usize::from(keys.iter().any(|key| seen.contains(key)))].push(column);
+        seen.extend(keys);
+    }
+    Ok(rounds)
 }
 
 /// The pixels of the strip under a line of cells.
