@@ -5,12 +5,13 @@
 //! It is worked out from the timeline alone: no sketch runs, and no layer or footage is drawn.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 
 use super::tiling;
 use crate::error::Result;
 use crate::math::Point;
 use crate::piece::TimedPiece;
-use crate::sketch::{Layer, Value};
+use crate::sketch::{Kind, Layer, Value};
 
 #[derive(Clone)]
 pub(super) struct Fingerprint {
@@ -36,7 +37,8 @@ impl Fingerprint {
     /// Adds a step that is run with what the timeline gives at `step`.
     pub fn push(&mut self, timed: &TimedPiece, layer: &Layer, step: i64) -> Result<()> {
         let (TimedPiece { piece, timeline }, hasher) = (timed, &mut self.hasher);
-        let mut values = timeline.values(layer.update_params(), step);
+        let numbered = |range: Range<usize>| range.clone().zip(timeline.values(range, step));
+        let mut values: Vec<_> = numbered(layer.update_params()).collect();
         let pointer = timeline.pointer(step);
         (timeline.layer_seed(layer, step), pointer.map(bits)).hash(hasher);
         let animated = timeline.animated(layer, step);
@@ -48,12 +50,14 @@ impl Fingerprint {
         for guide in &piece.sketch.guides {
             let moves = guide.params.clone().any(|index| timeline.is_set_moving(index, step));
             (layer.name, guide.kind, moves).hash(hasher);
-            values.extend(timeline.values(guide.params.clone(), step));
+            values.extend(numbered(guide.params.clone()));
         }
         let has_sources = add_sources(timed, step, &mut values, hasher)?;
         if has_sources || pointer.is_some() || !piece.sketch.guides.is_empty() {
             hash_placement(timed, layer, step, hasher);
         }
+        // A value goes by its place in this list, which other layers do not shift.
+        let values: Vec<_> = values.into_iter().map(|(_, value)| value).collect();
         for (index, value) in values.iter().enumerate() {
             if self.last.get(index) != Some(value) {
                 (index, exact_text(value)).hash(hasher);
@@ -73,22 +77,23 @@ impl Fingerprint {
 fn add_sources(
     timed: &TimedPiece,
     step: i64,
-    values: &mut Vec<Value>,
+    values: &mut Vec<(usize, Value)>,
     hasher: &mut DefaultHasher,
 ) -> Result<bool> {
     let (TimedPiece { piece, timeline }, mut seen, mut next) = (timed, Vec::new(), 0);
-    while let Some(value) = values.get(next) {
-        if let Value::Layer(name) = *value
-            && !seen.contains(&name)
+    while let Some((index, value)) = values.get(next) {
+        if let (&Value::Layer(name), Kind::File(kind)) = (value, piece.spec(*index).kind)
+            && !seen.contains(&(name, kind))
         {
             let source = &timeline.layers[piece.sketch.layer_named(name)?];
             let presence = timeline.layer_settings(source, step).presence(timeline.key_clock(step));
-            (source.sketch.functions()?.type_id, presence.is_some()).hash(hasher);
-            (timeline.layer_seed(source, step), timeline.animated(source, step)).hash(hasher);
-            (timeline.clock(step), piece.loop_steps, piece.tile).hash(hasher);
+            let (own, animated) = timeline.values_as_file(source, kind, step);
+            (source.sketch.functions()?.type_id, presence.is_some(), animated).hash(hasher);
+            (timeline.layer_seed(source, step), timeline.clock(step)).hash(hasher);
+            (piece.loop_steps, piece.tile).hash(hasher);
             hash_placement(timed, source, step, hasher);
-            values.extend(timeline.values(source.params.clone(), step));
-            seen.push(name);
+            values.extend(source.params.clone().zip(own));
+            seen.push((name, kind));
         }
         next += 1;
     }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::flow::guides::{Guide, Guides};
 use crate::math::{Point, Wrap};
 use crate::piece::TimedPiece;
-use crate::sketch::{GuideEntry, GuideSettings, Layer, Value};
+use crate::sketch::{FileKind, GuideEntry, GuideSettings, Layer, Value};
 
 /// What [`Context::is_animated`](crate::Context::is_animated) calls them.
 pub(super) const NAME: &str = "guides";
@@ -47,7 +47,11 @@ pub(super) fn of_layer(
             }
             fill_in(&Layer { params: entry.params.clone(), ..layer.clone() }, &mut values)?;
             ink = GuideSettings::of(entry.kind, &values, piece.canvas).file;
-            moves |= timeline.animated(source, step).into_iter().any(changes_ink);
+            moves |= timeline
+                .values_as_file(source, FileKind::Shape, step)
+                .1
+                .into_iter()
+                .any(changes_ink);
         }
         moves |= entry.params.clone().any(|index| timeline.is_set_moving(index, step));
         let guide = settings.guide(entry.kind, piece.canvas, to_layer, ink);

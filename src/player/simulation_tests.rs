@@ -161,7 +161,7 @@ fn a_change_to_the_layer_that_is_its_mask_replays_it() {
     let _turn = take_turn();
     let text = |word: &str, color: &str| {
         format!(
-            "[[layers]]\nname = 'word'\nsketch = 'text'\nhidden = true\nparams = {{ text = '{word}', size = 40 }}\n\
+            "[[layers]]\nname = 'word'\nsketch = 'text'\nhidden = true\nparams = {{ text = '{word}', size = 40, color = '{color}' }}\n\
              [[layers]]\nsketch = 'walk'\nparams = {{ mask = 'word', color = '{color}' }}"
         )
     };

@@ -156,7 +156,7 @@ impl Sources {
         let layer = piece.sketch.layer_named(name)?;
         let source = &timeline.layers[layer];
         let (functions, clock) = (source.sketch.functions()?, timeline.clock(step));
-        let mut values = timeline.values(source.params.clone(), step);
+        let (mut values, mut animated) = timeline.values_as_file(source, kind, step);
         if (functions.memory)(&values) != Memory::NONE {
             return Err(Error::usage(format!(
                 "{name} builds its picture up over time, so it can be a matte but cannot stand for a file; \
@@ -167,8 +167,7 @@ impl Sources {
         self.fill_in(timed, source, &mut values, step, true)?;
         let [own, users] = [source, user]
             .map(|layer| timeline.layer_settings(layer, step).placement(piece.canvas));
-        let (seed, mut animated) =
-            (timeline.layer_seed(source, step), timeline.animated(source, step));
+        let seed = timeline.layer_seed(source, step);
         let guides = self.guides(timed, source, step, repeats, &mut animated)?;
         let from = Inputs { layer, seed, values, animated, placement: own.then(users.inverse()) };
         let serves = |made: &&Made| {

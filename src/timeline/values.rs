@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::Timeline;
 use super::track::rate;
-use crate::canvas::Finish;
+use crate::canvas::{Color, Finish};
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
 use crate::math::Point;
 use crate::noise::{Basis, Drift, Noise};
-use crate::sketch::{Kind, Layer, LayerSettings, Param, Source, Value, finish_of};
+use crate::sketch::{FileKind, Kind, Layer, LayerSettings, Param, Source, Spec, Value, finish_of};
 
 impl Timeline {
     /// The values as the user sees them: the settings, and what each drive makes of them.
@@ -81,6 +81,38 @@ impl Timeline {
         };
         let animated = layer.all().chain(self.sketch.finish()).filter(is_animated);
         animated.map(|index| layer.short(self.sketch.specs[index].name)).collect()
+    }
+
+    /// The values of a layer that stands for a file of some kind, and the names of those that move. As a mask or
+    /// a shape, a layer with only one colour is drawn in white on black, so that nothing depends on which colour it is.
+    pub fn values_as_file(
+        &self,
+        layer: &Layer,
+        kind: FileKind,
+        step: i64,
+    ) -> (Vec<Value>, Vec<&'static str>) {
+        let (mut values, mut animated) =
+            (self.values(layer.params.clone(), step), self.animated(layer, step));
+        let colors = |spec: &&Spec| {
+            matches!(
+                spec.kind,
+                Kind::Color | Kind::Palette | Kind::File(FileKind::Image | FileKind::Graphic)
+            )
+        };
+        let inks =
+            layer.sketch.specs.iter().filter(colors).filter(|spec| spec.name != "background");
+        if matches!(kind, FileKind::Mask | FileKind::Shape)
+            && inks.map(|spec| spec.kind).eq([Kind::Color])
+        {
+            for (spec, value) in layer.sketch.specs.iter().zip(&mut values) {
+                if let Value::Color(color) = value {
+                    let plain = if spec.name == "background" { Color::BLACK } else { Color::WHITE };
+                    *color = plain.with_alpha(color.alpha());
+                    animated.retain(|name| *name != spec.name);
+                }
+            }
+        }
+        (values, animated)
     }
 
     /// Whether a parameter names footage, or a layer that does, through at most `depth` layers.
