@@ -55,6 +55,11 @@ impl Barrier {
     pub fn contains(&self, point: impl Into<Point>) -> bool {
         self.0.contains(point.into())
     }
+
+    /// Whether both are the very same region, so that what was worked out from one holds for the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl fmt::Debug for Barrier {

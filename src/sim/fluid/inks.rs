@@ -1,0 +1,200 @@
+//! The dye: how much of each of four inks every fine cell holds, and how the water carries that.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x4, f32x8};
+use rayon::prelude::*;
+
+use super::layout::{Layout, RATIO};
+use super::plane::{Plane, Scratch};
+use super::taps::{RUN, Taps};
+use super::walls::Walls;
+use crate::math::Point;
+use crate::math::simd::*;
+
+/// The most of one ink in a cell.
+pub(super) const MAX_AMOUNT: f32 = 16.0;
+/// What each step takes from every amount, so that none dies away into the denormal numbers.
+const TRACE: f32 = 1e-7;
+/// For each fine cell in a coarse one, the weights of the coarse cell before, its own and the next. They
+/// are a quadratic B-spline's. Straight lines would put corners in the filaments.
+const SPLINE: [[f32; 3]; RATIO] = {
+    let (mut weights, mut part) = ([[0.0; 3]; RATIO], 0);
+    while part < RATIO {
+        let t = (part as f32 + 0.5) / RATIO as f32;
+        weights[part] = [0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t];
+        part += 1;
+    }
+    weights
+};
+
+/// The amounts of the four inks in a cell.
+pub(crate) type Cell = [f32; 4];
+
+#[derive(Clone)]
+pub(crate) struct Inks {
+    pub layout: Layout,
+    pub cells: Vec<Cell>,
+    spare: Scratch<Vec<Cell>>,
+}
+
+impl Inks {
+    pub(super) fn new(layout: Layout) -> Self {
+        Self { layout, cells: vec![[0.0; 4]; layout.count()], spare: Scratch::default() }
+    }
+
+    /// The columns and the rows round a point that may hold dye.
+    pub(super) fn near(&self, center: Point, radius: f32) -> [Range<usize>; 2] {
+        let (Layout { columns, rows, .. }, [xs, ys]) =
+            (self.layout, self.layout.near(center, radius));
+        [(xs, columns), (ys, rows)]
+            .map(|(span, count)| span.start.max(RATIO)..span.end.min(count - RATIO))
+    }
+
+    /// The amount of all the inks together in the middle of one of the water's cells.
+    #[inline]
+    pub(super) fn amount_in(&self, x: usize, y: usize) -> f32 {
+        let first = (RATIO * y + 1) * self.layout.columns + RATIO * x + 1;
+        let pair = [first, first + self.layout.columns + 1];
+        0.5 * pair.map(|i| self.cells[i].iter().sum::<f32>()).iter().sum::<f32>()
+    }
+
+    /// Moves the dye with the water, and keeps a share of it.
+    pub(super) fn advect(&mut self, origins: &[Plane; 2], walls: &Walls, kept: f32) {
+        let Self { layout, cells, spare: Scratch(spare) } = self;
+        let (layout, columns) = (*layout, layout.columns);
+        spare.resize(cells.len(), [0.0; 4]);
+        // A band is the rows in one row of the water's cells. The outermost cells stay clear.
+        let bands = spare.par_chunks_mut(RATIO * columns).enumerate();
+        let bands = bands.skip(1).take(layout.rows / RATIO - 2);
+        let buffers = || (Taps::new(), Offsets::new(columns));
+        bands.for_each_init(buffers, |(Aligned(taps), offsets), (band, rows)| {
+            offsets.load(origins, band);
+            for (part, row) in rows.chunks_mut(columns).enumerate() {
+                let (y, [dx, dy]) = (RATIO * band + part, offsets.of_row(part));
+                let runs = row[RATIO..columns - RATIO].chunks_mut(RUN);
+                for (x, out) in (RATIO..).step_by(RUN).zip(runs) {
+                    let offsets = [&dx[x..][..out.len()], &dy[x..][..out.len()]];
+                    // Waiting for memory would take as long as the sums do.
+ prefetch(&cells[(y + RATIO) * columns + x..], size_of_val(out) / 64);
+ taps.look_up([columns, layout.rows], [x, y], offsets);
+                    vectorized!(simd => gather(simd, taps, cells.as_flattened(), columns, kept, out));
+                }
+                for &(x, room) in walls.near(y) {
+                    let (x, room) = (x as usize, f32::from(room));
+                    // The taps reach two cells further than the offset does.
+                    if dx[x].abs().max(dy[x].abs()) + 2.0 >= room {
+                        let offset = Point::new(dx[x], dy[x]);
+                        let carried = beside_walls(cells, layout, walls, [x, y], offset);
+                        row[x] = carried.map(|amount| (amount * kept - TRACE).max(0.0));
+                    }
+                }
+            }
+        });
+        std::mem::swap(cells, spare);
+    }
+}
+
+/// How far each fine cell of a band is from its origin, in fine cells.
+struct Offsets {
+    /// For each axis, the water's rows above, at and below the band, with a number for each fine column.
+    coarse: [[Vec<f32>; 3]; 2],
+    row: [Vec<f32>; 2],
+}
+
+impl Offsets {
+    fn new(columns: usize) -> Self {
+        let row = |()| vec![0.0; columns];
+        Self { coarse: [(); 2].map(|()| [(); 3].map(row)), row: [(); 2].map(row) }
+    }
+
+    fn load(&mut self, origins: &[Plane; 2], band: usize) {
+        for (rows, origins) in self.coarse.iter_mut().zip(origins) {
+            for (y, row) in (band - 1..).zip(rows) {
+                let parts = row[RATIO..].as_chunks_mut::<RATIO>().0;
+                for (parts, [a, b, c]) in parts.iter_mut().zip(origins.row(y).array_windows()) {
+                    for (part, weights) in parts.iter_mut().zip(SPLINE) {
+                        *part = (a * weights[0] + b * weights[1] + c * weights[2]) * RATIO as f32;
+                    }
+                }
+            }
+        }
+    }
+
+    fn of_row(&mut self, part: usize) -> &[Vec<f32>; 2] {
+        let weights = SPLINE[part];
+        for (row, [above, own, below]) in self.row.iter_mut().zip(&self.coarse) {
+            for (out, ((a, b), c)) in row.iter_mut().zip(above.iter().zip(own).zip(below)) {
+                *out = a * weights[0] + b * weights[1] + c * weights[2];
+            }
+        }
+        &self.row
+    }
+}
+
+/// The cubic is held between the four nearest cells' amounts, so that it never rings.
+#[inline(always)]
+fn gather<S: Simd>(
+    simd: S,
+    taps: &Taps,
+    from: &[f32],
+    columns: usize,
+    kept: f32,
+    out: &mut [Cell],
+) {
+    let stride = 4 * columns;
+    let rows = [from, &from[stride..], &from[2 * stride..], &from[3 * stride..]];
+    let count = rows[3].len();
+    let rows = [&rows[0][..count], &rows[1][..count], &rows[2][..count], rows[3]];
+    for (i, out) in (0..RUN).zip(out) {
+        let start = 4 * taps.first[i] as usize;
+        let mut sums = Wide::from_slice(simd, &rows[0][start..start + 16]) * taps.down[0][i];
+        for tap in 1..4 {
+            sums += Wide::from_slice(simd, &rows[tap][start..start + 16]) * taps.down[tap][i];
+        }
+        let (left, right) = sums.split();
+        let ((a, b), (c, d), across) = (left.split(), right.split(), &taps.across);
+        let cubic: f32x4<S> =
+            (a * across[0][i] + b * across[1][i]) + (c * across[2][i] + d * across[3][i]);
+        let upper = f32x8::from_slice(simd, &rows[1][start..start + 16][4..12]);
+        let lower = f32x8::from_slice(simd, &rows[2][start..start + 16][4..12]);
+        let (least, most) = (upper.at_most(lower).split(), upper.at_least(lower).split());
+        let held = cubic.at_least(least.0.at_most(least.1)).at_most(most.0.at_least(most.1));
+        (held * kept - TRACE).at_least(0.0).store_array(out);
+    }
+}
+
+/// What a cell near a wall gets. The way back to its origin ends at the first wall, and only open cells count there.
+fn beside_walls(
+    cells: &[Cell],
+    layout: Layout,
+    walls: &Walls,
+    [x, y]: [usize; 2],
+    offset: Point,
+) -> Cell {
+    if walls.is_solid(y * layout.columns + x) {
+        return [0.0; 4];
+    }
+    let last = Point::new(layout.columns as f32 - 2.0, layout.rows as f32 - 2.0);
+    let (start, strides) =
+        (Point::new(x as f32, y as f32), offset.x.abs().max(offset.y.abs()) as u8 + 1);
+    let index = |place: Point| place.y as usize * layout.columns + place.x as usize;
+    let way = (1..=strides).map(|stride| {
+        let place = start + offset * (f32::from(stride) / f32::from(strides));
+        Point::new(place.x.clamp(0.0, last.x), place.y.clamp(0.0, last.y))
+    });
+    let is_open = |&place: &Point| !walls.is_solid(index(place + Point::new(0.5, 0.5)));
+    let origin = way.take_while(is_open).last().unwrap_or(start);
+    let [across, down] = [origin.x, origin.y].map(|at| at - at as usize as f32);
+    let (mut sum, mut total) = ([0.0; 4], 0.0);
+    for (row, weight) in [(0, 1.0 - down), (layout.columns, down)] {
+        for (column, weight) in [(0, weight * (1.0 - across)), (1, weight * across)] {
+            let tap = index(origin) + row + column;
+            if !walls.is_solid(tap) {
+                sum.iter_mut().zip(cells[tap]).for_each(|(sum, amount)| *sum += amount * weight);
+                total += weight;
+            }
+        }
+    }
+    sum.map(|sum| sum / total.max(0.1))
+}
