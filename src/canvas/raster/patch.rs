@@ -62,6 +62,22 @@ impl Patch {
         points.map(move |point| turn.map_or(point, |turn| turn.apply(point)))
     }
 
+    /// The middle of one pixel, in canvas units.
+    pub(crate) fn point(&self, column: usize, row: usize) -> Point {
+        let point = Point::new(self.xs[column], self.ys[row]);
+        self.turn.map_or(point, |turn| turn.apply(point))
+    }
+
+    /// The red, green and blue light and the opacity of every pixel, all of which the caller must set.
+    pub(crate) fn planes(&mut self) -> [&mut [f32]; 4] {
+        (self.has_pixels, self.shading.palette) = (true, None);
+        let [red, green, blue] = &mut self.light;
+        [red, green, blue, &mut self.alpha].map(|plane| {
+            plane.resize(PIXELS, 0.0);
+            &mut plane[..]
+        })
+    }
+
     /// Whether the pixels' points are other than the crossings of `xs` and `ys`.
     pub(crate) fn is_turned(&self) -> bool {
         self.turn.is_some()

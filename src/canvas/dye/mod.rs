@@ -1,0 +1,130 @@
+//! Drawing a fluid's dye. Amounts are filtered first and coloured afterwards, so filaments stay crisp at any size.
+
+mod resample;
+mod shading;
+
+use self::resample::{Footprint, SIDE, Samples};
+use self::shading::Shading;
+use super::{Blend, Canvas, Palette, Patch};
+use crate::math::simd::prefetch;
+use crate::sim::{Fluid, OPEN};
+
+/// An amount of dye that shows in no style.
+const FAINTEST: f32 = 1e-5;
+
+/// How [`Canvas::dye`] draws. A palette is one, with the defaults.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct DyeStyle {
+    palette: Palette,
+    blend: Blend,
+    strength: f32,
+    edges: f32,
+    relief: f32,
+}
+
+impl DyeStyle {
+    /// Opaque paint in the palette's colours at 0, ⅓, ⅔ and 1.
+    pub fn new(palette: &Palette) -> Self {
+        Self {
+            palette: palette.clone(),
+            blend: Blend::Over,
+            strength: 1.0,
+            edges: 0.0,
+            relief: 0.0,
+        }
+    }
+
+    /// Sets what the dye is like. With [`Blend::Multiply`] it is a pigment that darkens light paper, with
+    /// [`Blend::Add`] or [`Blend::Screen`] it glows on a dark ground, and with [`Blend::Over`] it covers any.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// Multiplies the amount of dye, by up to 100.
+    pub fn strength(self, strength: f32) -> Self {
+        Self { strength: within(strength, 100.0), ..self }
+    }
+
+    /// Sets how much thicker the dye looks where its amount changes, as a veil of ink does when it is seen
+    /// from its edge. It is from 0, the default, to 10.
+    pub fn edges(self, edges: f32) -> Self {
+        Self { edges: within(edges, 10.0), ..self }
+    }
+
+    /// Lights the dye from the top left as if its amount were a height. It is from 0, the default, to 1.
+    pub fn relief(self, relief: f32) -> Self {
+        Self { relief: within(relief, 1.0), ..self }
+    }
+}
+
+impl From<&Palette> for DyeStyle {
+    fn from(palette: &Palette) -> Self {
+        Self::new(palette)
+    }
+}
+
+fn within(value: f32, most: f32) -> f32 {
+    if value > 0.0 { value.min(most) } else { 0.0 }
+}
+
+impl Canvas {
+    /// Draws the dye in a fluid, smoothly at any size. Clear water and obstacles are transparent. A pen
+    /// cannot draw this, so SVG leaves it out.
+    ///
+    /// ```
+    /// # use flowfield::prelude::*;
+    /// # fn draw(ink: &Fluid, palette: &Palette, canvas: &mut Canvas) {
+    /// canvas.background(WHITE);
+    /// canvas.dye(ink, DyeStyle::new(palette).blend(Blend::Multiply).edges(1.0));
+    /// # }
+    /// ```
+    pub fn dye(&mut self, fluid: &Fluid, style: impl Into<DyeStyle>) {
+        let shading = Shading::new(&style.into());
+        self.shade(|patch| paint(patch, fluid, &shading));
+    }
+}
+
+fn paint(patch: &mut Patch, fluid: &Fluid, shading: &Shading) {
+    let layout = fluid.inks.layout;
+    let footprint = Footprint::new(patch, layout);
+    let [xs, ys] = footprint.spans.clone();
+    let cells = &fluid.inks.cells[ys.start * layout.columns + xs.start..];
+    let mut rows =
+        cells.chunks(layout.columns).take(ys.len()).map(|row| row[..xs.len()].as_flattened());
+    rows.clone().for_each(|row| prefetch(row, size_of_val(row) / 64 + 1));
+    if rows.all(|row| row.iter().fold(true, |all, &amount| all & (amount < FAINTEST))) {
+        return;
+    }
+    let mut samples = [[0.0; SIDE * SIDE]; 4];
+    footprint.resample(cells, layout.columns, &mut samples);
+    let opacity = reach_walls(fluid, &footprint, &mut samples);
+    shading.paint(&samples, footprint.pixel() * layout.cell, patch.planes());
+    if let Some(opacity) = opacity {
+        patch.opacity(&opacity);
+    }
+}
+
+/// If a wall is near, carries the dye on into it, and returns how much of each pixel is outside it. Solid
+/// cells are empty, so the dye would otherwise end in their staircase.
+fn reach_walls(fluid: &Fluid, footprint: &Footprint, samples: &mut Samples) -> Option<Vec<f32>> {
+    let (walls, columns, [xs, ys]) = (&fluid.walls, fluid.inks.layout.columns, &footprint.spans);
+    let rows = ys.clone().map(|y| y * columns + xs.start..y * columns + xs.end);
+    if rows.clone().all(|row| walls.openness[row].iter().fold(OPEN, |all, open| all & open) == OPEN)
+    {
+        return None;
+    }
+    let cell = |i: usize| {
+        [f32::from(!walls.is_solid(i)), f32::from(walls.openness[i]) / f32::from(OPEN), 0.0, 0.0]
+    };
+    let mut filtered = [[0.0; SIDE * SIDE]; 4];
+    footprint.resample(&Vec::from_iter(rows.flatten().map(cell)), xs.len(), &mut filtered);
+    let [wet, open, ..] = &filtered;
+    for plane in samples {
+        plane.iter_mut().zip(wet).for_each(|(amount, wet)| *amount /= wet.max(0.05));
+    }
+    // The filter leaves an edge about a cell and a half wide. It is to be a pixel wide.
+    let contrast = (1.4 / footprint.pixel().max(1e-3)).max(1.0);
+    let pixels = open.chunks(SIDE).skip(1).take(SIDE - 2).flat_map(|row| &row[1..SIDE - 1]);
+    Some(pixels.map(|open| (0.5 + (open - 0.5) * contrast).clamp(0.0, 1.0)).collect())
+}
