@@ -56,6 +56,11 @@ impl Barrier {
         self.0.contains(point.into())
     }
 
+    /// Calls `found` with the index of each point that is inside.
+    pub(crate) fn each_inside(&self, xs: &[f32], ys: &[f32], found: &mut dyn FnMut(usize)) {
+        self.0.each_inside(xs, ys, found);
+    }
+
     /// Whether both are the very same region, so that what was worked out from one holds for the other.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

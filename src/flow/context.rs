@@ -7,6 +7,12 @@ use crate::noise::Noise;
 
 pub(crate) const STEPS_PER_SECOND: u32 = 60;
 
+/// A method of a sketch that may follow another within one step.
+pub(crate) enum Call {
+    Update = 1,
+    Draw = 2,
+}
+
 /// All that a sketch may know about the world at one step.
 #[derive(Debug)]
 pub struct Context {
@@ -29,6 +35,8 @@ pub struct Context {
     guided: AtomicBool,
     /// The longest lifetime of the particles that have moved, where `u32::MAX` is for ever.
     lifetime: AtomicU32,
+    /// The number of the next family of random streams.
+    family: AtomicU32,
 }
 
 impl Context {
@@ -60,6 +68,7 @@ impl Context {
             stirred,
             guided,
             lifetime,
+            family: AtomicU32::new(0),
         }
     }
 
@@ -156,6 +165,17 @@ impl Context {
     /// A random stream for a key that is new at each step.
     pub fn step_random(&self, key: u64) -> Random {
         Random::new(self.seed, hash(key, self.step().into()))
+    }
+
+    /// The key of a family of random streams that is new at each step and at each call.
+    pub(crate) fn next_family(&self) -> u64 {
+        let call = self.family.fetch_add(1, Relaxed);
+        hash(hash(!u64::from(self.seed), self.step().into()), call.into())
+    }
+
+    /// Gives the calls that follow families of their own, whether or not `new` and `update` ran with this context.
+    pub(crate) fn begin(&self, call: Call) {
+        self.family.store((call as u32) << 30, Relaxed);
     }
 
     /// Tells the user something that stops nothing, such as that a limit has been reached. The same text is told only once.

@@ -23,7 +23,7 @@ pub use angle::AngleField;
 pub(crate) use angle::USUAL_SPAN;
 pub use barrier::Barrier;
 pub use context::Context;
-pub(crate) use context::STEPS_PER_SECOND;
+pub(crate) use context::{Call, STEPS_PER_SECOND};
 pub use contours::{Contour, Relief};
 pub use curl::CurlField;
 pub use field::{Field, Flow, Flows, Obstacle};

@@ -31,6 +31,7 @@ impl Point {
 
     /// The unit vector at an angle in turns: 0 is right and 0.25 is down.
     /// Its parts are the cosine and the sine, the same on every platform.
+    #[inline]
     pub fn from_turns(turns: f32) -> Self {
         let (sin, cos) = super::trig::sin_cos(turns);
         Self::new(cos, sin)

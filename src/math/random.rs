@@ -30,12 +30,28 @@ impl Random {
         Self(Xoshiro256PlusPlus::from_seed(state))
     }
 
+    /// One of a family of streams that are quick to start, for a few numbers from each of very many.
+    #[inline]
+    pub(crate) fn member(family: u64, index: u64) -> Self {
+        let first = mix(family.wrapping_add(index.wrapping_mul(GOLDEN)));
+        let other = first.rotate_left(32).wrapping_mul(GOLDEN);
+        // The state may not be all zeros, and the odd word lets the compiler see that it is not.
+        let words = [first | 1, other.rotate_left(21), first.wrapping_mul(other), other];
+        let mut state = [0; 32];
+        for (word, bytes) in words.iter().zip(state.as_chunks_mut().0) {
+            *bytes = word.to_le_bytes();
+        }
+        Self(Xoshiro256PlusPlus::from_seed(state))
+    }
+
     /// A number from 0 up to but not including 1.
+    #[inline]
     pub fn unit(&mut self) -> f32 {
         unit((self.0.next_u64() >> 32) as u32)
     }
 
     /// A number spread evenly over a range.
+    #[inline]
     pub fn range(&mut self, range: Range<f32>) -> f32 {
         lerp(range.start, range.end, self.unit())
     }
@@ -79,6 +95,7 @@ impl Random {
     }
 
     /// True with this probability: never at 0, and always at 1.
+    #[inline]
     pub fn chance(&mut self, probability: f32) -> bool {
         self.unit() < probability
     }
@@ -108,15 +125,21 @@ impl Random {
     }
 }
 
-/// Scrambles two numbers into one, with the finaliser of SplitMix64.
+/// 2⁶⁴ divided by the golden ratio.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The finaliser of SplitMix64.
+#[inline(always)]
+const fn mix(z: u64) -> u64 {
+    let z = z.wrapping_add(GOLDEN);
+    let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+/// Scrambles two numbers into one.
 #[inline(always)]
 pub(crate) const fn hash(a: u64, b: u64) -> u64 {
-    const fn mix(z: u64) -> u64 {
-        let z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        z ^ (z >> 31)
-    }
     mix(mix(a) ^ b)
 }
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::canvas::Canvas;
 use crate::error::{Error, Result, find_name, nearest_name};
-use crate::flow::Context;
+use crate::flow::{Call, Context};
 use crate::math::Point;
 use crate::units::check_pair;
 
@@ -34,11 +34,13 @@ impl<S: Sketch> Running for S {
     fn update(&mut self, cx: &Context, values: &[Value]) -> Option<u32> {
         // What `new` or `draw` does to particles is done again at any start.
         cx.take_lifetime();
+        cx.begin(Call::Update);
         Sketch::update(self, cx, &params(values));
         cx.take_lifetime()
     }
 
     fn draw(&self, cx: &Context, values: &[Value], canvas: &mut Canvas) {
+        cx.begin(Call::Draw);
         Sketch::draw(self, cx, &params(values), canvas);
     }
 }

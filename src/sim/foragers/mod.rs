@@ -1,0 +1,10 @@
+//! The agents of a slime mould.
+
+mod batch;
+mod instinct;
+mod swarm;
+#[cfg(test)]
+mod tests;
+
+pub use instinct::{Habit, Instinct};
+pub use swarm::Foragers;
