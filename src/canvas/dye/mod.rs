@@ -5,7 +5,7 @@ mod shading;
 
 use self::resample::{Footprint, SIDE, Samples};
 use self::shading::Shading;
-use super::{Blend, Canvas, Palette, Patch};
+use super::{Blend, Canvas, Palette, Patch, TILE};
 use crate::math::simd::prefetch;
 use crate::sim::{Fluid, OPEN};
 
@@ -118,13 +118,21 @@ fn reach_walls(fluid: &Fluid, footprint: &Footprint, samples: &mut Samples) -> O
         [f32::from(!walls.is_solid(i)), f32::from(walls.openness[i]) / f32::from(OPEN), 0.0, 0.0]
     };
     let mut filtered = [[0.0; SIDE * SIDE]; 4];
-    footprint.resample(&Vec::from_iter(rows.flatten().map(cell)), xs.len(), &mut filtered);
+    let mut cells = Vec::with_capacity(xs.len() * ys.len());
+    rows.for_each(|row| cells.extend(row.map(cell)));
+    footprint.resample(&cells, xs.len(), &mut filtered);
     let [wet, open, ..] = &filtered;
     for plane in samples {
         plane.iter_mut().zip(wet).for_each(|(amount, wet)| *amount /= wet.max(0.05));
     }
     // The filter leaves an edge about a cell and a half wide. It is to be a pixel wide.
     let contrast = (1.4 / footprint.pixel().max(1e-3)).max(1.0);
-    let pixels = open.chunks(SIDE).skip(1).take(SIDE - 2).flat_map(|row| &row[1..SIDE - 1]);
-    Some(pixels.map(|open| (0.5 + (open - 0.5) * contrast).clamp(0.0, 1.0)).collect())
+
+    let mut opacity = Vec::with_capacity(TILE * TILE);
+    for row in open.chunks(SIDE).skip(1).take(TILE) {
+        opacity.extend(
+            row[1..=TILE].iter().map(|open| (0.5 + (open - 0.5) * contrast).clamp(0.0, 1.0)),
+        );
+    }
+    Some(opacity)
 }

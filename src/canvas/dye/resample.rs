@@ -9,8 +9,8 @@ use crate::math::Point;
 use crate::math::simd::*;
 use crate::sim::{Cell, Layout};
 
-/// The samples along a side: a patch's pixels, and one more at each end for the slopes.
-pub(super) const SIDE: usize = TILE + 2;
+/// The samples along a side: a patch's pixels, one more at each end for the slopes, and two to make a multiple of four.
+pub(super) const SIDE: usize = TILE + 4;
 /// The most that the filter widens. It then reaches as far as a fluid's margin does.
 const MAX_WIDTH: f32 = 5.0;
 const MAX_TAPS: usize = 4 * MAX_WIDTH as usize;
@@ -26,7 +26,7 @@ pub(super) struct Footprint {
     steps: [Point; 2],
     /// The columns and the rows of the samples, if those are upright.
     lines: Option<[[Taps; SIDE]; 2]>,
-    /// The columns and the rows of the cells that are read.
+    /// The columns and the rows of the cells that are read, in whole fours.
     pub spans: [Range<usize>; 2],
 }
 
@@ -85,15 +85,11 @@ impl Footprint {
         let widths = Self::widths(steps);
         let spans = [0, 1].map(|axis| {
             let ends = corners.map(|corner| Taps::new(corner[axis], counts[axis], widths[axis]));
+            let firsts = || ends.iter().map(|taps| taps.first);
             // The samples between the corners may round differently.
-            let start =
-                ends.iter().map(|taps| taps.first.saturating_sub(1)).fold(usize::MAX, usize::min);
-            start
-                ..ends
-                    .iter()
-                    .map(|taps| taps.first + taps.count + 1)
-                    .fold(0, usize::max)
-                    .min(counts[axis])
+            let start = firsts().fold(usize::MAX, usize::min).saturating_sub(1);
+            let end = firsts().fold(0, usize::max) + ends[0].count + 1;
+            start - start % 4..end.next_multiple_of(4).min(counts[axis])
         });
         let line = |axis: usize| {
             let (first, step) =
@@ -117,19 +113,24 @@ impl Footprint {
     pub fn resample(&self, cells: &[Cell], stride: usize, out: &mut Samples) {
         let Some(lines) = &self.lines else { return self.resample_turned(cells, stride, out) };
         let ([xs, ys], [columns, rows]) = (&self.spans, lines);
-        let mut line = vec![[0.0; 4]; xs.len()];
-        vectorized!(simd => for (y, down) in rows.iter().enumerate() {
-            let sums = line.as_flattened_mut();
-            sums.fill(0.0);
-            for (row, weight) in (down.first - ys.start..).zip(down.weights()) {
-                for (sum, amount) in sums.iter_mut().zip(cells[row * stride..].as_flattened()) {
-                    *sum += amount * weight;
-                }
+        // A vector holds four cells, so each weight stands four times.
+        let fours = columns[0].count.div_ceil(4);
+        let spread =
+            |taps: &Taps, four: usize| std::array::from_fn(|i| taps.weights[4 * four + i / 4]);
+        let weights = (0..fours).map(|four| columns.each_ref().map(|taps| spread(taps, four)));
+        let weights: Vec<[[f32; 16]; SIDE]> = weights.collect();
+        let starts = columns.each_ref().map(|taps| 4 * (taps.first - xs.start));
+        let (mut line, mut samples) = (vec![0.0; 4 * xs.len() + 16], [[0.0; 4]; SIDE]);
+        vectorized!(simd => for (y, down) in rows.iter().enumerate().take(TILE + 2) {
+            let above = cells[(down.first - ys.start) * stride..].as_flattened();
+            filter_down(simd, above, 4 * stride, down.weights(), &mut line[..4 * xs.len()]);
+            samples.fill([0.0; 4]);
+            for (four, weights) in weights.iter().enumerate() {
+                filter_across(simd, &line[16 * four..], &starts, weights, &mut samples);
             }
-            for (x, across) in columns.iter().enumerate() {
-                let sample = weighted(simd, &line[across.first - xs.start..], across.weights());
-                for part in 0..4 {
-                    out[part][y * SIDE + x] = sample[part];
+            for (x, four) in (0..).step_by(4).zip(samples.as_flattened().chunks_exact(16)) {
+                for (part, plane) in f32x4::load_four_interleaved(simd, four).iter().zip(&mut *out) {
+                    part.store_slice(&mut plane[y * SIDE + x..][..4]);
                 }
             }
         });
@@ -156,15 +157,42 @@ impl Footprint {
     }
 }
 
-/// The sum of cells times weights, of which there are at least four.
+/// Sets a line to the sum of some rows times their weights, of which there are at least four.
 #[inline(always)]
-fn weighted<S: Simd>(simd: S, cells: &[Cell], weights: &[f32]) -> f32x4<S> {
-    let (cells, mut sum) = (&cells[..weights.len()], f32x4::splat(simd, 0.0));
-    for (cell, &weight) in cells[..4].iter().zip(&weights[..4]) {
-        sum += f32x4::load_array_ref(simd, cell) * weight;
+fn filter_down<S: Simd>(simd: S, rows: &[f32], stride: usize, weights: &[f32], line: &mut [f32]) {
+    let (row, [a, b, c, d]) =
+        (|tap: usize| &rows[tap * stride..], [0, 1, 2, 3].map(|tap| weights[tap]));
+    sweep_wide(
+        simd,
+        [row(0), row(1), row(2), row(3)],
+        [line],
+        #[inline(always)]
+        |rows, _| [(rows[0] * a + rows[1] * b) + (rows[2] * c + rows[3] * d)],
+    );
+    for (tap, &weight) in weights.iter().enumerate().skip(4) {
+        sweep_wide(
+            simd,
+            [row(tap)],
+            [line],
+            #[inline(always)]
+            |[row], [sum]| [sum + row * weight],
+        );
     }
-    for (cell, &weight) in cells[4..].iter().zip(&weights[4..]) {
-        sum += f32x4::load_array_ref(simd, cell) * weight;
+}
+
+/// Adds four cells of a line, times their weights, to each sample.
+#[inline(always)]
+fn filter_across<S: Simd>(
+    simd: S,
+    line: &[f32],
+    starts: &[usize; SIDE],
+    weights: &[[f32; 16]; SIDE],
+    samples: &mut [Cell; SIDE],
+) {
+    for ((&start, weights), sample) in starts.iter().zip(weights).zip(samples) {
+        let cells = Wide::from_slice(simd, &line[start..start + 16]);
+        let (left, right) = (cells * Wide::load_array_ref(simd, weights)).split();
+        let (even, odd) = (left + right).split();
+        (f32x4::load_array_ref(simd, sample) + (even + odd)).store_array(sample);
     }
-    sum
 }

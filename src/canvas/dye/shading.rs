@@ -12,6 +12,11 @@ const EDGE_WIDTH: f32 = 4.0;
 /// The canvas units that the thickest dye stands above the thinnest.
 const HEIGHT: f32 = 14.0;
 
+/// A thickness beyond which nothing looks different, and below which nothing overflows.
+const OPAQUE: f32 = 1000.0;
+/// How soon thick glow turns white.
+const WHITE_HEAT: f32 = 0.012;
+
 pub(super) struct Shading {
     style: DyeStyle,
     /// For each ink its light, or for a pigment what it absorbs.
@@ -54,9 +59,10 @@ impl Shading {
     fn pixels<S: Simd>(&self, amounts: [Wide<S>; 4], [dx, dy]: [Wide<S>; 2]) -> [Wide<S>; 4] {
         let DyeStyle { blend, strength, edges, relief, .. } = self.style;
         let zero = Wide::splat(dx.simd, 0.0);
-        let (one, mut total, mut mixed) = (zero + 1.0, zero + 1e-9, [zero; 3]);
+        let (one, mut total, mut mixed) = (zero + 1.0, zero, [zero; 3]);
         for (amount, ink) in amounts.into_iter().zip(self.inks) {
-            let amount = amount.at_least(0.0);
+            // The floor keeps the products below from being denormal.
+            let amount = amount.at_least(1e-7);
             total += amount;
             for channel in 0..3 {
                 mixed[channel] += amount * ink[channel];
@@ -64,38 +70,59 @@ impl Shading {
         }
         let (share, amount) = (one / total, total * strength);
         let slope = (dx * dx + dy * dy + 1e-18).sqrt();
-        let thickness = amount + slope * (edges * EDGE_WIDTH);
+        let thickness = (amount + slope * (edges * EDGE_WIDTH)).at_most(OPAQUE);
         // The height levels off as the dye thickens, so thin filaments stand out as much as thick billows.
         let light =
             (dx * 0.6 + dy * 0.8) * (relief * HEIGHT) / (amount + slope * HEIGHT + 0.3) + 1.0;
-        let mut colors = [zero; 3];
-        if blend == Blend::Over {
-            let cover = absorbed(thickness * 3.0);
-            for channel in 0..3 {
-                colors[channel] = mixed[channel] * share * light;
-            }
-            return [colors[0], colors[1], colors[2], cover * cover];
+        let mixed = [mixed[0] * share, mixed[1] * share, mixed[2] * share];
+        match blend {
+            Blend::Over => paint(mixed, thickness, light),
+            Blend::Multiply => pigment(mixed, thickness * (-light + 2.0)),
+            Blend::Add | Blend::Screen => glow(mixed, thickness, light),
         }
-        // A pigment follows Beer and Lambert. Glow is its mirror, but starts slowly, since the eye is keen in the dark.
-        let depth = match blend {
-            Blend::Multiply => thickness * (-light + 2.0),
-            _ => thickness * thickness / (thickness + 0.6) * light * 2.2,
-        };
-        for channel in 0..3 {
-            colors[channel] = absorbed(mixed[channel] * share * depth);
-        }
-        // The least opacity with which the colour comes out right, over white for a pigment and over black for glow.
-        let alpha = colors[0].at_least(colors[1]).at_least(colors[2]);
-        let per_alpha = one / (alpha + 1e-9);
-        for color in &mut colors {
-            *color = if blend == Blend::Multiply {
-                one - *color * per_alpha
-            } else {
-                *color * per_alpha
-            };
-        }
-        [colors[0], colors[1], colors[2], alpha]
     }
+}
+
+#[inline(always)]
+fn paint<S: Simd>(
+    [red, green, blue]: [Wide<S>; 3],
+    thickness: Wide<S>,
+    light: Wide<S>,
+) -> [Wide<S>; 4] {
+    let cover = absorbed(thickness * 3.0);
+    [red * light, green * light, blue * light, cover * cover]
+}
+
+/// The law of Beer and Lambert, as the most translucent colour that gives it over white.
+#[inline(always)]
+fn pigment<S: Simd>([red, green, blue]: [Wide<S>; 3], thickness: Wide<S>) -> [Wide<S>; 4] {
+    let [red, green, blue, alpha] = unmultiplied([
+        absorbed(red * thickness),
+        absorbed(green * thickness),
+        absorbed(blue * thickness),
+    ]);
+    [-red + 1.0, -green + 1.0, -blue + 1.0, alpha]
+}
+
+/// Light that starts slowly, since the eye is keen in the dark, and ends in white.
+#[inline(always)]
+fn glow<S: Simd>(mut color: [Wide<S>; 3], thickness: Wide<S>, light: Wide<S>) -> [Wide<S>; 4] {
+    let depth = thickness * thickness / (thickness + 1.0) * light * 4.0;
+    // Thin glow takes a deeper hue, as a flame does. A dim orange would look brown.
+    let brightest = color[0].at_least(color[1]).at_least(color[2]) + 1e-9;
+    let scale = depth / (brightest * (depth + 1.0));
+    for part in &mut color {
+        *part = absorbed(*part * (*part + brightest * depth) * scale + depth * depth * WHITE_HEAT);
+    }
+    unmultiplied(color)
+}
+
+/// The most translucent colour that gives this light over black, and its opacity.
+#[inline(always)]
+fn unmultiplied<S: Simd>([red, green, blue]: [Wide<S>; 3]) -> [Wide<S>; 4] {
+    let alpha = red.at_least(green).at_least(blue);
+    let scale = Wide::splat(alpha.simd, 1.0) / (alpha + 1e-9);
+    [red * scale, green * scale, blue * scale, alpha]
 }
 
 /// Nearly `1 - exp(-depth)`, from the first terms of the series.

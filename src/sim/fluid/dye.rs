@@ -25,13 +25,10 @@ impl Dye {
         Self { amount: tamed(amount, MAX_AMOUNT).max(0.0), ..self }
     }
 
-    /// Adds a share of it to a cell.
+    /// How much of each ink it has.
     #[inline]
-    pub(super) fn add_to(self, cell: &mut Cell, share: f32) {
-        for (held, ink) in cell.iter_mut().zip([0.0, 1.0, 2.0, 3.0]) {
-            let part = (1.0 - (3.0 * self.tone - ink).abs()).max(0.0);
-            *held = (*held + part * self.amount * share).min(MAX_AMOUNT);
-        }
+    pub(super) fn inks(self) -> Cell {
+        [0.0, 1.0, 2.0, 3.0].map(|ink| (1.0 - (3.0 * self.tone - ink).abs()).max(0.0) * self.amount)
     }
 }
 

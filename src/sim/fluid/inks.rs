@@ -1,7 +1,5 @@
 //! The dye: how much of each of four inks every fine cell holds, and how the water carries that.
 
-use std::ops::Range;
-
 use fearless_simd::{f32x4, f32x8};
 use rayon::prelude::*;
 
@@ -35,40 +33,49 @@ pub(crate) type Cell = [f32; 4];
 pub(crate) struct Inks {
     pub layout: Layout,
     pub cells: Vec<Cell>,
+    /// For each of the water's cells, the amount of all the inks together after the last step.
+    pub(super) totals: Plane,
     spare: Scratch<Vec<Cell>>,
 }
 
 impl Inks {
     pub(super) fn new(layout: Layout) -> Self {
-        Self { layout, cells: vec![[0.0; 4]; layout.count()], spare: Scratch::default() }
+        let totals = Plane::zeros(layout.columns / RATIO, layout.rows / RATIO);
+        Self { layout, totals, cells: vec![[0.0; 4]; layout.count()], spare: Scratch::default() }
     }
 
-    /// The columns and the rows round a point that may hold dye.
-    pub(super) fn near(&self, center: Point, radius: f32) -> [Range<usize>; 2] {
-        let (Layout { columns, rows, .. }, [xs, ys]) =
-            (self.layout, self.layout.near(center, radius));
-        [(xs, columns), (ys, rows)]
-            .map(|(span, count)| span.start.max(RATIO)..span.end.min(count - RATIO))
-    }
-
-    /// The amount of all the inks together in the middle of one of the water's cells.
-    #[inline]
-    pub(super) fn amount_in(&self, x: usize, y: usize) -> f32 {
-        let first = (RATIO * y + 1) * self.layout.columns + RATIO * x + 1;
-        let pair = [first, first + self.layout.columns + 1];
-        0.5 * pair.map(|i| self.cells[i].iter().sum::<f32>()).iter().sum::<f32>()
+    /// Adds a soft disc of dye, where there is no wall.
+    pub(super) fn add_drop(&mut self, center: Point, radius: f32, amounts: Cell, walls: &Walls) {
+        let (layout, [xs, ys]) = (self.layout, self.layout.near(center, radius));
+        let (place, scale) = (layout.place(center), layout.cell / radius);
+        // It thins out in the margin. A cut at the last cell would leave ripples in a jet that comes from the edge.
+        let inside = |at: usize, count: usize| {
+            (at.min(count - 1 - at).saturating_sub(RATIO) as i32 as f32 / 8.0).min(1.0)
+        };
+        for y in ys {
+            let (first, share) = (y * layout.columns + xs.start, inside(y, layout.rows));
+            for (i, x) in (first..).zip(xs.clone()) {
+                let bell = bell((Point::new(x as i32 as f32, y as i32 as f32) - place) * scale);
+                if bell > 0.0 && !walls.is_solid(i) {
+                    add(&mut self.cells[i], amounts, bell * share * inside(x, layout.columns));
+                }
+            }
+        }
     }
 
     /// Moves the dye with the water, and keeps a share of it.
     pub(super) fn advect(&mut self, origins: &[Plane; 2], walls: &Walls, kept: f32) {
-        let Self { layout, cells, spare: Scratch(spare) } = self;
+        let Self { layout, cells, totals, spare: Scratch(spare) } = self;
         let (layout, columns) = (*layout, layout.columns);
         spare.resize(cells.len(), [0.0; 4]);
         // A band is the rows in one row of the water's cells. The outermost cells stay clear.
-        let bands = spare.par_chunks_mut(RATIO * columns).enumerate();
+        let bands = spare
+            .par_chunks_mut(RATIO * columns)
+            .zip(totals.values.par_chunks_mut(columns / RATIO))
+            .enumerate();
         let bands = bands.skip(1).take(layout.rows / RATIO - 2);
         let buffers = || (Taps::new(), Offsets::new(columns));
-        bands.for_each_init(buffers, |(Aligned(taps), offsets), (band, rows)| {
+        bands.for_each_init(buffers, |(Aligned(taps), offsets), (band, (rows, totals))| {
             offsets.load(origins, band);
             for (part, row) in rows.chunks_mut(columns).enumerate() {
                 let (y, [dx, dy]) = (RATIO * band + part, offsets.of_row(part));
@@ -90,9 +97,26 @@ impl Inks {
                     }
                 }
             }
+ let [upper, lower] = [1, 2].map(|part| rows[part * columns..].as_chunks::<RATIO>().0);
+ for (total, (upper, lower)) in totals.iter_mut().zip(upper.iter().zip(lower)) {
+ *total = 0.5 * (0..4).map(|ink| upper[1][ink] + lower[2][ink]).sum::<f32>();
+ }
         });
         std::mem::swap(cells, spare);
     }
+}
+
+/// How much of a drop there is at an offset from its middle, in radii.
+#[inline]
+pub(super) fn bell(offset: Point) -> f32 {
+    let rest = (1.0 - offset.dot(offset)).max(0.0);
+    rest * rest
+}
+
+/// Adds a share of some amounts to a cell.
+#[inline]
+fn add(cell: &mut Cell, amounts: Cell, share: f32) {
+    *cell = std::array::from_fn(|ink| (cell[ink] + amounts[ink] * share).min(MAX_AMOUNT));
 }
 
 /// How far each fine cell of a band is from its origin, in fine cells.
@@ -124,9 +148,9 @@ impl Offsets {
     fn of_row(&mut self, part: usize) -> &[Vec<f32>; 2] {
         let weights = SPLINE[part];
         for (row, [above, own, below]) in self.row.iter_mut().zip(&self.coarse) {
-            for (out, ((a, b), c)) in row.iter_mut().zip(above.iter().zip(own).zip(below)) {
-                *out = a * weights[0] + b * weights[1] + c * weights[2];
-            }
+            vectorized!(simd => sweep(simd, [above, own, below], [row], #[inline(always)] |[a, b, c], _| {
+                [a * weights[0] + b * weights[1] + c * weights[2]]
+            }));
         }
         &self.row
     }
@@ -147,7 +171,7 @@ fn gather<S: Simd>(
     let count = rows[3].len();
     let rows = [&rows[0][..count], &rows[1][..count], &rows[2][..count], rows[3]];
     for (i, out) in (0..RUN).zip(out) {
-        let start = 4 * taps.first[i] as usize;
+        let start = 4 * taps.first(i);
         let mut sums = Wide::from_slice(simd, &rows[0][start..start + 16]) * taps.down[0][i];
         for tap in 1..4 {
             sums += Wide::from_slice(simd, &rows[tap][start..start + 16]) * taps.down[tap][i];

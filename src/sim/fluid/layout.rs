@@ -60,11 +60,12 @@ impl Layout {
         (point - self.corner) / self.cell - Point::new(0.5, 0.5)
     }
 
-    /// The columns and the rows in a square round a point, and one more on each side.
+    /// The columns and the rows in a square round a point, and half a cell further, where faces are.
     pub(super) fn near(self, center: Point, radius: f32) -> [Range<usize>; 2] {
-        let (place, reach) = (self.place(center), radius / self.cell + 1.0);
-        let span =
-            |at: f32, count: usize| (at - reach) as usize..count.min((at + reach + 1.0) as usize);
+        let (place, reach) = (self.place(center), radius / self.cell + 0.5);
+        let span = |at: f32, count: usize| {
+            (at - reach + 1.0) as usize..count.min((at + reach + 1.0) as usize)
+        };
         [span(place.x, self.columns), span(place.y, self.rows)]
     }
 

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use self::dye::Dye;
+use self::inks::bell;
 pub(crate) use self::inks::{Cell, Inks};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::obstacles::OPEN;
@@ -34,6 +35,9 @@ use self::water::{MAX_SPEED, Properties, Water};
 use crate::cores::job_size;
 use crate::flow::{Barrier, Context, Field, Flow, Flows, Mask};
 use crate::math::{Point, Shape};
+
+/// Poured dye is spread along the water that passes in this many steps, or a thin stream would be a row of dots.
+const SPREAD: f32 = 8.0;
 
 /// Water with dye in it, which goes round obstacles. [`Canvas::dye`](crate::Canvas::dye) draws it.
 ///
@@ -171,22 +175,21 @@ impl Fluid {
         // A disc that is smaller than a cell could fall between them.
         let [coarse, fine] =
             [self.water.layout, self.inks.layout].map(|grid| radius.max(1.5 * grid.cell));
-        let bell = |point: Point, radius: f32| {
-            let offset = (point - at) / radius;
-            let rest = (1.0 - offset.dot(offset)).max(0.0);
-            rest * rest
-        };
-        self.water.squirt(at, coarse, push, &|point| bell(point, coarse));
-        let (layout, [xs, ys]) = (self.inks.layout, self.inks.near(at, fine));
-        for (x, y) in ys.flat_map(|y| xs.clone().map(move |x| (x, y))) {
-            let cell = y * layout.columns + x;
-            if !self.walls.is_solid(cell) {
-                dye.add_to(&mut self.inks.cells[cell], bell(layout.center(x, y), fine));
-            }
+        if push != Point::ZERO {
+            self.water.squirt(at, coarse, push, &|point| bell((point - at) / coarse));
+        }
+        let passing = self.water.velocity(at) * SPREAD;
+        // A row of overlapping drops, whose weights rise and fall in straight lines.
+        let half = (0.7 * passing.length() / fine) as i32 + 1;
+        for drop in 1 - half..half {
+            let center = at + passing * (0.5 * drop as f32 / half as f32);
+            let weight = (half - drop.abs()) as f32 / (half * half) as f32;
+            self.inks.add_drop(center, fine, dye.inks().map(|amount| amount * weight), &self.walls);
         }
     }
 
-    /// Adds dye wherever a mask is bright, in proportion. `dye` gives it for each point of the canvas.
+    /// Fills a mask with the dye that `dye` gives for each point of the canvas, in place of what was there. Where the
+    /// mask is grey, the two are mixed. Called at every step, it keeps the mask's shape while the water carries dye off.
     pub fn pour_from(&mut self, cx: &Context, mask: &Mask, dye: impl Fn(Point) -> Dye + Sync) {
         self.pour_mask(cx, mask, &dye);
     }
@@ -201,7 +204,10 @@ impl Fluid {
         rows.with_min_len(job_size(layout.rows)).for_each(|(y, (row, bright))| {
             for &(x, brightness) in bright {
                 if !self.walls.is_solid(y * layout.columns + x as usize) {
-                    dye(layout.center(x as usize, y)).add_to(&mut row[x as usize], brightness);
+                    let wanted = dye(layout.center(x as usize, y)).inks();
+                    for (held, wanted) in row[x as usize].iter_mut().zip(wanted) {
+                        *held += (wanted - *held) * brightness;
+                    }
                 }
             }
         });
@@ -242,9 +248,8 @@ impl Fluid {
             field.fill(&xs, &ys, Flows::new(dx, dy, &mut factors));
             factors.fill(strength / layout.cell);
             if is_on_dye {
-                (0..)
-                    .zip(&mut factors)
-                    .for_each(|(x, factor)| *factor *= inks.amount_in(x, y).min(1.0));
+                let totals = factors.iter_mut().zip(inks.totals.row(y));
+                totals.for_each(|(factor, total)| *factor *= total.min(1.0));
             }
             for parts in [dx, dy] {
                 parts

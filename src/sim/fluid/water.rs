@@ -132,7 +132,7 @@ impl Water {
             [from.own(), from.left(), from.right(), from.above(), from.below(), open.own()],
             |_, [own, left, right, above, below, open]| {
                 let speed = own + ((left + right) + (above + below) - 4.0 * own) * diffusion;
-                if open > 0.0 { tamed(speed * kept, MAX_SPEED) } else { 0.0 }
+                through(open, speed * kept)
             },
         );
     }
@@ -171,7 +171,7 @@ impl Water {
         let sides = [(pressure.left(), &levels[0].across), (pressure.above(), &levels[0].down)];
         for (speeds, (before, open)) in self.speeds.iter_mut().zip(sides) {
             speeds.update([pressure.own(), before, open.own()], |old, [own, before, open]| {
-                if open > 0.0 { tamed(old - (own - before), MAX_SPEED) } else { 0.0 }
+                through(open, old - (own - before))
             });
         }
     }
@@ -198,10 +198,16 @@ impl Water {
     }
 }
 
+/// The speed through a face, which is none unless some of it is open.
+#[inline(always)]
+fn through(open: f32, speed: f32) -> f32 {
+    tamed(speed * f32::from(open > 0.0), MAX_SPEED)
+}
+
 #[inline(always)]
 fn gather<S: Simd>(simd: S, taps: &Taps, from: &[f32], columns: usize, out: &mut [f32]) {
     for (i, out) in (0..RUN).zip(out) {
-        let cells = &from[taps.first[i] as usize..][..3 * columns + 4];
+        let cells = &from[taps.first(i)..][..3 * columns + 4];
         let mut sums = f32x4::from_slice(simd, &cells[..4]) * taps.down[0][i];
         for tap in 1..4 {
             sums += f32x4::from_slice(simd, &cells[tap * columns..][..4]) * taps.down[tap][i];
