@@ -65,9 +65,9 @@ params! {
         /// How strongly the ink shows.
         strength: f32 = 1.0, 0.05..=20.0, log;
         /// Draws out the rims of the billows, as if they were veils seen from the edge.
-        edges: f32 = 0.7, 0.0..=10.0;
+        edges: f32 = 1.0, 0.0..=10.0;
         /// Lights the billows from the top left.
-        relief: f32 = 0.2, 0.0..=1.0;
+        relief: f32 = 0.15, 0.0..=1.0;
     }
 }
 
@@ -107,9 +107,11 @@ impl Jet {
         let wave = Point::from_turns(random.unit() + age * random.range(0.3..1.2));
         let swum =
             (ahead + ahead.perpendicular() * 0.15 * wave.y) * (60.0 * p.period * age * p.travel);
+        // A jet that flutters breaks into curls sooner.
+        let flutter = cx.noise().signed([5.0 * p.period * lives as f32, number as f32 + 0.37]);
         Self {
             at: start + swum,
-            way: (ahead + ahead.perpendicular() * 0.5 * wave.x).normalize(),
+            way: (ahead + ahead.perpendicular() * (0.5 * wave.x + 0.7 * flutter)).normalize(),
             swell: smoothstep(12.0 * age) * smoothstep(4.0 - 4.0 * age),
             tone: ((number + life + u64::from(cx.seed())) % 4) as f32 / 3.0,
             random,
