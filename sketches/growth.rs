@@ -116,8 +116,8 @@ impl Sketch for Growth {
         }
         let limit = p.points as usize;
         if self.line.len() >= limit {
-            return cx
-                .warn(format!("growth stopped at {limit} points; raise points, or widen gap"));
+            cx.warn(format!("growth stopped at {limit} points; raise points, or widen gap"));
+            return;
         }
 
         self.grown += 1;
@@ -127,7 +127,7 @@ impl Sketch for Growth {
         let passes = (rate - 0.01).ceil().max(1.0);
         self.line.survey(cx, &habitat, &|at| Site {
             gap: habitat.gap * (1.0 + 0.4 * p.variety * patch(&noise, at * p.scale)),
-            pace: rate / passes * self::pace(&noise, at - self.origin, p),
+            pace: rate / passes * lobe_pace(&noise, at - self.origin, p),
             thrust: lerp(0.19, 0.08, p.meander),
             flow: field.at(at).vector,
         });
@@ -151,7 +151,7 @@ impl Sketch for Growth {
             let zoom = lerp(1.0 - p.depth, 1.0, when);
             let points: Vec<_> = outline.iter().map(|&at| self.origin.lerp(at, zoom)).collect();
             let stroke = Stroke::new(p.history_width, p.palette.at(when));
-            canvas.path(&line::curve(&points, 0.1).0, stroke.opacity(p.history * strength));
+            canvas.path(&points, stroke.opacity(p.history * strength));
         }
         if p.width > 0.0 {
             let stroke = Stroke::new(p.width, p.palette.at(1.0));
@@ -200,7 +200,7 @@ fn patch(noise: &Noise, at: Point) -> f32 {
 }
 
 /// The share of the full speed that is left at an offset from the origin.
-fn pace(noise: &Noise, offset: Point, p: &Params) -> f32 {
+fn lobe_pace(noise: &Noise, offset: Point, p: &Params) -> f32 {
     // The noise is drawn out along the rays, so the lobes fan out to all sides, and none is walled in.
     let (distance, way) = (offset.length(), offset.normalize());
     let at = way * p.scale * (150.0 + 0.45 * distance);

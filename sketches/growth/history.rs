@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use flowfield::prelude::*;
 
-use super::line::Line;
+use super::line::{Line, curve};
 
 /// When either limit is reached, every second outline is dropped, and they are kept half as often.
-const MAX_OUTLINES: usize = 200;
+const MAX_OUTLINES: usize = 128;
 const MAX_POINTS: usize = 500_000;
+/// The steps between outlines at first, and how far an outline may stray, in canvas units. Drawing the history
+/// takes far longer than a step of growth, and these two decide how long.
+const INTERVAL: u32 = 3;
+const TOLERANCE: f32 = 0.16;
 
 #[derive(Clone, Default)]
 pub struct History {
@@ -21,7 +25,7 @@ impl History {
     /// Keeps the line if this step of its growth, counted from 1, is one that is due.
     pub fn record(&mut self, step: u32, line: &Line) {
         if step == self.step_of(self.outlines.len()) {
-            self.outlines.push(line.points().into());
+            self.outlines.push(curve(&line.points(), TOLERANCE).0.into());
             if self.fullness() >= 1.0 {
                 self.outlines = self.outlines.iter().step_by(2).cloned().collect();
                 self.thinnings += 1;
@@ -37,7 +41,7 @@ impl History {
     }
 
     fn step_of(&self, outline: usize) -> u32 {
-        1 + ((2 * outline as u32) << self.thinnings)
+        1 + ((INTERVAL * outline as u32) << self.thinnings)
     }
 
     fn fullness(&self) -> f32 {
