@@ -51,13 +51,13 @@ params! {
         /// Whether the mask's bright parts are in the ink's way, or give ink off.
         role: Role = Role::Obstacle, when("mask");
         /// How much ink seeps from round an obstacle, so that its outline shows where no jet has been.
-        seep: f32 = 0.4, 0.0..=2.0, when("mask"), when("role=obstacle");
+        seep: f32 = 0.5, 0.0..=2.0, when("mask"), when("role=obstacle");
         /// The width of the finest filament, in canvas units. Half of it takes four times as long.
         cell: f32 = 1.0, 0.25..=16.0, log, restart;
     }
     draw {
         /// The four inks are its colours at the ends and at the thirds.
-        palette: Palette = "#10b4f0, #3028f0, #f01870, #ff7a28";
+        palette: Palette = "#18d8d0, #1858ff, #9020f0, #ff3868";
         /// The colour of clear water.
         background: Color = "#06070d";
         /// Glow suits a dark background, pigment a light one, and paint any. Auto chooses glow or pigment.
@@ -182,11 +182,12 @@ impl Sketch for Billows {
             (None, _) => {}
         }
 
-        // The guides act on the ink as well as on the water, since no attractor can gather water.
+        // The guides carry the ink as well as pushing the water, since no attractor can gather water.
         let guides = cx.guided(None::<CurlField>);
         water.push(&CurlField::new(noise.clone()).scale(scale), 0.01 * p.currents);
-        water.push(&guides, 0.04);
-        water.pull(&guides.plus(|_| Point::new(0.0, p.weight)), 0.08);
+        water.push(&guides, 0.06);
+        water.carry(&guides, 2.5);
+        water.pull(&|_| Point::new(0.0, 0.08), p.weight);
         water.set_vorticity(p.vorticity).set_viscosity(p.viscosity);
         water.set_drag(p.drag).set_fade(p.fade).step(cx);
 

@@ -34,7 +34,7 @@ pub(crate) struct Inks {
     pub layout: Layout,
     pub cells: Vec<Cell>,
     /// For each of the water's cells, the amount of all the inks together after the last step.
-    pub(super) totals: Plane,
+    totals: Plane,
     spare: Scratch<Vec<Cell>>,
 }
 
@@ -61,6 +61,14 @@ impl Inks {
                 }
             }
         }
+    }
+
+    /// What is left of a force that acts in proportion to the dye, up to an amount of 1.
+    pub(super) fn weigh(&self, mut force: [Plane; 2]) -> [Plane; 2] {
+        for part in &mut force {
+            part.update([self.totals.own()], |part, [total]| part * total.min(1.0));
+        }
+        force
     }
 
     /// Moves the dye with the water, and keeps a share of it.

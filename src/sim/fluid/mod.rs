@@ -17,6 +17,7 @@ mod tests;
 mod walls;
 mod water;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -70,6 +71,8 @@ pub struct Fluid {
     pub(crate) inks: Inks,
     properties: Properties,
     fade: f32,
+    /// What moves the dye in the next step besides the water.
+    carried: Vec<[Plane; 2]>,
     /// The obstacles of every step.
     fixed: Vec<Mask>,
     /// Those that have been named for the next step alone.
@@ -109,6 +112,7 @@ impl Fluid {
             inks: Inks::new(layout.refined()),
             properties: Properties { vorticity: 0.2, viscosity: 0.0, drag: 0.004 },
             fade: 0.002,
+            carried: Vec::new(),
             fixed: Vec::new(),
             coming: Obstacles::default(),
             built: Obstacles::default(),
@@ -157,7 +161,7 @@ impl Fluid {
     }
 
     /// Adds dye in a soft disc, and brings the water there up to the velocity `push`, in canvas units a step.
-    /// The dye is a tone from 0 to 1, or a [`Dye`].
+    /// The dye is a tone from 0 to 1, or a [`Dye`]. Moving water draws the disc out, so a thin stream has no gaps.
     pub fn pour(
         &mut self,
         at: impl Into<Point>,
@@ -178,8 +182,9 @@ impl Fluid {
         if push != Point::ZERO {
             self.water.squirt(at, coarse, push, &|point| bell((point - at) / coarse));
         }
-        let passing = self.water.velocity(at) * SPREAD;
-        // A row of overlapping drops, whose weights rise and fall in straight lines.
+        let room = self.walls.distance(at).max(0.0);
+        let passing = (self.water.velocity(at) * SPREAD).limit(2.0 * room);
+        // A row of overlapping drops that stops short of any wall. Their weights rise and fall in straight lines.
         let half = (0.7 * passing.length() / fine) as i32 + 1;
         for drop in 1 - half..half {
             let center = at + passing * (0.5 * drop as f32 / half as f32);
@@ -222,43 +227,32 @@ impl Fluid {
     /// Adds a field's vectors, times `strength`, to the water's velocity. The field's barriers and obstacles are the
     /// fluid's in the next step. This is how [`Context::guided`] brings guides and stirring in.
     ///
-    /// Water cannot be squeezed, so a field that only draws inwards does nothing. [`pull`](Self::pull) suits that.
+    /// Water cannot be squeezed, so a field that only draws inwards does nothing. [`carry`](Self::carry) suits that.
     pub fn push(&mut self, field: &impl Field, strength: f32) {
-        self.force(field, strength, false);
+        if let Some(force) = self.sample(field, strength) {
+            self.water.accelerate(force.each_ref());
+        }
     }
 
     /// As [`push`](Self::push), where there is dye, in proportion to its amount up to 1. With a field that points
     /// down, the dye is heavy and sinks in plumes.
     pub fn pull(&mut self, field: &impl Field, strength: f32) {
-        self.force(field, strength, true);
+        if let Some(force) = self.sample(field, strength) {
+            self.water.accelerate(self.inks.weigh(force).each_ref());
+        }
     }
 
-    fn force(&mut self, field: &dyn Field, strength: f32, is_on_dye: bool) {
+    /// Has the next step move the dye along a field as well, by `speed` canvas units for a vector of length 1.
+    /// The water is left as it is, so the dye can be drawn into a point. Barriers count as in [`push`](Self::push).
+    pub fn carry(&mut self, field: &impl Field, speed: f32) {
+        let moves = self.sample(field, speed);
+        self.carried.extend(moves);
+    }
+
+    /// Notes a field's obstacles, and returns its vectors times a factor, unless that is 0.
+    fn sample(&mut self, field: &dyn Field, factor: f32) -> Option<[Plane; 2]> {
         self.coming.add_those_of(field);
-        if strength == 0.0 {
-            return;
-        }
-        let (layout, inks) = (self.water.layout, &self.inks);
-        let Layout { columns, rows, .. } = layout;
-        let xs: Vec<_> = (0..columns).map(|x| layout.center(x, 0).x).collect();
-        let [mut across, mut down] = [(); 2].map(|()| Plane::zeros(columns, rows));
-        let lines = across.values.par_chunks_mut(columns).zip(down.values.par_chunks_mut(columns));
-        lines.enumerate().take(rows).with_min_len(job_size(rows)).for_each(|(y, (dx, dy))| {
-            let (ys, mut factors) = (vec![layout.center(0, y).y; columns], vec![0.0; columns]);
-            field.fill(&xs, &ys, Flows::new(dx, dy, &mut factors));
-            factors.fill(strength / layout.cell);
-            if is_on_dye {
-                let totals = factors.iter_mut().zip(inks.totals.row(y));
-                totals.for_each(|(factor, total)| *factor *= total.min(1.0));
-            }
-            for parts in [dx, dy] {
-                parts
-                    .iter_mut()
-                    .zip(&factors)
-                    .for_each(|(part, by)| *part = tamed(*part * by, MAX_SPEED));
-            }
-        });
-        self.water.accelerate([&across, &down]);
+        (factor != 0.0).then(|| self.water.sample(field, factor))
     }
 
     /// Moves the water and the dye on by one step.
@@ -273,7 +267,13 @@ impl Fluid {
         }
         self.built = obstacles;
         self.water.step(self.properties, &self.walls.levels);
-        self.inks.advect(&self.water.origins, &self.walls, 1.0 - self.fade);
+        let mut origins = Cow::Borrowed(&self.water.origins);
+        for moves in self.carried.drain(..) {
+            for (origins, moves) in origins.to_mut().iter_mut().zip(&moves) {
+                origins.update([moves.own()], |origin, [by]| tamed(origin - by, MAX_SPEED));
+            }
+        }
+        self.inks.advect(&origins, &self.walls, 1.0 - self.fade);
     }
 
     /// The amount of dye at a point, of all tones together.

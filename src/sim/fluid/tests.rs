@@ -136,6 +136,7 @@ fn extreme_values_leave_every_number_finite_and_none_denormal() {
             fluid.pour(random.point(cx.size()), f, [b, c], Dye::new(d).amount(e));
             fluid.push(&|point: Point| Point::new(e * point.y, f), a);
             fluid.pull(&|_| Point::new(b, d), c);
+            fluid.carry(&|point: Point| Point::new(a, point.x), e);
             (step % 40 > 20).then(|| fluid.avoid(&speckle));
             fluid.step(&cx);
             assert!(fluid.at(Point::new(a, b)).vector.length().is_finite());
@@ -212,6 +213,23 @@ fn filaments_survive_better_than_with_bilinear_advection() {
     let (ours, theirs) = (error(&|cell| fluid.inks.cells[cell][0]), error(&|cell| plain[cell]));
     assert!(ours < 0.4 * theirs, "{ours} against {theirs}");
     assert!(fluid.inks.cells.iter().all(|cell| (0.0..=1.0).contains(&cell[0])));
+}
+
+#[test]
+fn an_attractor_moves_dye_that_it_carries_and_not_water_that_it_pushes() {
+    let (cx, start) = (context(), Point::new(60.0, 65.0));
+    let attractor = crate::Attractor::new(cx.center(), 20.0);
+    let [pushed, carried] = [[0.005, 0.0], [0.0, 1.0]].map(|[strength, speed]| {
+        let mut fluid = Fluid::new(&cx);
+        fluid.pour(start, 8.0, Point::ZERO, 0.0);
+        for _ in 0..20 {
+            fluid.push(&attractor, strength);
+            fluid.carry(&attractor, speed);
+            fluid.step(&cx);
+        }
+        points().max_by(|&a, &b| fluid.amount(a).total_cmp(&fluid.amount(b))).unwrap()
+    });
+    assert!(pushed.distance(start) < 1.0 && carried.x > start.x + 10.0, "{pushed:?}, {carried:?}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::plane::{Plane, Scratch, tamed};
 use super::pressure::Pressure;
 use super::taps::{RUN, Taps};
 use crate::cores::job_size;
+use crate::flow::{Field, Flows};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -73,6 +74,22 @@ impl Water {
                 }
             }
         }
+    }
+
+    /// A field's vectors in the middles of the cells, times a factor, as speeds.
+    pub fn sample(&self, field: &dyn Field, factor: f32) -> [Plane; 2] {
+        let layout @ Layout { columns, rows, cell, .. } = self.layout;
+        let xs: Vec<_> = (0..columns).map(|x| layout.center(x, 0).x).collect();
+        let [mut across, mut down] = [(); 2].map(|()| Plane::zeros(columns, rows));
+        let lines = across.values.par_chunks_mut(columns).zip(down.values.par_chunks_mut(columns));
+        lines.enumerate().take(rows).with_min_len(job_size(rows)).for_each(|(y, (dx, dy))| {
+            let (ys, mut values) = (vec![layout.center(0, y).y; columns], vec![0.0; columns]);
+            field.fill(&xs, &ys, Flows::new(dx, dy, &mut values));
+            for parts in [dx, dy] {
+                parts.iter_mut().for_each(|part| *part = tamed(*part * (factor / cell), MAX_SPEED));
+            }
+        });
+        [across, down]
     }
 
     /// Adds speeds that are given in the middles of the cells.
