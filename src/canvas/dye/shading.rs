@@ -1,7 +1,7 @@
 //! From amounts of four inks to a colour and an opacity.
 
-use super::DyeStyle;
 use super::resample::{SIDE, Samples};
+use super::style::DyeStyle;
 use crate::canvas::{Blend, TILE};
 use crate::math::simd::*;
 

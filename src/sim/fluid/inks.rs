@@ -181,8 +181,8 @@ fn gather<S: Simd>(
     for (i, out) in (0..RUN).zip(out) {
         let start = 4 * taps.first(i);
         let mut sums = Wide::from_slice(simd, &rows[0][start..start + 16]) * taps.down[0][i];
-        for tap in 1..4 {
-            sums += Wide::from_slice(simd, &rows[tap][start..start + 16]) * taps.down[tap][i];
+        for (row, weights) in rows.iter().zip(&taps.down).skip(1) {
+            sums += Wide::from_slice(simd, &row[start..start + 16]) * weights[i];
         }
         let (left, right) = sums.split();
         let ((a, b), (c, d), across) = (left.split(), right.split(), &taps.across);

@@ -182,7 +182,7 @@ impl Fluid {
         if push != Point::ZERO {
             self.water.squirt(at, coarse, push, &|point| bell((point - at) / coarse));
         }
-        let room = self.walls.distance(at).max(0.0);
+        let room = (self.walls.distance(at) - fine).max(0.0);
         let passing = (self.water.velocity(at) * SPREAD).limit(2.0 * room);
         // A row of overlapping drops that stops short of any wall. Their weights rise and fall in straight lines.
         let half = (0.7 * passing.length() / fine) as i32 + 1;

@@ -93,9 +93,9 @@ fn no_dye_passes_a_thin_wall_and_the_water_behind_it_is_calm() {
         let wall = Wall(Barrier::new(move |point| side(point).abs() - 1.0));
         let mut fluid = Fluid::new(&cx);
         for _ in 0..60 {
-            fluid.pour([55.0, 65.0], 12.0, [1000.0, 0.0], 0.0);
             fluid.push(&wall, 0.0);
             fluid.step(&cx);
+            fluid.pour([55.0, 65.0], 12.0, [1000.0, 0.0], 0.0);
         }
         assert!(
             points().any(|point| (1.0..3.0).contains(&side(point)) && fluid.amount(point) > 0.1)
