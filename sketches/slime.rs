@@ -9,11 +9,11 @@ params! {
         /// The size of the whole pattern. It multiplies sight and speed.
         size: f32 = 1.0, 0.25..=4.0, log;
         /// How far ahead the mould looks in an artery. More gives wider, softer arches.
-        sight: f32 = 28.0, 1.0..=80.0, log;
+        sight: f32 = 30.0, 1.0..=80.0, log;
         /// How far to each side it looks in an artery, in turns. More gives thicker strands and rounder cells.
-        angle: f32 = 0.038, 0.005..=0.3, log;
+        angle: f32 = 0.045, 0.005..=0.3, log;
         /// How sharply an artery can bend, in turns a step.
-        turn: f32 = 0.026, 0.005..=0.3, log;
+        turn: f32 = 0.03, 0.005..=0.3, log;
         /// How far the mould moves in a step along an artery.
         speed: f32 = 2.5, 0.1..=6.0, log;
         /// How far ahead it looks where the trail is faint. Less gives finer veins.
@@ -32,13 +32,13 @@ params! {
         fade: f32 = 0.12, 0.02..=1.0, log;
         /// How much coarser the network is in some regions than in others.
         variety: f32 = 0.7, 0.0..=1.5;
-        /// The strength of a current that combs it.
-        swirl: f32 = 0.0, 0.0..=2.0;
+        /// The strength of a current that combs it. With none, it slowly settles into stripes.
+        swirl: f32 = 0.06, 0.0..=2.0;
         noise: NoiseParams {
             /// Smaller values give larger regions and wider swirls.
             scale = 0.002;
             /// How quickly the regions and the current change.
-            drift = 0.0005;
+            drift = 0.0015;
             octaves = 2;
         };
         /// A picture on whose bright parts the mould is born and fed. It then grows at half its size, to fit into letters.
@@ -107,7 +107,7 @@ impl Sketch for Slime {
 
     fn new(cx: &Context, p: &Params) -> Self {
         let (trail, home) = (Grid::new(cx, unit(cx) / p.detail), Arc::new(Home::new(cx, p)));
-        // A mould that fills the canvas would thin out toward edges that did not wrap.
+        // A mould that fills the canvas would draw a frame along edges that did not wrap.
         let trail = if home.births.is_none() { trail.wrapping() } else { trail };
         let count = (trail.values().len() as f32 * p.density).ceil() as usize;
         let foragers = Foragers::new(cx, count, home.births.as_ref());
@@ -133,7 +133,7 @@ impl Sketch for Slime {
             threshold: p.threshold,
             variety: p.variety,
             lifetime: p.lifetime,
-            ..Instinct::default()
+            follow: 1.5,
         };
         let current = CurlField::new(p.noise.drifting(cx)).scale(p.noise.scale / unit(cx));
         foragers.advance(cx, scent, &cx.guided(current.times(p.swirl)), &instinct);

@@ -19,8 +19,8 @@ ti.init(arch=ti.cpu, cpu_max_num_threads=int(sys.argv[1]), fast_math=True, log_l
 WIDTH, HEIGHT, DENSITY = 1280, 720, 0.4
 COUNT = int(WIDTH * HEIGHT * DENSITY)
 # Sight, angle, turn and speed.
-FAINT, STRONG = ti.Vector([2.0, 0.1, 0.1, 1.1]), ti.Vector([28.0, 0.038, 0.026, 2.5])
-THRESHOLD, LIFETIME, FADE, UPTAKE, SPREAD = 1.5, 150, 0.12, 0.6, 0.6
+FAINT, STRONG = ti.Vector([2.0, 0.1, 0.1, 1.1]), ti.Vector([30.0, 0.045, 0.03, 2.5])
+THRESHOLD, LIFETIME, FADE, UPTAKE, SPREAD, FOLLOW = 1.5, 150, 0.12, 0.6, 0.6, 1.5
 WIND_CELL, BLOCK, SORT_STEPS = 8, 32, 32
 TAU = 2 * np.pi
 
@@ -95,11 +95,11 @@ def advance():
         luck = ti.random(ti.u32)
         side = ti.f32(right > middle) - ti.f32(left > middle)
         side = ti.select((left > middle) & (right > middle), ti.select(luck & 1, -1.0, 1.0), side)
-        heading += (side * turn + (way.x * dy - way.y * dx) * 0.02) * TAU
+        heading += (side * turn + (way.x * dy - way.y * dx) * 0.02 * FOLLOW) * TAU
         heading -= ti.round(heading / TAU) * TAU
         stride = speed * size * (0.5 + ti.f32(luck >> 1 & 255) / 255)
-        x += (ti.cos(heading) + 0.5 * dx) * stride
-        y += (ti.sin(heading) + 0.5 * dy) * stride
+        x += (ti.cos(heading) + 0.5 * FOLLOW * dx) * stride
+        y += (ti.sin(heading) + 0.5 * FOLLOW * dy) * stride
         agents[i] = [wrapped(x, WIDTH), wrapped(y, HEIGHT), heading]
         if luck < 2**32 // LIFETIME:
             agents[i] = newborn()

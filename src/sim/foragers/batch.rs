@@ -2,6 +2,7 @@
 //! of its own: the first kind becomes SIMD, and in the second many reads wait for memory together.
 
 use super::instinct::Instinct;
+use super::surroundings::Surroundings;
 use crate::math::Point;
 use crate::math::simd::ROUNDER;
 use crate::math::trig::sin_cos;
@@ -9,9 +10,10 @@ use crate::sim::grid::{Grid, RUN};
 
 /// A batch is deposited in one go.
 pub(super) const BATCH: usize = RUN;
-/// The turns in a step, and the share of its speed, that a field of strength 1 gives a forager.
-pub(super) const STEERING: f32 = 0.02;
-pub(super) const CARRYING: f32 = 0.5;
+/// The most turns in a step that a vector of length 1 gives a forager.
+const STEERING: f32 = 0.02;
+/// The share of a forager's speed at which a vector of length 1 carries it.
+const CARRYING: f32 = 0.5;
 
 type Lanes<T = f32> = [T; BATCH];
 
@@ -23,14 +25,6 @@ pub(super) struct Batch {
     pub ys: Lanes,
     /// In turns.
     pub headings: Lanes,
-}
-
-/// What foragers sense.
-pub(super) struct Surroundings<'a> {
-    pub trail: &'a Grid,
-    /// The two parts of the field's vectors, and the factor for sight and speed, on like grids.
-    pub field: [Grid; 3],
-    pub instinct: Instinct,
 }
 
 /// What one loop of a step hands to the next.

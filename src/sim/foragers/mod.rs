@@ -2,6 +2,7 @@
 
 mod batch;
 mod instinct;
+mod surroundings;
 mod swarm;
 #[cfg(test)]
 mod tests;

@@ -4,17 +4,16 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::batch::{BATCH, Batch, Scratch, Surroundings, luck};
+use super::batch::{BATCH, Batch, Scratch, luck};
 use super::instinct::Instinct;
+use super::surroundings::Surroundings;
 use crate::flow::{Barrier, Context, Field, Mask};
 use crate::math::simd::vectorized;
-use crate::math::{Point, Random, hash, pow};
+use crate::math::{Point, Random, hash};
 use crate::sim::grid::Grid;
 
 /// The steps from one sort to the next.
 const SORT_STEPS: u32 = 32;
-/// The field is read on a grid of about this many cells.
-const FIELD_CELLS: f32 = 24_000.0;
 
 /// The agents of a slime mould. Each looks at a trail with three sensors, turns toward the strongest, and
 /// walks on. If they also lay that trail, they build a network. This is the model of Jones ("Characteristics
@@ -90,10 +89,7 @@ impl Foragers {
             self.sort(trail);
         }
         self.wait -= 1;
-        let cell = (cx.size().x * cx.size().y / FIELD_CELLS).sqrt().max(3.0 * trail.cell().x);
-        let [dx, dy, mut sizes] = Grid::from_field(cx, cell, field);
-        sizes.map(|value| pow(2.0, 6.0 * instinct.variety * (value - 0.5)));
-        let around = Surroundings { trail, field: [dx, dy, sizes], instinct: *instinct };
+        let around = Surroundings::new(cx, trail, field, *instinct);
         let (barriers, mask, count) = (barriers(field), self.mask.as_ref(), self.count);
         let mortality = u32::MAX.checked_div(instinct.lifetime).unwrap_or(0);
         let family = cx.next_family();

@@ -109,6 +109,10 @@ impl Grid {
         self
     }
 
+    pub(crate) fn wraps(&self) -> bool {
+        self.across.wraps
+    }
+
     /// The number of cells across.
     pub fn columns(&self) -> usize {
         self.across.cells
