@@ -38,7 +38,7 @@ pub struct Instinct {
     pub strong: Habit,
     /// The strength of trail at which a forager is halfway between the two.
     pub threshold: f32,
-    /// How much the field's value scales sight and speed. At 1, they double with each sixth that it rises.
+    /// How much the field's value scales sight and speed. At 1, they about double with each sixth that it rises.
     pub variety: f32,
     /// How strongly the field turns and carries a forager. At 1, a vector of length 1 carries it about half
     /// as fast as it walks.

@@ -8,9 +8,9 @@ use crate::sim::agents::Located;
 const BLOCK: usize = 32;
 
 impl Grid {
-    /// Reorders agents so that neighbours on the canvas are neighbours in the list. The cells that they
-    /// read and deposit on are then in the processor's cache. With some hundred thousand agents, a
-    /// sort every twenty steps or so makes each step quicker.
+    /// Reorders agents so that neighbours on the canvas are neighbours in the list. Threads can then
+    /// share a [`deposit`](Self::deposit), and a grid that is too large for the processor's cache is read in
+    /// order. With some hundred thousand agents, once in thirty steps or so is enough.
     pub fn sort<T: Located + Clone>(&self, agents: &mut [T]) {
         let ranks = self.ranks(agents.iter().map(T::place));
         for (agent, rank) in Vec::from(&*agents).into_iter().zip(ranks) {

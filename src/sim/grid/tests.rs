@@ -169,11 +169,11 @@ fn a_grid_keeps_to_its_limits() {
 
 #[test]
 fn sorting_keeps_every_agent_and_brings_neighbours_together() {
-    let agents: Vec<_> = scattered(3000).into_iter().zip(0..).collect();
+    let agents = Vec::from_iter(scattered(3000).iter().map(|&at| blank(true).confine(at)).zip(0..));
     let mut sorted = agents.clone();
     Grid::new(&cx(), 0.1).sort(&mut sorted);
     let walk = |all: &[(Point, i32)]| all.windows(2).map(|p| p[0].0.distance(p[1].0)).sum::<f32>();
-    assert!(walk(&sorted) < walk(&agents) / 2.0);
+    assert!(walk(&sorted) < walk(&agents) / 4.0);
     sorted.sort_by_key(|agent| agent.1);
     assert_eq!(sorted, agents);
 }
