@@ -45,8 +45,10 @@ impl Taps {
         let reach = count as f32 / 2.0;
         let at = at.max(reach - 1.0).min(cells as f32 - reach - 1.0);
         let (first, mut weights) = ((at - reach + 1.0) as usize, [0.0; MAX_TAPS]);
+        // A sharp filter would show the cells in an enlarged edge.
+        let blur = (1.25 - 0.75 * pixel).clamp(0.6, 1.0);
         for (cell, weight) in (first..).zip(&mut weights[..count]) {
-            *weight = cubic((cell as f32 - at).abs() * 2.0 / reach);
+            *weight = cubic((cell as f32 - at).abs() * 2.0 / reach, blur);
         }
         let total: f32 = weights[..count].iter().sum();
         weights[..count].iter_mut().for_each(|weight| *weight /= total);
@@ -59,15 +61,15 @@ impl Taps {
     }
 }
 
-/// The filter of Mitchell and Netravali (1988), with B = 0.7. The sharper ones show the cells in a slope.
-fn cubic(t: f32) -> f32 {
-    const B: f32 = 0.7;
-    const C: f32 = (1.0 - B) / 2.0;
+/// Six times a filter of Mitchell and Netravali (1988). At `b` = 1 it is the B-spline, and below that sharper.
+#[inline]
+fn cubic(t: f32, b: f32) -> f32 {
+    let c = (1.0 - b) / 2.0;
     match t {
         ..1.0 => {
-            ((12.0 - 9.0 * B - 6.0 * C) * t + (12.0 * B + 6.0 * C - 18.0)) * t * t + (6.0 - 2.0 * B)
+            ((12.0 - 9.0 * b - 6.0 * c) * t + (12.0 * b + 6.0 * c - 18.0)) * t * t + (6.0 - 2.0 * b)
         }
-        ..2.0 => (2.0 - t) * (2.0 - t) * ((2.0 * B + 6.0 * C) - (B + 6.0 * C) * t),
+        ..2.0 => (2.0 - t) * (2.0 - t) * ((2.0 * b + 6.0 * c) - (b + 6.0 * c) * t),
         _ => 0.0,
     }
 }

@@ -49,16 +49,27 @@ impl Shading {
                 row,
                 #[inline(always)]
                 |[a, b, c, d, left, right, above, below], _| {
-                    self.pixels([a, b, c, d], [(right - left) * per_unit, (below - above) * per_unit])
+                    let twice = ((a + b) + (c + d)) * 2.0;
+                    let (dx, dy) = ((right - left) * per_unit, (below - above) * per_unit);
+                    // With the bends it is the mean slope over the pixel. A crest would otherwise be a dotted line.
+                    let (across, down) = ((left + right - twice) * per_unit, (above + below - twice) * per_unit);
+                    let slope = ((dx * dx + dy * dy) + (across * across + down * down) + 1e-18).sqrt();
+                    self.pixels([a, b, c, d], slope, dx * 0.6 + dy * 0.8)
                 },
             ));
         }
     }
 
+    /// `rise` is the part of the slope that faces the light.
     #[inline(always)]
-    fn pixels<S: Simd>(&self, amounts: [Wide<S>; 4], [dx, dy]: [Wide<S>; 2]) -> [Wide<S>; 4] {
+    fn pixels<S: Simd>(
+        &self,
+        amounts: [Wide<S>; 4],
+        slope: Wide<S>,
+        rise: Wide<S>,
+    ) -> [Wide<S>; 4] {
         let DyeStyle { blend, strength, edges, relief, .. } = self.style;
-        let zero = Wide::splat(dx.simd, 0.0);
+        let zero = Wide::splat(slope.simd, 0.0);
         let (one, mut total, mut mixed) = (zero + 1.0, zero, [zero; 3]);
         for (amount, ink) in amounts.into_iter().zip(self.inks) {
             // The floor keeps the products below from being denormal.
@@ -69,11 +80,10 @@ impl Shading {
             }
         }
         let (share, amount) = (one / total, total * strength);
-        let slope = (dx * dx + dy * dy + 1e-18).sqrt();
+
         let thickness = (amount + slope * (edges * EDGE_WIDTH)).at_most(OPAQUE);
         // The height levels off as the dye thickens, so thin filaments stand out as much as thick billows.
-        let light =
-            (dx * 0.6 + dy * 0.8) * (relief * HEIGHT) / (amount + slope * HEIGHT + 0.3) + 1.0;
+        let light = rise * (relief * HEIGHT) / (amount + slope * HEIGHT + 0.3) + 1.0;
         let mixed = [mixed[0] * share, mixed[1] * share, mixed[2] * share];
         match blend {
             Blend::Over => paint(mixed, thickness, light),

@@ -180,10 +180,10 @@ fn gather<S: Simd>(
     let rows = [&rows[0][..count], &rows[1][..count], &rows[2][..count], rows[3]];
     for (i, out) in (0..RUN).zip(out) {
         let start = 4 * taps.first(i);
-        let mut sums = Wide::from_slice(simd, &rows[0][start..start + 16]) * taps.down[0][i];
-        for (row, weights) in rows.iter().zip(&taps.down).skip(1) {
-            sums += Wide::from_slice(simd, &row[start..start + 16]) * weights[i];
-        }
+        let sums = Wide::from_slice(simd, &rows[0][start..start + 16]) * taps.down[0][i]
+            + Wide::from_slice(simd, &rows[1][start..start + 16]) * taps.down[1][i]
+            + Wide::from_slice(simd, &rows[2][start..start + 16]) * taps.down[2][i]
+            + Wide::from_slice(simd, &rows[3][start..start + 16]) * taps.down[3][i];
         let (left, right) = sums.split();
         let ((a, b), (c, d), across) = (left.split(), right.split(), &taps.across);
         let cubic: f32x4<S> =
