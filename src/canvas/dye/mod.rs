@@ -44,16 +44,24 @@ fn paint(patch: &mut Patch, fluid: &Fluid, shading: &Shading) {
     }
     let mut samples = [[0.0; SIDE * SIDE]; 4];
     footprint.resample(cells, layout.columns, &mut samples);
-    let opacity = reach_walls(fluid, &footprint, &mut samples);
-    shading.paint(&samples, footprint.pixel() * layout.cell, patch.planes());
-    if let Some(opacity) = opacity {
-        patch.opacity(&opacity);
+    let shore = reach_walls(fluid, &footprint, &mut samples);
+    let sureness = shore.as_ref().map(|shore| &shore.sureness[..]);
+    shading.paint(&samples, footprint.pixel() * layout.cell, sureness, patch.planes());
+    if let Some(shore) = shore {
+        patch.opacity(&shore.opacity);
     }
 }
 
-/// If a wall is near, carries the dye on into it, and returns how much of each pixel is outside it. Solid
-/// cells are empty, so the dye would otherwise end in their staircase.
-fn reach_walls(fluid: &Fluid, footprint: &Footprint, samples: &mut Samples) -> Option<Vec<f32>> {
+/// What a wall does to each pixel of a patch, from 0 to 1.
+struct Shore {
+    /// How much of the pixel is outside the wall.
+    opacity: Vec<f32>,
+    /// How much of the slope counts. It means nothing where a neighbour lies deep in the wall.
+    sureness: Vec<f32>,
+}
+
+/// If a wall is near, carries the dye on into it. Solid cells are empty, so it would otherwise end in their staircase.
+fn reach_walls(fluid: &Fluid, footprint: &Footprint, samples: &mut Samples) -> Option<Shore> {
     let (walls, columns, [xs, ys]) = (&fluid.walls, fluid.inks.layout.columns, &footprint.spans);
     let rows = ys.clone().map(|y| y * columns + xs.start..y * columns + xs.end);
     if rows.clone().all(|row| walls.openness[row].iter().fold(OPEN, |all, open| all & open) == OPEN)
@@ -80,5 +88,10 @@ fn reach_walls(fluid: &Fluid, footprint: &Footprint, samples: &mut Samples) -> O
             row[1..=TILE].iter().map(|open| (0.5 + (open - 0.5) * contrast).clamp(0.0, 1.0)),
         );
     }
-    Some(opacity)
+    let mut sureness = Vec::with_capacity(TILE * TILE);
+    for row in (1..=TILE).map(|y| y * SIDE + 1) {
+        let driest = |i: usize| wet[i - 1].min(wet[i + 1]).min(wet[i - SIDE]).min(wet[i + SIDE]);
+        sureness.extend((row..row + TILE).map(|i| (2.0 * driest(i) - 0.8).clamp(0.0, 1.0)));
+    }
+    Some(Shore { opacity, sureness })
 }

@@ -32,8 +32,14 @@ impl Shading {
         Self { style: style.clone(), inks: [0, 1, 2, 3].map(ink) }
     }
 
-    /// Sets the planes of a patch, whose pixels are this many canvas units apart.
-    pub fn paint(&self, samples: &Samples, pixel: f32, mut out: [&mut [f32]; 4]) {
+    /// Sets the planes of a patch, whose pixels are this many canvas units apart. `sureness` scales each pixel's slope.
+    pub fn paint(
+        &self,
+        samples: &Samples,
+        pixel: f32,
+        sureness: Option<&[f32]>,
+        mut out: [&mut [f32]; 4],
+    ) {
         let [a, b, c, d] = samples;
         let totals: [f32; SIDE * SIDE] = std::array::from_fn(|i| (a[i] + b[i]) + (c[i] + d[i]));
         let per_unit = self.style.strength / (2.0 * pixel.max(1e-6));
@@ -42,13 +48,15 @@ impl Shading {
             let [a, b, c, d] = [a, b, c, d].map(|plane| &plane[own..]);
             let [left, right, above, below] =
                 [own - 1, own + 1, own - SIDE, own + SIDE].map(|first| &totals[first..]);
+            let sure = sureness.map_or(&[1.0; TILE][..], |sureness| &sureness[y * TILE..]);
             let row = out.each_mut().map(|plane| &mut plane[y * TILE..][..TILE]);
             vectorized!(simd => sweep_wide(
                 simd,
-                [a, b, c, d, left, right, above, below],
+                [a, b, c, d, left, right, above, below, sure],
                 row,
                 #[inline(always)]
-                |[a, b, c, d, left, right, above, below], _| {
+                |[a, b, c, d, left, right, above, below, sure], _| {
+                    let per_unit = sure * per_unit;
                     let twice = ((a + b) + (c + d)) * 2.0;
                     let (dx, dy) = ((right - left) * per_unit, (below - above) * per_unit);
                     // With the bends it is the mean slope over the pixel. A crest would otherwise be a dotted line.
