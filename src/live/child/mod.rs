@@ -1,9 +1,12 @@
 //! Live code draws in a child process, so that whatever it does, the piece, the history and a
 //! recording are safe in this one. The child holds nothing else, so it can be killed and started again
-//! at any time. An export from the window gets a child of its own. A command with no window uses
+//! at any time. An export from the window gets a child of its own, unless the piece has a simulation, whose
+//! checkpoints are in the child that draws it. A command with no window uses
 //! none: it hands its whole command line to the built program.
 
 mod describe;
+mod exports;
+mod process;
 mod remote;
 mod serve;
 mod wire;

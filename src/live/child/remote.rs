@@ -1,23 +1,20 @@
 //! The window's side: a renderer that never waits long for its child, and starts another when that
 //! one has died or is in the way.
 
-use std::io::{BufReader, Write, stdout};
 use std::path::Path;
-use std::process::Stdio;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use super::wire::{Reply, Request, VERSION};
-use super::{FLAG, OUT_OF_MEMORY, memory_limit};
-use crate::child_guard::GuardedChild;
+use super::process::Process;
+use super::wire::{ExportReply, Reply, Request, VERSION};
 use crate::code::{Outcome, Program, from_here};
 use crate::error::{Error, Result};
 use crate::export::Job;
 use crate::piece::{Piece, TimedPiece};
 use crate::playback::{RenderState, Renderer, Sketches};
 use crate::render::Progress;
-use crate::sketch::Origin;
+use crate::sketch::{Origin, Past};
 use crate::timeline::Event;
 
 /// The longest wait for a reply, in which no command is handled.
@@ -32,10 +29,12 @@ struct Remote {
     child: Option<Child>,
     /// What to draw, and its size.
     work: Option<(TimedPiece, [u32; 2])>,
+    /// The process that last drew the piece, if that has a simulation. An export starts from its checkpoints.
+    checkpoints: Weak<Process>,
 }
 
 struct Child {
-    process: GuardedChild,
+    process: Arc<Process>,
     replies: Receiver<Reply>,
     has_piece: bool,
     /// The step that it is working toward.
@@ -44,47 +43,8 @@ struct Child {
 
 impl Child {
     fn start(program: &Program) -> Result<Self> {
-        let mut command = program.command();
-        command.arg(format!("--{FLAG}")).stdin(Stdio::piped()).stdout(Stdio::piped());
-        command.env("RAYON_NUM_THREADS", rayon::current_num_threads().to_string());
-        let mut process = GuardedChild::spawn(&mut command).map_err(|cause| {
-            Error::failure(format!("cannot start the sketch: {cause}; save it again"))
-        })?;
-        let mut output = BufReader::new(process.child.stdout.take().expect("it was piped"));
-        let (sender, replies) = channel();
-        std::thread::spawn(move || {
-            // If the terminal has gone, the sketch still runs.
-            let print = |text: &[u8]| _ = stdout().write_all(text).and_then(|()| stdout().flush());
-            std::iter::from_fn(|| Reply::read(&mut output, print).ok())
-                .try_for_each(|reply| sender.send(reply))
-        });
+        let (process, replies) = Process::start(program)?;
         Ok(Self { process, replies, has_piece: false, asked: None })
-    }
-
-    fn send(&mut self, request: &Request) {
-        // If it has died, that shows when its replies end.
-        let line = serde_json::to_string(request).expect("a request is plain data") + "\n";
-        let _ = self.process.child.stdin.as_mut().map(|input| input.write_all(line.as_bytes()));
-    }
-
-    /// Why its replies have ended.
-    fn end(&mut self) -> String {
-        let deadline = Instant::now() + Duration::from_secs(2);
-        let status = loop {
-            match self.process.child.try_wait() {
-                Ok(Some(status)) => break status,
-                Ok(None) if Instant::now() < deadline => {
-                    std::thread::sleep(Duration::from_millis(2))
-                }
-                _ => return "stopped answering".into(),
-            }
-        };
-        match (status.code(), memory_limit()) {
-            (Some(OUT_OF_MEMORY), Ok(limit)) => format!(
-                "was stopped for taking more than {limit} MB of memory; FLOWFIELD_MEMORY_MB sets that limit"
-            ),
-            _ => format!("ended with {status}"),
-        }
     }
 }
 
@@ -95,7 +55,7 @@ impl Sketches {
     /// Starts a build's program, and asks for its sketches. `waiting` fails to give up.
     pub fn start(outcome: Outcome, mut waiting: impl FnMut() -> Result<()>) -> Result<Self> {
         let build = outcome.into_build()?;
-        let (mut child, deadline) = (Child::start(&build.program)?, Instant::now() + START);
+        let (child, deadline) = (Child::start(&build.program)?, Instant::now() + START);
         let unfit = |what: &str| {
             let is_crate = build.sources.name.path.is_dir();
             let update = if is_crate { format!(", and {OTHER_RELEASE}") } else { String::new() };
@@ -111,13 +71,14 @@ impl Sketches {
                 Ok(Reply::Hello { .. }) => return Err(Error::failure(OTHER_RELEASE)),
                 Ok(Reply::Failed(why)) => return Err(Error::failure(why)),
                 Ok(_) => break None,
-                Err(RecvTimeoutError::Disconnected) => return Err(unfit(&child.end())),
+                Err(RecvTimeoutError::Disconnected) => return Err(unfit(&child.process.end())),
                 Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => waiting()?,
                 Err(RecvTimeoutError::Timeout) => return Err(unfit("does not answer")),
             }
         };
         let catalog = catalog.ok_or_else(|| unfit("cannot be understood"))?;
-        let renderer = Box::new(Remote { program: build.program, child: Some(child), work: None });
+        let (program, checkpoints) = (build.program, Weak::new());
+        let renderer = Box::new(Remote { program, child: Some(child), work: None, checkpoints });
         Ok(Self { catalog, renderer })
     }
 }
@@ -144,7 +105,7 @@ impl Renderer for Remote {
         timed.perform(event.clone());
         if let Some(child) = self.child.as_mut().filter(|child| child.has_piece) {
             let alone = Piece { events: vec![event.clone()], ..Piece::of(timed.piece.sketch(), 0) };
-            child.send(&Request::Perform(text_of(alone)));
+            child.process.send(&Request::Perform(text_of(alone)));
         }
     }
 
@@ -156,11 +117,11 @@ impl Renderer for Remote {
             none => none.insert(Child::start(&self.program)?),
         };
         if !std::mem::replace(&mut child.has_piece, true) {
-            child.send(&Request::Load { piece: text_of(timed.piece.clone()), size: *size });
+            child.process.send(&Request::Load { piece: text_of(timed.piece.clone()), size: *size });
         }
         if child.asked.is_none() {
             child.asked = Some(step);
-            child.send(&Request::Approach(step));
+            child.process.send(&Request::Approach(step));
         }
         let reply = match child.replies.recv_timeout(WAIT) {
             Ok(Reply::Hello { .. }) | Err(RecvTimeoutError::Timeout) => {
@@ -168,14 +129,18 @@ impl Renderer for Remote {
             }
             Ok(reply) => reply,
             Err(RecvTimeoutError::Disconnected) => {
-                let why = format!("the sketch {:?} {}", timed.piece.sketch().name, child.end());
-                self.child = None;
+                let why =
+                    format!("the sketch {:?} {}", timed.piece.sketch().name, child.process.end());
+                (self.child, self.checkpoints) = (None, Weak::new());
                 return Err(Error::failure(why));
             }
         };
         let is_wanted = child.asked.take() == Some(step);
         match reply {
             Reply::Done(picture) if is_wanted && picture.size == *size => {
+                let is_simulated = picture.past == Past::Checkpointed;
+                self.checkpoints =
+                    if is_simulated { Arc::downgrade(&child.process) } else { Weak::new() };
                 Ok(RenderState::Done(picture))
             }
             Reply::Left(steps) => Ok(RenderState::Left(steps)),
@@ -186,33 +151,35 @@ impl Renderer for Remote {
 
     fn export(&mut self, piece: &Piece, job: &Job, progress: &dyn Progress) -> Result<()> {
         job.path.to_str().ok_or_else(|| Error::writing(&job.path, "its name is not Unicode"))?;
-        let mut child = Child::start(&self.program)?;
-        child.send(&Request::Export {
-            piece: piece.clone().without_missing().to_toml(Path::new(".")),
-            job: job.clone(),
-        });
+        let own = || Process::start(&self.program).map(|started| started.0);
+        let process = self.checkpoints.upgrade().map_or_else(own, Ok)?;
+        let (id, replies) =
+            process.export(piece.clone().without_missing().to_toml(Path::new(".")), job.clone());
         loop {
-            match child.replies.recv_timeout(WAIT) {
-                Ok(Reply::Count { what, done, total }) => {
+            match replies.recv_timeout(WAIT) {
+                Ok(ExportReply::Count { what, done, total }) => {
                     let known = ["frames", "rows", "samples", "steps", "seeds", "pictures"]
                         .into_iter()
                         .find(|&own| own == what);
                     _ = progress.report(known.unwrap_or("parts"), done, total)
                 }
-                Ok(Reply::Note(text)) => progress.note(&text),
-                Ok(Reply::Written) => return Ok(()),
-                Ok(Reply::Failed(why)) => return Err(Error::failure(from_here(&why))),
-                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+                Ok(ExportReply::Note(text)) => progress.note(&text),
+                Ok(ExportReply::Written) => return Ok(()),
+                Ok(ExportReply::Failed(why)) => return Err(Error::failure(from_here(&why))),
+                Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::failure(format!("the export {}", child.end())));
+                    return Err(Error::failure(format!("the export {}", process.end())));
                 }
             }
             // It tidies up and answers, where killing it would leave its temporary files behind.
-            child.process.child.stdin.take_if(|_| progress.check().is_err());
+            if progress.check().is_err() {
+                process.send(&Request::Cancel(id));
+            }
         }
     }
 
     fn another(&self) -> Box<dyn Renderer> {
-        Box::new(Self { program: self.program.clone(), child: None, work: None })
+        let (program, checkpoints) = (self.program.clone(), self.checkpoints.clone());
+        Box::new(Self { program, child: None, work: None, checkpoints })
     }
 }

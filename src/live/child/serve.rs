@@ -1,19 +1,16 @@
 //! The child's side: it draws what it is asked to, until its input closes.
 
 use std::path::Path;
-use std::sync::mpsc::{SendError, channel};
-use std::thread::JoinHandle;
+use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 
 use super::describe::Declarations;
+use super::exports::Exports;
 use super::wire::{Reply, Request, VERSION};
 use super::{OUT_OF_MEMORY, memory_limit};
 use crate::error::{Error, Result};
-
-use crate::live::exporter::cancelled;
 use crate::piece::Piece;
 use crate::playback::{LocalRenderer, RenderState, Renderer};
-use crate::render::Progress;
 use crate::sketch::{Catalog, Value};
 
 /// How long a replay runs before it reports.
@@ -26,32 +23,6 @@ struct Server<'a> {
     files: Vec<Value>,
     /// Why the last piece cannot be drawn.
     refusal: Option<Error>,
-    window: Window,
-}
-
-/// The process that started this one, as it waits for an export.
-struct Window {
-    /// It ends when the input closes.
-    reader: JoinHandle<Result<(), SendError<Request>>>,
-}
-
-fn send(reply: Reply) -> Result<()> {
-    reply.write(&mut std::io::stdout().lock()).map_err(Error::failure)
-}
-
-impl Progress for Window {
-    fn check(&self) -> Result<()> {
-        if self.reader.is_finished() { Err(cancelled()) } else { Ok(()) }
-    }
-
-    fn report(&self, what: &'static str, done: u64, total: u64) -> Result<()> {
-        self.check().and_then(|()| send(Reply::Count { what: what.into(), done, total }))
-    }
-
-    fn note(&self, text: &str) {
-        // If the window has gone, `check` says so.
-        let _ = send(Reply::Note(text.into()));
-    }
 }
 
 /// Draws for the window that started this process, or tells it what is wrong with the sketches.
@@ -62,20 +33,50 @@ pub(crate) fn serve(catalog: Result<&Catalog>) -> Result<()> {
     });
     let (catalog, limit) = match checked {
         Ok(checked) => checked,
-        Err(error) => return send(Reply::Failed(error.to_string())),
+        Err(error) => return Reply::Failed(error.to_string()).send(),
     };
-    send(Reply::Hello { version: VERSION, sketches: Declarations::of(catalog) })?;
+    Reply::Hello { version: VERSION, sketches: Declarations::of(catalog) }.send()?;
     std::thread::spawn(move || guard_memory(limit << 20));
     // A thread of its own reads, so that the window can always write, whatever the sketch is doing.
     let (sender, requests) = channel();
-    let reader = std::thread::spawn(move || {
-        let lines = std::io::stdin().lines().map_while(Result::ok);
-        let mut requests = lines.map_while(|line| serde_json::from_str(&line).ok());
-        requests.try_for_each(|request| sender.send(request))
-    });
-    let (renderer, window) = (LocalRenderer::default(), Window { reader });
-    let mut server = Server { catalog, renderer, files: Vec::new(), refusal: None, window };
-    requests.into_iter().filter_map(|request| server.handle(request)).try_for_each(send)
+    let all = catalog.for_layers();
+    std::thread::spawn(move || listen(&all, &sender));
+    let renderer = LocalRenderer::default();
+    let mut server = Server { catalog, renderer, files: Vec::new(), refusal: None };
+    requests
+        .into_iter()
+        .filter_map(|request| server.handle(request))
+        .try_for_each(|reply| reply.send())
+}
+
+/// Starts and cancels exports, and passes on all other requests.
+fn listen(catalog: &Catalog, others: &Sender<Request>) {
+    let (lines, mut exports) = (std::io::stdin().lines().map_while(Result::ok), Exports::default());
+    for request in lines.map_while(|line| serde_json::from_str(&line).ok()) {
+        match request {
+            Request::Export { id, piece, job } => {
+                let catalog = catalog.clone();
+                exports
+                    .start(id, move |progress| job.run(&read(&piece, &catalog, &[])?.0, progress));
+            }
+            Request::Cancel(id) => exports.cancel(id),
+            other => _ = others.send(other),
+        }
+    }
+}
+
+/// Reads a piece, and those of its files that are not among the `known`. It returns all its files too.
+fn read(text: &str, catalog: &Catalog, known: &[Value]) -> Result<(Piece, Vec<Value>)> {
+    let mut piece = Piece::parse(text, Path::new("the window's piece"), catalog)?;
+    let (sketch, mut used) = (piece.sketch().clone(), Vec::new());
+    for (index, value) in piece.values_mut().filter(|(_, value)| value.file().is_some()) {
+        match known.iter().chain(&used).find(|known| *known == value) {
+            Some(known) => *value = known.clone(),
+            None => sketch.specs[index].load(value)?,
+        }
+        used.push(value.clone());
+    }
+    Ok((piece, used))
 }
 
 fn guard_memory(limit: u64) {
@@ -99,11 +100,7 @@ impl Server<'_> {
                 Ok(piece) => piece.events.iter().for_each(|event| self.renderer.perform(event)),
                 Err(error) => self.refusal = Some(error),
             },
-            Request::Export { piece, job } => {
-                let written = (self.read(&piece, true))
-                    .and_then(|piece| self.renderer.export(&piece, &job, &self.window));
-                return Some(written.map_or_else(failed, |()| Reply::Written));
-            }
+            Request::Export { .. } | Request::Cancel(_) => unreachable!("`listen` keeps these"),
             Request::Approach(step) => return Some(self.approach(step).unwrap_or_else(failed)),
         }
         None
@@ -111,16 +108,7 @@ impl Server<'_> {
 
     /// Reads a piece and its files. If it replaces the last, that one's files are let go.
     fn read(&mut self, text: &str, replaces: bool) -> Result<Piece> {
-        let mut piece =
-            Piece::parse(text, Path::new("the window's piece"), &self.catalog.for_layers())?;
-        let (sketch, mut used) = (piece.sketch().clone(), Vec::new());
-        for (index, value) in piece.values_mut().filter(|(_, value)| value.file().is_some()) {
-            match self.files.iter().chain(&used).find(|known| *known == value) {
-                Some(known) => *value = known.clone(),
-                None => sketch.specs[index].load(value)?,
-            }
-            used.push(value.clone());
-        }
+        let (piece, used) = read(text, &self.catalog.for_layers(), &self.files)?;
         self.files.retain(|_| !replaces);
         self.files.extend(used);
         Ok(piece)

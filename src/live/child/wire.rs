@@ -7,6 +7,7 @@ use std::io::{self, BufRead, ErrorKind, Write};
 use serde::{Deserialize, Serialize};
 
 use super::describe::Declarations;
+use crate::error::{Error, Result};
 use crate::export::Job;
 use crate::playback::Picture;
 use crate::warning;
@@ -29,12 +30,14 @@ pub(super) enum Request {
     Perform(String),
     /// It has one reply.
     Approach(u32),
-    /// Its replies are counts and notes, and then that it is written or has failed. Closing the
-    /// child's input cancels it.
+    /// Its replies come among the others. Closing the child's input cancels it.
     Export {
+        id: u64,
         piece: String,
         job: Job,
     },
+    /// The export still replies, once it has tidied up.
+    Cancel(u64),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,19 +50,27 @@ pub(super) enum Reply {
     },
     Left(u64),
     Done(Picture),
-    Count {
-        what: String,
-        done: u64,
-        total: u64,
-    },
+    Failed(String),
+    Export(u64, ExportReply),
+}
+
+/// Counts and notes, and then that it is written or has failed.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum ExportReply {
+    Count { what: String, done: u64, total: u64 },
     Note(String),
     Written,
     Failed(String),
 }
 
 impl Reply {
+    pub fn send(&self) -> Result<()> {
+        self.write(&mut io::stdout().lock()).map_err(Error::failure)
+    }
+
     /// The child's new warnings go along with it.
-    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let json = serde_json::to_vec(&(self, warning::take()))?;
         out.write_all(&[MARK, &json, b"\n"].concat())?;
         if let Self::Done(picture) = self {
