@@ -119,9 +119,9 @@ impl Plan {
         let drawn: f64 = toolpaths().map(|toolpath| polyline::length(&toolpath.points)).sum();
         let (used, idle): (Vec<_>, Vec<_>) =
             self.layers.iter().partition(|layer| !layer.toolpaths.is_empty());
-        let plural = if used.len() == 1 { "" } else { "s" };
+        let [lines, pens] = [count, used.len()].map(|count| if count == 1 { "" } else { "s" });
         let mut text =
-            format!("{count} lines, {:.2} m drawn, {} pen{plural}", drawn / 1000.0, used.len());
+            format!("{count} line{lines}, {:.2} m drawn, {} pen{pens}", drawn / 1000.0, used.len());
         if piece.output.nib.width().is_some() {
             let travel: f64 = used.iter().map(|layer| route::travel(&layer.toolpaths)).sum();
             let seconds = drawn / SPEEDS[0] + travel / SPEEDS[1] + count as f64 * LIFT;
@@ -129,7 +129,8 @@ impl Plan {
                 minutes @ ..60 => format!("{minutes} min"),
                 minutes => format!("{} h {} min", minutes / 60, minutes % 60),
             };
-            let (metres, speed) = (travel / 1000.0, SPEEDS[0]);
+            // The sum of no moves is minus zero.
+            let (metres, speed) = (travel.abs() / 1000.0, SPEEDS[0]);
             text += &format!(", {metres:.2} m of travel; about {time} at {speed} mm/s");
         }
         progress.summarise(&text);
