@@ -6,7 +6,9 @@ pub mod contours;
 mod emblem;
 #[path = "flowfield.rs"]
 pub mod flow;
+pub mod fluid;
 pub mod gather;
+pub mod growth;
 pub mod lettering;
 pub mod lic;
 pub mod picture;
@@ -15,6 +17,7 @@ pub mod ribbons;
 pub mod ridged;
 pub mod ridgelines;
 pub mod shape;
+pub mod slime;
 pub mod streamlines;
 pub mod terrain;
 pub mod text;

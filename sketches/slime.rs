@@ -49,7 +49,7 @@ params! {
         composition: Composition;
         /// Foragers to a cell of the trail. More is smoother, and slower.
         density: f32 = 0.4, 0.02..=1.5, log, restart;
-        /// Cells of the trail to a canvas unit. More is sharper in a print, and 2 takes four times as long as 1.
+        /// Cells of the trail to a canvas unit. More is sharper in a print, and 2 takes about six times as long as 1.
         detail: f32 = 1.0, 0.25..=3.0, log, restart;
     }
     draw {

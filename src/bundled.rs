@@ -44,6 +44,9 @@ sketches! {
     lettering: sketches::lettering::Lettering,
     portrait: sketches::portrait::Portrait,
     lic: sketches::lic::Combed,
+    fluid: sketches::fluid::Billows,
+    slime: sketches::slime::Slime,
+    growth: sketches::growth::Growth,
     text: sketches::text::Type,
     picture: sketches::picture::Picture,
     shape: sketches::shape::Plain,
@@ -58,10 +61,10 @@ macro_rules! presets {
 
 /// The window draws their thumbnails in this order, so the slow ones come last.
 #[rustfmt::skip]
-const PRESETS: [Preset; 26] = presets![
+const PRESETS: [Preset; 29] = presets![
     "loom", "shoal", "impasto", "tondo", "drape", "sumi", "haze", "estuary", "summit", "papercut", "plume",
     "agate", "fleece", "atoll", "magma", "nimbus", "murmur", "engraving", "poster", "ident", "silk", "corona",
-    "vortex", "kaleidoscope", "nocturne", "westerlies"
+    "vortex", "kaleidoscope", "nocturne", "westerlies", "coral", "billow", "tissue"
 ];
 
 pub(crate) fn catalog() -> Catalog {

@@ -10,6 +10,7 @@
 //!
 //! - [`Sketch`], [`params!`] and [`App`] make a program.
 //! - [`Noise`] is the noise. [`Field`], [`Particles`], [`Streamlines`] and [`Relief`] follow it.
+//! - [`Grid`], [`Neighbours`] and [`Fluid`] are for simulations, which [`Memory::checkpoints`] lets you seek.
 //! - [`Canvas`] draws.
 //! - [`Piece`] opens and exports from code, and [`Player`] gives the pixels.
 
@@ -36,6 +37,8 @@ mod noise;
 mod flow;
 
 mod limits;
+
+mod sim;
 
 mod units;
 
@@ -96,7 +99,9 @@ mod properties;
 mod test_support;
 
 pub use app::App;
-pub use canvas::{Blend, Canvas, Cap, Color, Fill, Paint, Palette, Patch, Segment, Stroke};
+pub use canvas::{
+    Blend, Canvas, Cap, Color, DyeStyle, Fill, Paint, Palette, Patch, Segment, Stroke,
+};
 pub use error::Error;
 pub use flow::{
     AngleField, Attractor, Barrier, Context, Contour, CurlField, Edge, Field, Flow, Flows, Mask,
@@ -107,6 +112,7 @@ pub use math::{Point, Random, lerp, pow, smoothstep};
 pub use noise::{Basis, Drift, Fractal, Noise};
 pub use piece::Piece;
 pub use player::Player;
+pub use sim::{Dye, Fluid, Foragers, Grid, Habit, Instinct, Located, Neighbour, Neighbours};
 pub use sketch::{DrawParams, Memory, Params, Sketch, Tiling};
 
 /// What a sketch needs: `use flowfield::prelude::*`.
@@ -116,9 +122,10 @@ pub mod prelude {
     pub use crate::drawing::*;
     pub use crate::{
         AngleField, App, Attractor, Basis, Blend, Canvas, Cap, Color, Context, CurlField,
-        DrawParams, Drift, Edge, Field, Fill, Flow, Fractal, Mask, MaskField, Memory, Noise,
-        Palette, Particles, Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke,
-        Tiling, Vortex, choice, lerp, params, pow, smoothstep,
+        DrawParams, Drift, Dye, DyeStyle, Edge, Field, Fill, Flow, Fluid, Foragers, Fractal, Grid,
+        Habit, Instinct, Located, Mask, MaskField, Memory, Neighbour, Neighbours, Noise, Palette,
+        Particles, Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke, Tiling,
+        Vortex, choice, lerp, params, pow, smoothstep,
     };
 
     /// [`Color::WHITE`].

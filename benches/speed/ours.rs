@@ -38,6 +38,8 @@ pub fn time(words: &[String]) -> Result<f64, Error> {
                 }
             }))
         }
+        "fluid-step" => Ok(crate::fluid::step_seconds()),
+        "slime" => crate::slime::time(&words[1]),
         "serial" => serial_share(&words[1..]),
         "table" => Ok(median_seconds(|| drop(FieldData::open(&words[1]).expect("it is read")))),
         "slice" => {

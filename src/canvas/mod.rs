@@ -3,8 +3,10 @@
 mod clip;
 mod color;
 mod draw;
+mod dye;
 mod fill;
 mod graphic;
+mod grid;
 mod image;
 mod image_sampler;
 mod layer;
@@ -27,6 +29,7 @@ pub(crate) use clip::split_line;
 pub use color::Color;
 pub(crate) use color::{MAX_COLORS, encode, parse_colors};
 pub use draw::Canvas;
+pub use dye::DyeStyle;
 pub use fill::Fill;
 pub use graphic::Graphic;
 pub use image_sampler::Sampler;
