@@ -21,16 +21,16 @@ CONFINEMENT, VISCOSITY, DRAG, FADE, MAX_SPEED = 0.2 * 0.12, 0.0, 0.004, 0.002, 4
 ROWS, COLUMNS = (math.ceil(side / RATIO) + 2 * MARGIN for side in (HEIGHT, WIDTH))
 
 
-def plane(shape=(ROWS, COLUMNS)):
+def plane(shape: int | tuple[int, int] = (ROWS, COLUMNS)) -> ti.Field:
     return ti.field(ti.f32, shape)
 
 
-def pairs():
+def pairs() -> ti.Field:
     return ti.Vector.field(2, ti.f32, (ROWS, COLUMNS))
 
 
 class Level:
-    def __init__(self, rows, columns, at_edge):
+    def __init__(self, rows: int, columns: int, at_edge: float) -> None:
         self.rows, self.columns = rows, columns
         self.across, self.down, self.inverse, self.wanted, self.solution, self.spare = (
             plane((rows, columns)) for _ in range(6)
@@ -46,8 +46,8 @@ class Level:
 
 levels = [Level(ROWS, COLUMNS, 1)]
 while min(levels[-1].rows, levels[-1].columns) > 4:
-    sides = ((side - 1) // 2 + 2 for side in (levels[-1].rows, levels[-1].columns))
-    levels.append(Level(*sides, 2 / (1 + 0.5 ** len(levels))))
+    rows, columns = ((side - 1) // 2 + 2 for side in (levels[-1].rows, levels[-1].columns))
+    levels.append(Level(rows, columns, 2 / (1 + 0.5 ** len(levels))))
 finest = levels[0]
 u, v, new_u, new_v, curl, pressure, direction, outflows = (plane() for _ in range(8))
 centered, forces, origins = (pairs() for _ in range(3))
@@ -275,7 +275,7 @@ def pour(dye: ti.template()):
         half = int(0.7 * passing.norm() / 24) + 1
         for drop in range(1 - half, half):
             middle, weight = at + passing * (0.5 * drop / half), (half - abs(drop)) / half**2
-            corner = int(middle) + MARGIN * RATIO - 24
+            corner = ti.cast(middle, ti.i32) + MARGIN * RATIO - 24
             for y, x in ti.ndrange((corner.y, corner.y + 49), (corner.x, corner.x + 49)):
                 dye[y, x] = ti.min(dye[y, x] + ink * (weight * bell(x + 0.5, y + 0.5, middle)), 16.0)
 
@@ -287,7 +287,7 @@ def step(old: ti.template(), new: ti.template()):
     move_dye(old, new)
 
 
-def seconds():
+def seconds() -> float:
     start = time.perf_counter()
     step(*dyes)
     ti.sync()

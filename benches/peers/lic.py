@@ -15,7 +15,7 @@ for axis in (0, 1):
     field = np.apply_along_axis(lambda line: np.interp(nodes, np.arange(len(line)), line), axis, field)
 
 
-def seconds(kind):
+def seconds(kind: type) -> float:
     noise = np.random.default_rng(1).random((side, side)).astype(kind)
     u, v = (np.ascontiguousarray(field[..., part], kind) for part in (0, 1))
     kernel = np.sin(np.linspace(0, np.pi, length)).astype(kind)

@@ -155,7 +155,7 @@ def spread():
             trail[row, column] = weighed(row, column, True)
 
 
-def seconds(sorts, is_atomic):
+def seconds(sorts: bool, is_atomic: bool) -> float:
     """The mean step of the quickest run from one sort to the next. The first runs warm it up."""
     scatter()
     runs = []
