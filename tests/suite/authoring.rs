@@ -28,12 +28,17 @@ fn a_new_crate_builds_by_itself_and_opens_what_its_live_code_drew() {
 #[test]
 fn the_manuals_code_builds_and_renders() {
     let desk = Desk::new();
-    let programs: Vec<_> =
-        ["README.md", "docs/tutorial.md", "docs/p5.md", "docs/measured-fields.md"]
-            .iter()
-            .flat_map(|page| code_blocks(page, "rust"))
-            .collect();
-    assert_eq!(programs.len(), 4);
+    let programs: Vec<_> = [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/p5.md",
+        "docs/measured-fields.md",
+        "docs/simulations.md",
+    ]
+    .iter()
+    .flat_map(|page| code_blocks(page, "rust"))
+    .collect();
+    assert_eq!(programs.len(), 5);
     desk.run("new wind.rs");
     assert_eq!(text(&desk.read("wind.rs")), programs[0]);
     for (index, program) in programs.iter().enumerate() {
@@ -81,6 +86,7 @@ fn the_parameter_reference_matches_the_declarations() {
     assert!(
         SKETCHES
             .iter()
+            .chain(&SIMULATIONS)
             .chain(&LAYER_SKETCHES)
             .all(|sketch| page.contains(&format!("## {sketch}\n")))
     );

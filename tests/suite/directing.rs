@@ -31,7 +31,7 @@ impl Screen {
     }
 
     /// Exports 160 pixels wide, as frames or else as a PNG, and returns where to.
-    fn export(&self, as_frames: bool) -> String {
+    pub fn export(&self, as_frames: bool) -> String {
         self.key("ctrl+e");
         as_frames.then(|| self.click(FRAMES));
         self.enter(SIZE_BOX, "160");

@@ -45,7 +45,9 @@ fn every_size_shows_the_same_dye() {
 fn a_turned_layer_shows_the_same_dye() {
     let desk = Desk::new();
     let [upright, turned] = [0.0, 0.25].map(|turn| {
-        let layer = format!("[[layers]]\nsketch = 'fluid'\nturn = {turn}\nparams = {{ radius = 12, relief = 0 }}");
+        let layer = format!(
+            "[[layers]]\nsketch = 'fluid'\nturn = {turn}\nparams = {{ radius = 12, relief = 0 }}"
+        );
         desk.write("a.toml", format!("seed = 1\ncanvas = [100, 100]\n{layer}"));
         desk.still("a.toml --frame 60")
     });

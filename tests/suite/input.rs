@@ -201,7 +201,7 @@ fn data_goes_to_standard_output_and_quiet_says_nothing_else() {
         text(&desk.run("list"))
             .lines()
             .map(|line| line.split(' ').next().unwrap())
-            .eq(SKETCHES.into_iter().chain(LAYER_SKETCHES))
+            .eq(SKETCHES.into_iter().chain(SIMULATIONS).chain(LAYER_SKETCHES))
     );
     assert!(text(&desk.run("params flowfield")).contains("Smaller values give wider swirls."));
     assert!(

@@ -150,3 +150,37 @@ fn a_crate_that_starts_broken_opens_and_is_saved_whole() {
         desk.read("out/again.png") == desk.read(&saved) && !text(&again.stderr).contains("differ")
     );
 }
+
+#[test]
+fn a_simulation_is_recoloured_stepped_back_and_exported_with_no_replay() {
+    let mut screen = Screen::new();
+    let walk = r#"use flowfield::prelude::*;
+        params! { pub struct Params {} draw { scale: f32 = 20.0, 1.0..=90.0; } }
+        #[derive(Clone)]
+        struct Walk(Point);
+        impl Sketch for Walk {
+            const NAME: &str = "walk";
+            type Params = Params;
+            fn new(cx: &Context, _: &Params) -> Self { Self(cx.center()) }
+            fn update(&mut self, cx: &Context, _: &Params) {
+                println!("update");
+                self.0 += Point::from_turns(cx.step_random(0).unit()) * 5.0;
+            }
+            fn draw(&self, _: &Context, p: &DrawParams<Params>, canvas: &mut Canvas) {
+                canvas.circle(self.0, p.scale, WHITE);
+            }
+            fn memory(_: &DrawParams<Params>) -> Memory { Memory::checkpoints::<Self>() }
+        }
+        fn main() -> ExitCode { App::new().sketch::<Walk>().run() }"#;
+    screen.desk.write("walk.rs", walk);
+    let expected = screen.desk.still("walk.rs --seed 7 --frame 1000 --set scale=25 --size 160");
+    screen.open("", "walk.rs --seed 7 --frame 1001");
+    let updates = || text(&screen.desk.read("printed")).lines().count();
+    wait_for("the replay", || (updates() == 1002).then_some(()));
+    screen.key("Up");
+    screen.key("comma");
+    screen.assert_shows(&screen.save());
+    assert!(screen.desk.picture(&screen.export(false)) == expected);
+    // The step back and the export each start from the checkpoint of 990 steps.
+    assert!(updates() <= 1002 + 2 * 11, "{}", updates());
+}

@@ -21,9 +21,11 @@ mod faults;
 mod ffmpeg;
 mod finish;
 mod flow;
+mod fluid;
 mod footage;
 mod formulas;
 mod groups;
+mod growth;
 mod guides;
 #[cfg(any(feature = "window", feature = "light"))]
 mod guides_window;
@@ -56,6 +58,8 @@ mod screen;
 mod series;
 mod shapes;
 mod sharing;
+mod simulations;
+mod slime;
 mod smooth;
 mod sound;
 #[cfg(any(feature = "window", feature = "light"))]

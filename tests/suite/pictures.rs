@@ -131,7 +131,7 @@ fn one_contour_is_where_the_noise_crosses_the_threshold() {
 #[test]
 fn no_allowed_value_hangs_or_panics() {
     let (desk, mut random) = (Desk::new(), Random::new(1, 0));
-    for sketch in SKETCHES.into_iter().chain(LAYER_SKETCHES) {
+    for sketch in SKETCHES.into_iter().chain(LAYER_SKETCHES).chain(SIMULATIONS) {
         let table: serde_json::Value =
             serde_json::from_slice(&desk.run(&format!("params {sketch} --json"))).unwrap();
         let params = table["params"].as_array().unwrap();

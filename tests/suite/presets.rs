@@ -8,7 +8,9 @@ fn the_presets_cover_every_sketch_vary_and_draw_something() {
     let list = text(&desk.run("list --presets"));
     let rows: Vec<Vec<&str>> = list.lines().map(|line| line.split_whitespace().collect()).collect();
     assert!(rows.len() >= 16 && rows.iter().all(|row| row.len() > 4));
-    assert!(SKETCHES.iter().all(|sketch| rows.iter().any(|row| row[1] == *sketch)));
+    assert!(
+        SKETCHES.iter().chain(&SIMULATIONS).all(|sketch| rows.iter().any(|row| row[1] == *sketch))
+    );
     let page = std::fs::read_to_string(project("docs/presets.md")).unwrap();
     for row in &rows {
         assert!(

@@ -19,6 +19,8 @@ pub const SKETCHES: [&str; 12] = [
     "portrait",
     "lic",
 ];
+/// The sketches whose past never stops mattering.
+pub const SIMULATIONS: [&str; 3] = ["fluid", "slime", "growth"];
 /// The rest, which are mostly used as layers.
 pub const LAYER_SKETCHES: [&str; 4] = ["text", "picture", "shape", "gather"];
 /// A profile for a press, from Ghostscript.
