@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use crate::simulations::SIMULATIONS;
 use crate::{print_pair, take_turns, worker};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
@@ -16,7 +17,8 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     };
     let list = Command::new(PROGRAM).arg("list").output().expect("the program runs");
     let list = String::from_utf8_lossy(&list.stdout);
-    for sketch in list.lines().filter_map(|line| line.split(' ').next()) {
+    let forgets = |sketch: &&str| SIMULATIONS.iter().all(|own| own.0 != *sketch);
+    for sketch in list.lines().filter_map(|line| line.split(' ').next()).filter(forgets) {
         let name = format!("seek: frame 216,000 / frame 2,000, {sketch}");
         if wanted(&name) {
             print_pair(

@@ -5,6 +5,7 @@
 //! The ratios to peers are also drawn as a chart.
 
 mod commands;
+mod fluid;
 mod guides;
 mod layers;
 mod measured;
@@ -13,6 +14,8 @@ mod printing;
 mod release;
 mod scenes;
 mod shapes;
+mod simulations;
+mod slime;
 mod timing;
 
 use std::path::{Path, PathBuf};
@@ -148,6 +151,9 @@ fn main() {
     }
     guides::run(&wanted);
     measured::run(&wanted);
+    fluid::run(&wanted);
+    slime::run(&wanted);
+    simulations::run(&wanted);
     layers::run(&wanted);
     printing::run(&wanted);
     release::run(scratch, &wanted);
