@@ -59,19 +59,19 @@ fn a_frame_has_the_same_bits_played_sought_or_from_a_checkpoint_on_any_threads_a
 }
 
 #[test]
-fn each_guide_and_the_pointer_changes_the_picture() {
+fn a_drive_acts_from_the_step_at_which_it_differs() {
     let desk = Desk::new();
     for sketch in SIMULATIONS {
-        let (whole, still) = (directed(sketch), |text: &str| {
-            desk.write("a.toml", text);
-            desk.still("a.toml --frame 240")
-        });
-        let picture = still(&whole);
-        for word in ["pointer", "\"curve", "\"vortex", "\"attractor", "\"obstacle"] {
-            let rest: Vec<_> = whole.lines().filter(|line| !line.contains(word)).collect();
-            let change = mean_change(&still(&rest.join("\n")).bytes, &picture.bytes);
-            assert!(change > 0.1, "{sketch} without {word}: {change}");
-        }
+        let still = |drive: &str, frame: u32| {
+            desk.still(&format!(
+                "{sketch} --seed 1 --canvas 240x160 --drive 'speed={drive}' --frame {frame}"
+            ))
+        };
+        let faster = "1 + 2 * clamp(t - 1, 0, 1)";
+        assert!(
+            still(faster, 60) == still("1", 60) && still(faster, 90) != still("1", 90),
+            "{sketch}"
+        );
     }
 }
 
