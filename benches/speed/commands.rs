@@ -5,10 +5,13 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::simulations::SIMULATIONS;
 use crate::{print_pair, take_turns, worker};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
+
+/// The sketches that cannot reach a late frame without running up to it, each with its preset.
+pub const SIMULATIONS: [(&str, &str); 3] =
+    [("fluid", "billow"), ("slime", "tissue"), ("growth", "coral")];
 
 pub fn run(wanted: &dyn Fn(&str) -> bool) {
     let folder = tempfile::tempdir().expect("a temporary folder");

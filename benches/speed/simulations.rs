@@ -1,11 +1,7 @@
 //! The rows for simulations that run the real program: recolouring a late frame, and playing the presets.
 
-use crate::commands::{PROGRAM, command, wall_seconds};
+use crate::commands::{PROGRAM, SIMULATIONS, command, wall_seconds};
 use crate::{print_pair, take_turns};
-
-/// The sketches that cannot reach a late frame without running up to it, each with its preset.
-pub const SIMULATIONS: [(&str, &str); 3] =
-    [("fluid", "billow"), ("slime", "tissue"), ("growth", "coral")];
 
 pub fn run(wanted: &dyn Fn(&str) -> bool) {
     let folder = tempfile::tempdir().expect("a temporary folder");

@@ -127,7 +127,7 @@ impl Simulation {
         }
         self.update(timed, layer, inputs, start, probe.filter(|_| steps + 1 == goal))?;
         let begins_lap = Laps::of(&timed.piece).is_some_and(|laps| laps.unseen() == steps);
-        if begins_lap || self.saves_often && (steps + 1) % INTERVAL == 0 {
+        if begins_lap || self.saves_often && (steps + 1).is_multiple_of(INTERVAL) {
             self.save();
         }
         Ok(goal - steps - 1)
