@@ -11,7 +11,7 @@ use super::tiling;
 use crate::error::Result;
 use crate::math::Point;
 use crate::piece::TimedPiece;
-use crate::sketch::{Kind, Layer, Value};
+use crate::sketch::{Kind, Layer, Spec, Value};
 
 #[derive(Clone)]
 pub(super) struct Fingerprint {
@@ -27,7 +27,13 @@ impl Fingerprint {
     pub fn new(timed: &TimedPiece, layer: &Layer, clock: u32) -> Result<Self> {
         let mut hasher = DefaultHasher::new();
         (layer.sketch.functions()?.type_id, timed.piece.canvas, clock).hash(&mut hasher);
-        Ok(Self { hasher, last: Vec::new(), steps: 0 })
+        let mut new = Self { hasher, last: Vec::new(), steps: 0 };
+        // A loop's run starts before step 0, but `new` gets a layer or footage as it is at that step.
+        let is_fixed_file = |spec: &Spec| spec.restart && matches!(spec.kind, Kind::File(_));
+        if timed.piece.loop_steps.is_some() && layer.sketch.specs.iter().any(is_fixed_file) {
+            new.push(timed, layer, 0)?;
+        }
+        Ok(Self { steps: 0, ..new })
     }
 
     pub fn key(&self) -> u64 {
