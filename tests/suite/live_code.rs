@@ -167,20 +167,22 @@ fn a_simulation_is_recoloured_stepped_back_and_exported_with_no_replay() {
                 self.0 += Point::from_turns(cx.step_random(0).unit()) * 5.0;
             }
             fn draw(&self, _: &Context, p: &DrawParams<Params>, canvas: &mut Canvas) {
+                // So slow that the next key finds it busy.
+                std::thread::sleep(std::time::Duration::from_millis(500));
                 canvas.circle(self.0, p.scale, WHITE);
             }
             fn memory(_: &DrawParams<Params>) -> Memory { Memory::checkpoints::<Self>() }
         }
         fn main() -> ExitCode { App::new().sketch::<Walk>().run() }"#;
     screen.desk.write("walk.rs", walk);
-    let expected = screen.desk.still("walk.rs --seed 7 --frame 1000 --set scale=25 --size 160");
+    let expected = screen.desk.still("walk.rs --seed 7 --frame 1000 --set scale=31.25 --size 160");
     screen.open("", "walk.rs --seed 7 --frame 1001");
     let updates = || text(&screen.desk.read("printed")).lines().count();
-    wait_for("the replay", || (updates() == 1002).then_some(()));
-    screen.key("Up");
-    screen.key("comma");
-    screen.assert_shows(&screen.save());
+    screen.desk.run("render walk.rs --seed 7 --frame 1001 -o first.png");
+    screen.assert_shows("first.png");
+    assert_eq!(updates(), 1002);
+    ["Up", "Up", "comma"].into_iter().for_each(|key| screen.key(key));
     assert!(screen.desk.picture(&screen.export(false)) == expected);
-    // The step back and the export each start from the checkpoint of 990 steps.
-    assert!(updates() <= 1002 + 2 * 11, "{}", updates());
+    // The step back, the export and its preview each start from the checkpoint of 990 steps, at worst.
+    assert!(updates() <= 1002 + 4 * 11, "{}", updates());
 }

@@ -21,6 +21,8 @@ use crate::timeline::Event;
 const WAIT: Duration = Duration::from_millis(20);
 /// How long a child gets to finish a step that nobody wants any more.
 const GRACE: Duration = Duration::from_millis(100);
+/// The same for a child with checkpoints, which would be lost with it. Nothing waits for this.
+const LONG_GRACE: Duration = Duration::from_secs(10);
 /// How long its `main` may take to reach `App::run`.
 const START: Duration = Duration::from_secs(20);
 
@@ -39,12 +41,14 @@ struct Child {
     has_piece: bool,
     /// The step that it is working toward.
     asked: Option<u32>,
+    /// Since when that has been for an earlier piece.
+    outdated: Option<Instant>,
 }
 
 impl Child {
     fn start(program: &Program) -> Result<Self> {
         let (process, replies) = Process::start(program)?;
-        Ok(Self { process, replies, has_piece: false, asked: None })
+        Ok(Self { process, replies, has_piece: false, asked: None, outdated: None })
     }
 }
 
@@ -91,12 +95,20 @@ impl Renderer for Remote {
     /// Whether the sketch can play the piece shows at the next approach.
     fn load(&mut self, piece: &Piece, size: [u32; 2]) -> Result<()> {
         self.work = Some((TimedPiece::new(piece.clone()), size));
+        let has_checkpoints =
+            |child: &&mut Child| Arc::as_ptr(&child.process) == self.checkpoints.as_ptr();
+        if let Some(child) = self.child.as_mut().filter(has_checkpoints) {
+            child.has_piece = false;
+            child.outdated = child.asked.map(|_| child.outdated.unwrap_or_else(Instant::now));
+            return Ok(());
+        }
         let is_answer = |reply| !matches!(reply, Reply::Hello { .. });
         let is_free = |child: &Child| {
             child.asked.is_none() || child.replies.recv_timeout(GRACE).is_ok_and(is_answer)
         };
         let free = self.child.take().filter(is_free);
-        self.child = free.map(|child| Child { has_piece: false, asked: None, ..child });
+        self.child =
+            free.map(|child| Child { has_piece: false, asked: None, outdated: None, ..child });
         Ok(())
     }
 
@@ -112,11 +124,13 @@ impl Renderer for Remote {
     fn approach(&mut self, step: u32) -> Result<RenderState> {
         let (timed, size) =
             self.work.as_ref().ok_or_else(|| Error::failure("there is no piece to draw"))?;
+        self.child
+            .take_if(|child| child.outdated.is_some_and(|since| since.elapsed() > LONG_GRACE));
         let child = match &mut self.child {
             Some(child) => child,
             none => none.insert(Child::start(&self.program)?),
         };
-        if !std::mem::replace(&mut child.has_piece, true) {
+        if child.outdated.is_none() && !std::mem::replace(&mut child.has_piece, true) {
             child.process.send(&Request::Load { piece: text_of(timed.piece.clone()), size: *size });
         }
         if child.asked.is_none() {
@@ -137,6 +151,7 @@ impl Renderer for Remote {
         };
         let is_wanted = child.asked.take() == Some(step);
         match reply {
+            _ if child.outdated.take().is_some() => Ok(RenderState::Left(1)),
             Reply::Done(picture) if is_wanted && picture.size == *size => {
                 let is_simulated = picture.past == Past::Checkpointed;
                 self.checkpoints =
