@@ -1,5 +1,5 @@
 use super::barrier::Barrier;
-use crate::math::Point;
+use crate::math::{Point, Wrap};
 
 /// How many points a field works on at once, in buffers on the stack.
 pub(super) const BATCH: usize = 512;
@@ -143,6 +143,13 @@ pub trait Field: Sync {
     {
         Scaled(self, factor)
     }
+}
+
+/// All that a field keeps out of: its barriers, and then its circles, which reach round the edges of a tile.
+pub(crate) fn barriers_and_obstacles(field: &dyn Field, wrap: Wrap) -> Vec<Barrier> {
+    let circle =
+        |own: Obstacle| Barrier::new(move |point| wrap.distance(point, own.center) - own.radius);
+    field.barriers().into_iter().chain(field.obstacles().into_iter().map(circle)).collect()
 }
 
 /// [`Field::at`] for a field whose real work is in [`Field::fill`].

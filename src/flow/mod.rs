@@ -26,6 +26,7 @@ pub use context::Context;
 pub(crate) use context::{Call, STEPS_PER_SECOND};
 pub use contours::{Contour, Relief};
 pub use curl::CurlField;
+pub(crate) use field::barriers_and_obstacles;
 pub use field::{Field, Flow, Flows, Obstacle};
 pub use forces::{Attractor, Vortex};
 pub use image_field::ImageField;

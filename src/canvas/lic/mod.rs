@@ -12,7 +12,7 @@ use std::fmt;
 use self::kernel::{BLOCK, Kernel, Vertices};
 use self::lines::{Lines, Tracer};
 use super::raster::{Patch, TILE};
-use crate::flow::{Barrier, Context, Field, Flows};
+use crate::flow::{Barrier, Context, Field, Flows, barriers_and_obstacles};
 use crate::math::simd::*;
 use crate::math::{Point, smoothstep};
 
@@ -61,10 +61,7 @@ pub struct Streaks {
 impl<'a> Lic<'a> {
     /// Streaks that are 1 canvas unit wide and 60 long, and stand still.
     pub fn new(cx: &'a Context, field: &'a impl Field) -> Self {
-        let (mut barriers, wrap) = (field.barriers(), cx.wrap());
-        barriers.extend(field.obstacles().into_iter().map(|circle| {
-            Barrier::new(move |point| wrap.distance(point, circle.center) - circle.radius)
-        }));
+        let barriers = barriers_and_obstacles(field, cx.wrap());
         Self { cx, field, barriers, grain: 1.0, length: 60.0, stretch: 0.0, speed: 0.0 }
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::batch::{BATCH, Batch, Scratch, luck};
 use super::instinct::Instinct;
 use super::surroundings::Surroundings;
-use crate::flow::{Barrier, Context, Field, Mask};
+use crate::flow::{Barrier, Context, Field, Mask, barriers_and_obstacles};
 use crate::math::simd::vectorized;
 use crate::math::{Point, Random, hash};
 use crate::sim::grid::Grid;
@@ -90,7 +90,8 @@ impl Foragers {
         }
         self.wait -= 1;
         let around = Surroundings::new(cx, trail, field, *instinct);
-        let (barriers, mask, count) = (barriers(field), self.mask.as_ref(), self.count);
+        let (barriers, mask, count) =
+            (barriers_and_obstacles(field, cx.wrap()), self.mask.as_ref(), self.count);
         let mortality = u32::MAX.checked_div(instinct.lifetime).unwrap_or(0);
         let family = cx.next_family();
         self.batches.par_iter_mut().enumerate().for_each_init(
@@ -159,12 +160,6 @@ fn give_birth(cx: &Context, mask: Option<&Mask>, batch: &mut Batch, i: usize, mu
         None => random.point(cx.size()),
     };
     ([batch.xs[i], batch.ys[i]], batch.headings[i]) = (place.into(), random.unit());
-}
-
-fn barriers(field: &dyn Field) -> Vec<Barrier> {
-    let circles = field.obstacles().into_iter();
-    let circles = circles.map(|own| Barrier::new(move |at| at.distance(own.center) - own.radius));
-    circles.chain(field.barriers()).collect()
 }
 
 /// Those that are in a barrier go back to where they were, and turn round. If that is in one too,
