@@ -125,12 +125,10 @@ impl Patch {
 
     /// Colours each pixel by a function of its number and its place. It may be translucent.
     pub fn pixels(&mut self, mut color: impl FnMut(usize, Point) -> Color) {
-        self.light.iter_mut().chain([&mut self.alpha]).for_each(|plane| plane.resize(PIXELS, 0.0));
-        for (i, point) in self.points().enumerate() {
-            [self.light[0][i], self.light[1][i], self.light[2][i], self.alpha[i]] =
-                color(i, point).into();
+        let (points, [red, green, blue, alpha]) = (self.points(), self.planes());
+        for (i, point) in points.enumerate() {
+            [red[i], green[i], blue[i], alpha[i]] = color(i, point).into();
         }
-        (self.has_pixels, self.shading.palette) = (true, None);
     }
 
     /// Multiplies each pixel's light: below 1 is shadow, and above 1 rolls off to white.
