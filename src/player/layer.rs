@@ -70,6 +70,13 @@ struct Run {
     target: u32,
 }
 
+impl Run {
+    /// Whether its next step is the one that was asked for.
+    fn is_at_target(self) -> bool {
+        self.next == i64::from(self.target)
+    }
+}
+
 impl LayerPlayer {
     /// The piece's files must have been read.
     pub fn new(timed: &TimedPiece, layer: Layer, canvas: Canvas) -> Result<Self> {
@@ -136,7 +143,7 @@ impl LayerPlayer {
     /// Runs at most one update of a simulation toward the run's next step, and says how many are left.
     fn simulate(&mut self, timed: &TimedPiece, run: Run) -> Result<u32> {
         let Some(simulation) = &mut self.simulation else { return Ok(0) };
-        let is_shown = run.next == i64::from(run.target);
+        let is_shown = run.is_at_target();
         let probe = self.probe.as_ref().filter(|_| is_shown);
         let left = simulation.approach(timed, &self.layer, &mut self.inputs, run.next, probe)?;
         // Another size or palette will draw its trails from here too.
@@ -347,7 +354,7 @@ impl LayerPlayer {
     }
 
     fn run_step(&mut self, timed: &TimedPiece, run: Run) -> Result<()> {
-        let (step, is_shown) = (run.next, run.next == i64::from(run.target));
+        let (step, is_shown) = (run.next, run.is_at_target());
         let simulated = self.simulation.as_ref().and_then(Simulation::sketch);
         let (TimedPiece { piece, timeline }, layer) = (timed, &self.layer);
         let first = timeline.scene_start(step.max(0) as u32);
