@@ -100,7 +100,8 @@ mod test_support;
 
 pub use app::App;
 pub use canvas::{
-    Blend, Canvas, Cap, Color, DyeStyle, Fill, Paint, Palette, Patch, Segment, Stroke,
+    Blend, Brush, Canvas, Cap, Color, DyeStyle, Fill, Medium, Paint, Palette, Patch, Segment,
+    Stroke,
 };
 pub use error::Error;
 pub use flow::{
@@ -121,11 +122,11 @@ pub mod prelude {
 
     pub use crate::drawing::*;
     pub use crate::{
-        AngleField, App, Attractor, Basis, Blend, Canvas, Cap, Color, Context, CurlField,
+        AngleField, App, Attractor, Basis, Blend, Brush, Canvas, Cap, Color, Context, CurlField,
         DrawParams, Drift, Dye, DyeStyle, Edge, Field, Fill, Flow, Fluid, Foragers, Fractal, Grid,
-        Habit, Instinct, Located, Mask, MaskField, Memory, Neighbour, Neighbours, Noise, Palette,
-        Particles, Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke, Tiling,
-        Vortex, choice, lerp, params, pow, smoothstep,
+        Habit, Instinct, Located, Mask, MaskField, Medium, Memory, Neighbour, Neighbours, Noise,
+        Palette, Particles, Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke,
+        Tiling, Vortex, choice, lerp, params, pow, smoothstep,
     };
 
     /// [`Color::WHITE`].

@@ -1,5 +1,6 @@
 //! The calls that a sketch draws with.
 
+mod brushes;
 mod copies;
 mod extent;
 
@@ -48,6 +49,8 @@ pub struct Canvas {
     pub(super) clips: Clips,
     pub(super) background: Color,
     pub(super) has_background: bool,
+    /// The roughness of the paper in this step.
+    pub(super) tooth: f32,
     /// Whether any step has called `shade`.
     pub(super) is_shaded: bool,
     pub(super) step: i64,

@@ -32,6 +32,8 @@ pub(super) struct Layer {
     pub is_srgb: bool,
     /// How many batches of trails this step has drawn on it.
     pub batches: usize,
+    /// How many marks of a brush with no seed this step has drawn on it.
+    pub unseeded_marks: u64,
     /// On a tile, the latest segments of each batch, for the next step's to join across an edge.
     pub latest: Vec<Vec<Segment>>,
     /// The share of its ink that this step's fades have kept.
@@ -53,6 +55,7 @@ impl Layer {
             blend: Blend::Over,
             is_srgb: false,
             batches: 0,
+            unseeded_marks: 0,
             latest: Vec::new(),
             kept: 1.0,
             is_painted: false,
@@ -116,6 +119,7 @@ impl Layers {
         for (index, layer) in self.all.iter_mut().enumerate() {
             (layer.opacity, layer.blend, layer.batches) = (1.0, Blend::Over, 0);
             (layer.kept, layer.is_painted, layer.is_srgb) = (1.0, false, false);
+            layer.unseeded_marks = 0;
             layer.order = (layer.place == Place::Base).then_some(0);
             if layer.place == Place::Base {
                 self.current = index;

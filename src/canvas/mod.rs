@@ -1,5 +1,6 @@
 //! What a sketch draws on. The same calls go to pixels or to a record of lines.
 
+mod brush;
 mod clip;
 mod color;
 mod draw;
@@ -25,6 +26,7 @@ mod view;
 pub use self::image::Image;
 pub(crate) use self::image::{premultiplied, srgb_lights};
 pub use self::palette::Palette;
+pub use brush::{Brush, Medium};
 pub(crate) use clip::split_line;
 pub use color::Color;
 pub(crate) use color::{MAX_COLORS, encode, parse_colors};

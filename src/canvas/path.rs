@@ -76,7 +76,7 @@ pub(super) fn varies(stroke: &Stroke, points: usize) -> bool {
 
 /// The two items of a list that a place lies between, and how far it is from the first. The place
 /// is `share` of the way between the points at `side`, and `t` of the way along a path of `points`.
-fn between<T: Copy>(
+pub(super) fn between<T: Copy>(
     list: &[T],
     points: usize,
     side: [usize; 2],
@@ -90,6 +90,14 @@ fn between<T: Copy>(
     let place = t.min(1.0) * last as f32;
     let first = (place as usize).min(last);
     Some(([list[first], list[last.min(first + 1)]], place - first as f32))
+}
+
+/// A stroke's width at a share of its length, before its list of widths.
+pub(super) fn tapered_width(stroke: &Stroke, t: f32) -> f32 {
+    let grown = |part: f32, share: f32| {
+        if part < share { part / share * (2.0 - part / share) } else { 1.0 }
+    };
+    stroke.width * grown(t, stroke.taper[0]) * grown((1.0 - t).max(0.0), stroke.taper[1])
 }
 
 /// In how many steps one colour becomes another, for none to show.
@@ -199,12 +207,7 @@ pub(super) fn each_segment(
     let widest = stroke.width * factors.iter().copied().reduce(f32::max).unwrap_or(1.0);
     let overlaps = stroke.shows_through() && overlaps(&points, closed, widest);
     let total = if varies || has_profile || overlaps { length(&points) } else { 0.0 };
-    let width = |t: f32| {
-        let grown = |part: f32, share: f32| {
-            if part < share { part / share * (2.0 - part / share) } else { 1.0 }
-        };
-        stroke.width * grown(t, stroke.taper[0]) * grown((1.0 - t).max(0.0), stroke.taper[1])
-    };
+    let width = |t: f32| tapered_width(stroke, t);
     let round = stroke.cap == Cap::Round && !closed;
     let mut before = closed.then(|| heading(&points, last - 1));
     // Without a bend to fill, two flat ends stay as they are.

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
+use super::brush::Paper;
 use super::clip::Clips;
 use super::image::{check, premultiplied, srgb_lights};
 use super::layer::{Layer, Layers, Place};
@@ -56,6 +57,7 @@ impl Canvas {
             clips: Clips::default(),
             background: Color::BLACK,
             has_background: false,
+            tooth: Paper::USUAL_TOOTH,
             is_shaded: false,
             step: 0,
             segments: Vec::new(),
@@ -107,7 +109,7 @@ impl Canvas {
     }
 
     pub(crate) fn begin_step(&mut self, step: i64, is_shown: bool) {
-        self.step = step;
+        (self.step, self.tooth) = (step, Paper::USUAL_TOOTH);
         // A sketch that panicked may have left others.
         self.views.clear();
         self.views.push(View::default());

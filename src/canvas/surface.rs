@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use kurbo::BezPath;
 
+use super::brush::BrushMark;
 use super::clip::Clip;
 use super::{Fill, Patch, Segment, Stroke};
 use crate::error::Result;
@@ -35,6 +36,7 @@ pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn segments(&mut self, batch: usize, segments: &[Segment]);
     /// `copy` tells apart the copies of a symmetry.
     fn path(&mut self, copy: usize, points: &[Point], stroke: Stroke);
+    fn brush(&mut self, mark: BrushMark);
     /// A disc of one colour.
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill);
     fn fill(&mut self, outline: &BezPath, fill: &Fill);

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::files::{Contents, FileKind};
 use super::spec::{Group, Spec};
 use super::value::{Kind, Value};
-use crate::canvas::{Blend, Color, Graphic, Image, Palette};
+use crate::canvas::{Blend, Color, Graphic, Image, Medium, Palette};
 use crate::flow::{Edge, FieldData, Mask};
 use crate::formula::Formula;
 use crate::math::{Point, Shape};
@@ -45,7 +45,7 @@ use crate::text::Font;
 ///         glow: bool = false;
 ///         halo: f32 = 8.0, 0.0..=50.0, when("glow");
 ///         weather: Weather = Weather::Calm;
-///         basis: Basis = Basis::Perlin; // also Fractal, Edge and Blend
+///         basis: Basis = Basis::Perlin; // also Fractal, Edge, Blend and Medium
 ///         background: Color = "#0c0e14";
 ///         palette: Palette = "dusk";
 ///         title: String = "Wind";
@@ -252,6 +252,14 @@ macro_rules! choice {
 choice!(@names Basis { Perlin = "perlin", Simplex = "simplex", Classic = "classic", P5 = "p5" });
 choice!(@names Fractal { Smooth = "smooth", Ridged = "ridged", Billow = "billow" });
 choice!(@names Edge { Respawn = "respawn", Wrap = "wrap", Bounce = "bounce" });
+choice!(@names Medium {
+    Clean = "clean",
+    Pencil = "pencil",
+    Charcoal = "charcoal",
+    Dry = "dry",
+    Marker = "marker",
+    Watercolor = "watercolor"
+});
 choice!(@names Blend { Over = "over", Add = "add", Multiply = "multiply", Screen = "screen" });
 
 /// A sketch's parameters. Only [`params!`](crate::params) implements it; `()` is no parameters.

@@ -36,10 +36,14 @@ impl Extent {
 
     /// Boxes that cover a stroked line between them.
     pub fn along(points: &[Point], stroke: &Stroke) -> Vec<Self> {
+        // A whole width holds the corner of a square cap.
+        Self::near(points, stroke.width * stroke.lists().0.iter().copied().fold(1.0, f32::max))
+    }
+
+    /// Boxes that cover all that is within `reach` of a line.
+    pub fn near(points: &[Point], reach: f32) -> Vec<Self> {
         let points: Vec<_> = points.iter().copied().filter(|point| point.is_finite()).collect();
         let run = |first: usize| points[first..].iter().take(RUN + 1).copied();
-        // A whole width holds the corner of a square cap.
-        let reach = stroke.width * stroke.lists().0.iter().copied().fold(1.0, f32::max);
         (0..points.len()).step_by(RUN).filter_map(|first| Self::of(run(first), reach)).collect()
     }
 

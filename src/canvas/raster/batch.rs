@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::blit::{Blitter, Bounds, PixelSpace};
+use super::brush::{Brushwork, MarkPart};
 use super::capsule::Capsule;
 use super::capsule_blitter::CapsuleBlitter;
 use super::fill::Area;
@@ -18,14 +19,17 @@ pub(super) enum Call {
     Segment(PathSegment),
     Path { points: Range<usize>, after: Option<(Point, Color)>, stroke: Stroke },
     Area(Area, Bounds),
+    Brush(Box<Brushwork>),
 }
 
-/// A primitive of a batch that has fills or translucent paths.
+/// A primitive of a batch that has fills, brushes or translucent paths.
 #[derive(Clone, Copy)]
 pub(super) enum Primitive {
     Line(PathCapsule),
     /// The call with this number.
     Area(u32, Bounds),
+    /// A part of the call with this number.
+    Brush(u32, MarkPart),
 }
 
 /// Calls that are drawn together.
@@ -63,6 +67,9 @@ impl Batch {
                     path::each_segment(&points[own.clone()], *after, stroke, space.zoom.x, line);
                 }
                 Call::Area(_, bounds) => visit(Primitive::Area(number, *bounds)),
+                Call::Brush(work) => {
+                    work.each_part(space, &mut |part| visit(Primitive::Brush(number, part)))
+                }
             }
         }
     }
@@ -77,6 +84,7 @@ impl Blitter for Batch {
         match primitive {
             Primitive::Line(line) => CapsuleBlitter::bounds(&line.capsule),
             Primitive::Area(_, bounds) => *bounds,
+            Primitive::Brush(_, part) => part.bounds,
         }
     }
 
@@ -116,6 +124,11 @@ impl Blitter for Batch {
             Primitive::Area(number, _) => {
                 if let (_, Call::Area(area, _)) = &self.calls[*number as usize] {
                     area.draw(simd, &self.space, origin, pixels, scanner.get());
+                }
+            }
+            Primitive::Brush(number, part) => {
+                if let (_, Call::Brush(work)) = &self.calls[*number as usize] {
+                    work.draw(part, &self.space, origin, pixels);
                 }
             }
         }

@@ -82,6 +82,7 @@ impl Blitter for Blended<'_> {
                     self.blend(color, 0.0, color[3] / space.unfade, pixel);
                 }
             }
+            Primitive::Brush(..) => unreachable!("a brush has no blend"),
         }
     }
 }

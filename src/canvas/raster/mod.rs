@@ -14,6 +14,7 @@ mod batch;
 mod bins;
 mod blended;
 mod blit;
+mod brush;
 mod capsule;
 mod capsule_blitter;
 mod clip_mask;

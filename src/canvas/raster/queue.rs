@@ -6,6 +6,7 @@ use super::batch::{Batch, Call, Primitive};
 use super::bins::Bins;
 use super::blended::Blended;
 use super::blit::{PixelSpace, between};
+use super::brush::Brushwork;
 use super::capsule::Capsule;
 use super::capsule_blitter::CapsuleBlitter;
 use super::fill::Area;
@@ -30,7 +31,7 @@ pub(super) struct DrawQueue {
     /// About how many primitives the batch will make.
     weight: usize,
     image_pixels: usize,
-    /// Whether the batch has a fill, or a translucent path.
+    /// Whether the batch has a fill, a brush or a translucent path.
     is_mixed: bool,
     /// Whether the batch is in the bins, where no more calls can join it.
     is_sorted: bool,
@@ -49,6 +50,12 @@ impl DrawQueue {
         self.batch.points.extend_from_slice(points);
         self.is_mixed |= stroke.shows_through();
         self.push(Call::Path { points: first..self.batch.points.len(), after, stroke }, weight);
+    }
+
+    pub fn push_brush(&mut self, work: Brushwork) {
+        let weight = work.weight();
+        self.is_mixed = true;
+        self.push(Call::Brush(Box::new(work)), weight);
     }
 
     pub fn push_area(&mut self, space: &PixelSpace, area: Area) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kurbo::BezPath;
 
 use super::bins::Bins;
+use super::brush::Brushwork;
 use super::capsule::Capsule;
 use super::capsule_blitter::CapsuleBlitter;
 use super::fill::Area;
@@ -15,6 +16,7 @@ use super::queue::DrawQueue;
 use super::shading::Shading;
 use super::tile::Tile;
 use super::{ClipMask, FADE_CYCLE, Ink, Patch};
+use crate::canvas::brush::BrushMark;
 use crate::canvas::clip::Clip;
 use crate::canvas::path::{self, PathSegment};
 use crate::canvas::stroke::{each_move, meets};
@@ -223,6 +225,10 @@ impl Surface for Raster {
             return path::each_segment(points, after, &stroke, zoom, |one, _| self.push(one));
         }
         self.queue(false, stroke.blend).push_path(points, after, stroke);
+    }
+
+    fn brush(&mut self, mark: BrushMark) {
+        self.queue(false, Blend::Over).push_brush(Brushwork::new(mark));
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {

@@ -1,12 +1,13 @@
 //! A surface that keeps lines and fills as paths, in the order in which they are painted, for a PDF.
 //!
-//! Trails, shading and images are no paths. Once a surface has any, it only remembers that it needs pixels.
+//! Trails, brushes, shading and images are no paths. Once a surface has any, it only remembers that it needs pixels.
 
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Circle, PathEl, Shape as _};
 
 use super::stroke_outline::StrokeOutline;
+use crate::canvas::brush::BrushMark;
 use crate::canvas::clip::Clip;
 use crate::canvas::fill::Mapping;
 use crate::canvas::path::{self, PathSegment, polygon_outline};
@@ -222,6 +223,10 @@ impl Surface for DisplayList {
         if first.widths[0] > 0.0 {
             self.push(line, Some((first.widths[0], cap)), first.color, first.blend);
         }
+    }
+
+    fn brush(&mut self, _: BrushMark) {
+        self.give_up("a brush", Blend::Over);
     }
 
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill) {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, PathEl};
 
+use super::brush::{BrushMark, MarkForm};
 use super::clip::{self, Clip};
 use super::fill::Mapping;
 use super::path::{self, circle_points, polygon_outline};
@@ -268,6 +269,20 @@ impl Surface for Recorder {
         for vertices in runs {
             if self.admit(vertices.len()) {
                 self.finish(vertices, cap, stroke.blend);
+            }
+        }
+    }
+
+    fn brush(&mut self, mark: BrushMark) {
+        let stroke = mark.pen_stroke();
+        match &mark.form {
+            MarkForm::Line(points) => {
+                let dab = path::dot_line(points);
+                self.path(0, dab.as_ref().map_or(points, |dab| dab), stroke)
+            }
+            MarkForm::Wash(shape) => {
+                let fill = Fill::from(stroke.paint.at(0.5)).opacity(stroke.opacity);
+                self.fill(shape.path(), &fill.blend(stroke.blend))
             }
         }
     }
