@@ -45,6 +45,10 @@ params! {
         };
         /// Canvas units left clear along the edges.
         margin: f32 = 36.0, 0.0..=300.0;
+        /// What the lines are drawn with. A plot has the middle line of each stroke.
+        brush: Medium = Medium::Clean;
+        /// The roughness of the paper, on which dry media catch and wet media settle.
+        tooth: f32 = 0.5, 0.0..=1.0, when("brush!=clean");
         /// How much of their colour the lines take from the picture. At 0 they are all ink or chalk.
         color: f32 = 0.9, 0.0..=1.0;
         /// What draws the shadows, on light paper.
@@ -104,11 +108,13 @@ impl Sketch for Portrait {
             layout => (layout.trace_shaded(&field, spacing, cover), p.swell),
         };
         canvas.background(p.background);
+        canvas.tooth(p.tooth);
         for line in lines {
             let widths = line.widths.iter().map(|&width| lerp(0.7 * p.spacing, width, swell));
             let tint = |&at: &Point| plain.mix(strengthen(sharp.color(at), is_dark), p.color);
-            let stroke = Stroke::new(1.0, plain).widths(widths);
-            canvas.path(&line.points, stroke.colors(line.points.iter().map(tint)));
+            let stroke =
+                Stroke::new(1.0, plain).widths(widths).colors(line.points.iter().map(tint));
+            canvas.brush(&line.points, Brush::new(p.brush, stroke).seed(line.id));
         }
     }
 

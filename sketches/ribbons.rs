@@ -43,6 +43,10 @@ params! {
         mask: Option<Mask> = None;
         /// Keeps the ribbons inside the mask, so that they fill its shape.
         confine: bool = false, when("mask");
+        /// What the ribbons are drawn with. A plot has the middle line of each stroke.
+        brush: Medium = Medium::Clean;
+        /// The roughness of the paper, on which dry media catch and wet media settle.
+        tooth: f32 = 0.5, 0.0..=1.0, when("brush!=clean");
         /// The share of the ribbons that are combed into fine hairs.
         combed: f32 = 0.0, 0.0..=1.0;
         /// The share that are drawn as rungs across their width.
@@ -118,6 +122,7 @@ impl Sketch for Ribbons {
         };
         let mut random = cx.random(0);
         canvas.background(p.background);
+        canvas.tooth(p.tooth);
         for ribbon in ribbons {
             let mut own = cx.random(ribbon.id);
             let mut color = colors[if smooth { &mut own } else { &mut random }.weighted(&weights)];
@@ -135,12 +140,23 @@ impl Sketch for Ribbons {
                 let place = patches.get([middle.x / patch_size + 7.3, middle.y / patch_size + 2.6]);
                 color = colors[((place * common as f32) as usize).min(common - 1)];
             }
-            let paint = |canvas: &mut Canvas, color| match lots[2] {
-                lot if lot < p.combed => comb(canvas, &ribbon, color, own.clone()),
-                lot if 1.0 - lot < p.barred && ribbon.width > 4.0 => bar(canvas, &ribbon, color),
-                _ if smooth => canvas
-                    .path(&ribbon.points, Stroke::new(1.0, color).widths(ribbon.widths.clone())),
-                _ => canvas.path(&ribbon.points, Stroke::new(ribbon.width, color)),
+            let paint = |canvas: &mut Canvas, color| {
+                let mut strokes = 0;
+                let mut draw = |points: &[Point], stroke| {
+                    strokes += 1;
+                    canvas
+                        .brush(points, Brush::new(p.brush, stroke).seed(ribbon.id ^ strokes << 48));
+                };
+                match lots[2] {
+                    lot if lot < p.combed => comb(&mut draw, &ribbon, color, own.clone()),
+                    lot if 1.0 - lot < p.barred && ribbon.width > 4.0 => {
+                        bar(&mut draw, &ribbon, color)
+                    }
+                    _ if smooth => {
+                        draw(&ribbon.points, Stroke::new(1.0, color).widths(ribbon.widths.clone()))
+                    }
+                    _ => draw(&ribbon.points, Stroke::new(ribbon.width, color)),
+                }
             };
             paint(canvas, color);
             if p.shadow > 0.0 {
@@ -167,6 +183,9 @@ impl Sketch for Ribbons {
     }
 }
 
+/// Draws one stroke of a ribbon.
+type Draw<'a> = &'a mut dyn FnMut(&[Point], Stroke);
+
 /// From a ribbon's middle to its left edge, at one of its points.
 fn aside(ribbon: &Streamline, i: usize) -> Point {
     let points = &ribbon.points;
@@ -175,19 +194,19 @@ fn aside(ribbon: &Streamline, i: usize) -> Point {
 }
 
 /// Draws a ribbon as hairs side by side, which end raggedly.
-fn comb(canvas: &mut Canvas, ribbon: &Streamline, color: Color, mut random: Random) {
+fn comb(draw: Draw, ribbon: &Streamline, color: Color, mut random: Random) {
     let (hairs, count) = ((ribbon.width / 2.1).ceil(), ribbon.points.len());
     for hair in 0..hairs as u32 {
         let offset = (2 * hair + 1) as f32 / hairs - 1.0;
         let [first, last] = [(); 2].map(|()| random.index(count / 8 + 1));
         let points: Vec<_> =
             (first..count - last).map(|i| ribbon.points[i] + aside(ribbon, i) * offset).collect();
-        canvas.path(&points, Stroke::new(1.3, color).taper(0.15, 0.15));
+        draw(&points, Stroke::new(1.3, color).taper(0.15, 0.15));
     }
 }
 
 /// Draws a ribbon as rungs, which grow heavier along it.
-fn bar(canvas: &mut Canvas, ribbon: &Streamline, color: Color) {
+fn bar(draw: Draw, ribbon: &Streamline, color: Color) {
     let (pitch, mut ahead) = (3.0 + 0.05 * ribbon.width, 0.0);
     for (i, &[from, to]) in ribbon.points.array_windows().enumerate() {
         let (length, weight) =
@@ -196,9 +215,8 @@ fn bar(canvas: &mut Canvas, ribbon: &Streamline, color: Color) {
             let share = ahead / length;
             let (middle, aside) =
                 (from.lerp(to, share), aside(ribbon, i).lerp(aside(ribbon, i + 1), share));
-            canvas.line(
-                middle - aside,
-                middle + aside,
+            draw(
+                &[middle - aside, middle + aside],
                 Stroke::new(weight * pitch, color).cap(Cap::Butt),
             );
             ahead += pitch;

@@ -46,6 +46,10 @@ params! {
         confine: bool = false, when("mask");
         /// The width of a line, in canvas units.
         width: f32 = 2.4, 0.05..=20.0, log;
+        /// What the lines are drawn with. A plot has the middle line of each stroke.
+        brush: Medium = Medium::Clean;
+        /// The roughness of the paper, on which dry media catch and wet media settle.
+        tooth: f32 = 0.5, 0.0..=1.0, when("brush!=clean");
         /// Swells the lines that run one way and thins those that cross them, which lights the folds.
         shade: f32 = 0.0, 0.0..=1.0;
         /// The share of the lines that take the accent's colour.
@@ -95,6 +99,7 @@ impl Sketch for Lines {
             layout.spacing(p.spacing).trace(&field)
         };
         canvas.background(p.background);
+        canvas.tooth(p.tooth);
         let density = p.composition.density(cx);
         for line in lines {
             let mut random = cx.random(line.id);
@@ -114,10 +119,8 @@ impl Sketch for Lines {
                 (if smooth { line.widths[i] / line.width } else { 1.0 }) * lit * kept
             };
             let is_even = !smooth && p.shade == 0.0 && p.composition.layout == Layout::Whole;
-            canvas.path(
-                points,
-                if is_even { stroke } else { stroke.widths((0..points.len()).map(share)) },
-            );
+            let stroke = if is_even { stroke } else { stroke.widths((0..points.len()).map(share)) };
+            canvas.brush(points, Brush::new(p.brush, stroke).seed(line.id));
         }
     }
 
