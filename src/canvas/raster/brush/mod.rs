@@ -12,6 +12,7 @@ mod paper;
 mod pencil;
 mod pixels;
 mod spine;
+mod texture;
 mod wash;
 mod watercolor;
 
