@@ -1,5 +1,6 @@
 //! Type: fonts, and text laid out in them as shapes.
 
+mod along;
 mod face;
 mod font;
 mod line;
