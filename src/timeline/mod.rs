@@ -54,6 +54,31 @@ pub(crate) struct Timeline {
     sound: Sound,
     /// What a microphone heard. From its first step on, it stands for the sound.
     heard: Vec<(u32, Heard)>,
+    /// See [`Self::set_fraction`].
+    fraction: f32,
+}
+
+/// A step, and a share of a step after it, or before it if that is negative.
+#[derive(Clone, Copy)]
+struct Time {
+    step: i64,
+    fraction: f32,
+}
+
+impl Time {
+    const START: Self = Self { step: 0, fraction: 0.0 };
+}
+
+impl From<i64> for Time {
+    fn from(step: i64) -> Self {
+        Self { step, fraction: 0.0 }
+    }
+}
+
+impl From<u32> for Time {
+    fn from(step: u32) -> Self {
+        i64::from(step).into()
+    }
 }
 
 /// The parts of a piece that a timeline is built from.
@@ -96,6 +121,7 @@ impl Timeline {
             clears: Vec::new(),
             sound: piece.sound.cloned().unwrap_or_default(),
             heard: Vec::new(),
+            fraction: 0.0,
         };
         for keyframe in piece.keyframes {
             let step = steps_in(keyframe.seconds);
@@ -138,6 +164,16 @@ impl Timeline {
         self.pointer.extend(event.pointer.map(|place| (event.step, place)));
         self.clears.extend(event.clear.then_some(event.step));
         self.heard.extend(event.heard.map(|heard| (event.step, heard)));
+    }
+
+    /// Has [`Self::values`] answer for this share of a step later or earlier than it is asked. That moves keyframes,
+    /// glides, drifts and the time in formulas. Whatever happens at a step, such as an event, stays with that step.
+    pub fn set_fraction(&mut self, fraction: f32) {
+        self.fraction = fraction;
+    }
+
+    pub fn fraction(&self) -> f32 {
+        self.fraction
     }
 
     /// The step at which the sketch last started, and its seed.
@@ -192,7 +228,7 @@ impl Timeline {
     /// How far the picture has gone to black at a step, from 0 to 1.
     pub fn blackness(&self, step: u32) -> f32 {
         latest(&self.black, step.into())
-            .map_or(0.0, |(at, fade)| rate(&fade.value(*at, step)) as f32)
+            .map_or(0.0, |(at, fade)| rate(&fade.value(*at, step.into())) as f32)
     }
 
     /// Whether it is black then, or on its way there.
@@ -205,10 +241,15 @@ impl Timeline {
     }
 
     fn setting(&self, index: usize, step: i64) -> Value {
+        self.setting_at(index, step.into())
+    }
+
+    fn setting_at(&self, index: usize, Time { step, fraction }: Time) -> Value {
         let track = &self.tracks[index];
+        let exact = |step: u32| (f64::from(step) + f64::from(fraction)).max(0.0);
         match latest(&track.events, step) {
-            Some((at, change)) => change.value(*at, step as u32),
-            None => track.eased(self.key_clock(step).into()),
+            Some((at, change)) => change.value(*at, exact(step as u32)),
+            None => track.eased(exact(self.key_clock(step))),
         }
     }
 

@@ -1,7 +1,7 @@
 //! What would make a loop jump where it starts again.
 
-use super::Timeline;
 use super::track::{Track, rate};
+use super::{Time, Timeline};
 use crate::flow::{Field, STEPS_PER_SECOND};
 use crate::formula::Input;
 use crate::math::Point;
@@ -32,14 +32,14 @@ impl Timeline {
                     let [first, last] = [0.0, end].map(|number| {
                         let input = |input| match input == cause {
                             true => number,
-                            false => self.input(input, 0, |of| start[of].clone()),
+                            false => self.input(input, Time::START, |of| start[of].clone()),
                         };
-                        formula.bind(input).field(self.noise(index, 0))
+                        formula.bind(input).field(self.noise(index, Time::START))
                     });
                     self.flows_differ(&first, &last).then_some(None)?
                 }
                 Value::Point(first) if self.drives.contains_key(&index) => {
-                    let last = self.drive(index, 0, Some((cause, end)));
+                    let last = self.drive(index, Time::START, Some((cause, end)));
                     let is_far =
                         matches!(last, Value::Point(end) if end.units.distance(first.units) > 0.05);
                     is_far.then_some(Some(last))?
@@ -50,7 +50,7 @@ impl Timeline {
                 }
                 _ if self.drives.contains_key(&index) => {
                     let (first, last) =
-                        (rate(&start[index]), self.drive(index, 0, Some((cause, end))));
+                        (rate(&start[index]), self.drive(index, Time::START, Some((cause, end))));
                     let [least, most] = self.sketch.specs[index].range;
                     let slight = 1e-3 * first.abs().max(1e-3 * (most - least).min(1e3));
                     ((first - rate(&last)).abs() > slight).then_some(Some(last))?

@@ -62,11 +62,12 @@ impl Change {
     }
 
     /// Its value at a step, if it was made at `at`.
-    pub fn value(&self, at: u32, step: u32) -> Value {
+    pub fn value(&self, at: u32, step: f64) -> Value {
+        let (steps, length) = (step - f64::from(at), f64::from(self.length()));
         match &self.from {
-            Some((from, _)) if step == at => from.clone(),
-            Some((from, length)) if step - at < *length => {
-                between(from, &self.value, progress(at, *length, step).0)
+            Some((from, _)) if steps <= 0.0 => from.clone(),
+            Some((from, _)) if steps < length => {
+                between(from, &self.value, Ease::Smooth.progress(steps / length).0)
             }
             _ => self.value.clone(),
         }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Timeline;
 use super::track::rate;
+use super::{Time, Timeline};
 use crate::canvas::{Color, Finish};
 use crate::flow::STEPS_PER_SECOND;
 use crate::formula::Input;
@@ -14,13 +14,13 @@ use crate::sketch::{FileKind, Kind, Layer, LayerSettings, Param, Source, Spec, V
 impl Timeline {
     /// The values as the user sees them: the settings, and what each drive makes of them.
     pub fn driven(&self, step: i64) -> Vec<Value> {
-        (0..self.tracks.len()).map(|index| self.driven_value(index, step)).collect()
+        (0..self.tracks.len()).map(|index| self.driven_value(index, step.into())).collect()
     }
 
-    fn driven_value(&self, index: usize, step: i64) -> Value {
+    fn driven_value(&self, index: usize, time: Time) -> Value {
         match self.drives.contains_key(&index) {
-            true => self.drive(index, step, None),
-            false => self.setting(index, step),
+            true => self.drive(index, time, None),
+            false => self.setting_at(index, time),
         }
     }
 
@@ -44,18 +44,19 @@ impl Timeline {
     /// Some values as a sketch sees them: driven, with each drift added up and each formula told
     /// of the step.
     pub fn values(&self, parameters: Range<usize>, step: i64) -> Vec<Value> {
-        let seen = |index: usize| match self.driven_value(index, step) {
+        let time = Time { step, fraction: self.fraction };
+        let seen = |index: usize| match self.driven_value(index, time) {
             Value::Formula(formula) => Value::Formula(
-                formula.bind(|input| self.input(input, step, |of| self.driven_value(of, step))),
+                formula.bind(|input| self.input(input, time, |of| self.driven_value(of, time))),
             ),
             Value::Point(position) => Value::Point(position.on(self.canvas).into()),
             value if self.sketch.specs[index].kind != Kind::Drift => value,
-            _ if self.drives.contains_key(&index) => {
+            value if self.drives.contains_key(&index) => {
                 let rate_at = |step: u32| rate(&self.drive(index, step.into(), None));
                 let sum = |start, end| self.drives[&index].sum(start, end, rate_at);
-                Value::Drift(self.drift(index, step, sum))
+                Value::Drift(self.drift(index, time, rate(&value), sum))
             }
-            _ => Value::Drift(self.undriven_drift(index, step)),
+            _ => Value::Drift(self.undriven_drift(index, time)),
         };
         parameters.map(seen).collect()
     }
@@ -72,7 +73,7 @@ impl Timeline {
             _ if is_set_moving(index) => true,
             Kind::Drift => {
                 rate(&self.setting(index, step)) != 0.0
-                    || self.undriven_drift(index, step).z() != self.tracks[index].origin
+                    || self.undriven_drift(index, step.into()).z() != self.tracks[index].origin
             }
             Kind::Formula => matches!(self.setting(index, step), Value::Formula(formula)
                 if formula.program().is_some_and(|program| program.inputs().any(moves))),
@@ -127,32 +128,41 @@ impl Timeline {
         }
     }
 
-    fn undriven_drift(&self, index: usize, step: i64) -> Drift {
+    fn undriven_drift(&self, index: usize, time: Time) -> Drift {
         let sum = |start, end| self.tracks[index].sum(self.key_start(start), start, end);
-        self.drift(index, step, sum)
+        self.drift(index, time, rate(&self.setting_at(index, time)), sum)
     }
 
-    /// Where a drift has come to, given what its rate adds up to from a start to a step.
-    fn drift(&self, index: usize, step: i64, sum: impl Fn(u32, u32) -> f64) -> Drift {
+    /// Where a drift has come to, given its rate then, and what that adds up to from a start to a step.
+    fn drift(
+        &self,
+        index: usize,
+        Time { step, fraction }: Time,
+        rate: f64,
+        sum: impl Fn(u32, u32) -> f64,
+    ) -> Drift {
         let (origin, clock) = (self.tracks[index].origin, self.clock(step));
+        let more = f64::from(fraction) * rate;
         match self.loop_steps {
             Some(length) => {
                 let whole = sum(0, length);
-                let phase = if whole == 0.0 { 0.0 } else { sum(0, clock) / whole };
+                let phase = if whole == 0.0 { 0.0 } else { (sum(0, clock) + more) / whole };
                 Drift::at(origin).looping(whole as f32, phase as f32)
             }
-            None => Drift::at((f64::from(origin) + sum(step as u32 - clock, step as u32)) as f32),
+            None => {
+                Drift::at((f64::from(origin) + sum(step as u32 - clock, step as u32) + more) as f32)
+            }
         }
     }
 
     /// A driven parameter at a step, with another value for one input if that is given.
-    pub(super) fn drive(&self, index: usize, step: i64, other: Option<(Input, f32)>) -> Value {
+    pub(super) fn drive(&self, index: usize, time: Time, other: Option<(Input, f32)>) -> Value {
         let program = &self.drives[&index].program;
         let input = |input| {
             let given = other.filter(|other| other.0 == input).map(|other| other.1);
-            given.unwrap_or_else(|| self.input(input, step, |of| self.setting(of, step)))
+            given.unwrap_or_else(|| self.input(input, time, |of| self.setting_at(of, time)))
         };
-        let noise = if program.uses_noise() { self.noise(index, step) } else { Noise::new(0) };
+        let noise = if program.uses_noise() { self.noise(index, time) } else { Noise::new(0) };
         match &self.sketch.specs[index] {
             spec if spec.is_number() => spec.held(program.number(input, &noise).into()),
             _ => Value::Point(Point::from(program.pair(input, &noise)).into()),
@@ -160,12 +170,13 @@ impl Timeline {
     }
 
     /// What a formula is told at a step, where the parameters have these values.
-    pub(super) fn input(&self, input: Input, step: i64, value: impl Fn(usize) -> Value) -> f32 {
-        let clock = || self.clock(step) as f32;
+    pub(super) fn input(&self, input: Input, time: Time, value: impl Fn(usize) -> Value) -> f32 {
+        let Time { step, fraction } = time;
+        let clock = || self.clock(step) as f32 + fraction;
         match input {
             Input::Seconds => clock() / STEPS_PER_SECOND as f32,
             Input::Phase => self.loop_steps.map_or(0.0, |length| clock() / length as f32),
-            Input::Step => clock(),
+            Input::Step => self.clock(step) as f32,
             Input::LoopSteps => self.loop_steps.unwrap_or(0) as f32,
             Input::Side(axis) => self.canvas[axis] as f32,
             Input::Band(band) => f32::from(self.heard(step)[band]) / 255.0,
@@ -179,7 +190,7 @@ impl Timeline {
 
     /// The noise of a parameter's drive: that of its layer's seed, with whichever of the usual settings
     /// the sketch has, undriven. The finish goes by the lowest layer.
-    pub(super) fn noise(&self, of: usize, step: i64) -> Noise {
+    pub(super) fn noise(&self, of: usize, time @ Time { step, .. }: Time) -> Noise {
         let layer =
             self.layers.iter().find(|layer| layer.all().contains(&of)).unwrap_or(&self.layers[0]);
         let mut noise = Noise::new(self.layer_seed(layer, step));
@@ -191,7 +202,7 @@ impl Timeline {
                 }
                 ("octaves", Kind::Integer) => noise.octaves(rate(&setting()) as u32),
                 ("falloff", Kind::Number) => noise.falloff(rate(&setting()) as f32),
-                ("drift", Kind::Drift) => noise.drift(self.undriven_drift(index, step)),
+                ("drift", Kind::Drift) => noise.drift(self.undriven_drift(index, time)),
                 _ => noise,
             };
         }
