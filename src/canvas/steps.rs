@@ -88,6 +88,12 @@ impl Canvas {
         lasting.map(|layer| 1.0 - layer.kept).reduce(f32::min)
     }
 
+    /// Whether the step that has ended cleared every layer, and drew no trails for the next to join.
+    pub(crate) fn is_repainted(&self) -> bool {
+        let mut lasting = self.layers.opened().filter(|layer| layer.accumulates());
+        lasting.all(|layer| layer.kept == 0.0 && layer.batches == 0)
+    }
+
     pub(crate) fn layer_count(&self) -> usize {
         self.layers.all.len()
     }

@@ -20,6 +20,7 @@ pub struct Context {
     size: Point,
     wrap: Wrap,
     step: u32,
+    fraction: f32,
     loop_steps: Option<u32>,
     pointer: Option<Point>,
     guides: Option<Arc<Guides>>,
@@ -29,6 +30,8 @@ pub struct Context {
     animated: Vec<&'static str>,
     /// Whether the step was asked for. If not, a sketch without memory need not be drawn again.
     timed: AtomicBool,
+    /// Whether the fraction of the step was asked for, as a part of the time or by itself.
+    fraction_read: AtomicBool,
     /// Whether the pointer was asked for.
     stirred: AtomicBool,
     /// Whether the guides were asked for.
@@ -59,17 +62,23 @@ impl Context {
             size,
             wrap,
             step,
+            fraction: 0.0,
             loop_steps,
             pointer,
             guides,
             probe,
             animated,
             timed,
+            fraction_read: AtomicBool::new(false),
             stirred,
             guided,
             lifetime,
             family: AtomicU32::new(0),
         }
+    }
+
+    pub(crate) fn later_by(self, fraction: f32) -> Self {
+        Self { fraction, ..self }
     }
 
     pub(crate) fn animating(self, animated: Vec<&'static str>) -> Self {
@@ -120,14 +129,23 @@ impl Context {
         self.step
     }
 
-    /// [`step`](Self::step) in seconds.
+    /// How many steps after [`step`](Self::step) this picture is, between -1 and 1. It is 0 unless a
+    /// shutter is open. To blur something that `update` moves, draw it at `position + velocity * cx.fraction()`.
+    pub fn fraction(&self) -> f32 {
+        self.fraction_read.store(true, Relaxed);
+        self.fraction
+    }
+
+    /// [`step`](Self::step) in seconds, with its [`fraction`](Self::fraction).
     pub fn time(&self) -> f32 {
-        self.step() as f32 / STEPS_PER_SECOND as f32
+        (self.step() as f32 + self.fraction()) / STEPS_PER_SECOND as f32
     }
 
     /// How far round the loop this step is, from 0 up to 1, if the piece is a loop.
     pub fn phase(&self) -> Option<f32> {
-        self.loop_steps.map(|length| self.step() as f32 / length as f32)
+        let steps =
+            |length: f32| (self.step() as f32 + self.fraction()).rem_euclid(length) % length;
+        self.loop_steps.map(|length| steps(length as f32) / length as f32)
     }
 
     /// Where the pointer is while the right mouse button is held. It is recorded, so it replays.
@@ -207,6 +225,10 @@ impl Context {
 
     pub(crate) fn was_guided(&self) -> bool {
         self.guided.load(Relaxed)
+    }
+
+    pub(crate) fn was_fraction_read(&self) -> bool {
+        self.fraction_read.load(Relaxed)
     }
 
     pub(crate) fn was_timed(&self) -> bool {

@@ -12,6 +12,8 @@ use crate::sketch::{Layer, Value};
 
 pub(super) struct Inputs {
     pub seed: u32,
+    /// The share of a step by which they are later than their step.
+    pub fraction: f32,
     pub values: Vec<Value>,
     pub animated: Vec<&'static str>,
     /// On the layer's own canvas.
@@ -34,6 +36,7 @@ impl Inputs {
         probe: Option<&Arc<Probe>>,
     ) -> Context {
         Context::at(self.seed, canvas, clock, loop_steps, self.pointer)
+            .later_by(self.fraction)
             .animating(self.animated.clone())
             .tiled(self.repeats)
             .directed(self.guides.clone(), probe.cloned())
@@ -74,6 +77,7 @@ impl InputReader {
         let (seed, guides) = (timeline.layer_seed(layer, step), self.guides.clone());
         Ok(Inputs {
             seed,
+            fraction: timeline.fraction(),
             values,
             animated,
             pointer,

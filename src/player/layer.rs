@@ -10,6 +10,8 @@
 //!
 //! A simulation gives its state at any step by itself. For such a sketch, all this is only about the ink.
 
+mod between;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -44,8 +46,7 @@ pub(super) struct LayerPlayer {
     lead_in: u64,
     /// The last of those, whose ink can still be seen at step 0. The others are not drawn.
     inked_lead_in: u64,
-    /// What the picture on the canvas was drawn from, if the step had no part in it.
-    timeless: Option<Inputs>,
+    drawn: Option<Drawn>,
     /// How many steps in a row, up to the last, could not keep the picture that they found.
     draws: u32,
     /// Whether the sketch has ever asked for the pointer.
@@ -57,6 +58,18 @@ pub(super) struct LayerPlayer {
     pub arrows: Option<Arrows>,
     /// It goes up whenever the picture may have changed.
     pub pictures: u64,
+}
+
+/// What the picture on the canvas was drawn from.
+struct Drawn {
+    inputs: Inputs,
+    /// Whether the sketch has no memory, of ink or of anything else.
+    stands_alone: bool,
+    /// Whether the step had no part in it either.
+    is_timeless: bool,
+    /// Whether it owes nothing to the ink of earlier steps, so that it can be drawn again.
+    is_whole: bool,
+    reads_fraction: bool,
 }
 
 /// The steps since a fresh start.
@@ -105,7 +118,7 @@ impl LayerPlayer {
             warm_up,
             lead_in,
             inked_lead_in,
-            timeless: None,
+            drawn: None,
             draws: 0,
             stirs: false,
             is_guided: false,
@@ -117,6 +130,10 @@ impl LayerPlayer {
 
     /// Runs at most one step toward `step`, and says how many are left.
     pub fn approach(&mut self, timed: &TimedPiece, step: u32) -> Result<u64> {
+        // The next step may build on this one's ink, which has to be that of the whole step.
+        if self.run.is_some_and(|run| run.target != step) && self.has_past() {
+            self.redraw(timed)?;
+        }
         let (goal, run @ Run { next, .. }) = (i64::from(step), self.run_to(timed, step)?);
         self.run = Some(run);
         if next > goal {
@@ -129,7 +146,7 @@ impl LayerPlayer {
             behind => Ok(behind),
         }));
         let behind = (ran.map_err(|panic| panicked(name, &*panic)).flatten())
-            .inspect_err(|_| (self.sketch, self.run, self.timeless) = (None, None, None))?;
+            .inspect_err(|_| (self.sketch, self.run, self.drawn) = (None, None, None))?;
         if behind > 0 {
             return Ok((goal - next) as u64 + u64::from(behind));
         }
@@ -196,6 +213,16 @@ impl LayerPlayer {
         })
     }
 
+    /// The step that it was last asked for.
+    pub fn step(&self) -> Option<u32> {
+        self.run.map(|run| run.target)
+    }
+
+    /// Whether its latest picture came of the steps before it.
+    pub fn has_past(&self) -> bool {
+        self.drawn.as_ref().is_some_and(|drawn| !drawn.stands_alone)
+    }
+
     pub fn probe_field(&mut self) {
         self.probe = Some(Arc::default());
     }
@@ -208,7 +235,7 @@ impl LayerPlayer {
     /// Lets go of the sketch and its picture.
     pub fn stop(&mut self) {
         (self.canvas, self.inputs) = (self.canvas.another(), InputReader::default());
-        (self.sketch, self.run, self.timeless, self.draws) = (None, None, None, 0);
+        (self.sketch, self.run, self.drawn, self.draws) = (None, None, None, 0);
         self.arrows = None;
         self.simulation.iter_mut().for_each(Simulation::stop);
     }
@@ -263,7 +290,7 @@ impl LayerPlayer {
         std::mem::swap(&mut self.sketch, &mut other.sketch);
         std::mem::swap(&mut self.simulation, &mut other.simulation);
         std::mem::swap(&mut self.run, &mut other.run);
-        std::mem::swap(&mut self.timeless, &mut other.timeless);
+        std::mem::swap(&mut self.drawn, &mut other.drawn);
         std::mem::swap(&mut self.inputs, &mut other.inputs);
         std::mem::swap(&mut self.arrows, &mut other.arrows);
         self.stirs |= other.stirs;
@@ -365,16 +392,11 @@ impl LayerPlayer {
         let stands_alone = repaints && simulated.is_none();
         let inputs = self.inputs.read(timed, layer, step, values, repeats, stands_alone)?;
         if inputs.restarts {
-            (self.sketch, self.timeless) = (None, None);
+            (self.sketch, self.drawn) = (None, None);
         }
         let Inputs { ref values, placement, is_opaque, .. } = inputs;
-        let is_same = |drawn: &Inputs| {
-            (drawn.seed, &drawn.values, &drawn.animated) == (inputs.seed, values, &inputs.animated)
-                && (drawn.placement, drawn.is_opaque) == (placement, is_opaque)
-                && (drawn.pointer == inputs.pointer || !self.stirs)
-                && (drawn.guides == inputs.guides || !self.is_guided)
-        };
-        if repaints && self.timeless.as_ref().is_some_and(is_same) {
+        let serves = |drawn: &Drawn| drawn.is_timeless && self.draws_alike(&drawn.inputs, &inputs);
+        if repaints && self.drawn.as_ref().is_some_and(serves) {
             // Footage at its own rate repeats itself only at steps that begin no frame.
             let (rate, step) = (piece.rate(), step as f64);
             if rate.step_of(rate.frame_from(step)) < step + 1.0 {
@@ -439,9 +461,22 @@ impl LayerPlayer {
             warn(format_args!("the sketch {:?} has no field that guides act on", layer.name));
         }
         self.arrows = probe.and_then(|probe| probe.take()).or(self.arrows.take());
-        let is_timeless = stands_alone && !cx.was_timed() && !self.canvas.is_partial();
-        self.timeless = is_timeless.then_some(inputs);
+        self.drawn = Some(Drawn {
+            inputs,
+            stands_alone,
+            is_timeless: stands_alone && !cx.was_timed() && !self.canvas.is_partial(),
+            is_whole: repaints || self.canvas.is_repainted(),
+            reads_fraction: cx.was_fraction_read(),
+        });
         Ok(())
+    }
+
+    /// Whether two sets of inputs differ in nothing that the sketch has used.
+    fn draws_alike(&self, old: &Inputs, new: &Inputs) -> bool {
+        (old.seed, &old.values, &old.animated) == (new.seed, &new.values, &new.animated)
+            && (old.placement, old.is_opaque) == (new.placement, new.is_opaque)
+            && (old.pointer == new.pointer || !self.stirs)
+            && (old.guides == new.guides || !self.is_guided)
     }
 }
 

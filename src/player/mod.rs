@@ -33,7 +33,7 @@ use layer::LayerPlayer;
 use looping::check_seam;
 use scene::ScenePlayer;
 use scene::Showing;
-pub(crate) use scene::Slice;
+pub(crate) use scene::{Slice, SubStep};
 
 /// Draws a [`Piece`] step by step. The window and every export are views of one.
 /// See [`Sketch`](crate::Sketch) for an example.
@@ -105,6 +105,11 @@ impl Player {
 
     /// Runs at most one step of each scene toward `step`, and says how many are left.
     pub(crate) fn approach(&mut self, step: u32) -> Result<u64> {
+        self.approach_between(step.into())
+    }
+
+    /// The same for a time between two steps.
+    pub(crate) fn approach_between(&mut self, at @ SubStep { step, .. }: SubStep) -> Result<u64> {
         let mut beneath = self.shares(step);
         let (latest, _) = beneath.pop().expect("one always shows");
         let was_fading = !self.fading.is_empty();
@@ -122,7 +127,13 @@ impl Player {
         let is_fading = was_fading || !self.fading.is_empty() || then != now;
         self.fades += u64::from(is_fading && self.step != step);
         self.step = step;
-        self.scene_players().try_fold(0, |left, player| Ok(player.approach(step)?.max(left)))
+        self.scene_players().try_fold(0, |left, player| Ok(player.approach(at)?.max(left)))
+    }
+
+    /// Whether going on to a time between two steps may change the picture.
+    pub(crate) fn changes_by(&mut self, at: SubStep) -> Result<bool> {
+        self.scene_players()
+            .try_fold(false, |changes, player| Ok(changes || player.changes_by(at)?))
     }
 
     /// The scenes that show at a step, with the latest last.

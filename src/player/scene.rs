@@ -16,6 +16,22 @@ const AHEAD: u32 = 240;
 /// The steps that such a layer makes up at each step of the piece.
 const CATCHING_UP: usize = 8;
 
+/// A time between two steps, at which a shutter takes a sample.
+#[derive(Clone, Copy)]
+pub(crate) struct SubStep {
+    pub step: u32,
+    /// From 0 up to 1.
+    pub fraction: f32,
+    /// Whether the layers that have a past show their state at the next step, unless that is a cut.
+    pub is_ahead: bool,
+}
+
+impl From<u32> for SubStep {
+    fn from(step: u32) -> Self {
+        Self { step, fraction: 0.0, is_ahead: false }
+    }
+}
+
 pub(super) struct ScenePlayer {
     pub timed: TimedPiece,
     /// From the bottom up.
@@ -81,8 +97,8 @@ impl ScenePlayer {
         self.timed.perform(event);
     }
 
-    /// Runs at most one step of each layer toward `step`, and says how many are left.
-    pub fn approach(&mut self, step: u32) -> Result<u64> {
+    /// Runs at most one step of each layer toward a time, and says how many are left.
+    pub fn approach(&mut self, at @ SubStep { step, .. }: SubStep) -> Result<u64> {
         if step > limits::STEPS {
             let problem = format!("step {step} is past the limit of {} (24 hours)", limits::STEPS);
             return Err(Error::usage(problem));
@@ -91,15 +107,61 @@ impl ScenePlayer {
             self.arrange(step)?;
         }
         let mut left = 0;
-        for place in (0..self.players.len()).filter(|&place| self.showing[place].is_needed) {
+        for (place, step, fraction) in self.targets(at) {
             if let Some(room) = self.room {
                 let others = self.layer_count() - self.players[place].canvas.layer_count();
                 self.players[place].canvas.set_room(room.saturating_sub(others));
                 self.players[place].canvas.check()?;
             }
-            left = left.max(self.players[place].approach(&self.timed, step)?);
+            match self.players[place].approach(&self.timed, step)? {
+                0 => self.at_fraction(place, fraction, LayerPlayer::redraw)?,
+                own => left = left.max(own),
+            }
         }
         Ok(left)
+    }
+
+    /// The step that each layer which is needed runs to for a sample, and the fraction from there.
+    fn targets(&self, at: SubStep) -> Vec<(usize, u32, f32)> {
+        let (timeline, next) = (&self.timed.timeline, at.step + 1);
+        let goes_on = next <= limits::STEPS
+            && timeline.scene_start(next) != next
+            && !timeline.clears(next.into());
+        let target = |place: usize| {
+            let is_ahead = at.is_ahead
+                && goes_on
+                && self.players[place].past(&self.timed, at.step) != Past::Gone;
+            (place, at.step + u32::from(is_ahead), at.fraction - f32::from(is_ahead))
+        };
+        (0..self.players.len()).filter(|&place| self.showing[place].is_needed).map(target).collect()
+    }
+
+    /// Calls a layer while the timeline is at a fraction of a step.
+    fn at_fraction<T>(
+        &mut self,
+        place: usize,
+        fraction: f32,
+        call: fn(&mut LayerPlayer, &TimedPiece) -> T,
+    ) -> T {
+        self.timed.timeline.set_fraction(fraction);
+        let outcome = call(&mut self.players[place], &self.timed);
+        self.timed.timeline.set_fraction(0.0);
+        outcome
+    }
+
+    /// Whether going on to a sample may change the picture.
+    pub fn changes_by(&mut self, at: SubStep) -> Result<bool> {
+        if self.step != Some(at.step) {
+            return Ok(true);
+        }
+        for (place, step, fraction) in self.targets(at) {
+            if self.players[place].step() != Some(step)
+                || self.at_fraction(place, fraction, LayerPlayer::would_redraw)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Works out how the layers show at a step, stops those that have left, and starts those that are coming.

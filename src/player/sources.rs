@@ -41,6 +41,8 @@ struct Made {
     from: Inputs,
     /// The step that it shows, if the sketch asked for that.
     clock: Option<u32>,
+    /// The same for the fraction of the step.
+    fraction: Option<f32>,
     /// Its guides, if the sketch asked for those.
     guides: Option<Option<Arc<Guides>>>,
     value: Value,
@@ -173,12 +175,14 @@ impl Sources {
         let serves = |made: &&Made| {
             made.from == from
                 && made.clock.is_none_or(|own| own == clock)
+                && made.fraction.is_none_or(|own| own == timeline.fraction())
                 && made.guides.as_ref().is_none_or(|own| *own == guides)
         };
         if let Some(made) = self.known.get(&index).filter(serves) {
             return Ok(made.value.clone());
         }
-        let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, None);
+        let cx = Context::at(seed, piece.canvas, clock, piece.loop_steps, None)
+            .later_by(timeline.fraction());
         let cx = Arc::new(
             cx.animating(from.animated.clone()).tiled(repeats).directed(guides.clone(), None),
         );
@@ -207,7 +211,8 @@ impl Sources {
         };
         let value = self.value_of(kind, name, contents);
         let (clock, guides) = (cx.was_timed().then_some(clock), cx.was_guided().then_some(guides));
-        self.known.insert(index, Made { from, clock, guides, value: value.clone() });
+        let fraction = cx.was_fraction_read().then_some(timeline.fraction());
+        self.known.insert(index, Made { from, clock, fraction, guides, value: value.clone() });
         Ok(value)
     }
 }

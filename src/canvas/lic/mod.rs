@@ -129,7 +129,8 @@ impl<'a> Lic<'a> {
         if let Some(steps) = self.cx.loop_steps().map(f64::from) {
             rate = (rate * steps).abs().round().max(1.0).copysign(rate) / steps;
         }
-        Some((rate * f64::from(self.cx.step())).rem_euclid(1.0) as f32)
+        let steps = f64::from(self.cx.step()) + f64::from(self.cx.fraction());
+        Some((rate * steps).rem_euclid(1.0) as f32)
     }
 
     /// A barrier's edge is a pixel and a half wide, and lies outside it, where there is still a flow to show.
