@@ -41,3 +41,5 @@ pub fn from_variable(variable: &str, default: u32) -> Result<u64> {
 
 /// The seconds that a sketch may run unseen before a cut. They are all run within one step.
 pub(crate) const PREROLL_SECONDS: f64 = 10.0;
+/// The most pictures that a shutter may be asked to blend into a frame.
+pub(crate) const SAMPLES: u32 = 1024;

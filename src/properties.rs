@@ -115,6 +115,8 @@ fn any_output(random: &mut Random) -> Output {
         ("size", "800x600".into()),
         ("fps", format!("{:.3}", random.range(1.0..60.0))),
         ("fps", "29.97".into()),
+        ("shutter", format!("{}°", length / 2.5)),
+        ("samples", (2 + random.index(1000)).to_string()),
         ("depth", "16".into()),
         ("transparent", "on".into()),
         ("transparent", "linear".into()),

@@ -233,6 +233,12 @@ pub struct Render {
     /// Frames a second, 1 to 60; the motion keeps its speed [default: 60; GIF: 25]
     #[arg(long, value_name = "F")]
     pub fps: Option<String>,
+    /// Blur what moves: the shutter is open for this much of each frame, from 0 to 360; film has 180
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    pub shutter: Option<String>,
+    /// The pictures that a shutter blends into a frame; more smooths faster motion [default: 16]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    pub samples: Option<String>,
     /// Fit the canvas on a page: A0 to A6, letter, legal, tabloid, or as in 210x297mm
     #[arg(long)]
     pub paper: Option<String>,

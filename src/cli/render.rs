@@ -123,8 +123,8 @@ fn settings(flags: &Render, source: &Source, format: Format) -> Result<Settings>
         if text.is_some() && !(key == "pens" && kept.nib.is_given()) {
             format.check_setting(key)?;
         }
-        let is_for_press = ["bleed", "marks", "inks"].contains(&key);
-        if text.is_some() && is_for_press && format == Format::Png && kept.nib.is_given() {
+        let needs_picture = ["bleed", "marks", "inks", "shutter", "samples"].contains(&key);
+        if text.is_some() && needs_picture && format == Format::Png && kept.nib.is_given() {
             return Err(Error::usage(format!(
                 "--{key} is not for the preview of a plot; add --nib none for the picture"
             )));
@@ -134,6 +134,12 @@ fn settings(flags: &Render, source: &Source, format: Format) -> Result<Settings>
     settings.size =
         flag("size", &flags.size, |text| source.parse_size(text, &settings, &flags.piece))?;
     settings.fps = read("fps", &flags.fps)?.and_then(|read| read.fps);
+    settings.shutter = read("shutter", &flags.shutter)?.map(|read| read.shutter.unwrap_or(0.0));
+    settings.samples = read("samples", &flags.samples)?.and_then(|read| read.samples);
+    if settings.samples.is_some() && settings.shutter.or(kept.shutter).is_none_or(|own| own == 0.0)
+    {
+        return Err(Error::usage("--samples is only for a shutter; add --shutter 180"));
+    }
     settings.deep = read("depth", &flags.depth)?.map(|read| read.deep);
     settings.alpha = read("transparent", &flags.transparent)?.map(|read| read.alpha);
     settings.dither = read("dither", &flags.dither)?.map(|read| read.dither);

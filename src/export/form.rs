@@ -78,6 +78,8 @@ impl Form<'_> {
             "fps" => {
                 output.fps.filter(|&rate| self.format().can_play(rate)).map(|rate| rate.to_string())
             }
+            "shutter" => output.shutter.map(|degrees| degrees.to_string()),
+            "samples" => Some(output.samples().to_string()),
             "depth" => output.deep.then(|| "16".into()),
             "transparent" if output.alpha == Alpha::Linear => Some("linear".into()),
             "transparent" => (output.alpha == Alpha::Srgb).then(|| "true".into()),
@@ -120,6 +122,7 @@ impl Form<'_> {
             ("inks" | "profile", _) => "none",
             ("paper", _) => "A4",
             ("dpi", _) => "300",
+            ("shutter", _) => "0",
             ("depth", _) => "8",
             ("pens", _) => "4",
             ("transparent" | "dither" | "marks", _) => "false",
@@ -156,6 +159,9 @@ impl Form<'_> {
     pub fn keys(self) -> impl Iterator<Item = &'static str> {
         self.kind.keys().iter().copied().filter(move |&key| match key {
             "pens" => true,
+            "samples" => {
+                Output::parse_shutter(&self.text("shutter")).is_ok_and(|own| own.is_some())
+            }
             "traits" => self.is_series() && !self.is_book(),
             "pages" => self.is_series() && self.format() == Format::Pdf,
             "plates" => self.has("inks"),
@@ -268,6 +274,8 @@ impl Form<'_> {
                 .map(|text| parse_loop(&text))
                 .transpose()
                 .map_err(flagged("loop"))?,
+            shutter: self.given("shutter").map(|_| read.shutter.unwrap_or(0.0)),
+            samples: read.samples,
             deep: self.given("depth").map(|_| read.deep),
             alpha: self.given("transparent").map(|_| read.alpha),
             dither: self.given("dither").map(|_| read.dither),
@@ -313,7 +321,7 @@ impl Form<'_> {
             .extend(self.piece.sketch.origin.code().map(|code| format!("--code {}", code.typed())));
         for (key, text) in self.keys().filter_map(|key| Some((key, self.given(key)?))) {
             let is_implied =
-                ["depth", "transparent", "dither", "bleed", "marks", "inks", "profile"]
+                ["shutter", "depth", "transparent", "dither", "bleed", "marks", "inks", "profile"]
                     .contains(&key)
                     && text == self.usual(key)
                     && self.inherited(key).is_none();

@@ -119,6 +119,8 @@ impl Format {
         Output {
             size: old.size.filter(|_| self.uses("size")),
             fps: old.fps.filter(|&rate| self.can_play(rate)).or(usual_rate),
+            shutter: old.shutter.filter(|_| prints("shutter")),
+            samples: old.samples.filter(|_| prints("samples")),
             deep: old.deep && self.uses("depth"),
             alpha: if self.uses("transparent") { old.alpha } else { Alpha::Opaque },
             dither: old.dither && self.uses("dither"),
@@ -158,7 +160,7 @@ impl Format {
                 ),
                 "PNG, TIFF, .webm, .mov and raw frames",
             ),
-            "dither" => (self != Self::Svg, "pixels, and an SVG has none"),
+            "dither" | "shutter" | "samples" => (self != Self::Svg, "pixels, and an SVG has none"),
             "paper" | "margin" => (png || self.is_still(), "PNG, JPEG, TIFF, PDF and SVG"),
             "pens" => (self == Self::Svg, "SVG, and for a PNG with --nib"),
             "nib" => {

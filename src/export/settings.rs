@@ -18,6 +18,9 @@ pub(crate) struct Settings {
     /// In pixels, in place of any paper. A size of another shape reshapes the canvas.
     pub size: Option<[u32; 2]>,
     pub fps: Option<Rate>,
+    /// In degrees. 0 takes it away.
+    pub shutter: Option<f64>,
+    pub samples: Option<u32>,
     pub deep: Option<bool>,
     pub alpha: Option<Alpha>,
     pub dither: Option<bool>,
@@ -57,9 +60,12 @@ impl Settings {
         let has_pixels = format.uses("size") && format != Format::Piece;
         let paper = self.paper.or(kept.paper);
         let usual_size = (has_pixels && paper.is_none()).then_some(piece.canvas);
+        let shutter = self.shutter.or(kept.shutter).filter(|&degrees| degrees > 0.0);
         piece.output = Output {
             size: kept.size.filter(|_| self.paper.is_none()).or(usual_size),
             fps: self.fps.or(kept.fps).or(format.moves().then_some(Rate::FULL)),
+            shutter,
+            samples: self.samples.or(kept.samples).filter(|_| shutter.is_some()),
             deep: self.deep.unwrap_or(kept.deep),
             alpha: self.alpha.unwrap_or(kept.alpha),
             dither: self.dither.unwrap_or(kept.dither),

@@ -42,7 +42,11 @@ pub(crate) fn sheet(cells: Cells, path: &Path, progress: &dyn Progress) -> Resul
     let (first, count) = ((cells.piece)(0)?, cells.count);
     let cell = first.output.size.unwrap_or(Output::size_within([400.0; 2], first.canvas));
     let drawn = thumbnail::drawn_size(cell, first.canvas);
-    let still = |piece: Piece| Piece { output: Output::default(), ..piece.still(piece.moment()) };
+    let still = |piece: Piece| {
+        let Output { shutter, samples, fps, .. } = piece.output;
+        let output = Output { shutter, samples, fps: shutter.and(fps), ..Output::default() };
+        Piece { output, ..piece.still(piece.moment()) }
+    };
     let text = with_files(still(first), progress)?.to_export_toml(file::folder_of(path));
     let below = GAP + LINE * (cells.label)(0).len() as u32;
     let label = cells.letters.min(LETTERS) as u32 * LETTER;

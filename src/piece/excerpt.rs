@@ -58,7 +58,7 @@ impl Piece {
     }
 
     /// The shortest piece that draws this one's picture at `step`: it begins at the last restart
-    /// that no glide reaches across, and holds nothing later. It is for an export of that moment.
+    /// that no glide reaches across, and holds nothing after the shutter has closed. It is for an export of that moment.
     pub(crate) fn still(&self, step: f64) -> Self {
         let timeline = self.timeline();
         let scene =
@@ -70,7 +70,7 @@ impl Piece {
         let earlier = &self.events[..own - usize::from(restart.is_some())];
         let idle = |glide| Event { step: start, glide, ..Event::default() };
         let glide = glide.filter(|eased| *eased != idle(eased.glide));
-        let until = &self.events_until(step.ceil() as u32)[own..];
+        let until = &self.events_until((step + self.exposure()).ceil() as u32)[own..];
         let is_at_once = |event: &&Event| event.step == start && event.glide == 0;
         let sudden = until.iter().take_while(|event| glide.is_none() && is_at_once(event)).count();
         let before = || earlier.iter().chain(&restart).chain(&until[..sudden]);

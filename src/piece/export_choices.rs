@@ -49,9 +49,17 @@ impl ExportKind {
     /// Its settings. Most are named as the flag that takes the same text.
     pub fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Picture => {
-                &["size", "format", "depth", "transparent", "dither", "seeds", "traits"]
-            }
+            Self::Picture => &[
+                "size",
+                "format",
+                "shutter",
+                "samples",
+                "depth",
+                "transparent",
+                "dither",
+                "seeds",
+                "traits",
+            ],
             Self::Print => &[
                 "format",
                 "paper",
@@ -65,6 +73,8 @@ impl ExportKind {
                 "depth",
                 "transparent",
                 "dither",
+                "shutter",
+                "samples",
                 "seeds",
                 "pages",
                 "traits",
@@ -74,6 +84,8 @@ impl ExportKind {
                 "size",
                 "format",
                 "fps",
+                "shutter",
+                "samples",
                 "loop",
                 "sound",
                 "transparent",
@@ -81,10 +93,21 @@ impl ExportKind {
                 "seeds",
                 "traits",
             ],
-            Self::Gif => &["size", "fps", "loop", "dither", "seeds", "traits"],
-            Self::Frames => {
-                &["size", "fps", "loop", "depth", "transparent", "dither", "seeds", "traits"]
+            Self::Gif => {
+                &["size", "fps", "shutter", "samples", "loop", "dither", "seeds", "traits"]
             }
+            Self::Frames => &[
+                "size",
+                "fps",
+                "shutter",
+                "samples",
+                "loop",
+                "depth",
+                "transparent",
+                "dither",
+                "seeds",
+                "traits",
+            ],
             Self::Sheet => &["seeds", "across", "down", "size"],
             Self::Page => &["loop", "sound", "panel"],
         }

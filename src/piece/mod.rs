@@ -290,6 +290,11 @@ impl Piece {
         self.output.fps.unwrap_or(Rate::FULL)
     }
 
+    /// For how many steps the shutter is open in each frame. It is 0 with no shutter.
+    pub(crate) fn exposure(&self) -> f64 {
+        self.rate().step_of(1) * self.output.shutter.unwrap_or(0.0) / 360.0
+    }
+
     /// The steps of its range, else of one loop, else of its sound, else of its footage or of ten
     /// seconds, or until the last layer has come and gone.
     pub(crate) fn range(&self) -> [f64; 2] {

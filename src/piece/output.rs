@@ -7,8 +7,8 @@ use crate::error::{Error, Result, find_name};
 use crate::import::{Checksum, place};
 use crate::limits;
 use crate::units::{
-    Paper, Rate, SWITCH, check_pair, is_none, parse_length, parse_nib, parse_pair, parse_switch,
-    parse_whole, reshape, without_unit,
+    Paper, Rate, SWITCH, check_pair, is_none, parse_length, parse_nib, parse_number, parse_pair,
+    parse_switch, parse_whole, reshape, without_unit,
 };
 
 /// The shapes of screens, film, photographs and posts.
@@ -24,6 +24,10 @@ pub(crate) struct Output {
     /// In pixels.
     pub size: Option<[u32; 2]>,
     pub fps: Option<Rate>,
+    /// For how much of each frame the shutter is open, in degrees: more than 0, and at most 360.
+    pub shutter: Option<f64>,
+    /// See [`Self::samples`].
+    pub samples: Option<u32>,
     /// Whether channels have 16 bits instead of 8.
     pub deep: bool,
     pub alpha: Alpha,
@@ -104,10 +108,15 @@ fn parse_bleed(text: &str) -> Result<f64> {
 }
 
 impl Output {
+    /// Saved work with a shutter depends on it.
+    pub const USUAL_SAMPLES: u32 = 16;
+
     /// The keys of a piece's `[output]` table, which are also the names of flags.
-    pub const KEYS: [&str; 14] = [
+    pub const KEYS: [&str; 16] = [
         "size",
         "fps",
+        "shutter",
+        "samples",
         "depth",
         "transparent",
         "dither",
@@ -127,6 +136,8 @@ impl Output {
         match key {
             "size" => self.size = Some(parse_pair(text)?),
             "fps" => self.fps = Some(Rate::parse(text)?),
+            "shutter" => self.shutter = Self::parse_shutter(text)?,
+            "samples" => self.samples = Some(parse_whole(text, 2..=limits::SAMPLES)?),
             "depth" => {
                 self.deep = match parse_whole(text, 0..=u32::MAX) {
                     Ok(bits @ (8 | 16)) => bits == 16,
@@ -156,6 +167,25 @@ impl Output {
             _ => unreachable!("{key} is not an output setting"),
         }
         Ok(())
+    }
+
+    /// An angle in degrees, or `None` for no shutter.
+    pub fn parse_shutter(text: &str) -> Result<Option<f64>> {
+        if is_none(text) {
+            return Ok(None);
+        }
+        if text.contains('/') {
+            let problem =
+                format!("{text:?} is a time; give degrees of a frame, such as 180 for half of it");
+            return Err(Error::usage(problem));
+        }
+        let degrees = parse_number(without_unit(without_unit(text, "°"), "deg"), 0.0..=360.0)?;
+        Ok(Some(degrees).filter(|&degrees| degrees > 0.0))
+    }
+
+    /// How many pictures an open shutter blends into a frame.
+    pub fn samples(&self) -> u32 {
+        self.samples.unwrap_or(Self::USUAL_SAMPLES)
     }
 
     /// The pixels that `WxH` stands for, or a width alone on this canvas.

@@ -81,7 +81,7 @@ impl Piece {
         Ok(())
     }
 
-    /// Sets `size`, `fps`, `depth`, `transparent`, `dither`, `paper`, `margin`, `dpi`, `pens`, `nib`,
+    /// Sets `size`, `fps`, `shutter`, `samples`, `depth`, `transparent`, `dither`, `paper`, `margin`, `dpi`, `pens`, `nib`,
     /// `bleed`, `marks`, `inks` or `profile` from text, as the flag of that name does. A size takes the place of a paper, and a paper that of a size.
     /// Like all of a piece's `[output]`, it is passed over by a format that cannot use it.
     ///

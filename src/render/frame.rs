@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::page::Page;
-use super::progress::{Progress, seek};
+use super::progress::{Progress, seek, seek_between};
+use super::shutter;
 use crate::canvas::{Canvas, Finisher, FrameMean, LayerStack, TILE};
 use crate::error::Result;
 use crate::memory_check;
@@ -52,11 +53,11 @@ pub(crate) struct FrameRenderer {
     player: Player,
 }
 
-/// How many copies of the picture are held besides the layers: a frame between two steps needs one,
+/// How many copies of the picture are held besides the layers: a frame between two steps or with a shutter needs one,
 /// and another for any layers that lie over the finish.
 fn copies(piece: &Piece) -> usize {
     let is_between = piece.moment().fract() != 0.0 || piece.rate().step_of(1).fract() != 0.0;
-    usize::from(is_between) * (1 + usize::from(piece.sketch.has_layers()))
+    usize::from(is_between || piece.exposure() > 0.0) * (1 + usize::from(piece.sketch.has_layers()))
 }
 
 impl FrameRenderer {
@@ -126,8 +127,8 @@ impl FrameRenderer {
 
     /// Gets ready for as many pictures as show at a step.
     fn count_scenes(&mut self, step: f64) -> Result<()> {
-        let showing = |step: f64| self.player.shares(step as u32).len();
-        let scenes = showing(step).max(showing(step.ceil()));
+        let steps = step as u32..=(step + self.piece.exposure()).ceil() as u32;
+        let scenes = steps.map(|step| self.player.shares(step).len()).fold(1, usize::max);
         let has_more = scenes > std::mem::replace(&mut self.scenes, scenes);
         if has_more { self.check_memory(0) } else { Ok(()) }
     }
@@ -136,7 +137,7 @@ impl FrameRenderer {
         self.band_rows() < self.page.picture[1]
     }
 
-    /// Hands over the page at a step. Between two steps, their pictures are blended in linear light.
+    /// Hands over the page at a step. The two steps that it lies between, or a shutter's samples, are blended in linear light.
     pub fn render_rows(&mut self, step: f64, progress: &dyn Progress, rows: Rows) -> Result<()> {
         let Page { size, picture, .. } = self.page;
         let [(across, left), (down, top)] = [0, 1].map(|axis| self.page.shown(axis));
@@ -279,6 +280,9 @@ impl FrameRenderer {
         progress: &dyn Progress,
         read: &mut dyn FnMut(&Player, &LayerStack) -> Result<T>,
     ) -> Result<T> {
+        if self.piece.exposure() > 0.0 {
+            return self.read_exposure(step, progress, read);
+        }
         seek(&mut self.player, step as u32, progress)?;
         let (later, stack) = (step.fract() as f32, self.player.stack());
         if later == 0.0 {
@@ -288,6 +292,33 @@ impl FrameRenderer {
         self.player.seek(step as u32 + 1)?;
         mean.add(&self.player.stack(), later);
         read(&self.player, &mean.stack())
+    }
+
+    /// Reads the mean of the shutter's samples. A run of samples that are all one picture is added once.
+    fn read_exposure<T>(
+        &mut self,
+        step: f64,
+        progress: &dyn Progress,
+        read: &mut dyn FnMut(&Player, &LayerStack) -> Result<T>,
+    ) -> Result<T> {
+        let (samples, player) = (shutter::samples(&self.piece, step), &mut self.player);
+        let (mut mean, mut rest) = (None::<FrameMean>, &samples[..]);
+        while let Some(&sample) = rest.first() {
+            progress.check()?;
+            seek_between(player, sample, progress)?;
+            let mut count = 1;
+            while count < rest.len() && !player.changes_by(rest[count])? {
+                count += 1;
+            }
+            let (stack, share) = (player.stack(), count as f32 / samples.len() as f32);
+            match &mut mean {
+                _ if count == samples.len() => return read(player, &stack),
+                Some(mean) => mean.add(&stack, share),
+                None => mean = Some(FrameMean::new(&stack, share, self.page.encoding.alpha)),
+            }
+            rest = &rest[count..];
+        }
+        read(player, &mean.expect("there are samples").stack())
     }
 }
 

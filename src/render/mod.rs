@@ -6,6 +6,7 @@ mod pipeline;
 mod pool;
 mod progress;
 mod queue;
+mod shutter;
 pub(crate) mod thumbnail;
 
 pub(crate) use frame::{Band, FrameRenderer, Rows};

@@ -1,7 +1,7 @@
 //! Reporting how far some work is, and cancelling it.
 
 use crate::error::Result;
-use crate::player::Player;
+use crate::player::{Player, SubStep};
 
 /// Whoever waits for some work. By default it never cancels the work, and ignores what it is told.
 pub(crate) trait Progress {
@@ -29,14 +29,23 @@ impl Progress for () {}
 
 /// Brings a player to a step, telling the progress of a long way there.
 pub(crate) fn seek(player: &mut Player, step: u32, progress: &dyn Progress) -> Result<()> {
-    let total = player.approach(step)?;
+    seek_between(player, step.into(), progress)
+}
+
+/// The same for a time between two steps.
+pub(super) fn seek_between(
+    player: &mut Player,
+    at: SubStep,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let total = player.approach_between(at)?;
     let mut left = total;
     while left > 0 {
         match total {
             ..=60 => progress.check()?,
             _ => progress.report("steps", total - left, total)?,
         }
-        left = player.approach(step)?;
+        left = player.approach_between(at)?;
     }
     Ok(())
 }

@@ -171,7 +171,8 @@ impl<'a> Plan<'a> {
         let has_finish =
             [finish.bloom, finish.grain, finish.vignette, finish.blur, finish.exposure] != [0.0; 5];
         let finished = all.iter().take_while(|own| own.is_under_finish).count();
-        let is_mixed = moment.fract() != 0.0 || player.is_cross_fading() || finish.dimming > 0.0;
+        let is_blended = moment.fract() != 0.0 || player.piece().exposure() > 0.0;
+        let is_mixed = is_blended || player.is_cross_fading() || finish.dimming > 0.0;
         let highest_image =
             all.iter().rposition(|own| own.reason.is_some()).map_or(0, |last| last + 1);
         let (least, why) = match () {

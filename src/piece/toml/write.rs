@@ -213,6 +213,8 @@ impl Piece {
         let entries = [
             output.size.map(|size| format!("size = {size:?}")),
             output.fps.map(|fps| format!("fps = {fps}")),
+            output.shutter.map(|degrees| format!("shutter = {degrees}")),
+            output.samples.map(|samples| format!("samples = {samples}")),
             output.deep.then(|| "depth = 16".into()),
             match output.alpha {
                 Alpha::Opaque => None,

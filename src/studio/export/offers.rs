@@ -55,6 +55,13 @@ pub(super) fn describe(kind: ExportKind, key: &str) -> (&'static str, &'static s
             "Seamless loop",
             "Seconds of a clip that ends as it begins. It starts from this moment",
         ),
+        "shutter" => (
+            "Motion blur",
+            "For how much of each frame the shutter is open, in degrees. Film has 180. The window shows no blur",
+        ),
+        "samples" => {
+            ("Blur samples", "The pictures that are blended into a frame. Faster motion needs more")
+        }
         "sound" => ("Sound", "Whether it carries the song"),
         "depth" => ("Bit depth", "16 bits leave room for grading"),
         "transparent" => ("Background", "Whether the background is left out"),
@@ -130,6 +137,10 @@ pub(super) fn offers(status: &Status, form: Form, key: &str) -> Offers {
         "fps" if form.kind == ExportKind::Gif => counted("50 25 20 10", " a second", ""),
         "fps" => counted("60 50 30 29.97 25 24", " a second", ""),
         "loop" => [named(&[("Off", "")]), counted("2 3 4 6 8 10 15", " seconds", "")].concat(),
+        "shutter" => {
+            [named(&[("Off", "0")]), counted("45 90 180 270 360", "° shutter", "")].concat()
+        }
+        "samples" => counted("8 16 32 64 128", " samples", ""),
         "depth" => counted("8 16", " bits", ""),
         "transparent" => named(&[
             ("As it is", "false"),
