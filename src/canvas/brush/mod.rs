@@ -132,9 +132,9 @@ impl Brush {
     pub(super) fn reach(&self, radius: f32) -> f32 {
         match self.medium {
             Medium::Clean => radius,
-            Medium::Pencil => 1.3 * radius + 0.3,
-            Medium::Charcoal => 1.5 * radius + 0.5,
-            Medium::Dry => 1.45 * radius,
+            Medium::Pencil => (1.72 * radius).min(1.15 * radius + 0.5),
+            Medium::Charcoal => (1.95 * radius).min(1.77 * radius + 0.25),
+            Medium::Dry => (1.53 * radius).min(1.26 * radius + 0.4),
             Medium::Marker => 1.45 * radius,
             Medium::Watercolor => (1.2 + self.bleed) * radius + 0.5,
         }

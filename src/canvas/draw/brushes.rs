@@ -23,7 +23,8 @@ impl Canvas {
         if brush.medium == Medium::Clean {
             return self.path(points, brush.stroke);
         }
-        let (seed, reach) = (self.seed_for(&brush), brush.reach(brush.radius()));
+        // A hand's waver takes the line itself a little aside.
+        let (seed, reach) = (self.seed_for(&brush), brush.reach(2.0 * brush.radius()));
         let form = |view: &View| MarkForm::Line(view.points(points).into_owned());
         self.brush_mark(&brush, seed, &|| Extent::near(points, reach), &form);
     }

@@ -1,14 +1,21 @@
-//! The medium `charcoal`.
+//! The medium `charcoal`: a black core that crumbles at its edges, in a smudge of its own dust.
 
 use super::Kernel;
-use super::coordinates::{Coordinates, coverage};
+use super::coordinates::Coordinates;
+use super::deposit::Deposit;
+use super::hand::Hand;
 use super::paper::PaperGrain;
 use super::pixels::Target;
 use super::spine::Spine;
+use super::texture::{key, noise_2d, soft_step, visibility};
 use crate::canvas::brush::BrushMark;
 use crate::math::simd::*;
+use crate::math::{lerp, smoothstep};
 
-pub(super) const KERNEL: Kernel = Kernel { shape: |_, _| {}, merges: false, shade };
+pub(super) const KERNEL: Kernel =
+    Kernel { shape: |mark, vertices| HAND.shape(mark, vertices), merges: false, shade };
+
+const HAND: Hand = Hand { waver: 0.35, unevenness: 0.2, ends: [0.75, 0.2], thinning: 0.45 };
 
 fn shade(
     mark: &BrushMark,
@@ -17,10 +24,49 @@ fn shade(
     paper: &mut PaperGrain,
     target: &mut Target,
 ) {
+    let (pixel, tooth, radius) = (target.pixel(), mark.paper.tooth, spine.radius);
+    let broad = smoothstep((radius - 1.5) / 6.0);
+    let [crumb_key, facet_key] = [0, 1].map(|number| key(mark.seed, number));
+    let (per_crumb, per_facet) = (1.0 / (0.7 + 0.012 * radius), 1.0 / (1.0 + 0.25 * radius));
+    let (crumbs, seen) = (lerp(0.6, 0.42, tooth), visibility(pixel * per_crumb));
+    let grain = (1.0 - crumbs * crumbs).sqrt();
+    let hidden = grain * grain * paper.hidden_variance() + crumbs * crumbs * (1.0 - seen * seen);
+    let (facets, softness) = (visibility(pixel * per_facet), lerp(0.8, 0.15, tooth.sqrt()));
+    let per_dust = 1.0 / (hidden + 0.05).sqrt();
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
+        let mut relief = paper.heights(simd, index, target) * grain;
+        if seen > 0.0 {
+            let (x, y) = (at.along * (0.35 * per_crumb), at.across * per_crumb);
+            relief += noise_2d(crumb_key, x, y) * (crumbs * seen);
+        }
+        // The stick wears into facets, which come and go as it turns.
+        let facet = noise_2d(facet_key, at.along * (0.12 * per_facet), at.across * per_facet) * facets;
+        let beyond = at.beyond * (1.0 + broad);
+        let distance = (at.across * at.across + beyond * beyond).sqrt();
+        let deposit = Deposit {
+            relief,
+            hidden: Wide::splat(simd, hidden),
+            depth: at.pressure * 4.4 + facet * 0.42 - (1.05 + 0.6 * tooth),
+            softness,
+            distance,
+            radius: at.radius * (facet * 0.06 + 0.92),
+            raggedness: (at.radius * 0.36).at_most(at.radius * 0.17 + 0.25),
+        };
+        let (width, edge) = ((at.radius * at.radius * 1.5 + 1.6 * pixel * pixel).sqrt(), at.radius * 1.15);
+        let per_width = Wide::splat(simd, 1.0) / width;
+        let haze = ramp((edge - distance) * per_width) + ramp((edge + distance) * per_width);
+        let smudge = at.pressure * 0.3;
+        let dust = soft_step((relief - 1.3) * per_dust);
+        let core = deposit.shares(pixel) * (at.pressure * 6.0).at_most(1.0);
+        let share = core * (-smudge + 1.0) + haze.at_least(0.0) * smudge * (dust * 1.5 + 1.0);
         let [red, green, blue, opacity] = at.color;
-        let grain = paper.heights(simd, index, target) * (0.2 * mark.paper.tooth);
-        let share = coverage(at.distance(), at.radius, target.pixel()) * (at.pressure + grain).clamped(1.0);
-        target.cover(index, [red, green, blue], share * opacity);
+        target.cover(index, [red, green, blue], share.at_most(0.997) * opacity);
     }))
+}
+
+/// An S-curve from −0.5 at −0.5 to 0.5 at 0.5.
+#[inline(always)]
+fn ramp<S: Simd>(place: Wide<S>) -> Wide<S> {
+    let place = place.at_least(-0.5).at_most(0.5);
+    place * (place * place * -2.0 + 1.5)
 }

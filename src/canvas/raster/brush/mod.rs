@@ -6,7 +6,9 @@
 
 mod charcoal;
 mod coordinates;
+mod deposit;
 mod dry;
+mod hand;
 mod marker;
 mod paper;
 mod pencil;

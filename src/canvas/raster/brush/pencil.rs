@@ -1,14 +1,23 @@
-//! The medium `pencil`.
+//! The medium `pencil`: graphite that catches on the paper's peaks, and fills its valleys under pressure.
 
 use super::Kernel;
-use super::coordinates::{Coordinates, coverage};
+use super::coordinates::Coordinates;
+use super::deposit::Deposit;
+use super::hand::Hand;
 use super::paper::PaperGrain;
 use super::pixels::Target;
 use super::spine::Spine;
+use super::texture::{key, noise_2d, visibility};
 use crate::canvas::brush::BrushMark;
 use crate::math::simd::*;
+use crate::math::{lerp, smoothstep, unit};
 
-pub(super) const KERNEL: Kernel = Kernel { shape: |_, _| {}, merges: false, shade };
+pub(super) const KERNEL: Kernel =
+    Kernel { shape: |mark, vertices| HAND.shape(mark, vertices), merges: false, shade };
+
+const HAND: Hand = Hand { waver: 0.22, unevenness: 0.15, ends: [0.55, 0.15], thinning: 0.4 };
+/// The light that graphite gives back however thick it lies, so that it is never quite black.
+const SHEEN: f32 = 0.018;
 
 fn shade(
     mark: &BrushMark,
@@ -17,10 +26,46 @@ fn shade(
     paper: &mut PaperGrain,
     target: &mut Target,
 ) {
+    let (pixel, tooth, radius) = (target.pixel(), mark.paper.tooth, spine.radius);
+    // From the point of the lead, at 0, to its side.
+    let side = smoothstep((radius - 1.5) / 5.0);
+    let [streak_key, band_key, lean_key] = [0, 1, 2].map(|number| key(mark.seed, number));
+    let (per_streak, per_band) = (1.0 / (0.28 + 0.012 * radius), 1.0 / (0.6 + 0.2 * radius));
+    let (streaks, seen) = (lerp(0.62, 0.28, tooth), visibility(pixel * per_streak));
+    let grain = (1.0 - streaks * streaks).sqrt();
+    let hidden = grain * grain * paper.hidden_variance() + streaks * streaks * (1.0 - seen * seen);
+    // A smooth paper takes an even grey, and a rough one takes specks.
+    let softness = lerp(1.5, 0.3, tooth.sqrt());
+    let scale = (1.0 + softness * softness).sqrt();
+    // The side of a lead is never flat, and one end of it bears harder.
+    let bands = 0.26 * side * scale * visibility(pixel * per_band);
+    let lean = side * scale * (0.2 + 0.35 * unit(lean_key)) / radius;
+    let lean = if lean_key & 1 == 0 { lean } else { -lean };
+    let (gain, offset) = (3.3 * scale, -(0.95 + 0.3 * tooth + 0.35 * side) * scale);
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
+        let mut relief = paper.heights(simd, index, target) * grain;
+        if seen > 0.0 {
+            let (x, y) = (at.along * (0.025 * per_streak), at.across * per_streak);
+            relief += noise_2d(streak_key, x, y) * (streaks * seen);
+        }
+        let mut depth = at.pressure * gain + offset;
+        if side > 0.0 {
+            let (x, y) = (at.along * (0.03 * per_band), at.across * per_band);
+            depth += noise_2d(band_key, x, y) * bands + at.across * lean;
+        }
+        let beyond = at.beyond * (1.0 + 2.0 * side);
+        let deposit = Deposit {
+            relief,
+            hidden: Wide::splat(simd, hidden),
+            depth,
+            softness,
+            distance: (at.across * at.across + beyond * beyond).sqrt(),
+            radius: at.radius,
+            raggedness: (at.radius * 0.3).at_most(at.radius * 0.06 + 0.2) * lerp(0.6, 1.0, tooth),
+        };
+        let density = (at.pressure * 6.0).at_most(at.pressure * 0.26 + 0.73);
         let [red, green, blue, opacity] = at.color;
-        let grain = paper.heights(simd, index, target) * (0.2 * mark.paper.tooth);
-        let share = coverage(at.distance(), at.radius, target.pixel()) * (at.pressure + grain).clamped(1.0);
-        target.cover(index, [red, green, blue], share * opacity);
+        let color = [red.at_least(SHEEN), green.at_least(SHEEN), blue.at_least(1.15 * SHEEN)];
+        target.cover(index, color, deposit.shares(pixel) * density * opacity);
     }))
 }

@@ -122,6 +122,8 @@ pub(super) struct Spine {
     pub passes: Vec<Range<usize>>,
     /// The length of the whole stroke.
     pub length: f32,
+    /// Half of the brush's greatest width.
+    pub radius: f32,
     /// The stroke's colour and opacity, if they are the same all along.
     pub color: Option<[f32; 4]>,
 }
@@ -156,7 +158,8 @@ impl Spine {
         passes.push(first..sides.len());
         let color = vertices.first().map(|first| first.color);
         let color = color.filter(|color| vertices.iter().all(|vertex| vertex.color == *color));
-        Self { sides, passes, length: vertices.last().map_or(0.0, |last| last.along), color }
+        let length = vertices.last().map_or(0.0, |last| last.along);
+        Self { sides, passes, length, radius: brush.radius().clamp(1e-3, FURTHEST), color }
     }
 
     /// Calls `visit` for each tile that each pass comes near, with a pixel of the tile, the number of
