@@ -10,9 +10,12 @@ mod deposit;
 mod dry;
 mod hand;
 mod marker;
+mod outline;
 mod paper;
 mod pencil;
+mod pigment;
 mod pixels;
+mod puddle;
 mod spine;
 mod texture;
 mod wash;
@@ -106,7 +109,7 @@ impl Brushwork {
                 visit(MarkPart { bounds, sides, pass })
             }),
             Prepared::Wash(wash) => {
-                let bounds = wash.bounds(space);
+                let bounds = wash.bounds(&self.mark, space);
                 bounds
                     .into_iter()
                     .for_each(|bounds| visit(MarkPart { bounds, sides: [0; 2], pass: 0 }))

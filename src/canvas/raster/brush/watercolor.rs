@@ -1,14 +1,93 @@
-//! The medium `watercolor`.
+//! The medium `watercolor`, for lines. `puddle` does the shading.
 
 use super::Kernel;
-use super::coordinates::{Coordinates, coverage};
+use super::coordinates::Coordinates;
 use super::paper::PaperGrain;
+use super::pigment::{squared, stain};
 use super::pixels::Target;
-use super::spine::Spine;
+use super::puddle::{Puddle, PuddlePixels};
+use super::spine::{Spine, Vertex};
+use super::texture::{key, waver};
+use crate::canvas::Brush;
 use crate::canvas::brush::BrushMark;
 use crate::math::simd::*;
+use crate::math::{lerp, smoothstep, unit};
 
-pub(super) const KERNEL: Kernel = Kernel { shape: |_, _| {}, merges: true, shade };
+pub(super) const KERNEL: Kernel = Kernel { shape, merges: true, shade };
+
+/// In a thinner stroke, by its radius in canvas units, no seam shows where it crosses itself.
+const THINNEST_MIXED: f32 = 1.5;
+/// The most vertices that each vertex is compared with, to find where a stroke crosses itself.
+const MAX_COMPARED: usize = 512;
+
+/// The amount of pigment that a pressure leaves.
+pub(super) fn load(pressure: f32) -> f32 {
+    lerp(0.15, 1.0, pressure / Brush::USUAL_PRESSURE)
+}
+
+/// Afterwards a vertex's colour is an absorbance, and its pressure is the amount of pigment.
+fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
+    let (radius, length) = (mark.brush.radius(), vertices.last().map_or(0.0, |last| last.along));
+    let [swell, landing, lifting, charge] = [10, 11, 12, 13].map(|number| key(mark.seed, number));
+    let (per_swell, per_end) = (1.0 / (25.0 + 5.0 * radius), 1.0 / (3.0 + 3.0 * radius));
+    // A dab keeps its size, and a short stroke most of it.
+    let tapering = smoothstep(length * per_end * 0.4);
+    let tapers = [0.3 * unit(landing), 0.15 + 0.5 * unit(lifting)].map(|taper| taper * tapering);
+    let (charge, per_length) = (0.85 + 0.3 * unit(charge), 1.0 / (length + 20.0 * radius));
+    // A thin brush has no room for pools, so it shows more of the hand's pressure.
+    let unsteadiness = 0.05 + 0.1 / (1.0 + 0.5 * radius);
+    for vertex in vertices.iter_mut() {
+        let near = |distance: f32| smoothstep(0.5 - 0.5 * distance * per_end) * 2.0;
+        let (start, end) = (near(vertex.along), near(0.6 * (length - vertex.along)));
+        let hand = waver(swell, vertex.along * per_swell) * unsteadiness;
+        let spread = lerp(0.65, 1.0, vertex.pressure / Brush::USUAL_PRESSURE).min(1.1);
+        vertex.radius *=
+            (spread * (1.0 + hand) * (1.0 - tapers[0] * start - tapers[1] * end)).clamp(0.0, 1.15);
+        let pooled =
+            1.1 - 0.3 * vertex.along * per_length + tapering * (0.3 * start + 0.5 * end * end);
+        vertex.pressure = load(vertex.pressure) * charge * pooled * (1.0 + hand);
+    }
+    stain(vertices);
+    if radius > THINNEST_MIXED {
+        mix_crossings(vertices, radius);
+    }
+}
+
+/// Where a stroke meets itself, gives both parts the mean of their paints, so that they run together.
+fn mix_crossings(vertices: &mut [Vertex], radius: f32) {
+    let [first, .., last] = *vertices else { return };
+    let chord = last.place - first.place;
+    if vertices.array_windows().all(|[from, to]| (to.place - from.place).dot(chord) > 0.0) {
+        return;
+    }
+    let stride = (vertices.len() as f32 * 0.5 * radius / last.along) as usize;
+    let stride = stride.max(vertices.len().div_ceil(MAX_COMPARED));
+    let others: Vec<Vertex> = vertices.iter().step_by(stride).copied().collect();
+    let paint = |Vertex { color: [red, green, blue, opacity], pressure, .. }: &Vertex| {
+        [*red, *green, *blue, *opacity, *pressure]
+    };
+    for vertex in vertices {
+        let (own, mut differences, mut total, mut most) = (paint(vertex), [0.0; 5], 0.0, 0.0f32);
+        for other in &others {
+            let away = (other.place - vertex.place) / radius;
+            if away.dot(away) < 16.0 {
+                let detour = (other.along - vertex.along).abs() / radius - 1.5 * away.length();
+                let weight =
+                    smoothstep((4.0 - away.length()) / 2.6) * smoothstep(0.5 * detour - 0.5);
+                for (part, value) in paint(other).into_iter().enumerate() {
+                    differences[part] += weight * (value - own[part]);
+                }
+                (total, most) = (total + weight, most.max(weight));
+            }
+        }
+        if total > 0.0 {
+            let share = most / (1.0 + most) / total;
+            let [color @ .., pressure]: [f32; 5] =
+                std::array::from_fn(|part| own[part] + differences[part] * share);
+            (vertex.color, vertex.pressure) = (color, pressure);
+        }
+    }
+}
 
 fn shade(
     mark: &BrushMark,
@@ -17,10 +96,17 @@ fn shade(
     paper: &mut PaperGrain,
     target: &mut Target,
 ) {
+    let puddle = Puddle::new(mark, mark.brush.radius(), target);
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
-        let [red, green, blue, opacity] = at.color;
-        let grain = paper.heights(simd, index, target) * (0.2 * mark.paper.tooth);
-        let share = coverage(at.distance(), at.radius, target.pixel()) * (at.pressure + grain).clamped(1.0);
-        target.cover(index, [red, green, blue], share * opacity);
+        let ([red, green, blue, opacity], distance) = (at.color, at.distance());
+        let depth = at.radius - distance;
+        let pixels = PuddlePixels {
+            depth,
+            // This makes a parabola of the depth, which has no crease along the middle line.
+            levelling: squared(depth.at_least(0.0)) / (at.radius * 2.0 + 1e-3),
+            far_depth: at.radius + distance,
+            looseness: at.radius,
+        };
+        puddle.shade(index, pixels, #[inline(always)] |_| [red, green, blue, at.pressure * opacity], paper, target);
     }))
 }

@@ -1,0 +1,105 @@
+//! Lays translucent pigment, which darkens what is under it in each channel by the Beer–Lambert law.
+//!
+//! A pigment of *absorbance* `a` at *density* `d` lets `(1 − a·d)⁸` of the light through. That is close to
+//! `colour^d`, is exactly the colour at a density of 1, and needs no logarithm or exponential.
+
+use super::pixels::{Target, rows};
+use super::spine::Vertex;
+use crate::canvas::Color;
+use crate::canvas::brush::Paper;
+use crate::canvas::raster::tile::ROW;
+use crate::math::simd::*;
+use crate::math::{lerp, smoothstep};
+
+/// How much pigment scatters light on white paper, and on black. On dark paper it covers as gouache does.
+const SCATTERING: [f32; 2] = [0.008, 4.0];
+
+/// The absorbance of the pigment that stains white paper this colour.
+pub(super) fn absorbance(light: [f32; 3]) -> [f32; 3] {
+    let [red, green, blue] = light.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 });
+    // No real pigment stops all of a channel, and every blue passes some green. Without that, a thin
+    // wash of a primary would not be pale, and yellow over blue would be black.
+    let least = 0.007 + 0.012 * red.max(green).max(blue);
+    [red, green.max(0.08 * (blue - red)), blue]
+        .map(|light| 1.0 - light.max(least).sqrt().sqrt().sqrt())
+}
+
+/// How pigment lies on one paper.
+#[derive(Clone, Copy)]
+pub(super) struct Glaze {
+    paper: [f32; 3],
+    scattering: f32,
+}
+
+impl Glaze {
+    pub fn new(paper: &Paper) -> Self {
+        let Color { rgb, alpha } = paper.color;
+        let paper = rgb.map(|light| lerp(1.0, light, alpha));
+        let lightness = (0.25 * paper[0] + 0.65 * paper[1] + 0.1 * paper[2]).max(0.0).sqrt();
+        let darkness = smoothstep((0.95 - lightness) / 0.8);
+        Self { paper, scattering: lerp(SCATTERING[0], SCATTERING[1], darkness * darkness) }
+    }
+
+    /// Lays pigment on a share, from 0 to 1, of each pixel of a block. No density may be negative.
+    #[inline(always)]
+    pub fn lay<S: Simd>(
+        &self,
+        target: &mut Target,
+        index: usize,
+        absorbance: [Wide<S>; 3],
+        density: Wide<S>,
+        shares: Wide<S>,
+    ) {
+        let (simd, unfade) = (shares.simd, target.space.unfade);
+        // The square keeps thin paint faint on dark paper, where the eye makes much of a little light.
+        let clear = shares / (squared(density) * self.scattering + 1.0);
+        let (untouched, body) = (-shares + 1.0, (shares - clear) * unfade);
+        let mut passed = absorbance;
+        for channel in &mut passed {
+            *channel =
+                untouched + clear * eighth_power((-(*channel * density) + 1.0).at_least(0.3));
+        }
+
+        let pixels = target.block(index);
+        let mut planes = [shares; 4];
+        for y in 0..4 {
+            planes[y] = Wide::from_slice(simd, &pixels[y * ROW..][..16]);
+        }
+        let mut planes = rows(planes);
+        // One alpha can darken the paper only evenly, so the ink takes on the paper's own light in
+        // the channels that pass more than the least.
+        let (least, bare) = (passed[0].at_most(passed[1]).at_most(passed[2]), -planes[3] + unfade);
+        for channel in 0..3 {
+            let through = (passed[channel] - least) * bare * self.paper[channel];
+            let scattered = body * eighth_power(-absorbance[channel] + 1.0);
+            planes[channel] = planes[channel] * passed[channel] + through + scattered;
+        }
+        planes[3] += (-least + 1.0) * bare;
+        let planes = rows(planes);
+        for y in 0..4 {
+            planes[y].store_slice(&mut pixels[y * ROW..][..16]);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn squared<S: Simd>(value: Wide<S>) -> Wide<S> {
+    value * value
+}
+
+#[inline(always)]
+fn eighth_power<S: Simd>(value: Wide<S>) -> Wide<S> {
+    squared(squared(squared(value)))
+}
+
+/// Turns the colours of a spine into absorbances, which mix as pigments do when they are interpolated.
+pub(super) fn stain(vertices: &mut [Vertex]) {
+    let mut latest = ([f32::NAN; 3], [0.0; 3]);
+    for vertex in vertices {
+        let [light @ .., _] = &mut vertex.color;
+        if *light != latest.0 {
+            latest = (*light, absorbance(*light));
+        }
+        *light = latest.1;
+    }
+}
