@@ -47,6 +47,8 @@ params! {
         brush: Medium = Medium::Clean;
         /// The roughness of the paper, on which dry media catch and wet media settle.
         tooth: f32 = 0.5, 0.0..=1.0, when("brush!=clean");
+        /// Paints each ribbon wider than its place, by this share of its width, so that wet media mix.
+        overlap: f32 = 0.0, 0.0..=4.0, when("brush!=clean");
         /// The share of the ribbons that are combed into fine hairs.
         combed: f32 = 0.0, 0.0..=1.0;
         /// The share that are drawn as rungs across their width.
@@ -120,6 +122,7 @@ impl Sketch for Ribbons {
             }
             false => (patches, 330.0),
         };
+        let swell = if p.brush == Medium::Clean { 1.0 } else { 1.0 + p.overlap };
         let mut random = cx.random(0);
         canvas.background(p.background);
         canvas.tooth(p.tooth);
@@ -152,10 +155,11 @@ impl Sketch for Ribbons {
                     lot if 1.0 - lot < p.barred && ribbon.width > 4.0 => {
                         bar(&mut draw, &ribbon, color)
                     }
-                    _ if smooth => {
-                        draw(&ribbon.points, Stroke::new(1.0, color).widths(ribbon.widths.clone()))
-                    }
-                    _ => draw(&ribbon.points, Stroke::new(ribbon.width, color)),
+                    _ if smooth => draw(
+                        &ribbon.points,
+                        Stroke::new(swell, color).widths(ribbon.widths.clone()),
+                    ),
+                    _ => draw(&ribbon.points, Stroke::new(swell * ribbon.width, color)),
                 }
             };
             paint(canvas, color);

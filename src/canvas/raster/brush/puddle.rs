@@ -187,11 +187,11 @@ impl Puddle {
         if self.breadth > 0.0 {
             // A bleed dries in steps too, as if it were thin layers that reach less and less far.
             let spreading = unit((-ramp + 1.0) * 3.0) * unit(blur * 0.3);
-            let water = pool * 0.8 + cloud * 0.22 + frill * 0.06 + fibre * 0.028
+            let water = pool * 0.8 + cloud * 0.28 + frill * 0.06 + fibre * 0.028
                 - heights * 0.008
-                - ramp * 2.6 * unit(blur * 0.3);
+                - ramp * 1.5 * unit(blur * 0.3);
             let steepness = spreading / (blur + 0.1) + 3.5 / self.pool;
-            let strength = unit(flood * -0.4 + 0.5) * 0.22 + spreading * 0.5;
+            let strength = unit(flood * -0.4 + cloud * 0.2 + 0.5) * (spreading * 0.3 + 0.22);
             let marks =
                 self.bloom(flood + frills, pool, damp) + self.tide(water, steepness, strength);
             body *= marks * self.breadth + 1.0;
