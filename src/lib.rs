@@ -103,13 +103,14 @@ pub use canvas::{
     Blend, Brush, Canvas, Cap, Color, DyeStyle, Fill, Medium, Paint, Palette, Patch, Segment,
     Stroke,
 };
+pub use canvas::{Camera, Canvas3, Projected};
 pub use error::Error;
 pub use flow::{
     AngleField, Attractor, Barrier, Context, Contour, CurlField, Edge, Field, Flow, Flows, Mask,
     MaskField, Obstacle, Particle, Particles, Relief, Streamline, Streamlines, Vortex,
 };
-pub use flow::{FieldData, MeasuredField};
-pub use math::{Point, Random, lerp, pow, smoothstep};
+pub use flow::{Curl3, FieldData, MeasuredField};
+pub use math::{Point, Point3, Random, lerp, pow, smoothstep};
 pub use noise::{Basis, Drift, Fractal, Noise};
 pub use piece::Piece;
 pub use player::Player;
@@ -128,6 +129,7 @@ pub mod prelude {
         Palette, Particles, Patch, Point, Random, Relief, Segment, Sketch, Streamlines, Stroke,
         Tiling, Vortex, choice, lerp, params, pow, smoothstep,
     };
+    pub use crate::{Camera, Canvas3, Curl3, Point3};
 
     /// [`Color::WHITE`].
     pub const WHITE: Color = Color::WHITE;

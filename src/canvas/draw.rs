@@ -1,6 +1,7 @@
 //! The calls that a sketch draws with.
 
 mod brushes;
+mod camera;
 mod copies;
 mod extent;
 

@@ -3,6 +3,7 @@
 mod brush;
 mod clip;
 mod color;
+mod depth;
 mod draw;
 mod dye;
 mod fill;
@@ -30,6 +31,7 @@ pub use brush::{Brush, Medium};
 pub(crate) use clip::split_line;
 pub use color::Color;
 pub(crate) use color::{MAX_COLORS, encode, parse_colors};
+pub use depth::{Camera, Canvas3, Projected};
 pub use draw::Canvas;
 pub use dye::DyeStyle;
 pub use fill::Fill;

@@ -8,6 +8,7 @@ use kurbo::BezPath;
 
 use super::brush::BrushMark;
 use super::clip::Clip;
+use super::depth::Projection;
 use super::{Fill, Patch, Segment, Stroke};
 use crate::error::Result;
 use crate::flow::Particles;
@@ -40,6 +41,8 @@ pub(super) trait Surface: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// A disc of one colour.
     fn dot(&mut self, center: Point, radius: f32, fill: &Fill);
     fn fill(&mut self, outline: &BezPath, fill: &Fill);
+    /// What a camera sees, moved by `transform`.
+    fn projection(&mut self, projection: &Projection, transform: Transform);
     /// `from_canvas` leads to the points that `paint` is to see.
     fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync));
 

@@ -148,6 +148,13 @@ impl Context {
         self.loop_steps.map(|length| steps(length as f32) / length as f32)
     }
 
+    /// The loop's [`phase`](Self::phase), or if the piece is no loop the [`time`](Self::time) over this many
+    /// seconds, which goes on past 1. Whatever comes round once as this grows by 1 closes in any loop.
+    pub fn phase_or(&self, seconds: f32) -> f32 {
+        self.phase()
+            .unwrap_or_else(|| if seconds.is_normal() { self.time() / seconds } else { 0.0 })
+    }
+
     /// Where the pointer is while the right mouse button is held. It is recorded, so it replays.
     pub fn pointer(&self) -> Option<Point> {
         self.stirred.store(true, Relaxed);

@@ -1,6 +1,7 @@
 //! Points, random streams and SIMD dispatch. Everything here gives the same bits on every machine.
 
 mod point;
+mod point3;
 mod random;
 mod scalar;
 mod shape;
@@ -11,6 +12,7 @@ mod wrap;
 
 pub use point::Point;
 pub(crate) use point::{narrow, widen};
+pub use point3::Point3;
 pub use random::Random;
 pub(crate) use random::{hash, unit};
 pub use scalar::{lerp, pow, smoothstep};

@@ -19,6 +19,7 @@ mod capsule;
 mod capsule_blitter;
 mod clip_mask;
 mod composite;
+mod depth;
 mod encoder;
 mod encoding;
 mod fill;

@@ -18,6 +18,7 @@ use super::tile::Tile;
 use super::{ClipMask, FADE_CYCLE, Ink, Patch};
 use crate::canvas::brush::BrushMark;
 use crate::canvas::clip::Clip;
+use crate::canvas::depth::Projection;
 use crate::canvas::path::{self, PathSegment};
 use crate::canvas::stroke::{each_move, meets};
 use crate::canvas::surface::Surface;
@@ -240,6 +241,10 @@ impl Surface for Raster {
         if let Some(outline) = Outline::new(outline, &space) {
             self.queue(true, fill.blend).push_area(&space, Area::new(&space, outline, fill));
         }
+    }
+
+    fn projection(&mut self, projection: &Projection, transform: Transform) {
+        super::depth::draw(self.flushed(), projection, transform);
     }
 
     fn shade(&mut self, from_canvas: Transform, paint: &(dyn Fn(&mut Patch) + Sync)) {

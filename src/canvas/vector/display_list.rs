@@ -9,6 +9,7 @@ use kurbo::{Affine, BezPath, Circle, PathEl, Shape as _};
 use super::stroke_outline::StrokeOutline;
 use crate::canvas::brush::BrushMark;
 use crate::canvas::clip::Clip;
+use crate::canvas::depth::Projection;
 use crate::canvas::fill::Mapping;
 use crate::canvas::path::{self, PathSegment, polygon_outline};
 use crate::canvas::stroke::meets;
@@ -256,6 +257,12 @@ impl Surface for DisplayList {
             blend: fill.blend,
             clips: self.clips.clone(),
         });
+    }
+
+    fn projection(&mut self, projection: &Projection, _: Transform) {
+        if !projection.lines.is_empty() {
+            self.give_up("a camera", projection.blend());
+        }
     }
 
     fn shade(&mut self, _: Transform, _: &(dyn Fn(&mut Patch) + Sync)) {

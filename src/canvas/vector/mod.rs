@@ -11,6 +11,7 @@ use kurbo::{BezPath, PathEl};
 
 use super::brush::{BrushMark, MarkForm};
 use super::clip::{self, Clip};
+use super::depth::Projection;
 use super::fill::Mapping;
 use super::path::{self, circle_points, polygon_outline};
 use super::stroke::{each_move, meets};
@@ -305,6 +306,19 @@ impl Surface for Recorder {
         } else if self.admit(rings.iter().map(Vec::len).sum()) {
             let (fill, clip) = (fill.clone(), self.clip.clone());
             self.areas.push(Area { rings, fill, clip, order: self.order, drawn: self.faded });
+        }
+    }
+
+    fn projection(&mut self, projection: &Projection, transform: Transform) {
+        for (mut points, mut stroke) in projection.for_pen(self.for_nib) {
+            points.iter_mut().for_each(|point| *point = transform.apply(*point));
+            stroke.width *= transform.zoom();
+            if let [center] = points[..] {
+                let fill = Fill::from(stroke.paint.at(0.0)).opacity(stroke.opacity);
+                self.dot(center, stroke.width / 2.0, &fill.blend(stroke.blend));
+            } else {
+                self.path(0, &points, stroke);
+            }
         }
     }
 
