@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::coordinates::Coordinates;
-use super::deposit::Deposit;
+use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
 use super::paper::PaperGrain;
 use super::pixels::Target;
@@ -28,11 +28,14 @@ fn shade(
     let broad = smoothstep((radius - 1.5) / 6.0);
     let [crumb_key, facet_key] = [0, 1].map(|number| key(mark.seed, number));
     let (per_crumb, per_facet) = (1.0 / (0.7 + 0.012 * radius), 1.0 / (1.0 + 0.25 * radius));
-    let (crumbs, seen) = (lerp(0.6, 0.42, tooth), visibility(pixel * per_crumb));
+    let (crumbs, seen) = (lerp(0.55, 0.35, tooth), visibility(pixel * per_crumb));
     let grain = (1.0 - crumbs * crumbs).sqrt();
     let hidden = grain * grain * paper.hidden_variance() + crumbs * crumbs * (1.0 - seen * seen);
-    let (facets, softness) = (visibility(pixel * per_facet), lerp(0.8, 0.15, tooth.sqrt()));
+    let (facets, softness) = (visibility(pixel * per_facet), lerp(0.9, 0.22, tooth.sqrt()));
     let per_dust = 1.0 / (hidden + 0.05).sqrt();
+    // A film of light dust on dark paper shows far more than dark dust on light.
+    let smear = lerp(0.07, 0.55, mark.paper.color.rgb[1].clamp(0.0, 1.0));
+    let coat = Coat::new(spine, 0.0, target);
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
         let mut relief = paper.heights(simd, index, target) * grain;
         if seen > 0.0 {
@@ -46,7 +49,7 @@ fn shade(
         let deposit = Deposit {
             relief,
             hidden: Wide::splat(simd, hidden),
-            depth: at.pressure * 4.4 + facet * 0.42 - (1.05 + 0.6 * tooth),
+            depth: at.pressure * 4.4 + facet * 0.42 - (1.15 + 0.7 * tooth),
             softness,
             distance,
             radius: at.radius * (facet * 0.06 + 0.92),
@@ -55,12 +58,12 @@ fn shade(
         let (width, edge) = ((at.radius * at.radius * 1.5 + 1.6 * pixel * pixel).sqrt(), at.radius * 1.15);
         let per_width = Wide::splat(simd, 1.0) / width;
         let haze = ramp((edge - distance) * per_width) + ramp((edge + distance) * per_width);
-        let smudge = at.pressure * 0.3;
-        let dust = soft_step((relief - 1.3) * per_dust);
-        let core = deposit.shares(pixel) * (at.pressure * 6.0).at_most(1.0);
-        let share = core * (-smudge + 1.0) + haze.at_least(0.0) * smudge * (dust * 1.5 + 1.0);
-        let [red, green, blue, opacity] = at.color;
-        target.cover(index, [red, green, blue], share.at_most(0.997) * opacity);
+        let smudge = at.pressure * smear;
+        let dust = soft_step((relief - 1.0) * per_dust) * 0.9 + (relief * 0.1 + 0.8);
+        let [shares, height] = deposit.shares(pixel);
+        let core = shares * (at.pressure * 0.06 + height * 0.025 + 0.94).at_most(at.pressure * 5.0);
+        let share = core * (-smudge + 1.0) + haze.at_least(0.0) * smudge * (dust + (-dust + 1.0) * core);
+        coat.lay(target, index, &at, share.clamped(0.997));
     }))
 }
 

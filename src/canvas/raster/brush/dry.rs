@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::coordinates::Coordinates;
-use super::deposit::Deposit;
+use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
 use super::paper::PaperGrain;
 use super::pixels::Target;
@@ -46,6 +46,7 @@ fn shade(
     let (grain, paper_hidden) = (lerp(0.2, 0.62, tooth), paper.hidden_variance());
     let bristles = (1.0 - grain * grain).sqrt();
     let (clump_weight, hair_weight) = (0.74 * bristles, 0.67 * bristles);
+    let coat = Coat::new(spine, 0.0, target);
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
         // Bristles close up where the stroke narrows.
         let per_radius = Wide::splat(simd, 1.0) / (at.radius + 0.05 * radius);
@@ -66,14 +67,14 @@ fn shade(
         let deposit = Deposit {
             relief,
             hidden,
-            depth: at.pressure * 6.2 - frayed * frayed * 2.2 - outer * outer * (0.9 * broad) - 1.5,
+            depth: at.pressure * 6.0 - frayed * frayed * 2.2 - outer * outer * (0.9 * broad) - 1.65,
             softness: 0.16,
             distance: (across * across + beyond * beyond).sqrt().sqrt(),
             radius: at.radius,
             raggedness: (at.radius * 0.2).at_most(at.radius * 0.09 + 0.15),
         };
-        let thickness = (relief * 0.012 + at.pressure * 0.08 + 0.94).at_most(1.0).at_most(at.pressure * 12.0);
-        let [red, green, blue, opacity] = at.color;
-        target.cover(index, [red, green, blue], deposit.shares(pixel) * thickness * opacity);
+        let [shares, height] = deposit.shares(pixel);
+        let thickness = (height * 0.014 + at.pressure * 0.08 + 0.945).at_most(1.0);
+        coat.lay(target, index, &at, shares * thickness.at_most(at.pressure * 12.0));
     }))
 }

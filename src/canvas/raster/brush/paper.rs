@@ -1,38 +1,50 @@
 //! The grain of the paper, worked out once for each block of a tile that a mark touches.
 //!
-//! It is three octaves of gradient noise on triangular lattices, which have no direction that the eye
-//! picks out. A rougher paper has more of the coarse octaves.
+//! It is three octaves of blurred white noise, which has no lattice and no direction. Each is read from a
+//! table that repeats, at a scale of its own, so that their sum does not. A rougher paper has more of the coarse ones.
 
 use fearless_simd::u32x16;
 
 use super::pixels::{BLOCKS, Target};
-use super::texture::{MIXER, STRIDES, WORD, signed, visibility};
+use super::texture::{signed, visibility};
 use crate::canvas::brush::Paper;
 use crate::math::simd::*;
-use crate::math::{Point, lerp};
+use crate::math::{Point, hash, lerp, unit};
 
-/// Each octave's cell in canvas units, and its weight on the smoothest and on the roughest paper.
+/// Each octave's texel in canvas units, and its weight on the smoothest and on the roughest paper.
+/// A bump is about four texels across.
 const OCTAVES: [(f32, [f32; 2]); 3] =
-    [(3.1, [0.1, 0.66]), (1.27, [0.4, 0.66]), (0.53, [0.9, 0.36])];
-/// The distance between the rows of a triangular lattice whose sides are 1.
-const ROW_HEIGHT: f32 = 0.866_025_4;
-/// Gives an octave a variance of 1.
-const GAIN: f32 = 21.50;
+    [(0.47, [0.05, 0.66]), (0.193, [0.3, 0.64]), (0.089, [0.95, 0.4])];
+/// The most texels along a side of a table.
+const SIDE: usize = 256;
+/// The steps of a stored height in one standard deviation.
+const STEPS: f32 = 36.0;
 
 pub(super) struct PaperGrain {
     /// The paper, the tile's first pixel and the size of a pixel that the heights are for.
     key: Option<(Paper, [u32; 2], Point)>,
-    octaves: [Lattice; 3],
+    /// Those that are coarse enough to show.
+    octaves: Vec<GrainOctave>,
+    /// A plane needs one, and a canvas that repeats needs one for each octave.
+    tables: Vec<HeightTable>,
     hidden_variance: f32,
     heights: Vec<Aligned<[f32; 16]>>,
     is_known: [bool; BLOCKS],
+}
+
+struct GrainOctave {
+    table: usize,
+    /// Texels in a canvas unit.
+    frequency: Point,
+    weight: f32,
 }
 
 impl Default for PaperGrain {
     fn default() -> Self {
         Self {
             key: None,
-            octaves: Default::default(),
+            octaves: Vec::new(),
+            tables: Vec::new(),
             hidden_variance: 1.0,
             heights: vec![Aligned([0.0; 16]); BLOCKS],
             is_known: [false; BLOCKS],
@@ -47,13 +59,22 @@ impl PaperGrain {
             return;
         }
         (self.key, self.is_known, self.hidden_variance) = (key, [false; BLOCKS], 0.0);
+        self.octaves.clear();
+        if self.tables.len() > 2 * OCTAVES.len() {
+            self.tables.clear();
+        }
         let weights = OCTAVES.map(|(_, [smooth, rough])| lerp(smooth, rough, paper.tooth));
         let total = weights.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
-        for (number, (cell, _)) in OCTAVES.into_iter().enumerate() {
-            // Gradient noise has a peak and a trough in each cell.
-            let (weight, seen) = (weights[number] / total, visibility(1.7 * target.pixel() / cell));
+        for ((texel, _), weight) in OCTAVES.into_iter().zip(weights) {
+            let (weight, seen) = (weight / total, visibility(0.31 * target.pixel() / texel));
             self.hidden_variance += weight * weight * (1.0 - seen * seen);
-            self.octaves[number] = Lattice::new(number, cell, weight * seen, paper.wrap.tile());
+            if seen > 0.0 {
+                let sides = paper.wrap.tile().map_or([None; 2], |size| [Some(size.x), Some(size.y)]);
+                let [(columns, across), (rows, down)] = sides.map(|side| fit(texel, side));
+                let table = self.table_of([columns, rows]);
+                let frequency = Point::new(across, down);
+                self.octaves.push(GrainOctave { table, frequency, weight: weight * seen });
+            }
         }
     }
 
@@ -72,76 +93,104 @@ impl PaperGrain {
         self.hidden_variance
     }
 
+    fn table_of(&mut self, size: [usize; 2]) -> usize {
+        self.tables.iter().position(|table| table.size == size).unwrap_or_else(|| {
+            self.tables.push(HeightTable::new(size));
+            self.tables.len() - 1
+        })
+    }
+
     #[inline(never)]
     fn work_out(&mut self, index: usize, target: &Target) {
         self.is_known[index] = true;
         vectorized!(simd => {
             let ([x, y], mut sum) = (target.places(simd, index), Wide::splat(simd, 0.0));
-            for octave in self.octaves.iter().filter(|octave| octave.weight > 0.0) {
-                sum += if octave.is_turned { octave.heights(y, x) } else { octave.heights(x, y) };
+            for &GrainOctave { table, frequency, weight } in &self.octaves {
+                sum += self.tables[table].at(x * frequency.x, y * frequency.y) * weight;
             }
             sum.store_array(&mut self.heights[index].0);
         })
     }
 }
 
-/// One octave. Its corners lie in rows, and every other row is moved along by half a cell.
-#[derive(Clone, Copy, Default)]
-struct Lattice {
-    /// Whether its rows run down the canvas, so that they do not line up with the next octave's.
-    is_turned: bool,
-    /// Cells along a row, and rows, in a canvas unit.
-    frequency: Point,
-    /// On a tile: the half cells along a row, and the rows, after which it repeats. Both are even.
-    period: Option<Point>,
-    weight: f32,
-    key: u32,
+/// The texels along one side of a table, and how many lie in a canvas unit. If the canvas repeats after
+/// a length, then a whole number of tables fit in that.
+fn fit(texel: f32, length: Option<f32>) -> (usize, f32) {
+    let Some(length) = length else { return (SIDE, 1.0 / texel) };
+    let repeats = (length / (texel * SIDE as f32)).ceil().max(1.0);
+    let texels = (length / (texel * repeats)).round().clamp(1.0, SIDE as f32);
+    (texels as usize, texels * repeats / length)
 }
 
-impl Lattice {
-    fn new(number: usize, cell: f32, weight: f32, tile: Option<Point>) -> Self {
-        let is_turned = number % 2 == 1;
-        let mut frequency = Point::new(1.0 / cell, 1.0 / (cell * ROW_HEIGHT));
-        let period = tile.map(|size| {
-            let size = if is_turned { Point::new(size.y, size.x) } else { size };
-            let cells = (size.x * frequency.x).round().max(1.0);
-            let rows = 2.0 * (0.5 * size.y * frequency.y).round().max(1.0);
-            frequency = Point::new(cells / size.x, rows / size.y);
-            Point::new(2.0 * cells, rows)
-        });
-        Self { is_turned, frequency, period, weight, key: MIXER.wrapping_mul(number as u32 + 1) }
-    }
+/// Noise that repeats both ways, with a mean of 0 and a variance of 1.
+struct HeightTable {
+    size: [usize; 2],
+    /// Each has the heights at its four corners as signed bytes, so that a pixel needs one load.
+    texels: Box<[u32; SIDE * SIDE]>,
+}
 
-    #[inline(always)]
-    fn heights<S: Simd>(&self, x: Wide<S>, y: Wide<S>) -> Wide<S> {
-        let (x, y) = (x * self.frequency.x, y * self.frequency.y);
-        let row = y.floor();
-        let down = y - row;
-        // Sheared, the lattice is square, and a diagonal cuts each square into two triangles.
-        let sheared = x + y * 0.5;
-        let column = sheared.floor();
-        let is_above = (sheared - column).simd_gt(down);
-        let first = column + column - row;
-        let (x, y) = (x - first * 0.5, down * ROW_HEIGHT);
-        let one = Wide::splat(x.simd, 1.0);
-        let (steps, rows) = (is_above.select(one + one, -one), is_above.select(one - one, one));
-        let sum = self.corner([first, row], [x, y])
-            + self.corner([first + steps, row + rows], [x - steps * 0.5, y - rows * ROW_HEIGHT])
-            + self.corner([first + 1.0, row + 1.0], [x - 0.5, y - ROW_HEIGHT]);
-        sum * (self.weight * GAIN * WORD)
-    }
-
-    /// What the corner at so many half cells and rows adds, at an offset from it.
-    #[inline(always)]
-    fn corner<S: Simd>(&self, [mut step, mut row]: [Wide<S>; 2], [x, y]: [Wide<S>; 2]) -> Wide<S> {
-        if let Some(period) = self.period {
-            step -= ((step + 0.5) / period.x).floor() * period.x;
-            row -= ((row + 0.5) / period.y).floor() * period.y;
+impl HeightTable {
+    fn new(size @ [columns, rows]: [usize; 2]) -> Self {
+        let white = (0..columns * rows).map(|index| unit(hash(0, index as u64) as u32)).collect();
+        let fine = blurred(white, columns, 3);
+        // Without its slow swells the table has no feature by which the eye could see it repeat.
+        let broad = blurred(fine.clone(), columns, 12);
+        let heights: Vec<f32> = fine.iter().zip(broad).map(|(fine, broad)| fine - broad).collect();
+        let variance = heights.iter().map(|own| own * own).sum::<f32>() / heights.len() as f32;
+        // Interpolation takes away a little.
+        let scale = 1.06 * STEPS / variance.sqrt().max(1e-6);
+        let bytes: Vec<u8> = heights.iter().map(|own| (own * scale + 128.5) as u8 ^ 128).collect();
+        let mut texels: Box<[u32; SIDE * SIDE]> =
+            vec![0; SIDE * SIDE].try_into().expect("the lengths are the same");
+        for row in 0..rows {
+            let [upper, lower] = [row, (row + 1) % rows].map(|row| &bytes[row * columns..]);
+            for (left, right) in (0..columns).zip((1..columns).chain([0])) {
+                texels[row * SIDE + left] =
+                    u32::from_be_bytes([upper[left], upper[right], lower[left], lower[right]]);
+            }
         }
-        let [step, row]: [u32x16<S>; 2] = [(step + ROUNDER).bitcast(), (row + ROUNDER).bitcast()];
-        let bits = step * STRIDES[0] + row * STRIDES[1] + self.key;
-        let bits = (bits ^ (bits >> 15)) * MIXER;
-        let near = (-(x * x + y * y) + 0.75).at_least(0.0);
-        near * near * near * (signed(bits) * x + signed(bits << 10) * y)
+        Self { size, texels }
     }
+
+    /// At places in texels.
+    #[inline(always)]
+    fn at<S: Simd>(&self, x: Wide<S>, y: Wide<S>) -> Wide<S> {
+        let (column, row) = (x.floor(), y.floor());
+        let (across, down) = (x - column, y - row);
+        let index = wrapped(row, self.size[1]) * SIDE as f32 + wrapped(column, self.size[0]);
+        let mut corners: u32x16<S> = (index + ROUNDER).bitcast();
+        for lane in corners.as_mut_slice() {
+            *lane = self.texels[*lane as usize % (SIDE * SIDE)];
+        }
+        // The bytes below the one that is wanted add less than a step.
+        let (a, b) = (signed(corners), signed(corners << 8));
+        let (c, d) = (signed(corners << 16), signed(corners << 24));
+        let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
+        (upper + (lower - upper) * down) * (1.0 / (STEPS * (1 << 24) as f32))
+    }
+}
+
+/// The remainders of whole numbers.
+#[inline(always)]
+fn wrapped<S: Simd>(numbers: Wide<S>, period: usize) -> Wide<S> {
+    let period = period as i32 as f32;
+    numbers - ((numbers + 0.5) * (1.0 / period)).floor() * period
+}
+
+/// Rows of values that repeat both ways, after some passes of a binomial filter.
+fn blurred(mut values: Vec<f32>, columns: usize, passes: usize) -> Vec<f32> {
+    let mut moved = values.clone();
+    let average = |values: &mut [f32], moved: &[f32]| {
+        values.iter_mut().zip(moved).for_each(|(value, other)| *value = 0.5 * (*value + other))
+    };
+    // Each pass averages with the neighbours on one side and then on the other, so nothing drifts.
+    for [across, down] in [[1, columns], [columns - 1, values.len() - columns]].repeat(passes) {
+        moved.copy_from_slice(&values);
+        moved.chunks_mut(columns).for_each(|row| row.rotate_left(across));
+        average(&mut values, &moved);
+        moved.copy_from_slice(&values);
+        moved.rotate_left(down);
+        average(&mut values, &moved);
+    }
+    values
 }

@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::coordinates::Coordinates;
-use super::deposit::Deposit;
+use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
 use super::paper::PaperGrain;
 use super::pixels::Target;
@@ -30,18 +30,20 @@ fn shade(
     // From the point of the lead, at 0, to its side.
     let side = smoothstep((radius - 1.5) / 5.0);
     let [streak_key, band_key, lean_key] = [0, 1, 2].map(|number| key(mark.seed, number));
-    let (per_streak, per_band) = (1.0 / (0.28 + 0.012 * radius), 1.0 / (0.6 + 0.2 * radius));
-    let (streaks, seen) = (lerp(0.62, 0.28, tooth), visibility(pixel * per_streak));
+    let (per_streak, per_band) = (1.0 / (0.25 + 0.01 * radius), 1.0 / (0.6 + 0.2 * radius));
+    let (streaks, seen) = (lerp(0.6, 0.22, tooth), visibility(pixel * per_streak));
     let grain = (1.0 - streaks * streaks).sqrt();
     let hidden = grain * grain * paper.hidden_variance() + streaks * streaks * (1.0 - seen * seen);
     // A smooth paper takes an even grey, and a rough one takes specks.
-    let softness = lerp(1.5, 0.3, tooth.sqrt());
+    let softness = lerp(1.6, 0.42, tooth.sqrt());
     let scale = (1.0 + softness * softness).sqrt();
     // The side of a lead is never flat, and one end of it bears harder.
     let bands = 0.26 * side * scale * visibility(pixel * per_band);
     let lean = side * scale * (0.2 + 0.35 * unit(lean_key)) / radius;
     let lean = if lean_key & 1 == 0 { lean } else { -lean };
-    let (gain, offset) = (3.3 * scale, -(0.95 + 0.3 * tooth + 0.35 * side) * scale);
+    let (gain, offset) = (3.3 * scale, -(0.75 + 0.4 * tooth + 0.35 * side) * scale);
+    let mottle = lerp(0.04, 0.1, tooth.sqrt());
+    let coat = Coat::new(spine, SHEEN, target);
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
         let mut relief = paper.heights(simd, index, target) * grain;
         if seen > 0.0 {
@@ -61,11 +63,11 @@ fn shade(
             softness,
             distance: (at.across * at.across + beyond * beyond).sqrt(),
             radius: at.radius,
-            raggedness: (at.radius * 0.3).at_most(at.radius * 0.06 + 0.2) * lerp(0.6, 1.0, tooth),
+            raggedness: (at.radius * 0.3).at_most(at.radius * 0.05 + 0.16) * lerp(0.5, 1.0, tooth),
         };
-        let density = (at.pressure * 6.0).at_most(at.pressure * 0.26 + 0.73);
-        let [red, green, blue, opacity] = at.color;
-        let color = [red.at_least(SHEEN), green.at_least(SHEEN), blue.at_least(1.15 * SHEEN)];
-        target.cover(index, color, deposit.shares(pixel) * density * opacity);
+        let [shares, height] = deposit.shares(pixel);
+        // The peaks take the most.
+        let density = (at.pressure * 0.36 + height * mottle + 0.6).at_most(0.99);
+        coat.lay(target, index, &at, shares * density.at_most(at.pressure * 6.0));
     }))
 }

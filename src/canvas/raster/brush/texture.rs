@@ -26,12 +26,12 @@ pub(super) fn key(seed: u64, number: u64) -> u32 {
 pub(super) fn waver(key: u32, place: f32) -> f32 {
     // Without the shift, every stroke would start on a peak or in a trough.
     let place = place + unit(key);
-    let cell = place.floor();
+    let rounded = place + ROUNDER;
     let value = |step: u32| {
-        let bits = (cell as i32 as u32).wrapping_add(step).wrapping_mul(STRIDES[0]) ^ key;
+        let bits = rounded.to_bits().wrapping_add(step).wrapping_mul(STRIDES[0]) ^ key;
         (bits ^ bits >> 15).wrapping_mul(MIXER) as i32 as f32
     };
-    lerp(value(0), value(1), smoothstep(place - cell)) * (2.01 * WORD)
+    lerp(value(0), value(1), smoothstep(place - (rounded - ROUNDER) + 0.5)) * (2.01 * WORD)
 }
 
 /// Smooth noise along a line. Places must be within 2²² cells of 0 for it to be smooth, and it is finite for any
