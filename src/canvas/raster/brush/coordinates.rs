@@ -7,7 +7,7 @@ use fearless_simd::mask32x16;
 
 use super::pixels::{ACROSS, BLOCKS, Target};
 use super::spine::{Side, Spine};
-use crate::canvas::raster::tile::TILE;
+use crate::canvas::raster::blit::{between, block};
 use crate::math::Point;
 use crate::math::simd::*;
 
@@ -44,122 +44,95 @@ type Block = Aligned<[[f32; 16]; PLANES]>;
 
 /// One pass of a stroke on one tile.
 pub(super) struct Coordinates {
+    /// The first is empty, and the rest are in the order of `touched`, so a thin stroke stays in the first cache.
     blocks: Vec<Block>,
-    /// The numbers of the blocks that the pass comes near.
-    touched: Vec<u8>,
-    is_touched: [bool; BLOCKS],
+    /// The first `count` are the numbers of the blocks that the pass comes near.
+    touched: [u8; BLOCKS + 1],
+    count: usize,
+    /// Where each block of the tile is in `blocks`.
+    slots: [u16; BLOCKS],
 }
 
 impl Default for Coordinates {
     fn default() -> Self {
-        let blocks = vec![Aligned([[0.0; 16]; PLANES]); BLOCKS];
-        Self { blocks, touched: Vec::new(), is_touched: [false; BLOCKS] }
+        let mut empty = [[0.0; 16]; PLANES];
+        (empty[SCORE], empty[SQUARE]) = ([f32::MAX; 16], [OUTSIDE * OUTSIDE; 16]);
+        let blocks = vec![Aligned(empty); BLOCKS + 1];
+        Self { blocks, touched: [0; BLOCKS + 1], count: 0, slots: [0; BLOCKS] }
     }
 }
 
 impl Coordinates {
     /// Works them out for a pass, of which the sides from `first` to `last` come near the tile.
     pub fn find(&mut self, spine: &Spine, pass: u32, [first, last]: [u32; 2], target: &Target) {
-        self.touched.drain(..).for_each(|index| self.is_touched[usize::from(index)] = false);
+        (self.slots, self.count) = ([0; BLOCKS], 0);
         let (own, [first, last]) = (&spine.passes[pass as usize], [first as usize, last as usize]);
         // Along a bend, the next side of another pass takes its pixels from this one, so that the two meet exactly.
         let is_joined = |side: usize, end: usize| spine.sides[side].neighbours[end] != Point::ZERO;
         let first = first - usize::from(first == own.start && is_joined(first, 0));
         let last = last + usize::from(last + 1 == own.end && is_joined(last, 1));
-        vectorized!(simd => for number in first..=last {
-            self.add(simd, &spine.sides[number], own.contains(&number), spine.color.is_none(), target);
+        let mut near = [0; BLOCKS];
+        vectorized!(simd => for number in first..last + 1 {
+            let side = &spine.sides[number];
+            let count = blocks_near(simd, side, target, &mut near);
+            self.add(simd, side, &near[..count], own.contains(&number), spine.color.is_none(), target);
         })
     }
 
+    /// The numbers of the blocks that the pass comes near.
+    pub fn touched(&self) -> &[u8] {
+        &self.touched[..self.count]
+    }
+
+    /// Gives a side those pixels of some blocks to which it is the nearest so far.
     #[inline(always)]
     fn add<S: Simd>(
         &mut self,
         simd: S,
         side: &Side,
+        near: &[u8],
         is_own: bool,
         has_colors: bool,
         target: &Target,
     ) {
-        let Some(bounds) = side.bounds(target.space) else { return };
-        let span = |axis: usize| {
-            let [first, last] =
-                [0, 2].map(|end| i32::from(bounds[axis + end]) - target.origin[axis] as i32);
-            (first.max(0) / 4) as usize..((last.min(TILE as i32 - 1) + 4).max(0) / 4) as usize
-        };
         let Side { ends: [from, to], way, length, neighbours: [before, after], .. } = *side;
-        let pitch = target.pitch;
-        // From the middle of a block to the centre of its furthest pixel, and half a pixel more.
-        let margin = 2.7 * pitch.x.max(pitch.y);
-        let (most, per_length) = (side.reach + margin, 1.0 / length);
+        let (normal, per_length) = (way.perpendicular(), 1.0 / length);
         let open = |neighbour: Point| if neighbour == Point::ZERO { OUTSIDE } else { 0.0 };
         let (least_along, most_along) = (-open(before), length + open(after));
-        for row in span(1) {
-            for column in span(0) {
-                let middle = |axis: usize, count: usize| {
-                    (target.origin[axis] as i32 + 4 * count as i32 + 2) as f32
-                };
-                let offset =
-                    Point::new(middle(0, column) * pitch.x, middle(1, row) * pitch.y) - from.place;
-                let (ahead, aside) = (offset.dot(way), offset.dot(way.perpendicular()));
-                let excess = (-ahead).max(ahead - length).max(0.0);
-                if (excess * excess + aside * aside > most * most)
-                    | (ahead < -margin) & (offset.dot(before) < -margin)
-                    | (ahead > length + margin) & ((offset - way * length).dot(after) > margin)
-                {
-                    continue;
-                }
-                let index = row * ACROSS + column;
-                let [x, y] = target.places(simd, index);
-                let (x, y) = (x - from.place.x, y - from.place.y);
-                let normal = way.perpendicular();
-                let (ahead, aside) = (x * way.x + y * way.y, x * normal.x + y * normal.y);
-                let inside = ahead.at_least(0.0).at_most(length);
-                let share = inside * per_length;
-                let extended = ahead.at_least(least_along).at_most(most_along);
-                let (wedge, beyond) = (ahead - extended, extended - inside);
-                let square = wedge * wedge + aside * aside;
-                let radius = share * (to.radius - from.radius) + from.radius;
-                let is_before = ahead.simd_lt(0.0) & (x * before.x + y * before.y).simd_lt(0.0);
-                let is_after = ahead.simd_gt(length)
-                    & (x * after.x + y * after.y).simd_gt(length * way.dot(after));
-                let score = (square + beyond * beyond) / ((radius + 0.05) * (radius + 0.05));
-                let score = (is_before | is_after).select(Wide::splat(simd, f32::MAX), score);
+        let least_square = if is_own { 0.0 } else { OUTSIDE * OUTSIDE };
+        for &index in near {
+            let [x, y] = target.places(simd, index.into());
+            let (x, y) = (x - from.place.x, y - from.place.y);
+            let (ahead, aside) = (x * way.x + y * way.y, x * normal.x + y * normal.y);
+            let inside = ahead.at_least(0.0).at_most(length);
+            let share = inside * per_length;
+            let extended = ahead.at_least(least_along).at_most(most_along);
+            let (wedge, beyond) = (ahead - extended, extended - inside);
+            let square = wedge * wedge + aside * aside;
+            let radius = mix(from.radius, to.radius, share);
+            let is_before = ahead.simd_lt(0.0) & (x * before.x + y * before.y).simd_lt(0.0);
+            let is_after = ahead.simd_gt(length)
+                & (x * after.x + y * after.y).simd_gt(length * way.dot(after));
+            let score = (square + beyond * beyond) / ((radius + 0.05) * (radius + 0.05));
 
-                let Aligned(block) = &mut self.blocks[index];
-                if !std::mem::replace(&mut self.is_touched[index], true) {
-                    self.touched.push(index as u8);
-                    (block[SCORE], block[SQUARE]) = ([f32::MAX; 16], [OUTSIDE * OUTSIDE; 16]);
-                    block[ALONG..if has_colors { PLANES } else { COLOR }].fill([0.0; 16]);
-                }
-                let is_nearer = score.simd_lt(load(simd, &block[SCORE]));
-                keep(&mut block[SCORE], is_nearer, score);
-                keep(
-                    &mut block[SQUARE],
-                    is_nearer,
-                    if is_own {
-                        square.copysign(aside)
-                    } else {
-                        Wide::splat(simd, OUTSIDE * OUTSIDE)
-                    },
-                );
-                keep(
-                    &mut block[ALONG],
-                    is_nearer,
-                    share * (to.along - from.along) + from.along + beyond,
-                );
-                keep(&mut block[BEYOND], is_nearer, beyond);
-                keep(&mut block[RADIUS], is_nearer, radius);
-                keep(
-                    &mut block[PRESSURE],
-                    is_nearer,
-                    share * (to.pressure - from.pressure) + from.pressure,
-                );
-                for channel in 0..if has_colors { 4 } else { 0 } {
-                    keep(
-                        &mut block[COLOR + channel],
-                        is_nearer,
-                        share * (to.color[channel] - from.color[channel]) + from.color[channel],
-                    );
+            // Whether a block is new is hard to predict, so nothing here branches on it.
+            let old = usize::from(self.slots[usize::from(index)]);
+            self.touched[self.count] = index;
+            self.count += usize::from(old == 0);
+            let new = std::hint::select_unpredictable(old == 0, self.count, old);
+            self.slots[usize::from(index)] = new as u16;
+            let is_nearer =
+                score.simd_lt(load(simd, &self.blocks[old].0[SCORE])) & !(is_before | is_after);
+            let mut update = Update { blocks: &mut self.blocks, old, new, lanes: is_nearer };
+            update.set(SCORE, score);
+            update.set(SQUARE, square.at_least(least_square).copysign(aside));
+            update.set(ALONG, mix(from.along, to.along, share) + beyond);
+            update.set(BEYOND, beyond);
+            update.set(RADIUS, radius);
+            update.set(PRESSURE, mix(from.pressure, to.pressure, share));
+            if has_colors {
+                for channel in 0..4 {
+                    update.set(COLOR + channel, mix(from.color[channel], to.color[channel], share));
                 }
             }
         }
@@ -173,8 +146,7 @@ impl Coordinates {
         spine: &Spine,
         mut shade: impl FnMut(usize, StrokePixels<S>),
     ) {
-        for &index in &self.touched {
-            let Aligned(block) = &self.blocks[usize::from(index)];
+        for (&index, Aligned(block)) in self.touched().iter().zip(&self.blocks[1..]) {
             let color = match spine.color {
                 Some([red, green, blue, opacity]) => [
                     Wide::splat(simd, red),
@@ -210,10 +182,69 @@ fn load<S: Simd>(simd: S, plane: &[f32; 16]) -> Wide<S> {
     Wide::load_array_ref(simd, plane)
 }
 
-/// Sets some lanes of a plane.
 #[inline(always)]
-fn keep<S: Simd>(plane: &mut [f32; 16], lanes: mask32x16<S>, new: Wide<S>) {
-    lanes.select(new, load(new.simd, plane)).store_array(plane);
+fn mix<S: Simd>(from: f32, to: f32, shares: Wide<S>) -> Wide<S> {
+    shares * (to - from) + from
+}
+
+/// Copies a block's planes to a slot, which may be the same, with new values in some lanes.
+struct Update<'a, S: Simd> {
+    blocks: &'a mut [Block],
+    old: usize,
+    new: usize,
+    lanes: mask32x16<S>,
+}
+
+impl<S: Simd> Update<'_, S> {
+    #[inline(always)]
+    fn set(&mut self, plane: usize, values: Wide<S>) {
+        let old = load(values.simd, &self.blocks[self.old].0[plane]);
+        self.lanes.select(values, old).store_array(&mut self.blocks[self.new].0[plane]);
+    }
+}
+
+/// Lists the blocks of the tile in which a side may have pixels, and returns how many there are.
+/// It tries 4 × 4 blocks at a time.
+#[inline(always)]
+fn blocks_near<S: Simd>(simd: S, side: &Side, target: &Target, near: &mut [u8; BLOCKS]) -> usize {
+    let Side { ends: [from, to], way, length, neighbours: [before, after], reach } = *side;
+    let (pitch, normal) = (target.pitch, way.perpendicular());
+    // A soft edge goes half a pixel beyond the reach, and a block's pixels are 1.5 from its middle each way.
+    let (most, half) = (reach + 0.6 * pitch.x.max(pitch.y), pitch * 1.51);
+    let margin = |way: Point| half.x * way.x.abs() + half.y * way.y.abs();
+    let (lengthwise, sideways) = (margin(way), margin(normal));
+    let first = target.origin.map(|pixel| pixel as i32 as f32);
+    let span = |from: f32, to: f32, zoom: f32, first: f32| {
+        let block = |place: f32| between(0.25 * (place * zoom - first), 0.0, ACROSS as f32) as i32;
+        let (least, greatest) = if from < to { (from, to) } else { (to, from) };
+        block(least - most)..block(greatest + most + 2.4 * half.x.max(half.y))
+    };
+    let columns = span(from.place.x, to.place.x, target.space.zoom.x, first[0]);
+    let rows = span(from.place.y, to.place.y, target.space.zoom.y, first[1]);
+    let mut count = 0;
+    for top in rows.clone().step_by(4) {
+        for left in columns.clone().step_by(4) {
+            let (column, row) = block(simd, Point::new(left as f32, top as f32));
+            let x = (column * 4.0 + (first[0] + 2.0)) * pitch.x - from.place.x;
+            let y = (row * 4.0 + (first[1] + 2.0)) * pitch.y - from.place.y;
+            let (ahead, aside) = (x * way.x + y * way.y, x * normal.x + y * normal.y);
+            let (early, late) = (-ahead - lengthwise, ahead - (length + lengthwise));
+            let (past, off) = (early.at_least(late).at_least(0.0), (aside.abs() - sideways).at_least(0.0));
+            let is_before = early.simd_gt(0.0) & (x * before.x + y * before.y).simd_lt(-margin(before));
+            let is_after = late.simd_gt(0.0)
+                & (x * after.x + y * after.y).simd_gt(length * way.dot(after) + margin(after));
+            let is_near = (past * past + off * off).simd_le(most * most)
+                & column.simd_lt(columns.end as f32)
+                & row.simd_lt(rows.end as f32);
+            let mut lanes = (is_near & !(is_before | is_after)).to_bitmask();
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as i32;
+                near[count] = ((top + lane % 4) * ACROSS as i32 + left + lane / 4) as u8;
+                (count, lanes) = (count + 1, lanes & (lanes - 1));
+            }
+        }
+    }
+    count
 }
 
 impl<S: Simd> StrokePixels<S> {

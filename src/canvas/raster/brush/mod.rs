@@ -126,6 +126,7 @@ impl Brushwork {
             match self.prepared() {
                 Prepared::Line(spine) => {
                     coordinates.find(spine, part.pass, part.sides, target);
+                    paper.work_out(coordinates.touched(), target);
                     let shade = kernel_of(self.mark.brush.medium).shade;
                     shade(&self.mark, spine, coordinates, paper, target)
                 }

@@ -83,7 +83,7 @@ impl PaperGrain {
     #[inline(always)]
     pub fn heights<S: Simd>(&mut self, simd: S, index: usize, target: &Target) -> Wide<S> {
         if !self.is_known[index] {
-            self.work_out(index, target);
+            self.work_out(&[index as u8], target);
         }
         Wide::load_array_ref(simd, &self.heights[index].0)
     }
@@ -100,10 +100,16 @@ impl PaperGrain {
         })
     }
 
+    /// Makes sure that these blocks are known. Many at once are quicker, since their loads overlap.
     #[inline(never)]
-    fn work_out(&mut self, index: usize, target: &Target) {
-        self.is_known[index] = true;
-        vectorized!(simd => {
+    pub fn work_out(&mut self, blocks: &[u8], target: &Target) {
+        let (mut unknown, mut count) = ([0; BLOCKS], 0);
+        for &index in blocks {
+            unknown[count] = index;
+            count += usize::from(!std::mem::replace(&mut self.is_known[usize::from(index)], true));
+        }
+        vectorized!(simd => for &index in &unknown[..count] {
+            let index = usize::from(index);
             let ([x, y], mut sum) = (target.places(simd, index), Wide::splat(simd, 0.0));
             for &GrainOctave { table, frequency, weight } in &self.octaves {
                 sum += self.tables[table].at(x * frequency.x, y * frequency.y) * weight;
