@@ -229,8 +229,10 @@ fn blocks_near<S: Simd>(simd: S, side: &Side, target: &Target, near: &mut [u8; B
             let y = (row * 4.0 + (first[1] + 2.0)) * pitch.y - from.place.y;
             let (ahead, aside) = (x * way.x + y * way.y, x * normal.x + y * normal.y);
             let (early, late) = (-ahead - lengthwise, ahead - (length + lengthwise));
-            let (past, off) = (early.at_least(late).at_least(0.0), (aside.abs() - sideways).at_least(0.0));
-            let is_before = early.simd_gt(0.0) & (x * before.x + y * before.y).simd_lt(-margin(before));
+            let (past, off) =
+                (early.at_least(late).at_least(0.0), (aside.abs() - sideways).at_least(0.0));
+            let is_before =
+                early.simd_gt(0.0) & (x * before.x + y * before.y).simd_lt(-margin(before));
             let is_after = late.simd_gt(0.0)
                 & (x * after.x + y * after.y).simd_gt(length * way.dot(after) + margin(after));
             let is_near = (past * past + off * off).simd_le(most * most)

@@ -66,7 +66,13 @@ impl Coat {
 
     /// The shares are from 0 to 1, and leave out the stroke's opacity.
     #[inline(always)]
-    pub fn lay<S: Simd>(&self, target: &mut Target, index: usize, at: &StrokePixels<S>, shares: Wide<S>) {
+    pub fn lay<S: Simd>(
+        &self,
+        target: &mut Target,
+        index: usize,
+        at: &StrokePixels<S>,
+        shares: Wide<S>,
+    ) {
         let ([red, green, blue, opacity], least) = (at.color, self.darkest);
         match &self.even {
             Some(color) => blend_block(shares.simd, shares * opacity, color, target.block(index)),

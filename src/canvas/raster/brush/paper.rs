@@ -69,7 +69,8 @@ impl PaperGrain {
             let (weight, seen) = (weight / total, visibility(0.31 * target.pixel() / texel));
             self.hidden_variance += weight * weight * (1.0 - seen * seen);
             if seen > 0.0 {
-                let sides = paper.wrap.tile().map_or([None; 2], |size| [Some(size.x), Some(size.y)]);
+                let sides =
+                    paper.wrap.tile().map_or([None; 2], |size| [Some(size.x), Some(size.y)]);
                 let [(columns, across), (rows, down)] = sides.map(|side| fit(texel, side));
                 let table = self.table_of([columns, rows]);
                 let frequency = Point::new(across, down);
