@@ -1,6 +1,10 @@
 //! A poster of thick and thin bands that follow the field and never touch.
 
+#[path = "ribbons/words.rs"]
+mod words;
+
 use flowfield::{Streamline, prelude::*};
+use words::Words;
 
 choice! {
     pub enum Smooth { Off = "false", On = "true", Auto = "auto" }
@@ -53,6 +57,10 @@ params! {
         combed: f32 = 0.0, 0.0..=1.0;
         /// The share that are drawn as rungs across their width.
         barred: f32 = 0.0, 0.0..=1.0;
+        /// A text whose words run along the ribbons, in the place of all but the thinnest.
+        words: String = "";
+        /// A TTF, OTF or WOFF file to set the words in.
+        font: Font = None, when("words");
         /// How often a ribbon takes the colour of those around it.
         patches: f32 = 0.0, 0.0..=1.0, when("!data");
         /// How far the ribbons' shadows fall, on a layer under them, in canvas units.
@@ -123,7 +131,7 @@ impl Sketch for Ribbons {
             false => (patches, 330.0),
         };
         let swell = if p.brush == Medium::Clean { 1.0 } else { 1.0 + p.overlap };
-        let mut random = cx.random(0);
+        let (mut random, words) = (cx.random(0), Words::new(&p.words, &p.font));
         canvas.background(p.background);
         canvas.tooth(p.tooth);
         for ribbon in ribbons {
@@ -143,7 +151,12 @@ impl Sketch for Ribbons {
                 let place = patches.get([middle.x / patch_size + 7.3, middle.y / patch_size + 2.6]);
                 color = colors[((place * common as f32) as usize).min(common - 1)];
             }
+            let written = words.along(&ribbon, own.clone());
             let paint = |canvas: &mut Canvas, color| {
+                if let Some(letters) = &written {
+                    let brush = Brush::new(p.brush, Stroke::new(ribbon.width / 24.0, color));
+                    return canvas.brush_fill(letters, brush.seed(ribbon.id));
+                }
                 let mut strokes = 0;
                 let mut draw = |points: &[Point], stroke| {
                     strokes += 1;
