@@ -1,6 +1,7 @@
 //! Every integration test, in one binary, because each binary has to link the window.
 
 mod authoring;
+mod brushes;
 mod canvas;
 mod code;
 mod compatibility;
@@ -58,6 +59,7 @@ mod screen;
 mod series;
 mod shapes;
 mod sharing;
+mod shutter;
 mod simulations;
 mod slime;
 mod smooth;
