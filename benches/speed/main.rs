@@ -4,6 +4,7 @@
 //! a row is a process of its own, the sides take turns, and the median of the rounds is printed.
 //! The ratios to peers are also drawn as a chart.
 
+mod brushes;
 mod commands;
 mod fluid;
 mod guides;
@@ -149,6 +150,7 @@ fn main() {
             take_turns(sides.map(|(work, threads)| worker(work, threads)), printed_seconds),
         );
     }
+    brushes::run(&wanted);
     guides::run(&wanted);
     measured::run(&wanted);
     fluid::run(&wanted);

@@ -73,6 +73,7 @@ fn serial_share(words: &[String]) -> Result<f64, Error> {
 fn frames(words: &[String]) -> Result<impl FnMut(), Error> {
     let mut piece = match words[0].as_str() {
         "shapes" => Piece::new::<crate::shapes::Shapes>(7),
+        "strokes" => Piece::new::<crate::brushes::Strokes>(7),
         "flowfield" => Piece::new::<flow::FlowField>(7),
         "guided" => Piece::from_toml::<flow::FlowField>(crate::guides::TEN)?,
         "sink" => Piece::new::<Sink>(7),
@@ -85,9 +86,14 @@ fn frames(words: &[String]) -> Result<impl FnMut(), Error> {
     };
     let size = [1, 2].map(|index| words[index].parse().expect("a whole number"));
     piece.set_canvas(size)?;
-    for (name, value) in words[3..].iter().filter_map(|word| word.split_once('=')) {
-        piece.set(name, value)?;
+    let mut zoom = 1;
+    for setting in words[3..].iter().filter_map(|word| word.split_once('=')) {
+        match setting {
+            ("pixels-per-unit", value) => zoom = value.parse().expect("a whole number"),
+            (name, value) => piece.set(name, value)?,
+        }
     }
+    let size = size.map(|side| side * zoom);
     // By now every particle has had a whole life, and the trails have gathered.
     let (mut player, mut step, mut pixels) = (Player::new(&piece, size)?, 100, Vec::new());
     player.seek(step)?;
