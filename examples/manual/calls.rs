@@ -199,6 +199,13 @@ impl Sketch for Manual {
                     canvas.fill(&letter.shape.transform(up.then(turn)), gold);
                 }
             }
+            "along" => {
+                let text = Text::new("slow water ".repeat(9)).font(&p.font).size(13.0);
+                let text = text.anchor(Anchor::Middle);
+                for line in Streamlines::new(cx).spacing(14.0).trace(&field) {
+                    canvas.fill(&text.along(&line.points), warm.at(line.value));
+                }
+            }
             "image" => {
                 canvas.image(photo, Point::new(15.0, 50.0), Point::new(160.0, 100.0));
                 let fill = Fill::image(photo, Point::new(90.0, 20.0), Point::new(256.0, 160.0));
