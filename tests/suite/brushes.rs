@@ -71,7 +71,7 @@ fn each_medium_has_the_same_marks_at_a_tenth_of_the_size() {
 #[test]
 fn each_medium_has_the_same_bits_on_every_level_and_any_threads() {
     let desk = Desk::new();
-    let layer = |name| {
+    let layer = |name: &str| {
         let values = format!("params = {{ brush = '{name}', width = 30 }}");
         format!(
             "[[layers]]\nname = '{name}'\nsketch = 'ribbons'\nseed = {}\n{values}\n",
