@@ -135,8 +135,8 @@ impl Brush {
             Medium::Pencil => (1.72 * radius).min(1.15 * radius + 0.5),
             Medium::Charcoal => (1.95 * radius).min(1.77 * radius + 0.25),
             Medium::Dry => (1.53 * radius).min(1.26 * radius + 0.4),
-            Medium::Marker => 1.3 * radius + 0.75,
-            Medium::Watercolor => (1.15 + 0.75 * self.bleed) * radius + 0.5,
+            Medium::Marker => 1.2 * radius + (0.09 + 0.51 * self.bleed) * (0.5 * radius).min(1.0),
+            Medium::Watercolor => (1.17 + 0.73 * self.bleed) * radius,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The medium `marker`: an even film of dye from a felt tip. A wide tip is a chisel, and a fine one is round.
 
 use super::Kernel;
-use super::coordinates::Coordinates;
+use super::coordinates::{Coordinates, StrokePixels};
 use super::paper::PaperGrain;
 use super::pigment::{Glaze, squared, stain};
 use super::pixels::Target;
@@ -28,6 +28,60 @@ fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
     stain(vertices);
 }
 
+/// The shape of the tip, in shares of its radius.
+struct Tip {
+    /// The radius of its corners.
+    rounding: f32,
+    /// How far it overhangs an end of the line.
+    overhang: f32,
+    slant: f32,
+}
+
+impl Tip {
+    /// How far the tip's slant moves the ends of the line forward, in canvas units.
+    #[inline(always)]
+    fn skew<S: Simd>(&self, at: &StrokePixels<S>) -> Wide<S> {
+        at.across.at_least(-at.radius).at_most(at.radius) * self.slant
+    }
+
+    /// The distance inside the edge of a stroke of this length.
+    #[inline(always)]
+    fn depth<S: Simd>(&self, at: &StrokePixels<S>, length: f32) -> Wide<S> {
+        if at.beyond.simd_eq(0.0).all_true() {
+            return at.radius - at.across.abs();
+        }
+        // The tip turns at a corner of the line, so it leaves a round mark there.
+        let is_end = (at.along - at.beyond - 0.5 * length).abs().simd_gt(0.4999 * length - 0.01);
+        let skew = at.beyond.simd_lt(0.0).select(-self.skew(at), self.skew(at));
+        let overhang = is_end.select(at.radius * self.overhang + skew, at.radius);
+        let corner = is_end.select(at.radius * self.rounding, at.radius);
+        let (aside, ahead) =
+            (at.across.abs() - at.radius + corner, at.beyond.abs() - overhang + corner);
+        let round = (squared(aside.at_least(0.0)) + squared(ahead)).sqrt();
+        corner - (ahead.simd_gt(0.0) & at.beyond.abs().simd_gt(0.0)).select(round, aside)
+    }
+
+    /// The density of the dye that runs out while the tip rests at an end: a print of the tip, and a
+    /// stretch where the hand is slow. `ragged` moves the print's edge.
+    #[inline(always)]
+    fn pool<S: Simd>(
+        &self,
+        at: &StrokePixels<S>,
+        length: f32,
+        ragged: Wide<S>,
+        pixel: f32,
+    ) -> Wide<S> {
+        let (along, stretch) = (at.along - self.skew(at), at.radius * 5.0 + 4.0);
+        let from_end = along.at_most(-along + length);
+        if from_end.simd_gt(stretch + pixel).all_true() {
+            return Wide::splat(along.simd, 0.0);
+        }
+        let edge = at.radius * (0.7 * self.overhang) - squared(at.across) / (at.radius * 5.0 + 0.1);
+        let print = unit((edge + ragged - from_end) / (at.radius * 0.22 + (0.8 + pixel)) + 0.5);
+        print * 0.3 + squared(unit(-from_end / stretch + 0.9)) * 0.2
+    }
+}
+
 fn shade(
     mark: &BrushMark,
     spine: &Spine,
@@ -37,48 +91,37 @@ fn shade(
 ) {
     let (glaze, radius, pixel) = (Glaze::new(&mark.paper), mark.brush.radius(), target.pixel());
     let (half, chisel) = (0.5 * pixel, smoothstep((radius - 1.5) / 2.5));
-    // As shares of the radius: the rounding of the tip's corners, how far it overhangs an end, and its slant.
-    let (rounding, overhang) = (lerp(1.0, 0.3, chisel), lerp(1.0, 0.5, chisel));
     let slant = chisel * (0.12 + 0.18 * math::unit(key(mark.seed, 1)));
-    let wicking =
-        (0.03 + 0.17 * mark.brush.bleed) * (0.5 + mark.paper.tooth) * (0.5 * radius).min(1.0);
-    let mottling = 0.02 + 0.05 * mark.paper.tooth;
-    let streaks = [(2, 0.55 + 0.012 * radius, 0.035), (3, 1.0 + 0.2 * radius, 0.035)].map(
-        |(number, width, depth)| {
-            let depth = depth * visibility(pixel / width) * smoothstep(radius - 1.2);
-            (key(mark.seed, number), 1.0 / (50.0 + 30.0 * width), 1.0 / width, depth)
-        },
-    );
+    let tip = Tip { rounding: lerp(1.0, 0.3, chisel), overhang: lerp(1.0, 0.5, chisel), slant };
+    // `Brush::reach` allows for twice this.
+    let wicking = (0.03 + 0.17 * mark.brush.bleed) * (0.5 + mark.paper.tooth);
+    let (mottling, rim_width) = (0.02 + 0.05 * mark.paper.tooth, 0.9 + half);
+    // The felt's fibres leave fine streaks, and its wear leaves broad ones.
+    let streaks = [(2, 0.55 + 0.012 * radius), (3, 1.0 + 0.2 * radius)].map(|(number, width)| {
+        let strength = 0.035 * visibility(pixel / width) * smoothstep(radius - 1.5);
+        (key(mark.seed, number), 1.0 / (50.0 + 30.0 * width), 1.0 / width, strength)
+    });
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
-        let [red, green, blue, opacity] = at.color;
-        // The tip turns at a corner of the line, so it leaves a round mark there.
-        let from_middle = (at.along - at.beyond - 0.5 * spine.length).abs();
-        let is_end = from_middle.simd_gt(0.4999 * spine.length - 0.01);
-        let (side, corner) = (at.across.abs(), is_end.select(at.radius * rounding, at.radius));
-        let skew = at.across.at_least(-at.radius).at_most(at.radius) * slant;
-        let tip = is_end.select(at.radius * overhang + at.beyond.simd_lt(0.0).select(-skew, skew), at.radius);
-        // The distance inside a box with round corners.
-        let (aside, ahead) = (side - at.radius + corner, at.beyond.abs() - tip + corner);
-        let round = (squared(aside.at_least(0.0)) + squared(ahead)).sqrt();
-        let depth = corner - ahead.simd_gt(0.0).select(round, aside);
-        if depth.simd_lt(-half - 2.0 * wicking).all_true() {
+        let (depth, wicking) = (tip.depth(&at, spine.length), (at.radius * 0.5).at_most(1.0) * wicking);
+        if (depth + wicking * 2.0).simd_lt(-half).all_true() {
             return;
         }
         let heights = paper.heights(simd, index, target);
-        let wicked = depth - heights.at_least(-2.0) * wicking * unit(at.radius * 2.0);
-        let shares = unit((wicked.at_most(half) + (at.radius * 2.0 - depth).at_most(half)) * (1.0 / pixel));
+        let shift = (-heights).at_most(2.0) * wicking;
+        let inside = (depth + shift).at_most(half) + (at.radius * 2.0 - depth + shift).at_most(half);
 
-        // Dye runs out of the tip for as long as it rests, so each end has a darker print of it.
-        let rest = (at.along - skew).at_most(-at.along + spine.length + skew);
-        let soft = at.radius * 0.22 + (0.8 + pixel);
-        let print = unit((at.radius * (0.7 * overhang) - rest - heights * (3.0 * wicking) - squared(side) / (at.radius * 5.0 + 0.1)) / soft + 0.5);
-        let rim = squared(unit(wicked * (-1.0 / (0.9 + half)) + 1.0)) * (0.2 * chisel * 0.9 / (0.9 + half));
-        let mut density = print * 0.3 + squared(unit(-rest / (at.radius * 5.0 + 4.0) + 0.9)) * 0.2 + rim - heights * mottling + 1.0;
-        for (key, per_length, per_width, depth) in streaks {
-            if depth > 0.0 {
-                density += noise_2d(key, at.along * per_length, at.across * per_width) * depth;
+        let mut density = tip.pool(&at, spine.length, shift * 3.0, pixel) - heights * mottling + 1.0;
+        if chisel > 0.0 {
+            let rim = squared(unit((depth + shift) * (-1.0 / rim_width) + 1.0));
+            density += rim * (0.18 * chisel / rim_width);
+            for (key, per_length, per_width, strength) in streaks {
+                if strength > 0.0 {
+                    density += noise_2d(key, at.along * per_length, at.across * per_width) * strength;
+                }
             }
         }
-        glaze.lay(target, index, [red, green, blue], density.at_least(0.0) * at.pressure * opacity, shares);
+        let [red, green, blue, opacity] = at.color;
+        let density = density.at_least(0.0) * at.pressure * opacity;
+        glaze.lay(target, index, [red, green, blue], density, unit(inside * (1.0 / pixel)));
     }))
 }

@@ -16,6 +16,7 @@ mod pencil;
 mod pigment;
 mod pixels;
 mod puddle;
+mod puddle_noise;
 mod spine;
 mod texture;
 mod wash;

@@ -7,12 +7,13 @@ use super::pixels::{Target, rows};
 use super::spine::Vertex;
 use crate::canvas::Color;
 use crate::canvas::brush::Paper;
+use crate::canvas::raster::blit::DARKEST;
 use crate::canvas::raster::tile::ROW;
 use crate::math::simd::*;
 use crate::math::{lerp, smoothstep};
 
-/// How much pigment scatters light on white paper, and on black. On dark paper it covers as gouache does.
-const SCATTERING: [f32; 2] = [0.008, 4.0];
+/// How much pigment scatters light on black paper, where it covers as gouache does. On light paper it scatters none.
+const SCATTERING: f32 = 4.0;
 
 /// The absorbance of the pigment that stains white paper this colour.
 pub(super) fn absorbance(light: [f32; 3]) -> [f32; 3] {
@@ -36,8 +37,8 @@ impl Glaze {
         let Color { rgb, alpha } = paper.color;
         let paper = rgb.map(|light| lerp(1.0, light, alpha));
         let lightness = (0.25 * paper[0] + 0.65 * paper[1] + 0.1 * paper[2]).max(0.0).sqrt();
-        let darkness = smoothstep((0.95 - lightness) / 0.8);
-        Self { paper, scattering: lerp(SCATTERING[0], SCATTERING[1], darkness * darkness) }
+        let darkness = smoothstep((0.88 - lightness) / 0.73);
+        Self { paper, scattering: SCATTERING * darkness * darkness }
     }
 
     /// Lays pigment on a share, from 0 to 1, of each pixel of a block. No density may be negative.
@@ -51,9 +52,16 @@ impl Glaze {
         shares: Wide<S>,
     ) {
         let (simd, unfade) = (shares.simd, target.space.unfade);
-        // The square keeps thin paint faint on dark paper, where the eye makes much of a little light.
-        let clear = shares / (squared(density) * self.scattering + 1.0);
-        let (untouched, body) = (-shares + 1.0, (shares - clear) * unfade);
+        let (untouched, mut clear) = (-shares + 1.0, shares);
+        let mut scattered = [Wide::splat(simd, DARKEST * unfade) * shares; 3];
+        if self.scattering > 0.0 {
+            // The square keeps thin paint faint on dark paper, where the eye makes much of a little light.
+            clear = shares / (squared(density) * self.scattering + 1.0);
+            for channel in 0..3 {
+                scattered[channel] +=
+                    (shares - clear) * unfade * eighth_power(-absorbance[channel] + 1.0);
+            }
+        }
         let mut passed = absorbance;
         for channel in &mut passed {
             *channel =
@@ -71,8 +79,8 @@ impl Glaze {
         let (least, bare) = (passed[0].at_most(passed[1]).at_most(passed[2]), -planes[3] + unfade);
         for channel in 0..3 {
             let through = (passed[channel] - least) * bare * self.paper[channel];
-            let scattered = body * eighth_power(-absorbance[channel] + 1.0);
-            planes[channel] = planes[channel] * passed[channel] + through + scattered;
+
+            planes[channel] = planes[channel] * passed[channel] + through + scattered[channel];
         }
         planes[3] += (-least + 1.0) * bare;
         let planes = rows(planes);

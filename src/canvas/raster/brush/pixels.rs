@@ -1,5 +1,7 @@
 //! The tile that a brush draws on, in blocks of 4 × 4 pixels.
 
+use fearless_simd::{u32x4, u32x16};
+
 use crate::canvas::raster::blit::{BLOCK, DARKEST, PixelSpace, block, row};
 use crate::canvas::raster::tile::{ROW, TILE};
 use crate::math::Point;
@@ -66,17 +68,23 @@ impl<'a> Target<'a> {
     }
 }
 
-/// A block's four channels as its four rows of pixels.
+/// A block's four channels as its four rows of pixels, or its rows as its channels: it transposes each
+/// 4 × 4 floats. Each step is written so that it compiles to one shuffle.
 #[inline(always)]
-pub(super) fn rows<S: Simd>(planes: [Wide<S>; 4]) -> [Wide<S>; 4] {
-    #[inline(always)]
-    fn one<S: Simd, const Y: u32>([red, green, blue, alpha]: [Wide<S>; 4]) -> Wide<S> {
-        const CHANNELS: [f32; 16] =
-            [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
-        let channel = Wide::load_array(red.simd, CHANNELS);
-        let low = channel.simd_lt(1.0).select(row::<S, Y>(red), row::<S, Y>(green));
-        let high = channel.simd_lt(3.0).select(row::<S, Y>(blue), row::<S, Y>(alpha));
-        channel.simd_lt(2.0).select(low, high)
-    }
-    [one::<S, 0>(planes), one::<S, 1>(planes), one::<S, 2>(planes), one::<S, 3>(planes)]
+pub(super) fn rows<S: Simd>([a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
+    let (low, high) = ([0, 4, 1, 5], [2, 6, 3, 7]);
+    let [e, f] = [shuffle(a, b, low), shuffle(c, d, low)];
+    let [g, h] = [shuffle(a, b, high), shuffle(c, d, high)];
+    let (low, high) = ([0, 1, 4, 5], [2, 3, 6, 7]);
+    [shuffle(e, f, low), shuffle(e, f, high), shuffle(g, h, low), shuffle(g, h, high)]
+}
+
+/// In each group of four lanes, picks from those of `first`, numbered from 0, and those of `second`, from 4.
+#[inline(always)]
+fn shuffle<S: Simd>(first: Wide<S>, second: Wide<S>, [a, b, c, d]: [u32; 4]) -> Wide<S> {
+    let picks = u32x16::block_splat(u32x4::load_array(first.simd, [a, b, c, d]));
+    let bytes = ((picks & 3) * 0x0404_0404 + 0x0302_0100).to_bytes();
+    picks
+        .simd_lt(4)
+        .select(first.swizzle_dyn_within_blocks(bytes), second.swizzle_dyn_within_blocks(bytes))
 }

@@ -7,50 +7,44 @@
 use super::paper::PaperGrain;
 use super::pigment::{Glaze, squared};
 use super::pixels::Target;
-use super::texture::{key, noise_2d, visibility};
+use super::puddle_noise::{NoiseValues, PuddleNoise};
 use crate::canvas::brush::BrushMark;
-use crate::canvas::raster::blit::{block, unit};
-use crate::math::Point;
+use crate::canvas::raster::blit::unit;
 use crate::math::simd::*;
+use crate::math::smoothstep;
 
-/// Each noise is turned by an angle of its own, so that the square lattices do not show.
-const TURNS: [Point; 6] = [
-    Point::new(0.94, 0.34),
-    Point::new(0.6, 0.8),
-    Point::new(-0.26, 0.97),
-    Point::new(0.82, -0.57),
-    Point::new(0.4, 0.92),
-    Point::new(0.88, 0.47),
-];
+/// How much room a mark of this radius has for pools and bleeds, from 0 to 1. With none it needs no noise.
+pub(super) fn room_for_pools(radius: f32) -> f32 {
+    smoothstep((radius - 2.0) / 1.5)
+}
 
 /// What is the same all over one mark.
 pub(super) struct Puddle {
     glaze: Glaze,
-    origin: Point,
-    keys: [u32; 3],
-    /// For each slow noise in turn, four times over: its frequency times the cosine and the sine of its angle.
-    slow: [[f32; 16]; 2],
-    /// The same for each fine noise, and how much of that noise a pixel shows.
-    fine: [(Point, f32); 2],
+    /// A thin line has none.
+    noise: Option<PuddleNoise>,
     /// The width of a pool of pigment, in canvas units.
-    pool: f32,
+    pool_width: f32,
     /// From 0 for a thin line to 1 for a mark with room for blooms.
     breadth: f32,
     bleed: f32,
+    /// From 0 to 1: how wet the wettest part of the edge is.
+    wetness: f32,
     tooth: f32,
-    /// How far ink may lie outside the edge: this share of the looseness, and this many canvas units.
-    reach: [f32; 2],
+    /// How far ink may lie outside the edge, as a share of the looseness.
+    reach: f32,
     pixel: f32,
 }
 
 /// The pixels of one block, as a puddle sees them. Distances are in canvas units.
+#[derive(Clone, Copy)]
 pub(super) struct PuddlePixels<S: Simd> {
     /// The distance inside the edge, which is negative outside.
     pub depth: Wide<S>,
-    /// How much less than that the rim is to take it as, so that it levels off towards the middle.
-    pub levelling: Wide<S>,
     /// The distance inside the opposite edge, which matters if the mark is thinner than a pixel.
     pub far_depth: Wide<S>,
+    /// The greatest that the depth can be. The rim levels off there, so it has no crease down the middle.
+    pub deepest: Wide<S>,
     /// The radius of the brush, by which the edge wanders and bleeds.
     pub looseness: Wide<S>,
 }
@@ -58,180 +52,151 @@ pub(super) struct PuddlePixels<S: Simd> {
 impl Puddle {
     /// `radius` is about half the mark's width.
     pub fn new(mark: &BrushMark, radius: f32, target: &Target) -> Self {
-        let (pool, pixel) = (30.0 + 3.0 * radius.min(150.0), target.pixel());
-        let cells = [pool, 0.8 * pool, 0.9 * pool, 0.27 * pool];
-        let slow: [Point; 4] = std::array::from_fn(|noise| TURNS[noise] / cells[noise]);
-        let breadth = ((radius - 1.5) / 6.0).clamp(0.0, 1.0);
-        let fine = [(4, 3.0 + 0.05 * pool), (5, 1.4 + 0.014 * pool)];
-        let least_reach = mark.brush.reach(0.0);
+        let (pool_width, room) = (30.0 + 3.0 * radius.min(150.0), room_for_pools(radius));
         Self {
             glaze: Glaze::new(&mark.paper),
-            origin: mark.origin,
-            keys: [0, 1, 2].map(|number| key(mark.seed, number)),
-            slow: [
-                std::array::from_fn(|lane| slow[lane / 4].x),
-                std::array::from_fn(|lane| slow[lane / 4].y),
-            ],
-            fine: fine.map(|(noise, cell)| {
-                (TURNS[noise] / cell, visibility(pixel / cell) * (3.0 * breadth).min(1.0))
-            }),
-            pool,
-            breadth,
+            noise: (room > 0.0).then(|| PuddleNoise::new(mark, pool_width, room, target)),
+            pool_width,
+            breadth: ((radius - 2.0) / 5.0).clamp(0.0, 1.0),
             bleed: mark.brush.bleed,
+            wetness: room * (8.0 * mark.brush.bleed).min(1.0),
             tooth: mark.paper.tooth,
-            reach: [mark.brush.reach(1.0) - least_reach - 1.0, least_reach],
-            pixel,
+            reach: mark.brush.reach(1.0) - 1.0,
+            pixel: target.pixel(),
         }
     }
 
-    /// The four slow noises on a block. One vector holds them all at the block's corners, and they are interpolated from there.
-    #[inline(always)]
-    fn slow_noises<S: Simd>(&self, simd: S, first: Point, pitch: Point) -> [Wide<S>; 4] {
-        const RIGHT: [f32; 16] = [0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3.];
-        const DOWN: [f32; 16] = [0., 0., 3., 3., 0., 0., 3., 3., 0., 0., 3., 3., 0., 0., 3., 3.];
-        const APART: [f32; 16] = [
-            0.3, 0.3, 0.3, 0.3, 97.6, 97.6, 97.6, 97.6, 211.1, 211.1, 211.1, 211.1, 331.8, 331.8,
-            331.8, 331.8,
-        ];
-        let x = Wide::load_array(simd, RIGHT) * pitch.x + first.x;
-        let y = Wide::load_array(simd, DOWN) * pitch.y + first.y;
-        let (cos, sin) =
-            (Wide::load_array(simd, self.slow[0]), Wide::load_array(simd, self.slow[1]));
-        let apart = Wide::load_array(simd, APART) + crate::math::unit(self.keys[1]);
-        let corners = noise_2d(
-            self.keys[0],
-            x * cos + y * sin + apart,
-            y * cos - x * sin + crate::math::unit(self.keys[2]),
-        );
-        let (across, down) = block(simd, Point::ZERO);
-        let (across, down) = (across * (1.0 / 3.0), down * (1.0 / 3.0));
-        let mut noises = [corners; 4];
-        for noise in 0..4 {
-            let corner = |number: usize| corners[4 * noise + number];
-            let upper = across * (corner(1) - corner(0)) + corner(0);
-            let lower = across * (corner(3) - corner(2)) + corner(2);
-            noises[noise] = upper + (lower - upper) * down;
-        }
-        noises
-    }
-
-    /// Shades a block. `pigment` gives the absorbance and the amount of pigment there, from a noise with a frilled outline that has a variance of about 1.
+    /// Shades a block. `paint` gives the absorbance and the amount of pigment there. It gets a noise
+    /// with frilled contours and a variance of about 1, with which to run colours together.
     #[inline(always)]
     pub fn shade<S: Simd>(
         &self,
         index: usize,
         at: PuddlePixels<S>,
-        pigment: impl FnOnce(Wide<S>) -> [Wide<S>; 4],
+        paint: impl FnOnce(Wide<S>) -> [Wide<S>; 4],
         paper: &mut PaperGrain,
         target: &mut Target,
     ) {
-        let (simd, half, bleed) = (at.depth.simd, 0.5 * self.pixel, self.bleed);
-        let reach = at.looseness * self.reach[0] + self.reach[1];
+        let (simd, half, reach) = (at.depth.simd, 0.5 * self.pixel, at.looseness * self.reach);
         if (at.depth + reach).simd_lt(-half).all_true() {
             return;
         }
-        let [x, y] = target.places(simd, index);
-        let (x, y) = (x - self.origin.x, y - self.origin.y);
-        let [pool, damp, flood, cloud] =
-            self.slow_noises(simd, Point::new(x[0], y[0]), target.pitch);
-
-        // Where the paper was damp, the edge spreads over twice `blur`. Elsewhere it is hard.
-        let wet = unit((damp + cloud * 0.25) * 0.6 + (1.9 * bleed - 0.3)) * (8.0 * bleed).min(1.0);
-        let blur = squared(wet) * at.looseness * (0.16 + 0.42 * bleed);
-        let wander = at.looseness * (cloud * 0.045 + pool * 0.03) + blur;
-        let fraying = at.looseness * 0.014 + blur * 0.1;
-        // The fine noises and the paper cost the most, and add no more than this to the edge.
-        let most = (wander + fraying * 3.5 + 0.8).at_most(reach);
-        if (at.depth + most).simd_lt(-half).all_true() {
-            return;
-        }
-        let mut fine = [Wide::splat(simd, 0.0); 2];
-        for noise in 0..2 {
-            let (way, seen) = self.fine[noise];
-            if seen > 0.0 {
-                let (x, y) = (x * way.x + y * way.y, y * way.x - x * way.y);
-                fine[noise] = noise_2d(self.keys[1 + noise], x, y) * seen;
+        let zero = Wide::splat(simd, 0.0);
+        let snag = (at.looseness * 0.07).at_most(0.26) * (0.15 + self.tooth);
+        let (heights, shift, density);
+        let (mut settling, mut mingling, mut parting) = (zero + 1.0, zero, None);
+        if let Some(source) = &self.noise {
+            let mut noise = source.slow(simd, index, target);
+            let NoiseValues { pool, damp, flood, cloud, .. } = noise;
+            // Where the paper was damp, the edge spreads by `blur` each way. Elsewhere it is hard.
+            let wet = unit(damp * 0.6 + cloud * 0.15 + (1.9 * self.bleed - 0.3)) * self.wetness;
+            let blur = squared(wet) * at.looseness * (0.16 + 0.42 * self.bleed);
+            let wander = at.looseness * (cloud * 0.045 + pool * 0.03) + blur;
+            let fraying = at.looseness * 0.014 + blur * 0.1;
+            // The fine noises and the paper cost the most, and may add no more than this to the edge.
+            let most = (wander + fraying * 3.5 + snag * 2.0).at_most(reach);
+            if (at.depth + most).simd_lt(-half).all_true() {
+                return;
             }
+            source.add_fine(&mut noise, index, target);
+            let NoiseValues { frill, fibre, .. } = noise;
+            heights = paper.heights(simd, index, target);
+
+            let snag = snag * unit(damp * -0.35 + 0.4) + blur * 0.05;
+            shift = (wander + fraying * (frill + fibre * 0.65) - heights * snag).at_most(most);
+            let step = 0.15 + 0.5 * half;
+            let ramp =
+                (((at.depth + shift).at_least(0.0) + step) / (blur * 2.4 + step)).at_most(1.0);
+
+            let pooling = pool * (0.09 + 0.03 * self.breadth) + cloud * 0.04 + frill * 0.014;
+            let body = squared(pooling + (0.86 - 0.07 * self.breadth));
+            let front = flood
+                + cloud.abs() * 0.17
+                + frill.abs() * 0.11
+                + fibre.abs() * 0.065
+                + heights * 0.014;
+            let stains = self.bloom(front, &noise) + self.tide(&noise, heights, ramp, blur);
+            let rim = self.rim(&at, shift, unit(cloud * 0.3 + 0.5) + 0.5)
+                * (-wet + 1.0)
+                * (pool * 0.2 + 0.9);
+            density =
+                (body * (stains * self.breadth + 1.0) + rim) * squared(ramp) * (ramp * -2.0 + 3.0);
+            (settling, mingling) = (flood * -0.25 + 1.0, front + cloud * 0.2 - 0.3);
+            parting = Some(damp * 0.055 + cloud * 0.016);
+        } else {
+            // This is the other branch with every noise at 0.
+            heights = paper.heights(simd, index, target);
+            shift = (heights * -0.4).at_most(2.0) * snag;
+            density = self.rim(&at, shift, zero + 1.0) * 0.9 + 0.86 * 0.86;
         }
-        let ([frill, fibre], heights) = (fine, paper.heights(simd, index, target));
 
-        let snag =
-            (at.looseness * 0.07).at_most(0.26) * (0.15 + self.tooth) * unit(damp * -0.35 + 0.4);
-        let shift = wander + fraying * (frill + fibre * 0.65) - heights * (snag + blur * 0.05);
-        let shift = shift.at_most(most);
-        let depth = at.depth + shift;
-        let shares =
-            unit((depth.at_most(half) + (at.far_depth + shift).at_most(half)) * (1.0 / self.pixel));
-        let step = 0.15 + 0.5 * half;
-        let ramp = unit((depth.at_least(0.0) + step) / (blur * 2.4 + step));
-        let fade = squared(ramp) * (ramp * -2.0 + 3.0);
+        let inside = (at.depth + shift).at_most(half) + (at.far_depth + shift).at_most(half);
+        let granulation = -(heights * settling * (0.025 + 0.13 * self.tooth)) + 1.0;
+        let [red, green, blue, amount] = paint(mingling);
+        let absorbance = match parting {
+            // A paint is a blend of pigments, which part a little as they flow.
+            Some(parting) => [
+                (red + (green - red) * (parting * 0.6)).at_least(0.0),
+                (green + (blue - red) * parting).at_least(0.0),
+                (blue + (blue - green) * (parting * 0.6)).at_least(0.0),
+            ],
+            None => [red, green, blue],
+        };
+        let density = (density * amount * granulation).at_least(0.0);
+        self.glaze.lay(target, index, absorbance, density, unit(inside * (1.0 / self.pixel)));
+    }
 
-        // Pigment drifts to a hard edge as it dries. This is the mean of 1 / (1 + depth / width)² over the pixel.
-        let level = depth - at.levelling;
-        let width = (at.looseness * 0.035 + 0.4).at_most(1.6) * (unit(cloud * 0.3 + 0.5) + 0.5);
-        let (near, far) = ((level - half).at_least(0.0), (level + half).at_least(0.0));
-        let rim = squared(width) / ((width + near) * (width + far));
-        let shoulder = squared(unit(-level / (at.looseness * 0.55 + 0.1) + 1.0));
-        let edge = (rim * (0.6 + 0.3 * self.breadth) + shoulder * (0.24 * self.breadth))
-            * (-wet + 1.0)
-            * (pool * 0.2 + 0.9);
-
-        let mut body = squared(
-            pool * (0.08 + 0.04 * self.breadth)
-                + cloud * 0.04
-                + frill * 0.014
-                + (0.86 - 0.07 * self.breadth),
-        );
-        let frills =
-            cloud.abs() * 0.17 + frill.abs() * 0.11 + fibre.abs() * 0.065 + heights * 0.014;
-        if self.breadth > 0.0 {
-            // A bleed dries in steps too, as if it were thin layers that reach less and less far.
-            let spreading = unit((-ramp + 1.0) * 3.0) * unit(blur * 0.3);
-            let water = pool * 0.8 + cloud * 0.28 + frill * 0.06 + fibre * 0.028
-                - heights * 0.008
-                - ramp * 1.5 * unit(blur * 0.3);
-            let steepness = spreading / (blur + 0.1) + 3.5 / self.pool;
-            let strength = unit(flood * -0.4 + cloud * 0.2 + 0.5) * (spreading * 0.3 + 0.22);
-            let marks =
-                self.bloom(flood + frills, pool, damp) + self.tide(water, steepness, strength);
-            body *= marks * self.breadth + 1.0;
+    /// The density of the pigment that drifts to a hard edge as it dries: a line, and a shoulder inside it.
+    #[inline(always)]
+    fn rim<S: Simd>(&self, at: &PuddlePixels<S>, shift: Wide<S>, widening: Wide<S>) -> Wide<S> {
+        let depth = at.depth + shift - squared(at.depth.at_least(0.0)) / (at.deepest * 2.0 + 1e-3);
+        let (width, half) =
+            ((at.looseness * 0.035 + 0.4).at_most(1.6) * widening, 0.5 * self.pixel);
+        // The mean of 1 / (1 + depth / width)² over the pixel.
+        let (near, far) = ((depth - half).at_least(0.0), (depth + half).at_least(0.0));
+        let line = squared(width) / ((width + near) * (width + far)) * (0.6 + 0.3 * self.breadth);
+        if self.breadth == 0.0 {
+            return line;
         }
-        let settling = (flood * -0.25 + 1.0) * (0.025 + 0.13 * self.tooth);
-        let [red, green, blue, load] = pigment(flood + cloud * 0.2 + frills - 0.3);
-        let density = (body + edge) * fade * load * (-(heights * settling) + 1.0);
-
-        // A paint is a blend of pigments, which part a little as they flow.
-        let parting = (damp + cloud * 0.3) * 0.055;
-        let parted = [
-            red + (green - red) * parting * 0.6,
-            green + (blue - red) * parting,
-            blue + (green - blue) * parting * -0.6,
-        ];
-        let parted = [unit(parted[0]), unit(parted[1]), unit(parted[2])];
-        self.glaze.lay(target, index, parted, density.at_least(0.0), shares);
+        line + squared(unit(-depth / (at.looseness * 0.55 + 0.1) + 1.0)) * (0.24 * self.breadth)
     }
 
     /// The change in density from blooms. Water that runs back into a drying wash pushes the pigment
-    /// ahead of it, and leaves a pale patch with a dark, frilled front.
+    /// ahead of it, and leaves a pale patch with a dark, frilled front. That is a contour of `front`.
     #[inline(always)]
-    fn bloom<S: Simd>(&self, flood: Wide<S>, pool: Wide<S>, damp: Wide<S>) -> Wide<S> {
+    fn bloom<S: Simd>(&self, front: Wide<S>, noise: &NoiseValues<S>) -> Wide<S> {
+        let (size, half) = (self.pool_width, 0.5 * self.pixel);
         // About the distance inside the front, in canvas units.
-        let inside = (flood - 1.1) * (0.22 * self.pool);
-        let strength = unit(pool * 0.3 - damp * 0.35 + 0.6);
-        let inside = inside + 0.5 * self.pixel;
-        let softness = (-strength + 1.35) * (0.024 * self.pool) + 0.5 * self.pixel;
-        let behind = inside.at_least(0.0) / (inside.at_least(0.0) + softness);
-        let width = 0.6 + 0.018 * self.pool;
-        let front = Wide::splat(flood.simd, 0.7 * width)
-            / ((-inside).at_least(0.0) + (width + 0.5 * self.pixel));
-        (front - (front + 0.58) * behind) * strength
+        let inside = (front - 1.1) * (0.22 * size) + half;
+        let strength = unit(noise.pool * 0.3 - noise.damp * 0.35 + 0.6);
+        let (behind, ahead) = (inside.at_least(0.0), (-inside).at_least(0.0));
+        let (softness, width) = ((-strength + 1.35) * (0.024 * size) + half, 0.6 + 0.018 * size);
+        // The ridge falls off ahead of the front, and gives way to the pale patch behind it.
+        let (falloff, ridge) = (ahead + (width + half), softness * (0.7 * width));
+        (ridge - behind * falloff * 0.58) / (falloff * (behind + softness)) * strength
     }
 
     /// The change in density from tide lines, which the water leaves at contours of its depth as it dries.
+    /// A bleed has more of them, as if it were thin layers that reach less and less far. `ramp` rises from 0 to 1 across it.
     #[inline(always)]
-    fn tide<S: Simd>(&self, water: Wide<S>, steepness: Wide<S>, strength: Wide<S>) -> Wide<S> {
+    fn tide<S: Simd>(
+        &self,
+        noise: &NoiseValues<S>,
+        heights: Wide<S>,
+        ramp: Wide<S>,
+        blur: Wide<S>,
+    ) -> Wide<S> {
+        let NoiseValues { pool, flood, cloud, frill, fibre, .. } = *noise;
+        let is_wide = (blur * 0.3).at_most(1.0);
+        let bleeding = (ramp * -3.0 + 3.0).at_most(1.0) * is_wide;
+        let water = pool * 0.8 + cloud * 0.28 + frill * 0.06 + fibre * 0.028
+            - heights * 0.008
+            - ramp * is_wide * 1.5;
         let rise = water - water.floor();
-        let fall = (-rise + 1.0) / (steepness * (0.3 + self.pixel));
+        // Each line ends in a fall that is about a pixel wide.
+        let spacing = (blur + 0.1) / (bleeding + (blur + 0.1) * (3.5 / self.pool_width));
+        let fall = (-rise + 1.0) * spacing * (1.0 / (0.3 + self.pixel));
+        let strength = unit(flood * -0.4 + cloud * 0.2 + 0.5) * (bleeding * 0.3 + 0.22);
         ((squared(rise) * rise).at_most(fall) - 0.25) * strength
     }
 }

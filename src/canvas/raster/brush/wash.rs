@@ -90,7 +90,7 @@ impl Wash {
             let depth = outline.depths(simd, index, target);
             let pixels = PuddlePixels {
                 depth,
-                levelling: squared(depth.at_least(0.0)) * (0.5 / range),
+                deepest: Wide::splat(simd, range),
                 far_depth: (-depth + self.thickness).at_least(0.5 * self.thickness).at_least(depth),
                 looseness: Wide::splat(simd, self.looseness),
             };

@@ -3,9 +3,9 @@
 use super::Kernel;
 use super::coordinates::Coordinates;
 use super::paper::PaperGrain;
-use super::pigment::{squared, stain};
+use super::pigment::stain;
 use super::pixels::Target;
-use super::puddle::{Puddle, PuddlePixels};
+use super::puddle::{Puddle, PuddlePixels, room_for_pools};
 use super::spine::{Spine, Vertex};
 use super::texture::{key, waver};
 use crate::canvas::Brush;
@@ -28,13 +28,15 @@ pub(super) fn load(pressure: f32) -> f32 {
 /// Afterwards a vertex's colour is an absorbance, and its pressure is the amount of pigment.
 fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
     let (radius, length) = (mark.brush.radius(), vertices.last().map_or(0.0, |last| last.along));
-    let [swell, landing, lifting, charge] = [10, 11, 12, 13].map(|number| key(mark.seed, number));
+    let [swell, landing, lifting, charge, beads] =
+        [10, 11, 12, 13, 14].map(|number| key(mark.seed, number));
     let (per_swell, per_end) = (1.0 / (25.0 + 5.0 * radius), 1.0 / (3.0 + 3.0 * radius));
     // A dab keeps its size, and a short stroke most of it.
     let tapering = smoothstep(length * per_end * 0.4);
     let tapers = [0.3 * unit(landing), 0.15 + 0.5 * unit(lifting)].map(|taper| taper * tapering);
     let (charge, per_length) = (0.85 + 0.3 * unit(charge), 1.0 / (length + 20.0 * radius));
-    // A thin brush has no room for pools, so it shows more of the hand's pressure.
+    // A thin brush shows more of the hand's pressure, and its pigment can pool only along it.
+    let beading = 0.17 * (1.0 - room_for_pools(radius));
     let unsteadiness = 0.05 + 0.1 / (1.0 + 0.5 * radius);
     for vertex in vertices.iter_mut() {
         let near = |distance: f32| smoothstep(0.5 - 0.5 * distance * per_end) * 2.0;
@@ -45,7 +47,8 @@ fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
             (spread * (1.0 + hand) * (1.0 - tapers[0] * start - tapers[1] * end)).clamp(0.0, 1.15);
         let pooled =
             1.1 - 0.3 * vertex.along * per_length + tapering * (0.3 * start + 0.5 * end * end);
-        vertex.pressure = load(vertex.pressure) * charge * pooled * (1.0 + hand);
+        let beaded = 1.0 + hand + beading * waver(beads, vertex.along * (1.0 / 22.0));
+        vertex.pressure = load(vertex.pressure) * charge * pooled * beaded;
     }
     stain(vertices);
     if radius > THINNEST_MIXED {
@@ -99,12 +102,10 @@ fn shade(
     let puddle = Puddle::new(mark, mark.brush.radius(), target);
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
         let ([red, green, blue, opacity], distance) = (at.color, at.distance());
-        let depth = at.radius - distance;
         let pixels = PuddlePixels {
-            depth,
-            // This makes a parabola of the depth, which has no crease along the middle line.
-            levelling: squared(depth.at_least(0.0)) / (at.radius * 2.0 + 1e-3),
+            depth: at.radius - distance,
             far_depth: at.radius + distance,
+            deepest: at.radius,
             looseness: at.radius,
         };
         puddle.shade(index, pixels, #[inline(always)] |_| [red, green, blue, at.pressure * opacity], paper, target);
