@@ -224,3 +224,61 @@ fn square_distances<S: Simd>(
     let (x, y) = (x - way_x * share, y - way_y * share);
     x * x + y * y
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::raster::blit::PixelSpace;
+    use crate::canvas::raster::tile::ROW;
+
+    const RANGE: f32 = 9.0;
+
+    /// The place and the depth of each pixel of 2 × 2 tiles, which are about 100 units across.
+    fn depths(outline: &Outline) -> Vec<(Point, f32)> {
+        let space = PixelSpace { zoom: Point::new(1.3, 1.2), ..PixelSpace::default() };
+        let (mut pixels, mut all) = (vec![0.0; TILE * ROW], Vec::new());
+        for origin in [[0, 0], [64, 0], [0, 64], [64, 64]] {
+            let target = Target::new(&space, origin, &mut pixels);
+            let tile = TileOutline::new(outline, RANGE, &target);
+            vectorized!(simd => for index in 0..BLOCKS {
+                let ([x, y], depths) = (target.places(simd, index), tile.depths(simd, index, &target));
+                all.extend((0..16).map(|lane| (Point::new(x[lane], y[lane]), depths[lane])));
+            })
+        }
+        all
+    }
+
+    #[test]
+    fn a_ring_that_leaves_the_picture_has_the_depths_of_its_formula() {
+        let center = Point::new(35.0, 60.0);
+        let ring = Shape::circle(center, 50.0).cut(&Shape::circle(center, 20.0));
+        for (place, depth) in depths(&Outline::new(&ring)) {
+            let exact = 15.0 - (place.distance(center) - 35.0).abs();
+            assert!((depth - exact.clamp(-RANGE, RANGE)).abs() < 0.05, "{place:?}: {depth}");
+        }
+    }
+
+    #[test]
+    fn parts_that_overlap_have_no_edge_between_them() {
+        let parts = [10.0, 40.0].map(|left| Shape::rect([left, 10.0], [50.0, 70.0]));
+        let outline = Outline::new(&parts.into_iter().collect());
+        assert!((outline.area - 5600.0).abs() < 0.1 && (outline.perimeter - 300.0).abs() < 0.1);
+        let whole = depths(&Outline::new(&Shape::rect([10.0, 10.0], [80.0, 70.0])));
+        for ((_, own), (_, other)) in depths(&outline).into_iter().zip(whole) {
+            assert!((own - other).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn a_shape_of_any_size_has_finite_depths_and_few_enough_edges() {
+        let mut random = crate::math::Random::new(1, 0);
+        let scribble: Vec<_> = (0..1000).map(|_| random.point([100.0, 100.0])).collect();
+        let discs = [1e-20, 1e-3, 1e5, 1e14].map(|radius| Shape::circle([0.0, 0.0], radius));
+        let flat = Shape::polygon(&[[0.0, 5.0], [9.0, 5.0], [50.0, 5.0]].map(Point::from));
+        for shape in discs.into_iter().chain([Shape::new(), flat, Shape::polygon(&scribble)]) {
+            let outline = Outline::new(&shape);
+            assert!(outline.edges.len() <= MAX_EDGES && outline.area.is_finite());
+            assert!(depths(&outline).iter().all(|(_, depth)| depth.abs() <= RANGE));
+        }
+    }
+}

@@ -111,3 +111,56 @@ pub(super) fn stain(vertices: &mut [Vertex]) {
         *light = latest.1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::raster::blit::PixelSpace;
+    use crate::canvas::raster::tile::TILE;
+    use crate::math::{Point, Wrap};
+
+    /// The light of a paper after some glazes, each with its density, on ink that has faded to a quarter.
+    fn glazed(paper: [f32; 3], glazes: &[([f32; 3], f32)]) -> [f32; 3] {
+        let color = Color { rgb: paper, alpha: 1.0 };
+        let glaze = Glaze::new(&Paper { tooth: 0.5, color, wrap: Wrap::default() });
+        let space = PixelSpace { zoom: Point::new(1.0, 1.0), unfade: 4.0, ..PixelSpace::default() };
+        let mut pixels = vec![0.0; TILE * ROW];
+        let target = &mut Target::new(&space, [0, 0], &mut pixels);
+        for &(light, density) in glazes {
+            vectorized!(simd => {
+                let splat = |value| Wide::splat(simd, value);
+                glaze.lay(target, 0, absorbance(light).map(splat), splat(density), splat(1.0))
+            });
+        }
+        assert!(pixels.iter().all(|stored| (0.0..=4.0).contains(stored)));
+        [0, 1, 2].map(|channel| pixels[channel] / 4.0 + (1.0 - pixels[3] / 4.0) * paper[channel])
+    }
+
+    #[test]
+    fn glazes_multiply_the_paper_by_their_colours() {
+        let (paper, first, second) = ([0.95, 0.9, 0.8], [0.1, 0.3, 0.7], [0.9, 0.6, 0.05]);
+        let both = glazed(paper, &[(first, 1.0), (second, 1.0)]);
+        let thin = glazed(paper, &[(first, 0.5)]);
+        for channel in 0..3 {
+            assert!(
+                (both[channel] - paper[channel] * first[channel] * second[channel]).abs() < 1e-5
+            );
+            assert!((thin[channel] - paper[channel] * first[channel].sqrt()).abs() < 0.03);
+        }
+    }
+
+    #[test]
+    fn pure_colours_thin_to_tints_and_mix_as_paints_do() {
+        let [red, green, blue] =
+            glazed([1.0; 3], &[([0.0, 0.0, 1.0], 0.7), ([1.0, 1.0, 0.0], 0.7)]);
+        assert!(green > 2.0 * red.max(blue));
+        assert!(glazed([1.0; 3], &[([0.0; 3], 0.1)])[0] > 0.6);
+        assert!(glazed([1.0; 3], &[([0.0; 3], 1.0)])[0] < 0.01);
+    }
+
+    #[test]
+    fn a_light_colour_covers_dark_paper() {
+        let [red, green, blue] = glazed([0.01; 3], &[([0.9, 0.6, 0.1], 1.0)]);
+        assert!(red > 0.65 && green > 0.4 && blue < 0.1);
+    }
+}

@@ -104,17 +104,14 @@ impl Puddle {
 
             let snag = snag * unit(damp * -0.35 + 0.4) + blur * 0.05;
             shift = (wander + fraying * (frill + fibre * 0.65) - heights * snag).at_most(most);
-            let step = 0.15 + 0.5 * half;
-            let ramp =
-                (((at.depth + shift).at_least(0.0) + step) / (blur * 2.4 + step)).at_most(1.0);
+            // The depth in the covered part of the pixel, a little towards its paler side.
+            let covered = (at.depth + shift - half).at_least(0.0) * 0.6
+                + (at.depth + shift + half).at_least(0.0) * 0.4;
+            let ramp = ((covered + 0.15) / (blur * 2.4 + 0.15)).at_most(1.0);
 
             let pooling = pool * (0.09 + 0.03 * self.breadth) + cloud * 0.04 + frill * 0.014;
             let body = squared(pooling + (0.86 - 0.07 * self.breadth));
-            let front = flood
-                + cloud.abs() * 0.17
-                + frill.abs() * 0.11
-                + fibre.abs() * 0.065
-                + heights * 0.014;
+            let front = flood + source.lobes(&noise) + heights * 0.014;
             let stains = self.bloom(front, &noise) + self.tide(&noise, heights, ramp, blur);
             let rim = self.rim(&at, shift, unit(cloud * 0.3 + 0.5) + 0.5)
                 * (-wet + 1.0)
@@ -167,7 +164,7 @@ impl Puddle {
     fn bloom<S: Simd>(&self, front: Wide<S>, noise: &NoiseValues<S>) -> Wide<S> {
         let (size, half) = (self.pool_width, 0.5 * self.pixel);
         // About the distance inside the front, in canvas units.
-        let inside = (front - 1.1) * (0.22 * size) + half;
+        let inside = (front - 1.1) * (0.22 * size) + 0.3 * half;
         let strength = unit(noise.pool * 0.3 - noise.damp * 0.35 + 0.6);
         let (behind, ahead) = (inside.at_least(0.0), (-inside).at_least(0.0));
         let (softness, width) = ((-strength + 1.35) * (0.024 * size) + half, 0.6 + 0.018 * size);

@@ -101,6 +101,19 @@ impl PuddleNoise {
         (values.frill, values.fibre) = (self.fine(0, places), self.fine(1, places));
     }
 
+    /// A sum whose contours are round lobes with sharp creases between them, as a cauliflower has.
+    #[inline(always)]
+    pub fn lobes<S: Simd>(&self, values: &NoiseValues<S>) -> Wide<S> {
+        let [frill, fibre] = [0.11, 0.065];
+        // The size of a noise has a mean of about 0.8, which must stay when the noise is too fine to show.
+        let hidden =
+            frill * (self.strength - self.fine[0].1) + fibre * (self.strength - self.fine[1].1);
+        values.cloud.abs() * 0.17
+            + values.frill.abs() * frill
+            + values.fibre.abs() * fibre
+            + 0.8 * hidden
+    }
+
     #[inline(always)]
     fn fine<S: Simd>(&self, number: usize, [x, y]: [Wide<S>; 2]) -> Wide<S> {
         let (way, seen) = self.fine[number];

@@ -17,8 +17,8 @@ pub(super) const KERNEL: Kernel = Kernel { shape, merges: true, shade };
 
 /// In a thinner stroke, by its radius in canvas units, no seam shows where it crosses itself.
 const THINNEST_MIXED: f32 = 1.5;
-/// The most vertices that each vertex is compared with, to find where a stroke crosses itself.
-const MAX_COMPARED: usize = 512;
+/// The most pairs of vertices that are compared, to find where a stroke crosses itself.
+const MAX_COMPARED: usize = 1 << 24;
 
 /// The amount of pigment that a pressure leaves.
 pub(super) fn load(pressure: f32) -> f32 {
@@ -64,7 +64,7 @@ fn mix_crossings(vertices: &mut [Vertex], radius: f32) {
         return;
     }
     let stride = (vertices.len() as f32 * 0.5 * radius / last.along) as usize;
-    let stride = stride.max(vertices.len().div_ceil(MAX_COMPARED));
+    let stride = stride.max(vertices.len().div_ceil((MAX_COMPARED / vertices.len()).max(1)));
     let others: Vec<Vertex> = vertices.iter().step_by(stride).copied().collect();
     let paint = |Vertex { color: [red, green, blue, opacity], pressure, .. }: &Vertex| {
         [*red, *green, *blue, *opacity, *pressure]
