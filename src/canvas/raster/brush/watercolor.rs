@@ -36,8 +36,8 @@ fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
     let tapers = [0.3 * unit(landing), 0.15 + 0.5 * unit(lifting)].map(|taper| taper * tapering);
     let (charge, per_length) = (0.85 + 0.3 * unit(charge), 1.0 / (length + 20.0 * radius));
     // A thin brush shows more of the hand's pressure, and its pigment can pool only along it.
-    let beading = 0.17 * (1.0 - room_for_pools(radius));
-    let unsteadiness = 0.05 + 0.1 / (1.0 + 0.5 * radius);
+    let beading = 0.11 * (1.0 - room_for_pools(radius));
+    let unsteadiness = 0.05 + 0.06 / (1.0 + 0.5 * radius);
     for vertex in vertices.iter_mut() {
         let near = |distance: f32| smoothstep(0.5 - 0.5 * distance * per_end) * 2.0;
         let (start, end) = (near(vertex.along), near(0.6 * (length - vertex.along)));
@@ -47,7 +47,7 @@ fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
             (spread * (1.0 + hand) * (1.0 - tapers[0] * start - tapers[1] * end)).clamp(0.0, 1.15);
         let pooled =
             1.1 - 0.3 * vertex.along * per_length + tapering * (0.3 * start + 0.5 * end * end);
-        let beaded = 1.0 + hand + beading * waver(beads, vertex.along * (1.0 / 22.0));
+        let beaded = 1.0 + hand + beading * waver(beads, vertex.along * (1.0 / 36.0));
         vertex.pressure = load(vertex.pressure) * charge * pooled * beaded;
     }
     stain(vertices);
