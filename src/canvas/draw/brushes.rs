@@ -39,6 +39,10 @@ impl Canvas {
 
     /// Fills a shape with a brush. Watercolour lays one wash, whose edge is as loose as that of a stroke
     /// of the brush's width. The other media go to and fro in strokes of that width.
+    ///
+    /// A wash's colours, from a palette or a list, run into each other across the shape; of more than 8,
+    /// it takes 8 at even steps. Its edge is never looser than the shape is thick, so type stays legible,
+    /// nor than that of a brush 400 wide. An outline of more than 100,000 points is thinned.
     pub fn brush_fill(&mut self, shape: &Shape, brush: Brush) {
         let (seed, reach) = (self.seed_for(&brush), brush.reach(brush.radius()));
         match brush.medium {

@@ -13,6 +13,9 @@ use crate::canvas::raster::blit::unit;
 use crate::math::simd::*;
 use crate::math::smoothstep;
 
+/// The root of the usual density away from the rim. It is below 1, so that pools and rims have room to be darker.
+const BODY: f32 = 0.8;
+
 /// How much room a mark of this radius has for pools and bleeds, from 0 to 1. With none it needs no noise.
 pub(super) fn room_for_pools(radius: f32) -> f32 {
     smoothstep((radius - 2.0) / 1.5)
@@ -82,7 +85,7 @@ impl Puddle {
             return;
         }
         let zero = Wide::splat(simd, 0.0);
-        let snag = (at.looseness * 0.07).at_most(0.26) * (0.15 + self.tooth);
+        let snag = (at.looseness * 0.15).at_most(0.26) * (0.15 + self.tooth);
         let (heights, shift, density);
         let (mut settling, mut mingling, mut parting) = (zero + 1.0, zero, None);
         if let Some(source) = &self.noise {
@@ -110,7 +113,7 @@ impl Puddle {
             let ramp = ((covered + 0.15) / (blur * 2.4 + 0.15)).at_most(1.0);
 
             let pooling = pool * (0.09 + 0.03 * self.breadth) + cloud * 0.04 + frill * 0.014;
-            let body = squared(pooling + (0.86 - 0.07 * self.breadth));
+            let body = squared(pooling + BODY);
             let front = flood + source.lobes(&noise) + heights * 0.014;
             let stains = self.bloom(front, &noise) + self.tide(&noise, heights, ramp, blur);
             let rim = self.rim(&at, shift, unit(cloud * 0.3 + 0.5) + 0.5)
@@ -123,8 +126,8 @@ impl Puddle {
         } else {
             // This is the other branch with every noise at 0.
             heights = paper.heights(simd, index, target);
-            shift = (heights * -0.4).at_most(2.0) * snag;
-            density = self.rim(&at, shift, zero + 1.0) * 0.9 + 0.86 * 0.86;
+            shift = ((heights * -0.4).at_most(2.0) * snag).at_most(reach);
+            density = self.rim(&at, shift, zero + 1.0) * 0.9 + BODY * BODY;
         }
 
         let inside = (at.depth + shift).at_most(half) + (at.far_depth + shift).at_most(half);
