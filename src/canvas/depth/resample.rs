@@ -9,7 +9,7 @@ const MAX_HALVINGS: u32 = 8;
 /// The most that the depth may change along a segment, as a share.
 const DEPTH_STEP: f32 = 0.04;
 /// How far a blurred line may stray, as a share of its blur.
-const TOLERANCE: f32 = 0.02;
+const TOLERANCE: f32 = 0.03;
 /// Points closer than this are one, in canvas units.
 const MIN_LENGTH: f32 = 2e-3;
 

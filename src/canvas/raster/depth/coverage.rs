@@ -6,24 +6,10 @@
 //! takes the part of the disc's chord that lies on it, which is the convolution itself. Either way the
 //! shares add up to 1, and segments can be laid in any order with no bead where they meet.
 
-use std::f32::consts::FRAC_PI_4;
-
-use super::splat::{PIXEL_BLUR, Ramp, Splat};
+use super::splat::{CHORD_FROM, CHORD_ONLY, PIXEL_BLUR, Ramp, Sharing, Splat};
 use crate::canvas::raster::blit::{block, unit};
 use crate::math::Point;
 use crate::math::simd::*;
-
-/// The blur, in radii of the line, at which sharing by the chord starts and at which it has taken over.
-const CHORD_FROM: f32 = 1.25;
-const CHORD_ONLY: f32 = 2.5;
-
-/// A splat in a block of 4 × 4 pixels.
-pub(super) struct Fragment<S: Simd> {
-    /// With the opacity in it.
-    pub coverage: Wide<S>,
-    /// How far along the segment each pixel is, from 0 to 1.
-    pub t: Wide<S>,
-}
 
 #[inline(always)]
 pub(super) fn along<S: Simd>([start, change]: Ramp, t: Wide<S>) -> Wide<S> {
@@ -50,71 +36,135 @@ impl<S: Simd> SegmentPlace<S> {
         Self { along: ahead, across, beyond: ahead - within, t, radius: along(splat.radius, t) }
     }
 
+    #[inline(always)]
+    fn distance(&self) -> Wide<S> {
+        (self.across * self.across + self.beyond * self.beyond).sqrt()
+    }
+
     /// The signed distance to the segment's edge.
     #[inline(always)]
     fn outside(&self) -> Wide<S> {
-        (self.across * self.across + self.beyond * self.beyond).sqrt() - self.radius
+        self.distance() - self.radius
     }
 }
 
-/// None if it covers nothing of the block whose first pixel has this centre.
+/// How much a splat covers of the block whose first pixel has this centre, with its opacity, and how
+/// far along it each pixel is, from 0 to 1. None if it covers nothing.
 #[inline(always)]
-pub(super) fn fragment<S: Simd>(
+pub(super) fn coverage<S: Simd>(
     simd: S,
     splat: &Splat,
     all: &[Splat],
     corner: Point,
-) -> Option<Fragment<S>> {
+) -> Option<(Wide<S>, Wide<S>)> {
     let (pixels, zero) = (block(simd, corner), Wide::splat(simd, 0.0));
     let own = SegmentPlace::new(splat, pixels);
     if splat.is_dot {
-        return Some(Fragment { coverage: dot(splat, own.outside() + own.radius), t: zero });
+        return Some((dot(splat, own.distance()), zero));
     }
-    let (radius, blur) = (own.radius, along(splat.blur, own.t));
+    let blur = along(splat.blur, own.t);
     let blur_square = blur * blur;
-    // A line that is narrower than a pixel is drawn a pixel wide and fainter, so that it does not rope.
-    let (wide, narrow) = (radius.at_least(0.5), radius.at_most(0.5));
-    let soft = (blur_square + narrow * narrow * (4.0 * PIXEL_BLUR) + 1e-4).sqrt();
-    let ratio = (blur_square + PIXEL_BLUR).sqrt() / (radius + 1e-6);
-    let by_chord = unit((ratio - CHORD_FROM) * (1.0 / (CHORD_ONLY - CHORD_FROM)));
+    let section = CrossSection::new(own.radius, blur_square, along(splat.opacity, own.t));
+    let (whole, share) = match splat.sharing {
+        Sharing::Chord => {
+            (section.at(own.across.abs()), chord_share(splat, &own, blur_square, section.reach()))
+        }
+        Sharing::Nearest => {
+            let share = nearest_share(splat, all, &own, pixels);
+            return share
+                .simd_gt(0.0)
+                .any_true()
+                .then_some((section.at(own.distance()) * share, own.t));
+        }
+        Sharing::Both => {
+            let ratio = (blur_square + PIXEL_BLUR).sqrt() / (own.radius + 1e-6);
+            let by_chord = unit((ratio - CHORD_FROM) * (1.0 / (CHORD_ONLY - CHORD_FROM)));
+            let nearest = nearest_share(splat, all, &own, pixels) * (-by_chord + 1.0);
+            let chord = chord_share(splat, &own, blur_square, section.reach()) * by_chord;
+            let sum = section.at(own.distance()) * nearest + section.at(own.across.abs()) * chord;
+            (sum / (nearest + chord + 1e-12), nearest + chord)
+        }
+    };
+    Some((if splat.adds { whole * share } else { part(whole, share) }, own.t))
+}
 
-    let (mut share, mut distance) = (zero, own.across.abs());
-    if by_chord.simd_lt(1.0).any_true() {
-        let (outside, mut by_nearest) = (own.outside(), -by_chord + 1.0);
-        // Neighbours work out the very same distances, so exactly one of them takes a pixel.
-        if let Some(before) = splat.neighbours[0] {
-            let other = SegmentPlace::new(&all[before as usize], pixels).outside();
-            by_nearest = outside.simd_lt(other).select(by_nearest, zero);
-        }
-        if let Some(after) = splat.neighbours[1] {
-            let other = SegmentPlace::new(&all[after as usize], pixels).outside();
-            by_nearest = outside.simd_le(other).select(by_nearest, zero);
-        }
-        share = by_nearest;
-        distance = (own.across * own.across + own.beyond * own.beyond * by_nearest).sqrt();
+/// The way across a line: a band, blurred by a disc.
+struct CrossSection<S: Simd> {
+    radius: Wide<S>,
+    blur: Wide<S>,
+    per_blur: Wide<S>,
+    opacity: Wide<S>,
+}
+
+impl<S: Simd> CrossSection<S> {
+    /// The blur takes in that of a pixel. A line that is narrower than a pixel is drawn a pixel wide
+    /// and fainter, so that it does not rope.
+    #[inline(always)]
+    fn new(radius: Wide<S>, blur_square: Wide<S>, opacity: Wide<S>) -> Self {
+        let width = radius.at_most(0.5) * 2.0;
+        let blur = (blur_square + width * width * PIXEL_BLUR + 1e-4).sqrt();
+        let per_blur = Wide::splat(blur.token(), 1.0) / blur;
+        Self { radius: radius.at_least(0.5), blur, per_blur, opacity: opacity * width }
     }
-    if by_chord.simd_gt(0.0).any_true() {
-        let reach = soft + wide;
-        let off_middle = own.across / reach;
-        let half_square = (-off_middle * off_middle + 1.0).at_least(0.0) * blur_square + 0.25;
-        let per_chord = Wide::splat(simd, 0.5) / half_square.sqrt();
-        // A round end has the area of this much more line.
-        let cap = |end: usize| if splat.neighbours[end].is_none() { FRAC_PI_4 } else { 0.0 };
-        let past_start = unit((own.along + radius * cap(0)) * per_chord + 0.5);
-        let past_end = unit((own.along - splat.length - radius * cap(1)) * per_chord + 0.5);
-        share += (past_start - past_end) * by_chord;
+
+    #[inline(always)]
+    fn reach(&self) -> Wide<S> {
+        self.radius + self.blur
     }
-    if !share.simd_gt(0.0).any_true() {
-        return None;
+
+    /// The coverage this far from the middle.
+    #[inline(always)]
+    fn at(&self, distance: Wide<S>) -> Wide<S> {
+        let near = disc_before((self.radius - distance) * self.per_blur);
+        let far = disc_before((-self.radius - distance) * self.per_blur);
+        unit((near - far) * self.opacity)
     }
-    let per_soft = Wide::splat(simd, 1.0) / soft;
-    let band =
-        disc_before((wide - distance) * per_soft) - disc_before((-wide - distance) * per_soft);
-    let whole = unit(band * (narrow * 2.0) * along(splat.opacity, own.t));
-    Some(Fragment {
-        coverage: if splat.adds { whole * share } else { part(whole, share) },
-        t: own.t,
-    })
+}
+
+/// 1 where no neighbour's edge is nearer, and else 0. Neighbours work out the very same distances,
+/// so exactly one of them takes a pixel.
+#[inline(always)]
+fn nearest_share<S: Simd>(
+    splat: &Splat,
+    all: &[Splat],
+    own: &SegmentPlace<S>,
+    pixels: (Wide<S>, Wide<S>),
+) -> Wide<S> {
+    let (outside, zero) = (own.outside(), Wide::splat(own.t.token(), 0.0));
+    let mut share = zero + 1.0;
+    if let Some(before) = splat.neighbours[0] {
+        let other = SegmentPlace::new(&all[before as usize], pixels).outside();
+        share = outside.simd_lt(other).select(share, zero);
+    }
+    if let Some(after) = splat.neighbours[1] {
+        let other = SegmentPlace::new(&all[after as usize], pixels).outside();
+        share = outside.simd_le(other).select(share, zero);
+    }
+    share
+}
+
+/// How much of the chord that the line cuts from the disc around a pixel lies on this segment.
+/// `reach` is how far to the side the line's light lands.
+#[inline(always)]
+fn chord_share<S: Simd>(
+    splat: &Splat,
+    own: &SegmentPlace<S>,
+    blur_square: Wide<S>,
+    reach: Wide<S>,
+) -> Wide<S> {
+    let reach_square = reach * reach;
+    let inside = (reach_square - own.across * own.across).at_least(0.0);
+    // A chord is no shorter than a pixel, or about than the line is wide. Bends would fray otherwise.
+    let least = own.radius * own.radius * 0.3 + 0.25;
+    let per_chord = reach * 0.5 / (inside * blur_square + least * reach_square).sqrt();
+    let mut past = [own.along, own.along - splat.length];
+    if splat.neighbours.contains(&None) {
+        // A round end has the area of about this much more line.
+        let cap = own.radius * 0.92 * inside.sqrt() / reach;
+        past[0] = if splat.neighbours[0].is_none() { past[0] + cap } else { past[0] };
+        past[1] = if splat.neighbours[1].is_none() { past[1] - cap } else { past[1] };
+    }
+    unit(past[0] * per_chord + 0.5) - unit(past[1] * per_chord + 0.5)
 }
 
 /// The share of a disc of radius 1 that lies before a line at `x`, within 0.001.

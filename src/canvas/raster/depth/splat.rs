@@ -1,5 +1,7 @@
 //! A segment of a line in space, or a dot, in pixels.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::canvas::depth::{LinePoint3, ProjectedLine, Projection};
@@ -11,6 +13,41 @@ use crate::math::{Point, Transform};
 pub(super) const BLOCKS: usize = TILE / 4;
 /// A disc with the square of its radius this large blurs as much as a pixel does.
 pub(super) const PIXEL_BLUR: f32 = 1.0 / 3.0;
+
+/// The depth that a section may span, in thicknesses, and the most splats that it has.
+const SECTION_DEPTH: f32 = 8.0;
+const MAX_SECTION: usize = 32;
+/// The most that a steep line's blur is multiplied by in its thickness.
+const MAX_STEEPNESS: f32 = 4.0;
+
+/// The blur, in radii of the line, at which sharing by the chord starts and at which it has taken over.
+pub(super) const CHORD_FROM: f32 = 1.25;
+pub(super) const CHORD_ONLY: f32 = 2.5;
+
+/// How a segment shares pixels with the rest of its line: see `coverage`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Sharing {
+    #[default]
+    Nearest,
+    Chord,
+    Both,
+}
+
+impl Sharing {
+    /// For a segment with these radii and blurs at its ends, in pixels.
+    fn of(radii: [f32; 2], blurs: [f32; 2]) -> Self {
+        let exceeds = |blur: f32, radius: f32| blur * blur + PIXEL_BLUR > radius * radius;
+        let least_blur =
+            if blurs[0] * blurs[1] > 0.0 { blurs[0].abs().min(blurs[1].abs()) } else { 0.0 };
+        if exceeds(least_blur, CHORD_ONLY * radii[0].max(radii[1])) {
+            Self::Chord
+        } else if (0..2).any(|end| exceeds(blurs[end], CHORD_FROM * radii[end])) {
+            Self::Both
+        } else {
+            Self::Nearest
+        }
+    }
+}
 
 /// A value at the start of a segment, and how much it changes to the end.
 pub(super) type Ramp = [f32; 2];
@@ -29,12 +66,18 @@ pub(super) struct Splat {
     pub nearness: Ramp,
     pub color: [Ramp; 4],
     pub opacity: Ramp,
-    /// Something is partly in front of it and partly behind if their nearness differs by less than this.
-    pub thickness: f32,
+    /// It blends with things whose nearness is within this of its own.
+    pub thickness: Ramp,
+    /// The number of the first splat of its section: the run of its line that is at about one depth.
+    pub section: u32,
+    /// The nearness of its near end, and of a thickness behind its far end.
+    pub front: f32,
+    pub back: f32,
     /// How far from the segment its light may land.
     pub reach: f32,
     /// None if it draws nothing.
     pub bounds: Option<Bounds>,
+    pub sharing: Sharing,
     pub is_dot: bool,
     pub adds: bool,
 }
@@ -56,16 +99,38 @@ impl Splat {
             Self {
                 neighbours: [before, after].map(|other| other.map(|other| other as u32)),
                 is_dot: first == last,
-                adds: line.adds,
                 ..Self::new(
                     [number, last.min(number + 1)].map(|i| &points[i]),
                     transform,
                     space,
                     *focal_length,
+                    line.adds,
                 )
             }
         };
-        owners.par_iter().enumerate().with_min_len(1024).map(splat).collect()
+        let mut all: Vec<_> = owners.par_iter().enumerate().with_min_len(1024).map(splat).collect();
+        for ProjectedLine { points, .. } in lines {
+            Self::join_into_sections(
+                &mut all[points.start..points.end.max(points.start + 2) - 1],
+                points.start,
+            );
+        }
+        all
+    }
+
+    /// A section counts as one layer of a pixel, so far fewer layers have to be put in order.
+    fn join_into_sections(mut line: &mut [Self], mut number: usize) {
+        while let Some(first) = line.first() {
+            let (mut front, mut back) = (first.front, first.back);
+            let fits = |next: &&Self| {
+                (front, back) = (front.max(next.front), back.min(next.back));
+                front - back < SECTION_DEPTH * next.thickness[0]
+            };
+            let count = 1 + line[1..].iter().take(MAX_SECTION - 1).take_while(fits).count();
+            let (section, rest) = line.split_at_mut(count);
+            section.iter_mut().for_each(|own| own.section = number as u32);
+            (line, number) = (rest, number + count);
+        }
     }
 
     #[inline]
@@ -74,14 +139,17 @@ impl Splat {
         transform: Transform,
         space: &PixelSpace,
         focal_length: f32,
+        adds: bool,
     ) -> Self {
         let ([start, end], zoom) = (ends, space.length(transform.zoom()));
         let [from, to] = ends.map(|own| space.point(transform.apply(own.point)));
         let ramp = |from: f32, to: f32| [from, to - from];
         let light = |i: usize| ramp(start.color[i] + DARKEST, end.color[i] + DARKEST);
         let (radius, blur) = (start.radius.max(end.radius), start.blur.abs().max(end.blur.abs()));
+        let (radius, blur) = (radius * zoom, blur * zoom);
+        // A chord's least length, and the soft edge of a small dot, go a little past the two radii.
         let reach =
-            (radius * zoom).max(0.5) + (blur * zoom * blur * zoom + PIXEL_BLUR).sqrt() + 0.35;
+            radius.max(0.5) + (blur * blur + PIXEL_BLUR).sqrt() + 0.1 * radius.min(blur) + 0.2;
         let [left, top, right, bottom] = space.clip;
         let (least, most) = (
             Point::new(from.x.min(to.x) - reach, from.y.min(to.y) - reach),
@@ -92,6 +160,14 @@ impl Splat {
             && length + reach < FAR
             && radius > 0.0
             && start.opacity + end.opacity > 0.0;
+        // A soft or a wide line passes through another gradually, and so never pops in front of it.
+        // One that runs steeply away has a greater range of depth inside its blur.
+        let rise = (end.nearness - start.nearness).abs() * focal_length / start.nearness;
+        let steepness = between(rise / start.point.distance(end.point), 1.0, MAX_STEEPNESS);
+        let [thickness, end_thickness] = ends.map(|own| {
+            let units = 1.0 + 0.5 * own.radius + own.blur.abs() * steepness;
+            (own.nearness * units / focal_length).max(1e-12)
+        });
         let column = |x| between(x, left, right - 1.0) as u16;
         let row = |y| between(y, top, bottom - 1.0) as u16;
         Self {
@@ -102,48 +178,36 @@ impl Splat {
             radius: ramp(start.radius * zoom, end.radius * zoom),
             blur: ramp(start.blur * zoom, end.blur * zoom),
             nearness: ramp(start.nearness, end.nearness),
-            color: [light(0), light(1), light(2), light(3)],
+            color: [light(0), light(1), light(2), if adds { [0.0; 2] } else { light(3) }],
             opacity: ramp(start.opacity, end.opacity),
-            // A soft or a wide line passes through another gradually, and so never pops in front of it.
-            thickness: (start.nearness * (0.5 + 0.25 * radius + blur) / focal_length).max(1e-12),
+            thickness: ramp(thickness, end_thickness),
+            front: start.nearness.max(end.nearness),
+            back: (start.nearness - thickness).min(end.nearness - end_thickness),
             reach,
+            sharing: Sharing::of(
+                ends.map(|own| own.radius * zoom),
+                ends.map(|own| own.blur * zoom),
+            ),
+            adds,
             bounds: shows.then(|| [column(least.x), row(least.y), column(most.x), row(most.y)]),
             ..Self::default()
         }
     }
 
-    /// The nearness of its far end.
+    /// The blocks of a tile's row that it may reach. `first` is the centre of the row's first pixel.
     #[inline(always)]
-    pub fn farthest(&self) -> f32 {
-        (self.nearness[0] + self.nearness[1].min(0.0)).max(0.0)
-    }
-
-    /// Calls `visit` for the blocks of a tile that it may reach, with a block's number and the centre
-    /// of its first pixel.
-    #[inline(always)]
-    pub fn each_block(&self, origin: [u32; 2], mut visit: impl FnMut(usize, Point)) {
-        let Some([left, top, right, bottom]) = self.bounds else { return };
-        let first = Point::new(origin[0] as f32 + 0.5, origin[1] as f32 + 0.5);
-        let block = |pixel: f32| between(pixel, 0.0, TILE as f32 - 1.0) as usize / 4;
-        let [top, bottom] =
-            [block(f32::from(top) + 0.5 - first.y), block(f32::from(bottom) + 0.5 - first.y)];
-        let [left, right] = [f32::from(left) + 0.5 - first.x, f32::from(right) + 0.5 - first.x];
-        // In each row, only the band that runs along the segment. One that is level has all of the row.
-        let rise = self.heading.y.abs().max(1e-6).copysign(self.heading.y);
-        let slope = self.heading.x / rise;
-        let half = self.reach / rise.abs() + 2.0 * slope.abs();
-        for row in top..bottom + 1 {
-            let y = first.y + (4 * row) as f32;
-            let middle = self.from.x - first.x + (y + 1.5 - self.from.y) * slope;
-            let [start, end] = match rise.abs() > 0.01 {
-                true => [left.max(middle - half + 1.0), right.min(middle + half)],
-                false => [left, right],
-            };
-            if end >= 0.0 && start < TILE as f32 {
-                for column in block(start)..block(end) + 1 {
-                    visit(row * BLOCKS + column, Point::new(first.x + (4 * column) as f32, y));
-                }
-            }
+    pub fn columns(&self, first: Point) -> Range<usize> {
+        let Some([left, _, right, _]) = self.bounds else { return 0..0 };
+        let [mut start, mut end] = [f32::from(left) + 0.5, f32::from(right) + 0.5];
+        // Only the band that runs along the segment. One that is level has all of the row.
+        if self.heading.y.abs() > 0.01 {
+            let per_rise = 1.0 / self.heading.y;
+            let middle = self.from.x + (first.y + 1.5 - self.from.y) * self.heading.x * per_rise;
+            let half = (self.reach + 1.5 * self.heading.x.abs()) * per_rise.abs();
+            (start, end) =
+                (between(middle - half + 1.0, start, FAR), between(middle + half, -FAR, end));
         }
+        let block = |x: f32| (between(x - first.x, 0.0, TILE as f32) as u32 / 4) as usize;
+        block(start)..block(end + 4.0).max(block(start))
     }
 }
