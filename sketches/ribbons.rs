@@ -160,8 +160,10 @@ impl Sketch for Ribbons {
                 let mut strokes = 0;
                 let mut draw = |points: &[Point], stroke| {
                     strokes += 1;
-                    canvas
-                        .brush(points, Brush::new(p.brush, stroke).seed(ribbon.id ^ strokes << 48));
+                    let brush = Brush::new(p.brush, stroke).seed(ribbon.id ^ strokes << 48);
+                    // Coloured pencil is pale unless it is pressed hard.
+                    let is_pale = p.brush == Medium::Pencil;
+                    canvas.brush(points, if is_pale { brush.pressure([0.92]) } else { brush });
                 };
                 match lots[2] {
                     lot if lot < p.combed => comb(&mut draw, &ribbon, color, own.clone()),

@@ -230,3 +230,59 @@ impl Rows {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::{Color, Stroke};
+    use crate::math::Transform;
+
+    fn filled(shape: &Shape, medium: Medium, width: f32) -> Vec<Vec<Point>> {
+        let (brush, mut lines) = (Brush::new(medium, Stroke::new(width, Color::WHITE)), Vec::new());
+        fill_strokes(shape, &brush, 1, &mut |points, _| lines.push(points.to_vec()));
+        lines
+    }
+
+    #[test]
+    fn a_fill_covers_a_ring_and_keeps_out_of_its_hole() {
+        let ring = Shape::circle([0.0, 0.0], 100.0).cut(&Shape::circle([0.0, 0.0], 40.0));
+        for medium in [Medium::Pencil, Medium::Dry, Medium::Marker] {
+            let lines = filled(&ring, medium, 6.0);
+            let away = |at: Point| {
+                let sides = lines.iter().flat_map(|line| line.array_windows());
+                sides
+                    .map(|&[from, to]| at.distance(at.nearest_on(from, to)))
+                    .fold(f32::MAX, f32::min)
+            };
+            for way in (0..200).map(|step| Point::from_turns(step as f32 / 200.0)) {
+                assert!([47.0, 70.0, 93.0].iter().all(|&out| away(way * out) < 3.5), "{medium:?}");
+                assert!([36.0, 104.0].iter().all(|&out| away(way * out) > 3.0), "{medium:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_fill_has_some_strokes_and_not_too_many_at_any_size() {
+        for (side, width) in [(2.0, 200.0), (32_768.0, 1e-6), (50.0, f32::MAX), (1e9, 1.0)] {
+            let lines = filled(&Shape::rect([3.0, 3.0], [side; 2]), Medium::Charcoal, width);
+            assert!((1..200_000).contains(&lines.concat().len()), "{side} {width}");
+        }
+    }
+
+    #[test]
+    fn hatching_holds_still_when_its_shape_moves_a_little() {
+        let [before, after] = [0.0, 7.0].map(|down| {
+            let shape =
+                Shape::rect([0.0, 0.0], [90.0; 2]).transform(Transform::translate([0.0, down]));
+            let (brush, mut strokes) = (Brush::pencil(1.0, Color::WHITE), Vec::new());
+            hatch_strokes(&shape, 3.0, 0.0, &brush, 1, &mut |points, own| {
+                strokes.push((own.seed, points[3]))
+            });
+            strokes
+        });
+        let is_kept = |(seed, at): &&(_, Point)| {
+            after.iter().any(|own| own.0 == *seed && own.1.distance(*at) < 1e-3)
+        };
+        assert_eq!((before.len(), before.iter().filter(is_kept).count()), (30, 28));
+    }
+}

@@ -29,6 +29,13 @@ pub enum Medium {
     Watercolor,
 }
 
+impl Medium {
+    /// Whether it is pencil, charcoal or the dry brush, which cover less of the paper the lighter they are pressed.
+    pub fn is_dry(self) -> bool {
+        matches!(self, Self::Pencil | Self::Charcoal | Self::Dry)
+    }
+}
+
 /// How a line or a fill is made by hand, for [`Canvas::brush`](super::Canvas::brush).
 ///
 /// Its grain is in canvas units, so a large picture shows the same marks more finely.
@@ -132,8 +139,8 @@ impl Brush {
     pub(super) fn reach(&self, radius: f32) -> f32 {
         match self.medium {
             Medium::Clean => radius,
-            Medium::Pencil => (1.72 * radius).min(1.15 * radius + 0.5),
-            Medium::Charcoal => (1.95 * radius).min(1.77 * radius + 0.25),
+            Medium::Pencil => (1.72 * radius).min(1.12 * radius + 0.39),
+            Medium::Charcoal => (1.93 * radius).min(1.55 * radius + 0.52),
             Medium::Dry => (1.53 * radius).min(1.26 * radius + 0.4),
             Medium::Marker => 1.2 * radius + (0.09 + 0.51 * self.bleed) * (0.5 * radius).min(1.0),
             Medium::Watercolor => (1.17 + 0.73 * self.bleed) * radius,

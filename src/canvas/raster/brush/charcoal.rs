@@ -15,7 +15,7 @@ use crate::math::{lerp, smoothstep};
 pub(super) const KERNEL: Kernel =
     Kernel { shape: |mark, vertices| HAND.shape(mark, vertices), merges: false, shade };
 
-const HAND: Hand = Hand { waver: 0.35, unevenness: 0.2, ends: [0.75, 0.2], thinning: 0.45 };
+const HAND: Hand = Hand { waver: 0.35, unevenness: 0.17, ends: [0.75, 0.2], thinning: 0.45 };
 
 fn shade(
     mark: &BrushMark,
@@ -49,13 +49,15 @@ fn shade(
         let deposit = Deposit {
             relief,
             hidden: Wide::splat(simd, hidden),
-            depth: at.pressure * 4.4 + facet * 0.42 - (1.15 + 0.7 * tooth),
+            depth: at.pressure * 4.4 + facet * 0.42 - (0.85 + 0.7 * tooth),
             softness,
             distance,
             radius: at.radius * (facet * 0.06 + 0.92),
-            raggedness: (at.radius * 0.36).at_most(at.radius * 0.17 + 0.25),
+            raggedness: (at.radius * 0.36).at_most(at.radius * 0.14 + 0.3),
         };
-        let (width, edge) = ((at.radius * at.radius * 1.5 + 1.6 * pixel * pixel).sqrt(), at.radius * 1.15);
+        // The smudge fades out over a radius, which a coarse pixel widens.
+        let width = (at.radius * at.radius + 1.44 * pixel * pixel).sqrt();
+        let edge = (at.radius * 1.4).at_most(at.radius * 1.05 + 0.5);
         let per_width = Wide::splat(simd, 1.0) / width;
         let haze = ramp((edge - distance) * per_width) + ramp((edge + distance) * per_width);
         let smudge = at.pressure * smear;
@@ -63,7 +65,7 @@ fn shade(
         let [shares, height] = deposit.shares(pixel);
         let core = shares * (at.pressure * 0.06 + height * 0.025 + 0.94).at_most(at.pressure * 5.0);
         let share = core * (-smudge + 1.0) + haze.at_least(0.0) * smudge * (dust + (-dust + 1.0) * core);
-        coat.lay(target, index, &at, share.clamped(0.997));
+        coat.lay(target, index, &at, share.at_most(0.997));
     }))
 }
 

@@ -264,3 +264,44 @@ pub(super) fn coverage<S: Simd>(distance: Wide<S>, radius: Wide<S>, pixel: f32) 
     (((radius - distance).at_most(half) + (radius + distance).at_most(half)) * (1.0 / pixel))
         .at_least(0.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::spine::vertices;
+    use super::*;
+    use crate::canvas::raster::blit::PixelSpace;
+    use crate::canvas::{Brush, Color};
+
+    #[test]
+    fn each_pixel_within_reach_has_its_distance_from_the_line() {
+        let space = PixelSpace {
+            zoom: Point::new(2.0, 2.0),
+            clip: [0.0, 0.0, 64.0, 64.0],
+            ..Default::default()
+        };
+        let arc = |i: u8| Point::new(15.0, 17.0) + Point::from_turns(0.02 * f32::from(i)) * 11.0;
+        let points = Vec::from_iter((0..18).map(arc));
+        for width in [0.4, 3.0, 14.0] {
+            let brush = Brush::pencil(width, Color::WHITE);
+            let spine = Spine::new(&vertices(&points, &brush), &brush, false);
+            let (target, mut found) =
+                (Target::new(&space, [0; 2], &mut []), Coordinates::default());
+            found.find(&spine, 0, [0, spine.sides.len() as u32 - 1], &target);
+            let mut distances = [[OUTSIDE; 16]; BLOCKS];
+            vectorized!(simd => found.each_block(simd, &spine, |index, at| at.distance().store_array(&mut distances[index])));
+            for (index, lane) in (0..16 * BLOCKS).map(|pixel| (pixel / 16, pixel % 16)) {
+                let [x, y] = [4 * (index % ACROSS) + lane / 4, 4 * (index / ACROSS) + lane % 4];
+                let place = Point::new(x as f32 + 0.5, y as f32 + 0.5) / 2.0;
+                let away = |side: &Side| {
+                    place.distance(place.nearest_on(side.ends[0].place, side.ends[1].place))
+                };
+                let plain = spine.sides.iter().map(away).fold(f32::MAX, f32::min);
+                let is_far = plain > brush.reach(0.5 * width) + 0.25;
+                assert!(
+                    is_far || (distances[index][lane] - plain).abs() < 1e-3,
+                    "{width}: {x} {y}"
+                );
+            }
+        }
+    }
+}

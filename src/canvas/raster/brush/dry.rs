@@ -22,9 +22,11 @@ fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
     let Some(&Vertex { along: length, .. }) = vertices.last() else { return };
     // A painter loads the brush for the stroke, but cannot use it all up in a short one.
     let lasts = (length + 4.0 * mark.brush.radius() + 15.0) * (0.9 + 0.4 * unit(key(mark.seed, 9)));
+    // A thin line has too few bristles to lose many, and would break up.
+    let loss = lerp(0.7, 1.0, smoothstep(mark.brush.radius() / 5.0));
     for vertex in vertices {
         let spent = vertex.along / lasts;
-        vertex.pressure *= 1.0 - spent * (0.95 - 0.3 * spent);
+        vertex.pressure *= 1.0 - loss * spent * (0.95 - 0.3 * spent);
     }
 }
 

@@ -86,7 +86,7 @@ impl Brushwork {
     /// About how many primitives' memory it takes.
     pub fn weight(&self) -> usize {
         match &self.mark.form {
-            MarkForm::Line(points) => 8 + 2 * points.len(),
+            MarkForm::Line(points) => 8 + 2 * spine::most_vertices(points),
             MarkForm::Wash(shape) => 256 + shape.path().elements().len(),
         }
     }

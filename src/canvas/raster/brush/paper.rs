@@ -201,3 +201,45 @@ fn blurred(mut values: Vec<f32>, columns: usize, passes: usize) -> Vec<f32> {
     }
     values
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::Color;
+    use crate::canvas::raster::blit::PixelSpace;
+    use crate::math::Wrap;
+
+    /// The heights of a tile, and the variance that they leave out.
+    fn tile(tooth: f32, wrap: Wrap, zoom: f32, origin: [u32; 2]) -> (Vec<f32>, f32) {
+        let space = PixelSpace { zoom: Point::new(zoom, zoom), ..Default::default() };
+        let (target, mut grain) = (Target::new(&space, origin, &mut []), PaperGrain::default());
+        grain.move_to(&Paper { tooth, color: Color::WHITE, wrap }, &target);
+        grain.work_out(&Vec::from_iter(0..=u8::MAX), &target);
+        (grain.heights.iter().flat_map(|block| block.0).collect(), grain.hidden_variance())
+    }
+
+    #[test]
+    fn what_shows_and_what_is_hidden_have_a_variance_of_one_at_any_size_and_place() {
+        for (tooth, zoom, first) in
+            [(0.0, 4.0, 0), (1.0, 1.0, 0), (0.5, 0.3, 0), (1.0, 3.0, 98_000)]
+        {
+            let (heights, hidden) = tile(tooth, Wrap::default(), zoom, [first; 2]);
+            let mean = heights.iter().sum::<f32>() / 4096.0;
+            let variance = heights.iter().map(|own| own * own).sum::<f32>() / 4096.0 + hidden;
+            assert!(
+                mean.abs() < 0.08 && (variance - 1.0).abs() < 0.15,
+                "{zoom}: {mean} {variance}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_grain_repeats_with_the_canvas() {
+        for size in [[1, 1], [7, 333], [800, 500]] {
+            let wrap = Wrap::new(Point::new(size[0] as f32, size[1] as f32), true);
+            let [here, there] =
+                [[0; 2], size.map(|side| 4 * side)].map(|at| tile(0.5, wrap, 4.0, at).0);
+            assert!(here.iter().zip(there).all(|(a, b)| (a - b).abs() < 0.01), "{size:?}");
+        }
+    }
+}

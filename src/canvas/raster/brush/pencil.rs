@@ -67,7 +67,7 @@ fn shade(
         };
         let [shares, height] = deposit.shares(pixel);
         // The peaks take the most.
-        let density = (at.pressure * 0.36 + height * mottle + 0.6).at_most(0.99);
+        let density = (at.pressure * 0.36 + height * mottle + 0.62).at_most(0.99);
         coat.lay(target, index, &at, shares * density.at_most(at.pressure * 6.0));
     }))
 }

@@ -14,7 +14,7 @@ use crate::math::{Point, lerp};
 /// No coordinate or radius is larger, in canvas units. The largest canvas is 32,768 across.
 const FURTHEST: f32 = 1e6;
 /// The shortest side, as a share of the stroke's radius. It bounds the sides that reach any one pixel.
-const SHORTEST: f32 = 0.2;
+const SHORTEST: f32 = 0.14;
 /// The longest side in canvas units, unless the stroke is wide, so that a medium can vary along it.
 const LONGEST: f32 = 6.0;
 /// The most vertices that are put in between a line's own points.
@@ -79,6 +79,13 @@ pub(super) fn vertices(points: &[Point], brush: &Brush) -> Vec<Vertex> {
     let (last, place, _) = kept[kept.len() - 1];
     vertices.push(vertex(place, total, [last; 2], 0.0));
     vertices
+}
+
+/// About how many vertices a stroke through some points can have. A long side gets many.
+pub(super) fn most_vertices(points: &[Point]) -> usize {
+    let travel = |&[from, to]: &[Point; 2]| (to.x - from.x).abs().max((to.y - from.y).abs());
+    let length: f32 = points.array_windows().map(travel).sum();
+    points.len().max((length / LONGEST).min(MAX_ADDED) as usize)
 }
 
 /// The points that are at least `gap` apart, each with its index and its distance along the line. Both ends stay.

@@ -2,7 +2,8 @@
 //!
 //! Every noise here has cells of size 1, a mean of 0 and a variance of 1. A medium multiplies a noise by
 //! its [`visibility`], so that detail which is finer than a pixel fades and does not alias. That leaves out
-//! a variance of `1 - visibility²`, which the medium hands to [`share_above`] when it takes a threshold.
+//! a variance of `1 - visibility²`, by which the medium widens any threshold that it takes
+//! with [`soft_step`].
 
 use fearless_simd::{i32x16, u32x16};
 
@@ -10,10 +11,10 @@ use crate::math::simd::*;
 use crate::math::{hash, lerp, smoothstep, unit};
 
 /// Odd multipliers that spread each axis's cell number over all 32 bits.
-pub(super) const STRIDES: [u32; 2] = [0x9e37_79b1, 0x85eb_ca77];
-pub(super) const MIXER: u32 = 0x2c1b_3c6d;
+const STRIDES: [u32; 2] = [0x9e37_79b1, 0x85eb_ca77];
+const MIXER: u32 = 0x2c1b_3c6d;
 /// Scales a signed 32-bit word to −1..1.
-pub(super) const WORD: f32 = 1.0 / (1u32 << 31) as f32;
+const WORD: f32 = 1.0 / (1u32 << 31) as f32;
 
 /// The key of one of a mark's noises.
 #[inline]
@@ -34,19 +35,8 @@ pub(super) fn waver(key: u32, place: f32) -> f32 {
     lerp(value(0), value(1), smoothstep(place - (rounded - ROUNDER) + 0.5)) * (2.01 * WORD)
 }
 
-/// Smooth noise along a line. Places must be within 2²² cells of 0 for it to be smooth, and it is finite for any
-/// finite place that a stroke has.
-#[inline(always)]
-pub(super) fn noise_1d<S: Simd>(key: u32, x: Wide<S>) -> Wide<S> {
-    let (cell, share) = split(x);
-    let first = cell * STRIDES[0] + key;
-    let next = first + STRIDES[0];
-    let (from, to) =
-        (signed((first ^ (first >> 15)) * MIXER), signed((next ^ (next >> 15)) * MIXER));
-    (from + (to - from) * share) * (2.01 * WORD)
-}
-
-/// Value noise on a square lattice. Stretched along a stroke, it makes streaks.
+/// Value noise on a square lattice. Stretched along a stroke, it makes streaks. It is smooth within
+/// 2²² cells of the origin.
 #[inline(always)]
 pub(super) fn noise_2d<S: Simd>(key: u32, x: Wide<S>, y: Wide<S>) -> Wide<S> {
     let ((column, across), (row, down)) = (split(x), split(y));
@@ -83,14 +73,7 @@ pub(super) fn visibilities<S: Simd>(cells: Wide<S>) -> Wide<S> {
     (cells * cells * -0.3 + 1.0).at_least(0.0)
 }
 
-/// The share of a pixel in which a quantity is above 0, given its mean there and its standard deviation,
-/// which must be positive. The deviation is the root of the threshold's own softness squared plus all hidden variance.
-#[inline(always)]
-pub(super) fn share_above<S: Simd>(mean: Wide<S>, deviation: impl SimdInto<Wide<S>, S>) -> Wide<S> {
-    soft_step(mean / deviation.simd_into(mean.simd))
-}
-
-/// The normal distribution function, within 0.012. It is exactly 0 below −2.5 and 1 above 2.5.
+/// The normal distribution function, within 0.025. It is exactly 0 below −2.5 and 1 above 2.5.
 #[inline(always)]
 pub(super) fn soft_step<S: Simd>(deviations: Wide<S>) -> Wide<S> {
     let t = (deviations * (1.0 / 2.5)).at_least(-1.0).at_most(1.0);
