@@ -61,10 +61,10 @@ macro_rules! presets {
 
 /// The window draws their thumbnails in this order, so the slow ones come last.
 #[rustfmt::skip]
-const PRESETS: [Preset; 30] = presets![
-    "loom", "shoal", "impasto", "tondo", "drape", "sumi", "haze", "estuary", "summit", "papercut", "plume",
+const PRESETS: [Preset; 32] = presets![
+    "loom", "shoal", "impasto", "tondo", "drape", "reeds", "sumi", "haze", "estuary", "summit", "papercut", "plume",
     "agate", "fleece", "atoll", "magma", "nimbus", "murmur", "engraving", "poster", "ident", "silk", "corona",
-    "vortex", "kaleidoscope", "nocturne", "westerlies", "coral", "billow", "tissue", "plumage"
+    "vortex", "kaleidoscope", "nocturne", "westerlies", "graphite", "coral", "billow", "tissue", "plumage"
 ];
 
 pub(crate) fn catalog() -> Catalog {
