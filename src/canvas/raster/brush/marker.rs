@@ -1,4 +1,5 @@
-//! The medium `marker`: an even film of dye from a felt tip. A wide tip is a chisel, and a fine one is round.
+//! The medium `marker`: an even film of dye from a felt tip. A wide tip is a chisel, and a fine one
+//! is round.
 
 use super::Kernel;
 use super::coordinates::{Coordinates, StrokePixels};

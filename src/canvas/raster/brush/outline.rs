@@ -1,7 +1,7 @@
 //! The signed distance from the outline of a shape, a tile at a time.
 //!
-//! The distance is to the nearest edge itself and not from a grid, so corners and small type stay sharp in a print.
-//! Its sign is from the winding number.
+//! The distance is to the nearest edge itself and not from a grid, so corners and small type stay
+//! sharp in a print. Its sign is from the winding number.
 
 use super::pixels::{ACROSS, BLOCKS, Target};
 use crate::canvas::raster::blit::unit;
@@ -11,7 +11,8 @@ use crate::math::{Point, Shape};
 
 /// The most edges that are kept. Of a shape with more, every so many points are left out.
 const MAX_EDGES: usize = 100_000;
-/// A scribble that would cross itself more often than this keeps its inner edges, which take too long to remove.
+/// A scribble that would cross itself more often than this keeps its inner edges, which take too long
+/// to remove.
 const MAX_CROSSINGS: f32 = 50_000.0;
 /// No coordinate is larger, in canvas units.
 const FURTHEST: f32 = 1e6;
@@ -111,8 +112,8 @@ impl Outline {
 pub(super) struct TileOutline {
     /// The winding number of each pixel, block by block.
     windings: Vec<[f32; 16]>,
-    /// Of the edges that may be nearest to a pixel, sixteen at a time: the x and y of the start, the x and y of the
-    /// way to the end, and 1 over the square of the length.
+    /// Of the edges that may be nearest to a pixel, sixteen at a time: the x and y of the start, the
+    /// x and y of the way to the end, and 1 over the square of the length.
     near: Vec<[[f32; 16]; 5]>,
     /// Depths are cut off at this.
     range: f32,
@@ -156,15 +157,12 @@ impl TileOutline {
         let furthest = edges.iter().fold(range, |most, both| most.min(both.0 + slack)) + slack;
         edges.retain(|both| both.0 <= furthest);
         let near = edges.chunks(16).map(|edges| {
-            let mut planes = [[0.0; 16]; 5];
-            for lane in 0..16 {
-                // A lane with no edge has a point that is too far away to matter.
-                let values =
-                    edges.get(lane).map_or([1e9, 1e9, 0.0, 0.0, 0.0], |(_, Edge { from, to })| {
-                        let way = *to - *from;
-                        [from.x, from.y, way.x, way.y, 1.0 / way.dot(way)]
-                    });
-                (0..5).for_each(|plane| planes[plane][lane] = values[plane]);
+            // A lane with no edge has a point that is too far away to matter.
+            let mut planes = [1e9, 1e9, 0.0, 0.0, 0.0].map(|value| [value; 16]);
+            for (lane, &(_, &Edge { from, to })) in edges.iter().enumerate() {
+                let way = to - from;
+                let values = [from.x, from.y, way.x, way.y, 1.0 / way.dot(way)];
+                planes.iter_mut().zip(values).for_each(|(plane, value)| plane[lane] = value);
             }
             planes
         });
@@ -183,7 +181,8 @@ impl TileOutline {
         for edges in &self.near {
             nearest = nearest.at_most(square_distances(middle, load(simd, edges)));
         }
-        // Only an edge that is about as near to the block's middle as any other can be nearest to one of its pixels.
+        // Only an edge that is about as near to the block's middle as any other can be nearest to one
+        // of its pixels.
         let nearest =
             nearest.as_slice().iter().fold(f32::MAX, |a, &b| if b < a { b } else { a }).sqrt();
         let furthest = (nearest + slack).min(self.range) + slack;

@@ -1,7 +1,8 @@
 //! Lays translucent pigment, which darkens what is under it in each channel by the Beer–Lambert law.
 //!
-//! A pigment of *absorbance* `a` at *density* `d` lets `(1 − a·d)⁸` of the light through. That is close to
-//! `colour^d`, is exactly the colour at a density of 1, and needs no logarithm or exponential.
+//! A pigment of *absorbance* `a` at *density* `d` lets `(1 − a·d)⁸` of the light through. That is
+//! close to `colour^d`, is exactly the colour at a density of 1, and needs no logarithm or
+//! exponential.
 
 use super::pixels::{Target, rows};
 use super::spine::Vertex;
@@ -12,7 +13,8 @@ use crate::canvas::raster::tile::ROW;
 use crate::math::simd::*;
 use crate::math::{lerp, smoothstep};
 
-/// How much pigment scatters light on black paper, where it covers as gouache does. On light paper it scatters none.
+/// How much pigment scatters light on black paper, where it covers as gouache does. On light paper it
+/// scatters none.
 const SCATTERING: f32 = 4.0;
 
 /// The absorbance of the pigment that stains white paper this colour.
@@ -55,7 +57,8 @@ impl Glaze {
         let (untouched, mut clear) = (-shares + 1.0, shares);
         let mut scattered = [Wide::splat(simd, DARKEST * unfade) * shares; 3];
         if self.scattering > 0.0 {
-            // The square keeps thin paint faint on dark paper, where the eye makes much of a little light.
+            // The square keeps thin paint faint on dark paper, where the eye makes much of a little
+            // light.
             clear = shares / (squared(density) * self.scattering + 1.0);
             for channel in 0..3 {
                 scattered[channel] +=

@@ -1,8 +1,10 @@
-//! How a puddle of watercolour dries. Strokes and washes both shade with it, from each pixel's depth inside their edge.
+//! How a puddle of watercolour dries. Strokes and washes both shade with it, from each pixel's depth
+//! inside their edge.
 //!
-//! The effects are those of Curtis and others, "Computer-generated watercolor" (1997): a dark rim, blooms,
-//! granulation, and edges that bleed. They are drawn from noise here, and not simulated. The noise goes by the
-//! place on the canvas and not by the place in a stroke, so it has no seam where a stroke crosses itself.
+//! The effects are those of Curtis and others, "Computer-generated watercolor" (1997): a dark rim,
+//! blooms, granulation, and edges that bleed. They are drawn from noise here, and not simulated. The
+//! noise goes by the place on the canvas and not by the place in a stroke, so it has no seam where a
+//! stroke crosses itself.
 
 use super::paper::PaperGrain;
 use super::pigment::{Glaze, squared};
@@ -13,10 +15,12 @@ use crate::canvas::raster::blit::unit;
 use crate::math::simd::*;
 use crate::math::smoothstep;
 
-/// The root of the usual density away from the rim. It is below 1, so that pools and rims have room to be darker.
+/// The root of the usual density away from the rim. It is below 1, so that pools and rims have room
+/// to be darker.
 const BODY: f32 = 0.8;
 
-/// How much room a mark of this radius has for pools and bleeds, from 0 to 1. With none it needs no noise.
+/// How much room a mark of this radius has for pools and bleeds, from 0 to 1. With none it needs no
+/// noise.
 pub(super) fn room_for_pools(radius: f32) -> f32 {
     smoothstep((radius - 2.0) / 1.5)
 }
@@ -146,7 +150,8 @@ impl Puddle {
         self.glaze.lay(target, index, absorbance, density, unit(inside * (1.0 / self.pixel)));
     }
 
-    /// The density of the pigment that drifts to a hard edge as it dries: a line, and a shoulder inside it.
+    /// The density of the pigment that drifts to a hard edge as it dries: a line, and a shoulder
+    /// inside it.
     #[inline(always)]
     fn rim<S: Simd>(&self, at: &PuddlePixels<S>, shift: Wide<S>, widening: Wide<S>) -> Wide<S> {
         let depth = at.depth + shift - squared(at.depth.at_least(0.0)) / (at.deepest * 2.0 + 1e-3);
@@ -176,8 +181,9 @@ impl Puddle {
         (ridge - behind * falloff * 0.58) / (falloff * (behind + softness)) * strength
     }
 
-    /// The change in density from tide lines, which the water leaves at contours of its depth as it dries.
-    /// A bleed has more of them, as if it were thin layers that reach less and less far. `ramp` rises from 0 to 1 across it.
+    /// The change in density from tide lines, which the water leaves at contours of its depth as it
+    /// dries. A bleed has more of them, as if it were thin layers that reach less and less far.
+    /// `ramp` rises from 0 to 1 across it.
     #[inline(always)]
     fn tide<S: Simd>(
         &self,

@@ -19,7 +19,8 @@ const SLOW: [(f32, Point); 4] = [
 const FINE: [(f32, Point, f32); 2] =
     [(0.05, Point::new(0.4, 0.92), 3.0), (0.014, Point::new(0.88, 0.47), 1.4)];
 
-/// The noises on one block, from the coarsest to the finest. Each has a mean of 0 and a variance of at most 1.
+/// The noises on one block, from the coarsest to the finest. Each has a mean of 0 and a variance of
+/// at most 1.
 #[derive(Clone, Copy)]
 pub(super) struct NoiseValues<S: Simd> {
     /// Where pigment gathers.
@@ -37,7 +38,8 @@ pub(super) struct PuddleNoise {
     origin: Point,
     keys: [u32; 3],
     strength: f32,
-    /// For each slow noise at each corner of a block: its frequency along x and y, and its two offsets in cells.
+    /// For each slow noise at each corner of a block: its frequency along x and y, and its two
+    /// offsets in cells.
     slow: [[f32; 16]; 4],
     /// Each fine noise's frequency, and how much of it a pixel shows.
     fine: [(Point, f32); 2],
@@ -105,7 +107,8 @@ impl PuddleNoise {
     #[inline(always)]
     pub fn lobes<S: Simd>(&self, values: &NoiseValues<S>) -> Wide<S> {
         let [frill, fibre] = [0.11, 0.065];
-        // The size of a noise has a mean of about 0.8, which must stay when the noise is too fine to show.
+        // The size of a noise has a mean of about 0.8, which must stay when the noise is too fine to
+        // show.
         let hidden =
             frill * (self.strength - self.fine[0].1) + fibre * (self.strength - self.fine[1].1);
         values.cloud.abs() * 0.17

@@ -1,4 +1,5 @@
-//! A wash of watercolour that fills a shape. `outline` gives each pixel's depth in it, and `puddle` does the shading.
+//! A wash of watercolour that fills a shape. `outline` gives each pixel's depth in it, and `puddle`
+//! does the shading.
 
 use super::outline::{Outline, TileOutline};
 use super::paper::PaperGrain;
@@ -27,12 +28,14 @@ pub(super) struct Wash {
     looseness: f32,
     /// The absorbance and the amount of each pigment. There is at least one.
     paints: Vec<[f32; 4]>,
-    /// The shape's middle, and the way in which the paints follow each other, which has a length of 1 over the shape's.
+    /// The shape's middle, and the way in which the paints follow each other, which has a length of 1
+    /// over the shape's.
     ramp: [Point; 2],
 }
 
-/// How much less green than their mean a mixture of two paints absorbs, times four. Blue and yellow pigments
-/// overlap in the spectrum more than three channels can say, so their plain mean is too dull.
+/// How much less green than their mean a mixture of two paints absorbs, times four. Blue and yellow
+/// pigments overlap in the spectrum more than three channels can say, so their plain mean is too
+/// dull.
 #[inline(always)]
 fn greening(from: &[f32; 4], to: &[f32; 4]) -> f32 {
     let opposed = (from[0] - from[2]) * (to[2] - to[0]);
@@ -103,8 +106,8 @@ impl Wash {
     #[inline(always)]
     fn paint<S: Simd>(&self, [x, y]: [Wide<S>; 2], noise: Wide<S>) -> [Wide<S>; 4] {
         let ([middle, way], mut paint) = (self.ramp, [noise; 4]);
-        for part in 0..4 {
-            paint[part] = Wide::splat(noise.simd, self.paints[0][part]);
+        for (part, first) in paint.iter_mut().zip(self.paints[0]) {
+            *part = Wide::splat(noise.simd, first);
         }
         let share = (x - middle.x) * way.x + (y - middle.y) * way.y + noise * 0.17 + 0.5;
         let mut place = share * self.paints.len() as f32 - 0.5;

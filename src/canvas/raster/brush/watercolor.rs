@@ -108,6 +108,7 @@ fn shade(
             deepest: at.radius,
             looseness: at.radius,
         };
-        puddle.shade(index, pixels, #[inline(always)] |_| [red, green, blue, at.pressure * opacity], paper, target);
+        let paint = [red, green, blue, at.pressure * opacity];
+        puddle.shade(index, pixels, #[inline(always)] |_| paint, paper, target);
     }))
 }
