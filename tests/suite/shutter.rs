@@ -100,7 +100,7 @@ fn a_jump_at_the_next_frame_leaves_no_trace() {
     let lap = format!("{output}\nloop = {}", 10.0 / 60.0);
     assert_smeared(&streak(&format!("{lap}\nparams.mover = 'phase'")), 216, 24);
     assert_smeared(
-        &streak(&format!("{lap}\nparams.mover = 'parameter'\ndrive.left = '240 * phase'")),
+        &streak(&format!("{lap}\nparams.mover = 'parameter'\ndrive.left = '240 * fract(phase)'")),
         216,
         24,
     );
@@ -111,8 +111,8 @@ fn a_jump_at_the_next_frame_leaves_no_trace() {
 #[test]
 fn a_picture_that_stands_still_keeps_its_pixels() {
     let desk = Desk::new();
-    let [sharp, blurred] =
-        ["", "--shutter 360"].map(|flags| desk.still(&format!("ribbons --size 160 {flags}")));
+    let [sharp, blurred] = ["", "--shutter 360"]
+        .map(|flags| desk.still(&format!("ribbons --seed 3 --size 160 {flags}")));
     assert!(sharp == blurred);
 }
 
@@ -120,7 +120,7 @@ fn a_picture_that_stands_still_keeps_its_pixels() {
 fn trails_drifts_and_simulations_are_the_mean_of_their_steps_in_linear_light() {
     let desk = Desk::new();
     for sketch in ["flowfield --set speed=8", "ridged --set drift=0.01", "slime"] {
-        let clip = format!("render {sketch} --canvas 160x120");
+        let clip = format!("render {sketch} --seed 3 --canvas 160x120");
         let sharp = desk.run(&format!("{clip} --frames 20..25 -o -"));
         let sharp: Vec<_> = sharp.chunks(4 * 160 * 120).collect();
         let blurred = desk.run(&format!("{clip} --fps 15 --shutter 360 --frames 5..6 -o -"));
@@ -139,7 +139,7 @@ fn trails_drifts_and_simulations_are_the_mean_of_their_steps_in_linear_light() {
 fn a_blurred_loop_closes_and_a_frame_is_the_same_by_any_route() {
     let desk = Desk::new();
     desk.write("a.toml", "canvas = [120, 90]\n[[layers]]\nsketch = 'flowfield'\nparams = { fade = 0.3, lifetime = 20 }\n[[layers]]\nsketch = 'text'\n");
-    let piece = "a.toml --loop 0.5 --fps 24 --shutter 360 --drive 'text.turn=phase'";
+    let piece = "a.toml --seed 3 --loop 0.5 --fps 24 --shutter 360 --drive 'text.turn=phase'";
     let clip = desk.run(&format!("render {piece} --frames 0..13 -o -"));
     let frames: Vec<_> = clip.chunks(4 * 120 * 90).collect();
     assert!(largest_change(frames[0], frames[12]) <= 1 && frames[0] != frames[6]);
