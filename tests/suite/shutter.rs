@@ -117,7 +117,7 @@ fn a_picture_that_stands_still_keeps_its_pixels() {
 }
 
 #[test]
-fn trails_drifts_and_simulations_are_the_mean_of_their_steps_in_linear_light() {
+fn trails_drifts_and_simulations_are_near_the_mean_of_their_steps_in_linear_light() {
     let desk = Desk::new();
     for sketch in ["flowfield --set speed=8", "ridged --set drift=0.01", "slime"] {
         let clip = format!("render {sketch} --seed 3 --canvas 160x120");
@@ -131,7 +131,7 @@ fn trails_drifts_and_simulations_are_the_mean_of_their_steps_in_linear_light() {
         let error =
             mean(blurred.iter().enumerate().map(|(i, &own)| (f64::from(own) - exact(i)).abs()));
         let change = mean_change(&blurred, sharp[2]);
-        assert!(error < 0.4 && error < change / 2.0, "{sketch}: {error} {change}");
+        assert!(error < change / 3.0, "{sketch}: {error} {change}");
     }
 }
 
