@@ -110,14 +110,14 @@ impl Sketch for Portrait {
         canvas.background(p.background);
         canvas.tooth(p.tooth);
         // Paper shows through a dry medium, so its lines are broader, and overlap in the shadows.
-        let breadth = if p.brush.is_dry() && !is_dark { 1.5 } else { 1.0 };
+        let breadth = if p.brush.is_dry() && !is_dark { 1.35 } else { 1.0 };
         for line in lines {
             let widths = line.widths.iter().map(|&width| lerp(0.7 * p.spacing, width, swell));
             let tint = |&at: &Point| plain.mix(strengthen(sharp.color(at), is_dark), p.color);
             let stroke =
                 Stroke::new(breadth, plain).widths(widths).colors(line.points.iter().map(tint));
             let brush = Brush::new(p.brush, stroke).seed(line.id);
-            let pressures = line.points.iter().map(|&at| lerp(0.55, 1.0, tone(at)));
+            let pressures = line.points.iter().map(|&at| lerp(0.62, 0.95, tone(at)));
             let brush = if p.brush.is_dry() { brush.pressure(pressures) } else { brush };
             canvas.brush(&line.points, brush);
         }

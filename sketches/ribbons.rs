@@ -161,9 +161,11 @@ impl Sketch for Ribbons {
                 let mut draw = |points: &[Point], stroke| {
                     strokes += 1;
                     let brush = Brush::new(p.brush, stroke).seed(ribbon.id ^ strokes << 48);
-                    // Coloured pencil is pale unless it is pressed hard.
-                    let is_pale = p.brush == Medium::Pencil;
-                    canvas.brush(points, if is_pale { brush.pressure([0.92]) } else { brush });
+                    // A pencil makes its tones by pressure, and is pale at the usual one.
+                    let (is_pencil, pressure) =
+                        (p.brush == Medium::Pencil, own.clone().range(0.6..1.0));
+                    canvas
+                        .brush(points, if is_pencil { brush.pressure([pressure]) } else { brush });
                 };
                 match lots[2] {
                     lot if lot < p.combed => comb(&mut draw, &ribbon, color, own.clone()),

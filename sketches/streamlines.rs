@@ -121,7 +121,7 @@ impl Sketch for Lines {
             let is_even = !smooth && p.shade == 0.0 && p.composition.layout == Layout::Whole;
             let stroke = if is_even { stroke } else { stroke.widths((0..points.len()).map(share)) };
             // A hand bears down where a line swells, and harder on some lines than on others.
-            let weight = random.range(0.7..1.0);
+            let weight = random.range(0.58..0.88);
             let pressures = (0..points.len()).map(|i| weight * lerp(0.45, 1.0, share(i)));
             let brush = Brush::new(p.brush, stroke).seed(line.id);
             canvas.brush(points, if p.brush.is_dry() { brush.pressure(pressures) } else { brush });

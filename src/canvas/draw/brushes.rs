@@ -43,6 +43,7 @@ impl Canvas {
     /// A wash's colours, from a palette or a list, run into each other across the shape; of more than 8,
     /// it takes 8 at even steps. Its edge is never looser than the shape is thick, so type stays legible,
     /// nor than that of a brush 400 wide. An outline of more than 100,000 points is thinned.
+    /// The strokes of the other media leave gaps where they would take more than 4,000 rows.
     pub fn brush_fill(&mut self, shape: &Shape, brush: Brush) {
         let (seed, reach) = (self.seed_for(&brush), brush.reach(brush.radius()));
         match brush.medium {
@@ -62,6 +63,7 @@ impl Canvas {
     }
 
     /// Hatches a shape by hand: strokes `spacing` apart, at an angle in turns. [`Shape::hatch`] gives ruled lines.
+    /// The spacing is widened if it would take more than 4,000 rows or about 100,000 strokes.
     pub fn hatch(&mut self, shape: &Shape, spacing: f32, turns: f32, brush: Brush) {
         if brush.medium == Medium::Clean {
             return self.stroke(&shape.hatch(spacing, turns), brush.stroke);

@@ -25,6 +25,7 @@ fn shade(
     target: &mut Target,
 ) {
     let (pixel, tooth, radius) = (target.pixel(), mark.paper.tooth, spine.radius);
+    // From the end of the stick, at 0, to its side, whose marks end flatter.
     let broad = smoothstep((radius - 1.5) / 6.0);
     let [crumb_key, facet_key] = [0, 1].map(|number| key(mark.seed, number));
     let (per_crumb, per_facet) = (1.0 / (0.7 + 0.012 * radius), 1.0 / (1.0 + 0.25 * radius));
@@ -64,7 +65,9 @@ fn shade(
         let dust = soft_step((relief - 1.0) * per_dust) * 0.9 + (relief * 0.1 + 0.8);
         let [shares, height] = deposit.shares(pixel);
         let core = shares * (at.pressure * 0.06 + height * 0.025 + 0.94).at_most(at.pressure * 5.0);
-        let share = core * (-smudge + 1.0) + haze.at_least(0.0) * smudge * (dust + (-dust + 1.0) * core);
+        // Adding the two keeps a thin line's ink right where one pixel holds both.
+        let film = haze.at_least(0.0) * (dust + (-dust + 1.0) * core);
+        let share = core + (film - core) * smudge;
         coat.lay(target, index, &at, share.at_most(0.997));
     }))
 }

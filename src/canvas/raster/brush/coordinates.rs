@@ -257,14 +257,6 @@ impl<S: Simd> StrokePixels<S> {
     }
 }
 
-/// The share of a pixel that a line of this radius covers, at this distance from its middle.
-#[inline(always)]
-pub(super) fn coverage<S: Simd>(distance: Wide<S>, radius: Wide<S>, pixel: f32) -> Wide<S> {
-    let half = 0.5 * pixel;
-    (((radius - distance).at_most(half) + (radius + distance).at_most(half)) * (1.0 / pixel))
-        .at_least(0.0)
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::spine::vertices;

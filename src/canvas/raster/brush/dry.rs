@@ -23,7 +23,7 @@ fn shape(mark: &BrushMark, vertices: &mut [Vertex]) {
     // A painter loads the brush for the stroke, but cannot use it all up in a short one.
     let lasts = (length + 4.0 * mark.brush.radius() + 15.0) * (0.9 + 0.4 * unit(key(mark.seed, 9)));
     // A thin line has too few bristles to lose many, and would break up.
-    let loss = lerp(0.7, 1.0, smoothstep(mark.brush.radius() / 5.0));
+    let loss = lerp(0.82, 1.0, smoothstep(mark.brush.radius() / 5.0));
     for vertex in vertices {
         let spent = vertex.along / lasts;
         vertex.pressure *= 1.0 - loss * spent * (0.95 - 0.3 * spent);
@@ -63,6 +63,7 @@ fn shade(
         let hidden = clumps_seen * clumps_seen * -(clump_weight * clump_weight)
             + hairs_seen * hairs_seen * -(hair_weight * hair_weight)
             + (bristles * bristles + grain * grain * paper_hidden);
+        // The last bristles leave the paper one by one, and the outer ones starve first.
         let frayed = ((at.along - fraying) * per_fray).at_least(0.0);
         let outer = (place * place).at_most(1.5);
         let (across, beyond) = (at.across * at.across, at.beyond * at.beyond * 4.0);
@@ -71,6 +72,7 @@ fn shade(
             hidden,
             depth: at.pressure * 6.0 - frayed * frayed * 2.2 - outer * outer * (0.9 * broad) - 1.65,
             softness: 0.16,
+            // Fourth powers give the nearly square ends of a flat brush.
             distance: (across * across + beyond * beyond).sqrt().sqrt(),
             radius: at.radius,
             raggedness: (at.radius * 0.2).at_most(at.radius * 0.09 + 0.15),
