@@ -19,6 +19,7 @@ pub mod ridgelines;
 pub mod shape;
 pub mod slime;
 pub mod streamlines;
+pub mod tendrils;
 pub mod terrain;
 pub mod text;
 pub mod warp;

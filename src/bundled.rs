@@ -44,6 +44,7 @@ sketches! {
     lettering: sketches::lettering::Lettering,
     portrait: sketches::portrait::Portrait,
     lic: sketches::lic::Combed,
+    tendrils: sketches::tendrils::Tendrils,
     fluid: sketches::fluid::Billows,
     slime: sketches::slime::Slime,
     growth: sketches::growth::Growth,
@@ -61,10 +62,10 @@ macro_rules! presets {
 
 /// The window draws their thumbnails in this order, so the slow ones come last.
 #[rustfmt::skip]
-const PRESETS: [Preset; 32] = presets![
+const PRESETS: [Preset; 34] = presets![
     "loom", "shoal", "impasto", "tondo", "drape", "reeds", "sumi", "haze", "estuary", "summit", "papercut", "plume",
     "agate", "fleece", "atoll", "magma", "nimbus", "murmur", "engraving", "poster", "ident", "silk", "corona",
-    "vortex", "kaleidoscope", "nocturne", "westerlies", "graphite", "coral", "billow", "tissue", "plumage"
+    "vortex", "kaleidoscope", "nocturne", "westerlies", "graphite", "torrent", "gossamer", "coral", "billow", "tissue", "plumage"
 ];
 
 pub(crate) fn catalog() -> Catalog {

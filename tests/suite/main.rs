@@ -10,6 +10,7 @@ mod composing_errors;
 mod composing_sketches;
 mod defaults;
 mod delivery;
+mod depth;
 #[cfg(any(feature = "window", feature = "light"))]
 mod directing;
 #[cfg(any(feature = "window", feature = "light"))]

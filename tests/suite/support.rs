@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_flowfield");
 /// The sketches that follow noise.
-pub const SKETCHES: [&str; 12] = [
+pub const SKETCHES: [&str; 13] = [
     "flowfield",
     "warp",
     "ridged",
@@ -18,6 +18,7 @@ pub const SKETCHES: [&str; 12] = [
     "lettering",
     "portrait",
     "lic",
+    "tendrils",
 ];
 /// The sketches whose past never stops mattering.
 pub const SIMULATIONS: [&str; 3] = ["fluid", "slime", "growth"];

@@ -116,6 +116,8 @@ fn every_sketch_and_basis_loops() {
             "terrain" => "frequency=10",
             // A loop has one gathering, so it is compared with a period of the same length.
             "lettering" => "scale=0.025 --set period=2",
+            // And one orbit.
+            "tendrils" => "period=2",
             _ => "scale=0.025",
         };
         let moving = format!("render {source} {SMALL} --set drift=0.002 --set {cells}");
