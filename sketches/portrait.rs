@@ -110,7 +110,11 @@ impl Sketch for Portrait {
         canvas.background(p.background);
         canvas.tooth(p.tooth);
         // Paper shows through a dry medium, so its lines are broader, and overlap in the shadows.
-        let breadth = if p.brush.is_dry() && !is_dark { 1.35 } else { 1.0 };
+        let breadth = match p.brush {
+            Medium::Pencil => 1.27,
+            Medium::Charcoal | Medium::Dry => 1.17,
+            _ => 1.0,
+        };
         for line in lines {
             let widths = line.widths.iter().map(|&width| lerp(0.7 * p.spacing, width, swell));
             let tint = |&at: &Point| plain.mix(strengthen(sharp.color(at), is_dark), p.color);
