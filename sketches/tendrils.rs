@@ -3,13 +3,13 @@
 use flowfield::prelude::*;
 
 choice! {
-    pub enum Form { Burst = "burst", Globe = "globe", Ring = "ring" }
+    pub enum Formation { Burst = "burst", Globe = "globe", Ring = "ring" }
 }
 
 params! {
     pub struct Params {
         /// Whether the lines grow out from a core, wander over a ball, or wind round a ring.
-        form: Form = Form::Burst;
+        form: Formation = Formation::Burst;
         /// How firmly they keep to that form. At 0 they follow the flow alone.
         pull: f32 = 0.56, 0.0..=1.0;
         noise: NoiseParams {
@@ -27,7 +27,7 @@ params! {
         /// Scatters each bundle's roots, and makes its lines end unevenly.
         fray: f32 = 0.3, 0.0..=1.0;
         /// How long a line is, where the whole form is 2 across.
-        length: f32 = 1.45, 0.05..=6.0, log;
+        length: f32 = 1.35, 0.05..=6.0, log;
         /// The points along a line. Long lines and tight curls need more.
         points: u32 = 56, 8..=160, log;
         /// The width of a line in the middle of the form, in canvas units.
@@ -77,8 +77,10 @@ const UNIT: f32 = 300.0;
 const RING: [f32; 2] = [0.78, 0.26];
 /// The golden angle, in turns.
 const GOLDEN: f32 = 0.381_966;
+/// How much of a lap each bundle is ahead of the last. No multiple of it is in step with [`GOLDEN`].
+const STAGGER: f32 = 0.414_214;
 
-impl Form {
+impl Formation {
     /// The point of its surface that is nearest to another, and the way out from there.
     fn surface(self, at: Point3) -> (Point3, Point3) {
         let (core, radius) = match self {
@@ -165,7 +167,7 @@ impl Sketch for Tendrils {
 fn camera(p: &Params, phase: f32) -> Camera {
     let sway = if p.orbits == 0 { Point::from_turns(phase) * 0.008 } else { Point::ZERO };
     // Perspective enlarges the near side of a ring, so the camera aims lower to keep it in the middle.
-    let low = if let Form::Ring = p.form {
+    let low = if let Formation::Ring = p.form {
         Point::from_turns(p.tilt).y / p.distance.max(2.0)
     } else {
         0.0
@@ -186,7 +188,8 @@ fn tendril(cx: &Context, p: &Params, number: u32, line: &[Point3], phase: f32, c
     let (mut bundle, mut own) = (stream(cx, 2, number % p.bundles), stream(cx, 3, number));
     let shift = p.variety * (bundle.range(-0.5..0.5) + own.range(-0.3..0.3));
     let (reach, weight) = (1.0 - 0.6 * p.fray * own.unit(), own.range(0.5..1.3));
-    let lap = (p.laps as f32 * phase + bundle.unit() + p.fray * own.unit()).rem_euclid(1.0);
+    let start = (number % p.bundles) as f32 * STAGGER + p.fray * own.unit();
+    let lap = (p.laps as f32 * phase + start).rem_euclid(1.0);
     let head = if p.dash < 1.0 { lap * (1.0 + p.dash) } else { 1.0 };
     let (from, to) = ((head - p.dash).max(0.0), head.min(1.0));
 
@@ -208,9 +211,11 @@ fn tendril(cx: &Context, p: &Params, number: u32, line: &[Point3], phase: f32, c
     }
 }
 
-/// The point a share of the way along a line.
+/// The point a share of the way along a smooth curve that follows a line: its quadratic B-spline.
 fn along(line: &[Point3], share: f32) -> Point3 {
     let place = share * (line.len() - 1) as f32;
-    let first = (place as usize).min(line.len() - 2);
-    line[first].lerp(line[first + 1], place - first as f32)
+    let nearest = (place.round() as usize).clamp(1, line.len() - 2);
+    let (t, middle) = (place - nearest as f32 + 0.5, line[nearest]);
+    let halfway = |other: usize| middle.lerp(line[other], 0.5);
+    halfway(nearest - 1).lerp(middle, t).lerp(middle.lerp(halfway(nearest + 1), t), t)
 }

@@ -117,6 +117,35 @@ fn blur_keeps_the_light_and_a_dot_becomes_an_even_disc() {
 }
 
 #[test]
+fn a_blurred_curve_is_the_sharp_curve_averaged_over_a_disc() {
+    fn wave() -> impl Iterator<Item = Point> {
+        (0..=80)
+            .map(|i| Point::new(i as f32 / 40.0 - 1.0, 0.2 * Point::from_turns(i as f32 / 50.0).y))
+    }
+    const BLURS: [i32; 4] = [0, 2, 4, 12];
+    let piece = piece(|cx, c| {
+        let line: Vec<_> = wave().map(|at| Point3::new(at.x, at.y, 0.0)).collect();
+        c.clear();
+        let camera = camera().focus(1.5).aperture(2.0 * BLURS[cx.step() as usize] as f32);
+        c.camera(&camera, |c| c.path(&line, Stroke::new(4.0, WHITE)));
+    });
+    let sharp = shown(&piece, [800, 800], 0);
+    for (step, reach) in (0..).zip(BLURS.map(|blur| 4 * blur)).skip(1) {
+        let blurred = shown(&piece, [800, 800], step);
+        let square = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| (x, y)));
+        let disc: Vec<_> = square.filter(|(x, y)| x * x + y * y <= reach * reach).collect();
+        for (x, y) in
+            (60..740).step_by(53).flat_map(|x| (300..500).step_by(11).map(move |y| (x, y)))
+        {
+            let expected =
+                mean(disc.iter().map(|at| green(&sharp, (x + at.0) as usize, (y + at.1) as usize)));
+            let found = green(&blurred, x as usize, y as usize);
+            assert!((found - expected).abs() < 0.04, "{reach}: {found} for {expected} at {x}, {y}");
+        }
+    }
+}
+
+#[test]
 fn what_is_in_focus_is_sharp_and_a_blurred_near_line_veils_it() {
     let picture = drawn(0, |_, c| {
         c.camera(&camera().aperture(10.0), |c| {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Camera;
 use super::projection::Projection;
-use super::sample::{StyledPoint, style};
+use super::vertex::{StyledVertex, style};
 use crate::canvas::{Blend, Color, Fill, Stroke};
 use crate::math::{Point, Point3};
 
@@ -69,7 +69,7 @@ impl Canvas3 {
                         part.add(&line, frustum, stroke.blend == Blend::Add);
                     }
                     Mark3::Dot { center, radius, color, opacity, blend } => {
-                        let dot = StyledPoint::new(frustum.seen(center), radius, color, opacity);
+                        let dot = StyledVertex::new(frustum.seen(center), radius, color, opacity);
                         part.add(&[dot], frustum, blend == Blend::Add);
                     }
                 }

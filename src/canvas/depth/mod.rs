@@ -6,10 +6,10 @@ mod frustum;
 mod marks;
 mod projection;
 mod resample;
-mod sample;
+mod vertex;
 
 pub use camera::Camera;
 pub use frustum::Projected;
 pub use marks::Canvas3;
 pub(super) use projection::{ProjectedLine, Projection};
-pub(super) use sample::LinePoint3;
+pub(super) use vertex::ProjectedVertex;

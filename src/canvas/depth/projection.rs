@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::frustum::Frustum;
 use super::resample;
-use super::sample::{LinePoint3, StyledPoint};
+use super::vertex::{ProjectedVertex, StyledVertex};
 use crate::canvas::stroke::meets;
 use crate::canvas::{Blend, Color, Stroke};
 use crate::math::Point;
@@ -25,14 +25,14 @@ pub(in crate::canvas) struct ProjectedLine {
 pub(in crate::canvas) struct Projection {
     /// In the order of the calls.
     pub lines: Vec<ProjectedLine>,
-    pub points: Vec<LinePoint3>,
+    pub points: Vec<ProjectedVertex>,
     /// In canvas units.
     pub focal_length: f32,
 }
 
 impl Projection {
     /// Adds the parts of a line, or the dot, that the camera sees.
-    pub(super) fn add(&mut self, line: &[StyledPoint], frustum: &Frustum, adds: bool) {
+    pub(super) fn add(&mut self, line: &[StyledVertex], frustum: &Frustum, adds: bool) {
         if line.iter().all(|point| frustum.contains(point.seen)) {
             return self.add_inside(line, frustum, adds);
         }
@@ -50,7 +50,7 @@ impl Projection {
         self.add_inside(&run, frustum, adds);
     }
 
-    fn add_inside(&mut self, line: &[StyledPoint], frustum: &Frustum, adds: bool) {
+    fn add_inside(&mut self, line: &[StyledVertex], frustum: &Frustum, adds: bool) {
         let ([first, .., last] | [first @ last]) = line else { return };
         let start = self.points.len();
         resample::project(line, frustum, &mut self.points);
@@ -71,7 +71,7 @@ impl Projection {
     }
 
     /// The points of each line, or the one point of a dot.
-    pub fn each_line(&self) -> impl Iterator<Item = &[LinePoint3]> {
+    pub fn each_line(&self) -> impl Iterator<Item = &[ProjectedVertex]> {
         self.lines.iter().map(|line| &self.points[line.points.clone()])
     }
 
@@ -83,7 +83,7 @@ impl Projection {
     /// Whole lines for a pen, from the farthest to the nearest. Each has its mean colour, and unless
     /// it `swells` its mean width. A dot is a line of one point.
     pub fn for_pen(&self, swells: bool) -> Vec<(Vec<Point>, Stroke)> {
-        let is_faint = |own: &LinePoint3| own.opacity * own.color[3] < FAINTEST_PLOTTED;
+        let is_faint = |own: &ProjectedVertex| own.opacity * own.color[3] < FAINTEST_PLOTTED;
         let mut runs = Vec::new();
         for (line, points) in self.lines.iter().zip(self.each_line()) {
             let parts = points.chunk_by(|a, b| !(is_faint(a) && is_faint(b)));
@@ -93,7 +93,7 @@ impl Projection {
             runs.extend(shown.map(|run| (mean(run, |own| own.nearness), run, line.adds)));
         }
         runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let stroked = |(_, run, adds): (f32, &[LinePoint3], bool)| {
+        let stroked = |(_, run, adds): (f32, &[ProjectedVertex], bool)| {
             let [red, green, blue, clear] = [0, 1, 2, 3].map(|i| mean(run, |own| own.color[i]));
             let color = Color::linear([red / clear, green / clear, blue / clear]);
             let stroke = match swells && run.len() > 1 {
@@ -108,6 +108,6 @@ impl Projection {
     }
 }
 
-fn mean(points: &[LinePoint3], of: impl Fn(&LinePoint3) -> f32) -> f32 {
+fn mean(points: &[ProjectedVertex], of: impl Fn(&ProjectedVertex) -> f32) -> f32 {
     points.iter().map(of).sum::<f32>() / points.len() as f32
 }

@@ -2,7 +2,7 @@
 //! changes quickly, and fewer where it is too blurred for its bends to show.
 
 use super::frustum::Frustum;
-use super::sample::{LinePoint3, StyledPoint};
+use super::vertex::{ProjectedVertex, StyledVertex};
 
 /// A segment is halved at most this many times over.
 const MAX_HALVINGS: u32 = 8;
@@ -14,7 +14,7 @@ const TOLERANCE: f32 = 0.03;
 const MIN_LENGTH: f32 = 2e-3;
 
 /// Whether a segment changes too much to be sorted, fogged and blurred as one.
-fn is_too_long(from: &LinePoint3, to: &LinePoint3) -> bool {
+fn is_too_long(from: &ProjectedVertex, to: &ProjectedVertex) -> bool {
     let blur_change = (to.blur - from.blur).abs();
     (to.nearness - from.nearness).abs() > DEPTH_STEP * from.nearness.min(to.nearness)
         || blur_change > 0.25 + 0.15 * (from.blur.abs().min(to.blur.abs()) + from.radius)
@@ -22,7 +22,7 @@ fn is_too_long(from: &LinePoint3, to: &LinePoint3) -> bool {
 }
 
 /// Projects a line that is all inside the frustum.
-pub(super) fn project(line: &[StyledPoint], frustum: &Frustum, out: &mut Vec<LinePoint3>) {
+pub(super) fn project(line: &[StyledVertex], frustum: &Frustum, out: &mut Vec<ProjectedVertex>) {
     let Some(first) = line.first() else { return };
     let mut points = Vec::with_capacity(line.len());
     points.push(first.project(frustum));
@@ -34,7 +34,12 @@ pub(super) fn project(line: &[StyledPoint], frustum: &Frustum, out: &mut Vec<Lin
 }
 
 /// Adds the points after the start of a segment.
-fn extend(points: &mut Vec<LinePoint3>, ends: [StyledPoint; 2], frustum: &Frustum, halvings: u32) {
+fn extend(
+    points: &mut Vec<ProjectedVertex>,
+    ends: [StyledVertex; 2],
+    frustum: &Frustum,
+    halvings: u32,
+) {
     let (start, end) = (points[points.len() - 1], ends[1].project(frustum));
     if halvings > 0 && is_too_long(&start, &end) {
         // The middle on the canvas, which is nearer than the middle in space.
@@ -49,7 +54,7 @@ fn extend(points: &mut Vec<LinePoint3>, ends: [StyledPoint; 2], frustum: &Frustu
 
 /// Adds those of the points after the first that make a difference. It halves the list, and does not
 /// look for the farthest point, so that a small move of the camera changes few of its choices.
-fn simplify(points: &[LinePoint3], out: &mut Vec<LinePoint3>) {
+fn simplify(points: &[ProjectedVertex], out: &mut Vec<ProjectedVertex>) {
     match points {
         [] | [_] => {}
         [.., last] if points.len() == 2 || is_straight(points) => out.push(*last),
@@ -61,10 +66,10 @@ fn simplify(points: &[LinePoint3], out: &mut Vec<LinePoint3>) {
 }
 
 /// Whether one segment from the first of these points to the last would look the same.
-fn is_straight(points: &[LinePoint3]) -> bool {
+fn is_straight(points: &[ProjectedVertex]) -> bool {
     let [first, inner @ .., last] = points else { return true };
     let chord = last.point - first.point;
-    let fits = |own: &LinePoint3| {
+    let fits = |own: &ProjectedVertex| {
         let even = first.lerp(last, (own.point - first.point).dot(chord) / chord.dot(chord));
         let slack = TOLERANCE * own.blur.abs();
         let is_close = |a: f32, b: f32| (a - b).abs() <= TOLERANCE * a.max(0.01);

@@ -2,7 +2,7 @@
 
 use super::Canvas;
 use super::extent::Extent;
-use crate::canvas::depth::{Camera, Canvas3, LinePoint3};
+use crate::canvas::depth::{Camera, Canvas3, ProjectedVertex};
 
 impl Canvas {
     /// Draws lines and dots in space, as a camera sees them. The picture is one mark: it lies over
@@ -27,7 +27,7 @@ impl Canvas {
         draw(&mut marks);
         let camera = if self.is_plot { camera.aperture(0.0) } else { *camera };
         let projection = marks.project(&camera, self.size);
-        let extent = |line: &[LinePoint3]| {
+        let extent = |line: &[ProjectedVertex]| {
             let reach = line.iter().map(|own| own.radius + own.blur.abs()).fold(0.0, f32::max);
             Extent::of(line.iter().map(|own| own.point), reach)
         };

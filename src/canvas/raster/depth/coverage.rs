@@ -6,13 +6,13 @@
 //! takes the part of the disc's chord that lies on it, which is the convolution itself. Either way the
 //! shares add up to 1, and segments can be laid in any order with no bead where they meet.
 
-use super::splat::{CHORD_FROM, CHORD_ONLY, PIXEL_BLUR, Ramp, Sharing, Splat};
+use super::splat::{CHORD_FROM, CHORD_ONLY, LinearValue, PIXEL_BLUR, Sharing, Splat};
 use crate::canvas::raster::blit::{block, unit};
 use crate::math::Point;
 use crate::math::simd::*;
 
 #[inline(always)]
-pub(super) fn along<S: Simd>([start, change]: Ramp, t: Wide<S>) -> Wide<S> {
+pub(super) fn along<S: Simd>([start, change]: LinearValue, t: Wide<S>) -> Wide<S> {
     t * change + start
 }
 

@@ -37,11 +37,11 @@ struct Splats {
 }
 
 /// A splat's number and its bounds.
-type Entry = (u32, Bounds);
+type SplatBounds = (u32, Bounds);
 
 /// The entries that reach into `count` pixels from `first`, across for axis 0 and down for axis 1.
-fn within(entries: &[Entry], axis: usize, first: u32, count: u32) -> Vec<Entry> {
-    let reaches = |(_, bounds): &&Entry| {
+fn within(entries: &[SplatBounds], axis: usize, first: u32, count: u32) -> Vec<SplatBounds> {
+    let reaches = |(_, bounds): &&SplatBounds| {
         (u32::from(bounds[axis + 2]) >= first) & (u32::from(bounds[axis]) < first + count)
     };
     entries.iter().filter(reaches).copied().collect()
@@ -90,7 +90,13 @@ impl Splats {
     }
 
     #[inline(always)]
-    fn draw_tile<S: Simd>(&self, simd: S, entries: &[Entry], origin: [u32; 2], pixels: &mut [f32]) {
+    fn draw_tile<S: Simd>(
+        &self,
+        simd: S,
+        entries: &[SplatBounds],
+        origin: [u32; 2],
+        pixels: &mut [f32],
+    ) {
         let mut compositor = Compositor::new(simd);
         let mut lists: [Vec<&Splat>; BLOCKS] = Default::default();
         let mut sections = Vec::new();

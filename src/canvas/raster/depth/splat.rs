@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::canvas::depth::{LinePoint3, ProjectedLine, Projection};
+use crate::canvas::depth::{ProjectedLine, ProjectedVertex, Projection};
 use crate::canvas::raster::blit::{Bounds, DARKEST, FAR, PixelSpace, between};
 use crate::canvas::raster::tile::TILE;
 use crate::math::{Point, Transform};
@@ -50,7 +50,19 @@ impl Sharing {
 }
 
 /// A value at the start of a segment, and how much it changes to the end.
-pub(super) type Ramp = [f32; 2];
+pub(super) type LinearValue = [f32; 2];
+
+/// The thickness at each end of a segment, as a nearness. A soft or a wide line is thicker, so it passes
+/// through another gradually, and never pops in front of it.
+fn thicknesses(ends @ [start, end]: [&ProjectedVertex; 2], focal_length: f32) -> [f32; 2] {
+    // A line that runs steeply away has a greater range of depth inside its blur.
+    let rise = (end.nearness - start.nearness).abs() * focal_length / start.nearness;
+    let steepness = between(rise / start.point.distance(end.point), 1.0, MAX_STEEPNESS);
+    ends.map(|own| {
+        let units = 1.0 + 0.5 * own.radius + own.blur.abs() * steepness;
+        between(own.nearness * units / focal_length, 1e-12, 1e6)
+    })
+}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Splat {
@@ -59,15 +71,15 @@ pub(super) struct Splat {
     pub heading: Point,
     pub length: f32,
     pub per_length: f32,
-    pub radius: Ramp,
+    pub radius: LinearValue,
     /// The numbers of the segments before and after it in its line.
     pub neighbours: [Option<u32>; 2],
-    pub blur: Ramp,
-    pub nearness: Ramp,
-    pub color: [Ramp; 4],
-    pub opacity: Ramp,
+    pub blur: LinearValue,
+    pub nearness: LinearValue,
+    pub color: [LinearValue; 4],
+    pub opacity: LinearValue,
     /// It blends with things whose nearness is within this of its own.
-    pub thickness: Ramp,
+    pub thickness: LinearValue,
     /// The number of the first splat of its section: the run of its line that is at about one depth.
     pub section: u32,
     /// The nearness of its near end, and of a thickness behind its far end.
@@ -96,24 +108,17 @@ impl Splat {
             let around = |other: usize| line.is_closed.then_some(other);
             let before = if number > first { Some(number - 1) } else { around(last.max(1) - 1) };
             let after = if number + 1 < last { Some(number + 1) } else { around(first) };
+            let ends = [&points[number], &points[last.min(number + 1)]];
             Self {
                 neighbours: [before, after].map(|other| other.map(|other| other as u32)),
                 is_dot: first == last,
-                ..Self::new(
-                    [number, last.min(number + 1)].map(|i| &points[i]),
-                    transform,
-                    space,
-                    *focal_length,
-                    line.adds,
-                )
+                ..Self::new(ends, transform, space, *focal_length, line.adds)
             }
         };
         let mut all: Vec<_> = owners.par_iter().enumerate().with_min_len(1024).map(splat).collect();
         for ProjectedLine { points, .. } in lines {
-            Self::join_into_sections(
-                &mut all[points.start..points.end.max(points.start + 2) - 1],
-                points.start,
-            );
+            let count = (points.len() - 1).max(1);
+            Self::join_into_sections(&mut all[points.start..][..count], points.start);
         }
         all
     }
@@ -135,7 +140,7 @@ impl Splat {
 
     #[inline]
     fn new(
-        ends: [&LinePoint3; 2],
+        ends: [&ProjectedVertex; 2],
         transform: Transform,
         space: &PixelSpace,
         focal_length: f32,
@@ -145,8 +150,8 @@ impl Splat {
         let [from, to] = ends.map(|own| space.point(transform.apply(own.point)));
         let ramp = |from: f32, to: f32| [from, to - from];
         let light = |i: usize| ramp(start.color[i] + DARKEST, end.color[i] + DARKEST);
-        let (radius, blur) = (start.radius.max(end.radius), start.blur.abs().max(end.blur.abs()));
-        let (radius, blur) = (radius * zoom, blur * zoom);
+        let (radii, blurs) = (ends.map(|own| own.radius * zoom), ends.map(|own| own.blur * zoom));
+        let (radius, blur) = (radii[0].max(radii[1]), blurs[0].abs().max(blurs[1].abs()));
         // A chord's least length, and the soft edge of a small dot, go a little past the two radii.
         let reach =
             radius.max(0.5) + (blur * blur + PIXEL_BLUR).sqrt() + 0.1 * radius.min(blur) + 0.2;
@@ -160,14 +165,7 @@ impl Splat {
             && length + reach < FAR
             && radius > 0.0
             && start.opacity + end.opacity > 0.0;
-        // A soft or a wide line passes through another gradually, and so never pops in front of it.
-        // One that runs steeply away has a greater range of depth inside its blur.
-        let rise = (end.nearness - start.nearness).abs() * focal_length / start.nearness;
-        let steepness = between(rise / start.point.distance(end.point), 1.0, MAX_STEEPNESS);
-        let [thickness, end_thickness] = ends.map(|own| {
-            let units = 1.0 + 0.5 * own.radius + own.blur.abs() * steepness;
-            (own.nearness * units / focal_length).max(1e-12)
-        });
+        let [thickness, end_thickness] = thicknesses(ends, focal_length);
         let column = |x| between(x, left, right - 1.0) as u16;
         let row = |y| between(y, top, bottom - 1.0) as u16;
         Self {
@@ -175,8 +173,8 @@ impl Splat {
             heading: if length > 1e-10 { (to - from) / length } else { Point::new(1.0, 0.0) },
             length,
             per_length: 1.0 / length.max(1e-10),
-            radius: ramp(start.radius * zoom, end.radius * zoom),
-            blur: ramp(start.blur * zoom, end.blur * zoom),
+            radius: ramp(radii[0], radii[1]),
+            blur: ramp(blurs[0], blurs[1]),
             nearness: ramp(start.nearness, end.nearness),
             color: [light(0), light(1), light(2), if adds { [0.0; 2] } else { light(3) }],
             opacity: ramp(start.opacity, end.opacity),
@@ -184,10 +182,7 @@ impl Splat {
             front: start.nearness.max(end.nearness),
             back: (start.nearness - thickness).min(end.nearness - end_thickness),
             reach,
-            sharing: Sharing::of(
-                ends.map(|own| own.radius * zoom),
-                ends.map(|own| own.blur * zoom),
-            ),
+            sharing: Sharing::of(radii, blurs),
             adds,
             bounds: shows.then(|| [column(least.x), row(least.y), column(most.x), row(most.y)]),
             ..Self::default()

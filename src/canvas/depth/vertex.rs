@@ -14,7 +14,7 @@ const MAX_LIGHT: f32 = 1e6;
 
 /// A point along the camera's axes.
 #[derive(Clone, Copy)]
-pub(super) struct StyledPoint {
+pub(super) struct StyledVertex {
     pub seen: Point3,
     /// In canvas units at the target's depth.
     pub radius: f32,
@@ -24,7 +24,7 @@ pub(super) struct StyledPoint {
 
 /// A point of a line, or a dot, on the canvas. Between two, each value changes evenly.
 #[derive(Clone, Copy)]
-pub(in crate::canvas) struct LinePoint3 {
+pub(in crate::canvas) struct ProjectedVertex {
     pub point: Point,
     pub radius: f32,
     /// The radius of the circle of confusion. It is negative in front of the focus.
@@ -41,7 +41,7 @@ fn mix(from: [f32; 4], to: [f32; 4], t: f32) -> [f32; 4] {
     std::array::from_fn(|i| lerp(from[i], to[i], t))
 }
 
-impl StyledPoint {
+impl StyledVertex {
     pub fn new(seen: Point3, radius: f32, color: Color, opacity: f32) -> Self {
         let within = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
         let [red, green, blue] = color.rgb.map(|light| within(light, MAX_LIGHT));
@@ -58,10 +58,10 @@ impl StyledPoint {
     }
 
     #[inline]
-    pub fn project(&self, frustum: &Frustum) -> LinePoint3 {
+    pub fn project(&self, frustum: &Frustum) -> ProjectedVertex {
         let (projected, [red, green, blue, alpha]) = (frustum.project(self.seen), self.color);
         let (widest, clear) = (frustum.size.x.max(frustum.size.y), projected.visibility);
-        LinePoint3 {
+        ProjectedVertex {
             point: projected.point,
             radius: (self.radius * projected.scale).min(MAX_RADIUS * widest),
             blur: projected.blur.copysign(projected.depth - frustum.focus),
@@ -72,7 +72,7 @@ impl StyledPoint {
     }
 }
 
-impl LinePoint3 {
+impl ProjectedVertex {
     pub(super) fn lerp(&self, other: &Self, t: f32) -> Self {
         Self {
             point: self.point.lerp(other.point, t),
@@ -87,7 +87,7 @@ impl LinePoint3 {
 
 /// The points of a path with their style. Shares of its length are measured in space, so that a
 /// colour stays on its part of the line as the camera moves.
-pub(super) fn style(points: &[Point3], stroke: &Stroke, frustum: &Frustum) -> Vec<StyledPoint> {
+pub(super) fn style(points: &[Point3], stroke: &Stroke, frustum: &Frustum) -> Vec<StyledVertex> {
     let seen = points.iter().map(|&point| frustum.seen(point)).enumerate();
     let seen: Vec<_> = seen.filter(|(_, at)| Frustum::is_in_range(*at)).collect();
     let (given, (factors, colors)) = (points.len(), stroke.lists());
@@ -99,7 +99,7 @@ pub(super) fn style(points: &[Point3], stroke: &Stroke, frustum: &Frustum) -> Ve
             Some(([a, b], t)) if t > 0.0 && shades(a, b) > 8.0 => a.mix(b, t),
             Some(([a, b], t)) => mix(a.into(), b.into(), t).into(),
         };
-        StyledPoint::new(at, width / 2.0, color, stroke.opacity)
+        StyledVertex::new(at, width / 2.0, color, stroke.opacity)
     };
     let total: f32 = seen.windows(2).map(|pair| pair[0].1.distance(pair[1].1)).sum();
     let Some(&(last, end)) = seen.last().filter(|_| seen.len() > 1) else { return Vec::new() };
