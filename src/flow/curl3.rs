@@ -94,13 +94,13 @@ impl Curl3 {
         let steps = steps.min(MAX_STEPS);
         let mut lines: Vec<_> = roots.iter().map(|&root| vec![root; steps + 1]).collect();
         let (mut tips, mut earlier) = (roots.to_vec(), [None; BATCH]);
-        for step in 1..=steps {
+        for step in 0..steps {
             let flows = self.flows(&tips);
-            for (i, tip) in tips.iter_mut().enumerate() {
+            for (i, (tip, line)) in tips.iter_mut().zip(&mut lines).enumerate() {
                 let flow = steer(*tip, flows[i]);
                 let before = earlier[i].replace(flow).unwrap_or(flow);
                 *tip += (flow * 1.5 - before * 0.5) * self.step;
-                lines[i][step] = *tip;
+                line[step + 1] = *tip;
             }
         }
         lines
