@@ -1,9 +1,9 @@
 //! The medium `charcoal`: a black core that crumbles at its edges, in a smudge of its own dust.
 
-use super::Kernel;
 use super::coordinates::Coordinates;
 use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
+use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pixels::Target;
 use super::spine::Spine;

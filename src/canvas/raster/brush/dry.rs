@@ -1,9 +1,9 @@
 //! The medium `dry`: a flat bristle brush that starts loaded, breaks into streaks, and runs out.
 
-use super::Kernel;
 use super::coordinates::Coordinates;
 use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
+use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pixels::Target;
 use super::spine::{Spine, Vertex};

@@ -1,8 +1,8 @@
 //! The medium `marker`: an even film of dye from a felt tip. A wide tip is a chisel, and a fine one
 //! is round.
 
-use super::Kernel;
 use super::coordinates::{Coordinates, StrokePixels};
+use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pigment::{Glaze, squared, stain};
 use super::pixels::Target;

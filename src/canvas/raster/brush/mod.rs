@@ -9,6 +9,7 @@ mod coordinates;
 mod deposit;
 mod dry;
 mod hand;
+mod kernel;
 mod marker;
 mod outline;
 mod paper;
@@ -29,9 +30,10 @@ use super::blit::{Bounds, PixelSpace};
 use crate::canvas::Medium;
 use crate::canvas::brush::{BrushMark, MarkForm};
 use coordinates::Coordinates;
+use kernel::Kernel;
 use paper::PaperGrain;
 use pixels::Target;
-use spine::{Spine, Vertex};
+use spine::Spine;
 use wash::Wash;
 
 /// A mark in the queue. It is prepared when the queue is sorted, which is in parallel.
@@ -52,15 +54,6 @@ pub(super) struct MarkPart {
     /// Of a line: its pass, and the first and last of that pass's sides that come near the tile.
     sides: [u32; 2],
     pass: u32,
-}
-
-/// What a medium does with a stroke.
-struct Kernel {
-    /// Gives the spine what a hand would: a waver, or changes of pressure.
-    shape: fn(&BrushMark, &mut [Vertex]),
-    /// Whether a stroke that crosses itself runs together. If not, each pass lays more ink.
-    merges: bool,
-    shade: fn(&BrushMark, &Spine, &Coordinates, &mut PaperGrain, &mut Target),
 }
 
 fn kernel_of(medium: Medium) -> &'static Kernel {

@@ -1,9 +1,9 @@
 //! The medium `pencil`: graphite that catches on the paper's peaks, and fills its valleys under pressure.
 
-use super::Kernel;
 use super::coordinates::Coordinates;
 use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
+use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pixels::Target;
 use super::spine::Spine;

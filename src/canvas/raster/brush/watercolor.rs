@@ -1,7 +1,7 @@
 //! The medium `watercolor`, for lines. `puddle` does the shading.
 
-use super::Kernel;
 use super::coordinates::Coordinates;
+use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pigment::stain;
 use super::pixels::Target;
