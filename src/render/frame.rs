@@ -358,6 +358,20 @@ mod tests {
                 Point::new(10.0, 400.0),
                 Fill::radial(cx.center(), 300.0, &palette),
             );
+            let blue = Stroke::new(24.0, Color::hex(0x3060c0));
+            for (medium, x) in [(Medium::Charcoal, 500.0), (Medium::Watercolor, 560.0)] {
+                canvas.brush(
+                    &[Point::new(x, 9.0), Point::new(x + 90.0, 590.0)],
+                    Brush::new(medium, blue.clone()),
+                );
+            }
+            canvas.brush_fill(
+                &Shape::circle([700.0, 300.0], 80.0),
+                Brush::new(Medium::Watercolor, blue.clone()),
+            );
+            canvas.camera(&Camera::orbit(3.0, 0.1).aperture(20.0), |c| {
+                c.line([0.0, -0.8, 1.0], [0.2, 0.8, -1.0], blue);
+            });
             let image = Image::from_fn([9, 9], |at| palette.at(at.y / 9.0));
             canvas.backdrop(|c| c.image(&image, Point::ZERO, cx.size()));
             // A layer that comes late must shrink the bands too.
@@ -406,6 +420,7 @@ mod tests {
             }
             piece.set("finish.blur", blur).unwrap();
             piece.output.dither = blur == "6";
+            piece.output.shutter = (blur == "30").then_some(270.0);
             // The last holds the whole picture, until the layers turn up.
             let [whole, banded @ ..] = [BAND_PIXELS, 90_000, 600_000].map(|band_pixels| {
                 let (mut renderer, mut pixels) =

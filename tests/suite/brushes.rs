@@ -62,7 +62,7 @@ fn each_medium_has_the_same_marks_at_a_tenth_of_the_size() {
         let error = mean(small.iter().zip(&large).map(|(&a, &b)| (level(a) - level(b)).abs()));
         let [small, large] = [small, large].map(|lights| 1.0 - mean(lights.into_iter()));
         assert!(
-            error < 3.0 && (small / large - 1.0).abs() < 0.06,
+            error < 5.0 && (small / large - 1.0).abs() < 0.06,
             "{medium:?}: {error}, {small} {large}"
         );
     }

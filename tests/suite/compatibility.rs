@@ -52,7 +52,7 @@ fn a_picture_that_is_a_pixel_off_is_not_taken_for_better_anti_aliasing() {
 #[test]
 fn saved_pieces_draw_their_golden_pictures() {
     let desk = Desk::new();
-    for name in SKETCHES.into_iter().chain(["take", "loop", "weather"]) {
+    for name in SKETCHES.into_iter().chain(["take", "loop", "weather", "brushes"]) {
         let golden = Picture::open(&project(&format!("tests/compatibility/{name}.png")));
         for kind in ["toml", "png"] {
             let picture = desk.still(&format!(
