@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::brush::Paper;
+use super::brush::PaperStock;
 use super::clip::Clips;
 use super::image::{check, premultiplied, srgb_lights};
 use super::layer::{Layer, Layers, Place};
@@ -57,7 +57,7 @@ impl Canvas {
             clips: Clips::default(),
             background: Color::BLACK,
             has_background: false,
-            tooth: Paper::USUAL_TOOTH,
+            tooth: PaperStock::USUAL_TOOTH,
             is_shaded: false,
             step: 0,
             segments: Vec::new(),
@@ -115,7 +115,7 @@ impl Canvas {
     }
 
     pub(crate) fn begin_step(&mut self, step: i64, is_shown: bool) {
-        (self.step, self.tooth) = (step, Paper::USUAL_TOOTH);
+        (self.step, self.tooth) = (step, PaperStock::USUAL_TOOTH);
         // A sketch that panicked may have left others.
         self.views.clear();
         self.views.push(View::default());

@@ -15,7 +15,7 @@ pub(in crate::canvas) struct BrushMark {
     /// Where the transform has put the sketch's origin. Noise that is measured from here moves with
     /// the mark, and is the same in each of its copies on a tile.
     pub origin: Point,
-    pub paper: Paper,
+    pub paper: PaperStock,
 }
 
 pub(in crate::canvas) enum MarkForm {
@@ -26,7 +26,7 @@ pub(in crate::canvas) enum MarkForm {
 
 /// What the marks of one canvas lie on.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::canvas) struct Paper {
+pub(in crate::canvas) struct PaperStock {
     /// From 0 for smooth to 1 for rough.
     pub tooth: f32,
     /// The background, or white if the sketch has not set one yet.
@@ -35,7 +35,7 @@ pub(in crate::canvas) struct Paper {
     pub wrap: Wrap,
 }
 
-impl Paper {
+impl PaperStock {
     pub const USUAL_TOOTH: f32 = 0.5;
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Color, Paint, Stroke};
 pub(super) use hatching::{fill_strokes, hatch_strokes};
-pub(super) use mark::{BrushMark, MarkForm, Paper};
+pub(super) use mark::{BrushMark, MarkForm, PaperStock};
 
 /// What a [`Brush`] draws with. As a parameter it is a choice of `clean`, `pencil`, `charcoal`, `dry`,
 /// `marker` and `watercolor`.

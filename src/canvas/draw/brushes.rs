@@ -2,7 +2,7 @@
 
 use super::Canvas;
 use super::extent::Extent;
-use crate::canvas::brush::{BrushMark, MarkForm, Paper, fill_strokes, hatch_strokes, share};
+use crate::canvas::brush::{BrushMark, MarkForm, PaperStock, fill_strokes, hatch_strokes, share};
 use crate::canvas::view::View;
 use crate::canvas::{Brush, Color, Fill, Medium};
 use crate::math::{Point, Shape, hash};
@@ -94,7 +94,7 @@ impl Canvas {
             return;
         }
         let color = if self.has_background { self.background } else { Color::WHITE };
-        let paper = Paper { tooth: self.tooth, color, wrap: self.wrap };
+        let paper = PaperStock { tooth: self.tooth, color, wrap: self.wrap };
         self.each_mark(extents, |layer, _, view| {
             let brush = Brush { stroke: view.stroke(&brush.stroke), ..brush.clone() };
             let origin = view.transform().apply(Point::ZERO);

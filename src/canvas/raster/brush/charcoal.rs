@@ -5,7 +5,7 @@ use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
 use super::kernel::Kernel;
 use super::paper::PaperGrain;
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::spine::Spine;
 use super::texture::{key, noise_2d, soft_step, visibility};
 use crate::canvas::brush::BrushMark;
@@ -22,7 +22,7 @@ fn shade(
     spine: &Spine,
     coordinates: &Coordinates,
     paper: &mut PaperGrain,
-    target: &mut Target,
+    target: &mut TileTarget,
 ) {
     let (pixel, tooth, radius) = (target.pixel(), mark.paper.tooth, spine.radius);
     // From the end of the stick, at 0, to its side, whose marks end flatter.

@@ -5,7 +5,7 @@
 
 use fearless_simd::mask32x16;
 
-use super::pixels::{ACROSS, BLOCKS, Target};
+use super::pixels::{ACROSS, BLOCKS, TileTarget};
 use super::spine::{Side, Spine};
 use crate::canvas::raster::blit::{between, block};
 use crate::math::Point;
@@ -64,7 +64,7 @@ impl Default for Coordinates {
 
 impl Coordinates {
     /// Works them out for a pass, of which the sides from `first` to `last` come near the tile.
-    pub fn find(&mut self, spine: &Spine, pass: u32, [first, last]: [u32; 2], target: &Target) {
+    pub fn find(&mut self, spine: &Spine, pass: u32, [first, last]: [u32; 2], target: &TileTarget) {
         (self.slots, self.count) = ([0; BLOCKS], 0);
         let (own, [first, last]) = (&spine.passes[pass as usize], [first as usize, last as usize]);
         // Along a bend, the next side of another pass takes its pixels from this one, so that the two meet exactly.
@@ -93,7 +93,7 @@ impl Coordinates {
         near: &[u8],
         is_own: bool,
         has_colors: bool,
-        target: &Target,
+        target: &TileTarget,
     ) {
         let Side { ends: [from, to], way, length, neighbours: [before, after], .. } = *side;
         let (normal, per_length) = (way.perpendicular(), 1.0 / length);
@@ -206,7 +206,12 @@ impl<S: Simd> Update<'_, S> {
 /// Lists the blocks of the tile in which a side may have pixels, and returns how many there are.
 /// It tries 4 × 4 blocks at a time.
 #[inline(always)]
-fn blocks_near<S: Simd>(simd: S, side: &Side, target: &Target, near: &mut [u8; BLOCKS]) -> usize {
+fn blocks_near<S: Simd>(
+    simd: S,
+    side: &Side,
+    target: &TileTarget,
+    near: &mut [u8; BLOCKS],
+) -> usize {
     let Side { ends: [from, to], way, length, neighbours: [before, after], reach } = *side;
     let (pitch, normal) = (target.pitch, way.perpendicular());
     // A soft edge goes half a pixel beyond the reach, and a block's pixels are 1.5 from its middle each way.
@@ -277,7 +282,7 @@ mod tests {
             let brush = Brush::pencil(width, Color::WHITE);
             let spine = Spine::new(&vertices(&points, &brush), &brush, false);
             let (target, mut found) =
-                (Target::new(&space, [0; 2], &mut []), Coordinates::default());
+                (TileTarget::new(&space, [0; 2], &mut []), Coordinates::default());
             found.find(&spine, 0, [0, spine.sides.len() as u32 - 1], &target);
             let mut distances = [[OUTSIDE; 16]; BLOCKS];
             vectorized!(simd => found.each_block(simd, &spine, |index, at| at.distance().store_array(&mut distances[index])));

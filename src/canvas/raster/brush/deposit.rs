@@ -1,7 +1,7 @@
 //! How a dry medium is left on a rough surface: on its peaks first, and further out from the line there too.
 
 use super::coordinates::StrokePixels;
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::spine::Spine;
 use super::texture::soft_step;
 use crate::canvas::Blend;
@@ -57,7 +57,7 @@ pub(super) struct Coat {
 }
 
 impl Coat {
-    pub fn new(spine: &Spine, darkest: f32, target: &Target) -> Self {
+    pub fn new(spine: &Spine, darkest: f32, target: &TileTarget) -> Self {
         let stored = |[red, green, blue, _]: [f32; 4]| {
             target.space.stored([red, green, blue].map(|light| light.max(darkest)), Blend::Over)
         };
@@ -68,7 +68,7 @@ impl Coat {
     #[inline(always)]
     pub fn lay<S: Simd>(
         &self,
-        target: &mut Target,
+        target: &mut TileTarget,
         index: usize,
         at: &StrokePixels<S>,
         shares: Wide<S>,
@@ -88,7 +88,7 @@ impl Coat {
 #[cfg(test)]
 mod tests {
     use super::super::Brushwork;
-    use crate::canvas::brush::{BrushMark, MarkForm, Paper};
+    use crate::canvas::brush::{BrushMark, MarkForm, PaperStock};
     use crate::canvas::raster::blit::PixelSpace;
     use crate::canvas::raster::tile::{ROW, TILE};
     use crate::canvas::{Brush, Color, Medium, Stroke};
@@ -102,7 +102,7 @@ mod tests {
 
     /// The place and the alpha of each pixel that a stroke marks on a canvas 256 units square.
     fn marked(points: &[[f32; 2]], brush: Brush, seed: u64, zoom: f32) -> Vec<(Point, f32)> {
-        let paper = Paper { tooth: 0.5, color: Color::WHITE, wrap: Wrap::default() };
+        let paper = PaperStock { tooth: 0.5, color: Color::WHITE, wrap: Wrap::default() };
         let form = MarkForm::Line(points.iter().map(|&at| at.into()).collect());
         let work = Brushwork::new(BrushMark { form, brush, seed, origin: Point::ZERO, paper });
         let (clip, mut marked) = ([0.0, 0.0, 256.0 * zoom, 256.0 * zoom], Vec::new());

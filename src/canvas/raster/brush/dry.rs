@@ -5,7 +5,7 @@ use super::deposit::{Coat, Deposit};
 use super::hand::Hand;
 use super::kernel::Kernel;
 use super::paper::PaperGrain;
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::spine::{Spine, Vertex};
 use super::texture::{key, noise_2d, visibilities};
 use crate::canvas::brush::BrushMark;
@@ -35,7 +35,7 @@ fn shade(
     spine: &Spine,
     coordinates: &Coordinates,
     paper: &mut PaperGrain,
-    target: &mut Target,
+    target: &mut TileTarget,
 ) {
     let (pixel, tooth, radius) = (target.pixel(), mark.paper.tooth, spine.radius);
     let broad = smoothstep((radius - 1.0) / 4.0);

@@ -1,6 +1,6 @@
 use super::coordinates::Coordinates;
 use super::paper::PaperGrain;
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::spine::{Spine, Vertex};
 use crate::canvas::brush::BrushMark;
 
@@ -10,5 +10,5 @@ pub(super) struct Kernel {
     pub shape: fn(&BrushMark, &mut [Vertex]),
     /// Whether a stroke that crosses itself runs together. If not, each pass lays more ink.
     pub merges: bool,
-    pub shade: fn(&BrushMark, &Spine, &Coordinates, &mut PaperGrain, &mut Target),
+    pub shade: fn(&BrushMark, &Spine, &Coordinates, &mut PaperGrain, &mut TileTarget),
 }

@@ -5,7 +5,7 @@ use super::coordinates::{Coordinates, StrokePixels};
 use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pigment::{Glaze, squared, stain};
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::spine::{Spine, Vertex};
 use super::texture::{key, noise_2d, visibility, waver};
 use crate::canvas::Brush;
@@ -88,7 +88,7 @@ fn shade(
     spine: &Spine,
     coordinates: &Coordinates,
     paper: &mut PaperGrain,
-    target: &mut Target,
+    target: &mut TileTarget,
 ) {
     let (glaze, radius, pixel) = (Glaze::new(&mark.paper), mark.brush.radius(), target.pixel());
     let (half, chisel) = (0.5 * pixel, smoothstep((radius - 1.5) / 2.5));

@@ -32,7 +32,7 @@ use crate::canvas::brush::{BrushMark, MarkForm};
 use coordinates::Coordinates;
 use kernel::Kernel;
 use paper::PaperGrain;
-use pixels::Target;
+use pixels::TileTarget;
 use spine::Spine;
 use wash::Wash;
 
@@ -114,7 +114,7 @@ impl Brushwork {
     /// Draws on the tile whose first pixel is `origin`.
     #[inline(never)]
     pub fn draw(&self, part: &MarkPart, space: &PixelSpace, origin: [u32; 2], pixels: &mut [f32]) {
-        let target = &mut Target::new(space, origin, pixels);
+        let target = &mut TileTarget::new(space, origin, pixels);
         SCRATCH.with_borrow_mut(|(coordinates, paper)| {
             paper.move_to(&self.mark.paper, target);
             match self.prepared() {

@@ -3,7 +3,7 @@
 //! The distance is to the nearest edge itself and not from a grid, so corners and small type stay
 //! sharp in a print. Its sign is from the winding number.
 
-use super::pixels::{ACROSS, BLOCKS, Target};
+use super::pixels::{ACROSS, BLOCKS, TileTarget};
 use crate::canvas::raster::blit::unit;
 use crate::canvas::raster::tile::TILE;
 use crate::math::simd::*;
@@ -31,7 +31,7 @@ impl Edge {
     }
 }
 
-pub(super) struct Outline {
+pub(super) struct WashOutline {
     edges: Vec<Edge>,
     /// The least and the greatest corner of each run of edges.
     boxes: Vec<[Point; 2]>,
@@ -54,7 +54,7 @@ fn edges_of(rings: &[Vec<Point>]) -> impl Iterator<Item = Edge> {
     })
 }
 
-impl Outline {
+impl WashOutline {
     pub fn new(shape: &Shape) -> Self {
         let tolerance = (4.0 * shape.tolerance()).max(shape.tolerance_for(MAX_EDGES / 2)).max(0.01);
         let mut rings = shape.lines(tolerance);
@@ -120,7 +120,7 @@ pub(super) struct TileOutline {
 }
 
 impl TileOutline {
-    pub fn new(outline: &Outline, range: f32, target: &Target) -> Self {
+    pub fn new(outline: &WashOutline, range: f32, target: &TileTarget) -> Self {
         let (pitch, first) = (target.pitch, target.origin.map(|pixel| pixel as f32));
         let (least, size) =
             (Point::new(first[0] * pitch.x, first[1] * pitch.y), pitch * TILE as f32);
@@ -171,7 +171,7 @@ impl TileOutline {
 
     /// How far inside the outline a block's pixels are, in canvas units. It is negative outside.
     #[inline(always)]
-    pub fn depths<S: Simd>(&self, simd: S, index: usize, target: &Target) -> Wide<S> {
+    pub fn depths<S: Simd>(&self, simd: S, index: usize, target: &TileTarget) -> Wide<S> {
         let [x, y] = target.places(simd, index);
         let middle =
             [Wide::splat(simd, 0.5 * (x[0] + x[15])), Wide::splat(simd, 0.5 * (y[0] + y[15]))];
@@ -233,11 +233,11 @@ mod tests {
     const RANGE: f32 = 9.0;
 
     /// The place and the depth of each pixel of 2 × 2 tiles, which are about 100 units across.
-    fn depths(outline: &Outline) -> Vec<(Point, f32)> {
+    fn depths(outline: &WashOutline) -> Vec<(Point, f32)> {
         let space = PixelSpace { zoom: Point::new(1.3, 1.2), ..PixelSpace::default() };
         let (mut pixels, mut all) = (vec![0.0; TILE * ROW], Vec::new());
         for origin in [[0, 0], [64, 0], [0, 64], [64, 64]] {
-            let target = Target::new(&space, origin, &mut pixels);
+            let target = TileTarget::new(&space, origin, &mut pixels);
             let tile = TileOutline::new(outline, RANGE, &target);
             vectorized!(simd => for index in 0..BLOCKS {
                 let ([x, y], depths) = (target.places(simd, index), tile.depths(simd, index, &target));
@@ -251,7 +251,7 @@ mod tests {
     fn a_ring_that_leaves_the_picture_has_the_depths_of_its_formula() {
         let center = Point::new(35.0, 60.0);
         let ring = Shape::circle(center, 50.0).cut(&Shape::circle(center, 20.0));
-        for (place, depth) in depths(&Outline::new(&ring)) {
+        for (place, depth) in depths(&WashOutline::new(&ring)) {
             let exact = 15.0 - (place.distance(center) - 35.0).abs();
             assert!((depth - exact.clamp(-RANGE, RANGE)).abs() < 0.05, "{place:?}: {depth}");
         }
@@ -260,9 +260,9 @@ mod tests {
     #[test]
     fn parts_that_overlap_have_no_edge_between_them() {
         let parts = [10.0, 40.0].map(|left| Shape::rect([left, 10.0], [50.0, 70.0]));
-        let outline = Outline::new(&parts.into_iter().collect());
+        let outline = WashOutline::new(&parts.into_iter().collect());
         assert!((outline.area - 5600.0).abs() < 0.1 && (outline.perimeter - 300.0).abs() < 0.1);
-        let whole = depths(&Outline::new(&Shape::rect([10.0, 10.0], [80.0, 70.0])));
+        let whole = depths(&WashOutline::new(&Shape::rect([10.0, 10.0], [80.0, 70.0])));
         for ((_, own), (_, other)) in depths(&outline).into_iter().zip(whole) {
             assert!((own - other).abs() < 1e-3);
         }
@@ -275,7 +275,7 @@ mod tests {
         let discs = [1e-20, 1e-3, 1e5, 1e14].map(|radius| Shape::circle([0.0, 0.0], radius));
         let flat = Shape::polygon(&[[0.0, 5.0], [9.0, 5.0], [50.0, 5.0]].map(Point::from));
         for shape in discs.into_iter().chain([Shape::new(), flat, Shape::polygon(&scribble)]) {
-            let outline = Outline::new(&shape);
+            let outline = WashOutline::new(&shape);
             assert!(outline.edges.len() <= MAX_EDGES && outline.area.is_finite());
             assert!(depths(&outline).iter().all(|(_, depth)| depth.abs() <= RANGE));
         }

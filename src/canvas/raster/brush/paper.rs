@@ -5,9 +5,9 @@
 
 use fearless_simd::u32x16;
 
-use super::pixels::{BLOCKS, Target};
+use super::pixels::{BLOCKS, TileTarget};
 use super::texture::{signed, visibility};
-use crate::canvas::brush::Paper;
+use crate::canvas::brush::PaperStock;
 use crate::math::simd::*;
 use crate::math::{Point, hash, lerp, unit};
 
@@ -22,7 +22,7 @@ const STEPS: f32 = 36.0;
 
 pub(super) struct PaperGrain {
     /// The paper, the tile's first pixel and the size of a pixel that the heights are for.
-    key: Option<(Paper, [u32; 2], Point)>,
+    key: Option<(PaperStock, [u32; 2], Point)>,
     /// Those that are coarse enough to show.
     octaves: Vec<GrainOctave>,
     /// A plane needs one, and a canvas that repeats needs one for each octave.
@@ -53,7 +53,7 @@ impl Default for PaperGrain {
 }
 
 impl PaperGrain {
-    pub fn move_to(&mut self, paper: &Paper, target: &Target) {
+    pub fn move_to(&mut self, paper: &PaperStock, target: &TileTarget) {
         let key = Some((*paper, target.origin, target.pitch));
         if key == self.key {
             return;
@@ -82,7 +82,7 @@ impl PaperGrain {
     /// The heights of a block's pixels, with a mean of 0. With the grain that is finer than a pixel,
     /// which they leave out, their variance would be 1.
     #[inline(always)]
-    pub fn heights<S: Simd>(&mut self, simd: S, index: usize, target: &Target) -> Wide<S> {
+    pub fn heights<S: Simd>(&mut self, simd: S, index: usize, target: &TileTarget) -> Wide<S> {
         if !self.is_known[index] {
             self.work_out(&[index as u8], target);
         }
@@ -103,7 +103,7 @@ impl PaperGrain {
 
     /// Makes sure that these blocks are known. Many at once are quicker, since their loads overlap.
     #[inline(never)]
-    pub fn work_out(&mut self, blocks: &[u8], target: &Target) {
+    pub fn work_out(&mut self, blocks: &[u8], target: &TileTarget) {
         let (mut unknown, mut count) = ([0; BLOCKS], 0);
         for &index in blocks {
             unknown[count] = index;
@@ -212,8 +212,8 @@ mod tests {
     /// The heights of a tile, and the variance that they leave out.
     fn tile(tooth: f32, wrap: Wrap, zoom: f32, origin: [u32; 2]) -> (Vec<f32>, f32) {
         let space = PixelSpace { zoom: Point::new(zoom, zoom), ..Default::default() };
-        let (target, mut grain) = (Target::new(&space, origin, &mut []), PaperGrain::default());
-        grain.move_to(&Paper { tooth, color: Color::WHITE, wrap }, &target);
+        let (target, mut grain) = (TileTarget::new(&space, origin, &mut []), PaperGrain::default());
+        grain.move_to(&PaperStock { tooth, color: Color::WHITE, wrap }, &target);
         grain.work_out(&Vec::from_iter(0..=u8::MAX), &target);
         (grain.heights.iter().flat_map(|block| block.0).collect(), grain.hidden_variance())
     }

@@ -4,10 +4,10 @@
 //! close to `colour^d`, is exactly the colour at a density of 1, and needs no logarithm or
 //! exponential.
 
-use super::pixels::{Target, rows};
+use super::pixels::{TileTarget, rows};
 use super::spine::Vertex;
 use crate::canvas::Color;
-use crate::canvas::brush::Paper;
+use crate::canvas::brush::PaperStock;
 use crate::canvas::raster::blit::DARKEST;
 use crate::canvas::raster::tile::ROW;
 use crate::math::simd::*;
@@ -35,7 +35,7 @@ pub(super) struct Glaze {
 }
 
 impl Glaze {
-    pub fn new(paper: &Paper) -> Self {
+    pub fn new(paper: &PaperStock) -> Self {
         let Color { rgb, alpha } = paper.color;
         let paper = rgb.map(|light| lerp(1.0, light, alpha));
         let lightness = (0.25 * paper[0] + 0.65 * paper[1] + 0.1 * paper[2]).max(0.0).sqrt();
@@ -47,7 +47,7 @@ impl Glaze {
     #[inline(always)]
     pub fn lay<S: Simd>(
         &self,
-        target: &mut Target,
+        target: &mut TileTarget,
         index: usize,
         absorbance: [Wide<S>; 3],
         density: Wide<S>,
@@ -125,10 +125,10 @@ mod tests {
     /// The light of a paper after some glazes, each with its density, on ink that has faded to a quarter.
     fn glazed(paper: [f32; 3], glazes: &[([f32; 3], f32)]) -> [f32; 3] {
         let color = Color { rgb: paper, alpha: 1.0 };
-        let glaze = Glaze::new(&Paper { tooth: 0.5, color, wrap: Wrap::default() });
+        let glaze = Glaze::new(&PaperStock { tooth: 0.5, color, wrap: Wrap::default() });
         let space = PixelSpace { zoom: Point::new(1.0, 1.0), unfade: 4.0, ..PixelSpace::default() };
         let mut pixels = vec![0.0; TILE * ROW];
-        let target = &mut Target::new(&space, [0, 0], &mut pixels);
+        let target = &mut TileTarget::new(&space, [0, 0], &mut pixels);
         for &(light, density) in glazes {
             vectorized!(simd => {
                 let splat = |value| Wide::splat(simd, value);

@@ -12,7 +12,7 @@ pub(super) const ACROSS: usize = TILE / 4;
 /// The blocks of a tile, which are numbered row by row.
 pub(super) const BLOCKS: usize = ACROSS * ACROSS;
 
-pub(super) struct Target<'a> {
+pub(super) struct TileTarget<'a> {
     pub space: &'a PixelSpace,
     /// The tile's first pixel.
     pub origin: [u32; 2],
@@ -21,7 +21,7 @@ pub(super) struct Target<'a> {
     pixels: &'a mut [f32],
 }
 
-impl<'a> Target<'a> {
+impl<'a> TileTarget<'a> {
     pub fn new(space: &'a PixelSpace, origin: [u32; 2], pixels: &'a mut [f32]) -> Self {
         Self { space, origin, pitch: Point::new(1.0 / space.zoom.x, 1.0 / space.zoom.y), pixels }
     }

@@ -8,7 +8,7 @@
 
 use super::paper::PaperGrain;
 use super::pigment::{Glaze, squared};
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::puddle_noise::{NoiseValues, PuddleNoise};
 use crate::canvas::brush::BrushMark;
 use crate::canvas::raster::blit::unit;
@@ -58,7 +58,7 @@ pub(super) struct PuddlePixels<S: Simd> {
 
 impl Puddle {
     /// `radius` is about half the mark's width.
-    pub fn new(mark: &BrushMark, radius: f32, target: &Target) -> Self {
+    pub fn new(mark: &BrushMark, radius: f32, target: &TileTarget) -> Self {
         let (pool_width, room) = (30.0 + 3.0 * radius.min(150.0), room_for_pools(radius));
         Self {
             glaze: Glaze::new(&mark.paper),
@@ -82,7 +82,7 @@ impl Puddle {
         at: PuddlePixels<S>,
         paint: impl FnOnce(Wide<S>) -> [Wide<S>; 4],
         paper: &mut PaperGrain,
-        target: &mut Target,
+        target: &mut TileTarget,
     ) {
         let (simd, half, reach) = (at.depth.simd, 0.5 * self.pixel, at.looseness * self.reach);
         if (at.depth + reach).simd_lt(-half).all_true() {

@@ -1,6 +1,6 @@
 //! The noises that a puddle of watercolour is drawn from. Each mark has its own.
 
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::texture::{key, noise_2d, visibility};
 use crate::canvas::brush::BrushMark;
 use crate::canvas::raster::blit::block;
@@ -47,7 +47,7 @@ pub(super) struct PuddleNoise {
 
 impl PuddleNoise {
     /// Every noise is multiplied by `strength`.
-    pub fn new(mark: &BrushMark, pool_width: f32, strength: f32, target: &Target) -> Self {
+    pub fn new(mark: &BrushMark, pool_width: f32, strength: f32, target: &TileTarget) -> Self {
         let keys = [0, 1, 2].map(|number| key(mark.seed, number));
         let mut slow = [[0.0; 16]; 4];
         for (noise, (cell, way)) in SLOW.into_iter().enumerate() {
@@ -70,7 +70,7 @@ impl PuddleNoise {
     /// The slow noises, with the fine ones at 0. One vector holds all four at the corners of the block,
     /// and they are interpolated from there.
     #[inline(always)]
-    pub fn slow<S: Simd>(&self, simd: S, index: usize, target: &Target) -> NoiseValues<S> {
+    pub fn slow<S: Simd>(&self, simd: S, index: usize, target: &TileTarget) -> NoiseValues<S> {
         const RIGHT: [f32; 16] = [0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3.];
         const DOWN: [f32; 16] = [0., 0., 3., 3., 0., 0., 3., 3., 0., 0., 3., 3., 0., 0., 3., 3.];
         let [x, y] = target.places(simd, index);
@@ -97,7 +97,12 @@ impl PuddleNoise {
 
     /// Works out the fine noises at each pixel.
     #[inline(always)]
-    pub fn add_fine<S: Simd>(&self, values: &mut NoiseValues<S>, index: usize, target: &Target) {
+    pub fn add_fine<S: Simd>(
+        &self,
+        values: &mut NoiseValues<S>,
+        index: usize,
+        target: &TileTarget,
+    ) {
         let [x, y] = target.places(values.pool.simd, index);
         let places = [x - self.origin.x, y - self.origin.y];
         (values.frill, values.fibre) = (self.fine(0, places), self.fine(1, places));

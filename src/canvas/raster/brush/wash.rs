@@ -1,10 +1,10 @@
 //! A wash of watercolour that fills a shape. `outline` gives each pixel's depth in it, and `puddle`
 //! does the shading.
 
-use super::outline::{Outline, TileOutline};
+use super::outline::{TileOutline, WashOutline};
 use super::paper::PaperGrain;
 use super::pigment::{absorbance, squared};
-use super::pixels::{BLOCKS, Target};
+use super::pixels::{BLOCKS, TileTarget};
 use super::puddle::{Puddle, PuddlePixels};
 use super::spine::pixel_bounds;
 use super::texture::key;
@@ -22,7 +22,7 @@ const MAX_COLORS: usize = 8;
 const MAX_LOOSENESS: f32 = 200.0;
 
 pub(super) struct Wash {
-    outline: Outline,
+    outline: WashOutline,
     /// The width of the shape if it is a strip, and its radius if it is a disc.
     thickness: f32,
     looseness: f32,
@@ -44,7 +44,7 @@ fn greening(from: &[f32; 4], to: &[f32; 4]) -> f32 {
 
 impl Wash {
     pub fn new(shape: &Shape, mark: &BrushMark) -> Self {
-        let (outline, Brush { stroke, pressures, .. }) = (Outline::new(shape), &mark.brush);
+        let (outline, Brush { stroke, pressures, .. }) = (WashOutline::new(shape), &mark.brush);
         let thickness = 2.0 * outline.area / outline.perimeter.max(1e-6);
         // A wide brush must not wash away small type.
         let looseness = mark.brush.radius().min(thickness).min(MAX_LOOSENESS);
@@ -83,7 +83,7 @@ impl Wash {
         pixel_bounds(space, least, most, reach - self.looseness).filter(|_| self.thickness > 0.0)
     }
 
-    pub fn draw(&self, mark: &BrushMark, paper: &mut PaperGrain, target: &mut Target) {
+    pub fn draw(&self, mark: &BrushMark, paper: &mut PaperGrain, target: &mut TileTarget) {
         let radius = (0.6 * self.thickness).max(0.08 * self.outline.area.sqrt());
         let puddle = Puddle::new(mark, radius, target);
         // The depth levels off at this, which is past the rim, the widest bleed and a pixel's own reach.

@@ -4,7 +4,7 @@ use super::coordinates::Coordinates;
 use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pigment::stain;
-use super::pixels::Target;
+use super::pixels::TileTarget;
 use super::puddle::{Puddle, PuddlePixels, room_for_pools};
 use super::spine::{Spine, Vertex};
 use super::texture::{key, waver};
@@ -97,7 +97,7 @@ fn shade(
     spine: &Spine,
     coordinates: &Coordinates,
     paper: &mut PaperGrain,
-    target: &mut Target,
+    target: &mut TileTarget,
 ) {
     let puddle = Puddle::new(mark, mark.brush.radius(), target);
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
