@@ -9,7 +9,7 @@
 use super::paper::PaperGrain;
 use super::pigment::{Glaze, squared};
 use super::pixels::TileTarget;
-use super::puddle_noise::{NoiseValues, PuddleNoise};
+use super::puddle_noise::{Corners, NoiseValues, PuddleNoise};
 use crate::canvas::brush::BrushMark;
 use crate::canvas::raster::blit::unit;
 use crate::math::simd::*;
@@ -30,6 +30,8 @@ pub(super) struct Puddle {
     glaze: Glaze,
     /// A thin line has none.
     noise: Option<PuddleNoise>,
+    /// The corners of the blocks that were [prepared](Self::prepare), in their order.
+    known: Vec<Corners>,
     /// The width of a pool of pigment, in canvas units.
     pool_width: f32,
     /// From 0 for a thin line to 1 for a mark with room for blooms.
@@ -63,6 +65,7 @@ impl Puddle {
         Self {
             glaze: Glaze::new(&mark.paper),
             noise: (room > 0.0).then(|| PuddleNoise::new(mark, pool_width, room, target)),
+            known: Vec::new(),
             pool_width,
             breadth: ((radius - 2.0) / 5.0).clamp(0.0, 1.0),
             bleed: mark.brush.bleed,
@@ -73,12 +76,22 @@ impl Puddle {
         }
     }
 
-    /// Shades a block. `paint` gives the absorbance and the amount of pigment there. It gets a noise
+    /// Works out the slow noises of some blocks ahead. That is quicker, since nothing waits for each in turn.
+    #[inline(always)]
+    pub fn prepare<S: Simd>(&mut self, simd: S, blocks: &[u8], target: &TileTarget) {
+        let Some(noise) = &self.noise else { return };
+        self.known.reserve(blocks.len());
+        for &index in blocks {
+            self.known.push(noise.corners(simd, index.into(), target));
+        }
+    }
+
+    /// Shades a block, which has a `number` among those that were prepared, if any were. `paint` gives the absorbance and the amount of pigment there. It gets a noise
     /// with frilled contours and a variance of about 1, with which to run colours together.
     #[inline(always)]
     pub fn shade<S: Simd>(
         &self,
-        index: usize,
+        (number, index): (usize, usize),
         at: PuddlePixels<S>,
         paint: impl FnOnce(Wide<S>) -> [Wide<S>; 4],
         paper: &mut PaperGrain,
@@ -93,7 +106,10 @@ impl Puddle {
         let (heights, shift, density);
         let (mut settling, mut mingling, mut parting) = (zero + 1.0, zero, None);
         if let Some(source) = &self.noise {
-            let mut noise = source.slow(simd, index, target);
+            let mut noise = match self.known.get(number) {
+                Some(corners) => PuddleNoise::slow(simd, corners),
+                None => PuddleNoise::slow(simd, &source.corners(simd, index, target)),
+            };
             let NoiseValues { pool, damp, flood, cloud, .. } = noise;
             // Where the paper was damp, the edge spreads by `blur` each way. Elsewhere it is hard.
             let wet = unit(damp * 0.6 + cloud * 0.15 + (1.9 * self.bleed - 0.3)) * self.wetness;

@@ -34,6 +34,9 @@ pub(super) struct NoiseValues<S: Simd> {
     pub fibre: Wide<S>,
 }
 
+/// Each slow noise at each corner of a block.
+pub(super) type Corners = [f32; 16];
+
 pub(super) struct PuddleNoise {
     origin: Point,
     keys: [u32; 3],
@@ -67,10 +70,9 @@ impl PuddleNoise {
         Self { origin: mark.origin, keys, strength, slow, fine }
     }
 
-    /// The slow noises, with the fine ones at 0. One vector holds all four at the corners of the block,
-    /// and they are interpolated from there.
+    /// The slow noises at the corners of a block. One vector holds all four.
     #[inline(always)]
-    pub fn slow<S: Simd>(&self, simd: S, index: usize, target: &TileTarget) -> NoiseValues<S> {
+    pub fn corners<S: Simd>(&self, simd: S, index: usize, target: &TileTarget) -> Corners {
         const RIGHT: [f32; 16] = [0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3., 0., 3.];
         const DOWN: [f32; 16] = [0., 0., 3., 3., 0., 0., 3., 3., 0., 0., 3., 3., 0., 0., 3., 3.];
         let [x, y] = target.places(simd, index);
@@ -81,13 +83,18 @@ impl PuddleNoise {
             *plane = Wide::load_array_ref(simd, values);
         }
         let [cos, sin, right, down] = planes;
-        let corners = noise_2d(self.keys[0], x * cos + y * sin + right, y * cos - x * sin + down)
-            * self.strength;
+        let noise = noise_2d(self.keys[0], x * cos + y * sin + right, y * cos - x * sin + down);
+        (noise * self.strength).into()
+    }
 
+    /// The slow noises between a block's corners, with the fine ones at 0.
+    #[inline(always)]
+    pub fn slow<S: Simd>(simd: S, corners: &Corners) -> NoiseValues<S> {
         let (right, down) = block(simd, Point::ZERO);
+        let mut planes = [right; 4];
         let (right, down) = (right * (1.0 / 3.0), down * (1.0 / 3.0));
         let (left, up) = (-right + 1.0, -down + 1.0);
-        for (plane, at) in planes.iter_mut().zip(corners.as_slice().chunks_exact(4)) {
+        for (plane, at) in planes.iter_mut().zip(corners.chunks_exact(4)) {
             *plane =
                 left * up * at[0] + right * up * at[1] + left * down * at[2] + right * down * at[3];
         }

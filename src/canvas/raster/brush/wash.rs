@@ -98,7 +98,7 @@ impl Wash {
                 looseness: Wide::splat(simd, self.looseness),
             };
             let places = target.places(simd, index);
-            puddle.shade(index, pixels, #[inline(always)] |noise| self.paint(places, noise), paper, target);
+            puddle.shade((index, index), pixels, #[inline(always)] |noise| self.paint(places, noise), paper, target);
         })
     }
 

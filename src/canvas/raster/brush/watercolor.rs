@@ -99,7 +99,8 @@ fn shade(
     paper: &mut PaperGrain,
     target: &mut TileTarget,
 ) {
-    let puddle = Puddle::new(mark, mark.brush.radius(), target);
+    let (mut puddle, mut number) = (Puddle::new(mark, mark.brush.radius(), target), 0);
+    vectorized!(simd => puddle.prepare(simd, coordinates.touched(), target));
     vectorized!(simd => coordinates.each_block(simd, spine, #[inline(always)] |index, at| {
         let ([red, green, blue, opacity], distance) = (at.color, at.distance());
         let pixels = PuddlePixels {
@@ -109,6 +110,7 @@ fn shade(
             looseness: at.radius,
         };
         let paint = [red, green, blue, at.pressure * opacity];
-        puddle.shade(index, pixels, #[inline(always)] |_| paint, paper, target);
+        puddle.shade((number, index), pixels, #[inline(always)] |_| paint, paper, target);
+        number += 1;
     }))
 }
