@@ -7,7 +7,7 @@ use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pixels::TileTarget;
 use super::spine::Spine;
-use super::texture::{key, noise_2d, soft_step, visibility};
+use super::texture::{key, noise_2d, soft_step, streak_visibility};
 use crate::canvas::brush::BrushMark;
 use crate::math::simd::*;
 use crate::math::{lerp, smoothstep};
@@ -29,10 +29,10 @@ fn shade(
     let broad = smoothstep((radius - 1.5) / 6.0);
     let [crumb_key, facet_key] = [0, 1].map(|number| key(mark.seed, number));
     let (per_crumb, per_facet) = (1.0 / (0.7 + 0.012 * radius), 1.0 / (1.0 + 0.25 * radius));
-    let (crumbs, seen) = (lerp(0.55, 0.35, tooth), visibility(pixel * per_crumb));
+    let (crumbs, seen) = (lerp(0.55, 0.35, tooth), streak_visibility(pixel * per_crumb));
     let grain = (1.0 - crumbs * crumbs).sqrt();
     let hidden = grain * grain * paper.hidden_variance() + crumbs * crumbs * (1.0 - seen * seen);
-    let (facets, softness) = (visibility(pixel * per_facet), lerp(0.9, 0.22, tooth.sqrt()));
+    let (facets, softness) = (streak_visibility(pixel * per_facet), lerp(0.9, 0.22, tooth.sqrt()));
     let per_dust = 1.0 / (hidden + 0.05).sqrt();
     // A film of light dust on dark paper shows far more than dark dust on light.
     let smear = lerp(0.07, 0.55, mark.paper.color.rgb[1].clamp(0.0, 1.0));

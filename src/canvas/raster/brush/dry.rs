@@ -7,7 +7,7 @@ use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pixels::TileTarget;
 use super::spine::{Spine, Vertex};
-use super::texture::{key, noise_2d, visibilities};
+use super::texture::{key, noise_2d, streak_visibilities};
 use crate::canvas::brush::BrushMark;
 use crate::math::simd::*;
 use crate::math::{lerp, smoothstep, unit};
@@ -53,10 +53,10 @@ fn shade(
         // Bristles close up where the stroke narrows.
         let per_radius = Wide::splat(simd, 1.0) / (at.radius + 0.05 * radius);
         let (place, step) = (at.across * per_radius, per_radius * pixel);
-        let (clumps_seen, hairs_seen) = (visibilities(step * clumps), visibilities(step * hairs));
+        let (clumps_seen, hairs_seen) = (streak_visibilities(step * clumps), streak_visibilities(step * hairs));
         let clump = noise_2d(clump_key, at.along * per_clump, place * clumps) * clumps_seen;
         let mut relief = clump * clump_weight + paper.heights(simd, index, target) * grain;
-        if pixel * hairs < 2.0 * radius {
+        if pixel * hairs < 4.8 * radius {
             let hair = noise_2d(hair_key, at.along * per_hair, place * hairs + clump * 0.4);
             relief += hair * hairs_seen * hair_weight;
         }

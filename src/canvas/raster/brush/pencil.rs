@@ -7,7 +7,7 @@ use super::kernel::Kernel;
 use super::paper::PaperGrain;
 use super::pixels::TileTarget;
 use super::spine::Spine;
-use super::texture::{key, noise_2d, visibility};
+use super::texture::{key, noise_2d, streak_visibility};
 use crate::canvas::brush::BrushMark;
 use crate::math::simd::*;
 use crate::math::{lerp, smoothstep, unit};
@@ -31,14 +31,14 @@ fn shade(
     let side = smoothstep((radius - 1.5) / 5.0);
     let [streak_key, band_key, lean_key] = [0, 1, 2].map(|number| key(mark.seed, number));
     let (per_streak, per_band) = (1.0 / (0.25 + 0.01 * radius), 1.0 / (0.6 + 0.2 * radius));
-    let (streaks, seen) = (lerp(0.6, 0.22, tooth), visibility(pixel * per_streak));
+    let (streaks, seen) = (lerp(0.6, 0.22, tooth), streak_visibility(pixel * per_streak));
     let grain = (1.0 - streaks * streaks).sqrt();
     let hidden = grain * grain * paper.hidden_variance() + streaks * streaks * (1.0 - seen * seen);
     // A smooth paper takes an even grey, and a rough one takes specks.
     let softness = lerp(1.6, 0.42, tooth.sqrt());
     let scale = (1.0 + softness * softness).sqrt();
     // The side of a lead is never flat, and one end of it bears harder.
-    let bands = 0.26 * side * scale * visibility(pixel * per_band);
+    let bands = 0.26 * side * scale * streak_visibility(pixel * per_band);
     let lean = side * scale * (0.2 + 0.35 * unit(lean_key)) / radius;
     let lean = if lean_key & 1 == 0 { lean } else { -lean };
     let (gain, offset) = (3.3 * scale, -(0.75 + 0.4 * tooth + 0.35 * side) * scale);

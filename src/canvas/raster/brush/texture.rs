@@ -67,10 +67,17 @@ pub(super) fn visibility(cells: f32) -> f32 {
     (1.0 - 0.3 * cells * cells).max(0.0)
 }
 
-/// As [`visibility`], for cells whose size varies.
+/// As [`visibility`], for a noise that is stretched into streaks. A pixel averages it only across them,
+/// so it fades more slowly, and is gone at 4.5 cells.
 #[inline(always)]
-pub(super) fn visibilities<S: Simd>(cells: Wide<S>) -> Wide<S> {
-    (cells * cells * -0.3 + 1.0).at_least(0.0)
+pub(super) fn streak_visibility(cells: f32) -> f32 {
+    (1.2 / (1.0 + 0.25 * cells * cells) - 0.2).max(0.0)
+}
+
+/// As [`streak_visibility`], for cells whose size varies.
+#[inline(always)]
+pub(super) fn streak_visibilities<S: Simd>(cells: Wide<S>) -> Wide<S> {
+    (Wide::splat(cells.simd, 1.2) / (cells * cells * 0.25 + 1.0) - 0.2).at_least(0.0)
 }
 
 /// The normal distribution function, within 0.025. It is exactly 0 below −2.5 and 1 above 2.5.
