@@ -40,8 +40,11 @@ impl<'a> Words<'a> {
         };
         let onward = self.all.iter().cycle().skip(random.index(self.all.len()));
         let run = onward.take_while(fits).map(|word| word.0).collect::<Vec<_>>().join(" ");
-        let tracking = (0.9 * room / run.chars().count().max(1) as f32).min(LOOSEST);
-        let text = Text::new(&run).font(self.font).size(size).tracking(tracking);
+        let text = Text::new(run).font(self.font).size(size);
+        // An accent may be a character of its own, so the gaps between letters are measured and not counted.
+        let [tight, loose] = [1.0, 2.0].map(|tracking| text.clone().tracking(tracking).width());
+        let gaps = ((loose - tight) / size).round().max(1.0);
+        let text = text.tracking((0.9 * room / gaps).min(LOOSEST));
         Some(text.align(Align::Center).anchor(Anchor::Middle).along(&points))
     }
 }
