@@ -95,7 +95,9 @@ mod tests {
 
     #[test]
     fn a_parameter_that_the_panel_dims_does_not_change_the_picture() {
-        let (catalog, mut dimmed) = (catalog(), 0);
+        let (catalog, mut dimmed, folder) = (catalog(), 0, tempfile::tempdir().unwrap());
+        std::fs::write(folder.path().join("other.ttf"), epaint_default_fonts::UBUNTU_LIGHT)
+            .unwrap();
         let pixels = |piece: &Piece| {
             let mut player = crate::Player::new(piece, [48, 48]).unwrap();
             player.seek(5).unwrap();
@@ -112,6 +114,7 @@ mod tests {
                 other.values[index] = match spec.kind {
                     Kind::Color | Kind::Palette => spec.parse("#12ef34", "".as_ref()).unwrap(),
                     Kind::Text => Value::Text("2".into()),
+                    Kind::File(_) => spec.parse("other.ttf", folder.path()).unwrap(),
                     _ => [0.1, 0.9]
                         .into_iter()
                         .filter_map(|share| spec.along(share))

@@ -16,7 +16,7 @@ const EASES: [&str; 2] = ["440 463", "440 509"];
 const FRAMES: &str = "925 190";
 const SIZE_BOX: &str = "1070 217";
 /// For a picture, and for frames.
-const EXPORT: [&str; 2] = ["880 397", "880 419"];
+const EXPORT: [&str; 2] = ["880 419", "880 441"];
 
 /// A moment on the ruler while it shows ten seconds, or on a lane.
 fn at(seconds: f32, y: u32) -> String {
