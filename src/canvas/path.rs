@@ -92,6 +92,18 @@ pub(super) fn between<T: Copy>(
     Some(([list[first], list[last.min(first + 1)]], place - first as f32))
 }
 
+/// The same for a list of numbers, and the number there.
+#[inline]
+pub(super) fn number_between(
+    list: &[f32],
+    points: usize,
+    side: [usize; 2],
+    share: f32,
+    t: f32,
+) -> Option<f32> {
+    between(list, points, side, share, t).map(|([a, b], t)| lerp(a, b, t))
+}
+
 /// A stroke's width at a share of its length, before its list of widths.
 pub(super) fn tapered_width(stroke: &Stroke, t: f32) -> f32 {
     let grown = |part: f32, share: f32| {
@@ -192,7 +204,7 @@ pub(super) fn each_segment(
     };
     let side = |i: usize| numbers.get(i..=i + 1).map_or([0; 2], |pair| [pair[0], pair[1]]);
     let factor = |i: usize, share: f32, t: f32| {
-        between(factors, given, side(i), share, t).map_or(1.0, |([a, b], t)| lerp(a, b, t))
+        number_between(factors, given, side(i), share, t).unwrap_or(1.0)
     };
     let Some(last) = points.len().checked_sub(1).filter(|&last| last > 0) else { return };
     let heading = |points: &[Point], i: usize| (points[i + 1] - points[i]).normalize();

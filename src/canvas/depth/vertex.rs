@@ -1,7 +1,7 @@
 //! A point of a line with its width and colour: in space, and once it is projected.
 
 use super::frustum::Frustum;
-use crate::canvas::path::{between, shades, tapered_width, varies};
+use crate::canvas::path::{between, number_between, shades, tapered_width, varies};
 use crate::canvas::{Color, Stroke};
 use crate::math::{Point, Point3, lerp};
 
@@ -92,8 +92,8 @@ pub(super) fn style(points: &[Point3], stroke: &Stroke, frustum: &Frustum) -> Ve
     let seen: Vec<_> = seen.filter(|(_, at)| Frustum::is_in_range(*at)).collect();
     let (given, (factors, colors)) = (points.len(), stroke.lists());
     let styled = |at: Point3, side: [usize; 2], share: f32, t: f32| {
-        let factor = between(factors, given, side, share, t);
-        let width = tapered_width(stroke, t) * factor.map_or(1.0, |([a, b], t)| lerp(a, b, t));
+        let factor = number_between(factors, given, side, share, t).unwrap_or(1.0);
+        let width = tapered_width(stroke, t) * factor;
         let color = match between(colors, given, side, share, t) {
             None => stroke.paint.at(t),
             Some(([a, b], t)) if t > 0.0 && shades(a, b) > 8.0 => a.mix(b, t),

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::canvas::Brush;
-use crate::canvas::path::{CORNER, between, tapered_width};
+use crate::canvas::path::{CORNER, between, number_between, tapered_width};
 use crate::canvas::raster::blit::{self, Bounds, PixelSpace};
 use crate::canvas::raster::tile::TILE;
 use crate::math::{Point, lerp};
@@ -43,9 +43,7 @@ pub(super) fn vertices(points: &[Point], brush: &Brush) -> Vec<Vertex> {
     let (widths, colors) = stroke.lists();
     let vertex = |place: Point, along: f32, side: [usize; 2], share: f32| {
         let t = along / total;
-        let number = |list: &[f32]| {
-            between(list, points.len(), side, share, t).map(|([a, b], t)| lerp(a, b, t))
-        };
+        let number = |list: &[f32]| number_between(list, points.len(), side, share, t);
         let color = match between(colors, points.len(), side, share, t) {
             Some(([a, b], t)) if t > 0.0 && a != b => a.mix(b, t),
             Some(([a, _], _)) => a,
