@@ -16,7 +16,7 @@ use super::path::{self, circle_points, polygon_outline};
 use super::view::View;
 use super::{Blend, Cap, Color, Fill, Image, Patch, Segment, Stroke, Symmetry};
 use crate::flow::Particles;
-use crate::math::{Point, Shape, Transform, Wrap, narrow};
+use crate::math::{Point, Shape, Transform, Wrap, clamp_up_to, narrow};
 use crate::text::Text;
 
 /// The most copies that symmetries within symmetries may come to.
@@ -70,8 +70,7 @@ impl Canvas {
     /// and its opacity is not used.
     pub fn background(&mut self, color: Color) {
         self.has_background = true;
-        self.background =
-            Color::linear(color.rgb.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 }));
+        self.background = Color::linear(color.rgb.map(|light| clamp_up_to(light, 1.0)));
     }
 
     /// Removes all the layer's ink.
@@ -307,7 +306,7 @@ impl Canvas {
 
     /// Sets how strongly the whole layer shows in this step, from 0 to 1. Its ink does not change.
     pub fn opacity(&mut self, opacity: f32) {
-        self.layers.current().opacity = if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
+        self.layers.current().opacity = clamp_up_to(opacity, 1.0);
     }
 
     /// Sets how the whole layer meets what is under it in this step.

@@ -15,6 +15,7 @@ pub(crate) use point::{narrow, widen};
 pub use point3::Point3;
 pub use random::Random;
 pub(crate) use random::{hash, unit};
+pub(crate) use scalar::clamp_up_to;
 pub use scalar::{lerp, pow, smoothstep};
 pub use shape::{Bounds, Shape};
 pub use transform::Transform;

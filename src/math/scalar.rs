@@ -15,3 +15,9 @@ pub fn lerp(from: f32, to: f32, t: f32) -> f32 {
 pub fn pow(base: f32, exponent: f32) -> f32 {
     libm::powf(base, exponent)
 }
+
+/// The value, kept from 0 to `most`. NaN gives 0.
+#[inline]
+pub(crate) fn clamp_up_to(value: f32, most: f32) -> f32 {
+    if value > 0.0 { value.min(most) } else { 0.0 }
+}

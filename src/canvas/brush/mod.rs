@@ -6,6 +6,7 @@ mod mark;
 use std::sync::Arc;
 
 use super::{Color, Paint, Stroke};
+use crate::math::clamp_up_to;
 pub(super) use hatching::{fill_strokes, hatch_strokes};
 pub(super) use mark::{BrushMark, MarkForm, PaperStock};
 
@@ -59,11 +60,6 @@ pub struct Brush {
     pub(super) seed: Option<u64>,
 }
 
-/// From 0 to 1, and 0 for NaN.
-pub(super) fn share(value: f32) -> f32 {
-    if value > 0.0 { value.min(1.0) } else { 0.0 }
-}
-
 impl Brush {
     pub(super) const USUAL_PRESSURE: f32 = 0.7;
 
@@ -101,12 +97,17 @@ impl Brush {
     /// Sets how hard it is pressed, from 0 to 1, at each point of the line. Any other number of
     /// values is spread evenly along it. Without them it is 0.7, and wavers as a hand's does.
     pub fn pressure(self, pressures: impl IntoIterator<Item = f32>) -> Self {
-        Self { pressures: Some(pressures.into_iter().map(share).collect()), ..self }
+        Self {
+            pressures: Some(
+                pressures.into_iter().map(|pressure| clamp_up_to(pressure, 1.0)).collect(),
+            ),
+            ..self
+        }
     }
 
     /// Sets how far a wet medium creeps into the paper, from 0 to 1. It starts as 0.3.
     pub fn bleed(self, bleed: f32) -> Self {
-        Self { bleed: share(bleed), ..self }
+        Self { bleed: clamp_up_to(bleed, 1.0), ..self }
     }
 
     /// Chooses the mark's accidents, such as where its bristles lie. Without a seed they go by the

@@ -3,7 +3,7 @@
 use super::frustum::Frustum;
 use crate::canvas::path::{between, number_between, shades, tapered_width, varies};
 use crate::canvas::{Color, Stroke};
-use crate::math::{Point, Point3, lerp};
+use crate::math::{Point, Point3, clamp_up_to, lerp};
 
 /// The greatest radius of a line or a dot, in longer sides of the canvas.
 const MAX_RADIUS: f32 = 4.0;
@@ -43,10 +43,9 @@ fn mix(from: [f32; 4], to: [f32; 4], t: f32) -> [f32; 4] {
 
 impl StyledVertex {
     pub fn new(seen: Point3, radius: f32, color: Color, opacity: f32) -> Self {
-        let within = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
-        let [red, green, blue] = color.rgb.map(|light| within(light, MAX_LIGHT));
-        let color = [red, green, blue, within(color.alpha * opacity, 1.0)];
-        Self { seen, radius: within(radius, 1e9), color }
+        let [red, green, blue] = color.rgb.map(|light| clamp_up_to(light, MAX_LIGHT));
+        let color = [red, green, blue, clamp_up_to(color.alpha * opacity, 1.0)];
+        Self { seen, radius: clamp_up_to(radius, 1e9), color }
     }
 
     pub fn lerp(self, other: Self, t: f32) -> Self {

@@ -2,10 +2,10 @@
 
 use super::Canvas;
 use super::extent::Extent;
-use crate::canvas::brush::{BrushMark, MarkForm, PaperStock, fill_strokes, hatch_strokes, share};
+use crate::canvas::brush::{BrushMark, MarkForm, PaperStock, fill_strokes, hatch_strokes};
 use crate::canvas::view::View;
 use crate::canvas::{Brush, Color, Fill, Medium};
-use crate::math::{Point, Shape, hash};
+use crate::math::{Point, Shape, clamp_up_to, hash};
 
 /// Marks that look made by hand. A plot has the middle line of each stroke.
 impl Canvas {
@@ -13,7 +13,7 @@ impl Canvas {
     /// It starts as 0.5. Dry media catch on the paper's grain, and wet media settle in it. The grain
     /// is fixed to the canvas, and is the same under every layer.
     pub fn tooth(&mut self, tooth: f32) {
-        self.tooth = share(tooth);
+        self.tooth = clamp_up_to(tooth, 1.0);
     }
 
     /// Draws one stroke of a brush through some points. A line of no length is a dab.

@@ -11,7 +11,7 @@ use crate::canvas::brush::PaperStock;
 use crate::canvas::raster::blit::DARKEST;
 use crate::canvas::raster::tile::ROW;
 use crate::math::simd::*;
-use crate::math::{lerp, smoothstep};
+use crate::math::{clamp_up_to, lerp, smoothstep};
 
 /// How much pigment scatters light on black paper, where it covers as gouache does. On light paper it
 /// scatters none.
@@ -19,7 +19,7 @@ const SCATTERING: f32 = 4.0;
 
 /// The absorbance of the pigment that stains white paper this colour.
 pub(super) fn absorbance(light: [f32; 3]) -> [f32; 3] {
-    let [red, green, blue] = light.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 });
+    let [red, green, blue] = light.map(|light| clamp_up_to(light, 1.0));
     // No real pigment stops all of a channel, and every blue passes some green. Without that, a thin
     // wash of a primary would not be pale, and yellow over blue would be black.
     let least = 0.007 + 0.012 * red.max(green).max(blue);
