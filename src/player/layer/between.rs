@@ -3,7 +3,7 @@
 //! Only a picture that owes nothing to the ink of earlier steps can be. A sketch with no memory is updated too.
 //! Any other keeps its state, and only `draw` hears of the fraction.
 
-use super::{LayerPlayer, guarded};
+use super::{LayerPlayer, declared_memory, guarded};
 use crate::error::Result;
 use crate::piece::TimedPiece;
 use crate::player::inputs::Inputs;
@@ -51,7 +51,7 @@ impl LayerPlayer {
         let preroll = if drawn.stands_alone { 0 } else { timeline.preroll(shown) };
         let cx =
             inputs.context(piece.canvas, timeline.clock(step) + preroll, piece.loop_steps, None);
-        if (self.functions.memory)(values).without_state() == Memory::NONE {
+        if declared_memory(self.functions, self.simulation.is_some(), values) == Memory::NONE {
             self.canvas.reset();
         }
         self.canvas.begin_step(step - i64::from(timeline.scene_start(shown)), true);
