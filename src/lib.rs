@@ -158,6 +158,7 @@ pub mod __private {
     #[cfg(not(target_family = "wasm"))]
     pub use crate::code::carry_players;
     pub use crate::sketch::{
-        Modifier, Param, Source, Spec, link_readers, log, redeclare, restart, when,
+        Modifier, Param, Source, Spec, declare, declare_group, link_readers, log, redeclare,
+        restart, when,
     };
 }

@@ -36,7 +36,10 @@ pub use memory::Memory;
 pub(crate) use memory::{Copier, Past, Snapshot};
 pub use noise_params::NoiseParams;
 pub(crate) use origin::{CodeName, Origin, Sources, other_code};
-pub use params::{DrawParams, Modifier, Param, Params, Source, log, redeclare, restart, when};
+pub use params::{
+    DrawParams, Modifier, Param, Params, Source, declare, declare_group, log, redeclare, restart,
+    when,
+};
 pub(crate) use points::Points;
 pub(crate) use position::Position;
 pub(crate) use spec::Group;

@@ -145,9 +145,9 @@ macro_rules! params {
 
                 fn specs() -> ::std::vec::Vec<$crate::__private::Spec> {
                     let mut _specs = ::std::vec::Vec::new();
-                    $(_specs.extend(
-                        $crate::params!(@specs $field [$($doc),*] $kind $({ $($own)* })? $(= $default)?)
-                            .map($crate::params!(@modify $($modifier),*)),
+                    $($crate::params!(@modify
+                        $crate::params!(@declare _specs $field [$($doc),*] $kind $({ $($own)* })? $(= $default)?)
+                        $(, $modifier)*
                     );)*
                     _specs
                 }
@@ -175,33 +175,34 @@ macro_rules! params {
     };
     (@draw_type) => { Self };
     (@draw_type $draw:tt) => { DrawParams };
-    (@specs $field:ident $doc:tt $kind:ty = $default:expr) => {
-        ::std::iter::once(
-            <$kind as $crate::__private::Param>::spec($default).named(stringify!($field), &$doc),
-        )
+    (@declare $specs:ident $field:ident $doc:tt $kind:ty = $default:expr) => {
+        $crate::__private::declare::<$kind>(&mut $specs, stringify!($field), &$doc, $default)
     };
-    (@specs $field:ident $doc:tt $kind:ty $({
+    (@declare $specs:ident $field:ident $doc:tt $kind:ty $({
         $($(#[doc = $own:literal])* $($path:ident).+ = $default:expr $(, $modifier:expr)*;)*
     })?) => {{
-        let mut _specs = <$kind as $crate::Params>::specs();
-        $($($crate::__private::redeclare(
-            &mut _specs,
-            |group: &$kind| &group$(.$path)+,
-            &[$(stringify!($path)),+],
-            &[$($own),*],
-            $default,
-            $crate::params!(@modify $($modifier),*),
+        let members = <$kind as $crate::Params>::specs();
+        let members = $crate::__private::declare_group(&mut $specs, stringify!($field), &$doc, members);
+        $($($crate::params!(@modify
+            $crate::__private::redeclare(
+                members,
+                |group: &$kind| &group$(.$path)+,
+                &[$(stringify!($path)),+],
+                &[$($own),*],
+                $default,
+            )
+            $(, $modifier)*
         );)*)?
-        _specs.into_iter().map(|spec| spec.within(stringify!($field), &$doc))
+        members
     }};
-    (@modify $($modifier:expr),*) => {
-        |spec: $crate::__private::Spec| {
+    (@modify $specs:expr $(, $modifier:expr)*) => {{
+        let _specs = $specs;
+        $({
             #[allow(unused_imports)]
             use $crate::__private::{log, restart, when};
-            $(let spec = $crate::__private::Modifier::apply($modifier, spec);)*
-            spec
-        }
-    };
+            $crate::__private::Modifier::apply($modifier, _specs);
+        })*
+    }};
     (@files $kind:ty = $default:expr) => {
         <$kind as $crate::__private::Param>::IS_FILE
     };
@@ -404,12 +405,7 @@ impl Spec {
     }
 
     #[must_use]
-    pub fn named(self, name: &'static str, doc: &[&str]) -> Self {
-        Self { name: name.trim_start_matches("r#"), doc: tooltip(doc), ..self }
-    }
-
-    #[must_use]
-    pub fn within(mut self, field: &'static str, doc: &[&str]) -> Self {
+    pub(super) fn within(mut self, field: &'static str, doc: &[&str]) -> Self {
         self.groups.insert(0, Group { name: field.trim_start_matches("r#"), doc: tooltip(doc) });
         self
     }
@@ -426,62 +422,110 @@ pub(super) fn tooltip(doc: &[&str]) -> String {
     doc.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ")
 }
 
-/// What may follow a parameter's default.
+// These change a list in place and are never inlined. So a sketch's `specs` is a row of plain calls,
+// with no `Spec` of its own to drop if one unwinds, and is quick to compile.
+
+/// Adds a parameter to a list, and returns it.
 #[doc(hidden)]
-pub trait Modifier {
-    fn apply(self, spec: Spec) -> Spec;
+#[inline(never)]
+pub fn declare<'a, P: Param>(
+    specs: &'a mut Vec<Spec>,
+    field: &'static str,
+    doc: &[&str],
+    default: P::Default,
+) -> &'a mut [Spec] {
+    push(specs, field, doc, P::spec(default))
 }
 
-impl Modifier for RangeInclusive<f64> {
-    fn apply(self, spec: Spec) -> Spec {
-        Spec { range: [*self.start(), *self.end()], ..spec }
-    }
+#[inline(never)]
+fn push<'a>(
+    specs: &'a mut Vec<Spec>,
+    field: &'static str,
+    doc: &[&str],
+    spec: Spec,
+) -> &'a mut [Spec] {
+    let spec = Spec { name: field.trim_start_matches("r#"), doc: tooltip(doc), ..spec };
+    std::slice::from_mut(specs.push_mut(spec))
 }
 
-impl Modifier for RangeInclusive<u32> {
-    fn apply(self, spec: Spec) -> Spec {
-        (f64::from(*self.start())..=f64::from(*self.end())).apply(spec)
-    }
-}
-
-impl<F: FnOnce(Spec) -> Spec> Modifier for F {
-    fn apply(self, spec: Spec) -> Spec {
-        self(spec)
-    }
-}
-
+/// Adds a group's parameters to a list, and returns them.
 #[doc(hidden)]
-pub fn log(spec: Spec) -> Spec {
-    Spec { log: true, ..spec }
+#[inline(never)]
+pub fn declare_group<'a>(
+    specs: &'a mut Vec<Spec>,
+    field: &'static str,
+    doc: &[&str],
+    members: Vec<Spec>,
+) -> &'a mut [Spec] {
+    let first = specs.len();
+    specs.extend(members.into_iter().map(|spec| spec.within(field, doc)));
+    &mut specs[first..]
 }
 
+/// Gives one of a group's parameters another default, and another tooltip if there is one, and returns
+/// it. `path` is the names of the fields that lead to it, and `_field` has the compiler check them.
 #[doc(hidden)]
-pub fn restart(spec: Spec) -> Spec {
-    Spec { restart: true, ..spec }
-}
-
-#[doc(hidden)]
-pub fn when(condition: &str) -> impl FnOnce(Spec) -> Spec {
-    move |mut spec| {
-        spec.conditions.push(condition.into());
-        spec
-    }
-}
-
-/// Gives one of a group's parameters another default, and another tooltip if there is one. `path`
-/// is the names of the fields that lead to it, and `_field` has the compiler check them.
-#[doc(hidden)]
-pub fn redeclare<G, P: Param>(
-    specs: &mut [Spec],
+#[inline(never)]
+pub fn redeclare<'a, G, P: Param>(
+    members: &'a mut [Spec],
     _field: fn(&G) -> &P,
     path: &[&str],
     doc: &[&str],
     default: P::Default,
-    modify: fn(Spec) -> Spec,
-) {
+) -> &'a mut [Spec] {
+    replace(members, path, doc, P::spec(default))
+}
+
+#[inline(never)]
+fn replace<'a>(members: &'a mut [Spec], path: &[&str], doc: &[&str], new: Spec) -> &'a mut [Spec] {
     let name = path.last().map(|name| name.trim_start_matches("r#"));
-    if let Some(spec) = specs.iter_mut().find(|spec| Some(spec.name) == name) {
-        let doc = if doc.is_empty() { spec.doc.clone() } else { tooltip(doc) };
-        *spec = modify(Spec { default: P::spec(default).default, doc, ..spec.clone() });
+    let Some(spec) = members.iter_mut().find(|spec| Some(spec.name) == name) else {
+        return &mut [];
+    };
+    spec.default = new.default;
+    if !doc.is_empty() {
+        spec.doc = tooltip(doc);
     }
+    std::slice::from_mut(spec)
+}
+
+/// What may follow a parameter's default, or a group.
+#[doc(hidden)]
+pub trait Modifier {
+    fn apply(self, specs: &mut [Spec]);
+}
+
+impl Modifier for RangeInclusive<f64> {
+    #[inline(never)]
+    fn apply(self, specs: &mut [Spec]) {
+        specs.iter_mut().for_each(|spec| spec.range = [*self.start(), *self.end()]);
+    }
+}
+
+impl Modifier for RangeInclusive<u32> {
+    fn apply(self, specs: &mut [Spec]) {
+        (f64::from(*self.start())..=f64::from(*self.end())).apply(specs);
+    }
+}
+
+impl<F: Fn(&mut Spec)> Modifier for F {
+    #[inline(never)]
+    fn apply(self, specs: &mut [Spec]) {
+        specs.iter_mut().for_each(self);
+    }
+}
+
+#[doc(hidden)]
+pub fn log(spec: &mut Spec) {
+    spec.log = true;
+}
+
+#[doc(hidden)]
+pub fn restart(spec: &mut Spec) {
+    spec.restart = true;
+}
+
+#[doc(hidden)]
+pub fn when(condition: &str) -> impl Fn(&mut Spec) {
+    move |spec| spec.conditions.push(condition.into())
 }
