@@ -53,7 +53,7 @@ fn dispatch(catalog: &Catalog, mut arguments: Arguments) -> Result<()> {
         return crate::live::serve(catalog.check().map(|()| catalog));
     }
     catalog.check()?;
-    crate::math::simd::cap()?;
+    crate::math::simd::check()?;
     let threads = source::flag("threads", &arguments.threads, |text| parse_whole(text, 1..=1024))?;
     if let Some(threads) = threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global();

@@ -5,14 +5,15 @@
 //! `pow`, `rand`'s distributions, or an order that depends on scheduling. A kernel is written once,
 //! generic over the level, and a test beside it has the same thing written plainly.
 //!
-//! `FLOWFIELD_SIMD` caps the level. A level that the processor lacks leaves its best. Without the
-//! feature `scalar`, that name gives the lowest level that was built.
+//! `FLOWFIELD_SIMD` caps the level. A level that the processor lacks leaves its best, and one
+//! below all that were built gives the lowest of those.
 //!
 //! A kernel and each closure in it must be `#[inline(always)]`: only code that is inlined into
 //! [`vectorized!`] is compiled with the chosen level's instructions.
 //!
-//! Live code runs only where it is built, so its library has one level: `build.rs` sets the cfg
-//! `only_level` from the variable `FLOWFIELD_BUILD_SIMD`.
+//! Each level is another copy of every kernel to compile, so `build.rs` may name fewer in the cfg
+//! `simd_levels`. Live code has the one in `FLOWFIELD_BUILD_SIMD`. A `dev` build on a processor with AVX2
+//! has none below that. The feature `scalar`, and any other profile, bring them all.
 
 use std::ops::{Add, Mul};
 use std::sync::LazyLock;
@@ -25,7 +26,7 @@ use {
     std::arch::wasm32::{self, v128},
 };
 
-use crate::error::{Result, find_name};
+use crate::error::{Error, Result, find_name};
 
 /// A vector of floats as wide as the level allows.
 pub(crate) type Floats<S> = <S as Simd>::f32s;
@@ -48,33 +49,55 @@ pub(crate) const ROUNDER: f32 = 12_582_912.0;
 const LEVEL_NAMES: [&str; 6] = ["scalar", "sse2", "sse4.2", "avx2", "avx512", "neon"];
 
 /// The position in [`LEVEL_NAMES`] of the level that `FLOWFIELD_SIMD` asks for, if it is set.
-pub(crate) fn cap() -> Result<Option<usize>> {
+fn cap() -> Result<Option<usize>> {
     let name = std::env::var("FLOWFIELD_SIMD").unwrap_or_default();
     (!name.is_empty()).then(|| find_name("FLOWFIELD_SIMD level", &name, LEVEL_NAMES)).transpose()
 }
 
-/// The best level that the processor has and the cap allows.
+/// Fails if `FLOWFIELD_SIMD` names no level, or the processor has none that was built.
+pub(crate) fn check() -> Result<()> {
+    capped(Level::new(), cap()?).map(drop)
+}
+
+/// The best level that was built, that the processor has and that the cap allows.
 #[inline]
 pub(crate) fn level() -> Level {
-    static LEVEL: LazyLock<Level> =
-        LazyLock::new(|| capped(cap().ok().flatten().map(|index| LEVEL_NAMES[index])));
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        capped(Level::new(), cap().ok().flatten()).unwrap_or_else(|error| panic!("{error}"))
+    });
     *LEVEL
 }
 
-fn capped(name: Option<&str>) -> Level {
-    let best = Level::new();
-    let capped: Option<Level> = match name {
-        #[cfg(feature = "scalar")]
-        Some("scalar") => Some(Level::fallback()),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Some(name) if ["scalar", "sse2"].contains(&name) => best.as_sse2().map(Level::Sse2),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Some("sse4.2") => best.as_sse4_2().map(Level::Sse4_2),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Some("avx2") => best.as_avx2().map(Level::Avx2),
-        _ => None,
+/// The levels up to `best` that were built, lowest first, each with its position in [`LEVEL_NAMES`].
+fn usable(best: Level) -> impl Iterator<Item = (usize, Level)> {
+    let levels = cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => [
+            #[cfg(all(feature = "scalar", not(simd_levels)))]
+            (0, Some(Level::fallback())),
+            #[cfg(any(simd_levels = "sse2", not(simd_levels)))]
+            (1, best.as_sse2().map(Level::Sse2)),
+            #[cfg(any(simd_levels = "sse4.2", not(simd_levels)))]
+            (2, best.as_sse4_2().map(Level::Sse4_2)),
+            #[cfg(any(simd_levels = "avx2", not(simd_levels)))]
+            (3, best.as_avx2().map(Level::Avx2)),
+            #[cfg(any(simd_levels = "avx512", not(simd_levels)))]
+            (4, best.as_avx512().map(Level::Avx512)),
+        ],
+        _ => [
+            #[cfg(feature = "scalar")]
+            (0, Some(Level::fallback())),
+            (1, Some(best)),
+        ],
     };
-    capped.unwrap_or(best)
+    levels.into_iter().filter_map(|(position, level)| Some((position, level?)))
+}
+
+fn capped(best: Level, cap: Option<usize>) -> Result<Level> {
+    let allowed = usable(best).filter(|level| cap.is_none_or(|cap| level.0 <= cap)).last();
+    allowed.or_else(|| usable(best).next()).map(|level| level.1).ok_or_else(|| {
+        Error::failure("this program was built for a newer processor")
+            .and("build it on this machine, or with `cargo build --release`, which runs on any")
+    })
 }
 
 /// The name of the level in use, where a processor may have several.
@@ -91,26 +114,43 @@ pub(crate) fn level_name() -> Option<&'static str> {
     }
 }
 
-#[cfg(only_level)]
+/// Runs an expression on one level. Its token is opaque there, so what compiles on one compiles on all.
+#[cfg(simd_levels)]
+macro_rules! on_level {
+    ($token:ident, $simd:pat => $body:expr) => {{
+        let $simd = $crate::math::simd::opaque($token);
+        fearless_simd::Simd::vectorize(
+            $token,
+            #[inline(always)]
+            || $body,
+        )
+    }};
+}
+#[cfg(simd_levels)]
+pub(crate) use on_level;
+
+#[cfg(simd_levels)]
 #[inline(always)]
-pub(crate) fn only_level() -> impl Simd {
-    let token = cfg_select! {
-        only_level = "avx512" => level().as_avx512(),
-        only_level = "avx2" => level().as_avx2(),
-        only_level = "sse4.2" => level().as_sse4_2(),
-        only_level = "sse2" => level().as_sse2(),
-    };
-    token.expect("live code runs on the SIMD level that it was built for")
+pub(crate) fn opaque(token: impl Simd) -> impl Simd {
+    token
 }
 
 /// Compiles an expression once for each level and runs the best.
 macro_rules! vectorized {
     ($simd:pat => $body:expr) => {{
         cfg_select! {
-            only_level => {
-                let token = $crate::math::simd::only_level();
-                let $simd = token;
-                fearless_simd::Simd::vectorize(token, #[inline(always)] || $body)
+            simd_levels => {
+                match $crate::math::simd::level() {
+                    #[cfg(simd_levels = "sse2")]
+                    fearless_simd::Level::Sse2(token) => $crate::math::simd::on_level!(token, $simd => $body),
+                    #[cfg(simd_levels = "sse4.2")]
+                    fearless_simd::Level::Sse4_2(token) => $crate::math::simd::on_level!(token, $simd => $body),
+                    #[cfg(simd_levels = "avx2")]
+                    fearless_simd::Level::Avx2(token) => $crate::math::simd::on_level!(token, $simd => $body),
+                    #[cfg(simd_levels = "avx512")]
+                    fearless_simd::Level::Avx512(token) => $crate::math::simd::on_level!(token, $simd => $body),
+                    _ => unreachable!(),
+                }
             }
             _ => {
                 fearless_simd::dispatch!($crate::math::simd::level(), $simd => $body)
@@ -302,14 +342,31 @@ mod tests {
             return println!("runs on {running}");
         }
         let best = LEVEL_NAMES.iter().position(|level| running.starts_with(level)).unwrap();
-        let lowest = if LEVEL_NAMES[best] == "neon" { best } else { 1 };
-        let scalar = ("scalar", LEVEL_NAMES[if cfg!(feature = "scalar") { 0 } else { lowest }]);
-        let vectors = LEVEL_NAMES[lowest..=best].iter().map(|&level| (level, level));
-        for (cap, level) in vectors.chain([scalar]) {
+        let is_x86 = LEVEL_NAMES[best] != "neon";
+        let lowest = match () {
+            () if cfg!(simd_levels = "avx2") => 3,
+            () if cfg!(feature = "scalar") => 0,
+            () if is_x86 => 1,
+            () => best,
+        };
+        for cap in (0..=best).filter(|&cap| is_x86 || cap == 0 || cap == best) {
+            let (cap, level) = (LEVEL_NAMES[cap], LEVEL_NAMES[cap.max(lowest)]);
             let mut again = std::process::Command::new(std::env::current_exe().unwrap());
             again.args(["each_cap_below_the_best_level", "--nocapture"]).env("FLOWFIELD_SIMD", cap);
             let said = String::from_utf8(again.output().unwrap().stdout).unwrap();
             assert!(said.contains(&format!("runs on {level}")), "{cap}: {said}");
+        }
+    }
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn a_processor_with_only_sse2_runs_or_is_told_what_to_build() {
+        let old = Level::Sse2(Level::new().as_sse2().unwrap());
+        let chosen = capped(old, None).map(|level| format!("{level:?}"));
+        if cfg!(any(simd_levels = "sse2", not(simd_levels))) {
+            assert!(chosen.unwrap().starts_with("Sse2"));
+        } else {
+            assert!(chosen.unwrap_err().to_string().contains("cargo build --release"));
         }
     }
 }

@@ -28,13 +28,13 @@ pub const LAYER_SKETCHES: [&str; 4] = ["text", "picture", "shape", "gather"];
 pub const CMYK_PROFILE: &str = "/usr/share/color/icc/ghostscript/default_cmyk.icc";
 pub const BACKGROUND: [u8; 4] = [0x0c, 0x0e, 0x14, 0xff];
 
-/// The SIMD levels that this processor has. A cap at any other would only repeat the best.
+/// The SIMD levels that were built and that this processor has. A cap at any other would only repeat one.
 pub fn levels() -> Vec<&'static str> {
     let best = fearless_simd::Level::new();
     #[cfg(target_arch = "x86_64")]
     let vectors = [
-        ("sse2", best.as_sse2().is_some()),
-        ("sse4.2", best.as_sse4_2().is_some()),
+        ("sse2", best.as_sse2().is_some() && cfg!(not(simd_levels))),
+        ("sse4.2", best.as_sse4_2().is_some() && cfg!(not(simd_levels))),
         ("avx2", best.as_avx2().is_some()),
         ("avx512", best.as_avx512().is_some()),
     ];
