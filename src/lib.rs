@@ -31,6 +31,7 @@ mod error;
 mod install;
 mod memory_check;
 mod paths;
+mod sort;
 mod warning;
 
 mod math;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::clip::{self, Clip};
 use super::surface::Surface;
 use super::{Blend, Segment};
+use crate::sort;
 
 /// Each layer costs as much memory as the picture does.
 const MAX_LAYERS: usize = 64;
@@ -133,7 +134,7 @@ impl Layers {
 
     pub fn end_step(&mut self) {
         self.all.retain(|layer| layer.order.is_some() || !layer.accumulates());
-        self.all.sort_by_key(|layer| (layer.place, layer.order));
+        sort::by_key(&mut self.all, |layer| (layer.place, layer.order));
         self.current = self.all.partition_point(|layer| layer.place < Place::Base);
         self.surfaces().for_each(Surface::end_step);
     }

@@ -12,6 +12,7 @@ use super::library;
 use super::toolchain::cannot_start;
 use crate::error::{Error, Result};
 use crate::install::Package;
+use crate::sort;
 
 pub(super) const TARGET: &str = "wasm32-unknown-unknown";
 pub(super) const PROFILE: &str = "page";
@@ -71,7 +72,7 @@ impl Toolchain {
         let mut folders: Vec<_> = registries.map(|registry| registry.path()).collect();
         folders.extend([home, self.sysroot.clone()].into_iter().chain(private.iter().cloned()));
         // The last that fits is used, and that must be the longest.
-        folders.sort();
+        sort::by(&mut folders, Ord::cmp);
         let mut flags = OsString::from(format!(
             "-Ctarget-feature=+simd128\x1f-Clink-arg=--max-memory={MEMORY}\x1f-Clink-arg=-zstack-size={STACK}"
         ));

@@ -1,5 +1,6 @@
 //! A piece that is too long for other programs to read as one tag is kept as several.
 
+use crate::sort;
 /// The name of the tag that holds a whole piece.
 pub(super) const WHOLE: &str = "flowfield";
 /// The most bytes in a part. Pillow inflates no more than 1 MiB of one PNG chunk.
@@ -47,7 +48,7 @@ pub(super) fn join(mut tags: Vec<Tag>) -> Option<String> {
         return Some(tags.swap_remove(whole).text);
     }
     tags.retain(|tag| place(&tag.name).is_some());
-    tags.sort_by_key(|tag| place(&tag.name));
+    sort::by_key(&mut tags, |tag| place(&tag.name));
     let count = tags.len();
     let is_whole = (1..).zip(&tags).all(|(i, tag)| place(&tag.name) == Some([i, count]));
     (count > 0 && is_whole).then(|| tags.into_iter().map(|tag| tag.text).collect())

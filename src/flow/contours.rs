@@ -8,6 +8,7 @@ use crate::math::Point;
 use crate::math::simd::*;
 use crate::memory_check;
 use crate::noise::Noise;
+use crate::sort;
 
 /// The most samples that [`Relief::of_noise`] takes along a side.
 const MAX_SAMPLES: f32 = 4096.0;
@@ -99,7 +100,7 @@ impl Relief {
     pub fn contours(&self, levels: &[f32]) -> Vec<Contour> {
         let mut order: Vec<usize> =
             (0..levels.len()).filter(|&level| !levels[level].is_nan()).collect();
-        order.sort_by(|&a, &b| levels[a].total_cmp(&levels[b]));
+        sort::by(&mut order, |&a, &b| levels[a].total_cmp(&levels[b]));
         let rising: Vec<f32> = order.iter().map(|&level| levels[level]).collect();
         let cell_rows = self.rows - 1;
         self.make_room(&rising);

@@ -4,6 +4,7 @@
 use image::RgbaImage;
 
 use crate::flow::Mask;
+use crate::sort;
 
 /// A colour is pale if it has less than this share of the strongest one's contrast with the page.
 const PALE: f32 = 0.3;
@@ -56,7 +57,7 @@ fn page(pixels: &[[u8; 4]], width: usize) -> Option<[u8; 4]> {
     if 50 * border.iter().filter(|pixel| pixel[3] < 128).count() > border.len() {
         return Some([255; 4]);
     }
-    border.sort_unstable();
+    sort::by(&mut border, Ord::cmp);
     let commonest = border.chunk_by(|one, next| one == next).max_by_key(|run| run.len())?;
     (2 * commonest.len() > border.len()).then_some(commonest[0])
 }

@@ -8,6 +8,7 @@ use super::image_profile::Profile;
 use super::samples::Samples;
 use crate::canvas::{Color, MAX_COLORS};
 use crate::error::{Error, Result};
+use crate::sort;
 
 /// The least share of the picture that a swatch has. Labels and the blends along edges have less.
 const SMALLEST: f64 = 0.005;
@@ -52,7 +53,7 @@ pub(super) fn colors(path: &Path) -> Result<Vec<Color>> {
         large.retain(|swatch| swatch.levels != [u8::MAX; 3]);
     }
     // A JPEG leaves a swatch in a few shades that are a level or two apart.
-    large.sort_by_key(|swatch| (std::cmp::Reverse(swatch.area), swatch.start));
+    sort::by_key(&mut large, |swatch| (std::cmp::Reverse(swatch.area), swatch.start));
     let mut swatches = Vec::<Swatch>::new();
     for swatch in large {
         let is_alike =
@@ -68,10 +69,10 @@ pub(super) fn colors(path: &Path) -> Result<Vec<Color>> {
         return Err(Error::reading(path, problem));
     }
     // Swatches that start within a few rows of each other stand side by side.
-    swatches.sort_by_key(|swatch| swatch.start);
+    sort::by_key(&mut swatches, |swatch| swatch.start);
     let row = |swatch: &Swatch| swatch.start / width as usize;
     let lines = swatches.chunk_by_mut(|one, next| row(next) - row(one) <= height as usize / 16);
-    lines.for_each(|line| line.sort_by_key(|swatch| swatch.start % width as usize));
+    lines.for_each(|line| sort::by_key(line, |swatch| swatch.start % width as usize));
     let profile = Profile::new(profile.as_deref(), u8::MAX.into());
     let color = |swatch: &Swatch| {
         let light = profile.light(swatch.levels.map(usize::from));

@@ -1,5 +1,6 @@
 //! The pieces that a program's last windows showed. Each window has a file of its own.
 
+use crate::sort;
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -18,7 +19,7 @@ pub(crate) fn recent_pieces(folder: &Path, program: &str) -> Vec<PathBuf> {
     let pieces = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_piece));
     let date = |entry: DirEntry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()));
     let mut dated: Vec<_> = pieces.filter_map(date).collect();
-    dated.sort();
+    sort::by(&mut dated, Ord::cmp);
     dated.into_iter().rev().map(|(_, path)| path).collect()
 }
 

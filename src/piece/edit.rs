@@ -15,6 +15,7 @@ use crate::formula::Program;
 use crate::import::SoundFile;
 use crate::limits;
 use crate::sketch::{Spec, Value, is_same};
+use crate::sort;
 use crate::timeline::{Changes, Ease, Event, Keyframe, Sound, seconds};
 use crate::units::check_pair;
 
@@ -367,7 +368,7 @@ impl Piece {
         let keyframe =
             |Key { seconds, value, ease }| Keyframe { seconds, set: vec![(index, value)], ease };
         self.keyframes.extend(keys.into_iter().map(keyframe));
-        self.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        sort::by(&mut self.keyframes, |a, b| a.seconds.total_cmp(&b.seconds));
     }
 
     pub(super) fn drop_keyframes(&mut self, indices: &BTreeSet<usize>) {

@@ -10,6 +10,7 @@ use super::{Look, Piece};
 use crate::error::{Error, Result};
 use crate::flow::STEPS_PER_SECOND;
 use crate::sketch::{Entry, Times, Value, is_same};
+use crate::sort;
 use crate::timeline::Event;
 
 /// An `i64` is a number of steps.
@@ -206,7 +207,7 @@ impl Piece {
                 all.push(((event.step, last_cut == Some(event.step)), event));
             }
         }
-        all.sort_by_key(|placed| placed.0);
+        sort::by_key(&mut all, |placed| placed.0);
         self.events = all.into_iter().map(|placed| placed.1).collect();
         Ok(())
     }

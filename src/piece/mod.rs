@@ -51,6 +51,7 @@ pub(crate) use {
 use crate::formula::{Input, Program};
 use crate::limits;
 use crate::sketch::{Catalog, CodeName, Entry, Layer, Sketch, Spec, Value, is_same, steps_in};
+use crate::sort;
 use crate::timeline::{Animation, Changes, Drives, Event, Keyframe, Sound, Timeline, value_in};
 use crate::units::Rate;
 
@@ -212,7 +213,7 @@ impl Piece {
             piece.output.profile.iter_mut().for_each(|profile| profile.path.clear());
             for event in &mut piece.events {
                 event.pinned.clear();
-                event.set.sort_by_key(|change| change.0);
+                sort::by_key(&mut event.set, |change| change.0);
             }
             let Self { sketch, values, origins, drives, .. } = piece;
             let code = piece.code.map(|code| code.checksum);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Look, Piece, Trait};
 use crate::sketch::{Entry, Group, GuideEntry, Kind, Layer, Matte, Value};
+use crate::sort;
 use crate::timeline::{Changes, Event, Keyframe};
 
 /// What becomes of a piece's parameters and layers in another piece.
@@ -211,7 +212,7 @@ impl Piece {
         let keyframe = |old: &Keyframe| Keyframe { set: mapping.changes(&to, &old.set), ..*old };
         self.keyframes
             .extend(source.keyframes.iter().map(keyframe).filter(|new| !new.set.is_empty()));
-        self.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        sort::by(&mut self.keyframes, |a, b| a.seconds.total_cmp(&b.seconds));
         for old in &source.traits {
             let name = mapping.trait_name(old, &self.traits);
             let new = old.carried(&to, |index, value| mapping.change(&to, index, value));

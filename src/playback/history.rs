@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::piece::{Piece, carry};
 use crate::sketch::Catalog;
+use crate::sort;
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;
@@ -71,7 +72,7 @@ impl History {
             return changed.clear();
         }
         changed.extend(more);
-        changed.sort_unstable();
+        sort::by(changed, Ord::cmp);
         changed.dedup();
     }
 

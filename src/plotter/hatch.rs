@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::sort;
 use kurbo::{Affine, Point, Rect};
 
 /// For each of these rows, at `y = (row + 0.5) × pitch`, where closed rings wind round it.
@@ -14,7 +15,7 @@ pub(super) fn spans(rings: &[Vec<Point>], pitch: f64, rows: Range<i64>) -> Vec<(
             crossings.push((row, a.x + share * (b.x - a.x), if b.y > a.y { 1 } else { -1 }));
         }
     }
-    crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    sort::by(&mut crossings, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let (mut spans, mut winding, mut start) = (Vec::new(), 0, 0.0);
     for (row, x, turn) in crossings {
         start = if winding == 0 { x } else { start };

@@ -16,6 +16,7 @@ use super::{hatch, polyline, thinning};
 use crate::canvas::{Cap, Color, Figure, Form, LinePoint, PaintPass};
 use crate::error::Result;
 use crate::render::Progress;
+use crate::sort;
 
 /// How much lightness counts in choosing a pen. A pale blue is better drawn in navy than in red.
 const LIGHTNESS: f32 = 0.5;
@@ -100,7 +101,7 @@ pub(super) fn layers(
 ) -> Result<Vec<PenLayer>> {
     figures.retain(|figure| top(figure).is_some());
     // What is solid, and then what is on top, has the first claim on the paper.
-    figures.sort_by_key(|figure| {
+    sort::by_key(&mut figures, |figure| {
         top(figure).map(|coat| Reverse((is_opaque(figure, coat), coat.order)))
     });
     // Each layer is sampled by itself, so that a title of one figure is not passed over.

@@ -4,6 +4,7 @@ use super::toolpath::PenLayer;
 use crate::canvas::Color;
 use crate::piece::{Pen, Pens};
 use crate::sketch::Layer;
+use crate::sort;
 
 /// How many pens a single sketch gets, unless it says.
 const USUAL: Pens = Pens::Count(4);
@@ -168,7 +169,7 @@ fn cluster(colors: &[Lab], count: usize) -> Vec<Lab> {
         sums.retain(|&(_, members)| members > 0.0);
         pens = sums.iter().map(|(sum, members)| sum.map(|part| (part / members) as f32)).collect();
     }
-    pens.sort_by(|a, b| b[0].total_cmp(&a[0]));
+    sort::by(&mut pens, |a, b| b[0].total_cmp(&a[0]));
     pens
 }
 

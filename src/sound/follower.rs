@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::Heard;
 use super::meter::Loudness;
+use crate::sort;
 
 /// What is left of an envelope after a step: the bands halve in 0.11 seconds, and the beat in 0.07.
 const KEPT: [f32; 5] = [0.9, 0.9, 0.9, 0.9, 0.85];
@@ -61,7 +62,7 @@ pub(crate) fn envelopes(steps: &[Loudness]) -> Vec<Heard> {
     // One crash should not flatten all the rest.
     let peaks: Loudness = from_fn(|band| {
         let mut all: Vec<f32> = steps.iter().map(|step| step[band]).collect();
-        all.sort_by(|a, b| b.total_cmp(a));
+        sort::by(&mut all, |a, b| b.total_cmp(a));
         all.first().map_or(0.0, |loudest| all[all.len() / 200].max(loudest / 2.0))
     });
     let mut follower = Follower::default();

@@ -6,6 +6,7 @@ use winit::window::Window;
 use super::monitor::{Monitor, pixels_to_a_unit};
 use super::x11;
 use crate::error::{Error, Result};
+use crate::sort;
 
 /// The monitors: the main one first, and the rest from the left.
 #[derive(Default)]
@@ -23,7 +24,7 @@ impl Monitors {
         let mut all = x11::monitors(window, &known).unwrap_or_else(|| {
             known.into_iter().map(|known| (Some(&known) == main.as_ref(), known)).collect()
         });
-        all.sort_by_key(|(is_main, Monitor { corner, .. })| {
+        sort::by_key(&mut all, |(is_main, Monitor { corner, .. })| {
             (!is_main, corner.x as i32, corner.y as i32)
         });
         let all: Vec<_> = all.into_iter().map(|(_, monitor)| monitor).collect();

@@ -1,6 +1,7 @@
 //! The pictures that a take goes through, and how much of each shows while one fades into the next.
 
 use super::track::progress;
+use crate::sort;
 
 /// The most scenes that show at once. Each takes a canvas and a sketch of its own.
 const MAX_AT_ONCE: usize = 6;
@@ -41,7 +42,7 @@ impl Scenes {
         let mut beneath = if fade > 0 { self.shares(start) } else { Vec::new() };
         beneath.retain(|share| share.1 > 0.0);
         if beneath.len() == MAX_AT_ONCE {
-            beneath.sort_by(|a, b| b.1.total_cmp(&a.1));
+            sort::by(&mut beneath, |a, b| b.1.total_cmp(&a.1));
             let (_, faintest) = beneath.pop().expect("there are several");
             beneath.iter_mut().for_each(|share| share.1 /= 1.0 - faintest);
         }

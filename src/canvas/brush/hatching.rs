@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::{Brush, Medium};
 use crate::math::{Point, Shape, hash, lerp, unit};
+use crate::sort;
 
 /// The spacing is widened if a shape would take more rows than this.
 const MAX_ROWS: f32 = 4000.0;
@@ -102,7 +103,7 @@ fn shade(rows: &Rows, brush: &Brush, seed: u64, draw: Draw) {
             }
         }
     }
-    parts.sort_by_key(|(patch, _)| *patch);
+    sort::by_key(&mut parts, |(patch, _)| *patch);
 
     let mut finish = |Zigzag { mut points, end, own, .. }: Zigzag| {
         points.push(end);

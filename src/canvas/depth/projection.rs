@@ -8,6 +8,7 @@ use super::vertex::{ProjectedVertex, StyledVertex};
 use crate::canvas::stroke::meets;
 use crate::canvas::{Blend, Color, Stroke};
 use crate::math::Point;
+use crate::sort;
 
 /// A pen lifts where less than this shows of a line.
 const FAINTEST_PLOTTED: f32 = 1.0 / 256.0;
@@ -92,7 +93,7 @@ impl Projection {
                 shown.filter(|run| run.iter().any(|own| !is_faint(own) && own.radius > 0.0));
             runs.extend(shown.map(|run| (mean(run, |own| own.nearness), run, line.adds)));
         }
-        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by(&mut runs, |a, b| a.0.total_cmp(&b.0));
         let stroked = |(_, run, adds): (f32, &[ProjectedVertex], bool)| {
             let [red, green, blue, clear] = [0, 1, 2, 3].map(|i| mean(run, |own| own.color[i]));
             let color = Color::linear([red / clear, green / clear, blue / clear]);

@@ -5,6 +5,7 @@
 
 use super::nodes::{AROUND, Nodes};
 use crate::math::Point;
+use crate::sort;
 
 /// The cells from the edge within which the distance is smoothed.
 const BAND: f32 = 3.5;
@@ -106,7 +107,7 @@ pub(super) fn fill(vectors: &mut Nodes<[f32; 2]>, mut is_known: Nodes<bool>) {
         layer.iter().for_each(|&place| is_known[place] = true);
         let next = layer.iter().flat_map(|&place| around(&is_known, place)).flatten();
         layer = next.filter(|&place| !is_known[place]).collect();
-        layer.sort_unstable_by_key(|&[x, y]| [y, x]);
+        sort::by_key(&mut layer, |&[x, y]| [y, x]);
         layer.dedup();
     }
 }

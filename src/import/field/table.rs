@@ -10,6 +10,7 @@ use super::number::{self, Unreadable};
 use crate::error::{Error, Result};
 use crate::flow::{FieldData, Sample};
 use crate::memory_check;
+use crate::sort;
 
 const MAX_ROWS: usize = 5_000_000;
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -60,7 +61,7 @@ impl Table {
             is_same_place(a, b) && a.vector.map(f32::to_bits) != b.vector.map(f32::to_bits)
         });
         let mut clashes: Vec<_> = clashes.map(|[(_, a), (_, b)]| [*a, *b]).collect();
-        clashes.sort_unstable_by_key(|&[_, second]| second);
+        sort::by_key(&mut clashes, |&[_, second]| second);
         if let Some(error) = clashes.into_iter().find_map(|starts| body.clash(starts)) {
             return Err(error);
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::import::bundle;
+use crate::sort;
 use crate::units::Rate;
 
 /// The endings of videos.
@@ -69,7 +70,7 @@ pub(crate) fn frames_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let listed = folder.read_dir().and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
     let mut frames: Vec<PathBuf> = listed.map_err(|cause| Error::reading(folder, cause))?;
     frames.retain(|path| is_frame(path) && path.is_file());
-    frames.sort_by_cached_key(|path| {
+    sort::by_key(&mut frames, |path| {
         (natural_key(&path.file_stem().unwrap_or_default().to_string_lossy()), path.clone())
     });
     if frames.is_empty() {

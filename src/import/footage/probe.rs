@@ -12,6 +12,7 @@ use crate::ffmpeg::{self, Report, Run};
 use crate::import::convert::{PATIENCE, add_input};
 use crate::import::samples::Samples;
 use crate::memory_check;
+use crate::sort;
 
 /// The demuxers that may open a video. None of them leads to another file.
 pub(super) const DEMUXERS: &str = "mov,matroska,avi,mpegts,mpeg,mxf,ogg,asf,flv,gif";
@@ -186,7 +187,7 @@ impl Packets {
             }
         }
         for times in [&mut packets.times, &mut packets.keyframes] {
-            times.sort_unstable();
+            sort::by(times, Ord::cmp);
             times.dedup();
         }
         let duration = match packets.times[..] {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::import::is_page;
 use crate::paths::relative;
+use crate::sort;
 
 /// The most folders that are tried for each hidden name.
 const MAX_TRIED: usize = 64;
@@ -75,7 +76,7 @@ pub(super) fn locate(folder: &Path, way: &str, is_meant: impl Fn(&Path) -> bool)
     }
     let mut ways: Vec<_> = ways.iter().map(|way| way.trim_end_matches('/')).collect();
     if ways.len() > 1 {
-        ways.sort_by_cached_key(|way| (!is_meant(&folder.join(way)), !folder.join(way).exists()));
+        sort::by_key(&mut ways, |way| (!is_meant(&folder.join(way)), !folder.join(way).exists()));
     }
     ways[0].into()
 }

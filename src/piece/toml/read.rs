@@ -20,6 +20,7 @@ use crate::import::{self, Checksum, place};
 use crate::limits;
 use crate::piece::{Edit, ExportKind, Output, Piece, ProfileFile, Trait};
 use crate::sketch::{Catalog, CodeName, Kind, Origin, Value, other_code, steps_in};
+use crate::sort;
 use crate::timeline::seconds;
 use crate::units::{is_none, parse_loop, parse_number, parse_pair, parse_switch, parse_whole};
 
@@ -202,8 +203,8 @@ fn read_body(reader: Reader, fields: [Option<&Node>; KEYS.len()]) -> Result<Piec
     for node in reader.list(keyframes, "keyframes")? {
         piece.keyframes.push(read_keyframe(reader, &piece, node)?);
     }
-    piece.events.sort_by_key(|event| event.step);
-    piece.keyframes.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    sort::by_key(&mut piece.events, |event| event.step);
+    sort::by(&mut piece.keyframes, |a, b| a.seconds.total_cmp(&b.seconds));
     piece.draw_traits();
     if let Some(looks) = looks {
         piece.looks = read_looks(reader, &piece, looks)?;
