@@ -24,12 +24,12 @@ extern crate self as flowfield;
 
 // Each of these uses only the ones before it, which a test checks. Blank lines keep rustfmt from sorting them.
 mod child_guard;
-mod cores;
 mod error;
 // Each build, and each system, can lack other things.
 #[allow(dead_code)]
 mod install;
 mod memory_check;
+mod parallel;
 mod paths;
 mod sort;
 mod warning;

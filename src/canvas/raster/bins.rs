@@ -9,8 +9,8 @@ use super::blit::Blitter;
 use super::clip_mask::{ClipMask, draw_through};
 use super::ink::Ink;
 use super::tile::{TILE, Tile, TilePosition};
-use crate::cores::job_size;
 use crate::math::simd::*;
+use crate::parallel::job_size;
 
 /// Entries that are sorted together, within the second cache.
 const RUN: usize = 8192;

@@ -12,8 +12,8 @@ use super::planes::{Planes, as_planes};
 use super::source::Source;
 use super::tile::{TILE, Tile};
 use super::{Encoding, LayerStack, quick};
-use crate::cores::job_size;
 use crate::math::simd::prefetch;
+use crate::parallel::job_size;
 
 /// The rows that are worked on together.
 const RUN: usize = 8;

@@ -8,10 +8,10 @@ use super::multigrid::Level;
 use super::plane::{Plane, Scratch, tamed};
 use super::pressure::Pressure;
 use super::taps::{RUN, Taps};
-use crate::cores::job_size;
 use crate::flow::{Field, Flows};
 use crate::math::Point;
 use crate::math::simd::*;
+use crate::parallel::job_size;
 
 /// The most that water moves along either axis.
 pub(super) const MAX_SPEED: f32 = 4.0;
