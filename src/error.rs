@@ -23,44 +23,46 @@ pub(crate) enum Fault {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    fn new(fault: Fault, message: impl Display) -> Self {
-        let message = message.to_string();
-        Self { fault, message }
+    /// Being cold, it also keeps the compiler from spending time on the paths that lead to it.
+    #[cold]
+    #[inline(never)]
+    fn new(fault: Fault, message: &dyn Display) -> Self {
+        Self { fault, message: message.to_string() }
     }
 
     pub(crate) fn failure(message: impl Display) -> Self {
-        Self::new(Fault::Failure, message)
+        Self::new(Fault::Failure, &message)
     }
 
     pub(crate) fn usage(message: impl Display) -> Self {
-        Self::new(Fault::Usage, message)
+        Self::new(Fault::Usage, &message)
     }
 
     pub(crate) fn interrupted(message: impl Display) -> Self {
-        Self::new(Fault::Interrupted, message)
+        Self::new(Fault::Interrupted, &message)
     }
 
     pub(crate) fn reading(path: &std::path::Path, cause: impl Display) -> Self {
-        Self::failure(format!("cannot read {}: {cause}", path.display()))
+        Self::failure(format_args!("cannot read {}: {cause}", path.display()))
     }
 
     pub(crate) fn writing(path: &std::path::Path, cause: impl Display) -> Self {
-        Self::failure(format!("cannot write {}: {cause}", path.display()))
+        Self::failure(format_args!("cannot write {}: {cause}", path.display()))
     }
 
     /// Adds a likely cause after the message.
     pub(crate) fn because(self, cause: impl Display) -> Self {
-        Self::new(self.fault, format!("{} ({cause})", self.message))
+        Self::new(self.fault, &format_args!("{} ({cause})", self.message))
     }
 
     /// Adds what was done about it, or what could be.
     pub(crate) fn and(self, more: impl Display) -> Self {
-        Self::new(self.fault, format!("{}; {more}", self.message))
+        Self::new(self.fault, &format_args!("{}; {more}", self.message))
     }
 
     /// Puts a file, a line or a flag in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.fault, format!("{place}: {}", self.message))
+        Self::new(self.fault, &format_args!("{place}: {}", self.message))
     }
 }
 
