@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Color;
 use crate::flow::Mask;
 use crate::math::Point;
+use crate::parallel::InParallel;
 
 /// A colour picture: to draw, or to sample through a [`Sampler`](super::Sampler). Cloning it is cheap.
 ///
@@ -166,8 +165,8 @@ impl Level {
         let sources = |x| shares(x, size[0], from[0]).map(move |(at, share)| (x, at, share));
         let columns: Vec<(usize, usize, f32)> = (0..size[0]).flat_map(sources).collect();
         let buffers = || (vec![[0.0; 4]; from[0]], vec![[0.0; 4]; size[0]]);
-        let rows = pixels.par_chunks_mut(size[0]).enumerate();
-        rows.for_each_init(buffers, |(given, sums), (y, out)| {
+        let rows = pixels.chunks_mut(size[0]).enumerate();
+        rows.in_parallel().for_each_init(buffers, |(given, sums), (y, out)| {
             sums.fill([0.0; 4]);
             for (source, height) in shares(y, size[1], from[1]) {
                 fill(source, given);

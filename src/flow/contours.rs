@@ -1,13 +1,12 @@
 //! Marching squares, joined into whole lines.
 
-use rayon::prelude::*;
-
 use super::Context;
 use super::stitch::stitch;
 use crate::math::Point;
 use crate::math::simd::*;
 use crate::memory_check;
 use crate::noise::Noise;
+use crate::parallel::InParallel;
 use crate::sort;
 
 /// The most samples that [`Relief::of_noise`] takes along a side.
@@ -81,8 +80,8 @@ impl Relief {
             (0..=cells as u32).map(|i| i as f32 / cells * side * scale).collect::<Vec<_>>()
         });
         let mut heights = vec![0.0; xs.len() * ys.len()];
-        let bands = heights.par_chunks_mut(64 * xs.len()).zip(ys.par_chunks(64));
-        bands.for_each(|(heights, ys)| noise.grid(&xs, ys, heights));
+        let bands = heights.chunks_mut(64 * xs.len()).zip(ys.chunks(64));
+        bands.in_parallel().for_each(|(heights, ys)| noise.grid(&xs, ys, heights));
         let is_tile = noise.wrap().tile().is_some();
         if is_tile {
             // To the last bit, so that a line comes back in exactly where it left.
@@ -104,16 +103,15 @@ impl Relief {
         let rising: Vec<f32> = order.iter().map(|&level| levels[level]).collect();
         let cell_rows = self.rows - 1;
         self.make_room(&rising);
-        let strips = (0..cell_rows).into_par_iter().step_by(STRIP);
-        let strips: Vec<_> =
-            strips.map(|first| self.links(first..cell_rows.min(first + STRIP), &rising)).collect();
-        let traced = order.par_iter().enumerate().flat_map_iter(|(rank, &level)| {
+        let strips = (0..cell_rows).step_by(STRIP).in_parallel();
+        let strips = strips.map(|first| self.links(first..cell_rows.min(first + STRIP), &rising));
+        let traced = order.iter().enumerate().in_parallel().map(|(rank, &level)| {
             let links = strips.iter().map(|strip| &strip[rank][..]).collect::<Vec<_>>().concat();
             let lines = self.join(links, levels[level]);
             let lines = if self.is_tile { stitch(lines, self.size) } else { lines };
             lines.into_iter().map(move |points| Contour { points, level })
         });
-        traced.collect()
+        traced.into_iter().flatten().collect()
     }
 
     /// Judges by a few rows how much the lines will take.

@@ -1,7 +1,6 @@
-use rayon::prelude::*;
-
 use crate::math::Point3;
 use crate::noise::{Drift, Noise};
+use crate::parallel::InParallel;
 
 /// The points whose noise is sampled together.
 const BATCH: usize = 32;
@@ -86,7 +85,7 @@ impl Curl3 {
 
     fn trace_batches(&self, roots: &[Point3], steps: usize, steer: &Steer) -> Vec<Vec<Point3>> {
         let trace = |roots| self.trace_batch(roots, steps, steer);
-        roots.par_chunks(BATCH).map(trace).collect::<Vec<_>>().into_iter().flatten().collect()
+        roots.chunks(BATCH).in_parallel().map(trace).into_iter().flatten().collect()
     }
 
     /// The two-step method of Adams and Bashforth, which is of second order and samples once a step.

@@ -1,8 +1,7 @@
 //! Numbers on a grid over the canvas, for what is too slow to work out at every point.
 
-use rayon::prelude::*;
-
 use crate::math::{Point, lerp};
+use crate::parallel::InParallel;
 
 /// `N` numbers at each corner of some square cells. The first corner is the origin.
 #[derive(Clone)]
@@ -18,7 +17,7 @@ impl<const N: usize> SampleGrid<N> {
     pub fn from_fn(canvas: Point, cell: f32, value: &(dyn Fn(Point) -> [f32; N] + Sync)) -> Self {
         let [columns, rows] = [canvas.x, canvas.y].map(|side| (side / cell) as usize + 2);
         let mut grid = Self { cell, columns, values: vec![[0.0; N]; columns * rows] };
-        grid.values.par_chunks_mut(columns).enumerate().for_each(|(y, row)| {
+        grid.values.chunks_mut(columns).enumerate().in_parallel().for_each(|(y, row)| {
             for (x, out) in row.iter_mut().enumerate() {
                 let place = Point::new(x as f32, y as f32) * cell;
                 *out = value(Point::new(place.x.min(canvas.x), place.y.min(canvas.y)));
@@ -37,7 +36,7 @@ impl<const N: usize> SampleGrid<N> {
         value: impl Fn(usize, usize) -> [f32; M] + Sync,
     ) -> SampleGrid<M> {
         let mut values = vec![[0.0; M]; self.values.len()];
-        values.par_chunks_mut(self.columns).enumerate().for_each(|(y, row)| {
+        values.chunks_mut(self.columns).enumerate().in_parallel().for_each(|(y, row)| {
             row.iter_mut().enumerate().for_each(|(x, out)| *out = value(x, y));
         });
         SampleGrid { cell: self.cell, columns: self.columns, values }
@@ -67,7 +66,7 @@ impl<const N: usize> SampleGrid<N> {
     /// Changes every row, and then every column.
     pub fn each_line(self, change: impl Fn(&mut [[f32; N]]) + Sync) -> Self {
         (0..2).fold(self, |mut grid, _| {
-            grid.values.par_chunks_mut(grid.columns).for_each(&change);
+            grid.values.chunks_mut(grid.columns).in_parallel().for_each(&change);
             let column = |x| grid.values[x..].iter().step_by(grid.columns).copied();
             let values = (0..grid.columns).flat_map(column).collect();
             Self { columns: grid.rows(), values, ..grid }

@@ -3,11 +3,10 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::grid::SampleGrid;
 use super::{Barrier, Context, Field, Flow, Flows, Obstacle};
 use crate::math::Point;
+use crate::parallel::InParallel;
 
 /// The most cells along the longer side of the canvas.
 const MAX_CELLS: f32 = 1024.0;
@@ -106,7 +105,7 @@ impl ImageField {
         let mut grid = Arc::unwrap_or_clone(self.grid);
         let (cell, columns) = (grid.cell, grid.columns);
         let xs: Vec<f32> = (0..columns).map(|x| x as f32 * cell).collect();
-        grid.values.par_chunks_mut(columns).enumerate().for_each(|(y, row)| {
+        grid.values.chunks_mut(columns).enumerate().in_parallel().for_each(|(y, row)| {
             let [mut dx, mut dy, mut value] = [(); 3].map(|()| vec![0.0; columns]);
             let ys = vec![y as f32 * cell; columns];
             other.fill(&xs, &ys, Flows::new(&mut dx, &mut dy, &mut value));

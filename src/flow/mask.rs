@@ -1,13 +1,12 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon::prelude::*;
-
 use super::field::{Field, Flow};
 use super::grid::SampleGrid;
 use super::{Context, Contour, Relief, distance};
 use crate::math::simd::*;
 use crate::math::{Point, Random, Shape, hash, lerp, unit};
+use crate::parallel::InParallel;
 
 /// A picture that says where things are born: often where it is bright, never where it is black
 /// or transparent. It is fitted inside the canvas and centred.
@@ -77,8 +76,7 @@ impl Mask {
             });
             rows
         };
-        let rows =
-            (0..size[1].div_ceil(JOB)).into_par_iter().map(measure).collect::<Vec<_>>().concat();
+        let rows = (0..size[1].div_ceil(JOB)).in_parallel().map(measure).concat();
         let down = running_sums(rows.iter().map(|row| u64::from(row.0)));
         let brightest = rows.iter().map(|row| row.1 as u16).max().unwrap_or(0);
         let (across, source) = (vec![OnceLock::new(); size[1]], Some(source));
@@ -147,7 +145,7 @@ impl Mask {
         let size = Self::size_for(canvas);
         let (corner, pixel) = fitted(size, canvas);
         let mut levels = vec![0; size[0] * size[1]];
-        levels.par_chunks_mut(size[0]).enumerate().for_each(|(y, out)| {
+        levels.chunks_mut(size[0]).enumerate().in_parallel().for_each(|(y, out)| {
             let mut row = vec![0.0; size[0]];
             fill(corner + Point::new(0.0, y as f32 * pixel), pixel, &mut row);
             out.iter_mut().zip(row).for_each(|(out, level)| *out = (level * 65_535.0 + 0.5) as u16);

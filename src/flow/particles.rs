@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::field::{BATCH, Field, Flows, Obstacle};
 use super::target::Target;
 use super::{Barrier, Context, Mask};
 use crate::math::simd::*;
 use crate::math::{Point, Wrap, hash, unit};
+use crate::parallel::InParallel;
 
 const MAX_PARTICLES: u32 = 10_000_000;
 
@@ -290,23 +289,25 @@ impl Particles {
             placed: &self.placed,
         };
         let count = self.count;
-        self.blocks.par_iter_mut().enumerate().with_min_len(8).for_each(|(index, block)| {
-            let (first, len) = (index * BATCH, BATCH.min(count - index * BATCH));
-            step.renew(block, first, len);
-            (block.before_x, block.before_y) = (block.vx, block.vy);
-            let out =
-                Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]);
-            fill(&block.x[..len], &block.y[..len], out);
-            if is_two_way {
-                block.keep_heading(step.rules.speed);
-            }
-            if first < step.rules.targets.len() {
-                step.carry_and_pull(block, first, len);
-            } else {
-                vectorized!(simd => step.carry(simd, block));
-            }
-            step.turn_back(block, len);
-        });
+        self.blocks.iter_mut().enumerate().in_parallel().with_min_len(8).for_each(
+            |(index, block)| {
+                let (first, len) = (index * BATCH, BATCH.min(count - index * BATCH));
+                step.renew(block, first, len);
+                (block.before_x, block.before_y) = (block.vx, block.vy);
+                let out =
+                    Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]);
+                fill(&block.x[..len], &block.y[..len], out);
+                if is_two_way {
+                    block.keep_heading(step.rules.speed);
+                }
+                if first < step.rules.targets.len() {
+                    step.carry_and_pull(block, first, len);
+                } else {
+                    vectorized!(simd => step.carry(simd, block));
+                }
+                step.turn_back(block, len);
+            },
+        );
         self.born = count;
         self.placed.clear();
     }

@@ -1,10 +1,9 @@
 //! A field that is blended from turned and mirrored copies of another.
 
-use rayon::prelude::*;
-
 use super::barrier::Barrier;
 use super::field::{Field, Flow, Flows, Obstacle, batch_of_one};
 use crate::math::{Point, Transform};
+use crate::parallel::InParallel;
 
 /// The share of a field's speed below which a blend of its copies is only rounding.
 const CANCELLED: f32 = 1e-3;
@@ -69,8 +68,8 @@ impl<F: Field> Field for SymmetricField<F> {
         let share = 1.0 / (self.copies.len() as f32).sqrt();
         out.in_batches(xs, ys, |xs, ys, out| {
             // The copies may be most of a step's work, for too few particles to share among threads.
-            let copies = self.copies.par_iter().with_min_len(POINTS_PER_JOB / xs.len());
-            let copies: Vec<_> = copies.map(|copy| self.copied(copy, xs, ys)).collect();
+            let copies = self.copies.iter().in_parallel().with_min_len(POINTS_PER_JOB / xs.len());
+            let copies = copies.map(|copy| self.copied(copy, xs, ys));
             out.dx.fill(0.0);
             out.dy.fill(0.0);
             out.value.fill(0.5);

@@ -5,7 +5,6 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageBuffer, ImageFormat};
 use moxcms::{ColorProfile, DataColorSpace, LutStore, LutType, LutWarehouse, ToneReprCurve};
-use rayon::prelude::*;
 use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
@@ -14,6 +13,7 @@ use super::image_profile::{FROM_XYZ, bend};
 use super::samples::Samples;
 use crate::canvas::encode;
 use crate::math::lerp;
+use crate::parallel::InParallel;
 
 /// The white that profiles use, as XYZ.
 const D50: [f32; 3] = [0.9642, 1.0, 0.8249];
@@ -131,7 +131,7 @@ impl Table {
                 .collect(),
             (None, _) => Samples::new(pixels.as_flat_samples_u16()?.samples, size).each().collect(),
         };
-        samples.par_chunks_mut(4096).for_each(|run| {
+        samples.chunks_mut(4096).in_parallel().for_each(|run| {
             for pixel in run {
                 let [red, green, blue] = self.srgb(&pixel.map(|level| f32::from(level) / 65_535.0));
                 *pixel = [red, green, blue, if is_cmyk { u16::MAX } else { pixel[3] }];

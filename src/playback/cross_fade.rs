@@ -3,10 +3,9 @@
 
 use std::sync::LazyLock;
 
-use rayon::prelude::*;
-
 use super::renderer::Picture;
 use crate::canvas::{encode, srgb_lights};
+use crate::parallel::InParallel;
 
 /// White, as a whole number of light. It is fine enough to keep the darkest sRGB levels apart.
 const WHITE: u16 = 1 << 14;
@@ -26,8 +25,8 @@ pub(crate) fn mix(parts: &[(&Picture, f32)]) -> Picture {
     let (lights, levels): (Vec<_>, _) = (parts.iter().map(weighed).collect(), &LEVELS[..]);
     let stride = 4 * size[0] as usize;
     let mut pixels = vec![0; stride * size[1] as usize];
-    let rows = pixels.par_chunks_mut(stride).enumerate();
-    rows.for_each_init(Vec::new, |sums: &mut Vec<u16>, (y, row)| {
+    let rows = pixels.chunks_mut(stride).enumerate();
+    rows.in_parallel().for_each_init(Vec::new, |sums: &mut Vec<u16>, (y, row)| {
         sums.clear();
         sums.resize(stride, 0);
         for ((Picture { size: own, pixels, .. }, _), lights) in parts.iter().zip(&lights) {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::press::Press;
 use super::separation::{Coverage, Separation};
+use crate::parallel::InParallel;
 use crate::piece::{Inks, MAX_INKS};
 
 /// What the channels of a file mean.
@@ -100,7 +99,7 @@ impl Colors {
             std::mem::replace(word, *word | bit) & bit == 0
         };
         let new: Vec<_> = colors.clone().filter(is_new).collect();
-        let parts: Vec<_> = new.par_chunks(32).map(|part| self.conversion.apply(part)).collect();
+        let parts = new.chunks(32).in_parallel().map(|part| self.conversion.apply(part));
         for (&color, converted) in new.iter().zip(parts.into_iter().flatten()) {
             self.converted[key(color)] = converted;
         }

@@ -1,9 +1,8 @@
 //! Stepping many agents at once, each with random numbers of its own.
 
-use rayon::prelude::*;
-
 use crate::flow::Context;
 use crate::math::{Point, Random};
+use crate::parallel::InParallel;
 
 /// The agents that a thread takes at a time.
 const JOB: usize = 1024;
@@ -72,7 +71,7 @@ impl Context {
     /// ```
     pub fn each<T: Send>(&self, agents: &mut [T], act: impl Fn(&mut T, &mut Random) + Sync) {
         let family = self.next_family();
-        agents.par_chunks_mut(JOB).enumerate().for_each(|(job, agents)| {
+        agents.chunks_mut(JOB).enumerate().in_parallel().for_each(|(job, agents)| {
             for (index, agent) in ((job * JOB) as u64..).zip(agents) {
                 act(agent, &mut Random::member(family, index));
             }

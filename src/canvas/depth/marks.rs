@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::Camera;
 use super::projection::Projection;
 use super::vertex::{StyledVertex, style};
 use crate::canvas::{Blend, Color, Fill, Stroke};
 use crate::math::{Point, Point3};
+use crate::parallel::InParallel;
 
 /// The marks that are projected together.
 const BATCH: usize = 64;
@@ -76,7 +75,7 @@ impl Canvas3 {
             }
             part
         };
-        let parts: Vec<_> = self.marks.par_chunks(BATCH).map(project).collect();
+        let parts = self.marks.chunks(BATCH).in_parallel().map(project);
         let mut all = Projection { focal_length: frustum.focal_length, ..Projection::default() };
         all.points.reserve(parts.iter().map(|part| part.points.len()).sum());
         parts.into_iter().for_each(|part| all.append(part));

@@ -3,13 +3,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::blit::Blitter;
 use super::clip_mask::{ClipMask, draw_through};
 use super::ink::Ink;
 use super::tile::{TILE, Tile, TilePosition};
 use crate::math::simd::*;
+use crate::parallel::InParallel;
 use crate::parallel::job_size;
 
 /// Entries that are sorted together, within the second cache.
@@ -106,8 +105,8 @@ impl<P: Copy + Send + Sync> Bins<P> {
             let (earlier, empty) = (self.held, || Run { sorted: Vec::new(), ends: Vec::new() });
             self.held += more;
             self.runs.resize_with(self.held.max(self.runs.len()), empty);
-            let runs = self.runs[earlier..self.held].par_iter_mut().enumerate();
-            runs.for_each_init(buffers, |buffers, (index, sorted)| {
+            let runs = self.runs[earlier..self.held].iter_mut().enumerate();
+            runs.in_parallel().for_each_init(buffers, |buffers, (index, sorted)| {
                 buffers.primitives.clear();
                 let items = first + index * run..count.min(first + (index + 1) * run);
                 make(items, &mut buffers.primitives);
@@ -129,16 +128,14 @@ impl<P: Copy + Send + Sync> Bins<P> {
             }
         };
         // Each tile is drawn once the next is known, so that the next can be on its way from memory.
-        (ink.tiles_mut().with_min_len(share))
-            .filter(|(at, _)| done.get(at.index) != Some(&true))
-            .fold(
-                || None,
-                |before, (at, tile)| {
-                    draw(before, if self.count(at.index) > BUSY { tile.stored() } else { &[] });
-                    Some((at, tile))
-                },
-            )
-            .for_each(|last| draw(last, &[]));
+        ink.tiles_mut().with_min_len(share).for_each_job(|job| {
+            let mut before = None;
+            for (at, tile) in job.filter(|(at, _)| done.get(at.index) != Some(&true)) {
+                draw(before, if self.count(at.index) > BUSY { tile.stored() } else { &[] });
+                before = Some((at, tile));
+            }
+            draw(before, &[]);
+        });
         self.forget();
     }
 

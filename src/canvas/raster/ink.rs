@@ -5,12 +5,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::blit::PixelSpace;
 use super::clip_mask::ClipMask;
 use super::tile::{TILE, Tile, TilePosition};
 use crate::math::Point;
+use crate::parallel::{InParallel, Parallel};
 
 /// The fade factor is folded into the pixels at every multiple of this step, and oftener for a fast
 /// fade.
@@ -68,12 +67,10 @@ impl Ink {
         TilePosition::new(index, self.columns(), self.rows.start)
     }
 
-    pub(super) fn tiles_mut(
-        &mut self,
-    ) -> impl IndexedParallelIterator<Item = (TilePosition, &mut Tile)> {
+    pub(super) fn tiles_mut(&mut self) -> Parallel<(TilePosition, &mut Tile)> {
         let (columns, top) = (self.columns(), self.rows.start);
-        let tiles = self.tiles.par_iter_mut().enumerate();
-        tiles.map(move |(index, tile)| (TilePosition::new(index, columns, top), tile))
+        let tiles = self.tiles.iter_mut().enumerate();
+        tiles.map(move |(index, tile)| (TilePosition::new(index, columns, top), tile)).in_parallel()
     }
 
     pub(super) fn clear(&mut self) {
@@ -100,7 +97,7 @@ impl Ink {
         if fade_factor == 1.0 {
             return;
         }
-        self.tiles.par_iter_mut().filter(|tile| !tile.is_blank()).for_each(|tile| {
+        self.tiles.iter_mut().filter(|tile| !tile.is_blank()).in_parallel().for_each(|tile| {
             let mut any = 0;
             for value in tile.open() {
                 *value = if *value * fade_factor > FAINT { *value * fade_factor } else { 0.0 };

@@ -1,5 +1,3 @@
-use rayon::prelude::*;
-
 use super::clip_mask::draw_through;
 use super::ink::Ink;
 use super::shading::{BRIGHTEST, Shading};

@@ -3,8 +3,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::encoder::Encoder;
 use super::finish::{FinishBuffers, Finisher, Grade};
 use super::palette_table::PaletteTable;
@@ -13,6 +11,7 @@ use super::source::Source;
 use super::tile::{TILE, Tile};
 use super::{Encoding, LayerStack, quick};
 use crate::math::simd::prefetch;
+use crate::parallel::InParallel;
 use crate::parallel::job_size;
 
 /// The rows that are worked on together.
@@ -70,7 +69,7 @@ impl LayerStack<'_> {
         let (encoder, alpha) = (self.encoder(encoding), encoding.alpha);
         let blank = self.blank_pixel(encoding).repeat(TILE);
         let first_strip = rows.start as usize / TILE;
-        let parts = Part::all(out, stride, TILE * bytes).into_par_iter();
+        let parts = Part::all(out, stride, TILE * bytes).into_iter().in_parallel();
         let new = <(Tile, Tile, FinishBuffers, PaletteTable)>::default;
         parts.for_each_init(new, |(planes, over, buffers, table), mut part| {
             for column in part.columns {

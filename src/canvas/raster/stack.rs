@@ -2,7 +2,6 @@
 //! with no finish is only encoded.
 
 use fearless_simd::f32x16;
-use rayon::prelude::*;
 
 use super::composite::{Backdrop, Beneath, StackLayer};
 use super::source::{InkSource, Source};
@@ -10,6 +9,7 @@ use super::tile::{ROW, TILE, Tile, add};
 use super::{Alpha, Ink, Raster};
 use crate::canvas::{Blend, Color};
 use crate::math::simd::*;
+use crate::parallel::InParallel;
 
 /// A picture, or a band of its rows, before its finish.
 pub(crate) struct LayerStack<'a> {
@@ -197,8 +197,8 @@ impl FrameMean {
             *sum += share * light;
         }
         let buffers = || (Tile::default(), vec![0.0; ROW * TILE]);
-        let tiles = self.sum.ink.tiles.par_iter_mut().enumerate();
-        tiles.for_each_init(buffers, |(spare, composed), (index, tile)| {
+        let tiles = self.sum.ink.tiles.iter_mut().enumerate();
+        tiles.in_parallel().for_each_init(buffers, |(spare, composed), (index, tile)| {
             let mut include = |pixels: Option<&[f32]>, weight: f32| {
                 if let Some(pixels) = pixels {
                     add(tile.open(), pixels, weight);

@@ -5,13 +5,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::body::{Between, Body};
 use super::guide::{Form, Guide};
 use super::potential::Streams;
 use crate::math::simd::ROUNDER;
 use crate::math::{Point, Shape, Wrap};
+use crate::parallel::InParallel;
 
 /// The cells along the longer side of the canvas: as a rule, and for the guides of the shortest reach.
 const CELLS: [f32; 2] = [192.0, 768.0];
@@ -90,8 +89,9 @@ pub(super) fn bake(guides: &[Guide], canvas: Point, wrap: Wrap) -> Baked {
     let placed = Placed::new(guides, wrap, &xs, side);
     let mut nodes = vec![Node([0; 8]); xs.len() * (cells.y as usize + 1)];
     let mut distances = vec![FAR; nodes.len()];
-    let rows = nodes.par_chunks_mut(xs.len()).zip(distances.par_chunks_mut(xs.len())).enumerate();
-    rows.for_each(|(y, (row, distances))| placed.fill(&xs, y as f32 * cell.y, row, distances));
+    let rows = nodes.chunks_mut(xs.len()).zip(distances.chunks_mut(xs.len())).enumerate();
+    rows.in_parallel()
+        .for_each(|(y, (row, distances))| placed.fill(&xs, y as f32 * cell.y, row, distances));
     let bodies = placed.obstacles.into_iter().map(|own| (own.body, own.shift)).collect();
     Baked { cell, columns: xs.len(), nodes, distances, bodies }
 }

@@ -1,10 +1,9 @@
 //! Widths that make a tone, however unevenly the lines happen to lie.
 
-use rayon::prelude::*;
-
 use super::Streamline;
 use super::taken::Taken;
 use crate::math::{Point, Wrap, smoothstep};
+use crate::parallel::InParallel;
 
 /// A neighbour is looked for this many times as far away as it is expected.
 const SEARCH: f32 = 2.0;
@@ -36,8 +35,8 @@ impl Hatching<'_> {
     pub fn shade(&self, lines: &mut [Streamline], cover: &(dyn Fn(Point) -> f32 + Sync)) {
         let ends = self.ends(lines);
         let is_tip = self.tips(&ends);
-        let each = lines.par_iter_mut().zip(self.spacings).zip(ends.par_chunks(2));
-        each.for_each(|((line, spacings), ends)| {
+        let each = lines.iter_mut().zip(self.spacings).zip(ends.chunks(2));
+        each.in_parallel().for_each(|((line, spacings), ends)| {
             let (points, last, ease) = (&line.points, line.points.len() - 1, ends[0].ease);
             let way = |i: usize| (points[(i + 1).min(last)] - points[i.max(1) - 1]).normalize();
             let around = |i| self.neighbours(&is_tip, points[i], way(i), spacings[i]);

@@ -11,13 +11,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::discs::Discs;
 use super::{Streamline, Streamlines};
 use crate::flow::grid::SampleGrid;
 use crate::flow::{Barrier, Field, Flows, Obstacle};
 use crate::math::{Point, Random, Wrap, hash, lerp};
+use crate::parallel::InParallel;
 
 /// The distance from one point of a line to the next.
 pub(super) const STRIDE: f32 = 2.0;
@@ -173,7 +172,7 @@ impl SmoothLayout<'_> {
         };
         let mut courses: Vec<Course> = roots.iter().filter_map(course).collect();
         let each = courses.len().div_ceil(rayon::current_num_threads()).max(LINES_PER_JOB);
-        courses.par_chunks_mut(each).for_each(|courses| self.follow(courses));
+        courses.chunks_mut(each).in_parallel().for_each(|courses| self.follow(courses));
         self.taken.mark();
         lines.extend(courses.into_iter().filter_map(|course| self.fit(course)));
     }

@@ -4,12 +4,11 @@
 //! point of a line has a weight, and the paper is shared out among the points near it by their
 //! weights. A few rounds of Lloyd's relaxation move each line to the middle of its part.
 
-use rayon::prelude::*;
-
 use super::smooth::{Bounds, STRIDE};
 use super::{Streamline, Streamlines};
 use crate::flow::grid::SampleGrid;
 use crate::math::{Point, Wrap};
+use crate::parallel::InParallel;
 
 /// The side of a cell of the grid, in spacings. A line is felt about three cells away.
 const CELL: f32 = 0.4;
@@ -40,14 +39,14 @@ pub(super) fn shade(
     let inside = |place: Point| (bounds.clearance(place, cell) / cell + 0.5).clamp(0.0, 1.0);
     let paper = SampleGrid::from_fn(canvas + origin * 2.0, cell, &|at| [inside(at - origin)]);
     let reach = ((OVERLAP * spacing / STRIDE) as usize).max(1);
-    lines.par_iter_mut().for_each(|line| {
+    lines.iter_mut().in_parallel().for_each(|line| {
         lengthen(line, reach);
         line.widths.iter_mut().zip(&line.points).for_each(|(weight, &at)| *weight *= inside(at));
     });
     for round in 0..=ROUNDS {
         let room = room(lines, wrap, &paper, origin);
         let room_at = |place: Point| room.at(wrap.point(place) + origin)[0];
-        lines.par_iter_mut().for_each(|line| {
+        lines.iter_mut().in_parallel().for_each(|line| {
             // A weight becomes the width of the point's part of the paper.
             line.widths
                 .iter_mut()

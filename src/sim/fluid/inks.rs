@@ -1,7 +1,6 @@
 //! The dye: how much of each of four inks every fine cell holds, and how the water carries that.
 
 use fearless_simd::{f32x4, f32x8};
-use rayon::prelude::*;
 
 use super::layout::{Layout, RATIO};
 use super::plane::{Plane, Scratch};
@@ -9,6 +8,7 @@ use super::taps::{RUN, Taps};
 use super::walls::Walls;
 use crate::math::Point;
 use crate::math::simd::*;
+use crate::parallel::InParallel;
 
 /// The most of one ink in a cell.
 pub(super) const MAX_AMOUNT: f32 = 16.0;
@@ -78,12 +78,12 @@ impl Inks {
         spare.resize(cells.len(), [0.0; 4]);
         // A band is the rows in one row of the water's cells. The outermost cells stay clear.
         let bands = spare
-            .par_chunks_mut(RATIO * columns)
-            .zip(totals.values.par_chunks_mut(columns / RATIO))
+            .chunks_mut(RATIO * columns)
+            .zip(totals.values.chunks_mut(columns / RATIO))
             .enumerate();
         let bands = bands.skip(1).take(layout.rows / RATIO - 2);
         let buffers = || (Taps::new(), Offsets::new(columns));
-        bands.for_each_init(buffers, |(Aligned(taps), offsets), (band, (rows, totals))| {
+        bands.in_parallel().for_each_init(buffers, |(Aligned(taps), offsets), (band, (rows, totals))| {
             offsets.load(origins, band);
             for (part, row) in rows.chunks_mut(columns).enumerate() {
                 let (y, [dx, dy]) = (RATIO * band + part, offsets.of_row(part));

@@ -21,8 +21,6 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub use self::dye::Dye;
 use self::inks::bell;
 pub(crate) use self::inks::{Cell, Inks};
@@ -35,6 +33,7 @@ pub(crate) use self::walls::Walls;
 use self::water::{MAX_SPEED, Properties, Water};
 use crate::flow::{Barrier, Context, Field, Flow, Flows, Mask};
 use crate::math::{Point, Shape};
+use crate::parallel::InParallel;
 use crate::parallel::job_size;
 
 /// Poured dye is spread along the water that passes in this many steps, or a thin stream would be a row of dots.
@@ -205,8 +204,8 @@ impl Fluid {
             Some(source) if source.mask == *mask => source,
             _ => Source::new(cx, mask, layout).into(),
         };
-        let rows = self.inks.cells.par_chunks_mut(layout.columns).zip(&source.rows).enumerate();
-        rows.with_min_len(job_size(layout.rows)).for_each(|(y, (row, bright))| {
+        let rows = self.inks.cells.chunks_mut(layout.columns).zip(&source.rows).enumerate();
+        rows.in_parallel().with_min_len(job_size(layout.rows)).for_each(|(y, (row, bright))| {
             for &(x, brightness) in bright {
                 if !self.walls.is_solid(y * layout.columns + x as usize) {
                     let wanted = dye(layout.center(x as usize, y)).inks();

@@ -1,10 +1,9 @@
 //! What a fluid has to go round, and how much of each of the dye's cells that leaves open.
 
-use rayon::prelude::*;
-
 use super::layout::{Layout, RATIO};
 use crate::flow::{Barrier, Context, Field, Mask, Obstacle};
 use crate::math::Point;
+use crate::parallel::InParallel;
 
 /// The openness of a cell that no obstacle touches.
 pub(crate) const OPEN: u8 = u8::MAX;
@@ -40,8 +39,8 @@ impl Obstacles {
     /// How much of each cell is open, from 0 to [`OPEN`]. Beyond the canvas, all is as at its edge.
     pub fn openness(&self, cx: &Context, layout: Layout) -> Vec<u8> {
         let mut openness = vec![OPEN; layout.count()];
-        let bands = openness.par_chunks_mut(RATIO * layout.columns).enumerate();
-        bands.for_each(|(band, cells)| {
+        let bands = openness.chunks_mut(RATIO * layout.columns).enumerate();
+        bands.in_parallel().for_each(|(band, cells)| {
             let mut band = Band { cx, layout, top: RATIO * band, cells };
             self.masks.iter().for_each(|mask| band.add_mask(mask));
             self.barriers.iter().for_each(|barrier| band.add(&|point| barrier.distance(point)));

@@ -1,10 +1,9 @@
 //! The cells in which a mask lets dye in. Reading a mask is slow, and most masks stay the same from step to step.
 
-use rayon::prelude::*;
-
 use super::layout::Layout;
 use crate::flow::{Context, Mask};
 use crate::math::Point;
+use crate::parallel::InParallel;
 
 pub(super) struct Source {
     pub mask: Mask,
@@ -25,6 +24,6 @@ impl Source {
             };
             (0..layout.columns).map(cell).filter(|cell| cell.1 > 0.0).collect()
         };
-        Self { mask: mask.clone(), rows: (0..layout.rows).into_par_iter().map(row).collect() }
+        Self { mask: mask.clone(), rows: (0..layout.rows).in_parallel().map(row) }
     }
 }

@@ -1,7 +1,6 @@
 //! The water's velocity, on a staggered grid: Harlow and Welch (1965). Speeds are in its cells a step.
 
 use fearless_simd::f32x4;
-use rayon::prelude::*;
 
 use super::layout::Layout;
 use super::multigrid::Level;
@@ -11,6 +10,7 @@ use super::taps::{RUN, Taps};
 use crate::flow::{Field, Flows};
 use crate::math::Point;
 use crate::math::simd::*;
+use crate::parallel::InParallel;
 use crate::parallel::job_size;
 
 /// The most that water moves along either axis.
@@ -81,14 +81,18 @@ impl Water {
         let layout @ Layout { columns, rows, cell, .. } = self.layout;
         let xs: Vec<_> = (0..columns).map(|x| layout.center(x, 0).x).collect();
         let [mut across, mut down] = [(); 2].map(|()| Plane::zeros(columns, rows));
-        let lines = across.values.par_chunks_mut(columns).zip(down.values.par_chunks_mut(columns));
-        lines.enumerate().take(rows).with_min_len(job_size(rows)).for_each(|(y, (dx, dy))| {
-            let (ys, mut values) = (vec![layout.center(0, y).y; columns], vec![0.0; columns]);
-            field.fill(&xs, &ys, Flows::new(dx, dy, &mut values));
-            for parts in [dx, dy] {
-                parts.iter_mut().for_each(|part| *part = tamed(*part * (factor / cell), MAX_SPEED));
-            }
-        });
+        let lines = across.values.chunks_mut(columns).zip(down.values.chunks_mut(columns));
+        lines.enumerate().take(rows).in_parallel().with_min_len(job_size(rows)).for_each(
+            |(y, (dx, dy))| {
+                let (ys, mut values) = (vec![layout.center(0, y).y; columns], vec![0.0; columns]);
+                field.fill(&xs, &ys, Flows::new(dx, dy, &mut values));
+                for parts in [dx, dy] {
+                    parts
+                        .iter_mut()
+                        .for_each(|part| *part = tamed(*part * (factor / cell), MAX_SPEED));
+                }
+            },
+        );
         [across, down]
     }
 
@@ -126,19 +130,25 @@ impl Water {
             row.copy_from_slice(self.speeds[axis].row(y));
         }
         let (from, before) = (&*bordered, [1, columns][axis]);
-        let lines = out.values.par_chunks_mut(columns).enumerate().skip(1).take(rows - 1);
-        lines.with_min_len(job_size(rows)).for_each_init(Taps::new, |Aligned(taps), (y, row)| {
-            for (x, out) in (0..).step_by(RUN).zip(row.chunks_mut(RUN)) {
-                let (start, mut offsets) = (y * columns + x, [[0.0; RUN]; 2]);
-                for (offsets, Plane { values, .. }) in offsets.iter_mut().zip(&self.origins) {
-                    let beside = values[start..].iter().zip(&values[start - before..]);
-                    offsets.iter_mut().zip(beside).for_each(|(mean, (a, b))| *mean = 0.5 * (a + b));
+        let lines = out.values.chunks_mut(columns).enumerate().skip(1).take(rows - 1);
+        lines.in_parallel().with_min_len(job_size(rows)).for_each_init(
+            Taps::new,
+            |Aligned(taps), (y, row)| {
+                for (x, out) in (0..).step_by(RUN).zip(row.chunks_mut(RUN)) {
+                    let (start, mut offsets) = (y * columns + x, [[0.0; RUN]; 2]);
+                    for (offsets, Plane { values, .. }) in offsets.iter_mut().zip(&self.origins) {
+                        let beside = values[start..].iter().zip(&values[start - before..]);
+                        offsets
+                            .iter_mut()
+                            .zip(beside)
+                            .for_each(|(mean, (a, b))| *mean = 0.5 * (a + b));
+                    }
+                    let offsets = offsets.each_ref().map(|offsets| &offsets[..out.len()]);
+                    taps.look_up([from.columns, from.rows()], [x + BORDER, y + BORDER], offsets);
+                    vectorized!(simd => gather(simd, taps, &from.values, from.columns, out));
                 }
-                let offsets = offsets.each_ref().map(|offsets| &offsets[..out.len()]);
-                taps.look_up([from.columns, from.rows()], [x + BORDER, y + BORDER], offsets);
-                vectorized!(simd => gather(simd, taps, &from.values, from.columns, out));
-            }
-        });
+            },
+        );
     }
 
     /// Sets the speeds along an axis to what viscosity, drag and the walls leave of these.

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
-
 use super::batch::{BATCH, Batch, Scratch, luck};
 use super::behaviour::Behaviour;
 use super::surroundings::Surroundings;
 use crate::flow::{Barrier, Context, Field, Mask, barriers_and_obstacles};
 use crate::math::simd::vectorized;
 use crate::math::{Point, Random, hash};
+use crate::parallel::InParallel;
 use crate::sim::grid::Grid;
 
 /// The steps from one sort to the next.
@@ -53,7 +52,7 @@ impl Foragers {
         }
         let (count, family) = (count.min(Self::MAX), cx.next_family());
         let mut batches = vec![Batch::EMPTY; count.div_ceil(BATCH)];
-        batches.par_iter_mut().enumerate().for_each(|(index, batch)| {
+        batches.iter_mut().enumerate().in_parallel().for_each(|(index, batch)| {
             for i in 0..BATCH.min(count - index * BATCH) {
                 give_birth(cx, mask, batch, i, Random::member(family, (index * BATCH + i) as u64));
             }
@@ -94,7 +93,7 @@ impl Foragers {
             (barriers_and_obstacles(field, cx.wrap()), self.mask.as_ref(), self.count);
         let mortality = u32::MAX.checked_div(behaviour.lifetime).unwrap_or(0);
         let family = cx.next_family();
-        self.batches.par_iter_mut().enumerate().for_each_init(
+        self.batches.iter_mut().enumerate().in_parallel().for_each_init(
             Scratch::new,
             |scratch, (index, batch)| {
                 let key = hash(family, index as u64);

@@ -1,11 +1,10 @@
 //! A blur of any width from passes of five taps, each with its taps twice as far apart as the last:
 //! the "à trous" scheme. The passes' variances add up, so the width is exact, and its cost is its logarithm.
 
-use rayon::prelude::*;
-
 use super::axis::Axis;
 use super::values::{Grid, JOB, tidy};
 use crate::math::simd::vectorized;
+use crate::parallel::InParallel;
 
 /// A pass with less variance than this, in strides squared, would change next to nothing.
 const LEAST_VARIANCE: f32 = 1e-4;
@@ -39,7 +38,7 @@ impl Grid {
         let source = |to: usize| margin + self.across.mirrored(to as isize - margin as isize);
         let copies: Vec<_> = beyond.map(|to| (to, source(to))).collect();
         let rows = JOB.div_ceil(columns);
-        blurred.par_chunks_mut(rows * columns).enumerate().for_each(|(job, out)| {
+        blurred.chunks_mut(rows * columns).enumerate().in_parallel().for_each(|(job, out)| {
             let mut line = vec![0.0; columns + 2 * margin];
             for (row, out) in (job * rows..).zip(out.chunks_exact_mut(columns)) {
                 let beside = |tap: isize| self.down.mirrored(row as isize + tap * stride as isize);

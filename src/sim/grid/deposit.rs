@@ -3,12 +3,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::axis::{Axis, FRACTION_BITS};
 use super::values::{Grid, tidy};
 use crate::math::Point;
 use crate::math::simd::vectorized;
+use crate::parallel::InParallel;
 use crate::sim::agents::Located;
 
 /// The points that are worked on together. A band passes over the runs that lie elsewhere.
@@ -43,18 +42,20 @@ impl Grid {
         let reach = |run: &mut Run, index| run.read(source, index, count).rows_reached(down);
         let reaches = match bands {
             1 => vec![0..down.cells; runs],
-            _ => (0..runs).into_par_iter().map_init(Run::new, reach).collect(),
+            _ => (0..runs).in_parallel().map_init(Run::new, reach),
         };
         let rows = down.cells.div_ceil(bands);
-        self.values.par_chunks_mut(rows * across.cells).enumerate().for_each(|(band, values)| {
-            let (mut band, mut run) =
-                (Band { across, down, first: band * rows, values }, Run::new());
-            for (index, reach) in reaches.iter().enumerate() {
-                if reach.start < band.first + rows && band.first < reach.end {
-                    band.deposit(run.read(source, index, count));
+        self.values.chunks_mut(rows * across.cells).enumerate().in_parallel().for_each(
+            |(band, values)| {
+                let (mut band, mut run) =
+                    (Band { across, down, first: band * rows, values }, Run::new());
+                for (index, reach) in reaches.iter().enumerate() {
+                    if reach.start < band.first + rows && band.first < reach.end {
+                        band.deposit(run.read(source, index, count));
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }
 

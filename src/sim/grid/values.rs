@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
-
 use super::axis::{Axis, FRACTION_BITS};
 use crate::flow::{Context, Field, Flows, Mask};
 use crate::math::simd::vectorized;
 use crate::math::{Point, lerp};
+use crate::parallel::InParallel;
 
 /// The cells that a thread takes at a time.
 pub(super) const JOB: usize = 1 << 15;
@@ -94,8 +93,8 @@ impl Grid {
         let (columns, down) = (blank.columns(), blank.down);
         let xs: Vec<_> = (0..columns).map(|column| blank.across.center(column)).collect();
         let mut grids = [blank.clone(), blank.clone(), blank];
-        let [dx, dy, value] = grids.each_mut().map(|grid| grid.values.par_chunks_mut(columns));
-        dx.zip(dy).zip(value).enumerate().for_each(|(row, ((dx, dy), value))| {
+        let [dx, dy, value] = grids.each_mut().map(|grid| grid.values.chunks_mut(columns));
+        dx.zip(dy).zip(value).enumerate().in_parallel().for_each(|(row, ((dx, dy), value))| {
             field.fill(&xs, &vec![down.center(row); columns], Flows::new(dx, dy, value));
             [dx, dy, value].into_iter().flatten().for_each(|number| *number = tidy(*number));
         });
@@ -243,7 +242,7 @@ impl Grid {
 
     /// Replaces each cell with what `change` makes of it.
     pub fn map(&mut self, change: impl Fn(f32) -> f32 + Sync) -> &mut Self {
-        self.values.par_chunks_mut(JOB).for_each(|values| {
+        self.values.chunks_mut(JOB).in_parallel().for_each(|values| {
             vectorized!(_simd => map_cells(values, &change));
         });
         self
@@ -252,7 +251,7 @@ impl Grid {
     /// As [`map`](Self::map), where `change` also gets the middle of the cell.
     pub fn map_at(&mut self, change: impl Fn(Point, f32) -> f32 + Sync) -> &mut Self {
         let (across, down) = (self.across, self.down);
-        self.values.par_chunks_mut(across.cells).enumerate().for_each(|(row, values)| {
+        self.values.chunks_mut(across.cells).enumerate().in_parallel().for_each(|(row, values)| {
             let y = down.center(row);
             for (column, value) in values.iter_mut().enumerate() {
                 *value = tidy(change(Point::new(across.center(column), y), *value));
@@ -278,8 +277,8 @@ impl Grid {
         if shape(self) != shape(other) {
             return self.map_at(|point, own| change(own, other.sample(point)));
         }
-        let jobs = self.values.par_chunks_mut(JOB).zip(other.values.par_chunks(JOB));
-        jobs.for_each(|(values, others)| {
+        let jobs = self.values.chunks_mut(JOB).zip(other.values.chunks(JOB));
+        jobs.in_parallel().for_each(|(values, others)| {
             vectorized!(_simd => combine_cells(values, others, &change));
         });
         self

@@ -13,8 +13,6 @@ mod splat;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use self::compositor::Compositor;
 use self::coverage::coverage;
 use self::fragment::Fragment;
@@ -26,6 +24,7 @@ use super::tile::{ROW, TILE, TilePosition};
 use crate::canvas::depth::Projection;
 use crate::math::simd::*;
 use crate::math::{Point, Transform};
+use crate::parallel::InParallel;
 
 /// The splats of one call.
 struct Splats {
@@ -58,9 +57,9 @@ pub(super) fn draw(ink: &mut Ink, projection: &Projection, transform: Transform)
     let entries: Vec<_> = splats.all.iter().zip(0..).filter_map(entry).collect();
     // Each row and each tile picks out its own splats, so a huge splat takes no more memory than a small one.
     let (columns, top) = (ink.columns(), ink.rows.start);
-    ink.tiles.par_chunks_mut(columns).enumerate().for_each(|(row, tiles)| {
+    ink.tiles.chunks_mut(columns).enumerate().in_parallel().for_each(|(row, tiles)| {
         let in_row = within(&entries, 1, top + (row * TILE) as u32, TILE as u32);
-        tiles.par_iter_mut().enumerate().for_each(|(column, tile)| {
+        tiles.iter_mut().enumerate().in_parallel().for_each(|(column, tile)| {
             let at = TilePosition::new(row * columns + column, columns, top);
             let own = within(&in_row, 0, at.origin[0], TILE as u32);
             if !own.is_empty() {

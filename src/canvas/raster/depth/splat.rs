@@ -115,6 +115,7 @@ impl Splat {
                 ..Self::new(ends, transform, space, *focal_length, line.adds)
             }
         };
+        // These are too small and too many for `in_parallel`.
         let mut all: Vec<_> = owners.par_iter().enumerate().with_min_len(1024).map(splat).collect();
         for ProjectedLine { points, .. } in lines {
             let count = (points.len() - 1).max(1);

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x8};
-use rayon::prelude::*;
 
 use super::super::Alpha;
 use super::super::source::InkSource;
@@ -14,6 +13,7 @@ use super::super::tile::{ROW, TILE, Tile, add};
 use super::weights::{Direction, EnlargeBuffers, Enlarged, Tiling, Weights, bell, tiling, weigh};
 use crate::math::Point;
 use crate::math::simd::*;
+use crate::parallel::{InParallel, Parallel};
 
 /// How much of a glow is spread over one cell, two, four and so on.
 const HALOS: [f32; 7] = [0.2, 0.22, 0.2, 0.16, 0.11, 0.07, 0.04];
@@ -79,7 +79,7 @@ impl Downsampled {
             }
             (down[strip].outputs.start, sums)
         };
-        let parts: Vec<_> = strips.into_par_iter().map_init(Default::default, gather).collect();
+        let parts = strips.into_iter().in_parallel().map_init(Default::default, gather);
         for (first, sums) in parts {
             add(&mut self.buffer.light[first * stride..], &sums, 1.0);
         }
@@ -183,8 +183,8 @@ impl LightBuffer {
         &self.light[4 * self.size[0] * y..][..4 * self.size[0]]
     }
 
-    fn rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [f32])> {
-        self.light.par_chunks_mut(4 * self.size[0]).enumerate().with_min_len(32)
+    fn rows_mut(&mut self) -> Parallel<(usize, &mut [f32])> {
+        self.light.chunks_mut(4 * self.size[0]).enumerate().in_parallel().with_min_len(32)
     }
 
     /// The cell that a cell of the same buffer with a border stands for.
