@@ -24,8 +24,8 @@ const STACK: u32 = 8 << 20;
 /// Parts of the names of the slow crates that are left unoptimised: no player calls them, they run
 /// in the compiler, or a player has only their generic code, which is compiled with ours.
 #[rustfmt::skip]
-const UNOPTIMISED: [&str; 14] = [
-    "quantette", "wide", "bitvec", "csv", "symphonia", "tempfile", "pxfm",
+const UNOPTIMISED: [&str; 11] = [
+    "csv", "symphonia", "tempfile", "pxfm",
     "syn", "quote", "proc-macro", "derive", "-impl",
     "image", "zerocopy",
 ];

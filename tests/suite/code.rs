@@ -178,9 +178,11 @@ fn a_new_cache_starts_with_crates_from_the_programs_own_build() {
     // Without cargo it stops before the long build.
     desk.sh_fails(&format!("FLOWFIELD_CACHE=cache PATH= '{PROGRAM}' list wind.rs"), 1, &["cargo"]);
     // The second has a build script. The last two fit only while `Cargo.toml` evens out the features beneath them.
-    let said = desk.sh("cd cache/live/sketches/*; cargo build -p clap_builder -p libm -p heic-decoder -p toml \
+    let said = desk.sh(
+        "cd cache/live/sketches/*; cargo build -p clap_builder -p libm -p heic-decoder -p toml \
          --config config.toml --target-dir ../../target --message-format json \
-         | jq -sc 'map(.fresh | booleans) | unique'");
+         | jq -sc 'map(.fresh | booleans) | unique'",
+    );
     assert_eq!(text(&said.stdout), "[true]\n", "this needs the tests to be in the dev profile");
 }
 

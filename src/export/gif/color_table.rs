@@ -1,19 +1,12 @@
 //! The few colours that a GIF's frame may use, and which of them stands for any other.
 
-use palette::Srgb;
-use quantette::PaletteSize;
-use quantette::wu::{BinnerU8x3, WuU8x3};
-
-use crate::error::{Error, Result};
-
-pub(super) type Rgb = [u8; 3];
+pub(super) use super::quantize::Rgb;
+use super::quantize::{WEIGHTS, quantize};
 
 /// The entry that leaves a pixel as it is.
 pub(super) const CLEAR: u8 = 0;
 /// The other entries.
 const COLORS: usize = 255;
-/// How much an error in each channel shows.
-const WEIGHTS: [i32; 3] = [3, 4, 2];
 /// The answers that are remembered number 2 to this power.
 const MEMORY_BITS: u32 = 18;
 
@@ -65,7 +58,7 @@ pub(super) struct ColorTable {
 
 impl ColorTable {
     /// A table for these pixels. The background, theirs unless it is given, stays exact.
-    pub fn of(mut sample: Vec<Rgb>, background: Option<Rgb>) -> Result<Self> {
+    pub fn of(mut sample: Vec<Rgb>, background: Option<Rgb>) -> Self {
         let own = background_of(&mut sample);
         let background = background.or(own);
         sample.retain(|&color| Some(color) != background);
@@ -73,21 +66,10 @@ impl ColorTable {
         let with_background =
             |rest: Vec<Rgb>| Self::new(background.into_iter().chain(rest).collect());
         if runs.len() < COLORS {
-            return Ok(with_background(runs.iter().map(|run| run[0]).collect()));
+            return with_background(runs.iter().map(|run| run[0]).collect());
         }
-        // Wu's method sorts colours into bins, which must not be coarser than a dim picture needs.
-        let least = [0, 1, 2].map(|i| runs.iter().map(|run| run[0][i]).min().unwrap_or(0));
-        let widest = runs.iter().flat_map(|run| between(least, run[0])).max().unwrap_or(1);
-        let zoom = (255 / widest) as u8;
-        let spread = |color: &Rgb| Srgb::from([0, 1, 2].map(|i| (color[i] - least[i]) * zoom));
-        let spread: Vec<Srgb<u8>> = sample.iter().map(spread).collect();
-        let boxes =
-            WuU8x3::run_slice(&spread, BinnerU8x3::<64, 64, 64>::new()).map_err(Error::failure)?;
-        let rough = boxes.palette(PaletteSize::from_u8_clamped(COLORS as u8 - 1));
-        let back = |&color: &Srgb<u8>| {
-            [0, 1, 2].map(|i| least[i] + Rgb::from(color)[i].saturating_add(zoom / 2) / zoom)
-        };
-        Ok(with_background(rough.iter().map(back).collect()).refined(&runs, background))
+        let rough = quantize(runs.iter().map(|run| (run[0], run.len())).collect(), COLORS - 1);
+        with_background(rough).refined(&runs, background)
     }
 
     fn new(mut colors: Vec<Rgb>) -> Self {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::color_table::{CLEAR, ColorTable, Rgb, background_of, distance, rgb, some_of};
 use crate::canvas::dither_at;
-use crate::error::Result;
 
 /// How many pixels a frame's table is chosen and judged by.
 const SAMPLE: usize = 30_000;
@@ -33,8 +32,8 @@ impl DeltaEncoder {
     }
 
     /// The next frame, with its entries compressed.
-    pub fn encode(&mut self, pixels: &[[u8; 4]]) -> Result<gif::Frame<'static>> {
-        let (is_first, is_local) = (self.wanted.is_empty(), self.choose_table(pixels)?);
+    pub fn encode(&mut self, pixels: &[[u8; 4]]) -> gif::Frame<'static> {
+        let (is_first, is_local) = (self.wanted.is_empty(), self.choose_table(pixels));
         let table = self.local.as_mut().filter(|_| is_local).unwrap_or(&mut self.shared);
         self.wanted.resize(pixels.len(), [0; 3]);
         self.shown.resize(pixels.len(), [0; 3]);
@@ -84,17 +83,17 @@ impl DeltaEncoder {
             frame
         };
         let (sparse, smooth) = rayon::join(|| frame(sparse), || frame(smooth));
-        Ok(if smooth.buffer.len() < sparse.buffer.len() { smooth } else { sparse })
+        if smooth.buffer.len() < sparse.buffer.len() { smooth } else { sparse }
     }
 
     /// Says whether the frame needs `local`, and makes that afresh if it has to.
-    fn choose_table(&mut self, pixels: &[[u8; 4]]) -> Result<bool> {
+    fn choose_table(&mut self, pixels: &[[u8; 4]]) -> bool {
         let background = background_of(&mut some_of(pixels, SAMPLE).map(rgb).collect::<Vec<_>>());
         let is_new = |&(place, color): &(usize, Rgb)| self.wanted.get(place) != Some(&color);
         let changed = pixels.iter().map(rgb).enumerate().filter(is_new);
         let changed: Vec<Rgb> = changed.map(|change| change.1).collect();
         if changed.is_empty() {
-            return Ok(false);
+            return false;
         }
         let sample: Vec<Rgb> = some_of(&changed, SAMPLE).copied().collect();
         let (dither, allowance) = (self.dither, UNSEEN.max(PRICE / changed.len() as f64));
@@ -103,17 +102,17 @@ impl DeltaEncoder {
                 && table.error(&sample, dither) <= most
         };
         if serves(&mut self.shared, allowance) {
-            return Ok(false);
+            return false;
         }
-        let mut fresh = ColorTable::of(sample.clone(), background)?;
+        let mut fresh = ColorTable::of(sample.clone(), background);
         let most = TOLERATED * fresh.error(&sample, dither) + allowance;
         if serves(&mut self.shared, most) {
-            return Ok(false);
+            return false;
         }
         if !self.local.as_mut().is_some_and(|local| serves(local, most)) {
             self.local = Some(fresh);
         }
-        Ok(true)
+        true
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod color_table;
 mod delta;
+mod quantize;
 
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -67,7 +68,7 @@ fn encode(
 ) -> Result<()> {
     // The delta encoder holds about four more frames' worth.
     let (mut renderer, frames) = (FrameRenderer::new(piece, 5)?, piece.frames());
-    let shared = ColorTable::of(sample(&mut renderer, frames.clone(), progress)?, None)?;
+    let shared = ColorTable::of(sample(&mut renderer, frames.clone(), progress)?, None);
     let [width, height] = renderer.page.size.map(|side| side as u16);
     let failed = |cause| Error::writing(path, cause);
     let mut write = |bytes: &mut Vec<u8>| {
@@ -88,7 +89,7 @@ fn encode(
         progress.report("frames", done.into(), frames.len() as u64)?;
         renderer.render_frame(frame, progress, &mut pixels)?;
         let delay = (shown(done + 1) - shown(done)) as u16;
-        let frame = gif::Frame { delay, ..delta.encode(pixels.as_chunks().0)? };
+        let frame = gif::Frame { delay, ..delta.encode(pixels.as_chunks().0) };
         encoder.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
         write(encoder.get_mut())?;
     }
