@@ -80,6 +80,7 @@ impl Plan {
             ));
         }
         let shown = player.visible().filter(|(_, _, showing, _)| showing.opacity() > 0.0);
+        let mut nib_had_figures = false;
         let mut layers = match nib {
             Some(nib) => {
                 let mut figures = Vec::new();
@@ -90,6 +91,7 @@ impl Plan {
                     figures.extend(own.map(|figure| figure.matted(matte)));
                 }
                 drop(player);
+                nib_had_figures = !figures.is_empty();
                 let mattes = if piece.tile { mattes } else { Default::default() };
                 nib::layers(figures, &mattes, paper, pens, placement, nib, progress)?
             }
@@ -100,8 +102,10 @@ impl Plan {
             }
         };
         if layers.iter().all(|layer| layer.toolpaths.is_empty()) {
-            let fit =
-                nib.map_or("", |_| " that this nib can follow (--nib none keeps the shortest)");
+            let fit = match nib_had_figures {
+                true => " that this nib can follow (--nib none keeps the shortest)",
+                false => "",
+            };
             return Err(Error::failure(format!(
                 "the sketch {:?} draws no lines here{fit}, and a pen cannot shade pixels; render it to .png instead",
                 piece.sketch().name
