@@ -75,7 +75,7 @@ impl Report {
         };
         if self.add("Rust", rust, code::find_rust()) {
             self.add("web target", pages, code::check_page_tools().map(|()| "installed".into()));
-            self.add("cache", rust, writable(code::cache_folder(), "FLOWFIELD_CACHE"));
+            self.add("cache", rust, writable(code::cache_folder(), Some("FLOWFIELD_CACHE")));
         }
     }
 }
@@ -86,7 +86,11 @@ pub fn report() -> String {
     report.add_video();
     report.add_sound();
     report.add_rust();
-    let variable = if cfg!(target_os = "linux") { "XDG_STATE_HOME" } else { "HOME" };
+    let variable = cfg_select! {
+        target_os = "linux" => Some("XDG_STATE_HOME"),
+        windows => None,
+        _ => Some("HOME"),
+    };
     let state = live::state_folder().ok_or_else(|| Error::failure("there is no home folder"));
     report.add("autosave", "recent pieces, and recovery after a crash", writable(state, variable));
     let ending = match report.lacks_any {
@@ -113,10 +117,11 @@ fn without_alsa_messages<T>(look: fn() -> T) -> T {
 }
 
 /// Tries the folder, or the nearest one above it that exists, and leaves nothing there.
-fn writable(folder: Result<PathBuf>, variable: &str) -> Result<String> {
+fn writable(folder: Result<PathBuf>, variable: Option<&str>) -> Result<String> {
     let folder = folder?;
     let existing = folder.ancestors().find(|above| above.exists()).unwrap_or(".".as_ref());
     tempfile::tempfile_in(existing).map(|_| folder.display().to_string()).map_err(|cause| {
-        Error::writing(&folder, format!("{}. {variable} can name another folder", cause.kind()))
+        let advice = variable.map(|variable| format!(". {variable} can name another folder"));
+        Error::writing(&folder, format!("{}{}", cause.kind(), advice.unwrap_or_default()))
     })
 }
