@@ -274,8 +274,9 @@ fn a_plot_has_each_strokes_middle_line() {
 fn a_tile_in_any_medium_has_no_seam() {
     let desk = Desk::new();
     for name in NAMES {
-        let tile =
-            desk.still(&format!("ribbons --tile --canvas 240x240 --size 480 --set brush={name}"));
+        let tile = desk.still(&format!(
+            "ribbons --seed 7 --tile --canvas 240x240 --size 480 --set brush={name}"
+        ));
         let step = |a: usize, b: usize| {
             let pairs = (0..480)
                 .flat_map(|i| [[tile.at(a, i), tile.at(b, i)], [tile.at(i, a), tile.at(i, b)]]);
