@@ -89,10 +89,10 @@ impl Desk {
     pub fn new() -> Self {
         static TRIMMED: Once = Once::new();
         let desk = || Self(tempfile::tempdir().unwrap());
-        // Emptied in the middle of a run, the cache would keep a window's test waiting too long.
-        // Without cargo, a build goes no further than that.
+        // Emptied in the middle of a run, the cache would keep the tests waiting for minutes. `scripts/test` starts this
+        // program three times, so the limit is past all that one run leaves. Without cargo, a build goes no further than that.
         TRIMMED.call_once(|| {
-            let trim = format!("FLOWFIELD_CACHE_MB=3000 PATH= '{PROGRAM}' list a.rs");
+            let trim = format!("FLOWFIELD_CACHE_MB=6000 PATH= '{PROGRAM}' list a.rs");
             desk().sh_fails(&format!("touch a.rs; {trim}"), 1, &["cargo"]);
         });
         desk()
