@@ -289,25 +289,24 @@ impl Particles {
             placed: &self.placed,
         };
         let count = self.count;
-        self.blocks.iter_mut().enumerate().in_parallel().with_min_len(8).for_each(
-            |(index, block)| {
-                let (first, len) = (index * BATCH, BATCH.min(count - index * BATCH));
-                step.renew(block, first, len);
-                (block.before_x, block.before_y) = (block.vx, block.vy);
-                let out =
-                    Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]);
-                fill(&block.x[..len], &block.y[..len], out);
-                if is_two_way {
-                    block.keep_heading(step.rules.speed);
-                }
-                if first < step.rules.targets.len() {
-                    step.carry_and_pull(block, first, len);
-                } else {
-                    vectorized!(simd => step.carry(simd, block));
-                }
-                step.turn_back(block, len);
-            },
-        );
+        let blocks = self.blocks.iter_mut().enumerate().in_parallel();
+        blocks.with_min_len(8).for_each(|(index, block)| {
+            let (first, len) = (index * BATCH, BATCH.min(count - index * BATCH));
+            step.renew(block, first, len);
+            (block.before_x, block.before_y) = (block.vx, block.vy);
+            let out =
+                Flows::new(&mut block.vx[..len], &mut block.vy[..len], &mut block.value[..len]);
+            fill(&block.x[..len], &block.y[..len], out);
+            if is_two_way {
+                block.keep_heading(step.rules.speed);
+            }
+            if first < step.rules.targets.len() {
+                step.carry_and_pull(block, first, len);
+            } else {
+                vectorized!(simd => step.carry(simd, block));
+            }
+            step.turn_back(block, len);
+        });
         self.born = count;
         self.placed.clear();
     }

@@ -8,8 +8,7 @@ use super::clip_mask::{ClipMask, draw_through};
 use super::ink::Ink;
 use super::tile::{TILE, Tile, TilePosition};
 use crate::math::simd::*;
-use crate::parallel::InParallel;
-use crate::parallel::job_size;
+use crate::parallel::{InParallel, job_size};
 
 /// Entries that are sorted together, within the second cache.
 const RUN: usize = 8192;

@@ -11,8 +11,7 @@ use super::source::Source;
 use super::tile::{TILE, Tile};
 use super::{Encoding, LayerStack, quick};
 use crate::math::simd::prefetch;
-use crate::parallel::InParallel;
-use crate::parallel::job_size;
+use crate::parallel::{InParallel, job_size};
 
 /// The rows that are worked on together.
 const RUN: usize = 8;

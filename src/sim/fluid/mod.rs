@@ -33,8 +33,7 @@ pub(crate) use self::walls::Walls;
 use self::water::{MAX_SPEED, Properties, Water};
 use crate::flow::{Barrier, Context, Field, Flow, Flows, Mask};
 use crate::math::{Point, Shape};
-use crate::parallel::InParallel;
-use crate::parallel::job_size;
+use crate::parallel::{InParallel, job_size};
 
 /// Poured dye is spread along the water that passes in this many steps, or a thin stream would be a row of dots.
 const SPREAD: f32 = 8.0;

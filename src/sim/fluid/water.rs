@@ -10,8 +10,7 @@ use super::taps::{RUN, Taps};
 use crate::flow::{Field, Flows};
 use crate::math::Point;
 use crate::math::simd::*;
-use crate::parallel::InParallel;
-use crate::parallel::job_size;
+use crate::parallel::{InParallel, job_size};
 
 /// The most that water moves along either axis.
 pub(super) const MAX_SPEED: f32 = 4.0;
