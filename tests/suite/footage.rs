@@ -277,7 +277,7 @@ fn a_mask_follows_its_footage_and_may_be_black_for_a_while() {
     );
     let inks = [30, 90, 150].map(|frame| {
         let flags = format!("--set mask=a.mov --set confine=true --size 80x60 --frame {frame}");
-        let picture = desk.still(&format!("streamlines {flags}"));
+        let picture = desk.still(&format!("streamlines --seed 1 {flags}"));
         let is_inked = |x| (0..60).any(|y| picture.at(x, y) != picture.at(40, 0) && y > 5);
         [is_inked(20), is_inked(60)]
     });
