@@ -70,11 +70,11 @@ pub fn show(
     }
 }
 
-/// Where the pointer has been in this frame, until any release. A quick hand makes several moves in one.
+/// Where the pointer has been in this pass. A quick hand makes several moves in one. A press or a
+/// release has a pass to itself (see `turns`), so during a drag they all belong to it.
 fn moves(ui: &Ui) -> Vec<Pos2> {
-    let is_held = |event: &&Event| !matches!(event, Event::PointerButton { pressed: false, .. });
     let place = |event: &Event| if let Event::PointerMoved(to) = *event { Some(to) } else { None };
-    ui.input(|input| input.events.iter().take_while(is_held).filter_map(place).collect())
+    ui.input(|input| input.events.iter().filter_map(place).collect())
 }
 
 impl Overlay<'_> {
@@ -193,9 +193,7 @@ impl Overlay<'_> {
                 Some(self.ask(index, &moved.to_string()))
             }
             Drag::Drawing(mut path) => {
-                // In a drag's first frame, some moves may be from before the press.
-                let moves = if response.drag_started() { Vec::new() } else { moves(ui) };
-                path.extend(moves.into_iter().chain([pointer]).map(|to| self.on_canvas(to)));
+                path.extend(moves(ui).into_iter().chain([pointer]).map(|to| self.on_canvas(to)));
                 path.dedup();
                 self.paint_drawing(painter, guiding.tool, &path);
                 let values = has_ended.then(|| self.drawn(guiding.tool, &path)).flatten();

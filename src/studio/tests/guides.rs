@@ -16,11 +16,15 @@ impl Bench {
         Pos2::new(x, y - 300.0 + self.window.inner_rect.unwrap().height() / 2.0)
     }
 
-    fn stroke(&mut self, path: &[[f32; 2]]) {
+    fn drag_along(&self, path: &[[f32; 2]]) -> Vec<Event> {
         let path: Vec<_> = path.iter().map(|&[x, y]| self.on_picture(x, y)).collect();
         let mut events = drag(path[0], path[path.len() - 1]);
         events.splice(2..2, path.into_iter().map(Event::PointerMoved));
-        self.slowly(events);
+        events
+    }
+
+    fn stroke(&mut self, path: &[[f32; 2]]) {
+        self.slowly(self.drag_along(path));
         self.linger();
     }
 
@@ -58,6 +62,23 @@ fn a_curve_is_drawn_dragged_and_deleted_and_each_is_one_undo() {
     assert_eq!((&*bench.setting("curve.points"), &*bench.setting("curve.reach")), (drawn, "120"));
     bench.press("Undo");
     assert_eq!((bench.guides(), bench.status().seed), (vec![], 1));
+}
+
+#[test]
+fn a_stroke_keeps_its_shape_when_it_all_arrives_in_one_frame() {
+    let arch = [[100.0, 450.0], [280.0, 230.0], [400.0, 200.0], [520.0, 230.0], [700.0, 450.0]];
+    let ring = [[300.0, 200.0], [500.0, 200.0], [500.0, 400.0], [300.0, 400.0], [300.0, 202.0]];
+    for (tool, setting, path) in
+        [("Curve", "curve.points", arch), ("Obstacle", "obstacle.points", ring)]
+    {
+        let (mut slow, mut quick) = (Bench::guiding(), Bench::guiding());
+        slow.press(tool);
+        slow.stroke(&path);
+        quick.press(tool);
+        let elsewhere = vec![Event::PointerMoved(quick.on_picture(20.0, 20.0))];
+        quick.quickly([elsewhere.clone(), quick.drag_along(&path), elsewhere].concat());
+        assert_eq!(quick.setting(setting), slow.setting(setting));
+    }
 }
 
 #[test]
